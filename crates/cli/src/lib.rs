@@ -1,0 +1,1 @@
+//! A test runner and log scanner for Agent Threat Rules.

@@ -1,0 +1,1 @@
+//! Loads Agent Threat Rules and evaluates events against them.

@@ -1,0 +1,1 @@
+//! Reads MCP logs and scans them with Agent Threat Rules.

@@ -1,0 +1,1 @@
+//! ECMAScript patterns, matched many at once in linear time.

@@ -1,0 +1,1 @@
+//! Runs the test cases of Agent Threat Rules against a whole pack.
