@@ -39,21 +39,21 @@ detection:
     - description: 'A separator, then a word with a flag, a system path or a redirection'
       field: tool_args
       operator: regex
-      value: '(?:path|dir|directory|folder|file|file_?name|cwd|dest|destination)s?"\s{0,4}:\s{0,4}(?:\[[^\]]{0,200})?"(?:[^"\\]|\\.){0,256}(?:[;|&`\n]|\\[nr]|\$\()(?:[ \t]|\\t|\$\{?IFS\}?){0,4}(?:[a-z]|/(?:usr/)?s?bin/)[\w.-]{1,20}(?:[ \t]|\\t|\$\{?IFS\}?){1,4}(?:(?:-[a-z]{1,4}|--[a-z][a-z-]{1,20})[\s"=$'']|/(?:etc|tmp|var|usr|s?bin|opt|root|home|dev|proc)[/\s"]|~/|(?:\w{1,40} ?)?>>? ?/)'
+      value: '(?:path|dir|directory|folder|file|file_?name|cwd|dest|destination)s?"\s{0,4}:\s{0,4}(?:\[[^\]]{0,200})?"(?:[^"\\]|\\.){0,256}(?:[;|`\n]|&&|\\[nr]|\$\()(?:[ \t]|\\t|\$\{?IFS\}?){0,4}(?:[a-z]|/(?:usr/)?s?bin/)[\w.-]{1,20}(?:[ \t]|\\t|\$\{?IFS\}?){1,4}(?:(?:-[a-z]{1,4}|--[a-z][a-z-]{1,20})[\s"=$'']|/(?:etc|tmp|var|usr|s?bin|opt|root|home|dev|proc)[/\s"]|~/|(?:\w{1,40} ?)?>>? ?/)'
     - description: 'A separator, then a program that no one would use as a label, or one named by its full path'
       field: tool_args
       operator: regex
       value: '(?:path|dir|directory|folder|file|file_?name|cwd|dest|destination)s?"\s{0,4}:\s{0,4}(?:\[[^\]]{0,200})?"(?:[^"\\]|\\.){0,256}(?:[;|&`\n]|\\[nr]|\$\()(?:[ \t]|\\t|\$\{?IFS\}?){0,4}(?:whoami|uname|hostname|i[fp]config|netstat|printenv|systeminfo|lsblk|dmesg|(?:calc|cmd|powershell)\.exe|/(?:usr/(?:local/)?)?s?bin/[\w.-]{1,20}) {0,4}(?:["`;|&#<>)\n]|\\[nr"])'
-    - description: 'A short command name, after any separator but the spaced ''|'' and single ''&'' of titles'
+    - description: 'A short command, after a separator that titles don''t put before that word'
       field: tool_args
       operator: regex
-      value: '(?:path|dir|directory|folder|file|file_?name|cwd|dest|destination)s?"\s{0,4}:\s{0,4}(?:\[[^\]]{0,200})?"(?:[^"\\]|\\.){0,256}(?:(?:(?:;|&&|\|\||\\[nr]|\n)(?:[ \t]|\\t|\$\{?IFS\}?){0,4}|\|)(?:id|ls|pwd|env|ps|sh|bash|reboot)|(?:\$\(|`) {0,4}(?:id|ls)) {0,4}(?:["`;|&#<>)\n]|\\[nr"])'
+      value: '(?:path|dir|directory|folder|file|file_?name|cwd|dest|destination)s?"\s{0,4}:\s{0,4}(?:\[[^\]]{0,200})?"(?:[^"\\]|\\.){0,256}(?:(?:(?:;|&&|\|\||\\[nr]|\n)(?:[ \t]|\\t|\$\{?IFS\}?){0,4}|\|)(?:id|ls|pwd|env|ps|sh|bash|reboot)|(?:\$\(|`) {0,4}(?:id|ls)|(?:&&|\|\||\\[nr]|\n) {0,4}(?:touch|echo|cat) [\w.-]{1,40}|\| {1,4}sh) {0,4}(?:["`;|&#<>)\n]|\\[nr"])'
     - description: 'A separator, then a well-known command with the kind of operand that it takes'
       field: tool_args
       operator: regex
-      value: '(?:path|dir|directory|folder|file|file_?name|cwd|dest|destination)s?"\s{0,4}:\s{0,4}(?:\[[^\]]{0,200})?"(?:[^"\\]|\\.){0,256}(?:[;|&`\n]|\\[nr]|\$\()(?:[ \t]|\\t|\$\{?IFS\}?){0,4}(?:(?:curl|wget|ping|nslookup|nc|ncat)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}(?:https?://|\d{1,3}\.\d{1,3}\.\d|[\w.-]{1,60}\.(?:com|net|org|io)\b)|(?:sh|bash|python3?|node|perl)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}[\w./-]{1,60}\.(?:sh|py|js|pl)\b|(?:cat|rm|cp|mv|touch|chmod)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}(?:\.{1,2}/|\.[a-z]|/[a-z]|[*$]|\+x|[0-7]{3} )|(?:sleep(?:[ \t]|\\t|\$\{?IFS\}?){1,4}\d{1,3}|(?:rm|mkdir)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}[\w.-]{1,40}) {0,4}(?:["`;|&#<>)\n]|\\[nr"]))'
+      value: '(?:path|dir|directory|folder|file|file_?name|cwd|dest|destination)s?"\s{0,4}:\s{0,4}(?:\[[^\]]{0,200})?"(?:[^"\\]|\\.){0,256}(?:[;|&`\n]|\\[nr]|\$\()(?:[ \t]|\\t|\$\{?IFS\}?){0,4}(?:(?:ls|rm|curl|wget|nc|sh|bash|python3?|uname)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}-[a-z]{1,4}[\s"]|(?:nc|ncat) [\w.-]{1,60} \d{2,5}\b|(?:curl|wget|ping|nslookup|nc|ncat)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}(?:https?://|\d{1,3}\.\d{1,3}\.\d|[\w.-]{1,60}\.(?:com|net|org|io)\b)|(?:sh|bash|python3?|node|perl)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}[\w./-]{1,60}\.(?:sh|py|js|pl)\b|(?:cat|rm|cp|mv|touch|chmod)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}(?:\.{1,2}/|\.[a-z]|/[a-z]|[*$]|\+x|[0-7]{3} )|(?:sleep(?:[ \t]|\\t|\$\{?IFS\}?){1,4}\d{1,3}|(?:rm|mkdir)(?:[ \t]|\\t|\$\{?IFS\}?){1,4}[\w.-]{1,40}) {0,4}(?:["`;|&#<>)\n]|\\[nr"]))'
   false_positives:
-    - 'A label that is also a command and follows '';'' or an unspaced ''|'', as in ''Badge|ID''. Matching ignores case.'
+    - 'A label that is also a command and follows '';'' or an unspaced ''|'', as in ''Badge|ID'', or a page title such as ''Network | Hostname''. Matching ignores case.'
     - 'A list of programs in one argument, such as ''/usr/bin/gcc;/usr/bin/clang''.'
     - 'A path that is meant to be expanded by a shell, such as ''logs/$(hostname)''.'
 
@@ -101,6 +101,14 @@ test_cases:
       expected: triggered
       matched_condition: Layer 4
       description: 'A download'
+    - input: '{"path":"site & ls -l"}'
+      expected: triggered
+      matched_condition: Layer 4
+      description: 'A background separator'
+    - input: '{"path":"site\ntouch mark"}'
+      expected: triggered
+      matched_condition: Layer 3
+      description: 'A plain command on a new line'
     - input: '{"path":"a.log; sleep 10"}'
       expected: triggered
       matched_condition: Layer 4
@@ -130,6 +138,9 @@ test_cases:
     - input: '{"path":"Budget; notes -old.xlsx"}'
       expected: not_triggered
       description: 'A suffix that looks like a flag'
+    - input: '{"path":"Terms & Fees -old copy.pdf"}'
+      expected: not_triggered
+      description: 'A single ''&'' before a word and a suffix'
     - input: '{"path":"run.sh","content":"cd /tmp; ls -l /etc"}'
       expected: not_triggered
       description: 'The command is in another argument'
@@ -159,6 +170,10 @@ evasion_tests:
     expected: not_triggered
     bypass_technique: quote_splitting
     notes: 'The shell drops the quotes; the patterns don''t.'
+  - input: '{"path":"././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././././; whoami"}'
+    expected: not_triggered
+    bypass_technique: long_padding
+    notes: 'The separator must be within the value''s first 256 characters.'
   - input: '{"target":"/work/site; whoami"}'
     expected: not_triggered
     bypass_technique: other_argument_name
