@@ -1,0 +1,43 @@
+// Puts trials to the probe and to Node, and names the way in which they differ.
+import { parseJsonLines, run } from "../programs.mjs";
+import { quote } from "../report.mjs";
+import { askNode } from "./oracle.mjs";
+
+const PROBE_PATIENCE_MS = 120_000;
+
+/** For each trial: `{trial, node, difference}`, the last of which is `{kind, detail}` or undefined. */
+export function judge(probe, trials) {
+  const input = trials.map((trial) => `${JSON.stringify(trial)}\n`).join("");
+  const answers = parseJsonLines(run(probe, [], { input, timeout: PROBE_PATIENCE_MS }));
+  if (answers.length !== trials.length) throw new Error(`the probe answered ${answers.length} of ${trials.length} lines`);
+  return trials.map((trial, index) => {
+    const node = askNode(trial);
+    return { trial, node, difference: differ(answers[index], node) };
+  });
+}
+
+function differ(ours, node) {
+  if ("panic" in ours) return { kind: "panic", detail: quote(ours.panic) };
+  if ("error" in ours) return node.error ? undefined : { kind: "valid pattern refused", detail: quote(ours.error) };
+  if (node.error) return { kind: "invalid pattern accepted", detail: quote(node.error) };
+  if (node.tooSlow) return undefined;
+  for (const path of ["plain", "tuned"]) {
+    for (const [index, expected] of node.spans.entries()) {
+      const found = ours[path][index];
+      const aspect = differingAspect(found, expected);
+      if (aspect) return { kind: `${aspect} (${path} path)`, detail: `atrx ${quote(found)}, Node ${quote(expected)}` };
+    }
+  }
+  return undefined;
+}
+
+function differingAspect(found, expected) {
+  if (found === null) return "out of budget";
+  const aspects = {
+    "whether it matches": (spans) => spans.length > 0,
+    "first match": (spans) => spans[0],
+    "match starts": (spans) => spans.map(([start]) => start),
+    "later match ends": (spans) => spans,
+  };
+  return Object.keys(aspects).find((name) => String(aspects[name](found)) !== String(aspects[name](expected)));
+}

@@ -1,0 +1,31 @@
+// Builds and runs other programs.
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Runs a program to its end and returns its standard output. Throws unless its status is in `accept`. */
+export function run(program, args, { accept = [0], ...settings } = {}) {
+  const done = spawnSync(program, args, {
+    cwd: ROOT,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+    stdio: ["pipe", "pipe", "inherit"],
+    ...settings,
+  });
+  if (done.error) throw new Error(`could not run ${program}: ${done.error.message}`);
+  if (!accept.includes(done.status)) {
+    throw new Error(`${[program, ...args].join(" ")} ended with ${done.signal ?? `status ${done.status}`}`);
+  }
+  return done.stdout;
+}
+
+export function parseJsonLines(text) {
+  return text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+}
+
+/** Builds one executable with cargo and returns its path, wherever the target folder is. */
+export function build(...selection) {
+  const messages = run("cargo", ["build", "--quiet", "--message-format=json-render-diagnostics", ...selection]);
+  return parseJsonLines(messages).findLast((message) => message.executable).executable;
+}
