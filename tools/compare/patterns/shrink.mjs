@@ -1,15 +1,17 @@
 // Cuts a trial down to the least that still shows its difference.
 import { judge } from "./judge.mjs";
 
-const BATCH = 100;
+const BATCH = 50;
+// A pattern that backtracks heavily makes every attempt slow; a longer example is better than a wait.
+const PATIENCE_MS = 5000;
 
 /** The verdict on a smaller trial with the same kind of difference, or `verdict` itself if there is none. */
-export function shrink(probe, verdict) {
+export function shrink(probe, verdict, deadline = Date.now() + PATIENCE_MS) {
   const candidates = smallerTrials(verdict.trial);
-  for (let start = 0; start < candidates.length; start += BATCH) {
+  for (let start = 0; start < candidates.length && Date.now() < deadline; start += BATCH) {
     const verdicts = judge(probe, candidates.slice(start, start + BATCH));
     const smaller = verdicts.find(({ difference }) => difference?.kind === verdict.difference.kind);
-    if (smaller) return shrink(probe, smaller);
+    if (smaller) return shrink(probe, smaller, deadline);
   }
   return verdict;
 }
