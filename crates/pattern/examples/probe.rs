@@ -73,7 +73,7 @@ impl<'a> Request<'a> {
 
 fn spans(outcome: Result<Option<Matches>, OutOfBudget>) -> Value {
     match outcome {
-        Ok(Some(matches)) => {
+        Ok(Some(matches)) if matches.is_complete() => {
             let spans = matches.starts().map(|start| matches.span_at(start));
             let spans: Vec<_> = spans.map(|span| [span.start, span.end]).collect();
             // Otherwise this would read as "no match", which is not what a caller is told.
@@ -81,7 +81,7 @@ fn spans(outcome: Result<Option<Matches>, OutOfBudget>) -> Value {
             json!(spans)
         }
         Ok(None) => json!([]),
-        Err(_) => Value::Null,
+        Ok(Some(_)) | Err(OutOfBudget) => Value::Null,
     }
 }
 

@@ -13,7 +13,7 @@ export function comparePatterns({ count, seed, show }) {
   // A debug build, so that overflow checks and debug assertions take part.
   const probe = build("--package", "atrx-pattern", "--example", "probe");
   const random = new Random(seed);
-  const tally = { invalid: 0, tooSlow: 0, texts: 0, matching: 0 };
+  const tally = { invalid: 0, tooSlow: 0, texts: 0, matching: 0, outOfBudget: 0 };
   const differences = [];
   for (let done = 0; done < count; done += BATCH) {
     for (const verdict of judge(probe, generateTrials(random, Math.min(BATCH, count - done)))) {
@@ -22,6 +22,8 @@ export function comparePatterns({ count, seed, show }) {
       tally.tooSlow += tooSlow ? 1 : 0;
       tally.texts += spans.length;
       tally.matching += spans.filter((found) => found.length > 0).length;
+      const { plain = [], tuned = [] } = verdict.ours;
+      tally.outOfBudget += spans.filter((_, index) => plain[index] === null || tuned[index] === null).length;
       if (verdict.difference) differences.push({ kind: verdict.difference.kind, verdict });
     }
   }
@@ -29,7 +31,7 @@ export function comparePatterns({ count, seed, show }) {
   console.log(
     `patterns: ${differences.length} differences from Node ${process.version} in ${count} patterns ` +
       `(${tally.invalid} invalid, ${tally.tooSlow} too slow in Node to compare) ` +
-      `on ${tally.texts} texts (${tally.matching} matching), seed ${seed}`,
+      `on ${tally.texts} texts (${tally.matching} matching, ${tally.outOfBudget} out of budget), seed ${seed}`,
   );
   return differences.length === 0;
 }
