@@ -1,0 +1,17 @@
+//! Exact matching of one pattern.
+//!
+//! A pattern compiles, in microseconds, to a [`graph`] whose edges are whole words and whole runs such as
+//! `[^\n]{0,80}`. The [`sweep`] walks it in either direction in linear time, and decides where matches
+//! start. Only backreferences, and the end of a match that is already known, need the [`backtrack`]er.
+
+mod backtrack;
+mod compile;
+mod graph;
+mod lookout;
+mod reader;
+mod sweep;
+
+pub(crate) use backtrack::Backtracker;
+pub(crate) use compile::compile;
+pub(crate) use graph::{Course, GOAL, Graph, START};
+pub(crate) use sweep::{Scratch, Seed, Stretch, Sweep};

@@ -1,0 +1,158 @@
+//! One pattern, and its matches in a text.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::OutOfBudget;
+use crate::matcher::{Backtracker, Course, GOAL, Graph, START, Scratch, Seed, Stretch, Sweep, compile};
+use crate::prefilter::{Branch, required_literals};
+use crate::syntax::{Flags, SyntaxError, parse};
+use crate::text::Text;
+
+/// The steps that backtracking may take: this many, and [`STEPS_PER_UNIT`] more for each unit of text.
+const BASE_STEPS: u64 = 5_000_000;
+const STEPS_PER_UNIT: u64 = 400;
+/// Finding the end of a match that is already certain is worth fewer.
+const SPAN_STEPS: u64 = 200_000;
+
+/// A checked ECMAScript pattern. It is compiled when it is first needed.
+#[derive(Debug)]
+pub struct Pattern {
+    source: Box<str>,
+    flags: Flags,
+    pub(crate) branches: Vec<Branch>,
+    graph: OnceLock<Box<Graph>>,
+}
+
+impl Pattern {
+    /// Checks `source` as `new RegExp(source, flags)` would.
+    pub fn new(source: &str, flags: Flags) -> Result<Self, SyntaxError> {
+        let branches = required_literals(&parse(source, flags)?, flags);
+        Ok(Self { source: source.into(), flags, branches, graph: OnceLock::new() })
+    }
+
+    /// The pattern as it was given.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// The flags that it was given.
+    pub fn flags(&self) -> Flags {
+        self.flags
+    }
+
+    /// Searches the whole text, with no prefilter.
+    pub fn search<'a>(&'a self, text: &'a Text<'a>) -> Result<Option<Matches<'a>>, OutOfBudget> {
+        self.search_from(text, None, &mut Scratch::default())
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        self.graph.get_or_init(|| {
+            let tree = parse(&self.source, self.flags).expect("the pattern was parsed when it was made");
+            Box::new(compile(tree, self.flags))
+        })
+    }
+
+    /// Finds every match, given that each passes through one of `seeds`, or else from anywhere.
+    pub(crate) fn search_from<'a>(
+        &'a self,
+        text: &'a Text<'a>,
+        seeds: Option<&mut dyn Iterator<Item = Seed>>,
+        scratch: &mut Scratch,
+    ) -> Result<Option<Matches<'a>>, OutOfBudget> {
+        if text.len_utf16() > Text::MAX_UNITS {
+            return Err(OutOfBudget);
+        }
+        let (graph, len) = (self.graph(), text.len_utf16() as u32);
+        let mut matches = Matches { graph, text, starts: Vec::new(), complete: true };
+        // With nothing to start from, backtracking is usually cheaper than the sweep's loose reading.
+        let quick = graph.has_backreference && seeds.is_none();
+        if !(quick && matches.confirm(&[Stretch { first: 0, last: len }], 20 * u64::from(len)).is_ok()) {
+            let mut sweep = Sweep::new(graph, text, scratch);
+            let mut anywhere = [Seed { first: 0, state: START, last: len }].into_iter();
+            let ends = sweep.run(Course::TO_END, seeds.unwrap_or(&mut anywhere))?;
+            if ends.is_empty() {
+                return Ok(None);
+            }
+            // Going back from the ends over the whole pattern is what makes the answer exact.
+            let back = |end: &Stretch| Seed { first: len - end.last, state: GOAL, last: len - end.first };
+            let starts = sweep.run(Course::TO_START, &mut ends.iter().rev().map(back))?;
+            if !graph.has_backreference {
+                matches.starts = starts;
+            } else if matches.confirm(&starts, full_budget(text)).is_err() {
+                matches.complete = false;
+            }
+        }
+        let found = matches.positions().next().is_some();
+        if found || matches.complete { Ok(found.then_some(matches)) } else { Err(OutOfBudget) }
+    }
+}
+
+fn full_budget(text: &Text<'_>) -> u64 {
+    BASE_STEPS + STEPS_PER_UNIT * text.len_utf16() as u64
+}
+
+/// The matches of a pattern in a text. There is at least one.
+#[derive(Clone, Debug)]
+pub struct Matches<'a> {
+    graph: &'a Graph,
+    text: &'a Text<'a>,
+    starts: Vec<Stretch>,
+    complete: bool,
+}
+
+impl Matches<'_> {
+    /// The byte offset of every match's start, in order, whether the matches overlap or not.
+    pub fn starts(&self) -> impl Iterator<Item = usize> + '_ {
+        let mut previous = None;
+        self.positions().map(self.text.offsets()).filter(move |&start| previous.replace(start) != Some(start))
+    }
+
+    /// Whether [`Self::starts`] has them all. A pattern with a backreference can run out of budget
+    /// after its first matches.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The bytes that ECMAScript matches from one of [`Self::starts`], widened to whole characters.
+    /// Where ECMAScript itself would backtrack for very long, it is the longest match from there.
+    pub fn span_at(&self, start: usize) -> Range<usize> {
+        let at = self.text.position(start);
+        let at = self.positions_from(at).next().unwrap_or(at);
+        let budget = if self.graph.has_backreference { full_budget(self.text) } else { SPAN_STEPS };
+        let end =
+            Backtracker::new(self.graph, self.text, budget).match_at(at).unwrap_or_else(|OutOfBudget| {
+                let mut here = [Seed { first: at as u32, state: START, last: at as u32 }].into_iter();
+                let ends =
+                    Sweep::new(self.graph, self.text, &mut Scratch::default()).run(Course::TO_END, &mut here);
+                ends.ok()?.last().map(|end| end.last as usize)
+            });
+        let end = end.unwrap_or(at);
+        start..self.text.offsets()(end + usize::from(self.text.splits_pair(end)))
+    }
+
+    fn positions(&self) -> impl Iterator<Item = usize> + '_ {
+        self.positions_from(0)
+    }
+
+    fn positions_from(&self, from: usize) -> impl Iterator<Item = usize> + '_ {
+        let by_point = self.graph.is_unicode();
+        let all =
+            self.starts.iter().flat_map(move |starts| from.max(starts.first as usize)..=starts.last as usize);
+        all.filter(move |&at| !(by_point && self.text.splits_pair(at)))
+    }
+
+    /// Keeps those of `candidates` at which backtracking finds a match.
+    fn confirm(&mut self, candidates: &[Stretch], budget: u64) -> Result<(), OutOfBudget> {
+        let mut backtracker = Backtracker::new(self.graph, self.text, budget);
+        self.starts.clear();
+        for candidate in candidates {
+            let mut first = candidate.first as usize;
+            while let Some(start) = backtracker.next_start(first, candidate.last as usize)? {
+                self.starts.push(Stretch { first: start as u32, last: start as u32 });
+                first = start + 1;
+            }
+        }
+        Ok(())
+    }
+}

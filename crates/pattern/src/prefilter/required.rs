@@ -1,0 +1,277 @@
+//! Works out the literals that every match of a pattern must hold.
+
+use super::literal::{Literal, MAX_LENGTH, Prefixes};
+use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_token, page};
+use crate::syntax::{Atom, CharSet, Flags, Sequence, Term, Tree, UNBOUNDED};
+use crate::text::stand_in;
+
+/// The site of a literal that says nothing of where the match is, such as one in a lookahead.
+pub(crate) const ANYWHERE: u32 = u32::MAX;
+/// Stands for a distance with no bound.
+const FAR: u64 = 1 << 32;
+
+pub(super) const MAX_CUTS: usize = 3;
+const MAX_PREFIXES: usize = 16;
+const MAX_SPELLINGS: usize = 8;
+/// What a literal costs in memory and start-up time, on the scale of [`Literal::chance`].
+const COST_OF_A_LITERAL: f32 = 3e-7;
+/// A further cut that is as common as this rules too little out.
+const TOO_COMMON: f32 = 0.004;
+
+/// Literals of which every match holds one, each with the site in the pattern at which it starts.
+#[derive(Clone, Debug)]
+pub(super) struct Cut {
+    pub(super) literals: Vec<(Literal, u32)>,
+    pub(super) place: Place,
+    cost: f32,
+}
+
+/// Where a cut lies in its sequence, counted from the end with every term at its longest.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    least: u64,
+    most: u64,
+}
+
+impl Place {
+    /// The most symbols that can lie between two cuts of one match.
+    pub(super) fn distance(self, other: Self) -> u64 {
+        self.most.saturating_sub(other.least).max(other.most.saturating_sub(self.least))
+    }
+}
+
+/// A top-level alternative: its cuts, rarest first. With none, it has to be tried on every text.
+#[derive(Debug)]
+pub(crate) struct Branch {
+    pub(super) cuts: Vec<Cut>,
+}
+
+pub(crate) fn required_literals(tree: &Tree, flags: Flags) -> Vec<Branch> {
+    let mut branches = Vec::new();
+    Analysis { text: &tree.text, unicode: flags.unicode }.branches(&tree.alternatives, &mut branches);
+    branches
+}
+
+/// What is known of a part of a pattern.
+struct Facts {
+    prefixes: Prefixes,
+    cuts: Vec<Cut>,
+    /// The most symbols that it can match.
+    width: u64,
+}
+
+impl Facts {
+    fn wants(&self, cost: f32) -> bool {
+        self.cuts.get(MAX_CUTS - 1).is_none_or(|worst| cost < worst.cost)
+    }
+
+    fn add(&mut self, cut: Cut) {
+        self.cuts.insert(self.cuts.partition_point(|known| known.cost <= cut.cost), cut);
+        self.cuts.truncate(MAX_CUTS);
+    }
+
+    /// Adds a cut that starts where the part does.
+    fn add_here(&mut self, literals: &[Literal], cost: f32, term: &Term) {
+        let literals = literals.iter().map(|&literal| (literal, term.span.start as u32)).collect();
+        self.add(Cut { literals, place: Place { least: self.width, most: self.width }, cost });
+    }
+
+    fn add_prefixes(&mut self, term: &Term) {
+        let literals = self.prefixes.literals();
+        // A run of whitespace is one symbol, so it can't say at which of its characters the site is.
+        if literals.iter().any(|literal| *literal == Literal::EMPTY || literal.starts_with_space()) {
+            return;
+        }
+        let cost = literals.iter().map(|literal| literal.chance() + COST_OF_A_LITERAL).sum();
+        if self.wants(cost) {
+            self.add_here(self.prefixes.searchable().literals(), cost, term);
+        }
+    }
+
+    fn update(&mut self, change: impl FnOnce(Prefixes) -> Prefixes) {
+        self.prefixes = change(std::mem::take(&mut self.prefixes));
+    }
+}
+
+struct Analysis<'a> {
+    text: &'a [u8],
+    unicode: bool,
+}
+
+impl Analysis<'_> {
+    fn branches(&self, alternatives: &[Sequence], branches: &mut Vec<Branch>) {
+        for terms in alternatives {
+            if let [Term { atom: Atom::Group { body, .. }, min: 1, max: 1, .. }] = terms.as_slice() {
+                self.branches(body, branches);
+                continue;
+            }
+            let mut cuts = self.sequence(terms, Prefixes::unknown(), true).cuts;
+            cuts.truncate(cuts.partition_point(|cut| cut.cost < TOO_COMMON).max(1));
+            branches.push(Branch { cuts });
+        }
+    }
+
+    /// Goes from the last term to the first, so that each literal can run on into what follows it.
+    fn sequence(&self, terms: &[Term], follow: Prefixes, needs_cuts: bool) -> Facts {
+        let mut facts = Facts { prefixes: follow, cuts: Vec::new(), width: 0 };
+        for term in terms.iter().rev().filter(|term| term.max > 0) {
+            let needs_cuts = needs_cuts && term.min > 0;
+            match &term.atom {
+                Atom::Text(range) => {
+                    let symbols = self.text[range.clone()].iter().map(|&byte| SYMBOLS[usize::from(byte)]);
+                    facts.update(|follow| follow.after(&[Literal::new(symbols)], MAX_PREFIXES));
+                    facts.width += range.len() as u64;
+                    if needs_cuts {
+                        facts.add_prefixes(term);
+                    }
+                }
+                Atom::Set(set) => self.run(term, set, &mut facts, needs_cuts),
+                Atom::Group { body, .. } => self.group(term, body, &mut facts, needs_cuts),
+                Atom::Look { negated: false, body, .. } if needs_cuts => {
+                    for mut cut in self.alternatives(body, Prefixes::unknown(), true).cuts.into_iter().take(1)
+                    {
+                        cut.literals.iter_mut().for_each(|literal| literal.1 = ANYWHERE);
+                        facts.add(Cut {
+                            place: Place { least: 0, most: FAR << 24 },
+                            cost: cut.cost * 4.0,
+                            ..cut
+                        });
+                    }
+                }
+                Atom::Look { .. } | Atom::Assert(_) => {}
+                Atom::Backreference(_) => {
+                    facts.prefixes = Prefixes::unknown();
+                    facts.width += FAR;
+                }
+            }
+        }
+        facts
+    }
+
+    fn alternatives(&self, alternatives: &[Sequence], follow: Prefixes, needs_cuts: bool) -> Facts {
+        if let [terms] = alternatives {
+            return self.sequence(terms, follow, needs_cuts);
+        }
+        let follow = follow.limited((4 * MAX_PREFIXES / alternatives.len()).max(2));
+        let all: Vec<_> =
+            alternatives.iter().map(|terms| self.sequence(terms, follow.clone(), needs_cuts)).collect();
+        let prefixes = all.iter().flat_map(|facts| facts.prefixes.literals()).copied().collect();
+        let width = all.iter().map(|facts| facts.width).max().unwrap_or(0);
+        let mut joined = Facts { prefixes: Prefixes::new(prefixes, MAX_PREFIXES), cuts: Vec::new(), width };
+        if all.iter().all(|facts| !facts.cuts.is_empty()) {
+            // A match goes through one alternative, so a cut of the group takes one cut from each.
+            for rank in 0..all.iter().map(|facts| facts.cuts.len()).max().unwrap_or(0).min(2) {
+                let cuts = all.iter().map(|facts| &facts.cuts[rank.min(facts.cuts.len() - 1)]);
+                joined.add(Cut {
+                    literals: cuts.clone().flat_map(|cut| &cut.literals).copied().collect(),
+                    place: Place {
+                        least: 0,
+                        most: cuts.clone().map(|cut| cut.place.most).max().unwrap_or(0),
+                    },
+                    cost: cuts.map(|cut| cut.cost).sum(),
+                });
+            }
+        }
+        joined
+    }
+
+    fn group(&self, term: &Term, body: &[Sequence], facts: &mut Facts, needs_cuts: bool) {
+        const COPIES: u32 = 4;
+        let exact = term.max == term.min.max(1) && term.min <= COPIES;
+        let mut follow = if exact { facts.prefixes.clone() } else { Prefixes::unknown() };
+        for _ in 1..term.min.min(COPIES) {
+            follow = self.alternatives(body, follow, false).prefixes;
+        }
+        let first = self.alternatives(body, follow, needs_cuts);
+        let (after, width) = (facts.width, repeated(first.width, term.max));
+        facts.width += width;
+        for cut in first.cuts {
+            let place = Place { least: after, most: after + width.max(cut.place.most) };
+            facts.add(Cut { place, ..cut });
+        }
+        facts.update(
+            |follow| if term.min == 0 { first.prefixes.or(&follow, MAX_PREFIXES) } else { first.prefixes },
+        );
+    }
+
+    fn run(&self, term: &Term, set: &CharSet, facts: &mut Facts, needs_cuts: bool) {
+        let (space, spelled) = ([Literal::new([SPACE].into_iter())], self.spellings(set));
+        let spellings = if *set == CharSet::SPACE { Some(&space[..]) } else { spelled.as_deref() };
+        let (min, max) = if spellings == Some(&space) { (term.min.min(1), 1) } else { (term.min, term.max) };
+        facts.width += repeated(if self.unicode && !set.wide().is_empty() { 2 } else { 1 }, max);
+        facts.update(|follow| {
+            let Some(spellings) = spellings else { return Prefixes::unknown() };
+            let mut prefixes = match max - min {
+                _ if min as usize > MAX_LENGTH => Prefixes::unknown(),
+                0 => follow,
+                1 => follow.clone().after(spellings, MAX_PREFIXES).or(&follow, MAX_PREFIXES),
+                _ => Prefixes::unknown().after(spellings, MAX_PREFIXES).or(&follow, MAX_PREFIXES),
+            };
+            for _ in 0..(min as usize).min(MAX_LENGTH) {
+                prefixes = prefixes.after(spellings, MAX_PREFIXES);
+            }
+            prefixes
+        });
+        if !needs_cuts {
+            return;
+        }
+        facts.add_prefixes(term);
+        let is_token = |member: u32| member < 0x80 && is_token(SYMBOLS[member as usize]);
+        if min as usize >= TOKEN_LENGTH && set.members().all(is_token) {
+            facts.add_here(&[Literal::TOKEN], 1e-3, term);
+        } else if is_all_wide(set)
+            && (spellings.is_none() || facts.wants(1e-4) && set.members().nth(2).is_some())
+        {
+            let pages = self.pages(set);
+            facts.add_here(&pages, 1e-4 + 1e-6 * pages.len() as f32, term);
+        }
+    }
+
+    /// How one member of `set` may read in symbols, unless there are too many ways.
+    fn spellings(&self, set: &CharSet) -> Option<Vec<Literal>> {
+        if *set == CharSet::SPACE || set.ascii().count_ones() > 32 {
+            return None;
+        }
+        let mut spellings = Vec::new();
+        let last = if self.unicode { u32::MAX } else { 0xFFFF };
+        for member in set.members().take_while(|&member| member <= last) {
+            let mut units = [member as u16, 0];
+            let length = char::from_u32(member).map_or(1, |c| c.encode_utf16(&mut units).len());
+            let spelling =
+                Literal::new(units[..length].iter().map(|&unit| SYMBOLS[usize::from(stand_in(unit))]));
+            if !spellings.contains(&spelling) {
+                spellings.push(spelling);
+            }
+            if spellings.len() > MAX_SPELLINGS {
+                return None;
+            }
+        }
+        Some(spellings)
+    }
+
+    /// The pages of the units that a member of `set` can start with.
+    fn pages(&self, set: &CharSet) -> Vec<Literal> {
+        let high_surrogate = |point: u32| (0xD800 + ((point.max(0x10000) - 0x10000) >> 10)) as u16;
+        let mut pages = Vec::new();
+        for &(first, last) in set.wide() {
+            if first <= 0xFFFF {
+                pages.extend((page(first as u16)..=page(last.min(0xFFFF) as u16)).map(Literal::page));
+            }
+            if last > 0xFFFF && self.unicode {
+                pages.extend((page(high_surrogate(first))..=page(high_surrogate(last))).map(Literal::page));
+            }
+        }
+        pages.sort_unstable();
+        pages.dedup();
+        pages
+    }
+}
+
+/// Whether no member reads as an ASCII symbol. The scan looks for pages only under the other symbols.
+fn is_all_wide(set: &CharSet) -> bool {
+    set.ascii() == 0 && !CharSet::SPACE.members().chain([0x17F, 0x212A]).any(|member| set.contains(member))
+}
+
+fn repeated(width: u64, max: u32) -> u64 {
+    if max == UNBOUNDED { FAR } else { width.saturating_mul(max.into()).min(FAR) }
+}

@@ -1,0 +1,38 @@
+//! The prefilter's alphabet. Characters that patterns often treat alike share a symbol, so that
+//! `["']\d\s+` is one literal and not hundreds.
+
+use crate::text::{KELVIN, LONG_S, WIDE_SPACE};
+
+pub(super) const SPACE: u8 = b' ';
+
+/// The symbol of each byte of a [`crate::Text`]. None is zero, which pads.
+pub(super) static SYMBOLS: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = match byte as u8 {
+            0 => 1,
+            9..=13 | WIDE_SPACE => SPACE,
+            b'0'..=b'9' => b'0',
+            b'\'' | b'`' => b'"',
+            b'_' => b'-',
+            KELVIN => b'k',
+            LONG_S => b's',
+            other => other.to_ascii_lowercase(),
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// This many token symbols in a row are rare in prose, and stand in for a literal of `[a-z0-9+/]{40,}`.
+pub(super) const TOKEN_LENGTH: usize = 20;
+
+pub(super) fn is_token(symbol: u8) -> bool {
+    matches!(symbol, b'a'..=b'z' | b'0' | b'-' | b'+' | b'/' | b'=')
+}
+
+/// A block of 16 units above ASCII, which stands in for a literal of a class such as `[\u2800-\u28FF]`.
+pub(super) fn page(unit: u16) -> u16 {
+    unit >> 4
+}
