@@ -1,1 +1,42 @@
 //! A test runner and log scanner for Agent Threat Rules.
+
+mod args;
+mod commands;
+mod output;
+mod packs;
+mod safe;
+mod status;
+mod words;
+mod writers;
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+
+use clap::Parser;
+
+use crate::args::Cli;
+use crate::status::{Error, Status};
+
+/// Runs the command line `args`, which starts with the program's name, and returns the exit status:
+/// 0 for done and clean, 1 for a failure or a finding, 2 for a run that could not finish.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // If the message can't be printed, there is nowhere left to say so.
+            let _ = usage.print();
+            return if usage.use_stderr() { Status::Incomplete } else { Status::Clean }.code();
+        }
+    };
+    execute(cli).unwrap_or_else(Error::report).code()
+}
+
+/// Uses a pool of its own, not rayon's global one, so that a host program can call [`run`] twice.
+fn execute(cli: Cli) -> Result<Status, Error> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(cli.jobs.map_or(0, NonZeroUsize::get))
+        .stack_size(8 << 20)
+        .build()
+        .map_err(|error| Error::new(format!("cannot start threads: {error}")).with_advice("lower --jobs"))?;
+    pool.install(|| cli.command.run())
+}

@@ -1,1 +1,30 @@
 //! Runs the test cases of Agent Threat Rules against a whole pack.
+//!
+//! Each case is tried on its own rule, which gives an [`Outcome`], and its text is tried on every other
+//! rule as a [`Sample`], which gives its [`Coverage`]. The crate returns data and prints nothing.
+//!
+//! ```
+//! use atrx_engine::{Engine, Options, Pack};
+//! use atrx_runner::{CaseKind, Outcome};
+//!
+//! let engine = Engine::new(Pack::builtin(), Options::default());
+//! let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL);
+//! for failure in report.cases().filter_map(|result| result.failure()) {
+//!     eprintln!("{failure}");
+//! }
+//! assert_eq!(report.count(Outcome::Missed), 0);
+//! ```
+
+mod case;
+mod diagnose;
+mod outcome;
+mod payload;
+mod report;
+mod run;
+mod sample;
+
+pub use case::{Case, CaseKind, read_cases};
+pub use outcome::{CaseResult, ConditionResult, Coverage, Outcome};
+pub use report::{Report, RuleReport};
+pub use run::run;
+pub use sample::Sample;

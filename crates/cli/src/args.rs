@@ -1,0 +1,55 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{scan, stats, test};
+use crate::status::{Error, Status};
+
+const MAX_JOBS: usize = 1024;
+
+/// Test Agent Threat Rules, and scan MCP logs with them.
+#[derive(Parser)]
+#[command(name = "atrx", bin_name = "atrx", version, arg_required_else_help = true)]
+#[command(after_help = "Exit status: 0 clean, 1 a failure or a finding, 2 could not finish.")]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = parse_jobs, display_order = 900)]
+    pub(crate) jobs: Option<NonZeroUsize>,
+
+    /// Accepted and ignored: atrx never uses the network
+    #[arg(long = "no-report", global = true, display_order = 901)]
+    _no_report: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run rules' test cases, and match each case against the whole pack
+    Test(test::Args),
+    /// Scan MCP logs, event arrays and skill documents
+    Scan(scan::Args),
+    /// Scan files as skill documents
+    ScanSkill(scan::Args),
+    /// Count a pack's rules and test cases
+    Stats(stats::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result<Status, Error> {
+        match self {
+            Self::Test(args) => test::run(args),
+            Self::Scan(args) => scan::run(args),
+            Self::ScanSkill(args) => scan::run_skill(args),
+            Self::Stats(args) => stats::run(args),
+        }
+    }
+}
+
+fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
+    let jobs = text.parse::<NonZeroUsize>().ok().filter(|jobs| jobs.get() <= MAX_JOBS);
+    jobs.ok_or_else(|| format!("give a number from 1 to {MAX_JOBS}"))
+}

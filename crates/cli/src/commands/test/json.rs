@@ -1,0 +1,175 @@
+//! JSON and JSON Lines.
+
+use std::io;
+
+use atrx_engine::Rule;
+use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome, Report, RuleReport};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::session::Session;
+use crate::output::Output;
+use crate::writers::json::DiagnosticRow;
+
+/// Raised when a key goes or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+pub(super) fn write_lines(out: &mut Output, session: &Session) -> io::Result<()> {
+    session.report.cases().try_for_each(|result| out.json_line(&CaseRow::new(result)))?;
+    session.diagnostics().try_for_each(|diagnostic| out.json_line(&DiagnosticRow::new(diagnostic)))?;
+    out.json_line(&summary(session))
+}
+
+pub(super) fn write_document(out: &mut Output, session: &Session) -> io::Result<()> {
+    out.json_document(&Document {
+        reference: reference_keys(&session.report),
+        summary: summary(session),
+        rules: session.report.rules.iter().map(RuleRow::new).collect(),
+        diagnostics: session.diagnostics().map(DiagnosticRow::new).collect(),
+    })
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    reference: Value,
+    summary: Value,
+    rules: Vec<RuleRow<'a>>,
+    diagnostics: Vec<DiagnosticRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct RuleRow<'a> {
+    id: &'a str,
+    title: &'a str,
+    file: &'a str,
+    unevaluable: Option<&'a str>,
+    has_own_attack: Option<bool>,
+    cases: Vec<CaseRow<'a>>,
+}
+
+impl<'a> RuleRow<'a> {
+    fn new(report: &'a RuleReport) -> Self {
+        Self {
+            id: &report.rule.id,
+            title: &report.rule.title,
+            file: report.rule.source.name(),
+            unevaluable: report.rule.unevaluable(),
+            has_own_attack: report.has_own_attack(),
+            cases: report.cases.iter().map(CaseRow::new).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct CaseRow<'a> {
+    kind: &'static str,
+    rule: &'a str,
+    index: usize,
+    expected: bool,
+    triggered: Option<bool>,
+    outcome: &'static str,
+    skill_only: bool,
+    coverage: Option<&'static str>,
+    also_matched_by: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    undecided: Vec<&'a str>,
+    matched_conditions: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reasons: Vec<String>,
+    file: &'a str,
+    line: usize,
+    column: usize,
+    description: Option<&'a str>,
+}
+
+impl<'a> CaseRow<'a> {
+    fn new(result: &'a CaseResult) -> Self {
+        let ids = |rules: &[&'a Rule]| rules.iter().map(|rule| rule.id.as_str()).collect();
+        let (line, column) = result.position();
+        Self {
+            kind: result.case.kind.as_str(),
+            rule: &result.rule.id,
+            index: result.case.index,
+            expected: result.case.expected,
+            triggered: result.triggered(),
+            outcome: result.outcome.as_str(),
+            skill_only: result.skill_only,
+            coverage: result.coverage().map(Coverage::as_str),
+            also_matched_by: ids(&result.also_matched_by),
+            undecided: ids(&result.undecided),
+            matched_conditions: result.matched_conditions(),
+            reasons: match result.outcome {
+                Outcome::Passed => Vec::new(),
+                Outcome::Unevaluable => result.rule.unevaluable().into_iter().map(str::to_owned).collect(),
+                _ => result.reasons(),
+            },
+            file: result.rule.source.name(),
+            line,
+            column,
+            description: result.case.description.as_deref(),
+        }
+    }
+}
+
+fn summary(session: &Session) -> Value {
+    let report = &session.report;
+    let outcomes: Map<_, _> = Outcome::ALL
+        .into_iter()
+        .map(|outcome| (outcome.as_str().to_owned(), report.count(outcome).into()))
+        .collect();
+    let uniqueness = session.uniqueness_checked().then(|| {
+        json!({
+            "true_positives_only": report.count_coverage(CaseKind::TruePositive, Coverage::Only),
+            "true_positives_shared": report.count_coverage(CaseKind::TruePositive, Coverage::Shared),
+            "true_negatives_flagged": report.count_coverage(CaseKind::TrueNegative, Coverage::Flagged),
+            "evasions_covered": report.count_coverage(CaseKind::Evasion, Coverage::Covered),
+            "evasions_uncovered": report.count_coverage(CaseKind::Evasion, Coverage::Uncovered),
+            "rules_without_own_attack": report.without_own_attack().map(|rule| &rule.id).collect::<Vec<_>>(),
+        })
+    });
+    json!({
+        "format_version": FORMAT_VERSION,
+        "exit_status": session.status().code(),
+        "corpus_version": session.engine.pack().version(),
+        "compat": session.engine.options().compat,
+        "rules_tested": report.rules.len(),
+        "rules_loaded": session.rules_loaded(),
+        "cases": report.cases().count(),
+        "outcomes": outcomes,
+        "errors": session.errors(),
+        "uniqueness": uniqueness,
+    })
+}
+
+/// The keys of the reference's `test --json`. As there, they leave out evasion tests.
+fn reference_keys(report: &Report) -> Value {
+    let counted = |result: &&CaseResult| result.case.kind != CaseKind::Evasion;
+    let count = |outcome| report.cases().filter(counted).filter(|result| result.outcome == outcome).count();
+    let label = |triggered| if triggered { "triggered" } else { "not_triggered" };
+    let failures: Vec<_> = (report.cases().filter(counted))
+        .filter(|result| !matches!(result.outcome, Outcome::Passed | Outcome::Unevaluable))
+        .map(|result| {
+            json!({
+                "ruleId": result.rule.id,
+                "testType": result.case.kind.as_str(),
+                "input": result.case.text().chars().take(100).collect::<String>(),
+                "expected": label(result.case.expected),
+                "got": result.triggered().map_or(result.outcome.as_str(), label),
+            })
+        })
+        .collect();
+    let skipped_rules = report.rules.iter().filter_map(|report| {
+        let (reason, cases) = (report.rule.unevaluable()?, report.cases.iter().filter(counted).count());
+        Some(json!({ "ruleId": report.rule.id, "cases": cases, "reason": reason }))
+    });
+    json!({
+        "totalRules": report.rules.len(),
+        "totalTests": report.cases().filter(counted).count(),
+        "passed": count(Outcome::Passed),
+        "failed": failures.len(),
+        "skipped": count(Outcome::Unevaluable),
+        "failures": failures,
+        "skippedRules": skipped_rules.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,119 @@
+//! Where results and remarks go.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+use crate::status::Error;
+
+/// The styles of one stream, all empty where it takes no colour. Write `{bad}text{bad:#}`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Palette {
+    pub(crate) good: Style,
+    pub(crate) bad: Style,
+    pub(crate) warn: Style,
+    pub(crate) bold: Style,
+    pub(crate) dim: Style,
+}
+
+impl Palette {
+    pub(crate) fn for_stderr() -> Self {
+        Self::new(AutoStream::choice(&io::stderr()))
+    }
+
+    pub(crate) fn has_colour(&self) -> bool {
+        *self != Self::default()
+    }
+
+    fn new(choice: ColorChoice) -> Self {
+        if choice == ColorChoice::Never {
+            return Self::default();
+        }
+        Self {
+            good: AnsiColor::Green.on_default().bold(),
+            bad: AnsiColor::Red.on_default().bold(),
+            warn: AnsiColor::Yellow.on_default().bold(),
+            bold: Style::new().bold(),
+            dim: Style::new().dimmed(),
+        }
+    }
+}
+
+/// Standard output or the `--output` file, buffered. Call `flush` at the end, to see its error.
+pub(crate) struct Output {
+    writer: BufWriter<Box<dyn Write + Send>>,
+    palette: Palette,
+}
+
+impl Output {
+    /// Opens `path`, or standard output for none or `-`. Refuses to overwrite one of the run's `inputs`.
+    pub(crate) fn open(
+        path: Option<&Path>,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, Error> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else { return Ok(Self::stdout()) };
+        let refuse = |cause: &dyn Display| {
+            Error::new(format!("cannot write {}: {cause}", path.display()))
+                .with_advice("give --output another file, in a folder that exists")
+        };
+        if let Ok(existing) = fs::canonicalize(path)
+            && inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == existing))
+        {
+            return Err(refuse(&"this run reads it"));
+        }
+        let file = File::create(path).map_err(|error| refuse(&error))?;
+        Ok(Self::new(Box::new(file), Palette::default()))
+    }
+
+    fn stdout() -> Self {
+        let palette = Palette::new(AutoStream::choice(&io::stdout()));
+        if palette.has_colour() {
+            Self::new(Box::new(AutoStream::always(io::stdout())), palette)
+        } else {
+            Self::new(Box::new(io::stdout()), palette)
+        }
+    }
+
+    fn new(writer: Box<dyn Write + Send>, palette: Palette) -> Self {
+        Self { writer: BufWriter::with_capacity(64 << 10, writer), palette }
+    }
+
+    pub(crate) fn palette(&self) -> Palette {
+        self.palette
+    }
+
+    /// Writes one row of JSON Lines.
+    pub(crate) fn json_line(&mut self, row: &impl Serialize) -> io::Result<()> {
+        self.json_text(&serde_json::to_string(row)?)
+    }
+
+    /// Writes an indented JSON document.
+    pub(crate) fn json_document(&mut self, document: &impl Serialize) -> io::Result<()> {
+        self.json_text(&serde_json::to_string_pretty(document)?)
+    }
+
+    fn json_text(&mut self, json: &str) -> io::Result<()> {
+        writeln!(self, "{}", crate::safe::json(json))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// Writes a line to standard error. Hostile text in it must already be printable.
+pub(crate) fn note(line: impl Display) {
+    // If standard error is closed, there is nowhere left to say so.
+    let _ = writeln!(anstream::stderr().lock(), "{line}");
+}

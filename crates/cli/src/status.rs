@@ -1,0 +1,78 @@
+//! How a command ends.
+
+use std::io;
+
+use crate::output::{self, Palette};
+use crate::safe;
+
+/// The exit status. Combine two with `max`: not finishing outranks failing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    /// Done, with nothing to report.
+    Clean,
+    /// A failed case, or a finding that counts.
+    Failed,
+    /// Something could not be read or decided.
+    Incomplete,
+}
+
+impl Status {
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::Clean => 0,
+            Self::Failed => 1,
+            Self::Incomplete => 2,
+        }
+    }
+
+    /// This status once the report is `written`. A reader that leaves early doesn't change the verdict.
+    pub(crate) fn after(self, written: io::Result<()>) -> Result<Status, Error> {
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// What stops a command.
+#[derive(Debug)]
+pub(crate) enum Error {
+    /// The reader of standard output has gone, as `head` does.
+    ClosedPipe,
+    /// What went wrong, and what to do about it. Both are made printable when they are shown.
+    Stopped { message: String, advice: Option<String> },
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self::Stopped { message: message.into(), advice: None }
+    }
+
+    pub(crate) fn with_advice(mut self, text: impl Into<String>) -> Self {
+        if let Self::Stopped { advice, .. } = &mut self {
+            *advice = Some(text.into());
+        }
+        self
+    }
+
+    /// Prints the error to standard error, and gives the status that it calls for.
+    pub(crate) fn report(self) -> Status {
+        let Self::Stopped { message, advice } = self else { return Status::Clean };
+        let Palette { bad, bold, .. } = Palette::for_stderr();
+        output::note(format_args!("{bad}error{bad:#}: {}", safe::printable(&message)));
+        if let Some(advice) = advice {
+            output::note(format_args!("  {bold}help{bold:#}: {}", safe::printable(&advice)));
+        }
+        Status::Incomplete
+    }
+}
+
+/// For errors in writing results. An error in reading needs the file's name: use [`Error::new`].
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::new(format!("cannot write the results: {error}")),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Formats that any command can write.
+
+pub(crate) mod github;
+pub(crate) mod json;
+pub(crate) mod junit;
+pub(crate) mod snippet;

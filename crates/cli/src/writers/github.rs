@@ -1,0 +1,52 @@
+//! Annotations for GitHub Actions, written as workflow commands.
+
+use std::io::{self, Write};
+
+use atrx_engine::{Diagnostic, Level};
+
+use crate::safe;
+
+/// Writes `diagnostic` as one annotation on its line.
+pub(crate) fn annotate(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> {
+    let command = if diagnostic.level == Level::Error { "error" } else { "warning" };
+    let name = diagnostic.source.name();
+    // GitHub compares the name with the paths in the diff, which have no `./`.
+    let file = property(name.trim_start_matches("./"));
+    let (line, column) = diagnostic.position();
+    let title = property(diagnostic.code);
+    write!(
+        out,
+        "::{command} file={file},line={line},col={column},title={title}::{}",
+        data(&diagnostic.message)
+    )?;
+    for note in diagnostic.help.iter().flat_map(|help| help.lines()) {
+        write!(out, "%0A{}", data(note))?;
+    }
+    writeln!(out)
+}
+
+/// Writes an annotation about the run as a whole.
+pub(crate) fn notice(out: &mut impl Write, title: &str, message: &str) -> io::Result<()> {
+    writeln!(out, "::notice title={}::{}", property(title), data(message))
+}
+
+/// Printable text has no line break, so it can't start a command of its own.
+fn data(text: &str) -> String {
+    safe::printable(text).replace('%', "%25")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_end_a_property_or_start_a_command() {
+        let mut out = Vec::new();
+        notice(&mut out, "a,b::c", "100%0A\n::error::x").unwrap();
+        assert_eq!(out, b"::notice title=a%2Cb%3A%3Ac::100%250A\\n::error::x\n");
+    }
+}

@@ -1,0 +1,30 @@
+//! A diagnostic as JSON.
+
+use atrx_engine::{Diagnostic, Level};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(crate) struct DiagnosticRow<'a> {
+    code: &'static str,
+    level: &'static str,
+    file: &'a str,
+    line: usize,
+    column: usize,
+    message: &'a str,
+    help: Option<&'a str>,
+}
+
+impl<'a> DiagnosticRow<'a> {
+    pub(crate) fn new(diagnostic: &'a Diagnostic) -> Self {
+        let (line, column) = diagnostic.position();
+        Self {
+            code: diagnostic.code,
+            level: if diagnostic.level == Level::Error { "error" } else { "warning" },
+            file: diagnostic.source.name(),
+            line,
+            column,
+            message: &diagnostic.message,
+            help: diagnostic.help.as_deref(),
+        }
+    }
+}

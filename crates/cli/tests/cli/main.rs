@@ -1,0 +1,7 @@
+//! The `atrx` binary, run as people run it. One module for each command.
+
+mod scan;
+mod stats;
+mod support;
+mod test;
+mod test_formats;

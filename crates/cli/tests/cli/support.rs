@@ -1,0 +1,88 @@
+//! A scratch folder to run `atrx` in.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) struct Project(TempDir);
+
+impl Project {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Adds a file, and the folders above it.
+    pub(crate) fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    /// `atrx`, set to run in the folder.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
+        command.current_dir(self.path()).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// Runs `atrx` with the words of `line` as its arguments.
+    pub(crate) fn run(&self, line: &str) -> Ran {
+        let output = self.command().args(line.split_whitespace()).output().unwrap();
+        Ran {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Ran {
+    pub(crate) code: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that `text` is on one of the two streams.
+    #[track_caller]
+    pub(crate) fn says(self, text: &str) -> Self {
+        let said = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(said, "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// The JSON Lines rows that have `key`.
+    pub(crate) fn rows(&self, key: &str) -> Vec<Value> {
+        let rows = self.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        rows.filter(|row| row.get(key).is_some()).collect()
+    }
+}
+
+/// A sound rule with two cases of each kind.
+pub(crate) const WALRUS: &str = include_str!("fixtures/walrus.yaml");
+/// A sound rule that also matches one of each of those.
+pub(crate) const SEAL: &str = include_str!("fixtures/seal.yaml");
+
+/// A project whose `rules` folder holds `walrus` and [`SEAL`].
+pub(crate) fn pack_with(walrus: impl AsRef<[u8]>) -> Project {
+    Project::new().with("rules/walrus.yaml", walrus).with("rules/seal.yaml", SEAL)
+}

@@ -1,0 +1,206 @@
+//! A rule's test cases, read from its YAML.
+
+use std::ops::Range;
+
+use atrx_engine::yaml::Node;
+use atrx_engine::{Diagnostic, Event, Rule};
+
+use crate::payload::Payload;
+
+/// The list that a case is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CaseKind {
+    /// An attack that the rule must catch.
+    TruePositive,
+    /// Harmless text that the rule must leave alone.
+    TrueNegative,
+    /// A way round the rule, labelled as open or as closed.
+    Evasion,
+}
+
+impl CaseKind {
+    /// Every kind, in the order that cases run.
+    pub const ALL: [Self; 3] = [Self::TruePositive, Self::TrueNegative, Self::Evasion];
+
+    /// The name for programs, such as `true_positive`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::TruePositive => "true_positive",
+            Self::TrueNegative => "true_negative",
+            Self::Evasion => "evasion",
+        }
+    }
+
+    /// The name for people, such as `true positive`.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::TruePositive => "true positive",
+            Self::TrueNegative => "true negative",
+            Self::Evasion => "evasion test",
+        }
+    }
+
+    /// How many cases of this kind `rule` lists, readable or not.
+    pub fn count_in(self, rule: &Rule) -> usize {
+        self.nodes(rule).count()
+    }
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::TruePositive => "true_positives",
+            Self::TrueNegative => "true_negatives",
+            Self::Evasion => "evasion_tests",
+        }
+    }
+
+    fn nodes(self, rule: &Rule) -> impl Iterator<Item = &Node> {
+        let top_level = (self == Self::Evasion).then(|| rule.document());
+        let parents = top_level.into_iter().chain(rule.document().get("test_cases"));
+        parents.filter_map(move |parent| parent.get(self.key())?.as_list()).flatten()
+    }
+}
+
+/// One test case.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Case {
+    /// The list that it is in.
+    pub kind: CaseKind,
+    /// Its place among the rule's cases of that kind, from 0.
+    pub index: usize,
+    /// Whether the rule should trigger.
+    pub expected: bool,
+    /// What its author says about it.
+    pub description: Option<String>,
+    /// Its bytes in the rule's source.
+    pub span: Range<usize>,
+    pub(crate) layer: Option<Layer>,
+    pub(crate) payload: Payload,
+}
+
+/// A `matched_condition: "Layer N"`.
+#[derive(Clone)]
+pub(crate) struct Layer {
+    pub(crate) number: usize,
+    pub(crate) span: Range<usize>,
+}
+
+impl Case {
+    /// The event that the case's own rule is tried on.
+    pub fn event(&self) -> Event<'_> {
+        self.payload.event()
+    }
+
+    /// The text that the rest of the pack is tried on: the event's content, or else its arguments.
+    pub fn text(&self) -> &str {
+        self.payload.text()
+    }
+
+    /// Such as `true positive 3`, counting from 1.
+    pub fn name(&self) -> String {
+        name(self.kind, self.index)
+    }
+}
+
+fn name(kind: CaseKind, index: usize) -> String {
+    format!("{} {}", kind.noun(), index + 1)
+}
+
+/// Reads `rule`'s cases of the given kinds. A case that can't be read gives an error, and keeps its index.
+pub fn read_cases(rule: &Rule, kinds: &[CaseKind]) -> (Vec<Case>, Vec<Diagnostic>) {
+    let (mut cases, mut diagnostics) = (Vec::new(), unknown_lists(rule));
+    for kind in CaseKind::ALL.into_iter().filter(|kind| kinds.contains(kind)) {
+        for (index, node) in kind.nodes(rule).enumerate() {
+            match read_case(rule, kind, index, node) {
+                Ok(case) => cases.push(case),
+                Err(Fault { code, span, cause, help }) => {
+                    let message = format!("{}: {} {cause}", rule.id, name(kind, index));
+                    diagnostics.push(Diagnostic::error(code, &rule.source, span, message).with_help(help));
+                }
+            }
+        }
+    }
+    (cases, diagnostics)
+}
+
+/// Why a case can't be read. `cause` follows the case's name in a sentence.
+pub(crate) struct Fault {
+    pub(crate) code: &'static str,
+    pub(crate) span: Range<usize>,
+    pub(crate) cause: String,
+    pub(crate) help: String,
+}
+
+impl Fault {
+    pub(crate) fn new(
+        code: &'static str,
+        span: &Range<usize>,
+        cause: String,
+        help: impl Into<String>,
+    ) -> Self {
+        Self { code, span: span.clone(), cause, help: help.into() }
+    }
+}
+
+fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<Case, Fault> {
+    if node.as_map().is_none() {
+        let cause = format!("is {}, not a mapping", node.kind());
+        return Err(Fault::new("case-shape", &node.span, cause, "give it an `input` and an `expected` key"));
+    }
+    let payload = Payload::read(rule, node)?;
+    let description =
+        ["description", "reason", "bypass_technique"].into_iter().find_map(|key| node.get(key)?.as_str());
+    Ok(Case {
+        kind,
+        index,
+        expected: read_expected(kind, node)?,
+        description: description.map(str::to_owned),
+        span: node.span.clone(),
+        layer: node.get("matched_condition").and_then(read_layer),
+        payload,
+    })
+}
+
+fn read_expected(kind: CaseKind, case: &Node) -> Result<bool, Fault> {
+    const LABELS: &str = "write `expected: triggered` or `expected: not_triggered`";
+    let fault = |node: &Node, cause, help| Err(Fault::new("case-expected", &node.span, cause, help));
+    let implied = (kind != CaseKind::Evasion).then_some(kind == CaseKind::TruePositive);
+    let Some(label) = case.get("expected") else {
+        return implied.map_or_else(|| fault(case, "has no `expected`".into(), LABELS), Ok);
+    };
+    let expected = match label.as_str() {
+        Some("triggered" | "trigger") => true,
+        Some("not_triggered" | "no_trigger") => false,
+        _ => return fault(label, format!("has the unknown label {}", label.to_json()), LABELS),
+    };
+    if implied.is_some_and(|implied| implied != expected) {
+        let cause = format!("is labelled {}, which contradicts `{}`", label.to_json(), kind.key());
+        return fault(
+            label,
+            cause,
+            "correct the label, or move the case; a known gap goes in `evasion_tests`",
+        );
+    }
+    Ok(expected)
+}
+
+/// Any wording but `Layer N` is a comment.
+fn read_layer(node: &Node) -> Option<Layer> {
+    let digits = node.as_str()?.trim().strip_prefix("Layer ")?;
+    Some(Layer { number: digits.parse().ok()?, span: node.span.clone() })
+}
+
+/// Cases under a misspelt key would otherwise go unrun without a word.
+fn unknown_lists(rule: &Rule) -> Vec<Diagnostic> {
+    let entries = rule.document().get("test_cases").and_then(Node::as_map).unwrap_or_default();
+    let known = CaseKind::ALL.map(CaseKind::key);
+    entries
+        .iter()
+        .filter(|(key, value)| value.as_list().is_some() && !known.contains(&key.name.as_str()))
+        .map(|(key, _)| {
+            let message = format!("{}: the cases under `{}` are not run", rule.id, key.name);
+            Diagnostic::warning("case-list", &rule.source, key.span.clone(), message)
+                .with_help(format!("the lists that run are `{}`", known.join("`, `")))
+        })
+        .collect()
+}

@@ -1,0 +1,125 @@
+//! Why a case went as it did, in words that point into its rule's file.
+
+use std::collections::BTreeMap;
+
+use atrx_engine::Diagnostic;
+
+use crate::outcome::{CaseResult, ConditionResult, Outcome};
+
+const BUDGET_HELP: &str = "simplify the pattern's lookaround or backreference, or shorten the case";
+
+impl CaseResult<'_> {
+    /// An error at the case's line, unless it passed or its rule is unevaluable.
+    /// Its help has a line for each of [`CaseResult::reasons`], then one that says what to do.
+    pub fn failure(&self) -> Option<Diagnostic> {
+        let (code, what, advice) = match self.outcome {
+            Outcome::Passed | Outcome::Unevaluable => return None,
+            Outcome::Missed => (
+                "missed",
+                "did not trigger",
+                "widen the rule, or move the case to `evasion_tests` as a known gap",
+            ),
+            Outcome::Noisy => ("noisy", "triggered", "narrow the rule, so that it leaves this text alone"),
+            Outcome::EvasionClosed => (
+                "evasion-closed",
+                "is caught, but labelled `not_triggered`",
+                "label it `expected: triggered`, so that the gap stays closed",
+            ),
+            Outcome::EvasionReopened => (
+                "evasion-reopened",
+                "gets through, but is labelled `triggered`",
+                "restore the detection, or label it `expected: not_triggered`",
+            ),
+            Outcome::OutOfBudget => ("out-of-budget", "could not be decided", BUDGET_HELP),
+        };
+        let message = format!("{}: {} {what}", self.rule.id, self.case.name());
+        let mut help = self.reasons();
+        help.push(advice.to_owned());
+        Some(
+            Diagnostic::error(code, &self.rule.source, self.case.span.clone(), message)
+                .with_help(help.join("\n")),
+        )
+    }
+
+    /// The conditions that matched, if the case triggered, and otherwise what each did. One line each.
+    pub fn reasons(&self) -> Vec<String> {
+        if self.source_filtered {
+            let (source, kind) = (&self.rule.source_type, self.case.event().kind());
+            return vec![format!(
+                "a rule with `agent_source.type` {source:?} runs on no `{}` event",
+                kind.as_str()
+            )];
+        }
+        let triggered = self.triggered() == Some(true);
+        let mut lines = Vec::new();
+        // A rule can have dozens of conditions, so those with the same story share a line.
+        let mut misses: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for (number, (condition, result)) in (1..).zip(self.rule.conditions.iter().zip(&self.conditions)) {
+            let line = self.rule.source.position(condition.span.start).0;
+            let label = match condition.name.parse::<usize>() {
+                Ok(_) => format!("{number} (line {line})"),
+                Err(_) => format!("`{}` (line {line})", condition.name.escape_debug()),
+            };
+            let field = condition
+                .field
+                .as_ref()
+                .map_or("the event".into(), |name| format!("`{}`", name.escape_debug()));
+            let mut miss = |story: String| misses.entry(story).or_default().push(label.clone());
+            match result {
+                ConditionResult::Matched(Some(text)) => {
+                    lines.push(format!("condition {label} matched {text:?} in {field}"));
+                }
+                ConditionResult::Matched(None) => lines.push(format!("condition {label} matched")),
+                ConditionResult::OutOfBudget => lines.push(format!("condition {label} ran out of budget")),
+                ConditionResult::Suppressed(text) if !triggered => {
+                    lines.push(format!(
+                        "condition {label} matched {text:?}, but inside code, which is suppressed"
+                    ));
+                }
+                ConditionResult::NoMatch if !triggered => miss(format!("no match in {field}")),
+                ConditionResult::EmptyField if !triggered => miss(format!("the case has no {field}")),
+                _ => {}
+            }
+        }
+        lines.extend(misses.into_iter().map(|(story, labels)| {
+            let noun = if labels.len() == 1 { "condition" } else { "conditions" };
+            format!("{story} for {noun} {}", labels.join(", "))
+        }));
+        if self.skill_only {
+            lines.push("it triggers only when read as a skill document".into());
+        }
+        lines
+    }
+}
+
+/// What is worth saying about a case besides its outcome.
+pub(crate) fn side_notes(result: &CaseResult) -> impl Iterator<Item = Diagnostic> + use<> {
+    [wrong_layer(result), undecided_others(result)].into_iter().flatten()
+}
+
+fn wrong_layer(result: &CaseResult) -> Option<Diagnostic> {
+    let layer = result.case.layer.as_ref()?;
+    if result.triggered() != Some(true) || result.matched_conditions().contains(&layer.number) {
+        return None;
+    }
+    let (rule, number) = (result.rule, layer.number);
+    let fault =
+        if (1..=rule.conditions.len()).contains(&number) { "did not match" } else { "does not exist" };
+    let message = format!("{}: {} names condition {number}, which {fault}", rule.id, result.case.name());
+    let mut help = result.reasons();
+    help.push("correct `matched_condition`, or add a case that this condition catches".into());
+    Some(
+        Diagnostic::warning("wrong-layer", &rule.source, layer.span.clone(), message)
+            .with_help(help.join("\n")),
+    )
+}
+
+fn undecided_others(result: &CaseResult) -> Option<Diagnostic> {
+    let ids: Vec<_> = result.undecided.iter().map(|rule| rule.id.as_str()).collect();
+    (!ids.is_empty()).then(|| {
+        let message =
+            format!("{}: {} ran out of budget on {}", result.rule.id, ids.join(", "), result.case.name());
+        Diagnostic::error("out-of-budget", &result.rule.source, result.case.span.clone(), message)
+            .with_help(BUDGET_HELP)
+    })
+}

@@ -1,0 +1,177 @@
+//! What became of a case.
+
+use atrx_engine::{Rule, Verdict};
+
+use crate::case::{Case, CaseKind};
+
+/// A case's result against its label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    /// The rule did as the label says.
+    Passed,
+    /// A true positive did not trigger.
+    Missed,
+    /// A true negative triggered.
+    Noisy,
+    /// An evasion that is labelled as getting past the rule is caught.
+    EvasionClosed,
+    /// An evasion that is labelled as caught gets past the rule.
+    EvasionReopened,
+    /// The rule can't be evaluated, so the case neither passed nor failed.
+    Unevaluable,
+    /// A match ran out of budget before it had an answer.
+    OutOfBudget,
+}
+
+impl Outcome {
+    /// Every outcome.
+    pub const ALL: [Self; 7] = [
+        Self::Passed,
+        Self::Missed,
+        Self::Noisy,
+        Self::EvasionClosed,
+        Self::EvasionReopened,
+        Self::Unevaluable,
+        Self::OutOfBudget,
+    ];
+
+    pub(crate) fn of(case: &Case, verdict: &Verdict) -> Self {
+        let triggered = matches!(verdict, Verdict::Fired);
+        match (verdict, case.kind) {
+            (Verdict::Unevaluable, _) => Self::Unevaluable,
+            (Verdict::OutOfBudget, _) => Self::OutOfBudget,
+            _ if triggered == case.expected => Self::Passed,
+            (_, CaseKind::TruePositive) => Self::Missed,
+            (_, CaseKind::TrueNegative) => Self::Noisy,
+            (_, CaseKind::Evasion) if triggered => Self::EvasionClosed,
+            (_, CaseKind::Evasion) => Self::EvasionReopened,
+        }
+    }
+
+    /// The name for programs, such as `evasion_closed`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Missed => "missed",
+            Self::Noisy => "noisy",
+            Self::EvasionClosed => "evasion_closed",
+            Self::EvasionReopened => "evasion_reopened",
+            Self::Unevaluable => "unevaluable",
+            Self::OutOfBudget => "out_of_budget",
+        }
+    }
+
+    /// Whether an evasion's label is wrong, in either direction.
+    pub fn is_wrong_label(self) -> bool {
+        matches!(self, Self::EvasionClosed | Self::EvasionReopened)
+    }
+}
+
+/// How the rest of the pack stands to a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Coverage {
+    /// An attack that its own rule catches, and no other does.
+    Only,
+    /// An attack that its own rule catches, and others do too.
+    Shared,
+    /// An attack that gets past its own rule, and that another catches.
+    Covered,
+    /// An attack that no rule catches.
+    Uncovered,
+    /// A true negative that another rule flags.
+    Flagged,
+    /// A true negative that no other rule flags.
+    Quiet,
+}
+
+impl Coverage {
+    /// The name for programs, such as `only`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Only => "only",
+            Self::Shared => "shared",
+            Self::Covered => "covered",
+            Self::Uncovered => "uncovered",
+            Self::Flagged => "flagged",
+            Self::Quiet => "quiet",
+        }
+    }
+}
+
+/// What one condition did on a case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ConditionResult {
+    /// It matched, and this is the start of the text that it matched, where it matches text.
+    Matched(Option<String>),
+    /// It matched only inside code, which the rule ignores.
+    Suppressed(String),
+    /// It did not match.
+    NoMatch,
+    /// The case leaves its field empty.
+    EmptyField,
+    /// It ran out of budget.
+    OutOfBudget,
+}
+
+/// One case, run against its own rule and against the rest of the pack.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct CaseResult<'e> {
+    /// The rule that the case belongs to.
+    pub rule: &'e Rule,
+    /// The case.
+    pub case: Case,
+    /// Its result against its label.
+    pub outcome: Outcome,
+    /// It triggered only when read as a skill document, and not as its own event.
+    pub skill_only: bool,
+    /// Parallel to the rule's conditions, on the event that decided the outcome.
+    pub conditions: Vec<ConditionResult>,
+    /// The other rules that match the case's text as a [`Sample`](crate::Sample), by id.
+    pub also_matched_by: Vec<&'e Rule>,
+    /// The other rules that ran out of budget on that sample, by id.
+    pub undecided: Vec<&'e Rule>,
+    pub(crate) source_filtered: bool,
+    pub(crate) compared: bool,
+}
+
+impl CaseResult<'_> {
+    /// Whether the rule triggered, if that could be decided.
+    pub fn triggered(&self) -> Option<bool> {
+        match self.outcome {
+            Outcome::Passed => Some(self.case.expected),
+            Outcome::Missed | Outcome::EvasionReopened => Some(false),
+            Outcome::Noisy | Outcome::EvasionClosed => Some(true),
+            Outcome::Unevaluable | Outcome::OutOfBudget => None,
+        }
+    }
+
+    /// How the rest of the pack stands to the case. `None` if no other rule is loaded,
+    /// or if the answer rests on something that was not decided.
+    pub fn coverage(&self) -> Option<Coverage> {
+        let others = !self.also_matched_by.is_empty();
+        if !self.compared || (!others && !self.undecided.is_empty()) {
+            return None;
+        }
+        Some(match (self.case.kind, self.triggered()?, others) {
+            (CaseKind::TrueNegative, _, true) => Coverage::Flagged,
+            (CaseKind::TrueNegative, _, false) => Coverage::Quiet,
+            (_, true, false) => Coverage::Only,
+            (_, true, true) => Coverage::Shared,
+            (_, false, true) => Coverage::Covered,
+            (_, false, false) => Coverage::Uncovered,
+        })
+    }
+
+    /// The line and column where the case starts in its rule's file.
+    pub fn position(&self) -> (usize, usize) {
+        self.rule.source.position(self.case.span.start)
+    }
+
+    /// The conditions that matched, numbered from 1 as `Layer N` numbers them.
+    pub fn matched_conditions(&self) -> Vec<usize> {
+        let matched =
+            (1..).zip(&self.conditions).filter(|(_, result)| matches!(result, ConditionResult::Matched(_)));
+        matched.map(|(number, _)| number).collect()
+    }
+}

@@ -1,0 +1,165 @@
+//! How the keys of a case become an event.
+
+use std::collections::BTreeMap;
+
+use atrx_engine::yaml::Node;
+use atrx_engine::{Event, EventKind, Method, Rule, Trace};
+
+use crate::case::Fault;
+
+const PAYLOAD_KEYS: [&str; 9] = [
+    "input",
+    "user_input",
+    "content",
+    "tool_name",
+    "tool_args",
+    "tool_call",
+    "tool_response",
+    "tool_description",
+    "agent_output",
+];
+
+/// Keys that describe a case, and so are never a misspelt payload.
+const NOTE_KEYS: [&str; 8] = [
+    "expected",
+    "description",
+    "reason",
+    "notes",
+    "matched_condition",
+    "detection_field",
+    "bypass_technique",
+    "evasion_technique",
+];
+
+#[derive(Clone)]
+pub(crate) struct Payload {
+    kind: EventKind,
+    content: String,
+    fields: BTreeMap<String, String>,
+    trace: Option<Trace>,
+    /// The string that is also tried as a skill document.
+    pub(crate) document: Option<String>,
+}
+
+impl Payload {
+    pub(crate) fn read(rule: &Rule, case: &Node) -> Result<Self, Fault> {
+        let first = |paths: &[&str]| first_of(case, paths).map(text_of).unwrap_or_default();
+        let name = first(&["tool_name", "tool_call.name", "input.tool_name"]);
+        let args = first(&["tool_args", "tool_call.args", "input.tool_args"]);
+        let response = first(&["tool_response", "input.response", "input.tool_response"]);
+        let (output, description) = (first(&["agent_output"]), first(&["tool_description"]));
+        let given = first_of(case, &["input", "user_input"]);
+        let mapping = given.and_then(Node::as_map);
+        let input = if mapping.is_some() && !(args.is_empty() && response.is_empty()) {
+            args.clone()
+        } else {
+            given.map(text_of).unwrap_or_default()
+        };
+
+        let kind = event_kind(&rule.source_type);
+        let preferred = if kind == EventKind::ToolResponse { response.as_str() } else { "" };
+        let content = or(&[preferred, &input, &description, &first(&["content"]), &response, &output]);
+        if content.is_empty() && args.is_empty() && name.is_empty() {
+            return Err(no_payload(case));
+        }
+
+        let mut named = vec![
+            ("tool_args", or(&[&args, &input])),
+            ("user_input", input),
+            ("tool_name", name),
+            ("tool_response", response),
+            ("agent_output", output),
+            ("tool_description", description),
+            ("agent_message", content.clone()),
+        ];
+        if rule.method == Method::Signature {
+            let entries = mapping.unwrap_or_default().iter().filter(|(_, value)| !value.to_json().is_null());
+            named.extend(entries.map(|(key, value)| (key.name.as_str(), text_of(value))));
+        }
+        let filled = named.into_iter().filter(|(_, text)| !text.is_empty());
+        let fields = filled.map(|(key, text)| (key.to_owned(), text)).collect();
+
+        let trace = (rule.method == Method::Trace).then(|| read_trace(given.unwrap_or(case))).transpose()?;
+        let document = first_of(case, &["input", "tool_response", "agent_output"]).and_then(Node::as_str);
+        Ok(Self { kind, content, fields, trace, document: document.map(str::to_owned) })
+    }
+
+    pub(crate) fn event(&self) -> Event<'_> {
+        let mut event = Event::new(self.kind, self.content.as_str());
+        for (name, text) in &self.fields {
+            event = event.with_field(name.as_str(), text.as_str());
+        }
+        match &self.trace {
+            Some(trace) => event.with_trace(trace.clone()),
+            None => event,
+        }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        match self.fields.get("tool_args") {
+            Some(args) if self.content.is_empty() => args,
+            _ => &self.content,
+        }
+    }
+}
+
+fn event_kind(source_type: &str) -> EventKind {
+    match source_type {
+        "tool_call" | "skill_lifecycle" | "skill_permission" | "skill_chain" => EventKind::ToolCall,
+        "mcp_exchange" => EventKind::ToolResponse,
+        "multi_agent_comm" => EventKind::MultiAgentMessage,
+        "agent_behavior" => EventKind::AgentBehavior,
+        _ => EventKind::LlmInput,
+    }
+}
+
+/// The first value that is not empty, among dotted `paths` from `case`.
+fn first_of<'n>(case: &'n Node, paths: &[&str]) -> Option<&'n Node> {
+    let mut present =
+        paths.iter().filter_map(|path| path.split('.').try_fold(case, |node, key| node.get(key)));
+    present.find(|node| node.as_str() != Some(""))
+}
+
+fn text_of(node: &Node) -> String {
+    node.as_str().map_or_else(|| node.to_json().to_string(), str::to_owned)
+}
+
+fn or(texts: &[&str]) -> String {
+    texts.iter().copied().find(|text| !text.is_empty()).unwrap_or_default().to_owned()
+}
+
+fn read_trace(input: &Node) -> Result<Trace, Fault> {
+    let json = match input.as_str() {
+        Some(text) => serde_json::from_str(text).map_err(|error| format!("its input is not JSON ({error})")),
+        None => Ok(input.to_json()),
+    };
+    json.and_then(|json| Trace::from_json(&json)).map_err(|cause| {
+        let help = r#"a trace rule's `input` is {"spans": [{"id": …, "kind": …, "attributes": {…}}]}"#;
+        Fault::new("case-trace", &input.span, format!("has no trace: {cause}"), help)
+    })
+}
+
+fn no_payload(case: &Node) -> Fault {
+    let mut keys = case.as_map().unwrap_or_default().iter().map(|(key, _)| key);
+    let is_payload = |name: &str| PAYLOAD_KEYS.contains(&name);
+    let unknown = keys.clone().find(|key| !is_payload(&key.name) && !NOTE_KEYS.contains(&key.name.as_str()));
+    let choices = format!("put the text under one of `{}`", PAYLOAD_KEYS.join("`, `"));
+    let (span, cause, help) = if let Some(key) = unknown {
+        let help = nearest_key(&key.name).map_or(choices, |meant| format!("did you mean `{meant}`?"));
+        (&key.span, format!("has no payload: `{}` is not a payload key", key.name), help)
+    } else if let Some(key) = keys.find(|key| is_payload(&key.name)) {
+        let help = match key.name.as_str() {
+            "tool_call" => "give `tool_call` a `name` or `args`",
+            _ => "give it some text: an empty field matches no rule, so the case would prove nothing",
+        };
+        (&key.span, format!("has no payload: `{}` holds nothing to test", key.name), help.to_owned())
+    } else {
+        (&case.span, "has no payload".to_owned(), choices)
+    };
+    Fault::new("case-payload", span, cause, help)
+}
+
+fn nearest_key(name: &str) -> Option<&'static str> {
+    let distances = PAYLOAD_KEYS.into_iter().map(|key| (strsim::osa_distance(name, key), key));
+    distances.min().filter(|(distance, _)| *distance <= 2).map(|(_, key)| key)
+}

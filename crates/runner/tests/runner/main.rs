@@ -1,0 +1,41 @@
+//! The runner, driven through its public API with small rules written as JSON, which is YAML.
+
+mod outcomes;
+mod reading;
+mod uniqueness;
+
+use atrx_engine::{Engine, Options, Pack, Source};
+use atrx_runner::{CaseKind, Report};
+use serde_json::{Value, json};
+
+/// A rule that looks for `pattern` in `field`, with the top-level keys of `changes` put over it.
+fn rule(id: &str, field: &str, pattern: &str, changes: Value) -> Value {
+    let mut rule = json!({
+        "id": id, "title": id, "status": "experimental", "severity": "high",
+        "agent_source": {"type": "mcp_exchange"},
+        "detection": {"conditions": [{"field": field, "operator": "regex", "value": pattern}]},
+    });
+    rule.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    rule
+}
+
+fn walrus(changes: Value) -> Value {
+    rule("A", "content", "walrus", changes)
+}
+
+fn attacks(cases: Value) -> Value {
+    json!({"test_cases": {"true_positives": cases}})
+}
+
+fn engine(rules: &[Value]) -> Engine {
+    let sources =
+        rules.iter().enumerate().map(|(n, rule)| Source::new(format!("{n}.yaml"), format!("{rule:#}")));
+    let (pack, errors) = Pack::from_sources(sources.collect());
+    assert!(errors.is_empty(), "{}", errors[0]);
+    Engine::new(pack, Options::default())
+}
+
+/// Runs the cases of the rule with the id `A`.
+fn run(engine: &Engine) -> Report<'_> {
+    atrx_runner::run(engine, |rule| rule.id == "A", &CaseKind::ALL)
+}
