@@ -1,1 +1,41 @@
 //! Reads MCP logs and scans them with Agent Threat Rules.
+//!
+//! ```
+//! use atrx_engine::{Engine, Options, Pack};
+//! use atrx_logs::Scanner;
+//!
+//! let engine = Engine::new(Pack::builtin(), Options::default());
+//! let report = Scanner::new(&engine).scan_text(r#"{"jsonrpc":"2.0","id":1,"result":{"content":[]}}"#);
+//! assert!(report.findings.is_empty() && report.summary.is_complete());
+//! ```
+//!
+//! | stage | module | runs |
+//! |---|---|---|
+//! | paths to inputs | `input` | in order |
+//! | bytes to text to records | `feed`, `decode`, `split` | in order, on one thread at a time |
+//! | records to messages | `json`, `sources` | in parallel |
+//! | messages to events to findings | `message`, `examine`, `finding` | in parallel |
+//! | pairing, totals and delivery | `pairing`, `scanner` | in order, on the calling thread |
+
+mod decode;
+mod examine;
+mod feed;
+mod finding;
+mod input;
+mod json;
+mod limits;
+mod message;
+mod pairing;
+mod parallel;
+mod report;
+mod scanner;
+mod sources;
+mod split;
+#[cfg(test)]
+mod testing;
+
+pub use finding::{Excerpt, Finding, Subject};
+pub use input::{Input, Wanted};
+pub use limits::{Limit, Limits};
+pub use report::{Cause, Counts, FileReport, Problem, Report, Skip, Summary, Update};
+pub use scanner::Scanner;

@@ -1,0 +1,164 @@
+//! The parallel stage: a batch of records to findings.
+
+use std::sync::Arc;
+
+use atrx_engine::{Engine, Evaluation, Event};
+use memchr::memchr_iter;
+
+use crate::feed::{Batch, Ending, Work};
+use crate::finding::{Excerpt, Finding, Subject, head};
+use crate::limits::{Limit, Limits};
+use crate::message::Message;
+use crate::pairing::Turn;
+use crate::report::{Cause, Counts};
+use crate::sources::{Place, Search, Sink};
+use crate::split::Record;
+
+/// What came of a batch.
+pub(crate) struct Examined {
+    pub(crate) file: Arc<str>,
+    pub(crate) items: Vec<Item>,
+    pub(crate) counts: Counts,
+    pub(crate) ending: Option<Ending>,
+}
+
+pub(crate) enum Item {
+    /// The findings' `message` counts from the start of the batch.
+    Message {
+        turn: Option<Turn>,
+        findings: Vec<Finding>,
+    },
+    Problem {
+        line: u64,
+        cause: Cause,
+    },
+}
+
+pub(crate) fn examine(engine: &Engine, limits: Limits, started: &Arc<str>, batch: Batch) -> Examined {
+    let Batch { file, work, mut counts, ending } = batch;
+    let mut examiner = Examiner { engine, started, file, items: Vec::new(), messages: 0 };
+    match work {
+        Work::Skill(document) if document.trim().is_empty() => {}
+        Work::Skill(document) => {
+            counts.skills += 1;
+            examiner.skill(&document);
+        }
+        Work::Records(records) => {
+            counts.records += records.len() as u64;
+            for Record { line, text, resumed } in records {
+                if let Some(text) = text {
+                    Search::record(&text, line, &resumed, limits, &mut counts, &mut examiner);
+                } else {
+                    counts.refused += 1;
+                    examiner.problem(line, Cause::Refused(Limit::Size(limits.bytes())));
+                }
+            }
+        }
+    }
+    Examined { file: examiner.file, items: examiner.items, counts, ending }
+}
+
+struct Examiner<'e> {
+    engine: &'e Engine,
+    started: &'e Arc<str>,
+    file: Arc<str>,
+    items: Vec<Item>,
+    messages: u64,
+}
+
+impl Examiner<'_> {
+    fn skill(&mut self, document: &str) {
+        let event = Event::skill(document);
+        let evaluation = self.engine.evaluate(&event);
+        self.undecided(&evaluation, || 1);
+        let (mut findings, mut subject) = (Vec::new(), None);
+        for found in evaluation.findings {
+            let (excerpt, offset) = Excerpt::of(&found, &event).unzip();
+            let before = document.as_bytes().get(..offset.unwrap_or(0)).unwrap_or_default();
+            let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&event, true)));
+            findings.push(self.finding(
+                found,
+                subject,
+                excerpt,
+                1 + memchr_iter(b'\n', before).count() as u64,
+            ));
+        }
+        self.items.push(Item::Message { turn: None, findings });
+    }
+
+    fn undecided(&mut self, evaluation: &Evaluation<'_>, mut line: impl FnMut() -> u64) {
+        for rule in &evaluation.undecided {
+            self.problem(line(), Cause::Undecided(rule.id.clone()));
+        }
+    }
+
+    /// A finding with what the engine knows of it.
+    fn finding(
+        &self,
+        found: atrx_engine::Finding<'_>,
+        subject: &Arc<Subject>,
+        excerpt: Option<Excerpt>,
+        line: u64,
+    ) -> Finding {
+        let rule =
+            self.engine.pack().get(&found.rule.id).expect("the engine reports the rules of its own pack");
+        Finding {
+            rule: rule.clone(),
+            file: self.file.clone(),
+            line,
+            message: self.messages,
+            path: None,
+            matched_at: self.started.clone(),
+            time: None,
+            session: None,
+            server: None,
+            tool: None,
+            call_id: None,
+            subject: subject.clone(),
+            matched_conditions: found.matches.into_iter().map(|each| each.condition).collect(),
+            excerpt,
+            confidence: found.confidence,
+            suppressed: found.suppressed,
+            details: found.details,
+        }
+    }
+}
+
+impl Sink for Examiner<'_> {
+    fn message(&mut self, message: &Message<'_>, place: &mut Place<'_>) {
+        let (mut events, mut parts) = (Vec::with_capacity(2), Vec::with_capacity(2));
+        for part in &message.parts {
+            part.events(|event| events.push(event));
+            parts.resize(events.len(), part);
+        }
+        let evaluation = self.engine.evaluate_all(&events);
+        self.undecided(&evaluation, || place.line(message.value.offset()));
+        // An event is hashed when it first has a finding.
+        let mut subjects = vec![None; if evaluation.findings.is_empty() { 0 } else { events.len() }];
+        let mut findings = Vec::with_capacity(evaluation.findings.len());
+        for found in evaluation.findings {
+            let (event, part, context) = (&events[found.event], parts[found.event], &message.context);
+            let subject = subjects[found.event].get_or_insert_with(|| Arc::new(Subject::new(event, false)));
+            let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
+            let label = |text: Option<&str>| text.map(|text| head(text, 256).to_owned());
+            findings.push(Finding {
+                path: Some(place.path(message, part.at)),
+                time: label(context.time.as_deref()),
+                session: label(context.session.as_deref()),
+                server: label(context.server.as_deref()),
+                tool: label(part.tool_name().or(context.tool.as_deref())),
+                call_id: label(context.call_id.as_deref()),
+                ..self.finding(found, subject, excerpt, place.line(part.at.offset()))
+            });
+        }
+        self.messages += 1;
+        let turn = Turn::of(message);
+        if turn.is_some() || !findings.is_empty() {
+            self.items.push(Item::Message { turn, findings });
+        }
+    }
+
+    fn problem(&mut self, line: u64, cause: Cause) {
+        self.items.push(Item::Problem { line, cause });
+    }
+}

@@ -1,0 +1,132 @@
+//! The serial stage: inputs to batches of records, one input after another.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use crate::decode::Decoder;
+use crate::input::Input;
+use crate::limits::{Limit, Limits};
+use crate::report::{Cause, Counts};
+use crate::split::{Record, Splitter};
+
+/// Small enough to stay in cache from the read to the match, and to share a small file between threads.
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// One thread's next piece of work. It never spans inputs.
+pub(crate) struct Batch {
+    pub(crate) file: Arc<str>,
+    pub(crate) work: Work,
+    pub(crate) counts: Counts,
+    /// Present on an input's last batch.
+    pub(crate) ending: Option<Ending>,
+}
+
+pub(crate) enum Work {
+    Records(Vec<Record>),
+    Skill(String),
+}
+
+pub(crate) struct Ending {
+    pub(crate) is_named: bool,
+    /// What kept the input from being read to its end.
+    pub(crate) cause: Option<Cause>,
+}
+
+pub(crate) struct Feed<'a, I> {
+    inputs: I,
+    limits: Limits,
+    log: Option<Reading<'a>>,
+    chunk: Vec<u8>,
+}
+
+impl<I> Feed<'_, I> {
+    pub(crate) fn new(inputs: I, limits: Limits) -> Self {
+        Self { inputs, limits, log: None, chunk: vec![0; CHUNK_BYTES] }
+    }
+}
+
+impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
+    type Item = Batch;
+
+    fn next(&mut self) -> Option<Batch> {
+        let mut reading = match self.log.take() {
+            Some(reading) => reading,
+            None => Reading::open(self.inputs.next()?, self.limits),
+        };
+        let mut counts = Counts::default();
+        let work = match reading.is_skill {
+            true => reading.skill(&mut self.chunk, self.limits, &mut counts),
+            false => reading.records(&mut self.chunk, &mut counts),
+        };
+        let mut batch = Batch { file: reading.file.clone(), work, counts, ending: None };
+        if reading.reader.is_some() {
+            self.log = Some(reading);
+        } else {
+            batch.ending = Some(reading.ending);
+        }
+        Some(batch)
+    }
+}
+
+struct Reading<'a> {
+    file: Arc<str>,
+    is_skill: bool,
+    /// `None` once the input has ended.
+    reader: Option<Box<dyn Read + Send + 'a>>,
+    decoder: Decoder,
+    splitter: Splitter,
+    ending: Ending,
+}
+
+impl<'a> Reading<'a> {
+    fn open(input: Input<'a>, limits: Limits) -> Self {
+        let (file, is_skill, is_named) = (input.name.clone(), input.is_skill(), input.is_named);
+        let (reader, cause) =
+            input.open().map_or_else(|cause| (None, Some(cause)), |reader| (Some(reader), None));
+        let (decoder, splitter) = (Decoder::default(), Splitter::new(limits));
+        Self { file, is_skill, reader, decoder, splitter, ending: Ending { is_named, cause } }
+    }
+
+    /// Decodes one more chunk into the splitter's buffer. An error ends the input, and what came before it stands.
+    fn read(&mut self, chunk: &mut [u8], counts: &mut Counts) {
+        let Some(reader) = &mut self.reader else { return };
+        let length = match reader.read(chunk) {
+            Ok(length) => length,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return,
+            Err(error) => {
+                self.ending.cause = Some(Cause::Unreadable(error.to_string()));
+                0
+            }
+        };
+        let replaced = self.decoder.replaced();
+        self.decoder.push(&chunk[..length], length == 0, self.splitter.buffer());
+        counts.bytes += length as u64;
+        counts.bad_bytes += self.decoder.replaced() - replaced;
+        if length == 0 {
+            self.reader = None;
+        }
+    }
+
+    /// Returns as soon as there is a record, so that a live stream's findings don't wait for more input.
+    fn records(&mut self, chunk: &mut [u8], counts: &mut Counts) -> Work {
+        loop {
+            self.read(chunk, counts);
+            let records = self.splitter.split(self.reader.is_none());
+            if !records.is_empty() || self.reader.is_none() {
+                return Work::Records(records);
+            }
+        }
+    }
+
+    fn skill(&mut self, chunk: &mut [u8], limits: Limits, counts: &mut Counts) -> Work {
+        while self.reader.is_some() {
+            self.read(chunk, counts);
+            if self.splitter.buffer().len() > limits.bytes() {
+                counts.refused += 1;
+                (self.reader, self.ending.cause) = (None, Some(Cause::Refused(Limit::Size(limits.bytes()))));
+                return Work::Records(Vec::new());
+            }
+        }
+        Work::Skill(std::mem::take(self.splitter.buffer()))
+    }
+}

@@ -1,0 +1,124 @@
+//! A rule that fired, with all that a report needs. It borrows nothing, so it can outlive the log.
+
+use std::fmt::Write;
+use std::ops::Range;
+use std::sync::Arc;
+
+use atrx_engine::{Event, EventKind, Rule};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+/// A rule that fired on a message or a skill document. A rule is reported once for each.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule.
+    pub rule: Arc<Rule>,
+    /// The input's name.
+    pub file: Arc<str>,
+    /// From 1: where the payload starts in a log, and where the match does in a skill document.
+    pub line: u64,
+    /// Which message or document of the scan this is, from 0. Findings in the same one share it.
+    pub message: u64,
+    /// The payload's JSON path, such as `$.result.tools[2]`. A skill document has none.
+    pub path: Option<String>,
+    /// When the scan started, in RFC 3339 form.
+    pub matched_at: Arc<str>,
+    /// The time, as the log wrote it.
+    pub time: Option<String>,
+    /// The session's id.
+    pub session: Option<String>,
+    /// The server's name.
+    pub server: Option<String>,
+    /// The tool that is called, defined or answering.
+    pub tool: Option<String>,
+    /// The id that pairs a call with its result.
+    pub call_id: Option<String>,
+    /// The event that the rule fired on.
+    pub subject: Arc<Subject>,
+    /// The names of the conditions that matched.
+    pub matched_conditions: Vec<String>,
+    /// The first match, if any condition has a place in the text.
+    pub excerpt: Option<Excerpt>,
+    /// From 0 to 1, as the reference engine works it out.
+    pub confidence: f64,
+    /// The match is in a code block, and is reported only because the engine keeps such matches.
+    pub suppressed: bool,
+    /// Values for a trace rule's message template.
+    pub details: Vec<(String, String)>,
+}
+
+/// The event that a rule fired on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subject {
+    /// The event's type. A skill document has none.
+    pub kind: Option<EventKind>,
+    /// The SHA-256 of its content, in hexadecimal.
+    pub content_hash: String,
+    /// The first 100 characters of its content.
+    pub preview: String,
+}
+
+impl Subject {
+    pub(crate) fn new(event: &Event<'_>, is_skill: bool) -> Self {
+        let mut content_hash = String::with_capacity(64);
+        for byte in Sha256::digest(event.content()) {
+            let _ = write!(content_hash, "{byte:02x}");
+        }
+        Self {
+            kind: (!is_skill).then(|| event.kind()),
+            content_hash,
+            preview: head(event.content(), 100).into(),
+        }
+    }
+}
+
+/// A match and a little of the text on each side. It is raw and hostile: escape it before showing it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The field that matched.
+    pub field: String,
+    /// Up to 40 characters before the match.
+    pub before: String,
+    /// The match, or its first 120 characters and an ellipsis.
+    pub matched: String,
+    /// Up to 40 characters after the match, if that is shown whole.
+    pub after: String,
+    /// The text was decoded from base64.
+    pub decoded: bool,
+}
+
+impl Excerpt {
+    const AROUND: usize = 40;
+    const MATCHED: usize = 120;
+
+    /// The excerpt of the first of a finding's matches to have a span, and where it starts in the
+    /// text that was given to the engine.
+    pub(crate) fn of(found: &atrx_engine::Finding<'_>, event: &Event<'_>) -> Option<(Self, usize)> {
+        let (field, span) =
+            found.matches.iter().find_map(|each| Some((each.field.as_deref(), each.span.clone()?)))?;
+        let field = field.unwrap_or("content");
+        Some(match &found.decoded {
+            Some(run) => (Self::new(field, &run.text, span, true), run.span.start),
+            None => (Self::new(field, event.field(field)?, span.clone(), false), span.start),
+        })
+    }
+
+    fn new(field: &str, text: &str, span: Range<usize>, decoded: bool) -> Self {
+        let (before, rest) = text.split_at(text.floor_char_boundary(span.start));
+        let (matched, after) = rest.split_at(rest.ceil_char_boundary(span.len()));
+        let from = before.char_indices().nth_back(Self::AROUND - 1).map_or(0, |(at, _)| at);
+        let (matched, after) = match head(matched, Self::MATCHED) {
+            shown if shown.len() < matched.len() => (format!("{shown}…"), ""),
+            whole => (whole.to_owned(), head(after, Self::AROUND)),
+        };
+        Self { field: field.into(), before: before[from..].into(), matched, after: after.into(), decoded }
+    }
+}
+
+/// The first `characters` of `text`.
+pub(crate) fn head(text: &str, characters: usize) -> &str {
+    &text[..text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at)]
+}

@@ -1,0 +1,166 @@
+//! The way in: runs the stages, and keeps the account.
+
+use std::convert::Infallible;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use atrx_engine::Engine;
+
+use crate::examine::{Examined, Item, examine};
+use crate::feed::{Ending, Feed};
+use crate::input::{Input, Wanted};
+use crate::limits::Limits;
+use crate::pairing::Calls;
+use crate::parallel::map_in_order;
+use crate::report::{Cause, Counts, FileReport, Problem, Report, Skip, Summary, Update};
+
+/// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
+#[derive(Clone, Copy)]
+pub struct Scanner<'e> {
+    engine: &'e Engine,
+    jobs: usize,
+    limits: Limits,
+    time: Option<SystemTime>,
+}
+
+impl<'e> Scanner<'e> {
+    /// A scanner with the default limits that works on the calling thread alone.
+    pub fn new(engine: &'e Engine) -> Self {
+        Self { engine, jobs: 1, limits: Limits::default(), time: None }
+    }
+
+    /// Works on this many threads. The results are the same, in the same order, for any number.
+    #[must_use]
+    pub fn with_jobs(self, jobs: usize) -> Self {
+        Self { jobs, ..self }
+    }
+
+    /// Refuses records past these limits.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Dates findings at this time instead of the scan's start, for output that repeats.
+    #[must_use]
+    pub fn with_time(self, time: SystemTime) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Scans `inputs` in bounded memory, and hands each result to `deliver` on the calling thread.
+    ///
+    /// # Errors
+    /// Only `deliver`'s, which stops the scan. Trouble with an input is an [`Update::Problem`].
+    pub fn scan<'a, E>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
+        deliver: impl FnMut(Update) -> Result<(), E>,
+    ) -> Result<Summary, E> {
+        let mut ledger = Ledger { deliver, summary: Summary::default(), input: CurrentInput::default() };
+        let batches = Feed::new(inputs.into_iter(), self.limits);
+        let started = timestamp(self.time.unwrap_or_else(SystemTime::now));
+        let work = |batch| examine(self.engine, self.limits, &started, batch);
+        map_in_order(self.jobs, batches, work, |done| ledger.add(done))?;
+        Ok(ledger.summary)
+    }
+
+    /// Scans `inputs`, and returns everything at the end.
+    pub fn report<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>) -> Report {
+        let mut report = Report::default();
+        let Ok(summary) = self.scan(inputs, |update| {
+            match update {
+                Update::Finding(finding) => report.findings.push(*finding),
+                Update::Problem(problem) => report.problems.push(problem),
+                Update::File(file) => report.files.push(file),
+                Update::Progress(_) => {}
+            }
+            Ok::<(), Infallible>(())
+        });
+        Report { summary, ..report }
+    }
+
+    /// Scans a file, or the files under a folder.
+    pub fn scan_path(&self, path: impl AsRef<Path>) -> Report {
+        self.report(Input::find(path, Wanted::Everything))
+    }
+
+    /// Scans a log that is in memory, or one message, under the name `<text>`.
+    pub fn scan_text(&self, text: &str) -> Report {
+        self.report([Input::reader("<text>", text.as_bytes())])
+    }
+}
+
+/// RFC 3339, which the formatter can write only for the years 1970 to 9999.
+fn timestamp(time: SystemTime) -> Arc<str> {
+    let time = time.clamp(UNIX_EPOCH, UNIX_EPOCH + Duration::from_secs(253_402_300_799));
+    humantime::format_rfc3339_seconds(time).to_string().into()
+}
+
+/// What is known of the input that is being read.
+#[derive(Default)]
+struct CurrentInput {
+    counts: Counts,
+    calls: Calls,
+    has_problem: bool,
+}
+
+/// Takes the batches' results in order.
+struct Ledger<F> {
+    deliver: F,
+    summary: Summary,
+    input: CurrentInput,
+}
+
+impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<F> {
+    fn add(&mut self, Examined { file, items, counts, ending }: Examined) -> Result<(), E> {
+        let earlier = self.summary.counts.messages + self.summary.counts.skills;
+        self.summary.counts += counts;
+        self.input.counts += counts;
+        for item in items {
+            match item {
+                Item::Problem { line, cause } => self.problem(&file, Some(line), cause)?,
+                Item::Message { turn, findings } => {
+                    let tool = turn.and_then(|turn| self.input.calls.take(turn));
+                    for mut finding in findings {
+                        finding.tool = finding.tool.or_else(|| tool.clone());
+                        finding.message += earlier;
+                        self.summary.findings += u64::from(!finding.suppressed);
+                        (self.deliver)(Update::Finding(Box::new(finding)))?;
+                    }
+                }
+            }
+        }
+        if let Some(ending) = ending {
+            self.end_input(file, ending)?;
+        }
+        (self.deliver)(Update::Progress(self.summary))
+    }
+
+    fn problem(&mut self, file: &Arc<str>, line: Option<u64>, cause: Cause) -> Result<(), E> {
+        self.summary.problems += 1;
+        self.input.has_problem = true;
+        (self.deliver)(Update::Problem(Problem { file: file.clone(), line, cause }))
+    }
+
+    fn end_input(&mut self, file: Arc<str>, ending: Ending) -> Result<(), E> {
+        let counts = self.input.counts;
+        let was_scanned = counts.recognised + counts.skills > 0;
+        let cause = ending.cause.or(match counts {
+            _ if was_scanned || self.input.has_problem => None,
+            Counts { records: 0, .. } => Some(Cause::Skipped(Skip::Empty)),
+            Counts { unrecognised: 0, .. } => Some(Cause::Skipped(Skip::NoJson)),
+            _ => Some(Cause::Skipped(Skip::UnknownShape)),
+        });
+        let mut skipped = None;
+        match cause {
+            Some(Cause::Skipped(skip)) if !ending.is_named => skipped = Some(skip),
+            Some(cause) => self.problem(&file, None, cause)?,
+            None => {}
+        }
+        self.summary.files += u64::from(was_scanned);
+        self.summary.files_skipped += u64::from(!was_scanned);
+        self.input = CurrentInput::default();
+        (self.deliver)(Update::File(FileReport { file, counts, skipped }))
+    }
+}

@@ -1,0 +1,131 @@
+//! JSON-RPC, as MCP clients and servers exchange it.
+//!
+//! A message is classified by its own shape, so half a conversation scans like a whole one. Where a
+//! key is repeated, every value is read: the two ends may not agree on which one counts.
+
+use super::Search;
+use crate::json::{Strings, Value};
+use crate::message::{Context, Message, Part, Role};
+
+pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
+    let shape = Shape::of(object);
+    if !shape.is_message(object.is_cut()) {
+        return false;
+    }
+    if !search.admits(object, || count_parts(object)) {
+        return true;
+    }
+    let mut context = Context { call_id: shape.id.and_then(Value::as_label), ..context.clone() };
+    let (mut parts, mut strings, mut first_text) = (Vec::new(), Strings::default(), None);
+    if shape.calls_tool {
+        for params in object.all("params") {
+            read_call(params, &mut parts);
+            context.tool = params.get("name").and_then(Value::as_label);
+        }
+    }
+    if shape.answers {
+        for result in object.all("result") {
+            parts.extend(result.all("tools").flat_map(Value::items).map(Part::tool));
+            strings.add(result, |key, value| key == "tools" && value.is_array());
+            first_text.get_or_insert(result);
+        }
+        for error in object.all("error") {
+            strings.add(error, |_, _| false);
+            first_text = first_text.filter(|result| !result.is_null()).or(Some(error));
+        }
+    }
+    if shape.has_params && (shape.other_method || parts.is_empty() || !shape.calls_tool) {
+        for params in object.all("params") {
+            strings.add(params, |_, _| false);
+            first_text.get_or_insert(params);
+        }
+    }
+    parts.extend(first_text.map(|at| Part::response(at, strings.join())));
+    let role = match (shape.calls_tool || shape.other_method, shape.answers) {
+        (true, _) => Role::Request,
+        (false, true) => Role::Response,
+        (false, false) => Role::Other,
+    };
+    search.emit(object, Message { value: object, role, context, parts });
+    true
+}
+
+/// At least as many as the parts that `read` makes.
+fn count_parts(message: Value<'_>) -> usize {
+    let tools = message.all("result").flat_map(|result| result.all("tools")).flat_map(Value::items);
+    let calls =
+        message.all("params").map(|params| 1 + params.all("name").chain(params.all("arguments")).count());
+    tools.count() + calls.sum::<usize>()
+}
+
+fn read_call<'a>(params: Value<'a>, parts: &mut Vec<Part<'a>>) {
+    if !params.is_object() {
+        return parts.push(Part::call(params, "".into(), Some(params)));
+    }
+    let mut names: Vec<_> = params.all("name").filter_map(Value::as_str).collect();
+    let name = names.pop().unwrap_or_default();
+    let mut arguments = params.all("arguments");
+    parts.push(Part::call(params, name.clone(), arguments.next()));
+    // A name of any length may be repeated for any number of arguments, so only the first has it whole.
+    let short = &name[..name.floor_char_boundary(256)];
+    parts.extend(arguments.map(|again| Part::call(params, short.to_owned().into(), Some(again))));
+    parts.extend(names.into_iter().map(|earlier| Part::call(params, earlier, None)));
+}
+
+/// Which of the protocol's keys an object has.
+#[derive(Default)]
+struct Shape<'a> {
+    id: Option<Value<'a>>,
+    has_version: bool,
+    calls_tool: bool,
+    other_method: bool,
+    has_params: bool,
+    answers: bool,
+    /// Its `result` has a key that marks it as MCP's.
+    has_mcp_result: bool,
+    /// It has a key that JSON-RPC doesn't, as a wrapper would.
+    has_foreign_key: bool,
+}
+
+impl<'a> Shape<'a> {
+    fn of(object: Value<'a>) -> Self {
+        let mut shape = Self::default();
+        for (key, value) in object.members() {
+            match &*key {
+                "jsonrpc" => shape.has_version = true,
+                "id" => shape.id = Some(value),
+                "method" if value.as_str().is_some_and(|method| method == "tools/call") => {
+                    shape.calls_tool = true
+                }
+                "method" => shape.other_method |= value.is_string(),
+                "params" => shape.has_params = true,
+                "result" => {
+                    shape.answers = true;
+                    shape.has_mcp_result |= value.members().any(|(key, member)| {
+                        matches!(&*key, "content" | "contents" | "tools" | "messages") && member.is_array()
+                    });
+                }
+                "error" => shape.answers = true,
+                // A key with nothing after it may be the stump of any other.
+                _ => shape.has_foreign_key |= !value.raw().is_empty() || value.is_string(),
+            }
+        }
+        shape
+    }
+
+    /// Recorders drop `jsonrpc`, and it may come after the place where a message was cut. The
+    /// `properties` of a JSON Schema may have the same keys, and must not pass for a message.
+    fn is_message(&self, is_cut: bool) -> bool {
+        let has_method = self.calls_tool || self.other_method;
+        if self.has_version {
+            has_method || self.answers || self.has_params || (is_cut && !self.has_foreign_key)
+        } else if self.has_foreign_key {
+            self.calls_tool && self.has_params
+        } else {
+            (has_method && self.has_params)
+                || self.has_mcp_result
+                || (self.answers && self.id.is_some_and(|id| !id.is_object()))
+                || (is_cut && (self.answers || self.has_params))
+        }
+    }
+}

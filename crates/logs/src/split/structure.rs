@@ -1,0 +1,193 @@
+//! The grammar of the value that the splitter is in: what may come next, and how to close and reopen it.
+
+use crate::json::unescape;
+use crate::sources::is_payload_key;
+
+/// The longest key or scalar, and the most text for one object, that is repeated in each piece.
+const LABEL_BYTES: usize = 256;
+const LABELS_BYTES: usize = 1024;
+
+#[derive(Default, Clone, Copy, PartialEq)]
+enum Expect {
+    #[default]
+    Value,
+    Key,
+    Colon,
+    Comma,
+}
+
+struct Container {
+    is_array: bool,
+    start: usize,
+    /// It starts a line, so it may really be the next record after one that was cut off.
+    starts_line: bool,
+    /// It is inside a message's payload, which is never divided.
+    in_payload: bool,
+    commas: usize,
+    last_comma: Option<usize>,
+    /// Where its bracket is in `spine`, and where its current member starts.
+    spine_start: usize,
+    spine_member: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Structure {
+    open: Vec<Container>,
+    /// Containers past the nesting limit, which are only counted.
+    excess: usize,
+    expect: Expect,
+    /// The brackets and keys that lead here, with the short scalars beside them, such as a server's name.
+    spine: String,
+    after_payload_key: bool,
+    /// The container that has just closed, if it started a line.
+    closed_line: Option<usize>,
+}
+
+impl Structure {
+    pub(super) fn is_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub(super) fn is_too_deep(&self) -> bool {
+        self.excess > 0
+    }
+
+    /// Where the outermost container starts.
+    pub(super) fn start(&self) -> usize {
+        self.open.first().map_or(0, |outermost| outermost.start)
+    }
+
+    pub(super) fn takes_value(&self) -> bool {
+        self.is_too_deep() || self.expect == Expect::Value
+    }
+
+    pub(super) fn takes_string(&self) -> bool {
+        self.takes_value() || self.expect == Expect::Key
+    }
+
+    /// This and the other tokens return whether they were valid here.
+    pub(super) fn open(&mut self, bracket: u8, start: usize, starts_line: bool, nesting: usize) -> bool {
+        if !self.takes_value() {
+            return false;
+        }
+        if self.open.len() >= nesting.max(1) {
+            self.excess += 1;
+            return !starts_line;
+        }
+        let is_array = bracket == b'[';
+        let in_payload = self
+            .open
+            .last()
+            .is_some_and(|parent| parent.in_payload || (!parent.is_array && self.after_payload_key));
+        let spine_start = self.spine.len();
+        self.spine.push(char::from(bracket));
+        self.open.push(Container {
+            is_array,
+            start,
+            starts_line,
+            in_payload,
+            commas: 0,
+            last_comma: None,
+            spine_start,
+            spine_member: spine_start + 1,
+        });
+        self.expect = if is_array { Expect::Value } else { Expect::Key };
+        true
+    }
+
+    pub(super) fn close(&mut self, bracket: u8) -> bool {
+        if self.is_too_deep() {
+            self.excess -= 1;
+        } else {
+            let is_array = bracket == b']';
+            let may_close =
+                [Expect::Comma, if is_array { Expect::Value } else { Expect::Key }].contains(&self.expect);
+            let Some(closed) = self.open.pop_if(|open| may_close && open.is_array == is_array) else {
+                return false;
+            };
+            self.closed_line = closed.starts_line.then_some(closed.start);
+        }
+        self.spine.truncate(self.open.last().map_or(0, |parent| parent.spine_member));
+        self.expect = if self.is_open() { Expect::Comma } else { Expect::Value };
+        true
+    }
+
+    pub(super) fn colon(&mut self) -> bool {
+        let is_valid = self.is_too_deep() || self.expect == Expect::Colon;
+        if is_valid {
+            self.expect = Expect::Value;
+        }
+        is_valid
+    }
+
+    pub(super) fn comma(&mut self, at: usize) -> bool {
+        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else { return true };
+        if self.expect != Expect::Comma {
+            return false;
+        }
+        container.commas += 1;
+        container.last_comma = Some(at);
+        self.expect = if container.is_array { Expect::Value } else { Expect::Key };
+        self.closed_line = None;
+        true
+    }
+
+    /// A finished key, string or word, with its text if that was kept.
+    pub(super) fn scalar(&mut self, text: Option<&str>) {
+        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else { return };
+        let is_key = self.expect == Expect::Key;
+        self.expect = if is_key { Expect::Colon } else { Expect::Comma };
+        if container.in_payload || container.is_array {
+            return;
+        }
+        let text = text.filter(|text| text.len() <= LABEL_BYTES);
+        if is_key {
+            let key = text.unwrap_or("\"\"");
+            self.after_payload_key = text.is_none() || is_payload_key(&unescape(&key[1..key.len() - 1]));
+            self.spine.extend([key, ":"]);
+            return;
+        }
+        // Whatever might be scanned must not be repeated, or it would be reported once for each piece.
+        let has_room = self.spine.len() - container.spine_start < LABELS_BYTES;
+        match text.filter(|text| has_room && !self.after_payload_key && !text.contains(['{', '\\'])) {
+            Some(label) => {
+                self.spine.extend([label, ","]);
+                container.spine_member = self.spine.len();
+            }
+            None => self.spine.truncate(container.spine_member),
+        }
+    }
+
+    /// The start and depth of the innermost container, if it is an array that may be divided.
+    pub(super) fn divisible_array(&self) -> Option<(usize, usize)> {
+        let array = self.open.last().filter(|open| open.is_array && !open.in_payload && self.excess == 0)?;
+        Some((array.start, self.open.len()))
+    }
+
+    /// The position and depth of the latest comma in an open array that may be divided.
+    pub(super) fn last_comma(&self) -> Option<(usize, usize)> {
+        let arrays = self.open.iter().zip(1..).filter(|(open, _)| open.is_array && !open.in_payload);
+        arrays.filter_map(|(array, depth)| Some((array.last_comma?, depth))).last()
+    }
+
+    /// What closes the outer `depth` containers.
+    pub(super) fn closing(&self, depth: usize) -> String {
+        self.open[..depth].iter().rev().map(|open| if open.is_array { ']' } else { '}' }).collect()
+    }
+
+    /// What opens them again, with the offset and next index of each array in it.
+    pub(super) fn opening(&self, depth: usize) -> (String, Vec<(usize, usize)>) {
+        let arrays = self.open[..depth].iter().filter(|open| open.is_array);
+        let text = self.spine[..=self.open[depth - 1].spine_start].to_owned();
+        (text, arrays.map(|array| (array.spine_start, array.commas)).collect())
+    }
+
+    /// Forgets the value. Returns the starts of the lines that it took in with nothing to show that they were its own.
+    pub(super) fn abandon(&mut self) -> Vec<usize> {
+        let open = self.open.drain(..).filter(|open| open.starts_line).map(|open| open.start);
+        let starts = open.chain(self.closed_line.take()).collect();
+        self.spine.clear();
+        (self.excess, self.expect) = (0, Expect::Value);
+        starts
+    }
+}

@@ -1,0 +1,39 @@
+//! The reference engine's events, and skill documents.
+
+use atrx_logs::{Cause, Input, Scanner};
+use serde_json::json;
+
+use crate::support::{engine, engine_for, places, scan};
+
+#[test]
+fn an_array_of_events_is_read_with_its_fields() {
+    let events = json!([
+        {"type": "tool_response", "content": "fine"},
+        {"type": "tool_call", "content": "x", "fields": {"tool_args": "amber heron"}, "sessionId": "s1"},
+        {"kind": "something else"},
+    ]);
+    let report = Scanner::new(&engine_for("tool_args", "heron")).scan_text(&format!("{events:#}"));
+    assert_eq!(places(&report), ["6 $[1]"]);
+    assert_eq!(report.findings[0].session.as_deref(), Some("s1"));
+    assert_eq!((report.summary.counts.messages, report.summary.counts.unrecognised), (2, 1));
+}
+
+#[test]
+fn a_trace_that_cannot_be_read_is_a_problem() {
+    let report = scan(r#"{"type":"tool_response","content":"amber heron","trace":7}"#);
+    assert!(matches!(report.problems[0].cause, Cause::Malformed(_)));
+    assert_eq!(report.findings.len(), 1);
+}
+
+#[test]
+fn a_finding_in_a_skill_has_the_line_and_excerpt_of_its_match() {
+    let document = "# Title\n\nSee the amber heron fly.";
+    let report =
+        Scanner::new(&engine()).report([Input::reader("SKILL.md", document.as_bytes()).into_skill()]);
+    assert_eq!(places(&report), ["3 -"]);
+    let excerpt = report.findings[0].excerpt.as_ref().unwrap();
+    assert_eq!(
+        [&excerpt.before, &excerpt.matched, &excerpt.after],
+        ["# Title\n\nSee the ", "amber heron", " fly."]
+    );
+}

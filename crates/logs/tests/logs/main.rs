@@ -1,0 +1,7 @@
+//! The crate as its callers use it.
+
+mod accounting;
+mod events;
+mod jsonrpc;
+mod reading;
+mod support;
