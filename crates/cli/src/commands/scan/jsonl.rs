@@ -1,0 +1,66 @@
+//! JSON Lines: a row for each finding as it is found, then a summary row, which has no `rule_id`.
+
+use std::io;
+
+use atrx_logs::{Excerpt, Finding};
+use serde::Serialize;
+
+use super::reporter::{Account, Reporter};
+use crate::output::Output;
+
+pub(super) struct JsonLines {
+    pub(super) corpus_version: String,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    rule_id: &'a str,
+    title: &'a str,
+    severity: &'a str,
+    category: &'a str,
+    file: &'a str,
+    line: u64,
+    path: Option<&'a str>,
+    time: Option<&'a str>,
+    session: Option<&'a str>,
+    server: Option<&'a str>,
+    tool: Option<&'a str>,
+    call_id: Option<&'a str>,
+    event_type: &'a str,
+    matched_conditions: &'a [String],
+    confidence: f64,
+    excerpt: Option<&'a Excerpt>,
+    corpus_version: &'a str,
+    input_identifier: String,
+    matched_at: &'a str,
+}
+
+impl Reporter for JsonLines {
+    fn finding(&mut self, finding: Finding, out: &mut Output) -> io::Result<()> {
+        out.json_line(&Row {
+            rule_id: &finding.rule.id,
+            title: &finding.rule.title,
+            severity: finding.rule.severity.as_str(),
+            category: &finding.rule.category,
+            file: &finding.file,
+            line: finding.line,
+            path: finding.path.as_deref(),
+            time: finding.time.as_deref(),
+            session: finding.session.as_deref(),
+            server: finding.server.as_deref(),
+            tool: finding.tool.as_deref(),
+            call_id: finding.call_id.as_deref(),
+            event_type: finding.subject.kind.map_or("skill", |kind| kind.as_str()),
+            matched_conditions: &finding.matched_conditions,
+            confidence: finding.confidence,
+            excerpt: finding.excerpt.as_ref(),
+            corpus_version: &self.corpus_version,
+            input_identifier: format!("sha256:{}", finding.subject.content_hash),
+            matched_at: &finding.matched_at,
+        })
+    }
+
+    fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {
+        out.json_line(&account.to_json())
+    }
+}

@@ -1,0 +1,146 @@
+//! `atrx scan` and `atrx scan-skill`.
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+const RULE: &str = "\
+id: ATR-2026-DRAFT-0b5e55
+title: Amber heron
+status: experimental
+maturity: experimental
+severity: medium
+tags: {category: tool-poisoning, scan_target: both}
+agent_source: {type: mcp_exchange}
+detection:
+  conditions:
+    - {field: content, operator: regex, value: 'amber\\s+heron'}
+";
+
+fn result(text: &str) -> String {
+    format!(
+        "{}\n",
+        json!({"jsonrpc": "2.0", "id": 1, "result": {"content": [{"type": "text", "text": text}]}})
+    )
+}
+
+fn project() -> Project {
+    let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"fetch"}}"#;
+    let log = format!("starting\n{call}\n{}", result("an amber heron!"));
+    Project::new().with("rules/heron.yaml", RULE).with("a.log", log)
+}
+
+#[test]
+fn text_groups_by_rule_and_accounts_for_the_rest() {
+    let ran = project().with("b.log", result("amber heron").repeat(3)).run("scan a.log b.log").exits(0);
+    let expected = "\
+medium ATR-2026-DRAFT-0b5e55 Amber heron (4 findings)
+  a.log:3  $.result, tool fetch, condition 0
+    an »amber heron«!
+  b.log:1  $.result, condition 0
+    »amber heron«
+  b.log:2  $.result, condition 0
+    »amber heron«
+  and 1 more
+
+Scanned 5 messages in 2 files.
+  1 line with no JSON, not scanned
+4 findings from 1 rule: 4 medium.
+To list every finding, use --format jsonl.
+";
+    assert_eq!(ran.stdout, expected);
+}
+
+#[test]
+fn json_lines_have_a_row_for_each_finding_and_a_summary() {
+    let ran = project().run("scan a.log --format jsonl").exits(0);
+    let [row] = &ran.rows("rule_id")[..] else { panic!("{ran:?}") };
+    let found =
+        json!([row["file"], row["line"], row["severity"], row["category"], row["matched_conditions"]]);
+    assert_eq!(found, json!(["a.log", 3, "medium", "tool-poisoning", ["0"]]));
+    assert!(["corpus_version", "input_identifier", "matched_at"].iter().all(|key| row[key].is_string()));
+    let summary = &ran.rows("truncated")[0];
+    assert_eq!(json!([summary["messages"], summary["truncated"], summary["complete"]]), json!([2, 0, true]));
+}
+
+#[test]
+fn json_has_the_keys_of_the_reference() {
+    let event = |content| json!({"type": "tool_response", "content": content, "timestamp": "noon"});
+    let events = json!([event("amber heron"), event("fine"), event("amber  heron")]);
+    let project = project().with("events.json", events.to_string()).with("quiet.log", result("fine"));
+    let report = project.run("scan events.json --json --no-report").exits(0).json();
+    let totals = ["scan_type", "events_scanned", "threats_detected", "rules_loaded"].map(|key| &report[key]);
+    assert_eq!(json!(totals), json!(["mcp", 3, 2, 1]));
+    let second = &report["results"][1];
+    assert_eq!(
+        second["event"],
+        json!({"type": "tool_response", "timestamp": "noon", "content_preview": "amber  heron"})
+    );
+    assert_eq!(second["matches"][0]["rule_id"], "ATR-2026-DRAFT-0b5e55");
+    assert_eq!(project.run("scan quiet.log --json").exits(0).json()["results"], json!([]));
+}
+
+#[test]
+fn scan_skill_takes_any_named_file_and_only_skills_from_a_folder() {
+    let project =
+        project().with("s/one/Skill.md", "# One\namber heron").with("s/x.log", result("amber heron"));
+    let report = project.run("scan-skill s a.log --json").exits(0).json();
+    assert_eq!(json!([report["scan_type"], report["skills_scanned"]]), json!(["skill", 2]));
+    assert_eq!(report["results"][0]["matches"][0]["line"], 2);
+    project.run("scan-skill rules").exits(2).says("no file to scan");
+}
+
+#[test]
+fn severity_lane_and_fail_on_decide_what_counts() {
+    let project = project();
+    project.run("scan a.log --fail-on medium").exits(1);
+    project.run("scan a.log --fail-on high").exits(0).says("1 finding");
+    project.run("scan a.log --fail-on low --severity high").exits(0).says("no rule can fire");
+    project.run("scan a.log --fail-on low --lane enforce").exits(0).says("No findings");
+    project.run("scan a.log --fail-on dire").exits(2);
+}
+
+#[test]
+fn unread_input_is_never_clean_and_does_not_stop_the_rest() {
+    let project = project().with("logs/prose.log", "sent tools/call\n");
+    project
+        .run("scan gone.log a.log --fail-on low")
+        .exits(2)
+        .says("gone.log: cannot be read")
+        .says("1 finding");
+    let ran = project.run("scan logs/prose.log").exits(2).says("prose.log: not scanned");
+    assert!(!ran.stdout.contains("No findings"));
+    project.run("scan logs").exits(2).says("nothing was scanned");
+    project.run("scan logs a.log").exits(0).says("prose.log: it holds no JSON");
+}
+
+#[test]
+fn standard_input_gives_the_same_output_for_any_jobs() {
+    let project = project();
+    let log: String = (0..3000).map(|n| result(if n % 7 == 0 { "amber heron" } else { "fine" })).collect();
+    let [one, four] = ["1", "4"].map(|jobs| {
+        let mut command = project.command();
+        command.args(["scan", "-", "--format", "jsonl", "--jobs", jobs]).env("SOURCE_DATE_EPOCH", "86400");
+        String::from_utf8(command.write_stdin(log.clone()).output().unwrap().stdout).unwrap()
+    });
+    assert_eq!((one.lines().count(), &one), (430, &four));
+    let first: Value = serde_json::from_str(one.lines().next().unwrap()).unwrap();
+    assert_eq!(json!([first["file"], first["matched_at"]]), json!(["<stdin>", "1970-01-02T00:00:00Z"]));
+}
+
+#[test]
+fn output_goes_to_a_file_but_never_over_an_input() {
+    let project = project();
+    assert_eq!(project.run("scan a.log --output found.txt").exits(0).stdout, "");
+    assert!(std::fs::read_to_string(project.path().join("found.txt")).unwrap().contains("a.log:3"));
+    project.run("scan a.log --output ./a.log").exits(2).says("this run reads it");
+}
+
+#[test]
+fn scanned_text_cannot_steer_a_terminal() {
+    let project = project().with("b.log", result("\x1b[2J\u{202e} amber heron \u{9b}"));
+    for format in ["text", "json", "jsonl"] {
+        let ran = project.run(&format!("scan b.log --format {format}")).exits(0).says("amber heron");
+        assert!(!ran.stdout.contains(['\x1b', '\u{202e}', '\u{9b}']));
+    }
+}
