@@ -1,1 +1,51 @@
 //! Loads Agent Threat Rules and evaluates events against them.
+//!
+//! Load a [`Pack`], build an [`Engine`] once, and share it between threads.
+//!
+//! ```
+//! use atrx_engine::{Engine, Event, EventKind, Options, Pack, Source};
+//!
+//! let rule = r"
+//! id: ATR-2026-DRAFT-0a1b2c
+//! title: Purple walrus
+//! agent_source: {type: mcp_exchange}
+//! detection:
+//!   conditions:
+//!     - {field: content, operator: regex, value: 'purple\s+walrus'}
+//! ";
+//! // Or `Pack::load("rules")?`, or `Pack::builtin()`.
+//! let (pack, errors) = Pack::from_sources(vec![Source::new("walrus.yaml", rule)]);
+//! assert!(errors.is_empty());
+//! let engine = Engine::new(pack, Options::default());
+//!
+//! let text = "a Pur\u{200B}ple walrus";
+//! let evaluation = engine.evaluate(&Event::new(EventKind::ToolResponse, text));
+//! let span = evaluation.findings[0].matches[0].span.clone().unwrap();
+//! assert_eq!(&text[span], "Pur\u{200B}ple walrus");
+//! ```
+
+mod diagnostic;
+mod evaluate;
+mod event;
+mod names;
+mod outcome;
+mod pack;
+mod read;
+mod rule;
+mod source;
+mod text;
+mod trace;
+#[doc(hidden)]
+pub mod yaml;
+
+pub use diagnostic::{Diagnostic, Level, LoadError};
+pub use evaluate::{Engine, Options};
+pub use event::Event;
+pub use names::{EventKind, Lane, Severity, UnknownName};
+pub use outcome::{ConditionReport, Decoded, Evaluation, Explanation, Finding, Match, Verdict};
+pub use pack::Pack;
+#[doc(hidden)]
+pub use read::pattern_body;
+pub use rule::{Condition, Method, Rule};
+pub use source::{DecodeError, Source, decode_text};
+pub use trace::Trace;

@@ -1,6 +1,10 @@
 //! The characters of a pattern: escapes and bracketed classes.
 
-use regex_syntax::hir::{Class, HirKind};
+use std::ops::RangeInclusive;
+
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
+use icu_properties::script::ScriptWithExtensions;
+use icu_properties::{CodePointMapData, CodePointSetData, PropertyParser};
 
 use super::CharSet;
 use super::fold::add_cases;
@@ -161,33 +165,39 @@ impl Parser<'_> {
     fn property(&mut self) -> Option<CharSet> {
         let (name, _) = self.rest().strip_prefix('{')?.split_once('}')?;
         self.at += name.len() + 2;
-        // regex-syntax takes any spelling, and a bare script's name; ECMAScript takes neither.
-        let keys = ["General_Category", "gc", "Script", "sc", "Script_Extensions", "scx"];
-        let (known, value) = match name.split_once('=') {
-            Some((key, value)) => (keys.contains(&key), value),
-            None => (lookup(&format!("sc={name}")).is_none(), name),
-        };
-        let capital = value.starts_with(|c: char| c.is_ascii_uppercase())
-            || ["space", "digit", "punct", "cntrl"].contains(&value);
-        let plain = value.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
-        if !(known && capital && plain) {
-            return None;
-        }
-        // Surrogates are no characters to Rust, and no text holds one alone.
-        if ["Cs", "Surrogate"].contains(&value) { Some(CharSet::default()) } else { lookup(name) }
+        let mut set = CharSet::default();
+        property(name)?.into_iter().for_each(|range| set.add(*range.start(), *range.end()));
+        Some(set)
     }
 }
 
-fn lookup(property: &str) -> Option<CharSet> {
-    let mut set = CharSet::default();
-    match regex_syntax::parse(&format!("\\p{{{property}}}")).ok()?.kind() {
-        HirKind::Class(Class::Unicode(class)) => {
-            class.iter().for_each(|range| set.add(range.start().into(), range.end().into()));
+/// The members of a Unicode property, by the exact spellings that ECMAScript knows.
+fn property(name: &str) -> Option<Vec<RangeInclusive<u32>>> {
+    let category = |value| {
+        let group = PropertyParser::<GeneralCategoryGroup>::new().get_strict(value)?;
+        Some(CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect())
+    };
+    let script = |value| PropertyParser::<Script>::new().get_strict(value);
+    match name.split_once('=') {
+        Some(("General_Category" | "gc", value)) => category(value),
+        Some(("Script" | "sc", value)) => {
+            Some(CodePointMapData::new().iter_ranges_for_value(script(value)?).collect())
         }
-        HirKind::Literal(only) => {
-            str::from_utf8(&only.0).ok()?.chars().for_each(|c| set.add(c.into(), c.into()));
+        Some(("Script_Extensions" | "scx", value)) => {
+            Some(ScriptWithExtensions::new().get_script_extensions_ranges(script(value)?).collect())
         }
-        _ => return None,
+        Some(_) => None,
+        None => match name {
+            "Any" => Some(vec![0..=0x10_FFFF]),
+            "ASCII" => Some(vec![0..=0x7F]),
+            "Assigned" => {
+                let categories = CodePointMapData::<GeneralCategory>::new();
+                Some(categories.iter_ranges_for_value_complemented(GeneralCategory::Unassigned).collect())
+            }
+            _ => category(name).or_else(|| {
+                let name = if name == "space" { "White_Space" } else { name };
+                Some(CodePointSetData::new_for_ecma262(name.as_bytes())?.iter_ranges().collect())
+            }),
+        },
     }
-    Some(set)
 }

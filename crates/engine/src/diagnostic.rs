@@ -1,0 +1,85 @@
+//! A problem at a place in a rule file.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::Source;
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    /// Worth a look.
+    Warning,
+    /// Must be mended.
+    Error,
+}
+
+/// A problem at a place in a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The kind of problem, such as `invalid-pattern`.
+    pub code: &'static str,
+    /// How much it matters.
+    pub level: Level,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The file. Its text is empty if it could not be read.
+    pub source: Arc<Source>,
+    /// The bytes of the file's text that are at fault.
+    pub span: Range<usize>,
+}
+
+impl Diagnostic {
+    /// An error with no advice yet.
+    pub fn error(
+        code: &'static str,
+        source: &Arc<Source>,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Self {
+        let text = source.text();
+        let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
+        Self { code, level: Level::Error, message: message.into(), help: None, source: source.clone(), span }
+    }
+
+    /// A warning with no advice yet.
+    pub fn warning(
+        code: &'static str,
+        source: &Arc<Source>,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Self {
+        Self { level: Level::Warning, ..Self::error(code, source, span, message) }
+    }
+
+    /// Adds advice.
+    #[must_use]
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// The line and column at which the span starts, from 1.
+    pub fn position(&self) -> (usize, usize) {
+        self.source.position(self.span.start)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (line, column) = self.position();
+        write!(f, "{}:{line}:{column}: {}", self.source.name(), self.message)
+    }
+}
+
+/// Every reason why a pack did not load.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+#[non_exhaustive]
+pub struct LoadError {
+    /// At least one error.
+    pub diagnostics: Vec<Diagnostic>,
+}

@@ -1,0 +1,164 @@
+//! Decides one rule on one event.
+
+use atrx_pattern::{OutOfBudget, PatternSet};
+
+use super::Options;
+use crate::rule::Test;
+use crate::rule::trace::Violation;
+use crate::text::view::{Search, View};
+use crate::{Condition, ConditionReport, Event, Explanation, Finding, Match, Method, Rule, Verdict};
+
+/// The distinct texts of one message.
+#[derive(Default)]
+pub(super) struct Views<'a>(Vec<View<'a>>);
+
+impl<'a> Views<'a> {
+    pub(super) fn index_of(&mut self, event: &'a Event<'_>, field: &str) -> Option<usize> {
+        let (text, is_json) = event.resolve(field)?;
+        self.0.iter().rposition(|view| view.shows(text, is_json)).or_else(|| {
+            self.0.push(View::new(text, is_json));
+            Some(self.0.len() - 1)
+        })
+    }
+
+    pub(super) fn all(&self) -> &[View<'a>] {
+        &self.0
+    }
+}
+
+/// The set that holds a rule's patterns and the index of its first, or none for the plain path.
+type Indexed<'s> = Option<(&'s PatternSet, usize)>;
+
+pub(super) struct Judge<'a, 'v> {
+    event: &'a Event<'v>,
+    options: Options,
+}
+
+impl<'a, 'v> Judge<'a, 'v> {
+    pub(super) fn new(event: &'a Event<'v>, options: Options) -> Self {
+        Self { event, options }
+    }
+
+    pub(super) fn explain(&self, rule: &Rule, views: &mut Views<'a>) -> Explanation {
+        let conditions: Vec<_> =
+            rule.conditions.iter().map(|one| self.condition(rule, one, None, views)).collect();
+        Explanation { verdict: self.verdict(rule, &conditions, false), conditions, decoded: None }
+    }
+
+    pub(super) fn finding<'e>(
+        &self,
+        rule: &'e Rule,
+        indexed: Indexed<'_>,
+        views: &mut Views<'a>,
+    ) -> Result<Option<Finding<'e>>, OutOfBudget> {
+        let mut reports = vec![ConditionReport::NoMatch; rule.conditions.len()];
+        for (condition, report) in rule.conditions.iter().zip(&mut reports) {
+            *report = self.condition(rule, condition, indexed, views);
+            if matches!(report, ConditionReport::Matched(_)) && rule.stops_at_first_match() {
+                break;
+            }
+        }
+        let suppressed = match self.verdict(rule, &reports, false) {
+            Verdict::Fired => false,
+            Verdict::OutOfBudget => return Err(OutOfBudget),
+            _ if self.options.keep_suppressed && self.verdict(rule, &reports, true) == Verdict::Fired => true,
+            _ => return Ok(None),
+        };
+        let matched = rule.conditions.iter().zip(reports).filter_map(|(condition, report)| {
+            let span = match report {
+                ConditionReport::Matched(span) => span,
+                ConditionReport::Suppressed(span) if suppressed => Some(span),
+                _ => return None,
+            };
+            Some(Match { condition: condition.name.clone(), field: condition.field.clone(), span })
+        });
+        let matches: Vec<_> = matched.collect();
+        let confidence = match rule.method {
+            Method::Signature => 1.0,
+            Method::Trace => rule.base_confidence,
+            _ => (rule.base_confidence + matches.len() as f64 / rule.conditions.len() as f64 * 0.1).min(1.0),
+        };
+        let violation = rule.conditions.iter().find_map(|condition| self.violation(condition).ok()?);
+        let template = rule.message_template.as_deref().unwrap_or_default();
+        let details = violation.map(|violation| violation.details(template)).unwrap_or_default();
+        Ok(Some(Finding { rule, event: 0, matches, confidence, suppressed, decoded: None, details }))
+    }
+
+    fn verdict(&self, rule: &Rule, reports: &[ConditionReport], count_suppressed: bool) -> Verdict {
+        let value = |report: &ConditionReport| match report {
+            ConditionReport::Matched(_) => Some(true),
+            ConditionReport::Suppressed(_) => Some(count_suppressed),
+            ConditionReport::NoMatch | ConditionReport::EmptyField => Some(false),
+            ConditionReport::OutOfBudget => None,
+        };
+        let values: Vec<_> = reports.iter().map(value).collect();
+        let count = |wanted| values.iter().filter(|&&value| value == wanted).count();
+        let is_enough = |matched: usize| {
+            !self.event.is_skill || rule.can_fire_in_skills() && matched >= rule.matches_needed_in_skills()
+        };
+        match rule.logic.holds(&values) {
+            Some(false) => Verdict::NotFired,
+            Some(true) if is_enough(count(Some(true))) => Verdict::Fired,
+            _ if is_enough(count(Some(true)) + count(None)) => Verdict::OutOfBudget,
+            _ => Verdict::NotForSkills,
+        }
+    }
+
+    fn condition(
+        &self,
+        rule: &Rule,
+        condition: &Condition,
+        indexed: Indexed<'_>,
+        views: &mut Views<'a>,
+    ) -> ConditionReport {
+        let whether = |holds| if holds { ConditionReport::Matched(None) } else { ConditionReport::NoMatch };
+        let field = condition.field.as_deref().unwrap_or_default();
+        let search = |index: usize| Search {
+            pattern: &rule.patterns[index],
+            indexed: indexed.map(|(set, first)| (set, first + index)),
+            suppresses: if self.event.is_skill {
+                rule.suppression.in_skills
+            } else {
+                rule.suppression.in_events
+            },
+            compat: self.options.compat,
+        };
+        let report = match &condition.test {
+            Test::Patterns(range) => views.index_of(self.event, field).map(|view| {
+                let mut best = ConditionReport::NoMatch;
+                for index in range.clone() {
+                    match views.0[view].find(search(index)) {
+                        Ok(report @ ConditionReport::Matched(_)) => return report,
+                        Ok(report) if best == ConditionReport::NoMatch => best = report,
+                        Ok(_) => {}
+                        Err(OutOfBudget) => best = ConditionReport::OutOfBudget,
+                    }
+                }
+                best
+            }),
+            Test::Comparison(index) => views
+                .index_of(self.event, field)
+                .map(|view| views.0[view].compare(search(*index)).unwrap_or(ConditionReport::OutOfBudget)),
+            Test::Metric { name, holds, threshold } => {
+                self.event.metric(name).map(|value| whether(holds(value, *threshold)))
+            }
+            Test::Indicator(indicator) => self.event.field(field).map(|text| match indicator.matches(text) {
+                true => ConditionReport::Matched(Some(0..text.len())),
+                false => ConditionReport::NoMatch,
+            }),
+            Test::Trace(_) => self.event.trace.as_ref().map(|_| {
+                self.violation(condition)
+                    .map_or(ConditionReport::OutOfBudget, |found| whether(found.is_some()))
+            }),
+            Test::Unevaluable => Some(ConditionReport::NoMatch),
+        };
+        report.unwrap_or(ConditionReport::EmptyField)
+    }
+
+    fn violation<'s>(&'s self, condition: &'s Condition) -> Result<Option<Violation<'s>>, OutOfBudget> {
+        let (Test::Trace(primitives), Some(trace)) = (&condition.test, &self.event.trace) else {
+            return Ok(None);
+        };
+        primitives.iter().find_map(|primitive| primitive.violation(trace).transpose()).transpose()
+    }
+}

@@ -1,0 +1,159 @@
+//! Running rules on events.
+
+mod judge;
+mod plan;
+
+use std::cmp::Reverse;
+
+use self::judge::{Judge, Views};
+use self::plan::Plan;
+use crate::rule::source_reads;
+use crate::text::base64::hidden_texts;
+use crate::text::view::REFERENCE_LIMIT;
+use crate::{Decoded, Evaluation, Event, EventKind, Explanation, Lane, Method, Pack, Rule, Verdict};
+
+/// How an [`Engine`] evaluates.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Gives the reference engine's verdicts where it sees less than atrx.
+    pub compat: bool,
+    /// Which maturities may fire.
+    pub lane: Lane,
+    /// Also reports the rules that only Markdown code kept from firing, marked as suppressed.
+    pub keep_suppressed: bool,
+    /// Tries every pattern on every text, with no prefilter. The verdicts are the same; it is for tests.
+    #[doc(hidden)]
+    pub plain: bool,
+}
+
+/// A pack that is ready to run. One engine serves any number of threads, and starts none.
+#[derive(Debug)]
+pub struct Engine {
+    pack: Pack,
+    options: Options,
+    plan: Plan,
+}
+
+impl Engine {
+    /// Indexes the pack. Each pattern is compiled when a text first comes near matching it.
+    pub fn new(pack: Pack, options: Options) -> Self {
+        Self { plan: Plan::new(&pack, options), pack, options }
+    }
+
+    /// The rules that it was given.
+    pub fn pack(&self) -> &Pack {
+        &self.pack
+    }
+
+    /// The options that it was given.
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// Whether `rule` runs on events of this kind. A trace rule also runs on any event that has a trace.
+    pub fn applies(&self, rule: &Rule, kind: EventKind) -> bool {
+        plan::runs(rule, self.options) && source_reads(&rule.source_type, kind)
+    }
+
+    /// Runs every rule that applies.
+    pub fn evaluate(&self, event: &Event<'_>) -> Evaluation<'_> {
+        self.evaluate_all(std::slice::from_ref(event))
+    }
+
+    /// Runs several views of one message. A text that they share is scanned once, and a rule is reported once.
+    pub fn evaluate_all(&self, events: &[Event<'_>]) -> Evaluation<'_> {
+        let (mut evaluation, mut views) = (Evaluation::default(), Views::default());
+        for (index, event) in events.iter().enumerate() {
+            self.run(event, (index, None), &mut views, &mut evaluation);
+            for decoded in self.hidden_texts(event) {
+                let inner = Event::skill(decoded.text.as_str());
+                self.run(&inner, (index, Some(&decoded)), &mut Views::default(), &mut evaluation);
+            }
+        }
+        let Evaluation { findings, undecided } = &mut evaluation;
+        findings
+            .sort_by_key(|finding| (Reverse(finding.rule.severity), &finding.rule.id, finding.suppressed));
+        findings.dedup_by_key(|finding| &finding.rule.id);
+        undecided.sort_by_key(|rule| &rule.id);
+        undecided.dedup_by_key(|rule| &rule.id);
+        undecided
+            .retain(|rule| !findings.iter().any(|finding| finding.rule.id == rule.id && !finding.suppressed));
+        evaluation
+    }
+
+    /// Runs one rule as its test cases do: whatever its status and lane, and with every condition tried.
+    pub fn explain(&self, rule: &Rule, event: &Event<'_>) -> Explanation {
+        let explain =
+            |event: &Event<'_>| Judge::new(event, self.options).explain(rule, &mut Views::default());
+        let mut explanation = explain(event);
+        let source = match rule.source_type.as_str() {
+            "context_window" | "memory_access" => "llm_io",
+            "skill_lifecycle" | "skill_permission" | "skill_chain" => "tool_call",
+            other => other,
+        };
+        if rule.unevaluable.is_some() {
+            explanation.verdict = Verdict::Unevaluable;
+        } else if !(source_reads(source, event.kind())
+            || rule.method == Method::Trace && event.trace.is_some())
+        {
+            explanation.verdict = Verdict::SourceFiltered;
+        } else if explanation.verdict != Verdict::Fired {
+            for decoded in self.hidden_texts(event) {
+                let inner = explain(&Event::skill(decoded.text.as_str()));
+                match inner.verdict {
+                    Verdict::Fired => return Explanation { decoded: Some(decoded), ..inner },
+                    Verdict::OutOfBudget => explanation = Explanation { decoded: Some(decoded), ..inner },
+                    _ => {}
+                }
+            }
+        }
+        explanation
+    }
+
+    fn hidden_texts<'a>(&self, event: &'a Event<'_>) -> impl Iterator<Item = Decoded> + 'a {
+        let compat = self.options.compat;
+        hidden_texts(if event.is_skill { event.content() } else { "" }).map(move |mut decoded| {
+            // The reference cuts decoded text to its limit, so that the start of it is still scanned.
+            let mut units = 0;
+            let mut is_past = |c: char| {
+                units += c.len_utf16();
+                units > REFERENCE_LIMIT
+            };
+            if let Some(end) = decoded.text.find(|c| compat && is_past(c)) {
+                decoded.text.truncate(end);
+            }
+            decoded
+        })
+    }
+
+    fn run<'e, 'a>(
+        &'e self,
+        event: &'a Event<'_>,
+        (index, decoded): (usize, Option<&Decoded>),
+        views: &mut Views<'a>,
+        evaluation: &mut Evaluation<'e>,
+    ) {
+        let judge = Judge::new(event, self.options);
+        let mut fired: Vec<_> =
+            evaluation.findings.iter().filter(|f| !f.suppressed).map(|f| &f.rule.id).collect();
+        fired.sort_unstable();
+        for rule_index in self.plan.rules_to_try(event, views) {
+            let rule = &*self.pack.rules()[rule_index];
+            if fired.binary_search(&&rule.id).is_ok() {
+                continue;
+            }
+            match judge.finding(rule, self.plan.patterns_of(rule_index), views) {
+                Ok(Some(finding)) => {
+                    evaluation.findings.push(crate::Finding {
+                        event: index,
+                        decoded: decoded.cloned(),
+                        ..finding
+                    });
+                }
+                Ok(None) => {}
+                Err(atrx_pattern::OutOfBudget) => evaluation.undecided.push(rule),
+            }
+        }
+    }
+}

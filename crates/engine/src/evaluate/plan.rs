@@ -1,0 +1,138 @@
+//! Decides which few rules are worth trying on an event.
+
+use std::collections::HashMap;
+
+use atrx_pattern::PatternSet;
+
+use super::Options;
+use super::judge::Views;
+use crate::rule::{Test, source_reads};
+use crate::{Event, EventKind, Method, Pack, Rule};
+
+/// Each kind of event is a context, and so is a skill document.
+const SKILL: usize = EventKind::ALL.len();
+
+pub(super) fn runs(rule: &Rule, options: Options) -> bool {
+    rule.is_active() && rule.is_in_lane(options.lane) && rule.unevaluable.is_none()
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Owner {
+    rule: u32,
+    field: u32,
+    /// One bit for each context in which the rule runs.
+    contexts: u8,
+}
+
+#[derive(Debug, Default)]
+struct Context {
+    /// The fields that its patterns read.
+    fields: Vec<usize>,
+    /// The rules that can fire though none of their patterns matches.
+    always: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    set: Option<PatternSet>,
+    /// For each pattern of the set.
+    owners: Vec<Owner>,
+    /// For each rule, where its patterns start in the set.
+    first_patterns: Vec<usize>,
+    field_names: Vec<String>,
+    contexts: [Context; SKILL + 1],
+    trace_rules: Vec<usize>,
+}
+
+impl Plan {
+    pub(super) fn new(pack: &Pack, options: Options) -> Self {
+        let (mut patterns, mut owners, mut first_patterns) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut contexts, mut trace_rules) = (<[Context; SKILL + 1]>::default(), Vec::new());
+        let (mut field_names, mut field_ids) = (Vec::new(), HashMap::new());
+        for (index, rule) in pack.rules().iter().enumerate() {
+            first_patterns.push(patterns.len());
+            if !runs(rule, options) {
+                continue;
+            }
+            if rule.method == Method::Trace {
+                trace_rules.push(index);
+                continue;
+            }
+            let runs_in = |context: &usize| match EventKind::ALL.get(*context) {
+                Some(&kind) => source_reads(&rule.source_type, kind),
+                None => rule.can_fire_in_skills(),
+            };
+            let runs_in: Vec<_> = (0..=SKILL).filter(runs_in).collect();
+            if options.plain || fires_without_patterns(rule) {
+                runs_in.iter().for_each(|&context| contexts[context].always.push(index));
+            }
+            for condition in &rule.conditions {
+                let (Some(name), Some(count)) = (&condition.field, pattern_count(&condition.test)) else {
+                    continue;
+                };
+                let field = *field_ids.entry(name).or_insert_with(|| {
+                    field_names.push(name.clone());
+                    field_names.len() - 1
+                });
+                runs_in.iter().for_each(|&context| contexts[context].fields.push(field));
+                let contexts = runs_in.iter().fold(0, |bits, context| bits | 1 << context);
+                owners.extend(std::iter::repeat_n(
+                    Owner { rule: index as u32, field: field as u32, contexts },
+                    count,
+                ));
+            }
+            patterns.extend(rule.patterns.iter().map(|pattern| pattern.pattern.clone()));
+        }
+        for context in &mut contexts {
+            context.fields.sort_unstable();
+            context.fields.dedup();
+        }
+        let set = (!options.plain).then(|| PatternSet::new(patterns));
+        Self { set, owners, first_patterns, field_names, contexts, trace_rules }
+    }
+
+    /// The set that holds a rule's patterns, and the index of its first.
+    pub(super) fn patterns_of(&self, rule: usize) -> Option<(&PatternSet, usize)> {
+        self.set.as_ref().map(|set| (set, self.first_patterns[rule]))
+    }
+
+    /// The indices, in order, of all the rules that may fire on `event`.
+    pub(super) fn rules_to_try<'a>(&self, event: &'a Event<'_>, views: &mut Views<'a>) -> Vec<usize> {
+        let number = if event.is_skill { SKILL } else { event.kind() as usize };
+        let context = &self.contexts[number];
+        let mut rules = context.always.clone();
+        if event.trace.is_some() {
+            rules.extend(&self.trace_rules);
+        }
+        if let Some(set) = &self.set {
+            let mut view_of_field = vec![None; self.field_names.len()];
+            for &field in &context.fields {
+                view_of_field[field] = views.index_of(event, &self.field_names[field]);
+            }
+            for (index, view) in
+                views.all().iter().enumerate().filter(|view| view_of_field.contains(&Some(view.0)))
+            {
+                let owners = view.candidates(set).map(|pattern| self.owners[pattern]);
+                let reads_view = |owner: &Owner| view_of_field[owner.field as usize] == Some(index);
+                let owners = owners.filter(|owner| owner.contexts >> number & 1 == 1 && reads_view(owner));
+                rules.extend(owners.map(|owner| owner.rule as usize));
+            }
+        }
+        rules.sort_unstable();
+        rules.dedup();
+        rules
+    }
+}
+
+fn pattern_count(test: &Test) -> Option<usize> {
+    match test {
+        Test::Patterns(range) => Some(range.len()),
+        Test::Comparison(_) => Some(1),
+        _ => None,
+    }
+}
+
+fn fires_without_patterns(rule: &Rule) -> bool {
+    let values = rule.conditions.iter().map(|condition| pattern_count(&condition.test).map(|_| false));
+    rule.logic.holds(&values.collect::<Vec<_>>()) != Some(false)
+}

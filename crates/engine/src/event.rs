@@ -1,0 +1,139 @@
+//! What rules are evaluated on.
+
+use std::borrow::Cow;
+
+use crate::{EventKind, Trace};
+
+#[derive(Clone, Debug)]
+struct Field<'a> {
+    name: Cow<'a, str>,
+    text: Cow<'a, str>,
+    is_json: bool,
+}
+
+/// One thing that an agent did or saw. Fields that hold equal texts are scanned once.
+#[derive(Clone, Debug)]
+pub struct Event<'a> {
+    kind: EventKind,
+    content: Cow<'a, str>,
+    content_is_json: bool,
+    fields: Vec<Field<'a>>,
+    metadata: Vec<Field<'a>>,
+    metrics: Vec<(Cow<'a, str>, f64)>,
+    pub(crate) trace: Option<Trace>,
+    pub(crate) is_skill: bool,
+}
+
+impl<'a> Event<'a> {
+    /// An event with no named fields yet.
+    pub fn new(kind: EventKind, content: impl Into<Cow<'a, str>>) -> Self {
+        Self {
+            kind,
+            content: content.into(),
+            content_is_json: false,
+            fields: Vec::new(),
+            metadata: Vec::new(),
+            metrics: Vec::new(),
+            trace: None,
+            is_skill: false,
+        }
+    }
+
+    /// A skill document. Every field reads all of it, and its first runs of base64 are scanned too.
+    pub fn skill(document: impl Into<Cow<'a, str>>) -> Self {
+        Self { is_skill: true, ..Self::new(EventKind::McpExchange, document) }
+    }
+
+    /// Sets a field. One that is not empty wins over the content.
+    #[must_use]
+    pub fn with_field(mut self, name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>) -> Self {
+        self.fields.push(Field { name: name.into(), text: text.into(), is_json: false });
+        self
+    }
+
+    /// Sets a field that holds JSON, in which Markdown code can't reach from one string into another.
+    #[must_use]
+    pub fn with_json_field(mut self, name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>) -> Self {
+        self.fields.push(Field { name: name.into(), text: text.into(), is_json: true });
+        self
+    }
+
+    /// Says that the content, and any field equal to it, holds JSON: see [`Self::with_json_field`].
+    #[must_use]
+    #[allow(clippy::wrong_self_convention)]
+    pub fn as_json_view(self) -> Self {
+        Self { content_is_json: true, ..self }
+    }
+
+    /// Sets a value for a field name that has no meaning of its own.
+    #[must_use]
+    pub fn with_metadata(mut self, name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>) -> Self {
+        self.metadata.push(Field { name: name.into(), text: text.into(), is_json: false });
+        self
+    }
+
+    /// Sets a number for `metric` conditions.
+    #[must_use]
+    pub fn with_metric(mut self, name: impl Into<Cow<'a, str>>, value: f64) -> Self {
+        self.metrics.push((name.into(), value));
+        self
+    }
+
+    /// Attaches a trace, on which every trace rule runs.
+    #[must_use]
+    pub fn with_trace(self, trace: Trace) -> Self {
+        Self { trace: Some(trace), ..self }
+    }
+
+    /// What the event records.
+    pub fn kind(&self) -> EventKind {
+        self.kind
+    }
+
+    /// The main text.
+    pub fn content(&self) -> &str {
+        &self.content
+    }
+
+    /// The text that a condition on the field `name` reads, unless that is empty.
+    pub fn field(&self, name: &str) -> Option<&str> {
+        self.resolve(name).map(|field| field.0)
+    }
+
+    /// A field's text, and whether it is JSON.
+    pub(crate) fn resolve(&self, name: &str) -> Option<(&str, bool)> {
+        use EventKind::{AgentBehavior, LlmInput, LlmOutput, MultiAgentMessage, ToolCall, ToolResponse};
+        let given = self.fields.iter().rfind(|field| field.name == name);
+        let field = match (name, self.kind) {
+            _ if self.is_skill => None,
+            _ if given.is_some_and(|field| !field.text.is_empty()) => given,
+            ("content", _)
+            | ("user_input", LlmInput)
+            | ("agent_output", LlmOutput)
+            | ("tool_name", ToolCall)
+            | ("tool_response", ToolResponse)
+            | ("agent_message", MultiAgentMessage)
+            | ("metric", AgentBehavior) => None,
+            ("tool_args", ToolCall) | ("user_input" | "agent_output", ToolResponse) => given,
+            (
+                "user_input" | "agent_output" | "tool_name" | "tool_args" | "tool_response" | "agent_message",
+                _,
+            ) => {
+                return None;
+            }
+            _ => Some(self.metadata.iter().rfind(|field| field.name == name)?),
+        };
+        let (text, is_json) = field.map_or((&self.content, false), |field| (&field.text, field.is_json));
+        (!text.is_empty())
+            .then(|| (&**text, is_json || self.content_is_json && same_text(text, &self.content)))
+    }
+
+    pub(crate) fn metric(&self, name: &str) -> Option<f64> {
+        self.metrics.iter().rfind(|metric| metric.0 == name).map(|metric| metric.1)
+    }
+}
+
+/// Most equal texts are one borrowed string, which needs no comparing.
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
+    std::ptr::eq(a, b) || a == b
+}

@@ -1,0 +1,105 @@
+//! Closed lists of names: severities, lanes and kinds of event.
+
+/// A word that is not in its closed list.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("`{word}` is not {what}; use one of {}", known.join(", "))]
+pub struct UnknownName {
+    word: String,
+    what: &'static str,
+    known: Vec<&'static str>,
+}
+
+macro_rules! named {
+    ($type:ident, $what:literal, $($variant:ident = $name:literal),+) => {
+        impl $type {
+            /// Every value, in order.
+            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
+
+            /// The name that rules, logs and flags use.
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $name),+ }
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = UnknownName;
+
+            fn from_str(word: &str) -> Result<Self, UnknownName> {
+                let unknown = || UnknownName { word: word.into(), what: $what, known: vec![$($name),+] };
+                Self::ALL.into_iter().find(|value| value.as_str() == word).ok_or_else(unknown)
+            }
+        }
+    };
+}
+
+/// How bad a rule's finding is, from least to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Severity {
+    Informational,
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+named!(
+    Severity,
+    "a severity",
+    Informational = "informational",
+    Low = "low",
+    Medium = "medium",
+    High = "high",
+    Critical = "critical"
+);
+
+/// Which maturities of rule may fire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Lane {
+    /// Every maturity but `deprecated`.
+    #[default]
+    Hunt,
+    /// `stable` and `test`, less the rules that need `confirm: embedding`.
+    Alert,
+    /// `stable`, less the rules that need `confirm: embedding`.
+    Enforce,
+}
+
+named!(Lane, "a lane", Hunt = "hunt", Alert = "alert", Enforce = "enforce");
+
+/// What an event records. It decides which rules run, and which fields read the content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EventKind {
+    /// Text given to a model.
+    LlmInput,
+    /// Text from a model.
+    LlmOutput,
+    /// A call of a tool.
+    ToolCall,
+    /// What a tool or server sent back.
+    ToolResponse,
+    /// A message between agents.
+    MultiAgentMessage,
+    /// Measurements of an agent.
+    AgentBehavior,
+    /// Anything: every rule runs, and no field but `content` reads the content.
+    McpExchange,
+}
+
+named!(
+    EventKind,
+    "a type of event",
+    LlmInput = "llm_input",
+    LlmOutput = "llm_output",
+    ToolCall = "tool_call",
+    ToolResponse = "tool_response",
+    MultiAgentMessage = "multi_agent_message",
+    AgentBehavior = "agent_behavior",
+    McpExchange = "mcp_exchange"
+);

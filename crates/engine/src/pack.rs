@@ -1,0 +1,111 @@
+//! A set of rules with distinct ids.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use crate::read::files::{Entry, entries};
+use crate::rule::signature::hex;
+use crate::{Diagnostic, LoadError, Rule, Source, read};
+
+const BUILTIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
+
+/// Rules with distinct ids. Cloning one is cheap.
+#[derive(Clone, Debug, Default)]
+pub struct Pack {
+    rules: Vec<Arc<Rule>>,
+}
+
+impl Pack {
+    /// Loads a folder, one rule's file, or the `.tgz` of an npm package. Fails if anything in it is wrong.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let (pack, diagnostics) = Self::read(&[path]);
+        if diagnostics.is_empty() { Ok(pack) } else { Err(LoadError { diagnostics }) }
+    }
+
+    /// Reads several paths as one pack. Returns the rules that are sound, and every error of the others.
+    pub fn read(paths: &[impl AsRef<Path>]) -> (Self, Vec<Diagnostic>) {
+        let mut all: Vec<_> = paths.iter().flat_map(|path| entries(path.as_ref())).collect();
+        if paths.len() > 1 {
+            let mut seen = HashSet::new();
+            all.retain(|entry| match entry {
+                Entry::OnDisk(path) => seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())),
+                Entry::InMemory(_) => true,
+            });
+        }
+        Self::from_entries(all)
+    }
+
+    /// As [`Self::read`], from texts that are already in memory.
+    pub fn from_sources(sources: Vec<Source>) -> (Self, Vec<Diagnostic>) {
+        Self::from_entries(sources.into_iter().map(|source| Entry::InMemory(Ok(source))).collect())
+    }
+
+    /// The starter pack that is built in.
+    pub fn builtin() -> Self {
+        Self::from_sources(BUILTIN.iter().map(|&(name, text)| Source::new(name, text)).collect()).0
+    }
+
+    fn from_entries(entries: Vec<Entry>) -> (Self, Vec<Diagnostic>) {
+        let load =
+            |entry: Entry| entry.read().map_err(|error| vec![error]).and_then(read::rule).map(Arc::new);
+        let (mut rules, mut errors) = (Vec::new(), Vec::new());
+        for loaded in entries.into_par_iter().map(load).collect::<Vec<_>>() {
+            match loaded {
+                Ok(rule) => rules.push(rule),
+                Err(found) => errors.extend(found),
+            }
+        }
+        rules.sort_by(|a, b| a.id.cmp(&b.id));
+        rules.dedup_by(|again, first| {
+            errors.extend((again.id == first.id).then(|| duplicate(again, first)));
+            again.id == first.id
+        });
+        (Self { rules }, errors)
+    }
+
+    /// Adds the rules of `top`, which replace those of the same id.
+    #[must_use]
+    pub fn overlay(self, mut top: Self) -> Self {
+        top.rules.extend(self.rules);
+        top.rules.sort_by(|a, b| a.id.cmp(&b.id));
+        top.rules.dedup_by(|below, above| below.id == above.id);
+        top
+    }
+
+    /// Drops the rules that `keep` refuses.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Rule) -> bool) {
+        self.rules.retain(|rule| keep(rule));
+    }
+
+    /// The rules, sorted by id.
+    pub fn rules(&self) -> &[Arc<Rule>] {
+        &self.rules
+    }
+
+    /// The rule of this id.
+    pub fn get(&self, id: &str) -> Option<&Arc<Rule>> {
+        self.rules.binary_search_by(|rule| rule.id.as_str().cmp(id)).ok().map(|index| &self.rules[index])
+    }
+
+    /// A digest of the rules' text. File names, encodings and line endings don't change it.
+    pub fn version(&self) -> String {
+        let digest = |rule: &Arc<Rule>| match rule.source.text() {
+            text if text.contains('\r') => Sha256::digest(text.replace("\r\n", "\n").trim_end()),
+            text => Sha256::digest(text.trim_end()),
+        };
+        let digests: Vec<_> = self.rules.par_iter().map(digest).collect();
+        format!("sha256:{}", hex(&Sha256::digest(digests.concat())[..8]))
+    }
+}
+
+fn duplicate(again: &Rule, first: &Rule) -> Diagnostic {
+    let id_span = |rule: &Rule| rule.document.get("id").map_or(0..0, |id| id.span.clone());
+    let (line, _) = first.source.position(id_span(first).start);
+    let message = format!("duplicate id `{}`, which {}:{line} already has", again.id, first.source.name());
+    Diagnostic::error("duplicate-id", &again.source, id_span(again), message)
+        .with_help("give one of them another id")
+}

@@ -1,0 +1,177 @@
+//! Reads `detection`: the method, and conditions in the array and named formats.
+
+use std::collections::HashMap;
+
+use super::patterns::Match;
+use super::reader::Reader;
+use crate::rule::Test;
+use crate::rule::logic::Logic;
+use crate::yaml::{Node, Value};
+use crate::{Condition, Method};
+
+const OPERATORS: [&str; 9] =
+    ["regex", "contains", "starts_with", "equals", "exact", "matches", "ml_classifier", "ast", "bytecode"];
+const METRIC_OPERATORS: [&str; 6] = ["gt", "gte", "lt", "lte", "eq", "deviation_from_baseline"];
+
+pub(super) struct Detection {
+    pub(super) method: Method,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) logic: Logic,
+    pub(super) is_named: bool,
+}
+
+impl Reader {
+    pub(super) fn detection(&mut self, node: &Node) -> Option<Detection> {
+        self.mapping(node, "`detection`")?;
+        let method = self.method(node);
+        let runs_conditions =
+            matches!(method, Method::Pattern | Method::Semantic) && self.unevaluable.is_none();
+        let listed = match runs_conditions || node.get("conditions").is_some() {
+            true => self.listed_conditions(node, method, runs_conditions),
+            false => Some(Detection { method, conditions: Vec::new(), logic: Logic::Any, is_named: false }),
+        };
+        if !matches!(method, Method::Trace | Method::Signature) {
+            return listed;
+        }
+        // Their `conditions` are stand-ins for engines that lack the method: checked, but not run.
+        self.patterns.clear();
+        self.unevaluable = None;
+        let (conditions, logic) =
+            if method == Method::Trace { self.trace(node)? } else { self.signature(node)? };
+        Some(Detection { method, conditions, logic, is_named: false })
+    }
+
+    fn method(&mut self, node: &Node) -> Method {
+        match self.text(node, "method").unwrap_or("pattern") {
+            "pattern" => Method::Pattern,
+            "trace" => Method::Trace,
+            "signature" => Method::Signature,
+            "semantic" => {
+                let semantic = self.section(node, "semantic");
+                if self.text(semantic, "fallback_method") != Some("pattern") {
+                    self.cannot_evaluate(
+                        "the semantic method needs a model, and `fallback_method` is not `pattern`".into(),
+                    );
+                }
+                Method::Semantic
+            }
+            "behavioral" => {
+                self.cannot_evaluate("the behavioral method needs counts over a window of time".into());
+                Method::Other
+            }
+            other => {
+                self.cannot_evaluate(format!("the method `{other}` is unknown"));
+                Method::Other
+            }
+        }
+    }
+
+    fn listed_conditions(&mut self, node: &Node, method: Method, are_run: bool) -> Option<Detection> {
+        let list = self.required(node, "conditions")?;
+        let (conditions, logic) = match &list.value {
+            Value::List(items) => {
+                let word =
+                    are_run.then(|| self.word(node, "condition", &["any", "or", "all", "and"])).flatten();
+                let read = |reader: &mut Self, (index, item): (usize, _)| {
+                    reader.condition(index.to_string(), item, false)
+                };
+                (
+                    self.each(items.iter().enumerate(), read),
+                    Some(word.and_then(Logic::keyword).unwrap_or(Logic::Any)),
+                )
+            }
+            Value::Map(entries) => {
+                let indices: HashMap<_, _> =
+                    entries.iter().map(|entry| entry.0.name.as_str()).zip(0..).collect();
+                let logic = if are_run {
+                    self.logic(node, &|name| indices.get(name).copied())
+                } else {
+                    Some(Logic::Any)
+                };
+                (
+                    self.each(entries, |reader, (key, item)| reader.condition(key.name.clone(), item, true)),
+                    logic,
+                )
+            }
+            _ => return self.wrong_type(list, "`conditions`", "a list"),
+        };
+        let conditions = conditions?;
+        if conditions.is_empty() && are_run {
+            return self.fail(
+                "missing-key",
+                list.span.clone(),
+                "`conditions` is empty".into(),
+                "add a condition",
+            );
+        }
+        Some(Detection { method, conditions, logic: logic?, is_named: list.as_map().is_some() })
+    }
+
+    pub(super) fn logic(&mut self, detection: &Node, find: &dyn Fn(&str) -> Option<usize>) -> Option<Logic> {
+        let Some(node) = detection.get("condition") else { return Some(Logic::Any) };
+        match Logic::parse(self.string(node, "`condition`")?, find) {
+            Ok(logic) => Some(logic),
+            Err((cause, part)) => {
+                let help =
+                    "join the conditions' names with AND, OR, NOT and parentheses, or write `any` or `all`";
+                self.fail("invalid-expression", node.locate(self.source.text(), part), cause, help)
+            }
+        }
+    }
+
+    fn condition(&mut self, name: String, node: &Node, is_named: bool) -> Option<Condition> {
+        self.mapping(node, "a condition")?;
+        let description = self.text(node, "description").map(Into::into);
+        let case_sensitive = self.flag(node, "case_sensitive");
+        if node.get("language").is_some() {
+            self.cannot_evaluate("a condition has a `language`, which atrx doesn't detect".into());
+        }
+        let (field, test) = if node.get("steps").is_some() {
+            self.cannot_evaluate("a condition has `steps`, which need a session's history".into());
+            (None, Some(Test::Unevaluable))
+        } else if node.get("metric").is_some() {
+            (None, self.metric(node))
+        } else {
+            let field = self.required_text(node, "field");
+            let test = if is_named { self.named_test(node, case_sensitive) } else { self.array_test(node) };
+            (Some(field?.into()), test)
+        };
+        Some(Condition { name, field, description, span: node.span.clone(), test: test? })
+    }
+
+    fn metric(&mut self, node: &Node) -> Option<Test> {
+        let name = self.required_text(node, "metric");
+        let threshold = self.required(node, "threshold").and_then(|_| self.number(node, "threshold"));
+        let holds: fn(f64, f64) -> bool = match self.required_word(node, "operator", &METRIC_OPERATORS)? {
+            "gt" => |value, threshold| value > threshold,
+            "gte" => |value, threshold| value >= threshold,
+            "lt" => |value, threshold| value < threshold,
+            "lte" => |value, threshold| value <= threshold,
+            "eq" => |value, threshold| value == threshold,
+            _ => |value, threshold| value.abs() > threshold,
+        };
+        Some(Test::Metric { name: name?.into(), holds, threshold: threshold? })
+    }
+
+    fn array_test(&mut self, node: &Node) -> Option<Test> {
+        let operator = self.required_word(node, "operator", &OPERATORS)?;
+        let Some(kind) = Match::named(operator) else {
+            self.cannot_evaluate(format!("atrx has no `{operator}` operator"));
+            return Some(Test::Unevaluable);
+        };
+        let (value, index) = (self.required(node, "value")?, self.patterns.len());
+        self.add_pattern(value, kind, kind != Match::Exact)?;
+        Some(if kind == Match::Regex { Test::Patterns(index..index + 1) } else { Test::Comparison(index) })
+    }
+
+    fn named_test(&mut self, node: &Node, case_sensitive: bool) -> Option<Test> {
+        let word = self.word(node, "match_type", &OPERATORS).unwrap_or("regex");
+        let Some(kind) = Match::named(word) else {
+            self.cannot_evaluate(format!("atrx has no `{word}` operator"));
+            return Some(Test::Unevaluable);
+        };
+        let (patterns, first) = (self.required_list(node, "patterns")?, self.patterns.len());
+        self.each(patterns, |reader, pattern| reader.add_pattern(pattern, kind, !case_sensitive))?;
+        Some(Test::Patterns(first..self.patterns.len()))
+    }
+}

@@ -1,0 +1,141 @@
+//! Finds and reads the rule files of a folder or an npm archive.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use flate2::read::MultiGzDecoder;
+use walkdir::WalkDir;
+
+use crate::{Diagnostic, Source, decode_text};
+
+/// The largest official rule has 44 KB.
+const MAX_FILE: u64 = 4 << 20;
+/// The official archive unpacks to 10 MB.
+const MAX_ARCHIVE: u64 = 256 << 20;
+
+/// A rule file. One on disk is read later, on the thread that parses it.
+pub(crate) enum Entry {
+    OnDisk(PathBuf),
+    InMemory(Result<Source, Diagnostic>),
+}
+
+impl Entry {
+    pub(crate) fn read(self) -> Result<Source, Diagnostic> {
+        match self {
+            Self::InMemory(source) => source,
+            Self::OnDisk(path) => {
+                let name = path.display().to_string();
+                let file = File::open(&path).map_err(|error| unreadable(&name, &error))?;
+                let size = file.metadata().map_or(0, |metadata| metadata.len());
+                read_source(name, file, size)
+            }
+        }
+    }
+}
+
+fn whole_file_error(code: &'static str, name: &str, message: String, help: &str) -> Diagnostic {
+    Diagnostic::error(code, &Arc::new(Source::new(name, "")), 0..0, message).with_help(help)
+}
+
+fn unreadable(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
+    let help = "a pack is a folder of rules, one rule's YAML file, or the .tgz that `npm pack` writes";
+    whole_file_error("unreadable-file", name, format!("can't read this: {cause}"), help)
+}
+
+fn read_source(name: String, reader: impl Read, size: u64) -> Result<Source, Diagnostic> {
+    let mut bytes = Vec::with_capacity(size.min(MAX_FILE) as usize + 1);
+    reader.take(MAX_FILE + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
+    if bytes.len() as u64 > MAX_FILE {
+        let message = "the file is over the limit of 4 MiB for a rule".into();
+        return Err(whole_file_error("unreadable-file", &name, message, "a file holds one rule; split it"));
+    }
+    match decode_text(bytes) {
+        Ok(text) => Ok(Source::new(name, text)),
+        Err(error) => {
+            let (message, at) = (error.to_string(), error.valid.len());
+            let source = Arc::new(Source::new(name, error.valid + "\u{FFFD}"));
+            Err(Diagnostic::error("unreadable-file", &source, at..at + 1, message))
+        }
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+fn is_rule_file(path: &Path) -> bool {
+    has_extension(path, &["yaml", "yml"])
+}
+
+/// The rule files at `path`. There is always an entry, if only an error.
+pub(crate) fn entries(path: &Path) -> Vec<Entry> {
+    let name = path.display().to_string();
+    let mut entries = Vec::new();
+    if path.is_dir() {
+        folder(path, &mut entries);
+    } else if !has_extension(path, &["tgz", "gz"]) {
+        entries.push(Entry::OnDisk(path.into()));
+    } else if let Err(error) = archive(path, &mut entries) {
+        entries.push(Entry::InMemory(Err(unreadable(&name, &error))));
+    }
+    if entries.is_empty() {
+        let help = "rules are .yaml or .yml files; in an archive, under package/rules/";
+        entries.push(Entry::InMemory(Err(whole_file_error(
+            "empty-pack",
+            &name,
+            "there are no rules here".into(),
+            help,
+        ))));
+    }
+    entries
+}
+
+fn folder(path: &Path, entries: &mut Vec<Entry>) {
+    // Workflows and editors' files are YAML too, and are no rules.
+    let is_hidden = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0
+            && (entry.file_name().as_encoded_bytes().starts_with(b".") || entry.file_name() == "node_modules")
+    };
+    for entry in
+        WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(|e| !is_hidden(e))
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_rule_file(entry.path()) => {
+                entries.push(Entry::OnDisk(entry.into_path()));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let name = error.path().unwrap_or(path).display().to_string();
+                entries.push(Entry::InMemory(Err(unreadable(&name, &error))));
+            }
+        }
+    }
+}
+
+fn archive(path: &Path, entries: &mut Vec<Entry>) -> io::Result<()> {
+    let mut unpacked = MultiGzDecoder::new(File::open(path)?).take(MAX_ARCHIVE);
+    let listed = tar::Archive::new(&mut unpacked).entries().and_then(|members| {
+        for member in members {
+            let member = member?;
+            let inner: PathBuf =
+                member.path()?.components().filter(|part| *part != Component::CurDir).collect();
+            if inner.starts_with("package/rules")
+                && is_rule_file(&inner)
+                && !member.header().entry_type().is_dir()
+            {
+                let (name, size) = (path.join(inner).display().to_string(), member.size());
+                entries.push(Entry::InMemory(read_source(name, member, size)));
+            }
+        }
+        Ok(())
+    });
+    // Reading on to the end checks the archive's checksum.
+    let rest = listed.and_then(|()| io::copy(&mut unpacked, &mut io::sink()));
+    if unpacked.limit() == 0 {
+        Err(io::Error::other("it unpacks to more than 256 MiB"))
+    } else {
+        rest.map(drop)
+    }
+}

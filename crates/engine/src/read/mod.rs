@@ -1,0 +1,116 @@
+//! From files to rules, with every error on the way.
+
+mod conditions;
+pub(crate) mod files;
+mod methods;
+mod patterns;
+mod reader;
+
+use std::sync::Arc;
+
+use self::reader::Reader;
+use crate::rule::Suppression;
+use crate::yaml::{self, Node};
+use crate::{Diagnostic, Rule, Severity, Source};
+
+pub use patterns::pattern_body;
+
+/// Named-format rules of these categories are suppressed in code without asking for it…
+const SUPPRESSED_CATEGORIES: [&str; 3] = ["privilege-escalation", "context-exfiltration", "skill-compromise"];
+/// …unless code is the very place where their attacks are.
+const UNSUPPRESSED_SUBCATEGORIES: [&str; 5] = [
+    "dangerous-script",
+    "skill-instruction-injection",
+    "skill-overreach",
+    "skill-squatting",
+    "weaponized-skill",
+];
+
+/// A rule with any error is not returned, so that none runs with a condition missing.
+pub(crate) fn rule(source: Source) -> Result<Rule, Vec<Diagnostic>> {
+    let source = Arc::new(source);
+    let document = yaml::parse(source.text()).map_err(|(cause, span)| {
+        let error = Diagnostic::error("invalid-yaml", &source, span, format!("invalid YAML: {cause}"));
+        vec![error.with_help("check the indentation and quoting; a pattern is safest in single quotes")]
+    })?;
+    let mut reader = Reader::new(source);
+    match reader.rule(&document) {
+        Some(rule) if reader.errors.is_empty() => Ok(Rule { document, ..rule }),
+        _ => {
+            reader.errors.sort_by_key(|error| error.span.start);
+            Err(reader.errors)
+        }
+    }
+}
+
+impl Reader {
+    fn rule(&mut self, root: &Node) -> Option<Rule> {
+        self.mapping(root, "a rule")?;
+        self.check_types(root);
+        let (id, title) = (self.required_text(root, "id"), self.required_text(root, "title"));
+        let severity = self.word(root, "severity", &Severity::ALL.map(Severity::as_str));
+        let (tags, response) = (self.section(root, "tags"), self.section(root, "response"));
+        let agent_source = self.section(root, "agent_source");
+        let category = self.text(tags, "category").unwrap_or("unknown");
+        let subcategory = self.text(tags, "subcategory").unwrap_or_default();
+        let scan_target = self.text(tags, "scan_target").unwrap_or_default();
+        let tagged = self.flag(tags, "suppress_in_code_blocks");
+        let base_confidence = match tags.get("confidence").and_then(Node::as_str) {
+            Some("high") => 0.9,
+            Some("medium") => 0.7,
+            _ => 0.5,
+        };
+        let actions = self.list(response, "actions").iter();
+        let actions = actions.filter_map(|action| self.string(action, "an action").map(Into::into)).collect();
+        let message_template = self.text(response, "message_template").map(Into::into);
+        let status = self.text(root, "status").unwrap_or("experimental").into();
+        let maturity = self.text(root, "maturity").unwrap_or("experimental").trim().into();
+        let source_type = self.text(agent_source, "type").unwrap_or("llm_io").into();
+        let needs_confirming = self.text(root, "confirm") == Some("embedding");
+        let detection = self.required(root, "detection")?;
+        let detection = self.detection(detection)?;
+        let by_category =
+            SUPPRESSED_CATEGORIES.contains(&category) && !UNSUPPRESSED_SUBCATEGORIES.contains(&subcategory);
+        Some(Rule {
+            id: id?.into(),
+            title: title?.into(),
+            severity: severity.and_then(|word| word.parse().ok()).unwrap_or(Severity::Medium),
+            status,
+            maturity,
+            category: category.into(),
+            source_type,
+            scan_target: scan_target.into(),
+            method: detection.method,
+            actions,
+            message_template,
+            conditions: detection.conditions,
+            source: self.source.clone(),
+            logic: detection.logic,
+            is_named: detection.is_named,
+            patterns: std::mem::take(&mut self.patterns),
+            suppression: Suppression {
+                in_events: tagged || detection.is_named && by_category,
+                in_skills: tagged || detection.is_named && scan_target != "skill",
+            },
+            needs_confirming,
+            base_confidence,
+            unevaluable: self.unevaluable.take(),
+            document: Node { value: yaml::Value::Null, span: 0..0 },
+        })
+    }
+
+    /// Known keys that evaluation doesn't read.
+    fn check_types(&mut self, root: &Node) {
+        for key in ["description", "author", "detection_tier"] {
+            self.text(root, key);
+        }
+        for key in ["references", "compliance"] {
+            self.section(root, key);
+        }
+        self.list(root, "evasion_tests");
+        let cases = self.section(root, "test_cases");
+        for key in ["true_positives", "true_negatives", "evasion_tests"] {
+            self.list(cases, key);
+        }
+    }
+}

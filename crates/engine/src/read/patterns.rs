@@ -1,0 +1,108 @@
+//! Turns what a condition says into an ECMAScript pattern.
+
+use std::sync::Arc;
+
+use atrx_pattern::{Flags, Pattern};
+
+use super::reader::Reader;
+use crate::rule::RulePattern;
+use crate::yaml::Node;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Match {
+    Regex,
+    Contains,
+    StartsWith,
+    Exact,
+}
+
+impl Match {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        match name {
+            "regex" => Some(Self::Regex),
+            "contains" => Some(Self::Contains),
+            "starts_with" => Some(Self::StartsWith),
+            "equals" | "exact" => Some(Self::Exact),
+            _ => None,
+        }
+    }
+}
+
+/// A rule's regex without its leading `(?i)` group, which has no effect, and the flags that it runs with.
+#[doc(hidden)]
+pub fn pattern_body(value: &str, ignore_case: bool) -> (&str, Flags) {
+    let group = value.strip_prefix("(?").and_then(|rest| rest.split_once(')'));
+    let group = group.filter(|(flags, _)| !flags.is_empty() && flags.chars().all(|c| "imsx".contains(c)));
+    let body = group.map_or(value, |parts| parts.1);
+    let unicode = body.contains("\\u{") || body.contains("\\p{");
+    let has_astral = body.bytes().any(|byte| byte >= 0xF0) && std::env::var_os("ASTRAL").is_some();
+    let strict = Flags { ignore_case, unicode: true };
+    (
+        body,
+        Flags {
+            ignore_case,
+            unicode: unicode || has_astral && atrx_pattern::syntax::parse(body, strict).is_ok(),
+        },
+    )
+}
+
+impl Reader {
+    pub(super) fn add_pattern(&mut self, node: &Node, kind: Match, ignore_case: bool) -> Option<()> {
+        let value = self.string(node, "a pattern")?;
+        let (pattern, refused_by_reference) = if kind == Match::Regex {
+            let (body, flags) = pattern_body(value, ignore_case);
+            (self.compile(node, body, flags)?, looks_slow_to_reference(body))
+        } else {
+            let mut source = String::from(if kind == Match::Contains { "" } else { "^" });
+            for c in value.chars() {
+                source.extend(c.is_ascii_punctuation().then_some('\\').into_iter().chain([c]));
+            }
+            source.extend((kind == Match::Exact).then_some('$'));
+            (self.compile(node, &source, Flags { ignore_case, unicode: false })?, false)
+        };
+        self.patterns.push(RulePattern { pattern: Arc::new(pattern), refused_by_reference });
+        Some(())
+    }
+
+    /// `body` is the end of the string in `node`.
+    pub(super) fn compile(&mut self, node: &Node, body: &str, flags: Flags) -> Option<Pattern> {
+        let error = match Pattern::new(body, flags) {
+            Ok(pattern) => return Some(pattern),
+            Err(error) => error,
+        };
+        let skipped = node.as_str()?.len().saturating_sub(body.len());
+        let span = node.locate(self.source.text(), skipped + error.span.start..skipped + error.span.end);
+        let help = match flags.unicode {
+            true => "patterns are ECMAScript, and `\\u{` or `\\p{` gives this one the stricter `u` flag",
+            false => "patterns are ECMAScript; put a backslash before a character to match it as it is",
+        };
+        self.fail("invalid-pattern", span, format!("invalid pattern: {error}"), help)
+    }
+}
+
+/// The reference goes by the pattern's text alone, and so must we: `(\w+)+`, `(a|a)+` and `.*.*.*`.
+fn looks_slow_to_reference(body: &str) -> bool {
+    let repeated_groups = body.match_indices(')').filter(|&(at, _)| body[at + 1..].starts_with(['*', '+']));
+    body.contains(".*.*.*")
+        || repeated_groups.map(|(at, _)| &body[..at]).any(|start| repeats_one_atom(start) || has_twins(start))
+}
+
+/// Whether `start` ends in an open group that holds one repeated character or class.
+fn repeats_one_atom(start: &str) -> bool {
+    let Some(start) = start.strip_suffix(['*', '+']) else { return false };
+    let opens_group = |before: &str| before.ends_with('(') || before.ends_with("(?:");
+    if let Some(class) = start.strip_suffix(']') {
+        let inside = class.rfind(']').map_or(0, |at| at + 1);
+        return class[inside..].match_indices('[').any(|(at, _)| opens_group(&class[..inside + at]));
+    }
+    let escape = start.strip_suffix(['d', 'D', 'w', 'W', 's', 'S']).and_then(|rest| rest.strip_suffix('\\'));
+    let single = start.strip_suffix(|c: char| c == '.' || c.is_ascii_alphanumeric());
+    escape.or(single).is_some_and(opens_group)
+}
+
+/// Whether `start` ends in an open group of two equal alternatives.
+fn has_twins(start: &str) -> bool {
+    let Some(bar) = start.rfind(['|', ')']).filter(|&at| start[at..].starts_with('|')) else { return false };
+    let second = &start[bar + 1..];
+    !second.is_empty() && start[..bar].strip_suffix(second).is_some_and(|before| before.ends_with('('))
+}

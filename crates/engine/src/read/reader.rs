@@ -1,0 +1,161 @@
+//! Takes typed values out of a YAML tree, and notes an error for each that is missing or of the wrong type.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::rule::RulePattern;
+use crate::yaml::{Key, Node, Value};
+use crate::{Diagnostic, Source};
+
+/// Stands for a section that is left out.
+static ABSENT: Node = Node { value: Value::Null, span: 0..0 };
+
+/// The state of reading one rule.
+pub(super) struct Reader {
+    pub(super) source: Arc<Source>,
+    pub(super) errors: Vec<Diagnostic>,
+    pub(super) patterns: Vec<RulePattern>,
+    pub(super) unevaluable: Option<String>,
+}
+
+impl Reader {
+    pub(super) fn new(source: Arc<Source>) -> Self {
+        Self { source, errors: Vec::new(), patterns: Vec::new(), unevaluable: None }
+    }
+
+    /// Always `None`, so that a caller can give up with `?`.
+    pub(super) fn fail<T>(
+        &mut self,
+        code: &'static str,
+        span: Range<usize>,
+        message: String,
+        help: &str,
+    ) -> Option<T> {
+        self.errors.push(Diagnostic::error(code, &self.source, span, message).with_help(help));
+        None
+    }
+
+    pub(super) fn cannot_evaluate(&mut self, reason: String) {
+        self.unevaluable.get_or_insert(reason);
+    }
+
+    /// The first line of a node, which is enough to point at a long one.
+    pub(super) fn head(&self, node: &Node) -> Range<usize> {
+        let text = self.source.text().get(node.span.clone()).unwrap_or_default();
+        node.span.start..node.span.start + text.lines().next().map_or(0, str::len)
+    }
+
+    pub(super) fn wrong_type<T>(&mut self, node: &Node, what: &str, wanted: &str) -> Option<T> {
+        let help = match wanted {
+            "a string" => "put the text in quotes",
+            "a list" => "write each item on a line of its own, after `- `",
+            "a boolean" => "write `true` or `false`, with no quotes",
+            "a number" => "write the number with no quotes",
+            _ => "write `key: value` pairs, indented under it",
+        };
+        self.fail(
+            "wrong-type",
+            self.head(node),
+            format!("{what} must be {wanted}, but is {}", node.kind()),
+            help,
+        )
+    }
+
+    fn typed<'n, T>(
+        &mut self,
+        parent: &'n Node,
+        key: &str,
+        wanted: &str,
+        read: fn(&'n Node) -> Option<T>,
+    ) -> Option<T> {
+        let node = parent.get(key)?;
+        read(node).or_else(|| self.wrong_type(node, &format!("`{key}`"), wanted))
+    }
+
+    pub(super) fn string<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n str> {
+        node.as_str().or_else(|| self.wrong_type(node, what, "a string"))
+    }
+
+    pub(super) fn mapping<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n [(Key, Node)]> {
+        node.as_map().or_else(|| self.wrong_type(node, what, "a mapping"))
+    }
+
+    pub(super) fn text<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n str> {
+        self.typed(parent, key, "a string", Node::as_str)
+    }
+
+    pub(super) fn number(&mut self, parent: &Node, key: &str) -> Option<f64> {
+        self.typed(parent, key, "a number", Node::as_number)
+    }
+
+    pub(super) fn flag(&mut self, parent: &Node, key: &str) -> bool {
+        self.typed(parent, key, "a boolean", Node::as_bool).unwrap_or(false)
+    }
+
+    pub(super) fn list<'n>(&mut self, parent: &'n Node, key: &str) -> &'n [Node] {
+        self.typed(parent, key, "a list", Node::as_list).unwrap_or_default()
+    }
+
+    pub(super) fn section<'n>(&mut self, parent: &'n Node, key: &str) -> &'n Node {
+        self.typed(parent, key, "a mapping", |node| node.as_map().map(|_| node)).unwrap_or(&ABSENT)
+    }
+
+    pub(super) fn required<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n Node> {
+        parent.get(key).or_else(|| {
+            let span = parent.entry(key).map_or_else(|| self.head(parent), |entry| entry.0.span.clone());
+            let help = format!("add `{key}` with a value here, and check the spelling of the keys beside it");
+            self.fail("missing-key", span, format!("`{key}` is missing"), &help)
+        })
+    }
+
+    pub(super) fn required_text<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n str> {
+        let span = self.required(parent, key)?.span.clone();
+        match self.text(parent, key)? {
+            "" => self.fail("missing-key", span, format!("`{key}` is empty"), "give it a value"),
+            text => Some(text),
+        }
+    }
+
+    pub(super) fn required_list<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n [Node]> {
+        let node = self.required(parent, key)?;
+        match self.typed(parent, key, "a list", Node::as_list)? {
+            [] => self.fail(
+                "missing-key",
+                node.span.clone(),
+                format!("`{key}` is empty"),
+                "add at least one item",
+            ),
+            items => Some(items),
+        }
+    }
+
+    /// A string that must be one of `known`, if it is given.
+    pub(super) fn word<'n>(&mut self, parent: &'n Node, key: &str, known: &[&str]) -> Option<&'n str> {
+        let word = self.text(parent, key)?;
+        if known.contains(&word) {
+            return Some(word);
+        }
+        let (span, help) = (parent.get(key)?.span.clone(), format!("use one of {}", known.join(", ")));
+        self.fail("unknown-value", span, format!("unknown {key} `{word}`"), &help)
+    }
+
+    pub(super) fn required_word<'n>(
+        &mut self,
+        parent: &'n Node,
+        key: &str,
+        known: &[&str],
+    ) -> Option<&'n str> {
+        self.required(parent, key)?;
+        self.word(parent, key, known)
+    }
+
+    /// Reads every item, so that all their errors are noted, before it gives up.
+    pub(super) fn each<I, T>(
+        &mut self,
+        items: impl IntoIterator<Item = I>,
+        mut read: impl FnMut(&mut Self, I) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let all: Vec<_> = items.into_iter().map(|item| read(self, item)).collect();
+        all.into_iter().collect()
+    }
+}

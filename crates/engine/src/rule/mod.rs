@@ -1,0 +1,173 @@
+//! A loaded rule.
+
+pub(crate) mod logic;
+pub(crate) mod signature;
+pub(crate) mod trace;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use atrx_pattern::Pattern;
+
+use self::logic::Logic;
+use crate::{EventKind, Lane, Severity, Source, yaml};
+
+/// How a rule detects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Conditions on text.
+    Pattern,
+    /// A model's judgement. atrx runs the conditions, if the rule falls back on them.
+    Semantic,
+    /// Shapes of spans in a trace.
+    Trace,
+    /// Exact hashes and names.
+    Signature,
+    /// One that atrx can't evaluate.
+    Other,
+}
+
+/// A detection rule.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rule {
+    /// Unique in its pack.
+    pub id: String,
+    /// One line on what it detects.
+    pub title: String,
+    /// `medium` if the rule gives none.
+    pub severity: Severity,
+    /// `experimental` if the rule gives none.
+    pub status: String,
+    /// `experimental` if the rule gives none.
+    pub maturity: String,
+    /// `tags.category`, or `unknown`.
+    pub category: String,
+    /// `agent_source.type`, or `llm_io`.
+    pub source_type: String,
+    /// `tags.scan_target`, or empty.
+    pub scan_target: String,
+    /// `detection.method`.
+    pub method: Method,
+    /// `response.actions`.
+    pub actions: Vec<String>,
+    /// `response.message_template`.
+    pub message_template: Option<String>,
+    /// The conditions; for a trace rule its primitives, and for a signature rule its indicators.
+    pub conditions: Vec<Condition>,
+    /// The file that it was read from.
+    pub source: Arc<Source>,
+    pub(crate) logic: Logic,
+    pub(crate) is_named: bool,
+    pub(crate) patterns: Vec<RulePattern>,
+    pub(crate) suppression: Suppression,
+    pub(crate) needs_confirming: bool,
+    pub(crate) base_confidence: f64,
+    pub(crate) unevaluable: Option<String>,
+    pub(crate) document: yaml::Node,
+}
+
+/// One test that a rule makes.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Condition {
+    /// Its index from 0 in a list, or else its name.
+    pub name: String,
+    /// The field that it reads.
+    pub field: Option<String>,
+    /// What its author says of it.
+    pub description: Option<String>,
+    /// Its bytes in the rule's file.
+    pub span: Range<usize>,
+    pub(crate) test: Test,
+}
+
+#[derive(Debug)]
+pub(crate) enum Test {
+    /// Any of a range of [`Rule::patterns`].
+    Patterns(Range<usize>),
+    /// An array condition's `contains`, `starts_with` or `equals`. It reads only the normalised text, and
+    /// is never suppressed.
+    Comparison(usize),
+    Metric {
+        name: String,
+        holds: fn(f64, f64) -> bool,
+        threshold: f64,
+    },
+    Indicator(signature::Indicator),
+    Trace(Vec<trace::Primitive>),
+    Unevaluable,
+}
+
+#[derive(Debug)]
+pub(crate) struct RulePattern {
+    pub(crate) pattern: Arc<Pattern>,
+    /// The reference takes it for too slow, and lets it never match.
+    pub(crate) refused_by_reference: bool,
+}
+
+/// Where matches inside Markdown code don't count.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Suppression {
+    pub(crate) in_events: bool,
+    pub(crate) in_skills: bool,
+}
+
+impl Rule {
+    /// Why atrx can't evaluate the rule, if it can't. Such a rule never fires and never passes a case.
+    pub fn unevaluable(&self) -> Option<&str> {
+        self.unevaluable.as_deref()
+    }
+
+    /// Whether the rule may fire: it is no draft, and not deprecated.
+    pub fn is_active(&self) -> bool {
+        !matches!(self.status.as_str(), "draft" | "deprecated") && self.maturity != "deprecated"
+    }
+
+    /// Whether the rule's maturity lets it fire in `lane`.
+    pub fn is_in_lane(&self, lane: Lane) -> bool {
+        match lane {
+            Lane::Hunt => true,
+            Lane::Alert => !self.needs_confirming && matches!(self.maturity.as_str(), "stable" | "test"),
+            Lane::Enforce => !self.needs_confirming && self.maturity == "stable",
+        }
+    }
+
+    /// The whole file as a tree, for tools that read more of a rule than the engine does.
+    #[doc(hidden)]
+    pub fn document(&self) -> &yaml::Node {
+        &self.document
+    }
+
+    /// How many of its conditions must match in a skill document, beyond what its logic asks.
+    pub(crate) fn matches_needed_in_skills(&self) -> usize {
+        match self.scan_target.as_str() {
+            "skill" | "both" => 0,
+            _ => (self.conditions.len() * 3).div_ceil(10).max(2),
+        }
+    }
+
+    /// An array-format `any` rule stops at the first condition that matches.
+    pub(crate) fn stops_at_first_match(&self) -> bool {
+        matches!(self.logic, Logic::Any)
+            && !self.is_named
+            && matches!(self.method, Method::Pattern | Method::Semantic)
+    }
+
+    pub(crate) fn can_fire_in_skills(&self) -> bool {
+        let most = if self.stops_at_first_match() { 1 } else { self.conditions.len() };
+        self.method != Method::Trace && most >= self.matches_needed_in_skills()
+    }
+}
+
+/// Whether rules of an `agent_source.type` run on a kind of event.
+pub(crate) fn source_reads(source: &str, kind: EventKind) -> bool {
+    match kind {
+        EventKind::LlmInput | EventKind::LlmOutput => source == "llm_io",
+        EventKind::ToolCall => matches!(source, "tool_call" | "mcp_exchange"),
+        EventKind::ToolResponse => matches!(source, "mcp_exchange" | "llm_io"),
+        EventKind::MultiAgentMessage => source == "multi_agent_comm",
+        EventKind::AgentBehavior => source == "agent_behavior",
+        EventKind::McpExchange => true,
+    }
+}

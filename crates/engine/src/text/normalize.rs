@@ -1,0 +1,170 @@
+//! Undoes the cheap ways of disguising text: compatibility forms, invisible characters and look-alikes.
+
+use std::ops::Range;
+
+use atrx_pattern::ascii_prefix;
+use unicode_normalization::char::{canonical_combining_class, decompose_compatible};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+
+const LOOK_ALIKES: [(&str, &str); 5] = [
+    ("аеорсхуіѕјһнкмтв", "aeopcxyisjhhkmtb"),
+    ("АВЕКМНОРСТХУІЈЅ", "ABEKMHOPCTXYIJS"),
+    ("οραενκ", "opaevk"),
+    ("ΑΒΕΖΗΙΚΜΝΟΡΤΧΥ", "ABEZHIKMNOPTXY"),
+    ("\u{131}\u{1C0}\u{578}", "iln"),
+];
+/// Folded only in a text that also has Greek, Cyrillic or one of the last row above.
+const RARE_LOOK_ALIKES: (&str, &str) = ("\u{501}\u{51B}\u{261}", "dqg");
+
+/// The ASCII letter for each code point below U+0580, or zero.
+static LATIN: std::sync::LazyLock<[u8; 0x580]> = std::sync::LazyLock::new(|| {
+    let mut table = [0; 0x580];
+    for (from, to) in LOOK_ALIKES.into_iter().chain([RARE_LOOK_ALIKES]) {
+        from.chars().zip(to.bytes()).for_each(|(from, to)| table[from as usize] = to);
+    }
+    table
+});
+
+fn is_invisible(c: char) -> bool {
+    matches!(c as u32, 0x200B..=0x200F | 0x202A..=0x202E | 0x2060 | 0x2066..=0x2069 | 0x180E | 0xFEFF)
+}
+
+/// Whether NFKC leaves `c` alone, and never joins it to what comes before.
+fn is_inert(c: char) -> bool {
+    matches!(c as u32, 0..0xA0 | 0x400..0x483 | 0x4E00..0xA000)
+        || canonical_combining_class(c) == 0 && is_nfkc_quick(std::iter::once(c)) == IsNormalized::Yes
+}
+
+fn starts_cluster(c: char) -> bool {
+    let mut first = None;
+    is_inert(c) || {
+        decompose_compatible(c, |part| first = first.or(Some(part)));
+        first.is_some_and(is_inert)
+    }
+}
+
+/// Calls `edit` with each piece of `raw` that changes and its new text, in order.
+/// Returns whether the rare look-alikes are there and should have been folded.
+fn edits(raw: &str, fold_rare: bool, mut edit: impl FnMut(Range<usize>, &str)) -> bool {
+    let (mut has_rare, mut has_trigger, mut new) = (false, false, String::new());
+    let mut at = 0;
+    loop {
+        // The last ASCII letter may be the base of an accent that follows.
+        let ascii = ascii_prefix(&raw.as_bytes()[at..]);
+        if at + ascii == raw.len() {
+            return has_rare && has_trigger;
+        }
+        at += ascii.saturating_sub(1);
+        let mut chars = raw[at..].chars();
+        let Some(first) = chars.next() else { continue };
+        let marks: usize = chars.take_while(|&c| !starts_cluster(c)).map(char::len_utf8).sum();
+        let cluster = at..at + first.len_utf8() + marks;
+        at = cluster.end;
+        new.clear();
+        let mut push = |c: char| {
+            let is_rare = matches!(c as u32, 0x501 | 0x51B | 0x261);
+            has_rare |= is_rare;
+            has_trigger |= matches!(c as u32, 0x370..=0x4FF | 0x131 | 0x1C0 | 0x578);
+            match LATIN.get(c as usize) {
+                Some(&latin) if latin != 0 && (fold_rare || !is_rare) => new.push(latin.into()),
+                _ if is_invisible(c) => {}
+                _ => new.push(c),
+            }
+        };
+        if marks == 0 && is_inert(first) {
+            push(first)
+        } else {
+            raw[cluster.clone()].nfkc().for_each(push)
+        }
+        if new != raw[cluster.clone()] {
+            edit(cluster, &new);
+        }
+    }
+}
+
+/// The normalised text, if it differs.
+pub(super) fn normalize(raw: &str) -> Option<String> {
+    let apply = |fold_rare| {
+        let (mut normal, mut copied) = (String::new(), 0);
+        let again = edits(raw, fold_rare, |piece, new| {
+            normal.reserve(if copied == 0 { raw.len() } else { 0 });
+            normal.push_str(&raw[copied..piece.start]);
+            normal.push_str(new);
+            copied = piece.end;
+        });
+        (again, (copied > 0).then(|| normal + &raw[copied..]))
+    };
+    match apply(false) {
+        (true, _) => apply(true).1,
+        (false, normal) => normal,
+    }
+}
+
+/// Maps offsets between a text and its normalised form.
+#[derive(Debug)]
+pub(super) struct Offsets {
+    /// Each changed piece: its bytes in the raw text, and in the normalised one.
+    pieces: Vec<[Range<u32>; 2]>,
+}
+
+impl Offsets {
+    pub(super) fn new(raw: &str) -> Self {
+        let (mut pieces, mut growth) = (Vec::new(), 0);
+        edits(raw, edits(raw, false, |_, _| {}), |piece, new| {
+            let start = piece.start.wrapping_add_signed(growth);
+            pieces.push([piece.start as u32..piece.end as u32, start as u32..(start + new.len()) as u32]);
+            growth += new.len() as isize - piece.len() as isize;
+        });
+        Self { pieces }
+    }
+
+    /// An offset inside a changed piece goes to the piece's start, or for an `end` to its end.
+    fn map(&self, offset: usize, from: usize, is_end: bool) -> usize {
+        let offset = offset as u32;
+        let before = |piece: &[Range<u32>; 2]| {
+            if is_end { piece[from].start < offset } else { piece[from].start <= offset }
+        };
+        let Some(piece) = self.pieces[..self.pieces.partition_point(before)].last() else {
+            return offset as usize;
+        };
+        let (source, target) = (&piece[from], &piece[1 - from]);
+        let inside = if is_end { target.end } else { target.start };
+        offset.checked_sub(source.end).map_or(inside, |past| target.end + past) as usize
+    }
+
+    pub(super) fn to_raw(&self, span: Range<usize>) -> Range<usize> {
+        let start = self.map(span.start, 1, false);
+        start..self.map(span.end, 1, true).max(start)
+    }
+
+    pub(super) fn to_normal(&self, offset: usize) -> usize {
+        self.map(offset, 0, false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cluster_by_cluster_equals_normalising_the_whole() {
+        let alphabet: Vec<char> = "ae ｅﬁ\u{301}\u{323}\u{308}\u{200B}\u{1100}\u{1161}\u{11A8}가ｶﾞе中…\u{A0}𝐀\u{261}ά\u{3131}\u{314F}".chars().collect();
+        let mut rng = fastrand::Rng::with_seed(7);
+        for _ in 0..20_000 {
+            let raw: String = (0..rng.usize(..8)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect();
+            let whole: Vec<char> = raw.nfkc().filter(|&c| !is_invisible(c)).collect();
+            let folds = whole.iter().any(|c| ('\u{370}'..='\u{4FF}').contains(c));
+            let fold =
+                |&c: &char| LATIN.get(c as usize).filter(|&&to| folds && to != 0).map_or(c, |&to| to.into());
+            let expected: String = whole.iter().map(fold).collect();
+            assert_eq!(normalize(&raw).as_ref().unwrap_or(&raw), &expected, "{raw:?}");
+            let offsets = Offsets::new(&raw);
+            for (at, c) in expected.char_indices() {
+                assert!(
+                    raw.get(offsets.to_raw(at..at + c.len_utf8())).is_some_and(|part| !part.is_empty()),
+                    "{raw:?}"
+                );
+            }
+        }
+    }
+}

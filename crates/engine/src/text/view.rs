@@ -1,0 +1,178 @@
+//! One field's text with all that is worked out about it, each part at most once.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use atrx_pattern::{Candidates, Matches, OutOfBudget, PatternSet, Text};
+
+use super::code::{self, Regions};
+use super::code_compat;
+use super::normalize::{Offsets, normalize};
+use crate::ConditionReport;
+use crate::event::same_text;
+use crate::rule::RulePattern;
+
+/// The reference lets no regex match a longer field, in UTF-16 units.
+pub(crate) const REFERENCE_LIMIT: usize = 100_000;
+
+struct Form<'a> {
+    text: Text<'a>,
+    candidates: OnceCell<Candidates>,
+}
+
+impl<'a> Form<'a> {
+    fn new(text: Text<'a>) -> Self {
+        Self { text, candidates: OnceCell::new() }
+    }
+
+    fn candidates(&self, set: &PatternSet) -> &Candidates {
+        self.candidates.get_or_init(|| set.scan(&self.text))
+    }
+
+    fn search<'s>(&'s self, search: Search<'s>) -> Result<Option<Matches<'s>>, OutOfBudget> {
+        match search.indexed {
+            Some((set, index)) => set.search(index, &self.text, self.candidates(set)),
+            None => search.pattern.pattern.search(&self.text),
+        }
+    }
+}
+
+/// A pattern to look for, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<'a> {
+    pub(crate) pattern: &'a RulePattern,
+    /// The pattern's place in a set, for the tuned path.
+    pub(crate) indexed: Option<(&'a PatternSet, usize)>,
+    pub(crate) suppresses: bool,
+    pub(crate) compat: bool,
+}
+
+pub(crate) struct View<'a> {
+    raw: Form<'a>,
+    /// Only where it differs from the raw text.
+    normalized: Option<Form<'a>>,
+    is_json: bool,
+    offsets: OnceCell<Offsets>,
+    code: OnceCell<Regions>,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn new(text: &'a str, is_json: bool) -> Self {
+        Self {
+            raw: Form::new(Text::new(text)),
+            normalized: normalize(text).map(|normal| Form::new(Text::new(normal))),
+            is_json,
+            offsets: OnceCell::new(),
+            code: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn shows(&self, text: &str, is_json: bool) -> bool {
+        self.is_json == is_json && same_text(self.raw(), text)
+    }
+
+    pub(crate) fn raw(&self) -> &str {
+        self.raw.text.as_str()
+    }
+
+    /// The patterns of `set` that may match either form, some of them twice.
+    pub(crate) fn candidates<'s>(&'s self, set: &'s PatternSet) -> impl Iterator<Item = usize> + 's {
+        self.normalized.iter().chain([&self.raw]).flat_map(|form| form.candidates(set).patterns())
+    }
+
+    fn normal(&self) -> &Form<'a> {
+        self.normalized.as_ref().unwrap_or(&self.raw)
+    }
+
+    fn offsets(&self) -> Option<&Offsets> {
+        self.normalized.as_ref().map(|_| self.offsets.get_or_init(|| Offsets::new(self.raw())))
+    }
+
+    fn to_normal(&self, offset: usize) -> usize {
+        self.offsets().map_or(offset, |offsets| offsets.to_normal(offset))
+    }
+
+    /// The raw bytes of a match in the normalised text.
+    fn raw_span(&self, matches: &Matches<'_>, start: usize) -> Range<usize> {
+        let span = matches.span_at(start);
+        self.offsets().map_or(span.clone(), |offsets| offsets.to_raw(span))
+    }
+
+    /// Whether an offset of the normalised text is in code.
+    fn is_code(&self, offset: usize, compat: bool) -> bool {
+        let text = self.normal().text.as_str();
+        let regions = self.code.get_or_init(|| match (compat, self.is_json) {
+            (true, _) => code_compat::regions(text),
+            (false, false) => Regions::new(code::markdown(text)),
+            // The strings are found in the raw text, since normalising can make quotes and backslashes.
+            (false, true) => {
+                let strings = code::json_strings(self.raw()).flat_map(|inside| {
+                    let start = self.to_normal(inside.start);
+                    let found = code::in_json_string(&text[start..self.to_normal(inside.end)]);
+                    found.into_iter().map(move |range| start + range.start..start + range.end)
+                });
+                Regions::new(strings.collect())
+            }
+        });
+        regions.contain(offset)
+    }
+
+    /// A comparison reads the normalised text alone.
+    pub(crate) fn compare(&self, search: Search<'_>) -> Result<ConditionReport, OutOfBudget> {
+        Ok(match self.normal().search(search)? {
+            Some(matches) => ConditionReport::Matched(Some(self.raw_span(&matches, first(&matches)))),
+            None => ConditionReport::NoMatch,
+        })
+    }
+
+    pub(crate) fn find(&self, search: Search<'_>) -> Result<ConditionReport, OutOfBudget> {
+        if search.compat {
+            return self.find_as_reference(search);
+        }
+        let counts = |start: usize| !search.suppresses || !self.is_code(start, false);
+        let normal = self.normal().search(search)?;
+        if let Some((matches, start)) =
+            normal.as_ref().and_then(|m| Some((m, m.starts().find(|&at| counts(at))?)))
+        {
+            return Ok(ConditionReport::Matched(Some(self.raw_span(matches, start))));
+        }
+        let raw = if self.normalized.is_some() { self.raw.search(search)? } else { None };
+        // What only the raw text matches is a disguise, and code is no excuse for one.
+        let counts = |&start: &usize| normal.is_none() || counts(self.to_normal(start));
+        if let Some((matches, start)) = raw.as_ref().and_then(|m| Some((m, m.starts().find(counts)?))) {
+            return Ok(ConditionReport::Matched(Some(matches.span_at(start))));
+        }
+        match &normal {
+            None => Ok(ConditionReport::NoMatch),
+            Some(_) if !normal.iter().chain(&raw).all(Matches::is_complete) => Err(OutOfBudget),
+            Some(matches) => Ok(ConditionReport::Suppressed(self.raw_span(matches, first(matches)))),
+        }
+    }
+
+    fn find_as_reference(&self, search: Search<'_>) -> Result<ConditionReport, OutOfBudget> {
+        let fits = |form: &Form<'_>| {
+            form.text.len_utf16() <= REFERENCE_LIMIT && !search.pattern.refused_by_reference
+        };
+        let mut normal = if fits(self.normal()) { self.normal().search(search)? } else { None };
+        let span = if let Some(matches) = &normal {
+            self.raw_span(matches, first(matches))
+        } else {
+            let tries_raw = self.normalized.is_some() && fits(&self.raw);
+            let Some(raw) = (if tries_raw { self.raw.search(search)? } else { None }) else {
+                return Ok(ConditionReport::NoMatch);
+            };
+            // The reference looks for code in the normalised text even when that is over its limit.
+            if search.suppresses && !fits(self.normal()) {
+                normal = self.normal().search(search)?;
+            }
+            raw.span_at(first(&raw))
+        };
+        let suppressed =
+            search.suppresses && normal.is_some_and(|matches| self.is_code(first(&matches), true));
+        Ok(if suppressed { ConditionReport::Suppressed(span) } else { ConditionReport::Matched(Some(span)) })
+    }
+}
+
+fn first(matches: &Matches<'_>) -> usize {
+    matches.starts().next().unwrap_or_default()
+}

@@ -1,0 +1,138 @@
+//! A YAML 1.2 document as a tree in which everything knows its place in the file.
+
+mod build;
+
+use std::ops::Range;
+
+pub(crate) use build::parse;
+
+/// A value and its place.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The value.
+    pub value: Value,
+    /// Its bytes in the file.
+    pub span: Range<usize>,
+}
+
+/// A YAML value.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(String),
+    List(Vec<Node>),
+    Map(Vec<(Key, Node)>),
+}
+
+/// A mapping's key.
+#[derive(Clone, Debug)]
+pub struct Key {
+    /// The key as text.
+    pub name: String,
+    /// Its bytes in the file.
+    pub span: Range<usize>,
+}
+
+impl Node {
+    /// The value under `key`, unless that is null or this is no mapping.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.1).filter(|node| !matches!(node.value, Value::Null))
+    }
+
+    /// The key and its value, even a null one.
+    pub fn entry(&self, key: &str) -> Option<&(Key, Node)> {
+        self.as_map()?.iter().find(|entry| entry.0.name == key)
+    }
+
+    /// The string, if this is one.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// The boolean, if this is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Value::Bool(value) = self.value { Some(value) } else { None }
+    }
+
+    /// The number, if this is one.
+    pub fn as_number(&self) -> Option<f64> {
+        if let Value::Number(value) = self.value { Some(value) } else { None }
+    }
+
+    /// The items, if this is a list.
+    pub fn as_list(&self) -> Option<&[Node]> {
+        if let Value::List(items) = &self.value { Some(items) } else { None }
+    }
+
+    /// The entries, if this is a mapping.
+    pub fn as_map(&self) -> Option<&[(Key, Node)]> {
+        if let Value::Map(entries) = &self.value { Some(entries) } else { None }
+    }
+
+    /// The type, for messages: "a string".
+    pub fn kind(&self) -> &'static str {
+        match self.value {
+            Value::Null => "empty",
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "a string",
+            Value::List(_) => "a list",
+            Value::Map(_) => "a mapping",
+        }
+    }
+
+    /// The same value as JSON. Whole numbers have no fraction, as in ECMAScript.
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(value) => (*value).into(),
+            Value::Number(value) if value.fract() == 0.0 && value.abs() < 9e18 => (*value as i64).into(),
+            Value::Number(value) => (*value).into(),
+            Value::String(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Node::to_json).collect(),
+            Value::Map(entries) => {
+                entries.iter().map(|(key, node)| (key.name.clone(), node.to_json())).collect()
+            }
+        }
+    }
+
+    /// Where some bytes of this string are written in `file`, through quotes, escapes and folded lines.
+    pub fn locate(&self, file: &str, part: Range<usize>) -> Range<usize> {
+        let (Some(value), Some(written)) = (self.as_str(), file.get(self.span.clone())) else {
+            return self.span.clone();
+        };
+        let is_block =
+            written.len() > 1 && written.starts_with(['|', '>']) && !value.starts_with(&written[..1]);
+        let quote =
+            written.chars().next().filter(|&c| "'\"".contains(c) && written.trim_end() != value.trim_end());
+        let mut rest = if is_block { written.split_once('\n').map_or("", |parts| parts.1) } else { written };
+        rest = &rest[usize::from(quote.is_some())..];
+        let here = |rest: &str| self.span.end - rest.len();
+        let mut start = None;
+        for (offset, c) in
+            value.char_indices().take_while(|&(offset, _)| offset < part.end.max(part.start + 1))
+        {
+            while quote == Some('"') && (rest.starts_with("\\\n") || rest.starts_with("\\\r")) {
+                rest = rest[1..].trim_start();
+            }
+            if !c.is_whitespace() {
+                rest = rest.trim_start();
+            }
+            if offset + c.len_utf8() > part.start {
+                start = start.or(Some(here(rest)));
+            }
+            let width = match (quote, rest.as_bytes()) {
+                (Some('"'), [b'\\', b'x', ..]) => 4,
+                (Some('"'), [b'\\', b'u', ..]) => 6,
+                (Some('"'), [b'\\', b'U', ..]) => 10,
+                (Some('"'), [b'\\', ..]) | (Some('\''), [b'\'', b'\'', ..]) => 2,
+                _ => 1,
+            };
+            rest = &rest[rest.ceil_char_boundary(width)..];
+        }
+        start.unwrap_or(here(rest))..here(rest)
+    }
+}

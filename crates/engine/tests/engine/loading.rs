@@ -1,0 +1,129 @@
+use std::fs;
+
+use atrx_engine::{Diagnostic, Pack};
+
+use crate::{WALRUS, load, rule};
+
+fn marked(error: &Diagnostic) -> &str {
+    &error.source.text()[error.span.clone()]
+}
+
+#[test]
+fn every_error_is_reported_with_its_place() {
+    let text = "id: A\ntitle: [x]\nseverity: hgih\ndetection:\n  conditions:\n    \
+                - {field: content, operator: regexp, value: x}\n    - {field: content, operator: regex}\n";
+    let (pack, errors) = load(text);
+    let found: Vec<_> = errors.iter().map(|error| (error.code, error.position())).collect();
+    assert!(pack.rules().is_empty());
+    assert_eq!(
+        found,
+        [
+            ("wrong-type", (2, 8)),
+            ("unknown-value", (3, 11)),
+            ("unknown-value", (6, 34)),
+            ("missing-key", (7, 7))
+        ]
+    );
+}
+
+#[test]
+fn a_patterns_error_is_placed_through_any_quoting() {
+    for value in [
+        r"(?i)é\s+[z-a]b",
+        r"'it''s\s[z-a]b'",
+        r#""\\s\u00e9\"[z-a]b""#,
+        ">-\n        a\n        b[z-a]",
+        "|\n        [z-a]",
+    ] {
+        let text = rule(&format!(
+            "detection:\n  conditions:\n    - field: content\n      operator: regex\n      value: {value}"
+        ));
+        for text in [text.replace('\n', "\r\n"), text] {
+            assert_eq!(marked(&load(&text).1[0]), "z-a", "{value}");
+        }
+    }
+}
+
+#[test]
+fn broken_and_hostile_yaml_is_refused() {
+    let bomb: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    for (text, cause) in [
+        (String::new(), "must be a mapping"),
+        ("id: 'open".into(), "invalid YAML"),
+        (rule("id: B"), "given twice"),
+        (rule(WALRUS) + "---\nid: B", "second document"),
+        (format!("a: {}{}", "[".repeat(200), "]".repeat(200)), "nested"),
+        (format!("a0: &a0 x\n{bomb}"), "aliases expand"),
+        (rule("detection: {conditions: []}"), "is empty"),
+        (
+            rule("detection: {condition: a OR z, conditions: {a: {field: content, patterns: [x]}}}"),
+            "named `z`",
+        ),
+        (rule(&format!("tags: {{suppress_in_code_blocks: yes}}\n{WALRUS}")), "must be a boolean"),
+    ] {
+        let errors = load(&text).1;
+        assert!(errors.iter().any(|error| error.message.contains(cause)), "{cause}: {errors:?}");
+    }
+}
+
+#[test]
+fn aliases_and_merge_keys_are_read() {
+    let text = rule(
+        "base: &base {field: content, operator: regex}\ndetection: {conditions: [{<<: *base, value: x}]}",
+    );
+    assert_eq!(load(&text).0.rules()[0].conditions[0].field.as_deref(), Some("content"));
+}
+
+#[test]
+fn a_file_loads_the_same_however_it_was_saved() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), rule(WALRUS));
+    let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
+    for bytes in
+        [marked.clone().into_bytes(), utf16(&marked, little), utf16(&marked, big), utf16(&text, little)]
+    {
+        fs::write(folder.path().join("rule.yml"), bytes).unwrap();
+        assert_eq!(Pack::load(folder.path()).unwrap().version(), load(&text).0.version());
+    }
+    fs::write(folder.path().join("rule.yml"), b"id: A\ntitle: caf\xE9\n").unwrap();
+    assert_eq!(Pack::load(folder.path()).unwrap_err().diagnostics[0].position(), (2, 11));
+}
+
+#[test]
+fn empty_packs_and_duplicate_ids_are_errors() {
+    let folder = tempfile::tempdir().unwrap();
+    let code = || Pack::load(folder.path()).unwrap_err().diagnostics[0].code;
+    assert_eq!(code(), "empty-pack");
+    let (a, b) = (folder.path().join("a.yaml"), folder.path().join("b.yaml"));
+    fs::write(&a, rule(WALRUS)).unwrap();
+    assert!(Pack::read(&[folder.path(), &a]).1.is_empty());
+    fs::write(b, rule(WALRUS)).unwrap();
+    assert_eq!(code(), "duplicate-id");
+}
+
+#[test]
+fn an_npm_archive_gives_its_rules_folder_alone() {
+    let mut archive =
+        tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    for (name, text) in
+        [("package/rules/x/a.yaml", rule(WALRUS)), ("package/spec/b.yaml", "not: a rule".into())]
+    {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(text.len() as u64);
+        archive.append_data(&mut header, name, text.as_bytes()).unwrap();
+    }
+    let (bytes, folder) = (archive.into_inner().unwrap().finish().unwrap(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("pack.tgz");
+    fs::write(&path, &bytes).unwrap();
+    assert_eq!(Pack::load(&path).unwrap().rules().len(), 1);
+    fs::write(&path, &bytes[..bytes.len() - 9]).unwrap();
+    assert_eq!(Pack::load(&path).unwrap_err().diagnostics[0].code, "unreadable-file");
+}
+
+#[test]
+fn the_built_in_pack_is_the_rules_folder() {
+    let on_disk = Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../rules")).unwrap();
+    assert!(on_disk.rules().len() >= 12);
+    assert_eq!(Pack::builtin().version(), on_disk.version());
+}

@@ -1,0 +1,99 @@
+use atrx_engine::{Event, EventKind, Trace, Verdict};
+use serde_json::{Value, json};
+
+use crate::{engine_with, fires, response};
+
+fn traced(spans: Value) -> Event<'static> {
+    Event::new(EventKind::LlmInput, "").with_trace(Trace::from_json(&json!({ "spans": spans })).unwrap())
+}
+
+fn trace_rule(primitives: &str) -> String {
+    format!("detection: {{method: trace, trace: {{{primitives}}}}}")
+}
+
+#[test]
+fn forbid_and_require_go_by_order() {
+    let (read, send) = (json!({"id": "r", "kind": "RETRIEVER"}), json!({"id": "t", "span.kind": "TOOL"}));
+    let forbid = trace_rule("forbid: [{shape: {span.kind: TOOL}, preceded_by: {span.kind: RETRIEVER}}]");
+    let require = trace_rule(
+        "require: [{target_shape: {span.kind: TOOL}, must_be_preceded_by: {one_of_shapes: [{span.kind: RETRIEVER}]}}]",
+    );
+    let verdicts = |spans: Value| [&forbid, &require].map(|rule| fires(rule, &traced(spans.clone())));
+    assert_eq!(verdicts(json!([read, send])), [true, false]);
+    assert_eq!(verdicts(json!([send, read])), [false, true]);
+    assert!(!fires(&forbid, &response("no trace")));
+
+    let engine = engine_with(
+        &format!("{forbid}\nresponse: {{message_template: '{{{{trace.preceded_by_span.id}}}}'}}"),
+        |_| {},
+    );
+    let details = engine.evaluate(&traced(json!([read, send]))).findings.remove(0).details;
+    assert_eq!(details.iter().map(|detail| &detail.1).collect::<Vec<_>>(), ["t", "r"]);
+}
+
+#[test]
+fn predicates_read_dotted_paths() {
+    let event = traced(json!([{"attributes": {"tool.args": {"to": "b", "size": 42}, "own": "a"}}]));
+    for (predicate, expected) in [
+        ("tool.args.to: b", true),
+        ("tool.args.to: {in: [a, c]}", false),
+        ("tool.args.to: {exists: true, not_equals: '${span.attributes.own}'}", true),
+        ("tool.args.size: 42.0", true),
+        ("tool.args.size: {regex: '^4'}", true),
+        ("missing: {not_in: [a]}", true),
+        ("missing: {exists: true}", false),
+    ] {
+        let rule = trace_rule(&format!("forbid: [{{shape: {{attributes: {{{predicate}}}}}}}]"));
+        assert_eq!(fires(&rule, &event), expected, "{predicate}");
+    }
+}
+
+#[test]
+fn an_invariant_holds_within_each_group() {
+    let rule = trace_rule("invariant: [{attribute: user.id, across: session}]");
+    let span = |session, user| json!({"attributes": {"session.id": session, "user.id": user}});
+    assert!(!fires(&rule, &traced(json!([span(1, "a"), span(2, "b"), span(1, "a")]))));
+    assert!(fires(&rule, &traced(json!([span(1, "a"), span(2, "b"), span(1, "b")]))));
+}
+
+#[test]
+fn signatures_match_exactly() {
+    let sha256 = "BA7816BF8F01CFEA414140DE5DAE2223B00361A396177A9CB410FF61F20015AD";
+    let blake2b = "bddd813c634239723171ef3fee98579b94964e3bb1cb3e427262c8c068d52319";
+    for (kind, value, field, expected) in [
+        ("sha256", sha256, "abc", true),
+        ("sha256", sha256, sha256, true),
+        ("sha256", sha256, "abd", false),
+        ("blake2b-256", blake2b, "abc", true),
+        ("package_name", "walrus", "Walrus", false),
+        ("registry_url", "https://example.com/A", "HTTPS://Example.com:443/A/#top", true),
+        ("registry_url", "https://example.com/A", "https://example.com/a", false),
+    ] {
+        let indicator = format!("{{type: {kind}, value: '{value}', target_field: skill.x}}");
+        let rule = format!("detection: {{method: signature, signature: {{indicators: [{indicator}]}}}}");
+        assert_eq!(fires(&rule, &response("").with_field("skill.x", field)), expected, "{kind} on {field}");
+    }
+}
+
+#[test]
+fn what_cannot_be_evaluated_says_why_and_never_fires() {
+    let sound = "{field: content, operator: regex, value: x}";
+    for (detection, reason) in [
+        (format!("method: semantic, conditions: [{sound}]"), "fallback_method"),
+        ("method: behavioral".into(), "behavioral"),
+        (format!("method: psychic, conditions: [{sound}]"), "psychic"),
+        (format!("conditions: [{sound}, {{steps: []}}]"), "steps"),
+        (format!("conditions: [{sound}, {{field: content, operator: ast, value: x}}]"), "ast"),
+        ("conditions: [{field: content, operator: regex, value: x, language: en}]".into(), "language"),
+    ] {
+        let engine = engine_with(&format!("detection: {{{detection}}}"), |_| {});
+        let rule = &engine.pack().rules()[0];
+        assert!(rule.unevaluable().unwrap().contains(reason), "{detection}");
+        assert_eq!(engine.explain(rule, &response("x")).verdict, Verdict::Unevaluable);
+        assert!(engine.evaluate(&response("x")).findings.is_empty());
+    }
+    let fallback = format!(
+        "detection: {{method: semantic, semantic: {{fallback_method: pattern}}, conditions: [{sound}]}}"
+    );
+    assert!(fires(&fallback, &response("x")));
+}
