@@ -10,7 +10,7 @@ mod summary;
 mod text;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use atrx_engine::{Engine, Lane, Options};
 use clap::ValueEnum;
@@ -81,9 +81,11 @@ enum Evasions {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let packs = Packs::load(&args.paths, &args.rules);
     packs::print_diagnostics(packs.diagnostics());
-    let mut out = Output::open(args.output.as_deref(), packs.files().collect::<Vec<&Path>>())?;
+    let mut out = Output::open(args.output.as_deref(), packs.files())?;
     let selected = args.filters.select(&packs.tested.pack)?;
-    output::note(packs.describe(selected.len()));
+    if !selected.is_empty() {
+        output::note(packs.describe(selected.len()));
+    }
 
     let mut options = Options::default();
     options.compat = args.compat;

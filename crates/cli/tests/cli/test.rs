@@ -175,3 +175,15 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     assert_eq!(output.status.code(), Some(1));
     assert_eq!(output.stderr, b"Testing 2 rules from rules\n");
 }
+
+#[test]
+fn a_match_out_of_budget_is_neither_a_pass_nor_proof_of_uniqueness() {
+    let text = format!("{}cb grey seal", "a".repeat(300));
+    let costly = WALRUS.replace(r"purple\s+walrus", r"^(a*)*(a*)*\1\2b").replace("a brown otter", &text);
+    let project =
+        pack_with(costly).with("rules/seal.yaml", SEAL.replace("a grey seal and a purple walrus", &text));
+    let own = project.run("test --kind tn --format jsonl").exits(2).rows("kind").remove(0);
+    assert_eq!((&own["outcome"], &own["triggered"]), (&json!("out_of_budget"), &json!(null)));
+    let other = project.run("test --id 00000b --format jsonl").exits(2).rows("kind").remove(0);
+    assert_eq!((&other["undecided"], &other["coverage"]), (&json!(["ATR-2026-DRAFT-00000a"]), &json!(null)));
+}
