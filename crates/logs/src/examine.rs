@@ -75,7 +75,7 @@ impl Examiner<'_> {
         for found in evaluation.findings {
             let (excerpt, offset) = Excerpt::of(&found, &event).unzip();
             let before = document.as_bytes().get(..offset.unwrap_or(0)).unwrap_or_default();
-            let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&event, true)));
+            let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&event, true, None)));
             findings.push(self.finding(
                 found,
                 subject,
@@ -138,7 +138,8 @@ impl Sink for Examiner<'_> {
         let mut findings = Vec::with_capacity(evaluation.findings.len());
         for found in evaluation.findings {
             let (event, part, context) = (&events[found.event], parts[found.event], &message.context);
-            let subject = subjects[found.event].get_or_insert_with(|| Arc::new(Subject::new(event, false)));
+            let subject = subjects[found.event]
+                .get_or_insert_with(|| Arc::new(Subject::new(event, false, part.fields())));
             let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
             let label = |text: Option<&str>| text.map(|text| head(text, 256).to_owned());
             findings.push(Finding {

@@ -54,16 +54,21 @@ pub struct Finding {
 pub struct Subject {
     /// The event's type. A skill document has none.
     pub kind: Option<EventKind>,
-    /// The SHA-256 of its content, in hexadecimal.
+    /// The SHA-256 of its content, in hexadecimal. As in the reference engine, an event that the log
+    /// gave with `fields` is hashed with a NUL and their JSON after its content.
     pub content_hash: String,
     /// The first 100 characters of its content.
     pub preview: String,
 }
 
 impl Subject {
-    pub(crate) fn new(event: &Event<'_>, is_skill: bool) -> Self {
+    pub(crate) fn new(event: &Event<'_>, is_skill: bool, fields: Option<String>) -> Self {
+        let mut hasher = Sha256::new_with_prefix(event.content());
+        if let Some(fields) = fields {
+            hasher.update(format!("\0{fields}"));
+        }
         let mut content_hash = String::with_capacity(64);
-        for byte in Sha256::digest(event.content()) {
+        for byte in hasher.finalize() {
             let _ = write!(content_hash, "{byte:02x}");
         }
         Self {

@@ -85,6 +85,12 @@ impl<'a> Part<'a> {
         Some(&*views.name).filter(|name| !name.is_empty())
     }
 
+    /// The JSON of the fields that the log spells out, if it does.
+    pub(crate) fn fields(&self) -> Option<String> {
+        let fields = self.at.get("fields").filter(|fields| !fields.is_null())?;
+        matches!(self.body, Body::Event(_)).then(|| stringify(fields, None))
+    }
+
     /// Hands over the part's events. The strings view is first, since its excerpts are easier to read.
     pub(crate) fn events<'e>(&'e self, mut add: impl FnMut(Event<'e>)) {
         match &self.body {

@@ -76,6 +76,18 @@ mod tests {
     }
 
     #[test]
+    fn two_jobs_work_at_once() {
+        let both = std::sync::Barrier::new(2);
+        let mut leaders = 0;
+        let count = |is_leader| {
+            leaders += usize::from(is_leader);
+            Ok::<(), ()>(())
+        };
+        assert_eq!(map_in_order(2, 0..100, |_| both.wait().is_leader(), count), Ok(()));
+        assert_eq!(leaders, 50);
+    }
+
+    #[test]
     fn one_job_uses_the_calling_thread() {
         let worker = map_in_order(1, 0..1, |_| thread::current().id(), Err);
         assert_eq!(worker, Err(thread::current().id()));

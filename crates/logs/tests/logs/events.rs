@@ -19,6 +19,14 @@ fn an_array_of_events_is_read_with_its_fields() {
 }
 
 #[test]
+fn events_that_differ_only_in_fields_have_different_hashes() {
+    let event = |args| json!({"type": "tool_call", "content": "amber heron", "fields": {"tool_args": args}});
+    let report = scan(&json!([event("a"), event("b"), event("a")]).to_string());
+    let hashes: Vec<_> = report.findings.iter().map(|found| &found.subject.content_hash).collect();
+    assert!(hashes[0] != hashes[1] && hashes[0] == hashes[2]);
+}
+
+#[test]
 fn a_trace_that_cannot_be_read_is_a_problem() {
     let report = scan(r#"{"type":"tool_response","content":"amber heron","trace":7}"#);
     assert!(matches!(report.problems[0].cause, Cause::Malformed(_)));

@@ -29,6 +29,9 @@ impl Json {
             result["event"] =
                 json!({"type": kind.as_str(), "timestamp": first.time, "content_preview": preview});
         }
+        self.pending.sort_by(|a, b| {
+            b.rule.severity.cmp(&a.rule.severity).then(b.confidence.total_cmp(&a.confidence))
+        });
         result["matches"] = self.pending.drain(..).map(to_match).collect();
         write!(out, "{}\n    {}", if self.has_results { "," } else { OPENING }, indented(&result, "\n    "))?;
         self.has_results = true;
