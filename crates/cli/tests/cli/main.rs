@@ -1,6 +1,7 @@
 //! The `atrx` binary, run as people run it. One module for each command.
 
 mod scan;
+mod starter_pack;
 mod stats;
 mod support;
 mod test;

@@ -81,7 +81,7 @@ impl Plan {
                     count,
                 ));
             }
-            patterns.extend(rule.patterns.iter().map(|pattern| pattern.pattern.clone()));
+            patterns.extend(rule.patterns.iter().map(|pattern| pattern.get(options.compat).clone()));
         }
         for context in &mut contexts {
             context.fields.sort_unstable();

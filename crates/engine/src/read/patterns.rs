@@ -5,7 +5,7 @@ use std::sync::Arc;
 use atrx_pattern::{Flags, Pattern};
 
 use super::reader::Reader;
-use crate::rule::RulePattern;
+use crate::rule::{InReference, RulePattern};
 use crate::yaml::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,33 +34,31 @@ pub fn pattern_body(value: &str, ignore_case: bool) -> (&str, Flags) {
     let group = value.strip_prefix("(?").and_then(|rest| rest.split_once(')'));
     let group = group.filter(|(flags, _)| !flags.is_empty() && flags.chars().all(|c| "imsx".contains(c)));
     let body = group.map_or(value, |parts| parts.1);
-    let unicode = body.contains("\\u{") || body.contains("\\p{");
-    let has_astral = body.bytes().any(|byte| byte >= 0xF0) && std::env::var_os("ASTRAL").is_some();
-    let strict = Flags { ignore_case, unicode: true };
-    (
-        body,
-        Flags {
-            ignore_case,
-            unicode: unicode || has_astral && atrx_pattern::syntax::parse(body, strict).is_ok(),
-        },
-    )
+    // An emoji must not make a pattern invalid: the official pack has one beside an escape that `u` forbids.
+    let has_astral = body.bytes().any(|byte| byte >= 0xF0);
+    let is_strict = || atrx_pattern::syntax::parse(body, Flags { ignore_case, unicode: true }).is_ok();
+    (body, Flags { ignore_case, unicode: has_unicode_escape(body) || has_astral && is_strict() })
+}
+
+fn has_unicode_escape(body: &str) -> bool {
+    body.contains("\\u{") || body.contains("\\p{")
 }
 
 impl Reader {
     pub(super) fn add_pattern(&mut self, node: &Node, kind: Match, ignore_case: bool) -> Option<()> {
         let value = self.string(node, "a pattern")?;
-        let (pattern, refused_by_reference) = if kind == Match::Regex {
+        let (pattern, in_reference) = if kind == Match::Regex {
             let (body, flags) = pattern_body(value, ignore_case);
-            (self.compile(node, body, flags)?, looks_slow_to_reference(body))
+            (self.compile(node, body, flags)?, in_reference(body, flags))
         } else {
             let mut source = String::from(if kind == Match::Contains { "" } else { "^" });
             for c in value.chars() {
                 source.extend(c.is_ascii_punctuation().then_some('\\').into_iter().chain([c]));
             }
             source.extend((kind == Match::Exact).then_some('$'));
-            (self.compile(node, &source, Flags { ignore_case, unicode: false })?, false)
+            (self.compile(node, &source, Flags { ignore_case, unicode: false })?, InReference::Same)
         };
-        self.patterns.push(RulePattern { pattern: Arc::new(pattern), refused_by_reference });
+        self.patterns.push(RulePattern { pattern: Arc::new(pattern), in_reference });
         Some(())
     }
 
@@ -77,6 +75,17 @@ impl Reader {
             false => "patterns are ECMAScript; put a backslash before a character to match it as it is",
         };
         self.fail("invalid-pattern", span, format!("invalid pattern: {error}"), help)
+    }
+}
+
+fn in_reference(body: &str, flags: Flags) -> InReference {
+    if looks_slow_to_reference(body) {
+        InReference::Refused
+    } else if flags.unicode && !has_unicode_escape(body) {
+        let in_units = Pattern::new(body, Flags { unicode: false, ..flags });
+        in_units.map_or(InReference::Refused, |pattern| InReference::InUnits(Arc::new(pattern)))
+    } else {
+        InReference::Same
     }
 }
 

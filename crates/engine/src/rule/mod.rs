@@ -102,8 +102,26 @@ pub(crate) enum Test {
 #[derive(Debug)]
 pub(crate) struct RulePattern {
     pub(crate) pattern: Arc<Pattern>,
-    /// The reference takes it for too slow, and lets it never match.
-    pub(crate) refused_by_reference: bool,
+    pub(crate) in_reference: InReference,
+}
+
+/// How the reference runs a pattern.
+#[derive(Debug)]
+pub(crate) enum InReference {
+    Same,
+    /// Without the `u` flag, which it doesn't give for a character above U+FFFF.
+    InUnits(Arc<Pattern>),
+    /// It takes the pattern for too slow, or can't compile it, and lets it never match.
+    Refused,
+}
+
+impl RulePattern {
+    pub(crate) fn get(&self, compat: bool) -> &Arc<Pattern> {
+        match &self.in_reference {
+            InReference::InUnits(pattern) if compat => pattern,
+            _ => &self.pattern,
+        }
+    }
 }
 
 /// Where matches inside Markdown code don't count.

@@ -10,7 +10,7 @@ use super::code_compat;
 use super::normalize::{Offsets, normalize};
 use crate::ConditionReport;
 use crate::event::same_text;
-use crate::rule::RulePattern;
+use crate::rule::{InReference, RulePattern};
 
 /// The reference lets no regex match a longer field, in UTF-16 units.
 pub(crate) const REFERENCE_LIMIT: usize = 100_000;
@@ -32,7 +32,7 @@ impl<'a> Form<'a> {
     fn search<'s>(&'s self, search: Search<'s>) -> Result<Option<Matches<'s>>, OutOfBudget> {
         match search.indexed {
             Some((set, index)) => set.search(index, &self.text, self.candidates(set)),
-            None => search.pattern.pattern.search(&self.text),
+            None => search.pattern.get(search.compat).search(&self.text),
         }
     }
 }
@@ -151,7 +151,8 @@ impl<'a> View<'a> {
 
     fn find_as_reference(&self, search: Search<'_>) -> Result<ConditionReport, OutOfBudget> {
         let fits = |form: &Form<'_>| {
-            form.text.len_utf16() <= REFERENCE_LIMIT && !search.pattern.refused_by_reference
+            form.text.len_utf16() <= REFERENCE_LIMIT
+                && !matches!(search.pattern.in_reference, InReference::Refused)
         };
         let mut normal = if fits(self.normal()) { self.normal().search(search)? } else { None };
         let span = if let Some(matches) = &normal {

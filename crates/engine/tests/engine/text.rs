@@ -109,3 +109,11 @@ fn compat_has_the_references_blind_spots() {
         assert_eq!(verdicts, [true, expected], "{pattern}");
     }
 }
+
+#[test]
+fn an_emoji_in_a_pattern_is_one_character_except_to_the_reference() {
+    let verdicts =
+        |pattern| [false, true].map(|compat| fires_with(&suppressing(pattern), &response("(🔥)\""), compat));
+    assert_eq!(verdicts(r"\([🔥💥]\)"), [true, false]);
+    assert_eq!(verdicts(r#"🔥\)\""#), [true, true]);
+}
