@@ -7,6 +7,7 @@ use memchr::memchr_iter;
 
 use crate::feed::{Batch, Ending, Work};
 use crate::finding::{Excerpt, Finding, Subject, head};
+use crate::fingerprint;
 use crate::limits::{Limit, Limits};
 use crate::message::Message;
 use crate::pairing::Turn;
@@ -76,12 +77,10 @@ impl Examiner<'_> {
             let (excerpt, offset) = Excerpt::of(&found, &event).unzip();
             let before = document.as_bytes().get(..offset.unwrap_or(0)).unwrap_or_default();
             let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&event, true, None)));
-            findings.push(self.finding(
-                found,
-                subject,
-                excerpt,
-                1 + memchr_iter(b'\n', before).count() as u64,
-            ));
+            let finding =
+                self.finding(found, subject, excerpt, 1 + memchr_iter(b'\n', before).count() as u64);
+            let fingerprint = fingerprint::of_document(&finding, self.engine, document);
+            findings.push(Finding { fingerprint, ..finding });
         }
         self.items.push(Item::Message { turn: None, findings });
     }
@@ -120,6 +119,8 @@ impl Examiner<'_> {
             confidence: found.confidence,
             suppressed: found.suppressed,
             details: found.details,
+            fingerprint: String::new(),
+            is_redacted: false,
         }
     }
 }
@@ -142,14 +143,16 @@ impl Sink for Examiner<'_> {
                 .get_or_insert_with(|| Arc::new(Subject::new(event, false, part.fields())));
             let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
             let label = |text: Option<&str>| text.map(|text| head(text, 256).to_owned());
+            let finding = self.finding(found, subject, excerpt, place.line(part.at.offset()));
             findings.push(Finding {
+                fingerprint: fingerprint::of_message(&finding, event),
                 path: Some(place.path(message, part.at)),
                 time: label(context.time.as_deref()),
                 session: label(context.session.as_deref()),
                 server: label(context.server.as_deref()),
                 tool: label(part.tool_name().or(context.tool.as_deref())),
                 call_id: label(context.call_id.as_deref()),
-                ..self.finding(found, subject, excerpt, place.line(part.at.offset()))
+                ..finding
             });
         }
         self.messages += 1;

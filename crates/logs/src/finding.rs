@@ -8,6 +8,8 @@ use atrx_engine::{Event, EventKind, Rule};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use crate::template::fill;
+
 /// A rule that fired on a message or a skill document. A rule is reported once for each.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -46,6 +48,46 @@ pub struct Finding {
     pub suppressed: bool,
     /// Values for a trace rule's message template.
     pub details: Vec<(String, String)>,
+    /// 32 hexadecimal digits from the rule's id and the payload, or the matching lines of a skill
+    /// document. It doesn't depend on the file's name or encoding, or on the line, so repeats share it.
+    pub fingerprint: String,
+    pub(crate) is_redacted: bool,
+}
+
+impl Finding {
+    /// The rule's `message_template` filled in, or else its title. It holds scanned text: escape it.
+    pub fn text(&self) -> String {
+        let template = self.rule.message_template.as_deref().filter(|template| !template.trim().is_empty());
+        let missing = if self.is_redacted { "[redacted]" } else { "unknown" };
+        template.map_or_else(|| self.rule.title.clone(), |text| fill(text, missing, |name| self.value(name)))
+    }
+
+    /// Drops everything that was copied from the input. The file's name, the line and the hashes stay.
+    pub fn redact(&mut self) {
+        let Self { path, time, session, server, tool, call_id, .. } = self;
+        for copied in [path, time, session, server, tool, call_id] {
+            *copied = None;
+        }
+        self.excerpt = None;
+        Arc::make_mut(&mut self.subject).preview.clear();
+        // The names stay, so that a template's `#if` takes the same side.
+        self.details.iter_mut().for_each(|(_, value)| *value = "[redacted]".into());
+        self.is_redacted = true;
+    }
+
+    fn value(&self, name: &str) -> Option<String> {
+        match name {
+            "rule_id" => Some(self.rule.id.clone()),
+            "severity" => Some(self.rule.severity.to_string()),
+            "severity_upper" => Some(self.rule.severity.as_str().to_uppercase()),
+            "matched_pattern" => self.excerpt.as_ref().map(|excerpt| excerpt.matched.clone()),
+            "session_id" | "behavioral.session_id" => self.session.clone(),
+            "tool_name" => self.tool.clone(),
+            _ => {
+                self.details.iter().find(|detail| detail.0 == name).map(|detail| head(&detail.1, 256).into())
+            }
+        }
+    }
 }
 
 /// The event that a rule fired on.
@@ -67,13 +109,9 @@ impl Subject {
         if let Some(fields) = fields {
             hasher.update(format!("\0{fields}"));
         }
-        let mut content_hash = String::with_capacity(64);
-        for byte in hasher.finalize() {
-            let _ = write!(content_hash, "{byte:02x}");
-        }
         Self {
             kind: (!is_skill).then(|| event.kind()),
-            content_hash,
+            content_hash: hexadecimal(&hasher.finalize()),
             preview: head(event.content(), 100).into(),
         }
     }
@@ -121,6 +159,14 @@ impl Excerpt {
         };
         Self { field: field.into(), before: before[from..].into(), matched, after: after.into(), decoded }
     }
+}
+
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
+    let mut digits = String::with_capacity(2 * bytes.len());
+    for byte in bytes {
+        let _ = write!(digits, "{byte:02x}");
+    }
+    digits
 }
 
 /// The first `characters` of `text`.

@@ -21,6 +21,7 @@ mod decode;
 mod examine;
 mod feed;
 mod finding;
+mod fingerprint;
 mod input;
 mod json;
 mod limits;
@@ -31,6 +32,7 @@ mod report;
 mod scanner;
 mod sources;
 mod split;
+mod template;
 #[cfg(test)]
 mod testing;
 

@@ -72,8 +72,13 @@ fn to_match(finding: Finding) -> Value {
         "severity": finding.rule.severity.as_str(),
         "confidence": finding.confidence,
         "matched_conditions": finding.matched_conditions,
+        "message": finding.text(),
+        "fingerprint": finding.fingerprint,
+        "suppressed": finding.suppressed,
         "line": finding.line,
         "path": finding.path,
+        "session": finding.session,
+        "server": finding.server,
         "tool": finding.tool,
         "excerpt": finding.excerpt,
     })

@@ -16,6 +16,7 @@ pub(super) struct JsonLines {
 struct Row<'a> {
     rule_id: &'a str,
     title: &'a str,
+    message: String,
     severity: &'a str,
     category: &'a str,
     file: &'a str,
@@ -30,6 +31,8 @@ struct Row<'a> {
     matched_conditions: &'a [String],
     confidence: f64,
     excerpt: Option<&'a Excerpt>,
+    fingerprint: &'a str,
+    suppressed: bool,
     corpus_version: &'a str,
     input_identifier: String,
     matched_at: &'a str,
@@ -40,6 +43,7 @@ impl Reporter for JsonLines {
         out.json_line(&Row {
             rule_id: &finding.rule.id,
             title: &finding.rule.title,
+            message: finding.text(),
             severity: finding.rule.severity.as_str(),
             category: &finding.rule.category,
             file: &finding.file,
@@ -54,6 +58,8 @@ impl Reporter for JsonLines {
             matched_conditions: &finding.matched_conditions,
             confidence: finding.confidence,
             excerpt: finding.excerpt.as_ref(),
+            fingerprint: &finding.fingerprint,
+            suppressed: finding.suppressed,
             corpus_version: &self.corpus_version,
             input_identifier: format!("sha256:{}", finding.subject.content_hash),
             matched_at: &finding.matched_at,

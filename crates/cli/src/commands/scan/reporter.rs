@@ -31,6 +31,19 @@ pub(super) struct Account {
     pub(super) rules_loaded: usize,
     /// The id of each rule that could not be run, and the reason.
     pub(super) unevaluable: Vec<(String, String)>,
+    /// How many rules the options left out, or are drafts or deprecated.
+    pub(super) rules_left_out: usize,
+    /// The ids of the rules that read no kind of event that the scan met.
+    pub(super) not_applied: Vec<String>,
+    /// Files of a known kind with no message in them.
+    pub(super) no_traffic: Vec<String>,
+    /// Findings that the baseline knows. They are not reported, nor counted in `summary.findings`.
+    pub(super) baselined: u64,
+    /// Findings in the baseline that this scan didn't meet.
+    pub(super) baseline_unmatched: u64,
+    /// Matches in Markdown code that were reported on request.
+    pub(super) suppressed: u64,
+    pub(super) is_redacted: bool,
     pub(super) problems: Vec<Problem>,
     pub(super) skipped: Vec<(String, Skip)>,
 }
@@ -68,6 +81,13 @@ impl Account {
         summary["complete"] = self.is_complete.into();
         summary["rules_loaded"] = self.rules_loaded.into();
         summary["unevaluable"] = unevaluable.collect();
+        summary["rules_left_out"] = self.rules_left_out.into();
+        summary["not_applied"] = json!(self.not_applied);
+        summary["no_traffic"] = json!(self.no_traffic);
+        summary["baselined"] = self.baselined.into();
+        summary["baseline_unmatched"] = self.baseline_unmatched.into();
+        summary["suppressed"] = self.suppressed.into();
+        summary["redacted"] = self.is_redacted.into();
         summary["skipped"] = skipped.collect();
         summary["errors"] = problems.collect();
         summary["format_version"] = FORMAT_VERSION.into();

@@ -1,0 +1,70 @@
+//! What makes two findings the same one: the rule and the text, never the file or the place in it.
+
+use atrx_engine::{ConditionReport, Engine, Event};
+use sha2::{Digest, Sha256};
+
+use crate::finding::{Finding, hexadecimal};
+
+/// How many matches in a document are looked for. Past them, all the rest of it is hashed.
+const MATCHES: usize = 16;
+
+struct Fingerprint(Sha256);
+
+impl Fingerprint {
+    fn new(finding: &Finding) -> Self {
+        let mut fingerprint = Self(Sha256::new());
+        fingerprint.add(&finding.rule.id);
+        fingerprint
+    }
+
+    /// The length keeps one text's end from passing for the next one's start.
+    fn add(&mut self, text: &str) {
+        self.0.update((text.len() as u64).to_le_bytes());
+        self.0.update(text);
+    }
+
+    fn add_lines(&mut self, text: &str) {
+        text.lines().map(str::trim).filter(|line| !line.is_empty()).for_each(|line| self.add(line));
+    }
+
+    fn finish(self) -> String {
+        hexadecimal(&self.0.finalize()[..16])
+    }
+}
+
+/// Covers the whole payload. A tool's name that comes from pairing is left out: it depends on other lines.
+pub(crate) fn of_message(finding: &Finding, event: &Event<'_>) -> String {
+    let mut fingerprint = Fingerprint::new(finding);
+    fingerprint.add(&finding.subject.content_hash);
+    fingerprint.add(event.field("tool_name").unwrap_or_default());
+    fingerprint.add(finding.excerpt.as_ref().map_or("", |excerpt| &excerpt.matched));
+    finding.details.iter().for_each(|(_, value)| fingerprint.add(value));
+    fingerprint.finish()
+}
+
+/// Covers each line that the rule matches, so that a second attack below a known one changes it.
+pub(crate) fn of_document(finding: &Finding, engine: &Engine, document: &str) -> String {
+    let mut fingerprint = Fingerprint::new(finding);
+    let mut rest = document;
+    for found in 0..MATCHES {
+        let explanation = engine.explain(&finding.rule, &Event::skill(rest));
+        let spans = explanation.conditions.into_iter().filter_map(|condition| match condition {
+            ConditionReport::Matched(span) => span,
+            ConditionReport::Suppressed(span) => Some(span),
+            _ => None,
+        });
+        let encoded = explanation.decoded.map(|decoded| decoded.span);
+        let Some(span) = encoded.or_else(|| spans.min_by_key(|span| span.start)) else {
+            // A rule with no place in the text, such as a hash of it, is about the whole document.
+            rest = if found == 0 { rest } else { "" };
+            break;
+        };
+        let start = rest[..rest.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
+        let last = rest.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
+        let end = rest[last..].find('\n').map_or(rest.len(), |at| last + at + 1);
+        fingerprint.add_lines(&rest[start..end]);
+        rest = &rest[end..];
+    }
+    fingerprint.add_lines(rest);
+    fingerprint.finish()
+}
