@@ -1,0 +1,156 @@
+//! SARIF: a result for each finding, and a notification for everything that was not scanned.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use atrx_engine::yaml::Node;
+use atrx_engine::{Pack, Rule};
+use atrx_logs::{Excerpt, Finding};
+use serde_json::json;
+
+use super::reporter::{Account, Reporter};
+use crate::output::Output;
+use crate::safe;
+use crate::writers::sarif::{Alert, Descriptor, Level, Log, Notice, Place};
+
+pub(super) struct Sarif {
+    log: Log,
+    corpus_version: String,
+}
+
+impl Sarif {
+    pub(super) fn new(pack: &Pack) -> Self {
+        Self { log: Log::default(), corpus_version: pack.version() }
+    }
+}
+
+impl Reporter for Sarif {
+    fn finding(&mut self, finding: Finding, _: &mut Output) -> io::Result<()> {
+        let properties = facts(&finding);
+        let alert = Alert {
+            rule: finding.rule.id.clone(),
+            severity: finding.rule.severity,
+            message: message(&finding, &properties),
+            place: Place { file: finding.file.to_string(), line: Some(finding.line) },
+            fingerprint: finding.fingerprint,
+            suppression: finding.suppressed.then_some("The match is inside a code block."),
+            properties,
+        };
+        self.log.add(alert, || describe(&finding.rule));
+        Ok(())
+    }
+
+    fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {
+        let properties = json!({"corpus_version": self.corpus_version, "summary": account.to_json()});
+        self.log.write(out, notices(account), properties)
+    }
+}
+
+/// What the log says of the message. Each is cut short, since results are held until the scan ends.
+fn facts(finding: &Finding) -> BTreeMap<&'static str, String> {
+    let conditions = Some(finding.matched_conditions.join(" ")).filter(|names| !names.is_empty());
+    let facts = [
+        ("conditions", &conditions),
+        ("path", &finding.path),
+        ("server", &finding.server),
+        ("session", &finding.session),
+        ("time", &finding.time),
+        ("tool", &finding.tool),
+    ];
+    facts.into_iter().filter_map(|(name, fact)| Some((name, safe::shortened(fact.as_ref()?, 80)))).collect()
+}
+
+/// GitHub shows no properties, so the message repeats them. The rule's own words come last, as they may be long.
+fn message(finding: &Finding, facts: &BTreeMap<&str, String>) -> String {
+    let mut sentences =
+        vec![format!("{}.", safe::shortened(finding.rule.title.trim().trim_end_matches('.'), 200))];
+    if let Some(Excerpt { before, matched, after, decoded, .. }) = &finding.excerpt {
+        let note = if *decoded { " in base64" } else { "" };
+        sentences.push(format!("Matched{note}: {before}»{matched}«{after}"));
+    }
+    if !facts.is_empty() {
+        let facts: Vec<_> = facts.iter().map(|(name, fact)| format!("{name} {fact}")).collect();
+        sentences.push(format!("({})", facts.join(", ")));
+    }
+    let text = finding.text();
+    if text != finding.rule.title {
+        sentences.push(safe::shortened(&one_line(&text), 500));
+    }
+    sentences.join(" ")
+}
+
+fn describe(rule: &Rule) -> Descriptor {
+    let document = rule.document();
+    let description = document.get("description").and_then(Node::as_str).unwrap_or_default().trim();
+    let references = document.get("references");
+    let listed = |key| strings(references.and_then(|references| references.get(key)));
+
+    let mut tags = vec!["security".to_owned(), rule.category.clone()];
+    // GitHub links an alert to a weakness by a tag of this form.
+    tags.extend(listed("cwe").filter_map(id).map(|cwe| format!("external/cwe/{}", cwe.to_lowercase())));
+    let catalogues = ["owasp_llm", "owasp_agentic", "mitre_atlas", "mitre_attack", "cve"];
+    tags.extend(catalogues.into_iter().flat_map(listed).filter_map(id).map(str::to_owned));
+
+    let harmless = strings(document.get("detection").and_then(|detection| detection.get("false_positives")));
+    let harmless: String = harmless.map(|case| format!("\n- {}", one_line(case))).collect();
+    let heading = if harmless.is_empty() { "" } else { "\n\nKnown false positives:" };
+    Descriptor {
+        title: one_line(&rule.title),
+        description: one_line(description),
+        help: format!("{description}{heading}{harmless}"),
+        tags,
+        security_severity: Some(rule.severity),
+    }
+}
+
+fn strings(list: Option<&Node>) -> impl Iterator<Item = &str> {
+    list.and_then(Node::as_list).unwrap_or_default().iter().filter_map(Node::as_str)
+}
+
+/// `LLM01:2025` from `LLM01:2025 - Prompt Injection`.
+fn id(reference: &str) -> Option<&str> {
+    Some(reference.split_whitespace().next()?.trim_end_matches(':'))
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn notices(account: &Account) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    let mut add = |level, message, place| notices.push(Notice { level, message, place });
+    if !account.is_complete {
+        let message = "The scan is incomplete, so findings may be missing. Standard error gives the causes.";
+        add(Level::Error, message.to_owned(), None);
+    }
+    for problem in &account.problems {
+        let place = Place { file: problem.file.to_string(), line: problem.line };
+        add(Level::Error, format!("{problem}; {}", problem.cause.advice()), Some(place));
+    }
+    for (file, skip) in &account.skipped {
+        add(
+            Level::Warning,
+            format!("{file}: not scanned: {skip}"),
+            Some(Place { file: file.clone(), line: None }),
+        );
+    }
+    for (rule, reason) in &account.unevaluable {
+        add(Level::Warning, format!("{rule} is unevaluable, and was not run: {reason}"), None);
+    }
+    let (summary, counts) = (&account.summary, &account.summary.counts);
+    for (number, what) in [
+        (summary.problems, "Errors"),
+        (summary.files_skipped, "Files not scanned"),
+        (account.baselined, "Findings in the baseline, not listed"),
+        (account.no_traffic.len() as u64, "Files of a known kind with no message"),
+        (account.not_applied.len() as u64, "Rules that read no kind of event that was met"),
+        (counts.truncated, "Messages cut short, and scanned as far as possible"),
+        (counts.unrecognised, "JSON objects of no known kind, not scanned"),
+        (counts.noise_lines, "Lines with no JSON, not scanned"),
+    ] {
+        if number > 0 {
+            add(Level::Note, format!("{what}: {number}"), None);
+        }
+    }
+    notices
+}
