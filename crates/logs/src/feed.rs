@@ -1,9 +1,10 @@
 //! The serial stage: inputs to batches of records, one input after another.
 
-use std::io::{self, Read};
 use std::sync::Arc;
 
+use crate::compressed::Unpacked;
 use crate::decode::Decoder;
+use crate::event_fields::EventFields;
 use crate::input::Input;
 use crate::limits::{Limit, Limits};
 use crate::report::{Cause, Counts};
@@ -56,7 +57,7 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
         let mut counts = Counts::default();
         let work = match reading.is_skill {
             true => reading.skill(&mut self.chunk, self.limits, &mut counts),
-            false => reading.records(&mut self.chunk, &mut counts),
+            false => reading.records(&mut self.chunk, self.limits.passed_bytes(), &mut counts),
         };
         let mut batch = Batch { file: reading.file.clone(), work, counts, ending: None };
         if reading.reader.is_some() {
@@ -72,8 +73,9 @@ struct Reading<'a> {
     file: Arc<str>,
     is_skill: bool,
     /// `None` once the input has ended.
-    reader: Option<Box<dyn Read + Send + 'a>>,
+    reader: Option<Unpacked<'a>>,
     decoder: Decoder,
+    event_fields: EventFields,
     splitter: Splitter,
     ending: Ending,
 }
@@ -81,23 +83,29 @@ struct Reading<'a> {
 impl<'a> Reading<'a> {
     fn open(input: Input<'a>, limits: Limits) -> Self {
         let (file, is_skill, is_named) = (input.name.clone(), input.is_skill(), input.is_named);
-        let (reader, cause) =
-            input.open().map_or_else(|cause| (None, Some(cause)), |reader| (Some(reader), None));
+        let (reader, cause) = input
+            .open()
+            .and_then(Unpacked::new)
+            .map_or_else(|cause| (None, Some(cause)), |reader| (Some(reader), None));
         let (decoder, splitter) = (Decoder::default(), Splitter::new(limits));
-        Self { file, is_skill, reader, decoder, splitter, ending: Ending { is_named, cause } }
+        Self {
+            file,
+            is_skill,
+            reader,
+            decoder,
+            event_fields: EventFields::default(),
+            splitter,
+            ending: Ending { is_named, cause },
+        }
     }
 
     /// Decodes one more chunk into the splitter's buffer. An error ends the input, and what came before it stands.
     fn read(&mut self, chunk: &mut [u8], counts: &mut Counts) {
         let Some(reader) = &mut self.reader else { return };
-        let length = match reader.read(chunk) {
-            Ok(length) => length,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return,
-            Err(error) => {
-                self.ending.cause = Some(Cause::Unreadable(error.to_string()));
-                0
-            }
-        };
+        let length = reader.read(chunk).unwrap_or_else(|cause| {
+            self.ending.cause = Some(cause);
+            0
+        });
         let replaced = self.decoder.replaced();
         self.decoder.push(&chunk[..length], length == 0, self.splitter.buffer());
         counts.bytes += length as u64;
@@ -108,9 +116,15 @@ impl<'a> Reading<'a> {
     }
 
     /// Returns as soon as there is a record, so that a live stream's findings don't wait for more input.
-    fn records(&mut self, chunk: &mut [u8], counts: &mut Counts) -> Work {
+    /// Gives up on the input if `patience` bytes bring none.
+    fn records(&mut self, chunk: &mut [u8], patience: u64, counts: &mut Counts) -> Work {
         loop {
+            let appended = self.splitter.buffer().len();
             self.read(chunk, counts);
+            if counts.bytes > patience {
+                (self.reader, self.ending.cause) = (None, Some(Cause::Endless(patience)));
+            }
+            self.event_fields.blank(self.splitter.buffer(), appended, self.reader.is_none());
             let records = self.splitter.split(self.reader.is_none());
             if !records.is_empty() || self.reader.is_none() {
                 return Work::Records(records);
@@ -128,5 +142,24 @@ impl<'a> Reading<'a> {
             }
         }
         Work::Skill(std::mem::take(self.splitter.buffer()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_endless_line_is_refused_and_given_up() {
+        let limits = Limits { record_bytes: 100, ..Limits::default() };
+        let mut reading = Reading::open(Input::reader("log", std::io::repeat(b'a')), limits);
+        let Work::Records(records) = reading.records(&mut [0; 64], 1000, &mut Counts::default()) else {
+            panic!("a log gives records");
+        };
+        assert_eq!(
+            records.iter().map(|record| (record.line, &record.text)).collect::<Vec<_>>(),
+            [(1, &None)]
+        );
+        assert_eq!(reading.ending.cause, Some(Cause::Endless(1000)));
     }
 }

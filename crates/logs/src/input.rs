@@ -103,7 +103,7 @@ impl<'a> Input<'a> {
     }
 
     fn in_folder(entry: &DirEntry, wanted: Wanted) -> Option<Self> {
-        let (path, is_skill) = (entry.path(), entry.file_name().eq_ignore_ascii_case("SKILL.md"));
+        let (path, is_skill) = (entry.path(), is_called_skill(entry.path()));
         if entry.file_type().is_dir() || (wanted == Wanted::Skills && !is_skill) {
             return None;
         }
@@ -119,5 +119,17 @@ impl<'a> Input<'a> {
 }
 
 fn is_markdown(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+    unpacked_name(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+}
+
+fn is_called_skill(path: &Path) -> bool {
+    unpacked_name(path).as_os_str().eq_ignore_ascii_case("SKILL.md")
+}
+
+/// The file's name, less a suffix that compressing it added.
+fn unpacked_name(path: &Path) -> &Path {
+    let is_packed = path.extension().is_some_and(|extension| {
+        ["gz", "zst", "zstd"].iter().any(|suffix| extension.eq_ignore_ascii_case(suffix))
+    });
+    Path::new(if is_packed { path.file_stem() } else { path.file_name() }.unwrap_or_default())
 }

@@ -12,12 +12,14 @@
 //! | stage | module | runs |
 //! |---|---|---|
 //! | paths to inputs | `input` | in order |
-//! | bytes to text to records | `feed`, `decode`, `split` | in order, on one thread at a time |
+//! | bytes to text to records | `feed`, `compressed`, `decode`, `event_fields`, `split` | in order, on one thread at a time |
 //! | records to messages | `json`, `sources` | in parallel |
 //! | messages to events to findings | `message`, `examine`, `finding` | in parallel |
 //! | pairing, totals and delivery | `pairing`, `scanner` | in order, on the calling thread |
 
+mod compressed;
 mod decode;
+mod event_fields;
 mod examine;
 mod feed;
 mod finding;
@@ -28,6 +30,7 @@ mod limits;
 mod message;
 mod pairing;
 mod parallel;
+mod reach;
 mod report;
 mod scanner;
 mod sources;
@@ -35,9 +38,10 @@ mod split;
 mod template;
 #[cfg(test)]
 mod testing;
+mod traces;
 
 pub use finding::{Excerpt, Finding, Subject};
 pub use input::{Input, Wanted};
 pub use limits::{Limit, Limits};
-pub use report::{Cause, Counts, FileReport, Problem, Report, Skip, Summary, Update};
+pub use report::{Cause, Counts, FileReport, Omission, Problem, Report, Skip, Summary, Update};
 pub use scanner::Scanner;

@@ -30,6 +30,16 @@ impl Limits {
         self.record_bytes.clamp(1, 1 << 31)
     }
 
+    /// How far a refused record is followed in search of its end: 4 GiB by default.
+    pub(crate) fn passed_bytes(self) -> u64 {
+        64 * self.bytes().max(Self::default().record_bytes) as u64
+    }
+
+    /// The most that is kept of one file's spans for trace rules.
+    pub(crate) fn trace_bytes(self) -> usize {
+        self.bytes().max(Self::default().record_bytes).saturating_mul(2)
+    }
+
     /// The most keys and values in a record. Each takes 16 bytes once read, and may be written in two.
     pub(crate) fn values(self) -> usize {
         self.bytes().max(Self::default().record_bytes) / 8

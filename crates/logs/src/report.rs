@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
+use atrx_engine::{Engine, Rule};
 use serde::Serialize;
 
 use crate::finding::Finding;
 use crate::limits::Limit;
+use crate::reach::Reach;
 
 /// What was read, in one file or in all.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -33,6 +35,13 @@ pub struct Counts {
     pub unrecognised: u64,
     /// Lines that are not blank and hold no JSON object.
     pub noise_lines: u64,
+    #[serde(skip)]
+    pub(crate) reach: Reach,
+    /// Messages that the log speaks of but doesn't hold, so that they could not be scanned.
+    pub without_payload: u64,
+    /// The first sign of why payloads may be missing.
+    #[serde(skip)]
+    pub(crate) omission: Option<Omission>,
 }
 
 impl AddAssign for Counts {
@@ -47,6 +56,9 @@ impl AddAssign for Counts {
         self.recognised += other.recognised;
         self.unrecognised += other.unrecognised;
         self.noise_lines += other.noise_lines;
+        self.reach |= other.reach;
+        self.without_payload += other.without_payload;
+        self.omission = self.omission.or(other.omission);
     }
 }
 
@@ -77,6 +89,10 @@ impl fmt::Display for Problem {
 pub enum Cause {
     /// The file could not be opened, or read to its end.
     Unreadable(String),
+    /// A compressed stream could not be unpacked to its end.
+    Damaged(String),
+    /// No record ended in this many bytes, so reading stopped.
+    Endless(u64),
     /// The file was named directly, and nothing in it could be scanned.
     Skipped(Skip),
     /// A record is past a limit.
@@ -85,16 +101,23 @@ pub enum Cause {
     Malformed(String),
     /// The rule with this id ran out of budget on a message.
     Undecided(String),
+    /// What trace rules need of the file's spans takes more than this many bytes.
+    TooManySpans(usize),
 }
 
 impl Cause {
     /// What to do about it.
     pub fn advice(&self) -> &'static str {
         match self {
+            Self::Skipped(Skip::NoSpanPayloads) => "turn on content capture in the instrumentation, and export again",
             Self::Unreadable(_) => "check that the path exists and that you may read it",
+            Self::Damaged(_) => "copy it again, or unpack it yourself; what could be unpacked was scanned",
+            Self::Endless(_) => "check that this is a log; the records before that one were scanned",
+            Self::Skipped(Skip::Archive(_)) => "unpack it, and scan what it holds",
             Self::Skipped(_) => "scan a capture with whole messages in it, or use scan-skill for a document",
             Self::Refused(_) => "look at this record yourself, or divide it; the other records were scanned",
             Self::Malformed(_) => "correct it in the log; the rest of the message was scanned",
+            Self::TooManySpans(_) => "divide the export by trace, or raise the limit on a record's size",
             Self::Undecided(_) => "look at this message yourself, or simplify the rule's pattern",
         }
     }
@@ -104,9 +127,12 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unreadable(error) => write!(f, "cannot be read: {error}"),
+            Self::Damaged(why) => write!(f, "cannot be read to its end: {why}"),
+            Self::Endless(bytes) => write!(f, "stopped reading: no record ended in {} GiB", bytes >> 30),
             Self::Skipped(skip) => write!(f, "not scanned: {skip}"),
             Self::Refused(limit) => write!(f, "refused a record that {limit}"),
             Self::Malformed(what) => write!(f, "cannot read {what}"),
+            Self::TooManySpans(bytes) => write!(f, "spans take more than {} MiB, so trace rules did not run on traces with a span from here on", bytes >> 20),
             Self::Undecided(rule) => write!(f, "{rule} ran out of budget, so it may or may not match"),
         }
     }
@@ -122,6 +148,12 @@ pub enum Skip {
     NoJson,
     /// It holds JSON, but of no known shape.
     UnknownShape,
+    /// It is an OpenTelemetry export with no tool's arguments or result.
+    NoSpanPayloads,
+    /// It is a log of a known kind, with the messages left out.
+    NoPayloads(Omission),
+    /// It is packed in this format, which is neither gzip nor zstd.
+    Archive(&'static str),
     /// It is Markdown in a folder, and isn't called `SKILL.md`.
     NotASkill,
     /// It is a pipe, a socket or a device in a folder, which reading could wait on for ever.
@@ -134,14 +166,52 @@ impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Empty => "it is empty",
+            Self::NoPayloads(omission) => omission.reason(),
+            Self::Archive(format) => {
+                return write!(f, "it is packed with {format}; only gzip and zstd are read");
+            }
             Self::NoJson => {
                 "it holds no JSON messages; some clients log that a message was sent, but not its payload"
             }
             Self::UnknownShape => "it holds JSON, but no message of a kind that atrx knows",
+            Self::NoSpanPayloads => {
+                "it is an OpenTelemetry export with no tool payloads; attributes such as \
+                 gen_ai.tool.call.arguments and gen_ai.tool.call.result are opt-in"
+            }
             Self::NotASkill => "in a folder, only Markdown called SKILL.md is read",
             Self::NotAFile => "it is not a regular file",
             Self::NoFiles => "the folder holds no file to scan",
         })
+    }
+}
+
+/// A kind of log that can speak of messages without holding them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Omission {
+    /// Claude Desktop, in builds since July 2026.
+    ClaudeDesktop,
+    /// VS Code, above the debug level.
+    VsCode,
+    /// Cursor.
+    Cursor,
+    /// An HTTP archive saved without content.
+    Har,
+    /// A gateway that records only methods and times.
+    Gateway,
+}
+
+impl Omission {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::ClaudeDesktop => {
+                "it names messages but holds no payloads, which Claude Desktop has left out since July 2026"
+            }
+            Self::VsCode => "it holds no payloads; VS Code logs them only at the debug or trace level",
+            Self::Cursor => "it looks like Cursor's log, which holds no payloads",
+            Self::Har => "it is an HTTP archive with no MCP payloads; it may have been saved without bodies",
+            Self::Gateway => "it names MCP methods but holds no payloads; logging them may be turned off",
+        }
     }
 }
 
@@ -165,6 +235,8 @@ pub struct Summary {
     pub files: u64,
     /// The other inputs.
     pub files_skipped: u64,
+    /// Those of `files` that held no message, such as a transcript in which no tool was called.
+    pub files_without_traffic: u64,
     /// What was read, in all.
     #[serde(flatten)]
     pub counts: Counts,
@@ -175,6 +247,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Whether the scan met a kind of event that `rule` reads. A skill document counts for all but trace rules.
+    pub fn has_applied(&self, engine: &Engine, rule: &Rule) -> bool {
+        self.counts.reach.includes(engine, rule)
+    }
+
     /// Whether something was scanned, and nothing that should have been was left out.
     pub fn is_complete(&self) -> bool {
         self.files > 0 && self.problems == 0

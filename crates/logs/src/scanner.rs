@@ -7,13 +7,14 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use atrx_engine::Engine;
 
-use crate::examine::{Examined, Item, examine};
+use crate::examine::{Examined, Item, examine, judge_traces};
 use crate::feed::{Ending, Feed};
 use crate::input::{Input, Wanted};
 use crate::limits::Limits;
 use crate::pairing::Calls;
 use crate::parallel::map_in_order;
 use crate::report::{Cause, Counts, FileReport, Problem, Report, Skip, Summary, Update};
+use crate::traces::Traces;
 
 /// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
 #[derive(Clone, Copy)]
@@ -21,13 +22,14 @@ pub struct Scanner<'e> {
     engine: &'e Engine,
     jobs: usize,
     limits: Limits,
+    conversation: bool,
     time: Option<SystemTime>,
 }
 
 impl<'e> Scanner<'e> {
     /// A scanner with the default limits that works on the calling thread alone.
     pub fn new(engine: &'e Engine) -> Self {
-        Self { engine, jobs: 1, limits: Limits::default(), time: None }
+        Self { engine, jobs: 1, limits: Limits::default(), conversation: false, time: None }
     }
 
     /// Works on this many threads. The results are the same, in the same order, for any number.
@@ -40,6 +42,12 @@ impl<'e> Scanner<'e> {
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Also scans what the user and the model said in transcripts, as `llm_input` and `llm_output`.
+    #[must_use]
+    pub fn with_conversation(self, conversation: bool) -> Self {
+        Self { conversation, ..self }
     }
 
     /// Dates findings at this time instead of the scan's start, for output that repeats.
@@ -57,10 +65,10 @@ impl<'e> Scanner<'e> {
         inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
         deliver: impl FnMut(Update) -> Result<(), E>,
     ) -> Result<Summary, E> {
-        let mut ledger = Ledger { deliver, summary: Summary::default(), input: CurrentInput::default() };
-        let batches = Feed::new(inputs.into_iter(), self.limits);
         let started = timestamp(self.time.unwrap_or_else(SystemTime::now));
-        let work = |batch| examine(self.engine, self.limits, &started, batch);
+        let mut ledger = Ledger { scanner: *self, started: started.clone(), traces_reported: 0, deliver, summary: Summary::default(), input: CurrentInput::default() };
+        let batches = Feed::new(inputs.into_iter(), self.limits);
+        let work = |batch| examine(self.engine, self.limits, self.conversation, &started, batch);
         map_in_order(self.jobs, batches, work, |done| ledger.add(done))?;
         Ok(ledger.summary)
     }
@@ -102,28 +110,51 @@ fn timestamp(time: SystemTime) -> Arc<str> {
 struct CurrentInput {
     counts: Counts,
     calls: Calls,
+    traces: Traces,
     has_problem: bool,
 }
 
 /// Takes the batches' results in order.
-struct Ledger<F> {
+struct Ledger<'e, F> {
+    scanner: Scanner<'e>,
+    started: Arc<str>,
+    /// Traces with findings, which are numbered along with the messages.
+    traces_reported: u64,
     deliver: F,
     summary: Summary,
     input: CurrentInput,
 }
 
-impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<F> {
+impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<'_, F> {
     fn add(&mut self, Examined { file, items, counts, ending }: Examined) -> Result<(), E> {
-        let earlier = self.summary.counts.messages + self.summary.counts.skills;
+        let earlier = self.summary.counts.messages + self.summary.counts.skills + self.traces_reported;
         self.summary.counts += counts;
         self.input.counts += counts;
+        self.take(&file, items, earlier)?;
+        if let Some(ending) = ending {
+            let (items, reported) = judge_traces(self.scanner.engine, &self.started, &file, &mut self.input.traces);
+            self.take(&file, items, earlier + counts.messages + counts.skills)?;
+            self.traces_reported += reported;
+            self.end_input(file, ending)?;
+        }
+        (self.deliver)(Update::Progress(self.summary))
+    }
+
+    /// Delivers items whose messages are numbered from `earlier`.
+    fn take(&mut self, file: &Arc<str>, items: Vec<Item>, earlier: u64) -> Result<(), E> {
         for item in items {
             match item {
-                Item::Problem { line, cause } => self.problem(&file, Some(line), cause)?,
-                Item::Message { turn, findings } => {
-                    let tool = turn.and_then(|turn| self.input.calls.take(turn));
+                Item::Problem { line, cause } => self.problem(file, Some(line), cause)?,
+                Item::Note(note) => {
+                    let limit = self.scanner.limits.trace_bytes();
+                    if let Some(line) = self.input.traces.add(note, limit) {
+                        self.problem(file, Some(line), Cause::TooManySpans(limit))?;
+                    }
+                }
+                Item::Message { turn, mut findings } => {
+                    self.input.calls.settle(turn, &mut findings);
                     for mut finding in findings {
-                        finding.tool = finding.tool.or_else(|| tool.clone());
+                        self.input.traces.label(&mut finding);
                         finding.message += earlier;
                         self.summary.findings += u64::from(!finding.suppressed);
                         (self.deliver)(Update::Finding(Box::new(finding)))?;
@@ -131,10 +162,7 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<F> {
                 }
             }
         }
-        if let Some(ending) = ending {
-            self.end_input(file, ending)?;
-        }
-        (self.deliver)(Update::Progress(self.summary))
+        Ok(())
     }
 
     fn problem(&mut self, file: &Arc<str>, line: Option<u64>, cause: Cause) -> Result<(), E> {
@@ -145,9 +173,13 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<F> {
 
     fn end_input(&mut self, file: Arc<str>, ending: Ending) -> Result<(), E> {
         let counts = self.input.counts;
-        let was_scanned = counts.recognised + counts.skills > 0;
+        let omission = counts.omission.filter(|_| counts.messages == 0);
+        let lacks_payloads = self.input.traces.lacks_payloads(counts.messages);
+        let was_scanned = counts.recognised + counts.skills > 0 && omission.is_none() && !lacks_payloads;
         let cause = ending.cause.or(match counts {
+            _ if lacks_payloads => Some(Cause::Skipped(Skip::NoSpanPayloads)),
             _ if was_scanned || self.input.has_problem => None,
+            _ if omission.is_some() => omission.map(|omission| Cause::Skipped(Skip::NoPayloads(omission))),
             Counts { records: 0, .. } => Some(Cause::Skipped(Skip::Empty)),
             Counts { unrecognised: 0, .. } => Some(Cause::Skipped(Skip::NoJson)),
             _ => Some(Cause::Skipped(Skip::UnknownShape)),
@@ -159,6 +191,7 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<F> {
             None => {}
         }
         self.summary.files += u64::from(was_scanned);
+        self.summary.files_without_traffic += u64::from(was_scanned && counts.messages + counts.skills == 0);
         self.summary.files_skipped += u64::from(!was_scanned);
         self.input = CurrentInput::default();
         (self.deliver)(Update::File(FileReport { file, counts, skipped }))

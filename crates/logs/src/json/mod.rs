@@ -13,7 +13,7 @@ mod views;
 
 pub(crate) use escape::unescape;
 pub(crate) use parse::is_bare;
-pub(crate) use value::Value;
+pub(crate) use value::{Step, Value};
 pub(crate) use views::{Strings, stringify};
 
 use crate::limits::Limit;

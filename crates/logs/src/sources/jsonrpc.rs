@@ -9,7 +9,7 @@ use crate::message::{Context, Message, Part, Role};
 
 pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
     let shape = Shape::of(object);
-    if !shape.is_message(object.is_cut()) {
+    if !shape.is_message(object.is_cut() || search.is_halved()) {
         return false;
     }
     if !search.admits(object, || count_parts(object)) {
@@ -25,8 +25,7 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     }
     if shape.answers {
         for result in object.all("result") {
-            parts.extend(result.all("tools").flat_map(Value::items).map(Part::tool));
-            strings.add(result, |key, value| key == "tools" && value.is_array());
+            read_result(result, &mut parts, &mut strings);
             first_text.get_or_insert(result);
         }
         for error in object.all("error") {
@@ -50,6 +49,22 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     true
 }
 
+/// Whether `read` would take this value.
+pub(super) fn is_message(value: Value<'_>) -> bool {
+    Shape::of(value).is_message(value.is_cut())
+}
+
+/// Whether it is a message that says so itself.
+pub(super) fn is_whole(value: Value<'_>) -> bool {
+    value.get("jsonrpc").is_some() && is_message(value)
+}
+
+/// Makes a part of each tool that a result lists, and collects the rest of its text.
+pub(super) fn read_result<'a>(result: Value<'a>, parts: &mut Vec<Part<'a>>, strings: &mut Strings<'a>) {
+    parts.extend(result.all("tools").flat_map(Value::items).map(Part::tool));
+    strings.add(result, |key, value| key == "tools" && value.is_array());
+}
+
 /// At least as many as the parts that `read` makes.
 fn count_parts(message: Value<'_>) -> usize {
     let tools = message.all("result").flat_map(|result| result.all("tools")).flat_map(Value::items);
@@ -58,7 +73,7 @@ fn count_parts(message: Value<'_>) -> usize {
     tools.count() + calls.sum::<usize>()
 }
 
-fn read_call<'a>(params: Value<'a>, parts: &mut Vec<Part<'a>>) {
+pub(super) fn read_call<'a>(params: Value<'a>, parts: &mut Vec<Part<'a>>) {
     if !params.is_object() {
         return parts.push(Part::call(params, "".into(), Some(params)));
     }
@@ -120,7 +135,8 @@ impl<'a> Shape<'a> {
         if self.has_version {
             has_method || self.answers || self.has_params || (is_cut && !self.has_foreign_key)
         } else if self.has_foreign_key {
-            self.calls_tool && self.has_params
+            // A gateway's record, which may hold more than one message.
+            false
         } else {
             (has_method && self.has_params)
                 || self.has_mcp_result

@@ -3,9 +3,21 @@
 //! The [`Search`] offers every object in a record to each source in turn, outermost first, and looks
 //! inside an object only if none takes it.
 
+mod catalogue;
+mod claude_code;
+mod codex;
+mod codex_call;
+mod desktop;
 mod events;
+mod gateway;
+mod har;
+mod hooks;
 mod jsonrpc;
+mod prose;
+pub(crate) mod otel;
 mod search;
+mod sse;
+mod transcript;
 mod wrapper;
 
 pub(crate) use search::{Place, Search, Sink};
@@ -16,8 +28,20 @@ use crate::message::Context;
 /// Returns whether it recognised the object, having given its messages, if any, to [`Search::emit`].
 type Source = for<'a> fn(Value<'a>, &Context<'a>, &mut Search<'_>) -> bool;
 
+/// How much has been read of an object that no source took. The search goes on through the rest.
+enum Taken {
+    All,
+    /// The offsets of the values that have been read, in order.
+    Members(Vec<usize>),
+}
+
+impl Taken {
+    const NOTHING: Self = Self::Members(Vec::new());
+}
+
 /// In order of precedence.
-const SOURCES: &[Source] = &[jsonrpc::read, events::read];
+const SOURCES: &[Source] =
+    &[jsonrpc::read, events::read, otel::read, claude_code::read, hooks::read, codex::read, catalogue::read];
 
 /// Whether the value of this key may be part of one message. The splitter divides no array under
 /// such a key, and repeats none of its text.
@@ -46,5 +70,10 @@ pub(crate) fn is_payload_key(key: &str) -> bool {
             | "tool_input"
             | "tool_response"
             | "toolUseResult"
+            | "tool_use_result"
+            | "attachment"
+            | "invocation"
+            | "content_items"
+            | "command"
     )
 }

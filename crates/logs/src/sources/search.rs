@@ -1,18 +1,22 @@
 //! Finds the JSON in a record, then the messages in the JSON: at any depth, and inside encoded strings.
 
-use atrx_engine::EventKind;
+use atrx_engine::{Event, EventKind};
 use memchr::{memchr, memchr_iter, memchr2};
 
-use super::{SOURCES, wrapper};
-use crate::json::{Document, Value, unescape};
+use super::otel::Telemetry;
+use super::{SOURCES, Taken, desktop, gateway, har, prose, sse, wrapper};
+use crate::json::{Document, Step, Value, unescape};
 use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part};
-use crate::report::{Cause, Counts};
+use crate::report::{Cause, Counts, Omission};
 
 /// Takes what a search finds.
 pub(crate) trait Sink {
     fn message(&mut self, message: &Message<'_>, place: &mut Place<'_>);
     fn problem(&mut self, line: u64, cause: Cause);
+    fn telemetry(&mut self, seen: Telemetry<'_, '_>, place: &mut Place<'_>);
+    fn start_session(&mut self, id: &str);
+    fn wants_conversation(&self) -> bool;
 }
 
 /// Where the search is in a record. Lines and paths are worked out only when they are asked for.
@@ -36,6 +40,11 @@ impl Place<'_> {
         self.known.1
     }
 
+    /// The JSON path of the object in hand.
+    pub(crate) fn path_here(&self) -> String {
+        format!("${}", self.path)
+    }
+
     /// The JSON path of a value inside the message in hand.
     pub(crate) fn path(&self, message: &Message<'_>, value: Value<'_>) -> String {
         let mut path = format!("${}", self.path);
@@ -54,6 +63,8 @@ pub(crate) struct Search<'r> {
     encodings: usize,
     /// A cut message has taken the rest of the text being searched.
     took_remainder: bool,
+    /// The end of a message whose middle was left out, until that message is found.
+    second_half: Option<&'r str>,
 }
 
 impl<'r> Search<'r> {
@@ -67,30 +78,69 @@ impl<'r> Search<'r> {
         sink: &'r mut dyn Sink,
     ) {
         let place = Place { text, known: (0, line), anchor: None, path: String::new() };
-        let mut search = Self { limits, sink, counts, place, encodings: 0, took_remainder: false };
+        let desktop = desktop::Line::parse(text);
+        let second_half = desktop.as_ref().and_then(desktop::Line::second_half);
+        let server = desktop.and_then(|line| line.server).map(Into::into);
+        let mut search =
+            Self { limits, sink, counts, place, encodings: 0, took_remainder: false, second_half };
         let accounted = |counts: &Counts| counts.recognised + counts.unrecognised + counts.refused;
         let before = accounted(search.counts);
-        search.text(text, resumed, &wrapper::of_prefix(text));
-        if accounted(search.counts) == before {
+        let context = Context { server, ..wrapper::of_prefix(text) };
+        if sse::is_one_line_stream(text) {
+            search.place.anchor = Some(0);
+            sse::events(text, |data| search.text(data, &[], &context));
+        } else {
+            search.text(text, resumed, &context);
+        }
+        if accounted(search.counts) != before {
+            return;
+        }
+        let omission = prose::omission(text);
+        if let Some((client, is_message)) = omission {
+            search.omitted(client, u64::from(is_message));
+        }
+        if !omission.is_some_and(|(_, is_message)| is_message) {
             search.counts.noise_lines += text.lines().filter(|line| !line.trim().is_empty()).count() as u64;
         }
     }
 
     /// Scans a message that was read from `object`, the one offered to the source, or from inside it.
-    pub(crate) fn emit<'a>(&mut self, object: Value<'a>, mut message: Message<'a>) {
+    pub(crate) fn emit<'a>(&mut self, object: Value<'a>, message: Message<'a>) {
+        let mut message: Message<'_> = message;
         self.counts.messages += 1;
-        if message.value.is_cut() {
+        let second_half = self.second_half.take();
+        if message.value.is_cut() || second_half.is_some() {
             self.counts.truncated += 1;
             self.took_remainder = true;
             // What follows the damage has lost its structure, but it is still this message's text.
             let remainder = message.value.remainder();
+            let remainder = second_half.filter(|half| half.len() >= remainder.len()).unwrap_or(remainder);
             if !remainder.is_empty() {
-                let is_call = matches!(message.parts.first(), Some(Part { body: Body::Call(_), .. }));
-                let kind = if is_call { EventKind::ToolCall } else { EventKind::ToolResponse };
-                message.parts.push(Part { at: message.value, body: Body::Text(kind, unescape(remainder)) });
+                message.parts.push(loose_text(&message, remainder));
             }
         }
         self.inside(object, message.value, |search| search.sink.message(&message, &mut search.place));
+    }
+
+    /// Scans a message from an object that no source has taken.
+    pub(super) fn emit_part<'a>(&mut self, object: Value<'a>, message: Message<'a>) {
+        self.counts.recognised += 1;
+        self.emit(object, message);
+    }
+
+    /// Notes a kind of log that may leave payloads out, and how many it has left out here.
+    pub(super) fn omitted(&mut self, omission: Omission, messages: u64) {
+        self.counts.without_payload += messages;
+        self.counts.omission.get_or_insert(omission);
+    }
+
+    /// Whether the next message is known to have lost its middle.
+    pub(super) fn is_halved(&self) -> bool {
+        self.second_half.is_some()
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.limits
     }
 
     /// Searches `text`, which was decoded from the string `at`: `object` itself, or a value inside it.
@@ -101,7 +151,10 @@ impl<'r> Search<'r> {
         let outer = (self.place.anchor, self.took_remainder);
         self.place.anchor.get_or_insert(at.offset());
         self.encodings += 1;
-        self.inside(object, at, |search| search.text(text, &[], context));
+        self.inside(object, at, |search| match sse::is_stream(text) {
+            true => sse::events(text, |data| search.text(data, &[], context)),
+            false => search.text(text, &[], context),
+        });
         self.encodings -= 1;
         (self.place.anchor, self.took_remainder) = outer;
     }
@@ -116,12 +169,32 @@ impl<'r> Search<'r> {
         fits
     }
 
+    /// The path of the object on offer, without its `$`.
+    pub(crate) fn path(&self) -> &str {
+        &self.place.path
+    }
+
+    /// Names the session of the records that follow, in a log that names it only in a header.
+    pub(crate) fn start_session(&mut self, id: &str) {
+        self.sink.start_session(id);
+    }
+
+    /// Whether what the user and the model said is to be scanned too.
+    pub(crate) fn wants_conversation(&self) -> bool {
+        self.sink.wants_conversation()
+    }
+
+    /// Passes on what trace rules need to know of an export.
+    pub(crate) fn telemetry(&mut self, seen: Telemetry<'_, '_>) {
+        self.sink.telemetry(seen, &mut self.place);
+    }
+
     /// Reports that something at `offset` could not be scanned.
     pub(crate) fn problem(&mut self, offset: usize, cause: Cause) {
         self.sink.problem(self.place.line(offset), cause);
     }
 
-    fn refuse(&mut self, offset: usize, limit: Limit) {
+    pub(super) fn refuse(&mut self, offset: usize, limit: Limit) {
         self.counts.refused += 1;
         self.problem(offset, Cause::Refused(limit));
     }
@@ -154,8 +227,8 @@ impl<'r> Search<'r> {
     /// Offers each object to the sources, outermost first. The stack is explicit, so depth costs no real stack.
     fn walk<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
         let (length, before) = (self.place.path.len(), self.counts.recognised);
-        let Some(context) = self.visit(root, context) else { return };
-        let mut stack = vec![(root, root.steps(), context, length, before)];
+        let Some((context, taken)) = self.visit(root, context) else { return };
+        let mut stack = vec![(root, untaken(root, taken), context, length, before)];
         while let Some((value, children, context, length, before)) = stack.last_mut() {
             self.place.path.truncate(*length);
             let Some((step, child)) = children.next() else {
@@ -169,26 +242,50 @@ impl<'r> Search<'r> {
             if child.is_object() || child.is_array() || may_hold_json(child) {
                 step.write(&mut self.place.path);
                 let before = self.counts.recognised;
-                if let Some(context) = self.visit(child, context) {
-                    stack.push((child, child.steps(), context, self.place.path.len(), before));
+                if let Some((context, taken)) = self.visit(child, context) {
+                    stack.push((child, untaken(child, taken), context, self.place.path.len(), before));
                 }
             }
         }
     }
 
-    /// Returns the context for the value's children, if they are still to be searched.
-    fn visit<'a>(&mut self, value: Value<'a>, outer: &Context<'a>) -> Option<Context<'a>> {
+    /// Returns the context for the value's children, if any are still to be searched, and the offsets of those that aren't.
+    fn visit<'a>(&mut self, value: Value<'a>, outer: &Context<'a>) -> Option<(Context<'a>, Vec<usize>)> {
         if let Some(text) = value.as_str() {
             self.decoded(value, value, &text, outer);
             return None;
         }
-        let context = wrapper::of_object(value, outer);
+        let mut context = wrapper::of_object(value, outer);
         if value.is_object() && SOURCES.iter().any(|read| read(value, &context, self)) {
             self.counts.recognised += 1;
             return None;
         }
-        Some(context)
+        har::read_entry(value, &mut context, self);
+        let taken = match har::read_body(value, &context, self) {
+            Taken::Members(none) if none.is_empty() => gateway::read(value, &context, self),
+            taken => taken,
+        };
+        let Taken::Members(taken) = taken else { return None };
+        Some((context, taken))
     }
+}
+
+fn untaken(value: Value<'_>, taken: Vec<usize>) -> impl Iterator<Item = (Step<'_>, Value<'_>)> {
+    value.steps().filter(move |(_, child)| taken.binary_search(&child.offset()).is_err())
+}
+
+/// Text that has lost its place in a message, in the fields that the message's first part fills.
+fn loose_text<'a>(message: &Message<'a>, raw: &'a str) -> Part<'a> {
+    let (kind, fields): (_, &[&'static str]) = match message.parts.first().map(|part| &part.body) {
+        Some(Body::Call(_)) => (EventKind::ToolCall, &["tool_args", "tool_input"]),
+        Some(Body::Tool(_)) => (EventKind::ToolResponse, &["tool_description"]),
+        _ => (EventKind::ToolResponse, &[]),
+    };
+    let text = unescape(raw);
+    let event = fields
+        .iter()
+        .fold(Event::new(kind, text.clone()), |event, &field| event.with_field(field, text.clone()));
+    Part { at: message.value, body: Body::Event(Box::new(event)) }
 }
 
 fn may_hold_json(value: Value<'_>) -> bool {

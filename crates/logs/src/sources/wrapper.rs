@@ -7,10 +7,16 @@ use crate::message::Context;
 pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'a> {
     let mut context = outer.clone();
     for (key, value) in object.members() {
+        let value = if key == "server_info" { value.get("name").unwrap_or(value) } else { value };
+        if matches!(&*key, "serverInfo" | "server_info") {
+            context.server = value.get("name").and_then(Value::as_label).or(context.server);
+        }
         let slot = match &*key {
             "timestamp" | "time" | "ts" | "@timestamp" | "startedDateTime" => &mut context.time,
             "sessionId" | "session_id" | "session" => &mut context.session,
-            "server" | "server_id" | "serverId" | "server_name" | "serverName" => &mut context.server,
+            "server" | "server_id" | "serverId" | "server_name" | "serverName" | "server_info" => {
+                &mut context.server
+            }
             _ => continue,
         };
         if let Some(label) = value.as_label() {

@@ -1,7 +1,11 @@
 //! The crate as its callers use it.
 
 mod accounting;
+mod agents;
 mod events;
 mod jsonrpc;
+mod otel;
 mod reading;
+mod saving;
 mod support;
+mod wire;

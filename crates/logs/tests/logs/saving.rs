@@ -1,0 +1,108 @@
+//! A log gives the same findings in any encoding, layout or compression.
+
+use std::io::Write;
+
+use atrx_logs::{Cause, Input, Limit, Limits, Report, Scanner, Skip};
+use flate2::{Compression, write::GzEncoder};
+use serde_json::json;
+
+use crate::support::{call, engine, places, result};
+
+pub(crate) fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    zstd::encode_all(bytes.as_ref(), 1).unwrap()
+}
+
+fn scan(bytes: &[u8]) -> Report {
+    Scanner::new(&engine()).report([Input::reader("log", bytes)])
+}
+
+#[test]
+fn a_log_saved_another_way_gives_the_same_findings() {
+    let messages =
+        [call(1, "look", json!({"for": "é amber heron"})), result(1, "amber\nheron 😀"), result(2, "no")];
+    let log: String = messages.iter().map(|message| format!("{message}\n")).collect();
+    let pretty: String = messages.iter().map(|message| format!("{message:#}\n")).collect();
+    let wide = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+    let (marked, (head, tail)) = (format!("\u{feff}{log}"), log.split_at(30));
+    let ways: [Vec<u8>; 15] = [
+        log.clone().into(),
+        marked.clone().into(),
+        log.replace('\n', "\r\n").into(),
+        log.replace('\n', "\r").into(),
+        format!("\n{}", log.replace('\n', "\n \n\n")).into(),
+        log.trim_end().into(),
+        pretty.replace('\n', "\r\n").into(),
+        wide(&marked, u16::to_le_bytes),
+        wide(&log, u16::to_be_bytes),
+        gzip(&pretty),
+        gzip(wide(&marked, u16::to_le_bytes)),
+        [gzip(head), gzip(""), gzip(tail)].concat(),
+        [zstd(head), zstd(tail)].concat(),
+        [b"\x50\x2A\x4D\x18\x01\0\0\0x".to_vec(), zstd(&log)].concat(),
+        zstd(gzip(&log)),
+    ];
+    for (way, bytes) in ways.iter().enumerate() {
+        let report = scan(bytes);
+        let found: Vec<_> =
+            report.findings.iter().map(|found| (found.path.as_deref(), found.tool.as_deref())).collect();
+        assert_eq!(
+            found,
+            [(Some("$.params.arguments"), Some("look")), (Some("$.result"), Some("look"))],
+            "{way}"
+        );
+        assert!(report.summary.is_complete() && report.summary.counts.messages == 3, "{way}");
+    }
+}
+
+#[test]
+fn a_cut_or_corrupt_stream_is_reported_and_its_start_is_scanned() {
+    let line = format!("{}\n", result(1, "amber heron"));
+    for (name, packed) in [("gzip", gzip(&line)), ("zstd", zstd(&line))] {
+        for (end, why) in [(&packed[..14], "cut short"), (b"not compressed at all", "corrupt")] {
+            let report = scan(&[&packed, end].concat());
+            assert_eq!(places(&report), ["1 $.result"]);
+            assert!(
+                report.problems[0].to_string().contains(&format!("{name} stream is {why}")),
+                "{report:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_unpacked_is_named() {
+    let says = |bytes: &[u8]| scan(bytes).problems[0].to_string();
+    assert!(says(b"\x28\xB5\x2F\xFD\x00\xA0\x01\0\0").ends_with("window is larger than 128 MiB"));
+    assert!(says(&gzip(gzip(gzip("{}")))).ends_with("compressed more than 2 times"));
+    assert_eq!(scan(b"PK\x03\x04...").problems[0].cause, Cause::Skipped(Skip::Archive("zip")));
+}
+
+#[test]
+fn a_record_that_unpacks_past_the_limit_is_refused_and_the_rest_scanned() {
+    let (engine, mut limits) = (engine(), Limits::default());
+    limits.record_bytes = 1000;
+    let bomb = zstd(format!("{}\n{}", "a".repeat(1 << 20), result(1, "amber heron")));
+    let report = Scanner::new(&engine).with_limits(limits).report([Input::reader("log", &bomb[..])]);
+    assert_eq!(places(&report), ["2 $.result"]);
+    assert_eq!(
+        (report.problems[0].line, &report.problems[0].cause),
+        (Some(1), &Cause::Refused(Limit::Size(1000)))
+    );
+}
+
+#[test]
+fn compressed_skill_documents_are_read() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("skill.md.GZ"), gzip("amber heron")).unwrap();
+    std::fs::write(folder.path().join("notes.md.zst"), zstd("amber heron")).unwrap();
+    for path in [folder.path().to_owned(), folder.path().join("notes.md.zst")] {
+        let report = Scanner::new(&engine()).scan_path(path);
+        assert_eq!((report.summary.counts.skills, report.findings.len()), (1, 1));
+    }
+}
