@@ -2,6 +2,8 @@
 
 mod args;
 mod commands;
+mod config;
+mod files;
 mod output;
 mod packs;
 mod safe;

@@ -13,6 +13,11 @@ pub(crate) fn count(value: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
 }
 
+/// [`count`], for a total of a scan.
+pub(crate) fn total(value: u64, noun: &str) -> String {
+    count(usize::try_from(value).unwrap_or(usize::MAX), noun)
+}
+
 /// The first `limit` items with commas between, and how many more there are.
 pub(crate) fn list(items: impl IntoIterator<Item = impl AsRef<str>>, limit: usize) -> String {
     let mut items = items.into_iter();

@@ -1,25 +1,34 @@
 //! `atrx scan` and `atrx scan-skill`: run a pack over logs and skill documents.
 
+mod baseline;
+mod coverage;
+mod group;
 mod json;
 mod jsonl;
+mod progress;
 mod reporter;
+mod run;
+mod sarif;
+mod select;
+mod settings;
 mod text;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use atrx_engine::{Engine, Lane, Options, Pack, Severity};
-use atrx_logs::{Input, Scanner, Update, Wanted};
-use clap::ValueEnum;
+use atrx_engine::Pack;
+use atrx_logs::{Input, Scanner, Wanted};
 
+use self::baseline::Baseline;
+use self::progress::Progress;
 use self::reporter::{Account, Reporter};
-use crate::output::{self, Output};
-use crate::packs;
+use self::run::Run;
+use self::settings::Format;
+pub(crate) use self::settings::Settings;
+use crate::output::Output;
 use crate::status::{Error, Status};
-
-/// The most problems that are printed. A log can have one on every line.
-const PROBLEMS_SHOWN: usize = 100;
+use crate::{config, files, packs};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,93 +36,119 @@ pub(crate) struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// A rule file, folder or .tgz to scan with; may be repeated [default: the default pack]
-    #[arg(long, value_name = "PACK")]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
 
-    /// Match as the reference engine does, blind spots included
-    #[arg(long)]
-    compat: bool,
+    /// Save this scan's findings as a baseline
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline", help_heading = "Triage")]
+    write_baseline: Option<PathBuf>,
 
-    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable)
-    #[arg(long, default_value_t = Lane::Hunt)]
-    lane: Lane,
-
-    /// Run only rules at or above this: informational, low, medium, high or critical
-    #[arg(long, value_name = "SEVERITY", default_value_t = Severity::Informational)]
-    severity: Severity,
-
-    /// Exit with 1 if there is a finding at or above this severity
-    #[arg(long, value_name = "SEVERITY")]
-    fail_on: Option<Severity>,
-
-    /// How to write the findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// Ignore the baseline that atrx.toml names
+    #[arg(long, conflicts_with = "baseline", help_heading = "Triage")]
+    no_baseline: bool,
 
     /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
+    #[arg(long, conflicts_with = "format", help_heading = "Output")]
     json: bool,
 
-    /// Write the findings to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
+    /// Short for --format sarif
+    #[arg(long, conflicts_with_all = ["format", "json"], help_heading = "Output")]
+    sarif: bool,
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Jsonl,
+    /// Write the findings to this file
+    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    config: config::Args,
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    scan(&args, Wanted::Everything)
+    scan(args, Wanted::Everything)
 }
 
 pub(crate) fn run_skill(args: Args) -> Result<Status, Error> {
-    scan(&args, Wanted::Skills)
+    scan(args, Wanted::Skills)
 }
 
-fn scan(args: &Args, wanted: Wanted) -> Result<Status, Error> {
-    let inputs = find_inputs(&args.paths, wanted)?;
-    let loaded = packs::load(&args.rules)?;
-    let out =
-        Output::open(args.output.as_deref(), inputs.iter().filter_map(Input::path).chain(loaded.files()))?;
-    let mut run = Run {
-        reporter: args.reporter(&loaded.pack),
-        account: Account { only_skills: inputs.iter().all(Input::is_skill), ..Account::default() },
-        status: loaded.status(),
-        fail_on: args.fail_on,
-        out,
+fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
+    let config = args.config.load()?;
+    let settings = args.settings_over(config.scan);
+    let accepted = settings.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
+    args.check_baseline_destination()?;
+    // A folder that is scanned often holds these too.
+    let own_files = || [&config.path, &settings.baseline, &args.write_baseline].into_iter().flatten();
+    let mut inputs = find_inputs(&args.paths, wanted)?;
+    inputs.retain(|input| !input.path().is_some_and(|path| args.is_own_file(path, own_files())));
+
+    let loaded = packs::load(&settings.rules)?;
+    let engine = select::engine(loaded.pack.clone(), &settings)?;
+    let read = inputs.iter().filter_map(Input::path).chain(loaded.files());
+    let out = Output::open(args.output.as_deref(), read.chain(own_files().map(PathBuf::as_path)))?;
+    // Rows that stream to the terminal would run into the progress line.
+    let streams = settings.format.is_some_and(|format| format != Format::Text) && io::stdout().is_terminal();
+    let account = Account {
+        only_skills: inputs.iter().all(Input::is_skill),
+        rules_loaded: loaded.pack.rules().len(),
+        is_redacted: settings.redact.unwrap_or_default(),
+        reads_conversation: settings.conversation.unwrap_or_default(),
+        ..Account::default()
     };
-    loaded.pack.rules().iter().for_each(|rule| run.account.add_rule(rule));
-    let engine = args.engine(loaded.pack);
-    let scanner = Scanner::new(&engine).with_jobs(rayon::current_num_threads()).with_time(scan_time());
-    let written = scanner.scan(inputs, |update| run.update(update)).and_then(|_| run.finish());
-    run.status.after(written)
+    let scanner = Scanner::new(&engine)
+        .with_jobs(rayon::current_num_threads())
+        .with_limits(settings.limits())
+        .with_conversation(account.reads_conversation)
+        .with_time(scan_time());
+    let mut run = Run {
+        reporter: reporter(&settings, &loaded.pack),
+        out,
+        account,
+        status: loaded.status(),
+        fail_on: settings.fail_on,
+        accepted,
+        draft: args.write_baseline.map(|path| (Baseline::default(), path)),
+        progress: (!streams || args.output.is_some()).then(|| Progress::new(inputs.len())),
+    };
+    let written = scanner.scan(inputs, |update| run.update(update));
+    run.finish(written.map(drop), &engine)
 }
 
 impl Args {
-    fn reporter(&self, pack: &Pack) -> Box<dyn Reporter> {
-        match if self.json { Format::Json } else { self.format } {
-            Format::Text => Box::<text::Text>::default(),
-            Format::Json => Box::<json::Json>::default(),
-            Format::Jsonl => Box::new(jsonl::JsonLines { corpus_version: pack.version() }),
+    fn settings_over(&mut self, mut file: Settings) -> Settings {
+        if self.no_baseline || self.write_baseline.is_some() {
+            file.baseline = None;
         }
+        if self.write_baseline.is_some() {
+            // Findings that are being accepted shouldn't fail the run.
+            file.fail_on = None;
+        }
+        let mut flags = std::mem::take(&mut self.settings);
+        flags.format =
+            flags.format.or(self.json.then_some(Format::Json)).or(self.sarif.then_some(Format::Sarif));
+        flags.or(file)
     }
 
-    fn engine(&self, mut pack: Pack) -> Engine {
-        pack.retain(|rule| rule.severity >= self.severity);
-        let mut options = Options::default();
-        (options.compat, options.lane) = (self.compat, self.lane);
-        let engine = Engine::new(pack, options);
-        // Every rule that can fire at all applies to this kind of event.
-        if !engine.pack().rules().iter().any(|rule| engine.applies(rule, atrx_engine::EventKind::McpExchange))
-        {
-            output::note("warning: no rule can fire; check --lane, --severity and the rules' status");
+    fn check_baseline_destination(&self) -> Result<(), Error> {
+        let Some(path) = &self.write_baseline else { return Ok(()) };
+        if self.paths.iter().chain(&self.output).any(|other| files::is_same(path, other)) {
+            return Err(baseline::cannot_write(path, "this run also scans it, or writes its results there"));
         }
-        engine
+        Baseline::check_destination(path)
+    }
+
+    /// Whether `path` is one of `own`, and was not asked for by name.
+    fn is_own_file<'a>(&self, path: &Path, mut own: impl Iterator<Item = &'a PathBuf>) -> bool {
+        own.any(|own| own.file_name() == path.file_name() && files::is_same(own, path))
+            && !self.paths.iter().any(|named| named == path)
+    }
+}
+
+fn reporter(settings: &Settings, pack: &Pack) -> Box<dyn Reporter> {
+    match settings.format.unwrap_or(Format::Text) {
+        Format::Text => Box::new(text::Text::new(settings.examples)),
+        Format::Json => Box::<json::Json>::default(),
+        Format::Jsonl => Box::new(jsonl::JsonLines { corpus_version: pack.version() }),
+        Format::Sarif => Box::new(sarif::Sarif::new(pack)),
     }
 }
 
@@ -137,54 +172,4 @@ fn scan_time() -> SystemTime {
     seconds
         .and_then(|seconds| UNIX_EPOCH.checked_add(Duration::from_secs(seconds)))
         .unwrap_or_else(SystemTime::now)
-}
-
-/// A scan under way.
-struct Run {
-    reporter: Box<dyn Reporter>,
-    out: Output,
-    account: Account,
-    status: Status,
-    fail_on: Option<Severity>,
-}
-
-impl Run {
-    fn update(&mut self, update: Update) -> io::Result<()> {
-        match update {
-            Update::Finding(finding) => {
-                if self.fail_on.is_some_and(|threshold| finding.rule.severity >= threshold) {
-                    self.status = self.status.max(Status::Failed);
-                }
-                self.reporter.finding(*finding, &mut self.out)?;
-            }
-            Update::Problem(problem) => {
-                self.status = Status::Incomplete;
-                if self.account.problems.len() < PROBLEMS_SHOWN {
-                    Error::new(problem.to_string()).with_advice(problem.cause.advice()).report();
-                }
-                self.account.add_problem(problem);
-            }
-            Update::File(report) => self.account.add_file(&report),
-            Update::Progress(summary) => {
-                self.account.summary = summary;
-                self.out.flush()?;
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        let summary = self.account.summary;
-        if summary.problems > PROBLEMS_SHOWN as u64 {
-            Error::new(format!("{} more errors are not shown", summary.problems - PROBLEMS_SHOWN as u64))
-                .report();
-        } else if summary.problems == 0 && !summary.is_complete() {
-            let advice = "the summary says why each file was skipped";
-            self.status = Error::new("nothing was scanned").with_advice(advice).report();
-        }
-        self.account.is_complete = self.status != Status::Incomplete;
-        self.reporter.finish(&self.account, &mut self.out)?;
-        self.out.flush()
-    }
 }

@@ -1,8 +1,11 @@
 //! The `atrx` binary, run as people run it. One module for each command.
 
+mod config;
 mod scan;
+mod scan_formats;
 mod starter_pack;
 mod stats;
 mod support;
 mod test;
 mod test_formats;
+mod triage;

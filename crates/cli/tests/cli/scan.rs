@@ -42,6 +42,8 @@ medium ATR-2026-DRAFT-0b5e55 Amber heron (4 findings)
   b.log:2  $.result, condition 0
     »amber heron«
   and 1 more
+  matches: »amber heron« (4)
+  tools: fetch (1)
 
 Scanned 5 messages in 2 files.
   1 line with no JSON, not scanned

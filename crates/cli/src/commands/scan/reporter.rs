@@ -2,7 +2,7 @@
 
 use std::io;
 
-use atrx_engine::Rule;
+use atrx_engine::Engine;
 use atrx_logs::{FileReport, Finding, Problem, Skip, Summary};
 use serde_json::{Value, json};
 
@@ -44,15 +44,21 @@ pub(super) struct Account {
     /// Matches in Markdown code that were reported on request.
     pub(super) suppressed: u64,
     pub(super) is_redacted: bool,
+    pub(super) reads_conversation: bool,
     pub(super) problems: Vec<Problem>,
     pub(super) skipped: Vec<(String, Skip)>,
 }
 
 impl Account {
-    pub(super) fn add_rule(&mut self, rule: &Rule) {
-        self.rules_loaded += 1;
-        if let Some(reason) = rule.unevaluable().filter(|_| rule.is_active()) {
-            self.unevaluable.push((rule.id.clone(), reason.to_owned()));
+    /// Accounts for the rules, once `summary` is final.
+    pub(super) fn add_rules(&mut self, engine: &Engine) {
+        self.rules_left_out = self.rules_loaded - engine.pack().rules().len();
+        for rule in engine.pack().rules() {
+            if let Some(reason) = rule.unevaluable() {
+                self.unevaluable.push((rule.id.clone(), reason.to_owned()));
+            } else if !self.summary.has_applied(engine, rule) {
+                self.not_applied.push(rule.id.clone());
+            }
         }
     }
 
@@ -63,6 +69,10 @@ impl Account {
     }
 
     pub(super) fn add_file(&mut self, report: &FileReport) {
+        let counts = report.counts;
+        if counts.recognised > 0 && counts.messages + counts.refused == 0 && self.no_traffic.len() < LISTED {
+            self.no_traffic.push(report.file.to_string());
+        }
         if let Some(skip) = report.skipped.filter(|_| self.skipped.len() < LISTED) {
             self.skipped.push((report.file.to_string(), skip));
         }

@@ -1,0 +1,129 @@
+//! One rule's findings in the text report: what they have in common, and a few that differ.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use atrx_engine::{Rule, Severity};
+use atrx_logs::{Excerpt, Finding};
+
+use crate::output::{Output, Palette};
+use crate::{safe, words};
+
+/// How many different values a tally keeps, so that memory doesn't grow with the findings.
+const TALLIED: usize = 200;
+
+pub(super) struct Group {
+    pub(super) rule: Arc<Rule>,
+    pub(super) count: usize,
+    /// Each with its place among the group's findings.
+    novel: Vec<(usize, Finding)>,
+    /// Findings whose matched text was seen before. They are shown if there is room.
+    repeats: Vec<(usize, Finding)>,
+    matches: Tally,
+    tools: Tally,
+}
+
+#[derive(Default)]
+struct Tally(BTreeMap<String, usize>);
+
+impl Tally {
+    /// Whether `value` is new.
+    fn add(&mut self, value: &str) -> bool {
+        if let Some(count) = self.0.get_mut(value) {
+            *count += 1;
+            return false;
+        }
+        if self.0.len() < TALLIED {
+            self.0.insert(value.into(), 1);
+        }
+        true
+    }
+
+    /// Such as `fetch (12), read (3) and 2 more`.
+    fn commonest(&self, (opening, closing): (&str, &str)) -> String {
+        let mut counts: Vec<_> = self.0.iter().collect();
+        counts.sort_by_key(|(_, count)| Reverse(**count));
+        let shown = counts.into_iter().map(|(value, count)| {
+            format!("{opening}{}{closing} ({})", safe::shortened(value, 30), words::number(*count))
+        });
+        words::list(shown, 3) + if self.0.len() == TALLIED { " at least" } else { "" }
+    }
+}
+
+impl Group {
+    pub(super) fn new(rule: Arc<Rule>) -> Self {
+        let (matches, tools) = Default::default();
+        Self { rule, count: 0, novel: Vec::new(), repeats: Vec::new(), matches, tools }
+    }
+
+    pub(super) fn add(&mut self, finding: Finding, examples: usize) {
+        self.count += 1;
+        if let Some(tool) = &finding.tool {
+            self.tools.add(tool);
+        }
+        let is_novel = finding.excerpt.as_ref().is_none_or(|excerpt| self.matches.add(&excerpt.matched));
+        let kept = if is_novel { &mut self.novel } else { &mut self.repeats };
+        if kept.len() < examples {
+            kept.push((self.count, finding));
+        }
+    }
+
+    pub(super) fn write(&self, is_suppressed: bool, examples: usize, out: &mut Output) -> io::Result<()> {
+        let Palette { bad, warn, bold, dim, .. } = out.palette();
+        let Rule { severity, id, title, .. } = &*self.rule;
+        let style = if *severity >= Severity::High { bad } else { warn };
+        let (id, short_title) = (safe::printable(id), safe::shortened(title, 100));
+        let number = words::count(self.count, if is_suppressed { "suppressed finding" } else { "finding" });
+        writeln!(out, "{style}{severity}{style:#} {bold}{id}{bold:#} {short_title} ({number})")?;
+        if examples == 0 {
+            return Ok(());
+        }
+        let mut shown: Vec<_> = self.novel.iter().chain(&self.repeats).take(examples).collect();
+        shown.sort_by_key(|(place, _)| place);
+        let mut said = title.clone();
+        for (_, finding) in &shown {
+            let text = finding.text();
+            if text != said {
+                writeln!(out, "  {dim}{}{dim:#}", safe::shortened(&text, 400))?;
+                said = text;
+            }
+            let (file, line) = (safe::printable(&finding.file), finding.line);
+            writeln!(out, "  {file}:{line}  {dim}{}{dim:#}", whereabouts(finding))?;
+            if let Some(Excerpt { before, matched, after, decoded, .. }) = &finding.excerpt {
+                let [before, matched, after] = [before, matched, after].map(|text| safe::printable(text));
+                let note = if *decoded { " (decoded from base64)" } else { "" };
+                writeln!(out, "    {before}{style}»{matched}«{style:#}{after}{note}")?;
+            }
+        }
+        if self.count > shown.len() {
+            writeln!(out, "  {dim}and {} more{dim:#}", words::number(self.count - shown.len()))?;
+            for (label, tally, marks) in
+                [("matches", &self.matches, ("»", "«")), ("tools", &self.tools, ("", ""))]
+            {
+                if !tally.0.is_empty() {
+                    writeln!(out, "  {dim}{label}:{dim:#} {}", tally.commonest(marks))?;
+                }
+            }
+        }
+        writeln!(out)
+    }
+}
+
+/// Such as `$.result, tool read_file, condition 2`.
+fn whereabouts(finding: &Finding) -> String {
+    let conditions = Some(finding.matched_conditions.join(" ")).filter(|names| !names.is_empty());
+    let facts = [
+        ("", &finding.path),
+        ("", &finding.time),
+        ("session ", &finding.session),
+        ("server ", &finding.server),
+        ("tool ", &finding.tool),
+        (if finding.matched_conditions.len() == 1 { "condition " } else { "conditions " }, &conditions),
+    ];
+    let known = facts
+        .into_iter()
+        .filter_map(|(label, fact)| Some(label.to_owned() + &safe::shortened(fact.as_ref()?, 80)));
+    words::list(known, usize::MAX)
+}

@@ -1,0 +1,169 @@
+//! The options that are both flags and keys of `[scan]` in `atrx.toml`.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use atrx_engine::{Lane, Severity};
+use atrx_logs::Limits;
+use clap::ValueEnum;
+use serde::Deserialize;
+
+use crate::config::as_flag;
+
+const RULES: &str = "Rules";
+const TRIAGE: &str = "Triage";
+const READING: &str = "Reading";
+const OUTPUT: &str = "Output";
+
+/// Each is unset unless it was given, so that a flag can win over the file either way.
+#[derive(Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub(crate) struct Settings {
+    /// A rule file, folder or .tgz to scan with; may be repeated [default: the default pack]
+    #[arg(long, value_name = "PACK", help_heading = RULES)]
+    pub(super) rules: Vec<PathBuf>,
+
+    /// Run only these rule ids or categories; a final * matches any ending
+    #[arg(long, value_name = "ID|CATEGORY", value_delimiter = ',', help_heading = RULES)]
+    pub(super) include: Vec<String>,
+
+    /// Don't run these rule ids or categories; wins over --include
+    #[arg(long, value_name = "ID|CATEGORY", value_delimiter = ',', help_heading = RULES)]
+    pub(super) exclude: Vec<String>,
+
+    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt]
+    #[arg(long, help_heading = RULES)]
+    #[serde(deserialize_with = "as_flag")]
+    pub(super) lane: Option<Lane>,
+
+    /// Run only rules at or above this: informational, low, medium, high or critical
+    #[arg(long, help_heading = RULES)]
+    #[serde(deserialize_with = "as_flag")]
+    pub(super) severity: Option<Severity>,
+
+    /// Match as the reference engine does, blind spots included
+    #[arg(long, help_heading = RULES)]
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub(super) compat: Option<bool>,
+
+    /// Exit with 1 if there is a new finding at or above this severity
+    #[arg(long, value_name = "SEVERITY", help_heading = TRIAGE)]
+    #[serde(deserialize_with = "as_flag")]
+    pub(super) fail_on: Option<Severity>,
+
+    /// Report only findings that are not in this baseline
+    #[arg(long, value_name = "FILE", help_heading = TRIAGE)]
+    pub(super) baseline: Option<PathBuf>,
+
+    /// Also show matches that a rule ignores because they are in Markdown code
+    #[arg(long, help_heading = TRIAGE)]
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub(super) show_suppressed: Option<bool>,
+
+    /// Also scan what the user and the assistant wrote in transcripts
+    #[arg(long, help_heading = READING)]
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub(super) conversation: Option<bool>,
+
+    /// Refuse a line, message or document larger than this [default: 64MiB]
+    #[arg(long, value_name = "SIZE", help_heading = READING)]
+    #[serde(deserialize_with = "as_flag")]
+    max_record_size: Option<Size>,
+
+    /// Refuse JSON nested deeper than this [default: 1000]
+    #[arg(long, value_name = "DEPTH", help_heading = READING)]
+    #[serde(deserialize_with = "as_flag")]
+    max_nesting: Option<Depth>,
+
+    /// How to write the findings [default: text]
+    #[arg(long, value_enum, help_heading = OUTPUT)]
+    pub(super) format: Option<Format>,
+
+    /// How many findings the text report shows for each rule [default: 3]
+    #[arg(long, value_name = "N", help_heading = OUTPUT)]
+    pub(super) examples: Option<usize>,
+
+    /// Keep all scanned text out of the results and errors
+    #[arg(long, help_heading = OUTPUT)]
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub(super) redact: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Format {
+    Text,
+    Json,
+    Jsonl,
+    Sarif,
+}
+
+impl Settings {
+    pub(crate) fn resolve_paths(&mut self, folder: &Path) {
+        self.rules.iter_mut().chain(&mut self.baseline).for_each(|path| *path = folder.join(&*path));
+    }
+
+    /// These settings, and the file's where these have none.
+    pub(super) fn or(self, file: Self) -> Self {
+        fn list<T>(flag: Vec<T>, file: Vec<T>) -> Vec<T> {
+            if flag.is_empty() { file } else { flag }
+        }
+        Self {
+            rules: list(self.rules, file.rules),
+            include: list(self.include, file.include),
+            exclude: list(self.exclude, file.exclude),
+            lane: self.lane.or(file.lane),
+            severity: self.severity.or(file.severity),
+            compat: self.compat.or(file.compat),
+            fail_on: self.fail_on.or(file.fail_on),
+            baseline: self.baseline.or(file.baseline),
+            show_suppressed: self.show_suppressed.or(file.show_suppressed),
+            conversation: self.conversation.or(file.conversation),
+            max_record_size: self.max_record_size.or(file.max_record_size),
+            max_nesting: self.max_nesting.or(file.max_nesting),
+            format: self.format.or(file.format),
+            examples: self.examples.or(file.examples),
+            redact: self.redact.or(file.redact),
+        }
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.record_bytes = self.max_record_size.map_or(limits.record_bytes, |size| size.0);
+        limits.nesting = self.max_nesting.map_or(limits.nesting, |depth| depth.0);
+        limits
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Size(usize);
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let unit = match unit.trim().to_ascii_lowercase().as_str() {
+            "" | "b" => Some(1),
+            "k" | "kb" | "kib" => Some(1 << 10),
+            "m" | "mb" | "mib" => Some(1 << 20),
+            "g" | "gb" | "gib" => Some(1 << 30),
+            _ => None,
+        };
+        let bytes = digits.parse::<usize>().ok().and_then(|number| number.checked_mul(unit?));
+        let size = bytes.filter(|bytes| (1..=1 << 31).contains(bytes)).map(Self);
+        size.ok_or("give a whole number of bytes, KiB, MiB or GiB, such as 128MiB, from 1 byte to 2GiB")
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Depth(usize);
+
+impl FromStr for Depth {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let depth = text.parse().ok().filter(|depth| (1..=100_000).contains(depth));
+        depth.map(Self).ok_or("give a depth from 1 to 100000")
+    }
+}

@@ -1,0 +1,105 @@
+//! `atrx.toml`: a table of settings for each command that has any.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use atrx_engine::Source;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use crate::commands::scan;
+use crate::status::Error;
+use crate::{files, output, safe};
+
+const NAME: &str = "atrx.toml";
+const VERSION: i64 = 1;
+const MAX_MEBIBYTES: u64 = 1;
+
+#[derive(clap::Args)]
+#[group(id = "configuration")]
+#[command(next_help_heading = "Configuration")]
+pub(crate) struct Args {
+    /// Read settings from this file [default: the nearest atrx.toml, in this folder or above]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Read no settings file
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    pub(crate) scan: scan::Settings,
+    /// The file that this was read from.
+    #[serde(skip)]
+    pub(crate) path: Option<PathBuf>,
+}
+
+/// Read first, so that a later version is refused as such and not for its new keys.
+#[derive(Deserialize)]
+struct Header {
+    version: Option<Spanned<i64>>,
+}
+
+impl Args {
+    /// The settings in force, with their paths made usable from here. Says which file they came from.
+    pub(crate) fn load(&self) -> Result<Config, Error> {
+        let Some(path) = self.config.clone().or_else(|| find().filter(|_| !self.no_config)) else {
+            return Ok(Config::default());
+        };
+        let text = files::read_text(&path, MAX_MEBIBYTES)
+            .map_err(|error| error.with_advice("give --config a TOML file, or use --no-config"))?;
+        let source = Source::new(path.to_string_lossy(), text);
+        if let Some(version) = parse::<Header>(&source)?.version.filter(|found| *found.get_ref() != VERSION) {
+            let cause = format!("this atrx reads version {VERSION}, not {}", version.get_ref());
+            return Err(fault(&source, version.span(), &cause).with_advice("update atrx, or use --no-config"));
+        }
+        let mut config: Config = parse(&source)?;
+        config.scan.resolve_paths(path.parent().unwrap_or(Path::new("")));
+        output::note(format_args!("Using settings from {}", safe::printable(source.name())));
+        Ok(Config { path: Some(path), ..config })
+    }
+}
+
+fn find() -> Option<PathBuf> {
+    let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
+    (0..depth)
+        .map(|up| std::iter::repeat_n("..", up).chain([NAME]).collect::<PathBuf>())
+        .find(|at| at.is_file())
+}
+
+fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Error> {
+    toml::from_str(source.text()).map_err(|error| {
+        fault(source, error.span().unwrap_or_default(), error.message())
+            .with_advice("correct the file, or use --no-config")
+    })
+}
+
+fn fault(source: &Source, span: Range<usize>, cause: &str) -> Error {
+    let (line, column) = source.position(span.start);
+    Error::new(format!("{}:{line}:{column}: {cause}", source.name()))
+}
+
+/// Reads a setting as its flag would be read, so that both take the same values.
+pub(crate) fn as_flag<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    let text = match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => text,
+        toml::Value::Integer(number) => number.to_string(),
+        other => {
+            return Err(serde::de::Error::custom(format!(
+                "expected one value, not this {}",
+                other.type_str()
+            )));
+        }
+    };
+    text.parse().map(Some).map_err(serde::de::Error::custom)
+}
