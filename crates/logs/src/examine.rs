@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use atrx_engine::{Engine, Evaluation, Event};
+use atrx_engine::{Engine, Evaluation, Event, Rule};
 use memchr::memchr_iter;
 
 use crate::feed::{Batch, Ending, Work};
@@ -11,9 +11,16 @@ use crate::fingerprint;
 use crate::limits::{Limit, Limits};
 use crate::message::Message;
 use crate::pairing::Turn;
+use crate::reach::{self, Reach};
 use crate::report::{Cause, Counts};
+use crate::sources::otel::Telemetry;
 use crate::sources::{Place, Search, Sink};
 use crate::split::Record;
+use crate::traces::{Needs, Note};
+
+mod traces;
+
+pub(crate) use traces::judge_traces;
 
 /// What came of a batch.
 pub(crate) struct Examined {
@@ -33,11 +40,28 @@ pub(crate) enum Item {
         line: u64,
         cause: Cause,
     },
+    Note(Note),
 }
 
-pub(crate) fn examine(engine: &Engine, limits: Limits, started: &Arc<str>, batch: Batch) -> Examined {
+pub(crate) fn examine(
+    engine: &Engine,
+    limits: Limits,
+    conversation: bool,
+    started: &Arc<str>,
+    batch: Batch,
+) -> Examined {
     let Batch { file, work, mut counts, ending } = batch;
-    let mut examiner = Examiner { engine, started, file, items: Vec::new(), messages: 0 };
+    let mut examiner = Examiner {
+        engine,
+        conversation,
+        started,
+        file,
+        items: Vec::new(),
+        messages: 0,
+        needs: None,
+        reach: Reach::default(),
+        trace_rule: reach::trace_rule(engine),
+    };
     match work {
         Work::Skill(document) if document.trim().is_empty() => {}
         Work::Skill(document) => {
@@ -56,20 +80,27 @@ pub(crate) fn examine(engine: &Engine, limits: Limits, started: &Arc<str>, batch
             }
         }
     }
+    counts.reach |= examiner.reach;
     Examined { file: examiner.file, items: examiner.items, counts, ending }
 }
 
 struct Examiner<'e> {
+    conversation: bool,
     engine: &'e Engine,
     started: &'e Arc<str>,
     file: Arc<str>,
     items: Vec<Item>,
     messages: u64,
+    /// Worked out when the first span is seen.
+    needs: Option<Needs>,
+    reach: Reach,
+    trace_rule: Option<&'e Rule>,
 }
 
 impl Examiner<'_> {
     fn skill(&mut self, document: &str) {
         let event = Event::skill(document);
+        self.reach.add(&event, self.engine, None);
         let evaluation = self.engine.evaluate(&event);
         self.undecided(&evaluation, || 1);
         let (mut findings, mut subject) = (Vec::new(), None);
@@ -132,6 +163,7 @@ impl Sink for Examiner<'_> {
             part.events(|event| events.push(event));
             parts.resize(events.len(), part);
         }
+        events.iter().for_each(|event| self.reach.add(event, self.engine, self.trace_rule));
         let evaluation = self.engine.evaluate_all(&events);
         self.undecided(&evaluation, || place.line(message.value.offset()));
         // An event is hashed when it first has a finding.
@@ -160,6 +192,23 @@ impl Sink for Examiner<'_> {
         if turn.is_some() || !findings.is_empty() {
             self.items.push(Item::Message { turn, findings });
         }
+    }
+
+    fn start_session(&mut self, id: &str) {
+        self.items.push(Item::Message { turn: Some(Turn::Session(id.to_owned())), findings: Vec::new() });
+    }
+
+    fn wants_conversation(&self) -> bool {
+        self.conversation
+    }
+
+    fn telemetry(&mut self, seen: Telemetry<'_, '_>, place: &mut Place<'_>) {
+        let needs = self.needs.get_or_insert_with(|| Needs::of(self.engine));
+        let note = Note::of(seen, needs, place);
+        if matches!(note, Note::Enter { span: Some(_), .. }) {
+            self.reach.add_trace();
+        }
+        self.items.push(Item::Note(note));
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {

@@ -109,7 +109,9 @@ impl Cause {
     /// What to do about it.
     pub fn advice(&self) -> &'static str {
         match self {
-            Self::Skipped(Skip::NoSpanPayloads) => "turn on content capture in the instrumentation, and export again",
+            Self::Skipped(Skip::NoSpanPayloads) => {
+                "turn on content capture in the instrumentation, and export again"
+            }
             Self::Unreadable(_) => "check that the path exists and that you may read it",
             Self::Damaged(_) => "copy it again, or unpack it yourself; what could be unpacked was scanned",
             Self::Endless(_) => "check that this is a log; the records before that one were scanned",
@@ -132,7 +134,11 @@ impl fmt::Display for Cause {
             Self::Skipped(skip) => write!(f, "not scanned: {skip}"),
             Self::Refused(limit) => write!(f, "refused a record that {limit}"),
             Self::Malformed(what) => write!(f, "cannot read {what}"),
-            Self::TooManySpans(bytes) => write!(f, "spans take more than {} MiB, so trace rules did not run on traces with a span from here on", bytes >> 20),
+            Self::TooManySpans(bytes) => write!(
+                f,
+                "spans take more than {} MiB, so trace rules did not run on traces with a span from here on",
+                bytes >> 20
+            ),
             Self::Undecided(rule) => write!(f, "{rule} ran out of budget, so it may or may not match"),
         }
     }

@@ -66,7 +66,14 @@ impl<'e> Scanner<'e> {
         deliver: impl FnMut(Update) -> Result<(), E>,
     ) -> Result<Summary, E> {
         let started = timestamp(self.time.unwrap_or_else(SystemTime::now));
-        let mut ledger = Ledger { scanner: *self, started: started.clone(), traces_reported: 0, deliver, summary: Summary::default(), input: CurrentInput::default() };
+        let mut ledger = Ledger {
+            scanner: *self,
+            started: started.clone(),
+            traces_reported: 0,
+            deliver,
+            summary: Summary::default(),
+            input: CurrentInput::default(),
+        };
         let batches = Feed::new(inputs.into_iter(), self.limits);
         let work = |batch| examine(self.engine, self.limits, self.conversation, &started, batch);
         map_in_order(self.jobs, batches, work, |done| ledger.add(done))?;
@@ -132,7 +139,8 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<'_, F> {
         self.input.counts += counts;
         self.take(&file, items, earlier)?;
         if let Some(ending) = ending {
-            let (items, reported) = judge_traces(self.scanner.engine, &self.started, &file, &mut self.input.traces);
+            let (items, reported) =
+                judge_traces(self.scanner.engine, &self.started, &file, &mut self.input.traces);
             self.take(&file, items, earlier + counts.messages + counts.skills)?;
             self.traces_reported += reported;
             self.end_input(file, ending)?;

@@ -114,10 +114,15 @@ impl<'a> Value<'a> {
         self.children(Kind::Array, 0)
     }
 
+    /// The index of an array's first item, which is past 0 if the array began in an earlier piece.
+    pub(crate) fn first_index(self) -> usize {
+        let resumed = self.document.resumed.iter().find(|(bracket, _)| *bracket == self.offset());
+        resumed.map_or(0, |&(_, first)| first)
+    }
+
     /// An object's values or an array's items, each with the step that leads to it.
     pub(crate) fn steps(self) -> impl Iterator<Item = (Step<'a>, Self)> {
-        let resumed = self.document.resumed.iter().find(|(bracket, _)| *bracket == self.offset());
-        let items = (resumed.map_or(0, |&(_, first)| first)..).map(Step::Index).zip(self.items());
+        let items = (self.first_index()..).map(Step::Index).zip(self.items());
         self.members().map(|(key, value)| (Step::Key(key), value)).chain(items)
     }
 

@@ -7,6 +7,9 @@ use crate::sources::is_payload_key;
 const LABEL_BYTES: usize = 256;
 const LABELS_BYTES: usize = 1024;
 
+/// The keys of lists that may be divided only between their own items.
+const WHOLE_ITEMS: [&str; 3] = ["\"spans\":", "\"logRecords\":", "\"log_records\":"];
+
 #[derive(Default, Clone, Copy, PartialEq)]
 enum Expect {
     #[default]
@@ -23,6 +26,8 @@ struct Container {
     starts_line: bool,
     /// It is inside a message's payload, which is never divided.
     in_payload: bool,
+    /// It is a list of spans or log records, each of which stays whole.
+    has_whole_items: bool,
     commas: usize,
     last_comma: Option<usize>,
     /// Where its bracket is in `spine`, and where its current member starts.
@@ -75,10 +80,10 @@ impl Structure {
             return !starts_line;
         }
         let is_array = bracket == b'[';
-        let in_payload = self
-            .open
-            .last()
-            .is_some_and(|parent| parent.in_payload || (!parent.is_array && self.after_payload_key));
+        let in_payload = self.open.last().is_some_and(|parent| {
+            parent.in_payload || parent.has_whole_items || (!parent.is_array && self.after_payload_key)
+        });
+        let has_whole_items = is_array && WHOLE_ITEMS.iter().any(|key| self.spine.ends_with(key));
         let spine_start = self.spine.len();
         self.spine.push(char::from(bracket));
         self.open.push(Container {
@@ -86,6 +91,7 @@ impl Structure {
             start,
             starts_line,
             in_payload,
+            has_whole_items,
             commas: 0,
             last_comma: None,
             spine_start,

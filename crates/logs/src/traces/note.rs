@@ -1,0 +1,94 @@
+//! What the parallel stage keeps of an export for the ordered one. It borrows nothing.
+
+use std::borrow::Cow;
+
+use super::Needs;
+use crate::sources::Place;
+use crate::sources::otel::Telemetry;
+
+pub(crate) enum Note {
+    Group {
+        continues: bool,
+        resources: Vec<(String, Resource)>,
+    },
+    /// With a span and the id of its trace, if there are trace rules to keep it for.
+    Enter {
+        process: String,
+        span: Option<(String, Box<Kept>)>,
+    },
+    Leave {
+        incidental: u64,
+    },
+}
+
+pub(crate) struct Resource {
+    /// A JSON object.
+    pub(super) attributes: Box<str>,
+    pub(super) session: Option<String>,
+    pub(super) server: Option<String>,
+}
+
+/// What trace rules and their findings need of a span.
+pub(crate) struct Kept {
+    pub(crate) id: String,
+    /// Rises through the file, also within a line.
+    pub(crate) order: usize,
+    pub(crate) line: u64,
+    pub(crate) path: String,
+    pub(crate) start: Option<u64>,
+    pub(crate) session: Option<String>,
+    pub(crate) server: Option<String>,
+    pub(crate) tool: Option<String>,
+    pub(super) kind: Option<String>,
+    /// A JSON object.
+    pub(super) attributes: Box<str>,
+}
+
+impl Kept {
+    /// About what it takes in memory.
+    pub(super) fn bytes(&self) -> usize {
+        let labels = [&self.session, &self.server, &self.tool, &self.kind].into_iter().flatten();
+        size_of::<Self>()
+            + self.id.len()
+            + self.path.len()
+            + self.attributes.len()
+            + labels.map(String::len).sum::<usize>()
+    }
+}
+
+impl Note {
+    pub(crate) fn of(seen: Telemetry<'_, '_>, needs: &Needs, place: &mut Place<'_>) -> Self {
+        let owned = |label: Option<Cow<'_, str>>| label.map(Cow::into_owned);
+        match seen {
+            Telemetry::Group { continues, resources } => {
+                let resources = resources.into_iter().map(|(id, attributes)| {
+                    let (session, server) = (owned(attributes.session()), owned(attributes.server()));
+                    let server = server.or_else(|| owned(attributes.label(&["service.name"])));
+                    (id, Resource { attributes: needs.of_resource(&attributes), session, server })
+                });
+                Self::Group { continues, resources: resources.collect() }
+            }
+            Telemetry::Enter(span) => {
+                let kept = span.trace_id().filter(|_| !needs.is_empty()).map(|trace| {
+                    let (line, path) = (place.line(span.value.offset()), place.path_here());
+                    let id = owned(span.member(&["spanId", "spanID", "span_id"]));
+                    let kept = Kept {
+                        id: id.unwrap_or_else(|| format!("{line}:{path}")),
+                        order: 0,
+                        line,
+                        path,
+                        start: span.start(),
+                        session: owned(span.attributes.session()),
+                        server: owned(span.attributes.server()),
+                        tool: owned(span.tool()),
+                        kind: span.kind.clone(),
+                        attributes: needs.of_span(span),
+                    };
+                    (trace.into_owned(), Box::new(kept))
+                });
+                Self::Enter { process: owned(span.member(&["processID"])).unwrap_or_default(), span: kept }
+            }
+            Telemetry::Leave { incidental } => Self::Leave { incidental },
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! OpenTelemetry exports, and trace rules on them.
+
+use atrx_engine::{Engine, Options, Pack, Source};
+use atrx_logs::{Cause, Report, Scanner, Skip};
+use serde_json::{Value, json};
+
+use crate::support::{call, engine, engine_for, places, result, scan};
+
+fn any(value: &Value) -> Value {
+    match value {
+        Value::Object(_) => json!({"kvlistValue": {"values": list(value)}}),
+        Value::Array(items) => json!({"arrayValue": {"values": items.iter().map(any).collect::<Value>()}}),
+        Value::Bool(_) => json!({"boolValue": value}),
+        Value::Number(number) => json!({"intValue": number.to_string()}),
+        _ => json!({"stringValue": value}),
+    }
+}
+
+fn list(attributes: &Value) -> Value {
+    attributes
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(|(key, value)| json!({"key": key, "value": any(value)}))
+        .collect()
+}
+
+/// Its start differs from the others' only in digits that a float would lose.
+fn span(trace: &str, start: u64, attributes: Value) -> Value {
+    json!({"traceId": trace, "spanId": format!("s{start}"), "name": "step", "kind": 3,
+        "startTimeUnixNano": (1_800_000_000_000_000_000 + start).to_string(), "attributes": list(&attributes)})
+}
+
+fn export(spans: &[Value]) -> Value {
+    let resource = json!({"attributes": list(&json!({"service.name": "depot", "zone": "live"}))});
+    json!({"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": spans}]}]})
+}
+
+fn scan_span(attributes: Value) -> Report {
+    scan(&export(&[span("t", 1, attributes)]).to_string())
+}
+
+#[test]
+fn a_call_is_its_mcp_twin_as_a_string_or_a_structure() {
+    let (arguments, engine) =
+        (json!({"n": 7, "to": ["a", true]}), engine_for("tool_args", r#""n":7,"to":\["a",true\]"#));
+    let twin = Scanner::new(&engine).scan_text(&call(1, "post", arguments.clone()).to_string());
+    for value in [json!(format!("{arguments:#}")), arguments] {
+        let attributes =
+            json!({"gen_ai.tool.name": "post", "session.id": "s9", "gen_ai.tool.call.arguments": value});
+        let report = Scanner::new(&engine).scan_text(&export(&[span("t", 1, attributes)]).to_string());
+        let [found] = &report.findings[..] else { panic!("{report:?}") };
+        assert_eq!(found.subject, twin.findings[0].subject);
+        let labels =
+            [&found.time, &found.session, &found.server, &found.tool].map(|label| label.as_deref().unwrap());
+        assert_eq!(labels, ["2027-01-15T08:00:00.000Z", "s9", "depot", "post"]);
+    }
+}
+
+#[test]
+fn payloads_are_found_under_each_producers_keys() {
+    let text = "amber\nheron";
+    for attributes in [
+        json!({"gen_ai.tool.call.result": text}),
+        json!({"gen_ai.tool.call.result": "{\"cut\":\"amber\\nheron and"}),
+        json!({"gcp.vertex.agent.tool_response": result(1, text)["result"].to_string()}),
+        json!({"openinference.span.kind": "TOOL", "output.value": text}),
+        json!({"traceloop.span.kind": "tool", "traceloop.entity.input": {"q": text}}),
+        json!({"gen_ai.prompt.3.role": "tool", "gen_ai.prompt.3.content": text}),
+        json!({"llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments": {"q": text}}),
+        json!({"gen_ai.input.messages": [{"role": "user", "parts": [{"type": "tool_call_response", "response": text}]}]}),
+        json!({"gen_ai.tool.definitions": [{"name": "post", "description": text}]}),
+        json!({"wire": result(1, text).to_string()}),
+    ] {
+        assert_eq!(scan_span(attributes.clone()).findings.len(), 1, "{attributes}");
+    }
+}
+
+#[test]
+fn events_and_log_records_carry_payloads() {
+    let mut with_event = span("t", 1, json!({}));
+    with_event["events"] =
+        json!([{"name": "gen_ai.tool.message", "attributes": list(&json!({"content": "amber heron"}))}]);
+    let record = json!({"timeUnixNano": "5", "eventName": "gen_ai.tool.message", "body": any(&json!({"content": "amber heron"}))});
+    let logs = json!({"resourceLogs": [{"scopeLogs": [{"logRecords": [record]}]}]});
+    assert_eq!(
+        places(&scan(&format!("{}\n{logs}", export(&[with_event])))),
+        [
+            "1 $.resourceSpans[0].scopeSpans[0].spans[0].events[0].attributes[0].value.stringValue",
+            "2 $.resourceLogs[0].scopeLogs[0].logRecords[0].body"
+        ]
+    );
+}
+
+#[test]
+fn the_conversation_is_scanned_only_on_request() {
+    let log = export(&[span(
+        "t",
+        1,
+        json!({"gen_ai.prompt.0.role": "user", "gen_ai.prompt.0.content": "amber heron"}),
+    )]);
+    let engine = engine();
+    let messages =
+        |on| Scanner::new(&engine).with_conversation(on).scan_text(&log.to_string()).summary.counts.messages;
+    assert_eq!([messages(false), messages(true)], [0, 1]);
+}
+
+#[test]
+fn an_export_with_no_payloads_is_not_clean() {
+    let report = scan_span(json!({"gen_ai.tool.name": "post", "gen_ai.tool.description": "Posts."}));
+    assert_eq!(report.problems[0].cause, Cause::Skipped(Skip::NoSpanPayloads));
+    assert!(report.problems[0].to_string().contains("opt-in") && !report.summary.is_complete());
+}
+
+/// A wipe of the live zone's `main` needs a person's word first.
+fn scan_traces(log: &str) -> Report {
+    let shape = json!({"span.kind": "TOOL", "attributes": {"tool.name": "wipe", "tool.args.disk": "main", "zone": "live"}});
+    let rule = json!({
+        "id": "ATR-2026-DRAFT-7ace00", "title": "Wipe", "severity": "high", "status": "experimental",
+        "tags": {"category": "privilege-escalation"}, "agent_source": {"type": "agent_trace"},
+        "detection": {"method": "trace", "trace": {"require": [{"target_shape": shape, "must_be_preceded_by": {"span.kind": "HUMAN"}}]}},
+    });
+    let (pack, errors) = Pack::from_sources(vec![Source::new("wipe.yaml", format!("{rule:#}"))]);
+    assert_eq!(pack.rules().len(), 1, "{errors:?}");
+    Scanner::new(&Engine::new(pack, Options::default())).with_jobs(2).scan_text(log)
+}
+
+fn wipe() -> Value {
+    json!({"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "wipe", "gen_ai.tool.call.arguments": r#"{"disk":"main"}"#})
+}
+
+#[test]
+fn a_trace_is_judged_whole_however_it_is_spread() {
+    let human = json!({"openinference.span.kind": "HUMAN"});
+    for filler in [0, 900] {
+        let mut spans = vec![span("approved", 2, wipe()), span("late", 5, human.clone())];
+        spans.extend((0..filler).map(|n| span("other", n, json!({"pad": "x".repeat(600)}))));
+        spans.extend([span("late", 4, wipe()), span("late", 3, wipe()), span("approved", 1, human.clone())]);
+        let lines: String = spans.chunks(1).map(|one| format!("{}\n", export(one))).collect();
+        let resource = &export(&[])["resourceSpans"][0]["resource"];
+        let tempo =
+            json!({"batches": [{"instrumentationLibrarySpans": [{"spans": spans}], "resource": resource}]});
+        let whole = export(&spans);
+        for log in [&lines, &whole.to_string(), &format!("{whole:#}"), &tempo.to_string()] {
+            let report = scan_traces(log);
+            assert!(report.summary.is_complete() && (filler == 0 || report.summary.counts.records > 2));
+            let [found] = &report.findings[..] else { panic!("{:?}", places(&report)) };
+            assert_eq!(found.subject.preview, "trace late, span s3");
+        }
+        assert_eq!(scan_traces(&lines).findings[0].line, filler + 4);
+    }
+}
+
+#[test]
+fn jaeger_spans_take_the_tags_of_a_process_that_comes_later() {
+    let tags = |tags: Value| -> Value {
+        tags.as_object()
+            .unwrap()
+            .iter()
+            .map(|(key, value)| json!({"key": key, "type": "string", "value": value}))
+            .collect()
+    };
+    let span = |id: u64, process, attributes| json!({"traceID": "t", "spanID": id.to_string(), "operationName": "step", "startTime": id, "processID": process, "tags": tags(attributes)});
+    let mut spans = vec![span(1, "p1", wipe()), span(2, "p2", wipe())];
+    spans.extend((3..900).map(|id| span(id, "p1", json!({"pad": "x".repeat(600)}))));
+    let processes =
+        json!({"p1": {"tags": tags(json!({"zone": "test"}))}, "p2": {"tags": tags(json!({"zone": "live"}))}});
+    let log = format!(r#"{{"data":[{{"traceID":"t","spans":{},"processes":{processes}}}]}}"#, json!(spans));
+    assert_eq!(places(&scan_traces(&log)), ["1 $.data[0].spans[1]"]);
+}
