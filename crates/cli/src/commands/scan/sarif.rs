@@ -142,9 +142,10 @@ fn notices(account: &Account) -> Vec<Notice> {
         (summary.problems, "Errors"),
         (summary.files_skipped, "Files not scanned"),
         (account.baselined, "Findings in the baseline, not listed"),
-        (account.no_traffic.len() as u64, "Files of a known kind with no message"),
+        (summary.files_without_traffic, "Files of a known kind with no message"),
         (account.not_applied.len() as u64, "Rules that read no kind of event that was met"),
         (counts.truncated, "Messages cut short, and scanned as far as possible"),
+        (counts.without_payload, "Messages logged without their payload"),
         (counts.unrecognised, "JSON objects of no known kind, not scanned"),
         (counts.noise_lines, "Lines with no JSON, not scanned"),
     ] {
