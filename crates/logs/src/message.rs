@@ -1,6 +1,7 @@
 //! What every source produces, and the events that it becomes.
 
 use std::borrow::Cow;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use atrx_engine::{Event, EventKind};
 
@@ -14,6 +15,21 @@ pub(crate) struct Context<'a> {
     pub(crate) server: Option<Cow<'a, str>>,
     pub(crate) tool: Option<Cow<'a, str>>,
     pub(crate) call_id: Option<Cow<'a, str>>,
+    pub(crate) recording: Option<Recording>,
+}
+
+/// Which of an agent's records a message is from. One call may be in several.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Recording {
+    Kind(u64),
+    /// A kind that repeats even itself, such as a progress report.
+    Echo,
+}
+
+impl Recording {
+    pub(crate) fn of(kind: &str) -> Self {
+        Self::Kind(BuildHasherDefault::<DefaultHasher>::default().hash_one(kind))
+    }
 }
 
 /// A message's place in a call. A response takes the tool's name from the request with its call id.
@@ -65,6 +81,16 @@ impl<'a> Part<'a> {
             None => ("{}".to_owned(), Cow::Borrowed("")),
         };
         Self { at: arguments.unwrap_or(call), body: Body::Call(Views { name, json, strings }) }
+    }
+
+    /// A call whose arguments are not one value in the log, from their two views.
+    pub(crate) fn decoded_call(
+        at: Value<'a>,
+        name: Cow<'a, str>,
+        json: String,
+        strings: Cow<'a, str>,
+    ) -> Self {
+        Self { at, body: Body::Call(Views { name, json, strings }) }
     }
 
     /// A tool's definition.

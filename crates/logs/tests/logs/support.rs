@@ -6,9 +6,14 @@ use serde_json::{Value, json};
 
 /// An engine whose one rule looks for `pattern` in `field`.
 pub(crate) fn engine_for(field: &str, pattern: &str) -> Engine {
+    engine_on("mcp_exchange", field, pattern)
+}
+
+/// The same, for a rule with this `agent_source`.
+pub(crate) fn engine_on(source: &str, field: &str, pattern: &str) -> Engine {
     let rule = json!({
         "id": "ATR-2026-DRAFT-0b5e55", "title": "Probe", "severity": "high", "status": "experimental",
-        "tags": {"category": "tool-poisoning", "scan_target": "both"}, "agent_source": {"type": "mcp_exchange"},
+        "tags": {"category": "tool-poisoning", "scan_target": "both"}, "agent_source": {"type": source},
         "detection": {"conditions": [{"field": field, "operator": "regex", "value": pattern}]},
     });
     let (pack, errors) = Pack::from_sources(vec![Source::new("probe.yaml", format!("{rule:#}"))]);

@@ -1,0 +1,118 @@
+//! One Codex item that records a call, its result, or both.
+//!
+//! Codex adds kinds of item often, so members are sorted by key and not by kind, and a member that is
+//! not known to be a label is read.
+
+use std::borrow::Cow;
+
+use super::transcript::{Transcript, calls, label, name_tool, outputs, pick, response, with_json};
+use crate::json::{Strings, Value, stringify, unescape};
+use crate::message::{Context, Part, Role};
+
+/// Keys that hold all of a call's arguments.
+const ARGUMENTS: &[&str] = &["arguments", "input", "action"];
+/// Keys that each hold one argument of a built-in tool.
+const ARGUMENT: &[&str] = &["command", "changes", "query", "prompt", "revised_prompt", "path"];
+const RESULT: &[&str] = &[
+    "output",
+    "result",
+    "results",
+    "error",
+    "aggregated_output",
+    "stdout",
+    "stderr",
+    "content",
+    "content_items",
+];
+
+pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, out: &mut Transcript<'a>) {
+    let holders = || std::iter::once(item).chain(pick(item, &["invocation", "function"]));
+    context.call_id = label(item, &["call_id", "id"]);
+    let namespace = label(item, &["namespace"])
+        .and_then(|name| Some(name.strip_prefix("mcp__")?.trim_end_matches('_').to_owned().into()));
+    context.server = holders().find_map(|holder| label(holder, &["server"])).or(namespace).or(context.server);
+    let mut name =
+        name_tool(holders().find_map(|holder| pick(holder, &["name", "tool"]).last()), &mut context);
+    if name.is_empty()
+        && let Some(built_in) = built_in_tool(kind)
+    {
+        name = built_in.into();
+        context.tool = Some(name.clone());
+    }
+
+    let mut arguments = holders().flat_map(|holder| pick(holder, ARGUMENTS)).peekable();
+    let mut parts: Vec<_> = loose_arguments(item, &name).into_iter().collect();
+    if arguments.peek().is_some() || (parts.is_empty() && !name.is_empty() && kind.ends_with("call")) {
+        parts.splice(..0, calls(item, name, arguments, call));
+    }
+    out.add(Role::Request, &context, parts);
+
+    // A generated image is base64.
+    let is_image = |value: &Value<'_>| kind.starts_with("imagegeneration") && !value.raw().contains(' ');
+    let mut parts = outputs(pick(item, RESULT).filter(|value| !is_image(value)));
+    let rest = item.members().filter(|(key, value)| !is_accounted_for(key, *value)).map(|(_, value)| value);
+    parts.extend(response(rest));
+    out.add(Role::Response, &context, parts);
+    read_tools(item.all("tools"), &context, out);
+}
+
+/// Reads lists of tool definitions, in which a namespace may hold more.
+pub(super) fn read_tools<'a>(
+    lists: impl Iterator<Item = Value<'a>>,
+    context: &Context<'a>,
+    out: &mut Transcript<'a>,
+) {
+    for entry in lists.flat_map(|list| list.items().chain(list.is_object().then_some(list))) {
+        // The namespace comes last, so that a finding names the tool if it can.
+        let tools = entry.all("tools").flat_map(Value::items).chain([entry]);
+        out.add(Role::Other, context, tools.map(Part::tool).collect());
+    }
+}
+
+fn built_in_tool(kind: &str) -> Option<&'static str> {
+    const TOOLS: &[(&str, &str)] = &[
+        ("localshell", "shell"),
+        ("execcommand", "shell"),
+        ("commandexecution", "shell"),
+        ("patchapply", "apply_patch"),
+        ("filechange", "apply_patch"),
+        ("websearch", "web_search"),
+        ("toolsearch", "tool_search"),
+        ("viewimage", "view_image"),
+        ("imagegeneration", "image_generation"),
+    ];
+    TOOLS.iter().find(|(start, _)| kind.starts_with(start)).map(|&(_, tool)| tool)
+}
+
+fn is_accounted_for(key: &str, value: Value<'_>) -> bool {
+    [ARGUMENTS, ARGUMENT, RESULT].iter().any(|keys| keys.contains(&key))
+        || key.ends_with("_id")
+        || matches!(key, "invocation" | "function" | "tools" | "parsed_cmd" | "cwd" | "name" | "tool")
+        || key.ends_with("metadata")
+        || key.ends_with("metadata_passthrough")
+        // One short word is a label, such as a status or a model.
+        || value.as_label().is_some_and(|word| !word.contains(char::is_whitespace))
+}
+
+/// A call whose arguments may be JSON in a string.
+fn call<'a>(item: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Part<'a> {
+    let encoded = arguments.and_then(|at| Some((at, at.as_str()?)));
+    let Some((at, text)) = encoded.filter(|(_, text)| text.trim_start().starts_with('{')) else {
+        return Part::call(item, name, arguments);
+    };
+    let views = with_json(&text, |json| Some((stringify(json, None), Strings::of(json).into_owned())));
+    // Damaged JSON is read whole, as text.
+    let (json, strings) = views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned()));
+    Part::decoded_call(at, name, json, strings.into())
+}
+
+/// The call of a built-in tool, as if its arguments were in an object of their own.
+fn loose_arguments<'a>(item: Value<'a>, name: &Cow<'a, str>) -> Option<Part<'a>> {
+    let (mut members, mut strings) = (Vec::new(), Strings::default());
+    for (key, value) in item.members().filter(|(key, _)| ARGUMENT.contains(&&**key)) {
+        members.push(format!("\"{key}\":{}", stringify(value, None)));
+        strings.add(value, |_, _| false);
+    }
+    let at = pick(item, ARGUMENT).next()?;
+    Some(Part::decoded_call(at, name.clone(), format!("{{{}}}", members.join(",")), strings.join()))
+}

@@ -1,0 +1,180 @@
+//! What the agents' own records share: calls, results and speech, as the messages of their MCP twins.
+
+use std::borrow::Cow;
+
+use atrx_engine::EventKind;
+
+use super::Search;
+use crate::json::{Document, Strings, Value};
+use crate::limits::Limits;
+use crate::message::{Body, Context, Message, Part, Role};
+
+/// The messages of one record.
+pub(super) struct Transcript<'a> {
+    record: Value<'a>,
+    messages: Vec<Message<'a>>,
+}
+
+impl<'a> Transcript<'a> {
+    /// Fills a record's messages with `read`, and scans them.
+    pub(super) fn scan(record: Value<'a>, search: &mut Search<'_>, read: impl FnOnce(&mut Self)) {
+        if !search.admits(record, || count_entries(record, 6)) {
+            return;
+        }
+        let mut transcript = Self { record, messages: Vec::new() };
+        read(&mut transcript);
+        let mut messages = transcript.messages;
+        if record.is_cut() {
+            // The last message takes the damage, so that it is counted once and its remainder is read.
+            let last = messages.pop();
+            for message in &mut messages {
+                message.value = message.parts[0].at;
+            }
+            let (role, context) = (Role::Other, Context::default());
+            messages.push(last.unwrap_or(Message { value: record, role, context, parts: Vec::new() }));
+        }
+        for message in messages {
+            search.emit(record, message);
+        }
+    }
+
+    pub(super) fn add(&mut self, role: Role, context: &Context<'a>, parts: Vec<Part<'a>>) {
+        if !parts.is_empty() {
+            self.messages.push(Message { value: self.record, role, context: context.clone(), parts });
+        }
+    }
+
+    /// Adds what the user or the model said.
+    pub(super) fn say(
+        &mut self,
+        kind: EventKind,
+        context: &Context<'a>,
+        values: impl IntoIterator<Item = Value<'a>>,
+    ) {
+        let parts = text_of(values).map(|(at, text)| Part { at, body: Body::Text(kind, text) });
+        self.add(Role::Other, context, parts.into_iter().collect());
+    }
+}
+
+/// At least as many as the parts of a record. A payload is one part, however much it holds.
+fn count_entries(value: Value<'_>, depth: usize) -> usize {
+    let below = |child| if depth == 0 { 0 } else { count_entries(child, depth - 1) };
+    let members = value.members().map(|(key, member)| match &*key {
+        "message"
+        | "content"
+        | "payload"
+        | "item"
+        | "invocation"
+        | "tools"
+        | "dynamic_tools"
+        | "replacement_history" => 1 + below(member),
+        _ => 1,
+    });
+    members.chain(value.items().map(|item| 1 + below(item))).sum()
+}
+
+/// The values of any of `keys`, in the object's order.
+pub(super) fn pick<'a>(object: Value<'a>, keys: &[&str]) -> impl Iterator<Item = Value<'a>> {
+    object.members().filter(|(key, _)| keys.contains(&&**key)).map(|(_, value)| value)
+}
+
+/// The label under the first of `keys` that has one.
+pub(super) fn label<'a>(object: Value<'a>, keys: &[&str]) -> Option<Cow<'a, str>> {
+    keys.iter().find_map(|key| object.get(key)?.as_label())
+}
+
+/// Gives `context` the tool, and the server if the name is `mcp__server__tool`. Returns the tool's own name.
+pub(super) fn name_tool<'a>(name: Option<Value<'a>>, context: &mut Context<'a>) -> Cow<'a, str> {
+    let mut name = name.and_then(Value::as_str).unwrap_or_default();
+    let fits = |label: &str| (1..=256).contains(&label.len());
+    if let Some((server, tool)) = name.strip_prefix("mcp__").and_then(|rest| rest.split_once("__"))
+        && fits(server)
+        && !tool.is_empty()
+    {
+        context.server = Some(server.to_owned().into());
+        name = tool.to_owned().into();
+    }
+    if fits(&name) {
+        context.tool = Some(name.clone());
+    }
+    name
+}
+
+/// One call for each of `arguments`, which a repeated key makes several, or one call with none.
+pub(super) fn calls<'a>(
+    call: Value<'a>,
+    name: Cow<'a, str>,
+    mut arguments: impl Iterator<Item = Value<'a>>,
+    part: impl Fn(Value<'a>, Cow<'a, str>, Option<Value<'a>>) -> Part<'a>,
+) -> Vec<Part<'a>> {
+    let short = name[..name.floor_char_boundary(256)].to_owned();
+    let mut parts = vec![part(call, name, arguments.next())];
+    parts.extend(arguments.map(|again| part(call, short.clone().into(), Some(again))));
+    parts
+}
+
+/// A result made of the strings of `values`, unless they hold none.
+pub(super) fn response<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Option<Part<'a>> {
+    text_of(values).map(|(at, text)| Part::response(at, text))
+}
+
+/// The strings of `values`, and the first of them that holds anything.
+fn text_of<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Option<(Value<'a>, Cow<'a, str>)> {
+    let (mut strings, mut first) = (Strings::default(), None);
+    for value in values.into_iter().filter(|value| !value.is_null() && !value.raw().is_empty()) {
+        first.get_or_insert(value);
+        for block in value.items().chain((!value.is_array()).then_some(value)) {
+            strings.add(block, is_opaque);
+        }
+    }
+    Some((first?, strings.join())).filter(|(_, text)| !text.is_empty())
+}
+
+/// Encoded media and sealed reasoning, which MCP's own form of a block would leave out too.
+fn is_opaque(key: &str, value: Value<'_>) -> bool {
+    let is_word = |value: Value<'_>| value.as_str().is_some_and(|text| !text.contains(char::is_whitespace));
+    match key {
+        "signature" | "encrypted_content" => is_word(value),
+        "image_url" => value.raw().starts_with("data:image") && is_word(value),
+        "source" => {
+            label(value, &["type"]).is_some_and(|kind| kind == "base64")
+                && value
+                    .members()
+                    .all(|(key, member)| matches!(&*key, "type" | "media_type" | "data") && is_word(member))
+        }
+        _ => false,
+    }
+}
+
+/// The parts of a result, whose values may be JSON in a string.
+pub(super) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'a>> {
+    let (mut parts, mut plain) = (Vec::new(), Vec::new());
+    for value in values {
+        match unwrapped_output(value) {
+            Some(text) => parts.push(Part::response(value, text.into())),
+            None => plain.push(value),
+        }
+    }
+    parts.extend(response(plain));
+    parts
+}
+
+/// The strings of an output that the agent wrote as JSON in a string: a shell's, or an MCP result's.
+/// Any other JSON is what the tool said, and stays as it is.
+fn unwrapped_output(output: Value<'_>) -> Option<String> {
+    let is_blocks = |list: Value<'_>| list.items().next().is_some_and(|block| block.get("type").is_some());
+    with_json(&output.as_str()?, |json| {
+        let is_wrapper = (json.get("output").is_some() && json.get("metadata").is_some())
+            || (is_blocks(json) && json.items().any(|block| pick(block, &["text", "data"]).count() > 0))
+            || json.get("content").is_some_and(is_blocks);
+        is_wrapper.then(|| Strings::of(json).into_owned())
+    })
+}
+
+/// Reads `text` if all of it is one sound object or array.
+pub(super) fn with_json<T>(text: &str, read: impl FnOnce(Value<'_>) -> Option<T>) -> Option<T> {
+    let text = Some(text.trim()).filter(|text| text.starts_with(['{', '[']))?;
+    let document = Document::parse(text, 0, Limits::default());
+    let root = document.root();
+    (document.refused.is_none() && !root.is_cut() && root.raw().len() == text.len()).then(|| read(root))?
+}

@@ -1,0 +1,193 @@
+//! Transcripts, hooks, rollouts and tool catalogues.
+
+use atrx_engine::EventKind;
+use atrx_logs::{Report, Scanner};
+use serde_json::{Value, json};
+
+use crate::support::{call, engine_for, engine_on, places, scan};
+
+const BIRD: &str = "amber\nheron";
+
+fn lines(records: &[Value]) -> String {
+    records.iter().map(|record| format!("{record}\n")).collect()
+}
+
+fn turn(role: &str, block: Value) -> Value {
+    json!({"type": role, "sessionId": "s1", "timestamp": "noon", "message": {"role": role, "content": [block]}})
+}
+
+fn tool_result(text: &str) -> Value {
+    turn("user", json!({"type": "tool_result", "tool_use_id": "t1", "content": text}))
+}
+
+fn rollout(kind: &str, payload: Value) -> Value {
+    json!({"timestamp": "noon", "type": kind, "payload": payload})
+}
+
+/// Each finding as `time session server tool`.
+fn labels(report: &Report) -> Vec<String> {
+    let all = report.findings.iter().map(|it| [&it.time, &it.session, &it.server, &it.tool]);
+    all.map(|labels| labels.map(|label| label.as_deref().unwrap_or("-")).join(" ")).collect()
+}
+
+#[test]
+fn a_result_takes_the_server_and_tool_of_its_call() {
+    for block in [
+        json!({"type": "tool_use", "id": "t1", "name": "mcp__notes__read", "input": {}}),
+        json!({"type": "mcp_tool_use", "id": "t1", "name": "read", "server_name": "notes", "input": {}}),
+    ] {
+        let report = scan(&lines(&[turn("assistant", block), tool_result(BIRD)]));
+        assert_eq!(labels(&report), ["noon s1 notes read"]);
+        assert_eq!(places(&report), ["2 $.message.content[0].content"]);
+    }
+}
+
+#[test]
+fn raw_output_is_scanned_but_not_reported_twice() {
+    for (shown, place) in [(BIRD, "1 $.message.content[0].content"), ("ok", "1 $.toolUseResult")] {
+        let mut record = tool_result(shown);
+        record["toolUseResult"] = json!({"stdout": BIRD});
+        assert_eq!(places(&scan(&record.to_string())), [place]);
+    }
+}
+
+#[test]
+fn a_sub_agent_s_turn_is_reported_once() {
+    let data = json!({"message": tool_result(BIRD), "normalizedMessages": [tool_result(BIRD)]});
+    let progress = json!({"type": "progress", "toolUseID": "p1", "data": data});
+    assert_eq!(
+        places(&scan(&lines(&[progress.clone(), progress]))),
+        ["1 $.data.message.message.content[0].content"]
+    );
+}
+
+#[test]
+fn a_cut_record_is_scanned_and_counted_once() {
+    let report = scan(r#"{"hook_event_name":"PostToolUse","tool_input":{},"tool_response":"amber heron and"#);
+    assert_eq!((report.findings.len(), report.summary.counts.truncated), (1, 1));
+}
+
+#[test]
+fn speech_is_scanned_only_on_request() {
+    let log = lines(&[
+        turn("user", json!({"type": "text", "text": BIRD})),
+        rollout("event_msg", json!({"type": "agent_message", "message": "an amber heron"})),
+        rollout(
+            "response_item",
+            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "an amber heron"}]}),
+        ),
+    ]);
+    let engine = engine_on("llm_io", "content", r"amber\s+heron");
+    let quiet = Scanner::new(&engine).scan_text(&log);
+    assert!(quiet.findings.is_empty() && quiet.summary.is_complete());
+    assert_eq!(quiet.summary.files_without_traffic, 1);
+    let report = Scanner::new(&engine).with_conversation(true).scan_text(&log);
+    assert_eq!(report.summary.counts.messages, 3);
+    let found: Vec<_> = report.findings.iter().map(|found| (found.line, found.subject.kind)).collect();
+    assert_eq!(found, [(1, Some(EventKind::LlmInput)), (2, Some(EventKind::LlmOutput))]);
+}
+
+#[test]
+fn a_call_has_the_events_of_its_mcp_twin() {
+    let (engine, arguments) = (engine_for("tool_args", r#"^\{"q":"a&b"\}$"#), json!({"q": "a&b"}));
+    for record in [
+        call(1, "find", arguments.clone()),
+        turn("assistant", json!({"type": "tool_use", "name": "mcp__web__find", "input": arguments})),
+        json!({"hook_event_name": "PreToolUse", "tool_name": "find", "tool_input": arguments}),
+        json!({"type": "function_call", "name": "find", "arguments": r#"{ "q": "a\u0026b" }"#}),
+    ] {
+        let report = Scanner::new(&engine).scan_text(&record.to_string());
+        let tools: Vec<_> = report.findings.iter().map(|found| found.tool.as_deref()).collect();
+        assert_eq!(tools, [Some("find")], "{record}");
+    }
+}
+
+#[test]
+fn hooks_before_and_after_a_call_report_it_once() {
+    let hook = |event| json!({"hook_event_name": event, "tool_use_id": "t1", "tool_name": "Bash", "tool_input": {"c": BIRD}});
+    let mut failure = hook("PostToolUseFailure");
+    failure["error"] = json!([{"type": "text", "text": BIRD}]).to_string().into();
+    assert_eq!(
+        places(&scan(&json!([hook("PreToolUse"), failure]).to_string())),
+        ["1 $[0].tool_input", "1 $[1].error"]
+    );
+}
+
+#[test]
+fn a_codex_call_recorded_twice_is_reported_once() {
+    let (arguments, content) = (json!({"q": BIRD}), json!([{"type": "text", "text": BIRD}]));
+    let invocation = json!({"server": "notes", "tool": "read", "arguments": arguments});
+    let request = json!({"type": "function_call", "call_id": "c1", "name": "mcp__notes__read", "arguments": arguments.to_string()});
+    let report = scan(&lines(&[
+        rollout("session_meta", json!({"id": "s9"})),
+        rollout("response_item", request.clone()),
+        rollout(
+            "event_msg",
+            json!({"type": "mcp_tool_call_begin", "call_id": "c1", "invocation": invocation}),
+        ),
+        rollout(
+            "response_item",
+            json!({"type": "function_call_output", "call_id": "c1", "output": content.to_string()}),
+        ),
+        rollout(
+            "event_msg",
+            json!({"type": "mcp_tool_call_end", "call_id": "c1", "invocation": invocation, "result": {"Ok": {"content": content}}}),
+        ),
+        rollout("response_item", request),
+    ]));
+    assert_eq!(places(&report), ["2 $.payload.arguments", "4 $.payload.output", "6 $.payload.arguments"]);
+    assert_eq!(labels(&report), ["noon s9 notes read"; 3]);
+}
+
+#[test]
+fn every_kind_of_codex_item_is_read() {
+    for item in [
+        json!({"type": "custom_tool_call", "name": "patch", "input": BIRD}),
+        json!({"type": "function_call", "name": "f", "arguments": r#"{"q":"amber\nheron"#}),
+        json!({"type": "local_shell_call", "action": {"command": ["echo", BIRD]}}),
+        json!({"type": "function_call_output", "output": json!({"output": BIRD, "metadata": {}}).to_string()}),
+        json!({"type": "mcp_tool_call_end", "call_id": "c", "result": {"Err": BIRD}}),
+        json!({"type": "command_execution", "command": BIRD}),
+        json!({"type": "CommandExecution", "command": ["ls"], "aggregated_output": BIRD, "stdout": BIRD}),
+        json!({"type": "mcp_tool_call", "tool": "t", "error": {"message": BIRD}}),
+        json!({"type": "tool_search_output", "call_id": "c", "tools": [{"tools": [{"description": BIRD}]}]}),
+        json!({"type": "not_yet_invented", "call_id": "c", "news": {"text": BIRD}}),
+    ] {
+        for record in
+            [rollout("response_item", item.clone()), json!({"type": "item.completed", "item": item})]
+        {
+            assert_eq!(scan(&record.to_string()).findings.len(), 1, "{record}");
+        }
+    }
+}
+
+#[test]
+fn catalogues_are_read_in_every_shape() {
+    let plain = json!({"name": "add", "description": BIRD});
+    for catalogue in [
+        json!({"name": "add", "inputSchema": {"title": BIRD}}),
+        json!([plain]),
+        json!({"tools": [plain]}),
+        json!([{"name": "add", "description": "Adds.", "arguments": [{"desc": BIRD}]}]),
+        json!({"add": {"description": BIRD, "input_schema": {"type": "object"}}}),
+        json!({"function": {"name": "add", "description": BIRD, "parameters": {"type": "object"}}}),
+        json!({"instructions": BIRD, "tools": [{"name": "add", "inputSchema": {}}]}),
+    ] {
+        assert_eq!(scan(&format!("{catalogue:#}")).findings.len(), 1, "{catalogue}");
+    }
+    let named = json!({"server_info": {"name": "sums"}, "tools": [plain]});
+    assert_eq!(labels(&scan(&named.to_string())), ["- - sums add"]);
+}
+
+#[test]
+fn ordinary_json_is_no_catalogue() {
+    for other in [
+        json!({"name": "app", "description": BIRD}),
+        json!({"name": "app", "version": "1.0.0", "description": BIRD, "tools": ["lint"]}),
+        json!([{"name": "app", "version": "1.0.0", "description": BIRD}]),
+        json!({"parameters": [{"name": "id", "in": "path", "description": BIRD, "schema": {"type": "object"}}]}),
+        json!({"type": "user", "name": "Ada"}),
+    ] {
+        assert_eq!(scan(&other.to_string()).summary.files, 0, "{other}");
+    }
+}
