@@ -26,7 +26,7 @@ fn write_inputs(account: &Account, out: &mut Output) -> io::Result<()> {
     };
     writeln!(out, "Scanned {scanned} in {}.", total(summary.files, "file"))?;
     if !account.no_traffic.is_empty() {
-        let (number, files) = (words::count(account.no_traffic.len(), "file"), &account.no_traffic);
+        let (number, files) = (total(summary.files_without_traffic, "file"), &account.no_traffic);
         writeln!(out, "  {number} with no tool traffic: {}", safe::printable(&words::list(files, 3)))?;
         if !account.reads_conversation {
             writeln!(out, "    --conversation scans what the user and the assistant wrote")?;

@@ -82,12 +82,11 @@ impl Group {
         }
         let mut shown: Vec<_> = self.novel.iter().chain(&self.repeats).take(examples).collect();
         shown.sort_by_key(|(place, _)| place);
-        let mut said = title.clone();
-        for (_, finding) in &shown {
+        for (index, (_, finding)) in shown.iter().enumerate() {
+            // Only a trace rule's message tells more of each finding than the lines below do.
             let text = finding.text();
-            if text != said {
-                writeln!(out, "  {dim}{}{dim:#}", safe::shortened(&text, 400))?;
-                said = text;
+            if (index == 0 || !finding.details.is_empty()) && text != *title {
+                writeln!(out, "  {dim}The rule says: {}{dim:#}", safe::shortened(&text, 400))?;
             }
             let (file, line) = (safe::printable(&finding.file), finding.line);
             writeln!(out, "  {file}:{line}  {dim}{}{dim:#}", whereabouts(finding))?;

@@ -70,7 +70,7 @@ impl Account {
 
     pub(super) fn add_file(&mut self, report: &FileReport) {
         let counts = report.counts;
-        if counts.recognised > 0 && counts.messages + counts.refused == 0 && self.no_traffic.len() < LISTED {
+        if counts.recognised > 0 && counts.messages == 0 && self.no_traffic.len() < LISTED {
             self.no_traffic.push(report.file.to_string());
         }
         if let Some(skip) = report.skipped.filter(|_| self.skipped.len() < LISTED) {
