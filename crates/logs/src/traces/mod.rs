@@ -18,6 +18,9 @@ use crate::finding::Finding;
 /// What a map's entry and its allocations take besides their text.
 const OVERHEAD: usize = 192;
 
+/// What a span of the longest trace is charged besides, since a trace is unpacked to be judged.
+const UNPACKED: usize = 1024;
+
 /// A group's number, and a process id in it. Jaeger writes its processes after their spans.
 type ResourceKey = (u64, String);
 
@@ -34,6 +37,7 @@ pub(crate) struct Traces {
     /// The resource of the span whose messages are arriving.
     current: Option<ResourceKey>,
     bytes: usize,
+    longest: usize,
     is_full: bool,
     is_export: bool,
     incidental: u64,
@@ -49,17 +53,16 @@ impl Traces {
                 (self.is_export, self.current) = (true, Some(key.clone()));
                 let (trace, mut span) = span?;
                 span.order = self.bytes;
-                if self.bytes > limit {
+                if self.bytes + self.longest * UNPACKED > limit {
                     self.spans.entry(trace).and_modify(|spans| *spans = None);
                     return (!std::mem::replace(&mut self.is_full, true)).then_some(span.line);
                 }
                 self.bytes += span.bytes() + trace.len() + key.1.len() + OVERHEAD;
                 self.group_is_used = true;
-                self.spans
-                    .entry(trace)
-                    .or_insert_with(|| Some(Vec::with_capacity(1)))
-                    .as_mut()?
-                    .push((*span, key));
+                let spans =
+                    self.spans.entry(trace).or_insert_with(|| Some(Vec::with_capacity(1))).as_mut()?;
+                spans.push((*span, key));
+                self.longest = self.longest.max(spans.len());
             }
             Note::Leave { incidental } => {
                 (self.current, self.incidental) = (None, self.incidental + incidental)
@@ -154,7 +157,7 @@ mod tests {
                 attributes: format!("{{}}{:1000}", "").into(),
             };
             traces
-                .add(Note::Enter { process: String::new(), span: Some((trace.into(), Box::new(span))) }, 2000)
+                .add(Note::Enter { process: String::new(), span: Some((trace.into(), Box::new(span))) }, 3000)
         });
         assert_eq!(reported, [None, None, Some(3), None]);
         assert_eq!(traces.drain().map(|(id, ..)| id).collect::<Vec<_>>(), ["whole"]);
