@@ -148,4 +148,7 @@ fn a_transcript_with_no_tool_traffic_is_named() {
     let project = project().with("chat.jsonl", turn.to_string());
     project.run("scan chat.jsonl --fail-on low").exits(0).says("no tool traffic: chat.jsonl");
     project.run("scan chat.jsonl --fail-on low --conversation").exits(1);
+    let spans = json!({"resourceSpans": [{"scopeSpans": [{"spans": [{"traceId": "a", "spanId": "b"}]}]}]});
+    let ran = project.with("spans.json", spans.to_string()).run("scan spans.json chat.jsonl --json");
+    assert_eq!(ran.json()["summary"]["no_traffic"], json!(["chat.jsonl"]));
 }

@@ -43,6 +43,8 @@ pub(super) struct Account {
     pub(super) baseline_unmatched: u64,
     /// Matches in Markdown code that were reported on request.
     pub(super) suppressed: u64,
+    /// The input that ended last.
+    pub(super) latest_file: String,
     pub(super) is_redacted: bool,
     pub(super) reads_conversation: bool,
     pub(super) problems: Vec<Problem>,
@@ -62,6 +64,17 @@ impl Account {
         }
     }
 
+    /// Takes the totals so far, which follow each input's end.
+    pub(super) fn set_summary(&mut self, summary: Summary) {
+        if summary.files_without_traffic > self.summary.files_without_traffic
+            && self.no_traffic.len() < LISTED
+        {
+            self.no_traffic.push(self.latest_file.clone());
+        }
+        self.summary = summary;
+        self.summary.findings -= self.baselined;
+    }
+
     pub(super) fn add_problem(&mut self, problem: Problem) {
         if self.problems.len() < LISTED {
             self.problems.push(problem);
@@ -69,10 +82,7 @@ impl Account {
     }
 
     pub(super) fn add_file(&mut self, report: &FileReport) {
-        let counts = report.counts;
-        if counts.recognised > 0 && counts.messages == 0 && self.no_traffic.len() < LISTED {
-            self.no_traffic.push(report.file.to_string());
-        }
+        self.latest_file = report.file.to_string();
         if let Some(skip) = report.skipped.filter(|_| self.skipped.len() < LISTED) {
             self.skipped.push((report.file.to_string(), skip));
         }

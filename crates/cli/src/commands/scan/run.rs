@@ -35,8 +35,7 @@ impl Run {
             Update::Problem(problem) => self.problem(problem),
             Update::File(report) => self.account.add_file(&report),
             Update::Progress(summary) => {
-                self.account.summary = summary;
-                self.account.summary.findings -= self.account.baselined;
+                self.account.set_summary(summary);
                 self.out.flush()?;
                 self.progress.iter().for_each(|progress| progress.show(&self.account.summary));
             }
