@@ -35,6 +35,8 @@ impl<'t> Document<'t> {
             }
             match (byte, expect) {
                 (b' ' | b'\n' | b'\r' | b'\t', _) => at += 1,
+                // A no-break space, as in a log that was pasted from a web page.
+                (0xC2, _) if bytes.get(at + 1) == Some(&0xA0) => at += 2,
                 (b'"', Expect::Key | Expect::Value) => {
                     let end = string_end(bytes, at + 1);
                     let kind = if expect == Expect::Key { Kind::Key } else { Kind::String };

@@ -30,13 +30,14 @@ fn a_log_saved_another_way_gives_the_same_findings() {
     let pretty: String = messages.iter().map(|message| format!("{message:#}\n")).collect();
     let wide = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
     let (marked, (head, tail)) = (format!("\u{feff}{log}"), log.split_at(30));
-    let ways: [Vec<u8>; 15] = [
+    let ways: [Vec<u8>; 16] = [
         log.clone().into(),
         marked.clone().into(),
         log.replace('\n', "\r\n").into(),
         log.replace('\n', "\r").into(),
         format!("\n{}", log.replace('\n', "\n \n\n")).into(),
         log.trim_end().into(),
+        log.replace("\":", "\":\u{a0}").into(),
         pretty.replace('\n', "\r\n").into(),
         wide(&marked, u16::to_le_bytes),
         wide(&log, u16::to_be_bytes),
