@@ -8,6 +8,12 @@ use crate::finding::{Finding, hexadecimal};
 /// How many matches in a document are looked for. Past them, all the rest of it is hashed.
 const MATCHES: usize = 16;
 
+/// The shortest run of base64 that the engine decodes.
+const ENCODED_BYTES: usize = 32;
+
+/// How many runs of base64 in a document are tried with the rule. Later ones are all hashed.
+const ENCODED_RUNS: usize = 64;
+
 struct Fingerprint(Sha256);
 
 impl Fingerprint {
@@ -45,6 +51,13 @@ pub(crate) fn of_message(finding: &Finding, event: &Event<'_>) -> String {
 /// Covers each line that the rule matches, so that a second attack below a known one changes it.
 pub(crate) fn of_document(finding: &Finding, engine: &Engine, document: &str) -> String {
     let mut fingerprint = Fingerprint::new(finding);
+    // The engine explains a plain match in preference to an encoded one, so the search below can pass these.
+    let runs = document.split(|c: char| !(c.is_ascii_alphanumeric() || c == '+' || c == '/'));
+    for (tried, run) in runs.filter(|run| run.len() >= ENCODED_BYTES).enumerate() {
+        if tried >= ENCODED_RUNS || engine.explain(&finding.rule, &Event::skill(run)).decoded.is_some() {
+            fingerprint.add(run);
+        }
+    }
     let mut rest = document;
     for found in 0..MATCHES {
         let explanation = engine.explain(&finding.rule, &Event::skill(rest));
