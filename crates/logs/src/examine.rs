@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use atrx_engine::{Engine, Evaluation, Event, Rule};
+use atrx_engine::{Engine, Evaluation, Event};
 use memchr::memchr_iter;
 
 use crate::feed::{Batch, Ending, Work};
@@ -11,7 +11,7 @@ use crate::fingerprint;
 use crate::limits::{Limit, Limits};
 use crate::message::Message;
 use crate::pairing::Turn;
-use crate::reach::{self, Reach};
+use crate::reach::Reach;
 use crate::report::{Cause, Counts};
 use crate::sources::otel::Telemetry;
 use crate::sources::{Place, Search, Sink};
@@ -20,7 +20,7 @@ use crate::traces::{Needs, Note};
 
 mod traces;
 
-pub(crate) use traces::judge_traces;
+pub(crate) use traces::Judged;
 
 /// What came of a batch.
 pub(crate) struct Examined {
@@ -60,7 +60,6 @@ pub(crate) fn examine(
         messages: 0,
         needs: None,
         reach: Reach::default(),
-        trace_rule: reach::trace_rule(engine),
     };
     match work {
         Work::Skill(document) if document.trim().is_empty() => {}
@@ -94,13 +93,12 @@ struct Examiner<'e> {
     /// Worked out when the first span is seen.
     needs: Option<Needs>,
     reach: Reach,
-    trace_rule: Option<&'e Rule>,
 }
 
 impl Examiner<'_> {
     fn skill(&mut self, document: &str) {
         let event = Event::skill(document);
-        self.reach.add(&event, self.engine, None);
+        self.reach.add_skill();
         let evaluation = self.engine.evaluate(&event);
         self.undecided(&evaluation, || 1);
         let (mut findings, mut subject) = (Vec::new(), None);
@@ -130,28 +128,14 @@ impl Examiner<'_> {
         excerpt: Option<Excerpt>,
         line: u64,
     ) -> Finding {
-        let rule =
-            self.engine.pack().get(&found.rule.id).expect("the engine reports the rules of its own pack");
         Finding {
-            rule: rule.clone(),
-            file: self.file.clone(),
-            line,
             message: self.messages,
-            path: None,
-            matched_at: self.started.clone(),
-            time: None,
-            session: None,
-            server: None,
-            tool: None,
-            call_id: None,
-            subject: subject.clone(),
             matched_conditions: found.matches.into_iter().map(|each| each.condition).collect(),
             excerpt,
             confidence: found.confidence,
             suppressed: found.suppressed,
             details: found.details,
-            fingerprint: String::new(),
-            is_redacted: false,
+            ..Finding::new(self.engine, &found.rule.id, (&self.file, line), self.started, subject.clone())
         }
     }
 }
@@ -163,7 +147,7 @@ impl Sink for Examiner<'_> {
             part.events(|event| events.push(event));
             parts.resize(events.len(), part);
         }
-        events.iter().for_each(|event| self.reach.add(event, self.engine, self.trace_rule));
+        events.iter().for_each(|event| self.reach.add(event));
         let evaluation = self.engine.evaluate_all(&events);
         self.undecided(&evaluation, || place.line(message.value.offset()));
         // An event is hashed when it first has a finding.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_engine::{Event, EventKind, Rule};
+use atrx_engine::{Engine, Event, EventKind, Rule};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -55,6 +55,37 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// A finding of the rule with this id, with nothing yet of what matched.
+    pub(crate) fn new(
+        engine: &Engine,
+        rule: &str,
+        (file, line): (&Arc<str>, u64),
+        started: &Arc<str>,
+        subject: Arc<Subject>,
+    ) -> Self {
+        Self {
+            rule: engine.pack().get(rule).expect("the engine reports the rules of its own pack").clone(),
+            file: file.clone(),
+            line,
+            message: 0,
+            path: None,
+            matched_at: started.clone(),
+            time: None,
+            session: None,
+            server: None,
+            tool: None,
+            call_id: None,
+            subject,
+            matched_conditions: Vec::new(),
+            excerpt: None,
+            confidence: 0.0,
+            suppressed: false,
+            details: Vec::new(),
+            fingerprint: String::new(),
+            is_redacted: false,
+        }
+    }
+
     /// The rule's `message_template` filled in, or else its title. It holds scanned text: escape it.
     pub fn text(&self) -> String {
         let template = self.rule.message_template.as_deref().filter(|template| !template.trim().is_empty());

@@ -35,7 +35,7 @@ impl Limits {
         64 * self.bytes().max(Self::default().record_bytes) as u64
     }
 
-    /// The most that is kept of one file's spans for trace rules.
+    /// The most memory that one trace may take.
     pub(crate) fn trace_bytes(self) -> usize {
         self.bytes().max(Self::default().record_bytes).saturating_mul(2)
     }

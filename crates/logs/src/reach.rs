@@ -2,23 +2,25 @@
 
 use std::ops::BitOrAssign;
 
-use atrx_engine::{ConditionReport, Engine, Event, EventKind, Method, Rule};
+use atrx_engine::{Engine, Event, EventKind, Method, Rule};
 
-/// One bit for each kind of event, and one for traces.
+/// One bit for each kind of event, one for traces and one for skill documents.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Reach(u16);
 
 impl Reach {
     const TRACE: u16 = 1 << EventKind::ALL.len();
+    const SKILL: u16 = Self::TRACE << 1;
 
-    /// Notes `event`. `trace_rule` is any trace rule of the pack; with none, traces don't matter.
-    pub(crate) fn add(&mut self, event: &Event<'_>, engine: &Engine, trace_rule: Option<&Rule>) {
+    pub(crate) fn add(&mut self, event: &Event<'_>) {
         self.0 |= 1 << event.kind() as u16;
-        if let Some(rule) = trace_rule.filter(|_| self.0 & Self::TRACE == 0)
-            && !engine.explain(rule, event).conditions.contains(&ConditionReport::EmptyField)
-        {
-            self.0 |= Self::TRACE;
+        if event.has_trace() {
+            self.add_trace();
         }
+    }
+
+    pub(crate) fn add_skill(&mut self) {
+        self.0 |= Self::SKILL;
     }
 
     /// Notes a span that is kept for trace rules.
@@ -30,7 +32,10 @@ impl Reach {
         if rule.method == Method::Trace {
             return self.0 & Self::TRACE != 0 && engine.applies(rule, EventKind::McpExchange);
         }
-        EventKind::ALL.into_iter().any(|kind| self.0 >> kind as u16 & 1 == 1 && engine.applies(rule, kind))
+        let in_skills = self.0 & Self::SKILL != 0 && rule.can_fire_in_skills();
+        let mut kinds = EventKind::ALL.into_iter();
+        // Skill documents take rules of any source, so one kind shows that the options let the rule run.
+        kinds.any(|kind| (in_skills || self.0 >> kind as u16 & 1 == 1) && engine.applies(rule, kind))
     }
 }
 
@@ -38,9 +43,4 @@ impl BitOrAssign for Reach {
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
     }
-}
-
-pub(crate) fn trace_rule(engine: &Engine) -> Option<&Rule> {
-    let mut rules = engine.pack().rules().iter().map(AsRef::as_ref);
-    rules.find(|rule: &&Rule| rule.method == Method::Trace && rule.unevaluable().is_none())
 }

@@ -101,8 +101,10 @@ pub enum Cause {
     Malformed(String),
     /// The rule with this id ran out of budget on a message.
     Undecided(String),
-    /// What trace rules need of the file's spans takes more than this many bytes.
+    /// What trace rules need of one trace takes more than this many bytes.
     TooManySpans(usize),
+    /// Spans could not be kept in a temporary file, so trace rules did not run.
+    SpansNotKept(String),
 }
 
 impl Cause {
@@ -119,7 +121,10 @@ impl Cause {
             Self::Skipped(_) => "scan a capture with whole messages in it, or use scan-skill for a document",
             Self::Refused(_) => "look at this record yourself, or divide it; the other records were scanned",
             Self::Malformed(_) => "correct it in the log; the rest of the message was scanned",
-            Self::TooManySpans(_) => "divide the export by trace, or raise the limit on a record's size",
+            Self::TooManySpans(_) => "raise the limit on a record's size; the other traces were judged",
+            Self::SpansNotKept(_) => {
+                "set TMPDIR to a writable folder with room, or divide the export by trace"
+            }
             Self::Undecided(_) => "look at this message yourself, or simplify the rule's pattern",
         }
     }
@@ -136,9 +141,12 @@ impl fmt::Display for Cause {
             Self::Malformed(what) => write!(f, "cannot read {what}"),
             Self::TooManySpans(bytes) => write!(
                 f,
-                "spans take more than {} MiB, so trace rules did not run on traces with a span from here on",
+                "this span's trace takes more than {} MiB, so trace rules did not run on it",
                 bytes >> 20
             ),
+            Self::SpansNotKept(why) => {
+                write!(f, "trace rules did not run: cannot keep spans in a temporary file: {why}")
+            }
             Self::Undecided(rule) => write!(f, "{rule} ran out of budget, so it may or may not match"),
         }
     }
@@ -253,7 +261,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Whether the scan met a kind of event that `rule` reads. A skill document counts for all but trace rules.
+    /// Whether the scan met a kind of event that `rule` reads. A skill document counts if it could fire there.
     pub fn has_applied(&self, engine: &Engine, rule: &Rule) -> bool {
         self.counts.reach.includes(engine, rule)
     }

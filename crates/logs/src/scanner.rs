@@ -7,8 +7,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use atrx_engine::Engine;
 
-use crate::examine::{Examined, Item, examine, judge_traces};
+use crate::examine::{Examined, Item, Judged, examine};
 use crate::feed::{Ending, Feed};
+use crate::finding::Finding;
 use crate::input::{Input, Wanted};
 use crate::limits::Limits;
 use crate::pairing::Calls;
@@ -139,13 +140,35 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<'_, F> {
         self.input.counts += counts;
         self.take(&file, items, earlier)?;
         if let Some(ending) = ending {
-            let (items, reported) =
-                judge_traces(self.scanner.engine, &self.started, &file, &mut self.input.traces);
-            self.take(&file, items, earlier + counts.messages + counts.skills)?;
-            self.traces_reported += reported;
-            self.end_input(file, ending)?;
+            let has_trace_findings = self.judge_traces(&file, earlier + counts.messages + counts.skills)?;
+            self.end_input(file, ending, has_trace_findings)?;
         }
         (self.deliver)(Update::Progress(self.summary))
+    }
+
+    /// Runs trace rules on the input, and returns whether any fired.
+    fn judge_traces(&mut self, file: &Arc<str>, earlier: u64) -> Result<bool, E> {
+        let (Scanner { engine, limits, .. }, started) = (self.scanner, self.started.clone());
+        let mut judged = Judged::of(engine, &mut self.input.traces, limits.trace_bytes());
+        let mut problems = std::mem::take(&mut judged.problems);
+        for finding in judged.findings(engine, &started, file) {
+            match finding {
+                Ok(finding) => self.finding(finding, earlier)?,
+                Err(error) => {
+                    problems.push((None, Cause::SpansNotKept(error.to_string())));
+                    break;
+                }
+            }
+        }
+        problems.into_iter().try_for_each(|(line, cause)| self.problem(file, line, cause))?;
+        self.traces_reported += judged.reported;
+        Ok(judged.reported > 0)
+    }
+
+    fn finding(&mut self, mut finding: Finding, earlier: u64) -> Result<(), E> {
+        finding.message += earlier;
+        self.summary.findings += u64::from(!finding.suppressed);
+        (self.deliver)(Update::Finding(Box::new(finding)))
     }
 
     /// Delivers items whose messages are numbered from `earlier`.
@@ -153,19 +176,12 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<'_, F> {
         for item in items {
             match item {
                 Item::Problem { line, cause } => self.problem(file, Some(line), cause)?,
-                Item::Note(note) => {
-                    let limit = self.scanner.limits.trace_bytes();
-                    if let Some(line) = self.input.traces.add(note, limit) {
-                        self.problem(file, Some(line), Cause::TooManySpans(limit))?;
-                    }
-                }
+                Item::Note(note) => self.input.traces.add(note),
                 Item::Message { turn, mut findings } => {
                     self.input.calls.settle(turn, &mut findings);
                     for mut finding in findings {
                         self.input.traces.label(&mut finding);
-                        finding.message += earlier;
-                        self.summary.findings += u64::from(!finding.suppressed);
-                        (self.deliver)(Update::Finding(Box::new(finding)))?;
+                        self.finding(finding, earlier)?;
                     }
                 }
             }
@@ -179,10 +195,10 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<'_, F> {
         (self.deliver)(Update::Problem(Problem { file: file.clone(), line, cause }))
     }
 
-    fn end_input(&mut self, file: Arc<str>, ending: Ending) -> Result<(), E> {
+    fn end_input(&mut self, file: Arc<str>, ending: Ending, has_trace_findings: bool) -> Result<(), E> {
         let counts = self.input.counts;
         let omission = counts.omission.filter(|_| counts.messages == 0);
-        let lacks_payloads = self.input.traces.lacks_payloads(counts.messages);
+        let lacks_payloads = !has_trace_findings && self.input.traces.lacks_payloads(counts.messages);
         let was_scanned = counts.recognised + counts.skills > 0 && omission.is_none() && !lacks_payloads;
         let cause = ending.cause.or(match counts {
             _ if lacks_payloads => Some(Cause::Skipped(Skip::NoSpanPayloads)),
@@ -199,7 +215,8 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<'_, F> {
             None => {}
         }
         self.summary.files += u64::from(was_scanned);
-        self.summary.files_without_traffic += u64::from(was_scanned && counts.messages + counts.skills == 0);
+        self.summary.files_without_traffic +=
+            u64::from(was_scanned && !has_trace_findings && counts.messages + counts.skills == 0);
         self.summary.files_skipped += u64::from(!was_scanned);
         self.input = CurrentInput::default();
         (self.deliver)(Update::File(FileReport { file, counts, skipped }))

@@ -1,68 +1,126 @@
 //! Trace rules on the traces of a whole file.
 
+use std::collections::HashMap;
+use std::io;
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Event, EventKind, Method};
+use serde::{Deserialize, Serialize};
 
-use super::{Examiner, Item};
 use crate::finding::{Finding, Subject};
 use crate::fingerprint;
 use crate::report::Cause;
 use crate::sources::otel::Span;
-use crate::traces::Traces;
+use crate::traces::{Extent, Gathered, Kept, Store, Traces};
 
-/// Returns the results in the order of their lines, and how many traces have findings.
-pub(crate) fn judge_traces(
-    engine: &Engine,
-    started: &Arc<str>,
-    file: &Arc<str>,
-    traces: &mut Traces,
-) -> (Vec<Item>, u64) {
-    let examiner = Examiner {
-        engine,
-        conversation: false,
-        started,
-        file: file.clone(),
-        items: Vec::new(),
-        messages: 0,
-        needs: None,
-        reach: Default::default(),
-        trace_rule: Default::default(),
-    };
-    let (mut findings, mut undecided) = (Vec::new(), Vec::new());
-    for (id, trace, spans) in traces.drain() {
-        let evaluation = engine.evaluate(&Event::new(EventKind::AgentBehavior, "").with_trace(trace));
-        undecided.extend(evaluation.undecided.iter().map(|rule| (spans[0].line, rule.id.clone())));
-        for found in evaluation.findings.into_iter().filter(|found| found.rule.method == Method::Trace) {
-            let matched = found.details.iter().find(|(name, _)| name == "trace.matched_span.id");
-            let span =
-                matched.and_then(|(_, id)| spans.iter().find(|span| span.id == *id)).unwrap_or(&spans[0]);
-            // A trace has no text, so its ids stand for it in hashes and previews.
-            let event = Event::new(EventKind::AgentBehavior, format!("trace {id}, span {}", span.id));
-            let finding =
-                examiner.finding(found, &Arc::new(Subject::new(&event, false, None)), None, span.line);
-            let finding = Finding {
-                fingerprint: fingerprint::of_message(&finding, &event),
-                path: Some(span.path.clone()),
-                time: span.start.map(Span::format_time),
-                session: span.session.clone(),
-                server: span.server.clone(),
-                tool: span.tool.clone(),
-                ..finding
-            };
-            findings.push((span.order, id.clone(), finding));
+/// A trace rule's match, as it waits in the store for its turn.
+#[derive(Serialize, Deserialize)]
+struct Match {
+    rule: String,
+    span: Kept,
+    /// The order of the first span with a match in this trace, which stands for the trace.
+    first: u64,
+    conditions: Vec<String>,
+    /// The bits, since a float may not come back from JSON exactly.
+    confidence: u64,
+    details: Vec<(String, String)>,
+}
+
+/// What trace rules made of a file.
+#[derive(Default)]
+pub(crate) struct Judged {
+    store: Store,
+    /// In the order of their spans.
+    matches: Vec<(u64, Extent)>,
+    /// In the order of their lines.
+    pub(crate) problems: Vec<(Option<u64>, Cause)>,
+    /// How many traces have findings.
+    pub(crate) reported: u64,
+}
+
+impl Judged {
+    pub(crate) fn of(engine: &Engine, traces: &mut Traces, limit: usize) -> Self {
+        let mut judged = Self::default();
+        match traces.drain(limit, |store, gathered| judged.add(engine, store, gathered, limit)) {
+            Ok(store) => judged.store = store,
+            Err(error) => {
+                return Self {
+                    problems: vec![(None, Cause::SpansNotKept(error.to_string()))],
+                    ..Self::default()
+                };
+            }
         }
+        judged.matches.sort_by_key(|(order, _)| *order);
+        judged.problems.sort_by_cached_key(|(line, cause)| (*line, cause.to_string()));
+        judged
     }
-    findings.sort_by_key(|(order, ..)| *order);
-    undecided.sort();
-    let mut numbers = std::collections::HashMap::new();
-    let findings = findings.into_iter().map(|(_, trace, finding)| {
-        let next = numbers.len() as u64;
-        Finding { message: *numbers.entry(trace).or_insert(next), ..finding }
-    });
-    let mut items = vec![Item::Message { turn: None, findings: findings.collect() }];
-    items.extend(
-        undecided.into_iter().map(|(line, rule)| Item::Problem { line, cause: Cause::Undecided(rule) }),
-    );
-    (items, numbers.len() as u64)
+
+    fn add(
+        &mut self,
+        engine: &Engine,
+        store: &mut Store,
+        gathered: Gathered,
+        limit: usize,
+    ) -> io::Result<()> {
+        let (trace, spans) = match gathered {
+            Gathered::Whole(trace, spans) => (trace, spans),
+            Gathered::TooLong(line) => {
+                self.problems.push((Some(line), Cause::TooManySpans(limit)));
+                return Ok(());
+            }
+        };
+        let evaluation = engine.evaluate(&Event::new(EventKind::AgentBehavior, "").with_trace(trace));
+        let undecided = evaluation.undecided.iter().map(|rule| Cause::Undecided(rule.id.clone()));
+        self.problems.extend(undecided.map(|cause| (Some(spans[0].line), cause)));
+        let findings = evaluation.findings.into_iter().filter(|found| found.rule.method == Method::Trace);
+        let placed = findings.map(|found| {
+            let matched = found.details.iter().find(|(name, _)| name == "trace.matched_span.id");
+            (matched.and_then(|(_, id)| spans.iter().find(|span| span.id == *id)).unwrap_or(&spans[0]), found)
+        });
+        let placed: Vec<_> = placed.collect();
+        let Some(first) = placed.iter().map(|(span, _)| span.order).min() else { return Ok(()) };
+        self.reported += 1;
+        for (span, found) in placed {
+            let found = Match {
+                rule: found.rule.id.clone(),
+                span: span.clone(),
+                first,
+                conditions: found.matches.into_iter().map(|each| each.condition).collect(),
+                confidence: found.confidence.to_bits(),
+                details: found.details,
+            };
+            self.matches.push((span.order, store.put(&found)?));
+        }
+        Ok(())
+    }
+
+    /// The findings in input order, each trace numbered as one message from 0.
+    pub(crate) fn findings(
+        &self,
+        engine: &Engine,
+        started: &Arc<str>,
+        file: &Arc<str>,
+    ) -> impl Iterator<Item = io::Result<Finding>> {
+        let mut numbers = HashMap::new();
+        self.matches.iter().map(move |(_, extent)| {
+            let Match { rule, span, first, conditions, confidence, details } = self.store.get(*extent)?;
+            // A trace has no text, so its ids stand for it in hashes and previews.
+            let event =
+                Event::new(EventKind::AgentBehavior, format!("trace {}, span {}", span.trace, span.id));
+            let (subject, next) = (Arc::new(Subject::new(&event, false, None)), numbers.len() as u64);
+            let finding = Finding {
+                message: *numbers.entry(first).or_insert(next),
+                path: Some(span.path),
+                time: span.start.map(Span::format_time),
+                session: span.session,
+                server: span.server,
+                tool: span.tool,
+                matched_conditions: conditions,
+                confidence: f64::from_bits(confidence),
+                details,
+                ..Finding::new(engine, &rule, (file, span.line), started, subject)
+            };
+            Ok(Finding { fingerprint: fingerprint::of_message(&finding, &event), ..finding })
+        })
+    }
 }

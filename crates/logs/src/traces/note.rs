@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::Needs;
 use crate::sources::Place;
 use crate::sources::otel::Telemetry;
@@ -11,16 +13,17 @@ pub(crate) enum Note {
         continues: bool,
         resources: Vec<(String, Resource)>,
     },
-    /// With a span and the id of its trace, if there are trace rules to keep it for.
+    /// With the span, if there are trace rules to keep it for.
     Enter {
         process: String,
-        span: Option<(String, Box<Kept>)>,
+        span: Option<Box<Kept>>,
     },
     Leave {
         incidental: u64,
     },
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Resource {
     /// A JSON object.
     pub(super) attributes: Box<str>,
@@ -28,11 +31,20 @@ pub(crate) struct Resource {
     pub(super) server: Option<String>,
 }
 
+impl Resource {
+    pub(super) fn label(&self, session: &mut Option<String>, server: &mut Option<String>) {
+        *session = session.take().or_else(|| self.session.clone());
+        *server = server.take().or_else(|| self.server.clone());
+    }
+}
+
 /// What trace rules and their findings need of a span.
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub(crate) struct Kept {
+    pub(crate) trace: String,
     pub(crate) id: String,
     /// Rises through the file, also within a line.
-    pub(crate) order: usize,
+    pub(crate) order: u64,
     pub(crate) line: u64,
     pub(crate) path: String,
     pub(crate) start: Option<u64>,
@@ -49,6 +61,7 @@ impl Kept {
     pub(super) fn bytes(&self) -> usize {
         let labels = [&self.session, &self.server, &self.tool, &self.kind].into_iter().flatten();
         size_of::<Self>()
+            + self.trace.len()
             + self.id.len()
             + self.path.len()
             + self.attributes.len()
@@ -73,6 +86,7 @@ impl Note {
                     let (line, path) = (place.line(span.value.offset()), place.path_here());
                     let id = owned(span.member(&["spanId", "spanID", "span_id"]));
                     let kept = Kept {
+                        trace: trace.into_owned(),
                         id: id.unwrap_or_else(|| format!("{line}:{path}")),
                         order: 0,
                         line,
@@ -84,7 +98,7 @@ impl Note {
                         kind: span.kind.clone(),
                         attributes: needs.of_span(span),
                     };
-                    (trace.into_owned(), Box::new(kept))
+                    Box::new(kept)
                 });
                 Self::Enter { process: owned(span.member(&["processID"])).unwrap_or_default(), span: kept }
             }

@@ -7,5 +7,6 @@ mod jsonrpc;
 mod otel;
 mod reading;
 mod saving;
+mod skills;
 mod support;
 mod wire;

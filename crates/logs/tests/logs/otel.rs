@@ -152,6 +152,23 @@ fn a_trace_is_judged_whole_however_it_is_spread() {
 }
 
 #[test]
+fn trace_findings_come_in_input_order() {
+    let spans: Vec<_> =
+        (0..200).map(|n| format!("{}\n", export(&[span(&format!("t{n}"), n, wipe())]))).collect();
+    let report = scan_traces(&spans.concat());
+    assert!(report.findings.iter().map(|found| (found.line, found.message)).eq((1..=200).zip(200..)));
+}
+
+#[test]
+fn an_export_with_only_a_trace_finding_was_scanned() {
+    let attributes =
+        json!({"openinference.span.kind": "TOOL", "tool.name": "wipe", "tool.args.disk": "main"});
+    let Report { summary, .. } = scan_traces(&export(&[span("t", 1, attributes)]).to_string());
+    assert_eq!((summary.findings, summary.counts.messages, summary.files_without_traffic), (1, 0, 0));
+    assert!(summary.is_complete());
+}
+
+#[test]
 fn jaeger_spans_take_the_tags_of_a_process_that_comes_later() {
     let tags = |tags: Value| -> Value {
         tags.as_object()

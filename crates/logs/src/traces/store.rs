@@ -1,0 +1,105 @@
+//! Records set aside until a file's end: in memory while they are few, then in an unnamed temporary file.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// How much is held before it is written out. A small export never touches the disk.
+const HELD_BYTES: usize = 1 << 20;
+
+/// A compression bomb of spans must not fill the disk.
+const FILE_BYTES: u64 = 16 << 30;
+
+/// How much a list gathers before it moves to the store.
+const CHUNK_BYTES: usize = 16 << 10;
+
+/// Where something is in a [`Store`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Extent {
+    start: u64,
+    pub(super) length: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Store {
+    file: Option<File>,
+    written: u64,
+    held: Vec<u8>,
+}
+
+impl Store {
+    pub(crate) fn put(&mut self, record: &impl Serialize) -> io::Result<Extent> {
+        self.append(&serde_json::to_vec(record)?)
+    }
+
+    pub(crate) fn get<T: DeserializeOwned>(&self, extent: Extent) -> io::Result<T> {
+        Ok(serde_json::from_slice(&self.read(extent)?)?)
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<Extent> {
+        if self.held.len() >= HELD_BYTES {
+            if self.written >= FILE_BYTES {
+                return Err(io::Error::other(format!("they take more than {} GiB", FILE_BYTES >> 30)));
+            }
+            let mut file = self.file.take().map_or_else(tempfile::tempfile, Ok)?;
+            file.seek(SeekFrom::End(0))?;
+            file.write_all(&self.held)?;
+            (self.file, self.written) = (Some(file), self.written + self.held.len() as u64);
+            self.held.clear();
+        }
+        let extent = Extent { start: self.written + self.held.len() as u64, length: bytes.len() };
+        self.held.extend_from_slice(bytes);
+        Ok(extent)
+    }
+
+    fn read(&self, Extent { start, length }: Extent) -> io::Result<Vec<u8>> {
+        if let Some(at) = start.checked_sub(self.written) {
+            return Ok(self.held[at as usize..][..length].to_vec());
+        }
+        let mut file = self.file.as_ref().ok_or(io::ErrorKind::NotFound)?;
+        let mut bytes = vec![0; length];
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// Records in the order of their arrival, all but the latest of them in a [`Store`].
+#[derive(Default)]
+pub(super) struct List {
+    chunks: Vec<Extent>,
+    latest: Vec<u8>,
+}
+
+impl List {
+    pub(super) fn push(&mut self, store: &mut Store, record: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.latest, record)?;
+        if self.latest.len() >= CHUNK_BYTES {
+            self.chunks.push(store.append(&std::mem::take(&mut self.latest))?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.latest.len() + self.chunks.iter().map(|chunk| chunk.length).sum::<usize>()
+    }
+
+    pub(super) fn drain<T: DeserializeOwned>(
+        self,
+        store: &mut Store,
+        mut take: impl FnMut(&mut Store, T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut take_all = |store: &mut Store, bytes: &[u8]| {
+            serde_json::Deserializer::from_slice(bytes)
+                .into_iter()
+                .try_for_each(|record| take(store, record?))
+        };
+        for chunk in self.chunks {
+            let bytes = store.read(chunk)?;
+            take_all(store, &bytes)?;
+        }
+        take_all(store, &self.latest)
+    }
+}
