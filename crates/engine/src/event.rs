@@ -90,6 +90,11 @@ impl<'a> Event<'a> {
         self.kind
     }
 
+    /// Whether it carries a trace.
+    pub fn has_trace(&self) -> bool {
+        self.trace.is_some()
+    }
+
     /// The main text.
     pub fn content(&self) -> &str {
         &self.content

@@ -43,48 +43,64 @@ impl Pattern {
 
     /// Searches the whole text, with no prefilter.
     pub fn search<'a>(&'a self, text: &'a Text<'a>) -> Result<Option<Matches<'a>>, OutOfBudget> {
-        self.search_from(text, None, &mut Scratch::default())
+        self.search_within(
+            text,
+            &[Stretch { first: 0, last: text.len_utf16() as u32 }],
+            &mut Scratch::default(),
+        )
     }
 
     pub(crate) fn graph(&self) -> &Graph {
         self.graph.get_or_init(|| {
             let tree = parse(&self.source, self.flags).expect("the pattern was parsed when it was made");
-            Box::new(compile(tree, self.flags))
+            Box::new(compile(tree, self.flags, self.branches.iter().any(Branch::is_unfiltered)))
         })
     }
 
-    /// Finds every match, given that each passes through one of `seeds`, or else from anywhere.
+    /// Finds every match, given that each starts in one of `starts`.
+    pub(crate) fn search_within<'a>(
+        &'a self,
+        text: &'a Text<'a>,
+        starts: &[Stretch],
+        scratch: &mut Scratch,
+    ) -> Result<Option<Matches<'a>>, OutOfBudget> {
+        let graph = self.graph();
+        // With no literal to start from, backtracking is usually cheaper than the sweep's loose reading.
+        if graph.has_backreference && text.len_utf16() <= Text::MAX_UNITS {
+            let mut matches = Matches { graph, text, starts: Vec::new(), complete: true };
+            if matches.confirm(starts, 20 * text.len_utf16() as u64).is_ok() {
+                return matches.found();
+            }
+        }
+        let mut seeds = starts.iter().map(|at| Seed { first: at.first, state: START, last: at.last });
+        self.search_from(text, &mut seeds, scratch)
+    }
+
+    /// Finds every match, given that each passes through one of `seeds`.
     pub(crate) fn search_from<'a>(
         &'a self,
         text: &'a Text<'a>,
-        seeds: Option<&mut dyn Iterator<Item = Seed>>,
+        seeds: &mut dyn Iterator<Item = Seed>,
         scratch: &mut Scratch,
     ) -> Result<Option<Matches<'a>>, OutOfBudget> {
         if text.len_utf16() > Text::MAX_UNITS {
             return Err(OutOfBudget);
         }
         let (graph, len) = (self.graph(), text.len_utf16() as u32);
-        let mut matches = Matches { graph, text, starts: Vec::new(), complete: true };
-        // With nothing to start from, backtracking is usually cheaper than the sweep's loose reading.
-        let quick = graph.has_backreference && seeds.is_none();
-        if !(quick && matches.confirm(&[Stretch { first: 0, last: len }], 20 * u64::from(len)).is_ok()) {
-            let mut sweep = Sweep::new(graph, text, scratch);
-            let mut anywhere = [Seed { first: 0, state: START, last: len }].into_iter();
-            let ends = sweep.run(Course::TO_END, seeds.unwrap_or(&mut anywhere))?;
-            if ends.is_empty() {
-                return Ok(None);
-            }
-            // Going back from the ends over the whole pattern is what makes the answer exact.
-            let back = |end: &Stretch| Seed { first: len - end.last, state: GOAL, last: len - end.first };
-            let starts = sweep.run(Course::TO_START, &mut ends.iter().rev().map(back))?;
-            if !graph.has_backreference {
-                matches.starts = starts;
-            } else if matches.confirm(&starts, full_budget(text)).is_err() {
-                matches.complete = false;
-            }
+        let mut sweep = Sweep::new(graph, text, scratch);
+        let ends = sweep.run(Course::TO_END, seeds)?;
+        if ends.is_empty() {
+            return Ok(None);
         }
-        let found = matches.positions().next().is_some();
-        if found || matches.complete { Ok(found.then_some(matches)) } else { Err(OutOfBudget) }
+        // Going back from the ends over the whole pattern is what makes the answer exact.
+        let back = |end: &Stretch| Seed { first: len - end.last, state: GOAL, last: len - end.first };
+        let starts = sweep.run(Course::TO_START, &mut ends.iter().rev().map(back))?;
+        let mut matches = Matches { graph, text, starts, complete: true };
+        if graph.has_backreference {
+            let candidates = std::mem::take(&mut matches.starts);
+            matches.complete = matches.confirm(&candidates, full_budget(text)).is_ok();
+        }
+        matches.found()
     }
 }
 
@@ -131,6 +147,11 @@ impl Matches<'_> {
         start..self.text.offsets()(end + usize::from(self.text.splits_pair(end)))
     }
 
+    fn found(self) -> Result<Option<Self>, OutOfBudget> {
+        let found = self.positions().next().is_some();
+        if found || self.complete { Ok(found.then_some(self)) } else { Err(OutOfBudget) }
+    }
+
     fn positions(&self) -> impl Iterator<Item = usize> + '_ {
         self.positions_from(0)
     }
@@ -145,7 +166,6 @@ impl Matches<'_> {
     /// Keeps those of `candidates` at which backtracking finds a match.
     fn confirm(&mut self, candidates: &[Stretch], budget: u64) -> Result<(), OutOfBudget> {
         let mut backtracker = Backtracker::new(self.graph, self.text, budget);
-        self.starts.clear();
         for candidate in candidates {
             let mut first = candidate.first as usize;
             while let Some(start) = backtracker.next_start(first, candidate.last as usize)? {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use thread_local::ThreadLocal;
 
-use crate::matcher::{Scratch, Seed};
-use crate::prefilter::{ANYWHERE, Anchor, Index, Scanner};
+use crate::matcher::{Course, GOAL, Graph, Scratch, Seed, Sweep};
+use crate::prefilter::{ANYWHERE, Anchor, END, Index, Scanner};
 use crate::{Matches, OutOfBudget, Pattern, Text};
 
 /// Patterns that are searched together. One pass over a text rules most of them out.
@@ -41,7 +41,11 @@ impl PatternSet {
 
     /// Finds the patterns that may match `text`.
     pub fn scan(&self, text: &Text<'_>) -> Candidates {
-        Candidates(self.memory.get_or_default().borrow_mut().0.scan(&self.index, text))
+        if text.len_utf16() > Text::MAX_UNITS {
+            return Candidates((0..self.patterns.len() as u32).map(Anchor::anywhere).collect());
+        }
+        let (scanner, scratch) = &mut *self.memory.get_or_default().borrow_mut();
+        Candidates(scanner.scan(&self.index, text, |anchors| self.settle(anchors, text, scratch)))
     }
 
     /// What [`Pattern::search`] gives for the pattern at `index`, using the candidates of the same text.
@@ -56,14 +60,40 @@ impl PatternSet {
             return Ok(None);
         }
         let scratch = &mut self.memory.get_or_default().borrow_mut().1;
-        if anchors.iter().take_while(|anchor| anchor.first == 0).any(|anchor| anchor.site == ANYWHERE) {
-            return pattern.search_from(text, None, scratch);
+        if is_anywhere(anchors) {
+            let starts = pattern.graph().possible_starts(text.bytes());
+            return if starts.is_empty() { Ok(None) } else { pattern.search_within(text, &starts, scratch) };
         }
-        let graph = pattern.graph();
-        let mut seeds = anchors.iter().map(|anchor| {
-            let state = graph.state_at(anchor.site).expect("a literal's site is a term of its pattern");
-            Seed { first: anchor.first, state, last: anchor.last }
-        });
-        pattern.search_from(text, Some(&mut seeds), scratch)
+        pattern.search_from(text, &mut seeds(pattern.graph(), anchors), scratch)
     }
+
+    /// Replaces one pattern's anchors by the ends that they lead to, which are few.
+    fn settle(&self, anchors: &[Anchor], text: &Text<'_>, scratch: &mut Scratch) -> Vec<Anchor> {
+        let anywhere = Anchor::anywhere(anchors[0].pattern);
+        if is_anywhere(anchors) {
+            return vec![anywhere];
+        }
+        let graph = self.patterns[anywhere.pattern as usize].graph();
+        match Sweep::new(graph, text, scratch).run(Course::TO_END, &mut seeds(graph, anchors)) {
+            Ok(ends) => ends
+                .iter()
+                .map(|end| Anchor { first: end.first, last: end.last, site: END, ..anywhere })
+                .collect(),
+            Err(OutOfBudget) => vec![anywhere],
+        }
+    }
+}
+
+fn is_anywhere(anchors: &[Anchor]) -> bool {
+    anchors.iter().take_while(|anchor| anchor.first == 0).any(|anchor| anchor.site == ANYWHERE)
+}
+
+fn seeds<'a>(graph: &'a Graph, anchors: &'a [Anchor]) -> impl Iterator<Item = Seed> + 'a {
+    anchors.iter().map(|anchor| {
+        let state = match anchor.site {
+            END => GOAL,
+            site => graph.state_at(site).expect("a literal's site is a term of its pattern"),
+        };
+        Seed { first: anchor.first, state, last: anchor.last }
+    })
 }

@@ -30,9 +30,12 @@ pub(crate) fn stand_in(unit: u16) -> u8 {
 #[derive(Debug)]
 pub struct Text<'a> {
     source: Cow<'a, str>,
-    /// These three are empty for an ASCII text.
+    /// All of these are empty for an ASCII text.
     stand_ins: Vec<u8>,
-    units: Vec<u16>,
+    /// The units above ASCII, in order.
+    wide: Vec<u16>,
+    /// For each 64 positions, which of them hold one of those, and how many came before.
+    blocks: Vec<(u64, u32)>,
     /// The position of the first half of each surrogate pair.
     pairs: Vec<u32>,
 }
@@ -44,29 +47,29 @@ impl<'a> Text<'a> {
     /// Prepares `source`, in time linear in its length.
     pub fn new(source: impl Into<Cow<'a, str>>) -> Self {
         let source = source.into();
-        let (mut stand_ins, mut units, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
-        if !source.is_ascii() {
-            stand_ins.reserve(source.len());
-            units.reserve(source.len());
-            let mut rest = &*source;
-            while !rest.is_empty() {
-                let (ascii, wide) = rest.split_at(ascii_prefix(rest.as_bytes()));
-                stand_ins.extend_from_slice(ascii.as_bytes());
-                units.extend(ascii.bytes().map(u16::from));
-                rest = wide;
-                for c in wide.chars().take_while(|c| !c.is_ascii()) {
-                    if c.len_utf16() == 2 {
-                        pairs.push(units.len() as u32);
-                    }
-                    for &mut unit in c.encode_utf16(&mut [0; 2]) {
-                        stand_ins.push(stand_in(unit));
-                        units.push(unit);
-                    }
-                    rest = &rest[c.len_utf8()..];
+        let (mut stand_ins, mut wide, mut blocks, mut pairs) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut rest = if source.is_ascii() { "" } else { &*source };
+        stand_ins.reserve(rest.len());
+        while !rest.is_empty() {
+            let (ascii, others) = rest.split_at(ascii_prefix(rest.as_bytes()));
+            stand_ins.extend_from_slice(ascii.as_bytes());
+            rest = others;
+            for c in others.chars().take_while(|c| !c.is_ascii()) {
+                if c.len_utf16() == 2 {
+                    pairs.push(stand_ins.len() as u32);
                 }
+                for &mut unit in c.encode_utf16(&mut [0; 2]) {
+                    let at = stand_ins.len();
+                    blocks.resize(at / 64 + 1, (0, wide.len() as u32));
+                    blocks[at / 64].0 |= 1 << (at % 64);
+                    stand_ins.push(stand_in(unit));
+                    wide.push(unit);
+                }
+                rest = &rest[c.len_utf8()..];
             }
         }
-        Self { source, stand_ins, units, pairs }
+        Self { source, stand_ins, wide, blocks, pairs }
     }
 
     /// The text itself.
@@ -80,22 +83,37 @@ impl<'a> Text<'a> {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        if self.units.is_empty() { self.source.as_bytes() } else { &self.stand_ins }
+        if self.wide.is_empty() { self.source.as_bytes() } else { &self.stand_ins }
     }
 
-    /// Empty for an ASCII text.
-    pub(crate) fn units(&self) -> &[u16] {
-        &self.units
+    /// How many units above ASCII come before `at`.
+    fn rank(&self, at: usize) -> usize {
+        let in_block =
+            |&(bits, before): &(u64, u32)| (before + (bits & !(u64::MAX << (at % 64))).count_ones()) as usize;
+        self.blocks.get(at / 64).map_or(self.wide.len(), in_block)
+    }
+
+    /// The units above ASCII from `at` on, with their positions.
+    pub(crate) fn wide_units(&self, at: usize) -> impl Iterator<Item = (usize, u16)> + '_ {
+        let positions = self.blocks.iter().enumerate().skip(at / 64).flat_map(|(block, &(bits, _))| {
+            let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+            rest.take_while(|&bits| bits != 0).map(move |bits| block * 64 + bits.trailing_zeros() as usize)
+        });
+        positions.skip_while(move |&position| position < at).zip(self.wide[self.rank(at)..].iter().copied())
     }
 
     /// The unit at `at`, or with `unicode` the code point that it is part of.
     pub(crate) fn point(&self, at: usize, unicode: bool) -> u32 {
+        let byte = self.bytes()[at];
+        if byte.is_ascii() {
+            return byte.into();
+        }
         let join = |high: u16, low: u16| 0x10000 + (u32::from(high - 0xD800) << 10) + u32::from(low - 0xDC00);
-        match self.units.get(at) {
-            None => self.bytes()[at].into(),
-            Some(&high @ 0xD800..0xDC00) if unicode => join(high, self.units[at + 1]),
-            Some(&low @ 0xDC00..0xE000) if unicode => join(self.units[at - 1], low),
-            Some(&unit) => unit.into(),
+        let rank = self.rank(at);
+        match self.wide[rank] {
+            high @ 0xD800..0xDC00 if unicode => join(high, self.wide[rank + 1]),
+            low @ 0xDC00..0xE000 if unicode => join(self.wide[rank - 1], low),
+            unit => unit.into(),
         }
     }
 
@@ -104,7 +122,7 @@ impl<'a> Text<'a> {
     }
 
     pub(crate) fn splits_pair(&self, at: usize) -> bool {
-        matches!(self.units.get(at), Some(0xDC00..0xE000))
+        at < self.stand_ins.len() && (0xDC00..0xE000).contains(&self.point(at, false))
     }
 
     /// How many units the `count` code points after (or before) `at` take. May reach past the text.
@@ -124,20 +142,18 @@ impl<'a> Text<'a> {
 
     /// Turns rising positions into byte offsets. A position inside a pair gives its character's start.
     pub(crate) fn offsets(&self) -> impl FnMut(usize) -> usize + '_ {
-        let (mut position, mut offset) = (0, 0);
-        move |to| {
-            if self.units.is_empty() {
-                return to;
-            }
-            offset += self.units[position..to].iter().map(|&unit| utf8_width(unit)).sum::<usize>();
-            position = to;
-            offset
+        let (mut counted, mut bytes) = (0, 0);
+        move |at| {
+            let rank = self.rank(at);
+            bytes += self.wide[counted..rank].iter().map(|&unit| utf8_width(unit)).sum::<usize>();
+            counted = rank;
+            at - rank + bytes
         }
     }
 
     /// The position of the character at a byte offset.
     pub(crate) fn position(&self, offset: usize) -> usize {
-        if self.units.is_empty() {
+        if self.wide.is_empty() {
             return offset;
         }
         let width = |&byte: &u8| usize::from(!(0x80..0xC0).contains(&byte)) + usize::from(byte >= 0xF0);
@@ -145,10 +161,10 @@ impl<'a> Text<'a> {
     }
 }
 
+/// The bytes of a unit above ASCII. A pair's are counted with its second half.
 fn utf8_width(unit: u16) -> usize {
     match unit {
-        0..0x80 => 1,
-        0x80..0x800 => 2,
+        0..0x800 => 2,
         0xD800..0xDC00 => 0,
         0xDC00..0xE000 => 4,
         _ => 3,

@@ -21,6 +21,14 @@ impl<'a> Views<'a> {
         })
     }
 
+    /// Bounds memory, and the search for an equal text, between the events of a message that has many or huge ones.
+    pub(super) fn trim(&mut self) {
+        const KEPT: usize = 16;
+        const HUGE: usize = 4 << 20;
+        self.0.drain(..self.0.len().saturating_sub(KEPT));
+        self.0.retain(|view| view.raw().len() < HUGE);
+    }
+
     pub(super) fn all(&self) -> &[View<'a>] {
         &self.0
     }

@@ -66,6 +66,7 @@ impl Engine {
         let (mut evaluation, mut views) = (Evaluation::default(), Views::default());
         for (index, event) in events.iter().enumerate() {
             self.run(event, (index, None), &mut views, &mut evaluation);
+            views.trim();
             for decoded in self.hidden_texts(event) {
                 let inner = Event::skill(decoded.text.as_str());
                 self.run(&inner, (index, Some(&decoded)), &mut Views::default(), &mut evaluation);

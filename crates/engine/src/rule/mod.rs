@@ -172,7 +172,8 @@ impl Rule {
             && matches!(self.method, Method::Pattern | Method::Semantic)
     }
 
-    pub(crate) fn can_fire_in_skills(&self) -> bool {
+    /// Whether its `scan_target`, or the number of its conditions, lets it fire on a skill document.
+    pub fn can_fire_in_skills(&self) -> bool {
         let most = if self.stops_at_first_match() { 1 } else { self.conditions.len() };
         self.method != Method::Trace && most >= self.matches_needed_in_skills()
     }

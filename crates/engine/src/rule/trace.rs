@@ -130,7 +130,10 @@ fn resolve<'a>(value: &'a Value, span: &'a Span) -> Option<&'a Value> {
 impl Violation<'_> {
     /// Values for the `{{trace.…}}` placeholders of a message template.
     pub(crate) fn details(&self, template: &str) -> Vec<(String, String)> {
-        let names = template.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0.trim()));
+        let names = template
+            .split("{{")
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once("}}")?.0.trim_start_matches("#if").trim()));
         let mut details: Vec<(String, String)> = Vec::new();
         for name in std::iter::once("trace.matched_span.id").chain(names) {
             if let Some(value) = self.detail(name).filter(|_| details.iter().all(|known| known.0 != name)) {

@@ -31,15 +31,44 @@ fn may_have_code(text: &str) -> bool {
 }
 
 pub(super) fn markdown(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    if !may_have_code(text) {
-        return found;
+    if may_have_code(text) { in_pieces(text, 1 << 16) } else { Vec::new() }
+}
+
+/// The parser's tree is several times the size of its text, so a long text is parsed a piece at a time.
+/// A piece's last block may go on, so the next piece starts with it.
+fn in_pieces(text: &str, piece_size: usize) -> Vec<Range<usize>> {
+    let (mut found, mut start, mut size) = (Vec::new(), 0, piece_size);
+    while start < text.len() {
+        let rest = &text[start..];
+        let line_end = rest.as_bytes().get(size..).and_then(|tail| memchr::memchr(b'\n', tail));
+        let piece = line_end.map_or(rest, |at| &rest[..=size + at]);
+        let (ranges, last_block) = in_piece(piece);
+        let done = if piece.len() == rest.len() {
+            rest.len()
+        } else {
+            piece[..last_block].rfind('\n').map_or(0, |at| at + 1)
+        };
+        found.extend(
+            ranges
+                .iter()
+                .filter(|range| range.start < done)
+                .map(|range| start + range.start..start + range.end),
+        );
+        (start, size) = (start + done, if done < piece.len() / 2 { piece.len() * 2 } else { piece_size });
     }
+    found
+}
+
+/// The code, and where the last block at the top level starts.
+fn in_piece(text: &str) -> (Vec<Range<usize>>, usize) {
+    let (mut found, mut depth, mut last_block) = (Vec::new(), 0, 0);
     // Where the open fenced block's last line of code ends. Its closing fence can only come after.
     let mut code_end = None;
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
+        last_block = if depth == 0 { range.start } else { last_block };
+        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
         match event {
-            Event::Code(_) | Event::Start(Tag::TableCell) => found.push(range),
+            Event::Code(_) | Event::Start(Tag::TableCell) if !range.is_empty() => found.push(range),
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
                 code_end =
                     Some(text[range.clone()].find(['\n', '\r']).map_or(range.end, |at| range.start + at));
@@ -52,7 +81,7 @@ pub(super) fn markdown(text: &str) -> Vec<Range<usize>> {
             _ => {}
         }
     }
-    found
+    (found, last_block)
 }
 
 /// The inside of each string value of a JSON text.
@@ -92,4 +121,22 @@ pub(super) fn in_json_string(escaped: &str) -> Vec<Range<usize>> {
     text.push_str(rest);
     let back = |offset: usize| offset + shortened.partition_point(|&at| at < offset);
     markdown(&text).into_iter().map(|range| back(range.start)..back(range.end)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_give_the_same_code_as_the_whole() {
+        let lines = [
+            "", "", "text", "`a", "b` `c`", "```", "~~~", "    x", "- item", "  ```", "> `q", "a|b", "-|-",
+            "===", "# h", "<div>",
+        ];
+        let mut rng = fastrand::Rng::with_seed(3);
+        for _ in 0..3_000 {
+            let text: String = (0..20).flat_map(|_| [lines[rng.usize(..lines.len())], "\n"]).collect();
+            assert_eq!(in_pieces(&text, rng.usize(1..20)), in_piece(&text).0, "{text:?}");
+        }
+    }
 }

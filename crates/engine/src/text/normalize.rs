@@ -100,36 +100,58 @@ pub(super) fn normalize(raw: &str) -> Option<String> {
     }
 }
 
+/// A part of the text: its bytes in the raw form and in the normalised one.
+type Piece = [Range<usize>; 2];
+
 /// Maps offsets between a text and its normalised form.
 #[derive(Debug)]
-pub(super) struct Offsets {
-    /// Each changed piece: its bytes in the raw text, and in the normalised one.
-    pieces: Vec<[Range<u32>; 2]>,
+pub(super) struct Offsets<'a> {
+    raw: &'a str,
+    fold_rare: bool,
+    /// Changes that are near each other are kept as one, and worked out again when an offset falls among
+    /// them. In Cyrillic text, most letters are changes.
+    groups: Vec<Piece>,
 }
 
-impl Offsets {
-    pub(super) fn new(raw: &str) -> Self {
-        let (mut pieces, mut growth) = (Vec::new(), 0);
-        edits(raw, edits(raw, false, |_, _| {}), |piece, new| {
-            let start = piece.start.wrapping_add_signed(growth);
-            pieces.push([piece.start as u32..piece.end as u32, start as u32..(start + new.len()) as u32]);
-            growth += new.len() as isize - piece.len() as isize;
-        });
-        Self { pieces }
+impl<'a> Offsets<'a> {
+    const GROUP_BYTES: usize = 256;
+
+    pub(super) fn new(raw: &'a str) -> Self {
+        let mut offsets = Self { raw, fold_rare: edits(raw, false, |_, _| {}), groups: Vec::new() };
+        offsets.groups = offsets.pieces(&[0..raw.len(), 0..0], Self::GROUP_BYTES);
+        offsets
     }
 
-    /// An offset inside a changed piece goes to the piece's start, or for an `end` to its end.
+    /// The changes in `part`, joined into pieces of up to `bytes`.
+    fn pieces(&self, part: &Piece, bytes: usize) -> Vec<Piece> {
+        let (mut pieces, mut growth) = (Vec::<Piece>::new(), 0);
+        edits(&self.raw[part[0].clone()], self.fold_rare, |old, new| {
+            let start = (part[1].start + old.start).wrapping_add_signed(growth);
+            growth += new.len() as isize - old.len() as isize;
+            let (old, new) = (part[0].start + old.start..part[0].start + old.end, start..start + new.len());
+            match pieces.last_mut() {
+                Some(last) if old.end - last[0].start <= bytes => {
+                    (last[0].end, last[1].end) = (old.end, new.end)
+                }
+                _ => pieces.push([old, new]),
+            }
+        });
+        pieces
+    }
+
+    /// An offset inside a change goes to the change's start, or for an `end` to its end.
     fn map(&self, offset: usize, from: usize, is_end: bool) -> usize {
-        let offset = offset as u32;
-        let before = |piece: &[Range<u32>; 2]| {
-            if is_end { piece[from].start < offset } else { piece[from].start <= offset }
+        let last_before = |pieces: &[Piece]| {
+            let count = pieces.partition_point(|piece| piece[from].start + usize::from(is_end) <= offset);
+            pieces[..count].last().cloned()
         };
-        let Some(piece) = self.pieces[..self.pieces.partition_point(before)].last() else {
-            return offset as usize;
-        };
+        let Some(mut piece) = last_before(&self.groups) else { return offset };
+        if offset <= piece[from].end && piece[0].len() <= Self::GROUP_BYTES {
+            piece = last_before(&self.pieces(&piece, 0)).unwrap_or(piece);
+        }
         let (source, target) = (&piece[from], &piece[1 - from]);
         let inside = if is_end { target.end } else { target.start };
-        offset.checked_sub(source.end).map_or(inside, |past| target.end + past) as usize
+        offset.checked_sub(source.end).map_or(inside, |past| target.end + past)
     }
 
     pub(super) fn to_raw(&self, span: Range<usize>) -> Range<usize> {

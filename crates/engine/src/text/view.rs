@@ -48,17 +48,19 @@ pub(crate) struct Search<'a> {
 }
 
 pub(crate) struct View<'a> {
+    source: &'a str,
     raw: Form<'a>,
     /// Only where it differs from the raw text.
     normalized: Option<Form<'a>>,
     is_json: bool,
-    offsets: OnceCell<Offsets>,
+    offsets: OnceCell<Offsets<'a>>,
     code: OnceCell<Regions>,
 }
 
 impl<'a> View<'a> {
     pub(crate) fn new(text: &'a str, is_json: bool) -> Self {
         Self {
+            source: text,
             raw: Form::new(Text::new(text)),
             normalized: normalize(text).map(|normal| Form::new(Text::new(normal))),
             is_json,
@@ -71,8 +73,8 @@ impl<'a> View<'a> {
         self.is_json == is_json && same_text(self.raw(), text)
     }
 
-    pub(crate) fn raw(&self) -> &str {
-        self.raw.text.as_str()
+    pub(crate) fn raw(&self) -> &'a str {
+        self.source
     }
 
     /// The patterns of `set` that may match either form, some of them twice.
@@ -84,7 +86,7 @@ impl<'a> View<'a> {
         self.normalized.as_ref().unwrap_or(&self.raw)
     }
 
-    fn offsets(&self) -> Option<&Offsets> {
+    fn offsets(&self) -> Option<&Offsets<'a>> {
         self.normalized.as_ref().map(|_| self.offsets.get_or_init(|| Offsets::new(self.raw())))
     }
 

@@ -98,8 +98,8 @@ fn a_rule_is_reported_once_for_several_views() {
 
 #[test]
 fn a_match_out_of_budget_leaves_its_rule_undecided() {
-    let engine = engine_with(&one("content", "regex", r"^(a|aa)+\1b$"), |_| {});
-    let evaluation = engine.evaluate(&Event::new(ToolResponse, format!("{}cb", "a".repeat(80))));
+    let engine = engine_with(&one("content", "regex", r"^(a|aa)+\1(?<!\1)$"), |_| {});
+    let evaluation = engine.evaluate(&Event::new(ToolResponse, "a".repeat(80)));
     assert_eq!((evaluation.findings.len(), evaluation.undecided.len()), (0, 1));
 }
 

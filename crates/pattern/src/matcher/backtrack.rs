@@ -151,7 +151,9 @@ impl<'a> Backtracker<'a> {
             }
             Label::Assert(assertion) => return Ok(reader.holds(assertion, step).then_some(step)),
             Label::Look(look) => return Ok(self.lookaround(look as usize, at as usize)?.then_some(step)),
-            Label::Backreference(group) => return self.backreference(reader, 3 * group as usize, step),
+            Label::Backreference { group, .. } => {
+                return self.backreference(reader, 3 * group as usize, step);
+            }
             Label::Mark(slot) => self.set(slot, at),
             Label::Capture(group) => {
                 let begun = self.slots[3 * group as usize];

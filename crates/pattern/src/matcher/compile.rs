@@ -1,7 +1,7 @@
 //! Turns a syntax tree into a graph.
 
 use super::graph::{ByteSet, Class, Edge, Edges, GOAL, Graph, Label, Look, START, State};
-use crate::syntax::{Atom, CharSet, Flags, Sequence, Term, Tree, UNBOUNDED};
+use crate::syntax::{Atom, CharSet, Extent, Flags, Sequence, Term, Tree, UNBOUNDED};
 use crate::text::{KELVIN, LONG_S, stand_in};
 
 const fn fold_table(ignore_case: bool, unicode: bool) -> [u8; 256] {
@@ -21,7 +21,8 @@ const fn fold_table(ignore_case: bool, unicode: bool) -> [u8; 256] {
 
 static FOLDS: [[u8; 256]; 3] = [fold_table(false, false), fold_table(true, false), fold_table(true, true)];
 
-pub(crate) fn compile(tree: Tree, flags: Flags) -> Graph {
+/// Only a pattern that `is_unfiltered`, and so is tried on every text, is worth working out an alphabet for.
+pub(crate) fn compile(tree: Tree, flags: Flags, is_unfiltered: bool) -> Graph {
     let mut builder = Builder {
         flags,
         captures: tree.has_backreference,
@@ -36,6 +37,8 @@ pub(crate) fn compile(tree: Tree, flags: Flags) -> Graph {
     };
     builder.alternatives(&tree.alternatives, START, GOAL);
     let Builder { states, slots, edges, classes, looks, mut sites, .. } = builder;
+    let extent =
+        if is_unfiltered { Extent::of(&tree.alternatives, &tree.text, flags) } else { Extent::default() };
     // Of a repeated group's copies, the first is the one that every match goes through.
     sites.sort_by_key(|site| site.0);
     sites.dedup_by_key(|site| site.0);
@@ -55,6 +58,8 @@ pub(crate) fn compile(tree: Tree, flags: Flags) -> Graph {
         classes,
         looks,
         slots: slots as usize,
+        alphabet: bytes_of(&extent.set),
+        min_length: extent.min as usize,
         sites,
     }
 }
@@ -152,9 +157,14 @@ impl Builder {
             Atom::Text(range) => Label::Text { from: range.start as u32, to: range.end as u32 },
             Atom::Set(set) => Label::Run { class: self.class(set), min: 1, max: 1, greedy: true },
             Atom::Assert(assertion) => Label::Assert(*assertion),
-            Atom::Backreference(group) => {
+            Atom::Backreference { group, extent } => {
                 self.backreferences += 1;
-                Label::Backreference(*group)
+                Label::Backreference {
+                    group: *group,
+                    class: self.class(&extent.set),
+                    min: extent.min,
+                    max: extent.max,
+                }
             }
             Atom::Look { behind, negated, body } => Label::Look(self.look(*behind, *negated, body)),
             Atom::Group { capture, captures, body } => {
@@ -193,16 +203,21 @@ impl Builder {
         if let Some(back) = self.classes.iter().rev().take(8).position(|class| class.set == *set) {
             return (self.classes.len() - 1 - back) as u32;
         }
-        let mut bytes = ByteSet([set.ascii() as u64, (set.ascii() >> 64) as u64, 0, 0]);
-        for &(first, last) in set.wide() {
-            if last - first > 32 || last > 0xFFFF {
-                bytes.0[2..].fill(u64::MAX);
-                break;
-            }
-            (first..=last).for_each(|unit| bytes.add(stand_in(unit as u16)));
-        }
+        let bytes = bytes_of(set);
         let has_pairs = self.flags.unicode && set.wide().last().is_some_and(|range| range.1 > 0xFFFF);
         self.classes.push(Class { bytes, set: set.clone(), is_everything: *set == CharSet::ANY, has_pairs });
         self.classes.len() as u32 - 1
     }
+}
+
+fn bytes_of(set: &CharSet) -> ByteSet {
+    let mut bytes = ByteSet([set.ascii() as u64, (set.ascii() >> 64) as u64, 0, 0]);
+    for &(first, last) in set.wide() {
+        if last - first > 32 || last > 0xFFFF {
+            bytes.0[2..].fill(u64::MAX);
+            break;
+        }
+        (first..=last).for_each(|unit| bytes.add(stand_in(unit as u16)));
+    }
+    bytes
 }

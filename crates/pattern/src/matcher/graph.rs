@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::lookout::Lookout;
+use super::sweep::Stretch;
 use crate::syntax::{Assertion, CharSet, Flags};
 
 pub(crate) type State = u32;
@@ -26,7 +27,13 @@ pub(super) enum Label {
     },
     Assert(Assertion),
     Look(u32),
-    Backreference(u32),
+    /// The sweep reads it as a run.
+    Backreference {
+        group: u32,
+        class: u32,
+        min: u32,
+        max: u32,
+    },
     /// The rest are the backtracker's bookkeeping, and as good as empty to the sweep.
     /// Stores the position in a slot: where a group or a repeat began.
     Mark(u32),
@@ -135,6 +142,9 @@ pub(crate) struct Graph {
     pub(super) classes: Vec<Class>,
     pub(super) looks: Vec<Look>,
     pub(super) slots: usize,
+    /// The bytes that a match can consist of, and the fewest that it has.
+    pub(super) alphabet: ByteSet,
+    pub(super) min_length: usize,
     /// The state before each term, by the term's offset in the pattern.
     pub(super) sites: Vec<(u32, State)>,
 }
@@ -146,6 +156,31 @@ impl Graph {
 
     pub(crate) fn state_at(&self, site: u32) -> Option<State> {
         self.sites.binary_search_by_key(&site, |entry| entry.0).ok().map(|index| self.sites[index].1)
+    }
+
+    /// The positions from which enough of the pattern's alphabet follows. A long match lets this skip far.
+    pub(crate) fn possible_starts(&self, bytes: &[u8]) -> Vec<Stretch> {
+        let (mut starts, mut at) = (Vec::new(), 0);
+        let is_start = |edge: &Edge| matches!(edge.label, Label::Assert(Assertion::Start));
+        if self.outgoing.all[self.outgoing.of(START)].iter().all(is_start) {
+            return vec![Stretch { first: 0, last: 0 }];
+        }
+        if self.min_length == 0 || self.alphabet == ByteSet::ALL {
+            return vec![Stretch { first: 0, last: bytes.len() as u32 }];
+        }
+        // The bytes from `at` up to here are known to be in the alphabet.
+        let mut checked = 0;
+        while let Some(unchecked) = bytes.get(checked..at + self.min_length) {
+            let end = at + self.min_length;
+            if let Some(other) = unchecked.iter().rposition(|&byte| !self.alphabet.has(byte)) {
+                (at, checked) = (checked + other + 1, end);
+                continue;
+            }
+            let end = end + bytes[end..].iter().take_while(|&&byte| self.alphabet.has(byte)).count();
+            starts.push(Stretch { first: at as u32, last: (end - self.min_length) as u32 });
+            (at, checked) = (end + 1, end + 1);
+        }
+        starts
     }
 
     pub(super) fn edges(&self, course: Course) -> &Edges {

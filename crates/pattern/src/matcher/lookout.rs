@@ -105,7 +105,6 @@ fn paths(graph: &Graph, state: State, course: Course) -> Option<Vec<Path>> {
             let mut path = start;
             match edge.label {
                 Label::Assert(Assertion::Start | Assertion::End) => continue,
-                Label::Backreference(_) => path = path.ended(),
                 Label::Text { from, to } => {
                     let text = &graph.text[from as usize..to as usize];
                     for nth in 0..text.len().min(DEPTH) {
@@ -118,7 +117,7 @@ fn paths(graph: &Graph, state: State, course: Course) -> Option<Vec<Path>> {
                         path.push(bytes);
                     }
                 }
-                Label::Run { class, min, max, .. } => {
+                Label::Run { class, min, max, .. } | Label::Backreference { class, min, max, .. } => {
                     let class = &graph.classes[class as usize];
                     let mut count = 0;
                     while count < max && path.known < DEPTH {

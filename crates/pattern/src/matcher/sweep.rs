@@ -4,7 +4,7 @@
 //! So it visits no state twice at one position, and no run reads a character twice, whatever the pattern
 //! and however many seeds there are. It jumps over text in which nothing is pending.
 //!
-//! A backreference is taken to match anything, so for a pattern that has one the result is a superset.
+//! A backreference is taken to match any text like its group's, so the result is then a superset.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -185,18 +185,13 @@ impl<'a> Sweep<'a> {
                             }
                             false
                         }
-                        Label::Run { class, min, max, .. } => {
+                        Label::Run { class, min, max, .. } | Label::Backreference { class, min, max, .. } => {
                             let (class, fresh) = (&graph.classes[class as usize], self.fresh(pass, index));
                             let from = step.max(fresh.saturating_sub(1));
                             let end = reader.run_end(from, reader.after(step, class, max), class);
                             self.work += (end - from) as u64 / 8;
                             self.scratch.offered[index] = pass.epoch + end as u64 + 1;
                             pass.offer(graph, edge.to, reader.after(step, class, min).max(fresh), end);
-                            false
-                        }
-                        Label::Backreference(_) => {
-                            pass.offer(graph, edge.to, step.max(self.fresh(pass, index)), reader.len());
-                            self.scratch.offered[index] = pass.epoch + reader.len() as u64 + 1;
                             false
                         }
                         Label::Assert(assertion) => reader.holds(assertion, step),

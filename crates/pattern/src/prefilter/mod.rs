@@ -19,4 +19,4 @@ mod table;
 
 pub(crate) use index::Index;
 pub(crate) use required::{ANYWHERE, Branch, required_literals};
-pub(crate) use scan::{Anchor, Scanner};
+pub(crate) use scan::{Anchor, END, Scanner};

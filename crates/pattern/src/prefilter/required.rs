@@ -11,7 +11,8 @@ pub(crate) const ANYWHERE: u32 = u32::MAX;
 const FAR: u64 = 1 << 32;
 
 pub(super) const MAX_CUTS: usize = 3;
-const MAX_PREFIXES: usize = 16;
+/// How many ways a literal may be spelled out. A branch that is left with common ones gets a second, wider try.
+const PREFIX_LIMITS: [usize; 2] = [16, 128];
 const MAX_SPELLINGS: usize = 8;
 /// What a literal costs in memory and start-up time, on the scale of [`Literal::chance`].
 const COST_OF_A_LITERAL: f32 = 3e-7;
@@ -46,9 +47,16 @@ pub(crate) struct Branch {
     pub(super) cuts: Vec<Cut>,
 }
 
+impl Branch {
+    pub(crate) fn is_unfiltered(&self) -> bool {
+        self.cuts.is_empty()
+    }
+}
+
 pub(crate) fn required_literals(tree: &Tree, flags: Flags) -> Vec<Branch> {
     let mut branches = Vec::new();
-    Analysis { text: &tree.text, unicode: flags.unicode }.branches(&tree.alternatives, &mut branches);
+    Analysis { limit: PREFIX_LIMITS[0], text: &tree.text, unicode: flags.unicode }
+        .branches(&tree.alternatives, &mut branches);
     branches
 }
 
@@ -71,8 +79,8 @@ impl Facts {
     }
 
     /// Adds a cut that starts where the part does.
-    fn add_here(&mut self, literals: &[Literal], cost: f32, term: &Term) {
-        let literals = literals.iter().map(|&literal| (literal, term.span.start as u32)).collect();
+    fn add_here(&mut self, literals: &[Literal], cost: f32, site: u32) {
+        let literals = literals.iter().map(|&literal| (literal, site)).collect();
         self.add(Cut { literals, place: Place { least: self.width, most: self.width }, cost });
     }
 
@@ -84,7 +92,7 @@ impl Facts {
         }
         let cost = literals.iter().map(|literal| literal.chance() + COST_OF_A_LITERAL).sum();
         if self.wants(cost) {
-            self.add_here(self.prefixes.searchable().literals(), cost, term);
+            self.add_here(self.prefixes.searchable().literals(), cost, term.span.start as u32);
         }
     }
 
@@ -93,7 +101,9 @@ impl Facts {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Analysis<'a> {
+    limit: usize,
     text: &'a [u8],
     unicode: bool,
 }
@@ -106,6 +116,10 @@ impl Analysis<'_> {
                 continue;
             }
             let mut cuts = self.sequence(terms, Prefixes::unknown(), true).cuts;
+            if cuts.first().is_some_and(|cut| cut.cost > TOO_COMMON / 4.0) {
+                cuts =
+                    Self { limit: PREFIX_LIMITS[1], ..*self }.sequence(terms, Prefixes::unknown(), true).cuts;
+            }
             cuts.truncate(cuts.partition_point(|cut| cut.cost < TOO_COMMON).max(1));
             branches.push(Branch { cuts });
         }
@@ -119,13 +133,13 @@ impl Analysis<'_> {
             match &term.atom {
                 Atom::Text(range) => {
                     let symbols = self.text[range.clone()].iter().map(|&byte| SYMBOLS[usize::from(byte)]);
-                    facts.update(|follow| follow.after(&[Literal::new(symbols)], MAX_PREFIXES));
+                    facts.update(|follow| follow.after(&[Literal::new(symbols)], self.limit));
                     facts.width += range.len() as u64;
                     if needs_cuts {
                         facts.add_prefixes(term);
                     }
                 }
-                Atom::Set(set) => self.run(term, set, &mut facts, needs_cuts),
+                Atom::Set(set) => self.run(term, set, (term.min, term.max), &mut facts, needs_cuts),
                 Atom::Group { body, .. } => self.group(term, body, &mut facts, needs_cuts),
                 Atom::Look { negated: false, body, .. } if needs_cuts => {
                     for mut cut in self.alternatives(body, Prefixes::unknown(), true).cuts.into_iter().take(1)
@@ -139,9 +153,9 @@ impl Analysis<'_> {
                     }
                 }
                 Atom::Look { .. } | Atom::Assert(_) => {}
-                Atom::Backreference(_) => {
-                    facts.prefixes = Prefixes::unknown();
-                    facts.width += FAR;
+                Atom::Backreference { extent, .. } => {
+                    let repeats = (extent.min.saturating_mul(term.min), extent.max.saturating_mul(term.max));
+                    self.run(term, &extent.set, repeats, &mut facts, needs_cuts && repeats.0 > 0);
                 }
             }
         }
@@ -152,12 +166,12 @@ impl Analysis<'_> {
         if let [terms] = alternatives {
             return self.sequence(terms, follow, needs_cuts);
         }
-        let follow = follow.limited((4 * MAX_PREFIXES / alternatives.len()).max(2));
+        let follow = follow.limited((4 * self.limit / alternatives.len()).max(2));
         let all: Vec<_> =
             alternatives.iter().map(|terms| self.sequence(terms, follow.clone(), needs_cuts)).collect();
         let prefixes = all.iter().flat_map(|facts| facts.prefixes.literals()).copied().collect();
         let width = all.iter().map(|facts| facts.width).max().unwrap_or(0);
-        let mut joined = Facts { prefixes: Prefixes::new(prefixes, MAX_PREFIXES), cuts: Vec::new(), width };
+        let mut joined = Facts { prefixes: Prefixes::new(prefixes, self.limit), cuts: Vec::new(), width };
         if all.iter().all(|facts| !facts.cuts.is_empty()) {
             // A match goes through one alternative, so a cut of the group takes one cut from each.
             for rank in 0..all.iter().map(|facts| facts.cuts.len()).max().unwrap_or(0).min(2) {
@@ -190,25 +204,25 @@ impl Analysis<'_> {
             facts.add(Cut { place, ..cut });
         }
         facts.update(
-            |follow| if term.min == 0 { first.prefixes.or(&follow, MAX_PREFIXES) } else { first.prefixes },
+            |follow| if term.min == 0 { first.prefixes.or(&follow, self.limit) } else { first.prefixes },
         );
     }
 
-    fn run(&self, term: &Term, set: &CharSet, facts: &mut Facts, needs_cuts: bool) {
+    fn run(&self, term: &Term, set: &CharSet, (min, max): (u32, u32), facts: &mut Facts, needs_cuts: bool) {
         let (space, spelled) = ([Literal::new([SPACE].into_iter())], self.spellings(set));
         let spellings = if *set == CharSet::SPACE { Some(&space[..]) } else { spelled.as_deref() };
-        let (min, max) = if spellings == Some(&space) { (term.min.min(1), 1) } else { (term.min, term.max) };
+        let (min, max) = if spellings == Some(&space) { (min.min(1), max.min(1)) } else { (min, max) };
         facts.width += repeated(if self.unicode && !set.wide().is_empty() { 2 } else { 1 }, max);
         facts.update(|follow| {
             let Some(spellings) = spellings else { return Prefixes::unknown() };
             let mut prefixes = match max - min {
                 _ if min as usize > MAX_LENGTH => Prefixes::unknown(),
-                0 => follow,
-                1 => follow.clone().after(spellings, MAX_PREFIXES).or(&follow, MAX_PREFIXES),
-                _ => Prefixes::unknown().after(spellings, MAX_PREFIXES).or(&follow, MAX_PREFIXES),
+                optional @ 0..=2 => (0..optional)
+                    .fold(follow, |rest, _| rest.clone().after(spellings, self.limit).or(&rest, self.limit)),
+                _ => Prefixes::unknown().after(spellings, self.limit).or(&follow, self.limit),
             };
             for _ in 0..(min as usize).min(MAX_LENGTH) {
-                prefixes = prefixes.after(spellings, MAX_PREFIXES);
+                prefixes = prefixes.after(spellings, self.limit);
             }
             prefixes
         });
@@ -218,21 +232,24 @@ impl Analysis<'_> {
         facts.add_prefixes(term);
         let is_token = |member: u32| member < 0x80 && is_token(SYMBOLS[member as usize]);
         if min as usize >= TOKEN_LENGTH && set.members().all(is_token) {
-            facts.add_here(&[Literal::TOKEN], 1e-3, term);
-        } else if is_all_wide(set)
-            && (spellings.is_none() || facts.wants(1e-4) && set.members().nth(2).is_some())
+            facts.add_here(&[Literal::TOKEN], 1e-3, term.span.start as u32);
+        } else if set.ascii() == 0
+            && (spellings.is_none() || facts.wants(1e-5) && set.members().nth(2).is_some())
         {
             let pages = self.pages(set);
-            facts.add_here(&pages, 1e-4 + 1e-6 * pages.len() as f32, term);
+            // In a run of whitespace, a symbol can't say at which character the site is.
+            let has_spaces = CharSet::SPACE.members().any(|space| set.contains(space));
+            let site = if has_spaces { ANYWHERE } else { term.span.start as u32 };
+            facts.add_here(&pages, 1e-5 + 1e-6 * pages.len() as f32, site);
         }
     }
 
     /// How one member of `set` may read in symbols, unless there are too many ways.
     fn spellings(&self, set: &CharSet) -> Option<Vec<Literal>> {
-        if *set == CharSet::SPACE || set.ascii().count_ones() > 32 {
+        if *set == CharSet::SPACE || set.ascii().count_ones() > 40 {
             return None;
         }
-        let mut spellings = Vec::new();
+        let mut spellings = Vec::with_capacity(MAX_SPELLINGS + 1);
         let last = if self.unicode { u32::MAX } else { 0xFFFF };
         for member in set.members().take_while(|&member| member <= last) {
             let mut units = [member as u16, 0];
@@ -265,11 +282,6 @@ impl Analysis<'_> {
         pages.dedup();
         pages
     }
-}
-
-/// Whether no member reads as an ASCII symbol. The scan looks for pages only under the other symbols.
-fn is_all_wide(set: &CharSet) -> bool {
-    set.ascii() == 0 && !CharSet::SPACE.members().chain([0x17F, 0x212A]).any(|member| set.contains(member))
 }
 
 fn repeated(width: u64, max: u32) -> u64 {

@@ -3,16 +3,20 @@
 use super::index::{Index, IndexedCut, UNUSED};
 use super::required::{ANYWHERE, MAX_CUTS};
 use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_token, page};
-use super::table::{Buffers, PADDING};
-use crate::text::{Text, ascii_prefix};
+use super::table::PADDING;
+use crate::text::Text;
 
 /// A long text is read in windows of this many symbols, so that the scan's memory stays in the cache.
 const WINDOW: usize = 1 << 15;
 /// Cuts that are this near to the rarest one share a window with it, as windows overlap by twice as much.
 const NEAR: u64 = 1_000;
-const OVERLAP: usize = 2 * (NEAR as usize + TOKEN_LENGTH + PADDING);
-/// Bounds memory. Past it, patterns are tried everywhere.
-const MAX_ANCHORS: usize = 1 << 21;
+const OVERLAP: usize = 2 * (NEAR as usize + TOKEN_LENGTH);
+/// Anchors are handed over to be settled when there are this many, or one for each 32 units if that is more.
+/// That bounds their memory, and also the number of batches, each of which may read to the end of the text.
+const BATCH: usize = 1 << 16;
+
+/// The site of an anchor that has been followed to the end of its pattern.
+pub(crate) const END: u32 = ANYWHERE - 1;
 
 /// A match of `pattern` may pass its `site` at the positions `first..=last`.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +26,13 @@ pub(crate) struct Anchor {
     pub(crate) last: u32,
     /// [`ANYWHERE`] if the pattern has to be tried at every position.
     pub(crate) site: u32,
-    branch: u32,
+    pub(crate) branch: u32,
+}
+
+impl Anchor {
+    pub(crate) fn anywhere(pattern: u32) -> Self {
+        Self { pattern, first: 0, last: 0, site: ANYWHERE, branch: 0 }
+    }
 }
 
 /// Where a literal, or any literal of a cut, is in the window.
@@ -76,6 +86,10 @@ impl Found {
         &self.present[self.slots[literal as usize] as usize]
     }
 
+    fn latest(&self, literal: u32) -> Option<u16> {
+        Some(self.occurrences[self.of_literal(literal).latest.checked_sub(1)? as usize].0)
+    }
+
     fn of_cut(&self, index: &Index, cut: &IndexedCut) -> Presence {
         let each = index.members(cut).iter().map(|member| self.of_literal(member.0));
         each.fold(Presence::default(), |a, b| Presence {
@@ -103,7 +117,7 @@ pub(crate) struct Scanner {
     symbols: Vec<u8>,
     /// The position in the text of each symbol.
     positions: Vec<u32>,
-    buffers: Buffers,
+    hashes: Vec<(u64, u16)>,
     found: Found,
     /// The window in which each branch was last looked at.
     looked_at: Vec<u64>,
@@ -111,8 +125,15 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
-    /// The anchors in `text`, sorted by pattern and then by position.
-    pub(crate) fn scan(&mut self, index: &Index, text: &Text<'_>) -> Vec<Anchor> {
+    /// The anchors in `text`, sorted by pattern and then by position. In a long text, `settle` is given
+    /// one pattern's anchors at a time, and returns fewer that stand for the same matches.
+    pub(crate) fn scan(
+        &mut self,
+        index: &Index,
+        text: &Text<'_>,
+        mut settle: impl FnMut(&[Anchor]) -> Vec<Anchor>,
+    ) -> Vec<Anchor> {
+        let mut settled = Vec::new();
         let mut anchors: Vec<_> = index.unfiltered.iter().map(|&branch| anywhere(index, branch)).collect();
         self.looked_at.resize(index.branches.len(), 0);
         self.symbols.clear();
@@ -121,13 +142,18 @@ impl Scanner {
         let is_whole = read == text.len_utf16();
         let mut ever_found = vec![false; if is_whole { 0 } else { index.literal_count as usize }];
         loop {
-            self.find_literals(index, text);
+            self.find_literals(index, text, read);
             self.anchor_woken_branches(index, is_whole, &mut anchors);
             if !is_whole {
                 self.found.literals.iter().for_each(|&literal| ever_found[literal as usize] = true);
             }
             if read == text.len_utf16() {
                 break;
+            }
+            if anchors.len() > BATCH.max(text.len_utf16() / 32) {
+                sort(&mut anchors);
+                settled.extend(anchors.chunk_by(|a, b| a.pattern == b.pattern).flat_map(&mut settle));
+                anchors.clear();
             }
             self.symbols.drain(..WINDOW - OVERLAP);
             self.positions.drain(..WINDOW - OVERLAP);
@@ -142,7 +168,8 @@ impl Scanner {
                     .get_or_insert_with(|| index.cuts(&index.branches[branch]).iter().all(is_there))
             });
         }
-        anchors.sort_unstable_by_key(|anchor| u64::from(anchor.pattern) << 32 | u64::from(anchor.first));
+        anchors.append(&mut settled);
+        sort(&mut anchors);
         anchors
     }
 
@@ -166,22 +193,33 @@ impl Scanner {
         read
     }
 
-    fn find_literals(&mut self, index: &Index, text: &Text<'_>) {
+    fn find_literals(&mut self, index: &Index, text: &Text<'_>, read: usize) {
         let count = self.symbols.len();
         self.found.reset(index, count);
         self.symbols.resize(count + PADDING, 0);
-        index.table.find(&self.symbols, &mut self.buffers, |literal, at| self.found.add(literal, at));
+        index.table.find(&self.symbols, &mut self.hashes, |literal, at| self.found.add(literal, at));
         self.symbols.truncate(count);
         if index.token != UNUSED {
             self.find_tokens(index.token);
         }
-        let mut at = if text.units().is_empty() { count } else { ascii_prefix(&self.symbols) };
-        while at < count {
-            let literal = index.pages[usize::from(page(text.units()[self.positions[at] as usize]))];
+        self.find_pages(index, text, read);
+    }
+
+    fn find_pages(&mut self, index: &Index, text: &Text<'_>, end: usize) {
+        let (first, mut at) = (self.positions.first().map_or(0, |&first| first as usize), 0);
+        for (position, unit) in text.wide_units(first).take_while(|wide| wide.0 < end) {
+            let literal = index.pages[usize::from(page(unit))];
             if literal != UNUSED {
-                self.found.add(literal, at as u16);
+                // A symbol takes at least one position, which bounds the search.
+                let reach = self.positions.len().min(at + position + 1 - self.positions[at] as usize);
+                let symbol =
+                    at + self.positions[at + 1..reach].partition_point(|&start| start as usize <= position);
+                // A long run of wide spaces is one symbol, and needs one occurrence.
+                if self.found.latest(literal) != Some(symbol as u16) {
+                    self.found.add(literal, symbol as u16);
+                }
+                at = symbol;
             }
-            at += 1 + ascii_prefix(&self.symbols[at + 1..]);
         }
     }
 
@@ -222,7 +260,7 @@ impl Scanner {
         }
         let usable = usable.iter().flatten();
         let rarest = usable.clone().filter(|(cut, _)| cut.anchors).min_by_key(|(_, presence)| presence.count);
-        let Some((rarest, _)) = rarest.filter(|_| anchors.len() < MAX_ANCHORS) else {
+        let Some((rarest, _)) = rarest else {
             return anchors.push(anywhere(index, branch));
         };
         let near = usable
@@ -255,6 +293,10 @@ impl Scanner {
     }
 }
 
+fn sort(anchors: &mut [Anchor]) {
+    anchors.sort_unstable_by_key(|anchor| u64::from(anchor.pattern) << 32 | u64::from(anchor.first));
+}
+
 fn anywhere(index: &Index, branch: u32) -> Anchor {
-    Anchor { pattern: index.branches[branch as usize].pattern, first: 0, last: 0, site: ANYWHERE, branch }
+    Anchor { branch, ..Anchor::anywhere(index.branches[branch as usize].pattern) }
 }

@@ -11,8 +11,8 @@ pub(super) static SYMBOLS: [u8; 256] = {
     let mut byte = 0;
     while byte < 256 {
         table[byte] = match byte as u8 {
-            0 => 1,
             9..=13 | WIDE_SPACE => SPACE,
+            0..=8 | 14..=31 | 127 => 1,
             b'0'..=b'9' => b'0',
             b'\'' | b'`' => b'"',
             b'_' => b'-',

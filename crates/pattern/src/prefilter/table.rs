@@ -1,22 +1,39 @@
 //! Finds every occurrence of tens of thousands of short literals.
 //!
-//! There is one sieve for each length. A position goes on to the next sieve only if some literal goes on
-//! from the symbols so far. The loops have no branch that depends on the text, and the sieves take a
-//! millisecond or two to build, where an automaton for as many literals takes a large part of a second.
-//! Literals are told apart by their hash alone: a collision costs the matcher a try, never a match.
+//! There is one sieve for each length, and a position goes on to the next only if some literal goes on from
+//! the symbols so far. Positions are sifted 64 at a time, as the bits of a word, so that the processor can
+//! overlap their look-ups. The sieves take milliseconds to build, where an automaton for as many literals
+//! takes a large part of a second. Literals are told apart by their hash alone: a collision costs the
+//! matcher a try, never a match.
 
 use super::literal::{LENGTHS, Literal};
 
-/// Zeros that must follow the symbols, so that 16 can be read at any position.
-pub(super) const PADDING: usize = 16;
+const BLOCK: usize = 64;
+/// Zeros that must follow the symbols, so that a whole block can be read at any position.
+pub(super) const PADDING: usize = BLOCK + 16;
+
+type Block = [u8; PADDING];
 
 const ENDS: u8 = 1;
 const GOES_ON: u8 = 2;
+/// The sieves up to this length are asked at every position, since most would get that far anyway.
+const DENSE: usize = 4;
 
+/// The sieves for up to [`DENSE`] symbols have a byte of flags for each hash.
+type ShortSieve = Box<[u8; 1 << 16]>;
+
+/// The longer ones have two bits, which keeps them in the cache.
 #[derive(Debug)]
-struct Sieve {
-    flags: Vec<u8>,
-    shift: u32,
+struct LongSieve {
+    words: Vec<u32>,
+}
+
+impl LongSieve {
+    /// The word and the bit at which the flags of `hash` are.
+    #[inline(always)]
+    fn place(&self, hash: u64) -> (usize, u32) {
+        ((hash >> 40) as usize & (self.words.len() - 1), (hash >> 60) as u32 * 2)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,94 +45,161 @@ struct Slot {
 
 #[derive(Debug)]
 pub(super) struct Table {
-    sieves: [Sieve; LENGTHS.len()],
+    /// Indexed by two symbols. Literals of one symbol set [`GOES_ON`] here, under every second symbol.
+    pairs: ShortSieve,
+    triples: ShortSieve,
+    quads: ShortSieve,
+    long: [LongSieve; LENGTHS.len() - DENSE],
     slots: Vec<Slot>,
 }
 
-/// Lists of positions, kept between texts.
-#[derive(Debug, Default)]
-pub(super) struct Buffers {
-    alive: Vec<u16>,
-    ended: Vec<u16>,
+#[inline(always)]
+fn word(block: &Block, at: usize, length: usize) -> u64 {
+    let bytes = block[at..].first_chunk().copied().unwrap_or_default();
+    u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)
 }
 
 #[inline(always)]
-fn hash(symbols: &[u8], at: usize, length: usize) -> u64 {
-    let word = |at: usize, length: usize| {
-        let bytes = symbols[at..at + 8].try_into().unwrap_or_default();
-        u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)
-    };
-    let head = word(at, length.min(8)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    if length <= 8 {
-        head
-    } else {
-        (head.rotate_left(29) ^ word(at + 8, length - 8)).wrapping_mul(0xD6E8_FEB8_6659_FD93)
-    }
+fn short_hash(block: &Block, at: usize, length: usize) -> usize {
+    let word = word(block, at, length) as u32;
+    (if length == 2 { word } else { word.wrapping_mul(0x9E37_79B1) >> (20 - length) }) as usize
 }
 
-fn tag(hash: u64) -> u32 {
-    (hash >> 12) as u32 | 1
+#[inline(always)]
+fn hash(block: &Block, at: usize, length: usize) -> u64 {
+    let head = word(block, at, length.min(8));
+    let tail =
+        if length > 8 { word(block, at + 8, length - 8).wrapping_mul(0xD6E8_FEB8_6659_FD93) } else { 0 };
+    let product = u128::from(head ^ tail) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// One bit for each of the 64 bytes that has `flag`.
+#[inline(always)]
+fn gather(flags: &[u8; BLOCK], flag: u8) -> u64 {
+    flags.as_chunks().0.iter().enumerate().fold(0, |bits, (index, &eight)| {
+        let lowest_bits = u64::from_le_bytes(eight) >> flag.trailing_zeros() & 0x0101_0101_0101_0101;
+        bits | (lowest_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index)
+    })
+}
+
+#[inline(always)]
+fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
+    while bits != 0 {
+        visit(bits.trailing_zeros() as usize % BLOCK);
+        bits &= bits - 1;
+    }
 }
 
 impl Table {
     /// An empty table with room for `capacity` literals.
     pub(super) fn new(capacity: usize) -> Self {
         let room = capacity.max(64).next_power_of_two();
-        let sieves = LENGTHS.map(|length| {
-            let size = (room * 2).min(1 << (5 * length + 5).min(24));
-            Sieve { flags: vec![0; size], shift: 64 - size.ilog2() }
-        });
-        Self { sieves, slots: vec![Slot::default(); if capacity * 4 > room * 3 { room * 2 } else { room }] }
+        let short = || vec![0; 1 << 16].try_into().expect("the lengths are equal");
+        Self {
+            pairs: short(),
+            triples: short(),
+            quads: short(),
+            long: [16, 16, 8, 8].map(|share| LongSieve { words: vec![0; room / share] }),
+            slots: vec![Slot::default(); if capacity * 4 > room * 3 { room * 2 } else { room }],
+        }
     }
 
     /// The slot that holds `hash`, or the empty one where it belongs.
     #[inline]
-    fn slot(&self, hash: u64) -> usize {
-        let mut index = (hash >> (64 - self.slots.len().ilog2())) as usize;
-        while self.slots[index].tag != 0 && self.slots[index].tag != tag(hash) {
-            index = (index + 1) & (self.slots.len() - 1);
+    fn slot(&self, hash: u64) -> (usize, u32) {
+        let (mask, tag) = (self.slots.len() - 1, (hash >> 32) as u32 | 1);
+        let mut index = hash as usize & mask;
+        while self.slots[index].tag != tag && self.slots[index].tag != 0 {
+            index = (index + 1) & mask;
         }
-        index
+        (index, tag)
     }
 
     /// Returns the literal's id, which is `new_id` unless it has one.
     pub(super) fn insert(&mut self, literal: Literal, new_id: u32) -> u32 {
-        let (symbols, whole) = (literal.symbols(), literal.len());
-        for (sieve, length) in self.sieves.iter_mut().zip(LENGTHS).take_while(|level| level.1 <= whole) {
-            let index = (hash(&symbols, 0, length) >> sieve.shift) as usize;
-            sieve.flags[index] |= if length == whole { ENDS } else { GOES_ON };
-        }
-        let hash = hash(&symbols, 0, whole);
-        let index = self.slot(hash);
+        let (mut block, whole) = ([0; PADDING], literal.len());
+        block[..16].copy_from_slice(&literal.symbols());
+        let (index, tag) = self.slot(hash(&block, 0, whole));
         if self.slots[index].tag == 0 {
-            self.slots[index] = Slot { tag: tag(hash), id: new_id };
+            self.slots[index] = Slot { tag, id: new_id };
+        }
+        let flag = |length| if length == whole { ENDS } else { GOES_ON };
+        match whole {
+            1 => (0..256).for_each(|second| self.pairs[second << 8 | usize::from(block[0])] |= GOES_ON),
+            2 => self.pairs[short_hash(&block, 0, 2)] |= ENDS,
+            3 => self.triples[short_hash(&block, 0, 3)] |= ENDS,
+            _ => self.quads[short_hash(&block, 0, 4)] |= flag(4),
+        }
+        for (sieve, &length) in self.long.iter_mut().zip(&LENGTHS[DENSE..]).filter(|level| *level.1 <= whole)
+        {
+            let (word, bit) = sieve.place(hash(&block, 0, length));
+            sieve.words[word] |= u32::from(flag(length)) << bit;
         }
         self.slots[index].id
     }
 
     /// Calls `found` with the id and position of each occurrence in fewer than 65,536 padded symbols.
-    pub(super) fn find(&self, symbols: &[u8], buffers: &mut Buffers, mut found: impl FnMut(u32, u16)) {
-        let mut count = symbols.len() - PADDING;
-        buffers.alive.clear();
-        buffers.alive.extend(0..count as u16);
-        buffers.ended.resize(buffers.ended.len().max(count), 0);
-        for (sieve, length) in self.sieves.iter().zip(LENGTHS) {
-            let (alive, ended) = (&mut buffers.alive[..count], &mut buffers.ended[..count]);
-            let (mut kept, mut ends) = (0, 0);
-            for index in 0..count {
-                let at = alive[index];
-                let flags = sieve.flags[(hash(symbols, at.into(), length) >> sieve.shift) as usize];
-                (alive[kept], ended[ends]) = (at, at);
-                kept += usize::from(flags >> 1);
-                ends += usize::from(flags & ENDS);
+    /// `hashes` is scratch space.
+    pub(super) fn find(&self, symbols: &[u8], hashes: &mut Vec<(u64, u16)>, mut found: impl FnMut(u32, u16)) {
+        let count = symbols.len() - PADDING;
+        for stretch in (0..count).step_by(16 * BLOCK) {
+            hashes.clear();
+            for start in (stretch..count.min(stretch + 16 * BLOCK)).step_by(BLOCK) {
+                if let Some(block) = symbols[start..].first_chunk() {
+                    self.sift(block, start, u64::MAX >> BLOCK.saturating_sub(count - start), hashes);
+                }
             }
-            count = kept;
-            for &at in &ended[..ends] {
-                let slot = self.slots[self.slot(hash(symbols, at.into(), length))];
+            // With no branch in between, the slots' cache misses overlap.
+            let home = |hash: u64| self.slots[hash as usize & (self.slots.len() - 1)].tag;
+            std::hint::black_box(hashes.iter().fold(0, |all, entry| all ^ home(entry.0)));
+            for &(hash, at) in hashes.iter() {
+                let slot = self.slots[self.slot(hash).0];
                 if slot.tag != 0 {
                     found(slot.id, at);
                 }
             }
         }
+    }
+
+    /// Adds the hash and position of what may be a literal, at each of the block's `positions`.
+    #[inline(never)]
+    fn sift(&self, block: &Block, start: usize, positions: u64, hashes: &mut Vec<(u64, u16)>) {
+        let flags: [u8; BLOCK] = std::array::from_fn(|at| {
+            let short = self.pairs[short_hash(block, at, 2)] + 4 * self.triples[short_hash(block, at, 3)];
+            short + 8 * self.quads[short_hash(block, at, 4)]
+        });
+        let ending = |hashes: &mut Vec<_>, bits: u64, length: usize| {
+            each_bit(bits & positions, |at| hashes.push((hash(block, at, length), (start + at) as u16)));
+        };
+        ending(hashes, gather(&flags, GOES_ON), 1);
+        ending(hashes, gather(&flags, ENDS), 2);
+        ending(hashes, gather(&flags, 4 * ENDS), 3);
+        ending(hashes, gather(&flags, 8 * ENDS), 4);
+        let mut alive = gather(&flags, 8 * GOES_ON);
+        alive = self.sift_long::<0>(block, alive, |bits, length| ending(hashes, bits, length));
+        alive = self.sift_long::<1>(block, alive, |bits, length| ending(hashes, bits, length));
+        alive = self.sift_long::<2>(block, alive, |bits, length| ending(hashes, bits, length));
+        self.sift_long::<3>(block, alive, |bits, length| ending(hashes, bits, length));
+    }
+
+    /// Gives `ending` the positions at which a literal may end, and returns those at which one may go on.
+    #[inline(always)]
+    fn sift_long<const LEVEL: usize>(
+        &self,
+        block: &Block,
+        alive: u64,
+        ending: impl FnOnce(u64, usize),
+    ) -> u64 {
+        let (sieve, length) = (&self.long[LEVEL], LENGTHS[DENSE + LEVEL]);
+        let (mut ends, mut goes_on) = (0, 0);
+        each_bit(alive, |at| {
+            let (word, bit) = sieve.place(hash(block, at, length));
+            let flags = u64::from(sieve.words[word] >> bit);
+            ends |= (flags & 1) << at;
+            goes_on |= (flags >> 1 & 1) << at;
+        });
+        ending(ends, length);
+        goes_on
     }
 }

@@ -2,6 +2,7 @@
 
 mod charset;
 mod class;
+mod extent;
 mod fold;
 mod parse;
 
@@ -9,6 +10,7 @@ use std::ops::Range;
 
 pub use charset::CharSet;
 pub(crate) use charset::is_wide_space;
+pub use extent::Extent;
 pub(crate) use fold::same_ignoring_case;
 pub use parse::parse;
 
@@ -95,8 +97,13 @@ pub enum Atom {
         /// The alternatives.
         body: Vec<Sequence>,
     },
-    /// The text that the group of this number matched.
-    Backreference(u32),
+    /// The text that a group matched.
+    Backreference {
+        /// The group's number.
+        group: u32,
+        /// What that text can be.
+        extent: Box<Extent>,
+    },
 }
 
 /// A test that consumes nothing.
@@ -125,7 +132,7 @@ impl Atom {
         match self {
             Self::Text(_) | Self::Set(_) => false,
             Self::Group { body, .. } => body.iter().any(|terms| terms.iter().all(Term::can_be_empty)),
-            Self::Assert(_) | Self::Look { .. } | Self::Backreference(_) => true,
+            Self::Assert(_) | Self::Look { .. } | Self::Backreference { .. } => true,
         }
     }
 }

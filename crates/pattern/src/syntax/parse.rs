@@ -1,6 +1,7 @@
 //! The structure of a pattern: alternatives, groups and quantifiers, in the web-compatibility grammar.
 
 use super::class::Item;
+use super::extent::{Extent, bound_backreferences};
 use super::{Assertion, Atom, CharSet, Flags, Sequence, SyntaxError, Term, Tree, UNBOUNDED};
 
 /// The official pack nests 7 deep.
@@ -25,7 +26,7 @@ pub fn parse(source: &str, flags: Flags) -> Result<Tree, SyntaxError> {
             text: Vec::with_capacity(source.len()),
         },
     };
-    let alternatives = parser.alternatives(0)?;
+    let mut alternatives = parser.alternatives(0)?;
     if parser.at < source.len() {
         return Err(SyntaxError { message: "this `)` closes no group", span: parser.at..parser.at + 1 });
     }
@@ -33,6 +34,10 @@ pub fn parse(source: &str, flags: Flags) -> Result<Tree, SyntaxError> {
         return Err(
             parser.error(0, "with its repeated groups written out, the pattern has over 100,000 terms")
         );
+    }
+    if parser.tree.has_backreference {
+        let matched = &mut vec![None; parser.names.len() + 1];
+        bound_backreferences(&mut alternatives, (&parser.tree.text, flags), matched);
     }
     Ok(Tree { alternatives, ..parser.tree })
 }
@@ -42,7 +47,7 @@ fn size(alternatives: &[Sequence]) -> u64 {
         let copies = if term.max == UNBOUNDED { u64::from(term.min) + 1 } else { u64::from(term.max) };
         match &term.atom {
             Atom::Group { body, .. } | Atom::Look { body, .. } => (size(body) + 1) * copies.max(1),
-            Atom::Backreference(_) => copies,
+            Atom::Backreference { .. } => copies,
             _ => 1,
         }
     };
@@ -186,7 +191,7 @@ impl<'a> Parser<'a> {
             Ok(b'\\') => match self.backreference(start)? {
                 Some(group) => {
                     self.tree.has_backreference = true;
-                    Atom::Backreference(group)
+                    Atom::Backreference { group, extent: Box::new(Extent::ANYTHING) }
                 }
                 None => return self.escape(start, false).map(Piece::Item),
             },

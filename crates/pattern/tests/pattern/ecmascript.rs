@@ -89,8 +89,8 @@ fn what_is_slow_to_backtrack_stays_within_the_budget() {
 
 #[test]
 fn running_out_of_budget_is_not_a_miss() {
-    let pattern = Pattern::new(r"^(a|aa)+\1b$", flags("")).unwrap();
-    assert_eq!(pattern.search(&Text::new(format!("{}cb", "a".repeat(80)))).err(), Some(OutOfBudget));
+    let pattern = Pattern::new(r"^(a|aa)+\1(?<!\1)$", flags("")).unwrap();
+    assert_eq!(pattern.search(&Text::new("a".repeat(80))).err(), Some(OutOfBudget));
 }
 
 #[test]
@@ -102,5 +102,24 @@ fn a_match_may_be_longer_than_the_prefilters_window() {
     for before in 32_700..32_790 {
         let text = format!("{}purple and  a walrus{}", ".".repeat(before), ".".repeat(100));
         assert_eq!(first_match(r"purple.{0,9}walrus", "", &text), Some(before..before + 20));
+    }
+}
+
+#[test]
+fn a_match_is_found_among_more_anchors_than_are_kept() {
+    let decoys = "purple seal walrus ".repeat(80_000);
+    let text = format!("{}purple big walrus {decoys}", &decoys[..19 * 10]);
+    assert_eq!(first_match(r"purple.{0,5}walrus", "", &text), Some(190..207));
+}
+
+#[test]
+fn backreferences_match_only_what_their_group_can() {
+    for (source, text, expected) in [
+        (r"\b(\d{3,8})\s+\1\s+\1\b", "12 123 123  123 1", Some(3..15)),
+        (r"(?:(ab)|c)\1d", "cd", Some(0..2)),
+        (r"(ab)?\1d", "d", Some(0..1)),
+        (r"\1x(ab)", "xab", Some(0..3)),
+    ] {
+        assert_eq!(first_match(source, "i", text), expected, "{source}");
     }
 }
