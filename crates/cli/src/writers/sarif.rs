@@ -1,5 +1,7 @@
 //! SARIF 2.1.0, within the limits of GitHub code scanning.
 
+#[cfg(test)]
+mod tests;
 mod text;
 mod uri;
 
@@ -67,12 +69,18 @@ pub(crate) struct Notice {
 }
 
 /// A log of one run. It holds only the results that it will write.
-#[derive(Default)]
 pub(crate) struct Log {
+    most: usize,
     rules: HashMap<String, Descriptor>,
     /// Keyed by whether it counts, its severity and its turn, so the first is the one to give up.
     alerts: BTreeMap<(bool, Severity, Reverse<usize>), Alert>,
     added: usize,
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self { most: MAX_RESULTS, rules: HashMap::new(), alerts: BTreeMap::new(), added: 0 }
+    }
 }
 
 impl Log {
@@ -81,7 +89,7 @@ impl Log {
         self.rules.entry(alert.rule.clone()).or_insert_with(describe);
         self.alerts.insert((alert.suppression.is_none(), alert.severity, Reverse(self.added)), alert);
         self.added += 1;
-        if self.alerts.len() > MAX_RESULTS {
+        if self.alerts.len() > self.most {
             self.alerts.pop_first();
         }
     }
@@ -96,7 +104,7 @@ impl Log {
         let omitted = self.added - self.alerts.len();
         properties["results_omitted"] = omitted.into();
         if omitted > 0 {
-            let [kept, added] = [MAX_RESULTS, self.added].map(words::number);
+            let [kept, added] = [self.most, self.added].map(words::number);
             let message = format!(
                 "this SARIF log holds only the worst {kept} of {added} results, which is GitHub's limit; \
                  use --format jsonl for all of them"

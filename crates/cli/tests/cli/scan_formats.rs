@@ -78,19 +78,6 @@ fn sarif_hashes_tell_repeats_apart_and_survive_new_lines() {
 }
 
 #[test]
-fn sarif_keeps_the_worst_results_and_says_so() {
-    let project = birds().with("a.log", result("amber wren").repeat(25_001) + &result("amber heron"));
-    let ran = project.run("scan a.log --sarif").exits(0);
-    let (run, warning) = (sarif_run(&ran), "only the worst 25,000 of 25,002 results");
-    let lines = each(&run["results"], "/locations/0/physicalLocation/region/startLine");
-    assert_eq!(lines.len(), 25_000);
-    assert_eq!(lines[24_998..], [24_999, 25_002]);
-    assert_eq!(run["properties"]["results_omitted"], 2);
-    assert!(ran.stderr.contains(warning) && run["invocations"].to_string().contains(warning));
-    assert_eq!(run["invocations"][0]["executionSuccessful"], true);
-}
-
-#[test]
 fn sarif_tags_are_unique_and_at_most_twenty() {
     let cves: Vec<_> = (0..60).map(|number| format!("CVE-0-{}", number / 2)).collect();
     let wren = rule("wren", "low", &format!("references: {{cve: {cves:?}}}"));
