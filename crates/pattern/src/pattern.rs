@@ -65,10 +65,10 @@ impl Pattern {
         scratch: &mut Scratch,
     ) -> Result<Option<Matches<'a>>, OutOfBudget> {
         let graph = self.graph();
-        // With no literal to start from, backtracking is usually cheaper than the sweep's loose reading.
+        // Backtracking is usually cheaper than the sweep's loose reading of a backreference.
         if graph.has_backreference && text.len_utf16() <= Text::MAX_UNITS {
             let mut matches = Matches { graph, text, starts: Vec::new(), complete: true };
-            if matches.confirm(starts, 20 * text.len_utf16() as u64).is_ok() {
+            if matches.confirm(starts, 1_000 + 40 * text.len_utf16() as u64).is_ok() {
                 return matches.found();
             }
         }
@@ -93,7 +93,7 @@ impl Pattern {
             return Ok(None);
         }
         // Going back from the ends over the whole pattern is what makes the answer exact.
-        let back = |end: &Stretch| Seed { first: len - end.last, state: GOAL, last: len - end.first };
+        let back = |end: &Stretch| Seed { first: end.first, state: GOAL, last: end.last }.backward(len);
         let starts = sweep.run(Course::TO_START, &mut ends.iter().rev().map(back))?;
         let mut matches = Matches { graph, text, starts, complete: true };
         if graph.has_backreference {

@@ -64,7 +64,15 @@ impl PatternSet {
             let starts = pattern.graph().possible_starts(text.bytes());
             return if starts.is_empty() { Ok(None) } else { pattern.search_within(text, &starts, scratch) };
         }
-        pattern.search_from(text, &mut seeds(pattern.graph(), anchors), scratch)
+        let graph = pattern.graph();
+        if !graph.has_backreference {
+            return pattern.search_from(text, &mut seeds(graph, anchors), scratch);
+        }
+        let mut back: Vec<_> =
+            seeds(graph, anchors).map(|seed| seed.backward(text.len_utf16() as u32)).collect();
+        back.sort_unstable();
+        let starts = Sweep::new(graph, text, scratch).run(Course::TO_START, &mut back.into_iter())?;
+        pattern.search_within(text, &starts, scratch)
     }
 
     /// Replaces one pattern's anchors by the ends that they lead to, which are few.

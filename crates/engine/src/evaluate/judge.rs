@@ -1,9 +1,11 @@
 //! Decides one rule on one event.
 
-use atrx_pattern::{OutOfBudget, PatternSet};
+use atrx_pattern::OutOfBudget;
 
 use super::Options;
+use super::plan::Indexed;
 use crate::rule::Test;
+use crate::rule::logic::Logic;
 use crate::rule::trace::Violation;
 use crate::text::view::{Search, View};
 use crate::{Condition, ConditionReport, Event, Explanation, Finding, Match, Method, Rule, Verdict};
@@ -34,9 +36,6 @@ impl<'a> Views<'a> {
     }
 }
 
-/// The set that holds a rule's patterns and the index of its first, or none for the plain path.
-type Indexed<'s> = Option<(&'s PatternSet, usize)>;
-
 pub(super) struct Judge<'a, 'v> {
     event: &'a Event<'v>,
     options: Options,
@@ -56,16 +55,31 @@ impl<'a, 'v> Judge<'a, 'v> {
     pub(super) fn finding<'e>(
         &self,
         rule: &'e Rule,
-        indexed: Indexed<'_>,
+        indexed: Option<Indexed<'_>>,
         views: &mut Views<'a>,
     ) -> Result<Option<Finding<'e>>, OutOfBudget> {
-        let mut reports = vec![ConditionReport::NoMatch; rule.conditions.len()];
-        for (condition, report) in rule.conditions.iter().zip(&mut reports) {
-            *report = self.condition(rule, condition, indexed, views);
-            if matches!(report, ConditionReport::Matched(_)) && rule.stops_at_first_match() {
+        // Nearly every rule that is tried matches nothing, and then this stays empty.
+        let mut reports = Vec::new();
+        for (index, condition) in rule.conditions.iter().enumerate() {
+            if let (Test::Patterns(patterns), Some(indexed)) = (&condition.test, indexed)
+                && !indexed.has_candidate(patterns)
+            {
+                continue;
+            }
+            let report = self.condition(rule, condition, indexed, views);
+            let is_last = matches!(report, ConditionReport::Matched(_)) && rule.stops_at_first_match();
+            if report != ConditionReport::NoMatch {
+                reports.resize(rule.conditions.len(), ConditionReport::NoMatch);
+                reports[index] = report;
+            }
+            if is_last {
                 break;
             }
         }
+        if reports.is_empty() && matches!(rule.logic, Logic::Any | Logic::All) {
+            return Ok(None);
+        }
+        reports.resize(rule.conditions.len(), ConditionReport::NoMatch);
         let suppressed = match self.verdict(rule, &reports, false) {
             Verdict::Fired => false,
             Verdict::OutOfBudget => return Err(OutOfBudget),
@@ -116,14 +130,14 @@ impl<'a, 'v> Judge<'a, 'v> {
         &self,
         rule: &Rule,
         condition: &Condition,
-        indexed: Indexed<'_>,
+        indexed: Option<Indexed<'_>>,
         views: &mut Views<'a>,
     ) -> ConditionReport {
         let whether = |holds| if holds { ConditionReport::Matched(None) } else { ConditionReport::NoMatch };
         let field = condition.field.as_deref().unwrap_or_default();
         let search = |index: usize| Search {
             pattern: &rule.patterns[index],
-            indexed: indexed.map(|(set, first)| (set, first + index)),
+            indexed: indexed.map(|indexed| (indexed.set, indexed.first + index)),
             suppresses: if self.event.is_skill {
                 rule.suppression.in_skills
             } else {

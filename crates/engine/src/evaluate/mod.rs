@@ -139,12 +139,12 @@ impl Engine {
         let mut fired: Vec<_> =
             evaluation.findings.iter().filter(|f| !f.suppressed).map(|f| &f.rule.id).collect();
         fired.sort_unstable();
-        for rule_index in self.plan.rules_to_try(event, views) {
+        self.plan.each_rule_to_try(event, views, |rule_index, indexed, views| {
             let rule = &*self.pack.rules()[rule_index];
             if fired.binary_search(&&rule.id).is_ok() {
-                continue;
+                return;
             }
-            match judge.finding(rule, self.plan.patterns_of(rule_index), views) {
+            match judge.finding(rule, indexed, views) {
                 Ok(Some(finding)) => {
                     evaluation.findings.push(crate::Finding {
                         event: index,
@@ -155,6 +155,6 @@ impl Engine {
                 Ok(None) => {}
                 Err(atrx_pattern::OutOfBudget) => evaluation.undecided.push(rule),
             }
-        }
+        });
     }
 }

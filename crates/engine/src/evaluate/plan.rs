@@ -1,6 +1,7 @@
 //! Decides which few rules are worth trying on an event.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use atrx_pattern::PatternSet;
 
@@ -91,36 +92,70 @@ impl Plan {
         Self { set, owners, first_patterns, field_names, contexts, trace_rules }
     }
 
-    /// The set that holds a rule's patterns, and the index of its first.
-    pub(super) fn patterns_of(&self, rule: usize) -> Option<(&PatternSet, usize)> {
-        self.set.as_ref().map(|set| (set, self.first_patterns[rule]))
-    }
-
-    /// The indices, in order, of all the rules that may fire on `event`.
-    pub(super) fn rules_to_try<'a>(&self, event: &'a Event<'_>, views: &mut Views<'a>) -> Vec<usize> {
+    /// Calls `visit`, in order, with the index of each rule that may fire on `event`.
+    pub(super) fn each_rule_to_try<'a>(
+        &self,
+        event: &'a Event<'_>,
+        views: &mut Views<'a>,
+        mut visit: impl FnMut(usize, Option<Indexed<'_>>, &mut Views<'a>),
+    ) {
         let number = if event.is_skill { SKILL } else { event.kind() as usize };
-        let context = &self.contexts[number];
-        let mut rules = context.always.clone();
-        if event.trace.is_some() {
-            rules.extend(&self.trace_rules);
-        }
-        if let Some(set) = &self.set {
-            let mut view_of_field = vec![None; self.field_names.len()];
-            for &field in &context.fields {
-                view_of_field[field] = views.index_of(event, &self.field_names[field]);
-            }
-            for (index, view) in
-                views.all().iter().enumerate().filter(|view| view_of_field.contains(&Some(view.0)))
-            {
-                let owners = view.candidates(set).map(|pattern| self.owners[pattern]);
-                let reads_view = |owner: &Owner| view_of_field[owner.field as usize] == Some(index);
-                let owners = owners.filter(|owner| owner.contexts >> number & 1 == 1 && reads_view(owner));
-                rules.extend(owners.map(|owner| owner.rule as usize));
-            }
-        }
+        let candidates =
+            self.set.as_ref().map_or_else(Vec::new, |set| self.candidates(set, event, number, views));
+        let mut rules: Vec<_> =
+            candidates.iter().map(|&pattern| self.owners[pattern].rule as usize).collect();
+        rules.extend(&self.contexts[number].always);
+        rules.extend(self.trace_rules.iter().filter(|_| event.has_trace()));
         rules.sort_unstable();
         rules.dedup();
-        rules
+        for rule in rules {
+            let first = self.first_patterns[rule];
+            let candidates = &candidates[candidates.partition_point(|&pattern| pattern < first)..];
+            visit(rule, self.set.as_ref().map(|set| Indexed { set, first, candidates }), views);
+        }
+    }
+
+    /// The patterns, in order, that run in a context and may match the field that they read.
+    fn candidates<'a>(
+        &self,
+        set: &PatternSet,
+        event: &'a Event<'_>,
+        context: usize,
+        views: &mut Views<'a>,
+    ) -> Vec<usize> {
+        let mut view_of_field = vec![None; self.field_names.len()];
+        for &field in &self.contexts[context].fields {
+            view_of_field[field] = views.index_of(event, &self.field_names[field]);
+        }
+        let mut candidates = Vec::with_capacity(16);
+        for (index, view) in
+            views.all().iter().enumerate().filter(|view| view_of_field.contains(&Some(view.0)))
+        {
+            candidates.extend(view.candidates(set).filter(|&pattern| {
+                let owner = self.owners[pattern];
+                owner.contexts >> context & 1 == 1 && view_of_field[owner.field as usize] == Some(index)
+            }));
+        }
+        candidates.sort_unstable();
+        candidates
+    }
+}
+
+/// Where a rule's patterns are in the set, and which of them are worth a search.
+#[derive(Clone, Copy)]
+pub(super) struct Indexed<'a> {
+    pub(super) set: &'a PatternSet,
+    pub(super) first: usize,
+    /// Sorted, from the rule's first on.
+    candidates: &'a [usize],
+}
+
+impl Indexed<'_> {
+    /// Whether any of these of the rule's patterns may match.
+    pub(super) fn has_candidate(&self, patterns: &Range<usize>) -> bool {
+        let next =
+            self.candidates.iter().map(|pattern| pattern - self.first).find(|&own| own >= patterns.start);
+        next.is_some_and(|own| own < patterns.end)
     }
 }
 

@@ -10,9 +10,9 @@ use walkdir::WalkDir;
 
 use crate::{Diagnostic, Source, decode_text};
 
-/// The largest official rule has 44 KB.
+/// The official rules average 9 KB.
 const MAX_FILE: u64 = 4 << 20;
-/// The official archive unpacks to 10 MB.
+/// The official rules take 7 MB in all.
 const MAX_ARCHIVE: u64 = 256 << 20;
 
 /// A rule file. One on disk is read later, on the thread that parses it.

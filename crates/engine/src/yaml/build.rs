@@ -7,7 +7,7 @@ use granit_parser::{Event, Parser, ScalarStyle, Span};
 
 use super::{Key, Node, Value};
 
-/// The official pack nests 11 deep.
+/// Far deeper than rules are written.
 const MAX_DEPTH: usize = 64;
 /// What anchors and aliases may copy in one file, at a byte for each character and 64 for each value.
 const MAX_COPIED: usize = 16 << 20;

@@ -33,6 +33,13 @@ pub(crate) struct Seed {
     pub(crate) last: u32,
 }
 
+impl Seed {
+    /// The same positions, as steps back from the end of a text of `len` units.
+    pub(crate) fn backward(self, len: u32) -> Self {
+        Self { first: len - self.last, last: len - self.first, ..self }
+    }
+}
+
 type Pending = BinaryHeap<Reverse<Seed>>;
 
 /// Memory that any number of searches can share, with no clearing in between.

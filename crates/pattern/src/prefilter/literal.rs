@@ -62,27 +62,6 @@ impl Literal {
     fn shared_length(self, other: Self) -> usize {
         (self.0 ^ other.0).leading_zeros() as usize / 8
     }
-
-    /// A rough chance of starting at a given place in ordinary text. Only the order matters much: the scan
-    /// goes by real counts when it chooses among a pattern's cuts.
-    pub(super) fn chance(self) -> f32 {
-        // Each further letter of a word says less than the one before it.
-        const BY_PLACE_IN_WORD: [f32; 8] = [0.05, 0.12, 0.2, 0.3, 0.45, 0.6, 0.7, 0.8];
-        let (mut chance, mut place) = (1.0, 0);
-        for &symbol in &self.symbols()[..self.len()] {
-            chance *= match symbol {
-                b'j' | b'k' | b'q' | b'x' | b'z' => BY_PLACE_IN_WORD[place] * 0.3,
-                b'a'..=b'z' => BY_PLACE_IN_WORD[place],
-                SPACE => 0.6,
-                b'0' => 0.15,
-                b'"' | b'-' | b'.' | b',' | b':' | b'/' => 0.08,
-                b'!'..=b'~' => 0.02,
-                _ => 0.004,
-            };
-            place = if symbol.is_ascii_lowercase() { (place + 1).min(7) } else { 0 };
-        }
-        chance
-    }
 }
 
 /// Literals of which the text at some point of a match must start with one. They are sorted, and none

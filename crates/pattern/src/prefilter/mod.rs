@@ -10,12 +10,16 @@
 //! whichever cut has the fewest in this text. A literal knows the *site* in the pattern at which it
 //! starts, so the matcher carries on from there and needs no window: unbounded repeats stay exact.
 
+mod bits;
+mod found;
 mod index;
 mod literal;
+mod rarity;
 mod required;
 mod scan;
 mod symbol;
 mod table;
+mod window;
 
 pub(crate) use index::Index;
 pub(crate) use required::{ANYWHERE, Branch, required_literals};

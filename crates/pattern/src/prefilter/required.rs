@@ -1,12 +1,15 @@
 //! Works out the literals that every match of a pattern must hold.
 
 use super::literal::{Literal, MAX_LENGTH, Prefixes};
+use super::rarity::chance;
 use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_token, page};
-use crate::syntax::{Atom, CharSet, Flags, Sequence, Term, Tree, UNBOUNDED};
+use crate::syntax::{Assertion, Atom, CharSet, Flags, Sequence, Term, Tree, UNBOUNDED};
 use crate::text::stand_in;
 
 /// The site of a literal that says nothing of where the match is, such as one in a lookahead.
 pub(crate) const ANYWHERE: u32 = u32::MAX;
+/// Set in a site that comes straight after a `\b`.
+pub(super) const AT_BOUNDARY: u32 = 1 << 30;
 /// Stands for a distance with no bound.
 const FAR: u64 = 1 << 32;
 
@@ -14,10 +17,10 @@ pub(super) const MAX_CUTS: usize = 3;
 /// How many ways a literal may be spelled out. A branch that is left with common ones gets a second, wider try.
 const PREFIX_LIMITS: [usize; 2] = [16, 128];
 const MAX_SPELLINGS: usize = 8;
-/// What a literal costs in memory and start-up time, on the scale of [`Literal::chance`].
-const COST_OF_A_LITERAL: f32 = 3e-7;
+/// What a literal costs in memory and start-up time, on the scale of [`chance`].
+const COST_OF_A_LITERAL: f32 = 2e-6;
 /// A further cut that is as common as this rules too little out.
-const TOO_COMMON: f32 = 0.004;
+const TOO_COMMON: f32 = 0.012;
 
 /// Literals of which every match holds one, each with the site in the pattern at which it starts.
 #[derive(Clone, Debug)]
@@ -90,7 +93,7 @@ impl Facts {
         if literals.iter().any(|literal| *literal == Literal::EMPTY || literal.starts_with_space()) {
             return;
         }
-        let cost = literals.iter().map(|literal| literal.chance() + COST_OF_A_LITERAL).sum();
+        let cost = literals.iter().map(|literal| chance(*literal) + COST_OF_A_LITERAL).sum();
         if self.wants(cost) {
             self.add_here(self.prefixes.searchable().literals(), cost, term.span.start as u32);
         }
@@ -116,7 +119,7 @@ impl Analysis<'_> {
                 continue;
             }
             let mut cuts = self.sequence(terms, Prefixes::unknown(), true).cuts;
-            if cuts.first().is_some_and(|cut| cut.cost > TOO_COMMON / 4.0) {
+            if cuts.first().is_some_and(|cut| cut.cost > TOO_COMMON / 6.0) {
                 cuts =
                     Self { limit: PREFIX_LIMITS[1], ..*self }.sequence(terms, Prefixes::unknown(), true).cuts;
             }
@@ -128,7 +131,7 @@ impl Analysis<'_> {
     /// Goes from the last term to the first, so that each literal can run on into what follows it.
     fn sequence(&self, terms: &[Term], follow: Prefixes, needs_cuts: bool) -> Facts {
         let mut facts = Facts { prefixes: follow, cuts: Vec::new(), width: 0 };
-        for term in terms.iter().rev().filter(|term| term.max > 0) {
+        for (index, term) in terms.iter().enumerate().rev().filter(|(_, term)| term.max > 0) {
             let needs_cuts = needs_cuts && term.min > 0;
             match &term.atom {
                 Atom::Text(range) => {
@@ -151,6 +154,14 @@ impl Analysis<'_> {
                             ..cut
                         });
                     }
+                }
+                Atom::Assert(Assertion::WordBoundary) => {
+                    let next = terms.get(index + 1);
+                    let sites =
+                        facts.cuts.iter_mut().flat_map(|cut| &mut cut.literals).map(|literal| &mut literal.1);
+                    sites
+                        .filter(|site| next.is_some_and(|next| opens(next, **site)))
+                        .for_each(|site| *site |= AT_BOUNDARY);
                 }
                 Atom::Look { .. } | Atom::Assert(_) => {}
                 Atom::Backreference { extent, .. } => {
@@ -232,7 +243,7 @@ impl Analysis<'_> {
         facts.add_prefixes(term);
         let is_token = |member: u32| member < 0x80 && is_token(SYMBOLS[member as usize]);
         if min as usize >= TOKEN_LENGTH && set.members().all(is_token) {
-            facts.add_here(&[Literal::TOKEN], 1e-3, term.span.start as u32);
+            facts.add_here(&[Literal::TOKEN], 3e-4, term.span.start as u32);
         } else if set.ascii() == 0
             && (spellings.is_none() || facts.wants(1e-5) && set.members().nth(2).is_some())
         {
@@ -282,6 +293,14 @@ impl Analysis<'_> {
         pages.dedup();
         pages
     }
+}
+
+/// Whether nothing of `term` comes before `site`.
+fn opens(term: &Term, site: u32) -> bool {
+    let Atom::Group { body, .. } = &term.atom else { return term.span.start as u32 == site };
+    let is_before = |terms: &Sequence| terms.first().is_none_or(|first| first.span.start as u32 <= site);
+    let alternative = body[..body.partition_point(is_before)].last().and_then(|terms| terms.first());
+    alternative.is_some_and(|first| opens(first, site))
 }
 
 fn repeated(width: u64, max: u32) -> u64 {

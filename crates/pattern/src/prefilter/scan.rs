@@ -1,13 +1,12 @@
 //! Turns the literals in a text into the places from which the matcher has to start.
 
-use super::index::{Index, IndexedCut, UNUSED};
-use super::required::{ANYWHERE, MAX_CUTS};
-use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_token, page};
-use super::table::PADDING;
+use super::found::Found;
+use super::index::{Index, UNUSED};
+use super::required::{ANYWHERE, AT_BOUNDARY, MAX_CUTS};
+use super::symbol::{TOKEN_LENGTH, page};
+use super::window::Window;
 use crate::text::Text;
 
-/// A long text is read in windows of this many symbols, so that the scan's memory stays in the cache.
-const WINDOW: usize = 1 << 15;
 /// Cuts that are this near to the rarest one share a window with it, as windows overlap by twice as much.
 const NEAR: u64 = 1_000;
 const OVERLAP: usize = 2 * (NEAR as usize + TOKEN_LENGTH);
@@ -35,93 +34,15 @@ impl Anchor {
     }
 }
 
-/// Where a literal, or any literal of a cut, is in the window.
-#[derive(Clone, Copy, Debug, Default)]
-struct Presence {
-    /// One bit for each 64th of the window.
-    blocks: u64,
-    count: u32,
-    /// The latest of a literal's occurrences, from 1.
-    latest: u32,
-}
-
-/// The literals that a window holds.
-#[derive(Debug, Default)]
-struct Found {
-    /// For each literal, its index in `present`; zero, which is nowhere, for most.
-    slots: Vec<u32>,
-    present: Vec<Presence>,
-    literals: Vec<u32>,
-    /// A position, and the occurrence of the same literal before it.
-    occurrences: Vec<(u16, u32)>,
-    block_shift: u32,
-}
-
-impl Found {
-    fn reset(&mut self, index: &Index, symbols: usize) {
-        self.literals.drain(..).for_each(|literal| self.slots[literal as usize] = 0);
-        self.slots.resize(index.literal_count as usize, 0);
-        self.present.clear();
-        self.present.push(Presence::default());
-        self.occurrences.clear();
-        self.block_shift = symbols.div_ceil(64).next_power_of_two().ilog2();
-    }
-
-    #[inline]
-    fn add(&mut self, literal: u32, at: u16) {
-        let slot = &mut self.slots[literal as usize];
-        if *slot == 0 {
-            *slot = self.present.len() as u32;
-            self.present.push(Presence::default());
-            self.literals.push(literal);
-        }
-        let presence = &mut self.present[*slot as usize];
-        self.occurrences.push((at, presence.latest));
-        presence.blocks |= 1 << (at >> self.block_shift);
-        presence.count += 1;
-        presence.latest = self.occurrences.len() as u32;
-    }
-
-    fn of_literal(&self, literal: u32) -> &Presence {
-        &self.present[self.slots[literal as usize] as usize]
-    }
-
-    fn latest(&self, literal: u32) -> Option<u16> {
-        Some(self.occurrences[self.of_literal(literal).latest.checked_sub(1)? as usize].0)
-    }
-
-    fn of_cut(&self, index: &Index, cut: &IndexedCut) -> Presence {
-        let each = index.members(cut).iter().map(|member| self.of_literal(member.0));
-        each.fold(Presence::default(), |a, b| Presence {
-            blocks: a.blocks | b.blocks,
-            count: a.count + b.count,
-            ..a
-        })
-    }
-
-    /// The blocks that are within `distance` symbols of one of `blocks`.
-    fn around(&self, mut blocks: u64, distance: u64) -> u64 {
-        let (mut left, mut stride) = (distance.div_ceil(1 << self.block_shift).min(64), 1);
-        while left > 0 {
-            let step = stride.min(left);
-            blocks |= blocks << step | blocks >> step;
-            (left, stride) = (left - step, stride * 2);
-        }
-        blocks
-    }
-}
-
 /// One thread's memory for scanning with one index.
 #[derive(Debug, Default)]
 pub(crate) struct Scanner {
-    symbols: Vec<u8>,
-    /// The position in the text of each symbol.
-    positions: Vec<u32>,
+    window: Window,
     hashes: Vec<(u64, u16)>,
     found: Found,
     /// The window in which each branch was last looked at.
     looked_at: Vec<u64>,
-    window: u64,
+    windows_read: u64,
 }
 
 impl Scanner {
@@ -134,20 +55,20 @@ impl Scanner {
         mut settle: impl FnMut(&[Anchor]) -> Vec<Anchor>,
     ) -> Vec<Anchor> {
         let mut settled = Vec::new();
-        let mut anchors: Vec<_> = index.unfiltered.iter().map(|&branch| anywhere(index, branch)).collect();
+        let mut anchors = Vec::with_capacity(32);
+        anchors.extend(index.unfiltered.iter().map(|&branch| anywhere(index, branch)));
         self.looked_at.resize(index.branches.len(), 0);
-        self.symbols.clear();
-        self.positions.clear();
-        let mut read = self.read_window(text.bytes(), 0);
-        let is_whole = read == text.len_utf16();
+        let mut start = 0;
+        self.window.read(text.bytes(), start);
+        let is_whole = self.window.end == text.len_utf16();
         let mut ever_found = vec![false; if is_whole { 0 } else { index.literal_count as usize }];
         loop {
-            self.find_literals(index, text, read);
-            self.anchor_woken_branches(index, is_whole, &mut anchors);
+            self.find_literals(index, text, start);
+            self.anchor_woken_branches(index, text.bytes(), is_whole, &mut anchors);
             if !is_whole {
                 self.found.literals.iter().for_each(|&literal| ever_found[literal as usize] = true);
             }
-            if read == text.len_utf16() {
+            if self.window.end == text.len_utf16() {
                 break;
             }
             if anchors.len() > BATCH.max(text.len_utf16() / 32) {
@@ -155,9 +76,8 @@ impl Scanner {
                 settled.extend(anchors.chunk_by(|a, b| a.pattern == b.pattern).flat_map(&mut settle));
                 anchors.clear();
             }
-            self.symbols.drain(..WINDOW - OVERLAP);
-            self.positions.drain(..WINDOW - OVERLAP);
-            read = self.read_window(text.bytes(), read);
+            start = self.window.position((self.window.len() - OVERLAP) as u16) as usize;
+            self.window.read(text.bytes(), start);
         }
         if !is_whole {
             let is_there = |cut| index.members(cut).iter().any(|member| ever_found[member.0 as usize]);
@@ -169,84 +89,47 @@ impl Scanner {
             });
         }
         anchors.append(&mut settled);
+        if !is_whole {
+            anchors.shrink_to_fit();
+        }
         sort(&mut anchors);
         anchors
     }
 
-    /// Fills the window from `bytes[read..]`, and returns how far that got.
-    fn read_window(&mut self, bytes: &[u8], mut read: usize) -> usize {
-        let mut count = self.symbols.len();
-        let room = WINDOW.min(count + bytes.len() - read);
-        let mut after_space = self.symbols.last() == Some(&SPACE);
-        self.symbols.resize(room, 0);
-        self.positions.resize(room, 0);
-        let (symbols, positions) = (&mut self.symbols[..room], &mut self.positions[..room]);
-        while count < room && read < bytes.len() {
-            let symbol = SYMBOLS[usize::from(bytes[read])];
-            (symbols[count], positions[count]) = (symbol, read as u32);
-            count += usize::from(!(after_space & (symbol == SPACE)));
-            after_space = symbol == SPACE;
-            read += 1;
-        }
-        self.symbols.truncate(count);
-        self.positions.truncate(count);
-        read
-    }
-
-    fn find_literals(&mut self, index: &Index, text: &Text<'_>, read: usize) {
-        let count = self.symbols.len();
-        self.found.reset(index, count);
-        self.symbols.resize(count + PADDING, 0);
-        index.table.find(&self.symbols, &mut self.hashes, |literal, at| self.found.add(literal, at));
-        self.symbols.truncate(count);
+    fn find_literals(&mut self, index: &Index, text: &Text<'_>, start: usize) {
+        let Self { window, found, hashes, .. } = self;
+        found.reset(index, window.len());
+        index.table.find(window.padded(), hashes, |literal, at| found.add(literal, at));
         if index.token != UNUSED {
-            self.find_tokens(index.token);
+            window.find_tokens(|at| found.add(index.token, at));
         }
-        self.find_pages(index, text, read);
-    }
-
-    fn find_pages(&mut self, index: &Index, text: &Text<'_>, end: usize) {
-        let (first, mut at) = (self.positions.first().map_or(0, |&first| first as usize), 0);
-        for (position, unit) in text.wide_units(first).take_while(|wide| wide.0 < end) {
+        for (position, unit) in text.wide_units(start).take_while(|wide| wide.0 < window.end) {
             let literal = index.pages[usize::from(page(unit))];
-            if literal != UNUSED {
-                // A symbol takes at least one position, which bounds the search.
-                let reach = self.positions.len().min(at + position + 1 - self.positions[at] as usize);
-                let symbol =
-                    at + self.positions[at + 1..reach].partition_point(|&start| start as usize <= position);
-                // A long run of wide spaces is one symbol, and needs one occurrence.
-                if self.found.latest(literal) != Some(symbol as u16) {
-                    self.found.add(literal, symbol as u16);
-                }
-                at = symbol;
+            let at = (literal != UNUSED).then(|| window.symbol_at(position));
+            // A long run of wide spaces is one symbol, and needs one occurrence.
+            if let Some(at) = at.filter(|&at| found.latest(literal) != Some(at)) {
+                found.add(literal, at);
             }
         }
     }
 
-    fn find_tokens(&mut self, literal: u32) {
-        let mut at = 0;
-        while let Some(stretch) = self.symbols.get(at..at + TOKEN_LENGTH) {
-            if let Some(other) = stretch.iter().rposition(|&symbol| !is_token(symbol)) {
-                at += other + 1;
-                continue;
-            }
-            let length = self.symbols[at..].iter().take_while(|&&symbol| is_token(symbol)).count();
-            (at..=at + length - TOKEN_LENGTH).for_each(|start| self.found.add(literal, start as u16));
-            at += length;
-        }
-    }
-
-    fn anchor_woken_branches(&mut self, index: &Index, is_whole: bool, anchors: &mut Vec<Anchor>) {
-        self.window += 1;
+    fn anchor_woken_branches(
+        &mut self,
+        index: &Index,
+        bytes: &[u8],
+        is_whole: bool,
+        anchors: &mut Vec<Anchor>,
+    ) {
+        self.windows_read += 1;
         for &branch in self.found.literals.iter().flat_map(|&literal| index.woken_by(literal)) {
             let looked_at = &mut self.looked_at[branch as usize];
-            if std::mem::replace(looked_at, self.window) != self.window {
-                self.anchor(index, branch, is_whole, anchors);
+            if std::mem::replace(looked_at, self.windows_read) != self.windows_read {
+                self.anchor(index, bytes, branch, is_whole, anchors);
             }
         }
     }
 
-    fn anchor(&self, index: &Index, branch: u32, is_whole: bool, anchors: &mut Vec<Anchor>) {
+    fn anchor(&self, index: &Index, bytes: &[u8], branch: u32, is_whole: bool, anchors: &mut Vec<Anchor>) {
         let cuts = index.cuts(&index.branches[branch as usize]);
         let mut usable = [None; MAX_CUTS];
         for (rank, cut) in cuts.iter().enumerate().rev() {
@@ -271,16 +154,11 @@ impl Scanner {
         }
         let template = anywhere(index, branch);
         for &(literal, site) in index.members(rarest) {
-            let presence = self.found.of_literal(literal);
-            let mut next = if presence.blocks & allowed == 0 { 0 } else { presence.latest };
-            while next != 0 {
-                let at;
-                (at, next) = self.found.occurrences[next as usize - 1];
-                if allowed >> (at >> self.found.block_shift) & 1 == 0 {
-                    continue;
-                }
-                let position = self.positions[usize::from(at)];
+            let (site, needs_boundary) = (site & !AT_BOUNDARY, site & AT_BOUNDARY != 0);
+            self.found.each_within(literal, allowed, |at| {
+                let position = self.window.position(at);
                 match anchors.last_mut() {
+                    _ if needs_boundary && is_inside_word(bytes, position as usize) => {}
                     Some(later)
                         if (later.branch, later.site, later.first) == (branch, site, position + 1) =>
                     {
@@ -288,9 +166,13 @@ impl Scanner {
                     }
                     _ => anchors.push(Anchor { first: position, last: position, site, ..template }),
                 }
-            }
+            });
         }
     }
+}
+
+fn is_inside_word(bytes: &[u8], at: usize) -> bool {
+    at > 0 && bytes[at - 1..=at].iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
 }
 
 fn sort(anchors: &mut [Anchor]) {

@@ -26,10 +26,11 @@ pub(super) static SYMBOLS: [u8; 256] = {
 };
 
 /// This many token symbols in a row are rare in prose, and stand in for a literal of `[a-z0-9+/]{40,}`.
-pub(super) const TOKEN_LENGTH: usize = 20;
+pub(super) const TOKEN_LENGTH: usize = 30;
 
 pub(super) fn is_token(symbol: u8) -> bool {
-    matches!(symbol, b'a'..=b'z' | b'0' | b'-' | b'+' | b'/' | b'=')
+    // With no branch, this is done for 16 symbols at once.
+    (symbol.wrapping_sub(b'a') < 26) | (symbol.wrapping_sub(b'/') < 2) | (symbol == b'+') | (symbol == b'=')
 }
 
 /// A block of 16 units above ASCII, which stands in for a literal of a class such as `[\u2800-\u28FF]`.

@@ -6,9 +6,9 @@
 //! takes a large part of a second. Literals are told apart by their hash alone: a collision costs the
 //! matcher a try, never a match.
 
+use super::bits::{BLOCK, each_bit, gather};
 use super::literal::{LENGTHS, Literal};
 
-const BLOCK: usize = 64;
 /// Zeros that must follow the symbols, so that a whole block can be read at any position.
 pub(super) const PADDING: usize = BLOCK + 16;
 
@@ -72,23 +72,6 @@ fn hash(block: &Block, at: usize, length: usize) -> u64 {
         if length > 8 { word(block, at + 8, length - 8).wrapping_mul(0xD6E8_FEB8_6659_FD93) } else { 0 };
     let product = u128::from(head ^ tail) * 0x9E37_79B9_7F4A_7C15;
     product as u64 ^ (product >> 64) as u64
-}
-
-/// One bit for each of the 64 bytes that has `flag`.
-#[inline(always)]
-fn gather(flags: &[u8; BLOCK], flag: u8) -> u64 {
-    flags.as_chunks().0.iter().enumerate().fold(0, |bits, (index, &eight)| {
-        let lowest_bits = u64::from_le_bytes(eight) >> flag.trailing_zeros() & 0x0101_0101_0101_0101;
-        bits | (lowest_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index)
-    })
-}
-
-#[inline(always)]
-fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
-    while bits != 0 {
-        visit(bits.trailing_zeros() as usize % BLOCK);
-        bits &= bits - 1;
-    }
 }
 
 impl Table {

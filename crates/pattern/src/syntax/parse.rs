@@ -4,15 +4,20 @@ use super::class::Item;
 use super::extent::{Extent, bound_backreferences};
 use super::{Assertion, Atom, CharSet, Flags, Sequence, SyntaxError, Term, Tree, UNBOUNDED};
 
-/// The official pack nests 7 deep.
+/// The longest official pattern has 2,213 characters.
+const MAX_BYTES: usize = 4 << 20;
+/// Far deeper than rules are written.
 const MAX_DEPTH: usize = 100;
-/// Terms after repeated groups are written out. The official pack stays under 1,000.
+/// Terms after repeated groups are written out.
 const MAX_SIZE: u64 = 100_000;
 
 pub(super) type Parsed<T> = Result<T, SyntaxError>;
 
 /// Parses `source` as `new RegExp(source, flags)` would.
 pub fn parse(source: &str, flags: Flags) -> Result<Tree, SyntaxError> {
+    if source.len() > MAX_BYTES {
+        return Err(SyntaxError { message: "the pattern is longer than 4 MiB", span: 0..0 });
+    }
     let mut parser = Parser {
         source,
         flags,

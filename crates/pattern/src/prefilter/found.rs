@@ -1,0 +1,100 @@
+//! The literals that one window holds, and where.
+
+use super::index::{Index, IndexedCut};
+
+/// Where a literal, or any literal of a cut, is in the window.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Presence {
+    /// One bit for each 64th of the window.
+    pub(super) blocks: u64,
+    pub(super) count: u32,
+    /// The latest of a literal's occurrences, from 1.
+    latest: u32,
+}
+
+/// The literals that a window holds.
+#[derive(Debug, Default)]
+pub(super) struct Found {
+    /// A bit for each literal. Most are absent, and this says so from the nearest cache.
+    bits: Vec<u64>,
+    /// For each literal that has its bit, its index in `present`.
+    slots: Vec<u32>,
+    present: Vec<Presence>,
+    pub(super) literals: Vec<u32>,
+    /// A position, and the occurrence of the same literal before it.
+    occurrences: Vec<(u16, u32)>,
+    block_shift: u32,
+}
+
+impl Found {
+    pub(super) fn reset(&mut self, index: &Index, symbols: usize) {
+        self.literals.drain(..).for_each(|literal| self.bits[literal as usize / 64] = 0);
+        self.bits.resize(index.literal_count as usize / 64 + 1, 0);
+        self.slots.resize(index.literal_count as usize, 0);
+        self.present.clear();
+        self.occurrences.clear();
+        self.block_shift = symbols.div_ceil(64).next_power_of_two().ilog2();
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, literal: u32, at: u16) {
+        let (is_new, slot) = (!self.has(literal), &mut self.slots[literal as usize]);
+        if is_new {
+            self.bits[literal as usize / 64] |= 1 << (literal % 64);
+            *slot = self.present.len() as u32;
+            self.present.push(Presence::default());
+            self.literals.push(literal);
+        }
+        let presence = &mut self.present[*slot as usize];
+        self.occurrences.push((at, presence.latest));
+        presence.blocks |= 1 << (at >> self.block_shift);
+        presence.count += 1;
+        presence.latest = self.occurrences.len() as u32;
+    }
+
+    fn has(&self, literal: u32) -> bool {
+        self.bits[literal as usize / 64] >> (literal % 64) & 1 == 1
+    }
+
+    fn of_literal(&self, literal: u32) -> Option<&Presence> {
+        self.has(literal).then(|| &self.present[self.slots[literal as usize] as usize])
+    }
+
+    pub(super) fn latest(&self, literal: u32) -> Option<u16> {
+        Some(self.occurrences[self.of_literal(literal)?.latest as usize - 1].0)
+    }
+
+    pub(super) fn of_cut(&self, index: &Index, cut: &IndexedCut) -> Presence {
+        let each = index.members(cut).iter().filter_map(|member| self.of_literal(member.0));
+        each.fold(Presence::default(), |a, b| Presence {
+            blocks: a.blocks | b.blocks,
+            count: a.count + b.count,
+            ..a
+        })
+    }
+
+    /// Calls `visit` with each occurrence of `literal` that is in one of `blocks`, from last to first.
+    #[inline]
+    pub(super) fn each_within(&self, literal: u32, blocks: u64, mut visit: impl FnMut(u16)) {
+        let presence = self.of_literal(literal).filter(|presence| presence.blocks & blocks != 0);
+        let mut next = presence.map_or(0, |presence| presence.latest);
+        while next != 0 {
+            let at;
+            (at, next) = self.occurrences[next as usize - 1];
+            if blocks >> (at >> self.block_shift) & 1 == 1 {
+                visit(at);
+            }
+        }
+    }
+
+    /// The blocks that are within `distance` symbols of one of `blocks`.
+    pub(super) fn around(&self, mut blocks: u64, distance: u64) -> u64 {
+        let (mut left, mut stride) = (distance.div_ceil(1 << self.block_shift).min(64), 1);
+        while left > 0 {
+            let step = stride.min(left);
+            blocks |= blocks << step | blocks >> step;
+            (left, stride) = (left - step, stride * 2);
+        }
+        blocks
+    }
+}
