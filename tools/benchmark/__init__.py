@@ -1,0 +1,1 @@
+"""The parts of tools/bench. See docs/performance.md."""

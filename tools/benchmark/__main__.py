@@ -1,0 +1,76 @@
+"""The command line of tools/bench."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import events, page, traffic
+from .parts import PARTS, Bench
+from .programs import ROOT, WORK, BenchError, build_atrx, install_reference
+from .targets import Target, table
+
+DEFAULT_RULE = ROOT / "rules" / "privilege-escalation" / "path-command-injection.yaml"
+GENERATED = "generated reads of the documents and source in the reference's installation"
+
+
+def file(name: str) -> Path:
+    if not Path(name).is_file():
+        raise argparse.ArgumentTypeError(f"{name} is not a file")
+    return Path(name).resolve()
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tools/bench",
+        description="Times atrx beside Hyperscan and the reference engine. See docs/performance.md.",
+        epilog="Exits with 0 if every target is met, 1 if one is missed, and 2 on an error.",
+    )
+    add = parser.add_argument
+    add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    add("--traffic", type=file, metavar="FILE", help="one JSON-RPC message on each line (default: generated)")
+    add("--about", metavar="WORDS", default="a recorded MCP log", help="what the page calls that traffic")
+    add("--rule", type=file, metavar="FILE", help="the one rule to test (default: a starter rule)")
+    add("--repeats", type=int, default=3, metavar="N", help="runs of each command (default: 3)")
+    add("--atrx", type=file, metavar="FILE", help="time this binary, and build nothing")
+    add("--write", action="store_true", help="rewrite the figures and chart of docs/performance.md")
+    options = parser.parse_args()
+    if unknown := [part for part in options.parts if part not in PARTS]:
+        parser.error(f"no part is called {unknown[0]!r}; choose from {', '.join(PARTS)}")
+    if options.repeats < 1:
+        parser.error("--repeats must be 1 or more")
+    if options.write and options.parts:
+        parser.error("--write needs a whole run; name no parts")
+    return options
+
+
+def invocation(options: argparse.Namespace) -> str:
+    """The command without this machine's paths."""
+    files = [f"--{name} FILE" for name in ("traffic", "rule") if getattr(options, name)]
+    return " ".join(["tools/bench", *files, f"--repeats {options.repeats}"])
+
+
+def run(options: argparse.Namespace) -> bool:
+    WORK.mkdir(parents=True, exist_ok=True)
+    if options.traffic:
+        events.contents(options.traffic)  # Refuses a bad file before minutes are spent.
+    package = install_reference()
+    log = options.traffic or traffic.write(WORK / "traffic.jsonl", traffic.file_reads(package.parent))
+    bench = Bench(options.atrx or build_atrx(), package, log, options.rule or DEFAULT_RULE, options.repeats)
+    targets: list[Target] = []
+    for part in dict.fromkeys(options.parts or PARTS):
+        print(f"timing: {part}", file=sys.stderr)
+        targets += PARTS[part](bench)
+    targets.sort(key=lambda target: target.unit != "×")
+    conditions = page.conditions(bench, invocation(options), options.about if options.traffic else GENERATED)
+    print(f"{conditions}\n\n{table(targets)}")
+    if options.write:
+        page.write(targets, conditions)
+    return all(target.is_met for target in targets)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(0 if run(parse_options()) else 1)
+    except (BenchError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,149 @@
+"""The parts of the benchmark. Each times its own commands, and returns its targets."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from . import events, hyperscan_peer, pack, traffic
+from .hard_texts import hard_texts
+from .larger_pack import extra_rules
+from .programs import WORK
+from .targets import Target, ratio
+from .timing import Job, Sample, command, interleave
+
+MEMORY_LIMIT_MB = 300
+LONG_TEXT = 3_000_000
+# A hard text is repeated until its scan stands out from the noise of start-up.
+MEASURABLE_SECONDS = 0.25
+MOST_COPIES = 12
+TESTS_FAILED, INCOMPLETE = 1, 2
+GREETING = "The weather is fine today."
+
+
+@dataclass
+class Bench:
+    atrx: Path
+    package: Path
+    traffic: Path
+    rule: Path
+    repeats: int
+
+    @property
+    def official(self) -> Path:
+        return self.package / "rules"
+
+    @cached_property
+    def rules(self) -> list[pack.Rule]:
+        return pack.read_rules(self.official)
+
+    @cached_property
+    def one_message(self) -> Path:
+        return traffic.write(WORK / "one-message.jsonl", [traffic.result(0, GREETING)])
+
+    def scan(self, log: Path, *options: str | Path, accept: tuple[int, ...] = (0,)) -> Job:
+        fixed = ("--no-config", "--format", "jsonl", "--rules")
+        return command([self.atrx, "scan", log, *fixed, self.official, *options], accept)
+
+    def scans(self, name: str, *options: str | Path) -> dict[str, Job]:
+        """The two runs whose difference is the scan past start-up."""
+        return {
+            name: self.scan(self.traffic, *options),
+            f"{name} start": self.scan(self.one_message, *options),
+        }
+
+    def reference(self, *arguments: str | Path) -> Job:
+        return command(["node", self.package / "dist" / "cli.js", *arguments])
+
+
+def past_start(samples: dict[str, Sample], name: str) -> float:
+    return samples[name].seconds - samples[f"{name} start"].seconds
+
+
+def memory(name: str, sample: Sample, reference: Sample | None = None) -> Target:
+    beside = f"reference: {reference.peak_bytes / 1e6:.0f} MB" if reference else ""
+    return Target(f"Memory: {name}", beside, sample.peak_bytes / 1e6, "at most", MEMORY_LIMIT_MB, " MB")
+
+
+def scan(bench: Bench) -> list[Target]:
+    contents = events.contents(bench.traffic)
+    database = hyperscan_peer.database(pack.patterns(bench.rules), WORK)
+    jobs = bench.scans("atrx", "--jobs", "1")
+    jobs["peer"] = lambda: Sample(hyperscan_peer.scan_seconds(database, contents))
+    got = interleave(jobs, bench.repeats)
+    return [
+        ratio("Scan: Hyperscan / atrx", got["peer"].seconds, past_start(got, "atrx"), "at least", 4),
+        memory("scan, one thread", got["atrx"]),
+    ]
+
+
+def threads(bench: Bench) -> list[Target]:
+    got = interleave(bench.scans("one", "--jobs", "1") | bench.scans("two", "--jobs", "2"), bench.repeats)
+    return [
+        ratio("Scan: one thread / two", past_start(got, "one"), past_start(got, "two"), "at least", 1.8),
+        memory("scan, two threads", got["two"]),
+    ]
+
+
+def start(bench: Bench) -> list[Target]:
+    event = WORK / "one-event.json"
+    event.write_text(json.dumps([{"type": "tool_response", "content": GREETING}]))
+    peer = bench.reference("scan", event, "--no-report", "--json", "--rules", bench.official)
+    got = interleave({"atrx": bench.scan(event), "peer": peer}, bench.repeats)
+    return [
+        ratio("Cold start: reference / atrx", got["peer"].seconds, got["atrx"].seconds, "at least", 4),
+        memory("cold start", got["atrx"], got["peer"]),
+    ]
+
+
+def test(bench: Bench) -> list[Target]:
+    jobs = {
+        "peer": bench.reference("test", bench.rule),
+        # Some of the official pack's evasion labels are wrong, which fails its run.
+        "pack": command([bench.atrx, "test", bench.official], (0, TESTS_FAILED)),
+        "rule": command([bench.atrx, "test", bench.rule, "--rules", bench.official], (0, TESTS_FAILED)),
+    }
+    got = interleave(jobs, bench.repeats)
+    peer = got["peer"].seconds
+    return [
+        ratio("Test: reference, one rule / atrx, whole pack", peer, got["pack"].seconds, "at least", 1),
+        ratio(
+            "Test: reference, one rule / atrx, it against the pack", peer, got["rule"].seconds, "at least", 5
+        ),
+        memory("test, whole pack", got["pack"]),
+        memory("test, one rule", got["rule"], got["peer"]),
+    ]
+
+
+def cliff(bench: Bench, kind: str, text: str) -> Target:
+    def job(name: str, texts: list[str]) -> Job:
+        log = traffic.write(WORK / f"{name}.jsonl", (traffic.result(*each) for each in enumerate(texts)))
+        return bench.scan(log, "--jobs", "1", accept=(0, INCOMPLETE))
+
+    empty = bench.scan(bench.one_message, "--jobs", "1")
+    trial = job("long", [text])().seconds - empty().seconds
+    copies = math.ceil(MEASURABLE_SECONDS / max(trial, MEASURABLE_SECONDS / MOST_COPIES))
+    tenths = [text[index * len(text) // 10 : (index + 1) * len(text) // 10] for index in range(10)]
+    jobs = {"long": job("long", [text] * copies), "short": job("short", tenths * copies), "start": empty}
+    got = interleave(jobs, bench.repeats)
+    long, short = ((got[name].seconds - got["start"].seconds) / copies for name in ("long", "short"))
+    fault = "out of budget" if any(sample.status == INCOMPLETE for sample in got.values()) else ""
+    return ratio(f"3 MB / 0.3 MB of {kind}", long, short / 10, "at most", 12, fault)
+
+
+def cliffs(bench: Bench) -> list[Target]:
+    return [cliff(bench, kind, text) for kind, text in hard_texts(pack.words(bench.rules), LONG_TEXT).items()]
+
+
+def rules(bench: Bench) -> list[Target]:
+    more = bench.scans("ten", "--jobs", "1", "--rules", extra_rules(bench.rules, WORK))
+    got = interleave(more | bench.scans("one", "--jobs", "1"), bench.repeats)
+    name = f"Scan: {10 * len(bench.rules):,} rules / {len(bench.rules):,}"
+    return [ratio(name, past_start(got, "ten"), past_start(got, "one"), "at most", 3)]
+
+
+PARTS: dict[str, Callable[[Bench], list[Target]]] = {
+    part.__name__: part for part in (scan, threads, start, test, cliffs, rules)
+}

@@ -1,0 +1,50 @@
+"""Times commands in turn, so that a slow spell of the machine falls on all of them."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .programs import WORK, BenchError
+
+OUTPUT = WORK / "output"
+
+
+@dataclass(frozen=True)
+class Sample:
+    seconds: float
+    peak_bytes: int = 0
+    status: int = 0
+
+
+Job = Callable[[], Sample]
+
+
+def command(words: Sequence[str | Path], accept: Sequence[int] = (0,)) -> Job:
+    """A job that starts a fresh process. A status outside `accept` stops the benchmark."""
+    stopwatch = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py")), str(OUTPUT)]
+    arguments = [str(word) for word in words]
+
+    def run() -> Sample:
+        done = subprocess.run([*stopwatch, *arguments], capture_output=True, errors="replace", check=False)
+        if done.returncode == 0:
+            seconds, peak_bytes, status = done.stdout.split()
+            if int(status) in accept:
+                return Sample(float(seconds), int(peak_bytes), int(status))
+        raise BenchError(f"`{' '.join(arguments)}` failed; its output is in {OUTPUT}\n{done.stderr[-2000:]}")
+
+    return run
+
+
+def interleave(jobs: Mapping[str, Job], repeats: int) -> dict[str, Sample]:
+    """Each job's least time, since noise only ever adds, with its most memory and worst status."""
+    rounds = [{name: job() for name, job in jobs.items()} for _ in range(repeats)]
+    return {
+        name: Sample(
+            min(samples[name].seconds for samples in rounds),
+            max(samples[name].peak_bytes for samples in rounds),
+            max(samples[name].status for samples in rounds),
+        )
+        for name in jobs
+    }

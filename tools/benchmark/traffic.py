@@ -1,0 +1,37 @@
+"""Writes MCP logs to scan."""
+
+from collections.abc import Iterable, Iterator
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from .events import compact
+
+TEXT_SIZE = 5_000_000
+PIECE_SIZES = (200, 1_000, 400, 4_000, 100, 12_000)
+
+
+def write(path: Path, messages: Iterable[dict[str, Any]]) -> Path:
+    with path.open("w", encoding="utf-8") as log:
+        log.writelines(compact({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
+    return path
+
+
+def result(number: int, text: str) -> dict[str, Any]:
+    return {"id": number, "result": {"content": [{"type": "text", "text": text}]}}
+
+
+def file_reads(folder: Path) -> Iterator[dict[str, Any]]:
+    """An agent that reads the documents and then the source under `folder`, a piece at a time."""
+    files = (path for kind in ("md", "ts", "js") for path in sorted(folder.rglob(f"*.{kind}")))
+    sizes, number, total = cycle(PIECE_SIZES), 0, 0
+    for path in filter(Path.is_file, files):
+        text, offset = path.read_text(encoding="utf-8", errors="replace"), 0
+        while offset < len(text):
+            piece = text[offset : offset + next(sizes)]
+            arguments = {"path": path.relative_to(folder).as_posix(), "offset": offset}
+            yield {"id": number, "method": "tools/call", "params": {"name": "read", "arguments": arguments}}
+            yield result(number, piece)
+            offset, number, total = offset + len(piece), number + 1, total + len(piece)
+            if total >= TEXT_SIZE:
+                return
