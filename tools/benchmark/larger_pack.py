@@ -1,12 +1,11 @@
-"""Makes nine more rules of each official one, of the same shape but with other words.
-
-The new words come from the pack itself. Made-up ones would never occur in traffic, and would cost nothing.
-"""
+"""Makes nine more rules of each official one, of the same shape but with other words."""
 
 import hashlib
 import random
 import shutil
+import string
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import yaml
@@ -19,8 +18,18 @@ GROUP = 40
 KEPT_KEYS = ("title", "status", "maturity", "severity", "tags", "agent_source")
 
 
-def swaps(words: list[str]) -> list[dict[str, str]]:
-    """For each copy, what each word becomes."""
+Vocabulary = Callable[[list[str]], list[dict[str, str]]]
+
+
+def new_words(words: list[str]) -> list[dict[str, str]]:
+    """For each copy, each word with its letters moved along the alphabet. Only short ones occur in traffic."""
+    letters = string.ascii_lowercase
+    shifts = [str.maketrans(letters, letters[step:] + letters[:step]) for step in range(1, COPIES + 1)]
+    return [{word: word.translate(shift) for word in words} for shift in shifts]
+
+
+def own_words(words: list[str]) -> list[dict[str, str]]:
+    """For each copy, another of the pack's words for each. They occur in traffic, and many rules fire."""
     by_length = defaultdict(list)
     for word, _ in Counter(words).most_common():
         by_length[len(word)].append(word)
@@ -42,9 +51,9 @@ def reworded(pattern: str, table: dict[str, str]) -> str:
     return "".join(pieces)
 
 
-def write_copies(rules: list[pack.Rule], folder: Path) -> None:
+def write_copies(rules: list[pack.Rule], vocabulary: Vocabulary, folder: Path) -> None:
     words, seen, chooser = pack.words(rules), set(pack.patterns(rules)), random.Random(0)
-    for copy, table in enumerate(swaps(words)):
+    for copy, table in enumerate(vocabulary(words)):
         for number, rule in enumerate(rules):
             conditions = [dict(condition) for condition in pack.conditions(rule)]
             for condition in conditions:
@@ -52,7 +61,7 @@ def write_copies(rules: list[pack.Rule], folder: Path) -> None:
                     pattern = reworded(condition["value"], table)
                     # A pattern with no word to swap gets one.
                     while pattern in seen:
-                        pattern += rf"\s*{chooser.choice(words)}"
+                        pattern += rf"\s*{table[chooser.choice(words)]}"
                     seen.add(pattern)
                     condition["value"] = pattern
                 elif isinstance(condition.get("value"), str):
@@ -63,14 +72,14 @@ def write_copies(rules: list[pack.Rule], folder: Path) -> None:
             (folder / f"{made['id']}.yaml").write_text(yaml.dump(made, Dumper=yaml.CSafeDumper))
 
 
-def extra_rules(rules: list[pack.Rule], cache: Path) -> Path:
+def extra_rules(rules: list[pack.Rule], vocabulary: Vocabulary, cache: Path) -> Path:
     """The folder of new rules, made again only when the pack or this generator changes."""
     sources = Path(__file__).read_bytes() + Path(pack.__file__).read_bytes()
-    folder = cache / f"rules-{hashlib.sha256(sources + repr(rules).encode()).hexdigest()[:16]}"
+    folder = cache / f"{vocabulary.__name__}-{hashlib.sha256(sources + repr(rules).encode()).hexdigest()[:16]}"
     if not folder.exists():
         partial = folder.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir()
-        write_copies(rules, partial)
+        write_copies(rules, vocabulary, partial)
         partial.rename(folder)
     return folder

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import events, hyperscan_peer, pack, traffic
 from .hard_texts import hard_texts
-from .larger_pack import extra_rules
+from .larger_pack import extra_rules, new_words, own_words
 from .programs import WORK
 from .targets import Target, ratio
 from .timing import Job, Sample, command, interleave
@@ -138,10 +138,14 @@ def cliffs(bench: Bench) -> list[Target]:
 
 
 def rules(bench: Bench) -> list[Target]:
-    more = bench.scans("ten", "--jobs", "1", "--rules", extra_rules(bench.rules, WORK))
-    got = interleave(more | bench.scans("one", "--jobs", "1"), bench.repeats)
-    name = f"Scan: {10 * len(bench.rules):,} rules / {len(bench.rules):,}"
-    return [ratio(name, past_start(got, "ten"), past_start(got, "one"), "at most", 3)]
+    vocabularies = {"new words": new_words, "the pack's words": own_words}
+    jobs = bench.scans("one", "--jobs", "1")
+    for name, vocabulary in vocabularies.items():
+        jobs |= bench.scans(name, "--jobs", "1", "--rules", extra_rules(bench.rules, vocabulary, WORK))
+    got = interleave(jobs, bench.repeats)
+    title = f"Scan: {10 * len(bench.rules):,} rules / {len(bench.rules):,}"
+    one = past_start(got, "one")
+    return [ratio(f"{title}, {name}", past_start(got, name), one, "at most", 3) for name in vocabularies]
 
 
 PARTS: dict[str, Callable[[Bench], list[Target]]] = {

@@ -41,6 +41,10 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
         self.text.point(self.index(step), self.by_point)
     }
 
+    pub(super) fn counts_points(&self) -> bool {
+        self.by_point
+    }
+
     /// With the `u` flag there is no position between the halves of a pair.
     pub(super) fn can_stop_at(&self, step: usize) -> bool {
         !(self.by_point && self.text.splits_pair(self.flip(step)))
@@ -69,7 +73,7 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
     pub(super) fn run_end(&self, mut step: usize, limit: usize, class: &Class) -> usize {
         let limit = limit.min(self.len());
         if class.is_everything {
-            return limit;
+            return limit.max(step);
         }
         while step < limit {
             let byte = self.byte(step);

@@ -9,7 +9,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::graph::{Course, Graph, Label, State};
+use super::graph::{Course, Edge, Graph, Label, State};
 use super::reader::Reader;
 use crate::OutOfBudget;
 use crate::text::Text;
@@ -100,6 +100,11 @@ impl<const BACKWARD: bool> Pass<'_, BACKWARD> {
     }
 }
 
+/// The place of an edge in [`Scratch::offered`].
+fn watermark(edge: usize, course: Course) -> usize {
+    2 * edge + usize::from(course.against_edges)
+}
+
 impl<'a> Sweep<'a> {
     pub(crate) fn new(graph: &'a Graph, text: &'a Text<'a>, scratch: &'a mut Scratch) -> Self {
         let (states, edges) = (graph.outgoing.starts.len(), graph.outgoing.all.len());
@@ -156,6 +161,9 @@ impl<'a> Sweep<'a> {
                 pass.reach(next.first, next.last);
                 continue;
             }
+            if next.first < next.last && self.cross_run(&mut pass, next) {
+                continue;
+            }
             pass.offer(self.graph, next.state, next.first as usize + 1, next.last as usize);
             if pass.reader.can_stop_at(next.first as usize) {
                 self.visit(&mut pass, next.state, next.first as usize)?;
@@ -164,6 +172,29 @@ impl<'a> Sweep<'a> {
         pass.pending.clear();
         self.scratch.heaps.push(pass.pending);
         Ok(pass.reached)
+    }
+
+    /// If the seed's state has only a run to go on by, takes it from many positions at once, so that a long
+    /// stretch costs no more than reading it.
+    fn cross_run<const BACKWARD: bool>(&mut self, pass: &mut Pass<'a, BACKWARD>, seed: Seed) -> bool {
+        let (graph, reader, edges) = (self.graph, pass.reader, self.graph.edges(pass.course));
+        let &[Edge { to, label: Label::Run { class, min, max, .. } }] = &edges.all[edges.of(seed.state)]
+        else {
+            return false;
+        };
+        if reader.counts_points() {
+            return false;
+        }
+        let index = watermark(edges.of(seed.state).start, pass.course);
+        let (first, last, fresh) = (seed.first as usize, seed.last as usize, self.fresh(pass, index));
+        // A run that may be empty goes on from every position, and from none further than from the last.
+        let from = if min == 0 { last } else { first }.max(fresh.saturating_sub(1));
+        let end = reader.run_end(from, last.saturating_add(max as usize), &graph.classes[class as usize]);
+        self.work += 1 + (end - from) as u64 / 8;
+        self.scratch.offered[index] = pass.epoch + end as u64 + 1;
+        pass.offer(graph, to, (first + min as usize).max(fresh), end);
+        pass.offer(graph, seed.state, end + 1, last);
+        true
     }
 
     /// Follows every edge of `state`, and of the states that it reaches without moving.
@@ -182,8 +213,7 @@ impl<'a> Sweep<'a> {
             } else if std::mem::replace(&mut self.scratch.visited[state as usize], now) != now {
                 self.work += edges.of(state).len() as u64;
                 for index in edges.of(state) {
-                    let (edge, index) =
-                        (&edges.all[index], 2 * index + usize::from(pass.course.against_edges));
+                    let (edge, index) = (&edges.all[index], watermark(index, pass.course));
                     let stays = match edge.label {
                         Label::Text { from, to } => {
                             if reader.has_text(step, from, to) {

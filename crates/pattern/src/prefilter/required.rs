@@ -2,7 +2,7 @@
 
 use super::literal::{Literal, MAX_LENGTH, Prefixes};
 use super::rarity::chance;
-use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_token, page};
+use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_control, is_token, page};
 use crate::syntax::{Assertion, Atom, CharSet, Flags, Sequence, Term, Tree, UNBOUNDED};
 use crate::text::stand_in;
 
@@ -244,7 +244,7 @@ impl Analysis<'_> {
         let is_token = |member: u32| member < 0x80 && is_token(SYMBOLS[member as usize]);
         if min as usize >= TOKEN_LENGTH && set.members().all(is_token) {
             facts.add_here(&[Literal::TOKEN], 3e-4, term.span.start as u32);
-        } else if set.ascii() == 0
+        } else if set.members().take_while(|&member| member < 0x80).all(|member| is_control(member as u8))
             && (spellings.is_none() || facts.wants(1e-5) && set.members().nth(2).is_some())
         {
             let pages = self.pages(set);
@@ -280,7 +280,7 @@ impl Analysis<'_> {
     /// The pages of the units that a member of `set` can start with.
     fn pages(&self, set: &CharSet) -> Vec<Literal> {
         let high_surrogate = |point: u32| (0xD800 + ((point.max(0x10000) - 0x10000) >> 10)) as u16;
-        let mut pages = Vec::new();
+        let mut pages = Vec::from_iter((set.ascii() != 0).then_some(Literal::page(0)));
         for &(first, last) in set.wide() {
             if first <= 0xFFFF {
                 pages.extend((page(first as u16)..=page(last.min(0xFFFF) as u16)).map(Literal::page));

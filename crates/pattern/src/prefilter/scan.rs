@@ -3,7 +3,7 @@
 use super::found::Found;
 use super::index::{Index, UNUSED};
 use super::required::{ANYWHERE, AT_BOUNDARY, MAX_CUTS};
-use super::symbol::{TOKEN_LENGTH, page};
+use super::symbol::{TOKEN_LENGTH, is_control, page};
 use super::window::Window;
 use crate::text::Text;
 
@@ -103,7 +103,11 @@ impl Scanner {
         if index.token != UNUSED {
             window.find_tokens(|at| found.add(index.token, at));
         }
-        for (position, unit) in text.wide_units(start).take_while(|wide| wide.0 < window.end) {
+        let bytes = &text.bytes()[start..window.end];
+        let has_controls = bytes.iter().fold(false, |any, &byte| any | is_control(byte));
+        let controls = (start..).zip(if has_controls { bytes } else { &[] }).filter(|at| is_control(*at.1));
+        let wide = text.wide_units(start).take_while(|wide| wide.0 < window.end);
+        for (position, unit) in controls.map(|at| (at.0, 0)).chain(wide) {
             let literal = index.pages[usize::from(page(unit))];
             let at = (literal != UNUSED).then(|| window.symbol_at(position));
             // A long run of wide spaces is one symbol, and needs one occurrence.

@@ -33,6 +33,11 @@ pub(super) fn is_token(symbol: u8) -> bool {
     (symbol.wrapping_sub(b'a') < 26) | (symbol.wrapping_sub(b'/') < 2) | (symbol == b'+') | (symbol == b'=')
 }
 
+/// The control characters other than tab and line ends. They share page 0, which no wider unit has.
+pub(super) fn is_control(byte: u8) -> bool {
+    ((byte < 32) | (byte == 127)) & (byte != b'\t') & (byte != b'\n') & (byte != b'\r')
+}
+
 /// A block of 16 units above ASCII, which stands in for a literal of a class such as `[\u2800-\u28FF]`.
 pub(super) fn page(unit: u16) -> u16 {
     unit >> 4
