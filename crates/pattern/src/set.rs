@@ -82,6 +82,10 @@ impl PatternSet {
             return vec![anywhere];
         }
         let graph = self.patterns[anywhere.pattern as usize].graph();
+        // A few anchors take little room, and a backreference read loosely has more ends than anchors.
+        if anchors.len() < 256 || graph.has_backreference {
+            return anchors.to_vec();
+        }
         match Sweep::new(graph, text, scratch).run(Course::TO_END, &mut seeds(graph, anchors)) {
             Ok(ends) => ends
                 .iter()

@@ -12,7 +12,7 @@ const NEAR: u64 = 1_000;
 const OVERLAP: usize = 2 * (NEAR as usize + TOKEN_LENGTH);
 /// Anchors are handed over to be settled when there are this many, or one for each 32 units if that is more.
 /// That bounds their memory, and also the number of batches, each of which may read to the end of the text.
-const BATCH: usize = 1 << 16;
+const BATCH: usize = 1 << 21;
 
 /// The site of an anchor that has been followed to the end of its pattern.
 pub(crate) const END: u32 = ANYWHERE - 1;

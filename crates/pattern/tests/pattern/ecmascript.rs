@@ -107,9 +107,8 @@ fn a_match_may_be_longer_than_the_prefilters_window() {
 
 #[test]
 fn a_match_is_found_among_more_anchors_than_are_kept() {
-    let decoys = "purple seal walrus ".repeat(80_000);
-    let text = format!("{}purple big walrus {decoys}", &decoys[..19 * 10]);
-    assert_eq!(first_match(r"purple.{0,5}walrus", "", &text), Some(190..207));
+    let text = format!("ab ab-x{}", " ab".repeat(2_200_000));
+    assert_eq!(first_match(r"ab\W[^\sa]", "", &text), Some(3..7));
 }
 
 #[test]
