@@ -48,6 +48,13 @@ struct Header {
     version: Option<Spanned<i64>>,
 }
 
+impl Config {
+    /// The levels that `[lints]` chooses.
+    pub(crate) fn lint_levels(&self) -> atrx_runner::LintLevels {
+        atrx_runner::LintLevels::default()
+    }
+}
+
 impl Args {
     /// The settings in force, with their paths made usable from here. Says which file they came from.
     pub(crate) fn load(&self) -> Result<Config, Error> {

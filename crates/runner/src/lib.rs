@@ -17,6 +17,7 @@
 
 mod case;
 mod diagnose;
+mod lint;
 mod outcome;
 mod payload;
 mod report;
@@ -24,6 +25,7 @@ mod run;
 mod sample;
 
 pub use case::{Case, CaseKind, read_cases};
+pub use lint::{Lint, LintLevels, Linter, lint_rule, lints};
 pub use outcome::{CaseResult, ConditionResult, Coverage, Outcome};
 pub use report::{Report, RuleReport};
 pub use run::run;
