@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{scan, stats, test};
+use crate::commands::{completions, new, scan, stats, test};
 use crate::status::{Error, Status};
 
 const MAX_JOBS: usize = 1024;
@@ -36,6 +36,10 @@ pub(crate) enum Command {
     ScanSkill(scan::Args),
     /// Count a pack's rules and test cases
     Stats(stats::Args),
+    /// Write a rule to start from
+    New(new::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -45,6 +49,8 @@ impl Command {
             Self::Scan(args) => scan::run(args),
             Self::ScanSkill(args) => scan::run_skill(args),
             Self::Stats(args) => stats::run(args),
+            Self::New(args) => new::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

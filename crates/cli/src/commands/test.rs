@@ -8,6 +8,7 @@ mod select;
 mod session;
 mod summary;
 mod text;
+mod watch;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -59,6 +60,10 @@ pub(crate) struct Args {
     #[arg(long, short)]
     verbose: bool,
 
+    /// Run again whenever a rule file changes
+    #[arg(long, short)]
+    watch: bool,
+
     #[command(flatten)]
     filters: Filters,
 }
@@ -79,6 +84,13 @@ enum Evasions {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    if args.watch {
+        return watch::repeat(|| Packs::places(&args.paths, &args.rules), || run_once(&args));
+    }
+    run_once(&args)
+}
+
+fn run_once(args: &Args) -> Result<Status, Error> {
     let packs = Packs::load(&args.paths, &args.rules);
     packs::print_diagnostics(packs.diagnostics());
     let mut out = Output::open(args.output.as_deref(), packs.files())?;
@@ -102,7 +114,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Format::Junit => junit::write(&mut out, &session),
         Format::Github => github::write(&mut out, &session),
     };
-    let status = session.status().after(written.and_then(|()| out.flush()))?;
+    let written = written.and_then(|()| out.flush());
+    // A watch has no verdict to keep, and must learn that its reader has gone.
+    let status =
+        if args.watch { written.map(|()| session.status())? } else { session.status().after(written)? };
     match session.nothing_ran() {
         Some(error) => Err(error),
         None => Ok(status),

@@ -1,6 +1,8 @@
 //! The `atrx` binary, run as people run it. One module for each command.
 
+mod completions;
 mod config;
+mod new;
 mod scan;
 mod scan_formats;
 mod starter_pack;
@@ -9,3 +11,4 @@ mod support;
 mod test;
 mod test_formats;
 mod triage;
+mod watch;

@@ -24,7 +24,7 @@ impl Packs {
             return Self { tested: Loaded::named_or_default(named), others: Loaded::default() };
         }
         let tested = Loaded::read(paths);
-        let mut others = if named.is_empty() && paths.iter().any(|path| is_rule_file(path)) {
+        let mut others = if adds_default(paths, named) {
             Loaded::layered(packs::find_default().as_slice())
         } else {
             Loaded::layered(named)
@@ -34,6 +34,12 @@ impl Packs {
         others.diagnostics.retain(|diagnostic| !told.contains(&identity(diagnostic)));
         others.pack.retain(|rule| tested.pack.get(&rule.id).is_none());
         Self { tested, others }
+    }
+
+    /// The files and folders that [`Self::load`] would read now.
+    pub(super) fn places(paths: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
+        let default = adds_default(paths, named).then(packs::find_default).flatten();
+        paths.iter().chain(named).cloned().chain(default).collect()
     }
 
     pub(super) fn whole(&self) -> Pack {
@@ -60,6 +66,10 @@ impl Packs {
         }
         line
     }
+}
+
+fn adds_default(paths: &[PathBuf], named: &[PathBuf]) -> bool {
+    named.is_empty() && (paths.is_empty() || paths.iter().any(|path| is_rule_file(path)))
 }
 
 /// A folder or an archive is a pack in itself.

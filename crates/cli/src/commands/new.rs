@@ -1,0 +1,129 @@
+//! `atrx new`: write a rule to start from.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+
+use atrx_engine::Severity;
+use chrono::Local;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::output::{self, Output};
+use crate::safe;
+use crate::status::{Error, Status};
+
+const TEMPLATE: &str = include_str!("new/template.yaml");
+const MAX_SLUG_CHARACTERS: usize = 60;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The .yaml file to create, a folder for it, or - to print it [default: rules/CATEGORY/TITLE.yaml]
+    #[arg(value_name = "PATH")]
+    path: Option<PathBuf>,
+
+    /// One line that names the attack
+    #[arg(long, default_value = "New rule", value_name = "TEXT", value_parser = not_blank)]
+    title: String,
+
+    /// The family of attack, such as tool-poisoning or context-exfiltration
+    #[arg(long, default_value = "prompt-injection", value_name = "NAME", value_parser = not_blank)]
+    category: String,
+
+    /// How bad a match is
+    #[arg(long, default_value = "medium")]
+    #[arg(value_parser = PossibleValuesParser::new(Severity::ALL.map(Severity::as_str))
+        .try_map(|name| name.parse::<Severity>()))]
+    severity: Severity,
+
+    /// Who wrote the rule
+    #[arg(long, default_value = "Unknown", value_name = "TEXT", value_parser = not_blank)]
+    author: String,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let today = Local::now();
+    let id = format!("ATR-{}-DRAFT-{:08x}", today.format("%Y"), fastrand::u32(..));
+    let rule = fill(&[
+        ("{id}", id.clone()),
+        ("{title}", quoted(&args.title)),
+        ("{category}", quoted(&args.category)),
+        ("{severity}", args.severity.to_string()),
+        ("{author}", quoted(&args.author)),
+        ("{date}", today.format("%Y/%m/%d").to_string()),
+    ]);
+    if args.path.as_deref() == Some(Path::new("-")) {
+        let mut out = Output::open(None, None::<&Path>)?;
+        return Status::Clean.after(out.write_all(rule.as_bytes()).and_then(|()| out.flush()));
+    }
+    let path = args.destination()?;
+    create(&path, &rule)?;
+    output::note(format_args!("Created {} with the id {id}", safe::printable(&path.to_string_lossy())));
+    output::note("Edit it while `atrx test --watch` runs, then check it with `atrx validate`.");
+    Ok(Status::Clean)
+}
+
+impl Args {
+    fn destination(&self) -> Result<PathBuf, Error> {
+        let name = format!("{}.yaml", slug(&self.title));
+        let Some(path) = &self.path else {
+            return Ok(Path::new("rules").join(slug(&self.category)).join(name));
+        };
+        if path.is_dir() || path.to_string_lossy().ends_with(path::is_separator) {
+            Ok(path.join(name))
+        } else if path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml") {
+            Ok(path.clone())
+        } else {
+            Err(Error::new(format!("{} would not be read as a rule", path.display()))
+                .with_advice("end a file's name with .yaml, or a new folder's with /"))
+        }
+    }
+}
+
+fn create(path: &Path, text: &str) -> Result<(), Error> {
+    let refuse = |error: io::Error| {
+        Error::new(format!("cannot create {}: {error}", path.display())).with_advice("give another PATH")
+    };
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(refuse)?;
+    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Error::new(format!("{} already exists", path.display()))
+            .with_advice("give another PATH or --title; atrx new never overwrites a file"),
+        _ => refuse(error),
+    })?;
+    file.write_all(text.as_bytes()).map_err(|error| {
+        // Half a rule would block the next try. The first error is the one to report.
+        let _ = fs::remove_file(path);
+        refuse(error)
+    })
+}
+
+/// Fills at most one slot on each line, so that a value which looks like a slot stays as it is.
+fn fill(slots: &[(&str, String)]) -> String {
+    let fill_line = |line: &str| match slots.iter().find(|(slot, _)| line.contains(slot)) {
+        Some((slot, value)) => line.replace(slot, value),
+        None => line.to_owned(),
+    };
+    TEMPLATE.split_inclusive('\n').map(fill_line).collect()
+}
+
+/// `text` as a double-quoted YAML scalar. JSON's quoting won't do: YAML has no surrogate pairs.
+fn quoted(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if !safe::is_hostile(c) => c.to_string(),
+        ..='\u{ffff}' => format!("\\u{:04x}", u32::from(c)),
+        _ => format!("\\U{:08x}", u32::from(c)),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// The words of `text`, as one harmless part of a path.
+fn slug(text: &str) -> String {
+    let text = text.to_lowercase();
+    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(MAX_SLUG_CHARACTERS).collect();
+    if slug.is_empty() { "rule".into() } else { slug.trim_end_matches('-').into() }
+}
+
+fn not_blank(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("give some text, or leave the option out") } else { Ok(text.into()) }
+}

@@ -1,0 +1,130 @@
+//! `--watch`: run again whenever a rule file changes.
+//!
+//! It compares listings of the files instead of asking the system for events. A listing follows names,
+//! so it can't lose a file or folder that was replaced, and it works on mounts that send no events.
+
+use std::fs::Metadata;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::output::{self, Palette};
+use crate::status::{Error, Status};
+
+const IDLE_PAUSE: Duration = Duration::from_millis(200);
+/// Long enough for an editor to finish the steps of one save.
+const SETTLING_PAUSE: Duration = Duration::from_millis(50);
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+
+/// Calls `run` now, and after each change under `places`. Ends only when the results have no reader.
+pub(super) fn repeat(
+    places: impl Fn() -> Vec<PathBuf>,
+    run: impl Fn() -> Result<Status, Error>,
+) -> Result<Status, Error> {
+    let look = || listing(&places());
+    let mut seen = look();
+    loop {
+        // Listed before the run, so that a save during the run starts another.
+        seen = settled(seen, look, || thread::sleep(SETTLING_PAUSE));
+        let status = match run() {
+            Err(Error::ClosedPipe) => return Ok(Status::Clean),
+            ended => ended.unwrap_or_else(Error::report),
+        };
+        announce(status);
+        while look() == seen {
+            thread::sleep(IDLE_PAUSE);
+        }
+        if io::stdout().is_terminal() && Palette::for_stderr().has_colour() {
+            write!(anstream::stdout(), "{CLEAR_SCREEN}").and_then(|()| io::stdout().flush())?;
+        }
+    }
+}
+
+/// The first state that lasts through a `pause`.
+fn settled<T: PartialEq>(mut state: T, mut look: impl FnMut() -> T, pause: impl Fn()) -> T {
+    loop {
+        pause();
+        let next = look();
+        if next == state {
+            return state;
+        }
+        state = next;
+    }
+}
+
+fn announce(status: Status) {
+    let Palette { good, bad, .. } = Palette::for_stderr();
+    let (style, verdict) = match status {
+        Status::Clean => (good, "Passed"),
+        Status::Failed => (bad, "Failed"),
+        Status::Incomplete => (bad, "Could not finish"),
+    };
+    output::note(format_args!("\n{style}{verdict}{style:#}. Watching for changes; press Ctrl-C to stop."));
+}
+
+#[derive(PartialEq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// The inode and its time of change, which show a replacement that kept the length and date.
+    #[cfg(unix)]
+    inode: (u64, i64, i64),
+}
+
+impl From<Metadata> for Stamp {
+    fn from(file: Metadata) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            length: file.len(),
+            modified: file.modified().ok(),
+            #[cfg(unix)]
+            inode: (file.ino(), file.ctime(), file.ctime_nsec()),
+        }
+    }
+}
+
+/// The files that a run would read. What can't be listed has no stamp, and the run reports it.
+fn listing(places: &[PathBuf]) -> Vec<(PathBuf, Option<Stamp>)> {
+    let walk = |place| WalkDir::new(place).follow_links(true).sort_by_file_name().into_iter();
+    let entries = places.iter().flat_map(|place| walk(place).filter_entry(is_read));
+    let stamped = entries.filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) => Some((entry.path().into(), entry.metadata().ok().map(Stamp::from))),
+        Err(error) => Some((error.path()?.into(), None)),
+    });
+    stamped.collect()
+}
+
+/// Leaves out editors' swap and backup files, as the loader does.
+fn is_read(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    let may_hold_rules = entry.file_type().is_dir() || name.ends_with(".yaml") || name.ends_with(".yml");
+    entry.depth() == 0 || (may_hold_rules && !name.starts_with('.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_save_in_several_steps_is_waited_out() {
+        let mut states = ["gone", "half", "whole", "whole", "later"].into_iter();
+        assert_eq!(settled("old", || states.next().unwrap(), || ()), "whole");
+    }
+
+    #[test]
+    fn only_rule_files_are_listed() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["a.yaml", "b.yml", "a.yaml~", ".a.yaml.swp", ".#a.yaml", "results.json"] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        let listed: Vec<_> = listing(&[folder.path().into()]).into_iter().map(|(path, _)| path).collect();
+        assert_eq!(listed, ["a.yaml", "b.yml"].map(|name| folder.path().join(name)));
+    }
+}
