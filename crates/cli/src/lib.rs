@@ -1,6 +1,7 @@
 //! A test runner and log scanner for Agent Threat Rules.
 
 mod args;
+mod benign;
 mod commands;
 mod config;
 mod files;

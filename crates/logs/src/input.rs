@@ -17,6 +17,8 @@ pub enum Wanted {
     Everything,
     /// A named file, whatever it is called, and each `SKILL.md` in a folder.
     Skills,
+    /// Every file, whatever it is called.
+    EveryFile,
 }
 
 enum Origin<'a> {
@@ -109,7 +111,7 @@ impl<'a> Input<'a> {
         }
         let origin = if !entry.file_type().is_file() {
             Origin::Closed(Cause::Skipped(Skip::NotAFile))
-        } else if is_markdown(path) && !is_skill {
+        } else if is_markdown(path) && !is_skill && wanted != Wanted::EveryFile {
             Origin::Closed(Cause::Skipped(Skip::NotASkill))
         } else {
             Origin::Path(path.into())

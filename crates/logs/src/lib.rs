@@ -38,6 +38,7 @@ mod split;
 mod template;
 #[cfg(test)]
 mod testing;
+mod texts;
 mod traces;
 
 pub use finding::{Excerpt, Finding, Subject};
@@ -45,3 +46,4 @@ pub use input::{Input, Wanted};
 pub use limits::{Limit, Limits};
 pub use report::{Cause, Counts, FileReport, Omission, Problem, Report, Skip, Summary, Update};
 pub use scanner::Scanner;
+pub use texts::{Contents, Messages};

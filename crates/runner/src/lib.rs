@@ -15,17 +15,25 @@
 //! assert_eq!(report.count(Outcome::Missed), 0);
 //! ```
 
+mod actions;
+mod benign;
 mod case;
 mod diagnose;
+mod gate;
 mod lint;
+mod measure;
 mod outcome;
 mod payload;
 mod report;
 mod run;
 mod sample;
 
+pub use actions::Tier;
+pub use benign::{BenignSample, Corpus};
 pub use case::{Case, CaseKind, read_cases};
+pub use gate::{GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate};
 pub use lint::{Lint, LintLevels, Linter, lint_rule, lints};
+pub use measure::{Costs, Measurement, costs, measure};
 pub use outcome::{CaseResult, ConditionResult, Coverage, Outcome};
 pub use report::{Report, RuleReport};
 pub use run::run;
