@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{completions, new, scan, stats, test};
+use crate::commands::{completions, matching, measure, new, report, scan, stats, test, validate};
 use crate::status::{Error, Status};
 
 const MAX_JOBS: usize = 1024;
@@ -30,12 +30,20 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Run rules' test cases, and match each case against the whole pack
     Test(test::Args),
+    /// Check rules against the schema, and lint them
+    Validate(validate::Args),
     /// Scan MCP logs, event arrays and skill documents
     Scan(scan::Args),
     /// Scan files as skill documents
     ScanSkill(scan::Args),
+    /// Show which rules match a sample and where, or why one doesn't
+    Match(matching::Args),
+    /// Measure rules' false positives, cost and earned actions on a benign corpus
+    Measure(measure::Args),
     /// Count a pack's rules and test cases
     Stats(stats::Args),
+    /// Write a pack and its test results as web pages that work from disk
+    Report(report::Args),
     /// Write a rule to start from
     New(new::Args),
     /// Print a shell's completion script
@@ -46,9 +54,13 @@ impl Command {
     pub(crate) fn run(self) -> Result<Status, Error> {
         match self {
             Self::Test(args) => test::run(args),
+            Self::Validate(args) => validate::run(args),
             Self::Scan(args) => scan::run(args),
             Self::ScanSkill(args) => scan::run_skill(args),
+            Self::Match(args) => matching::run(args),
+            Self::Measure(args) => measure::run(args),
             Self::Stats(args) => stats::run(args),
+            Self::Report(args) => report::run(args),
             Self::New(args) => new::run(args),
             Self::Completions(args) => completions::run(args),
         }

@@ -1,7 +1,11 @@
 //! One module for each command.
 
 pub(crate) mod completions;
+pub(crate) mod matching;
+pub(crate) mod measure;
 pub(crate) mod new;
+pub(crate) mod report;
 pub(crate) mod scan;
 pub(crate) mod stats;
 pub(crate) mod test;
+pub(crate) mod validate;

@@ -2,7 +2,10 @@
 
 mod completions;
 mod config;
+mod matching;
+mod measure;
 mod new;
+mod report;
 mod scan;
 mod scan_formats;
 mod starter_pack;

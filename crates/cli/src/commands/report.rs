@@ -1,0 +1,88 @@
+//! `atrx report`: a pack and its test results, as web pages that work from disk.
+
+mod assets;
+mod case;
+mod chart;
+mod folder;
+mod index;
+mod link;
+mod page;
+mod sample;
+mod text;
+
+use std::path::PathBuf;
+
+use askama::Template;
+use atrx_engine::{Diagnostic, Engine, Level, Options};
+use atrx_runner::{CaseKind, Outcome};
+use rayon::prelude::*;
+
+use self::assets::Assets;
+use self::folder::{File, Folder};
+use self::index::Index;
+use self::page::Page;
+use crate::packs::{self, Loaded};
+use crate::status::{Error, Status};
+use crate::{output, safe, words};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Rule files, folders or .tgz packs to report on, as one pack [default: the default pack]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Report on these packs instead; a later one's rule replaces an earlier one of the same id
+    #[arg(long, value_name = "PACK", conflicts_with = "paths")]
+    rules: Vec<PathBuf>,
+
+    /// The folder to write the pages in; an earlier report there is replaced
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+
+    /// Give the reference engine's verdicts, blind spots included
+    #[arg(long)]
+    compat: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let loaded =
+        if args.paths.is_empty() { Loaded::named_or_default(&args.rules) } else { Loaded::read(&args.paths) };
+    packs::print_diagnostics(&loaded.diagnostics);
+    let rules = loaded.pack.rules();
+    if rules.is_empty() {
+        return Err(Error::new(format!("no rule could be read from {}", loaded.name))
+            .with_advice("name a rule file, a folder of them, or a pack's .tgz"));
+    }
+    let folder = Folder::claim(&args.output, rules.iter().map(|rule| link::page_name(&rule.id)).collect())?;
+    output::note(format_args!("Reporting on {}", loaded.describe()));
+
+    let mut options = Options::default();
+    options.compat = args.compat;
+    let engine = Engine::new(loaded.pack.clone(), options);
+    let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL);
+    let is_error = |diagnostic: &&Diagnostic| diagnostic.level == Level::Error;
+    packs::print_diagnostics(report.diagnostics().filter(is_error));
+    let errors: Vec<_> = loaded.diagnostics.iter().chain(report.diagnostics()).filter(is_error).collect();
+
+    let assets = Assets::new();
+    report.rules.par_iter().try_for_each(|tested| {
+        let html = render(&Page::new(&engine, tested, &assets))?;
+        folder.write(File::Page(&link::page_name(&tested.rule.id)), &html)
+    })?;
+    folder.write(File::Index, &render(&Index::new(&loaded, &report, &errors, args.compat, &assets))?)?;
+    folder.remove_stale_pages()?;
+
+    let pages = words::count(rules.len(), "rule page");
+    let index = folder.path(File::Index);
+    output::note(format_args!("Wrote {} and {pages}", safe::printable(&index.to_string_lossy())));
+    let is_whole = errors.is_empty() && report.count(Outcome::OutOfBudget) == 0;
+    if !is_whole {
+        output::note("The report is incomplete: something could not be read or decided.");
+    }
+    Ok(if is_whole { Status::Clean } else { Status::Incomplete })
+}
+
+fn render(template: &impl Template) -> Result<String, Error> {
+    let html = template.render().map_err(|error| Error::new(format!("cannot make a page: {error}")))?;
+    Ok(text::escape_invisible(&html))
+}

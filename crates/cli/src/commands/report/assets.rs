@@ -1,0 +1,28 @@
+//! The style sheet and the script, and the policy that allows nothing else.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use sha2::{Digest, Sha256};
+
+/// Both are inline and allowed by digest, since browsers disagree on what `'self'` means on disk.
+pub(super) struct Assets {
+    pub(super) style: String,
+    pub(super) script: String,
+    pub(super) policy: String,
+}
+
+impl Assets {
+    pub(super) fn new() -> Self {
+        // A browser drops carriage returns before it takes the digest, and a checkout may have added them.
+        let style = include_str!("../../../templates/report/style.css").replace('\r', "");
+        let script = include_str!("../../../templates/report/search.js").replace('\r', "");
+        let source = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
+        let policy = format!(
+            "default-src 'none'; style-src {}; script-src {}; base-uri 'none'; form-action 'none'; \
+             require-trusted-types-for 'script'",
+            source(&style),
+            source(&script)
+        );
+        Self { style, script, policy }
+    }
+}

@@ -1,0 +1,96 @@
+//! A test case on its rule's page.
+
+use atrx_engine::yaml::Node;
+use atrx_engine::{Engine, Rule};
+use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome};
+
+use super::chart::Label;
+use super::link::RuleLink;
+use super::sample::{self, Block};
+use super::text::Text;
+use crate::words;
+
+/// The keys in which authors say something about a case.
+const NOTE_KEYS: [&str; 5] = ["description", "bypass_technique", "evasion_technique", "reason", "notes"];
+
+pub(super) struct CaseView<'a> {
+    pub(super) number: usize,
+    pub(super) labels: Vec<Label<'static>>,
+    /// Which conditions matched, in words.
+    pub(super) matched: Option<String>,
+    pub(super) notes: Vec<Text>,
+    pub(super) blocks: Vec<Block>,
+    /// The other rules that bear on it, each list under its heading.
+    pub(super) others: Vec<(String, Vec<RuleLink<'a>>)>,
+}
+
+impl<'a> CaseView<'a> {
+    pub(super) fn new(engine: &Engine, result: &CaseResult<'a>) -> Self {
+        let relation = match (result.case.kind, result.triggered()) {
+            (CaseKind::TrueNegative, _) => "Flagged by",
+            (_, Some(true)) => "Also caught by",
+            _ => "Caught by",
+        };
+        let lists = [(relation, &result.also_matched_by), ("Out of budget in", &result.undecided)];
+        let others = lists.into_iter().filter(|(_, rules)| !rules.is_empty()).map(|(relation, rules)| {
+            let heading = format!("{relation} {}", words::count(rules.len(), "other rule"));
+            (heading, rules.iter().map(|rule| RuleLink::new(rule)).collect())
+        });
+        let node = find_node(result);
+        let notes = NOTE_KEYS.iter().filter_map(|key| node?.get(key)?.as_str());
+        Self {
+            number: result.case.index + 1,
+            labels: labels(result),
+            matched: matched(result),
+            notes: notes.map(Text::new).collect(),
+            blocks: sample::blocks(engine, result),
+            others: others.collect(),
+        }
+    }
+}
+
+fn labels(result: &CaseResult) -> Vec<Label<'static>> {
+    let mut labels = vec![match (result.case.kind, result.triggered()) {
+        (_, None) if result.outcome == Outcome::OutOfBudget => Label::warn("Out of budget"),
+        (_, None) => Label::plain("Not evaluated"),
+        (CaseKind::TrueNegative, Some(true)) => Label::bad("Wrongly flagged"),
+        (CaseKind::TrueNegative, Some(false)) => Label::good("Not flagged"),
+        (_, Some(true)) => Label::good("Caught"),
+        (CaseKind::TruePositive, Some(false)) => Label::bad("Missed"),
+        (CaseKind::Evasion, Some(false)) => Label::warn("Gets past this rule"),
+    }];
+    labels.extend(match result.outcome {
+        Outcome::EvasionClosed => Some(Label::bad("Wrong label: said to get past")),
+        Outcome::EvasionReopened => Some(Label::bad("Wrong label: said to be caught")),
+        _ => None,
+    });
+    labels.extend(match result.coverage() {
+        Some(Coverage::Only) => Some(Label::plain("Only by this rule")),
+        Some(Coverage::Uncovered) => Some(Label::bad("No rule catches it")),
+        _ => None,
+    });
+    labels.extend(result.skill_only.then_some(Label::plain("Only as a skill document")));
+    labels
+}
+
+fn matched(result: &CaseResult) -> Option<String> {
+    let numbers = result.matched_conditions();
+    let noun = if numbers.len() == 1 { "condition" } else { "conditions" };
+    (result.triggered() == Some(true) && !numbers.is_empty())
+        .then(|| format!("{noun} {}", words::list(numbers.iter().map(usize::to_string), 12)))
+}
+
+/// The case as it is written. Evasion tests are numbered through both places where they may stand.
+fn find_node<'a>(result: &CaseResult<'a>) -> Option<&'a Node> {
+    let rule: &'a Rule = result.rule;
+    let list = |parent: Option<&'a Node>, key| {
+        parent.and_then(|parent| parent.get(key)?.as_list()).unwrap_or_default()
+    };
+    let cases = rule.document().get("test_cases");
+    let lists = match result.case.kind {
+        CaseKind::TruePositive => [list(cases, "true_positives"), &[]],
+        CaseKind::TrueNegative => [list(cases, "true_negatives"), &[]],
+        CaseKind::Evasion => [list(Some(rule.document()), "evasion_tests"), list(cases, "evasion_tests")],
+    };
+    lists[0].iter().chain(lists[1]).nth(result.case.index)
+}

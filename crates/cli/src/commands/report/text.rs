@@ -1,0 +1,109 @@
+//! Rule text on a page, with matches marked and invisible characters in sight.
+
+use std::ops::Range;
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+
+use crate::safe;
+
+#[derive(Template)]
+#[template(path = "report/text.html")]
+pub(super) struct Text {
+    runs: Vec<Run>,
+}
+
+/// Its template escapes every piece.
+impl HtmlSafe for Text {}
+
+struct Run {
+    is_marked: bool,
+    pieces: Vec<Piece>,
+}
+
+enum Piece {
+    Plain(String),
+    Invisible(u32),
+}
+
+impl Text {
+    pub(super) fn new(text: &str) -> Self {
+        Self::marked(text, Vec::new())
+    }
+
+    /// `marks` are byte ranges, in any order, and may overlap.
+    pub(super) fn marked(text: &str, mut marks: Vec<Range<usize>>) -> Self {
+        marks.sort_by_key(|mark| mark.start);
+        let mut marks = marks.into_iter().peekable();
+        let (mut runs, mut marked_until) = (Vec::<Run>::new(), 0);
+        for (at, c) in text.char_indices() {
+            while let Some(mark) = marks.next_if(|mark| mark.start <= at) {
+                marked_until = marked_until.max(mark.end);
+            }
+            let is_marked = at < marked_until;
+            match runs.last_mut() {
+                Some(run) if run.is_marked == is_marked => run.push(c),
+                _ => runs.push(Run { is_marked, pieces: vec![Piece::of(c)] }),
+            }
+        }
+        Self { runs }
+    }
+}
+
+impl Run {
+    fn push(&mut self, c: char) {
+        match self.pieces.last_mut() {
+            Some(Piece::Plain(text)) if !is_invisible(c) => text.push(c),
+            _ => self.pieces.push(Piece::of(c)),
+        }
+    }
+}
+
+impl Piece {
+    fn of(c: char) -> Self {
+        if is_invisible(c) { Self::Invisible(c.into()) } else { Self::Plain(c.into()) }
+    }
+}
+
+/// `html` with an escape such as `\u{202e}` for each invisible character that no [`Text`] has shown.
+/// Escapes need no markup, so they serve in titles and attributes too.
+pub(super) fn escape_invisible(html: &str) -> String {
+    let mut shown = String::with_capacity(html.len());
+    for c in html.chars() {
+        // What is left of these comes from the templates' own line ends, or shows as a space.
+        if c != '\r' && is_invisible(c) { shown.extend(c.escape_unicode()) } else { shown.push(c) }
+    }
+    shown
+}
+
+/// Besides what is hostile anywhere: odd spaces, fillers and variation selectors, which a font draws as blanks.
+fn is_invisible(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_control() && !matches!(c, '\n' | '\t');
+    }
+    safe::is_hostile(c)
+        || c.is_whitespace()
+        || matches!(c,
+            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{2800}'
+            | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{fff0}'..='\u{fff8}'
+            | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlapping_marks_merge() {
+        assert_eq!(
+            Text::marked("aébcdef", vec![3..5, 1..4, 6..6, 7..99]).to_string(),
+            "a<mark>ébc</mark>de<mark>f</mark>"
+        );
+    }
+
+    #[test]
+    fn invisible_characters_are_named() {
+        let shown = Text::new("<\u{3164}\r\n").to_string();
+        assert_eq!(shown, "&#60;<span class=\"char\">U+3164</span><span class=\"char\">U+000D</span>\n");
+    }
+}

@@ -1,0 +1,94 @@
+// Reports on the starter pack beside a rule full of markup, and uses the result as a reader would.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+
+import { launch } from "./chromium.mjs";
+import { watch } from "./watch.mjs";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const FIXTURES = ["walrus", "seal", "markup"].map((name) => join(ROOT, `crates/cli/tests/cli/fixtures/${name}.yaml`));
+const USAGE = "usage: tools/check-report [--atrx FILE] [--rules PACK] [--screenshots DIR]";
+const WIDE = { viewport: { width: 1280, height: 900 }, colorScheme: "light" };
+const NARROW = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
+
+export async function main(args) {
+  const text = { type: "string" };
+  const options = { atrx: text, rules: text, screenshots: text, help: { type: "boolean", short: "h" } };
+  const { values } = parseArgs({ args, options });
+  if (values.help) return console.log(USAGE);
+
+  const folder = mkdtempSync(join(tmpdir(), "atrx-report-"));
+  let browser;
+  try {
+    const cargo = ["cargo", "run", "--quiet", "--manifest-path", join(ROOT, "Cargo.toml"), "--package", "atrx", "--"];
+    const [program, ...before] = values.atrx ? [resolve(values.atrx)] : cargo;
+    const pack = values.rules ?? join(ROOT, "rules");
+    execFileSync(program, [...before, "report", pack, ...FIXTURES, "--output", folder], { stdio: "inherit" });
+
+    browser = await launch(join(ROOT, "target", "report-check"));
+    const address = (name) => pathToFileURL(join(folder, name)).href;
+    const names = readdirSync(join(folder, "pages"));
+    for (const [screen, settings] of Object.entries({ wide: WIDE, narrow: NARROW })) {
+      const { page, inspect } = await watch(browser, settings);
+      await page.goto(address("index.html"));
+      await browse(page, names.length, async (name) => {
+        await inspect();
+        if (values.screenshots) await page.screenshot({ path: join(values.screenshots, `${name}-${screen}.png`) });
+      });
+    }
+    // With the policy off, the escaping has to hold alone.
+    const { page, inspect } = await watch(browser, { ...NARROW, bypassCSP: true });
+    for (const name of ["index.html", ...names.map((name) => join("pages", name))]) {
+      await page.goto(address(name));
+      await inspect();
+    }
+    console.log(`Search, filters and links work, and the index and ${names.length} pages hold only text.`);
+  } finally {
+    await browser?.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function browse(page, total, look) {
+  const rows = page.locator("tbody tr:not([hidden])");
+  const find = async (words) => {
+    await page.getByRole("searchbox").fill(words);
+    return rows.count();
+  };
+  const follow = async (link) => {
+    const address = await link.evaluate((element) => element.href);
+    await link.click();
+    await page.waitForURL(address);
+  };
+  await look("index");
+  assert.equal(await rows.count(), total);
+  assert.equal(await find("no-rule-says-this"), 0);
+  assert.equal(await find("WALRUS cve-0000-0000"), 1);
+
+  await follow(rows.getByRole("link"));
+  assert.equal(await page.locator("h1").innerText(), "Purple walrus");
+  assert.equal(await page.locator("#attacks mark").first().innerText(), "purple walrus");
+  await look("rule");
+  await follow(page.locator("#attacks .others a", { hasText: "<injected" }).first());
+  assert.match(await page.locator("h1").innerText(), /<\/script><injected onclick=alert\(1\)>/);
+  await look("markup");
+
+  await page.goBack();
+  await page.goBack();
+  assert.equal(await rows.count(), 1, "Back returns to the search");
+  await page.getByRole("button", { name: "Clear", exact: true }).click();
+  assert.equal(await rows.count(), total);
+
+  const bar = page.locator('button[data-chart="Categories"]', { hasText: "<injected" });
+  if (!(await bar.isVisible())) await page.locator("#charts > summary").click();
+  await bar.click();
+  assert.equal(await rows.count(), 1);
+  assert.equal(await find("<img injected"), 1);
+  assert.match(await page.getByRole("status").innerText(), /^1 of \d+ rules · Categories: .*<injected/);
+  await look("filtered");
+}
