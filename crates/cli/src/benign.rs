@@ -115,7 +115,7 @@ impl Loader {
             return Err("it is not text");
         }
         if contents.bad_bytes == 0 {
-            self.corpus.push(text.replace("\r\n", "\n"), file.clone(), 1);
+            self.corpus.push_document(text.replace("\r\n", "\n"), file.clone());
         } else {
             let line = text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0) + 1;
             self.fault(format_args!("{file}:{line}"), rows::NOT_TEXT, "save the file as UTF-8");

@@ -1,0 +1,143 @@
+//! `atrx match`: which rules match a sample, where, and why not.
+
+mod account;
+mod text;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use atrx_engine::{Engine, Lane, Options, Pack, Rule};
+use atrx_logs::{Cause, Input, Limits, Wanted};
+use atrx_runner::Sample;
+use serde::Serialize;
+
+use crate::output::{self, Output};
+use crate::plain_format::PlainFormat;
+use crate::status::{Error, Status};
+use crate::{packs, safe, words};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The sample; - or none reads standard input
+    #[arg(value_name = "TEXT")]
+    text: Option<String>,
+
+    /// Read the sample from this file
+    #[arg(long, short, value_name = "FILE", conflicts_with = "text")]
+    file: Option<PathBuf>,
+
+    /// Say why this rule does or doesn't match: its id, or the id's last part (00042)
+    #[arg(long, value_name = "ID")]
+    rule: Option<String>,
+
+    /// A rule file, folder or .tgz pack [default: the default pack]
+    #[arg(long, value_name = "PACK")]
+    rules: Vec<PathBuf>,
+
+    /// The rules that may fire: hunt (all), alert (stable and test) or enforce (stable)
+    #[arg(long, default_value_t)]
+    lane: Lane,
+
+    /// Give the reference engine's verdicts, blind spots included
+    #[arg(long)]
+    compat: bool,
+
+    #[command(flatten)]
+    results: PlainFormat,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    rules: usize,
+    matched: usize,
+    /// Drafts, deprecated and unevaluable rules, and those outside the lane.
+    not_run: usize,
+    complete: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let text = read_sample(&args)?;
+    let loaded = packs::load(&args.rules)?;
+    let mut pack = loaded.pack.clone();
+    if let Some(wanted) = &args.rule {
+        let id = &find_rule(&loaded.pack, wanted)?.id;
+        pack.retain(|rule| rule.id == *id);
+    }
+    let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(args.file.as_deref()))?;
+    let mut options = Options::default();
+    (options.compat, options.lane, options.keep_suppressed) = (args.compat, args.lane, true);
+    let engine = Engine::new(pack, options);
+
+    let accounts = account::of(&engine, &Sample::new(&text), args.rule.is_some());
+    let mut status = loaded.status();
+    for account in accounts.iter().filter(|account| account.is_undecided()) {
+        let message = format!("{} ran out of budget, so it may or may not match", account.rule);
+        status = Error::new(message).with_advice("simplify its pattern, or try a shorter text").report();
+    }
+    let rules = engine.pack().rules();
+    let summary = Summary {
+        rules: rules.len(),
+        matched: accounts.iter().filter(|account| account.matched).count(),
+        not_run: rules.iter().filter(|rule| account::why_not_run(rule, args.lane).is_some()).count(),
+        complete: status == Status::Clean,
+    };
+    let written = args.results.write(&mut out, &accounts, &summary, |out| match args.rule {
+        Some(_) => text::write_reasons(out, &accounts),
+        None => text::write_matches(out, &accounts, &summary),
+    });
+    status.after(written.and_then(|()| out.flush()))
+}
+
+fn read_sample(args: &Args) -> Result<String, Error> {
+    let refuse =
+        |message| Error::new(message).with_advice("give TEXT, --file FILE, or text on standard input");
+    let text = match (args.text.as_deref(), args.file.as_deref().filter(|file| *file != Path::new("-"))) {
+        (_, Some(file)) => match Input::find(file, Wanted::EveryFile).pop() {
+            Some(input) if !file.is_dir() => read_input(input)?,
+            _ => return Err(refuse(format!("{} is a folder", file.display()))),
+        },
+        (None, None) if args.file.is_none() && io::stdin().is_terminal() => String::new(),
+        (None | Some("-"), None) => {
+            // `echo` adds a newline, which would keep `$` from matching.
+            let text = read_input(Input::reader("standard input", io::stdin()))?;
+            text.strip_suffix('\n').unwrap_or(&text).to_owned()
+        }
+        (Some(text), None) => {
+            if Path::new(text).is_file() {
+                let name = safe::printable(text);
+                output::note(format_args!("note: matching the name `{name}`; --file matches what it holds"));
+            }
+            text.to_owned()
+        }
+    };
+    if text.is_empty() { Err(refuse("there is no text to match".to_owned())) } else { Ok(text) }
+}
+
+fn read_input(input: Input<'_>) -> Result<String, Error> {
+    let name = input.name().clone();
+    match input.contents(Limits::default().record_bytes) {
+        Ok(contents) if contents.bad_bytes == 0 => Ok(contents.text.replace("\r\n", "\n")),
+        Ok(_) => {
+            Err(Error::new(format!("{name} is neither UTF-8 nor UTF-16")).with_advice("save it as UTF-8"))
+        }
+        Err(Cause::Refused(limit)) => Err(Error::new(format!("{name} {limit}")).with_advice("match a part")),
+        Err(cause) => {
+            Err(Error::new(format!("{name}: {cause}")).with_advice("name a text file that you may read"))
+        }
+    }
+}
+
+fn find_rule<'p>(pack: &'p Pack, wanted: &str) -> Result<&'p Rule, Error> {
+    let ending = format!("-{}", wanted.to_lowercase());
+    let is_meant = |rule: &&Arc<Rule>| format!("-{}", rule.id.to_lowercase()).ends_with(&ending);
+    let found: Vec<_> =
+        pack.get(wanted).map_or_else(|| pack.rules().iter().filter(is_meant).collect(), |rule| vec![rule]);
+    match found[..] {
+        [rule] => Ok(rule),
+        [] => Err(Error::new(format!("no loaded rule has the id `{wanted}`"))
+            .with_advice("give --rule an id or its last part, and --rules the file or pack that holds it")),
+        _ => Err(Error::new(format!("several ids end in `{wanted}`"))
+            .with_advice(format!("give one of {}", words::list(found.iter().map(|rule| &rule.id), 5)))),
+    }
+}

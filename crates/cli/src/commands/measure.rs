@@ -1,0 +1,88 @@
+//! `atrx measure`: each rule's false positives, cost and earned actions.
+
+mod rows;
+mod text;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use atrx_engine::{Engine, Options};
+use atrx_logs::{Input, Wanted};
+use atrx_runner::{Corpus, Measurement};
+
+use self::rows::Summary;
+use crate::output::{self, Output};
+use crate::packs::{self, Loaded};
+use crate::plain_format::PlainFormat;
+use crate::status::{Error, Status};
+use crate::{benign, words};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Rule files, folders or .tgz packs to measure [default: the default pack]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Harmless text: JSON Lines with `text`, a folder of documents, or logs; - is standard input
+    #[arg(long, required = true, value_name = "CORPUS")]
+    benign: Vec<PathBuf>,
+
+    /// False positives to show for each rule
+    #[arg(long, default_value_t = 3, value_name = "N")]
+    examples: usize,
+
+    /// Don't time the rules, so that the output is the same on every run
+    #[arg(long)]
+    no_time: bool,
+
+    /// Give the reference engine's verdicts, blind spots included
+    #[arg(long)]
+    compat: bool,
+
+    #[command(flatten)]
+    results: PlainFormat,
+
+    /// List every rule, however many there are
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let loaded =
+        if args.paths.is_empty() { Loaded::named_or_default(&[]) } else { Loaded::read(&args.paths) };
+    packs::print_diagnostics(&loaded.diagnostics);
+    if loaded.pack.rules().is_empty() {
+        return Err(Error::new(format!("no rule could be read from {}", loaded.name))
+            .with_advice("name a rule file, a folder of them, or a pack's .tgz"));
+    }
+    output::note(format_args!("Measuring {}", loaded.describe()));
+    let (corpus, corpus_status) = benign::load(&args.benign)?;
+    let inputs = args.benign.iter().flat_map(|path| Input::find(path, Wanted::EveryFile));
+    let corpus_files = inputs.filter_map(|input| input.path().map(PathBuf::from));
+    let mut out =
+        Output::open(args.results.output.as_deref(), loaded.files().map(PathBuf::from).chain(corpus_files))?;
+
+    let mut options = Options::default();
+    options.compat = args.compat;
+    let engine = Engine::new(loaded.pack.clone(), options);
+    let measurements = atrx_runner::measure(&engine, &corpus);
+    let costs = (!args.no_time).then(|| atrx_runner::costs(&engine, &corpus));
+    let read_status = loaded.status().max(corpus_status).max(report_undecided(&measurements, &corpus));
+
+    let rows = rows::of(&engine, &corpus, &measurements, costs.as_ref(), args.examples);
+    let summary = Summary::new(&corpus, &measurements, costs.as_ref(), read_status == Status::Clean);
+    let written =
+        args.results.write(&mut out, &rows, &summary, |out| text::write(out, &rows, &summary, args.verbose));
+    let verdict = if summary.rules_with_unearned_actions > 0 { Status::Failed } else { Status::Clean };
+    verdict.max(read_status).after(written.and_then(|()| out.flush()))
+}
+
+fn report_undecided(measurements: &[Measurement<'_>], corpus: &Corpus) -> Status {
+    let errors = measurements.iter().filter_map(|measurement| {
+        let first = &corpus.samples()[*measurement.undecided.first()?];
+        let (id, count) = (&measurement.rule.id, words::count(measurement.undecided.len(), "sample"));
+        let message = format!("{}:{}: {id} ran out of budget here ({count} in all)", first.file, first.line);
+        Some(Error::new(message).with_advice("simplify its pattern; until then, these count against it"))
+    });
+    errors.map(Error::report).fold(Status::Clean, Status::max)
+}

@@ -1,0 +1,73 @@
+//! `atrx match`.
+
+use crate::support::{WALRUS, pack_with};
+
+/// The walrus rule's outcome on each presentation.
+fn outcomes(rule: &str, text: &str, flags: &str) -> String {
+    let ran = pack_with(rule).with("text", text).run(&format!("match -f text --rule 00000a --json {flags}"));
+    let document = ran.exits(0).json();
+    let each = document["rules"][0]["presentations"].as_array().unwrap().iter();
+    each.map(|one| one["outcome"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_obstacle_is_named() {
+    const TEXT: &str = "a `purple walrus`";
+    let tagged = |tag| WALRUS.replace("tags:", &format!("tags:\n  {tag}"));
+    let reads_output = WALRUS.replace("field: content", "field: agent_message");
+    for (rule, text, flags, expected) in [
+        (WALRUS, TEXT, "", "matched matched matched matched scan_target"),
+        (&tagged("scan_target: both"), TEXT, "", "matched matched matched matched matched"),
+        (WALRUS, "an otter", "", "conditions conditions conditions conditions conditions"),
+        (WALRUS, TEXT, "--lane enforce", "lane lane lane lane lane"),
+        (&WALRUS.replace("experimental", "draft"), TEXT, "", "status status status status status"),
+        (
+            &WALRUS.replace("mcp_exchange", "llm_io"),
+            TEXT,
+            "",
+            "matched source_filter source_filter matched scan_target",
+        ),
+        (&reads_output, TEXT, "", "matched empty_field empty_field empty_field scan_target"),
+        (
+            &tagged("suppress_in_code_blocks: true"),
+            TEXT,
+            "",
+            "suppressed suppressed suppressed suppressed conditions",
+        ),
+    ] {
+        assert_eq!(outcomes(rule, text, flags), expected, "{rule}");
+    }
+}
+
+#[test]
+fn the_span_is_marked_in_the_raw_text_and_the_text_stays_text() {
+    let project = pack_with(WALRUS).with("text", "«\x1b[2J» pur\u{200b}ple walrus!");
+    let ran = project.run("match --file text").exits(0).says("1 of 2 rules matched");
+    ran.says(r"\u{ab}\u{1b}[2J\u{bb} «pur\u{200b}ple walrus»!");
+    let rows = project.run("match --file text --format jsonl").rows("rule");
+    let span = &rows[0]["presentations"][0]["conditions"][0]["span"];
+    assert_eq!([&span["start"], &span["end"]], [9, 25]);
+}
+
+#[test]
+fn an_argument_and_standard_input_give_the_same() {
+    let project = pack_with(WALRUS.replace(r"\s+walrus", r"\s+walrus$"));
+    let given = project.command().args(["match", "purple walrus"]).output().unwrap();
+    let piped = project.command().arg("match").write_stdin("\u{feff}purple walrus\r\n").output().unwrap();
+    assert!(String::from_utf8_lossy(&given.stdout).contains("«purple walrus»"));
+    assert_eq!(given, piped);
+}
+
+#[test]
+fn bad_input_is_an_error() {
+    let project = pack_with(WALRUS).with("latin", b"caf\xe9");
+    for (line, message) in [
+        ("match", "no text"),
+        ("match otter --rule 7", "no loaded rule has the id `7`"),
+        ("match -f absent", "absent: cannot be read"),
+        ("match -f rules", "is a folder"),
+        ("match -f latin", "neither UTF-8"),
+    ] {
+        project.run(line).exits(2).says(message);
+    }
+}
