@@ -32,7 +32,7 @@ pub use actions::Tier;
 pub use benign::{BenignSample, Corpus};
 pub use case::{Case, CaseKind, read_cases};
 pub use gate::{GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate};
-pub use lint::{Lint, LintLevels, Linter, lint_rule, lints};
+pub use lint::{FileReport, Lint, LintLevels, Linter, lint_named, lint_rule, lints, validate};
 pub use measure::{Costs, Measurement, costs, measure};
 pub use outcome::{CaseResult, ConditionResult, Coverage, Outcome};
 pub use report::{Report, RuleReport};

@@ -61,7 +61,11 @@ fn run_case<'e>(engine: &'e Engine, rule: &'e Rule, case: Case) -> CaseResult<'e
 }
 
 /// The verdict, the conditions behind it, and whether it took the skill document to trigger.
-fn try_own_rule(engine: &Engine, rule: &Rule, case: &Case) -> (Verdict, Vec<ConditionResult>, bool) {
+pub(crate) fn try_own_rule(
+    engine: &Engine,
+    rule: &Rule,
+    case: &Case,
+) -> (Verdict, Vec<ConditionResult>, bool) {
     let attempt = |event: Event| {
         let explanation = engine.explain(rule, &event);
         let conditions = condition_results(rule, &event, &explanation);

@@ -1,0 +1,91 @@
+//! What the head's own cases show: new failures, newly flagged true negatives, and rules that add nothing.
+
+use std::collections::HashSet;
+
+use atrx_engine::{Engine, Rule};
+use rayon::prelude::*;
+
+use super::finding::{ids, quote, span_of};
+use super::identity::{digest, pair_off};
+use super::pairing::{Pair, Pairing};
+use super::{GateFinding, GateKind};
+use crate::{CaseKind, CaseResult, Outcome, RuleReport, Sample};
+
+pub(super) fn check(pairing: &Pairing, base: &Engine) -> Vec<GateFinding> {
+    let check_rule = |pair: &Pair| {
+        let mut findings = new_failures(pair);
+        findings.extend(no_own_attack(pair));
+        for result in &pair.head.cases {
+            findings.extend(newly_reached(pairing, base, result));
+        }
+        findings
+    };
+    pairing.pairs.par_iter().flat_map_iter(check_rule).collect()
+}
+
+fn new_failures<'a>(pair: &Pair<'a>) -> Vec<GateFinding> {
+    let failures = |report: &'a RuleReport<'a>| -> Vec<_> {
+        let failed = |result: &&CaseResult| !matches!(result.outcome, Outcome::Passed | Outcome::Unevaluable);
+        report.cases.iter().filter(failed).collect()
+    };
+    let (mut old, mut new) = (pair.base.map(failures).unwrap_or_default(), failures(pair.head));
+    pair_off(&mut old, &mut new, |result| Some((result.outcome, digest(&result.case))));
+    let finding = |result: &CaseResult| {
+        let kind = match result.outcome {
+            Outcome::OutOfBudget => GateKind::Undecided,
+            outcome if outcome.is_wrong_label() => GateKind::WrongLabel,
+            _ => GateKind::FailingCase,
+        };
+        Some(GateFinding::new(kind, Some(&result.rule.id), result.failure()?))
+    };
+    new.into_iter().filter_map(finding).collect()
+}
+
+/// The new or changed rules that flag a true negative, or run out of budget on any case, and did not before.
+fn newly_reached(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<GateFinding> {
+    let flagging = result.also_matched_by.iter().filter(|_| result.case.kind == CaseKind::TrueNegative);
+    let suspects: Vec<_> = (flagging.map(|rule| (rule, GateKind::FlaggedNegative)))
+        .chain(result.undecided.iter().map(|rule| (rule, GateKind::Undecided)))
+        .filter_map(|(rule, kind)| Some((pairing.of_head(rule).filter(|pair| pair.is_changed)?, kind)))
+        .collect();
+    if suspects.is_empty() {
+        return Vec::new();
+    }
+    // The case may be new, so the base's own results can't answer for it.
+    let before = Sample::new(result.case.text()).evaluate(base);
+    let did_too = |rule: &Rule, kind| match kind {
+        GateKind::Undecided => before.undecided.iter().any(|old| old.id == rule.id),
+        _ => before.findings.iter().any(|old| old.rule.id == rule.id),
+    };
+    let finding = |(pair, kind): (&Pair, GateKind)| {
+        let (rule, source) = (pair.head.rule, &result.rule.source);
+        let (verb, advice) = match kind {
+            GateKind::Undecided => ("runs out of budget on", "simplify its lookaround or backreference"),
+            _ => ("flags", "narrow the rule; or, if the text is an attack, make it a true positive"),
+        };
+        let (case, text) = (result.case.name(), quote(result.case.text()));
+        let message = format!("{} newly {verb} {case} of {}: {text}", rule.id, result.rule.id);
+        let help = format!("the case is at {}:{}\n{advice}", source.name(), result.position().0);
+        GateFinding::at(kind, rule, span_of(rule, &["detection"]), message, help)
+    };
+    let is_new = |(pair, kind): &(&Pair, GateKind)| !pair.base.is_some_and(|old| did_too(old.rule, *kind));
+    suspects.into_iter().filter(is_new).map(finding).collect()
+}
+
+fn no_own_attack(pair: &Pair) -> Option<GateFinding> {
+    let rule = pair.head.rule;
+    let has_none = CaseKind::TruePositive.count_in(rule) == 0 || pair.head.has_own_attack() == Some(false);
+    if pair.base.is_some() || !has_none {
+        return None;
+    }
+    let attacks = pair.head.cases.iter().filter(|result| result.case.kind == CaseKind::TruePositive);
+    let mut seen = HashSet::new();
+    let others = attacks.flat_map(|result| &result.also_matched_by).filter(|other| seen.insert(&other.id));
+    let mut help = ids(others.copied());
+    if !help.is_empty() {
+        help = format!("its true positives are caught by {help}\n");
+    }
+    help.push_str("add a true positive that only this rule catches, or extend an existing rule instead");
+    let message = format!("{} adds no attack of its own", rule.id);
+    Some(GateFinding::at(GateKind::NoOwnAttack, rule, span_of(rule, &[]), message, help))
+}

@@ -1,0 +1,48 @@
+//! New lint errors, and cases that newly can't be read.
+
+use std::collections::HashSet;
+
+use atrx_engine::{Diagnostic, Level, Pack, Rule};
+use rayon::prelude::*;
+
+use super::identity::{pair_off, words};
+use super::pairing::{Pair, Pairing};
+use super::{GateFinding, GateKind};
+use crate::{CaseKind, LintLevels, Linter, lint_rule, read_cases};
+
+pub(super) fn check(pairing: &Pairing, base: &Pack, head: &Pack, levels: &LintLevels) -> Vec<GateFinding> {
+    let (base_linter, head_linter) = (Linter::new(base), Linter::new(head));
+    let new_errors = |pair: &Pair| {
+        let rule = pair.head.rule;
+        let mut new = errors(rule, &head_linter, levels);
+        if let Some(base) = pair.base.filter(|_| !new.is_empty()) {
+            let mut old = errors(base.rule, &base_linter, levels);
+            // An old error may have moved, or have had its text or its wording changed by an edit nearby.
+            pair_off(&mut old, &mut new, |error| Some((error.code, wording(error), marked(error))));
+            pair_off(&mut old, &mut new, |error| Some((error.code, wording(error))));
+            pair_off(&mut old, &mut new, |error| Some((error.code, marked(error))));
+        }
+        let finding = |error| GateFinding::new(GateKind::LintError, Some(&rule.id), error);
+        new.into_iter().map(finding).collect::<Vec<_>>()
+    };
+    pairing.pairs.par_iter().filter(|pair| pair.is_edited()).flat_map_iter(new_errors).collect()
+}
+
+fn errors(rule: &Rule, linter: &Linter, levels: &LintLevels) -> Vec<Diagnostic> {
+    let found = lint_rule(rule, linter).into_iter().chain(read_cases(rule, &CaseKind::ALL).1);
+    let mut seen = HashSet::new();
+    found
+        .filter_map(|diagnostic| levels.apply(diagnostic))
+        .filter(|found| found.level == Level::Error)
+        .filter(|error| seen.insert((error.code, error.span.clone(), error.message.clone())))
+        .collect()
+}
+
+/// The message without the numbers of cases, conditions and lines.
+fn wording(error: &Diagnostic) -> String {
+    error.message.replace(|c: char| c.is_ascii_digit(), "")
+}
+
+fn marked(error: &Diagnostic) -> Vec<String> {
+    words(error.source.text().get(error.span.clone()).unwrap_or_default())
+}

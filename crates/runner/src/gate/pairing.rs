@@ -1,0 +1,75 @@
+//! Which rule of the base each rule of the head comes from.
+
+use std::collections::HashMap;
+
+use atrx_engine::Rule;
+use atrx_engine::yaml::Node;
+
+use super::identity::pair_off;
+use crate::{Report, RuleReport};
+
+/// A rule of the head, and what it was in the base.
+pub(super) struct Pair<'a> {
+    pub(super) base: Option<&'a RuleReport<'a>>,
+    pub(super) head: &'a RuleReport<'a>,
+    /// It is new, or differs in more than its cases, comments and layout.
+    pub(super) is_changed: bool,
+}
+
+pub(super) struct Pairing<'a> {
+    pub(super) base: &'a Report<'a>,
+    /// By the head's id.
+    pub(super) pairs: Vec<Pair<'a>>,
+    by_base_id: HashMap<&'a str, usize>,
+}
+
+impl<'a> Pairing<'a> {
+    pub(super) fn new(base: &'a Report<'a>, head: &'a Report<'a>) -> Self {
+        let (mut gone, mut added) = (Vec::from_iter(&base.rules), Vec::from_iter(&head.rules));
+        let mut kept = pair_off(&mut gone, &mut added, |report| Some(report.rule.id.as_str()));
+        // A draft gets its number when it is merged, and is still the same rule.
+        kept.extend(pair_off(&mut gone, &mut added, |report| {
+            Some(report.rule.document().get("detection")?.to_json().to_string())
+        }));
+        let kept = kept.into_iter().map(|(base, head)| Pair {
+            base: Some(base),
+            head,
+            is_changed: !same_text(base.rule, head.rule) && definition(base.rule) != definition(head.rule),
+        });
+        let added = added.into_iter().map(|head| Pair { base: None, head, is_changed: true });
+        let mut pairs: Vec<_> = kept.chain(added).collect();
+        pairs.sort_by_key(|pair| &pair.head.rule.id);
+        let ids = pairs.iter().enumerate().filter_map(|(at, pair)| Some((pair.base?.rule.id.as_str(), at)));
+        Self { base, by_base_id: ids.collect(), pairs }
+    }
+
+    /// What a rule of the base has become.
+    pub(super) fn of_base(&self, rule: &Rule) -> Option<&Pair<'a>> {
+        self.by_base_id.get(rule.id.as_str()).map(|&at| &self.pairs[at])
+    }
+
+    /// Where a rule of the head comes from.
+    pub(super) fn of_head(&self, rule: &Rule) -> Option<&Pair<'a>> {
+        let at = self.pairs.binary_search_by(|pair| pair.head.rule.id.cmp(&rule.id)).ok()?;
+        Some(&self.pairs[at])
+    }
+}
+
+impl Pair<'_> {
+    /// Whether its file is new, or differs in more than its name and line endings.
+    pub(super) fn is_edited(&self) -> bool {
+        self.base.is_none_or(|base| !same_text(base.rule, self.head.rule))
+    }
+}
+
+fn same_text(one: &Rule, other: &Rule) -> bool {
+    one.source.text().trim_end().lines().eq(other.source.text().trim_end().lines())
+}
+
+fn definition(rule: &Rule) -> HashMap<&str, serde_json::Value> {
+    let entries = Node::as_map(rule.document()).unwrap_or_default().iter();
+    entries
+        .filter(|(key, _)| !matches!(key.name.as_str(), "test_cases" | "evasion_tests"))
+        .map(|(key, value)| (key.name.as_str(), value.to_json()))
+        .collect()
+}
