@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{completions, matching, measure, new, report, scan, stats, test, validate};
+use crate::commands::{completions, gate, matching, measure, new, report, scan, stats, test, validate};
 use crate::status::{Error, Status};
 
 const MAX_JOBS: usize = 1024;
@@ -40,6 +40,8 @@ pub(crate) enum Command {
     Match(matching::Args),
     /// Measure rules' false positives, cost and earned actions on a benign corpus
     Measure(measure::Args),
+    /// Fail on what a change to a pack makes worse
+    Gate(gate::Args),
     /// Count a pack's rules and test cases
     Stats(stats::Args),
     /// Write a pack and its test results as web pages that work from disk
@@ -59,6 +61,7 @@ impl Command {
             Self::ScanSkill(args) => scan::run_skill(args),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),
+            Self::Gate(args) => gate::run(args),
             Self::Stats(args) => stats::run(args),
             Self::Report(args) => report::run(args),
             Self::New(args) => new::run(args),

@@ -1,6 +1,7 @@
 //! One module for each command.
 
 pub(crate) mod completions;
+pub(crate) mod gate;
 pub(crate) mod matching;
 pub(crate) mod measure;
 pub(crate) mod new;

@@ -37,6 +37,8 @@ pub(crate) struct Config {
     #[serde(rename = "version")]
     _version: IgnoredAny,
     pub(crate) scan: scan::Settings,
+    lints: crate::lint_levels::Settings,
+    pub(crate) gate: crate::commands::gate::Settings,
     /// The file that this was read from.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
@@ -51,7 +53,7 @@ struct Header {
 impl Config {
     /// The levels that `[lints]` chooses.
     pub(crate) fn lint_levels(&self) -> atrx_runner::LintLevels {
-        atrx_runner::LintLevels::default()
+        self.lints.over(atrx_runner::LintLevels::default())
     }
 }
 
@@ -69,6 +71,8 @@ impl Args {
             return Err(fault(&source, version.span(), &cause).with_advice("update atrx, or use --no-config"));
         }
         let mut config: Config = parse(&source)?;
+        config.lints.check(source.name())?;
+        config.gate.check(&source).map_err(|(span, cause)| fault(&source, span, cause))?;
         config.scan.resolve_paths(path.parent().unwrap_or(Path::new("")));
         output::note(format_args!("Using settings from {}", safe::printable(source.name())));
         Ok(Config { path: Some(path), ..config })

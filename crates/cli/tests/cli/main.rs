@@ -2,6 +2,7 @@
 
 mod completions;
 mod config;
+mod gate;
 mod matching;
 mod measure;
 mod new;
@@ -14,4 +15,7 @@ mod support;
 mod test;
 mod test_formats;
 mod triage;
+mod validate;
+#[cfg(unix)]
+mod tutorial;
 mod watch;

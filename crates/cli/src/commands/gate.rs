@@ -1,0 +1,132 @@
+//! `atrx gate`: fail on what a change to a pack makes worse.
+
+mod formats;
+mod git;
+mod markdown;
+mod revision;
+mod session;
+mod settings;
+mod tree;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use atrx_engine::{Engine, Options};
+use atrx_runner::Revision;
+use clap::{ArgGroup, ValueEnum};
+
+use self::session::Session;
+pub(crate) use self::settings::Settings;
+use crate::output::{self, Output};
+use crate::status::{Error, Status};
+use crate::{benign, config, files};
+
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("before").required(true))]
+pub(crate) struct Args {
+    /// The rules after the change: a folder, a file or a .tgz
+    path: PathBuf,
+
+    /// The rules before the change
+    #[arg(long, value_name = "PACK", group = "before")]
+    base: Option<PathBuf>,
+
+    /// Read the rules before the change from PATH at this git revision
+    #[arg(long, value_name = "REV", group = "before")]
+    base_ref: Option<String>,
+
+    /// Check false positives and actions on this: JSON Lines with `text`, a folder of documents, or logs
+    #[arg(long, value_name = "CORPUS")]
+    benign: Vec<PathBuf>,
+
+    /// How to write the results
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Write the results to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Also append the Markdown summary to this file
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+
+    #[command(flatten)]
+    config: config::Args,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Jsonl,
+    Junit,
+    Sarif,
+    Github,
+    Markdown,
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    let config = args.config.load()?;
+    let head = revision::on_disk(&args.path)?;
+    let base = match &args.base {
+        Some(pack) => revision::on_disk(pack)?,
+        None => revision::in_git(&args.path, args.base_ref.as_deref().unwrap_or_default())?,
+    };
+    if head.files().chain(base.files()).next().is_none() {
+        return Err(Error::new(format!("there are no rules in {} or in its base", head.name))
+            .with_advice("give the folder that holds the rules' .yaml files"));
+    }
+    output::note(format_args!("Comparing {} with {}", head.describe(), base.describe()));
+    let (corpus, corpus_status) = match args.benign.as_slice() {
+        [] => (None, Status::Clean),
+        paths => benign::load(paths).map(|(corpus, status)| (Some(corpus), status))?,
+    };
+
+    let named = [&args.path].into_iter().chain(&args.base).chain(&args.benign).chain(&config.path);
+    let inputs: Vec<_> = named.map(PathBuf::as_path).chain(head.files()).chain(base.files()).collect();
+    let taken = inputs.iter().copied().chain(args.output.as_deref());
+    let summary = args.summary.as_deref().map(|path| open_summary(path, taken)).transpose()?;
+    let mut out = Output::open(args.output.as_deref(), &inputs)?;
+
+    let engine = |pack| Engine::new(pack, Options::default());
+    let (before, after) = rayon::join(|| engine(base.pack.clone()), || engine(head.pack.clone()));
+    let report = atrx_runner::gate(
+        Revision::new(&before, &base.diagnostics),
+        Revision::new(&after, &head.diagnostics),
+        &config.lint_levels(),
+        &config.gate.waivers(),
+        corpus.as_ref(),
+    );
+    let samples = corpus.as_ref().map(|corpus| corpus.samples().len());
+    let session = Session { report, base: &base, head: &head, samples, corpus_status };
+
+    let written = match args.format {
+        Format::Text => formats::text(&mut out, &session),
+        Format::Json => formats::json(&mut out, &session),
+        Format::Jsonl => formats::json_lines(&mut out, &session),
+        Format::Junit => formats::junit(&mut out, &session),
+        Format::Sarif => formats::sarif(&mut out, &session),
+        Format::Github => formats::github(&mut out, &session),
+        Format::Markdown => out.write_all(markdown::render(&session).as_bytes()),
+    };
+    let written = written.and_then(|()| out.flush());
+    if let Some(mut file) = summary {
+        // What the file already holds may not end its line.
+        let gap = if file.metadata()?.len() > 0 { "\n\n" } else { "" };
+        file.write_all(format!("{gap}{}", markdown::render(&session)).as_bytes())?;
+    }
+    session.status().after(written)
+}
+
+fn open_summary<'a>(path: &Path, mut taken: impl Iterator<Item = &'a Path>) -> Result<File, Error> {
+    let opened = match taken.any(|other| files::is_same(path, other)) {
+        true => Err("this run already uses it".to_owned()),
+        false => File::options().create(true).append(true).open(path).map_err(|error| error.to_string()),
+    };
+    opened.map_err(|cause| {
+        Error::new(format!("cannot write {}: {cause}", path.display()))
+            .with_advice("give --summary another file, in a folder that exists")
+    })
+}

@@ -1,0 +1,44 @@
+//! The summary for a pull request.
+
+use atrx_runner::{GateFinding, GateWeight};
+
+use super::session::Session;
+use crate::words;
+use crate::writers::markdown::code;
+
+/// GitHub refuses a comment of over 65,536 characters. The rest is room for the headings.
+const MAX_BYTES: usize = 60_000;
+const MAX_OF_A_KIND: usize = 25;
+
+pub(super) fn render(session: &Session) -> String {
+    let (head, base) = (code(&session.head.describe(), 200), code(&session.base.describe(), 200));
+    let mut page = format!("## {}\n\n", session.verdict().trim_end_matches('.'));
+    page += &format!("Compared {head} with {base}. {}\n", session.changes());
+    if let Some(caveat) = session.caveat() {
+        page += &format!("\n{caveat}\n");
+    }
+    for group in session.report.findings.chunk_by(|a, b| a.kind == b.kind) {
+        let kind = group[0].kind;
+        let label = if kind.weight() == GateWeight::Note { "Note" } else { "Error" };
+        page += &format!("\n### {label}: {} ({})\n\n", kind.title(), words::number(group.len()));
+        let mut left = group.len();
+        for item in group.iter().take(MAX_OF_A_KIND).map(item) {
+            if page.len() + item.len() <= MAX_BYTES {
+                page += &item;
+                left -= 1;
+            }
+        }
+        if left > 0 {
+            page += &format!("- {} more; `--format text` lists them all.\n", words::number(left));
+        }
+    }
+    page
+}
+
+fn item(finding: &GateFinding) -> String {
+    let found = &finding.diagnostic;
+    let place = code(&format!("{}:{}", found.source.name(), found.position().0), 300);
+    let help = found.help.iter().flat_map(|help| help.lines());
+    let help: String = help.map(|line| format!("  - {}\n", code(line, 500))).collect();
+    format!("- {} at {place}\n{help}", code(&found.message, 500))
+}

@@ -1,0 +1,127 @@
+//! The rule files of a git tree, chosen as they are in a folder.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{ChildStdin, ChildStdout, Stdio};
+
+use super::git::{Repository, unreadable};
+use crate::status::Error;
+
+/// As for a rule on disk. It is also room for a folder of 50,000 files.
+const MAX_OBJECT: u64 = 4 << 20;
+const MAX_DEPTH: usize = 64;
+
+/// A file's name, and its bytes or why there are none.
+type RuleFile = (PathBuf, Result<Vec<u8>, String>);
+
+/// The rule files at `inside` in `commit`, named as if they were at `shown`.
+pub(super) fn rule_files(
+    repository: &Repository,
+    commit: &str,
+    inside: &str,
+    shown: &Path,
+) -> Result<Vec<RuleFile>, Error> {
+    let mut git = repository.command();
+    git.args(["cat-file", "--batch", "--follow-symlinks"]);
+    let mut child =
+        git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(unreadable)?;
+    let pipes = child.stdin.take().zip(child.stdout.take());
+    let files = pipes.ok_or_else(|| io::Error::other("it has no pipes")).and_then(|(requests, answers)| {
+        let mut walk =
+            Walk { requests, answers: BufReader::new(answers), above: Vec::new(), files: Vec::new() };
+        let place = format!("{commit}:{inside}");
+        walk.visit(&place, &place, shown, true).map(|()| walk.files)
+    });
+    // Its pipes are closed, so it ends, and any fault has already shown in its answers.
+    let _ = child.wait();
+    files.map_err(unreadable)
+}
+
+pub(super) fn has_extension(path: &Path, wanted: [&str; 2]) -> bool {
+    path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+struct Walk {
+    requests: ChildStdin,
+    answers: BufReader<ChildStdout>,
+    /// The ids of the trees that are being walked. A link can lead back to one.
+    above: Vec<String>,
+    files: Vec<RuleFile>,
+}
+
+impl Walk {
+    /// Reads `object`, which is at `place` (`COMMIT:PATH`). If it is a file, it counts only if `is_rule`.
+    fn visit(&mut self, object: &str, place: &str, shown: &Path, is_rule: bool) -> io::Result<()> {
+        let fault = |cause: &str| io::Error::other(format!("{} {cause}", shown.display()));
+        if object.contains(['\n', '\r']) {
+            return Err(fault("has a line break in its name"));
+        }
+        self.requests.write_all(format!("{object}\n").as_bytes())?;
+        let mut header = String::new();
+        self.answers.read_line(&mut header)?;
+        let words: Vec<_> = header.split_whitespace().collect();
+        let size = words.last().and_then(|size| size.parse().ok());
+        let body = self.body(size.ok_or_else(|| fault("is missing from this clone"))?)?;
+        match (&words[..], body) {
+            ([id, "tree", _], _) if self.above.iter().any(|above| above == id) => {
+                self.files.push((shown.into(), Err("it links to a folder above it".into())));
+            }
+            ([_, "tree", _], _) if self.above.len() == MAX_DEPTH => {
+                return Err(fault(&format!("is over {MAX_DEPTH} folders deep")));
+            }
+            ([id, "tree", _], Ok(body)) => {
+                self.above.push((*id).to_owned());
+                self.visit_entries(&body, id.len() / 2, place, shown)?;
+                self.above.pop();
+            }
+            ([_, "blob", _], body) => self.files.extend(is_rule.then(|| (shown.into(), body))),
+            (["dangling" | "loop" | "notdir", _], _) => {
+                self.files.push((shown.into(), Err("a broken link".into())))
+            }
+            (["symlink", _], _) => return Err(fault("links out of the repository")),
+            _ => return Err(fault("is neither a file nor a folder of at most 4 MiB of names")),
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, size: u64) -> io::Result<Result<Vec<u8>, String>> {
+        let (mut rest, mut bytes) = ((&mut self.answers).take(size), Vec::new());
+        (&mut rest).take(MAX_OBJECT).read_to_end(&mut bytes)?;
+        io::copy(&mut rest, &mut io::sink())?;
+        self.answers.read_exact(&mut [0])?;
+        Ok(if size > MAX_OBJECT { Err("the file is over 4 MiB".into()) } else { Ok(bytes) })
+    }
+
+    /// Each entry of a tree is `MODE NAME`, a zero, and the bytes of an id.
+    fn visit_entries(
+        &mut self,
+        mut tree: &[u8],
+        id_size: usize,
+        place: &str,
+        shown: &Path,
+    ) -> io::Result<()> {
+        while !tree.is_empty() {
+            let (mut label, mut id) = (Vec::new(), vec![0; id_size]);
+            tree.read_until(0, &mut label)?;
+            tree.read_exact(&mut id)?;
+            let id: String = id.iter().map(|byte| format!("{byte:02x}")).collect();
+            let label = String::from_utf8_lossy(&label);
+            let (mode, name) = label.trim_end_matches('\0').split_once(' ').unwrap_or_default();
+            let place = format!(
+                "{place}{}{name}",
+                if place.ends_with(':') && self.above.len() == 1 { "" } else { "/" }
+            );
+            let shown = shown.join(name);
+            let is_rule = has_extension(&shown, ["yaml", "yml"]);
+            match mode.trim_start_matches('0') {
+                _ if name.starts_with('.') || name == "node_modules" => {}
+                "160000" => return Err(io::Error::other(format!("{} is a submodule", shown.display()))),
+                // Git follows a link only when asked by path.
+                "120000" => self.visit(&place, &place, &shown, is_rule)?,
+                mode if is_rule || mode == "40000" => self.visit(&id, &place, &shown, is_rule)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
