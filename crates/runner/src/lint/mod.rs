@@ -1,13 +1,51 @@
-//! What is wrong with a rule, or likely to be.
+//! What is wrong with a rule, or likely to be. Each lint has a file, with its `LINT` and its `check`.
 
+mod compat_differs;
 mod levels;
+mod missing_field;
+mod misspelt_key;
+mod pattern;
+mod salvage;
+mod schema;
+mod spelling;
+mod stable_never_fires;
+mod test_results;
+mod too_few_cases;
+mod trial;
+mod unevaluable;
+mod unreachable_field;
+mod unreadable;
+mod untested_condition;
+mod unusual_id;
+mod unusual_value;
+mod validate;
+mod wide_not;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_engine::{Diagnostic, Level, Pack, Rule, Source};
+use atrx_engine::yaml::Node;
+use atrx_engine::{Diagnostic, Engine, Level, Options, Pack, Rule, Source};
 
-pub use self::levels::LintLevels;
+pub use self::levels::{LintLevels, lint_named};
+use self::trial::Trial;
+pub use self::validate::{FileReport, validate};
+use crate::{CaseKind, read_cases};
+
+const RULE_LINTS: &[Lint] = &[
+    missing_field::LINT,
+    misspelt_key::LINT,
+    unusual_value::LINT,
+    unusual_id::LINT,
+    unreachable_field::LINT,
+    unevaluable::LINT,
+    stable_never_fires::LINT,
+    wide_not::LINT,
+    too_few_cases::LINT,
+    untested_condition::LINT,
+    compat_differs::LINT,
+    test_results::CASE_LIST,
+];
 
 /// A kind of problem that atrx can find in a rule file.
 #[derive(Clone, Copy, Debug)]
@@ -32,23 +70,61 @@ impl Lint {
     }
 }
 
-/// Every kind of problem.
+/// Every kind of problem that loading, linting or testing a rule can report.
 pub fn lints() -> impl Iterator<Item = &'static Lint> {
-    [].iter()
+    unreadable::LINTS.iter().chain(adjustable()).chain(test_results::LINTS)
+}
+
+/// The lints that can be allowed or denied.
+fn adjustable() -> impl Iterator<Item = &'static Lint> {
+    RULE_LINTS.iter().chain(pattern::LINTS)
 }
 
 /// What linting the rules of one pack needs.
 #[derive(Debug)]
-pub struct Linter {}
+pub struct Linter {
+    engine: Engine,
+    compat: Engine,
+}
 
 impl Linter {
-    /// A linter for the rules of `pack`.
+    /// A linter for the rules of a pack.
     pub fn new(_pack: &Pack) -> Self {
-        Self {}
+        // A rule is tried only on its own cases, which needs no index of the pack.
+        let engine = |compat| {
+            let mut options = Options::default();
+            options.compat = compat;
+            Engine::new(Pack::default(), options)
+        };
+        Self { engine: engine(false), compat: engine(true) }
     }
 }
 
 /// Every problem with a rule that loaded, in the order of its file.
-pub fn lint_rule(_rule: &Rule, _linter: &Linter) -> Vec<Diagnostic> {
-    Vec::new()
+pub fn lint_rule(rule: &Rule, linter: &Linter) -> Vec<Diagnostic> {
+    let (cases, mut found) = read_cases(rule, &CaseKind::ALL);
+    let of_schema = schema::check(&rule.source, rule.document(), &found);
+    // Of two warnings on one key, the one that names the right spelling is of more use.
+    let misspelt = Vec::from_iter(of_schema.iter().filter(|new| new.code == misspelt_key::LINT.code));
+    found.retain(|old| old.level == Level::Error || misspelt.iter().all(|new| new.span != old.span));
+    found.extend(of_schema);
+    found.extend(pattern::check(rule));
+    found.extend(unreachable_field::check(rule));
+    found.extend(unevaluable::check(rule));
+    found.extend(stable_never_fires::check(rule));
+    found.extend(wide_not::check(rule));
+    found.extend(too_few_cases::check(rule));
+    if rule.unevaluable().is_none() {
+        let trials = Vec::from_iter(cases.iter().map(|case| Trial::new(&linter.engine, rule, case)));
+        found.extend(untested_condition::check(rule, &trials));
+        found.extend(compat_differs::check(rule, &trials, &linter.compat));
+    }
+    found.sort_by_key(|diagnostic| diagnostic.span.start);
+    found
+}
+
+/// The bytes of the value at the end of `keys`, or the start of `node` if there is none.
+fn span_of(node: &Node, keys: &[&str]) -> Range<usize> {
+    let value = keys.iter().try_fold(node, |node, key| node.get(key));
+    value.map_or(node.span.start..node.span.start, |value| value.span.clone())
 }

@@ -1,0 +1,36 @@
+//! A case that passes here and fails in the reference engine, or the other way round.
+
+use atrx_engine::{Diagnostic, Engine, Level, Rule};
+
+use super::Lint;
+use super::schema::first_line;
+use super::trial::Trial;
+
+pub(super) const LINT: Lint = Lint {
+    code: "compat-differs",
+    level: Level::Warning,
+    summary: "A case has another verdict in the reference engine",
+    explanation: "\
+atrx sees more than the reference engine in a few places, and `--compat` switches to what the reference does. A case
+whose verdict changes with it passes in one engine and fails in the other.
+
+The usual causes are a pattern like `(\\w+)+` or `.*.*.*`, which the reference refuses to run; a match in or near
+Markdown code, with `suppress_in_code_blocks`; an emoji in a character class; and a text of over 100,000 characters.
+
+`atrx test --compat` shows what each condition did. Rewrite the pattern or the case so that both engines agree.",
+};
+
+pub(super) fn check(rule: &Rule, trials: &[Trial], compat: &Engine) -> Vec<Diagnostic> {
+    let faults = trials.iter().filter_map(|trial| {
+        let (case, here) = (trial.case, trial.triggered()?);
+        if Trial::new(compat, rule, case).triggered()? == here {
+            return None;
+        }
+        let (yes, no) = ("in atrx", "in the reference engine");
+        let (yes, no) = if here { (yes, no) } else { (no, yes) };
+        let message = format!("{} triggers {yes}, but not {no}", case.name());
+        let help = "compare `atrx test -v` with and without `--compat`, and make both agree";
+        Some(LINT.at(&rule.source, first_line(&rule.source, &case.span), message).with_help(help))
+    });
+    faults.collect()
+}

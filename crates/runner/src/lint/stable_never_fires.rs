@@ -1,0 +1,54 @@
+//! A rule that people count on, and that never gives a finding.
+
+use atrx_engine::yaml::Node;
+use atrx_engine::{Diagnostic, Level, Rule};
+
+use super::{Lint, span_of, unreachable_field};
+
+pub(super) const LINT: Lint = Lint {
+    code: "stable-never-fires",
+    level: Level::Warning,
+    summary: "A rule is marked stable, but can never fire",
+    explanation: "\
+People who run the `enforce` lane count on each `stable` rule. This one never gives a finding, though its cases may
+pass: its `status` is `draft`, its `maturity` is `deprecated`, atrx can't evaluate it, or it needs a field that no
+event fills. A rule of `status: deprecated` was switched off on purpose, and is not reported.
+
+Mend the cause, or stop calling the rule stable.",
+};
+
+pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
+    let key = match (rule.status.as_str(), rule.maturity.as_str()) {
+        ("deprecated", _) => return None,
+        (_, "stable") => "maturity",
+        ("stable", _) => "status",
+        _ => return None,
+    };
+    let cause = if rule.status == "draft" {
+        "its `status` is `draft`"
+    } else if !rule.is_active() {
+        "its `maturity` is `deprecated`"
+    } else if rule.unevaluable().is_some() {
+        "atrx can't evaluate it"
+    } else if needs_unfilled_field(rule) {
+        "it needs a field that no event fills"
+    } else {
+        return None;
+    };
+    let message = format!("the rule is `stable`, but never fires, since {cause}");
+    let help = format!("mend that, or lower its `{key}`");
+    Some(LINT.at(&rule.source, span_of(rule.document(), &[key]), message).with_help(help))
+}
+
+fn needs_unfilled_field(rule: &Rule) -> bool {
+    // In a skill document every field reads the text, and a `NOT` holds on a field that is empty.
+    if rule.can_fire_in_skills() || super::wide_not::has_negation(rule) {
+        return false;
+    }
+    let logic = rule.document().get("detection").and_then(|detection| detection.get("condition"));
+    let mut unfilled = rule.conditions.iter().map(|condition| unreachable_field::unfilled(rule, condition));
+    match logic.and_then(Node::as_str) {
+        Some("all" | "and") => unfilled.any(|field| field.is_some()),
+        _ => unfilled.all(|field| field.is_some()),
+    }
+}

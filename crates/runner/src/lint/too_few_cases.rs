@@ -1,0 +1,36 @@
+//! A rule with too few true positives or true negatives.
+
+use atrx_engine::{Diagnostic, Level, Rule};
+
+use super::{Lint, span_of};
+use crate::CaseKind;
+
+pub(super) const LINT: Lint = Lint {
+    code: "too-few-cases",
+    level: Level::Warning,
+    summary: "A rule has fewer test cases than its maturity calls for",
+    explanation: "\
+The ATR project asks for at least one true positive and one true negative, and for five of each at
+`maturity: stable`, where a rule may block an agent.
+
+Add cases. The most useful true negatives are harmless texts that come close to matching.",
+};
+
+const NEEDED_WHEN_STABLE: usize = 5;
+
+pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
+    let (needed, which) = match rule.maturity.as_str() {
+        "stable" => (NEEDED_WHEN_STABLE, "a rule of maturity `stable`"),
+        _ => (1, "a rule"),
+    };
+    let counts =
+        [CaseKind::TruePositive, CaseKind::TrueNegative].map(|kind| (kind.count_in(rule), kind.noun()));
+    let short = counts.iter().filter(|(count, _)| *count < needed);
+    let short = short.map(|(count, noun)| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" }));
+    let short = Some(Vec::from_iter(short).join(" and ")).filter(|short| !short.is_empty())?;
+    let document = rule.document();
+    let span =
+        document.entry("test_cases").map_or_else(|| span_of(document, &["id"]), |(key, _)| key.span.clone());
+    let message = format!("the rule has {short}, and {which} needs at least {needed} of each kind");
+    Some(LINT.at(&rule.source, span, message).with_help("add cases under `test_cases`"))
+}

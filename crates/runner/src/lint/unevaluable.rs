@@ -1,0 +1,25 @@
+//! A rule that loads, but that atrx never runs.
+
+use atrx_engine::{Diagnostic, Level, Method, Rule};
+
+use super::{Lint, span_of};
+
+pub(super) const LINT: Lint = Lint {
+    code: "unevaluable",
+    level: Level::Warning,
+    summary: "atrx can't evaluate a rule",
+    explanation: "\
+The rule needs something that atrx lacks: a model (`semantic` with no `fallback_method: pattern`, or `ml_classifier`),
+a session's history (`behavioral`, `steps`), a `language`, the operator `matches`, `ast` or `bytecode`, or a method
+that it doesn't know. It never fires in a scan, and its cases neither pass nor fail.
+
+Give it conditions that atrx can run. If it is meant for another engine, allow this lint.",
+};
+
+pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
+    let message = format!("atrx can't evaluate this rule: {}", rule.unevaluable()?);
+    let path: &[&str] = if rule.method == Method::Pattern { &["id"] } else { &["detection", "method"] };
+    let help =
+        "it never fires here, and its cases are not checked; allow `unevaluable` if it is for another engine";
+    Some(LINT.at(&rule.source, span_of(rule.document(), path), message).with_help(help))
+}

@@ -1,0 +1,51 @@
+//! A condition on a field such as `tool_respones`.
+
+use atrx_engine::{Condition, Diagnostic, Level, Method, Rule};
+
+use super::spelling::nearest;
+use super::{Lint, span_of};
+use crate::Sample;
+
+pub(super) const LINT: Lint = Lint {
+    code: "unreachable-field",
+    level: Level::Warning,
+    summary: "A condition reads a field that no event fills",
+    explanation: "\
+Events have the fields `content`, `user_input`, `agent_output`, `agent_message`, `tool_name`, `tool_args`,
+`tool_input`, `tool_response`, `tool_description` and `metric`. Any other name is looked up in an event's metadata and
+never falls back on the content, so the condition matches no logged message.
+
+A test case can hide this, since it is also tried as a skill document, in which every field reads the whole text.
+For that reason a rule with `scan_target: skill` is reported only for a likely slip.
+
+Correct the name. If your own program supplies the field, allow this lint.",
+};
+
+fn known_fields() -> impl Iterator<Item = &'static str> {
+    ["content", "tool_name", "metric"].into_iter().chain(Sample::FIELDS)
+}
+
+/// The condition's field, if no event fills it. The other methods read fields of the author's choosing.
+pub(super) fn unfilled<'c>(rule: &Rule, condition: &'c Condition) -> Option<&'c str> {
+    let reads_text = matches!(rule.method, Method::Pattern | Method::Semantic);
+    condition.field.as_deref().filter(|field| reads_text && known_fields().all(|known| known != *field))
+}
+
+pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
+    let listed = rule.document().get("detection").and_then(|detection| detection.get("conditions"));
+    let items = listed.into_iter().flat_map(|listed| {
+        let named = listed.as_map().unwrap_or_default().iter().map(|(_, node)| node);
+        named.chain(listed.as_list().unwrap_or_default())
+    });
+    let faults = rule.conditions.iter().zip(items).filter_map(|(condition, node)| {
+        let field = unfilled(rule, condition)?;
+        let help = match nearest(field, known_fields()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if rule.scan_target == "skill" => return None,
+            None => format!("use one of {}", Vec::from_iter(known_fields()).join(", ")),
+        };
+        let message = format!("no event fills the field `{field}`");
+        Some(LINT.at(&rule.source, span_of(node, &["field"]), message).with_help(help))
+    });
+    faults.collect()
+}

@@ -1,0 +1,58 @@
+//! A condition that could be deleted, or broken, with every case still passing.
+
+use atrx_engine::{ConditionReport, Diagnostic, Level, Method, Rule};
+
+use super::schema::first_line;
+use super::trial::Trial;
+use super::{Lint, wide_not};
+use crate::CaseKind;
+
+pub(super) const LINT: Lint = Lint {
+    code: "untested-condition",
+    level: Level::Warning,
+    summary: "No true positive matches a condition",
+    explanation: "\
+If no attack among a rule's cases matches a condition, nothing shows that the condition works, and no test fails when
+an edit breaks it. An evasion test that is labelled `triggered` counts as an attack. In a rule with a `NOT`, where a
+condition may be there to rule a match out, any case counts.
+
+Add a true positive that the condition matches, with its text in the field that the condition reads.",
+};
+
+/// The fields that a case fills through a key of the same name. `input` fills the rest of those it can.
+const CASE_KEYS: [&str; 5] = ["tool_name", "tool_args", "tool_response", "tool_description", "agent_output"];
+const INPUT_FIELDS: [&str; 3] = ["content", "user_input", "agent_message"];
+
+pub(super) fn check(rule: &Rule, trials: &[Trial]) -> Vec<Diagnostic> {
+    // A rule with no attack at all has `too-few-cases`, which says it once.
+    if !trials.iter().any(|trial| trial.case.kind == CaseKind::TruePositive) {
+        return Vec::new();
+    }
+    let any_case_counts = wide_not::has_negation(rule);
+    let attacks = Vec::from_iter(trials.iter().filter(|trial| trial.case.expected || any_case_counts));
+    let faults = rule.conditions.iter().enumerate().filter_map(|(index, condition)| {
+        let field = condition.field.as_deref().unwrap_or_default();
+        let can_be_tested = matches!(rule.method, Method::Trace | Method::Signature)
+            || CASE_KEYS.contains(&field)
+            || INPUT_FIELDS.contains(&field);
+        let reports = || attacks.iter().flat_map(|trial| trial.reports(index));
+        let may_match =
+            |report: &_| matches!(report, &ConditionReport::Matched(_) | &ConditionReport::OutOfBudget);
+        if !can_be_tested || reports().any(may_match) {
+            return None;
+        }
+        let name = match condition.name.parse::<usize>() {
+            Ok(_) => (index + 1).to_string(),
+            Err(_) => format!("`{}`", condition.name),
+        };
+        let help =
+            if CASE_KEYS.contains(&field) && reports().all(|report| *report == ConditionReport::EmptyField) {
+                format!("no true positive fills `{field}`: add one that has its text under that key")
+            } else {
+                "add a true positive that it matches".into()
+            };
+        let message = format!("no true positive matches condition {name}");
+        Some(LINT.at(&rule.source, first_line(&rule.source, &condition.span), message).with_help(help))
+    });
+    faults.collect()
+}

@@ -1,0 +1,47 @@
+//! A status, category, source or the like that is outside its list.
+
+use atrx_engine::{Diagnostic, Level};
+
+use super::Lint;
+use super::schema::Place;
+use super::spelling::nearest;
+
+pub(super) const LINT: Lint = Lint {
+    code: "unusual-value",
+    level: Level::Warning,
+    summary: "A value is not one of those that its key usually has",
+    explanation: "\
+`status`, `maturity`, `confirm`, `tags.category` and `agent_source.type` each have a list of values, and the reference
+engine calls a rule with any other invalid. atrx loads it, but the value has no meaning: a rule of `maturity: stabel`
+stays out of the `enforce` lane, and one with an unknown source sees no tool call or prompt.
+
+Published rules use values of their own for `tags.scan_target`, `tags.confidence`, `detection_tier` and
+`response.actions`, so for those only a likely slip is reported.",
+};
+
+const CLOSED: [&str; 5] = ["status", "maturity", "confirm", "tags.category", "agent_source.type"];
+const OPEN: [&str; 5] = [
+    "tags.scan_target",
+    "tags.confidence",
+    "detection_tier",
+    "response.actions",
+    "detection.semantic.fallback_method",
+];
+
+pub(super) fn check(place: &Place, word: &str) -> Option<Diagnostic> {
+    let is_closed = CLOSED.contains(&place.path) || place.schema.get("enum").is_some();
+    if !is_closed && !OPEN.contains(&place.path) {
+        return None;
+    }
+    let known = [place.words("enum"), place.words("examples")].concat();
+    if word.is_empty() || known.contains(&word) {
+        return None;
+    }
+    let help = match nearest(word, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if is_closed => format!("use one of {}", known.join(", ")),
+        None => return None,
+    };
+    let message = format!("`{word}` is not a known value of `{}`", place.key());
+    Some(LINT.at(place.source, place.node.span.clone(), message).with_help(help))
+}
