@@ -1,0 +1,34 @@
+//! `case_sensitive` where it has no effect.
+
+use atrx_engine::yaml::Node;
+use atrx_engine::{Diagnostic, Level, Rule};
+
+use crate::lint::Lint;
+
+pub(super) const LINT: Lint = Lint {
+    code: "case-sensitive-ignored",
+    level: Level::Warning,
+    summary: "`case_sensitive` has no effect on a condition in a list",
+    explanation:
+        "When `conditions` is a list, `regex`, `contains` and `starts_with` always ignore case, and \
+`equals` never does. `case_sensitive` changes neither, so `[A-Z]` also matches a lower-case letter.
+
+Remove the key, or give the conditions names. A named condition honours it:
+
+    conditions:
+      shouting: {field: content, patterns: ['[A-Z]{20}'], case_sensitive: true}",
+};
+
+pub(super) fn check(rule: &Rule, condition: &Node, operator: &str) -> Option<Diagnostic> {
+    let (key, value) = condition.entry("case_sensitive")?;
+    let always = match (operator, value.as_bool()?) {
+        ("regex" | "contains" | "starts_with", true) => "ignores case",
+        ("equals" | "exact", false) => "compares case",
+        _ => return None,
+    };
+    let message =
+        format!("`case_sensitive` has no effect: in a list of conditions, `{operator}` always {always}");
+    let help =
+        "remove it, or use named conditions (`name: {field, patterns, case_sensitive}`), which honour it";
+    Some(Diagnostic::warning(LINT.code, &rule.source, key.span.clone(), message).with_help(help))
+}

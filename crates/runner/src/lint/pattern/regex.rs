@@ -1,0 +1,91 @@
+//! A parsed pattern, and the ways that lints walk it.
+
+use std::ops::Range;
+
+use atrx_engine::pattern_body;
+use atrx_pattern::syntax::{Atom, Flags, Sequence, Term, Tree, parse};
+
+pub(super) struct Regex<'a> {
+    /// The leading `(?i)`, or nothing.
+    pub(super) flag_group: &'a str,
+    /// The rest, which spans point into.
+    pub(super) body: &'a str,
+    pub(super) flags: Flags,
+    pub(super) tree: Tree,
+}
+
+/// A backslash and the character after it.
+pub(super) struct Escape<'a> {
+    pub(super) span: Range<usize>,
+    pub(super) letter: char,
+    /// The pattern after the letter.
+    pub(super) rest: &'a str,
+    pub(super) in_class: bool,
+}
+
+impl<'a> Regex<'a> {
+    pub(super) fn new(value: &'a str, ignore_case: bool) -> Option<Self> {
+        let (body, flags) = pattern_body(value, ignore_case);
+        let tree = parse(body, flags).ok()?;
+        Some(Self { flag_group: &value[..value.len() - body.len()], body, flags, tree })
+    }
+
+    /// Empty for half of a surrogate pair.
+    pub(super) fn written(&self, term: &Term) -> &'a str {
+        self.body.get(term.span.clone()).unwrap_or_default()
+    }
+
+    /// Some bytes of the pattern, short enough for a message.
+    pub(super) fn excerpt(&self, span: &Range<usize>) -> String {
+        let text =
+            &self.body[self.body.floor_char_boundary(span.start)..self.body.ceil_char_boundary(span.end)];
+        let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+        let start: String = chars.by_ref().take(40).collect();
+        format!("`{start}{}`", if chars.next().is_some() { "…" } else { "" })
+    }
+
+    /// Every term, in the order written.
+    pub(super) fn terms(&self) -> Vec<&Term> {
+        terms_in(&self.tree.alternatives)
+    }
+
+    pub(super) fn escapes(&self) -> impl Iterator<Item = Escape<'a>> + use<'a> {
+        let (body, mut chars, mut in_class) = (self.body, self.body.char_indices(), false);
+        std::iter::from_fn(move || {
+            loop {
+                match chars.next()? {
+                    (_, '[') => in_class = true,
+                    (_, ']') => in_class = false,
+                    (start, '\\') => {
+                        let (_, letter) = chars.next()?;
+                        let end = chars.offset();
+                        return Some(Escape { span: start..end, letter, rest: &body[end..], in_class });
+                    }
+                    _ => {}
+                }
+            }
+        })
+    }
+
+    /// The ASCII characters that a byte of [`Tree::text`] stands for, one bit each.
+    pub(super) fn cases(&self, byte: u8) -> u128 {
+        1 << byte | u128::from(self.flags.ignore_case) << byte.to_ascii_uppercase()
+    }
+}
+
+/// The alternatives inside a term, if it has any.
+pub(super) fn body_of(term: &Term) -> &[Sequence] {
+    match &term.atom {
+        Atom::Group { body, .. } | Atom::Look { body, .. } => body,
+        _ => &[],
+    }
+}
+
+pub(super) fn terms_in(alternatives: &[Sequence]) -> Vec<&Term> {
+    let (mut all, mut pending) = (Vec::new(), Vec::from_iter(alternatives.iter().flatten().rev()));
+    while let Some(term) = pending.pop() {
+        all.push(term);
+        pending.extend(body_of(term).iter().flatten().rev());
+    }
+    all
+}
