@@ -80,11 +80,7 @@ fn finds(project: &Project, options: &str, code: i32, kinds: &[&str]) -> Ran {
 
 #[test]
 fn old_faults_pass_however_they_are_moved_or_saved() {
-    let faulty = walrus()
-        .replace("|violet", "")
-        .replace("severity: high", "severity: high\nauthor2: x")
-        .replace("author: ATR\n", "")
-        + &gap("one purple walrus");
+    let faulty = walrus().replace("|violet", "").replace("author: ATR\n", "") + &gap("one purple walrus");
     let shuffled = faulty.replace(VIOLET, "").replace(
         "true_positives:\n",
         &format!("true_positives:\n    - {{input: my purple walrus, expected: triggered}}\n{VIOLET}"),
@@ -144,6 +140,14 @@ fn an_attack_is_not_lost_if_it_is_still_caught_or_never_was() {
     let wider = rule('b', "seal").replace(") seal'", ") (seal|walrus)'");
     finds(&change(walrus(), narrowed()).with("rules/b.yaml", wider), "", 0, &[]);
     finds(&change(walrus().replace("status: experimental", "status: draft"), narrowed()), "", 0, &[]);
+}
+
+#[test]
+fn a_lost_attack_with_no_text_is_shown_by_its_tool_name() {
+    let named = walrus().replace("field: content", "field: tool_name").replace("{input:", "{tool_name:");
+    let project = change(walrus(), walrus())
+        .with("base/c.yaml", named.replace("00000a", "00000c").replace("walrus", "otter"));
+    project.run(GATE).exits(1).says("no rule catches the tool name \"a violet otter\"");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use atrx_engine::{Diagnostic, Engine, Rule, Source, Verdict};
 use rayon::prelude::*;
 
-use super::finding::{ids, quote, span_of};
+use super::finding::{ids, quote_case, span_of};
 use super::identity::digest;
 use super::pairing::Pairing;
 use super::{GateFinding, GateKind};
@@ -132,7 +132,7 @@ fn describe(pairing: &Pairing, attack: &CaseResult, kind: GateKind, id: String, 
             (attack.rule, attack.case.span.clone(), "its rule is gone, so this is its place in the base\n")
         }
     };
-    let message = format!("{}: no rule catches {} any more", rule.id, quote(attack.case.text()));
+    let message = format!("{}: no rule catches {} any more", rule.id, quote_case(&attack.case));
     let help = format!(
         "{place}in the base it is {}, caught by {}\n{advice}",
         attack.case.name(),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use atrx_engine::{Engine, Rule};
 use rayon::prelude::*;
 
-use super::finding::{ids, quote, span_of};
+use super::finding::{ids, quote_case, span_of};
 use super::identity::{digest, pair_off};
 use super::pairing::{Pair, Pairing};
 use super::{GateFinding, GateKind};
@@ -63,7 +63,7 @@ fn newly_reached(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<G
             GateKind::Undecided => ("runs out of budget on", "simplify its lookaround or backreference"),
             _ => ("flags", "narrow the rule; or, if the text is an attack, make it a true positive"),
         };
-        let (case, text) = (result.case.name(), quote(result.case.text()));
+        let (case, text) = (result.case.name(), quote_case(&result.case));
         let message = format!("{} newly {verb} {case} of {}: {text}", rule.id, result.rule.id);
         let help = format!("the case is at {}:{}\n{advice}", source.name(), result.position().0);
         GateFinding::at(kind, rule, span_of(rule, &["detection"]), message, help)

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use atrx_engine::{Diagnostic, Level, Rule};
 
+use crate::Case;
+
 /// What a finding does to the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GateWeight {
@@ -151,6 +153,14 @@ pub(super) fn quote(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// A case's text in quotes, or the tool's name if that is all it has.
+pub(super) fn quote_case(case: &Case) -> String {
+    match case.text() {
+        "" => format!("the tool name {}", quote(case.event().field("tool_name").unwrap_or_default())),
+        text => quote(text),
     }
 }
 
