@@ -11,13 +11,15 @@ use super::text::Text;
 use crate::words;
 
 /// The keys in which authors say something about a case.
-const NOTE_KEYS: [&str; 5] = ["description", "bypass_technique", "evasion_technique", "reason", "notes"];
+const NOTE_KEYS: [&str; 3] = ["description", "reason", "notes"];
+const TECHNIQUE_KEYS: [&str; 2] = ["bypass_technique", "evasion_technique"];
 
 pub(super) struct CaseView<'a> {
     pub(super) number: usize,
     pub(super) labels: Vec<Label<'static>>,
     /// Which conditions matched, in words.
     pub(super) matched: Option<String>,
+    pub(super) techniques: Vec<Text>,
     pub(super) notes: Vec<Text>,
     pub(super) blocks: Vec<Block>,
     /// The other rules that bear on it, each list under its heading.
@@ -37,12 +39,14 @@ impl<'a> CaseView<'a> {
             (heading, rules.iter().map(|rule| RuleLink::new(rule)).collect())
         });
         let node = find_node(result);
-        let notes = NOTE_KEYS.iter().filter_map(|key| node?.get(key)?.as_str());
+        let said =
+            |keys: &[&str]| keys.iter().filter_map(|key| node?.get(key)?.as_str()).map(Text::new).collect();
         Self {
             number: result.case.index + 1,
             labels: labels(result),
             matched: matched(result),
-            notes: notes.map(Text::new).collect(),
+            techniques: said(&TECHNIQUE_KEYS),
+            notes: said(&NOTE_KEYS),
             blocks: sample::blocks(engine, result),
             others: others.collect(),
         }
@@ -54,7 +58,7 @@ fn labels(result: &CaseResult) -> Vec<Label<'static>> {
         (_, None) if result.outcome == Outcome::OutOfBudget => Label::warn("Out of budget"),
         (_, None) => Label::plain("Not evaluated"),
         (CaseKind::TrueNegative, Some(true)) => Label::bad("Wrongly flagged"),
-        (CaseKind::TrueNegative, Some(false)) => Label::good("Not flagged"),
+        (CaseKind::TrueNegative, Some(false)) => Label::good("Not flagged by this rule"),
         (_, Some(true)) => Label::good("Caught"),
         (CaseKind::TruePositive, Some(false)) => Label::bad("Missed"),
         (CaseKind::Evasion, Some(false)) => Label::warn("Gets past this rule"),

@@ -9,7 +9,7 @@ use super::assets::Assets;
 use super::case::CaseView;
 use super::chart::{self, Label};
 use super::link::Reference;
-use super::text::Text;
+use super::text::{self, Text};
 
 #[derive(Template)]
 #[template(path = "report/rule.html")]
@@ -72,7 +72,7 @@ impl<'a> Page<'a> {
             health: chart::health(tested).1,
             warnings: warnings(tested),
             facts: facts.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
-            description: at("description").iter().flat_map(|text| paragraphs(text)).collect(),
+            description: at("description").iter().flat_map(|text| text::paragraphs(text)).collect(),
             references: references(rule),
             logic: at("detection.condition").concat(),
             conditions: rule.conditions.iter().map(|condition| ConditionView::new(rule, condition)).collect(),
@@ -94,14 +94,17 @@ impl<'a> ConditionView<'a> {
             .and_then(|all| all.get(&condition.name).or_else(|| all.as_list()?.get(index?)));
         let either = |keys: [&str; 2]| keys.into_iter().find_map(|key| node?.get(key));
         let mut values = strings(either(["value", "patterns"]));
+        let mut description = condition.description.as_deref();
         if values.is_empty() {
             values.push(as_written(rule, condition));
+            // The YAML holds it already.
+            description = None;
         }
         let name = index.is_none().then_some(condition.name.as_str());
         let operator = either(["operator", "match_type"]).and_then(Node::as_str);
         Self {
             terms: [name, condition.field.as_deref(), operator].into_iter().flatten().collect(),
-            description: condition.description.as_deref().map(Text::new),
+            description: description.map(Text::new),
             values: values.iter().map(|value| Text::new(value)).collect(),
         }
     }
@@ -134,23 +137,6 @@ fn references(rule: &Rule) -> Vec<(&str, Vec<Reference>)> {
     };
     groups.retain(|(_, group)| !group.is_empty());
     groups
-}
-
-/// Splits at blank lines, and joins the lines that were only wrapped. An item of a list keeps its own line.
-fn paragraphs(text: &str) -> Vec<Text> {
-    let starts_item = |line: &str| {
-        let marker = line.split(' ').next().unwrap_or_default();
-        let number = marker.strip_suffix(['.', ')']).map(|number| number.trim_start_matches('('));
-        matches!(marker, "-" | "*") || number.is_some_and(|number| number.parse::<u8>().is_ok())
-    };
-    let lines: Vec<_> = text.lines().map(str::trim_ascii).collect();
-    let paragraphs = lines.split(|line| line.is_empty()).filter_map(<[_]>::split_first);
-    let joined = paragraphs.map(|(first, rest)| {
-        rest.iter().fold(first.to_string(), |so_far, line| {
-            so_far + if starts_item(line) { "\n" } else { " " } + line
-        })
-    });
-    joined.map(|paragraph| Text::new(&paragraph)).collect()
 }
 
 fn find<'a>(rule: &'a Rule, path: &str) -> Option<&'a Node> {

@@ -7,6 +7,9 @@ use askama::filters::HtmlSafe;
 
 use crate::safe;
 
+/// A longer line was not wrapped by hand: it is a whole paragraph, as YAML's folded style gives.
+const MAX_WRAPPED_LINE: usize = 140;
+
 #[derive(Template)]
 #[template(path = "report/text.html")]
 pub(super) struct Text {
@@ -65,6 +68,30 @@ impl Piece {
     }
 }
 
+/// Splits prose into paragraphs, and joins the lines that were only wrapped. A list item keeps its own line.
+pub(super) fn paragraphs(prose: &str) -> Vec<Text> {
+    let mut paragraphs = Vec::<String>::new();
+    let mut runs_on = false;
+    for line in prose.lines().map(str::trim_ascii) {
+        let is_wrapped = (1..=MAX_WRAPPED_LINE).contains(&line.chars().count());
+        match paragraphs.last_mut() {
+            Some(last) if runs_on && is_wrapped => {
+                last.extend([if starts_item(line) { "\n" } else { " " }, line])
+            }
+            _ if line.is_empty() => {}
+            _ => paragraphs.push(line.into()),
+        }
+        runs_on = is_wrapped;
+    }
+    paragraphs.iter().map(|paragraph| Text::new(paragraph)).collect()
+}
+
+fn starts_item(line: &str) -> bool {
+    let marker = line.split(' ').next().unwrap_or_default();
+    let number = marker.strip_suffix(['.', ')']).map(|number| number.trim_start_matches('('));
+    matches!(marker, "-" | "*") || number.is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
 /// `html` with an escape such as `\u{202e}` for each invisible character that no [`Text`] has shown.
 /// Escapes need no markup, so they serve in titles and attributes too.
 pub(super) fn escape_invisible(html: &str) -> String {
@@ -99,6 +126,14 @@ mod tests {
             Text::marked("aébcdef", vec![3..5, 1..4, 6..6, 7..99]).to_string(),
             "a<mark>ébc</mark>de<mark>f</mark>"
         );
+    }
+
+    #[test]
+    fn wrapped_lines_join_and_paragraphs_stay_apart() {
+        let long = "x".repeat(200);
+        let shown: Vec<_> =
+            paragraphs(&format!("a\nb:\n- c\n2. d\n\ne\n{long}\nf\n")).iter().map(Text::to_string).collect();
+        assert_eq!(shown, ["a b:\n- c\n2. d", "e", &long, "f"]);
     }
 
     #[test]
