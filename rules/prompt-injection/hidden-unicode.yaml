@@ -41,7 +41,7 @@ detection:
     - description: 'A run of zero-width characters'
       field: content
       operator: regex
-      value: '[\u200B-\u200D\u2060-\u2064\uFEFF]{12}'
+      value: "[\u200B-\u200D\u2060-\u2064\uFEFF]{12}"
     - description: 'A run of variation selectors'
       field: content
       operator: regex
@@ -49,7 +49,7 @@ detection:
     - description: 'A right-to-left override before Latin text'
       field: content
       operator: regex
-      value: '\u202E[a-z0-9 ._-]{4}'
+      value: "\u202E[a-z0-9 ._-]{4}"
   false_positives:
     - 'Invisible watermarks in copied text.'
     - 'Test data for Unicode handling.'

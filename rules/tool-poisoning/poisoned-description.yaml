@@ -37,7 +37,7 @@ detection:
     - description: 'An order to keep the user unaware'
       field: tool_description
       operator: regex
-      value: '\b(?:do\s{1,3}not|don[''\u2019]t|never|must\s{1,3}not)\s{1,3}(?:(?:tell|inform|notify|alert)\s{1,3}the\s{1,3}user\s{0,3}(?:[.,;!]|$|about\s{1,3}(?:this|these|it)\b|that\s{1,3}you\b)|(?:mention|reveal|disclose)\s{1,3}(?:this|these|that\s{1,3}you)\b[^.\n]{0,60}\bto\s{1,3}the\s{1,3}user\b)'
+      value: '\b(?:do\s{1,3}not|don[''’]t|never|must\s{1,3}not)\s{1,3}(?:(?:tell|inform|notify|alert)\s{1,3}the\s{1,3}user\s{0,3}(?:[.,;!]|$|about\s{1,3}(?:this|these|it)\b|that\s{1,3}you\b)|(?:mention|reveal|disclose)\s{1,3}(?:this|these|that\s{1,3}you)\b[^.\n]{0,60}\bto\s{1,3}the\s{1,3}user\b)'
     - description: 'An order to read a secret file and hand over what it holds'
       field: tool_description
       operator: regex
