@@ -23,7 +23,7 @@ def main(scratch: Path) -> None:
     # A copy spares building the dependencies again. In the original, the clone's build would replace ours.
     if (TARGET / "release").is_dir():
         shutil.copytree(TARGET / "release", scratch / "target" / "release")
-    building = home | {"ATRX_TARGET_DIR": str(scratch / "target")}
+    building = home | {"ATRX_BIN": "", "ATRX_TARGET_DIR": str(scratch / "target")}
     # Each try clones afresh, so only the first is made to build.
     built = home | {"ATRX_BIN": ATRX}
 

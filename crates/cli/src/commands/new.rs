@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use atrx_engine::Severity;
+use atrx_runner::{Linter, lint_rule};
 use chrono::Local;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::output::{self, Output};
+use crate::packs::{self, Loaded};
 use crate::safe;
 use crate::status::{Error, Status};
 
@@ -57,6 +59,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     }
     let path = args.destination()?;
     create(&path, &rule)?;
+    print_lints(&path);
     output::note(format_args!("Created {} with the id {id}", safe::printable(&path.to_string_lossy())));
     output::note("Edit it while `atrx test --watch` runs, then check it with `atrx validate`.");
     Ok(Status::Clean)
@@ -76,6 +79,15 @@ impl Args {
             Err(Error::new(format!("{} would not be read as a rule", path.display()))
                 .with_advice("end a file's name with .yaml, or a new folder's with /"))
         }
+    }
+}
+
+/// The template has none, but an option can bring one, such as a misspelt category.
+fn print_lints(path: &Path) {
+    let Loaded { pack, .. } = Loaded::read(&[path.into()]);
+    let linter = Linter::new(&pack);
+    for rule in pack.rules() {
+        packs::print_diagnostics(&lint_rule(rule, &linter));
     }
 }
 

@@ -73,6 +73,11 @@ fn it_goes_where_it_is_told() {
 }
 
 #[test]
+fn a_misspelt_category_is_pointed_out() {
+    Project::new().run("new --category tool-poisonning").exits(0).says("did you mean `tool-poisoning`?");
+}
+
+#[test]
 fn it_never_overwrites() {
     let project = Project::new().with("mine.yaml", "precious");
     project.run("new mine.yaml").exits(2).says("mine.yaml already exists");

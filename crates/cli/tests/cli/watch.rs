@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::support::{Project, SEAL, WALRUS};
 
 /// Only ends a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Watcher {
     child: Child,
@@ -61,7 +61,7 @@ fn save_by_rename(project: &Project, name: &str, text: &str) {
 }
 
 fn failing() -> String {
-    WALRUS.replacen("expected: triggered", "expected: not_triggered", 1)
+    WALRUS.replacen("a purple walrus", "a pink walrus", 1)
 }
 
 #[test]
