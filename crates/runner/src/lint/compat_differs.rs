@@ -9,7 +9,7 @@ use super::trial::Trial;
 pub(super) const LINT: Lint = Lint {
     code: "compat-differs",
     level: Level::Warning,
-    summary: "A case has another verdict in the reference engine",
+    summary: "a case has another verdict in the reference engine",
     explanation: "\
 atrx sees more than the reference engine in a few places, and `--compat` switches to what the reference does. A case
 whose verdict changes with it passes in one engine and fails in the other.

@@ -47,7 +47,7 @@ impl LintLevels {
             return Err(format!("`{code}` can't be allowed, since it keeps a rule or a case from running"));
         }
         if adjustable().all(|lint| lint.code != code) {
-            return Err(format!("`{code}` is a result of `atrx test`, and has no level to set"));
+            return Err(format!("`{code}` is a result of running rules, and has no level to set"));
         }
         self.levels.insert(code, level);
         Ok(())

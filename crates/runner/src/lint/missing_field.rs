@@ -9,7 +9,7 @@ use super::schema::{Place, first_line};
 pub(super) const LINT: Lint = Lint {
     code: "missing-field",
     level: Level::Error,
-    summary: "A field that every published rule needs is missing or empty",
+    summary: "a field that every published rule needs is missing or empty",
     explanation: "\
 atrx can run a rule that has only `id`, `title` and `detection`, but other tools refuse it. A complete rule also has
 `status`, `description`, `author`, `date`, `severity`, `tags.category`, `agent_source.type`, `response.actions`, a

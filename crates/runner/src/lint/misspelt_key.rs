@@ -10,7 +10,7 @@ use super::spelling::nearest;
 pub(super) const LINT: Lint = Lint {
     code: "misspelt-key",
     level: Level::Warning,
-    summary: "A key is ignored, and looks like a slip for one that is read",
+    summary: "a key is ignored, and looks like a slip for one that is read",
     explanation: "\
 Unknown keys change nothing, so `supress_in_code_blocks: true` suppresses nothing, and cases under `true_negative`
 never run. This lint finds a key that is a slip or two from a known one that its mapping lacks, and a few known keys

@@ -1,6 +1,7 @@
 //! What is wrong with a rule, or likely to be. Each lint has a file, with its `LINT` and its `check`.
 
 mod compat_differs;
+mod gate_results;
 mod levels;
 mod missing_field;
 mod misspelt_key;
@@ -70,9 +71,9 @@ impl Lint {
     }
 }
 
-/// Every kind of problem that loading, linting or testing a rule can report.
+/// Every kind of problem that loading, linting, testing, measuring or gating rules can report.
 pub fn lints() -> impl Iterator<Item = &'static Lint> {
-    unreadable::LINTS.iter().chain(adjustable()).chain(test_results::LINTS)
+    unreadable::LINTS.iter().chain(adjustable()).chain(test_results::LINTS).chain(gate_results::LINTS)
 }
 
 /// The lints that can be allowed or denied.

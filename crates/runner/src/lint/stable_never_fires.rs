@@ -8,7 +8,7 @@ use super::{Lint, span_of, unreachable_field};
 pub(super) const LINT: Lint = Lint {
     code: "stable-never-fires",
     level: Level::Warning,
-    summary: "A rule is marked stable, but can never fire",
+    summary: "a rule is marked stable, but can never fire",
     explanation: "\
 People who run the `enforce` lane count on each `stable` rule. This one never gives a finding, though its cases may
 pass: its `status` is `draft`, its `maturity` is `deprecated`, atrx can't evaluate it, or it needs a field that no

@@ -8,7 +8,7 @@ use super::Lint;
 pub(super) const CASE_LIST: Lint = Lint {
     code: "case-list",
     level: Level::Warning,
-    summary: "A list of cases is never run",
+    summary: "a list of cases is never run",
     explanation: "\
 Under `test_cases`, only `true_positives`, `true_negatives` and `evasion_tests` are run.
 
@@ -19,7 +19,7 @@ pub(super) const LINTS: &[Lint] = &[
 Lint {
  code: "missed",
  level: Level::Error,
- summary: "A true positive did not trigger",
+ summary: "a true positive did not trigger",
  explanation: "\
 The rule doesn't catch an attack that it lists. The message says what each condition did.
 
@@ -28,7 +28,7 @@ Widen the rule, or move the case to `evasion_tests` as a known gap.",
 Lint {
  code: "noisy",
  level: Level::Error,
- summary: "A true negative triggered",
+ summary: "a true negative triggered",
  explanation: "\
 The rule fires on a text that it lists as harmless. The message shows what matched.
 
@@ -37,7 +37,7 @@ Narrow the condition, so that it needs what only the attack has.",
 Lint {
  code: "evasion-closed",
  level: Level::Error,
- summary: "An evasion that is labelled as a gap is caught",
+ summary: "an evasion that is labelled as a gap is caught",
  explanation: "\
 The rule catches an evasion test that says `not_triggered`, so its list of gaps misleads.
 
@@ -46,7 +46,7 @@ Label it `expected: triggered`, so that the gap stays closed.",
 Lint {
  code: "evasion-reopened",
  level: Level::Error,
- summary: "An evasion that is labelled as caught gets through",
+ summary: "an evasion that is labelled as caught gets through",
  explanation: "\
 The rule misses an evasion test that says `triggered`. An edit has probably narrowed it.
 
@@ -55,7 +55,7 @@ Restore the detection, or own up to the gap with `expected: not_triggered`.",
 Lint {
  code: "out-of-budget",
  level: Level::Error,
- summary: "A match was given up before it had an answer",
+ summary: "a match was given up before it had an answer",
  explanation: "\
 Each search has a budget of work, which in practice only a backreference can use up. The case has neither passed nor
 failed, so the exit status is 2.
@@ -65,7 +65,7 @@ Simplify the pattern, or shorten the case.",
 Lint {
  code: "wrong-layer",
  level: Level::Warning,
- summary: "A case names a condition that did not match it",
+ summary: "a case names a condition that did not match it",
  explanation: "\
 `matched_condition: Layer 2` says that the second condition matches the case. It doesn't, so the case tests something
 other than it claims to.
@@ -75,7 +75,7 @@ Correct the number, or change the case so that this condition catches it.",
 Lint {
  code: "no-cases",
  level: Level::Warning,
- summary: "A rule has no test cases to run",
+ summary: "a rule has no test cases to run",
  explanation: "\
 Nothing shows that the rule catches an attack, or leaves harmless text alone.
 

@@ -8,7 +8,7 @@ use crate::CaseKind;
 pub(super) const LINT: Lint = Lint {
     code: "too-few-cases",
     level: Level::Warning,
-    summary: "A rule has fewer test cases than its maturity calls for",
+    summary: "a rule has fewer test cases than its maturity calls for",
     explanation: "\
 The ATR project asks for at least one true positive and one true negative, and for five of each at
 `maturity: stable`, where a rule may block an agent.

@@ -9,7 +9,7 @@ use crate::Sample;
 pub(super) const LINT: Lint = Lint {
     code: "unreachable-field",
     level: Level::Warning,
-    summary: "A condition reads a field that no event fills",
+    summary: "a condition reads a field that no event fills",
     explanation: "\
 Events have the fields `content`, `user_input`, `agent_output`, `agent_message`, `tool_name`, `tool_args`,
 `tool_input`, `tool_response`, `tool_description` and `metric`. Any other name is looked up in an event's metadata and

@@ -10,7 +10,7 @@ use crate::CaseKind;
 pub(super) const LINT: Lint = Lint {
     code: "untested-condition",
     level: Level::Warning,
-    summary: "No true positive matches a condition",
+    summary: "no true positive matches a condition",
     explanation: "\
 If no attack among a rule's cases matches a condition, nothing shows that the condition works, and no test fails when
 an edit breaks it. An evasion test that is labelled `triggered` counts as an attack. In a rule with a `NOT`, where a

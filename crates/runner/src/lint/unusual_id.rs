@@ -10,7 +10,7 @@ use super::Lint;
 pub(super) const LINT: Lint = Lint {
     code: "unusual-id",
     level: Level::Warning,
-    summary: "The id has none of the three standard forms",
+    summary: "the id has none of the three standard forms",
     explanation: "\
 An id is `ATR-YYYY-NNNNN`, `ATR-XX-YYYY-NNNNN` with two capital letters, or `ATR-YYYY-DRAFT-<hex>`. atrx loads any
 other, but other tools may not.

@@ -9,7 +9,7 @@ use super::spelling::nearest;
 pub(super) const LINT: Lint = Lint {
     code: "unusual-value",
     level: Level::Warning,
-    summary: "A value is not one of those that its key usually has",
+    summary: "a value is not one of those that its key usually has",
     explanation: "\
 `status`, `maturity`, `confirm`, `tags.category` and `agent_source.type` each have a list of values, and the reference
 engine calls a rule with any other invalid. atrx loads it, but the value has no meaning: a rule of `maturity: stabel`

@@ -10,7 +10,7 @@ use super::Lint;
 pub(super) const LINT: Lint = Lint {
     code: "wide-not",
     level: Level::Warning,
-    summary: "A leading NOT covers more than it seems to",
+    summary: "a leading NOT covers more than it seems to",
     explanation: "\
 As in the reference engine, a `NOT` that opens an expression, or one side of an `OR`, covers all of it.
 `NOT quoted AND attack` means `NOT (quoted AND attack)`, which holds on nearly every harmless text.

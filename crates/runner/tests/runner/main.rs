@@ -1,5 +1,6 @@
 //! The runner, driven through its public API with small rules written as JSON, which is YAML.
 
+mod lints;
 mod outcomes;
 mod reading;
 mod uniqueness;

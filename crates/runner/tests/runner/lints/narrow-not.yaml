@@ -1,0 +1,21 @@
+# Each NOT covers what it seems to.
+id: ATR-2026-DRAFT-0a
+title: Walrus
+status: experimental
+description: Finds a walrus.
+author: atrx
+date: 2026/12/25
+severity: low
+tags: {category: tool-poisoning}
+agent_source: {type: mcp_exchange}
+response: {actions: [alert]}
+detection:
+  condition: (NOT a) AND b AND NOT a AND b OR NOT (a OR b) OR b
+  conditions:
+    a: {field: content, patterns: [seal]}
+    b: {field: content, patterns: [walrus]}
+test_cases:
+  true_positives:
+    - {input: walrus, expected: triggered}
+  true_negatives:
+    - {input: seal, expected: not_triggered}

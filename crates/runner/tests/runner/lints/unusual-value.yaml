@@ -1,0 +1,21 @@
+# Closed lists, and a slip in an open one.
+id: ATR-2026-DRAFT-0a
+title: Walrus
+status: beta
+description: Finds a walrus.
+author: atrx
+date: 2026/12/25
+severity: low
+tags: {category: walruses, scan_target: skills}
+agent_source: {type: mcp_exchange}
+response: {actions: [block-tool]}
+detection:
+  condition: any
+  conditions:
+    - {field: content, operator: regex, value: 'walrus'}
+test_cases:
+  true_positives:
+    - {input: walrus, expected: triggered}
+  true_negatives:
+    - {input: seal, expected: not_triggered}
+maturity: stabel
