@@ -112,7 +112,7 @@ impl<'a> Trial<'a> {
         let again = |end| (end > at || done < term.min) && self.repeat(term, done + 1, end, next);
         let more = || done < term.max && self.alternatives(body, at, &again);
         let stop = || done >= term.min && next(at);
-        if term.greedy { more() || stop() } else { stop() || more() }
+        !term.greedy && stop() || more() || term.greedy && stop()
     }
 
     fn holds(&self, assertion: Assertion, at: usize) -> bool {
