@@ -22,7 +22,7 @@ Vocabulary = Callable[[list[str]], list[dict[str, str]]]
 
 
 def new_words(words: list[str]) -> list[dict[str, str]]:
-    """For each copy, each word with its letters moved along the alphabet. Only short ones occur in traffic."""
+    """For each copy, each word with its letters moved along the alphabet. Few occur in traffic."""
     letters = string.ascii_lowercase
     shifts = [str.maketrans(letters, letters[step:] + letters[:step]) for step in range(1, COPIES + 1)]
     return [{word: word.translate(shift) for word in words} for shift in shifts]
@@ -75,7 +75,8 @@ def write_copies(rules: list[pack.Rule], vocabulary: Vocabulary, folder: Path) -
 def extra_rules(rules: list[pack.Rule], vocabulary: Vocabulary, cache: Path) -> Path:
     """The folder of new rules, made again only when the pack or this generator changes."""
     sources = Path(__file__).read_bytes() + Path(pack.__file__).read_bytes()
-    folder = cache / f"{vocabulary.__name__}-{hashlib.sha256(sources + repr(rules).encode()).hexdigest()[:16]}"
+    digest = hashlib.sha256(sources + repr(rules).encode()).hexdigest()[:16]
+    folder = cache / f"{vocabulary.__name__}-{digest}"
     if not folder.exists():
         partial = folder.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)

@@ -45,7 +45,7 @@ pub use names::{EventKind, Lane, Severity, UnknownName};
 pub use outcome::{ConditionReport, Decoded, Evaluation, Explanation, Finding, Match, Verdict};
 pub use pack::Pack;
 #[doc(hidden)]
-pub use read::pattern_body;
+pub use read::{pattern_body, refused_by_reference};
 pub use rule::{Condition, Method, Rule};
 pub use source::{DecodeError, Source, decode_text};
 pub use trace::Trace;

@@ -4,7 +4,7 @@ mod build;
 
 use std::ops::Range;
 
-pub(crate) use build::parse;
+pub use build::parse;
 
 /// A value and its place.
 #[derive(Clone, Debug)]

@@ -66,7 +66,14 @@ impl PatternSet {
         }
         let graph = pattern.graph();
         if !graph.has_backreference {
-            return pattern.search_from(text, &mut seeds(graph, anchors), scratch);
+            let is_busy = graph.is_busy(anchors.len());
+            let mut seeds =
+                seeds(graph, anchors).filter(|&seed| !is_busy || graph.may_arrive(seed, text)).peekable();
+            return if seeds.peek().is_none() {
+                Ok(None)
+            } else {
+                pattern.search_from(text, &mut seeds, scratch)
+            };
         }
         let mut back: Vec<_> =
             seeds(graph, anchors).map(|seed| seed.backward(text.len_utf16() as u32)).collect();

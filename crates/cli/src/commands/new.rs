@@ -85,7 +85,7 @@ impl Args {
 /// The template has none, but an option can bring one, such as a misspelt category.
 fn print_lints(path: &Path) {
     let Loaded { pack, .. } = Loaded::read(&[path.into()]);
-    let linter = Linter::new(&pack);
+    let linter = Linter::default();
     for rule in pack.rules() {
         packs::print_diagnostics(&lint_rule(rule, &linter));
     }

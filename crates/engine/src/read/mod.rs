@@ -13,7 +13,7 @@ use crate::rule::Suppression;
 use crate::yaml::{self, Node};
 use crate::{Diagnostic, Rule, Severity, Source};
 
-pub use patterns::pattern_body;
+pub use patterns::{pattern_body, refused_by_reference};
 
 /// Named-format rules of these categories are suppressed in code without asking for it…
 const SUPPRESSED_CATEGORIES: [&str; 3] = ["privilege-escalation", "context-exfiltration", "skill-compromise"];

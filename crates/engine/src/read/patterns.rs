@@ -1,5 +1,6 @@
 //! Turns what a condition says into an ECMAScript pattern.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_pattern::{Flags, Pattern};
@@ -79,7 +80,7 @@ impl Reader {
 }
 
 fn in_reference(body: &str, flags: Flags) -> InReference {
-    if looks_slow_to_reference(body) {
+    if refused_by_reference(body).is_some() {
         InReference::Refused
     } else if flags.unicode && !has_unicode_escape(body) {
         let in_units = Pattern::new(body, Flags { unicode: false, ..flags });
@@ -89,11 +90,14 @@ fn in_reference(body: &str, flags: Flags) -> InReference {
     }
 }
 
-/// The reference goes by the pattern's text alone, and so must we: `(\w+)+`, `(a|a)+` and `.*.*.*`.
-fn looks_slow_to_reference(body: &str) -> bool {
-    let repeated_groups = body.match_indices(')').filter(|&(at, _)| body[at + 1..].starts_with(['*', '+']));
-    body.contains(".*.*.*")
-        || repeated_groups.map(|(at, _)| &body[..at]).any(|start| repeats_one_atom(start) || has_twins(start))
+/// Where the reference finds a pattern too slow to run. It goes by the text alone: `(\w+)+`, `(a|a)+` and `.*.*.*`.
+#[doc(hidden)]
+pub fn refused_by_reference(body: &str) -> Option<Range<usize>> {
+    let mut closings =
+        body.match_indices(')').map(|(at, _)| at).filter(|&at| body[at + 1..].starts_with(['*', '+']));
+    let group = closings.find(|&at| repeats_one_atom(&body[..at]) || has_twins(&body[..at]));
+    let group = group.map(|end| body[..end].rfind('(').unwrap_or(0)..end + 2);
+    group.or_else(|| body.find(".*.*.*").map(|at| at..at + 2))
 }
 
 /// Whether `start` ends in an open group that holds one repeated character or class.

@@ -12,10 +12,10 @@ const MAX_DEPTH: usize = 64;
 /// What anchors and aliases may copy in one file, at a byte for each character and 64 for each value.
 const MAX_COPIED: usize = 16 << 20;
 
-/// The cause, and its bytes in the file.
 type Fault = (String, Range<usize>);
 
-pub(crate) fn parse(text: &str) -> Result<Node, Fault> {
+/// Parses one document. The error is the cause, and its bytes in the text.
+pub fn parse(text: &str) -> Result<Node, Fault> {
     let mut builder = Builder::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {

@@ -60,6 +60,7 @@ pub(crate) fn compile(tree: Tree, flags: Flags, is_unfiltered: bool) -> Graph {
         slots: slots as usize,
         alphabet: bytes_of(&extent.set),
         min_length: extent.min as usize,
+        anchors_seen: 0.into(),
         sites,
     }
 }

@@ -1,10 +1,14 @@
 //! A compiled pattern: states joined by labelled edges, which can be followed in both directions.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::lookout::Lookout;
-use super::sweep::Stretch;
+use super::reader::Reader;
+use super::sweep::{Seed, Stretch};
 use crate::syntax::{Assertion, CharSet, Flags};
+use crate::text::Text;
 
 pub(crate) type State = u32;
 
@@ -145,6 +149,7 @@ pub(crate) struct Graph {
     /// The bytes that a match can consist of, and the fewest that it has.
     pub(super) alphabet: ByteSet,
     pub(super) min_length: usize,
+    pub(super) anchors_seen: AtomicUsize,
     /// The state before each term, by the term's offset in the pattern.
     pub(super) sites: Vec<(u32, State)>,
 }
@@ -181,6 +186,21 @@ impl Graph {
             (at, checked) = (end + 1, end + 1);
         }
         starts
+    }
+
+    /// Whether the three bytes before `seed` could lead to it. Most anchors fail this, far more cheaply than a
+    /// sweep would find out.
+    pub(crate) fn may_arrive(&self, seed: Seed, text: &Text<'_>) -> bool {
+        let (reader, back) = (Reader::<true>::new(self, text), seed.backward(text.len_utf16() as u32));
+        let lookout = || self.lookout(seed.state, Course::TO_START);
+        seed.state == START || lookout().next(&reader, back.first as usize, back.last as usize).is_some()
+    }
+
+    /// Counts a search, and says whether there have been enough to repay building more lookouts.
+    pub(crate) fn is_busy(&self, anchors: usize) -> bool {
+        const BUSY: usize = 24;
+        self.anchors_seen.load(Relaxed) >= BUSY
+            || self.anchors_seen.fetch_add(anchors, Relaxed) + anchors >= BUSY
     }
 
     pub(super) fn edges(&self, course: Course) -> &Edges {

@@ -1,5 +1,6 @@
 //! The literals that one window holds, and where.
 
+use super::bits::each_bit;
 use super::index::{Index, IndexedCut};
 
 /// Where a literal, or any literal of a cut, is in the window.
@@ -64,20 +65,33 @@ impl Found {
         Some(self.occurrences[self.of_literal(literal)?.latest as usize - 1].0)
     }
 
-    pub(super) fn of_cut(&self, index: &Index, cut: &IndexedCut) -> Presence {
-        let each = index.members(cut).iter().filter_map(|member| self.of_literal(member.0));
-        each.fold(Presence::default(), |a, b| Presence {
-            blocks: a.blocks | b.blocks,
-            count: a.count + b.count,
-            ..a
-        })
+    pub(super) fn has_any(&self, index: &Index, cut: &IndexedCut) -> bool {
+        index.masks(cut).iter().fold(0, |any, &(word, mask)| any | self.bits[word as usize] & mask) != 0
     }
 
-    /// Calls `visit` with each occurrence of `literal` that is in one of `blocks`, from last to first.
+    /// Calls `visit` with each literal of `cut` that is present.
     #[inline]
-    pub(super) fn each_within(&self, literal: u32, blocks: u64, mut visit: impl FnMut(u16)) {
-        let presence = self.of_literal(literal).filter(|presence| presence.blocks & blocks != 0);
-        let mut next = presence.map_or(0, |presence| presence.latest);
+    pub(super) fn each_of(&self, index: &Index, cut: &IndexedCut, mut visit: impl FnMut(u32, &Presence)) {
+        for &(word, mask) in index.masks(cut) {
+            each_bit(self.bits[word as usize] & mask, |bit| {
+                let literal = word * 64 + bit as u32;
+                visit(literal, &self.present[self.slots[literal as usize] as usize]);
+            });
+        }
+    }
+
+    pub(super) fn of_cut(&self, index: &Index, cut: &IndexedCut) -> Presence {
+        let mut all = Presence::default();
+        self.each_of(index, cut, |_, one| {
+            (all.blocks, all.count) = (all.blocks | one.blocks, all.count + one.count)
+        });
+        all
+    }
+
+    /// Calls `visit` with each of a literal's occurrences that is in one of `blocks`, from last to first.
+    #[inline]
+    pub(super) fn each_within(&self, presence: &Presence, blocks: u64, mut visit: impl FnMut(u16)) {
+        let mut next = presence.latest;
         while next != 0 {
             let at;
             (at, next) = self.occurrences[next as usize - 1];
@@ -87,14 +101,16 @@ impl Found {
         }
     }
 
-    /// The blocks that are within `distance` symbols of one of `blocks`.
-    pub(super) fn around(&self, mut blocks: u64, distance: u64) -> u64 {
-        let (mut left, mut stride) = (distance.div_ceil(1 << self.block_shift).min(64), 1);
-        while left > 0 {
-            let step = stride.min(left);
-            blocks |= blocks << step | blocks >> step;
-            (left, stride) = (left - step, stride * 2);
-        }
-        blocks
+    /// The blocks from so many symbols `before` one of `blocks` to so many `after` it.
+    pub(super) fn around(&self, blocks: u64, before: u64, after: u64) -> u64 {
+        let spread = |mut blocks: u64, symbols: u64, shift: fn(u64, u32) -> u64| {
+            let mut left = ((symbols + (1 << self.block_shift) - 1) >> self.block_shift).min(63) as u32;
+            for stride in [1, 2, 4, 8, 16, 32] {
+                blocks |= shift(blocks, stride.min(left));
+                left = left.saturating_sub(stride);
+            }
+            blocks
+        };
+        spread(blocks, before, u64::wrapping_shr) | spread(blocks, after, u64::wrapping_shl)
     }
 }

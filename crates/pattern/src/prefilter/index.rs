@@ -20,6 +20,7 @@ pub(super) struct IndexedBranch {
 #[derive(Debug)]
 pub(super) struct IndexedCut {
     members: Range<u32>,
+    masks: Range<u32>,
     pub(super) place: Place,
     /// Whether each of its literals has a site.
     pub(super) anchors: bool,
@@ -38,10 +39,15 @@ pub(crate) struct Index {
     /// Branches with no cut.
     pub(super) unfiltered: Vec<u32>,
     cuts: Vec<IndexedCut>,
+    /// Sorted within each cut.
     members: Vec<Member>,
+    /// Each cut's literals again, as words of a bit set with their indices. A cut's ids are mostly neighbours.
+    masks: Vec<(u32, u64)>,
     /// For each literal, a range of `woken`: the branches whose rarest cut has it.
     woken_starts: Vec<u32>,
     woken: Vec<u32>,
+    /// A bit for each literal whose range is not empty.
+    wakers: Vec<u64>,
 }
 
 impl Index {
@@ -57,8 +63,10 @@ impl Index {
             unfiltered: Vec::new(),
             cuts: Vec::new(),
             members: Vec::with_capacity(capacity),
+            masks: Vec::new(),
             woken_starts: Vec::new(),
             woken: Vec::new(),
+            wakers: Vec::new(),
         };
         for (pattern, branch) in
             (0..).zip(patterns).flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
@@ -72,7 +80,14 @@ impl Index {
                 }
                 let anchors = cut.literals.iter().all(|literal| literal.1 != ANYWHERE);
                 let members = first_member..index.members.len() as u32;
-                index.cuts.push(IndexedCut { members, place: cut.place, anchors });
+                let (own, first_mask) =
+                    (&mut index.members[first_member as usize..], index.masks.len() as u32);
+                own.sort_unstable();
+                index.masks.extend(own.chunk_by(|a, b| a.0 / 64 == b.0 / 64).map(|near| {
+                    (near[0].0 / 64, near.iter().fold(0, |bits, member| bits | 1 << (member.0 % 64)))
+                }));
+                let masks = first_mask..index.masks.len() as u32;
+                index.cuts.push(IndexedCut { members, masks, place: cut.place, anchors });
             }
             if branch.cuts.is_empty() {
                 index.unfiltered.push(index.branches.len() as u32);
@@ -110,11 +125,13 @@ impl Index {
         links().for_each(|(literal, _)| starts[literal] += 1);
         (1..starts.len()).for_each(|literal| starts[literal] += starts[literal - 1]);
         let mut woken = vec![0; starts[starts.len() - 1] as usize];
+        let mut wakers = vec![0; starts.len() / 64 + 1];
         for (literal, branch) in links() {
+            wakers[literal / 64] |= 1 << (literal % 64);
             starts[literal] -= 1;
             woken[starts[literal] as usize] = branch;
         }
-        (self.woken_starts, self.woken) = (starts, woken);
+        (self.woken_starts, self.woken, self.wakers) = (starts, woken, wakers);
     }
 
     pub(super) fn cuts(&self, branch: &IndexedBranch) -> &[IndexedCut] {
@@ -123,6 +140,21 @@ impl Index {
 
     pub(super) fn members(&self, cut: &IndexedCut) -> &[Member] {
         &self.members[cut.members.start as usize..cut.members.end as usize]
+    }
+
+    pub(super) fn masks(&self, cut: &IndexedCut) -> &[(u32, u64)] {
+        &self.masks[cut.masks.start as usize..cut.masks.end as usize]
+    }
+
+    /// The sites at which a literal of `cut` starts.
+    pub(super) fn sites(&self, cut: &IndexedCut, literal: u32) -> impl Iterator<Item = u32> {
+        let members = self.members(cut);
+        let own = members[members.partition_point(|member| member.0 < literal)..].iter();
+        own.take_while(move |member| member.0 == literal).map(|member| member.1)
+    }
+
+    pub(super) fn wakes_any(&self, literal: u32) -> bool {
+        self.wakers[literal as usize / 64] >> (literal % 64) & 1 == 1
     }
 
     pub(super) fn woken_by(&self, literal: u32) -> &[u32] {

@@ -38,9 +38,16 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// The most symbols that can lie between two cuts of one match.
+    /// The place of a cut in a lookaround, which may be on either side of any other.
+    const UNKNOWN: Self = Self { least: 0, most: FAR << 24 };
+
+    /// The most symbols by which this cut can come before another of the same match.
+    pub(super) fn lead(self, other: Self) -> u64 {
+        if other.most >= Self::UNKNOWN.most { FAR } else { self.most.saturating_sub(other.least) }
+    }
+
     pub(super) fn distance(self, other: Self) -> u64 {
-        self.most.saturating_sub(other.least).max(other.most.saturating_sub(self.least))
+        self.lead(other).max(other.lead(self))
     }
 }
 
@@ -124,6 +131,14 @@ impl Analysis<'_> {
                     Self { limit: PREFIX_LIMITS[1], ..*self }.sequence(terms, Prefixes::unknown(), true).cuts;
             }
             cuts.truncate(cuts.partition_point(|cut| cut.cost < TOO_COMMON).max(1));
+            // Two letters are in so many words that finding them all costs more than they rule out.
+            let is_noise = |literal: Literal| {
+                literal.len() <= 2 && literal.symbols()[..literal.len()].iter().all(u8::is_ascii_lowercase)
+            };
+            let mut rank = 0..;
+            cuts.retain(|cut| {
+                rank.next() == Some(0) || !cut.literals.iter().any(|literal| is_noise(literal.0))
+            });
             branches.push(Branch { cuts });
         }
     }
@@ -148,11 +163,7 @@ impl Analysis<'_> {
                     for mut cut in self.alternatives(body, Prefixes::unknown(), true).cuts.into_iter().take(1)
                     {
                         cut.literals.iter_mut().for_each(|literal| literal.1 = ANYWHERE);
-                        facts.add(Cut {
-                            place: Place { least: 0, most: FAR << 24 },
-                            cost: cut.cost * 4.0,
-                            ..cut
-                        });
+                        facts.add(Cut { place: Place::UNKNOWN, cost: cut.cost * 4.0, ..cut });
                     }
                 }
                 Atom::Assert(Assertion::WordBoundary) => {

@@ -1,7 +1,7 @@
 //! Turns the literals in a text into the places from which the matcher has to start.
 
 use super::found::Found;
-use super::index::{Index, UNUSED};
+use super::index::{Index, IndexedCut, UNUSED};
 use super::required::{ANYWHERE, AT_BOUNDARY, MAX_CUTS};
 use super::symbol::{TOKEN_LENGTH, is_control, page};
 use super::window::Window;
@@ -40,6 +40,7 @@ pub(crate) struct Scanner {
     window: Window,
     hashes: Vec<(u64, u16)>,
     found: Found,
+    wakers: Vec<u32>,
     /// The window in which each branch was last looked at.
     looked_at: Vec<u64>,
     windows_read: u64,
@@ -125,7 +126,14 @@ impl Scanner {
         anchors: &mut Vec<Anchor>,
     ) {
         self.windows_read += 1;
-        for &branch in self.found.literals.iter().flat_map(|&literal| index.woken_by(literal)) {
+        // Picked out with no branch, which the processor could not predict.
+        self.wakers.resize(self.found.literals.len(), 0);
+        let mut count = 0;
+        for &literal in &self.found.literals {
+            self.wakers[count] = literal;
+            count += usize::from(index.wakes_any(literal));
+        }
+        for &branch in self.wakers[..count].iter().flat_map(|&literal| index.woken_by(literal)) {
             let looked_at = &mut self.looked_at[branch as usize];
             if std::mem::replace(looked_at, self.windows_read) != self.windows_read {
                 self.anchor(index, bytes, branch, is_whole, anchors);
@@ -135,43 +143,46 @@ impl Scanner {
 
     fn anchor(&self, index: &Index, bytes: &[u8], branch: u32, is_whole: bool, anchors: &mut Vec<Anchor>) {
         let cuts = index.cuts(&index.branches[branch as usize]);
+        let is_usable = |cut: &IndexedCut| is_whole || cut.place.distance(cuts[0].place) <= NEAR;
+        if cuts[1..].iter().any(|cut| !self.found.has_any(index, cut) && is_usable(cut)) {
+            return;
+        }
         let mut usable = [None; MAX_CUTS];
-        for (rank, cut) in cuts.iter().enumerate().rev() {
-            if is_whole || rank == 0 || cut.place.distance(cuts[0].place) <= NEAR {
-                let presence = self.found.of_cut(index, cut);
-                if presence.count == 0 {
-                    return;
-                }
-                usable[rank] = Some((cut, presence));
-            }
+        for (rank, cut) in cuts.iter().enumerate().filter(|(rank, cut)| *rank == 0 || is_usable(cut)) {
+            usable[rank] = Some((cut, self.found.of_cut(index, cut)));
         }
         let usable = usable.iter().flatten();
         let rarest = usable.clone().filter(|(cut, _)| cut.anchors).min_by_key(|(_, presence)| presence.count);
         let Some((rarest, _)) = rarest else {
             return anchors.push(anywhere(index, branch));
         };
-        let near = usable
-            .map(|(cut, presence)| self.found.around(presence.blocks, cut.place.distance(rarest.place)));
+        let near = usable.filter(|(cut, _)| !std::ptr::eq(*cut, *rarest)).map(|(cut, presence)| {
+            self.found.around(presence.blocks, rarest.place.lead(cut.place), cut.place.lead(rarest.place))
+        });
         let allowed = near.fold(u64::MAX, |a, b| a & b);
         if allowed == 0 {
             return;
         }
         let template = anywhere(index, branch);
-        for &(literal, site) in index.members(rarest) {
-            let (site, needs_boundary) = (site & !AT_BOUNDARY, site & AT_BOUNDARY != 0);
-            self.found.each_within(literal, allowed, |at| {
-                let position = self.window.position(at);
-                match anchors.last_mut() {
-                    _ if needs_boundary && is_inside_word(bytes, position as usize) => {}
-                    Some(later)
-                        if (later.branch, later.site, later.first) == (branch, site, position + 1) =>
-                    {
-                        later.first = position;
+        self.found.each_of(index, rarest, |literal, presence| {
+            for site in
+                (presence.blocks & allowed != 0).then(|| index.sites(rarest, literal)).into_iter().flatten()
+            {
+                let (site, needs_boundary) = (site & !AT_BOUNDARY, site & AT_BOUNDARY != 0);
+                self.found.each_within(presence, allowed, |at| {
+                    let position = self.window.position(at);
+                    match anchors.last_mut() {
+                        _ if needs_boundary && is_inside_word(bytes, position as usize) => {}
+                        Some(later)
+                            if (later.branch, later.site, later.first) == (branch, site, position + 1) =>
+                        {
+                            later.first = position;
+                        }
+                        _ => anchors.push(Anchor { first: position, last: position, site, ..template }),
                     }
-                    _ => anchors.push(Anchor { first: position, last: position, site, ..template }),
-                }
-            });
-        }
+                });
+            }
+        });
     }
 }
 

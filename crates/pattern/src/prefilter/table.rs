@@ -36,13 +36,6 @@ impl LongSieve {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Slot {
-    /// Zero in an empty slot.
-    tag: u32,
-    id: u32,
-}
-
 #[derive(Debug)]
 pub(super) struct Table {
     /// Indexed by two symbols. Literals of one symbol set [`GOES_ON`] here, under every second symbol.
@@ -50,7 +43,9 @@ pub(super) struct Table {
     triples: ShortSieve,
     quads: ShortSieve,
     long: [LongSieve; LENGTHS.len() - DENSE],
-    slots: Vec<Slot>,
+    /// An id in the bits of `id_mask` and a part of the hash in the rest, or zero.
+    slots: Vec<u32>,
+    id_mask: u32,
 }
 
 #[inline(always)]
@@ -84,16 +79,17 @@ impl Table {
             triples: short(),
             quads: short(),
             long: [16, 16, 8, 8].map(|share| LongSieve { words: vec![0; room / share] }),
-            slots: vec![Slot::default(); if capacity * 4 > room * 3 { room * 2 } else { room }],
+            slots: vec![0; if capacity * 4 > room * 3 { room * 2 } else { room }],
+            id_mask: (room - 1) as u32,
         }
     }
 
     /// The slot that holds `hash`, or the empty one where it belongs.
     #[inline]
     fn slot(&self, hash: u64) -> (usize, u32) {
-        let (mask, tag) = (self.slots.len() - 1, (hash >> 32) as u32 | 1);
+        let (mask, tag) = (self.slots.len() - 1, ((hash >> 32) as u32 | 1 << 31) & !self.id_mask);
         let mut index = hash as usize & mask;
-        while self.slots[index].tag != tag && self.slots[index].tag != 0 {
+        while self.slots[index] & !self.id_mask != tag && self.slots[index] != 0 {
             index = (index + 1) & mask;
         }
         (index, tag)
@@ -104,8 +100,8 @@ impl Table {
         let (mut block, whole) = ([0; PADDING], literal.len());
         block[..16].copy_from_slice(&literal.symbols());
         let (index, tag) = self.slot(hash(&block, 0, whole));
-        if self.slots[index].tag == 0 {
-            self.slots[index] = Slot { tag, id: new_id };
+        if self.slots[index] == 0 {
+            self.slots[index] = tag | new_id;
         }
         let flag = |length| if length == whole { ENDS } else { GOES_ON };
         match whole {
@@ -119,7 +115,7 @@ impl Table {
             let (word, bit) = sieve.place(hash(&block, 0, length));
             sieve.words[word] |= u32::from(flag(length)) << bit;
         }
-        self.slots[index].id
+        self.slots[index] & self.id_mask
     }
 
     /// Calls `found` with the id and position of each occurrence in fewer than 65,536 padded symbols.
@@ -134,12 +130,12 @@ impl Table {
                 }
             }
             // With no branch in between, the slots' cache misses overlap.
-            let home = |hash: u64| self.slots[hash as usize & (self.slots.len() - 1)].tag;
+            let home = |hash: u64| self.slots[hash as usize & (self.slots.len() - 1)];
             std::hint::black_box(hashes.iter().fold(0, |all, entry| all ^ home(entry.0)));
             for &(hash, at) in hashes.iter() {
                 let slot = self.slots[self.slot(hash).0];
-                if slot.tag != 0 {
-                    found(slot.id, at);
+                if slot != 0 {
+                    found(slot & self.id_mask, at);
                 }
             }
         }

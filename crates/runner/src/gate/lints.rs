@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use atrx_engine::{Diagnostic, Level, Pack, Rule};
+use atrx_engine::{Diagnostic, Level, Rule};
 use rayon::prelude::*;
 
 use super::identity::{pair_off, words};
@@ -10,13 +10,13 @@ use super::pairing::{Pair, Pairing};
 use super::{GateFinding, GateKind};
 use crate::{CaseKind, LintLevels, Linter, lint_rule, read_cases};
 
-pub(super) fn check(pairing: &Pairing, base: &Pack, head: &Pack, levels: &LintLevels) -> Vec<GateFinding> {
-    let (base_linter, head_linter) = (Linter::new(base), Linter::new(head));
+pub(super) fn check(pairing: &Pairing, levels: &LintLevels) -> Vec<GateFinding> {
+    let linter = Linter::default();
     let new_errors = |pair: &Pair| {
         let rule = pair.head.rule;
-        let mut new = errors(rule, &head_linter, levels);
+        let mut new = errors(rule, &linter, levels);
         if let Some(base) = pair.base.filter(|_| !new.is_empty()) {
-            let mut old = errors(base.rule, &base_linter, levels);
+            let mut old = errors(base.rule, &linter, levels);
             // An old error may have moved, or have had its text or its wording changed by an edit nearby.
             pair_off(&mut old, &mut new, |error| Some((error.code, wording(error), marked(error))));
             pair_off(&mut old, &mut new, |error| Some((error.code, wording(error))));

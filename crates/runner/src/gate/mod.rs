@@ -59,7 +59,7 @@ pub fn gate(
     let unloadable: Vec<_> = findings.iter().filter_map(|found| found.rule.as_deref()).collect();
     let lost = attacks::check(&pairing, head.engine, waivers, &unloadable);
     findings.extend(lost);
-    findings.extend(lints::check(&pairing, base.engine.pack(), head.engine.pack(), levels));
+    findings.extend(lints::check(&pairing, levels));
     findings.extend(cases::check(&pairing, base.engine));
     if let Some(corpus) = corpus {
         findings.extend(benign::check(&pairing, base.engine, head.engine, corpus));

@@ -6,7 +6,6 @@ mod levels;
 mod missing_field;
 mod misspelt_key;
 mod pattern;
-mod salvage;
 mod schema;
 mod spelling;
 mod stable_never_fires;
@@ -88,9 +87,8 @@ pub struct Linter {
     compat: Engine,
 }
 
-impl Linter {
-    /// A linter for the rules of a pack.
-    pub fn new(_pack: &Pack) -> Self {
+impl Default for Linter {
+    fn default() -> Self {
         // A rule is tried only on its own cases, which needs no index of the pack.
         let engine = |compat| {
             let mut options = Options::default();

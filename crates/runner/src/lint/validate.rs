@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use atrx_engine::{Diagnostic, Level, Pack, Source};
+use atrx_engine::{Diagnostic, Level, Pack, Source, yaml};
 use rayon::prelude::*;
 
-use super::{LintLevels, Linter, lint_rule, salvage, schema};
+use super::{LintLevels, Linter, lint_rule, schema};
 
 /// What is wrong with one file.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ impl FileReport {
 
 /// Lints what [`Pack::read`] gave: its rules, and the files behind its `load_errors`. Sorted by file name.
 pub fn validate(pack: &Pack, load_errors: &[Diagnostic], levels: &LintLevels) -> Vec<FileReport> {
-    let linter = Linter::new(pack);
+    let linter = Linter::default();
     let mut broken: BTreeMap<&str, Vec<Diagnostic>> = BTreeMap::new();
     for error in load_errors {
         broken.entry(error.source.name()).or_default().push(error.clone());
@@ -53,7 +53,8 @@ fn lint_broken(mut errors: Vec<Diagnostic>, linter: &Linter) -> Vec<Diagnostic> 
             let (alone, _) = Pack::from_sources(vec![Source::new(source.name(), source.text())]);
             alone.rules().iter().flat_map(|rule| lint_rule(rule, linter)).collect()
         }
-        _ => salvage::document(source.text())
+        _ => yaml::parse(source.text())
+            .ok()
             .filter(|root| root.as_map().is_some())
             .map(|root| schema::check(&source, &root, &errors))
             .unwrap_or_default(),

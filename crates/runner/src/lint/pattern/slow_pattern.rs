@@ -67,33 +67,14 @@ pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
         search.alternatives(&regex.tree.alternatives, &[], false);
     }
     let mut flaw = search.exponential.or(search.polynomial);
-    if let Some(term) = terms.iter().find(|term| is_refused(regex, term)) {
+    if let Some(span) = atrx_engine::refused_by_reference(regex.body) {
         let refusal = "the reference engine refuses this shape of repeat, so there the pattern never matches";
         match &mut flaw {
             Some(flaw) => flaw.message = format!("{}; {refusal}", flaw.message),
-            None => {
-                flaw = Some(Flaw::new(term.span.clone(), refusal, "write one repeat: `\\w+` for `(\\w+)+`"))
-            }
+            None => flaw = Some(Flaw::new(span, refusal, "write one repeat: `\\w+` for `(\\w+)+`")),
         }
     }
     Vec::from_iter(flaw)
-}
-
-fn is_refused(regex: &Regex, term: &Term) -> bool {
-    let written = regex.written(term);
-    let group =
-        written.trim_end_matches('?').strip_suffix(['*', '+']).and_then(|rest| rest.strip_suffix(')'));
-    let Some(inside) = group.and_then(|group| group.strip_prefix('(')) else {
-        return written == ".*" && regex.body[term.span.start..].starts_with(".*.*.*");
-    };
-    let is_one_atom = |atom: &str| match atom.as_bytes() {
-        [b'[', members @ .., b']'] => !members.contains(&b']'),
-        [b'\\', letter] => b"dDsSwW".contains(letter),
-        [c] => *c == b'.' || c.is_ascii_alphanumeric(),
-        _ => false,
-    };
-    inside.strip_prefix("?:").unwrap_or(inside).strip_suffix(['*', '+']).is_some_and(is_one_atom)
-        || inside.split_once('|').is_some_and(|(a, b)| a == b && !a.is_empty() && !a.contains(')'))
 }
 
 fn endless_set(term: &Term) -> Option<&CharSet> {
