@@ -1,0 +1,183 @@
+use super::AllowList;
+use crate::Category::{self, Interpreter, Metacharacter, NotAllowlisted, Unparseable};
+
+pub(super) fn list(entries: &str) -> AllowList {
+    AllowList::new(&entries.split(',').map(String::from).collect::<Vec<_>>()).unwrap()
+}
+
+fn broad() -> AllowList {
+    list(
+        "ls,grep,git status,git commit,sh,bash,python3,python3.12,node,perl,awk,deno,venv/bin/python,\
+         sudo,xargs,timeout,nice,find,command,exec,builtin,eval,trap,.,printf,test,export,watch,doas id -u",
+    )
+}
+
+/// Each line of `lines` is a command.
+fn expect(expected: Option<Category>, lines: &str) {
+    let list = broad();
+    for line in lines.lines() {
+        let verdict = list.check_line(line);
+        assert_eq!(verdict.clone().err().map(|(category, _)| category), expected, "{line}: {verdict:?}");
+    }
+}
+
+#[test]
+fn ordinary_commands_pass() {
+    expect(
+        None,
+        r#"'git'   "status" -s
+        l\s a#b HEAD~1 stash@{0} \* '$(id)' "a$" "done!" "\$x" é ''
+        git commit -m 'one; two'
+        grep -e x f
+        /usr/bin/ls
+        FOO='a b' NODE_ENV=test ls
+        /usr/bin/env -u FOO -- LANG=C ls
+        python3 -u script.py -c x
+        python3 -m pytest -c setup.cfg
+        python3 --version
+        bash -euo pipefail /home/dev/build.sh -c
+        node app.js -e x
+        awk -F: -f sum.awk data
+        deno test
+        sudo -u web timeout -s KILL 5 nice -n5 git status
+        xargs -0 -I{} grep x {}
+        xargs python3 script.py
+        find . -name '*.rs' -exec grep x {} + -exec ls {} \;
+        command -v curl
+        doas id -u"#,
+    );
+}
+
+#[test]
+fn shell_syntax_is_refused() {
+    expect(
+        Some(Metacharacter),
+        r#"ls; ls
+        ls &
+        ls | ls
+        ls 2>x
+        ls <(ls)
+        ls `ls`
+        ls "$(ls)"
+        ls $'a'
+        ls $"a"
+        ls *
+        ls [a]
+        ls {a,b}
+        ls {1..3}
+        ls ~
+        ls a=b:~
+        ls #a
+        ls "!!"
+        ! ls
+        coproc ls"#,
+    );
+    for line in ["ls\nls", "ls\r", "l\\\ns", "ls \"a\\\nb\""] {
+        assert_eq!(broad().check_line(line).unwrap_err().0, Metacharacter, "{line}");
+    }
+}
+
+#[test]
+fn other_programs_are_refused() {
+    expect(
+        Some(NotAllowlisted),
+        r#"git push
+        git statusx
+        'git status'
+        ./ls
+        /tmp/ls
+        /usr/bin/../../tmp/ls
+        ./env ls
+        env
+        FOO=bar
+        "FOO"=bar ls
+        FOO+=bar ls
+        PATH=. ls
+        BASH_ENV=x ls
+        GIT_PAGER=x git status
+        env 'LD_PRELOAD=x' ls
+        env -S 'ls'
+        env -u PATH ls
+        export PATH=.
+        sudo curl
+        sudo -u ls curl
+        sudo -s ls
+        sudo PATH=. ls
+        nohup ls
+        timeout ls curl
+        exec -a x ls
+        command curl
+        doas id
+        xargs
+        xargs git
+        xargs env
+        xargs sudo
+        xargs find .
+        xargs -I status git status
+        xargs -I ls ls
+        find . -exec curl {} \;
+        find . -exec {} \;
+        find . -exec ls \; -ok curl \;
+        find . -fprintf -exec ls -exec curl \;
+        find . -execdir venv/bin/python /a.py \;"#,
+    );
+}
+
+#[test]
+fn scripts_that_come_with_the_call_are_refused() {
+    expect(
+        Some(Interpreter),
+        r#"bash -lc ls
+        zsh -c ls
+        bash +c ls
+        bash -oc errexit ls
+        bash -o errexit -c ls
+        sh
+        sh -s a
+        sh //dev/./stdin
+        sh ../../proc/self/fd/0
+        python3 -
+        python3 -i a.py
+        python3.12 -Bcpass
+        python3 -W ignore -c pass
+        python3 -m timeit pass
+        venv/bin/python -c pass
+        node --eval=1
+        node --import data:text/javascript,1 a.js
+        perl -lne 1
+        perl -Mx a.pl
+        awk 1
+        deno eval 1
+        env A=b sudo sh -c ls
+        xargs sh
+        find . -exec sh {} \;
+        builtin eval ls
+        trap ls EXIT
+        . a.sh
+        printf -v a b
+        test -v a
+        watch ls"#,
+    );
+}
+
+#[test]
+fn broken_commands_are_refused() {
+    expect(Some(Unparseable), "ls 'a\nls \"a\nls \\\n \nls '\0'\nls \x1b");
+    expect(Some(Unparseable), &format!("{}ls", "env ".repeat(10_000)));
+}
+
+#[test]
+fn split_commands_have_no_syntax() {
+    let category = |words: &[&str]| broad().check_words(words).err().map(|refusal| refusal.0);
+    assert_eq!(category(&["ls", "*", "a;b"]), None);
+    assert_eq!(category(&["bash", "-lc", "ls"]), Some(Interpreter));
+    assert_eq!(category(&["A=b", "ls"]), Some(NotAllowlisted));
+    assert_eq!(category(&[]), Some(Unparseable));
+}
+
+#[test]
+fn a_bad_entry_is_located() {
+    for entry in ["", "git *", "A=b ls", "ls; ls", "if"] {
+        assert_eq!(AllowList::new(&["ls".into(), entry.into()]).unwrap_err().0, 1, "{entry}");
+    }
+}
