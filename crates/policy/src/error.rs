@@ -1,0 +1,64 @@
+//! Why a policy can't be built.
+
+use std::ops::Range;
+
+/// A fault in a policy file, or in the settings given to a policy's constructor.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {cause}; {advice}", self.place())]
+#[non_exhaustive]
+pub struct Error {
+    /// The file's name, or the setting's if there is no file.
+    pub name: String,
+    /// The line, from 1. It is 0 if there is no file.
+    pub line: usize,
+    /// The column in characters, from 1. It is 0 if there is no file.
+    pub column: usize,
+    /// The bytes at fault in the file's text.
+    pub span: Range<usize>,
+    /// What is wrong.
+    pub cause: String,
+    /// What to do about it.
+    pub advice: String,
+    /// Which entry of the setting is at fault.
+    pub(crate) entry: Option<usize>,
+}
+
+impl Error {
+    pub(crate) fn at(span: &Range<usize>, cause: impl Into<String>, advice: impl Into<String>) -> Self {
+        let (cause, advice) = (cause.into(), advice.into());
+        Self { name: String::new(), line: 0, column: 0, span: span.clone(), cause, advice, entry: None }
+    }
+
+    pub(crate) fn in_setting(name: &str, entry: Option<usize>, cause: String, advice: &str) -> Self {
+        Self { name: name.into(), entry, ..Self::at(&(0..0), cause, advice) }
+    }
+
+    fn place(&self) -> String {
+        match self.line {
+            0 => self.name.clone(),
+            line => format!("{}:{line}:{}", self.name, self.column),
+        }
+    }
+}
+
+/// Reads a setting that lists at least one entry. `expected` is the advice for a bad one.
+pub(crate) fn read_setting<T>(
+    name: &str,
+    entries: impl IntoIterator<Item = impl AsRef<str>>,
+    expected: &str,
+    read: impl Fn(&str) -> Option<T>,
+) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    for (index, entry) in entries.into_iter().enumerate() {
+        let entry = entry.as_ref();
+        let value = if entry.trim().is_empty() { None } else { read(entry) };
+        values.push(value.ok_or_else(|| {
+            let cause = format!("{} can't be an entry of `{name}`", crate::secrets::quote(entry));
+            Error::in_setting(name, Some(index), cause, expected)
+        })?);
+    }
+    if values.is_empty() {
+        return Err(Error::in_setting(name, None, format!("`{name}` is empty"), expected));
+    }
+    Ok(values)
+}

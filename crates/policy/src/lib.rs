@@ -1,0 +1,35 @@
+//! Allow-lists and tripwires for the arguments of an agent's tool calls.
+//!
+//! ```
+//! use atrx_policy::{Call, Category, PolicySet};
+//!
+//! let policies = PolicySet::from_yaml("policy.yaml", "policies: [{type: shell_allow_list, allow: [ls]}]")?;
+//! let call = Call::new("run", &serde_json::json!({"command": "git push"}));
+//! assert_eq!(policies.enforce(&call).unwrap_err().category, Category::NotAllowlisted);
+//! # Ok::<(), atrx_policy::Error>(())
+//! ```
+
+mod call;
+mod credentials;
+mod error;
+mod file;
+mod scope;
+mod secrets;
+mod sensitive_data;
+mod set;
+mod shell;
+mod shell_allow_list;
+mod tripwire;
+mod url_allow_list;
+mod violation;
+mod walk;
+
+pub use call::{Call, Value};
+pub use credentials::Credentials;
+pub use error::Error;
+pub use sensitive_data::SensitiveData;
+pub use set::{Policy, PolicySet};
+pub use shell_allow_list::ShellAllowList;
+pub use tripwire::DangerousShellPatterns;
+pub use url_allow_list::UrlAllowList;
+pub use violation::{BlockError, Category, Violation};

@@ -1,0 +1,45 @@
+//! Narrows a policy to some tools and arguments.
+
+use crate::error::{Error, read_setting};
+
+/// An empty list stands for everything.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Scope {
+    pub(crate) tools: Vec<String>,
+    pub(crate) arguments: Vec<String>,
+}
+
+/// A wildcard is refused because it would match nothing, and so turn the policy off unseen.
+pub(crate) fn names(
+    setting: &str,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<Vec<String>, Error> {
+    let advice = "list exact names, without wildcards, or leave the key out to check them all";
+    read_setting(setting, names, advice, |name| (!name.contains('*')).then(|| name.to_owned()))
+}
+
+/// Gives a policy with a `scope` field its two narrowing methods.
+macro_rules! narrowable {
+    ($policy:ty) => {
+        impl $policy {
+            /// Checks only calls of the tools with these exact names.
+            pub fn with_tools(
+                mut self,
+                names: impl IntoIterator<Item = impl AsRef<str>>,
+            ) -> Result<Self, $crate::Error> {
+                self.scope.tools = $crate::scope::names("tools", names)?;
+                Ok(self)
+            }
+
+            /// Checks only what is under keys with these exact names, at any depth.
+            pub fn with_arguments(
+                mut self,
+                names: impl IntoIterator<Item = impl AsRef<str>>,
+            ) -> Result<Self, $crate::Error> {
+                self.scope.arguments = $crate::scope::names("arguments", names)?;
+                Ok(self)
+            }
+        }
+    };
+}
+pub(crate) use narrowable;

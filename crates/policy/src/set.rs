@@ -1,0 +1,73 @@
+//! Policies, checked together.
+
+use std::fmt;
+
+use crate::{BlockError, Call, Error, Violation, file, secrets};
+
+/// A check on tool calls.
+pub trait Policy: Send + Sync {
+    /// What is wrong with the call. Nothing means that this policy lets it through.
+    fn check(&self, call: &Call) -> Vec<Violation>;
+}
+
+/// Policies that a call must all pass.
+#[derive(Default)]
+pub struct PolicySet {
+    pub(crate) policies: Vec<Box<dyn Policy>>,
+}
+
+impl PolicySet {
+    /// A set with no policies.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a policy file's text. Errors call the file `name`.
+    pub fn from_yaml(name: &str, text: &str) -> Result<Self, Error> {
+        file::read(name, text)
+    }
+
+    /// Adds a policy.
+    pub fn push(&mut self, policy: impl Policy + 'static) {
+        self.policies.push(Box::new(policy));
+    }
+
+    /// How many policies there are.
+    pub fn len(&self) -> usize {
+        self.policies.len()
+    }
+
+    /// Whether there are no policies.
+    pub fn is_empty(&self) -> bool {
+        self.policies.is_empty()
+    }
+
+    /// Every policy's violations, in the policies' order. None repeats a secret of a known shape.
+    pub fn check(&self, call: &Call) -> Vec<Violation> {
+        let mut violations: Vec<_> = self.policies.iter().flat_map(|policy| policy.check(call)).collect();
+        // The built-in policies see to this themselves, but a user's own may not.
+        for violation in &mut violations {
+            for text in [&mut violation.reason, &mut violation.argument] {
+                if secrets::find(text).is_some() {
+                    *text = secrets::HIDDEN.into();
+                }
+            }
+        }
+        violations
+    }
+
+    /// Fails if any policy objects to the call.
+    pub fn enforce(&self, call: &Call) -> Result<(), BlockError> {
+        let violations = self.check(call);
+        let Some(Violation { policy, reason, category, .. }) = violations.first().cloned() else {
+            return Ok(());
+        };
+        Err(BlockError { policy, reason, category, violations })
+    }
+}
+
+impl fmt::Debug for PolicySet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PolicySet").field("len", &self.len()).finish()
+    }
+}

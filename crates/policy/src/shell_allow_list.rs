@@ -1,0 +1,46 @@
+//! The `shell_allow_list` policy: which values are commands. `shell` judges each one.
+
+use crate::error::read_setting;
+use crate::scope::{Scope, narrowable};
+use crate::shell::AllowList;
+use crate::walk::{self, Lists, Piece};
+use crate::{Call, Error, Policy, Violation};
+
+/// Refuses every command but one plain run of a listed program.
+pub struct ShellAllowList {
+    list: AllowList,
+    scope: Scope,
+}
+
+narrowable!(ShellAllowList);
+
+impl ShellAllowList {
+    pub(crate) const TYPE: &str = "shell_allow_list";
+
+    /// Allows the commands that start with one of the entries, such as `ls` or `git status`.
+    pub fn new(entries: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
+        let advice = "list commands such as `ls` or `git status`";
+        let entries = read_setting("allow", entries, advice, |entry| Some(entry.to_owned()))?;
+        let list = AllowList::new(&entries)
+            .map_err(|(entry, cause)| Error::in_setting("allow", Some(entry), cause, advice))?;
+        Ok(Self { list, scope: Scope::default() })
+    }
+}
+
+impl std::fmt::Debug for ShellAllowList {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ShellAllowList").field("scope", &self.scope).finish_non_exhaustive()
+    }
+}
+
+impl Policy for ShellAllowList {
+    fn check(&self, call: &Call) -> Vec<Violation> {
+        walk::check(Self::TYPE, &self.scope, call, Lists::AsWords, |piece, named| match piece {
+            Piece::Text(line) => self.list.check_line(line),
+            Piece::Words(words) => self.list.check_words(words),
+            // A timeout beside the command is no command.
+            Piece::Scalar(line) if named => self.list.check_line(line),
+            Piece::Scalar(_) | Piece::Key(_) => Ok(()),
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! What a policy objects to.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+
+/// The kind of a violation. Its string is stable, so that an agent can branch on it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Category {
+    /// Text has the shape of a key or token.
+    Credential,
+    /// Text holds a sensitive keyword.
+    SensitiveKeyword,
+    /// A command or host is not on the list.
+    NotAllowlisted,
+    /// A URL can't be parsed.
+    InvalidUrl,
+    /// A URL's scheme is not on the list.
+    SchemeNotAllowed,
+    /// A URL has `name@` before its host.
+    UserinfoTrick,
+    /// A command chains, redirects, substitutes or expands.
+    Metacharacter,
+    /// A command hands a script to an interpreter.
+    Interpreter,
+    /// A command destroys data or stops the machine.
+    DestructiveCommand,
+    /// A command reaches the network.
+    NetworkUtility,
+    /// A command can't be parsed.
+    Unparseable,
+    /// The policy named no category.
+    #[default]
+    Unspecified,
+}
+
+impl Category {
+    /// Every category.
+    pub const ALL: &[Self] = &[
+        Self::Credential,
+        Self::SensitiveKeyword,
+        Self::NotAllowlisted,
+        Self::InvalidUrl,
+        Self::SchemeNotAllowed,
+        Self::UserinfoTrick,
+        Self::Metacharacter,
+        Self::Interpreter,
+        Self::DestructiveCommand,
+        Self::NetworkUtility,
+        Self::Unparseable,
+        Self::Unspecified,
+    ];
+
+    /// The stable string.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Credential => "credential",
+            Self::SensitiveKeyword => "sensitive_keyword",
+            Self::NotAllowlisted => "not_allowlisted",
+            Self::InvalidUrl => "invalid_url",
+            Self::SchemeNotAllowed => "scheme_not_allowed",
+            Self::UserinfoTrick => "userinfo_trick",
+            Self::Metacharacter => "metacharacter",
+            Self::Interpreter => "interpreter",
+            Self::DestructiveCommand => "destructive_command",
+            Self::NetworkUtility => "network_utility",
+            Self::Unparseable => "unparseable",
+            Self::Unspecified => "unspecified",
+        }
+    }
+}
+
+impl fmt::Display for Category {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for Category {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::ALL.iter().copied().find(|category| category.as_str() == text).ok_or_else(|| {
+            let known: Vec<_> = Self::ALL.iter().map(|category| category.as_str()).collect();
+            let cause = format!("{} is unknown", crate::secrets::quote(text));
+            Error::in_setting("category", None, cause, &format!("use one of {}", known.join(", ")))
+        })
+    }
+}
+
+/// One objection to a call.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The policy's type, such as `url_allow_list`.
+    pub policy: String,
+    /// Why, in prose.
+    pub reason: String,
+    /// Why, for a program.
+    pub category: Category,
+    /// The value's path, such as `steps[1].run`. It is empty for the arguments as a whole.
+    pub argument: String,
+}
+
+impl Violation {
+    /// A violation of the category `unspecified`.
+    pub fn new(policy: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self {
+            policy: policy.into(),
+            reason: reason.into(),
+            category: Category::default(),
+            argument: String::new(),
+        }
+    }
+
+    /// Sets the category.
+    #[must_use]
+    pub fn with_category(self, category: Category) -> Self {
+        Self { category, ..self }
+    }
+
+    /// Sets the value's path.
+    #[must_use]
+    pub fn with_argument(self, argument: impl Into<String>) -> Self {
+        Self { argument: argument.into(), ..self }
+    }
+}
+
+/// A blocked call. `policy`, `reason` and `category` are those of the first violation.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("blocked by {policy} ({category}): {reason}")]
+#[non_exhaustive]
+pub struct BlockError {
+    /// The policy's type.
+    pub policy: String,
+    /// Why, in prose.
+    pub reason: String,
+    /// Why, for a program.
+    pub category: Category,
+    /// Every violation, the first included.
+    pub violations: Vec<Violation>,
+}

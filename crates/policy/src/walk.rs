@@ -1,0 +1,159 @@
+//! Shows a policy each piece of a call's arguments, and words its objections safely.
+
+use crate::scope::Scope;
+use crate::{Call, Category, Value, Violation, secrets};
+
+/// For one policy and call. The call is blocked by then, and more would only lengthen the answer.
+const MAX_VIOLATIONS: usize = 20;
+const MAX_PATH_STEPS: usize = 16;
+const MAX_KEY_CHARS: usize = 60;
+const MAX_REASON_CHARS: usize = 300;
+
+pub(crate) type Verdict = Result<(), (Category, String)>;
+
+pub(crate) enum Piece<'a> {
+    Key(&'a str),
+    Text(&'a str),
+    Scalar(&'a str),
+    /// A list of strings, perhaps with numbers among them.
+    Words(Vec<&'a str>),
+}
+
+impl<'a> Piece<'a> {
+    pub(crate) fn texts(&self) -> &[&'a str] {
+        match self {
+            Self::Key(text) | Self::Text(text) | Self::Scalar(text) => std::slice::from_ref(text),
+            Self::Words(words) => words,
+        }
+    }
+}
+
+/// How a policy reads a list of strings.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lists {
+    AsWords,
+    ItemByItem,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+/// Where a value stands towards the scope's `arguments`.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// Under no key. It is read, since no name can rule it out.
+    Bare,
+    Outside,
+    Named,
+    Inside,
+}
+
+/// `judge` also learns whether the piece is the value of an argument that the scope names.
+pub(crate) fn check(
+    policy: &str,
+    scope: &Scope,
+    call: &Call,
+    lists: Lists,
+    judge: impl Fn(&Piece<'_>, bool) -> Verdict,
+) -> Vec<Violation> {
+    let mut violations = Vec::new();
+    if !scope.tools.is_empty() && !scope.tools.contains(&call.tool) {
+        return violations;
+    }
+    let mut path = Vec::new();
+    let root = if scope.arguments.is_empty() { Place::Inside } else { Place::Bare };
+    let mut pending = vec![(&call.arguments, None, 0, root)];
+    while violations.len() < MAX_VIOLATIONS
+        && let Some((value, step, depth, mut place)) = pending.pop()
+    {
+        path.truncate(depth);
+        path.extend(step);
+        let mut show = |piece: Piece<'_>, named| {
+            if let Err((category, reason)) = judge(&piece, named) {
+                let violation = Violation::new(policy, safe_reason(&piece, category, &reason));
+                violations.push(violation.with_category(category).with_argument(safe_path(&path)));
+            }
+        };
+        if let Some(Step::Key(key)) = step {
+            let inside = matches!(place, Place::Named | Place::Inside);
+            if inside {
+                show(Piece::Key(key), false);
+            }
+            place = match scope.arguments.iter().any(|name| name == key) {
+                true => Place::Named,
+                false if inside => Place::Inside,
+                false => Place::Outside,
+            };
+        }
+        let piece = match value {
+            Value::Text(text) => Piece::Text(text),
+            Value::Scalar(text) => Piece::Scalar(text),
+            Value::Null => continue,
+            Value::List(items)
+                if lists == Lists::AsWords
+                    && let Some(words) = words(items) =>
+            {
+                Piece::Words(words)
+            }
+            Value::List(items) => {
+                let items = items.iter().enumerate().rev();
+                pending
+                    .extend(items.map(|(index, item)| (item, Some(Step::Index(index)), path.len(), place)));
+                continue;
+            }
+            Value::Map(entries) => {
+                let entries = entries.iter().rev();
+                pending.extend(entries.map(|(key, item)| (item, Some(Step::Key(key)), path.len(), place)));
+                continue;
+            }
+        };
+        if place != Place::Outside {
+            show(piece, place == Place::Named);
+        }
+    }
+    violations.truncate(MAX_VIOLATIONS);
+    violations
+}
+
+fn words(items: &[Value]) -> Option<Vec<&str>> {
+    items.iter().find(|item| matches!(item, Value::Text(_)))?;
+    let words = items.iter().map(|item| match item {
+        Value::Text(word) | Value::Scalar(word) => Some(word.as_str()),
+        _ => None,
+    });
+    words.collect()
+}
+
+/// A reason may quote a secret cut short or in lower case, so the piece is searched as well.
+fn safe_reason(piece: &Piece<'_>, category: Category, reason: &str) -> String {
+    let quotes_piece = !matches!(category, Category::Credential | Category::SensitiveKeyword);
+    let holds_secret = |text: &str| secrets::find(text).is_some();
+    let unquoted = || piece.texts().join(" ").replace(['\'', '"', '\\', '\t', '\r', '\n'], "");
+    if holds_secret(reason)
+        || quotes_piece && (piece.texts().iter().any(|text| holds_secret(text)) || holds_secret(&unquoted()))
+    {
+        let fault = match category {
+            Category::NotAllowlisted => "is not on the allow-list",
+            Category::UserinfoTrick => "has a URL with a name or password before its host",
+            _ => "is refused",
+        };
+        return format!("the value {fault}, and is not quoted because it holds a credential");
+    }
+    secrets::shorten(reason, MAX_REASON_CHARS)
+}
+
+fn safe_path(path: &[Step<'_>]) -> String {
+    let skipped = path.len().saturating_sub(MAX_PATH_STEPS);
+    let mut text = String::from(if skipped > 0 { "…" } else { "" });
+    for (position, step) in path[skipped..].iter().enumerate() {
+        text += &match step {
+            Step::Index(index) => format!("[{index}]"),
+            Step::Key(key) if position == 0 => secrets::shown(key, MAX_KEY_CHARS),
+            Step::Key(key) => format!(".{}", secrets::shown(key, MAX_KEY_CHARS)),
+        };
+    }
+    if secrets::find(&text).is_some() { secrets::HIDDEN.into() } else { text }
+}
