@@ -4,7 +4,9 @@ use std::num::NonZeroUsize;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{completions, gate, matching, measure, new, report, scan, stats, test, validate};
+use crate::commands::{
+    completions, gate, guard, matching, measure, new, report, scan, stats, test, validate,
+};
 use crate::status::{Error, Status};
 
 const MAX_JOBS: usize = 1024;
@@ -36,6 +38,8 @@ pub(crate) enum Command {
     Scan(scan::Args),
     /// Scan files as skill documents
     ScanSkill(scan::Args),
+    /// Decide tool calls as they happen, as a filter or a Claude Code hook
+    Guard(guard::Args),
     /// Show which rules match a sample and where, or why one doesn't
     Match(matching::Args),
     /// Measure rules' false positives, cost and earned actions on a benign corpus
@@ -53,12 +57,18 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// A hook starts once for each call, and a policy alone has no work to share out.
+    pub(crate) fn needs_threads(&self) -> bool {
+        !matches!(self, Self::Guard(args) if !args.has_rules())
+    }
+
     pub(crate) fn run(self) -> Result<Status, Error> {
         match self {
             Self::Test(args) => test::run(args),
             Self::Validate(args) => validate::run(args),
             Self::Scan(args) => scan::run(args),
             Self::ScanSkill(args) => scan::run_skill(args),
+            Self::Guard(args) => guard::run(args),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),
             Self::Gate(args) => gate::run(args),

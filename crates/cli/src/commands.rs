@@ -2,6 +2,7 @@
 
 pub(crate) mod completions;
 pub(crate) mod gate;
+pub(crate) mod guard;
 pub(crate) mod matching;
 pub(crate) mod measure;
 pub(crate) mod new;

@@ -10,6 +10,7 @@ mod lint_levels;
 mod output;
 mod packs;
 mod plain_format;
+mod policies;
 mod safe;
 mod status;
 mod words;
@@ -39,6 +40,9 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// Uses a pool of its own, not rayon's global one, so that a host program can call [`run`] twice.
 fn execute(cli: Cli) -> Result<Status, Error> {
+    if !cli.command.needs_threads() {
+        return cli.command.run();
+    }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.jobs.map_or(0, NonZeroUsize::get))
         .stack_size(8 << 20)

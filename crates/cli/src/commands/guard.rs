@@ -1,0 +1,134 @@
+//! `atrx guard`: decide tool calls as they happen. Whatever goes wrong ends in status 2, which blocks.
+
+mod decision;
+
+use std::io::{self, BufRead, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+
+use atrx_engine::{Engine, EventKind, Options};
+use atrx_logs::{Limits, Requests};
+use atrx_policy::PolicySet;
+use serde::Serialize;
+
+use self::decision::Decision;
+use crate::status::{Error, Status};
+use crate::{output, packs, policies, safe};
+
+const SHAPES: &str =
+    r#"send {"name": ..., "arguments": {...}}, a tools/call request, or a PreToolUse hook's input"#;
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 every call was decided, allowed or not; 2 anything else.")]
+pub(crate) struct Args {
+    /// The policy file to enforce on the calls on standard input
+    #[arg(long, value_name = "FILE")]
+    policy: PathBuf,
+
+    /// Also report this pack's detection rules; may be repeated [default: none]
+    #[arg(long, value_name = "PACK")]
+    rules: Vec<PathBuf>,
+
+    /// Deny a call on which a rule fires, or runs out of budget
+    #[arg(long, requires = "rules")]
+    blocking: bool,
+}
+
+impl Args {
+    pub(crate) fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+}
+
+pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    fail_closed(|| {
+        let policies = policies::load(&args.policy)?;
+        let engine = args.has_rules().then(|| load_engine(&args.rules)).transpose()?;
+        let guard = Guard { policies, engine, is_blocking: args.blocking };
+        guard.serve(io::stdin().lock(), io::stdout().lock())
+    })
+}
+
+/// A panic would exit with 101, which a hook's caller takes as leave to go on.
+fn fail_closed(work: impl FnOnce() -> Result<Status, Error>) -> Result<Status, Error> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::new("the guard stopped on a bug, so the call is not allowed")
+            .with_advice("report the message above, with the call"))
+    })
+}
+
+fn load_engine(paths: &[PathBuf]) -> Result<Engine, Error> {
+    let loaded = packs::load(paths)?;
+    if loaded.status() != Status::Clean {
+        return Err(Error::new("the guard does not run with part of a pack")
+            .with_advice("fix or remove the rules above"));
+    }
+    let engine = Engine::new(loaded.pack, Options::default());
+    if !engine.pack().rules().iter().any(|rule| engine.applies(rule, EventKind::ToolCall)) {
+        output::note("warning: no rule can fire on a tool call; check the rules' status and source type");
+    }
+    Ok(engine)
+}
+
+struct Guard {
+    policies: PolicySet,
+    engine: Option<Engine>,
+    is_blocking: bool,
+}
+
+impl Guard {
+    fn serve(&self, input: impl BufRead, mut out: impl Write) -> Result<Status, Error> {
+        let mut status = None;
+        for request in Requests::new(input, Limits::default(), self.engine.as_ref()) {
+            let request = request.map_err(|error| Error::new(format!("cannot read <stdin>: {error}")))?;
+            let decision = Decision::new(&request, &self.policies, self.is_blocking);
+            let outcome = match &request.call {
+                Ok(_) => Status::Clean,
+                Err(cause) => Error::new(format!("<stdin>:{}: the call {cause}", request.line))
+                    .with_advice(SHAPES)
+                    .report(),
+            };
+            status = status.max(Some(outcome));
+            if !request.is_hook {
+                send(&mut out, &decision)?;
+            } else if request.call.is_ok() {
+                decision.rule_notes().for_each(|note| output::note(safe::printable(&note)));
+                decision.hook_denial().map(|denial| send(&mut out, &denial)).transpose()?;
+            }
+        }
+        status.ok_or_else(|| Error::new("<stdin> holds no call").with_advice(SHAPES))
+    }
+}
+
+/// Unlike other commands, the guard counts a closed pipe as a failure: a denial may have been lost.
+fn send(out: &mut impl Write, answer: &impl Serialize) -> Result<(), Error> {
+    let mut write = || {
+        writeln!(out, "{}", safe::json(&serde_json::to_string(answer)?))?;
+        out.flush()
+    };
+    write().map_err(|error: io::Error| Error::new(format!("cannot write the decision: {error}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use atrx_policy::{Call, Policy, Violation};
+
+    use super::*;
+
+    struct Faulty;
+
+    impl Policy for Faulty {
+        fn check(&self, _: &Call) -> Vec<Violation> {
+            panic!("a bug in a policy")
+        }
+    }
+
+    #[test]
+    fn a_panic_allows_nothing_and_exits_2() {
+        let mut policies = PolicySet::default();
+        policies.push(Faulty);
+        let (guard, mut out) = (Guard { policies, engine: None, is_blocking: false }, Vec::new());
+        let ended = fail_closed(|| guard.serve(&br#"{"name":"run"}"#[..], &mut out));
+        assert_eq!((ended.unwrap_or_else(Error::report).code(), out.len()), (2, 0));
+    }
+}
