@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Evaluation, Event};
+use atrx_policy::PolicySet;
 use memchr::memchr_iter;
 
 use crate::feed::{Batch, Ending, Work};
@@ -11,6 +12,7 @@ use crate::fingerprint;
 use crate::limits::{Limit, Limits};
 use crate::message::Message;
 use crate::pairing::Turn;
+use crate::policing::{self, Checked};
 use crate::reach::Reach;
 use crate::report::{Cause, Counts};
 use crate::sources::otel::Telemetry;
@@ -41,10 +43,12 @@ pub(crate) enum Item {
         cause: Cause,
     },
     Note(Note),
+    Call(Box<Checked>),
 }
 
 pub(crate) fn examine(
     engine: &Engine,
+    policies: Option<&PolicySet>,
     limits: Limits,
     conversation: bool,
     started: &Arc<str>,
@@ -53,6 +57,7 @@ pub(crate) fn examine(
     let Batch { file, work, mut counts, ending } = batch;
     let mut examiner = Examiner {
         engine,
+        policies,
         conversation,
         started,
         file,
@@ -86,6 +91,7 @@ pub(crate) fn examine(
 struct Examiner<'e> {
     conversation: bool,
     engine: &'e Engine,
+    policies: Option<&'e PolicySet>,
     started: &'e Arc<str>,
     file: Arc<str>,
     items: Vec<Item>,
@@ -175,6 +181,10 @@ impl Sink for Examiner<'_> {
         let turn = Turn::of(message);
         if turn.is_some() || !findings.is_empty() {
             self.items.push(Item::Message { turn, findings });
+        }
+        if let Some(checked) = self.policies.and_then(|set| policing::check(set, &self.file, message, place))
+        {
+            self.items.push(Item::Call(Box::new(checked)));
         }
     }
 

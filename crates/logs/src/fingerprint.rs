@@ -38,6 +38,13 @@ impl Fingerprint {
     }
 }
 
+/// Covers these texts, in order.
+pub(crate) fn of_texts<const N: usize>(texts: [&str; N]) -> String {
+    let mut fingerprint = Fingerprint(Sha256::new());
+    texts.into_iter().for_each(|text| fingerprint.add(text));
+    fingerprint.finish()
+}
+
 /// Covers the whole payload. A tool's name that comes from pairing is left out: it depends on other lines.
 pub(crate) fn of_message(finding: &Finding, event: &Event<'_>) -> String {
     let mut fingerprint = Fingerprint::new(finding);

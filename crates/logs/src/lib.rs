@@ -15,8 +15,10 @@
 //! | bytes to text to records | `feed`, `compressed`, `decode`, `event_fields`, `split` | in order, on one thread at a time |
 //! | records to messages | `json`, `sources` | in parallel |
 //! | messages to events to findings | `message`, `examine`, `finding` | in parallel |
+//! | calls to violations, with policies | `policing` | in parallel, then counted in order |
 //! | pairing, totals and delivery | `pairing`, `scanner` | in order, on the calling thread |
 
+mod call;
 mod compressed;
 mod decode;
 mod event_fields;
@@ -30,6 +32,7 @@ mod limits;
 mod message;
 mod pairing;
 mod parallel;
+mod policing;
 mod reach;
 mod report;
 mod scanner;
@@ -41,9 +44,11 @@ mod testing;
 mod texts;
 mod traces;
 
+pub use call::{Request, Requests};
 pub use finding::{Excerpt, Finding, Subject};
 pub use input::{Input, Wanted};
 pub use limits::{Limit, Limits};
+pub use policing::{Breach, CallCounts};
 pub use report::{Cause, Counts, FileReport, Omission, Problem, Report, Skip, Summary, Update};
 pub use scanner::Scanner;
 pub use texts::{Contents, Messages};

@@ -16,6 +16,20 @@ pub(crate) struct Context<'a> {
     pub(crate) tool: Option<Cow<'a, str>>,
     pub(crate) call_id: Option<Cow<'a, str>>,
     pub(crate) recording: Option<Recording>,
+    pub(crate) telling: Telling,
+}
+
+/// How telemetry tells of a call, which it may do more than once.
+#[derive(Default, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Telling {
+    /// Not telemetry.
+    #[default]
+    Plain,
+    ToolSpan,
+    /// A model's span, whose history repeats earlier calls.
+    ChatSpan,
+    /// A span with an attribute for each argument.
+    OneArgument,
 }
 
 /// Which of an agent's records a message is from. One call may be in several.
@@ -109,6 +123,12 @@ impl<'a> Part<'a> {
     pub(crate) fn tool_name(&self) -> Option<&str> {
         let (Body::Call(views) | Body::Tool(views)) = &self.body else { return None };
         Some(&*views.name).filter(|name| !name.is_empty())
+    }
+
+    /// The tool's name and the JSON view, if this part is a call.
+    pub(crate) fn call_views(&self) -> Option<(&str, &str)> {
+        let Body::Call(views) = &self.body else { return None };
+        Some((&views.name, &views.json))
     }
 
     /// The JSON of the fields that the log spells out, if it does.

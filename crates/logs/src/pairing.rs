@@ -93,6 +93,11 @@ impl Calls {
         }
     }
 
+    /// The session that the latest header named.
+    pub(crate) fn session(&self) -> Option<String> {
+        self.session.clone()
+    }
+
     fn ask(&mut self, key: String, tool: Option<String>) {
         if self.count == REMEMBERED {
             (self.open, self.count) = Default::default();

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::finding::Finding;
 use crate::limits::Limit;
+use crate::policing::{Breach, CallCounts};
 use crate::reach::Reach;
 
 /// What was read, in one file or in all.
@@ -258,6 +259,9 @@ pub struct Summary {
     pub findings: u64,
     /// Problems.
     pub problems: u64,
+    /// What the policies made of the tool calls, if the scan had any.
+    #[serde(flatten)]
+    pub calls: Option<CallCounts>,
 }
 
 impl Summary {
@@ -278,6 +282,8 @@ impl Summary {
 pub enum Update {
     /// A rule fired.
     Finding(Box<Finding>),
+    /// A policy would have blocked a call.
+    Breach(Box<Breach>),
     /// Something could not be scanned.
     Problem(Problem),
     /// An input has ended.
@@ -292,6 +298,8 @@ pub enum Update {
 pub struct Report {
     /// In input order; within a message, worst first.
     pub findings: Vec<Finding>,
+    /// In input order.
+    pub breaches: Vec<Breach>,
     /// In input order.
     pub problems: Vec<Problem>,
     /// One for each input.

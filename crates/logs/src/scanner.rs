@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use atrx_engine::Engine;
+use atrx_policy::PolicySet;
 
 use crate::examine::{Examined, Item, Judged, examine};
 use crate::feed::{Ending, Feed};
@@ -14,6 +15,7 @@ use crate::input::{Input, Wanted};
 use crate::limits::Limits;
 use crate::pairing::Calls;
 use crate::parallel::map_in_order;
+use crate::policing::{CallCounts, Checked, Register};
 use crate::report::{Cause, Counts, FileReport, Problem, Report, Skip, Summary, Update};
 use crate::traces::Traces;
 
@@ -21,6 +23,7 @@ use crate::traces::Traces;
 #[derive(Clone, Copy)]
 pub struct Scanner<'e> {
     engine: &'e Engine,
+    policies: Option<&'e PolicySet>,
     jobs: usize,
     limits: Limits,
     conversation: bool,
@@ -30,7 +33,13 @@ pub struct Scanner<'e> {
 impl<'e> Scanner<'e> {
     /// A scanner with the default limits that works on the calling thread alone.
     pub fn new(engine: &'e Engine) -> Self {
-        Self { engine, jobs: 1, limits: Limits::default(), conversation: false, time: None }
+        Self { engine, policies: None, jobs: 1, limits: Limits::default(), conversation: false, time: None }
+    }
+
+    /// Also checks every tool call against these policies, and reports what they would have blocked.
+    #[must_use]
+    pub fn with_policies(self, policies: &'e PolicySet) -> Self {
+        Self { policies: Some(policies), ..self }
     }
 
     /// Works on this many threads. The results are the same, in the same order, for any number.
@@ -72,11 +81,12 @@ impl<'e> Scanner<'e> {
             started: started.clone(),
             traces_reported: 0,
             deliver,
-            summary: Summary::default(),
+            summary: Summary { calls: self.policies.map(|_| CallCounts::default()), ..Summary::default() },
             input: CurrentInput::default(),
         };
         let batches = Feed::new(inputs.into_iter(), self.limits);
-        let work = |batch| examine(self.engine, self.limits, self.conversation, &started, batch);
+        let work =
+            |batch| examine(self.engine, self.policies, self.limits, self.conversation, &started, batch);
         map_in_order(self.jobs, batches, work, |done| ledger.add(done))?;
         Ok(ledger.summary)
     }
@@ -87,6 +97,7 @@ impl<'e> Scanner<'e> {
         let Ok(summary) = self.scan(inputs, |update| {
             match update {
                 Update::Finding(finding) => report.findings.push(*finding),
+                Update::Breach(breach) => report.breaches.push(*breach),
                 Update::Problem(problem) => report.problems.push(problem),
                 Update::File(file) => report.files.push(file),
                 Update::Progress(_) => {}
@@ -118,6 +129,7 @@ fn timestamp(time: SystemTime) -> Arc<str> {
 struct CurrentInput {
     counts: Counts,
     calls: Calls,
+    checked: Register,
     traces: Traces,
     has_problem: bool,
 }
@@ -171,11 +183,20 @@ impl<E, F: FnMut(Update) -> Result<(), E>> Ledger<'_, F> {
         (self.deliver)(Update::Finding(Box::new(finding)))
     }
 
+    fn call(&mut self, checked: Checked) -> Result<(), E> {
+        for mut breach in self.input.checked.settle(checked, self.summary.calls.get_or_insert_default()) {
+            breach.session = breach.session.or_else(|| self.input.calls.session());
+            (self.deliver)(Update::Breach(Box::new(breach)))?;
+        }
+        Ok(())
+    }
+
     /// Delivers items whose messages are numbered from `earlier`.
     fn take(&mut self, file: &Arc<str>, items: Vec<Item>, earlier: u64) -> Result<(), E> {
         for item in items {
             match item {
                 Item::Problem { line, cause } => self.problem(file, Some(line), cause)?,
+                Item::Call(checked) => self.call(*checked)?,
                 Item::Note(note) => self.input.traces.add(note),
                 Item::Message { turn, mut findings } => {
                     self.input.calls.settle(turn, &mut findings);

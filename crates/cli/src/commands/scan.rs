@@ -1,6 +1,7 @@
 //! `atrx scan` and `atrx scan-skill`: run a pack over logs and skill documents.
 
 mod baseline;
+mod blocked;
 mod coverage;
 mod group;
 mod json;
@@ -12,6 +13,7 @@ mod sarif;
 mod select;
 mod settings;
 mod text;
+mod violation;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -28,7 +30,7 @@ use self::settings::Format;
 pub(crate) use self::settings::Settings;
 use crate::output::Output;
 use crate::status::{Error, Status};
-use crate::{config, files, packs};
+use crate::{config, files, packs, policies};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -76,8 +78,10 @@ fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
     let settings = args.settings_over(config.scan);
     let accepted = settings.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
     args.check_baseline_destination()?;
+    let policies = settings.policy.as_deref().map(policies::load).transpose()?;
     // A folder that is scanned often holds these too.
-    let own_files = || [&config.path, &settings.baseline, &args.write_baseline].into_iter().flatten();
+    let own_files =
+        || [&config.path, &settings.policy, &settings.baseline, &args.write_baseline].into_iter().flatten();
     let mut inputs = find_inputs(&args.paths, wanted)?;
     inputs.retain(|input| !input.path().is_some_and(|path| args.is_own_file(path, own_files())));
 
@@ -99,6 +103,7 @@ fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
         .with_limits(settings.limits())
         .with_conversation(account.reads_conversation)
         .with_time(scan_time());
+    let scanner = policies.as_ref().map_or(scanner, |policies| scanner.with_policies(policies));
     let mut run = Run {
         reporter: reporter(&settings, &loaded.pack),
         out,

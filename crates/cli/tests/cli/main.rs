@@ -3,12 +3,14 @@
 mod completions;
 mod config;
 mod gate;
+mod guard;
 mod matching;
 mod measure;
 mod new;
 mod report;
 mod scan;
 mod scan_formats;
+mod scan_policy;
 mod starter_pack;
 mod stats;
 mod support;

@@ -184,6 +184,7 @@ fn scan_output_fits_its_schemas() {
         .with("logs/a.log", format!("starting\n{call}\n{}", result("amber heron")))
         .with("logs/empty.log", "")
         .with("logs/SKILL.md", "amber wren\n```\namber heron\n```\n")
+        .with("policy.yaml", "policies: [{type: shell_allow_list, allow: [ls], arguments: [q]}]")
         .with("clean.log", result("nothing"));
     let summary = project.run("scan logs gone.log --json").exits(2).json()["summary"].take();
     assert!(
@@ -193,6 +194,9 @@ fn scan_output_fits_its_schemas() {
     let lines =
         ["scan logs gone.log --show-suppressed", "scan logs --redact", "scan clean.log", "scan-skill logs"];
     assert_described(&project, "scan", &lines);
+    let lines =
+        ["logs", "logs --redact", "clean.log"].map(|rest| format!("scan --policy policy.yaml {rest}"));
+    assert_described(&project, "scan", &lines.each_ref().map(String::as_str));
 }
 
 #[test]

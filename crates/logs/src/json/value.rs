@@ -75,6 +75,11 @@ impl<'a> Value<'a> {
         self.node().cut
     }
 
+    /// Whether a limit may have made the reader leave out part of this value.
+    pub(crate) fn is_past_limit(self) -> bool {
+        self.document.refused.is_some_and(|(_, offset)| offset < self.node().end as usize)
+    }
+
     /// The text after the damage, if this value was open there.
     pub(crate) fn remainder(self) -> &'a str {
         if self.is_cut() { self.document.remainder() } else { "" }

@@ -28,9 +28,15 @@ pub(crate) struct Place<'r> {
     anchor: Option<usize>,
     /// The path to the message in hand.
     path: String,
+    is_cut: bool,
 }
 
 impl Place<'_> {
+    /// Whether the message in hand has lost its end or its middle.
+    pub(crate) fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
     /// The line of an offset in the text being searched.
     pub(crate) fn line(&mut self, offset: usize) -> u64 {
         let (offset, (known, line)) = (self.anchor.unwrap_or(offset), self.known);
@@ -77,7 +83,7 @@ impl<'r> Search<'r> {
         counts: &'r mut Counts,
         sink: &'r mut dyn Sink,
     ) {
-        let place = Place { text, known: (0, line), anchor: None, path: String::new() };
+        let place = Place { text, known: (0, line), anchor: None, path: String::new(), is_cut: false };
         let desktop = desktop::Line::parse(text);
         let second_half = desktop.as_ref().and_then(desktop::Line::second_half);
         let server = desktop.and_then(|line| line.server).map(Into::into);
@@ -109,7 +115,8 @@ impl<'r> Search<'r> {
         let mut message: Message<'_> = message;
         self.counts.messages += 1;
         let second_half = self.second_half.take();
-        if message.value.is_cut() || second_half.is_some() {
+        self.place.is_cut = message.value.is_cut() || second_half.is_some();
+        if self.place.is_cut {
             self.counts.truncated += 1;
             self.took_remainder = true;
             // What follows the damage has lost its structure, but it is still this message's text.

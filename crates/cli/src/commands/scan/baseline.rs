@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use atrx_logs::Finding;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -81,23 +80,23 @@ impl Baseline {
         files::replace(path, &safe::json(&text)).map_err(|error| cannot_write(path, &error.to_string()))
     }
 
-    pub(super) fn add(&mut self, finding: &Finding) {
-        *self.0.entry(key(finding)).or_default() += 1;
+    pub(super) fn add(&mut self, id: &str, fingerprint: &str) {
+        *self.0.entry((id.into(), fingerprint.into())).or_default() += 1;
     }
 
-    /// Uses up one acceptance of `finding`, if any is left.
-    pub(super) fn take(&mut self, finding: &Finding) -> bool {
-        self.0.get_mut(&key(finding)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    /// Uses up one acceptance of a finding or violation, if any is left.
+    pub(super) fn take(&mut self, id: &str, fingerprint: &str) -> bool {
+        self.0
+            .get_mut(&(id.into(), fingerprint.into()))
+            .filter(|left| **left > 0)
+            .map(|left| *left -= 1)
+            .is_some()
     }
 
     /// How many acceptances are left.
     pub(super) fn total(&self) -> u64 {
         self.0.values().fold(0, |sum, count| sum.saturating_add(*count))
     }
-}
-
-fn key(finding: &Finding) -> (String, String) {
-    (finding.rule.id.clone(), finding.fingerprint.clone())
 }
 
 /// The parser's own message can quote the file, which may be a log that was named by mistake.

@@ -17,20 +17,45 @@ const TALLIED: usize = 200;
 pub(super) struct Group {
     pub(super) rule: Arc<Rule>,
     pub(super) count: usize,
-    /// Each with its place among the group's findings.
-    novel: Vec<(usize, Finding)>,
-    /// Findings whose matched text was seen before. They are shown if there is room.
-    repeats: Vec<(usize, Finding)>,
+    examples: Examples<Finding>,
     matches: Tally,
     tools: Tally,
 }
 
+/// A few of a group's members, each with its place in the group.
+pub(super) struct Examples<T> {
+    novel: Vec<(usize, T)>,
+    /// Those whose text was seen before. They are shown if there is room.
+    repeats: Vec<(usize, T)>,
+}
+
+impl<T> Default for Examples<T> {
+    fn default() -> Self {
+        Self { novel: Vec::new(), repeats: Vec::new() }
+    }
+}
+
+impl<T> Examples<T> {
+    pub(super) fn offer(&mut self, place: usize, member: T, is_novel: bool, most: usize) {
+        let kept = if is_novel { &mut self.novel } else { &mut self.repeats };
+        if kept.len() < most {
+            kept.push((place, member));
+        }
+    }
+
+    pub(super) fn chosen(&self, most: usize) -> Vec<&T> {
+        let mut shown: Vec<_> = self.novel.iter().chain(&self.repeats).take(most).collect();
+        shown.sort_by_key(|(place, _)| place);
+        shown.into_iter().map(|(_, member)| member).collect()
+    }
+}
+
 #[derive(Default)]
-struct Tally(BTreeMap<String, usize>);
+pub(super) struct Tally(BTreeMap<String, usize>);
 
 impl Tally {
     /// Whether `value` is new.
-    fn add(&mut self, value: &str) -> bool {
+    pub(super) fn add(&mut self, value: &str) -> bool {
         if let Some(count) = self.0.get_mut(value) {
             *count += 1;
             return false;
@@ -39,6 +64,15 @@ impl Tally {
             self.0.insert(value.into(), 1);
         }
         true
+    }
+
+    pub(super) fn write(&self, label: &str, marks: (&str, &str), out: &mut Output) -> io::Result<()> {
+        let Palette { dim, .. } = out.palette();
+        if self.0.is_empty() {
+            Ok(())
+        } else {
+            writeln!(out, "  {dim}{label}:{dim:#} {}", self.commonest(marks))
+        }
     }
 
     /// Such as `fetch (12), read (3) and 2 more`.
@@ -54,8 +88,8 @@ impl Tally {
 
 impl Group {
     pub(super) fn new(rule: Arc<Rule>) -> Self {
-        let (matches, tools) = Default::default();
-        Self { rule, count: 0, novel: Vec::new(), repeats: Vec::new(), matches, tools }
+        let (examples, matches, tools) = Default::default();
+        Self { rule, count: 0, examples, matches, tools }
     }
 
     pub(super) fn add(&mut self, finding: Finding, examples: usize) {
@@ -64,10 +98,7 @@ impl Group {
             self.tools.add(tool);
         }
         let is_novel = finding.excerpt.as_ref().is_none_or(|excerpt| self.matches.add(&excerpt.matched));
-        let kept = if is_novel { &mut self.novel } else { &mut self.repeats };
-        if kept.len() < examples {
-            kept.push((self.count, finding));
-        }
+        self.examples.offer(self.count, finding, is_novel, examples);
     }
 
     pub(super) fn write(&self, is_suppressed: bool, examples: usize, out: &mut Output) -> io::Result<()> {
@@ -80,9 +111,8 @@ impl Group {
         if examples == 0 {
             return Ok(());
         }
-        let mut shown: Vec<_> = self.novel.iter().chain(&self.repeats).take(examples).collect();
-        shown.sort_by_key(|(place, _)| place);
-        for (index, (_, finding)) in shown.iter().enumerate() {
+        let shown = self.examples.chosen(examples);
+        for (index, finding) in shown.iter().enumerate() {
             // Only a trace rule's message tells more of each finding than the lines below do.
             let text = finding.text();
             if (index == 0 || !finding.details.is_empty()) && text != *title {
@@ -98,13 +128,8 @@ impl Group {
         }
         if self.count > shown.len() {
             writeln!(out, "  {dim}and {} more{dim:#}", words::number(self.count - shown.len()))?;
-            for (label, tally, marks) in
-                [("matches", &self.matches, ("»", "«")), ("tools", &self.tools, ("", ""))]
-            {
-                if !tally.0.is_empty() {
-                    writeln!(out, "  {dim}{label}:{dim:#} {}", tally.commonest(marks))?;
-                }
-            }
+            self.matches.write("matches", ("»", "«"), out)?;
+            self.tools.write("tools", ("", ""), out)?;
         }
         writeln!(out)
     }

@@ -4,10 +4,11 @@
 
 use std::io::{self, Write};
 
-use atrx_logs::Finding;
+use atrx_logs::{Breach, Finding};
 use serde_json::{Value, json};
 
 use super::reporter::{Account, Reporter};
+use super::violation;
 use crate::output::Output;
 use crate::safe;
 
@@ -18,6 +19,8 @@ pub(super) struct Json {
     /// The findings of the latest message.
     pending: Vec<Finding>,
     has_results: bool,
+    /// The items of `violations`, as they will be written once `results` has ended.
+    violations: String,
 }
 
 impl Json {
@@ -48,9 +51,19 @@ impl Reporter for Json {
         Ok(())
     }
 
+    fn violation(&mut self, breach: Breach, _: &mut Output) -> io::Result<()> {
+        let separator = if self.violations.is_empty() { "\n    " } else { ",\n    " };
+        self.violations.extend([separator, &indented(&json!(violation::Row::of(&breach)), "\n    ")]);
+        Ok(())
+    }
+
     fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {
         self.write_pending(out)?;
         write!(out, "{}]", if self.has_results { "\n  " } else { OPENING })?;
+        if account.summary.calls.is_some() {
+            let end = if self.violations.is_empty() { "" } else { "\n  " };
+            write!(out, ",\n  \"violations\": [{}{end}]", self.violations)?;
+        }
         for (key, value) in [
             ("scan_type", json!(if account.only_skills { "skill" } else { "mcp" })),
             ("events_scanned", json!(account.summary.counts.messages)),

@@ -1,11 +1,12 @@
-//! JSON Lines: a row for each finding as it is found, then a summary row, which has no `rule_id`.
+//! JSON Lines: a row for each finding and violation as it is found, then a summary row.
 
 use std::io;
 
-use atrx_logs::{Excerpt, Finding};
+use atrx_logs::{Breach, Excerpt, Finding};
 use serde::Serialize;
 
 use super::reporter::{Account, Reporter};
+use super::violation;
 use crate::output::Output;
 
 pub(super) struct JsonLines {
@@ -64,6 +65,10 @@ impl Reporter for JsonLines {
             input_identifier: format!("sha256:{}", finding.subject.content_hash),
             matched_at: &finding.matched_at,
         })
+    }
+
+    fn violation(&mut self, breach: Breach, out: &mut Output) -> io::Result<()> {
+        out.json_line(&violation::Row::of(&breach))
     }
 
     fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::io;
 
 use atrx_engine::Engine;
-use atrx_logs::{FileReport, Finding, Problem, Skip, Summary};
+use atrx_logs::{Breach, FileReport, Finding, Problem, Skip, Summary};
 use serde_json::{Value, json};
 
 use crate::output::Output;
@@ -17,6 +17,7 @@ const LISTED: usize = 1000;
 /// One output format. Findings arrive in input order while the scan runs.
 pub(super) trait Reporter {
     fn finding(&mut self, finding: Finding, out: &mut Output) -> io::Result<()>;
+    fn violation(&mut self, breach: Breach, out: &mut Output) -> io::Result<()>;
     fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()>;
 }
 
@@ -39,6 +40,8 @@ pub(super) struct Account {
     pub(super) no_traffic: Vec<String>,
     /// Findings that the baseline knows. They are not reported, nor counted in `summary.findings`.
     pub(super) baselined: u64,
+    /// The same, for violations of a policy.
+    pub(super) violations_baselined: u64,
     /// Findings in the baseline that this scan didn't meet.
     pub(super) baseline_unmatched: u64,
     /// Matches in Markdown code that were reported on request.
@@ -73,6 +76,7 @@ impl Account {
         }
         self.summary = summary;
         self.summary.findings -= self.baselined;
+        self.summary.calls.iter_mut().for_each(|calls| calls.violations -= self.violations_baselined);
     }
 
     pub(super) fn add_problem(&mut self, problem: Problem) {
@@ -106,6 +110,9 @@ impl Account {
         summary["no_traffic"] = json!(self.no_traffic);
         summary["baselined"] = self.baselined.into();
         summary["baseline_unmatched"] = self.baseline_unmatched.into();
+        if self.summary.calls.is_some() {
+            summary["violations_baselined"] = self.violations_baselined.into();
+        }
         summary["suppressed"] = self.suppressed.into();
         summary["redacted"] = self.is_redacted.into();
         summary["skipped"] = skipped.collect();

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use atrx_engine::{Engine, Severity};
-use atrx_logs::{Cause, Finding, Limit, Problem, Update};
+use atrx_logs::{Breach, Cause, Finding, Limit, Problem, Update};
 
 use super::baseline::{self, Baseline};
 use super::progress::Progress;
 use super::reporter::{Account, Reporter};
+use super::violation;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
 use crate::{safe, words};
@@ -32,6 +33,7 @@ impl Run {
     pub(super) fn update(&mut self, update: Update) -> io::Result<()> {
         match update {
             Update::Finding(finding) => self.finding(*finding)?,
+            Update::Breach(breach) => self.violation(*breach)?,
             Update::Problem(problem) => self.problem(problem),
             Update::File(report) => self.account.add_file(&report),
             Update::Progress(summary) => {
@@ -47,20 +49,38 @@ impl Run {
     fn finding(&mut self, mut finding: Finding) -> io::Result<()> {
         if finding.suppressed {
             self.account.suppressed += 1;
-        } else if self.accepted.take(&finding) {
+        } else if !self.is_new(&finding.rule.id, &finding.fingerprint, finding.rule.severity) {
             self.account.baselined += 1;
             return Ok(());
-        } else {
-            self.draft.iter_mut().for_each(|(draft, _)| draft.add(&finding));
-            if self.fail_on.is_some_and(|threshold| finding.rule.severity >= threshold) {
-                self.status = self.status.max(Status::Failed);
-            }
         }
         // Done here, so that no format ever holds the text.
         if self.account.is_redacted {
             finding.redact();
         }
         self.reporter.finding(finding, &mut self.out)
+    }
+
+    fn violation(&mut self, mut breach: Breach) -> io::Result<()> {
+        if !self.is_new(&violation::id(&breach), &breach.fingerprint, violation::SEVERITY) {
+            self.account.violations_baselined += 1;
+            return Ok(());
+        }
+        if self.account.is_redacted {
+            breach.redact();
+        }
+        self.reporter.violation(breach, &mut self.out)
+    }
+
+    /// Whether the baseline lacks this. If so, it goes in the next baseline and may fail the run.
+    fn is_new(&mut self, id: &str, fingerprint: &str, severity: Severity) -> bool {
+        if self.accepted.take(id, fingerprint) {
+            return false;
+        }
+        self.draft.iter_mut().for_each(|(draft, _)| draft.add(id, fingerprint));
+        if self.fail_on.is_some_and(|threshold| severity >= threshold) {
+            self.status = self.status.max(Status::Failed);
+        }
+        true
     }
 
     fn problem(&mut self, mut problem: Problem) {

@@ -5,10 +5,11 @@ use std::io;
 
 use atrx_engine::yaml::Node;
 use atrx_engine::{Pack, Rule};
-use atrx_logs::{Excerpt, Finding};
+use atrx_logs::{Breach, Excerpt, Finding};
 use serde_json::json;
 
 use super::reporter::{Account, Reporter};
+use super::violation;
 use crate::output::Output;
 use crate::safe;
 use crate::writers::sarif::{Alert, Descriptor, Level, Log, Notice, Place};
@@ -40,6 +41,36 @@ impl Reporter for Sarif {
         Ok(())
     }
 
+    fn violation(&mut self, breach: Breach, _: &mut Output) -> io::Result<()> {
+        let (policy, category) = (&breach.violation.policy, breach.violation.category.as_str());
+        let title = format!("The policy {} would block this call: {category}", safe::shortened(policy, 100));
+        let properties =
+            violation::facts(&breach).map(|(name, fact)| (name, safe::shortened(fact, 80))).collect();
+        let reason = safe::shortened(&breach.violation.reason, 500);
+        let alert = Alert {
+            rule: violation::id(&breach),
+            severity: violation::SEVERITY,
+            message: [format!("{title}."), reason]
+                .into_iter()
+                .chain(listed(&properties))
+                .collect::<Vec<_>>()
+                .join(" "),
+            place: Place { file: breach.file.to_string(), line: Some(breach.line) },
+            fingerprint: breach.fingerprint,
+            suppression: None,
+            properties,
+        };
+        self.log.add(alert, || Descriptor {
+            description: format!("{title}."),
+            title,
+            help: "If the call is wanted, change the policy to allow it before you enforce the policy."
+                .into(),
+            tags: ["security", "policy", category].map(str::to_owned).into(),
+            security_severity: Some(violation::SEVERITY),
+        });
+        Ok(())
+    }
+
     fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {
         let properties = json!({"corpus_version": self.corpus_version, "summary": account.to_json()});
         self.log.write(out, notices(account), properties)
@@ -68,15 +99,17 @@ fn message(finding: &Finding, facts: &BTreeMap<&str, String>) -> String {
         let note = if *decoded { " in base64" } else { "" };
         sentences.push(format!("Matched{note}: {before}»{matched}«{after}"));
     }
-    if !facts.is_empty() {
-        let facts: Vec<_> = facts.iter().map(|(name, fact)| format!("{name} {fact}")).collect();
-        sentences.push(format!("({})", facts.join(", ")));
-    }
+    sentences.extend(listed(facts));
     let text = finding.text();
     if text != finding.rule.title {
         sentences.push(safe::shortened(&one_line(&text), 500));
     }
     sentences.join(" ")
+}
+
+fn listed(facts: &BTreeMap<&str, String>) -> Option<String> {
+    let facts: Vec<_> = facts.iter().map(|(name, fact)| format!("{name} {fact}")).collect();
+    (!facts.is_empty()).then(|| format!("({})", facts.join(", ")))
 }
 
 fn describe(rule: &Rule) -> Descriptor {
@@ -138,7 +171,12 @@ fn notices(account: &Account) -> Vec<Notice> {
         add(Level::Warning, format!("{rule} is unevaluable, and was not run: {reason}"), None);
     }
     let (summary, counts) = (&account.summary, &account.summary.counts);
+    let calls = summary.calls.unwrap_or_default();
     for (number, what) in [
+        (calls.calls_checked, "Tool calls checked against the policy"),
+        (calls.calls_blocked, "Tool calls that would have been blocked"),
+        (calls.calls_undecided, "Tool calls cut short, so not known to be allowed"),
+        (account.violations_baselined, "Violations in the baseline, not listed"),
         (summary.problems, "Errors"),
         (summary.files_skipped, "Files not scanned"),
         (account.baselined, "Findings in the baseline, not listed"),

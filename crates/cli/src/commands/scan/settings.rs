@@ -46,7 +46,11 @@ pub(crate) struct Settings {
     #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub(super) compat: Option<bool>,
 
-    /// Exit with 1 if there is a new finding at or above this severity
+    /// Also report the tool calls that this policy file would have blocked
+    #[arg(long, value_name = "FILE", help_heading = RULES)]
+    pub(super) policy: Option<PathBuf>,
+
+    /// Exit with 1 if there is a new finding at or above this severity; a policy violation is high
     #[arg(long, value_name = "SEVERITY", help_heading = TRIAGE)]
     #[serde(deserialize_with = "as_flag")]
     pub(super) fail_on: Option<Severity>,
@@ -100,7 +104,8 @@ pub(super) enum Format {
 
 impl Settings {
     pub(crate) fn resolve_paths(&mut self, folder: &Path) {
-        self.rules.iter_mut().chain(&mut self.baseline).for_each(|path| *path = folder.join(&*path));
+        let files = self.baseline.iter_mut().chain(&mut self.policy);
+        self.rules.iter_mut().chain(files).for_each(|path| *path = folder.join(&*path));
     }
 
     /// These settings, and the file's where these have none.
@@ -115,6 +120,7 @@ impl Settings {
             lane: self.lane.or(file.lane),
             severity: self.severity.or(file.severity),
             compat: self.compat.or(file.compat),
+            policy: self.policy.or(file.policy),
             fail_on: self.fail_on.or(file.fail_on),
             baseline: self.baseline.or(file.baseline),
             show_suppressed: self.show_suppressed.or(file.show_suppressed),

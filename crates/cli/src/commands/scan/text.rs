@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use atrx_engine::Severity;
-use atrx_logs::Finding;
+use atrx_logs::{Breach, Finding};
 
+use super::blocked::Blocked;
 use super::coverage;
 use super::group::Group;
 use super::reporter::{Account, Reporter};
@@ -23,6 +24,7 @@ pub(super) struct Text {
     examples: usize,
     groups: Groups,
     suppressed: Groups,
+    blocked: Blocked,
 }
 
 impl Reporter for Text {
@@ -33,12 +35,18 @@ impl Reporter for Text {
         Ok(())
     }
 
+    fn violation(&mut self, breach: Breach, _: &mut Output) -> io::Result<()> {
+        self.blocked.add(breach, self.examples);
+        Ok(())
+    }
+
     fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {
         self.groups.values().try_for_each(|group| group.write(false, self.examples, out))?;
         self.suppressed.values().try_for_each(|group| group.write(true, self.examples, out))?;
         if self.examples == 0 && self.groups.len() + self.suppressed.len() > 0 {
             writeln!(out)?;
         }
+        self.blocked.write(self.examples, out)?;
         self.write_busiest(out)?;
         coverage::write(account, out)?;
         self.write_verdict(account, out)
@@ -47,7 +55,12 @@ impl Reporter for Text {
 
 impl Text {
     pub(super) fn new(examples: Option<usize>) -> Self {
-        Self { examples: examples.unwrap_or(3), groups: Groups::new(), suppressed: Groups::new() }
+        Self {
+            examples: examples.unwrap_or(3),
+            groups: Groups::new(),
+            suppressed: Groups::new(),
+            blocked: Blocked::default(),
+        }
     }
 
     fn write_busiest(&self, out: &mut Output) -> io::Result<()> {
@@ -88,12 +101,15 @@ impl Text {
             let findings = words::total(account.summary.findings, noun);
             let rules = words::count(self.groups.len(), "rule");
             writeln!(out, "{bold}{findings}{bold:#} from {rules}: {}.", words::list(tally, usize::MAX))?;
+        } else if account.is_complete && account.summary.calls.is_some() {
+            writeln!(out, "No {noun}s from the rules.")?;
         } else if account.is_complete {
             writeln!(out, "{good}No {noun}s.{good:#}")?;
         }
         if self.groups.values().any(|group| group.count > self.examples) {
             writeln!(out, "To list every finding, use --format jsonl.")?;
         }
+        self.blocked.write_verdict(account, self.examples, out)?;
         if !account.is_complete {
             writeln!(out, "{bad}The scan is incomplete{bad:#}, so findings may be missing. See the errors.")?;
         }

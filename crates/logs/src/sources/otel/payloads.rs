@@ -9,7 +9,7 @@ use super::span::{ARGUMENTS, CALL_IDS, INPUTS, OUTPUTS, RESULTS, TOOL_NAMES};
 use super::{Attributes, Span, to_json};
 use crate::json::{Document, Strings, Value, unescape};
 use crate::limits::Limits;
-use crate::message::{Body, Context, Message, Part, Role};
+use crate::message::{Body, Context, Message, Part, Role, Telling};
 use crate::sources::Search;
 
 /// Scans a span or a log record. Returns how many of its messages were definitions or errors.
@@ -62,7 +62,8 @@ impl<'a> Reader<'a, '_, '_> {
                 decode(at, |result| self.result(at, result));
             } else if is_tool && key.starts_with("mcp.request.argument.") {
                 let name = quoted(&key["mcp.request.argument.".len()..]);
-                parse(&format!("{{{name}:{}}}", to_json(at)), |arguments| self.call(at, None, arguments));
+                let arguments = format!("{{{name}:{}}}", to_json(at));
+                parse(&arguments, |arguments| self.tell(Telling::OneArgument, at, None, arguments));
             } else if is_tool && matches!(key, "exception.message" | "error.message" | "error") {
                 self.error(at);
             } else if let Some(stem) = key.strip_suffix(".description").filter(|stem| is_definition(stem)) {
@@ -89,8 +90,19 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     pub(super) fn call(&mut self, at: Value<'a>, name: Option<Cow<'_, str>>, arguments: Value<'_>) {
+        self.tell(
+            if self.span.is_tool() { Telling::ToolSpan } else { Telling::ChatSpan },
+            at,
+            name,
+            arguments,
+        );
+    }
+
+    fn tell(&mut self, telling: Telling, at: Value<'a>, name: Option<Cow<'_, str>>, arguments: Value<'_>) {
         let name = name.or(self.context.tool.clone()).unwrap_or_default();
+        self.context.telling = telling;
         self.emit(at, Role::Request, vec![Part::call(arguments, name, Some(arguments))]);
+        self.context.telling = Telling::Plain;
     }
 
     pub(super) fn result(&mut self, at: Value<'a>, result: Value<'_>) {
