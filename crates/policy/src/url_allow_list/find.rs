@@ -84,14 +84,13 @@ impl Found<'_> {
 
     /// In compact JSON, what follows the closing quote is another field.
     fn within_quotes<'a>(&self, word: &'a str) -> &'a str {
-        match self.quote.and_then(|quote| word.split_once(quote)) {
-            Some((inside, after))
-                if after.starts_with([',', ':', '}', ']', '>', ')']) && !after[1..].starts_with('@') =>
-            {
-                inside
-            }
-            _ => word,
-        }
+        let ends_field = |after: &str| {
+            let next = after.trim_start_matches(['}', ']', ')']);
+            next.starts_with('>')
+                || [",\"", ",'", ",\\\"", ",{", ",["].iter().any(|start| next.starts_with(start))
+        };
+        let halves = self.quote.and_then(|quote| word.split_once(quote));
+        halves.filter(|(_, after)| ends_field(after)).map_or(word, |(inside, _)| inside)
     }
 }
 

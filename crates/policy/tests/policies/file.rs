@@ -1,0 +1,96 @@
+use atrx_policy::{Category, PolicySet};
+use serde_json::json;
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn errors_have_their_position() {
+    for (text, start) in [
+        ("", "p:1:1: the file has no policies"),
+        ("policies: []", "p:1:11: `policies` must be"),
+        ("version: 2\nnew: 1", "p:1:10: this format version"),
+        ("policies:\n- type: nope", "p:2:9: unknown policy type `nope`"),
+        ("policies:\n- type: credentials\n  tool: [a]", "p:3:3: unknown key `tool`"),
+        ("policies:\n- type: credentials\npolicies: []", "p:3:1: the key `policies` is given twice"),
+        ("policies:\n- type: url_allow_list\n  domains: [é.example, a/b]", "p:3:24: `a/b` can't be"),
+        ("policies:\n- type: shell_allow_list\n  allow: [ls, a; b]", "p:3:15: "),
+        ("policies: [{type: credentials}]\n---\na: b", "p:3:1: a second document"),
+        ("policies: 'a", "p:1:11: this is not valid YAML"),
+    ] {
+        for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+            let error = PolicySet::from_yaml("p", &text).unwrap_err().to_string();
+            assert!(error.starts_with(start), "{error}");
+        }
+    }
+}
+
+#[test]
+fn the_schema_and_the_reader_agree() {
+    let schema =
+        jsonschema::validator_for(&serde_json::from_str(&read("schema/policy.schema.json")).unwrap())
+            .unwrap();
+    let bases = [
+        json!({"type": "shell_allow_list", "allow": ["ls"]}),
+        json!({"type": "url_allow_list", "domains": ["example.com"]}),
+        json!({"type": "dangerous_shell_patterns"}),
+        json!({"type": "sensitive_data"}),
+        json!({"type": "credentials"}),
+        json!({"type": "shell_allow_list"}),
+        json!({"type": "url_allow_list"}),
+        json!({"type": "other"}),
+        json!({}),
+    ];
+    let mut files = vec![json!({}), json!([]), json!({"policies": []}), json!({"policies": ["credentials"]})];
+    for base in &bases {
+        files.push(json!({"policies": [base]}));
+        for (key, value) in
+            [("version", json!(1)), ("version", json!(2)), ("version", json!(null)), ("other", json!(1))]
+        {
+            files.push(json!({"policies": [base], key: value}));
+        }
+        for key in ["tools", "arguments", "allow", "domains", "schemes", "keywords", "other"] {
+            for value in [
+                json!(["ls"]),
+                json!([]),
+                json!([" "]),
+                json!("ls"),
+                json!(null),
+                json!([["ls"]]),
+                json!([null]),
+            ] {
+                let mut policy = base.clone();
+                policy[key] = value;
+                files.push(json!({"policies": [policy]}));
+            }
+        }
+    }
+    for entry in [
+        "*.example.com",
+        "https://example.com",
+        "example.com:80",
+        ".example.com",
+        "example.com.",
+        "::1",
+        "[::1]",
+    ] {
+        files.push(json!({"policies": [{"type": "url_allow_list", "domains": [entry]}]}));
+        files.push(json!({"policies": [{"type": "url_allow_list", "domains": ["a"], "schemes": [entry]}]}));
+        files.push(json!({"policies": [{"type": "credentials", "tools": [entry]}]}));
+    }
+    for file in &files {
+        assert_eq!(PolicySet::from_yaml("p", &file.to_string()).is_ok(), schema.is_valid(file), "{file}");
+    }
+    assert!(files.iter().filter(|file| schema.is_valid(file)).count() > 25);
+}
+
+#[test]
+fn the_manual_has_the_starter_policy_and_every_category() {
+    let (manual, starter) = (read("docs/policies.md"), read("examples/policy.yaml"));
+    assert_eq!(PolicySet::from_yaml("p", &starter).unwrap().len(), 3);
+    assert!(manual.contains(&starter));
+    for category in Category::ALL {
+        assert!(manual.contains(&format!("| `{category}` |")), "{category}");
+    }
+}
