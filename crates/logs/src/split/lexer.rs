@@ -5,6 +5,9 @@ use memchr::{memchr, memchr2, memchr3};
 use super::{EVENT_DATA, Record, Splitter};
 use crate::json::is_bare;
 
+/// Indentation in a log that was pasted from a web page.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
 /// The token that the text stopped in, with its start.
 #[derive(Default, Clone, Copy)]
 pub(super) enum Token {
@@ -38,8 +41,8 @@ impl Splitter {
         let window = self.bytes(self.position, end.min(self.position + self.piece_bytes()));
         let Some(length) = memchr(b'\n', window) else { return false };
         let text = self.buffer[self.position - self.base..][..length].trim_ascii_end();
-        let runs_on = text.ends_with(['{', '[', ',', ':'])
-            || window.get(length + 1).is_none_or(|next| b" \t\r\n,:]}d".contains(next));
+        let runs_on = text.ends_with(['{', '[', ',', ':', '\u{a0}'])
+            || window.get(length + 1).is_none_or(|next| b" \t\r\n,:]}d\xC2".contains(next));
         if runs_on {
             return false;
         }
@@ -91,7 +94,7 @@ impl Splitter {
             self.position += EVENT_DATA.len();
         } else if !last && EVENT_DATA.as_bytes().starts_with(rest) {
             return false;
-        } else if b" \t,]}\"".contains(&rest[0]) {
+        } else if b" \t,]}\"".contains(&rest[0]) || rest.starts_with(NO_BREAK_SPACE) {
             self.punctuation(self.position + 1);
         } else {
             self.break_off(self.position);
@@ -139,6 +142,11 @@ impl Splitter {
         let is_valid = match byte {
             b' ' | b'\t' | b'\r' => {
                 self.position += rest.iter().take_while(|byte| b" \t\r".contains(byte)).count();
+                return;
+            }
+            // The buffer holds whole characters, though `end` may fall inside one.
+            0xC2 if self.bytes(at, self.base + self.buffer.len()).starts_with(NO_BREAK_SPACE) => {
+                self.position += NO_BREAK_SPACE.len();
                 return;
             }
             b'\n' => {

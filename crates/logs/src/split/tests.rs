@@ -35,6 +35,7 @@ fn any_chunking_gives_the_same_records() {
         for _ in 0..random.usize(1..4) {
             let value = random_json(&mut random, 3);
             let value = if random.bool() { format!("{value:#}") } else { value.to_string() };
+            let value = if random.u8(..4) == 0 { value.replace(' ', "\u{a0}") } else { value };
             text += &value[..value.floor_char_boundary(random.usize(..=2 * value.len()))];
             text += &random_scraps(&mut random, 12);
         }
@@ -117,4 +118,12 @@ fn only_the_oversized_record_is_refused() {
     );
     assert_eq!(split(&format!("[1,\n\"{long}\",\n3]"), 100), ["1:[1]", "2:refused", "2:[\n3]"]);
     assert_eq!(split(&format!("{}\n", &long[..100]), 100), [format!("1:{}", &long[..100])]);
+}
+
+#[test]
+fn no_break_spaces_indent_as_spaces_do() {
+    for text in ["{\n  \"a\": [\n    1\n  ]\n}\n{}", "{\"a\": 1\n , \"b\": 2}\n", "{ \n\"a\": 1}\n"] {
+        let records = split(&text.replace(' ', "\u{a0}"), 1000);
+        assert_eq!(Vec::from_iter(records.iter().map(|it| it.replace('\u{a0}', " "))), split(text, 1000));
+    }
 }
