@@ -16,6 +16,8 @@ pub(super) struct Found<'a> {
     pub(super) scheme: String,
     /// The quote that the URL stands in.
     quote: Option<char>,
+    /// Whether the URL is a value in another's query, where `&` ends it.
+    in_query: bool,
     /// The text from the authority on.
     rest: &'a str,
 }
@@ -48,7 +50,10 @@ pub(super) fn urls(text: &str) -> impl Iterator<Item = Found<'_>> {
             _ => return None,
         };
         let quote = front.trim_end_matches('\\').chars().next_back().filter(|c| matches!(c, '"' | '\''));
-        Some(Found { scheme: scheme.to_ascii_lowercase(), quote, rest })
+        let before_name =
+            front.strip_suffix('=').map(|name| name.trim_end_matches(|c| in_scheme(c) || c == '_'));
+        let in_query = before_name.is_some_and(|text| text.ends_with(['?', '&']));
+        Some(Found { scheme: scheme.to_ascii_lowercase(), quote, in_query, rest })
     })
 }
 
@@ -59,7 +64,8 @@ fn is_lenient(scheme: &str) -> bool {
 impl Found<'_> {
     /// Each authority that a program could take from the text.
     pub(super) fn authorities(&self) -> Vec<String> {
-        let span = &self.rest[..self.rest.find(['/', '?', '#', ' ']).unwrap_or(self.rest.len())];
+        let is_end = |c| matches!(c, '/' | '?' | '#' | ' ') || c == '&' && self.in_query;
+        let span = &self.rest[..self.rest.find(is_end).unwrap_or(self.rest.len())];
         let word = span.split(char::is_whitespace).next().unwrap_or_default();
         let word = self.within_quotes(word);
         // Some clients read a backslash as part of the name before `@`, and browsers as a slash.
