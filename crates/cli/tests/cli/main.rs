@@ -17,7 +17,7 @@ mod support;
 mod test;
 mod test_formats;
 mod triage;
-mod validate;
 #[cfg(unix)]
 mod tutorial;
+mod validate;
 mod watch;
