@@ -53,16 +53,16 @@ pub(crate) struct Index {
 impl Index {
     pub(crate) fn new<'a>(patterns: impl Iterator<Item = &'a Pattern> + Clone) -> Self {
         let cuts = patterns.clone().flat_map(|pattern| &pattern.branches).flat_map(|branch| &branch.cuts);
-        let capacity = cuts.map(|cut| cut.literals.len()).sum();
+        let literals = cuts.flat_map(|cut| &cut.literals).map(|literal| literal.0);
         let mut index = Self {
-            table: Table::new(capacity),
+            table: Table::new(literals),
             literal_count: 0,
             token: UNUSED,
             pages: vec![UNUSED; PAGES],
             branches: Vec::new(),
             unfiltered: Vec::new(),
             cuts: Vec::new(),
-            members: Vec::with_capacity(capacity),
+            members: Vec::new(),
             masks: Vec::new(),
             woken_starts: Vec::new(),
             woken: Vec::new(),

@@ -12,6 +12,7 @@
 
 mod bits;
 mod found;
+mod ids;
 mod index;
 mod literal;
 mod rarity;

@@ -4,6 +4,7 @@ use super::found::Found;
 use super::index::{Index, IndexedCut, UNUSED};
 use super::required::{ANYWHERE, AT_BOUNDARY, MAX_CUTS};
 use super::symbol::{TOKEN_LENGTH, is_control, page};
+use super::table::Hashes;
 use super::window::Window;
 use crate::text::Text;
 
@@ -38,7 +39,7 @@ impl Anchor {
 #[derive(Debug, Default)]
 pub(crate) struct Scanner {
     window: Window,
-    hashes: Vec<(u64, u16)>,
+    hashes: Hashes,
     found: Found,
     wakers: Vec<u32>,
     /// The window in which each branch was last looked at.

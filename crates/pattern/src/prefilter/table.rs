@@ -7,6 +7,7 @@
 //! matcher a try, never a match.
 
 use super::bits::{BLOCK, each_bit, gather};
+use super::ids::Ids;
 use super::literal::{LENGTHS, Literal};
 
 /// Zeros that must follow the symbols, so that a whole block can be read at any position.
@@ -14,6 +15,10 @@ pub(super) const PADDING: usize = BLOCK + 16;
 
 type Block = [u8; PADDING];
 
+/// The hash and position of what may be a short literal, and of what may be a long one.
+pub(super) type Hashes = [Vec<(u64, u16)>; 2];
+
+const SHORT: usize = 5;
 const ENDS: u8 = 1;
 const GOES_ON: u8 = 2;
 /// The sieves up to this length are asked at every position, since most would get that far anyway.
@@ -43,9 +48,9 @@ pub(super) struct Table {
     triples: ShortSieve,
     quads: ShortSieve,
     long: [LongSieve; LENGTHS.len() - DENSE],
-    /// An id in the bits of `id_mask` and a part of the hash in the rest, or zero.
-    slots: Vec<u32>,
-    id_mask: u32,
+    /// Short literals are few and make most of the occurrences, so they have a table that stays in the cache.
+    short_ids: Ids,
+    long_ids: Ids,
 }
 
 #[inline(always)]
@@ -70,8 +75,10 @@ fn hash(block: &Block, at: usize, length: usize) -> u64 {
 }
 
 impl Table {
-    /// An empty table with room for `capacity` literals.
-    pub(super) fn new(capacity: usize) -> Self {
+    /// An empty table with room for `literals`.
+    pub(super) fn new(literals: impl Iterator<Item = Literal>) -> Self {
+        let count = |(all, short), literal: Literal| (all + 1, short + usize::from(literal.len() <= SHORT));
+        let (capacity, short_ones): (usize, usize) = literals.fold((0, 0), count);
         let room = capacity.max(64).next_power_of_two();
         let short = || vec![0; 1 << 16].try_into().expect("the lengths are equal");
         Self {
@@ -79,30 +86,15 @@ impl Table {
             triples: short(),
             quads: short(),
             long: [16, 16, 8, 8].map(|share| LongSieve { words: vec![0; room / share] }),
-            slots: vec![0; if capacity * 4 > room * 3 { room * 2 } else { room }],
-            id_mask: (room - 1) as u32,
+            short_ids: Ids::new(short_ones, capacity),
+            long_ids: Ids::new(capacity - short_ones, capacity),
         }
-    }
-
-    /// The slot that holds `hash`, or the empty one where it belongs.
-    #[inline]
-    fn slot(&self, hash: u64) -> (usize, u32) {
-        let (mask, tag) = (self.slots.len() - 1, ((hash >> 32) as u32 | 1 << 31) & !self.id_mask);
-        let mut index = hash as usize & mask;
-        while self.slots[index] & !self.id_mask != tag && self.slots[index] != 0 {
-            index = (index + 1) & mask;
-        }
-        (index, tag)
     }
 
     /// Returns the literal's id, which is `new_id` unless it has one.
     pub(super) fn insert(&mut self, literal: Literal, new_id: u32) -> u32 {
         let (mut block, whole) = ([0; PADDING], literal.len());
         block[..16].copy_from_slice(&literal.symbols());
-        let (index, tag) = self.slot(hash(&block, 0, whole));
-        if self.slots[index] == 0 {
-            self.slots[index] = tag | new_id;
-        }
         let flag = |length| if length == whole { ENDS } else { GOES_ON };
         match whole {
             1 => (0..256).for_each(|second| self.pairs[second << 8 | usize::from(block[0])] |= GOES_ON),
@@ -115,27 +107,26 @@ impl Table {
             let (word, bit) = sieve.place(hash(&block, 0, length));
             sieve.words[word] |= u32::from(flag(length)) << bit;
         }
-        self.slots[index] & self.id_mask
+        let ids = if whole <= SHORT { &mut self.short_ids } else { &mut self.long_ids };
+        ids.insert(hash(&block, 0, whole), new_id)
     }
 
     /// Calls `found` with the id and position of each occurrence in fewer than 65,536 padded symbols.
     /// `hashes` is scratch space.
-    pub(super) fn find(&self, symbols: &[u8], hashes: &mut Vec<(u64, u16)>, mut found: impl FnMut(u32, u16)) {
+    pub(super) fn find(&self, symbols: &[u8], hashes: &mut Hashes, mut found: impl FnMut(u32, u16)) {
         let count = symbols.len() - PADDING;
         for stretch in (0..count).step_by(16 * BLOCK) {
-            hashes.clear();
             for start in (stretch..count.min(stretch + 16 * BLOCK)).step_by(BLOCK) {
                 if let Some(block) = symbols[start..].first_chunk() {
                     self.sift(block, start, u64::MAX >> BLOCK.saturating_sub(count - start), hashes);
                 }
             }
-            // With no branch in between, the slots' cache misses overlap.
-            let home = |hash: u64| self.slots[hash as usize & (self.slots.len() - 1)];
-            std::hint::black_box(hashes.iter().fold(0, |all, entry| all ^ home(entry.0)));
-            for &(hash, at) in hashes.iter() {
-                let slot = self.slots[self.slot(hash).0];
-                if slot != 0 {
-                    found(slot & self.id_mask, at);
+            self.long_ids.fetch(hashes[1].iter().map(|entry| entry.0));
+            for (ids, hashes) in [&self.short_ids, &self.long_ids].into_iter().zip(&mut *hashes) {
+                for (hash, at) in hashes.drain(..) {
+                    if let Some(id) = ids.get(hash) {
+                        found(id, at);
+                    }
                 }
             }
         }
@@ -143,12 +134,13 @@ impl Table {
 
     /// Adds the hash and position of what may be a literal, at each of the block's `positions`.
     #[inline(never)]
-    fn sift(&self, block: &Block, start: usize, positions: u64, hashes: &mut Vec<(u64, u16)>) {
+    fn sift(&self, block: &Block, start: usize, positions: u64, hashes: &mut Hashes) {
         let flags: [u8; BLOCK] = std::array::from_fn(|at| {
             let short = self.pairs[short_hash(block, at, 2)] + 4 * self.triples[short_hash(block, at, 3)];
             short + 8 * self.quads[short_hash(block, at, 4)]
         });
-        let ending = |hashes: &mut Vec<_>, bits: u64, length: usize| {
+        let ending = |hashes: &mut Hashes, bits: u64, length: usize| {
+            let hashes = &mut hashes[usize::from(length > SHORT)];
             each_bit(bits & positions, |at| hashes.push((hash(block, at, length), (start + at) as u16)));
         };
         ending(hashes, gather(&flags, GOES_ON), 1);
