@@ -1,12 +1,11 @@
 """Runs this repository's hooks with `pre-commit try-repo`, which sees only the files that git tracks."""
 
 import re
-import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from repository import ATRX, ROOT, TARGET, Repository, require
+from repository import ATRX, ROOT, Repository, require
 
 TRY_REPO = [sys.executable, "-m", "pre_commit", "try-repo", "--color=never", str(ROOT)]
 
@@ -20,10 +19,9 @@ def try_hooks(repository: Repository, claim: str, env: dict[str, str], **expecte
 def main(scratch: Path) -> None:
     repository = Repository(scratch / "repository")
     home = {"PRE_COMMIT_HOME": str(scratch / "pre-commit")}
-    # A copy spares building the dependencies again. In the original, the clone's build would replace ours.
-    if (TARGET / "release").is_dir():
-        shutil.copytree(TARGET / "release", scratch / "target" / "release")
-    building = home | {"ATRX_BIN": "", "ATRX_TARGET_DIR": str(scratch / "target")}
+    # What matters is that the hook builds from nothing, and optimising would take most of the time.
+    unoptimised = {"CARGO_PROFILE_RELEASE_OPT_LEVEL": "0", "CARGO_PROFILE_RELEASE_LTO": "off"}
+    building = home | unoptimised | {"ATRX_BIN": "", "ATRX_TARGET_DIR": str(scratch / "target")}
     # Each try clones afresh, so only the first is made to build.
     built = home | {"ATRX_BIN": ATRX}
 
