@@ -1,0 +1,69 @@
+"""Scans one file, and adds up summaries. Executors run this, so it imports no other part of the job."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import atrx
+
+Row = dict[str, Any]
+# A finding with no file name, or a file's name and its summary.
+Result = tuple[str | None, Row]
+
+COUNTS = (
+    *("files", "files_skipped", "files_without_traffic", "bytes", "bad_bytes", "records", "messages"),
+    *("skills", "truncated", "refused", "recognised", "unrecognised", "noise_lines", "without_payload"),
+    *("findings", "problems"),
+)
+LISTED = 1000
+NOT_SCANNED = "not scanned: "
+
+
+def scan(engine: atrx.Engine, name: str, data: bytes) -> Iterator[Result]:
+    report = engine.scan_bytes(data, name=name)
+    for finding in report.findings:
+        yield None, dict(finding.to_dict())
+    yield name, _as_in_a_folder(dict(report.summary))
+
+
+def _as_in_a_folder(summary: Row) -> Row:
+    """A file with nothing to scan is a problem when it is named, but in a folder it is only skipped."""
+    for error in summary["errors"]:
+        if error["line"] is None and error["message"].startswith(NOT_SCANNED):
+            return summary | {
+                "skipped": [{"file": error["file"], "reason": error["message"].removeprefix(NOT_SCANNED)}],
+                "errors": [other for other in summary["errors"] if other is not error],
+                "problems": summary["problems"] - 1,
+            }
+    return summary
+
+
+def blank(engine: atrx.Engine) -> Row:
+    """The summary of no files, which still tells of the rules."""
+    summary: Row = dict(engine.scan_bytes(b"", name="empty").summary)
+    return summary | dict.fromkeys(COUNTS, 0) | {"errors": [], "skipped": [], "no_traffic": []}
+
+
+def unopened(nothing: Row, name: str, skipped: str | None, problem: str | None) -> Row:
+    summary = nothing | {"files_skipped": 1}
+    if skipped:
+        return summary | {"skipped": [{"file": name, "reason": skipped}]}
+    return summary | {"problems": 1, "errors": [{"file": name, "line": None, "message": problem}]}
+
+
+def add(left: Row, right: Row) -> Row:
+    total = left | {key: left[key] + right[key] for key in COUNTS}
+    for key in ("errors", "skipped"):
+        total[key] = sorted(left[key] + right[key], key=lambda item: _order(item["file"]))[:LISTED]
+    total["no_traffic"] = sorted(left["no_traffic"] + right["no_traffic"], key=_order)[:LISTED]
+    not_applied = set(right["not_applied"])
+    total["not_applied"] = [rule for rule in left["not_applied"] if rule in not_applied]
+    return total
+
+
+def file_row(name: str, summary: Row) -> Row:
+    skipped = summary["skipped"][0]["reason"] if summary["skipped"] else None
+    return summary | {"file": name, "scanned": summary["files"] > 0, "skipped": skipped}
+
+
+def _order(name: str) -> list[str]:
+    return name.split("/")

@@ -1,0 +1,88 @@
+"""Lists the files that `atrx scan` would take from a folder.
+
+Spark's own listing won't do, since it leaves out empty and hidden files without a word.
+"""
+
+import os
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from py4j.protocol import Py4JJavaError
+
+from storage import Storage, cause_of
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file, called `name` in the results. One that is `skipped` or has a `problem` is not opened."""
+
+    name: str
+    url: str = ""
+    size: int = 0
+    skipped: str | None = None
+    problem: str | None = None
+
+
+def list_folder(storage: Storage, folder: str) -> list[Entry]:
+    url = storage.url(folder)
+    if url.startswith("file:"):
+        entries = _local(storage, Path(url.removeprefix("file:")), folder, ())
+    else:
+        entries = _remote(storage, url, folder)
+    listed = [_unless_markdown(entry) for entry in entries]
+    return listed or [Entry(folder, problem="not scanned: the folder holds no file to scan")]
+
+
+def _local(storage: Storage, path: Path, name: str, above: tuple[Path, ...]) -> Iterator[Entry]:
+    """Hadoop would drop broken links, and follow a loop of links round and round."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            if (real := path.resolve()) not in above:
+                for child in sorted(path.iterdir()):
+                    if child.name != ".git":
+                        yield from _local(storage, child, _join(name, child.name), (*above, real))
+        elif not stat.S_ISREG(status.st_mode):
+            yield Entry(name, skipped="it is not a regular file")
+        elif (url := _text(f"file:{path}")).isascii() or storage.exists(url):
+            yield Entry(name, url, status.st_size)
+        else:
+            yield Entry(
+                name, problem="cannot be read: Java cannot spell its name; use a UTF-8 name and locale"
+            )
+    except OSError as error:
+        yield Entry(name, problem=f"cannot be read: {error.strerror} (os error {error.errno})")
+
+
+def _remote(storage: Storage, url: str, name: str) -> Iterator[Entry]:
+    try:
+        children = storage.children(url)
+    except Py4JJavaError as error:
+        yield Entry(name, problem=f"cannot be read: {cause_of(error)}")
+        return
+    for child, size in children:
+        if (leaf := child.rpartition("/")[2]) == ".git":
+            continue
+        if size is None:
+            yield from _remote(storage, child, _join(name, leaf))
+        else:
+            yield Entry(_join(name, leaf), child, size)
+
+
+def _unless_markdown(entry: Entry) -> Entry:
+    name = PurePosixPath(entry.name.lower())
+    if name.suffix in (".gz", ".zst", ".zstd"):
+        name = PurePosixPath(name.stem)
+    if entry.url and name.suffix == ".md" and name.name != "skill.md":
+        return replace(entry, skipped="in a folder, only Markdown called SKILL.md is read")
+    return entry
+
+
+def _join(folder: str, leaf: str) -> str:
+    return f"{folder.removesuffix('/')}/{_text(leaf)}"
+
+
+def _text(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
