@@ -51,6 +51,12 @@ pub(crate) fn load(paths: &[PathBuf]) -> Result<(Corpus, Status), Error> {
     Ok((corpus, if faults == 0 { Status::Clean } else { Status::Incomplete }))
 }
 
+/// The files of the corpus at `paths`, which `--output` must not overwrite.
+pub(crate) fn files(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let inputs = paths.iter().flat_map(|path| Input::find(path, Wanted::EveryFile));
+    inputs.filter_map(|input| input.path().map(PathBuf::from)).collect()
+}
+
 #[derive(Default)]
 struct Loader {
     corpus: Corpus,

@@ -7,10 +7,13 @@ use atrx_engine::{Diagnostic, Level, Pack};
 use crate::output::{self, Palette};
 use crate::status::{Error, Status};
 use crate::writers::snippet;
-use crate::{safe, words};
+use crate::{files, safe, words};
 
 /// Where a pack is looked for when none is named, in order.
 const DEFAULT_PLACES: [&str; 2] = ["rules", "node_modules/agent-threat-rules/rules"];
+
+/// Advice for a command that is given its rules as paths.
+pub(crate) const NAME_RULES: &str = "name a rule file, a folder of them, or a pack's .tgz";
 
 /// The rules that could be read, and what was wrong with the rest.
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub(crate) struct Loaded {
     /// Where the rules came from, for people.
     pub(crate) name: String,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The archives that were read. Their rules are named by paths that are not on disk.
+    pub(crate) archives: Vec<PathBuf>,
 }
 
 impl Loaded {
@@ -26,7 +31,8 @@ impl Loaded {
     pub(crate) fn read(paths: &[PathBuf]) -> Self {
         let (pack, diagnostics) = Pack::read(paths);
         let name = words::list(paths.iter().map(|path| path.to_string_lossy()), 3);
-        Self { pack, name, diagnostics }
+        let archives = paths.iter().filter(|path| is_archive(path)).cloned().collect();
+        Self { pack, name, diagnostics, archives }
     }
 
     /// Reads each of `paths` as a pack. A later pack's rule replaces an earlier one of the same id.
@@ -45,7 +51,17 @@ impl Loaded {
 
     fn overlay(mut self, top: Self) -> Self {
         self.diagnostics.extend(top.diagnostics);
+        self.archives.extend(top.archives);
         Self { pack: self.pack.overlay(top.pack), name: format!("{}, {}", self.name, top.name), ..self }
+    }
+
+    /// Prints every load error to standard error, and fails with `advice` if no rule could be read.
+    pub(crate) fn require_rules(&self, advice: &str) -> Result<(), Error> {
+        print_diagnostics(&self.diagnostics);
+        if self.pack.rules().is_empty() {
+            return Err(Error::new(format!("no rule could be read from {}", self.name)).with_advice(advice));
+        }
+        Ok(())
     }
 
     /// Such as `785 rules from rules`, printable.
@@ -63,8 +79,15 @@ impl Loaded {
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let read = self.pack.rules().iter().map(|rule| &rule.source);
         let refused = self.diagnostics.iter().map(|diagnostic| &diagnostic.source);
-        read.chain(refused).map(|source| Path::new(source.name()))
+        read.chain(refused)
+            .map(|source| Path::new(source.name()))
+            .chain(self.archives.iter().map(PathBuf::as_path))
     }
+}
+
+/// Whether the loader would unpack `path`.
+pub(crate) fn is_archive(path: &Path) -> bool {
+    path.is_file() && files::has_extension(path, ["tgz", "gz"])
 }
 
 /// The first default place that holds a pack.
@@ -77,11 +100,7 @@ pub(crate) fn find_default() -> Option<PathBuf> {
 /// otherwise the caller goes on with the good rules, and ends with at least [`Loaded::status`].
 pub(crate) fn load(named: &[PathBuf]) -> Result<Loaded, Error> {
     let loaded = Loaded::named_or_default(named);
-    print_diagnostics(&loaded.diagnostics);
-    if loaded.pack.rules().is_empty() {
-        return Err(Error::new(format!("no rule could be read from {}", loaded.name))
-            .with_advice("give --rules a rule file, a folder of them, or a pack's .tgz"));
-    }
+    loaded.require_rules("give --rules a rule file, a folder of them, or a pack's .tgz")?;
     output::note(format_args!("Using {}", loaded.describe()));
     Ok(loaded)
 }

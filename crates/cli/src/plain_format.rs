@@ -28,7 +28,7 @@ pub(crate) struct PlainFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub(crate) enum Format {
     Text,
     Json,
     Jsonl,

@@ -72,7 +72,8 @@ impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::new(format!("cannot write the results: {error}")),
+            _ => Self::new(format!("cannot write the results: {error}"))
+                .with_advice("check that the disk has room, or send them elsewhere"),
         }
     }
 }

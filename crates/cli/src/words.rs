@@ -1,4 +1,6 @@
-//! Numbers and lists, as people read them.
+//! Numbers, lists and names, as people read them.
+
+use atrx_engine::Level;
 
 /// `7970` as `7,970`.
 pub(crate) fn number(value: usize) -> String {
@@ -26,6 +28,15 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl AsRef<str>>, limit: usiz
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), number(more)),
     }
+}
+
+/// Two lower-case digits for each byte.
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) fn level(level: Level) -> &'static str {
+    if level == Level::Error { "error" } else { "warning" }
 }
 
 #[cfg(test)]

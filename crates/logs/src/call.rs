@@ -11,7 +11,8 @@ use atrx_policy::{Call, Value as Argument};
 use self::frames::{Frame, Frames};
 use crate::json::{Document, Step, Value};
 use crate::limits::Limits;
-use crate::message::Part;
+use crate::message::{Context, Part};
+use crate::sources::name_tool;
 
 /// What one call on a stream turned out to be.
 #[non_exhaustive]
@@ -57,7 +58,12 @@ impl<'e, R: BufRead> Requests<'e, R> {
             .or_else(|| shape::syntax_error(&text, line));
         request.call = fault.map_or_else(|| shape::call(root), Err).map(|(name, arguments)| {
             request.evaluation = self.engine.map(|engine| {
-                let (part, mut events) = (Part::call(root, name.clone(), arguments), Vec::new());
+                // As in a scan, rules see an MCP tool's own name, without what the agent puts before it.
+                let own_name = match request.is_hook {
+                    true => name_tool(root.get("tool_name"), &mut Context::default()),
+                    false => name.clone(),
+                };
+                let (part, mut events) = (Part::call(root, own_name, arguments), Vec::new());
                 part.events(|event| events.push(event));
                 engine.evaluate_all(&events)
             });

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Cursor, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::report::{Cause, Skip};
+use crate::problem::{Cause, Skip};
 
 /// How many times a stream may be compressed. An archive can be made to hold itself.
 const LAYERS: usize = 2;

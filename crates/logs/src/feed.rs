@@ -7,7 +7,8 @@ use crate::decode::Decoder;
 use crate::event_fields::EventFields;
 use crate::input::Input;
 use crate::limits::{Limit, Limits};
-use crate::report::{Cause, Counts};
+use crate::problem::Cause;
+use crate::report::Counts;
 use crate::split::{Record, Splitter};
 
 /// Small enough to stay in cache from the read to the match, and to share a small file between threads.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::report::{Cause, Skip};
+use crate::problem::{Cause, Skip};
 
 /// Which files to take from a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

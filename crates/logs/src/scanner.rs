@@ -16,7 +16,8 @@ use crate::limits::Limits;
 use crate::pairing::Calls;
 use crate::parallel::map_in_order;
 use crate::policing::{CallCounts, Checked, Register};
-use crate::report::{Cause, Counts, FileReport, Problem, Report, Skip, Summary, Update};
+use crate::problem::{Cause, Problem, Skip};
+use crate::report::{Counts, FileReport, Report, Summary, Update};
 use crate::traces::Traces;
 
 /// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.

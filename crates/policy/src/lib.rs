@@ -21,10 +21,11 @@ mod shell;
 mod shell_allow_list;
 mod tripwire;
 mod url_allow_list;
+mod value;
 mod violation;
 mod walk;
 
-pub use call::{Call, Value};
+pub use call::Call;
 pub use credentials::Credentials;
 pub use error::Error;
 pub use sensitive_data::SensitiveData;
@@ -32,4 +33,5 @@ pub use set::{Policy, PolicySet};
 pub use shell_allow_list::ShellAllowList;
 pub use tripwire::DangerousShellPatterns;
 pub use url_allow_list::UrlAllowList;
+pub use value::Value;
 pub use violation::{BlockError, Category, Violation};

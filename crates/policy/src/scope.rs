@@ -9,6 +9,14 @@ pub(crate) struct Scope {
     pub(crate) arguments: Vec<String>,
 }
 
+impl Scope {
+    /// An agent calls the MCP tool `run` by the name `mcp__server__run`, and a policy for `run` must still hold.
+    pub(crate) fn covers_tool(&self, name: &str) -> bool {
+        let own = name.strip_prefix("mcp__").and_then(|rest| rest.split_once("__")).map(|(_, own)| own);
+        self.tools.is_empty() || self.tools.iter().any(|tool| tool == name || Some(tool.as_str()) == own)
+    }
+}
+
 /// A wildcard is refused because it would match nothing, and so turn the policy off unseen.
 pub(crate) fn names(
     setting: &str,
@@ -22,7 +30,7 @@ pub(crate) fn names(
 macro_rules! narrowable {
     ($policy:ty) => {
         impl $policy {
-            /// Checks only calls of the tools with these exact names.
+            /// Checks only calls of the tools with these exact names. `run` also covers `mcp__server__run`.
             pub fn with_tools(
                 mut self,
                 names: impl IntoIterator<Item = impl AsRef<str>>,

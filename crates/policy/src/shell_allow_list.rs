@@ -7,6 +7,7 @@ use crate::walk::{self, Lists, Piece};
 use crate::{Call, Error, Policy, Violation};
 
 /// Refuses every command but one plain run of a listed program.
+#[derive(Debug)]
 pub struct ShellAllowList {
     list: AllowList,
     scope: Scope,
@@ -24,12 +25,6 @@ impl ShellAllowList {
         let list = AllowList::new(&entries)
             .map_err(|(entry, cause)| Error::in_setting("allow", Some(entry), cause, advice))?;
         Ok(Self { list, scope: Scope::default() })
-    }
-}
-
-impl std::fmt::Debug for ShellAllowList {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("ShellAllowList").field("scope", &self.scope).finish_non_exhaustive()
     }
 }
 

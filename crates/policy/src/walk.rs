@@ -60,7 +60,7 @@ pub(crate) fn check(
     judge: impl Fn(&Piece<'_>, bool) -> Verdict,
 ) -> Vec<Violation> {
     let mut violations = Vec::new();
-    if !scope.tools.is_empty() && !scope.tools.contains(&call.tool) {
+    if !scope.covers_tool(&call.tool) {
         return violations;
     }
     let mut path = Vec::new();

@@ -84,7 +84,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         paths => benign::load(paths).map(|(corpus, status)| (Some(corpus), status))?,
     };
 
-    let named = [&args.path].into_iter().chain(&args.base).chain(&args.benign).chain(&config.path);
+    let corpus_files = benign::files(&args.benign);
+    let named = [&args.path].into_iter().chain(&args.base).chain(&corpus_files).chain(&config.path);
     let inputs: Vec<_> = named.map(PathBuf::as_path).chain(head.files()).chain(base.files()).collect();
     let taken = inputs.iter().copied().chain(args.output.as_deref());
     let summary = args.summary.as_deref().map(|path| open_summary(path, taken)).transpose()?;

@@ -80,7 +80,10 @@ impl Guard {
     fn serve(&self, input: impl BufRead, mut out: impl Write) -> Result<Status, Error> {
         let mut status = None;
         for request in Requests::new(input, Limits::default(), self.engine.as_ref()) {
-            let request = request.map_err(|error| Error::new(format!("cannot read <stdin>: {error}")))?;
+            let request = request.map_err(|error| {
+                Error::new(format!("cannot read <stdin>: {error}"))
+                    .with_advice("pipe the calls in, or redirect a file")
+            })?;
             let decision = Decision::new(&request, &self.policies, self.is_blocking);
             let outcome = match &request.call {
                 Ok(_) => Status::Clean,
@@ -106,7 +109,10 @@ fn send(out: &mut impl Write, answer: &impl Serialize) -> Result<(), Error> {
         writeln!(out, "{}", safe::json(&serde_json::to_string(answer)?))?;
         out.flush()
     };
-    write().map_err(|error: io::Error| Error::new(format!("cannot write the decision: {error}")))
+    write().map_err(|error: io::Error| {
+        Error::new(format!("cannot write the decision: {error}"))
+            .with_advice("read standard output until the guard ends")
+    })
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use atrx_engine::{Engine, Options};
-use atrx_logs::{Input, Wanted};
 use atrx_runner::{Corpus, Measurement};
 
 use self::rows::Summary;
@@ -50,15 +49,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded =
         if args.paths.is_empty() { Loaded::named_or_default(&[]) } else { Loaded::read(&args.paths) };
-    packs::print_diagnostics(&loaded.diagnostics);
-    if loaded.pack.rules().is_empty() {
-        return Err(Error::new(format!("no rule could be read from {}", loaded.name))
-            .with_advice("name a rule file, a folder of them, or a pack's .tgz"));
-    }
+    loaded.require_rules(packs::NAME_RULES)?;
     output::note(format_args!("Measuring {}", loaded.describe()));
     let (corpus, corpus_status) = benign::load(&args.benign)?;
-    let inputs = args.benign.iter().flat_map(|path| Input::find(path, Wanted::EveryFile));
-    let corpus_files = inputs.filter_map(|input| input.path().map(PathBuf::from));
+    let corpus_files = benign::files(&args.benign);
     let mut out =
         Output::open(args.results.output.as_deref(), loaded.files().map(PathBuf::from).chain(corpus_files))?;
 

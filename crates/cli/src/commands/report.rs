@@ -47,12 +47,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded =
         if args.paths.is_empty() { Loaded::named_or_default(&args.rules) } else { Loaded::read(&args.paths) };
-    packs::print_diagnostics(&loaded.diagnostics);
+    loaded.require_rules(packs::NAME_RULES)?;
     let rules = loaded.pack.rules();
-    if rules.is_empty() {
-        return Err(Error::new(format!("no rule could be read from {}", loaded.name))
-            .with_advice("name a rule file, a folder of them, or a pack's .tgz"));
-    }
     let folder = Folder::claim(&args.output, rules.iter().map(|rule| link::page_name(&rule.id)).collect())?;
     output::note(format_args!("Reporting on {}", loaded.describe()));
 

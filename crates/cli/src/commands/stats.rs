@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use atrx_engine::yaml::Node;
 use atrx_engine::{Pack, Rule, Severity};
 use atrx_runner::CaseKind;
-use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::output::Output;
+use crate::plain_format::Format;
 use crate::status::{Error, Status};
 use crate::{packs, safe, words};
 
@@ -39,13 +39,6 @@ pub(crate) struct Args {
     /// Write the counts to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Jsonl,
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {

@@ -102,8 +102,7 @@ fn paths_or_default(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
         return Ok(paths);
     }
     packs::find_default().map(|place| vec![place]).ok_or_else(|| {
-        Error::new("there is no `rules` folder here to validate")
-            .with_advice("name a rule file, a folder of them, or a pack's .tgz")
+        Error::new("there is no `rules` folder here to validate").with_advice(packs::NAME_RULES)
     })
 }
 

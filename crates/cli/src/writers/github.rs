@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use atrx_engine::{Diagnostic, Level};
+use atrx_engine::Diagnostic;
 
-use crate::safe;
+use crate::{safe, words};
 
 /// Writes `diagnostic` as one annotation on its line.
 pub(crate) fn annotate(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> {
-    let command = if diagnostic.level == Level::Error { "error" } else { "warning" };
+    let command = words::level(diagnostic.level);
     let name = diagnostic.source.name();
     // GitHub compares the name with the paths in the diff, which have no `./`.
     let file = property(name.trim_start_matches("./"));

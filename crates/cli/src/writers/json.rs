@@ -1,7 +1,9 @@
 //! A diagnostic as JSON.
 
-use atrx_engine::{Diagnostic, Level};
+use atrx_engine::Diagnostic;
 use serde::Serialize;
+
+use crate::words;
 
 #[derive(Serialize)]
 pub(crate) struct DiagnosticRow<'a> {
@@ -19,7 +21,7 @@ impl<'a> DiagnosticRow<'a> {
         let (line, column) = diagnostic.position();
         Self {
             code: diagnostic.code,
-            level: if diagnostic.level == Level::Error { "error" } else { "warning" },
+            level: words::level(diagnostic.level),
             file: diagnostic.source.name(),
             line,
             column,

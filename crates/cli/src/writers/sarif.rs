@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, within the limits of GitHub code scanning.
 
+pub(crate) mod diagnostic;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -229,3 +229,12 @@ fn a_side_that_cannot_be_read_is_no_pass() {
     project.run("gate rules --base empty").exits(0).says("2 new");
     project.run("gate empty --base base").exits(1).says("4 regressions");
 }
+
+#[test]
+fn a_file_in_the_corpus_folder_is_never_written() {
+    let project = change(walrus(), walrus()).with("notes/a.md", "quiet");
+    for option in ["--output", "--summary"] {
+        project.run(&format!("{GATE} --benign notes {option} notes/a.md")).exits(2).says("cannot write");
+    }
+    assert_eq!(std::fs::read_to_string(project.path().join("notes/a.md")).unwrap(), "quiet");
+}

@@ -178,3 +178,14 @@ fn a_closed_pipe_exits_2() {
     child.stdin.as_mut().unwrap().write_all(hook("pwd").as_bytes()).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(2));
 }
+
+#[test]
+fn a_hook_and_a_scan_agree_on_an_mcp_tools_own_name() {
+    let call = hook("pwd").replace("Bash", "mcp__box__run");
+    let rule = WALRUS.replace("field: content", "field: tool_name").replace(r"purple\s+walrus", "^run$");
+    let project = project().with("a.log", &call).with("rules/walrus.yaml", rule);
+    let project = project.with("policy.yaml", format!("{POLICY}    tools: [run]\n"));
+    guard(&project, "--rules rules", &*call).exits(0).says("[not_allowlisted]").says("Purple walrus");
+    let scan = project.run("scan a.log --policy policy.yaml --format jsonl").says("Purple walrus");
+    assert_eq!(scan.rows("policy").len(), 1);
+}

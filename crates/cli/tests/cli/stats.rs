@@ -43,3 +43,15 @@ fn a_broken_rule_is_told_and_the_rest_are_counted() {
 fn no_rules_is_an_error() {
     Project::new().run("stats nowhere").exits(2).says("no rule could be read from nowhere");
 }
+
+#[test]
+fn an_archive_is_a_pack_in_any_case_and_is_never_overwritten() {
+    let project = Project::new().with("package/rules/a.yaml", WALRUS);
+    let mut tar = std::process::Command::new("tar");
+    assert!(tar.args(["czf", "pack.TGZ", "package"]).current_dir(project.path()).status().unwrap().success());
+    for command in ["stats", "test", "validate", "match text --rules", "scan package --rules"] {
+        project.run(&format!("{command} pack.TGZ -o pack.TGZ")).exits(2).says("this run reads it");
+    }
+    let project = project.with("rules/seal.yaml", crate::support::SEAL);
+    assert_eq!(project.run("test pack.TGZ --json").json()["summary"]["rules_loaded"], 1);
+}

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::{Finding, Subject};
 use crate::fingerprint;
-use crate::report::Cause;
+use crate::problem::Cause;
 use crate::sources::otel::Span;
 use crate::traces::{Extent, Gathered, Kept, Store, Traces};
 

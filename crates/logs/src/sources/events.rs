@@ -7,7 +7,7 @@ use atrx_engine::{Event, EventKind, Trace};
 use super::Search;
 use crate::json::{Value, stringify};
 use crate::message::{Body, Context, Message, Part, Role};
-use crate::report::Cause;
+use crate::problem::Cause;
 
 pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
     let Some(kind) = object.get("type").and_then(|kind| kind.as_str()?.parse::<EventKind>().ok()) else {

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::{Search, Taken, jsonrpc};
 use crate::json::{Strings, Value};
 use crate::message::{Context, Message, Part, Role};
-use crate::report::Omission;
+use crate::problem::Omission;
 
 /// The keys that may hold a request's parameters, or its result.
 const ASKED: [&str; 4] = ["params", "arguments", "args", "request"];

@@ -11,7 +11,7 @@ use crate::decode::Decoder;
 use crate::json::Value;
 use crate::limits::Limit;
 use crate::message::Context;
-use crate::report::{Cause, Omission};
+use crate::problem::{Cause, Omission};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

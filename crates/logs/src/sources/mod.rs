@@ -14,13 +14,16 @@ mod har;
 mod hooks;
 mod jsonrpc;
 pub(crate) mod otel;
+mod place;
 mod prose;
 mod search;
 mod sse;
 mod transcript;
 mod wrapper;
 
-pub(crate) use search::{Place, Search, Sink};
+pub(crate) use place::Place;
+pub(crate) use search::{Search, Sink};
+pub(crate) use transcript::name_tool;
 
 use crate::json::Value;
 use crate::message::Context;

@@ -1,7 +1,7 @@
 //! Lines in which a client speaks of MCP traffic, but leaves the messages out.
 
 use super::desktop;
-use crate::report::Omission;
+use crate::problem::Omission;
 
 /// What is said, by whom, and whether it stands for a message.
 const PHRASES: &[(&str, Omission, bool)] = &[

@@ -1,14 +1,15 @@
 //! Finds the JSON in a record, then the messages in the JSON: at any depth, and inside encoded strings.
 
 use atrx_engine::{Event, EventKind};
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr2};
 
 use super::otel::Telemetry;
-use super::{SOURCES, Taken, desktop, gateway, har, prose, sse, wrapper};
+use super::{Place, SOURCES, Taken, desktop, gateway, har, prose, sse, wrapper};
 use crate::json::{Document, Step, Value, unescape};
 use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part};
-use crate::report::{Cause, Counts, Omission};
+use crate::problem::{Cause, Omission};
+use crate::report::Counts;
 
 /// Takes what a search finds.
 pub(crate) trait Sink {
@@ -17,46 +18,6 @@ pub(crate) trait Sink {
     fn telemetry(&mut self, seen: Telemetry<'_, '_>, place: &mut Place<'_>);
     fn start_session(&mut self, id: &str);
     fn wants_conversation(&self) -> bool;
-}
-
-/// Where the search is in a record. Lines and paths are worked out only when they are asked for.
-pub(crate) struct Place<'r> {
-    text: &'r str,
-    /// An offset and its line. Questions come mostly in order, so each starts from the last answer.
-    known: (usize, u64),
-    /// Inside an encoded string, the offset of that string: all in it is on its line.
-    anchor: Option<usize>,
-    /// The path to the message in hand.
-    path: String,
-    is_cut: bool,
-}
-
-impl Place<'_> {
-    /// Whether the message in hand has lost its end or its middle.
-    pub(crate) fn is_cut(&self) -> bool {
-        self.is_cut
-    }
-
-    /// The line of an offset in the text being searched.
-    pub(crate) fn line(&mut self, offset: usize) -> u64 {
-        let (offset, (known, line)) = (self.anchor.unwrap_or(offset), self.known);
-        let between =
-            memchr_iter(b'\n', &self.text.as_bytes()[offset.min(known)..offset.max(known)]).count() as u64;
-        self.known = (offset, if offset < known { line - between } else { line + between });
-        self.known.1
-    }
-
-    /// The JSON path of the object in hand.
-    pub(crate) fn path_here(&self) -> String {
-        format!("${}", self.path)
-    }
-
-    /// The JSON path of a value inside the message in hand.
-    pub(crate) fn path(&self, message: &Message<'_>, value: Value<'_>) -> String {
-        let mut path = format!("${}", self.path);
-        message.value.write_path_to(value, &mut path);
-        path
-    }
 }
 
 /// The search of one record.
@@ -83,7 +44,7 @@ impl<'r> Search<'r> {
         counts: &'r mut Counts,
         sink: &'r mut dyn Sink,
     ) {
-        let place = Place { text, known: (0, line), anchor: None, path: String::new(), is_cut: false };
+        let place = Place::new(text, line);
         let desktop = desktop::Line::parse(text);
         let second_half = desktop.as_ref().and_then(desktop::Line::second_half);
         let server = desktop.and_then(|line| line.server).map(Into::into);

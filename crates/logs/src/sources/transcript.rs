@@ -84,7 +84,7 @@ pub(super) fn label<'a>(object: Value<'a>, keys: &[&str]) -> Option<Cow<'a, str>
 }
 
 /// Gives `context` the tool, and the server if the name is `mcp__server__tool`. Returns the tool's own name.
-pub(super) fn name_tool<'a>(name: Option<Value<'a>>, context: &mut Context<'a>) -> Cow<'a, str> {
+pub(crate) fn name_tool<'a>(name: Option<Value<'a>>, context: &mut Context<'a>) -> Cow<'a, str> {
     let mut name = name.and_then(Value::as_str).unwrap_or_default();
     let fits = |label: &str| (1..=256).contains(&label.len());
     if let Some((server, tool)) = name.strip_prefix("mcp__").and_then(|rest| rest.split_once("__"))

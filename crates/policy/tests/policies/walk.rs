@@ -49,3 +49,32 @@ fn a_policy_of_the_users_own_is_unspecified() {
     assert_eq!(error.to_string(), "blocked by never (unspecified): no");
     assert_eq!("unspecified".parse(), Ok(Category::Unspecified));
 }
+
+#[test]
+fn a_tools_own_name_covers_it_on_any_server() {
+    let blocks = |listed: &str, tool| {
+        let policies = set(&format!("shell_allow_list, allow: [ls], tools: [{listed}]"));
+        policies.enforce(&Call::new(tool, &json!("pwd"))).is_err()
+    };
+    assert!(blocks("run", "mcp__box__run") && blocks("mcp__box__run", "mcp__box__run"));
+    assert!(!blocks("run", "mcp__box__rerun") && !blocks("run", "box__run"));
+    assert!(!blocks("mcp__box__run", "mcp__other__run") && !blocks("mcp__box__run", "run"));
+}
+
+#[test]
+fn a_value_of_any_depth_is_cloned_compared_and_shown() {
+    let wrap = |inner, _| Value::Map(vec![("a".into(), Value::List(vec![inner, Value::Null]))]);
+    let deep = |text: &str| (0..50_000).fold(Value::Text(text.into()), wrap);
+    let value = deep("x");
+    assert_eq!(value.clone(), deep("x"));
+    assert_ne!(value, deep("y"));
+    assert!(format!("{value:?}").len() < 1_000);
+
+    let shallow = Value::from(&json!({"a": [1, "b", null]}));
+    assert_eq!(format!("{:?}", shallow.clone()), r#"Map([("a", List([Scalar("1"), Text("b"), Null]))])"#);
+    for other in
+        [json!({"b": [1, "b", null]}), json!({"a": ["1", "b", null]}), json!({"a": [1, "b"]}), json!({})]
+    {
+        assert_ne!(shallow, Value::from(&other));
+    }
+}

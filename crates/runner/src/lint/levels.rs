@@ -32,7 +32,7 @@ impl LintLevels {
     }
 
     /// The diagnostic at its chosen level, or nothing if its code is allowed.
-    pub fn apply(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
+    pub(crate) fn apply(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
         diagnostic.level = match self.levels.get(diagnostic.code) {
             Some(chosen) => (*chosen)?,
             None if self.denies_warnings => Level::Error,

@@ -63,7 +63,12 @@ pub struct Lint {
 
 impl Lint {
     /// A problem of this kind.
-    pub fn at(&self, source: &Arc<Source>, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn at(
+        &self,
+        source: &Arc<Source>,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Diagnostic {
         let mut diagnostic = Diagnostic::error(self.code, source, span, message);
         diagnostic.level = self.level;
         diagnostic

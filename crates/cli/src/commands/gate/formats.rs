@@ -7,14 +7,13 @@ use atrx_engine::Severity;
 use atrx_runner::{GateFinding, GateKind, GateWeight};
 use serde::Serialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::session::{NO_CORPUS, PARTIAL_CORPUS, Session};
 use crate::output::Output;
 use crate::status::Status;
 use crate::writers::json::DiagnosticRow;
 use crate::writers::junit::{Check, Ending, Junit};
-use crate::writers::sarif::{Alert, Descriptor, Level, Log, Notice, Place};
+use crate::writers::sarif::{Alert, Descriptor, Level, Log, Notice, diagnostic};
 use crate::writers::{github, snippet};
 
 const FORMAT_VERSION: u32 = 1;
@@ -153,13 +152,12 @@ fn alert(finding: &GateFinding) -> Alert {
     // What is marked, not where, so that an alert outlives edits above it.
     let marked = found.source.text().get(found.span.clone()).unwrap_or_default().split_whitespace();
     let identity = format!("{:?}", (found.code, &finding.rule, &finding.attack, marked.collect::<Vec<_>>()));
-    let help = found.help.iter().flat_map(|help| help.lines());
     Alert {
         rule: finding.kind.as_str().to_owned(),
         severity: if finding.kind.weight() == GateWeight::Note { Severity::Low } else { Severity::High },
-        message: [found.message.as_str()].into_iter().chain(help).collect::<Vec<_>>().join("; "),
-        place: Place { file: found.source.name().to_owned(), line: Some(found.position().0 as u64) },
-        fingerprint: Sha256::digest(identity)[..8].iter().map(|byte| format!("{byte:02x}")).collect(),
+        message: diagnostic::message(found),
+        place: diagnostic::place(found),
+        fingerprint: diagnostic::fingerprint(&identity),
         suppression: None,
         properties: BTreeMap::from([("code", found.code.to_owned())]),
     }

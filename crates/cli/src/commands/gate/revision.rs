@@ -8,7 +8,7 @@ use atrx_engine::{Diagnostic, Pack, Source, decode_text};
 
 use super::git::Repository;
 use super::tree;
-use crate::packs::Loaded;
+use crate::packs::{self, Loaded};
 use crate::status::Error;
 
 pub(super) fn on_disk(path: &Path) -> Result<Loaded, Error> {
@@ -29,11 +29,12 @@ pub(super) fn on_disk(path: &Path) -> Result<Loaded, Error> {
 
 /// `path` as it was at `revision`. Its files have the names that they would have on disk.
 pub(super) fn in_git(path: &Path, revision: &str) -> Result<Loaded, Error> {
-    if path.is_file() && tree::has_extension(path, ["tgz", "gz"]) {
+    if packs::is_archive(path) {
         return Err(Error::new("--base-ref reads a folder or a rule file, not an archive")
             .with_advice("give the older archive to --base"));
     }
-    let real = fs::canonicalize(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+    let real = fs::canonicalize(path)
+        .map_err(|error| Error::new(format!("{}: {error}", path.display())).with_advice(packs::NAME_RULES))?;
     let (repository, inside) = Repository::around(&real)?;
     let commit = repository.commit(revision)?;
     let name = format!("{} at {revision}", path.display());
@@ -58,5 +59,5 @@ pub(super) fn in_git(path: &Path, revision: &str) -> Result<Loaded, Error> {
     }
     let (pack, mut diagnostics) = Pack::from_sources(sources);
     diagnostics.extend(unreadable);
-    Ok(Loaded { pack, name, diagnostics })
+    Ok(Loaded { pack, name, diagnostics, archives: Vec::new() })
 }

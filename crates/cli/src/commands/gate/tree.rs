@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
 use super::git::{Repository, unreadable};
+use crate::files::has_extension;
 use crate::status::Error;
+use crate::words;
 
 /// As for a rule on disk. It is also room for a folder of 50,000 files.
 const MAX_OBJECT: u64 = 4 << 20;
@@ -35,10 +37,6 @@ pub(super) fn rule_files(
     // Its pipes are closed, so it ends, and any fault has already shown in its answers.
     let _ = child.wait();
     files.map_err(unreadable)
-}
-
-pub(super) fn has_extension(path: &Path, wanted: [&str; 2]) -> bool {
-    path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
 struct Walk {
@@ -104,7 +102,7 @@ impl Walk {
             let (mut label, mut id) = (Vec::new(), vec![0; id_size]);
             tree.read_until(0, &mut label)?;
             tree.read_exact(&mut id)?;
-            let id: String = id.iter().map(|byte| format!("{byte:02x}")).collect();
+            let id = words::hexadecimal(&id);
             let label = String::from_utf8_lossy(&label);
             let (mode, name) = label.trim_end_matches('\0').split_once(' ').unwrap_or_default();
             let place = format!(

@@ -74,7 +74,7 @@ fn adds_default(paths: &[PathBuf], named: &[PathBuf]) -> bool {
 
 /// A folder or an archive is a pack in itself.
 fn is_rule_file(path: &Path) -> bool {
-    path.is_file() && !path.extension().is_some_and(|ending| ending == "tgz" || ending == "gz")
+    path.is_file() && !packs::is_archive(path)
 }
 
 fn identity(diagnostic: &Diagnostic) -> (PathBuf, usize, &'static str) {

@@ -99,11 +99,11 @@ fn listing(places: &[PathBuf]) -> Vec<(PathBuf, Option<Stamp>)> {
     stamped.collect()
 }
 
-/// Leaves out editors' swap and backup files, as the loader does.
+/// Leaves out editors' swap and backup files and installed packages, as the loader does.
 fn is_read(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     let may_hold_rules = entry.file_type().is_dir() || name.ends_with(".yaml") || name.ends_with(".yml");
-    entry.depth() == 0 || (may_hold_rules && !name.starts_with('.'))
+    entry.depth() == 0 || (may_hold_rules && !name.starts_with('.') && entry.file_name() != "node_modules")
 }
 
 #[cfg(test)]

@@ -1,0 +1,139 @@
+//! The arguments of a tool call.
+
+use std::fmt;
+
+/// An argument. It may be of any depth, so nothing that is done to it recurses without a bound.
+pub enum Value {
+    /// A string.
+    Text(String),
+    /// A list.
+    List(Vec<Value>),
+    /// A map. Repeated keys are kept, since the tool may read either.
+    Map(Vec<(String, Value)>),
+    /// A number or boolean, as written.
+    Scalar(String),
+    /// No value.
+    Null,
+}
+
+impl Value {
+    fn move_children(&mut self, to: &mut Vec<Value>) {
+        match self {
+            Self::List(items) => to.append(items),
+            Self::Map(entries) => to.extend(entries.drain(..).map(|entry| entry.1)),
+            _ => {}
+        }
+    }
+}
+
+impl Clone for Value {
+    fn clone(&self) -> Self {
+        let mut root = Self::Null;
+        let mut pending = vec![(self, &mut root)];
+        while let Some((value, slot)) = pending.pop() {
+            *slot = match value {
+                Self::Null => Self::Null,
+                Self::Text(text) => Self::Text(text.clone()),
+                Self::Scalar(text) => Self::Scalar(text.clone()),
+                Self::List(items) => Self::List(items.iter().map(|_| Self::Null).collect()),
+                Self::Map(entries) => {
+                    Self::Map(entries.iter().map(|(key, _)| (key.clone(), Self::Null)).collect())
+                }
+            };
+            match (value, slot) {
+                (Self::List(from), Self::List(to)) => pending.extend(from.iter().zip(to)),
+                (Self::Map(from), Self::Map(to)) => {
+                    pending.extend(from.iter().zip(to).map(|(from, to)| (&from.1, &mut to.1)));
+                }
+                _ => {}
+            }
+        }
+        root
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        let mut pending = vec![(self, other)];
+        while let Some(pair) = pending.pop() {
+            match pair {
+                (Self::Null, Self::Null) => {}
+                (Self::Text(a), Self::Text(b)) | (Self::Scalar(a), Self::Scalar(b)) if a == b => {}
+                (Self::List(a), Self::List(b)) if a.len() == b.len() => pending.extend(a.iter().zip(b)),
+                (Self::Map(a), Self::Map(b))
+                    if a.iter().map(|entry| &entry.0).eq(b.iter().map(|entry| &entry.0)) =>
+                {
+                    pending.extend(a.iter().zip(b).map(|(a, b)| (&a.1, &b.1)));
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+}
+
+/// Shows the first 32 levels, and `..` for what is below them.
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Shown { value: self, levels: 32 }.fmt(f)
+    }
+}
+
+struct Shown<'a> {
+    value: &'a Value,
+    levels: usize,
+}
+
+impl fmt::Debug for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(levels) = self.levels.checked_sub(1) else { return f.write_str("..") };
+        let inner = |value| Shown { value, levels };
+        match self.value {
+            Value::Null => f.write_str("Null"),
+            Value::Text(text) => f.debug_tuple("Text").field(text).finish(),
+            Value::Scalar(text) => f.debug_tuple("Scalar").field(text).finish(),
+            Value::List(items) => {
+                f.debug_tuple("List").field(&Vec::from_iter(items.iter().map(inner))).finish()
+            }
+            Value::Map(entries) => {
+                let entries = Vec::from_iter(entries.iter().map(|(key, value)| (key, inner(value))));
+                f.debug_tuple("Map").field(&entries).finish()
+            }
+        }
+    }
+}
+
+impl Drop for Value {
+    fn drop(&mut self) {
+        let mut pending = Vec::new();
+        self.move_children(&mut pending);
+        while let Some(mut value) = pending.pop() {
+            value.move_children(&mut pending);
+        }
+    }
+}
+
+impl From<&serde_json::Value> for Value {
+    fn from(json: &serde_json::Value) -> Self {
+        use serde_json::Value as Json;
+        let mut root = Self::Null;
+        let mut pending = vec![(json, &mut root)];
+        while let Some((json, slot)) = pending.pop() {
+            *slot = match json {
+                Json::Null => Self::Null,
+                Json::String(text) => Self::Text(text.clone()),
+                Json::Bool(_) | Json::Number(_) => Self::Scalar(json.to_string()),
+                Json::Array(items) => Self::List(vec![Self::Null; items.len()]),
+                Json::Object(map) => Self::Map(map.keys().map(|key| (key.clone(), Self::Null)).collect()),
+            };
+            match (json, slot) {
+                (Json::Array(from), Self::List(to)) => pending.extend(from.iter().zip(to)),
+                (Json::Object(from), Self::Map(to)) => {
+                    pending.extend(from.values().zip(to.iter_mut().map(|entry| &mut entry.1)));
+                }
+                _ => {}
+            }
+        }
+        root
+    }
+}
