@@ -1,5 +1,7 @@
 //! `atrx.toml`.
 
+use std::collections::BTreeSet;
+
 use crate::triage::{project, utf16};
 
 const EVERY_KEY: &str = r#"version = 1
@@ -28,9 +30,10 @@ fn the_schema_has_exactly_the_keys_that_are_read() {
     assert!(jsonschema::is_valid(&schema, &toml::from_str(EVERY_KEY).unwrap()));
     assert!(!jsonschema::is_valid(&schema, &toml::from_str("scan.odd = 1").unwrap()));
     let keys = schema["properties"]["scan"]["properties"].as_object().unwrap().keys();
-    let keys: Vec<_> = keys.map(|key| format!("`{key}`")).collect();
-    let expected = format!("expected one of {}\n", keys.join(", "));
-    project().with("atrx.toml", "scan.odd = 1").run("scan a.log").exits(2).says(&expected);
+    let ran = project().with("atrx.toml", "scan.odd = 1").run("scan a.log").exits(2);
+    let listed = ran.stderr.lines().find_map(|line| line.split_once("expected one of ")).unwrap().1;
+    let read = BTreeSet::from_iter(listed.split(", ").map(|key| key.trim_matches('`')));
+    assert_eq!(read, keys.map(String::as_str).collect());
 }
 
 #[test]
