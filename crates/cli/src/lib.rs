@@ -22,6 +22,8 @@ use std::num::NonZeroUsize;
 use clap::Parser;
 
 use crate::args::Cli;
+#[doc(hidden)]
+pub use crate::commands::scan::embedded::scan_rows;
 use crate::status::{Error, Status};
 
 /// Runs the command line `args`, which starts with the program's name, and returns the exit status:

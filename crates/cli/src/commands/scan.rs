@@ -3,6 +3,7 @@
 mod baseline;
 mod blocked;
 mod coverage;
+pub(crate) mod embedded;
 mod group;
 mod json;
 mod jsonl;

@@ -14,7 +14,7 @@ pub(super) struct JsonLines {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+pub(super) struct Row<'a> {
     rule_id: &'a str,
     title: &'a str,
     message: String,
@@ -39,9 +39,9 @@ struct Row<'a> {
     matched_at: &'a str,
 }
 
-impl Reporter for JsonLines {
-    fn finding(&mut self, finding: Finding, out: &mut Output) -> io::Result<()> {
-        out.json_line(&Row {
+impl<'a> Row<'a> {
+    pub(super) fn of(finding: &'a Finding, corpus_version: &'a str) -> Self {
+        Self {
             rule_id: &finding.rule.id,
             title: &finding.rule.title,
             message: finding.text(),
@@ -61,10 +61,16 @@ impl Reporter for JsonLines {
             excerpt: finding.excerpt.as_ref(),
             fingerprint: &finding.fingerprint,
             suppressed: finding.suppressed,
-            corpus_version: &self.corpus_version,
+            corpus_version,
             input_identifier: format!("sha256:{}", finding.subject.content_hash),
             matched_at: &finding.matched_at,
-        })
+        }
+    }
+}
+
+impl Reporter for JsonLines {
+    fn finding(&mut self, finding: Finding, out: &mut Output) -> io::Result<()> {
+        out.json_line(&Row::of(&finding, &self.corpus_version))
     }
 
     fn violation(&mut self, breach: Breach, out: &mut Output) -> io::Result<()> {

@@ -1,0 +1,68 @@
+//! Evaluating one event, with spans counted as Python counts them.
+
+use std::ops::Range;
+
+use atrx_engine::{Engine, Finding, Trace};
+use pyo3::prelude::*;
+use serde_json::{Value, json};
+
+use crate::value_error;
+
+/// Kind, content, fields, metadata, metrics, and a trace as JSON.
+#[derive(FromPyObject)]
+pub(crate) struct Event(String, String, Named<String>, Named<String>, Named<f64>, Option<String>);
+
+type Named<T> = Vec<(String, T)>;
+
+pub(crate) fn to_json(engine: &Engine, event: &Event) -> PyResult<String> {
+    let event = build(event)?;
+    let evaluation = engine.evaluate(&event);
+    let findings: Vec<_> = evaluation.findings.iter().map(|finding| detection(finding, &event)).collect();
+    let undecided: Vec<_> = evaluation.undecided.iter().map(|rule| &rule.id).collect();
+    Ok(json!({"findings": findings, "undecided": undecided}).to_string())
+}
+
+fn build(Event(kind, content, fields, metadata, metrics, trace): &Event) -> PyResult<atrx_engine::Event<'_>> {
+    let mut event = match kind.as_str() {
+        "skill" => atrx_engine::Event::skill(content),
+        kind => atrx_engine::Event::new(kind.parse().map_err(value_error)?, content),
+    };
+    event = fields.iter().fold(event, |event, (name, text)| event.with_field(name, text));
+    event = metadata.iter().fold(event, |event, (name, text)| event.with_metadata(name, text));
+    event = metrics.iter().fold(event, |event, (name, value)| event.with_metric(name, *value));
+    if let Some(trace) = trace {
+        let trace = serde_json::from_str(trace).map_err(value_error)?;
+        event = event.with_trace(Trace::from_json(&trace).map_err(value_error)?);
+    }
+    Ok(event)
+}
+
+fn detection(finding: &Finding<'_>, event: &atrx_engine::Event<'_>) -> Value {
+    let matches = finding.matches.iter().map(|found| {
+        let text = match &finding.decoded {
+            Some(decoded) => Some(decoded.text.as_str()),
+            None => event.field(found.field.as_deref().unwrap_or("content")),
+        };
+        let place = text.zip(found.span.clone());
+        let matched = place.clone().and_then(|(text, span)| text.get(span));
+        let span = match &finding.decoded {
+            Some(decoded) => in_characters(event.content(), decoded.span.clone()),
+            None => place.and_then(|(text, span)| in_characters(text, span)),
+        };
+        json!({"condition": found.condition, "field": found.field, "span": span, "text": matched})
+    });
+    json!({
+        "rule_id": finding.rule.id,
+        "title": finding.rule.title,
+        "severity": finding.rule.severity.as_str(),
+        "category": finding.rule.category,
+        "confidence": finding.confidence,
+        "decoded": finding.decoded.is_some(),
+        "matches": matches.collect::<Vec<_>>(),
+    })
+}
+
+fn in_characters(text: &str, bytes: Range<usize>) -> Option<(usize, usize)> {
+    let start = text.get(..bytes.start)?.chars().count();
+    Some((start, start + text.get(bytes)?.chars().count()))
+}

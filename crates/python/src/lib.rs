@@ -1,0 +1,35 @@
+//! The native half of the Python package. `python/atrx` holds the half that users see.
+
+mod engine;
+mod evaluation;
+mod policy;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::Write;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+/// Runs the command line, and returns its exit status.
+#[pyfunction]
+fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
+    py.detach(|| {
+        let status = atrx::run(args);
+        // Python's exit doesn't flush Rust's buffer. The command has reported any failure to write.
+        let _ = std::io::stdout().flush();
+        status
+    })
+}
+
+fn value_error(error: impl Display) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_class::<engine::Engine>()?;
+    module.add_class::<policy::Policy>()
+}
