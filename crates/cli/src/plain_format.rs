@@ -46,11 +46,11 @@ impl PlainFormat {
         match if self.json { Format::Json } else { self.format } {
             Format::Text => text(out),
             Format::Json => {
-                out.json_document(&json!({"version": VERSION, "rules": rules, "summary": summary}))
+                out.json_document(&json!({"format_version": VERSION, "rules": rules, "summary": summary}))
             }
             Format::Jsonl => {
                 rules.iter().try_for_each(|row| out.json_line(row))?;
-                out.json_line(&json!({"version": VERSION, "summary": summary}))
+                out.json_line(&json!({"format_version": VERSION, "summary": summary}))
             }
         }
     }

@@ -44,6 +44,10 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
     /// Write the results to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -103,7 +107,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let samples = corpus.as_ref().map(|corpus| corpus.samples().len());
     let session = Session { report, base: &base, head: &head, samples, corpus_status };
 
-    let written = match args.format {
+    let written = match if args.json { Format::Json } else { args.format } {
         Format::Text => formats::text(&mut out, &session),
         Format::Json => formats::json(&mut out, &session),
         Format::Jsonl => formats::json_lines(&mut out, &session),

@@ -22,7 +22,7 @@ use crate::{config, lint_levels, safe};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Rule files, folders or .tgz packs to check [default: the default pack]
+    /// Rule files, folders or .tgz packs to check [default: ./rules, or the installed official pack]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 

@@ -5,7 +5,7 @@ use super::extent::{Extent, bound_backreferences};
 use super::{Assertion, Atom, CharSet, Flags, Sequence, SyntaxError, Term, Tree, UNBOUNDED};
 
 /// The longest official pattern has 2,213 characters.
-const MAX_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 256 << 10;
 /// Far deeper than rules are written.
 const MAX_DEPTH: usize = 100;
 /// Terms after repeated groups are written out.
@@ -16,7 +16,7 @@ pub(super) type Parsed<T> = Result<T, SyntaxError>;
 /// Parses `source` as `new RegExp(source, flags)` would.
 pub fn parse(source: &str, flags: Flags) -> Result<Tree, SyntaxError> {
     if source.len() > MAX_BYTES {
-        return Err(SyntaxError { message: "the pattern is longer than 4 MiB", span: 0..0 });
+        return Err(SyntaxError { message: "the pattern is longer than 256 KiB", span: 0..0 });
     }
     let mut parser = Parser {
         source,

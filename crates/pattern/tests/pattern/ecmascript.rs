@@ -69,6 +69,7 @@ fn errors_point_at_their_cause() {
 #[test]
 fn patterns_past_the_limits_are_refused() {
     let refusal = |source: &str| Pattern::new(source, flags("")).unwrap_err().message;
+    assert!(refusal(&"a".repeat(300_000)).contains("256 KiB"));
     assert!(refusal(&"(".repeat(100_000)).contains("100 deep"));
     assert!(refusal("(?:(?:(?:ab){1000}){1000}){4000000000}").contains("100,000 terms"));
     assert_eq!(first_match(&format!("{}a{}", "(".repeat(100), ")".repeat(100)), "", "a"), Some(0..1));
