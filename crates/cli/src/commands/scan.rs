@@ -116,7 +116,10 @@ fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
         progress: (!streams || args.output.is_some()).then(|| Progress::new(inputs.len())),
     };
     let written = scanner.scan(inputs, |update| run.update(update));
-    run.finish(written.map(drop), &engine)
+    let status = run.finish(written.map(drop), &engine);
+    // Freeing a large pack takes a tenth as long as loading it, and an exit need not wait for that.
+    let _ = std::thread::Builder::new().spawn(move || drop((engine, loaded)));
+    status
 }
 
 impl Args {
