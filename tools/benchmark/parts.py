@@ -12,7 +12,7 @@ from .hard_texts import hard_texts
 from .larger_pack import extra_rules, new_words, own_words
 from .programs import WORK
 from .targets import Target, ratio
-from .timing import Job, Sample, command, interleave
+from .timing import Job, Sample, command, difference, interleave
 
 MEMORY_LIMIT_MB = 300
 LONG_TEXT = 3_000_000
@@ -59,7 +59,7 @@ class Bench:
 
 
 def past_start(samples: dict[str, Sample], name: str) -> float:
-    return samples[name].seconds - samples[f"{name} start"].seconds
+    return difference(samples[name], samples[f"{name} start"])
 
 
 def memory(name: str, sample: Sample, reference: Sample | None = None) -> Target:
@@ -128,7 +128,7 @@ def cliff(bench: Bench, kind: str, text: str) -> Target:
     tenths = [text[index * len(text) // 10 : (index + 1) * len(text) // 10] for index in range(10)]
     jobs = {"long": job("long", [text] * copies), "short": job("short", tenths * copies), "start": empty}
     got = interleave(jobs, bench.repeats)
-    long, short = ((got[name].seconds - got["start"].seconds) / copies for name in ("long", "short"))
+    long, short = (difference(got[name], got["start"]) / copies for name in ("long", "short"))
     fault = "out of budget" if any(sample.status == INCOMPLETE for sample in got.values()) else ""
     return ratio(f"3 MB / 0.3 MB of {kind}", long, short / 10, "at most", 12, fault)
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from .programs import WORK, BenchError
 
@@ -16,6 +17,7 @@ class Sample:
     seconds: float
     peak_bytes: int = 0
     status: int = 0
+    rounds: tuple[float, ...] = ()
 
 
 Job = Callable[[], Sample]
@@ -38,13 +40,19 @@ def command(words: Sequence[str | Path], accept: Sequence[int] = (0,)) -> Job:
 
 
 def interleave(jobs: Mapping[str, Job], repeats: int) -> dict[str, Sample]:
-    """Each job's least time, since noise only ever adds, with its most memory and worst status."""
+    """Each job's median time, with its most memory, its worst status and the time of each round."""
     rounds = [{name: job() for name, job in jobs.items()} for _ in range(repeats)]
     return {
         name: Sample(
-            min(samples[name].seconds for samples in rounds),
+            median(samples[name].seconds for samples in rounds),
             max(samples[name].peak_bytes for samples in rounds),
             max(samples[name].status for samples in rounds),
+            tuple(samples[name].seconds for samples in rounds),
         )
         for name in jobs
     }
+
+
+def difference(longer: Sample, shorter: Sample) -> float:
+    """Taken within each round, since a machine's speed drifts by more than the difference."""
+    return median(a - b for a, b in zip(longer.rounds, shorter.rounds, strict=True))
