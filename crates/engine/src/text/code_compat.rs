@@ -7,8 +7,8 @@ use atrx_pattern::syntax::CharSet;
 use super::code::Regions;
 
 pub(super) fn regions(text: &str) -> Regions {
-    let blocks = Regions::new(fenced_blocks(text));
     let mut found = fenced_blocks(text);
+    let blocks = Regions::new(found.clone());
     for (start, line) in lines(text, &['\n']) {
         found.extend(delimited(line, start, '`').filter(|span| !blocks.contain(span.start)));
     }
