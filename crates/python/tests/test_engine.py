@@ -113,6 +113,14 @@ def test_a_pickle_carries_rules_and_options(pack):
     assert [len(pickle.loads(data).scan_message(MESSAGE).findings) for data in pickles] == [1, 0]
 
 
+def test_a_pickle_of_version_1_opens():
+    files = Path(__file__).parents[2] / "cli/tests/released/files"
+    engine = pickle.loads((files / "engine.pickle").read_bytes())
+    assert engine.corpus_version == atrx.Engine(files / "pack").corpus_version
+    found = [(it.rule_id[-6:], it.line) for it in engine.scan_file(files / "log.jsonl").findings]
+    assert found == [("a11ce0", 1), ("a11ce0", 2), ("b0b000", 3)]
+
+
 def test_an_engine_loads_in_a_forked_child(pack):
     engine = atrx.Engine(pack)
     with multiprocessing.get_context("fork").Pool(1) as pool:
