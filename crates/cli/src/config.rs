@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use atrx_engine::Source;
+use atrx_source::{Source, read_file};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::commands::scan;
 use crate::status::Error;
-use crate::{files, output, safe};
+use crate::{output, safe};
 
 const NAME: &str = "atrx.toml";
 const VERSION: i64 = 1;
@@ -63,9 +63,8 @@ impl Args {
         let Some(path) = self.config.clone().or_else(|| find().filter(|_| !self.no_config)) else {
             return Ok(Config::default());
         };
-        let text = files::read_text(&path, MAX_MEBIBYTES)
+        let source = read_file(&path, MAX_MEBIBYTES)
             .map_err(|error| error.with_advice("give --config a TOML file, or use --no-config"))?;
-        let source = Source::new(path.to_string_lossy(), text);
         if let Some(version) = parse::<Header>(&source)?.version.filter(|found| *found.get_ref() != VERSION) {
             let cause = format!("this atrx reads version {VERSION}, not {}", version.get_ref());
             return Err(fault(&source, version.span(), &cause).with_advice("update atrx, or use --no-config"));

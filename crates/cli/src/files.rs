@@ -1,22 +1,7 @@
 //! The small files that atrx keeps: settings and baselines.
 
-use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{self, Path};
-
-use crate::status::Error;
-
-/// A whole file of UTF-8 or UTF-16.
-pub(crate) fn read_text(path: &Path, max_mebibytes: u64) -> Result<String, Error> {
-    let refuse = |cause: &dyn Display| Error::new(format!("cannot read {}: {cause}", path.display()));
-    let (limit, mut bytes) = (max_mebibytes << 20, Vec::new());
-    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| refuse(&error))? as u64 > limit {
-        return Err(refuse(&format_args!("it is larger than {max_mebibytes} MiB")));
-    }
-    atrx_engine::decode_text(bytes).map_err(|error| refuse(&error))
-}
+use std::{fs, io};
 
 /// Writes all of `text` or leaves the file as it was. A link stays a link.
 pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {

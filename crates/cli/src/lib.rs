@@ -13,12 +13,12 @@ mod plain_format;
 mod policies;
 mod safe;
 mod status;
-mod words;
 mod writers;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
+use atrx_source::words;
 use clap::Parser;
 
 use crate::args::Cli;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::output::Palette;
 use crate::safe;
+use crate::words::abridged;
 
 /// Characters kept on each side of a match.
 const AROUND: usize = 30;
@@ -42,8 +43,8 @@ impl Marked {
                 Some((at, _)) if at > 0 => format!("…{}", &before[at..]),
                 _ => before.to_owned(),
             },
-            matched: head(text.get(span.clone())?, MATCHED),
-            after: head(text.get(span.end..)?, AROUND),
+            matched: abridged(text.get(span.clone())?, MATCHED).into(),
+            after: abridged(text.get(span.end..)?, AROUND).into(),
         })
     }
 
@@ -63,8 +64,4 @@ impl Marked {
         let origin = if self.in_base64 { "(decoded from base64) " } else { "" };
         format!("{origin}{before}{bad}«{matched}»{bad:#}{after}")
     }
-}
-
-fn head(text: &str, limit: usize) -> String {
-    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

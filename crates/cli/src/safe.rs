@@ -18,10 +18,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// The first `limit` characters of `text`, printable, with an ellipsis if there were more.
 pub(crate) fn shortened(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", printable(&text[..end])),
-        None => printable(text).into_owned(),
-    }
+    printable(&crate::words::abridged(text, limit)).into_owned()
 }
 
 /// Serialised JSON with the same meaning, in which the hostile characters that JSON allows are escaped too.

@@ -67,6 +67,12 @@ impl Error {
     }
 }
 
+impl From<atrx_source::Failure> for Error {
+    fn from(failure: atrx_source::Failure) -> Self {
+        Self::Stopped { message: failure.message, advice: failure.advice }
+    }
+}
+
 /// For errors in writing results. An error in reading needs the file's name: use [`Error::new`].
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {

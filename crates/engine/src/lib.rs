@@ -24,7 +24,6 @@
 //! assert_eq!(&text[span], "Pur\u{200B}ple walrus");
 //! ```
 
-mod diagnostic;
 mod evaluate;
 mod event;
 mod names;
@@ -32,20 +31,18 @@ mod outcome;
 mod pack;
 mod read;
 mod rule;
-mod source;
 mod text;
 mod trace;
-#[doc(hidden)]
-pub mod yaml;
 
-pub use diagnostic::{Diagnostic, Level, LoadError};
+#[doc(hidden)]
+pub use atrx_source::yaml;
+pub use atrx_source::{DecodeError, Diagnostic, Failure, Level, Source, Spanned, decode_text};
 pub use evaluate::{Engine, Options};
 pub use event::Event;
 pub use names::{EventKind, Lane, Severity, UnknownName};
 pub use outcome::{ConditionReport, Decoded, Evaluation, Explanation, Finding, Match, Verdict};
-pub use pack::Pack;
+pub use pack::{LoadError, Pack};
 #[doc(hidden)]
 pub use read::{pattern_body, refused_by_reference};
 pub use rule::{Condition, Method, Rule};
-pub use source::{DecodeError, Source, decode_text};
 pub use trace::Trace;

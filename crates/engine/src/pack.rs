@@ -8,8 +8,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::read::files::{Entry, entries};
-use crate::rule::signature::hex;
-use crate::{Diagnostic, LoadError, Rule, Source, read};
+use crate::{Diagnostic, Rule, Source, read};
 
 const BUILTIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 
@@ -98,8 +97,17 @@ impl Pack {
             text => Sha256::digest(text.trim_end()),
         };
         let digests: Vec<_> = self.rules.par_iter().map(digest).collect();
-        format!("sha256:{}", hex(&Sha256::digest(digests.concat())[..8]))
+        format!("sha256:{}", hex::encode(&Sha256::digest(digests.concat())[..8]))
     }
+}
+
+/// Every reason why a pack did not load.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+#[non_exhaustive]
+pub struct LoadError {
+    /// At least one error.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 fn duplicate(again: &Rule, first: &Rule) -> Diagnostic {

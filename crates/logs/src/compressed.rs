@@ -2,9 +2,10 @@
 
 use std::io::{self, BufReader, Cursor, Read};
 
+use atrx_source::Decoder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::problem::{Cause, Skip};
+use crate::{Cause, Contents, Limit, Skip};
 
 /// How many times a stream may be compressed. An archive can be made to hold itself.
 const LAYERS: usize = 2;
@@ -49,6 +50,21 @@ impl<'a> Unpacked<'a> {
             match self.reader.read(chunk) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 result => return result.map_err(|error| self.cause(&error)),
+            }
+        }
+    }
+
+    /// Decodes the rest into `contents`, which keeps what came before any error but that of `max_bytes`.
+    pub(crate) fn read_text(mut self, max_bytes: usize, contents: &mut Contents) -> Result<(), Cause> {
+        let (mut decoder, mut chunk) = (Decoder::default(), [0; 8 << 10]);
+        loop {
+            let length = self.read(&mut chunk)?;
+            contents.bad_bytes += decoder.push(&chunk[..length], &mut contents.text);
+            if contents.text.len() > max_bytes {
+                *contents = Contents::default();
+                return Err(Cause::Refused(Limit::Size(max_bytes)));
+            } else if length == 0 {
+                return Ok(());
             }
         }
     }

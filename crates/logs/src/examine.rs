@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use atrx_engine::{Engine, Evaluation, Event};
 use atrx_policy::PolicySet;
+use atrx_source::words::head;
 use memchr::memchr_iter;
 
 use crate::feed::{Batch, Ending, Work};
-use crate::finding::{Excerpt, Finding, Subject, head};
+use crate::finding::{Excerpt, Finding, Subject};
 use crate::fingerprint;
 use crate::limits::{Limit, Limits};
 use crate::message::Message;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use atrx_source::Decoder;
+
 use crate::compressed::Unpacked;
-use crate::decode::Decoder;
 use crate::event_fields::EventFields;
 use crate::input::Input;
 use crate::limits::{Limit, Limits};
@@ -107,10 +108,8 @@ impl<'a> Reading<'a> {
             self.ending.cause = Some(cause);
             0
         });
-        let replaced = self.decoder.replaced();
-        self.decoder.push(&chunk[..length], length == 0, self.splitter.buffer());
         counts.bytes += length as u64;
-        counts.bad_bytes += self.decoder.replaced() - replaced;
+        counts.bad_bytes += self.decoder.push(&chunk[..length], self.splitter.buffer());
         if length == 0 {
             self.reader = None;
         }

@@ -1,10 +1,10 @@
 //! A rule that fired, with all that a report needs. It borrows nothing, so it can outlive the log.
 
-use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Event, EventKind, Rule};
+use atrx_source::words::head;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -142,7 +142,7 @@ impl Subject {
         }
         Self {
             kind: (!is_skill).then(|| event.kind()),
-            content_hash: hexadecimal(&hasher.finalize()),
+            content_hash: hex::encode(hasher.finalize()),
             preview: head(event.content(), 100).into(),
         }
     }
@@ -190,17 +190,4 @@ impl Excerpt {
         };
         Self { field: field.into(), before: before[from..].into(), matched, after: after.into(), decoded }
     }
-}
-
-pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
-    let mut digits = String::with_capacity(2 * bytes.len());
-    for byte in bytes {
-        let _ = write!(digits, "{byte:02x}");
-    }
-    digits
-}
-
-/// The first `characters` of `text`.
-pub(crate) fn head(text: &str, characters: usize) -> &str {
-    &text[..text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at)]
 }

@@ -3,7 +3,7 @@
 use atrx_engine::{ConditionReport, Engine, Event};
 use sha2::{Digest, Sha256};
 
-use crate::finding::{Finding, hexadecimal};
+use crate::finding::Finding;
 
 /// How many matches in a document are looked for. Past them, all the rest of it is hashed.
 const MATCHES: usize = 16;
@@ -34,7 +34,7 @@ impl Fingerprint {
     }
 
     fn finish(self) -> String {
-        hexadecimal(&self.0.finalize()[..16])
+        hex::encode(&self.0.finalize()[..16])
     }
 }
 

@@ -20,7 +20,6 @@
 
 mod call;
 mod compressed;
-mod decode;
 mod event_fields;
 mod examine;
 mod feed;

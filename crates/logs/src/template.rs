@@ -5,7 +5,7 @@
 /// A name with no `value` is written as `missing` if it is one that scans fill. Other braces are the
 /// author's own text, such as a quoted attack. Values are never read as templates.
 pub(crate) fn fill(template: &str, missing: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    let template = template.split_whitespace().collect::<Vec<_>>().join(" ");
+    let template = atrx_source::words::one_line(template);
     let (mut filled, mut rest) = (String::new(), template.as_str());
     // For each open `#if`: whether its surroundings are shown, and whether its test held.
     let (mut open, mut is_shown) = (Vec::new(), true);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::compressed::Unpacked;
-use crate::decode::Decoder;
 use crate::feed::{Feed, Work};
 use crate::input::Input;
 use crate::limits::{Limit, Limits};
@@ -47,17 +46,8 @@ impl Input<'_> {
     /// # Errors
     /// If it can't be read to its end, or its text is longer than `max_bytes`.
     pub fn contents(self, max_bytes: usize) -> Result<Contents, Cause> {
-        let mut reader = Unpacked::new(self.open()?)?;
-        let (mut decoder, mut text, mut chunk) = (Decoder::default(), String::new(), vec![0; 64 << 10]);
-        loop {
-            let length = reader.read(&mut chunk)?;
-            decoder.push(&chunk[..length], length == 0, &mut text);
-            if text.len() > max_bytes {
-                return Err(Cause::Refused(Limit::Size(max_bytes)));
-            } else if length == 0 {
-                return Ok(Contents { text, bad_bytes: decoder.replaced() });
-            }
-        }
+        let mut contents = Contents::default();
+        Unpacked::new(self.open()?)?.read_text(max_bytes, &mut contents).map(|()| contents)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use atrx_source::Diagnostic;
+
 /// A fault in a policy file, or in the settings given to a policy's constructor.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {cause}; {advice}", self.place())]
@@ -24,13 +26,23 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn at(span: &Range<usize>, cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        let (cause, advice) = (cause.into(), advice.into());
-        Self { name: String::new(), line: 0, column: 0, span: span.clone(), cause, advice, entry: None }
+    /// `mark` is the length of the byte-order mark that the diagnostic's source has dropped.
+    pub(crate) fn in_file(fault: Diagnostic, mark: usize) -> Self {
+        let ((line, column), name) = (fault.position(), fault.source.name().into());
+        let span = fault.span.start + mark..fault.span.end + mark;
+        Self {
+            name,
+            line,
+            column,
+            span,
+            cause: fault.message,
+            advice: fault.help.unwrap_or_default(),
+            entry: None,
+        }
     }
 
     pub(crate) fn in_setting(name: &str, entry: Option<usize>, cause: String, advice: &str) -> Self {
-        Self { name: name.into(), entry, ..Self::at(&(0..0), cause, advice) }
+        Self { name: name.into(), line: 0, column: 0, span: 0..0, cause, advice: advice.into(), entry }
     }
 
     fn place(&self) -> String {

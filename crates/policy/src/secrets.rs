@@ -132,12 +132,10 @@ fn has_aws_secret(text: &str) -> bool {
 
 /// The text on one line, cut to `limit` characters.
 pub(crate) fn shorten(text: &str, limit: usize) -> String {
-    let mut chars = text.chars();
     let mut short = String::new();
-    for c in chars.by_ref().take(limit) {
+    for c in atrx_source::words::abridged(text, limit).chars() {
         if c.is_control() { short.extend(c.escape_default()) } else { short.push(c) }
     }
-    short.extend(chars.next().map(|_| '…'));
     short
 }
 

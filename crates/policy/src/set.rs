@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use atrx_source::{Diagnostic, Source};
+
 use crate::{BlockError, Call, Error, Violation, file, secrets};
 
 /// A check on tool calls.
@@ -24,7 +26,15 @@ impl PolicySet {
 
     /// Reads a policy file's text. Errors call the file `name`.
     pub fn from_yaml(name: &str, text: &str) -> Result<Self, Error> {
-        file::read(name, text)
+        let body = text.trim_start_matches('\u{feff}');
+        Self::from_source(Source::new(name, body))
+            .map_err(|fault| Error::in_file(fault, text.len() - body.len()))
+    }
+
+    /// As [`Self::from_yaml`], with an error that can show its line.
+    #[doc(hidden)]
+    pub fn from_source(source: Source) -> Result<Self, Diagnostic> {
+        file::read(&source.into())
     }
 
     /// Adds a policy.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use atrx_engine::yaml::Node;
 use atrx_engine::{Event, EventKind, Method, Rule, Trace};
+use atrx_source::words::did_you_mean;
 
 use crate::case::Fault;
 
@@ -43,6 +44,7 @@ pub(crate) struct Payload {
 
 impl Payload {
     pub(crate) fn read(rule: &Rule, case: &Node) -> Result<Self, Fault> {
+        let text_of = |node: &Node| node.to_text().value;
         let first = |paths: &[&str]| first_of(case, paths).map(text_of).unwrap_or_default();
         let name = first(&["tool_name", "tool_call.name", "input.tool_name"]);
         let args = first(&["tool_args", "tool_call.args", "input.tool_args"]);
@@ -115,13 +117,7 @@ fn event_kind(source_type: &str) -> EventKind {
 
 /// The first value that is not empty, among dotted `paths` from `case`.
 fn first_of<'n>(case: &'n Node, paths: &[&str]) -> Option<&'n Node> {
-    let mut present =
-        paths.iter().filter_map(|path| path.split('.').try_fold(case, |node, key| node.get(key)));
-    present.find(|node| node.as_str() != Some(""))
-}
-
-fn text_of(node: &Node) -> String {
-    node.as_str().map_or_else(|| node.to_json().to_string(), str::to_owned)
+    paths.iter().filter_map(|path| case.at(path)).find(|node| node.as_str() != Some(""))
 }
 
 fn or(texts: &[&str]) -> String {
@@ -145,7 +141,7 @@ fn no_payload(case: &Node) -> Fault {
     let unknown = keys.clone().find(|key| !is_payload(&key.name) && !NOTE_KEYS.contains(&key.name.as_str()));
     let choices = format!("put the text under one of `{}`", PAYLOAD_KEYS.join("`, `"));
     let (span, cause, help) = if let Some(key) = unknown {
-        let help = nearest_key(&key.name).map_or(choices, |meant| format!("did you mean `{meant}`?"));
+        let help = did_you_mean(&key.name, PAYLOAD_KEYS).unwrap_or(choices);
         (&key.span, format!("has no payload: `{}` is not a payload key", key.name), help)
     } else if let Some(key) = keys.find(|key| is_payload(&key.name)) {
         let help = match key.name.as_str() {
@@ -157,9 +153,4 @@ fn no_payload(case: &Node) -> Fault {
         (&case.span, "has no payload".to_owned(), choices)
     };
     Fault::new("case-payload", span, cause, help)
-}
-
-fn nearest_key(name: &str) -> Option<&'static str> {
-    let distances = PAYLOAD_KEYS.into_iter().map(|key| (strsim::osa_distance(name, key), key));
-    distances.min().filter(|(distance, _)| *distance <= 2).map(|(_, key)| key)
 }

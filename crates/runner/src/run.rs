@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use atrx_engine::{Condition, ConditionReport, Diagnostic, Engine, Event, Explanation, Rule, Verdict};
+use atrx_source::words::abridged;
 use rayon::prelude::*;
 
 use crate::case::{Case, CaseKind, read_cases};
@@ -89,10 +90,7 @@ fn condition_results(rule: &Rule, event: &Event, explanation: &Explanation) -> V
             Some(decoded) => decoded.text.as_str(),
             None => event.field(condition.field.as_deref()?)?,
         };
-        let mut matched = text.get(span.clone())?.chars();
-        let mut kept: String = matched.by_ref().take(EXCERPT_LIMIT).collect();
-        kept.extend(matched.next().map(|_| '…'));
-        Some(kept)
+        Some(abridged(text.get(span.clone())?, EXCERPT_LIMIT).into_owned())
     };
     let result = |(condition, report): (&Condition, &ConditionReport)| match report {
         ConditionReport::Matched(span) => {

@@ -114,7 +114,7 @@ impl Reader {
             Err((cause, part)) => {
                 let help =
                     "join the conditions' names with AND, OR, NOT and parentheses, or write `any` or `all`";
-                self.fail("invalid-expression", node.locate(self.source.text(), part), cause, help)
+                self.fail("invalid-expression", node.to_text().locate(self.source.text(), part), cause, help)
             }
         }
     }

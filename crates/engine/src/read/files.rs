@@ -5,13 +5,14 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use atrx_source::{ReadError, read_text};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
-use crate::{Diagnostic, Source, decode_text};
+use crate::{Diagnostic, Source};
 
 /// The official rules average 9 KB.
-const MAX_FILE: u64 = 4 << 20;
+const MAX_MEBIBYTES: u64 = 4;
 /// The official rules take 7 MB in all.
 const MAX_ARCHIVE: u64 = 256 << 20;
 
@@ -28,8 +29,7 @@ impl Entry {
             Self::OnDisk(path) => {
                 let name = path.display().to_string();
                 let file = File::open(&path).map_err(|error| unreadable(&name, &error))?;
-                let size = file.metadata().map_or(0, |metadata| metadata.len());
-                read_source(name, file, size)
+                read_source(name, file)
             }
         }
     }
@@ -44,16 +44,15 @@ fn unreadable(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
     whole_file_error("unreadable-file", name, format!("can't read this: {cause}"), help)
 }
 
-fn read_source(name: String, reader: impl Read, size: u64) -> Result<Source, Diagnostic> {
-    let mut bytes = Vec::with_capacity(size.min(MAX_FILE) as usize + 1);
-    reader.take(MAX_FILE + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
-    if bytes.len() as u64 > MAX_FILE {
-        let message = "the file is over the limit of 4 MiB for a rule".into();
-        return Err(whole_file_error("unreadable-file", &name, message, "a file holds one rule; split it"));
-    }
-    match decode_text(bytes) {
+fn read_source(name: String, reader: impl Read) -> Result<Source, Diagnostic> {
+    match read_text(reader, MAX_MEBIBYTES) {
         Ok(text) => Ok(Source::new(name, text)),
-        Err(error) => {
+        Err(ReadError::Io(error)) => Err(unreadable(&name, &error)),
+        Err(ReadError::TooLarge(limit)) => {
+            let message = format!("the file is over the limit of {limit} MiB for a rule");
+            Err(whole_file_error("unreadable-file", &name, message, "a file holds one rule; split it"))
+        }
+        Err(ReadError::NotText(error)) => {
             let (message, at) = (error.to_string(), error.valid.len());
             let source = Arc::new(Source::new(name, error.valid + "\u{FFFD}"));
             Err(Diagnostic::error("unreadable-file", &source, at..at + 1, message))
@@ -125,8 +124,7 @@ fn archive(path: &Path, entries: &mut Vec<Entry>) -> io::Result<()> {
                 && is_rule_file(&inner)
                 && !member.header().entry_type().is_dir()
             {
-                let (name, size) = (path.join(inner).display().to_string(), member.size());
-                entries.push(Entry::InMemory(read_source(name, member, size)));
+                entries.push(Entry::InMemory(read_source(path.join(inner).display().to_string(), member)));
             }
         }
         Ok(())

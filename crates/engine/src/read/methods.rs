@@ -1,6 +1,7 @@
 //! Reads `detection.trace` and `detection.signature`.
 
 use atrx_pattern::Flags;
+use atrx_source::first_line;
 
 use super::reader::Reader;
 use crate::Condition;
@@ -53,7 +54,12 @@ impl Reader {
         let kinds: Vec<_> = PRIMITIVES.into_iter().filter(|kind| !self.list(node, kind).is_empty()).collect();
         if kinds.is_empty() {
             let help = "add a `forbid`, `require` or `invariant` list";
-            return self.fail("missing-key", self.head(node), "`trace` has nothing to look for".into(), help);
+            return self.fail(
+                "missing-key",
+                first_line(&self.source, &node.span),
+                "`trace` has nothing to look for".into(),
+                help,
+            );
         }
         let logic = self.logic(detection, &|name| {
             kinds.iter().position(|&kind| kind == name.trim_start_matches("trace."))

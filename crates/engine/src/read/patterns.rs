@@ -70,7 +70,8 @@ impl Reader {
             Err(error) => error,
         };
         let skipped = node.as_str()?.len().saturating_sub(body.len());
-        let span = node.locate(self.source.text(), skipped + error.span.start..skipped + error.span.end);
+        let span =
+            node.to_text().locate(self.source.text(), skipped + error.span.start..skipped + error.span.end);
         let help = match flags.unicode {
             true => "patterns are ECMAScript, and `\\u{` or `\\p{` gives this one the stricter `u` flag",
             false => "patterns are ECMAScript; put a backslash before a character to match it as it is",

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use atrx_source::first_line;
+
 use crate::rule::RulePattern;
 use crate::yaml::{Key, Node, Value};
 use crate::{Diagnostic, Source};
@@ -39,12 +41,6 @@ impl Reader {
         self.unevaluable.get_or_insert(reason);
     }
 
-    /// The first line of a node, which is enough to point at a long one.
-    pub(super) fn head(&self, node: &Node) -> Range<usize> {
-        let text = self.source.text().get(node.span.clone()).unwrap_or_default();
-        node.span.start..node.span.start + text.lines().next().map_or(0, str::len)
-    }
-
     pub(super) fn wrong_type<T>(&mut self, node: &Node, what: &str, wanted: &str) -> Option<T> {
         let help = match wanted {
             "a string" => "put the text in quotes",
@@ -55,7 +51,7 @@ impl Reader {
         };
         self.fail(
             "wrong-type",
-            self.head(node),
+            first_line(&self.source, &node.span),
             format!("{what} must be {wanted}, but is {}", node.kind()),
             help,
         )
@@ -102,7 +98,9 @@ impl Reader {
 
     pub(super) fn required<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n Node> {
         parent.get(key).or_else(|| {
-            let span = parent.entry(key).map_or_else(|| self.head(parent), |entry| entry.0.span.clone());
+            let span = parent
+                .entry(key)
+                .map_or_else(|| first_line(&self.source, &parent.span), |entry| entry.0.span.clone());
             let help = format!("add `{key}` with a value here, and check the spelling of the keys beside it");
             self.fail("missing-key", span, format!("`{key}` is missing"), &help)
         })

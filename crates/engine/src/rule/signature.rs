@@ -1,7 +1,5 @@
 //! The signature method: exact hashes, names and URLs.
 
-use std::fmt::Write;
-
 use sha2::Digest;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,13 +17,6 @@ pub(crate) struct Indicator {
 
 fn digest<D: Digest>(bytes: &[u8]) -> Vec<u8> {
     D::digest(bytes).to_vec()
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
 }
 
 impl Indicator {
@@ -55,7 +46,7 @@ impl Indicator {
     /// A field may hold the artefact, as the spec has it, or the artefact's hash, as the reference has it.
     pub(crate) fn matches(&self, field: &str) -> bool {
         match self.kind {
-            Kind::Hash { digest, .. } if hex(&digest(field.as_bytes())) == self.value => true,
+            Kind::Hash { digest, .. } if hex::encode(digest(field.as_bytes())) == self.value => true,
             Kind::Hash { .. } if field.len() > 2 * self.value.len() => false,
             kind => kind.canonical(field) == self.value,
         }

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::mem::take;
 
-use crate::decode::Decoder;
+use atrx_source::Decoder;
+
 use crate::limits::Limit;
 
 /// The text of one call, or of something that stands where a call should.
@@ -80,11 +81,9 @@ impl<R: BufRead> Frames<R> {
             };
             // Stopping wherever a call may end puts the blame for bad bytes on the right one.
             let length = memchr::memchr2(b'}', b'\n', bytes).map_or(bytes.len(), |at| at + 1);
-            let replaced = self.decoder.replaced();
             self.has_ended = length == 0;
-            self.decoder.push(&bytes[..length], self.has_ended, &mut text);
+            let has_bad_bytes = self.decoder.push(&bytes[..length], &mut text) > 0;
             self.input.consume(length);
-            let has_bad_bytes = self.decoder.replaced() > replaced;
             text.drain(..).for_each(|character| self.push(character, has_bad_bytes));
         }
         if self.has_ended {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use atrx_engine::EventKind;
 use atrx_policy::{Call, PolicySet, Value as Arguments};
+use atrx_source::words::head;
 
 use super::Breach;
 use crate::call::policy_value;
-use crate::finding::head;
 use crate::fingerprint;
 use crate::json::Document;
 use crate::limits::Limits;

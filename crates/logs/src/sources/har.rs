@@ -6,10 +6,9 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{Search, Taken};
+use crate::Contents;
 use crate::compressed::Unpacked;
-use crate::decode::Decoder;
 use crate::json::Value;
-use crate::limits::Limit;
 use crate::message::Context;
 use crate::problem::{Cause, Omission};
 
@@ -61,9 +60,11 @@ pub(super) fn read_body<'a>(body: Value<'a>, context: &Context<'a>, search: &mut
             continue;
         }
         let (bytes, is_whole) = from_base64(&encoded);
-        let (decoded, cause) = to_text(&bytes, search.limits().bytes());
-        search.decoded(body, at, &decoded, context);
-        match cause {
+        // Proxies may save a body still compressed.
+        let (limit, mut decoded) = (search.limits().bytes(), Contents::default());
+        let read = Unpacked::new(Box::new(&*bytes)).and_then(|body| body.read_text(limit, &mut decoded));
+        search.decoded(body, at, &decoded.text, context);
+        match read.err() {
             Some(Cause::Refused(limit)) => search.refuse(at.offset(), limit),
             Some(cause @ Cause::Damaged(_)) if is_text => search.problem(at.offset(), cause),
             _ if is_text && !is_whole => {
@@ -93,23 +94,6 @@ fn from_base64(encoded: &str) -> (Vec<u8>, bool) {
     // One digit over is less than a byte.
     digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));
     BASE64.decode(digits).map_or((Vec::new(), false), |bytes| (bytes, is_whole))
-}
-
-/// A body's text, and what stopped it short. Proxies may save a body still compressed.
-fn to_text(bytes: &[u8], limit: usize) -> (String, Option<Cause>) {
-    let (mut decoder, mut text, mut chunk) = (Decoder::default(), String::new(), [0; 8 << 10]);
-    let outcome = Unpacked::new(Box::new(bytes)).and_then(|mut stream| {
-        while text.len() <= limit {
-            let length = stream.read(&mut chunk)?;
-            decoder.push(&chunk[..length], length == 0, &mut text);
-            if length == 0 {
-                return Ok(());
-            }
-        }
-        text = String::new();
-        Err(Cause::Refused(Limit::Size(limit)))
-    });
-    (text, outcome.err())
 }
 
 fn header<'a>(side: Value<'a>, name: &str) -> Option<Cow<'a, str>> {

@@ -1,4 +1,4 @@
-use atrx_policy::{Category, PolicySet};
+use atrx_policy::{Call, Category, PolicySet};
 use serde_json::json;
 
 fn read(path: &str) -> String {
@@ -13,10 +13,18 @@ fn errors_have_their_position() {
         ("version: 2\nnew: 1", "p:1:10: this format version"),
         ("policies:\n- type: nope", "p:2:9: unknown policy type `nope`"),
         ("policies:\n- type: credentials\n  tool: [a]", "p:3:3: unknown key `tool`"),
-        ("policies:\n- type: credentials\npolicies: []", "p:3:1: the key `policies` is given twice"),
+        (
+            "policies:\n- type: credentials\npolicies: []",
+            "p:3:1: this is not valid YAML: the key `policies` is given twice",
+        ),
         ("policies:\n- type: url_allow_list\n  domains: [é.example, a/b]", "p:3:24: `a/b` can't be"),
         ("policies:\n- type: shell_allow_list\n  allow: [ls, a; b]", "p:3:15: "),
-        ("policies: [{type: credentials}]\n---\na: b", "p:3:1: a second document"),
+        ("policies: [{type: credentials}]\n---\na: b", "p:3:1: this is not valid YAML: a second document"),
+        (
+            "policies: [{type: shell_allow_list, allow: [!rm ls]}]",
+            "p:1:49: this is not valid YAML: this file takes no",
+        ),
+        ("policies: [{<<: {type: credentials}}]", "p:1:12: the key `type` is missing"),
         ("policies: 'a", "p:1:11: this is not valid YAML"),
     ] {
         for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
@@ -24,6 +32,14 @@ fn errors_have_their_position() {
             assert!(error.starts_with(start), "{error}");
         }
     }
+}
+
+#[test]
+fn a_word_that_yaml_would_type_stays_as_written() {
+    let policies =
+        PolicySet::from_yaml("p", "policies: [{type: shell_allow_list, allow: [true, 0x10]}]").unwrap();
+    let passes = |command| policies.enforce(&Call::new("run", &json!({"command": command}))).is_ok();
+    assert_eq!(["true", "0x10", "16"].map(passes), [true, true, false]);
 }
 
 #[test]

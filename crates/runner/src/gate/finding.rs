@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_source::words;
 
 use crate::Case;
 
@@ -150,10 +151,8 @@ pub(super) fn span_of(rule: &Rule, path: &[&str]) -> Range<usize> {
 
 /// The start of a hostile text, in quotes on one line.
 pub(super) fn quote(text: &str) -> String {
-    match text.char_indices().nth(80) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
+    let start = words::head(text, 80);
+    format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
 }
 
 /// A case's text in quotes, or the tool's name if that is all it has.
@@ -166,10 +165,5 @@ pub(super) fn quote_case(case: &Case) -> String {
 
 /// The first few ids, and how many more there are.
 pub(super) fn ids<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> String {
-    let mut rules = rules.into_iter();
-    let shown: Vec<_> = rules.by_ref().take(5).map(|rule| rule.id.as_str()).collect();
-    match rules.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
+    words::list(rules.into_iter().map(|rule| &rule.id), 5)
 }

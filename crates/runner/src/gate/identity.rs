@@ -17,7 +17,7 @@ pub(super) fn digest(case: &Case) -> String {
         hasher.update((text.len() as u64).to_le_bytes());
         hasher.update(text);
     }
-    hasher.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hasher.finalize()[..8])
 }
 
 /// Takes out of both lists the items that share a key, one for one, and returns them as (old, new).

@@ -1,9 +1,9 @@
 //! A case that passes here and fails in the reference engine, or the other way round.
 
 use atrx_engine::{Diagnostic, Engine, Level, Rule};
+use atrx_source::first_line;
 
 use super::Lint;
-use super::schema::first_line;
 use super::trial::Trial;
 
 pub(super) const LINT: Lint = Lint {

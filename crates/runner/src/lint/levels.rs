@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use atrx_engine::{Diagnostic, Level};
+use atrx_source::words::did_you_mean;
 
-use super::spelling::nearest;
 use super::{adjustable, lints};
 
 /// Stands for every warning, in [`LintLevels::deny`].
@@ -60,8 +60,11 @@ fn is_fixed_error(code: &str) -> bool {
 
 /// The lint with this code, or else a message that names the nearest.
 pub fn lint_named(code: &str) -> Result<&'static super::Lint, String> {
-    lints().find(|lint| lint.code == code).ok_or_else(|| match nearest(code, lints().map(|lint| lint.code)) {
-        Some(meant) => format!("unknown code `{code}`; did you mean `{meant}`?"),
-        None => format!("unknown code `{code}`; `atrx validate --list` gives them all"),
+    lints().find(|lint| lint.code == code).ok_or_else(|| {
+        let help = did_you_mean(code, lints().map(|lint| lint.code));
+        format!(
+            "unknown code `{code}`; {}",
+            help.as_deref().unwrap_or("`atrx validate --list` gives them all")
+        )
     })
 }

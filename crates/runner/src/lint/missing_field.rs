@@ -2,9 +2,10 @@
 
 use atrx_engine::yaml::Node;
 use atrx_engine::{Diagnostic, Level};
+use atrx_source::first_line;
 
 use super::Lint;
-use super::schema::{Place, first_line};
+use super::schema::Place;
 
 pub(super) const LINT: Lint = Lint {
     code: "missing-field",

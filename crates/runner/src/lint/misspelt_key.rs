@@ -2,10 +2,10 @@
 
 use atrx_engine::yaml::Node;
 use atrx_engine::{Diagnostic, Level};
+use atrx_source::words::did_you_mean;
 
 use super::Lint;
 use super::schema::Place;
-use super::spelling::nearest;
 
 pub(super) const LINT: Lint = Lint {
     code: "misspelt-key",
@@ -65,8 +65,8 @@ fn check_keys(place: &Place, mapping: &Node, known: &[&str], found: &mut Vec<Dia
     for key in keys.filter(|key| !known.contains(&key.name.as_str())) {
         let help = if let Some((_, home)) = HOMES.iter().find(|(name, _)| *name == key.name) {
             format!("move it under `{home}`")
-        } else if let Some(meant) = nearest(&key.name, absent.iter().copied()) {
-            format!("did you mean `{meant}`?")
+        } else if let Some(suggestion) = did_you_mean(&key.name, absent.iter().copied()) {
+            suggestion
         } else {
             continue;
         };

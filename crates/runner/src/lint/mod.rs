@@ -7,7 +7,6 @@ mod missing_field;
 mod misspelt_key;
 mod pattern;
 mod schema;
-mod spelling;
 mod stable_never_fires;
 mod test_results;
 mod too_few_cases;

@@ -1,10 +1,10 @@
 //! Walks a rule beside `rule.schema.json`, which is the one list of keys, types and values.
 
-use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use atrx_engine::yaml::{Node, Value};
 use atrx_engine::{Diagnostic, Source};
+use atrx_source::first_line;
 use serde_json::Value as Json;
 
 use super::unreadable::WRONG_TYPE;
@@ -128,10 +128,4 @@ fn wrong_type(place: &Place) -> Option<Diagnostic> {
     };
     let message = format!("{wanted} is needed in `{}`, but this is {}", place.path, node.kind());
     Some(WRONG_TYPE.at(place.source, first_line(place.source, &node.span), message).with_help(help))
-}
-
-/// The first line of `span`, which is enough to point at a long value.
-pub(super) fn first_line(source: &Source, span: &Range<usize>) -> Range<usize> {
-    let text = source.text().get(span.clone()).unwrap_or_default();
-    span.start..span.start + text.lines().next().map_or(0, str::len)
 }

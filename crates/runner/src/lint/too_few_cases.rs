@@ -1,6 +1,7 @@
 //! A rule with too few true positives or true negatives.
 
 use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_source::words;
 
 use super::{Lint, span_of};
 use crate::CaseKind;
@@ -26,7 +27,7 @@ pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
     let counts =
         [CaseKind::TruePositive, CaseKind::TrueNegative].map(|kind| (kind.count_in(rule), kind.noun()));
     let short = counts.iter().filter(|(count, _)| *count < needed);
-    let short = short.map(|(count, noun)| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" }));
+    let short = short.map(|(count, noun)| words::count(*count, noun));
     let short = Some(Vec::from_iter(short).join(" and ")).filter(|short| !short.is_empty())?;
     let document = rule.document();
     let span =

@@ -1,8 +1,8 @@
 //! A condition on a field such as `tool_respones`.
 
 use atrx_engine::{Condition, Diagnostic, Level, Method, Rule};
+use atrx_source::words::did_you_mean;
 
-use super::spelling::nearest;
 use super::{Lint, span_of};
 use crate::Sample;
 
@@ -39,8 +39,8 @@ pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
     });
     let faults = rule.conditions.iter().zip(items).filter_map(|(condition, node)| {
         let field = unfilled(rule, condition)?;
-        let help = match nearest(field, known_fields()) {
-            Some(meant) => format!("did you mean `{meant}`?"),
+        let help = match did_you_mean(field, known_fields()) {
+            Some(suggestion) => suggestion,
             None if rule.scan_target == "skill" => return None,
             None => format!("use one of {}", Vec::from_iter(known_fields()).join(", ")),
         };

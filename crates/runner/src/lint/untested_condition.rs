@@ -1,8 +1,8 @@
 //! A condition that could be deleted, or broken, with every case still passing.
 
 use atrx_engine::{ConditionReport, Diagnostic, Level, Method, Rule};
+use atrx_source::first_line;
 
-use super::schema::first_line;
 use super::trial::Trial;
 use super::{Lint, wide_not};
 use crate::CaseKind;

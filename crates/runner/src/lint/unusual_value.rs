@@ -1,10 +1,10 @@
 //! A status, category, source or the like that is outside its list.
 
 use atrx_engine::{Diagnostic, Level};
+use atrx_source::words::did_you_mean;
 
 use super::Lint;
 use super::schema::Place;
-use super::spelling::nearest;
 
 pub(super) const LINT: Lint = Lint {
     code: "unusual-value",
@@ -37,8 +37,8 @@ pub(super) fn check(place: &Place, word: &str) -> Option<Diagnostic> {
     if word.is_empty() || known.contains(&word) {
         return None;
     }
-    let help = match nearest(word, known.iter().copied()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
+    let help = match did_you_mean(word, known.iter().copied()) {
+        Some(suggestion) => suggestion,
         None if is_closed => format!("use one of {}", known.join(", ")),
         None => return None,
     };

@@ -59,7 +59,8 @@ pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
                         "write `(NOT a) {token} b` to negate one operand, or `NOT (a {token} b)` for both"
                     );
                     found.push(
-                        LINT.at(&rule.source, node.locate(rule.source.text(), not), message).with_help(help),
+                        LINT.at(&rule.source, node.to_text().locate(rule.source.text(), not), message)
+                            .with_help(help),
                     );
                 }
             }

@@ -46,7 +46,7 @@ impl Settings {
             Some(Waiver {
                 attack: attack.clone(),
                 rule: rule.clone(),
-                reason: reason.split_whitespace().collect::<Vec<_>>().join(" "),
+                reason: crate::words::one_line(reason),
                 source: self.source.clone()?,
                 span: entry.span(),
             })

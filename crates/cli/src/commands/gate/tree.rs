@@ -7,7 +7,6 @@ use std::process::{ChildStdin, ChildStdout, Stdio};
 use super::git::{Repository, unreadable};
 use crate::files::has_extension;
 use crate::status::Error;
-use crate::words;
 
 /// As for a rule on disk. It is also room for a folder of 50,000 files.
 const MAX_OBJECT: u64 = 4 << 20;
@@ -102,7 +101,7 @@ impl Walk {
             let (mut label, mut id) = (Vec::new(), vec![0; id_size]);
             tree.read_until(0, &mut label)?;
             tree.read_exact(&mut id)?;
-            let id = words::hexadecimal(&id);
+            let id = hex::encode(id);
             let label = String::from_utf8_lossy(&label);
             let (mode, name) = label.trim_end_matches('\0').split_once(' ').unwrap_or_default();
             let place = format!(

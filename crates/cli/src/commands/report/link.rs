@@ -4,7 +4,6 @@ use atrx_engine::Rule;
 use sha2::{Digest, Sha256};
 
 use super::text::Text;
-use crate::words::hexadecimal;
 
 const MAX_STEM: usize = 40;
 
@@ -20,7 +19,7 @@ pub(super) fn page_name(id: &str) -> String {
     let words: Vec<_> =
         id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = words.join("-").chars().take(MAX_STEM).collect();
-    let digest = hexadecimal(&Sha256::digest(id)[..12]);
+    let digest = hex::encode(&Sha256::digest(id)[..12]);
     format!("{stem}_{digest}.html")
 }
 

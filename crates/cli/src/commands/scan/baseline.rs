@@ -37,7 +37,10 @@ struct Entry {
 
 impl Baseline {
     pub(super) fn read(path: &Path) -> Result<Self, Error> {
-        let text = files::read_text(path, MAX_MEBIBYTES).map_err(|error| error.with_advice(ADVICE))?;
+        let text = atrx_source::read_file(path, MAX_MEBIBYTES)
+            .map_err(|error| error.with_advice(ADVICE))?
+            .text()
+            .to_owned();
         let Header { version } = parse(path, &text)?;
         if version != VERSION {
             let cause = format!("this atrx reads baselines of version {VERSION}, not {version}");
@@ -56,7 +59,11 @@ impl Baseline {
         let is_replaceable = |file: std::fs::Metadata| {
             let is_baseline = |text: String| parse::<Header>(path, &text).and(parse::<Body>(path, &text));
             file.is_file()
-                && (file.len() == 0 || files::read_text(path, MAX_MEBIBYTES).and_then(is_baseline).is_ok())
+                && (file.len() == 0
+                    || atrx_source::read_file(path, MAX_MEBIBYTES)
+                        .map_err(Error::from)
+                        .and_then(|it| is_baseline(it.text().into()))
+                        .is_ok())
         };
         match path.metadata().map(is_replaceable) {
             Ok(false) => Err(cannot_write(path, "it exists, and is not a baseline")),

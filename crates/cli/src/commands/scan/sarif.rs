@@ -12,6 +12,7 @@ use super::reporter::{Account, Reporter};
 use super::violation;
 use crate::output::Output;
 use crate::safe;
+use crate::words::one_line;
 use crate::writers::sarif::{Alert, Descriptor, Level, Log, Notice, Place};
 
 pub(super) struct Sarif {
@@ -143,10 +144,6 @@ fn strings(list: Option<&Node>) -> impl Iterator<Item = &str> {
 /// `LLM01:2025` from `LLM01:2025 - Prompt Injection`.
 fn id(reference: &str) -> Option<&str> {
     Some(reference.split_whitespace().next()?.trim_end_matches(':'))
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn notices(account: &Account) -> Vec<Notice> {

@@ -4,7 +4,6 @@ use atrx_engine::Diagnostic;
 use sha2::{Digest, Sha256};
 
 use super::Place;
-use crate::words;
 
 pub(crate) fn place(diagnostic: &Diagnostic) -> Place {
     Place { file: diagnostic.source.name().into(), line: Some(diagnostic.position().0 as u64) }
@@ -18,5 +17,5 @@ pub(crate) fn message(diagnostic: &Diagnostic) -> String {
 
 /// A short digest of whatever makes the problem the same one from run to run.
 pub(crate) fn fingerprint(identity: &str) -> String {
-    words::hexadecimal(&Sha256::digest(identity)[..8])
+    hex::encode(&Sha256::digest(identity)[..8])
 }

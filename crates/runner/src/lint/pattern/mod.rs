@@ -59,7 +59,8 @@ impl Flaw {
 
     /// The span counts from `offset` in the string of `node`.
     fn locate(self, code: &'static str, rule: &Rule, node: &Node, offset: usize) -> Diagnostic {
-        let span = node.locate(rule.source.text(), offset + self.span.start..offset + self.span.end);
+        let span =
+            node.to_text().locate(rule.source.text(), offset + self.span.start..offset + self.span.end);
         Diagnostic::warning(code, &rule.source, span, self.message).with_help(self.help)
     }
 }

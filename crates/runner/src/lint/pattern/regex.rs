@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use atrx_engine::pattern_body;
 use atrx_pattern::syntax::{Atom, Flags, Sequence, Term, Tree, parse};
+use atrx_source::words::abridged;
 
 pub(super) struct Regex<'a> {
     /// The leading `(?i)`, or nothing.
@@ -39,9 +40,7 @@ impl<'a> Regex<'a> {
     pub(super) fn excerpt(&self, span: &Range<usize>) -> String {
         let text =
             &self.body[self.body.floor_char_boundary(span.start)..self.body.ceil_char_boundary(span.end)];
-        let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-        let start: String = chars.by_ref().take(40).collect();
-        format!("`{start}{}`", if chars.next().is_some() { "…" } else { "" })
+        format!("`{}`", abridged(text, 40).replace(char::is_control, " "))
     }
 
     /// Every term, in the order written.

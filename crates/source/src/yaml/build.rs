@@ -7,7 +7,7 @@ use granit_parser::{Event, Parser, ScalarStyle, Span};
 
 use super::{Key, Node, Value};
 
-/// Far deeper than rules are written.
+/// Far deeper than rules and policies are written.
 const MAX_DEPTH: usize = 64;
 /// What anchors and aliases may copy in one file, at a byte for each character and 64 for each value.
 const MAX_COPIED: usize = 16 << 20;
@@ -16,7 +16,16 @@ type Fault = (String, Range<usize>);
 
 /// Parses one document. The error is the cause, and its bytes in the text.
 pub fn parse(text: &str) -> Result<Node, Fault> {
-    let mut builder = Builder::default();
+    build(text, Builder::default())
+}
+
+/// As [`parse`], with no word given a meaning but null: `true` can name a program, `<<` is a key like any
+/// other, and a `!` tag is an error.
+pub fn parse_as_text(text: &str) -> Result<Node, Fault> {
+    build(text, Builder { is_text_only: true, ..Builder::default() })
+}
+
+fn build(text: &str, mut builder: Builder) -> Result<Node, Fault> {
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             let by_chars = || text.char_indices().nth(error.marker().index()).map_or(text.len(), |c| c.0);
@@ -36,6 +45,7 @@ struct Open {
 
 #[derive(Default)]
 struct Builder {
+    is_text_only: bool,
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     copied: usize,
@@ -51,16 +61,17 @@ impl Builder {
             self.count_copy(&node)?;
             return self.add(node, None);
         }
+        if self.is_text_only && event.tag().is_some_and(|tag| tag.core_suffix().is_none()) {
+            return Err(("this file takes no `!` tags".into(), span));
+        }
         let is_string = event.tag().is_some_and(|tag| tag.core_suffix() == Some("str"));
         let value = match event {
             Event::Scalar { value, style, .. } => {
                 let is_key =
                     self.open.last().is_some_and(|open| open.node.as_map().is_some() && open.key.is_none());
-                let typed = if matches!(style, ScalarStyle::Plain { .. }) && !is_string && !is_key {
-                    typed(&value)
-                } else {
-                    None
-                };
+                let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_string && !is_key;
+                let typed = is_plain.then(|| typed(&value)).flatten();
+                let typed = typed.filter(|typed| !self.is_text_only || matches!(typed, Value::Null));
                 return self.add(
                     Node { value: typed.unwrap_or_else(|| Value::String(value.into_owned())), span },
                     anchor,
@@ -88,7 +99,9 @@ impl Builder {
             if let Some(key) = repeated_key(entries) {
                 return Err((format!("the key `{}` is given twice", key.name), key.span.clone()));
             }
-            merge(entries);
+            if !self.is_text_only {
+                merge(entries);
+            }
         }
         self.add(node, anchor)
     }
@@ -102,7 +115,7 @@ impl Builder {
             return match (&node.value, &self.document) {
                 (Value::Null, _) => Ok(()),
                 (_, Some(_)) => {
-                    Err(("a second document starts here, and a file holds one rule".into(), node.span))
+                    Err(("a second document starts here, and a file holds only one".into(), node.span))
                 }
                 (_, None) => {
                     self.document = Some(node);

@@ -1,4 +1,4 @@
-//! A problem at a place in a rule file.
+//! What is wrong, where, and what to do about it.
 
 use std::fmt;
 use std::ops::Range;
@@ -75,11 +75,26 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Every reason why a pack did not load.
+/// What stops a job and has no span to point at: a missing file, say.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+#[error("{message}")]
 #[non_exhaustive]
-pub struct LoadError {
-    /// At least one error.
-    pub diagnostics: Vec<Diagnostic>,
+pub struct Failure {
+    /// What went wrong.
+    pub message: String,
+    /// What to do about it.
+    pub advice: Option<String>,
+}
+
+impl Failure {
+    /// A failure with no advice yet.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), advice: None }
+    }
+
+    /// Adds advice, in place of any that it had.
+    #[must_use]
+    pub fn with_advice(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
 }

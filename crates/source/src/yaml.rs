@@ -4,7 +4,9 @@ mod build;
 
 use std::ops::Range;
 
-pub use build::parse;
+pub use build::{parse, parse_as_text};
+
+use crate::Spanned;
 
 /// A value and its place.
 #[derive(Clone, Debug)]
@@ -40,6 +42,11 @@ impl Node {
     /// The value under `key`, unless that is null or this is no mapping.
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.1).filter(|node| !matches!(node.value, Value::Null))
+    }
+
+    /// The value at the end of dotted keys, such as `tags.category`.
+    pub fn at(&self, path: &str) -> Option<&Node> {
+        path.split('.').try_fold(self, Node::get)
     }
 
     /// The key and its value, even a null one.
@@ -99,9 +106,17 @@ impl Node {
         }
     }
 
-    /// Where some bytes of this string are written in `file`, through quotes, escapes and folded lines.
+    /// A string itself, and any other value as JSON.
+    pub fn to_text(&self) -> Spanned<String> {
+        let value = self.as_str().map_or_else(|| self.to_json().to_string(), str::to_owned);
+        Spanned { value, span: self.span.clone() }
+    }
+}
+
+impl Spanned<String> {
+    /// Where some bytes of this YAML string are written in `file`, through quotes, escapes and folded lines.
     pub fn locate(&self, file: &str, part: Range<usize>) -> Range<usize> {
-        let (Some(value), Some(written)) = (self.as_str(), file.get(self.span.clone())) else {
+        let (value, Some(written)) = (&self.value, file.get(self.span.clone())) else {
             return self.span.clone();
         };
         let is_block =

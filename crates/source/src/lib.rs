@@ -1,0 +1,13 @@
+//! Text with positions: decoding, the YAML tree, diagnostics and their wording.
+//!
+//! This crate serves the other atrx crates. Only what they re-export is a promise to other programs.
+
+mod decode;
+mod diagnostic;
+mod source;
+pub mod words;
+pub mod yaml;
+
+pub use decode::{DecodeError, Decoder, ReadError, decode_text, read_file, read_text};
+pub use diagnostic::{Diagnostic, Failure, Level};
+pub use source::{Source, Spanned, first_line};
