@@ -18,8 +18,3 @@ pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
     let resolve = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
     resolve(one).is_some_and(|one| Some(one) == resolve(other))
 }
-
-/// In any case, as for the loader.
-pub(crate) fn has_extension(path: &Path, wanted: [&str; 2]) -> bool {
-    path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}

@@ -24,6 +24,7 @@
 //! assert_eq!(&text[span], "Pur\u{200B}ple walrus");
 //! ```
 
+mod case;
 mod evaluate;
 mod event;
 mod names;
@@ -37,12 +38,18 @@ mod trace;
 #[doc(hidden)]
 pub use atrx_source::yaml;
 pub use atrx_source::{DecodeError, Diagnostic, Failure, Level, Source, Spanned, decode_text};
+pub use case::{Case, CaseKind};
 pub use evaluate::{Engine, Options};
 pub use event::Event;
 pub use names::{EventKind, Lane, Severity, UnknownName};
 pub use outcome::{ConditionReport, Decoded, Evaluation, Explanation, Finding, Match, Verdict};
+#[doc(hidden)]
+pub use pack::files as pack_files;
+pub use pack::loaded::Loaded;
+pub use pack::select::SelectBy;
 pub use pack::{LoadError, Pack};
 #[doc(hidden)]
 pub use read::{pattern_body, refused_by_reference};
+pub use rule::metadata::{Metadata, Response, Spans};
 pub use rule::{Condition, Method, Rule};
 pub use trace::Trace;

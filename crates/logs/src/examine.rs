@@ -99,7 +99,7 @@ struct Examiner<'e> {
     items: Vec<Item>,
     messages: u64,
     /// Worked out when the first span is seen.
-    needs: Option<Needs>,
+    needs: Option<Option<Needs>>,
     reach: Reach,
 }
 
@@ -200,7 +200,7 @@ impl Sink for Examiner<'_> {
 
     fn telemetry(&mut self, seen: Telemetry<'_, '_>, place: &mut Place<'_>) {
         let needs = self.needs.get_or_insert_with(|| Needs::of(self.engine));
-        let note = Note::of(seen, needs, place);
+        let note = Note::of(seen, needs.as_ref(), place);
         if matches!(note, Note::Enter { span: Some(_), .. }) {
             self.reach.add_trace();
         }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use atrx_engine::{Diagnostic, Options, Pack, Source};
+use atrx_engine::{Diagnostic, Loaded, Options, Pack, Source};
 use atrx_logs::{Input, Wanted};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
@@ -24,7 +24,7 @@ pub(crate) struct Engine {
 
 #[pymethods]
 impl Engine {
-    /// Lays each of `paths` over the `sources`. With neither, it takes the built-in pack.
+    /// Layers the packs at `paths`, or else reads the `sources` of a pickle, or else takes the built-in pack.
     #[new]
     fn new(
         py: Python<'_>,
@@ -101,15 +101,12 @@ fn only(input: Input<'_>, is_skill: bool) -> Vec<Input<'_>> {
 }
 
 fn load(paths: &[PathBuf], sources: Vec<(String, String)>) -> PyResult<Pack> {
-    if paths.is_empty() && sources.is_empty() {
-        return Ok(Pack::builtin());
-    }
-    let sources = sources.into_iter().map(|(name, text)| Source::new(name, text));
-    let (mut pack, mut diagnostics) = Pack::from_sources(sources.collect());
-    for (top, found) in paths.chunks(1).map(Pack::read) {
-        pack = pack.overlay(top);
-        diagnostics.extend(found);
-    }
+    let sources = Vec::from_iter(sources.into_iter().map(|(name, text)| Source::new(name, text)));
+    let Loaded { pack, diagnostics, .. } = match (paths, &sources[..]) {
+        ([], []) => return Ok(Pack::builtin()),
+        ([], _) => Loaded::from_sources(String::new(), sources),
+        _ => Loaded::layered(paths),
+    };
     if diagnostics.is_empty() {
         return Ok(pack);
     }

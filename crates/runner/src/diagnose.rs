@@ -54,12 +54,9 @@ impl CaseResult<'_> {
         let mut lines = Vec::new();
         // A rule can have dozens of conditions, so those with the same story share a line.
         let mut misses: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for (number, (condition, result)) in (1..).zip(self.rule.conditions.iter().zip(&self.conditions)) {
+        for (condition, result) in self.rule.conditions.iter().zip(&self.conditions) {
             let line = self.rule.source.position(condition.span.start).0;
-            let label = match condition.name.parse::<usize>() {
-                Ok(_) => format!("{number} (line {line})"),
-                Err(_) => format!("`{}` (line {line})", condition.name.escape_debug()),
-            };
+            let label = format!("{} (line {line})", condition.label());
             let field = condition
                 .field
                 .as_ref()
@@ -99,10 +96,10 @@ pub(crate) fn side_notes(result: &CaseResult) -> impl Iterator<Item = Diagnostic
 
 fn wrong_layer(result: &CaseResult) -> Option<Diagnostic> {
     let layer = result.case.layer.as_ref()?;
-    if result.triggered() != Some(true) || result.matched_conditions().contains(&layer.number) {
+    if result.triggered() != Some(true) || result.matched_conditions().contains(&layer.value) {
         return None;
     }
-    let (rule, number) = (result.rule, layer.number);
+    let (rule, number) = (result.rule, layer.value);
     let fault =
         if (1..=rule.conditions.len()).contains(&number) { "did not match" } else { "does not exist" };
     let message = format!("{}: {} names condition {number}, which {fault}", rule.id, result.case.name());

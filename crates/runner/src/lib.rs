@@ -17,24 +17,29 @@
 
 mod actions;
 mod benign;
-mod case;
 mod diagnose;
 mod gate;
 mod lint;
 mod measure;
 mod outcome;
-mod payload;
 mod report;
 mod run;
 mod sample;
 
 pub use actions::Tier;
+pub use atrx_engine::{Case, CaseKind};
 pub use benign::{BenignSample, Corpus};
-pub use case::{Case, CaseKind, read_cases};
-pub use gate::{GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate};
+pub use gate::{
+    GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate, pack_in_git, pack_on_disk,
+};
 pub use lint::{FileReport, Lint, LintLevels, Linter, lint_named, lint_rule, lints, validate};
 pub use measure::{Costs, Measurement, costs, measure};
 pub use outcome::{CaseResult, ConditionResult, Coverage, Outcome};
 pub use report::{Report, RuleReport};
 pub use run::run;
 pub use sample::Sample;
+
+/// The same as [`Rule::cases`](atrx_engine::Rule::cases).
+pub fn read_cases(rule: &atrx_engine::Rule, kinds: &[CaseKind]) -> (Vec<Case>, Vec<atrx_engine::Diagnostic>) {
+    rule.cases(kinds)
+}

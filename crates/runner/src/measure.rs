@@ -103,10 +103,8 @@ impl Measurement<'_> {
     /// An error at the rule's first unearned action, if it has one.
     pub fn unearned_diagnostic(&self) -> Option<Diagnostic> {
         let (rule, first) = (self.rule, *self.unearned.first()?);
-        let actions = rule.document().get("response").and_then(|response| response.get("actions"));
-        let list = actions.map_or(0..0, |actions| actions.span.clone());
-        let within = rule.source.text().get(list.clone()).and_then(|text| text.find(first));
-        let span = within.map_or(list.clone(), |at| list.start + at..list.start + at + first.len());
+        let action = rule.metadata().response.actions.iter().find(|action| action.value == first)?;
+        let span = action.locate(rule.source.text(), 0..first.len());
         let message = format!(
             "{} has not earned {}: its ceiling is {}",
             rule.id,

@@ -2,7 +2,7 @@
 
 use atrx_engine::{Rule, Verdict};
 
-use crate::case::{Case, CaseKind};
+use crate::{Case, CaseKind};
 
 /// A case's result against its label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

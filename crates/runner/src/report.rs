@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use atrx_engine::{Diagnostic, Rule};
 
-use crate::case::CaseKind;
+use crate::CaseKind;
 use crate::outcome::{CaseResult, Coverage, Outcome};
 
 /// The results of [`run`](crate::run).

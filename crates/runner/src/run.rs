@@ -6,11 +6,10 @@ use atrx_engine::{Condition, ConditionReport, Diagnostic, Engine, Event, Explana
 use atrx_source::words::abridged;
 use rayon::prelude::*;
 
-use crate::case::{Case, CaseKind, read_cases};
-use crate::diagnose;
 use crate::outcome::{CaseResult, ConditionResult, Outcome};
 use crate::report::{Report, RuleReport};
 use crate::sample::Sample;
+use crate::{Case, CaseKind, diagnose};
 
 /// Characters of matched text that a result keeps.
 const EXCERPT_LIMIT: usize = 80;
@@ -24,7 +23,7 @@ pub fn run<'e>(engine: &'e Engine, selected: impl Fn(&Rule) -> bool, kinds: &[Ca
 }
 
 fn run_rule<'e>(engine: &'e Engine, rule: &'e Rule, kinds: &[CaseKind]) -> RuleReport<'e> {
-    let (cases, mut diagnostics) = read_cases(rule, kinds);
+    let (cases, mut diagnostics) = rule.cases(kinds);
     if CaseKind::ALL.iter().all(|kind| kind.count_in(rule) == 0) {
         diagnostics.push(no_cases(rule));
     }
@@ -35,7 +34,7 @@ fn run_rule<'e>(engine: &'e Engine, rule: &'e Rule, kinds: &[CaseKind]) -> RuleR
 }
 
 fn no_cases(rule: &Rule) -> Diagnostic {
-    let span = rule.document().get("id").map_or(0..0, |id| id.span.clone());
+    let span = rule.metadata().spans.id.clone();
     Diagnostic::warning("no-cases", &rule.source, span, format!("{} has no test cases", rule.id))
         .with_help("add `true_positives` and `true_negatives` under `test_cases`")
 }
@@ -74,9 +73,9 @@ pub(crate) fn try_own_rule(
     };
     let (verdict, conditions) = attempt(case.event());
     if !matches!(verdict, Verdict::Fired | Verdict::Unevaluable)
-        && let Some(document) = &case.payload.document
+        && let Some(document) = case.skill_document()
         && let (as_skill @ (Verdict::Fired | Verdict::OutOfBudget), conditions) =
-            attempt(Event::skill(document.as_str()))
+            attempt(Event::skill(document))
     {
         let skill_only = matches!(as_skill, Verdict::Fired) && !matches!(verdict, Verdict::OutOfBudget);
         return (as_skill, conditions, skill_only);

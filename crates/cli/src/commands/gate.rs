@@ -1,26 +1,23 @@
 //! `atrx gate`: fail on what a change to a pack makes worse.
 
 mod formats;
-mod git;
 mod markdown;
-mod revision;
 mod session;
 mod settings;
-mod tree;
 
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use atrx_engine::{Engine, Options};
-use atrx_runner::Revision;
+use atrx_runner::{Revision, pack_in_git, pack_on_disk};
 use clap::{ArgGroup, ValueEnum};
 
 use self::session::Session;
 pub(crate) use self::settings::Settings;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
-use crate::{benign, config, files};
+use crate::{benign, config, files, packs};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("before").required(true))]
@@ -73,16 +70,16 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let config = args.config.load()?;
-    let head = revision::on_disk(&args.path)?;
+    let head = pack_on_disk(&args.path)?;
     let base = match &args.base {
-        Some(pack) => revision::on_disk(pack)?,
-        None => revision::in_git(&args.path, args.base_ref.as_deref().unwrap_or_default())?,
+        Some(pack) => pack_on_disk(pack)?,
+        None => pack_in_git(&args.path, args.base_ref.as_deref().unwrap_or_default())?,
     };
     if head.files().chain(base.files()).next().is_none() {
         return Err(Error::new(format!("there are no rules in {} or in its base", head.name))
             .with_advice("give the folder that holds the rules' .yaml files"));
     }
-    output::note(format_args!("Comparing {} with {}", head.describe(), base.describe()));
+    output::note(format_args!("Comparing {} with {}", packs::describe(&head), packs::describe(&base)));
     let (corpus, corpus_status) = match args.benign.as_slice() {
         [] => (None, Status::Clean),
         paths => benign::load(paths).map(|(corpus, status)| (Some(corpus), status))?,

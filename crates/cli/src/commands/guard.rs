@@ -59,7 +59,7 @@ fn fail_closed(work: impl FnOnce() -> Result<Status, Error>) -> Result<Status, E
 
 fn load_engine(paths: &[PathBuf]) -> Result<Engine, Error> {
     let loaded = packs::load(paths)?;
-    if loaded.status() != Status::Clean {
+    if packs::status(&loaded) != Status::Clean {
         return Err(Error::new("the guard does not run with part of a pack")
             .with_advice("fix or remove the rules above"));
     }

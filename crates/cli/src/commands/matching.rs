@@ -5,9 +5,8 @@ mod text;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use atrx_engine::{Engine, Lane, Options, Pack, Rule};
+use atrx_engine::{Engine, Lane, Options, Pack, SelectBy};
 use atrx_logs::{Cause, Input, Limits, Wanted};
 use atrx_runner::Sample;
 use serde::Serialize;
@@ -59,18 +58,15 @@ struct Summary {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let text = read_sample(&args)?;
     let loaded = packs::load(&args.rules)?;
-    let mut pack = loaded.pack.clone();
-    if let Some(wanted) = &args.rule {
-        let id = &find_rule(&loaded.pack, wanted)?.id;
-        pack.retain(|rule| rule.id == *id);
-    }
+    let pack =
+        args.rule.as_deref().map_or(Ok(loaded.pack.clone()), |wanted| only_rule(&loaded.pack, wanted))?;
     let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(args.file.as_deref()))?;
     let mut options = Options::default();
     (options.compat, options.lane, options.keep_suppressed) = (args.compat, args.lane, true);
     let engine = Engine::new(pack, options);
 
     let accounts = account::of(&engine, &Sample::new(&text), args.rule.is_some());
-    let mut status = loaded.status();
+    let mut status = packs::status(&loaded);
     for account in accounts.iter().filter(|account| account.is_undecided()) {
         let message = format!("{} ran out of budget, so it may or may not match", account.rule);
         status = Error::new(message).with_advice("simplify its pattern, or try a shorter text").report();
@@ -128,16 +124,14 @@ fn read_input(input: Input<'_>) -> Result<String, Error> {
     }
 }
 
-fn find_rule<'p>(pack: &'p Pack, wanted: &str) -> Result<&'p Rule, Error> {
-    let ending = format!("-{}", wanted.to_lowercase());
-    let is_meant = |rule: &&Arc<Rule>| format!("-{}", rule.id.to_lowercase()).ends_with(&ending);
-    let found: Vec<_> =
-        pack.get(wanted).map_or_else(|| pack.rules().iter().filter(is_meant).collect(), |rule| vec![rule]);
-    match found[..] {
-        [rule] => Ok(rule),
-        [] => Err(Error::new(format!("no loaded rule has the id `{wanted}`"))
-            .with_advice("give --rule an id or its last part, and --rules the file or pack that holds it")),
-        _ => Err(Error::new(format!("several ids end in `{wanted}`"))
-            .with_advice(format!("give one of {}", words::list(found.iter().map(|rule| &rule.id), 5)))),
+/// The pack of the one rule that is `wanted`. A whole id wins over others that end in it.
+fn only_rule(pack: &Pack, wanted: &str) -> Result<Pack, Error> {
+    let mut found = packs::select(pack, "--rule", &[wanted.into()], SelectBy::Id)?.unwrap_or_default();
+    found.retain(|rule| rule.id == wanted || pack.get(wanted).is_none());
+    if found.rules().len() > 1 {
+        let ids = words::list(found.rules().iter().map(|rule| &rule.id), 5);
+        return Err(Error::new(format!("--rule {wanted:?} picks several rules"))
+            .with_advice(format!("give one of {ids}")));
     }
+    Ok(found)
 }

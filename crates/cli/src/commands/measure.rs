@@ -6,15 +6,14 @@ mod text;
 use std::io::Write;
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Options};
+use atrx_engine::{Engine, Loaded, Options};
 use atrx_runner::{Corpus, Measurement};
 
 use self::rows::Summary;
-use crate::output::{self, Output};
-use crate::packs::{self, Loaded};
+use crate::output::Output;
 use crate::plain_format::PlainFormat;
 use crate::status::{Error, Status};
-use crate::{benign, words};
+use crate::{benign, packs, words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -49,8 +48,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded =
         if args.paths.is_empty() { Loaded::named_or_default(&[]) } else { Loaded::read(&args.paths) };
-    loaded.require_rules(packs::NAME_RULES)?;
-    output::note(format_args!("Measuring {}", loaded.describe()));
+    packs::announce(&loaded, "Measuring", packs::NAME_RULES)?;
     let (corpus, corpus_status) = benign::load(&args.benign)?;
     let corpus_files = benign::files(&args.benign);
     let mut out =
@@ -61,7 +59,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let engine = Engine::new(loaded.pack.clone(), options);
     let measurements = atrx_runner::measure(&engine, &corpus);
     let costs = (!args.no_time).then(|| atrx_runner::costs(&engine, &corpus));
-    let read_status = loaded.status().max(corpus_status).max(report_undecided(&measurements, &corpus));
+    let read_status = packs::status(&loaded).max(corpus_status).max(report_undecided(&measurements, &corpus));
 
     let rows = rows::of(&engine, &corpus, &measurements, costs.as_ref(), args.examples);
     let summary = Summary::new(&corpus, &measurements, costs.as_ref(), read_status == Status::Clean);

@@ -4,15 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use atrx_engine::Severity;
+use atrx_engine::{Loaded, Severity};
 use atrx_runner::{Linter, lint_rule};
 use chrono::Local;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::output::{self, Output};
-use crate::packs::{self, Loaded};
-use crate::safe;
 use crate::status::{Error, Status};
+use crate::{packs, safe};
 
 const TEMPLATE: &str = include_str!("new/template.yaml");
 const MAX_SLUG_CHARACTERS: usize = 60;
@@ -73,7 +72,7 @@ impl Args {
         };
         if path.is_dir() || path.to_string_lossy().ends_with(path::is_separator) {
             Ok(path.join(name))
-        } else if path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml") {
+        } else if atrx_engine::pack_files::is_rule_file(path) {
             Ok(path.clone())
         } else {
             Err(Error::new(format!("{} would not be read as a rule", path.display()))

@@ -13,7 +13,7 @@ mod text;
 use std::path::PathBuf;
 
 use askama::Template;
-use atrx_engine::{Diagnostic, Engine, Level, Options};
+use atrx_engine::{Diagnostic, Engine, Level, Loaded, Options};
 use atrx_runner::{CaseKind, Outcome};
 use rayon::prelude::*;
 
@@ -21,9 +21,8 @@ use self::assets::Assets;
 use self::folder::{File, Folder};
 use self::index::Index;
 use self::page::Page;
-use crate::packs::{self, Loaded};
 use crate::status::{Error, Status};
-use crate::{output, safe, words};
+use crate::{output, packs, safe, words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -47,10 +46,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded =
         if args.paths.is_empty() { Loaded::named_or_default(&args.rules) } else { Loaded::read(&args.paths) };
-    loaded.require_rules(packs::NAME_RULES)?;
+    packs::announce(&loaded, "Reporting on", packs::NAME_RULES)?;
     let rules = loaded.pack.rules();
     let folder = Folder::claim(&args.output, rules.iter().map(|rule| link::page_name(&rule.id)).collect())?;
-    output::note(format_args!("Reporting on {}", loaded.describe()));
 
     let mut options = Options::default();
     options.compat = args.compat;

@@ -109,7 +109,7 @@ fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
         reporter: reporter(&settings, &loaded.pack),
         out,
         account,
-        status: loaded.status(),
+        status: packs::status(&loaded),
         fail_on: settings.fail_on,
         accepted,
         draft: args.write_baseline.map(|path| (Baseline::default(), path)),

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use atrx_engine::yaml::Node;
 use atrx_engine::{Pack, Rule, Severity};
 use atrx_runner::CaseKind;
 use serde_json::{Value, json};
@@ -50,7 +49,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Format::Json => out.json_document(&stats.to_json()),
         Format::Jsonl => out.json_line(&stats.to_json()),
     };
-    loaded.status().after(written.and_then(|()| out.flush()))
+    packs::status(&loaded).after(written.and_then(|()| out.flush()))
 }
 
 /// How many rules have each value.
@@ -79,14 +78,14 @@ impl<'p> Stats<'p> {
             pack,
             conditions: rules.iter().map(|rule| rule.conditions.len()).sum(),
             cases: CaseKind::ALL.map(|kind| rules.iter().map(|rule| kind.count_in(rule)).sum()),
-            with_cve: count(cites_cve),
+            with_cve: count(|rule| rule.metadata().cited("cve").any(|id| !id.is_empty())),
             unevaluable: count(|rule| rule.unevaluable().is_some()),
             inactive: count(|rule| !rule.is_active()),
             categories: tally(pack, "unknown", |rule| &rule.category),
             severities,
             maturities: tally(pack, "experimental", |rule| &rule.maturity),
             tiers: tally(pack, "pattern", |rule| {
-                rule.document().get("detection_tier").and_then(Node::as_str).unwrap_or_default()
+                rule.metadata().detection_tier.as_ref().map_or("", |tier| &tier.value)
             }),
         }
     }
@@ -149,11 +148,4 @@ fn tally<'p>(pack: &'p Pack, fallback: &'p str, value: impl Fn(&'p Rule) -> &'p 
     let mut tally: Tally = counts.into_iter().collect();
     tally.sort_by_key(|&(_, count)| Reverse(count));
     tally
-}
-
-fn cites_cve(rule: &Rule) -> bool {
-    let cve = rule.document().get("references").and_then(|references| references.get("cve"));
-    cve.is_some_and(|cve| {
-        cve.as_list().is_some_and(|list| !list.is_empty()) || cve.as_str().is_some_and(|id| !id.is_empty())
-    })
 }

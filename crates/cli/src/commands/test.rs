@@ -95,15 +95,15 @@ fn run_once(args: &Args) -> Result<Status, Error> {
     packs::print_diagnostics(packs.diagnostics());
     let mut out = Output::open(args.output.as_deref(), packs.files())?;
     let selected = args.filters.select(&packs.tested.pack)?;
-    if !selected.is_empty() {
-        output::note(packs.describe(selected.len()));
+    if !selected.rules().is_empty() {
+        output::note(packs.describe(selected.rules().len()));
     }
 
     let mut options = Options::default();
     options.compat = args.compat;
     options.lane = args.lane;
     let engine = Engine::new(packs.whole(), options);
-    let report = atrx_runner::run(&engine, |rule| selected.contains(rule.id.as_str()), &args.filters.kinds());
+    let report = atrx_runner::run(&engine, |rule| selected.get(&rule.id).is_some(), &args.filters.kinds());
     packs::print_diagnostics(report.diagnostics());
 
     let session = Session { engine: &engine, packs: &packs, report, evasions: args.evasions };

@@ -10,15 +10,15 @@ mod text;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use atrx_engine::Loaded;
 use atrx_runner::FileReport;
 use clap::ValueEnum;
 
 use self::summary::Summary;
 use crate::output::{self, Output};
-use crate::packs::{self, Loaded};
 use crate::status::{Error, Status};
 use crate::writers::github;
-use crate::{config, lint_levels, safe};
+use crate::{config, lint_levels, packs, safe};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -101,7 +101,7 @@ fn paths_or_default(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
     if !paths.is_empty() {
         return Ok(paths);
     }
-    packs::find_default().map(|place| vec![place]).ok_or_else(|| {
+    Loaded::default_path().map(|place| vec![place]).ok_or_else(|| {
         Error::new("there is no `rules` folder here to validate").with_advice(packs::NAME_RULES)
     })
 }

@@ -63,7 +63,7 @@ fn bad_input_is_an_error() {
     let project = pack_with(WALRUS).with("latin", b"caf\xe9");
     for (line, message) in [
         ("match", "no text"),
-        ("match otter --rule 7", "no loaded rule has the id `7`"),
+        ("match otter --rule 7", r#"--rule "7" picks no rule"#),
         ("match -f absent", "absent: cannot be read"),
         ("match -f rules", "is a folder"),
         ("match -f latin", "neither UTF-8"),

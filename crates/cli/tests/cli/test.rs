@@ -74,7 +74,7 @@ fn filters_narrow_what_is_tested_and_not_what_it_is_matched_against() {
         assert_eq!(cases(&ran), count, "{filter}");
         assert_eq!(ran.rows("format_version")[0]["rules_loaded"], 2);
     }
-    project.run("test --id 00000a,0b").exits(2).says("no tested rule has the id `0b`");
+    project.run("test --id 00000a,0b").exits(2).says(r#"--id "0b" picks no rule"#);
     project.run("test --category tool").exits(2).says("prompt-injection, tool-poisoning");
 }
 

@@ -6,8 +6,9 @@ use super::patterns::Match;
 use super::reader::Reader;
 use crate::rule::Test;
 use crate::rule::logic::Logic;
-use crate::yaml::{Node, Value};
-use crate::{Condition, Method};
+use crate::rule::metadata::texts;
+use crate::yaml::{Key, Node, Value};
+use crate::{Condition, Method, Spanned};
 
 const OPERATORS: [&str; 9] =
     ["regex", "contains", "starts_with", "equals", "exact", "matches", "ml_classifier", "ast", "bytecode"];
@@ -72,9 +73,7 @@ impl Reader {
             Value::List(items) => {
                 let word =
                     are_run.then(|| self.word(node, "condition", &["any", "or", "all", "and"])).flatten();
-                let read = |reader: &mut Self, (index, item): (usize, _)| {
-                    reader.condition(index.to_string(), item, false)
-                };
+                let read = |reader: &mut Self, (index, item)| reader.condition(Some(index), "", item);
                 (
                     self.each(items.iter().enumerate(), read),
                     Some(word.and_then(Logic::keyword).unwrap_or(Logic::Any)),
@@ -88,10 +87,7 @@ impl Reader {
                 } else {
                     Some(Logic::Any)
                 };
-                (
-                    self.each(entries, |reader, (key, item)| reader.condition(key.name.clone(), item, true)),
-                    logic,
-                )
+                (self.each(entries, |reader, (key, item)| reader.condition(None, &key.name, item)), logic)
             }
             _ => return self.wrong_type(list, "`conditions`", "a list"),
         };
@@ -119,7 +115,7 @@ impl Reader {
         }
     }
 
-    fn condition(&mut self, name: String, node: &Node, is_named: bool) -> Option<Condition> {
+    fn condition(&mut self, index: Option<usize>, name: &str, node: &Node) -> Option<Condition> {
         self.mapping(node, "a condition")?;
         let description = self.text(node, "description").map(Into::into);
         let case_sensitive = self.flag(node, "case_sensitive");
@@ -133,10 +129,23 @@ impl Reader {
             (None, self.metric(node))
         } else {
             let field = self.required_text(node, "field");
-            let test = if is_named { self.named_test(node, case_sensitive) } else { self.array_test(node) };
+            let test =
+                if index.is_none() { self.named_test(node, case_sensitive) } else { self.array_test(node) };
             (Some(field?.into()), test)
         };
-        Some(Condition { name, field, description, span: node.span.clone(), test: test? })
+        let is_named_text = index.is_none() && field.is_some();
+        let (operator, values) =
+            if is_named_text { ("match_type", "patterns") } else { ("operator", "value") };
+        let flag =
+            |(key, flag): &(Key, Node)| Some(Spanned { value: flag.as_bool()?, span: key.span.clone() });
+        Some(Condition {
+            field,
+            operator: node.get(operator).and_then(Node::as_str).map(Into::into),
+            values: texts(node.get(values)),
+            case_sensitive: node.entry("case_sensitive").and_then(flag),
+            description,
+            ..Condition::new(index, name, node, test?)
+        })
     }
 
     fn metric(&mut self, node: &Node) -> Option<Test> {

@@ -35,13 +35,8 @@ impl Reader {
         };
         let provenance =
             node.get("provenance").map(|provenance| format!("provenance: {}", provenance.to_json()));
-        Some(Condition {
-            name: index.to_string(),
-            field: Some(field?.into()),
-            description: provenance,
-            span: node.span.clone(),
-            test: Test::Indicator(indicator),
-        })
+        let condition = Condition::new(Some(index), "", node, Test::Indicator(indicator));
+        Some(Condition { field: Some(field?.into()), description: provenance, ..condition })
     }
 
     pub(super) fn trace(&mut self, detection: &Node) -> Option<(Vec<Condition>, Logic)> {
@@ -67,13 +62,9 @@ impl Reader {
         let conditions = self.each(&kinds, |reader, kind| {
             let list = node.get(kind)?;
             let items = list.as_list()?;
-            Some(Condition {
-                name: format!("trace.{kind}"),
-                field: None,
-                description: reader.text(&items[0], "description").map(Into::into),
-                span: list.span.clone(),
-                test: Test::Trace(reader.each(items, |reader, item| reader.primitive(kind, item))?),
-            })
+            let description = reader.text(&items[0], "description").map(Into::into);
+            let test = Test::Trace(reader.each(items, |reader, item| reader.primitive(kind, item))?);
+            Some(Condition { description, ..Condition::new(None, &format!("trace.{kind}"), list, test) })
         });
         Some((conditions?, logic?))
     }

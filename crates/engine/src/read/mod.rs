@@ -1,18 +1,16 @@
-//! From files to rules, with every error on the way.
+//! From a file to a rule, with every error on the way.
 
 mod conditions;
-pub(crate) mod files;
 mod methods;
 mod patterns;
 mod reader;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::reader::Reader;
 use crate::rule::Suppression;
 use crate::yaml::{self, Node};
 use crate::{Diagnostic, Rule, Severity, Source};
-
 pub use patterns::{pattern_body, refused_by_reference};
 
 /// Named-format rules of these categories are suppressed in code without asking for it…
@@ -96,6 +94,7 @@ impl Reader {
             base_confidence,
             unevaluable: self.unevaluable.take(),
             document: Node { value: yaml::Value::Null, span: 0..0 },
+            metadata: OnceLock::new(),
         })
     }
 

@@ -1,16 +1,17 @@
 //! A loaded rule.
 
 pub(crate) mod logic;
+pub(crate) mod metadata;
 pub(crate) mod signature;
 pub(crate) mod trace;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use atrx_pattern::Pattern;
 
 use self::logic::Logic;
-use crate::{EventKind, Lane, Severity, Source, yaml};
+use crate::{EventKind, Lane, Metadata, Severity, Source, Spanned, yaml};
 
 /// How a rule detects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,8 @@ pub struct Rule {
     pub(crate) base_confidence: f64,
     pub(crate) unevaluable: Option<String>,
     pub(crate) document: yaml::Node,
+    /// Read on first use, since a scan needs none of it.
+    pub(crate) metadata: OnceLock<Metadata>,
 }
 
 /// One test that a rule makes.
@@ -73,13 +76,46 @@ pub struct Rule {
 pub struct Condition {
     /// Its index from 0 in a list, or else its name.
     pub name: String,
+    /// Its number from 1, if it is in a list.
+    pub number: Option<usize>,
     /// The field that it reads.
     pub field: Option<String>,
+    /// Where that field's name is written.
+    pub field_span: Range<usize>,
+    /// Its `operator`, or in the named format its `match_type`, if it gives one.
+    pub operator: Option<String>,
+    /// Its `value`, or in the named format its `patterns`.
+    pub values: Vec<Spanned<String>>,
+    /// Its `case_sensitive`, with the span of the key.
+    pub case_sensitive: Option<Spanned<bool>>,
     /// What its author says of it.
     pub description: Option<String>,
     /// Its bytes in the rule's file.
     pub span: Range<usize>,
     pub(crate) test: Test,
+}
+
+impl Condition {
+    /// The condition that is written in `node`: at `index` of a list, or else under `name`.
+    pub(crate) fn new(index: Option<usize>, name: &str, node: &yaml::Node, test: Test) -> Self {
+        Self {
+            name: index.map_or_else(|| name.into(), |index| index.to_string()),
+            number: index.map(|index| index + 1),
+            field: None,
+            field_span: node.get("field").or(node.get("target_field")).unwrap_or(node).span.clone(),
+            operator: None,
+            values: Vec::new(),
+            case_sensitive: None,
+            description: None,
+            span: node.span.clone(),
+            test,
+        }
+    }
+
+    /// What people call it: its number, or else its name in backticks.
+    pub fn label(&self) -> String {
+        self.number.map_or_else(|| format!("`{}`", self.name.escape_debug()), |number| number.to_string())
+    }
 }
 
 #[derive(Debug)]
@@ -151,7 +187,19 @@ impl Rule {
         }
     }
 
-    /// The whole file as a tree, for tools that read more of a rule than the engine does.
+    /// What it says of itself, and where.
+    pub fn metadata(&self) -> &Metadata {
+        self.metadata.get_or_init(|| Metadata::read(&self.document))
+    }
+
+    /// All that it says but its cases, as JSON. Comments and layout don't change it.
+    pub fn definition(&self) -> serde_json::Map<String, serde_json::Value> {
+        let entries = self.document.as_map().unwrap_or_default().iter();
+        let kept = entries.filter(|(key, _)| !matches!(key.name.as_str(), "test_cases" | "evasion_tests"));
+        kept.map(|(key, value)| (key.name.clone(), value.to_json())).collect()
+    }
+
+    /// The whole file as a tree, for lints about how it is spelt. All else reads the typed rule.
     #[doc(hidden)]
     pub fn document(&self) -> &yaml::Node {
         &self.document

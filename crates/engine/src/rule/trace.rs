@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use atrx_pattern::{OutOfBudget, Pattern, Text};
 use serde_json::Value;
 
+use super::{Rule, Test};
 use crate::trace::{Span, Trace, as_text};
 
 #[derive(Debug)]
@@ -45,6 +46,28 @@ pub(crate) struct Violation<'a> {
     span: &'a Span,
     earlier: Option<&'a Span>,
     invariant: Option<&'a str>,
+}
+
+impl Rule {
+    /// The dotted paths of the span attributes that a trace rule, or its message, reads.
+    pub fn span_attributes(&self) -> Vec<&str> {
+        let names = placeholders(self.message_template.as_deref().unwrap_or_default());
+        let mut paths = Vec::from_iter(names.filter_map(|name| Some(name.split_once("attributes.")?.1)));
+        for condition in &self.conditions {
+            let Test::Trace(primitives) = &condition.test else { continue };
+            for primitive in primitives {
+                match primitive {
+                    Primitive::Forbid { shape, after } | Primitive::Require { shape, after } => {
+                        paths.extend(after.iter().chain([shape]).flat_map(Shape::attributes));
+                    }
+                    Primitive::Invariant { attribute, across } => {
+                        paths.extend(across.iter().chain([&&**attribute]))
+                    }
+                }
+            }
+        }
+        paths
+    }
 }
 
 impl Primitive {
@@ -97,6 +120,13 @@ fn same(a: Option<&Value>, b: Option<&Value>) -> bool {
 }
 
 impl Shape {
+    fn attributes(&self) -> impl Iterator<Item = &str> {
+        self.predicates.iter().flat_map(|(path, predicate)| {
+            let values = if let Predicate::OneOf { values, .. } = predicate { &values[..] } else { &[] };
+            values.iter().filter_map(referenced_path).chain([path.as_str()])
+        })
+    }
+
     fn matches(&self, span: &Span) -> Result<bool, OutOfBudget> {
         if self.kind.is_some() && self.kind != span.kind {
             return Ok(false);
@@ -106,7 +136,9 @@ impl Shape {
             let holds = match predicate {
                 Predicate::Exists(wanted) => actual.is_some() == *wanted,
                 Predicate::OneOf { values, negated } => {
-                    values.iter().any(|value| same(resolve(value, span), actual)) != *negated
+                    let wanted =
+                        |value| referenced_path(value).map_or(Some(value), |path| span.attribute(path));
+                    values.iter().any(|value| same(wanted(value), actual)) != *negated
                 }
                 Predicate::Regex(pattern) => match actual {
                     Some(actual) => pattern.search(&Text::new(as_text(actual)))?.is_some(),
@@ -122,20 +154,20 @@ impl Shape {
 }
 
 /// `${span.attributes.PATH}` is another attribute of the same span.
-fn resolve<'a>(value: &'a Value, span: &'a Span) -> Option<&'a Value> {
-    let path = value.as_str().and_then(|text| text.strip_prefix("${span.attributes.")?.strip_suffix('}'));
-    path.map_or(Some(value), |path| span.attribute(path))
+fn referenced_path(value: &Value) -> Option<&str> {
+    value.as_str()?.strip_prefix("${span.attributes.")?.strip_suffix('}')
+}
+
+fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    let rests = template.split("{{").skip(1);
+    rests.filter_map(|rest| Some(rest.split_once("}}")?.0.trim_start_matches("#if").trim()))
 }
 
 impl Violation<'_> {
     /// Values for the `{{trace.…}}` placeholders of a message template.
     pub(crate) fn details(&self, template: &str) -> Vec<(String, String)> {
-        let names = template
-            .split("{{")
-            .skip(1)
-            .filter_map(|rest| Some(rest.split_once("}}")?.0.trim_start_matches("#if").trim()));
         let mut details: Vec<(String, String)> = Vec::new();
-        for name in std::iter::once("trace.matched_span.id").chain(names) {
+        for name in std::iter::once("trace.matched_span.id").chain(placeholders(template)) {
             if let Some(value) = self.detail(name).filter(|_| details.iter().all(|known| known.0 != name)) {
                 details.push((name.into(), value));
             }

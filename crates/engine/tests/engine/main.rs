@@ -3,6 +3,7 @@
 mod conditions;
 mod loading;
 mod methods;
+mod model;
 mod text;
 
 use atrx_engine::{Diagnostic, Engine, Event, EventKind, Options, Pack, Source};

@@ -8,46 +8,16 @@ use serde_json::{Map, Value as Json};
 use crate::json::Value;
 use crate::sources::otel::{Attributes, Span, to_json};
 
-/// Dotted paths. There are none if the pack has no trace rule.
+/// Dotted paths.
 pub(crate) struct Needs(BTreeSet<String>);
 
 impl Needs {
-    /// Takes every word of a rule's `trace` block for a path: a spare one costs only a look-up.
-    pub(crate) fn of(engine: &Engine) -> Self {
-        let mut paths = BTreeSet::new();
-        for rule in
-            engine.pack().rules().iter().filter(|rule| rule.method == Method::Trace && rule.is_active())
-        {
-            let block = rule.document().get("detection").and_then(|detection| detection.get("trace"));
-            let mut pending: Vec<Json> = block.map(|block| block.to_json()).into_iter().collect();
-            pending.extend(
-                rule.message_template.iter().flat_map(|text| text.split("{{").skip(1)).map(Json::from),
-            );
-            while let Some(value) = pending.pop() {
-                match value {
-                    Json::Object(members) => {
-                        pending.extend(members.into_iter().flat_map(|(key, inner)| [key.into(), inner]));
-                    }
-                    Json::Array(items) => pending.extend(items),
-                    Json::String(word) => {
-                        if let Some((_, path)) = word.split_once("attributes.") {
-                            paths.insert(path.split('}').next().unwrap_or(path).trim().to_owned());
-                        }
-                        // An invariant's scope stands for the attributes that identify it.
-                        if matches!(&*word, "session" | "conversation") {
-                            paths.extend([format!("{word}.id"), format!("gen_ai.{word}.id")]);
-                        }
-                        paths.insert(word);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Self(paths)
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// Nothing if the pack has no trace rule.
+    pub(crate) fn of(engine: &Engine) -> Option<Self> {
+        let rules = engine.pack().rules().iter();
+        let mut rules = rules.filter(|rule| rule.method == Method::Trace && rule.is_active()).peekable();
+        rules.peek()?;
+        Some(Self(rules.flat_map(|rule| rule.span_attributes()).map(Into::into).collect()))
     }
 
     /// The needed attributes of a resource, as a JSON object.

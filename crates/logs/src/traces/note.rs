@@ -70,19 +70,20 @@ impl Kept {
 }
 
 impl Note {
-    pub(crate) fn of(seen: Telemetry<'_, '_>, needs: &Needs, place: &mut Place<'_>) -> Self {
+    pub(crate) fn of(seen: Telemetry<'_, '_>, needs: Option<&Needs>, place: &mut Place<'_>) -> Self {
         let owned = |label: Option<Cow<'_, str>>| label.map(Cow::into_owned);
         match seen {
             Telemetry::Group { continues, resources } => {
                 let resources = resources.into_iter().map(|(id, attributes)| {
                     let (session, server) = (owned(attributes.session()), owned(attributes.server()));
                     let server = server.or_else(|| owned(attributes.label(&["service.name"])));
-                    (id, Resource { attributes: needs.of_resource(&attributes), session, server })
+                    let attributes = needs.map(|needs| needs.of_resource(&attributes)).unwrap_or_default();
+                    (id, Resource { attributes, session, server })
                 });
                 Self::Group { continues, resources: resources.collect() }
             }
             Telemetry::Enter(span) => {
-                let kept = span.trace_id().filter(|_| !needs.is_empty()).map(|trace| {
+                let kept = span.trace_id().zip(needs).map(|(trace, needs)| {
                     let (line, path) = (place.line(span.value.offset()), place.path_here());
                     let id = owned(span.member(&["spanId", "spanID", "span_id"]));
                     let kept = Kept {

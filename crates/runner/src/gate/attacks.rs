@@ -7,7 +7,7 @@ use std::sync::Arc;
 use atrx_engine::{Diagnostic, Engine, Rule, Source, Verdict};
 use rayon::prelude::*;
 
-use super::finding::{ids, quote_case, span_of};
+use super::finding::{ids, quote_case};
 use super::identity::digest;
 use super::pairing::Pairing;
 use super::{GateFinding, GateKind};
@@ -126,11 +126,9 @@ fn describe(pairing: &Pairing, attack: &CaseResult, kind: GateKind, id: String, 
     let (rule, span, place) = match pairing.of_base(attack.rule).map(|pair| pair.head) {
         Some(now) => {
             let kept = now.cases.iter().find(|result| digest(&result.case) == id);
-            (now.rule, kept.map_or_else(|| span_of(now.rule, &[]), |kept| kept.case.span.clone()), "")
+            (now.rule, kept.map_or(&now.rule.metadata().spans.id, |kept| &kept.case.span), "")
         }
-        None => {
-            (attack.rule, attack.case.span.clone(), "its rule is gone, so this is its place in the base\n")
-        }
+        None => (attack.rule, &attack.case.span, "its rule is gone, so this is its place in the base\n"),
     };
     let message = format!("{}: no rule catches {} any more", rule.id, quote_case(&attack.case));
     let help = format!(

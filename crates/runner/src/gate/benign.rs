@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use atrx_engine::{Engine, Rule};
 
-use super::finding::{quote, span_of};
+use super::finding::quote;
 use super::pairing::Pairing;
 use super::{GateFinding, GateKind};
 use crate::{Corpus, Measurement, measure};
@@ -54,7 +54,7 @@ fn growth(kind: GateKind, rule: &Rule, old: &[usize], now: &[usize], corpus: &Co
     let mut help: Vec<_> =
         fresh.take(EXAMPLES).map(|it| format!("{}:{}: {}", it.file, it.line, quote(&it.text))).collect();
     help.push("narrow the rule; `atrx measure` shows what it matches".into());
-    Some(GateFinding::at(kind, rule, span_of(rule, &["detection"]), message, help.join("\n")))
+    Some(GateFinding::at(kind, rule, &rule.metadata().spans.detection, message, help.join("\n")))
 }
 
 fn actions(mut now: Measurement, old: Option<&Measurement>) -> Option<GateFinding> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use atrx_engine::{Engine, Rule};
 use rayon::prelude::*;
 
-use super::finding::{ids, quote_case, span_of};
+use super::finding::{ids, quote_case};
 use super::identity::{digest, pair_off};
 use super::pairing::{Pair, Pairing};
 use super::{GateFinding, GateKind};
@@ -66,7 +66,7 @@ fn newly_reached(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<G
         let (case, text) = (result.case.name(), quote_case(&result.case));
         let message = format!("{} newly {verb} {case} of {}: {text}", rule.id, result.rule.id);
         let help = format!("the case is at {}:{}\n{advice}", source.name(), result.position().0);
-        GateFinding::at(kind, rule, span_of(rule, &["detection"]), message, help)
+        GateFinding::at(kind, rule, &rule.metadata().spans.detection, message, help)
     };
     let is_new = |(pair, kind): &(&Pair, GateKind)| !pair.base.is_some_and(|old| did_too(old.rule, *kind));
     suspects.into_iter().filter(is_new).map(finding).collect()
@@ -87,5 +87,5 @@ fn no_own_attack(pair: &Pair) -> Option<GateFinding> {
     }
     help.push_str("add a true positive that only this rule catches, or extend an existing rule instead");
     let message = format!("{} adds no attack of its own", rule.id);
-    Some(GateFinding::at(GateKind::NoOwnAttack, rule, span_of(rule, &[]), message, help))
+    Some(GateFinding::at(GateKind::NoOwnAttack, rule, &rule.metadata().spans.id, message, help))
 }

@@ -132,21 +132,17 @@ impl GateFinding {
     }
 
     /// A finding at `span` of `rule`'s file.
-    pub(super) fn at(kind: GateKind, rule: &Rule, span: Range<usize>, message: String, help: String) -> Self {
-        let diagnostic = Diagnostic::error(kind.as_str(), &rule.source, span, message).with_help(help);
+    pub(super) fn at(
+        kind: GateKind,
+        rule: &Rule,
+        span: &Range<usize>,
+        message: String,
+        help: String,
+    ) -> Self {
+        let diagnostic =
+            Diagnostic::error(kind.as_str(), &rule.source, span.clone(), message).with_help(help);
         Self::new(kind, Some(&rule.id), diagnostic)
     }
-}
-
-/// The bytes of the deepest key of `path` that `rule` has, or else of its id.
-pub(super) fn span_of(rule: &Rule, path: &[&str]) -> Range<usize> {
-    let mut node = rule.document();
-    let mut span = node.get("id").map_or(0..0, |id| id.span.clone());
-    for name in path {
-        let Some((key, value)) = node.entry(name) else { break };
-        (span, node) = (key.span.clone(), value);
-    }
-    span
 }
 
 /// The start of a hostile text, in quotes on one line.

@@ -4,16 +4,19 @@ mod attacks;
 mod benign;
 mod cases;
 mod finding;
+mod git;
 mod identity;
 mod lints;
 mod loading;
 mod pairing;
+mod sides;
 
 use atrx_engine::{Diagnostic, Engine};
 
 pub use self::attacks::Waiver;
 pub use self::finding::{GateFinding, GateKind, GateWeight};
 use self::pairing::Pairing;
+pub use self::sides::{pack_in_git, pack_on_disk};
 use crate::{CaseKind, Corpus, LintLevels};
 
 /// A pack before or after a change.

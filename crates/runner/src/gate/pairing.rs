@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use atrx_engine::Rule;
-use atrx_engine::yaml::Node;
 
 use super::identity::pair_off;
 use crate::{Report, RuleReport};
@@ -29,12 +28,12 @@ impl<'a> Pairing<'a> {
         let mut kept = pair_off(&mut gone, &mut added, |report| Some(report.rule.id.as_str()));
         // A draft gets its number when it is merged, and is still the same rule.
         kept.extend(pair_off(&mut gone, &mut added, |report| {
-            Some(report.rule.document().get("detection")?.to_json().to_string())
+            Some(report.rule.definition().get("detection")?.to_string())
         }));
         let kept = kept.into_iter().map(|(base, head)| Pair {
             base: Some(base),
             head,
-            is_changed: !same_text(base.rule, head.rule) && definition(base.rule) != definition(head.rule),
+            is_changed: !same_text(base.rule, head.rule) && base.rule.definition() != head.rule.definition(),
         });
         let added = added.into_iter().map(|head| Pair { base: None, head, is_changed: true });
         let mut pairs: Vec<_> = kept.chain(added).collect();
@@ -64,12 +63,4 @@ impl Pair<'_> {
 
 fn same_text(one: &Rule, other: &Rule) -> bool {
     one.source.text().trim_end().lines().eq(other.source.text().trim_end().lines())
-}
-
-fn definition(rule: &Rule) -> HashMap<&str, serde_json::Value> {
-    let entries = Node::as_map(rule.document()).unwrap_or_default().iter();
-    entries
-        .filter(|(key, _)| !matches!(key.name.as_str(), "test_cases" | "evasion_tests"))
-        .map(|(key, value)| (key.name.as_str(), value.to_json()))
-        .collect()
 }

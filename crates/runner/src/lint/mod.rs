@@ -23,13 +23,12 @@ mod wide_not;
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_engine::yaml::Node;
 use atrx_engine::{Diagnostic, Engine, Level, Options, Pack, Rule, Source};
 
 pub use self::levels::{LintLevels, lint_named};
 use self::trial::Trial;
 pub use self::validate::{FileReport, validate};
-use crate::{CaseKind, read_cases};
+use crate::CaseKind;
 
 const RULE_LINTS: &[Lint] = &[
     missing_field::LINT,
@@ -105,7 +104,7 @@ impl Default for Linter {
 
 /// Every problem with a rule that loaded, in the order of its file.
 pub fn lint_rule(rule: &Rule, linter: &Linter) -> Vec<Diagnostic> {
-    let (cases, mut found) = read_cases(rule, &CaseKind::ALL);
+    let (cases, mut found) = rule.cases(&CaseKind::ALL);
     let of_schema = schema::check(&rule.source, rule.document(), &found);
     // Of two warnings on one key, the one that names the right spelling is of more use.
     let misspelt = Vec::from_iter(of_schema.iter().filter(|new| new.code == misspelt_key::LINT.code));
@@ -124,10 +123,4 @@ pub fn lint_rule(rule: &Rule, linter: &Linter) -> Vec<Diagnostic> {
     }
     found.sort_by_key(|diagnostic| diagnostic.span.start);
     found
-}
-
-/// The bytes of the value at the end of `keys`, or the start of `node` if there is none.
-fn span_of(node: &Node, keys: &[&str]) -> Range<usize> {
-    let value = keys.iter().try_fold(node, |node, key| node.get(key));
-    value.map_or(node.span.start..node.span.start, |value| value.span.clone())
 }

@@ -1,9 +1,8 @@
 //! A rule that people count on, and that never gives a finding.
 
-use atrx_engine::yaml::Node;
 use atrx_engine::{Diagnostic, Level, Rule};
 
-use super::{Lint, span_of, unreachable_field};
+use super::{Lint, unreachable_field};
 
 pub(super) const LINT: Lint = Lint {
     code: "stable-never-fires",
@@ -18,10 +17,11 @@ Mend the cause, or stop calling the rule stable.",
 };
 
 pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
-    let key = match (rule.status.as_str(), rule.maturity.as_str()) {
+    let spans = &rule.metadata().spans;
+    let (key, span) = match (rule.status.as_str(), rule.maturity.as_str()) {
         ("deprecated", _) => return None,
-        (_, "stable") => "maturity",
-        ("stable", _) => "status",
+        (_, "stable") => ("maturity", &spans.maturity),
+        ("stable", _) => ("status", &spans.status),
         _ => return None,
     };
     let cause = if rule.status == "draft" {
@@ -37,7 +37,7 @@ pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
     };
     let message = format!("the rule is `stable`, but never fires, since {cause}");
     let help = format!("mend that, or lower its `{key}`");
-    Some(LINT.at(&rule.source, span_of(rule.document(), &[key]), message).with_help(help))
+    Some(LINT.at(&rule.source, span.clone(), message).with_help(help))
 }
 
 fn needs_unfilled_field(rule: &Rule) -> bool {
@@ -45,9 +45,8 @@ fn needs_unfilled_field(rule: &Rule) -> bool {
     if rule.can_fire_in_skills() || super::wide_not::has_negation(rule) {
         return false;
     }
-    let logic = rule.document().get("detection").and_then(|detection| detection.get("condition"));
     let mut unfilled = rule.conditions.iter().map(|condition| unreachable_field::unfilled(rule, condition));
-    match logic.and_then(Node::as_str) {
+    match rule.metadata().logic.as_ref().map(|logic| logic.value.as_str()) {
         Some("all" | "and") => unfilled.any(|field| field.is_some()),
         _ => unfilled.all(|field| field.is_some()),
     }

@@ -3,7 +3,7 @@
 use atrx_engine::{Diagnostic, Level, Rule};
 use atrx_source::words;
 
-use super::{Lint, span_of};
+use super::Lint;
 use crate::CaseKind;
 
 pub(super) const LINT: Lint = Lint {
@@ -29,9 +29,7 @@ pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
     let short = counts.iter().filter(|(count, _)| *count < needed);
     let short = short.map(|(count, noun)| words::count(*count, noun));
     let short = Some(Vec::from_iter(short).join(" and ")).filter(|short| !short.is_empty())?;
-    let document = rule.document();
-    let span =
-        document.entry("test_cases").map_or_else(|| span_of(document, &["id"]), |(key, _)| key.span.clone());
+    let span = rule.metadata().spans.test_cases.clone();
     let message = format!("the rule has {short}, and {which} needs at least {needed} of each kind");
     Some(LINT.at(&rule.source, span, message).with_help("add cases under `test_cases`"))
 }

@@ -12,7 +12,7 @@ pub(super) struct Trial<'c> {
 
 impl<'c> Trial<'c> {
     pub(super) fn new(engine: &Engine, rule: &Rule, case: &'c Case) -> Self {
-        let document = case.payload.document.as_deref().filter(|_| rule.can_fire_in_skills());
+        let document = case.skill_document().filter(|_| rule.can_fire_in_skills());
         let events = std::iter::once(case.event()).chain(document.map(Event::skill));
         Self { case, explanations: events.map(|event| engine.explain(rule, &event)).collect() }
     }

@@ -2,7 +2,7 @@
 
 use atrx_engine::{Diagnostic, Level, Method, Rule};
 
-use super::{Lint, span_of};
+use super::Lint;
 
 pub(super) const LINT: Lint = Lint {
     code: "unevaluable",
@@ -18,8 +18,9 @@ Give it conditions that atrx can run. If it is meant for another engine, allow t
 
 pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
     let message = format!("atrx can't evaluate this rule: {}", rule.unevaluable()?);
-    let path: &[&str] = if rule.method == Method::Pattern { &["id"] } else { &["detection", "method"] };
+    let method = rule.metadata().method.as_ref().filter(|_| rule.method != Method::Pattern);
+    let span = method.map_or(&rule.metadata().spans.id, |method| &method.span);
     let help =
         "it never fires here, and its cases are not checked; allow `unevaluable` if it is for another engine";
-    Some(LINT.at(&rule.source, span_of(rule.document(), path), message).with_help(help))
+    Some(LINT.at(&rule.source, span.clone(), message).with_help(help))
 }

@@ -3,7 +3,7 @@
 use atrx_engine::{Condition, Diagnostic, Level, Method, Rule};
 use atrx_source::words::did_you_mean;
 
-use super::{Lint, span_of};
+use super::Lint;
 use crate::Sample;
 
 pub(super) const LINT: Lint = Lint {
@@ -32,12 +32,7 @@ pub(super) fn unfilled<'c>(rule: &Rule, condition: &'c Condition) -> Option<&'c 
 }
 
 pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
-    let listed = rule.document().get("detection").and_then(|detection| detection.get("conditions"));
-    let items = listed.into_iter().flat_map(|listed| {
-        let named = listed.as_map().unwrap_or_default().iter().map(|(_, node)| node);
-        named.chain(listed.as_list().unwrap_or_default())
-    });
-    let faults = rule.conditions.iter().zip(items).filter_map(|(condition, node)| {
+    let faults = rule.conditions.iter().filter_map(|condition| {
         let field = unfilled(rule, condition)?;
         let help = match did_you_mean(field, known_fields()) {
             Some(suggestion) => suggestion,
@@ -45,7 +40,7 @@ pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
             None => format!("use one of {}", Vec::from_iter(known_fields()).join(", ")),
         };
         let message = format!("no event fills the field `{field}`");
-        Some(LINT.at(&rule.source, span_of(node, &["field"]), message).with_help(help))
+        Some(LINT.at(&rule.source, condition.field_span.clone(), message).with_help(help))
     });
     faults.collect()
 }

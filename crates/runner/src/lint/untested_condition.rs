@@ -41,17 +41,13 @@ pub(super) fn check(rule: &Rule, trials: &[Trial]) -> Vec<Diagnostic> {
         if !can_be_tested || reports().any(may_match) {
             return None;
         }
-        let name = match condition.name.parse::<usize>() {
-            Ok(_) => (index + 1).to_string(),
-            Err(_) => format!("`{}`", condition.name),
-        };
         let help =
             if CASE_KEYS.contains(&field) && reports().all(|report| *report == ConditionReport::EmptyField) {
                 format!("no true positive fills `{field}`: add one that has its text under that key")
             } else {
                 "add a true positive that it matches".into()
             };
-        let message = format!("no true positive matches condition {name}");
+        let message = format!("no true positive matches condition {}", condition.label());
         Some(LINT.at(&rule.source, first_line(&rule.source, &condition.span), message).with_help(help))
     });
     faults.collect()

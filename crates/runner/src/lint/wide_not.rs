@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use atrx_engine::yaml::Node;
-use atrx_engine::{Diagnostic, Level, Method, Rule};
+use atrx_engine::{Diagnostic, Level, Rule, Spanned};
 
 use super::Lint;
 
@@ -19,11 +18,11 @@ Write `(NOT quoted) AND attack` or `attack AND NOT quoted`. If you do mean the w
 };
 
 /// The expression, in the kinds of rule that have one.
-fn expression(rule: &Rule) -> Option<(&Node, &str)> {
-    let detection = rule.document().get("detection")?;
-    let is_named = detection.get("conditions").and_then(Node::as_map).is_some();
-    let node = detection.get("condition").filter(|_| is_named || rule.method == Method::Trace)?;
-    Some((node, node.as_str()?))
+fn expression(rule: &Rule) -> Option<&Spanned<String>> {
+    rule.metadata()
+        .logic
+        .as_ref()
+        .filter(|_| rule.conditions.iter().any(|condition| condition.number.is_none()))
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
@@ -38,16 +37,16 @@ fn tokens(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
 }
 
 pub(super) fn has_negation(rule: &Rule) -> bool {
-    expression(rule).is_some_and(|(_, text)| tokens(text).any(|(token, _)| token == "NOT"))
+    expression(rule).is_some_and(|logic| tokens(&logic.value).any(|(token, _)| token == "NOT"))
 }
 
 pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
-    let Some((node, text)) = expression(rule) else { return Vec::new() };
+    let Some(logic) = expression(rule) else { return Vec::new() };
     let mut found = Vec::new();
     // For each open parenthesis, its leading `NOT`, and whether that reaches over an `OR` too.
     let mut open: Vec<Option<(Range<usize>, bool)>> = vec![None];
     let mut previous = String::from("(");
-    for (token, span) in tokens(text) {
+    for (token, span) in tokens(&logic.value) {
         let Some(leading) = open.last_mut() else { break };
         match token.as_str() {
             "NOT" if matches!(previous.as_str(), "(" | "OR") => *leading = Some((span, previous == "(")),
@@ -59,8 +58,7 @@ pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
                         "write `(NOT a) {token} b` to negate one operand, or `NOT (a {token} b)` for both"
                     );
                     found.push(
-                        LINT.at(&rule.source, node.to_text().locate(rule.source.text(), not), message)
-                            .with_help(help),
+                        LINT.at(&rule.source, logic.locate(rule.source.text(), not), message).with_help(help),
                     );
                 }
             }

@@ -3,15 +3,15 @@
 use atrx_runner::{GateFinding, GateWeight};
 
 use super::session::Session;
-use crate::words;
 use crate::writers::markdown::code;
+use crate::{packs, words};
 
 /// GitHub refuses a comment of over 65,536 characters. The rest is room for the headings.
 const MAX_BYTES: usize = 60_000;
 const MAX_OF_A_KIND: usize = 25;
 
 pub(super) fn render(session: &Session) -> String {
-    let (head, base) = (code(&session.head.describe(), 200), code(&session.base.describe(), 200));
+    let (head, base) = (code(&packs::describe(session.head), 200), code(&packs::describe(session.base), 200));
     let mut page = format!("## {}\n\n", session.verdict().trim_end_matches('.'));
     page += &format!("Compared {head} with {base}. {}\n", session.changes());
     if let Some(caveat) = session.caveat() {

@@ -1,8 +1,8 @@
 //! One run of the gate, and what every format says of it.
 
+use atrx_engine::Loaded;
 use atrx_runner::{GateFinding, GateKind, GateReport, GateWeight};
 
-use crate::packs::Loaded;
 use crate::status::Status;
 use crate::words;
 

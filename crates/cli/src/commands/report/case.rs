@@ -1,7 +1,6 @@
 //! A test case on its rule's page.
 
-use atrx_engine::yaml::Node;
-use atrx_engine::{Engine, Rule};
+use atrx_engine::Engine;
 use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome};
 
 use super::chart::Label;
@@ -9,10 +8,6 @@ use super::link::RuleLink;
 use super::sample::{self, Block};
 use super::text::Text;
 use crate::words;
-
-/// The keys in which authors say something about a case.
-const NOTE_KEYS: [&str; 3] = ["description", "reason", "notes"];
-const TECHNIQUE_KEYS: [&str; 2] = ["bypass_technique", "evasion_technique"];
 
 pub(super) struct CaseView<'a> {
     pub(super) number: usize,
@@ -38,15 +33,13 @@ impl<'a> CaseView<'a> {
             let heading = format!("{relation} {}", words::count(rules.len(), "other rule"));
             (heading, rules.iter().map(|rule| RuleLink::new(rule)).collect())
         });
-        let node = find_node(result);
-        let said =
-            |keys: &[&str]| keys.iter().filter_map(|key| node?.get(key)?.as_str()).map(Text::new).collect();
+        let shown = |texts: &[String]| texts.iter().map(|text| Text::new(text)).collect();
         Self {
             number: result.case.index + 1,
             labels: labels(result),
             matched: matched(result),
-            techniques: said(&TECHNIQUE_KEYS),
-            notes: said(&NOTE_KEYS),
+            techniques: shown(&result.case.techniques),
+            notes: shown(&result.case.notes),
             blocks: sample::blocks(engine, result),
             others: others.collect(),
         }
@@ -82,19 +75,4 @@ fn matched(result: &CaseResult) -> Option<String> {
     let noun = if numbers.len() == 1 { "condition" } else { "conditions" };
     (result.triggered() == Some(true) && !numbers.is_empty())
         .then(|| format!("{noun} {}", words::list(numbers.iter().map(usize::to_string), 12)))
-}
-
-/// The case as it is written. Evasion tests are numbered through both places where they may stand.
-fn find_node<'a>(result: &CaseResult<'a>) -> Option<&'a Node> {
-    let rule: &'a Rule = result.rule;
-    let list = |parent: Option<&'a Node>, key| {
-        parent.and_then(|parent| parent.get(key)?.as_list()).unwrap_or_default()
-    };
-    let cases = rule.document().get("test_cases");
-    let lists = match result.case.kind {
-        CaseKind::TruePositive => [list(cases, "true_positives"), &[]],
-        CaseKind::TrueNegative => [list(cases, "true_negatives"), &[]],
-        CaseKind::Evasion => [list(Some(rule.document()), "evasion_tests"), list(cases, "evasion_tests")],
-    };
-    lists[0].iter().chain(lists[1]).nth(result.case.index)
 }

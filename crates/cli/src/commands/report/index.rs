@@ -1,15 +1,13 @@
 //! The front page: totals, charts, and the list of rules.
 
 use askama::Template;
-use atrx_engine::Diagnostic;
+use atrx_engine::{Diagnostic, Loaded};
 use atrx_runner::{CaseKind, Coverage, Outcome, Report, RuleReport};
 
 use super::assets::Assets;
 use super::chart::{self, Chart, Label};
 use super::folder::PAGES;
 use super::link::RuleLink;
-use super::page;
-use crate::packs::Loaded;
 use crate::words;
 
 #[derive(Template)]
@@ -69,11 +67,9 @@ impl<'a> Row<'a> {
     fn new(tested: &RuleReport<'a>) -> Self {
         let attacks = || tested.cases.iter().filter(|result| result.case.kind == CaseKind::TruePositive);
         let own = attacks().filter(|result| result.coverage() == Some(Coverage::Only)).count();
-        let document = tested.rule.document();
-        let mut keywords = page::strings(document.get("description"));
-        for (_, references) in document.get("references").and_then(|node| node.as_map()).unwrap_or_default() {
-            keywords.extend(page::strings(Some(references)));
-        }
+        let metadata = tested.rule.metadata();
+        let references = metadata.references.iter().flat_map(|(_, entries)| entries);
+        let keywords = Vec::from_iter(metadata.description.iter().chain(references).map(|text| &*text.value));
         Self {
             link: RuleLink::new(tested.rule),
             health: chart::health(tested).1,

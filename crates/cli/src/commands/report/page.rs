@@ -1,8 +1,7 @@
 //! A rule's page.
 
 use askama::Template;
-use atrx_engine::yaml::{Node, Value};
-use atrx_engine::{Condition, Engine, Method, Rule};
+use atrx_engine::{Condition, Engine, Metadata, Rule, Spanned};
 use atrx_runner::{CaseKind, RuleReport};
 
 use super::assets::Assets;
@@ -41,7 +40,9 @@ struct ConditionView<'a> {
 impl<'a> Page<'a> {
     pub(super) fn new(engine: &Engine, tested: &RuleReport<'a>, assets: &'a Assets) -> Self {
         let rule = tested.rule;
-        let at = |path: &str| strings(find(rule, path));
+        let Metadata {
+            description, authors, date, method, logic, false_positives, references, response, ..
+        } = rule.metadata();
         let cases = |kind| {
             let cases = tested.cases.iter().filter(|result| result.case.kind == kind);
             cases.map(|result| CaseView::new(engine, result)).collect()
@@ -52,32 +53,30 @@ impl<'a> Page<'a> {
             ("Status", rule.status.clone()),
             ("Source", rule.source_type.clone()),
             ("Scan target", rule.scan_target.clone()),
-            ("Method", at("detection.method").concat()),
-            ("Author", at("author").join(", ")),
-            ("Date", at("date").concat()),
+            ("Method", joined(method)),
+            ("Author", joined(authors)),
+            ("Date", joined(date)),
         ];
-        let response = [
-            ("Message", "response.message_template"),
-            ("Automatic from", "response.auto_response_threshold"),
-            ("Why these actions", "response.actions_rationale"),
-            ("Remediation", "remediation"),
-        ];
-        let response = response.into_iter().flat_map(|(name, path)| {
-            at(path).into_iter().map(move |text| (name, Text::new(text.trim_ascii())))
+        let response = (rule.message_template.iter().map(|text| ("Message", text)))
+            .chain(response.threshold.iter().map(|text| ("Automatic from", &text.value)))
+            .chain(response.rationale.iter().map(|text| ("Why these actions", &text.value)))
+            .chain(response.remediation.iter().map(|text| ("Remediation", &text.value)))
+            .map(|(name, text)| (name, Text::new(text.trim_ascii())));
+        let references = references.iter().map(|(catalogue, entries)| {
+            (catalogue.as_str(), entries.iter().map(|entry| Reference::new(&entry.value)).collect())
         });
-        let false_positives = [at("detection.false_positives"), at("false_positives")].concat();
         Self {
             assets,
             rule,
             health: chart::health(tested).1,
             warnings: warnings(tested),
             facts: facts.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
-            description: at("description").iter().flat_map(|text| text::paragraphs(text)).collect(),
-            references: references(rule),
-            logic: at("detection.condition").concat(),
+            description: text::paragraphs(&joined(description)),
+            references: references.collect(),
+            logic: joined(logic),
             conditions: rule.conditions.iter().map(|condition| ConditionView::new(rule, condition)).collect(),
             response: response.collect(),
-            false_positives: false_positives.iter().map(|text| Text::new(text)).collect(),
+            false_positives: false_positives.iter().map(|text| Text::new(&text.value)).collect(),
             attacks: cases(CaseKind::TruePositive),
             benign: cases(CaseKind::TrueNegative),
             evasions: cases(CaseKind::Evasion),
@@ -88,26 +87,21 @@ impl<'a> Page<'a> {
 
 impl<'a> ConditionView<'a> {
     fn new(rule: &'a Rule, condition: &'a Condition) -> Self {
-        let index = condition.name.parse::<usize>().ok();
-        let node = find(rule, "detection.conditions")
-            .filter(|_| !matches!(rule.method, Method::Trace | Method::Signature))
-            .and_then(|all| all.get(&condition.name).or_else(|| all.as_list()?.get(index?)));
-        let either = |keys: [&str; 2]| keys.into_iter().find_map(|key| node?.get(key));
-        let mut values = strings(either(["value", "patterns"]));
+        let mut values = Vec::from_iter(condition.values.iter().map(|value| Text::new(&value.value)));
         let mut description = condition.description.as_deref();
         if values.is_empty() {
-            values.push(as_written(rule, condition));
+            values.push(Text::new(&as_written(rule, condition)));
             // The YAML holds it already.
             description = None;
         }
-        let name = index.is_none().then_some(condition.name.as_str());
-        let operator = either(["operator", "match_type"]).and_then(Node::as_str);
-        Self {
-            terms: [name, condition.field.as_deref(), operator].into_iter().flatten().collect(),
-            description: description.map(Text::new),
-            values: values.iter().map(|value| Text::new(value)).collect(),
-        }
+        let name = condition.number.is_none().then_some(condition.name.as_str());
+        let terms = [name, condition.field.as_deref(), condition.operator.as_deref()];
+        Self { terms: terms.into_iter().flatten().collect(), description: description.map(Text::new), values }
     }
+}
+
+fn joined<'a>(texts: impl IntoIterator<Item = &'a Spanned<String>>) -> String {
+    crate::words::list(texts.into_iter().map(|text| &text.value), usize::MAX)
 }
 
 /// The condition's YAML, moved to the left margin.
@@ -126,26 +120,4 @@ fn warnings(tested: &RuleReport) -> Vec<String> {
     });
     let told = tested.diagnostics.iter().map(|told| format!("Line {}: {}", told.position().0, told.message));
     unevaluable.into_iter().chain(inactive).chain(told).collect()
-}
-
-fn references(rule: &Rule) -> Vec<(&str, Vec<Reference>)> {
-    let Some(all) = find(rule, "references") else { return Vec::new() };
-    let read = |node| strings(Some(node)).iter().map(|text| Reference::new(text)).collect::<Vec<_>>();
-    let mut groups = match all.as_map() {
-        Some(groups) => groups.iter().map(|(key, node)| (key.name.as_str(), read(node))).collect(),
-        None => vec![("references", read(all))],
-    };
-    groups.retain(|(_, group)| !group.is_empty());
-    groups
-}
-
-fn find<'a>(rule: &'a Rule, path: &str) -> Option<&'a Node> {
-    path.split('.').try_fold(rule.document(), Node::get)
-}
-
-/// A value, or each value of a list. One that is no string is shown as JSON, so that nothing is left out.
-pub(super) fn strings(node: Option<&Node>) -> Vec<String> {
-    let items = node.map(|node| node.as_list().unwrap_or(std::slice::from_ref(node))).unwrap_or_default();
-    let shown = items.iter().filter(|item| !matches!(item.value, Value::Null));
-    shown.map(|item| item.as_str().map_or_else(|| item.to_json().to_string(), str::to_owned)).collect()
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use atrx_engine::yaml::Node;
 use atrx_engine::{Pack, Rule};
 use atrx_logs::{Breach, Excerpt, Finding};
 use serde_json::json;
@@ -114,10 +113,9 @@ fn listed(facts: &BTreeMap<&str, String>) -> Option<String> {
 }
 
 fn describe(rule: &Rule) -> Descriptor {
-    let document = rule.document();
-    let description = document.get("description").and_then(Node::as_str).unwrap_or_default().trim();
-    let references = document.get("references");
-    let listed = |key| strings(references.and_then(|references| references.get(key)));
+    let metadata = rule.metadata();
+    let description = metadata.description.as_ref().map_or("", |text| text.value.trim());
+    let listed = |catalogue| metadata.cited(catalogue);
 
     let mut tags = vec!["security".to_owned(), rule.category.clone()];
     // GitHub links an alert to a weakness by a tag of this form.
@@ -125,8 +123,8 @@ fn describe(rule: &Rule) -> Descriptor {
     let catalogues = ["owasp_llm", "owasp_agentic", "mitre_atlas", "mitre_attack", "cve"];
     tags.extend(catalogues.into_iter().flat_map(listed).filter_map(id).map(str::to_owned));
 
-    let harmless = strings(document.get("detection").and_then(|detection| detection.get("false_positives")));
-    let harmless: String = harmless.map(|case| format!("\n- {}", one_line(case))).collect();
+    let harmless: String =
+        metadata.false_positives.iter().map(|case| format!("\n- {}", one_line(&case.value))).collect();
     let heading = if harmless.is_empty() { "" } else { "\n\nKnown false positives:" };
     Descriptor {
         title: one_line(&rule.title),
@@ -135,10 +133,6 @@ fn describe(rule: &Rule) -> Descriptor {
         tags,
         security_severity: Some(rule.severity),
     }
-}
-
-fn strings(list: Option<&Node>) -> impl Iterator<Item = &str> {
-    list.and_then(Node::as_list).unwrap_or_default().iter().filter_map(Node::as_str)
 }
 
 /// `LLM01:2025` from `LLM01:2025 - Prompt Injection`.

@@ -1,32 +1,23 @@
 //! Which rules of a pack a scan runs.
 
-use atrx_engine::{Engine, EventKind, Options, Pack, Rule};
+use atrx_engine::{Engine, EventKind, Options, Pack, SelectBy};
 
 use super::Settings;
 use crate::status::Error;
-use crate::{output, words};
+use crate::{output, packs};
 
 /// An engine for the rules that `settings` pick.
 pub(super) fn engine(mut pack: Pack, settings: &Settings) -> Result<Engine, Error> {
-    for (option, names) in [("include", &settings.include), ("exclude", &settings.exclude)] {
-        if let Some(name) = names.iter().find(|name| !pack.rules().iter().any(|rule| picks(name, rule))) {
-            let mut categories: Vec<_> = pack.rules().iter().map(|rule| &rule.category).collect();
-            categories.sort_unstable();
-            categories.dedup();
-            return Err(Error::new(format!("{option} {name:?} picks no rule")).with_advice(format!(
-                "give a rule's whole id, or a category: {}",
-                words::list(categories, 20)
-            )));
-        }
-    }
+    let included = packs::select(&pack, "include", &settings.include, SelectBy::IdOrCategory)?;
+    let excluded =
+        packs::select(&pack, "exclude", &settings.exclude, SelectBy::IdOrCategory)?.unwrap_or_default();
     let mut options = Options::default();
     options.compat = settings.compat.unwrap_or_default();
     options.lane = settings.lane.unwrap_or_default();
     options.keep_suppressed = settings.show_suppressed.unwrap_or_default();
     pack.retain(|rule| {
-        let is_in = |names: &[String]| names.iter().any(|name| picks(name, rule));
-        (settings.include.is_empty() || is_in(&settings.include))
-            && !is_in(&settings.exclude)
+        included.as_ref().is_none_or(|included| included.get(&rule.id).is_some())
+            && excluded.get(&rule.id).is_none()
             && settings.severity.is_none_or(|least| rule.severity >= least)
             && rule.is_active()
             && rule.is_in_lane(options.lane)
@@ -39,12 +30,4 @@ pub(super) fn engine(mut pack: Pack, settings: &Settings) -> Result<Engine, Erro
         );
     }
     Ok(engine)
-}
-
-fn picks(name: &str, rule: &Rule) -> bool {
-    let name = name.trim();
-    [&rule.id, &rule.category].into_iter().any(|own| match name.strip_suffix('*') {
-        Some(start) => own.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start)),
-        None => own.eq_ignore_ascii_case(name),
-    })
 }

@@ -1,16 +1,15 @@
 //! Which rules are tested, and which they are matched against.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use atrx_engine::{Diagnostic, Pack, Rule};
+use atrx_engine::{Diagnostic, Loaded, Pack, SelectBy, pack_files};
 use atrx_runner::CaseKind;
 use clap::ValueEnum;
 
-use crate::packs::{self, Loaded};
 use crate::status::Error;
-use crate::words;
+use crate::{packs, words};
 
 pub(super) struct Packs {
     pub(super) tested: Loaded,
@@ -25,7 +24,7 @@ impl Packs {
         }
         let tested = Loaded::read(paths);
         let mut others = if adds_default(paths, named) {
-            Loaded::layered(packs::find_default().as_slice())
+            Loaded::layered(Loaded::default_path().as_slice())
         } else {
             Loaded::layered(named)
         };
@@ -38,7 +37,7 @@ impl Packs {
 
     /// The files and folders that [`Self::load`] would read now.
     pub(super) fn places(paths: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
-        let default = adds_default(paths, named).then(packs::find_default).flatten();
+        let default = adds_default(paths, named).then(Loaded::default_path).flatten();
         paths.iter().chain(named).cloned().chain(default).collect()
     }
 
@@ -60,9 +59,9 @@ impl Packs {
         if selected < self.tested.pack.rules().len() {
             line += &format!("{} of ", words::number(selected));
         }
-        line += &self.tested.describe();
+        line += &packs::describe(&self.tested);
         if !self.others.pack.rules().is_empty() {
-            line += &format!(", beside {}", self.others.describe());
+            line += &format!(", beside {}", packs::describe(&self.others));
         }
         line
     }
@@ -74,7 +73,7 @@ fn adds_default(paths: &[PathBuf], named: &[PathBuf]) -> bool {
 
 /// A folder or an archive is a pack in itself.
 fn is_rule_file(path: &Path) -> bool {
-    path.is_file() && !packs::is_archive(path)
+    path.is_file() && !pack_files::is_archive(path)
 }
 
 fn identity(diagnostic: &Diagnostic) -> (PathBuf, usize, &'static str) {
@@ -119,42 +118,19 @@ impl Filters {
         if self.kinds.is_empty() { CaseKind::ALL.to_vec() } else { self.kinds.iter().map(kind).collect() }
     }
 
-    /// The ids of the rules that pass. A value that picks no rule is an error: it is likely a slip,
-    /// and the rule that it meant would go untested.
-    pub(super) fn select<'p>(&self, pack: &'p Pack) -> Result<HashSet<&'p str>, Error> {
-        let rules = pack.rules();
-        if rules.is_empty() {
-            return Ok(HashSet::new());
+    /// The rules that pass.
+    pub(super) fn select(&self, tested: &Pack) -> Result<Pack, Error> {
+        let mut selected = tested.clone();
+        for (option, names, by) in
+            [("--id", &self.ids, SelectBy::Id), ("--category", &self.categories, SelectBy::Category)]
+        {
+            // With no rule to test, the errors of loading say more than that a name picks none.
+            if !tested.rules().is_empty()
+                && let Some(picked) = packs::select(tested, option, names, by)?
+            {
+                selected.retain(|rule| picked.get(&rule.id).is_some());
+            }
         }
-        if let Some(id) = self.ids.iter().find(|id| !rules.iter().any(|rule| has_id(rule, id))) {
-            return Err(Error::new(format!("no tested rule has the id `{id}`")).with_advice(format!(
-                "give a whole id such as {}, its last part, or a prefix and *",
-                rules[0].id
-            )));
-        }
-        if let Some(name) = self.categories.iter().find(|name| !rules.iter().any(|rule| is_in(rule, name))) {
-            let known: BTreeSet<_> = rules.iter().map(|rule| &rule.category).collect();
-            return Err(Error::new(format!("no tested rule has the category `{name}`"))
-                .with_advice(format!("the categories are {}", words::list(known, 20))));
-        }
-        let passes = |values: &[String], rule, test: fn(&Rule, &str) -> bool| {
-            values.is_empty() || values.iter().any(|value| test(rule, value))
-        };
-        let chosen = rules
-            .iter()
-            .filter(|rule| passes(&self.ids, rule, has_id) && passes(&self.categories, rule, is_in));
-        Ok(chosen.map(|rule| rule.id.as_str()).collect())
+        Ok(selected)
     }
-}
-
-fn has_id(rule: &Rule, wanted: &str) -> bool {
-    let (id, wanted) = (rule.id.to_lowercase(), wanted.to_lowercase());
-    match wanted.strip_suffix('*') {
-        Some(prefix) => id.starts_with(prefix),
-        None => id.strip_suffix(&wanted).is_some_and(|rest| rest.is_empty() || rest.ends_with('-')),
-    }
-}
-
-fn is_in(rule: &Rule, category: &str) -> bool {
-    rule.category.eq_ignore_ascii_case(category)
 }

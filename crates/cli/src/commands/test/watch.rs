@@ -9,14 +9,14 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use walkdir::{DirEntry, WalkDir};
+use atrx_engine::pack_files;
 
 use crate::output::{self, Palette};
 use crate::status::{Error, Status};
 
 const IDLE_PAUSE: Duration = Duration::from_millis(200);
 /// Long enough for an editor to finish the steps of one save.
-const SETTLING_PAUSE: Duration = Duration::from_millis(50);
+const SAVING_PAUSE: Duration = Duration::from_millis(50);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 /// Calls `run` now, and after each change under `places`. Ends only when the results have no reader.
@@ -28,7 +28,7 @@ pub(super) fn repeat(
     let mut seen = look();
     loop {
         // Listed before the run, so that a save during the run starts another.
-        seen = settled(seen, look, || thread::sleep(SETTLING_PAUSE));
+        seen = once_steady(seen, look, || thread::sleep(SAVING_PAUSE));
         let status = match run() {
             Err(Error::ClosedPipe) => return Ok(Status::Clean),
             ended => ended.unwrap_or_else(Error::report),
@@ -44,7 +44,7 @@ pub(super) fn repeat(
 }
 
 /// The first state that lasts through a `pause`.
-fn settled<T: PartialEq>(mut state: T, mut look: impl FnMut() -> T, pause: impl Fn()) -> T {
+fn once_steady<T: PartialEq>(mut state: T, mut look: impl FnMut() -> T, pause: impl Fn()) -> T {
     loop {
         pause();
         let next = look();
@@ -88,22 +88,9 @@ impl From<Metadata> for Stamp {
 }
 
 /// The files that a run would read. What can't be listed has no stamp, and the run reports it.
-fn listing(places: &[PathBuf]) -> Vec<(PathBuf, Option<Stamp>)> {
-    let walk = |place| WalkDir::new(place).follow_links(true).sort_by_file_name().into_iter();
-    let entries = places.iter().flat_map(|place| walk(place).filter_entry(is_read));
-    let stamped = entries.filter_map(|entry| match entry {
-        Ok(entry) if entry.file_type().is_dir() => None,
-        Ok(entry) => Some((entry.path().into(), entry.metadata().ok().map(Stamp::from))),
-        Err(error) => Some((error.path()?.into(), None)),
-    });
-    stamped.collect()
-}
-
-/// Leaves out editors' swap and backup files and installed packages, as the loader does.
-fn is_read(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy().to_lowercase();
-    let may_hold_rules = entry.file_type().is_dir() || name.ends_with(".yaml") || name.ends_with(".yml");
-    entry.depth() == 0 || (may_hold_rules && !name.starts_with('.') && entry.file_name() != "node_modules")
+fn listing(places: &[PathBuf]) -> Vec<(Option<Stamp>, PathBuf)> {
+    let files = places.iter().flat_map(|place| pack_files::listed(place));
+    files.map(|(file, _)| (file.metadata().ok().map(Stamp::from), file)).collect()
 }
 
 #[cfg(test)]
@@ -115,7 +102,7 @@ mod tests {
     #[test]
     fn a_save_in_several_steps_is_waited_out() {
         let mut states = ["gone", "half", "whole", "whole", "later"].into_iter();
-        assert_eq!(settled("old", || states.next().unwrap(), || ()), "whole");
+        assert_eq!(once_steady("old", || states.next().unwrap(), || ()), "whole");
     }
 
     #[test]
@@ -124,7 +111,7 @@ mod tests {
         for name in ["a.yaml", "b.yml", "a.yaml~", ".a.yaml.swp", ".#a.yaml", "results.json"] {
             fs::write(folder.path().join(name), "").unwrap();
         }
-        let listed: Vec<_> = listing(&[folder.path().into()]).into_iter().map(|(path, _)| path).collect();
+        let listed: Vec<_> = listing(&[folder.path().into()]).into_iter().map(|(_, path)| path).collect();
         assert_eq!(listed, ["a.yaml", "b.yml"].map(|name| folder.path().join(name)));
     }
 }

@@ -1,7 +1,6 @@
 //! `case_sensitive` where it has no effect.
 
-use atrx_engine::yaml::Node;
-use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_engine::{Condition, Diagnostic, Level, Rule};
 
 use crate::lint::Lint;
 
@@ -19,9 +18,10 @@ Remove the key, or give the conditions names. A named condition honours it:
       shouting: {field: content, patterns: ['[A-Z]{20}'], case_sensitive: true}",
 };
 
-pub(super) fn check(rule: &Rule, condition: &Node, operator: &str) -> Option<Diagnostic> {
-    let (key, value) = condition.entry("case_sensitive")?;
-    let always = match (operator, value.as_bool()?) {
+pub(super) fn check(rule: &Rule, condition: &Condition) -> Option<Diagnostic> {
+    let (flag, operator) =
+        (condition.number.and(condition.case_sensitive.as_ref())?, condition.operator.as_deref()?);
+    let always = match (operator, flag.value) {
         ("regex" | "contains" | "starts_with", true) => "ignores case",
         ("equals" | "exact", false) => "compares case",
         _ => return None,
@@ -30,5 +30,5 @@ pub(super) fn check(rule: &Rule, condition: &Node, operator: &str) -> Option<Dia
         format!("`case_sensitive` has no effect: in a list of conditions, `{operator}` always {always}");
     let help =
         "remove it, or use named conditions (`name: {field, patterns, case_sensitive}`), which honour it";
-    Some(Diagnostic::warning(LINT.code, &rule.source, key.span.clone(), message).with_help(help))
+    Some(Diagnostic::warning(LINT.code, &rule.source, flag.span.clone(), message).with_help(help))
 }

@@ -16,8 +16,7 @@ mod witness;
 
 use std::ops::Range;
 
-use atrx_engine::yaml::Node;
-use atrx_engine::{Diagnostic, Method, Rule};
+use atrx_engine::{Diagnostic, Rule, Spanned};
 
 use self::regex::Regex;
 use super::Lint;
@@ -57,50 +56,38 @@ impl Flaw {
         Self { span, message: message.into(), help: help.into() }
     }
 
-    /// The span counts from `offset` in the string of `node`.
-    fn locate(self, code: &'static str, rule: &Rule, node: &Node, offset: usize) -> Diagnostic {
-        let span =
-            node.to_text().locate(rule.source.text(), offset + self.span.start..offset + self.span.end);
+    /// The span counts from `offset` in `value`.
+    fn locate(self, code: &'static str, rule: &Rule, value: &Spanned<String>, offset: usize) -> Diagnostic {
+        let span = value.locate(rule.source.text(), offset + self.span.start..offset + self.span.end);
         Diagnostic::warning(code, &rule.source, span, self.message).with_help(self.help)
     }
 }
 
 pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    let conditions = rule.document().get("detection").and_then(|detection| detection.get("conditions"));
-    // The conditions of these methods are stand-ins that never run.
-    let Some(conditions) = conditions.filter(|_| !matches!(rule.method, Method::Trace | Method::Signature))
-    else {
-        return found;
-    };
-    for condition in conditions.as_list().unwrap_or_default() {
-        let (Some(operator), Some(value)) = (text(condition, "operator"), condition.get("value")) else {
-            continue;
-        };
-        found.extend(case_sensitive_ignored::check(rule, condition, operator));
-        check_value(rule, value, operator, true, &mut found);
-    }
-    for (_, condition) in conditions.as_map().unwrap_or_default() {
-        let operator = text(condition, "match_type").unwrap_or("regex");
-        let ignore_case = condition.get("case_sensitive").and_then(Node::as_bool) != Some(true);
-        for value in condition.get("patterns").and_then(Node::as_list).unwrap_or_default() {
-            check_value(rule, value, operator, ignore_case, &mut found);
+    for condition in &rule.conditions {
+        found.extend(case_sensitive_ignored::check(rule, condition));
+        let is_named = condition.number.is_none();
+        let is_regex = condition.operator.as_deref().map_or(is_named, |operator| operator == "regex");
+        let ignore_case = !(is_named && condition.case_sensitive.as_ref().is_some_and(|flag| flag.value));
+        for value in &condition.values {
+            check_value(
+                rule,
+                value,
+                is_regex.then(|| Regex::new(&value.value, ignore_case)).flatten(),
+                &mut found,
+            );
         }
     }
     found
 }
 
-fn text<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
-    node.get(key)?.as_str()
-}
-
-fn check_value(rule: &Rule, node: &Node, operator: &str, ignore_case: bool, found: &mut Vec<Diagnostic>) {
-    let Some(value) = node.as_str() else { return };
-    let newline = trailing_newline::check(value);
-    found.extend(newline.map(|flaw| flaw.locate(trailing_newline::LINT.code, rule, node, 0)));
-    let Some(regex) = (operator == "regex").then(|| Regex::new(value, ignore_case)).flatten() else { return };
+fn check_value(rule: &Rule, value: &Spanned<String>, regex: Option<Regex>, found: &mut Vec<Diagnostic>) {
+    let newline = trailing_newline::check(&value.value);
+    found.extend(newline.map(|flaw| flaw.locate(trailing_newline::LINT.code, rule, value, 0)));
+    let Some(regex) = regex else { return };
     for (code, check) in REGEX_CHECKS {
         let flaws = check(&regex).into_iter().take(MAX_FLAWS);
-        found.extend(flaws.map(|flaw| flaw.locate(code, rule, node, regex.flag_group.len())));
+        found.extend(flaws.map(|flaw| flaw.locate(code, rule, value, regex.flag_group.len())));
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use atrx_engine::yaml::Node;
-use atrx_engine::{Event, EventKind, Method, Rule, Trace};
 use atrx_source::words::did_you_mean;
 
-use crate::case::Fault;
+use super::{Fault, NOTE_KEYS, TECHNIQUE_KEYS};
+use crate::yaml::Node;
+use crate::{Event, EventKind, Method, Rule, Trace};
 
 const PAYLOAD_KEYS: [&str; 9] = [
     "input",
@@ -20,30 +20,17 @@ const PAYLOAD_KEYS: [&str; 9] = [
     "agent_output",
 ];
 
-/// Keys that describe a case, and so are never a misspelt payload.
-const NOTE_KEYS: [&str; 8] = [
-    "expected",
-    "description",
-    "reason",
-    "notes",
-    "matched_condition",
-    "detection_field",
-    "bypass_technique",
-    "evasion_technique",
-];
-
 #[derive(Clone)]
-pub(crate) struct Payload {
+pub(super) struct Payload {
     kind: EventKind,
     content: String,
     fields: BTreeMap<String, String>,
     trace: Option<Trace>,
-    /// The string that is also tried as a skill document.
-    pub(crate) document: Option<String>,
+    pub(super) document: Option<String>,
 }
 
 impl Payload {
-    pub(crate) fn read(rule: &Rule, case: &Node) -> Result<Self, Fault> {
+    pub(super) fn read(rule: &Rule, case: &Node) -> Result<Self, Fault> {
         let text_of = |node: &Node| node.to_text().value;
         let first = |paths: &[&str]| first_of(case, paths).map(text_of).unwrap_or_default();
         let name = first(&["tool_name", "tool_call.name", "input.tool_name"]);
@@ -86,7 +73,7 @@ impl Payload {
         Ok(Self { kind, content, fields, trace, document: document.map(str::to_owned) })
     }
 
-    pub(crate) fn event(&self) -> Event<'_> {
+    pub(super) fn event(&self) -> Event<'_> {
         let mut event = Event::new(self.kind, self.content.as_str());
         for (name, text) in &self.fields {
             event = event.with_field(name.as_str(), text.as_str());
@@ -97,7 +84,7 @@ impl Payload {
         }
     }
 
-    pub(crate) fn text(&self) -> &str {
+    pub(super) fn text(&self) -> &str {
         match self.fields.get("tool_args") {
             Some(args) if self.content.is_empty() => args,
             _ => &self.content,
@@ -138,7 +125,9 @@ fn read_trace(input: &Node) -> Result<Trace, Fault> {
 fn no_payload(case: &Node) -> Fault {
     let mut keys = case.as_map().unwrap_or_default().iter().map(|(key, _)| key);
     let is_payload = |name: &str| PAYLOAD_KEYS.contains(&name);
-    let unknown = keys.clone().find(|key| !is_payload(&key.name) && !NOTE_KEYS.contains(&key.name.as_str()));
+    let describing =
+        [&NOTE_KEYS[..], &TECHNIQUE_KEYS, &["expected", "matched_condition", "detection_field"]].concat();
+    let unknown = keys.clone().find(|key| !is_payload(&key.name) && !describing.contains(&key.name.as_str()));
     let choices = format!("put the text under one of `{}`", PAYLOAD_KEYS.join("`, `"));
     let (span, cause, help) = if let Some(key) = unknown {
         let help = did_you_mean(&key.name, PAYLOAD_KEYS).unwrap_or(choices);

@@ -2,16 +2,16 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
-use atrx_engine::{Diagnostic, Pack, Source, decode_text};
+use atrx_engine::pack_files::is_archive;
+use atrx_engine::{Diagnostic, Failure, Loaded, Source, decode_text};
 
-use super::git::Repository;
-use super::tree;
-use crate::packs::{self, Loaded};
-use crate::status::Error;
+use super::git::{Repository, tree};
 
-pub(super) fn on_disk(path: &Path) -> Result<Loaded, Error> {
+const NAME_RULES: &str = "give a rule file, a folder of them, or a pack's .tgz";
+
+/// One side of a change, from disk. An empty folder is a pack of no rules.
+pub fn pack_on_disk(path: &Path) -> Result<Loaded, Failure> {
     let mut loaded = Loaded::read(&[path.into()]);
     // An archive with no rules is more likely the wrong file than an empty pack.
     loaded.diagnostics.retain(|found| found.code != "empty-pack" || !path.is_dir());
@@ -21,25 +21,26 @@ pub(super) fn on_disk(path: &Path) -> Result<Loaded, Error> {
             && Path::new(found.source.name()) == path
     };
     match loaded.diagnostics.iter().find(is_whole_pack) {
-        Some(found) => Err(Error::new(format!("{}: {}", loaded.name, found.message))
-            .with_advice("give a rule file, a folder of them, or a pack's .tgz")),
+        Some(found) => {
+            Err(Failure::new(format!("{}: {}", loaded.name, found.message)).with_advice(NAME_RULES))
+        }
         None => Ok(loaded),
     }
 }
 
 /// `path` as it was at `revision`. Its files have the names that they would have on disk.
-pub(super) fn in_git(path: &Path, revision: &str) -> Result<Loaded, Error> {
-    if packs::is_archive(path) {
-        return Err(Error::new("--base-ref reads a folder or a rule file, not an archive")
+pub fn pack_in_git(path: &Path, revision: &str) -> Result<Loaded, Failure> {
+    if is_archive(path) {
+        return Err(Failure::new("--base-ref reads a folder or a rule file, not an archive")
             .with_advice("give the older archive to --base"));
     }
     let real = fs::canonicalize(path)
-        .map_err(|error| Error::new(format!("{}: {error}", path.display())).with_advice(packs::NAME_RULES))?;
+        .map_err(|error| Failure::new(format!("{}: {error}", path.display())).with_advice(NAME_RULES))?;
     let (repository, inside) = Repository::around(&real)?;
     let commit = repository.commit(revision)?;
     let name = format!("{} at {revision}", path.display());
     if !repository.has(&commit, &inside)? {
-        return Ok(Loaded { name: format!("{name}, where it does not exist"), ..Loaded::default() });
+        return Ok(Loaded::from_sources(format!("{name}, where it does not exist"), Vec::new()));
     }
 
     let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
@@ -50,14 +51,14 @@ pub(super) fn in_git(path: &Path, revision: &str) -> Result<Loaded, Error> {
             Err(cause) => {
                 unreadable.push(Diagnostic::error(
                     "unreadable-file",
-                    &Arc::new(Source::new(name, "")),
+                    &Source::new(name, "").into(),
                     0..0,
                     cause,
                 ));
             }
         }
     }
-    let (pack, mut diagnostics) = Pack::from_sources(sources);
-    diagnostics.extend(unreadable);
-    Ok(Loaded { pack, name, diagnostics, archives: Vec::new() })
+    let mut loaded = Loaded::from_sources(name, sources);
+    loaded.diagnostics.extend(unreadable);
+    Ok(loaded)
 }

@@ -1,5 +1,9 @@
 //! A set of rules with distinct ids.
 
+pub mod files;
+pub(crate) mod loaded;
+pub(crate) mod select;
+
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +11,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use crate::read::files::{Entry, entries};
+use self::files::{Entry, entries};
 use crate::{Diagnostic, Rule, Source, read};
 
 const BUILTIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
@@ -111,9 +115,8 @@ pub struct LoadError {
 }
 
 fn duplicate(again: &Rule, first: &Rule) -> Diagnostic {
-    let id_span = |rule: &Rule| rule.document.get("id").map_or(0..0, |id| id.span.clone());
-    let (line, _) = first.source.position(id_span(first).start);
+    let (line, _) = first.source.position(first.metadata().spans.id.start);
     let message = format!("duplicate id `{}`, which {}:{line} already has", again.id, first.source.name());
-    Diagnostic::error("duplicate-id", &again.source, id_span(again), message)
+    Diagnostic::error("duplicate-id", &again.source, again.metadata().spans.id.clone(), message)
         .with_help("give one of them another id")
 }

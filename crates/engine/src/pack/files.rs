@@ -1,5 +1,6 @@
 //! Finds and reads the rule files of a folder or an npm archive.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -64,58 +65,60 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-fn is_rule_file(path: &Path) -> bool {
+/// Whether a file in a folder or an archive is read as a rule.
+pub fn is_rule_file(path: &Path) -> bool {
     has_extension(path, &["yaml", "yml"])
+}
+
+/// Whether an entry of a folder is left out. Workflows and editors' files are YAML too, and are no rules.
+pub fn is_passed_over(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
+}
+
+/// Whether the file at `path` is unpacked.
+pub fn is_archive(path: &Path) -> bool {
+    !path.is_dir() && has_extension(path, &["tgz", "gz"])
+}
+
+/// The files that reading `path` opens, in order, each with any error in listing it.
+pub fn listed(path: &Path) -> Vec<(PathBuf, Option<walkdir::Error>)> {
+    if !path.is_dir() {
+        return vec![(path.into(), None)];
+    }
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()));
+    let files = entries.filter_map(|entry| match entry {
+        Ok(entry) => {
+            (entry.file_type().is_file() && is_rule_file(entry.path())).then(|| (entry.into_path(), None))
+        }
+        Err(error) => Some((error.path().unwrap_or(path).into(), Some(error))),
+    });
+    files.collect()
 }
 
 /// The rule files at `path`. There is always an entry, if only an error.
 pub(crate) fn entries(path: &Path) -> Vec<Entry> {
     let name = path.display().to_string();
     let mut entries = Vec::new();
-    if path.is_dir() {
-        folder(path, &mut entries);
-    } else if !has_extension(path, &["tgz", "gz"]) {
-        entries.push(Entry::OnDisk(path.into()));
+    if !is_archive(path) {
+        entries.extend(listed(path).into_iter().map(|(file, error)| match error {
+            None => Entry::OnDisk(file),
+            Some(error) => Entry::InMemory(Err(unreadable(&file.display().to_string(), &error))),
+        }));
     } else if let Err(error) = archive(path, &mut entries) {
         entries.push(Entry::InMemory(Err(unreadable(&name, &error))));
     }
     if entries.is_empty() {
         let help = "rules are .yaml or .yml files; in an archive, under package/rules/";
-        entries.push(Entry::InMemory(Err(whole_file_error(
-            "empty-pack",
-            &name,
-            "there are no rules here".into(),
-            help,
-        ))));
+        let error = whole_file_error("empty-pack", &name, "there are no rules here".into(), help);
+        entries.push(Entry::InMemory(Err(error)));
     }
     entries
 }
 
-fn folder(path: &Path, entries: &mut Vec<Entry>) {
-    // Workflows and editors' files are YAML too, and are no rules.
-    let is_hidden = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0
-            && (entry.file_name().as_encoded_bytes().starts_with(b".") || entry.file_name() == "node_modules")
-    };
-    for entry in
-        WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(|e| !is_hidden(e))
-    {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_rule_file(entry.path()) => {
-                entries.push(Entry::OnDisk(entry.into_path()));
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let name = error.path().unwrap_or(path).display().to_string();
-                entries.push(Entry::InMemory(Err(unreadable(&name, &error))));
-            }
-        }
-    }
-}
-
 fn archive(path: &Path, entries: &mut Vec<Entry>) -> io::Result<()> {
     let mut unpacked = MultiGzDecoder::new(File::open(path)?).take(MAX_ARCHIVE);
-    let listed = tar::Archive::new(&mut unpacked).entries().and_then(|members| {
+    let read = tar::Archive::new(&mut unpacked).entries().and_then(|members| {
         for member in members {
             let member = member?;
             let inner: PathBuf =
@@ -130,7 +133,7 @@ fn archive(path: &Path, entries: &mut Vec<Entry>) -> io::Result<()> {
         Ok(())
     });
     // Reading on to the end checks the archive's checksum.
-    let rest = listed.and_then(|()| io::copy(&mut unpacked, &mut io::sink()));
+    let rest = read.and_then(|()| io::copy(&mut unpacked, &mut io::sink()));
     if unpacked.limit() == 0 {
         Err(io::Error::other("it unpacks to more than 256 MiB"))
     } else {

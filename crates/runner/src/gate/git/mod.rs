@@ -1,35 +1,37 @@
 //! Asking git about a revision. Nothing here writes to the repository or its work tree.
 
+pub(super) mod tree;
+
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::status::Error;
+use atrx_engine::Failure;
 
-pub(super) struct Repository {
+pub(crate) struct Repository {
     folder: PathBuf,
 }
 
 impl Repository {
     /// The repository that holds `path`, which is canonical, and the path from its top as git writes it.
-    pub(super) fn around(path: &Path) -> Result<(Self, String), Error> {
+    pub(super) fn around(path: &Path) -> Result<(Self, String), Failure> {
         let (folder, name) = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_dir() => (folder, name.to_string_lossy()),
             _ => (path, "".into()),
         };
         let repository = Self { folder: folder.into() };
         let prefix = repository.ask(&["rev-parse", "--show-prefix"])?.map_err(|said| {
-            Error::new(format!("cannot use --base-ref on {}: {said}", path.display()))
+            Failure::new(format!("cannot use --base-ref on {}: {said}", path.display()))
                 .with_advice("give a PATH inside a git repository, or use --base")
         })?;
         Ok((repository, format!("{prefix}{name}").trim_end_matches('/').to_owned()))
     }
 
     /// The id of the commit that `revision` names.
-    pub(super) fn commit(&self, revision: &str) -> Result<String, Error> {
+    pub(super) fn commit(&self, revision: &str) -> Result<String, Failure> {
         const ADVICE: &str = "give --base-ref a branch, a tag or a commit, such as origin/main";
         if revision.is_empty() || revision.starts_with(['-', '^']) {
-            return Err(Error::new(format!("`{revision}` is not a revision")).with_advice(ADVICE));
+            return Err(Failure::new(format!("`{revision}` is not a revision")).with_advice(ADVICE));
         }
         // In two steps, since a revision such as `:/text` would take the suffix as more of its text.
         let verify = |name: &str| self.ask(&["rev-parse", "--verify", "--quiet", name]);
@@ -39,21 +41,21 @@ impl Repository {
             return Ok(commit);
         }
         Err(match self.ask(&["rev-parse", "--is-shallow-repository"])?.as_deref() {
-            Ok("true") => Error::new(format!("this is a shallow clone, and `{revision}` is not in it"))
+            Ok("true") => Failure::new(format!("this is a shallow clone, and `{revision}` is not in it"))
                 .with_advice("run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"),
-            _ => Error::new(format!("git knows no commit `{revision}`")).with_advice(ADVICE),
+            _ => Failure::new(format!("git knows no commit `{revision}`")).with_advice(ADVICE),
         })
     }
 
     /// Whether `path` exists in `commit`.
-    pub(super) fn has(&self, commit: &str, path: &str) -> Result<bool, Error> {
+    pub(super) fn has(&self, commit: &str, path: &str) -> Result<bool, Failure> {
         if path.is_empty() {
             return Ok(true);
         }
         Ok(!self.ask(&["ls-tree", "--full-tree", commit, "--", path])?.map_err(unreadable)?.is_empty())
     }
 
-    pub(super) fn command(&self) -> Command {
+    fn command(&self) -> Command {
         let mut git = Command::new("git");
         // A partial clone would otherwise fetch what it lacks.
         git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
@@ -64,16 +66,16 @@ impl Repository {
     }
 
     /// Git's answer, or else its complaint.
-    fn ask(&self, arguments: &[&str]) -> Result<Result<String, String>, Error> {
+    fn ask(&self, arguments: &[&str]) -> Result<Result<String, String>, Failure> {
         let output = self.command().args(arguments).output().map_err(|error| {
-            Error::new(format!("cannot run git: {error}")).with_advice("install git, or use --base")
+            Failure::new(format!("cannot run git: {error}")).with_advice("install git, or use --base")
         })?;
         let text = |bytes| String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned();
         Ok(if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) })
     }
 }
 
-pub(super) fn unreadable(cause: impl Display) -> Error {
-    Error::new(format!("cannot read the base from git: {cause}"))
+fn unreadable(cause: impl Display) -> Failure {
+    Failure::new(format!("cannot read the base from git: {cause}"))
         .with_advice("use a full clone, or check the base out in another folder and give that to --base")
 }

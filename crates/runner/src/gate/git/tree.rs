@@ -4,9 +4,10 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
-use super::git::{Repository, unreadable};
-use crate::files::has_extension;
-use crate::status::Error;
+use atrx_engine::Failure;
+use atrx_engine::pack_files::{is_passed_over, is_rule_file};
+
+use super::{Repository, unreadable};
 
 /// As for a rule on disk. It is also room for a folder of 50,000 files.
 const MAX_OBJECT: u64 = 4 << 20;
@@ -16,12 +17,12 @@ const MAX_DEPTH: usize = 64;
 type RuleFile = (PathBuf, Result<Vec<u8>, String>);
 
 /// The rule files at `inside` in `commit`, named as if they were at `shown`.
-pub(super) fn rule_files(
+pub(crate) fn rule_files(
     repository: &Repository,
     commit: &str,
     inside: &str,
     shown: &Path,
-) -> Result<Vec<RuleFile>, Error> {
+) -> Result<Vec<RuleFile>, Failure> {
     let mut git = repository.command();
     git.args(["cat-file", "--batch", "--follow-symlinks"]);
     let mut child =
@@ -109,9 +110,9 @@ impl Walk {
                 if place.ends_with(':') && self.above.len() == 1 { "" } else { "/" }
             );
             let shown = shown.join(name);
-            let is_rule = has_extension(&shown, ["yaml", "yml"]);
+            let is_rule = is_rule_file(&shown);
             match mode.trim_start_matches('0') {
-                _ if name.starts_with('.') || name == "node_modules" => {}
+                _ if is_passed_over(name.as_ref()) => {}
                 "160000" => return Err(io::Error::other(format!("{} is a submodule", shown.display()))),
                 // Git follows a link only when asked by path.
                 "120000" => self.visit(&place, &place, &shown, is_rule)?,

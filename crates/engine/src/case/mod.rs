@@ -1,11 +1,15 @@
-//! A rule's test cases, read from its YAML.
+//! A rule's test cases.
+
+mod payload;
 
 use std::ops::Range;
 
-use atrx_engine::yaml::Node;
-use atrx_engine::{Diagnostic, Event, Rule};
+use self::payload::Payload;
+use crate::yaml::Node;
+use crate::{Diagnostic, Event, Rule, Spanned};
 
-use crate::payload::Payload;
+const NOTE_KEYS: [&str; 3] = ["description", "reason", "notes"];
+const TECHNIQUE_KEYS: [&str; 2] = ["bypass_technique", "evasion_technique"];
 
 /// The list that a case is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,8 +58,8 @@ impl CaseKind {
     }
 
     fn nodes(self, rule: &Rule) -> impl Iterator<Item = &Node> {
-        let top_level = (self == Self::Evasion).then(|| rule.document());
-        let parents = top_level.into_iter().chain(rule.document().get("test_cases"));
+        let top_level = (self == Self::Evasion).then_some(&rule.document);
+        let parents = top_level.into_iter().chain(rule.document.get("test_cases"));
         parents.filter_map(move |parent| parent.get(self.key())?.as_list()).flatten()
     }
 }
@@ -74,15 +78,13 @@ pub struct Case {
     pub description: Option<String>,
     /// Its bytes in the rule's source.
     pub span: Range<usize>,
-    pub(crate) layer: Option<Layer>,
-    pub(crate) payload: Payload,
-}
-
-/// A `matched_condition: "Layer N"`.
-#[derive(Clone)]
-pub(crate) struct Layer {
-    pub(crate) number: usize,
-    pub(crate) span: Range<usize>,
+    /// Its `description`, `reason` and `notes`.
+    pub notes: Vec<String>,
+    /// Its `bypass_technique` and `evasion_technique`.
+    pub techniques: Vec<String>,
+    /// The number of the condition that should match it, from `matched_condition: Layer N`.
+    pub layer: Option<Spanned<usize>>,
+    payload: Payload,
 }
 
 impl Case {
@@ -96,6 +98,11 @@ impl Case {
         self.payload.text()
     }
 
+    /// The string that is also tried as a skill document.
+    pub fn skill_document(&self) -> Option<&str> {
+        self.payload.document.as_deref()
+    }
+
     /// Such as `true positive 3`, counting from 1.
     pub fn name(&self) -> String {
         name(self.kind, self.index)
@@ -106,38 +113,36 @@ fn name(kind: CaseKind, index: usize) -> String {
     format!("{} {}", kind.noun(), index + 1)
 }
 
-/// Reads `rule`'s cases of the given kinds. A case that can't be read gives an error, and keeps its index.
-pub fn read_cases(rule: &Rule, kinds: &[CaseKind]) -> (Vec<Case>, Vec<Diagnostic>) {
-    let (mut cases, mut diagnostics) = (Vec::new(), unknown_lists(rule));
-    for kind in CaseKind::ALL.into_iter().filter(|kind| kinds.contains(kind)) {
-        for (index, node) in kind.nodes(rule).enumerate() {
-            match read_case(rule, kind, index, node) {
-                Ok(case) => cases.push(case),
-                Err(Fault { code, span, cause, help }) => {
-                    let message = format!("{}: {} {cause}", rule.id, name(kind, index));
-                    diagnostics.push(Diagnostic::error(code, &rule.source, span, message).with_help(help));
+impl Rule {
+    /// Reads its cases of the given kinds. A case that can't be read gives an error, and keeps its index.
+    pub fn cases(&self, kinds: &[CaseKind]) -> (Vec<Case>, Vec<Diagnostic>) {
+        let (mut cases, mut diagnostics) = (Vec::new(), unknown_lists(self));
+        for kind in CaseKind::ALL.into_iter().filter(|kind| kinds.contains(kind)) {
+            for (index, node) in kind.nodes(self).enumerate() {
+                match read_case(self, kind, index, node) {
+                    Ok(case) => cases.push(case),
+                    Err(Fault { code, span, cause, help }) => {
+                        let message = format!("{}: {} {cause}", self.id, name(kind, index));
+                        diagnostics
+                            .push(Diagnostic::error(code, &self.source, span, message).with_help(help));
+                    }
                 }
             }
         }
+        (cases, diagnostics)
     }
-    (cases, diagnostics)
 }
 
 /// Why a case can't be read. `cause` follows the case's name in a sentence.
-pub(crate) struct Fault {
-    pub(crate) code: &'static str,
-    pub(crate) span: Range<usize>,
-    pub(crate) cause: String,
-    pub(crate) help: String,
+struct Fault {
+    code: &'static str,
+    span: Range<usize>,
+    cause: String,
+    help: String,
 }
 
 impl Fault {
-    pub(crate) fn new(
-        code: &'static str,
-        span: &Range<usize>,
-        cause: String,
-        help: impl Into<String>,
-    ) -> Self {
+    fn new(code: &'static str, span: &Range<usize>, cause: String, help: impl Into<String>) -> Self {
         Self { code, span: span.clone(), cause, help: help.into() }
     }
 }
@@ -148,13 +153,15 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
         return Err(Fault::new("case-shape", &node.span, cause, "give it an `input` and an `expected` key"));
     }
     let payload = Payload::read(rule, node)?;
-    let description =
-        ["description", "reason", "bypass_technique"].into_iter().find_map(|key| node.get(key)?.as_str());
+    let said =
+        |keys: &'static [&str]| keys.iter().filter_map(|key| Some(node.get(key)?.as_str()?.to_owned()));
     Ok(Case {
         kind,
         index,
         expected: read_expected(kind, node)?,
-        description: description.map(str::to_owned),
+        description: said(&["description", "reason", "bypass_technique"]).next(),
+        notes: said(&NOTE_KEYS).collect(),
+        techniques: said(&TECHNIQUE_KEYS).collect(),
         span: node.span.clone(),
         layer: node.get("matched_condition").and_then(read_layer),
         payload,
@@ -185,14 +192,14 @@ fn read_expected(kind: CaseKind, case: &Node) -> Result<bool, Fault> {
 }
 
 /// Any wording but `Layer N` is a comment.
-fn read_layer(node: &Node) -> Option<Layer> {
+fn read_layer(node: &Node) -> Option<Spanned<usize>> {
     let digits = node.as_str()?.trim().strip_prefix("Layer ")?;
-    Some(Layer { number: digits.parse().ok()?, span: node.span.clone() })
+    Some(Spanned { value: digits.parse().ok()?, span: node.span.clone() })
 }
 
 /// Cases under a misspelt key would otherwise go unrun without a word.
 fn unknown_lists(rule: &Rule) -> Vec<Diagnostic> {
-    let entries = rule.document().get("test_cases").and_then(Node::as_map).unwrap_or_default();
+    let entries = rule.document.get("test_cases").and_then(Node::as_map).unwrap_or_default();
     let known = CaseKind::ALL.map(CaseKind::key);
     entries
         .iter()
