@@ -1,7 +1,26 @@
-//! The small files that atrx keeps: settings and baselines.
+//! The files that a command line names.
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::{fs, io};
+
+use atrx_logs::{Input, Wanted};
+
+use crate::status::Error;
+
+/// What there is to read at `paths`, of which `-` is standard input.
+pub(crate) fn inputs(paths: &[PathBuf], wanted: Wanted) -> Result<Vec<Input<'static>>, Error> {
+    let is_stdin = |path: &PathBuf| path == Path::new("-");
+    if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
+        return Err(Error::new("standard input can be read only once").with_advice("give - once"));
+    }
+    let stdin = || Input::reader("<stdin>", io::stdin());
+    let inputs = paths.iter().flat_map(|path| match wanted {
+        _ if !is_stdin(path) => Input::find(path, wanted),
+        Wanted::Skills => vec![stdin().into_skill()],
+        _ => vec![stdin()],
+    });
+    Ok(inputs.collect())
+}
 
 /// Writes all of `text` or leaves the file as it was. A link stays a link.
 pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {

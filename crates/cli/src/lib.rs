@@ -5,11 +5,11 @@ mod benign;
 mod commands;
 mod config;
 mod files;
+mod flags;
 mod lint_levels;
 mod marked;
 mod output;
 mod packs;
-mod plain_format;
 mod policies;
 mod safe;
 mod status;
@@ -22,8 +22,6 @@ use atrx_source::words;
 use clap::Parser;
 
 use crate::args::Cli;
-#[doc(hidden)]
-pub use crate::commands::scan::embedded::scan_rows;
 use crate::status::{Error, Status};
 
 /// Runs the command line `args`, which starts with the program's name, and returns the exit status:

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use anstyle::Style;
 use atrx_engine::{Decoded, Event, Finding};
 use serde::Serialize;
 
@@ -57,11 +58,16 @@ impl Marked {
             .find_map(|one| Self::new(event, one.field.as_deref(), decoded, one.span.as_ref()?))
     }
 
-    /// One printable line with the match in « and ». The text's own are escaped, so it can't fake a mark.
     pub(crate) fn render(&self, Palette { bad, .. }: Palette) -> String {
-        let [before, matched, after] = [&self.before, &self.matched, &self.after]
-            .map(|text| safe::printable(text).replace('«', r"\u{ab}").replace('»', r"\u{bb}"));
-        let origin = if self.in_base64 { "(decoded from base64) " } else { "" };
-        format!("{origin}{before}{bad}«{matched}»{bad:#}{after}")
+        line([&self.before, &self.matched, &self.after], self.in_base64, bad)
     }
+}
+
+/// A match between the texts before and after it, as one printable line with the match in « and ».
+/// The text's own are escaped, so it can't fake a mark.
+pub(crate) fn line(texts: [&str; 3], in_base64: bool, style: Style) -> String {
+    let [before, matched, after] =
+        texts.map(|text| safe::printable(text).replace('«', r"\u{ab}").replace('»', r"\u{bb}"));
+    let origin = if in_base64 { "(decoded from base64) " } else { "" };
+    format!("{origin}{before}{style}«{matched}»{style:#}{after}")
 }

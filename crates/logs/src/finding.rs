@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_engine::{Engine, Event, EventKind, Rule};
+use atrx_engine::{Event, EventKind, Rule};
 use atrx_source::words::head;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use crate::Origin;
+use crate::examine::Examiner;
 use crate::template::fill;
 
 /// A rule that fired on a message or a skill document. A rule is reported once for each.
@@ -57,24 +59,26 @@ pub struct Finding {
 impl Finding {
     /// A finding of the rule with this id, with nothing yet of what matched.
     pub(crate) fn new(
-        engine: &Engine,
+        examiner: &Examiner<'_>,
         rule: &str,
-        (file, line): (&Arc<str>, u64),
-        started: &Arc<str>,
+        origin: Origin<'_>,
         subject: Arc<Subject>,
     ) -> Self {
+        let rule =
+            examiner.scanner.engine.pack().get(rule).expect("the engine reports its own rules").clone();
+        let (file, line, [path, time, session, server, tool, call_id]) = origin.into_owned();
         Self {
-            rule: engine.pack().get(rule).expect("the engine reports the rules of its own pack").clone(),
-            file: file.clone(),
+            rule,
+            file,
             line,
             message: 0,
-            path: None,
-            matched_at: started.clone(),
-            time: None,
-            session: None,
-            server: None,
-            tool: None,
-            call_id: None,
+            path,
+            matched_at: examiner.started.clone(),
+            time,
+            session,
+            server,
+            tool,
+            call_id,
             subject,
             matched_conditions: Vec::new(),
             excerpt: None,

@@ -9,47 +9,42 @@
 //! assert!(report.findings.is_empty() && report.summary.is_complete());
 //! ```
 //!
-//! | stage | module | runs |
+//! `atrx-traffic` turns bytes into messages, and the stages here take them on:
+//!
+//! | stage | modules | runs |
 //! |---|---|---|
-//! | paths to inputs | `input` | in order |
-//! | bytes to text to records | `feed`, `compressed`, `decode`, `event_fields`, `split` | in order, on one thread at a time |
-//! | records to messages | `json`, `sources` | in parallel |
-//! | messages to events to findings | `message`, `examine`, `finding` | in parallel |
-//! | calls to violations, with policies | `policing` | in parallel, then counted in order |
-//! | pairing, totals and delivery | `pairing`, `scanner` | in order, on the calling thread |
+//! | a message to its alerts, by rules and policies | `examine`, `policing` | in parallel |
+//! | what earlier messages add: pairing, repeats, traces | `session` | in input order, on the calling thread |
+//! | the baseline, redaction and the summary row | `account`, `baseline` | in the caller's [`Account`] |
+//!
+//! A [`Scanner`] runs them on logs, and a [`Guard`] on live calls.
 
-mod call;
-mod compressed;
-mod event_fields;
+mod account;
+mod alert;
+mod baseline;
+mod breach;
 mod examine;
-mod feed;
 mod finding;
 mod fingerprint;
-mod input;
-mod json;
-mod limits;
-mod message;
-mod pairing;
+mod guard;
 mod parallel;
 mod policing;
-mod problem;
 mod reach;
 mod report;
+mod requests;
 mod scanner;
-mod sources;
-mod split;
+mod session;
 mod template;
-#[cfg(test)]
-mod testing;
-mod texts;
-mod traces;
 
-pub use call::{Request, Requests};
+pub use account::Account;
+pub use alert::{Alert, Origin};
+pub use atrx_traffic::{
+    Cause, Contents, Counts, Input, Limit, Limits, Messages, Omission, Problem, Skip, Wanted,
+};
+pub use baseline::Baseline;
+pub use breach::{Breach, CallCounts};
 pub use finding::{Excerpt, Finding, Subject};
-pub use input::{Input, Wanted};
-pub use limits::{Limit, Limits};
-pub use policing::{Breach, CallCounts};
-pub use problem::{Cause, Omission, Problem, Skip};
-pub use report::{Counts, FileReport, Report, Summary, Update};
+pub use guard::{Decision, Guard};
+pub use report::{FileReport, Report, Summary, Update};
+pub use requests::{Request, Requests};
 pub use scanner::Scanner;
-pub use texts::{Contents, Messages};

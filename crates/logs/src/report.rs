@@ -1,66 +1,12 @@
 //! What a scan gives besides findings: an account of everything that it did and didn't read.
 
-use std::ops::AddAssign;
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Rule};
 use serde::Serialize;
 
-use crate::finding::Finding;
-use crate::policing::{Breach, CallCounts};
-use crate::problem::{Omission, Problem, Skip};
 use crate::reach::Reach;
-
-/// What was read, in one file or in all.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Counts {
-    /// Bytes read.
-    pub bytes: u64,
-    /// Byte sequences that were not valid text, each read as U+FFFD.
-    pub bad_bytes: u64,
-    /// Lines, values of several lines, and pieces of huge arrays.
-    pub records: u64,
-    /// Messages scanned.
-    pub messages: u64,
-    /// Skill documents scanned.
-    pub skills: u64,
-    /// Messages that were cut short or damaged, and scanned as far as they went.
-    pub truncated: u64,
-    /// Records past a limit.
-    pub refused: u64,
-    /// JSON objects of a known kind, whether or not they held a message.
-    pub recognised: u64,
-    /// Top-level JSON objects in which nothing of a known kind was found.
-    pub unrecognised: u64,
-    /// Lines that are not blank and hold no JSON object.
-    pub noise_lines: u64,
-    #[serde(skip)]
-    pub(crate) reach: Reach,
-    /// Messages that the log speaks of but doesn't hold, so that they could not be scanned.
-    pub without_payload: u64,
-    /// The first sign of why payloads may be missing.
-    #[serde(skip)]
-    pub(crate) omission: Option<Omission>,
-}
-
-impl AddAssign for Counts {
-    fn add_assign(&mut self, other: Self) {
-        self.bytes += other.bytes;
-        self.bad_bytes += other.bad_bytes;
-        self.records += other.records;
-        self.messages += other.messages;
-        self.skills += other.skills;
-        self.truncated += other.truncated;
-        self.refused += other.refused;
-        self.recognised += other.recognised;
-        self.unrecognised += other.unrecognised;
-        self.noise_lines += other.noise_lines;
-        self.reach |= other.reach;
-        self.without_payload += other.without_payload;
-        self.omission = self.omission.or(other.omission);
-    }
-}
+use crate::{Breach, CallCounts, Counts, Finding, Problem, Skip};
 
 /// The account of one input.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -72,6 +18,7 @@ pub struct FileReport {
     pub counts: Counts,
     /// Why nothing was scanned, unless a [`Problem`] has said so.
     pub skipped: Option<Skip>,
+    pub(crate) lacks_traffic: bool,
 }
 
 /// The account of a whole scan.
@@ -94,12 +41,14 @@ pub struct Summary {
     /// What the policies made of the tool calls, if the scan had any.
     #[serde(flatten)]
     pub calls: Option<CallCounts>,
+    #[serde(skip)]
+    pub(crate) reach: Reach,
 }
 
 impl Summary {
     /// Whether the scan met a kind of event that `rule` reads. A skill document counts if it could fire there.
     pub fn has_applied(&self, engine: &Engine, rule: &Rule) -> bool {
-        self.counts.reach.includes(engine, rule)
+        self.reach.includes(engine, rule)
     }
 
     /// Whether something was scanned, and nothing that should have been was left out.

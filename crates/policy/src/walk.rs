@@ -43,7 +43,7 @@ enum Step<'a> {
 
 /// Where a value stands towards the scope's `arguments`.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum InScope {
     /// Under no key. It is read, since no name can rule it out.
     Bare,
     Outside,
@@ -64,10 +64,10 @@ pub(crate) fn check(
         return violations;
     }
     let mut path = Vec::new();
-    let root = if scope.arguments.is_empty() { Place::Inside } else { Place::Bare };
+    let root = if scope.arguments.is_empty() { InScope::Inside } else { InScope::Bare };
     let mut pending = vec![(&call.arguments, None, 0, root)];
     while violations.len() < MAX_VIOLATIONS
-        && let Some((value, step, depth, mut place)) = pending.pop()
+        && let Some((value, step, depth, mut in_scope)) = pending.pop()
     {
         path.truncate(depth);
         path.extend(step);
@@ -78,14 +78,14 @@ pub(crate) fn check(
             }
         };
         if let Some(Step::Key(key)) = step {
-            let inside = matches!(place, Place::Named | Place::Inside);
+            let inside = matches!(in_scope, InScope::Named | InScope::Inside);
             if inside {
                 show(Piece::Key(key), false);
             }
-            place = match scope.arguments.iter().any(|name| name == key) {
-                true => Place::Named,
-                false if inside => Place::Inside,
-                false => Place::Outside,
+            in_scope = match scope.arguments.iter().any(|name| name == key) {
+                true => InScope::Named,
+                false if inside => InScope::Inside,
+                false => InScope::Outside,
             };
         }
         let piece = match value {
@@ -100,18 +100,19 @@ pub(crate) fn check(
             }
             Value::List(items) => {
                 let items = items.iter().enumerate().rev();
-                pending
-                    .extend(items.map(|(index, item)| (item, Some(Step::Index(index)), path.len(), place)));
+                pending.extend(
+                    items.map(|(index, item)| (item, Some(Step::Index(index)), path.len(), in_scope)),
+                );
                 continue;
             }
             Value::Map(entries) => {
                 let entries = entries.iter().rev();
-                pending.extend(entries.map(|(key, item)| (item, Some(Step::Key(key)), path.len(), place)));
+                pending.extend(entries.map(|(key, item)| (item, Some(Step::Key(key)), path.len(), in_scope)));
                 continue;
             }
         };
-        if place != Place::Outside {
-            show(piece, place == Place::Named);
+        if in_scope != InScope::Outside {
+            show(piece, in_scope == InScope::Named);
         }
     }
     violations.truncate(MAX_VIOLATIONS);

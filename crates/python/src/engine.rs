@@ -1,12 +1,14 @@
 //! Loading a pack, and scanning with it.
 
+use std::convert::Infallible;
 use std::fs::File;
 use std::path::PathBuf;
 
 use atrx_engine::{Diagnostic, Loaded, Options, Pack, Source};
-use atrx_logs::{Input, Wanted};
+use atrx_logs::{Account, Input, Scanner, Wanted};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::evaluation::{self, Event};
 use crate::value_error;
@@ -16,8 +18,6 @@ pyo3::import_exception!(atrx._errors, LoadError);
 #[pyclass(frozen, module = "atrx._native")]
 pub(crate) struct Engine {
     engine: atrx_engine::Engine,
-    /// With the rules that the lane leaves out.
-    pack: Pack,
     #[pyo3(get)]
     corpus_version: String,
 }
@@ -42,21 +42,21 @@ impl Engine {
             pool.map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))?.install(
                 || {
                     let pack = load(&paths, sources)?;
-                    let mut running = pack.clone();
-                    running.retain(|rule| rule.is_active() && rule.is_in_lane(options.lane));
-                    let engine = atrx_engine::Engine::new(running, options);
-                    Ok(Self { engine, corpus_version: pack.version(), pack })
+                    Ok(Self {
+                        corpus_version: pack.version(),
+                        engine: atrx_engine::Engine::new(pack, options),
+                    })
                 },
             )
         })
     }
 
     fn sources(&self) -> Vec<(&str, &str)> {
-        self.pack.rules().iter().map(|rule| (rule.source.name(), rule.source.text())).collect()
+        self.engine.pack().rules().iter().map(|rule| (rule.source.name(), rule.source.text())).collect()
     }
 
     fn rule_ids(&self) -> Vec<&str> {
-        self.pack.rules().iter().map(|rule| rule.id.as_str()).collect()
+        self.engine.pack().rules().iter().map(|rule| rule.id.as_str()).collect()
     }
 
     fn evaluate(&self, py: Python<'_>, event: Event) -> PyResult<String> {
@@ -91,8 +91,19 @@ impl Engine {
 }
 
 impl Engine {
+    /// The rows of `atrx scan --format jsonl`, the summary last.
     fn rows(&self, inputs: Vec<Input<'_>>, conversation: bool) -> Vec<String> {
-        atrx::scan_rows(&self.engine, self.pack.rules().len(), &self.corpus_version, conversation, inputs)
+        let (mut account, mut rows) = (Account::new(self.engine.pack()), Vec::new());
+        let scanner = Scanner::new(&self.engine).with_conversation(conversation).with_time_from_environment();
+        let Ok(_) = scanner.scan(inputs, |update| {
+            rows.extend(
+                account.admit(update).map(|alert| json!(alert.row(&self.corpus_version)).to_string()),
+            );
+            Ok::<(), Infallible>(())
+        });
+        account.close(&self.engine);
+        rows.push(account.to_json().to_string());
+        rows
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod formats;
 mod markdown;
-mod session;
+mod run;
 mod settings;
 
 use std::fs::File;
@@ -13,11 +13,11 @@ use atrx_engine::{Engine, Options};
 use atrx_runner::{Revision, pack_in_git, pack_on_disk};
 use clap::{ArgGroup, ValueEnum};
 
-use self::session::Session;
+use self::run::Run;
 pub(crate) use self::settings::Settings;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
-use crate::{benign, config, files, packs};
+use crate::{benign, config, files, flags, packs};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("before").required(true))]
@@ -33,21 +33,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "REV", group = "before")]
     base_ref: Option<String>,
 
-    /// Check false positives and actions on this: JSON Lines with `text`, a folder of documents, or logs
-    #[arg(long, value_name = "CORPUS")]
-    benign: Vec<PathBuf>,
+    #[command(flatten)]
+    benign: benign::Args,
 
-    /// How to write the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-
-    /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-
-    /// Write the results to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    results: flags::Results<Format>,
 
     /// Also append the Markdown summary to this file
     #[arg(long, value_name = "FILE")]
@@ -57,8 +47,9 @@ pub(crate) struct Args {
     config: config::Args,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
+    #[default]
     Text,
     Json,
     Jsonl,
@@ -80,17 +71,14 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             .with_advice("give the folder that holds the rules' .yaml files"));
     }
     output::note(format_args!("Comparing {} with {}", packs::describe(&head), packs::describe(&base)));
-    let (corpus, corpus_status) = match args.benign.as_slice() {
-        [] => (None, Status::Clean),
-        paths => benign::load(paths).map(|(corpus, status)| (Some(corpus), status))?,
-    };
+    let benign = args.benign.is_given().then(|| args.benign.load()).transpose()?;
 
-    let corpus_files = benign::files(&args.benign);
-    let named = [&args.path].into_iter().chain(&args.base).chain(&corpus_files).chain(&config.path);
+    let corpus_files = benign.iter().flat_map(|benign| &benign.files);
+    let named = [&args.path].into_iter().chain(&args.base).chain(corpus_files).chain(&config.path);
     let inputs: Vec<_> = named.map(PathBuf::as_path).chain(head.files()).chain(base.files()).collect();
-    let taken = inputs.iter().copied().chain(args.output.as_deref());
+    let taken = inputs.iter().copied().chain(args.results.output.as_deref());
     let summary = args.summary.as_deref().map(|path| open_summary(path, taken)).transpose()?;
-    let mut out = Output::open(args.output.as_deref(), &inputs)?;
+    let mut out = Output::open(args.results.output.as_deref(), &inputs)?;
 
     let engine = |pack| Engine::new(pack, Options::default());
     let (before, after) = rayon::join(|| engine(base.pack.clone()), || engine(head.pack.clone()));
@@ -99,27 +87,28 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Revision::new(&after, &head.diagnostics),
         &config.lint_levels(),
         &config.gate.waivers(),
-        corpus.as_ref(),
+        benign.as_ref().map(|benign| &benign.corpus),
     );
-    let samples = corpus.as_ref().map(|corpus| corpus.samples().len());
-    let session = Session { report, base: &base, head: &head, samples, corpus_status };
+    let samples = benign.as_ref().map(|benign| benign.corpus.samples().len());
+    let corpus_status = benign.map_or(Status::Clean, |benign| benign.status);
+    let run = Run { report, base: &base, head: &head, samples, corpus_status };
 
-    let written = match if args.json { Format::Json } else { args.format } {
-        Format::Text => formats::text(&mut out, &session),
-        Format::Json => formats::json(&mut out, &session),
-        Format::Jsonl => formats::json_lines(&mut out, &session),
-        Format::Junit => formats::junit(&mut out, &session),
-        Format::Sarif => formats::sarif(&mut out, &session),
-        Format::Github => formats::github(&mut out, &session),
-        Format::Markdown => out.write_all(markdown::render(&session).as_bytes()),
+    let written = match args.results.format.unwrap_or_default() {
+        Format::Text => formats::text(&mut out, &run),
+        Format::Json => formats::json(&mut out, &run),
+        Format::Jsonl => formats::json_lines(&mut out, &run),
+        Format::Junit => formats::junit(&mut out, &run),
+        Format::Sarif => formats::sarif(&mut out, &run),
+        Format::Github => formats::github(&mut out, &run),
+        Format::Markdown => out.write_all(markdown::render(&run).as_bytes()),
     };
     let written = written.and_then(|()| out.flush());
     if let Some(mut file) = summary {
         // What the file already holds may not end its line.
         let gap = if file.metadata()?.len() > 0 { "\n\n" } else { "" };
-        file.write_all(format!("{gap}{}", markdown::render(&session)).as_bytes())?;
+        file.write_all(format!("{gap}{}", markdown::render(&run)).as_bytes())?;
     }
-    session.status().after(written)
+    run.status().after(written)
 }
 
 fn open_summary<'a>(path: &Path, mut taken: impl Iterator<Item = &'a Path>) -> Result<File, Error> {

@@ -1,33 +1,31 @@
 //! `atrx guard`: decide tool calls as they happen. Whatever goes wrong ends in status 2, which blocks.
 
-mod decision;
+mod answer;
 
 use std::io::{self, BufRead, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, EventKind, Options};
-use atrx_logs::{Limits, Requests};
-use atrx_policy::PolicySet;
+use atrx_engine::{Engine, EventKind, Options, Pack};
+use atrx_logs::{Guard, Scanner};
 use serde::Serialize;
 
-use self::decision::Decision;
 use crate::status::{Error, Status};
-use crate::{output, packs, policies, safe};
+use crate::{flags, output, packs, policies, safe};
 
 const SHAPES: &str =
     r#"send {"name": ..., "arguments": {...}}, a tools/call request, or a PreToolUse hook's input"#;
 
 #[derive(clap::Args)]
+#[command(mut_arg("rules", |arg| arg.help("Also report this pack's detection rules; may be repeated [default: none]")))]
 #[command(after_help = "Exit status: 0 every call was decided, allowed or not; 2 anything else.")]
 pub(crate) struct Args {
     /// The policy file to enforce on the calls on standard input
     #[arg(long, value_name = "FILE")]
     policy: PathBuf,
 
-    /// Also report this pack's detection rules; may be repeated [default: none]
-    #[arg(long, value_name = "PACK")]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: flags::Rules,
 
     /// Deny a call on which a rule fires, or runs out of budget
     #[arg(long, requires = "rules")]
@@ -36,16 +34,16 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn has_rules(&self) -> bool {
-        !self.rules.is_empty()
+        !self.rules.packs.is_empty()
     }
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     fail_closed(|| {
         let policies = policies::load(&args.policy)?;
-        let engine = args.has_rules().then(|| load_engine(&args.rules)).transpose()?;
-        let guard = Guard { policies, engine, is_blocking: args.blocking };
-        guard.serve(io::stdin().lock(), io::stdout().lock())
+        let engine = load_engine(&args.rules.packs)?;
+        let guard = Guard::new(Scanner::new(&engine).with_policies(&policies), io::stdin().lock());
+        serve(guard.with_blocking(args.blocking), io::stdout().lock())
     })
 }
 
@@ -58,6 +56,9 @@ fn fail_closed(work: impl FnOnce() -> Result<Status, Error>) -> Result<Status, E
 }
 
 fn load_engine(paths: &[PathBuf]) -> Result<Engine, Error> {
+    if paths.is_empty() {
+        return Ok(Engine::new(Pack::default(), Options::default()));
+    }
     let loaded = packs::load(paths)?;
     if packs::status(&loaded) != Status::Clean {
         return Err(Error::new("the guard does not run with part of a pack")
@@ -70,37 +71,25 @@ fn load_engine(paths: &[PathBuf]) -> Result<Engine, Error> {
     Ok(engine)
 }
 
-struct Guard {
-    policies: PolicySet,
-    engine: Option<Engine>,
-    is_blocking: bool,
-}
-
-impl Guard {
-    fn serve(&self, input: impl BufRead, mut out: impl Write) -> Result<Status, Error> {
-        let mut status = None;
-        for request in Requests::new(input, Limits::default(), self.engine.as_ref()) {
-            let request = request.map_err(|error| {
-                Error::new(format!("cannot read <stdin>: {error}"))
-                    .with_advice("pipe the calls in, or redirect a file")
-            })?;
-            let decision = Decision::new(&request, &self.policies, self.is_blocking);
-            let outcome = match &request.call {
-                Ok(_) => Status::Clean,
-                Err(cause) => Error::new(format!("<stdin>:{}: the call {cause}", request.line))
-                    .with_advice(SHAPES)
-                    .report(),
-            };
-            status = status.max(Some(outcome));
-            if !request.is_hook {
-                send(&mut out, &decision)?;
-            } else if request.call.is_ok() {
-                decision.rule_notes().for_each(|note| output::note(safe::printable(&note)));
-                decision.hook_denial().map(|denial| send(&mut out, &denial)).transpose()?;
-            }
+fn serve(guard: Guard<'_, impl BufRead>, mut out: impl Write) -> Result<Status, Error> {
+    let mut status = None;
+    for decision in guard {
+        let decision = decision.map_err(|error| {
+            Error::new(format!("cannot read <stdin>: {error}"))
+                .with_advice("pipe the calls in, or redirect a file")
+        })?;
+        let outcome = decision.fault.as_ref().map_or(Status::Clean, |cause| {
+            Error::new(format!("<stdin>:{}: the call {cause}", decision.line)).with_advice(SHAPES).report()
+        });
+        status = status.max(Some(outcome));
+        if !decision.is_hook {
+            send(&mut out, &answer::row(&decision))?;
+        } else if decision.fault.is_none() {
+            decision.rule_notes().for_each(|note| output::note(safe::printable(&note)));
+            answer::hook_denial(&decision).map(|denial| send(&mut out, &denial)).transpose()?;
         }
-        status.ok_or_else(|| Error::new("<stdin> holds no call").with_advice(SHAPES))
     }
+    status.ok_or_else(|| Error::new("<stdin> holds no call").with_advice(SHAPES))
 }
 
 /// Unlike other commands, the guard counts a closed pipe as a failure: a denial may have been lost.
@@ -117,7 +106,7 @@ fn send(out: &mut impl Write, answer: &impl Serialize) -> Result<(), Error> {
 
 #[cfg(test)]
 mod tests {
-    use atrx_policy::{Call, Policy, Violation};
+    use atrx_policy::{Call, Policy, PolicySet, Violation};
 
     use super::*;
 
@@ -133,8 +122,9 @@ mod tests {
     fn a_panic_allows_nothing_and_exits_2() {
         let mut policies = PolicySet::default();
         policies.push(Faulty);
-        let (guard, mut out) = (Guard { policies, engine: None, is_blocking: false }, Vec::new());
-        let ended = fail_closed(|| guard.serve(&br#"{"name":"run"}"#[..], &mut out));
+        let (engine, mut out) = (load_engine(&[]).unwrap(), Vec::new());
+        let guard = Guard::new(Scanner::new(&engine).with_policies(&policies), &br#"{"name":"run"}"#[..]);
+        let ended = fail_closed(|| serve(guard, &mut out));
         assert_eq!((ended.unwrap_or_else(Error::report).code(), out.len()), (2, 0));
     }
 }

@@ -6,15 +6,15 @@ mod text;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use atrx_engine::{Engine, Lane, Options, Pack, SelectBy};
+use atrx_engine::{Engine, Pack, SelectBy};
 use atrx_logs::{Cause, Input, Limits, Wanted};
 use atrx_runner::Sample;
 use serde::Serialize;
 
 use crate::output::{self, Output};
-use crate::plain_format::PlainFormat;
 use crate::status::{Error, Status};
-use crate::{packs, safe, words};
+use crate::writers::plain::Format;
+use crate::{flags, packs, safe, words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,20 +30,17 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ID")]
     rule: Option<String>,
 
-    /// A rule file, folder or .tgz pack [default: the default pack]
-    #[arg(long, value_name = "PACK")]
-    rules: Vec<PathBuf>,
-
-    /// The rules that may fire: hunt (all), alert (stable and test) or enforce (stable)
-    #[arg(long, default_value_t)]
-    lane: Lane,
-
-    /// Give the reference engine's verdicts, blind spots included
-    #[arg(long)]
-    compat: bool,
+    #[command(flatten)]
+    rules: flags::Rules,
 
     #[command(flatten)]
-    results: PlainFormat,
+    lane: flags::InLane,
+
+    #[command(flatten)]
+    compat: flags::Compat,
+
+    #[command(flatten)]
+    results: flags::Results<Format>,
 }
 
 #[derive(Serialize)]
@@ -57,12 +54,12 @@ struct Summary {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let text = read_sample(&args)?;
-    let loaded = packs::load(&args.rules)?;
+    let loaded = packs::load(&args.rules.packs)?;
     let pack =
         args.rule.as_deref().map_or(Ok(loaded.pack.clone()), |wanted| only_rule(&loaded.pack, wanted))?;
     let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(args.file.as_deref()))?;
-    let mut options = Options::default();
-    (options.compat, options.lane, options.keep_suppressed) = (args.compat, args.lane, true);
+    let mut options = args.compat.options(args.lane);
+    options.keep_suppressed = true;
     let engine = Engine::new(pack, options);
 
     let accounts = account::of(&engine, &Sample::new(&text), args.rule.is_some());
@@ -75,13 +72,14 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let summary = Summary {
         rules: rules.len(),
         matched: accounts.iter().filter(|account| account.matched).count(),
-        not_run: rules.iter().filter(|rule| account::why_not_run(rule, args.lane).is_some()).count(),
+        not_run: rules.iter().filter(|rule| account::why_not_run(rule, options.lane).is_some()).count(),
         complete: status == Status::Clean,
     };
-    let written = args.results.write(&mut out, &accounts, &summary, |out| match args.rule {
-        Some(_) => text::write_reasons(out, &accounts),
-        None => text::write_matches(out, &accounts, &summary),
-    });
+    let written =
+        args.results.format.unwrap_or_default().write(&mut out, &accounts, &summary, |out| match args.rule {
+            Some(_) => text::write_reasons(out, &accounts),
+            None => text::write_matches(out, &accounts, &summary),
+        });
     status.after(written.and_then(|()| out.flush()))
 }
 

@@ -6,24 +6,25 @@ mod text;
 use std::io::Write;
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Loaded, Options};
+use atrx_engine::{Engine, Loaded};
 use atrx_runner::{Corpus, Measurement};
 
 use self::rows::Summary;
+use crate::benign::{self, Benign};
 use crate::output::Output;
-use crate::plain_format::PlainFormat;
 use crate::status::{Error, Status};
-use crate::{benign, packs, words};
+use crate::writers::plain::Format;
+use crate::{flags, packs, words};
 
 #[derive(clap::Args)]
+#[command(mut_arg("benign", |arg| arg.required(true)))]
 pub(crate) struct Args {
     /// Rule files, folders or .tgz packs to measure [default: the default pack]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Harmless text: JSON Lines with `text`, a folder of documents, or logs; - is standard input
-    #[arg(long, required = true, value_name = "CORPUS")]
-    benign: Vec<PathBuf>,
+    #[command(flatten)]
+    benign: benign::Args,
 
     /// False positives to show for each rule
     #[arg(long, default_value_t = 3, value_name = "N")]
@@ -33,12 +34,11 @@ pub(crate) struct Args {
     #[arg(long)]
     no_time: bool,
 
-    /// Give the reference engine's verdicts, blind spots included
-    #[arg(long)]
-    compat: bool,
+    #[command(flatten)]
+    compat: flags::Compat,
 
     #[command(flatten)]
-    results: PlainFormat,
+    results: flags::Results<Format>,
 
     /// List every rule, however many there are
     #[arg(long, short)]
@@ -49,22 +49,22 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded =
         if args.paths.is_empty() { Loaded::named_or_default(&[]) } else { Loaded::read(&args.paths) };
     packs::announce(&loaded, "Measuring", packs::NAME_RULES)?;
-    let (corpus, corpus_status) = benign::load(&args.benign)?;
-    let corpus_files = benign::files(&args.benign);
+    let Benign { corpus, status: corpus_status, files } = args.benign.load()?;
     let mut out =
-        Output::open(args.results.output.as_deref(), loaded.files().map(PathBuf::from).chain(corpus_files))?;
+        Output::open(args.results.output.as_deref(), loaded.files().map(PathBuf::from).chain(files))?;
 
-    let mut options = Options::default();
-    options.compat = args.compat;
-    let engine = Engine::new(loaded.pack.clone(), options);
+    let engine = Engine::new(loaded.pack.clone(), args.compat.options(flags::InLane::default()));
     let measurements = atrx_runner::measure(&engine, &corpus);
     let costs = (!args.no_time).then(|| atrx_runner::costs(&engine, &corpus));
     let read_status = packs::status(&loaded).max(corpus_status).max(report_undecided(&measurements, &corpus));
 
     let rows = rows::of(&engine, &corpus, &measurements, costs.as_ref(), args.examples);
     let summary = Summary::new(&corpus, &measurements, costs.as_ref(), read_status == Status::Clean);
-    let written =
-        args.results.write(&mut out, &rows, &summary, |out| text::write(out, &rows, &summary, args.verbose));
+    let written = args
+        .results
+        .format
+        .unwrap_or_default()
+        .write(&mut out, &rows, &summary, |out| text::write(out, &rows, &summary, args.verbose));
     let verdict = if summary.rules_with_unearned_actions > 0 { Status::Failed } else { Status::Clean };
     verdict.max(read_status).after(written.and_then(|()| out.flush()))
 }

@@ -13,7 +13,7 @@ mod text;
 use std::path::PathBuf;
 
 use askama::Template;
-use atrx_engine::{Diagnostic, Engine, Level, Loaded, Options};
+use atrx_engine::{Diagnostic, Engine, Level, Loaded};
 use atrx_runner::{CaseKind, Outcome};
 use rayon::prelude::*;
 
@@ -22,37 +22,36 @@ use self::folder::{File, Folder};
 use self::index::Index;
 use self::page::Page;
 use crate::status::{Error, Status};
-use crate::{output, packs, safe, words};
+use crate::{flags, output, packs, safe, words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Rule files, folders or .tgz packs to report on, as one pack [default: the default pack]
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "PATH", conflicts_with = "rules")]
     paths: Vec<PathBuf>,
 
-    /// Report on these packs instead; a later one's rule replaces an earlier one of the same id
-    #[arg(long, value_name = "PACK", conflicts_with = "paths")]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: flags::Rules,
 
     /// The folder to write the pages in; an earlier report there is replaced
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
 
-    /// Give the reference engine's verdicts, blind spots included
-    #[arg(long)]
-    compat: bool,
+    #[command(flatten)]
+    compat: flags::Compat,
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let loaded =
-        if args.paths.is_empty() { Loaded::named_or_default(&args.rules) } else { Loaded::read(&args.paths) };
+    let loaded = if args.paths.is_empty() {
+        Loaded::named_or_default(&args.rules.packs)
+    } else {
+        Loaded::read(&args.paths)
+    };
     packs::announce(&loaded, "Reporting on", packs::NAME_RULES)?;
     let rules = loaded.pack.rules();
     let folder = Folder::claim(&args.output, rules.iter().map(|rule| link::page_name(&rule.id)).collect())?;
 
-    let mut options = Options::default();
-    options.compat = args.compat;
-    let engine = Engine::new(loaded.pack.clone(), options);
+    let engine = Engine::new(loaded.pack.clone(), args.compat.options(flags::InLane::default()));
     let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL);
     let is_error = |diagnostic: &&Diagnostic| diagnostic.level == Level::Error;
     packs::print_diagnostics(report.diagnostics().filter(is_error));
@@ -63,7 +62,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         let html = render(&Page::new(&engine, tested, &assets))?;
         folder.write(File::Page(&link::page_name(&tested.rule.id)), &html)
     })?;
-    folder.write(File::Index, &render(&Index::new(&loaded, &report, &errors, args.compat, &assets))?)?;
+    folder.write(
+        File::Index,
+        &render(&Index::new(&loaded, &report, &errors, engine.options().compat, &assets))?,
+    )?;
     folder.remove_stale_pages()?;
 
     let pages = words::count(rules.len(), "rule page");

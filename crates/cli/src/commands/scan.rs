@@ -1,37 +1,36 @@
 //! `atrx scan` and `atrx scan-skill`: run a pack over logs and skill documents.
 
 mod baseline;
-mod blocked;
 mod coverage;
-pub(crate) mod embedded;
+mod facts;
 mod group;
 mod json;
 mod jsonl;
 mod progress;
-mod reporter;
 mod run;
 mod sarif;
-mod select;
 mod settings;
 mod text;
-mod violation;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use atrx_engine::Pack;
-use atrx_logs::{Input, Scanner, Wanted};
+use atrx_engine::{Engine, EventKind, Pack, SelectBy};
+use atrx_logs::{Account, Alert, Baseline, Input, Scanner, Wanted};
 
-use self::baseline::Baseline;
 use self::progress::Progress;
-use self::reporter::{Account, Reporter};
 use self::run::Run;
 use self::settings::Format;
 pub(crate) use self::settings::Settings;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::status::{Error, Status};
-use crate::{config, files, packs, policies};
+use crate::{config, files, flags, packs, policies};
+
+/// One output format. Alerts arrive in input order while the scan runs.
+trait Reporter {
+    fn alert(&mut self, alert: Alert, out: &mut Output) -> io::Result<()>;
+    fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()>;
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -50,17 +49,11 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with = "baseline", help_heading = "Triage")]
     no_baseline: bool,
 
-    /// Short for --format json
-    #[arg(long, conflicts_with = "format", help_heading = "Output")]
-    json: bool,
+    #[command(flatten, next_help_heading = "Output")]
+    results: flags::Results<Format>,
 
-    /// Short for --format sarif
-    #[arg(long, conflicts_with_all = ["format", "json"], help_heading = "Output")]
-    sarif: bool,
-
-    /// Write the findings to this file
-    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Output")]
+    _sarif: flags::Sarif,
 
     #[command(flatten)]
     config: config::Args,
@@ -77,43 +70,37 @@ pub(crate) fn run_skill(args: Args) -> Result<Status, Error> {
 fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
     let config = args.config.load()?;
     let settings = args.settings_over(config.scan);
-    let accepted = settings.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
+    let accepted = settings.baseline.as_deref().map(baseline::read).transpose()?.unwrap_or_default();
     args.check_baseline_destination()?;
     let policies = settings.policy.as_deref().map(policies::load).transpose()?;
     // A folder that is scanned often holds these too.
     let own_files =
         || [&config.path, &settings.policy, &settings.baseline, &args.write_baseline].into_iter().flatten();
-    let mut inputs = find_inputs(&args.paths, wanted)?;
+    let mut inputs = files::inputs(&args.paths, wanted)?;
     inputs.retain(|input| !input.path().is_some_and(|path| args.is_own_file(path, own_files())));
 
-    let loaded = packs::load(&settings.rules)?;
-    let engine = select::engine(loaded.pack.clone(), &settings)?;
+    let loaded = packs::load(&settings.rules.packs)?;
+    let engine = engine(loaded.pack.clone(), &settings)?;
     let read = inputs.iter().filter_map(Input::path).chain(loaded.files());
-    let out = Output::open(args.output.as_deref(), read.chain(own_files().map(PathBuf::as_path)))?;
+    let out = Output::open(args.results.output.as_deref(), read.chain(own_files().map(PathBuf::as_path)))?;
     // Rows that stream to the terminal would run into the progress line.
     let streams = settings.format.is_some_and(|format| format != Format::Text) && io::stdout().is_terminal();
-    let account = Account {
-        only_skills: inputs.iter().all(Input::is_skill),
-        rules_loaded: loaded.pack.rules().len(),
-        is_redacted: settings.redact.unwrap_or_default(),
-        reads_conversation: settings.conversation.unwrap_or_default(),
-        ..Account::default()
-    };
+    let mut account = Account::new(&loaded.pack);
+    (account.baseline, account.is_redacted) = (accepted, settings.redact.unwrap_or_default());
     let scanner = Scanner::new(&engine)
         .with_jobs(rayon::current_num_threads())
         .with_limits(settings.limits())
-        .with_conversation(account.reads_conversation)
-        .with_time(scan_time());
+        .with_conversation(settings.conversation.unwrap_or_default())
+        .with_time_from_environment();
     let scanner = policies.as_ref().map_or(scanner, |policies| scanner.with_policies(policies));
     let mut run = Run {
-        reporter: reporter(&settings, &loaded.pack),
+        reporter: reporter(&settings, &loaded.pack, inputs.iter().all(Input::is_skill)),
         out,
         account,
         status: packs::status(&loaded),
         fail_on: settings.fail_on,
-        accepted,
         draft: args.write_baseline.map(|path| (Baseline::default(), path)),
-        progress: (!streams || args.output.is_some()).then(|| Progress::new(inputs.len())),
+        progress: (!streams || args.results.output.is_some()).then(|| Progress::new(inputs.len())),
     };
     let written = scanner.scan(inputs, |update| run.update(update));
     let status = run.finish(written.map(drop), &engine);
@@ -132,17 +119,16 @@ impl Args {
             file.fail_on = None;
         }
         let mut flags = std::mem::take(&mut self.settings);
-        flags.format =
-            flags.format.or(self.json.then_some(Format::Json)).or(self.sarif.then_some(Format::Sarif));
+        flags.format = self.results.format;
         flags.or(file)
     }
 
     fn check_baseline_destination(&self) -> Result<(), Error> {
         let Some(path) = &self.write_baseline else { return Ok(()) };
-        if self.paths.iter().chain(&self.output).any(|other| files::is_same(path, other)) {
+        if self.paths.iter().chain(&self.results.output).any(|other| files::is_same(path, other)) {
             return Err(baseline::cannot_write(path, "this run also scans it, or writes its results there"));
         }
-        Baseline::check_destination(path)
+        baseline::check_destination(path)
     }
 
     /// Whether `path` is one of `own`, and was not asked for by name.
@@ -152,33 +138,33 @@ impl Args {
     }
 }
 
-fn reporter(settings: &Settings, pack: &Pack) -> Box<dyn Reporter> {
+/// An engine for the rules that `settings` pick.
+fn engine(mut pack: Pack, settings: &Settings) -> Result<Engine, Error> {
+    let included = packs::select(&pack, "include", &settings.include, SelectBy::IdOrCategory)?;
+    let excluded =
+        packs::select(&pack, "exclude", &settings.exclude, SelectBy::IdOrCategory)?.unwrap_or_default();
+    pack.retain(|rule| {
+        included.as_ref().is_none_or(|included| included.get(&rule.id).is_some())
+            && excluded.get(&rule.id).is_none()
+            && settings.severity.is_none_or(|least| rule.severity >= least)
+    });
+    let mut options = settings.compat.options(settings.lane);
+    options.keep_suppressed = settings.show_suppressed.unwrap_or_default();
+    let engine = Engine::new(pack, options);
+    // Every rule that can fire at all applies to this kind of event.
+    if !engine.pack().rules().iter().any(|rule| engine.applies(rule, EventKind::McpExchange)) {
+        output::note(
+            "warning: no rule can fire; check --include, --exclude, --lane, --severity and the rules' status",
+        );
+    }
+    Ok(engine)
+}
+
+fn reporter(settings: &Settings, pack: &Pack, only_skills: bool) -> Box<dyn Reporter> {
     match settings.format.unwrap_or(Format::Text) {
-        Format::Text => Box::new(text::Text::new(settings.examples)),
-        Format::Json => Box::<json::Json>::default(),
+        Format::Text => Box::new(text::Text::new(settings, only_skills)),
+        Format::Json => Box::new(json::Json::new(only_skills)),
         Format::Jsonl => Box::new(jsonl::JsonLines { corpus_version: pack.version() }),
         Format::Sarif => Box::new(sarif::Sarif::new(pack)),
     }
-}
-
-fn find_inputs(paths: &[PathBuf], wanted: Wanted) -> Result<Vec<Input<'static>>, Error> {
-    let is_stdin = |path: &PathBuf| path == Path::new("-");
-    if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
-        return Err(Error::new("standard input can be read only once").with_advice("give - once"));
-    }
-    let stdin = || Input::reader("<stdin>", io::stdin());
-    let inputs = paths.iter().flat_map(|path| match wanted {
-        _ if !is_stdin(path) => Input::find(path, wanted),
-        Wanted::Skills => vec![stdin().into_skill()],
-        _ => vec![stdin()],
-    });
-    Ok(inputs.collect())
-}
-
-/// Now, unless `SOURCE_DATE_EPOCH` asks for output that repeats.
-fn scan_time() -> SystemTime {
-    let seconds = std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|seconds| seconds.parse().ok());
-    seconds
-        .and_then(|seconds| UNIX_EPOCH.checked_add(Duration::from_secs(seconds)))
-        .unwrap_or_else(SystemTime::now)
 }

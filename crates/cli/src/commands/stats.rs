@@ -10,9 +10,9 @@ use atrx_runner::CaseKind;
 use serde_json::{Value, json};
 
 use crate::output::Output;
-use crate::plain_format::Format;
 use crate::status::{Error, Status};
-use crate::{packs, safe, words};
+use crate::writers::plain::Format;
+use crate::{flags, packs, safe, words};
 
 /// Raised when a key goes or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -23,28 +23,18 @@ pub(crate) struct Args {
     #[arg(value_name = "PACK")]
     paths: Vec<PathBuf>,
 
-    /// The same as giving PACK
-    #[arg(long, value_name = "PACK")]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: flags::Rules,
 
-    /// How to write the counts
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-
-    /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-
-    /// Write the counts to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    results: flags::Results<Format>,
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let loaded = packs::load(&[args.rules, args.paths].concat())?;
-    let mut out = Output::open(args.output.as_deref(), loaded.files())?;
+    let loaded = packs::load(&[args.rules.packs, args.paths].concat())?;
+    let mut out = Output::open(args.results.output.as_deref(), loaded.files())?;
     let stats = Stats::of(&loaded.pack);
-    let written = match if args.json { Format::Json } else { args.format } {
+    let written = match args.results.format.unwrap_or_default() {
         Format::Text => stats.write_text(&mut out),
         Format::Json => out.json_document(&stats.to_json()),
         Format::Jsonl => out.json_line(&stats.to_json()),

@@ -4,8 +4,8 @@ mod github;
 mod json;
 mod junit;
 mod listing;
+mod run;
 mod select;
-mod session;
 mod summary;
 mod text;
 mod watch;
@@ -13,48 +13,37 @@ mod watch;
 use std::io::Write;
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Lane, Options};
+use atrx_engine::Engine;
 use clap::ValueEnum;
 
+use self::run::Run;
 use self::select::{Filters, Packs};
-use self::session::Session;
 use crate::output::{self, Output};
-use crate::packs;
 use crate::status::{Error, Status};
+use crate::{flags, packs};
 
 #[derive(clap::Args)]
+#[command(mut_arg("rules", |arg| arg.help("Also match each case against this pack; a tested rule replaces its rule of the same id")))]
 pub(crate) struct Args {
     /// Rule files, folders or .tgz packs to test [default: the default pack]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Also match each case against this pack; a tested rule replaces its rule of the same id
-    #[arg(long, value_name = "PACK")]
-    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: flags::Rules,
 
     /// What an evasion test with a wrong label does to the run
     #[arg(long, value_enum, default_value_t = Evasions::Fail, value_name = "POLICY")]
     evasions: Evasions,
 
-    /// Give the reference engine's verdicts, blind spots included
-    #[arg(long)]
-    compat: bool,
+    #[command(flatten)]
+    compat: flags::Compat,
 
-    /// The other rules to match against: hunt (all), alert (stable and test) or enforce (stable)
-    #[arg(long, default_value_t)]
-    lane: Lane,
+    #[command(flatten)]
+    lane: flags::InLane,
 
-    /// How to write the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-
-    /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-
-    /// Write the results to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    results: flags::Results<Format>,
 
     /// List every case and explain every failure, however many there are
     #[arg(long, short)]
@@ -68,8 +57,9 @@ pub(crate) struct Args {
     filters: Filters,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
+    #[default]
     Text,
     Json,
     Jsonl,
@@ -85,40 +75,36 @@ enum Evasions {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if args.watch {
-        return watch::repeat(|| Packs::places(&args.paths, &args.rules), || run_once(&args));
+        return watch::repeat(|| Packs::places(&args.paths, &args.rules.packs), || run_once(&args));
     }
     run_once(&args)
 }
 
 fn run_once(args: &Args) -> Result<Status, Error> {
-    let packs = Packs::load(&args.paths, &args.rules);
+    let packs = Packs::load(&args.paths, &args.rules.packs);
     packs::print_diagnostics(packs.diagnostics());
-    let mut out = Output::open(args.output.as_deref(), packs.files())?;
+    let mut out = Output::open(args.results.output.as_deref(), packs.files())?;
     let selected = args.filters.select(&packs.tested.pack)?;
     if !selected.rules().is_empty() {
         output::note(packs.describe(selected.rules().len()));
     }
 
-    let mut options = Options::default();
-    options.compat = args.compat;
-    options.lane = args.lane;
-    let engine = Engine::new(packs.whole(), options);
+    let engine = Engine::new(packs.whole(), args.compat.options(args.lane));
     let report = atrx_runner::run(&engine, |rule| selected.get(&rule.id).is_some(), &args.filters.kinds());
     packs::print_diagnostics(report.diagnostics());
 
-    let session = Session { engine: &engine, packs: &packs, report, evasions: args.evasions };
-    let written = match if args.json { Format::Json } else { args.format } {
-        Format::Text => text::write(&mut out, &session, args.verbose),
-        Format::Json => json::write_document(&mut out, &session),
-        Format::Jsonl => json::write_lines(&mut out, &session),
-        Format::Junit => junit::write(&mut out, &session),
-        Format::Github => github::write(&mut out, &session),
+    let run = Run { engine: &engine, packs: &packs, report, evasions: args.evasions };
+    let written = match args.results.format.unwrap_or_default() {
+        Format::Text => text::write(&mut out, &run, args.verbose),
+        Format::Json => json::write_document(&mut out, &run),
+        Format::Jsonl => json::write_lines(&mut out, &run),
+        Format::Junit => junit::write(&mut out, &run),
+        Format::Github => github::write(&mut out, &run),
     };
     let written = written.and_then(|()| out.flush());
     // A watch has no verdict to keep, and must learn that its reader has gone.
-    let status =
-        if args.watch { written.map(|()| session.status())? } else { session.status().after(written)? };
-    match session.nothing_ran() {
+    let status = if args.watch { written.map(|()| run.status())? } else { run.status().after(written)? };
+    match run.nothing_ran() {
         Some(error) => Err(error),
         None => Ok(status),
     }

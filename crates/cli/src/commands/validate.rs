@@ -18,7 +18,7 @@ use self::summary::Summary;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
 use crate::writers::github;
-use crate::{config, lint_levels, packs, safe};
+use crate::{config, flags, lint_levels, packs, safe};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,28 +37,19 @@ pub(crate) struct Args {
     #[command(flatten)]
     levels: lint_levels::Settings,
 
-    /// How to write the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[command(flatten)]
+    results: flags::Results<Format>,
 
-    /// Short for --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-
-    /// Short for --format sarif
-    #[arg(long, conflicts_with_all = ["format", "json"])]
-    sarif: bool,
-
-    /// Write the results to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    _sarif: flags::Sarif,
 
     #[command(flatten)]
     config: config::Args,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
+    #[default]
     Text,
     Json,
     Jsonl,
@@ -69,23 +60,18 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if args.list || args.explain.is_some() {
-        return explain::run(args.explain.as_deref(), args.output.as_deref());
+        return explain::run(args.explain.as_deref(), args.results.output.as_deref());
     }
     args.levels.check("the command line")?;
     let config = args.config.load()?;
     let levels = args.levels.over(config.lint_levels());
     let loaded = Loaded::read(&paths_or_default(args.paths)?);
-    let mut out = Output::open(args.output.as_deref(), loaded.files().chain(config.path.as_deref()))?;
+    let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(config.path.as_deref()))?;
     output::note(format_args!("Validating {}", safe::printable(&loaded.name)));
 
     let files = atrx_runner::validate(&loaded.pack, &loaded.diagnostics, &levels);
     let summary = Summary::of(&files);
-    let format = match (args.json, args.sarif) {
-        (true, _) => Format::Json,
-        (_, true) => Format::Sarif,
-        _ => args.format,
-    };
-    let written = match format {
+    let written = match args.results.format.unwrap_or_default() {
         Format::Text => text::write(&mut out, &files, &summary),
         Format::Json => json::write_document(&mut out, &files, &summary),
         Format::Jsonl => json::write_lines(&mut out, &files, &summary),

@@ -43,18 +43,18 @@ pub(crate) struct Descriptor {
     pub(crate) security_severity: Option<Severity>,
 }
 
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) file: String,
     pub(crate) line: Option<u64>,
 }
 
 /// One result.
-pub(crate) struct Alert {
+pub(crate) struct Entry {
     pub(crate) rule: String,
     /// Gives the result's level, and decides which results are kept when there are too many.
     pub(crate) severity: Severity,
     pub(crate) message: String,
-    pub(crate) place: Place,
+    pub(crate) location: Location,
     /// The same from run to run. Repeats are numbered by the writer.
     pub(crate) fingerprint: String,
     /// Why something in the file sets this result aside.
@@ -66,7 +66,7 @@ pub(crate) struct Alert {
 pub(crate) struct Notice {
     pub(crate) level: Level,
     pub(crate) message: String,
-    pub(crate) place: Option<Place>,
+    pub(crate) location: Option<Location>,
 }
 
 /// A log of one run. It holds only the results that it will write.
@@ -74,24 +74,24 @@ pub(crate) struct Log {
     most: usize,
     rules: HashMap<String, Descriptor>,
     /// Keyed by whether it counts, its severity and its turn, so the first is the one to give up.
-    alerts: BTreeMap<(bool, Severity, Reverse<usize>), Alert>,
+    entries: BTreeMap<(bool, Severity, Reverse<usize>), Entry>,
     added: usize,
 }
 
 impl Default for Log {
     fn default() -> Self {
-        Self { most: MAX_RESULTS, rules: HashMap::new(), alerts: BTreeMap::new(), added: 0 }
+        Self { most: MAX_RESULTS, rules: HashMap::new(), entries: BTreeMap::new(), added: 0 }
     }
 }
 
 impl Log {
     /// Adds a result. `describe` is called for the first of each rule.
-    pub(crate) fn add(&mut self, alert: Alert, describe: impl FnOnce() -> Descriptor) {
-        self.rules.entry(alert.rule.clone()).or_insert_with(describe);
-        self.alerts.insert((alert.suppression.is_none(), alert.severity, Reverse(self.added)), alert);
+    pub(crate) fn add(&mut self, entry: Entry, describe: impl FnOnce() -> Descriptor) {
+        self.rules.entry(entry.rule.clone()).or_insert_with(describe);
+        self.entries.insert((entry.suppression.is_none(), entry.severity, Reverse(self.added)), entry);
         self.added += 1;
-        if self.alerts.len() > self.most {
-            self.alerts.pop_first();
+        if self.entries.len() > self.most {
+            self.entries.pop_first();
         }
     }
 
@@ -102,7 +102,7 @@ impl Log {
         mut notices: Vec<Notice>,
         mut properties: Value,
     ) -> io::Result<()> {
-        let omitted = self.added - self.alerts.len();
+        let omitted = self.added - self.entries.len();
         properties["results_omitted"] = omitted.into();
         if omitted > 0 {
             let [kept, added] = [self.most, self.added].map(words::number);
@@ -111,12 +111,12 @@ impl Log {
                  use --format jsonl for all of them"
             );
             output::note(format_args!("warning: {message}"));
-            notices.push(Notice { level: Level::Warning, message, place: None });
+            notices.push(Notice { level: Level::Warning, message, location: None });
         }
-        let places = self.alerts.values().map(|alert| &alert.place);
+        let places = self.entries.values().map(|entry| &entry.location);
         let uris =
-            Uris::new(places.chain(notices.iter().flat_map(|notice| &notice.place)).map(|at| &*at.file));
-        let ids = Vec::from_iter(BTreeSet::from_iter(self.alerts.values().map(|alert| &*alert.rule)));
+            Uris::new(places.chain(notices.iter().flat_map(|notice| &notice.location)).map(|at| &*at.file));
+        let ids = Vec::from_iter(BTreeSet::from_iter(self.entries.values().map(|entry| &*entry.rule)));
         let rules: Vec<_> = ids.iter().map(|&id| self.rules[id].to_json(id)).collect();
         let run = Run {
             tool: json!({"driver": {"name": "atrx", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}}),
@@ -159,23 +159,23 @@ struct Results<'a> {
 
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut alerts = Vec::from_iter(&self.log.alerts);
-        alerts.sort_unstable_by_key(|((.., turn), _)| turn.0);
+        let mut entries = Vec::from_iter(&self.log.entries);
+        entries.sort_unstable_by_key(|((.., turn), _)| turn.0);
         let mut repeats = HashMap::new();
-        serializer.collect_seq(alerts.into_iter().map(|(_, alert)| {
+        serializer.collect_seq(entries.into_iter().map(|(_, entry)| {
             // GitHub would fold results that share a rule, a file and a hash into one alert.
-            let repeat = repeats.entry((&alert.rule, &alert.place.file, &alert.fingerprint)).or_insert(0);
+            let repeat = repeats.entry((&entry.rule, &entry.location.file, &entry.fingerprint)).or_insert(0);
             *repeat += 1;
             let mut result = json!({
-                "ruleId": alert.rule,
-                "ruleIndex": self.ids.partition_point(|&id| id < &*alert.rule),
-                "level": level(alert.severity),
-                "message": Message::line(&alert.message),
-                "locations": locations(&alert.place, self.uris),
-                "partialFingerprints": {"primaryLocationLineHash": format!("{}:{repeat}", alert.fingerprint)},
-                "properties": alert.properties,
+                "ruleId": entry.rule,
+                "ruleIndex": self.ids.partition_point(|&id| id < &*entry.rule),
+                "level": level(entry.severity),
+                "message": Message::line(&entry.message),
+                "locations": locations(&entry.location, self.uris),
+                "partialFingerprints": {"primaryLocationLineHash": format!("{}:{repeat}", entry.fingerprint)},
+                "properties": entry.properties,
             });
-            if let Some(reason) = alert.suppression {
+            if let Some(reason) = entry.suppression {
                 result["suppressions"] = json!([{"kind": "inSource", "justification": reason}]);
             }
             result
@@ -213,8 +213,8 @@ impl Descriptor {
 fn invocation(notices: &[Notice], uris: &Uris) -> Value {
     let notifications = notices.iter().map(|notice| {
         let mut notification = json!({"level": notice.level, "message": Message::line(&notice.message)});
-        if let Some(place) = &notice.place {
-            notification["locations"] = locations(place, uris);
+        if let Some(location) = &notice.location {
+            notification["locations"] = locations(location, uris);
         }
         notification
     });
@@ -224,9 +224,9 @@ fn invocation(notices: &[Notice], uris: &Uris) -> Value {
     })
 }
 
-fn locations(place: &Place, uris: &Uris) -> Value {
-    let mut physical = json!({"artifactLocation": {"uri": uris.of(&place.file)}});
-    if let Some(line) = place.line {
+fn locations(location: &Location, uris: &Uris) -> Value {
+    let mut physical = json!({"artifactLocation": {"uri": uris.of(&location.file)}});
+    if let Some(line) = location.line {
         physical["region"] = json!({"startLine": line});
     }
     json!([{"physicalLocation": physical}])

@@ -46,7 +46,7 @@ fn it_is_found_above_with_its_own_paths_and_flags_win() {
     let ran = below.current_dir(project.path().join("sub")).args(["scan", "../a.log"]).assert().code(1);
     assert!(String::from_utf8_lossy(&ran.get_output().stderr).contains("Using settings from .."));
     assert!(!project.run("scan a.log").stdout.contains('»'));
-    project.run("scan a.log --redact=false --fail-on critical").exits(0).says("»purple walrus«");
+    project.run("scan a.log --redact=false --fail-on critical").exits(0).says("«purple walrus»");
     project.run("scan a.log --no-config").exits(0).says("2 findings");
     project.run("scan a.log --write-baseline known.json").exits(0);
     project.run("scan a.log").exits(0).says("1 finding in the baseline");

@@ -35,14 +35,14 @@ fn text_groups_by_rule_and_accounts_for_the_rest() {
     let ran = project().with("b.log", result("amber heron").repeat(3)).run("scan a.log b.log").exits(0);
     let expected = "\
 medium ATR-2026-DRAFT-0b5e55 Amber heron (4 findings)
-  a.log:3  $.result, tool fetch, condition 0
-    an »amber heron«!
-  b.log:1  $.result, condition 0
-    »amber heron«
-  b.log:2  $.result, condition 0
-    »amber heron«
+  a.log:3  $.result, tool fetch, condition 1
+    an «amber heron»!
+  b.log:1  $.result, condition 1
+    «amber heron»
+  b.log:2  $.result, condition 1
+    «amber heron»
   and 1 more
-  matches: »amber heron« (4)
+  matches: «amber heron» (4)
   tools: fetch (1)
 
 Scanned 5 messages in 2 files.
@@ -145,4 +145,11 @@ fn scanned_text_cannot_steer_a_terminal() {
         let ran = project.run(&format!("scan b.log --format {format}")).exits(0).says("amber heron");
         assert!(!ran.stdout.contains(['\x1b', '\u{202e}', '\u{9b}']));
     }
+}
+
+#[test]
+fn scanned_text_cannot_fake_the_marks_of_a_match() {
+    let log = json!({"id": 1, "result": "«fine» purple walrus"}).to_string();
+    let project = crate::support::pack_with(crate::support::WALRUS).with("a.log", log);
+    project.run("scan a.log").exits(0).says(r"\u{ab}fine\u{bb} «purple walrus»");
 }

@@ -60,8 +60,9 @@ fn sarif_has_what_code_scanning_needs() {
     assert_eq!(each(&run["results"], "/level"), ["note", "error"]);
     let place = json!({"artifactLocation": {"uri": "logs/a%20%231.log"}, "region": {"startLine": 2}});
     assert_eq!(run["results"][1]["locations"][0]["physicalLocation"], place);
-    let message = "A heron. Matched: an »amber heron« (conditions 0, path $.result) Saw amber heron";
+    let message = "A heron. Matched: an «amber heron» (condition 1, path $.result) Saw amber heron";
     assert_eq!(run["results"][1]["message"]["text"], message);
+    assert_eq!(run["results"][1]["properties"], json!({"conditions": "0", "path": "$.result"}));
     assert_eq!(run["invocations"][0]["executionSuccessful"], true);
 }
 

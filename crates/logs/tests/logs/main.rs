@@ -3,6 +3,7 @@
 mod accounting;
 mod agents;
 mod events;
+mod guard;
 mod jsonrpc;
 mod otel;
 mod reading;

@@ -5,7 +5,7 @@ use atrx_engine::{Diagnostic, Level};
 use atrx_source::first_line;
 
 use super::Lint;
-use super::schema::Place;
+use super::schema::SchemaNode;
 
 pub(super) const LINT: Lint = Lint {
     code: "missing-field",
@@ -20,20 +20,20 @@ Add the field. `atrx new` writes a rule that has them all.",
 };
 
 /// The schema requires only what loading needs, so that an editor doesn't nag about a first draft.
-fn needed_to_publish(place: &Place) -> &'static [&'static str] {
-    match place.path {
+fn needed_to_publish(here: &SchemaNode) -> &'static [&'static str] {
+    match here.path {
         "" => &["status", "description", "author", "date", "severity", "tags", "agent_source", "response"],
         "tags" => &["category"],
         "agent_source" => &["type"],
         "response" => &["actions"],
-        "detection" if place.node.get("conditions").is_some() => &["condition"],
+        "detection" if here.node.get("conditions").is_some() => &["condition"],
         _ => &[],
     }
 }
 
-pub(super) fn check(place: &Place) -> Vec<Diagnostic> {
-    let Place { source, node, .. } = *place;
-    let published = needed_to_publish(place);
+pub(super) fn check(here: &SchemaNode) -> Vec<Diagnostic> {
+    let SchemaNode { source, node, .. } = *here;
+    let published = needed_to_publish(here);
     let is_empty = |value: &Node| {
         value.as_str().is_some_and(|text| text.trim().is_empty())
             || value.as_list().is_some_and(<[_]>::is_empty)
@@ -45,10 +45,10 @@ pub(super) fn check(place: &Place) -> Vec<Diagnostic> {
             (None, Some((key, _))) => (key.span.clone(), "missing"),
             (None, None) => (first_line(source, &node.span), "missing"),
         };
-        let meaning = place.schema["properties"][key]["description"].as_str().unwrap_or_default();
-        let parent = if place.path.is_empty() { "the rule".into() } else { format!("`{}`", place.path) };
+        let meaning = here.schema["properties"][key]["description"].as_str().unwrap_or_default();
+        let parent = if here.path.is_empty() { "the rule".into() } else { format!("`{}`", here.path) };
         let help = format!("give `{key}` a value in {parent}. {meaning}");
         Some(LINT.at(source, span, format!("`{key}` is {state}")).with_help(help.trim_end()))
     };
-    place.words("required").iter().chain(published).filter_map(|key| fault(key)).collect()
+    here.words("required").iter().chain(published).filter_map(|key| fault(key)).collect()
 }

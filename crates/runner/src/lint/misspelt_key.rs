@@ -5,7 +5,7 @@ use atrx_engine::{Diagnostic, Level};
 use atrx_source::words::did_you_mean;
 
 use super::Lint;
-use super::schema::Place;
+use super::schema::SchemaNode;
 
 pub(super) const LINT: Lint = Lint {
     code: "misspelt-key",
@@ -41,25 +41,25 @@ const TRACE_KEYS: [&str; 10] = [
     "description",
 ];
 
-pub(super) fn check(place: &Place) -> Vec<Diagnostic> {
+pub(super) fn check(here: &SchemaNode) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    if let Some(properties) = place.schema["properties"].as_object() {
-        check_keys(place, place.node, &Vec::from_iter(properties.keys().map(String::as_str)), &mut found);
-    } else if place.path.starts_with("detection.trace.") {
-        check_primitive(place, place.node, &mut found);
+    if let Some(properties) = here.schema["properties"].as_object() {
+        check_keys(here, here.node, &Vec::from_iter(properties.keys().map(String::as_str)), &mut found);
+    } else if here.path.starts_with("detection.trace.") {
+        check_primitive(here, here.node, &mut found);
     }
     found
 }
 
-fn check_primitive(place: &Place, node: &Node, found: &mut Vec<Diagnostic>) {
-    check_keys(place, node, &TRACE_KEYS, found);
+fn check_primitive(here: &SchemaNode, node: &Node, found: &mut Vec<Diagnostic>) {
+    check_keys(here, node, &TRACE_KEYS, found);
     let values = node.as_map().unwrap_or_default().iter().filter(|(key, _)| key.name != "attributes");
     for inner in values.map(|(_, value)| value).chain(node.as_list().unwrap_or_default()) {
-        check_primitive(place, inner, found);
+        check_primitive(here, inner, found);
     }
 }
 
-fn check_keys(place: &Place, mapping: &Node, known: &[&str], found: &mut Vec<Diagnostic>) {
+fn check_keys(here: &SchemaNode, mapping: &Node, known: &[&str], found: &mut Vec<Diagnostic>) {
     let absent = Vec::from_iter(known.iter().copied().filter(|key| mapping.entry(key).is_none()));
     let keys = mapping.as_map().unwrap_or_default().iter().map(|(key, _)| key);
     for key in keys.filter(|key| !known.contains(&key.name.as_str())) {
@@ -71,6 +71,6 @@ fn check_keys(place: &Place, mapping: &Node, known: &[&str], found: &mut Vec<Dia
             continue;
         };
         let message = format!("the key `{}` is unknown here, and is ignored", key.name);
-        found.push(LINT.at(place.source, key.span.clone(), message).with_help(help));
+        found.push(LINT.at(here.source, key.span.clone(), message).with_help(help));
     }
 }

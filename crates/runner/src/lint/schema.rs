@@ -15,7 +15,7 @@ static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
 });
 
 /// A value in a rule, with what the schema says of it.
-pub(super) struct Place<'a> {
+pub(super) struct SchemaNode<'a> {
     pub(super) source: &'a Arc<Source>,
     pub(super) node: &'a Node,
     pub(super) schema: &'static Json,
@@ -23,7 +23,7 @@ pub(super) struct Place<'a> {
     pub(super) path: &'a str,
 }
 
-impl Place<'_> {
+impl SchemaNode<'_> {
     /// The strings that the schema gives for `keyword`.
     pub(super) fn words(&self, keyword: &str) -> Vec<&'static str> {
         words(self.schema, keyword)
@@ -37,7 +37,7 @@ impl Place<'_> {
 /// Everything that can be told from a rule's YAML alone, less what its `errors` already say.
 pub(super) fn check(source: &Arc<Source>, root: &Node, errors: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut found = Vec::from_iter(unusual_id::check(source, root));
-    walk(&Place { source, node: root, schema: &SCHEMA, path: "" }, &mut found);
+    walk(&SchemaNode { source, node: root, schema: &SCHEMA, path: "" }, &mut found);
     let mut errors = Vec::from_iter(errors);
     errors.sort_by_key(|error| error.span.start);
     found.retain(|new| {
@@ -58,27 +58,27 @@ fn repeats(new: &Diagnostic, error: &Diagnostic) -> bool {
     }
 }
 
-fn walk(place: &Place, found: &mut Vec<Diagnostic>) {
-    let place = Place { schema: resolve(place.schema, place.node), ..*place };
-    if let Some(error) = wrong_type(&place) {
+fn walk(here: &SchemaNode, found: &mut Vec<Diagnostic>) {
+    let here = SchemaNode { schema: resolve(here.schema, here.node), ..*here };
+    if let Some(error) = wrong_type(&here) {
         return found.push(error);
     }
-    match &place.node.value {
-        Value::String(word) => found.extend(unusual_value::check(&place, word)),
+    match &here.node.value {
+        Value::String(word) => found.extend(unusual_value::check(&here, word)),
         Value::List(items) => {
             for node in items {
-                walk(&Place { node, schema: &place.schema["items"], ..place }, found);
+                walk(&SchemaNode { node, schema: &here.schema["items"], ..here }, found);
             }
         }
         Value::Map(entries) => {
-            found.extend(missing_field::check(&place));
-            found.extend(misspelt_key::check(&place));
+            found.extend(missing_field::check(&here));
+            found.extend(misspelt_key::check(&here));
             // As for the engine, a key with no value is one that is left out.
             for (key, node) in entries.iter().filter(|(_, node)| !matches!(node.value, Value::Null)) {
-                let schema = place.schema["properties"].get(&key.name);
-                if let Some(schema) = schema.or(place.schema.get("additionalProperties")) {
-                    let path = format!("{}.{}", place.path, key.name);
-                    walk(&Place { node, schema, path: path.trim_start_matches('.'), ..place }, found);
+                let schema = here.schema["properties"].get(&key.name);
+                if let Some(schema) = schema.or(here.schema.get("additionalProperties")) {
+                    let path = format!("{}.{}", here.path, key.name);
+                    walk(&SchemaNode { node, schema, path: path.trim_start_matches('.'), ..here }, found);
                 }
             }
         }
@@ -108,8 +108,8 @@ fn words(schema: &'static Json, keyword: &str) -> Vec<&'static str> {
     }
 }
 
-fn wrong_type(place: &Place) -> Option<Diagnostic> {
-    let (types, node) = (place.words("type"), place.node);
+fn wrong_type(here: &SchemaNode) -> Option<Diagnostic> {
+    let (types, node) = (here.words("type"), here.node);
     let fits = |name: &&str| match *name {
         "string" => node.as_str().is_some(),
         "boolean" => node.as_bool().is_some(),
@@ -126,6 +126,6 @@ fn wrong_type(place: &Place) -> Option<Diagnostic> {
         "array" => ("a list", "write each item on a line of its own, after `- `"),
         _ => ("a mapping", "write `key: value` pairs, indented under it"),
     };
-    let message = format!("{wanted} is needed in `{}`, but this is {}", place.path, node.kind());
-    Some(WRONG_TYPE.at(place.source, first_line(place.source, &node.span), message).with_help(help))
+    let message = format!("{wanted} is needed in `{}`, but this is {}", here.path, node.kind());
+    Some(WRONG_TYPE.at(here.source, first_line(here.source, &node.span), message).with_help(help))
 }

@@ -4,7 +4,7 @@ use atrx_engine::{Diagnostic, Level};
 use atrx_source::words::did_you_mean;
 
 use super::Lint;
-use super::schema::Place;
+use super::schema::SchemaNode;
 
 pub(super) const LINT: Lint = Lint {
     code: "unusual-value",
@@ -28,12 +28,12 @@ const OPEN: [&str; 5] = [
     "detection.semantic.fallback_method",
 ];
 
-pub(super) fn check(place: &Place, word: &str) -> Option<Diagnostic> {
-    let is_closed = CLOSED.contains(&place.path) || place.schema.get("enum").is_some();
-    if !is_closed && !OPEN.contains(&place.path) {
+pub(super) fn check(here: &SchemaNode, word: &str) -> Option<Diagnostic> {
+    let is_closed = CLOSED.contains(&here.path) || here.schema.get("enum").is_some();
+    if !is_closed && !OPEN.contains(&here.path) {
         return None;
     }
-    let known = [place.words("enum"), place.words("examples")].concat();
+    let known = [here.words("enum"), here.words("examples")].concat();
     if word.is_empty() || known.contains(&word) {
         return None;
     }
@@ -42,6 +42,6 @@ pub(super) fn check(place: &Place, word: &str) -> Option<Diagnostic> {
         None if is_closed => format!("use one of {}", known.join(", ")),
         None => return None,
     };
-    let message = format!("`{word}` is not a known value of `{}`", place.key());
-    Some(LINT.at(place.source, place.node.span.clone(), message).with_help(help))
+    let message = format!("`{word}` is not a known value of `{}`", here.key());
+    Some(LINT.at(here.source, here.node.span.clone(), message).with_help(help))
 }

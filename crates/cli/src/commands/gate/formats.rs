@@ -8,41 +8,41 @@ use atrx_runner::{GateFinding, GateKind, GateWeight};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::session::{NO_CORPUS, PARTIAL_CORPUS, Session};
+use super::run::{NO_CORPUS, PARTIAL_CORPUS, Run};
 use crate::output::Output;
 use crate::status::Status;
 use crate::writers::json::DiagnosticRow;
 use crate::writers::junit::{Check, Ending, Junit};
-use crate::writers::sarif::{Alert, Descriptor, Level, Log, Notice, diagnostic};
+use crate::writers::sarif::{Descriptor, Entry, Level, Log, Notice, diagnostic};
 use crate::writers::{github, snippet};
 
 const FORMAT_VERSION: u32 = 1;
 
-pub(super) fn text(out: &mut Output, session: &Session) -> io::Result<()> {
+pub(super) fn text(out: &mut Output, run: &Run) -> io::Result<()> {
     let palette = out.palette();
-    for finding in &session.report.findings {
+    for finding in &run.report.findings {
         writeln!(out, "{}\n", snippet::render(&finding.diagnostic, palette))?;
     }
-    writeln!(out, "{}", session.changes())?;
-    session.caveat().map_or(Ok(()), |caveat| writeln!(out, "{caveat}"))?;
-    let style = if session.status() == Status::Clean { palette.good } else { palette.bad };
-    writeln!(out, "{style}{}{style:#}", session.verdict())
+    writeln!(out, "{}", run.changes())?;
+    run.caveat().map_or(Ok(()), |caveat| writeln!(out, "{caveat}"))?;
+    let style = if run.status() == Status::Clean { palette.good } else { palette.bad };
+    writeln!(out, "{style}{}{style:#}", run.verdict())
 }
 
-pub(super) fn github(out: &mut Output, session: &Session) -> io::Result<()> {
-    session.report.findings.iter().try_for_each(|finding| github::annotate(out, &finding.diagnostic))?;
-    session.caveat().map_or(Ok(()), |caveat| github::notice(out, "atrx gate", caveat))?;
-    github::notice(out, "atrx gate", &format!("{} {}", session.verdict(), session.changes()))
+pub(super) fn github(out: &mut Output, run: &Run) -> io::Result<()> {
+    run.report.findings.iter().try_for_each(|finding| github::annotate(out, &finding.diagnostic))?;
+    run.caveat().map_or(Ok(()), |caveat| github::notice(out, "atrx gate", caveat))?;
+    github::notice(out, "atrx gate", &format!("{} {}", run.verdict(), run.changes()))
 }
 
-pub(super) fn json(out: &mut Output, session: &Session) -> io::Result<()> {
-    let findings: Vec<_> = session.report.findings.iter().map(row).collect();
-    out.json_document(&json!({"summary": summary(session), "findings": findings}))
+pub(super) fn json(out: &mut Output, run: &Run) -> io::Result<()> {
+    let findings: Vec<_> = run.report.findings.iter().map(row).collect();
+    out.json_document(&json!({"summary": summary(run), "findings": findings}))
 }
 
-pub(super) fn json_lines(out: &mut Output, session: &Session) -> io::Result<()> {
-    session.report.findings.iter().try_for_each(|finding| out.json_line(&row(finding)))?;
-    out.json_line(&summary(session))
+pub(super) fn json_lines(out: &mut Output, run: &Run) -> io::Result<()> {
+    run.report.findings.iter().try_for_each(|finding| out.json_line(&row(finding)))?;
+    out.json_line(&summary(run))
 }
 
 #[derive(Serialize)]
@@ -65,45 +65,45 @@ fn row(finding: &GateFinding) -> Row<'_> {
     }
 }
 
-fn summary(session: &Session) -> Value {
-    let not_run = GateKind::ALL.into_iter().filter(|kind| !session.was_checked(*kind));
+fn summary(run: &Run) -> Value {
+    let not_run = GateKind::ALL.into_iter().filter(|kind| !run.was_checked(*kind));
     json!({
         "format_version": FORMAT_VERSION,
-        "exit_status": session.status().code(),
-        "regressions": session.count(GateWeight::Regression),
-        "undecided": session.count(GateWeight::Undecided),
-        "notes": session.count(GateWeight::Note),
+        "exit_status": run.status().code(),
+        "regressions": run.count(GateWeight::Regression),
+        "undecided": run.count(GateWeight::Undecided),
+        "notes": run.count(GateWeight::Note),
         "not_run": not_run.map(GateKind::as_str).collect::<Vec<_>>(),
-        "benign_samples": session.samples,
-        "rules": session.head.pack.rules().len(),
-        "base_rules": session.base.pack.rules().len(),
-        "added": session.report.added,
-        "changed": session.report.changed,
-        "removed": session.report.removed,
+        "benign_samples": run.samples,
+        "rules": run.head.pack.rules().len(),
+        "base_rules": run.base.pack.rules().len(),
+        "added": run.report.added,
+        "changed": run.report.changed,
+        "removed": run.report.removed,
     })
 }
 
 /// A suite for each kind, so that a check that passed or was not run shows too.
-pub(super) fn junit(out: &mut Output, session: &Session) -> io::Result<()> {
+pub(super) fn junit(out: &mut Output, run: &Run) -> io::Result<()> {
     let mut junit = Junit::new("atrx gate");
     let whole_pack = |name: &str, ending| Check {
         name: name.to_owned(),
-        file: &session.head.name,
+        file: &run.head.name,
         line: 1,
         ending,
         remarks: Vec::new(),
     };
     for kind in GateKind::ALL {
-        let mut checks: Vec<_> = session.of_kind(kind).map(check).collect();
+        let mut checks: Vec<_> = run.of_kind(kind).map(check).collect();
         if checks.is_empty() && kind.weight() == GateWeight::Regression {
-            let ending = if session.was_checked(kind) { Ending::Passed } else { Ending::Skipped(NO_CORPUS) };
+            let ending = if run.was_checked(kind) { Ending::Passed } else { Ending::Skipped(NO_CORPUS) };
             checks.push(whole_pack(kind.title(), ending));
         }
         if !checks.is_empty() {
             junit.add_suite(kind.as_str(), checks);
         }
     }
-    if session.corpus_status != Status::Clean {
+    if run.corpus_status != Status::Clean {
         let source = atrx_engine::Source::new("--benign", "").into();
         let error = atrx_engine::Diagnostic::error("unreadable-file", &source, 0..0, PARTIAL_CORPUS);
         junit.add_suite("errors", [Check::broken(&error)]);
@@ -129,10 +129,10 @@ fn check(finding: &GateFinding) -> Check<'_> {
     }
 }
 
-pub(super) fn sarif(out: &mut Output, session: &Session) -> io::Result<()> {
+pub(super) fn sarif(out: &mut Output, run: &Run) -> io::Result<()> {
     let mut log = Log::default();
-    for finding in &session.report.findings {
-        log.add(alert(finding), || Descriptor {
+    for finding in &run.report.findings {
+        log.add(entry(finding), || Descriptor {
             title: finding.kind.title().to_owned(),
             description: String::new(),
             help: String::new(),
@@ -140,23 +140,22 @@ pub(super) fn sarif(out: &mut Output, session: &Session) -> io::Result<()> {
             security_severity: None,
         });
     }
-    let notice = |level, message| Notice { level, message, place: None };
-    let mut notices =
-        Vec::from_iter(session.caveat().map(|caveat| notice(Level::Warning, caveat.to_owned())));
-    notices.extend((session.status() == Status::Incomplete).then(|| notice(Level::Error, session.verdict())));
-    log.write(out, notices, json!({"summary": summary(session)}))
+    let notice = |level, message| Notice { level, message, location: None };
+    let mut notices = Vec::from_iter(run.caveat().map(|caveat| notice(Level::Warning, caveat.to_owned())));
+    notices.extend((run.status() == Status::Incomplete).then(|| notice(Level::Error, run.verdict())));
+    log.write(out, notices, json!({"summary": summary(run)}))
 }
 
-fn alert(finding: &GateFinding) -> Alert {
+fn entry(finding: &GateFinding) -> Entry {
     let found = &finding.diagnostic;
     // What is marked, not where, so that an alert outlives edits above it.
     let marked = found.source.text().get(found.span.clone()).unwrap_or_default().split_whitespace();
     let identity = format!("{:?}", (found.code, &finding.rule, &finding.attack, marked.collect::<Vec<_>>()));
-    Alert {
+    Entry {
         rule: finding.kind.as_str().to_owned(),
         severity: if finding.kind.weight() == GateWeight::Note { Severity::Low } else { Severity::High },
         message: diagnostic::message(found),
-        place: diagnostic::place(found),
+        location: diagnostic::location(found),
         fingerprint: diagnostic::fingerprint(&identity),
         suppression: None,
         properties: BTreeMap::from([("code", found.code.to_owned())]),

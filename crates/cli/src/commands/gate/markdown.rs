@@ -2,7 +2,7 @@
 
 use atrx_runner::{GateFinding, GateWeight};
 
-use super::session::Session;
+use super::run::Run;
 use crate::writers::markdown::code;
 use crate::{packs, words};
 
@@ -10,14 +10,14 @@ use crate::{packs, words};
 const MAX_BYTES: usize = 60_000;
 const MAX_OF_A_KIND: usize = 25;
 
-pub(super) fn render(session: &Session) -> String {
-    let (head, base) = (code(&packs::describe(session.head), 200), code(&packs::describe(session.base), 200));
-    let mut page = format!("## {}\n\n", session.verdict().trim_end_matches('.'));
-    page += &format!("Compared {head} with {base}. {}\n", session.changes());
-    if let Some(caveat) = session.caveat() {
+pub(super) fn render(run: &Run) -> String {
+    let (head, base) = (code(&packs::describe(run.head), 200), code(&packs::describe(run.base), 200));
+    let mut page = format!("## {}\n\n", run.verdict().trim_end_matches('.'));
+    page += &format!("Compared {head} with {base}. {}\n", run.changes());
+    if let Some(caveat) = run.caveat() {
         page += &format!("\n{caveat}\n");
     }
-    for group in session.report.findings.chunk_by(|a, b| a.kind == b.kind) {
+    for group in run.report.findings.chunk_by(|a, b| a.kind == b.kind) {
         let kind = group[0].kind;
         let label = if kind.weight() == GateWeight::Note { "Note" } else { "Error" };
         page += &format!("\n### {label}: {} ({})\n\n", kind.title(), words::number(group.len()));

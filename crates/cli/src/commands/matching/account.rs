@@ -46,6 +46,8 @@ pub(super) enum Outcome {
 #[derive(Serialize)]
 pub(super) struct ConditionRow<'e> {
     pub(super) condition: &'e str,
+    #[serde(skip)]
+    pub(super) label: String,
     pub(super) line: usize,
     pub(super) field: Option<&'e str>,
     pub(super) result: &'static str,
@@ -167,6 +169,7 @@ fn conditions<'e>(rule: &'e Rule, event: &Event<'_>, explanation: &Explanation) 
         let field = condition.field.as_deref();
         ConditionRow {
             condition: &condition.name,
+            label: condition.label(),
             line: rule.source.position(condition.span.start).0,
             field,
             result,

@@ -87,8 +87,8 @@ fn write_condition(out: &mut Output, row: &ConditionRow<'_>) -> io::Result<()> {
     writeln!(out, "    condition {} {}{span}", label(row), row.result)
 }
 
-/// Such as `0 (line 12, user_input)`.
+/// Such as `1 (line 12, user_input)`.
 fn label(row: &ConditionRow<'_>) -> String {
     let field = row.field.map(|field| format!(", {field}")).unwrap_or_default();
-    printable(&format!("{} (line {}{field})", row.condition, row.line)).into_owned()
+    printable(&format!("{} (line {}{field})", row.label, row.line)).into_owned()
 }

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::reporter::Account;
+use atrx_logs::Account;
+
 use crate::output::Output;
 use crate::safe;
 use crate::words::{self, total};
@@ -10,15 +11,21 @@ use crate::words::{self, total};
 /// How many skipped files are named.
 const SKIPPED: usize = 20;
 
-pub(super) fn write(account: &Account, out: &mut Output) -> io::Result<()> {
-    write_inputs(account, out)?;
-    write_rules(account, out)
+/// A line for each count that is not zero: so many of a noun, and what is said of them.
+pub(super) fn write_counts(out: &mut Output, counts: &[(u64, &str, &str)]) -> io::Result<()> {
+    let mut counts = counts.iter().filter(|(number, ..)| *number > 0);
+    counts.try_for_each(|(number, noun, what)| writeln!(out, "  {} {what}", total(*number, noun)))
 }
 
-fn write_inputs(account: &Account, out: &mut Output) -> io::Result<()> {
+pub(super) fn write_inputs(
+    account: &Account,
+    only_skills: bool,
+    reads_conversation: bool,
+    out: &mut Output,
+) -> io::Result<()> {
     let (summary, counts) = (account.summary, account.summary.counts);
     let scanned = match (counts.messages, counts.skills) {
-        (0, skills) if skills > 0 || account.only_skills => total(skills, "skill document"),
+        (0, skills) if skills > 0 || only_skills => total(skills, "skill document"),
         (messages, 0) => total(messages, "message"),
         (messages, skills) => {
             format!("{} and {}", total(messages, "message"), total(skills, "skill document"))
@@ -28,11 +35,11 @@ fn write_inputs(account: &Account, out: &mut Output) -> io::Result<()> {
     if !account.no_traffic.is_empty() {
         let (number, files) = (total(summary.files_without_traffic, "file"), &account.no_traffic);
         writeln!(out, "  {number} with no tool traffic: {}", safe::printable(&words::list(files, 3)))?;
-        if !account.reads_conversation {
+        if !reads_conversation {
             writeln!(out, "    --conversation scans what the user and the assistant wrote")?;
         }
     }
-    for (number, noun, what) in [
+    let remarks = [
         (counts.truncated, "message", "cut short, scanned as far as possible"),
         (counts.without_payload, "message", "logged with no payload, not scanned"),
         (counts.bad_bytes, "bad byte sequence", "read as U+FFFD"),
@@ -40,11 +47,8 @@ fn write_inputs(account: &Account, out: &mut Output) -> io::Result<()> {
         (counts.unrecognised, "JSON object", "of no known kind, not scanned"),
         (counts.refused, "record", "refused"),
         (summary.files_skipped, "file", "not scanned"),
-    ] {
-        if number > 0 {
-            writeln!(out, "  {} {what}", total(number, noun))?;
-        }
-    }
+    ];
+    write_counts(out, &remarks)?;
     for (file, skip) in account.skipped.iter().take(SKIPPED) {
         writeln!(out, "    skipped {}: {skip}", safe::printable(file))?;
     }
@@ -54,7 +58,7 @@ fn write_inputs(account: &Account, out: &mut Output) -> io::Result<()> {
     Ok(())
 }
 
-fn write_rules(account: &Account, out: &mut Output) -> io::Result<()> {
+pub(super) fn write_rules(account: &Account, out: &mut Output) -> io::Result<()> {
     let Account { rules_loaded, rules_left_out, not_applied, unevaluable, .. } = account;
     let ran = rules_loaded - rules_left_out - not_applied.len() - unevaluable.len();
     if ran == *rules_loaded {

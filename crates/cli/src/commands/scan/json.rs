@@ -4,11 +4,10 @@
 
 use std::io::{self, Write};
 
-use atrx_logs::{Breach, Finding};
+use atrx_logs::{Account, Alert, Finding};
 use serde_json::{Value, json};
 
-use super::reporter::{Account, Reporter};
-use super::violation;
+use super::Reporter;
 use crate::output::Output;
 use crate::safe;
 
@@ -16,6 +15,7 @@ const OPENING: &str = "{\n  \"results\": [";
 
 #[derive(Default)]
 pub(super) struct Json {
+    only_skills: bool,
     /// The findings of the latest message.
     pending: Vec<Finding>,
     has_results: bool,
@@ -24,6 +24,10 @@ pub(super) struct Json {
 }
 
 impl Json {
+    pub(super) fn new(only_skills: bool) -> Self {
+        Self { only_skills, ..Self::default() }
+    }
+
     fn write_pending(&mut self, out: &mut Output) -> io::Result<()> {
         let Some(first) = self.pending.first() else { return Ok(()) };
         let mut result = json!({"file": *first.file, "content_hash": first.subject.content_hash});
@@ -43,17 +47,16 @@ impl Json {
 }
 
 impl Reporter for Json {
-    fn finding(&mut self, finding: Finding, out: &mut Output) -> io::Result<()> {
+    fn alert(&mut self, alert: Alert, out: &mut Output) -> io::Result<()> {
+        let Alert::Finding(finding) = alert else {
+            let separator = if self.violations.is_empty() { "\n    " } else { ",\n    " };
+            self.violations.extend([separator, &indented(&json!(alert.row("")), "\n    ")]);
+            return Ok(());
+        };
         if self.pending.last().is_some_and(|last| last.message != finding.message) {
             self.write_pending(out)?;
         }
-        self.pending.push(finding);
-        Ok(())
-    }
-
-    fn violation(&mut self, breach: Breach, _: &mut Output) -> io::Result<()> {
-        let separator = if self.violations.is_empty() { "\n    " } else { ",\n    " };
-        self.violations.extend([separator, &indented(&json!(violation::Row::of(&breach)), "\n    ")]);
+        self.pending.push(*finding);
         Ok(())
     }
 
@@ -65,7 +68,7 @@ impl Reporter for Json {
             write!(out, ",\n  \"violations\": [{}{end}]", self.violations)?;
         }
         for (key, value) in [
-            ("scan_type", json!(if account.only_skills { "skill" } else { "mcp" })),
+            ("scan_type", json!(if self.only_skills { "skill" } else { "mcp" })),
             ("events_scanned", json!(account.summary.counts.messages)),
             ("skills_scanned", json!(account.summary.counts.skills)),
             ("threats_detected", json!(account.summary.findings)),

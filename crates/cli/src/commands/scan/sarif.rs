@@ -1,18 +1,17 @@
-//! SARIF: a result for each finding, and a notification for everything that was not scanned.
+//! SARIF: a result for each alert, and a notification for everything that was not scanned.
 
 use std::collections::BTreeMap;
 use std::io;
 
 use atrx_engine::{Pack, Rule};
-use atrx_logs::{Breach, Excerpt, Finding};
+use atrx_logs::{Account, Alert, Excerpt};
 use serde_json::json;
 
-use super::reporter::{Account, Reporter};
-use super::violation;
+use super::{Reporter, facts};
 use crate::output::Output;
-use crate::safe;
 use crate::words::one_line;
-use crate::writers::sarif::{Alert, Descriptor, Level, Log, Notice, Place};
+use crate::writers::sarif::{Descriptor, Entry, Level, Location, Log, Notice};
+use crate::{marked, safe};
 
 pub(super) struct Sarif {
     log: Log,
@@ -26,47 +25,34 @@ impl Sarif {
 }
 
 impl Reporter for Sarif {
-    fn finding(&mut self, finding: Finding, _: &mut Output) -> io::Result<()> {
-        let properties = facts(&finding);
-        let alert = Alert {
-            rule: finding.rule.id.clone(),
-            severity: finding.rule.severity,
-            message: message(&finding, &properties),
-            place: Place { file: finding.file.to_string(), line: Some(finding.line) },
-            fingerprint: finding.fingerprint,
-            suppression: finding.suppressed.then_some("The match is inside a code block."),
+    fn alert(&mut self, alert: Alert, _: &mut Output) -> io::Result<()> {
+        let mut properties = BTreeMap::from_iter(facts::of(&alert));
+        let message = message(&alert, &properties);
+        // People count conditions from 1, and programs get their names.
+        if let Alert::Finding(finding) = &alert
+            && properties.remove("condition").or(properties.remove("conditions")).is_some()
+        {
+            properties.insert("conditions", safe::shortened(&finding.matched_conditions.join(" "), 80));
+        }
+        let entry = Entry {
+            rule: alert.id().into(),
+            severity: alert.severity(),
+            message,
+            location: Location { file: alert.origin().file.to_string(), line: Some(alert.origin().line) },
+            fingerprint: alert.fingerprint().into(),
+            suppression: alert.is_suppressed().then_some("The match is inside a code block."),
             properties,
         };
-        self.log.add(alert, || describe(&finding.rule));
-        Ok(())
-    }
-
-    fn violation(&mut self, breach: Breach, _: &mut Output) -> io::Result<()> {
-        let (policy, category) = (&breach.violation.policy, breach.violation.category.as_str());
-        let title = format!("The policy {} would block this call: {category}", safe::shortened(policy, 100));
-        let properties =
-            violation::facts(&breach).map(|(name, fact)| (name, safe::shortened(fact, 80))).collect();
-        let reason = safe::shortened(&breach.violation.reason, 500);
-        let alert = Alert {
-            rule: violation::id(&breach),
-            severity: violation::SEVERITY,
-            message: [format!("{title}."), reason]
-                .into_iter()
-                .chain(listed(&properties))
-                .collect::<Vec<_>>()
-                .join(" "),
-            place: Place { file: breach.file.to_string(), line: Some(breach.line) },
-            fingerprint: breach.fingerprint,
-            suppression: None,
-            properties,
-        };
-        self.log.add(alert, || Descriptor {
-            description: format!("{title}."),
-            title,
-            help: "If the call is wanted, change the policy to allow it before you enforce the policy."
-                .into(),
-            tags: ["security", "policy", category].map(str::to_owned).into(),
-            security_severity: Some(violation::SEVERITY),
+        self.log.add(entry, || match &alert {
+            Alert::Finding(finding) => describe_rule(&finding.rule),
+            Alert::Breach(breach) => Descriptor {
+                title: title(&alert),
+                description: title(&alert) + ".",
+                help: "If the call is wanted, change the policy to allow it before you enforce the policy."
+                    .into(),
+                tags: ["security", "policy", breach.violation.category.as_str()].map(str::to_owned).into(),
+                security_severity: Some(alert.severity()),
+            },
         });
         Ok(())
     }
@@ -77,42 +63,38 @@ impl Reporter for Sarif {
     }
 }
 
-/// What the log says of the message. Each is cut short, since results are held until the scan ends.
-fn facts(finding: &Finding) -> BTreeMap<&'static str, String> {
-    let conditions = Some(finding.matched_conditions.join(" ")).filter(|names| !names.is_empty());
-    let facts = [
-        ("conditions", &conditions),
-        ("path", &finding.path),
-        ("server", &finding.server),
-        ("session", &finding.session),
-        ("time", &finding.time),
-        ("tool", &finding.tool),
-    ];
-    facts.into_iter().filter_map(|(name, fact)| Some((name, safe::shortened(fact.as_ref()?, 80)))).collect()
+fn title(alert: &Alert) -> String {
+    match alert {
+        Alert::Finding(finding) => safe::shortened(finding.rule.title.trim().trim_end_matches('.'), 200),
+        Alert::Breach(breach) => {
+            let policy = safe::shortened(&breach.violation.policy, 100);
+            format!("The policy {policy} would block this call: {}", breach.violation.category)
+        }
+    }
 }
 
 /// GitHub shows no properties, so the message repeats them. The rule's own words come last, as they may be long.
-fn message(finding: &Finding, facts: &BTreeMap<&str, String>) -> String {
-    let mut sentences =
-        vec![format!("{}.", safe::shortened(finding.rule.title.trim().trim_end_matches('.'), 200))];
-    if let Some(Excerpt { before, matched, after, decoded, .. }) = &finding.excerpt {
-        let note = if *decoded { " in base64" } else { "" };
-        sentences.push(format!("Matched{note}: {before}»{matched}«{after}"));
-    }
-    sentences.extend(listed(facts));
-    let text = finding.text();
-    if text != finding.rule.title {
-        sentences.push(safe::shortened(&one_line(&text), 500));
-    }
-    sentences.join(" ")
-}
-
-fn listed(facts: &BTreeMap<&str, String>) -> Option<String> {
+fn message(alert: &Alert, facts: &BTreeMap<&str, String>) -> String {
+    let (cause, own_words) = match alert {
+        Alert::Finding(finding) => {
+            let matched =
+                finding.excerpt.as_ref().map(|Excerpt { before, matched, after, decoded, .. }| {
+                    format!(
+                        "Matched: {}",
+                        marked::line([before, matched, after], *decoded, Default::default())
+                    )
+                });
+            let text = Some(finding.text()).filter(|text| *text != finding.rule.title);
+            (matched, text.map(|text| safe::shortened(&one_line(&text), 500)))
+        }
+        Alert::Breach(breach) => (Some(safe::shortened(&breach.violation.reason, 500)), None),
+    };
     let facts: Vec<_> = facts.iter().map(|(name, fact)| format!("{name} {fact}")).collect();
-    (!facts.is_empty()).then(|| format!("({})", facts.join(", ")))
+    let facts = (!facts.is_empty()).then(|| format!("({})", facts.join(", ")));
+    [Some(title(alert) + "."), cause, facts, own_words].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn describe(rule: &Rule) -> Descriptor {
+fn describe_rule(rule: &Rule) -> Descriptor {
     let metadata = rule.metadata();
     let description = metadata.description.as_ref().map_or("", |text| text.value.trim());
     let listed = |catalogue| metadata.cited(catalogue);
@@ -142,20 +124,20 @@ fn id(reference: &str) -> Option<&str> {
 
 fn notices(account: &Account) -> Vec<Notice> {
     let mut notices = Vec::new();
-    let mut add = |level, message, place| notices.push(Notice { level, message, place });
+    let mut add = |level, message, location| notices.push(Notice { level, message, location });
     if !account.is_complete {
         let message = "The scan is incomplete, so findings may be missing. Standard error gives the causes.";
         add(Level::Error, message.to_owned(), None);
     }
     for problem in &account.problems {
-        let place = Place { file: problem.file.to_string(), line: problem.line };
-        add(Level::Error, format!("{problem}; {}", problem.cause.advice()), Some(place));
+        let location = Location { file: problem.file.to_string(), line: problem.line };
+        add(Level::Error, format!("{problem}; {}", problem.cause.advice()), Some(location));
     }
     for (file, skip) in &account.skipped {
         add(
             Level::Warning,
             format!("{file}: not scanned: {skip}"),
-            Some(Place { file: file.clone(), line: None }),
+            Some(Location { file: file.clone(), line: None }),
         );
     }
     for (rule, reason) in &account.unevaluable {

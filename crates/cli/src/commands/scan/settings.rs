@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use atrx_engine::{Lane, Severity};
+use atrx_engine::Severity;
 use atrx_logs::Limits;
 use clap::ValueEnum;
 use serde::Deserialize;
 
 use crate::config::as_flag;
+use crate::flags;
 
 const RULES: &str = "Rules";
 const TRIAGE: &str = "Triage";
@@ -19,9 +20,8 @@ const OUTPUT: &str = "Output";
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 pub(crate) struct Settings {
-    /// A rule file, folder or .tgz to scan with; may be repeated [default: the default pack]
-    #[arg(long, value_name = "PACK", help_heading = RULES)]
-    pub(super) rules: Vec<PathBuf>,
+    #[command(flatten, next_help_heading = RULES)]
+    pub(super) rules: flags::Rules,
 
     /// Run only these rule ids or categories; a final * matches any ending
     #[arg(long, value_name = "ID|CATEGORY", value_delimiter = ',', help_heading = RULES)]
@@ -31,20 +31,16 @@ pub(crate) struct Settings {
     #[arg(long, value_name = "ID|CATEGORY", value_delimiter = ',', help_heading = RULES)]
     pub(super) exclude: Vec<String>,
 
-    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt]
-    #[arg(long, help_heading = RULES)]
-    #[serde(deserialize_with = "as_flag")]
-    pub(super) lane: Option<Lane>,
+    #[command(flatten, next_help_heading = RULES)]
+    pub(super) lane: flags::InLane,
 
     /// Run only rules at or above this: informational, low, medium, high or critical
     #[arg(long, help_heading = RULES)]
     #[serde(deserialize_with = "as_flag")]
     pub(super) severity: Option<Severity>,
 
-    /// Match as the reference engine does, blind spots included
-    #[arg(long, help_heading = RULES)]
-    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    pub(super) compat: Option<bool>,
+    #[command(flatten, next_help_heading = RULES)]
+    pub(super) compat: flags::Compat,
 
     /// Also report the tool calls that this policy file would have blocked
     #[arg(long, value_name = "FILE", help_heading = RULES)]
@@ -79,8 +75,7 @@ pub(crate) struct Settings {
     #[serde(deserialize_with = "as_flag")]
     max_nesting: Option<Depth>,
 
-    /// How to write the findings [default: text]
-    #[arg(long, value_enum, help_heading = OUTPUT)]
+    #[arg(skip)]
     pub(super) format: Option<Format>,
 
     /// How many findings the text report shows for each rule [default: 3]
@@ -105,7 +100,7 @@ pub(super) enum Format {
 impl Settings {
     pub(crate) fn resolve_paths(&mut self, folder: &Path) {
         let files = self.baseline.iter_mut().chain(&mut self.policy);
-        self.rules.iter_mut().chain(files).for_each(|path| *path = folder.join(&*path));
+        self.rules.packs.iter_mut().chain(files).for_each(|path| *path = folder.join(&*path));
     }
 
     /// These settings, and the file's where these have none.
@@ -114,12 +109,12 @@ impl Settings {
             if flag.is_empty() { file } else { flag }
         }
         Self {
-            rules: list(self.rules, file.rules),
+            rules: flags::Rules { packs: list(self.rules.packs, file.rules.packs) },
             include: list(self.include, file.include),
             exclude: list(self.exclude, file.exclude),
-            lane: self.lane.or(file.lane),
+            lane: flags::InLane { lane: self.lane.lane.or(file.lane.lane) },
             severity: self.severity.or(file.severity),
-            compat: self.compat.or(file.compat),
+            compat: flags::Compat { compat: self.compat.compat.or(file.compat.compat) },
             policy: self.policy.or(file.policy),
             fail_on: self.fail_on.or(file.fail_on),
             baseline: self.baseline.or(file.baseline),

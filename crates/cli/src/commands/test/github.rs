@@ -2,23 +2,23 @@
 
 use std::io;
 
-use super::session::Session;
+use super::run::Run;
 use crate::output::Output;
 use crate::writers::github;
 
-pub(super) fn write(out: &mut Output, session: &Session) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &Run) -> io::Result<()> {
     // GitHub shows only a step's first few annotations, so the stale labels go last.
     let (labels, cases): (Vec<_>, Vec<_>) =
-        session.report.cases().partition(|result| result.outcome.is_wrong_label());
-    session.diagnostics().try_for_each(|diagnostic| github::annotate(out, diagnostic))?;
-    for failure in cases.into_iter().chain(labels).filter_map(|result| session.failure(result)) {
+        run.report.cases().partition(|result| result.outcome.is_wrong_label());
+    run.diagnostics().try_for_each(|diagnostic| github::annotate(out, diagnostic))?;
+    for failure in cases.into_iter().chain(labels).filter_map(|result| run.failure(result)) {
         github::annotate(out, &failure)?;
     }
-    for rule in session.report.rules.iter().map(|report| report.rule) {
+    for rule in run.report.rules.iter().map(|report| report.rule) {
         if let Some(reason) = rule.unevaluable() {
             github::notice(out, "unevaluable", &format!("{}: {reason}", rule.id))?;
         }
     }
-    let unchecked = if session.uniqueness_checked() { "" } else { " Uniqueness was not checked." };
-    github::notice(out, "atrx test", &(session.verdict() + unchecked))
+    let unchecked = if run.uniqueness_checked() { "" } else { " Uniqueness was not checked." };
+    github::notice(out, "atrx test", &(run.verdict() + unchecked))
 }

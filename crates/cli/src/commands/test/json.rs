@@ -7,25 +7,25 @@ use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome, Report, RuleReport};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::session::Session;
+use super::run::Run;
 use crate::output::Output;
 use crate::writers::json::DiagnosticRow;
 
 /// Raised when a key goes or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
-pub(super) fn write_lines(out: &mut Output, session: &Session) -> io::Result<()> {
-    session.report.cases().try_for_each(|result| out.json_line(&CaseRow::new(result)))?;
-    session.diagnostics().try_for_each(|diagnostic| out.json_line(&DiagnosticRow::new(diagnostic)))?;
-    out.json_line(&summary(session))
+pub(super) fn write_lines(out: &mut Output, run: &Run) -> io::Result<()> {
+    run.report.cases().try_for_each(|result| out.json_line(&CaseRow::new(result)))?;
+    run.diagnostics().try_for_each(|diagnostic| out.json_line(&DiagnosticRow::new(diagnostic)))?;
+    out.json_line(&summary(run))
 }
 
-pub(super) fn write_document(out: &mut Output, session: &Session) -> io::Result<()> {
+pub(super) fn write_document(out: &mut Output, run: &Run) -> io::Result<()> {
     out.json_document(&Document {
-        reference: reference_keys(&session.report),
-        summary: summary(session),
-        rules: session.report.rules.iter().map(RuleRow::new).collect(),
-        diagnostics: session.diagnostics().map(DiagnosticRow::new).collect(),
+        reference: reference_keys(&run.report),
+        summary: summary(run),
+        rules: run.report.rules.iter().map(RuleRow::new).collect(),
+        diagnostics: run.diagnostics().map(DiagnosticRow::new).collect(),
     })
 }
 
@@ -112,13 +112,13 @@ impl<'a> CaseRow<'a> {
     }
 }
 
-fn summary(session: &Session) -> Value {
-    let report = &session.report;
+fn summary(run: &Run) -> Value {
+    let report = &run.report;
     let outcomes: Map<_, _> = Outcome::ALL
         .into_iter()
         .map(|outcome| (outcome.as_str().to_owned(), report.count(outcome).into()))
         .collect();
-    let uniqueness = session.uniqueness_checked().then(|| {
+    let uniqueness = run.uniqueness_checked().then(|| {
         json!({
             "true_positives_only": report.count_coverage(CaseKind::TruePositive, Coverage::Only),
             "true_positives_shared": report.count_coverage(CaseKind::TruePositive, Coverage::Shared),
@@ -130,14 +130,14 @@ fn summary(session: &Session) -> Value {
     });
     json!({
         "format_version": FORMAT_VERSION,
-        "exit_status": session.status().code(),
-        "corpus_version": session.engine.pack().version(),
-        "compat": session.engine.options().compat,
+        "exit_status": run.status().code(),
+        "corpus_version": run.engine.pack().version(),
+        "compat": run.engine.options().compat,
         "rules_tested": report.rules.len(),
-        "rules_loaded": session.rules_loaded(),
+        "rules_loaded": run.rules_loaded(),
         "cases": report.cases().count(),
         "outcomes": outcomes,
-        "errors": session.errors(),
+        "errors": run.errors(),
         "uniqueness": uniqueness,
     })
 }

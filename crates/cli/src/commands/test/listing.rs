@@ -4,19 +4,14 @@ use std::io::{self, Write};
 
 use atrx_runner::{CaseResult, Coverage, Outcome, RuleReport};
 
-use super::session::Session;
+use super::run::Run;
 use crate::output::{Output, Palette};
 use crate::{safe, words};
 
 const TEXT_WIDTH: usize = 48;
 const MAX_OTHERS: usize = 3;
 
-pub(super) fn write(
-    out: &mut Output,
-    session: &Session,
-    report: &RuleReport,
-    verbose: bool,
-) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &Run, report: &RuleReport, verbose: bool) -> io::Result<()> {
     let Palette { bold, dim, warn, .. } = out.palette();
     let rule = report.rule;
     writeln!(out, "{bold}{}  {}{bold:#}", safe::printable(&rule.id), safe::shortened(&rule.title, 100))?;
@@ -30,18 +25,18 @@ pub(super) fn write(
     for cases in report.cases.chunk_by(|a, b| a.case.kind == b.case.kind) {
         writeln!(out, "  {}", words::count(cases.len(), cases[0].case.kind.noun()))?;
         for result in cases {
-            write_case(out, session, result, if verbose { usize::MAX } else { MAX_OTHERS })?;
+            write_case(out, run, result, if verbose { usize::MAX } else { MAX_OTHERS })?;
         }
     }
     writeln!(out)
 }
 
-fn write_case(out: &mut Output, session: &Session, result: &CaseResult, max_others: usize) -> io::Result<()> {
+fn write_case(out: &mut Output, run: &Run, result: &CaseResult, max_others: usize) -> io::Result<()> {
     let Palette { good, bad, warn, dim, .. } = out.palette();
     let (style, mark) = match result.outcome {
         Outcome::Passed => (good, "ok"),
         Outcome::Unevaluable => (warn, "skip"),
-        outcome if session.excuses(outcome) => (warn, "warn"),
+        outcome if run.excuses(outcome) => (warn, "warn"),
         _ => (bad, "FAIL"),
     };
     // Escapes lengthen the text, so it is cut again after them.

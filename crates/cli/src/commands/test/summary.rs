@@ -4,26 +4,26 @@ use std::io::{self, Write};
 
 use atrx_runner::{CaseKind, Coverage, Outcome};
 
-use super::session::Session;
+use super::run::Run;
 use crate::output::{Output, Palette};
 use crate::safe;
 use crate::words::{self, number};
 
 const MAX_NAMED_RULES: usize = 4;
 
-pub(super) fn write(out: &mut Output, session: &Session, verbose: bool) -> io::Result<()> {
-    write_table(out, session)?;
-    if session.uniqueness_checked() {
-        write_coverage(out, session, if verbose { usize::MAX } else { MAX_NAMED_RULES })?;
+pub(super) fn write(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()> {
+    write_table(out, run)?;
+    if run.uniqueness_checked() {
+        write_coverage(out, run, if verbose { usize::MAX } else { MAX_NAMED_RULES })?;
     } else {
         writeln!(out, "Uniqueness was not checked: no other rule is loaded. Add a pack with --rules.")?;
     }
     writeln!(out)
 }
 
-fn write_table(out: &mut Output, session: &Session) -> io::Result<()> {
+fn write_table(out: &mut Output, run: &Run) -> io::Result<()> {
     let Palette { dim, warn, .. } = out.palette();
-    let report = &session.report;
+    let report = &run.report;
     writeln!(out, "{dim}{:14}{:>9}{:>9}{:>9}{:>13}{dim:#}", "", "cases", "passed", "wrong", "no verdict")?;
     for kind in CaseKind::ALL {
         let cases = report.cases_of(kind).count();
@@ -51,10 +51,10 @@ fn write_table(out: &mut Output, session: &Session) -> io::Result<()> {
     writeln!(out)
 }
 
-fn write_coverage(out: &mut Output, session: &Session, max_named: usize) -> io::Result<()> {
+fn write_coverage(out: &mut Output, run: &Run, max_named: usize) -> io::Result<()> {
     use CaseKind::{Evasion, TrueNegative, TruePositive};
-    let (report, bold) = (&session.report, out.palette().bold);
-    writeln!(out, "{bold}Against all {} loaded{bold:#}", words::count(session.rules_loaded(), "rule"))?;
+    let (report, bold) = (&run.report, out.palette().bold);
+    writeln!(out, "{bold}Against all {} loaded{bold:#}", words::count(run.rules_loaded(), "rule"))?;
     let count = |kind, coverage| number(report.count_coverage(kind, coverage));
     let ran = |kind| report.cases_of(kind).next().is_some();
     let mut row = |label: &str, text: String| writeln!(out, "  {label:16}{}", safe::printable(&text));

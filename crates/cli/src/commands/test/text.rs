@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use atrx_engine::{Diagnostic, Level};
 use atrx_runner::CaseResult;
 
-use super::session::Session;
+use super::run::Run;
 use super::{listing, summary};
 use crate::output::{Output, Palette};
 use crate::status::Status;
@@ -17,17 +17,17 @@ const MAX_LISTED_RULES: usize = 3;
 /// Above this many failures, each gets one line unless more is asked for.
 const MAX_SNIPPETS: usize = 10;
 
-pub(super) fn write(out: &mut Output, session: &Session, verbose: bool) -> io::Result<()> {
-    let report = &session.report;
+pub(super) fn write(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()> {
+    let report = &run.report;
     let listed = verbose || report.rules.len() <= MAX_LISTED_RULES;
     if listed {
         for rule in report.rules.iter().filter(|rule| !rule.cases.is_empty()) {
-            listing::write(out, session, rule, verbose)?;
+            listing::write(out, run, rule, verbose)?;
         }
     }
-    write_failures(out, session, verbose)?;
+    write_failures(out, run, verbose)?;
     if report.cases().next().is_some() {
-        summary::write(out, session, verbose)?;
+        summary::write(out, run, verbose)?;
     }
     let Palette { good, bad, dim, .. } = out.palette();
     if !listed {
@@ -36,12 +36,12 @@ pub(super) fn write(out: &mut Output, session: &Session, verbose: bool) -> io::R
             "{dim}For each case, and the rules that match it: --id ID for one rule, or --verbose.{dim:#}"
         )?;
     }
-    let style = if session.status() == Status::Clean { good } else { bad };
-    writeln!(out, "{style}{}{style:#}", session.verdict())
+    let style = if run.status() == Status::Clean { good } else { bad };
+    writeln!(out, "{style}{}{style:#}", run.verdict())
 }
 
-fn write_failures(out: &mut Output, session: &Session, verbose: bool) -> io::Result<()> {
-    let failures = session.report.cases().filter_map(|result| Some((result, session.failure(result)?)));
+fn write_failures(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()> {
+    let failures = run.report.cases().filter_map(|result| Some((result, run.failure(result)?)));
     // Stale labels can run to hundreds, and must not bury a missed attack.
     let (labels, cases): (Vec<_>, Vec<_>) = failures.partition(|(result, _)| result.outcome.is_wrong_label());
     let palette = out.palette();

@@ -9,26 +9,27 @@ use serde_json::json;
 
 use super::summary::{Summary, left_unchecked};
 use crate::output::Output;
-use crate::writers::sarif::{self, Alert, Descriptor, Log, Notice};
+use crate::writers::sarif::{self, Descriptor, Entry, Log, Notice};
 
 pub(super) fn write(out: &mut Output, files: &[FileReport], summary: &Summary) -> io::Result<()> {
     let (mut log, mut notices) = (Log::default(), Vec::new());
     for diagnostic in files.iter().flat_map(|file| &file.diagnostics) {
-        let (place, message) = (sarif::diagnostic::place(diagnostic), sarif::diagnostic::message(diagnostic));
+        let (location, message) =
+            (sarif::diagnostic::location(diagnostic), sarif::diagnostic::message(diagnostic));
         if left_unchecked(diagnostic) {
-            notices.push(Notice { level: sarif::Level::Error, message, place: Some(place) });
+            notices.push(Notice { level: sarif::Level::Error, message, location: Some(location) });
             continue;
         }
-        let alert = Alert {
+        let entry = Entry {
             rule: diagnostic.code.into(),
             severity: if diagnostic.level == Level::Error { Severity::High } else { Severity::Medium },
             message,
-            place,
+            location,
             fingerprint: fingerprint(diagnostic),
             suppression: None,
             properties: BTreeMap::new(),
         };
-        log.add(alert, || describe(diagnostic.code));
+        log.add(entry, || describe(diagnostic.code));
     }
     log.write(out, notices, json!({"summary": summary}))
 }

@@ -3,10 +3,10 @@
 use atrx_engine::Diagnostic;
 use sha2::{Digest, Sha256};
 
-use super::Place;
+use super::Location;
 
-pub(crate) fn place(diagnostic: &Diagnostic) -> Place {
-    Place { file: diagnostic.source.name().into(), line: Some(diagnostic.position().0 as u64) }
+pub(crate) fn location(diagnostic: &Diagnostic) -> Location {
+    Location { file: diagnostic.source.name().into(), line: Some(diagnostic.position().0 as u64) }
 }
 
 /// The message and its help, on one line.

@@ -5,17 +5,17 @@ fn the_worst_results_are_kept_and_the_rest_are_counted() {
     assert_eq!(Log::default().most, 25_000);
     let mut log = Log { most: 3, ..Log::default() };
     for line in 1..=5 {
-        let alert = Alert {
+        let entry = Entry {
             rule: "wren".into(),
             severity: if line == 5 { Severity::Critical } else { Severity::Low },
             message: "Seen".into(),
-            place: Place { file: "a.log".into(), line: Some(line) },
+            location: Location { file: "a.log".into(), line: Some(line) },
             fingerprint: "0".into(),
             suppression: None,
             properties: BTreeMap::new(),
         };
         let [title, description, help] = ["A wren", "", ""].map(String::from);
-        log.add(alert, || Descriptor { title, description, help, tags: Vec::new(), security_severity: None });
+        log.add(entry, || Descriptor { title, description, help, tags: Vec::new(), security_severity: None });
     }
     let mut written = Vec::new();
     log.write(&mut written, Vec::new(), json!({})).unwrap();

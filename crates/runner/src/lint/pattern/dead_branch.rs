@@ -35,14 +35,14 @@ const KINDS: [Side; 3] = [Side::EDGE, Side::WORD, Side::OTHER];
 
 /// A position in the pattern.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct Position<'a> {
     /// For each of [`KINDS`], what can come next.
     next: [Side; 3],
     /// The term that last narrowed it.
     cause: Option<&'a Term>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Position<'a> {
     const ANYWHERE: Self = Self { next: [Side::ANY; 3], cause: None };
     const NOWHERE: Self = Self { next: [Side::NONE; 3], cause: None };
 
@@ -81,67 +81,67 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn alternatives(&mut self, alternatives: &'a [Sequence], start: Place<'a>) -> Place<'a> {
-        let mut end = Place::NOWHERE;
+    fn alternatives(&mut self, alternatives: &'a [Sequence], start: Position<'a>) -> Position<'a> {
+        let mut end = Position::NOWHERE;
         for terms in alternatives {
-            let place = self.sequence(terms, start);
-            if let (true, Some(first), Some(last)) = (place.is_dead(), terms.first(), terms.last()) {
-                self.dead.push((first.span.start..last.span.end, place.cause));
+            let position = self.sequence(terms, start);
+            if let (true, Some(first), Some(last)) = (position.is_dead(), terms.first(), terms.last()) {
+                self.dead.push((first.span.start..last.span.end, position.cause));
             }
-            if end.is_dead() || !place.is_dead() {
-                end = end.or(place);
+            if end.is_dead() || !position.is_dead() {
+                end = end.or(position);
             }
         }
         end
     }
 
-    fn sequence(&mut self, terms: &'a [Term], mut place: Place<'a>) -> Place<'a> {
+    fn sequence(&mut self, terms: &'a [Term], mut position: Position<'a>) -> Position<'a> {
         for (done, term) in self.reading.order(terms).enumerate() {
             let rest =
                 if self.reading.backwards { &terms[..terms.len() - 1 - done] } else { &terms[done + 1..] };
-            let end = self.term(term, rest, place);
-            place = match term.min {
-                0 if end.is_dead() => place,
-                0 => place.or(end),
+            let end = self.term(term, rest, position);
+            position = match term.min {
+                0 if end.is_dead() => position,
+                0 => position.or(end),
                 _ => end,
             };
-            if place.is_dead() {
+            if position.is_dead() {
                 break;
             }
         }
-        place
+        position
     }
 
-    /// The place after one or more repeats of `term`.
-    fn term(&mut self, term: &'a Term, rest: &[Term], place: Place<'a>) -> Place<'a> {
+    /// The position after one or more repeats of `term`.
+    fn term(&mut self, term: &'a Term, rest: &[Term], position: Position<'a>) -> Position<'a> {
         let (reading, cause) = (self.reading, Some(term));
-        let later = place.or(Place::after(Side::WORD.or(Side::OTHER)));
+        let later = position.or(Position::after(Side::WORD.or(Side::OTHER)));
         match &term.atom {
-            Atom::Set(set) if reading.side(set) == Side::NONE => Place { cause, ..Place::NOWHERE },
-            Atom::Set(set) if term.max > 1 && !place.read(reading.side(set)).is_dead() => {
-                Place::after(reading.side(set))
+            Atom::Set(set) if reading.side(set) == Side::NONE => Position { cause, ..Position::NOWHERE },
+            Atom::Set(set) if term.max > 1 && !position.read(reading.side(set)).is_dead() => {
+                Position::after(reading.side(set))
             }
-            Atom::Set(_) | Atom::Text(_) => reading.characters(term).fold(place, Place::read),
-            Atom::Assert(assertion) => place.narrow(self.allowed_by(*assertion), cause),
+            Atom::Set(_) | Atom::Text(_) => reading.characters(term).fold(position, Position::read),
+            Atom::Assert(assertion) => position.narrow(self.allowed_by(*assertion), cause),
             Atom::Backreference { .. } => later,
-            Atom::Group { body, .. } if term.max <= 1 => self.alternatives(body, place),
+            Atom::Group { body, .. } if term.max <= 1 => self.alternatives(body, position),
             Atom::Group { body, .. } => {
-                let can_start = !place.narrow([reading.allowed_by(body, false); 3], None).is_dead();
-                self.alternatives(body, if can_start { later } else { place })
+                let can_start = !position.narrow([reading.allowed_by(body, false); 3], None).is_dead();
+                self.alternatives(body, if can_start { later } else { position })
             }
             Atom::Look { behind, negated, body } if *behind == reading.backwards => {
-                let end = self.alternatives(body, if *negated { Place::ANYWHERE } else { place });
+                let end = self.alternatives(body, if *negated { Position::ANYWHERE } else { position });
                 if !negated && end.is_dead() {
                     end
                 } else if reading.contradicts(body, *negated, rest) {
-                    Place { cause, ..Place::NOWHERE }
+                    Position { cause, ..Position::NOWHERE }
                 } else {
-                    place.narrow([reading.allowed_by(body, *negated); 3], cause)
+                    position.narrow([reading.allowed_by(body, *negated); 3], cause)
                 }
             }
             Atom::Look { behind, negated, body } => {
                 let allowed = Reading { backwards: *behind, ..reading }.allowed_by(body, *negated);
-                place.narrow(Place::after(allowed).next, cause)
+                position.narrow(Position::after(allowed).next, cause)
             }
         }
     }
@@ -161,7 +161,7 @@ pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
     let mut dead = Vec::new();
     for backwards in [false, true] {
         let mut search = Search { reading: Reading { regex, backwards }, dead };
-        search.alternatives(&regex.tree.alternatives, Place::ANYWHERE);
+        search.alternatives(&regex.tree.alternatives, Position::ANYWHERE);
         dead = search.dead;
     }
     // An alternative inside a dead one is not worth a word.

@@ -1,0 +1,65 @@
+//! The flags that several commands take. Those that are also keys of `[scan]` are unset unless given.
+
+use std::path::PathBuf;
+
+use atrx_engine::{Lane, Options};
+use clap::ValueEnum;
+use serde::Deserialize;
+
+use crate::config::as_flag;
+
+#[derive(Default, clap::Args, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Rules {
+    /// A rule file, folder or .tgz; repeat it to lay one pack over another [default: the default pack]
+    #[arg(id = "rules", long = "rules", value_name = "PACK")]
+    pub(crate) packs: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::Args, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Compat {
+    /// Give the reference engine's verdicts, blind spots included
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub(crate) compat: Option<bool>,
+}
+
+#[derive(Clone, Copy, Default, clap::Args, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct InLane {
+    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt]
+    #[arg(long)]
+    #[serde(deserialize_with = "as_flag")]
+    pub(crate) lane: Option<Lane>,
+}
+
+impl Compat {
+    pub(crate) fn options(self, InLane { lane }: InLane) -> Options {
+        let mut options = Options::default();
+        (options.compat, options.lane) = (self.compat.unwrap_or_default(), lane.unwrap_or_default());
+        options
+    }
+}
+
+// `F` is the formats of one command.
+#[derive(clap::Args)]
+pub(crate) struct Results<F: ValueEnum + Send + Sync + 'static> {
+    /// How to write the results [default: text]
+    #[arg(long, value_enum, default_value_ifs = [("json", "true", "json"), ("sarif", "true", "sarif")])]
+    pub(crate) format: Option<F>,
+
+    /// Short for --format json
+    #[arg(id = "json", long = "json", conflicts_with = "format")]
+    _json: bool,
+
+    /// Write the results to this file
+    #[arg(long, short, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Sarif {
+    /// Short for --format sarif
+    #[arg(id = "sarif", long = "sarif", conflicts_with_all = ["format", "json"])]
+    _sarif: bool,
+}

@@ -1,0 +1,110 @@
+//! One message's call, put to the policies.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use atrx_policy::{Call, PolicySet, Value as Arguments};
+use atrx_traffic::json::{Document, Step, Value};
+use atrx_traffic::{CallReading, Locator, Message};
+
+use crate::session::CallIdentity;
+use crate::{Breach, Origin, fingerprint};
+
+/// One record of a call, and what the policies said of it.
+pub(crate) struct CheckedCall {
+    /// Absent in traffic, where every request is a call of its own.
+    pub(crate) identity: Option<CallIdentity>,
+    pub(crate) breaches: Vec<Breach>,
+    pub(crate) is_cut: bool,
+}
+
+/// Checks each reading of the call in `message`, if it has one.
+pub(crate) fn check(
+    policies: &PolicySet,
+    file: &Arc<str>,
+    message: &Message<'_>,
+    locator: &mut Locator<'_>,
+) -> Option<CheckedCall> {
+    let (context, readings) = (&message.context, message.call_readings());
+    let mut is_cut = locator.is_cut() || message.value.is_past_limit();
+    let Some(first) = readings.first() else {
+        let is_call = is_cut && message.value.all("method").any(|method| method.raw() == "tools/call");
+        return is_call.then(|| CheckedCall { identity: None, breaches: Vec::new(), is_cut });
+    };
+    let (mut breaches, mut seen) = (Vec::new(), HashSet::new());
+    for reading @ &CallReading { at, tool, text, .. } in &readings {
+        let (arguments, is_whole) = arguments(reading);
+        is_cut |= !is_whole;
+        // An agent, and so its hook, knows the tool by a name that has the server's in it.
+        let full_name =
+            context.record_kind.and(context.server.as_deref()).map(|server| format!("mcp__{server}__{tool}"));
+        let (mut call, mut violations) = (Call::new("", arguments), Vec::new());
+        for name in full_name.into_iter().chain([tool.into()]) {
+            call.tool = name;
+            violations.extend(policies.check(&call));
+        }
+        if violations.is_empty() {
+            continue;
+        }
+        let (digest, path) = (fingerprint::of_texts([tool, text]), locator.path(message, at));
+        let origin = Origin::new(file, locator.line(at.offset()), Some(&path), context, Some(tool));
+        for violation in violations {
+            let category = violation.category.as_str();
+            let fingerprint =
+                fingerprint::of_texts([&*digest, &violation.policy, category, &violation.argument]);
+            if seen.insert((fingerprint.clone(), violation.reason.clone())) {
+                breaches.push(Breach::new(violation, origin, fingerprint));
+            }
+        }
+    }
+    breaches.iter_mut().for_each(|breach| breach.cut_short = is_cut);
+    Some(CheckedCall { identity: CallIdentity::of(message, first, locator), breaches, is_cut })
+}
+
+/// The arguments, and whether they are whole. Loggers often write them as JSON in a string, and shorten that.
+fn arguments(reading: &CallReading<'_>) -> (Arguments, bool) {
+    let text = match reading.value.map(|value| (value, value.as_str())) {
+        Some((value, None)) => return (policy_value(value), true),
+        Some((_, Some(string))) => string,
+        None => reading.text.into(),
+    };
+    let json = text.trim();
+    let opens_object = json.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
+    if !opens_object && !json.starts_with("[\"") && !json.starts_with("[{") {
+        return (Arguments::Text(text.into()), true);
+    }
+    let document = Document::decoded(json);
+    let root = document.root();
+    (policy_value(root), !root.is_cut() && root.raw().len() == json.len())
+}
+
+/// `value` as policies read it, repeated keys included. Nothing recurses.
+pub(crate) fn policy_value(value: Value<'_>) -> Arguments {
+    let mut parents = Vec::new();
+    let (mut current, mut rest) = (shallow(value), value.steps());
+    loop {
+        if let Some((step, child)) = rest.next() {
+            parents.push((current, rest, step));
+            (current, rest) = (shallow(child), child.steps());
+            continue;
+        }
+        let Some((mut parent, siblings, step)) = parents.pop() else { return current };
+        match (&mut parent, step) {
+            (Arguments::Map(members), Step::Key(key)) => members.push((key.into_owned(), current)),
+            (Arguments::List(items), _) => items.push(current),
+            _ => unreachable!("only an object has keys, and only an array has items"),
+        }
+        (current, rest) = (parent, siblings);
+    }
+}
+
+/// `value` without its children.
+fn shallow(value: Value<'_>) -> Arguments {
+    match value.as_str() {
+        Some(text) => Arguments::Text(text.into_owned()),
+        None if value.is_object() => Arguments::Map(Vec::new()),
+        None if value.is_array() => Arguments::List(Vec::new()),
+        None if value.is_null() => Arguments::Null,
+        None => Arguments::Scalar(value.raw().to_owned()),
+    }
+}

@@ -1,0 +1,137 @@
+//! What there is to scan: files, the files under folders, and streams.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::problem::{Cause, Skip};
+
+/// Which files to take from a path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wanted {
+    /// Logs and skill documents. A named `.md` file is a skill document, and so is `SKILL.md` in a folder.
+    Everything,
+    /// A named file, whatever it is called, and each `SKILL.md` in a folder.
+    Skills,
+    /// Every file, whatever it is called.
+    EveryFile,
+}
+
+enum Origin<'a> {
+    Path(PathBuf),
+    Reader(Box<dyn Read + Send + 'a>),
+    Closed(Cause),
+}
+
+/// One log or skill document. A file is opened only when its turn comes.
+pub struct Input<'a> {
+    pub(crate) name: Arc<str>,
+    is_skill: bool,
+    #[doc(hidden)]
+    pub is_named: bool,
+    origin: Origin<'a>,
+}
+
+impl<'a> Input<'a> {
+    /// A log from any stream of bytes. Findings carry `name` as their file.
+    pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Self {
+        Self { name: name.into(), is_skill: false, is_named: true, origin: Origin::Reader(Box::new(reader)) }
+    }
+
+    /// This input, read as one skill document.
+    #[must_use]
+    pub fn into_skill(self) -> Self {
+        Self { is_skill: true, ..self }
+    }
+
+    /// The file at `path`, or those under the folder in order of name. Links are followed, and `.git`
+    /// is left out. What can't be read is returned too, and is reported by the scan.
+    pub fn find(path: impl AsRef<Path>, wanted: Wanted) -> Vec<Self> {
+        let path = path.as_ref();
+        if !path.is_dir() {
+            let is_skill = wanted == Wanted::Skills || is_markdown(path);
+            return vec![Self { is_skill, is_named: true, ..Self::at(path, Origin::Path(path.into())) }];
+        }
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        let entries = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
+        let mut inputs: Vec<Self> = entries
+            .filter_map(|entry| match entry {
+                Ok(entry) => Self::in_folder(&entry, wanted),
+                // An error with no I/O error is a loop, which leads only to files that are listed anyway.
+                Err(error) => error.io_error().map(|cause| {
+                    Self::at(
+                        error.path().unwrap_or(path),
+                        Origin::Closed(Cause::Unreadable(cause.to_string())),
+                    )
+                }),
+            })
+            .collect();
+        if inputs.is_empty() {
+            inputs.push(Self {
+                is_named: true,
+                ..Self::at(path, Origin::Closed(Cause::Skipped(Skip::NoFiles)))
+            });
+        }
+        inputs
+    }
+
+    /// Whether it will be read as a skill document.
+    pub fn is_skill(&self) -> bool {
+        self.is_skill
+    }
+
+    /// The file that will be read, if it is one.
+    pub fn path(&self) -> Option<&Path> {
+        if let Origin::Path(path) = &self.origin { Some(path) } else { None }
+    }
+
+    pub(crate) fn open(self) -> Result<Box<dyn Read + Send + 'a>, Cause> {
+        match self.origin {
+            Origin::Path(path) => match File::open(path) {
+                Ok(file) => Ok(Box::new(file)),
+                Err(error) => Err(Cause::Unreadable(error.to_string())),
+            },
+            Origin::Reader(reader) => Ok(reader),
+            Origin::Closed(cause) => Err(cause),
+        }
+    }
+
+    fn at(path: &Path, origin: Origin<'a>) -> Self {
+        Self { name: path.to_string_lossy().into(), is_skill: false, is_named: false, origin }
+    }
+
+    fn in_folder(entry: &DirEntry, wanted: Wanted) -> Option<Self> {
+        let (path, is_skill) = (entry.path(), is_called_skill(entry.path()));
+        if entry.file_type().is_dir() || (wanted == Wanted::Skills && !is_skill) {
+            return None;
+        }
+        let origin = if !entry.file_type().is_file() {
+            Origin::Closed(Cause::Skipped(Skip::NotAFile))
+        } else if is_markdown(path) && !is_skill && wanted != Wanted::EveryFile {
+            Origin::Closed(Cause::Skipped(Skip::NotASkill))
+        } else {
+            Origin::Path(path.into())
+        };
+        Some(Self { is_skill, ..Self::at(path, origin) })
+    }
+}
+
+fn is_markdown(path: &Path) -> bool {
+    unpacked_name(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+}
+
+fn is_called_skill(path: &Path) -> bool {
+    unpacked_name(path).as_os_str().eq_ignore_ascii_case("SKILL.md")
+}
+
+/// The file's name, less a suffix that compressing it added.
+pub fn unpacked_name(path: &Path) -> &Path {
+    let is_packed = path.extension().is_some_and(|extension| {
+        ["gz", "zst", "zstd"].iter().any(|suffix| extension.eq_ignore_ascii_case(suffix))
+    });
+    Path::new(if is_packed { path.file_stem() } else { path.file_name() }.unwrap_or_default())
+}

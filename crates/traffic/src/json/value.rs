@@ -1,0 +1,165 @@
+//! Looking around a document.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::{Document, Kind, Node, unescape};
+
+/// A place in a [`Document`]. Asking an object's question of another kind of value gives nothing.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub(super) document: &'a Document<'a>,
+    pub(super) index: usize,
+}
+
+/// One step of a JSON path.
+#[allow(missing_docs)]
+pub enum Step<'a> {
+    Key(Cow<'a, str>),
+    Index(usize),
+}
+
+impl Step<'_> {
+    /// Appends the step to a path. A long key is shortened, since every finding under it repeats it.
+    pub(crate) fn write(&self, path: &mut String) {
+        let is_name = |key: &str| {
+            key.starts_with(|first: char| !first.is_ascii_digit())
+                && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        };
+        let _ = match self {
+            Self::Index(index) => write!(path, "[{index}]"),
+            Self::Key(key) => match &key[..key.floor_char_boundary(100)] {
+                key if is_name(key) => write!(path, ".{key}"),
+                key => write!(path, "[{}]", serde_json::Value::from(key)),
+            },
+        };
+    }
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn new(document: &'a Document<'a>, index: usize) -> Self {
+        Self { document, index }
+    }
+
+    pub(super) fn node(self) -> Node {
+        self.document.nodes[self.index]
+    }
+
+    /// The value as it is written; for a string, what is between the quotes.
+    pub fn raw(self) -> &'a str {
+        &self.document.text[self.offset()..self.node().end as usize]
+    }
+
+    /// Where the value starts in the document's text.
+    pub fn offset(self) -> usize {
+        self.node().start as usize
+    }
+
+    /// Whether it is an object.
+    pub fn is_object(self) -> bool {
+        self.node().kind == Kind::Object
+    }
+
+    /// Whether it is an array.
+    pub fn is_array(self) -> bool {
+        self.node().kind == Kind::Array
+    }
+
+    pub(crate) fn is_string(self) -> bool {
+        self.node().kind == Kind::String
+    }
+
+    /// Whether it is `null`, or a value that is missing.
+    pub fn is_null(self) -> bool {
+        self.node().kind == Kind::Bare && matches!(self.raw(), "null" | "")
+    }
+
+    /// Whether the text stopped or broke before this value closed.
+    pub fn is_cut(self) -> bool {
+        self.node().cut
+    }
+
+    /// Whether a limit may have made the reader leave out part of this value.
+    pub fn is_past_limit(self) -> bool {
+        self.document.refused.is_some_and(|(_, offset)| offset < self.node().end as usize)
+    }
+
+    /// The text after the damage, if this value was open there.
+    pub(crate) fn remainder(self) -> &'a str {
+        if self.is_cut() { self.document.remainder() } else { "" }
+    }
+
+    /// The text of a string.
+    pub fn as_str(self) -> Option<Cow<'a, str>> {
+        self.is_string().then(|| unescape(self.raw()))
+    }
+
+    pub(crate) fn as_f64(self) -> Option<f64> {
+        (self.node().kind == Kind::Bare).then(|| self.raw().parse().ok())?
+    }
+
+    /// A string or a number as text: an id, a name or a time. Anything too long to be one gives nothing.
+    pub(crate) fn as_label(self) -> Option<Cow<'a, str>> {
+        let fits = (1..=256).contains(&self.raw().len());
+        fits.then(|| self.as_str().or_else(|| self.as_f64().map(|_| self.raw().into())))?
+    }
+
+    /// The last value of a key, as most readers take it. Payloads are read with [`Self::all`].
+    pub(crate) fn get(self, key: &str) -> Option<Self> {
+        self.all(key).last()
+    }
+
+    /// Every value of a key.
+    pub fn all(self, key: &str) -> impl Iterator<Item = Self> {
+        self.members().filter(move |(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// An object's keys and values, repeated keys included.
+    pub(crate) fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
+        self.children(Kind::Object, 1).map(|value| (value.key(), value))
+    }
+
+    /// An array's items.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.children(Kind::Array, 0)
+    }
+
+    /// The index of an array's first item, which is past 0 if the array began in an earlier piece.
+    pub(crate) fn first_index(self) -> usize {
+        let resumed = self.document.resumed.iter().find(|(bracket, _)| *bracket == self.offset());
+        resumed.map_or(0, |&(_, first)| first)
+    }
+
+    /// An object's values or an array's items, each with the step that leads to it.
+    pub fn steps(self) -> impl Iterator<Item = (Step<'a>, Self)> {
+        let items = (self.first_index()..).map(Step::Index).zip(self.items());
+        self.members().map(|(key, value)| (Step::Key(key), value)).chain(items)
+    }
+
+    /// Appends the steps from this value down to `inner`.
+    pub(crate) fn write_path_to(mut self, inner: Self, path: &mut String) {
+        let holds = |value: Self| (value.index..value.node().next as usize).contains(&inner.index);
+        while let Some((step, child)) = self.steps().find(|&(_, child)| holds(child)) {
+            step.write(path);
+            self = child;
+        }
+    }
+
+    /// The key of a value that is a member of an object.
+    fn key(self) -> Cow<'a, str> {
+        let raw = Self::new(self.document, self.index - 1).raw();
+        // Keys are too short to repay the set-up of a vector search.
+        if raw.bytes().any(|byte| byte == b'\\') { unescape(raw) } else { Cow::Borrowed(raw) }
+    }
+
+    /// The children of a container of this kind, passing over `keys` nodes before each.
+    fn children(self, kind: Kind, keys: usize) -> impl Iterator<Item = Self> {
+        let end = if self.node().kind == kind { self.node().next as usize } else { 0 };
+        let mut next = self.index + 1;
+        std::iter::from_fn(move || {
+            let child = (next < end).then(|| Self::new(self.document, next + keys))?;
+            next = child.node().next as usize;
+            Some(child)
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! Bytes to messages to events. No rule runs here.
+//!
+//! | step | modules | runs |
+//! |---|---|---|
+//! | paths to inputs | `input` | in order |
+//! | bytes to text to records | `feed`, `compressed`, `event_fields`, `split` | in order, on one thread at a time |
+//! | records to messages | `json`, `sources` | on any thread, a batch at a time |
+//! | a live stream to messages | `live` | as each call arrives |
+//! | messages to events | `message` | wherever the message is |
+//!
+//! This crate serves the other atrx crates. Only what they re-export is a promise to other programs.
+
+mod compressed;
+mod counts;
+mod event_fields;
+mod feed;
+mod input;
+pub mod json;
+mod limits;
+mod live;
+mod message;
+mod problem;
+mod sources;
+mod split;
+#[cfg(test)]
+mod testing;
+mod texts;
+
+pub use counts::Counts;
+pub use feed::{Batch, Ending, Feed, Progress};
+pub use input::{Input, Wanted, unpacked_name};
+pub use limits::{Limit, Limits};
+pub use live::{LiveCall, LiveCalls};
+pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};
+pub use problem::{Cause, Omission, Problem, Skip};
+pub use sources::{Locator, Sink, otel};
+pub use texts::{Contents, Messages};

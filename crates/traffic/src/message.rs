@@ -1,0 +1,221 @@
+//! What every source produces, and the events that it becomes.
+
+use std::borrow::Cow;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use atrx_engine::{Event, EventKind};
+
+use crate::json::{Strings, Value, stringify};
+
+/// What is known about a message besides its payload. A wrapper passes its own to what is inside it.
+#[derive(Default, Clone)]
+#[allow(missing_docs)]
+pub struct Context<'a> {
+    pub time: Option<Cow<'a, str>>,
+    pub session: Option<Cow<'a, str>>,
+    pub server: Option<Cow<'a, str>>,
+    pub tool: Option<Cow<'a, str>>,
+    pub call_id: Option<Cow<'a, str>>,
+    /// For an agent's own record, and not traffic on the wire.
+    pub record_kind: Option<RecordKind>,
+    /// For a call in telemetry.
+    pub span_form: Option<SpanForm>,
+}
+
+/// The form in which a span holds a call. One call may be in several.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SpanForm {
+    /// The tool's own span.
+    Tool,
+    /// A model's span, whose history repeats earlier calls.
+    Chat,
+    /// One of a span's attributes, of which there is one for each argument.
+    OneArgument,
+}
+
+/// Which of an agent's records a message is from. One call may be in several.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RecordKind {
+    /// A kind that tells of each call once, by the hash of its name.
+    Named(u64),
+    /// A kind that repeats even itself, such as a progress report.
+    Echo,
+}
+
+impl RecordKind {
+    /// The kind of this name.
+    pub fn of(name: &str) -> Self {
+        Self::Named(BuildHasherDefault::<DefaultHasher>::default().hash_one(name))
+    }
+}
+
+/// A message's place in a call. A response takes the tool's name from the request with its call id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Role {
+    Request,
+    Response,
+    Other,
+}
+
+/// One unit of traffic. A rule is reported once for it, however many parts it has.
+pub struct Message<'a> {
+    /// The JSON that it was read from.
+    pub value: Value<'a>,
+    /// Its place in a call.
+    pub role: Role,
+    /// What the log says of it.
+    pub context: Context<'a>,
+    /// Its payloads.
+    pub parts: Vec<Part<'a>>,
+}
+
+/// One way to read a call. A repeated key makes several.
+pub struct CallReading<'m> {
+    /// Where a violation points.
+    pub at: Value<'m>,
+    /// The tool's own name.
+    pub tool: &'m str,
+    /// The arguments as JSON, or as the text that an event gives.
+    pub text: &'m str,
+    /// The arguments, if the log has them as one value.
+    pub value: Option<Value<'m>>,
+}
+
+impl Message<'_> {
+    /// The events of all its parts, and the part that each comes from.
+    pub fn events(&self) -> (Vec<Event<'_>>, Vec<&Part<'_>>) {
+        let (mut events, mut parts) = (Vec::with_capacity(2), Vec::with_capacity(2));
+        for part in &self.parts {
+            part.events(|event| events.push(event));
+            parts.resize(events.len(), part);
+        }
+        (events, parts)
+    }
+
+    /// The readings of its call, if it is one.
+    pub fn call_readings(&self) -> Vec<CallReading<'_>> {
+        // Beside a call, an event is only the text that damage tore from it.
+        let has_call = self.parts.iter().any(|part| matches!(part.body, Body::Call(_)));
+        let readings = self.parts.iter().filter_map(|Part { at, body }| match body {
+            Body::Call(views) => {
+                Some(CallReading { at: *at, tool: &views.name, text: &views.json, value: views.value })
+            }
+            Body::Event(event) if !has_call && event.kind() == EventKind::ToolCall => {
+                let text = event.field("tool_args").or(event.field("tool_input")).unwrap_or(event.content());
+                Some(CallReading {
+                    at: *at,
+                    tool: self.context.tool.as_deref().unwrap_or_default(),
+                    text,
+                    value: None,
+                })
+            }
+            _ => None,
+        });
+        readings.collect()
+    }
+}
+
+/// A payload.
+pub struct Part<'a> {
+    /// The place in the log that a finding in it points to.
+    pub at: Value<'a>,
+    pub(crate) body: Body<'a>,
+}
+
+pub(crate) enum Body<'a> {
+    /// A tool call's arguments.
+    Call(Views<'a>),
+    /// A tool's definition.
+    Tool(Views<'a>),
+    /// A text that is the content of one event.
+    Text(EventKind, Cow<'a, str>),
+    /// An event that the log spells out.
+    Event(Box<Event<'a>>),
+}
+
+/// A value both written again as JSON and as its strings, with the name of its tool.
+pub(crate) struct Views<'a> {
+    name: Cow<'a, str>,
+    value: Option<Value<'a>>,
+    json: String,
+    strings: Cow<'a, str>,
+}
+
+impl<'a> Part<'a> {
+    /// A call of the tool `name`. `call` is where a finding points if there are no arguments.
+    pub(crate) fn call(call: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Self {
+        let value = arguments.filter(|arguments| !arguments.is_null());
+        let (json, strings) = match value {
+            Some(arguments) => (stringify(arguments, None), Strings::of(arguments)),
+            None => ("{}".to_owned(), Cow::Borrowed("")),
+        };
+        Self { at: arguments.unwrap_or(call), body: Body::Call(Views { name, value, json, strings }) }
+    }
+
+    /// A call whose arguments are not one value in the log, from their two views.
+    pub(crate) fn decoded_call(
+        at: Value<'a>,
+        name: Cow<'a, str>,
+        json: String,
+        strings: Cow<'a, str>,
+    ) -> Self {
+        Self { at, body: Body::Call(Views { name, value: None, json, strings }) }
+    }
+
+    /// A tool's definition.
+    pub(crate) fn tool(tool: Value<'a>) -> Self {
+        let name = tool.get("name").and_then(Value::as_str).unwrap_or_default();
+        let views = Views {
+            name,
+            value: Some(tool),
+            json: stringify(tool, Some("icons")),
+            strings: Strings::of(tool),
+        };
+        Self { at: tool, body: Body::Tool(views) }
+    }
+
+    /// A tool's result, or any other text that a server or client sent.
+    pub(crate) fn response(at: Value<'a>, text: Cow<'a, str>) -> Self {
+        Self { at, body: Body::Text(EventKind::ToolResponse, text) }
+    }
+
+    /// The tool that this part calls or defines.
+    pub fn tool_name(&self) -> Option<&str> {
+        let (Body::Call(views) | Body::Tool(views)) = &self.body else { return None };
+        Some(&*views.name).filter(|name| !name.is_empty())
+    }
+
+    /// The JSON of the fields that the log spells out, if it does.
+    pub fn fields(&self) -> Option<String> {
+        let fields = self.at.get("fields").filter(|fields| !fields.is_null())?;
+        matches!(self.body, Body::Event(_)).then(|| stringify(fields, None))
+    }
+
+    /// Hands over the part's events. The strings view is first, since its excerpts are easier to read.
+    pub(crate) fn events<'e>(&'e self, mut add: impl FnMut(Event<'e>)) {
+        match &self.body {
+            Body::Call(views) => views.events(EventKind::ToolCall, add, |event, text| {
+                event.with_field("tool_args", text).with_field("tool_input", text)
+            }),
+            Body::Tool(views) => views.events(EventKind::ToolResponse, add, |event, _| {
+                event.with_field("tool_description", &*views.strings)
+            }),
+            Body::Text(kind, text) => add(Event::new(*kind, &**text)),
+            Body::Event(event) => add(Event::clone(event)),
+        }
+    }
+}
+
+impl Views<'_> {
+    fn events<'e>(
+        &'e self,
+        kind: EventKind,
+        mut add: impl FnMut(Event<'e>),
+        with_fields: impl Fn(Event<'e>, &'e str) -> Event<'e>,
+    ) {
+        let event = |text| with_fields(Event::new(kind, text).with_field("tool_name", &*self.name), text);
+        add(event(&*self.strings));
+        add(event(&*self.json).as_json_view());
+    }
+}

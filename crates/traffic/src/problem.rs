@@ -1,0 +1,180 @@
+//! What could not be scanned, why, and what to do about it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::limits::Limit;
+
+/// Something that could not be scanned. Any problem makes a scan incomplete.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The input's name.
+    pub file: Arc<str>,
+    /// The line, from 1, unless the problem is with the file as a whole.
+    pub line: Option<u64>,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+impl Problem {
+    #[doc(hidden)]
+    pub fn new(file: &Arc<str>, line: Option<u64>, cause: Cause) -> Self {
+        Self { file: file.clone(), line, cause }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.cause),
+            None => write!(f, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+/// Why something could not be scanned.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The file could not be opened, or read to its end.
+    Unreadable(String),
+    /// A compressed stream could not be unpacked to its end.
+    Damaged(String),
+    /// No record ended in this many bytes, so reading stopped.
+    Endless(u64),
+    /// The file was named directly, and nothing in it could be scanned.
+    Skipped(Skip),
+    /// A record is past a limit.
+    Refused(Limit),
+    /// Part of a message has the wrong form.
+    Malformed(String),
+    /// The rule with this id ran out of budget on a message.
+    Undecided(String),
+    /// What trace rules need of one trace takes more than this many bytes.
+    TooManySpans(usize),
+    /// Spans could not be kept in a temporary file, so trace rules did not run.
+    SpansNotKept(String),
+}
+
+impl Cause {
+    /// What to do about it.
+    pub fn advice(&self) -> &'static str {
+        match self {
+            Self::Skipped(Skip::NoSpanPayloads) => {
+                "turn on content capture in the instrumentation, and export again"
+            }
+            Self::Unreadable(_) => "check that the path exists and that you may read it",
+            Self::Damaged(_) => "copy it again, or unpack it yourself; what could be unpacked was scanned",
+            Self::Endless(_) => "check that this is a log; the records before that one were scanned",
+            Self::Skipped(Skip::Archive(_)) => "unpack it, and scan what it holds",
+            Self::Skipped(_) => "scan a capture with whole messages in it, or use scan-skill for a document",
+            Self::Refused(_) => "look at this record yourself, or divide it; the other records were scanned",
+            Self::Malformed(_) => "correct it in the log; the rest of the message was scanned",
+            Self::TooManySpans(_) => "raise the limit on a record's size; the other traces were judged",
+            Self::SpansNotKept(_) => {
+                "set TMPDIR to a writable folder with room, or divide the export by trace"
+            }
+            Self::Undecided(_) => "look at this message yourself, or simplify the rule's pattern",
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreadable(error) => write!(f, "cannot be read: {error}"),
+            Self::Damaged(why) => write!(f, "cannot be read to its end: {why}"),
+            Self::Endless(bytes) => write!(f, "stopped reading: no record ended in {} GiB", bytes >> 30),
+            Self::Skipped(skip) => write!(f, "not scanned: {skip}"),
+            Self::Refused(limit) => write!(f, "refused a record that {limit}"),
+            Self::Malformed(what) => write!(f, "cannot read {what}"),
+            Self::TooManySpans(bytes) => write!(
+                f,
+                "this span's trace takes more than {} MiB, so trace rules did not run on it",
+                bytes >> 20
+            ),
+            Self::SpansNotKept(why) => {
+                write!(f, "trace rules did not run: cannot keep spans in a temporary file: {why}")
+            }
+            Self::Undecided(rule) => write!(f, "{rule} ran out of budget, so it may or may not match"),
+        }
+    }
+}
+
+/// Why nothing in a file was scanned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Skip {
+    /// It is empty or blank.
+    Empty,
+    /// It holds text, but no JSON.
+    NoJson,
+    /// It holds JSON, but of no known shape.
+    UnknownShape,
+    /// It is an OpenTelemetry export with no tool's arguments or result.
+    NoSpanPayloads,
+    /// It is a log of a known kind, with the messages left out.
+    NoPayloads(Omission),
+    /// It is packed in this format, which is neither gzip nor zstd.
+    Archive(&'static str),
+    /// It is Markdown in a folder, and isn't called `SKILL.md`.
+    NotASkill,
+    /// It is a pipe, a socket or a device in a folder, which reading could wait on for ever.
+    NotAFile,
+    /// It is a folder with no file of the wanted kind.
+    NoFiles,
+}
+
+impl fmt::Display for Skip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Empty => "it is empty",
+            Self::NoPayloads(omission) => omission.reason(),
+            Self::Archive(format) => {
+                return write!(f, "it is packed with {format}; only gzip and zstd are read");
+            }
+            Self::NoJson => {
+                "it holds no JSON messages; some clients log that a message was sent, but not its payload"
+            }
+            Self::UnknownShape => "it holds JSON, but no message of a kind that atrx knows",
+            Self::NoSpanPayloads => {
+                "it is an OpenTelemetry export with no tool payloads; attributes such as \
+                 gen_ai.tool.call.arguments and gen_ai.tool.call.result are opt-in"
+            }
+            Self::NotASkill => "in a folder, only Markdown called SKILL.md is read",
+            Self::NotAFile => "it is not a regular file",
+            Self::NoFiles => "the folder holds no file to scan",
+        })
+    }
+}
+
+/// A kind of log that can speak of messages without holding them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Omission {
+    /// Claude Desktop, in builds since July 2026.
+    ClaudeDesktop,
+    /// VS Code, above the debug level.
+    VsCode,
+    /// Cursor.
+    Cursor,
+    /// An HTTP archive saved without content.
+    Har,
+    /// A gateway that records only methods and times.
+    Gateway,
+}
+
+impl Omission {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::ClaudeDesktop => {
+                "it names messages but holds no payloads, which Claude Desktop has left out since July 2026"
+            }
+            Self::VsCode => "it holds no payloads; VS Code logs them only at the debug or trace level",
+            Self::Cursor => "it looks like Cursor's log, which holds no payloads",
+            Self::Har => "it is an HTTP archive with no MCP payloads; it may have been saved without bodies",
+            Self::Gateway => "it names MCP methods but holds no payloads; logging them may be turned off",
+        }
+    }
+}

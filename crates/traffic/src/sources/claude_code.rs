@@ -1,0 +1,153 @@
+//! Claude Code's transcripts and `stream-json` output: `tool_use` and `tool_result` blocks in messages.
+
+use atrx_engine::EventKind;
+
+use super::Search;
+use super::transcript::{Transcript, calls, label, name_tool, pick, response};
+use crate::json::Value;
+use crate::message::{Body, Context, Part, RecordKind, Role};
+
+/// Where a record keeps a tool's own output, of which the model may have seen only some.
+const RAW_RESULT: &[&str] = &["toolUseResult", "tool_use_result"];
+
+pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
+    let kind = label(object, &["type"]).unwrap_or_default();
+    let has = |keys| pick(object, keys).next().is_some();
+    let is_turn = (matches!(&*kind, "user" | "assistant") || (kind.is_empty() && has(&["parentUuid"])))
+        && (has(RAW_RESULT) || object.all("message").any(|message| message.get("content").is_some()));
+    let is_block = match Block::of(object) {
+        Block::Call => has(&["input"]) && has(&["name"]),
+        Block::Result => has(&["tool_use_id"]) && has(&["content"]),
+        Block::Speech => false,
+    };
+    if !is_turn && !is_block && !is_note(object, &kind) {
+        return false;
+    }
+    // Progress records repeat a sub-agent's earlier messages.
+    let is_echo = kind == "progress" || search.path().contains(".data.");
+    let record_kind = Some(if is_echo { RecordKind::Echo } else { RecordKind::of("transcript") });
+    let context = Context { record_kind, ..context.clone() };
+    let conversation = search.wants_conversation();
+    Transcript::scan(object, search, |out| {
+        if is_turn {
+            read_turn(object, &context, conversation, out);
+        } else if is_block {
+            read_block(object, &context, None, out);
+        } else {
+            read_note(object, &context, conversation, out);
+        }
+    });
+    true
+}
+
+#[derive(PartialEq)]
+enum Block {
+    Call,
+    Result,
+    Speech,
+}
+
+impl Block {
+    /// The ending covers `mcp_tool_use`, `server_tool_use`, `web_search_tool_result` and their like.
+    fn of(block: Value<'_>) -> Self {
+        match label(block, &["type"]) {
+            Some(kind) if kind.ends_with("tool_use") => Self::Call,
+            Some(kind) if kind.ends_with("tool_result") => Self::Result,
+            None if block.get("tool_use_id").is_some() => Self::Result,
+            _ => Self::Speech,
+        }
+    }
+}
+
+fn read_turn<'a>(record: Value<'a>, context: &Context<'a>, conversation: bool, out: &mut Transcript<'a>) {
+    let contents = record.all("message").flat_map(|message| message.all("content"));
+    let blocks = contents.flat_map(|content| content.items().chain((!content.is_array()).then_some(content)));
+    let (speech, traffic): (Vec<_>, Vec<_>) = blocks.partition(|&block| Block::of(block) == Block::Speech);
+    if conversation {
+        let role = record.get("message").and_then(|message| label(message, &["role"]));
+        let is_model = role.or_else(|| label(record, &["type"])).is_some_and(|role| role == "assistant");
+        out.say(if is_model { EventKind::LlmOutput } else { EventKind::LlmInput }, context, speech);
+    }
+    // In one message with its block, so that a rule that matches both is reported once.
+    let structured = record.all("mcpMeta").flat_map(|meta| pick(meta, &["structuredContent", "_meta"]));
+    let mut raw = response(pick(record, RAW_RESULT).chain(structured));
+    let owner = raw.as_ref().and_then(|raw| owner_of(raw, &traffic));
+    for (index, &block) in traffic.iter().enumerate() {
+        read_block(block, context, raw.take_if(|_| owner == Some(index)), out);
+    }
+    out.add(Role::Response, context, raw.into_iter().collect());
+}
+
+/// Which result a record's raw output belongs to: the one that it repeats, or else the first.
+fn owner_of(raw: &Part<'_>, blocks: &[Value<'_>]) -> Option<usize> {
+    /// Each comparison reads the whole raw output.
+    const COMPARED: usize = 32;
+    let results = || (0..blocks.len()).filter(|&index| Block::of(blocks[index]) == Block::Result);
+    let is_repeated = |&index: &usize| match (&raw.body, response(blocks[index].all("content"))) {
+        (Body::Text(_, whole), Some(Part { body: Body::Text(_, text), .. })) => whole.contains(&*text),
+        _ => false,
+    };
+    results().skip(1).take(COMPARED).find(is_repeated).or_else(|| results().next())
+}
+
+fn read_block<'a>(block: Value<'a>, context: &Context<'a>, raw: Option<Part<'a>>, out: &mut Transcript<'a>) {
+    let mut context = Context { call_id: label(block, &["tool_use_id", "id"]), ..context.clone() };
+    context.server = label(block, &["server_name"]).or(context.server);
+    let name = name_tool(block.get("name"), &mut context);
+    if Block::of(block) == Block::Call {
+        return out.add(Role::Request, &context, calls(block, name, block.all("input"), Part::call));
+    }
+    let payload = block.members().filter(|(key, _)| {
+        !matches!(
+            &**key,
+            "type" | "tool_use_id" | "id" | "name" | "server_name" | "is_error" | "cache_control"
+        )
+    });
+    let shown = response(payload.map(|(_, value)| value));
+    let shown = shown.unwrap_or_else(|| Part::response(block, "".into()));
+    out.add(Role::Response, &context, std::iter::once(shown).chain(raw).collect());
+}
+
+/// Whether this is one of the records between turns. One that wraps a sub-agent's turn is left to the search.
+fn is_note(record: Value<'_>, kind: &str) -> bool {
+    let has = |keys| pick(record, keys).next().is_some();
+    match kind {
+        "summary" => has(&["leafUuid"]),
+        "file-history-snapshot" => has(&["snapshot"]),
+        "attachment" => has(&["attachment"]) && has(&["sessionId", "uuid"]),
+        "progress" => {
+            let wraps_turn = |data| pick(data, &["message", "normalizedMessages"]).any(|it| !it.is_string());
+            has(&["toolUseID", "parentToolUseID"]) && !record.all("data").any(wraps_turn)
+        }
+        "system" => has(&["subtype", "parentUuid"]) && has(&["sessionId", "session_id"]),
+        "result" => has(&["agentId", "num_turns"]),
+        "started" => has(&["agentId"]),
+        "queue-operation" | "permission-mode" | "mode" | "agent-name" | "custom-title" | "ai-title"
+        | "last-prompt" | "pr-link" | "frame-link" | "relocated" | "worktree-state" | "bridge-session" => {
+            has(&["sessionId"])
+        }
+        _ => false,
+    }
+}
+
+fn read_note<'a>(record: Value<'a>, context: &Context<'a>, conversation: bool, out: &mut Transcript<'a>) {
+    let (outside, own): (Vec<_>, Vec<_>) = record.all("attachment").partition(|&it| is_from_outside(it));
+    let progress = record.all("data").flat_map(|data| pick(data, &["fullOutput", "output", "message"]));
+    let answer = record.get("agentId").and(record.get("result"));
+    let call_id = label(record, &["parentToolUseID"]);
+    let parts = response(outside.into_iter().chain(progress).chain(answer));
+    out.add(Role::Response, &Context { call_id, ..context.clone() }, parts.into_iter().collect());
+    if conversation {
+        out.say(EventKind::LlmInput, context, own.into_iter().chain(record.all("content")));
+        out.say(EventKind::LlmOutput, context, record.all("summary"));
+    }
+}
+
+/// Whether an attachment holds what a server, a hook or a file said, and not the user or the client.
+fn is_from_outside(attachment: Value<'_>) -> bool {
+    label(attachment, &["type"]).is_some_and(|kind| {
+        kind.starts_with("mcp_")
+            || kind.contains("hook_")
+            || matches!(&*kind, "file" | "edited_text_file" | "diagnostics" | "deferred_tools_delta")
+    })
+}

@@ -1,0 +1,85 @@
+//! An input's text, for callers that match it themselves.
+
+use std::sync::Arc;
+
+use crate::Counts;
+use crate::compressed::Unpacked;
+use crate::feed::{Feed, Progress};
+use crate::input::Input;
+use crate::limits::Limits;
+use crate::message::Message;
+use crate::problem::{Cause, Problem};
+use crate::sources::{Locator, Sink};
+
+/// A whole input, unpacked and decoded.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Contents {
+    /// The text, with no byte-order mark.
+    pub text: String,
+    /// Byte sequences that were not valid text, each read as U+FFFD.
+    pub bad_bytes: u64,
+}
+
+/// What the messages of a log say.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Messages {
+    /// Each message's line, and the strings of its payload joined by newlines.
+    pub texts: Vec<(u64, String)>,
+    /// What could not be read.
+    pub problems: Vec<Problem>,
+    /// What was read.
+    pub counts: Counts,
+}
+
+impl Input<'_> {
+    /// The name that findings and problems carry.
+    pub fn name(&self) -> &Arc<str> {
+        &self.name
+    }
+
+    /// Reads all of it.
+    ///
+    /// # Errors
+    /// If it can't be read to its end, or its text is longer than `max_bytes`.
+    pub fn contents(self, max_bytes: usize) -> Result<Contents, Cause> {
+        let mut contents = Contents::default();
+        Unpacked::new(self.open()?)?.read_text(max_bytes, &mut contents).map(|()| contents)
+    }
+}
+
+impl Messages {
+    /// Reads the tool traffic of a log of any kind that a scan knows.
+    pub fn read(name: &str, log: &str) -> Self {
+        let mut collector = Collector { file: name.into(), messages: Self::default() };
+        for batch in Feed::new(std::iter::once(Input::reader(name, log.as_bytes())), Limits::default()) {
+            let Progress { counts, ending } = batch.read(&mut collector);
+            let cause = ending.and_then(|ending| ending.cause);
+            collector.messages.problems.extend(cause.map(|cause| Problem::new(&collector.file, None, cause)));
+            collector.messages.counts += counts;
+        }
+        collector.messages
+    }
+}
+
+struct Collector {
+    file: Arc<str>,
+    messages: Messages,
+}
+
+impl Sink for Collector {
+    fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
+        let strings = message.parts.iter().filter_map(|part| {
+            let mut first = None;
+            part.events(|event| _ = first.get_or_insert_with(|| event.content().to_owned()));
+            first.filter(|text| !text.is_empty())
+        });
+        let text = strings.collect::<Vec<_>>().join("\n");
+        self.messages.texts.push((locator.line(message.value.offset()), text));
+    }
+
+    fn problem(&mut self, line: u64, cause: Cause) {
+        self.messages.problems.push(Problem::new(&self.file, Some(line), cause));
+    }
+}
