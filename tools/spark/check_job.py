@@ -13,6 +13,8 @@ from typing import Any
 
 import pyarrow.parquet
 
+import atrx.spark
+
 HERE = Path(__file__).resolve().parent
 PROGRAMS = Path(sys.executable).parent
 ROOT = HERE.parent.parent
@@ -74,12 +76,12 @@ def scan_alone(home: Path) -> tuple[int, Rows, dict[str, Any]]:
     return done.returncode, findings, summary
 
 
-def submit(home: Path, status: int, settings: dict[str, str], *arguments: str) -> None:
+def submit(script: str, home: Path, status: int, settings: dict[str, str], *arguments: str) -> None:
     (events := home / "events").mkdir()
     settings = SETTINGS | settings | {"spark.eventLog.dir": str(events), "spark.local.dir": str(home)}
     command = [str(PROGRAMS / "spark-submit"), "--master", "local-cluster[2,1,1024]"]
     command += [f"--conf={key}={value}" for key, value in settings.items()]
-    command += [str(HERE / "scan_logs.py"), *arguments, *PACKS]
+    command += [script, *arguments, *PACKS]
     with (log := home / "spark.log").open("w") as sink:
         process = subprocess.Popen(command, cwd=home, stdout=sink, stderr=sink, start_new_session=True)
         try:
@@ -151,7 +153,7 @@ def check_json_lines_with_problems(home: Path) -> None:
     summary["errors"].append({"file": "logs/too-large.jsonl", "line": None, "message": message})
     summary["problems"] += 1
     summary["files_skipped"] += 1
-    submit(home, 2, {}, "logs", "out", "--max-file-mib", "1")
+    submit(atrx.spark.SCRIPT, home, 2, {}, "logs", "out", "--max-file-mib", "1")
     compare(home, findings, summary)
 
 
@@ -161,7 +163,7 @@ def check_parquet_from_a_url(home: Path) -> None:
     _, findings, summary = scan_alone(home)
     mount = {"spark.hadoop.fs.viewfs.mounttable.lake.link./data": home.as_uri()}
     lake = "viewfs://lake/data/"
-    submit(home, 0, mount, f"{lake}logs", f"{lake}out", "--format", "parquet")
+    submit(str(HERE / "scan_logs.py"), home, 0, mount, f"{lake}logs", f"{lake}out", "--format", "parquet")
     compare(home, findings, summary, lake)
 
 

@@ -1,4 +1,4 @@
-"""Scans one file, and adds up summaries. Executors run this, so it imports no other part of the job."""
+"""Scans one file, and adds up summaries. Executors run this."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from py4j.protocol import Py4JJavaError
 
-from storage import Storage, cause_of
+from ._storage import Storage, cause_of
 
 
 @dataclass(frozen=True)

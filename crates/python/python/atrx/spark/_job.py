@@ -8,11 +8,10 @@ from py4j.protocol import Py4JJavaError
 from pyspark import RDD, StorageLevel
 from pyspark.sql import SparkSession
 
-import accounts
-import tables
-from accounts import Result, Row
-from listing import Entry
-from storage import Storage, cause_of
+from . import _accounts, _tables
+from ._accounts import Result, Row
+from ._listing import Entry
+from ._storage import Storage, cause_of
 
 UNREAD = "cannot be read: no executor could open it; check that all may read it, and see their logs"
 
@@ -39,13 +38,12 @@ def prepare(storage: Storage, entries: list[Entry], staging: str, max_mib: int) 
 def run(spark: SparkSession, engine: atrx.Engine, entries: list[Entry], output: str, form: str) -> Row:
     """Writes the tables, and returns the summary."""
     context = spark.sparkContext
-    context.addPyFile(accounts.__file__)
     wanted = [entry for entry in entries if not (entry.skipped or entry.problem)]
     shared = context.broadcast(engine)
     # Kept, so that each file is scanned once for all three tables.
     results: RDD[Result] = (
         _read(spark, wanted)
-        .flatMap(lambda file: accounts.scan(shared.value, *file))
+        .flatMap(lambda file: _accounts.scan(shared.value, *file))
         .persist(StorageLevel.DISK_ONLY)
     )
 
@@ -53,22 +51,22 @@ def run(spark: SparkSession, engine: atrx.Engine, entries: list[Entry], output: 
         writer = spark.createDataFrame(rows, schema).write
         writer.format(form).option("ignoreNullFields", False).save(f"{output}/{table}")
 
-    write("findings", results.filter(lambda result: result[0] is None).values(), tables.FINDINGS)
+    write("findings", results.filter(lambda result: result[0] is None).values(), _tables.FINDINGS)
 
     scanned = results.filter(lambda result: result[0] is not None)
     opened = set(scanned.keys().collect())
-    nothing = accounts.blank(engine)
+    nothing = _accounts.blank(engine)
     rest: list[Result] = [
-        (entry.name, accounts.unopened(nothing, entry.name, entry.skipped, entry.problem or UNREAD))
+        (entry.name, _accounts.unopened(nothing, entry.name, entry.skipped, entry.problem or UNREAD))
         for entry in entries
         if entry.skipped or entry.problem or entry.name not in opened
     ]
     files = scanned.union(context.parallelize(rest, 1))
-    write("files", files.map(lambda file: accounts.file_row(str(file[0]), file[1])), tables.FILES)
+    write("files", files.map(lambda file: _accounts.file_row(str(file[0]), file[1])), _tables.FILES)
 
-    summary = files.values().fold(nothing, accounts.add)
+    summary = files.values().fold(nothing, _accounts.add)
     summary["complete"] = summary["problems"] == 0 and summary["files"] > 0
-    write("summary", context.parallelize([summary], 1), tables.SUMMARY)
+    write("summary", context.parallelize([summary], 1), _tables.SUMMARY)
     return summary
 
 
