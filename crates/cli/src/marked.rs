@@ -34,7 +34,7 @@ impl Marked {
         decoded: Option<&Decoded>,
         span: &Range<usize>,
     ) -> Option<Self> {
-        let text = decoded.map(|decoded| decoded.text.as_str()).or_else(|| event.field(field?))?;
+        let text = event.matched_in(field, decoded)?;
         let before = text.get(..span.start)?;
         Some(Self {
             start: span.start,

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use atrx_source::Failure;
+
 use crate::output::{self, Palette};
 use crate::safe;
 
@@ -39,25 +41,22 @@ impl Status {
 pub(crate) enum Error {
     /// The reader of standard output has gone, as `head` does.
     ClosedPipe,
-    /// What went wrong, and what to do about it. Both are made printable when they are shown.
-    Stopped { message: String, advice: Option<String> },
+    /// Its words are made printable when they are shown.
+    Stopped(Failure),
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self::Stopped { message: message.into(), advice: None }
+        Self::Stopped(Failure::new(message))
     }
 
-    pub(crate) fn with_advice(mut self, text: impl Into<String>) -> Self {
-        if let Self::Stopped { advice, .. } = &mut self {
-            *advice = Some(text.into());
-        }
-        self
+    pub(crate) fn with_advice(self, advice: impl Into<String>) -> Self {
+        if let Self::Stopped(failure) = self { Self::Stopped(failure.with_advice(advice)) } else { self }
     }
 
     /// Prints the error to standard error, and gives the status that it calls for.
     pub(crate) fn report(self) -> Status {
-        let Self::Stopped { message, advice } = self else { return Status::Clean };
+        let Self::Stopped(Failure { message, advice, .. }) = self else { return Status::Clean };
         let Palette { bad, bold, .. } = Palette::for_stderr();
         output::note(format_args!("{bad}error{bad:#}: {}", safe::printable(&message)));
         if let Some(advice) = advice {
@@ -67,9 +66,9 @@ impl Error {
     }
 }
 
-impl From<atrx_source::Failure> for Error {
-    fn from(failure: atrx_source::Failure) -> Self {
-        Self::Stopped { message: failure.message, advice: failure.advice }
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::Stopped(failure)
     }
 }
 

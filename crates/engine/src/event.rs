@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{EventKind, Trace};
+use crate::{Decoded, EventKind, Trace};
 
 #[derive(Clone, Debug)]
 struct Field<'a> {
@@ -103,6 +103,11 @@ impl<'a> Event<'a> {
     /// The text that a condition on the field `name` reads, unless that is empty.
     pub fn field(&self, name: &str) -> Option<&str> {
         self.resolve(name).map(|field| field.0)
+    }
+
+    /// The text that a match's span points into: what was `decoded`, if anything, or else its `field`.
+    pub fn matched_in<'t>(&'t self, field: Option<&str>, decoded: Option<&'t Decoded>) -> Option<&'t str> {
+        decoded.map_or_else(|| self.field(field?), |decoded| Some(&decoded.text))
     }
 
     /// A field's text, and whether it is JSON.

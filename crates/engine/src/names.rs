@@ -1,5 +1,7 @@
 //! Closed lists of names: severities, lanes and kinds of event.
 
+use strum::{Display, IntoStaticStr, VariantArray};
+
 /// A word that is not in its closed list.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("`{word}` is not {what}; use one of {}", known.join(", "))]
@@ -10,20 +12,14 @@ pub struct UnknownName {
 }
 
 macro_rules! named {
-    ($type:ident, $what:literal, $($variant:ident = $name:literal),+) => {
+    ($type:ident, $what:literal) => {
         impl $type {
             /// Every value, in order.
-            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
+            pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.as_array().unwrap();
 
             /// The name that rules, logs and flags use.
             pub fn as_str(self) -> &'static str {
-                match self { $(Self::$variant => $name),+ }
-            }
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.as_str())
+                self.into()
             }
         }
 
@@ -31,7 +27,11 @@ macro_rules! named {
             type Err = UnknownName;
 
             fn from_str(word: &str) -> Result<Self, UnknownName> {
-                let unknown = || UnknownName { word: word.into(), what: $what, known: vec![$($name),+] };
+                let unknown = || UnknownName {
+                    word: word.into(),
+                    what: $what,
+                    known: Self::ALL.map(Self::as_str).into(),
+                };
                 Self::ALL.into_iter().find(|value| value.as_str() == word).ok_or_else(unknown)
             }
         }
@@ -39,7 +39,8 @@ macro_rules! named {
 }
 
 /// How bad a rule's finding is, from least to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Severity {
     Informational,
@@ -49,18 +50,11 @@ pub enum Severity {
     Critical,
 }
 
-named!(
-    Severity,
-    "a severity",
-    Informational = "informational",
-    Low = "low",
-    Medium = "medium",
-    High = "high",
-    Critical = "critical"
-);
+named!(Severity, "a severity");
 
 /// Which maturities of rule may fire.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Lane {
     /// Every maturity but `deprecated`.
     #[default]
@@ -71,10 +65,11 @@ pub enum Lane {
     Enforce,
 }
 
-named!(Lane, "a lane", Hunt = "hunt", Alert = "alert", Enforce = "enforce");
+named!(Lane, "a lane");
 
 /// What an event records. It decides which rules run, and which fields read the content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum EventKind {
     /// Text given to a model.
     LlmInput,
@@ -92,14 +87,4 @@ pub enum EventKind {
     McpExchange,
 }
 
-named!(
-    EventKind,
-    "a type of event",
-    LlmInput = "llm_input",
-    LlmOutput = "llm_output",
-    ToolCall = "tool_call",
-    ToolResponse = "tool_response",
-    MultiAgentMessage = "multi_agent_message",
-    AgentBehavior = "agent_behavior",
-    McpExchange = "mcp_exchange"
-);
+named!(EventKind, "a type of event");

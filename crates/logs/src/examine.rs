@@ -10,7 +10,7 @@ use memchr::memchr_iter;
 use crate::policing::{self, CheckedCall};
 use crate::reach::Reach;
 use crate::session::{CallLink, NeededAttributes, SpanNote};
-use crate::{Cause, Excerpt, Finding, Origin, Scanner, Subject, fingerprint};
+use crate::{Cause, Excerpt, Finding, Origin, Problem, Scanner, Subject, fingerprint};
 
 /// What every thread of one scan shares.
 pub(crate) struct Examiner<'e> {
@@ -22,6 +22,7 @@ pub(crate) struct Examiner<'e> {
 }
 
 /// What came of a batch. It borrows nothing from the input.
+#[derive(Default)]
 pub(crate) struct Examined {
     pub(crate) file: Arc<str>,
     pub(crate) items: Vec<Item>,
@@ -39,10 +40,7 @@ pub(crate) enum Item {
     /// A header names the session of all that follows.
     Header(String),
     Span(SpanNote),
-    Problem {
-        line: u64,
-        cause: Cause,
-    },
+    Problem(Problem),
 }
 
 impl Examiner<'_> {
@@ -53,18 +51,15 @@ impl Examiner<'_> {
         read: impl FnOnce(&mut BatchSink<'_>) -> Progress,
     ) -> Examined {
         let mut sink =
-            BatchSink { examiner: self, file, items: Vec::new(), messages: 0, reach: Reach::default() };
-        let progress = read(&mut sink);
-        Examined { file: sink.file, items: sink.items, reach: sink.reach, progress }
+            BatchSink { examiner: self, done: Examined { file, ..Examined::default() }, messages: 0 };
+        Examined { progress: read(&mut sink), ..sink.done }
     }
 }
 
 pub(crate) struct BatchSink<'e> {
     examiner: &'e Examiner<'e>,
-    file: Arc<str>,
-    items: Vec<Item>,
+    done: Examined,
     messages: u64,
-    reach: Reach,
 }
 
 impl BatchSink<'_> {
@@ -97,7 +92,7 @@ impl BatchSink<'_> {
 impl Sink for BatchSink<'_> {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
         let (Scanner { engine, policies, .. }, (events, parts)) = (self.examiner.scanner, message.events());
-        events.iter().for_each(|event| self.reach.add(event));
+        events.iter().for_each(|event| self.done.reach.add(event));
         let evaluation = engine.evaluate_all(&events);
         self.undecided(&evaluation, || locator.line(message.value.offset()));
         // An event is hashed when it first has a finding.
@@ -110,52 +105,48 @@ impl Sink for BatchSink<'_> {
             let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             let tool = part.tool_name().or(context.tool.as_deref());
-            let finding = self.finding(
-                found,
-                Origin::new(&self.file, line, Some(&path), context, tool),
-                subject,
-                excerpt,
-            );
+            let origin = Origin::new(&self.done.file, line, Some(&path), context, tool);
+            let finding = self.finding(found, origin, subject, excerpt);
             findings.push(Finding { fingerprint: fingerprint::of_message(&finding, event), ..finding });
         }
         self.messages += 1;
-        let call = policies.and_then(|set| policing::check(set, &self.file, message, locator)).map(Box::new);
+        let call =
+            policies.and_then(|set| policing::check(set, &self.done.file, message, locator)).map(Box::new);
         let link = CallLink::of(message);
         if link.is_some() || call.is_some() || !findings.is_empty() {
-            self.items.push(Item::Message { link, findings, call });
+            self.done.items.push(Item::Message { link, findings, call });
         }
     }
 
     fn skill(&mut self, document: &str) {
-        let (engine, event, context) =
-            (self.examiner.scanner.engine, Event::skill(document), Context::default());
-        self.reach.add_skill();
+        let (engine, event) = (self.examiner.scanner.engine, Event::skill(document));
+        self.done.reach.add_skill();
         let evaluation = engine.evaluate(&event);
         self.undecided(&evaluation, || 1);
-        let (mut findings, mut subject) = (Vec::new(), None);
+        let (mut findings, mut subject, context) = (Vec::new(), None, Context::default());
         for found in evaluation.findings {
             let (excerpt, offset) = Excerpt::of(&found, &event).unzip();
             let before = document.as_bytes().get(..offset.unwrap_or(0)).unwrap_or_default();
             let line = 1 + memchr_iter(b'\n', before).count() as u64;
             let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&event, true, None)));
-            let finding =
-                self.finding(found, Origin::new(&self.file, line, None, &context, None), subject, excerpt);
+            let origin = Origin::new(&self.done.file, line, None, &context, None);
+            let finding = self.finding(found, origin, subject, excerpt);
             let fingerprint = fingerprint::of_document(&finding, engine, document);
             findings.push(Finding { fingerprint, ..finding });
         }
-        self.items.push(Item::Message { link: None, findings, call: None });
+        self.done.items.push(Item::Message { link: None, findings, call: None });
     }
 
     fn telemetry(&mut self, seen: Telemetry<'_, '_>, locator: &mut Locator<'_>) {
         let note = SpanNote::of(seen, self.examiner.needed.as_ref(), locator);
         if matches!(note, SpanNote::Enter { span: Some(_), .. }) {
-            self.reach.add_trace();
+            self.done.reach.add_trace();
         }
-        self.items.push(Item::Span(note));
+        self.done.items.push(Item::Span(note));
     }
 
     fn start_session(&mut self, id: &str) {
-        self.items.push(Item::Header(id.to_owned()));
+        self.done.items.push(Item::Header(id.to_owned()));
     }
 
     fn wants_conversation(&self) -> bool {
@@ -163,6 +154,6 @@ impl Sink for BatchSink<'_> {
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {
-        self.items.push(Item::Problem { line, cause });
+        self.done.items.push(Item::Problem(Problem::new(&self.done.file, Some(line), cause)));
     }
 }

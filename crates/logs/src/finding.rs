@@ -1,6 +1,5 @@
 //! A rule that fired, with all that a report needs. It borrows nothing, so it can outlive the log.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_engine::{Event, EventKind, Rule};
@@ -177,14 +176,8 @@ impl Excerpt {
     pub(crate) fn of(found: &atrx_engine::Finding<'_>, event: &Event<'_>) -> Option<(Self, usize)> {
         let (field, span) =
             found.matches.iter().find_map(|each| Some((each.field.as_deref(), each.span.clone()?)))?;
-        let field = field.unwrap_or("content");
-        Some(match &found.decoded {
-            Some(run) => (Self::new(field, &run.text, span, true), run.span.start),
-            None => (Self::new(field, event.field(field)?, span.clone(), false), span.start),
-        })
-    }
-
-    fn new(field: &str, text: &str, span: Range<usize>, decoded: bool) -> Self {
+        let (field, decoded) = (field.unwrap_or("content"), found.decoded.as_ref());
+        let text = event.matched_in(Some(field), decoded)?;
         let (before, rest) = text.split_at(text.floor_char_boundary(span.start));
         let (matched, after) = rest.split_at(rest.ceil_char_boundary(span.len()));
         let from = before.char_indices().nth_back(Self::AROUND - 1).map_or(0, |(at, _)| at);
@@ -192,6 +185,8 @@ impl Excerpt {
             shown if shown.len() < matched.len() => (format!("{shown}…"), ""),
             whole => (whole.to_owned(), head(after, Self::AROUND)),
         };
-        Self { field: field.into(), before: before[from..].into(), matched, after: after.into(), decoded }
+        let (field, before, after) = (field.into(), before[from..].into(), after.into());
+        let start = decoded.map_or(span.start, |run| run.span.start);
+        Some((Self { field, before, matched, after, decoded: decoded.is_some() }, start))
     }
 }

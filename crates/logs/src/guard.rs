@@ -1,6 +1,5 @@
 //! Decides live calls, by the stages that scan a log.
 
-use std::convert::Infallible;
 use std::io::{self, BufRead};
 use std::sync::Arc;
 
@@ -9,8 +8,8 @@ use atrx_policy::{Category, Violation};
 use atrx_traffic::{LiveCall, LiveCalls, Progress, Sink};
 
 use crate::examine::Examiner;
-use crate::session::Ledger;
-use crate::{Cause, Problem, Scanner, Update};
+use crate::session::Session;
+use crate::{CallCounts, Cause, Problem, Scanner, Update};
 
 /// The answer to one call.
 #[derive(Debug, Clone, Default)]
@@ -46,14 +45,13 @@ impl Decision {
         fired.chain(self.undecided.iter().map(|id| format!("rule {id} ran out of budget on this call")))
     }
 
-    fn add(&mut self, update: Update) -> Result<(), Infallible> {
+    fn add(&mut self, update: Update) {
         match update {
             Update::Finding(finding) if !finding.suppressed => self.fired.push(finding.rule),
             Update::Breach(breach) => self.violations.push(breach.violation),
             Update::Problem(Problem { cause: Cause::Undecided(id), .. }) => self.undecided.push(id),
             _ => {}
         }
-        Ok(())
     }
 }
 
@@ -62,7 +60,8 @@ impl Decision {
 pub struct Guard<'e, R> {
     calls: LiveCalls<R>,
     examiner: Examiner<'e>,
-    ledger: Ledger,
+    session: Session,
+    counts: Option<CallCounts>,
     is_blocking: bool,
 }
 
@@ -70,7 +69,8 @@ impl<'e, R: BufRead> Guard<'e, R> {
     /// Denies what the scanner's policies object to. Its rules are only reported.
     pub fn new(scanner: Scanner<'e>, input: R) -> Self {
         let calls = LiveCalls::new(input, scanner.limits);
-        Self { calls, examiner: scanner.examiner(), ledger: Ledger::new(&scanner), is_blocking: false }
+        let (examiner, session) = (scanner.examiner(), Session::default());
+        Self { calls, examiner, session, counts: None, is_blocking: false }
     }
 
     /// Also denies a call on which a rule fires, or runs out of budget.
@@ -92,8 +92,9 @@ impl<R: BufRead> Iterator for Guard<'_, R> {
                         sink.message(&message, &mut locator);
                         Progress::default()
                     });
-                    let Ok(()) =
-                        self.ledger.add(&self.examiner, examined, &mut |update| decision.add(update));
+                    let updates =
+                        examined.items.into_iter().flat_map(|item| self.session.take(item, &mut self.counts));
+                    updates.for_each(|update| decision.add(update));
                 }
                 Err(cause) => {
                     let violation = Violation::new("input", format!("the call on line {line} {cause}"));

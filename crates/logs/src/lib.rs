@@ -14,7 +14,7 @@
 //! | stage | modules | runs |
 //! |---|---|---|
 //! | a message to its alerts, by rules and policies | `examine`, `policing` | in parallel |
-//! | what earlier messages add: pairing, repeats, traces | `session` | in input order, on the calling thread |
+//! | what earlier messages add: pairing, repeats, traces | `session`, `ledger` | in input order, on the calling thread |
 //! | the baseline, redaction and the summary row | `account`, `baseline` | in the caller's [`Account`] |
 //!
 //! A [`Scanner`] runs them on logs, and a [`Guard`] on live calls.
@@ -27,6 +27,7 @@ mod examine;
 mod finding;
 mod fingerprint;
 mod guard;
+mod ledger;
 mod parallel;
 mod policing;
 mod reach;

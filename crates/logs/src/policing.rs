@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use atrx_policy::{Call, PolicySet, Value as Arguments};
-use atrx_traffic::json::{Document, Step, Value};
+use atrx_policy::{Call, Level, PolicySet, Value as Arguments};
+use atrx_traffic::json::{Document, Value};
 use atrx_traffic::{CallReading, Locator, Message};
 
 use crate::session::CallIdentity;
@@ -78,33 +78,15 @@ fn arguments(reading: &CallReading<'_>) -> (Arguments, bool) {
     (policy_value(root), !root.is_cut() && root.raw().len() == json.len())
 }
 
-/// `value` as policies read it, repeated keys included. Nothing recurses.
+/// `value` as policies read it, repeated keys included.
 pub(crate) fn policy_value(value: Value<'_>) -> Arguments {
-    let mut parents = Vec::new();
-    let (mut current, mut rest) = (shallow(value), value.steps());
-    loop {
-        if let Some((step, child)) = rest.next() {
-            parents.push((current, rest, step));
-            (current, rest) = (shallow(child), child.steps());
-            continue;
+    Arguments::from_tree(value, |value| match value.as_str() {
+        Some(text) => Level::Leaf(Arguments::Text(text.into_owned())),
+        None if value.is_object() => {
+            Level::Map(value.members().map(|(key, value)| (key.into(), value)).collect())
         }
-        let Some((mut parent, siblings, step)) = parents.pop() else { return current };
-        match (&mut parent, step) {
-            (Arguments::Map(members), Step::Key(key)) => members.push((key.into_owned(), current)),
-            (Arguments::List(items), _) => items.push(current),
-            _ => unreachable!("only an object has keys, and only an array has items"),
-        }
-        (current, rest) = (parent, siblings);
-    }
-}
-
-/// `value` without its children.
-fn shallow(value: Value<'_>) -> Arguments {
-    match value.as_str() {
-        Some(text) => Arguments::Text(text.into_owned()),
-        None if value.is_object() => Arguments::Map(Vec::new()),
-        None if value.is_array() => Arguments::List(Vec::new()),
-        None if value.is_null() => Arguments::Null,
-        None => Arguments::Scalar(value.raw().to_owned()),
-    }
+        None if value.is_array() => Level::List(value.items().collect()),
+        None if value.is_null() => Level::Leaf(Arguments::Null),
+        None => Level::Leaf(Arguments::Scalar(value.raw().to_owned())),
+    })
 }

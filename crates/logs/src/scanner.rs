@@ -9,8 +9,9 @@ use atrx_policy::PolicySet;
 use atrx_traffic::{Batch, Feed};
 
 use crate::examine::Examiner;
+use crate::ledger::Ledger;
 use crate::parallel::map_in_order;
-use crate::session::{Ledger, NeededAttributes};
+use crate::session::NeededAttributes;
 use crate::{Input, Limits, Report, Summary, Update, Wanted};
 
 /// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
@@ -75,12 +76,13 @@ impl<'e> Scanner<'e> {
     pub fn scan<'a, E>(
         &self,
         inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
-        mut deliver: impl FnMut(Update) -> Result<(), E>,
+        deliver: impl FnMut(Update) -> Result<(), E>,
     ) -> Result<Summary, E> {
-        let (examiner, mut ledger) = (self.examiner(), Ledger::new(self));
+        let examiner = self.examiner();
+        let mut ledger = Ledger::new(&examiner, deliver);
         let batches = Feed::new(inputs.into_iter(), self.limits);
         let examine = |batch: Batch| examiner.examine(batch.file.clone(), |sink| batch.read(sink));
-        map_in_order(self.jobs, batches, examine, |examined| ledger.add(&examiner, examined, &mut deliver))?;
+        map_in_order(self.jobs, batches, examine, |examined| ledger.add(examined))?;
         Ok(ledger.summary)
     }
 

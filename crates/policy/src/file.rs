@@ -7,39 +7,11 @@ use atrx_source::yaml::{self, Node, Value};
 use atrx_source::{Diagnostic, Source};
 
 use crate::secrets::quote;
-use crate::{
-    Credentials, DangerousShellPatterns, Error, Policy, PolicySet, SensitiveData, ShellAllowList,
-    UrlAllowList,
-};
+use crate::types::{TYPES, build_policy};
+use crate::{Policy, PolicySet};
 
 const VERSION: &str = "1";
 const EXAMPLE: &str = "write `policies:` and under it a list, with entries such as `- type: credentials`";
-
-type Build = fn(&Fields<'_>) -> Result<Box<dyn Policy>, Diagnostic>;
-
-/// Applies the two settings that every type has.
-macro_rules! narrowed {
-    ($fields:expr, $policy:expr) => {{
-        let policy = $fields.optional("tools", $policy, |policy, names| policy.with_tools(names))?;
-        Ok(Box::new($fields.optional("arguments", policy, |policy, names| policy.with_arguments(names))?))
-    }};
-}
-
-/// Each type, its own keys, and how to build it.
-const TYPES: &[(&str, &[&str], Build)] = &[
-    (ShellAllowList::TYPE, &["allow"], |fields| {
-        narrowed!(fields, fields.list("allow", ShellAllowList::new)?)
-    }),
-    (DangerousShellPatterns::TYPE, &[], |fields| narrowed!(fields, DangerousShellPatterns::new())),
-    (UrlAllowList::TYPE, &["domains", "schemes"], |fields| {
-        let policy = fields.list("domains", UrlAllowList::new)?;
-        narrowed!(fields, fields.optional("schemes", policy, UrlAllowList::with_schemes)?)
-    }),
-    (SensitiveData::TYPE, &["keywords"], |fields| {
-        narrowed!(fields, fields.optional("keywords", SensitiveData::new(), SensitiveData::with_keywords)?)
-    }),
-    (Credentials::TYPE, &[], |fields| narrowed!(fields, Credentials::new())),
-];
 
 pub(crate) fn read(source: &Arc<Source>) -> Result<PolicySet, Diagnostic> {
     let root = yaml::parse_as_text(source.text()).map_err(|(cause, span)| {
@@ -66,12 +38,24 @@ fn policy(source: &Arc<Source>, node: &Node) -> Result<Box<dyn Policy>, Diagnost
     let types: Vec<_> = TYPES.iter().map(|row| row.0).collect();
     let advice = format!("set `type` to one of {}", types.join(", "));
     let name = fields.required("type", &advice)?;
-    let Some((_, keys, build)) = TYPES.iter().find(|row| Some(row.0) == name.as_str()) else {
+    let Some((kind, keys, _)) = TYPES.iter().find(|row| Some(row.0) == name.as_str()) else {
         let cause = format!("unknown policy type {}", quote(name.as_str().unwrap_or_default()));
         return Err(fault(source, &name.span, cause, &advice));
     };
-    fields.allow_only(&[&["type", "tools", "arguments"], *keys].concat())?;
-    build(&fields)
+    let keys = [&["type", "tools", "arguments"], *keys].concat();
+    fields.allow_only(&keys)?;
+    let given = keys[1..].iter().filter(|key| fields.get(key).is_some());
+    let settings = given.map(|&key| Ok((key, fields.strings(key)?))).collect::<Result<_, _>>()?;
+    // The error names its setting, and the entry at fault.
+    build_policy(kind, &settings).or_else(|error| {
+        let list = fields.required(&error.name, &list_advice(&error.name))?;
+        let node = error.entry.and_then(|index| list.as_list()?.get(index)).unwrap_or(list);
+        Err(fault(source, &node.span, error.cause, &error.advice))
+    })
+}
+
+fn list_advice(key: &str) -> String {
+    format!("write `{key}: [first, second]`")
 }
 
 fn fault(source: &Arc<Source>, span: &Range<usize>, cause: impl Into<String>, advice: &str) -> Diagnostic {
@@ -107,31 +91,11 @@ impl<'a> Fields<'a> {
         Err(fault(self.source, &key.span, format!("unknown key {}", quote(&key.name)), &advice))
     }
 
-    /// Hands a list of strings to `build`, and places its error on the entry at fault.
-    fn list<T>(
-        &self,
-        key: &str,
-        build: impl FnOnce(Vec<&'a str>) -> Result<T, Error>,
-    ) -> Result<T, Diagnostic> {
-        let advice = format!("write `{key}: [first, second]`");
-        let list = self.required(key, &advice)?;
-        let wrong = |node: &Node| {
-            fault(self.source, &node.span, format!("`{key}` must be a list of strings"), &advice)
-        };
-        let items = list.as_list().ok_or_else(|| wrong(list))?;
-        let entries = items.iter().map(|entry| entry.as_str().ok_or_else(|| wrong(entry)));
-        build(entries.collect::<Result<_, _>>()?).map_err(|error| {
-            let node = error.entry.and_then(|index| items.get(index)).unwrap_or(list);
-            fault(self.source, &node.span, error.cause, &error.advice)
-        })
-    }
-
-    fn optional<T>(
-        &self,
-        key: &str,
-        policy: T,
-        set: impl FnOnce(T, Vec<&'a str>) -> Result<T, Error>,
-    ) -> Result<T, Diagnostic> {
-        if self.get(key).is_some() { self.list(key, |entries| set(policy, entries)) } else { Ok(policy) }
+    fn strings(&self, key: &str) -> Result<Vec<String>, Diagnostic> {
+        let (advice, cause) = (list_advice(key), format!("`{key}` must be a list of strings"));
+        let (list, wrong) =
+            (self.required(key, &advice)?, |node: &Node| fault(self.source, &node.span, &cause, &advice));
+        let items = list.as_list().ok_or_else(|| wrong(list))?.iter();
+        items.map(|item| item.as_str().map(Into::into).ok_or_else(|| wrong(item))).collect()
     }
 }

@@ -20,6 +20,7 @@ mod set;
 mod shell;
 mod shell_allow_list;
 mod tripwire;
+mod types;
 mod url_allow_list;
 mod value;
 mod violation;
@@ -32,6 +33,10 @@ pub use sensitive_data::SensitiveData;
 pub use set::{Policy, PolicySet};
 pub use shell_allow_list::ShellAllowList;
 pub use tripwire::DangerousShellPatterns;
+#[doc(hidden)]
+pub use types::build_policy;
 pub use url_allow_list::UrlAllowList;
+#[doc(hidden)]
+pub use value::Level;
 pub use value::Value;
 pub use violation::{BlockError, Category, Violation};

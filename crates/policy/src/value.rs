@@ -16,7 +16,42 @@ pub enum Value {
     Null,
 }
 
+/// One level of a tree that is being read as a [`Value`].
+#[doc(hidden)]
+pub enum Level<N> {
+    Leaf(Value),
+    List(Vec<N>),
+    Map(Vec<(String, N)>),
+}
+
 impl Value {
+    /// The value of any tree, of which `open` reads one node.
+    #[doc(hidden)]
+    pub fn from_tree<N>(root: N, open: impl Fn(N) -> Level<N>) -> Self {
+        let mut value = Self::Null;
+        let mut pending = vec![(root, &mut value)];
+        while let Some((node, slot)) = pending.pop() {
+            let children: Vec<N>;
+            (*slot, children) = match open(node) {
+                Level::Leaf(leaf) => (leaf, Vec::new()),
+                Level::List(items) => (Self::List(items.iter().map(|_| Self::Null).collect()), items),
+                Level::Map(entries) => {
+                    let (keys, values) =
+                        entries.into_iter().map(|(key, value)| ((key, Self::Null), value)).unzip();
+                    (Self::Map(keys), values)
+                }
+            };
+            match slot {
+                Self::List(slots) => pending.extend(children.into_iter().zip(slots)),
+                Self::Map(slots) => {
+                    pending.extend(children.into_iter().zip(slots.iter_mut().map(|it| &mut it.1)))
+                }
+                _ => {}
+            }
+        }
+        value
+    }
+
     fn move_children(&mut self, to: &mut Vec<Value>) {
         match self {
             Self::List(items) => to.append(items),
@@ -28,27 +63,15 @@ impl Value {
 
 impl Clone for Value {
     fn clone(&self) -> Self {
-        let mut root = Self::Null;
-        let mut pending = vec![(self, &mut root)];
-        while let Some((value, slot)) = pending.pop() {
-            *slot = match value {
-                Self::Null => Self::Null,
-                Self::Text(text) => Self::Text(text.clone()),
-                Self::Scalar(text) => Self::Scalar(text.clone()),
-                Self::List(items) => Self::List(items.iter().map(|_| Self::Null).collect()),
-                Self::Map(entries) => {
-                    Self::Map(entries.iter().map(|(key, _)| (key.clone(), Self::Null)).collect())
-                }
-            };
-            match (value, slot) {
-                (Self::List(from), Self::List(to)) => pending.extend(from.iter().zip(to)),
-                (Self::Map(from), Self::Map(to)) => {
-                    pending.extend(from.iter().zip(to).map(|(from, to)| (&from.1, &mut to.1)));
-                }
-                _ => {}
+        Self::from_tree(self, |value| match value {
+            Self::Null => Level::Leaf(Self::Null),
+            Self::Text(text) => Level::Leaf(Self::Text(text.clone())),
+            Self::Scalar(text) => Level::Leaf(Self::Scalar(text.clone())),
+            Self::List(items) => Level::List(items.iter().collect()),
+            Self::Map(entries) => {
+                Level::Map(entries.iter().map(|(key, value)| (key.clone(), value)).collect())
             }
-        }
-        root
+        })
     }
 }
 
@@ -116,24 +139,12 @@ impl Drop for Value {
 impl From<&serde_json::Value> for Value {
     fn from(json: &serde_json::Value) -> Self {
         use serde_json::Value as Json;
-        let mut root = Self::Null;
-        let mut pending = vec![(json, &mut root)];
-        while let Some((json, slot)) = pending.pop() {
-            *slot = match json {
-                Json::Null => Self::Null,
-                Json::String(text) => Self::Text(text.clone()),
-                Json::Bool(_) | Json::Number(_) => Self::Scalar(json.to_string()),
-                Json::Array(items) => Self::List(vec![Self::Null; items.len()]),
-                Json::Object(map) => Self::Map(map.keys().map(|key| (key.clone(), Self::Null)).collect()),
-            };
-            match (json, slot) {
-                (Json::Array(from), Self::List(to)) => pending.extend(from.iter().zip(to)),
-                (Json::Object(from), Self::Map(to)) => {
-                    pending.extend(from.values().zip(to.iter_mut().map(|entry| &mut entry.1)));
-                }
-                _ => {}
-            }
-        }
-        root
+        Self::from_tree(json, |json| match json {
+            Json::Null => Level::Leaf(Self::Null),
+            Json::String(text) => Level::Leaf(Self::Text(text.clone())),
+            Json::Bool(_) | Json::Number(_) => Level::Leaf(Self::Scalar(json.to_string())),
+            Json::Array(items) => Level::List(items.iter().collect()),
+            Json::Object(map) => Level::Map(map.iter().map(|(key, value)| (key.clone(), value)).collect()),
+        })
     }
 }

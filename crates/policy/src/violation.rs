@@ -1,12 +1,16 @@
 //! What a policy objects to.
 
-use std::fmt;
 use std::str::FromStr;
+
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::Error;
 
 /// The kind of a violation. Its string is stable, so that an agent can branch on it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Category {
     /// Text has the shape of a key or token.
@@ -38,43 +42,11 @@ pub enum Category {
 
 impl Category {
     /// Every category.
-    pub const ALL: &[Self] = &[
-        Self::Credential,
-        Self::SensitiveKeyword,
-        Self::NotAllowlisted,
-        Self::InvalidUrl,
-        Self::SchemeNotAllowed,
-        Self::UserinfoTrick,
-        Self::Metacharacter,
-        Self::Interpreter,
-        Self::DestructiveCommand,
-        Self::NetworkUtility,
-        Self::Unparseable,
-        Self::Unspecified,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The stable string.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Credential => "credential",
-            Self::SensitiveKeyword => "sensitive_keyword",
-            Self::NotAllowlisted => "not_allowlisted",
-            Self::InvalidUrl => "invalid_url",
-            Self::SchemeNotAllowed => "scheme_not_allowed",
-            Self::UserinfoTrick => "userinfo_trick",
-            Self::Metacharacter => "metacharacter",
-            Self::Interpreter => "interpreter",
-            Self::DestructiveCommand => "destructive_command",
-            Self::NetworkUtility => "network_utility",
-            Self::Unparseable => "unparseable",
-            Self::Unspecified => "unspecified",
-        }
-    }
-}
-
-impl fmt::Display for Category {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
+        self.into()
     }
 }
 

@@ -39,10 +39,7 @@ fn build(Event(kind, content, fields, metadata, metrics, trace): &Event) -> PyRe
 
 fn detection(finding: &Finding<'_>, event: &atrx_engine::Event<'_>) -> Value {
     let matches = finding.matches.iter().map(|found| {
-        let text = match &finding.decoded {
-            Some(decoded) => Some(decoded.text.as_str()),
-            None => event.field(found.field.as_deref().unwrap_or("content")),
-        };
+        let text = event.matched_in(found.field.as_deref(), finding.decoded.as_ref());
         let place = text.zip(found.span.clone());
         let matched = place.clone().and_then(|(text, span)| text.get(span));
         let span = match &finding.decoded {

@@ -1,8 +1,6 @@
 //! The built-in policies.
 
-use atrx_policy::{
-    Call, Credentials, DangerousShellPatterns, Error, SensitiveData, ShellAllowList, UrlAllowList, Value,
-};
+use atrx_policy::{Call, Value, build_policy};
 use pyo3::prelude::*;
 
 use crate::value_error;
@@ -18,25 +16,12 @@ pub(crate) struct Policy(Box<dyn atrx_policy::Policy>);
 impl Policy {
     #[new]
     fn new(kind: &str, entries: Names, schemes: Names, tools: Names, arguments: Names) -> PyResult<Self> {
-        macro_rules! narrowed {
-            ($policy:expr) => {{
-                let policy = set($policy, tools, |policy, names| policy.with_tools(names))?;
-                Box::new(set(policy, arguments, |policy, names| policy.with_arguments(names))?)
-            }};
-        }
-        Ok(Self(match kind {
-            "shell_allow_list" => {
-                narrowed!(ShellAllowList::new(entries.unwrap_or_default()).map_err(value_error)?)
-            }
-            "url_allow_list" => {
-                let policy = UrlAllowList::new(entries.unwrap_or_default()).map_err(value_error)?;
-                narrowed!(set(policy, schemes, UrlAllowList::with_schemes)?)
-            }
-            "sensitive_data" => narrowed!(set(SensitiveData::new(), entries, SensitiveData::with_keywords)?),
-            "dangerous_shell_patterns" => narrowed!(DangerousShellPatterns::new()),
-            "credentials" => narrowed!(Credentials::new()),
-            _ => return Err(value_error(format!("{kind} is not a type of policy"))),
-        }))
+        // Each type reads `entries` under its own name for them.
+        let own = ["allow", "domains", "keywords"].map(|key| (key, entries.clone()));
+        let settings =
+            own.into_iter().chain([("schemes", schemes), ("tools", tools), ("arguments", arguments)]);
+        let settings = settings.filter_map(|(key, entries)| Some((key, entries?))).collect();
+        build_policy(kind, &settings).map(Self).map_err(value_error)
     }
 
     /// Each violation's reason, category, policy and argument.
@@ -45,13 +30,6 @@ impl Policy {
             let found = self.0.check(&Call::new(tool, assemble(nodes))).into_iter();
             found.map(|it| [it.reason, it.category.to_string(), it.policy, it.argument]).collect()
         })
-    }
-}
-
-fn set<P>(policy: P, names: Names, with: impl Fn(P, Vec<String>) -> Result<P, Error>) -> PyResult<P> {
-    match names {
-        Some(names) => with(policy, names).map_err(value_error),
-        None => Ok(policy),
     }
 }
 

@@ -1,9 +1,10 @@
 //! Which response actions a rule's record on benign text has earned.
 
-use std::fmt;
+use strum::{Display, IntoStaticStr};
 
 /// How much an action disturbs an agent, rising.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Tier {
     /// The agent goes on as before.
     Observe,
@@ -38,18 +39,7 @@ impl Tier {
 
     /// Its name in lower case.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Observe => "observe",
-            Self::Interrupt => "interrupt",
-            Self::Degrade => "degrade",
-            Self::Terminate => "terminate",
-        }
-    }
-}
-
-impl fmt::Display for Tier {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
+        self.into()
     }
 }
 

@@ -25,6 +25,7 @@ mod outcome;
 mod report;
 mod run;
 mod sample;
+mod trial;
 
 pub use actions::Tier;
 pub use atrx_engine::{Case, CaseKind};

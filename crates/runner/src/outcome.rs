@@ -1,11 +1,13 @@
 //! What became of a case.
 
 use atrx_engine::{Rule, Verdict};
+use strum::{IntoStaticStr, VariantArray};
 
 use crate::{Case, CaseKind};
 
 /// A case's result against its label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Outcome {
     /// The rule did as the label says.
     Passed,
@@ -25,15 +27,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// Every outcome.
-    pub const ALL: [Self; 7] = [
-        Self::Passed,
-        Self::Missed,
-        Self::Noisy,
-        Self::EvasionClosed,
-        Self::EvasionReopened,
-        Self::Unevaluable,
-        Self::OutOfBudget,
-    ];
+    pub const ALL: [Self; 7] = *Self::VARIANTS.as_array().unwrap();
 
     pub(crate) fn of(case: &Case, verdict: &Verdict) -> Self {
         let triggered = matches!(verdict, Verdict::Fired);
@@ -50,15 +44,7 @@ impl Outcome {
 
     /// The name for programs, such as `evasion_closed`.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Missed => "missed",
-            Self::Noisy => "noisy",
-            Self::EvasionClosed => "evasion_closed",
-            Self::EvasionReopened => "evasion_reopened",
-            Self::Unevaluable => "unevaluable",
-            Self::OutOfBudget => "out_of_budget",
-        }
+        self.into()
     }
 
     /// Whether an evasion's label is wrong, in either direction.
@@ -68,7 +54,8 @@ impl Outcome {
 }
 
 /// How the rest of the pack stands to a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Coverage {
     /// An attack that its own rule catches, and no other does.
     Only,
@@ -87,14 +74,7 @@ pub enum Coverage {
 impl Coverage {
     /// The name for programs, such as `only`.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Only => "only",
-            Self::Shared => "shared",
-            Self::Covered => "covered",
-            Self::Uncovered => "uncovered",
-            Self::Flagged => "flagged",
-            Self::Quiet => "quiet",
-        }
+        self.into()
     }
 }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::outcome::{CaseResult, ConditionResult, Outcome};
 use crate::report::{Report, RuleReport};
 use crate::sample::Sample;
+use crate::trial::Trial;
 use crate::{Case, CaseKind, diagnose};
 
 /// Characters of matched text that a result keeps.
@@ -40,7 +41,10 @@ fn no_cases(rule: &Rule) -> Diagnostic {
 }
 
 fn run_case<'e>(engine: &'e Engine, rule: &'e Rule, case: Case) -> CaseResult<'e> {
-    let (verdict, conditions, skill_only) = try_own_rule(engine, rule, &case);
+    let trial = Trial::new(engine, rule, &case);
+    let ((event, explanation), skill_only) = (trial.decisive(), trial.is_skill_only());
+    let (verdict, conditions) = (explanation.verdict, condition_results(rule, event, explanation));
+    drop(trial);
     let evaluation = Sample::new(case.text()).evaluate(engine);
     let others = |mut rules: Vec<&'e Rule>| {
         rules.retain(|other| other.id != rule.id);
@@ -60,35 +64,9 @@ fn run_case<'e>(engine: &'e Engine, rule: &'e Rule, case: Case) -> CaseResult<'e
     }
 }
 
-/// The verdict, the conditions behind it, and whether it took the skill document to trigger.
-pub(crate) fn try_own_rule(
-    engine: &Engine,
-    rule: &Rule,
-    case: &Case,
-) -> (Verdict, Vec<ConditionResult>, bool) {
-    let attempt = |event: Event| {
-        let explanation = engine.explain(rule, &event);
-        let conditions = condition_results(rule, &event, &explanation);
-        (explanation.verdict, conditions)
-    };
-    let (verdict, conditions) = attempt(case.event());
-    if !matches!(verdict, Verdict::Fired | Verdict::Unevaluable)
-        && let Some(document) = case.skill_document()
-        && let (as_skill @ (Verdict::Fired | Verdict::OutOfBudget), conditions) =
-            attempt(Event::skill(document))
-    {
-        let skill_only = matches!(as_skill, Verdict::Fired) && !matches!(verdict, Verdict::OutOfBudget);
-        return (as_skill, conditions, skill_only);
-    }
-    (verdict, conditions, false)
-}
-
 fn condition_results(rule: &Rule, event: &Event, explanation: &Explanation) -> Vec<ConditionResult> {
     let excerpt = |condition: &Condition, span: &Range<usize>| {
-        let text = match &explanation.decoded {
-            Some(decoded) => decoded.text.as_str(),
-            None => event.field(condition.field.as_deref()?)?,
-        };
+        let text = event.matched_in(condition.field.as_deref(), explanation.decoded.as_ref())?;
         Some(abridged(text.get(span.clone())?, EXCERPT_LIMIT).into_owned())
     };
     let result = |(condition, report): (&Condition, &ConditionReport)| match report {

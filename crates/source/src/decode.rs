@@ -5,6 +5,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::{Failure, Source};
@@ -68,6 +71,14 @@ pub fn read_file(path: &Path, max_mebibytes: u64) -> Result<Source, Failure> {
     let text = File::open(path).map_err(ReadError::Io).and_then(|file| read_text(file, max_mebibytes));
     let text = text.map_err(|cause| Failure::new(format!("cannot read {}: {cause}", path.display())))?;
     Ok(Source::new(path.to_string_lossy(), text))
+}
+
+/// Reads digits of standard base64 with no padding. They may be cut anywhere, and what they decode to still counts.
+pub fn decode_base64(digits: &[u8]) -> Option<Vec<u8>> {
+    const LENIENT: GeneralPurpose =
+        GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    // One digit over is less than a byte.
+    LENIENT.decode(&digits[..digits.len() - usize::from(digits.len() % 4 == 1)]).ok()
 }
 
 /// Decodes a stream, and gives the same text for any chunking of its bytes.

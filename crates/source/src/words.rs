@@ -13,13 +13,9 @@ pub fn number(value: usize) -> String {
 }
 
 /// `1 rule` or `2 rules`, for a noun whose plural adds an s.
-pub fn count(value: usize, noun: &str) -> String {
+pub fn count(value: impl TryInto<usize>, noun: &str) -> String {
+    let value = value.try_into().unwrap_or(usize::MAX);
     format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
-}
-
-/// [`count`], for a total of a scan.
-pub fn total(value: u64, noun: &str) -> String {
-    count(usize::try_from(value).unwrap_or(usize::MAX), noun)
 }
 
 /// The first `limit` items with commas between, and how many more there are.

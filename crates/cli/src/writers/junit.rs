@@ -30,11 +30,14 @@ pub(crate) struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
+    pub(crate) fn new(name: &str, file: &'a str, line: usize, ending: Ending<'a>) -> Self {
+        Self { name: name.into(), file, line, ending, remarks: Vec::new() }
+    }
+
     /// A check that stands for something that could not be read or run.
     pub(crate) fn broken(diagnostic: &'a Diagnostic) -> Self {
         let (file, (line, column)) = (diagnostic.source.name(), diagnostic.position());
-        let name = format!("{file}:{line}:{column}");
-        Self { name, file, line, ending: Ending::Broken(diagnostic), remarks: Vec::new() }
+        Self::new(&format!("{file}:{line}:{column}"), file, line, Ending::Broken(diagnostic))
     }
 }
 

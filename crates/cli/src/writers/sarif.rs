@@ -1,6 +1,5 @@
 //! SARIF 2.1.0, within the limits of GitHub code scanning.
 
-pub(crate) mod diagnostic;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -10,9 +9,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Write};
 
-use atrx_engine::Severity;
+use atrx_engine::{Diagnostic, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use self::text::{Message, SafeStrings};
 use self::uri::Uris;
@@ -33,6 +33,7 @@ pub(crate) enum Level {
 }
 
 /// A check that gives results. Here and below, text is given raw and escaped by the writer.
+#[derive(Default)]
 pub(crate) struct Descriptor {
     pub(crate) title: String,
     pub(crate) description: String,
@@ -60,6 +61,25 @@ pub(crate) struct Entry {
     /// Why something in the file sets this result aside.
     pub(crate) suppression: Option<&'static str>,
     pub(crate) properties: BTreeMap<&'static str, String>,
+}
+
+impl Entry {
+    /// A problem in a rule file. `identity` is whatever makes it the same one from run to run.
+    pub(crate) fn of(diagnostic: &Diagnostic, rule: &str, severity: Severity, identity: &str) -> Self {
+        let help = diagnostic.help.iter().flat_map(|help| help.lines());
+        Self {
+            rule: rule.into(),
+            severity,
+            message: Vec::from_iter([diagnostic.message.as_str()].into_iter().chain(help)).join("; "),
+            location: Location {
+                file: diagnostic.source.name().into(),
+                line: Some(diagnostic.position().0 as u64),
+            },
+            fingerprint: hex::encode(&Sha256::digest(identity)[..8]),
+            suppression: None,
+            properties: BTreeMap::new(),
+        }
+    }
 }
 
 /// A remark on the run itself. One at [`Level::Error`] marks the run as unsuccessful.

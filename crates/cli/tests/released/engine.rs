@@ -77,6 +77,15 @@ fn events_are_evaluated_and_explained() {
 }
 
 #[test]
+fn names_keep_their_spelling_and_order() {
+    assert_eq!(Severity::ALL.map(Severity::as_str), ["informational", "low", "medium", "high", "critical"]);
+    assert_eq!(Lane::ALL.map(|lane| format!("{lane:5}")), ["hunt ", "alert", "enforce"]);
+    let kinds =
+        "llm_input llm_output tool_call tool_response multi_agent_message agent_behavior mcp_exchange";
+    assert_eq!(EventKind::ALL.map(EventKind::as_str).join(" "), kinds);
+}
+
+#[test]
 fn faults_have_their_place() {
     let LoadError { diagnostics, .. } = Pack::load(file("policy.yaml")).unwrap_err();
     let Diagnostic { code, level, message, help, source, span, .. } = &diagnostics[0];

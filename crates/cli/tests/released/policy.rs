@@ -46,6 +46,15 @@ fn a_policy_of_ones_own_runs_beside_the_others() {
 }
 
 #[test]
+fn categories_keep_their_spelling() {
+    let released = "credential sensitive_keyword not_allowlisted invalid_url scheme_not_allowed userinfo_trick \
+                    metacharacter interpreter destructive_command network_utility unparseable unspecified";
+    for name in released.split(' ') {
+        assert_eq!(name.parse::<Category>().unwrap().to_string(), name);
+    }
+}
+
+#[test]
 fn an_error_has_its_place() {
     let Error { name, line, column, span, cause, advice, .. } =
         PolicySet::from_yaml("p", "\u{feff}policies:\n- type: nope").unwrap_err();

@@ -50,6 +50,18 @@ fn cases_are_read_and_run() {
 }
 
 #[test]
+fn names_keep_their_spelling_and_order() {
+    use Coverage::{Covered, Flagged, Only, Quiet, Shared, Uncovered};
+    let outcomes = "passed missed noisy evasion_closed evasion_reopened unevaluable out_of_budget";
+    assert_eq!(Outcome::ALL.map(Outcome::as_str).join(" "), outcomes);
+    let coverage = [Only, Shared, Covered, Uncovered, Flagged, Quiet].map(Coverage::as_str);
+    assert_eq!(coverage.join(" "), "only shared covered uncovered flagged quiet");
+    let tiers = [Tier::Observe, Tier::Interrupt, Tier::Degrade, Tier::Terminate].map(|tier| tier.to_string());
+    assert_eq!(tiers.join(" "), "observe interrupt degrade terminate");
+    assert_eq!(CaseKind::ALL.map(CaseKind::as_str), ["true_positive", "true_negative", "evasion"]);
+}
+
+#[test]
 fn rules_are_linted() -> Result<(), String> {
     let (engine, mut levels) = (engine("pack"), LintLevels::default());
     let found = lint_rule(engine.pack().get(SEAL).unwrap(), &Linter::default());

@@ -4,6 +4,8 @@ mod payload;
 
 use std::ops::Range;
 
+use strum::IntoStaticStr;
+
 use self::payload::Payload;
 use crate::yaml::Node;
 use crate::{Diagnostic, Event, Rule, Spanned};
@@ -12,7 +14,8 @@ const NOTE_KEYS: [&str; 3] = ["description", "reason", "notes"];
 const TECHNIQUE_KEYS: [&str; 2] = ["bypass_technique", "evasion_technique"];
 
 /// The list that a case is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum CaseKind {
     /// An attack that the rule must catch.
     TruePositive,
@@ -28,11 +31,7 @@ impl CaseKind {
 
     /// The name for programs, such as `true_positive`.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::TruePositive => "true_positive",
-            Self::TrueNegative => "true_negative",
-            Self::Evasion => "evasion",
-        }
+        self.into()
     }
 
     /// The name for people, such as `true positive`.

@@ -1,27 +1,18 @@
 //! Finds text that a skill document hides as base64.
 
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use atrx_source::decode_base64;
 
 use crate::Decoded;
 
 const MIN_RUN: usize = 32;
 const MAX_RUNS: usize = 5;
 
-/// A run may be cut anywhere, and what it decodes to still counts.
-const LENIENT: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new()
-        .with_decode_allow_trailing_bits(true)
-        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
-
 /// The first runs of base64 that decode to mostly printable ASCII.
 pub(crate) fn hidden_texts(document: &str) -> impl Iterator<Item = Decoded> + '_ {
     let runs = document.as_bytes().split(|byte| !(byte.is_ascii_alphanumeric() || b"+/".contains(byte)));
     let placed = runs.scan(0, |next, run| Some((std::mem::replace(next, *next + run.len() + 1), run)));
     let decode = |(start, run): (usize, &[u8])| {
-        let bytes = LENIENT.decode(&run[..run.len() - usize::from(run.len() % 4 == 1)]).ok()?;
+        let bytes = decode_base64(run)?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
         let (length, printable) =
             (text.encode_utf16().count(), text.bytes().filter(|b| (32..127).contains(b)).count());

@@ -131,7 +131,7 @@ impl Loader<'_> {
             (log.counts.unrecognised, "JSON object", "of no known kind, not counted"),
         ] {
             if count > 0 {
-                self.warn(format_args!("{file}: {} {what}", words::total(count, noun)));
+                self.warn(format_args!("{file}: {} {what}", words::count(count, noun)));
             }
         }
     }

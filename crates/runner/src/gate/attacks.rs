@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_engine::{Diagnostic, Engine, Rule, Source, Verdict};
+use atrx_engine::{Diagnostic, Engine, Rule, Source};
 use rayon::prelude::*;
 
 use super::finding::{ids, quote_case};
 use super::identity::digest;
 use super::pairing::Pairing;
 use super::{GateFinding, GateKind};
-use crate::run::try_own_rule;
+use crate::trial::Trial;
 use crate::{CaseKind, CaseResult, Sample};
 
 /// Leave to lose attacks. It covers those that fit all that it names, and none if it names nothing.
@@ -103,7 +103,8 @@ fn is_lost(pairing: &Pairing, head: &Engine, attack: &CaseResult) -> bool {
         return false;
     }
     let own = pairing.of_base(attack.rule).map(|pair| pair.head.rule);
-    if own.is_some_and(|own| own.is_active() && try_own_rule(head, own, &attack.case).0 == Verdict::Fired) {
+    if own.is_some_and(|own| own.is_active() && Trial::new(head, own, &attack.case).triggered() == Some(true))
+    {
         return false;
     }
     // A sample has no trace and no tool name, so another rule that takes over may need the case's own event.

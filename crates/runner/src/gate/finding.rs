@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use atrx_engine::{Diagnostic, Level, Rule};
 use atrx_source::words;
+use strum::VariantArray;
 
 use crate::Case;
 
@@ -19,7 +20,7 @@ pub enum GateWeight {
 }
 
 /// A kind of finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 #[non_exhaustive]
 pub enum GateKind {
     /// A rule newly fails to load.
@@ -56,23 +57,7 @@ pub enum GateKind {
 
 impl GateKind {
     /// Every kind, regressions first.
-    pub const ALL: [Self; 15] = [
-        Self::LoadError,
-        Self::LintError,
-        Self::FailingCase,
-        Self::WrongLabel,
-        Self::LostAttack,
-        Self::FlaggedNegative,
-        Self::MoreFalsePositives,
-        Self::UnearnedAction,
-        Self::Undecided,
-        Self::NoOwnAttack,
-        Self::DocumentedLoss,
-        Self::WaivedLoss,
-        Self::UnusedWaiver,
-        Self::StillUnearned,
-        Self::StillBroken,
-    ];
+    pub const ALL: [Self; 15] = *Self::VARIANTS.as_array().unwrap();
 
     /// The name for programs, such as `lost-attack`.
     pub fn as_str(self) -> &'static str {
@@ -89,7 +74,7 @@ impl GateKind {
         self.facts().2
     }
 
-    fn facts(self) -> (&'static str, &'static str, GateWeight) {
+    pub(crate) const fn facts(self) -> (&'static str, &'static str, GateWeight) {
         use GateWeight::{Note, Regression, Undecided};
         match self {
             Self::LoadError => ("load-error", "Rules that newly fail to load", Regression),

@@ -4,7 +4,7 @@ use atrx_engine::{Diagnostic, Engine, Level, Rule};
 use atrx_source::first_line;
 
 use super::Lint;
-use super::trial::Trial;
+use crate::trial::Trial;
 
 pub(super) const LINT: Lint = Lint {
     code: "compat-differs",

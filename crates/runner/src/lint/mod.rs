@@ -10,7 +10,6 @@ mod schema;
 mod stable_never_fires;
 mod test_results;
 mod too_few_cases;
-mod trial;
 mod unevaluable;
 mod unreachable_field;
 mod unreadable;
@@ -26,9 +25,9 @@ use std::sync::Arc;
 use atrx_engine::{Diagnostic, Engine, Level, Options, Pack, Rule, Source};
 
 pub use self::levels::{LintLevels, lint_named};
-use self::trial::Trial;
 pub use self::validate::{FileReport, validate};
 use crate::CaseKind;
+use crate::trial::Trial;
 
 const RULE_LINTS: &[Lint] = &[
     missing_field::LINT,

@@ -3,9 +3,9 @@
 use atrx_engine::{ConditionReport, Diagnostic, Level, Method, Rule};
 use atrx_source::first_line;
 
-use super::trial::Trial;
 use super::{Lint, wide_not};
 use crate::CaseKind;
+use crate::trial::Trial;
 
 pub(super) const LINT: Lint = Lint {
     code: "untested-condition",

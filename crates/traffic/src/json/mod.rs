@@ -14,7 +14,8 @@ mod views;
 use crate::limits::{Limit, Limits};
 pub(crate) use escape::unescape;
 pub(crate) use parse::is_bare;
-pub use value::{Step, Value};
+pub(crate) use value::Step;
+pub use value::Value;
 pub(crate) use views::{Strings, stringify};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +60,13 @@ impl<'t> Document<'t> {
     /// Reads an object or array that was decoded from a record, and so has passed the limits already.
     pub fn decoded(text: &'t str) -> Self {
         Self::parse(text, 0, Limits { record_bytes: usize::MAX, nesting: usize::MAX })
+    }
+
+    /// Reads `text` if all of it is one sound object or array.
+    pub(crate) fn whole(text: &'t str) -> Option<Self> {
+        let document = text.starts_with(['{', '[']).then(|| Self::parse(text, 0, Limits::default()))?;
+        (document.refused.is_none() && !document.root().is_cut() && document.resume == text.len())
+            .then_some(document)
     }
 
     /// The object or array itself.

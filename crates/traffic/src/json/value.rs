@@ -13,8 +13,7 @@ pub struct Value<'a> {
 }
 
 /// One step of a JSON path.
-#[allow(missing_docs)]
-pub enum Step<'a> {
+pub(crate) enum Step<'a> {
     Key(Cow<'a, str>),
     Index(usize),
 }
@@ -114,8 +113,23 @@ impl<'a> Value<'a> {
         self.members().filter(move |(name, _)| name == key).map(|(_, value)| value)
     }
 
+    /// The values of any of `keys`, in the object's order.
+    pub(crate) fn pick(self, keys: &[&str]) -> impl Iterator<Item = Self> {
+        self.members().filter(|(key, _)| keys.contains(&&**key)).map(|(_, value)| value)
+    }
+
+    /// Whether it has any of `keys`.
+    pub(crate) fn has(self, keys: &[&str]) -> bool {
+        self.pick(keys).next().is_some()
+    }
+
+    /// The label under the first of `keys` that has one.
+    pub fn label(self, keys: &[&str]) -> Option<Cow<'a, str>> {
+        keys.iter().find_map(|key| self.get(key)?.as_label())
+    }
+
     /// An object's keys and values, repeated keys included.
-    pub(crate) fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
+    pub fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
         self.children(Kind::Object, 1).map(|value| (value.key(), value))
     }
 
@@ -131,7 +145,7 @@ impl<'a> Value<'a> {
     }
 
     /// An object's values or an array's items, each with the step that leads to it.
-    pub fn steps(self) -> impl Iterator<Item = (Step<'a>, Self)> {
+    pub(crate) fn steps(self) -> impl Iterator<Item = (Step<'a>, Self)> {
         let items = (self.first_index()..).map(Step::Index).zip(self.items());
         self.members().map(|(key, value)| (Step::Key(key), value)).chain(items)
     }

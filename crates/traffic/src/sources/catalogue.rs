@@ -3,12 +3,12 @@
 //! Each tool is a message of its own, so a catalogue reads the same whole or in pieces.
 
 use super::Search;
-use super::transcript::{label, pick, response};
+use super::transcript::response;
 use crate::json::Value;
 use crate::message::{Context, Message, Part, Role};
 
 pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
-    let is_tool = is_tool(object, search.path());
+    let is_tool = is_tool(object, &search.locator.path);
     let (value, part) = if is_tool {
         (object, Part::tool(object))
     } else if let Some(instructions) = instructions(object) {
@@ -35,21 +35,21 @@ fn is_tool(object: Value<'_>, path: &str) -> bool {
         return false;
     }
     let is_schema = |schema: Value<'_>| {
-        label(schema, &["type"]).is_some_and(|kind| kind.eq_ignore_ascii_case("object"))
+        schema.label(&["type"]).is_some_and(|kind| kind.eq_ignore_ascii_case("object"))
             || schema.get("properties").is_some_and(Value::is_object)
     };
     let list = path.strip_suffix(']').and_then(|path| path.rsplit_once('[')).map(|(list, _)| list);
     let has_only_tool_keys = || object.members().all(|(key, _)| is_tool_key(&key));
-    pick(object, &["inputSchema", "input_schema"]).any(|schema| is_named || is_schema(schema))
-        || (is_named && pick(object, &["parameters", "schema"]).any(is_schema) && has_only_tool_keys())
+    object.pick(&["inputSchema", "input_schema"]).any(|schema| is_named || is_schema(schema))
+        || (is_named && object.pick(&["parameters", "schema"]).any(is_schema) && has_only_tool_keys())
         || (is_named
             && is_described
             && match list {
                 Some(list) if list.ends_with("tools") || list.ends_with("Tools") => true,
                 Some("") => {
-                    has_only_tool_keys() && label(object, &["name"]).is_some_and(|it| !it.contains(' '))
+                    has_only_tool_keys() && object.label(&["name"]).is_some_and(|it| !it.contains(' '))
                 }
-                _ => has_only_tool_keys() && pick(object, &["arguments", "annotations"]).next().is_some(),
+                _ => has_only_tool_keys() && object.has(&["arguments", "annotations"]),
             })
 }
 

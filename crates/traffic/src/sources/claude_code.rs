@@ -3,7 +3,7 @@
 use atrx_engine::EventKind;
 
 use super::Search;
-use super::transcript::{Transcript, calls, label, name_tool, pick, response};
+use super::transcript::{Transcript, calls, name_tool, response};
 use crate::json::Value;
 use crate::message::{Body, Context, Part, RecordKind, Role};
 
@@ -11,30 +11,29 @@ use crate::message::{Body, Context, Part, RecordKind, Role};
 const RAW_RESULT: &[&str] = &["toolUseResult", "tool_use_result"];
 
 pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
-    let kind = label(object, &["type"]).unwrap_or_default();
-    let has = |keys| pick(object, keys).next().is_some();
-    let is_turn = (matches!(&*kind, "user" | "assistant") || (kind.is_empty() && has(&["parentUuid"])))
-        && (has(RAW_RESULT) || object.all("message").any(|message| message.get("content").is_some()));
+    let kind = object.label(&["type"]).unwrap_or_default();
+    let is_turn = (matches!(&*kind, "user" | "assistant")
+        || (kind.is_empty() && object.has(&["parentUuid"])))
+        && (object.has(RAW_RESULT) || object.all("message").any(|message| message.get("content").is_some()));
     let is_block = match Block::of(object) {
-        Block::Call => has(&["input"]) && has(&["name"]),
-        Block::Result => has(&["tool_use_id"]) && has(&["content"]),
+        Block::Call => object.has(&["input"]) && object.has(&["name"]),
+        Block::Result => object.has(&["tool_use_id"]) && object.has(&["content"]),
         Block::Speech => false,
     };
     if !is_turn && !is_block && !is_note(object, &kind) {
         return false;
     }
     // Progress records repeat a sub-agent's earlier messages.
-    let is_echo = kind == "progress" || search.path().contains(".data.");
+    let is_echo = kind == "progress" || search.locator.path.contains(".data.");
     let record_kind = Some(if is_echo { RecordKind::Echo } else { RecordKind::of("transcript") });
     let context = Context { record_kind, ..context.clone() };
-    let conversation = search.wants_conversation();
     Transcript::scan(object, search, |out| {
         if is_turn {
-            read_turn(object, &context, conversation, out);
+            read_turn(object, &context, out);
         } else if is_block {
             read_block(object, &context, None, out);
         } else {
-            read_note(object, &context, conversation, out);
+            read_note(object, &context, out);
         }
     });
     true
@@ -50,7 +49,7 @@ enum Block {
 impl Block {
     /// The ending covers `mcp_tool_use`, `server_tool_use`, `web_search_tool_result` and their like.
     fn of(block: Value<'_>) -> Self {
-        match label(block, &["type"]) {
+        match block.label(&["type"]) {
             Some(kind) if kind.ends_with("tool_use") => Self::Call,
             Some(kind) if kind.ends_with("tool_result") => Self::Result,
             None if block.get("tool_use_id").is_some() => Self::Result,
@@ -59,18 +58,16 @@ impl Block {
     }
 }
 
-fn read_turn<'a>(record: Value<'a>, context: &Context<'a>, conversation: bool, out: &mut Transcript<'a>) {
+fn read_turn<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<'a>) {
     let contents = record.all("message").flat_map(|message| message.all("content"));
     let blocks = contents.flat_map(|content| content.items().chain((!content.is_array()).then_some(content)));
     let (speech, traffic): (Vec<_>, Vec<_>) = blocks.partition(|&block| Block::of(block) == Block::Speech);
-    if conversation {
-        let role = record.get("message").and_then(|message| label(message, &["role"]));
-        let is_model = role.or_else(|| label(record, &["type"])).is_some_and(|role| role == "assistant");
-        out.say(if is_model { EventKind::LlmOutput } else { EventKind::LlmInput }, context, speech);
-    }
+    let role = record.get("message").and_then(|message| message.label(&["role"]));
+    let is_model = role.or_else(|| record.label(&["type"])).is_some_and(|role| role == "assistant");
+    out.say(if is_model { EventKind::LlmOutput } else { EventKind::LlmInput }, context, speech);
     // In one message with its block, so that a rule that matches both is reported once.
-    let structured = record.all("mcpMeta").flat_map(|meta| pick(meta, &["structuredContent", "_meta"]));
-    let mut raw = response(pick(record, RAW_RESULT).chain(structured));
+    let structured = record.all("mcpMeta").flat_map(|meta| meta.pick(&["structuredContent", "_meta"]));
+    let mut raw = response(record.pick(RAW_RESULT).chain(structured));
     let owner = raw.as_ref().and_then(|raw| owner_of(raw, &traffic));
     for (index, &block) in traffic.iter().enumerate() {
         read_block(block, context, raw.take_if(|_| owner == Some(index)), out);
@@ -91,8 +88,8 @@ fn owner_of(raw: &Part<'_>, blocks: &[Value<'_>]) -> Option<usize> {
 }
 
 fn read_block<'a>(block: Value<'a>, context: &Context<'a>, raw: Option<Part<'a>>, out: &mut Transcript<'a>) {
-    let mut context = Context { call_id: label(block, &["tool_use_id", "id"]), ..context.clone() };
-    context.server = label(block, &["server_name"]).or(context.server);
+    let mut context = Context { call_id: block.label(&["tool_use_id", "id"]), ..context.clone() };
+    context.server = block.label(&["server_name"]).or(context.server);
     let name = name_tool(block.get("name"), &mut context);
     if Block::of(block) == Block::Call {
         return out.add(Role::Request, &context, calls(block, name, block.all("input"), Part::call));
@@ -110,42 +107,40 @@ fn read_block<'a>(block: Value<'a>, context: &Context<'a>, raw: Option<Part<'a>>
 
 /// Whether this is one of the records between turns. One that wraps a sub-agent's turn is left to the search.
 fn is_note(record: Value<'_>, kind: &str) -> bool {
-    let has = |keys| pick(record, keys).next().is_some();
     match kind {
-        "summary" => has(&["leafUuid"]),
-        "file-history-snapshot" => has(&["snapshot"]),
-        "attachment" => has(&["attachment"]) && has(&["sessionId", "uuid"]),
+        "summary" => record.has(&["leafUuid"]),
+        "file-history-snapshot" => record.has(&["snapshot"]),
+        "attachment" => record.has(&["attachment"]) && record.has(&["sessionId", "uuid"]),
         "progress" => {
-            let wraps_turn = |data| pick(data, &["message", "normalizedMessages"]).any(|it| !it.is_string());
-            has(&["toolUseID", "parentToolUseID"]) && !record.all("data").any(wraps_turn)
+            let wraps_turn =
+                |data: Value<'_>| data.pick(&["message", "normalizedMessages"]).any(|it| !it.is_string());
+            record.has(&["toolUseID", "parentToolUseID"]) && !record.all("data").any(wraps_turn)
         }
-        "system" => has(&["subtype", "parentUuid"]) && has(&["sessionId", "session_id"]),
-        "result" => has(&["agentId", "num_turns"]),
-        "started" => has(&["agentId"]),
+        "system" => record.has(&["subtype", "parentUuid"]) && record.has(&["sessionId", "session_id"]),
+        "result" => record.has(&["agentId", "num_turns"]),
+        "started" => record.has(&["agentId"]),
         "queue-operation" | "permission-mode" | "mode" | "agent-name" | "custom-title" | "ai-title"
         | "last-prompt" | "pr-link" | "frame-link" | "relocated" | "worktree-state" | "bridge-session" => {
-            has(&["sessionId"])
+            record.has(&["sessionId"])
         }
         _ => false,
     }
 }
 
-fn read_note<'a>(record: Value<'a>, context: &Context<'a>, conversation: bool, out: &mut Transcript<'a>) {
+fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<'a>) {
     let (outside, own): (Vec<_>, Vec<_>) = record.all("attachment").partition(|&it| is_from_outside(it));
-    let progress = record.all("data").flat_map(|data| pick(data, &["fullOutput", "output", "message"]));
+    let progress = record.all("data").flat_map(|data| data.pick(&["fullOutput", "output", "message"]));
     let answer = record.get("agentId").and(record.get("result"));
-    let call_id = label(record, &["parentToolUseID"]);
+    let call_id = record.label(&["parentToolUseID"]);
     let parts = response(outside.into_iter().chain(progress).chain(answer));
     out.add(Role::Response, &Context { call_id, ..context.clone() }, parts.into_iter().collect());
-    if conversation {
-        out.say(EventKind::LlmInput, context, own.into_iter().chain(record.all("content")));
-        out.say(EventKind::LlmOutput, context, record.all("summary"));
-    }
+    out.say(EventKind::LlmInput, context, own.into_iter().chain(record.all("content")));
+    out.say(EventKind::LlmOutput, context, record.all("summary"));
 }
 
 /// Whether an attachment holds what a server, a hook or a file said, and not the user or the client.
 fn is_from_outside(attachment: Value<'_>) -> bool {
-    label(attachment, &["type"]).is_some_and(|kind| {
+    attachment.label(&["type"]).is_some_and(|kind| {
         kind.starts_with("mcp_")
             || kind.contains("hook_")
             || matches!(&*kind, "file" | "edited_text_file" | "diagnostics" | "deferred_tools_delta")

@@ -5,8 +5,8 @@
 
 use std::borrow::Cow;
 
-use super::transcript::{Transcript, calls, label, name_tool, outputs, pick, response, with_json};
-use crate::json::{Strings, Value, stringify, unescape};
+use super::transcript::{Transcript, calls, name_tool, outputs, response};
+use crate::json::{Document, Strings, Value, stringify, unescape};
 use crate::message::{Context, Part, Role};
 
 /// Keys that hold all of a call's arguments.
@@ -26,13 +26,14 @@ const RESULT: &[&str] = &[
 ];
 
 pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, out: &mut Transcript<'a>) {
-    let holders = || std::iter::once(item).chain(pick(item, &["invocation", "function"]));
-    context.call_id = label(item, &["call_id", "id"]);
-    let namespace = label(item, &["namespace"])
+    let holders = || std::iter::once(item).chain(item.pick(&["invocation", "function"]));
+    context.call_id = item.label(&["call_id", "id"]);
+    let namespace = item
+        .label(&["namespace"])
         .and_then(|name| Some(name.strip_prefix("mcp__")?.trim_end_matches('_').to_owned().into()));
-    context.server = holders().find_map(|holder| label(holder, &["server"])).or(namespace).or(context.server);
+    context.server = holders().find_map(|holder| holder.label(&["server"])).or(namespace).or(context.server);
     let mut name =
-        name_tool(holders().find_map(|holder| pick(holder, &["name", "tool"]).last()), &mut context);
+        name_tool(holders().find_map(|holder| holder.pick(&["name", "tool"]).last()), &mut context);
     if name.is_empty()
         && let Some(built_in) = built_in_tool(kind)
     {
@@ -40,7 +41,7 @@ pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, ou
         context.tool = Some(name.clone());
     }
 
-    let mut arguments = holders().flat_map(|holder| pick(holder, ARGUMENTS)).peekable();
+    let mut arguments = holders().flat_map(|holder| holder.pick(ARGUMENTS)).peekable();
     let mut parts: Vec<_> = loose_arguments(item, &name).into_iter().collect();
     if arguments.peek().is_some() || (parts.is_empty() && !name.is_empty() && kind.ends_with("call")) {
         parts.splice(..0, calls(item, name, arguments, call));
@@ -49,7 +50,7 @@ pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, ou
 
     // A generated image is base64.
     let is_image = |value: &Value<'_>| kind.starts_with("imagegeneration") && !value.raw().contains(' ');
-    let mut parts = outputs(pick(item, RESULT).filter(|value| !is_image(value)));
+    let mut parts = outputs(item.pick(RESULT).filter(|value| !is_image(value)));
     let rest = item.members().filter(|(key, value)| !is_accounted_for(key, *value)).map(|(_, value)| value);
     parts.extend(response(rest));
     out.add(Role::Response, &context, parts);
@@ -100,7 +101,8 @@ fn call<'a>(item: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -
     let Some((at, text)) = encoded.filter(|(_, text)| text.trim_start().starts_with('{')) else {
         return Part::call(item, name, arguments);
     };
-    let views = with_json(&text, |json| Some((stringify(json, None), Strings::of(json).into_owned())));
+    let views = Document::whole(text.trim())
+        .map(|it| (stringify(it.root(), None), Strings::of(it.root()).into_owned()));
     // Damaged JSON is read whole, as text.
     let (json, strings) = views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned()));
     Part::decoded_call(at, name, json, strings.into())
@@ -113,6 +115,6 @@ fn loose_arguments<'a>(item: Value<'a>, name: &Cow<'a, str>) -> Option<Part<'a>>
         members.push(format!("\"{key}\":{}", stringify(value, None)));
         strings.add(value, |_, _| false);
     }
-    let at = pick(item, ARGUMENT).next()?;
+    let at = item.pick(ARGUMENT).next()?;
     Some(Part::decoded_call(at, name.clone(), format!("{{{}}}", members.join(",")), strings.join()))
 }

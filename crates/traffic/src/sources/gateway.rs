@@ -23,8 +23,8 @@ pub(super) fn read<'a>(record: Value<'a>, context: &Context<'a>, search: &mut Se
     }
     let request = record.get("request");
     let method = method_of(record).or_else(|| method_of(request?));
-    let tool = ["tool", "tool_name", "toolName"].iter().find_map(|key| record.get(key)?.as_label());
-    let has_arguments = record.get("arguments").or(record.get("args")).is_some();
+    let tool = record.label(&["tool", "tool_name", "toolName"]);
+    let has_arguments = record.has(&["arguments", "args"]);
     if method.is_none() && !(tool.is_some() && has_arguments) {
         return Taken::NOTHING;
     }

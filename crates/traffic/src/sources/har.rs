@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use atrx_source::decode_base64;
 
 use super::{Search, Taken};
 use crate::Contents;
@@ -11,13 +10,6 @@ use crate::compressed::Unpacked;
 use crate::json::Value;
 use crate::message::Context;
 use crate::problem::{Cause, Omission};
-
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new()
-        .with_decode_allow_trailing_bits(true)
-        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
 
 /// Gives an entry's messages their server and session, and counts the bodies that were not saved.
 pub(super) fn read_entry<'a>(entry: Value<'a>, context: &mut Context<'a>, search: &mut Search<'_>) {
@@ -61,7 +53,7 @@ pub(super) fn read_body<'a>(body: Value<'a>, context: &Context<'a>, search: &mut
         }
         let (bytes, is_whole) = from_base64(&encoded);
         // Proxies may save a body still compressed.
-        let (limit, mut decoded) = (search.limits().bytes(), Contents::default());
+        let (limit, mut decoded) = (search.limits.bytes(), Contents::default());
         let read = Unpacked::new(Box::new(&*bytes)).and_then(|body| body.read_text(limit, &mut decoded));
         search.decoded(body, at, &decoded.text, context);
         match read.err() {
@@ -91,9 +83,7 @@ fn from_base64(encoded: &str) -> (Vec<u8>, bool) {
             }
         });
     }
-    // One digit over is less than a byte.
-    digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));
-    BASE64.decode(digits).map_or((Vec::new(), false), |bytes| (bytes, is_whole))
+    decode_base64(&digits).map_or((Vec::new(), false), |bytes| (bytes, is_whole))
 }
 
 fn header<'a>(side: Value<'a>, name: &str) -> Option<Cow<'a, str>> {

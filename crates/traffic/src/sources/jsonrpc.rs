@@ -4,6 +4,7 @@
 //! key is repeated, every value is read: the two ends may not agree on which one counts.
 
 use super::Search;
+use super::transcript::calls;
 use crate::json::{Strings, Value};
 use crate::message::{Context, Message, Part, Role};
 
@@ -68,9 +69,9 @@ pub(super) fn read_result<'a>(result: Value<'a>, parts: &mut Vec<Part<'a>>, stri
 /// At least as many as the parts that `read` makes.
 fn count_parts(message: Value<'_>) -> usize {
     let tools = message.all("result").flat_map(|result| result.all("tools")).flat_map(Value::items);
-    let calls =
+    let readings =
         message.all("params").map(|params| 1 + params.all("name").chain(params.all("arguments")).count());
-    tools.count() + calls.sum::<usize>()
+    tools.count() + readings.sum::<usize>()
 }
 
 pub(super) fn read_call<'a>(params: Value<'a>, parts: &mut Vec<Part<'a>>) {
@@ -79,11 +80,7 @@ pub(super) fn read_call<'a>(params: Value<'a>, parts: &mut Vec<Part<'a>>) {
     }
     let mut names: Vec<_> = params.all("name").filter_map(Value::as_str).collect();
     let name = names.pop().unwrap_or_default();
-    let mut arguments = params.all("arguments");
-    parts.push(Part::call(params, name.clone(), arguments.next()));
-    // A name of any length may be repeated for any number of arguments, so only the first has it whole.
-    let short = &name[..name.floor_char_boundary(256)];
-    parts.extend(arguments.map(|again| Part::call(params, short.to_owned().into(), Some(again))));
+    parts.extend(calls(params, name, params.all("arguments"), Part::call));
     parts.extend(names.into_iter().map(|earlier| Part::call(params, earlier, None)));
 }
 

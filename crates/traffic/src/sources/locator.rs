@@ -12,7 +12,7 @@ pub struct Locator<'r> {
     known: (usize, u64),
     /// Inside an encoded string, the offset of that string: all in it is on its line.
     pub(super) anchor: Option<usize>,
-    /// The path to the message in hand.
+    /// The path to the object in hand, without its `$`.
     pub(super) path: String,
     pub(super) is_cut: bool,
 }

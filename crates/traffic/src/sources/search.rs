@@ -31,10 +31,10 @@ pub trait Sink {
 
 /// The search of one record.
 pub(crate) struct Search<'r> {
-    limits: Limits,
-    sink: &'r mut dyn Sink,
+    pub(super) limits: Limits,
+    pub(super) sink: &'r mut dyn Sink,
     counts: &'r mut Counts,
-    locator: Locator<'r>,
+    pub(super) locator: Locator<'r>,
     /// How many encoded strings the search is inside.
     encodings: usize,
     /// A cut message has taken the rest of the text being searched.
@@ -116,10 +116,6 @@ impl<'r> Search<'r> {
         self.second_half.is_some()
     }
 
-    pub(super) fn limits(&self) -> Limits {
-        self.limits
-    }
-
     /// Searches `text`, which was decoded from the string `at`: `object` itself, or a value inside it.
     pub(crate) fn decoded(&mut self, object: Value<'_>, at: Value<'_>, text: &str, context: &Context<'_>) {
         if self.encodings == Limits::ENCODINGS {
@@ -144,21 +140,6 @@ impl<'r> Search<'r> {
             self.refuse(message.offset(), Limit::Parts(Limits::PARTS));
         }
         fits
-    }
-
-    /// The path of the object on offer, without its `$`.
-    pub(crate) fn path(&self) -> &str {
-        &self.locator.path
-    }
-
-    /// Names the session of the records that follow, in a log that names it only in a header.
-    pub(crate) fn start_session(&mut self, id: &str) {
-        self.sink.start_session(id);
-    }
-
-    /// Whether what the user and the model said is to be scanned too.
-    pub(crate) fn wants_conversation(&self) -> bool {
-        self.sink.wants_conversation()
     }
 
     /// Passes on what trace rules need to know of an export.

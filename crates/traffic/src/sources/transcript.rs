@@ -6,12 +6,12 @@ use atrx_engine::EventKind;
 
 use super::Search;
 use crate::json::{Document, Strings, Value};
-use crate::limits::Limits;
 use crate::message::{Body, Context, Message, Part, Role};
 
 /// The messages of one record.
 pub(super) struct Transcript<'a> {
     record: Value<'a>,
+    wants_conversation: bool,
     messages: Vec<Message<'a>>,
 }
 
@@ -21,7 +21,8 @@ impl<'a> Transcript<'a> {
         if !search.admits(record, || count_entries(record, 6)) {
             return;
         }
-        let mut transcript = Self { record, messages: Vec::new() };
+        let mut transcript =
+            Self { record, wants_conversation: search.sink.wants_conversation(), messages: Vec::new() };
         read(&mut transcript);
         let mut messages = transcript.messages;
         if record.is_cut() {
@@ -44,15 +45,18 @@ impl<'a> Transcript<'a> {
         }
     }
 
-    /// Adds what the user or the model said.
+    /// Adds what the user or the model said, if that is wanted.
     pub(super) fn say(
         &mut self,
         kind: EventKind,
         context: &Context<'a>,
         values: impl IntoIterator<Item = Value<'a>>,
     ) {
-        let parts = text_of(values).map(|(at, text)| Part { at, body: Body::Text(kind, text) });
-        self.add(Role::Other, context, parts.into_iter().collect());
+        if self.wants_conversation
+            && let Some((at, text)) = text_of(values)
+        {
+            self.add(Role::Other, context, vec![Part { at, body: Body::Text(kind, text) }]);
+        }
     }
 }
 
@@ -71,16 +75,6 @@ fn count_entries(value: Value<'_>, depth: usize) -> usize {
         _ => 1,
     });
     members.chain(value.items().map(|item| 1 + below(item))).sum()
-}
-
-/// The values of any of `keys`, in the object's order.
-pub(super) fn pick<'a>(object: Value<'a>, keys: &[&str]) -> impl Iterator<Item = Value<'a>> {
-    object.members().filter(|(key, _)| keys.contains(&&**key)).map(|(_, value)| value)
-}
-
-/// The label under the first of `keys` that has one.
-pub(super) fn label<'a>(object: Value<'a>, keys: &[&str]) -> Option<Cow<'a, str>> {
-    keys.iter().find_map(|key| object.get(key)?.as_label())
 }
 
 /// Gives `context` the tool, and the server if the name is `mcp__server__tool`. Returns the tool's own name.
@@ -107,6 +101,7 @@ pub(super) fn calls<'a>(
     mut arguments: impl Iterator<Item = Value<'a>>,
     part: impl Fn(Value<'a>, Cow<'a, str>, Option<Value<'a>>) -> Part<'a>,
 ) -> Vec<Part<'a>> {
+    // A name of any length may be repeated for any number of arguments, so only the first has it whole.
     let short = name[..name.floor_char_boundary(256)].to_owned();
     let mut parts = vec![part(call, name, arguments.next())];
     parts.extend(arguments.map(|again| part(call, short.clone().into(), Some(again))));
@@ -137,7 +132,7 @@ fn is_opaque(key: &str, value: Value<'_>) -> bool {
         "signature" | "encrypted_content" => is_word(value),
         "image_url" => value.raw().starts_with("data:image") && is_word(value),
         "source" => {
-            label(value, &["type"]).is_some_and(|kind| kind == "base64")
+            value.label(&["type"]).is_some_and(|kind| kind == "base64")
                 && value
                     .members()
                     .all(|(key, member)| matches!(&*key, "type" | "media_type" | "data") && is_word(member))
@@ -163,18 +158,11 @@ pub(super) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'
 /// Any other JSON is what the tool said, and stays as it is.
 fn unwrapped_output(output: Value<'_>) -> Option<String> {
     let is_blocks = |list: Value<'_>| list.items().next().is_some_and(|block| block.get("type").is_some());
-    with_json(&output.as_str()?, |json| {
-        let is_wrapper = (json.get("output").is_some() && json.get("metadata").is_some())
-            || (is_blocks(json) && json.items().any(|block| pick(block, &["text", "data"]).count() > 0))
-            || json.get("content").is_some_and(is_blocks);
-        is_wrapper.then(|| Strings::of(json).into_owned())
-    })
-}
-
-/// Reads `text` if all of it is one sound object or array.
-pub(super) fn with_json<T>(text: &str, read: impl FnOnce(Value<'_>) -> Option<T>) -> Option<T> {
-    let text = Some(text.trim()).filter(|text| text.starts_with(['{', '[']))?;
-    let document = Document::parse(text, 0, Limits::default());
-    let root = document.root();
-    (document.refused.is_none() && !root.is_cut() && root.raw().len() == text.len()).then(|| read(root))?
+    let text = output.as_str()?;
+    let document = Document::whole(text.trim())?;
+    let json = document.root();
+    let is_wrapper = (json.has(&["output"]) && json.has(&["metadata"]))
+        || (is_blocks(json) && json.items().any(|block| block.has(&["text", "data"])))
+        || json.get("content").is_some_and(is_blocks);
+    is_wrapper.then(|| Strings::of(json).into_owned())
 }

@@ -13,7 +13,7 @@ use crate::output::Output;
 use crate::status::Status;
 use crate::writers::json::DiagnosticRow;
 use crate::writers::junit::{Check, Ending, Junit};
-use crate::writers::sarif::{Descriptor, Entry, Level, Log, Notice, diagnostic};
+use crate::writers::sarif::{Descriptor, Entry, Level, Log, Notice};
 use crate::writers::{github, snippet};
 
 const FORMAT_VERSION: u32 = 1;
@@ -86,18 +86,11 @@ fn summary(run: &Run) -> Value {
 /// A suite for each kind, so that a check that passed or was not run shows too.
 pub(super) fn junit(out: &mut Output, run: &Run) -> io::Result<()> {
     let mut junit = Junit::new("atrx gate");
-    let whole_pack = |name: &str, ending| Check {
-        name: name.to_owned(),
-        file: &run.head.name,
-        line: 1,
-        ending,
-        remarks: Vec::new(),
-    };
     for kind in GateKind::ALL {
         let mut checks: Vec<_> = run.of_kind(kind).map(check).collect();
         if checks.is_empty() && kind.weight() == GateWeight::Regression {
             let ending = if run.was_checked(kind) { Ending::Passed } else { Ending::Skipped(NO_CORPUS) };
-            checks.push(whole_pack(kind.title(), ending));
+            checks.push(Check::new(kind.title(), &run.head.name, 1, ending));
         }
         if !checks.is_empty() {
             junit.add_suite(kind.as_str(), checks);
@@ -120,24 +113,15 @@ fn check(finding: &GateFinding) -> Check<'_> {
             (Ending::Passed, found.help.iter().flat_map(|it| it.lines()).map(Into::into).collect())
         }
     };
-    Check {
-        name: found.message.clone(),
-        file: found.source.name(),
-        line: found.position().0,
-        ending,
-        remarks,
-    }
+    Check { remarks, ..Check::new(&found.message, found.source.name(), found.position().0, ending) }
 }
 
 pub(super) fn sarif(out: &mut Output, run: &Run) -> io::Result<()> {
     let mut log = Log::default();
     for finding in &run.report.findings {
         log.add(entry(finding), || Descriptor {
-            title: finding.kind.title().to_owned(),
-            description: String::new(),
-            help: String::new(),
-            tags: Vec::new(),
-            security_severity: None,
+            title: finding.kind.title().into(),
+            ..Descriptor::default()
         });
     }
     let notice = |level, message| Notice { level, message, location: None };
@@ -151,13 +135,7 @@ fn entry(finding: &GateFinding) -> Entry {
     // What is marked, not where, so that an alert outlives edits above it.
     let marked = found.source.text().get(found.span.clone()).unwrap_or_default().split_whitespace();
     let identity = format!("{:?}", (found.code, &finding.rule, &finding.attack, marked.collect::<Vec<_>>()));
-    Entry {
-        rule: finding.kind.as_str().to_owned(),
-        severity: if finding.kind.weight() == GateWeight::Note { Severity::Low } else { Severity::High },
-        message: diagnostic::message(found),
-        location: diagnostic::location(found),
-        fingerprint: diagnostic::fingerprint(&identity),
-        suppression: None,
-        properties: BTreeMap::from([("code", found.code.to_owned())]),
-    }
+    let severity = if finding.kind.weight() == GateWeight::Note { Severity::Low } else { Severity::High };
+    let properties = BTreeMap::from([("code", found.code.to_owned())]);
+    Entry { properties, ..Entry::of(found, finding.kind.as_str(), severity, &identity) }
 }

@@ -63,10 +63,8 @@ impl Texts {
         for (condition, report) in rule.conditions.iter().zip(&explanation.conditions) {
             let ConditionReport::Matched(Some(span)) = report else { continue };
             let field = condition.field.as_deref().unwrap_or("content");
-            let (label, text) = match &explanation.decoded {
-                Some(decoded) => ("decoded from base64", decoded.text.as_str()),
-                None => (field, event.field(field).unwrap_or_default()),
-            };
+            let text = event.matched_in(Some(field), explanation.decoded.as_ref()).unwrap_or_default();
+            let label = if explanation.decoded.is_some() { "decoded from base64" } else { field };
             self.add(label, text, Some(span.clone()));
         }
     }

@@ -26,7 +26,7 @@ pub(super) fn write(draft: Baseline, path: &Path, is_complete: bool) -> Result<(
         return Err(cannot_write(path, "an incomplete scan never replaces a baseline")
             .with_advice("deal with the errors above, or delete the file first"));
     }
-    let findings = words::total(draft.total(), "finding");
+    let findings = words::count(draft.total(), "finding");
     let text = draft.into_json().map_err(|failure| cannot_write(path, &failure.message))?;
     files::replace(path, &safe::json(&text)).map_err(|error| cannot_write(path, &error.to_string()))?;
     output::note(format_args!("Wrote {findings} to {}", safe::printable(&path.to_string_lossy())));

@@ -6,7 +6,7 @@ use atrx_logs::Account;
 
 use crate::output::Output;
 use crate::safe;
-use crate::words::{self, total};
+use crate::words::{self, count};
 
 /// How many skipped files are named.
 const SKIPPED: usize = 20;
@@ -14,7 +14,7 @@ const SKIPPED: usize = 20;
 /// A line for each count that is not zero: so many of a noun, and what is said of them.
 pub(super) fn write_counts(out: &mut Output, counts: &[(u64, &str, &str)]) -> io::Result<()> {
     let mut counts = counts.iter().filter(|(number, ..)| *number > 0);
-    counts.try_for_each(|(number, noun, what)| writeln!(out, "  {} {what}", total(*number, noun)))
+    counts.try_for_each(|(number, noun, what)| writeln!(out, "  {} {what}", count(*number, noun)))
 }
 
 pub(super) fn write_inputs(
@@ -25,15 +25,15 @@ pub(super) fn write_inputs(
 ) -> io::Result<()> {
     let (summary, counts) = (account.summary, account.summary.counts);
     let scanned = match (counts.messages, counts.skills) {
-        (0, skills) if skills > 0 || only_skills => total(skills, "skill document"),
-        (messages, 0) => total(messages, "message"),
+        (0, skills) if skills > 0 || only_skills => count(skills, "skill document"),
+        (messages, 0) => count(messages, "message"),
         (messages, skills) => {
-            format!("{} and {}", total(messages, "message"), total(skills, "skill document"))
+            format!("{} and {}", count(messages, "message"), count(skills, "skill document"))
         }
     };
-    writeln!(out, "Scanned {scanned} in {}.", total(summary.files, "file"))?;
+    writeln!(out, "Scanned {scanned} in {}.", count(summary.files, "file"))?;
     if !account.no_traffic.is_empty() {
-        let (number, files) = (total(summary.files_without_traffic, "file"), &account.no_traffic);
+        let (number, files) = (count(summary.files_without_traffic, "file"), &account.no_traffic);
         writeln!(out, "  {number} with no tool traffic: {}", safe::printable(&words::list(files, 3)))?;
         if !reads_conversation {
             writeln!(out, "    --conversation scans what the user and the assistant wrote")?;

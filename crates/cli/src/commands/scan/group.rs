@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use anstyle::Style;
 use atrx_engine::Severity;
 use atrx_logs::{Alert, Excerpt};
 
@@ -54,16 +55,14 @@ impl Group {
         let Palette { bad, warn, bold, dim, .. } = out.palette();
         let style = if self.first.severity() >= Severity::High { bad } else { warn };
         let (verdict, name, title, noun) = match &self.first {
-            Alert::Finding(it) if it.suppressed => {
-                (it.rule.severity.as_str(), &it.rule.id, &*it.rule.title, "suppressed finding")
-            }
             Alert::Finding(it) => (it.rule.severity.as_str(), &it.rule.id, &*it.rule.title, "finding"),
             Alert::Breach(it) => {
                 ("would block", &it.violation.policy, it.violation.category.as_str(), "violation")
             }
         };
-        let (name, short_title, number) =
-            (safe::printable(name), safe::shortened(title, 100), words::count(self.count, noun));
+        let number =
+            words::count(self.count, if self.first.is_suppressed() { "suppressed finding" } else { noun });
+        let (name, short_title) = (safe::printable(name), safe::shortened(title, 100));
         writeln!(out, "{style}{verdict}{style:#} {bold}{name}{bold:#} {short_title} ({number})")?;
         if examples == 0 {
             return Ok(());
@@ -95,11 +94,8 @@ impl Group {
         if self.count > shown.len() {
             writeln!(out, "  {dim}and {} more{dim:#}", words::number(self.count - shown.len()))?;
             if matches!(self.first, Alert::Finding(_)) {
-                self.texts.write(
-                    "matches",
-                    |text| marked::line(["", text, ""], false, Default::default()),
-                    out,
-                )?;
+                let mark = |text: &str| marked::line(["", text, ""], false, Style::new());
+                self.texts.write("matches", mark, out)?;
             }
             self.tools.write("tools", |tool| safe::printable(tool).into(), out)?;
         }

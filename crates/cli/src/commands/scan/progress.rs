@@ -33,8 +33,8 @@ impl Progress {
             (summary.files + summary.files_skipped + 1).min(self.files as u64),
             self.files,
             HumanBytes(summary.counts.bytes),
-            words::total(summary.counts.messages + summary.counts.skills, "message"),
-            words::total(summary.findings, "finding"),
+            words::count(summary.counts.messages + summary.counts.skills, "message"),
+            words::count(summary.findings, "finding"),
         ));
         self.bar.tick();
     }

@@ -87,7 +87,7 @@ impl Text {
             (account.suppressed, "suppressed in Markdown code, not counted"),
         ] {
             if number > 0 {
-                writeln!(out, "{} {what}.", words::total(number, "finding"))?;
+                writeln!(out, "{} {what}.", words::count(number, "finding"))?;
             }
         }
         let mut by_severity = BTreeMap::new();
@@ -98,7 +98,7 @@ impl Text {
             by_severity.iter().map(|(severity, count)| format!("{} {}", words::number(*count), severity.0));
         let noun = if account.baselined + account.baseline.total() > 0 { "new finding" } else { "finding" };
         if !self.findings.is_empty() {
-            let findings = words::total(account.summary.findings, noun);
+            let findings = words::count(account.summary.findings, noun);
             let rules = words::count(self.findings.len(), "rule");
             writeln!(out, "{bold}{findings}{bold:#} from {rules}: {}.", words::list(tally, usize::MAX))?;
         } else if account.is_complete && account.summary.calls.is_some() {
@@ -120,7 +120,7 @@ impl Text {
         let Some(calls) = account.summary.calls else { return Ok(()) };
         let bold = out.palette().bold;
         let (checked, blocked) =
-            (words::total(calls.calls_checked, "tool call"), words::total(calls.calls_blocked, "call"));
+            (words::count(calls.calls_checked, "tool call"), words::count(calls.calls_blocked, "call"));
         writeln!(
             out,
             "Checked {checked} against the policy: {bold}{blocked} would have been blocked{bold:#}."

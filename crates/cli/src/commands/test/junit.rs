@@ -35,11 +35,6 @@ fn check<'a>(run: &Run, result: &'a CaseResult, failure: Option<&'a Diagnostic>)
         (Some(failure), Status::Incomplete) => Ending::Broken(failure),
         _ => result.rule.unevaluable().map_or(Ending::Passed, Ending::Skipped),
     };
-    Check {
-        name: result.case.name(),
-        file: result.rule.source.name(),
-        line: result.position().0,
-        ending,
-        remarks: listing::remarks(result, usize::MAX),
-    }
+    let check = Check::new(&result.case.name(), result.rule.source.name(), result.position().0, ending);
+    Check { remarks: listing::remarks(result, usize::MAX), ..check }
 }

@@ -19,13 +19,7 @@ pub(super) fn write(out: &mut Output, files: &[FileReport]) -> io::Result<()> {
             ..Check::broken(error)
         }));
         if checks.is_empty() {
-            checks.push(Check {
-                name: "valid".into(),
-                file,
-                line: 1,
-                ending: Ending::Passed,
-                remarks: Vec::new(),
-            });
+            checks.push(Check::new("valid", file, 1, Ending::Passed));
         }
         let warnings = report.diagnostics.iter().filter(|diagnostic| diagnostic.level == Level::Warning);
         checks[0].remarks.extend(warnings.map(|warning| format!("{}: {}", label(warning), warning.message)));

@@ -14,7 +14,7 @@ use super::note::StoredSpan;
 use super::partition::Gathered;
 use super::store::{Extent, Store};
 use crate::examine::Examiner;
-use crate::{Cause, Finding, Limits, Origin, Scanner, Subject, fingerprint};
+use crate::{Cause, Finding, Limits, Origin, Problem, Scanner, Subject, Update, fingerprint};
 
 /// A trace rule's match, as it waits in the store for its turn.
 #[derive(Serialize, Deserialize)]
@@ -36,7 +36,7 @@ pub(crate) struct TraceFindings {
     /// In the order of their spans.
     matches: Vec<(u64, Extent)>,
     /// In the order of their lines.
-    pub(crate) problems: Vec<(Option<u64>, Cause)>,
+    problems: Vec<(Option<u64>, Cause)>,
     /// How many traces have findings.
     pub(crate) reported: u64,
 }
@@ -49,10 +49,8 @@ impl TraceFindings {
         match traces.drain(limit, |store, gathered| judged.add(engine, store, gathered, limit)) {
             Ok(store) => judged.store = store,
             Err(error) => {
-                return Self {
-                    problems: vec![(None, Cause::SpansNotKept(error.to_string()))],
-                    ..Self::default()
-                };
+                let problems = vec![(None, Cause::SpansNotKept(error.to_string()))];
+                return Self { problems, ..Self::default() };
             }
         }
         judged.matches.sort_by_key(|(order, _)| *order);
@@ -99,31 +97,39 @@ impl TraceFindings {
         Ok(())
     }
 
-    /// The findings in input order, each trace numbered as one message from 0.
-    pub(crate) fn findings(
-        &self,
+    /// Hands over the findings in input order, each trace numbered as one message from 0, then the problems.
+    pub(crate) fn deliver<E>(
+        mut self,
         examiner: &Examiner<'_>,
         file: &Arc<str>,
-    ) -> impl Iterator<Item = io::Result<Finding>> {
+        mut deliver: impl FnMut(Update) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut numbers = HashMap::new();
-        self.matches.iter().map(move |(_, extent)| {
-            let Match { rule, span, first, conditions, confidence, details } = self.store.get(*extent)?;
+        for (_, extent) in self.matches {
+            let Match { rule, span, first, conditions, confidence, details } = match self.store.get(extent) {
+                Ok(found) => found,
+                Err(error) => {
+                    self.problems.push((None, Cause::SpansNotKept(error.to_string())));
+                    break;
+                }
+            };
             // A trace has no text, so its ids stand for it in hashes and previews.
             let event =
                 Event::new(EventKind::AgentBehavior, format!("trace {}, span {}", span.trace, span.id));
             let (subject, next) = (Arc::new(Subject::new(&event, false, None)), numbers.len() as u64);
-            let [time, session, server] =
-                [span.start.map(Span::format_time), span.session, span.server].map(|it| it.map(Into::into));
+            let labels = [span.start.map(Span::format_time), span.session, span.server];
+            let [time, session, server] = labels.map(|label| label.map(Into::into));
             let context = Context { time, session, server, ..Context::default() };
             let origin = Origin::new(file, span.line, Some(&span.path), &context, span.tool.as_deref());
-            let finding = Finding {
-                message: *numbers.entry(first).or_insert(next),
-                matched_conditions: conditions,
-                confidence: f64::from_bits(confidence),
-                details,
-                ..Finding::new(examiner, &rule, origin, subject)
-            };
-            Ok(Finding { fingerprint: fingerprint::of_message(&finding, &event), ..finding })
-        })
+            let mut finding = Finding::new(examiner, &rule, origin, subject);
+            (finding.message, finding.confidence) =
+                (*numbers.entry(first).or_insert(next), f64::from_bits(confidence));
+            (finding.matched_conditions, finding.details) = (conditions, details);
+            finding.fingerprint = fingerprint::of_message(&finding, &event);
+            deliver(Update::Finding(finding.into()))?;
+        }
+        self.problems
+            .into_iter()
+            .try_for_each(|(line, cause)| deliver(Update::Problem(Problem::new(file, line, cause))))
     }
 }

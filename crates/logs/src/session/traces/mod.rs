@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::io;
 use std::mem::take;
 
-pub(super) use self::findings::TraceFindings;
+pub(crate) use self::findings::TraceFindings;
 pub(crate) use self::needs::NeededAttributes;
 pub(crate) use self::note::SpanNote;
 use self::note::{Resource, StoredSpan};

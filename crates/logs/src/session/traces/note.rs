@@ -89,7 +89,7 @@ impl SpanNote {
             Telemetry::Enter(span) => {
                 let kept = span.trace_id().zip(needs).map(|(trace, needs)| {
                     let (line, path) = (locator.line(span.value.offset()), locator.path_here());
-                    let id = owned(span.member(&["spanId", "spanID", "span_id"]));
+                    let id = owned(span.value.label(&["spanId", "spanID", "span_id"]));
                     let kept = StoredSpan {
                         trace: trace.into_owned(),
                         id: id.unwrap_or_else(|| format!("{line}:{path}")),
@@ -105,7 +105,10 @@ impl SpanNote {
                     };
                     Box::new(kept)
                 });
-                Self::Enter { process: owned(span.member(&["processID"])).unwrap_or_default(), span: kept }
+                Self::Enter {
+                    process: owned(span.value.label(&["processID"])).unwrap_or_default(),
+                    span: kept,
+                }
             }
             Telemetry::Leave { incidental } => Self::Leave { incidental },
         }

@@ -79,7 +79,7 @@ impl Partition {
     }
 }
 
-fn unpack(store: &Store, mut spans: Vec<SpanAndResource>) -> io::Result<Gathered> {
+fn unpack(store: &mut Store, mut spans: Vec<SpanAndResource>) -> io::Result<Gathered> {
     let mut seen = HashSet::new();
     // An exporter that retries sends a span twice.
     spans.retain(|(span, _)| seen.insert((span.id.clone(), span.start, span.attributes.clone())));

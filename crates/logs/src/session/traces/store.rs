@@ -1,10 +1,10 @@
 //! Records set aside until a file's end: in memory while they are few, then in an unnamed temporary file.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tempfile::SpooledTempFile;
 
 /// How much is held before it is written out. A small export never touches the disk.
 const HELD_BYTES: usize = 1 << 20;
@@ -22,11 +22,15 @@ pub(crate) struct Extent {
     pub(super) length: usize,
 }
 
-#[derive(Default)]
 pub(crate) struct Store {
-    file: Option<File>,
-    written: u64,
-    held: Vec<u8>,
+    file: SpooledTempFile,
+    length: u64,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self { file: SpooledTempFile::new(HELD_BYTES), length: 0 }
+    }
 }
 
 impl Store {
@@ -34,35 +38,24 @@ impl Store {
         self.append(&serde_json::to_vec(record)?)
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(&self, extent: Extent) -> io::Result<T> {
+    pub(crate) fn get<T: DeserializeOwned>(&mut self, extent: Extent) -> io::Result<T> {
         Ok(serde_json::from_slice(&self.read(extent)?)?)
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<Extent> {
-        if self.held.len() >= HELD_BYTES {
-            if self.written >= FILE_BYTES {
-                return Err(io::Error::other(format!("they take more than {} GiB", FILE_BYTES >> 30)));
-            }
-            let mut file = self.file.take().map_or_else(tempfile::tempfile, Ok)?;
-            file.seek(SeekFrom::End(0))?;
-            file.write_all(&self.held)?;
-            (self.file, self.written) = (Some(file), self.written + self.held.len() as u64);
-            self.held.clear();
+        if self.length >= FILE_BYTES {
+            return Err(io::Error::other(format!("they take more than {} GiB", FILE_BYTES >> 30)));
         }
-        let extent = Extent { start: self.written + self.held.len() as u64, length: bytes.len() };
-        self.held.extend_from_slice(bytes);
-        Ok(extent)
+        let start = self.file.seek(SeekFrom::Start(self.length))?;
+        self.file.write_all(bytes)?;
+        self.length += bytes.len() as u64;
+        Ok(Extent { start, length: bytes.len() })
     }
 
-    fn read(&self, Extent { start, length }: Extent) -> io::Result<Vec<u8>> {
-        if let Some(at) = start.checked_sub(self.written) {
-            return Ok(self.held[at as usize..][..length].to_vec());
-        }
-        let mut file = self.file.as_ref().ok_or(io::ErrorKind::NotFound)?;
+    fn read(&mut self, Extent { start, length }: Extent) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length];
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(&mut bytes)?;
-        Ok(bytes)
+        self.file.seek(SeekFrom::Start(start))?;
+        self.file.read_exact(&mut bytes).map(|()| bytes)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lints on what is inside a rule's patterns.
 
+mod backtracker;
 mod case_sensitive_ignored;
 mod dangling_backreference;
 mod dead_branch;
@@ -11,7 +12,6 @@ mod slow_pattern;
 #[cfg(test)]
 mod tests;
 mod trailing_newline;
-mod trial;
 mod witness;
 
 use std::ops::Range;

@@ -7,8 +7,8 @@ use atrx_pattern::syntax::{Atom, CharSet, Sequence, Term, UNBOUNDED};
 use atrx_pattern::{Pattern, Text};
 
 use super::Flaw;
+use super::backtracker::Backtracker;
 use super::regex::{Regex, body_of};
-use super::trial::Trial;
 use super::witness::{MAX_SAMPLE, Sampler, Witness, pumps, shared};
 use crate::lint::Lint;
 
@@ -146,7 +146,8 @@ impl<'a> Search<'a> {
     fn nested(&self, term: &Term) -> Option<Flaw> {
         self.fuel.set(self.fuel.get().saturating_sub(term.span.len() * 10));
         let witness = pumps(self.regex, body_of(term)).iter().find_map(|pump| {
-            let is_ambiguous = |text: &String| Trial::new(self.regex, text, term, &self.fuel).is_ambiguous();
+            let is_ambiguous =
+                |text: &String| Backtracker::new(self.regex, text, term, &self.fuel).is_ambiguous();
             let pump = (1..=3).map(|times| pump.repeat(times)).find(is_ambiguous)?;
             let times = 40.max(term.min as usize).min(term.max as usize).min(MAX_SAMPLE);
             self.confirm(term, (&self.start, &pump, times), (12, 1 << 10, 1))
@@ -217,7 +218,7 @@ impl<'a> Search<'a> {
         let mut witnesses = self.ends.into_iter().map(|end| Witness { start, pump, times, end });
         let is_slow = |witness: &Witness| {
             self.fuel.get() > 0
-                && Trial::new(self.regex, &witness.text(trial_times), term, &self.fuel)
+                && Backtracker::new(self.regex, &witness.text(trial_times), term, &self.fuel)
                     .repeats(repeats, starts)
                 && self.fails_on(witness.text(times.min(MAX_SAMPLE)))
         };

@@ -110,7 +110,7 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     pub(super) fn text(&mut self, at: Value<'a>, kind: EventKind, text: Value<'_>) {
-        if self.search.wants_conversation() {
+        if self.search.sink.wants_conversation() {
             self.emit(at, Role::Other, vec![Part { at: text, body: Body::Text(kind, Strings::of(text)) }]);
         }
     }
@@ -157,13 +157,11 @@ pub(super) fn decode(value: Value<'_>, read: impl FnOnce(Value<'_>)) {
 
 /// Text that isn't one whole value, as when an exporter has shortened it, is handed over as a string.
 fn parse(json: &str, read: impl FnOnce(Value<'_>)) {
-    let document = Document::parse(json, 0, Limits::default());
-    if document.root().is_cut() || document.refused.is_some() || document.resume < json.len() {
+    let Some(document) = Document::whole(json) else {
         let looks_like_json = json.starts_with("{\"") || json.starts_with("[{") || json.starts_with("[\"");
-        scalar(&quoted(&if looks_like_json { unescape(json) } else { json.into() }), read);
-    } else {
-        read(document.root());
-    }
+        return scalar(&quoted(&if looks_like_json { unescape(json) } else { json.into() }), read);
+    };
+    read(document.root());
 }
 
 fn scalar(json: &str, read: impl FnOnce(Value<'_>)) {

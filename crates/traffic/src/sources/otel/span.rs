@@ -5,7 +5,6 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use super::Attributes;
 use crate::json::Value;
-use crate::sources::transcript::label;
 
 pub(super) const TOOL_NAMES: &[&str] =
     &["gen_ai.tool.name", "tool.name", "mcp.tool.name", "ai.toolCall.name", "tool_name"];
@@ -82,23 +81,16 @@ impl<'a> Span<'a> {
         Self { value, kind: kind(&attributes), attributes }
     }
 
-    /// The label under the first of these keys that has one.
-    pub fn member(&self, keys: &[&str]) -> Option<Cow<'a, str>> {
-        label(self.value, keys)
-    }
-
     /// The id of its trace. A log record may name a trace, but is no span of it.
     pub fn trace_id(&self) -> Option<Cow<'a, str>> {
-        let is_log = ["body", "timeUnixNano", "time_unix_nano", "observedTimeUnixNano"]
-            .iter()
-            .any(|key| self.value.get(key).is_some());
-        self.member(&["traceId", "traceID", "trace_id"]).filter(|_| !is_log)
+        let is_log = self.value.has(&["body", "timeUnixNano", "time_unix_nano", "observedTimeUnixNano"]);
+        self.value.label(&["traceId", "traceID", "trace_id"]).filter(|_| !is_log)
     }
 
     /// Nanoseconds since 1970. They need more digits than a float has.
     pub fn start(&self) -> Option<u64> {
         let number = |keys: &[&str]| {
-            let text = self.member(keys)?;
+            let text = self.value.label(keys)?;
             text.parse()
                 .ok()
                 .or_else(|| text.parse::<f64>().ok().map(|number| number as u64))
@@ -116,8 +108,10 @@ impl<'a> Span<'a> {
     /// The name of the tool that it calls.
     pub fn tool(&self) -> Option<Cow<'a, str>> {
         self.attributes.label(TOOL_NAMES).or_else(|| {
-            let name =
-                self.attributes.label(&["traceloop.entity.name"]).or(self.member(&["name", "operationName"]));
+            let name = self
+                .attributes
+                .label(&["traceloop.entity.name"])
+                .or(self.value.label(&["name", "operationName"]));
             let name = name.filter(|_| self.is_tool())?;
             let bare = ["execute_tool ", "tools/call "].iter().find_map(|prefix| name.strip_prefix(prefix));
             Some(bare.unwrap_or(&name).to_owned().into())

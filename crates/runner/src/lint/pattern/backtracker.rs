@@ -12,7 +12,7 @@ const MAX_DEPTH: u32 = 400;
 /// What follows a term. It returns whether the search is over.
 type Next<'a> = &'a dyn Fn(usize) -> bool;
 
-pub(super) struct Trial<'a> {
+pub(super) struct Backtracker<'a> {
     regex: &'a Regex<'a>,
     text: Vec<u32>,
     /// The steps left for all the trials of one pattern.
@@ -23,7 +23,7 @@ pub(super) struct Trial<'a> {
     wanted: Cell<usize>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Backtracker<'a> {
     pub(super) fn new(regex: &'a Regex, text: &str, watched: &'a Term, fuel: &'a Cell<usize>) -> Self {
         fuel.set(fuel.get().saturating_sub(text.len()));
         let text = text.chars().map(u32::from).collect();

@@ -1,0 +1,80 @@
+//! Takes a scan's batches through each input's session, delivers what comes of them, and keeps the totals.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use atrx_traffic::{Ending, Progress};
+
+use crate::examine::{Examined, Examiner};
+use crate::session::{Session, TraceFindings};
+use crate::{CallCounts, Cause, Counts, FileReport, Problem, Skip, Summary, Update};
+
+pub(crate) struct Ledger<'e, F> {
+    examiner: &'e Examiner<'e>,
+    receiver: F,
+    /// How many messages, documents and traces with findings there have been.
+    numbered: u64,
+    pub(crate) summary: Summary,
+    /// Of the input that is being read.
+    session: Session,
+    counts: Counts,
+    has_problem: bool,
+}
+
+impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
+    pub(crate) fn new(examiner: &'e Examiner<'e>, receiver: F) -> Self {
+        let (calls, (session, counts)) =
+            (examiner.scanner.policies.map(|_| CallCounts::default()), Default::default());
+        let summary = Summary { calls, ..Summary::default() };
+        Self { examiner, receiver, numbered: 0, summary, session, counts, has_problem: false }
+    }
+
+    pub(crate) fn add(&mut self, examined: Examined) -> Result<(), E> {
+        let Examined { file, items, reach, progress: Progress { counts, ending } } = examined;
+        self.summary.reach |= reach;
+        self.summary.counts += counts;
+        self.counts += counts;
+        for item in items {
+            let updates = self.session.take(item, &mut self.summary.calls);
+            updates.into_iter().try_for_each(|update| self.deliver(update))?;
+        }
+        self.numbered += counts.messages + counts.skills;
+        ending.map_or(Ok(()), |ending| self.end_input(file, ending))?;
+        self.deliver(Update::Progress(self.summary))
+    }
+
+    fn deliver(&mut self, mut update: Update) -> Result<(), E> {
+        if let Update::Finding(finding) = &mut update {
+            finding.message += self.numbered;
+            self.summary.findings += u64::from(!finding.suppressed);
+        } else if let Update::Problem(_) = update {
+            (self.summary.problems, self.has_problem) = (self.summary.problems + 1, true);
+        }
+        (self.receiver)(update)
+    }
+
+    fn end_input(&mut self, file: Arc<str>, ending: Ending) -> Result<(), E> {
+        let (mut traces, counts) = (take(&mut self.session).traces, take(&mut self.counts));
+        let judged = TraceFindings::of(self.examiner.scanner, &mut traces);
+        let with_findings = judged.reported;
+        judged.deliver(self.examiner, &file, |update| self.deliver(update))?;
+        self.numbered += with_findings;
+
+        let lacks_payloads = with_findings == 0 && traces.lacks_payloads(counts.messages);
+        let skip = if lacks_payloads { Some(Skip::NoSpanPayloads) } else { counts.why_skipped() };
+        // An earlier problem already explains why nothing was found.
+        let unexplained = skip.filter(|_| lacks_payloads || !self.has_problem);
+        let mut skipped = None;
+        match ending.cause.or(unexplained.map(Cause::Skipped)) {
+            Some(Cause::Skipped(skip)) if !ending.is_named => skipped = Some(skip),
+            Some(cause) => self.deliver(Update::Problem(Problem::new(&file, None, cause)))?,
+            None => {}
+        }
+        let lacks_traffic = skip.is_none() && with_findings + counts.messages + counts.skills == 0;
+        self.summary.files += u64::from(skip.is_none());
+        self.summary.files_skipped += u64::from(skip.is_some());
+        self.summary.files_without_traffic += u64::from(lacks_traffic);
+        self.has_problem = false;
+        self.deliver(Update::File(FileReport { file, counts, skipped, lacks_traffic }))
+    }
+}
