@@ -4,9 +4,10 @@ import argparse
 import sys
 import traceback
 
-import atrx
 from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
+
+import atrx
 
 from . import _job
 from ._accounts import Row

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import atrx
 from py4j.protocol import Py4JJavaError
 from pyspark import RDD, StorageLevel
 from pyspark.sql import SparkSession
+
+import atrx
 
 from . import _accounts, _tables
 from ._accounts import Result, Row
