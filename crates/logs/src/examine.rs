@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use atrx_engine::{Evaluation, Event};
 use atrx_traffic::otel::Telemetry;
-use atrx_traffic::{Context, Locator, Message, Progress, Sink};
+use atrx_traffic::{BatchReport, Context, Locator, Message, Sink};
 use memchr::memchr_iter;
 
 use crate::policing::{self, CheckedCall};
@@ -27,7 +27,7 @@ pub(crate) struct Examined {
     pub(crate) file: Arc<str>,
     pub(crate) items: Vec<Item>,
     pub(crate) reach: Reach,
-    pub(crate) progress: Progress,
+    pub(crate) report: BatchReport,
 }
 
 pub(crate) enum Item {
@@ -48,11 +48,11 @@ impl Examiner<'_> {
     pub(crate) fn examine(
         &self,
         file: Arc<str>,
-        read: impl FnOnce(&mut BatchSink<'_>) -> Progress,
+        read: impl FnOnce(&mut BatchSink<'_>) -> BatchReport,
     ) -> Examined {
         let mut sink =
             BatchSink { examiner: self, done: Examined { file, ..Examined::default() }, messages: 0 };
-        Examined { progress: read(&mut sink), ..sink.done }
+        Examined { report: read(&mut sink), ..sink.done }
     }
 }
 

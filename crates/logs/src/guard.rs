@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use atrx_engine::Rule;
 use atrx_policy::{Category, Violation};
-use atrx_traffic::{LiveCall, LiveCalls, Progress, Sink};
+use atrx_traffic::{BatchReport, LiveCall, LiveCalls, Sink};
 
 use crate::examine::Examiner;
 use crate::session::Session;
@@ -90,7 +90,7 @@ impl<R: BufRead> Iterator for Guard<'_, R> {
                 Ok((_, message)) => {
                     let examined = self.examiner.examine("<calls>".into(), |sink| {
                         sink.message(&message, &mut locator);
-                        Progress::default()
+                        BatchReport::default()
                     });
                     let updates =
                         examined.items.into_iter().flat_map(|item| self.session.take(item, &mut self.counts));

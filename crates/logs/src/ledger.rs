@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use atrx_traffic::{Ending, Progress};
+use atrx_traffic::{BatchReport, Ending};
 
 use crate::examine::{Examined, Examiner};
 use crate::session::{Session, TraceFindings};
@@ -30,7 +30,7 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
     }
 
     pub(crate) fn add(&mut self, examined: Examined) -> Result<(), E> {
-        let Examined { file, items, reach, progress: Progress { counts, ending } } = examined;
+        let Examined { file, items, reach, report: BatchReport { counts, ending } } = examined;
         self.summary.reach |= reach;
         self.summary.counts += counts;
         self.counts += counts;

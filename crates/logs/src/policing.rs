@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use atrx_policy::{Call, Level, PolicySet, Value as Arguments};
+use atrx_policy::{Call, PolicySet, TreeNode, Value as Arguments};
 use atrx_traffic::json::{Document, Value};
 use atrx_traffic::{CallReading, Locator, Message};
 
@@ -81,12 +81,12 @@ fn arguments(reading: &CallReading<'_>) -> (Arguments, bool) {
 /// `value` as policies read it, repeated keys included.
 pub(crate) fn policy_value(value: Value<'_>) -> Arguments {
     Arguments::from_tree(value, |value| match value.as_str() {
-        Some(text) => Level::Leaf(Arguments::Text(text.into_owned())),
+        Some(text) => TreeNode::Leaf(Arguments::Text(text.into_owned())),
         None if value.is_object() => {
-            Level::Map(value.members().map(|(key, value)| (key.into(), value)).collect())
+            TreeNode::Map(value.members().map(|(key, value)| (key.into(), value)).collect())
         }
-        None if value.is_array() => Level::List(value.items().collect()),
-        None if value.is_null() => Level::Leaf(Arguments::Null),
-        None => Level::Leaf(Arguments::Scalar(value.raw().to_owned())),
+        None if value.is_array() => TreeNode::List(value.items().collect()),
+        None if value.is_null() => TreeNode::Leaf(Arguments::Null),
+        None => TreeNode::Leaf(Arguments::Scalar(value.raw().to_owned())),
     })
 }

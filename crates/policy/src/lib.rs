@@ -37,6 +37,6 @@ pub use tripwire::DangerousShellPatterns;
 pub use types::build_policy;
 pub use url_allow_list::UrlAllowList;
 #[doc(hidden)]
-pub use value::Level;
+pub use value::TreeNode;
 pub use value::Value;
 pub use violation::{BlockError, Category, Violation};

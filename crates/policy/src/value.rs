@@ -16,9 +16,9 @@ pub enum Value {
     Null,
 }
 
-/// One level of a tree that is being read as a [`Value`].
+/// One node of a tree that is being read as a [`Value`].
 #[doc(hidden)]
-pub enum Level<N> {
+pub enum TreeNode<N> {
     Leaf(Value),
     List(Vec<N>),
     Map(Vec<(String, N)>),
@@ -27,15 +27,15 @@ pub enum Level<N> {
 impl Value {
     /// The value of any tree, of which `open` reads one node.
     #[doc(hidden)]
-    pub fn from_tree<N>(root: N, open: impl Fn(N) -> Level<N>) -> Self {
+    pub fn from_tree<N>(root: N, open: impl Fn(N) -> TreeNode<N>) -> Self {
         let mut value = Self::Null;
         let mut pending = vec![(root, &mut value)];
         while let Some((node, slot)) = pending.pop() {
             let children: Vec<N>;
             (*slot, children) = match open(node) {
-                Level::Leaf(leaf) => (leaf, Vec::new()),
-                Level::List(items) => (Self::List(items.iter().map(|_| Self::Null).collect()), items),
-                Level::Map(entries) => {
+                TreeNode::Leaf(leaf) => (leaf, Vec::new()),
+                TreeNode::List(items) => (Self::List(items.iter().map(|_| Self::Null).collect()), items),
+                TreeNode::Map(entries) => {
                     let (keys, values) =
                         entries.into_iter().map(|(key, value)| ((key, Self::Null), value)).unzip();
                     (Self::Map(keys), values)
@@ -64,12 +64,12 @@ impl Value {
 impl Clone for Value {
     fn clone(&self) -> Self {
         Self::from_tree(self, |value| match value {
-            Self::Null => Level::Leaf(Self::Null),
-            Self::Text(text) => Level::Leaf(Self::Text(text.clone())),
-            Self::Scalar(text) => Level::Leaf(Self::Scalar(text.clone())),
-            Self::List(items) => Level::List(items.iter().collect()),
+            Self::Null => TreeNode::Leaf(Self::Null),
+            Self::Text(text) => TreeNode::Leaf(Self::Text(text.clone())),
+            Self::Scalar(text) => TreeNode::Leaf(Self::Scalar(text.clone())),
+            Self::List(items) => TreeNode::List(items.iter().collect()),
             Self::Map(entries) => {
-                Level::Map(entries.iter().map(|(key, value)| (key.clone(), value)).collect())
+                TreeNode::Map(entries.iter().map(|(key, value)| (key.clone(), value)).collect())
             }
         })
     }
@@ -140,11 +140,11 @@ impl From<&serde_json::Value> for Value {
     fn from(json: &serde_json::Value) -> Self {
         use serde_json::Value as Json;
         Self::from_tree(json, |json| match json {
-            Json::Null => Level::Leaf(Self::Null),
-            Json::String(text) => Level::Leaf(Self::Text(text.clone())),
-            Json::Bool(_) | Json::Number(_) => Level::Leaf(Self::Scalar(json.to_string())),
-            Json::Array(items) => Level::List(items.iter().collect()),
-            Json::Object(map) => Level::Map(map.iter().map(|(key, value)| (key.clone(), value)).collect()),
+            Json::Null => TreeNode::Leaf(Self::Null),
+            Json::String(text) => TreeNode::Leaf(Self::Text(text.clone())),
+            Json::Bool(_) | Json::Number(_) => TreeNode::Leaf(Self::Scalar(json.to_string())),
+            Json::Array(items) => TreeNode::List(items.iter().collect()),
+            Json::Object(map) => TreeNode::Map(map.iter().map(|(key, value)| (key.clone(), value)).collect()),
         })
     }
 }

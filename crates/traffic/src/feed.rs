@@ -22,7 +22,7 @@ pub struct Batch {
     limits: Limits,
     /// The input's name.
     pub file: Arc<str>,
-    progress: Progress,
+    report: BatchReport,
 }
 
 enum Work {
@@ -30,9 +30,9 @@ enum Work {
     Skill(String),
 }
 
-/// How far a batch took its input.
+/// What a batch read of its input.
 #[derive(Default)]
-pub struct Progress {
+pub struct BatchReport {
     /// What was read.
     pub counts: Counts,
     /// Present on an input's last batch.
@@ -49,9 +49,9 @@ pub struct Ending {
 
 impl Batch {
     /// Gives its messages, or its skill document, to `sink`.
-    pub fn read(self, sink: &mut impl Sink) -> Progress {
-        let Self { work, limits, mut progress, .. } = self;
-        let counts = &mut progress.counts;
+    pub fn read(self, sink: &mut impl Sink) -> BatchReport {
+        let Self { work, limits, mut report, .. } = self;
+        let counts = &mut report.counts;
         match work {
             Work::Skill(document) if document.trim().is_empty() => {}
             Work::Skill(document) => {
@@ -70,7 +70,7 @@ impl Batch {
                 }
             }
         }
-        progress
+        report
     }
 }
 
@@ -102,13 +102,13 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
             true => reading.skill(&mut self.chunk, self.limits, &mut counts),
             false => reading.records(&mut self.chunk, self.limits.passed_bytes(), &mut counts),
         };
-        let (file, mut progress) = (reading.file.clone(), Progress { counts, ending: None });
+        let (file, mut report) = (reading.file.clone(), BatchReport { counts, ending: None });
         if reading.reader.is_some() {
             self.log = Some(reading);
         } else {
-            progress.ending = Some(reading.ending);
+            report.ending = Some(reading.ending);
         }
-        Some(Batch { work, limits: self.limits, file, progress })
+        Some(Batch { work, limits: self.limits, file, report })
     }
 }
 

@@ -27,7 +27,7 @@ mod testing;
 mod texts;
 
 pub use counts::Counts;
-pub use feed::{Batch, Ending, Feed, Progress};
+pub use feed::{Batch, BatchReport, Ending, Feed};
 pub use input::{Input, Wanted, unpacked_name};
 pub use limits::{Limit, Limits};
 pub use live::{LiveCall, LiveCalls};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::Counts;
 use crate::compressed::Unpacked;
-use crate::feed::{Feed, Progress};
+use crate::feed::{BatchReport, Feed};
 use crate::input::Input;
 use crate::limits::Limits;
 use crate::message::Message;
@@ -54,7 +54,7 @@ impl Messages {
     pub fn read(name: &str, log: &str) -> Self {
         let mut collector = Collector { file: name.into(), messages: Self::default() };
         for batch in Feed::new(std::iter::once(Input::reader(name, log.as_bytes())), Limits::default()) {
-            let Progress { counts, ending } = batch.read(&mut collector);
+            let BatchReport { counts, ending } = batch.read(&mut collector);
             let cause = ending.and_then(|ending| ending.cause);
             collector.messages.problems.extend(cause.map(|cause| Problem::new(&collector.file, None, cause)));
             collector.messages.counts += counts;

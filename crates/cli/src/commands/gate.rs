@@ -13,7 +13,7 @@ use atrx_engine::{Engine, Options};
 use atrx_runner::{Revision, pack_in_git, pack_on_disk};
 use clap::{ArgGroup, ValueEnum};
 
-use self::run::Run;
+use self::run::GateRun;
 pub(crate) use self::settings::Settings;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
@@ -91,7 +91,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     );
     let samples = benign.as_ref().map(|benign| benign.corpus.samples().len());
     let corpus_status = benign.map_or(Status::Clean, |benign| benign.status);
-    let run = Run { report, base: &base, head: &head, samples, corpus_status };
+    let run = GateRun { report, base: &base, head: &head, samples, corpus_status };
 
     let written = match args.results.format.unwrap_or_default() {
         Format::Text => formats::text(&mut out, &run),

@@ -19,7 +19,7 @@ use atrx_engine::{Engine, EventKind, Pack, SelectBy};
 use atrx_logs::{Account, Alert, Baseline, Input, Scanner, Wanted};
 
 use self::progress::Progress;
-use self::run::Run;
+use self::run::ScanRun;
 use self::settings::Format;
 pub(crate) use self::settings::Settings;
 use crate::output::{self, Output};
@@ -93,7 +93,7 @@ fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
         .with_conversation(settings.conversation.unwrap_or_default())
         .with_time_from_environment();
     let scanner = policies.as_ref().map_or(scanner, |policies| scanner.with_policies(policies));
-    let mut run = Run {
+    let mut run = ScanRun {
         reporter: reporter(&settings, &loaded.pack, inputs.iter().all(Input::is_skill)),
         out,
         account,

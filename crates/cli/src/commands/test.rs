@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use atrx_engine::Engine;
 use clap::ValueEnum;
 
-use self::run::Run;
+use self::run::TestRun;
 use self::select::{Filters, Packs};
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
@@ -24,6 +24,7 @@ use crate::{flags, packs};
 
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help("Also match each case against this pack; a tested rule replaces its rule of the same id")))]
+#[command(mut_arg("lane", |arg| arg.help("The other rules to match against: hunt (all), alert (stable and test) or enforce (stable) [default: hunt]")))]
 pub(crate) struct Args {
     /// Rule files, folders or .tgz packs to test [default: the default pack]
     #[arg(value_name = "PATH")]
@@ -93,7 +94,7 @@ fn run_once(args: &Args) -> Result<Status, Error> {
     let report = atrx_runner::run(&engine, |rule| selected.get(&rule.id).is_some(), &args.filters.kinds());
     packs::print_diagnostics(report.diagnostics());
 
-    let run = Run { engine: &engine, packs: &packs, report, evasions: args.evasions };
+    let run = TestRun { engine: &engine, packs: &packs, report, evasions: args.evasions };
     let written = match args.results.format.unwrap_or_default() {
         Format::Text => text::write(&mut out, &run, args.verbose),
         Format::Json => json::write_document(&mut out, &run),

@@ -43,6 +43,16 @@ fn a_word_that_yaml_would_type_stays_as_written() {
 }
 
 #[test]
+fn aliases_may_expand_to_the_limit_and_no_further() {
+    let policies = |aliases| {
+        let first = format!("policies:\n- {{type: credentials, tools: &long [{}]}}\n", "a".repeat(3 << 20));
+        PolicySet::from_yaml("p", &(first + &"- {type: credentials, tools: *long}\n".repeat(aliases)))
+    };
+    assert_eq!(policies(5).unwrap().len(), 6);
+    assert!(policies(6).unwrap_err().cause.ends_with("aliases expand to more than 16 MiB"));
+}
+
+#[test]
 fn the_schema_and_the_reader_agree() {
     let schema =
         jsonschema::validator_for(&serde_json::from_str(&read("schema/policy.schema.json")).unwrap())

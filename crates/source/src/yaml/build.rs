@@ -9,7 +9,7 @@ use super::{Key, Node, Value};
 
 /// Far deeper than rules and policies are written.
 const MAX_DEPTH: usize = 64;
-/// What anchors and aliases may copy in one file, at a byte for each character and 64 for each value.
+/// What anchors may hold in one file, and what aliases may copy, at a byte for each character and 64 for each value.
 const MAX_COPIED: usize = 16 << 20;
 
 type Fault = (String, Range<usize>);
@@ -48,7 +48,8 @@ struct Builder {
     is_text_only: bool,
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
-    copied: usize,
+    /// By anchors, and by aliases.
+    copied: [usize; 2],
     document: Option<Node>,
 }
 
@@ -58,7 +59,7 @@ impl Builder {
         if let Some(id) = event.alias_id() {
             let node =
                 self.anchors.get(&id).cloned().ok_or(("this alias is inside its own anchor".into(), span))?;
-            self.count_copy(&node)?;
+            self.count_copy(&node, true)?;
             return self.add(node, None);
         }
         if self.is_text_only && event.tag().is_some_and(|tag| tag.core_suffix().is_none()) {
@@ -108,7 +109,7 @@ impl Builder {
 
     fn add(&mut self, node: Node, anchor: Option<usize>) -> Result<(), Fault> {
         if let Some(id) = anchor {
-            self.count_copy(&node)?;
+            self.count_copy(&node, false)?;
             self.anchors.insert(id, node.clone());
         }
         let Some(parent) = self.open.last_mut() else {
@@ -135,10 +136,11 @@ impl Builder {
         Ok(())
     }
 
-    fn count_copy(&mut self, node: &Node) -> Result<(), Fault> {
+    fn count_copy(&mut self, node: &Node, is_alias: bool) -> Result<(), Fault> {
         let (weight, depth) = measure(node);
-        self.copied += weight;
-        if self.copied > MAX_COPIED {
+        let copied = &mut self.copied[usize::from(is_alias)];
+        *copied += weight;
+        if *copied > MAX_COPIED {
             return Err(("the file's aliases expand to more than 16 MiB".into(), node.span.clone()));
         }
         if self.open.len() + depth > MAX_DEPTH { Err(too_deep(node.span.clone())) } else { Ok(()) }

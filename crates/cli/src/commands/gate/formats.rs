@@ -8,7 +8,7 @@ use atrx_runner::{GateFinding, GateKind, GateWeight};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::run::{NO_CORPUS, PARTIAL_CORPUS, Run};
+use super::run::{GateRun, NO_CORPUS, PARTIAL_CORPUS};
 use crate::output::Output;
 use crate::status::Status;
 use crate::writers::json::DiagnosticRow;
@@ -18,7 +18,7 @@ use crate::writers::{github, snippet};
 
 const FORMAT_VERSION: u32 = 1;
 
-pub(super) fn text(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn text(out: &mut Output, run: &GateRun) -> io::Result<()> {
     let palette = out.palette();
     for finding in &run.report.findings {
         writeln!(out, "{}\n", snippet::render(&finding.diagnostic, palette))?;
@@ -29,18 +29,18 @@ pub(super) fn text(out: &mut Output, run: &Run) -> io::Result<()> {
     writeln!(out, "{style}{}{style:#}", run.verdict())
 }
 
-pub(super) fn github(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn github(out: &mut Output, run: &GateRun) -> io::Result<()> {
     run.report.findings.iter().try_for_each(|finding| github::annotate(out, &finding.diagnostic))?;
     run.caveat().map_or(Ok(()), |caveat| github::notice(out, "atrx gate", caveat))?;
     github::notice(out, "atrx gate", &format!("{} {}", run.verdict(), run.changes()))
 }
 
-pub(super) fn json(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn json(out: &mut Output, run: &GateRun) -> io::Result<()> {
     let findings: Vec<_> = run.report.findings.iter().map(row).collect();
     out.json_document(&json!({"summary": summary(run), "findings": findings}))
 }
 
-pub(super) fn json_lines(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn json_lines(out: &mut Output, run: &GateRun) -> io::Result<()> {
     run.report.findings.iter().try_for_each(|finding| out.json_line(&row(finding)))?;
     out.json_line(&summary(run))
 }
@@ -65,7 +65,7 @@ fn row(finding: &GateFinding) -> Row<'_> {
     }
 }
 
-fn summary(run: &Run) -> Value {
+fn summary(run: &GateRun) -> Value {
     let not_run = GateKind::ALL.into_iter().filter(|kind| !run.was_checked(*kind));
     json!({
         "format_version": FORMAT_VERSION,
@@ -84,7 +84,7 @@ fn summary(run: &Run) -> Value {
 }
 
 /// A suite for each kind, so that a check that passed or was not run shows too.
-pub(super) fn junit(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn junit(out: &mut Output, run: &GateRun) -> io::Result<()> {
     let mut junit = Junit::new("atrx gate");
     for kind in GateKind::ALL {
         let mut checks: Vec<_> = run.of_kind(kind).map(check).collect();
@@ -116,7 +116,7 @@ fn check(finding: &GateFinding) -> Check<'_> {
     Check { remarks, ..Check::new(&found.message, found.source.name(), found.position().0, ending) }
 }
 
-pub(super) fn sarif(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn sarif(out: &mut Output, run: &GateRun) -> io::Result<()> {
     let mut log = Log::default();
     for finding in &run.report.findings {
         log.add(entry(finding), || Descriptor {

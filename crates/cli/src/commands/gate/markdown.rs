@@ -2,7 +2,7 @@
 
 use atrx_runner::{GateFinding, GateWeight};
 
-use super::run::Run;
+use super::run::GateRun;
 use crate::writers::markdown::code;
 use crate::{packs, words};
 
@@ -10,7 +10,7 @@ use crate::{packs, words};
 const MAX_BYTES: usize = 60_000;
 const MAX_OF_A_KIND: usize = 25;
 
-pub(super) fn render(run: &Run) -> String {
+pub(super) fn render(run: &GateRun) -> String {
     let (head, base) = (code(&packs::describe(run.head), 200), code(&packs::describe(run.base), 200));
     let mut page = format!("## {}\n\n", run.verdict().trim_end_matches('.'));
     page += &format!("Compared {head} with {base}. {}\n", run.changes());

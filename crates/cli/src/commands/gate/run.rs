@@ -10,7 +10,7 @@ pub(super) const NO_CORPUS: &str =
     "The checks of false positives and of earned actions were not run: they need --benign CORPUS.";
 pub(super) const PARTIAL_CORPUS: &str = "Part of the benign corpus could not be read.";
 
-pub(super) struct Run<'a> {
+pub(super) struct GateRun<'a> {
     pub(super) report: GateReport,
     pub(super) base: &'a Loaded,
     pub(super) head: &'a Loaded,
@@ -19,7 +19,7 @@ pub(super) struct Run<'a> {
     pub(super) corpus_status: Status,
 }
 
-impl Run<'_> {
+impl GateRun<'_> {
     pub(super) fn count(&self, weight: GateWeight) -> usize {
         self.report.findings.iter().filter(|found| found.kind.weight() == weight).count()
     }

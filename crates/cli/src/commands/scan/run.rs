@@ -14,7 +14,7 @@ use crate::status::{Error, Status};
 /// The most problems that are printed. A log can have one on every line.
 const PROBLEMS_SHOWN: usize = 100;
 
-pub(super) struct Run {
+pub(super) struct ScanRun {
     pub(super) reporter: Box<dyn Reporter>,
     pub(super) out: Output,
     pub(super) account: Account,
@@ -25,7 +25,7 @@ pub(super) struct Run {
     pub(super) progress: Option<Progress>,
 }
 
-impl Run {
+impl ScanRun {
     pub(super) fn update(&mut self, update: Update) -> io::Result<()> {
         let (is_progress, listed) = (matches!(update, Update::Progress(_)), self.account.problems.len());
         if let Some(alert) = self.account.admit(update) {

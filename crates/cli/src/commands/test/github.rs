@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::run::Run;
+use super::run::TestRun;
 use crate::output::Output;
 use crate::writers::github;
 
-pub(super) fn write(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &TestRun) -> io::Result<()> {
     // GitHub shows only a step's first few annotations, so the stale labels go last.
     let (labels, cases): (Vec<_>, Vec<_>) =
         run.report.cases().partition(|result| result.outcome.is_wrong_label());

@@ -7,20 +7,20 @@ use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome, Report, RuleReport};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::run::Run;
+use super::run::TestRun;
 use crate::output::Output;
 use crate::writers::json::DiagnosticRow;
 
 /// Raised when a key goes or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
-pub(super) fn write_lines(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn write_lines(out: &mut Output, run: &TestRun) -> io::Result<()> {
     run.report.cases().try_for_each(|result| out.json_line(&CaseRow::new(result)))?;
     run.diagnostics().try_for_each(|diagnostic| out.json_line(&DiagnosticRow::new(diagnostic)))?;
     out.json_line(&summary(run))
 }
 
-pub(super) fn write_document(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn write_document(out: &mut Output, run: &TestRun) -> io::Result<()> {
     out.json_document(&Document {
         reference: reference_keys(&run.report),
         summary: summary(run),
@@ -112,7 +112,7 @@ impl<'a> CaseRow<'a> {
     }
 }
 
-fn summary(run: &Run) -> Value {
+fn summary(run: &TestRun) -> Value {
     let report = &run.report;
     let outcomes: Map<_, _> = Outcome::ALL
         .into_iter()

@@ -6,12 +6,12 @@ use atrx_engine::{Diagnostic, Level};
 use atrx_runner::CaseResult;
 
 use super::listing;
-use super::run::Run;
+use super::run::TestRun;
 use crate::output::Output;
 use crate::status::Status;
 use crate::writers::junit::{Check, Ending, Junit};
 
-pub(super) fn write(out: &mut Output, run: &Run) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &TestRun) -> io::Result<()> {
     let mut junit = Junit::new("atrx test");
     for report in run.report.rules.iter().filter(|report| !report.cases.is_empty()) {
         let failures: Vec<_> = report.cases.iter().map(|result| run.failure(result)).collect();
@@ -29,7 +29,7 @@ pub(super) fn write(out: &mut Output, run: &Run) -> io::Result<()> {
     junit.write(out)
 }
 
-fn check<'a>(run: &Run, result: &'a CaseResult, failure: Option<&'a Diagnostic>) -> Check<'a> {
+fn check<'a>(run: &TestRun, result: &'a CaseResult, failure: Option<&'a Diagnostic>) -> Check<'a> {
     let ending = match (failure, run.status_of(result.outcome)) {
         (Some(failure), Status::Failed) => Ending::Failed(failure),
         (Some(failure), Status::Incomplete) => Ending::Broken(failure),

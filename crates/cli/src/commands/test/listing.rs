@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use atrx_runner::{CaseResult, Coverage, Outcome, RuleReport};
 
-use super::run::Run;
+use super::run::TestRun;
 use crate::output::{Output, Palette};
 use crate::{safe, words};
 
 const TEXT_WIDTH: usize = 48;
 const MAX_OTHERS: usize = 3;
 
-pub(super) fn write(out: &mut Output, run: &Run, report: &RuleReport, verbose: bool) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &TestRun, report: &RuleReport, verbose: bool) -> io::Result<()> {
     let Palette { bold, dim, warn, .. } = out.palette();
     let rule = report.rule;
     writeln!(out, "{bold}{}  {}{bold:#}", safe::printable(&rule.id), safe::shortened(&rule.title, 100))?;
@@ -31,7 +31,7 @@ pub(super) fn write(out: &mut Output, run: &Run, report: &RuleReport, verbose: b
     writeln!(out)
 }
 
-fn write_case(out: &mut Output, run: &Run, result: &CaseResult, max_others: usize) -> io::Result<()> {
+fn write_case(out: &mut Output, run: &TestRun, result: &CaseResult, max_others: usize) -> io::Result<()> {
     let Palette { good, bad, warn, dim, .. } = out.palette();
     let (style, mark) = match result.outcome {
         Outcome::Passed => (good, "ok"),

@@ -8,14 +8,14 @@ use super::select::Packs;
 use crate::status::{Error, Status};
 use crate::words;
 
-pub(super) struct Run<'a> {
+pub(super) struct TestRun<'a> {
     pub(super) engine: &'a Engine,
     pub(super) packs: &'a Packs,
     pub(super) report: Report<'a>,
     pub(super) evasions: Evasions,
 }
 
-impl Run<'_> {
+impl TestRun<'_> {
     /// Whether `outcome` is a wrong label that `--evasions warn` lets by.
     pub(super) fn excuses(&self, outcome: Outcome) -> bool {
         outcome.is_wrong_label() && self.evasions == Evasions::Warn

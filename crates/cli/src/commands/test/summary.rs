@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use atrx_runner::{CaseKind, Coverage, Outcome};
 
-use super::run::Run;
+use super::run::TestRun;
 use crate::output::{Output, Palette};
 use crate::safe;
 use crate::words::{self, number};
 
 const MAX_NAMED_RULES: usize = 4;
 
-pub(super) fn write(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
     write_table(out, run)?;
     if run.uniqueness_checked() {
         write_coverage(out, run, if verbose { usize::MAX } else { MAX_NAMED_RULES })?;
@@ -21,7 +21,7 @@ pub(super) fn write(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()
     writeln!(out)
 }
 
-fn write_table(out: &mut Output, run: &Run) -> io::Result<()> {
+fn write_table(out: &mut Output, run: &TestRun) -> io::Result<()> {
     let Palette { dim, warn, .. } = out.palette();
     let report = &run.report;
     writeln!(out, "{dim}{:14}{:>9}{:>9}{:>9}{:>13}{dim:#}", "", "cases", "passed", "wrong", "no verdict")?;
@@ -51,7 +51,7 @@ fn write_table(out: &mut Output, run: &Run) -> io::Result<()> {
     writeln!(out)
 }
 
-fn write_coverage(out: &mut Output, run: &Run, max_named: usize) -> io::Result<()> {
+fn write_coverage(out: &mut Output, run: &TestRun, max_named: usize) -> io::Result<()> {
     use CaseKind::{Evasion, TrueNegative, TruePositive};
     let (report, bold) = (&run.report, out.palette().bold);
     writeln!(out, "{bold}Against all {} loaded{bold:#}", words::count(run.rules_loaded(), "rule"))?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use atrx_engine::{Diagnostic, Level};
 use atrx_runner::CaseResult;
 
-use super::run::Run;
+use super::run::TestRun;
 use super::{listing, summary};
 use crate::output::{Output, Palette};
 use crate::status::Status;
@@ -17,7 +17,7 @@ const MAX_LISTED_RULES: usize = 3;
 /// Above this many failures, each gets one line unless more is asked for.
 const MAX_SNIPPETS: usize = 10;
 
-pub(super) fn write(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
     let report = &run.report;
     let listed = verbose || report.rules.len() <= MAX_LISTED_RULES;
     if listed {
@@ -40,7 +40,7 @@ pub(super) fn write(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()
     writeln!(out, "{style}{}{style:#}", run.verdict())
 }
 
-fn write_failures(out: &mut Output, run: &Run, verbose: bool) -> io::Result<()> {
+fn write_failures(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
     let failures = run.report.cases().filter_map(|result| Some((result, run.failure(result)?)));
     // Stale labels can run to hundreds, and must not bury a missed attack.
     let (labels, cases): (Vec<_>, Vec<_>) = failures.partition(|(result, _)| result.outcome.is_wrong_label());
