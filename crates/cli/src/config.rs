@@ -38,7 +38,9 @@ pub(crate) struct Config {
     _version: IgnoredAny,
     pub(crate) scan: scan::Settings,
     lints: crate::lint_levels::Settings,
-    pub(crate) gate: crate::commands::gate::Settings,
+    gate: crate::commands::gate::Settings,
+    #[serde(skip)]
+    pub(crate) waivers: Vec<atrx_runner::Waiver>,
     /// The file that this was read from.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
@@ -65,13 +67,14 @@ impl Args {
         };
         let source = read_file(&path, MAX_MEBIBYTES)
             .map_err(|error| error.with_advice("give --config a TOML file, or use --no-config"))?;
+        let source = std::sync::Arc::new(source);
         if let Some(version) = parse::<Header>(&source)?.version.filter(|found| *found.get_ref() != VERSION) {
             let cause = format!("this atrx reads version {VERSION}, not {}", version.get_ref());
             return Err(fault(&source, version.span(), &cause).with_advice("update atrx, or use --no-config"));
         }
         let mut config: Config = parse(&source)?;
         config.lints.check(source.name())?;
-        config.gate.check(&source).map_err(|(span, cause)| fault(&source, span, cause))?;
+        config.waivers = config.gate.waivers(&source).map_err(|(span, cause)| fault(&source, span, cause))?;
         config.scan.resolve_paths(path.parent().unwrap_or(Path::new("")));
         output::note(format_args!("Using settings from {}", safe::printable(source.name())));
         Ok(Config { path: Some(path), ..config })

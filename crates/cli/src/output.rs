@@ -87,6 +87,14 @@ impl Output {
         self.palette
     }
 
+    /// An indented line for each count that is not zero: so many of a noun, and what is said of them.
+    pub(crate) fn counts(&mut self, counts: &[(u64, &str, &str)]) -> io::Result<()> {
+        let mut counts = counts.iter().filter(|(number, ..)| *number > 0);
+        counts.try_for_each(|(number, noun, what)| {
+            writeln!(self, "  {} {what}", crate::words::count(*number, noun))
+        })
+    }
+
     /// Writes one row of JSON Lines.
     pub(crate) fn json_line(&mut self, row: &impl Serialize) -> io::Result<()> {
         self.json_text(&serde_json::to_string(row)?)

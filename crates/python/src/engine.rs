@@ -112,10 +112,10 @@ fn only(input: Input<'_>, is_skill: bool) -> Vec<Input<'_>> {
 }
 
 fn load(paths: &[PathBuf], sources: Vec<(String, String)>) -> PyResult<Pack> {
-    let sources = Vec::from_iter(sources.into_iter().map(|(name, text)| Source::new(name, text)));
+    let file = |(name, text)| Ok(Source::new(name, text));
     let Loaded { pack, diagnostics, .. } = match (paths, &sources[..]) {
         ([], []) => return Ok(Pack::builtin()),
-        ([], _) => Loaded::from_sources(String::new(), sources),
+        ([], _) => Loaded::from_files(String::new(), sources.into_iter().map(file)),
         _ => Loaded::layered(paths),
     };
     if diagnostics.is_empty() {

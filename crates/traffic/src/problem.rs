@@ -34,26 +34,35 @@ impl fmt::Display for Problem {
 }
 
 /// Why something could not be scanned.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Cause {
     /// The file could not be opened, or read to its end.
+    #[error("cannot be read: {0}")]
     Unreadable(String),
     /// A compressed stream could not be unpacked to its end.
+    #[error("cannot be read to its end: {0}")]
     Damaged(String),
     /// No record ended in this many bytes, so reading stopped.
+    #[error("stopped reading: no record ended in {} GiB", .0 >> 30)]
     Endless(u64),
     /// The file was named directly, and nothing in it could be scanned.
+    #[error("not scanned: {0}")]
     Skipped(Skip),
     /// A record is past a limit.
+    #[error("refused a record that {0}")]
     Refused(Limit),
     /// Part of a message has the wrong form.
+    #[error("cannot read {0}")]
     Malformed(String),
     /// The rule with this id ran out of budget on a message.
+    #[error("{0} ran out of budget, so it may or may not match")]
     Undecided(String),
     /// What trace rules need of one trace takes more than this many bytes.
+    #[error("this span's trace takes more than {} MiB, so trace rules did not run on it", .0 >> 20)]
     TooManySpans(usize),
     /// Spans could not be kept in a temporary file, so trace rules did not run.
+    #[error("trace rules did not run: cannot keep spans in a temporary file: {0}")]
     SpansNotKept(String),
 }
 
@@ -80,101 +89,59 @@ impl Cause {
     }
 }
 
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unreadable(error) => write!(f, "cannot be read: {error}"),
-            Self::Damaged(why) => write!(f, "cannot be read to its end: {why}"),
-            Self::Endless(bytes) => write!(f, "stopped reading: no record ended in {} GiB", bytes >> 30),
-            Self::Skipped(skip) => write!(f, "not scanned: {skip}"),
-            Self::Refused(limit) => write!(f, "refused a record that {limit}"),
-            Self::Malformed(what) => write!(f, "cannot read {what}"),
-            Self::TooManySpans(bytes) => write!(
-                f,
-                "this span's trace takes more than {} MiB, so trace rules did not run on it",
-                bytes >> 20
-            ),
-            Self::SpansNotKept(why) => {
-                write!(f, "trace rules did not run: cannot keep spans in a temporary file: {why}")
-            }
-            Self::Undecided(rule) => write!(f, "{rule} ran out of budget, so it may or may not match"),
-        }
-    }
-}
-
 /// Why nothing in a file was scanned.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Skip {
     /// It is empty or blank.
+    #[error("it is empty")]
     Empty,
     /// It holds text, but no JSON.
+    #[error("it holds no JSON messages; some clients log that a message was sent, but not its payload")]
     NoJson,
     /// It holds JSON, but of no known shape.
+    #[error("it holds JSON, but no message of a kind that atrx knows")]
     UnknownShape,
     /// It is an OpenTelemetry export with no tool's arguments or result.
+    #[error(
+        "it is an OpenTelemetry export with no tool payloads; attributes such as \
+         gen_ai.tool.call.arguments and gen_ai.tool.call.result are opt-in"
+    )]
     NoSpanPayloads,
     /// It is a log of a known kind, with the messages left out.
+    #[error("{0}")]
     NoPayloads(Omission),
     /// It is packed in this format, which is neither gzip nor zstd.
+    #[error("it is packed with {0}; only gzip and zstd are read")]
     Archive(&'static str),
     /// It is Markdown in a folder, and isn't called `SKILL.md`.
+    #[error("in a folder, only Markdown called SKILL.md is read")]
     NotASkill,
     /// It is a pipe, a socket or a device in a folder, which reading could wait on for ever.
+    #[error("it is not a regular file")]
     NotAFile,
     /// It is a folder with no file of the wanted kind.
+    #[error("the folder holds no file to scan")]
     NoFiles,
 }
 
-impl fmt::Display for Skip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Empty => "it is empty",
-            Self::NoPayloads(omission) => omission.reason(),
-            Self::Archive(format) => {
-                return write!(f, "it is packed with {format}; only gzip and zstd are read");
-            }
-            Self::NoJson => {
-                "it holds no JSON messages; some clients log that a message was sent, but not its payload"
-            }
-            Self::UnknownShape => "it holds JSON, but no message of a kind that atrx knows",
-            Self::NoSpanPayloads => {
-                "it is an OpenTelemetry export with no tool payloads; attributes such as \
-                 gen_ai.tool.call.arguments and gen_ai.tool.call.result are opt-in"
-            }
-            Self::NotASkill => "in a folder, only Markdown called SKILL.md is read",
-            Self::NotAFile => "it is not a regular file",
-            Self::NoFiles => "the folder holds no file to scan",
-        })
-    }
-}
-
 /// A kind of log that can speak of messages without holding them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Omission {
     /// Claude Desktop, in builds since July 2026.
+    #[error("it names messages but holds no payloads, which Claude Desktop has left out since July 2026")]
     ClaudeDesktop,
     /// VS Code, above the debug level.
+    #[error("it holds no payloads; VS Code logs them only at the debug or trace level")]
     VsCode,
     /// Cursor.
+    #[error("it looks like Cursor's log, which holds no payloads")]
     Cursor,
     /// An HTTP archive saved without content.
+    #[error("it is an HTTP archive with no MCP payloads; it may have been saved without bodies")]
     Har,
     /// A gateway that records only methods and times.
+    #[error("it names MCP methods but holds no payloads; logging them may be turned off")]
     Gateway,
-}
-
-impl Omission {
-    fn reason(self) -> &'static str {
-        match self {
-            Self::ClaudeDesktop => {
-                "it names messages but holds no payloads, which Claude Desktop has left out since July 2026"
-            }
-            Self::VsCode => "it holds no payloads; VS Code logs them only at the debug or trace level",
-            Self::Cursor => "it looks like Cursor's log, which holds no payloads",
-            Self::Har => "it is an HTTP archive with no MCP payloads; it may have been saved without bodies",
-            Self::Gateway => "it names MCP methods but holds no payloads; logging them may be turned off",
-        }
-    }
 }

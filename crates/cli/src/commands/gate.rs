@@ -86,7 +86,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Revision::new(&before, &base.diagnostics),
         Revision::new(&after, &head.diagnostics),
         &config.lint_levels(),
-        &config.gate.waivers(),
+        &config.waivers,
         benign.as_ref().map(|benign| &benign.corpus),
     );
     let samples = benign.as_ref().map(|benign| benign.corpus.samples().len());

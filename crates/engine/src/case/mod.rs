@@ -120,10 +120,9 @@ impl Rule {
             for (index, node) in kind.nodes(self).enumerate() {
                 match read_case(self, kind, index, node) {
                     Ok(case) => cases.push(case),
-                    Err(Fault { code, span, cause, help }) => {
-                        let message = format!("{}: {} {cause}", self.id, name(kind, index));
-                        diagnostics
-                            .push(Diagnostic::error(code, &self.source, span, message).with_help(help));
+                    Err(mut error) => {
+                        error.message = format!("{}: {} {}", self.id, name(kind, index), error.message);
+                        diagnostics.push(error);
                     }
                 }
             }
@@ -133,23 +132,14 @@ impl Rule {
 }
 
 /// Why a case can't be read. `cause` follows the case's name in a sentence.
-struct Fault {
-    code: &'static str,
-    span: Range<usize>,
-    cause: String,
-    help: String,
+fn fault(rule: &Rule, code: &'static str, span: &Range<usize>, cause: String, help: &str) -> Diagnostic {
+    Diagnostic::error(code, &rule.source, span.clone(), cause).with_help(help)
 }
 
-impl Fault {
-    fn new(code: &'static str, span: &Range<usize>, cause: String, help: impl Into<String>) -> Self {
-        Self { code, span: span.clone(), cause, help: help.into() }
-    }
-}
-
-fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<Case, Fault> {
+fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<Case, Diagnostic> {
     if node.as_map().is_none() {
         let cause = format!("is {}, not a mapping", node.kind());
-        return Err(Fault::new("case-shape", &node.span, cause, "give it an `input` and an `expected` key"));
+        return Err(fault(rule, "case-shape", &node.span, cause, "give it an `input` and an `expected` key"));
     }
     let payload = Payload::read(rule, node)?;
     let said =
@@ -157,7 +147,7 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
     Ok(Case {
         kind,
         index,
-        expected: read_expected(kind, node)?,
+        expected: read_expected(rule, kind, node)?,
         description: said(&["description", "reason", "bypass_technique"]).next(),
         notes: said(&NOTE_KEYS).collect(),
         techniques: said(&TECHNIQUE_KEYS).collect(),
@@ -167,9 +157,9 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
     })
 }
 
-fn read_expected(kind: CaseKind, case: &Node) -> Result<bool, Fault> {
+fn read_expected(rule: &Rule, kind: CaseKind, case: &Node) -> Result<bool, Diagnostic> {
     const LABELS: &str = "write `expected: triggered` or `expected: not_triggered`";
-    let fault = |node: &Node, cause, help| Err(Fault::new("case-expected", &node.span, cause, help));
+    let fault = |node: &Node, cause, help| Err(fault(rule, "case-expected", &node.span, cause, help));
     let implied = (kind != CaseKind::Evasion).then_some(kind == CaseKind::TruePositive);
     let Some(label) = case.get("expected") else {
         return implied.map_or_else(|| fault(case, "has no `expected`".into(), LABELS), Ok);
@@ -181,11 +171,8 @@ fn read_expected(kind: CaseKind, case: &Node) -> Result<bool, Fault> {
     };
     if implied.is_some_and(|implied| implied != expected) {
         let cause = format!("is labelled {}, which contradicts `{}`", label.to_json(), kind.key());
-        return fault(
-            label,
-            cause,
-            "correct the label, or move the case; a known gap goes in `evasion_tests`",
-        );
+        let help = "correct the label, or move the case; a known gap goes in `evasion_tests`";
+        return fault(label, cause, help);
     }
     Ok(expected)
 }

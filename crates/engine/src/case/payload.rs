@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use atrx_source::words::did_you_mean;
 
-use super::{Fault, NOTE_KEYS, TECHNIQUE_KEYS};
+use super::{NOTE_KEYS, TECHNIQUE_KEYS, fault};
 use crate::yaml::Node;
-use crate::{Event, EventKind, Method, Rule, Trace};
+use crate::{Diagnostic, Event, EventKind, Method, Rule, Trace};
 
 const PAYLOAD_KEYS: [&str; 9] = [
     "input",
@@ -30,7 +30,7 @@ pub(super) struct Payload {
 }
 
 impl Payload {
-    pub(super) fn read(rule: &Rule, case: &Node) -> Result<Self, Fault> {
+    pub(super) fn read(rule: &Rule, case: &Node) -> Result<Self, Diagnostic> {
         let text_of = |node: &Node| node.to_text().value;
         let first = |paths: &[&str]| first_of(case, paths).map(text_of).unwrap_or_default();
         let name = first(&["tool_name", "tool_call.name", "input.tool_name"]);
@@ -49,7 +49,7 @@ impl Payload {
         let preferred = if kind == EventKind::ToolResponse { response.as_str() } else { "" };
         let content = or(&[preferred, &input, &description, &first(&["content"]), &response, &output]);
         if content.is_empty() && args.is_empty() && name.is_empty() {
-            return Err(no_payload(case));
+            return Err(no_payload(rule, case));
         }
 
         let mut named = vec![
@@ -68,7 +68,8 @@ impl Payload {
         let filled = named.into_iter().filter(|(_, text)| !text.is_empty());
         let fields = filled.map(|(key, text)| (key.to_owned(), text)).collect();
 
-        let trace = (rule.method == Method::Trace).then(|| read_trace(given.unwrap_or(case))).transpose()?;
+        let trace =
+            (rule.method == Method::Trace).then(|| read_trace(rule, given.unwrap_or(case))).transpose()?;
         let document = first_of(case, &["input", "tool_response", "agent_output"]).and_then(Node::as_str);
         Ok(Self { kind, content, fields, trace, document: document.map(str::to_owned) })
     }
@@ -111,18 +112,18 @@ fn or(texts: &[&str]) -> String {
     texts.iter().copied().find(|text| !text.is_empty()).unwrap_or_default().to_owned()
 }
 
-fn read_trace(input: &Node) -> Result<Trace, Fault> {
+fn read_trace(rule: &Rule, input: &Node) -> Result<Trace, Diagnostic> {
     let json = match input.as_str() {
         Some(text) => serde_json::from_str(text).map_err(|error| format!("its input is not JSON ({error})")),
         None => Ok(input.to_json()),
     };
     json.and_then(|json| Trace::from_json(&json)).map_err(|cause| {
         let help = r#"a trace rule's `input` is {"spans": [{"id": …, "kind": …, "attributes": {…}}]}"#;
-        Fault::new("case-trace", &input.span, format!("has no trace: {cause}"), help)
+        fault(rule, "case-trace", &input.span, format!("has no trace: {cause}"), help)
     })
 }
 
-fn no_payload(case: &Node) -> Fault {
+fn no_payload(rule: &Rule, case: &Node) -> Diagnostic {
     let mut keys = case.as_map().unwrap_or_default().iter().map(|(key, _)| key);
     let is_payload = |name: &str| PAYLOAD_KEYS.contains(&name);
     let describing =
@@ -141,5 +142,5 @@ fn no_payload(case: &Node) -> Fault {
     } else {
         (&case.span, "has no payload".to_owned(), choices)
     };
-    Fault::new("case-payload", span, cause, help)
+    fault(rule, "case-payload", span, cause, &help)
 }

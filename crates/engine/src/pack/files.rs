@@ -40,12 +40,14 @@ fn whole_file_error(code: &'static str, name: &str, message: String, help: &str)
     Diagnostic::error(code, &Arc::new(Source::new(name, "")), 0..0, message).with_help(help)
 }
 
-fn unreadable(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
+/// An error about a file as a whole.
+pub fn unreadable(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
     let help = "a pack is a folder of rules, one rule's YAML file, or the .tgz that `npm pack` writes";
     whole_file_error("unreadable-file", name, format!("can't read this: {cause}"), help)
 }
 
-fn read_source(name: String, reader: impl Read) -> Result<Source, Diagnostic> {
+/// Reads one rule's file, wherever it is kept.
+pub fn read_source(name: String, reader: impl Read) -> Result<Source, Diagnostic> {
     match read_text(reader, MAX_MEBIBYTES) {
         Ok(text) => Ok(Source::new(name, text)),
         Err(ReadError::Io(error)) => Err(unreadable(&name, &error)),

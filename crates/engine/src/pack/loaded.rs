@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use atrx_source::words;
 
-use super::files::is_archive;
+use super::files::{Entry, is_archive};
 use crate::{Diagnostic, Pack, Source};
 
 /// The rules that could be read, and what was wrong with the rest.
@@ -30,9 +30,9 @@ impl Loaded {
         Self { pack, name, diagnostics, archives }
     }
 
-    /// As [`Self::read`], from texts that are already in memory.
-    pub fn from_sources(name: String, sources: Vec<Source>) -> Self {
-        let (pack, diagnostics) = Pack::from_sources(sources);
+    /// As [`Self::read`], from files that are already in memory, or that could not be read.
+    pub fn from_files(name: String, files: impl IntoIterator<Item = Result<Source, Diagnostic>>) -> Self {
+        let (pack, diagnostics) = Pack::from_entries(files.into_iter().map(Entry::InMemory).collect());
         Self { pack, name, diagnostics, archives: Vec::new() }
     }
 

@@ -8,7 +8,7 @@ const DETECTION: &str = "detection: {conditions: [{field: content, operator: reg
 
 fn pack(texts: impl IntoIterator<Item = String>) -> Pack {
     let sources = texts.into_iter().map(|text| Source::new("rule.yaml", text));
-    let Loaded { pack, diagnostics, .. } = Loaded::from_sources("rules".into(), sources.collect());
+    let Loaded { pack, diagnostics, .. } = Loaded::from_files("rules".into(), sources.map(Ok));
     assert!(diagnostics.is_empty(), "{diagnostics:?}");
     pack
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use atrx_engine::pack_files::is_archive;
-use atrx_engine::{Diagnostic, Failure, Loaded, Source, decode_text};
+use atrx_engine::{Diagnostic, Failure, Loaded};
 
 use super::git::{Repository, tree};
 
@@ -40,25 +40,7 @@ pub fn pack_in_git(path: &Path, revision: &str) -> Result<Loaded, Failure> {
     let commit = repository.commit(revision)?;
     let name = format!("{} at {revision}", path.display());
     if !repository.has(&commit, &inside)? {
-        return Ok(Loaded::from_sources(format!("{name}, where it does not exist"), Vec::new()));
+        return Ok(Loaded::from_files(format!("{name}, where it does not exist"), Vec::new()));
     }
-
-    let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
-    for (file, bytes) in tree::rule_files(&repository, &commit, &inside, path)? {
-        let name = file.display().to_string();
-        match bytes.and_then(|bytes| decode_text(bytes).map_err(|error| error.to_string())) {
-            Ok(text) => sources.push(Source::new(name, text)),
-            Err(cause) => {
-                unreadable.push(Diagnostic::error(
-                    "unreadable-file",
-                    &Source::new(name, "").into(),
-                    0..0,
-                    cause,
-                ));
-            }
-        }
-    }
-    let mut loaded = Loaded::from_sources(name, sources);
-    loaded.diagnostics.extend(unreadable);
-    Ok(loaded)
+    Ok(Loaded::from_files(name, tree::rule_files(&repository, &commit, &inside, path)?))
 }

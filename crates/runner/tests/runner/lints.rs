@@ -63,7 +63,7 @@ fn each_lint_is_listed_once_with_an_explanation() {
 /// Codes are string literals, so this reads the source for the first argument of whatever makes a diagnostic.
 #[test]
 fn each_code_in_the_engine_and_the_runner_is_explained() {
-    const MAKERS: [&str; 5] = ["::error(", "::warning(", ".fail(", "whole_file_error(", "Fault::new("];
+    const MAKERS: [&str; 5] = ["::error(", "::warning(", ".fail(", "whole_file_error(", "fault(rule,"];
     let mut codes = BTreeSet::new();
     for path in [files("src", "rs"), files("../engine/src", "rs")].concat() {
         let text: String = fs::read_to_string(&path).unwrap().split_whitespace().collect();

@@ -93,15 +93,11 @@ fn write_summary(out: &mut Output, summary: &Summary, unlisted: usize) -> io::Re
         number(summary.rules_with_false_positives),
         count(summary.rules, "rule"),
     )?;
-    for (rules, what) in [
-        (summary.rules_with_unearned_actions, "with unearned actions"),
-        (summary.rules_not_measured, "not measured"),
-        (unlisted, "with no hit and no unearned action, listed by --verbose"),
-    ] {
-        if rules > 0 {
-            writeln!(out, "  {} {what}", count(rules, "rule"))?;
-        }
-    }
+    out.counts(&[
+        (summary.rules_with_unearned_actions as u64, "rule", "with unearned actions"),
+        (summary.rules_not_measured as u64, "rule", "not measured"),
+        (unlisted as u64, "rule", "with no hit and no unearned action, listed by --verbose"),
+    ])?;
     if !summary.complete {
         writeln!(out, "{bad}Incomplete{bad:#}: something could not be read or decided; see the errors.")?;
     }

@@ -11,12 +11,6 @@ use crate::words::{self, count};
 /// How many skipped files are named.
 const SKIPPED: usize = 20;
 
-/// A line for each count that is not zero: so many of a noun, and what is said of them.
-pub(super) fn write_counts(out: &mut Output, counts: &[(u64, &str, &str)]) -> io::Result<()> {
-    let mut counts = counts.iter().filter(|(number, ..)| *number > 0);
-    counts.try_for_each(|(number, noun, what)| writeln!(out, "  {} {what}", count(*number, noun)))
-}
-
 pub(super) fn write_inputs(
     account: &Account,
     only_skills: bool,
@@ -39,7 +33,7 @@ pub(super) fn write_inputs(
             writeln!(out, "    --conversation scans what the user and the assistant wrote")?;
         }
     }
-    let remarks = [
+    out.counts(&[
         (counts.truncated, "message", "cut short, scanned as far as possible"),
         (counts.without_payload, "message", "logged with no payload, not scanned"),
         (counts.bad_bytes, "bad byte sequence", "read as U+FFFD"),
@@ -47,8 +41,7 @@ pub(super) fn write_inputs(
         (counts.unrecognised, "JSON object", "of no known kind, not scanned"),
         (counts.refused, "record", "refused"),
         (summary.files_skipped, "file", "not scanned"),
-    ];
-    write_counts(out, &remarks)?;
+    ])?;
     for (file, skip) in account.skipped.iter().take(SKIPPED) {
         writeln!(out, "    skipped {}: {skip}", safe::printable(file))?;
     }

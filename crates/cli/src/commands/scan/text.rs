@@ -125,13 +125,10 @@ impl Text {
             out,
             "Checked {checked} against the policy: {bold}{blocked} would have been blocked{bold:#}."
         )?;
-        coverage::write_counts(
-            out,
-            &[
-                (calls.calls_undecided, "call", "cut short, so not known to be allowed"),
-                (account.violations_baselined, "violation", "in the baseline, not shown"),
-            ],
-        )?;
+        out.counts(&[
+            (calls.calls_undecided, "call", "cut short, so not known to be allowed"),
+            (account.violations_baselined, "violation", "in the baseline, not shown"),
+        ])?;
         if self.blocked.values().any(|group| group.count > self.examples) {
             writeln!(out, "To list every violation, use --format jsonl.")?;
         }

@@ -1,11 +1,11 @@
 //! The rule files of a git tree, chosen as they are in a folder.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
-use atrx_engine::Failure;
-use atrx_engine::pack_files::{is_passed_over, is_rule_file};
+use atrx_engine::pack_files::{self, is_passed_over, is_rule_file};
+use atrx_engine::{Diagnostic, Failure, Source};
 
 use super::{Repository, unreadable};
 
@@ -13,8 +13,7 @@ use super::{Repository, unreadable};
 const MAX_OBJECT: u64 = 4 << 20;
 const MAX_DEPTH: usize = 64;
 
-/// A file's name, and its bytes or why there are none.
-type RuleFile = (PathBuf, Result<Vec<u8>, String>);
+type RuleFile = Result<Source, Diagnostic>;
 
 /// The rule files at `inside` in `commit`, named as if they were at `shown`.
 pub(crate) fn rule_files(
@@ -60,34 +59,36 @@ impl Walk {
         let words: Vec<_> = header.split_whitespace().collect();
         let size = words.last().and_then(|size| size.parse().ok());
         let body = self.body(size.ok_or_else(|| fault("is missing from this clone"))?)?;
-        match (&words[..], body) {
-            ([id, "tree", _], _) if self.above.iter().any(|above| above == id) => {
-                self.files.push((shown.into(), Err("it links to a folder above it".into())));
+        let (name, is_whole) = (shown.display().to_string(), body.len() as u64 <= MAX_OBJECT);
+        match words[..] {
+            [id, "tree", _] if self.above.iter().any(|above| above == id) => {
+                self.files.push(Err(pack_files::unreadable(&name, &"it links to a folder above it")));
             }
-            ([_, "tree", _], _) if self.above.len() == MAX_DEPTH => {
+            [_, "tree", _] if self.above.len() == MAX_DEPTH => {
                 return Err(fault(&format!("is over {MAX_DEPTH} folders deep")));
             }
-            ([id, "tree", _], Ok(body)) => {
-                self.above.push((*id).to_owned());
+            [id, "tree", _] if is_whole => {
+                self.above.push(id.to_owned());
                 self.visit_entries(&body, id.len() / 2, place, shown)?;
                 self.above.pop();
             }
-            ([_, "blob", _], body) => self.files.extend(is_rule.then(|| (shown.into(), body))),
-            (["dangling" | "loop" | "notdir", _], _) => {
-                self.files.push((shown.into(), Err("a broken link".into())))
+            [_, "blob", _] => self.files.extend(is_rule.then(|| pack_files::read_source(name, &body[..]))),
+            ["dangling" | "loop" | "notdir", _] => {
+                self.files.push(Err(pack_files::unreadable(&name, &"a broken link")));
             }
-            (["symlink", _], _) => return Err(fault("links out of the repository")),
+            ["symlink", _] => return Err(fault("links out of the repository")),
             _ => return Err(fault("is neither a file nor a folder of at most 4 MiB of names")),
         }
         Ok(())
     }
 
-    fn body(&mut self, size: u64) -> io::Result<Result<Vec<u8>, String>> {
+    /// Enough of an object to tell whether it is too large.
+    fn body(&mut self, size: u64) -> io::Result<Vec<u8>> {
         let (mut rest, mut bytes) = ((&mut self.answers).take(size), Vec::new());
-        (&mut rest).take(MAX_OBJECT).read_to_end(&mut bytes)?;
+        (&mut rest).take(MAX_OBJECT + 1).read_to_end(&mut bytes)?;
         io::copy(&mut rest, &mut io::sink())?;
         self.answers.read_exact(&mut [0])?;
-        Ok(if size > MAX_OBJECT { Err("the file is over 4 MiB".into()) } else { Ok(bytes) })
+        Ok(bytes)
     }
 
     /// Each entry of a tree is `MODE NAME`, a zero, and the bytes of an id.
