@@ -1,85 +1,225 @@
-//! The prefilter never changes an answer.
+//! On generated patterns and texts, the plain path, the prefiltered path and regress all agree.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use atrx_pattern::{Pattern, PatternSet, Text};
+use atrx_pattern::{Flags, Pattern, PatternSet, Text};
 use fastrand::Rng;
 
-use crate::{flags, starts};
+use crate::features::{Feature, features};
+use crate::generate::{Generated, Style, noise};
+use crate::oracle::Oracle;
+use crate::thresholds::{self, around};
 
-/// Parts of a pattern, each with texts that it matches.
-const PARTS: &[(&str, &[&str])] = &[
-    ("send", &["send", "SEND", "ſend"]),
-    ("the", &["the"]),
-    ("api[_-]?keys?", &["api_key", "apikeys", "API-Key"]),
-    ("instructions", &["instructions"]),
-    (" ", &[" "]),
-    (r"\s+", &[" ", "\n\t ", "\u{A0} "]),
-    (r"\s*", &["", "  "]),
-    (r"\s{2,3}", &["  ", " \n "]),
-    (r"[\s_]{1,3}", &["_", " _ ", "  "]),
-    (r"\d{2,4}", &["12", "0987"]),
-    (r#"["']"#, &["'", "\""]),
-    (".{0,12}", &["", " the  ", "😀😀😀😀😀😀", "abcdefghijkl"]),
-    (r"[^\n]*", &["", " and a very long way further on, far past any block of the window "]),
-    (r"\w+", &["k", "send"]),
-    (r"[A-Za-z0-9+/]{22,}", &["QUJDREVGR0hJSktMTU5PUFFSU1RV"]),
-    ("忽略", &["忽略"]),
-    ("привет", &["привет", "ПРИВЕТ"]),
-    (r"[\u2800-\u28FF]{2}", &["⠁⣿"]),
-    (r"[\u200B\u2060\uFEFF]", &["\u{200B}", "\u{FEFF}"]),
-    ("😀", &["😀"]),
-    (r"\b", &[""]),
-    (r"(?!x)", &[""]),
-    (r"(?=[\s\S]*the)", &[""]),
-    (r"(?<=\s|d)", &[""]),
-];
-
-/// A pattern, and a text that is likely to match it.
-fn generate(rng: &mut Rng, depth: u32) -> (String, String) {
-    let (mut pattern, mut text) = (String::new(), String::new());
-    for _ in 0..rng.usize(1..5) {
-        if depth > 0 && rng.u8(..3) == 0 {
-            let (patterns, texts): (Vec<_>, Vec<_>) =
-                (0..rng.usize(1..4)).map(|_| generate(rng, depth - 1)).unzip();
-            let repeats =
-                [("", 1), ("", 1), ("?", 0), ("?", 1), ("*", 2), ("+", 2), ("{2}", 2), ("{5,6}", 5)];
-            let (repeat, count) = repeats[rng.usize(..repeats.len())];
-            pattern += &format!("(?:{}){repeat}", patterns.join("|"));
-            (0..count).for_each(|_| text += &texts[rng.usize(..texts.len())]);
-        } else {
-            let (part, texts) = PARTS[rng.usize(..PARTS.len())];
-            pattern += part;
-            text += texts[rng.usize(..texts.len())];
-        }
-    }
-    (pattern, text)
+/// `ATRX_TEST_SEED=7 cargo test -p atrx-pattern agreement` tries other cases.
+fn rng() -> Rng {
+    Rng::with_seed(
+        std::env::var("ATRX_TEST_SEED").map_or(2026, |seed| seed.parse().expect("a seed is a number")),
+    )
 }
 
-#[test]
-fn the_tuned_and_plain_paths_agree() {
-    let (mut rng, mut matched) = (Rng::with_seed(2026), 0);
-    for round in 0..40 {
-        let (sources, mut texts): (Vec<_>, Vec<_>) = (0..30).map(|_| generate(&mut rng, 2)).unzip();
-        let compile = |source: &String| Pattern::new(source, flags(["i", "i", "", "iu"][rng.usize(..4)]));
-        let patterns: Vec<_> =
-            sources.iter().map(compile).map(|pattern| Arc::new(pattern.unwrap())).collect();
-        texts.push(texts.join(" "));
-        if round % 10 == 0 {
-            texts.push(
-                texts.iter().map(|text| format!("{text}\n{}", ".;".repeat(rng.usize(..1500)))).collect(),
-            );
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    matched: usize,
+    missed: usize,
+    /// Searches for which only our two paths were compared.
+    unasked: usize,
+}
+
+impl Counts {
+    fn add(&mut self, verdict: Option<bool>) {
+        match verdict {
+            Some(true) => self.matched += 1,
+            Some(false) => self.missed += 1,
+            None => self.unasked += 1,
         }
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    all: Counts,
+    by_feature: BTreeMap<Feature, Counts>,
+}
+
+impl Tally {
+    /// Checks every pattern on every text. The patterns share one set, as those of a pack do.
+    fn check(&mut self, patterns: impl IntoIterator<Item = (String, Flags)>, texts: &[String]) {
+        let compile =
+            |(source, flags): (String, Flags)| Arc::new(Pattern::new(&source, flags).expect(&source));
+        let patterns: Vec<_> = patterns.into_iter().map(compile).collect();
         let set = PatternSet::new(patterns.clone());
+        let oracles: Vec<_> =
+            patterns.iter().map(|pattern| (Oracle::new(pattern), features(pattern))).collect();
         for text in texts.iter().map(Text::new) {
             let candidates = set.scan(&text);
-            for (index, pattern) in patterns.iter().enumerate() {
-                let plain = starts(&pattern.search(&text).unwrap());
-                let tuned = starts(&set.search(index, &text, &candidates).unwrap());
-                assert!(plain == tuned, "{pattern:?} on {:.200}", text.as_str());
-                matched += usize::from(!plain.is_empty());
+            for (index, (oracle, features)) in oracles.iter().enumerate() {
+                let verdict = oracle.check(&text, set.search(index, &text, &candidates));
+                self.all.add(verdict);
+                features.iter().for_each(|&feature| self.by_feature.entry(feature).or_default().add(verdict));
             }
         }
     }
-    assert!(matched > 3_000, "only {matched} searches matched");
+
+    /// Checks `count` new patterns on the texts that `texts` writes for each.
+    fn generate(
+        &mut self,
+        rng: &mut Rng,
+        count: usize,
+        pattern: impl Fn(&mut Rng) -> Generated,
+        texts: impl Fn(&mut Rng, &Generated) -> Vec<String>,
+    ) {
+        for _ in 0..count / 2 {
+            let pair = [pattern(rng), pattern(rng)];
+            let texts: Vec<_> = pair.iter().flat_map(|generated| texts(rng, generated)).collect();
+            self.check(pair.iter().map(|generated| (generated.source(), generated.flags)), &texts);
+        }
+    }
+
+    fn require(&self, least: usize) {
+        let Counts { matched, missed, unasked } = self.all;
+        println!("{:?}", self.all);
+        assert!(matched >= least && missed >= least && unasked <= (matched + missed) / 2, "{:?}", self.all);
+    }
+
+    fn require_each(&self, least: usize, features: impl IntoIterator<Item = Feature>) {
+        for feature in features {
+            let counts = self.by_feature.get(&feature).copied().unwrap_or_default();
+            assert!(counts.matched >= least && counts.missed > 0, "{feature:?}: {counts:?}");
+        }
+    }
+}
+
+/// Every combination of three choices.
+fn combinations(feature: fn(bool, bool, bool) -> Feature) -> impl Iterator<Item = Feature> {
+    (0..8).map(move |bits| feature(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0))
+}
+
+fn constructs() -> impl Iterator<Item = Feature> {
+    combinations(|ignore_case, unicode, _| Feature::Flags { ignore_case, unicode })
+        .chain(combinations(|behind, negated, nested| Feature::Look { behind, negated, nested }))
+        .chain(combinations(|of_group, greedy, bounded| Feature::Repeat { of_group, greedy, bounded }))
+        .chain(combinations(|named, forward, in_lookbehind| Feature::Backreference {
+            named,
+            forward,
+            in_lookbehind,
+        }))
+}
+
+/// A sample, half the time with a flaw, and often with other characters at either end.
+fn sample(rng: &mut Rng, pattern: &Generated) -> String {
+    let (before, flawed, after) = (rng.usize(..3), rng.bool(), rng.usize(..2) * 4);
+    noise(rng, before) + &pattern.sample(rng, flawed) + &noise(rng, after)
+}
+
+fn samples(rng: &mut Rng, pattern: &Generated) -> Vec<String> {
+    (0..4).map(|_| sample(rng, pattern)).collect()
+}
+
+#[test]
+fn on_every_construct() {
+    let mut tally = Tally::default();
+    tally.generate(&mut rng(), 2_000, |rng| Generated::new(rng, Style::Dense, &[1, 2, 2, 3]), samples);
+    tally.require(4_000);
+    tally.require_each(20, constructs());
+}
+
+#[test]
+fn on_both_sides_of_every_size_in_a_pattern() {
+    let mut tally = Tally::default();
+    tally.generate(
+        &mut rng(),
+        2_000,
+        |rng| Generated::new(rng, Style::Wordy, &[0, 0, 0, 0, 1, 1, 1, 2]),
+        samples,
+    );
+    tally.require(4_000);
+    tally.require_each(5, around(thresholds::LITERAL).map(Feature::Literal));
+    tally
+        .require_each(5, around(thresholds::RUN).flat_map(|min| [Feature::Run(min), Feature::TokenRun(min)]));
+    tally.require_each(5, around(thresholds::SLACK).map(Feature::Slack));
+    tally.require_each(5, around(thresholds::COPIES).map(Feature::Copies));
+    tally.require_each(5, around(thresholds::MEMBERS).map(Feature::Members));
+    tally.require_each(5, around(thresholds::WIDE_MEMBERS).map(Feature::WideMembers));
+    tally.require_each(5, around(thresholds::TERMS).map(Feature::Terms));
+}
+
+#[test]
+fn on_long_lists_of_words() {
+    let (mut tally, mut rng) = (Tally::default(), rng());
+    for count in around(thresholds::ALTERNATIVES) {
+        tally.generate(&mut rng, 4, |rng| Generated::word_list(rng, count), samples);
+    }
+    tally.require_each(5, around(thresholds::ALTERNATIVES).map(Feature::Alternatives));
+}
+
+fn crowded(rng: &mut Rng, pattern: &Generated) -> Vec<String> {
+    let mut text = String::new();
+    while text.len() < 200 {
+        text += &sample(rng, pattern);
+    }
+    vec![text]
+}
+
+#[test]
+fn on_texts_with_many_near_matches() {
+    let mut tally = Tally::default();
+    tally.generate(&mut rng(), 400, |rng| Generated::new(rng, Style::Dense, &[0, 1, 2]), crowded);
+    tally.require(50);
+}
+
+/// Asked at most positions of such a text, a lookaround soon costs more than one pass, and is cached.
+#[test]
+fn on_lookarounds_that_are_asked_often() {
+    let mut tally = Tally::default();
+    tally.generate(&mut rng(), 600, Generated::lookaround, crowded);
+    tally.require(80);
+    tally.require_each(15, combinations(|behind, negated, nested| Feature::Look { behind, negated, nested }));
+}
+
+/// A sample that starts, ends or goes on at the symbol `offset`. Each character before it is one symbol.
+fn across(rng: &mut Rng, pattern: &Generated, offset: u32) -> String {
+    let (flawed, slip) = (rng.u8(..4) == 0, rng.usize(..3));
+    let sample = pattern.sample(rng, flawed);
+    let before = [0, sample.len(), rng.usize(..=sample.len()), rng.usize(..=sample.len())][rng.usize(..4)];
+    let filler = |length| ".\n".chars().cycle().take(length).collect::<String>();
+    filler((offset as usize + slip).saturating_sub(before + 1)) + &sample + &filler(100)
+}
+
+#[test]
+fn across_the_edges_of_blocks_and_windows() {
+    let mut tally = Tally::default();
+    let texts = |rng: &mut Rng, pattern: &Generated| {
+        thresholds::OFFSET.iter().map(|&offset| across(rng, pattern, offset)).collect()
+    };
+    tally.generate(&mut rng(), 60, |rng| Generated::new(rng, Style::Wordy, &[0]), texts);
+    tally.require(50);
+}
+
+#[test]
+fn on_words_that_are_far_apart() {
+    let mut tally = Tally::default();
+    let texts = |rng: &mut Rng, pattern: &Generated| vec![across(rng, pattern, thresholds::WINDOW)];
+    tally.generate(&mut rng(), 100, Generated::far_apart, texts);
+    tally.require(50);
+}
+
+/// The scan follows a full batch of anchors to their ends, for those patterns that have many in it.
+#[test]
+fn on_more_anchors_than_a_batch_holds() {
+    // Each branch has an anchor at each `ab`, which fills the batch from a short text. Only this first
+    // pattern is too slow for regress.
+    const BRANCHES: usize = 64;
+    let mut patterns =
+        vec![[r"ab\W[^\sa]"; BRANCHES].join("|"), r"ab\W[^\sa]".to_owned(), r"ab(\W)\1".to_owned()];
+    let mut text = "ab ab-x ab--".to_owned();
+    for (count, letter) in around(thresholds::ANCHORS).zip('k'..) {
+        patterns.push(format!(r"q{letter}z\W[^\sq]"));
+        text += &format!("{} q{letter}z-x", format!(" q{letter}z").repeat(count as usize - 1));
+    }
+    text += &" ab".repeat(thresholds::BATCH / BRANCHES + thresholds::WINDOW as usize / 2);
+    text += "-y";
+    let mut tally = Tally::default();
+    tally.check(patterns.iter().map(|source| (source.clone(), Flags::default())), &[text]);
+    assert_eq!(tally.all.matched, patterns.len() - 1, "{:?}", tally.all);
 }

@@ -107,12 +107,6 @@ fn a_match_may_be_longer_than_the_prefilters_window() {
 }
 
 #[test]
-fn a_match_is_found_among_more_anchors_than_are_kept() {
-    let text = format!("ab ab-x{}", " ab".repeat(2_200_000));
-    assert_eq!(first_match(r"ab\W[^\sa]", "", &text), Some(3..7));
-}
-
-#[test]
 fn backreferences_match_only_what_their_group_can() {
     for (source, text, expected) in [
         (r"\b(\d{3,8})\s+\1\s+\1\b", "12 123 123  123 1", Some(3..15)),
@@ -121,5 +115,20 @@ fn backreferences_match_only_what_their_group_can() {
         (r"\1x(ab)", "xab", Some(0..3)),
     ] {
         assert_eq!(first_match(source, "i", text), expected, "{source}");
+    }
+}
+
+/// Node's answers where the oracle is wrong.
+#[test]
+fn what_regress_gets_wrong() {
+    for (source, letters, text, expected) in [
+        ("s", "i", "ſ", None),
+        (r"\w", "i", "\u{212A}", None),
+        (r"(a*\1)a", "", "a", Some(0..1)),
+        (r"(\1?? )a", "", "  a", Some(1..3)),
+        ("((bc*?|a| c){2}){4}", "", "aaabc caa c", Some(0..11)),
+        ("(?:(?:a|){3,}b)*c", "", "abab", None),
+    ] {
+        assert_eq!(first_match(source, letters, text), expected, "/{source}/{letters}");
     }
 }

@@ -2,6 +2,10 @@
 
 mod agreement;
 mod ecmascript;
+mod features;
+mod generate;
+mod oracle;
+mod thresholds;
 
 use std::ops::Range;
 use std::sync::Arc;
