@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::OutOfBudget;
-use crate::matcher::{Backtracker, Course, GOAL, Graph, START, Scratch, Seed, Stretch, Sweep, compile};
+use crate::matcher::{Backtracker, GOAL, Graph, Interval, START, Scratch, Seed, Sweep, Traversal, compile};
 use crate::prefilter::{Branch, required_literals};
 use crate::syntax::{Flags, SyntaxError, parse};
 use crate::text::Text;
@@ -45,7 +45,7 @@ impl Pattern {
     pub fn search<'a>(&'a self, text: &'a Text<'a>) -> Result<Option<Matches<'a>>, OutOfBudget> {
         self.search_within(
             text,
-            &[Stretch { first: 0, last: text.len_utf16() as u32 }],
+            &[Interval { first: 0, last: text.len_utf16() as u32 }],
             &mut Scratch::default(),
         )
     }
@@ -61,7 +61,7 @@ impl Pattern {
     pub(crate) fn search_within<'a>(
         &'a self,
         text: &'a Text<'a>,
-        starts: &[Stretch],
+        starts: &[Interval],
         scratch: &mut Scratch,
     ) -> Result<Option<Matches<'a>>, OutOfBudget> {
         let graph = self.graph();
@@ -88,13 +88,13 @@ impl Pattern {
         }
         let (graph, len) = (self.graph(), text.len_utf16() as u32);
         let mut sweep = Sweep::new(graph, text, scratch);
-        let ends = sweep.run(Course::TO_END, seeds)?;
+        let ends = sweep.run(Traversal::TO_END, seeds)?;
         if ends.is_empty() {
             return Ok(None);
         }
         // Going back from the ends over the whole pattern is what makes the answer exact.
-        let back = |end: &Stretch| Seed { first: end.first, state: GOAL, last: end.last }.backward(len);
-        let starts = sweep.run(Course::TO_START, &mut ends.iter().rev().map(back))?;
+        let back = |end: &Interval| Seed { first: end.first, state: GOAL, last: end.last }.backward(len);
+        let starts = sweep.run(Traversal::TO_START, &mut ends.iter().rev().map(back))?;
         let mut matches = Matches { graph, text, starts, complete: true };
         if graph.has_backreference {
             let candidates = std::mem::take(&mut matches.starts);
@@ -113,7 +113,7 @@ fn full_budget(text: &Text<'_>) -> u64 {
 pub struct Matches<'a> {
     graph: &'a Graph,
     text: &'a Text<'a>,
-    starts: Vec<Stretch>,
+    starts: Vec<Interval>,
     complete: bool,
 }
 
@@ -139,8 +139,8 @@ impl Matches<'_> {
         let end =
             Backtracker::new(self.graph, self.text, budget).match_at(at).unwrap_or_else(|OutOfBudget| {
                 let mut here = [Seed { first: at as u32, state: START, last: at as u32 }].into_iter();
-                let ends =
-                    Sweep::new(self.graph, self.text, &mut Scratch::default()).run(Course::TO_END, &mut here);
+                let ends = Sweep::new(self.graph, self.text, &mut Scratch::default())
+                    .run(Traversal::TO_END, &mut here);
                 ends.ok()?.last().map(|end| end.last as usize)
             });
         let end = end.unwrap_or(at);
@@ -164,12 +164,12 @@ impl Matches<'_> {
     }
 
     /// Keeps those of `candidates` at which backtracking finds a match.
-    fn confirm(&mut self, candidates: &[Stretch], budget: u64) -> Result<(), OutOfBudget> {
+    fn confirm(&mut self, candidates: &[Interval], budget: u64) -> Result<(), OutOfBudget> {
         let mut backtracker = Backtracker::new(self.graph, self.text, budget);
         for candidate in candidates {
             let mut first = candidate.first as usize;
             while let Some(start) = backtracker.next_start(first, candidate.last as usize)? {
-                self.starts.push(Stretch { first: start as u32, last: start as u32 });
+                self.starts.push(Interval { first: start as u32, last: start as u32 });
                 first = start + 1;
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use thread_local::ThreadLocal;
 
-use crate::matcher::{Course, GOAL, Graph, Scratch, Seed, Sweep};
+use crate::matcher::{GOAL, Graph, Scratch, Seed, Sweep, Traversal};
 use crate::prefilter::{ANYWHERE, Anchor, END, Index, Scanner};
 use crate::{Matches, OutOfBudget, Pattern, Text};
 
@@ -45,7 +45,7 @@ impl PatternSet {
             return Candidates((0..self.patterns.len() as u32).map(Anchor::anywhere).collect());
         }
         let (scanner, scratch) = &mut *self.memory.get_or_default().borrow_mut();
-        Candidates(scanner.scan(&self.index, text, |anchors| self.settle(anchors, text, scratch)))
+        Candidates(scanner.scan(&self.index, text, |anchors| self.compact(anchors, text, scratch)))
     }
 
     /// What [`Pattern::search`] gives for the pattern at `index`, using the candidates of the same text.
@@ -66,9 +66,9 @@ impl PatternSet {
         }
         let graph = pattern.graph();
         if !graph.has_backreference {
-            let is_busy = graph.is_busy(anchors.len());
+            let is_hot = graph.is_hot(anchors.len());
             let mut seeds =
-                seeds(graph, anchors).filter(|&seed| !is_busy || graph.may_arrive(seed, text)).peekable();
+                seeds(graph, anchors).filter(|&seed| !is_hot || graph.may_be_reached(seed, text)).peekable();
             return if seeds.peek().is_none() {
                 Ok(None)
             } else {
@@ -78,12 +78,12 @@ impl PatternSet {
         let mut back: Vec<_> =
             seeds(graph, anchors).map(|seed| seed.backward(text.len_utf16() as u32)).collect();
         back.sort_unstable();
-        let starts = Sweep::new(graph, text, scratch).run(Course::TO_START, &mut back.into_iter())?;
+        let starts = Sweep::new(graph, text, scratch).run(Traversal::TO_START, &mut back.into_iter())?;
         pattern.search_within(text, &starts, scratch)
     }
 
     /// Replaces one pattern's anchors by the ends that they lead to, which are few.
-    fn settle(&self, anchors: &[Anchor], text: &Text<'_>, scratch: &mut Scratch) -> Vec<Anchor> {
+    fn compact(&self, anchors: &[Anchor], text: &Text<'_>, scratch: &mut Scratch) -> Vec<Anchor> {
         let anywhere = Anchor::anywhere(anchors[0].pattern);
         if is_anywhere(anchors) {
             return vec![anywhere];
@@ -93,7 +93,7 @@ impl PatternSet {
         if anchors.len() < 256 || graph.has_backreference {
             return anchors.to_vec();
         }
-        match Sweep::new(graph, text, scratch).run(Course::TO_END, &mut seeds(graph, anchors)) {
+        match Sweep::new(graph, text, scratch).run(Traversal::TO_END, &mut seeds(graph, anchors)) {
             Ok(ends) => ends
                 .iter()
                 .map(|end| Anchor { first: end.first, last: end.last, site: END, ..anywhere })

@@ -1,6 +1,6 @@
 //! Matches at one position exactly as ECMAScript describes it, choice by choice, within a budget.
 
-use super::graph::{Course, GOAL, Graph, Label, START, State};
+use super::graph::{GOAL, Graph, Label, START, State, Traversal};
 use super::reader::Reader;
 use crate::OutOfBudget;
 use crate::syntax::same_ignoring_case;
@@ -53,8 +53,8 @@ impl<'a> Backtracker<'a> {
     /// The first position in `first..=last` at which a match starts.
     pub(crate) fn next_start(&mut self, mut first: usize, last: usize) -> Result<Option<usize>, OutOfBudget> {
         let reader = Reader::<false>::new(self.graph, self.text);
-        let lookout = self.graph.lookout(START, Course::TO_END);
-        while let Some(start) = lookout.next(&reader, first, last) {
+        let skip_table = self.graph.skip_table(START, Traversal::TO_END);
+        while let Some(start) = skip_table.next(&reader, first, last) {
             if reader.can_stop_at(start) && self.match_at(start)?.is_some() {
                 return Ok(Some(start));
             }
@@ -154,17 +154,17 @@ impl<'a> Backtracker<'a> {
             Label::Backreference { group, .. } => {
                 return self.backreference(reader, 3 * group as usize, step);
             }
-            Label::Mark(slot) => self.set(slot, at),
+            Label::Save(slot) => self.set(slot, at),
             Label::Capture(group) => {
                 let begun = self.slots[3 * group as usize];
                 self.set(3 * group + 1, begun.min(at));
                 self.set(3 * group + 2, begun.max(at));
             }
-            Label::Forget { from, to } => {
+            Label::ClearCaptures { from, to } => {
                 self.spend((to - from) as usize)?;
                 (from..to).for_each(|group| self.set(3 * group + 1, UNSET));
             }
-            Label::Progress(slot) => return Ok((self.slots[slot as usize] != at).then_some(step)),
+            Label::EmptyCheck(slot) => return Ok((self.slots[slot as usize] != at).then_some(step)),
         }
         Ok(Some(step))
     }

@@ -142,9 +142,9 @@ impl Builder {
         if term.atom.can_be_empty() {
             let slot = self.slots;
             self.slots += 1;
-            let (begun, done) = (self.step(from, Label::Mark(slot)), self.state());
+            let (begun, done) = (self.step(from, Label::Save(slot)), self.state());
             self.atom(&term.atom, begun, done);
-            self.edges.push((done, next, Label::Progress(slot)));
+            self.edges.push((done, next, Label::EmptyCheck(slot)));
         } else {
             self.atom(&term.atom, from, next);
         }
@@ -170,12 +170,12 @@ impl Builder {
             Atom::Look { behind, negated, body } => Label::Look(self.look(*behind, *negated, body)),
             Atom::Group { capture, captures, body } => {
                 if self.captures && !captures.is_empty() {
-                    from = self.step(from, Label::Forget { from: captures.start, to: captures.end });
+                    from = self.step(from, Label::ClearCaptures { from: captures.start, to: captures.end });
                 }
                 let Some(group) = capture.filter(|_| self.captures) else {
                     return self.alternatives(body, from, to);
                 };
-                let (begun, done) = (self.step(from, Label::Mark(3 * group)), self.state());
+                let (begun, done) = (self.step(from, Label::Save(3 * group)), self.state());
                 self.alternatives(body, begun, done);
                 from = done;
                 Label::Capture(group)

@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::lookout::Lookout;
 use super::reader::Reader;
-use super::sweep::{Seed, Stretch};
+use super::skip_table::SkipTable;
+use super::sweep::{Interval, Seed};
 use crate::syntax::{Assertion, CharSet, Flags};
 use crate::text::Text;
 
@@ -40,16 +40,16 @@ pub(super) enum Label {
     },
     /// The rest are the backtracker's bookkeeping, and as good as empty to the sweep.
     /// Stores the position in a slot: where a group or a repeat began.
-    Mark(u32),
+    Save(u32),
     /// Ends the capture of this group.
     Capture(u32),
     /// Forgets the groups in this range, at the start of a repeat.
-    Forget {
+    ClearCaptures {
         from: u32,
         to: u32,
     },
     /// Fails if the repeat that marked this slot consumed nothing.
-    Progress(u32),
+    EmptyCheck(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +63,7 @@ pub(super) struct Edge {
 pub(super) struct Edges {
     pub(super) starts: Vec<u32>,
     pub(super) all: Vec<Edge>,
-    lookouts: Vec<OnceLock<Box<Lookout>>>,
+    skip_tables: Vec<OnceLock<Box<SkipTable>>>,
 }
 
 impl Edges {
@@ -76,7 +76,7 @@ impl Edges {
             starts[from as usize] -= 1;
             all[starts[from as usize] as usize] = edge;
         }
-        Self { starts, all, lookouts: (0..states).map(|_| OnceLock::new()).collect() }
+        Self { starts, all, skip_tables: (0..states).map(|_| OnceLock::new()).collect() }
     }
 
     pub(super) fn of(&self, state: State) -> std::ops::Range<usize> {
@@ -123,13 +123,13 @@ pub(super) struct Look {
 
 /// Which way a search goes through the graph and through the text.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Course {
+pub(crate) struct Traversal {
     pub(super) against_edges: bool,
     pub(super) backward: bool,
     pub(super) goal: State,
 }
 
-impl Course {
+impl Traversal {
     pub(crate) const TO_END: Self = Self { against_edges: false, backward: false, goal: GOAL };
     pub(crate) const TO_START: Self = Self { against_edges: true, backward: true, goal: START };
 }
@@ -164,14 +164,14 @@ impl Graph {
     }
 
     /// The positions from which enough of the pattern's alphabet follows. A long match lets this skip far.
-    pub(crate) fn possible_starts(&self, bytes: &[u8]) -> Vec<Stretch> {
+    pub(crate) fn possible_starts(&self, bytes: &[u8]) -> Vec<Interval> {
         let (mut starts, mut at) = (Vec::new(), 0);
         let is_start = |edge: &Edge| matches!(edge.label, Label::Assert(Assertion::Start));
         if self.outgoing.all[self.outgoing.of(START)].iter().all(is_start) {
-            return vec![Stretch { first: 0, last: 0 }];
+            return vec![Interval { first: 0, last: 0 }];
         }
         if self.min_length == 0 || self.alphabet == ByteSet::ALL {
-            return vec![Stretch { first: 0, last: bytes.len() as u32 }];
+            return vec![Interval { first: 0, last: bytes.len() as u32 }];
         }
         // The bytes from `at` up to here are known to be in the alphabet.
         let mut checked = 0;
@@ -182,7 +182,7 @@ impl Graph {
                 continue;
             }
             let end = end + bytes[end..].iter().take_while(|&&byte| self.alphabet.has(byte)).count();
-            starts.push(Stretch { first: at as u32, last: (end - self.min_length) as u32 });
+            starts.push(Interval { first: at as u32, last: (end - self.min_length) as u32 });
             (at, checked) = (end + 1, end + 1);
         }
         starts
@@ -190,26 +190,26 @@ impl Graph {
 
     /// Whether the three bytes before `seed` could lead to it. Most anchors fail this, far more cheaply than a
     /// sweep would find out.
-    pub(crate) fn may_arrive(&self, seed: Seed, text: &Text<'_>) -> bool {
+    pub(crate) fn may_be_reached(&self, seed: Seed, text: &Text<'_>) -> bool {
         let (reader, back) = (Reader::<true>::new(self, text), seed.backward(text.len_utf16() as u32));
-        let lookout = || self.lookout(seed.state, Course::TO_START);
-        seed.state == START || lookout().next(&reader, back.first as usize, back.last as usize).is_some()
+        let skip_table = || self.skip_table(seed.state, Traversal::TO_START);
+        seed.state == START || skip_table().next(&reader, back.first as usize, back.last as usize).is_some()
     }
 
-    /// Counts a search, and says whether there have been enough to repay building more lookouts.
-    pub(crate) fn is_busy(&self, anchors: usize) -> bool {
-        const BUSY: usize = 24;
-        self.anchors_seen.load(Relaxed) >= BUSY
-            || self.anchors_seen.fetch_add(anchors, Relaxed) + anchors >= BUSY
+    /// Counts a search, and says whether there have been enough to repay building more skip tables.
+    pub(crate) fn is_hot(&self, anchors: usize) -> bool {
+        const HOT: usize = 24;
+        self.anchors_seen.load(Relaxed) >= HOT
+            || self.anchors_seen.fetch_add(anchors, Relaxed) + anchors >= HOT
     }
 
-    pub(super) fn edges(&self, course: Course) -> &Edges {
-        if course.against_edges { &self.incoming } else { &self.outgoing }
+    pub(super) fn edges(&self, traversal: Traversal) -> &Edges {
+        if traversal.against_edges { &self.incoming } else { &self.outgoing }
     }
 
-    /// A state is only ever left in one direction for each sense of its edges, so one lookout serves.
-    pub(super) fn lookout(&self, state: State, course: Course) -> &Lookout {
-        self.edges(course).lookouts[state as usize]
-            .get_or_init(|| Box::new(Lookout::new(self, state, course)))
+    /// A state is only ever left in one direction for each sense of its edges, so one table serves.
+    pub(super) fn skip_table(&self, state: State, traversal: Traversal) -> &SkipTable {
+        self.edges(traversal).skip_tables[state as usize]
+            .get_or_init(|| Box::new(SkipTable::new(self, state, traversal)))
     }
 }

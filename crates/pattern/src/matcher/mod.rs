@@ -7,11 +7,12 @@
 mod backtrack;
 mod compile;
 mod graph;
-mod lookout;
+mod lookaround;
 mod reader;
+mod skip_table;
 mod sweep;
 
 pub(crate) use backtrack::Backtracker;
 pub(crate) use compile::compile;
-pub(crate) use graph::{Course, GOAL, Graph, START};
-pub(crate) use sweep::{Scratch, Seed, Stretch, Sweep};
+pub(crate) use graph::{GOAL, Graph, START, Traversal};
+pub(crate) use sweep::{Interval, Scratch, Seed, Sweep};

@@ -1,15 +1,41 @@
 //! Finds every position at which a graph's goal can be reached from some seeds, in one pass.
 //!
-//! The sweep moves through the text in one direction and keeps its pending work in a heap, by position.
-//! So it visits no state twice at one position, and no run reads a character twice, whatever the pattern
-//! and however many seeds there are. It jumps over text in which nothing is pending.
+//! The sweep simulates an automaton, as a Pike VM does, but an edge may be many characters long. So in place
+//! of a set of states for each position it keeps a heap of [`Seed`]s, each a state with an interval of steps,
+//! and jumps over text in which nothing is pending. A step is a distance from where reading begins, which
+//! is the end of the text when reading backward.
 //!
-//! A backreference is taken to match any text like its group's, so the result is then a superset.
+//! # Invariants
+//!
+//! - Work is taken in order of step, and an edge never offers an earlier step than the current one.
+//! - A state's edges are followed at most once at each step, however many seeds lead there.
+//! - A run resumes reading where it last stopped, and offers each step to the next state at most once. With
+//!   the rule above, that makes a pass linear in the text, whatever the run's bounds.
+//! - The skip table drops only steps from which the goal can't be reached.
+//! - Without a backreference the result is exact. With one it is a superset: the reference is read as a run
+//!   of what its group could match, and a lookaround that holds one is taken to succeed.
+//!
+//! # Example
+//!
+//! `ab.{0,3}c` is `START --ab--> A --.{0,3}--> B --c--> GOAL`. In `ab-ab-c`, from `START` at 0 and at 3:
+//!
+//! ```text
+//! step  state  edge
+//! 0     START  reads `ab`, offers A at 2
+//! 2     A      reads up to 5, offers B at 2..=5; the skip table drops 2..=4
+//! 3     START  reads `ab`, offers A at 5
+//! 5     A      resumes at 5 and reads up to 7, offers B at 6..=7, since 5 has been offered
+//! 6     B      reads `c`, offers GOAL at 7; at 5 and 7 it fails
+//! ```
+//!
+//! A match ends at 7, but the pass doesn't know from which seed. A second pass, against the edges from `GOAL`
+//! at 7, reaches `START` only at position 3.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::graph::{Course, Edge, Graph, Label, State};
+use super::graph::{Edge, Graph, Label, State, Traversal};
+use super::lookaround::Lookaround;
 use super::reader::Reader;
 use crate::OutOfBudget;
 use crate::text::Text;
@@ -20,7 +46,7 @@ const WORK_PER_UNIT: u64 = 1_000;
 
 /// The positions `first..=last`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stretch {
+pub(crate) struct Interval {
     pub(crate) first: u32,
     pub(crate) last: u32,
 }
@@ -55,43 +81,37 @@ pub(crate) struct Scratch {
     heaps: Vec<Pending>,
 }
 
-/// A lookaround is tried where it is needed, until that has cost as much as one pass for all positions.
-enum Lookaround {
-    Tried { work: u64 },
-    Known(Vec<Stretch>),
-}
-
 pub(crate) struct Sweep<'a> {
-    graph: &'a Graph,
-    text: &'a Text<'a>,
+    pub(super) graph: &'a Graph,
+    pub(super) text: &'a Text<'a>,
     scratch: &'a mut Scratch,
-    lookarounds: Vec<Lookaround>,
-    work: u64,
+    pub(super) lookarounds: Vec<Lookaround>,
+    pub(super) work: u64,
     budget: u64,
 }
 
 /// One pass over the text.
 struct Pass<'a, const BACKWARD: bool> {
     reader: Reader<'a, BACKWARD>,
-    course: Course,
+    traversal: Traversal,
     epoch: u64,
     pending: Pending,
-    reached: Vec<Stretch>,
+    reached: Vec<Interval>,
 }
 
 impl<const BACKWARD: bool> Pass<'_, BACKWARD> {
     fn reach(&mut self, first: u32, last: u32) {
         match self.reached.last_mut() {
             Some(previous) if first <= previous.last + 1 => previous.last = previous.last.max(last),
-            _ => self.reached.push(Stretch { first, last }),
+            _ => self.reached.push(Interval { first, last }),
         }
     }
 
     /// Queues `state` for the first step in `first..=last` that is worth a try.
     #[inline]
     fn offer(&mut self, graph: &Graph, state: State, first: usize, last: usize) {
-        let first = match last.saturating_sub(first) >= 2 && state != self.course.goal {
-            true => graph.lookout(state, self.course).next(&self.reader, first, last),
+        let first = match last.saturating_sub(first) >= 2 && state != self.traversal.goal {
+            true => graph.skip_table(state, self.traversal).next(&self.reader, first, last),
             false => (first <= last).then_some(first),
         };
         if let Some(first) = first {
@@ -101,8 +121,8 @@ impl<const BACKWARD: bool> Pass<'_, BACKWARD> {
 }
 
 /// The place of an edge in [`Scratch::offered`].
-fn watermark(edge: usize, course: Course) -> usize {
-    2 * edge + usize::from(course.against_edges)
+fn offered_index(edge: usize, traversal: Traversal) -> usize {
+    2 * edge + usize::from(traversal.against_edges)
 }
 
 impl<'a> Sweep<'a> {
@@ -115,31 +135,31 @@ impl<'a> Sweep<'a> {
         Self { graph, text, scratch, lookarounds: Vec::new(), work: 0, budget }
     }
 
-    /// The positions, in order, at which the course's goal is reached. `seeds` are in steps, and sorted.
+    /// The positions, in order, at which the traversal's goal is reached. `seeds` are in steps, and sorted.
     pub(crate) fn run(
         &mut self,
-        course: Course,
+        traversal: Traversal,
         seeds: &mut dyn Iterator<Item = Seed>,
-    ) -> Result<Vec<Stretch>, OutOfBudget> {
-        if !course.backward {
-            return self.pass::<false>(course, seeds, false);
+    ) -> Result<Vec<Interval>, OutOfBudget> {
+        if !traversal.backward {
+            return self.pass::<false>(traversal, seeds, false);
         }
         let len = self.text.len_utf16() as u32;
-        let mut reached = self.pass::<true>(course, seeds, false)?;
+        let mut reached = self.pass::<true>(traversal, seeds, false)?;
         reached.reverse();
-        reached.iter_mut().for_each(|at| *at = Stretch { first: len - at.last, last: len - at.first });
+        reached.iter_mut().for_each(|at| *at = Interval { first: len - at.last, last: len - at.first });
         Ok(reached)
     }
 
-    fn pass<const BACKWARD: bool>(
+    pub(super) fn pass<const BACKWARD: bool>(
         &mut self,
-        course: Course,
+        traversal: Traversal,
         seeds: &mut dyn Iterator<Item = Seed>,
         one_is_enough: bool,
-    ) -> Result<Vec<Stretch>, OutOfBudget> {
+    ) -> Result<Vec<Interval>, OutOfBudget> {
         let mut pass = Pass::<BACKWARD> {
             reader: Reader::new(self.graph, self.text),
-            course,
+            traversal,
             epoch: self.scratch.clock + 1,
             pending: self.scratch.heaps.pop().unwrap_or_default(),
             reached: Vec::new(),
@@ -157,7 +177,7 @@ impl<'a> Sweep<'a> {
                     None => break,
                 },
             };
-            if next.state == course.goal {
+            if next.state == traversal.goal {
                 pass.reach(next.first, next.last);
                 continue;
             }
@@ -177,7 +197,7 @@ impl<'a> Sweep<'a> {
     /// If the seed's state has only a run to go on by, takes it from many positions at once, so that a long
     /// stretch costs no more than reading it.
     fn cross_run<const BACKWARD: bool>(&mut self, pass: &mut Pass<'a, BACKWARD>, seed: Seed) -> bool {
-        let (graph, reader, edges) = (self.graph, pass.reader, self.graph.edges(pass.course));
+        let (graph, reader, edges) = (self.graph, pass.reader, self.graph.edges(pass.traversal));
         let &[Edge { to, label: Label::Run { class, min, max, .. } }] = &edges.all[edges.of(seed.state)]
         else {
             return false;
@@ -185,14 +205,15 @@ impl<'a> Sweep<'a> {
         if reader.counts_points() {
             return false;
         }
-        let index = watermark(edges.of(seed.state).start, pass.course);
-        let (first, last, fresh) = (seed.first as usize, seed.last as usize, self.fresh(pass, index));
+        let index = offered_index(edges.of(seed.state).start, pass.traversal);
+        let (first, last, unoffered) =
+            (seed.first as usize, seed.last as usize, self.first_unoffered(pass, index));
         // A run that may be empty goes on from every position, and from none further than from the last.
-        let from = if min == 0 { last } else { first }.max(fresh.saturating_sub(1));
+        let from = if min == 0 { last } else { first }.max(unoffered.saturating_sub(1));
         let end = reader.run_end(from, last.saturating_add(max as usize), &graph.classes[class as usize]);
         self.work += 1 + (end - from) as u64 / 8;
         self.scratch.offered[index] = pass.epoch + end as u64 + 1;
-        pass.offer(graph, to, (first + min as usize).max(fresh), end);
+        pass.offer(graph, to, (first + min as usize).max(unoffered), end);
         pass.offer(graph, seed.state, end + 1, last);
         true
     }
@@ -206,14 +227,14 @@ impl<'a> Sweep<'a> {
         step: usize,
     ) -> Result<(), OutOfBudget> {
         let (graph, reader, floor) = (self.graph, pass.reader, self.scratch.stack.len());
-        let (edges, now) = (graph.edges(pass.course), pass.epoch + step as u64);
+        let (edges, now) = (graph.edges(pass.traversal), pass.epoch + step as u64);
         loop {
-            if state == pass.course.goal {
+            if state == pass.traversal.goal {
                 pass.reach(step as u32, step as u32);
             } else if std::mem::replace(&mut self.scratch.visited[state as usize], now) != now {
                 self.work += edges.of(state).len() as u64;
                 for index in edges.of(state) {
-                    let (edge, index) = (&edges.all[index], watermark(index, pass.course));
+                    let (edge, index) = (&edges.all[index], offered_index(index, pass.traversal));
                     let stays = match edge.label {
                         Label::Text { from, to } => {
                             if reader.has_text(step, from, to) {
@@ -223,12 +244,13 @@ impl<'a> Sweep<'a> {
                             false
                         }
                         Label::Run { class, min, max, .. } | Label::Backreference { class, min, max, .. } => {
-                            let (class, fresh) = (&graph.classes[class as usize], self.fresh(pass, index));
-                            let from = step.max(fresh.saturating_sub(1));
+                            let (class, unoffered) =
+                                (&graph.classes[class as usize], self.first_unoffered(pass, index));
+                            let from = step.max(unoffered.saturating_sub(1));
                             let end = reader.run_end(from, reader.after(step, class, max), class);
                             self.work += (end - from) as u64 / 8;
                             self.scratch.offered[index] = pass.epoch + end as u64 + 1;
-                            pass.offer(graph, edge.to, reader.after(step, class, min).max(fresh), end);
+                            pass.offer(graph, edge.to, reader.after(step, class, min).max(unoffered), end);
                             false
                         }
                         Label::Assert(assertion) => reader.holds(assertion, step),
@@ -248,40 +270,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The first step that the run on this edge has not offered yet.
-    fn fresh<const BACKWARD: bool>(&self, pass: &Pass<'a, BACKWARD>, edge: usize) -> usize {
+    fn first_unoffered<const BACKWARD: bool>(&self, pass: &Pass<'a, BACKWARD>, edge: usize) -> usize {
         self.scratch.offered[edge].saturating_sub(pass.epoch) as usize
-    }
-
-    #[inline(never)]
-    fn lookaround(&mut self, index: usize, at: usize) -> Result<bool, OutOfBudget> {
-        let (look, len) = (self.graph.looks[index], self.text.len_utf16());
-        if look.has_backreference {
-            return Ok(true);
-        }
-        self.lookarounds.resize_with(self.graph.looks.len(), || Lookaround::Tried { work: 0 });
-        let found = match self.lookarounds[index] {
-            Lookaround::Known(ref known) => {
-                let next = known.partition_point(|stretch| (stretch.last as usize) < at);
-                known.get(next).is_some_and(|stretch| stretch.first as usize <= at)
-            }
-            Lookaround::Tried { work } if work > len as u64 + 16 => {
-                let course = Course { against_edges: true, backward: !look.behind, goal: look.start };
-                let mut everywhere = [Seed { first: 0, state: look.goal, last: len as u32 }].into_iter();
-                self.lookarounds[index] = Lookaround::Known(self.run(course, &mut everywhere)?);
-                return self.lookaround(index, at);
-            }
-            Lookaround::Tried { work } => {
-                let course = Course { against_edges: false, backward: look.behind, goal: look.goal };
-                let (before, step) = (self.work, if look.behind { len - at } else { at } as u32);
-                let mut here = [Seed { first: step, state: look.start, last: step }].into_iter();
-                let reached = match look.behind {
-                    true => self.pass::<true>(course, &mut here, true)?,
-                    false => self.pass::<false>(course, &mut here, true)?,
-                };
-                self.lookarounds[index] = Lookaround::Tried { work: work + self.work - before };
-                !reached.is_empty()
-            }
-        };
-        Ok(found != look.negated)
     }
 }

@@ -41,7 +41,7 @@ impl Ids {
     }
 
     /// Brings the slots into the cache. With no branch between the reads, their misses overlap.
-    pub(super) fn fetch(&self, hashes: impl Iterator<Item = u64>) {
+    pub(super) fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
         let mask = self.slots.len() - 1;
         std::hint::black_box(hashes.fold(0, |all, hash| all ^ self.slots[hash as usize & mask]));
     }

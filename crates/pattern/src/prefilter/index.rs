@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::literal::{Feature, Literal};
-use super::required::{ANYWHERE, Place};
+use super::required::{ANYWHERE, EndOffset};
 use super::table::Table;
 use crate::Pattern;
 
@@ -21,7 +21,7 @@ pub(super) struct IndexedBranch {
 pub(super) struct IndexedCut {
     members: Range<u32>,
     masks: Range<u32>,
-    pub(super) place: Place,
+    pub(super) offset: EndOffset,
     /// Whether each of its literals has a site.
     pub(super) anchors: bool,
 }
@@ -43,11 +43,11 @@ pub(crate) struct Index {
     members: Vec<Member>,
     /// Each cut's literals again, as words of a bit set with their indices. A cut's ids are mostly neighbours.
     masks: Vec<(u32, u64)>,
-    /// For each literal, a range of `woken`: the branches whose rarest cut has it.
-    woken_starts: Vec<u32>,
-    woken: Vec<u32>,
+    /// For each literal, a range of `triggered`: the branches whose rarest cut has it.
+    triggered_starts: Vec<u32>,
+    triggered: Vec<u32>,
     /// A bit for each literal whose range is not empty.
-    wakers: Vec<u64>,
+    triggers: Vec<u64>,
 }
 
 impl Index {
@@ -64,9 +64,9 @@ impl Index {
             cuts: Vec::new(),
             members: Vec::new(),
             masks: Vec::new(),
-            woken_starts: Vec::new(),
-            woken: Vec::new(),
-            wakers: Vec::new(),
+            triggered_starts: Vec::new(),
+            triggered: Vec::new(),
+            triggers: Vec::new(),
         };
         for (pattern, branch) in
             (0..).zip(patterns).flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
@@ -87,7 +87,7 @@ impl Index {
                     (near[0].0 / 64, near.iter().fold(0, |bits, member| bits | 1 << (member.0 % 64)))
                 }));
                 let masks = first_mask..index.masks.len() as u32;
-                index.cuts.push(IndexedCut { members, masks, place: cut.place, anchors });
+                index.cuts.push(IndexedCut { members, masks, offset: cut.offset, anchors });
             }
             if branch.cuts.is_empty() {
                 index.unfiltered.push(index.branches.len() as u32);
@@ -124,14 +124,14 @@ impl Index {
         let mut starts = vec![0; self.literal_count as usize + 1];
         links().for_each(|(literal, _)| starts[literal] += 1);
         (1..starts.len()).for_each(|literal| starts[literal] += starts[literal - 1]);
-        let mut woken = vec![0; starts[starts.len() - 1] as usize];
-        let mut wakers = vec![0; starts.len() / 64 + 1];
+        let mut triggered = vec![0; starts[starts.len() - 1] as usize];
+        let mut triggers = vec![0; starts.len() / 64 + 1];
         for (literal, branch) in links() {
-            wakers[literal / 64] |= 1 << (literal % 64);
+            triggers[literal / 64] |= 1 << (literal % 64);
             starts[literal] -= 1;
-            woken[starts[literal] as usize] = branch;
+            triggered[starts[literal] as usize] = branch;
         }
-        (self.woken_starts, self.woken, self.wakers) = (starts, woken, wakers);
+        (self.triggered_starts, self.triggered, self.triggers) = (starts, triggered, triggers);
     }
 
     pub(super) fn cuts(&self, branch: &IndexedBranch) -> &[IndexedCut] {
@@ -153,12 +153,12 @@ impl Index {
         own.take_while(move |member| member.0 == literal).map(|member| member.1)
     }
 
-    pub(super) fn wakes_any(&self, literal: u32) -> bool {
-        self.wakers[literal as usize / 64] >> (literal % 64) & 1 == 1
+    pub(super) fn is_trigger(&self, literal: u32) -> bool {
+        self.triggers[literal as usize / 64] >> (literal % 64) & 1 == 1
     }
 
-    pub(super) fn woken_by(&self, literal: u32) -> &[u32] {
+    pub(super) fn triggered_by(&self, literal: u32) -> &[u32] {
         let literal = literal as usize;
-        &self.woken[self.woken_starts[literal] as usize..self.woken_starts[literal + 1] as usize]
+        &self.triggered[self.triggered_starts[literal] as usize..self.triggered_starts[literal + 1] as usize]
     }
 }

@@ -76,14 +76,14 @@ impl Prefixes {
 
     pub(super) fn new(mut literals: Vec<Literal>, limit: usize) -> Self {
         literals.sort_unstable();
-        Self(literals).tidied().limited(limit)
+        Self(literals).minimized().limited(limit)
     }
 
     pub(super) fn literals(&self) -> &[Literal] {
         &self.0
     }
 
-    fn tidied(mut self) -> Self {
+    fn minimized(mut self) -> Self {
         self.0.dedup_by(|longer, kept| longer.truncated(kept.len()) == *kept);
         self
     }
@@ -102,7 +102,7 @@ impl Prefixes {
         };
         let length = forks.iter().take_while(fits).count();
         self.0.iter_mut().for_each(|literal| *literal = literal.truncated(length));
-        self.tidied()
+        self.minimized()
     }
 
     /// Each of `heads`, none of which is empty, followed by each of these.
@@ -124,6 +124,6 @@ impl Prefixes {
         let fit = |literal: &Literal| {
             literal.truncated(LENGTHS.into_iter().rfind(|&length| length <= literal.len()).unwrap_or(0))
         };
-        Self(self.0.iter().map(fit).collect()).tidied()
+        Self(self.0.iter().map(fit).collect()).minimized()
     }
 }

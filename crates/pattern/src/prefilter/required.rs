@@ -1,4 +1,31 @@
 //! Works out the literals that every match of a pattern must hold.
+//!
+//! Each top-level alternative is a [`Branch`], with up to three *cuts*. A [`Cut`] is a set of literals that
+//! every path through the branch must cross, as in a graph. A sequence is read from its last term to its
+//! first, carrying the prefixes of what follows, so that a literal can run on across terms.
+//!
+//! # Invariants
+//!
+//! - Wherever a branch matches, the text holds a literal of each of its cuts. So it is safe to drop a cut or
+//!   shorten a literal, but never to drop one literal of a cut. Costs only choose among cuts.
+//! - A literal's *site* is the offset in the pattern of the term at which it starts, and the match enters that
+//!   term exactly where the literal is. Where that isn't known, as in a lookaround, the site is [`ANYWHERE`].
+//! - [`EndOffset::lead`] never understates by how many symbols one cut comes before another in a match.
+//! - A term that a match can skip, such as `(?:ab)?`, gives no cut of its own, nor does a negative lookaround.
+//!
+//! # Example
+//!
+//! `(?:send|post)\s+the.{0,40}api[_-]key` has one branch. In symbols `\s+` is one space, and `_` is `-`.
+//!
+//! ```text
+//! cut, rarest first        sites   symbols before the end
+//! `api-ke`                 26      7
+//! `send the`, `post the`   3, 8    51 to 55
+//! `-key`                   29      4
+//! ```
+//!
+//! `api-key` is shortened because the table has no literals of seven symbols. The second cut leads the first
+//! by at most 55 - 7 = 48, so the scan may pass over an `api-ke` with neither phrase that near before it.
 
 use super::literal::{Literal, MAX_LENGTH, Prefixes};
 use super::rarity::chance;
@@ -26,19 +53,19 @@ const TOO_COMMON: f32 = 0.012;
 #[derive(Clone, Debug)]
 pub(super) struct Cut {
     pub(super) literals: Vec<(Literal, u32)>,
-    pub(super) place: Place,
+    pub(super) offset: EndOffset,
     cost: f32,
 }
 
-/// Where a cut lies in its sequence, counted from the end with every term at its longest.
+/// How many symbols before the end of its sequence a cut starts, with every term at its longest.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct EndOffset {
     least: u64,
     most: u64,
 }
 
-impl Place {
-    /// The place of a cut in a lookaround, which may be on either side of any other.
+impl EndOffset {
+    /// The offset of a cut in a lookaround, which may be on either side of any other.
     const UNKNOWN: Self = Self { least: 0, most: FAR << 24 };
 
     /// The most symbols by which this cut can come before another of the same match.
@@ -91,7 +118,7 @@ impl Facts {
     /// Adds a cut that starts where the part does.
     fn add_here(&mut self, literals: &[Literal], cost: f32, site: u32) {
         let literals = literals.iter().map(|&literal| (literal, site)).collect();
-        self.add(Cut { literals, place: Place { least: self.width, most: self.width }, cost });
+        self.add(Cut { literals, offset: EndOffset { least: self.width, most: self.width }, cost });
     }
 
     fn add_prefixes(&mut self, term: &Term) {
@@ -163,7 +190,7 @@ impl Analysis<'_> {
                     for mut cut in self.alternatives(body, Prefixes::unknown(), true).cuts.into_iter().take(1)
                     {
                         cut.literals.iter_mut().for_each(|literal| literal.1 = ANYWHERE);
-                        facts.add(Cut { place: Place::UNKNOWN, cost: cut.cost * 4.0, ..cut });
+                        facts.add(Cut { offset: EndOffset::UNKNOWN, cost: cut.cost * 4.0, ..cut });
                     }
                 }
                 Atom::Assert(Assertion::WordBoundary) => {
@@ -171,7 +198,7 @@ impl Analysis<'_> {
                     let sites =
                         facts.cuts.iter_mut().flat_map(|cut| &mut cut.literals).map(|literal| &mut literal.1);
                     sites
-                        .filter(|site| next.is_some_and(|next| opens(next, **site)))
+                        .filter(|site| next.is_some_and(|next| starts_at(next, **site)))
                         .for_each(|site| *site |= AT_BOUNDARY);
                 }
                 Atom::Look { .. } | Atom::Assert(_) => {}
@@ -200,9 +227,9 @@ impl Analysis<'_> {
                 let cuts = all.iter().map(|facts| &facts.cuts[rank.min(facts.cuts.len() - 1)]);
                 joined.add(Cut {
                     literals: cuts.clone().flat_map(|cut| &cut.literals).copied().collect(),
-                    place: Place {
+                    offset: EndOffset {
                         least: 0,
-                        most: cuts.clone().map(|cut| cut.place.most).max().unwrap_or(0),
+                        most: cuts.clone().map(|cut| cut.offset.most).max().unwrap_or(0),
                     },
                     cost: cuts.map(|cut| cut.cost).sum(),
                 });
@@ -222,8 +249,8 @@ impl Analysis<'_> {
         let (after, width) = (facts.width, repeated(first.width, term.max));
         facts.width += width;
         for cut in first.cuts {
-            let place = Place { least: after, most: after + width.max(cut.place.most) };
-            facts.add(Cut { place, ..cut });
+            let offset = EndOffset { least: after, most: after + width.max(cut.offset.most) };
+            facts.add(Cut { offset, ..cut });
         }
         facts.update(
             |follow| if term.min == 0 { first.prefixes.or(&follow, self.limit) } else { first.prefixes },
@@ -307,11 +334,11 @@ impl Analysis<'_> {
 }
 
 /// Whether nothing of `term` comes before `site`.
-fn opens(term: &Term, site: u32) -> bool {
+fn starts_at(term: &Term, site: u32) -> bool {
     let Atom::Group { body, .. } = &term.atom else { return term.span.start as u32 == site };
     let is_before = |terms: &Sequence| terms.first().is_none_or(|first| first.span.start as u32 <= site);
     let alternative = body[..body.partition_point(is_before)].last().and_then(|terms| terms.first());
-    alternative.is_some_and(|first| opens(first, site))
+    alternative.is_some_and(|first| starts_at(first, site))
 }
 
 fn repeated(width: u64, max: u32) -> u64 {

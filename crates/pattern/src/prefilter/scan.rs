@@ -11,7 +11,7 @@ use crate::text::Text;
 /// Cuts that are this near to the rarest one share a window with it, as windows overlap by twice as much.
 const NEAR: u64 = 1_000;
 const OVERLAP: usize = 2 * (NEAR as usize + TOKEN_LENGTH);
-/// Anchors are handed over to be settled when there are this many, or one for each 32 units if that is more.
+/// Anchors are handed over to be compacted when there are this many, or one for each 32 units if more.
 /// That bounds their memory, and also the number of batches, each of which may read to the end of the text.
 const BATCH: usize = 1 << 21;
 
@@ -41,22 +41,22 @@ pub(crate) struct Scanner {
     window: Window,
     hashes: Hashes,
     found: Found,
-    wakers: Vec<u32>,
+    triggers: Vec<u32>,
     /// The window in which each branch was last looked at.
     looked_at: Vec<u64>,
     windows_read: u64,
 }
 
 impl Scanner {
-    /// The anchors in `text`, sorted by pattern and then by position. In a long text, `settle` is given
+    /// The anchors in `text`, sorted by pattern and then by position. In a long text, `compact` is given
     /// one pattern's anchors at a time, and returns fewer that stand for the same matches.
     pub(crate) fn scan(
         &mut self,
         index: &Index,
         text: &Text<'_>,
-        mut settle: impl FnMut(&[Anchor]) -> Vec<Anchor>,
+        mut compact: impl FnMut(&[Anchor]) -> Vec<Anchor>,
     ) -> Vec<Anchor> {
-        let mut settled = Vec::new();
+        let mut compacted = Vec::new();
         let mut anchors = Vec::with_capacity(32);
         anchors.extend(index.unfiltered.iter().map(|&branch| anywhere(index, branch)));
         self.looked_at.resize(index.branches.len(), 0);
@@ -66,7 +66,7 @@ impl Scanner {
         let mut ever_found = vec![false; if is_whole { 0 } else { index.literal_count as usize }];
         loop {
             self.find_literals(index, text, start);
-            self.anchor_woken_branches(index, text.bytes(), is_whole, &mut anchors);
+            self.anchor_triggered_branches(index, text.bytes(), is_whole, &mut anchors);
             if !is_whole {
                 self.found.literals.iter().for_each(|&literal| ever_found[literal as usize] = true);
             }
@@ -75,7 +75,7 @@ impl Scanner {
             }
             if anchors.len() > BATCH.max(text.len_utf16() / 32) {
                 sort(&mut anchors);
-                settled.extend(anchors.chunk_by(|a, b| a.pattern == b.pattern).flat_map(&mut settle));
+                compacted.extend(anchors.chunk_by(|a, b| a.pattern == b.pattern).flat_map(&mut compact));
                 anchors.clear();
             }
             start = self.window.position((self.window.len() - OVERLAP) as u16) as usize;
@@ -90,7 +90,7 @@ impl Scanner {
                     .get_or_insert_with(|| index.cuts(&index.branches[branch]).iter().all(is_there))
             });
         }
-        anchors.append(&mut settled);
+        anchors.append(&mut compacted);
         if !is_whole {
             anchors.shrink_to_fit();
         }
@@ -119,7 +119,7 @@ impl Scanner {
         }
     }
 
-    fn anchor_woken_branches(
+    fn anchor_triggered_branches(
         &mut self,
         index: &Index,
         bytes: &[u8],
@@ -128,13 +128,13 @@ impl Scanner {
     ) {
         self.windows_read += 1;
         // Picked out with no branch, which the processor could not predict.
-        self.wakers.resize(self.found.literals.len(), 0);
+        self.triggers.resize(self.found.literals.len(), 0);
         let mut count = 0;
         for &literal in &self.found.literals {
-            self.wakers[count] = literal;
-            count += usize::from(index.wakes_any(literal));
+            self.triggers[count] = literal;
+            count += usize::from(index.is_trigger(literal));
         }
-        for &branch in self.wakers[..count].iter().flat_map(|&literal| index.woken_by(literal)) {
+        for &branch in self.triggers[..count].iter().flat_map(|&literal| index.triggered_by(literal)) {
             let looked_at = &mut self.looked_at[branch as usize];
             if std::mem::replace(looked_at, self.windows_read) != self.windows_read {
                 self.anchor(index, bytes, branch, is_whole, anchors);
@@ -144,7 +144,7 @@ impl Scanner {
 
     fn anchor(&self, index: &Index, bytes: &[u8], branch: u32, is_whole: bool, anchors: &mut Vec<Anchor>) {
         let cuts = index.cuts(&index.branches[branch as usize]);
-        let is_usable = |cut: &IndexedCut| is_whole || cut.place.distance(cuts[0].place) <= NEAR;
+        let is_usable = |cut: &IndexedCut| is_whole || cut.offset.distance(cuts[0].offset) <= NEAR;
         if cuts[1..].iter().any(|cut| !self.found.has_any(index, cut) && is_usable(cut)) {
             return;
         }
@@ -158,7 +158,7 @@ impl Scanner {
             return anchors.push(anywhere(index, branch));
         };
         let near = usable.filter(|(cut, _)| !std::ptr::eq(*cut, *rarest)).map(|(cut, presence)| {
-            self.found.around(presence.blocks, rarest.place.lead(cut.place), cut.place.lead(rarest.place))
+            self.found.around(presence.blocks, rarest.offset.lead(cut.offset), cut.offset.lead(rarest.offset))
         });
         let allowed = near.fold(u64::MAX, |a, b| a & b);
         if allowed == 0 {

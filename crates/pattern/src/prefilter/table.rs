@@ -36,7 +36,7 @@ struct LongSieve {
 impl LongSieve {
     /// The word and the bit at which the flags of `hash` are.
     #[inline(always)]
-    fn place(&self, hash: u64) -> (usize, u32) {
+    fn locate(&self, hash: u64) -> (usize, u32) {
         ((hash >> 40) as usize & (self.words.len() - 1), (hash >> 60) as u32 * 2)
     }
 }
@@ -104,7 +104,7 @@ impl Table {
         }
         for (sieve, &length) in self.long.iter_mut().zip(&LENGTHS[DENSE..]).filter(|level| *level.1 <= whole)
         {
-            let (word, bit) = sieve.place(hash(&block, 0, length));
+            let (word, bit) = sieve.locate(hash(&block, 0, length));
             sieve.words[word] |= u32::from(flag(length)) << bit;
         }
         let ids = if whole <= SHORT { &mut self.short_ids } else { &mut self.long_ids };
@@ -121,7 +121,7 @@ impl Table {
                     self.sift(block, start, u64::MAX >> BLOCK.saturating_sub(count - start), hashes);
                 }
             }
-            self.long_ids.fetch(hashes[1].iter().map(|entry| entry.0));
+            self.long_ids.prefetch(hashes[1].iter().map(|entry| entry.0));
             for (ids, hashes) in [&self.short_ids, &self.long_ids].into_iter().zip(&mut *hashes) {
                 for (hash, at) in hashes.drain(..) {
                     if let Some(id) = ids.get(hash) {
@@ -165,7 +165,7 @@ impl Table {
         let (sieve, length) = (&self.long[LEVEL], LENGTHS[DENSE + LEVEL]);
         let (mut ends, mut goes_on) = (0, 0);
         each_bit(alive, |at| {
-            let (word, bit) = sieve.place(hash(block, at, length));
+            let (word, bit) = sieve.locate(hash(block, at, length));
             let flags = u64::from(sieve.words[word] >> bit);
             ends |= (flags & 1) << at;
             goes_on |= (flags >> 1 & 1) << at;

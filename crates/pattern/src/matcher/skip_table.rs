@@ -3,19 +3,19 @@
 //! After `.{0,200}` the search could continue at 200 positions. Nearly all fail at once, and a table
 //! look-up finds that out far more cheaply than the graph does.
 
-use super::graph::{ByteSet, Course, Graph, Label, State};
+use super::graph::{ByteSet, Graph, Label, State, Traversal};
 use super::reader::Reader;
 use crate::syntax::Assertion;
 use crate::text::{KELVIN, LONG_S};
 
 const DEPTH: usize = 3;
-/// Past this many edges the lookout gives up, and lets every position through.
+/// Past this many edges the table gives up, and lets every position through.
 const MAX_EDGES: usize = 1024;
 
 /// The ways on from a state are spread over eight buckets, one bit each. A position is worth a try if
 /// one bucket accepts all three of its bytes.
 #[derive(Debug)]
-pub(super) struct Lookout {
+pub(super) struct SkipTable {
     buckets: [[u8; 256]; DEPTH],
     /// Every way on needs the start or the end of the text.
     only_at_ends: bool,
@@ -41,9 +41,9 @@ impl Path {
     }
 }
 
-impl Lookout {
-    pub(super) fn new(graph: &Graph, state: State, course: Course) -> Self {
-        let Some(paths) = paths(graph, state, course) else {
+impl SkipTable {
+    pub(super) fn new(graph: &Graph, state: State, traversal: Traversal) -> Self {
+        let Some(paths) = paths(graph, state, traversal) else {
             return Self { buckets: [[1; 256]; DEPTH], only_at_ends: false };
         };
         let mut merged = [[[0_u64; 4]; DEPTH]; 8];
@@ -91,12 +91,12 @@ impl Lookout {
     }
 }
 
-fn paths(graph: &Graph, state: State, course: Course) -> Option<Vec<Path>> {
-    let edges = graph.edges(course);
+fn paths(graph: &Graph, state: State, traversal: Traversal) -> Option<Vec<Path>> {
+    let edges = graph.edges(traversal);
     let mut open = vec![(state, Path { bytes: [ByteSet::ALL; DEPTH], known: 0 })];
     let (mut done, mut allowance) = (Vec::new(), MAX_EDGES);
     while let Some((state, start)) = open.pop() {
-        if start.known == DEPTH || state == course.goal {
+        if start.known == DEPTH || state == traversal.goal {
             done.push(start);
             continue;
         }
@@ -108,7 +108,7 @@ fn paths(graph: &Graph, state: State, course: Course) -> Option<Vec<Path>> {
                 Label::Text { from, to } => {
                     let text = &graph.text[from as usize..to as usize];
                     for nth in 0..text.len().min(DEPTH) {
-                        let wanted = text[if course.backward { text.len() - 1 - nth } else { nth }];
+                        let wanted = text[if traversal.backward { text.len() - 1 - nth } else { nth }];
                         let mut bytes = ByteSet::default();
                         let spellings = [wanted, wanted.to_ascii_uppercase(), KELVIN, LONG_S].into_iter();
                         spellings
