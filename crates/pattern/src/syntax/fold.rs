@@ -33,6 +33,10 @@ static PARTNERS: LazyLock<Vec<(u32, u32)>> = LazyLock::new(|| {
     partners
 });
 
+/// The case pairs of Unicode 17, which regex-syntax lacks: the first upper, the first lower, and how many.
+const NEWER_PAIRS: [(u32, u32, u32); 4] =
+    [(0xA7CE, 0xA7CF, 1), (0xA7D2, 0xA7D3, 1), (0xA7D4, 0xA7D5, 1), (0x16EA0, 0x16EBB, 25)];
+
 /// Adds every character that equals a member when case is ignored.
 pub(super) fn add_cases(set: &mut CharSet, unicode: bool) {
     set.add_ascii_cases();
@@ -46,6 +50,10 @@ pub(super) fn add_cases(set: &mut CharSet, unicode: bool) {
     let mut added = Vec::new();
     for &(first, last) in set.wide() {
         if unicode {
+            for (from, to, count) in NEWER_PAIRS.into_iter().flat_map(|(a, b, n)| [(a, b, n), (b, a, n)]) {
+                let (low, high) = (first.max(from), last.min(from + count - 1));
+                added.extend((low <= high).then(|| (low - from + to, high - from + to)));
+            }
             let first = char::from_u32(first).unwrap_or('\u{E000}');
             let last = char::from_u32(last).unwrap_or('\u{D7FF}');
             if first <= last {

@@ -223,3 +223,24 @@ fn on_more_anchors_than_a_batch_holds() {
     tally.check(patterns.iter().map(|source| (source.clone(), Flags::default())), &[text]);
     assert_eq!(tally.all.matched, patterns.len() - 1, "{:?}", tally.all);
 }
+
+/// Our tables come from several places, which can be of different versions of Unicode.
+#[test]
+fn on_the_cases_of_every_letter() {
+    let families: Vec<String> = ('\0'..='\u{1FFFF}')
+        .filter(|&c| c.to_lowercase().ne([c]))
+        .map(|c| c.to_lowercase().chain([c]).collect())
+        .collect();
+    let mut tally = Tally::default();
+    for some in families.chunks(50) {
+        // One class has the lower case of every other letter, and one the upper case of the rest.
+        let lower: String = some.iter().step_by(2).filter_map(|family| family.chars().next()).collect();
+        let upper: String =
+            some.iter().skip(1).step_by(2).filter_map(|family| family.chars().last()).collect();
+        let flags = [false, true].map(|unicode| Flags { ignore_case: true, unicode });
+        let patterns =
+            [lower, upper].into_iter().flat_map(|letters| flags.map(|flags| (format!("[{letters}]"), flags)));
+        tally.check(patterns, some);
+    }
+    tally.require(2_000);
+}

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use atrx_pattern::syntax::{Tree, parse};
 use atrx_pattern::{Matches, OutOfBudget, Pattern, Text};
+use regress::Regex;
 use regress::backends::{self, PikeVMExecutor};
 
 /// A span takes time linear in the text, so of more matches than this an even sample is compared.
@@ -20,22 +21,26 @@ pub type Search<'a> = Result<Option<Matches<'a>>, OutOfBudget>;
 pub struct Oracle<'a> {
     pattern: &'a Pattern,
     tree: Tree,
-    regress: regress::Regex,
+    /// `None` for a pattern that regress would misread.
+    regress: Option<Regex>,
     backtracks_wrongly: bool,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
         let (source, flags) = (pattern.source(), pattern.flags());
-        let theirs = regress::Flags {
-            icase: flags.ignore_case,
-            unicode: flags.unicode,
-            no_opt: true,
-            ..Default::default()
-        };
         let tree = parse(source, flags).unwrap();
-        let regress = regress::Regex::from_unicode(characters(source, flags.unicode).into_iter(), theirs)
-            .unwrap_or_else(|error| panic!("regress refuses {source:?} with {flags:?}: {error}"));
+        let regress = (!faults::in_pattern(source, flags, &tree.alternatives)).then(|| {
+            // Its optimiser is one more thing that could be wrong.
+            let theirs = regress::Flags {
+                icase: flags.ignore_case,
+                unicode: flags.unicode,
+                no_opt: true,
+                ..Default::default()
+            };
+            Regex::from_unicode(characters(source, flags.unicode).into_iter(), theirs)
+                .unwrap_or_else(|error| panic!("regress refuses {source:?} with {flags:?}: {error}"))
+        });
         let backtracks_wrongly = faults::in_backtracking(source, &tree.alternatives, &mut Vec::new());
         Self { pattern, tree, regress, backtracks_wrongly }
     }
@@ -70,41 +75,39 @@ impl<'a> Oracle<'a> {
 
     /// The bytes that regress matches from each character at which it can, widened to whole characters.
     fn spans(&self, text: &str) -> Option<Vec<Range<usize>>> {
-        let flags = self.pattern.flags();
-        if faults::in_folding(text, flags)
+        let (regress, flags) = (self.regress.as_ref()?, self.pattern.flags());
+        if faults::in_text(text, flags)
             || !cost::is_cheap(&self.tree, flags, &characters(text, flags.unicode))
         {
             return None;
         }
         if !self.backtracks_wrongly {
-            return Some(self.spans_in_utf16(text));
+            return Some(spans_in_utf16(regress, text, flags.unicode));
         }
         let splits_pairs = !flags.unicode && text.chars().any(|c| c.len_utf16() == 2);
-        (!splits_pairs).then(|| self.spans_in_utf8(text))
+        (!splits_pairs).then(|| spans_in_utf8(regress, text))
     }
+}
 
-    fn spans_in_utf16(&self, text: &str) -> Vec<Range<usize>> {
-        let units: Vec<u16> = text.encode_utf16().collect();
-        let mut offsets: Vec<usize> =
-            text.char_indices().flat_map(|(offset, c)| std::iter::repeat_n(offset, c.len_utf16())).collect();
-        offsets.push(text.len());
-        let round_up = |at: usize| at + usize::from(matches!(units.get(at), Some(0xDC00..0xE000)));
-        let find = |from: usize| match self.pattern.flags().unicode {
-            true => self.regress.find_from_utf16(&units, from).next(),
-            false => self.regress.find_from_ucs2(&units, from).next(),
-        };
-        let matches = successors(find(0), |found| find(round_up(found.start() + 1)));
-        matches.map(|found| offsets[found.start()]..offsets[round_up(found.end())]).collect()
-    }
+fn spans_in_utf16(regress: &Regex, text: &str, unicode: bool) -> Vec<Range<usize>> {
+    let units: Vec<u16> = text.encode_utf16().collect();
+    let mut offsets: Vec<usize> =
+        text.char_indices().flat_map(|(offset, c)| std::iter::repeat_n(offset, c.len_utf16())).collect();
+    offsets.push(text.len());
+    let round_up = |at: usize| at + usize::from(matches!(units.get(at), Some(0xDC00..0xE000)));
+    let find = |from: usize| match unicode {
+        true => regress.find_from_utf16(&units, from).next(),
+        false => regress.find_from_ucs2(&units, from).next(),
+    };
+    let matches = successors(find(0), |found| find(round_up(found.start() + 1)));
+    matches.map(|found| offsets[found.start()]..offsets[round_up(found.end())]).collect()
+}
 
-    /// Regress's second backend copies its state at each choice, so it has nothing to restore. It is slower,
-    /// and can't read half of a surrogate pair.
-    fn spans_in_utf8(&self, text: &str) -> Vec<Range<usize>> {
-        let find = |from| {
-            backends::find::<PikeVMExecutor>(&self.regress, text, from).next().map(|found| found.range)
-        };
-        successors(find(0), |span| find(span.start + text[span.start..].chars().next()?.len_utf8())).collect()
-    }
+/// Regress's second backend copies its state at each choice, so it has nothing to restore. It is slower, and
+/// can't read half of a surrogate pair.
+fn spans_in_utf8(regress: &Regex, text: &str) -> Vec<Range<usize>> {
+    let find = |from| backends::find::<PikeVMExecutor>(regress, text, from).next().map(|found| found.range);
+    successors(find(0), |span| find(span.start + text[span.start..].chars().next()?.len_utf8())).collect()
 }
 
 /// Every start, or `None` if the budget ran out.
