@@ -177,12 +177,16 @@ fn on_lookarounds_that_are_asked_often() {
     tally.require_each(15, combinations(|behind, negated, nested| Feature::Look { behind, negated, nested }));
 }
 
-/// A sample that starts, ends or goes on at the symbol `offset`. Each character before it is one symbol.
+/// Each of its characters is one symbol, and most gaps soon end in it.
+fn filler(length: usize) -> String {
+    ".\n".chars().cycle().take(length).collect()
+}
+
+/// A sample that starts, ends or goes on at the symbol `offset`.
 fn across(rng: &mut Rng, pattern: &Generated, offset: u32) -> String {
     let (flawed, slip) = (rng.u8(..4) == 0, rng.usize(..3));
     let sample = pattern.sample(rng, flawed);
     let before = [0, sample.len(), rng.usize(..=sample.len()), rng.usize(..=sample.len())][rng.usize(..4)];
-    let filler = |length| ".\n".chars().cycle().take(length).collect::<String>();
     filler((offset as usize + slip).saturating_sub(before + 1)) + &sample + &filler(100)
 }
 
@@ -204,6 +208,32 @@ fn on_words_that_are_far_apart() {
     tally.require(50);
 }
 
+#[test]
+fn on_runs_at_every_offset_in_a_block() {
+    let mut tally = Tally::default();
+    for length in around(thresholds::RUN).skip(1) {
+        let run = "x".repeat(length as usize);
+        let texts: Vec<_> = (0..=128).map(|offset| filler(offset) + &run + &filler(offset % 2)).collect();
+        let sources = [length, length + 1].map(|count| format!("[a-z]{{{count}}}"));
+        tally.check(sources.map(|source| (source, Flags::default())), &texts);
+    }
+    tally.require(1_500);
+}
+
+/// The worst case for the windows' overlap: the rarest cut has another at full distance on either side.
+#[test]
+fn on_the_widest_match_that_a_window_must_hold() {
+    for gap in around(&thresholds::DISTANCE[..1]).map(|distance| distance as usize - 8) {
+        let source = format!("function[^.]{{0,{gap}}}qzxjqzxj[^.]{{0,{gap}}}response");
+        let sample = ["function", "qzxjqzxj", "response"].join(&",".repeat(gap));
+        let text = |before| filler(thresholds::WINDOW as usize - before) + &sample + &filler(100);
+        let texts: Vec<_> = (0..sample.len()).rev().step_by(200).map(text).collect();
+        let mut tally = Tally::default();
+        tally.check([(source, Flags::default())], &texts);
+        assert_eq!(tally.all.matched, texts.len(), "{:?}", tally.all);
+    }
+}
+
 /// The scan follows a full batch of anchors to their ends, for those patterns that have many in it.
 #[test]
 fn on_more_anchors_than_a_batch_holds() {
@@ -215,7 +245,7 @@ fn on_more_anchors_than_a_batch_holds() {
     let mut text = "ab ab-x ab--".to_owned();
     for (count, letter) in around(thresholds::ANCHORS).zip('k'..) {
         patterns.push(format!(r"q{letter}z\W[^\sq]"));
-        text += &format!("{} q{letter}z-x", format!(" q{letter}z").repeat(count as usize - 1));
+        text += &format!(" q{letter}z-x{} q{letter}z-x", format!(" q{letter}z").repeat(count as usize - 2));
     }
     text += &" ab".repeat(thresholds::BATCH / BRANCHES + thresholds::WINDOW as usize / 2);
     text += "-y";
