@@ -1,0 +1,53 @@
+//! A log gives the same messages, problems and counts however its bytes arrive.
+//!
+//! An input is a byte that sets the limit on a record, a byte that sets the size of a read, and the log.
+
+#![no_main]
+
+use std::io::{self, Read};
+
+use atrx_traffic::{Cause, Counts, Feed, Input, Limits, Locator, Message, Sink};
+use libfuzzer_sys::fuzz_target;
+
+fuzz_target!(|input: &[u8]| {
+    let [limit, step, log @ ..] = input else { return };
+    let mut limits = Limits::default();
+    (limits.record_bytes, limits.nesting) = (16 * (usize::from(*limit) + 1), 12);
+    assert_eq!(read(log, usize::from(*step) + 1, limits), read(log, usize::MAX, limits));
+});
+
+fn read(log: &[u8], step: usize, limits: Limits) -> (Vec<String>, Counts) {
+    let (mut seen, mut counts) = (Seen(Vec::new()), Counts::default());
+    for batch in Feed::new(std::iter::once(Input::reader("log", Trickle { log, step })), limits) {
+        counts += batch.read(&mut seen).counts;
+    }
+    (seen.0, counts)
+}
+
+struct Trickle<'a> {
+    log: &'a [u8],
+    step: usize,
+}
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.step);
+        self.log.read(&mut buffer[..length])
+    }
+}
+
+struct Seen(Vec<String>);
+
+impl Sink for Seen {
+    fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
+        let (events, parts) = message.events();
+        for (event, part) in events.iter().zip(parts) {
+            let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
+            self.0.push(format!("{line} {path} {}", event.content()));
+        }
+    }
+
+    fn problem(&mut self, line: u64, cause: Cause) {
+        self.0.push(format!("{line} {cause}"));
+    }
+}
