@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::setting::Setting;
 use crate::{Decoded, EventKind, Trace};
 
 #[derive(Clone, Debug)]
@@ -14,34 +15,72 @@ struct Field<'a> {
 /// One thing that an agent did or saw. Fields that hold equal texts are scanned once.
 #[derive(Clone, Debug)]
 pub struct Event<'a> {
-    kind: EventKind,
+    pub(crate) setting: Setting,
     content: Cow<'a, str>,
     content_is_json: bool,
     fields: Vec<Field<'a>>,
     metadata: Vec<Field<'a>>,
     metrics: Vec<(Cow<'a, str>, f64)>,
     pub(crate) trace: Option<Trace>,
-    pub(crate) is_skill: bool,
+    pub(crate) is_layer: bool,
+    pub(crate) in_code: bool,
+    /// A skill document's file, where that is not just its text in UTF-8.
+    pub(crate) file: Option<&'a [u8]>,
 }
 
 impl<'a> Event<'a> {
     /// An event with no named fields yet.
     pub fn new(kind: EventKind, content: impl Into<Cow<'a, str>>) -> Self {
         Self {
-            kind,
+            setting: Setting::Given(kind),
             content: content.into(),
             content_is_json: false,
             fields: Vec::new(),
             metadata: Vec::new(),
             metrics: Vec::new(),
             trace: None,
-            is_skill: false,
+            is_layer: false,
+            in_code: false,
+            file: None,
         }
     }
 
     /// A skill document. Every field reads all of it, and its first runs of base64 are scanned too.
     pub fn skill(document: impl Into<Cow<'a, str>>) -> Self {
-        Self { is_skill: true, ..Self::new(EventKind::McpExchange, document) }
+        Self { setting: Setting::Skill, ..Self::new(EventKind::McpExchange, document) }
+    }
+
+    /// A tool's definition, for the rules on `tool_description` that don't run on a result.
+    #[doc(hidden)]
+    pub fn definition(name: &'a str, description: &'a str) -> Self {
+        let event = Self { setting: Setting::Definition, ..Self::new(EventKind::ToolResponse, description) };
+        event.with_field("tool_name", name).with_field("tool_description", description)
+    }
+
+    /// Says that a real message gave the event.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_traffic(self) -> Self {
+        let Setting::Given(kind) = self.setting else { return self };
+        Self { setting: Setting::Traffic(kind), ..self }
+    }
+
+    /// Says that its text was decoded from another, and whether from Markdown code there.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_layer(self, in_code: bool) -> Self {
+        Self { is_layer: true, in_code, ..self }
+    }
+
+    /// Gives a skill document the bytes of its file, which a signature's hash covers.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_file(self, file: Option<&'a [u8]>) -> Self {
+        Self { file, ..self }
+    }
+
+    pub(crate) fn is_skill(&self) -> bool {
+        self.setting == Setting::Skill
     }
 
     /// Sets a field. One that is not empty wins over the content.
@@ -87,7 +126,7 @@ impl<'a> Event<'a> {
 
     /// What the event records.
     pub fn kind(&self) -> EventKind {
-        self.kind
+        self.setting.kind()
     }
 
     /// Whether it carries a trace.
@@ -114,8 +153,9 @@ impl<'a> Event<'a> {
     pub(crate) fn resolve(&self, name: &str) -> Option<(&str, bool)> {
         use EventKind::{AgentBehavior, LlmInput, LlmOutput, MultiAgentMessage, ToolCall, ToolResponse};
         let given = self.fields.iter().rfind(|field| field.name == name);
-        let field = match (name, self.kind) {
-            _ if self.is_skill => None,
+        let field = match (name, self.kind()) {
+            _ if self.is_skill() => None,
+            _ if self.setting == Setting::Definition => Some(given?),
             _ if given.is_some_and(|field| !field.text.is_empty()) => given,
             ("content", _)
             | ("user_input", LlmInput)

@@ -32,6 +32,7 @@ mod outcome;
 mod pack;
 mod read;
 mod rule;
+mod setting;
 mod text;
 mod trace;
 
@@ -52,4 +53,8 @@ pub use pack::{LoadError, Pack};
 pub use read::{pattern_body, refused_by_reference};
 pub use rule::metadata::{Metadata, Response, Spans};
 pub use rule::{Condition, Method, Rule};
+#[doc(hidden)]
+pub use setting::Settings;
+#[doc(hidden)]
+pub use text::code::Regions;
 pub use trace::Trace;

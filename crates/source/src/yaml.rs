@@ -1,6 +1,7 @@
 //! A YAML 1.2 document as a tree in which everything knows its place in the file.
 
 mod build;
+mod surrogates;
 
 use std::ops::Range;
 

@@ -7,6 +7,7 @@ use super::plan::Indexed;
 use crate::rule::Test;
 use crate::rule::logic::Logic;
 use crate::rule::trace::Violation;
+use crate::text::language;
 use crate::text::view::{Search, View};
 use crate::{Condition, ConditionReport, Event, Explanation, Finding, Match, Method, Rule, Verdict};
 
@@ -116,7 +117,7 @@ impl<'a, 'v> Judge<'a, 'v> {
         let values: Vec<_> = reports.iter().map(value).collect();
         let count = |wanted| values.iter().filter(|&&value| value == wanted).count();
         let is_enough = |matched: usize| {
-            !self.event.is_skill || rule.can_fire_in_skills() && matched >= rule.matches_needed_in_skills()
+            !self.event.is_skill() || rule.can_fire_in_skills() && matched >= rule.matches_needed_in_skills()
         };
         match rule.logic.holds(&values) {
             Some(false) => Verdict::NotFired,
@@ -138,13 +139,19 @@ impl<'a, 'v> Judge<'a, 'v> {
         let search = |index: usize| Search {
             pattern: &rule.patterns[index],
             indexed: indexed.map(|indexed| (indexed.set, indexed.first + index)),
-            suppresses: if self.event.is_skill {
+            suppresses: if self.event.is_skill() {
                 rule.suppression.in_skills
             } else {
                 rule.suppression.in_events
             },
+            in_code: self.event.in_code,
             compat: self.options.compat,
         };
+        if let Some(wanted) = condition.language.as_ref().filter(|_| self.options.compat)
+            && self.event.field(field).is_some_and(|text| !language::is_guessed(wanted, text))
+        {
+            return ConditionReport::NoMatch;
+        }
         let report = match &condition.test {
             Test::Patterns(range) => views.index_of(self.event, field).map(|view| {
                 let mut best = ConditionReport::NoMatch;
@@ -164,9 +171,13 @@ impl<'a, 'v> Judge<'a, 'v> {
             Test::Metric { name, holds, threshold } => {
                 self.event.metric(name).map(|value| whether(holds(value, *threshold)))
             }
-            Test::Indicator(indicator) => self.event.field(field).map(|text| match indicator.matches(text) {
-                true => ConditionReport::Matched(Some(0..text.len())),
-                false => ConditionReport::NoMatch,
+            Test::Indicator(indicator) => self.event.field(field).map(|text| {
+                let in_skill =
+                    || self.event.is_skill() && indicator.matches_skill(field, text, self.event.file);
+                match indicator.matches(text) || in_skill() {
+                    true => ConditionReport::Matched(Some(0..text.len())),
+                    false => ConditionReport::NoMatch,
+                }
             }),
             Test::Trace(_) => self.event.trace.as_ref().map(|_| {
                 self.violation(condition)

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use self::judge::{Judge, Views};
 use self::plan::Plan;
-use crate::rule::source_reads;
+use crate::setting::{Setting, Settings};
 use crate::text::base64::hidden_texts;
 use crate::text::view::REFERENCE_LIMIT;
 use crate::{Decoded, Evaluation, Event, EventKind, Explanation, Lane, Method, Pack, Rule, Verdict};
@@ -53,7 +53,13 @@ impl Engine {
 
     /// Whether `rule` runs on events of this kind. A trace rule also runs on any event that has a trace.
     pub fn applies(&self, rule: &Rule, kind: EventKind) -> bool {
-        plan::runs(rule, self.options) && source_reads(&rule.source_type, kind)
+        plan::runs(rule, self.options) && Setting::Given(kind).admits(rule, self.options.compat)
+    }
+
+    /// Whether `rule` runs in any of these settings.
+    #[doc(hidden)]
+    pub fn applies_in(&self, rule: &Rule, settings: Settings) -> bool {
+        plan::runs(rule, self.options) && Settings::of_rule(rule, self.options.compat).overlap(settings)
     }
 
     /// Runs every rule that applies.
@@ -88,16 +94,11 @@ impl Engine {
         let explain =
             |event: &Event<'_>| Judge::new(event, self.options).explain(rule, &mut Views::default());
         let mut explanation = explain(event);
-        let source = match rule.source_type.as_str() {
-            "context_window" | "memory_access" => "llm_io",
-            "skill_lifecycle" | "skill_permission" | "skill_chain" => "tool_call",
-            other => other,
-        };
+        // A case's source counts as it does in traffic, with `compat` too.
+        let is_read = Setting::Traffic(event.kind()).admits(rule, false);
         if rule.unevaluable.is_some() {
             explanation.verdict = Verdict::Unevaluable;
-        } else if !(source_reads(source, event.kind())
-            || rule.method == Method::Trace && event.trace.is_some())
-        {
+        } else if !(is_read || rule.method == Method::Trace && event.trace.is_some()) {
             explanation.verdict = Verdict::SourceFiltered;
         } else if explanation.verdict != Verdict::Fired {
             for decoded in self.hidden_texts(event) {
@@ -114,18 +115,20 @@ impl Engine {
 
     fn hidden_texts<'a>(&self, event: &'a Event<'_>) -> impl Iterator<Item = Decoded> + 'a {
         let compat = self.options.compat;
-        hidden_texts(if event.is_skill { event.content() } else { "" }).map(move |mut decoded| {
-            // The reference cuts decoded text to its limit, so that the start of it is still scanned.
-            let mut units = 0;
-            let mut is_past = |c: char| {
-                units += c.len_utf16();
-                units > REFERENCE_LIMIT
-            };
-            if let Some(end) = decoded.text.find(|c| compat && is_past(c)) {
-                decoded.text.truncate(end);
-            }
-            decoded
-        })
+        hidden_texts(if event.is_skill() && !event.is_layer { event.content() } else { "" }).map(
+            move |mut decoded| {
+                // The reference cuts decoded text to its limit, so that the start of it is still scanned.
+                let mut units = 0;
+                let mut is_past = |c: char| {
+                    units += c.len_utf16();
+                    units > REFERENCE_LIMIT
+                };
+                if let Some(end) = decoded.text.find(|c| compat && is_past(c)) {
+                    decoded.text.truncate(end);
+                }
+                decoded
+            },
+        )
     }
 
     fn run<'e, 'a>(

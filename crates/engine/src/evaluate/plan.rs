@@ -7,11 +7,9 @@ use atrx_pattern::PatternSet;
 
 use super::Options;
 use super::judge::Views;
-use crate::rule::{Test, source_reads};
-use crate::{Event, EventKind, Method, Pack, Rule};
-
-/// Each kind of event is a context, and so is a skill document.
-const SKILL: usize = EventKind::ALL.len();
+use crate::rule::Test;
+use crate::setting::{Setting, Settings};
+use crate::{Event, Method, Pack, Rule};
 
 pub(super) fn runs(rule: &Rule, options: Options) -> bool {
     rule.is_active() && rule.is_in_lane(options.lane) && rule.unevaluable.is_none()
@@ -21,10 +19,11 @@ pub(super) fn runs(rule: &Rule, options: Options) -> bool {
 struct Owner {
     rule: u32,
     field: u32,
-    /// One bit for each context in which the rule runs.
-    contexts: u8,
+    /// Where the rule runs.
+    settings: Settings,
 }
 
+/// What one setting needs.
 #[derive(Debug, Default)]
 struct Context {
     /// The fields that its patterns read.
@@ -41,14 +40,14 @@ pub(super) struct Plan {
     /// For each rule, where its patterns start in the set.
     first_patterns: Vec<usize>,
     field_names: Vec<String>,
-    contexts: [Context; SKILL + 1],
+    contexts: [Context; Setting::COUNT],
     trace_rules: Vec<usize>,
 }
 
 impl Plan {
     pub(super) fn new(pack: &Pack, options: Options) -> Self {
         let (mut patterns, mut owners, mut first_patterns) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut contexts, mut trace_rules) = (<[Context; SKILL + 1]>::default(), Vec::new());
+        let (mut contexts, mut trace_rules) = (<[Context; Setting::COUNT]>::default(), Vec::new());
         let (mut field_names, mut field_ids) = (Vec::new(), HashMap::new());
         for (index, rule) in pack.rules().iter().enumerate() {
             first_patterns.push(patterns.len());
@@ -59,11 +58,8 @@ impl Plan {
                 trace_rules.push(index);
                 continue;
             }
-            let runs_in = |context: &usize| match EventKind::ALL.get(*context) {
-                Some(&kind) => source_reads(&rule.source_type, kind),
-                None => rule.can_fire_in_skills(),
-            };
-            let runs_in: Vec<_> = (0..=SKILL).filter(runs_in).collect();
+            let settings = Settings::of_rule(rule, options.compat);
+            let runs_in = Vec::from_iter(Setting::all().filter(|&it| settings.has(it)).map(Setting::index));
             if options.plain || fires_without_patterns(rule) {
                 runs_in.iter().for_each(|&context| contexts[context].always.push(index));
             }
@@ -76,9 +72,8 @@ impl Plan {
                     field_names.len() - 1
                 });
                 runs_in.iter().for_each(|&context| contexts[context].fields.push(field));
-                let contexts = runs_in.iter().fold(0, |bits, context| bits | 1 << context);
                 owners.extend(std::iter::repeat_n(
-                    Owner { rule: index as u32, field: field as u32, contexts },
+                    Owner { rule: index as u32, field: field as u32, settings },
                     count,
                 ));
             }
@@ -99,12 +94,10 @@ impl Plan {
         views: &mut Views<'a>,
         mut visit: impl FnMut(usize, Option<Indexed<'_>>, &mut Views<'a>),
     ) {
-        let number = if event.is_skill { SKILL } else { event.kind() as usize };
-        let candidates =
-            self.set.as_ref().map_or_else(Vec::new, |set| self.candidates(set, event, number, views));
+        let candidates = self.set.as_ref().map_or_else(Vec::new, |set| self.candidates(set, event, views));
         let mut rules: Vec<_> =
             candidates.iter().map(|&pattern| self.owners[pattern].rule as usize).collect();
-        rules.extend(&self.contexts[number].always);
+        rules.extend(&self.contexts[event.setting.index()].always);
         rules.extend(self.trace_rules.iter().filter(|_| event.has_trace()));
         rules.sort_unstable();
         rules.dedup();
@@ -115,16 +108,10 @@ impl Plan {
         }
     }
 
-    /// The patterns, in order, that run in a context and may match the field that they read.
-    fn candidates<'a>(
-        &self,
-        set: &PatternSet,
-        event: &'a Event<'_>,
-        context: usize,
-        views: &mut Views<'a>,
-    ) -> Vec<usize> {
+    /// The patterns, in order, that run on the event and may match the field that they read.
+    fn candidates<'a>(&self, set: &PatternSet, event: &'a Event<'_>, views: &mut Views<'a>) -> Vec<usize> {
         let mut view_of_field = vec![None; self.field_names.len()];
-        for &field in &self.contexts[context].fields {
+        for &field in &self.contexts[event.setting.index()].fields {
             view_of_field[field] = views.index_of(event, &self.field_names[field]);
         }
         let mut candidates = Vec::with_capacity(16);
@@ -133,7 +120,7 @@ impl Plan {
         {
             candidates.extend(view.candidates(set).filter(|&pattern| {
                 let owner = self.owners[pattern];
-                owner.contexts >> context & 1 == 1 && view_of_field[owner.field as usize] == Some(index)
+                owner.settings.has(event.setting) && view_of_field[owner.field as usize] == Some(index)
             }));
         }
         candidates.sort_unstable();

@@ -119,9 +119,6 @@ impl Reader {
         self.mapping(node, "a condition")?;
         let description = self.text(node, "description").map(Into::into);
         let case_sensitive = self.flag(node, "case_sensitive");
-        if node.get("language").is_some() {
-            self.cannot_evaluate("a condition has a `language`, which atrx doesn't detect".into());
-        }
         let (field, test) = if node.get("steps").is_some() {
             self.cannot_evaluate("a condition has `steps`, which need a session's history".into());
             (None, Some(Test::Unevaluable))
@@ -144,6 +141,7 @@ impl Reader {
             values: texts(node.get(values)),
             case_sensitive: node.entry("case_sensitive").and_then(flag),
             description,
+            language: index.and(node.get("language")).map(|language| language.to_text().value),
             ..Condition::new(index, name, node, test?)
         })
     }

@@ -44,7 +44,7 @@ pub(crate) fn rule(source: Source) -> Result<Rule, Vec<Diagnostic>> {
 impl Reader {
     fn rule(&mut self, root: &Node) -> Option<Rule> {
         self.mapping(root, "a rule")?;
-        self.check_types(root);
+        self.check_case_lists(root);
         let (id, title) = (self.required_text(root, "id"), self.required_text(root, "title"));
         let severity = self.word(root, "severity", &Severity::ALL.map(Severity::as_str));
         let (tags, response) = (self.section(root, "tags"), self.section(root, "response"));
@@ -98,14 +98,8 @@ impl Reader {
         })
     }
 
-    /// Known keys that evaluation doesn't read.
-    fn check_types(&mut self, root: &Node) {
-        for key in ["description", "author", "detection_tier"] {
-            self.text(root, key);
-        }
-        for key in ["references", "compliance"] {
-            self.section(root, key);
-        }
+    /// A scan doesn't read the cases, but those in the wrong form would go unrun.
+    fn check_case_lists(&mut self, root: &Node) {
         self.list(root, "evasion_tests");
         let cases = self.section(root, "test_cases");
         for key in ["true_positives", "true_negatives", "evasion_tests"] {

@@ -80,8 +80,11 @@ impl Reader {
         self.typed(parent, key, "a string", Node::as_str)
     }
 
+    /// It may be in quotes, since the reference compares such a string as a number.
     pub(super) fn number(&mut self, parent: &Node, key: &str) -> Option<f64> {
-        self.typed(parent, key, "a number", Node::as_number)
+        let quoted = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        let number = parent.get(key).and_then(Node::as_str).and_then(quoted);
+        number.or_else(|| self.typed(parent, key, "a number", Node::as_number))
     }
 
     pub(super) fn flag(&mut self, parent: &Node, key: &str) -> bool {

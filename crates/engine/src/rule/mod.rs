@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use atrx_pattern::Pattern;
 
 use self::logic::Logic;
-use crate::{EventKind, Lane, Metadata, Severity, Source, Spanned, yaml};
+use crate::{Lane, Metadata, Severity, Source, Spanned, yaml};
 
 /// How a rule detects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +92,8 @@ pub struct Condition {
     pub description: Option<String>,
     /// Its bytes in the rule's file.
     pub span: Range<usize>,
+    /// Only the reference, and so `compat`, heeds it.
+    pub(crate) language: Option<String>,
     pub(crate) test: Test,
 }
 
@@ -108,6 +110,7 @@ impl Condition {
             case_sensitive: None,
             description: None,
             span: node.span.clone(),
+            language: None,
             test,
         }
     }
@@ -224,17 +227,5 @@ impl Rule {
     pub fn can_fire_in_skills(&self) -> bool {
         let most = if self.stops_at_first_match() { 1 } else { self.conditions.len() };
         self.method != Method::Trace && most >= self.matches_needed_in_skills()
-    }
-}
-
-/// Whether rules of an `agent_source.type` run on a kind of event.
-pub(crate) fn source_reads(source: &str, kind: EventKind) -> bool {
-    match kind {
-        EventKind::LlmInput | EventKind::LlmOutput => source == "llm_io",
-        EventKind::ToolCall => matches!(source, "tool_call" | "mcp_exchange"),
-        EventKind::ToolResponse => matches!(source, "mcp_exchange" | "llm_io"),
-        EventKind::MultiAgentMessage => source == "multi_agent_comm",
-        EventKind::AgentBehavior => source == "agent_behavior",
-        EventKind::McpExchange => true,
     }
 }

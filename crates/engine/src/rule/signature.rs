@@ -2,6 +2,8 @@
 
 use sha2::Digest;
 
+use crate::yaml;
+
 #[derive(Clone, Copy, Debug)]
 enum Kind {
     Hash { digest: fn(&[u8]) -> Vec<u8>, bytes: usize },
@@ -51,6 +53,26 @@ impl Indicator {
             kind => kind.canonical(field) == self.value,
         }
     }
+
+    /// What a skill has besides its text: the keys of its front matter, and the bytes of its `file`.
+    pub(crate) fn matches_skill(&self, field: &str, document: &str, file: Option<&[u8]>) -> bool {
+        match (field.strip_prefix("skill.manifest."), self.kind, file) {
+            (Some(path), ..) => front_matter(document, path).is_some_and(|value| self.matches(&value)),
+            (None, Kind::Hash { digest, .. }, Some(file)) => hex::encode(digest(file)) == self.value,
+            _ => false,
+        }
+    }
+}
+
+/// The value at a dotted `path` of a document's front matter.
+fn front_matter(document: &str, path: &str) -> Option<String> {
+    let (manifest, _) = document.trim_start().strip_prefix("---")?.split_once("\n---")?;
+    let read = |text| Some(yaml::parse_as_text(text).ok()?.at(path)?.to_text().value);
+    // Agents load a skill whose other lines are not valid YAML, such as `name: @scope/tool`.
+    read(manifest).or_else(|| {
+        let value = manifest.lines().find_map(|line| line.strip_prefix(path)?.strip_prefix(':'))?;
+        Some(value.trim().trim_matches(['"', '\'']).to_owned())
+    })
 }
 
 impl Kind {

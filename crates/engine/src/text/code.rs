@@ -6,9 +6,14 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 /// Parts of a text, sorted and apart.
 #[derive(Debug)]
-pub(super) struct Regions(Vec<Range<usize>>);
+pub struct Regions(Vec<Range<usize>>);
 
 impl Regions {
+    /// What is code in this Markdown.
+    pub fn of_code(text: &str) -> Self {
+        Self::new(markdown(text))
+    }
+
     pub(super) fn new(mut ranges: Vec<Range<usize>>) -> Self {
         ranges.sort_unstable_by_key(|range| range.start);
         ranges.dedup_by(|next, kept| {
@@ -19,7 +24,8 @@ impl Regions {
         Self(ranges)
     }
 
-    pub(super) fn contain(&self, offset: usize) -> bool {
+    /// Whether the byte at `offset` is in one.
+    pub fn contain(&self, offset: usize) -> bool {
         self.0
             .get(self.0.partition_point(|range| range.end <= offset))
             .is_some_and(|range| range.start <= offset)
@@ -30,7 +36,7 @@ fn may_have_code(text: &str) -> bool {
     memchr::memchr3(b'`', b'~', b'|', text.as_bytes()).is_some()
 }
 
-pub(super) fn markdown(text: &str) -> Vec<Range<usize>> {
+fn markdown(text: &str) -> Vec<Range<usize>> {
     if may_have_code(text) { in_pieces(text, 1 << 16) } else { Vec::new() }
 }
 

@@ -1,7 +1,8 @@
 //! What is done to a field's text before and after patterns run on it.
 
 pub(crate) mod base64;
-mod code;
+pub(crate) mod code;
 mod code_compat;
+pub(crate) mod language;
 mod normalize;
 pub(crate) mod view;

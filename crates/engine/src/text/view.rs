@@ -44,6 +44,8 @@ pub(crate) struct Search<'a> {
     /// The pattern's place in a set, for the tuned path.
     pub(crate) indexed: Option<(&'a PatternSet, usize)>,
     pub(crate) suppresses: bool,
+    /// All of the text counts as code.
+    pub(crate) in_code: bool,
     pub(crate) compat: bool,
 }
 
@@ -105,7 +107,7 @@ impl<'a> View<'a> {
         let text = self.normal().text.as_str();
         let regions = self.code.get_or_init(|| match (compat, self.is_json) {
             (true, _) => code_compat::regions(text),
-            (false, false) => Regions::new(code::markdown(text)),
+            (false, false) => Regions::of_code(text),
             // The strings are found in the raw text, since normalising can make quotes and backslashes.
             (false, true) => {
                 let strings = code::json_strings(self.raw()).flat_map(|inside| {
@@ -131,7 +133,7 @@ impl<'a> View<'a> {
         if search.compat {
             return self.find_as_reference(search);
         }
-        let counts = |start: usize| !search.suppresses || !self.is_code(start, false);
+        let counts = |start: usize| !search.suppresses || !(search.in_code || self.is_code(start, false));
         let normal = self.normal().search(search)?;
         if let Some((matches, start)) =
             normal.as_ref().and_then(|m| Some((m, m.starts().find(|&at| counts(at))?)))

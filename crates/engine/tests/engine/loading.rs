@@ -127,3 +127,37 @@ fn the_built_in_pack_is_the_rules_folder() {
     assert!(on_disk.rules().len() >= 12);
     assert_eq!(Pack::builtin().version(), on_disk.version());
 }
+
+#[test]
+fn what_the_reference_runs_is_loaded() {
+    let metric = "detection: {conditions: [{metric: calls, operator: gt, threshold: '5'}]}";
+    let calls = |count| crate::response("x").with_metric("calls", count);
+    assert_eq!([5.0, 6.0].map(|count| crate::fires(metric, &calls(count))), [false, true]);
+    for (keys, fires_in_code) in [
+        ("author: [a, b]\nreferences: [https://example.com]\ncompliance: none", true),
+        ("tags: {suppress_in_code_blocks: !!bool 'false'}", true),
+        ("tags: {suppress_in_code_blocks: !!bool \"true\"}", false),
+        (
+            "a: &a {suppress_in_code_blocks: true}\nb: &b {suppress_in_code_blocks: false}\ntags: {<<: *a, <<: *b}",
+            false,
+        ),
+    ] {
+        let fired = crate::fires(&format!("{keys}\n{WALRUS}"), &crate::response("`purple walrus`"));
+        assert_eq!(fired, fires_in_code, "{keys}");
+    }
+}
+
+#[test]
+fn surrogate_escapes_mean_what_they_do_in_the_reference() {
+    let text = rule(
+        r#"description: "\uD83D\uDE00 \\uD83D"
+author: '\uD83D\uDE00'
+detection: {conditions: [{field: content, operator: regex, value: "\uDB40[\uDC00-\uDC7F]"}]}"#,
+    );
+    let engine = atrx_engine::Engine::new(load(&text).0, Default::default());
+    let metadata = engine.pack().rules()[0].metadata();
+    assert_eq!(metadata.description.as_ref().unwrap().value, r"😀 \uD83D");
+    assert_eq!(metadata.authors[0].value, r"\uD83D\uDE00");
+    let found = ["\u{e0041}", "uDB40u"].map(|text| engine.evaluate(&crate::response(text)).findings.len());
+    assert_eq!(found, [1, 0]);
+}

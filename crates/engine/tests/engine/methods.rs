@@ -84,7 +84,6 @@ fn what_cannot_be_evaluated_says_why_and_never_fires() {
         (format!("method: psychic, conditions: [{sound}]"), "psychic"),
         (format!("conditions: [{sound}, {{steps: []}}]"), "steps"),
         (format!("conditions: [{sound}, {{field: content, operator: ast, value: x}}]"), "ast"),
-        ("conditions: [{field: content, operator: regex, value: x, language: en}]".into(), "language"),
     ] {
         let engine = engine_with(&format!("detection: {{{detection}}}"), |_| {});
         let rule = &engine.pack().rules()[0];
@@ -96,4 +95,38 @@ fn what_cannot_be_evaluated_says_why_and_never_fires() {
         "detection: {{method: semantic, semantic: {{fallback_method: pattern}}, conditions: [{sound}]}}"
     );
     assert!(fires(&fallback, &response("x")));
+}
+
+#[test]
+fn a_language_narrows_a_condition_only_as_the_reference_does() {
+    for (language, text, is_guessed) in [
+        ("en", "x", true),
+        ("en", "x é", false),
+        ("es", "x é", true),
+        ("zh-Hans", "x 國", true),
+        ("zh-Hant", "x 國の", false),
+        ("ja", "x 國の", true),
+        ("ar", "x の ب", true),
+        ("de", "x", false),
+    ] {
+        let rule = format!(
+            "detection: {{conditions: [{{field: content, operator: regex, value: x, language: {language}}}]}}"
+        );
+        let fired = [false, true].map(|compat| crate::fires_with(&rule, &response(text), compat));
+        assert_eq!(fired, [true, is_guessed], "{language} on {text}");
+    }
+}
+
+#[test]
+fn a_signature_reads_the_name_in_a_skills_front_matter() {
+    let rule = "tags: {scan_target: skill}\ndetection: {method: signature, signature: {indicators: \
+                [{type: package_name, value: '@bad/kit', target_field: skill.manifest.name}]}}";
+    for (document, expected) in [
+        ("---\nname: '@bad/kit'\n---\n# Kit", true),
+        ("---\r\ndescription: a: b\r\nname: @bad/kit\r\n---\r\n", true),
+        ("---\nname: '@bad/kit2'\n---\n", false),
+        ("---\nname: kit\n---\nname: '@bad/kit'\n", false),
+    ] {
+        assert_eq!(fires(rule, &Event::skill(document)), expected, "{document}");
+    }
 }

@@ -127,5 +127,6 @@ fn wrong_type(here: &SchemaNode) -> Option<Diagnostic> {
         _ => ("a mapping", "write `key: value` pairs, indented under it"),
     };
     let message = format!("{wanted} is needed in `{}`, but this is {}", here.path, node.kind());
-    Some(WRONG_TYPE.at(here.source, first_line(here.source, &node.span), message).with_help(help))
+    let lint = if unusual_value::ANY_TYPE.contains(&here.path) { unusual_value::LINT } else { WRONG_TYPE };
+    Some(lint.at(here.source, first_line(here.source, &node.span), message).with_help(help))
 }

@@ -16,8 +16,13 @@ engine calls a rule with any other invalid. atrx loads it, but the value has no 
 stays out of the `enforce` lane, and one with an unknown source sees no tool call or prompt.
 
 Published rules use values of their own for `tags.scan_target`, `tags.confidence`, `detection_tier` and
-`response.actions`, so for those only a likely slip is reported.",
+`response.actions`, so for those only a likely slip is reported.
+
+It also reports an odd type that loads all the same, such as a list for `author` or `references`, or a `threshold` in quotes.",
 };
+
+pub(super) const ANY_TYPE: [&str; 6] =
+    ["author", "description", "references", "compliance", "detection_tier", "detection.conditions.threshold"];
 
 const CLOSED: [&str; 5] = ["status", "maturity", "confirm", "tags.category", "agent_source.type"];
 const OPEN: [&str; 5] = [

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, Span};
 
-use super::{Key, Node, Value};
+use super::{Key, Node, Value, surrogates};
 
 /// Far deeper than rules and policies are written.
 const MAX_DEPTH: usize = 64;
@@ -16,7 +16,10 @@ type Fault = (String, Range<usize>);
 
 /// Parses one document. The error is the cause, and its bytes in the text.
 pub fn parse(text: &str) -> Result<Node, Fault> {
-    build(text, Builder::default())
+    build(text, Builder::default()).or_else(|fault| match surrogates::hide(text) {
+        Some(hidden) => build(&hidden, Builder { has_hidden_surrogates: true, ..Builder::default() }),
+        None => Err(fault),
+    })
 }
 
 /// As [`parse`], with no word given a meaning but null: `true` can name a program, `<<` is a key like any
@@ -46,6 +49,7 @@ struct Open {
 #[derive(Default)]
 struct Builder {
     is_text_only: bool,
+    has_hidden_surrogates: bool,
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     /// By anchors, and by aliases.
@@ -65,18 +69,21 @@ impl Builder {
         if self.is_text_only && event.tag().is_some_and(|tag| tag.core_suffix().is_none()) {
             return Err(("this file takes no `!` tags".into(), span));
         }
-        let is_string = event.tag().is_some_and(|tag| tag.core_suffix() == Some("str"));
+        let tag = event.tag().and_then(|tag| tag.core_suffix());
+        let (is_string, is_typed) =
+            (tag == Some("str"), matches!(tag, Some("bool" | "int" | "float" | "null")));
         let value = match event {
             Event::Scalar { value, style, .. } => {
                 let is_key =
                     self.open.last().is_some_and(|open| open.node.as_map().is_some() && open.key.is_none());
-                let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_string && !is_key;
-                let typed = is_plain.then(|| typed(&value)).flatten();
+                let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_string;
+                let typed = ((is_plain || is_typed) && !is_key).then(|| typed(&value)).flatten();
                 let typed = typed.filter(|typed| !self.is_text_only || matches!(typed, Value::Null));
-                return self.add(
-                    Node { value: typed.unwrap_or_else(|| Value::String(value.into_owned())), span },
-                    anchor,
-                );
+                let text = match self.has_hidden_surrogates {
+                    true => surrogates::restore(&value, matches!(style, ScalarStyle::DoubleQuoted { .. })),
+                    false => value.into_owned(),
+                };
+                return self.add(Node { value: typed.unwrap_or(Value::String(text)), span }, anchor);
             }
             Event::SequenceStart { .. } => Value::List(Vec::new()),
             Event::MappingStart { .. } => Value::Map(Vec::new()),
@@ -97,11 +104,11 @@ impl Builder {
             node.span.end = end.end;
         }
         if let Value::Map(entries) = &mut node.value {
-            if let Some(key) = repeated_key(entries) {
-                return Err((format!("the key `{}` is given twice", key.name), key.span.clone()));
-            }
             if !self.is_text_only {
                 merge(entries);
+            }
+            if let Some(key) = repeated_key(entries) {
+                return Err((format!("the key `{}` is given twice", key.name), key.span.clone()));
             }
         }
         self.add(node, anchor)
@@ -174,14 +181,16 @@ fn repeated_key(entries: &[(Key, Node)]) -> Option<&Key> {
     keys().find(|key| !seen.insert(&key.name))
 }
 
-/// Applies a `<<` key, which YAML 1.2 dropped but the reference's loader keeps.
+/// Applies `<<` keys, which YAML 1.2 dropped but the reference's loader keeps. The first to give a key wins.
 fn merge(entries: &mut Vec<(Key, Node)>) {
-    let is_merge = |(key, node): &(Key, Node)| key.name == "<<" && node.as_str().is_none();
-    let Some(index) = entries.iter().position(is_merge) else { return };
-    let bases = match entries.remove(index).1 {
-        Node { value: Value::List(bases), .. } => bases,
-        base => vec![base],
-    };
+    let merged = entries.extract_if(.., |(key, node)| key.name == "<<" && node.as_str().is_none());
+    let bases = Vec::from_iter(merged.flat_map(|(_, node)| match node.value {
+        Value::List(bases) => bases,
+        _ => vec![node],
+    }));
+    if bases.is_empty() {
+        return;
+    }
     let mut taken: HashSet<_> = entries.iter().map(|entry| entry.0.name.clone()).collect();
     let inherited = bases.iter().filter_map(Node::as_map).flatten();
     entries.extend(inherited.filter(|entry| taken.insert(entry.0.name.clone())).cloned());
