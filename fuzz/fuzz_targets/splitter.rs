@@ -6,7 +6,7 @@
 
 use std::io::{self, Read};
 
-use atrx_traffic::{Cause, Counts, Feed, Input, Limits, Locator, Message, Sink};
+use atrx_traffic::{Cause, Counts, Feed, Input, Limits, Locator, Message, Provenance, Sink};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|input: &[u8]| {
@@ -40,8 +40,9 @@ struct Seen(Vec<String>);
 
 impl Sink for Seen {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
-        let (events, parts) = message.events();
-        for (event, part) in events.iter().zip(parts) {
+        let layers = message.layers(Limits::default());
+        let (events, sources) = message.events(&layers);
+        for (event, Provenance { part, .. }) in events.iter().zip(sources) {
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             self.0.push(format!("{line} {path} {}", event.content()));
         }

@@ -59,15 +59,16 @@ impl Marked {
     }
 
     pub(crate) fn render(&self, Palette { bad, .. }: Palette) -> String {
-        line([&self.before, &self.matched, &self.after], self.in_base64, bad)
+        line([&self.before, &self.matched, &self.after], if self.in_base64 { &["base64"] } else { &[] }, bad)
     }
 }
 
 /// A match between the texts before and after it, as one printable line with the match in « and ».
 /// The text's own are escaped, so it can't fake a mark.
-pub(crate) fn line(texts: [&str; 3], in_base64: bool, style: Style) -> String {
+pub(crate) fn line(texts: [&str; 3], layers: &[&str], style: Style) -> String {
     let [before, matched, after] =
         texts.map(|text| safe::printable(text).replace('«', r"\u{ab}").replace('»', r"\u{bb}"));
-    let origin = if in_base64 { "(decoded from base64) " } else { "" };
+    let origin =
+        if layers.is_empty() { String::new() } else { format!("(decoded from {}) ", layers.join(", then ")) };
     format!("{origin}{before}{style}«{matched}»{style:#}{after}")
 }

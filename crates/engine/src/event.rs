@@ -57,6 +57,12 @@ impl<'a> Event<'a> {
         event.with_field("tool_name", name).with_field("tool_description", description)
     }
 
+    /// An event on which the same rules run, with nothing in it but `content`.
+    #[doc(hidden)]
+    pub fn emptied<'b>(&self, content: &'b str) -> Event<'b> {
+        Event { setting: self.setting, ..Event::new(self.kind(), content) }
+    }
+
     /// Says that a real message gave the event.
     #[doc(hidden)]
     #[must_use]

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use atrx_engine::{Evaluation, Event};
+use atrx_engine::{Engine, Event, Finding as Found, Settings};
 use atrx_traffic::otel::Telemetry;
-use atrx_traffic::{BatchReport, Context, Locator, Message, Sink};
+use atrx_traffic::{BatchReport, Context, Layer, Layers, Limits, Locator, Message, Provenance, Sink};
 use memchr::memchr_iter;
 
 use crate::policing::{self, CheckedCall};
-use crate::reach::Reach;
 use crate::session::{CallLink, NeededAttributes, SpanNote};
 use crate::{Cause, Excerpt, Finding, Origin, Problem, Scanner, Subject, fingerprint};
 
@@ -26,7 +25,7 @@ pub(crate) struct Examiner<'e> {
 pub(crate) struct Examined {
     pub(crate) file: Arc<str>,
     pub(crate) items: Vec<Item>,
-    pub(crate) reach: Reach,
+    pub(crate) reach: Settings,
     pub(crate) report: BatchReport,
 }
 
@@ -50,9 +49,15 @@ impl Examiner<'_> {
         file: Arc<str>,
         read: impl FnOnce(&mut BatchSink<'_>) -> BatchReport,
     ) -> Examined {
-        let mut sink =
-            BatchSink { examiner: self, done: Examined { file, ..Examined::default() }, messages: 0 };
-        Examined { report: read(&mut sink), ..sink.done }
+        let mut sink = BatchSink {
+            examiner: self,
+            done: Examined { file, ..Examined::default() },
+            messages: 0,
+            refused: 0,
+        };
+        let mut report = read(&mut sink);
+        report.counts.refused += sink.refused;
+        Examined { report, ..sink.done }
     }
 }
 
@@ -60,27 +65,55 @@ pub(crate) struct BatchSink<'e> {
     examiner: &'e Examiner<'e>,
     done: Examined,
     messages: u64,
+    /// Messages and documents with more layers than are read.
+    refused: u64,
 }
 
-impl BatchSink<'_> {
-    fn undecided(&mut self, evaluation: &Evaluation<'_>, mut line: impl FnMut() -> u64) {
+/// Whether `engine` is given layers. With no rule, they would be decoded for nothing.
+pub(crate) fn reads_layers(engine: &Engine) -> bool {
+    !engine.options().compat && !engine.pack().rules().is_empty()
+}
+
+impl<'e> BatchSink<'e> {
+    fn layers(&self, decode: impl FnOnce(Limits) -> Layers) -> Layers {
+        let Scanner { engine, limits, .. } = self.examiner.scanner;
+        if reads_layers(engine) { decode(limits) } else { Layers::default() }
+    }
+
+    /// Runs the rules, and reports whatever keeps the events from being known to be clean.
+    fn evaluate(
+        &mut self,
+        events: &[Event<'_>],
+        layers: &Layers,
+        mut line: impl FnMut() -> u64,
+    ) -> Vec<Found<'e>> {
+        events.iter().for_each(|event| self.done.reach |= Settings::of_event(event));
+        let evaluation = self.examiner.scanner.engine.evaluate_all(events);
         for rule in &evaluation.undecided {
             self.problem(line(), Cause::Undecided(rule.id.clone()));
         }
+        if let Some(limit) = layers.refused() {
+            self.refused += 1;
+            self.problem(line(), Cause::Refused(limit));
+        }
+        evaluation.findings
     }
 
     /// A finding with what the engine knows of it.
     fn finding(
         &self,
-        found: atrx_engine::Finding<'_>,
+        found: Found<'_>,
         origin: Origin<'_>,
         subject: &Arc<Subject>,
-        excerpt: Option<Excerpt>,
+        (excerpt, layer): (Option<Excerpt>, Option<&Layer>),
     ) -> Finding {
+        let way_in = layer.iter().flat_map(|layer| layer.way.names.iter().copied());
+        let layers = Vec::from_iter(way_in.chain(found.decoded.map(|_| "base64")));
         Finding {
             message: self.messages,
             matched_conditions: found.matches.into_iter().map(|each| each.condition).collect(),
-            excerpt,
+            excerpt: excerpt.map(|excerpt| Excerpt { decoded: !layers.is_empty(), ..excerpt }),
+            layers,
             confidence: found.confidence,
             suppressed: found.suppressed,
             details: found.details,
@@ -91,24 +124,26 @@ impl BatchSink<'_> {
 
 impl Sink for BatchSink<'_> {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
-        let (Scanner { engine, policies, .. }, (events, parts)) = (self.examiner.scanner, message.events());
-        events.iter().for_each(|event| self.done.reach.add(event));
-        let evaluation = engine.evaluate_all(&events);
-        self.undecided(&evaluation, || locator.line(message.value.offset()));
+        let layers = self.layers(|limits| message.layers(limits));
+        let (events, sources) = message.events(&layers);
+        let fired = self.evaluate(&events, &layers, || locator.line(message.value.offset()));
         // An event is hashed when it first has a finding.
-        let mut subjects = vec![None; if evaluation.findings.is_empty() { 0 } else { events.len() }];
-        let mut findings = Vec::with_capacity(evaluation.findings.len());
-        for found in evaluation.findings {
-            let (event, part, context) = (&events[found.event], parts[found.event], &message.context);
-            let subject = subjects[found.event]
-                .get_or_insert_with(|| Arc::new(Subject::new(event, false, part.fields())));
-            let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
+        let mut subjects = vec![None; if fired.is_empty() { 0 } else { events.len() }];
+        let mut findings = Vec::with_capacity(fired.len());
+        for found in fired {
+            let (Provenance { part, subject, layer }, context) = (sources[found.event], &message.context);
+            let event = &events[subject];
+            let subject =
+                subjects[subject].get_or_insert_with(|| Arc::new(Subject::new(event, false, part.fields())));
+            let excerpt = Excerpt::of(&found, &events[found.event]).map(|(excerpt, _)| excerpt);
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             let tool = part.tool_name().or(context.tool.as_deref());
             let origin = Origin::new(&self.done.file, line, Some(&path), context, tool);
-            let finding = self.finding(found, origin, subject, excerpt);
-            findings.push(Finding { fingerprint: fingerprint::of_message(&finding, event), ..finding });
+            let finding = self.finding(found, origin, subject, (excerpt, layer));
+            findings
+                .push(Finding { fingerprint: fingerprint::of_message(&finding, event, layer), ..finding });
         }
+        let policies = self.examiner.scanner.policies;
         self.messages += 1;
         let call =
             policies.and_then(|set| policing::check(set, &self.done.file, message, locator)).map(Box::new);
@@ -118,20 +153,28 @@ impl Sink for BatchSink<'_> {
         }
     }
 
-    fn skill(&mut self, document: &str) {
-        let (engine, event) = (self.examiner.scanner.engine, Event::skill(document));
-        self.done.reach.add_skill();
-        let evaluation = engine.evaluate(&event);
-        self.undecided(&evaluation, || 1);
+    fn skill(&mut self, document: &str, file: Option<&[u8]>) {
+        let decoded = self.layers(|limits| Layers::of_document(document, limits));
+        let layers = Vec::from_iter([None].into_iter().chain(decoded.iter().map(Some)));
+        let events = Vec::from_iter(layers.iter().map(|layer| match layer {
+            None => Event::skill(document).with_file(file),
+            Some(layer) => Event::skill(layer.text()).in_layer(layer.way.in_code),
+        }));
         let (mut findings, mut subject, context) = (Vec::new(), None, Context::default());
-        for found in evaluation.findings {
-            let (excerpt, offset) = Excerpt::of(&found, &event).unzip();
-            let before = document.as_bytes().get(..offset.unwrap_or(0)).unwrap_or_default();
-            let line = 1 + memchr_iter(b'\n', before).count() as u64;
-            let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&event, true, None)));
+        for found in self.evaluate(&events, &decoded, || 1) {
+            let (layer, (excerpt, offset)) =
+                (layers[found.event], Excerpt::of(&found, &events[found.event]).unzip());
+            let offset = offset.unwrap_or(0);
+            let before =
+                document.as_bytes().get(..layer.map_or(offset, |layer| layer.locate(offset, document)));
+            let line = 1 + memchr_iter(b'\n', before.unwrap_or_default()).count() as u64;
+            let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], true, None)));
             let origin = Origin::new(&self.done.file, line, None, &context, None);
-            let finding = self.finding(found, origin, subject, excerpt);
-            let fingerprint = fingerprint::of_document(&finding, engine, document);
+            let finding = self.finding(found, origin, subject, (excerpt, layer));
+            let fingerprint = match layer {
+                None => fingerprint::of_document(&finding, self.examiner.scanner.engine, document),
+                Some(_) => fingerprint::of_whole_document(&finding, document),
+            };
             findings.push(Finding { fingerprint, ..finding });
         }
         self.done.items.push(Item::Message { link: None, findings, call: None });
@@ -140,7 +183,7 @@ impl Sink for BatchSink<'_> {
     fn telemetry(&mut self, seen: Telemetry<'_, '_>, locator: &mut Locator<'_>) {
         let note = SpanNote::of(seen, self.examiner.needed.as_ref(), locator);
         if matches!(note, SpanNote::Enter { span: Some(_), .. }) {
-            self.done.reach.add_trace();
+            self.done.reach |= Settings::TRACE;
         }
         self.done.items.push(Item::Span(note));
     }
@@ -151,6 +194,10 @@ impl Sink for BatchSink<'_> {
 
     fn wants_conversation(&self) -> bool {
         self.examiner.scanner.conversation
+    }
+
+    fn is_compat(&self) -> bool {
+        self.examiner.scanner.engine.options().compat
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {

@@ -43,6 +43,8 @@ pub struct Finding {
     pub matched_conditions: Vec<String>,
     /// The first match, if any condition has a place in the text.
     pub excerpt: Option<Excerpt>,
+    /// The encodings that were undone to reach the match, outermost first, such as `base64`.
+    pub layers: Vec<&'static str>,
     /// From 0 to 1, as the reference engine works it out.
     pub confidence: f64,
     /// The match is in a code block, and is reported only because the engine keeps such matches.
@@ -81,6 +83,7 @@ impl Finding {
             subject,
             matched_conditions: Vec::new(),
             excerpt: None,
+            layers: Vec::new(),
             confidence: 0.0,
             suppressed: false,
             details: Vec::new(),
@@ -138,6 +141,12 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// The spec's `input_identifier`.
+    #[doc(hidden)]
+    pub fn identifier(&self) -> String {
+        format!("sha256:{}", self.content_hash)
+    }
+
     pub(crate) fn new(event: &Event<'_>, is_skill: bool, fields: Option<String>) -> Self {
         let mut hasher = Sha256::new_with_prefix(event.content());
         if let Some(fields) = fields {
@@ -163,7 +172,7 @@ pub struct Excerpt {
     pub matched: String,
     /// Up to 40 characters after the match, if that is shown whole.
     pub after: String,
-    /// The text was decoded from base64.
+    /// The text was decoded, as its finding's `layers` say.
     pub decoded: bool,
 }
 

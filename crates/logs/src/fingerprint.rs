@@ -1,6 +1,7 @@
 //! What makes two findings the same one: the rule and the text, never the file or the place in it.
 
 use atrx_engine::{ConditionReport, Engine, Event};
+use atrx_traffic::Layer;
 use sha2::{Digest, Sha256};
 
 use crate::finding::Finding;
@@ -46,12 +47,21 @@ pub(crate) fn of_texts<const N: usize>(texts: [&str; N]) -> String {
 }
 
 /// Covers the whole payload. A tool's name that comes from pairing is left out: it depends on other lines.
-pub(crate) fn of_message(finding: &Finding, event: &Event<'_>) -> String {
+pub(crate) fn of_message(finding: &Finding, event: &Event<'_>, layer: Option<&Layer>) -> String {
     let mut fingerprint = Fingerprint::new(finding);
     fingerprint.add(&finding.subject.content_hash);
     fingerprint.add(event.field("tool_name").unwrap_or_default());
     fingerprint.add(finding.excerpt.as_ref().map_or("", |excerpt| &excerpt.matched));
     finding.details.iter().for_each(|(_, value)| fingerprint.add(value));
+    // A blob is no part of the content.
+    layer.iter().for_each(|layer| fingerprint.add(layer.text()));
+    fingerprint.finish()
+}
+
+/// For a match in a layer. Any change could have encoded a second attack, so every line is covered.
+pub(crate) fn of_whole_document(finding: &Finding, document: &str) -> String {
+    let mut fingerprint = Fingerprint::new(finding);
+    fingerprint.add_lines(document);
     fingerprint.finish()
 }
 

@@ -45,11 +45,18 @@ impl Decision {
         fired.chain(self.undecided.iter().map(|id| format!("rule {id} ran out of budget on this call")))
     }
 
+    fn refuse(&mut self, cause: String) {
+        let violation = Violation::new("input", format!("the call on line {} {cause}", self.line));
+        self.violations.push(violation.with_category(Category::Unparseable));
+        self.fault = Some(cause);
+    }
+
     fn add(&mut self, update: Update) {
         match update {
             Update::Finding(finding) if !finding.suppressed => self.fired.push(finding.rule),
             Update::Breach(breach) => self.violations.push(breach.violation),
             Update::Problem(Problem { cause: Cause::Undecided(id), .. }) => self.undecided.push(id),
+            Update::Problem(Problem { cause: Cause::Refused(limit), .. }) => self.refuse(limit.to_string()),
             _ => {}
         }
     }
@@ -96,11 +103,7 @@ impl<R: BufRead> Iterator for Guard<'_, R> {
                         examined.items.into_iter().flat_map(|item| self.session.take(item, &mut self.counts));
                     updates.for_each(|update| decision.add(update));
                 }
-                Err(cause) => {
-                    let violation = Violation::new("input", format!("the call on line {line} {cause}"));
-                    decision.violations.push(violation.with_category(Category::Unparseable));
-                    decision.fault = Some(cause);
-                }
+                Err(cause) => decision.refuse(cause),
             }
             if self.is_blocking {
                 let notes = Vec::from_iter(decision.rule_notes().map(|note| Violation::new("rules", note)));

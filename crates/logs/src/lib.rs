@@ -30,7 +30,6 @@ mod guard;
 mod ledger;
 mod parallel;
 mod policing;
-mod reach;
 mod report;
 mod requests;
 mod scanner;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use atrx_engine::{Engine, Rule};
+use atrx_engine::{Engine, Rule, Settings};
 use serde::Serialize;
 
-use crate::reach::Reach;
 use crate::{Breach, CallCounts, Counts, Finding, Problem, Skip};
 
 /// The account of one input.
@@ -41,14 +40,15 @@ pub struct Summary {
     /// What the policies made of the tool calls, if the scan had any.
     #[serde(flatten)]
     pub calls: Option<CallCounts>,
+    /// Where the scan has run rules.
     #[serde(skip)]
-    pub(crate) reach: Reach,
+    pub(crate) reach: Settings,
 }
 
 impl Summary {
     /// Whether the scan met a kind of event that `rule` reads. A skill document counts if it could fire there.
     pub fn has_applied(&self, engine: &Engine, rule: &Rule) -> bool {
-        self.reach.includes(engine, rule)
+        engine.applies_in(rule, self.reach)
     }
 
     /// Whether something was scanned, and nothing that should have been was left out.

@@ -7,6 +7,7 @@ use atrx_policy::{Call, Value};
 use atrx_traffic::{LiveCall, LiveCalls};
 
 use crate::Limits;
+use crate::examine::reads_layers;
 use crate::policing::policy_value;
 
 /// What one call on a stream turned out to be.
@@ -29,12 +30,13 @@ pub struct Request<'e> {
 pub struct Requests<'e, R> {
     calls: LiveCalls<R>,
     engine: Option<&'e Engine>,
+    limits: Limits,
 }
 
 impl<'e, R: BufRead> Requests<'e, R> {
     /// Reads UTF-8 or UTF-16 from `input`. An `engine` sees the same events as in a scan.
     pub fn new(input: R, limits: Limits, engine: Option<&'e Engine>) -> Self {
-        Self { calls: LiveCalls::new(input, limits), engine }
+        Self { calls: LiveCalls::new(input, limits), engine, limits }
     }
 }
 
@@ -44,9 +46,13 @@ impl<'e, R: BufRead> Iterator for Requests<'e, R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.calls.next_with(|LiveCall { line, id, is_hook, message, .. }| {
             let mut evaluation = None;
-            let call = message.map(|(name, message)| {
-                evaluation = self.engine.map(|engine| engine.evaluate_all(&message.events().0));
-                Call::new(name, message.call_readings()[0].value.map_or(Value::Null, policy_value))
+            let call = message.and_then(|(name, message)| {
+                let layers =
+                    self.engine.filter(|engine| reads_layers(engine)).map(|_| message.layers(self.limits));
+                let layers = layers.unwrap_or_default();
+                layers.refused().map_or(Ok(()), |limit| Err(limit.to_string()))?;
+                evaluation = self.engine.map(|engine| engine.evaluate_all(&message.events(&layers).0));
+                Ok(Call::new(name, message.call_readings()[0].value.map_or(Value::Null, policy_value)))
             });
             Request { line, id, is_hook, call, evaluation }
         })

@@ -73,12 +73,17 @@ pub fn read_file(path: &Path, max_mebibytes: u64) -> Result<Source, Failure> {
     Ok(Source::new(path.to_string_lossy(), text))
 }
 
-/// Reads digits of standard base64 with no padding. They may be cut anywhere, and what they decode to still counts.
+/// Reads digits of base64 in either alphabet, with no padding. They may be cut anywhere.
 pub fn decode_base64(digits: &[u8]) -> Option<Vec<u8>> {
     const LENIENT: GeneralPurpose =
         GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    let standard = digits.iter().map(|&digit| match digit {
+        b'-' => b'+',
+        b'_' => b'/',
+        _ => digit,
+    });
     // One digit over is less than a byte.
-    LENIENT.decode(&digits[..digits.len() - usize::from(digits.len() % 4 == 1)]).ok()
+    LENIENT.decode(Vec::from_iter(standard.take(digits.len() - usize::from(digits.len() % 4 == 1)))).ok()
 }
 
 /// Decodes a stream, and gives the same text for any chunking of its bytes.
@@ -91,6 +96,11 @@ pub struct Decoder {
 }
 
 impl Decoder {
+    /// For text that is neither JSON nor YAML, and so is UTF-8 unless it has a mark.
+    pub fn for_prose() -> Self {
+        Self { head: Vec::new(), decoder: Some(with_buffer(UTF_8)) }
+    }
+
     /// Appends the text of `bytes` to `out`; no bytes end the stream. Returns how many bad sequences
     /// became U+FFFD.
     pub fn push(&mut self, bytes: &[u8], out: &mut String) -> u64 {
@@ -100,7 +110,7 @@ impl Decoder {
             none => {
                 self.head.extend_from_slice(bytes);
                 let Some(head) = self.head.get(..4).or(is_last.then_some(&[])) else { return 0 };
-                (none.insert((unmarked(head).new_decoder(), " ".repeat(8 << 10))), &self.head[..])
+                (none.insert(with_buffer(unmarked(head))), &self.head[..])
             }
         };
         let mut replaced = 0;
@@ -118,6 +128,10 @@ impl Decoder {
             }
         }
     }
+}
+
+fn with_buffer(unless_marked: &'static Encoding) -> (encoding_rs::Decoder, String) {
+    (unless_marked.new_decoder(), " ".repeat(8 << 10))
 }
 
 #[cfg(test)]

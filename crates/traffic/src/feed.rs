@@ -56,7 +56,7 @@ impl Batch {
             Work::Skill(document) if document.trim().is_empty() => {}
             Work::Skill(document) => {
                 counts.skills += 1;
-                sink.skill(&document);
+                sink.skill(&document, None);
             }
             Work::Records(records) => {
                 counts.records += records.len() as u64;

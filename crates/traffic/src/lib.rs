@@ -6,16 +6,18 @@
 //! | bytes to text to records | `feed`, `compressed`, `event_fields`, `split` | in order, on one thread at a time |
 //! | records to messages | `json`, `sources` | on any thread, a batch at a time |
 //! | a live stream to messages | `live` | as each call arrives |
-//! | messages to events | `message` | wherever the message is |
+//! | messages to events | `message`, `layers`, `events` | wherever the message is |
 //!
 //! This crate serves the other atrx crates. Only what they re-export is a promise to other programs.
 
 mod compressed;
 mod counts;
 mod event_fields;
+mod events;
 mod feed;
 mod input;
 pub mod json;
+mod layers;
 mod limits;
 mod live;
 mod message;
@@ -27,8 +29,10 @@ mod testing;
 mod texts;
 
 pub use counts::Counts;
+pub use events::Provenance;
 pub use feed::{Batch, BatchReport, Ending, Feed};
 pub use input::{Input, Wanted, unpacked_name};
+pub use layers::{Layer, Layers};
 pub use limits::{Limit, Limits};
 pub use live::{LiveCall, LiveCalls};
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};

@@ -35,6 +35,11 @@ impl Limits {
         64 * self.bytes().max(Self::default().record_bytes) as u64
     }
 
+    /// The most bytes that the layers of one message may add: 128 MiB by default.
+    pub(crate) fn layer_bytes(self) -> usize {
+        2 * self.bytes().max(Self::default().record_bytes)
+    }
+
     /// The most keys and values in a record. Each takes 16 bytes once read, and may be written in two.
     pub(crate) fn values(self) -> usize {
         self.bytes().max(Self::default().record_bytes) / 8
@@ -55,6 +60,8 @@ pub enum Limit {
     Parts(usize),
     /// Levels of JSON encoded as a string inside JSON.
     Encodings(usize),
+    /// Bytes of text that are decoded from one message.
+    Layers(usize),
 }
 
 impl fmt::Display for Limit {
@@ -65,6 +72,7 @@ impl fmt::Display for Limit {
             Self::Nesting(depth) => write!(f, "is nested more than {depth} deep"),
             Self::Values(count) => write!(f, "holds more than {count} keys and values"),
             Self::Parts(count) => write!(f, "holds a message of more than {count} tools, calls or fields"),
+            Self::Layers(bytes) => write!(f, "decodes to more than {} MiB of further text", bytes >> 20),
             Self::Encodings(depth) => write!(f, "holds JSON encoded as a string more than {depth} times"),
         }
     }

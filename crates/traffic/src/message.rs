@@ -1,11 +1,11 @@
-//! What every source produces, and the events that it becomes.
+//! What every source produces.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use atrx_engine::{Event, EventKind};
 
-use crate::json::{Strings, Value, stringify};
+use crate::json::{Strings, StringsView, Value, stringify};
 
 /// What is known about a message besides its payload. A wrapper passes its own to what is inside it.
 #[derive(Default, Clone)]
@@ -83,16 +83,6 @@ pub struct CallReading<'m> {
 }
 
 impl Message<'_> {
-    /// The events of all its parts, and the part that each comes from.
-    pub fn events(&self) -> (Vec<Event<'_>>, Vec<&Part<'_>>) {
-        let (mut events, mut parts) = (Vec::with_capacity(2), Vec::with_capacity(2));
-        for part in &self.parts {
-            part.events(|event| events.push(event));
-            parts.resize(events.len(), part);
-        }
-        (events, parts)
-    }
-
     /// The readings of its call, if it is one.
     pub fn call_readings(&self) -> Vec<CallReading<'_>> {
         // Beside a call, an event is only the text that damage tore from it.
@@ -129,17 +119,17 @@ pub(crate) enum Body<'a> {
     /// A tool's definition.
     Tool(Views<'a>),
     /// A text that is the content of one event.
-    Text(EventKind, Cow<'a, str>),
+    Text(EventKind, StringsView<'a>),
     /// An event that the log spells out.
     Event(Box<Event<'a>>),
 }
 
 /// A value both written again as JSON and as its strings, with the name of its tool.
 pub(crate) struct Views<'a> {
-    name: Cow<'a, str>,
+    pub(crate) name: Cow<'a, str>,
     value: Option<Value<'a>>,
-    json: String,
-    strings: Cow<'a, str>,
+    pub(crate) json: String,
+    pub(crate) strings: StringsView<'a>,
 }
 
 impl<'a> Part<'a> {
@@ -147,8 +137,8 @@ impl<'a> Part<'a> {
     pub(crate) fn call(call: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Self {
         let value = arguments.filter(|arguments| !arguments.is_null());
         let (json, strings) = match value {
-            Some(arguments) => (stringify(arguments, None), Strings::of(arguments)),
-            None => ("{}".to_owned(), Cow::Borrowed("")),
+            Some(arguments) => (stringify(arguments, None), Strings::of_free_form(arguments)),
+            None => ("{}".to_owned(), StringsView::default()),
         };
         Self { at: arguments.unwrap_or(call), body: Body::Call(Views { name, value, json, strings }) }
     }
@@ -158,9 +148,19 @@ impl<'a> Part<'a> {
         at: Value<'a>,
         name: Cow<'a, str>,
         json: String,
-        strings: Cow<'a, str>,
+        strings: StringsView<'a>,
     ) -> Self {
         Self { at, body: Body::Call(Views { name, value: None, json, strings }) }
+    }
+
+    /// This call, with the `rest` of what was sent with its arguments.
+    pub(crate) fn with_rest(mut self, rest: impl Iterator<Item = Value<'a>>) -> Self {
+        let mut strings = Strings::default();
+        rest.for_each(|value| strings.set_aside(value));
+        if let Body::Call(views) = &mut self.body {
+            views.strings.aside.extend(strings.join().aside);
+        }
+        self
     }
 
     /// A tool's definition.
@@ -176,8 +176,8 @@ impl<'a> Part<'a> {
     }
 
     /// A tool's result, or any other text that a server or client sent.
-    pub(crate) fn response(at: Value<'a>, text: Cow<'a, str>) -> Self {
-        Self { at, body: Body::Text(EventKind::ToolResponse, text) }
+    pub(crate) fn response(at: Value<'a>, text: impl Into<StringsView<'a>>) -> Self {
+        Self { at, body: Body::Text(EventKind::ToolResponse, text.into()) }
     }
 
     /// The tool that this part calls or defines.
@@ -190,32 +190,5 @@ impl<'a> Part<'a> {
     pub fn fields(&self) -> Option<String> {
         let fields = self.at.get("fields").filter(|fields| !fields.is_null())?;
         matches!(self.body, Body::Event(_)).then(|| stringify(fields, None))
-    }
-
-    /// Hands over the part's events. The strings view is first, since its excerpts are easier to read.
-    pub(crate) fn events<'e>(&'e self, mut add: impl FnMut(Event<'e>)) {
-        match &self.body {
-            Body::Call(views) => views.events(EventKind::ToolCall, add, |event, text| {
-                event.with_field("tool_args", text).with_field("tool_input", text)
-            }),
-            Body::Tool(views) => views.events(EventKind::ToolResponse, add, |event, _| {
-                event.with_field("tool_description", &*views.strings)
-            }),
-            Body::Text(kind, text) => add(Event::new(*kind, &**text)),
-            Body::Event(event) => add(Event::clone(event)),
-        }
-    }
-}
-
-impl Views<'_> {
-    fn events<'e>(
-        &'e self,
-        kind: EventKind,
-        mut add: impl FnMut(Event<'e>),
-        with_fields: impl Fn(Event<'e>, &'e str) -> Event<'e>,
-    ) {
-        let event = |text| with_fields(Event::new(kind, text).with_field("tool_name", &*self.name), text);
-        add(event(&*self.strings));
-        add(event(&*self.json).as_json_view());
     }
 }

@@ -7,7 +7,7 @@ use crate::compressed::Unpacked;
 use crate::feed::{BatchReport, Feed};
 use crate::input::Input;
 use crate::limits::Limits;
-use crate::message::Message;
+use crate::message::{Message, Part};
 use crate::problem::{Cause, Problem};
 use crate::sources::{Locator, Sink};
 
@@ -70,11 +70,7 @@ struct Collector {
 
 impl Sink for Collector {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
-        let strings = message.parts.iter().filter_map(|part| {
-            let mut first = None;
-            part.events(|event| _ = first.get_or_insert_with(|| event.content().to_owned()));
-            first.filter(|text| !text.is_empty())
-        });
+        let strings = message.parts.iter().map(Part::text).filter(|text| !text.is_empty());
         let text = strings.collect::<Vec<_>>().join("\n");
         self.messages.texts.push((locator.line(message.value.offset()), text));
     }

@@ -62,7 +62,10 @@ fn sarif_has_what_code_scanning_needs() {
     assert_eq!(run["results"][1]["locations"][0]["physicalLocation"], place);
     let message = "A heron. Matched: an «amber heron» (condition 1, path $.result) Saw amber heron";
     assert_eq!(run["results"][1]["message"]["text"], message);
-    assert_eq!(run["results"][1]["properties"], json!({"conditions": "0", "path": "$.result"}));
+    let properties = &run["results"][1]["properties"];
+    assert_eq!(["conditions", "path", "category"].map(|key| &properties[key]), ["0", "$.result", "birds"]);
+    assert!(properties["input_identifier"].as_str().unwrap().starts_with("sha256:"));
+    assert!(properties["matched_at"].as_str().unwrap().ends_with('Z'));
     assert_eq!(run["invocations"][0]["executionSuccessful"], true);
 }
 

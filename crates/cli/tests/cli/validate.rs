@@ -106,7 +106,7 @@ fn the_starter_rules_have_no_warning() {
 
 /// Each value of a complete rule is replaced, in turn, by one of every type.
 #[test]
-fn what_the_json_schema_refuses_is_an_error() {
+fn what_the_json_schema_refuses_is_reported() {
     fn pointers(value: &Value, at: &str) -> Vec<String> {
         let children: Vec<(String, &Value)> = match value {
             Value::Object(entries) => {
@@ -133,8 +133,12 @@ fn what_the_json_schema_refuses_is_an_error() {
     }
     let json = project.run("validate --json").exits(1).json();
     for ((pointer, is_accepted), result) in accepted.iter().zip(json["results"].as_array().unwrap()) {
-        let is_wrong_type =
-            result["diagnostics"].as_array().unwrap().iter().any(|row| row["code"] == "wrong-type");
-        assert!(if *is_accepted { !is_wrong_type } else { result["valid"] == false }, "{pointer}: {result}");
+        let has = |code| result["diagnostics"].as_array().unwrap().iter().any(|row| row["code"] == code);
+        let is_right = match pointer.as_str() {
+            _ if *is_accepted => !has("wrong-type"),
+            "/author" | "/description" | "/references" | "/detection_tier" => has("unusual-value"),
+            _ => result["valid"] == false,
+        };
+        assert!(is_right, "{pointer}: {result}");
     }
 }

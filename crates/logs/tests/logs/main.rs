@@ -5,6 +5,7 @@ mod agents;
 mod events;
 mod guard;
 mod jsonrpc;
+mod layers;
 mod otel;
 mod reading;
 mod saving;

@@ -1,6 +1,6 @@
 """What a scan of a log gives back."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
@@ -30,6 +30,7 @@ class Finding:
     corpus_version: str
     input_identifier: str
     matched_at: str
+    layers: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """The row, as the command writes it."""

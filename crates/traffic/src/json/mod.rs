@@ -6,17 +6,19 @@
 
 mod escape;
 mod parse;
+mod stringify;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod value;
-mod views;
 
 use crate::limits::{Limit, Limits};
 pub(crate) use escape::unescape;
 pub(crate) use parse::is_bare;
-pub(crate) use value::Step;
+pub(crate) use stringify::stringify;
+pub(crate) use strings::{Aside, Strings, StringsView};
 pub use value::Value;
-pub(crate) use views::{Strings, stringify};
+pub(crate) use value::{Step, is_same_but_for_case};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -67,6 +69,22 @@ impl<'t> Document<'t> {
         let document = text.starts_with(['{', '[']).then(|| Self::parse(text, 0, Limits::default()))?;
         (document.refused.is_none() && !document.root().is_cut() && document.resume == text.len())
             .then_some(document)
+    }
+
+    /// Reads `text` if all of it is objects and arrays, with no damage but that the last may stop short.
+    pub(crate) fn sequence(text: &'t str, limits: Limits) -> Option<Vec<Self>> {
+        let (mut documents, mut rest) = (Vec::new(), text);
+        while rest.starts_with(['{', '[']) && documents.len() < Limits::PARTS {
+            let document = Self::parse(rest, 0, limits);
+            // Words in brackets are prose.
+            let has_string = document.nodes.iter().any(|node| matches!(node.kind, Kind::Key | Kind::String));
+            if !has_string || document.refused.is_some() || !document.remainder().is_empty() {
+                return None;
+            }
+            rest = rest[document.stop..].trim_start();
+            documents.push(document);
+        }
+        (rest.is_empty() && !text.is_empty()).then_some(documents)
     }
 
     /// The object or array itself.

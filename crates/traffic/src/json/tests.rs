@@ -14,7 +14,7 @@ fn written(text: &str) -> String {
 }
 
 fn strings(text: &str) -> String {
-    Strings::of(parse(text).root()).into_owned()
+    Strings::of(parse(text).root()).text.into_owned()
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn any_text_is_read_with_progress() {
         let text = format!("{}{}", if random.bool() { '{' } else { '[' }, random_scraps(&mut random, 12));
         let document = Document::parse(&text, 0, Limits { nesting: 3, ..Limits::default() });
         assert!(document.resume > 0 && text.is_char_boundary(document.resume), "{text}");
-        assert!(Strings::of(document.root()).len() <= text.len(), "{text}");
+        assert!(Strings::of(document.root()).text.len() <= text.len(), "{text}");
         assert!(!parse(&stringify(document.root(), None)).root().is_cut(), "{text}");
     }
 }

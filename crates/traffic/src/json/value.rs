@@ -113,6 +113,11 @@ impl<'a> Value<'a> {
         self.members().filter(move |(name, _)| name == key).map(|(_, value)| value)
     }
 
+    /// Every value of a key in any letter case, as some servers read it.
+    pub(crate) fn all_cases(self, key: &str) -> impl Iterator<Item = Self> {
+        self.members().filter(move |(name, _)| is_same_but_for_case(name, key)).map(|(_, value)| value)
+    }
+
     /// The values of any of `keys`, in the object's order.
     pub(crate) fn pick(self, keys: &[&str]) -> impl Iterator<Item = Self> {
         self.members().filter(|(key, _)| keys.contains(&&**key)).map(|(_, value)| value)
@@ -176,4 +181,11 @@ impl<'a> Value<'a> {
             Some(child)
         })
     }
+}
+
+/// `key` is ASCII. The long s is an `s` too.
+pub(crate) fn is_same_but_for_case(written: &str, key: &str) -> bool {
+    let upper = || written.chars().flat_map(char::to_uppercase);
+    written.eq_ignore_ascii_case(key)
+        || (!written.is_ascii() && upper().eq(key.chars().map(|c| c.to_ascii_uppercase())))
 }

@@ -8,7 +8,7 @@ use std::io::{self, BufRead};
 
 use self::frames::{Frame, Frames};
 use crate::json::Document;
-use crate::sources::name_tool;
+use crate::sources::{name_tool, rest_of_call};
 use crate::{Context, Limits, Locator, Message, Part, RecordKind, Role};
 
 /// What one call on a stream turned out to be.
@@ -61,7 +61,9 @@ fn read<T>(Frame { line, text, fault }: Frame, limits: Limits, take: impl FnOnce
             context.record_kind = Some(RecordKind::of("PreToolUse"));
             own_name = name_tool(root.get("tool_name"), &mut context);
         }
-        let parts = vec![Part::call(root, own_name, arguments)];
+        let params = if is_hook { None } else { Some(root.get("params").unwrap_or(root)) };
+        let parts =
+            vec![Part::call(root, own_name, arguments).with_rest(params.into_iter().flat_map(rest_of_call))];
         (name, Message { value: root, role: Role::Request, context, parts })
     });
     take(LiveCall { line, id: shape::id(root, &text), is_hook, message, locator })

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
-use crate::json::Value;
+use crate::json::{Value, is_same_but_for_case};
 
 /// Keys that may stand beside the name of a call that has no arguments.
 const HARMLESS_KEYS: [&str; 6] = ["name", "arguments", "id", "type", "task", "_meta"];
@@ -77,10 +77,7 @@ fn named<'a>(object: Value<'a>, name_key: &str, arguments_key: &str) -> Result<N
 
 /// The one value of `key`. Some servers match keys in any case, so `Name` counts against `name`.
 fn only<'a>(object: Value<'a>, key: &str) -> Result<Option<Value<'a>>, String> {
-    let is_alike = |other: &str| {
-        other.chars().flat_map(char::to_uppercase).eq(key.chars().map(|letter| letter.to_ascii_uppercase()))
-    };
-    let mut alike = object.members().filter(|(other, _)| is_alike(other));
+    let mut alike = object.members().filter(|(other, _)| is_same_but_for_case(other, key));
     match (alike.next(), alike.next()) {
         (None, _) => Ok(None),
         (Some((written, value)), None) if written == key => Ok(Some(value)),

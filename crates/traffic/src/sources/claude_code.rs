@@ -81,7 +81,9 @@ fn owner_of(raw: &Part<'_>, blocks: &[Value<'_>]) -> Option<usize> {
     const COMPARED: usize = 32;
     let results = || (0..blocks.len()).filter(|&index| Block::of(blocks[index]) == Block::Result);
     let is_repeated = |&index: &usize| match (&raw.body, response(blocks[index].all("content"))) {
-        (Body::Text(_, whole), Some(Part { body: Body::Text(_, text), .. })) => whole.contains(&*text),
+        (Body::Text(_, whole), Some(Part { body: Body::Text(_, text), .. })) => {
+            whole.text.contains(&*text.text)
+        }
         _ => false,
     };
     results().skip(1).take(COMPARED).find(is_repeated).or_else(|| results().next())
@@ -101,7 +103,7 @@ fn read_block<'a>(block: Value<'a>, context: &Context<'a>, raw: Option<Part<'a>>
         )
     });
     let shown = response(payload.map(|(_, value)| value));
-    let shown = shown.unwrap_or_else(|| Part::response(block, "".into()));
+    let shown = shown.unwrap_or_else(|| Part::response(block, ""));
     out.add(Role::Response, &context, std::iter::once(shown).chain(raw).collect());
 }
 

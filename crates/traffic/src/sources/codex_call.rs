@@ -102,10 +102,10 @@ fn call<'a>(item: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -
         return Part::call(item, name, arguments);
     };
     let views = Document::whole(text.trim())
-        .map(|it| (stringify(it.root(), None), Strings::of(it.root()).into_owned()));
+        .map(|it| (stringify(it.root(), None), Strings::of_free_form(it.root()).into_owned()));
     // Damaged JSON is read whole, as text.
-    let (json, strings) = views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned()));
-    Part::decoded_call(at, name, json, strings.into())
+    let (json, strings) = views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned().into()));
+    Part::decoded_call(at, name, json, strings)
 }
 
 /// The call of a built-in tool, as if its arguments were in an object of their own.
@@ -113,7 +113,7 @@ fn loose_arguments<'a>(item: Value<'a>, name: &Cow<'a, str>) -> Option<Part<'a>>
     let (mut members, mut strings) = (Vec::new(), Strings::default());
     for (key, value) in item.members().filter(|(key, _)| ARGUMENT.contains(&&**key)) {
         members.push(format!("\"{key}\":{}", stringify(value, None)));
-        strings.add(value, |_, _| false);
+        strings.add_free_form(value);
     }
     let at = item.pick(ARGUMENT).next()?;
     Some(Part::decoded_call(at, name.clone(), format!("{{{}}}", members.join(",")), strings.join()))

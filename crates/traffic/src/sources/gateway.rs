@@ -85,7 +85,7 @@ fn emit_call<'a>(
     if is_arguments || value.get("name").is_none() {
         parts.push(Part::call(value, context.tool.clone().unwrap_or_default(), Some(value)));
     } else {
-        jsonrpc::read_call(value, &mut parts);
+        jsonrpc::read_call(value, jsonrpc::Cases::of(search), &mut parts);
     }
     search.emit_part(record, Message { value, role: Role::Request, context, parts });
 }

@@ -23,6 +23,7 @@ mod wrapper;
 
 use crate::json::Value;
 use crate::message::Context;
+pub(crate) use jsonrpc::rest_of_call;
 pub use locator::Locator;
 pub(crate) use search::Search;
 pub use search::Sink;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use atrx_engine::EventKind;
 
 use super::Search;
-use crate::json::{Document, Strings, Value};
+use crate::json::{Document, Strings, StringsView, Value};
 use crate::message::{Body, Context, Message, Part, Role};
 
 /// The messages of one record.
@@ -114,7 +114,7 @@ pub(super) fn response<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Optio
 }
 
 /// The strings of `values`, and the first of them that holds anything.
-fn text_of<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Option<(Value<'a>, Cow<'a, str>)> {
+fn text_of<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Option<(Value<'a>, StringsView<'a>)> {
     let (mut strings, mut first) = (Strings::default(), None);
     for value in values.into_iter().filter(|value| !value.is_null() && !value.raw().is_empty()) {
         first.get_or_insert(value);
@@ -122,7 +122,7 @@ fn text_of<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Option<(Value<'a>
             strings.add(block, is_opaque);
         }
     }
-    Some((first?, strings.join())).filter(|(_, text)| !text.is_empty())
+    Some((first?, strings.join())).filter(|(_, view)| !view.text.is_empty() || !view.aside.is_empty())
 }
 
 /// Encoded media and sealed reasoning, which MCP's own form of a block would leave out too.
@@ -146,7 +146,7 @@ pub(super) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'
     let (mut parts, mut plain) = (Vec::new(), Vec::new());
     for value in values {
         match unwrapped_output(value) {
-            Some(text) => parts.push(Part::response(value, text.into())),
+            Some(text) => parts.push(Part::response(value, text)),
             None => plain.push(value),
         }
     }
@@ -156,7 +156,7 @@ pub(super) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'
 
 /// The strings of an output that the agent wrote as JSON in a string: a shell's, or an MCP result's.
 /// Any other JSON is what the tool said, and stays as it is.
-fn unwrapped_output(output: Value<'_>) -> Option<String> {
+fn unwrapped_output(output: Value<'_>) -> Option<StringsView<'static>> {
     let is_blocks = |list: Value<'_>| list.items().next().is_some_and(|block| block.get("type").is_some());
     let text = output.as_str()?;
     let document = Document::whole(text.trim())?;

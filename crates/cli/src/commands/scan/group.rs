@@ -81,9 +81,9 @@ impl Group {
             writeln!(out, "  {file}:{line}  {dim}{}{dim:#}", whereabouts(alert))?;
             match alert {
                 Alert::Finding(finding)
-                    if let Some(Excerpt { before, matched, after, decoded, .. }) = &finding.excerpt =>
+                    if let Some(Excerpt { before, matched, after, .. }) = &finding.excerpt =>
                 {
-                    writeln!(out, "    {}", marked::line([before, matched, after], *decoded, style))?;
+                    writeln!(out, "    {}", marked::line([before, matched, after], &finding.layers, style))?;
                 }
                 Alert::Finding(_) => {}
                 Alert::Breach(breach) => {
@@ -94,7 +94,7 @@ impl Group {
         if self.count > shown.len() {
             writeln!(out, "  {dim}and {} more{dim:#}", words::number(self.count - shown.len()))?;
             if matches!(self.first, Alert::Finding(_)) {
-                let mark = |text: &str| marked::line(["", text, ""], false, Style::new());
+                let mark = |text: &str| marked::line(["", text, ""], &[], Style::new());
                 self.texts.write("matches", mark, out)?;
             }
             self.tools.write("tools", |tool| safe::printable(tool).into(), out)?;

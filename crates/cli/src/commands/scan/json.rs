@@ -97,6 +97,10 @@ fn to_match(finding: Finding) -> Value {
         "server": finding.server,
         "tool": finding.tool,
         "excerpt": finding.excerpt,
+        "layers": finding.layers,
+        "category": finding.rule.category,
+        "input_identifier": finding.subject.identifier(),
+        "matched_at": *finding.matched_at,
     })
 }
 

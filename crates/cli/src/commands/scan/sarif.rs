@@ -34,6 +34,14 @@ impl Reporter for Sarif {
         {
             properties.insert("conditions", safe::shortened(&finding.matched_conditions.join(" "), 80));
         }
+        if let Alert::Finding(finding) = &alert {
+            properties.extend([
+                ("category", safe::shortened(&finding.rule.category, 200)),
+                ("input_identifier", finding.subject.identifier()),
+                ("matched_at", finding.matched_at.to_string()),
+            ]);
+            properties.extend((!finding.layers.is_empty()).then(|| ("layers", finding.layers.join(" "))));
+        }
         let entry = Entry {
             rule: alert.id().into(),
             severity: alert.severity(),
@@ -77,13 +85,12 @@ fn title(alert: &Alert) -> String {
 fn message(alert: &Alert, facts: &BTreeMap<&str, String>) -> String {
     let (cause, own_words) = match alert {
         Alert::Finding(finding) => {
-            let matched =
-                finding.excerpt.as_ref().map(|Excerpt { before, matched, after, decoded, .. }| {
-                    format!(
-                        "Matched: {}",
-                        marked::line([before, matched, after], *decoded, Default::default())
-                    )
-                });
+            let matched = finding.excerpt.as_ref().map(|Excerpt { before, matched, after, .. }| {
+                format!(
+                    "Matched: {}",
+                    marked::line([before, matched, after], &finding.layers, Default::default())
+                )
+            });
             let text = Some(finding.text()).filter(|text| *text != finding.rule.title);
             (matched, text.map(|text| safe::shortened(&one_line(&text), 500)))
         }

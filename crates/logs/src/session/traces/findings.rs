@@ -125,7 +125,7 @@ impl TraceFindings {
             (finding.message, finding.confidence) =
                 (*numbers.entry(first).or_insert(next), f64::from_bits(confidence));
             (finding.matched_conditions, finding.details) = (conditions, details);
-            finding.fingerprint = fingerprint::of_message(&finding, &event);
+            finding.fingerprint = fingerprint::of_message(&finding, &event, None);
             deliver(Update::Finding(finding.into()))?;
         }
         self.problems

@@ -94,7 +94,7 @@ pub(super) fn quoted(text: &str) -> String {
 fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
     let Some((key, inner)) = only_member(value) else { return json.push_str(&stringify(value, None)) };
     match &*key {
-        _ if depth == 0 => json.push_str(&quoted(&Strings::of(value))),
+        _ if depth == 0 => json.push_str(&quoted(&Strings::of(value).text)),
         "arrayValue" | "array_value" => {
             json.push('[');
             for (index, item) in inner.all("values").flat_map(Value::items).enumerate() {

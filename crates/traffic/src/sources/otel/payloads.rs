@@ -104,7 +104,7 @@ impl<'a> Reader<'a, '_, '_> {
         let mut parts = vec![Part::response(result, Strings::of(result))];
         // JSON that is not an MCP result is the tool's own text, which the model reads with its keys.
         if !result.is_string() && !result.get("content").is_some_and(Value::is_array) {
-            parts.push(Part::response(result, result.raw().into()));
+            parts.push(Part::response(result, result.raw()));
         }
         self.emit(at, Role::Response, parts);
     }

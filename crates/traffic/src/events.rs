@@ -1,0 +1,163 @@
+//! The events that rules see of a message: those of its parts, and then of their layers.
+
+use atrx_engine::{Event, EventKind};
+
+use crate::json::StringsView;
+use crate::layers::{Layer, Layers};
+use crate::limits::Limits;
+use crate::message::{Body, Message, Part, Views};
+
+/// The fields in which an event that a log spells out may have layers.
+const FIELDS: [&str; 8] = [
+    "content",
+    "tool_args",
+    "tool_input",
+    "tool_response",
+    "tool_description",
+    "user_input",
+    "agent_output",
+    "agent_message",
+];
+
+/// Where an event is from.
+#[derive(Clone, Copy)]
+pub struct Provenance<'e> {
+    /// The payload.
+    pub part: &'e Part<'e>,
+    /// The event that a finding is of: this one, or for a layer its part's first.
+    pub subject: usize,
+    /// Nothing for plain text.
+    pub layer: Option<&'e Layer>,
+}
+
+impl Message<'_> {
+    /// Decodes all that its strings encode.
+    pub fn layers(&self, limits: Limits) -> Layers {
+        let spelt_out = Vec::from_iter(self.parts.iter().enumerate().flat_map(|(index, part)| {
+            part.own_fields()
+                .map(move |(field, text)| (index * FIELDS.len() + field, StringsView::from(text)))
+        }));
+        let views = self
+            .parts
+            .iter()
+            .enumerate()
+            .filter_map(|(index, part)| Some((index * FIELDS.len(), part.view()?)));
+        let roots = views.chain(spelt_out.iter().map(|(root, view)| (*root, view)));
+        let is_call = |root: usize| self.parts[root / FIELDS.len()].kind() == EventKind::ToolCall;
+        Layers::of(roots.map(|(root, view)| (root, is_call(root), view)), limits)
+    }
+
+    /// Its events, plain ones first, and where each is from.
+    pub fn events<'e>(&'e self, layers: &'e Layers) -> (Vec<Event<'e>>, Vec<Provenance<'e>>) {
+        let (mut events, mut sources) = (Vec::with_capacity(2), Vec::with_capacity(2));
+        let mut firsts = Vec::new();
+        for part in &self.parts {
+            firsts.push(events.len());
+            part.events(|event| {
+                sources.push(Provenance { part, subject: events.len(), layer: None });
+                events.push(event.in_traffic());
+            });
+        }
+        for layer in layers.iter() {
+            let (index, field) = (layer.way.root / FIELDS.len(), layer.way.root % FIELDS.len());
+            let part = &self.parts[index];
+            part.layer_events(FIELDS[field], layer.text(), |event| {
+                let event = event.in_traffic().in_layer(layer.way.in_code);
+                sources.push(Provenance { part, subject: firsts[index], layer: Some(layer) });
+                events.push(if layer.is_json { event.as_json_view() } else { event });
+            });
+        }
+        (events, sources)
+    }
+}
+
+impl Part<'_> {
+    /// Its strings, one to a line.
+    pub(crate) fn text(&self) -> &str {
+        match &self.body {
+            Body::Event(event) => event.content(),
+            _ => self.view().map_or("", |view| &view.text),
+        }
+    }
+
+    pub(crate) fn kind(&self) -> EventKind {
+        match &self.body {
+            Body::Call(_) => EventKind::ToolCall,
+            Body::Tool(_) => EventKind::ToolResponse,
+            Body::Text(kind, _) => *kind,
+            Body::Event(event) => event.kind(),
+        }
+    }
+
+    fn view(&self) -> Option<&StringsView<'_>> {
+        match &self.body {
+            Body::Call(Views { strings, .. })
+            | Body::Tool(Views { strings, .. })
+            | Body::Text(_, strings) => Some(strings),
+            Body::Event(_) => None,
+        }
+    }
+
+    /// Each distinct text of an event that the log spells out, with the first of [`FIELDS`] that reads it.
+    fn own_fields(&self) -> impl Iterator<Item = (usize, &str)> {
+        let texts = if let Body::Event(event) = &self.body {
+            FIELDS.map(|name| event.field(name))
+        } else {
+            [None; 8]
+        };
+        let firsts = (0..texts.len()).filter(move |&field| !texts[..field].contains(&texts[field]));
+        firsts.filter_map(move |field| Some((field, texts[field]?)))
+    }
+
+    /// The strings view is first, since its excerpts are easier to read.
+    fn events<'e>(&'e self, mut add: impl FnMut(Event<'e>)) {
+        match &self.body {
+            Body::Call(Views { name, json, strings, .. }) => {
+                add(call(name, &strings.text));
+                add(call(name, json).as_json_view());
+            }
+            Body::Tool(Views { name, json, strings, .. }) => {
+                add(tool(name, &strings.text, &strings.text));
+                add(tool(name, json, &strings.text).as_json_view());
+                add(Event::definition(name, &strings.text));
+            }
+            Body::Text(kind, view) => add(Event::new(*kind, &*view.text)),
+            Body::Event(event) => add(Event::clone(event)),
+        }
+    }
+
+    /// The same events, with `text` in place of what `field` reads.
+    fn layer_events<'e>(&'e self, field: &str, text: &'e str, mut add: impl FnMut(Event<'e>)) {
+        match &self.body {
+            Body::Call(views) => add(call(short(&views.name), text)),
+            Body::Tool(views) => {
+                add(tool(short(&views.name), text, text));
+                add(Event::definition(short(&views.name), text));
+            }
+            Body::Text(kind, _) => add(Event::new(*kind, text)),
+            Body::Event(event) => {
+                let alike = FIELDS.into_iter().filter(|name| event.field(name) == event.field(field));
+                let name = event.field("tool_name").filter(|name| *name != event.content());
+                let event = event.emptied(if field == "content" { text } else { "" });
+                let event = event.with_field("tool_name", short(name.unwrap_or_default()));
+                add(alike.fold(event, |event, name| event.with_field(name, text)));
+            }
+        }
+    }
+}
+
+/// A name of any length may be repeated for any number of layers.
+fn short(name: &str) -> &str {
+    &name[..name.floor_char_boundary(256)]
+}
+
+fn call<'e>(name: &'e str, text: &'e str) -> Event<'e> {
+    let event = Event::new(EventKind::ToolCall, text).with_field("tool_name", name);
+    event.with_field("tool_args", text).with_field("tool_input", text)
+}
+
+fn tool<'e>(name: &'e str, text: &'e str, description: &'e str) -> Event<'e> {
+    Event::new(EventKind::ToolResponse, text)
+        .with_field("tool_name", name)
+        .with_field("tool_description", description)
+}
