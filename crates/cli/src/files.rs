@@ -1,7 +1,8 @@
 //! The files that a command line names.
 
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
-use std::{fs, io};
 
 use atrx_logs::{Input, Wanted};
 
@@ -22,18 +23,28 @@ pub(crate) fn inputs(paths: &[PathBuf], wanted: Wanted) -> Result<Vec<Input<'sta
     Ok(inputs.collect())
 }
 
-/// Writes all of `text` or leaves the file as it was. A link stays a link.
-pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
+/// Writes all of `contents` or leaves the file as it was. A link stays a link, and a file keeps its permissions.
+pub(crate) fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
+    let mut write = || {
+        let mut file = File::create(&draft)?;
+        fs::metadata(&path).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        io::copy(&mut contents, &mut file)?;
+        fs::rename(&draft, &path)
+    };
+    write().inspect_err(|_| {
         // The first error is the one to report.
         let _ = fs::remove_file(&draft);
     })
 }
 
-/// Whether two paths name one file, which need not exist yet.
+/// Whether two paths name one file, even by hard links. It need not exist yet.
 pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
+    // Only files are opened, since opening a pipe may wait for ever.
+    if one.is_file() && other.is_file() {
+        return same_file::is_same_file(one, other).unwrap_or(false);
+    }
     let resolve = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
     resolve(one).is_some_and(|one| Some(one) == resolve(other))
 }

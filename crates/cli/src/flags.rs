@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use serde::Deserialize;
 
 use crate::config::as_flag;
+use crate::{output, safe};
 
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(transparent)]
@@ -31,6 +32,21 @@ pub(crate) struct InLane {
     #[arg(long)]
     #[serde(deserialize_with = "as_flag")]
     pub(crate) lane: Option<Lane>,
+}
+
+impl InLane {
+    /// The lane in `ATR_LANE`, unless the flag gives one. As in the reference, a bad value gives the widest lane.
+    pub(crate) fn or_environment(self) -> Self {
+        let named = || {
+            let word = std::env::var_os("ATR_LANE")?.to_string_lossy().trim().to_lowercase();
+            let lane = Some(word).filter(|word| !word.is_empty())?.parse().unwrap_or_else(|error| {
+                output::note(safe::printable(&format!("warning: ATR_LANE: {error}; running the lane hunt")));
+                Lane::Hunt
+            });
+            Some(lane)
+        };
+        Self { lane: self.lane.or_else(named) }
+    }
 }
 
 impl Compat {

@@ -4,6 +4,7 @@ mod args;
 mod benign;
 mod commands;
 mod config;
+mod destination;
 mod files;
 mod flags;
 mod lint_levels;

@@ -1,7 +1,6 @@
 //! Where results and remarks go.
 
 use std::fmt::Display;
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
+use crate::destination::Destination;
 use crate::status::Error;
 
 /// The styles of one stream, all empty where it takes no colour. Write `{bad}text{bad:#}`.
@@ -44,30 +44,27 @@ impl Palette {
     }
 }
 
-/// Standard output or the `--output` file, buffered. Call `flush` at the end, to see its error.
+/// Standard output or the `--output` file, buffered. A file is left as it was until `close`.
 pub(crate) struct Output {
     writer: BufWriter<Box<dyn Write + Send>>,
     palette: Palette,
+    destination: Option<Destination>,
 }
 
 impl Output {
-    /// Opens `path`, or standard output for none or `-`. Refuses to overwrite one of the run's `inputs`.
+    /// Opens `path`, or standard output for none or `-`. Refuses to replace one of the run's `inputs`, a log or a rule.
     pub(crate) fn open(
         path: Option<&Path>,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, Error> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else { return Ok(Self::stdout()) };
-        let refuse = |cause: &dyn Display| {
+        let refuse = |cause: io::Error| {
             Error::new(format!("cannot write {}: {cause}", path.display()))
                 .with_advice("give --output another file, in a folder that exists")
         };
-        if let Ok(existing) = fs::canonicalize(path)
-            && inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == existing))
-        {
-            return Err(refuse(&"this run reads it"));
-        }
-        let file = File::create(path).map_err(|error| refuse(&error))?;
-        Ok(Self::new(Box::new(file), Palette::default()))
+        let destination = Destination::open(path, inputs).map_err(refuse)?;
+        let writer = Box::new(destination.writer().map_err(refuse)?);
+        Ok(Self { destination: Some(destination), ..Self::new(writer, Palette::default()) })
     }
 
     fn stdout() -> Self {
@@ -80,7 +77,13 @@ impl Output {
     }
 
     fn new(writer: Box<dyn Write + Send>, palette: Palette) -> Self {
-        Self { writer: BufWriter::with_capacity(64 << 10, writer), palette }
+        Self { writer: BufWriter::with_capacity(64 << 10, writer), palette, destination: None }
+    }
+
+    /// Ends the results.
+    pub(crate) fn close(&mut self) -> io::Result<()> {
+        self.flush()?;
+        self.destination.take().map_or(Ok(()), Destination::commit)
     }
 
     pub(crate) fn palette(&self) -> Palette {

@@ -13,7 +13,10 @@ pub(crate) fn is_hostile(c: char) -> bool {
 
 /// `text` on one line, with each hostile character written as an escape such as `\n` or `\u{202e}`.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    replace(text, is_hostile, |c, shown| shown.extend(c.escape_default()))
+    replace(text, is_hostile, |c, shown| match c {
+        '#' | ':' => shown.extend(c.escape_unicode()),
+        _ => shown.extend(c.escape_default()),
+    })
 }
 
 /// The first `limit` characters of `text`, printable, with an ellipsis if there were more.
@@ -39,13 +42,26 @@ pub(crate) fn same_length(text: &str) -> Cow<'_, str> {
     )
 }
 
+/// Whether a CI service would take a command to start at `at`: `##[`, `##vso[` or the like anywhere, or `::` first in a line.
+fn starts_command(text: &str, at: usize) -> bool {
+    match text.as_bytes()[at..] {
+        [b'#', b'#', ref rest @ ..] => {
+            rest.iter().take(16).find(|byte| !byte.is_ascii_alphabetic()) == Some(&b'[')
+        }
+        [b':', b':', ..] => text[..at].trim_end().is_empty(),
+        _ => false,
+    }
+}
+
+/// Shows another way the characters that are `unfit`, and the first of each command.
 fn replace(text: &str, unfit: impl Fn(char) -> bool, show: impl Fn(char, &mut String)) -> Cow<'_, str> {
-    if !text.contains(&unfit) {
+    let unfit = |(at, c)| unfit(c) || starts_command(text, at);
+    if !text.char_indices().any(unfit) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len() + 8);
-    for c in text.chars() {
-        if unfit(c) { show(c, &mut shown) } else { shown.push(c) }
+    for (at, c) in text.char_indices() {
+        if unfit((at, c)) { show(c, &mut shown) } else { shown.push(c) }
     }
     Cow::Owned(shown)
 }
@@ -59,6 +75,16 @@ mod tests {
     #[test]
     fn controls_become_escapes() {
         assert_eq!(printable(HOSTILE), r"é\u{1b}[2J\n\u{9b}\u{202e}\u{e0041}");
+    }
+
+    #[test]
+    fn commands_of_ci_services_stay_text() {
+        assert_eq!(
+            printable(" ::error::a ###[warning] ##vso[b] ## [c]"),
+            r" \u{3a}:error::a #\u{23}#[warning] \u{23}#vso[b] ## [c]"
+        );
+        assert_eq!(json(r###"["##[a]"]"###), r###"["\u0023#[a]"]"###);
+        assert_eq!(same_length("##[a]"), "?#[a]");
     }
 
     #[test]

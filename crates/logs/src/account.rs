@@ -3,7 +3,7 @@
 use atrx_engine::{Engine, Pack};
 use serde_json::{Value, json};
 
-use crate::{Alert, Baseline, Cause, Problem, Skip, Summary, Update};
+use crate::{Alert, Baseline, Cause, Counts, Problem, Skip, Summary, Update};
 
 /// Raised when a key of a scan's JSON goes or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -117,6 +117,17 @@ impl Account {
                 self.not_applied.push(rule.id.clone());
             }
         }
+    }
+
+    /// Whether no rule or policy could have objected to what was scanned. A log with no traffic needs only that one could run.
+    #[doc(hidden)]
+    pub fn judged_nothing(&self) -> bool {
+        let Counts { messages, skills, .. } = self.summary.counts;
+        let idle = self.rules_left_out
+            + self.unevaluable.len()
+            + if messages + skills > 0 { self.not_applied.len() } else { 0 };
+        // Policies judge only calls.
+        idle >= self.rules_loaded && (self.summary.calls.is_none() || (messages == 0 && skills > 0))
     }
 
     /// The summary row of `schema/scan-row.schema.json`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use atrx_engine::{Engine, Event, Finding as Found, Settings};
 use atrx_traffic::otel::Telemetry;
-use atrx_traffic::{BatchReport, Context, Layer, Layers, Limits, Locator, Message, Provenance, Sink};
+use atrx_traffic::{BatchReport, Context, Layer, Layers, Limits, Locator, Message, Piece, Provenance, Sink};
 use memchr::memchr_iter;
 
 use crate::policing::{self, CheckedCall};
@@ -38,6 +38,8 @@ pub(crate) enum Item {
     },
     /// A header names the session of all that follows.
     Header(String),
+    /// Part of a text, after so many of the batch's messages.
+    Piece(Box<Piece>, u64),
     Span(SpanNote),
     Problem(Problem),
 }
@@ -177,6 +179,7 @@ impl Sink for BatchSink<'_> {
             };
             findings.push(Finding { fingerprint, ..finding });
         }
+        self.messages += 1;
         self.done.items.push(Item::Message { link: None, findings, call: None });
     }
 
@@ -186,6 +189,10 @@ impl Sink for BatchSink<'_> {
             self.done.reach |= Settings::TRACE;
         }
         self.done.items.push(Item::Span(note));
+    }
+
+    fn piece(&mut self, piece: Piece) {
+        self.done.items.push(Item::Piece(Box::new(piece), self.messages));
     }
 
     fn start_session(&mut self, id: &str) {

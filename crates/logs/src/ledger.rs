@@ -3,9 +3,9 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use atrx_traffic::{BatchReport, Ending};
+use atrx_traffic::{BatchReport, Ending, Joined};
 
-use crate::examine::{Examined, Examiner};
+use crate::examine::{Examined, Examiner, Item};
 use crate::session::{Session, TraceFindings};
 use crate::{CallCounts, Cause, Counts, FileReport, Problem, Skip, Summary, Update};
 
@@ -30,17 +30,38 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
     }
 
     pub(crate) fn add(&mut self, examined: Examined) -> Result<(), E> {
+        self.take(examined)?;
+        self.deliver(Update::Progress(self.summary))
+    }
+
+    fn take(&mut self, examined: Examined) -> Result<(), E> {
         let Examined { file, items, reach, report: BatchReport { counts, ending } } = examined;
         self.summary.reach |= reach;
         self.summary.counts += counts;
         self.counts += counts;
         for item in items {
-            let updates = self.session.take(item, &mut self.summary.calls);
-            updates.into_iter().try_for_each(|update| self.deliver(update))?;
+            if let Item::Piece(piece, before) = item {
+                let finished = self.session.pieces.add(*piece, self.examiner.scanner.limits);
+                self.numbered += before;
+                self.add_joined(&file, finished)?;
+                self.numbered -= before;
+            } else {
+                let updates = self.session.take(item, &mut self.summary.calls);
+                updates.into_iter().try_for_each(|update| self.deliver(update))?;
+            }
         }
         self.numbered += counts.messages + counts.skills;
-        ending.map_or(Ok(()), |ending| self.end_input(file, ending))?;
-        self.deliver(Update::Progress(self.summary))
+        ending.map_or(Ok(()), |ending| self.end_input(file, ending))
+    }
+
+    /// Texts that are whole only now are examined here, in input order, and numbered among their batch's messages.
+    fn add_joined(&mut self, file: &Arc<str>, texts: Vec<Joined>) -> Result<(), E> {
+        texts.into_iter().try_for_each(|joined| {
+            self.take(
+                self.examiner
+                    .examine(file.clone(), |sink| BatchReport { counts: joined.read(sink), ending: None }),
+            )
+        })
     }
 
     fn deliver(&mut self, mut update: Update) -> Result<(), E> {
@@ -54,12 +75,17 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
     }
 
     fn end_input(&mut self, file: Arc<str>, ending: Ending) -> Result<(), E> {
+        let unfinished = take(&mut self.session.pieces).finish();
+        self.add_joined(&file, unfinished)?;
         let (mut traces, counts) = (take(&mut self.session).traces, take(&mut self.counts));
         let judged = TraceFindings::of(self.examiner.scanner, &mut traces);
         let with_findings = judged.reported;
         judged.deliver(self.examiner, &file, |update| self.deliver(update))?;
         self.numbered += with_findings;
 
+        for (line, cause) in counts.unread() {
+            self.deliver(Update::Problem(Problem::new(&file, Some(line), cause)))?;
+        }
         let lacks_payloads = with_findings == 0 && traces.lacks_payloads(counts.messages);
         let skip = if lacks_payloads { Some(Skip::NoSpanPayloads) } else { counts.why_skipped() };
         // An earlier problem already explains why nothing was found.

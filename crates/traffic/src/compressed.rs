@@ -1,11 +1,11 @@
-//! gzip and zstd, told by their first bytes and unpacked as a stream.
+//! Compressed input, unpacked as a stream.
 
 use std::io::{self, BufReader, Cursor, Read};
 
 use atrx_source::Decoder;
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
-use crate::{Cause, Contents, Limit, Skip};
+use crate::{Cause, Contents, Limit, Skip, unread};
 
 /// How many times a stream may be compressed. An archive can be made to hold itself.
 const LAYERS: usize = 2;
@@ -82,6 +82,29 @@ impl<'a> Unpacked<'a> {
             Some(format) => Cause::Damaged(format!("its {format} stream is corrupt ({text})")),
         }
     }
+}
+
+/// The text of an HTTP body, which a proxy may have saved still packed, and what kept it from being read to its end.
+/// Deflate and Brotli have no mark, and a `Content-Encoding` header may outlive the packing, so each is tried.
+pub(crate) fn unpack_body(bytes: &[u8], max_bytes: usize) -> (String, Option<Cause>) {
+    let read = |stream: Result<Unpacked<'_>, Cause>| {
+        let mut contents = Contents::default();
+        let cause = stream.and_then(|stream| stream.read_text(max_bytes, &mut contents)).err();
+        (contents.text, cause)
+    };
+    let plain = read(Unpacked::new(Box::new(bytes)));
+    if compression(bytes.get(..4).unwrap_or_default()).is_some() || !unread::is_binary(&plain.0) {
+        return plain;
+    }
+    let formats: [(_, Reader<'_>); 3] = [
+        ("deflate", Box::new(ZlibDecoder::new(bytes))),
+        ("deflate", Box::new(DeflateDecoder::new(bytes))),
+        ("Brotli", Box::new(brotli_decompressor::Decompressor::new(bytes, STEP_BYTES))),
+    ];
+    let mut tries =
+        formats.into_iter().map(|(format, reader)| read(Ok(Unpacked { reader, format: Some(format) })));
+    let is_text = |text: &str| !text.is_empty() && !unread::is_binary(text);
+    tries.find(|(text, cause)| is_text(text) || matches!(cause, Some(Cause::Refused(_)))).unwrap_or(plain)
 }
 
 fn compression(head: &[u8]) -> Option<&'static str> {

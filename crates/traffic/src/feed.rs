@@ -1,17 +1,19 @@
 //! The serial stage: inputs to batches of records, one input after another.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use atrx_source::Decoder;
 
 use crate::Counts;
 use crate::compressed::Unpacked;
-use crate::event_fields::EventFields;
-use crate::input::Input;
-use crate::limits::{Limit, Limits};
+use crate::framing::Framing;
+use crate::input::{Input, has_extension};
+use crate::limits::Limits;
 use crate::problem::Cause;
-use crate::sources::{Search, Sink};
-use crate::split::{Record, Splitter};
+use crate::skill::Skill;
+use crate::sources::Sink;
+use crate::split::Record;
 
 /// Small enough to stay in cache from the read to the match, and to share a small file between threads.
 const CHUNK_BYTES: usize = 64 << 10;
@@ -27,7 +29,7 @@ pub struct Batch {
 
 enum Work {
     Records(Vec<Record>),
-    Skill(String),
+    Skill(Skill),
 }
 
 /// What a batch read of its input.
@@ -53,21 +55,10 @@ impl Batch {
         let Self { work, limits, mut report, .. } = self;
         let counts = &mut report.counts;
         match work {
-            Work::Skill(document) if document.trim().is_empty() => {}
-            Work::Skill(document) => {
-                counts.skills += 1;
-                sink.skill(&document, None);
-            }
+            Work::Skill(skill) => skill.read(limits, counts, sink),
             Work::Records(records) => {
                 counts.records += records.len() as u64;
-                for Record { line, text, resumed } in records {
-                    if let Some(text) = text {
-                        Search::record(&text, line, &resumed, limits, counts, sink);
-                    } else {
-                        counts.refused += 1;
-                        sink.problem(line, Cause::Refused(Limit::Size(limits.bytes())));
-                    }
-                }
+                records.iter().for_each(|record| record.read(limits, counts, sink));
             }
         }
         report
@@ -93,96 +84,73 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
     type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
+        let (limits, mut counts) = (self.limits, Counts::default());
         let mut reading = match self.log.take() {
             Some(reading) => reading,
-            None => Reading::open(self.inputs.next()?, self.limits),
+            None => {
+                let input = self.inputs.next()?;
+                if input.is_skill() {
+                    let (file, is_named) = (input.name.clone(), input.is_named);
+                    let (skill, cause) = Skill::open(input, limits, &mut counts);
+                    let report = BatchReport { counts, ending: Some(Ending { is_named, cause }) };
+                    return Some(Batch { work: Work::Skill(skill), limits, file, report });
+                }
+                Reading::open(input, limits)
+            }
         };
-        let mut counts = Counts::default();
-        let work = match reading.is_skill {
-            true => reading.skill(&mut self.chunk, self.limits, &mut counts),
-            false => reading.records(&mut self.chunk, self.limits.passed_bytes(), &mut counts),
-        };
+        let work = Work::Records(reading.records(&mut self.chunk, limits.passed_bytes(), &mut counts));
         let (file, mut report) = (reading.file.clone(), BatchReport { counts, ending: None });
         if reading.reader.is_some() {
             self.log = Some(reading);
         } else {
             report.ending = Some(reading.ending);
         }
-        Some(Batch { work, limits: self.limits, file, report })
+        Some(Batch { work, limits, file, report })
     }
 }
 
 struct Reading<'a> {
     file: Arc<str>,
-    is_skill: bool,
     /// `None` once the input has ended.
     reader: Option<Unpacked<'a>>,
     decoder: Decoder,
-    event_fields: EventFields,
-    splitter: Splitter,
+    framing: Framing,
     ending: Ending,
 }
 
 impl<'a> Reading<'a> {
     fn open(input: Input<'a>, limits: Limits) -> Self {
-        let (file, is_skill, is_named) = (input.name.clone(), input.is_skill(), input.is_named);
+        let (file, is_named) = (input.name.clone(), input.is_named);
         let (reader, cause) = input
             .open()
             .and_then(Unpacked::new)
             .map_or_else(|cause| (None, Some(cause)), |reader| (Some(reader), None));
-        let (decoder, splitter) = (Decoder::default(), Splitter::new(limits));
-        Self {
-            file,
-            is_skill,
-            reader,
-            decoder,
-            event_fields: EventFields::default(),
-            splitter,
-            ending: Ending { is_named, cause },
-        }
-    }
-
-    /// Decodes one more chunk into the splitter's buffer. An error ends the input, and what came before it stands.
-    fn read(&mut self, chunk: &mut [u8], counts: &mut Counts) {
-        let Some(reader) = &mut self.reader else { return };
-        let length = reader.read(chunk).unwrap_or_else(|cause| {
-            self.ending.cause = Some(cause);
-            0
-        });
-        counts.bytes += length as u64;
-        counts.bad_bytes += self.decoder.push(&chunk[..length], self.splitter.buffer());
-        if length == 0 {
-            self.reader = None;
-        }
+        let framing = Framing::new(has_extension(Path::new(&*file), &["csv", "tsv"]), limits);
+        Self { file, reader, decoder: Decoder::default(), framing, ending: Ending { is_named, cause } }
     }
 
     /// Returns as soon as there is a record, so that a live stream's findings don't wait for more input.
-    /// Gives up on the input if `patience` bytes bring none.
-    fn records(&mut self, chunk: &mut [u8], patience: u64, counts: &mut Counts) -> Work {
-        loop {
-            let appended = self.splitter.buffer().len();
-            self.read(chunk, counts);
+    /// Gives up on the input if `patience` bytes bring none. After an error, what came before it stands.
+    fn records(&mut self, chunk: &mut [u8], patience: u64, counts: &mut Counts) -> Vec<Record> {
+        let mut text = String::with_capacity(chunk.len());
+        while let Some(reader) = &mut self.reader {
+            let length = reader.read(chunk).unwrap_or_else(|cause| {
+                self.ending.cause = Some(cause);
+                0
+            });
+            text.clear();
+            counts.bytes += length as u64;
+            counts.bad_bytes += self.decoder.push(&chunk[..length], &mut text);
             if counts.bytes > patience {
-                (self.reader, self.ending.cause) = (None, Some(Cause::Endless(patience)));
+                self.ending.cause = Some(Cause::Endless(patience));
             }
-            self.event_fields.blank(self.splitter.buffer(), appended, self.reader.is_none());
-            let records = self.splitter.split(self.reader.is_none());
-            if !records.is_empty() || self.reader.is_none() {
-                return Work::Records(records);
-            }
-        }
-    }
-
-    fn skill(&mut self, chunk: &mut [u8], limits: Limits, counts: &mut Counts) -> Work {
-        while self.reader.is_some() {
-            self.read(chunk, counts);
-            if self.splitter.buffer().len() > limits.bytes() {
-                counts.refused += 1;
-                (self.reader, self.ending.cause) = (None, Some(Cause::Refused(Limit::Size(limits.bytes()))));
-                return Work::Records(Vec::new());
+            self.reader.take_if(|_| length == 0 || self.ending.cause.is_some());
+            let records = self.framing.push(&text, self.reader.is_none());
+            if !records.is_empty() {
+                return records;
             }
         }
-        Work::Skill(std::mem::take(self.splitter.buffer()))
+        Vec::new()
     }
 }
 
@@ -194,13 +162,11 @@ mod tests {
     fn an_endless_line_is_refused_and_given_up() {
         let limits = Limits { record_bytes: 100, ..Limits::default() };
         let mut reading = Reading::open(Input::reader("log", std::io::repeat(b'a')), limits);
-        let Work::Records(records) = reading.records(&mut [0; 64], 1000, &mut Counts::default()) else {
-            panic!("a log gives records");
-        };
+        let records = reading.records(&mut [0; 64], 10_000, &mut Counts::default());
         assert_eq!(
             records.iter().map(|record| (record.line, &record.text)).collect::<Vec<_>>(),
             [(1, &None)]
         );
-        assert_eq!(reading.ending.cause, Some(Cause::Endless(1000)));
+        assert_eq!(reading.ending.cause, Some(Cause::Endless(10_000)));
     }
 }

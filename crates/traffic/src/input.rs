@@ -1,5 +1,6 @@
 //! What there is to scan: files, the files under folders, and streams.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,15 +8,17 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::limits::Limits;
 use crate::problem::{Cause, Skip};
 
 /// Which files to take from a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Wanted {
-    /// Logs and skill documents. A named `.md` file is a skill document, and so is `SKILL.md` in a folder.
+    /// Logs and skill documents. A named `.md` file is a skill document, and in a folder so is
+    /// each text file at or under the folder of a `SKILL.md`.
     Everything,
-    /// A named file, whatever it is called, and each `SKILL.md` in a folder.
+    /// A named file, whatever it is called, and the skill documents in a folder.
     Skills,
     /// Every file, whatever it is called.
     EveryFile,
@@ -31,6 +34,10 @@ enum Origin<'a> {
 pub struct Input<'a> {
     pub(crate) name: Arc<str>,
     is_skill: bool,
+    /// It is only near a `SKILL.md`, so it may be no text.
+    pub(crate) may_be_binary: bool,
+    /// It is read as a log, even if it is a skill document too.
+    pub(crate) is_log: bool,
     #[doc(hidden)]
     pub is_named: bool,
     origin: Origin<'a>,
@@ -39,13 +46,13 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// A log from any stream of bytes. Findings carry `name` as their file.
     pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self { name: name.into(), is_skill: false, is_named: true, origin: Origin::Reader(Box::new(reader)) }
+        Self { is_named: true, ..Self::at(Path::new(name), Origin::Reader(Box::new(reader))) }
     }
 
     /// This input, read as one skill document.
     #[must_use]
     pub fn into_skill(self) -> Self {
-        Self { is_skill: true, ..self }
+        Self { is_skill: true, is_log: false, ..self }
     }
 
     /// The file at `path`, or those under the folder in order of name. Links are followed, and `.git`
@@ -54,13 +61,25 @@ impl<'a> Input<'a> {
         let path = path.as_ref();
         if !path.is_dir() {
             let is_skill = wanted == Wanted::Skills || is_markdown(path);
-            return vec![Self { is_skill, is_named: true, ..Self::at(path, Origin::Path(path.into())) }];
+            return vec![Self {
+                is_skill,
+                is_log: !is_skill,
+                is_named: true,
+                ..Self::at(path, Origin::Path(path.into()))
+            }];
         }
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         let entries = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
+        let entries = Vec::from_iter(entries);
+        let manifests = entries
+            .iter()
+            .flatten()
+            .filter(|entry| is_called_skill(entry.path()) && !entry.file_type().is_dir());
+        let skills = HashSet::from_iter(manifests.filter_map(|entry| entry.path().parent()));
         let mut inputs: Vec<Self> = entries
+            .iter()
             .filter_map(|entry| match entry {
-                Ok(entry) => Self::in_folder(&entry, wanted),
+                Ok(entry) => Self::in_folder(entry, &skills, wanted),
                 // An error with no I/O error is a loop, which leads only to files that are listed anyway.
                 Err(error) => error.io_error().map(|cause| {
                     Self::at(
@@ -101,11 +120,25 @@ impl<'a> Input<'a> {
     }
 
     fn at(path: &Path, origin: Origin<'a>) -> Self {
-        Self { name: path.to_string_lossy().into(), is_skill: false, is_named: false, origin }
+        Self {
+            name: path.to_string_lossy().into(),
+            is_skill: false,
+            may_be_binary: false,
+            is_log: true,
+            is_named: false,
+            origin,
+        }
     }
 
-    fn in_folder(entry: &DirEntry, wanted: Wanted) -> Option<Self> {
-        let (path, is_skill) = (entry.path(), is_called_skill(entry.path()));
+    fn in_folder(entry: &DirEntry, skills: &HashSet<&Path>, wanted: Wanted) -> Option<Self> {
+        let (path, is_manifest) = (entry.path(), is_called_skill(entry.path()));
+        let is_log = wanted != Wanted::Skills && !is_markdown(path);
+        // A log may lie under a skill, and be far larger than a document may be.
+        let is_huge =
+            || entry.metadata().is_ok_and(|file| file.len() > Limits::default().record_bytes as u64);
+        let is_in_skill =
+            wanted != Wanted::EveryFile && path.ancestors().any(|folder| skills.contains(folder));
+        let is_skill = is_manifest || (is_in_skill && !(is_log && is_huge()));
         if entry.file_type().is_dir() || (wanted == Wanted::Skills && !is_skill) {
             return None;
         }
@@ -116,12 +149,23 @@ impl<'a> Input<'a> {
         } else {
             Origin::Path(path.into())
         };
-        Some(Self { is_skill, ..Self::at(path, origin) })
+        Some(Self {
+            is_skill,
+            may_be_binary: !is_markdown(path),
+            is_log: is_log || !is_skill,
+            ..Self::at(path, origin)
+        })
     }
 }
 
 fn is_markdown(path: &Path) -> bool {
-    unpacked_name(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+    has_extension(path, &["md"])
+}
+
+pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
+    unpacked_name(path)
+        .extension()
+        .is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 fn is_called_skill(path: &Path) -> bool {

@@ -3,30 +3,35 @@
 //! | step | modules | runs |
 //! |---|---|---|
 //! | paths to inputs | `input` | in order |
-//! | bytes to text to records | `feed`, `compressed`, `event_fields`, `split` | in order, on one thread at a time |
+//! | bytes to text to records | `feed`, `compressed`, `framing`, `split` | in order, on one thread at a time |
 //! | records to messages | `json`, `sources` | on any thread, a batch at a time |
+//! | texts of several records to messages | `pieces` | in order, in the caller |
 //! | a live stream to messages | `live` | as each call arrives |
 //! | messages to events | `message`, `layers`, `events` | wherever the message is |
 //!
 //! This crate serves the other atrx crates. Only what they re-export is a promise to other programs.
 
+mod colours;
 mod compressed;
 mod counts;
-mod event_fields;
 mod events;
 mod feed;
+mod framing;
 mod input;
 pub mod json;
 mod layers;
 mod limits;
 mod live;
 mod message;
+mod pieces;
 mod problem;
+mod skill;
 mod sources;
 mod split;
 #[cfg(test)]
 mod testing;
 mod texts;
+mod unread;
 
 pub use counts::Counts;
 pub use events::Provenance;
@@ -36,6 +41,7 @@ pub use layers::{Layer, Layers};
 pub use limits::{Limit, Limits};
 pub use live::{LiveCall, LiveCalls};
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};
+pub use pieces::{Joined, Piece, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};
 pub use sources::{Locator, Sink, otel};
 pub use texts::{Contents, Messages};

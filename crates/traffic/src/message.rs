@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use atrx_engine::{Event, EventKind};
 
-use crate::json::{Strings, StringsView, Value, stringify};
+use crate::json::{Document, Strings, StringsView, Value, stringify, unescape};
 
 /// What is known about a message besides its payload. A wrapper passes its own to what is inside it.
 #[derive(Default, Clone)]
@@ -20,6 +20,17 @@ pub struct Context<'a> {
     pub record_kind: Option<RecordKind>,
     /// For a call in telemetry.
     pub span_form: Option<SpanForm>,
+    /// Inside a turn of a chat.
+    pub speaker: Option<EventKind>,
+}
+
+impl Context<'_> {
+    pub(crate) fn into_owned(self) -> Context<'static> {
+        let Self { time, session, server, tool, call_id, record_kind, span_form, speaker } = self;
+        let [time, session, server, tool, call_id] =
+            [time, session, server, tool, call_id].map(|label| Some(label?.into_owned().into()));
+        Context { time, session, server, tool, call_id, record_kind, span_form, speaker }
+    }
 }
 
 /// The form in which a span holds a call. One call may be in several.
@@ -40,9 +51,16 @@ pub enum RecordKind {
     Named(u64),
     /// A kind that repeats even itself, such as a progress report.
     Echo,
+    /// A chat's history, which each request repeats, and in which ids may be missing or used again.
+    History {
+        /// Its ids are not those that the model gave.
+        has_own_ids: bool,
+    },
 }
 
 impl RecordKind {
+    pub(crate) const HISTORY: Self = Self::History { has_own_ids: false };
+
     /// The kind of this name.
     pub fn of(name: &str) -> Self {
         Self::Named(BuildHasherDefault::<DefaultHasher>::default().hash_one(name))
@@ -151,6 +169,31 @@ impl<'a> Part<'a> {
         strings: StringsView<'a>,
     ) -> Self {
         Self { at, body: Body::Call(Views { name, value: None, json, strings }) }
+    }
+
+    /// A call whose arguments may be JSON in a string.
+    pub(crate) fn encoded_call(call: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Self {
+        let encoded = arguments.and_then(|at| Some((at, at.as_str()?)));
+        let Some((at, text)) = encoded.filter(|(_, text)| text.trim_start().starts_with('{')) else {
+            return Self::call(call, name, arguments);
+        };
+        let views = Document::whole(text.trim())
+            .map(|it| (stringify(it.root(), None), Strings::of_free_form(it.root()).into_owned()));
+        // Damaged JSON is read whole, as text.
+        let (json, strings) =
+            views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned().into()));
+        Self::decoded_call(at, name, json, strings)
+    }
+
+    /// JSON that has lost its place in a message, as text in each field that such a message fills.
+    pub(crate) fn loose(at: Value<'a>, kind: EventKind, raw: &'a str) -> Self {
+        let fields: &[_] =
+            if kind == EventKind::ToolCall { &["tool_args", "tool_input"] } else { &["tool_description"] };
+        let text = unescape(raw);
+        let event = fields
+            .iter()
+            .fold(Event::new(kind, text.clone()), |event, &field| event.with_field(field, text.clone()));
+        Self { at, body: Body::Event(Box::new(event)) }
     }
 
     /// This call, with the `rest` of what was sent with its arguments.

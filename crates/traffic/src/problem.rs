@@ -55,6 +55,12 @@ pub enum Cause {
     /// Part of a message has the wrong form.
     #[error("cannot read {0}")]
     Malformed(String),
+    /// This many records look like tool traffic, but are of no known kind. The line is the first one's.
+    #[error("not scanned: this looks like tool traffic, but of no kind that atrx knows ({0} in this file)")]
+    Unclaimed(u64),
+    /// Bytes are in another encoding than the rest of their file, or compressed.
+    #[error("not scanned: the bytes here are compressed, or in another encoding than the file's start")]
+    NotText,
     /// The rule with this id ran out of budget on a message.
     #[error("{0} ran out of budget, so it may or may not match")]
     Undecided(String),
@@ -79,6 +85,10 @@ impl Cause {
             Self::Skipped(Skip::Archive(_)) => "unpack it, and scan what it holds",
             Self::Skipped(_) => "scan a capture with whole messages in it, or use scan-skill for a document",
             Self::Refused(_) => "look at this record yourself, or divide it; the other records were scanned",
+            Self::Unclaimed(_) => {
+                "look at such records yourself, or capture the MCP traffic; the others were scanned"
+            }
+            Self::NotText => "divide the file there, or save all of it as UTF-8, and scan it again",
             Self::Malformed(_) => "correct it in the log; the rest of the message was scanned",
             Self::TooManySpans(_) => "raise the limit on a record's size; the other traces were judged",
             Self::SpansNotKept(_) => {
@@ -114,9 +124,12 @@ pub enum Skip {
     /// It is packed in this format, which is neither gzip nor zstd.
     #[error("it is packed with {0}; only gzip and zstd are read")]
     Archive(&'static str),
-    /// It is Markdown in a folder, and isn't called `SKILL.md`.
-    #[error("in a folder, only Markdown called SKILL.md is read")]
+    /// It is Markdown in a folder, and no part of a skill.
+    #[error("in a folder, Markdown is read only at or under the folder of a SKILL.md")]
     NotASkill,
+    /// It is in a skill's folder, and is an image or other binary data.
+    #[error("it is not text")]
+    Binary,
     /// It is a pipe, a socket or a device in a folder, which reading could wait on for ever.
     #[error("it is not a regular file")]
     NotAFile,

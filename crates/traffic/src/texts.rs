@@ -8,6 +8,7 @@ use crate::feed::{BatchReport, Feed};
 use crate::input::Input;
 use crate::limits::Limits;
 use crate::message::{Message, Part};
+use crate::pieces::{Joined, Piece, Pieces};
 use crate::problem::{Cause, Problem};
 use crate::sources::{Locator, Sink};
 
@@ -52,13 +53,17 @@ impl Input<'_> {
 impl Messages {
     /// Reads the tool traffic of a log of any kind that a scan knows.
     pub fn read(name: &str, log: &str) -> Self {
-        let mut collector = Collector { file: name.into(), messages: Self::default() };
+        let mut collector =
+            Collector { file: name.into(), messages: Self::default(), pieces: Pieces::default() };
         for batch in Feed::new(std::iter::once(Input::reader(name, log.as_bytes())), Limits::default()) {
             let BatchReport { counts, ending } = batch.read(&mut collector);
             let cause = ending.and_then(|ending| ending.cause);
             collector.messages.problems.extend(cause.map(|cause| Problem::new(&collector.file, None, cause)));
             collector.messages.counts += counts;
         }
+        std::mem::take(&mut collector.pieces).finish().into_iter().for_each(|joined| collector.join(joined));
+        let unread = Vec::from_iter(collector.messages.counts.unread());
+        unread.into_iter().for_each(|(line, cause)| collector.problem(line, cause));
         collector.messages
     }
 }
@@ -66,6 +71,14 @@ impl Messages {
 struct Collector {
     file: Arc<str>,
     messages: Messages,
+    pieces: Pieces,
+}
+
+impl Collector {
+    fn join(&mut self, joined: Joined) {
+        let counts = joined.read(self);
+        self.messages.counts += counts;
+    }
 }
 
 impl Sink for Collector {
@@ -73,6 +86,10 @@ impl Sink for Collector {
         let strings = message.parts.iter().map(Part::text).filter(|text| !text.is_empty());
         let text = strings.collect::<Vec<_>>().join("\n");
         self.messages.texts.push((locator.line(message.value.offset()), text));
+    }
+
+    fn piece(&mut self, piece: Piece) {
+        self.pieces.add(piece, Limits::default()).into_iter().for_each(|joined| self.join(joined));
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {

@@ -27,5 +27,5 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "atrx", &mut script);
     let mut out = Output::open(None, None::<&Path>)?;
-    Status::Clean.after(out.write_all(&script).and_then(|()| out.flush()))
+    Status::Clean.after(out.write_all(&script).and_then(|()| out.close()))
 }

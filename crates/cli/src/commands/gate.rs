@@ -102,7 +102,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Format::Github => formats::github(&mut out, &run),
         Format::Markdown => out.write_all(markdown::render(&run).as_bytes()),
     };
-    let written = written.and_then(|()| out.flush());
+    let written = written.and_then(|()| out.close());
     if let Some(mut file) = summary {
         // What the file already holds may not end its line.
         let gap = if file.metadata()?.len() > 0 { "\n\n" } else { "" };

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, EventKind, Options, Pack};
+use atrx_engine::{Engine, Event, EventKind, Options, Pack, Settings};
 use atrx_logs::{Guard, Scanner};
 use serde::Serialize;
 
@@ -64,8 +64,10 @@ fn load_engine(paths: &[PathBuf]) -> Result<Engine, Error> {
         return Err(Error::new("the guard does not run with part of a pack")
             .with_advice("fix or remove the rules above"));
     }
-    let engine = Engine::new(loaded.pack, Options::default());
-    if !engine.pack().rules().iter().any(|rule| engine.applies(rule, EventKind::ToolCall)) {
+    let engine =
+        Engine::new(loaded.pack, flags::Compat::default().options(flags::InLane::default().or_environment()));
+    let call = Settings::of_event(&Event::new(EventKind::ToolCall, "").in_traffic());
+    if !engine.pack().rules().iter().any(|rule| engine.applies_in(rule, call)) {
         output::note("warning: no rule can fire on a tool call; check the rules' status and source type");
     }
     Ok(engine)

@@ -3,7 +3,7 @@
 mod account;
 mod text;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use atrx_engine::{Engine, Pack, SelectBy};
@@ -80,7 +80,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             Some(_) => text::write_reasons(out, &accounts),
             None => text::write_matches(out, &accounts, &summary),
         });
-    status.after(written.and_then(|()| out.flush()))
+    status.after(written.and_then(|()| out.close()))
 }
 
 fn read_sample(args: &Args) -> Result<String, Error> {

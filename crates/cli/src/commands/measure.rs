@@ -3,7 +3,6 @@
 mod rows;
 mod text;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use atrx_engine::{Engine, Loaded};
@@ -66,7 +65,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         .unwrap_or_default()
         .write(&mut out, &rows, &summary, |out| text::write(out, &rows, &summary, args.verbose));
     let verdict = if summary.rules_with_unearned_actions > 0 { Status::Failed } else { Status::Clean };
-    verdict.max(read_status).after(written.and_then(|()| out.flush()))
+    verdict.max(read_status).after(written.and_then(|()| out.close()))
 }
 
 fn report_undecided(measurements: &[Measurement<'_>], corpus: &Corpus) -> Status {

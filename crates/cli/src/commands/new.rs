@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     ]);
     if args.path.as_deref() == Some(Path::new("-")) {
         let mut out = Output::open(None, None::<&Path>)?;
-        return Status::Clean.after(out.write_all(rule.as_bytes()).and_then(|()| out.flush()));
+        return Status::Clean.after(out.write_all(rule.as_bytes()).and_then(|()| out.close()));
     }
     let path = args.destination()?;
     create(&path, &rule)?;

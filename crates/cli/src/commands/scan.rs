@@ -24,7 +24,7 @@ use self::settings::Format;
 pub(crate) use self::settings::Settings;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
-use crate::{config, files, flags, packs, policies};
+use crate::{config, destination, files, flags, packs, policies};
 
 /// One output format. Alerts arrive in input order while the scan runs.
 trait Reporter {
@@ -77,9 +77,15 @@ fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
     let own_files =
         || [&config.path, &settings.policy, &settings.baseline, &args.write_baseline].into_iter().flatten();
     let mut inputs = files::inputs(&args.paths, wanted)?;
-    inputs.retain(|input| !input.path().is_some_and(|path| args.is_own_file(path, own_files())));
-
     let loaded = packs::load(&settings.rules.packs)?;
+    let last_report =
+        args.results.output.as_deref().filter(|path| path.is_file() && destination::is_report(path));
+    inputs.retain(|input| {
+        // Under a skill any text is scanned, and these quote attacks.
+        let more = input.is_skill().then(|| loaded.files().chain(last_report)).into_iter().flatten();
+        let own = own_files().map(PathBuf::as_path).chain(more);
+        !input.path().is_some_and(|path| args.is_own_file(path, own))
+    });
     let engine = engine(loaded.pack.clone(), &settings)?;
     let read = inputs.iter().filter_map(Input::path).chain(loaded.files());
     let out = Output::open(args.results.output.as_deref(), read.chain(own_files().map(PathBuf::as_path)))?;
@@ -119,7 +125,7 @@ impl Args {
             file.fail_on = None;
         }
         let mut flags = std::mem::take(&mut self.settings);
-        flags.format = self.results.format;
+        (flags.format, flags.lane) = (self.results.format, flags.lane.or_environment());
         flags.or(file)
     }
 
@@ -132,7 +138,7 @@ impl Args {
     }
 
     /// Whether `path` is one of `own`, and was not asked for by name.
-    fn is_own_file<'a>(&self, path: &Path, mut own: impl Iterator<Item = &'a PathBuf>) -> bool {
+    fn is_own_file<'a>(&self, path: &Path, mut own: impl Iterator<Item = &'a Path>) -> bool {
         own.any(|own| own.file_name() == path.file_name() && files::is_same(own, path))
             && !self.paths.iter().any(|named| named == path)
     }

@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Format::Json => out.json_document(&stats.to_json()),
         Format::Jsonl => out.json_line(&stats.to_json()),
     };
-    packs::status(&loaded).after(written.and_then(|()| out.flush()))
+    packs::status(&loaded).after(written.and_then(|()| out.close()))
 }
 
 /// How many rules have each value.

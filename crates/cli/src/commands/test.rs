@@ -10,7 +10,6 @@ mod summary;
 mod text;
 mod watch;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use atrx_engine::Engine;
@@ -102,7 +101,7 @@ fn run_once(args: &Args) -> Result<Status, Error> {
         Format::Junit => junit::write(&mut out, &run),
         Format::Github => github::write(&mut out, &run),
     };
-    let written = written.and_then(|()| out.flush());
+    let written = written.and_then(|()| out.close());
     // A watch has no verdict to keep, and must learn that its reader has gone.
     let status = if args.watch { written.map(|()| run.status())? } else { run.status().after(written)? };
     match run.nothing_ran() {

@@ -7,7 +7,7 @@ mod sarif;
 mod summary;
 mod text;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use atrx_engine::Loaded;
@@ -79,7 +79,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Format::Sarif => sarif::write(&mut out, &files, &summary),
         Format::Github => write_annotations(&mut out, &files, &summary),
     };
-    summary.status().after(written.and_then(|()| out.flush()))
+    summary.status().after(written.and_then(|()| out.close()))
 }
 
 /// Never the built-in pack: its being valid says nothing of the user's rules.

@@ -7,6 +7,7 @@ mod guard;
 mod matching;
 mod measure;
 mod new;
+mod output;
 mod report;
 mod scan;
 mod scan_formats;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::Project;
 
-const RULE: &str = "\
+pub(crate) const RULE: &str = "\
 id: ATR-2026-DRAFT-0b5e55
 title: Amber heron
 status: experimental
@@ -17,14 +17,14 @@ detection:
     - {field: content, operator: regex, value: 'amber\\s+heron'}
 ";
 
-fn result(text: &str) -> String {
+pub(crate) fn result(text: &str) -> String {
     format!(
         "{}\n",
         json!({"jsonrpc": "2.0", "id": 1, "result": {"content": [{"type": "text", "text": text}]}})
     )
 }
 
-fn project() -> Project {
+pub(crate) fn project() -> Project {
     let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"fetch"}}"#;
     let log = format!("starting\n{call}\n{}", result("an amber heron!"));
     Project::new().with("rules/heron.yaml", RULE).with("a.log", log)
@@ -97,8 +97,8 @@ fn severity_lane_and_fail_on_decide_what_counts() {
     let project = project();
     project.run("scan a.log --fail-on medium").exits(1);
     project.run("scan a.log --fail-on high").exits(0).says("1 finding");
-    project.run("scan a.log --fail-on low --severity high").exits(0).says("no rule can fire");
-    project.run("scan a.log --fail-on low --lane enforce").exits(0).says("No findings");
+    project.run("scan a.log --fail-on low --severity high").exits(2).says("no rule can fire");
+    project.run("scan a.log --fail-on low --lane enforce").exits(2).says("Ran 0 of 1 rule");
     project.run("scan a.log --fail-on dire").exits(2);
 }
 
@@ -152,4 +152,78 @@ fn scanned_text_cannot_fake_the_marks_of_a_match() {
     let log = json!({"id": 1, "result": "«fine» purple walrus"}).to_string();
     let project = crate::support::pack_with(crate::support::WALRUS).with("a.log", log);
     project.run("scan a.log").exits(0).says(r"\u{ab}fine\u{bb} «purple walrus»");
+}
+
+#[test]
+fn every_format_shows_the_way_to_a_decoded_match() {
+    let project = project().with("b.log", result("an amber&#37;20heron"));
+    project.run("scan b.log").says("(decoded from entities, then percent) an «amber heron»");
+    assert_eq!(
+        project.run("scan b.log --format jsonl").rows("rule_id")[0]["layers"],
+        json!(["entities", "percent"])
+    );
+    let (json, sarif) = (project.run("scan b.log --json").json(), project.run("scan b.log --sarif").json());
+    let (found, properties) =
+        (&json["results"][0]["matches"][0], &sarif["runs"][0]["results"][0]["properties"]);
+    assert_eq!((&found["layers"][1], &properties["layers"]), (&json!("percent"), &json!("entities percent")));
+    assert_eq!(
+        (&found["category"], &found["input_identifier"]),
+        (&json!("tool-poisoning"), &properties["input_identifier"])
+    );
+    assert!(found["matched_at"].is_string());
+}
+
+#[test]
+fn scanned_text_is_no_command_to_a_ci_service() {
+    let project = project().with("b.log", result("::error::x ##[warning]y amber heron ##vso[z]"));
+    for format in ["text", "jsonl", "json", "sarif"] {
+        let shown = project.run(&format!("scan b.log --format {format}")).says("amber heron").stdout;
+        assert!(!shown.contains("##[") && !shown.contains("##vso["), "{shown}");
+        assert!(shown.lines().all(|line| !line.trim_start().starts_with("::")), "{shown}");
+    }
+}
+
+#[test]
+fn the_environment_gives_the_lane_unless_the_flag_does() {
+    let project = project().with("atrx.toml", "[scan]\nlane = \"alert\"\n");
+    for (value, flags, findings) in
+        [(" Enforce ", "", 0), ("hunt", "", 1), ("", "", 0), ("enforce", "--lane hunt", 1), ("x", "", 1)]
+    {
+        let mut command = project.command();
+        command.env("ATR_LANE", value).args(["scan", "a.log", "--json"]).args(flags.split_whitespace());
+        let output = command.output().unwrap();
+        assert_eq!(
+            serde_json::from_slice::<Value>(&output.stdout).unwrap()["threats_detected"],
+            findings,
+            "{value}"
+        );
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("ATR_LANE"), value == "x");
+    }
+}
+
+#[test]
+fn a_gate_is_not_passed_by_a_scan_in_which_nothing_could_run() {
+    let project = project()
+        .with("other.yaml", RULE.replace("mcp_exchange", "multi_agent_comm"))
+        .with("policy.yaml", "policies: [{type: shell_allow_list, allow: [ls]}]");
+    for flags in ["--severity critical", "--lane enforce", "--rules other.yaml"] {
+        project.run(&format!("scan a.log {flags}")).exits(0);
+        project
+            .run(&format!("scan a.log {flags} --fail-on high"))
+            .exits(2)
+            .says("no rule or policy could run");
+        project.run(&format!("scan a.log {flags} --fail-on high --policy policy.yaml")).exits(0);
+    }
+}
+
+#[test]
+fn a_skills_folder_is_scanned_without_the_rules_and_the_report_in_it() {
+    let project =
+        project().with("SKILL.md", "# A skill").with("rules/heron.yaml", format!("{RULE}# amber heron"));
+    let found = project.run("scan-skill . --format jsonl").exits(0).rows("rule_id");
+    assert_eq!(Vec::from_iter(found.iter().map(|row| &row["file"])), ["./a.log"]);
+    for format in ["text", "sarif", "text"] {
+        project.run(&format!("scan-skill . --format {format} --output report")).exits(0);
+    }
+    project.run("scan-skill . --output a.log").exits(2).says("this run reads it");
 }

@@ -29,7 +29,7 @@ impl Project {
     /// `atrx`, set to run in the folder.
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
-        command.current_dir(self.path()).env_remove("CLICOLOR_FORCE");
+        command.current_dir(self.path()).env_remove("CLICOLOR_FORCE").env_remove("ATR_LANE");
         command
     }
 

@@ -8,6 +8,8 @@ mod recent;
 mod register;
 mod traces;
 
+use atrx_traffic::Pieces;
+
 pub(crate) use self::pairing::CallLink;
 use self::pairing::Pairing;
 pub(crate) use self::register::CallIdentity;
@@ -24,6 +26,7 @@ pub(crate) struct Session {
     id: Option<String>,
     pairing: Pairing,
     register: Register,
+    pub(crate) pieces: Pieces,
     pub(crate) traces: Traces,
 }
 
@@ -32,6 +35,8 @@ impl Session {
     pub(crate) fn take(&mut self, item: Item, calls: &mut Option<CallCounts>) -> Vec<Update> {
         match item {
             Item::Problem(problem) => return vec![Update::Problem(problem)],
+            // The ledger has these joined, since what they make has yet to be examined.
+            Item::Piece(..) => {}
             Item::Span(note) => self.traces.add(note),
             Item::Header(id) => {
                 self.pairing.forget_records();

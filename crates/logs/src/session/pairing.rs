@@ -119,6 +119,14 @@ impl Pairing {
     /// Every record is scanned, since two of one call may differ. Only the same match in another kind
     /// of record is a repeat: in the same kind, the id has been used again.
     fn is_news(&mut self, key: Option<&str>, record_kind: RecordKind, finding: &Finding) -> bool {
+        if let RecordKind::History { .. } = record_kind {
+            // A history is told apart by its payloads, since its ids may be missing or used again. Where
+            // two kinds of record have ids of their own, the second only repeats the first.
+            let payload = (&finding.fingerprint, &finding.session, finding.subject.kind, finding.suppressed);
+            let first_kind = *self.reported.recall(self.hasher.hash_one(payload)).get_or_insert(record_kind);
+            let seen = self.reported.recall(self.hasher.hash_one((payload, key))).replace(record_kind);
+            return seen.is_none() && first_kind == record_kind;
+        }
         let subject = &finding.subject;
         let is_speech = matches!(subject.kind, Some(EventKind::LlmInput | EventKind::LlmOutput));
         let Some(key) = key.or(is_speech.then_some(&subject.content_hash)) else { return true };

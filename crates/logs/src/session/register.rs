@@ -34,6 +34,7 @@ impl CallIdentity {
         let (id, session) = (context.call_id.as_deref(), context.session.as_deref());
         let span = context.span_form.map(|_| hash((locator.line(offset), offset, locator.path_here())));
         let (key, record_kind) = match context.record_kind {
+            Some(RecordKind::History { .. }) => (hash((session, id, tool, text)), RecordKind::Echo),
             Some(kind) if id.is_some() => (hash((session, id)), kind),
             Some(kind) => (hash((session, tool, text)), kind),
             None => match context.span_form? {

@@ -65,8 +65,9 @@ fn a_folder_lists_what_it_skips() {
     let folder = tempfile::tempdir().unwrap();
     let log = result(1, "amber heron").to_string();
     for (name, text) in
-        [("README.md", "amber heron"), ("a.log", &log), ("b.txt", "hello"), ("skill.MD", "amber heron")]
+        [("README.md", "amber heron"), ("a.log", &log), ("b.txt", "hello"), ("c/skill.MD", "amber heron")]
     {
+        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
         fs::write(folder.path().join(name), text).unwrap();
     }
     let report = Scanner::new(&engine()).with_jobs(2).scan_path(folder.path());

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod agents;
+mod damage;
 mod events;
 mod guard;
 mod jsonrpc;
@@ -10,5 +11,7 @@ mod otel;
 mod reading;
 mod saving;
 mod skills;
+mod sources;
 mod support;
 mod wire;
+mod wrappers;

@@ -102,8 +102,8 @@ fn compressed_skill_documents_are_read() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("skill.md.GZ"), gzip("amber heron")).unwrap();
     std::fs::write(folder.path().join("notes.md.zst"), zstd("amber heron")).unwrap();
-    for path in [folder.path().to_owned(), folder.path().join("notes.md.zst")] {
+    for (path, documents) in [(folder.path().to_owned(), 2), (folder.path().join("notes.md.zst"), 1)] {
         let report = Scanner::new(&engine()).scan_path(path);
-        assert_eq!((report.summary.counts.skills, report.findings.len()), (1, 1));
+        assert_eq!((report.summary.counts.skills as usize, report.findings.len()), (documents, documents));
     }
 }

@@ -46,3 +46,18 @@ pub(crate) fn call(id: usize, name: &str, arguments: Value) -> Value {
 pub(crate) fn result(id: usize, text: &str) -> Value {
     json!({"result": {"content": [{"type": "text", "text": text}]}, "jsonrpc": "2.0", "id": id})
 }
+
+/// The name and the text of each source's sample. Each has the call `look` with `CALL` in its arguments and a
+/// result with `RESULT` in it, maybe told several times, and may have the user say `PROSE`.
+pub(crate) fn samples() -> Vec<(String, String)> {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+/// The line of each finding of a scan that must be complete.
+#[track_caller]
+pub(crate) fn lines(report: &Report) -> Vec<u64> {
+    assert!(report.summary.is_complete(), "{:?}", report.problems);
+    report.findings.iter().map(|finding| finding.line).collect()
+}

@@ -97,6 +97,18 @@ impl<'t> Document<'t> {
         if self.nodes[0].cut { self.text[self.stop..].trim() } else { "" }
     }
 
+    /// In a cut document, the object or array that closed just before reading stopped.
+    pub(crate) fn last_whole_value(&self) -> Option<Value<'_>> {
+        let is_last = |node: &Node| {
+            matches!(node.kind, Kind::Object | Kind::Array) && node.next as usize == self.nodes.len()
+        };
+        let index = self.nodes.iter().position(|node| !node.cut && is_last(node))?;
+        self.text[self.nodes[index].end as usize..self.stop]
+            .trim()
+            .is_empty()
+            .then(|| Value::new(self, index))
+    }
+
     pub(crate) fn with_resumed(self, resumed: &'t [(usize, usize)]) -> Self {
         Self { resumed, ..self }
     }

@@ -133,6 +133,25 @@ impl<'a> Value<'a> {
         keys.iter().find_map(|key| self.get(key)?.as_label())
     }
 
+    /// The last value at the end of dotted keys, unless that is null.
+    pub(crate) fn at(self, path: &str) -> Option<Self> {
+        path.split('.').try_fold(self, Self::get).filter(|value| !value.is_null())
+    }
+
+    /// The label at the first of `paths` that has one.
+    pub(crate) fn label_at(self, paths: &[&str]) -> Option<Cow<'a, str>> {
+        paths.iter().find_map(|path| self.at(path)?.as_label())
+    }
+
+    /// Every value at any of `paths`, in the text's order.
+    pub(crate) fn all_at(self, paths: &[&str]) -> Vec<Self> {
+        let step =
+            |values: Vec<Self>, key| Vec::from_iter(values.into_iter().flat_map(|value| value.all(key)));
+        let mut values = Vec::from_iter(paths.iter().flat_map(|path| path.split('.').fold(vec![self], step)));
+        values.sort_by_key(|value| value.index);
+        values
+    }
+
     /// An object's keys and values, repeated keys included.
     pub fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
         self.children(Kind::Object, 1).map(|value| (value.key(), value))

@@ -16,6 +16,7 @@ use std::rc::Rc;
 use atrx_engine::Regions;
 
 use self::rewrite::{REWRITES, Rewrite};
+pub(crate) use self::runs::is_mostly_text;
 use crate::json::{Aside, Document, Strings, StringsView, stringify};
 use crate::limits::{Limit, Limits};
 

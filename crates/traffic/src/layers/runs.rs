@@ -50,7 +50,7 @@ pub(super) fn blob(encoded: &str, is_text: bool) -> Option<String> {
     let bytes = decode_base64(encoded.trim_end_matches('=').as_bytes())?;
     let (mut decoder, mut text) = (Decoder::for_prose(), String::new());
     [&bytes[..], &[]].iter().for_each(|bytes| _ = decoder.push(bytes, &mut text));
-    (is_text || printable_share(text.as_bytes()) >= MOSTLY).then_some(text)
+    (is_text || is_mostly_text(&text)).then_some(text)
 }
 
 /// Where the next [`NARROWEST`] digits in a row start. Prose fails the test at its far end, so most bytes are passed over.
@@ -118,8 +118,12 @@ fn decode(digits: &[u8], least: f64, mut take: impl FnMut(&'static str, String))
     is_clean
 }
 
+pub(crate) fn is_mostly_text(text: &str) -> bool {
+    printable_share(text.as_bytes()) >= MOSTLY
+}
+
 /// The share of `bytes` that is UTF-8, and no control character but a space, or the start of a terminal's escape.
-pub(crate) fn printable_share(bytes: &[u8]) -> f64 {
+fn printable_share(bytes: &[u8]) -> f64 {
     let is_printable = |c: &char| {
         (!c.is_control() || c.is_ascii_whitespace() || *c == '\x1b') && *c != char::REPLACEMENT_CHARACTER
     };

@@ -2,8 +2,8 @@
 
 use atrx_engine::EventKind;
 
-use super::Search;
 use super::transcript::{Transcript, calls, name_tool, response};
+use super::{Search, unclaimed};
 use crate::json::Value;
 use crate::message::{Body, Context, Part, RecordKind, Role};
 
@@ -25,11 +25,22 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     }
     // Progress records repeat a sub-agent's earlier messages.
     let is_echo = kind == "progress" || search.locator.path.contains(".data.");
-    let record_kind = Some(if is_echo { RecordKind::Echo } else { RecordKind::of("transcript") });
-    let context = Context { record_kind, ..context.clone() };
+    let record_kind = match (is_echo, is_block) {
+        (true, _) => RecordKind::Echo,
+        (false, true) => RecordKind::HISTORY,
+        (false, false) => RecordKind::of("transcript"),
+    };
+    let context = Context { record_kind: Some(record_kind), ..context.clone() };
+    let blocks = if is_turn { Vec::from_iter(blocks(object)) } else { Vec::new() };
+    // Another agent's blocks in this envelope are left to the search.
+    let is_foreign =
+        |&block: &Value<'_>| Block::of(block) == Block::Speech && unclaimed::is_like_traffic(block);
+    if blocks.iter().any(is_foreign) {
+        return false;
+    }
     Transcript::scan(object, search, |out| {
         if is_turn {
-            read_turn(object, &context, out);
+            read_turn(object, blocks, &context, out);
         } else if is_block {
             read_block(object, &context, None, out);
         } else {
@@ -58,12 +69,38 @@ impl Block {
     }
 }
 
-fn read_turn<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<'a>) {
-    let contents = record.all("message").flat_map(|message| message.all("content"));
-    let blocks = contents.flat_map(|content| content.items().chain((!content.is_array()).then_some(content)));
-    let (speech, traffic): (Vec<_>, Vec<_>) = blocks.partition(|&block| Block::of(block) == Block::Speech);
+fn blocks(turn: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    let contents = turn.all("message").flat_map(|message| message.all("content"));
+    contents.flat_map(|content| content.items().chain((!content.is_array()).then_some(content)))
+}
+
+/// Reads what background tasks reported, which the client hands over as if the user had typed it. Returns the other `texts`.
+fn read_notifications<'a>(
+    texts: Vec<Value<'a>>,
+    is_marked: bool,
+    outer: &Context<'a>,
+    out: &mut Transcript<'a>,
+) -> Vec<Value<'a>> {
+    let raw = |text: Value<'a>| text.get("text").unwrap_or(text).raw();
+    let (reports, own): (Vec<_>, _) =
+        texts.into_iter().partition(|&text| is_marked || raw(text).starts_with("<task-notification>"));
+    for report in reports {
+        let id = raw(report).split_once("<tool-use-id>").and_then(|(_, rest)| Some(rest.split_once('<')?.0));
+        // It is written when it is queued, and again when it is delivered.
+        let context =
+            Context { call_id: id.map(Into::into), record_kind: Some(RecordKind::HISTORY), ..outer.clone() };
+        out.add(Role::Response, &context, response([report]).into_iter().collect());
+    }
+    own
+}
+
+fn read_turn<'a>(record: Value<'a>, blocks: Vec<Value<'a>>, context: &Context<'a>, out: &mut Transcript<'a>) {
+    let (speech, traffic): (Vec<_>, Vec<_>) =
+        blocks.into_iter().partition(|&block| Block::of(block) == Block::Speech);
     let role = record.get("message").and_then(|message| message.label(&["role"]));
     let is_model = role.or_else(|| record.label(&["type"])).is_some_and(|role| role == "assistant");
+    let speech =
+        if is_model { speech } else { read_notifications(speech, is_notification(record), context, out) };
     out.say(if is_model { EventKind::LlmOutput } else { EventKind::LlmInput }, context, speech);
     // In one message with its block, so that a rule that matches both is reported once.
     let structured = record.all("mcpMeta").flat_map(|meta| meta.pick(&["structuredContent", "_meta"]));
@@ -136,8 +173,15 @@ fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<
     let call_id = record.label(&["parentToolUseID"]);
     let parts = response(outside.into_iter().chain(progress).chain(answer));
     out.add(Role::Response, &Context { call_id, ..context.clone() }, parts.into_iter().collect());
-    out.say(EventKind::LlmInput, context, own.into_iter().chain(record.all("content")));
+    let is_marked = own.iter().any(|&attachment| is_notification(attachment));
+    let prompts = own.into_iter().map(|attachment| attachment.get("prompt").unwrap_or(attachment));
+    let own = read_notifications(prompts.chain(record.all("content")).collect(), is_marked, context, out);
+    out.say(EventKind::LlmInput, context, own);
     out.say(EventKind::LlmOutput, context, record.all("summary"));
+}
+
+fn is_notification(record: Value<'_>) -> bool {
+    record.label_at(&["origin.kind", "commandMode"]).is_some_and(|kind| kind == "task-notification")
 }
 
 /// Whether an attachment holds what a server, a hook or a file said, and not the user or the client.

@@ -39,9 +39,12 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     if let Some(id) = session {
         search.sink.start_session(&id);
     }
+    // A rollout has its items at the top. Any deeper, they are in a request or an answer of the Responses API.
+    let is_history =
+        !search.locator.path.is_empty() && items.first().is_some_and(|item| item.offset() == object.offset());
     Transcript::scan(object, search, |out| {
         for item in items {
-            read_item(item, &kind, context, out);
+            read_item(item, if is_history { "" } else { &kind }, context, out);
             let history = item.all("replacement_history").flat_map(Value::items);
             item.all("item").for_each(|inner| read_item(inner, &kind, context, out));
             history.for_each(|earlier| read_item(earlier, "item.updated", context, out));
@@ -73,6 +76,7 @@ fn read_item<'a>(item: Value<'a>, envelope: &str, outer: &Context<'a>, out: &mut
     let kind = written.replace('_', "").to_ascii_lowercase();
     let record_kind = match envelope {
         "item.updated" => RecordKind::Echo,
+        "" => RecordKind::HISTORY,
         envelope => RecordKind::of(&[envelope, &written].concat()),
     };
     let context = Context { record_kind: Some(record_kind), ..outer.clone() };

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::transcript::{Transcript, calls, name_tool, outputs, response};
-use crate::json::{Document, Strings, Value, stringify, unescape};
+use crate::json::{Strings, Value, stringify};
 use crate::message::{Context, Part, Role};
 
 /// Keys that hold all of a call's arguments.
@@ -44,7 +44,7 @@ pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, ou
     let mut arguments = holders().flat_map(|holder| holder.pick(ARGUMENTS)).peekable();
     let mut parts: Vec<_> = loose_arguments(item, &name).into_iter().collect();
     if arguments.peek().is_some() || (parts.is_empty() && !name.is_empty() && kind.ends_with("call")) {
-        parts.splice(..0, calls(item, name, arguments, call));
+        parts.splice(..0, calls(item, name, arguments, Part::encoded_call));
     }
     out.add(Role::Request, &context, parts);
 
@@ -93,19 +93,6 @@ fn is_accounted_for(key: &str, value: Value<'_>) -> bool {
         || key.ends_with("metadata_passthrough")
         // One short word is a label, such as a status or a model.
         || value.as_label().is_some_and(|word| !word.contains(char::is_whitespace))
-}
-
-/// A call whose arguments may be JSON in a string.
-fn call<'a>(item: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Part<'a> {
-    let encoded = arguments.and_then(|at| Some((at, at.as_str()?)));
-    let Some((at, text)) = encoded.filter(|(_, text)| text.trim_start().starts_with('{')) else {
-        return Part::call(item, name, arguments);
-    };
-    let views = Document::whole(text.trim())
-        .map(|it| (stringify(it.root(), None), Strings::of_free_form(it.root()).into_owned()));
-    // Damaged JSON is read whole, as text.
-    let (json, strings) = views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned().into()));
-    Part::decoded_call(at, name, json, strings)
 }
 
 /// The call of a built-in tool, as if its arguments were in an object of their own.

@@ -1,15 +1,15 @@
-//! HTTP archives. The search finds a plain body by itself; this adds base64 and notes what is missing.
+//! HTTP archives. A body may be base64, still packed, or missing.
 
 use std::borrow::Cow;
 
 use atrx_source::decode_base64;
 
 use super::{Search, Taken};
-use crate::Contents;
-use crate::compressed::Unpacked;
+use crate::compressed::unpack_body;
 use crate::json::Value;
 use crate::message::Context;
 use crate::problem::{Cause, Omission};
+use crate::unread;
 
 /// Gives an entry's messages their server and session, and counts the bodies that were not saved.
 pub(super) fn read_entry<'a>(entry: Value<'a>, context: &mut Context<'a>, search: &mut Search<'_>) {
@@ -38,52 +38,56 @@ pub(super) fn read_entry<'a>(entry: Value<'a>, context: &mut Context<'a>, search
     context.session = session.or(context.session.take());
 }
 
-/// Searches a body of the form `{"encoding": "base64", "text": "..."}`.
-pub(super) fn read_body<'a>(body: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> Taken {
-    if !text(body, "encoding").is_some_and(|encoding| encoding.eq_ignore_ascii_case("base64")) {
-        return Taken::NOTHING;
+const PACKED: &str = "a body: it is packed in an unknown way, or was saved as text while it was packed";
+
+/// Searches a body of the form `{"mimeType": "...", "encoding": "base64", "text": "..."}`.
+pub(super) fn read_body<'a>(
+    body: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
+    let is_encoded = text(body, "encoding").is_some_and(|encoding| encoding.eq_ignore_ascii_case("base64"));
+    if !is_encoded && !matches!(search.locator.key(), "content" | "postData") {
+        return None;
     }
-    let media_type = text(body, "mimeType").unwrap_or_default();
+    let media_type = text(body, "mimeType").or(is_encoded.then_some("".into()))?;
     let is_text = media_type.contains("json") || media_type.contains("event-stream");
     for (at, encoded) in body.all("text").filter_map(|at| Some((at, at.as_str()?))) {
         // Some exporters leave the label on a body that they have decoded.
-        if encoded.contains('{') {
-            search.decoded(body, at, &encoded, context);
+        if !is_encoded || encoded.contains('{') {
+            if is_text && unread::is_binary(&encoded) {
+                search.problem(at.offset(), Cause::Malformed(PACKED.into()));
+            } else {
+                search.decoded(body, at, &encoded, context);
+            }
             continue;
         }
         let (bytes, is_whole) = from_base64(&encoded);
-        // Proxies may save a body still compressed.
-        let (limit, mut decoded) = (search.limits.bytes(), Contents::default());
-        let read = Unpacked::new(Box::new(&*bytes)).and_then(|body| body.read_text(limit, &mut decoded));
-        search.decoded(body, at, &decoded.text, context);
-        match read.err() {
+        let (decoded, cause) = unpack_body(&bytes, search.limits.bytes());
+        search.decoded(body, at, &decoded, context);
+        let cause = cause
+            .or_else(|| (!is_whole).then(|| Cause::Malformed("all of a body: it is not valid base64".into())))
+            .or_else(|| unread::is_binary(&decoded).then(|| Cause::Malformed(PACKED.into())));
+        match cause {
             Some(Cause::Refused(limit)) => search.refuse(at.offset(), limit),
-            Some(cause @ Cause::Damaged(_)) if is_text => search.problem(at.offset(), cause),
-            _ if is_text && !is_whole => {
-                search.problem(at.offset(), Cause::Malformed("all of a body: it is not valid base64".into()));
+            Some(Cause::Skipped(_)) if is_text => {
+                search.problem(at.offset(), Cause::Malformed(PACKED.into()))
             }
+            Some(cause) if is_text => search.problem(at.offset(), cause),
             _ => {}
         }
     }
-    Taken::Members(body.all("text").map(Value::offset).collect())
+    Some(Taken::Members(body.all("text").map(Value::offset).collect()))
 }
 
 /// The bytes as far as the text is base64, in either alphabet, and whether that is all of it.
 fn from_base64(encoded: &str) -> (Vec<u8>, bool) {
-    let mut digits = Vec::with_capacity(encoded.len());
-    let mut is_whole = true;
-    for byte in encoded.trim_end().trim_end_matches('=').bytes().filter(|byte| !byte.is_ascii_whitespace()) {
-        digits.push(match byte {
-            b'-' | b'+' => b'+',
-            b'_' | b'/' => b'/',
-            _ if byte.is_ascii_alphanumeric() => byte,
-            _ => {
-                is_whole = false;
-                break;
-            }
-        });
-    }
-    decode_base64(&digits).map_or((Vec::new(), false), |bytes| (bytes, is_whole))
+    let mut digits = Vec::from_iter(
+        encoded.trim_end().trim_end_matches('=').bytes().filter(|byte| !byte.is_ascii_whitespace()),
+    );
+    let other = digits.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+/-_".contains(byte));
+    digits.truncate(other.unwrap_or(digits.len()));
+    (decode_base64(&digits).unwrap_or_default(), other.is_none())
 }
 
 fn header<'a>(side: Value<'a>, name: &str) -> Option<Cow<'a, str>> {

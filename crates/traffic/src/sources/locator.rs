@@ -11,10 +11,10 @@ pub struct Locator<'r> {
     /// An offset and its line. Questions come mostly in order, so each starts from the last answer.
     known: (usize, u64),
     /// Inside an encoded string, the offset of that string: all in it is on its line.
-    pub(super) anchor: Option<usize>,
+    pub(crate) anchor: Option<usize>,
     /// The path to the object in hand, without its `$`.
-    pub(super) path: String,
-    pub(super) is_cut: bool,
+    pub(crate) path: String,
+    pub(crate) is_cut: bool,
 }
 
 impl<'r> Locator<'r> {
@@ -35,6 +35,12 @@ impl<'r> Locator<'r> {
             memchr_iter(b'\n', &self.text.as_bytes()[offset.min(known)..offset.max(known)]).count() as u64;
         self.known = (offset, if offset < known { line - between } else { line + between });
         self.known.1
+    }
+
+    /// The key of the object in hand, or of the list that it is in.
+    pub(super) fn key(&self) -> &str {
+        let list = self.path.strip_suffix(']').and_then(|path| path.rsplit_once('['));
+        list.map_or(&*self.path, |(list, _)| list).rsplit('.').next().unwrap_or_default()
     }
 
     /// The JSON path of the object in hand.

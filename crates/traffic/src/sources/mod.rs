@@ -1,4 +1,4 @@
-//! The kinds of log, one to a file, told apart by shape.
+//! The kinds of log, told apart by shape. Most are rows of `shapes`, and the others have a file each.
 //!
 //! The [`Search`] offers every object in a record to each source in turn, outermost first, and looks
 //! inside an object only if none takes it.
@@ -7,18 +7,26 @@ mod catalogue;
 mod claude_code;
 mod codex;
 mod codex_call;
+mod config;
+mod deltas;
 mod desktop;
 mod events;
 mod gateway;
+mod glued;
 mod har;
-mod hooks;
 mod jsonrpc;
+mod line;
+mod literals;
 mod locator;
 pub mod otel;
 mod prose;
 mod search;
+mod shape;
+mod shapes;
+mod speech;
 mod sse;
 mod transcript;
+mod unclaimed;
 mod wrapper;
 
 use crate::json::Value;
@@ -29,10 +37,10 @@ pub(crate) use search::Search;
 pub use search::Sink;
 pub(crate) use transcript::name_tool;
 
-/// Returns whether it recognised the object, having given its messages, if any, to [`Search::emit`].
-type Source = for<'a> fn(Value<'a>, &Context<'a>, &mut Search<'_>) -> bool;
+/// If it knows the object, gives its messages to [`Search::emit`] and says how much of it has been read.
+type Source = for<'a> fn(Value<'a>, &Context<'a>, &mut Search<'_>) -> Option<Taken>;
 
-/// How much has been read of an object that no source took. The search goes on through the rest.
+/// How much of an object has been read. The search goes on through the rest.
 enum Taken {
     All,
     /// The offsets of the values that have been read, in order.
@@ -44,8 +52,17 @@ impl Taken {
 }
 
 /// In order of precedence.
-const SOURCES: &[Source] =
-    &[jsonrpc::read, events::read, otel::read, claude_code::read, hooks::read, codex::read, catalogue::read];
+const SOURCES: &[Source] = &[
+    |object, context, search| jsonrpc::read(object, context, search).then_some(Taken::All),
+    |object, context, search| events::read(object, context, search).then_some(Taken::All),
+    |object, context, search| otel::read(object, context, search).then_some(Taken::All),
+    |object, context, search| claude_code::read(object, context, search).then_some(Taken::All),
+    |object, context, search| codex::read(object, context, search).then_some(Taken::All),
+    deltas::read,
+    shape::read,
+    config::read,
+    |object, context, search| catalogue::read(object, context, search).then_some(Taken::All),
+];
 
 /// Whether the value of this key may be part of one message. The splitter divides no array under
 /// such a key, and repeats none of its text.
@@ -79,5 +96,13 @@ pub(crate) fn is_payload_key(key: &str) -> bool {
             | "invocation"
             | "content_items"
             | "command"
+            | "args"
+            | "outputs"
+            | "details"
+            | "state"
+            | "toolCall"
+            | "toolResult"
+            | "functionResponse"
+            | "function_response"
     )
 }

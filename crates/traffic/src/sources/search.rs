@@ -1,14 +1,16 @@
 //! Finds the JSON in a record, then the messages in the JSON: at any depth, and inside encoded strings.
 
-use atrx_engine::{Event, EventKind};
+use atrx_engine::EventKind;
 use memchr::{memchr, memchr2};
 
+use super::glued::Glued;
 use super::otel::Telemetry;
-use super::{Locator, SOURCES, Taken, desktop, gateway, har, prose, sse, wrapper};
+use super::{Locator, SOURCES, Taken, gateway, har, speech, sse, unclaimed, wrapper};
 use crate::Counts;
 use crate::json::{Document, Step, Value, unescape};
 use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part};
+use crate::pieces::{self, Piece};
 use crate::problem::{Cause, Omission};
 
 /// Takes what is found in an input, in order.
@@ -17,6 +19,8 @@ pub trait Sink {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>);
     /// Something on this line could not be read.
     fn problem(&mut self, line: u64, cause: Cause);
+    /// Part of a text that the log has in several records.
+    fn piece(&mut self, _piece: Piece) {}
     /// A skill document, with its file's bytes if they are not those of the text.
     fn skill(&mut self, _document: &str, _file: Option<&[u8]>) {}
     /// The structure of an OpenTelemetry export, round the messages that it holds.
@@ -37,50 +41,52 @@ pub trait Sink {
 pub(crate) struct Search<'r> {
     pub(super) limits: Limits,
     pub(super) sink: &'r mut dyn Sink,
-    counts: &'r mut Counts,
+    pub(super) counts: &'r mut Counts,
     pub(super) locator: Locator<'r>,
     /// How many encoded strings the search is inside.
     encodings: usize,
     /// A cut message has taken the rest of the text being searched.
     took_remainder: bool,
+    /// The kind of the last message that was cut.
+    pub(super) cut_kind: Option<EventKind>,
     /// The end of a message whose middle was left out, until that message is found.
-    second_half: Option<&'r str>,
+    pub(super) second_half: Option<&'r str>,
+    /// How many of the objects that were recognised are turns of a chat, and so say nothing of the traffic in them.
+    pub(super) turns: u64,
+    /// It only finds out whether a value holds a message.
+    pub(super) is_trial: bool,
+}
+
+/// What the search of a text leaves.
+#[derive(Default)]
+pub(super) struct Leftover<'t> {
+    /// The text round the values that held something known.
+    pub(super) texts: Vec<&'t str>,
+    /// The text ends with a whole value.
+    pub(super) ends_whole: bool,
+    /// A known value in it is cut.
+    pub(super) is_cut: bool,
 }
 
 impl<'r> Search<'r> {
-    /// Gives the messages in a record's text, which starts on `line`, to `sink`.
-    pub(crate) fn record(
-        text: &'r str,
-        line: u64,
-        resumed: &[(usize, usize)],
+    pub(super) fn new(
+        locator: Locator<'r>,
         limits: Limits,
         counts: &'r mut Counts,
         sink: &'r mut dyn Sink,
-    ) {
-        let locator = Locator::new(text, line);
-        let desktop = desktop::Line::parse(text);
-        let second_half = desktop.as_ref().and_then(desktop::Line::second_half);
-        let server = desktop.and_then(|line| line.server).map(Into::into);
-        let mut search =
-            Self { limits, sink, counts, locator, encodings: 0, took_remainder: false, second_half };
-        let accounted = |counts: &Counts| counts.recognised + counts.unrecognised + counts.refused;
-        let before = accounted(search.counts);
-        let context = Context { server, ..wrapper::of_prefix(text) };
-        if sse::is_one_line_stream(text) {
-            search.locator.anchor = Some(0);
-            sse::events(text, |data| search.text(data, &[], &context));
-        } else {
-            search.text(text, resumed, &context);
-        }
-        if accounted(search.counts) != before {
-            return;
-        }
-        let omission = prose::omission(text);
-        if let Some((client, is_message)) = omission {
-            search.omitted(client, u64::from(is_message));
-        }
-        if !omission.is_some_and(|(_, is_message)| is_message) {
-            search.counts.noise_lines += text.lines().filter(|line| !line.trim().is_empty()).count() as u64;
+    ) -> Self {
+        let (cut_kind, second_half) = (None, None);
+        Self {
+            limits,
+            sink,
+            counts,
+            locator,
+            encodings: 0,
+            took_remainder: false,
+            cut_kind,
+            second_half,
+            turns: 0,
+            is_trial: false,
         }
     }
 
@@ -96,8 +102,9 @@ impl<'r> Search<'r> {
             // What follows the damage has lost its structure, but it is still this message's text.
             let remainder = message.value.remainder();
             let remainder = second_half.filter(|half| half.len() >= remainder.len()).unwrap_or(remainder);
+            self.cut_kind = message.parts.first().map(Part::kind);
             if !remainder.is_empty() {
-                message.parts.push(loose_text(&message, remainder));
+                message.parts.extend(loose_text(&message, remainder));
             }
         }
         self.inside(object, message.value, |search| search.sink.message(&message, &mut search.locator));
@@ -105,8 +112,33 @@ impl<'r> Search<'r> {
 
     /// Scans a message from an object that no source has taken.
     pub(super) fn emit_part<'a>(&mut self, object: Value<'a>, message: Message<'a>) {
-        self.counts.recognised += 1;
+        self.recognise();
         self.emit(object, message);
+    }
+
+    pub(super) fn recognise(&mut self) {
+        self.counts.recognised += 1;
+    }
+
+    /// Hands over part of a text, which is at `offset`.
+    pub(super) fn piece(
+        &mut self,
+        offset: usize,
+        (step, kind): (pieces::Step, Option<EventKind>),
+        key: String,
+        text: String,
+        context: Context<'_>,
+    ) {
+        let (line, path) = (self.locator.line(offset), self.locator.path.clone());
+        self.sink.piece(Piece { step, kind, key, text, line, path, context: context.into_owned() });
+    }
+
+    /// Notes that what is at `offset` looks like traffic, and was not read.
+    pub(super) fn unclaimed(&mut self, offset: usize) {
+        self.counts.unclaimed += 1;
+        if self.counts.first_unclaimed.is_none() {
+            self.counts.first_unclaimed = Some(self.locator.line(offset));
+        }
     }
 
     /// Notes a kind of log that may leave payloads out, and how many it has left out here.
@@ -129,8 +161,8 @@ impl<'r> Search<'r> {
         self.locator.anchor.get_or_insert(at.offset());
         self.encodings += 1;
         self.inside(object, at, |search| match sse::is_stream(text) {
-            true => sse::events(text, |data| search.text(data, &[], context)),
-            false => search.text(text, &[], context),
+            true => sse::events(text, |data| _ = search.line(data, &[], context)),
+            false => _ = search.line(text, &[], context),
         });
         self.encodings -= 1;
         (self.locator.anchor, self.took_remainder) = outer;
@@ -170,31 +202,54 @@ impl<'r> Search<'r> {
         self.locator.path.truncate(length);
     }
 
-    fn text(&mut self, text: &str, resumed: &[(usize, usize)], context: &Context<'_>) {
-        let (mut at, mut is_refused) = (0, false);
-        self.took_remainder = false;
-        while !self.took_remainder
-            && let Some(found) = memchr2(b'{', b'[', &text.as_bytes()[at..])
-        {
-            let document = Document::parse(text, at + found, self.limits).with_resumed(resumed);
+    pub(super) fn text<'t>(
+        &mut self,
+        text: &'t str,
+        resumed: &[(usize, usize)],
+        context: &Context<'_>,
+    ) -> Leftover<'t> {
+        let (mut leftover, mut glued) = (Leftover::default(), Glued::default());
+        let (mut at, mut unread, mut is_refused) = (0, 0, false);
+        while let Some(found) = memchr2(b'{', b'[', &text.as_bytes()[at..]) {
+            let (start, before) = (at + found, self.counts.recognised);
+            let mut document = Document::parse(text, start, self.limits).with_resumed(resumed);
+            let end = glued.start(text, &document, self);
+            if let Some(end) = end {
+                document = Document::parse(&text[..end], start, self.limits).with_resumed(resumed);
+            }
+            self.took_remainder = false;
             self.walk(document.root(), context);
             if let Some((limit, offset)) = document.refused.filter(|_| !is_refused) {
                 is_refused = true;
                 self.refuse(offset, limit);
             }
-            at = document.resume;
+            at = if self.took_remainder { end.unwrap_or(text.len()) } else { document.resume };
+            leftover.ends_whole = !document.root().is_cut() && text[at..].trim().is_empty();
+            if self.counts.recognised > before {
+                leftover.texts.extend(Some(&text[unread..start]).filter(|text| !text.is_empty()));
+                (unread, leftover.is_cut) = (at, leftover.is_cut || document.root().is_cut());
+            }
         }
+        leftover.texts.extend(Some(&text[unread..]).filter(|text| !text.is_empty()));
+        leftover
     }
 
     /// Offers each object to the sources, outermost first. The stack is explicit, so depth costs no real stack.
-    fn walk<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
-        let (length, before) = (self.locator.path.len(), self.counts.recognised);
+    pub(super) fn walk<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
+        // How many objects have been recognised, and how much traffic has been read or named.
+        let noted = |Self { counts, turns, .. }: &Self| {
+            (counts.recognised, counts.recognised + counts.unclaimed + counts.without_payload - turns)
+        };
+        let (length, before) = (self.locator.path.len(), noted(self));
         let Some((context, taken)) = self.visit(root, context) else { return };
         let mut stack = vec![(root, untaken(root, taken), context, length, before)];
         while let Some((value, children, context, length, before)) = stack.last_mut() {
             self.locator.path.truncate(*length);
             let Some((step, child)) = children.next() else {
-                let is_unread = self.counts.recognised == *before && value.members().next().is_some();
+                let is_unread = self.counts.recognised == before.0 && value.members().next().is_some();
+                if noted(self).1 == before.1 && unclaimed::is_like_traffic(*value) {
+                    self.unclaimed(value.offset());
+                }
                 stack.pop();
                 // An entry of a log is a top-level object, or an item of a top-level array.
                 let is_entry = stack.len() == usize::from(root.is_array()) && self.encodings == 0;
@@ -203,7 +258,7 @@ impl<'r> Search<'r> {
             };
             if child.is_object() || child.is_array() || may_hold_json(child) {
                 step.write(&mut self.locator.path);
-                let before = self.counts.recognised;
+                let before = noted(self);
                 if let Some((context, taken)) = self.visit(child, context) {
                     stack.push((child, untaken(child, taken), context, self.locator.path.len(), before));
                 }
@@ -218,14 +273,16 @@ impl<'r> Search<'r> {
             return None;
         }
         let mut context = wrapper::of_object(value, outer);
-        if value.is_object() && SOURCES.iter().any(|read| read(value, &context, self)) {
-            self.counts.recognised += 1;
-            return None;
-        }
-        har::read_entry(value, &mut context, self);
-        let taken = match har::read_body(value, &context, self) {
-            Taken::Members(none) if none.is_empty() => gateway::read(value, &context, self),
-            taken => taken,
+        let taken = if !value.is_object() {
+            Taken::NOTHING
+        } else if let Some(taken) = SOURCES.iter().find_map(|read| read(value, &context, self)) {
+            self.recognise();
+            taken
+        } else {
+            har::read_entry(value, &mut context, self);
+            har::read_body(value, &context, self)
+                .or_else(|| speech::read(value, &mut context, self))
+                .unwrap_or_else(|| gateway::read(value, &context, self))
         };
         let Taken::Members(taken) = taken else { return None };
         Some((context, taken))
@@ -237,17 +294,14 @@ fn untaken(value: Value<'_>, taken: Vec<usize>) -> impl Iterator<Item = (Step<'_
 }
 
 /// Text that has lost its place in a message, in the fields that the message's first part fills.
-fn loose_text<'a>(message: &Message<'a>, raw: &'a str) -> Part<'a> {
-    let (kind, fields): (_, &[&'static str]) = match message.parts.first().map(|part| &part.body) {
-        Some(Body::Call(_)) => (EventKind::ToolCall, &["tool_args", "tool_input"]),
-        Some(Body::Tool(_)) => (EventKind::ToolResponse, &["tool_description"]),
-        _ => (EventKind::ToolResponse, &[]),
-    };
-    let text = unescape(raw);
-    let event = fields
-        .iter()
-        .fold(Event::new(kind, text.clone()), |event, &field| event.with_field(field, text.clone()));
-    Part { at: message.value, body: Body::Event(Box::new(event)) }
+fn loose_text<'a>(message: &Message<'a>, raw: &'a str) -> Vec<Part<'a>> {
+    let (at, response) = (message.value, || Part::response(message.value, unescape(raw)));
+    match message.parts.first().map(|part| &part.body) {
+        Some(Body::Call(_)) => vec![Part::loose(at, EventKind::ToolCall, raw)],
+        Some(Body::Tool(_)) => vec![Part::loose(at, EventKind::ToolResponse, raw)],
+        Some(_) => vec![response()],
+        None => vec![response(), Part::loose(at, EventKind::ToolCall, raw)],
+    }
 }
 
 fn may_hold_json(value: Value<'_>) -> bool {

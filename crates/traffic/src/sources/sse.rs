@@ -1,6 +1,6 @@
 //! Server-sent events held in a string, such as a response's body. The splitter joins those in a file.
 
-use crate::event_fields::FIELDS;
+use crate::framing::FIELDS;
 
 const DATA: &str = "data:";
 

@@ -114,7 +114,9 @@ pub(super) fn response<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Optio
 }
 
 /// The strings of `values`, and the first of them that holds anything.
-fn text_of<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Option<(Value<'a>, StringsView<'a>)> {
+pub(super) fn text_of<'a>(
+    values: impl IntoIterator<Item = Value<'a>>,
+) -> Option<(Value<'a>, StringsView<'a>)> {
     let (mut strings, mut first) = (Strings::default(), None);
     for value in values.into_iter().filter(|value| !value.is_null() && !value.raw().is_empty()) {
         first.get_or_insert(value);

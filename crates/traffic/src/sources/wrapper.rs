@@ -13,7 +13,7 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
         }
         let slot = match &*key {
             "timestamp" | "time" | "ts" | "@timestamp" | "startedDateTime" => &mut context.time,
-            "sessionId" | "session_id" | "session" => &mut context.session,
+            "sessionId" | "sessionID" | "session_id" | "session" => &mut context.session,
             "server" | "server_id" | "serverId" | "server_name" | "serverName" | "server_info" => {
                 &mut context.server
             }

@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr2, memchr3};
 
-use super::{EVENT_DATA, Record, Splitter};
+use super::{EVENT_DATA, Record, Splitter, without_line_end};
 use crate::json::is_bare;
 
 /// Indentation in a log that was pasted from a web page.
@@ -40,14 +40,15 @@ impl Splitter {
     fn whole_line(&mut self, end: usize) -> bool {
         let window = self.bytes(self.position, end.min(self.position + self.piece_bytes()));
         let Some(length) = memchr(b'\n', window) else { return false };
-        let text = self.buffer[self.position - self.base..][..length].trim_ascii_end();
+        let line = without_line_end(&self.buffer[self.position - self.base..][..length]);
+        let text = line.trim_ascii_end();
         let runs_on = text.ends_with(['{', '[', ',', ':', '\u{a0}'])
             || window.get(length + 1).is_none_or(|next| b" \t\r\n,:]}d\xC2".contains(next));
         if runs_on {
             return false;
         }
         if !text.is_empty() {
-            self.records.push(Record { line: self.line, text: Some(text.to_owned()), resumed: Vec::new() });
+            self.records.push(Record::new(self.line, Some(line.to_owned())));
         }
         self.position += length + 1;
         (self.start, self.line_start, self.line) = (self.position, self.position, self.line + 1);

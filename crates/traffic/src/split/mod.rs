@@ -47,6 +47,26 @@ pub(crate) struct Record {
     pub(crate) text: Option<String>,
     /// For arrays that began in an earlier record: the offset of the bracket, and the first index here.
     pub(crate) resumed: Vec<(usize, usize)>,
+    pub(crate) container: Option<Box<Container>>,
+}
+
+/// What a container's log said of a line that was taken out of it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Container {
+    pub(crate) time: String,
+    /// The JSON path to the line.
+    pub(crate) path: &'static str,
+}
+
+impl Record {
+    pub(crate) fn new(line: u64, text: Option<String>) -> Self {
+        Self { line, text, resumed: Vec::new(), container: None }
+    }
+}
+
+/// Spaces at the end stay, since a line may be only a piece of its text.
+fn without_line_end(text: &str) -> &str {
+    text.trim_end_matches(['\r', '\n'])
 }
 
 /// Positions are offsets in the whole text, of which `buffer` holds the part from `base` on.
@@ -137,13 +157,13 @@ impl Splitter {
         let (opening, resumed) = (std::mem::take(&mut self.opening), std::mem::take(&mut self.resumed));
         let body = &self.buffer[self.start - self.base..end - self.base];
         if let Some(line) = self.oversized.take() {
-            self.records.push(Record { line, text: None, resumed: Vec::new() });
+            self.records.push(Record::new(line, None));
         } else if !body.trim_ascii().is_empty() {
-            let mut text = [&opening, body.trim_ascii_end(), closing].concat();
+            let mut text = [&opening, without_line_end(body), closing].concat();
             if self.in_event && text.contains('\n') {
                 text = text.replace(&format!("\n{EVENT_DATA}"), "\n");
             }
-            self.records.push(Record { line: self.line, text: Some(text), resumed });
+            self.records.push(Record { resumed, ..Record::new(self.line, Some(text)) });
         }
         self.damaged = false;
         self.pass(end);

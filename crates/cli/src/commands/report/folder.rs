@@ -67,7 +67,7 @@ impl Folder {
 
     pub(super) fn write(&self, file: File, html: &str) -> Result<(), Error> {
         let path = self.path(file);
-        files::replace(&path, &format!("{STAMP}{FORMAT}: {} -->\n{html}\n", file.name()))
+        files::replace(&path, format!("{STAMP}{FORMAT}: {} -->\n{html}\n", file.name()).as_bytes())
             .map_err(|error| refusal(&path, error))
     }
 

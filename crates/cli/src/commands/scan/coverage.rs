@@ -39,6 +39,7 @@ pub(super) fn write_inputs(
         (counts.bad_bytes, "bad byte sequence", "read as U+FFFD"),
         (counts.noise_lines, "line", "with no JSON, not scanned"),
         (counts.unrecognised, "JSON object", "of no known kind, not scanned"),
+        (counts.unclaimed, "record", "with the look of tool traffic, not scanned"),
         (counts.refused, "record", "refused"),
         (summary.files_skipped, "file", "not scanned"),
     ])?;

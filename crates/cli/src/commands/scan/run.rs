@@ -54,6 +54,13 @@ impl ScanRun {
                 baseline::cannot_write(path, "the scan stopped when its results could not be written");
             self.status = error.with_advice("send the results to a file with --output").report();
         }
+        if written.is_err() && self.fail_on.is_some() && self.status == Status::Clean {
+            let error = Error::new(
+                "the scan stopped when its results could not be written, so --fail-on can't pass it",
+            );
+            self.status =
+                error.with_advice("read all of the results, or send them to a file with --output").report();
+        }
         let written = written.and_then(|()| self.conclude(engine));
         self.status.after(written)
     }
@@ -73,9 +80,15 @@ impl ScanRun {
             self.status = error.report();
         }
         self.account.close(engine);
+        if self.fail_on.is_some() && self.account.judged_nothing() {
+            let advice = "check --rules, --include, --exclude, --lane and --severity, and the rules' status and source";
+            self.status = Error::new("no rule or policy could run, so --fail-on has nothing to pass")
+                .with_advice(advice)
+                .report();
+        }
         self.account.is_complete &= self.status != Status::Incomplete;
         self.reporter.finish(&self.account, &mut self.out)?;
-        self.out.flush()
+        self.out.close()
     }
 }
 

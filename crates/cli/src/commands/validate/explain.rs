@@ -35,5 +35,5 @@ pub(super) fn run(code: Option<&str>, output: Option<&Path>) -> Result<Status, E
             )?;
         }
     }
-    Status::Clean.after(out.flush())
+    Status::Clean.after(out.close())
 }

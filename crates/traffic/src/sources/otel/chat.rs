@@ -79,16 +79,20 @@ impl<'a> Reader<'a, '_, '_> {
                 continue;
             };
             let name = word("name").or(word("toolName"));
-            let is_result =
-                matches!(word("type").as_deref(), Some("tool_call_response" | "tool_result" | "tool-result"))
-                    || (name.is_some() && value.get("response").is_some());
+            let is_result = matches!(
+                word("type").as_deref(),
+                Some("tool_call_response" | "server_tool_call_response" | "tool_result" | "tool-result")
+            ) || (name.is_some() && value.get("response").is_some());
             if value.is_string() {
                 self.text(at, kind, value);
             } else if is_result {
-                decode(member(&["response", "result", "content", "output"]).unwrap_or(value), |result| {
-                    self.result(at, result)
-                });
-            } else if let Some(arguments) = member(&["arguments", "args", "input"]).filter(|_| name.is_some())
+                decode(
+                    member(&["response", "server_tool_call_response", "result", "content", "output"])
+                        .unwrap_or(value),
+                    |result| self.result(at, result),
+                );
+            } else if let Some(arguments) =
+                member(&["arguments", "args", "input", "server_tool_call"]).filter(|_| name.is_some())
             {
                 decode(arguments, |arguments| self.call(at, name, arguments));
             } else if name.is_some() && value.get("description").is_some() {

@@ -65,6 +65,10 @@ impl<'a> Shape<'a> {
                 "scopeLogs" | "scope_logs" | "instrumentationLibraryLogs" => shape.scopes = Some(value),
                 "spans" => shape.spans = Some(value),
                 "spanId" | "spanID" | "span_id" => shape.has_span_id = true,
+                // The console exporter's.
+                "context" if value.has(&["span_id"]) && object.has(&["start_time"]) => {
+                    (shape.has_span_id, shape.has_start) = (true, true);
+                }
                 "startTimeUnixNano" | "start_time_unix_nano" | "operationName" => shape.has_start = true,
                 "attributes" | "tags" => {
                     shape.has_attribute_list |= Attributes::is_list(value);

@@ -34,6 +34,7 @@ pub(super) const ARGUMENTS: &[&str] = &[
 ];
 pub(super) const RESULTS: &[&str] = &[
     "gen_ai.tool.call.result",
+    "gen_ai.retrieval.documents",
     "gen_ai.tool.result",
     "gen_ai.tool.output",
     "gcp.vertex.agent.tool_response",
@@ -84,7 +85,7 @@ impl<'a> Span<'a> {
     /// The id of its trace. A log record may name a trace, but is no span of it.
     pub fn trace_id(&self) -> Option<Cow<'a, str>> {
         let is_log = self.value.has(&["body", "timeUnixNano", "time_unix_nano", "observedTimeUnixNano"]);
-        self.value.label(&["traceId", "traceID", "trace_id"]).filter(|_| !is_log)
+        self.value.label_at(&["traceId", "traceID", "trace_id", "context.trace_id"]).filter(|_| !is_log)
     }
 
     /// Nanoseconds since 1970. They need more digits than a float has.

@@ -1,0 +1,111 @@
+//! Writers that were killed or that wrote at once, and bytes that are not the file's text.
+
+use std::io::Write;
+
+use atrx_engine::EventKind;
+use atrx_logs::{Cause, Input, Report, Scanner};
+use serde_json::json;
+
+use crate::support::{call, engine, engine_for, engine_on, lines, result, samples};
+
+fn kinds(report: &Report) -> Vec<Option<EventKind>> {
+    report.findings.iter().map(|finding| finding.subject.kind).collect()
+}
+
+#[test]
+fn a_record_glued_to_a_cut_one_is_read_at_every_cut_point_of_each_source() {
+    let engine = engine_for("content", "CALL|RESULT");
+    let scan = |log: &str| kinds(&Scanner::new(&engine).scan_text(log));
+    for (name, log) in samples() {
+        let mut records = Vec::from_iter(log.lines());
+        records.dedup();
+        for (cut, whole) in
+            records.iter().zip(records.iter().cycle().skip(1)).filter(|(_, whole)| !scan(whole).is_empty())
+        {
+            let (cut, expected) = (cut.replace("CALL", "none").replace("RESULT", "none"), scan(whole));
+            for (end, prefix) in
+                (1..cut.len()).zip(["", "", "", "2026-02-03 04:05:06 [info] "].iter().cycle())
+            {
+                let glued = format!("{prefix}{}{prefix}{whole}\n", &cut[..end]);
+                assert_eq!(scan(&glued), expected, "{name}: {glued}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_message_that_is_only_cut_stays_one_message() {
+    let (engine, whole) = (engine(), result(7, "amber heron").to_string());
+    for end in whole.find("\"}]").unwrap()..whole.len() {
+        let report = Scanner::new(&engine).scan_text(&whole[..end]);
+        assert_eq!(
+            (report.summary.counts.messages, report.findings[0].path.as_deref()),
+            (1, Some("$.result")),
+            "{end}"
+        );
+    }
+}
+
+#[test]
+fn the_rest_of_a_torn_message_is_scanned_wherever_it_was_torn() {
+    let other = format!("{}\n", result(2, "fine"));
+    for (source, message) in
+        [("llm_io", result(1, "an amber heron")), ("tool_call", call(1, "a", json!({"b": "an amber heron"})))]
+    {
+        let (engine, text) = (engine_on(source, "content", "amber heron"), message.to_string());
+        let start = text.find("amber").unwrap();
+        for (cut, between) in (1..=start)
+            .flat_map(|cut| ["WARN slow\n", "\nWARN slow\n", &other, other.trim()].map(|it| (cut, it)))
+        {
+            let log = format!("{other}{}{between}{}\n{other}", &text[..cut], &text[cut..]);
+            assert_eq!(Scanner::new(&engine).scan_text(&log).findings.len(), 1, "{log}");
+        }
+        let end = start + "amber heron".len();
+        let twice = format!("{}WARN\n{}WARN\n{other}{}\n", &text[..start], &text[start..end], &text[end..]);
+        assert_eq!(lines(&Scanner::new(&engine).scan_text(&twice)), [4]);
+    }
+}
+
+#[test]
+fn noise_after_a_cut_message_is_still_noise() {
+    let log = format!(
+        "{}\nan amber heron {{ at: 1 }}\n{}\n",
+        &result(1, "some words").to_string()[..50],
+        result(2, "fine")
+    );
+    assert_eq!(lines(&Scanner::new(&engine()).scan_text(&log)), [0; 0]);
+}
+
+#[test]
+fn bytes_that_are_not_the_files_text_are_named() {
+    let (engine, line) = (engine(), format!("{}\n", result(1, "fine 请")));
+    let little = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let big = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    gzip.write_all(line.as_bytes()).unwrap();
+    let (gzip, zstd) = (gzip.finish().unwrap(), zstd::encode_all(line.as_bytes(), 1).unwrap());
+    let (plain, odd) = (line.as_bytes().to_vec(), format!(" {line}").into_bytes());
+    let marked = format!("\u{feff}{line}");
+    for (start, others) in [
+        (plain.clone(), vec![little(&line), big(&marked), gzip.clone(), zstd.clone()]),
+        (little(&marked), vec![plain.clone(), odd.clone(), big(&line), gzip.clone(), zstd.clone()]),
+        (big(&marked), vec![plain.clone(), odd, little(&marked), gzip, zstd]),
+    ] {
+        for (index, other) in others.iter().enumerate() {
+            let log = [&start[..], other].concat();
+            for input in [Input::reader("log", &log[..]), Input::reader("skill", &log[..]).into_skill()] {
+                let problems = Scanner::new(&engine).report([input]).problems;
+                let problems = Vec::from_iter(problems.iter().map(|problem| (problem.line, &problem.cause)));
+                assert_eq!(problems, [(Some(2), &Cause::NotText)], "{index} after {:?}", &start[..2]);
+            }
+        }
+    }
+    for noise in [
+        &b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"[..],
+        b"caf\xe9 \xff",
+        "════════════════════ 设置已经加载完毕，これはただのログです".as_bytes(),
+    ] {
+        let log = [&plain, noise, b"\n", noise, &plain].concat();
+        assert_eq!(lines(&Scanner::new(&engine).report([Input::reader("log", &log[..])])), [0; 0]);
+    }
+}

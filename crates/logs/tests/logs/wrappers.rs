@@ -1,0 +1,154 @@
+//! Messages inside the logs of containers, terminals, logfmt, CSV and Python, and in packed HTTP bodies.
+
+use std::io::Write;
+
+use atrx_logs::{Cause, Input, Scanner};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::{DeflateEncoder, ZlibEncoder};
+use serde_json::json;
+
+use crate::support::{engine, engine_for, lines, result, samples, scan};
+
+const TIME: &str = "2026-02-03T04:05:06.000000007Z";
+
+fn docker(stream: &str, piece: &str) -> String {
+    format!("{}\n", json!({"log": piece, "stream": stream, "time": TIME}))
+}
+
+fn cri(stream: &str, piece: &str) -> String {
+    piece
+        .strip_suffix('\n')
+        .map_or(format!("{TIME} {stream} P {piece}\n"), |line| format!("{TIME} {stream} F {line}\n"))
+}
+
+#[test]
+fn a_containers_line_is_joined_wherever_it_was_cut() {
+    let (engine, message) = (engine_for("content", "amber heron\nwren"), result(1, "amber heron\nwren"));
+    for text in [
+        format!("{message}\n"),
+        format!("{message:#}\n"),
+        format!("\x1b[1mlevel=info\x1b[0m msg={}\n", json!(message.to_string())),
+    ] {
+        for (wrap, cut) in
+            [docker, cri].into_iter().flat_map(|wrap| (1..text.len()).map(move |cut| (wrap, cut)))
+        {
+            let out =
+                |part: &str| String::from_iter(part.split_inclusive('\n').map(|piece| wrap("stdout", piece)));
+            let log =
+                [wrap("stdout", "ready\n"), out(&text[..cut]), wrap("stderr", "{ slow\n"), out(&text[cut..])]
+                    .concat();
+            let report = Scanner::new(&engine).scan_text(&log);
+            assert_eq!(lines(&report), [if text.starts_with("{\n") { 3 } else { 2 }], "{log}");
+            assert_eq!(
+                (report.findings[0].time.as_deref(), report.summary.counts.truncated),
+                (Some(TIME), 0),
+                "{log}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_source_reads_the_same_in_each_wrapper() {
+    let engine = engine_for("content", "CALL|RESULT");
+    let wrappers: [fn(&str) -> String; 6] = [
+        |line| docker("stdout", &format!("{line}\n")),
+        |line| format!("time={TIME} msg={}\n", json!(format!("got {line}"))),
+        |line| format!("{TIME},\"{}\",200\r\n", line.replace('"', "\"\"")),
+        |line| format!("DEBUG:wire:read b'{}\\n'\n", line.replace('\\', "\\\\")),
+        |line| format!("INFO:app:it's {}\n", python(&serde_json::from_str(line).unwrap())),
+        |line| {
+            format!(
+                "{}\n",
+                line.replace("{\"", "\x1b[1;39m{\x1b[0m\x1b[34;1m\"").replace(",\"", ",\n  \x1b[34;1m\"")
+            )
+        },
+    ];
+    for (name, log) in samples() {
+        let fingerprints = |log: &str| {
+            Vec::from_iter(Scanner::new(&engine).scan_text(log).findings.into_iter().map(|it| it.fingerprint))
+        };
+        for wrap in wrappers {
+            let wrapped = String::from_iter(log.lines().map(wrap));
+            assert_eq!(fingerprints(&wrapped), fingerprints(&log), "{name}: {wrapped}");
+        }
+    }
+}
+
+fn python(value: &serde_json::Value) -> String {
+    match value {
+        serde_json::Value::Null => "None".into(),
+        serde_json::Value::String(text) => format!("'{}'", text.replace('\\', "\\\\")),
+        serde_json::Value::Array(items) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(python)).join(", "))
+        }
+        serde_json::Value::Object(members) => {
+            format!(
+                "{{{}}}",
+                Vec::from_iter(members.iter().map(|(key, value)| format!("'{key}': {}", python(value))))
+                    .join(", ")
+            )
+        }
+        other => other.to_string(),
+    }
+}
+
+#[test]
+fn the_python_sdks_debug_lines_are_messages() {
+    for line in [
+        r"got root=JSONRPCResponse(jsonrpc='2.0', id=1, result={'content': [{'text': 'it\'s an amber\nheron'}]})",
+        r#"got jsonrpc='2.0' id=1 result=CallToolResult(content=[TextContent(text='{"a": 1} amber\theron', meta=None)])"#,
+    ] {
+        assert_eq!(lines(&scan(line)), [1], "{line}");
+    }
+}
+
+#[test]
+fn a_tables_rows_have_the_names_of_its_header_and_keep_their_lines() {
+    let cell = format!("{:#}", result(1, "amber heron")).replace('"', "\"\"");
+    let height = cell.lines().count() as u64;
+    for delimiter in [",", ";", "\t"] {
+        let rows = [
+            ["type", "name", "output"],
+            ["LOG", "", &format!("\"{cell}\"")],
+            ["", "", ""],
+            ["TOOL", "look", "amber heron"],
+        ];
+        let table = String::from_iter(rows.map(|row| row.join(delimiter) + "\r\n"));
+        assert_eq!(lines(&scan(&table)), [2, 3 + height], "{table}");
+        let titled =
+            format!("An export\n{table}").replace("An export", &format!("An export{delimiter}{delimiter}"));
+        assert_eq!(
+            lines(&Scanner::new(&engine()).report([Input::reader("a.CSV", titled.as_bytes())])),
+            [3, 4 + height]
+        );
+    }
+    assert_eq!(lines(&scan(&format!("time,message\n{TIME},{}\n", result(1, "a, amber heron")))), [2]);
+}
+
+#[test]
+fn a_packed_body_is_unpacked_or_named() {
+    let message = result(1, &"amber heron ".repeat(9)).to_string();
+    let har = |bytes: &[u8]| {
+        let content = json!({"mimeType": "application/json", "encoding": "base64", "text": BASE64_STANDARD.encode(bytes)});
+        scan(
+            &json!({"log": {"entries": [{"request": {"url": "a"}, "response": {"content": content}}]}})
+                .to_string(),
+        )
+    };
+    let (mut zlib, mut raw) = (
+        ZlibEncoder::new(Vec::new(), Compression::best()),
+        DeflateEncoder::new(Vec::new(), Compression::best()),
+    );
+    zlib.write_all(message.as_bytes()).and_then(|()| raw.write_all(message.as_bytes())).unwrap();
+    for packed in [zlib.finish().unwrap(), raw.finish().unwrap(), BASE64_STANDARD.decode(BROTLI).unwrap()] {
+        assert_eq!(lines(&har(&packed)), [1]);
+    }
+    assert!(matches!(har(&[0xFF; 64]).problems[0].cause, Cause::Malformed(_)));
+}
+
+/// A result with "amber heron" in it.
+const BROTLI: &str =
+    "G6QAAIzTFfcjnGxyhEqHcluq40Jby2JQHGhQYfVZsejABpyIRPsS8AhwXVxWU7LiLDq4FCibiAmhoKMz7oy0HfmfvVSvAg==";

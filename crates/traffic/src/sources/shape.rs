@@ -1,0 +1,137 @@
+//! A source as data: which objects are its own, and where in them the facts of a call are.
+
+use std::borrow::Cow;
+
+use atrx_engine::EventKind;
+
+use super::shapes::SHAPES;
+use super::transcript::{Transcript, calls, name_tool, outputs};
+use super::{Search, Taken};
+use crate::json::Value;
+use crate::message::{Context, Part, RecordKind, Role};
+
+/// Dotted keys that lead from an object to a value.
+pub(super) type Paths = &'static [&'static str];
+
+/// What marks an object. An empty list asks nothing.
+pub(super) struct When {
+    /// Its `type` or its `role` is one of these.
+    kinds: &'static [&'static str],
+    /// It is the value, or an item of the list, under one of these keys.
+    parents: &'static [&'static str],
+    /// It has a value at each of these.
+    needs: Paths,
+}
+
+impl When {
+    pub(super) const fn has(needs: Paths) -> Self {
+        Self { kinds: &[], parents: &[], needs }
+    }
+
+    pub(super) const fn is(kinds: &'static [&'static str], needs: Paths) -> Self {
+        Self { kinds, parents: &[], needs }
+    }
+
+    pub(super) const fn under(parents: &'static [&'static str], needs: Paths) -> Self {
+        Self { kinds: &[], parents, needs }
+    }
+
+    pub(super) fn holds(&self, marks: &Marks<'_, '_>) -> bool {
+        (self.kinds.is_empty() || marks.kinds.iter().flatten().any(|kind| self.kinds.contains(&&**kind)))
+            && (self.parents.is_empty() || self.parents.contains(&marks.parent))
+            && self.needs.iter().all(|path| marks.object.at(path).is_some())
+    }
+}
+
+/// What is asked of an object for every row, worked out once.
+pub(super) struct Marks<'a, 'p> {
+    object: Value<'a>,
+    kinds: [Option<Cow<'a, str>>; 2],
+    parent: &'p str,
+}
+
+impl<'a, 'p> Marks<'a, 'p> {
+    pub(super) fn of(object: Value<'a>, search: &'p Search<'_>) -> Self {
+        Self { object, kinds: ["type", "role"].map(|key| object.label(&[key])), parent: search.locator.key() }
+    }
+}
+
+/// A label is the first value at its paths, and a payload is all of them.
+pub(super) struct Shape {
+    pub(super) when: When,
+    pub(super) id: Paths,
+    pub(super) name: Paths,
+    pub(super) server: Paths,
+    pub(super) time: Paths,
+    /// The object is a header, and this is the session of all that follows.
+    pub(super) session: Paths,
+    pub(super) arguments: Paths,
+    pub(super) result: Paths,
+    /// What the user said, and what the model did.
+    pub(super) asked: Paths,
+    pub(super) answered: Paths,
+    /// For a source that tells of each event once, as it happens: the key that names the event. Any other
+    /// is a history, which may repeat itself, and whose arguments may be JSON in a string.
+    pub(super) event: Option<&'static str>,
+    /// Its ids are not those that the model gave the calls.
+    pub(super) has_own_ids: bool,
+}
+
+impl Shape {
+    pub(super) const BLANK: Self = Self {
+        when: When::has(&[]),
+        id: &[],
+        name: &[],
+        server: &[],
+        time: &[],
+        session: &[],
+        arguments: &[],
+        result: &[],
+        asked: &[],
+        answered: &[],
+        event: None,
+        has_own_ids: false,
+    };
+}
+
+/// Reads the payloads that a row names. The search goes on through the object's other members.
+pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Search<'_>) -> Option<Taken> {
+    let marks = Marks::of(object, search);
+    let shape = SHAPES.iter().find(|shape| shape.when.holds(&marks))?;
+    let label = |paths| object.label_at(paths);
+    if let Some(id) = label(shape.session) {
+        search.sink.start_session(&id);
+    }
+    let record_kind = match shape.event {
+        Some(key) => RecordKind::of(&object.label(&[key]).unwrap_or_default()),
+        None => RecordKind::History { has_own_ids: shape.has_own_ids },
+    };
+    let mut context = Context {
+        call_id: label(shape.id),
+        server: label(shape.server).or(outer.server.clone()),
+        time: label(shape.time).or(outer.time.clone()),
+        record_kind: Some(record_kind),
+        ..outer.clone()
+    };
+    let name = name_tool(shape.name.iter().find_map(|path| object.at(path)), &mut context);
+    let payloads = [shape.arguments, shape.result, shape.asked, shape.answered];
+    let [arguments, result, asked, answered] = payloads.map(|paths| object.all_at(paths));
+    // Where a wrapper is cut, the damage belongs to what it wraps.
+    if [&arguments, &result, &asked, &answered].iter().any(|values| !values.is_empty()) || !name.is_empty() {
+        Transcript::scan(object, search, |out| {
+            let is_bare_call = shape.result.is_empty() && !name.is_empty();
+            if !arguments.is_empty() || is_bare_call {
+                let part = if shape.event.is_some() { Part::call } else { Part::encoded_call };
+                out.add(Role::Request, &context, calls(object, name, arguments.into_iter(), part));
+            }
+            out.add(Role::Response, &context, outputs(result.into_iter()));
+            out.say(EventKind::LlmInput, &context, asked);
+            out.say(EventKind::LlmOutput, &context, answered);
+        });
+    }
+    let is_read =
+        |key: &str| payloads.iter().copied().flatten().any(|path| path.split('.').next() == Some(key));
+    Some(Taken::Members(
+        object.members().filter(|(key, _)| is_read(key)).map(|(_, value)| value.offset()).collect(),
+    ))
+}

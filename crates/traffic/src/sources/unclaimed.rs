@@ -1,0 +1,61 @@
+//! The look of tool traffic. What has it, and is of no known source, must not pass for a clean record.
+
+use crate::json::Value;
+
+/// A kind, or a key, with one of these in it says that it holds traffic.
+const KINDS: [&str; 9] = [
+    "toolcall",
+    "tooluse",
+    "toolresult",
+    "toolrequest",
+    "toolresponse",
+    "tooloutput",
+    "toolinvocation",
+    "functioncall",
+    "functionresponse",
+];
+const PAYLOADS: [&str; 9] =
+    ["arguments", "args", "input", "parameters", "params", "output", "result", "response", "content"];
+
+/// Whether an object speaks of a tool, and holds more than labels.
+pub(super) fn is_like_traffic(object: Value<'_>) -> bool {
+    let (mut is_of_kind, mut names_tool, mut has_data, mut has_payload) = (false, false, false, false);
+    for (written, value) in object.members() {
+        let key = squashed(&written);
+        if matches!(&*key, "type" | "role" | "kind" | "event") {
+            let kind = squashed(&value.as_label().unwrap_or_default());
+            is_of_kind |= kind == "tool" || KINDS.iter().any(|word| kind.contains(word));
+        }
+        names_tool |= matches!(&*key, "tool" | "toolname" | "toolcallid" | "tooluseid" | "callid");
+        if !is_data(value) {
+            continue;
+        }
+        let is_named_call = key == "arguments" && !value.is_array() && object.has(&["name"]);
+        if is_named_call || KINDS.contains(&key.trim_end_matches('s')) {
+            return true;
+        }
+        has_data = true;
+        has_payload |= PAYLOADS.contains(&key.trim_start_matches("tool"));
+    }
+    (is_of_kind && has_data) || (names_tool && has_payload)
+}
+
+/// Whether text that could not be read as JSON has the words of a JSON-RPC message.
+pub(super) fn is_like_message(text: &str) -> bool {
+    let after = |key| {
+        text.match_indices(key).map(|(at, key)| text[at + key.len()..].trim_start_matches(['\\', '"', '\'']))
+    };
+    let has_key = |key| after(key).any(|rest| rest.starts_with([':', '=']));
+    (has_key("jsonrpc") && ["result", "params"].into_iter().any(has_key))
+        || ["'method': 'tools/call'", "method: 'tools/call'"].iter().any(|words| text.contains(words))
+}
+
+/// `tool_call`, `toolCall` and `tool.call` are one word.
+fn squashed(word: &str) -> String {
+    word.chars().take(64).filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// A structure with something in it, or a string that is more than a word.
+fn is_data(value: Value<'_>) -> bool {
+    value.steps().next().is_some() || (value.is_string() && value.raw().contains([' ', '\\']))
+}
