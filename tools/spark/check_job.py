@@ -37,6 +37,10 @@ FILES = {
     "other.json": b'{"a": 1}\n',
     "README.md": SKILL,
     "notes/SKILL.md": SKILL,
+    "notes/more/forms.md": SKILL,
+    "notes/run.sh": SKILL,
+    "notes/session.jsonl": SESSION,
+    "notes/logo.png": b"\x89" * 99,
     "packed/skill.md.gz": gzip.compress(SKILL),
     "blank/SKILL.md": b"",
     ".git/left-out.jsonl": SESSION,
@@ -125,7 +129,7 @@ def compare(home: Path, findings: Rows, summary: dict[str, Any], prefix: str = "
 
     files, found, totals = (read_table(home, table, prefix) for table in TABLES)
     with_findings = {row["file"].removeprefix("logs/") for row in found}
-    expect("files that lack their findings", {*ODD_NAMES, "notes/SKILL.md"} - with_findings, set())
+    expect("files that lack their findings", {*ODD_NAMES, "notes/SKILL.md", "notes/run.sh"} - with_findings, set())
     expect("the numbers of findings", len(found), len(findings))
     for got, wanted in zip(texts(found), texts(findings), strict=True):
         expect("findings", got, wanted)

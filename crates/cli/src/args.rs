@@ -34,9 +34,9 @@ pub(crate) enum Command {
     Test(test::Args),
     /// Check rules against the schema, and lint them
     Validate(validate::Args),
-    /// Scan MCP logs, event arrays and skill documents
+    /// Scan the logs of MCP, agents and model APIs, and skills
     Scan(scan::Args),
-    /// Scan files as skill documents
+    /// Scan files, and the skills in folders, as skill documents
     ScanSkill(scan::Args),
     /// Decide tool calls as they happen, as a filter or a Claude Code hook
     Guard(guard::Args),

@@ -28,7 +28,7 @@ pub(crate) struct Compat {
 #[derive(Clone, Copy, Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct InLane {
-    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt]
+    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt; for a scan, ATR_LANE]
     #[arg(long)]
     #[serde(deserialize_with = "as_flag")]
     pub(crate) lane: Option<Lane>,

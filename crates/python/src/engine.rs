@@ -88,6 +88,10 @@ impl Engine {
     ) -> Vec<String> {
         py.detach(|| self.rows(only(Input::reader(name, data), is_skill), conversation))
     }
+
+    fn scan_in_skill(&self, py: Python<'_>, data: &[u8], name: &str, conversation: bool) -> Vec<String> {
+        py.detach(|| self.rows(vec![Input::reader(name, data).in_skill(data.len() as u64)], conversation))
+    }
 }
 
 impl Engine {

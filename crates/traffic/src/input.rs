@@ -55,6 +55,16 @@ impl<'a> Input<'a> {
         Self { is_skill: true, is_log: false, ..self }
     }
 
+    /// This input of so many bytes, as a file under the folder of a skill. Unless it is Markdown it may be a log too,
+    /// and if it is larger than a document may be, it is only that.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_skill(self, bytes: u64) -> Self {
+        let is_other = !is_markdown(Path::new(&*self.name));
+        let is_skill = !is_other || bytes <= Limits::default().record_bytes as u64;
+        Self { is_skill, may_be_binary: is_other, is_log: is_other, ..self }
+    }
+
     /// The file at `path`, or those under the folder in order of name. Links are followed, and `.git`
     /// is left out. What can't be read is returned too, and is reported by the scan.
     pub fn find(path: impl AsRef<Path>, wanted: Wanted) -> Vec<Self> {
@@ -131,14 +141,9 @@ impl<'a> Input<'a> {
     }
 
     fn in_folder(entry: &DirEntry, skills: &HashSet<&Path>, wanted: Wanted) -> Option<Self> {
-        let (path, is_manifest) = (entry.path(), is_called_skill(entry.path()));
-        let is_log = wanted != Wanted::Skills && !is_markdown(path);
-        // A log may lie under a skill, and be far larger than a document may be.
-        let is_huge =
-            || entry.metadata().is_ok_and(|file| file.len() > Limits::default().record_bytes as u64);
-        let is_in_skill =
-            wanted != Wanted::EveryFile && path.ancestors().any(|folder| skills.contains(folder));
-        let is_skill = is_manifest || (is_in_skill && !(is_log && is_huge()));
+        let path = entry.path();
+        let is_skill = is_called_skill(path)
+            || (wanted != Wanted::EveryFile && path.ancestors().any(|folder| skills.contains(folder)));
         if entry.file_type().is_dir() || (wanted == Wanted::Skills && !is_skill) {
             return None;
         }
@@ -149,11 +154,11 @@ impl<'a> Input<'a> {
         } else {
             Origin::Path(path.into())
         };
-        Some(Self {
-            is_skill,
-            may_be_binary: !is_markdown(path),
-            is_log: is_log || !is_skill,
-            ..Self::at(path, origin)
+        let input = Self::at(path, origin);
+        Some(match wanted {
+            _ if !is_skill => input,
+            Wanted::Skills => input.in_skill(0).into_skill(),
+            _ => input.in_skill(entry.metadata().map_or(0, |file| file.len())),
         })
     }
 }

@@ -18,7 +18,7 @@ pub struct Context<'a> {
     pub call_id: Option<Cow<'a, str>>,
     /// For an agent's own record, and not traffic on the wire.
     pub record_kind: Option<RecordKind>,
-    /// For a call in telemetry.
+    /// For a call or a result in telemetry.
     pub span_form: Option<SpanForm>,
     /// Inside a turn of a chat.
     pub speaker: Option<EventKind>,
@@ -53,7 +53,7 @@ pub enum RecordKind {
     Echo,
     /// A chat's history, which each request repeats, and in which ids may be missing or used again.
     History {
-        /// Its ids are not those that the model gave.
+        /// It is the tool's own record, whose id, if it has one, may not be the one that the model gave.
         has_own_ids: bool,
     },
 }

@@ -18,7 +18,7 @@ pub(crate) struct Skill {
 impl Skill {
     /// As much of the document as could be read, and what stopped that.
     pub(crate) fn open(input: Input<'_>, limits: Limits, counts: &mut Counts) -> (Self, Option<Cause>) {
-        let (may_be_binary, is_log) = (input.may_be_binary && !input.is_named, input.is_log);
+        let (may_be_binary, is_log) = (input.may_be_binary, input.is_log);
         let (mut decoder, mut text, mut file) = (Decoder::for_prose(), String::new(), Vec::new());
         let read = input.open().and_then(Unpacked::new).and_then(|mut reader| {
             let mut chunk = [0; 8 << 10];

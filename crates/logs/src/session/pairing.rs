@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 use atrx_engine::EventKind;
-use atrx_traffic::{Message, RecordKind, Role};
+use atrx_traffic::{Message, RecordKind, Role, SpanForm};
 
 use super::recent::{REMEMBERED, Recent};
 use crate::Finding;
@@ -39,7 +39,9 @@ impl CallLink {
         let [session, server] =
             [&context.session, &context.server].map(|label| label.as_deref().unwrap_or(""));
         let (id, tool) = (context.call_id.as_deref(), || context.tool.as_deref().map(str::to_owned));
-        if let Some(record_kind) = context.record_kind {
+        let of_span =
+            context.span_form.map(|form| RecordKind::History { has_own_ids: form != SpanForm::Chat });
+        if let Some(record_kind) = context.record_kind.or(of_span) {
             let names = Names { tool: tool(), server: context.server.as_deref().map(str::to_owned) };
             return Some(Self::Recorded {
                 key: id.map(|id| [id, "\0", session].concat()),
@@ -119,13 +121,15 @@ impl Pairing {
     /// Every record is scanned, since two of one call may differ. Only the same match in another kind
     /// of record is a repeat: in the same kind, the id has been used again.
     fn is_news(&mut self, key: Option<&str>, record_kind: RecordKind, finding: &Finding) -> bool {
-        if let RecordKind::History { .. } = record_kind {
+        if let RecordKind::History { has_own_ids } = record_kind {
             // A history is told apart by its payloads, since its ids may be missing or used again. Where
             // two kinds of record have ids of their own, the second only repeats the first.
             let payload = (&finding.fingerprint, &finding.session, finding.subject.kind, finding.suppressed);
             let first_kind = *self.reported.recall(self.hasher.hash_one(payload)).get_or_insert(record_kind);
             let seen = self.reported.recall(self.hasher.hash_one((payload, key))).replace(record_kind);
-            return seen.is_none() && first_kind == record_kind;
+            if first_kind != record_kind || (seen.is_some() && !(has_own_ids && key.is_none())) {
+                return false;
+            }
         }
         let subject = &finding.subject;
         let is_speech = matches!(subject.kind, Some(EventKind::LlmInput | EventKind::LlmOutput));

@@ -14,7 +14,7 @@ fn kinds(report: &Report) -> Vec<Option<EventKind>> {
 
 #[test]
 fn a_record_glued_to_a_cut_one_is_read_at_every_cut_point_of_each_source() {
-    let engine = engine_for("content", "CALL|RESULT");
+    let engine = engine_for("content", r"\b(CALL|RESULT)\b");
     let scan = |log: &str| kinds(&Scanner::new(&engine).scan_text(log));
     for (name, log) in samples() {
         let mut records = Vec::from_iter(log.lines());

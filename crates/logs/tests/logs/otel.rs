@@ -81,7 +81,7 @@ fn events_and_log_records_carry_payloads() {
     let mut with_event = span("t", 1, json!({}));
     with_event["events"] =
         json!([{"name": "gen_ai.tool.message", "attributes": list(&json!({"content": "amber heron"}))}]);
-    let record = json!({"timeUnixNano": "5", "eventName": "gen_ai.tool.message", "body": any(&json!({"content": "amber heron"}))});
+    let record = json!({"timeUnixNano": "5", "eventName": "gen_ai.tool.message", "body": any(&json!({"content": "another amber heron"}))});
     let logs = json!({"resourceLogs": [{"scopeLogs": [{"logRecords": [record]}]}]});
     assert_eq!(
         places(&scan(&format!("{}\n{logs}", export(&[with_event])))),

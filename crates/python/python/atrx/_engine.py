@@ -85,6 +85,10 @@ class Engine:
         data = data if isinstance(data, bytes) else memoryview(data).tobytes()
         return _report(self._native.scan_bytes(data, *_named(name), self._conversation))
 
+    def _scan_in_skill(self, data: bytes, name: str) -> Report:
+        """Scans a file as `scan_file` would in the folder of a skill."""
+        return _report(self._native.scan_in_skill(data, well_formed(name), self._conversation))
+
     def __repr__(self) -> str:
         return f"<atrx.Engine of {len(self.rule_ids)} rules, {self.corpus_version}>"
 

@@ -12,14 +12,14 @@ Result = tuple[str | None, Row]
 COUNTS = (
     *("files", "files_skipped", "files_without_traffic", "bytes", "bad_bytes", "records", "messages"),
     *("skills", "truncated", "refused", "recognised", "unrecognised", "noise_lines", "without_payload"),
-    *("findings", "problems"),
+    *("findings", "problems", "unclaimed"),
 )
 LISTED = 1000
 NOT_SCANNED = "not scanned: "
 
 
-def scan(engine: atrx.Engine, name: str, data: bytes) -> Iterator[Result]:
-    report = engine.scan_bytes(data, name=name)
+def scan(engine: atrx.Engine, name: str, data: bytes, *, in_skill: bool) -> Iterator[Result]:
+    report = engine._scan_in_skill(data, name) if in_skill else engine.scan_bytes(data, name=name)
     for finding in report.findings:
         yield None, dict(finding.to_dict())
     yield name, _as_in_a_folder(dict(report.summary))

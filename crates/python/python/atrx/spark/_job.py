@@ -41,10 +41,11 @@ def run(spark: SparkSession, engine: atrx.Engine, entries: list[Entry], output: 
     context = spark.sparkContext
     wanted = [entry for entry in entries if not (entry.skipped or entry.problem)]
     shared = context.broadcast(engine)
+    in_skills = context.broadcast({entry.name for entry in wanted if entry.in_skill})
     # Kept, so that each file is scanned once for all three tables.
     results: RDD[Result] = (
         _read(spark, wanted)
-        .flatMap(lambda file: _accounts.scan(shared.value, *file))
+        .flatMap(lambda file: _accounts.scan(shared.value, *file, in_skill=file[0] in in_skills.value))
         .persist(StorageLevel.DISK_ONLY)
     )
 

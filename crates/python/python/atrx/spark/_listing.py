@@ -23,15 +23,17 @@ class Entry:
     size: int = 0
     skipped: str | None = None
     problem: str | None = None
+    in_skill: bool = False
 
 
 def list_folder(storage: Storage, folder: str) -> list[Entry]:
     url = storage.url(folder)
     if url.startswith("file:"):
-        entries = _local(storage, Path(url.removeprefix("file:")), folder, ())
+        entries = list(_local(storage, Path(url.removeprefix("file:")), folder, ()))
     else:
-        entries = _remote(storage, url, folder)
-    listed = [_unless_markdown(entry) for entry in entries]
+        entries = list(_remote(storage, url, folder))
+    skills = {PurePosixPath(entry.name).parent for entry in entries if _leaf(entry) == "skill.md"}
+    listed = [_placed(entry, skills) for entry in entries]
     return listed or [Entry(folder, problem="not scanned: the folder holds no file to scan")]
 
 
@@ -71,12 +73,18 @@ def _remote(storage: Storage, url: str, name: str) -> Iterator[Entry]:
             yield Entry(_join(name, leaf), child, size)
 
 
-def _unless_markdown(entry: Entry) -> Entry:
+def _leaf(entry: Entry) -> str:
+    """The file's own name in lower case, less a suffix that compressing it added."""
     name = PurePosixPath(entry.name.lower())
-    if name.suffix in (".gz", ".zst", ".zstd"):
-        name = PurePosixPath(name.stem)
-    if entry.url and name.suffix == ".md" and name.name != "skill.md":
-        return replace(entry, skipped="in a folder, only Markdown called SKILL.md is read")
+    return name.stem if name.suffix in (".gz", ".zst", ".zstd") else name.name
+
+
+def _placed(entry: Entry, skills: set[PurePosixPath]) -> Entry:
+    if not skills.isdisjoint(PurePosixPath(entry.name).parents):
+        return replace(entry, in_skill=True)
+    if entry.url and _leaf(entry).endswith(".md"):
+        reason = "in a folder, Markdown is read only at or under the folder of a SKILL.md"
+        return replace(entry, skipped=reason)
     return entry
 
 

@@ -10,7 +10,8 @@ FINDINGS = """
     time string, session string, server string, tool string, call_id string,
     event_type string, matched_conditions array<string>, confidence double,
     excerpt struct<field: string, before: string, matched: string, after: string, decoded: boolean>,
-    fingerprint string, suppressed boolean, corpus_version string, input_identifier string, matched_at string
+    fingerprint string, suppressed boolean, corpus_version string, input_identifier string, matched_at string,
+    layers array<string>
 """
 
 FILES = f"""

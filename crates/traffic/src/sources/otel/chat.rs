@@ -72,9 +72,11 @@ impl<'a> Reader<'a, '_, '_> {
         while let Some((value, outer)) = pending.pop() {
             let word = |key| value.get(key).and_then(Value::as_label);
             let member = |keys: &[&str]| keys.iter().find_map(|key| value.get(key));
+            let first_part = || value.get("parts")?.items().next()?.label(&["id"]);
+            let id = || value.label(&["tool_call_id", "tool_use_id", "toolCallId", "id"]).or_else(first_part);
             let Some(kind) = word("role").map_or(outer, |role| speaker(&role)) else {
                 decode(member(&["content"]).filter(|_| word("role").is_some()).unwrap_or(value), |result| {
-                    self.result(at, result)
+                    self.of_call(id(), |reader| reader.result(at, result))
                 });
                 continue;
             };
@@ -89,12 +91,12 @@ impl<'a> Reader<'a, '_, '_> {
                 decode(
                     member(&["response", "server_tool_call_response", "result", "content", "output"])
                         .unwrap_or(value),
-                    |result| self.result(at, result),
+                    |result| self.of_call(id(), |reader| reader.result(at, result)),
                 );
             } else if let Some(arguments) =
                 member(&["arguments", "args", "input", "server_tool_call"]).filter(|_| name.is_some())
             {
-                decode(arguments, |arguments| self.call(at, name, arguments));
+                decode(arguments, |arguments| self.of_call(id(), |reader| reader.call(at, name, arguments)));
             } else if name.is_some() && value.get("description").is_some() {
                 self.definition(at, value);
             } else {

@@ -90,7 +90,23 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     pub(super) fn call(&mut self, at: Value<'a>, name: Option<Cow<'_, str>>, arguments: Value<'_>) {
-        self.call_as(if self.span.is_tool() { SpanForm::Tool } else { SpanForm::Chat }, at, name, arguments);
+        self.call_as(self.form(), at, name, arguments);
+    }
+
+    fn form(&self) -> SpanForm {
+        if self.span.is_tool() || self.span.kind.as_deref() == Some("RETRIEVER") {
+            SpanForm::Tool
+        } else {
+            SpanForm::Chat
+        }
+    }
+
+    /// Reads part of a history that names its own call.
+    pub(super) fn of_call(&mut self, id: Option<Cow<'_, str>>, read: impl FnOnce(&mut Self)) {
+        let own = id.map(|id| id.into_owned().into()).or(self.context.call_id.clone());
+        let outer = std::mem::replace(&mut self.context.call_id, own);
+        read(self);
+        self.context.call_id = outer;
     }
 
     fn call_as(&mut self, form: SpanForm, at: Value<'a>, name: Option<Cow<'_, str>>, arguments: Value<'_>) {
@@ -106,7 +122,9 @@ impl<'a> Reader<'a, '_, '_> {
         if !result.is_string() && !result.get("content").is_some_and(Value::is_array) {
             parts.push(Part::response(result, result.raw()));
         }
+        self.context.span_form = Some(self.form());
         self.emit(at, Role::Response, parts);
+        self.context.span_form = None;
     }
 
     pub(super) fn text(&mut self, at: Value<'a>, kind: EventKind, text: Value<'_>) {
