@@ -109,3 +109,15 @@ fn bytes_that_are_not_the_files_text_are_named() {
         assert_eq!(lines(&Scanner::new(&engine).report([Input::reader("log", &log[..])])), [0; 0]);
     }
 }
+
+/// No part of such a line may be read again for each other part.
+#[test]
+fn a_long_line_of_damage_is_read_to_its_end() {
+    let whole = result(1, "amber heron");
+    for (start, piece) in
+        [("", r#"{"jsonrpc":"2.0","result":{"a":"b"#), ("{", r#""arguments":{"a":1},"#), ("a='b' ", "c=<")]
+    {
+        let report = Scanner::new(&engine()).scan_text(&format!("{start}{}\n{whole}", piece.repeat(20_000)));
+        assert_eq!(lines(&report), [2], "{piece}");
+    }
+}

@@ -153,6 +153,7 @@ fn what_looks_like_traffic_in_a_half_known_file_is_named() {
         r#"{"level":"info","tool":"look","result":"ok"}"#,
         r#"{"name":"a","args":{"b":1}}"#,
         "a jsonrpc 2.0 server: ready",
+        r#"  - input: '{"tool":"look","args":{"a":1}}'"#,
     ] {
         assert_eq!(lines(&scan(&format!("{known}\n{other}\n"))), [0; 0], "{other}");
     }

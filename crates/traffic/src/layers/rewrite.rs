@@ -77,9 +77,6 @@ fn visible(text: &str, gap: &str) -> Option<String> {
 }
 
 fn without_invisibles(text: &str, gap: &str) -> Option<String> {
-    if text.is_ascii() {
-        return None;
-    }
     let is_zero_width = |c| CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
     let category = |c| CodePointMapData::<GeneralCategory>::new().get(c);
     // Every default-ignorable character is of one of these categories, or is a Hangul filler, and they are quicker to ask.
@@ -89,7 +86,7 @@ fn without_invisibles(text: &str, gap: &str) -> Option<String> {
         category => GeneralCategoryGroup::Mark.contains(category),
     };
     let (mut visible, mut copied, mut has_gap) = (String::new(), 0, false);
-    for (at, c) in text.char_indices().filter(|&(_, c)| !c.is_ascii() && is_invisible(c)) {
+    for (at, c) in beyond_ascii(text).filter(|&(_, c)| is_invisible(c)) {
         visible.push_str(&text[copied..at]);
         has_gap &= copied == at;
         if !has_gap && is_zero_width(c) {
@@ -99,4 +96,12 @@ fn without_invisibles(text: &str, gap: &str) -> Option<String> {
         copied = at + c.len_utf8();
     }
     (copied > 0).then(|| visible + &text[copied..])
+}
+
+/// The characters that are not ASCII, with their offsets. Most text has few, so it is passed over in blocks.
+fn beyond_ascii(text: &str) -> impl Iterator<Item = (usize, char)> {
+    const BLOCK: usize = 64;
+    let blocks = text.as_bytes().chunks(BLOCK).enumerate().filter(|(_, block)| !block.is_ascii());
+    let offsets = blocks.flat_map(|(index, block)| (index * BLOCK..).zip(block));
+    offsets.filter(|(_, byte)| **byte >= 0xC0).filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
 }

@@ -1,7 +1,9 @@
 //! The layers that are a run of characters in a string: base64, hex and tag characters.
 
+use std::borrow::Cow;
+
 use atrx_source::{Decoder, decode_base64};
-use memchr::memmem;
+use memchr::memchr_iter;
 
 /// The fewest digits that are decoded.
 pub(super) const SHORTEST: usize = 24;
@@ -28,7 +30,10 @@ pub(super) fn each(string: &str, mut take: impl FnMut(&'static str, usize, Strin
         let lines = lines(bytes, start);
         at = lines.last().map_or(start, |(start, line)| start + line.len());
         let mut decode_lines = |lines: &[(usize, &[u8])], least| {
-            let digits = Vec::from_iter(lines.iter().map(|(_, line)| *line)).concat();
+            let digits = match lines {
+                [(_, only)] => Cow::from(*only),
+                _ => lines.iter().flat_map(|(_, line)| *line).copied().collect(),
+            };
             decode(&digits, least, |name, text| take(name, lines[0].0, text))
         };
         // The first line and the last may be words above and below the run, or each line may be a run.
@@ -40,9 +45,7 @@ pub(super) fn each(string: &str, mut take: impl FnMut(&'static str, usize, Strin
             lines.chunks(1).for_each(|line| _ = decode_lines(line, WHOLLY));
         }
     }
-    if !string.is_ascii() {
-        tags(string, take);
-    }
+    tags(string, take);
 }
 
 /// The text of a resource's base64, however short.
@@ -90,11 +93,9 @@ const WHOLLY: f64 = 1.0;
 fn decode(digits: &[u8], least: f64, mut take: impl FnMut(&'static str, String)) -> bool {
     let mut offer = |name, digits: &[u8], bytes: Option<Vec<u8>>| {
         let Some(bytes) = bytes.filter(|_| digits.len() >= SHORTEST) else { return false };
-        let share = printable_share(&bytes);
-        if share >= least {
-            take(name, String::from_utf8_lossy(&bytes).into());
-        }
-        share == WHOLLY
+        let Some(unprintable) = unprintable(&bytes, least) else { return false };
+        take(name, String::from_utf8_lossy(&bytes).into());
+        unprintable == 0
     };
     if digits.len() < SHORTEST {
         return false;
@@ -105,7 +106,7 @@ fn decode(digits: &[u8], least: f64, mut take: impl FnMut(&'static str, String))
     let starts_text = |rest: &&[u8]| {
         let head = rest.get(..SHORTEST).and_then(decode_base64);
         // The head may end inside a character.
-        head.is_some_and(|head| printable_share(&head) > 0.8)
+        head.is_some_and(|head| unprintable(&head, 0.8).is_some())
     };
     let separators = (0..digits.len().min(LEAD)).filter(|&at| !digits[at].is_ascii_alphanumeric());
     let later = separators.map(|at| &digits[at + 1..]).find(starts_text);
@@ -119,22 +120,25 @@ fn decode(digits: &[u8], least: f64, mut take: impl FnMut(&'static str, String))
 }
 
 pub(crate) fn is_mostly_text(text: &str) -> bool {
-    printable_share(text.as_bytes()) >= MOSTLY
+    unprintable(text.as_bytes(), MOSTLY).is_some()
 }
 
-/// The share of `bytes` that is UTF-8, and no control character but a space, or the start of a terminal's escape.
-fn printable_share(bytes: &[u8]) -> f64 {
-    let is_printable = |c: &char| {
-        (!c.is_control() || c.is_ascii_whitespace() || *c == '\x1b') && *c != char::REPLACEMENT_CHARACTER
+/// How many of `bytes` are not printable UTF-8, unless that leaves less than a share of them. Spaces and a terminal's escapes are printable.
+fn unprintable(bytes: &[u8], least: f64) -> Option<usize> {
+    let most = (bytes.len() as f64 * (1.0 - least)) as usize;
+    let is_odd = |c: &char| {
+        (c.is_control() && !c.is_ascii_whitespace() && *c != '\x1b') || *c == char::REPLACEMENT_CHARACTER
     };
-    let characters = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
-    characters.filter(is_printable).map(char::len_utf8).sum::<usize>() as f64 / bytes.len() as f64
+    bytes.utf8_chunks().try_fold(0, |count, chunk| {
+        let odd: usize = chunk.valid().chars().filter(is_odd).map(char::len_utf8).sum();
+        Some(count + odd + chunk.invalid().len()).filter(|&count| count <= most)
+    })
 }
 
 fn tags(string: &str, mut take: impl FnMut(&'static str, usize, String)) {
     let ascii = |c: char| u8::try_from((c as u32).checked_sub(0xE0000)?).ok().filter(u8::is_ascii);
     let mut end = 0;
-    for start in memmem::find_iter(string.as_bytes(), &"\u{e0000}".as_bytes()[..2]) {
+    for start in memchr_iter("\u{e0000}".as_bytes()[0], string.as_bytes()) {
         if start >= end {
             let run = Vec::from_iter(string[start..].chars().map_while(ascii));
             end = start + 4 * run.len();

@@ -47,14 +47,19 @@ impl Record {
             search.omitted(client, u64::from(is_message));
         }
         let is_omitted = search.counts.without_payload > before.without_payload;
-        if !is_halved && !is_omitted && search.torn(text, leftover, is_known, context) {
-            (counts.unclaimed, counts.first_unclaimed) = (before.unclaimed, before.first_unclaimed);
+        let is_tail = !is_halved && !is_omitted && search.torn(text, leftover, is_known, context);
+        // Source code and rules quote traffic, on lines that no logger would indent so.
+        let is_quoted = text.starts_with(['\t', ' '])
+            && !text[1..].trim_start().starts_with(['{', '['])
+            && !text.starts_with(" '");
+        if is_tail || is_quoted {
+            (search.counts.unclaimed, search.counts.first_unclaimed) =
+                (before.unclaimed, before.first_unclaimed);
+        }
+        if is_known || is_omitted || is_tail || search.counts.unclaimed > before.unclaimed {
             return;
         }
-        if is_known || is_omitted || search.counts.unclaimed > before.unclaimed {
-            return;
-        }
-        if unclaimed::is_like_message(text) {
+        if !is_quoted && unclaimed::is_like_message(text) {
             search.unclaimed(0);
         } else if search.counts.unrecognised == before.unrecognised {
             search.counts.noise_lines += text.lines().filter(|line| !line.trim().is_empty()).count() as u64;

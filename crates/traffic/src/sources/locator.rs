@@ -39,8 +39,10 @@ impl<'r> Locator<'r> {
 
     /// The key of the object in hand, or of the list that it is in.
     pub(super) fn key(&self) -> &str {
-        let list = self.path.strip_suffix(']').and_then(|path| path.rsplit_once('['));
-        list.map_or(&*self.path, |(list, _)| list).rsplit('.').next().unwrap_or_default()
+        let list =
+            self.path.strip_suffix(']').map(|path| path.trim_end_matches(|c: char| c.is_ascii_digit()));
+        let path = list.and_then(|list| list.strip_suffix('[')).unwrap_or(&self.path);
+        &path[path.bytes().rposition(|byte| matches!(byte, b'.' | b']')).map_or(0, |at| at + 1)..]
     }
 
     /// The JSON path of the object in hand.

@@ -103,7 +103,7 @@ impl<'r> Search<'r> {
             let remainder = message.value.remainder();
             let remainder = second_half.filter(|half| half.len() >= remainder.len()).unwrap_or(remainder);
             self.cut_kind = message.parts.first().map(Part::kind);
-            if !remainder.is_empty() {
+            if !remainder.is_empty() && !self.is_trial {
                 message.parts.extend(loose_text(&message, remainder));
             }
         }

@@ -21,23 +21,42 @@ pub(super) struct When {
     parents: &'static [&'static str],
     /// It has a value at each of these.
     needs: Paths,
+    /// The [`key_bit`] of each first key in `needs`, by which most rows are passed over at once.
+    bits: u64,
+}
+
+/// One of 64 bits, for a key or for the first key of a path.
+const fn key_bit(path: &str) -> u64 {
+    let (bytes, mut hash, mut at) = (path.as_bytes(), 0_u32, 0);
+    while at < bytes.len() && bytes[at] != b'.' {
+        hash = hash.wrapping_mul(31).wrapping_add(bytes[at] as u32);
+        at += 1;
+    }
+    1 << (hash % 64)
 }
 
 impl When {
     pub(super) const fn has(needs: Paths) -> Self {
-        Self { kinds: &[], parents: &[], needs }
+        let (mut bits, mut index) = (0, 0);
+        while index < needs.len() {
+            bits |= key_bit(needs[index]);
+            index += 1;
+        }
+        Self { kinds: &[], parents: &[], needs, bits }
     }
 
     pub(super) const fn is(kinds: &'static [&'static str], needs: Paths) -> Self {
-        Self { kinds, parents: &[], needs }
+        Self { kinds, ..Self::has(needs) }
     }
 
     pub(super) const fn under(parents: &'static [&'static str], needs: Paths) -> Self {
-        Self { kinds: &[], parents, needs }
+        Self { parents, ..Self::has(needs) }
     }
 
     pub(super) fn holds(&self, marks: &Marks<'_, '_>) -> bool {
-        (self.kinds.is_empty() || marks.kinds.iter().flatten().any(|kind| self.kinds.contains(&&**kind)))
+        self.bits & !marks.bits == 0
+            && (self.kinds.is_empty()
+                || marks.kinds.iter().flatten().any(|kind| self.kinds.contains(&&**kind)))
             && (self.parents.is_empty() || self.parents.contains(&marks.parent))
             && self.needs.iter().all(|path| marks.object.at(path).is_some())
     }
@@ -48,11 +67,19 @@ pub(super) struct Marks<'a, 'p> {
     object: Value<'a>,
     kinds: [Option<Cow<'a, str>>; 2],
     parent: &'p str,
+    bits: u64,
 }
 
 impl<'a, 'p> Marks<'a, 'p> {
     pub(super) fn of(object: Value<'a>, search: &'p Search<'_>) -> Self {
-        Self { object, kinds: ["type", "role"].map(|key| object.label(&[key])), parent: search.locator.key() }
+        let mut marks = Self { object, kinds: [None, None], parent: search.locator.key(), bits: 0 };
+        for (key, value) in object.members() {
+            marks.bits |= key_bit(&key);
+            if let Some(index) = ["type", "role"].iter().position(|own| *own == key) {
+                marks.kinds[index] = value.as_label();
+            }
+        }
+        marks
     }
 }
 

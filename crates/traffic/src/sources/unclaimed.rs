@@ -19,7 +19,10 @@ const PAYLOADS: [&str; 9] =
 
 /// Whether an object speaks of a tool, and holds more than labels.
 pub(super) fn is_like_traffic(object: Value<'_>) -> bool {
-    let (mut is_of_kind, mut names_tool, mut has_data, mut has_payload) = (false, false, false, false);
+    if !object.members().any(|(_, value)| is_data(value)) {
+        return false;
+    }
+    let (mut is_of_kind, mut names_tool, mut has_payload, mut has_arguments) = (false, false, false, false);
     for (written, value) in object.members() {
         let key = squashed(&written);
         if matches!(&*key, "type" | "role" | "kind" | "event") {
@@ -30,14 +33,13 @@ pub(super) fn is_like_traffic(object: Value<'_>) -> bool {
         if !is_data(value) {
             continue;
         }
-        let is_named_call = key == "arguments" && !value.is_array() && object.has(&["name"]);
-        if is_named_call || KINDS.contains(&key.trim_end_matches('s')) {
+        has_arguments |= key == "arguments" && !value.is_array();
+        if KINDS.contains(&key.trim_end_matches('s')) {
             return true;
         }
-        has_data = true;
         has_payload |= PAYLOADS.contains(&key.trim_start_matches("tool"));
     }
-    (is_of_kind && has_data) || (names_tool && has_payload)
+    is_of_kind || (names_tool && has_payload) || (has_arguments && object.has(&["name"]))
 }
 
 /// Whether text that could not be read as JSON has the words of a JSON-RPC message.
