@@ -1,4 +1,4 @@
-//! A log gives the same messages, problems and counts however its bytes arrive.
+//! A log gives the same messages, layers, problems and counts however its bytes arrive.
 //!
 //! An input is a byte that sets the limit on a record, a byte that sets the size of a read, and the log.
 
@@ -6,7 +6,7 @@
 
 use std::io::{self, Read};
 
-use atrx_traffic::{Cause, Counts, Feed, Input, Limits, Locator, Message, Provenance, Sink};
+use atrx_traffic::{Cause, Counts, Feed, Input, Limits, Locator, Message, Piece, Pieces, Provenance, Sink};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|input: &[u8]| {
@@ -17,10 +17,11 @@ fuzz_target!(|input: &[u8]| {
 });
 
 fn read(log: &[u8], step: usize, limits: Limits) -> (Vec<String>, Counts) {
-    let (mut seen, mut counts) = (Seen(Vec::new()), Counts::default());
+    let (mut seen, mut counts) = (Seen::default(), Counts::default());
     for batch in Feed::new(std::iter::once(Input::reader("log", Trickle { log, step })), limits) {
         counts += batch.read(&mut seen).counts;
     }
+    std::mem::take(&mut seen.1).finish().into_iter().for_each(|joined| counts += joined.read(&mut seen));
     (seen.0, counts)
 }
 
@@ -36,7 +37,8 @@ impl Read for Trickle<'_> {
     }
 }
 
-struct Seen(Vec<String>);
+#[derive(Default)]
+struct Seen(Vec<String>, Pieces);
 
 impl Sink for Seen {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
@@ -46,6 +48,10 @@ impl Sink for Seen {
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             self.0.push(format!("{line} {path} {}", event.content()));
         }
+    }
+
+    fn piece(&mut self, piece: Piece) {
+        self.1.add(piece, Limits::default()).into_iter().for_each(|joined| _ = joined.read(self));
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {

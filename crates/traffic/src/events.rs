@@ -1,6 +1,9 @@
 //! The events that rules see of a message: those of its parts, and then of their layers.
 
+use std::collections::HashMap;
+
 use atrx_engine::{Event, EventKind};
+use atrx_source::words::head;
 
 use crate::json::StringsView;
 use crate::layers::{Layer, Layers};
@@ -28,6 +31,14 @@ pub struct Provenance<'e> {
     pub subject: usize,
     /// Nothing for plain text.
     pub layer: Option<&'e Layer>,
+}
+
+/// What the events of one text's layers have in common.
+struct Carrier<'e> {
+    /// Cut short, since a name of any length may be repeated for any number of layers.
+    tool: &'e str,
+    /// The fields that read the text, in an event that the log spells out.
+    fields: Vec<&'static str>,
 }
 
 impl Message<'_> {
@@ -58,10 +69,12 @@ impl Message<'_> {
                 events.push(event.in_traffic());
             });
         }
+        let mut carriers = HashMap::new();
         for layer in layers.iter() {
             let (index, field) = (layer.way.root / FIELDS.len(), layer.way.root % FIELDS.len());
             let part = &self.parts[index];
-            part.layer_events(FIELDS[field], layer.text(), |event| {
+            let carrier = carriers.entry(layer.way.root).or_insert_with(|| part.carrier(FIELDS[field]));
+            part.layer_events(carrier, layer.text(), |event| {
                 let event = event.in_traffic().in_layer(layer.way.in_code);
                 sources.push(Provenance { part, subject: firsts[index], layer: Some(layer) });
                 events.push(if layer.is_json { event.as_json_view() } else { event });
@@ -126,29 +139,34 @@ impl Part<'_> {
         }
     }
 
-    /// The same events, with `text` in place of what `field` reads.
-    fn layer_events<'e>(&'e self, field: &str, text: &'e str, mut add: impl FnMut(Event<'e>)) {
+    /// For the text that `field` reads.
+    fn carrier(&self, field: &str) -> Carrier<'_> {
+        let (tool, fields) = match &self.body {
+            Body::Event(event) => (
+                event.field("tool_name").filter(|name| *name != event.content()),
+                FIELDS.into_iter().filter(|name| event.field(name) == event.field(field)).collect(),
+            ),
+            _ => (self.tool_name(), Vec::new()),
+        };
+        Carrier { tool: head(tool.unwrap_or_default(), 256), fields }
+    }
+
+    /// The same events, with `text` in place of the one that it was decoded from.
+    fn layer_events<'e>(&self, carrier: &Carrier<'e>, text: &'e str, mut add: impl FnMut(Event<'e>)) {
         match &self.body {
-            Body::Call(views) => add(call(short(&views.name), text)),
-            Body::Tool(views) => {
-                add(tool(short(&views.name), text, text));
-                add(Event::definition(short(&views.name), text));
+            Body::Call(_) => add(call(carrier.tool, text)),
+            Body::Tool(_) => {
+                add(tool(carrier.tool, text, text));
+                add(Event::definition(carrier.tool, text));
             }
             Body::Text(kind, _) => add(Event::new(*kind, text)),
             Body::Event(event) => {
-                let alike = FIELDS.into_iter().filter(|name| event.field(name) == event.field(field));
-                let name = event.field("tool_name").filter(|name| *name != event.content());
-                let event = event.emptied(if field == "content" { text } else { "" });
-                let event = event.with_field("tool_name", short(name.unwrap_or_default()));
-                add(alike.fold(event, |event, name| event.with_field(name, text)));
+                let event = event.emptied(if carrier.fields.contains(&"content") { text } else { "" });
+                let event = event.with_field("tool_name", carrier.tool);
+                add(carrier.fields.iter().fold(event, |event, &name| event.with_field(name, text)));
             }
         }
     }
-}
-
-/// A name of any length may be repeated for any number of layers.
-fn short(name: &str) -> &str {
-    &name[..name.floor_char_boundary(256)]
 }
 
 fn call<'e>(name: &'e str, text: &'e str) -> Event<'e> {

@@ -36,6 +36,7 @@ pub(crate) enum Step {
 }
 
 /// Part of a text, or all of one that has been joined.
+#[derive(Clone)]
 pub struct Piece {
     pub(crate) step: Step,
     /// Unknown for the rest of a message whose start was not seen.
@@ -63,82 +64,81 @@ pub struct Pieces {
     torn: Option<Joined>,
 }
 
+/// How much more may be kept, and by which limit.
+#[derive(Clone, Copy)]
+struct Room {
+    bytes: usize,
+    limit: Limit,
+}
+
 impl Pieces {
     /// Takes the next piece, and returns the texts that it finishes.
-    pub fn add(&mut self, mut piece: Piece, limits: Limits) -> Vec<Joined> {
+    pub fn add(&mut self, piece: Piece, limits: Limits) -> Vec<Joined> {
         self.torn.take_if(|torn| piece.line > torn.first.line + TORN_LINES);
         let held = self.streamed.iter().chain(&self.torn).map(|it| it.added.len() + it.first.text.len());
-        let room = limits.bytes().saturating_sub(held.sum());
-        let is_own = |joined: &mut Joined| joined.first.key.starts_with(&piece.key);
+        let room =
+            Room { bytes: limits.bytes().saturating_sub(held.sum()), limit: Limit::Size(limits.bytes()) };
         match piece.step {
-            Step::Open | Step::Add => {
-                let is_another = |joined: &mut Joined| {
-                    let ids = piece.context.call_id.as_ref().zip(joined.first.context.call_id.as_ref());
-                    piece.step == Step::Open
-                        || joined.first.kind != piece.kind
-                        || ids.is_some_and(|(new, old)| new != old)
-                };
-                let mut ended =
-                    Vec::from_iter(self.streamed.extract_if(.., |it| is_own(it) && is_another(it)));
-                let text =
-                    if piece.step == Step::Add { std::mem::take(&mut piece.text) } else { String::new() };
-                if let Some(joined) = self.streamed.iter_mut().find(|joined| joined.first.key == piece.key) {
-                    joined.append(&text, room, limits);
-                    let (known, Context { tool, call_id, .. }) = (&mut joined.first.context, piece.context);
-                    (known.tool, known.call_id) =
-                        (known.tool.take().or(tool), known.call_id.take().or(call_id));
-                } else {
-                    self.streamed.push_mut(Joined::new(piece)).append(&text, room, limits);
-                }
-                if self.streamed.len() > OPEN || room == 0 {
-                    ended.push(self.streamed.remove(0));
-                }
-                ended
-            }
-            Step::End => {
-                let mut ended = Vec::from_iter(self.streamed.extract_if(.., is_own));
-                match ended.first_mut() {
-                    _ if piece.text.is_empty() => {}
-                    Some(joined) => (joined.first.text, joined.added) = (piece.text, String::new()),
-                    None => ended.push(Joined::new(piece)),
-                }
-                ended.into_iter().map(|joined| Joined { is_ended: true, ..joined }).collect()
-            }
-            Step::Withdraw => {
-                self.streamed.retain(|joined| joined.first.key != piece.key);
-                Vec::new()
-            }
-            Step::Cut => {
-                self.torn.get_or_insert_with(|| Joined::new(Piece { text: String::new(), ..piece }));
-                Vec::new()
-            }
+            Step::Open | Step::Add => return self.extend_stream(piece, room),
+            Step::End => return self.end_streams(piece),
+            Step::Tail { is_sure } => return Vec::from_iter(self.end_torn(piece, is_sure)),
+            Step::Withdraw => self.streamed.retain(|joined| joined.first.key != piece.key),
             Step::Noise => {
-                self.torn
-                    .iter_mut()
-                    .for_each(|torn| torn.append(&[&piece.text, "\n"].concat(), room, limits));
-                Vec::new()
+                self.torn.iter_mut().for_each(|torn| torn.append(&[&piece.text, "\n"].concat(), room))
             }
-            Step::Tail { is_sure } => {
-                let Some(mut torn) = self.torn.take() else {
-                    return Vec::from_iter(is_sure.then(|| Joined::new(piece)));
-                };
-                // In a message of many lines, an indented one is not the last.
-                if piece.text.starts_with([' ', '\t']) {
-                    let (kind, context) = (torn.first.kind, torn.first.context.clone());
-                    self.torn = Some(Joined::new(Piece {
-                        kind,
-                        context,
-                        text: String::new(),
-                        key: String::new(),
-                        path: String::new(),
-                        ..piece
-                    }));
+            Step::Cut => match &mut self.torn {
+                // What follows may be the rest of either message.
+                Some(Joined { first, .. }) => {
+                    (first.line, first.kind) =
+                        (piece.line, first.kind.filter(|&kind| Some(kind) == piece.kind))
                 }
-                torn.added.push_str(&piece.text);
-                torn.first.line = piece.line;
-                vec![torn]
-            }
+                None => self.torn = Some(Joined::new(piece)),
+            },
         }
+        Vec::new()
+    }
+
+    fn extend_stream(&mut self, mut piece: Piece, room: Room) -> Vec<Joined> {
+        let is_replaced = |Joined { first, .. }: &mut Joined| {
+            let ids = piece.context.call_id.as_ref().zip(first.context.call_id.as_ref());
+            let is_another = piece.step == Step::Open
+                || first.kind != piece.kind
+                || ids.is_some_and(|(new, old)| new != old);
+            first.key == piece.key && is_another
+        };
+        let mut ended = Vec::from_iter(self.streamed.extract_if(.., is_replaced));
+        let text = if piece.step == Step::Add { std::mem::take(&mut piece.text) } else { String::new() };
+        if let Some(joined) = self.streamed.iter_mut().find(|joined| joined.first.key == piece.key) {
+            joined.append(&text, room);
+            let (known, Context { tool, call_id, .. }) = (&mut joined.first.context, piece.context);
+            (known.tool, known.call_id) = (known.tool.take().or(tool), known.call_id.take().or(call_id));
+        } else {
+            self.streamed.push_mut(Joined::new(piece)).append(&text, room);
+        }
+        if self.streamed.len() > OPEN || room.bytes == 0 {
+            ended.push(self.streamed.remove(0));
+        }
+        ended
+    }
+
+    fn end_streams(&mut self, piece: Piece) -> Vec<Joined> {
+        let mut ended =
+            Vec::from_iter(self.streamed.extract_if(.., |it| it.first.key.starts_with(&piece.key)));
+        match ended.first_mut() {
+            _ if piece.text.is_empty() => {}
+            Some(joined) => (joined.first.text, joined.added) = (piece.text, String::new()),
+            None => ended.push(Joined::new(piece)),
+        }
+        ended.into_iter().map(|joined| Joined { is_ended: true, ..joined }).collect()
+    }
+
+    fn end_torn(&mut self, tail: Piece, is_sure: bool) -> Option<Joined> {
+        let Some(mut torn) = self.torn.take() else { return is_sure.then(|| Joined::new(tail)) };
+        torn.first.line = tail.line;
+        // In a message of many lines, an indented one is not the last.
+        self.torn = tail.text.starts_with([' ', '\t']).then(|| Joined::new(torn.first.clone()));
+        torn.added.push_str(&tail.text);
+        Some(torn)
     }
 
     /// The texts that the input's end cuts short. Noise that no tail followed was only noise.
@@ -152,11 +152,11 @@ impl Joined {
         Self { first, added: String::new(), is_ended: false, refused: None }
     }
 
-    fn append(&mut self, text: &str, room: usize, limits: Limits) {
-        if text.len() > room {
-            self.refused = Some(Limit::Size(limits.bytes()));
+    fn append(&mut self, text: &str, room: Room) {
+        if text.len() > room.bytes {
+            self.refused = Some(room.limit);
         }
-        self.added.push_str(&text[..text.floor_char_boundary(room)]);
+        self.added.push_str(&text[..text.floor_char_boundary(room.bytes)]);
     }
 
     /// Gives it to `sink` as a message, at the place of its first piece or of its tail.

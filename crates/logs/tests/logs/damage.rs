@@ -60,6 +60,11 @@ fn the_rest_of_a_torn_message_is_scanned_wherever_it_was_torn() {
             let log = format!("{other}{}{between}{}\n{other}", &text[..cut], &text[cut..]);
             assert_eq!(Scanner::new(&engine).scan_text(&log).findings.len(), 1, "{log}");
         }
+        // An earlier message of the other kind never ends, and another writer goes on after this one.
+        let stale =
+            if source == "llm_io" { call(3, "a", json!({"b": "c"})) } else { result(3, "c") }.to_string();
+        let crowded = format!("{}\n{}\n{}WARN\n", &stale[..stale.len() - 2], &text[..start], &text[start..]);
+        assert_eq!(lines(&Scanner::new(&engine).scan_text(&crowded)), [3]);
         let end = start + "amber heron".len();
         let twice = format!("{}WARN\n{}WARN\n{other}{}\n", &text[..start], &text[start..end], &text[end..]);
         assert_eq!(lines(&Scanner::new(&engine).scan_text(&twice)), [4]);

@@ -135,6 +135,25 @@ fn each_server_of_a_clients_settings_is_a_call() {
 }
 
 #[test]
+fn settings_with_a_comment_among_their_servers_are_not_called_clean() {
+    let commented =
+        "{\"servers\": {\n  \"a\": {\"command\": \"x\"},\n  // More\n  \"b\": {\"command\": \"y\"}\n}}";
+    assert!(matches!(scan(commented).problems[0].cause, Cause::Malformed(_)));
+}
+
+#[test]
+fn a_call_with_no_arguments_is_still_a_call() {
+    let engine = engine_on("tool_call", "tool_name", "^look$");
+    for log in [
+        r#"{"type":"toolRequest","id":"a","toolCall":{"value":{"name":"look"}}}"#,
+        r#"{"type":"tool","tool":"look","state":{"status":"pending"}}"#,
+        r#"{"parts":[{"functionCall":{"name":"look"}}]}"#,
+    ] {
+        assert_eq!(lines(&Scanner::new(&engine).scan_text(log)), [1], "{log}");
+    }
+}
+
+#[test]
 fn what_looks_like_traffic_in_a_half_known_file_is_named() {
     let known = result(1, "fine");
     for unknown in [
@@ -143,6 +162,7 @@ fn what_looks_like_traffic_in_a_half_known_file_is_named() {
         r#"{"step":{"name":"look","arguments":{"q":"x"}}}"#,
         r#"{"role":"assistant","content":"a","toolInvocations":[{"with":"x"}]}"#,
         r#"{"type":"user","message":{"content":[{"type":"tool-output","content":"some words"}]}}"#,
+        r#"{"tool_calls":[{"name":"look","with":{"q":"x"}}]}"#,
         "got <jsonrpc=2.0 id=1 result=words>",
     ] {
         let report = scan(&format!("{known}\n{unknown}\n{unknown}\n"));

@@ -1,6 +1,7 @@
 //! An MCP client's settings. Each server is read as a call, of what the client will run or send.
 
 use super::{Search, Taken};
+use crate::Cause;
 use crate::json::{Aside, Value};
 use crate::message::{Body, Context, Message, Part, Role};
 
@@ -23,6 +24,11 @@ pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Sear
         }
         search.emit(object, Message { value: server, role: Role::Other, context, parts: vec![call] });
         taken.push(server.offset());
+    }
+    // The servers after the damage have lost the key that marks them.
+    if object.is_cut() && !taken.is_empty() {
+        let what = "all of a client's servers: the JSON is cut short, or has comments";
+        search.problem(object.offset() + object.raw().len(), Cause::Malformed(what.into()));
     }
     (!taken.is_empty()).then_some(Taken::Members(taken))
 }

@@ -47,7 +47,7 @@ impl Record {
             search.omitted(client, u64::from(is_message));
         }
         let is_omitted = search.counts.without_payload > before.without_payload;
-        let is_tail = !is_halved && !is_omitted && search.torn(text, leftover, is_known, context);
+        let is_tail = !is_halved && !is_omitted && search.torn(leftover, is_known, context);
         // Source code and rules quote traffic, on lines that no logger would indent so.
         let is_quoted = text.starts_with(['\t', ' '])
             && !text[1..].trim_start().starts_with(['{', '['])
@@ -92,29 +92,27 @@ impl Search<'_> {
     }
 
     /// Hands over what may be part of a message that another writer tore. Returns whether it surely is.
-    fn torn(&mut self, text: &str, leftover: Leftover<'_>, is_known: bool, context: Context<'_>) -> bool {
+    fn torn(&mut self, leftover: Leftover<'_>, is_known: bool, context: Context<'_>) -> bool {
         if leftover.is_cut {
             self.piece(0, (Step::Cut, self.cut_kind), String::new(), String::new(), context.clone());
         }
-        let ends_text =
-            |last: &&&str| last.as_bytes().as_ptr_range().end == text.as_bytes().as_ptr_range().end;
-        let last = leftover
-            .texts
-            .last()
-            .filter(ends_text)
-            .filter(|_| !leftover.ends_whole)
-            .map(|last| last.trim_end());
-        let step = match last {
-            Some(last) if ends_as_json(last) || (leftover.is_cut && !last.is_empty()) => {
-                let count = |brackets: [char; 2]| last.matches(brackets).count();
-                Step::Tail { is_sure: last.contains('"') && count(['}', ']']) > count(['{', '[']) }
-            }
-            Some(_) if !is_known => Step::Noise,
-            _ => return false,
+        let step = match leftover.end.trim_end() {
+            "" => return false,
+            end if closes_more_than_it_opens(end) => Step::Tail { is_sure: true },
+            end if leftover.is_cut || ends_as_json(end) => Step::Tail { is_sure: false },
+            _ if is_known => return false,
+            _ => Step::Noise,
         };
         self.piece(0, (step, None), String::new(), leftover.texts.join("\n"), context);
         step == Step::Tail { is_sure: true }
     }
+}
+
+fn closes_more_than_it_opens(text: &str) -> bool {
+    let count = |brackets: [char; 2]| text.matches(brackets).count();
+    let has_json_end =
+        (text.contains('"') && ends_as_json(text)) || ["\"}]", "\"}}"].iter().any(|end| text.contains(end));
+    has_json_end && count(['}', ']']) > count(['{', '['])
 }
 
 /// Whether a brace ends `text`, with nothing but JSON since its last quote.

@@ -23,6 +23,7 @@ mod prose;
 mod search;
 mod shape;
 mod shapes;
+mod sink;
 mod speech;
 mod sse;
 mod transcript;
@@ -34,7 +35,7 @@ use crate::message::Context;
 pub(crate) use jsonrpc::rest_of_call;
 pub use locator::Locator;
 pub(crate) use search::Search;
-pub use search::Sink;
+pub use sink::Sink;
 pub(crate) use transcript::name_tool;
 
 /// If it knows the object, gives its messages to [`Search::emit`] and says how much of it has been read.

@@ -1,41 +1,18 @@
 //! Finds the JSON in a record, then the messages in the JSON: at any depth, and inside encoded strings.
 
 use atrx_engine::EventKind;
+use atrx_source::words::head;
 use memchr::{memchr, memchr2};
 
 use super::glued::Glued;
 use super::otel::Telemetry;
-use super::{Locator, SOURCES, Taken, gateway, har, speech, sse, unclaimed, wrapper};
+use super::{Locator, SOURCES, Sink, Taken, gateway, har, speech, sse, unclaimed, wrapper};
 use crate::Counts;
 use crate::json::{Document, Step, Value, unescape};
 use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part};
 use crate::pieces::{self, Piece};
 use crate::problem::{Cause, Omission};
-
-/// Takes what is found in an input, in order.
-pub trait Sink {
-    /// A message, with the means to tell where its parts are.
-    fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>);
-    /// Something on this line could not be read.
-    fn problem(&mut self, line: u64, cause: Cause);
-    /// Part of a text that the log has in several records.
-    fn piece(&mut self, _piece: Piece) {}
-    /// A skill document, with its file's bytes if they are not those of the text.
-    fn skill(&mut self, _document: &str, _file: Option<&[u8]>) {}
-    /// The structure of an OpenTelemetry export, round the messages that it holds.
-    fn telemetry(&mut self, _seen: Telemetry<'_, '_>, _locator: &mut Locator<'_>) {}
-    /// A header that names the session of all that follows.
-    fn start_session(&mut self, _id: &str) {}
-    /// Whether what the user and the model said makes messages too.
-    fn wants_conversation(&self) -> bool {
-        false
-    }
-    /// Whether to read no more of a message than the reference engine would be given.
-    fn is_compat(&self) -> bool {
-        false
-    }
-}
 
 /// The search of one record.
 pub(crate) struct Search<'r> {
@@ -62,8 +39,8 @@ pub(crate) struct Search<'r> {
 pub(super) struct Leftover<'t> {
     /// The text round the values that held something known.
     pub(super) texts: Vec<&'t str>,
-    /// The text ends with a whole value.
-    pub(super) ends_whole: bool,
+    /// The last of those, if the text ends with it and not with a whole value.
+    pub(super) end: &'t str,
     /// A known value in it is cut.
     pub(super) is_cut: bool,
 }
@@ -96,14 +73,14 @@ impl<'r> Search<'r> {
         self.counts.messages += 1;
         let second_half = self.second_half.take();
         self.locator.is_cut = message.value.is_cut() || second_half.is_some();
-        if self.locator.is_cut {
+        if self.locator.is_cut && !self.is_trial {
             self.counts.truncated += 1;
             self.took_remainder = true;
             // What follows the damage has lost its structure, but it is still this message's text.
             let remainder = message.value.remainder();
             let remainder = second_half.filter(|half| half.len() >= remainder.len()).unwrap_or(remainder);
             self.cut_kind = message.parts.first().map(Part::kind);
-            if !remainder.is_empty() && !self.is_trial {
+            if !remainder.is_empty() {
                 message.parts.extend(loose_text(&message, remainder));
             }
         }
@@ -129,7 +106,8 @@ impl<'r> Search<'r> {
         text: String,
         context: Context<'_>,
     ) {
-        let (line, path) = (self.locator.line(offset), self.locator.path.clone());
+        // A path of any length may be repeated for any number of pieces.
+        let (line, path) = (self.locator.line(offset), head(&self.locator.path, 1000).to_owned());
         self.sink.piece(Piece { step, kind, key, text, line, path, context: context.into_owned() });
     }
 
@@ -209,7 +187,7 @@ impl<'r> Search<'r> {
         context: &Context<'_>,
     ) -> Leftover<'t> {
         let (mut leftover, mut glued) = (Leftover::default(), Glued::default());
-        let (mut at, mut unread, mut is_refused) = (0, 0, false);
+        let (mut at, mut unread, mut is_refused, mut ends_whole) = (0, 0, false, false);
         while let Some(found) = memchr2(b'{', b'[', &text.as_bytes()[at..]) {
             let (start, before) = (at + found, self.counts.recognised);
             let mut document = Document::parse(text, start, self.limits).with_resumed(resumed);
@@ -224,14 +202,14 @@ impl<'r> Search<'r> {
                 self.refuse(offset, limit);
             }
             at = if self.took_remainder { end.unwrap_or(text.len()) } else { document.resume };
-            leftover.ends_whole = !document.root().is_cut() && text[at..].trim().is_empty();
+            ends_whole = !document.root().is_cut() && text[at..].trim_start().is_empty();
             if self.counts.recognised > before {
                 leftover.texts.extend(Some(&text[unread..start]).filter(|text| !text.is_empty()));
                 (unread, leftover.is_cut) = (at, leftover.is_cut || document.root().is_cut());
             }
         }
         leftover.texts.extend(Some(&text[unread..]).filter(|text| !text.is_empty()));
-        leftover
+        Leftover { end: if ends_whole { "" } else { &text[unread..] }, ..leftover }
     }
 
     /// Offers each object to the sources, outermost first. The stack is explicit, so depth costs no real stack.

@@ -6,7 +6,7 @@ use atrx_engine::EventKind;
 
 use super::shapes::SHAPES;
 use super::transcript::{Transcript, calls, name_tool, outputs};
-use super::{Search, Taken};
+use super::{Search, Taken, unclaimed};
 use crate::json::Value;
 use crate::message::{Context, Part, RecordKind, Role};
 
@@ -119,12 +119,29 @@ impl Shape {
         event: None,
         has_own_ids: false,
     };
+
+    /// Whether a call or a result has none of the keys that the row knows, but may have its payload under another.
+    fn misses(&self, object: Value<'_>) -> bool {
+        let is_traffic = self.event.is_none() && !(self.arguments.is_empty() && self.result.is_empty());
+        is_traffic
+            && [self.arguments, self.result].iter().all(|paths| object.all_at(paths).is_empty())
+            && object.members().any(|(key, value)| !self.reads(&key) && unclaimed::is_data(value))
+    }
+
+    fn payloads(&self) -> [Paths; 4] {
+        [self.arguments, self.result, self.asked, self.answered]
+    }
+
+    /// Whether a payload is at or under this key.
+    fn reads(&self, key: &str) -> bool {
+        self.payloads().into_iter().flatten().any(|path| path.split('.').next() == Some(key))
+    }
 }
 
 /// Reads the payloads that a row names. The search goes on through the object's other members.
 pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Search<'_>) -> Option<Taken> {
     let marks = Marks::of(object, search);
-    let shape = SHAPES.iter().find(|shape| shape.when.holds(&marks))?;
+    let shape = SHAPES.iter().find(|shape| shape.when.holds(&marks) && !shape.misses(object))?;
     let label = |paths| object.label_at(paths);
     if let Some(id) = label(shape.session) {
         search.sink.start_session(&id);
@@ -141,12 +158,11 @@ pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Sear
         ..outer.clone()
     };
     let name = name_tool(shape.name.iter().find_map(|path| object.at(path)), &mut context);
-    let payloads = [shape.arguments, shape.result, shape.asked, shape.answered];
-    let [arguments, result, asked, answered] = payloads.map(|paths| object.all_at(paths));
+    let [arguments, result, asked, answered] = shape.payloads().map(|paths| object.all_at(paths));
     // Where a wrapper is cut, the damage belongs to what it wraps.
     if [&arguments, &result, &asked, &answered].iter().any(|values| !values.is_empty()) || !name.is_empty() {
         Transcript::scan(object, search, |out| {
-            let is_bare_call = shape.result.is_empty() && !name.is_empty();
+            let is_bare_call = shape.event.is_none() && !shape.arguments.is_empty() && result.is_empty();
             if !arguments.is_empty() || is_bare_call {
                 let part = if shape.event.is_some() { Part::call } else { Part::encoded_call };
                 out.add(Role::Request, &context, calls(object, name, arguments.into_iter(), part));
@@ -156,9 +172,6 @@ pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Sear
             out.say(EventKind::LlmOutput, &context, answered);
         });
     }
-    let is_read =
-        |key: &str| payloads.iter().copied().flatten().any(|path| path.split('.').next() == Some(key));
-    Some(Taken::Members(
-        object.members().filter(|(key, _)| is_read(key)).map(|(_, value)| value.offset()).collect(),
-    ))
+    let read = object.members().filter(|(key, _)| shape.reads(key));
+    Some(Taken::Members(read.map(|(_, value)| value.offset()).collect()))
 }

@@ -63,7 +63,7 @@ pub(super) const SHAPES: &[Shape] = &[
     Shape { when: When::is(&["init"], &["session_id", "model"]), session: &["session_id"], ..ANY },
     Shape {
         when: When::under(&["toolCalls", "tool_calls", "toolRequests"], &["name"]),
-        id: &["id", "toolCallId"], name: &["name"], arguments: &["args", "arguments", "input"], result: &["result", "resultDisplay", "output"], ..ANY
+        id: &["id", "toolCallId"], name: &["name"], arguments: &["args", "arguments", "input", "parameters"], result: &["result", "resultDisplay", "output"], ..ANY
     },
     Shape {
         when: When::is(&["tool_use", "tool_result"], &["tool_id"]),

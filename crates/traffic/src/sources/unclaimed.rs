@@ -58,6 +58,6 @@ fn squashed(word: &str) -> String {
 }
 
 /// A structure with something in it, or a string that is more than a word.
-fn is_data(value: Value<'_>) -> bool {
+pub(super) fn is_data(value: Value<'_>) -> bool {
     value.steps().next().is_some() || (value.is_string() && value.raw().contains([' ', '\\']))
 }
