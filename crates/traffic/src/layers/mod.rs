@@ -22,8 +22,12 @@ use crate::limits::{Limit, Limits};
 
 const DEPTH: usize = 3;
 
-/// What a layer counts for besides its text, since each is an event of its own.
-const OVERHEAD_BYTES: usize = 512;
+/// What each layer counts for, even a repeat, and what a new one adds besides its text, since it is an event of its own.
+const REPEAT_BYTES: usize = 64;
+const OVERHEAD_BYTES: usize = 512 - REPEAT_BYTES;
+
+/// How much of a refused message's layers is still scanned, so that the refusal is quick.
+const KEPT_BYTES: usize = 8 << 20;
 
 /// Whether a word could have a layer. Nearly every key fails this.
 pub(crate) fn may_encode(word: &str) -> bool {
@@ -117,6 +121,12 @@ impl Layers {
             }
             next += 1;
         }
+        if layers.refused().is_some() {
+            let mut room = KEPT_BYTES;
+            layers.found.retain(|layer| {
+                room.checked_sub(OVERHEAD_BYTES + layer.text().len()).inspect(|left| room = *left).is_some()
+            });
+        }
         layers
     }
 
@@ -195,6 +205,7 @@ impl Layers {
     fn add(&mut self, view: StringsView<'static>, way: Way, is_json: bool) {
         let aside = Vec::from_iter(view.aside.iter().map(|(_, text)| text));
         let identity = self.hasher.hash_one((way.root, way.in_code, &view.text, &aside));
+        self.bytes += REPEAT_BYTES;
         if self.refused().is_none() && self.seen.insert(identity) {
             self.bytes += OVERHEAD_BYTES + view.text.len();
             if self.refused().is_none() {

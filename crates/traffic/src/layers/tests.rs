@@ -126,5 +126,5 @@ fn layers_past_the_limit_are_refused() {
     let strings = (0..300_000).map(|number| format!("%41{number}").into()).collect();
     let layers = Layers::of([(0, false, &StringsView::join(strings))], Limits::default());
     assert_eq!(layers.refused(), Some(Limit::Layers(128 << 20)));
-    assert!(layers.iter().count() > 250_000);
+    assert_eq!(layers.iter().next().map(Layer::text), Some("A0"));
 }

@@ -40,7 +40,9 @@ fn is_tool(object: Value<'_>, path: &str) -> bool {
     };
     let list = path.strip_suffix(']').and_then(|path| path.rsplit_once('[')).map(|(list, _)| list);
     let has_only_tool_keys = || object.members().all(|(key, _)| is_tool_key(&key));
-    object.pick(&["inputSchema", "input_schema"]).any(|schema| is_named || is_schema(schema))
+    object
+        .pick(&["inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema"])
+        .any(|schema| is_named || is_schema(schema))
         || (is_named && object.pick(&["parameters", "schema"]).any(is_schema) && has_only_tool_keys())
         || (is_named
             && is_described

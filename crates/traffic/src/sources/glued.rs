@@ -54,6 +54,9 @@ impl Glued {
 }
 
 fn is_record(value: Value<'_>, first_key: &str, limits: Limits) -> bool {
+    if value.raw().len() < r#"{"result":"a"#.len() {
+        return false;
+    }
     let (mut counts, mut trial) = (Counts::default(), Trial::default());
     let mut locator = Locator::new("", 0);
     locator.anchor = Some(0);

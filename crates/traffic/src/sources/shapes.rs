@@ -23,7 +23,7 @@ pub(super) const SHAPES: &[Shape] = &[
     Shape { when: When::has(&["hook_event_name"]), ..HOOK },
     Shape { when: When::has(&["tool_name", "tool_input"]), ..HOOK },
     Shape { when: When::has(&["tool_name", "tool_response"]), ..HOOK },
-    Shape { when: When::has(&["toolName", "toolArgs"]), name: &["toolName"], arguments: &["toolArgs"], result: &["toolResult"], ..ANY },
+    Shape { when: When::has(&["toolName", "toolArgs"]), name: &["toolName"], arguments: &["toolArgs"], result: &["toolResult"], has_own_ids: true, ..ANY },
 
     // OpenAI chat, and the many that copy it
     Shape { when: When::has(&["function.arguments"]), id: &["id"], name: &["function.name"], arguments: &["function.arguments"], ..ANY },
