@@ -72,6 +72,17 @@ fn the_rest_of_a_torn_message_is_scanned_wherever_it_was_torn() {
 }
 
 #[test]
+fn the_end_of_a_line_that_a_shipper_divided_is_scanned() {
+    let (engine, text) = (
+        engine_on("tool_call", "tool_args", "amber heron"),
+        call(1, "a", json!({"b": "an amber heron"})).to_string(),
+    );
+    let pieces: [&str; 2] = text.split_at(text.find("amber").unwrap()).into();
+    let log = pieces.map(|piece| json!({"host": "a", "MESSAGE": piece}).to_string()).join("\n");
+    assert_eq!(lines(&Scanner::new(&engine).scan_text(&log)), [2]);
+}
+
+#[test]
 fn noise_after_a_cut_message_is_still_noise() {
     let log = format!(
         "{}\nan amber heron {{ at: 1 }}\n{}\n",

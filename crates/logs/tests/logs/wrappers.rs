@@ -14,7 +14,11 @@ use crate::support::{engine, engine_for, lines, result, samples, scan};
 const TIME: &str = "2026-02-03T04:05:06.000000007Z";
 
 fn docker(stream: &str, piece: &str) -> String {
-    format!("{}\n", json!({"log": piece, "stream": stream, "time": TIME}))
+    let (own_order, other) = (
+        json!({"log": piece, "stream": stream, "time": TIME}),
+        json!({"time": TIME, "stream": stream, "log": piece}),
+    );
+    format!("{}\n", if piece.len().is_multiple_of(2) { own_order } else { other })
 }
 
 fn cri(stream: &str, piece: &str) -> String {

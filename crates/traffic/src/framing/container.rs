@@ -69,10 +69,12 @@ impl Stream {
 
 /// `{"log":"TEXT\n","stream":"stdout","time":"TIME"}`, with no newline unless the line ends.
 fn docker(line: &str) -> Option<(usize, Container, Cow<'_, str>)> {
-    let document = Document::whole(line.starts_with("{\"log\":").then_some(line.trim_end())?)?;
+    const KEYS: [&str; 4] = ["log", "stream", "time", "attrs"];
+    let (first_key, _) = line.strip_prefix("{\"")?.split_once('"')?;
+    let document = Document::whole(KEYS.contains(&first_key).then_some(line.trim_end())?)?;
     let entry = document.root();
     // A shipper's other keys may name the session or the server, and it has joined the pieces.
-    let is_own = entry.members().all(|(key, _)| matches!(&*key, "log" | "stream" | "time" | "attrs"));
+    let is_own = entry.members().all(|(key, _)| KEYS.contains(&&*key));
     let stream = STREAMS.iter().position(|stream| entry.label(&["stream"]).is_some_and(|own| own == *stream));
     let text = String::from_iter(entry.all("log").map(|text| text.as_str()).collect::<Option<Vec<_>>>()?);
     let container = Container { time: entry.label(&["time"])?.into(), path: ".log" };

@@ -47,7 +47,7 @@ impl Record {
             search.omitted(client, u64::from(is_message));
         }
         let is_omitted = search.counts.without_payload > before.without_payload;
-        let is_tail = !is_halved && !is_omitted && search.torn(leftover, is_known, context);
+        let is_tail = !is_halved && !is_omitted && search.torn(leftover, !is_known, &context);
         // Source code and rules quote traffic, on lines that no logger would indent so.
         let is_quoted = text.starts_with(['\t', ' '])
             && !text[1..].trim_start().starts_with(['{', '['])
@@ -92,7 +92,7 @@ impl Search<'_> {
     }
 
     /// Hands over what may be part of a message that another writer tore. Returns whether it surely is.
-    fn torn(&mut self, leftover: Leftover<'_>, is_known: bool, context: Context<'_>) -> bool {
+    pub(super) fn torn(&mut self, leftover: Leftover<'_>, is_noise: bool, context: &Context<'_>) -> bool {
         if leftover.is_cut {
             self.piece(0, (Step::Cut, self.cut_kind), String::new(), String::new(), context.clone());
         }
@@ -100,10 +100,10 @@ impl Search<'_> {
             "" => return false,
             end if closes_more_than_it_opens(end) => Step::Tail { is_sure: true },
             end if leftover.is_cut || ends_as_json(end) => Step::Tail { is_sure: false },
-            _ if is_known => return false,
-            _ => Step::Noise,
+            _ if is_noise => Step::Noise,
+            _ => return false,
         };
-        self.piece(0, (step, None), String::new(), leftover.texts.join("\n"), context);
+        self.piece(0, (step, None), String::new(), leftover.texts.join("\n"), context.clone());
         step == Step::Tail { is_sure: true }
     }
 }

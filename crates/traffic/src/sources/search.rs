@@ -2,7 +2,7 @@
 
 use atrx_engine::EventKind;
 use atrx_source::words::head;
-use memchr::{memchr, memchr2};
+use memchr::memchr2;
 
 use super::glued::Glued;
 use super::otel::Telemetry;
@@ -140,7 +140,11 @@ impl<'r> Search<'r> {
         self.encodings += 1;
         self.inside(object, at, |search| match sse::is_stream(text) {
             true => sse::events(text, |data| _ = search.line(data, &[], context)),
-            false => _ = search.line(text, &[], context),
+            // A shipper may divide a long line between its own records.
+            false => {
+                let leftover = search.line(text, &[], context);
+                search.torn(leftover, false, context);
+            }
         });
         self.encodings -= 1;
         (self.locator.anchor, self.took_remainder) = outer;
@@ -283,5 +287,6 @@ fn loose_text<'a>(message: &Message<'a>, raw: &'a str) -> Vec<Part<'a>> {
 }
 
 fn may_hold_json(value: Value<'_>) -> bool {
-    value.is_string() && (memchr(b'{', value.raw().as_bytes()).is_some() || value.raw().contains("\\u007"))
+    value.is_string()
+        && (memchr2(b'{', b'}', value.raw().as_bytes()).is_some() || value.raw().contains("\\u007"))
 }
