@@ -79,6 +79,13 @@ def scan(bench: Bench) -> list[Target]:
     ]
 
 
+def layers(bench: Bench) -> list[Target]:
+    jobs = bench.scans("all", "--jobs", "1") | bench.scans("compat", "--jobs", "1", "--compat")
+    got = interleave(jobs, bench.repeats)
+    over, under = past_start(got, "all"), past_start(got, "compat")
+    return [ratio("Scan: with layers / under --compat", over, under, "at most", 1.5)]
+
+
 def threads(bench: Bench) -> list[Target]:
     got = interleave(bench.scans("one", "--jobs", "1") | bench.scans("two", "--jobs", "2"), bench.repeats)
     return [
@@ -149,5 +156,5 @@ def rules(bench: Bench) -> list[Target]:
 
 
 PARTS: dict[str, Callable[[Bench], list[Target]]] = {
-    part.__name__: part for part in (scan, threads, start, test, cliffs, rules)
+    part.__name__: part for part in (scan, layers, threads, start, test, cliffs, rules)
 }

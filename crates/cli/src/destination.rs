@@ -68,10 +68,18 @@ pub(crate) fn is_report(path: &Path) -> bool {
     let ends_row = last_row.rsplit_once(key).is_some_and(|(before, after)| before == "{" || after.len() < 4);
     let is_in_document =
         |text: &String| ["\n  ", "\n    "].iter().any(|indent| text.contains(&[indent, key].concat()));
-    ends_row
+    if !head.starts_with(['{', '[']) {
+        return tail.lines().any(is_coverage_line);
+    }
+    let is_marked = ends_row
         || [&head, &tail].into_iter().any(is_in_document)
-        || words::head(&head, 80).contains("/sarif-2.1.0.json\"")
-        || (!head.starts_with(['{', '[']) && tail.lines().any(is_coverage_line))
+        || words::head(&head, 80).contains("/sarif-2.1.0.json\"");
+    // A recorder's format has a version too, but its messages are not just quoted in strings.
+    is_marked
+        && Messages::read("", &head.replace("\\\\", "").replace("\\\"", "").replace('\'', ""))
+            .counts
+            .recognised
+            == 0
 }
 
 fn is_coverage_line(line: &str) -> bool {

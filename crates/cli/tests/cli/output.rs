@@ -38,6 +38,7 @@ fn a_log_a_rule_or_a_skill_is_never_replaced() {
         ("b", format!("starting\n2026-01-01 <- {message}").into()),
         ("b", format!("{:#}", json!([{"body": message}])).into()),
         ("b", br#"{"type":"user","message":{"content":"hello"}}"#.into()),
+        ("b", format!("{{\n  \"format_version\": 1,\n  \"messages\": [{message}]}}").into()),
         ("b", b"\x1f\x8b\x08\0".into()),
         ("b", RULE.into()),
         ("b", "id: 'broken\ndetection:\n".into()),
