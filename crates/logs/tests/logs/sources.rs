@@ -163,6 +163,7 @@ fn what_looks_like_traffic_in_a_half_known_file_is_named() {
         r#"{"role":"assistant","content":"a","toolInvocations":[{"with":"x"}]}"#,
         r#"{"type":"user","message":{"content":[{"type":"tool-output","content":"some words"}]}}"#,
         r#"{"tool_calls":[{"name":"look","with":{"q":"x"}}]}"#,
+        " 'jsonrpc': '2.0',",
         "got <jsonrpc=2.0 id=1 result=words>",
     ] {
         let report = scan(&format!("{known}\n{unknown}\n{unknown}\n"));

@@ -49,7 +49,8 @@ pub(super) fn is_like_message(text: &str) -> bool {
     };
     let has_key = |key| after(key).any(|rest| rest.starts_with([':', '=']));
     (has_key("jsonrpc") && ["result", "params"].into_iter().any(has_key))
-        || ["'method': 'tools/call'", "method: 'tools/call'"].iter().any(|words| text.contains(words))
+        // Python's `pprint` has each key on a line of its own.
+        || text.contains("'jsonrpc': '2.0'")
 }
 
 /// `tool_call`, `toolCall` and `tool.call` are one word.
