@@ -129,7 +129,11 @@ def compare(home: Path, findings: Rows, summary: dict[str, Any], prefix: str = "
 
     files, found, totals = (read_table(home, table, prefix) for table in TABLES)
     with_findings = {row["file"].removeprefix("logs/") for row in found}
-    expect("files that lack their findings", {*ODD_NAMES, "notes/SKILL.md", "notes/run.sh"} - with_findings, set())
+    expect(
+        "files that lack their findings",
+        {*ODD_NAMES, "notes/SKILL.md", "notes/run.sh"} - with_findings,
+        set(),
+    )
     expect("the numbers of findings", len(found), len(findings))
     for got, wanted in zip(texts(found), texts(findings), strict=True):
         expect("findings", got, wanted)
