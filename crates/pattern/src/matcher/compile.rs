@@ -31,24 +31,25 @@ pub(crate) fn compile(tree: Tree, flags: Flags, is_unfiltered: bool) -> Graph {
         states: 2,
         slots: 3 * (tree.groups + 1),
         edges: Vec::with_capacity(64),
+        mirrors: Vec::new(),
         classes: Vec::new(),
         looks: Vec::new(),
         sites: Vec::with_capacity(64),
     };
     builder.alternatives(&tree.alternatives, START, GOAL);
-    let Builder { states, slots, edges, classes, looks, mut sites, .. } = builder;
+    let Builder { states, slots, mut edges, mirrors, classes, looks, mut sites, .. } = builder;
     let extent =
         if is_unfiltered { Extent::of(&tree.alternatives, &tree.text, flags) } else { Extent::default() };
     // Of a repeated group's copies, the first is the one that every match goes through.
     sites.sort_by_key(|site| site.0);
     sites.dedup_by_key(|site| site.0);
+    let outgoing =
+        Edges::new(states as usize, edges.iter().map(|&(from, to, label)| (from, Edge { to, label })));
+    mirrors.into_iter().for_each(|(edge, from, to)| edges[edge] = (from, to, Label::Empty));
     Graph {
         flags,
         has_backreference: tree.has_backreference,
-        outgoing: Edges::new(
-            states as usize,
-            edges.iter().map(|&(from, to, label)| (from, Edge { to, label })),
-        ),
+        outgoing,
         incoming: Edges::new(
             states as usize,
             edges.iter().map(|&(to, from, label)| (from, Edge { to, label })),
@@ -75,6 +76,11 @@ struct Builder {
     /// Three for each group (where it began, and its last capture), then one for each repeat that needs it.
     slots: u32,
     edges: Vec<(State, State, Label)>,
+    /// Edges, each with the two states that it joins in its stead when the graph is read against its edges.
+    ///
+    /// A group with optional copies may be left after any. Read backward, that would enter every copy at once. So
+    /// there the group is entered before any copy and left after the last, which matches the same texts.
+    mirrors: Vec<(usize, State, State)>,
     classes: Vec<Class>,
     looks: Vec<Look>,
     sites: Vec<(u32, State)>,
@@ -122,11 +128,14 @@ impl Builder {
         }
         if *max == UNBOUNDED {
             let again = self.step(at, Label::Empty);
-            return self.optional(term, again, again, to);
+            self.optional(term, again, again, to);
+            return;
         }
+        let first = at;
         for copy in min + 1..=*max {
             let next = if copy == *max { to } else { self.state() };
-            self.optional(term, at, next, to);
+            let exit = self.optional(term, at, next, to);
+            self.mirrors.extend((at != first).then_some((exit, first, at)));
             at = next;
         }
         if *max == 0 {
@@ -134,8 +143,9 @@ impl Builder {
         }
     }
 
-    /// One more repeat, to `next`, or none, to `out`.
-    fn optional(&mut self, term: &Term, from: State, next: State, out: State) {
+    /// One more repeat, to `next`, or none, to `out`. Returns the index of the edge for none.
+    fn optional(&mut self, term: &Term, from: State, next: State, out: State) -> usize {
+        let first_edge = self.edges.len();
         if !term.greedy {
             self.edges.push((from, out, Label::Empty));
         }
@@ -148,9 +158,11 @@ impl Builder {
         } else {
             self.atom(&term.atom, from, next);
         }
-        if term.greedy {
-            self.edges.push((from, out, Label::Empty));
+        if !term.greedy {
+            return first_edge;
         }
+        self.edges.push((from, out, Label::Empty));
+        self.edges.len() - 1
     }
 
     fn atom(&mut self, atom: &Atom, mut from: State, to: State) {

@@ -66,7 +66,27 @@ impl Seed {
     }
 }
 
-type Pending = BinaryHeap<Reverse<Seed>>;
+/// Seeds, earliest first. Each is one number, so that the heap compares them with no branch.
+#[derive(Debug, Default)]
+struct Pending(BinaryHeap<Reverse<u128>>);
+
+impl Pending {
+    fn push(&mut self, Seed { first, state, last }: Seed) {
+        self.0.push(Reverse(u128::from(first) << 64 | u128::from(state) << 32 | u128::from(last)));
+    }
+
+    fn pop(&mut self) -> Option<Seed> {
+        self.0.pop().map(|Reverse(key)| Seed {
+            first: (key >> 64) as u32,
+            state: (key >> 32) as State,
+            last: key as u32,
+        })
+    }
+
+    fn first_step(&self) -> Option<u32> {
+        self.0.peek().map(|Reverse(key)| (key >> 64) as u32)
+    }
+}
 
 /// Memory that any number of searches can share, with no clearing in between.
 #[derive(Debug, Default)]
@@ -115,7 +135,7 @@ impl<const BACKWARD: bool> Pass<'_, BACKWARD> {
             false => (first <= last).then_some(first),
         };
         if let Some(first) = first {
-            self.pending.push(Reverse(Seed { first: first as u32, state, last: last as u32 }));
+            self.pending.push(Seed { first: first as u32, state, last: last as u32 });
         }
     }
 }
@@ -167,13 +187,13 @@ impl<'a> Sweep<'a> {
         self.scratch.clock += pass.reader.len() as u64 + 3;
         let mut seed = seeds.next();
         while !one_is_enough || pass.reached.is_empty() {
-            let next = match (seed, pass.pending.peek()) {
-                (Some(next), top) if top.is_none_or(|top| next.first <= top.0.first) => {
+            let next = match (seed, pass.pending.first_step()) {
+                (Some(next), top) if top.is_none_or(|top| next.first <= top) => {
                     seed = seeds.next();
                     next
                 }
                 _ => match pass.pending.pop() {
-                    Some(Reverse(next)) => next,
+                    Some(next) => next,
                     None => break,
                 },
             };
@@ -189,7 +209,7 @@ impl<'a> Sweep<'a> {
                 self.visit(&mut pass, next.state, next.first as usize)?;
             }
         }
-        pass.pending.clear();
+        pass.pending.0.clear();
         self.scratch.heaps.push(pass.pending);
         Ok(pass.reached)
     }
