@@ -1,7 +1,9 @@
 //! The cuts of many patterns, laid out for the scan.
 
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
+use super::crowd::{CROWD, Marks};
 use super::literal::{Feature, Literal};
 use super::required::{ANYWHERE, EndOffset};
 use super::table::Table;
@@ -46,8 +48,12 @@ pub(crate) struct Index {
     /// For each literal, a range of `triggered`: the branches whose rarest cut has it.
     triggered_starts: Vec<u32>,
     triggered: Vec<u32>,
-    /// A bit for each literal whose range is not empty.
+    /// A bit for each literal that is in a rarest cut.
     triggers: Vec<u64>,
+    /// The branches that are in no range of `triggered`, since they are found by their marks.
+    pub(super) marks: Marks,
+    /// The literals of their rarest cuts, in order.
+    crowded: Vec<u32>,
 }
 
 impl Index {
@@ -67,9 +73,11 @@ impl Index {
             triggered_starts: Vec::new(),
             triggered: Vec::new(),
             triggers: Vec::new(),
+            marks: Marks::default(),
+            crowded: Vec::new(),
         };
         for (pattern, branch) in
-            (0..).zip(patterns).flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
+            (0..).zip(patterns.clone()).flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
         {
             let first_cut = index.cuts.len() as u32;
             for cut in &branch.cuts {
@@ -94,7 +102,19 @@ impl Index {
             }
             index.branches.push(IndexedBranch { pattern, cuts: first_cut..index.cuts.len() as u32 });
         }
-        index.link_rarest_cuts();
+        index.link_rarest_cuts(&HashSet::new());
+        let all = patterns.flat_map(|pattern| (0..pattern.branches.len()).map(move |place| (pattern, place)));
+        let in_crowds = (0..).zip(all).filter(|(branch, _)| {
+            index.triggers_of(*branch).any(|literal| index.triggered_by(literal).len() >= CROWD)
+        });
+        index.marks =
+            Marks::new(&Vec::from_iter(in_crowds.map(|(id, (pattern, place))| (id, pattern, place))));
+        let marked = HashSet::from_iter(index.marks.branches());
+        if !marked.is_empty() {
+            index.crowded =
+                Vec::from_iter(BTreeSet::from_iter(marked.iter().flat_map(|&id| index.triggers_of(id))));
+            index.link_rarest_cuts(&marked);
+        }
         index
     }
 
@@ -113,21 +133,27 @@ impl Index {
         id
     }
 
-    fn link_rarest_cuts(&mut self) {
+    /// The literals of a branch's rarest cut.
+    fn triggers_of(&self, branch: u32) -> impl Iterator<Item = u32> {
+        let rarest = self.cuts(&self.branches[branch as usize]).first();
+        rarest.into_iter().flat_map(|cut| self.members(cut)).map(|member| member.0)
+    }
+
+    fn link_rarest_cuts(&mut self, marked: &HashSet<u32>) {
         let links = || {
-            let rarest =
-                (0..).zip(&self.branches).filter_map(|(id, branch)| Some((id, self.cuts(branch).first()?)));
-            rarest.flat_map(|(branch, cut)| {
-                self.members(cut).iter().map(move |member| (member.0 as usize, branch))
-            })
+            let branches = (0..self.branches.len() as u32).filter(|branch| !marked.contains(branch));
+            branches
+                .flat_map(|branch| self.triggers_of(branch).map(move |literal| (literal as usize, branch)))
         };
         let mut starts = vec![0; self.literal_count as usize + 1];
         links().for_each(|(literal, _)| starts[literal] += 1);
         (1..starts.len()).for_each(|literal| starts[literal] += starts[literal - 1]);
         let mut triggered = vec![0; starts[starts.len() - 1] as usize];
         let mut triggers = vec![0; starts.len() / 64 + 1];
+        let triggering =
+            links().map(|link| link.0).chain(self.crowded.iter().map(|&literal| literal as usize));
+        triggering.for_each(|literal| triggers[literal / 64] |= 1 << (literal % 64));
         for (literal, branch) in links() {
-            triggers[literal / 64] |= 1 << (literal % 64);
             starts[literal] -= 1;
             triggered[starts[literal] as usize] = branch;
         }
@@ -155,6 +181,11 @@ impl Index {
 
     pub(super) fn is_trigger(&self, literal: u32) -> bool {
         self.triggers[literal as usize / 64] >> (literal % 64) & 1 == 1
+    }
+
+    /// Whether a branch that is found by its mark has this literal in its rarest cut.
+    pub(super) fn is_crowded(&self, literal: u32) -> bool {
+        self.crowded.binary_search(&literal).is_ok()
     }
 
     pub(super) fn triggered_by(&self, literal: u32) -> &[u32] {

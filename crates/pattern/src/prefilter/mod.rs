@@ -11,6 +11,7 @@
 //! starts, so the matcher carries on from there and needs no window: unbounded repeats stay exact.
 
 mod bits;
+mod crowd;
 mod found;
 mod ids;
 mod index;

@@ -91,10 +91,17 @@ impl Branch {
 }
 
 pub(crate) fn required_literals(tree: &Tree, flags: Flags) -> Vec<Branch> {
-    let mut branches = Vec::new();
-    Analysis { limit: PREFIX_LIMITS[0], text: &tree.text, unicode: flags.unicode }
-        .branches(&tree.alternatives, &mut branches);
-    branches
+    let analysis = Analysis { limit: PREFIX_LIMITS[0], text: &tree.text, unicode: flags.unicode };
+    branches_of(&tree.alternatives).into_iter().map(|terms| analysis.branch(terms)).collect()
+}
+
+/// The alternatives, with those of a group that is all of one in its place.
+pub(super) fn branches_of(alternatives: &[Sequence]) -> Vec<&Sequence> {
+    let branches = alternatives.iter().flat_map(|terms| match terms.as_slice() {
+        [Term { atom: Atom::Group { body, .. }, min: 1, max: 1, .. }] => branches_of(body),
+        _ => vec![terms],
+    });
+    branches.collect()
 }
 
 /// What is known of a part of a pattern.
@@ -146,28 +153,19 @@ struct Analysis<'a> {
 }
 
 impl Analysis<'_> {
-    fn branches(&self, alternatives: &[Sequence], branches: &mut Vec<Branch>) {
-        for terms in alternatives {
-            if let [Term { atom: Atom::Group { body, .. }, min: 1, max: 1, .. }] = terms.as_slice() {
-                self.branches(body, branches);
-                continue;
-            }
-            let mut cuts = self.sequence(terms, Prefixes::unknown(), true).cuts;
-            if cuts.first().is_some_and(|cut| cut.cost > TOO_COMMON / 6.0) {
-                cuts =
-                    Self { limit: PREFIX_LIMITS[1], ..*self }.sequence(terms, Prefixes::unknown(), true).cuts;
-            }
-            cuts.truncate(cuts.partition_point(|cut| cut.cost < TOO_COMMON).max(1));
-            // Two letters are in so many words that finding them all costs more than they rule out.
-            let is_noise = |literal: Literal| {
-                literal.len() <= 2 && literal.symbols()[..literal.len()].iter().all(u8::is_ascii_lowercase)
-            };
-            let mut rank = 0..;
-            cuts.retain(|cut| {
-                rank.next() == Some(0) || !cut.literals.iter().any(|literal| is_noise(literal.0))
-            });
-            branches.push(Branch { cuts });
+    fn branch(&self, terms: &[Term]) -> Branch {
+        let mut cuts = self.sequence(terms, Prefixes::unknown(), true).cuts;
+        if cuts.first().is_some_and(|cut| cut.cost > TOO_COMMON / 6.0) {
+            cuts = Self { limit: PREFIX_LIMITS[1], ..*self }.sequence(terms, Prefixes::unknown(), true).cuts;
         }
+        cuts.truncate(cuts.partition_point(|cut| cut.cost < TOO_COMMON).max(1));
+        // Two letters are in so many words that finding them all costs more than they rule out.
+        let is_noise = |literal: Literal| {
+            literal.len() <= 2 && literal.symbols()[..literal.len()].iter().all(u8::is_ascii_lowercase)
+        };
+        let mut rank = 0..;
+        cuts.retain(|cut| rank.next() == Some(0) || !cut.literals.iter().any(|literal| is_noise(literal.0)));
+        Branch { cuts }
     }
 
     /// Goes from the last term to the first, so that each literal can run on into what follows it.

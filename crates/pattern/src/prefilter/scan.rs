@@ -45,6 +45,8 @@ pub(crate) struct Scanner {
     /// The window in which each branch was last looked at.
     looked_at: Vec<u64>,
     windows_read: u64,
+    /// The branches whose marks are in the text, once a crowd's literal has been found.
+    marked: Option<Vec<u32>>,
 }
 
 impl Scanner {
@@ -60,6 +62,7 @@ impl Scanner {
         let mut anchors = Vec::with_capacity(32);
         anchors.extend(index.unfiltered.iter().map(|&branch| anywhere(index, branch)));
         self.looked_at.resize(index.branches.len(), 0);
+        self.marked = None;
         let mut start = 0;
         self.window.read(text.bytes(), start);
         let is_whole = self.window.end == text.len_utf16();
@@ -139,6 +142,15 @@ impl Scanner {
             if std::mem::replace(looked_at, self.windows_read) != self.windows_read {
                 self.anchor(index, bytes, branch, is_whole, anchors);
             }
+        }
+        if self.triggers[..count].iter().any(|&literal| index.is_crowded(literal)) {
+            let marked = self.marked.take().unwrap_or_else(|| index.marks.found_in(bytes));
+            for &branch in &marked {
+                if self.found.has_any(index, &index.cuts(&index.branches[branch as usize])[0]) {
+                    self.anchor(index, bytes, branch, is_whole, anchors);
+                }
+            }
+            self.marked = Some(marked);
         }
     }
 

@@ -274,3 +274,30 @@ fn on_the_cases_of_every_letter() {
     }
     tally.require(2_000);
 }
+
+#[test]
+fn in_a_crowd_of_near_equal_patterns() {
+    let (mut rng, mut tally) = (rng(), Tally::default());
+    let shapes = [
+        r"purple\s+walrus\s+N\b",
+        r"purple walrus|(?:purple\s+walrus)+.{0,9}(kN)",
+        r"purple walrus(?:N)?!",
+        r"Ns[^]*purple walrus",
+    ];
+    let source = |number: usize| shapes[number % 4].replace('N', &(number / 4 * 37).to_string());
+    let patterns = (0..400).map(|number| (source(number), crate::flags(["", "i", "iu"][number % 3])));
+    let texts = Vec::from_iter((0..40).map(|round| {
+        let (number, gap) = (rng.usize(..100) * 37, if round % 20 == 0 { 40_000 } else { 1 });
+        let ending = ["", "k", "\u{212a}", "K"][round % 4];
+        format!("{number}{}{}purple walrus {ending}{number}", ["s", "\u{17f}"][round % 2], "z ".repeat(gap))
+    }));
+    tally.check(patterns.clone(), &texts);
+    tally.require(2_000);
+
+    let numbered =
+        patterns.step_by(4).chain((400..800).step_by(4).map(|number| (source(number), Flags::default())));
+    let set = PatternSet::new(
+        numbered.map(|(source, flags)| Pattern::new(&source, flags).unwrap().into()).collect(),
+    );
+    assert_eq!(Vec::from_iter(set.scan(&Text::new("purple walrus 1110")).patterns()), [0, 3, 30]);
+}
