@@ -24,5 +24,5 @@
   language: script
   pass_filenames: false
   # pre-commit doesn't count a deleted file as changed, and deleting a rule can lose an attack.
+  # It names no `stages`, since pre-commit renamed them in 3.2, and no spelling suits both sides.
   always_run: true
-  stages: [pre-commit, pre-merge-commit, manual]

@@ -37,14 +37,16 @@ def lint(repository: Repository) -> None:
 
 
 def run_action(repository: Repository, claim: str, status: int, given: dict[str, str]) -> tuple[str, str]:
-    """Returns the step's log and its summary."""
-    inputs = {"path": AWKWARD, "base-ref": "HEAD", "benign": ""} | given
+    """Returns the step's log and its summary. `given` holds inputs, and values of the event by their paths."""
+    values = {"path": AWKWARD, "base-ref": "HEAD", "benign": ""} | given
+
+    def evaluate(expression: re.Match[str]) -> str:
+        names = (re.sub(r"^(inputs|github\.event)\.", "", name) for name in expression[1].split(" || "))
+        return next((values[name] for name in names if values.get(name)), "")
+
     summary = repository.path.with_name("summary.md")
     summary.write_text("")
-    env = {
-        name: re.sub(r"\$\{\{ inputs\.(\S+) }}", lambda found: inputs[found[1]], value)
-        for name, value in STEP["env"].items()
-    }
+    env = {name: re.sub(r"\$\{\{ (.+) }}", evaluate, value) for name, value in STEP["env"].items()}
     env |= {"GITHUB_ACTION_PATH": str(ROOT), "GITHUB_STEP_SUMMARY": str(summary)}
     env |= {"ATRX_TARGET_DIR": str(TARGET)}
     shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEP["run"]]
@@ -56,7 +58,7 @@ def exercise(repository: Repository) -> None:
     require(summary and "::error" not in log, f"a pass should write a summary and no error:\n{log}")
     run_action(repository, "an unknown revision stops the step", 2, {"base-ref": "x; touch ran"})
     for none in ["", "0" * 40]:
-        log, _ = run_action(repository, "a missing base stops the step", 2, {"base-ref": none})
+        log, _ = run_action(repository, "a missing base stops the step", 2, {"base-ref": "", "before": none})
         require("base-ref input" in log, f"the error should name the input:\n{log}")
 
     (repository.path / "benign text.jsonl").write_text('{"text": "Share the example secret santa list."}\n')
@@ -71,7 +73,30 @@ def exercise(repository: Repository) -> None:
     require(not (repository.path / "ran").exists(), "an input was run as a command")
 
 
+def exercise_pull_request(repository: Repository) -> None:
+    """Since the event's base, someone else has deleted a rule there."""
+    repository.add_rule("second.yaml", "sample")
+    stale = repository.commit("Add another rule")
+    repository.git("rm", "--", str(repository.rule.with_name("second.yaml")))
+    newest = repository.commit("Delete it")
+    run_action(
+        repository, "a push is compared with the commit before it", 1, {"base-ref": "", "before": stale}
+    )
+
+    for old, new, status in [("New rule", "Renamed rule", 0), ("reveal|print|", "reveal|", 1)]:
+        repository.git("checkout", "--detach", stale)
+        repository.edit_rule(old, new)
+        head = repository.commit("Change a rule")
+        event = {"base-ref": "", "pull_request.base.sha": stale, "pull_request.head.sha": head}
+        ahead = event | {"pull_request.base.sha": newest}
+        run_action(repository, "a pull request's own head is compared with where it began", status, ahead)
+        repository.git("checkout", "--detach", newest)
+        repository.git("merge", "--no-ff", "--no-gpg-sign", "--no-edit", head)
+        run_action(repository, "a merge commit answers only for its pull request", status, event)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         lint(Repository(Path(scratch) / "lint"))
         exercise(Repository(Path(scratch) / "run", rules=AWKWARD))
+        exercise_pull_request(Repository(Path(scratch) / "pull", rules=AWKWARD))

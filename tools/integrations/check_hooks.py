@@ -33,12 +33,9 @@ def main(scratch: Path) -> None:
     try_hooks(repository, "a broken pattern fails", built, validate="Failed", test="Failed", gate="Failed")
 
     repository.git("reset", "--hard")
-    repository.expect("a second rule is created", [ATRX, "new", "rules/second.yaml"], 0)
-    second = repository.rule.with_name("second.yaml")
-    second.write_text(second.read_text().replace("example", "sample"))
-    repository.git("add", ".")
-    repository.git("commit", "--no-gpg-sign", "--message", "Add another rule")
-    repository.git("rm", str(second))
+    repository.add_rule("second.yaml", "sample")
+    repository.commit("Add another rule")
+    repository.git("rm", "rules/second.yaml")
     try_hooks(repository, "a deleted rule fails", built, validate="Skipped", test="Skipped", gate="Failed")
 
 

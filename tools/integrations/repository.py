@@ -19,12 +19,26 @@ class Repository:
         path.mkdir()
         self.git("init")
         self.expect("a rule is created", [ATRX, "new", str(self.rule)], 0)
-        self.git("add", ".")
-        self.git("commit", "--no-gpg-sign", "--message", "Add a rule")
+        self.commit("Add a rule")
 
-    def git(self, *args: str) -> None:
+    def git(self, *args: str) -> str:
         identity = ["-c", "user.name=check", "-c", "user.email=check@example.com"]
-        subprocess.run(["git", *identity, *args], cwd=self.path, check=True, capture_output=True)
+        ran = subprocess.run(
+            ["git", *identity, *args], cwd=self.path, check=True, capture_output=True, text=True
+        )
+        return ran.stdout.strip()
+
+    def commit(self, message: str) -> str:
+        """Commits every change, and returns the commit's id."""
+        self.git("add", ".")
+        self.git("commit", "--no-gpg-sign", "--message", message)
+        return self.git("rev-parse", "HEAD")
+
+    def add_rule(self, name: str, word: str) -> None:
+        """Adds a rule beside the first, whose attacks have `word` for "example"."""
+        rule = self.rule.with_name(name)
+        self.expect("another rule is created", [ATRX, "new", str(rule)], 0)
+        rule.write_text(rule.read_text().replace("example", word))
 
     def edit_rule(self, old: str, new: str) -> None:
         text = self.rule.read_text()
