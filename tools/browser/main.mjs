@@ -1,13 +1,14 @@
 // Reports on the starter pack beside a rule full of markup, and uses the result as a reader would.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 
 import { launch } from "./chromium.mjs";
+import { findAndReturn, writePack } from "./finding.mjs";
 import { watch } from "./watch.mjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -28,18 +29,26 @@ export async function main(args) {
     const cargo = ["cargo", "run", "--quiet", "--manifest-path", join(ROOT, "Cargo.toml"), "--package", "atrx", "--"];
     const [program, ...before] = values.atrx ? [resolve(values.atrx)] : cargo;
     const pack = values.rules ?? join(ROOT, "rules");
-    execFileSync(program, [...before, "report", pack, ...FIXTURES, "--output", folder], { stdio: "inherit" });
+    const report = (...args) => execFileSync(program, [...before, "report", ...args], { stdio: "inherit" });
+    report(pack, ...FIXTURES, "--output", folder);
+    const animals = join(folder, "animals");
+    mkdirSync(animals);
+    writePack(animals);
+    report(animals, "--output", join(folder, "long"));
 
     browser = await launch(join(ROOT, "target", "report-check"));
     const address = (name) => pathToFileURL(join(folder, name)).href;
     const names = readdirSync(join(folder, "pages"));
     for (const [screen, settings] of Object.entries({ wide: WIDE, narrow: NARROW })) {
       const { page, inspect } = await watch(browser, settings);
-      await page.goto(address("index.html"));
-      await browse(page, names.length, async (name) => {
+      const look = async (name) => {
         await inspect();
         if (values.screenshots) await page.screenshot({ path: join(values.screenshots, `${name}-${screen}.png`) });
-      });
+      };
+      await page.goto(address("index.html"));
+      await browse(page, names.length, look);
+      await page.goto(address("long/index.html"));
+      await findAndReturn(page, folder, look);
     }
     // With the policy off, the escaping has to hold alone.
     const { page, inspect } = await watch(browser, { ...NARROW, bypassCSP: true });

@@ -41,7 +41,7 @@ function strays({ elements, attributes }) {
   }
   for (const link of document.links) {
     const address = link.getAttribute("href");
-    if (!/^(https?:\/\/|#[\w-]+$|(pages\/|\.\.\/)?[\w-]+\.html$)/i.test(address)) found.push(`link: ${address}`);
+    if (!/^(https?:\/\/|#[\w-]+$|(pages\/|\.\.\/)?[\w-]+\.html(#back)?$)/i.test(address)) found.push(`link: ${address}`);
   }
   if (document.scripts.length !== (document.getElementById("search") ? 1 : 0)) found.push("injected script");
   if (document.styleSheets.length !== 1) found.push("the style sheet is missing, or not alone");

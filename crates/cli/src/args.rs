@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    completions, gate, guard, matching, measure, new, report, scan, stats, test, validate,
+    completions, coverage, gate, guard, matching, measure, mutate, new, report, scan, stats, test, validate,
 };
 use crate::status::{Error, Status};
 
@@ -40,12 +40,16 @@ pub(crate) enum Command {
     ScanSkill(scan::Args),
     /// Decide tool calls as they happen, as a filter or a Claude Code hook
     Guard(guard::Args),
-    /// Show which rules match a sample and where, or why one doesn't
+    /// Show which rules match a sample or a logged message and where, or why one doesn't
     Match(matching::Args),
     /// Measure rules' false positives, cost and earned actions on a benign corpus
     Measure(measure::Args),
+    /// Respell a rule's attacks, and list what gets past it
+    Mutate(mutate::Args),
     /// Fail on what a change to a pack makes worse
     Gate(gate::Args),
+    /// Show the rules for each OWASP and ATLAS id, and those that could be deleted
+    Coverage(coverage::Args),
     /// Count a pack's rules and test cases
     Stats(stats::Args),
     /// Write a pack and its test results as web pages that work from disk
@@ -71,7 +75,9 @@ impl Command {
             Self::Guard(args) => guard::run(args),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),
+            Self::Mutate(args) => mutate::run(args),
             Self::Gate(args) => gate::run(args),
+            Self::Coverage(args) => coverage::run(args),
             Self::Stats(args) => stats::run(args),
             Self::Report(args) => report::run(args),
             Self::New(args) => new::run(args),

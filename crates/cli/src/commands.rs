@@ -1,10 +1,12 @@
 //! One module for each command.
 
 pub(crate) mod completions;
+pub(crate) mod coverage;
 pub(crate) mod gate;
 pub(crate) mod guard;
 pub(crate) mod matching;
 pub(crate) mod measure;
+pub(crate) mod mutate;
 pub(crate) mod new;
 pub(crate) mod report;
 pub(crate) mod scan;

@@ -14,6 +14,7 @@ mod packs;
 mod policies;
 mod safe;
 mod status;
+mod tested_packs;
 mod writers;
 
 use std::ffi::OsString;

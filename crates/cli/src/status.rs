@@ -2,6 +2,7 @@
 
 use std::io;
 
+use atrx_logs::Problem;
 use atrx_source::Failure;
 
 use crate::output::{self, Palette};
@@ -69,6 +70,12 @@ impl Error {
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         Self::Stopped(failure)
+    }
+}
+
+impl From<&Problem> for Error {
+    fn from(problem: &Problem) -> Self {
+        Self::new(problem.to_string()).with_advice(problem.cause.advice())
     }
 }
 

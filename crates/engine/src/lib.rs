@@ -39,6 +39,8 @@ mod trace;
 #[doc(hidden)]
 pub use atrx_source::yaml;
 pub use atrx_source::{DecodeError, Diagnostic, Failure, Level, Source, Spanned, decode_text};
+#[doc(hidden)]
+pub use case::CaseLog;
 pub use case::{Case, CaseKind};
 pub use evaluate::{Engine, Options};
 pub use event::Event;

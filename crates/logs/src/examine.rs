@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use atrx_engine::{Engine, Event, Finding as Found, Settings};
 use atrx_traffic::otel::Telemetry;
-use atrx_traffic::{BatchReport, Context, Layer, Layers, Limits, Locator, Message, Piece, Provenance, Sink};
+use atrx_traffic::{
+    BatchReport, Context, Form, Layer, Layers, Limits, Locator, Message, Piece, Provenance, Sink,
+};
 use memchr::memchr_iter;
 
+use crate::observe::{self, Observer, Payload};
 use crate::policing::{self, CheckedCall};
 use crate::session::{CallLink, NeededAttributes, SpanNote};
 use crate::{Cause, Excerpt, Finding, Origin, Problem, Scanner, Subject, fingerprint};
@@ -18,6 +21,7 @@ pub(crate) struct Examiner<'e> {
     pub(crate) started: Arc<str>,
     /// Nothing if no trace rule runs.
     pub(crate) needed: Option<NeededAttributes>,
+    pub(crate) observer: Option<&'e Observer<'e>>,
 }
 
 /// What came of a batch. It borrows nothing from the input.
@@ -128,6 +132,9 @@ impl Sink for BatchSink<'_> {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
         let layers = self.layers(|limits| message.layers(limits));
         let (events, sources) = message.events(&layers);
+        if let Some(observer) = self.examiner.observer {
+            observer(observe::lines(message.value, locator), &observe::payloads(&events, &sources, locator));
+        }
         let fired = self.evaluate(&events, &layers, || locator.line(message.value.offset()));
         // An event is hashed when it first has a finding.
         let mut subjects = vec![None; if fired.is_empty() { 0 } else { events.len() }];
@@ -135,8 +142,8 @@ impl Sink for BatchSink<'_> {
         for found in fired {
             let (Provenance { part, subject, layer }, context) = (sources[found.event], &message.context);
             let event = &events[subject];
-            let subject =
-                subjects[subject].get_or_insert_with(|| Arc::new(Subject::new(event, false, part.fields())));
+            let subject = subjects[subject]
+                .get_or_insert_with(|| Arc::new(Subject::new(event, part.form(), part.fields())));
             let excerpt = Excerpt::of(&found, &events[found.event]).map(|(excerpt, _)| excerpt);
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             let tool = part.tool_name().or(context.tool.as_deref());
@@ -162,6 +169,14 @@ impl Sink for BatchSink<'_> {
             None => Event::skill(document).with_file(file),
             Some(layer) => Event::skill(layer.text()).in_layer(layer.way.in_code),
         }));
+        if let Some(observer) = self.examiner.observer {
+            let lines = 1..=document.lines().count() as u64;
+            let payloads = events.chunks(1).zip(&layers).map(|(events, layer)| {
+                let layers = layer.map_or(&[][..], |layer| &layer.way.names);
+                Payload { events, form: Form::Skill, tool: None, layers, lines: lines.clone() }
+            });
+            observer(lines.clone(), &Vec::from_iter(payloads));
+        }
         let (mut findings, mut subject, context) = (Vec::new(), None, Context::default());
         for found in self.evaluate(&events, &decoded, || 1) {
             let (layer, (excerpt, offset)) =
@@ -170,7 +185,8 @@ impl Sink for BatchSink<'_> {
             let before =
                 document.as_bytes().get(..layer.map_or(offset, |layer| layer.locate(offset, document)));
             let line = 1 + memchr_iter(b'\n', before.unwrap_or_default()).count() as u64;
-            let subject = subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], true, None)));
+            let subject =
+                subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], Form::Skill, None)));
             let origin = Origin::new(&self.done.file, line, None, &context, None);
             let finding = self.finding(found, origin, subject, (excerpt, layer));
             let fingerprint = match layer {

@@ -1,9 +1,11 @@
 //! A rule that fired, with all that a report needs. It borrows nothing, so it can outlive the log.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_engine::{Event, EventKind, Rule};
 use atrx_source::words::head;
+use atrx_traffic::Form;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -138,6 +140,9 @@ pub struct Subject {
     pub content_hash: String,
     /// The first 100 characters of its content.
     pub preview: String,
+    /// What the payload is.
+    #[doc(hidden)]
+    pub form: Form,
 }
 
 impl Subject {
@@ -147,15 +152,16 @@ impl Subject {
         format!("sha256:{}", self.content_hash)
     }
 
-    pub(crate) fn new(event: &Event<'_>, is_skill: bool, fields: Option<String>) -> Self {
+    pub(crate) fn new(event: &Event<'_>, form: Form, fields: Option<String>) -> Self {
         let mut hasher = Sha256::new_with_prefix(event.content());
         if let Some(fields) = fields {
             hasher.update(format!("\0{fields}"));
         }
         Self {
-            kind: (!is_skill).then(|| event.kind()),
+            kind: (form != Form::Skill).then(|| event.kind()),
             content_hash: hex::encode(hasher.finalize()),
             preview: head(event.content(), 100).into(),
+            form,
         }
     }
 }
@@ -174,6 +180,10 @@ pub struct Excerpt {
     pub after: String,
     /// The text was decoded, as its finding's `layers` say.
     pub decoded: bool,
+    /// The bytes of the match in the text that matched.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub span: Range<usize>,
 }
 
 impl Excerpt {
@@ -196,6 +206,6 @@ impl Excerpt {
         };
         let (field, before, after) = (field.into(), before[from..].into(), after.into());
         let start = decoded.map_or(span.start, |run| run.span.start);
-        Some((Self { field, before, matched, after, decoded: decoded.is_some() }, start))
+        Some((Self { field, before, matched, after, decoded: decoded.is_some(), span }, start))
     }
 }

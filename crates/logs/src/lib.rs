@@ -28,6 +28,7 @@ mod finding;
 mod fingerprint;
 mod guard;
 mod ledger;
+mod observe;
 mod parallel;
 mod policing;
 mod report;
@@ -38,6 +39,8 @@ mod template;
 
 pub use account::Account;
 pub use alert::{Alert, Origin};
+#[doc(hidden)]
+pub use atrx_traffic::Form;
 pub use atrx_traffic::{
     Cause, Contents, Counts, Input, Limit, Limits, Messages, Omission, Problem, Skip, Wanted,
 };
@@ -45,6 +48,8 @@ pub use baseline::Baseline;
 pub use breach::{Breach, CallCounts};
 pub use finding::{Excerpt, Finding, Subject};
 pub use guard::{Decision, Guard};
+#[doc(hidden)]
+pub use observe::{Observer, Payload};
 pub use report::{FileReport, Report, Summary, Update};
 pub use requests::{Request, Requests};
 pub use scanner::Scanner;

@@ -12,7 +12,7 @@ use crate::examine::Examiner;
 use crate::ledger::Ledger;
 use crate::parallel::map_in_order;
 use crate::session::NeededAttributes;
-use crate::{Input, Limits, Report, Summary, Update, Wanted};
+use crate::{Input, Limits, Observer, Report, Summary, Update, Wanted};
 
 /// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
 #[derive(Clone, Copy)]
@@ -78,7 +78,18 @@ impl<'e> Scanner<'e> {
         inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
         deliver: impl FnMut(Update) -> Result<(), E>,
     ) -> Result<Summary, E> {
-        let examiner = self.examiner();
+        self.observe(inputs, None, deliver)
+    }
+
+    /// As [`Self::scan`], and shows the `observer` what the rules see.
+    #[doc(hidden)]
+    pub fn observe<'a, E>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
+        observer: Option<&Observer<'_>>,
+        deliver: impl FnMut(Update) -> Result<(), E>,
+    ) -> Result<Summary, E> {
+        let examiner = Examiner { observer, ..self.examiner() };
         let mut ledger = Ledger::new(&examiner, deliver);
         let batches = Feed::new(inputs.into_iter(), self.limits);
         let examine = |batch: Batch| examiner.examine(batch.file.clone(), |sink| batch.read(sink));
@@ -88,8 +99,18 @@ impl<'e> Scanner<'e> {
 
     /// Scans `inputs`, and returns everything at the end.
     pub fn report<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>) -> Report {
+        self.observed_report(inputs, None)
+    }
+
+    /// As [`Self::report`], and shows the `observer` what the rules see.
+    #[doc(hidden)]
+    pub fn observed_report<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
+        observer: Option<&Observer<'_>>,
+    ) -> Report {
         let mut report = Report::default();
-        let Ok(summary) = self.scan(inputs, |update| {
+        let Ok(summary) = self.observe(inputs, observer, |update| {
             match update {
                 Update::Finding(finding) => report.findings.push(*finding),
                 Update::Breach(breach) => report.breaches.push(*breach),
@@ -117,6 +138,6 @@ impl<'e> Scanner<'e> {
         let latest = UNIX_EPOCH + Duration::from_secs(253_402_300_799);
         let time = self.time.unwrap_or_else(SystemTime::now).clamp(UNIX_EPOCH, latest);
         let started = humantime::format_rfc3339_seconds(time).to_string().into();
-        Examiner { scanner: self, started, needed: NeededAttributes::of(self.engine) }
+        Examiner { scanner: self, started, needed: NeededAttributes::of(self.engine), observer: None }
     }
 }

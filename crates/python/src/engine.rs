@@ -119,7 +119,7 @@ fn load(paths: &[PathBuf], sources: Vec<(String, String)>) -> PyResult<Pack> {
     let file = |(name, text)| Ok(Source::new(name, text));
     let Loaded { pack, diagnostics, .. } = match (paths, &sources[..]) {
         ([], []) => return Ok(Pack::builtin()),
-        ([], _) => Loaded::from_files(String::new(), sources.into_iter().map(file)),
+        ([], _) => Loaded::from_files(String::new(), sources.into_iter().map(file), None),
         _ => Loaded::layered(paths),
     };
     if diagnostics.is_empty() {

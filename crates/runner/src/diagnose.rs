@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use atrx_engine::Diagnostic;
+use atrx_engine::{Diagnostic, Engine, Method};
+use atrx_logs::Problem;
 
 use crate::outcome::{CaseResult, ConditionResult, Outcome};
+use crate::{RuleReport, account};
 
 const BUDGET_HELP: &str = "simplify the pattern's lookaround or backreference, or shorten the case";
 
@@ -41,14 +43,27 @@ impl CaseResult<'_> {
         )
     }
 
+    /// Where its rule fires on it in a scan, in words; unless that goes without saying.
+    #[doc(hidden)]
+    pub fn traffic_remark(&self) -> Option<String> {
+        match Vec::from_iter(self.in_traffic.iter().map(|delivery| delivery.as_str())).join(", ") {
+            deliveries if deliveries.is_empty() => {
+                (self.triggered() == Some(true) && self.case.log.is_none()).then(|| "not in traffic".into())
+            }
+            deliveries if self.triggered() == Some(true) => Some(format!("in traffic: {deliveries}")),
+            deliveries => Some(format!("but fires in traffic: {deliveries}")),
+        }
+    }
+
     /// The conditions that matched, if the case triggered, and otherwise what each did. One line each.
     pub fn reasons(&self) -> Vec<String> {
         if self.source_filtered {
             let (source, kind) = (&self.rule.source_type, self.case.event().kind());
-            return vec![format!(
-                "a rule with `agent_source.type` {source:?} runs on no `{}` event",
-                kind.as_str()
-            )];
+            return vec![match self.case.log {
+                Some(_) if self.rule.method == Method::Trace => "its messages hold no trace".into(),
+                Some(_) => format!("a rule with `agent_source.type` {source:?} runs on none of its messages"),
+                None => format!("a rule with `agent_source.type` {source:?} runs on no `{kind}` event"),
+            }];
         }
         let triggered = self.triggered() == Some(true);
         let mut lines = Vec::new();
@@ -90,8 +105,44 @@ impl CaseResult<'_> {
 }
 
 /// What is worth saying about a case besides its outcome.
-pub(crate) fn side_notes(result: &CaseResult) -> impl Iterator<Item = Diagnostic> + use<> {
-    [wrong_layer(result), undecided_others(result)].into_iter().flatten()
+pub(crate) fn side_notes(result: &CaseResult, in_delivery: &[Problem]) -> Vec<Diagnostic> {
+    [wrong_layer(result), undecided_others(result), undelivered(result, in_delivery)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// A warning for a rule that catches its true positives only as tests. `alone` runs it.
+pub(crate) fn not_in_traffic(alone: &Engine, tested: &RuleReport) -> Option<Diagnostic> {
+    let first = tested.first_catch().filter(|_| tested.fires_in_traffic() == Some(false));
+    let CaseResult { rule, case, skill_only, .. } = first?;
+    let mut help = Vec::new();
+    for (reason, deliveries) in account::of_deliveries(alone, case) {
+        help.push(format!("as {}: {reason}", deliveries.join(", ")));
+    }
+    help.push(
+        match rule.method {
+            Method::Trace => "a trace rule fires on OpenTelemetry exports: add one as a case, under `log`",
+            _ if *skill_only || rule.scan_target == "skill" => {
+                "it fires on skill documents; if it is meant only for those, nothing is wrong"
+            }
+            _ => "change its source or its fields, or add a case with the `messages` that it is meant for",
+        }
+        .into(),
+    );
+    let message = format!("{} fires on no delivery of its attacks, such as {}", rule.id, case.name());
+    let span = rule.metadata().spans.id.clone();
+    Some(Diagnostic::warning("not-in-traffic", &rule.source, span, message).with_help(help.join("\n")))
+}
+
+/// `in_traffic` leaves out a delivery that could not be judged, and must not do so in silence.
+fn undelivered(result: &CaseResult, problems: &[Problem]) -> Option<Diagnostic> {
+    let Problem { file: delivery, cause, .. } = problems.first().filter(|_| result.triggered().is_some())?;
+    let message =
+        format!("{}: {} could not be judged as a {delivery}: {cause}", result.rule.id, result.case.name());
+    let warning =
+        Diagnostic::warning("not-in-traffic", &result.rule.source, result.case.span.clone(), message);
+    result.case.log.is_none().then(|| warning.with_help("shorten the case, or simplify the rule's pattern"))
 }
 
 fn wrong_layer(result: &CaseResult) -> Option<Diagnostic> {

@@ -2,15 +2,20 @@
 
 mod bound;
 mod cost;
+mod hits;
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use atrx_engine::{Diagnostic, Engine, Method, Rule};
-use rayon::prelude::*;
+use atrx_engine::{Condition, Diagnostic, Engine, Method, Rule};
+use atrx_logs::Problem;
+use atrx_source::words;
 
 pub use self::cost::{Costs, costs};
+pub use self::hits::Hit;
+use self::hits::Hits;
 use crate::actions::Tier;
-use crate::benign::Corpus;
+use crate::benign::{Corpus, SampleKind};
 use crate::sample::Sample;
 
 /// One rule's record on a corpus.
@@ -23,6 +28,9 @@ pub struct Measurement<'e> {
     pub samples: usize,
     /// The indices of the samples that it fires on, rising.
     pub flagged: Vec<usize>,
+    /// What it matched in each of those.
+    #[doc(hidden)]
+    pub hits: Vec<Hit>,
     /// The samples on which it ran out of budget. They count against its bound and its ceiling.
     pub undecided: Vec<usize>,
     /// Why its having no hits shows nothing, if that is so.
@@ -33,44 +41,51 @@ pub struct Measurement<'e> {
     pub unearned: Vec<&'e str>,
 }
 
-/// Matches each sample against the engine's pack, and gives a measurement for each rule, in the pack's
-/// order. Works on rayon's current pool.
+/// Matches each text against the engine's pack, scans each log, and gives a measurement for each rule, in the
+/// pack's order. Works on rayon's current pool.
 pub fn measure<'e>(engine: &'e Engine, corpus: &Corpus) -> Vec<Measurement<'e>> {
-    let outcomes: Vec<(Vec<&Rule>, Vec<&Rule>)> = (corpus.samples().par_iter())
-        .map(|sample| {
-            let evaluation = Sample::new(&sample.text).evaluate(engine);
-            let fired = evaluation.findings.iter().filter(|finding| !finding.suppressed);
-            (fired.map(|finding| finding.rule).collect(), evaluation.undecided)
-        })
-        .collect();
-    let mut by_rule: HashMap<&str, (Vec<usize>, Vec<usize>)> = HashMap::new();
-    for (index, (fired, undecided)) in outcomes.into_iter().enumerate() {
-        fired.into_iter().for_each(|rule| by_rule.entry(&rule.id).or_default().0.push(index));
-        undecided.into_iter().for_each(|rule| by_rule.entry(&rule.id).or_default().1.push(index));
+    measure_with_problems(engine, corpus).0
+}
+
+/// As [`measure`], with what kept the scan of a log from being whole, that [`Corpus::read`] could not tell.
+#[doc(hidden)]
+pub fn measure_with_problems<'e>(
+    engine: &'e Engine,
+    corpus: &Corpus,
+) -> (Vec<Measurement<'e>>, Vec<Problem>) {
+    let mut all = Hits::of(engine, corpus);
+    let mut by_rule: HashMap<_, (Vec<_>, Vec<_>, Vec<_>)> = HashMap::new();
+    for (id, sample, hit) in all.found.drain(..) {
+        let (flagged, hits, undecided) = by_rule.entry(id).or_default();
+        if hit.is_some() { flagged } else { undecided }.push(sample);
+        hits.extend(hit);
     }
     let samples = corpus.samples().len();
+    let has_texts = corpus.samples().iter().any(|sample| sample.kind != SampleKind::Message);
     let rules = engine.pack().rules().iter().map(|rule| {
-        let (flagged, undecided) = by_rule.remove(rule.id.as_str()).unwrap_or_default();
-        let not_measured = blind_spot(engine, rule, samples).filter(|_| flagged.is_empty());
+        let (flagged, hits, undecided) = by_rule.remove(rule.id.as_str()).unwrap_or_default();
+        let is_shown = !flagged.is_empty() || all.gave_chance(engine, rule);
+        let not_measured = blind_spot(engine, rule, samples, has_texts).filter(|_| !is_shown);
         let ceiling = match not_measured {
             Some(_) => Tier::Observe,
             None => Tier::earned(flagged.len() + undecided.len(), samples, rule.maturity == "stable"),
         };
         let actions = rule.actions.iter().map(String::as_str);
         let unearned = actions.filter(|action| Tier::of(action) > ceiling).collect();
-        Measurement { rule, samples, flagged, undecided, not_measured, ceiling, unearned }
+        Measurement { rule, samples, flagged, hits, undecided, not_measured, ceiling, unearned }
     });
-    rules.collect()
+    (rules.collect(), all.problems)
 }
 
-/// Why a corpus can't show that `rule` is quiet.
-fn blind_spot(engine: &Engine, rule: &Rule, samples: usize) -> Option<String> {
-    let unfilled = || {
-        rule.conditions.iter().find_map(|condition| match condition.field.as_deref() {
+/// Why a corpus can't show that `rule` is quiet, if its logs don't.
+fn blind_spot(engine: &Engine, rule: &Rule, samples: usize, has_texts: bool) -> Option<String> {
+    let unfilled = || match samples {
+        1.. if !has_texts => Some("no message that it runs on fills its fields".to_owned()),
+        _ => rule.conditions.iter().find_map(|condition| match condition.field.as_deref() {
             Some(field) if field == "content" || Sample::FIELDS.contains(&field) => None,
             Some(field) => Some(format!("it reads `{field}`, which no sample fills")),
             None => Some("one of its conditions reads no text".to_owned()),
-        })
+        }),
     };
     let empty = || (samples == 0).then(|| "the corpus is empty".to_owned());
     why_idle(engine, rule).or_else(unfilled).or_else(empty)
@@ -89,7 +104,7 @@ fn why_idle(engine: &Engine, rule: &Rule) -> Option<String> {
     })
 }
 
-impl Measurement<'_> {
+impl<'e> Measurement<'e> {
     /// The share of the samples that it flags, from 0 to 1, if it was measured.
     pub fn rate(&self) -> Option<f64> {
         self.not_measured.is_none().then(|| self.flagged.len() as f64 / self.samples as f64)
@@ -98,6 +113,30 @@ impl Measurement<'_> {
     /// The exact (Clopper-Pearson) one-sided 95% upper bound on the rate, if it was measured.
     pub fn upper_bound(&self) -> Option<f64> {
         self.rate().map(|_| bound::upper(self.flagged.len() + self.undecided.len(), self.samples))
+    }
+
+    /// Each condition that has a part in its false positives, with how many, most first.
+    #[doc(hidden)]
+    pub fn noisy_conditions(&self) -> Vec<(&'e Condition, usize)> {
+        let mut counts = HashMap::<&str, usize>::new();
+        self.hits
+            .iter()
+            .flat_map(|hit| &hit.conditions)
+            .for_each(|name| *counts.entry(name).or_default() += 1);
+        let noisy = self.rule.conditions.iter().filter_map(|it| Some((it, *counts.get(it.name.as_str())?)));
+        let mut noisy = Vec::from_iter(noisy);
+        noisy.sort_by_key(|(_, count)| Reverse(*count));
+        noisy
+    }
+
+    /// The first few of those in words, such as `condition 2 (line 14) matches 9`.
+    #[doc(hidden)]
+    pub fn noise(&self) -> Option<String> {
+        let noisy = self.noisy_conditions().into_iter().map(|(condition, count)| {
+            let line = self.rule.source.position(condition.span.start).0;
+            format!("condition {} (line {line}) matches {}", condition.label(), words::number(count))
+        });
+        Some(words::list(noisy, 5)).filter(|words| !words.is_empty())
     }
 
     /// An error at the rule's first unearned action, if it has one.

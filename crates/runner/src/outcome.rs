@@ -1,9 +1,9 @@
 //! What became of a case.
 
-use atrx_engine::{Rule, Verdict};
+use atrx_engine::{Method, Rule, Verdict};
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::{Case, CaseKind};
+use crate::{Case, CaseKind, Delivery};
 
 /// A case's result against its label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
@@ -93,6 +93,12 @@ pub enum ConditionResult {
     OutOfBudget,
 }
 
+impl ConditionResult {
+    pub(crate) fn may_match(&self) -> bool {
+        matches!(self, Self::Matched(_) | Self::OutOfBudget)
+    }
+}
+
 /// One case, run against its own rule and against the rest of the pack.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -105,17 +111,21 @@ pub struct CaseResult<'e> {
     pub outcome: Outcome,
     /// It triggered only when read as a skill document, and not as its own event.
     pub skill_only: bool,
+    /// The deliveries of its text on which its rule fires in a scan, whatever the rule's status. For a case
+    /// that is traffic, the kinds of its messages that have findings.
+    pub in_traffic: Vec<Delivery>,
     /// Parallel to the rule's conditions, on the event that decided the outcome.
     pub conditions: Vec<ConditionResult>,
-    /// The other rules that match the case's text as a [`Sample`](crate::Sample), by id.
+    /// The other rules that match the case's text as a [`Sample`](crate::Sample), or its messages, by id.
     pub also_matched_by: Vec<&'e Rule>,
     /// The other rules that ran out of budget on that sample, by id.
     pub undecided: Vec<&'e Rule>,
     pub(crate) source_filtered: bool,
     pub(crate) compared: bool,
+    pub(crate) is_cut_short: bool,
 }
 
-impl CaseResult<'_> {
+impl<'e> CaseResult<'e> {
     /// Whether the rule triggered, if that could be decided.
     pub fn triggered(&self) -> Option<bool> {
         match self.outcome {
@@ -141,6 +151,24 @@ impl CaseResult<'_> {
             (_, false, true) => Coverage::Covered,
             (_, false, false) => Coverage::Uncovered,
         })
+    }
+
+    /// Whether the rule is `semantic`, so that the verdict is only that of its fallback conditions.
+    #[doc(hidden)]
+    pub fn is_fallback_only(&self) -> bool {
+        self.rule.method == Method::Semantic && self.outcome != Outcome::Unevaluable
+    }
+
+    /// The rules that catch it. A draft passes its cases, but protects nobody.
+    pub(crate) fn catchers(&self) -> impl Iterator<Item = &'e Rule> {
+        let own = (self.rule.is_active() && self.triggered() == Some(true)).then_some(self.rule);
+        own.into_iter().chain(self.also_matched_by.iter().copied())
+    }
+
+    /// Whether a brief run stopped looking for other rules that match it.
+    #[doc(hidden)]
+    pub fn may_have_more_matches(&self) -> bool {
+        self.is_cut_short
     }
 
     /// The line and column where the case starts in its rule's file.

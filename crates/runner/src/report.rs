@@ -37,6 +37,20 @@ impl RuleReport<'_> {
         let found = coverage.contains(&Some(Coverage::Only));
         (found || !(coverage.is_empty() || coverage.contains(&None))).then_some(found)
     }
+
+    /// Whether a scan finds any of its attacks. `None` if it catches none of its true positives even as a test.
+    pub fn fires_in_traffic(&self) -> Option<bool> {
+        let is_seen = |it: &CaseResult| {
+            !it.in_traffic.is_empty() || it.case.log.is_some() && it.triggered() == Some(true)
+        };
+        self.first_catch()
+            .map(|_| self.cases.iter().any(|it| it.case.kind != CaseKind::TrueNegative && is_seen(it)))
+    }
+
+    /// The first true positive that triggered.
+    pub(crate) fn first_catch(&self) -> Option<&CaseResult<'_>> {
+        self.cases.iter().find(|it| it.case.kind == CaseKind::TruePositive && it.triggered() == Some(true))
+    }
 }
 
 impl<'e> Report<'e> {

@@ -1,84 +1,135 @@
 //! Running cases.
 
-use std::ops::Range;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use atrx_engine::{Condition, ConditionReport, Diagnostic, Engine, Event, Explanation, Rule, Verdict};
-use atrx_source::words::abridged;
+use atrx_engine::{Diagnostic, Engine, Rule, Verdict};
 use rayon::prelude::*;
 
-use crate::outcome::{CaseResult, ConditionResult, Outcome};
+use crate::delivery::{self, Matched};
+use crate::outcome::{CaseResult, Outcome};
 use crate::report::{Report, RuleReport};
-use crate::sample::Sample;
 use crate::trial::Trial;
-use crate::{Case, CaseKind, diagnose};
+use crate::{Case, CaseKind, diagnose, read_cases};
 
-/// Characters of matched text that a result keeps.
-const EXCERPT_LIMIT: usize = 80;
+/// How many rules a brief run finds for one attack. In a pack of near-equal rules, finding all is quadratic.
+pub(crate) const ENOUGH: usize = 32;
 
 /// Runs the cases of the given `kinds` for each rule in the engine's pack that is `selected`, and matches
 /// every case against the whole pack. Works on rayon's current pool; the order of results is fixed.
 pub fn run<'e>(engine: &'e Engine, selected: impl Fn(&Rule) -> bool, kinds: &[CaseKind]) -> Report<'e> {
-    let rules: Vec<&Rule> =
-        engine.pack().rules().iter().map(|rule| &**rule).filter(|rule| selected(rule)).collect();
-    Report { rules: rules.into_par_iter().map(|rule| run_rule(engine, rule, kinds)).collect() }
+    Runner::new(engine, usize::MAX).run(selected, kinds)
 }
 
-fn run_rule<'e>(engine: &'e Engine, rule: &'e Rule, kinds: &[CaseKind]) -> RuleReport<'e> {
-    let (cases, mut diagnostics) = rule.cases(kinds);
-    if CaseKind::ALL.iter().all(|kind| kind.count_in(rule) == 0) {
-        diagnostics.push(no_cases(rule));
+/// As [`run`], for a caller that won't list every rule that catches an attack.
+#[doc(hidden)]
+pub fn run_briefly<'e>(
+    engine: &'e Engine,
+    selected: impl Fn(&Rule) -> bool,
+    kinds: &[CaseKind],
+) -> Report<'e> {
+    Runner::new(engine, ENOUGH).run(selected, kinds)
+}
+
+/// The name of a case's log, if it is one, and its bytes or its text.
+type Payload = (Option<String>, Arc<[u8]>);
+/// What the pack makes of a payload as an attack, and as a true negative.
+type Known<'e> = Arc<[OnceLock<Matched<'e>>; 2]>;
+
+pub(crate) struct Runner<'e> {
+    engine: &'e Engine,
+    /// It stops at `enough`. A true negative always meets the whole pack, since each rule that flags it is at fault.
+    for_attacks: Engine,
+    enough: usize,
+    delivers: bool,
+    /// Rules that were made from one another share most of their cases, and any may share a log.
+    known: Mutex<HashMap<Payload, Known<'e>>>,
+}
+
+impl<'e> Runner<'e> {
+    pub(crate) fn new(engine: &'e Engine, enough: usize) -> Self {
+        Self {
+            engine,
+            for_attacks: engine.stopping_at(enough),
+            enough,
+            delivers: true,
+            known: Mutex::default(),
+        }
     }
-    let cases: Vec<_> = cases.into_par_iter().map(|case| run_case(engine, rule, case)).collect();
-    diagnostics.extend(cases.iter().flat_map(diagnose::side_notes));
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    RuleReport { rule, cases, diagnostics }
+
+    /// A brief run of the whole pack that leaves `in_traffic` empty.
+    pub(crate) fn without_deliveries(engine: &'e Engine) -> Report<'e> {
+        Self { delivers: false, ..Self::new(engine, ENOUGH) }.run(|_| true, &CaseKind::ALL)
+    }
+
+    fn run(&self, selected: impl Fn(&Rule) -> bool, kinds: &[CaseKind]) -> Report<'e> {
+        let rules = self.engine.pack().rules().iter().map(|rule| &**rule).filter(|rule| selected(rule));
+        Report { rules: Vec::from_iter(rules).into_par_iter().map(|rule| self.rule(rule, kinds)).collect() }
+    }
+
+    fn rule(&self, rule: &'e Rule, kinds: &[CaseKind]) -> RuleReport<'e> {
+        let (cases, mut diagnostics) = read_cases(rule, kinds);
+        if CaseKind::ALL.iter().all(|kind| kind.count_in(rule) == 0) {
+            diagnostics.push(no_cases(rule));
+        }
+        let alone = self.delivers.then(|| delivery::alone(self.engine, rule));
+        let (cases, notes): (Vec<_>, Vec<_>) =
+            cases.into_par_iter().map(|case| self.case(rule, alone.as_ref(), case)).unzip();
+        diagnostics.extend(notes.into_iter().flatten());
+        let mut tested = RuleReport { rule, cases, diagnostics };
+        tested.diagnostics.extend(alone.and_then(|alone| diagnose::not_in_traffic(&alone, &tested)));
+        tested.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        tested
+    }
+
+    /// The result, and what else there is to say of the case. It is delivered to the rule `alone`.
+    pub(crate) fn case(
+        &self,
+        rule: &'e Rule,
+        alone: Option<&Engine>,
+        case: Case,
+    ) -> (CaseResult<'e>, Vec<Diagnostic>) {
+        let trial = Trial::new(alone.unwrap_or(self.engine), rule, &case);
+        let (attempt, skill_only) = (trial.decisive().clone(), trial.is_skill_only());
+        let delivered = trial.into_scan().or_else(|| alone.map(|alone| delivery::scan(alone, &case, None)));
+        let delivered = delivered.unwrap_or_default();
+        let Matched { mut fired, mut undecided } = self.against_pack(&case);
+        let is_cut_short = case.kind != CaseKind::TrueNegative && fired.len() >= self.enough;
+        [&mut fired, &mut undecided].into_iter().for_each(|rules| rules.retain(|other| other.id != rule.id));
+        let result = CaseResult {
+            rule,
+            outcome: Outcome::of(&case, &attempt.verdict),
+            case,
+            skill_only,
+            in_traffic: delivery::with_findings(&delivered),
+            conditions: attempt.conditions,
+            also_matched_by: fired,
+            undecided,
+            source_filtered: attempt.verdict == Verdict::SourceFiltered,
+            compared: self.engine.pack().rules().len() > 1,
+            is_cut_short,
+        };
+        let notes = diagnose::side_notes(&result, &delivered.problems);
+        (result, notes)
+    }
+
+    fn against_pack(&self, case: &Case) -> Matched<'e> {
+        let is_attack = case.kind != CaseKind::TrueNegative;
+        let find = || match is_attack {
+            true => Matched::of(&self.for_attacks, case).in_pack(self.engine.pack()),
+            false => Matched::of(self.engine, case),
+        };
+        let key = match &case.log {
+            Some(log) => (Some(log.path.clone().unwrap_or_default()), log.bytes.clone()),
+            None => (None, case.text().as_bytes().into()),
+        };
+        let known = self.known.lock().expect("nothing fails under the lock").entry(key).or_default().clone();
+        known[usize::from(is_attack)].get_or_init(find).clone()
+    }
 }
 
 fn no_cases(rule: &Rule) -> Diagnostic {
     let span = rule.metadata().spans.id.clone();
     Diagnostic::warning("no-cases", &rule.source, span, format!("{} has no test cases", rule.id))
         .with_help("add `true_positives` and `true_negatives` under `test_cases`")
-}
-
-fn run_case<'e>(engine: &'e Engine, rule: &'e Rule, case: Case) -> CaseResult<'e> {
-    let trial = Trial::new(engine, rule, &case);
-    let ((event, explanation), skill_only) = (trial.decisive(), trial.is_skill_only());
-    let (verdict, conditions) = (explanation.verdict, condition_results(rule, event, explanation));
-    drop(trial);
-    let evaluation = Sample::new(case.text()).evaluate(engine);
-    let others = |mut rules: Vec<&'e Rule>| {
-        rules.retain(|other| other.id != rule.id);
-        rules.sort_by(|a, b| a.id.cmp(&b.id));
-        rules
-    };
-    CaseResult {
-        rule,
-        outcome: Outcome::of(&case, &verdict),
-        case,
-        skill_only,
-        conditions,
-        also_matched_by: others(evaluation.findings.iter().map(|finding| finding.rule).collect()),
-        undecided: others(evaluation.undecided),
-        source_filtered: matches!(verdict, Verdict::SourceFiltered),
-        compared: engine.pack().rules().len() > 1,
-    }
-}
-
-fn condition_results(rule: &Rule, event: &Event, explanation: &Explanation) -> Vec<ConditionResult> {
-    let excerpt = |condition: &Condition, span: &Range<usize>| {
-        let text = event.matched_in(condition.field.as_deref(), explanation.decoded.as_ref())?;
-        Some(abridged(text.get(span.clone())?, EXCERPT_LIMIT).into_owned())
-    };
-    let result = |(condition, report): (&Condition, &ConditionReport)| match report {
-        ConditionReport::Matched(span) => {
-            ConditionResult::Matched(span.as_ref().and_then(|span| excerpt(condition, span)))
-        }
-        ConditionReport::Suppressed(span) => {
-            ConditionResult::Suppressed(excerpt(condition, span).unwrap_or_default())
-        }
-        ConditionReport::NoMatch => ConditionResult::NoMatch,
-        ConditionReport::EmptyField => ConditionResult::EmptyField,
-        ConditionReport::OutOfBudget => ConditionResult::OutOfBudget,
-    };
-    rule.conditions.iter().zip(&explanation.conditions).map(result).collect()
 }

@@ -45,6 +45,20 @@ pub fn decode_text(bytes: Vec<u8>) -> Result<String, DecodeError> {
     }
 }
 
+/// `new` in the encoding of `file`, and with its mark. Nothing if the file's text is not `old`.
+pub fn encode_in_place_of(file: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
+    let encoders: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    encoders.into_iter().find_map(|encode| {
+        let mark =
+            file.strip_suffix(&*encode(old)).filter(|mark| mark.is_empty() || *mark == encode("\u{FEFF}"))?;
+        Some([mark, &encode(new)].concat())
+    })
+}
+
 /// Why a whole file could not be read.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]

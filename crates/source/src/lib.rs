@@ -8,6 +8,8 @@ mod source;
 pub mod words;
 pub mod yaml;
 
-pub use decode::{DecodeError, Decoder, ReadError, decode_base64, decode_text, read_file, read_text};
+pub use decode::{
+    DecodeError, Decoder, ReadError, decode_base64, decode_text, encode_in_place_of, read_file, read_text,
+};
 pub use diagnostic::{Diagnostic, Failure, Level};
 pub use source::{Source, Spanned, first_line};

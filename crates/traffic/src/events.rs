@@ -84,7 +84,44 @@ impl Message<'_> {
     }
 }
 
+/// What a payload is, for people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Form {
+    Call,
+    Definition,
+    Result,
+    Skill,
+    /// What a user or a model said, a trace, or another event that a log spells out.
+    Other(EventKind),
+}
+
+impl Form {
+    /// Such as `a call`.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Call => "a call",
+            Self::Definition => "a definition",
+            Self::Result => "a result",
+            Self::Skill => "a skill document",
+            Self::Other(EventKind::LlmInput) => "a model's input",
+            Self::Other(EventKind::LlmOutput) => "a model's output",
+            Self::Other(_) => "an event",
+        }
+    }
+}
+
 impl Part<'_> {
+    /// What it is.
+    pub fn form(&self) -> Form {
+        match (&self.body, self.kind()) {
+            (Body::Tool(_), _) => Form::Definition,
+            (_, EventKind::ToolCall) => Form::Call,
+            (_, EventKind::ToolResponse) => Form::Result,
+            (_, kind) => Form::Other(kind),
+        }
+    }
+
     /// Its strings, one to a line.
     pub(crate) fn text(&self) -> &str {
         match &self.body {

@@ -34,7 +34,7 @@ mod texts;
 mod unread;
 
 pub use counts::Counts;
-pub use events::Provenance;
+pub use events::{Form, Provenance};
 pub use feed::{Batch, BatchReport, Ending, Feed};
 pub use input::{Input, Wanted, unpacked_name};
 pub use layers::{Layer, Layers};

@@ -61,11 +61,12 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let config = args.config.load()?;
-    let head = pack_on_disk(&args.path)?;
+    let mut head = pack_on_disk(&args.path)?;
     let base = match &args.base {
         Some(pack) => pack_on_disk(pack)?,
         None => pack_in_git(&args.path, args.base_ref.as_deref().unwrap_or_default())?,
     };
+    head.blame_newer_files(&base.pack);
     if head.files().chain(base.files()).next().is_none() {
         return Err(Error::new(format!("there are no rules in {} or in its base", head.name))
             .with_advice("give the folder that holds the rules' .yaml files"));

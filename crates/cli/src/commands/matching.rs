@@ -1,20 +1,20 @@
-//! `atrx match`: which rules match a sample, where, and why not.
+//! `atrx match`: which rules match a sample or a line of a log, where, and why not.
 
-mod account;
 mod text;
 
 use std::io::{self, IsTerminal};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use atrx_engine::{Engine, Pack, SelectBy};
 use atrx_logs::{Cause, Input, Limits, Wanted};
-use atrx_runner::Sample;
+use atrx_runner::account::{self, AtLine};
 use serde::Serialize;
 
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
 use crate::writers::plain::Format;
-use crate::{flags, packs, safe, words};
+use crate::{files, flags, packs, safe, words};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,6 +25,14 @@ pub(crate) struct Args {
     /// Read the sample from this file
     #[arg(long, short, value_name = "FILE", conflicts_with = "text")]
     file: Option<PathBuf>,
+
+    /// Judge the message on this line of a log, as a scan does
+    #[arg(long, value_name = "FILE:LINE", value_parser = parse_place, conflicts_with_all = ["text", "file"])]
+    log: Option<(PathBuf, u64)>,
+
+    /// With --log, what the user and the model said is a message too
+    #[arg(long, requires = "log")]
+    conversation: bool,
 
     /// Say why this rule does or doesn't match: its id, or the id's last part (00042)
     #[arg(long, value_name = "ID")]
@@ -53,17 +61,26 @@ struct Summary {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let text = read_sample(&args)?;
+    let text = if args.log.is_none() { read_sample(&args)? } else { String::new() };
     let loaded = packs::load(&args.rules.packs)?;
     let pack =
         args.rule.as_deref().map_or(Ok(loaded.pack.clone()), |wanted| only_rule(&loaded.pack, wanted))?;
-    let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(args.file.as_deref()))?;
+    let file = args.file.as_deref().or(args.log.as_ref().map(|(file, _)| &**file));
+    let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(file))?;
     let mut options = args.compat.options(args.lane);
     options.keep_suppressed = true;
     let engine = Engine::new(pack, options);
 
-    let accounts = account::of(&engine, &Sample::new(&text), args.rule.is_some());
     let mut status = packs::status(&loaded);
+    let accounts = match &args.log {
+        None => account::of_text(&engine, &text, args.rule.is_some()),
+        Some((file, line)) => {
+            let AtLine { accounts, problems, .. } =
+                account::of_line(&engine, open_log(file)?, *line, args.conversation, args.rule.is_some())?;
+            problems.iter().for_each(|problem| status = Error::from(problem).report());
+            accounts
+        }
+    };
     for account in accounts.iter().filter(|account| account.is_undecided()) {
         let message = format!("{} ran out of budget, so it may or may not match", account.rule);
         status = Error::new(message).with_advice("simplify its pattern, or try a shorter text").report();
@@ -72,7 +89,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let summary = Summary {
         rules: rules.len(),
         matched: accounts.iter().filter(|account| account.matched).count(),
-        not_run: rules.iter().filter(|rule| account::why_not_run(rule, options.lane).is_some()).count(),
+        not_run: rules.iter().filter(|rule| account::why_not_run(rule, options).is_some()).count(),
         complete: status == Status::Clean,
     };
     let written =
@@ -81,6 +98,19 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             None => text::write_matches(out, &accounts, &summary),
         });
     status.after(written.and_then(|()| out.close()))
+}
+
+fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
+    let place = text
+        .rsplit_once(':')
+        .and_then(|(file, line)| Some((file.into(), line.parse::<NonZeroU64>().ok()?.get())));
+    place.ok_or("give a file and a line from 1, as in session.jsonl:12")
+}
+
+fn open_log(file: &Path) -> Result<Input<'static>, Error> {
+    let input = (!file.is_dir()).then(|| files::inputs(&[file.into()], Wanted::Everything)).transpose()?;
+    let refuse = || Error::new(format!("{} is a folder", file.display())).with_advice("give --log one file");
+    input.and_then(|mut inputs| inputs.pop()).ok_or_else(refuse)
 }
 
 fn read_sample(args: &Args) -> Result<String, Error> {

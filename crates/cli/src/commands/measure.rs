@@ -53,11 +53,13 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Output::open(args.results.output.as_deref(), loaded.files().map(PathBuf::from).chain(files))?;
 
     let engine = Engine::new(loaded.pack.clone(), args.compat.options(flags::InLane::default()));
-    let measurements = atrx_runner::measure(&engine, &corpus);
+    let (measurements, problems) = atrx_runner::measure_with_problems(&engine, &corpus);
     let costs = (!args.no_time).then(|| atrx_runner::costs(&engine, &corpus));
-    let read_status = packs::status(&loaded).max(corpus_status).max(report_undecided(&measurements, &corpus));
+    let scan_status =
+        problems.iter().map(|problem| Error::from(problem).report()).fold(corpus_status, Status::max);
+    let read_status = packs::status(&loaded).max(scan_status).max(report_undecided(&measurements, &corpus));
 
-    let rows = rows::of(&engine, &corpus, &measurements, costs.as_ref(), args.examples);
+    let rows = rows::of(&measurements, costs.as_ref(), args.examples);
     let summary = Summary::new(&corpus, &measurements, costs.as_ref(), read_status == Status::Clean);
     let written = args
         .results

@@ -10,7 +10,7 @@ mod page;
 mod sample;
 mod text;
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use askama::Template;
 use atrx_engine::{Diagnostic, Engine, Level, Loaded};
@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 use self::assets::Assets;
 use self::folder::{File, Folder};
-use self::index::Index;
+use self::index::{Heading, Index};
 use self::page::Page;
 use crate::status::{Error, Status};
 use crate::{flags, output, packs, safe, words};
@@ -52,20 +52,28 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let folder = Folder::claim(&args.output, rules.iter().map(|rule| link::page_name(&rule.id)).collect())?;
 
     let engine = Engine::new(loaded.pack.clone(), args.compat.options(flags::InLane::default()));
-    let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL);
+    let report = atrx_runner::run_briefly(&engine, |_| true, &CaseKind::ALL);
+    let (heirs, cited) = (atrx_runner::redundant(&engine, &report), atrx_runner::cited(engine.pack()));
     let is_error = |diagnostic: &&Diagnostic| diagnostic.level == Level::Error;
     packs::print_diagnostics(report.diagnostics().filter(is_error));
     let errors: Vec<_> = loaded.diagnostics.iter().chain(report.diagnostics()).filter(is_error).collect();
 
     let assets = Assets::new();
-    report.rules.par_iter().try_for_each(|tested| {
-        let html = render(&Page::new(&engine, tested, &assets))?;
+    report.rules.par_iter().zip(&heirs).try_for_each(|(tested, heirs)| {
+        let html = render(&Page::new(&engine, tested, heirs.as_deref(), &assets))?;
         folder.write(File::Page(&link::page_name(&tested.rule.id)), &html)
     })?;
-    folder.write(
-        File::Index,
-        &render(&Index::new(&loaded, &report, &errors, engine.options().compat, &assets))?,
-    )?;
+    let shown = |text: String| {
+        args.paths.iter().chain(&args.rules.packs).fold(text, |text, pack| without_folders(&text, pack))
+    };
+    let heading = Heading {
+        name: shown(loaded.name.clone()),
+        version: loaded.pack.version(),
+        compat: engine.options().compat,
+        errors: errors.iter().map(|error| shown(error.to_string())).collect(),
+    };
+    let charts = chart::charts(&report.rules, &heirs, &cited);
+    folder.write(File::Index, &render(&Index::new(heading, &report, charts, &assets))?)?;
     folder.remove_stale_pages()?;
 
     let pages = words::count(rules.len(), "rule page");
@@ -76,6 +84,12 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         output::note("The report is incomplete: something could not be read or decided.");
     }
     Ok(if is_whole { Status::Clean } else { Status::Incomplete })
+}
+
+/// A report gets published, so it names a pack without the folders of this machine that lead to it.
+fn without_folders(text: &str, pack: &Path) -> String {
+    let Some(name) = pack.file_name().filter(|_| pack.is_absolute()) else { return text.into() };
+    text.replace(pack.to_string_lossy().trim_end_matches(MAIN_SEPARATOR), &name.to_string_lossy())
 }
 
 fn render(template: &impl Template) -> Result<String, Error> {

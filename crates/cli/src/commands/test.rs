@@ -3,6 +3,7 @@
 mod github;
 mod json;
 mod junit;
+mod labels;
 mod listing;
 mod run;
 mod select;
@@ -12,13 +13,15 @@ mod watch;
 
 use std::path::PathBuf;
 
-use atrx_engine::Engine;
+use atrx_engine::{Engine, Rule};
+use atrx_runner::CaseKind;
 use clap::ValueEnum;
 
 use self::run::TestRun;
-use self::select::{Filters, Packs};
+use self::select::Filters;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
+use crate::tested_packs::Packs;
 use crate::{flags, packs};
 
 #[derive(clap::Args)]
@@ -49,6 +52,10 @@ pub(crate) struct Args {
     #[arg(long, short)]
     verbose: bool,
 
+    /// First correct wrong evasion labels in the rules' files, and list each change
+    #[arg(long, conflicts_with = "watch")]
+    fix_labels: bool,
+
     /// Run again whenever a rule file changes
     #[arg(long, short)]
     watch: bool,
@@ -75,27 +82,46 @@ enum Evasions {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if args.watch {
-        return watch::repeat(|| Packs::places(&args.paths, &args.rules.packs), || run_once(&args));
+        return watch::repeat(|| Packs::places(&args.paths, &args.rules.packs), |logs| run_once(&args, logs));
     }
-    run_once(&args)
+    let fixing = if args.fix_labels { fix_labels(&args)? } else { Status::Clean };
+    Ok(run_once(&args, &mut Vec::new())?.max(fixing))
 }
 
-fn run_once(args: &Args) -> Result<Status, Error> {
+/// A label is about its own rule alone, so no other pack is loaded into the engine.
+fn fix_labels(args: &Args) -> Result<Status, Error> {
+    let selected = args.filters.select(&Packs::load(&args.paths, &args.rules.packs).tested.pack)?;
+    let engine = Engine::new(selected, args.compat.options(args.lane));
+    let kinds = Vec::from_iter(args.filters.kinds().into_iter().filter(|kind| *kind == CaseKind::Evasion));
+    Ok(labels::fix(&atrx_runner::run_briefly(&engine, |_| true, &kinds)))
+}
+
+/// Adds to `logs` the files that the tested rules' cases name.
+fn run_once(args: &Args, logs: &mut Vec<PathBuf>) -> Result<Status, Error> {
     let packs = Packs::load(&args.paths, &args.rules.packs);
+    logs.extend(packs.tested.pack.rules().iter().flat_map(|rule| rule.logs()));
     packs::print_diagnostics(packs.diagnostics());
-    let mut out = Output::open(args.results.output.as_deref(), packs.files())?;
+    let mut out =
+        Output::open(args.results.output.as_deref(), packs.files().chain(logs.iter().map(PathBuf::as_path)))?;
     let selected = args.filters.select(&packs.tested.pack)?;
     if !selected.rules().is_empty() {
-        output::note(packs.describe(selected.rules().len()));
+        output::note(packs.describe("Testing", selected.rules().len()));
     }
 
     let engine = Engine::new(packs.whole(), args.compat.options(args.lane));
-    let report = atrx_runner::run(&engine, |rule| selected.get(&rule.id).is_some(), &args.filters.kinds());
+    let format = args.results.format.unwrap_or_default();
+    let lists_cases = match format {
+        Format::Text => args.verbose || selected.rules().len() <= text::MAX_LISTED_RULES,
+        Format::Github => false,
+        Format::Json | Format::Jsonl | Format::Junit => true,
+    };
+    let run = if lists_cases { atrx_runner::run } else { atrx_runner::run_briefly };
+    let report = run(&engine, |rule: &Rule| selected.get(&rule.id).is_some(), &args.filters.kinds());
     packs::print_diagnostics(report.diagnostics());
 
     let run = TestRun { engine: &engine, packs: &packs, report, evasions: args.evasions };
-    let written = match args.results.format.unwrap_or_default() {
-        Format::Text => text::write(&mut out, &run, args.verbose),
+    let written = match format {
+        Format::Text => text::write(&mut out, &run, lists_cases, args.verbose),
         Format::Json => json::write_document(&mut out, &run),
         Format::Jsonl => json::write_lines(&mut out, &run),
         Format::Junit => junit::write(&mut out, &run),

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::output::Output;
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub(crate) enum Format {

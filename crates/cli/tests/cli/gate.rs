@@ -2,6 +2,7 @@
 
 mod formats;
 mod git;
+mod traffic;
 
 use crate::support::{Project, Ran};
 use crate::triage::utf16;
@@ -85,13 +86,13 @@ fn old_faults_pass_however_they_are_moved_or_saved() {
         "true_positives:\n",
         &format!("true_positives:\n    - {{input: my purple walrus, expected: triggered}}\n{VIOLET}"),
     );
-    for after in [
-        shuffled.replace('\n', "\r\n").into_bytes(),
-        utf16(&faulty),
-        faulty.replace("00000a", "00000c").into(),
+    for (after, notes) in [
+        (shuffled.replace('\n', "\r\n").into_bytes(), &[][..]),
+        (utf16(&faulty), &[]),
+        (faulty.replace("00000a", "00000c").into(), &["id-changed"]),
     ] {
         let project = Project::new().with("base/a.yaml", &faulty).with("rules/moved/z.yml", after);
-        finds(&project, "", 0, &[]);
+        finds(&project, "", 0, notes);
     }
 }
 

@@ -2,10 +2,14 @@
 
 mod completions;
 mod config;
+mod coverage;
+mod fix_labels;
 mod gate;
 mod guard;
+mod in_traffic;
 mod matching;
 mod measure;
+mod mutate;
 mod new;
 mod output;
 mod report;

@@ -1,5 +1,6 @@
 //! `atrx match`.
 
+use crate::in_traffic::{CALL, RESULT};
 use crate::support::{WALRUS, pack_with};
 
 /// The walrus rule's outcome on each presentation.
@@ -69,5 +70,38 @@ fn bad_input_is_an_error() {
         ("match -f latin", "neither UTF-8"),
     ] {
         project.run(line).exits(2).says(message);
+    }
+}
+
+#[test]
+fn a_line_of_a_log_is_judged_as_in_a_scan() {
+    let encoded = RESULT.replace("a grey seal", "YSBsYXJnZSBwdXJwbGUgd2FscnVz");
+    let tools = "{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"tools\":[\n{\"name\":\"a\"},\n{\"name\":\"b\",\n\"description\":\"tusks\"}]}}";
+    let project = pack_with(WALRUS.replace("mcp_exchange", "llm_io"))
+        .with("a:b.log", format!("up\n{CALL}\n{encoded}\n{tools}\n"));
+    let outcomes = |line: u64| {
+        let document =
+            project.run(&format!("match --log a:b.log:{line} --rule 00000a --json")).exits(0).json();
+        let each = document["rules"][0]["presentations"].as_array().unwrap().iter();
+        Vec::from_iter(
+            each.map(|one| format!("{}: {}", one["presentation"], one["outcome"]).replace('"', "")),
+        )
+    };
+    assert_eq!(outcomes(2), ["a call of `note`: source_filter"]);
+    assert_eq!(outcomes(3), ["a result: conditions", "a result, decoded from base64: matched"]);
+    assert_eq!(outcomes(7), ["a definition of `b`: matched"]);
+    project
+        .run("match --log a:b.log:3")
+        .exits(0)
+        .says("a large «purple walrus»")
+        .says("1 of 2 rules matched");
+    for (place, message) in [
+        ("a:b.log:1", "a:b.log:1 holds no message; the nearest starts on line 2"),
+        ("a:b.log:99", "the nearest starts on line 4"),
+        ("a:b.log:0", "a line from 1"),
+        ("absent:1", "absent: cannot be read"),
+        ("rules:1", "is a folder"),
+    ] {
+        project.run(&format!("match --log {place}")).exits(2).says(message);
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::in_traffic::{CALL, RESULT};
 use crate::support::{Project, WALRUS, pack_with};
 
 const HIT: &str = r#"{"text": "a purple walrus"}"#;
@@ -113,4 +114,53 @@ fn an_empty_corpus_is_an_error() {
         let ran = project.run(&format!("measure --benign {name}")).exits(2).says("no benign sample");
         assert_eq!(ran.stdout, "");
     }
+}
+
+#[test]
+fn a_log_gives_each_rule_its_findings_in_a_scan() {
+    let on_calls = |field, value| {
+        let rule = WALRUS.replace("mcp_exchange", "tool_call").replace(r"purple\s+walrus", value);
+        rule.replace("field: content", &format!("field: {field}"))
+    };
+    let encoded = RESULT.replace("a grey seal", "YSBsYXJnZSBwdXJwbGUgd2FscnVz");
+    let bare = r#"{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"note"}}"#;
+    let log = format!("[{CALL},{CALL}]\n{encoded}\n{bare}\n{RESULT}\n");
+    for (rule, hits, is_measured) in [
+        (WALRUS.into(), 3, true),
+        (WALRUS.replace("mcp_exchange", "llm_io"), 1, true),
+        (on_calls("tool_name", "^note$"), 3, true),
+        (on_calls("tool_name", "^drop$"), 0, true),
+        (on_calls("tool_args", r#""text":"#), 2, true),
+        (on_calls("tool_description", "tusks"), 0, false),
+        (WALRUS.replace("mcp_exchange", "multi_agent_comm"), 0, false),
+    ] {
+        let project = pack_with(&rule).with("t.jsonl", &log);
+        let (row, found) = (
+            measured(&project, "t.jsonl", 0),
+            project.run("scan t.jsonl --rules rules/walrus.yaml --format jsonl"),
+        );
+        assert_eq!(
+            [&row["false_positives"], &row["samples"], &found.rows("rule_id").len().into()],
+            [hits, 5, hits],
+            "{rule}"
+        );
+        assert_eq!(row["measured"], is_measured, "{rule}");
+    }
+}
+
+#[test]
+fn the_noisy_condition_is_named() {
+    let tools = r#"{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"a","description":"has tusks"}]}}"#;
+    let project = pack_with(WALRUS).with("t.jsonl", [tools, CALL, tools].join("\n"));
+    assert_eq!(
+        measured(&project, "t.jsonl", 0)["noisy_conditions"],
+        json!([{"condition": "1", "line": 16, "false_positives": 2}, {"condition": "0", "line": 13, "false_positives": 1}])
+    );
+    let noise = "condition 2 (line 16) matches 2, condition 1 (line 13) matches 1";
+    project.run("measure --benign t.jsonl").says(noise).says("t.jsonl:1  as a definition");
+    project
+        .run("gate rules --base rules/seal.yaml --benign t.jsonl")
+        .exits(1)
+        .says("flags 3 of 3")
+        .says(noise);
 }

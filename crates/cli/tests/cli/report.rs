@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::in_traffic::{CALL, RESULT, with_attacks};
 use crate::support::{Project, SEAL, WALRUS, pack_with};
 
 const MARKUP: &str = include_str!("fixtures/markup.yaml");
@@ -144,4 +145,34 @@ fn an_unreadable_rule_is_told_on_the_index() {
     assert_has(&read(&project, "out/index.html"), &["This report is incomplete", "broken.yaml:"]);
     project.run("report rules/broken.yaml -o none").exits(2).says("no rule could be read");
     assert!(!project.path().join("none").exists());
+}
+
+#[test]
+fn traffic_redundancy_and_frameworks_are_shown() {
+    let walrus = walrus().replace("cve: [CVE-0000-0000]", "owasp_agentic: ['ASI02:2026']");
+    let twin = walrus.replace("00000A", "00000C") + "maturity: stable\n";
+    let project = pack_with(walrus).with("rules/twin.yaml", twin).with("rules/broken.yaml", "[");
+    let folder = project.path().to_str().unwrap();
+    project.run(&format!("report {folder}/rules -o out")).exits(2);
+    let (index, page) = (read(&project, "out/index.html"), read(&project, WALRUS_PAGE));
+    assert_has(
+        &page,
+        &["in traffic: call, definition, result", "also caught by <a href=\"ATR-2026-DRAFT-00000C.html"],
+    );
+    let bars = [
+        r#""ASI02:2026" data-rows="0 1""#,
+        r#""ASI03:2026" data-rows="""#,
+        r#""Can go together" data-rows="0""#,
+    ];
+    assert_has(&index, &bars);
+    assert!(index.contains("rules/broken.yaml:") && !index.contains(folder));
+}
+
+#[test]
+fn a_case_that_is_messages_shows_each_with_its_match() {
+    let rule = with_attacks(&[&format!("messages: [{RESULT}, {CALL}]")]).replace("00000a", "00000A");
+    assert_has(
+        card(&page_of(&rule), "tools/call"),
+        &["a <mark>purple walrus</mark>", "a grey seal", "in traffic: call"],
+    );
 }

@@ -121,9 +121,10 @@ fn an_unevaluable_rule_is_named_and_is_no_pass() {
     let project = pack_with(WALRUS.replace("detection:", "detection:\n  method: behavioral"));
     project
         .run("test rules/walrus.yaml")
-        .exits(0)
+        .exits(2)
         .says("00000a is unevaluable")
         .says("Nothing could be evaluated");
+    project.run("test rules/walrus.yaml --format junit").exits(2).says("no case could be evaluated");
     project.run("test --format junit").says("<skipped");
     let report = project.run("test --json").exits(0).json();
     assert_eq!((&report["skipped"], &report["skippedRules"][0]["cases"]), (&json!(4), &json!(4)));

@@ -3,7 +3,7 @@
 //! - In a `console` block, each `$` line is run. Each line below it must be in its output, in order, with
 //!   `…` for any text. It must succeed, unless it ends in a comment that says `exits 1`.
 //! - A `yaml` block replaces those top-level keys of the rule, and a `diff` block changes lines of it.
-//! - A `jsonl` block is the benign corpus.
+//! - The first `jsonl` block is the benign corpus, and the second a log.
 
 use std::path::Path;
 use std::{env, fs};
@@ -15,7 +15,7 @@ use crate::support::Project;
 const RULE: &str = "rules/tool-poisoning/hidden-from-the-user.yaml";
 
 #[test]
-fn the_tutorial_leads_from_a_new_rule_to_a_passing_gate() {
+fn the_tutorial_leads_from_a_new_rule_to_a_finding_in_a_log() {
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/tutorial.md");
     let page = fs::read_to_string(page).unwrap().replace("\r\n", "\n");
     let project = Project::new();
@@ -23,7 +23,7 @@ fn the_tutorial_leads_from_a_new_rule_to_a_passing_gate() {
     let edit = |change: fn(&str, &str) -> String, block| {
         fs::write(&rule, change(&fs::read_to_string(&rule).unwrap(), block)).unwrap();
     };
-    let mut last_command = "";
+    let (mut last_command, mut files) = ("", ["benign.jsonl", "session.jsonl"].into_iter());
     for block in page.split("\n```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("console", session) => {
@@ -35,11 +35,11 @@ fn the_tutorial_leads_from_a_new_rule_to_a_passing_gate() {
             }
             ("yaml", keys) => edit(replace_keys, keys),
             ("diff", lines) => edit(replace_lines, lines),
-            ("jsonl", corpus) => fs::write(project.path().join("benign.jsonl"), corpus).unwrap(),
+            ("jsonl", lines) => fs::write(project.path().join(files.next().unwrap()), lines).unwrap(),
             (language, _) => panic!("a `{language}` block would go untested"),
         }
     }
-    assert!(last_command.starts_with("atrx gate") && !last_command.contains("exits"), "{last_command}");
+    assert!(last_command.starts_with("atrx scan") && !last_command.contains("exits"), "{last_command}");
 }
 
 fn follow(project: &Project, command: &str, shown: &str) {

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
+use crate::in_traffic::{CALL, with_attacks};
 use crate::support::{Project, SEAL, WALRUS};
 
 /// Only ends a test that would otherwise hang.
@@ -104,4 +105,13 @@ fn it_ends_when_its_reader_has_gone() {
         assert!(!line.contains("Watching"), "it went on");
     }
     assert!(watcher.child.wait().unwrap().success());
+}
+
+#[test]
+fn the_log_of_a_case_is_followed() {
+    let project = Project::new().with("walrus.yaml", with_attacks(&["log: a.jsonl"]));
+    let watcher = Watcher::start(&project, "walrus.yaml", Stdio::null());
+    watcher.sees("1 rule", "Could not finish");
+    save_by_rename(&project, "a.jsonl", CALL);
+    watcher.sees("1 rule", "Passed");
 }

@@ -1,11 +1,14 @@
 //! A rule's test cases.
 
+mod log;
 mod payload;
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use strum::IntoStaticStr;
 
+pub use self::log::CaseLog;
 use self::payload::Payload;
 use crate::yaml::Node;
 use crate::{Diagnostic, Event, Rule, Spanned};
@@ -83,6 +86,12 @@ pub struct Case {
     pub techniques: Vec<String>,
     /// The number of the condition that should match it, from `matched_condition: Layer N`.
     pub layer: Option<Spanned<usize>>,
+    /// Where its `expected` is written, if it is.
+    #[doc(hidden)]
+    pub label_span: Option<Range<usize>>,
+    /// Its `messages` or `log`. These are scanned, and then its event and text only name them.
+    #[doc(hidden)]
+    pub log: Option<CaseLog>,
     payload: Payload,
 }
 
@@ -95,6 +104,12 @@ impl Case {
     /// The text that the rest of the pack is tried on: the event's content, or else its arguments.
     pub fn text(&self) -> &str {
         self.payload.text()
+    }
+
+    /// The name of the tool, if the case gives one.
+    #[doc(hidden)]
+    pub fn tool(&self) -> Option<&str> {
+        self.payload.tool()
     }
 
     /// The string that is also tried as a skill document.
@@ -119,7 +134,10 @@ impl Rule {
         for kind in CaseKind::ALL.into_iter().filter(|kind| kinds.contains(kind)) {
             for (index, node) in kind.nodes(self).enumerate() {
                 match read_case(self, kind, index, node) {
-                    Ok(case) => cases.push(case),
+                    Ok(case) => {
+                        diagnostics.extend(unscanned_log(self, &case, node));
+                        cases.push(case);
+                    }
                     Err(mut error) => {
                         error.message = format!("{}: {} {}", self.id, name(kind, index), error.message);
                         diagnostics.push(error);
@@ -128,6 +146,31 @@ impl Rule {
             }
         }
         (cases, diagnostics)
+    }
+
+    /// The files that its cases name under `log`, whether or not they can be read.
+    #[doc(hidden)]
+    pub fn logs(&self) -> impl Iterator<Item = PathBuf> {
+        let names = CaseKind::ALL
+            .into_iter()
+            .flat_map(|kind| kind.nodes(self))
+            .filter_map(|case| case.get("log")?.as_str());
+        names.map(|name| Path::new(self.source.name()).with_file_name(name))
+    }
+
+    /// The keys of one of its cases that hold the payload, as JSON.
+    #[doc(hidden)]
+    pub fn payload_of(&self, case: &Case) -> serde_json::Map<String, serde_json::Value> {
+        let entries = case.kind.nodes(self).nth(case.index).and_then(Node::as_map).unwrap_or_default().iter();
+        let kept = entries.filter(|(key, _)| payload::keys().any(|known| known == key.name));
+        kept.map(|(key, value)| (key.name.clone(), value.to_json())).collect()
+    }
+
+    /// Reads `yaml` as if it stood in the place of one of its cases.
+    #[doc(hidden)]
+    pub fn case_in_place_of(&self, case: &Case, yaml: &str) -> Option<Case> {
+        let read = read_case(self, case.kind, case.index, &crate::yaml::parse(yaml).ok()?).ok()?;
+        Some(Case { span: case.span.clone(), label_span: None, ..read })
     }
 }
 
@@ -141,7 +184,14 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
         let cause = format!("is {}, not a mapping", node.kind());
         return Err(fault(rule, "case-shape", &node.span, cause, "give it an `input` and an `expected` key"));
     }
-    let payload = Payload::read(rule, node)?;
+    // A payload that every engine runs comes first.
+    let (payload, log) = match Payload::read(rule, node) {
+        Ok(payload) => (payload, None),
+        Err(error) => {
+            let log = CaseLog::read(rule, node).unwrap_or(Err(error))?;
+            (Payload::naming(&log), Some(log))
+        }
+    };
     let said =
         |keys: &'static [&str]| keys.iter().filter_map(|key| Some(node.get(key)?.as_str()?.to_owned()));
     Ok(Case {
@@ -153,6 +203,8 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
         techniques: said(&TECHNIQUE_KEYS).collect(),
         span: node.span.clone(),
         layer: node.get("matched_condition").and_then(read_layer),
+        label_span: node.get("expected").map(|label| label.span.clone()),
+        log,
         payload,
     })
 }
@@ -196,4 +248,13 @@ fn unknown_lists(rule: &Rule) -> Vec<Diagnostic> {
                 .with_help(format!("the lists that run are `{}`", known.join("`, `")))
         })
         .collect()
+}
+
+fn unscanned_log(rule: &Rule, case: &Case, node: &Node) -> Option<Diagnostic> {
+    let (key, _) =
+        log::LOG_KEYS.into_iter().find_map(|key| node.entry(key)).filter(|_| case.log.is_none())?;
+    let message =
+        format!("{}: {} has another payload, so its `{}` is not run", rule.id, case.name(), key.name);
+    let warning = Diagnostic::warning("case-list", &rule.source, key.span.clone(), message);
+    Some(warning.with_help("make it a case of its own"))
 }

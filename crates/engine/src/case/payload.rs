@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use atrx_source::words::did_you_mean;
 
-use super::{NOTE_KEYS, TECHNIQUE_KEYS, fault};
+use super::log::LOG_KEYS;
+use super::{CaseLog, NOTE_KEYS, TECHNIQUE_KEYS, fault};
 use crate::yaml::Node;
 use crate::{Diagnostic, Event, EventKind, Method, Rule, Trace};
 
@@ -19,6 +20,10 @@ const PAYLOAD_KEYS: [&str; 9] = [
     "tool_description",
     "agent_output",
 ];
+
+pub(super) fn keys() -> impl Iterator<Item = &'static str> {
+    PAYLOAD_KEYS.into_iter().chain(LOG_KEYS)
+}
 
 #[derive(Clone)]
 pub(super) struct Payload {
@@ -74,6 +79,12 @@ impl Payload {
         Ok(Self { kind, content, fields, trace, document: document.map(str::to_owned) })
     }
 
+    /// A stand-in for a case that is traffic: its path, or its messages.
+    pub(super) fn naming(log: &CaseLog) -> Self {
+        let content = log.path.clone().unwrap_or_else(|| String::from_utf8_lossy(&log.bytes).into());
+        Self { kind: EventKind::McpExchange, content, fields: BTreeMap::new(), trace: None, document: None }
+    }
+
     pub(super) fn event(&self) -> Event<'_> {
         let mut event = Event::new(self.kind, self.content.as_str());
         for (name, text) in &self.fields {
@@ -83,6 +94,10 @@ impl Payload {
             Some(trace) => event.with_trace(trace.clone()),
             None => event,
         }
+    }
+
+    pub(super) fn tool(&self) -> Option<&str> {
+        self.fields.get("tool_name").map(String::as_str)
     }
 
     pub(super) fn text(&self) -> &str {
@@ -124,16 +139,17 @@ fn read_trace(rule: &Rule, input: &Node) -> Result<Trace, Diagnostic> {
 }
 
 fn no_payload(rule: &Rule, case: &Node) -> Diagnostic {
-    let mut keys = case.as_map().unwrap_or_default().iter().map(|(key, _)| key);
-    let is_payload = |name: &str| PAYLOAD_KEYS.contains(&name);
+    let mut given = case.as_map().unwrap_or_default().iter().map(|(key, _)| key);
+    let is_payload = |name: &str| keys().any(|key| key == name);
     let describing =
         [&NOTE_KEYS[..], &TECHNIQUE_KEYS, &["expected", "matched_condition", "detection_field"]].concat();
-    let unknown = keys.clone().find(|key| !is_payload(&key.name) && !describing.contains(&key.name.as_str()));
-    let choices = format!("put the text under one of `{}`", PAYLOAD_KEYS.join("`, `"));
+    let unknown =
+        given.clone().find(|key| !is_payload(&key.name) && !describing.contains(&key.name.as_str()));
+    let choices = format!("put the text under one of `{}`", Vec::from_iter(keys()).join("`, `"));
     let (span, cause, help) = if let Some(key) = unknown {
-        let help = did_you_mean(&key.name, PAYLOAD_KEYS).unwrap_or(choices);
+        let help = did_you_mean(&key.name, keys()).unwrap_or(choices);
         (&key.span, format!("has no payload: `{}` is not a payload key", key.name), help)
-    } else if let Some(key) = keys.find(|key| is_payload(&key.name)) {
+    } else if let Some(key) = given.find(|key| is_payload(&key.name)) {
         let help = match key.name.as_str() {
             "tool_call" => "give `tool_call` a `name` or `args`",
             _ => "give it some text: an empty field matches no rule, so the case would prove nothing",

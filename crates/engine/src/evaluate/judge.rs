@@ -47,9 +47,14 @@ impl<'a, 'v> Judge<'a, 'v> {
         Self { event, options }
     }
 
-    pub(super) fn explain(&self, rule: &Rule, views: &mut Views<'a>) -> Explanation {
+    pub(super) fn explain(
+        &self,
+        rule: &Rule,
+        indexed: Option<Indexed<'_>>,
+        views: &mut Views<'a>,
+    ) -> Explanation {
         let conditions: Vec<_> =
-            rule.conditions.iter().map(|one| self.condition(rule, one, None, views)).collect();
+            rule.conditions.iter().map(|one| self.condition(rule, one, indexed, views)).collect();
         Explanation { verdict: self.verdict(rule, &conditions, false), conditions, decoded: None }
     }
 

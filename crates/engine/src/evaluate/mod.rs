@@ -4,6 +4,7 @@ mod judge;
 mod plan;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use self::judge::{Judge, Views};
 use self::plan::Plan;
@@ -25,6 +26,9 @@ pub struct Options {
     /// Tries every pattern on every text, with no prefilter. The verdicts are the same; it is for tests.
     #[doc(hidden)]
     pub plain: bool,
+    /// Runs a rule whatever its status and maturity, as its test cases do.
+    #[doc(hidden)]
+    pub any_status: bool,
 }
 
 /// A pack that is ready to run. One engine serves any number of threads, and starts none.
@@ -32,13 +36,30 @@ pub struct Options {
 pub struct Engine {
     pack: Pack,
     options: Options,
-    plan: Plan,
+    plan: Arc<Plan>,
+    /// How many rules that fire are enough for one message.
+    enough: usize,
+    /// An even sample of a large pack. If enough of that fires, the rest need not even be looked up.
+    sample: Option<Box<Engine>>,
 }
 
 impl Engine {
     /// Indexes the pack. Each pattern is compiled when a text first comes near matching it.
     pub fn new(pack: Pack, options: Options) -> Self {
-        Self { plan: Plan::new(&pack, options), pack, options }
+        Self { plan: Plan::new(&pack, options).into(), pack, options, enough: usize::MAX, sample: None }
+    }
+
+    /// The same engine, except that it tries no more rules on a message once `enough` have fired.
+    #[doc(hidden)]
+    pub fn stopping_at(&self, enough: usize) -> Self {
+        let options = Options { keep_suppressed: false, ..self.options };
+        let (rules, size) = (self.pack.rules(), enough.saturating_mul(8));
+        let sample = (rules.len() / 4 > size).then(|| {
+            let pack =
+                self.pack.only(rules.iter().step_by(rules.len() / size.max(1)).map(|rule| rule.id.as_str()));
+            Box::new(Self { enough, ..Self::new(pack, options) })
+        });
+        Self { pack: self.pack.clone(), options, plan: self.plan.clone(), enough, sample }
     }
 
     /// The rules that it was given.
@@ -69,8 +90,15 @@ impl Engine {
 
     /// Runs several views of one message. A text that they share is scanned once, and a rule is reported once.
     pub fn evaluate_all(&self, events: &[Event<'_>]) -> Evaluation<'_> {
+        let sampled = self.sample.as_ref().map(|sample| sample.evaluate_all(events));
+        if let Some(sampled) = sampled.filter(|sampled| sampled.findings.len() >= self.enough) {
+            return sampled;
+        }
         let (mut evaluation, mut views) = (Evaluation::default(), Views::default());
         for (index, event) in events.iter().enumerate() {
+            if evaluation.findings.len() >= self.enough {
+                break;
+            }
             self.run(event, (index, None), &mut views, &mut evaluation);
             views.trim();
             for decoded in self.hidden_texts(event) {
@@ -91,11 +119,14 @@ impl Engine {
 
     /// Runs one rule as its test cases do: whatever its status and lane, and with every condition tried.
     pub fn explain(&self, rule: &Rule, event: &Event<'_>) -> Explanation {
+        // A search for the literals of a whole pack would cost more than it saves one rule.
+        let indexed = self.plan.of_only_rule().filter(|_| std::ptr::eq(rule, &*self.pack.rules()[0]));
         let explain =
-            |event: &Event<'_>| Judge::new(event, self.options).explain(rule, &mut Views::default());
+            |event: &Event<'_>| Judge::new(event, self.options).explain(rule, indexed, &mut Views::default());
         let mut explanation = explain(event);
         // A case's source counts as it does in traffic, with `compat` too.
-        let is_read = Setting::Traffic(event.kind()).admits(rule, false);
+        let is_read = Setting::Traffic(event.kind()).admits(rule, false)
+            || event.setting.admits(rule, self.options.compat);
         if rule.unevaluable.is_some() {
             explanation.verdict = Verdict::Unevaluable;
         } else if !(is_read || rule.method == Method::Trace && event.trace.is_some()) {
@@ -144,7 +175,7 @@ impl Engine {
         fired.sort_unstable();
         self.plan.each_rule_to_try(event, views, |rule_index, indexed, views| {
             let rule = &*self.pack.rules()[rule_index];
-            if fired.binary_search(&&rule.id).is_ok() {
+            if evaluation.findings.len() >= self.enough || fired.binary_search(&&rule.id).is_ok() {
                 return;
             }
             match judge.finding(rule, indexed, views) {

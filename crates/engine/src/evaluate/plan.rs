@@ -12,7 +12,7 @@ use crate::setting::{Setting, Settings};
 use crate::{Event, Method, Pack, Rule};
 
 pub(super) fn runs(rule: &Rule, options: Options) -> bool {
-    rule.is_active() && rule.is_in_lane(options.lane) && rule.unevaluable.is_none()
+    (options.any_status || rule.is_active() && rule.is_in_lane(options.lane)) && rule.unevaluable.is_none()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,7 @@ impl Plan {
             }
             let settings = Settings::of_rule(rule, options.compat);
             let runs_in = Vec::from_iter(Setting::all().filter(|&it| settings.has(it)).map(Setting::index));
-            if options.plain || fires_without_patterns(rule) {
+            if options.plain || rule.could_fire(|condition| pattern_count(&condition.test).is_none()) {
                 runs_in.iter().for_each(|&context| contexts[context].always.push(index));
             }
             for condition in &rule.conditions {
@@ -85,6 +85,12 @@ impl Plan {
         }
         let set = (!options.plain).then(|| PatternSet::new(patterns));
         Self { set, owners, first_patterns, field_names, contexts, trace_rules }
+    }
+
+    /// The whole set, for a pack of one rule.
+    pub(super) fn of_only_rule(&self) -> Option<Indexed<'_>> {
+        let set = self.set.as_ref().filter(|_| self.first_patterns.len() == 1 && !self.owners.is_empty())?;
+        Some(Indexed { set, first: 0, candidates: &[] })
     }
 
     /// Calls `visit`, in order, with the index of each rule that may fire on `event`.
@@ -152,9 +158,4 @@ fn pattern_count(test: &Test) -> Option<usize> {
         Test::Comparison(_) => Some(1),
         _ => None,
     }
-}
-
-fn fires_without_patterns(rule: &Rule) -> bool {
-    let values = rule.conditions.iter().map(|condition| pattern_count(&condition.test).map(|_| false));
-    rule.logic.holds(&values.collect::<Vec<_>>()) != Some(false)
 }

@@ -10,12 +10,15 @@ use atrx_source::{ReadError, read_text};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
+pub use super::home::Home;
 use crate::{Diagnostic, Source};
 
 /// The official rules average 9 KB.
 const MAX_MEBIBYTES: u64 = 4;
 /// The official rules take 7 MB in all.
 const MAX_ARCHIVE: u64 = 256 << 20;
+/// The folder of an npm archive that holds its rules.
+pub(super) const ARCHIVE_RULES: &str = "package/rules";
 
 /// A rule file. One on disk is read later, on the thread that parses it.
 pub(crate) enum Entry {
@@ -98,16 +101,21 @@ pub fn listed(path: &Path) -> Vec<(PathBuf, Option<walkdir::Error>)> {
     files.collect()
 }
 
-/// The rule files at `path`. There is always an entry, if only an error.
-pub(crate) fn entries(path: &Path) -> Vec<Entry> {
+/// The rule files at `path`, each with their home. There is always an entry, if only an error.
+pub(crate) fn entries(path: &Path) -> Vec<(Entry, Option<Arc<Home>>)> {
     let name = path.display().to_string();
     let mut entries = Vec::new();
+    let add_member = |inside: &Path, member: &mut dyn Read| {
+        let name = || path.join(ARCHIVE_RULES).join(inside).display().to_string();
+        entries.extend(is_rule_file(inside).then(|| Entry::InMemory(read_source(name(), member))));
+        Ok(())
+    };
     if !is_archive(path) {
         entries.extend(listed(path).into_iter().map(|(file, error)| match error {
             None => Entry::OnDisk(file),
             Some(error) => Entry::InMemory(Err(unreadable(&file.display().to_string(), &error))),
         }));
-    } else if let Err(error) = archive(path, &mut entries) {
+    } else if let Err(error) = each_member(path, add_member) {
         entries.push(Entry::InMemory(Err(unreadable(&name, &error))));
     }
     if entries.is_empty() {
@@ -115,21 +123,25 @@ pub(crate) fn entries(path: &Path) -> Vec<Entry> {
         let error = whole_file_error("empty-pack", &name, "there are no rules here".into(), help);
         entries.push(Entry::InMemory(Err(error)));
     }
-    entries
+    let home = Arc::new(if is_archive(path) { Home::in_archive(path) } else { Home::on_disk(path) });
+    entries.into_iter().map(|entry| (entry, Some(home.clone()))).collect()
 }
 
-fn archive(path: &Path, entries: &mut Vec<Entry>) -> io::Result<()> {
+/// Gives `take` each file under an archive's folder of rules, with its path from there.
+pub(super) fn each_member(
+    path: &Path,
+    mut take: impl FnMut(&Path, &mut dyn Read) -> io::Result<()>,
+) -> io::Result<()> {
     let mut unpacked = MultiGzDecoder::new(File::open(path)?).take(MAX_ARCHIVE);
     let read = tar::Archive::new(&mut unpacked).entries().and_then(|members| {
         for member in members {
-            let member = member?;
+            let mut member = member?;
             let inner: PathBuf =
                 member.path()?.components().filter(|part| *part != Component::CurDir).collect();
-            if inner.starts_with("package/rules")
-                && is_rule_file(&inner)
+            if let Ok(inside) = inner.strip_prefix(ARCHIVE_RULES)
                 && !member.header().entry_type().is_dir()
             {
-                entries.push(Entry::InMemory(read_source(path.join(inner).display().to_string(), member)));
+                take(inside, &mut member)?;
             }
         }
         Ok(())

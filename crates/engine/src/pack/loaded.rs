@@ -1,11 +1,13 @@
 //! Finding packs and laying them over one another.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use atrx_source::words;
 
-use super::files::{Entry, is_archive};
-use crate::{Diagnostic, Pack, Source};
+use super::files::{Entry, Home, is_archive};
+use crate::{Diagnostic, Pack, Rule, Source};
 
 /// The rules that could be read, and what was wrong with the rest.
 #[derive(Clone, Debug, Default)]
@@ -31,9 +33,30 @@ impl Loaded {
     }
 
     /// As [`Self::read`], from files that are already in memory, or that could not be read.
-    pub fn from_files(name: String, files: impl IntoIterator<Item = Result<Source, Diagnostic>>) -> Self {
-        let (pack, diagnostics) = Pack::from_entries(files.into_iter().map(Entry::InMemory).collect());
+    #[doc(hidden)]
+    pub fn from_files(
+        name: String,
+        files: impl IntoIterator<Item = Result<Source, Diagnostic>>,
+        home: Option<Home>,
+    ) -> Self {
+        let home = home.map(Arc::new);
+        let entries = files.into_iter().map(|file| (Entry::InMemory(file), home.clone()));
+        let (pack, diagnostics) = Pack::from_entries(entries.collect());
         Self { pack, name, diagnostics, archives: Vec::new() }
+    }
+
+    /// Where several files have one id, keeps the one that is most like its file in `earlier`, and blames the others.
+    #[doc(hidden)]
+    pub fn blame_newer_files(&mut self, earlier: &Pack) {
+        let likeness = |rule: &Rule| {
+            let (old, new) = (&earlier.get(&rule.id)?.source, &rule.source);
+            let [old_path, new_path] = [old, new].map(|file| Path::new(file.name()).iter().rev());
+            Some((old_path.zip(new_path).take_while(|(a, b)| a == b).count(), old.text() == new.text()))
+        };
+        let mut rules = [&self.pack.rules[..], &self.pack.duplicates].concat();
+        rules.sort_by_cached_key(|rule| Reverse(likeness(rule)));
+        self.diagnostics.retain(|found| found.code != "duplicate-id");
+        self.pack = Pack::of_first(rules, &mut self.diagnostics);
     }
 
     /// Reads each of `paths` as a pack. A later pack's rule replaces an earlier one of the same id.

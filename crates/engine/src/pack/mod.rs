@@ -1,17 +1,18 @@
 //! A set of rules with distinct ids.
 
 pub mod files;
+mod home;
 pub(crate) mod loaded;
 pub(crate) mod select;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use self::files::{Entry, entries};
+use self::files::{Entry, Home, entries};
 use crate::{Diagnostic, Rule, Source, read};
 
 const BUILTIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
@@ -20,6 +21,8 @@ const BUILTIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"
 #[derive(Clone, Debug, Default)]
 pub struct Pack {
     rules: Vec<Arc<Rule>>,
+    /// The rules that were refused only because one of those has their id.
+    duplicates: Vec<Arc<Rule>>,
 }
 
 impl Pack {
@@ -34,7 +37,7 @@ impl Pack {
         let mut all: Vec<_> = paths.iter().flat_map(|path| entries(path.as_ref())).collect();
         if paths.len() > 1 {
             let mut seen = HashSet::new();
-            all.retain(|entry| match entry {
+            all.retain(|(entry, _)| match entry {
                 Entry::OnDisk(path) => seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())),
                 Entry::InMemory(_) => true,
             });
@@ -44,7 +47,7 @@ impl Pack {
 
     /// As [`Self::read`], from texts that are already in memory.
     pub fn from_sources(sources: Vec<Source>) -> (Self, Vec<Diagnostic>) {
-        Self::from_entries(sources.into_iter().map(|source| Entry::InMemory(Ok(source))).collect())
+        Self::from_entries(sources.into_iter().map(|source| (Entry::InMemory(Ok(source)), None)).collect())
     }
 
     /// The starter pack that is built in.
@@ -52,22 +55,49 @@ impl Pack {
         Self::from_sources(BUILTIN.iter().map(|&(name, text)| Source::new(name, text)).collect()).0
     }
 
-    fn from_entries(entries: Vec<Entry>) -> (Self, Vec<Diagnostic>) {
-        let load =
-            |entry: Entry| entry.read().map_err(|error| vec![error]).and_then(read::rule).map(Arc::new);
+    fn from_entries(entries: Vec<(Entry, Option<Arc<Home>>)>) -> (Self, Vec<Diagnostic>) {
+        let load = |(entry, home): (Entry, _)| {
+            let rule = entry.read().map_err(|error| vec![error]).and_then(read::rule)?;
+            Ok(Arc::new(Rule { home, ..rule }))
+        };
         let (mut rules, mut errors) = (Vec::new(), Vec::new());
-        for loaded in entries.into_par_iter().map(load).collect::<Vec<_>>() {
+        for loaded in entries.into_par_iter().map(load).collect::<Vec<Result<_, Vec<_>>>>() {
             match loaded {
                 Ok(rule) => rules.push(rule),
                 Err(found) => errors.extend(found),
             }
         }
+        (Self::of_first(rules, &mut errors), errors)
+    }
+
+    /// The first of the `rules` with each id. The others are errors.
+    fn of_first(mut rules: Vec<Arc<Rule>>, errors: &mut Vec<Diagnostic>) -> Self {
+        let mut duplicates = Vec::new();
         rules.sort_by(|a, b| a.id.cmp(&b.id));
         rules.dedup_by(|again, first| {
-            errors.extend((again.id == first.id).then(|| duplicate(again, first)));
+            if again.id == first.id {
+                errors.push(duplicate(again, first));
+                duplicates.push(again.clone());
+            }
             again.id == first.id
         });
-        (Self { rules }, errors)
+        Self { rules, duplicates }
+    }
+
+    /// The rule in `source`, if it was refused only because another has its id.
+    #[doc(hidden)]
+    pub fn duplicate_in(&self, source: &Arc<Source>) -> Option<&Rule> {
+        self.duplicates.iter().map(|rule| &**rule).find(|rule| Arc::ptr_eq(&rule.source, source))
+    }
+
+    /// The pack of its rules of these ids.
+    #[doc(hidden)]
+    pub fn only<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Self {
+        let ids = BTreeSet::from_iter(ids);
+        Self {
+            rules: ids.into_iter().filter_map(|id| self.get(id).cloned()).collect(),
+            duplicates: Vec::new(),
+        }
     }
 
     /// Adds the rules of `top`, which replace those of the same id.

@@ -1,6 +1,6 @@
 //! Picking rules by the names that people give.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use atrx_source::words;
 
@@ -24,15 +24,15 @@ impl Pack {
     /// # Errors
     /// If a name picks none. It is likely a slip, and the rule that it meant would be passed over.
     pub fn select(&self, names: &[impl AsRef<str>], by: SelectBy) -> Result<Self, Failure> {
-        let mut ids = HashSet::new();
+        let mut ids = Vec::new();
         for name in names.iter().map(AsRef::as_ref) {
             let picked = self.picked(&name.trim().to_lowercase(), by);
             if picked.is_empty() {
                 return Err(Failure::new(format!("{name:?} picks no rule")).with_advice(self.choices(by)));
             }
-            ids.extend(picked.into_iter().map(|rule| &rule.id));
+            ids.extend(picked.into_iter().map(|rule| rule.id.as_str()));
         }
-        Ok(Self { rules: self.rules.iter().filter(|rule| ids.contains(&rule.id)).cloned().collect() })
+        Ok(self.only(ids))
     }
 
     fn picked(&self, name: &str, by: SelectBy) -> Vec<&Rule> {

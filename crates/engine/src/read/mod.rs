@@ -94,6 +94,7 @@ impl Reader {
             base_confidence,
             unevaluable: self.unevaluable.take(),
             document: Node { value: yaml::Value::Null, span: 0..0 },
+            home: None,
             metadata: OnceLock::new(),
         })
     }

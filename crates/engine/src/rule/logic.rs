@@ -39,6 +39,15 @@ impl Logic {
         }
     }
 
+    pub(crate) fn mark_used(&self, used: &mut [bool]) {
+        match self {
+            Self::Any | Self::All => used.fill(true),
+            Self::Condition(index) => used[*index] = true,
+            Self::Not(inner) => inner.mark_used(used),
+            Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|part| part.mark_used(used)),
+        }
+    }
+
     /// `None` is a condition that could not be decided. It spreads only where it could change the result.
     pub(crate) fn holds(&self, conditions: &[Option<bool>]) -> Option<bool> {
         fn unless(decisive: bool, values: impl Iterator<Item = Option<bool>>) -> Option<bool> {

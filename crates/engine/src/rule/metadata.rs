@@ -54,6 +54,8 @@ pub struct Response {
 pub struct Spans {
     /// The value of `id`.
     pub id: Range<usize>,
+    /// The value of `severity`.
+    pub severity: Range<usize>,
     /// The value of `status`.
     pub status: Range<usize>,
     /// The value of `maturity`.
@@ -89,6 +91,7 @@ impl Metadata {
             },
             spans: Spans {
                 id: value("id"),
+                severity: value("severity"),
                 status: value("status"),
                 maturity: value("maturity"),
                 detection: key("detection"),

@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use atrx_pattern::Pattern;
 
 use self::logic::Logic;
+use crate::pack_files::Home;
 use crate::{Lane, Metadata, Severity, Source, Spanned, yaml};
 
 /// How a rule detects.
@@ -66,6 +67,8 @@ pub struct Rule {
     pub(crate) base_confidence: f64,
     pub(crate) unevaluable: Option<String>,
     pub(crate) document: yaml::Node,
+    /// Nothing if it was given as a text.
+    pub(crate) home: Option<Arc<Home>>,
     /// Read on first use, since a scan needs none of it.
     pub(crate) metadata: OnceLock<Metadata>,
 }
@@ -188,6 +191,30 @@ impl Rule {
             Lane::Alert => !self.needs_confirming && matches!(self.maturity.as_str(), "stable" | "test"),
             Lane::Enforce => !self.needs_confirming && self.maturity == "stable",
         }
+    }
+
+    /// Greater for a more mature rule. A maturity that has no meaning counts as `experimental`.
+    #[doc(hidden)]
+    pub fn maturity_rank(&self) -> usize {
+        ["deprecated", "draft", "experimental", "test", "stable"]
+            .iter()
+            .position(|known| *known == self.maturity)
+            .unwrap_or(2)
+    }
+
+    /// Whether it could fire if only some of its conditions can match.
+    #[doc(hidden)]
+    pub fn could_fire(&self, can_match: impl Fn(&Condition) -> bool) -> bool {
+        let values = self.conditions.iter().map(|condition| (!can_match(condition)).then_some(false));
+        self.logic.holds(&Vec::from_iter(values)) != Some(false)
+    }
+
+    /// The conditions that its `condition` leaves out, so that they never change its verdict.
+    #[doc(hidden)]
+    pub fn unused_conditions(&self) -> impl Iterator<Item = &Condition> {
+        let mut used = vec![false; self.conditions.len()];
+        self.logic.mark_used(&mut used);
+        self.conditions.iter().zip(used).filter(|(_, used)| !used).map(|(condition, _)| condition)
     }
 
     /// What it says of itself, and where.

@@ -8,7 +8,7 @@ const DETECTION: &str = "detection: {conditions: [{field: content, operator: reg
 
 fn pack(texts: impl IntoIterator<Item = String>) -> Pack {
     let sources = texts.into_iter().map(|text| Source::new("rule.yaml", text));
-    let Loaded { pack, diagnostics, .. } = Loaded::from_files("rules".into(), sources.map(Ok));
+    let Loaded { pack, diagnostics, .. } = Loaded::from_files("rules".into(), sources.map(Ok), None);
     assert!(diagnostics.is_empty(), "{diagnostics:?}");
     pack
 }

@@ -80,7 +80,7 @@ impl Loader<'_> {
             let is_meant_as_rows = matches!(ending.as_str(), "jsonl" | "ndjson")
                 || is_named && (ending == "json" || text.trim_start().starts_with('{'));
             if log.texts.len() > sound {
-                self.take_log(file, log);
+                self.take_log(file, text, log);
                 return Ok(());
             } else if sound == 0 && (log.counts.recognised > 0 || matches!(ending.as_str(), "log" | "har")) {
                 return Err("it is a log with no tool traffic that atrx can read");
@@ -115,18 +115,15 @@ impl Loader<'_> {
         }
     }
 
-    fn take_log(&mut self, file: &Arc<str>, log: Messages) {
+    fn take_log(&mut self, file: &Arc<str>, text: &str, log: Messages) {
         for problem in log.problems {
             let place = problem.line.map_or_else(|| file.to_string(), |line| format!("{file}:{line}"));
             self.fault(place, problem.cause, "correct the record, or take it out of the corpus");
         }
-        let mut blank = log.counts.without_payload;
-        for (line, text) in log.texts {
-            blank += u64::from(!self.corpus.push(text, file.clone(), line));
-        }
+        self.corpus.push_log(text, file, log.texts);
         for (count, noun, what) in [
             (log.counts.truncated, "message", "cut short, measured as far as possible"),
-            (blank, "message", "with no text, not counted"),
+            (log.counts.without_payload, "message", "with no payload, not counted"),
             (log.counts.noise_lines, "line", "with no JSON, not counted"),
             (log.counts.unrecognised, "JSON object", "of no known kind, not counted"),
         ] {

@@ -1,13 +1,14 @@
 //! New and changed rules on the benign corpus: more false positives, and actions that they haven't earned.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use atrx_engine::{Engine, Rule};
+use atrx_engine::{Diagnostic, Engine, Rule, Source};
+use atrx_logs::Problem;
 
 use super::finding::quote;
 use super::pairing::Pairing;
 use super::{GateFinding, GateKind};
-use crate::{Corpus, Measurement, measure};
+use crate::{Corpus, Hit, Measurement, measure, measure_with_problems};
 
 const EXAMPLES: usize = 3;
 
@@ -23,36 +24,54 @@ pub(super) fn check(pairing: &Pairing, base: &Engine, head: &Engine, corpus: &Co
     let (base, head) = (only(base, live), only(head, pairs.iter().map(|pair| pair.head.rule)));
     let before: HashMap<_, _> = measure(&base, corpus).into_iter().map(|old| (&old.rule.id, old)).collect();
 
-    let mut findings = Vec::new();
-    for now in measure(&head, corpus) {
+    let (measurements, problems) = measure_with_problems(&head, corpus);
+    let mut findings = Vec::from_iter(problems.iter().map(unscanned));
+    for now in measurements {
         let old = pairing.of_head(now.rule).and_then(|pair| before.get(&pair.base?.rule.id));
         let (flagged, undecided) = old.map(|old| (&old.flagged[..], &old.undecided[..])).unwrap_or_default();
-        findings.extend(growth(GateKind::MoreFalsePositives, now.rule, flagged, &now.flagged, corpus));
-        findings.extend(growth(GateKind::Undecided, now.rule, undecided, &now.undecided, corpus));
+        findings.extend(growth(GateKind::MoreFalsePositives, &now, flagged, corpus));
+        findings.extend(growth(GateKind::Undecided, &now, undecided, corpus));
         findings.extend(actions(now, old));
     }
     findings
 }
 
 fn only<'a>(engine: &Engine, rules: impl Iterator<Item = &'a Rule>) -> Engine {
-    let wanted: HashSet<_> = rules.map(|rule| rule.id.as_str()).collect();
-    let mut pack = engine.pack().clone();
-    pack.retain(|rule| wanted.contains(rule.id.as_str()));
-    Engine::new(pack, engine.options())
+    Engine::new(engine.pack().only(rules.map(|rule| rule.id.as_str())), engine.options())
 }
 
-/// `old` and `now` are rising indices of samples.
-fn growth(kind: GateKind, rule: &Rule, old: &[usize], now: &[usize], corpus: &Corpus) -> Option<GateFinding> {
+fn unscanned(problem: &Problem) -> GateFinding {
+    let (kind, source) = (GateKind::Undecided, Source::new(&*problem.file, "").into());
+    let error = Diagnostic::error(kind.as_str(), &source, 0..0, problem.to_string());
+    GateFinding::new(kind, None, error.with_help("take this message out of the corpus"))
+}
+
+/// `old` are the rising indices of the samples that this `kind` of finding counted in the base.
+fn growth(kind: GateKind, measured: &Measurement, old: &[usize], corpus: &Corpus) -> Option<GateFinding> {
+    let (verb, now, hits) = match kind {
+        GateKind::Undecided => ("runs out of budget on", &measured.undecided, &[][..]),
+        _ => ("flags", &measured.flagged, &measured.hits[..]),
+    };
     if now.len() <= old.len() {
         return None;
     }
-    let verb = if kind == GateKind::Undecided { "runs out of budget on" } else { "flags" };
-    let (samples, id) = (corpus.samples(), &rule.id);
-    let message =
-        format!("{id} {verb} {} of {} benign samples, up from {}", now.len(), samples.len(), old.len());
-    let fresh = now.iter().filter(|index| old.binary_search(index).is_err()).map(|&index| &samples[index]);
-    let mut help: Vec<_> =
-        fresh.take(EXAMPLES).map(|it| format!("{}:{}: {}", it.file, it.line, quote(&it.text))).collect();
+    let (samples, rule) = (corpus.samples(), measured.rule);
+    let message = format!(
+        "{} {verb} {} of {} benign samples, up from {}",
+        rule.id,
+        now.len(),
+        samples.len(),
+        old.len()
+    );
+    let fresh = now.iter().enumerate().filter(|(_, index)| old.binary_search(index).is_err());
+    let examples = fresh.take(EXAMPLES).map(|(at, &index)| match (hits.get(at), &samples[index]) {
+        (Some(Hit { file, line, span: Some(span), .. }), _) => {
+            format!("{file}:{line}: {}", quote(&[&*span.before, &span.matched, &span.after].concat()))
+        }
+        (_, sample) => format!("{}:{}: {}", sample.file, sample.line, quote(&sample.text)),
+    });
+    let mut help = Vec::from_iter(examples);
+    help.extend(measured.noise().filter(|_| !hits.is_empty()));
     help.push("narrow the rule; `atrx measure` shows what it matches".into());
     Some(GateFinding::at(kind, rule, &rule.metadata().spans.detection, message, help.join("\n")))
 }

@@ -9,7 +9,8 @@ use super::finding::{ids, quote_case};
 use super::identity::{digest, pair_off};
 use super::pairing::{Pair, Pairing};
 use super::{GateFinding, GateKind};
-use crate::{CaseKind, CaseResult, Outcome, RuleReport, Sample};
+use crate::delivery::{Matched, has};
+use crate::{CaseKind, CaseResult, Outcome, RuleReport};
 
 pub(super) fn check(pairing: &Pairing, base: &Engine) -> Vec<GateFinding> {
     let check_rule = |pair: &Pair| {
@@ -52,10 +53,10 @@ fn newly_reached(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<G
         return Vec::new();
     }
     // The case may be new, so the base's own results can't answer for it.
-    let before = Sample::new(result.case.text()).evaluate(base);
+    let before = Matched::of(base, &result.case);
     let did_too = |rule: &Rule, kind| match kind {
-        GateKind::Undecided => before.undecided.iter().any(|old| old.id == rule.id),
-        _ => before.findings.iter().any(|old| old.rule.id == rule.id),
+        GateKind::Undecided => has(&before.undecided, rule),
+        _ => has(&before.fired, rule),
     };
     let finding = |(pair, kind): (&Pair, GateKind)| {
         let (rule, source) = (pair.head.rule, &result.rule.source);

@@ -7,6 +7,7 @@ use atrx_source::words;
 use strum::VariantArray;
 
 use crate::Case;
+use crate::run::ENOUGH;
 
 /// What a finding does to the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,11 +54,30 @@ pub enum GateKind {
     StillUnearned,
     /// A rule doesn't load, and didn't in the base.
     StillBroken,
+    /// No rule catches an attack of the base on one of its deliveries any more.
+    LostInTraffic,
+    /// A rule's severity or maturity is lowered.
+    Lowered,
+    /// A rule has another id.
+    IdChanged,
+    /// A rule can no longer be evaluated.
+    BecameUnevaluable,
 }
 
 impl GateKind {
+    /// The first fifteen kinds, regressions first. Its length is part of its type, so [`Self::every`] has the rest.
+    pub const ALL: [Self; 15] = *Self::VARIANTS.first_chunk().unwrap();
+
     /// Every kind, regressions first.
-    pub const ALL: [Self; 15] = *Self::VARIANTS.as_array().unwrap();
+    pub fn every() -> impl Iterator<Item = Self> {
+        let mut kinds = Self::VARIANTS.to_vec();
+        kinds.sort_by_key(|kind| kind.rank());
+        kinds.into_iter()
+    }
+
+    pub(super) fn rank(self) -> (u8, Self) {
+        (self.weight() as u8, self)
+    }
 
     /// The name for programs, such as `lost-attack`.
     pub fn as_str(self) -> &'static str {
@@ -92,6 +112,10 @@ impl GateKind {
             Self::UnusedWaiver => ("unused-waiver", "Unused waivers", Note),
             Self::StillUnearned => ("still-unearned", "Actions that were already unearned", Note),
             Self::StillBroken => ("still-broken", "Rules that already failed to load", Note),
+            Self::LostInTraffic => ("lost-in-traffic", "Attacks that now get through in traffic", Regression),
+            Self::Lowered => ("lowered", "Lowered severities and maturities", Note),
+            Self::IdChanged => ("id-changed", "Changed ids", Note),
+            Self::BecameUnevaluable => ("became-unevaluable", "Rules that became unevaluable", Note),
         }
     }
 }
@@ -139,12 +163,18 @@ pub(super) fn quote(text: &str) -> String {
 /// A case's text in quotes, or the tool's name if that is all it has.
 pub(super) fn quote_case(case: &Case) -> String {
     match case.text() {
-        "" => format!("the tool name {}", quote(case.event().field("tool_name").unwrap_or_default())),
+        path if case.log.as_ref().is_some_and(|log| log.path.is_some()) => format!("the log {}", quote(path)),
+        "" => format!("the tool name {}", quote(case.tool().unwrap_or_default())),
         text => quote(text),
     }
 }
 
 /// The first few ids, and how many more there are.
 pub(super) fn ids<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> String {
-    words::list(rules.into_iter().map(|rule| &rule.id), 5)
+    let ids = Vec::from_iter(rules.into_iter().map(|rule| rule.id.as_str()));
+    match ids.len() + 1 < ENOUGH {
+        true => words::list(ids, 5),
+        // The search for them was stopped.
+        false => format!("{} and many more", ids[..5].join(", ")),
+    }
 }

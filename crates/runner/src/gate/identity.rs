@@ -3,18 +3,28 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
+use atrx_logs::{Input, Limits};
 use sha2::{Digest, Sha256};
 
 use crate::{Case, Sample};
 
 /// A digest of the texts in a case's payload. Its place, label and notes don't change it.
-pub(super) fn digest(case: &Case) -> String {
+pub(crate) fn digest(case: &Case) -> String {
+    if let Some(log) = &case.log {
+        return match Input::reader("", &*log.bytes).contents(Limits::default().record_bytes) {
+            Ok(contents) => digest_of(contents.text.lines().map(str::trim).filter(|line| !line.is_empty())),
+            Err(_) => digest_of([&*log.bytes]),
+        };
+    }
     let event = case.event();
     let fields = Sample::FIELDS.into_iter().chain(["tool_name"]).filter_map(|name| event.field(name));
-    let texts: BTreeSet<_> = fields.chain([case.text()]).filter(|text| !text.is_empty()).collect();
+    digest_of(BTreeSet::from_iter(fields.chain([case.text()]).filter(|text| !text.is_empty())))
+}
+
+fn digest_of(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = Sha256::new();
     for text in texts {
-        hasher.update((text.len() as u64).to_le_bytes());
+        hasher.update((text.as_ref().len() as u64).to_le_bytes());
         hasher.update(text);
     }
     hex::encode(&hasher.finalize()[..8])

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::identity::{pair_off, words};
 use super::pairing::{Pair, Pairing};
 use super::{GateFinding, GateKind};
-use crate::{CaseKind, LintLevels, Linter, lint_rule};
+use crate::{LintLevels, Linter, lint_rule};
 
 pub(super) fn check(pairing: &Pairing, levels: &LintLevels) -> Vec<GateFinding> {
     let linter = Linter::default();
@@ -29,7 +29,7 @@ pub(super) fn check(pairing: &Pairing, levels: &LintLevels) -> Vec<GateFinding> 
 }
 
 fn errors(rule: &Rule, linter: &Linter, levels: &LintLevels) -> Vec<Diagnostic> {
-    let found = lint_rule(rule, linter).into_iter().chain(rule.cases(&CaseKind::ALL).1);
+    let found = lint_rule(rule, linter).into_iter();
     let mut seen = HashSet::new();
     found
         .filter_map(|diagnostic| levels.apply(diagnostic))

@@ -8,16 +8,20 @@ mod git;
 mod identity;
 mod lints;
 mod loading;
+mod losses;
 mod pairing;
 mod sides;
+mod standing;
 
 use atrx_engine::{Diagnostic, Engine};
 
-pub use self::attacks::Waiver;
 pub use self::finding::{GateFinding, GateKind, GateWeight};
+pub(crate) use self::identity::digest;
+pub use self::losses::Waiver;
 use self::pairing::Pairing;
 pub use self::sides::{pack_in_git, pack_on_disk};
-use crate::{CaseKind, Corpus, LintLevels};
+use crate::run::Runner;
+use crate::{Corpus, LintLevels};
 
 /// A pack before or after a change.
 #[derive(Clone, Copy)]
@@ -36,7 +40,7 @@ impl<'a> Revision<'a> {
 /// The results of [`gate`].
 #[non_exhaustive]
 pub struct GateReport {
-    /// In the order of [`GateKind::ALL`], then by rule.
+    /// In the order of [`GateKind::every`], then by rule.
     pub findings: Vec<GateFinding>,
     /// How many rules are new.
     pub added: usize,
@@ -54,20 +58,21 @@ pub fn gate(
     waivers: &[Waiver],
     corpus: Option<&Corpus>,
 ) -> GateReport {
-    let run = |engine| crate::run(engine, |_| true, &CaseKind::ALL);
+    let run = Runner::without_deliveries;
     let (before, after) = rayon::join(|| run(base.engine), || run(head.engine));
     let pairing = Pairing::new(&before, &after);
 
     let mut findings = loading::check(base, head);
-    let unloadable: Vec<_> = findings.iter().filter_map(|found| found.rule.as_deref()).collect();
-    let lost = attacks::check(&pairing, head.engine, waivers, &unloadable);
-    findings.extend(lost);
+    let unloadable = findings.iter().filter_map(|found| found.rule.as_deref()).collect();
+    let lost = attacks::lost(&pairing, base.engine, head.engine, waivers);
+    findings.extend(losses::judge(&pairing, &lost, waivers, &unloadable));
+    findings.extend(standing::check(&pairing));
     findings.extend(lints::check(&pairing, levels));
     findings.extend(cases::check(&pairing, base.engine));
     if let Some(corpus) = corpus {
         findings.extend(benign::check(&pairing, base.engine, head.engine, corpus));
     }
-    findings.sort_by(|a, b| (a.kind, &a.rule).cmp(&(b.kind, &b.rule)));
+    findings.sort_by(|a, b| (a.kind.rank(), &a.rule).cmp(&(b.kind.rank(), &b.rule)));
 
     let added = pairing.pairs.iter().filter(|pair| pair.base.is_none()).count();
     let changed = pairing.pairs.iter().filter(|pair| pair.base.is_some() && pair.is_edited()).count();

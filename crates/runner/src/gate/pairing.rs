@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use atrx_engine::Rule;
 
-use super::identity::pair_off;
+use super::identity::{digest, pair_off};
 use crate::{Report, RuleReport};
 
 /// A rule of the head, and what it was in the base.
@@ -47,6 +47,11 @@ impl<'a> Pairing<'a> {
         self.by_base_id.get(rule.id.as_str()).map(|&at| &self.pairs[at])
     }
 
+    /// Whether a rule of the base is in the head, and judges as it did.
+    pub(super) fn is_untouched(&self, rule: &Rule) -> bool {
+        self.of_base(rule).is_some_and(|pair| !pair.is_changed)
+    }
+
     /// Where a rule of the head comes from.
     pub(super) fn of_head(&self, rule: &Rule) -> Option<&Pair<'a>> {
         let at = self.pairs.binary_search_by(|pair| pair.head.rule.id.cmp(&rule.id)).ok()?;
@@ -55,9 +60,12 @@ impl<'a> Pairing<'a> {
 }
 
 impl Pair<'_> {
-    /// Whether its file is new, or differs in more than its name and line endings.
+    /// Whether its file is new, or differs in more than its name and line endings, or a log of its cases does.
     pub(super) fn is_edited(&self) -> bool {
-        self.base.is_none_or(|base| !same_text(base.rule, self.head.rule))
+        let logs = |report: &'_ RuleReport| {
+            Vec::from_iter(report.cases.iter().filter(|it| it.case.log.is_some()).map(|it| digest(&it.case)))
+        };
+        self.base.is_none_or(|base| !same_text(base.rule, self.head.rule) || logs(base) != logs(self.head))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use atrx_engine::pack_files::is_archive;
+use atrx_engine::pack_files::{Home, is_archive};
 use atrx_engine::{Diagnostic, Failure, Loaded};
 
 use super::git::{Repository, tree};
@@ -40,7 +40,9 @@ pub fn pack_in_git(path: &Path, revision: &str) -> Result<Loaded, Failure> {
     let commit = repository.commit(revision)?;
     let name = format!("{} at {revision}", path.display());
     if !repository.has(&commit, &inside)? {
-        return Ok(Loaded::from_files(format!("{name}, where it does not exist"), Vec::new()));
+        return Ok(Loaded::from_files(format!("{name}, where it does not exist"), [], None));
     }
-    Ok(Loaded::from_files(name, tree::rule_files(&repository, &commit, &inside, path)?))
+    let files = tree::rule_files(&repository, &commit, &inside, path)?;
+    let home = Home::new(path, move |root, inside| tree::file(&commit, &root.canonicalize()?, inside));
+    Ok(Loaded::from_files(name, files, Some(home)))
 }

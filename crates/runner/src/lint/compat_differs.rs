@@ -21,7 +21,7 @@ Markdown code, with `suppress_in_code_blocks`; an emoji in a character class; an
 };
 
 pub(super) fn check(rule: &Rule, trials: &[Trial], compat: &Engine) -> Vec<Diagnostic> {
-    let faults = trials.iter().filter_map(|trial| {
+    let faults = trials.iter().filter(|trial| trial.case.log.is_none()).filter_map(|trial| {
         let (case, here) = (trial.case, trial.triggered()?);
         if Trial::new(compat, rule, case).triggered()? == here {
             return None;

@@ -53,6 +53,15 @@ The change narrows or removes the last rule that caught this attack.
 Restore the detection, move the attack to `evasion_tests` as `not_triggered`, or waive it with a reason in `atrx.toml`.",
     ),
     lint(
+        GateKind::LostInTraffic,
+        "an attack of the base now gets through as a call, a definition or a result",
+        "\
+A scan caught this attack in that kind of message, and no longer does, though some rule may still pass it as a test.
+The usual causes are a changed `agent_source.type` or `field`, and a deleted rule that only seemed to be covered.
+
+Restore the detection, or waive it with a reason in `atrx.toml`.",
+    ),
+    lint(
         GateKind::FlaggedNegative,
         "a rule newly flags another rule's true negative",
         "\
@@ -130,5 +139,25 @@ Remove them, or narrow the rule.",
 It didn't load in the base either, so the gate only notes it, and checks nothing else about it.
 
 `atrx validate` on its file gives each cause.",
+    ),
+    lint(
+        GateKind::Lowered,
+        "a rule's severity or maturity is lowered",
+        "\
+It catches what it did, but may drop out of a lane, or under the severity at which someone's scan fails. The gate only
+notes this, so that a reviewer sees it.",
+    ),
+    lint(
+        GateKind::IdChanged,
+        "a rule has the same detection under another id",
+        "\
+Baselines, waivers and filters name rules by id, and a finding's fingerprint covers it. The gate only notes this, since
+it is how a draft gets its number.",
+    ),
+    lint(
+        GateKind::BecameUnevaluable,
+        "a rule now uses a method or an operator that atrx can't evaluate",
+        "\
+It never fires in atrx, and its cases neither pass nor fail. The attacks that it alone caught are reported as lost.",
     ),
 ];

@@ -1,5 +1,6 @@
 //! What is wrong with a rule, or likely to be. Each lint has a file, with its `LINT` and its `check`.
 
+mod atrx_only_case;
 mod compat_differs;
 mod gate_results;
 mod levels;
@@ -11,9 +12,11 @@ mod stable_never_fires;
 mod test_results;
 mod too_few_cases;
 mod unevaluable;
+mod unknown_reference;
 mod unreachable_field;
 mod unreadable;
 mod untested_condition;
+mod unused_condition;
 mod unusual_id;
 mod unusual_value;
 mod validate;
@@ -26,21 +29,24 @@ use atrx_engine::{Diagnostic, Engine, Level, Options, Pack, Rule, Source};
 
 pub use self::levels::{LintLevels, lint_named};
 pub use self::validate::{FileReport, validate};
-use crate::CaseKind;
 use crate::trial::Trial;
+use crate::{CaseKind, read_cases};
 
 const RULE_LINTS: &[Lint] = &[
     missing_field::LINT,
     misspelt_key::LINT,
     unusual_value::LINT,
     unusual_id::LINT,
+    unknown_reference::LINT,
     unreachable_field::LINT,
+    unused_condition::LINT,
     unevaluable::LINT,
     stable_never_fires::LINT,
     wide_not::LINT,
     too_few_cases::LINT,
     untested_condition::LINT,
     compat_differs::LINT,
+    atrx_only_case::LINT,
     test_results::CASE_LIST,
 ];
 
@@ -103,7 +109,7 @@ impl Default for Linter {
 
 /// Every problem with a rule that loaded, in the order of its file.
 pub fn lint_rule(rule: &Rule, linter: &Linter) -> Vec<Diagnostic> {
-    let (cases, mut found) = rule.cases(&CaseKind::ALL);
+    let (cases, mut found) = read_cases(rule, &CaseKind::ALL);
     let of_schema = schema::check(&rule.source, rule.document(), &found);
     // Of two warnings on one key, the one that names the right spelling is of more use.
     let misspelt = Vec::from_iter(of_schema.iter().filter(|new| new.code == misspelt_key::LINT.code));
@@ -111,15 +117,29 @@ pub fn lint_rule(rule: &Rule, linter: &Linter) -> Vec<Diagnostic> {
     found.extend(of_schema);
     found.extend(pattern::check(rule));
     found.extend(unreachable_field::check(rule));
+    found.extend(unknown_reference::check(rule));
+    found.extend(unused_condition::check(rule));
+    found.extend(atrx_only_case::check(rule, &cases));
     found.extend(unevaluable::check(rule));
     found.extend(stable_never_fires::check(rule));
     found.extend(wide_not::check(rule));
     found.extend(too_few_cases::check(rule));
     if rule.unevaluable().is_none() {
-        let trials = Vec::from_iter(cases.iter().map(|case| Trial::new(&linter.engine, rule, case)));
+        // A scan needs the rule in a pack.
+        let scanning = cases
+            .iter()
+            .any(|case| case.log.is_some())
+            .then(|| Engine::new(reloaded(&rule.source), Options::default()));
+        let engine = scanning.as_ref().unwrap_or(&linter.engine);
+        let trials = Vec::from_iter(cases.iter().map(|case| Trial::new(engine, rule, case)));
         found.extend(untested_condition::check(rule, &trials));
         found.extend(compat_differs::check(rule, &trials, &linter.compat));
     }
     found.sort_by_key(|diagnostic| diagnostic.span.start);
     found
+}
+
+/// The pack of the one rule in `source`, if that loads.
+fn reloaded(source: &Source) -> Pack {
+    Pack::from_sources(vec![Source::new(source.name(), source.text())]).0
 }

@@ -41,13 +41,7 @@ pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
 }
 
 fn needs_unfilled_field(rule: &Rule) -> bool {
-    // In a skill document every field reads the text, and a `NOT` holds on a field that is empty.
-    if rule.can_fire_in_skills() || super::wide_not::has_negation(rule) {
-        return false;
-    }
-    let mut unfilled = rule.conditions.iter().map(|condition| unreachable_field::unfilled(rule, condition));
-    match rule.metadata().logic.as_ref().map(|logic| logic.value.as_str()) {
-        Some("all" | "and") => unfilled.any(|field| field.is_some()),
-        _ => unfilled.all(|field| field.is_some()),
-    }
+    // In a skill document every field reads the text.
+    !rule.can_fire_in_skills()
+        && !rule.could_fire(|condition| unreachable_field::unfilled(rule, condition).is_none())
 }

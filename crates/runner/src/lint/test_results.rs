@@ -10,9 +10,10 @@ pub(super) const CASE_LIST: Lint = Lint {
     level: Level::Warning,
     summary: "a list of cases is never run",
     explanation: "\
-Under `test_cases`, only `true_positives`, `true_negatives` and `evasion_tests` are run.
+Under `test_cases`, only `true_positives`, `true_negatives` and `evasion_tests` are run. And a case's `messages` or
+`log` is run only if it has no other payload.
 
-Move the cases into one of those.",
+Move the cases into one of those lists, and give messages a case of their own.",
 };
 
 pub(super) const LINTS: &[Lint] = &[
@@ -71,6 +72,16 @@ Simplify the pattern, or shorten the case.",
 other than it claims to.
 
 Correct the number, or change the case so that this condition catches it.",
+    },
+    Lint {
+        code: "not-in-traffic",
+        level: Level::Warning,
+        summary: "a rule passes its cases, but fires on no real message",
+        explanation: "\
+Each case is also scanned as a tool call, a tool's definition and a tool's result. This rule fired on none of those for
+any of its attacks, or one of them could not be judged. The message says what stood in the way.
+
+Give the rule a source and fields that those messages have, or add a case with the `messages` that it is meant for.",
     },
     Lint {
         code: "no-cases",

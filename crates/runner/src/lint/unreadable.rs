@@ -133,4 +133,14 @@ The `input` of a trace rule's case is a mapping, or JSON text, with a list of `s
 
 Give each span an `id`, a `kind` and its `attributes`.",
     },
+    Lint {
+        code: "case-log",
+        level: Level::Error,
+        summary: "a case's `messages` or `log` can't be scanned whole",
+        explanation: "\
+`messages` is a list of messages, each as JSON or as a line of a log in quotes. `log` is the path from the rule's file
+to a log of up to 16 MiB inside its pack. A true negative would pass on what was never read, so such a case is not run.
+
+Paste each message whole, or correct the path.",
+    },
 ];

@@ -1,11 +1,11 @@
 //! A condition that could be deleted, or broken, with every case still passing.
 
-use atrx_engine::{ConditionReport, Diagnostic, Level, Method, Rule};
+use atrx_engine::{Diagnostic, Level, Method, Rule};
 use atrx_source::first_line;
 
 use super::{Lint, wide_not};
-use crate::CaseKind;
 use crate::trial::Trial;
+use crate::{CaseKind, ConditionResult};
 
 pub(super) const LINT: Lint = Lint {
     code: "untested-condition",
@@ -35,14 +35,12 @@ pub(super) fn check(rule: &Rule, trials: &[Trial]) -> Vec<Diagnostic> {
         let can_be_tested = matches!(rule.method, Method::Trace | Method::Signature)
             || CASE_KEYS.contains(&field)
             || INPUT_FIELDS.contains(&field);
-        let reports = || attacks.iter().flat_map(|trial| trial.reports(index));
-        let may_match =
-            |report: &_| matches!(report, &ConditionReport::Matched(_) | &ConditionReport::OutOfBudget);
-        if !can_be_tested || reports().any(may_match) {
+        if !can_be_tested || attacks.iter().any(|trial| trial.may_match(index)) {
             return None;
         }
+        let mut results = attacks.iter().flat_map(|trial| trial.results(index));
         let help =
-            if CASE_KEYS.contains(&field) && reports().all(|report| *report == ConditionReport::EmptyField) {
+            if CASE_KEYS.contains(&field) && results.all(|result| *result == ConditionResult::EmptyField) {
                 format!("no true positive fills `{field}`: add one that has its text under that key")
             } else {
                 "add a true positive that it matches".into()

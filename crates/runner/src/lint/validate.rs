@@ -33,8 +33,9 @@ pub fn validate(pack: &Pack, load_errors: &[Diagnostic], levels: &LintLevels) ->
         broken.entry(error.source.name()).or_default().push(error.clone());
     }
     let loaded = pack.rules().par_iter().map(|rule| (rule.source.clone(), lint_rule(rule, &linter)));
-    let broken =
-        broken.into_par_iter().map(|(_, errors)| (errors[0].source.clone(), lint_broken(errors, &linter)));
+    let broken = broken
+        .into_par_iter()
+        .map(|(_, errors)| (errors[0].source.clone(), lint_broken(pack, errors, &linter)));
     let report = |(source, found): (_, Vec<_>)| FileReport {
         source,
         diagnostics: found.into_iter().filter_map(|diagnostic| levels.apply(diagnostic)).collect(),
@@ -45,14 +46,11 @@ pub fn validate(pack: &Pack, load_errors: &[Diagnostic], levels: &LintLevels) ->
 }
 
 /// The `errors` of one file, with whatever else can still be checked.
-fn lint_broken(mut errors: Vec<Diagnostic>, linter: &Linter) -> Vec<Diagnostic> {
+fn lint_broken(pack: &Pack, mut errors: Vec<Diagnostic>, linter: &Linter) -> Vec<Diagnostic> {
     let source = errors[0].source.clone();
     let more = match errors[0].code {
         "unreadable-file" | "empty-pack" | "invalid-yaml" => Vec::new(),
-        "duplicate-id" => {
-            let (alone, _) = Pack::from_sources(vec![Source::new(source.name(), source.text())]);
-            alone.rules().iter().flat_map(|rule| lint_rule(rule, linter)).collect()
-        }
+        "duplicate-id" => pack.duplicate_in(&source).map(|rule| lint_rule(rule, linter)).unwrap_or_default(),
         _ => yaml::parse(source.text())
             .ok()
             .filter(|root| root.as_map().is_some())

@@ -138,5 +138,8 @@ fn a_trace_is_a_mapping_or_json_and_a_malformed_one_is_an_error() {
     )]);
     let report = run(&engine);
     assert_eq!(outcomes(&report), [Outcome::Passed; 3]);
-    assert_eq!(report.diagnostics().map(|error| error.code).collect::<Vec<_>>(), ["case-trace"; 2]);
+    assert_eq!(
+        report.diagnostics().map(|error| error.code).collect::<Vec<_>>(),
+        ["not-in-traffic", "case-trace", "case-trace"]
+    );
 }

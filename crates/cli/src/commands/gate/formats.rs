@@ -66,7 +66,7 @@ fn row(finding: &GateFinding) -> Row<'_> {
 }
 
 fn summary(run: &GateRun) -> Value {
-    let not_run = GateKind::ALL.into_iter().filter(|kind| !run.was_checked(*kind));
+    let not_run = GateKind::every().filter(|kind| !run.was_checked(*kind));
     json!({
         "format_version": FORMAT_VERSION,
         "exit_status": run.status().code(),
@@ -86,7 +86,7 @@ fn summary(run: &GateRun) -> Value {
 /// A suite for each kind, so that a check that passed or was not run shows too.
 pub(super) fn junit(out: &mut Output, run: &GateRun) -> io::Result<()> {
     let mut junit = Junit::new("atrx gate");
-    for kind in GateKind::ALL {
+    for kind in GateKind::every() {
         let mut checks: Vec<_> = run.of_kind(kind).map(check).collect();
         if checks.is_empty() && kind.weight() == GateWeight::Regression {
             let ending = if run.was_checked(kind) { Ending::Passed } else { Ending::Skipped(NO_CORPUS) };

@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use atrx_runner::Sample;
+use atrx_runner::account::{Account, ConditionRow, Outcome, Presentation};
+
 use super::Summary;
-use super::account::{Account, ConditionRow, Outcome};
+use crate::marked;
 use crate::output::{Output, Palette};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
@@ -14,7 +17,7 @@ pub(super) fn write_matches(out: &mut Output, accounts: &[Account<'_>], summary:
     for account in accounts.iter().filter(|account| account.matched) {
         write_heading(out, account)?;
         let matched = || account.presentations.iter().filter(|one| one.outcome == Outcome::Matched);
-        writeln!(out, "  as {}", words::list(matched().map(|one| one.presentation), usize::MAX))?;
+        writeln!(out, "  as {}", names(matched()))?;
         let mut seen = HashSet::new();
         for row in matched().flat_map(|one| &one.conditions).filter(|row| row.result == "matched") {
             if seen.insert((row.condition, row.span.as_ref().map(|span| &span.matched))) {
@@ -47,8 +50,14 @@ pub(super) fn write_reasons(out: &mut Output, accounts: &[Account<'_>]) -> io::R
     let Palette { bold, .. } = out.palette();
     for account in accounts {
         write_heading(out, account)?;
-        for one in &account.presentations {
-            writeln!(out, "  {bold}as {}{bold:#}: {}", one.presentation, printable(&one.reason))?;
+        // A list of tools has a payload for each, and most have the same story.
+        let is_long = account.presentations.len() > Sample::PRESENTATIONS.len();
+        let is_alike = |a: &Presentation, b: &Presentation| {
+            is_long && (&a.reason, &a.conditions) == (&b.reason, &b.conditions)
+        };
+        for alike in account.presentations.chunk_by(is_alike) {
+            let one = &alike[0];
+            writeln!(out, "  {bold}as {}{bold:#}: {}", names(alike.iter()), printable(&one.reason))?;
             if matches!(one.outcome, Outcome::SourceFilter | Outcome::Unevaluable) {
                 continue;
             }
@@ -75,6 +84,11 @@ pub(super) fn write_reasons(out: &mut Output, accounts: &[Account<'_>]) -> io::R
     Ok(())
 }
 
+fn names<'a>(presentations: impl Iterator<Item = &'a Presentation<'a>>) -> String {
+    printable(&words::list(presentations.map(|one| &one.presentation), Sample::PRESENTATIONS.len()))
+        .into_owned()
+}
+
 fn write_heading(out: &mut Output, account: &Account<'_>) -> io::Result<()> {
     let Palette { bold, .. } = out.palette();
     let (id, title) = (printable(account.rule), shortened(account.title, 100));
@@ -83,7 +97,8 @@ fn write_heading(out: &mut Output, account: &Account<'_>) -> io::Result<()> {
 
 fn write_condition(out: &mut Output, row: &ConditionRow<'_>) -> io::Result<()> {
     let palette = out.palette();
-    let span = row.span.as_ref().map(|span| format!(": {}", span.render(palette))).unwrap_or_default();
+    let span =
+        row.span.as_ref().map(|span| format!(": {}", marked::render(span, palette))).unwrap_or_default();
     writeln!(out, "    condition {} {}{span}", label(row), row.result)
 }
 

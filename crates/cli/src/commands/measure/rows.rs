@@ -1,14 +1,10 @@
 //! Measurements as they are reported.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use atrx_engine::{Engine, Rule};
-use atrx_runner::{BenignSample, Corpus, Costs, Measurement, Sample};
-use rayon::prelude::*;
+use atrx_runner::{Corpus, Costs, Hit, Marked, Measurement};
 use serde::Serialize;
-
-use crate::marked::Marked;
 
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
@@ -26,6 +22,7 @@ pub(super) struct Row<'a> {
     actions: &'a [String],
     pub(super) unearned_actions: &'a [&'a str],
     pub(super) time_share: Option<f64>,
+    noisy_conditions: Vec<NoisyCondition<'a>>,
     pub(super) examples: Vec<Example<'a>>,
     #[serde(skip)]
     pub(super) measurement: &'a Measurement<'a>,
@@ -36,7 +33,15 @@ pub(super) struct Example<'a> {
     pub(super) file: &'a str,
     pub(super) line: u64,
     pub(super) presentation: &'static str,
-    pub(super) span: Option<Marked>,
+    conditions: &'a [String],
+    pub(super) span: Option<&'a Marked>,
+}
+
+#[derive(Serialize)]
+struct NoisyCondition<'a> {
+    condition: &'a str,
+    line: usize,
+    false_positives: usize,
 }
 
 #[derive(Serialize)]
@@ -76,24 +81,18 @@ impl Summary {
 
 /// A row for each measurement, with its first `limit` false positives.
 pub(super) fn of<'a>(
-    engine: &'a Engine,
-    corpus: &'a Corpus,
     measurements: &'a [Measurement<'a>],
     costs: Option<&Costs>,
     limit: usize,
 ) -> Vec<Row<'a>> {
-    let shown = |measurement: &'a Measurement<'a>| measurement.flagged.iter().copied().take(limit);
-    let wanted: BTreeSet<_> = measurements.iter().flat_map(shown).collect();
-    let mut found: HashMap<_, _> = (wanted.into_par_iter())
-        .flat_map_iter(|index| {
-            let examples = examples(engine, &corpus.samples()[index]).into_iter();
-            examples.map(move |(rule, example)| ((rule.id.as_str(), index), example))
-        })
-        .collect();
     let times = costs.map_or(&[][..], |costs| &costs.times);
     let total = times.iter().flatten().sum::<Duration>().max(Duration::from_nanos(1));
     let rows = measurements.iter().enumerate().map(|(index, measurement)| {
         let Measurement { rule, samples, flagged, not_measured, .. } = measurement;
+        let noisy = measurement.noisy_conditions().into_iter().map(|(condition, false_positives)| {
+            let line = rule.source.position(condition.span.start).0;
+            NoisyCondition { condition: &condition.name, line, false_positives }
+        });
         Row {
             false_positives: flagged.len(),
             rule: &rule.id,
@@ -109,29 +108,14 @@ pub(super) fn of<'a>(
             actions: &rule.actions,
             unearned_actions: &measurement.unearned,
             time_share: times.get(index).copied().flatten().map(|time| time.div_duration_f64(total)),
-            examples: shown(measurement).filter_map(|at| found.remove(&(rule.id.as_str(), at))).collect(),
+            noisy_conditions: noisy.collect(),
+            examples: measurement.hits.iter().take(limit).map(example).collect(),
             measurement,
         }
     });
     rows.collect()
 }
 
-/// Where each rule that flags a sample does so.
-fn examples<'a>(engine: &'a Engine, benign: &'a BenignSample) -> Vec<(&'a Rule, Example<'a>)> {
-    let sample = Sample::new(&benign.text);
-    let events = sample.events();
-    let examples = engine.evaluate_all(&events).findings.into_iter().map(|finding| {
-        let event = &events[finding.event];
-        let span = Marked::first(&finding, event);
-        // Only a span of the text itself, and not of its JSON, tells a line.
-        let field = finding.matches.first().and_then(|first| event.field(first.field.as_deref()?));
-        let offset = match (&finding.decoded, &span) {
-            (Some(decoded), _) => decoded.span.start,
-            (None, Some(span)) if field == Some(&benign.text) => span.start,
-            _ => 0,
-        };
-        let presentation = Sample::PRESENTATIONS[finding.event];
-        (finding.rule, Example { file: &benign.file, line: benign.line_of(offset), presentation, span })
-    });
-    examples.collect()
+fn example(Hit { file, line, presentation, conditions, span, .. }: &Hit) -> Example<'_> {
+    Example { file, line: *line, presentation, conditions, span: span.as_ref() }
 }

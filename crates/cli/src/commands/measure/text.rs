@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use super::rows::{Row, Summary};
+use crate::marked;
 use crate::output::{Output, Palette};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
@@ -19,7 +20,7 @@ pub(super) fn write(out: &mut Output, rows: &[Row<'_>], summary: &Summary, verbo
     let has_news = |row: &Row<'_>| row.false_positives + row.undecided + row.unearned_actions.len() > 0;
     let mut listed: Vec<_> = rows.iter().filter(|row| lists_all || has_news(row)).collect();
     listed.sort_by_key(|row| Reverse(row.false_positives));
-    for row in listed.iter().filter(|row| row.false_positives > 0 && !row.examples.is_empty()) {
+    for row in listed.iter().filter(|row| row.false_positives > 0) {
         write_examples(out, row)?;
     }
     write_table(out, &listed)?;
@@ -36,11 +37,12 @@ pub(super) fn write(out: &mut Output, rows: &[Row<'_>], summary: &Summary, verbo
 fn write_examples(out: &mut Output, row: &Row<'_>) -> io::Result<()> {
     let palette @ Palette { bold, dim, .. } = out.palette();
     writeln!(out, "{bold}{}{bold:#}  {}", printable(row.rule), shortened(row.title, 80))?;
+    row.measurement.noise().map_or(Ok(()), |noise| writeln!(out, "  {}", printable(&noise)))?;
     for example in &row.examples {
         let (file, line) = (printable(example.file), example.line);
         writeln!(out, "  {file}:{line}  {dim}as {}{dim:#}", example.presentation)?;
         if let Some(span) = &example.span {
-            writeln!(out, "    {}", span.render(palette))?;
+            writeln!(out, "    {}", marked::render(span, palette))?;
         }
     }
     match row.false_positives - row.examples.len() {

@@ -1,7 +1,7 @@
 //! A test case on its rule's page.
 
 use atrx_engine::Engine;
-use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome};
+use atrx_runner::{Case, CaseKind, CaseResult, Coverage, Outcome};
 
 use super::chart::Label;
 use super::link::RuleLink;
@@ -10,10 +10,13 @@ use super::text::Text;
 use crate::words;
 
 pub(super) struct CaseView<'a> {
+    pub(super) anchor: String,
     pub(super) number: usize,
     pub(super) labels: Vec<Label<'static>>,
-    /// Which conditions matched, in words.
-    pub(super) matched: Option<String>,
+    /// The numbers of the conditions that made it trigger.
+    pub(super) matched: Vec<usize>,
+    /// Where its rule fires on it in a scan.
+    pub(super) traffic: Option<String>,
     pub(super) techniques: Vec<Text>,
     pub(super) notes: Vec<Text>,
     pub(super) blocks: Vec<Block>,
@@ -30,14 +33,17 @@ impl<'a> CaseView<'a> {
         };
         let lists = [(relation, &result.also_matched_by), ("Out of budget in", &result.undecided)];
         let others = lists.into_iter().filter(|(_, rules)| !rules.is_empty()).map(|(relation, rules)| {
-            let heading = format!("{relation} {}", words::count(rules.len(), "other rule"));
+            let bound = if result.may_have_more_matches() { "at least " } else { "" };
+            let heading = format!("{relation} {bound}{}", words::count(rules.len(), "other rule"));
             (heading, rules.iter().map(|rule| RuleLink::new(rule)).collect())
         });
         let shown = |texts: &[String]| texts.iter().map(|text| Text::new(text)).collect();
         Self {
+            anchor: anchor(&result.case),
             number: result.case.index + 1,
             labels: labels(result),
-            matched: matched(result),
+            matched: if result.triggered() == Some(true) { result.matched_conditions() } else { Vec::new() },
+            traffic: result.traffic_remark(),
             techniques: shown(&result.case.techniques),
             notes: shown(&result.case.notes),
             blocks: sample::blocks(engine, result),
@@ -67,12 +73,11 @@ fn labels(result: &CaseResult) -> Vec<Label<'static>> {
         _ => None,
     });
     labels.extend(result.skill_only.then_some(Label::plain("Only as a skill document")));
+    labels.extend(result.is_fallback_only().then_some(Label::plain("Fallback only")));
     labels
 }
 
-fn matched(result: &CaseResult) -> Option<String> {
-    let numbers = result.matched_conditions();
-    let noun = if numbers.len() == 1 { "condition" } else { "conditions" };
-    (result.triggered() == Some(true) && !numbers.is_empty())
-        .then(|| format!("{noun} {}", words::list(numbers.iter().map(usize::to_string), 12)))
+/// The id of the case's card on its rule's page.
+pub(super) fn anchor(case: &Case) -> String {
+    case.name().replace(' ', "-")
 }

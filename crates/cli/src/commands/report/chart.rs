@@ -1,10 +1,10 @@
 //! The charts of a pack's health. Each bar is also a filter for the list of rules.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use atrx_engine::{Level, Severity};
-use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome, RuleReport};
+use atrx_engine::{Level, Rule, Severity};
+use atrx_runner::{CaseKind, CaseResult, Cited, Coverage, Framework, Outcome, RuleReport};
 
 /// A few words, and the style class that colours them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,36 +40,69 @@ pub(super) struct Chart<'a> {
 
 pub(super) struct Bar<'a> {
     pub(super) label: Label<'a>,
-    pub(super) count: usize,
+    /// More words on it, or none.
+    pub(super) note: &'a str,
     /// Its length, in hundredths of the chart's longest bar.
     pub(super) length: usize,
-    /// The places in the list of the rules that it counts.
-    pub(super) rows: BTreeSet<usize>,
+    /// For each thing that it counts, the place of its rule in the list.
+    pub(super) rows: Vec<usize>,
 }
 
 /// A bar's label, after its rank. Bars of one rank go longest first.
 type Ranked<'a> = (usize, Label<'a>);
 
-pub(super) fn charts<'a>(rules: &[RuleReport<'a>]) -> Vec<Chart<'a>> {
+/// `heirs` says of each of the `rules` whether it is redundant.
+pub(super) fn charts<'a>(
+    rules: &[RuleReport<'a>],
+    heirs: &[Option<Vec<&Rule>>],
+    cited: &'a [Cited<'a>],
+) -> Vec<Chart<'a>> {
     let each_rule = |title, classify: fn(&RuleReport<'a>) -> Ranked<'a>| {
-        Chart::new(title, "rules", rules.iter().map(classify).enumerate())
+        Chart::ranked(title, "rules", rules.iter().map(classify).enumerate())
     };
     let evasions = rules.iter().enumerate().flat_map(|(row, tested)| {
         let cases = tested.cases.iter().filter(|result| result.case.kind == CaseKind::Evasion);
         cases.map(move |result| (row, evasion(result)))
     });
-    vec![
+    let results = rules
+        .iter()
+        .enumerate()
+        .flat_map(|(row, tested)| health(tested).into_iter().map(move |it| (row, it)));
+    let redundancy = heirs.iter().map(|heirs| match heirs {
+        None => (0, Label::good("Must stay")),
+        Some(_) => (1, Label::warn("Can go together")),
+    });
+    let mut charts = vec![
+        Chart::ranked("Test results", "rules", results),
+        each_rule("In traffic", traffic),
         each_rule("Categories", |tested| (0, Label::plain(&tested.rule.category))),
         each_rule("Severity", |tested| severity(tested.rule.severity)),
         each_rule("Maturity", |tested| (0, Label::plain(&tested.rule.maturity))),
         each_rule("Uniqueness", uniqueness),
-        Chart::new("Evasions", "evasion tests", evasions),
-        each_rule("Test results", health),
-    ]
+        Chart::ranked("Redundancy", "rules", redundancy.enumerate()),
+        Chart::ranked("Evasions", "evasion tests", evasions),
+    ];
+    let row = |rule: &&Rule| rules.binary_search_by_key(&&rule.id, |tested| &tested.rule.id).ok();
+    charts.extend(Framework::ALL.iter().map(|framework| {
+        let bars = cited.iter().filter(|entry| entry.framework.key == framework.key).map(|entry| Bar {
+            label: if entry.is_gap() { Label::bad(&entry.id) } else { Label::plain(&entry.id) },
+            note: entry.title,
+            length: 0,
+            rows: entry.rules.iter().filter_map(row).collect(),
+        });
+        Chart::new(framework.name, "rules", bars.collect())
+    }));
+    charts
 }
 
 impl<'a> Chart<'a> {
-    fn new(
+    fn new(title: &'static str, unit: &'static str, mut bars: Vec<Bar<'a>>) -> Self {
+        let longest = bars.iter().map(|bar| bar.rows.len()).fold(1, usize::max);
+        bars.iter_mut().for_each(|bar| bar.length = (bar.rows.len() * 100).div_ceil(longest));
+        Self { title, unit, bars }
+    }
+
+    fn ranked(
         title: &'static str,
         unit: &'static str,
         items: impl Iterator<Item = (usize, Ranked<'a>)>,
@@ -78,16 +111,18 @@ impl<'a> Chart<'a> {
         for (row, ranked) in items {
             groups.entry(ranked).or_default().push(row);
         }
-        let longest = groups.values().map(Vec::len).max().unwrap_or(1);
         let mut groups: Vec<_> = groups.into_iter().collect();
         groups.sort_by_key(|((rank, _), rows)| (*rank, Reverse(rows.len())));
-        let bars = groups.into_iter().map(|((_, label), rows)| Bar {
-            label,
-            count: rows.len(),
-            length: (rows.len() * 100).div_ceil(longest),
-            rows: rows.into_iter().collect(),
-        });
-        Self { title, unit, bars: bars.collect() }
+        let bars = groups.into_iter().map(|((_, label), rows)| Bar { label, note: "", length: 0, rows });
+        Self::new(title, unit, bars.collect())
+    }
+}
+
+fn traffic(tested: &RuleReport) -> Ranked<'static> {
+    match tested.fires_in_traffic() {
+        Some(true) => (0, Label::good("Fires on a message")),
+        Some(false) => (1, Label::warn("Fires on no message")),
+        None => (2, Label::plain("Not known")),
     }
 }
 
@@ -114,21 +149,19 @@ fn evasion(result: &CaseResult) -> Ranked<'static> {
     }
 }
 
-/// The worst that can be said of a rule's cases.
-pub(super) fn health(tested: &RuleReport) -> Ranked<'static> {
+/// All that can be said of a rule's cases, worst first. There is always something.
+pub(super) fn health(tested: &RuleReport) -> Vec<Ranked<'static>> {
     let any = |test: fn(Outcome) -> bool| tested.cases.iter().any(|result| test(result.outcome));
     let has_error = tested.diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Error);
-    if any(|outcome| matches!(outcome, Outcome::Missed | Outcome::Noisy)) {
-        (2, Label::bad("Failing"))
-    } else if has_error || any(|outcome| outcome == Outcome::OutOfBudget) {
-        (3, Label::bad("Incomplete"))
-    } else if any(Outcome::is_wrong_label) {
-        (1, Label::warn("Wrong label"))
-    } else if tested.rule.unevaluable().is_some() || any(|outcome| outcome == Outcome::Unevaluable) {
-        (4, Label::plain("Not evaluated"))
-    } else if tested.cases.is_empty() {
-        (5, Label::plain("No cases"))
-    } else {
-        (0, Label::good("Passing"))
+    let faults = [
+        (any(|outcome| matches!(outcome, Outcome::Missed | Outcome::Noisy)), (2, Label::bad("Failing"))),
+        (has_error || any(|outcome| outcome == Outcome::OutOfBudget), (3, Label::bad("Incomplete"))),
+        (any(Outcome::is_wrong_label), (1, Label::warn("Wrong label"))),
+        (tested.rule.unevaluable().is_some(), (4, Label::plain("Not evaluated"))),
+    ];
+    match Vec::from_iter(faults.into_iter().filter_map(|(holds, fault)| holds.then_some(fault))) {
+        faults if !faults.is_empty() => faults,
+        _ if tested.cases.is_empty() => vec![(5, Label::plain("No cases"))],
+        _ => vec![(0, Label::good("Passing"))],
     }
 }

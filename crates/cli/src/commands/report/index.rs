@@ -1,7 +1,6 @@
 //! The front page: totals, charts, and the list of rules.
 
 use askama::Template;
-use atrx_engine::{Diagnostic, Loaded};
 use atrx_runner::{CaseKind, Coverage, Outcome, Report, RuleReport};
 
 use super::assets::Assets;
@@ -14,18 +13,31 @@ use crate::words;
 #[template(path = "report/index.html")]
 pub(super) struct Index<'a> {
     assets: &'a Assets,
-    name: &'a str,
-    version: String,
-    compat: bool,
-    errors: &'a [&'a Diagnostic],
-    totals: Vec<(String, &'static str)>,
+    heading: Heading,
+    tiles: Vec<Tile>,
     charts: Vec<Chart<'a>>,
     rows: Vec<Row<'a>>,
 }
 
+/// What the report is of.
+pub(super) struct Heading {
+    pub(super) name: String,
+    pub(super) version: String,
+    pub(super) compat: bool,
+    pub(super) errors: Vec<String>,
+}
+
+/// A count of cases, which is also a filter.
+struct Tile {
+    name: &'static str,
+    total: usize,
+    /// The places in the list of the rules that have such cases.
+    rows: Vec<usize>,
+}
+
 struct Row<'a> {
     link: RuleLink<'a>,
-    health: Label<'static>,
+    health: Vec<(usize, Label<'static>)>,
     /// How many of its attacks it alone catches, if that is known.
     own_attacks: Option<usize>,
     attacks: usize,
@@ -35,31 +47,25 @@ struct Row<'a> {
 
 impl<'a> Index<'a> {
     pub(super) fn new(
-        loaded: &'a Loaded,
+        heading: Heading,
         report: &Report<'a>,
-        errors: &'a [&'a Diagnostic],
-        compat: bool,
+        charts: Vec<Chart<'a>>,
         assets: &'a Assets,
     ) -> Self {
-        let count = |outcomes: &[Outcome]| outcomes.iter().map(|outcome| report.count(*outcome)).sum();
-        let totals = [
-            (report.rules.len(), "Rules"),
-            (report.cases().count(), "Test cases"),
-            (count(&[Outcome::Passed]), "Passed"),
-            (count(&[Outcome::Missed, Outcome::Noisy]), "Missed or noisy"),
-            (count(&[Outcome::EvasionClosed, Outcome::EvasionReopened]), "Wrong evasion labels"),
-            (count(&[Outcome::Unevaluable, Outcome::OutOfBudget]), "No verdict"),
+        let tile = |name, outcomes: &[Outcome]| {
+            let has_one =
+                |row: &usize| report.rules[*row].cases.iter().any(|it| outcomes.contains(&it.outcome));
+            let total = outcomes.iter().map(|outcome| report.count(*outcome)).sum();
+            Tile { name, total, rows: (0..report.rules.len()).filter(has_one).collect() }
+        };
+        let tiles = vec![
+            tile("Test cases", &Outcome::ALL),
+            tile("Passed", &[Outcome::Passed]),
+            tile("Missed or noisy", &[Outcome::Missed, Outcome::Noisy]),
+            tile("Wrong evasion labels", &[Outcome::EvasionClosed, Outcome::EvasionReopened]),
+            tile("No verdict", &[Outcome::Unevaluable, Outcome::OutOfBudget]),
         ];
-        Self {
-            assets,
-            name: &loaded.name,
-            version: loaded.pack.version(),
-            compat,
-            errors,
-            totals: totals.map(|(total, name)| (words::number(total), name)).into(),
-            charts: chart::charts(&report.rules),
-            rows: report.rules.iter().map(Row::new).collect(),
-        }
+        Self { assets, heading, tiles, charts, rows: report.rules.iter().map(Row::new).collect() }
     }
 }
 
@@ -68,11 +74,13 @@ impl<'a> Row<'a> {
         let attacks = || tested.cases.iter().filter(|result| result.case.kind == CaseKind::TruePositive);
         let own = attacks().filter(|result| result.coverage() == Some(Coverage::Only)).count();
         let metadata = tested.rule.metadata();
-        let references = metadata.references.iter().flat_map(|(_, entries)| entries);
-        let keywords = Vec::from_iter(metadata.description.iter().chain(references).map(|text| &*text.value));
+        let references = metadata.references.iter().flat_map(|(catalogue, entries)| {
+            entries.iter().flat_map(move |entry| [catalogue.as_str(), &entry.value])
+        });
+        let keywords = Vec::from_iter(metadata.description.iter().map(|text| &*text.value).chain(references));
         Self {
             link: RuleLink::new(tested.rule),
-            health: chart::health(tested).1,
+            health: chart::health(tested),
             own_attacks: tested.has_own_attack().map(|_| own),
             attacks: attacks().count(),
             keywords: keywords.join(" "),

@@ -2,12 +2,12 @@
 
 use askama::Template;
 use atrx_engine::{Condition, Engine, Metadata, Rule, Spanned};
-use atrx_runner::{CaseKind, RuleReport};
+use atrx_runner::{CaseKind, CaseResult, Outcome, RuleReport};
 
 use super::assets::Assets;
-use super::case::CaseView;
+use super::case::{self, CaseView};
 use super::chart::{self, Label};
-use super::link::Reference;
+use super::link::{Reference, RuleLink};
 use super::text::{self, Text};
 
 #[derive(Template)]
@@ -15,7 +15,11 @@ use super::text::{self, Text};
 pub(super) struct Page<'a> {
     assets: &'a Assets,
     rule: &'a Rule,
-    health: Label<'static>,
+    health: Vec<(usize, Label<'static>)>,
+    /// The anchor, the name and the outcome of each case that did not pass.
+    faults: Vec<(String, String, String)>,
+    /// If it is redundant, the rules that cover it.
+    heirs: Option<Vec<RuleLink<'a>>>,
     warnings: Vec<String>,
     facts: Vec<(&'static str, String)>,
     description: Vec<Text>,
@@ -38,7 +42,12 @@ struct ConditionView<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub(super) fn new(engine: &Engine, tested: &RuleReport<'a>, assets: &'a Assets) -> Self {
+    pub(super) fn new(
+        engine: &Engine,
+        tested: &RuleReport<'a>,
+        heirs: Option<&[&'a Rule]>,
+        assets: &'a Assets,
+    ) -> Self {
         let rule = tested.rule;
         let Metadata {
             description, authors, date, method, logic, false_positives, references, response, ..
@@ -65,10 +74,16 @@ impl<'a> Page<'a> {
         let references = references.iter().map(|(catalogue, entries)| {
             (catalogue.as_str(), entries.iter().map(|entry| Reference::new(&entry.value)).collect())
         });
+        let faults =
+            tested.cases.iter().filter(|it| !matches!(it.outcome, Outcome::Passed | Outcome::Unevaluable));
+        let faults =
+            faults.map(|it| (case::anchor(&it.case), it.case.name(), it.outcome.as_str().replace('_', " ")));
         Self {
             assets,
             rule,
-            health: chart::health(tested).1,
+            health: chart::health(tested),
+            faults: faults.collect(),
+            heirs: heirs.map(|heirs| heirs.iter().map(|heir| RuleLink::new(heir)).collect()),
             warnings: warnings(tested),
             facts: facts.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
             description: text::paragraphs(&joined(description)),
@@ -118,6 +133,12 @@ fn warnings(tested: &RuleReport) -> Vec<String> {
     let inactive = (!tested.rule.is_active()).then(|| {
         "This rule is a draft or is deprecated: its cases run, but it never fires in a scan.".into()
     });
-    let told = tested.diagnostics.iter().map(|told| format!("Line {}: {}", told.position().0, told.message));
-    unevaluable.into_iter().chain(inactive).chain(told).collect()
+    let semantic = (tested.cases.iter().any(CaseResult::is_fallback_only)).then(|| {
+        "This rule is semantic: no model ran, and its results are those of its fallback conditions.".into()
+    });
+    let told = tested.diagnostics.iter().map(|told| {
+        let help = told.help.iter().flat_map(|help| ["\n", help]);
+        format!("Line {}: {}{}", told.position().0, told.message, String::from_iter(help))
+    });
+    unevaluable.into_iter().chain(inactive).chain(semantic).chain(told).collect()
 }

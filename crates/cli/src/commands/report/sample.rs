@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use atrx_engine::{ConditionReport, Engine, Event, Explanation, Rule, Verdict};
-use atrx_runner::CaseResult;
+use atrx_runner::{CaseResult, ConditionResult};
 
 use super::text::Text;
 
@@ -23,6 +23,14 @@ pub(super) struct Block {
 struct Texts(Vec<(String, String, Vec<Range<usize>>)>);
 
 pub(super) fn blocks(engine: &Engine, result: &CaseResult) -> Vec<Block> {
+    if let Some(log) = &result.case.log {
+        let label = if log.path.is_some() { "log" } else { "message" };
+        return log
+            .entries
+            .iter()
+            .map(|entry| Block { label: label.into(), text: marked(&entry.value, result) })
+            .collect();
+    }
     let event = result.case.event();
     let mut texts = Texts::default();
     texts.add("", result.case.text(), None);
@@ -45,6 +53,17 @@ pub(super) fn blocks(engine: &Engine, result: &CaseResult) -> Vec<Block> {
         .into_iter()
         .map(|(label, text, marks)| Block { label, text: Text::marked(&text, marks) })
         .collect()
+}
+
+/// A message, with what the rule matched wherever that is written plainly in it.
+fn marked(message: &str, result: &CaseResult) -> Text {
+    let matches = result.conditions.iter().filter_map(|condition| match condition {
+        ConditionResult::Matched(Some(text)) if result.triggered() == Some(true) => {
+            message.find(text).map(|start| start..start + text.len())
+        }
+        _ => None,
+    });
+    Text::marked(message, matches.collect())
 }
 
 impl Texts {

@@ -70,6 +70,8 @@ struct CaseRow<'a> {
     triggered: Option<bool>,
     outcome: &'static str,
     skill_only: bool,
+    fallback_only: bool,
+    in_traffic: Vec<&'static str>,
     coverage: Option<&'static str>,
     also_matched_by: Vec<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,6 +97,8 @@ impl<'a> CaseRow<'a> {
             triggered: result.triggered(),
             outcome: result.outcome.as_str(),
             skill_only: result.skill_only,
+            fallback_only: result.is_fallback_only(),
+            in_traffic: result.in_traffic.iter().map(|delivery| delivery.as_str()).collect(),
             coverage: result.coverage().map(Coverage::as_str),
             also_matched_by: ids(&result.also_matched_by),
             undecided: ids(&result.undecided),
@@ -139,6 +143,7 @@ fn summary(run: &TestRun) -> Value {
         "outcomes": outcomes,
         "errors": run.errors(),
         "uniqueness": uniqueness,
+        "rules_not_in_traffic": run.not_in_traffic().collect::<Vec<_>>(),
     })
 }
 

@@ -26,6 +26,11 @@ pub(super) fn write(out: &mut Output, run: &TestRun) -> io::Result<()> {
     if !errors.is_empty() {
         junit.add_suite("errors", errors.into_iter().map(Check::broken));
     }
+    if run.is_all_unevaluable() {
+        let rule = run.report.rules[0].rule;
+        let error = Diagnostic::error("unevaluable", &rule.source, 0..0, "no case could be evaluated");
+        junit.add_suite("nothing evaluated", [Check::broken(&error)]);
+    }
     junit.write(out)
 }
 

@@ -62,5 +62,6 @@ pub(super) fn remarks(result: &CaseResult, max_others: usize) -> Vec<String> {
         Coverage::Flagged => Some(format!("flagged by {others}")),
         Coverage::Quiet => None,
     });
-    [outcome, skill, coverage].into_iter().flatten().collect()
+    let fallback = result.is_fallback_only().then(|| "fallback only".to_owned());
+    [outcome, fallback, skill, result.traffic_remark(), coverage].into_iter().flatten().collect()
 }

@@ -4,8 +4,8 @@ use atrx_engine::{Diagnostic, Engine, Level};
 use atrx_runner::{CaseResult, Outcome, Report};
 
 use super::Evasions;
-use super::select::Packs;
 use crate::status::{Error, Status};
+use crate::tested_packs::Packs;
 use crate::words;
 
 pub(super) struct TestRun<'a> {
@@ -54,7 +54,21 @@ impl TestRun<'_> {
 
     pub(super) fn status(&self) -> Status {
         let worst = self.report.cases().map(|result| self.status_of(result.outcome)).max();
-        worst.filter(|_| self.errors() == 0).unwrap_or(Status::Incomplete)
+        worst.filter(|_| self.errors() == 0 && !self.is_all_unevaluable()).unwrap_or(Status::Incomplete)
+    }
+
+    pub(super) fn is_all_unevaluable(&self) -> bool {
+        self.report.cases().next().is_some()
+            && self.report.cases().all(|it| it.outcome == Outcome::Unevaluable)
+    }
+
+    /// The rules that pass their true positives, and fire on no delivery of them.
+    pub(super) fn not_in_traffic(&self) -> impl Iterator<Item = &str> {
+        self.report
+            .rules
+            .iter()
+            .filter(|it| it.fires_in_traffic() == Some(false))
+            .map(|it| it.rule.id.as_str())
     }
 
     pub(super) fn errors(&self) -> usize {
@@ -87,13 +101,17 @@ impl TestRun<'_> {
         }
         add(self.errors(), words::count(self.errors(), "error"));
         let headline = match self.status() {
+            Status::Incomplete if self.is_all_unevaluable() => "Nothing could be evaluated.",
             Status::Incomplete => "Could not finish.",
             Status::Failed => "Tests failed.",
             Status::Clean if closed + reopened > 0 => "Passed with warnings.",
-            Status::Clean if count(Outcome::Passed) == 0 => "Nothing could be evaluated.",
             // CI scripts written for the reference look for these words.
             Status::Clean => "All tests passed.",
         };
-        format!("{headline} {}.", parts.join(", "))
+        let silent = match self.not_in_traffic().count() {
+            0 => String::new(),
+            rules => format!(" {} fired on no real message.", words::count(rules, "rule")),
+        };
+        format!("{headline} {}.{silent}", parts.join(", "))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use atrx_runner::{CaseKind, Coverage, Outcome};
+use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome};
 
 use super::run::TestRun;
 use crate::output::{Output, Palette};
@@ -13,8 +13,12 @@ const MAX_NAMED_RULES: usize = 4;
 
 pub(super) fn write(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
     write_table(out, run)?;
+    let max_named = if verbose { usize::MAX } else { MAX_NAMED_RULES };
+    if !run.is_all_unevaluable() {
+        write_traffic(out, run, max_named)?;
+    }
     if run.uniqueness_checked() {
-        write_coverage(out, run, if verbose { usize::MAX } else { MAX_NAMED_RULES })?;
+        write_coverage(out, run, max_named)?;
     } else {
         writeln!(out, "Uniqueness was not checked: no other rule is loaded. Add a pack with --rules.")?;
     }
@@ -44,9 +48,38 @@ fn write_table(out: &mut Output, run: &TestRun) -> io::Result<()> {
             )?;
         }
     }
+    let semantic = report.rules.iter().filter(|it| it.cases.iter().any(CaseResult::is_fallback_only));
+    let semantic = Vec::from_iter(semantic.map(|it| &it.rule.id));
+    if !semantic.is_empty() {
+        let (rules, ids) =
+            (words::count(semantic.len(), "semantic rule"), words::list(semantic, MAX_NAMED_RULES));
+        writeln!(
+            out,
+            "Only the fallback conditions ran, and no model, for {rules}: {}",
+            safe::printable(&ids)
+        )?;
+    }
     let skill_only = report.cases().filter(|result| result.skill_only).count();
     if skill_only > 0 {
         writeln!(out, "{} triggered only as a skill document", words::count(skill_only, "case"))?;
+    }
+    writeln!(out)
+}
+
+fn write_traffic(out: &mut Output, run: &TestRun, max_named: usize) -> io::Result<()> {
+    let bold = out.palette().bold;
+    writeln!(out, "{bold}In traffic, as a call, a definition or a result{bold:#}")?;
+    for kind in CaseKind::ALL {
+        let judged = Vec::from_iter(run.report.cases_of(kind).filter(|result| result.triggered().is_some()));
+        let fired = judged.iter().filter(|result| !result.in_traffic.is_empty()).count();
+        if !judged.is_empty() {
+            let (label, fired, all) = (format!("{}s", kind.noun()), number(fired), number(judged.len()));
+            writeln!(out, "  {label:16}their rule fires on {fired} of {all}")?;
+        }
+    }
+    let ids = Vec::from_iter(run.not_in_traffic());
+    if !ids.is_empty() {
+        writeln!(out, "  {:16}{}", "never fires", safe::printable(&words::list(ids, max_named)))?;
     }
     writeln!(out)
 }

@@ -13,13 +13,12 @@ use crate::writers::snippet;
 use crate::{safe, words};
 
 /// Above this many rules, cases are listed only on request.
-const MAX_LISTED_RULES: usize = 3;
+pub(super) const MAX_LISTED_RULES: usize = 3;
 /// Above this many failures, each gets one line unless more is asked for.
 const MAX_SNIPPETS: usize = 10;
 
-pub(super) fn write(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
+pub(super) fn write(out: &mut Output, run: &TestRun, listed: bool, verbose: bool) -> io::Result<()> {
     let report = &run.report;
-    let listed = verbose || report.rules.len() <= MAX_LISTED_RULES;
     if listed {
         for rule in report.rules.iter().filter(|rule| !rule.cases.is_empty()) {
             listing::write(out, run, rule, verbose)?;

@@ -1,4 +1,4 @@
-//! `--watch`: run again whenever a rule file changes.
+//! `--watch`: run again whenever a rule file, or the log of a case, changes.
 //!
 //! It compares listings of the files instead of asking the system for events. A listing follows names,
 //! so it can't lose a file or folder that was replaced, and it works on mounts that send no events.
@@ -19,22 +19,26 @@ const IDLE_PAUSE: Duration = Duration::from_millis(200);
 const SAVING_PAUSE: Duration = Duration::from_millis(50);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-/// Calls `run` now, and after each change under `places`. Ends only when the results have no reader.
+/// Calls `run` now, and after each change under `places` or to the logs that it last listed. Ends only when the
+/// results have no reader.
 pub(super) fn repeat(
     places: impl Fn() -> Vec<PathBuf>,
-    run: impl Fn() -> Result<Status, Error>,
+    run: impl Fn(&mut Vec<PathBuf>) -> Result<Status, Error>,
 ) -> Result<Status, Error> {
     let look = || listing(&places());
     let mut seen = look();
     loop {
         // Listed before the run, so that a save during the run starts another.
         seen = once_steady(seen, look, || thread::sleep(SAVING_PAUSE));
-        let status = match run() {
+        let mut logs = Vec::new();
+        let status = match run(&mut logs) {
             Err(Error::ClosedPipe) => return Ok(Status::Clean),
             ended => ended.unwrap_or_else(Error::report),
         };
+        let stamps = || Vec::from_iter(logs.iter().map(|log| log.metadata().ok().map(Stamp::from)));
+        let logs_seen = stamps();
         announce(status);
-        while look() == seen {
+        while look() == seen && stamps() == logs_seen {
             thread::sleep(IDLE_PAUSE);
         }
         if io::stdout().is_terminal() && Palette::for_stderr().has_colour() {

@@ -69,3 +69,19 @@ fn a_revision_that_cannot_be_read_is_explained() {
     project.run("gate shallow/rules --base-ref HEAD~1").exits(2).says("shallow clone").says("fetch-depth: 0");
     project.run("gate shallow/rules --base-ref HEAD").exits(0);
 }
+
+#[test]
+fn a_log_is_read_as_it_was_at_the_revision() {
+    let rule = super::traffic::with_case("log: ../logs/a.jsonl");
+    let attack = crate::in_traffic::CALL.replace("a purple", "one violet");
+    let project =
+        committed(Project::new().with("rules/deep/a.yaml", rule).with("rules/logs/a.jsonl", attack));
+    fs::remove_dir_all(project.path().join("rules/logs")).unwrap();
+    let project = project.with("rules/deep/a.yaml", narrowed());
+    for path in ["rules", "rules/deep/a.yaml"] {
+        project
+            .run(&format!("gate {path} --base-ref HEAD"))
+            .exits(1)
+            .says(r#"no rule catches the log "../logs/a.jsonl""#);
+    }
+}

@@ -1,10 +1,11 @@
-//! The rule files of a git tree, chosen as they are in a folder.
+//! The rule files of a git tree, chosen as they are in a folder, and the logs of their cases.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+use std::mem::take;
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
-use atrx_engine::pack_files::{self, is_passed_over, is_rule_file};
+use atrx_engine::pack_files::{self, Home, is_passed_over, is_rule_file};
 use atrx_engine::{Diagnostic, Failure, Source};
 
 use super::{Repository, unreadable};
@@ -22,20 +23,22 @@ pub(crate) fn rule_files(
     inside: &str,
     shown: &Path,
 ) -> Result<Vec<RuleFile>, Failure> {
-    let mut git = repository.command();
-    git.args(["cat-file", "--batch", "--follow-symlinks"]);
-    let mut child =
-        git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(unreadable)?;
-    let pipes = child.stdin.take().zip(child.stdout.take());
-    let files = pipes.ok_or_else(|| io::Error::other("it has no pipes")).and_then(|(requests, answers)| {
-        let mut walk =
-            Walk { requests, answers: BufReader::new(answers), above: Vec::new(), files: Vec::new() };
-        let place = format!("{commit}:{inside}");
-        walk.visit(&place, &place, shown, true).map(|()| walk.files)
-    });
-    // Its pipes are closed, so it ends, and any fault has already shown in its answers.
-    let _ = child.wait();
-    files.map_err(unreadable)
+    let place = format!("{commit}:{inside}");
+    Walk::run(repository, |walk| walk.visit(&place, &place, shown, true).map(|()| take(&mut walk.files)))
+        .map_err(unreadable)
+}
+
+/// Enough of the file at `path` from `folder`, as it is in `commit`, to tell whether a case's log is too large.
+pub(crate) fn file(commit: &str, folder: &Path, path: &Path) -> io::Result<Box<dyn Read>> {
+    let parts = Vec::from_iter(path.iter().map(|part| part.to_string_lossy()));
+    Walk::run(&Repository { folder: folder.into() }, |walk| {
+        match walk.ask(&format!("{commit}:./{}", parts.join("/")), Home::MAX_BYTES)? {
+            Some((header, bytes)) if header.split(' ').nth(1) == Some("blob") => {
+                Ok(Box::new(Cursor::new(bytes)) as _)
+            }
+            _ => Err(io::Error::other("it is no file in the base")),
+        }
+    })
 }
 
 struct Walk {
@@ -47,18 +50,49 @@ struct Walk {
 }
 
 impl Walk {
-    /// Reads `object`, which is at `place` (`COMMIT:PATH`). If it is a file, it counts only if `is_rule`.
-    fn visit(&mut self, object: &str, place: &str, shown: &Path, is_rule: bool) -> io::Result<()> {
-        let fault = |cause: &str| io::Error::other(format!("{} {cause}", shown.display()));
+    fn run<T>(repository: &Repository, work: impl FnOnce(&mut Self) -> io::Result<T>) -> io::Result<T> {
+        let mut git = repository.command();
+        git.args(["cat-file", "--batch", "--follow-symlinks"]);
+        let mut child = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let done =
+            pipes.ok_or_else(|| io::Error::other("it has no pipes")).and_then(|(requests, answers)| {
+                work(&mut Self {
+                    requests,
+                    answers: BufReader::new(answers),
+                    above: Vec::new(),
+                    files: Vec::new(),
+                })
+            });
+        // Its pipes are closed, so it ends, and any fault has already shown in its answers.
+        let _ = child.wait();
+        done
+    }
+
+    /// Git's header for `object`, and up to one byte more than `limit` of it. Nothing if it is missing.
+    fn ask(&mut self, object: &str, limit: u64) -> io::Result<Option<(String, Vec<u8>)>> {
         if object.contains(['\n', '\r']) {
-            return Err(fault("has a line break in its name"));
+            return Err(io::Error::other(format!("{object:?} has a line break in its name")));
         }
         self.requests.write_all(format!("{object}\n").as_bytes())?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
+        let Some(size) = header.split_whitespace().last().and_then(|size| size.parse().ok()) else {
+            return Ok(None);
+        };
+        let (mut rest, mut bytes) = ((&mut self.answers).take(size), Vec::new());
+        (&mut rest).take(limit + 1).read_to_end(&mut bytes)?;
+        io::copy(&mut rest, &mut io::sink())?;
+        self.answers.read_exact(&mut [0])?;
+        Ok(Some((header, bytes)))
+    }
+
+    /// Reads `object`, which is at `place` (`COMMIT:PATH`). If it is a file, it counts only if `is_rule`.
+    fn visit(&mut self, object: &str, place: &str, shown: &Path, is_rule: bool) -> io::Result<()> {
+        let fault = |cause: &str| io::Error::other(format!("{} {cause}", shown.display()));
+        let (header, body) =
+            self.ask(object, MAX_OBJECT)?.ok_or_else(|| fault("is missing from this clone"))?;
         let words: Vec<_> = header.split_whitespace().collect();
-        let size = words.last().and_then(|size| size.parse().ok());
-        let body = self.body(size.ok_or_else(|| fault("is missing from this clone"))?)?;
         let (name, is_whole) = (shown.display().to_string(), body.len() as u64 <= MAX_OBJECT);
         match words[..] {
             [id, "tree", _] if self.above.iter().any(|above| above == id) => {
@@ -80,15 +114,6 @@ impl Walk {
             _ => return Err(fault("is neither a file nor a folder of at most 4 MiB of names")),
         }
         Ok(())
-    }
-
-    /// Enough of an object to tell whether it is too large.
-    fn body(&mut self, size: u64) -> io::Result<Vec<u8>> {
-        let (mut rest, mut bytes) = ((&mut self.answers).take(size), Vec::new());
-        (&mut rest).take(MAX_OBJECT + 1).read_to_end(&mut bytes)?;
-        io::copy(&mut rest, &mut io::sink())?;
-        self.answers.read_exact(&mut [0])?;
-        Ok(bytes)
     }
 
     /// Each entry of a tree is `MODE NAME`, a zero, and the bytes of an id.

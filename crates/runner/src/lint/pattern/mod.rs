@@ -2,11 +2,14 @@
 
 mod backtracker;
 mod case_sensitive_ignored;
+mod control_character;
 mod dangling_backreference;
 mod dead_branch;
+mod doubled_backslash;
 mod flag_ignored;
 mod neighbours;
 mod not_portable;
+mod posix_class;
 mod regex;
 mod slow_pattern;
 #[cfg(test)]
@@ -23,21 +26,26 @@ use super::Lint;
 
 pub(super) const LINTS: &[Lint] = &[
     case_sensitive_ignored::LINT,
+    control_character::LINT,
     dangling_backreference::LINT,
     dead_branch::LINT,
+    doubled_backslash::LINT,
     flag_ignored::LINT,
     not_portable::LINT,
+    posix_class::LINT,
     slow_pattern::LINT,
     trailing_newline::LINT,
 ];
 
 type Check = fn(&Regex) -> Vec<Flaw>;
 
-const REGEX_CHECKS: [(&str, Check); 5] = [
+const REGEX_CHECKS: [(&str, Check); 7] = [
     (dangling_backreference::LINT.code, dangling_backreference::check),
     (dead_branch::LINT.code, dead_branch::check),
+    (doubled_backslash::LINT.code, doubled_backslash::check),
     (flag_ignored::LINT.code, flag_ignored::check),
     (not_portable::LINT.code, not_portable::check),
+    (posix_class::LINT.code, posix_class::check),
     (slow_pattern::LINT.code, slow_pattern::check),
 ];
 
@@ -86,8 +94,10 @@ fn check_value(rule: &Rule, value: &Spanned<String>, regex: Option<Regex>, found
     let newline = trailing_newline::check(&value.value);
     found.extend(newline.map(|flaw| flaw.locate(trailing_newline::LINT.code, rule, value, 0)));
     let Some(regex) = regex else { return };
-    for (code, check) in REGEX_CHECKS {
-        let flaws = check(&regex).into_iter().take(MAX_FLAWS);
+    let controls = (control_character::LINT.code, control_character::check(rule, value, &regex));
+    for (code, flaws) in REGEX_CHECKS.map(|(code, check)| (code, check(&regex))).into_iter().chain([controls])
+    {
+        let flaws = flaws.into_iter().take(MAX_FLAWS);
         found.extend(flaws.map(|flaw| flaw.locate(code, rule, value, regex.flag_group.len())));
     }
 }

@@ -49,20 +49,27 @@ impl<'a> Regex<'a> {
     }
 
     pub(super) fn escapes(&self) -> impl Iterator<Item = Escape<'a>> + use<'a> {
-        let (body, mut chars, mut in_class) = (self.body, self.body.char_indices(), false);
+        let body = self.body;
+        self.characters().filter_map(move |(start, _, in_class, escaped)| {
+            let (letter, end) = escaped.map(|letter| (letter, start + 1 + letter.len_utf8()))?;
+            Some(Escape { span: start..end, letter, rest: &body[end..], in_class })
+        })
+    }
+
+    /// The offset of each character that is no part of an escape, itself, and whether a class is open before it.
+    pub(super) fn bare_characters(&self) -> impl Iterator<Item = (usize, char, bool)> + use<'a> {
+        self.characters()
+            .filter(|(.., escaped)| escaped.is_none())
+            .map(|(at, c, in_class, _)| (at, c, in_class))
+    }
+
+    /// A backslash comes with the character that it escapes.
+    fn characters(&self) -> impl Iterator<Item = (usize, char, bool, Option<char>)> + use<'a> {
+        let (mut chars, mut is_open) = (self.body.char_indices(), false);
         std::iter::from_fn(move || {
-            loop {
-                match chars.next()? {
-                    (_, '[') => in_class = true,
-                    (_, ']') => in_class = false,
-                    (start, '\\') => {
-                        let (_, letter) = chars.next()?;
-                        let end = chars.offset();
-                        return Some(Escape { span: start..end, letter, rest: &body[end..], in_class });
-                    }
-                    _ => {}
-                }
-            }
+            let ((at, c), in_class) = (chars.next()?, is_open);
+            is_open = c == '[' || is_open && c != ']';
+            Some((at, c, in_class, if c == '\\' { Some(chars.next()?.1) } else { None }))
         })
     }
 

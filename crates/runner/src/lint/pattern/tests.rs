@@ -187,3 +187,30 @@ fn hostile_patterns_give_a_bounded_report() {
         assert!(lint_pattern(&pattern, "slow-pattern").len() <= 1);
     }
 }
+
+#[test]
+fn posix_classes_are_marked() {
+    let cases = [
+        ("a[[:space:]]b|[^[:alpha:][:digit:]]|[:word:]", "[:space:] [:alpha:] [:digit:] [:word:]"),
+        (r"\[:space:]|\[\[:space:\]\]|[:a-z:]|[[:other:]]", ""),
+    ];
+    assert_marks("posix-class", &cases);
+}
+
+#[test]
+fn doubled_backslashes_are_marked_unless_they_may_be_meant() {
+    let cases = [
+        (r"a\\s+b\\d{2}\\W*|[\\s\\S]|[\\w-]|\\bword\\b", r"\\s \\d \\W \\s \\S \\w \\b"),
+        (r"windows\\system32\\drivers|c:\\\w+|\\x[0-9a-f]{2}|(?:\\n|\\b)|\\s\+|[\\d-f]|[^\\]|\\.", ""),
+    ];
+    assert_marks("doubled-backslash", &cases);
+}
+
+#[test]
+fn a_control_character_is_marked_only_where_yaml_made_it_of_a_letter() {
+    let found = |value| {
+        marked(&lint(&format!("- {{field: content, operator: regex, value: {value}}}"), "control-character"))
+    };
+    assert_eq!(found(r#""(?i)\bé\\b\b c:\admin""#), r"\b \b \a");
+    assert_eq!([found(r#""\x08\u0008[\b]\e\\[\t""#), found(r"'\bword\b'")], ["", ""]);
+}

@@ -1,0 +1,51 @@
+//! `[[:space:]]`, which ECMAScript reads as a class of seven characters and then a `]`.
+
+use atrx_engine::Level;
+
+use super::Flaw;
+use super::regex::Regex;
+use crate::lint::Lint;
+
+pub(super) const LINT: Lint = Lint {
+    code: "posix-class",
+    level: Level::Warning,
+    summary: "a pattern uses a POSIX class, which ECMAScript doesn't have",
+    explanation:
+        "grep and RE2 read `[[:space:]]` as white space. ATR's patterns are ECMAScript's, where it is one \
+of the characters `[:space`, followed by a `]`. The pattern loads, and misses what it was written for.
+
+Write the characters out, or use `\\s`, `\\d` or `\\w`.",
+};
+
+/// Each name, and what stands for it inside a class.
+const CLASSES: [(&str, &str); 14] = [
+    ("alnum", "A-Za-z0-9"),
+    ("alpha", "A-Za-z"),
+    ("ascii", r"\x00-\x7f"),
+    ("blank", r" \t"),
+    ("cntrl", r"\x00-\x1f\x7f"),
+    ("digit", r"\d"),
+    ("graph", "!-~"),
+    ("lower", "a-z"),
+    ("print", " -~"),
+    ("punct", r"!-/:-@\[-`{-~"),
+    ("space", r"\s"),
+    ("upper", "A-Z"),
+    ("word", r"\w"),
+    ("xdigit", "0-9A-Fa-f"),
+];
+
+pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
+    let flaws = regex.bare_characters().filter_map(|(at, ..)| {
+        let rest = regex.body[at..].strip_prefix("[:")?;
+        let is_named = |name: &str| rest.strip_prefix(name).is_some_and(|end| end.starts_with(":]"));
+        let (name, meaning) = CLASSES.into_iter().find(|(name, _)| is_named(name))?;
+        let message = format!("`[:{name}:]` is no class here, only those characters");
+        Some(Flaw::new(
+            at..at + name.len() + 4,
+            message,
+            format!("inside the brackets of a class, write `{meaning}`"),
+        ))
+    });
+    flaws.collect()
+}

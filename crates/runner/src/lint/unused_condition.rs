@@ -1,0 +1,25 @@
+//! A named condition that the rule's expression leaves out.
+
+use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_source::first_line;
+
+use super::Lint;
+
+pub(super) const LINT: Lint = Lint {
+    code: "unused-condition",
+    level: Level::Warning,
+    summary: "a named condition is not in the rule's expression",
+    explanation: "\
+`detection.condition` says which of the named conditions count. One that it doesn't name never makes the rule fire, and
+never keeps it from firing, though it reads as if it did.
+
+Name it in `condition`, or delete it.",
+};
+
+pub(super) fn check(rule: &Rule) -> impl Iterator<Item = Diagnostic> {
+    rule.unused_conditions().map(|condition| {
+        let message = format!("`condition` does not use the condition {}", condition.label());
+        LINT.at(&rule.source, first_line(&rule.source, &condition.span), message)
+            .with_help("name it in `detection.condition`, or delete it")
+    })
+}
