@@ -37,7 +37,7 @@ def lint(repository: Repository) -> None:
 
 
 def run_action(repository: Repository, claim: str, status: int, given: dict[str, str]) -> tuple[str, str]:
-    """Returns the step's log and its summary. `given` holds inputs, and values of the event by their paths."""
+    """Returns the step's log and its summary. `given` holds inputs, and event values by their paths."""
     values = {"path": AWKWARD, "base-ref": "HEAD", "benign": ""} | given
 
     def evaluate(expression: re.Match[str]) -> str:
