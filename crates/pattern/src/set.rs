@@ -1,6 +1,7 @@
 //! Many patterns behind one prefilter.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use thread_local::ThreadLocal;
@@ -9,11 +10,16 @@ use crate::matcher::{GOAL, Graph, Scratch, Seed, Sweep, Traversal};
 use crate::prefilter::{ANYWHERE, Anchor, END, Index, Scanner};
 use crate::{Matches, OutOfBudget, Pattern, Text};
 
+/// A pattern with this many copies is searched for once before they are.
+const MANY_COPIES: usize = 16;
+
 /// Patterns that are searched together. One pass over a text rules most of them out.
 #[derive(Debug)]
 pub struct PatternSet {
     patterns: Vec<Arc<Pattern>>,
     index: Index,
+    /// For each pattern with many copies, those. They are not in the index.
+    copies: BTreeMap<u32, Vec<u32>>,
     memory: ThreadLocal<RefCell<(Scanner, Scratch)>>,
 }
 
@@ -36,7 +42,16 @@ impl Candidates {
 impl PatternSet {
     /// Indexes `patterns`, without compiling any.
     pub fn new(patterns: Vec<Arc<Pattern>>) -> Self {
-        Self { index: Index::new(patterns.iter().map(Arc::as_ref)), patterns, memory: ThreadLocal::new() }
+        let (numbered, mut equal) =
+            ((0..).zip(patterns.iter().map(Arc::as_ref)), HashMap::<_, Vec<u32>>::new());
+        numbered
+            .clone()
+            .for_each(|(id, pattern)| equal.entry((pattern.source(), pattern.flags())).or_default().push(id));
+        let many = equal.into_values().filter(|ids| ids.len() > MANY_COPIES);
+        let copies = BTreeMap::from_iter(many.map(|ids| (ids[0], ids[1..].to_vec())));
+        let left_out = HashSet::<_>::from_iter(copies.values().flatten());
+        let index = Index::new(numbered.filter(|(id, _)| !left_out.contains(id)));
+        Self { patterns, index, copies, memory: ThreadLocal::new() }
     }
 
     /// Finds the patterns that may match `text`.
@@ -44,8 +59,26 @@ impl PatternSet {
         if text.len_utf16() > Text::MAX_UNITS {
             return Candidates((0..self.patterns.len() as u32).map(Anchor::anywhere).collect());
         }
-        let (scanner, scratch) = &mut *self.memory.get_or_default().borrow_mut();
-        Candidates(scanner.scan(&self.index, text, |anchors| self.compact(anchors, text, scratch)))
+        let mut found = {
+            let (scanner, scratch) = &mut *self.memory.get_or_default().borrow_mut();
+            Candidates(scanner.scan(&self.index, text, |anchors| self.compact(anchors, text, scratch)))
+        };
+        let mut copied = Vec::new();
+        for (first, copies) in found.patterns().filter_map(|id| Some((id, self.copies.get(&(id as u32))?))) {
+            if !matches!(self.search(first, text, &found), Ok(None)) {
+                let anchors = found.of(first);
+                copied.extend(
+                    copies
+                        .iter()
+                        .flat_map(|&pattern| anchors.iter().map(move |it| Anchor { pattern, ..*it })),
+                );
+            }
+        }
+        if !copied.is_empty() {
+            found.0.append(&mut copied);
+            found.0.sort_by_key(|anchor| anchor.pattern);
+        }
+        found
     }
 
     /// What [`Pattern::search`] gives for the pattern at `index`, using the candidates of the same text.

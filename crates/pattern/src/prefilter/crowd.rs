@@ -2,8 +2,8 @@
 //!
 //! All of `ticket\s+1`, `ticket\s+2` and so on have the cut `ticket 0`, so a text with any ticket would be searched
 //! for each. When a literal triggers such a crowd, each branch is instead keyed on a *mark*: up to four characters,
-//! exact but for case, that every match holds and few of the crowd do. Only a text with a crowd's literal is searched
-//! for marks.
+//! exact but for case, that every match holds and few of the crowd do. Where a branch forks, it has a mark for each
+//! way. Only a text with a crowd's literal is searched for marks.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ use crate::text::{KELVIN, LONG_S};
 
 /// A literal is a crowd's if it triggers this many branches. Fewer cost less to try than marks do to find.
 pub(super) const CROWD: usize = 128;
-/// A mark is of use if at most this many of the crowds' branches have it.
+/// A mark is of use if the crowds' branches have it at most this often.
 const SHARED: usize = CROWD / 4;
 const MARK_LENGTH: usize = 4;
 
@@ -28,23 +28,22 @@ pub(super) struct Marks(HashMap<Mark, Vec<u32>>);
 impl Marks {
     /// Keys those of the `crowd` that have a rare mark. Each is its id, its pattern, and its place in that.
     pub(super) fn new(crowd: &[(u32, &Pattern, usize)]) -> Self {
-        let mut marks = Vec::new();
-        for of_pattern in crowd.chunk_by(|a, b| std::ptr::eq(a.1, b.1)) {
-            let tree = parse(of_pattern[0].1.source(), of_pattern[0].1.flags())
-                .expect("the pattern was parsed before");
-            let branches = branches_of(&tree.alternatives);
-            marks
-                .extend(of_pattern.iter().map(|&(id, _, place)| (id, marks_of(branches[place], &tree.text))));
-        }
-        let mut counts = HashMap::<Mark, usize>::new();
-        marks.iter().flat_map(|(_, own)| own).for_each(|mark| *counts.entry(*mark).or_default() += 1);
-        let mut keyed = Self::default();
-        for (id, own) in marks {
-            let rarest = own.into_iter().min_by_key(|mark| (counts[mark], mark.leading_zeros()));
-            rarest
-                .into_iter()
-                .filter(|mark| counts[mark] <= SHARED)
-                .for_each(|mark| keyed.0.entry(mark).or_default().push(id));
+        let of_patterns = Vec::from_iter(crowd.chunk_by(|a, b| std::ptr::eq(a.1, b.1)).map(|branches| {
+            (
+                branches,
+                parse(branches[0].1.source(), branches[0].1.flags()).expect("the pattern was parsed before"),
+            )
+        }));
+        let branches = Vec::from_iter(of_patterns.iter().flat_map(|(branches, tree)| {
+            let all = branches_of(&tree.alternatives);
+            branches.iter().map(move |&(id, _, place)| (id, all[place], &tree.text[..]))
+        }));
+        let (mut counts, mut keyed) = (HashMap::new(), Self::default());
+        branches.iter().for_each(|(_, terms, text)| count(terms, text, &mut counts));
+        for (id, terms, text) in branches {
+            let rare =
+                rarest(terms, text, &counts).filter(|marks| marks.iter().all(|mark| counts[mark] <= SHARED));
+            rare.into_iter().flatten().for_each(|mark| keyed.0.entry(mark).or_default().push(id));
         }
         keyed
     }
@@ -63,6 +62,7 @@ impl Marks {
         }
         let mut branches = Vec::from_iter(found.into_values().flatten().copied());
         branches.sort_unstable();
+        branches.dedup();
         branches
     }
 }
@@ -76,20 +76,34 @@ fn append(mark: Mark, byte: u8) -> Mark {
     mark << 8 | Mark::from(folded)
 }
 
-/// The distinct marks in the texts that every match of `terms` holds.
-fn marks_of(terms: &Sequence, text: &[u8]) -> Vec<Mark> {
-    let mut marks = Vec::new();
+fn marks_in(text: &[u8]) -> impl Iterator<Item = Mark> {
+    text.windows(MARK_LENGTH.min(text.len())).map(|window| window.iter().copied().fold(0, append))
+}
+
+/// Counts the marks that [`rarest`] may choose from.
+fn count(terms: &Sequence, text: &[u8], counts: &mut HashMap<Mark, usize>) {
     for Term { atom, .. } in terms.iter().filter(|term| term.min > 0) {
         match atom {
             Atom::Text(range) => {
-                let windows = text[range.clone()].windows(MARK_LENGTH.min(range.len()));
-                marks.extend(windows.map(|window| window.iter().copied().fold(0, append)));
+                marks_in(&text[range.clone()]).for_each(|mark| *counts.entry(mark).or_default() += 1)
             }
-            Atom::Group { body, .. } if body.len() == 1 => marks.extend(marks_of(&body[0], text)),
+            Atom::Group { body, .. } => body.iter().for_each(|terms| count(terms, text, counts)),
             _ => {}
         }
     }
-    marks.sort_unstable();
-    marks.dedup();
-    marks
+}
+
+/// Marks of which every match of `terms` holds one. Of two that are as rare among patterns, the longer is rarer in text.
+fn rarest(terms: &Sequence, text: &[u8], counts: &HashMap<Mark, usize>) -> Option<Vec<Mark>> {
+    let cost = |mark: &Mark| (counts[mark], mark.leading_zeros());
+    let choices = terms.iter().filter(|term| term.min > 0).filter_map(|term| match &term.atom {
+        Atom::Text(range) => Some(vec![marks_in(&text[range.clone()]).min_by_key(cost)?]),
+        Atom::Group { body, .. } => body
+            .iter()
+            .map(|terms| rarest(terms, text, counts))
+            .collect::<Option<Vec<_>>>()
+            .map(|ways| ways.concat()),
+        _ => None,
+    });
+    choices.min_by_key(|marks| marks.iter().map(cost).max())
 }

@@ -57,8 +57,10 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn new<'a>(patterns: impl Iterator<Item = &'a Pattern> + Clone) -> Self {
-        let cuts = patterns.clone().flat_map(|pattern| &pattern.branches).flat_map(|branch| &branch.cuts);
+    /// Each pattern comes with the id that its anchors will have.
+    pub(crate) fn new<'a>(patterns: impl Iterator<Item = (u32, &'a Pattern)> + Clone) -> Self {
+        let cuts =
+            patterns.clone().flat_map(|(_, pattern)| &pattern.branches).flat_map(|branch| &branch.cuts);
         let literals = cuts.flat_map(|cut| &cut.literals).map(|literal| literal.0);
         let mut index = Self {
             table: Table::new(literals),
@@ -76,8 +78,7 @@ impl Index {
             marks: Marks::default(),
             crowded: Vec::new(),
         };
-        for (pattern, branch) in
-            (0..).zip(patterns.clone()).flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
+        for (pattern, branch) in patterns.clone().flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
         {
             let first_cut = index.cuts.len() as u32;
             for cut in &branch.cuts {
@@ -103,7 +104,8 @@ impl Index {
             index.branches.push(IndexedBranch { pattern, cuts: first_cut..index.cuts.len() as u32 });
         }
         index.link_rarest_cuts(&HashSet::new());
-        let all = patterns.flat_map(|pattern| (0..pattern.branches.len()).map(move |place| (pattern, place)));
+        let all =
+            patterns.flat_map(|(_, pattern)| (0..pattern.branches.len()).map(move |place| (pattern, place)));
         let in_crowds = (0..).zip(all).filter(|(branch, _)| {
             index.triggers_of(*branch).any(|literal| index.triggered_by(literal).len() >= CROWD)
         });

@@ -281,7 +281,7 @@ fn in_a_crowd_of_near_equal_patterns() {
     let shapes = [
         r"purple\s+walrus\s+N\b",
         r"purple walrus|(?:purple\s+walrus)+.{0,9}(kN)",
-        r"purple walrus(?:N)?!",
+        r"purple walrus (?:(?:N)?!|kN|x)|purple walrus (?:N|kN$)",
         r"Ns[^]*purple walrus",
     ];
     let source = |number: usize| shapes[number % 4].replace('N', &(number / 4 * 37).to_string());
@@ -300,4 +300,23 @@ fn in_a_crowd_of_near_equal_patterns() {
         numbered.map(|(source, flags)| Pattern::new(&source, flags).unwrap().into()).collect(),
     );
     assert_eq!(Vec::from_iter(set.scan(&Text::new("purple walrus 1110")).patterns()), [0, 3, 30]);
+}
+
+#[test]
+fn among_many_copies_of_a_pattern() {
+    let sources = [r"purple\s+walrus\s", r"purple walrus|seal", r"(\w)\1"];
+    let patterns =
+        (0..120).map(|number| (sources[number % 3].to_owned(), crate::flags(["", "i"][number % 2])));
+    let mut tally = Tally::default();
+    tally.check(
+        patterns.clone(),
+        &["a purple walrus!", "purple walrus, Purple  walrus here", "a seal", "otter"].map(Into::into),
+    );
+    tally.require(100);
+
+    let near_misses = patterns.step_by(3).map(|(source, flags)| Pattern::new(&source, flags).unwrap().into());
+    assert_eq!(
+        PatternSet::new(near_misses.collect()).scan(&Text::new("a purple walrus!")).patterns().count(),
+        2
+    );
 }
