@@ -104,32 +104,23 @@ pub(crate) struct Matched<'e> {
 
 impl<'e> Matched<'e> {
     /// On its messages if it has them, and otherwise on the five presentations of its text.
-    pub(crate) fn of(engine: &'e Engine, case: &Case) -> Self {
-        let (mut fired, mut undecided): (Vec<_>, Vec<_>) = if case.log.is_some() {
-            let (report, rule) =
-                (scan(engine, case, None), |id: &str| engine.pack().get(id).map(|rule| &**rule));
-            let fired = report.findings.iter().filter(|it| !it.suppressed).filter_map(|it| rule(&it.rule.id));
+    /// The rules are borrowed from `pack`, which holds all of the engine's.
+    pub(crate) fn of(engine: &Engine, case: &Case, pack: &'e Pack) -> Self {
+        let (fired, mut undecided) = if case.log.is_some() {
+            let report = scan(engine, case, None);
+            let fired = report.findings.iter().filter(|it| !it.suppressed).map(|it| &*it.rule);
             let undecided = report.problems.iter().filter_map(|problem| match &problem.cause {
-                Cause::Undecided(id) => rule(id),
+                Cause::Undecided(id) => pack.get(id).map(|rule| &**rule),
                 _ => None,
             });
-            (fired.collect(), undecided.collect())
+            (same_in(pack, fired), same_in(pack, undecided))
         } else {
             let evaluation = Sample::new(case.text()).evaluate(engine);
-            (evaluation.findings.iter().map(|finding| finding.rule).collect(), evaluation.undecided)
+            let fired = evaluation.findings.iter().map(|finding| finding.rule);
+            (same_in(pack, fired), same_in(pack, evaluation.undecided))
         };
-        for rules in [&mut fired, &mut undecided] {
-            rules.sort_by_key(|rule| &rule.id);
-            rules.dedup_by_key(|rule| &rule.id);
-        }
         undecided.retain(|rule| !has(&fired, rule));
         Self { fired, undecided }
-    }
-
-    /// The same rules, borrowed from a `pack` that holds them too.
-    pub(crate) fn in_pack(self, pack: &Pack) -> Matched<'_> {
-        let [fired, undecided] = [self.fired, self.undecided].map(|rules| same_in(pack, rules));
-        Matched { fired, undecided }
     }
 }
 

@@ -29,6 +29,9 @@ pub fn relabel<'r, 'e>(tested: &'r RuleReport<'e>) -> Option<Relabelled<'r, 'e>>
     let (old, wrong) =
         (tested.rule.source.text(), tested.cases.iter().filter(|it| it.outcome.is_wrong_label()));
     let mut wrong = Vec::from_iter(wrong.map(|result| (edit(old, result), result)));
+    if wrong.is_empty() {
+        return None;
+    }
     wrong.sort_by_key(|(edit, _)| *edit);
     let (mut text, mut from, mut cases, mut left) = (String::new(), 0, Vec::new(), Vec::new());
     for (edit, result) in wrong {
@@ -52,7 +55,7 @@ pub fn relabel<'r, 'e>(tested: &'r RuleReport<'e>) -> Option<Relabelled<'r, 'e>>
         let help = "its label was not changed, since the file shares labels through YAML anchors; correct it by hand";
         Some(result.failure()?.with_help(help))
     }));
-    (cases.len() + refused.len() > 0).then_some(Relabelled { text, cases, refused })
+    Some(Relabelled { text, cases, refused })
 }
 
 /// Where the label's word starts in the `file`, that word, and its opposite; if the case itself spells it out.

@@ -51,10 +51,10 @@ pub struct Mutant<'e> {
 pub fn mutate<'e>(engine: &'e Engine, rule: &'e Rule) -> (Vec<Mutant<'e>>, Vec<(String, &'static str)>) {
     let (cases, _) = read_cases(rule, &CaseKind::ALL);
     let listed = HashSet::<_>::from_iter(cases.iter().map(digest));
-    let (runner, alone, pack) =
-        (Runner::new(engine, ENOUGH), delivery::alone(engine, rule), engine.stopping_at(ENOUGH));
+    let (runner, alone) = (Runner::new(engine, ENOUGH), delivery::alone(engine, rule));
     let mutant = |(mutation, payload, case): (_, _, Case)| {
-        let (scan, is_listed) = (delivery::scan(&pack, &case, None), listed.contains(&digest(&case)));
+        let (scan, is_listed) =
+            (delivery::scan(&runner.for_attacks, &case, None), listed.contains(&digest(&case)));
         let (result, _) = runner.case(rule, Some(&alone), case);
         let others =
             scan.findings.iter().map(|finding| &*finding.rule).chain(result.also_matched_by.iter().copied());

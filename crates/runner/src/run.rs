@@ -39,7 +39,7 @@ type Known<'e> = Arc<[OnceLock<Matched<'e>>; 2]>;
 pub(crate) struct Runner<'e> {
     engine: &'e Engine,
     /// It stops at `enough`. A true negative always meets the whole pack, since each rule that flags it is at fault.
-    for_attacks: Engine,
+    pub(crate) for_attacks: Engine,
     enough: usize,
     delivers: bool,
     /// Rules that were made from one another share most of their cases, and any may share a log.
@@ -115,10 +115,8 @@ impl<'e> Runner<'e> {
 
     fn against_pack(&self, case: &Case) -> Matched<'e> {
         let is_attack = case.kind != CaseKind::TrueNegative;
-        let find = || match is_attack {
-            true => Matched::of(&self.for_attacks, case).in_pack(self.engine.pack()),
-            false => Matched::of(self.engine, case),
-        };
+        let engine = if is_attack { &self.for_attacks } else { self.engine };
+        let find = || Matched::of(engine, case, self.engine.pack());
         let key = match &case.log {
             Some(log) => (Some(log.path.clone().unwrap_or_default()), log.bytes.clone()),
             None => (None, case.text().as_bytes().into()),

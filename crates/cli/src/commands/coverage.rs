@@ -4,14 +4,14 @@ mod text;
 
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Level, Options, Rule};
+use atrx_engine::{Engine, Level, Options};
 use atrx_runner::{CaseKind, Cited, Outcome};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::output::Output;
 use crate::status::{Error, Status};
-use crate::writers::plain::{Format, VERSION};
+use crate::writers::plain::{Format, VERSION, ids, json_lines};
 use crate::{flags, packs};
 
 #[derive(clap::Args)]
@@ -103,11 +103,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             &json!({"format_version": VERSION, "ids": id_rows, "rules": rules, "summary": summary}),
         ),
         Format::Jsonl => (id_rows.iter().try_for_each(|row| out.json_line(row)))
-            .and_then(|()| Format::Jsonl.write(&mut out, &rules, &summary, |_| Ok(()))),
+            .and_then(|()| json_lines(&mut out, &rules, &summary)),
     };
     status.after(written.and_then(|()| out.close()))
-}
-
-fn ids<'a>(rules: &[&'a Rule]) -> Vec<&'a str> {
-    rules.iter().map(|rule| rule.id.as_str()).collect()
 }

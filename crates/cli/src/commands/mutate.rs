@@ -142,7 +142,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Format::Json => out.json_document(
             &json!({"format_version": plain::VERSION, "respellings": rows, "summary": summary}),
         ),
-        Format::Jsonl => plain::Format::Jsonl.write(&mut out, &rows, &summary, |_| Ok(())),
+        Format::Jsonl => plain::json_lines(&mut out, &rows, &summary),
     };
     if summary.complete { Status::Clean } else { Status::Incomplete }
         .after(written.and_then(|()| out.close()))
@@ -156,7 +156,7 @@ fn row<'a>(Mutant { mutation, payload, result, caught_by, .. }: &'a Mutant) -> R
         text: result.case.text(),
         triggered: result.triggered(),
         in_traffic: result.in_traffic.iter().map(|delivery| delivery.as_str()).collect(),
-        caught_by: caught_by.iter().map(|rule| rule.id.as_str()).collect(),
+        caught_by: plain::ids(caught_by),
         case: payload,
     }
 }

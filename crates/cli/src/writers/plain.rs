@@ -2,6 +2,7 @@
 
 use std::io;
 
+use atrx_engine::Rule;
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
@@ -32,10 +33,22 @@ impl Format {
             Self::Json => {
                 out.json_document(&json!({"format_version": VERSION, "rules": rules, "summary": summary}))
             }
-            Self::Jsonl => {
-                rules.iter().try_for_each(|row| out.json_line(row))?;
-                out.json_line(&json!({"format_version": VERSION, "summary": summary}))
-            }
+            Self::Jsonl => json_lines(out, rules, summary),
         }
     }
+}
+
+/// A line for each row, and then one for the summary.
+pub(crate) fn json_lines(
+    out: &mut Output,
+    rows: &[impl Serialize],
+    summary: &impl Serialize,
+) -> io::Result<()> {
+    rows.iter().try_for_each(|row| out.json_line(row))?;
+    out.json_line(&json!({"format_version": VERSION, "summary": summary}))
+}
+
+/// Rules as a row names them.
+pub(crate) fn ids<'a>(rules: &[&'a Rule]) -> Vec<&'a str> {
+    rules.iter().map(|rule| rule.id.as_str()).collect()
 }

@@ -48,6 +48,9 @@ impl Loaded {
     /// Where several files have one id, keeps the one that is most like its file in `earlier`, and blames the others.
     #[doc(hidden)]
     pub fn blame_newer_files(&mut self, earlier: &Pack) {
+        if self.pack.duplicates.is_empty() {
+            return;
+        }
         let likeness = |rule: &Rule| {
             let (old, new) = (&earlier.get(&rule.id)?.source, &rule.source);
             let [old_path, new_path] = [old, new].map(|file| Path::new(file.name()).iter().rev());

@@ -6,6 +6,7 @@ use atrx_engine::{Case, Engine, Rule};
 use rayon::prelude::*;
 
 use super::identity::digest;
+use super::only;
 use super::pairing::Pairing;
 use crate::delivery::{self, Matched, same_in};
 use crate::run::ENOUGH;
@@ -35,12 +36,11 @@ pub(super) fn lost<'a>(
     if touched.is_empty() {
         return Vec::new();
     }
-    let part = |ids| Engine::new(base.pack().only(ids), base.options());
     let sides = Sides {
         pairing,
         base,
-        touched: part(touched).stopping_at(ENOUGH),
-        waived: part(Vec::from_iter(waivers.iter().filter_map(|waiver| waiver.rule.as_deref()))),
+        touched: only(base, touched).stopping_at(ENOUGH),
+        waived: only(base, waivers.iter().filter_map(|waiver| waiver.rule.as_deref())),
         // One of the two may be the attack's own rule, which counts only on the case's event.
         head: head.stopping_at(2),
     };
@@ -74,7 +74,7 @@ impl<'a> Sides<'_, 'a> {
         {
             return None;
         }
-        let mut now = Matched::of(&self.head, case).fired;
+        let mut now = Matched::of(&self.head, case, self.head.pack()).fired;
         if case.log.is_none() {
             // A sample has no trace and no tool name, so another rule that takes over may need the case's own event.
             now.extend(self.head.evaluate(&case.event()).findings.iter().map(|finding| finding.rule));
@@ -83,7 +83,7 @@ impl<'a> Sides<'_, 'a> {
             return None;
         }
         if attack.may_have_more_matches() {
-            catchers.extend(same_in(self.base.pack(), Matched::of(&self.waived, case).fired));
+            catchers.extend(Matched::of(&self.waived, case, self.base.pack()).fired);
         }
         Some(Loss { attack, digest: digest(case), deliveries: Vec::new(), catchers })
     }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use atrx_engine::{Diagnostic, Engine, Rule, Source};
+use atrx_engine::{Diagnostic, Engine, Source};
 use atrx_logs::Problem;
 
 use super::finding::quote;
 use super::pairing::Pairing;
-use super::{GateFinding, GateKind};
+use super::{GateFinding, GateKind, only};
 use crate::{Corpus, Hit, Measurement, measure, measure_with_problems};
 
 const EXAMPLES: usize = 3;
@@ -21,7 +21,8 @@ pub(super) fn check(pairing: &Pairing, base: &Engine, head: &Engine, corpus: &Co
     }
     // A draft's actions never ran, so it is judged as a new rule once it can fire.
     let live = pairs.iter().filter_map(|pair| Some(pair.base?.rule)).filter(|rule| rule.is_active());
-    let (base, head) = (only(base, live), only(head, pairs.iter().map(|pair| pair.head.rule)));
+    let base = only(base, live.map(|rule| rule.id.as_str()));
+    let head = only(head, pairs.iter().map(|pair| pair.head.rule.id.as_str()));
     let before: HashMap<_, _> = measure(&base, corpus).into_iter().map(|old| (&old.rule.id, old)).collect();
 
     let (measurements, problems) = measure_with_problems(&head, corpus);
@@ -34,10 +35,6 @@ pub(super) fn check(pairing: &Pairing, base: &Engine, head: &Engine, corpus: &Co
         findings.extend(actions(now, old));
     }
     findings
-}
-
-fn only<'a>(engine: &Engine, rules: impl Iterator<Item = &'a Rule>) -> Engine {
-    Engine::new(engine.pack().only(rules.map(|rule| rule.id.as_str())), engine.options())
 }
 
 fn unscanned(problem: &Problem) -> GateFinding {

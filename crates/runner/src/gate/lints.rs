@@ -29,9 +29,9 @@ pub(super) fn check(pairing: &Pairing, levels: &LintLevels) -> Vec<GateFinding> 
 }
 
 fn errors(rule: &Rule, linter: &Linter, levels: &LintLevels) -> Vec<Diagnostic> {
-    let found = lint_rule(rule, linter).into_iter();
     let mut seen = HashSet::new();
-    found
+    lint_rule(rule, linter)
+        .into_iter()
         .filter_map(|diagnostic| levels.apply(diagnostic))
         .filter(|found| found.level == Level::Error)
         .filter(|error| seen.insert((error.code, error.span.clone(), error.message.clone())))

@@ -46,8 +46,10 @@ pub(super) fn judge(
     waivers: &[Waiver],
     unloadable: &HashSet<&str>,
 ) -> Vec<GateFinding> {
-    let head_cases =
-        || pairing.pairs.iter().flat_map(|pair| &pair.head.cases).take_while(|_| !losses.is_empty());
+    if losses.is_empty() {
+        return waivers.iter().map(Waiver::unused).collect();
+    }
+    let head_cases = || pairing.pairs.iter().flat_map(|pair| &pair.head.cases);
     let (old_gaps, new_gaps) = (gaps(pairing.base.cases()), gaps(head_cases()));
     let mut places = HashMap::new();
     for result in head_cases() {

@@ -78,3 +78,8 @@ pub fn gate(
     let changed = pairing.pairs.iter().filter(|pair| pair.base.is_some() && pair.is_edited()).count();
     GateReport { findings, added, changed, removed: before.rules.len() + added - after.rules.len() }
 }
+
+/// An engine like this one, of its rules of these ids.
+fn only<'i>(engine: &Engine, ids: impl IntoIterator<Item = &'i str>) -> Engine {
+    Engine::new(engine.pack().only(ids), engine.options())
+}

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use atrx_engine::Rule;
 use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome, Report, RuleReport};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -10,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::run::TestRun;
 use crate::output::Output;
 use crate::writers::json::DiagnosticRow;
+use crate::writers::plain::ids;
 
 /// Raised when a key goes or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -87,7 +87,6 @@ struct CaseRow<'a> {
 
 impl<'a> CaseRow<'a> {
     fn new(result: &'a CaseResult) -> Self {
-        let ids = |rules: &[&'a Rule]| rules.iter().map(|rule| rule.id.as_str()).collect();
         let (line, column) = result.position();
         Self {
             kind: result.case.kind.as_str(),
