@@ -19,17 +19,19 @@ impl Packs {
         if paths.is_empty() {
             return Self { tested: Loaded::named_or_default(named), others: Loaded::default() };
         }
-        let tested = Loaded::read(paths);
-        let mut others = if adds_default(paths, named) {
-            Loaded::layered(Loaded::default_path().as_slice())
-        } else {
-            Loaded::layered(named)
-        };
+        let mut others = Self::others(paths, named);
+        let tested = Loaded::read_beside(paths, || others.pack.clone());
         // A tested file is often in the other pack too, and its errors should be told once.
         let told: HashSet<_> = tested.diagnostics.iter().map(identity).collect();
         others.diagnostics.retain(|diagnostic| !told.contains(&identity(diagnostic)));
         others.pack.retain(|rule| tested.pack.get(&rule.id).is_none());
         Self { tested, others }
+    }
+
+    /// The rules that those in `paths` are taken to stand beside.
+    pub(crate) fn others(paths: &[PathBuf], named: &[PathBuf]) -> Loaded {
+        let default = adds_default(paths, named).then(Loaded::default_path);
+        Loaded::layered(default.as_ref().map_or(named, Option::as_slice))
     }
 
     /// The files and folders that [`Self::load`] would read now.

@@ -71,6 +71,14 @@ impl<'a> Event<'a> {
         Self { setting: Setting::Traffic(kind), ..self }
     }
 
+    /// Says that it is a real call or definition, which is given the facts of its session.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_session(self) -> Self {
+        let is_call = self.kind() == EventKind::ToolCall;
+        Self { setting: if is_call { Setting::CallWithFacts } else { Setting::DefinitionWithFacts }, ..self }
+    }
+
     /// Says that its text was decoded from another, and whether from Markdown code there.
     #[doc(hidden)]
     #[must_use]

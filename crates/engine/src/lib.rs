@@ -27,6 +27,7 @@
 mod case;
 mod evaluate;
 mod event;
+mod fact;
 mod names;
 mod outcome;
 mod pack;
@@ -44,6 +45,8 @@ pub use case::CaseLog;
 pub use case::{Case, CaseKind};
 pub use evaluate::{Engine, Options};
 pub use event::Event;
+#[doc(hidden)]
+pub use fact::Fact;
 pub use names::{EventKind, Lane, Severity, UnknownName};
 pub use outcome::{ConditionReport, Decoded, Evaluation, Explanation, Finding, Match, Verdict};
 #[doc(hidden)]
@@ -53,7 +56,13 @@ pub use pack::select::SelectBy;
 pub use pack::{LoadError, Pack};
 #[doc(hidden)]
 pub use read::{pattern_body, refused_by_reference};
+#[doc(hidden)]
+pub use rule::chain::Chain;
+#[doc(hidden)]
+pub use rule::metadata::head_of;
 pub use rule::metadata::{Metadata, Response, Spans};
+#[doc(hidden)]
+pub use rule::window::{Aggregation, CallAttributes, Window};
 pub use rule::{Condition, Method, Rule};
 #[doc(hidden)]
 pub use setting::Settings;

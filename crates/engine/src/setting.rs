@@ -2,7 +2,7 @@
 
 use std::ops::BitOrAssign;
 
-use crate::{Event, EventKind, Method, Rule};
+use crate::{Event, EventKind, Fact, Method, Rule};
 
 /// All that decides which rules run on an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,31 +14,37 @@ pub(crate) enum Setting {
     /// A tool's name and description, for the rules that read those and don't run on a result.
     Definition,
     Skill,
+    /// A real call or definition with the facts of its session. The rules that read those run on no other traffic.
+    CallWithFacts,
+    DefinitionWithFacts,
 }
 
 impl Setting {
     const KINDS: usize = EventKind::ALL.len();
-    pub(crate) const COUNT: usize = 2 * Self::KINDS + 2;
+    pub(crate) const COUNT: usize = 2 * Self::KINDS + 4;
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         let of_kinds =
             [Self::Given, Self::Traffic].into_iter().flat_map(|setting| EventKind::ALL.map(setting));
-        of_kinds.chain([Self::Definition, Self::Skill])
+        of_kinds.chain([Self::Definition, Self::Skill, Self::CallWithFacts, Self::DefinitionWithFacts])
     }
 
     pub(crate) fn index(self) -> usize {
         match self {
             Self::Given(kind) => kind as usize,
             Self::Traffic(kind) => Self::KINDS + kind as usize,
-            Self::Definition => Self::COUNT - 2,
-            Self::Skill => Self::COUNT - 1,
+            Self::Definition => Self::COUNT - 4,
+            Self::Skill => Self::COUNT - 3,
+            Self::CallWithFacts => Self::COUNT - 2,
+            Self::DefinitionWithFacts => Self::COUNT - 1,
         }
     }
 
     pub(crate) fn kind(self) -> EventKind {
         match self {
             Self::Given(kind) | Self::Traffic(kind) => kind,
-            Self::Definition => EventKind::ToolResponse,
+            Self::Definition | Self::DefinitionWithFacts => EventKind::ToolResponse,
+            Self::CallWithFacts => EventKind::ToolCall,
             Self::Skill => EventKind::McpExchange,
         }
     }
@@ -47,6 +53,13 @@ impl Setting {
     pub(crate) fn admits(self, rule: &Rule, compat: bool) -> bool {
         let source = match (self, rule.source_type.as_str()) {
             (Self::Skill, _) => return rule.can_fire_in_skills(),
+            (Self::CallWithFacts, _) => return rule.facts().any(|fact| fact != Fact::PreviousDefinition),
+            (Self::DefinitionWithFacts, _) => {
+                return rule.facts().any(|fact| fact == Fact::PreviousDefinition);
+            }
+            (Self::Traffic(_) | Self::Definition, _) if !compat && rule.facts().next().is_some() => {
+                return false;
+            }
             (Self::Definition, _) => {
                 let mut fields = rule.conditions.iter().map(|condition| condition.field.as_deref());
                 return !compat
@@ -86,6 +99,11 @@ impl Settings {
     pub(crate) fn of_rule(rule: &Rule, compat: bool) -> Self {
         if rule.method == Method::Trace {
             return Self::TRACE;
+        }
+        if rule.window().is_some() {
+            return Self(1 << Setting::Traffic(EventKind::ToolCall).index());
+        } else if rule.chain.is_some() {
+            return Self(Self::TRACE.0 - 1);
         }
         let admitting = Setting::all().filter(|setting| setting.admits(rule, compat));
         Self(admitting.fold(0, |bits, setting| bits | 1 << setting.index()))

@@ -38,6 +38,10 @@ impl Trace {
 }
 
 impl Span {
+    pub(crate) fn of(attributes: Map<String, Value>) -> Self {
+        Self { id: None, kind: None, attributes }
+    }
+
     /// A dotted path may be one key, or lead through nested values. The longest key wins.
     pub(crate) fn attribute(&self, path: &str) -> Option<&Value> {
         let (mut value, mut rest) = step(&self.attributes, path)?;

@@ -111,7 +111,7 @@ impl Account {
         let rules = engine.pack().rules().iter();
         for rule in rules.filter(|rule| rule.is_active() && rule.is_in_lane(engine.options().lane)) {
             self.rules_left_out = self.rules_left_out.saturating_sub(1);
-            if let Some(reason) = rule.unevaluable() {
+            if let Some(reason) = rule.unevaluable().or_else(|| self.summary.lack(engine, rule)) {
                 self.unevaluable.push((rule.id.clone(), reason.to_owned()));
             } else if !self.summary.has_applied(engine, rule) {
                 self.not_applied.push(rule.id.clone());

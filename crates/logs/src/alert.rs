@@ -8,7 +8,7 @@ use atrx_source::words::head;
 use atrx_traffic::Context;
 use serde::Serialize;
 
-use crate::{Breach, Excerpt, Finding, Update};
+use crate::{Breach, Evidence, Excerpt, Finding, Update};
 
 /// Something to report.
 #[derive(Debug, Clone)]
@@ -84,6 +84,7 @@ impl Alert {
                 confidence: finding.confidence,
                 excerpt: finding.excerpt.as_ref(),
                 layers: &finding.layers,
+                evidence: &finding.evidence,
                 fingerprint: &finding.fingerprint,
                 suppressed: finding.suppressed,
                 corpus_version,
@@ -104,10 +105,6 @@ impl Alert {
 
     pub(crate) fn redact(&mut self) {
         either!(self, it => it.redact());
-    }
-
-    pub(crate) fn session_mut(&mut self) -> &mut Option<String> {
-        either!(self, it => &mut it.session)
     }
 }
 
@@ -136,6 +133,7 @@ enum Row<'a> {
         confidence: f64,
         excerpt: Option<&'a Excerpt>,
         layers: &'a [&'static str],
+        evidence: &'a [Evidence],
         fingerprint: &'a str,
         suppressed: bool,
         corpus_version: &'a str,

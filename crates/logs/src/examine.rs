@@ -11,7 +11,7 @@ use memchr::memchr_iter;
 
 use crate::observe::{self, Observer, Payload};
 use crate::policing::{self, CheckedCall};
-use crate::session::{CallLink, NeededAttributes, SpanNote};
+use crate::session::{CallLink, NeededAttributes, Needs, SpanNote, Step};
 use crate::{Cause, Excerpt, Finding, Origin, Problem, Scanner, Subject, fingerprint};
 
 /// What every thread of one scan shares.
@@ -21,6 +21,7 @@ pub(crate) struct Examiner<'e> {
     pub(crate) started: Arc<str>,
     /// Nothing if no trace rule runs.
     pub(crate) needed: Option<NeededAttributes>,
+    pub(crate) needs: Needs,
     pub(crate) observer: Option<&'e Observer<'e>>,
 }
 
@@ -39,6 +40,7 @@ pub(crate) enum Item {
         link: Option<CallLink>,
         findings: Vec<Finding>,
         call: Option<Box<CheckedCall>>,
+        step: Option<Box<Step>>,
     },
     /// A header names the session of all that follows.
     Header(String),
@@ -113,18 +115,8 @@ impl<'e> BatchSink<'e> {
         subject: &Arc<Subject>,
         (excerpt, layer): (Option<Excerpt>, Option<&Layer>),
     ) -> Finding {
-        let way_in = layer.iter().flat_map(|layer| layer.way.names.iter().copied());
-        let layers = Vec::from_iter(way_in.chain(found.decoded.map(|_| "base64")));
-        Finding {
-            message: self.messages,
-            matched_conditions: found.matches.into_iter().map(|each| each.condition).collect(),
-            excerpt: excerpt.map(|excerpt| Excerpt { decoded: !layers.is_empty(), ..excerpt }),
-            layers,
-            confidence: found.confidence,
-            suppressed: found.suppressed,
-            details: found.details,
-            ..Finding::new(self.examiner, &found.rule.id, origin, subject.clone())
-        }
+        let finding = Finding::new(self.examiner, &found.rule.id, origin, subject.clone());
+        Finding { message: self.messages, ..finding.matching(found, excerpt, layer) }
     }
 }
 
@@ -136,11 +128,14 @@ impl Sink for BatchSink<'_> {
             observer(observe::lines(message.value, locator), &observe::payloads(&events, &sources, locator));
         }
         let fired = self.evaluate(&events, &layers, || locator.line(message.value.offset()));
+        let flagged =
+            Vec::from_iter(fired.iter().filter(|it| !it.suppressed).map(|it| sources[it.event].index));
+        let step = Step::of((message, self.messages), self.examiner.needs, &sources, &flagged, locator);
         // An event is hashed when it first has a finding.
         let mut subjects = vec![None; if fired.is_empty() { 0 } else { events.len() }];
         let mut findings = Vec::with_capacity(fired.len());
         for found in fired {
-            let (Provenance { part, subject, layer }, context) = (sources[found.event], &message.context);
+            let (Provenance { part, subject, layer, .. }, context) = (sources[found.event], &message.context);
             let event = &events[subject];
             let subject = subjects[subject]
                 .get_or_insert_with(|| Arc::new(Subject::new(event, part.form(), part.fields())));
@@ -157,8 +152,8 @@ impl Sink for BatchSink<'_> {
         let call =
             policies.and_then(|set| policing::check(set, &self.done.file, message, locator)).map(Box::new);
         let link = CallLink::of(message);
-        if link.is_some() || call.is_some() || !findings.is_empty() {
-            self.done.items.push(Item::Message { link, findings, call });
+        if link.is_some() || call.is_some() || step.is_some() || !findings.is_empty() {
+            self.done.items.push(Item::Message { link, findings, call, step });
         }
     }
 
@@ -173,7 +168,14 @@ impl Sink for BatchSink<'_> {
             let lines = 1..=document.lines().count() as u64;
             let payloads = events.chunks(1).zip(&layers).map(|(events, layer)| {
                 let layers = layer.map_or(&[][..], |layer| &layer.way.names);
-                Payload { events, form: Form::Skill, tool: None, layers, lines: lines.clone() }
+                Payload {
+                    events,
+                    form: Form::Skill,
+                    tool: None,
+                    layers,
+                    lines: lines.clone(),
+                    has_facts: false,
+                }
             });
             observer(lines.clone(), &Vec::from_iter(payloads));
         }
@@ -196,7 +198,7 @@ impl Sink for BatchSink<'_> {
             findings.push(Finding { fingerprint, ..finding });
         }
         self.messages += 1;
-        self.done.items.push(Item::Message { link: None, findings, call: None });
+        self.done.items.push(Item::Message { link: None, findings, call: None, step: None });
     }
 
     fn telemetry(&mut self, seen: Telemetry<'_, '_>, locator: &mut Locator<'_>) {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use atrx_engine::{Event, EventKind, Rule};
 use atrx_source::words::head;
-use atrx_traffic::Form;
+use atrx_traffic::{Form, Layer};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::Origin;
 use crate::examine::Examiner;
 use crate::template::fill;
+use crate::{Evidence, Origin};
 
 /// A rule that fired on a message or a skill document. A rule is reported once for each.
 #[derive(Debug, Clone)]
@@ -47,11 +47,13 @@ pub struct Finding {
     pub excerpt: Option<Excerpt>,
     /// The encodings that were undone to reach the match, outermost first, such as `base64`.
     pub layers: Vec<&'static str>,
+    /// The earlier messages on which it rests, in order, and then its own. Empty if its message alone made it.
+    pub evidence: Vec<Evidence>,
     /// From 0 to 1, as the reference engine works it out.
     pub confidence: f64,
     /// The match is in a code block, and is reported only because the engine keeps such matches.
     pub suppressed: bool,
-    /// Values for a trace rule's message template.
+    /// Values for the message template of a trace, behavioural or correlation rule.
     pub details: Vec<(String, String)>,
     /// 32 hexadecimal digits from the rule's id and the payload, or the matching lines of a skill
     /// document. It doesn't depend on the file's name or encoding, or on the line, so repeats share it.
@@ -86,12 +88,40 @@ impl Finding {
             matched_conditions: Vec::new(),
             excerpt: None,
             layers: Vec::new(),
+            evidence: Vec::new(),
             confidence: 0.0,
             suppressed: false,
             details: Vec::new(),
             fingerprint: String::new(),
             is_redacted: false,
         }
+    }
+
+    /// With what the engine `found`, in plain text or in a `layer`.
+    pub(crate) fn matching(
+        self,
+        found: atrx_engine::Finding<'_>,
+        excerpt: Option<Excerpt>,
+        layer: Option<&Layer>,
+    ) -> Self {
+        let way_in = layer.iter().flat_map(|layer| layer.way.names.iter().copied());
+        let layers = Vec::from_iter(way_in.chain(found.decoded.map(|_| "base64")));
+        Self {
+            matched_conditions: found.matches.into_iter().map(|each| each.condition).collect(),
+            excerpt: excerpt.map(|excerpt| Excerpt { decoded: !layers.is_empty(), ..excerpt }),
+            layers,
+            confidence: found.confidence,
+            suppressed: found.suppressed,
+            details: found.details,
+            ..self
+        }
+    }
+
+    /// Its message, as part of another finding's story.
+    pub(crate) fn as_evidence(&self) -> Evidence {
+        let around = self.excerpt.as_ref().map(|it| [&*it.before, &it.matched, &it.after].concat());
+        let text = around.as_ref().unwrap_or(&self.subject.preview);
+        Evidence::new(&self.file, self.line, self.subject.form, self.tool.as_deref(), text)
     }
 
     /// The rule's `message_template` filled in, or else its title. It holds scanned text: escape it.
@@ -101,13 +131,14 @@ impl Finding {
         template.map_or_else(|| self.rule.title.clone(), |text| fill(text, missing, |name| self.value(name)))
     }
 
-    /// Drops everything that was copied from the input. The file's name, the line and the hashes stay.
+    /// Drops everything that was copied from the input. Files' names, lines and hashes stay.
     pub fn redact(&mut self) {
         let Self { path, time, session, server, tool, call_id, .. } = self;
         for copied in [path, time, session, server, tool, call_id] {
             *copied = None;
         }
         self.excerpt = None;
+        self.evidence.iter_mut().for_each(|message| (message.tool, message.text) = (None, None));
         Arc::make_mut(&mut self.subject).preview.clear();
         // The names stay, so that a template's `#if` takes the same side.
         self.details.iter_mut().for_each(|(_, value)| *value = "[redacted]".into());

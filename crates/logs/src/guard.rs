@@ -9,7 +9,7 @@ use atrx_traffic::{BatchReport, LiveCall, LiveCalls, Sink};
 
 use crate::examine::Examiner;
 use crate::session::Session;
-use crate::{CallCounts, Cause, Problem, Scanner, Update};
+use crate::{Cause, Problem, Scanner, Summary, Update};
 
 /// The answer to one call.
 #[derive(Debug, Clone, Default)]
@@ -68,7 +68,7 @@ pub struct Guard<'e, R> {
     calls: LiveCalls<R>,
     examiner: Examiner<'e>,
     session: Session,
-    counts: Option<CallCounts>,
+    summary: Summary,
     is_blocking: bool,
 }
 
@@ -77,7 +77,7 @@ impl<'e, R: BufRead> Guard<'e, R> {
     pub fn new(scanner: Scanner<'e>, input: R) -> Self {
         let calls = LiveCalls::new(input, scanner.limits);
         let (examiner, session) = (scanner.examiner(), Session::default());
-        Self { calls, examiner, session, counts: None, is_blocking: false }
+        Self { calls, examiner, session, summary: Summary::default(), is_blocking: false }
     }
 
     /// Also denies a call on which a rule fires, or runs out of budget.
@@ -99,9 +99,11 @@ impl<R: BufRead> Iterator for Guard<'_, R> {
                         sink.message(&message, &mut locator);
                         BatchReport::default()
                     });
-                    let updates =
-                        examined.items.into_iter().flat_map(|item| self.session.take(item, &mut self.counts));
-                    updates.for_each(|update| decision.add(update));
+                    for item in examined.items {
+                        let updates =
+                            self.session.take(&self.examiner, &examined.file, item, &mut self.summary);
+                        updates.into_iter().for_each(|update| decision.add(update));
+                    }
                 }
                 Err(cause) => decision.refuse(cause),
             }

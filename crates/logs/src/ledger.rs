@@ -46,7 +46,7 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
                 self.add_joined(&file, finished)?;
                 self.numbered -= before;
             } else {
-                let updates = self.session.take(item, &mut self.summary.calls);
+                let updates = self.session.take(self.examiner, &file, item, &mut self.summary);
                 updates.into_iter().try_for_each(|update| self.deliver(update))?;
             }
         }
@@ -77,7 +77,7 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
     fn end_input(&mut self, file: Arc<str>, ending: Ending) -> Result<(), E> {
         let unfinished = take(&mut self.session.pieces).finish();
         self.add_joined(&file, unfinished)?;
-        let (mut traces, counts) = (take(&mut self.session).traces, take(&mut self.counts));
+        let (mut traces, counts) = (self.session.end_input().traces, take(&mut self.counts));
         let judged = TraceFindings::of(self.examiner.scanner, &mut traces);
         let with_findings = judged.reported;
         judged.deliver(self.examiner, &file, |update| self.deliver(update))?;

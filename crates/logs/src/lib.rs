@@ -14,7 +14,7 @@
 //! | stage | modules | runs |
 //! |---|---|---|
 //! | a message to its alerts, by rules and policies | `examine`, `policing` | in parallel |
-//! | what earlier messages add: pairing, repeats, traces | `session`, `ledger` | in input order, on the calling thread |
+//! | what earlier messages add: pairing, facts, windows, chains, traces | `session`, `ledger` | in input order, on the calling thread |
 //! | the baseline, redaction and the summary row | `account`, `baseline` | in the caller's [`Account`] |
 //!
 //! A [`Scanner`] runs them on logs, and a [`Guard`] on live calls.
@@ -23,6 +23,7 @@ mod account;
 mod alert;
 mod baseline;
 mod breach;
+mod evidence;
 mod examine;
 mod finding;
 mod fingerprint;
@@ -46,10 +47,11 @@ pub use atrx_traffic::{
 };
 pub use baseline::Baseline;
 pub use breach::{Breach, CallCounts};
+pub use evidence::Evidence;
 pub use finding::{Excerpt, Finding, Subject};
 pub use guard::{Decision, Guard};
 #[doc(hidden)]
 pub use observe::{Observer, Payload};
-pub use report::{FileReport, Report, Summary, Update};
+pub use report::{FileReport, Report, SessionCounts, Summary, Update};
 pub use requests::{Request, Requests};
 pub use scanner::Scanner;

@@ -22,6 +22,8 @@ pub struct Payload<'m> {
     pub layers: &'m [&'static str],
     /// Where the part is written.
     pub lines: RangeInclusive<u64>,
+    /// It is a call or a definition for the second time, on the calling thread, as the rules that read facts see it.
+    pub has_facts: bool,
 }
 
 pub(crate) fn lines(value: Value<'_>, locator: &mut Locator<'_>) -> RangeInclusive<u64> {
@@ -46,6 +48,7 @@ pub(crate) fn payloads<'m>(
             tool: part.tool_name(),
             layers: layer.map_or(&[], |layer| &layer.way.names),
             lines: last.get_or_insert_with(|| (&raw const *part, lines(part.at, locator))).1.clone(),
+            has_facts: false,
         }
     });
     payloads.collect()

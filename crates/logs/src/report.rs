@@ -40,15 +40,48 @@ pub struct Summary {
     /// What the policies made of the tool calls, if the scan had any.
     #[serde(flatten)]
     pub calls: Option<CallCounts>,
+    /// What limited the rules that need sessions.
+    #[serde(flatten)]
+    pub sessions: SessionCounts,
     /// Where the scan has run rules.
     #[serde(skip)]
     pub(crate) reach: Settings,
+}
+
+/// What limited the rules that need sessions. With no such rule, nothing is counted.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SessionCounts {
+    /// Messages that were forgotten, whole or in part, to stay within the limits of memory.
+    pub evicted: u64,
+    /// Calls and findings that a rule with a window passed over, since they have no time that can be read.
+    pub untimed: u64,
+    /// Those that came with an earlier time than the one before them in their window.
+    pub out_of_order: u64,
+    #[serde(skip)]
+    pub(crate) timed: u64,
 }
 
 impl Summary {
     /// Whether the scan met a kind of event that `rule` reads. A skill document counts if it could fire there.
     pub fn has_applied(&self, engine: &Engine, rule: &Rule) -> bool {
         engine.applies_in(rule, self.reach)
+    }
+
+    /// What `rule` needed, and the scan did not have.
+    #[doc(hidden)]
+    pub fn lack(&self, engine: &Engine, rule: &Rule) -> Option<&'static str> {
+        if rule.needs_times() && self.sessions.timed == 0 && self.sessions.untimed > 0 {
+            return Some("it has a window of time, and no call has a time that can be read");
+        }
+        let chain = rule.chain()?;
+        let running = engine.pack().rules().iter().filter(|other| engine.runs(other));
+        let picked = running.fold(0, |picked, other| picked | rule.sources_picking(other));
+        chain
+            .links
+            .iter()
+            .any(|source| picked >> source & 1 == 0)
+            .then_some("none of the rules of one of its sources runs")
     }
 
     /// Whether something was scanned, and nothing that should have been was left out.

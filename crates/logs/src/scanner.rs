@@ -7,11 +7,12 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use atrx_engine::Engine;
 use atrx_policy::PolicySet;
 use atrx_traffic::{Batch, Feed};
+use jiff::Timestamp;
 
 use crate::examine::Examiner;
 use crate::ledger::Ledger;
 use crate::parallel::map_in_order;
-use crate::session::NeededAttributes;
+use crate::session::{NeededAttributes, Needs};
 use crate::{Input, Limits, Observer, Report, Summary, Update, Wanted};
 
 /// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
@@ -134,10 +135,9 @@ impl<'e> Scanner<'e> {
     }
 
     pub(crate) fn examiner(self) -> Examiner<'e> {
-        // The formatter can write only the years 1970 to 9999.
-        let latest = UNIX_EPOCH + Duration::from_secs(253_402_300_799);
-        let time = self.time.unwrap_or_else(SystemTime::now).clamp(UNIX_EPOCH, latest);
-        let started = humantime::format_rfc3339_seconds(time).to_string().into();
-        Examiner { scanner: self, started, needed: NeededAttributes::of(self.engine), observer: None }
+        let time = self.time.unwrap_or_else(SystemTime::now).max(UNIX_EPOCH);
+        let started = format!("{:.0}", Timestamp::try_from(time).unwrap_or(Timestamp::MAX)).into();
+        let (needed, needs) = (NeededAttributes::of(self.engine), Needs::of(self.engine));
+        Examiner { scanner: self, started, needed, needs, observer: None }
     }
 }

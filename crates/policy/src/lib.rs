@@ -14,7 +14,8 @@ mod credentials;
 mod error;
 mod file;
 mod scope;
-mod secrets;
+#[doc(hidden)]
+pub mod secrets;
 mod sensitive_data;
 mod set;
 mod shell;

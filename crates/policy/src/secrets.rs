@@ -5,7 +5,7 @@
 pub(crate) const HIDDEN: &str = "<hidden>";
 
 /// How far into a token's body to look. The bound keeps the search linear.
-const MAX_BODY: usize = 100;
+const MAX_BODY: usize = 256;
 
 struct Shape {
     what: &'static str,
@@ -60,29 +60,71 @@ fn base64(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
 }
 
+/// Finds the values of one kind of secret.
+type Finder = fn(&str) -> Box<dyn Iterator<Item = &str> + '_>;
+
+const OTHERS: [(&str, Finder); 4] = [
+    ("a private key", |text| Box::new(private_keys(text))),
+    ("a JSON Web Token", |text| Box::new(web_tokens(text))),
+    ("a password in a URL", |text| Box::new(url_passwords(text))),
+    ("an AWS secret key", |text| Box::new(aws_secrets(text))),
+];
+
 /// Names the kind of a secret in the text, if there is one.
 pub(crate) fn find(text: &str) -> Option<&'static str> {
-    let others = [
-        (has_private_key as fn(&str) -> bool, "a private key"),
-        (has_web_token, "a JSON Web Token"),
-        (has_url_password, "a password in a URL"),
-        (has_aws_secret, "an AWS secret key"),
-    ];
-    let prefixed = SHAPES.iter().find(|shape| shape.is_in(text)).map(|shape| shape.what);
-    prefixed.or_else(|| others.iter().find(|(is_in, _)| is_in(text)).map(|other| other.1))
+    shaped(text).next().map(|(kind, _)| kind)
+}
+
+/// Each secret's kind, and its value as a slice of `text`. One value may be found as several kinds, the surest first.
+pub fn all(text: &str) -> impl Iterator<Item = (&'static str, &str)> {
+    shaped(text).chain(settings(text).map(|value| ("a secret setting", value)))
+}
+
+/// The text, with its kind in place of each secret.
+pub fn masked(text: &str) -> String {
+    let mut found = Vec::from_iter(all(text).map(|(kind, value)| (offset(text, value), value.len(), kind)));
+    found.sort_by_key(|(start, ..)| *start);
+    let (mut masked, mut done) = (String::new(), 0);
+    for (start, length, kind) in found {
+        if start >= done {
+            masked.extend([&text[done..start], "<", kind, ">"]);
+        }
+        done = done.max(start + length);
+    }
+    masked + &text[done..]
+}
+
+fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr() as usize - text.as_ptr() as usize
+}
+
+fn shaped(text: &str) -> impl Iterator<Item = (&'static str, &str)> {
+    let prefixed = SHAPES.iter().flat_map(move |shape| shape.values(text).map(|value| (shape.what, value)));
+    prefixed.chain(OTHERS.iter().flat_map(move |(kind, values)| values(text).map(|value| (*kind, value))))
+}
+
+/// The start of `text`, as far as its bytes are of one ASCII class.
+fn run(text: &str, class: impl Fn(&u8) -> bool, most: usize) -> &str {
+    &text[..text.bytes().take(most).take_while(class).count()]
+}
+
+/// What follows each `marker`. Nearly every text has none, which `contains` is the quickest to tell.
+fn after<'t>(text: &'t str, marker: &'static str) -> impl Iterator<Item = &'t str> {
+    text.contains(marker).then(|| text.split(marker).skip(1)).into_iter().flatten()
 }
 
 impl Shape {
-    fn is_in(&self, text: &str) -> bool {
-        text.len() > self.min_body
-            && self.prefixes.iter().filter(|prefix| text.contains(**prefix)).any(|prefix| {
-                text.match_indices(prefix).any(|(at, _)| {
-                    let rest = &text.as_bytes()[at + prefix.len()..];
-                    let body = &rest[..rest.iter().take(MAX_BODY).take_while(|b| (self.body)(b)).count()];
-                    body.len() >= self.min_body
-                        && (!self.common || starts_word(&text.as_bytes()[..at]) && looks_random(body))
-                })
-            })
+    fn values<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let prefixes =
+            self.prefixes.iter().filter(move |prefix| text.len() > self.min_body && text.contains(**prefix));
+        prefixes.flat_map(move |prefix| text.match_indices(prefix)).filter_map(move |(at, prefix)| {
+            let body = run(&text[at + prefix.len()..], self.body, MAX_BODY);
+            let is_secret = body.len() >= self.min_body
+                && (!self.common || starts_word(&text.as_bytes()[..at]) && looks_random(body.as_bytes()));
+            // A word such as `Bearer` only announces the secret.
+            let start = if prefix.ends_with([' ', '=']) { at + prefix.len() } else { at };
+            is_secret.then(|| &text[start..at + prefix.len() + body.len()])
+        })
     }
 }
 
@@ -97,36 +139,52 @@ fn looks_random(body: &[u8]) -> bool {
     mixed.iter().all(|class| body.iter().any(class)) || body.split(|b| !ALNUM(b)).any(|run| run.len() >= 16)
 }
 
-fn has_private_key(text: &str) -> bool {
-    let names_key = |rest: &str| rest.split("--").next().is_some_and(|label| label.contains("PRIVATE KEY"));
-    text.split("--BEGIN ").skip(1).any(names_key) || text.contains("PuTTY-User-Key-File-")
+/// All from the header on, up to the next line of dashes.
+fn private_keys(text: &str) -> impl Iterator<Item = &str> {
+    let bodies = after(text, "--BEGIN ").filter_map(|rest| {
+        let (label, rest) = rest.split_once("--").unwrap_or((rest, &rest[rest.len()..]));
+        label.contains("PRIVATE KEY").then(|| rest.trim_start_matches('-').split("--").next())?
+    });
+    bodies.chain(after(text, "PuTTY-User-Key-File-"))
 }
 
-/// A header and a payload, each the Base64 of a JSON object.
-fn has_web_token(text: &str) -> bool {
-    text.match_indices(".eyJ").any(|(at, _)| {
-        let header = text.as_bytes()[..at].rsplit(|b| !url_safe(b)).next().unwrap_or_default();
-        header.len() >= 10 && header.windows(3).any(|start| start == b"eyJ")
+/// A header and a payload, each the Base64 of a JSON object, and a signature.
+fn web_tokens(text: &str) -> impl Iterator<Item = &str> {
+    after(text, ".eyJ").filter_map(|rest| {
+        let dot = offset(text, rest) - ".eyJ".len();
+        let header = &text[dot - text[..dot].bytes().rev().take_while(url_safe).count()..dot];
+        let start = offset(text, header) + header.find("eyJ").filter(|_| header.len() >= 10)?;
+        Some(&text[start..offset(text, rest) + run(rest, |b| url_safe(b) || *b == b'.', usize::MAX).len()])
     })
 }
 
-fn has_url_password(text: &str) -> bool {
-    text.split("://").skip(1).any(|rest| {
-        let authority =
-            rest.split(|c: char| c.is_whitespace() || "/?#\"".contains(c)).next().unwrap_or_default();
-        let password = authority.rsplit_once('@').and_then(|(userinfo, _)| userinfo.split_once(':'));
-        password
-            .is_some_and(|(_, password)| !password.is_empty() && !password.starts_with(['$', '{', '<', '*']))
+fn url_passwords(text: &str) -> impl Iterator<Item = &str> {
+    after(text, "://").filter_map(|rest| {
+        let authority = rest.split(|c: char| c.is_whitespace() || "/?#\"".contains(c)).next()?;
+        let (_, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+        (!password.is_empty() && !password.starts_with(['$', '{', '<', '*'])).then_some(password)
     })
 }
 
 /// The key has no prefix, so only the name before it gives it away.
-fn has_aws_secret(text: &str) -> bool {
-    ["secret_access_key", "SECRET_ACCESS_KEY", "SecretAccessKey"].iter().any(|name| {
-        text.split(name).skip(1).any(|rest| {
-            let value = rest.trim_start_matches([' ', '=', ':', '"', '\'']);
-            value.bytes().take_while(base64).count() >= 40
-        })
+fn aws_secrets(text: &str) -> impl Iterator<Item = &str> {
+    let rests = ["secret_access_key", "SECRET_ACCESS_KEY", "SecretAccessKey"]
+        .into_iter()
+        .flat_map(|name| after(text, name));
+    let values = rests.map(|rest| run(rest.trim_start_matches([' ', '=', ':', '"', '\'']), base64, MAX_BODY));
+    values.filter(|value| value.len() >= 40)
+}
+
+/// Values of no known shape, under a name such as `DB_PASSWORD`. This is too unsure to refuse a call on.
+fn settings(text: &str) -> impl Iterator<Item = &str> {
+    let names =
+        ["PASSWORD", "password", "SECRET", "secret", "_TOKEN", "access_token", "_KEY", "api_key", "apiKey"];
+    names.into_iter().flat_map(|name| after(text, name)).filter_map(|rest| {
+        let rest = rest.trim_start_matches(['"', '\'', '\\', ' ']).strip_prefix(['=', ':'])?;
+        let is_part = |byte: &u8| byte.is_ascii_graphic() && !b"\"'`\\,;&<>(){}[]$".contains(byte);
+        let value = run(rest.trim_start_matches(['"', '\'', '\\', ' ']), is_part, MAX_BODY);
+        let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
+        (value.len() >= 10 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)).then_some(value)
     })
 }
 

@@ -10,7 +10,7 @@ use atrx_engine::{
     Case, ConditionReport, Engine, Evaluation, Event, EventKind, Explanation, Lane, Method, Options, Rule,
     Settings, Verdict,
 };
-use atrx_logs::Payload;
+use atrx_logs::{Form, Payload};
 use atrx_source::words;
 use serde::Serialize;
 
@@ -92,7 +92,12 @@ impl<'e> Accounts<'e> {
             name += &format!(", decoded from {}", payload.layers.join(", then "));
         }
         let evaluations = Vec::from_iter(payload.events.iter().map(|event| engine.evaluate(event)));
-        for rule in listed(engine, &evaluations, every_rule) {
+        // A call comes twice: each rule is told of where it runs, with the session's facts or without.
+        let rules = listed(engine, &evaluations, every_rule).into_iter();
+        let with_facts =
+            |rule: &Rule| engine.runs(rule) && rule.facts().next().is_some() && !engine.options().compat;
+        let is_twice = matches!(payload.form, Form::Call | Form::Definition);
+        for rule in rules.filter(|rule| payload.has_facts == (is_twice && with_facts(rule))) {
             let views = payload.events.iter().zip(&evaluations);
             let tried =
                 views.map(|(event, evaluation)| Presentation::new(engine, rule, &name, event, evaluation));
@@ -236,6 +241,12 @@ fn judge(
         Outcome::Suppressed => "suppressed: the match starts inside Markdown code".to_owned(),
         Outcome::SourceFilter if rule.method == Method::Trace => {
             "a trace rule runs only on traces".to_owned()
+        }
+        Outcome::SourceFilter if rule.needs_session() => {
+            "it runs on other messages, with their session".to_owned()
+        }
+        Outcome::EmptyField if rule.method == Method::Other => {
+            "it needs more calls or findings before it".to_owned()
         }
         Outcome::SourceFilter => {
             format!("the source filter keeps `{}` rules off `{}` events", rule.source_type, event.kind())

@@ -66,11 +66,18 @@ impl Delivery {
     }
 }
 
-/// An engine that runs one of `engine`'s rules and no other, whatever its status and lane.
+/// An engine that runs one of `engine`'s rules, whatever its status and lane, and no other but its sources.
 pub(crate) fn alone(engine: &Engine, rule: &Rule) -> Engine {
     let mut options = engine.options();
     (options.any_status, options.keep_suppressed) = (true, false);
-    Engine::new(engine.pack().only([rule.id.as_str()]), options)
+    Engine::new(engine.pack().with_sources([rule.id.as_str()]), options)
+}
+
+/// As [`scan`], with the findings of `rule` and not of its sources.
+pub(crate) fn scan_for(rule: &Rule, alone: &Engine, case: &Case, observer: Option<&Observer<'_>>) -> Report {
+    let mut report = scan(alone, case, observer);
+    report.findings.retain(|finding| finding.rule.id == rule.id);
+    report
 }
 
 /// Scans the case's own messages, or else each delivery of its text in a session of its own.

@@ -61,6 +61,9 @@ impl CaseResult<'_> {
             let (source, kind) = (&self.rule.source_type, self.case.event().kind());
             return vec![match self.case.log {
                 Some(_) if self.rule.method == Method::Trace => "its messages hold no trace".into(),
+                Some(_) if self.rule.needs_times() => "its messages hold no call with a `timestamp`".into(),
+                None if self.rule.chain().is_some() => "a correlation needs `messages`, or a `log`".into(),
+                Some(_) if self.rule.needs_session() => "its messages hold nothing that has its facts".into(),
                 Some(_) => format!("a rule with `agent_source.type` {source:?} runs on none of its messages"),
                 None => format!("a rule with `agent_source.type` {source:?} runs on no `{kind}` event"),
             }];
@@ -117,12 +120,17 @@ pub(crate) fn not_in_traffic(alone: &Engine, tested: &RuleReport) -> Option<Diag
     let first = tested.first_catch().filter(|_| tested.fires_in_traffic() == Some(false));
     let CaseResult { rule, case, skill_only, .. } = first?;
     let mut help = Vec::new();
-    for (reason, deliveries) in account::of_deliveries(alone, case) {
+    for (reason, deliveries) in
+        if rule.needs_session() { Vec::new() } else { account::of_deliveries(alone, case) }
+    {
         help.push(format!("as {}: {reason}", deliveries.join(", ")));
     }
     help.push(
         match rule.method {
             Method::Trace => "a trace rule fires on OpenTelemetry exports: add one as a case, under `log`",
+            _ if rule.needs_session() => {
+                "it rests on earlier messages: add a case with those, under `messages`"
+            }
             _ if *skill_only || rule.scan_target == "skill" => {
                 "it fires on skill documents; if it is meant only for those, nothing is wrong"
             }

@@ -91,7 +91,8 @@ impl<'e> Runner<'e> {
     ) -> (CaseResult<'e>, Vec<Diagnostic>) {
         let trial = Trial::new(alone.unwrap_or(self.engine), rule, &case);
         let (attempt, skill_only) = (trial.decisive().clone(), trial.is_skill_only());
-        let delivered = trial.into_scan().or_else(|| alone.map(|alone| delivery::scan(alone, &case, None)));
+        let delivered =
+            trial.into_scan().or_else(|| alone.map(|alone| delivery::scan_for(rule, alone, &case, None)));
         let delivered = delivered.unwrap_or_default();
         let Matched { mut fired, mut undecided } = self.against_pack(&case);
         let is_cut_short = case.kind != CaseKind::TrueNegative && fired.len() >= self.enough;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use atrx_engine::{Case, Condition, ConditionReport, Engine, Event, Rule, Settings, Verdict};
+use atrx_engine::{Case, Condition, ConditionReport, Engine, Event, Method, Rule, Settings, Verdict};
 use atrx_logs::{Cause, Payload, Report, Skip};
 use atrx_source::words::abridged;
 
@@ -36,6 +36,10 @@ impl<'c> Trial<'c> {
     /// For a case that is traffic, the rule must be in the engine's pack.
     pub(crate) fn new(engine: &'c Engine, rule: &'c Rule, case: &'c Case) -> Self {
         let (on_event, in_messages, scanned) = match case.log {
+            // Only an engine for one rule runs any status.
+            Some(_) if rule.unevaluable().is_none() && engine.options().any_status => {
+                scan(engine, rule, case)
+            }
             Some(_) if rule.unevaluable().is_none() => scan(&delivery::alone(engine, rule), rule, case),
             _ => (Attempt::new(engine, rule, &case.event()), Vec::new(), None),
         };
@@ -142,20 +146,27 @@ fn scan(alone: &Engine, rule: &Rule, case: &Case) -> (Attempt, Vec<bool>, Option
             }
         }
     };
-    let report = delivery::scan(alone, case, Some(&observer));
+    let report = delivery::scan_for(rule, alone, case, Some(&observer));
     let (mut closest, matched) = seen.into_inner().expect("one thread scans");
-    // A trace is no message's event, so only its finding tells of its conditions.
+    // A trace, a window or a chain is no message's event, so only its finding tells of its conditions.
     let names = report.findings.first().map_or(&[][..], |finding| &finding.matched_conditions);
     for (condition, result) in rule.conditions.iter().zip(&mut closest.conditions) {
         if *result == ConditionResult::EmptyField && names.contains(&condition.name) {
             *result = ConditionResult::Matched(None);
         }
     }
+    if rule.method == Method::Other {
+        closest
+            .conditions
+            .iter_mut()
+            .filter(|it| !it.may_match())
+            .for_each(|it| *it = ConditionResult::NoMatch);
+    }
     closest.verdict = if !report.findings.is_empty() {
         Verdict::Fired
     } else if report.problems.iter().any(|problem| problem.cause != Cause::Skipped(Skip::NoSpanPayloads)) {
         Verdict::OutOfBudget
-    } else if report.summary.has_applied(alone, rule) {
+    } else if report.summary.has_applied(alone, rule) && report.summary.lack(alone, rule).is_none() {
         Verdict::NotFired
     } else {
         Verdict::SourceFiltered

@@ -8,7 +8,7 @@ use atrx_source::words::head;
 use crate::json::StringsView;
 use crate::layers::{Layer, Layers};
 use crate::limits::Limits;
-use crate::message::{Body, Message, Part, Views};
+use crate::message::{Body, Message, Part, Views, arguments_of};
 
 /// The fields in which an event that a log spells out may have layers.
 const FIELDS: [&str; 8] = [
@@ -27,6 +27,8 @@ const FIELDS: [&str; 8] = [
 pub struct Provenance<'e> {
     /// The payload.
     pub part: &'e Part<'e>,
+    /// Its place among the message's parts.
+    pub index: usize,
     /// The event that a finding is of: this one, or for a layer its part's first.
     pub subject: usize,
     /// Nothing for plain text.
@@ -62,10 +64,10 @@ impl Message<'_> {
     pub fn events<'e>(&'e self, layers: &'e Layers) -> (Vec<Event<'e>>, Vec<Provenance<'e>>) {
         let (mut events, mut sources) = (Vec::with_capacity(2), Vec::with_capacity(2));
         let mut firsts = Vec::new();
-        for part in &self.parts {
+        for (index, part) in self.parts.iter().enumerate() {
             firsts.push(events.len());
             part.events(|event| {
-                sources.push(Provenance { part, subject: events.len(), layer: None });
+                sources.push(Provenance { part, index, subject: events.len(), layer: None });
                 events.push(event.in_traffic());
             });
         }
@@ -76,7 +78,7 @@ impl Message<'_> {
             let carrier = carriers.entry(layer.way.root).or_insert_with(|| part.carrier(FIELDS[field]));
             part.layer_events(carrier, layer.text(), |event| {
                 let event = event.in_traffic().in_layer(layer.way.in_code);
-                sources.push(Provenance { part, subject: firsts[index], layer: Some(layer) });
+                sources.push(Provenance { part, index, subject: firsts[index], layer: Some(layer) });
                 events.push(if layer.is_json { event.as_json_view() } else { event });
             });
         }
@@ -111,6 +113,24 @@ impl Form {
     }
 }
 
+/// A call or a definition that outlives its log's text.
+#[allow(missing_docs)]
+pub struct Kept {
+    pub form: Form,
+    pub tool: String,
+    pub text: String,
+    pub json: String,
+}
+
+impl Kept {
+    /// Its two views, ready for the facts of its session.
+    pub fn events(&self) -> [Event<'_>; 2] {
+        let Self { form, tool: name, text, json } = self;
+        let event = |view| if *form == Form::Call { call(name, view) } else { tool(name, view, text) };
+        [event(text), event(json).as_json_view()].map(Event::in_session)
+    }
+}
+
 impl Part<'_> {
     /// What it is.
     pub fn form(&self) -> Form {
@@ -123,11 +143,28 @@ impl Part<'_> {
     }
 
     /// Its strings, one to a line.
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         match &self.body {
             Body::Event(event) => event.content(),
             _ => self.view().map_or("", |view| &view.text),
         }
+    }
+
+    /// Its strings, or the distinct texts of an event that the log spells out.
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.view().into_iter().flat_map(StringsView::strings).chain(self.own_fields().map(|(_, text)| text))
+    }
+
+    /// A copy of it, if it is a call or a definition. `tool` is for a call that names none itself.
+    pub fn keep(&self, tool: Option<&str>) -> Option<Kept> {
+        let (tool, text, json) = match &self.body {
+            Body::Call(views) | Body::Tool(views) => (&*views.name, &*views.strings.text, &*views.json),
+            Body::Event(event) if event.kind() == EventKind::ToolCall => {
+                (tool.unwrap_or_default(), arguments_of(event), arguments_of(event))
+            }
+            _ => return None,
+        };
+        Some(Kept { form: self.form(), tool: tool.into(), text: text.into(), json: json.into() })
     }
 
     pub(crate) fn kind(&self) -> EventKind {

@@ -31,10 +31,11 @@ mod split;
 #[cfg(test)]
 mod testing;
 mod texts;
+pub mod time;
 mod unread;
 
 pub use counts::Counts;
-pub use events::{Form, Provenance};
+pub use events::{Form, Kept, Provenance};
 pub use feed::{Batch, BatchReport, Ending, Feed};
 pub use input::{Input, Wanted, unpacked_name};
 pub use layers::{Layer, Layers};

@@ -25,7 +25,8 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub(crate) fn into_owned(self) -> Context<'static> {
+    /// A copy that borrows nothing.
+    pub fn into_owned(self) -> Context<'static> {
         let Self { time, session, server, tool, call_id, record_kind, span_form, speaker } = self;
         let [time, session, server, tool, call_id] =
             [time, session, server, tool, call_id].map(|label| Some(label?.into_owned().into()));
@@ -101,6 +102,11 @@ pub struct CallReading<'m> {
 }
 
 impl Message<'_> {
+    /// The name that a server gives itself, if this is its answer to `initialize`.
+    pub fn introduces(&self) -> Option<Cow<'_, str>> {
+        self.value.get("result")?.get("serverInfo")?.get("name")?.as_str()
+    }
+
     /// The readings of its call, if it is one.
     pub fn call_readings(&self) -> Vec<CallReading<'_>> {
         // Beside a call, an event is only the text that damage tore from it.
@@ -109,19 +115,21 @@ impl Message<'_> {
             Body::Call(views) => {
                 Some(CallReading { at: *at, tool: &views.name, text: &views.json, value: views.value })
             }
-            Body::Event(event) if !has_call && event.kind() == EventKind::ToolCall => {
-                let text = event.field("tool_args").or(event.field("tool_input")).unwrap_or(event.content());
-                Some(CallReading {
-                    at: *at,
-                    tool: self.context.tool.as_deref().unwrap_or_default(),
-                    text,
-                    value: None,
-                })
-            }
+            Body::Event(event) if !has_call && event.kind() == EventKind::ToolCall => Some(CallReading {
+                at: *at,
+                tool: self.context.tool.as_deref().unwrap_or_default(),
+                text: arguments_of(event),
+                value: None,
+            }),
             _ => None,
         });
         readings.collect()
     }
+}
+
+/// Of a call that a log spells out as an event.
+pub(crate) fn arguments_of<'e>(event: &'e Event<'_>) -> &'e str {
+    event.field("tool_args").or(event.field("tool_input")).unwrap_or(event.content())
 }
 
 /// A payload.

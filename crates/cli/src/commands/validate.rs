@@ -17,6 +17,7 @@ use clap::ValueEnum;
 use self::summary::Summary;
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
+use crate::tested_packs::Packs;
 use crate::writers::github;
 use crate::{config, flags, lint_levels, packs, safe};
 
@@ -65,7 +66,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     args.levels.check("the command line")?;
     let config = args.config.load()?;
     let levels = args.levels.over(config.lint_levels());
-    let loaded = Loaded::read(&paths_or_default(args.paths)?);
+    let paths = paths_or_default(args.paths)?;
+    let loaded = Loaded::read_beside(&paths, || Packs::others(&paths, &[]).pack);
     let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(config.path.as_deref()))?;
     output::note(format_args!("Validating {}", safe::printable(&loaded.name)));
 

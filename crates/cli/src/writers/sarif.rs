@@ -56,6 +56,8 @@ pub(crate) struct Entry {
     pub(crate) severity: Severity,
     pub(crate) message: String,
     pub(crate) location: Location,
+    /// The places that led to it, in order, each with what happened there.
+    pub(crate) related: Vec<(Location, String)>,
     /// The same from run to run. Repeats are numbered by the writer.
     pub(crate) fingerprint: String,
     /// Why something in the file sets this result aside.
@@ -75,6 +77,7 @@ impl Entry {
                 file: diagnostic.source.name().into(),
                 line: Some(diagnostic.position().0 as u64),
             },
+            related: Vec::new(),
             fingerprint: hex::encode(&Sha256::digest(identity)[..8]),
             suppression: None,
             properties: BTreeMap::new(),
@@ -133,7 +136,8 @@ impl Log {
             output::note(format_args!("warning: {message}"));
             notices.push(Notice { level: Level::Warning, message, location: None });
         }
-        let places = self.entries.values().map(|entry| &entry.location);
+        let places =
+            self.entries.values().flat_map(|it| it.related.iter().map(|(at, _)| at).chain([&it.location]));
         let uris =
             Uris::new(places.chain(notices.iter().flat_map(|notice| &notice.location)).map(|at| &*at.file));
         let ids = Vec::from_iter(BTreeSet::from_iter(self.entries.values().map(|entry| &*entry.rule)));
@@ -191,10 +195,18 @@ impl Serialize for Results<'_> {
                 "ruleIndex": self.ids.partition_point(|&id| id < &*entry.rule),
                 "level": level(entry.severity),
                 "message": Message::line(&entry.message),
-                "locations": locations(&entry.location, self.uris),
+                "locations": [entry.location.to_json(self.uris)],
                 "partialFingerprints": {"primaryLocationLineHash": format!("{}:{repeat}", entry.fingerprint)},
                 "properties": entry.properties,
             });
+            if !entry.related.is_empty() {
+                let related = entry.related.iter().zip(1..).map(|((location, told), id)| {
+                    let mut location = location.to_json(self.uris);
+                    (location["id"], location["message"]) = (id.into(), json!(Message::line(told)));
+                    location
+                });
+                result["relatedLocations"] = related.collect();
+            }
             if let Some(reason) = entry.suppression {
                 result["suppressions"] = json!([{"kind": "inSource", "justification": reason}]);
             }
@@ -234,7 +246,7 @@ fn invocation(notices: &[Notice], uris: &Uris) -> Value {
     let notifications = notices.iter().map(|notice| {
         let mut notification = json!({"level": notice.level, "message": Message::line(&notice.message)});
         if let Some(location) = &notice.location {
-            notification["locations"] = locations(location, uris);
+            notification["locations"] = json!([location.to_json(uris)]);
         }
         notification
     });
@@ -244,12 +256,14 @@ fn invocation(notices: &[Notice], uris: &Uris) -> Value {
     })
 }
 
-fn locations(location: &Location, uris: &Uris) -> Value {
-    let mut physical = json!({"artifactLocation": {"uri": uris.of(&location.file)}});
-    if let Some(line) = location.line {
-        physical["region"] = json!({"startLine": line});
+impl Location {
+    fn to_json(&self, uris: &Uris) -> Value {
+        let mut physical = json!({"artifactLocation": {"uri": uris.of(&self.file)}});
+        if let Some(line) = self.line {
+            physical["region"] = json!({"startLine": line});
+        }
+        json!({"physicalLocation": physical})
     }
-    json!([{"physicalLocation": physical}])
 }
 
 fn level(severity: Severity) -> Level {

@@ -2,6 +2,7 @@
 
 mod log;
 mod payload;
+mod summary;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use atrx_source::words::did_you_mean;
 
 use super::log::LOG_KEYS;
-use super::{CaseLog, NOTE_KEYS, TECHNIQUE_KEYS, fault};
+use super::{CaseLog, NOTE_KEYS, TECHNIQUE_KEYS, fault, summary};
 use crate::yaml::Node;
 use crate::{Diagnostic, Event, EventKind, Method, Rule, Trace};
 
@@ -31,6 +31,7 @@ pub(super) struct Payload {
     content: String,
     fields: BTreeMap<String, String>,
     trace: Option<Trace>,
+    metrics: Vec<(&'static str, f64)>,
     pub(super) document: Option<String>,
 }
 
@@ -75,20 +76,25 @@ impl Payload {
 
         let trace =
             (rule.method == Method::Trace).then(|| read_trace(rule, given.unwrap_or(case))).transpose()?;
+        let metrics = read_summary(rule, given.unwrap_or(case))?;
         let document = first_of(case, &["input", "tool_response", "agent_output"]).and_then(Node::as_str);
-        Ok(Self { kind, content, fields, trace, document: document.map(str::to_owned) })
+        Ok(Self { kind, content, fields, trace, metrics, document: document.map(str::to_owned) })
     }
 
     /// A stand-in for a case that is traffic: its path, or its messages.
     pub(super) fn naming(log: &CaseLog) -> Self {
         let content = log.path.clone().unwrap_or_else(|| String::from_utf8_lossy(&log.bytes).into());
-        Self { kind: EventKind::McpExchange, content, fields: BTreeMap::new(), trace: None, document: None }
+        let (fields, metrics) = Default::default();
+        Self { kind: EventKind::McpExchange, content, fields, trace: None, metrics, document: None }
     }
 
     pub(super) fn event(&self) -> Event<'_> {
         let mut event = Event::new(self.kind, self.content.as_str());
         for (name, text) in &self.fields {
             event = event.with_field(name.as_str(), text.as_str());
+        }
+        for &(name, value) in &self.metrics {
+            event = event.with_metric(name, value);
         }
         match &self.trace {
             Some(trace) => event.with_trace(trace.clone()),
@@ -127,12 +133,24 @@ fn or(texts: &[&str]) -> String {
     texts.iter().copied().find(|text| !text.is_empty()).unwrap_or_default().to_owned()
 }
 
-fn read_trace(rule: &Rule, input: &Node) -> Result<Trace, Diagnostic> {
-    let json = match input.as_str() {
+fn json_in(input: &Node) -> Result<serde_json::Value, String> {
+    match input.as_str() {
         Some(text) => serde_json::from_str(text).map_err(|error| format!("its input is not JSON ({error})")),
         None => Ok(input.to_json()),
-    };
-    json.and_then(|json| Trace::from_json(&json)).map_err(|cause| {
+    }
+}
+
+fn read_summary(rule: &Rule, input: &Node) -> Result<Vec<(&'static str, f64)>, Diagnostic> {
+    let Some(window) = rule.window().filter(|_| rule.unevaluable.is_none()) else { return Ok(Vec::new()) };
+    json_in(input).and_then(|json| summary::metrics(window, &json)).map_err(|cause| {
+        let help =
+            r#"give it `messages` with times, or an `input` like {"metric_value": 9, "event_count": 9}"#;
+        fault(rule, "case-payload", &input.span, format!("is no summary of a window: {cause}"), help)
+    })
+}
+
+fn read_trace(rule: &Rule, input: &Node) -> Result<Trace, Diagnostic> {
+    json_in(input).and_then(|json| Trace::from_json(&json)).map_err(|cause| {
         let help = r#"a trace rule's `input` is {"spans": [{"id": …, "kind": …, "attributes": {…}}]}"#;
         fault(rule, "case-trace", &input.span, format!("has no trace: {cause}"), help)
     })

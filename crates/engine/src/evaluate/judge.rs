@@ -173,9 +173,11 @@ impl<'a, 'v> Judge<'a, 'v> {
             Test::Comparison(index) => views
                 .index_of(self.event, field)
                 .map(|view| views.0[view].compare(search(*index)).unwrap_or(ConditionReport::OutOfBudget)),
-            Test::Metric { name, holds, threshold } => {
-                self.event.metric(name).map(|value| whether(holds(value, *threshold)))
+            Test::Metric { name, threshold } => {
+                self.event.metric(name).map(|value| whether(threshold.is_met_by(value)))
             }
+            Test::Window(window) => window.fires_on_summary(self.event).map(whether),
+            Test::Source(_) => None,
             Test::Indicator(indicator) => self.event.field(field).map(|text| {
                 let in_skill =
                     || self.event.is_skill() && indicator.matches_skill(field, text, self.event.file);

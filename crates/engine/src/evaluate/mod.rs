@@ -77,10 +77,22 @@ impl Engine {
         plan::runs(rule, self.options) && Setting::Given(kind).admits(rule, self.options.compat)
     }
 
+    /// Whether `rule` runs on anything.
+    #[doc(hidden)]
+    pub fn runs(&self, rule: &Rule) -> bool {
+        plan::runs(rule, self.options)
+    }
+
     /// Whether `rule` runs in any of these settings.
     #[doc(hidden)]
     pub fn applies_in(&self, rule: &Rule, settings: Settings) -> bool {
         plan::runs(rule, self.options) && Settings::of_rule(rule, self.options.compat).overlap(settings)
+    }
+
+    /// The rules that run, and whose verdicts can depend on earlier messages.
+    #[doc(hidden)]
+    pub fn session_rules(&self) -> impl Iterator<Item = &Arc<Rule>> + Clone {
+        self.plan.session_rules.iter().map(|&index| &self.pack.rules()[index])
     }
 
     /// Runs every rule that applies.
@@ -129,7 +141,10 @@ impl Engine {
             || event.setting.admits(rule, self.options.compat);
         if rule.unevaluable.is_some() {
             explanation.verdict = Verdict::Unevaluable;
-        } else if !(is_read || rule.method == Method::Trace && event.trace.is_some()) {
+        } else if !(is_read
+            || rule.method == Method::Trace && event.trace.is_some()
+            || rule.window().is_some())
+        {
             explanation.verdict = Verdict::SourceFiltered;
         } else if explanation.verdict != Verdict::Fired {
             for decoded in self.hidden_texts(event) {

@@ -42,6 +42,7 @@ pub(super) struct Plan {
     field_names: Vec<String>,
     contexts: [Context; Setting::COUNT],
     trace_rules: Vec<usize>,
+    pub(super) session_rules: Vec<usize>,
 }
 
 impl Plan {
@@ -51,7 +52,8 @@ impl Plan {
         let (mut field_names, mut field_ids) = (Vec::new(), HashMap::new());
         for (index, rule) in pack.rules().iter().enumerate() {
             first_patterns.push(patterns.len());
-            if !runs(rule, options) {
+            // A scanner runs windows and chains itself.
+            if !runs(rule, options) || rule.method == Method::Other {
                 continue;
             }
             if rule.method == Method::Trace {
@@ -84,7 +86,10 @@ impl Plan {
             context.fields.dedup();
         }
         let set = (!options.plain).then(|| PatternSet::new(patterns));
-        Self { set, owners, first_patterns, field_names, contexts, trace_rules }
+        let rules = pack.rules().iter().enumerate();
+        let session_rules =
+            rules.filter(|(_, rule)| runs(rule, options) && rule.needs_session()).map(|it| it.0).collect();
+        Self { set, owners, first_patterns, field_names, contexts, trace_rules, session_rules }
     }
 
     /// The whole set, for a pack of one rule.

@@ -26,7 +26,20 @@ pub struct Loaded {
 impl Loaded {
     /// Reads `paths` as one pack, in which an id may appear once.
     pub fn read(paths: &[PathBuf]) -> Self {
-        let (pack, diagnostics) = Pack::read(paths);
+        Self::of(paths, Pack::read(paths))
+    }
+
+    /// As [`Self::read`], where a correlation rule's sources may be in the pack that `others` loads.
+    #[doc(hidden)]
+    pub fn read_beside(paths: &[PathBuf], others: impl FnOnce() -> Pack) -> Self {
+        let mut loaded = Self::of(paths, Pack::read_layer(paths));
+        if loaded.pack.rules.iter().any(|rule| rule.chain.is_some()) {
+            loaded.pack.refuse_missing_sources(&others(), &mut loaded.diagnostics);
+        }
+        loaded
+    }
+
+    fn of(paths: &[PathBuf], (pack, diagnostics): (Pack, Vec<Diagnostic>)) -> Self {
         let name = words::list(paths.iter().map(|path| path.to_string_lossy()), 3);
         let archives = paths.iter().filter(|path| is_archive(path)).cloned().collect();
         Self { pack, name, diagnostics, archives }
@@ -41,7 +54,7 @@ impl Loaded {
     ) -> Self {
         let home = home.map(Arc::new);
         let entries = files.into_iter().map(|file| (Entry::InMemory(file), home.clone()));
-        let (pack, diagnostics) = Pack::from_entries(entries.collect());
+        let (pack, diagnostics) = Pack::whole(Pack::from_entries(entries.collect()));
         Self { pack, name, diagnostics, archives: Vec::new() }
     }
 
@@ -73,7 +86,10 @@ impl Loaded {
                 ..below
             }
         };
-        paths.chunks(1).map(Self::read).reduce(overlay).unwrap_or_default()
+        let layers = paths.chunks(1).map(|path| Self::of(path, Pack::read_layer(path)));
+        let mut all = layers.reduce(overlay).unwrap_or_default();
+        all.pack.refuse_missing_sources(&Pack::default(), &mut all.diagnostics);
+        all
     }
 
     /// Layers the `named` packs, or else reads the default one, or else the built-in one.

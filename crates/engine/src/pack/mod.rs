@@ -4,6 +4,7 @@ pub mod files;
 mod home;
 pub(crate) mod loaded;
 pub(crate) mod select;
+mod sources;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -34,6 +35,16 @@ impl Pack {
 
     /// Reads several paths as one pack. Returns the rules that are sound, and every error of the others.
     pub fn read(paths: &[impl AsRef<Path>]) -> (Self, Vec<Diagnostic>) {
+        Self::whole(Self::read_layer(paths))
+    }
+
+    /// A pack that no other will be added to.
+    fn whole((mut pack, mut errors): (Self, Vec<Diagnostic>)) -> (Self, Vec<Diagnostic>) {
+        pack.refuse_missing_sources(&Self::default(), &mut errors);
+        (pack, errors)
+    }
+
+    fn read_layer(paths: &[impl AsRef<Path>]) -> (Self, Vec<Diagnostic>) {
         let mut all: Vec<_> = paths.iter().flat_map(|path| entries(path.as_ref())).collect();
         if paths.len() > 1 {
             let mut seen = HashSet::new();
@@ -47,7 +58,8 @@ impl Pack {
 
     /// As [`Self::read`], from texts that are already in memory.
     pub fn from_sources(sources: Vec<Source>) -> (Self, Vec<Diagnostic>) {
-        Self::from_entries(sources.into_iter().map(|source| (Entry::InMemory(Ok(source)), None)).collect())
+        let entries = sources.into_iter().map(|source| (Entry::InMemory(Ok(source)), None));
+        Self::whole(Self::from_entries(entries.collect()))
     }
 
     /// The starter pack that is built in.

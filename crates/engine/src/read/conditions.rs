@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::patterns::Match;
 use super::reader::Reader;
-use crate::rule::Test;
 use crate::rule::logic::Logic;
 use crate::rule::metadata::texts;
+use crate::rule::{Test, Threshold};
 use crate::yaml::{Key, Node, Value};
 use crate::{Condition, Method, Spanned};
 
@@ -31,14 +31,16 @@ impl Reader {
             true => self.listed_conditions(node, method, runs_conditions),
             false => Some(Detection { method, conditions: Vec::new(), logic: Logic::Any, is_named: false }),
         };
-        if !matches!(method, Method::Trace | Method::Signature) {
-            return listed;
-        }
+        let read = match node.get("method").and_then(Node::as_str) {
+            Some("trace") => Self::trace,
+            Some("signature") => Self::signature,
+            Some("behavioral") => Self::window,
+            _ => return listed,
+        };
         // Their `conditions` are stand-ins for engines that lack the method: checked, but not run.
         self.patterns.clear();
         self.unevaluable = None;
-        let (conditions, logic) =
-            if method == Method::Trace { self.trace(node)? } else { self.signature(node)? };
+        let (conditions, logic) = read(self, node)?;
         Some(Detection { method, conditions, logic, is_named: false })
     }
 
@@ -56,10 +58,7 @@ impl Reader {
                 }
                 Method::Semantic
             }
-            "behavioral" => {
-                self.cannot_evaluate("the behavioral method needs counts over a window of time".into());
-                Method::Other
-            }
+            "behavioral" => Method::Other,
             other => {
                 self.cannot_evaluate(format!("the method `{other}` is unknown"));
                 Method::Other
@@ -147,8 +146,12 @@ impl Reader {
     }
 
     fn metric(&mut self, node: &Node) -> Option<Test> {
-        let name = self.required_text(node, "metric");
-        let threshold = self.required(node, "threshold").and_then(|_| self.number(node, "threshold"));
+        let (name, threshold) = (self.required_text(node, "metric"), self.threshold(node));
+        Some(Test::Metric { name: name?.into(), threshold: threshold? })
+    }
+
+    pub(super) fn threshold(&mut self, node: &Node) -> Option<Threshold> {
+        let limit = self.required(node, "threshold").and_then(|_| self.number(node, "threshold"));
         let holds: fn(f64, f64) -> bool = match self.required_word(node, "operator", &METRIC_OPERATORS)? {
             "gt" => |value, threshold| value > threshold,
             "gte" => |value, threshold| value >= threshold,
@@ -157,7 +160,7 @@ impl Reader {
             "eq" => |value, threshold| value == threshold,
             _ => |value, threshold| value.abs() > threshold,
         };
-        Some(Test::Metric { name: name?.into(), holds, threshold: threshold? })
+        Some(Threshold { holds, limit: limit? })
     }
 
     fn array_test(&mut self, node: &Node) -> Option<Test> {

@@ -119,40 +119,40 @@ impl Reader {
         }
         let mut shape = Shape { kind: self.text(node, "span.kind").map(Into::into), predicates: Vec::new() };
         for (path, wanted) in self.section(node, "attributes").as_map().unwrap_or_default() {
-            let predicates = match wanted.as_map() {
-                None => vec![Predicate::OneOf { values: vec![wanted.to_json()], negated: false }],
-                Some(entries) => self.each(entries, |reader, (key, value)| {
-                    let negated = key.name.starts_with("not_");
-                    match key.name.as_str() {
-                        "equals" | "not_equals" => {
-                            Some(Predicate::OneOf { values: vec![value.to_json()], negated })
-                        }
-                        "in" | "not_in" => {
-                            let values = reader.required_list(wanted, &key.name)?;
-                            Some(Predicate::OneOf {
-                                values: values.iter().map(Node::to_json).collect(),
-                                negated,
-                            })
-                        }
-                        "exists" => Some(Predicate::Exists(reader.flag(wanted, "exists"))),
-                        "regex" => {
-                            let body = reader.string(value, "a pattern")?;
-                            reader.compile(value, body, Flags::default()).map(Predicate::Regex)
-                        }
-                        other => {
-                            let help = "use one of equals, not_equals, in, not_in, exists, regex";
-                            reader.fail(
-                                "unknown-value",
-                                key.span.clone(),
-                                format!("unknown predicate `{other}`"),
-                                help,
-                            )
-                        }
-                    }
-                })?,
-            };
+            let predicates = self.predicates(wanted)?;
             shape.predicates.extend(predicates.into_iter().map(|predicate| (path.name.clone(), predicate)));
         }
         Some(shape)
+    }
+
+    /// What is `wanted` of one attribute.
+    pub(super) fn predicates(&mut self, wanted: &Node) -> Option<Vec<Predicate>> {
+        let Some(entries) = wanted.as_map() else {
+            return Some(vec![Predicate::OneOf { values: vec![wanted.to_json()], negated: false }]);
+        };
+        self.each(entries, |reader, (key, value)| {
+            let negated = key.name.starts_with("not_");
+            match key.name.as_str() {
+                "equals" | "not_equals" => Some(Predicate::OneOf { values: vec![value.to_json()], negated }),
+                "in" | "not_in" => {
+                    let values = reader.required_list(wanted, &key.name)?;
+                    Some(Predicate::OneOf { values: values.iter().map(Node::to_json).collect(), negated })
+                }
+                "exists" => Some(Predicate::Exists(reader.flag(wanted, "exists"))),
+                "regex" => {
+                    let body = reader.string(value, "a pattern")?;
+                    reader.compile(value, body, Flags::default()).map(Predicate::Regex)
+                }
+                other => {
+                    let help = "use one of equals, not_equals, in, not_in, exists, regex";
+                    reader.fail(
+                        "unknown-value",
+                        key.span.clone(),
+                        format!("unknown predicate `{other}`"),
+                        help,
+                    )
+                }
+            }
+        })
     }
 }

@@ -1,14 +1,17 @@
 //! From a file to a rule, with every error on the way.
 
+mod chain;
 mod conditions;
 mod methods;
 mod patterns;
 mod reader;
+mod window;
 
 use std::sync::{Arc, OnceLock};
 
 use self::reader::Reader;
 use crate::rule::Suppression;
+use crate::rule::metadata::head_of;
 use crate::yaml::{self, Node};
 use crate::{Diagnostic, Rule, Severity, Source};
 pub use patterns::{pattern_body, refused_by_reference};
@@ -45,9 +48,13 @@ impl Reader {
     fn rule(&mut self, root: &Node) -> Option<Rule> {
         self.mapping(root, "a rule")?;
         self.check_case_lists(root);
-        let (id, title) = (self.required_text(root, "id"), self.required_text(root, "title"));
-        let severity = self.word(root, "severity", &Severity::ALL.map(Severity::as_str));
+        let head = head_of(root);
+        let is_chain = !std::ptr::eq(head, root);
+        let (id, title) = (self.required_text(head, "id"), self.required_text(head, "title"));
         let (tags, response) = (self.section(root, "tags"), self.section(root, "response"));
+        let severities = Severity::ALL.map(Severity::as_str);
+        let uplift = is_chain.then(|| self.word(response, "severity_uplift", &severities)).flatten();
+        let severity = uplift.or(self.word(head, "severity", &severities));
         let agent_source = self.section(root, "agent_source");
         let category = self.text(tags, "category").unwrap_or("unknown");
         let subcategory = self.text(tags, "subcategory").unwrap_or_default();
@@ -61,20 +68,24 @@ impl Reader {
         let actions = self.list(response, "actions").iter();
         let actions = actions.filter_map(|action| self.string(action, "an action").map(Into::into)).collect();
         let message_template = self.text(response, "message_template").map(Into::into);
-        let status = self.text(root, "status").unwrap_or("experimental").into();
-        let maturity = self.text(root, "maturity").unwrap_or("experimental").trim().into();
+        let status = self.text(head, "status").unwrap_or("experimental");
+        // The correlation format has no maturity, and its statuses are those words.
+        let maturity = self.text(head, "maturity").unwrap_or(if is_chain { status } else { "experimental" });
         let source_type = self.text(agent_source, "type").unwrap_or("llm_io").into();
         let needs_confirming = self.text(root, "confirm") == Some("embedding");
-        let detection = self.required(root, "detection")?;
-        let detection = self.detection(detection)?;
+        let (detection, chain) = if is_chain {
+            self.correlation(root).map(|(detection, chain)| (detection, Some(chain.into())))?
+        } else {
+            (self.required(root, "detection").and_then(|detection| self.detection(detection))?, None)
+        };
         let by_category =
             SUPPRESSED_CATEGORIES.contains(&category) && !UNSUPPRESSED_SUBCATEGORIES.contains(&subcategory);
         Some(Rule {
             id: id?.into(),
             title: title?.into(),
             severity: severity.and_then(|word| word.parse().ok()).unwrap_or(Severity::Medium),
-            status,
-            maturity,
+            status: status.into(),
+            maturity: maturity.trim().into(),
             category: category.into(),
             source_type,
             scan_target: scan_target.into(),
@@ -84,6 +95,7 @@ impl Reader {
             conditions: detection.conditions,
             source: self.source.clone(),
             logic: detection.logic,
+            chain,
             is_named: detection.is_named,
             patterns: std::mem::take(&mut self.patterns),
             suppression: Suppression {

@@ -20,7 +20,7 @@ pub struct Metadata {
     pub date: Option<Text>,
     /// `detection_tier`.
     pub detection_tier: Option<Text>,
-    /// `detection.method`, as written.
+    /// `detection.method`, as written, or the type of a correlation.
     pub method: Option<Text>,
     /// `detection.condition`: `any`, `all`, or an expression of the conditions' names.
     pub logic: Option<Text>,
@@ -69,17 +69,18 @@ pub struct Spans {
 impl Metadata {
     pub(super) fn read(root: &Node) -> Self {
         let (one, all) = (|path| root.at(path).map(Node::to_text), |path| texts(root.at(path)));
-        let id = root.get("id").map_or(0..0, |id| id.span.clone());
-        let value = |key| root.get(key).map_or(&id, |value| &value.span).clone();
+        let head = head_of(root);
+        let id = head.get("id").map_or(0..0, |id| id.span.clone());
+        let value = |key| head.get(key).map_or(&id, |value| &value.span).clone();
         let key = |key| root.entry(key).map_or(&id, |(key, _)| &key.span).clone();
-        let catalogues = root.get("references").and_then(Node::as_map).unwrap_or_default().iter();
+        let catalogues = head.get("references").and_then(Node::as_map).unwrap_or_default().iter();
         let references = catalogues.map(|(key, entries)| (key.name.clone(), texts(Some(entries))));
         Self {
-            description: one("description"),
-            authors: all("author"),
-            date: one("date"),
+            description: head.get("description").map(Node::to_text),
+            authors: texts(head.get("author")),
+            date: head.get("date").map(Node::to_text),
             detection_tier: one("detection_tier"),
-            method: one("detection.method"),
+            method: one("detection.method").or_else(|| one("correlation_logic.type")),
             logic: one("detection.condition"),
             false_positives: [all("detection.false_positives"), all("false_positives")].concat(),
             references: references.filter(|(_, entries)| !entries.is_empty()).collect(),
@@ -94,7 +95,11 @@ impl Metadata {
                 severity: value("severity"),
                 status: value("status"),
                 maturity: value("maturity"),
-                detection: key("detection"),
+                detection: key(if root.get("detection").is_some() {
+                    "detection"
+                } else {
+                    "correlation_logic"
+                }),
                 test_cases: key("test_cases"),
             },
         }
@@ -105,6 +110,13 @@ impl Metadata {
         let lists = self.references.iter().filter(move |(name, _)| name == catalogue);
         lists.flat_map(|(_, entries)| entries).map(|entry| entry.value.as_str())
     }
+}
+
+/// The mapping that holds a rule's id and title: `correlation` in a correlation rule, and otherwise the root.
+pub fn head_of(root: &Node) -> &Node {
+    root.get("correlation")
+        .filter(|head| head.as_map().is_some() && root.get("detection").is_none())
+        .unwrap_or(root)
 }
 
 /// A value, or each value of a list.

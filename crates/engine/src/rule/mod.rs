@@ -1,9 +1,11 @@
 //! A loaded rule.
 
+pub(crate) mod chain;
 pub(crate) mod logic;
 pub(crate) mod metadata;
 pub(crate) mod signature;
 pub(crate) mod trace;
+pub(crate) mod window;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -25,7 +27,7 @@ pub enum Method {
     Trace,
     /// Exact hashes and names.
     Signature,
-    /// One that atrx can't evaluate.
+    /// A behavioural or correlation rule, which only a scanner runs; or one that atrx can't evaluate.
     Other,
 }
 
@@ -55,11 +57,12 @@ pub struct Rule {
     pub actions: Vec<String>,
     /// `response.message_template`.
     pub message_template: Option<String>,
-    /// The conditions; for a trace rule its primitives, and for a signature rule its indicators.
+    /// The conditions; or a trace rule's primitives, a signature's indicators, a window, or a correlation's sources.
     pub conditions: Vec<Condition>,
     /// The file that it was read from.
     pub source: Arc<Source>,
     pub(crate) logic: Logic,
+    pub(crate) chain: Option<Box<chain::Chain>>,
     pub(crate) is_named: bool,
     pub(crate) patterns: Vec<RulePattern>,
     pub(crate) suppression: Suppression,
@@ -133,12 +136,25 @@ pub(crate) enum Test {
     Comparison(usize),
     Metric {
         name: String,
-        holds: fn(f64, f64) -> bool,
-        threshold: f64,
+        threshold: Threshold,
     },
     Indicator(signature::Indicator),
     Trace(Vec<trace::Primitive>),
+    Window(Box<window::Window>),
+    Source(chain::Picker),
     Unevaluable,
+}
+
+#[derive(Debug)]
+pub(crate) struct Threshold {
+    pub(crate) holds: fn(f64, f64) -> bool,
+    pub(crate) limit: f64,
+}
+
+impl Threshold {
+    pub(crate) fn is_met_by(&self, value: f64) -> bool {
+        (self.holds)(value, self.limit)
+    }
 }
 
 #[derive(Debug)]
@@ -253,6 +269,6 @@ impl Rule {
     /// Whether its `scan_target`, or the number of its conditions, lets it fire on a skill document.
     pub fn can_fire_in_skills(&self) -> bool {
         let most = if self.stops_at_first_match() { 1 } else { self.conditions.len() };
-        self.method != Method::Trace && most >= self.matches_needed_in_skills()
+        !matches!(self.method, Method::Trace | Method::Other) && most >= self.matches_needed_in_skills()
     }
 }

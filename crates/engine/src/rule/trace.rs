@@ -120,36 +120,40 @@ fn same(a: Option<&Value>, b: Option<&Value>) -> bool {
 }
 
 impl Shape {
-    fn attributes(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn attributes(&self) -> impl Iterator<Item = &str> {
         self.predicates.iter().flat_map(|(path, predicate)| {
             let values = if let Predicate::OneOf { values, .. } = predicate { &values[..] } else { &[] };
             values.iter().filter_map(referenced_path).chain([path.as_str()])
         })
     }
 
-    fn matches(&self, span: &Span) -> Result<bool, OutOfBudget> {
+    pub(crate) fn matches(&self, span: &Span) -> Result<bool, OutOfBudget> {
         if self.kind.is_some() && self.kind != span.kind {
             return Ok(false);
         }
         for (path, predicate) in &self.predicates {
-            let actual = span.attribute(path);
-            let holds = match predicate {
-                Predicate::Exists(wanted) => actual.is_some() == *wanted,
-                Predicate::OneOf { values, negated } => {
-                    let wanted =
-                        |value| referenced_path(value).map_or(Some(value), |path| span.attribute(path));
-                    values.iter().any(|value| same(wanted(value), actual)) != *negated
-                }
-                Predicate::Regex(pattern) => match actual {
-                    Some(actual) => pattern.search(&Text::new(as_text(actual)))?.is_some(),
-                    None => false,
-                },
-            };
-            if !holds {
+            if !predicate.holds(path, span)? {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+}
+
+impl Predicate {
+    pub(crate) fn holds(&self, path: &str, span: &Span) -> Result<bool, OutOfBudget> {
+        let actual = span.attribute(path);
+        Ok(match self {
+            Self::Exists(wanted) => actual.is_some() == *wanted,
+            Self::OneOf { values, negated } => {
+                let wanted = |value| referenced_path(value).map_or(Some(value), |path| span.attribute(path));
+                values.iter().any(|value| same(wanted(value), actual)) != *negated
+            }
+            Self::Regex(pattern) => match actual {
+                Some(actual) => pattern.search(&Text::new(as_text(actual)))?.is_some(),
+                None => false,
+            },
+        })
     }
 }
 

@@ -1,23 +1,46 @@
 //! The ordered stage: all that a message's alerts owe to the messages before it.
 //!
 //! It takes items in input order on one thread, so no result depends on the number of jobs. Its memory is
-//! bounded, and ends with its input.
+//! bounded, and but for tools' definitions ends with its input.
+//!
+//! | module | gives |
+//! |---|---|
+//! | `facts` | the findings of rules that read a session's facts |
+//! | `windows` | those of behavioural rules |
+//! | `pairing`, `register` | a result's tool; each call once, however often it is recorded |
+//! | `chains` | the findings of correlation rules, from all the others |
+//! | `traces` | those of trace rules, when the input ends |
 
+mod bounded;
+mod chains;
+mod facts;
 mod pairing;
 mod recent;
 mod register;
+mod step;
+mod timeline;
 mod traces;
+mod windows;
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use atrx_engine::{Event, Rule, Settings};
 use atrx_traffic::Pieces;
 
+use self::chains::Chains;
+use self::facts::Facts;
 pub(crate) use self::pairing::CallLink;
 use self::pairing::Pairing;
 pub(crate) use self::register::CallIdentity;
 use self::register::Register;
+pub(crate) use self::step::{Needs, Step};
+use self::step::{Payload, StepPart};
 use self::traces::Traces;
 pub(crate) use self::traces::{NeededAttributes, SpanNote, TraceFindings};
-use crate::examine::Item;
-use crate::{Alert, CallCounts, Update};
+use self::windows::Windows;
+use crate::examine::{Examiner, Item};
+use crate::{Cause, Evidence, Finding, Origin, Problem, SessionCounts, Subject, Summary, Update};
 
 /// What is remembered of one input.
 #[derive(Default)]
@@ -25,16 +48,51 @@ pub(crate) struct Session {
     /// The id that the latest header gave.
     id: Option<String>,
     pairing: Pairing,
-    register: Register,
+    /// Of the calls that policies checked, and of those that rules count.
+    policed: Register,
+    counted: Register,
+    facts: Facts,
+    windows: Windows,
+    chains: Chains,
     pub(crate) pieces: Pieces,
     pub(crate) traces: Traces,
 }
 
+/// The message in hand.
+struct Visit<'v> {
+    examiner: &'v Examiner<'v>,
+    file: &'v Arc<str>,
+    step: &'v Step,
+    session: Option<&'v str>,
+    server: Option<&'v str>,
+}
+
+/// What comes of it.
+struct Verdicts<'v> {
+    findings: &'v mut Vec<Finding>,
+    problems: &'v mut Vec<Update>,
+    counts: &'v mut SessionCounts,
+    reach: &'v mut Settings,
+}
+
 impl Session {
-    /// Notes the next item, and returns what is news in it. `calls` counts those that policies checked.
-    pub(crate) fn take(&mut self, item: Item, calls: &mut Option<CallCounts>) -> Vec<Update> {
+    /// Returns all that was remembered of the input that has ended.
+    pub(crate) fn end_input(&mut self) -> Self {
+        let next = Self { facts: self.facts.carried_over(), ..Self::default() };
+        std::mem::replace(self, next)
+    }
+
+    /// Notes the next item of `file`, and returns what is news in it.
+    pub(crate) fn take(
+        &mut self,
+        examiner: &Examiner<'_>,
+        file: &Arc<str>,
+        item: Item,
+        summary: &mut Summary,
+    ) -> Vec<Update> {
+        let mut updates = Vec::new();
         match item {
-            Item::Problem(problem) => return vec![Update::Problem(problem)],
+            Item::Problem(problem) => updates.push(Update::Problem(problem)),
             // The ledger has these joined, since what they make has yet to be examined.
             Item::Piece(..) => {}
             Item::Span(note) => self.traces.add(note),
@@ -42,23 +100,82 @@ impl Session {
                 self.pairing.forget_records();
                 self.id = Some(id);
             }
-            Item::Message { link, mut findings, call } => {
+            Item::Message { link, mut findings, call, step } => {
+                let Summary { sessions: counts, reach, calls, .. } = summary;
+                if let Some(step) = step {
+                    let mut verdicts =
+                        Verdicts { findings: &mut findings, problems: &mut updates, counts, reach };
+                    self.visit(examiner, file, *step, &mut verdicts);
+                }
                 link.into_iter().for_each(|link| self.pairing.follow(link, &mut findings));
-                let breaches = call.map(|call| self.register.count(*call, calls.get_or_insert_default()));
-                let breaches = breaches.into_iter().flatten().map(Box::new).map(Alert::Breach);
-                let alerts = findings.into_iter().map(Box::new).map(Alert::Finding).chain(breaches);
-                return alerts.map(|alert| self.labelled(alert).into()).collect();
+                findings.iter_mut().for_each(|finding| self.label(&mut finding.session, &mut finding.server));
+                if examiner.needs.chains && !findings.is_empty() {
+                    findings.extend(self.chains.follow(examiner.scanner.engine, &findings, counts));
+                }
+                findings.sort_by(|a, b| {
+                    (Reverse(a.rule.severity), &a.rule.id).cmp(&(Reverse(b.rule.severity), &b.rule.id))
+                });
+                updates.extend(findings.into_iter().map(Box::new).map(Update::Finding));
+                let breaches = call.map(|call| self.policed.count(*call, calls.get_or_insert_default()));
+                for mut breach in breaches.into_iter().flatten() {
+                    breach.session = breach.session.take().or_else(|| self.id.clone());
+                    updates.push(Update::Breach(breach.into()));
+                }
             }
         }
-        Vec::new()
+        updates
     }
 
-    /// Fills in what an alert's own message did not say.
-    fn labelled(&self, mut alert: Alert) -> Alert {
-        *alert.session_mut() = alert.session_mut().take().or_else(|| self.id.clone());
-        if let Alert::Finding(finding) = &mut alert {
-            self.traces.label(finding);
+    fn visit(
+        &mut self,
+        examiner: &Examiner<'_>,
+        file: &Arc<str>,
+        mut step: Step,
+        verdicts: &mut Verdicts<'_>,
+    ) {
+        let [mut session, mut server] = [&step.context.session, &step.context.server]
+            .map(|label| label.as_deref().filter(|label| !label.is_empty()).map(String::from));
+        self.label(&mut session, &mut server);
+        let (parts, needs) = (std::mem::take(&mut step.parts), examiner.needs);
+        let is_new = step.identity.as_ref().is_none_or(|identity| self.counted.is_another_call(identity));
+        let visit =
+            Visit { examiner, file, step: &step, session: session.as_deref(), server: server.as_deref() };
+        if let Some(StepPart::Call(call, _)) = parts.first().filter(|_| is_new && needs.times) {
+            self.windows.count(&visit, call, verdicts);
         }
-        alert
+        if needs.calls || needs.definitions {
+            self.facts.take(&visit, parts, is_new, verdicts);
+        }
+    }
+
+    /// Fills in what a message itself did not say.
+    fn label(&self, session: &mut Option<String>, server: &mut Option<String>) {
+        *session = session.take().or_else(|| self.id.clone());
+        self.traces.label(session, server);
+    }
+}
+
+impl Visit<'_> {
+    /// A finding of `rule` in a payload whose first view is `event`, with nothing yet of what matched.
+    fn finding(&self, payload: &Payload, rule: &Rule, event: &Event<'_>) -> Finding {
+        let Payload { kept, line, path } = payload;
+        let origin = Origin::new(self.file, *line, Some(path), &self.step.context, Some(&kept.tool));
+        let subject = Arc::new(Subject::new(event, kept.form, None));
+        Finding { message: self.step.message, ..Finding::new(self.examiner, &rule.id, origin, subject) }
+    }
+
+    fn evidence(&self, payload: &Payload, text: &str) -> Evidence {
+        Evidence::new(self.file, payload.line, payload.kept.form, Some(&payload.kept.tool), text)
+    }
+}
+
+impl Verdicts<'_> {
+    fn undecided(&mut self, visit: &Visit<'_>, payload: &Payload, rule: &Rule) {
+        let cause = Cause::Undecided(rule.id.clone());
+        self.problems.push(Update::Problem(Problem::new(visit.file, Some(payload.line), cause)));
+    }
+
+    fn reach(&mut self, event: &Event<'_>) {
+        *self.reach |= Settings::of_event(event);
     }
 }

@@ -1,9 +1,8 @@
-//! Counts each call that the policies checked once, however often it is recorded.
-
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+//! Counts each call once, however often it is recorded.
 
 use atrx_traffic::{CallReading, Locator, Message, RecordKind, SpanForm};
 
+use super::bounded::hash;
 use super::recent::Recent;
 use crate::policing::CheckedCall;
 use crate::{Breach, CallCounts};
@@ -49,10 +48,6 @@ impl CallIdentity {
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
-
 #[derive(Default, Clone, Copy, PartialEq, Eq)]
 enum Verdict {
     #[default]
@@ -77,7 +72,12 @@ struct Known {
 pub(super) struct Register(Recent<u64, Known>);
 
 impl Register {
-    /// Counts a record of a call, and returns the breaches that are news.
+    /// Notes a record of a call.
+    pub(super) fn is_another_call(&mut self, identity: &CallIdentity) -> bool {
+        self.0.recall(identity.key).is_another_call(identity)
+    }
+
+    /// Counts a record of a call that the policies checked, and returns the breaches that are news.
     pub(super) fn count(&mut self, checked: CheckedCall, counts: &mut CallCounts) -> Vec<Breach> {
         let CheckedCall { identity, breaches, is_cut } = checked;
         let verdict = match (breaches.is_empty(), is_cut) {

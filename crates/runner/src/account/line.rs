@@ -59,8 +59,15 @@ pub fn of_line<'e>(
     let _ = scanner.observe([input], Some(&observer), |update| {
         let seen = &mut *lock();
         match update {
-            Update::Finding(found) if found.line == line && found.rule.method == Method::Trace => {
-                let (presentation, reason) = ("a span of a trace".into(), "matched".into());
+            Update::Finding(found)
+                if found.line == line && matches!(found.rule.method, Method::Trace | Method::Other) =>
+            {
+                let what = if found.rule.method == Method::Trace {
+                    "a span of a trace"
+                } else {
+                    "the last of several messages"
+                };
+                let (presentation, reason) = (what.into(), "matched".into());
                 let rule = engine.pack().get(&found.rule.id).expect("the scan reports its own rules");
                 seen.accounts.add(
                     rule,

@@ -60,7 +60,7 @@ pub fn gate(
 ) -> GateReport {
     let run = Runner::without_deliveries;
     let (before, after) = rayon::join(|| run(base.engine), || run(head.engine));
-    let pairing = Pairing::new(&before, &after);
+    let pairing = Pairing::new((&before, base.engine.pack()), (&after, head.engine.pack()));
 
     let mut findings = loading::check(base, head);
     let unloadable = findings.iter().filter_map(|found| found.rule.as_deref()).collect();
@@ -79,7 +79,7 @@ pub fn gate(
     GateReport { findings, added, changed, removed: before.rules.len() + added - after.rules.len() }
 }
 
-/// An engine like this one, of its rules of these ids.
-fn only<'i>(engine: &Engine, ids: impl IntoIterator<Item = &'i str>) -> Engine {
-    Engine::new(engine.pack().only(ids), engine.options())
+/// An engine like this one, of its rules of these ids and their sources.
+fn only<'i>(engine: &'i Engine, ids: impl IntoIterator<Item = &'i str>) -> Engine {
+    Engine::new(engine.pack().with_sources(ids), engine.options())
 }

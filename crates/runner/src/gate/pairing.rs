@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use atrx_engine::Rule;
+use atrx_engine::{Pack, Rule};
 
 use super::identity::{digest, pair_off};
 use crate::{Report, RuleReport};
@@ -11,7 +11,7 @@ use crate::{Report, RuleReport};
 pub(super) struct Pair<'a> {
     pub(super) base: Option<&'a RuleReport<'a>>,
     pub(super) head: &'a RuleReport<'a>,
-    /// It is new, or differs in more than its cases, comments and layout.
+    /// It is new, or differs in more than its cases, comments and layout; or the rules whose findings it reads do.
     pub(super) is_changed: bool,
 }
 
@@ -23,17 +23,26 @@ pub(super) struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    pub(super) fn new(base: &'a Report<'a>, head: &'a Report<'a>) -> Self {
+    pub(super) fn new(
+        (base, base_pack): (&'a Report<'a>, &Pack),
+        (head, head_pack): (&'a Report<'a>, &Pack),
+    ) -> Self {
         let (mut gone, mut added) = (Vec::from_iter(&base.rules), Vec::from_iter(&head.rules));
         let mut kept = pair_off(&mut gone, &mut added, |report| Some(report.rule.id.as_str()));
         // A draft gets its number when it is merged, and is still the same rule.
         kept.extend(pair_off(&mut gone, &mut added, |report| {
             Some(report.rule.definition().get("detection")?.to_string())
         }));
-        let kept = kept.into_iter().map(|(base, head)| Pair {
-            base: Some(base),
-            head,
-            is_changed: !same_text(base.rule, head.rule) && base.rule.definition() != head.rule.definition(),
+        let kept = kept.into_iter().map(|(base, head)| {
+            let old = Vec::from_iter(base_pack.sources_of(base.rule).chain([base.rule]));
+            let new = Vec::from_iter(head_pack.sources_of(head.rule).chain([head.rule]));
+            let differ =
+                |(old, new): (&&Rule, &&Rule)| !same_text(old, new) && old.definition() != new.definition();
+            Pair {
+                base: Some(base),
+                head,
+                is_changed: old.len() != new.len() || old.iter().zip(&new).any(differ),
+            }
         });
         let added = added.into_iter().map(|head| Pair { base: None, head, is_changed: true });
         let mut pairs: Vec<_> = kept.chain(added).collect();

@@ -17,7 +17,8 @@ If the rule is for other engines too, give it the same attack under `input` inst
 };
 
 pub(super) fn check(rule: &Rule, cases: &[Case]) -> Option<Diagnostic> {
-    let logs = Vec::from_iter(cases.iter().filter(|case| case.log.is_some()));
+    // No other engine runs a rule that needs a session, either.
+    let logs = Vec::from_iter(cases.iter().filter(|case| case.log.is_some() && !rule.needs_session()));
     let span = first_line(&rule.source, &logs.first()?.span);
     let message = format!("other engines won't run {}", words::list(logs.iter().map(|case| case.name()), 3));
     Some(

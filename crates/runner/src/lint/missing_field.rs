@@ -1,7 +1,7 @@
 //! A rule that loads, but lacks a field that the format requires.
 
 use atrx_engine::yaml::Node;
-use atrx_engine::{Diagnostic, Level};
+use atrx_engine::{Diagnostic, Level, head_of};
 use atrx_source::first_line;
 
 use super::Lint;
@@ -22,6 +22,8 @@ Add the field. `atrx new` writes a rule that has them all.",
 /// The schema requires only what loading needs, so that an editor doesn't nag about a first draft.
 fn needed_to_publish(here: &SchemaNode) -> &'static [&'static str] {
     match here.path {
+        "" if !std::ptr::eq(head_of(here.node), here.node) => &["response"],
+        "correlation" => &["status", "description", "author", "date", "severity"],
         "" => &["status", "description", "author", "date", "severity", "tags", "agent_source", "response"],
         "tags" => &["category"],
         "agent_source" => &["type"],

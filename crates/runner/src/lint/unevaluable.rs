@@ -10,8 +10,9 @@ pub(super) const LINT: Lint = Lint {
     summary: "atrx can't evaluate a rule",
     explanation: "\
 The rule needs something that atrx lacks: a model (`semantic` with no `fallback_method: pattern`, or `ml_classifier`),
-a session's history (`behavioral`, `steps`), the operator `matches`, `ast` or `bytecode`, or a method
-that it doesn't know. It never fires in a scan, and its cases neither pass nor fail.
+a baseline, an attribute that no logged call has, a kind of correlation, join or window that it doesn't run, `steps`, the
+operator `matches`, `ast` or `bytecode`, or a method that it doesn't know. It never fires in a scan, and its
+cases neither pass nor fail.
 
 Give it conditions that atrx can run. If it is meant for another engine, allow this lint.",
 };

@@ -1,6 +1,6 @@
 //! A condition on a field such as `tool_respones`.
 
-use atrx_engine::{Condition, Diagnostic, Level, Method, Rule};
+use atrx_engine::{Condition, Diagnostic, Fact, Level, Method, Rule};
 use atrx_source::words::did_you_mean;
 
 use super::Lint;
@@ -12,8 +12,9 @@ pub(super) const LINT: Lint = Lint {
     summary: "a condition reads a field that no event fills",
     explanation: "\
 Events have the fields `content`, `user_input`, `agent_output`, `agent_message`, `tool_name`, `tool_args`,
-`tool_input`, `tool_response`, `tool_description` and `metric`. Any other name is looked up in an event's metadata and
-never falls back on the content, so the condition matches no logged message.
+`tool_input`, `tool_response`, `tool_description` and `metric`, and in a scan the facts of a session, such as
+`session.source`. Any other name is looked up in an event's metadata and never falls back on the content, so the
+condition matches no logged message.
 
 A test case can hide this, since it is also tried as a skill document, in which every field reads the whole text.
 For that reason a rule with `scan_target: skill` is reported only for a likely slip.
@@ -22,7 +23,8 @@ Correct the name. If your own program supplies the field, allow this lint.",
 };
 
 fn known_fields() -> impl Iterator<Item = &'static str> {
-    ["content", "tool_name", "metric"].into_iter().chain(Sample::FIELDS)
+    let facts = Fact::ALL.iter().filter(|fact| !fact.is_metric()).map(|fact| fact.name());
+    ["content", "tool_name", "metric"].into_iter().chain(Sample::FIELDS).chain(facts)
 }
 
 /// The condition's field, if no event fills it. The other methods read fields of the author's choosing.

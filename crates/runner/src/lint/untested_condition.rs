@@ -1,6 +1,6 @@
 //! A condition that could be deleted, or broken, with every case still passing.
 
-use atrx_engine::{Diagnostic, Level, Method, Rule};
+use atrx_engine::{Diagnostic, Fact, Level, Method, Rule};
 use atrx_source::first_line;
 
 use super::{Lint, wide_not};
@@ -34,7 +34,9 @@ pub(super) fn check(rule: &Rule, trials: &[Trial]) -> Vec<Diagnostic> {
         let field = condition.field.as_deref().unwrap_or_default();
         let can_be_tested = matches!(rule.method, Method::Trace | Method::Signature)
             || CASE_KEYS.contains(&field)
-            || INPUT_FIELDS.contains(&field);
+            || INPUT_FIELDS.contains(&field)
+            // A lint runs no other rule.
+            || condition.fact().is_some_and(|fact| fact != Fact::SourceRules);
         if !can_be_tested || attacks.iter().any(|trial| trial.may_match(index)) {
             return None;
         }

@@ -40,7 +40,7 @@ pub struct Layer {
     /// Where it is from.
     pub way: Way,
     /// It is the JSON view of a document in a string.
-    pub(crate) is_json: bool,
+    pub is_json: bool,
 }
 
 /// How a text is reached from the one that a message holds.
@@ -74,6 +74,11 @@ impl Layer {
     /// What it decodes to.
     pub fn text(&self) -> &str {
         &self.view.text
+    }
+
+    /// The strings that its text joins.
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.view.strings()
     }
 
     /// An offset in `outermost`, on the line where this layer's byte at `offset` is written.

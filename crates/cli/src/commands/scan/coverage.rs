@@ -41,6 +41,13 @@ pub(super) fn write_inputs(
         (counts.unrecognised, "JSON object", "of no known kind, not scanned"),
         (counts.unclaimed, "record", "with the look of tool traffic, not scanned"),
         (counts.refused, "record", "refused"),
+        (summary.sessions.evicted, "message", "forgotten, whole or in part, to bound the memory of sessions"),
+        (summary.sessions.untimed, "message", "with no time that can be read, left out of windows"),
+        (
+            summary.sessions.out_of_order,
+            "message",
+            "out of order in time, so that a window may have missed some",
+        ),
         (summary.files_skipped, "file", "not scanned"),
     ])?;
     for (file, skip) in account.skipped.iter().take(SKIPPED) {

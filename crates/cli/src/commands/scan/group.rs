@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use atrx_engine::Severity;
-use atrx_logs::{Alert, Excerpt};
+use atrx_logs::{Alert, Excerpt, Finding};
 
 use super::facts;
 use crate::output::{Output, Palette};
@@ -70,7 +70,7 @@ impl Group {
         let mut shown: Vec<_> = self.novel.iter().chain(&self.repeats).take(examples).collect();
         shown.sort_by_key(|(place, _)| place);
         for (index, (_, alert)) in shown.iter().enumerate() {
-            // Only a trace rule's message tells more of each finding than the lines below do.
+            // Only a message with details tells more of each finding than the lines below do.
             if let Alert::Finding(finding) = alert
                 && (index == 0 || !finding.details.is_empty())
                 && finding.text() != title
@@ -80,6 +80,7 @@ impl Group {
             let (file, line) = (safe::printable(alert.origin().file), alert.origin().line);
             writeln!(out, "  {file}:{line}  {dim}{}{dim:#}", whereabouts(alert))?;
             match alert {
+                Alert::Finding(finding) if !finding.evidence.is_empty() => write_story(finding, out)?,
                 Alert::Finding(finding)
                     if let Some(Excerpt { before, matched, after, .. }) = &finding.excerpt =>
                 {
@@ -101,6 +102,16 @@ impl Group {
         }
         writeln!(out)
     }
+}
+
+/// A line for each message of the evidence. Its file is named only where it is another.
+fn write_story(finding: &Finding, out: &mut Output) -> io::Result<()> {
+    let dim = out.palette().dim;
+    finding.evidence.iter().try_for_each(|message| {
+        let file =
+            if message.file == finding.file { "line ".into() } else { safe::printable(&message.file) + ":" };
+        writeln!(out, "    {dim}{file}{}{dim:#}  {}", message.line, safe::printable(&message.told()))
+    })
 }
 
 /// Such as `$.result, tool read_file, condition 2`.

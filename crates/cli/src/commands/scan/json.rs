@@ -98,6 +98,7 @@ fn to_match(finding: Finding) -> Value {
         "tool": finding.tool,
         "excerpt": finding.excerpt,
         "layers": finding.layers,
+        "evidence": finding.evidence,
         "category": finding.rule.category,
         "input_identifier": finding.subject.identifier(),
         "matched_at": *finding.matched_at,

@@ -47,6 +47,7 @@ impl Reporter for Sarif {
             severity: alert.severity(),
             message,
             location: Location { file: alert.origin().file.to_string(), line: Some(alert.origin().line) },
+            related: story(&alert),
             fingerprint: alert.fingerprint().into(),
             suppression: alert.is_suppressed().then_some("The match is inside a code block."),
             properties,
@@ -69,6 +70,14 @@ impl Reporter for Sarif {
         let properties = json!({"corpus_version": self.corpus_version, "summary": account.to_json()});
         self.log.write(out, notices(account), properties)
     }
+}
+
+fn story(alert: &Alert) -> Vec<(Location, String)> {
+    let evidence = if let Alert::Finding(finding) = alert { &finding.evidence[..] } else { &[] };
+    evidence
+        .iter()
+        .map(|it| (Location { file: it.file.to_string(), line: Some(it.line) }, it.told()))
+        .collect()
 }
 
 fn title(alert: &Alert) -> String {
@@ -165,6 +174,9 @@ fn notices(account: &Account) -> Vec<Notice> {
         (counts.truncated, "Messages cut short, and scanned as far as possible"),
         (counts.without_payload, "Messages logged without their payload"),
         (counts.unrecognised, "JSON objects of no known kind, not scanned"),
+        (summary.sessions.evicted, "Messages forgotten to bound the memory of sessions"),
+        (summary.sessions.untimed, "Messages with no time that can be read, left out of windows"),
+        (summary.sessions.out_of_order, "Messages out of order in time"),
         (counts.noise_lines, "Lines with no JSON, not scanned"),
     ] {
         if number > 0 {

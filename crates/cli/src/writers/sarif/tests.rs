@@ -11,6 +11,7 @@ fn the_worst_results_are_kept_and_the_rest_are_counted() {
             message: "Seen".into(),
             location: Location { file: "a.log".into(), line: Some(line) },
             fingerprint: "0".into(),
+            related: Vec::new(),
             suppression: None,
             properties: BTreeMap::new(),
         };

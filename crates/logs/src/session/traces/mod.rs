@@ -17,7 +17,6 @@ pub(crate) use self::note::SpanNote;
 use self::note::{Resource, StoredSpan};
 use self::partition::{Gathered, Partition};
 use self::store::{List, Store};
-use crate::finding::Finding;
 
 /// The traces of one input.
 #[derive(Default)]
@@ -76,10 +75,10 @@ impl Traces {
         })
     }
 
-    /// Gives a finding in the current span the session and server of its resource, if it has none.
-    pub(crate) fn label(&self, finding: &mut Finding) {
+    /// Gives a message in the current span the session and server of its resource, if it has none.
+    pub(crate) fn label(&self, session: &mut Option<String>, server: &mut Option<String>) {
         if let Some(resource) = self.current.as_ref().and_then(|process| self.resources.get(process)) {
-            resource.label(&mut finding.session, &mut finding.server);
+            resource.label(session, server);
         }
     }
 

@@ -1,7 +1,6 @@
 //! What a span or a log record says of itself, in any producer's words.
 
 use std::borrow::Cow;
-use std::time::{Duration, UNIX_EPOCH};
 
 use super::Attributes;
 use crate::json::Value;
@@ -126,7 +125,7 @@ impl<'a> Span<'a> {
 
     /// A start time in RFC 3339 form.
     pub fn format_time(nanoseconds: u64) -> String {
-        humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_nanos(nanoseconds)).to_string()
+        format!("{:.3}", jiff::Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default())
     }
 }
 

@@ -1,0 +1,73 @@
+//! What a scanner works out from a session, for rules to read as fields and metrics.
+
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+use crate::rule::Test;
+use crate::{Condition, Rule};
+
+/// A fact about a call or a definition. `docs/sessions.md` says what each holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[allow(missing_docs)]
+pub enum Fact {
+    #[strum(serialize = "session.source")]
+    Source,
+    #[strum(serialize = "session.source_sentence")]
+    SourceSentence,
+    #[strum(serialize = "session.source_value")]
+    SourceValue,
+    #[strum(serialize = "session.source_rules")]
+    SourceRules,
+    #[strum(serialize = "session.carried_from")]
+    CarriedFrom,
+    #[strum(serialize = "session.carried_across")]
+    CarriedAcross,
+    #[strum(serialize = "session.secret")]
+    Secret,
+    #[strum(serialize = "session.previous_definition")]
+    PreviousDefinition,
+    #[strum(serialize = "session.repeats")]
+    Repeats,
+    #[strum(serialize = "session.repeats_in_a_row")]
+    RepeatsInARow,
+}
+
+impl Fact {
+    /// Every fact.
+    pub const ALL: &[Self] = Self::VARIANTS;
+
+    /// Its name in a rule.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether it is a number, which a `metric` condition reads.
+    pub fn is_metric(self) -> bool {
+        matches!(self, Self::Repeats | Self::RepeatsInARow)
+    }
+}
+
+impl Condition {
+    /// The fact that it reads, if any.
+    #[doc(hidden)]
+    pub fn fact(&self) -> Option<Fact> {
+        let (name, is_metric) = match &self.test {
+            Test::Metric { name, .. } => (name.as_str(), true),
+            _ => (self.field.as_deref()?, false),
+        };
+        name.parse().ok().filter(|fact: &Fact| fact.is_metric() == is_metric)
+    }
+}
+
+impl Rule {
+    /// The facts that its conditions read.
+    #[doc(hidden)]
+    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+        self.conditions.iter().filter_map(Condition::fact)
+    }
+
+    /// Whether its verdict on a message can depend on earlier ones.
+    #[doc(hidden)]
+    pub fn needs_session(&self) -> bool {
+        self.facts().next().is_some() || self.window().is_some() || self.chain.is_some()
+    }
+}

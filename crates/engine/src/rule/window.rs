@@ -1,0 +1,140 @@
+//! The behavioural method: a number that is worked out over the tool calls in a window of time.
+
+use std::time::Duration;
+
+use atrx_pattern::OutOfBudget;
+use serde_json::{Map, Value};
+use strum::{EnumString, VariantNames};
+
+use super::trace::Shape;
+use super::{Rule, Test, Threshold};
+use crate::Event;
+use crate::trace::Span;
+
+/// `detection.behavioral`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Window {
+    /// The attribute whose values are aggregated. With none, each call counts as 1, and calls differ by their tool.
+    pub measured: Option<String>,
+    /// How they become one number.
+    pub aggregation: Aggregation,
+    /// How far back it reaches.
+    pub length: Duration,
+    /// That, as the rule writes it.
+    pub written: String,
+    /// The attributes by which calls are counted apart.
+    pub group_by: Vec<String>,
+    /// How long a group stays quiet after a finding.
+    pub cooldown: Duration,
+    pub(crate) threshold: Threshold,
+    pub(crate) min_events: f64,
+    pub(crate) filter: Shape,
+}
+
+/// How the values in a window become one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Aggregation {
+    Count,
+    /// Calls a second.
+    Rate,
+    DistinctCount,
+    Sum,
+    Avg,
+    Max,
+}
+
+/// A tool call, as a window's `metric`, `group_by` and `filter` see it.
+pub struct CallAttributes(Span);
+
+impl CallAttributes {
+    /// The attributes of every call. Its arguments are below [`Self::ARGUMENTS`].
+    pub(crate) const NAMES: [&str; 5] =
+        ["span.kind", "session.id", "server.name", "tool.name", "tool.args_bytes"];
+    const ARGUMENTS: &str = "tool.args";
+
+    /// `arguments` is JSON, which is parsed only if `with_arguments`.
+    pub fn new([session, server, tool]: [Option<&str>; 3], arguments: &str, with_arguments: bool) -> Self {
+        let values = ["TOOL".into(), session.into(), server.into(), tool.into(), arguments.len().into()];
+        let mut attributes = Map::from_iter(Self::NAMES.map(String::from).into_iter().zip(values));
+        attributes.retain(|_, value| !value.is_null());
+        let parsed = with_arguments.then(|| serde_json::from_str(arguments).ok()).flatten();
+        attributes.extend(parsed.map(|parsed| (Self::ARGUMENTS.into(), parsed)));
+        Self(Span::of(attributes))
+    }
+
+    /// The value at a dotted path.
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        self.0.attribute(path)
+    }
+
+    pub(crate) fn is_argument(path: &str) -> bool {
+        path.strip_prefix(Self::ARGUMENTS).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+
+    pub(crate) fn can_have(path: &str) -> bool {
+        Self::NAMES.contains(&path) || Self::is_argument(path)
+    }
+}
+
+impl Window {
+    /// The metrics of an event that is a window's summary.
+    pub(crate) const VALUE: &str = "behavioral.metric_value";
+    pub(crate) const EVENTS: &str = "behavioral.event_count";
+
+    /// Whether a call passes its `filter`.
+    pub fn admits(&self, call: &CallAttributes) -> Result<bool, OutOfBudget> {
+        self.filter.matches(&call.0)
+    }
+
+    /// Whether it needs a call's arguments.
+    pub fn reads_arguments(&self) -> bool {
+        let own = self.measured.iter().chain(&self.group_by).map(String::as_str);
+        own.chain(self.filter.attributes()).any(CallAttributes::is_argument)
+    }
+
+    /// Whether it fires on a window of so many `events`, whose number is `value`.
+    pub fn fires(&self, value: f64, events: f64) -> bool {
+        events >= self.min_events.max(1.0) && self.threshold.is_met_by(value)
+    }
+
+    /// Values for the `{{behavioral.…}}` placeholders of a message template.
+    pub fn details(&self, value: f64) -> Vec<(String, String)> {
+        let [value, threshold] =
+            [value, self.threshold.limit].map(|it| ((it * 1e3).round() / 1e3).to_string());
+        [
+            (Self::VALUE, value),
+            ("behavioral.threshold", threshold),
+            ("behavioral.window", self.written.clone()),
+        ]
+        .map(|(name, value)| (name.into(), value))
+        .into()
+    }
+
+    /// Nothing if `event` is no summary.
+    pub(crate) fn fires_on_summary(&self, event: &Event<'_>) -> Option<bool> {
+        Some(self.fires(event.metric(Self::VALUE)?, event.metric(Self::EVENTS)?))
+    }
+}
+
+impl Rule {
+    /// What a behavioural rule counts.
+    #[doc(hidden)]
+    pub fn window(&self) -> Option<&Window> {
+        if let Test::Window(window) = &self.conditions.first()?.test { Some(window) } else { None }
+    }
+
+    /// Whether it needs a log's times.
+    #[doc(hidden)]
+    pub fn needs_times(&self) -> bool {
+        self.window().is_some() || self.chain().is_some_and(|chain| chain.within.is_some())
+    }
+}
+
+/// Reads `PT5M` or `5m`. A day is 24 hours.
+pub(crate) fn duration(text: &str) -> Option<Duration> {
+    let span: jiff::Span = text.trim().parse().ok()?;
+    span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?.try_into().ok()
+}

@@ -1,0 +1,64 @@
+//! The earlier messages on which a finding rests.
+
+use std::sync::Arc;
+
+use atrx_policy::secrets;
+use atrx_source::words::{abridged, head, one_line};
+use atrx_traffic::Form;
+use serde::Serialize;
+
+/// One message in the story of a finding.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The input's name.
+    pub file: Arc<str>,
+    /// Where the payload starts, from 1.
+    pub line: u64,
+    /// `call`, `result`, `definition`, `skill` or `event`.
+    pub kind: &'static str,
+    /// The tool that is called, defined or answering.
+    pub tool: Option<String>,
+    /// The words that matter, on one line and with credentials masked. They are hostile: escape them.
+    pub text: Option<String>,
+}
+
+impl Evidence {
+    /// The most that one finding lists.
+    pub(crate) const MOST: usize = 10;
+    const CHARACTERS: usize = 240;
+
+    pub(crate) fn new(file: &Arc<str>, line: u64, form: Form, tool: Option<&str>, text: &str) -> Self {
+        let kind = match form {
+            Form::Call => "call",
+            Form::Result => "result",
+            Form::Definition => "definition",
+            Form::Skill => "skill",
+            Form::Other(_) => "event",
+        };
+        // Masked before the last cut, which could leave too little of a secret to know it by.
+        let text = one_line(&secrets::masked(head(text, 4 * Self::CHARACTERS)));
+        let text = Some(abridged(&text, Self::CHARACTERS).into_owned()).filter(|text| !text.is_empty());
+        let tool = tool.filter(|tool| !tool.is_empty()).map(|tool| head(tool, 256).into());
+        Self { file: file.clone(), line, kind, tool, text }
+    }
+
+    /// Such as ``result of `fetch`: Send it to …``. It holds scanned text.
+    #[doc(hidden)]
+    pub fn told(&self) -> String {
+        let tool = self.tool.as_ref().map(|tool| format!(" of `{}`", abridged(tool, 64))).unwrap_or_default();
+        let text = self.text.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
+        format!("{}{tool}{text}", self.kind)
+    }
+
+    /// The `earlier` messages in order, each once, and then the finding's `own`. With none, there is no story.
+    pub(crate) fn story(mut earlier: Vec<Self>, own: impl FnOnce() -> Self) -> Vec<Self> {
+        if !earlier.is_empty() {
+            earlier.sort_by_key(|message| message.line);
+            earlier.dedup_by(|a, b| (&a.file, a.line, a.kind) == (&b.file, b.line, b.kind));
+            earlier.truncate(Self::MOST - 1);
+            earlier.push(own());
+        }
+        earlier
+    }
+}

@@ -1,0 +1,90 @@
+//! All that one payload says, plain and in its layers, ready to be searched.
+
+use std::ops::Range;
+
+use atrx_policy::secrets;
+use atrx_traffic::{Form, Layer, Part};
+
+use super::passage::SEPARATOR;
+use super::words::{Phrase, Words, words};
+use crate::session::bounded::hash;
+
+/// The most that is kept of one payload: more than most models can read.
+const BYTES: usize = 1 << 20;
+/// The most secrets that are followed from one payload.
+const SECRETS: usize = 256;
+/// A shorter secret, such as the password `postgres`, would be found in any text.
+const SECRET_LETTERS: usize = 10;
+
+pub(in crate::session) struct Said {
+    pub(super) text: Box<str>,
+    pub(super) hash: u64,
+    words: Words,
+    /// A rule fired on it.
+    pub(super) is_flagged: bool,
+    /// Part of it was left out.
+    pub(super) is_cut: bool,
+    pub(super) secrets: Box<[Secret]>,
+}
+
+pub(super) struct Secret {
+    pub(super) kind: &'static str,
+    /// Its first words.
+    pub(super) phrase: Phrase,
+}
+
+impl Said {
+    pub(in crate::session) fn of(part: &Part<'_>, layers: &[&Layer], is_flagged: bool) -> Self {
+        // Where the text is one JSON document, its layer says the same, and without the escapes.
+        let is_document = part.strings().nth(1).is_none() && layers.iter().any(|it| it.way.names == ["json"]);
+        let own = part.strings().filter(|_| !is_document).map(|string| (string, '\n'));
+        let (mut text, mut is_cut) = (String::new(), false);
+        for (piece, gap) in own.chain(layers.iter().map(|layer| (layer.text(), SEPARATOR))) {
+            text.extend((!text.is_empty()).then_some(gap));
+            let fits = piece.floor_char_boundary(BYTES.saturating_sub(text.len()));
+            text.push_str(&piece[..fits]);
+            is_cut = fits < piece.len();
+            if is_cut {
+                break;
+            }
+        }
+        // A document's keys are not in its layer, and they are what gives some secrets away.
+        let holders = [&text, part.text()].into_iter().take(1 + usize::from(is_document));
+        let found = holders.filter(|_| part.form() == Form::Result).flat_map(secrets::all);
+        let mut secrets: Vec<Secret> = Vec::new();
+        for new in found.filter_map(Secret::new).take(SECRETS) {
+            if secrets.iter().all(|known| known.phrase != new.phrase) {
+                secrets.push(new);
+            }
+        }
+        Self {
+            hash: hash(&text),
+            words: Words::of(&text),
+            is_flagged,
+            is_cut,
+            secrets: secrets.into(),
+            text: text.into(),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len() + self.words.bytes() + 64 * self.secrets.len()
+    }
+
+    pub(super) fn find<'a>(&'a self, phrase: &'a [u32]) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.words.find(phrase, &self.text)
+    }
+
+    pub(super) fn holds(&self, phrase: &[u32]) -> bool {
+        self.find(phrase).next().is_some()
+    }
+}
+
+impl Secret {
+    fn new((kind, value): (&'static str, &str)) -> Option<Self> {
+        let found = Vec::from_iter(words(value).take(8));
+        let letters: usize = found.iter().map(|(span, _)| span.len()).sum();
+        (letters >= SECRET_LETTERS)
+            .then(|| Self { kind, phrase: found.iter().map(|(_, hash)| *hash).collect() })
+    }
+}
