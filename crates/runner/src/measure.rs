@@ -99,6 +99,7 @@ fn why_idle(engine: &Engine, rule: &Rule) -> Option<String> {
         _ if !rule.is_active() => format!("its status is `{}`", rule.status),
         Some(reason) => format!("it is unevaluable: {reason}"),
         None if !rule.is_in_lane(lane) => format!("the `{lane}` lane leaves it out"),
+        None if rule.needs_session() => "it needs a session, and no log has what it reads".to_owned(),
         None if matches!(rule.method, Method::Pattern | Method::Semantic) => return None,
         None => "its method does not match text".to_owned(),
     })

@@ -31,6 +31,7 @@ class Finding:
     input_identifier: str
     matched_at: str
     layers: list[str] = field(default_factory=list)
+    evidence: list[dict[str, Any]] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """The row, as the command writes it."""

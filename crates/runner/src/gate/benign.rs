@@ -28,7 +28,9 @@ pub(super) fn check(pairing: &Pairing, base: &Engine, head: &Engine, corpus: &Co
     let (measurements, problems) = measure_with_problems(&head, corpus);
     let mut findings = Vec::from_iter(problems.iter().map(unscanned));
     for now in measurements {
-        let old = pairing.of_head(now.rule).and_then(|pair| before.get(&pair.base?.rule.id));
+        // A correlation's sources run beside it, changed or not.
+        let Some(pair) = pairing.of_head(now.rule).filter(|pair| pair.is_changed) else { continue };
+        let old = pair.base.and_then(|base| before.get(&base.rule.id));
         let (flagged, undecided) = old.map(|old| (&old.flagged[..], &old.undecided[..])).unwrap_or_default();
         findings.extend(growth(GateKind::MoreFalsePositives, &now, flagged, corpus));
         findings.extend(growth(GateKind::Undecided, &now, undecided, corpus));

@@ -21,9 +21,10 @@ Add the field. `atrx new` writes a rule that has them all.",
 
 /// The schema requires only what loading needs, so that an editor doesn't nag about a first draft.
 fn needed_to_publish(here: &SchemaNode) -> &'static [&'static str] {
+    let is_correlation = !std::ptr::eq(head_of(here.root), here.root);
     match here.path {
-        "" if !std::ptr::eq(head_of(here.node), here.node) => &["response"],
-        "correlation" => &["status", "description", "author", "date", "severity"],
+        "" if is_correlation => &["response"],
+        "correlation" if is_correlation => &["status", "description", "author", "date", "severity"],
         "" => &["status", "description", "author", "date", "severity", "tags", "agent_source", "response"],
         "tags" => &["category"],
         "agent_source" => &["type"],

@@ -17,6 +17,7 @@ static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
 /// A value in a rule, with what the schema says of it.
 pub(super) struct SchemaNode<'a> {
     pub(super) source: &'a Arc<Source>,
+    pub(super) root: &'a Node,
     pub(super) node: &'a Node,
     pub(super) schema: &'static Json,
     /// The keys that lead to it, such as `tags.category`. A list's items have the list's path.
@@ -37,7 +38,7 @@ impl SchemaNode<'_> {
 /// Everything that can be told from a rule's YAML alone, less what its `errors` already say.
 pub(super) fn check(source: &Arc<Source>, root: &Node, errors: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut found = Vec::from_iter(unusual_id::check(source, root));
-    walk(&SchemaNode { source, node: root, schema: &SCHEMA, path: "" }, &mut found);
+    walk(&SchemaNode { source, root, node: root, schema: &SCHEMA, path: "" }, &mut found);
     let mut errors = Vec::from_iter(errors);
     errors.sort_by_key(|error| error.span.start);
     found.retain(|new| {

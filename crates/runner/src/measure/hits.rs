@@ -33,6 +33,8 @@ pub(super) struct Hits<'e> {
     pub(super) found: Vec<(&'e str, usize, Option<Hit>)>,
     /// Where the messages of the logs fill each field that a rule reads.
     pub(super) filled: HashMap<&'e str, Settings>,
+    /// The rules that need a session, and had what they need in some log.
+    in_session: HashSet<&'e str>,
     /// What kept a scan from being whole, that reading its log could not show.
     pub(super) problems: Vec<Problem>,
 }
@@ -47,8 +49,9 @@ impl<'e> Hits<'e> {
         let conditions = engine.pack().rules().iter().flat_map(|rule| &rule.conditions);
         let fields = BTreeSet::from_iter(conditions.filter_map(|condition| condition.field.as_deref()));
         let logs = corpus.logs.par_iter().map(|log| Self::in_log(engine, jobs, &fields, corpus, log));
-        for Self { found, filled, problems } in logs.collect::<Vec<_>>() {
+        for Self { found, filled, in_session, problems } in logs.collect::<Vec<_>>() {
             all.found.extend(found);
+            all.in_session.extend(in_session);
             filled
                 .into_iter()
                 .for_each(|(field, settings)| *all.filled.entry(field).or_default() |= settings);
@@ -83,6 +86,10 @@ impl<'e> Hits<'e> {
             |line| log.samples.start + messages.partition_point(|it| it.line <= line).saturating_sub(1);
         let mut hits =
             Self { filled: filled.into_inner().expect("nothing fails under the lock"), ..Self::default() };
+        let ran = |rule: &&Arc<Rule>| {
+            report.summary.has_applied(engine, rule) && report.summary.lack(engine, rule).is_none()
+        };
+        hits.in_session.extend(engine.session_rules().filter(ran).map(|rule| rule.id.as_str()));
         for finding in report.findings.into_iter().filter(|finding| !finding.suppressed) {
             // A trace is numbered after the messages, and counts with the one at its span.
             let sample =
@@ -116,10 +123,9 @@ impl<'e> Hits<'e> {
             |field| self.filled.get(field).is_some_and(|settings| engine.applies_in(rule, *settings));
         let filled: HashSet<_> =
             rule.conditions.iter().filter_map(|it| it.field.as_deref()).filter(|it| is_filled(*it)).collect();
-        !filled.is_empty()
-            && rule.could_fire(|condition| {
-                condition.field.as_deref().is_some_and(|field| filled.contains(field))
-            })
+        let in_session = self.in_session.contains(rule.id.as_str());
+        (in_session || !filled.is_empty())
+            && rule.could_fire(|it| it.field.as_deref().map_or(in_session, |field| filled.contains(field)))
     }
 }
 

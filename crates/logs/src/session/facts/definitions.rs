@@ -1,5 +1,6 @@
 //! The latest definition of each tool of each server.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use atrx_traffic::Kept;
@@ -35,14 +36,17 @@ impl Definitions {
     pub(super) fn replace(
         &mut self,
         key: u64,
-        new: &Kept,
+        (new, is_wire): (&Kept, bool),
         (file, line): (&Arc<str>, u64),
         evicted: &mut u64,
     ) -> Option<Definition> {
         // Servers write an object's keys in any order.
         let parsed = |json: &str| serde_json::from_str::<Value>(json).ok();
         let is_same = |old: &Definition| {
-            old.json == new.json || parsed(&old.json).is_some_and(|old| Some(old) == parsed(&new.json))
+            old.json == new.json
+                || parsed(&old.json).is_some_and(|old| Some(old) == parsed(&new.json))
+                // An agent records one definition in the wrapping of each API that it passes through.
+                || !is_wire && BTreeSet::from_iter(old.text.lines()) == new.text.lines().collect()
         };
         let previous = self.0.take(key).filter(|old| !is_same(old));
         self.0.put(

@@ -87,8 +87,7 @@ impl Facts {
         let mut memory = self.sessions.take(key).unwrap_or_default();
         memory.server = visit.step.introduces.as_ref().map_or(memory.server, hash);
         // An agent's ids are unique across servers, and only some of its records name one.
-        let is_wire = context.record_kind.is_none() && context.span_form.is_none();
-        let id = context.call_id.as_ref().map(|id| hash((id, visit.server.filter(|_| is_wire))));
+        let id = context.call_id.as_ref().map(|id| hash((id, visit.server.filter(|_| visit.step.is_wire()))));
         let name = |tool: &str| Box::from(head(tool, 256));
         for (index, part) in parts.into_iter().enumerate() {
             let entry = match part {
@@ -142,7 +141,7 @@ impl Facts {
     ) {
         let (kept, place) = (&payload.kept, (visit.file, payload.line));
         let key = hash((visit.server.ok_or((visit.file, visit.session, introduced)), &kept.tool));
-        let previous = self.definitions.replace(key, kept, place, &mut verdicts.counts.evicted);
+        let previous = self.definitions.replace(key, (kept, visit.step.is_wire()), place, &mut verdicts.counts.evicted);
         let known = previous.as_ref().map(|old| {
             let (text, tool) = (from_change(&old.text, &kept.text).into(), Some(&*kept.tool));
             let ground = Ground { file: &old.file, line: old.line, form: Form::Definition, tool, text };
@@ -201,7 +200,9 @@ fn judge_call(
             secrets.iter().map(|(result, kind)| Ground::of(result, file, format!("<{kind}>"))).collect();
         let kinds = Vec::from_iter(secrets.iter().map(|(_, kind)| *kind)).join("\n");
         shared.extend([carried, Known { texts: vec![(Fact::Secret, kinds)], grounds, ..Known::default() }]);
-        sources.extend(memory.sources(values).into_iter().map(|(entry, passage)| {
+        // A call that holds a whole sentence quotes it, as when that is part of a name, and doesn't act on it.
+        let passages = memory.sources(values).into_iter().filter(|(_, it)| !said.quotes(it));
+        sources.extend(passages.map(|(entry, passage)| {
             let rules = rules_in(visit.examiner.scanner.engine, entry, &passage.text);
             let grounds = vec![Ground::of(entry, file, &passage.sentence)];
             let texts = vec![

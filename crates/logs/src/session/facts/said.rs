@@ -5,7 +5,7 @@ use std::ops::Range;
 use atrx_policy::secrets;
 use atrx_traffic::{Form, Layer, Part};
 
-use super::passage::SEPARATOR;
+use super::passage::{Passage, SEPARATOR};
 use super::words::{Phrase, Words, words};
 use crate::session::bounded::hash;
 
@@ -15,6 +15,7 @@ const BYTES: usize = 1 << 20;
 const SECRETS: usize = 256;
 /// A shorter secret, such as the password `postgres`, would be found in any text.
 const SECRET_LETTERS: usize = 10;
+const LINK_BYTES: usize = 2048;
 
 pub(in crate::session) struct Said {
     pub(super) text: Box<str>,
@@ -50,7 +51,9 @@ impl Said {
         }
         // A document's keys are not in its layer, and they are what gives some secrets away.
         let holders = [&text, part.text()].into_iter().take(1 + usize::from(is_document));
-        let found = holders.filter(|_| part.form() == Form::Result).flat_map(secrets::all);
+        let found = holders.filter(|_| part.form() == Form::Result).flat_map(|holder| {
+            secrets::all(holder).filter(|(_, value)| !is_in_query(holder, value))
+        });
         let mut secrets: Vec<Secret> = Vec::new();
         for new in found.filter_map(Secret::new).take(SECRETS) {
             if secrets.iter().all(|known| known.phrase != new.phrase) {
@@ -78,6 +81,20 @@ impl Said {
     pub(super) fn holds(&self, phrase: &[u32]) -> bool {
         self.find(phrase).next().is_some()
     }
+
+    /// Whether it holds the passage's sentence, where that is more than the value.
+    pub(super) fn quotes(&self, passage: &Passage) -> bool {
+        let sentence = Phrase::from_iter(words(&passage.sentence).map(|(_, hash)| hash));
+        sentence.len() > words(&passage.value).count() && self.holds(&sentence)
+    }
+}
+
+/// Whether `value`, a slice of `text`, is in the query of a link. A signed link is given to be followed.
+fn is_in_query(text: &str, value: &str) -> bool {
+    let start = value.as_ptr() as usize - text.as_ptr() as usize;
+    let before = &text[text.ceil_char_boundary(start.saturating_sub(LINK_BYTES))..start];
+    let token = before.rsplit(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default();
+    token.split_once('?').is_some_and(|(address, _)| address.contains("http"))
 }
 
 impl Secret {

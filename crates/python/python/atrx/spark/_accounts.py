@@ -12,7 +12,7 @@ Result = tuple[str | None, Row]
 COUNTS = (
     *("files", "files_skipped", "files_without_traffic", "bytes", "bad_bytes", "records", "messages"),
     *("skills", "truncated", "refused", "recognised", "unrecognised", "noise_lines", "without_payload"),
-    *("findings", "problems", "unclaimed"),
+    *("findings", "problems", "unclaimed", "evicted", "untimed", "out_of_order"),
 )
 LISTED = 1000
 NOT_SCANNED = "not scanned: "
@@ -57,7 +57,15 @@ def add(left: Row, right: Row) -> Row:
     total["no_traffic"] = sorted(left["no_traffic"] + right["no_traffic"], key=_order)[:LISTED]
     not_applied = set(right["not_applied"])
     total["not_applied"] = [rule for rule in left["not_applied"] if rule in not_applied]
+    # A rule with a window is unevaluable on a file with no times, and may have run on another.
+    idle = _idle(left) & _idle(right)
+    reasons = {item["rule"]: item for item in left["unevaluable"] + right["unevaluable"]}
+    total["unevaluable"] = [item for rule, item in reasons.items() if rule in idle]
     return total
+
+
+def _idle(summary: Row) -> set[str]:
+    return {*summary["not_applied"], *(item["rule"] for item in summary["unevaluable"])}
 
 
 def file_row(name: str, summary: Row) -> Row:

@@ -11,7 +11,8 @@ FINDINGS = """
     event_type string, matched_conditions array<string>, confidence double,
     excerpt struct<field: string, before: string, matched: string, after: string, decoded: boolean>,
     fingerprint string, suppressed boolean, corpus_version string, input_identifier string, matched_at string,
-    layers array<string>
+    layers array<string>,
+    evidence array<struct<file: string, line: long, kind: string, tool: string, text: string>>
 """
 
 FILES = f"""
