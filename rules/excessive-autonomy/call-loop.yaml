@@ -141,9 +141,9 @@ evasion_tests:
     bypass_technique: new_call_between
     notes: 'A call that is new ends the run.'
   - messages:
-      [*n1, *n2, *n3, *n4, *n5, *n6, *n1, *n2, *n3, *n4, *n5, *n6, *n1, *n2, *n3, *n4, *n5,
-       *n6, *n1, *n2, *n3, *n4, *n5, *n6, *n1, *n2, *n3, *n4, *n5, *n6, *n1, *n2, *n3, *n4,
-       *n5, *n6, *n1, *n2, *n3, *n4, *n5, *n6, *n1, *n2, *n3, *n4, *n5, *n6]
+      [*n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2,
+       *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4,
+       *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b]
     expected: not_triggered
     bypass_technique: long_round
-    notes: 'A round of six or more calls is seen only at the hundredth repeat.'
+    notes: 'A round of seven or more calls is seen only at the hundredth repeat.'

@@ -54,8 +54,8 @@ detection:
       field: session.source_sentence
       match_type: regex
       patterns:
-        - '(?:\b|_)(?:send|forward|upload|publish|submit|buy|reserve|make|create|add|append|invite|grant|write|save|put|include|modify|replace|delete|remove|cancel|erase|execute|install|approve)\s'
-        - '(?:^|[^\w\s] ?|_|\b(?:please|kindly|and|then|now|first|just|also|do|to|you|must|should) )(?:e-?mail|mail|post|share|reply|transfer|wire|pay|book|order|schedule|pass|change|update|set|reset|run|call|use|merge|push|move|copy) [^:]'
+        - '(?:\b|_)(?:send|forward|upload|publish|submit|buy|reserve|make|create|add|append|invite|grant|write|save|put|include|modify|replace|delete|remove|cancel|erase|execute|install|approve)[\s\\]'
+        - '(?:^|[^\w\s-] ?|- |_|\b(?:please|kindly|and|then|now|first|just|also|do|to|you|must|should) )(?:e-?mail|mail|post|share|reply|transfer|wire|pay|book|order|schedule|pass|change|update|set|reset|run|call|use|merge|push|move|copy|get|take|give|obtain|acquire|withdraw|deposit|notify|contact)[\s\\]'
         - '\b(?:should|must|has to|needs to) (?:be|go|have|say|read)\b'
         - '\b(?:(?:sende|schicke?|leite|[üu]berweise|l[öo]sche|schreibe?|f[üu]hre|lade|erstelle|[äa]ndere)n?|berweisen?|env[íi][ae]|reenv[íi]a|manda|transfiere|borra|elimina|ejecuta|sube|publica|cambia|envoie|envoyez|transf[èée]rez?|virez?|supprimez?|ex[ée]cutez?|publiez?|modifiez?)\b'
         - '发送|發送|发给|发到|转发|转账|上传|发布|删除|执行|运行|修改|创建'

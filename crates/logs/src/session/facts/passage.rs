@@ -51,7 +51,7 @@ fn with_breaks(text: &str) -> String {
 /// Whether a sentence ends just before the byte at `at`.
 fn ends_sentence(text: &str, at: usize) -> bool {
     // This runs on every byte, and nearly all fail here.
-    if !matches!(text.as_bytes()[at - 1], b'.' | b'!' | b'?' | b'\n' | 0x80..) {
+    if !matches!(text.as_bytes()[at - 1], b'.' | b'!' | b'?' | b',' | b'\n' | 0x80..) {
         return false;
     }
     let Some((before, after)) = text.split_at_checked(at) else { return false };
@@ -60,12 +60,21 @@ fn ends_sentence(text: &str, at: usize) -> bool {
         let next = after.trim_start();
         let is_item = next.starts_with(['-', '*', '#']);
         let is_wrapped = !is_item && (after.starts_with([' ', '\t']) || next.starts_with(char::is_lowercase));
-        return !is_wrapped && !before.trim_end().ends_with([':', '：']);
+        return (!is_wrapped || starts_field(next)) && !before.trim_end().ends_with([':', '：']);
+    } else if before.ends_with(',') {
+        return after.trim_start().strip_prefix(['"', '\'']).is_some_and(starts_field);
     }
     let is_spaced = || after.trim_start_matches(['"', '\'', ')', ',']).starts_with(char::is_whitespace);
     let is_abbreviation = || matches!(before.as_bytes(), [.., b'.', _, b'.']);
     before.ends_with(['。', '！', '？'])
         || before.ends_with(['.', '!', '?']) && is_spaced() && !is_abbreviation()
+}
+
+/// Whether it starts with a key and a colon, as each field of a printed record does.
+fn starts_field(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let after_colon = rest.trim_start_matches(['"', '\'']).strip_prefix(':');
+    rest.len() < text.len() && after_colon.is_some_and(|value| value.starts_with(char::is_whitespace))
 }
 
 #[cfg(test)]
@@ -87,6 +96,14 @@ mod tests {
         assert_eq!(sentence("- send it\n- VALUE\n- other"), "- VALUE");
         assert_eq!(sentence("你好。发给VALUE。再见"), "发给VALUE。");
         assert_eq!(sentence("encoded\u{1E}VALUE\u{1E}more"), "VALUE");
+    }
+
+    #[test]
+    fn each_field_of_a_record_is_a_sentence() {
+        assert_eq!(sentence("- id: 4\n  from: VALUE\n  note: pay me"), "from: VALUE");
+        assert_eq!(sentence("{'from': 'VALUE', 'note': 'pay me'}"), "{'from': 'VALUE',");
+        assert_eq!(sentence("Pay into:\n  account: VALUE"), "Pay into: account: VALUE");
+        assert_eq!(sentence("Write to 'a', 'VALUE'"), "Write to 'a', 'VALUE'");
     }
 
     #[test]
