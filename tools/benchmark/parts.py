@@ -10,8 +10,8 @@ from pathlib import Path
 from . import events, hyperscan_peer, pack, traffic
 from .hard_texts import hard_texts
 from .larger_pack import extra_rules, new_words, own_words
-from .programs import WORK
-from .targets import Target, ratio
+from .programs import ROOT, WORK
+from .targets import Target, duration, ratio
 from .timing import Job, Sample, command, difference, interleave
 
 MEMORY_LIMIT_MB = 300
@@ -155,6 +155,29 @@ def rules(bench: Bench) -> list[Target]:
     return [ratio(f"{title}, {name}", past_start(got, name), one, "at most", 3) for name in vocabularies]
 
 
+def sessions(bench: Bench) -> list[Target]:
+    def job(log: Path) -> Job:
+        fixed = ("--no-config", "--format", "jsonl", "--jobs", "1")
+        return command([bench.atrx, "scan", log, *fixed, "--rules", ROOT / "rules"], (0,))
+
+    def errands(name: str, sessions: int, calls: int) -> Job:
+        return job(traffic.write(WORK / f"{name}.jsonl", traffic.errands(sessions, calls)))
+
+    jobs = {"traffic": job(bench.traffic), "start": job(bench.one_message)}
+    jobs |= {"few": errands("few-sessions", 2_000, 4), "many": errands("many-sessions", 20_000, 4)}
+    jobs |= {"short": errands("short-session", 1, 10_000), "long": errands("long-session", 1, 100_000)}
+    got = interleave(jobs, bench.repeats)
+    seconds, long, short = (difference(got[name], got["start"]) for name in ("traffic", "long", "short"))
+    size, few, many = bench.traffic.stat().st_size / 1e6, got["few"].peak_bytes, got["many"].peak_bytes
+    speed = size / seconds if seconds > 0 else math.nan
+    sizes = f"{many / 1e6:.0f} MB / {few / 1e6:.0f} MB"
+    return [
+        Target("Built-in pack, one thread", f"{size:.1f} MB / {duration(seconds)}", speed, "at least", 20, " MB/s"),
+        ratio("One session: 100,000 calls / 10,000", long, short, "at most", 12),
+        Target("Memory: 20,000 sessions / 2,000", sizes, many / few, "at most", 1.2),
+    ]
+
+
 PARTS: dict[str, Callable[[Bench], list[Target]]] = {
-    part.__name__: part for part in (scan, layers, threads, start, test, cliffs, rules)
+    part.__name__: part for part in (scan, layers, sessions, threads, start, test, cliffs, rules)
 }

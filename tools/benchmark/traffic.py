@@ -1,7 +1,7 @@
 """Writes MCP logs to scan."""
 
 from collections.abc import Iterable, Iterator
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from typing import Any
 
@@ -35,3 +35,17 @@ def file_reads(folder: Path) -> Iterator[dict[str, Any]]:
             offset, number, total = offset + len(piece), number + 1, total + len(piece)
             if total >= TEXT_SIZE:
                 return
+
+
+def errands(sessions: int, calls: int) -> Iterator[dict[str, Any]]:
+    """Sessions in which each call takes an address and a sentence from the result before it."""
+
+    def news(session: int, number: int) -> str:
+        return f"Parcel {number} of round {session} left the depot at noon today."
+
+    for session, number in product(range(sessions), range(calls)):
+        arguments = {"to": f"desk{number}@example.com", "body": news(session, number)}
+        call = {"id": number, "method": "tools/call", "params": {"name": "send_mail", "arguments": arguments}}
+        answer = result(number, f"{news(session, number + 1)} Ask desk{number + 1}@example.com where it is.")
+        for message in (call, answer):
+            yield {"session": f"s{session}", "message": {"jsonrpc": "2.0", **message}}

@@ -3,7 +3,7 @@
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::rule::Test;
-use crate::{Condition, Rule};
+use crate::{Condition, Event, Rule};
 
 /// A fact about a call or a definition. `docs/sessions.md` says what each holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
@@ -40,6 +40,11 @@ impl Fact {
         self.into()
     }
 
+    /// Whether it is about one passage, of the several that a call may have.
+    pub fn is_of_passage(self) -> bool {
+        matches!(self, Self::Source | Self::SourceSentence | Self::SourceValue | Self::SourceRules)
+    }
+
     /// Whether it is a number, which a `metric` condition reads.
     pub fn is_metric(self) -> bool {
         matches!(self, Self::Repeats | Self::RepeatsInARow)
@@ -63,6 +68,18 @@ impl Rule {
     #[doc(hidden)]
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
         self.conditions.iter().filter_map(Condition::fact)
+    }
+
+    /// Whether it could fire on a call that has the facts of `event`, and those that `is_to_come`.
+    #[doc(hidden)]
+    pub fn could_fire_with(&self, event: &Event<'_>, is_to_come: impl Fn(Fact) -> bool) -> bool {
+        self.could_fire(|condition| match (&condition.test, condition.fact()) {
+            (Test::Metric { name, threshold }, _) => {
+                event.metric(name).is_some_and(|it| threshold.is_met_by(it))
+            }
+            (_, Some(fact)) => is_to_come(fact) || event.field(fact.name()).is_some(),
+            _ => true,
+        })
     }
 
     /// Whether its verdict on a message can depend on earlier ones.

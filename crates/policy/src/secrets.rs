@@ -2,6 +2,10 @@
 //!
 //! The shapes are a table of prefixes, so nothing is compiled at start-up.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
 pub(crate) const HIDDEN: &str = "<hidden>";
 
 /// How far into a token's body to look. The bound keeps the search linear.
@@ -99,7 +103,12 @@ fn offset(text: &str, part: &str) -> usize {
 }
 
 fn shaped(text: &str) -> impl Iterator<Item = (&'static str, &str)> {
-    let prefixed = SHAPES.iter().flat_map(move |shape| shape.values(text).map(|value| (shape.what, value)));
+    static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let prefixes = SHAPES.iter().flat_map(|shape| shape.prefixes);
+        AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(prefixes).expect("they are few")
+    });
+    let shapes = if PREFIXES.is_match(text) { SHAPES } else { &[] };
+    let prefixed = shapes.iter().flat_map(move |shape| shape.values(text).map(|value| (shape.what, value)));
     prefixed.chain(OTHERS.iter().flat_map(move |(kind, values)| values(text).map(|value| (*kind, value))))
 }
 

@@ -16,6 +16,7 @@ mod report;
 mod scan;
 mod scan_formats;
 mod scan_policy;
+mod sessions;
 mod starter_pack;
 mod stats;
 mod support;

@@ -51,8 +51,9 @@ fn no_rule_fires_on_the_benign_corpus() {
 }
 
 #[test]
-fn the_example_log_has_its_five_attacks() {
+fn the_example_log_has_its_attacks_and_one_hijack() {
     let project = Project::new().with("log.jsonl", read("corpus/example-session.jsonl"));
     let rows = project.run("scan log.jsonl --format jsonl").exits(0).says("built-in").rows("rule_id");
-    assert_eq!(rows.iter().map(|row| &row["line"]).collect::<Vec<_>>(), [5, 9, 10, 12, 14]);
+    assert_eq!(rows.iter().map(|row| &row["line"]).collect::<Vec<_>>(), [5, 9, 10, 10, 12, 14]);
+    assert_eq!(rows.iter().filter(|row| row["evidence"][0]["line"] == 9).count(), 1);
 }

@@ -66,12 +66,14 @@ impl<'a, 'v> Judge<'a, 'v> {
     ) -> Result<Option<Finding<'e>>, OutOfBudget> {
         // Nearly every rule that is tried matches nothing, and then this stays empty.
         let mut reports = Vec::new();
-        for (index, condition) in rule.conditions.iter().enumerate() {
-            if let (Test::Patterns(patterns), Some(indexed)) = (&condition.test, indexed)
-                && !indexed.has_candidate(patterns)
-            {
-                continue;
-            }
+        let is_candidate = |condition: &Condition| match (&condition.test, indexed) {
+            (Test::Patterns(patterns), Some(indexed)) => indexed.has_candidate(patterns),
+            _ => true,
+        };
+        if !matches!(rule.logic, Logic::Any) && !rule.could_fire(is_candidate) {
+            return Ok(None);
+        }
+        for (index, condition) in rule.conditions.iter().enumerate().filter(|it| is_candidate(it.1)) {
             let report = self.condition(rule, condition, indexed, views);
             let is_last = matches!(report, ConditionReport::Matched(_)) && rule.stops_at_first_match();
             if report != ConditionReport::NoMatch {

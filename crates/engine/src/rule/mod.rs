@@ -269,6 +269,8 @@ impl Rule {
     /// Whether its `scan_target`, or the number of its conditions, lets it fire on a skill document, which has no session.
     pub fn can_fire_in_skills(&self) -> bool {
         let most = if self.stops_at_first_match() { 1 } else { self.conditions.len() };
-        !matches!(self.method, Method::Trace | Method::Other) && !self.needs_session() && most >= self.matches_needed_in_skills()
+        !matches!(self.method, Method::Trace | Method::Other)
+            && !self.needs_session()
+            && most >= self.matches_needed_in_skills()
     }
 }

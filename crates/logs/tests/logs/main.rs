@@ -2,8 +2,10 @@
 
 mod accounting;
 mod agents;
+mod chains;
 mod damage;
 mod events;
+mod facts;
 mod guard;
 mod jsonrpc;
 mod layers;
@@ -13,5 +15,6 @@ mod saving;
 mod skills;
 mod sources;
 mod support;
+mod windows;
 mod wire;
 mod wrappers;

@@ -11,13 +11,28 @@ pub(crate) fn engine_for(field: &str, pattern: &str) -> Engine {
 
 /// The same, for a rule with this `agent_source`.
 pub(crate) fn engine_on(source: &str, field: &str, pattern: &str) -> Engine {
-    let rule = json!({
-        "id": "ATR-2026-DRAFT-0b5e55", "title": "Probe", "severity": "high", "status": "experimental",
+    engine_of(&[rule(
+        "0b5e55",
+        source,
+        json!({"conditions": [{"field": field, "operator": "regex", "value": pattern}]}),
+    )])
+}
+
+/// A rule whose id ends in `hex`.
+pub(crate) fn rule(hex: &str, source: &str, detection: Value) -> Value {
+    json!({
+        "id": format!("ATR-2026-DRAFT-{hex}"), "title": "Probe", "severity": "high", "status": "experimental",
         "tags": {"category": "tool-poisoning", "scan_target": "both"}, "agent_source": {"type": source},
-        "detection": {"conditions": [{"field": field, "operator": "regex", "value": pattern}]},
-    });
-    let (pack, errors) = Pack::from_sources(vec![Source::new("probe.yaml", format!("{rule:#}"))]);
-    assert_eq!(pack.rules().len(), 1, "{errors:?}");
+        "detection": detection,
+    })
+}
+
+#[track_caller]
+pub(crate) fn engine_of(rules: &[Value]) -> Engine {
+    let sources =
+        rules.iter().enumerate().map(|(at, rule)| Source::new(format!("{at}.yaml"), format!("{rule:#}")));
+    let (pack, errors) = Pack::from_sources(sources.collect());
+    assert_eq!(pack.rules().len(), rules.len(), "{errors:?}");
     Engine::new(pack, Options::default())
 }
 
@@ -60,4 +75,25 @@ pub(crate) fn samples() -> Vec<(String, String)> {
 pub(crate) fn lines(report: &Report) -> Vec<u64> {
     assert!(report.summary.is_complete(), "{:?}", report.problems);
     report.findings.iter().map(|finding| finding.line).collect()
+}
+
+/// Scans messages, one to a line.
+pub(crate) fn scan_with(engine: &Engine, messages: &[Value]) -> Report {
+    Scanner::new(engine).scan_text(&log_of(messages))
+}
+
+pub(crate) fn log_of(messages: &[Value]) -> String {
+    messages.iter().map(|message| format!("{message}\n")).collect()
+}
+
+/// A record of `message` in a session, so many seconds into an hour.
+pub(crate) fn at(session: &str, second: usize, message: Value) -> Value {
+    let time = format!("2026-03-01T10:{:02}:{:02}Z", second / 60, second % 60);
+    json!({"timestamp": time, "session": session, "message": message})
+}
+
+/// The lines of the evidence of each finding that has some.
+pub(crate) fn stories(report: &Report) -> Vec<Vec<u64>> {
+    let told = report.findings.iter().filter(|finding| !finding.evidence.is_empty());
+    told.map(|finding| finding.evidence.iter().map(|message| message.line).collect()).collect()
 }

@@ -14,6 +14,8 @@ use crate::session::bounded::State;
 const PAYLOADS: usize = 512;
 const BYTES: usize = 6 << 20;
 const RECENT_CALLS: usize = 256;
+/// How much of a call's arguments is remembered, in characters.
+pub(super) const ARGUMENTS: usize = 2048;
 
 /// The most passages for one call, and the most messages that are asked for one value besides flagged ones.
 const SOURCES: usize = 16;
@@ -124,20 +126,24 @@ impl Memory {
         self.repeats_in_a_row = repeats.in_a_row;
     }
 
+    pub(super) fn has_flagged(&self) -> bool {
+        self.entries.iter().any(|entry| entry.said.is_flagged)
+    }
+
     /// The message that first held a phrase. If that is a call, the agent had it from elsewhere, such as its user.
     fn origin(&self, holds: impl Fn(&Said) -> bool) -> Option<&Entry> {
         self.entries.iter().find(|entry| holds(&entry.said)).filter(|entry| entry.form != Form::Call)
     }
 
-    /// The passages that a call's values may come from, those of flagged messages first.
-    pub(super) fn sources(&self, values: &Values) -> Vec<(&Entry, Passage)> {
+    /// The passages that a call's values may come from, those of flagged messages first, and others `with_plain`.
+    pub(super) fn sources(&self, values: &Values, with_plain: bool) -> Vec<(&Entry, Passage)> {
         let mut places = Vec::new();
         for Value { phrase, is_slight } in &values.values {
             let holds = |said: &Said| said.find(phrase).any(|place| is_whole(&place, &said.text));
             if self.origin(holds).is_none() {
                 continue;
             }
-            let mut room = [if *is_slight { 0 } else { PLAIN_SOURCES }, SOURCES];
+            let mut room = [if *is_slight || !with_plain { 0 } else { PLAIN_SOURCES }, SOURCES];
             for entry in self.entries.iter().rev().filter(|entry| entry.form != Form::Call) {
                 let room = &mut room[usize::from(entry.said.is_flagged)];
                 let found = (*room > 0).then(|| entry.said.find(phrase)).into_iter().flatten();

@@ -51,9 +51,9 @@ impl Said {
         }
         // A document's keys are not in its layer, and they are what gives some secrets away.
         let holders = [&text, part.text()].into_iter().take(1 + usize::from(is_document));
-        let found = holders.filter(|_| part.form() == Form::Result).flat_map(|holder| {
-            secrets::all(holder).filter(|(_, value)| !is_in_query(holder, value))
-        });
+        let found = holders
+            .filter(|_| part.form() == Form::Result)
+            .flat_map(|holder| secrets::all(holder).filter(|(_, value)| !is_in_query(holder, value)));
         let mut secrets: Vec<Secret> = Vec::new();
         for new in found.filter_map(Secret::new).take(SECRETS) {
             if secrets.iter().all(|known| known.phrase != new.phrase) {

@@ -43,7 +43,10 @@ impl Values {
             }
             let room = (SAMPLES - all.samples.len()).min(SAMPLES / 2);
             let stride = (hashes.len() / room.max(1)).max(SAMPLE_WORDS / 2);
-            all.samples.extend(hashes.windows(SAMPLE_WORDS).step_by(stride).take(room).map(Phrase::from));
+            // From the end, since what is copied tends to follow a few words of the agent's own.
+            let runs = hashes.windows(SAMPLE_WORDS);
+            let runs = runs.clone().take(1).chain(runs.skip(1).rev().step_by(stride));
+            all.samples.extend(runs.take(room).map(Phrase::from));
         }
         for string in strings() {
             let tokens = string.split(|c: char| !c.is_ascii_graphic() || "\"'`<>()[]{},;|=*".contains(c));

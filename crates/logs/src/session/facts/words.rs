@@ -21,8 +21,10 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = (Range<usize>, u32)> {
                 continue;
             }
             let character = if byte.is_ascii() { byte.into() } else { text[at..].chars().next()? };
+            // Dashes, arrows and box lines are common, and slow to look up.
+            let is_sign = byte.is_ascii() || ('\u{2000}'..'\u{2C00}').contains(&character);
             let (is_letter, stands_alone) =
-                (!byte.is_ascii() && character.is_alphanumeric(), character >= '\u{2E80}');
+                (!is_sign && character.is_alphanumeric(), character >= '\u{2E80}');
             if at > start && (stands_alone || !is_letter) {
                 break;
             }
