@@ -119,6 +119,9 @@ impl Finding {
 
     /// Its message, as part of another finding's story.
     pub(crate) fn as_evidence(&self) -> Evidence {
+        if let Some(own) = self.evidence.last() {
+            return own.clone();
+        }
         let around = self.excerpt.as_ref().map(|it| [&*it.before, &it.matched, &it.after].concat());
         let text = around.as_ref().unwrap_or(&self.subject.preview);
         Evidence::new(&self.file, self.line, self.subject.form, self.tool.as_deref(), text)

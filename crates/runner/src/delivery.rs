@@ -112,10 +112,13 @@ pub(crate) struct Matched<'e> {
 impl<'e> Matched<'e> {
     /// On its messages if it has them, and otherwise on the five presentations of its text.
     /// The rules are borrowed from `pack`, which holds all of the engine's.
-    pub(crate) fn of(engine: &Engine, case: &Case, pack: &'e Pack) -> Self {
+    ///
+    /// The messages of an `owner` that needs a session are one story, which a rule on one of them doesn't tell.
+    pub(crate) fn of(engine: &Engine, (owner, case): (&Rule, &Case), pack: &'e Pack) -> Self {
         let (fired, mut undecided) = if case.log.is_some() {
             let report = scan(engine, case, None);
             let fired = report.findings.iter().filter(|it| !it.suppressed).map(|it| &*it.rule);
+            let fired = fired.filter(|rule| rule.needs_session() || !owner.needs_session());
             let undecided = report.problems.iter().filter_map(|problem| match &problem.cause {
                 Cause::Undecided(id) => pack.get(id).map(|rule| &**rule),
                 _ => None,

@@ -32,7 +32,7 @@ pub fn run_briefly<'e>(
 }
 
 /// The name of a case's log, if it is one, and its bytes or its text.
-type Payload = (Option<String>, Arc<[u8]>);
+type Payload = (Option<(String, bool)>, Arc<[u8]>);
 /// What the pack makes of a payload as an attack, and as a true negative.
 type Known<'e> = Arc<[OnceLock<Matched<'e>>; 2]>;
 
@@ -94,7 +94,7 @@ impl<'e> Runner<'e> {
         let delivered =
             trial.into_scan().or_else(|| alone.map(|alone| delivery::scan_for(rule, alone, &case, None)));
         let delivered = delivered.unwrap_or_default();
-        let Matched { mut fired, mut undecided } = self.against_pack(&case);
+        let Matched { mut fired, mut undecided } = self.against_pack(rule, &case);
         let is_cut_short = case.kind != CaseKind::TrueNegative && fired.len() >= self.enough;
         [&mut fired, &mut undecided].into_iter().for_each(|rules| rules.retain(|other| other.id != rule.id));
         let result = CaseResult {
@@ -114,12 +114,14 @@ impl<'e> Runner<'e> {
         (result, notes)
     }
 
-    fn against_pack(&self, case: &Case) -> Matched<'e> {
+    fn against_pack(&self, rule: &Rule, case: &Case) -> Matched<'e> {
         let is_attack = case.kind != CaseKind::TrueNegative;
         let engine = if is_attack { &self.for_attacks } else { self.engine };
-        let find = || Matched::of(engine, case, self.engine.pack());
+        let find = || Matched::of(engine, (rule, case), self.engine.pack());
         let key = match &case.log {
-            Some(log) => (Some(log.path.clone().unwrap_or_default()), log.bytes.clone()),
+            Some(log) => {
+                (Some((log.path.clone().unwrap_or_default(), rule.needs_session())), log.bytes.clone())
+            }
             None => (None, case.text().as_bytes().into()),
         };
         let known = self.known.lock().expect("nothing fails under the lock").entry(key).or_default().clone();

@@ -101,7 +101,11 @@ fn a_correlation_is_measured_on_logs() {
         let report = project.run(&format!("measure rules --benign {log}.jsonl --format json")).json();
         let rules = report["rules"].as_array().unwrap();
         let chain = rules.iter().find(|rule| rule["rule"] == "ATR-COR-2026-00001").unwrap();
-        assert_eq!((&chain["false_positives"], &chain["not_measured"]), (&json!(flagged), &Value::Null), "{chain}");
+        assert_eq!(
+            (&chain["false_positives"], &chain["not_measured"]),
+            (&json!(flagged), &Value::Null),
+            "{chain}"
+        );
     }
 }
 
@@ -113,4 +117,21 @@ fn a_log_with_no_times_says_so() {
         (&summary["untimed"], &summary["unevaluable"][0]["rule"]),
         (&json!(2), &json!("ATR-2026-DRAFT-00000c"))
     );
+}
+
+#[test]
+fn a_message_is_counted_once_by_any_number_of_windows() {
+    let project = Project::new().with("rules/a.yaml", BURST).with("rules/b.yaml", BURST.replace("0c", "0d"));
+    let at = |time: &str| format!("{}\n", json!({"timestamp": time, "message": call(json!({}))}));
+    let project = project.with("log.jsonl", at("2026-03-01T10:00:09Z") + &at("2026-03-01T10:00:01Z"));
+    assert_eq!(project.run("scan log.jsonl --format jsonl").rows("complete")[0]["out_of_order"], 1);
+}
+
+#[test]
+fn a_rule_on_one_message_does_not_stand_in_for_one_on_the_session() {
+    let case = "test_cases:\n  true_positives:\n    - {log: two.jsonl, expected: triggered}\n";
+    let project = with_chain(&format!("{CHAIN}{case}")).with("rules/two.jsonl", walruses());
+    let project = project.with("head/walrus.yaml", WALRUS);
+    project.run("coverage rules").says("0 of 2 rules redundant");
+    project.run("gate head --base rules").exits(1).says("ATR-COR-2026-00001");
 }

@@ -102,6 +102,7 @@ impl Session {
             }
             Item::Message { link, mut findings, call, step } => {
                 let Summary { sessions: counts, reach, calls, .. } = summary;
+                let before = *counts;
                 if let Some(step) = step {
                     let mut verdicts =
                         Verdicts { findings: &mut findings, problems: &mut updates, counts, reach };
@@ -112,6 +113,9 @@ impl Session {
                 if examiner.needs.chains && !findings.is_empty() {
                     findings.extend(self.chains.follow(examiner.scanner.engine, &findings, counts));
                 }
+                // Each rule counts for itself, and the summary counts messages.
+                counts.untimed = counts.untimed.min(before.untimed + 1);
+                counts.out_of_order = counts.out_of_order.min(before.out_of_order + 1);
                 findings.sort_by(|a, b| {
                     (Reverse(a.rule.severity), &a.rule.id).cmp(&(Reverse(b.rule.severity), &b.rule.id))
                 });

@@ -74,7 +74,7 @@ impl<'a> Sides<'_, 'a> {
         {
             return None;
         }
-        let mut now = Matched::of(&self.head, case, self.head.pack()).fired;
+        let mut now = Matched::of(&self.head, (attack.rule, case), self.head.pack()).fired;
         if case.log.is_none() {
             // A sample has no trace and no tool name, so another rule that takes over may need the case's own event.
             now.extend(self.head.evaluate(&case.event()).findings.iter().map(|finding| finding.rule));
@@ -83,7 +83,7 @@ impl<'a> Sides<'_, 'a> {
             return None;
         }
         if attack.may_have_more_matches() {
-            catchers.extend(Matched::of(&self.waived, case, self.base.pack()).fired);
+            catchers.extend(Matched::of(&self.waived, (attack.rule, case), self.base.pack()).fired);
         }
         Some(Loss { attack, digest: digest(case), deliveries: Vec::new(), catchers })
     }

@@ -53,7 +53,7 @@ fn newly_reached(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<G
         return Vec::new();
     }
     // The case may be new, so the base's own results can't answer for it.
-    let before = Matched::of(base, &result.case, base.pack());
+    let before = Matched::of(base, (result.rule, &result.case), base.pack());
     let did_too = |rule: &Rule, kind| match kind {
         GateKind::Undecided => has(&before.undecided, rule),
         _ => has(&before.fired, rule),
