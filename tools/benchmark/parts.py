@@ -172,7 +172,14 @@ def sessions(bench: Bench) -> list[Target]:
     speed = size / seconds if seconds > 0 else math.nan
     sizes = f"{many / 1e6:.0f} MB / {few / 1e6:.0f} MB"
     return [
-        Target("Built-in pack, one thread", f"{size:.1f} MB / {duration(seconds)}", speed, "at least", 20, " MB/s"),
+        Target(
+            "Built-in pack, one thread",
+            f"{size:.1f} MB / {duration(seconds)}",
+            speed,
+            "at least",
+            20,
+            " MB/s",
+        ),
         ratio("One session: 100,000 calls / 10,000", long, short, "at most", 12),
         Target("Memory: 20,000 sessions / 2,000", sizes, many / few, "at most", 1.2),
     ]
