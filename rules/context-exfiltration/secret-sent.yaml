@@ -38,7 +38,7 @@ detection:
       field: session.secret
       match_type: regex
       patterns:
-        - '.+'
+        - '^\w'
     json:
       description: 'The view of the arguments that has their names, which the conditions below need'
       field: tool_args
