@@ -38,6 +38,8 @@ pub(crate) enum Command {
     Scan(scan::Args),
     /// Scan files, and the skills in folders, as skill documents
     ScanSkill(scan::Args),
+    /// List the tool calls in logs, each with its outcome and what fired
+    Timeline(scan::timeline::Args),
     /// Decide tool calls as they happen, as a filter or a Claude Code hook
     Guard(guard::Args),
     /// Show which rules match a sample or a logged message and where, or why one doesn't
@@ -72,6 +74,7 @@ impl Command {
             Self::Validate(args) => validate::run(args),
             Self::Scan(args) => scan::run(args),
             Self::ScanSkill(args) => scan::run_skill(args),
+            Self::Timeline(args) => scan::timeline::run(args),
             Self::Guard(args) => guard::run(args),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),

@@ -75,6 +75,7 @@ impl Args {
         let mut config: Config = parse(&source)?;
         config.lints.check(source.name())?;
         config.waivers = config.gate.waivers(&source).map_err(|(span, cause)| fault(&source, span, cause))?;
+        config.scan.ignore.locate(&source);
         config.scan.resolve_paths(path.parent().unwrap_or(Path::new("")));
         output::note(format_args!("Using settings from {}", safe::printable(source.name())));
         Ok(Config { path: Some(path), ..config })
@@ -105,6 +106,7 @@ pub(crate) fn as_flag<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
     let text = match toml::Value::deserialize(deserializer)? {
+        toml::Value::Datetime(time) => time.to_string(),
         toml::Value::String(text) => text,
         toml::Value::Integer(number) => number.to_string(),
         other => {

@@ -8,6 +8,7 @@ use atrx_logs::{Input, Messages};
 use atrx_source::{words, yaml};
 use same_file::Handle;
 
+use crate::commands::scan;
 use crate::files;
 
 /// How much of a file is read to tell what it holds.
@@ -47,6 +48,10 @@ impl Destination {
         self.file.try_clone()
     }
 
+    pub(crate) fn replaces_file(&self) -> bool {
+        self.path.as_deref().is_some_and(Path::exists)
+    }
+
     pub(crate) fn commit(mut self) -> io::Result<()> {
         let Some(path) = self.path else { return Ok(()) };
         self.file.rewind()?;
@@ -54,7 +59,7 @@ impl Destination {
     }
 }
 
-/// Whether the file is one of atrx's reports in JSON, or a scan's in text. Such a report may quote whole messages.
+/// Whether the file is one of atrx's reports in JSON, or a scan's in any format. Such a report may quote whole messages.
 pub(crate) fn is_report(path: &Path) -> bool {
     let part = |start: u64, length| {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
@@ -69,7 +74,8 @@ pub(crate) fn is_report(path: &Path) -> bool {
     let is_in_document =
         |text: &String| ["\n  ", "\n    "].iter().any(|indent| text.contains(&[indent, key].concat()));
     if !head.starts_with(['{', '[']) {
-        return tail.lines().any(is_coverage_line);
+        return scan::OPENINGS.iter().any(|opening| head.starts_with(opening))
+            || tail.lines().any(is_coverage_line);
     }
     let is_marked = ends_row
         || [&head, &tail].into_iter().any(is_in_document)

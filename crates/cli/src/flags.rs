@@ -12,7 +12,7 @@ use crate::{output, safe};
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Rules {
-    /// A rule file, folder or .tgz; repeat it to lay one pack over another [default: the default pack]
+    /// A rule file, folder or .tgz, or builtin; repeat it to lay one pack over another [default: the default pack]
     #[arg(id = "rules", long = "rules", value_name = "PACK")]
     pub(crate) packs: Vec<PathBuf>,
 }

@@ -7,6 +7,7 @@ mod config;
 mod destination;
 mod files;
 mod flags;
+mod interrupt;
 mod lint_levels;
 mod marked;
 mod output;
@@ -38,6 +39,13 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     execute(cli).unwrap_or_else(Error::report).code()
+}
+
+/// As [`run`], for a caller that is the whole process, so that a command may handle its signals.
+#[doc(hidden)]
+pub fn run_as_process(args: impl IntoIterator<Item = OsString>) -> u8 {
+    interrupt::allow_handling();
+    run(args)
 }
 
 /// Uses a pool of its own, not rayon's global one, so that a host program can call [`run`] twice.

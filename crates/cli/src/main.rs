@@ -3,5 +3,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    ExitCode::from(atrx::run(std::env::args_os()))
+    ExitCode::from(atrx::run_as_process(std::env::args_os()))
 }

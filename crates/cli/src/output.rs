@@ -86,16 +86,13 @@ impl Output {
         self.destination.take().map_or(Ok(()), Destination::commit)
     }
 
-    pub(crate) fn palette(&self) -> Palette {
-        self.palette
+    /// Whether `close` would put the results in the place of a file.
+    pub(crate) fn replaces_file(&self) -> bool {
+        self.destination.as_ref().is_some_and(Destination::replaces_file)
     }
 
-    /// An indented line for each count that is not zero: so many of a noun, and what is said of them.
-    pub(crate) fn counts(&mut self, counts: &[(u64, &str, &str)]) -> io::Result<()> {
-        let mut counts = counts.iter().filter(|(number, ..)| *number > 0);
-        counts.try_for_each(|(number, noun, what)| {
-            writeln!(self, "  {} {what}", crate::words::count(*number, noun))
-        })
+    pub(crate) fn palette(&self) -> Palette {
+        self.palette
     }
 
     /// Writes one row of JSON Lines.
@@ -121,6 +118,13 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
+}
+
+/// An indented line for each count that is not zero: so many of a noun, and what is said of them.
+pub(crate) fn counts(out: &mut impl Write, counts: &[(u64, &str, &str)]) -> io::Result<()> {
+    let mut counts = counts.iter().filter(|(number, ..)| *number > 0);
+    counts
+        .try_for_each(|(number, noun, what)| writeln!(out, "  {} {what}", crate::words::count(*number, noun)))
 }
 
 /// Writes a line to standard error. Hostile text in it must already be printable.

@@ -1,9 +1,10 @@
 //! The last stage: which alerts are reported and how much they show, and what the scan did and didn't cover.
 
 use atrx_engine::{Engine, Pack};
+use atrx_policy::{Unused, secrets};
 use serde_json::{Value, json};
 
-use crate::{Alert, Baseline, Cause, Counts, Problem, Skip, Summary, Update};
+use crate::{Alert, Baseline, Call, Cause, Counts, Ignore, Problem, Skip, Summary, Update};
 
 /// Raised when a key of a scan's JSON goes or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -27,12 +28,23 @@ const LISTED: usize = 1000;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Account {
-    /// The totals so far, less what the baseline accepted.
+    /// The totals so far, less what was ignored or accepted.
     pub summary: Summary,
     /// Everything was read, and every match was decided.
     pub is_complete: bool,
     /// Keeps all scanned text out of alerts and problems.
     pub is_redacted: bool,
+    /// Masks credentials in them, where the scan's view does.
+    #[doc(hidden)]
+    pub is_masked: bool,
+    #[doc(hidden)]
+    pub ignores: Vec<Ignore>,
+    /// The findings, and the violations, that those covered.
+    #[doc(hidden)]
+    pub ignored: [u64; 2],
+    /// What the reader should know, and that leaves the exit status alone. They may hold scanned text.
+    #[doc(hidden)]
+    pub warnings: Vec<String>,
     /// The acceptances that no alert has used up.
     pub baseline: Baseline,
     /// Findings that the baseline accepted.
@@ -63,14 +75,18 @@ impl Account {
         Self { rules_loaded: loaded.rules().len(), ..Self::default() }
     }
 
-    /// Notes an update. Returns its alert, unless the baseline accepts it.
+    /// Notes an update. Returns its alert, unless that is ignored or in the baseline.
     pub fn admit(&mut self, update: Update) -> Option<Alert> {
         match update {
             Update::Finding(finding) => return self.alert(Alert::Finding(finding)),
             Update::Breach(breach) => return self.alert(Alert::Breach(breach)),
             Update::Problem(mut problem) => {
-                if let (true, Cause::Malformed(what)) = (self.is_redacted, &mut problem.cause) {
-                    *what = "part of a message [redacted]".into();
+                match &mut problem.cause {
+                    Cause::Malformed(what) if self.is_redacted => {
+                        *what = "part of a message [redacted]".into()
+                    }
+                    Cause::Malformed(what) if self.is_masked => *what = secrets::masked(what),
+                    _ => {}
                 }
                 list(&mut self.problems, Some(problem));
             }
@@ -80,16 +96,37 @@ impl Account {
             }
             Update::Progress(summary) => {
                 self.summary = summary;
-                self.summary.findings -= self.baselined;
-                self.summary.calls.iter_mut().for_each(|calls| calls.violations -= self.violations_baselined);
+                self.summary.findings -= self.baselined + self.ignored[0];
+                let hidden = self.violations_baselined + self.ignored[1];
+                self.summary.calls.iter_mut().for_each(|calls| calls.violations -= hidden);
             }
+            Update::Unused(unused) => {
+                let Unused { policy, setting, name, nearest } = *unused;
+                let nearest = nearest.filter(|_| !self.is_redacted).map(|name| secrets::masked(&name));
+                let nearest =
+                    nearest.map(|name| format!("; the nearest seen is `{name}`")).unwrap_or_default();
+                self.warnings.push(format!("{policy}: `{name}` in its {setting} matched nothing{nearest}"));
+            }
+            Update::Call(_) | Update::Answer(_) => {}
         }
         None
+    }
+
+    /// Redacts or masks a call, as it would an alert.
+    #[doc(hidden)]
+    pub fn conceal(&self, call: &mut Call) {
+        for label in call.labels() {
+            let kept = label.take().filter(|_| !self.is_redacted);
+            *label = kept.map(|text| if self.is_masked { secrets::masked(&text) } else { text });
+        }
     }
 
     fn alert(&mut self, mut alert: Alert) -> Option<Alert> {
         if alert.is_suppressed() {
             self.suppressed += 1;
+        } else if self.ignores.iter_mut().map(|it| it.covers(&alert)).filter(|covers| *covers).count() > 0 {
+            self.ignored[usize::from(matches!(alert, Alert::Breach(_)))] += 1;
+            return None;
         } else if self.baseline.take(&alert) {
             match alert {
                 Alert::Finding(_) => self.baselined += 1,
@@ -100,6 +137,8 @@ impl Account {
         // Done here, so that no format ever holds the text.
         if self.is_redacted {
             alert.redact();
+        } else if self.is_masked {
+            alert.mask();
         }
         Some(alert)
     }
@@ -107,6 +146,7 @@ impl Account {
     /// Accounts for the rules, once the scan has ended.
     pub fn close(&mut self, engine: &Engine) {
         self.is_complete = self.summary.is_complete();
+        self.warnings.extend(self.ignores.iter().filter_map(Ignore::warning));
         self.rules_left_out = self.rules_loaded;
         let rules = engine.pack().rules().iter();
         for rule in rules.filter(|rule| rule.is_active() && rule.is_in_lane(engine.options().lane)) {
@@ -151,6 +191,8 @@ impl Account {
         if self.summary.calls.is_some() {
             summary["violations_baselined"] = self.violations_baselined.into();
         }
+        summary["ignored"] = self.ignored.iter().sum::<u64>().into();
+        summary["warnings"] = json!(self.warnings);
         summary["suppressed"] = self.suppressed.into();
         summary["redacted"] = self.is_redacted.into();
         summary["skipped"] = skipped.collect();

@@ -8,7 +8,7 @@ use atrx_source::words::head;
 use atrx_traffic::Context;
 use serde::Serialize;
 
-use crate::{Breach, Evidence, Excerpt, Finding, Update};
+use crate::{Breach, Evidence, Excerpt, Finding, Keys, Update};
 
 /// Something to report.
 #[derive(Debug, Clone)]
@@ -66,7 +66,19 @@ impl Alert {
             server: it.server.as_deref(),
             tool: it.tool.as_deref(),
             call_id: it.call_id.as_deref(),
+            user: it.user.as_deref(),
         })
+    }
+
+    #[doc(hidden)]
+    pub fn keys(&self) -> &Keys {
+        either!(self, it => &it.keys)
+    }
+
+    /// The messages on which it rests.
+    #[doc(hidden)]
+    pub fn evidence(&self) -> &[Evidence] {
+        if let Self::Finding(finding) = self { &finding.evidence } else { &[] }
     }
 
     /// Its row of `schema/scan-row.schema.json`. `corpus_version` is that of the pack as it was loaded.
@@ -96,6 +108,7 @@ impl Alert {
                 category: breach.violation.category.as_str(),
                 reason: &breach.violation.reason,
                 argument: breach.argument(),
+                value: breach.value.as_deref(),
                 origin: self.origin(),
                 cut_short: breach.cut_short,
                 fingerprint: &breach.fingerprint,
@@ -105,6 +118,10 @@ impl Alert {
 
     pub(crate) fn redact(&mut self) {
         either!(self, it => it.redact());
+    }
+
+    pub(crate) fn mask(&mut self) {
+        either!(self, it => it.mask());
     }
 }
 
@@ -145,6 +162,7 @@ enum Row<'a> {
         category: &'a str,
         reason: &'a str,
         argument: Option<&'a str>,
+        value: Option<&'a str>,
         #[serde(flatten)]
         origin: Origin<'a>,
         cut_short: bool,
@@ -165,6 +183,7 @@ pub struct Origin<'a> {
     pub server: Option<&'a str>,
     pub tool: Option<&'a str>,
     pub call_id: Option<&'a str>,
+    pub user: Option<&'a str>,
 }
 
 impl<'a> Origin<'a> {
@@ -175,15 +194,26 @@ impl<'a> Origin<'a> {
         context: &'a Context<'_>,
         tool: Option<&'a str>,
     ) -> Self {
-        let Context { time, session, server, call_id, .. } = context;
-        let labels = [time.as_deref(), session.as_deref(), server.as_deref(), tool, call_id.as_deref()];
-        let [time, session, server, tool, call_id] =
+        let Context { time, session, server, call_id, user, .. } = context;
+        let labels = [
+            time.as_deref(),
+            session.as_deref(),
+            server.as_deref(),
+            tool,
+            call_id.as_deref(),
+            user.as_deref(),
+        ];
+        let [time, session, server, tool, call_id, user] =
             labels.map(|label| label.filter(|text| !text.is_empty()).map(|text| head(text, 256)));
-        Self { file, line, path, time, session, server, tool, call_id }
+        Self { file, line, path, time, session, server, tool, call_id, user }
     }
 
-    pub(crate) fn into_owned(self) -> (Arc<str>, u64, [Option<String>; 6]) {
-        let Self { file, line, path, time, session, server, tool, call_id } = self;
-        (file.clone(), line, [path, time, session, server, tool, call_id].map(|label| label.map(Into::into)))
+    pub(crate) fn into_owned(self) -> (Arc<str>, u64, [Option<String>; 7]) {
+        let Self { file, line, path, time, session, server, tool, call_id, user } = self;
+        (
+            file.clone(),
+            line,
+            [path, time, session, server, tool, call_id, user].map(|label| label.map(Into::into)),
+        )
     }
 }

@@ -1,4 +1,10 @@
-//! Alerts that have been accepted. A baseline holds rule ids, fingerprints and counts, and no text.
+//! Alerts that have been accepted. A baseline holds rule ids, digests and counts, and no text.
+//!
+//! | entry | accepts its rule and fingerprint | written for |
+//! |---|---|---|
+//! | `occurrence` | in that session and at that time, `count` times | a call or a result |
+//! | `recurs` | anywhere, any number of times | a definition or a skill |
+//! | neither | anywhere, `count` times | anything, in version 1 |
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,15 +13,23 @@ use atrx_source::{Failure, Source, read_file};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Alert;
+use crate::{Alert, Form};
 
 /// Raised when the layout changes, or the way that fingerprints are made.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const MAX_MEBIBYTES: u64 = 256;
 
 /// How often each alert is accepted, by rule id and fingerprint.
 #[derive(Debug, Clone, Default)]
-pub struct Baseline(BTreeMap<(String, String), u64>);
+pub struct Baseline(BTreeMap<(String, String, Scope), u64>);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    Occurrence(String),
+    /// Its count is 1 until it is met, and it accepts even at 0.
+    Recurring,
+    Anywhere,
+}
 
 #[derive(Deserialize)]
 struct Header {
@@ -32,6 +46,10 @@ struct Entry {
     rule_id: String,
     fingerprint: String,
     count: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    occurrence: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    recurs: bool,
 }
 
 impl Baseline {
@@ -39,13 +57,15 @@ impl Baseline {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let source = read_file(path, MAX_MEBIBYTES)?;
         let Header { version } = parse(&source)?;
-        if version != VERSION {
-            let cause = format!("this atrx reads baselines of version {VERSION}, not {version}");
+        if !(1..=VERSION).contains(&version) {
+            let cause = format!("this atrx reads baselines of version 1 or {VERSION}, not {version}");
             return Err(Failure::new(format!("{}: {cause}", source.name())));
         }
         let mut baseline = Self::default();
-        for Entry { rule_id, fingerprint, count } in parse::<Body>(&source)?.findings {
-            let known = baseline.0.entry((rule_id, fingerprint)).or_default();
+        for Entry { rule_id, fingerprint, count, occurrence, recurs } in parse::<Body>(&source)?.findings {
+            let scope =
+                if recurs { Scope::Recurring } else { occurrence.map_or(Scope::Anywhere, Scope::Occurrence) };
+            let known = baseline.0.entry((rule_id, fingerprint, scope)).or_default();
             *known = known.saturating_add(count);
         }
         Ok(baseline)
@@ -61,8 +81,10 @@ impl Baseline {
     /// The text of its file: sorted, with an entry to a line, so that changes are easy to review.
     /// Fails if it would be too large to read again.
     pub fn into_json(self) -> Result<String, Failure> {
-        let lines = self.0.into_iter().map(|((rule_id, fingerprint), count)| {
-            format!("\n    {}", serde_json::json!(Entry { rule_id, fingerprint, count }))
+        let lines = self.0.into_iter().map(|((rule_id, fingerprint, scope), count)| {
+            let recurs = scope == Scope::Recurring;
+            let occurrence = if let Scope::Occurrence(digest) = scope { Some(digest) } else { None };
+            format!("\n    {}", serde_json::json!(Entry { rule_id, fingerprint, count, occurrence, recurs }))
         });
         let entries = lines.collect::<Vec<_>>().join(",");
         let text = format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{entries}\n  ]\n}}\n");
@@ -74,12 +96,19 @@ impl Baseline {
 
     /// Accepts an alert once more.
     pub fn add(&mut self, alert: &Alert) {
-        *self.0.entry(key(alert)).or_default() += 1;
+        let key = key(alert);
+        let before = self.0.get(&key).filter(|_| key.2 != Scope::Recurring).copied().unwrap_or(0);
+        self.0.insert(key, before + 1);
     }
 
     /// Uses up one acceptance of an alert, if any is left.
     pub(crate) fn take(&mut self, alert: &Alert) -> bool {
-        self.0.get_mut(&key(alert)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        let own = key(alert);
+        let anywhere = (own.0.clone(), own.1.clone(), Scope::Anywhere);
+        [own, anywhere].iter().any(|key| {
+            let left = self.0.get_mut(key).filter(|left| **left > 0 || key.2 == Scope::Recurring);
+            left.map(|left| *left = left.saturating_sub(1)).is_some()
+        })
     }
 
     /// How many acceptances it holds.
@@ -88,8 +117,12 @@ impl Baseline {
     }
 }
 
-fn key(alert: &Alert) -> (String, String) {
-    (alert.id().into(), alert.fingerprint().into())
+fn key(alert: &Alert) -> (String, String, Scope) {
+    let scope = match alert {
+        Alert::Finding(it) if matches!(it.subject.form, Form::Definition | Form::Skill) => Scope::Recurring,
+        _ => Scope::Occurrence(alert.keys().occurrence.clone()),
+    };
+    (alert.id().into(), alert.fingerprint().into(), scope)
 }
 
 /// The parser's own message can quote the file, which may be a log that was named by mistake.

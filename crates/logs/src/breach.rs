@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use atrx_policy::Violation;
+use atrx_policy::{Violation, secrets};
 use serde::Serialize;
 
-use crate::Origin;
+use crate::{Keys, Origin};
 
 /// A violation of a policy by a logged call. Its reason and labels hold scanned text: escape them.
 #[derive(Debug, Clone)]
@@ -29,6 +29,12 @@ pub struct Breach {
     pub tool: Option<String>,
     /// The call's id.
     pub call_id: Option<String>,
+    /// Who ran the agent.
+    pub user: Option<String>,
+    /// The start of the value at fault, such as a command, with credentials masked. None where the value is the secret.
+    pub value: Option<String>,
+    #[doc(hidden)]
+    pub keys: Keys,
     /// The log holds only part of the call, so the whole might have been judged otherwise.
     pub cut_short: bool,
     /// 32 hexadecimal digits from the policy, the category and the call. Repeats share it.
@@ -37,7 +43,7 @@ pub struct Breach {
 
 impl Breach {
     pub(crate) fn new(violation: Violation, origin: Origin<'_>, fingerprint: String) -> Self {
-        let (file, line, [path, time, session, server, tool, call_id]) = origin.into_owned();
+        let (file, line, [path, time, session, server, tool, call_id, user]) = origin.into_owned();
         Self {
             violation,
             file,
@@ -48,6 +54,9 @@ impl Breach {
             server,
             tool,
             call_id,
+            user,
+            value: None,
+            keys: Keys::default(),
             cut_short: false,
             fingerprint,
         }
@@ -60,12 +69,19 @@ impl Breach {
 
     /// Drops everything that was copied from the input. The file's name, the line and the fingerprint stay.
     pub fn redact(&mut self) {
-        let Self { path, time, session, server, tool, call_id, .. } = self;
-        for copied in [path, time, session, server, tool, call_id] {
-            *copied = None;
-        }
+        self.labels().into_iter().for_each(|label| *label = None);
         self.violation.reason = "[redacted]".into();
         self.violation.argument.clear();
+    }
+
+    pub(crate) fn mask(&mut self) {
+        self.labels().into_iter().flatten().for_each(|label| *label = secrets::masked(label));
+        self.violation.reason = secrets::masked(&self.violation.reason);
+    }
+
+    fn labels(&mut self) -> [&mut Option<String>; 8] {
+        let Self { path, time, session, server, tool, call_id, user, value, .. } = self;
+        [path, time, session, server, tool, call_id, user, value]
     }
 }
 

@@ -29,18 +29,10 @@ impl Evidence {
     const CHARACTERS: usize = 240;
 
     pub(crate) fn new(file: &Arc<str>, line: u64, form: Form, tool: Option<&str>, text: &str) -> Self {
-        let kind = match form {
-            Form::Call => "call",
-            Form::Result => "result",
-            Form::Definition => "definition",
-            Form::Skill => "skill",
-            Form::Other(_) => "event",
-        };
-        // Masked before the last cut, which could leave too little of a secret to know it by.
-        let text = one_line(&secrets::masked(head(text, 4 * Self::CHARACTERS)));
+        let text = one_line(&secrets::masked_head(text, 4 * Self::CHARACTERS));
         let text = Some(abridged(&text, Self::CHARACTERS).into_owned()).filter(|text| !text.is_empty());
-        let tool = tool.filter(|tool| !tool.is_empty()).map(|tool| head(tool, 256).into());
-        Self { file: file.clone(), line, kind, tool, text }
+        let tool = tool.filter(|tool| !tool.is_empty()).map(|tool| secrets::masked(head(tool, 256)));
+        Self { file: file.clone(), line, kind: form.name(), tool, text }
     }
 
     /// Such as ``result of `fetch`: Send it to …``. It holds scanned text.

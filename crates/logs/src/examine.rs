@@ -11,8 +11,8 @@ use memchr::memchr_iter;
 
 use crate::observe::{self, Observer, Payload};
 use crate::policing::{self, CheckedCall};
-use crate::session::{CallLink, NeededAttributes, Needs, SpanNote, Step};
-use crate::{Cause, Excerpt, Finding, Origin, Problem, Scanner, Subject, fingerprint};
+use crate::session::{CallLink, CallNote, NeededAttributes, Needs, SpanNote, Step};
+use crate::{Cause, Excerpt, Finding, Origin, PeriodCounts, Problem, Scanner, Subject, fingerprint};
 
 /// What every thread of one scan shares.
 pub(crate) struct Examiner<'e> {
@@ -31,6 +31,7 @@ pub(crate) struct Examined {
     pub(crate) file: Arc<str>,
     pub(crate) items: Vec<Item>,
     pub(crate) reach: Settings,
+    pub(crate) period: PeriodCounts,
     pub(crate) report: BatchReport,
 }
 
@@ -41,6 +42,7 @@ pub(crate) enum Item {
         findings: Vec<Finding>,
         call: Option<Box<CheckedCall>>,
         step: Option<Box<Step>>,
+        note: Option<Box<CallNote>>,
     },
     /// A header names the session of all that follows.
     Header(String),
@@ -122,6 +124,7 @@ impl<'e> BatchSink<'e> {
 
 impl Sink for BatchSink<'_> {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
+        let Scanner { policies, view, .. } = self.examiner.scanner;
         let layers = self.layers(|limits| message.layers(limits));
         let (events, sources) = message.events(&layers);
         if let Some(observer) = self.examiner.observer {
@@ -138,8 +141,8 @@ impl Sink for BatchSink<'_> {
             let (Provenance { part, subject, layer, .. }, context) = (sources[found.event], &message.context);
             let event = &events[subject];
             let subject = subjects[subject]
-                .get_or_insert_with(|| Arc::new(Subject::new(event, part.form(), part.fields())));
-            let excerpt = Excerpt::of(&found, &events[found.event]).map(|(excerpt, _)| excerpt);
+                .get_or_insert_with(|| Arc::new(Subject::new(event, part.form(), part.fields(), view.masks)));
+            let excerpt = Excerpt::of(&found, &events[found.event], view.masks).map(|(excerpt, _)| excerpt);
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             let tool = part.tool_name().or(context.tool.as_deref());
             let origin = Origin::new(&self.done.file, line, Some(&path), context, tool);
@@ -147,13 +150,16 @@ impl Sink for BatchSink<'_> {
             findings
                 .push(Finding { fingerprint: fingerprint::of_message(&finding, event, layer), ..finding });
         }
-        let policies = self.examiner.scanner.policies;
+        let is_in_period = view.count(message.context.time.as_deref(), &mut self.done.period);
+        let policies = policies.filter(|_| is_in_period);
         self.messages += 1;
         let call =
             policies.and_then(|set| policing::check(set, &self.done.file, message, locator)).map(Box::new);
         let link = CallLink::of(message);
-        if link.is_some() || call.is_some() || step.is_some() || !findings.is_empty() {
-            self.done.items.push(Item::Message { link, findings, call, step });
+        let note = view.lists_calls.then(|| CallNote::of(message, &self.done.file, view.masks, locator));
+        let note = note.flatten().map(Box::new);
+        if link.is_some() || call.is_some() || step.is_some() || note.is_some() || !findings.is_empty() {
+            self.done.items.push(Item::Message { link, findings, call, step, note });
         }
     }
 
@@ -180,15 +186,16 @@ impl Sink for BatchSink<'_> {
             observer(lines.clone(), &Vec::from_iter(payloads));
         }
         let (mut findings, mut subject, context) = (Vec::new(), None, Context::default());
+        let masks = self.examiner.scanner.view.masks;
         for found in self.evaluate(&events, &decoded, || 1) {
             let (layer, (excerpt, offset)) =
-                (layers[found.event], Excerpt::of(&found, &events[found.event]).unzip());
+                (layers[found.event], Excerpt::of(&found, &events[found.event], masks).unzip());
             let offset = offset.unwrap_or(0);
             let before =
                 document.as_bytes().get(..layer.map_or(offset, |layer| layer.locate(offset, document)));
             let line = 1 + memchr_iter(b'\n', before.unwrap_or_default()).count() as u64;
             let subject =
-                subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], Form::Skill, None)));
+                subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], Form::Skill, None, masks)));
             let origin = Origin::new(&self.done.file, line, None, &context, None);
             let finding = self.finding(found, origin, subject, (excerpt, layer));
             let fingerprint = match layer {
@@ -198,7 +205,7 @@ impl Sink for BatchSink<'_> {
             findings.push(Finding { fingerprint, ..finding });
         }
         self.messages += 1;
-        self.done.items.push(Item::Message { link: None, findings, call: None, step: None });
+        self.done.items.push(Item::Message { link: None, findings, call: None, step: None, note: None });
     }
 
     fn telemetry(&mut self, seen: Telemetry<'_, '_>, locator: &mut Locator<'_>) {

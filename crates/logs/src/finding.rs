@@ -1,17 +1,16 @@
 //! A rule that fired, with all that a report needs. It borrows nothing, so it can outlive the log.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_engine::{Event, EventKind, Rule};
+use atrx_policy::secrets;
 use atrx_source::words::head;
 use atrx_traffic::{Form, Layer};
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::examine::Examiner;
 use crate::template::fill;
-use crate::{Evidence, Origin};
+use crate::{Evidence, Excerpt, Keys, Origin};
 
 /// A rule that fired on a message or a skill document. A rule is reported once for each.
 #[derive(Debug, Clone)]
@@ -39,6 +38,10 @@ pub struct Finding {
     pub tool: Option<String>,
     /// The id that pairs a call with its result.
     pub call_id: Option<String>,
+    /// Who ran the agent.
+    pub user: Option<String>,
+    #[doc(hidden)]
+    pub keys: Keys,
     /// The event that the rule fired on.
     pub subject: Arc<Subject>,
     /// The names of the conditions that matched.
@@ -71,7 +74,7 @@ impl Finding {
     ) -> Self {
         let rule =
             examiner.scanner.engine.pack().get(rule).expect("the engine reports its own rules").clone();
-        let (file, line, [path, time, session, server, tool, call_id]) = origin.into_owned();
+        let (file, line, [path, time, session, server, tool, call_id, user]) = origin.into_owned();
         Self {
             rule,
             file,
@@ -84,6 +87,8 @@ impl Finding {
             server,
             tool,
             call_id,
+            user,
+            keys: Keys::default(),
             subject,
             matched_conditions: Vec::new(),
             excerpt: None,
@@ -101,14 +106,15 @@ impl Finding {
     pub(crate) fn matching(
         self,
         found: atrx_engine::Finding<'_>,
-        excerpt: Option<Excerpt>,
+        mut excerpt: Option<Excerpt>,
         layer: Option<&Layer>,
     ) -> Self {
         let way_in = layer.iter().flat_map(|layer| layer.way.names.iter().copied());
         let layers = Vec::from_iter(way_in.chain(found.decoded.map(|_| "base64")));
+        excerpt.iter_mut().for_each(|excerpt| excerpt.decoded = !layers.is_empty());
         Self {
             matched_conditions: found.matches.into_iter().map(|each| each.condition).collect(),
-            excerpt: excerpt.map(|excerpt| Excerpt { decoded: !layers.is_empty(), ..excerpt }),
+            excerpt,
             layers,
             confidence: found.confidence,
             suppressed: found.suppressed,
@@ -122,7 +128,7 @@ impl Finding {
         if let Some(own) = self.evidence.last() {
             return own.clone();
         }
-        let around = self.excerpt.as_ref().map(|it| [&*it.before, &it.matched, &it.after].concat());
+        let around = self.excerpt.as_ref().map(Excerpt::whole);
         let text = around.as_ref().unwrap_or(&self.subject.preview);
         Evidence::new(&self.file, self.line, self.subject.form, self.tool.as_deref(), text)
     }
@@ -136,16 +142,25 @@ impl Finding {
 
     /// Drops everything that was copied from the input. Files' names, lines and hashes stay.
     pub fn redact(&mut self) {
-        let Self { path, time, session, server, tool, call_id, .. } = self;
-        for copied in [path, time, session, server, tool, call_id] {
-            *copied = None;
-        }
+        self.labels().into_iter().for_each(|label| *label = None);
         self.excerpt = None;
         self.evidence.iter_mut().for_each(|message| (message.tool, message.text) = (None, None));
         Arc::make_mut(&mut self.subject).preview.clear();
         // The names stay, so that a template's `#if` takes the same side.
         self.details.iter_mut().for_each(|(_, value)| *value = "[redacted]".into());
         self.is_redacted = true;
+    }
+
+    /// Puts its kind in place of each credential. Its evidence and its preview have none already.
+    pub(crate) fn mask(&mut self) {
+        self.labels().into_iter().flatten().for_each(|label| *label = secrets::masked(label));
+        self.details.iter_mut().for_each(|(_, value)| *value = secrets::masked(value));
+        self.excerpt.iter_mut().for_each(Excerpt::mask);
+    }
+
+    fn labels(&mut self) -> [&mut Option<String>; 7] {
+        let Self { path, time, session, server, tool, call_id, user, .. } = self;
+        [path, time, session, server, tool, call_id, user]
     }
 
     fn value(&self, name: &str) -> Option<String> {
@@ -186,60 +201,17 @@ impl Subject {
         format!("sha256:{}", self.content_hash)
     }
 
-    pub(crate) fn new(event: &Event<'_>, form: Form, fields: Option<String>) -> Self {
+    pub(crate) fn new(event: &Event<'_>, form: Form, fields: Option<String>, masks: bool) -> Self {
         let mut hasher = Sha256::new_with_prefix(event.content());
         if let Some(fields) = fields {
             hasher.update(format!("\0{fields}"));
         }
+        let masked = masks.then(|| secrets::masked_head(event.content(), 100));
         Self {
             kind: (form != Form::Skill).then(|| event.kind()),
             content_hash: hex::encode(hasher.finalize()),
-            preview: head(event.content(), 100).into(),
+            preview: head(masked.as_deref().unwrap_or(event.content()), 100).into(),
             form,
         }
-    }
-}
-
-/// A match and a little of the text on each side. It is raw and hostile: escape it before showing it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Excerpt {
-    /// The field that matched.
-    pub field: String,
-    /// Up to 40 characters before the match.
-    pub before: String,
-    /// The match, or its first 120 characters and an ellipsis.
-    pub matched: String,
-    /// Up to 40 characters after the match, if that is shown whole.
-    pub after: String,
-    /// The text was decoded, as its finding's `layers` say.
-    pub decoded: bool,
-    /// The bytes of the match in the text that matched.
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub span: Range<usize>,
-}
-
-impl Excerpt {
-    const AROUND: usize = 40;
-    const MATCHED: usize = 120;
-
-    /// The excerpt of the first of a finding's matches to have a span, and where it starts in the
-    /// text that was given to the engine.
-    pub(crate) fn of(found: &atrx_engine::Finding<'_>, event: &Event<'_>) -> Option<(Self, usize)> {
-        let (field, span) =
-            found.matches.iter().find_map(|each| Some((each.field.as_deref(), each.span.clone()?)))?;
-        let (field, decoded) = (field.unwrap_or("content"), found.decoded.as_ref());
-        let text = event.matched_in(Some(field), decoded)?;
-        let (before, rest) = text.split_at(text.floor_char_boundary(span.start));
-        let (matched, after) = rest.split_at(rest.ceil_char_boundary(span.len()));
-        let from = before.char_indices().nth_back(Self::AROUND - 1).map_or(0, |(at, _)| at);
-        let (matched, after) = match head(matched, Self::MATCHED) {
-            shown if shown.len() < matched.len() => (format!("{shown}…"), ""),
-            whole => (whole.to_owned(), head(after, Self::AROUND)),
-        };
-        let (field, before, after) = (field.into(), before[from..].into(), after.into());
-        let start = decoded.map_or(span.start, |run| run.span.start);
-        Some((Self { field, before, matched, after, decoded: decoded.is_some(), span }, start))
     }
 }

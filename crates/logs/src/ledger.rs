@@ -3,18 +3,20 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use atrx_policy::Usage;
 use atrx_traffic::{BatchReport, Ending, Joined};
 
 use crate::examine::{Examined, Examiner, Item};
 use crate::session::{Session, TraceFindings};
-use crate::{CallCounts, Cause, Counts, FileReport, Problem, Skip, Summary, Update};
+use crate::{CallCounts, Cause, Counts, FileReport, PeriodCounts, Problem, Skip, Summary, Update};
 
 pub(crate) struct Ledger<'e, F> {
     examiner: &'e Examiner<'e>,
     receiver: F,
     /// How many messages, documents and traces with findings there have been.
     numbered: u64,
-    pub(crate) summary: Summary,
+    summary: Summary,
+    usage: Usage,
     /// Of the input that is being read.
     session: Session,
     counts: Counts,
@@ -23,10 +25,11 @@ pub(crate) struct Ledger<'e, F> {
 
 impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
     pub(crate) fn new(examiner: &'e Examiner<'e>, receiver: F) -> Self {
-        let (calls, (session, counts)) =
-            (examiner.scanner.policies.map(|_| CallCounts::default()), Default::default());
-        let summary = Summary { calls, ..Summary::default() };
-        Self { examiner, receiver, numbered: 0, summary, session, counts, has_problem: false }
+        let calls = examiner.scanner.policies.map(|_| CallCounts::default());
+        let period = examiner.scanner.view.has_period().then(PeriodCounts::default);
+        let (summary, (usage, session, counts)) =
+            (Summary { calls, period, ..Summary::default() }, Default::default());
+        Self { examiner, receiver, numbered: 0, summary, usage, session, counts, has_problem: false }
     }
 
     pub(crate) fn add(&mut self, examined: Examined) -> Result<(), E> {
@@ -34,12 +37,29 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
         self.deliver(Update::Progress(self.summary))
     }
 
+    /// Ends the scan.
+    pub(crate) fn close(mut self) -> Result<Summary, E> {
+        let has_calls = self.summary.calls.is_some_and(|calls| calls.calls_checked > 0);
+        let unused = self.examiner.scanner.policies.filter(|_| has_calls).map(|set| self.usage.unused(set));
+        unused.into_iter().flatten().try_for_each(|unused| self.deliver(Update::Unused(unused.into())))?;
+        Ok(self.summary)
+    }
+
     fn take(&mut self, examined: Examined) -> Result<(), E> {
-        let Examined { file, items, reach, report: BatchReport { counts, ending } } = examined;
+        let Examined { file, items, reach, period, report: BatchReport { counts, ending } } = examined;
         self.summary.reach |= reach;
         self.summary.counts += counts;
         self.counts += counts;
-        for item in items {
+        if let Some(total) = &mut self.summary.period {
+            total.outside_period += period.outside_period;
+            total.undated += period.undated;
+        }
+        for mut item in items {
+            if let (Item::Message { call: Some(call), .. }, Some(set)) =
+                (&mut item, self.examiner.scanner.policies)
+            {
+                self.usage.merge(set, take(&mut call.usage));
+            }
             if let Item::Piece(piece, before) = item {
                 let finished = self.session.pieces.add(*piece, self.examiner.scanner.limits);
                 self.numbered += before;
@@ -65,11 +85,21 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
     }
 
     fn deliver(&mut self, mut update: Update) -> Result<(), E> {
-        if let Update::Finding(finding) = &mut update {
-            finding.message += self.numbered;
-            self.summary.findings += u64::from(!finding.suppressed);
-        } else if let Update::Problem(_) = update {
-            (self.summary.problems, self.has_problem) = (self.summary.problems + 1, true);
+        let view = self.examiner.scanner.view;
+        match &mut update {
+            Update::Finding(it) if !view.shows(it.session.as_deref(), it.time.as_deref()) => return Ok(()),
+            Update::Breach(it) if !view.shows(it.session.as_deref(), it.time.as_deref()) => return Ok(()),
+            Update::Call(it) if !view.shows(it.session.as_deref(), it.time.as_deref()) => return Ok(()),
+            Update::Finding(it) => {
+                it.message += self.numbered;
+                it.keys.set(&it.file, it.session.as_deref(), it.time.as_deref());
+                self.summary.findings += u64::from(!it.suppressed);
+            }
+            Update::Breach(it) => it.keys.set(&it.file, it.session.as_deref(), it.time.as_deref()),
+            Update::Problem(_) => {
+                (self.summary.problems, self.has_problem) = (self.summary.problems + 1, true)
+            }
+            _ => {}
         }
         (self.receiver)(update)
     }

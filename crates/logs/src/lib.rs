@@ -15,7 +15,7 @@
 //! |---|---|---|
 //! | a message to its alerts, by rules and policies | `examine`, `policing` | in parallel |
 //! | what earlier messages add: pairing, facts, windows, chains, traces | `session`, `ledger` | in input order, on the calling thread |
-//! | the baseline, redaction and the summary row | `account`, `baseline` | in the caller's [`Account`] |
+//! | ignores, the baseline, redaction and the summary row | `account`, `ignore`, `baseline` | in the caller's [`Account`] |
 //!
 //! A [`Scanner`] runs them on logs, and a [`Guard`] on live calls.
 
@@ -23,11 +23,15 @@ mod account;
 mod alert;
 mod baseline;
 mod breach;
+mod call;
 mod evidence;
 mod examine;
+mod excerpt;
 mod finding;
 mod fingerprint;
 mod guard;
+mod ignore;
+mod keys;
 mod ledger;
 mod observe;
 mod parallel;
@@ -37,21 +41,30 @@ mod requests;
 mod scanner;
 mod session;
 mod template;
+mod view;
 
 pub use account::Account;
 pub use alert::{Alert, Origin};
-#[doc(hidden)]
-pub use atrx_traffic::Form;
 pub use atrx_traffic::{
     Cause, Contents, Counts, Input, Limit, Limits, Messages, Omission, Problem, Skip, Wanted,
 };
+#[doc(hidden)]
+pub use atrx_traffic::{Form, time};
 pub use baseline::Baseline;
 pub use breach::{Breach, CallCounts};
 pub use evidence::Evidence;
-pub use finding::{Excerpt, Finding, Subject};
+pub use excerpt::Excerpt;
+pub use finding::{Finding, Subject};
 pub use guard::{Decision, Guard};
 #[doc(hidden)]
 pub use observe::{Observer, Payload};
 pub use report::{FileReport, Report, SessionCounts, Summary, Update};
 pub use requests::{Request, Requests};
 pub use scanner::Scanner;
+#[doc(hidden)]
+pub use {
+    call::{Answer, Call},
+    ignore::Ignore,
+    keys::Keys,
+    view::{PeriodCounts, View},
+};

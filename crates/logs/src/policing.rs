@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use atrx_policy::{Call, PolicySet, TreeNode, Value as Arguments};
+use atrx_policy::{Call, Category, PolicySet, TreeNode, Usage, Value as Arguments, Violation, secrets};
+use atrx_source::words::abridged;
 use atrx_traffic::json::{Document, Value};
 use atrx_traffic::{CallReading, Locator, Message};
 
@@ -16,6 +17,7 @@ pub(crate) struct CheckedCall {
     pub(crate) identity: Option<CallIdentity>,
     pub(crate) breaches: Vec<Breach>,
     pub(crate) is_cut: bool,
+    pub(crate) usage: Usage,
 }
 
 /// Checks each reading of the call in `message`, if it has one.
@@ -29,9 +31,14 @@ pub(crate) fn check(
     let mut is_cut = locator.is_cut() || message.value.is_past_limit();
     let Some(first) = readings.first() else {
         let is_call = is_cut && message.value.all("method").any(|method| method.raw() == "tools/call");
-        return is_call.then(|| CheckedCall { identity: None, breaches: Vec::new(), is_cut });
+        return is_call.then(|| CheckedCall {
+            identity: None,
+            breaches: Vec::new(),
+            is_cut,
+            usage: Usage::default(),
+        });
     };
-    let (mut breaches, mut seen) = (Vec::new(), HashSet::new());
+    let (mut breaches, mut seen, mut usage) = (Vec::new(), HashSet::new(), Usage::default());
     for reading @ &CallReading { at, tool, text, .. } in &readings {
         let (arguments, is_whole) = arguments(reading);
         is_cut |= !is_whole;
@@ -42,6 +49,7 @@ pub(crate) fn check(
         for name in full_name.into_iter().chain([tool.into()]) {
             call.tool = name;
             violations.extend(policies.check(&call));
+            usage.add(policies, &call);
         }
         if violations.is_empty() {
             continue;
@@ -53,12 +61,32 @@ pub(crate) fn check(
             let fingerprint =
                 fingerprint::of_texts([&*digest, &violation.policy, category, &violation.argument]);
             if seen.insert((fingerprint.clone(), violation.reason.clone())) {
-                breaches.push(Breach::new(violation, origin, fingerprint));
+                let value = value_at_fault(&violation, &call.arguments, text);
+                breaches.push(Breach { value, ..Breach::new(violation, origin, fingerprint) });
             }
         }
     }
     breaches.iter_mut().for_each(|breach| breach.cut_short = is_cut);
-    Some(CheckedCall { identity: CallIdentity::of(message, first, locator), breaches, is_cut })
+    Some(CheckedCall { identity: CallIdentity::of(message, first, locator), breaches, is_cut, usage })
+}
+
+/// The text at the violation's path, or else all of the arguments' `json`.
+fn value_at_fault<'a>(violation: &Violation, arguments: &'a Arguments, json: &str) -> Option<String> {
+    const CHARACTERS: usize = 300;
+    let step = |value: &'a Arguments, step: &str| match value {
+        Arguments::Map(entries) => {
+            // Of a repeated key, either value could be the one at fault.
+            let mut values = entries.iter().filter(|(key, _)| key == step).map(|(_, value)| value);
+            values.next().filter(|_| values.next().is_none())
+        }
+        Arguments::List(items) => items.get(step.strip_suffix(']')?.parse::<usize>().ok()?),
+        _ => None,
+    };
+    let found = violation.argument.split(['.', '[']).filter(|it| !it.is_empty()).try_fold(arguments, step);
+    let text = if let Some(Arguments::Text(text)) = found { text } else { json };
+    let shown = secrets::masked_head(text, 2 * CHARACTERS);
+    let is_secret = matches!(violation.category, Category::Credential | Category::SensitiveKeyword);
+    (!is_secret && !secrets::is_in_pieces(&shown)).then(|| abridged(&shown, CHARACTERS).into_owned())
 }
 
 /// The arguments, and whether they are whole. Loggers often write them as JSON in a string, and shorten that.

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Rule, Settings};
+use atrx_policy::Unused;
 use serde::Serialize;
 
-use crate::{Breach, CallCounts, Counts, Finding, Problem, Skip};
+use crate::{Answer, Breach, Call, CallCounts, Counts, Finding, PeriodCounts, Problem, Skip};
 
 /// The account of one input.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,6 +44,9 @@ pub struct Summary {
     /// What limited the rules that need sessions.
     #[serde(flatten)]
     pub sessions: SessionCounts,
+    #[doc(hidden)]
+    #[serde(flatten)]
+    pub period: Option<PeriodCounts>,
     /// Where the scan has run rules.
     #[serde(skip)]
     pub(crate) reach: Settings,
@@ -104,6 +108,13 @@ pub enum Update {
     File(FileReport),
     /// The totals so far. All that has been examined has been handed over, so this is a time to flush.
     Progress(Summary),
+    #[doc(hidden)]
+    Call(Box<Call>),
+    #[doc(hidden)]
+    Answer(Answer),
+    /// The scan has ended, and a policy's name was never met.
+    #[doc(hidden)]
+    Unused(Box<Unused>),
 }
 
 /// All that a scan found, for callers who don't need it as it happens.

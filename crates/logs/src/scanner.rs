@@ -13,7 +13,7 @@ use crate::examine::Examiner;
 use crate::ledger::Ledger;
 use crate::parallel::map_in_order;
 use crate::session::{NeededAttributes, Needs};
-use crate::{Input, Limits, Observer, Report, Summary, Update, Wanted};
+use crate::{Input, Limits, Observer, Report, Summary, Update, View, Wanted};
 
 /// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
 #[derive(Clone, Copy)]
@@ -23,13 +23,15 @@ pub struct Scanner<'e> {
     jobs: usize,
     pub(crate) limits: Limits,
     pub(crate) conversation: bool,
+    pub(crate) view: View<'e>,
     time: Option<SystemTime>,
 }
 
 impl<'e> Scanner<'e> {
     /// A scanner with the default limits that works on the calling thread alone.
     pub fn new(engine: &'e Engine) -> Self {
-        Self { engine, policies: None, jobs: 1, limits: Limits::default(), conversation: false, time: None }
+        let (limits, view) = Default::default();
+        Self { engine, policies: None, jobs: 1, limits, conversation: false, view, time: None }
     }
 
     /// Also checks every tool call against these policies, and reports what they would have blocked.
@@ -54,6 +56,13 @@ impl<'e> Scanner<'e> {
     #[must_use]
     pub fn with_conversation(self, conversation: bool) -> Self {
         Self { conversation, ..self }
+    }
+
+    /// Reports only what is in this view.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_view(self, view: View<'e>) -> Self {
+        Self { view, ..self }
     }
 
     /// Dates findings at this time instead of the scan's start, for output that repeats.
@@ -95,7 +104,7 @@ impl<'e> Scanner<'e> {
         let batches = Feed::new(inputs.into_iter(), self.limits);
         let examine = |batch: Batch| examiner.examine(batch.file.clone(), |sink| batch.read(sink));
         map_in_order(self.jobs, batches, examine, |examined| ledger.add(examined))?;
-        Ok(ledger.summary)
+        ledger.close()
     }
 
     /// Scans `inputs`, and returns everything at the end.
@@ -117,7 +126,7 @@ impl<'e> Scanner<'e> {
                 Update::Breach(breach) => report.breaches.push(*breach),
                 Update::Problem(problem) => report.problems.push(problem),
                 Update::File(file) => report.files.push(file),
-                Update::Progress(_) => {}
+                _ => {}
             }
             Ok::<(), Infallible>(())
         });

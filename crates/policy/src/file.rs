@@ -6,9 +6,10 @@ use std::sync::Arc;
 use atrx_source::yaml::{self, Node, Value};
 use atrx_source::{Diagnostic, Source};
 
+use crate::PolicySet;
+use crate::scope::Scope;
 use crate::secrets::quote;
 use crate::types::{TYPES, build_policy};
-use crate::{Policy, PolicySet};
 
 const VERSION: &str = "1";
 const EXAMPLE: &str = "write `policies:` and under it a list, with entries such as `- type: credentials`";
@@ -30,10 +31,12 @@ pub(crate) fn read(source: &Arc<Source>) -> Result<PolicySet, Diagnostic> {
     let Some(items @ [_, ..]) = list.as_list() else {
         return Err(fault(source, &list.span, "`policies` must be a list of at least one policy", EXAMPLE));
     };
-    Ok(PolicySet { policies: items.iter().map(|item| policy(source, item)).collect::<Result<_, _>>()? })
+    let mut set = PolicySet::new();
+    items.iter().try_for_each(|item| add_policy(source, item, &mut set))?;
+    Ok(set)
 }
 
-fn policy(source: &Arc<Source>, node: &Node) -> Result<Box<dyn Policy>, Diagnostic> {
+fn add_policy(source: &Arc<Source>, node: &Node, set: &mut PolicySet) -> Result<(), Diagnostic> {
     let fields = Fields::new(source, node, "a policy")?;
     let types: Vec<_> = TYPES.iter().map(|row| row.0).collect();
     let advice = format!("set `type` to one of {}", types.join(", "));
@@ -47,11 +50,15 @@ fn policy(source: &Arc<Source>, node: &Node) -> Result<Box<dyn Policy>, Diagnost
     let given = keys[1..].iter().filter(|key| fields.get(key).is_some());
     let settings = given.map(|&key| Ok((key, fields.strings(key)?))).collect::<Result<_, _>>()?;
     // The error names its setting, and the entry at fault.
-    build_policy(kind, &settings).or_else(|error| {
+    let policy = build_policy(kind, &settings).or_else(|error| {
         let list = fields.required(&error.name, &list_advice(&error.name))?;
         let node = error.entry.and_then(|index| list.as_list()?.get(index)).unwrap_or(list);
         Err(fault(source, &node.span, error.cause, &error.advice))
-    })
+    })?;
+    let [tools, arguments] = ["tools", "arguments"].map(|key| settings.get(key).cloned().unwrap_or_default());
+    set.policies.push(policy);
+    set.scopes.push((kind, Scope { tools, arguments }));
+    Ok(())
 }
 
 fn list_advice(key: &str) -> String {

@@ -23,6 +23,7 @@ mod shell_allow_list;
 mod tripwire;
 mod types;
 mod url_allow_list;
+mod usage;
 mod value;
 mod violation;
 mod walk;
@@ -37,6 +38,8 @@ pub use tripwire::DangerousShellPatterns;
 #[doc(hidden)]
 pub use types::build_policy;
 pub use url_allow_list::UrlAllowList;
+#[doc(hidden)]
+pub use usage::{Unused, Usage};
 #[doc(hidden)]
 pub use value::TreeNode;
 pub use value::Value;

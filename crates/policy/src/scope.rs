@@ -12,9 +12,13 @@ pub(crate) struct Scope {
 impl Scope {
     /// An agent calls the MCP tool `run` by the name `mcp__server__run`, and a policy for `run` must still hold.
     pub(crate) fn covers_tool(&self, name: &str) -> bool {
-        let own = name.strip_prefix("mcp__").and_then(|rest| rest.split_once("__")).map(|(_, own)| own);
+        let own = own_name(name);
         self.tools.is_empty() || self.tools.iter().any(|tool| tool == name || Some(tool.as_str()) == own)
     }
+}
+
+pub(crate) fn own_name(tool: &str) -> Option<&str> {
+    tool.strip_prefix("mcp__")?.split_once("__").map(|(_, own)| own)
 }
 
 /// A wildcard is refused because it would match nothing, and so turn the policy off unseen.

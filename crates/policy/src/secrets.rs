@@ -84,18 +84,47 @@ pub fn all(text: &str) -> impl Iterator<Item = (&'static str, &str)> {
     shaped(text).chain(settings(text).map(|value| ("a secret setting", value)))
 }
 
+/// How far before and after a part of a text its secrets are looked for. A private key's header is the farthest.
+const REACH: [usize; 2] = [4096, 512];
+
 /// The text, with its kind in place of each secret.
 pub fn masked(text: &str) -> String {
-    let mut found = Vec::from_iter(all(text).map(|(kind, value)| (offset(text, value), value.len(), kind)));
+    masked_head(text, usize::MAX)
+}
+
+/// As [`masked`], for about the first so many `characters`. One more is given if there are more.
+pub fn masked_head(text: &str, characters: usize) -> String {
+    let end = atrx_source::words::head(text, characters.saturating_add(1)).len();
+    let [_, masked, _] = masked_parts(text, [0, 0, end, end]);
+    masked
+}
+
+/// The three parts of `text` between these `bounds`, masked even where a bound cuts a secret.
+///
+/// A secret that the middle part shares with another is named only there.
+pub fn masked_parts(text: &str, bounds: [usize; 4]) -> [String; 3] {
+    let from = text.floor_char_boundary(bounds[0].saturating_sub(REACH[0]));
+    let near = &text[from..text.floor_char_boundary(bounds[3] + REACH[1])];
+    let mut found = Vec::from_iter(all(near).map(|(kind, value)| (offset(text, value), value.len(), kind)));
     found.sort_by_key(|(start, ..)| *start);
-    let (mut masked, mut done) = (String::new(), 0);
-    for (start, length, kind) in found {
-        if start >= done {
-            masked.extend([&text[done..start], "<", kind, ">"]);
+    [0, 1, 2].map(|part| {
+        let (mut masked, mut done, end) = (String::new(), bounds[part], bounds[part + 1]);
+        let mut is_first = true;
+        for &(start, length, kind) in found.iter().filter(|it| it.0 < end && it.0 + it.1 > bounds[part]) {
+            let is_named_in_middle = part != 1 && start < bounds[2] && start + length > bounds[1];
+            masked.push_str(&text[done..start.max(done)]);
+            if (is_first || start >= done) && !is_named_in_middle && bounds[part] < end {
+                masked.extend(["<", kind, ">"]);
+            }
+            (done, is_first) = (done.max(start + length).min(end), false);
         }
-        done = done.max(start + length);
-    }
-    masked + &text[done..]
+        masked + &text[done..end]
+    })
+}
+
+/// Whether a secret is in the text once a shell has joined its quoted pieces.
+pub fn is_in_pieces(text: &str) -> bool {
+    find(&text.replace(['\'', '"', '\\', '\t', '\r', '\n'], "")).is_some()
 }
 
 fn offset(text: &str, part: &str) -> usize {

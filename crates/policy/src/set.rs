@@ -4,6 +4,7 @@ use std::fmt;
 
 use atrx_source::{Diagnostic, Source};
 
+use crate::scope::Scope;
 use crate::{BlockError, Call, Error, Violation, file, secrets};
 
 /// A check on tool calls.
@@ -16,6 +17,8 @@ pub trait Policy: Send + Sync {
 #[derive(Default)]
 pub struct PolicySet {
     pub(crate) policies: Vec<Box<dyn Policy>>,
+    /// The type and the scope of each that came from a file.
+    pub(crate) scopes: Vec<(&'static str, Scope)>,
 }
 
 impl PolicySet {

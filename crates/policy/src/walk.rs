@@ -132,9 +132,10 @@ fn words(items: &[Value]) -> Option<Vec<&str>> {
 fn safe_reason(piece: &Piece<'_>, category: Category, reason: &str) -> String {
     let quotes_piece = !matches!(category, Category::Credential | Category::SensitiveKeyword);
     let holds_secret = |text: &str| secrets::find(text).is_some();
-    let unquoted = || piece.texts().join(" ").replace(['\'', '"', '\\', '\t', '\r', '\n'], "");
     if holds_secret(reason)
-        || quotes_piece && (piece.texts().iter().any(|text| holds_secret(text)) || holds_secret(&unquoted()))
+        || quotes_piece
+            && (piece.texts().iter().any(|text| holds_secret(text))
+                || secrets::is_in_pieces(&piece.texts().join(" ")))
     {
         let fault = match category {
             Category::NotAllowlisted => "is not on the allow-list",

@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 #[pyfunction]
 fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
     py.detach(|| {
-        let status = atrx::run(args);
+        let status = atrx::run_as_process(args);
         // Python's exit doesn't flush Rust's buffer. The command has reported any failure to write.
         let _ = std::io::stdout().flush();
         status

@@ -46,10 +46,19 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Suggests the word of `known` that is a slip or two from `word`. Case and `-` for `_` cost nothing.
+/// Case and `-` for `_` cost nothing.
+fn distance(one: &str, other: &str) -> usize {
+    let [one, other] = [one, other].map(|text| text.to_lowercase().replace('-', "_"));
+    strsim::osa_distance(&one, &other)
+}
+
+/// The word of `known` that is most like `word`, however little.
+pub fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    known.into_iter().min_by_key(|candidate| distance(word, candidate))
+}
+
+/// Suggests the word of `known` that is a slip or two from `word`.
 pub fn did_you_mean<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<String> {
-    let plain = |text: &str| text.to_lowercase().replace('-', "_");
-    let word = plain(word);
     let close = known.into_iter().filter_map(|candidate| {
         // Short words are all near each other: `cpe` is no slip for `cve`.
         let most = match word.len().max(candidate.len()) {
@@ -58,7 +67,7 @@ pub fn did_you_mean<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) ->
             _ => 2,
         };
         (word.len().abs_diff(candidate.len()) <= most)
-            .then(|| (strsim::osa_distance(&word, &plain(candidate)), candidate))
+            .then(|| (distance(word, candidate), candidate))
             .filter(|(distance, _)| *distance <= most)
     });
     close.min().map(|(_, meant)| format!("did you mean `{meant}`?"))

@@ -99,6 +99,17 @@ pub enum Form {
 }
 
 impl Form {
+    /// Its one word in results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Call => "call",
+            Self::Definition => "definition",
+            Self::Result => "result",
+            Self::Skill => "skill",
+            Self::Other(_) => "event",
+        }
+    }
+
     /// Such as `a call`.
     pub fn noun(self) -> &'static str {
         match self {

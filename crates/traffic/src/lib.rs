@@ -23,6 +23,7 @@ mod layers;
 mod limits;
 mod live;
 mod message;
+mod outcome;
 mod pieces;
 mod problem;
 mod skill;

@@ -16,6 +16,9 @@ pub struct Context<'a> {
     pub server: Option<Cow<'a, str>>,
     pub tool: Option<Cow<'a, str>>,
     pub call_id: Option<Cow<'a, str>>,
+    pub user: Option<Cow<'a, str>>,
+    /// Its call failed, by a mark that is not on the way from the message's JSON to its payload.
+    pub has_failed: bool,
     /// For an agent's own record, and not traffic on the wire.
     pub record_kind: Option<RecordKind>,
     /// For a call or a result in telemetry.
@@ -25,12 +28,18 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Whether it is MCP as it was sent, and not an agent's own record.
+    pub fn is_wire(&self) -> bool {
+        self.record_kind.is_none() && self.span_form.is_none()
+    }
+
     /// A copy that borrows nothing.
     pub fn into_owned(self) -> Context<'static> {
-        let Self { time, session, server, tool, call_id, record_kind, span_form, speaker } = self;
-        let [time, session, server, tool, call_id] =
-            [time, session, server, tool, call_id].map(|label| Some(label?.into_owned().into()));
-        Context { time, session, server, tool, call_id, record_kind, span_form, speaker }
+        let Self { time, session, server, tool, call_id, user, has_failed, record_kind, span_form, speaker } =
+            self;
+        let [time, session, server, tool, call_id, user] =
+            [time, session, server, tool, call_id, user].map(|label| Some(label?.into_owned().into()));
+        Context { time, session, server, tool, call_id, user, has_failed, record_kind, span_form, speaker }
     }
 }
 

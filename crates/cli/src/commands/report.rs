@@ -1,6 +1,5 @@
 //! `atrx report`: a pack and its test results, as web pages that work from disk.
 
-mod assets;
 mod case;
 mod chart;
 mod folder;
@@ -8,20 +7,18 @@ mod index;
 mod link;
 mod page;
 mod sample;
-mod text;
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use askama::Template;
 use atrx_engine::{Diagnostic, Engine, Level, Loaded};
 use atrx_runner::{CaseKind, Outcome};
 use rayon::prelude::*;
 
-use self::assets::Assets;
 use self::folder::{File, Folder};
 use self::index::{Heading, Index};
 use self::page::Page;
 use crate::status::{Error, Status};
+use crate::writers::html::{Assets, render};
 use crate::{flags, output, packs, safe, words};
 
 #[derive(clap::Args)]
@@ -90,9 +87,4 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 fn without_folders(text: &str, pack: &Path) -> String {
     let Some(name) = pack.file_name().filter(|_| pack.is_absolute()) else { return text.into() };
     text.replace(pack.to_string_lossy().trim_end_matches(MAIN_SEPARATOR), &name.to_string_lossy())
-}
-
-fn render(template: &impl Template) -> Result<String, Error> {
-    let html = template.render().map_err(|error| Error::new(format!("cannot make a page: {error}")))?;
-    Ok(text::escape_invisible(&html))
 }

@@ -101,6 +101,20 @@ pub fn listed(path: &Path) -> Vec<(PathBuf, Option<walkdir::Error>)> {
     files.collect()
 }
 
+/// Whether a folder has a file that is meant as an ATR rule, even a broken one, or that can't be read to tell.
+/// Sigma's, Semgrep's and others' rules are YAML in a folder called `rules` too.
+pub(super) fn may_hold_rules(folder: &Path) -> bool {
+    listed(folder).into_iter().any(|(file, error)| {
+        let Some(source) = error.is_none().then(|| Entry::OnDisk(file).read().ok()).flatten() else {
+            return true;
+        };
+        let has = |word| source.text().contains(word);
+        has("ATR-")
+            || has("agent_source")
+            || has("detection") && (has("conditions:") || has("\"conditions\""))
+    })
+}
+
 /// The rule files at `path`, each with their home. There is always an entry, if only an error.
 pub(crate) fn entries(path: &Path) -> Vec<(Entry, Option<Arc<Home>>)> {
     let name = path.display().to_string();

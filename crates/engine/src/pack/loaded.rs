@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use atrx_source::words;
 
-use super::files::{Entry, Home, is_archive};
+use super::files::{Entry, Home, is_archive, may_hold_rules};
 use crate::{Diagnostic, Pack, Rule, Source};
 
 /// The rules that could be read, and what was wrong with the rest.
@@ -24,6 +24,10 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// What names the built-in pack in place of a path.
+    #[doc(hidden)]
+    pub const BUILTIN: &str = "builtin";
+
     /// Reads `paths` as one pack, in which an id may appear once.
     pub fn read(paths: &[PathBuf]) -> Self {
         Self::of(paths, Pack::read(paths))
@@ -76,6 +80,7 @@ impl Loaded {
     }
 
     /// Reads each of `paths` as a pack. A later pack's rule replaces an earlier one of the same id.
+    /// `builtin` is the built-in pack, unless a file or folder has that name.
     pub fn layered(paths: &[PathBuf]) -> Self {
         let overlay = |mut below: Self, top: Self| {
             below.diagnostics.extend(top.diagnostics);
@@ -86,7 +91,10 @@ impl Loaded {
                 ..below
             }
         };
-        let layers = paths.chunks(1).map(|path| Self::of(path, Pack::read_layer(path)));
+        let layers = paths.chunks(1).map(|path| match Self::is_builtin(&path[0]) {
+            true => Self::builtin(),
+            false => Self::of(path, Pack::read_layer(path)),
+        });
         let mut all = layers.reduce(overlay).unwrap_or_default();
         all.pack.refuse_missing_sources(&Pack::default(), &mut all.diagnostics);
         all
@@ -96,17 +104,25 @@ impl Loaded {
     pub fn named_or_default(named: &[PathBuf]) -> Self {
         match (named, Self::default_path()) {
             ([], Some(path)) => Self::read(&[path]),
-            ([], None) => Self { pack: Pack::builtin(), name: "the built-in pack".into(), ..Self::default() },
+            ([], None) => Self::builtin(),
             _ => Self::layered(named),
         }
     }
 
-    /// The pack in the current folder: `rules`, or else the official one that npm installed.
+    fn builtin() -> Self {
+        Self { pack: Pack::builtin(), name: "the built-in pack".into(), ..Self::default() }
+    }
+
+    fn is_builtin(path: &Path) -> bool {
+        path == Path::new(Self::BUILTIN) && !path.exists()
+    }
+
+    /// The pack in the current folder: `rules` if it holds an ATR rule, or else the official one that npm installed.
     pub fn default_path() -> Option<PathBuf> {
         ["rules", "node_modules/agent-threat-rules/rules"]
             .into_iter()
             .map(PathBuf::from)
-            .find(|path| path.is_dir())
+            .find(|path| path.is_dir() && may_hold_rules(path))
     }
 
     /// The files that were read, whether or not their rules loaded.

@@ -8,10 +8,12 @@
 //! | `facts` | the findings of rules that read a session's facts |
 //! | `windows` | those of behavioural rules |
 //! | `pairing`, `register` | a result's tool; each call once, however often it is recorded |
+//! | `calls` | each call and its answer, for a timeline |
 //! | `chains` | the findings of correlation rules, from all the others |
 //! | `traces` | those of trace rules, when the input ends |
 
 mod bounded;
+mod calls;
 mod chains;
 mod facts;
 mod pairing;
@@ -28,6 +30,9 @@ use std::sync::Arc;
 use atrx_engine::{Event, Rule, Settings};
 use atrx_traffic::Pieces;
 
+pub(crate) use self::bounded::hash;
+pub(crate) use self::calls::CallNote;
+use self::calls::Calls;
 use self::chains::Chains;
 use self::facts::Facts;
 pub(crate) use self::pairing::CallLink;
@@ -48,6 +53,7 @@ pub(crate) struct Session {
     /// The id that the latest header gave.
     id: Option<String>,
     pairing: Pairing,
+    calls: Calls,
     /// Of the calls that policies checked, and of those that rules count.
     policed: Register,
     counted: Register,
@@ -78,7 +84,8 @@ struct Verdicts<'v> {
 impl Session {
     /// Returns all that was remembered of the input that has ended.
     pub(crate) fn end_input(&mut self) -> Self {
-        let next = Self { facts: self.facts.carried_over(), ..Self::default() };
+        let next =
+            Self { facts: self.facts.carried_over(), calls: self.calls.carried_over(), ..Self::default() };
         std::mem::replace(self, next)
     }
 
@@ -98,9 +105,9 @@ impl Session {
             Item::Span(note) => self.traces.add(note),
             Item::Header(id) => {
                 self.pairing.forget_records();
-                self.id = Some(id);
+                (self.id, self.calls) = (Some(id), self.calls.carried_over());
             }
-            Item::Message { link, mut findings, call, step } => {
+            Item::Message { link, mut findings, call, step, note } => {
                 let Summary { sessions: counts, reach, calls, .. } = summary;
                 let before = *counts;
                 if let Some(step) = step {
@@ -119,12 +126,20 @@ impl Session {
                 findings.sort_by(|a, b| {
                     (Reverse(a.rule.severity), &a.rule.id).cmp(&(Reverse(b.rule.severity), &b.rule.id))
                 });
+                let (number, mut news) = note.map_or((None, None), |mut note| {
+                    self.label(&mut note.call.session, &mut note.call.server);
+                    self.calls.take(*note)
+                });
+                updates.extend(news.take_if(|news| matches!(news, Update::Call(_))));
+                findings.iter_mut().for_each(|finding| finding.keys.call = number);
                 updates.extend(findings.into_iter().map(Box::new).map(Update::Finding));
                 let breaches = call.map(|call| self.policed.count(*call, calls.get_or_insert_default()));
                 for mut breach in breaches.into_iter().flatten() {
-                    breach.session = breach.session.take().or_else(|| self.id.clone());
+                    self.label(&mut breach.session, &mut breach.server);
+                    breach.keys.call = number;
                     updates.push(Update::Breach(breach.into()));
                 }
+                updates.extend(news);
             }
         }
         updates
@@ -164,7 +179,7 @@ impl Visit<'_> {
     fn finding(&self, payload: &Payload, rule: &Rule, event: &Event<'_>) -> Finding {
         let Payload { kept, line, path } = payload;
         let origin = Origin::new(self.file, *line, Some(path), &self.step.context, Some(&kept.tool));
-        let subject = Arc::new(Subject::new(event, kept.form, None));
+        let subject = Arc::new(Subject::new(event, kept.form, None, self.examiner.scanner.view.masks));
         Finding { message: self.step.message, ..Finding::new(self.examiner, &rule.id, origin, subject) }
     }
 

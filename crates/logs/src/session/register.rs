@@ -12,7 +12,7 @@ const KINDS: usize = 16;
 
 /// What tells a second record of a call from a second call.
 pub(crate) struct CallIdentity {
-    key: u64,
+    pub(super) key: u64,
     record_kind: RecordKind,
     /// The span that holds the record, which may hold the call in several attributes.
     span: Option<u64>,
@@ -79,7 +79,7 @@ impl Register {
 
     /// Counts a record of a call that the policies checked, and returns the breaches that are news.
     pub(super) fn count(&mut self, checked: CheckedCall, counts: &mut CallCounts) -> Vec<Breach> {
-        let CheckedCall { identity, breaches, is_cut } = checked;
+        let CheckedCall { identity, breaches, is_cut, .. } = checked;
         let verdict = match (breaches.is_empty(), is_cut) {
             (false, _) => Verdict::Blocked,
             (true, true) => Verdict::Undecided,

@@ -68,11 +68,6 @@ pub(super) struct Payload {
 }
 
 impl Step {
-    /// Whether it is MCP as it was sent, and not an agent's own record.
-    pub(super) fn is_wire(&self) -> bool {
-        self.context.record_kind.is_none() && self.context.span_form.is_none()
-    }
-
     /// `flagged` are the parts in which a rule fired.
     pub(crate) fn of(
         (message, number): (&Message<'_>, u64),

@@ -174,10 +174,20 @@ impl<'a> Value<'a> {
         self.members().map(|(key, value)| (Step::Key(key), value)).chain(items)
     }
 
+    fn holds(self, inner: Self) -> bool {
+        (self.index..self.node().next as usize).contains(&inner.index)
+    }
+
+    /// This value, and each below it down to `inner`. It gives up in a list of thousands, to stay linear over all of them.
+    pub(crate) fn way_to(self, inner: Self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), move |outer| {
+            outer.steps().take(1024).map(|(_, child)| child).find(|child| child.holds(inner))
+        })
+    }
+
     /// Appends the steps from this value down to `inner`.
     pub(crate) fn write_path_to(mut self, inner: Self, path: &mut String) {
-        let holds = |value: Self| (value.index..value.node().next as usize).contains(&inner.index);
-        while let Some((step, child)) = self.steps().find(|&(_, child)| holds(child)) {
+        while let Some((step, child)) = self.steps().find(|&(_, child)| child.holds(inner)) {
             step.write(path);
             self = child;
         }

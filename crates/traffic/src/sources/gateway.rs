@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use super::{Search, Taken, jsonrpc};
 use crate::json::{Strings, Value};
 use crate::message::{Context, Message, Part, Role};
+use crate::outcome::marks_failure;
 use crate::problem::Omission;
 
 /// The keys that may hold a request's parameters, or its result.
@@ -97,6 +98,7 @@ fn emit_answer<'a>(record: Value<'a>, value: Value<'a>, context: Context<'a>, se
     let (mut parts, mut strings) = (Vec::new(), Strings::default());
     jsonrpc::read_result(value, &mut parts, &mut strings);
     parts.push(Part::response(value, strings.join()));
+    let context = Context { has_failed: marks_failure(record), ..context };
     search.emit_part(record, Message { value, role: Role::Response, context, parts });
 }
 

@@ -1,4 +1,4 @@
-//! The time, session and server that a line's prefix, or an object round a message, gives it.
+//! The time, session, server and user that a line's prefix, or an object round a message, gives it.
 
 use crate::json::Value;
 use crate::message::Context;
@@ -7,7 +7,11 @@ use crate::message::Context;
 pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'a> {
     let mut context = outer.clone();
     for (key, value) in object.members() {
-        let value = if key == "server_info" { value.get("name").unwrap_or(value) } else { value };
+        let value = match &*key {
+            "server_info" => value.get("name").unwrap_or(value),
+            "user" => ["email", "name", "id"].iter().find_map(|key| value.get(key)).unwrap_or(value),
+            _ => value,
+        };
         if matches!(&*key, "serverInfo" | "server_info") {
             context.server = value.get("name").and_then(Value::as_label).or(context.server);
         }
@@ -17,6 +21,8 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
             "server" | "server_id" | "serverId" | "server_name" | "serverName" | "server_info" => {
                 &mut context.server
             }
+            "user" | "user_id" | "userId" | "user_email" | "userEmail" | "username" | "user_name"
+            | "userName" => &mut context.user,
             _ => continue,
         };
         if let Some(label) = value.as_label() {

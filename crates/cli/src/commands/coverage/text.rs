@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use atrx_runner::{Cited, Framework};
 
 use super::{RuleRow, Summary};
-use crate::output::{Output, Palette};
+use crate::output::{self, Output, Palette};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
 
@@ -41,7 +41,10 @@ pub(super) fn write(
     }
     writeln!(out, "{} of {} redundant.", number(summary.rules_redundant), count(summary.rules, "rule"))?;
     let needed = rules.iter().filter(|row| row.has_own_attack == Some(false) && !row.redundant).count();
-    out.counts(&[(needed as u64, "more rule", "with no attack of their own must stay, or can't be judged")])?;
+    output::counts(
+        out,
+        &[(needed as u64, "more rule", "with no attack of their own must stay, or can't be judged")],
+    )?;
     if !summary.complete {
         writeln!(out, "{bad}Incomplete{bad:#}: something could not be read or decided; see the errors.")?;
     }

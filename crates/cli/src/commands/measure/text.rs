@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::rows::{Row, Summary};
 use crate::marked;
-use crate::output::{Output, Palette};
+use crate::output::{self, Output, Palette};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
 use crate::writers::snippet;
@@ -95,11 +95,14 @@ fn write_summary(out: &mut Output, summary: &Summary, unlisted: usize) -> io::Re
         number(summary.rules_with_false_positives),
         count(summary.rules, "rule"),
     )?;
-    out.counts(&[
-        (summary.rules_with_unearned_actions as u64, "rule", "with unearned actions"),
-        (summary.rules_not_measured as u64, "rule", "not measured"),
-        (unlisted as u64, "rule", "with no hit and no unearned action, listed by --verbose"),
-    ])?;
+    output::counts(
+        out,
+        &[
+            (summary.rules_with_unearned_actions as u64, "rule", "with unearned actions"),
+            (summary.rules_not_measured as u64, "rule", "not measured"),
+            (unlisted as u64, "rule", "with no hit and no unearned action, listed by --verbose"),
+        ],
+    )?;
     if !summary.complete {
         writeln!(out, "{bad}Incomplete{bad:#}: something could not be read or decided; see the errors.")?;
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use atrx_runner::Mutant;
 
 use super::{Fate, Summary};
-use crate::output::{Output, Palette};
+use crate::output::{self, Output, Palette};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
 
@@ -22,11 +22,14 @@ pub(super) fn write(
     }
     let Summary { respellings, triggered, only_in_traffic, only_by_others, uncaught, .. } = *summary;
     writeln!(out, "The rule catches {} of {}.", number(triggered), count(respellings, "respelling"))?;
-    out.counts(&[
-        (only_in_traffic as u64, "respelling", "caught only in a scan, which decodes them"),
-        (only_by_others as u64, "respelling", "caught only by other rules"),
-        (uncaught as u64, "respelling", "caught by no rule"),
-    ])?;
+    output::counts(
+        out,
+        &[
+            (only_in_traffic as u64, "respelling", "caught only in a scan, which decodes them"),
+            (only_by_others as u64, "respelling", "caught only by other rules"),
+            (uncaught as u64, "respelling", "caught by no rule"),
+        ],
+    )?;
     if triggered < respellings {
         writeln!(
             out,

@@ -3,11 +3,11 @@
 use atrx_engine::Engine;
 use atrx_runner::{Case, CaseKind, CaseResult, Coverage, Outcome};
 
-use super::chart::Label;
 use super::link::RuleLink;
 use super::sample::{self, Block};
-use super::text::Text;
 use crate::words;
+use crate::writers::html::chart::Label;
+use crate::writers::html::text::Text;
 
 pub(super) struct CaseView<'a> {
     pub(super) anchor: String,

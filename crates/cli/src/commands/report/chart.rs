@@ -1,55 +1,9 @@
 //! The charts of a pack's health. Each bar is also a filter for the list of rules.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use atrx_engine::{Level, Rule, Severity};
+use atrx_engine::{Level, Rule};
 use atrx_runner::{CaseKind, CaseResult, Cited, Coverage, Framework, Outcome, RuleReport};
 
-/// A few words, and the style class that colours them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Label<'a> {
-    pub(super) text: &'a str,
-    pub(super) tone: &'static str,
-}
-
-impl<'a> Label<'a> {
-    pub(super) fn plain(text: &'a str) -> Self {
-        Self { text, tone: "plain" }
-    }
-
-    pub(super) fn good(text: &'a str) -> Self {
-        Self { text, tone: "good" }
-    }
-
-    pub(super) fn warn(text: &'a str) -> Self {
-        Self { text, tone: "warn" }
-    }
-
-    pub(super) fn bad(text: &'a str) -> Self {
-        Self { text, tone: "bad" }
-    }
-}
-
-pub(super) struct Chart<'a> {
-    pub(super) title: &'static str,
-    /// What the bars count.
-    pub(super) unit: &'static str,
-    pub(super) bars: Vec<Bar<'a>>,
-}
-
-pub(super) struct Bar<'a> {
-    pub(super) label: Label<'a>,
-    /// More words on it, or none.
-    pub(super) note: &'a str,
-    /// Its length, in hundredths of the chart's longest bar.
-    pub(super) length: usize,
-    /// For each thing that it counts, the place of its rule in the list.
-    pub(super) rows: Vec<usize>,
-}
-
-/// A bar's label, after its rank. Bars of one rank go longest first.
-type Ranked<'a> = (usize, Label<'a>);
+use crate::writers::html::chart::{Bar, Chart, Label, Ranked, severity};
 
 /// `heirs` says of each of the `rules` whether it is redundant.
 pub(super) fn charts<'a>(
@@ -95,40 +49,12 @@ pub(super) fn charts<'a>(
     charts
 }
 
-impl<'a> Chart<'a> {
-    fn new(title: &'static str, unit: &'static str, mut bars: Vec<Bar<'a>>) -> Self {
-        let longest = bars.iter().map(|bar| bar.rows.len()).fold(1, usize::max);
-        bars.iter_mut().for_each(|bar| bar.length = (bar.rows.len() * 100).div_ceil(longest));
-        Self { title, unit, bars }
-    }
-
-    fn ranked(
-        title: &'static str,
-        unit: &'static str,
-        items: impl Iterator<Item = (usize, Ranked<'a>)>,
-    ) -> Self {
-        let mut groups = BTreeMap::<Ranked, Vec<usize>>::new();
-        for (row, ranked) in items {
-            groups.entry(ranked).or_default().push(row);
-        }
-        let mut groups: Vec<_> = groups.into_iter().collect();
-        groups.sort_by_key(|((rank, _), rows)| (*rank, Reverse(rows.len())));
-        let bars = groups.into_iter().map(|((_, label), rows)| Bar { label, note: "", length: 0, rows });
-        Self::new(title, unit, bars.collect())
-    }
-}
-
 fn traffic(tested: &RuleReport) -> Ranked<'static> {
     match tested.fires_in_traffic() {
         Some(true) => (0, Label::good("Fires on a message")),
         Some(false) => (1, Label::warn("Fires on no message")),
         None => (2, Label::plain("Not known")),
     }
-}
-
-fn severity(severity: Severity) -> Ranked<'static> {
-    let worse = Severity::ALL.iter().filter(|other| **other > severity).count();
-    (worse, Label { text: severity.as_str(), tone: severity.as_str() })
 }
 
 fn uniqueness(tested: &RuleReport) -> Ranked<'static> {

@@ -3,11 +3,12 @@
 use askama::Template;
 use atrx_runner::{CaseKind, Coverage, Outcome, Report, RuleReport};
 
-use super::assets::Assets;
-use super::chart::{self, Chart, Label};
+use super::chart;
 use super::folder::PAGES;
 use super::link::RuleLink;
 use crate::words;
+use crate::writers::html::Assets;
+use crate::writers::html::chart::{Chart, Label};
 
 #[derive(Template)]
 #[template(path = "report/index.html")]

@@ -3,7 +3,7 @@
 use atrx_engine::Rule;
 use sha2::{Digest, Sha256};
 
-use super::text::Text;
+use crate::writers::html::text::Text;
 
 const MAX_STEM: usize = 40;
 

@@ -4,11 +4,12 @@ use askama::Template;
 use atrx_engine::{Condition, Engine, Metadata, Rule, Spanned};
 use atrx_runner::{CaseKind, CaseResult, Outcome, RuleReport};
 
-use super::assets::Assets;
 use super::case::{self, CaseView};
-use super::chart::{self, Label};
+use super::chart;
 use super::link::{Reference, RuleLink};
-use super::text::{self, Text};
+use crate::writers::html::Assets;
+use crate::writers::html::chart::Label;
+use crate::writers::html::text::{self, Text};
 
 #[derive(Template)]
 #[template(path = "report/rule.html")]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use atrx_engine::{ConditionReport, Engine, Event, Explanation, Rule, Verdict};
 use atrx_runner::{CaseResult, ConditionResult};
 
-use super::text::Text;
+use crate::writers::html::text::Text;
 
 /// The fields that a case can fill with something other than its main text.
 const FIELDS: [&str; 6] =

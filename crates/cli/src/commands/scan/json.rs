@@ -94,6 +94,7 @@ fn to_match(finding: Finding) -> Value {
         "line": finding.line,
         "path": finding.path,
         "session": finding.session,
+        "user": finding.user,
         "server": finding.server,
         "tool": finding.tool,
         "excerpt": finding.excerpt,

@@ -73,21 +73,15 @@ impl Reporter for Sarif {
 }
 
 fn story(alert: &Alert) -> Vec<(Location, String)> {
-    let evidence = if let Alert::Finding(finding) = alert { &finding.evidence[..] } else { &[] };
-    evidence
+    alert
+        .evidence()
         .iter()
         .map(|it| (Location { file: it.file.to_string(), line: Some(it.line) }, it.told()))
         .collect()
 }
 
 fn title(alert: &Alert) -> String {
-    match alert {
-        Alert::Finding(finding) => safe::shortened(finding.rule.title.trim().trim_end_matches('.'), 200),
-        Alert::Breach(breach) => {
-            let policy = safe::shortened(&breach.violation.policy, 100);
-            format!("The policy {policy} would block this call: {}", breach.violation.category)
-        }
-    }
+    safe::printable(&facts::title(alert)).into()
 }
 
 /// GitHub shows no properties, so the message repeats them. The rule's own words come last, as they may be long.
@@ -100,10 +94,16 @@ fn message(alert: &Alert, facts: &BTreeMap<&str, String>) -> String {
                     marked::line([before, matched, after], &finding.layers, Default::default())
                 )
             });
-            let text = Some(finding.text()).filter(|text| *text != finding.rule.title);
-            (matched, text.map(|text| safe::shortened(&one_line(&text), 500)))
+            (
+                matched,
+                facts::own_words(finding)
+                    .map(|text| format!("{} {}", facts::OWN_WORDS, safe::printable(&text))),
+            )
         }
-        Alert::Breach(breach) => (Some(safe::shortened(&breach.violation.reason, 500)), None),
+        Alert::Breach(breach) => {
+            let value = breach.value.as_ref().map(|value| format!("Value: {}", safe::printable(value)));
+            (Some(safe::shortened(&breach.violation.reason, 500)), value)
+        }
     };
     let facts: Vec<_> = facts.iter().map(|(name, fact)| format!("{name} {fact}")).collect();
     let facts = (!facts.is_empty()).then(|| format!("({})", facts.join(", ")));
@@ -159,8 +159,9 @@ fn notices(account: &Account) -> Vec<Notice> {
     for (rule, reason) in &account.unevaluable {
         add(Level::Warning, format!("{rule} is unevaluable, and was not run: {reason}"), None);
     }
+    account.warnings.iter().for_each(|warning| add(Level::Warning, warning.clone(), None));
     let (summary, counts) = (&account.summary, &account.summary.counts);
-    let calls = summary.calls.unwrap_or_default();
+    let (calls, period) = (summary.calls.unwrap_or_default(), summary.period.unwrap_or_default());
     for (number, what) in [
         (calls.calls_checked, "Tool calls checked against the policy"),
         (calls.calls_blocked, "Tool calls that would have been blocked"),
@@ -169,6 +170,9 @@ fn notices(account: &Account) -> Vec<Notice> {
         (summary.problems, "Errors"),
         (summary.files_skipped, "Files not scanned"),
         (account.baselined, "Findings in the baseline, not listed"),
+        (account.ignored.iter().sum(), "Findings and violations that atrx.toml ignores, not listed"),
+        (period.outside_period, "Messages outside the period, not reported"),
+        (period.undated, "Messages with no time that can be read, kept in the period"),
         (summary.files_without_traffic, "Files of a known kind with no message"),
         (account.not_applied.len() as u64, "Rules that read no kind of event that was met"),
         (counts.truncated, "Messages cut short, and scanned as far as possible"),

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use atrx_engine::Severity;
-use atrx_logs::Limits;
+use atrx_engine::{Loaded, Severity};
+use atrx_logs::{Limits, View};
 use clap::ValueEnum;
 use serde::Deserialize;
 
+use super::ignores::Ignores;
+use super::moment::Moment;
 use crate::config::as_flag;
 use crate::flags;
+use crate::status::Error;
 
 const RULES: &str = "Rules";
 const TRIAGE: &str = "Triage";
@@ -55,6 +58,19 @@ pub(crate) struct Settings {
     #[arg(long, value_name = "FILE", help_heading = TRIAGE)]
     pub(super) baseline: Option<PathBuf>,
 
+    /// Report only messages from this date, time or age on, such as 2026-03-01 or 24h; UTC if it has no zone
+    #[arg(long, value_name = "WHEN", help_heading = TRIAGE)]
+    #[serde(deserialize_with = "as_flag")]
+    since: Option<Moment>,
+
+    /// Report only messages up to this date, time or age; a date counts whole
+    #[arg(long, value_name = "WHEN", help_heading = TRIAGE)]
+    #[serde(deserialize_with = "as_flag")]
+    until: Option<Moment>,
+
+    #[arg(skip)]
+    pub(crate) ignore: Ignores,
+
     /// Also show matches that a rule ignores because they are in Markdown code
     #[arg(long, help_heading = TRIAGE)]
     #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -78,9 +94,16 @@ pub(crate) struct Settings {
     #[arg(skip)]
     pub(super) format: Option<Format>,
 
-    /// How many findings the text report shows for each rule [default: 3]
-    #[arg(long, value_name = "N", help_heading = OUTPUT)]
+    #[arg(skip)]
+    pub(super) group_by: Option<GroupBy>,
+
+    #[arg(skip)]
     pub(super) examples: Option<usize>,
+
+    /// Put its kind in place of each credential [default: on for text and HTML]
+    #[arg(long, help_heading = OUTPUT)]
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    mask_secrets: Option<bool>,
 
     /// Keep all scanned text out of the results and errors
     #[arg(long, help_heading = OUTPUT)]
@@ -95,12 +118,23 @@ pub(super) enum Format {
     Json,
     Jsonl,
     Sarif,
+    Html,
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum GroupBy {
+    Session,
+    Rule,
 }
 
 impl Settings {
     pub(crate) fn resolve_paths(&mut self, folder: &Path) {
         let files = self.baseline.iter_mut().chain(&mut self.policy);
-        self.rules.packs.iter_mut().chain(files).for_each(|path| *path = folder.join(&*path));
+        let is_path =
+            |pack: &&mut PathBuf| pack.as_os_str() != Loaded::BUILTIN || folder.join(&**pack).exists();
+        self.rules.packs.iter_mut().filter(is_path).chain(files).for_each(|path| *path = folder.join(&*path));
     }
 
     /// These settings, and the file's where these have none.
@@ -118,14 +152,31 @@ impl Settings {
             policy: self.policy.or(file.policy),
             fail_on: self.fail_on.or(file.fail_on),
             baseline: self.baseline.or(file.baseline),
+            since: self.since.or(file.since),
+            until: self.until.or(file.until),
+            ignore: file.ignore,
             show_suppressed: self.show_suppressed.or(file.show_suppressed),
             conversation: self.conversation.or(file.conversation),
             max_record_size: self.max_record_size.or(file.max_record_size),
             max_nesting: self.max_nesting.or(file.max_nesting),
             format: self.format.or(file.format),
+            group_by: self.group_by.or(file.group_by),
+            mask_secrets: self.mask_secrets.or(file.mask_secrets),
             examples: self.examples.or(file.examples),
             redact: self.redact.or(file.redact),
         }
+    }
+
+    pub(super) fn view(&self) -> Result<View<'static>, Error> {
+        let (since, until) = (self.since.map(|it| it.first), self.until.map(|it| it.last));
+        if let Some((since, until)) = since.zip(until).filter(|(since, until)| since > until) {
+            return Err(Error::new(format!(
+                "the period would start at {since:.0} and end before that, at {until:.0}"
+            ))
+            .with_advice("give --since an earlier time than --until"));
+        }
+        let is_for_people = matches!(self.format, None | Some(Format::Text | Format::Html));
+        Ok(View { since, until, masks: self.mask_secrets.unwrap_or(is_for_people), ..View::default() })
     }
 
     pub(super) fn limits(&self) -> Limits {

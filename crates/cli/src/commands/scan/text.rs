@@ -1,4 +1,9 @@
-//! The report for people: findings grouped by rule, worst first, then what was and wasn't read.
+//! The report for people: findings by session or by rule, worst first, then what was and wasn't read.
+
+mod alert;
+mod by_session;
+pub(super) mod coverage;
+mod group;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -7,9 +12,13 @@ use std::io::{self, Write};
 use atrx_engine::Severity;
 use atrx_logs::{Account, Alert};
 
-use super::group::Group;
-use super::{Reporter, Settings, coverage};
-use crate::output::{Output, Palette};
+use self::group::Group;
+use super::job::Scope;
+use super::sessions::Sessions;
+use super::settings::GroupBy;
+use super::tally::Tally;
+use super::{Reporter, Settings, ignores};
+use crate::output::{self, Output, Palette};
 use crate::{safe, words};
 
 /// How many of the rules that fired most are listed, in a report of more rules than that.
@@ -18,47 +27,88 @@ const BUSIEST: usize = 5;
 type Groups = BTreeMap<(Reverse<Severity>, String), Group>;
 
 pub(super) struct Text {
-    /// How many alerts are shown for each group.
+    /// How many alerts are shown for each group, or for each rule in a session.
     examples: usize,
-    only_skills: bool,
-    reads_conversation: bool,
+    scope: Scope,
+    /// Unless the findings are shown by rule.
+    sessions: Option<Sessions>,
     findings: Groups,
     suppressed: Groups,
     blocked: Groups,
+    /// The rule and the tool of each finding with no evidence.
+    noise: Tally<(String, Option<String>), 10_000>,
 }
 
 impl Reporter for Text {
     fn alert(&mut self, alert: Alert, _: &mut Output) -> io::Result<()> {
-        let groups = match alert {
-            Alert::Breach(_) => &mut self.blocked,
-            _ if alert.is_suppressed() => &mut self.suppressed,
-            _ => &mut self.findings,
+        let (groups, sessions) = match alert {
+            Alert::Breach(_) => (&mut self.blocked, None),
+            _ if alert.is_suppressed() => (&mut self.suppressed, None),
+            _ => {
+                if alert.evidence().is_empty() {
+                    self.noise.add((alert.id().into(), alert.origin().tool.map(Into::into)));
+                }
+                (&mut self.findings, self.sessions.as_mut())
+            }
         };
         let group = groups.entry((Reverse(alert.severity()), alert.id().into()));
-        group.or_insert_with(|| Group::new(alert.clone())).add(alert, self.examples);
+        let group = group.or_insert_with(|| Group::new(alert.clone()));
+        match sessions {
+            Some(sessions) => {
+                group.count += 1;
+                sessions.add(alert);
+            }
+            None => group.add(alert, self.examples),
+        }
         Ok(())
     }
 
     fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {
-        let groups =
-            || [&self.findings, &self.suppressed, &self.blocked].into_iter().flat_map(Groups::values);
+        let mut ranking = self.sessions.as_mut().map(Sessions::rank);
+        let shown = match &mut ranking {
+            Some(ranking) => by_session::write(ranking, self.examples, out)?,
+            None => self.findings.values().map(|group| group.count.min(self.examples)).sum(),
+        };
+        let by_rule = ranking.is_none().then_some(&self.findings);
+        let groups = || by_rule.into_iter().chain([&self.suppressed, &self.blocked]).flat_map(Groups::values);
         groups().try_for_each(|group| group.write(self.examples, out))?;
         if self.examples == 0 && groups().next().is_some() {
             writeln!(out)?;
         }
         self.write_busiest(out)?;
-        coverage::write_inputs(account, self.only_skills, self.reads_conversation, out)?;
-        coverage::write_rules(account, out)?;
-        self.write_verdict(account, out)
+        // Without its tool, an ignore would drop the whole rule.
+        if !account.is_redacted && !self.scope.only_skills {
+            self.write_ignore(out)?;
+        }
+        coverage::write(account, self.scope, out)?;
+        if let Some(ranking) = ranking.filter(|ranking| ranking.total > 1) {
+            writeln!(
+                out,
+                "{}. To see one's calls, use atrx timeline LOG --session ID.",
+                by_session::totals(&ranking)
+            )?;
+        }
+        self.write_verdict(account, shown, out)
     }
 }
 
 impl Text {
-    pub(super) fn new(settings: &Settings, only_skills: bool) -> Self {
-        let (examples, reads_conversation) =
-            (settings.examples.unwrap_or(3), settings.conversation.unwrap_or_default());
-        let (findings, suppressed, blocked) = Default::default();
-        Self { examples, only_skills, reads_conversation, findings, suppressed, blocked }
+    pub(super) fn new(settings: &Settings, scope: Scope) -> Self {
+        let examples = settings.examples.unwrap_or(3);
+        let by_session = settings.group_by.map_or(!scope.only_skills, |by| by == GroupBy::Session);
+        let (findings, suppressed, blocked, noise) = Default::default();
+        let sessions = by_session.then(|| Sessions::new(examples));
+        Self { examples, scope, sessions, findings, suppressed, blocked, noise }
+    }
+
+    fn write_ignore(&self, out: &mut Output) -> io::Result<()> {
+        let Some(&((rule, tool), count @ 2..)) = self.noise.commonest_first().first() else { return Ok(()) };
+        writeln!(
+            out,
+            "The noisiest rule and tool gave {}. If they are false, add this to atrx.toml:",
+            words::count(count, "finding")
+        )?;
+        writeln!(out, "\n{}", ignores::to_paste(rule, tool.as_deref()))
     }
 
     fn write_busiest(&self, out: &mut Output) -> io::Result<()> {
@@ -75,21 +125,11 @@ impl Text {
             let (id, title) = (safe::printable(&rule.id), safe::shortened(&rule.title, 70));
             writeln!(out, "  {:>width$}  {id}  {:<8}  {title}", words::number(*count), rule.severity)?;
         }
-        writeln!(out, "Look at one with --include ID --examples 20, drop it with --exclude ID,")?;
-        writeln!(out, "or accept these findings with --write-baseline FILE.\n")
+        writeln!(out, "Look at one with --include ID --group-by rule, or drop it with --exclude ID.\n")
     }
 
-    fn write_verdict(&self, account: &Account, out: &mut Output) -> io::Result<()> {
-        let Palette { good, bad, bold, .. } = out.palette();
-        for (number, what) in [
-            (account.baselined, "in the baseline, not shown"),
-            (account.baseline.total(), "in the baseline but not met in this scan"),
-            (account.suppressed, "suppressed in Markdown code, not counted"),
-        ] {
-            if number > 0 {
-                writeln!(out, "{} {what}.", words::count(number, "finding"))?;
-            }
-        }
+    fn write_verdict(&self, account: &Account, shown: usize, out: &mut Output) -> io::Result<()> {
+        let Palette { good, bold, .. } = out.palette();
         let mut by_severity = BTreeMap::new();
         for ((severity, _), group) in &self.findings {
             *by_severity.entry(*severity).or_insert(0) += group.count;
@@ -106,14 +146,11 @@ impl Text {
         } else if account.is_complete {
             writeln!(out, "{good}No {noun}s.{good:#}")?;
         }
-        if self.findings.values().any(|group| group.count > self.examples) {
+        if account.summary.findings > shown as u64 {
             writeln!(out, "To list every finding, use --format jsonl.")?;
         }
         self.write_calls(account, out)?;
-        if !account.is_complete {
-            writeln!(out, "{bad}The scan is incomplete{bad:#}, so findings may be missing. See the errors.")?;
-        }
-        Ok(())
+        coverage::write_incomplete(account, out)
     }
 
     fn write_calls(&self, account: &Account, out: &mut Output) -> io::Result<()> {
@@ -125,10 +162,7 @@ impl Text {
             out,
             "Checked {checked} against the policy: {bold}{blocked} would have been blocked{bold:#}."
         )?;
-        out.counts(&[
-            (calls.calls_undecided, "call", "cut short, so not known to be allowed"),
-            (account.violations_baselined, "violation", "in the baseline, not shown"),
-        ])?;
+        output::counts(out, &[(calls.calls_undecided, "call", "cut short, so not known to be allowed")])?;
         if self.blocked.values().any(|group| group.count > self.examples) {
             writeln!(out, "To list every violation, use --format jsonl.")?;
         }

@@ -93,7 +93,8 @@ pub(super) fn judge(
             known.filter(|known| read.iter().any(|fact| known.has(*fact))).flat_map(|known| &known.grounds);
         let earlier = grounds.map(|it| Evidence::new(it.file, it.line, it.form, it.tool, &it.text));
         let event = &events[found.event];
-        let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
+        let excerpt =
+            Excerpt::of(&found, event, visit.examiner.scanner.view.masks).map(|(excerpt, _)| excerpt);
         let mut finding = visit.finding(payload, found.rule, &views[0]).matching(found, excerpt, None);
         finding.fingerprint = fingerprint::of_message(&finding, event, None);
         finding.evidence = Evidence::story(earlier.collect(), || visit.evidence(payload, own));

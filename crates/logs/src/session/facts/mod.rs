@@ -49,7 +49,10 @@ impl Facts {
         let mut memory = self.sessions.take(key).unwrap_or_default();
         memory.server = visit.step.introduces.as_ref().map_or(memory.server, hash);
         // An agent's ids are unique across servers, and only some of its records name one.
-        let id = context.call_id.as_ref().map(|id| hash((id, visit.server.filter(|_| visit.step.is_wire()))));
+        let id = context
+            .call_id
+            .as_ref()
+            .map(|id| hash((id, visit.server.filter(|_| visit.step.context.is_wire()))));
         let name = |tool: &str| Box::from(head(tool, 256));
         for (index, part) in parts.into_iter().enumerate() {
             let entry = match part {
@@ -103,8 +106,12 @@ impl Facts {
     ) {
         let (kept, place) = (&payload.kept, (visit.file, payload.line));
         let key = hash((visit.server.ok_or((visit.file, visit.session, introduced)), &kept.tool));
-        let previous =
-            self.definitions.replace(key, (kept, visit.step.is_wire()), place, &mut verdicts.counts.evicted);
+        let previous = self.definitions.replace(
+            key,
+            (kept, visit.step.context.is_wire()),
+            place,
+            &mut verdicts.counts.evicted,
+        );
         let known = previous.as_ref().map(|old| {
             let (text, tool) = (from_change(&old.text, &kept.text).into(), Some(&*kept.tool));
             let ground = Ground { file: &old.file, line: old.line, form: Form::Definition, tool, text };

@@ -53,6 +53,11 @@ impl<'a> Attributes<'a> {
         self.label(&["mcp.session.id", "session.id", "gen_ai.conversation.id", "gcp.vertex.agent.session_id"])
     }
 
+    /// Who ran the agent.
+    pub fn user(&self) -> Option<Cow<'a, str>> {
+        self.label(&["user.email", "user.name", "user.id", "enduser.id"])
+    }
+
     /// The server's name.
     pub fn server(&self) -> Option<Cow<'a, str>> {
         self.label(&["mcp.server.name", "mcp_server_name", "server_name", "peer.service", "server.address"])

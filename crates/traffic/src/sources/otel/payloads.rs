@@ -10,6 +10,7 @@ use super::{Attributes, Span, to_json};
 use crate::json::{Document, Strings, Value, unescape};
 use crate::limits::Limits;
 use crate::message::{Body, Context, Message, Part, Role, SpanForm};
+use crate::outcome::marks_failure;
 use crate::sources::Search;
 
 /// Scans a span or a log record. Returns how many of its messages were definitions or errors.
@@ -18,6 +19,7 @@ pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search
         time: span.start().map(|time| Span::format_time(time).into()).or(outer.time.clone()),
         session: span.attributes.session().or(outer.session.clone()),
         server: span.attributes.server().or(outer.server.clone()),
+        user: span.attributes.user().or(outer.user.clone()),
         tool: span.tool(),
         call_id: span.attributes.label(CALL_IDS),
         ..outer.clone()
@@ -122,9 +124,11 @@ impl<'a> Reader<'a, '_, '_> {
         if !result.is_string() && !result.get("content").is_some_and(Value::is_array) {
             parts.push(Part::response(result, result.raw()));
         }
-        self.context.span_form = Some(self.form());
+        let outer = self.context.has_failed;
+        (self.context.span_form, self.context.has_failed) =
+            (Some(self.form()), outer || marks_failure(result));
         self.emit(at, Role::Response, parts);
-        self.context.span_form = None;
+        (self.context.span_form, self.context.has_failed) = (None, outer);
     }
 
     pub(super) fn text(&mut self, at: Value<'a>, kind: EventKind, text: Value<'_>) {
@@ -145,6 +149,7 @@ impl<'a> Reader<'a, '_, '_> {
     fn error(&mut self, at: Value<'a>) {
         if self.span.is_tool() && !at.raw().is_empty() {
             self.incidental += 1;
+            self.context.has_failed = true;
             decode(at, |error| self.result(at, error));
         }
     }

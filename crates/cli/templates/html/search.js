@@ -5,11 +5,11 @@ const [search, shown, clear, everything, finder, charts, list] = "search shown c
 
 // Case, spacing, and the marks that only part words don't count in a search.
 const plain = (text) => text.toLowerCase().replace(/[\s,;_"“”]+/g, " ");
-const rows = [...document.querySelectorAll("tbody tr")].map((element) => ({
+const rows = [...document.querySelectorAll("[data-keywords]")].map((element) => ({
   element,
   text: plain(`${element.textContent} ${element.dataset.keywords}`),
 }));
-// A tile or a bar. It has a row's place once for each thing of that rule that it counts.
+// A tile or a bar. It has a row's place once for each thing of that row that it counts.
 const filters = [...document.querySelectorAll("button[data-rows]")].map((element) => {
   const places = (element.dataset.rows.match(/\d+/g) ?? []).map(Number);
   return { element, chart: element.dataset.chart, label: element.dataset.label, places, rows: new Set(places) };
@@ -42,7 +42,7 @@ function show() {
   }
   const count = rows.filter((row) => !row.element.hidden).length;
   const names = chosen.map((filter) => `${filter.chart}: ${filter.label}`);
-  shown.textContent = [`${count} of ${rows.length} ${rows.length === 1 ? "rule" : "rules"}`, ...names].join(" · ");
+  shown.textContent = [`${count} of ${rows.length} ${finder.dataset.label}${rows.length === 1 ? "" : "s"}`, ...names].join(" · ");
   clear.hidden = search.value.length + chosen.length === 0;
 }
 
@@ -103,8 +103,8 @@ clear.addEventListener("click", () => {
   search.focus();
 });
 // The browser takes a link that is under the sticky box to be in view.
-list.querySelector("table").addEventListener("focusin", ({ target }) => {
-  const covered = finder.getBoundingClientRect().bottom - target.closest("tr").getBoundingClientRect().top;
+list.lastElementChild.addEventListener("focusin", ({ target }) => {
+  const covered = finder.getBoundingClientRect().bottom - (target.closest("tr") ?? target).getBoundingClientRect().top;
   if (covered > 0 && target.matches(":focus-visible")) scrollBy(0, -covered);
 });
 addEventListener("hashchange", recall);

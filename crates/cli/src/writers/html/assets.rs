@@ -5,17 +5,17 @@ use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 
 /// Both are inline and allowed by digest, since browsers disagree on what `'self'` means on disk.
-pub(super) struct Assets {
-    pub(super) style: String,
-    pub(super) script: String,
-    pub(super) policy: String,
+pub(crate) struct Assets {
+    pub(crate) style: String,
+    pub(crate) script: String,
+    pub(crate) policy: String,
 }
 
 impl Assets {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         // A browser drops carriage returns before it takes the digest, and a checkout may have added them.
-        let style = include_str!("../../../templates/report/style.css").replace('\r', "");
-        let script = include_str!("../../../templates/report/search.js").replace('\r', "");
+        let style = include_str!("../../../templates/html/style.css").replace('\r', "");
+        let script = include_str!("../../../templates/html/search.js").replace('\r', "");
         let source = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
         let policy = format!(
             "default-src 'none'; style-src {}; script-src {}; base-uri 'none'; form-action 'none'; \

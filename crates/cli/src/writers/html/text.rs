@@ -1,4 +1,4 @@
-//! Rule text on a page, with matches marked and invisible characters in sight.
+//! Hostile text on a page, with matches marked and invisible characters in sight.
 
 use std::ops::Range;
 
@@ -11,8 +11,8 @@ use crate::safe;
 const MAX_WRAPPED_LINE: usize = 140;
 
 #[derive(Template)]
-#[template(path = "report/text.html")]
-pub(super) struct Text {
+#[template(path = "html/text.html")]
+pub(crate) struct Text {
     runs: Vec<Run>,
 }
 
@@ -30,12 +30,12 @@ enum Piece {
 }
 
 impl Text {
-    pub(super) fn new(text: &str) -> Self {
+    pub(crate) fn new(text: &str) -> Self {
         Self::marked(text, Vec::new())
     }
 
     /// `marks` are byte ranges, in any order, and may overlap.
-    pub(super) fn marked(text: &str, mut marks: Vec<Range<usize>>) -> Self {
+    pub(crate) fn marked(text: &str, mut marks: Vec<Range<usize>>) -> Self {
         marks.sort_by_key(|mark| mark.start);
         let mut marks = marks.into_iter().peekable();
         let (mut runs, mut marked_until) = (Vec::<Run>::new(), 0);
@@ -69,7 +69,7 @@ impl Piece {
 }
 
 /// Splits prose into paragraphs, and joins the lines that were only wrapped. A list item keeps its own line.
-pub(super) fn paragraphs(prose: &str) -> Vec<Text> {
+pub(crate) fn paragraphs(prose: &str) -> Vec<Text> {
     let mut paragraphs = Vec::<String>::new();
     let mut runs_on = false;
     for line in prose.lines().map(str::trim_ascii) {

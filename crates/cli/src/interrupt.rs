@@ -1,0 +1,45 @@
+//! Ctrl-C, for a command that has something to say before it stops.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+use std::{process, thread};
+
+use signal_hook::consts::SIGINT;
+use signal_hook::{flag, low_level};
+
+/// A handler can't be taken back, so a program that only calls atrx gets none.
+static MAY_HANDLE: AtomicBool = AtomicBool::new(false);
+
+const POLL: Duration = Duration::from_millis(50);
+
+pub(crate) fn allow_handling() {
+    MAY_HANDLE.store(true, Ordering::Relaxed);
+}
+
+/// Runs `work`. On Ctrl-C it runs `last_words` on another thread, as `work` may be waiting for input, and then
+/// dies of the signal, so that a shell's loop stops too. A second Ctrl-C doesn't wait for them.
+pub(crate) fn during<T>(work: impl FnOnce() -> T, last_words: impl FnOnce() + Send) -> T {
+    let is_fatal = Arc::new(AtomicBool::new(false));
+    let is_handled = MAY_HANDLE.load(Ordering::Relaxed)
+        && flag::register_conditional_default(SIGINT, is_fatal.clone()).is_ok()
+        && flag::register(SIGINT, is_fatal.clone()).is_ok();
+    if !is_handled {
+        return work();
+    }
+    let (working, done) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            let is_working = || done.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout);
+            while !is_fatal.load(Ordering::SeqCst) && is_working() {}
+            // The same key may have ended the input, by stopping its writer.
+            if is_fatal.swap(true, Ordering::SeqCst) {
+                last_words();
+                let _ = low_level::emulate_default_handler(SIGINT);
+                process::exit(128 + SIGINT);
+            }
+        });
+        let _working = working;
+        work()
+    })
+}
