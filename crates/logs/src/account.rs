@@ -4,6 +4,7 @@ use atrx_engine::{Engine, Pack};
 use atrx_policy::{Unused, secrets};
 use serde_json::{Value, json};
 
+use crate::masker::Masker;
 use crate::{Alert, Baseline, Call, Cause, Counts, Ignore, Problem, Skip, Summary, Update};
 
 /// Raised when a key of a scan's JSON goes or changes its meaning.
@@ -37,6 +38,7 @@ pub struct Account {
     /// Masks credentials in them, where the scan's view does.
     #[doc(hidden)]
     pub is_masked: bool,
+    masker: Masker,
     #[doc(hidden)]
     pub ignores: Vec<Ignore>,
     /// The findings, and the violations, that those covered.
@@ -85,7 +87,7 @@ impl Account {
                     Cause::Malformed(what) if self.is_redacted => {
                         *what = "part of a message [redacted]".into()
                     }
-                    Cause::Malformed(what) if self.is_masked => *what = secrets::masked(what),
+                    Cause::Malformed(what) if self.is_masked => self.masker.mask(what),
                     _ => {}
                 }
                 list(&mut self.problems, Some(problem));
@@ -107,6 +109,7 @@ impl Account {
                     nearest.map(|name| format!("; the nearest seen is `{name}`")).unwrap_or_default();
                 self.warnings.push(format!("{policy}: `{name}` in its {setting} matched nothing{nearest}"));
             }
+            Update::Secrets(found) => self.masker.learn(found),
             Update::Call(_) | Update::Answer(_) => {}
         }
         None
@@ -116,8 +119,8 @@ impl Account {
     #[doc(hidden)]
     pub fn conceal(&self, call: &mut Call) {
         for label in call.labels() {
-            let kept = label.take().filter(|_| !self.is_redacted);
-            *label = kept.map(|text| if self.is_masked { secrets::masked(&text) } else { text });
+            label.take_if(|_| self.is_redacted);
+            label.iter_mut().filter(|_| self.is_masked).for_each(|text| self.masker.mask(text));
         }
     }
 
@@ -138,7 +141,7 @@ impl Account {
         if self.is_redacted {
             alert.redact();
         } else if self.is_masked {
-            alert.mask();
+            alert.mask(&self.masker);
         }
         Some(alert)
     }

@@ -8,6 +8,7 @@ use atrx_source::words::head;
 use atrx_traffic::Context;
 use serde::Serialize;
 
+use crate::masker::Masker;
 use crate::{Breach, Evidence, Excerpt, Finding, Keys, Update};
 
 /// Something to report.
@@ -120,8 +121,8 @@ impl Alert {
         either!(self, it => it.redact());
     }
 
-    pub(crate) fn mask(&mut self) {
-        either!(self, it => it.mask());
+    pub(crate) fn mask(&mut self, masker: &Masker) {
+        either!(self, it => it.mask(masker));
     }
 }
 

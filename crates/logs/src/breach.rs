@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use atrx_policy::{Violation, secrets};
+use atrx_policy::Violation;
 use serde::Serialize;
 
+use crate::masker::Masker;
 use crate::{Keys, Origin};
 
 /// A violation of a policy by a logged call. Its reason and labels hold scanned text: escape them.
@@ -74,9 +75,9 @@ impl Breach {
         self.violation.argument.clear();
     }
 
-    pub(crate) fn mask(&mut self) {
-        self.labels().into_iter().flatten().for_each(|label| *label = secrets::masked(label));
-        self.violation.reason = secrets::masked(&self.violation.reason);
+    pub(crate) fn mask(&mut self, masker: &Masker) {
+        self.labels().into_iter().flatten().for_each(|label| masker.mask(label));
+        masker.mask(&mut self.violation.reason);
     }
 
     fn labels(&mut self) -> [&mut Option<String>; 8] {

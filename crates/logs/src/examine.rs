@@ -9,6 +9,7 @@ use atrx_traffic::{
 };
 use memchr::memchr_iter;
 
+use crate::masker::{self, Secrets};
 use crate::observe::{self, Observer, Payload};
 use crate::policing::{self, CheckedCall};
 use crate::session::{CallLink, CallNote, NeededAttributes, Needs, SpanNote, Step};
@@ -44,6 +45,7 @@ pub(crate) enum Item {
         step: Option<Box<Step>>,
         note: Option<Box<CallNote>>,
     },
+    Secrets(Secrets),
     /// A header names the session of all that follows.
     Header(String),
     /// Part of a text, after so many of the batch's messages.
@@ -85,6 +87,11 @@ pub(crate) fn reads_layers(engine: &Engine) -> bool {
 }
 
 impl<'e> BatchSink<'e> {
+    fn note(&self, message: &Message<'_>, locator: &mut Locator<'_>) -> Option<Box<CallNote>> {
+        let view = Some(self.examiner.scanner.view).filter(|view| view.lists_calls)?;
+        CallNote::of(message, &self.done.file, view.masks, locator).map(Box::new)
+    }
+
     fn layers(&self, decode: impl FnOnce(Limits) -> Layers) -> Layers {
         let Scanner { engine, limits, .. } = self.examiner.scanner;
         if reads_layers(engine) { decode(limits) } else { Layers::default() }
@@ -155,11 +162,24 @@ impl Sink for BatchSink<'_> {
         self.messages += 1;
         let call =
             policies.and_then(|set| policing::check(set, &self.done.file, message, locator)).map(Box::new);
+        let secrets = view.masks.then(|| masker::shapeless(message)).filter(|found| !found.is_empty());
+        self.done.items.extend(secrets.map(Item::Secrets));
         let link = CallLink::of(message);
-        let note = view.lists_calls.then(|| CallNote::of(message, &self.done.file, view.masks, locator));
-        let note = note.flatten().map(Box::new);
+        let note = self.note(message, locator);
         if link.is_some() || call.is_some() || step.is_some() || note.is_some() || !findings.is_empty() {
             self.done.items.push(Item::Message { link, findings, call, step, note });
+        }
+    }
+
+    fn empty_result(&mut self, result: &Message<'_>, locator: &mut Locator<'_>) {
+        if let note @ Some(_) = self.note(result, locator) {
+            self.done.items.push(Item::Message {
+                link: None,
+                findings: Vec::new(),
+                call: None,
+                step: None,
+                note,
+            });
         }
     }
 

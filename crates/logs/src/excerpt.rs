@@ -7,6 +7,8 @@ use atrx_policy::secrets;
 use atrx_source::words::head;
 use serde::Serialize;
 
+use crate::masker::Masker;
+
 /// A match and a little of the text on each side. It is raw and hostile: escape it before showing it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -63,9 +65,9 @@ impl Excerpt {
         Some((Self { field, before, matched, after, decoded: decoded.is_some(), span, masked }, start))
     }
 
-    pub(crate) fn mask(&mut self) {
+    pub(crate) fn mask(&mut self, masker: &Masker) {
         if let Some(masked) = self.masked.take() {
-            [self.before, self.matched, self.after] = *masked;
+            [self.before, self.matched, self.after] = masker.without_known(*masked);
         }
     }
 

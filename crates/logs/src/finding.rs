@@ -9,6 +9,7 @@ use atrx_traffic::{Form, Layer};
 use sha2::{Digest, Sha256};
 
 use crate::examine::Examiner;
+use crate::masker::Masker;
 use crate::template::fill;
 use crate::{Evidence, Excerpt, Keys, Origin};
 
@@ -151,11 +152,15 @@ impl Finding {
         self.is_redacted = true;
     }
 
-    /// Puts its kind in place of each credential. Its evidence and its preview have none already.
-    pub(crate) fn mask(&mut self) {
-        self.labels().into_iter().flatten().for_each(|label| *label = secrets::masked(label));
-        self.details.iter_mut().for_each(|(_, value)| *value = secrets::masked(value));
-        self.excerpt.iter_mut().for_each(Excerpt::mask);
+    pub(crate) fn mask(&mut self, masker: &Masker) {
+        self.labels().into_iter().flatten().for_each(|label| masker.mask(label));
+        let details = self.details.iter_mut().map(|(_, value)| value);
+        let story = self.evidence.iter_mut().filter_map(|message| message.text.as_mut());
+        details
+            .chain(story)
+            .chain([&mut Arc::make_mut(&mut self.subject).preview])
+            .for_each(|text| masker.mask(text));
+        self.excerpt.iter_mut().for_each(|excerpt| excerpt.mask(masker));
     }
 
     fn labels(&mut self) -> [&mut Option<String>; 7] {

@@ -6,6 +6,7 @@ use atrx_engine::{Engine, Rule, Settings};
 use atrx_policy::Unused;
 use serde::Serialize;
 
+use crate::masker::Secrets;
 use crate::{Answer, Breach, Call, CallCounts, Counts, Finding, PeriodCounts, Problem, Skip};
 
 /// The account of one input.
@@ -112,6 +113,9 @@ pub enum Update {
     Call(Box<Call>),
     #[doc(hidden)]
     Answer(Answer),
+    /// What an account that masks should know of the next message.
+    #[doc(hidden)]
+    Secrets(Secrets),
     /// The scan has ended, and a policy's name was never met.
     #[doc(hidden)]
     Unused(Box<Unused>),

@@ -89,7 +89,9 @@ fn paths_or_default(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
     if !paths.is_empty() {
         return Ok(paths);
     }
-    Loaded::default_path().map(|place| vec![place]).ok_or_else(|| {
+    // The errors in a folder that is no pack say why it is none.
+    let folder = || Some(PathBuf::from("rules")).filter(|folder| folder.is_dir());
+    Loaded::default_path().or_else(folder).map(|place| vec![place]).ok_or_else(|| {
         Error::new("there is no `rules` folder here to validate").with_advice(packs::NAME_RULES)
     })
 }

@@ -13,6 +13,7 @@ mod mutate;
 mod new;
 mod output;
 mod report;
+mod review;
 mod scan;
 mod scan_formats;
 mod scan_policy;
@@ -22,6 +23,7 @@ mod stats;
 mod support;
 mod test;
 mod test_formats;
+mod timeline;
 mod triage;
 #[cfg(unix)]
 mod tutorial;

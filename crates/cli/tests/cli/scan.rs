@@ -32,7 +32,10 @@ pub(crate) fn project() -> Project {
 
 #[test]
 fn text_groups_by_rule_and_accounts_for_the_rest() {
-    let ran = project().with("b.log", result("amber heron").repeat(3)).run("scan a.log b.log").exits(0);
+    let ran = project()
+        .with("b.log", result("amber heron").repeat(3))
+        .run("scan a.log b.log --group-by rule")
+        .exits(0);
     let expected = "\
 medium ATR-2026-DRAFT-0b5e55 Amber heron (4 findings)
   a.log:3  $.result, tool fetch, condition 1
@@ -44,6 +47,12 @@ medium ATR-2026-DRAFT-0b5e55 Amber heron (4 findings)
   and 1 more
   matches: «amber heron» (4)
   tools: fetch (1)
+
+The noisiest rule and tool gave 3 findings. If they are false, add this to atrx.toml:
+
+[[scan.ignore]]
+rule = \"ATR-2026-DRAFT-0b5e55\"
+reason = \"Say why these are harmless.\"
 
 Scanned 5 messages in 2 files.
   1 line with no JSON, not scanned

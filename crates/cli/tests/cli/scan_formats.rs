@@ -60,7 +60,7 @@ fn sarif_has_what_code_scanning_needs() {
     assert_eq!(each(&run["results"], "/level"), ["note", "error"]);
     let place = json!({"artifactLocation": {"uri": "logs/a%20%231.log"}, "region": {"startLine": 2}});
     assert_eq!(run["results"][1]["locations"][0]["physicalLocation"], place);
-    let message = "A heron. Matched: an «amber heron» (condition 1, path $.result) Saw amber heron";
+    let message = "A heron. Matched: an «amber heron» (condition 1, path $.result) Rule's text (a scan blocks nothing): Saw amber heron";
     assert_eq!(run["results"][1]["message"]["text"], message);
     let properties = &run["results"][1]["properties"];
     assert_eq!(["conditions", "path", "category"].map(|key| &properties[key]), ["0", "$.result", "birds"]);
@@ -201,6 +201,11 @@ fn scan_output_fits_its_schemas() {
     let lines =
         ["logs", "logs --redact", "clean.log"].map(|rest| format!("scan --policy policy.yaml {rest}"));
     assert_described(&project, "scan", &lines.each_ref().map(String::as_str));
+    assert_described(
+        &project,
+        "timeline",
+        &["timeline logs --since 1h", "timeline logs --redact", "timeline clean.log"],
+    );
 }
 
 #[test]

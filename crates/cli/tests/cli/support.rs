@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::Command;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub(crate) struct Project(TempDir);
@@ -85,4 +85,21 @@ pub(crate) const SEAL: &str = include_str!("fixtures/seal.yaml");
 /// A project whose `rules` folder holds `walrus` and [`SEAL`].
 pub(crate) fn pack_with(walrus: impl AsRef<[u8]>) -> Project {
     Project::new().with("rules/walrus.yaml", walrus).with("rules/seal.yaml", SEAL)
+}
+
+/// Three days of a team's sessions.
+pub(crate) const TEAM: &str = include_str!("../../../../corpus/example-team.jsonl");
+
+/// A line of a log: a call with one argument, `text`, in a session and at a time.
+pub(crate) fn call(at: (&str, &str), id: u32, tool: &str, text: &str) -> String {
+    let params = json!({"name": tool, "arguments": {"text": text}});
+    logged(at, json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}))
+}
+
+pub(crate) fn result(at: (&str, &str), id: u32, text: &str) -> String {
+    logged(at, json!({"jsonrpc": "2.0", "id": id, "result": {"content": [{"type": "text", "text": text}]}}))
+}
+
+fn logged((session, time): (&str, &str), message: Value) -> String {
+    format!("{}\n", json!({"session": session, "timestamp": time, "server": "desk", "message": message}))
 }

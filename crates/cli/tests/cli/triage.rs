@@ -83,14 +83,14 @@ fn a_baseline_accepts_as_many_repeats_as_it_saw() {
 
 #[test]
 fn a_baseline_is_never_lost_and_replaces_nothing_else() {
-    let project = project().with("notes.txt", "mine").with("next.json", r#"{"version":2}"#);
+    let project = project().with("notes.txt", "mine").with("next.json", r#"{"version":3}"#);
     project.run("scan a.log --write-baseline known.json").exits(0);
     let before = read(&project, "known.json");
     project.run("scan gone.log --write-baseline known.json").exits(2).says("incomplete scan");
     project.run("scan a.log --baseline known.json -o known.json").exits(2);
     project.run("scan a.log --write-baseline notes.txt").exits(2).says("not a baseline");
     assert_eq!([read(&project, "known.json"), read(&project, "notes.txt")], [before, "mine".into()]);
-    project.run("scan a.log --baseline next.json").exits(2).says("version 1, not 2");
+    project.run("scan a.log --baseline next.json").exits(2).says("version 1 or 2, not 3");
     project.run("scan a.log --baseline notes.txt").exits(2).says("notes.txt:1:1");
 }
 

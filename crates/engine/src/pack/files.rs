@@ -111,6 +111,7 @@ pub(super) fn may_hold_rules(folder: &Path) -> bool {
         let has = |word| source.text().contains(word);
         has("ATR-")
             || has("agent_source")
+            || (!has("logsource") && atrx_source::yaml::parse(source.text()).is_err())
             || has("detection") && (has("conditions:") || has("\"conditions\""))
     })
 }

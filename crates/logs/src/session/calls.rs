@@ -88,11 +88,12 @@ impl Calls {
         CallNote { call, is_wire, kind }: CallNote,
     ) -> (Option<u64>, Option<Update>) {
         // An agent's ids are unique across servers, and only some of its records name one.
-        let requests = self.requests.recall(hash((
-            &call.session,
-            &call.call_id,
-            call.server.as_ref().filter(|_| is_wire),
-        )));
+        let key = |id: Option<&String>| hash((&call.session, id, call.server.as_ref().filter(|_| is_wire)));
+        let own = key(call.call_id.as_ref());
+        // Some gateways log a request before they number it.
+        let is_stray =
+            is_wire && matches!(kind, Kind::Answer { .. }) && self.requests.recall(own).waiting.is_empty();
+        let requests = self.requests.recall(if is_stray { key(None) } else { own });
         let tool = hash(&call.tool);
         let (number, news) = match kind {
             Kind::Answer { has_failed } => {

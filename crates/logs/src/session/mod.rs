@@ -100,6 +100,7 @@ impl Session {
         let mut updates = Vec::new();
         match item {
             Item::Problem(problem) => updates.push(Update::Problem(problem)),
+            Item::Secrets(found) => updates.push(Update::Secrets(found)),
             // The ledger has these joined, since what they make has yet to be examined.
             Item::Piece(..) => {}
             Item::Span(note) => self.traces.add(note),

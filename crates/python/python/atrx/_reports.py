@@ -32,6 +32,7 @@ class Finding:
     matched_at: str
     layers: list[str] = field(default_factory=list)
     evidence: list[dict[str, Any]] = field(default_factory=list)
+    user: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The row, as the command writes it."""

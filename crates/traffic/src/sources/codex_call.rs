@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use super::transcript::{Transcript, calls, name_tool, outputs, response};
 use crate::json::{Strings, Value, stringify};
 use crate::message::{Context, Part, Role};
+use crate::outcome::marks_failure;
 
 /// Keys that hold all of a call's arguments.
 const ARGUMENTS: &[&str] = &["arguments", "input", "action"];
@@ -53,7 +54,11 @@ pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, ou
     let mut parts = outputs(item.pick(RESULT).filter(|value| !is_image(value)));
     let rest = item.members().filter(|(key, value)| !is_accounted_for(key, *value)).map(|(_, value)| value);
     parts.extend(response(rest));
-    out.add(Role::Response, &context, parts);
+    let has_ended = ["output", "end"].iter().any(|ending| kind.ends_with(ending))
+        || item.pick(RESULT).any(|value| !value.is_null())
+            && item.label(&["status"]).is_some_and(|it| it != "in_progress");
+    context.has_failed = marks_failure(item) || item.pick(RESULT).any(marks_failure);
+    out.answer(&context, has_ended, parts);
     read_tools(item.all("tools"), &context, out);
 }
 

@@ -128,6 +128,18 @@ impl Shape {
             && object.members().any(|(key, value)| !self.reads(&key) && unclaimed::is_data(value))
     }
 
+    /// Whether its result is a list of results, each of which names its own call. The AI SDK writes those.
+    fn wraps_results(&self, object: Value<'_>) -> bool {
+        let is_result = |item: Value<'_>| {
+            item.label(&["type"]).is_some_and(|kind| kind == "tool-result")
+                && item.get("toolName").is_some_and(Value::is_string)
+                && item.has(&["output", "result"])
+        };
+        let lists = object.all_at(self.result);
+        !lists.is_empty()
+            && lists.iter().all(|list| list.items().next().is_some() && list.items().all(is_result))
+    }
+
     fn payloads(&self) -> [Paths; 4] {
         [self.arguments, self.result, self.asked, self.answered]
     }
@@ -142,6 +154,9 @@ impl Shape {
 pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Search<'_>) -> Option<Taken> {
     let marks = Marks::of(object, search);
     let shape = SHAPES.iter().find(|shape| shape.when.holds(&marks) && !shape.misses(object))?;
+    if shape.wraps_results(object) {
+        return None;
+    }
     let label = |paths| object.label_at(paths);
     if let Some(id) = label(shape.session) {
         search.sink.start_session(&id);
@@ -167,7 +182,7 @@ pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Sear
                 let part = if shape.event.is_some() { Part::call } else { Part::encoded_call };
                 out.add(Role::Request, &context, calls(object, name, arguments.into_iter(), part));
             }
-            out.add(Role::Response, &context, outputs(result.into_iter()));
+            out.answer(&context, !result.is_empty(), outputs(result.into_iter()));
             out.say(EventKind::LlmInput, &context, asked);
             out.say(EventKind::LlmOutput, &context, answered);
         });

@@ -10,6 +10,8 @@ use crate::problem::Cause;
 pub trait Sink {
     /// A message, with the means to tell where its parts are.
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>);
+    /// A result that holds no text, and so is no message to scan.
+    fn empty_result(&mut self, _result: &Message<'_>, _locator: &mut Locator<'_>) {}
     /// Something on this line could not be read.
     fn problem(&mut self, line: u64, cause: Cause);
     /// Part of a text that the log has in several records.

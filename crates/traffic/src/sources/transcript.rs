@@ -13,6 +13,7 @@ pub(super) struct Transcript<'a> {
     record: Value<'a>,
     wants_conversation: bool,
     messages: Vec<Message<'a>>,
+    empty_results: Vec<Context<'a>>,
 }
 
 impl<'a> Transcript<'a> {
@@ -21,8 +22,12 @@ impl<'a> Transcript<'a> {
         if !search.admits(record, || count_entries(record, 6)) {
             return;
         }
-        let mut transcript =
-            Self { record, wants_conversation: search.sink.wants_conversation(), messages: Vec::new() };
+        let mut transcript = Self {
+            record,
+            wants_conversation: search.sink.wants_conversation(),
+            messages: Vec::new(),
+            empty_results: Vec::new(),
+        };
         read(&mut transcript);
         let mut messages = transcript.messages;
         if record.is_cut() {
@@ -37,12 +42,22 @@ impl<'a> Transcript<'a> {
         for message in messages {
             search.emit(record, message);
         }
+        for context in transcript.empty_results {
+            let result = Message { value: record, role: Role::Response, context, parts: Vec::new() };
+            search.sink.empty_result(&result, &mut search.locator);
+        }
     }
 
     pub(super) fn add(&mut self, role: Role, context: &Context<'a>, parts: Vec<Part<'a>>) {
         if !parts.is_empty() {
             self.messages.push(Message { value: self.record, role, context: context.clone(), parts });
         }
+    }
+
+    /// Adds a result. With no `parts`, it still answers its call if that `has_ended`.
+    pub(super) fn answer(&mut self, context: &Context<'a>, has_ended: bool, parts: Vec<Part<'a>>) {
+        self.empty_results.extend((has_ended && parts.is_empty()).then(|| context.clone()));
+        self.add(Role::Response, context, parts);
     }
 
     /// Adds what the user or the model said, if that is wanted.

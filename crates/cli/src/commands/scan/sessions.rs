@@ -110,8 +110,11 @@ impl Sessions {
 
     pub(super) fn rank(&mut self) -> Ranking {
         self.end_message();
-        let mut counts = HashMap::<u64, usize>::new();
-        self.counts.counts().iter().for_each(|((key, _), count)| *counts.entry(*key).or_default() += count);
+        let (mut counts, mut spread) = (HashMap::<u64, usize>::new(), HashMap::<&str, usize>::new());
+        for ((key, rule), count) in self.counts.counts() {
+            *counts.entry(*key).or_default() += count;
+            *spread.entry(rule).or_default() += 1;
+        }
         let mut items = HashMap::<u64, Vec<Item>>::new();
         for item in std::mem::take(&mut self.kept).into_values() {
             items.entry(item.worst().keys().session).or_default().push(item);
@@ -122,7 +125,11 @@ impl Sessions {
             session.cut(usize::MAX);
             session
         }));
-        sessions.sort_by_key(|session| (rank(session.worst()), session.items[0].order));
+        // Between equals, a rule that fires in few sessions says more than one that fires in many.
+        sessions.sort_by_cached_key(|session| {
+            let worst = session.kept().map(|alert| (rank(alert), spread.get(&*alert.id()).copied()));
+            (worst.min(), session.items[0].order)
+        });
         Ranking { sessions, total: counts.len(), is_capped: self.counts.is_full() }
     }
 }

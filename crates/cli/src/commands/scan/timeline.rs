@@ -172,7 +172,7 @@ fn to_json(Row { call, outcome, result_line, fired }: &Row) -> Value {
         "server": call.server,
         "tool": call.tool,
         "call_id": call.call_id,
-        "arguments": call.arguments,
+        "arguments_preview": call.arguments,
         "outcome": outcome,
         "result_line": result_line,
         "rules": rules,

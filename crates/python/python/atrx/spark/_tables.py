@@ -12,7 +12,8 @@ FINDINGS = """
     excerpt struct<field: string, before: string, matched: string, after: string, decoded: boolean>,
     fingerprint string, suppressed boolean, corpus_version string, input_identifier string, matched_at string,
     layers array<string>,
-    evidence array<struct<file: string, line: long, kind: string, tool: string, text: string>>
+    evidence array<struct<file: string, line: long, kind: string, tool: string, text: string>>,
+    user string
 """
 
 FILES = f"""
@@ -27,5 +28,5 @@ SUMMARY = f"""
     unevaluable array<struct<rule: string, reason: string>>,
     baselined long, baseline_unmatched long, suppressed long, redacted boolean,
     no_traffic array<string>, skipped array<struct<file: string, reason: string>>,
-    {_ERRORS}, format_version long
+    {_ERRORS}, format_version long, ignored long, warnings array<string>
 """

@@ -48,6 +48,6 @@ pub(super) fn write_own_words(
     let (Alert::Finding(finding), dim) = (alert, out.palette().dim) else { return Ok(()) };
     let text = (is_first || !finding.details.is_empty()).then(|| facts::own_words(finding)).flatten();
     text.map_or(Ok(()), |text| {
-        writeln!(out, "{indent}{dim}{} {}{dim:#}", facts::OWN_WORDS, safe::shortened(&text, 400))
+        writeln!(out, "{indent}{dim}{} {}{dim:#}", facts::OWN_WORDS, safe::shortened(&text, 240))
     })
 }

@@ -94,7 +94,8 @@ fn write_item(item: &Item, explained: &mut HashSet<String>, out: &mut Output) ->
         let (style, id, origin) = (alert::style(alert, palette), alert.id(), alert.origin());
         // A list of tools is one message.
         let own = facts::whereabouts(alert, |name| {
-            name.starts_with("condition") || name == "tool" && origin.tool != first.tool
+            name.starts_with("condition") && alert.evidence().is_empty()
+                || name == "tool" && origin.tool != first.tool
         });
         let line = (origin.line != first.line).then(|| format!("line {}", origin.line));
         let own = words::list(line.iter().chain([&own]).filter(|it| !it.is_empty()), usize::MAX);
