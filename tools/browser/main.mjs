@@ -1,4 +1,4 @@
-// Reports on the starter pack beside a rule full of markup, and uses the result as a reader would.
+// Reports on the starter pack beside a rule full of markup, and on scans, and uses the pages as a reader would.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -9,6 +9,7 @@ import { parseArgs } from "node:util";
 
 import { launch } from "./chromium.mjs";
 import { findAndReturn, writePack } from "./finding.mjs";
+import { reviewFlood, reviewTeam, writeFlood, writeMarkup } from "./scan.mjs";
 import { watch } from "./watch.mjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -35,6 +36,15 @@ export async function main(args) {
     mkdirSync(animals);
     writePack(animals);
     report(animals, "--output", join(folder, "long"));
+    const scan = (log, name) => {
+      const args = ["scan", log, "--rules", "builtin", "--no-config", "--format", "html", "--output", join(folder, name)];
+      execFileSync(program, [...before, ...args], { cwd: ROOT, stdio: "inherit" });
+    };
+    scan("corpus/example-team.jsonl", "team.html");
+    for (const [name, write] of Object.entries({ markup: writeMarkup, flood: writeFlood })) {
+      write(join(folder, `${name}.jsonl`));
+      scan(join(folder, `${name}.jsonl`), `${name}.html`);
+    }
 
     browser = await launch(join(ROOT, "target", "report-check"));
     const address = (name) => pathToFileURL(join(folder, name)).href;
@@ -43,20 +53,24 @@ export async function main(args) {
       const { page, inspect } = await watch(browser, settings);
       const look = async (name) => {
         await inspect();
-        if (values.screenshots) await page.screenshot({ path: join(values.screenshots, `${name}-${screen}.png`) });
+        if (values.screenshots) await page.screenshot({ path: join(values.screenshots, `${name}-${screen}.png`), caret: "initial" });
       };
       await page.goto(address("index.html"));
       await browse(page, names.length, look);
       await page.goto(address("long/index.html"));
       await findAndReturn(page, folder, look);
+      await page.goto(address("team.html"));
+      await reviewTeam(page, look);
+      await page.goto(address("flood.html"));
+      await reviewFlood(page, join(folder, "flood.html"), look);
     }
     // With the policy off, the escaping has to hold alone.
     const { page, inspect } = await watch(browser, { ...NARROW, bypassCSP: true });
-    for (const name of ["index.html", ...names.map((name) => join("pages", name))]) {
+    for (const name of ["index.html", "markup.html", ...names.map((name) => join("pages", name))]) {
       await page.goto(address(name));
       await inspect();
     }
-    console.log(`Search, filters and links work, and the index and ${names.length} pages hold only text.`);
+    console.log(`Search, filters and links work, and a scan's page, the index and ${names.length} rule pages hold only text.`);
   } finally {
     await browser?.close();
     rmSync(folder, { recursive: true, force: true });

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 
 const ELEMENTS = `html head meta title style script body header footer main nav section article div details summary
-  h1 h2 h3 p a span strong code pre mark ul li dl dt dd table thead tbody tr th td input button svg rect`.split(/\s+/);
+  h1 h2 h3 p a span strong code pre mark ol ul li dl dt dd table thead tbody tr th td input button svg rect`.split(/\s+/);
 const ATTRIBUTES = `lang charset http-equiv content name id class href rel title type open hidden role placeholder
-  autocomplete aria-label aria-hidden aria-pressed width height rx data-chart data-label data-rows data-keywords`.split(/\s+/);
+  autocomplete aria-label aria-hidden aria-pressed width height rx y data-chart data-label data-rows data-keywords`.split(/\s+/);
 
 /** Opens a page, and a function that fails if it has done or holds anything that it should not. */
 export async function watch(browser, options) {
