@@ -7,6 +7,7 @@ mod fix_labels;
 mod gate;
 mod guard;
 mod in_traffic;
+mod manual;
 mod matching;
 mod measure;
 mod mutate;
@@ -26,6 +27,5 @@ mod test_formats;
 mod timeline;
 mod triage;
 #[cfg(unix)]
-mod tutorial;
 mod validate;
 mod watch;

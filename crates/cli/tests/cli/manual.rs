@@ -1,9 +1,10 @@
-//! docs/tutorial.md, followed as a reader would follow it.
+//! The manual's walks, followed as a reader would follow them.
 //!
 //! - In a `console` block, each `$` line is run. Each line below it must be in its output, in order, with
 //!   `…` for any text. It must succeed, unless it ends in a comment that says `exits 1`.
 //! - A `yaml` block replaces those top-level keys of the rule, and a `diff` block changes lines of it.
 //! - The first `jsonl` block is the benign corpus, and the second a log.
+//! - A `toml` block is `atrx.toml`.
 
 use std::path::Path;
 use std::{env, fs};
@@ -14,11 +15,27 @@ use crate::support::Project;
 
 const RULE: &str = "rules/tool-poisoning/hidden-from-the-user.yaml";
 
+fn read(file: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(file);
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
 #[test]
 fn the_tutorial_leads_from_a_new_rule_to_a_finding_in_a_log() {
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/tutorial.md");
-    let page = fs::read_to_string(page).unwrap().replace("\r\n", "\n");
-    let project = Project::new();
+    let page = read("docs/tutorial.md");
+    let last_command = walk(&Project::new(), &page);
+    assert!(last_command.starts_with("atrx scan") && !last_command.contains("exits"), "{last_command}");
+}
+
+#[test]
+fn triage_leads_from_a_teams_log_to_a_scan_that_passes() {
+    let (page, log) = (read("docs/triage.md"), "corpus/example-team.jsonl");
+    let (steps, _reference) = page.split_once("\n## Reading the report").unwrap();
+    assert!(walk(&Project::new().with(log, read(log)), steps).contains("--fail-on"));
+}
+
+/// Returns the last command.
+fn walk<'a>(project: &Project, page: &'a str) -> &'a str {
     let rule = project.path().join(RULE);
     let edit = |change: fn(&str, &str) -> String, block| {
         fs::write(&rule, change(&fs::read_to_string(&rule).unwrap(), block)).unwrap();
@@ -29,17 +46,18 @@ fn the_tutorial_leads_from_a_new_rule_to_a_finding_in_a_log() {
             ("console", session) => {
                 for step in session.strip_prefix("$ ").unwrap().split("\n$ ") {
                     let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-                    follow(&project, command, shown);
+                    follow(project, command, shown);
                     last_command = command;
                 }
             }
             ("yaml", keys) => edit(replace_keys, keys),
             ("diff", lines) => edit(replace_lines, lines),
             ("jsonl", lines) => fs::write(project.path().join(files.next().unwrap()), lines).unwrap(),
+            ("toml", settings) => fs::write(project.path().join("atrx.toml"), settings).unwrap(),
             (language, _) => panic!("a `{language}` block would go untested"),
         }
     }
-    assert!(last_command.starts_with("atrx scan") && !last_command.contains("exits"), "{last_command}");
+    last_command
 }
 
 fn follow(project: &Project, command: &str, shown: &str) {
