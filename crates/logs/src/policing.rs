@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use atrx_policy::{Call, Category, PolicySet, TreeNode, Usage, Value as Arguments, Violation, secrets};
+use atrx_policy::{
+    Call, Category, PolicySet, ToolAllowList, TreeNode, Usage, Value as Arguments, Violation, secrets,
+};
 use atrx_source::words::abridged;
 use atrx_traffic::json::{Document, Value};
 use atrx_traffic::{CallReading, Locator, Message};
@@ -46,9 +48,11 @@ pub(crate) fn check(
         let full_name =
             context.record_kind.and(context.server.as_deref()).map(|server| format!("mcp__{server}__{tool}"));
         let (mut call, mut violations) = (Call::new("", arguments), Vec::new());
-        for name in full_name.into_iter().chain([tool.into()]) {
+        for (index, name) in full_name.into_iter().chain([tool.into()]).enumerate() {
             call.tool = name;
-            violations.extend(policies.check(&call));
+            // A list of tools names each as its caller does.
+            let counts = |violation: &Violation| index == 0 || violation.policy != ToolAllowList::TYPE;
+            violations.extend(policies.check(&call).into_iter().filter(counts));
             usage.add(policies, &call);
         }
         if violations.is_empty() {

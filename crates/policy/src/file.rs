@@ -9,7 +9,7 @@ use atrx_source::{Diagnostic, Source};
 use crate::PolicySet;
 use crate::scope::Scope;
 use crate::secrets::quote;
-use crate::types::{TYPES, build_policy};
+use crate::types::{SWITCHES, TYPES, build_policy};
 
 const VERSION: &str = "1";
 const EXAMPLE: &str = "write `policies:` and under it a list, with entries such as `- type: credentials`";
@@ -45,10 +45,10 @@ fn add_policy(source: &Arc<Source>, node: &Node, set: &mut PolicySet) -> Result<
         let cause = format!("unknown policy type {}", quote(name.as_str().unwrap_or_default()));
         return Err(fault(source, &name.span, cause, &advice));
     };
-    let keys = [&["type", "tools", "arguments"], *keys].concat();
+    let keys = [&["type"], *keys].concat();
     fields.allow_only(&keys)?;
     let given = keys[1..].iter().filter(|key| fields.get(key).is_some());
-    let settings = given.map(|&key| Ok((key, fields.strings(key)?))).collect::<Result<_, _>>()?;
+    let settings = given.map(|&key| Ok((key, fields.entries(key)?))).collect::<Result<_, _>>()?;
     // The error names its setting, and the entry at fault.
     let policy = build_policy(kind, &settings).or_else(|error| {
         let list = fields.required(&error.name, &list_advice(&error.name))?;
@@ -98,7 +98,14 @@ impl<'a> Fields<'a> {
         Err(fault(self.source, &key.span, format!("unknown key {}", quote(&key.name)), &advice))
     }
 
-    fn strings(&self, key: &str) -> Result<Vec<String>, Diagnostic> {
+    fn entries(&self, key: &str) -> Result<Vec<String>, Diagnostic> {
+        if let Some(node) = self.get(key).filter(|_| SWITCHES.contains(&key)) {
+            let word = node.as_str().map(str::to_lowercase).filter(|word| word == "true" || word == "false");
+            let wrong = || {
+                fault(self.source, &node.span, format!("`{key}` must be true or false"), "write one of those")
+            };
+            return Ok(vec![word.ok_or_else(wrong)?]);
+        }
         let (advice, cause) = (list_advice(key), format!("`{key}` must be a list of strings"));
         let (list, wrong) =
             (self.required(key, &advice)?, |node: &Node| fault(self.source, &node.span, &cause, &advice));

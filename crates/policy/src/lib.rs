@@ -13,6 +13,7 @@ mod call;
 mod credentials;
 mod error;
 mod file;
+mod path_allow_list;
 mod scope;
 #[doc(hidden)]
 pub mod secrets;
@@ -20,6 +21,7 @@ mod sensitive_data;
 mod set;
 mod shell;
 mod shell_allow_list;
+mod tool_allow_list;
 mod tripwire;
 mod types;
 mod url_allow_list;
@@ -31,9 +33,11 @@ mod walk;
 pub use call::Call;
 pub use credentials::Credentials;
 pub use error::Error;
+pub use path_allow_list::PathAllowList;
 pub use sensitive_data::SensitiveData;
 pub use set::{Policy, PolicySet};
 pub use shell_allow_list::ShellAllowList;
+pub use tool_allow_list::ToolAllowList;
 pub use tripwire::DangerousShellPatterns;
 #[doc(hidden)]
 pub use types::build_policy;

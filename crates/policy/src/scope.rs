@@ -10,15 +10,23 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// An agent calls the MCP tool `run` by the name `mcp__server__run`, and a policy for `run` must still hold.
     pub(crate) fn covers_tool(&self, name: &str) -> bool {
-        let own = own_name(name);
-        self.tools.is_empty() || self.tools.iter().any(|tool| tool == name || Some(tool.as_str()) == own)
+        self.tools.is_empty() || self.tools.iter().any(|tool| is_name_of(tool, name))
+    }
+
+    pub(crate) fn names_argument(&self, key: &str) -> bool {
+        self.arguments.iter().any(|name| name == key)
     }
 }
 
-pub(crate) fn own_name(tool: &str) -> Option<&str> {
-    tool.strip_prefix("mcp__")?.split_once("__").map(|(_, own)| own)
+/// Agents call the MCP tool `run` by the name `mcp__server__run` or `MCP:run`, and a policy for `run` must still
+/// hold. The server's name may have `__` in it too.
+pub(crate) fn is_name_of(tool: &str, called: &str) -> bool {
+    called.strip_suffix(tool).is_some_and(|start| {
+        start.is_empty()
+            || start == "MCP:"
+            || start.strip_prefix("mcp__").is_some_and(|it| it.ends_with("__"))
+    })
 }
 
 /// A wildcard is refused because it would match nothing, and so turn the policy off unseen.

@@ -4,7 +4,7 @@ use crate::error::read_setting;
 use crate::scope::{Scope, narrowable};
 use crate::shell::AllowList;
 use crate::walk::{self, Lists, Piece};
-use crate::{Call, Error, Policy, Violation};
+use crate::{Call, Category, Error, Policy, Violation};
 
 /// Refuses every command but one plain run of a listed program.
 #[derive(Debug)]
@@ -26,13 +26,39 @@ impl ShellAllowList {
             .map_err(|(entry, cause)| Error::in_setting("allow", Some(entry), cause, advice))?;
         Ok(Self { list, scope: Scope::default() })
     }
+
+    /// Also allows lists and pipelines of those commands, and globs in their arguments.
+    #[must_use]
+    pub fn with_compound(mut self, is_compound: bool) -> Self {
+        self.list.is_compound = is_compound;
+        self
+    }
+
+    /// Refuses the arguments that match a pattern: `--output*`, or `git log --output*` for one command alone.
+    pub fn with_refuse(self, patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
+        let advice =
+            "list patterns such as `--output*` or `git log --output*`, with `?` for a space in an argument";
+        let patterns = read_setting("refuse", patterns, advice, |pattern| Some(pattern.to_owned()))?;
+        let list = self.list.refusing(&patterns);
+        Ok(Self {
+            list: list.map_err(|(entry, cause)| Error::in_setting("refuse", Some(entry), cause, advice))?,
+            ..self
+        })
+    }
 }
 
 impl Policy for ShellAllowList {
     fn check(&self, call: &Call) -> Vec<Violation> {
         walk::check(Self::TYPE, &self.scope, call, Lists::AsWords, |piece, named| match piece {
             Piece::Text(line) => self.list.check_line(line),
-            Piece::Words(words) => self.list.check_words(words),
+            Piece::Words { words, lines } => {
+                self.list.check_apart(&words[..*lines].join(" "), &words[*lines..])
+            }
+            Piece::Ambiguous => {
+                let reason =
+                    "the command's arguments can't be told; give one command, and one flat list of them";
+                Err((Category::Unparseable, reason.into()))
+            }
             // A timeout beside the command is no command.
             Piece::Scalar(line) if named => self.list.check_line(line),
             Piece::Scalar(_) | Piece::Key(_) => Ok(()),

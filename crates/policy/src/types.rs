@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use crate::{
-    Credentials, DangerousShellPatterns, Error, Policy, SensitiveData, ShellAllowList, UrlAllowList,
+    Credentials, DangerousShellPatterns, Error, PathAllowList, Policy, SensitiveData, ShellAllowList,
+    ToolAllowList, UrlAllowList,
 };
 
-/// The entries of each setting that is given.
+/// The entries of each setting that is given. A switch has the one entry `true` or `false`.
 type Settings<'a> = HashMap<&'a str, Vec<String>>;
 type Built = Result<Box<dyn Policy>, Error>;
 type Type = (&'static str, &'static [&'static str], fn(&Settings<'_>) -> Built);
 
-/// Applies the settings that are given: the type's own, then the two that every type has.
+/// Applies the settings that are given: the type's own, then the two that narrow it.
 macro_rules! with {
     ($settings:expr, $policy:expr $(, $key:literal => $method:ident)*) => {{
         let mut policy = $policy;
@@ -22,20 +23,37 @@ macro_rules! with {
     }};
 }
 
-/// Each type, its own settings, and how to build it.
+pub(crate) const SWITCHES: &[&str] = &["compound"];
+
+/// Each type, its settings, and how to build it.
 pub(crate) const TYPES: &[Type] = &[
-    (ShellAllowList::TYPE, &["allow"], |it| {
-        with!(it, ShellAllowList::new(it.get("allow").into_iter().flatten())?)
+    (ShellAllowList::TYPE, &["tools", "arguments", "allow", "compound", "refuse"], |it| {
+        let is_compound = entries(it, "compound").any(|switch| switch == "true");
+        with!(it, ShellAllowList::new(entries(it, "allow"))?.with_compound(is_compound), "refuse" => with_refuse)
     }),
-    (DangerousShellPatterns::TYPE, &[], |it| with!(it, DangerousShellPatterns::new())),
+    (DangerousShellPatterns::TYPE, &["tools", "arguments"], |it| with!(it, DangerousShellPatterns::new())),
     (
         UrlAllowList::TYPE,
-        &["domains", "schemes"],
-        |it| with!(it, UrlAllowList::new(it.get("domains").into_iter().flatten())?, "schemes" => with_schemes),
+        &["tools", "arguments", "domains", "schemes"],
+        |it| with!(it, UrlAllowList::new(entries(it, "domains"))?, "schemes" => with_schemes),
     ),
-    (SensitiveData::TYPE, &["keywords"], |it| with!(it, SensitiveData::new(), "keywords" => with_keywords)),
-    (Credentials::TYPE, &[], |it| with!(it, Credentials::new())),
+    (
+        SensitiveData::TYPE,
+        &["tools", "arguments", "keywords"],
+        |it| with!(it, SensitiveData::new(), "keywords" => with_keywords),
+    ),
+    (Credentials::TYPE, &["tools", "arguments"], |it| with!(it, Credentials::new())),
+    (ToolAllowList::TYPE, &["allow"], |it| Ok(Box::new(ToolAllowList::new(entries(it, "allow"))?))),
+    (
+        PathAllowList::TYPE,
+        &["tools", "arguments", "roots", "refuse"],
+        |it| with!(it, PathAllowList::new(entries(it, "roots"))?, "refuse" => with_refuse),
+    ),
 ];
+
+fn entries<'a>(settings: &'a Settings<'_>, key: &str) -> impl Iterator<Item = &'a String> + use<'a> {
+    settings.get(key).map_or(&[][..], Vec::as_slice).iter()
+}
 
 /// Builds a policy of the type `kind`.
 pub fn build_policy(kind: &str, settings: &Settings<'_>) -> Built {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use atrx_source::words;
 
-use crate::scope::{Scope, own_name};
+use crate::scope::{Scope, is_name_of};
 use crate::{Call, PolicySet, Value};
 
 /// The most names that are kept to be suggested, and the longest.
@@ -39,7 +39,10 @@ impl Usage {
     pub fn add(&mut self, policies: &PolicySet, call: &Call) {
         for (place, (_, scope)) in policies.scopes.iter().enumerate() {
             if !scope.tools.is_empty() {
-                for name in own_name(&call.tool).into_iter().chain([&*call.tool]) {
+                let own = call.tool.rsplit("__").next().filter(|own| is_name_of(own, &call.tool));
+                let listed =
+                    scope.tools.iter().map(String::as_str).filter(|tool| is_name_of(tool, &call.tool));
+                for name in listed.chain(own).chain([&*call.tool]) {
                     self.note(scope, place, "tools", name);
                 }
             }

@@ -1,5 +1,7 @@
 //! The built-in policies.
 
+use std::collections::HashMap;
+
 use atrx_policy::{Call, Value, build_policy};
 use pyo3::prelude::*;
 
@@ -7,7 +9,6 @@ use crate::value_error;
 
 /// A value's key, its kind, its text and how many children it has. Each is followed by its children.
 type Node = (String, char, String, usize);
-type Names = Option<Vec<String>>;
 
 #[pyclass(frozen, module = "atrx._native")]
 pub(crate) struct Policy(Box<dyn atrx_policy::Policy>);
@@ -15,12 +16,9 @@ pub(crate) struct Policy(Box<dyn atrx_policy::Policy>);
 #[pymethods]
 impl Policy {
     #[new]
-    fn new(kind: &str, entries: Names, schemes: Names, tools: Names, arguments: Names) -> PyResult<Self> {
-        // Each type reads `entries` under its own name for them.
-        let own = ["allow", "domains", "keywords"].map(|key| (key, entries.clone()));
+    fn new(kind: &str, settings: HashMap<String, Option<Vec<String>>>) -> PyResult<Self> {
         let settings =
-            own.into_iter().chain([("schemes", schemes), ("tools", tools), ("arguments", arguments)]);
-        let settings = settings.filter_map(|(key, entries)| Some((key, entries?))).collect();
+            settings.iter().filter_map(|(key, entries)| Some((&**key, entries.clone()?))).collect();
         build_policy(kind, &settings).map(Self).map_err(value_error)
     }
 

@@ -5,7 +5,8 @@ use super::options::{Item, Options};
 use super::{Command, listed};
 
 /// Python modules that run their arguments, their input or another module.
-const RUNNING_MODULES: &str = "timeit pdb code asyncio runpy cProfile profile trace idlelib IPython";
+const RUNNING_MODULES: &str = "timeit pdb bdb code asyncio runpy cprofile profile profiling trace doctest \
+    pickle _pyrepl idlelib idle ipython ipdb pudb debugpy fire";
 
 /// Other values of `-o` can make a shell read its input.
 const SHELL_MODES: &str = "errexit nounset pipefail xtrace verbose noglob noclobber noexec";
@@ -31,25 +32,46 @@ pub(super) fn script(kind: &str, arguments: Command) -> Script {
             Item::Unknown(name) if listed(language.inline, &name) => return Script::Inline,
             Item::Unknown(_) => return Script::Unknown,
             Item::Valued(name, module) if name == "-m" => {
-                let package = module.split('.').next().unwrap_or(module);
-                return stored_if(!listed(RUNNING_MODULES, package));
+                return stored_if(!is_running_module(module));
             }
             Item::Valued(name, value) if !is_safe_value(&name, value) => return Script::Unknown,
             Item::Flag(name) | Item::Valued(name, _) => complete |= listed(language.complete, &name),
         }
     }
     let Some(first) = options.rest.first() else {
-        return stored_if(complete && !arguments.open);
+        return stored_if(complete && !arguments.is_open());
     };
     match language.operand {
         Operand::Script if !complete => Script::Inline,
         Operand::Script => Script::Stored,
         Operand::ShellFile if first.starts_with('+') => Script::Unknown,
-        Operand::Subcommand if arguments.open => Script::Unknown,
+        Operand::ShellFile if kind.starts_with("ksh") && !is_plain_path(first) => Script::Unknown,
+        Operand::PythonFile => stored_if(is_file(first) && !is_running_file(first)),
+        Operand::Subcommand if arguments.is_open() => Script::Unknown,
         Operand::Subcommand => subcommand(language, options.rest),
         // `node inspect` and `R CMD` are subcommands that run what follows them.
         Operand::File | Operand::ShellFile => stored_if(is_file(first) && !listed("inspect CMD", first)),
     }
+}
+
+fn is_running_module(name: &str) -> bool {
+    let package = name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
+    listed(RUNNING_MODULES, &package.to_ascii_lowercase())
+}
+
+/// By its name alone, since the working folder may be the library's.
+fn is_running_file(path: &str) -> bool {
+    let mut parts =
+        path.rsplit(['/', '\\']).filter(|part| !listed(". __pycache__", part) && !part.is_empty());
+    let is_package = |part: &&str| part.starts_with("__main__.");
+    let name = parts.find(|part| !is_package(part));
+    name.is_some_and(|name| name == ".." || is_running_module(name))
+}
+
+/// ksh93 runs the name of a script that it can't find as a command.
+fn is_plain_path(path: &str) -> bool {
+    path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
+        && (path.contains('/') || path.ends_with(".sh") || path.ends_with(".ksh"))
 }
 
 fn subcommand(language: &Language, words: &[&str]) -> Script {

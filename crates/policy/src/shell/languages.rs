@@ -19,6 +19,8 @@ pub(super) enum Operand {
     File,
     /// A file, unless it is an option that starts with `+`.
     ShellFile,
+    /// A file, unless it is that of a module which runs its arguments.
+    PythonFile,
     /// A script, unless an option has named a file.
     Script,
     /// A subcommand, with options of its own.
@@ -52,7 +54,7 @@ const LANGUAGES: &[Language] = &[
     ),
     language(
         "python pythonw pypy jython micropython ipython py",
-        Operand::File,
+        Operand::PythonFile,
         [
             "-c",
             "-V --version -h --help",

@@ -1,12 +1,16 @@
-//! The shell allow-list: one plain command, whose program and leading words are on a list.
+//! The shell allow-list: simple commands, whose programs and leading words are on a list.
 
 mod assignments;
+mod builtins;
+mod compound;
 #[cfg(all(test, unix))]
 mod differential;
+mod grammar;
 mod interpreters;
 mod languages;
 mod options;
 mod programs;
+mod refusals;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -14,69 +18,108 @@ mod wrappers;
 
 use crate::Category;
 use interpreters::Script;
+use refusals::Pattern;
+use words::Word;
 
 /// Each wrapper rereads the words after it, so a bound on them keeps the cost linear.
 const MAX_WRAPPERS: usize = 16;
 
 type Refusal = (Category, String);
 
-/// The words of a command that are known before it runs.
+/// The index of an entry at fault, and the cause.
+type BadEntry = (usize, String);
+
+/// The leading words of a command that are known before it runs, and what follows them.
 #[derive(Clone, Copy)]
 struct Command<'a> {
     words: &'a [&'a str],
-    /// Whether unknown words follow, as they do under `xargs`.
-    open: bool,
+    rest: Rest<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Rest<'a> {
+    Nothing,
+    /// Words from the first on that the shell fills in.
+    Expanded(&'a [Word]),
+    /// Whatever `xargs` or `find` adds.
+    Supplied,
 }
 
 impl Command<'_> {
+    fn is_open(self) -> bool {
+        !matches!(self.rest, Rest::Nothing)
+    }
+
     /// What is still known once a wrapper fills in `placeholder`.
     fn before(self, placeholder: &str) -> Self {
         let is_filled = |word: &&str| word.len() >= placeholder.len() && word.contains(placeholder);
         match self.words.iter().position(is_filled) {
-            Some(end) => Self { words: &self.words[..end], open: true },
+            Some(end) => Self { words: &self.words[..end], rest: Rest::Supplied },
             None => self,
         }
     }
+}
+
+/// What a command has from the wrappers and the line round it.
+#[derive(Clone, Copy, Default)]
+struct Outer {
+    /// How many of its leading words an entry for a wrapper, like `sudo ls`, has named.
+    spelled: usize,
+    wrappers: usize,
+    has_document: bool,
 }
 
 /// The commands that may run, each as its leading words.
 #[derive(Debug, Clone)]
 pub(crate) struct AllowList {
     entries: Vec<Vec<String>>,
+    refused: Vec<Pattern>,
+    pub(crate) is_compound: bool,
 }
 
 impl AllowList {
-    /// Fails with the index of the first entry that is not a plain command, and the cause.
-    pub(crate) fn new(entries: &[String]) -> Result<Self, (usize, String)> {
-        let entries = entries.iter().enumerate();
-        let entries = entries.map(|(index, text)| entry(text).map_err(|cause| (index, cause)));
-        Ok(Self { entries: entries.collect::<Result<_, _>>()? })
+    pub(crate) fn new(entries: &[String]) -> Result<Self, BadEntry> {
+        Ok(Self { entries: read_each(entries, entry)?, refused: Vec::new(), is_compound: false })
+    }
+
+    pub(crate) fn refusing(self, patterns: &[String]) -> Result<Self, BadEntry> {
+        Ok(Self { refused: read_each(patterns, |text| Pattern::new(text, &self.entries))?, ..self })
     }
 
     /// Checks a line that a shell would read.
     pub(crate) fn check_line(&self, line: &str) -> Result<(), Refusal> {
-        let words = words::split(line)?;
-        let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
-        let (variables, command) = texts.split_at(words.iter().take_while(|word| word.assigns).count());
-        variables.iter().try_for_each(|variable| assignments::check(variable))?;
-        if command.is_empty() && !variables.is_empty() {
+        match words::split(line) {
+            Err((Category::Metacharacter, _)) if self.is_compound => {
+                let commands = compound::commands(line)?;
+                commands.first().ok_or_else(empty)?;
+                commands.iter().try_for_each(|it| self.check_simple(&it.words, &[], it.has_document))
+            }
+            words => self.check_simple(&words?, &[], false),
+        }
+    }
+
+    /// Checks one plain command, and further `arguments` for it that no shell reads.
+    pub(crate) fn check_apart(&self, line: &str, arguments: &[&str]) -> Result<(), Refusal> {
+        self.check_simple(&words::split(line)?, arguments, false)
+    }
+
+    fn check_simple(&self, words: &[Word], more: &[&str], has_document: bool) -> Result<(), Refusal> {
+        let (variables, words) = words.split_at(words.iter().take_while(|word| word.assigns).count());
+        variables.iter().chain(words.first()).try_for_each(Word::refuse_unknown)?;
+        variables.iter().try_for_each(|variable| assignments::check(&variable.text))?;
+        if words.is_empty() && !variables.is_empty() {
             return Err(not_allowed("the command only sets variables; name a program after them".into()));
         }
-        self.check_words(command)
+        more.iter().try_for_each(|word| words::refuse_controls(word))?;
+        let (known, later) = words.split_at(words.iter().take_while(|it| it.known_start().is_none()).count());
+        let words = &Vec::from_iter(known.iter().map(|word| &*word.text).chain(more.iter().copied()));
+        words.first().ok_or_else(empty)?;
+        let rest = if later.is_empty() { Rest::Nothing } else { Rest::Expanded(later) };
+        self.check(Command { words, rest }, Outer { has_document, ..Outer::default() })
     }
 
-    /// Checks a command that is already split, and that no shell reads.
-    pub(crate) fn check_words(&self, words: &[&str]) -> Result<(), Refusal> {
-        if words.is_empty() {
-            return Err((Category::Unparseable, "the command is empty".into()));
-        }
-        words.iter().try_for_each(|word| words::refuse_controls(word))?;
-        self.check(Command { words, open: false }, 0, 0)
-    }
-
-    /// `spelled` counts the leading words that an entry for a wrapper, like `sudo ls`, has named.
-    fn check(&self, command: Command, spelled: usize, depth: usize) -> Result<(), Refusal> {
-        if depth > MAX_WRAPPERS {
+    fn check(&self, command: Command, outer: Outer) -> Result<(), Refusal> {
+        if outer.wrappers > MAX_WRAPPERS {
             let reason = format!("the command is inside more than {MAX_WRAPPERS} wrappers");
             return Err((Category::Unparseable, reason));
         }
@@ -87,32 +130,36 @@ impl AllowList {
         let arguments = Command { words, ..command };
         let (name, kind) = (programs::identity(program), programs::kind(program));
         let script = interpreters::script(&kind, arguments);
-        if script == Script::Inline {
+        if script == Script::Inline || outer.has_document && languages::find(&kind).is_some() {
             return Err(runs_text(program, "is given an inline script"));
         }
-        let spelled = spelled.max(self.longest_match(name, words));
+        let spelled = outer.spelled.max(self.longest_match(name, words));
         if spelled == 0 && name != "env" {
             return Err(self.unlisted(name));
         } else if script == Script::Unknown {
             return Err(runs_text(program, "may take a script from its input or its options"));
         }
-        programs::check_builtin(name, arguments)?;
+        builtins::check(name, arguments)?;
         let wrapped = wrappers::wrapped(&kind, arguments)?;
         // With nothing to run, `env` is a program like any other: it prints every variable.
         if spelled == 0 && wrapped.is_empty() {
             return Err(self.unlisted(name));
         }
-        wrapped
-            .into_iter()
-            .try_for_each(|(start, inner)| self.check(inner, spelled.saturating_sub(start + 1), depth + 1))
+        self.refused.iter().try_for_each(|pattern| pattern.check(name, arguments))?;
+        wrapped.into_iter().try_for_each(|(start, inner)| {
+            let spelled = spelled.saturating_sub(start + 1);
+            self.check(inner, Outer { spelled, wrappers: outer.wrappers + 1, ..outer })
+        })
     }
 
     /// The number of words in the longest entry that the command starts with.
     fn longest_match(&self, name: &str, arguments: &[&str]) -> usize {
-        let matches = |entry: &&Vec<String>| {
-            entry[0] == name && arguments.get(..entry.len() - 1).is_some_and(|words| entry[1..] == *words)
-        };
-        self.entries.iter().filter(matches).map(Vec::len).max().unwrap_or(0)
+        self.entries
+            .iter()
+            .filter(|entry| starts_with(entry, name, arguments))
+            .map(Vec::len)
+            .max()
+            .unwrap_or(0)
     }
 
     /// Arguments stay out of the reason, since they may hold secrets.
@@ -125,6 +172,14 @@ impl AllowList {
             format!("{} is allowed only as {}", shown(name), related.join(", "))
         })
     }
+}
+
+fn starts_with(entry: &[String], name: &str, arguments: &[&str]) -> bool {
+    entry[0] == name && arguments.get(..entry.len() - 1).is_some_and(|words| entry[1..] == *words)
+}
+
+fn read_each<T>(texts: &[String], read: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, BadEntry> {
+    texts.iter().enumerate().map(|(index, text)| read(text).map_err(|cause| (index, cause))).collect()
 }
 
 fn entry(text: &str) -> Result<Vec<String>, String> {
@@ -147,6 +202,10 @@ fn shown(word: &str) -> String {
     let start: String = word.chars().take_while(|c| *c != '=').take(60).collect();
     let cut = if start.len() < word.len() { "..." } else { "" };
     format!("{start:?}{cut}")
+}
+
+fn empty() -> Refusal {
+    (Category::Unparseable, "the command is empty".into())
 }
 
 fn not_allowed(reason: String) -> Refusal {

@@ -7,7 +7,7 @@ pub(super) fn list(entries: &str) -> AllowList {
 
 fn broad() -> AllowList {
     list(
-        "ls,grep,git status,git commit,sh,bash,python3,python3.12,node,perl,awk,deno,venv/bin/python,\
+        "ls,grep,git status,git commit,sh,bash,ksh,python3,python3.12,node,perl,awk,deno,venv/bin/python,\
          sudo,xargs,timeout,nice,find,command,exec,builtin,eval,trap,.,printf,test,export,watch,doas id -u",
     )
 }
@@ -39,6 +39,11 @@ fn ordinary_commands_pass() {
         node app.js -e x
         awk -F: -f sum.awk data
         deno test
+        python3 code/main.py
+        ksh build.sh a
+        printf '%-8s %3d%%\n' name 5 other -1
+        test 1 -lt 2 -a -f 'a[b]'
+        find . -exec test -f {} \;
         sudo -u web timeout -s KILL 5 nice -n5 git status
         xargs -0 -I{} grep x {}
         xargs python3 script.py
@@ -156,6 +161,20 @@ fn scripts_that_come_with_the_call_are_refused() {
         . a.sh
         printf -v a b
         test -v a
+        python3 -m doctest notes.txt
+        python3 /usr/lib/python3.11/timeit.py pass
+        python3 __pycache__/timeit.cpython-311.pyc pass
+        python3 /usr/lib/python3.11/asyncio/./__main__.py
+        python3 /usr/bin/pdb3 -c x a.py
+        ksh 'touch x'
+        ksh eval ls
+        ksh './a.sh;id'
+        printf '%s %d' a 'b[$(id)]'
+        printf -- '%*s' PATH=1 a
+        printf '%s%d' a 1 b c
+        printf %n PATH
+        test -t 'a[$(id)]'
+        test 'a[$(id)]' -eq 1
         watch ls"#,
     );
 }
@@ -168,7 +187,7 @@ fn broken_commands_are_refused() {
 
 #[test]
 fn split_commands_have_no_syntax() {
-    let category = |words: &[&str]| broad().check_words(words).err().map(|refusal| refusal.0);
+    let category = |words: &[&str]| broad().check_apart("", words).err().map(|refusal| refusal.0);
     assert_eq!(category(&["ls", "*", "a;b"]), None);
     assert_eq!(category(&["bash", "-lc", "ls"]), Some(Interpreter));
     assert_eq!(category(&["A=b", "ls"]), Some(NotAllowlisted));

@@ -1,7 +1,7 @@
 //! Finds the commands that a wrapper such as `sudo`, `xargs` or `find` would run.
 
 use super::options::{Grammar, Item, Options};
-use super::{Command, Refusal, assignments, listed, not_allowed, runs_text, shown};
+use super::{Command, Refusal, Rest, assignments, listed, not_allowed, runs_text, shown};
 
 /// Names, plain options, valued options, and how many operands come before the command.
 const WRAPPERS: &[(&str, &str, &str, usize)] = &[
@@ -78,11 +78,11 @@ pub(super) fn wrapped<'a>(kind: &str, arguments: Command<'a>) -> Result<Vec<Wrap
         words = rest;
     }
     let start = arguments.words.len() - words.len();
-    let mut command = Command { words, open: arguments.open || is_xargs };
+    let mut command = Command { words, rest: if is_xargs { Rest::Supplied } else { arguments.rest } };
     if let Some(placeholder) = placeholder {
         command = command.before(placeholder);
     }
-    if words.is_empty() && !arguments.open {
+    if words.is_empty() && !arguments.is_open() {
         match kind {
             "env" | "nice" => return Ok(Vec::new()),
             _ if is_xargs => command.words = &["echo"],
@@ -94,8 +94,8 @@ pub(super) fn wrapped<'a>(kind: &str, arguments: Command<'a>) -> Result<Vec<Wrap
 
 fn find_actions(arguments: Command<'_>) -> Result<Vec<Wrapped<'_>>, Refusal> {
     let refuse = |fault| Err(not_allowed(format!("what find runs can't be checked: {fault}")));
-    if arguments.open {
-        return refuse("words are added to it when it runs");
+    if arguments.is_open() {
+        return refuse("some of its words are known only when it runs");
     }
     let words = arguments.words;
     let mut commands = Vec::new();
@@ -107,7 +107,7 @@ fn find_actions(arguments: Command<'_>) -> Result<Vec<Wrapped<'_>>, Refusal> {
             // The first may be only the value of an option, as in `-fprintf -exec ls -exec ...`.
             Some(_) if is_action => return refuse("one action is inside another"),
             Some(first) if *word == ";" || *word == "+" && words[index - 1] == "{}" => {
-                let command = Command { words: &words[first..index], open: false }.before("{}");
+                let command = Command { words: &words[first..index], rest: Rest::Nothing }.before("{}");
                 let is_relative = |word: &&str| word.contains('/') && !word.starts_with('/');
                 if words[first - 1].ends_with("dir") && command.words.iter().any(is_relative) {
                     return refuse("a relative path means another file in each folder");

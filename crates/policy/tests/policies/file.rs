@@ -25,6 +25,12 @@ fn errors_have_their_position() {
             "p:1:49: this is not valid YAML: this file takes no",
         ),
         ("policies: [{<<: {type: credentials}}]", "p:1:12: the key `type` is missing"),
+        ("policies:\n- {type: shell_allow_list, allow: [ls], compound: yes}", "p:2:51: `compound` must be"),
+        (
+            "policies:\n- {type: shell_allow_list, allow: [ls], refuse: [gti -o]}",
+            "p:2:50: no entry of `allow`",
+        ),
+        ("policies:\n- {type: path_allow_list, roots: [/a], refuse: ['[a']}", "p:2:49: `[a` can't be"),
         ("policies: 'a", "p:1:11: this is not valid YAML"),
     ] {
         for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
@@ -65,6 +71,10 @@ fn the_schema_and_the_reader_agree() {
         json!({"type": "credentials"}),
         json!({"type": "shell_allow_list"}),
         json!({"type": "url_allow_list"}),
+        json!({"type": "tool_allow_list", "allow": ["a*"]}),
+        json!({"type": "path_allow_list", "roots": ["/a"]}),
+        json!({"type": "path_allow_list", "roots": ["/a/*"]}),
+        json!({"type": "shell_allow_list", "allow": ["ls"], "compound": true}),
         json!({"type": "other"}),
         json!({}),
     ];
@@ -76,7 +86,18 @@ fn the_schema_and_the_reader_agree() {
         {
             files.push(json!({"policies": [base], key: value}));
         }
-        for key in ["tools", "arguments", "allow", "domains", "schemes", "keywords", "other"] {
+        for key in [
+            "tools",
+            "arguments",
+            "allow",
+            "domains",
+            "schemes",
+            "keywords",
+            "compound",
+            "refuse",
+            "roots",
+            "other",
+        ] {
             for value in [
                 json!(["ls"]),
                 json!([]),
@@ -112,10 +133,28 @@ fn the_schema_and_the_reader_agree() {
 }
 
 #[test]
-fn the_manual_has_the_starter_policy_and_every_category() {
-    let (manual, starter) = (read("docs/policies.md"), read("examples/policy.yaml"));
-    assert_eq!(PolicySet::from_yaml("p", &starter).unwrap().len(), 3);
-    assert!(manual.contains(&starter));
+fn an_agent_can_work_under_the_starter_policy_and_not_get_out() {
+    let policies = PolicySet::from_yaml("p", &read("examples/policy.yaml")).unwrap();
+    let passes = |(tool, key, value): (&str, &str, &str)| {
+        policies.enforce(&Call::new(tool, &json!({key: value}))).is_ok()
+    };
+    let run = |command| ("Bash", "command", command);
+    let write = |path| ("Write", "file_path", path);
+    assert_eq!([run("cd src && ls *.rs | head; git diff 2>&1"), write("src/a.rs")].map(passes), [true; 2]);
+    let ways_out = [
+        run("git log --output=.git/config"),
+        ("PowerShell", "command", "id"),
+        write(".git/config"),
+        write("sub/HEAD"),
+        write(".claude/settings.json"),
+        write("../a"),
+    ];
+    assert_eq!(ways_out.map(passes), [false; 6]);
+}
+
+#[test]
+fn the_manual_has_every_category() {
+    let manual = read("docs/policies.md");
     for category in Category::ALL {
         assert!(manual.contains(&format!("| `{category}` |")), "{category}");
     }

@@ -1,6 +1,8 @@
 //! The policies, through the public API.
 
+mod commands;
 mod file;
+mod places;
 mod text;
 mod urls;
 mod walk;

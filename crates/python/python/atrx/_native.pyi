@@ -1,7 +1,6 @@
-from typing import TypeAlias, final
+from typing import final
 
 _Texts: TypeAlias = list[tuple[str, str]]
-_Names: TypeAlias = list[str] | None
 
 __all__ = ["VERSION", "Engine", "Policy", "run"]
 
@@ -26,7 +25,5 @@ class Engine:
 
 @final
 class Policy:
-    def __new__(
-        cls, kind: str, entries: _Names, schemes: _Names, tools: _Names, arguments: _Names
-    ) -> Policy: ...
+    def __new__(cls, kind: str, settings: dict[str, list[str] | None]) -> Policy: ...
     def check(self, tool: str, nodes: list[tuple[str, str, str, int]]) -> list[list[str]]: ...

@@ -1,5 +1,6 @@
-"""What a policy is, and the five that are built in."""
+"""What a policy is, and those that are built in."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -25,29 +26,36 @@ class Call:
 Policy: TypeAlias = Callable[[Call], bool | str | Violation | Iterable[str | Violation] | None]
 Names: TypeAlias = Iterable[str] | None
 
+_PICKLED_KEYS = ("allow", "domains", "keywords", "schemes", "tools", "arguments")
+
 
 class BuiltIn:
     """Checks only calls of `tools`, and only what is under the keys `arguments`, if those are given."""
 
-    def __init__(
-        self, kind: str, tools: Names, arguments: Names, entries: Names = None, schemes: Names = None
-    ) -> None:
-        self.__setstate__((kind, *map(_listed, (entries, schemes, tools, arguments))))
+    def __init__(self, kind: str, **settings: Names) -> None:
+        self.__setstate__((kind, {key: _listed(names) for key, names in settings.items()}))
 
     def __call__(self, call: Call) -> list[Violation]:
         """What is wrong with the call. An empty list lets it through."""
-        *_, tools, arguments = self._settings
-        if tools and call.tool not in tools:
+        tools = self._settings.get("tools")
+        # Flattening can fail, and so block a call that is none of this policy's business.
+        if tools and call.tool not in tools and not call.tool.startswith(("mcp__", "MCP:")):
             return []
-        nodes = flatten(call.arguments, arguments or ())
+        nodes = flatten(self._read(call), self._settings.get("arguments") or ())
         return [Violation(*found) for found in self._native.check(well_formed(call.tool), nodes)]
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self._settings
+    def _read(self, call: Call) -> Mapping[str, Any]:
+        return call.arguments
 
-    def __setstate__(self, settings: tuple[Any, ...]) -> None:
-        self._settings = settings
-        self._native = _native.Policy(*settings)
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._kind, self._settings
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._kind, *rest = state
+        if len(rest) > 1:  # As version 0.1 pickled it.
+            rest = [dict(zip(_PICKLED_KEYS, [rest[0], rest[0], *rest], strict=True))]
+        self._settings: dict[str, list[str] | None] = rest[0]
+        self._native = _native.Policy(self._kind, self._settings)
 
 
 def _listed(names: Names) -> list[str] | None:
@@ -57,17 +65,53 @@ def _listed(names: Names) -> list[str] | None:
 
 
 class ShellCommandAllowList(BuiltIn):
-    """Refuses every command but one plain run of a listed one, such as `ls` or `git status`."""
+    """Refuses every command but a listed one, such as `git status`, or with `compound` a chain of them."""
 
-    def __init__(self, allow: Iterable[str], *, tools: Names = None, arguments: Names = None) -> None:
-        super().__init__("shell_allow_list", tools, arguments, allow)
+    def __init__(
+        self,
+        allow: Iterable[str],
+        *,
+        compound: bool = False,
+        refuse: Names = None,
+        tools: Names = None,
+        arguments: Names = None,
+    ) -> None:
+        switch = ["true"] if compound else None
+        super().__init__(
+            "shell_allow_list", allow=allow, compound=switch, refuse=refuse, tools=tools, arguments=arguments
+        )
+
+
+class ToolAllowList(BuiltIn):
+    """Refuses every tool but the listed ones. In a name, `*` stands for any text."""
+
+    def __init__(self, allow: Iterable[str]) -> None:
+        super().__init__("tool_allow_list", allow=allow)
+
+    def _read(self, call: Call) -> Mapping[str, Any]:
+        return {}
+
+
+class PathAllowList(BuiltIn):
+    """Refuses every path outside the folders `roots`, and those that match a glob of `refuse`."""
+
+    def __init__(
+        self,
+        roots: Iterable[str | os.PathLike[str]],
+        *,
+        refuse: Names = None,
+        tools: Names = None,
+        arguments: Names = None,
+    ) -> None:
+        folders = roots if isinstance(roots, str) else map(os.fspath, roots)
+        super().__init__("path_allow_list", roots=folders, refuse=refuse, tools=tools, arguments=arguments)
 
 
 class NoDangerousShellPatterns(BuiltIn):
     """A tripwire for well-known dangerous shell text. It is neither a parser nor a boundary."""
 
     def __init__(self, *, tools: Names = None, arguments: Names = None) -> None:
-        super().__init__("dangerous_shell_patterns", tools, arguments)
+        super().__init__("dangerous_shell_patterns", tools=tools, arguments=arguments)
 
 
 class URLAllowList(BuiltIn):
@@ -76,18 +120,18 @@ class URLAllowList(BuiltIn):
     def __init__(
         self, domains: Iterable[str], *, schemes: Names = None, tools: Names = None, arguments: Names = None
     ) -> None:
-        super().__init__("url_allow_list", tools, arguments, domains, schemes)
+        super().__init__("url_allow_list", domains=domains, schemes=schemes, tools=tools, arguments=arguments)
 
 
 class SensitiveDataFilter(BuiltIn):
     """Refuses keys and values that hold a keyword such as `password`. `keywords` replaces the defaults."""
 
     def __init__(self, keywords: Names = None, *, tools: Names = None, arguments: Names = None) -> None:
-        super().__init__("sensitive_data", tools, arguments, keywords)
+        super().__init__("sensitive_data", keywords=keywords, tools=tools, arguments=arguments)
 
 
 class CredentialFilter(BuiltIn):
     """Refuses text that has the shape of a key or token. Its reason never repeats the secret."""
 
     def __init__(self, *, tools: Names = None, arguments: Names = None) -> None:
-        super().__init__("credentials", tools, arguments)
+        super().__init__("credentials", tools=tools, arguments=arguments)

@@ -1,5 +1,7 @@
 //! Shows a policy each piece of a call's arguments, and words its objections safely.
 
+mod command;
+
 use crate::scope::Scope;
 use crate::{Call, Category, Value, Violation, secrets};
 
@@ -15,15 +17,21 @@ pub(crate) enum Piece<'a> {
     Key(&'a str),
     Text(&'a str),
     Scalar(&'a str),
-    /// A list of strings, perhaps with numbers among them.
-    Words(Vec<&'a str>),
+    /// One command. The first `lines` of its words are text that a shell would split.
+    Words {
+        words: Vec<&'a str>,
+        lines: usize,
+    },
+    /// A command and its arguments, which could be put together in several ways.
+    Ambiguous,
 }
 
 impl<'a> Piece<'a> {
     pub(crate) fn texts(&self) -> &[&'a str] {
         match self {
             Self::Key(text) | Self::Text(text) | Self::Scalar(text) => std::slice::from_ref(text),
-            Self::Words(words) => words,
+            Self::Words { words, .. } => words,
+            Self::Ambiguous => &[],
         }
     }
 }
@@ -65,9 +73,9 @@ pub(crate) fn check(
     }
     let mut path = Vec::new();
     let root = if scope.arguments.is_empty() { InScope::Inside } else { InScope::Bare };
-    let mut pending = vec![(&call.arguments, None, 0, root)];
+    let mut pending = vec![(&call.arguments, None, 0, root, None)];
     while violations.len() < MAX_VIOLATIONS
-        && let Some((value, step, depth, mut in_scope)) = pending.pop()
+        && let Some((value, step, depth, mut in_scope, joined)) = pending.pop()
     {
         path.truncate(depth);
         path.extend(step);
@@ -82,32 +90,43 @@ pub(crate) fn check(
             if inside {
                 show(Piece::Key(key), false);
             }
-            in_scope = match scope.arguments.iter().any(|name| name == key) {
+            in_scope = match scope.names_argument(key) {
                 true => InScope::Named,
                 false if inside => InScope::Inside,
                 false => InScope::Outside,
             };
         }
         let piece = match value {
+            _ if let Some(piece) = joined => piece,
             Value::Text(text) => Piece::Text(text),
             Value::Scalar(text) => Piece::Scalar(text),
             Value::Null => continue,
             Value::List(items)
                 if lists == Lists::AsWords
-                    && let Some(words) = words(items) =>
+                    && let Some(words) = command::words(items) =>
             {
-                Piece::Words(words)
+                Piece::Words { words, lines: 0 }
             }
             Value::List(items) => {
                 let items = items.iter().enumerate().rev();
                 pending.extend(
-                    items.map(|(index, item)| (item, Some(Step::Index(index)), path.len(), in_scope)),
+                    items.map(|(index, item)| (item, Some(Step::Index(index)), path.len(), in_scope, None)),
                 );
                 continue;
             }
             Value::Map(entries) => {
-                let entries = entries.iter().rev();
-                pending.extend(entries.map(|(key, item)| (item, Some(Step::Key(key)), path.len(), in_scope)));
+                let is_inside = matches!(in_scope, InScope::Named | InScope::Inside);
+                let is_command =
+                    |key: &str| scope.names_argument(key) || is_inside && command::is_command_key(key);
+                let mut apart =
+                    (lists == Lists::AsWords).then(|| command::apart(entries, is_command)).flatten();
+                let is_joined = apart.is_some();
+                for (place, entry @ (key, item)) in entries.iter().enumerate().rev() {
+                    let joined = apart.take_if(|(command, _)| *command == place).map(|(_, piece)| piece);
+                    if !(is_joined && command::are_arguments(entry)) {
+                        pending.push((item, Some(Step::Key(key)), path.len(), in_scope, joined));
+                    }
+                }
                 continue;
             }
         };
@@ -117,15 +136,6 @@ pub(crate) fn check(
     }
     violations.truncate(MAX_VIOLATIONS);
     violations
-}
-
-fn words(items: &[Value]) -> Option<Vec<&str>> {
-    items.iter().find(|item| matches!(item, Value::Text(_)))?;
-    let words = items.iter().map(|item| match item {
-        Value::Text(word) | Value::Scalar(word) => Some(word.as_str()),
-        _ => None,
-    });
-    words.collect()
 }
 
 /// A reason may quote a secret cut short or in lower case, so the piece is searched as well.

@@ -1,0 +1,155 @@
+use serde_json::json;
+
+use crate::{check, expect};
+
+const CHAINS: &str = "shell_allow_list, compound: true, \
+    allow: [cd, ls, cat, echo, find, git status, git log, git commit, python3, timeout, xargs, printf, test, export]";
+
+#[test]
+fn chains_of_listed_commands_pass() {
+    expect(
+        CHAINS,
+        "",
+        &[
+            "cd a && ls -l | cat; git status 2>&1 || echo 'a; id' >&2",
+            "ls | cat | cat\nls &&\n  ls \\\n  -l;\n\n",
+            "ls 2>/dev/null -l </dev/null |& cat &>/dev/null",
+            "ls *.rs ~/a b? [c] && timeout 5 ls * && python3 a.py *.txt",
+            "cat <<'E' | cat\n$(id) `id`\nE\nls",
+            "cat <<-\"E\"\n\tid\n\tE",
+            "git commit -m \"$(cat <<'EOF'\nIt's done: 1) \"a\", (b\nEOF\n)\" && git status",
+            "echo \"in $(ls \"$(echo a)\" | cat)\" && printf '%s\\n' *",
+        ],
+    );
+}
+
+#[test]
+fn every_link_must_pass_alone() {
+    expect(
+        CHAINS,
+        "not_allowlisted",
+        &[
+            "ls && id",
+            "ls | cat | cat\nid && ls",
+            "ls\n\\id",
+            "cat <<'E'\nE\nid",
+            "echo \"$(ls; id)\"",
+            "PATH=. ; ls",
+            "a=b && ls",
+            "git st*",
+            "git \"$(echo status)\"",
+            "find *",
+            "timeout * ls",
+        ],
+    );
+    expect(
+        CHAINS,
+        "interpreter",
+        &[
+            "cat a | python3",
+            "python3 *.py",
+            "timeout 5 python3 a.py <<'E'\na\nE",
+            "printf *",
+            "printf %d \"$(cat a)\"",
+            "test *",
+            "export \"$(cat a)\"",
+        ],
+    );
+}
+
+#[test]
+fn other_syntax_is_refused() {
+    expect(
+        CHAINS,
+        "metacharacter",
+        &[
+            "ls & ls",
+            "ls >a",
+            "ls 2>>/dev/null/../a",
+            "ls >&a",
+            "cat <a",
+            "cat <<<a",
+            "ls &>/dev/null id",
+            "git 10>/dev/null status",
+            "ls {PATH}>/dev/null",
+            "cat <<E\na\nE",
+            "cat <(ls)",
+            "echo $(ls)",
+            "echo \"`ls`\"",
+            "echo \"$((1))\"",
+            "echo $a; ls",
+            "ls {a,b}",
+            "l*",
+            "\"$(echo ls)\"",
+            "A=\"$(ls)\" ls",
+            "(ls)",
+            "! ls",
+            "ls # a",
+            "ls() { cat a; }; ls",
+            "for a in b; do ls; done",
+        ],
+    );
+}
+
+#[test]
+fn what_is_broken_or_past_a_limit_is_refused() {
+    let nested = |depth| format!("{}ls{}", "echo \"$(".repeat(depth), ")\"".repeat(depth));
+    expect(
+        CHAINS,
+        "",
+        &[nested(8), format!("{}ls", "ls | ".repeat(26_000)), format!("ls {}", "a".repeat(1 << 20))],
+    );
+    expect(
+        CHAINS,
+        "unparseable",
+        &[
+            "ls &&".into(),
+            "\n".into(),
+            "cat <<'E'\na".into(),
+            "echo \"$(cat <<'E'\na\nE)\"".into(),
+            "echo \"$(cat <<'E'\nE\nls; ls)\"".into(),
+            format!("cat <<E\n{}\nE", "$a ".repeat(40_000)),
+            nested(9),
+            nested(10_000),
+            "ls;".repeat(50_000),
+        ],
+    );
+}
+
+#[test]
+fn a_refused_argument_is_refused_however_it_arrives() {
+    let policy = format!("{CHAINS}, refuse: [git log --output*, -delete]");
+    expect(&policy, "", &["git log --oneline src/* ~/a", "ls --output=a ./*", "git commit -m 'a --output'"]);
+    expect(
+        &policy,
+        "not_allowlisted",
+        &[
+            json!("git log '--out'put=a/b"),
+            json!("timeout 5 git log ./* --output a"),
+            json!("git log --out*"),
+            json!("git log \"$(echo --output=a)\""),
+            json!("echo --output=a | xargs git log"),
+            json!("find . -delete"),
+            json!(["git", "log", "--output=a\nb"]),
+        ],
+    );
+}
+
+#[test]
+fn a_command_is_checked_with_the_arguments_beside_it() {
+    for scope in ["", ", arguments: [command]"] {
+        let category =
+            |arguments| check(&format!("{CHAINS}{scope}"), arguments).first().map(|it| it.category.as_str());
+        assert_eq!(category(json!({"command": "git", "args": ["log", "-n", 1, "a;b"]})), None);
+        assert_eq!(category(json!({"command": "ls | cat", "args": []})), None);
+        for (arguments, expected) in [
+            (json!({"command": "find", "args": ["ls", "-exec", "id", ";"]}), "not_allowlisted"),
+            (json!({"Argv": "-exec id ';'", "command": "find ."}), "not_allowlisted"),
+            (json!({"command": ["python3", "-B"], "args": ["-c", "1"]}), "interpreter"),
+            (json!({"command": "ls", "args": [["a"]]}), "unparseable"),
+            (json!({"command": "ls", "args": ["a"], "argv": ["b"]}), "unparseable"),
+        ] {
+            assert_eq!(category(arguments.clone()), Some(expected), "{arguments}");
+        }
+    }
+}
