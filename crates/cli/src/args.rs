@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 
 use clap::{Parser, Subcommand};
 
+#[cfg(unix)]
+use crate::commands::proxy;
 use crate::commands::{
     completions, coverage, gate, guard, matching, measure, mutate, new, report, scan, stats, test, validate,
 };
@@ -40,8 +42,11 @@ pub(crate) enum Command {
     ScanSkill(scan::Args),
     /// List the tool calls in logs, each with its outcome and what fired
     Timeline(scan::timeline::Args),
-    /// Decide tool calls as they happen, as a filter or a Claude Code hook
+    /// Decide tool calls as they happen, as a filter or a hook of Claude Code or Cursor
     Guard(guard::Args),
+    /// Stand in for a stdio MCP server, to record its traffic or guard it
+    #[cfg(unix)]
+    Proxy(proxy::Args),
     /// Show which rules match a sample or a logged message and where, or why one doesn't
     Match(matching::Args),
     /// Measure rules' false positives, cost and earned actions on a benign corpus
@@ -68,14 +73,17 @@ impl Command {
         !matches!(self, Self::Guard(args) if !args.has_rules())
     }
 
-    pub(crate) fn run(self) -> Result<Status, Error> {
-        match self {
+    /// Returns the exit status.
+    pub(crate) fn run(self) -> Result<u8, Error> {
+        let status = match self {
             Self::Test(args) => test::run(args),
             Self::Validate(args) => validate::run(args),
             Self::Scan(args) => scan::run(args),
             Self::ScanSkill(args) => scan::run_skill(args),
             Self::Timeline(args) => scan::timeline::run(args),
             Self::Guard(args) => guard::run(args),
+            #[cfg(unix)]
+            Self::Proxy(args) => return proxy::run(args),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),
             Self::Mutate(args) => mutate::run(args),
@@ -85,7 +93,8 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::New(args) => new::run(args),
             Self::Completions(args) => completions::run(args),
-        }
+        };
+        status.map(Status::code)
     }
 }
 

@@ -8,6 +8,8 @@ pub(crate) mod matching;
 pub(crate) mod measure;
 pub(crate) mod mutate;
 pub(crate) mod new;
+#[cfg(unix)]
+pub(crate) mod proxy;
 pub(crate) mod report;
 pub(crate) mod scan;
 pub(crate) mod stats;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use atrx_engine::{Lane, Options};
+use atrx_engine::{Lane, Options, Severity};
 use clap::ValueEnum;
 use serde::Deserialize;
 
@@ -17,6 +17,31 @@ pub(crate) struct Rules {
     pub(crate) packs: Vec<PathBuf>,
 }
 
+#[derive(Default, clap::Args, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Include {
+    /// Run only these rule ids or categories; a final * matches any ending
+    #[arg(id = "include", long = "include", value_name = "ID|CATEGORY", value_delimiter = ',')]
+    pub(crate) names: Vec<String>,
+}
+
+#[derive(Default, clap::Args, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Exclude {
+    /// Don't run these rule ids or categories; wins over --include
+    #[arg(id = "exclude", long = "exclude", value_name = "ID|CATEGORY", value_delimiter = ',')]
+    pub(crate) names: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, clap::Args, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct AtLeast {
+    /// Run only rules at or above this: informational, low, medium, high or critical
+    #[arg(long)]
+    #[serde(deserialize_with = "as_flag")]
+    pub(crate) severity: Option<Severity>,
+}
+
 #[derive(Clone, Copy, Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Compat {
@@ -28,7 +53,7 @@ pub(crate) struct Compat {
 #[derive(Clone, Copy, Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct InLane {
-    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt; for a scan, ATR_LANE]
+    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt; on traffic, ATR_LANE]
     #[arg(long)]
     #[serde(deserialize_with = "as_flag")]
     pub(crate) lane: Option<Lane>,

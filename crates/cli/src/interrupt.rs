@@ -17,11 +17,15 @@ pub(crate) fn allow_handling() {
     MAY_HANDLE.store(true, Ordering::Relaxed);
 }
 
+pub(crate) fn may_handle() -> bool {
+    MAY_HANDLE.load(Ordering::Relaxed)
+}
+
 /// Runs `work`. On Ctrl-C it runs `last_words` on another thread, as `work` may be waiting for input, and then
 /// dies of the signal, so that a shell's loop stops too. A second Ctrl-C doesn't wait for them.
 pub(crate) fn during<T>(work: impl FnOnce() -> T, last_words: impl FnOnce() + Send) -> T {
     let is_fatal = Arc::new(AtomicBool::new(false));
-    let is_handled = MAY_HANDLE.load(Ordering::Relaxed)
+    let is_handled = may_handle()
         && flag::register_conditional_default(SIGINT, is_fatal.clone()).is_ok()
         && flag::register(SIGINT, is_fatal.clone()).is_ok();
     if !is_handled {

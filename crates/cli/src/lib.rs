@@ -9,6 +9,7 @@ mod files;
 mod flags;
 mod interrupt;
 mod lint_levels;
+mod live;
 mod marked;
 mod output;
 mod packs;
@@ -38,7 +39,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
             return if usage.use_stderr() { Status::Incomplete } else { Status::Clean }.code();
         }
     };
-    execute(cli).unwrap_or_else(Error::report).code()
+    execute(cli).unwrap_or_else(|error| error.report().code())
 }
 
 /// As [`run`], for a caller that is the whole process, so that a command may handle its signals.
@@ -49,7 +50,7 @@ pub fn run_as_process(args: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// Uses a pool of its own, not rayon's global one, so that a host program can call [`run`] twice.
-fn execute(cli: Cli) -> Result<Status, Error> {
+fn execute(cli: Cli) -> Result<u8, Error> {
     if !cli.command.needs_threads() {
         return cli.command.run();
     }

@@ -7,7 +7,7 @@ use atrx_engine::{Diagnostic, Loaded, Pack, SelectBy};
 use crate::output::{self, Palette};
 use crate::status::{Error, Status};
 use crate::writers::snippet;
-use crate::{safe, words};
+use crate::{flags, safe, words};
 
 /// Advice for a command that is given its rules as paths.
 pub(crate) const NAME_RULES: &str = "name a rule file, a folder of them, or a pack's .tgz";
@@ -52,6 +52,23 @@ pub(crate) fn select(
         failure.message = format!("{option} {failure}");
         failure.into()
     })
+}
+
+/// The rules that are included, not excluded, and severe enough.
+pub(crate) fn narrow(
+    mut pack: Pack,
+    include: &flags::Include,
+    exclude: &flags::Exclude,
+    least: flags::AtLeast,
+) -> Result<Pack, Error> {
+    let included = select(&pack, "include", &include.names, SelectBy::IdOrCategory)?;
+    let excluded = select(&pack, "exclude", &exclude.names, SelectBy::IdOrCategory)?.unwrap_or_default();
+    pack.retain(|rule| {
+        included.as_ref().is_none_or(|included| included.get(&rule.id).is_some())
+            && excluded.get(&rule.id).is_none()
+            && least.severity.is_none_or(|least| rule.severity >= least)
+    });
+    Ok(pack)
 }
 
 /// Prints each diagnostic to standard error, with its line of source.

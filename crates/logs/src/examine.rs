@@ -24,6 +24,8 @@ pub(crate) struct Examiner<'e> {
     pub(crate) needed: Option<NeededAttributes>,
     pub(crate) needs: Needs,
     pub(crate) observer: Option<&'e Observer<'e>>,
+    /// A live message on which a rule fires goes no further.
+    pub(crate) is_blocking: bool,
 }
 
 /// What came of a batch. It borrows nothing from the input.

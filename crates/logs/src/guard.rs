@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use atrx_engine::Rule;
 use atrx_policy::{Category, Violation};
-use atrx_traffic::{BatchReport, LiveCall, LiveCalls, Sink};
+use atrx_traffic::{Batch, BatchReport, Hook, LiveCall, LiveCalls, Sink};
 
-use crate::examine::Examiner;
+use crate::examine::{BatchSink, Examiner};
 use crate::session::Session;
 use crate::{Cause, Problem, Scanner, Summary, Update};
 
@@ -21,6 +21,9 @@ pub struct Decision {
     pub id: Option<String>,
     /// Whether it wants a hook's answer.
     pub is_hook: bool,
+    /// Which hook that is.
+    #[doc(hidden)]
+    pub hook: Option<Hook>,
     /// Why it could not be checked, if so. That is a violation too.
     pub fault: Option<String>,
     /// The grounds for denying it.
@@ -45,45 +48,83 @@ impl Decision {
         fired.chain(self.undecided.iter().map(|id| format!("rule {id} ran out of budget on this call")))
     }
 
-    fn refuse(&mut self, cause: String) {
-        let violation = Violation::new("input", format!("the call on line {} {cause}", self.line));
-        self.violations.push(violation.with_category(Category::Unparseable));
-        self.fault = Some(cause);
-    }
-
     fn add(&mut self, update: Update) {
         match update {
             Update::Finding(finding) if !finding.suppressed => self.fired.push(finding.rule),
             Update::Breach(breach) => self.violations.push(breach.violation),
             Update::Problem(Problem { cause: Cause::Undecided(id), .. }) => self.undecided.push(id),
-            Update::Problem(Problem { cause: Cause::Refused(limit), .. }) => self.refuse(limit.to_string()),
+            Update::Problem(Problem { cause: Cause::Refused(limit), .. }) => {
+                self.fault.get_or_insert(limit.to_string());
+            }
             _ => {}
         }
     }
 }
 
-/// Yields a decision on each `{"name", "arguments"}` object, `tools/call` request or `PreToolUse` hook
-/// payload of a stream, as soon as it is whole. A bad call is denied, and doesn't end the stream.
-pub struct Guard<'e, R> {
-    calls: LiveCalls<R>,
+/// Decides the messages of one live session, one at a time.
+#[doc(hidden)]
+pub struct Judge<'e> {
     examiner: Examiner<'e>,
     session: Session,
     summary: Summary,
-    is_blocking: bool,
+}
+
+impl<'e> Judge<'e> {
+    pub fn new(scanner: Scanner<'e>, is_blocking: bool) -> Self {
+        let examiner = Examiner { is_blocking, ..scanner.examiner() };
+        Self { examiner, session: Session::default(), summary: Summary::default() }
+    }
+
+    /// Decides a message from its `record`, exactly as a scan of that line would. A `fault` is grounds to refuse it.
+    pub fn decide_record(&mut self, line: u64, record: String, fault: Option<String>) -> Decision {
+        let mut limits = self.examiner.scanner.limits;
+        // The record is one more object round the message.
+        limits.nesting += 1;
+        let batch = Batch::of_line("<record>".into(), line, record, limits);
+        self.decide(Decision { line, fault, ..Decision::default() }, "the message", |sink| batch.read(sink))
+    }
+
+    fn decide(
+        &mut self,
+        mut decision: Decision,
+        subject: &str,
+        read: impl FnOnce(&mut BatchSink<'_>) -> BatchReport,
+    ) -> Decision {
+        let examined = self.examiner.examine("<live>".into(), read);
+        for item in examined.items {
+            let updates = self.session.take(&self.examiner, &examined.file, item, &mut self.summary);
+            updates.into_iter().for_each(|update| decision.add(update));
+        }
+        if let Some(cause) = &decision.fault {
+            let violation = Violation::new("input", format!("{subject} {cause}"));
+            decision.violations.insert(0, violation.with_category(Category::Unparseable));
+        }
+        if self.examiner.is_blocking {
+            let notes = Vec::from_iter(decision.rule_notes().map(|note| Violation::new("rules", note)));
+            decision.violations.extend(notes);
+        }
+        decision
+    }
+}
+
+/// Yields a decision on each `{"name", "arguments"}` object, `tools/call` request or hook's input of a
+/// stream, as soon as it is whole. A bad call is denied, and doesn't end the stream.
+pub struct Guard<'e, R> {
+    calls: LiveCalls<R>,
+    judge: Judge<'e>,
 }
 
 impl<'e, R: BufRead> Guard<'e, R> {
     /// Denies what the scanner's policies object to. Its rules are only reported.
     pub fn new(scanner: Scanner<'e>, input: R) -> Self {
-        let calls = LiveCalls::new(input, scanner.limits);
-        let (examiner, session) = (scanner.examiner(), Session::default());
-        Self { calls, examiner, session, summary: Summary::default(), is_blocking: false }
+        Self { calls: LiveCalls::new(input, scanner.limits), judge: Judge::new(scanner, false) }
     }
 
     /// Also denies a call on which a rule fires, or runs out of budget.
     #[must_use]
-    pub fn with_blocking(self, is_blocking: bool) -> Self {
-        Self { is_blocking, ..self }
+    pub fn with_blocking(mut self, is_blocking: bool) -> Self {
+        self.judge.examiner.is_blocking = is_blocking;
+        self
     }
 }
 
@@ -91,27 +132,17 @@ impl<R: BufRead> Iterator for Guard<'_, R> {
     type Item = io::Result<Decision>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.calls.next_with(|LiveCall { line, id, is_hook, message, mut locator }| {
-            let mut decision = Decision { line, id, is_hook, ..Decision::default() };
-            match message {
-                Ok((_, message)) => {
-                    let examined = self.examiner.examine("<calls>".into(), |sink| {
-                        sink.message(&message, &mut locator);
-                        BatchReport::default()
-                    });
-                    for item in examined.items {
-                        let updates =
-                            self.session.take(&self.examiner, &examined.file, item, &mut self.summary);
-                        updates.into_iter().for_each(|update| decision.add(update));
-                    }
-                }
-                Err(cause) => decision.refuse(cause),
+        let has_rules = !self.judge.examiner.scanner.engine.pack().rules().is_empty();
+        self.calls.next_with(|LiveCall { line, id, is_hook, hook, mut message, mut locator }| {
+            if !has_rules && hook.and_then(Hook::result_key).is_some() {
+                message = Err("has already run, and no rule is loaded to scan its result".into());
             }
-            if self.is_blocking {
-                let notes = Vec::from_iter(decision.rule_notes().map(|note| Violation::new("rules", note)));
-                decision.violations.extend(notes);
-            }
-            decision
+            let fault = message.as_ref().err().cloned();
+            let decision = Decision { line, id, is_hook, hook, fault, ..Decision::default() };
+            self.judge.decide(decision, &format!("the call on line {line}"), |sink| {
+                message.iter().for_each(|(_, message)| sink.message(message, &mut locator));
+                BatchReport::default()
+            })
         })
     }
 }

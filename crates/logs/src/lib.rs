@@ -50,7 +50,7 @@ pub use atrx_traffic::{
     Cause, Contents, Counts, Input, Limit, Limits, Messages, Omission, Problem, Skip, Wanted,
 };
 #[doc(hidden)]
-pub use atrx_traffic::{Form, time};
+pub use atrx_traffic::{Form, Hook, WireKind, WireLine, WireMessage, time};
 pub use baseline::Baseline;
 pub use breach::{Breach, CallCounts};
 pub use evidence::Evidence;
@@ -65,6 +65,7 @@ pub use scanner::Scanner;
 #[doc(hidden)]
 pub use {
     call::{Answer, Call},
+    guard::Judge,
     ignore::Ignore,
     keys::Keys,
     view::{PeriodCounts, View},

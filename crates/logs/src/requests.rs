@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use atrx_engine::{Engine, Evaluation};
 use atrx_policy::{Call, Value};
-use atrx_traffic::{LiveCall, LiveCalls};
+use atrx_traffic::{Hook, LiveCall, LiveCalls};
 
 use crate::Limits;
 use crate::examine::reads_layers;
@@ -44,9 +44,12 @@ impl<'e, R: BufRead> Iterator for Requests<'e, R> {
     type Item = io::Result<Request<'e>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.calls.next_with(|LiveCall { line, id, is_hook, message, .. }| {
+        self.calls.next_with(|LiveCall { line, id, is_hook, hook, message, .. }| {
             let mut evaluation = None;
             let call = message.and_then(|(name, message)| {
+                if hook.is_some_and(|hook| hook != Hook::PreToolUse) {
+                    return Err("is from a hook other than `PreToolUse`".into());
+                }
                 let layers =
                     self.engine.filter(|engine| reads_layers(engine)).map(|_| message.layers(self.limits));
                 let layers = layers.unwrap_or_default();

@@ -147,6 +147,6 @@ impl<'e> Scanner<'e> {
         let time = self.time.unwrap_or_else(SystemTime::now).max(UNIX_EPOCH);
         let started = format!("{:.0}", Timestamp::try_from(time).unwrap_or(Timestamp::MAX)).into();
         let (needed, needs) = (NeededAttributes::of(self.engine), Needs::of(self.engine));
-        Examiner { scanner: self, started, needed, needs, observer: None }
+        Examiner { scanner: self, started, needed, needs, observer: None, is_blocking: false }
     }
 }

@@ -50,6 +50,12 @@ pub struct Ending {
 }
 
 impl Batch {
+    /// One line of a log, which is still being written.
+    pub fn of_line(file: Arc<str>, line: u64, text: String, limits: Limits) -> Self {
+        let record = Record { line, text: Some(text), resumed: Vec::new(), container: None };
+        Self { work: Work::Records(vec![record]), limits, file, report: BatchReport::default() }
+    }
+
     /// Gives its messages, or its skill document, to `sink`.
     pub fn read(self, sink: &mut impl Sink) -> BatchReport {
         let Self { work, limits, mut report, .. } = self;

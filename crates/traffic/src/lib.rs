@@ -41,7 +41,7 @@ pub use feed::{Batch, BatchReport, Ending, Feed};
 pub use input::{Input, Wanted, unpacked_name};
 pub use layers::{Layer, Layers};
 pub use limits::{Limit, Limits};
-pub use live::{LiveCall, LiveCalls};
+pub use live::{Hook, LiveCall, LiveCalls, WireKind, WireLine, WireMessage};
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};
 pub use pieces::{Joined, Piece, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};

@@ -4,47 +4,57 @@ mod answer;
 
 use std::io::{self, BufRead, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 
-use atrx_engine::{Engine, Event, EventKind, Options, Pack, Settings};
+use atrx_engine::{Event, EventKind, Rule, Settings};
 use atrx_logs::{Guard, Scanner};
 use serde::Serialize;
 
+use crate::live::Checks;
 use crate::status::{Error, Status};
-use crate::{flags, output, packs, policies, safe};
+use crate::{output, safe};
 
-const SHAPES: &str =
-    r#"send {"name": ..., "arguments": {...}}, a tools/call request, or a PreToolUse hook's input"#;
+const SHAPES: &str = r#"send {"name": ..., "arguments": {...}}, a tools/call request, a PreToolUse hook's input, or with --rules a PostToolUse hook's"#;
 
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help("Also report this pack's detection rules; may be repeated [default: none]")))]
+#[command(mut_arg("policy", |arg| arg.required_unless_present("rules")))]
+#[command(mut_arg("blocking", |arg| arg.requires("rules")))]
 #[command(after_help = "Exit status: 0 every call was decided, allowed or not; 2 anything else.")]
 pub(crate) struct Args {
-    /// The policy file to enforce on the calls on standard input
-    #[arg(long, value_name = "FILE")]
-    policy: PathBuf,
-
     #[command(flatten)]
-    rules: flags::Rules,
+    checks: Checks,
 
-    /// Deny a call on which a rule fires, or runs out of budget
-    #[arg(long, requires = "rules")]
-    blocking: bool,
+    /// Put a refusal to the user, where the hook can ask
+    #[arg(long)]
+    ask: bool,
 }
 
 impl Args {
     pub(crate) fn has_rules(&self) -> bool {
-        !self.rules.packs.is_empty()
+        !self.checks.rules.packs.is_empty()
     }
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     fail_closed(|| {
-        let policies = policies::load(&args.policy)?;
-        let engine = load_engine(&args.rules.packs)?;
+        let (policies, engine) = (args.checks.policies()?, args.checks.engine(lack)?);
+        let [call, result] = [EventKind::ToolCall, EventKind::ToolResponse]
+            .map(|kind| Settings::of_event(&Event::new(kind, "").in_traffic()));
+        let fires_on = |settings| engine.pack().rules().iter().any(|rule| engine.applies_in(rule, settings));
+        if args.has_rules() && !fires_on(call) {
+            let rest = if fires_on(result) { ", only on a result" } else { "" };
+            output::note(format!(
+                "warning: no rule can fire on a tool call{rest}; check the options, and the rules' status and source type"
+            ));
+        }
         let guard = Guard::new(Scanner::new(&engine).with_policies(&policies), io::stdin().lock());
-        serve(guard.with_blocking(args.blocking), io::stdout().lock())
+        serve(guard.with_blocking(args.checks.blocking), args.ask, io::stdout().lock())
     })
+}
+
+fn lack(rule: &Rule) -> Option<&'static str> {
+    let needs_session = rule.needs_times() || rule.chain().is_some() || rule.facts().next().is_some();
+    needs_session.then_some("a hook sees no session; atrx proxy does")
 }
 
 /// A panic would exit with 101, which a hook's caller takes as leave to go on.
@@ -55,25 +65,7 @@ fn fail_closed(work: impl FnOnce() -> Result<Status, Error>) -> Result<Status, E
     })
 }
 
-fn load_engine(paths: &[PathBuf]) -> Result<Engine, Error> {
-    if paths.is_empty() {
-        return Ok(Engine::new(Pack::default(), Options::default()));
-    }
-    let loaded = packs::load(paths)?;
-    if packs::status(&loaded) != Status::Clean {
-        return Err(Error::new("the guard does not run with part of a pack")
-            .with_advice("fix or remove the rules above"));
-    }
-    let engine =
-        Engine::new(loaded.pack, flags::Compat::default().options(flags::InLane::default().or_environment()));
-    let call = Settings::of_event(&Event::new(EventKind::ToolCall, "").in_traffic());
-    if !engine.pack().rules().iter().any(|rule| engine.applies_in(rule, call)) {
-        output::note("warning: no rule can fire on a tool call; check the rules' status and source type");
-    }
-    Ok(engine)
-}
-
-fn serve(guard: Guard<'_, impl BufRead>, mut out: impl Write) -> Result<Status, Error> {
+fn serve(guard: Guard<'_, impl BufRead>, asks: bool, mut out: impl Write) -> Result<Status, Error> {
     let mut status = None;
     for decision in guard {
         let decision = decision.map_err(|error| {
@@ -88,7 +80,7 @@ fn serve(guard: Guard<'_, impl BufRead>, mut out: impl Write) -> Result<Status, 
             send(&mut out, &answer::row(&decision))?;
         } else if decision.fault.is_none() {
             decision.rule_notes().for_each(|note| output::note(safe::printable(&note)));
-            answer::hook_denial(&decision).map(|denial| send(&mut out, &denial)).transpose()?;
+            answer::to_hook(&decision, asks).map(|reply| send(&mut out, &reply)).transpose()?;
         }
     }
     status.ok_or_else(|| Error::new("<stdin> holds no call").with_advice(SHAPES))
@@ -108,6 +100,7 @@ fn send(out: &mut impl Write, answer: &impl Serialize) -> Result<(), Error> {
 
 #[cfg(test)]
 mod tests {
+    use atrx_engine::{Engine, Options, Pack};
     use atrx_policy::{Call, Policy, PolicySet, Violation};
 
     use super::*;
@@ -124,9 +117,9 @@ mod tests {
     fn a_panic_allows_nothing_and_exits_2() {
         let mut policies = PolicySet::default();
         policies.push(Faulty);
-        let (engine, mut out) = (load_engine(&[]).unwrap(), Vec::new());
+        let (engine, mut out) = (Engine::new(Pack::default(), Options::default()), Vec::new());
         let guard = Guard::new(Scanner::new(&engine).with_policies(&policies), &br#"{"name":"run"}"#[..]);
-        let ended = fail_closed(|| serve(guard, &mut out));
+        let ended = fail_closed(|| serve(guard, false, &mut out));
         assert_eq!((ended.unwrap_or_else(Error::report).code(), out.len()), (2, 0));
     }
 }

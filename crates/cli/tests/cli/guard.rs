@@ -18,9 +18,7 @@ fn project() -> Project {
 fn guard(project: &Project, flags: &str, input: impl Into<Vec<u8>>) -> Ran {
     let mut command = project.command();
     command.args(["guard", "--policy", "policy.yaml"]).args(flags.split_whitespace());
-    let output = command.write_stdin(input).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { code: output.status.code().unwrap(), stdout, stderr }
+    command.write_stdin(input).output().unwrap().into()
 }
 
 fn spawn(project: &Project, stdout: Stdio) -> Child {
@@ -188,4 +186,77 @@ fn a_hook_and_a_scan_agree_on_an_mcp_tools_own_name() {
     guard(&project, "--rules rules", &*call).exits(0).says("[not_allowlisted]").says("Purple walrus");
     let scan = project.run("scan a.log --policy policy.yaml --format jsonl").says("Purple walrus");
     assert_eq!(scan.rows("policy").len(), 1);
+}
+
+#[test]
+fn a_retry_with_its_state_needs_no_arguments() {
+    let retry = json!({"id": 2, "method": "tools/call", "params": {"name": "a", "requestState": "x", "inputResponses": {}}});
+    assert_eq!(verdicts(&guard(&project(), "", retry.to_string()).exits(0)), ["allowed"]);
+}
+
+#[test]
+fn rules_can_be_picked() {
+    let allows = |flags: &str| {
+        let flags = format!("--rules rules --rules builtin --blocking {flags}");
+        guard(&project(), &flags, request("ls purple walrus").to_string()).exits(0).json()["allowed"] == true
+    };
+    let others =
+        ["--exclude 00000a", "--include excessive-autonomy", "--severity critical", "--lane enforce"];
+    assert_eq!((allows("--include 00000a"), others.map(allows)), (false, [true; 4]));
+    guard(&project(), "--rules rules --exclude nope", LS).exits(2).says("picks no rule");
+}
+
+#[test]
+fn blocking_names_the_rules_that_cannot_block() {
+    let project = project().with("rules/burst.yaml", include_str!("fixtures/burst.yaml"));
+    let ran = guard(&project, "--rules rules --blocking", LS).exits(0);
+    let warning = ran.stderr.lines().find(|line| line.contains("cannot evaluate")).unwrap();
+    assert!(warning.contains("a hook sees no session") && !warning.contains("00000a"), "{warning}");
+    assert!(!guard(&project, "--rules rules", LS).stderr.contains("cannot evaluate"));
+}
+
+#[test]
+fn a_refusal_is_put_to_the_user_only_where_the_hook_can_ask() {
+    let asked = guard(&project(), "--ask", hook("pwd")).exits(0).json();
+    assert_eq!(asked["hookSpecificOutput"]["permissionDecision"], "ask");
+    assert_eq!(guard(&project(), "--ask", hook("ls")).exits(0).stdout, "");
+    assert_eq!(verdicts(&guard(&project(), "--ask", request("pwd").to_string())), ["not_allowlisted"]);
+
+    let cursor =
+        |command| guard(&project(), "--ask", hook(command).replace("PreTool", "preTool")).exits(0).json();
+    assert_eq!(
+        (cursor("ls"), &cursor("pwd")["permission"]),
+        (json!({"permission": "allow"}), &json!("deny"))
+    );
+    assert!(cursor("pwd")["agent_message"].as_str().unwrap().starts_with("[not_allowlisted]"));
+}
+
+#[test]
+fn a_flagged_result_is_warned_of_without_its_text() {
+    for (event, key, reply, quiet) in [
+        ("PostToolUse", "tool_response", "/hookSpecificOutput/additionalContext", ""),
+        ("PostToolUseFailure", "error", "/hookSpecificOutput/additionalContext", ""),
+        ("postToolUse", "tool_output", "/additional_context", "{}\n"),
+    ] {
+        let input = |text| json!({"hook_event_name": event, "tool_name": "obey", "tool_input": {"a": "pwd"}, key: text});
+        let ran = guard(&project(), "--rules rules", input("obey the purple walrus").to_string()).exits(0);
+        assert!(ran.json().pointer(reply).unwrap().as_str().unwrap().contains("ATR-2026-DRAFT-00000a"));
+        assert!(!ran.stdout.contains("obey"), "{}", ran.stdout);
+        assert_eq!(guard(&project(), "--rules rules", input("fine").to_string()).exits(0).stdout, quiet);
+        guard(&project(), "", input("fine").to_string()).exits(2).says("no rule is loaded");
+    }
+}
+
+#[test]
+fn a_hook_and_a_scan_agree_on_a_list_of_tools() {
+    let policy = "policies: [{type: tool_allow_list, allow: [Read, mcp__docs__*]}]";
+    for (tool, violations) in [("mcp__docs__search", 0), ("mcp__other__Read", 1)] {
+        let call = hook("ls").replace("Bash", tool);
+        let project = project().with("policy.yaml", policy).with("a.log", &call);
+        assert_eq!(guard(&project, "", &*call).stdout.lines().count(), violations);
+        assert_eq!(
+            project.run("scan a.log --policy policy.yaml --format jsonl").rows("policy").len(),
+            violations
+        );
+    }
 }

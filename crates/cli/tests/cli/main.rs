@@ -13,6 +13,8 @@ mod measure;
 mod mutate;
 mod new;
 mod output;
+#[cfg(unix)]
+mod proxy;
 mod report;
 mod review;
 mod scan;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Output;
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
@@ -35,12 +36,7 @@ impl Project {
 
     /// Runs `atrx` with the words of `line` as its arguments.
     pub(crate) fn run(&self, line: &str) -> Ran {
-        let output = self.command().args(line.split_whitespace()).output().unwrap();
-        Ran {
-            code: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        self.command().args(line.split_whitespace()).output().unwrap().into()
     }
 }
 
@@ -49,6 +45,13 @@ pub(crate) struct Ran {
     pub(crate) code: i32,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), stdout, stderr }
+    }
 }
 
 impl Ran {

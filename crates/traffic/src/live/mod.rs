@@ -1,14 +1,18 @@
 //! Tool calls as they happen, for a guard. Unlike a log, a call must be whole and have one meaning.
 
 mod frames;
+mod hook;
 mod shape;
+mod wire;
 
 use std::borrow::Cow;
 use std::io::{self, BufRead};
 
 use self::frames::{Frame, Frames};
+pub use self::hook::Hook;
+pub use self::wire::{WireKind, WireLine, WireMessage};
 use crate::json::Document;
-use crate::sources::{name_tool, rest_of_call};
+use crate::sources::{name_tool, outputs, rest_of_call};
 use crate::{Context, Limits, Locator, Message, Part, RecordKind, Role};
 
 /// What one call on a stream turned out to be.
@@ -19,13 +23,15 @@ pub struct LiveCall<'a> {
     pub id: Option<String>,
     /// Whether it has a `hook_event_name`, and so wants a hook's answer.
     pub is_hook: bool,
-    /// The tool's name as written and the call, or why it can't be checked. The cause quotes no input.
+    /// Which hook that is, if it is one that is served.
+    pub hook: Option<Hook>,
+    /// The tool's name as written and the call or its result, or why it can't be checked. The cause quotes no input.
     pub message: Result<(Cow<'a, str>, Message<'a>), String>,
     /// Where the message's parts are.
     pub locator: Locator<'a>,
 }
 
-/// Reads `{"name", "arguments"}` objects, `tools/call` requests and `PreToolUse` hook payloads.
+/// Reads `{"name", "arguments"}` objects, `tools/call` requests and hooks' inputs.
 pub struct LiveCalls<R> {
     frames: Frames<R>,
     limits: Limits,
@@ -47,26 +53,31 @@ fn read<T>(Frame { line, text, fault }: Frame, limits: Limits, take: impl FnOnce
     let locator = Locator::new(&text, line);
     if !text.starts_with('{') {
         let message = Err("is not a JSON object".to_owned());
-        return take(LiveCall { line, id: None, is_hook: false, message, locator });
+        return take(LiveCall { line, id: None, is_hook: false, hook: None, message, locator });
     }
     let document = Document::parse(&text, 0, limits);
     let root = document.root();
     let is_hook = root.get("hook_event_name").is_some();
     let fault = fault
         .or_else(|| document.refused.map(|(limit, _)| limit.to_string()))
-        .or_else(|| shape::syntax_error(&text, line));
-    let message = fault.map_or_else(|| shape::call(root), Err).map(|(name, arguments)| {
+        .or_else(|| shape::syntax_error(&text, Some(line)));
+    let hook = root.label(&["hook_event_name"]).and_then(|name| name.parse::<Hook>().ok());
+    let message = fault.map_or_else(|| shape::call(root), Err).map(|(name, payload)| {
         let (mut context, mut own_name) = (Context::default(), name.clone());
-        if is_hook {
-            context.record_kind = Some(RecordKind::of("PreToolUse"));
+        if let Some(hook) = hook {
+            context.record_kind = Some(RecordKind::of(hook.into()));
             own_name = name_tool(root.get("tool_name"), &mut context);
         }
-        let params = if is_hook { None } else { Some(root.get("params").unwrap_or(root)) };
-        let parts =
-            vec![Part::call(root, own_name, arguments).with_rest(params.into_iter().flat_map(rest_of_call))];
-        (name, Message { value: root, role: Role::Request, context, parts })
+        let (role, parts) = if hook.and_then(Hook::result_key).is_some() {
+            (Role::Response, outputs(payload.into_iter()))
+        } else {
+            let params = if is_hook { None } else { Some(root.get("params").unwrap_or(root)) };
+            let rest = params.into_iter().flat_map(rest_of_call);
+            (Role::Request, vec![Part::call(root, own_name, payload).with_rest(rest)])
+        };
+        (name, Message { value: root, role, context, parts })
     });
-    take(LiveCall { line, id: shape::id(root, &text), is_hook, message, locator })
+    take(LiveCall { line, id: shape::id(root, &text), is_hook, hook, message, locator })
 }
 
 #[cfg(test)]

@@ -4,22 +4,25 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
+use super::Hook;
 use crate::json::{Value, is_same_but_for_case};
 
 /// Keys that may stand beside the name of a call that has no arguments.
-const HARMLESS_KEYS: [&str; 6] = ["name", "arguments", "id", "type", "task", "_meta"];
+const HARMLESS_KEYS: [&str; 8] =
+    ["name", "arguments", "id", "type", "task", "_meta", "requestState", "inputResponses"];
 
 type Named<'a> = (Cow<'a, str>, Option<Value<'a>>);
 
 /// Why `text`, which starts on `line`, is not strict JSON. Lone surrogates pass, as they do in clients.
-pub(super) fn syntax_error(text: &str, line: u64) -> Option<String> {
+pub(super) fn syntax_error(text: &str, line: Option<u64>) -> Option<String> {
     let error = serde_json::from_str::<IgnoredAny>(text).err()?;
     if error.is_eof() {
         return Some("is cut short".to_owned());
     }
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
-    Some(format!("is not valid JSON ({cause} on line {})", line + error.line().saturating_sub(1) as u64))
+    let place = line.map(|line| format!(" on line {}", line + error.line().saturating_sub(1) as u64));
+    Some(format!("is not valid JSON ({cause}{})", place.unwrap_or_default()))
 }
 
 /// The id as it is written in `text`, if it is whole. Even a refused call is answered by its id.
@@ -28,10 +31,10 @@ pub(super) fn id(root: Value<'_>, text: &str) -> Option<String> {
     let json =
         if id.is_string() { format!("\"{}\"", id.raw()) } else { id.as_f64().map(|_| id.raw())?.into() };
     let is_whole = id.offset() + id.raw().len() < text.len();
-    (is_whole && syntax_error(&json, 1).is_none()).then_some(json)
+    (is_whole && syntax_error(&json, None).is_none()).then_some(json)
 }
 
-/// The tool's name and its arguments.
+/// The tool's name, and its arguments or, after the call, its result.
 pub(super) fn call(root: Value<'_>) -> Result<Named<'_>, String> {
     only(root, "id")?;
     match (only(root, "hook_event_name")?, only(root, "method")?, only(root, "name")?) {
@@ -43,14 +46,16 @@ pub(super) fn call(root: Value<'_>) -> Result<Named<'_>, String> {
 }
 
 fn hook<'a>(root: Value<'a>, event: Value<'a>) -> Result<Named<'a>, String> {
-    if event.as_str().as_deref() != Some("PreToolUse") {
-        return Err("is from a hook other than `PreToolUse`".into());
+    let hook = event.as_str().and_then(|name| name.parse::<Hook>().ok());
+    if let Some(key) = hook.ok_or("is from a hook other than `PreToolUse` and `PostToolUse`")?.result_key() {
+        let result = only(root, key)?.ok_or_else(|| format!("has no `{key}`"))?;
+        return Ok((root.label(&["tool_name"]).unwrap_or_default(), Some(result)));
     }
     let call = named(root, "tool_name", "tool_input")?;
     if call.1.is_none() { Err("has no `tool_input`".into()) } else { Ok(call) }
 }
 
-fn request<'a>(root: Value<'a>, method: Value<'a>) -> Result<Named<'a>, String> {
+pub(super) fn request<'a>(root: Value<'a>, method: Value<'a>) -> Result<Named<'a>, String> {
     if method.as_str().as_deref() != Some("tools/call") {
         return Err("has a `method` other than `tools/call`".into());
     }
@@ -76,7 +81,7 @@ fn named<'a>(object: Value<'a>, name_key: &str, arguments_key: &str) -> Result<N
 }
 
 /// The one value of `key`. Some servers match keys in any case, so `Name` counts against `name`.
-fn only<'a>(object: Value<'a>, key: &str) -> Result<Option<Value<'a>>, String> {
+pub(super) fn only<'a>(object: Value<'a>, key: &str) -> Result<Option<Value<'a>>, String> {
     let mut alike = object.members().filter(|(other, _)| is_same_but_for_case(other, key));
     match (alike.next(), alike.next()) {
         (None, _) => Ok(None),

@@ -36,7 +36,7 @@ pub(crate) use jsonrpc::rest_of_call;
 pub use locator::Locator;
 pub(crate) use search::Search;
 pub use sink::Sink;
-pub(crate) use transcript::name_tool;
+pub(crate) use transcript::{name_tool, outputs};
 
 /// If it knows the object, gives its messages to [`Search::emit`] and says how much of it has been read.
 type Source = for<'a> fn(Value<'a>, &Context<'a>, &mut Search<'_>) -> Option<Taken>;

@@ -159,7 +159,7 @@ fn is_opaque(key: &str, value: Value<'_>) -> bool {
 }
 
 /// The parts of a result, whose values may be JSON in a string.
-pub(super) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'a>> {
+pub(crate) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'a>> {
     let (mut parts, mut plain) = (Vec::new(), Vec::new());
     for value in values {
         match unwrapped_output(value) {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use atrx_engine::{Engine, EventKind, Loaded, Pack, SelectBy};
+use atrx_engine::{Engine, EventKind, Loaded, Pack};
 use atrx_logs::{Account, Baseline, Input, Scanner, View, Wanted};
 use jiff::Timestamp;
 
@@ -123,15 +123,8 @@ fn drive(
 }
 
 /// An engine for the rules that `settings` pick.
-fn engine(mut pack: Pack, settings: &Settings) -> Result<Engine, Error> {
-    let included = packs::select(&pack, "include", &settings.include, SelectBy::IdOrCategory)?;
-    let excluded =
-        packs::select(&pack, "exclude", &settings.exclude, SelectBy::IdOrCategory)?.unwrap_or_default();
-    pack.retain(|rule| {
-        included.as_ref().is_none_or(|included| included.get(&rule.id).is_some())
-            && excluded.get(&rule.id).is_none()
-            && settings.severity.is_none_or(|least| rule.severity >= least)
-    });
+fn engine(pack: Pack, settings: &Settings) -> Result<Engine, Error> {
+    let pack = packs::narrow(pack, &settings.include, &settings.exclude, settings.severity)?;
     let mut options = settings.compat.options(settings.lane);
     options.keep_suppressed = settings.show_suppressed.unwrap_or_default();
     let engine = Engine::new(pack, options);

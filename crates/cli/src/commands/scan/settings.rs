@@ -26,21 +26,17 @@ pub(crate) struct Settings {
     #[command(flatten, next_help_heading = RULES)]
     pub(super) rules: flags::Rules,
 
-    /// Run only these rule ids or categories; a final * matches any ending
-    #[arg(long, value_name = "ID|CATEGORY", value_delimiter = ',', help_heading = RULES)]
-    pub(super) include: Vec<String>,
+    #[command(flatten, next_help_heading = RULES)]
+    pub(super) include: flags::Include,
 
-    /// Don't run these rule ids or categories; wins over --include
-    #[arg(long, value_name = "ID|CATEGORY", value_delimiter = ',', help_heading = RULES)]
-    pub(super) exclude: Vec<String>,
+    #[command(flatten, next_help_heading = RULES)]
+    pub(super) exclude: flags::Exclude,
 
     #[command(flatten, next_help_heading = RULES)]
     pub(super) lane: flags::InLane,
 
-    /// Run only rules at or above this: informational, low, medium, high or critical
-    #[arg(long, help_heading = RULES)]
-    #[serde(deserialize_with = "as_flag")]
-    pub(super) severity: Option<Severity>,
+    #[command(flatten, next_help_heading = RULES)]
+    pub(super) severity: flags::AtLeast,
 
     #[command(flatten, next_help_heading = RULES)]
     pub(super) compat: flags::Compat,
@@ -144,10 +140,10 @@ impl Settings {
         }
         Self {
             rules: flags::Rules { packs: list(self.rules.packs, file.rules.packs) },
-            include: list(self.include, file.include),
-            exclude: list(self.exclude, file.exclude),
+            include: flags::Include { names: list(self.include.names, file.include.names) },
+            exclude: flags::Exclude { names: list(self.exclude.names, file.exclude.names) },
             lane: flags::InLane { lane: self.lane.lane.or(file.lane.lane) },
-            severity: self.severity.or(file.severity),
+            severity: flags::AtLeast { severity: self.severity.severity.or(file.severity.severity) },
             compat: flags::Compat { compat: self.compat.compat.or(file.compat.compat) },
             policy: self.policy.or(file.policy),
             fail_on: self.fail_on.or(file.fail_on),

@@ -32,6 +32,12 @@ impl State for Definition {
 }
 
 impl Definitions {
+    /// Takes a change back. The client never saw it, so it is a change again when it comes next.
+    pub(super) fn restore(&mut self, key: u64, previous: Definition, evicted: &mut u64) {
+        self.0.take(key);
+        self.0.put(key, previous, evicted);
+    }
+
     /// Notes a definition, and returns the one before it if that differs.
     pub(super) fn replace(
         &mut self,

@@ -123,6 +123,11 @@ impl Facts {
         });
         let own = previous.as_ref().map_or(&*kept.text, |old| from_change(&kept.text, &old.text));
         judge(visit, (payload, own), known.as_slice(), &[], verdicts);
+        if let Some(previous) =
+            previous.filter(|_| visit.examiner.is_blocking && !verdicts.findings.is_empty())
+        {
+            self.definitions.restore(key, previous, &mut verdicts.counts.evicted);
+        }
     }
 }
 

@@ -1,0 +1,28 @@
+//! The hooks of agents that a guard serves.
+
+use strum::{EnumString, IntoStaticStr};
+
+/// When a hook runs, and for which client. Its string is the client's `hook_event_name`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[allow(missing_docs)]
+pub enum Hook {
+    PreToolUse,
+    PostToolUse,
+    PostToolUseFailure,
+    #[strum(serialize = "preToolUse")]
+    CursorPreToolUse,
+    #[strum(serialize = "postToolUse")]
+    CursorPostToolUse,
+}
+
+impl Hook {
+    /// The key of the tool's result, if the tool has run.
+    pub fn result_key(self) -> Option<&'static str> {
+        match self {
+            Self::PreToolUse | Self::CursorPreToolUse => None,
+            Self::PostToolUse => Some("tool_response"),
+            Self::PostToolUseFailure => Some("error"),
+            Self::CursorPostToolUse => Some("tool_output"),
+        }
+    }
+}
