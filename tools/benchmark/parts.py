@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from . import events, hyperscan_peer, pack, traffic
+from .calls import calls
 from .hard_texts import hard_texts
 from .larger_pack import extra_rules, new_words, own_words
 from .programs import ROOT, WORK
@@ -185,6 +186,22 @@ def sessions(bench: Bench) -> list[Target]:
     ]
 
 
+def proxy(bench: Bench) -> list[Target]:
+    record = WORK / "record.jsonl"
+    flags = ("--policy", ROOT / "examples" / "policy.yaml", "--blocking", "--record", record)
+    before = (bench.atrx, "proxy", *flags, "--")
+    jobs = {"direct": calls((), 3_000), "few": calls(before, 3_000), "many": calls(before, 30_000)}
+    got = interleave(jobs, min(bench.repeats, 3))
+    record.unlink()
+    added, few, many = difference(got["few"], got["direct"]), got["few"].peak_bytes, got["many"].peak_bytes
+    times = " / ".join(f"{got[name].seconds * 1e6:.0f} µs" for name in ("few", "direct"))
+    sizes = f"{many / 1e6:.0f} MB / {few / 1e6:.0f} MB"
+    return [
+        Target("Proxy: time added to a call", times, added * 1e6, "at most", 1000, " µs"),
+        Target("Memory: 30,000 calls through the proxy / 3,000", sizes, many / few, "at most", 1.2),
+    ]
+
+
 PARTS: dict[str, Callable[[Bench], list[Target]]] = {
-    part.__name__: part for part in (scan, layers, sessions, threads, start, test, cliffs, rules)
+    part.__name__: part for part in (scan, layers, sessions, proxy, threads, start, test, cliffs, rules)
 }

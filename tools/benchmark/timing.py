@@ -23,13 +23,17 @@ class Sample:
 Job = Callable[[], Sample]
 
 
+def watched(words: Sequence[str | Path], output: str | Path) -> list[str | Path]:
+    """The command under the stopwatch, with its output in a file, or for `-` left as it is."""
+    return [sys.executable, "-I", "-S", Path(__file__).with_name("stopwatch.py"), output, *words]
+
+
 def command(words: Sequence[str | Path], accept: Sequence[int] = (0,)) -> Job:
     """A job that starts a fresh process. A status outside `accept` stops the benchmark."""
-    stopwatch = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py")), str(OUTPUT)]
     arguments = [str(word) for word in words]
 
     def run() -> Sample:
-        done = subprocess.run([*stopwatch, *arguments], capture_output=True, errors="replace", check=False)
+        done = subprocess.run(watched(words, OUTPUT), capture_output=True, errors="replace", check=False)
         if done.returncode == 0:
             seconds, peak_bytes, status = done.stdout.split()
             if int(status) in accept:

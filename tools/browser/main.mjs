@@ -4,15 +4,15 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 
+import { ROOT } from "../programs.mjs";
 import { launch } from "./chromium.mjs";
 import { findAndReturn, writePack } from "./finding.mjs";
 import { reviewFlood, reviewTeam, writeFlood, writeMarkup } from "./scan.mjs";
 import { watch } from "./watch.mjs";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const FIXTURES = ["walrus", "seal", "markup"].map((name) => join(ROOT, `crates/cli/tests/cli/fixtures/${name}.yaml`));
 const USAGE = "usage: tools/check-report [--atrx FILE] [--rules PACK] [--screenshots DIR]";
 const WIDE = { viewport: { width: 1280, height: 900 }, colorScheme: "light" };
@@ -46,7 +46,7 @@ export async function main(args) {
       scan(join(folder, `${name}.jsonl`), `${name}.html`);
     }
 
-    browser = await launch(join(ROOT, "target", "report-check"));
+    browser = await launch();
     const address = (name) => pathToFileURL(join(folder, name)).href;
     const names = readdirSync(join(folder, "pages"));
     for (const [screen, settings] of Object.entries({ wide: WIDE, narrow: NARROW })) {

@@ -56,7 +56,7 @@ impl Checks {
         let pack = packs::narrow(pack, &self.include, &self.exclude, self.severity)?;
         let engine = Engine::new(pack, flags::Compat::default().options(self.lane.or_environment()));
         let mut idle = BTreeMap::<_, Vec<_>>::new();
-        for rule in engine.pack().rules() {
+        for rule in engine.pack().reported() {
             let trace = (rule.method == Method::Trace).then_some("there is no trace");
             if let Some(reason) = rule.unevaluable().or(trace).or_else(|| lack(rule))
                 && self.blocking

@@ -54,7 +54,7 @@ pub(crate) fn select(
     })
 }
 
-/// The rules that are included, not excluded, and severe enough.
+/// The rules that are included, not excluded, and severe enough. Only an excluded rule no longer feeds the others.
 pub(crate) fn narrow(
     mut pack: Pack,
     include: &flags::Include,
@@ -63,12 +63,11 @@ pub(crate) fn narrow(
 ) -> Result<Pack, Error> {
     let included = select(&pack, "include", &include.names, SelectBy::IdOrCategory)?;
     let excluded = select(&pack, "exclude", &exclude.names, SelectBy::IdOrCategory)?.unwrap_or_default();
-    pack.retain(|rule| {
+    pack.retain(|rule| excluded.get(&rule.id).is_none());
+    Ok(pack.reporting(|rule| {
         included.as_ref().is_none_or(|included| included.get(&rule.id).is_some())
-            && excluded.get(&rule.id).is_none()
             && least.severity.is_none_or(|least| rule.severity >= least)
-    });
-    Ok(pack)
+    }))
 }
 
 /// Prints each diagnostic to standard error, with its line of source.

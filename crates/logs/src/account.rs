@@ -151,7 +151,7 @@ impl Account {
         self.is_complete = self.summary.is_complete();
         self.warnings.extend(self.ignores.iter().filter_map(Ignore::warning));
         self.rules_left_out = self.rules_loaded;
-        let rules = engine.pack().rules().iter();
+        let rules = engine.pack().reported();
         for rule in rules.filter(|rule| rule.is_active() && rule.is_in_lane(engine.options().lane)) {
             self.rules_left_out = self.rules_left_out.saturating_sub(1);
             if let Some(reason) = rule.unevaluable().or_else(|| self.summary.lack(engine, rule)) {

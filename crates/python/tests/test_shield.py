@@ -42,6 +42,10 @@ class Model(pydantic.BaseModel, extra="allow"):
         (ONLY_LS, "ls -la", "git push", "not_allowlisted"),
         (ONLY_LS, ["ls", "-la"], "ls; id", "metacharacter"),
         (ONLY_LS, {"ls", "ls -l"}, {"ls", "id"}, "not_allowlisted"),
+        (atrx.ShellCommandAllowList(["ls"], compound=True), "ls 2>&1 | ls", "ls; id", "not_allowlisted"),
+        (atrx.ShellCommandAllowList(["ls"], refuse=["-R*"]), "ls -l", "ls -Rl", "not_allowlisted"),
+        (atrx.PathAllowList([Path("/srv")]), Path("/srv/a"), "/srv/../etc/a", "not_allowlisted"),
+        (atrx.PathAllowList(["/srv"], refuse=[".env"]), "/srv/env", "/srv/a/.env", "not_allowlisted"),
         (atrx.NoDangerousShellPatterns, "echo \ud800", "rm -rf x", "destructive_command"),
         (atrx.URLAllowList(["example.com"]), "https://example.com", "https://a.test", "not_allowlisted"),
         (
@@ -124,7 +128,20 @@ def test_arguments_are_checked_by_name():
 def test_tools_narrows_a_policy():
     policy = atrx.ShellCommandAllowList(["ls"], tools=["Bash"])
     assert tool(policy)("id") == "ran"
-    assert block(atrx.shield_tool(policy, name="Bash")(lambda value: 1), "id").policy == "shell_allow_list"
+    for name in "Bash", "mcp__my__srv__Bash":
+        assert block(atrx.shield_tool(policy, name=name)(lambda value: 1), "id").policy == "shell_allow_list"
+
+
+def test_only_listed_tools_run_whatever_their_arguments():
+    policy = pickle.loads(pickle.dumps(atrx.ToolAllowList(["read_*"])))
+    assert atrx.shield_tool(policy, name="read_file")(lambda value: "ran")(iter([])) == "ran"
+    assert block(tool(policy), 1).category == "not_allowlisted"
+
+
+def test_a_policy_opens_from_its_first_pickled_state():
+    policy = atrx.ShellCommandAllowList.__new__(atrx.ShellCommandAllowList)
+    policy.__setstate__(("shell_allow_list", ["ls"], None, ["<lambda>"], ["value"]))
+    assert tool(policy)("ls") == "ran" and block(tool(policy), "id").category == "not_allowlisted"
 
 
 def test_methods_are_checked_but_not_their_receiver():

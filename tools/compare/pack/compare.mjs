@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { ROOT, build, parseJsonLines, run } from "../programs.mjs";
+import { ROOT, build, parseJsonLines, run } from "../../programs.mjs";
 import { Random } from "../random.mjs";
 import { printDifferences, quote } from "../report.mjs";
 import { OFFICIAL_PACK, VERSION, importReference, loadRules } from "./reference.mjs";

@@ -1,23 +1,17 @@
 // The pinned reference engine, used as a library.
-import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ROOT, run } from "../programs.mjs";
+import { ROOT, install } from "../../programs.mjs";
 
 const NAME = "agent-threat-rules";
 export const VERSION = "4.0.0";
-const PREFIX = join(ROOT, "target", "reference");
-const PACKAGE = join(PREFIX, "node_modules", NAME);
+const PACKAGE = join(ROOT, "target", "reference", "node_modules", NAME);
 export const OFFICIAL_PACK = join(PACKAGE, "rules");
 
 /** Installs the reference unless the pinned version is there, and imports it. */
 export async function importReference() {
-  const manifest = join(PACKAGE, "package.json");
-  if (!existsSync(manifest) || JSON.parse(readFileSync(manifest, "utf8")).version !== VERSION) {
-    console.error(`installing ${NAME}@${VERSION} under ${PREFIX}`);
-    const restraint = ["--ignore-scripts", "--omit=optional", "--no-audit", "--no-fund", "--save-exact"];
-    run("npm", ["install", "--prefix", PREFIX, ...restraint, `${NAME}@${VERSION}`]);
-  }
+  install("reference", { [NAME]: VERSION });
   return import(pathToFileURL(join(PACKAGE, "dist", "index.js")));
 }
 

@@ -1,5 +1,5 @@
 // Compares atrx-pattern with Node's RegExp on generated patterns and texts.
-import { build } from "../programs.mjs";
+import { build } from "../../programs.mjs";
 import { Random } from "../random.mjs";
 import { printDifferences, quote } from "../report.mjs";
 import { judge } from "./judge.mjs";

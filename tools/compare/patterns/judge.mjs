@@ -1,5 +1,5 @@
 // Puts trials to the probe and to Node, and names the way in which they differ.
-import { parseJsonLines, run } from "../programs.mjs";
+import { parseJsonLines, run } from "../../programs.mjs";
 import { quote } from "../report.mjs";
 import { askNode } from "./oracle.mjs";
 

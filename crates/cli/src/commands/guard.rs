@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         let (policies, engine) = (args.checks.policies()?, args.checks.engine(lack)?);
         let [call, result] = [EventKind::ToolCall, EventKind::ToolResponse]
             .map(|kind| Settings::of_event(&Event::new(kind, "").in_traffic()));
-        let fires_on = |settings| engine.pack().rules().iter().any(|rule| engine.applies_in(rule, settings));
+        let fires_on = |settings| engine.pack().reported().any(|rule| engine.applies_in(rule, settings));
         if args.has_rules() && !fires_on(call) {
             let rest = if fires_on(result) { ", only on a result" } else { "" };
             output::note(format!(

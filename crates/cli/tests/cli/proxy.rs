@@ -87,7 +87,8 @@ fn what_could_be_read_two_ways_is_held_only_when_enforcing() {
     let (ran, got) = exchange(&project(), "--policy policy.yaml", &*sends, "");
     assert_eq!(
         (String::from_utf8_lossy(&got), ran.stdout.matches("[unparseable]").count()),
-        ("".into(), lines.len())
+        ("".into(), lines.len() - 1),
+        "each is answered but for the notification with a carriage return"
     );
     for flags in ["--record log", "--policy policy.yaml --blocking --monitor"] {
         let (ran, got) = exchange(&project(), flags, &*sends, "a banner\n");

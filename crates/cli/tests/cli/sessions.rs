@@ -44,6 +44,21 @@ fn every_format_tells_the_story() {
 }
 
 #[test]
+fn a_rule_that_is_not_reported_still_feeds_those_that_are() {
+    let ids = |project: &Project, flags: &str| {
+        let rows = project.run(&format!("scan log.jsonl --format jsonl {flags}")).rows("rule_id");
+        Vec::from_iter(rows.iter().map(|row| row["rule_id"].as_str().unwrap().to_owned()))
+    };
+    for project in [hijacked(), with_chain(CHAIN).with("log.jsonl", walruses())] {
+        let mut sources = ids(&project, "");
+        let last = sources.pop().unwrap();
+        assert_eq!(ids(&project, &format!("--include {last}")), [&*last]);
+        assert_eq!(ids(&project, &format!("--include {last} --exclude {}", sources.join(","))), [""; 0]);
+    }
+    assert_eq!(ids(&hijacked(), "--severity critical").len(), 1);
+}
+
+#[test]
 fn redacting_keeps_the_places_and_none_of_the_words() {
     for format in ["text", "jsonl", "json", "sarif"] {
         let ran = hijacked().run(&format!("scan log.jsonl --redact --format {format}"));

@@ -24,6 +24,8 @@ pub struct Pack {
     rules: Vec<Arc<Rule>>,
     /// The rules that were refused only because one of those has their id.
     duplicates: Vec<Arc<Rule>>,
+    /// The ids of the rules that run only because others read their findings.
+    helpers: HashSet<String>,
 }
 
 impl Pack {
@@ -93,7 +95,7 @@ impl Pack {
             }
             again.id == first.id
         });
-        Self { rules, duplicates }
+        Self { rules, duplicates, ..Self::default() }
     }
 
     /// The rule in `source`, if it was refused only because another has its id.
@@ -106,10 +108,7 @@ impl Pack {
     #[doc(hidden)]
     pub fn only<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Self {
         let ids = BTreeSet::from_iter(ids);
-        Self {
-            rules: ids.into_iter().filter_map(|id| self.get(id).cloned()).collect(),
-            duplicates: Vec::new(),
-        }
+        Self { rules: ids.into_iter().filter_map(|id| self.get(id).cloned()).collect(), ..Self::default() }
     }
 
     /// Adds the rules of `top`, which replace those of the same id.

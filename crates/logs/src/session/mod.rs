@@ -121,6 +121,7 @@ impl Session {
                 if examiner.needs.chains && !findings.is_empty() {
                     findings.extend(self.chains.follow(examiner.scanner.engine, &findings, counts));
                 }
+                findings.retain(|finding| examiner.scanner.engine.pack().reports(&finding.rule));
                 // Each rule counts for itself, and the summary counts messages.
                 counts.untimed = counts.untimed.min(before.untimed + 1);
                 counts.out_of_order = counts.out_of_order.min(before.out_of_order + 1);

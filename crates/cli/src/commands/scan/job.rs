@@ -129,7 +129,7 @@ fn engine(pack: Pack, settings: &Settings) -> Result<Engine, Error> {
     options.keep_suppressed = settings.show_suppressed.unwrap_or_default();
     let engine = Engine::new(pack, options);
     // Every rule that can fire at all applies to this kind of event.
-    if !engine.pack().rules().iter().any(|rule| engine.applies(rule, EventKind::McpExchange)) {
+    if !engine.pack().reported().any(|rule| engine.applies(rule, EventKind::McpExchange)) {
         output::note(
             "warning: no rule can fire; check --include, --exclude, --lane, --severity and the rules' status",
         );

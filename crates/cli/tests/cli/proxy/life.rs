@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -14,7 +14,7 @@ use crate::support::Project;
 
 pub(super) struct Proxy {
     child: Child,
-    output: BufReader<ChildStdout>,
+    answers: mpsc::Receiver<String>,
 }
 
 impl Proxy {
@@ -27,14 +27,14 @@ impl Proxy {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        Self { output: BufReader::new(child.stdout.take().unwrap()), child }
+        let (output, (sender, answers)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
+        thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap() + "\n")));
+        Self { child, answers }
     }
 
     pub(super) fn ask(&mut self, line: &str) -> String {
         self.child.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
-        let mut answer = String::new();
-        self.output.read_line(&mut answer).unwrap();
-        answer
+        self.answers.recv_timeout(Duration::from_secs(60)).expect("no answer came")
     }
 
     pub(super) fn close(mut self) -> ExitStatus {

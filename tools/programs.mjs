@@ -1,8 +1,10 @@
-// Builds and runs other programs.
+// Builds, installs and runs other programs.
 import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 /** Runs a program to its end and returns its standard output. Throws unless its status is in `accept`. */
 export function run(program, args, { accept = [0], ...settings } = {}) {
@@ -28,4 +30,21 @@ export function parseJsonLines(text) {
 export function build(...selection) {
   const messages = run("cargo", ["build", "--quiet", "--message-format=json-render-diagnostics", ...selection]);
   return parseJsonLines(messages).findLast((message) => message.executable).executable;
+}
+
+/** Installs npm packages at their `pins` under target/`name`, unless they are there. Returns that `node_modules`. */
+export function install(name, pins) {
+  const prefix = join(ROOT, "target", name);
+  const modules = join(prefix, "node_modules");
+  const isThere = ([pinned, version]) => {
+    const manifest = join(modules, pinned, "package.json");
+    return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === version;
+  };
+  if (!Object.entries(pins).every(isThere)) {
+    const packages = Object.entries(pins).map((pin) => pin.join("@"));
+    console.error(`installing ${packages.join(" and ")} under ${prefix}`);
+    const restraint = ["--ignore-scripts", "--omit=optional", "--no-audit", "--no-fund", "--save-exact"];
+    run("npm", ["install", "--prefix", prefix, ...restraint, ...packages]);
+  }
+  return modules;
 }
