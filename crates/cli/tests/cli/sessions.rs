@@ -50,9 +50,10 @@ fn a_rule_that_is_not_reported_still_feeds_those_that_are() {
         Vec::from_iter(rows.iter().map(|row| row["rule_id"].as_str().unwrap().to_owned()))
     };
     for project in [hijacked(), with_chain(CHAIN).with("log.jsonl", walruses())] {
-        let mut sources = ids(&project, "");
-        let last = sources.pop().unwrap();
-        assert_eq!(ids(&project, &format!("--include {last}")), [&*last]);
+        let rows = project.run("scan log.jsonl --format jsonl").rows("evidence");
+        let last = rows.last().unwrap()["rule_id"].as_str().unwrap();
+        let sources = Vec::from_iter(ids(&project, "").into_iter().filter(|id| id != last));
+        assert_eq!(ids(&project, &format!("--include {last}")), [last]);
         assert_eq!(ids(&project, &format!("--include {last} --exclude {}", sources.join(","))), [""; 0]);
     }
     assert_eq!(ids(&hijacked(), "--severity critical").len(), 1);

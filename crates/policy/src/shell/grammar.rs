@@ -12,6 +12,9 @@ use crate::Category;
 /// The longest argument that Linux passes, and so the longest line that `sh -c` can be given.
 const MAX_BYTES: usize = 128 << 10;
 
+/// The parser's time on a broken pipeline grows with the square of its length.
+const MAX_BARS: usize = 2048;
+
 /// The parser goes back over some lines for each word in them. A bound on what it reads keeps the cost linear.
 const PASSES: usize = 32;
 const CHUNK_BYTES: usize = 256;
@@ -25,6 +28,9 @@ const CONSTRUCTS: &str = "program list pipeline command command_name declaration
 pub(super) fn operators(line: &str) -> Result<HashMap<usize, &str>, Refusal> {
     if line.len() > MAX_BYTES {
         return Err(unparseable(&format!("more than {} KiB, and is not one plain command", MAX_BYTES >> 10)));
+    }
+    if line.matches('|').count() > MAX_BARS {
+        return Err(unparseable(&format!("more than {MAX_BARS} `|`, and is not one plain command")));
     }
     let tree = parse(line).ok_or_else(|| unparseable("syntax that the parser doesn't know"))?;
     let (mut cursor, mut operators) = (tree.walk(), HashMap::new());

@@ -94,11 +94,7 @@ fn other_syntax_is_refused() {
 #[test]
 fn what_is_broken_or_past_a_limit_is_refused() {
     let nested = |depth| format!("{}ls{}", "echo \"$(".repeat(depth), ")\"".repeat(depth));
-    expect(
-        CHAINS,
-        "",
-        &[nested(8), format!("{}ls", "ls | ".repeat(26_000)), format!("ls {}", "a".repeat(1 << 20))],
-    );
+    expect(CHAINS, "", &[nested(8), "ls | ls;".repeat(2048), format!("ls {}", "a".repeat(1 << 20))]);
     expect(
         CHAINS,
         "unparseable",
@@ -112,6 +108,7 @@ fn what_is_broken_or_past_a_limit_is_refused() {
             nested(9),
             nested(10_000),
             "ls;".repeat(50_000),
+            "ls |".repeat(30_000),
         ],
     );
 }
