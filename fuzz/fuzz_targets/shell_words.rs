@@ -14,7 +14,8 @@ const ENTRIES: [&str; 8] = ["ls", "git status", "env", "timeout", "xargs", "find
 static LIST: LazyLock<ShellAllowList> =
     LazyLock::new(|| ShellAllowList::new(ENTRIES).expect("they are valid"));
 
-static COMPOUND: LazyLock<ShellAllowList> = LazyLock::new(|| LIST.clone().with_compound(true));
+static COMPOUND: LazyLock<ShellAllowList> =
+    LazyLock::new(|| ShellAllowList::new(ENTRIES).expect("they are valid").with_compound(true));
 
 fn allows(command: Value) -> bool {
     LIST.check(&Call::new("run", &json!({"command": command}))).is_empty()

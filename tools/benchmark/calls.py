@@ -25,12 +25,11 @@ def calls(before: Sequence[str | Path], count: int) -> Job:
     """A job that makes `count` calls, one at a time. Its time is that of the median call."""
 
     def run() -> Sample:
-        seconds = []
-        pipe = subprocess.PIPE
-        with subprocess.Popen(watched([*before, *SERVER], "-"), stdin=pipe, stdout=pipe, text=True) as process:
+        seconds, words, pipe = [], watched([*before, *SERVER], "-"), subprocess.PIPE
+        with subprocess.Popen(words, stdin=pipe, stdout=pipe, text=True) as process:
             assert process.stdin and process.stdout
             for number in range(count):
-                params = {"name": "Bash", "arguments": {"command": f"grep -n parcel notes/{number}.md | head"}}
+                params = {"name": "Bash", "arguments": {"command": f"grep -n parcel {number}.md | head"}}
                 call = {"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": params}
                 line, started = json.dumps(call), time.perf_counter()
                 print(line, file=process.stdin, flush=True)

@@ -1,4 +1,4 @@
-from typing import final
+from typing import TypeAlias, final
 
 _Texts: TypeAlias = list[tuple[str, str]]
 

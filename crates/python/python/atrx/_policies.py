@@ -103,7 +103,7 @@ class PathAllowList(BuiltIn):
         tools: Names = None,
         arguments: Names = None,
     ) -> None:
-        folders = roots if isinstance(roots, str) else map(os.fspath, roots)
+        folders = roots if isinstance(roots, str) else [os.fspath(root) for root in roots]
         super().__init__("path_allow_list", roots=folders, refuse=refuse, tools=tools, arguments=arguments)
 
 
