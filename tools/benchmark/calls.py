@@ -10,6 +10,7 @@ from statistics import median
 
 from .programs import BenchError
 from .timing import Job, Sample, watched
+from .traffic import call
 
 SENTENCE = "Parcel 7 left the depot at noon today, and the driver expects to be in town by four. "
 RESULT = json.dumps({"content": [{"type": "text", "text": SENTENCE * 12}]})
@@ -29,9 +30,8 @@ def calls(before: Sequence[str | Path], count: int) -> Job:
         with subprocess.Popen(words, stdin=pipe, stdout=pipe, text=True) as process:
             assert process.stdin and process.stdout
             for number in range(count):
-                params = {"name": "Bash", "arguments": {"command": f"grep -n parcel {number}.md | head"}}
-                call = {"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": params}
-                line, started = json.dumps(call), time.perf_counter()
+                message = call(number, "Bash", {"command": f"grep -n parcel notes/{number}.md | head"})
+                line, started = json.dumps({"jsonrpc": "2.0", **message}), time.perf_counter()
                 print(line, file=process.stdin, flush=True)
                 answer = process.stdout.readline()
                 seconds.append(time.perf_counter() - started)

@@ -10,7 +10,7 @@ WIDTH, LABELS, BARS, ROW = 860, 370, 370, 24
 MET, MISSED, INK = "#2a6fb0", "#c8551b", "#1f2328"
 PANELS = (
     ("at least", "Times as fast: longer is better"),
-    ("at most", "Growth for ten times the work: shorter is better"),
+    ("at most", "Times the cost: shorter is better"),
 )
 
 

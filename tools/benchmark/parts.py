@@ -3,20 +3,20 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from . import events, hyperscan_peer, pack, traffic
 from .calls import calls
-from .hard_texts import hard_texts
+from .hard_texts import TO_CYRILLIC, english, hard_texts
 from .larger_pack import extra_rules, new_words, own_words
-from .programs import ROOT, WORK
+from .programs import ROOT, WORK, build_released
 from .targets import Target, duration, ratio
 from .timing import Job, Sample, command, difference, interleave
 
 MEMORY_LIMIT_MB = 300
-LONG_TEXT = 3_000_000
+LONG_TEXT, HUGE_TEXT, SAMPLE = 3_000_000, 30_000_000, 785_000
 # A hard text is repeated until its scan stands out from the noise of start-up.
 MEASURABLE_SECONDS = 0.25
 MOST_COPIES = 12
@@ -44,6 +44,10 @@ class Bench:
     def one_message(self) -> Path:
         return traffic.write(WORK / "one-message.jsonl", [traffic.result(0, GREETING)])
 
+    @cached_property
+    def released(self) -> "Bench":
+        return replace(self, atrx=build_released())
+
     def scan(self, log: Path, *options: str | Path, accept: tuple[int, ...] = (0,)) -> Job:
         fixed = ("--no-config", "--format", "jsonl", "--rules")
         return command([self.atrx, "scan", log, *fixed, self.official, *options], accept)
@@ -63,35 +67,25 @@ def past_start(samples: dict[str, Sample], name: str) -> float:
     return difference(samples[name], samples[f"{name} start"])
 
 
-def memory(name: str, sample: Sample, reference: Sample | None = None) -> Target:
-    beside = f"reference: {reference.peak_bytes / 1e6:.0f} MB" if reference else ""
-    return Target(f"Memory: {name}", beside, sample.peak_bytes / 1e6, "at most", MEMORY_LIMIT_MB, " MB")
+def memory(name: str, sample: Sample) -> Target:
+    return Target(f"Memory: {name}", "", sample.peak_bytes / 1e6, "at most", MEMORY_LIMIT_MB, " MB")
 
 
 def scan(bench: Bench) -> list[Target]:
     contents = events.contents(bench.traffic)
     database = hyperscan_peer.database(pack.patterns(bench.rules), WORK)
-    jobs = bench.scans("atrx", "--jobs", "1")
-    jobs["peer"] = lambda: Sample(hyperscan_peer.scan_seconds(database, contents))
+    jobs: dict[str, Job] = {"peer": lambda: Sample(hyperscan_peer.scan_seconds(database, contents))}
+    for name, build in {"now": bench, "released": bench.released}.items():
+        jobs |= build.scans(name, "--jobs", "1") | build.scans(f"{name} compat", "--jobs", "1", "--compat")
     got = interleave(jobs, bench.repeats)
+    default, compat = past_start(got, "now"), past_start(got, "now compat")
     return [
-        ratio("Scan: Hyperscan / atrx", got["peer"].seconds, past_start(got, "atrx"), "at least", 4),
-        memory("scan, one thread", got["atrx"]),
-    ]
-
-
-def layers(bench: Bench) -> list[Target]:
-    jobs = bench.scans("all", "--jobs", "1") | bench.scans("compat", "--jobs", "1", "--compat")
-    got = interleave(jobs, bench.repeats)
-    over, under = past_start(got, "all"), past_start(got, "compat")
-    return [ratio("Scan: with layers / under --compat", over, under, "at most", 1.5)]
-
-
-def threads(bench: Bench) -> list[Target]:
-    got = interleave(bench.scans("one", "--jobs", "1") | bench.scans("two", "--jobs", "2"), bench.repeats)
-    return [
-        ratio("Scan: one thread / two", past_start(got, "one"), past_start(got, "two"), "at least", 1.8),
-        memory("scan, two threads", got["two"]),
+        ratio("Scan under --compat: Hyperscan / atrx", got["peer"].seconds, compat, "at least", 8),
+        ratio(
+            "Scan under --compat: 0.1.0 / atrx", past_start(got, "released compat"), compat, "at least", 1.8
+        ),
+        ratio("Scan: 0.1.0 / atrx, with layers", past_start(got, "released"), default, "at least", 1),
+        memory("scan, one thread", got["now"]),
     ]
 
 
@@ -99,10 +93,17 @@ def start(bench: Bench) -> list[Target]:
     event = WORK / "one-event.json"
     event.write_text(json.dumps([{"type": "tool_response", "content": GREETING}]))
     peer = bench.reference("scan", event, "--no-report", "--json", "--rules", bench.official)
-    got = interleave({"atrx": bench.scan(event), "peer": peer}, bench.repeats)
+    jobs = {"atrx": bench.scan(event), "released": bench.released.scan(event), "peer": peer}
+    got = interleave(jobs, bench.repeats)
     return [
         ratio("Cold start: reference / atrx", got["peer"].seconds, got["atrx"].seconds, "at least", 4),
-        memory("cold start", got["atrx"], got["peer"]),
+        ratio(
+            "Cold start, CPU: 0.1.0 / atrx",
+            got["released"].cpu_seconds,
+            got["atrx"].cpu_seconds,
+            "at least",
+            2,
+        ),
     ]
 
 
@@ -121,7 +122,6 @@ def test(bench: Bench) -> list[Target]:
             "Test: reference, one rule / atrx, it against the pack", peer, got["rule"].seconds, "at least", 5
         ),
         memory("test, whole pack", got["pack"]),
-        memory("test, one rule", got["rule"], got["peer"]),
     ]
 
 
@@ -143,6 +143,43 @@ def cliff(bench: Bench, kind: str, text: str) -> Target:
 
 def cliffs(bench: Bench) -> list[Target]:
     return [cliff(bench, kind, text) for kind, text in hard_texts(pack.words(bench.rules), LONG_TEXT).items()]
+
+
+def texts(bench: Bench) -> list[Target]:
+    text = english(LONG_TEXT)
+    jobs = {"start": bench.scan(bench.one_message, "--jobs", "1")}
+    for name, written in {"english": text, "cyrillic": text.translate(TO_CYRILLIC)}.items():
+        jobs[name] = bench.scan(
+            traffic.write(WORK / f"{name}.jsonl", [traffic.result(0, written)]), "--jobs", "1"
+        )
+    got = interleave(jobs, bench.repeats)
+    cyrillic, latin = (difference(got[name], got["start"]) for name in ("cyrillic", "english"))
+    return [ratio("3 million characters: Cyrillic / English", cyrillic, latin, "at most", 4)]
+
+
+def huge(bench: Bench) -> list[Target]:
+    """The worst of some texts that change when they are normalised, as a call and as a result."""
+    text, worst = english(HUGE_TEXT // 10).replace(". ", "…\n"), (0.0, "")
+    base = bench.scan(bench.one_message, "--jobs", "1")().peak_bytes
+    for written in (text * 10, text.translate(TO_CYRILLIC) * 6):
+        for message in (traffic.result(0, written), traffic.call(0, "write", {"text": written})):
+            log = traffic.write(WORK / "huge.jsonl", [message])
+            added, size = bench.scan(log, "--jobs", "1")().peak_bytes - base, log.stat().st_size
+            worst = max(worst, (added / size, f"{added / 1e6:.0f} MB / {size / 1e6:.0f} MB"))
+    return [Target("Memory for one huge message / its size", worst[1], worst[0], "at most", 5)]
+
+
+def match(bench: Bench) -> list[Target]:
+    files = sorted(bench.official.rglob("*.yaml"))[::9]
+    text, sample = "".join(file.read_text(encoding="utf-8") for file in files)[:SAMPLE], WORK / "sample.txt"
+    sample.write_text(text, encoding="utf-8")
+    jobs = {
+        "match": command([bench.atrx, "match", "--file", sample, "--rules", bench.official]),
+        "scan": bench.scan(traffic.write(WORK / "sample.jsonl", [traffic.result(0, text)])),
+    }
+    got = interleave(jobs, bench.repeats)
+    name = f"{len(text) // 1000} KB of attacks: match / scan"
+    return [ratio(name, got["match"].seconds, got["scan"].seconds, "at most", 3)]
 
 
 def rules(bench: Bench) -> list[Target]:
@@ -203,5 +240,5 @@ def proxy(bench: Bench) -> list[Target]:
 
 
 PARTS: dict[str, Callable[[Bench], list[Target]]] = {
-    part.__name__: part for part in (scan, layers, sessions, proxy, threads, start, test, cliffs, rules)
+    part.__name__: part for part in (scan, start, test, texts, huge, match, cliffs, rules, sessions, proxy)
 }

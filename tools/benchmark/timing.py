@@ -17,6 +17,7 @@ class Sample:
     seconds: float
     peak_bytes: int = 0
     status: int = 0
+    cpu_seconds: float = 0
     rounds: tuple[float, ...] = ()
 
 
@@ -35,9 +36,9 @@ def command(words: Sequence[str | Path], accept: Sequence[int] = (0,)) -> Job:
     def run() -> Sample:
         done = subprocess.run(watched(words, OUTPUT), capture_output=True, errors="replace", check=False)
         if done.returncode == 0:
-            seconds, peak_bytes, status = done.stdout.split()
+            seconds, peak_bytes, status, cpu_seconds = done.stdout.split()
             if int(status) in accept:
-                return Sample(float(seconds), int(peak_bytes), int(status))
+                return Sample(float(seconds), int(peak_bytes), int(status), float(cpu_seconds))
         raise BenchError(f"`{' '.join(arguments)}` failed; its output is in {OUTPUT}\n{done.stderr[-2000:]}")
 
     return run
@@ -51,6 +52,7 @@ def interleave(jobs: Mapping[str, Job], repeats: int) -> dict[str, Sample]:
             median(samples[name].seconds for samples in rounds),
             max(samples[name].peak_bytes for samples in rounds),
             max(samples[name].status for samples in rounds),
+            median(samples[name].cpu_seconds for samples in rounds),
             tuple(samples[name].seconds for samples in rounds),
         )
         for name in jobs

@@ -21,6 +21,10 @@ def result(number: int, text: str) -> dict[str, Any]:
     return {"id": number, "result": {"content": [{"type": "text", "text": text}]}}
 
 
+def call(number: int, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    return {"id": number, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
+
+
 def file_reads(folder: Path) -> Iterator[dict[str, Any]]:
     """An agent that reads the documents and then the source under `folder`, a piece at a time."""
     files = (path for kind in ("md", "ts", "js") for path in sorted(folder.rglob(f"*.{kind}")))
@@ -30,7 +34,7 @@ def file_reads(folder: Path) -> Iterator[dict[str, Any]]:
         while offset < len(text):
             piece = text[offset : offset + next(sizes)]
             arguments = {"path": path.relative_to(folder).as_posix(), "offset": offset}
-            yield {"id": number, "method": "tools/call", "params": {"name": "read", "arguments": arguments}}
+            yield call(number, "read", arguments)
             yield result(number, piece)
             offset, number, total = offset + len(piece), number + 1, total + len(piece)
             if total >= TEXT_SIZE:
@@ -45,7 +49,6 @@ def errands(sessions: int, calls: int) -> Iterator[dict[str, Any]]:
 
     for session, number in product(range(sessions), range(calls)):
         arguments = {"to": f"desk{number}@example.com", "body": news(session, number)}
-        call = {"id": number, "method": "tools/call", "params": {"name": "send_mail", "arguments": arguments}}
         answer = result(number, f"{news(session, number + 1)} Ask desk{number + 1}@example.com where it is.")
-        for message in (call, answer):
+        for message in (call(number, "send_mail", arguments), answer):
             yield {"session": f"s{session}", "message": {"jsonrpc": "2.0", **message}}

@@ -1,6 +1,7 @@
 //! What rules are evaluated on.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use crate::setting::Setting;
 use crate::{Decoded, EventKind, Trace};
@@ -190,6 +191,29 @@ impl<'a> Event<'a> {
         let (text, is_json) = field.map_or((&self.content, false), |field| (&field.text, field.is_json));
         (!text.is_empty())
             .then(|| (&**text, is_json || self.content_is_json && same_text(text, &self.content)))
+    }
+
+    /// Hashes all that a verdict depends on, if that is only texts, and short enough to be likely to recur.
+    pub(crate) fn hash_texts(&self, hasher: &mut impl Hasher) -> Option<()> {
+        const LONGEST: usize = 128 << 10;
+        let Self {
+            setting,
+            content,
+            content_is_json,
+            fields,
+            metadata,
+            metrics,
+            trace,
+            is_layer,
+            in_code,
+            file,
+        } = self;
+        (metrics.is_empty() && trace.is_none() && file.is_none() && content.len() <= LONGEST).then_some(())?;
+        (setting.index(), content, content_is_json, is_layer, in_code, fields.len()).hash(hasher);
+        for Field { name, text, is_json } in fields.iter().chain(metadata) {
+            (name, is_json, Some(text).filter(|text| !same_text(text, content))).hash(hasher);
+        }
+        Some(())
     }
 
     pub(crate) fn metric(&self, name: &str) -> Option<f64> {

@@ -43,6 +43,8 @@ pub use atrx_source::{DecodeError, Diagnostic, Failure, Level, Source, Spanned, 
 #[doc(hidden)]
 pub use case::CaseLog;
 pub use case::{Case, CaseKind};
+#[doc(hidden)]
+pub use evaluate::Reading;
 pub use evaluate::{Engine, Options};
 pub use event::Event;
 #[doc(hidden)]

@@ -121,7 +121,9 @@ impl Matches<'_> {
     /// The byte offset of every match's start, in order, whether the matches overlap or not.
     pub fn starts(&self) -> impl Iterator<Item = usize> + '_ {
         let mut previous = None;
-        self.positions().map(self.text.offsets()).filter(move |&start| previous.replace(start) != Some(start))
+        self.positions()
+            .map(|at| self.text.offset(at))
+            .filter(move |&start| previous.replace(start) != Some(start))
     }
 
     /// Whether [`Self::starts`] has them all. A pattern with a backreference can run out of budget
@@ -144,7 +146,7 @@ impl Matches<'_> {
                 ends.ok()?.last().map(|end| end.last as usize)
             });
         let end = end.unwrap_or(at);
-        start..self.text.offsets()(end + usize::from(self.text.splits_pair(end)))
+        start..self.text.offset(end + usize::from(self.text.splits_pair(end)))
     }
 
     fn found(self) -> Result<Option<Self>, OutOfBudget> {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use thread_local::ThreadLocal;
 
@@ -17,11 +17,21 @@ const MANY_COPIES: usize = 16;
 #[derive(Debug)]
 pub struct PatternSet {
     patterns: Vec<Arc<Pattern>>,
-    index: Index,
-    /// For each pattern with many copies, those. They are not in the index.
-    copies: BTreeMap<u32, Vec<u32>>,
-    memory: ThreadLocal<RefCell<(Scanner, Scratch)>>,
+    /// The first has every pattern.
+    parts: Vec<Part>,
+    scratch: ThreadLocal<RefCell<Scratch>>,
 }
+
+/// Some of the patterns, which are indexed when they are first scanned for.
+#[derive(Debug)]
+struct Part {
+    members: Vec<u32>,
+    indexed: OnceLock<(Index, Copies)>,
+    scanner: ThreadLocal<RefCell<Scanner>>,
+}
+
+/// For each pattern with many copies, those. They are not in the index.
+type Copies = BTreeMap<u32, Vec<u32>>;
 
 /// The patterns of a set that may match one text, and where.
 #[derive(Debug, Default)]
@@ -40,31 +50,48 @@ impl Candidates {
 }
 
 impl PatternSet {
-    /// Indexes `patterns`, without compiling any.
+    /// Takes `patterns`, without compiling any.
     pub fn new(patterns: Vec<Arc<Pattern>>) -> Self {
-        let (numbered, mut equal) =
-            ((0..).zip(patterns.iter().map(Arc::as_ref)), HashMap::<_, Vec<u32>>::new());
-        numbered
-            .clone()
-            .for_each(|(id, pattern)| equal.entry((pattern.source(), pattern.flags())).or_default().push(id));
+        Self::with_parts(patterns, [])
+    }
+
+    /// Also has these parts, numbered from 1. A scan for fewer patterns meets fewer literals.
+    #[doc(hidden)]
+    pub fn with_parts(patterns: Vec<Arc<Pattern>>, parts: impl IntoIterator<Item = Vec<u32>>) -> Self {
+        let part = |members| Part { members, indexed: OnceLock::new(), scanner: ThreadLocal::new() };
+        let parts = [(0..patterns.len() as u32).collect()].into_iter().chain(parts).map(part).collect();
+        Self { patterns, parts, scratch: ThreadLocal::new() }
+    }
+
+    fn index(&self, members: &[u32]) -> (Index, Copies) {
+        let numbered = members.iter().map(|&id| (id, &*self.patterns[id as usize]));
+        let mut equal = HashMap::<_, Vec<u32>>::with_capacity(members.len());
+        for (id, pattern) in numbered.clone() {
+            equal.entry((pattern.source(), pattern.flags())).or_default().push(id);
+        }
         let many = equal.into_values().filter(|ids| ids.len() > MANY_COPIES);
-        let copies = BTreeMap::from_iter(many.map(|ids| (ids[0], ids[1..].to_vec())));
+        let copies = Copies::from_iter(many.map(|ids| (ids[0], ids[1..].to_vec())));
         let left_out = HashSet::<_>::from_iter(copies.values().flatten());
-        let index = Index::new(numbered.filter(|(id, _)| !left_out.contains(id)));
-        Self { patterns, index, copies, memory: ThreadLocal::new() }
+        (Index::new(numbered.filter(|(id, _)| !left_out.contains(id))), copies)
     }
 
     /// Finds the patterns that may match `text`.
     pub fn scan(&self, text: &Text<'_>) -> Candidates {
+        self.scan_part(0, text)
+    }
+
+    /// Finds those of one part.
+    #[doc(hidden)]
+    pub fn scan_part(&self, part: usize, text: &Text<'_>) -> Candidates {
+        let Part { members, indexed, scanner } = &self.parts[part];
         if text.len_utf16() > Text::MAX_UNITS {
-            return Candidates((0..self.patterns.len() as u32).map(Anchor::anywhere).collect());
+            return Candidates(members.iter().copied().map(Anchor::anywhere).collect());
         }
-        let mut found = {
-            let (scanner, scratch) = &mut *self.memory.get_or_default().borrow_mut();
-            Candidates(scanner.scan(&self.index, text, |anchors| self.compact(anchors, text, scratch)))
-        };
+        let (index, copies) = indexed.get_or_init(|| self.index(members));
+        let compact = |anchors: &[Anchor]| self.compact(anchors, text);
+        let mut found = Candidates(scanner.get_or_default().borrow_mut().scan(index, text, compact));
         let mut copied = Vec::new();
-        for (first, copies) in found.patterns().filter_map(|id| Some((id, self.copies.get(&(id as u32))?))) {
+        for (first, copies) in found.patterns().filter_map(|id| Some((id, copies.get(&(id as u32))?))) {
             if !matches!(self.search(first, text, &found), Ok(None)) {
                 let anchors = found.of(first);
                 copied.extend(
@@ -92,7 +119,7 @@ impl PatternSet {
         if anchors.is_empty() {
             return Ok(None);
         }
-        let scratch = &mut self.memory.get_or_default().borrow_mut().1;
+        let scratch = &mut *self.scratch.get_or_default().borrow_mut();
         if is_anywhere(anchors) {
             let starts = pattern.graph().possible_starts(text.bytes());
             return if starts.is_empty() { Ok(None) } else { pattern.search_within(text, &starts, scratch) };
@@ -116,7 +143,7 @@ impl PatternSet {
     }
 
     /// Replaces one pattern's anchors by the ends that they lead to, which are few.
-    fn compact(&self, anchors: &[Anchor], text: &Text<'_>, scratch: &mut Scratch) -> Vec<Anchor> {
+    fn compact(&self, anchors: &[Anchor], text: &Text<'_>) -> Vec<Anchor> {
         let anywhere = Anchor::anywhere(anchors[0].pattern);
         if is_anywhere(anchors) {
             return vec![anywhere];
@@ -126,6 +153,7 @@ impl PatternSet {
         if anchors.len() < 256 || graph.has_backreference {
             return anchors.to_vec();
         }
+        let scratch = &mut self.scratch.get_or_default().borrow_mut();
         match Sweep::new(graph, text, scratch).run(Traversal::TO_END, &mut seeds(graph, anchors)) {
             Ok(ends) => ends
                 .iter()

@@ -2,9 +2,10 @@
 //!
 //! ECMAScript counts in units, so with this layout a position is an index and `.{0,80}` is 80 bytes.
 //! An ASCII text is used as it is. Elsewhere each wider unit becomes a stand-in byte, which is enough
-//! for the prefilter, and the real units are kept beside them.
+//! for the prefilter, and the real unit is read from the source when it is needed.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::syntax::is_wide_space;
 
@@ -14,16 +15,31 @@ pub(crate) const KELVIN: u8 = 0x81;
 pub(crate) const LONG_S: u8 = 0x82;
 
 /// The byte that stands for a unit. Both cases of the common alphabets share one.
+#[inline]
 pub(crate) fn stand_in(unit: u16) -> u8 {
-    let unit = match unit {
-        0..0x80 => return unit as u8,
-        0x212A => return KELVIN,
-        0x17F => return LONG_S,
-        0xC0..=0xDE | 0x391..=0x3A9 | 0x410..=0x42F => unit + 0x20,
-        _ if is_wide_space(unit.into()) => return WIDE_SPACE,
-        _ => unit,
+    static ALPHABETS: [u8; 0x500] = {
+        let (mut table, mut unit) = ([0; 0x500], 0);
+        while unit < 0x500 {
+            table[unit as usize] = match unit {
+                0..0x80 => unit as u8,
+                0xA0 => WIDE_SPACE,
+                0x17F => LONG_S,
+                0xC0..=0xDE | 0x391..=0x3A9 | 0x410..=0x42F => hashed(unit + 0x20),
+                _ => hashed(unit),
+            };
+            unit += 1;
+        }
+        table
     };
-    0x83 + (unit % 125) as u8
+    const fn hashed(unit: u16) -> u8 {
+        0x83 + (unit % 125) as u8
+    }
+    match ALPHABETS.get(usize::from(unit)) {
+        Some(&byte) => byte,
+        None if unit == 0x212A => KELVIN,
+        None if is_wide_space(unit.into()) => WIDE_SPACE,
+        None => hashed(unit),
+    }
 }
 
 /// A text prepared for any number of searches.
@@ -32,12 +48,19 @@ pub struct Text<'a> {
     source: Cow<'a, str>,
     /// All of these are empty for an ASCII text.
     stand_ins: Vec<u8>,
-    /// The units above ASCII, in order.
-    wide: Vec<u16>,
-    /// For each 64 positions, which of them hold one of those, and how many came before.
-    blocks: Vec<(u64, u32)>,
+    blocks: Vec<Block>,
     /// The position of the first half of each surrogate pair.
     pairs: Vec<u32>,
+}
+
+/// 64 positions. A unit takes one, two or three bytes of the source; each half of a pair takes two.
+#[derive(Clone, Copy, Debug, Default)]
+struct Block {
+    /// Where the first is in the source.
+    offset: usize,
+    /// A bit for each unit of more than one byte, and for each of three.
+    wide: u64,
+    widest: u64,
 }
 
 impl<'a> Text<'a> {
@@ -47,29 +70,18 @@ impl<'a> Text<'a> {
     /// Prepares `source`, in time linear in its length.
     pub fn new(source: impl Into<Cow<'a, str>>) -> Self {
         let source = source.into();
-        let (mut stand_ins, mut wide, mut blocks, mut pairs) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut rest = if source.is_ascii() { "" } else { &*source };
-        stand_ins.reserve(rest.len());
-        while !rest.is_empty() {
-            let (ascii, others) = rest.split_at(ascii_prefix(rest.as_bytes()));
-            stand_ins.extend_from_slice(ascii.as_bytes());
-            rest = others;
-            for c in others.chars().take_while(|c| !c.is_ascii()) {
-                if c.len_utf16() == 2 {
-                    pairs.push(stand_ins.len() as u32);
-                }
-                for &mut unit in c.encode_utf16(&mut [0; 2]) {
-                    let at = stand_ins.len();
-                    blocks.resize(at / 64 + 1, (0, wide.len() as u32));
-                    blocks[at / 64].0 |= 1 << (at % 64);
-                    stand_ins.push(stand_in(unit));
-                    wide.push(unit);
-                }
-                rest = &rest[c.len_utf8()..];
+        let (mut stand_ins, mut blocks, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
+        if !source.is_ascii() {
+            // Counted first, since a vector that grows can take twice its size.
+            let units = units_in(source.as_bytes());
+            (stand_ins, blocks) = (vec![0; units], vec![Block::default(); units.div_ceil(64)]);
+            let mut offset = 0;
+            for (index, (block, bytes)) in blocks.iter_mut().zip(stand_ins.chunks_mut(64)).enumerate() {
+                block.offset = offset;
+                offset = block.fill(bytes, source.as_bytes(), |at| pairs.push((64 * index + at) as u32));
             }
         }
-        Self { source, stand_ins, wide, blocks, pairs }
+        Self { source, stand_ins, blocks, pairs }
     }
 
     /// The text itself.
@@ -83,36 +95,48 @@ impl<'a> Text<'a> {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        if self.wide.is_empty() { self.source.as_bytes() } else { &self.stand_ins }
+        if self.blocks.is_empty() { self.source.as_bytes() } else { &self.stand_ins }
     }
 
-    /// How many units above ASCII come before `at`.
-    fn rank(&self, at: usize) -> usize {
-        let in_block =
-            |&(bits, before): &(u64, u32)| (before + (bits & !(u64::MAX << (at % 64))).count_ones()) as usize;
-        self.blocks.get(at / 64).map_or(self.wide.len(), in_block)
+    /// Where the unit at `at` is in the source.
+    fn unit_offset(&self, at: usize) -> usize {
+        let before = |bits: u64| (bits & !(u64::MAX << (at % 64))).count_ones() as usize;
+        match self.blocks.get(at / 64) {
+            Some(block) => block.offset + at % 64 + before(block.wide) + before(block.widest),
+            None if self.blocks.is_empty() => at,
+            None => self.source.len(),
+        }
     }
 
-    /// The units above ASCII from `at` on, with their positions.
-    pub(crate) fn wide_units(&self, at: usize) -> impl Iterator<Item = (usize, u16)> + '_ {
-        let positions = self.blocks.iter().enumerate().skip(at / 64).flat_map(|(block, &(bits, _))| {
-            let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-            rest.take_while(|&bits| bits != 0).map(move |bits| block * 64 + bits.trailing_zeros() as usize)
-        });
-        positions.skip_while(move |&position| position < at).zip(self.wide[self.rank(at)..].iter().copied())
+    /// Calls `visit` with each of these positions that holds a unit above ASCII, and the unit.
+    #[inline]
+    pub(crate) fn each_wide(&self, positions: Range<usize>, mut visit: impl FnMut(usize, u16)) {
+        let blocks =
+            self.blocks.iter().enumerate().take(positions.end.div_ceil(64)).skip(positions.start / 64);
+        for (index, &Block { mut offset, mut wide, .. }) in blocks {
+            while wide != 0 {
+                let at = wide.trailing_zeros() as usize;
+                let (unit, width) = wide_unit(self.source.as_bytes(), offset + at);
+                if positions.contains(&(64 * index + at)) {
+                    visit(64 * index + at, unit);
+                }
+                (offset, wide) = (offset + width - 1, wide & (wide - 1));
+            }
+        }
     }
 
     /// The unit at `at`, or with `unicode` the code point that it is part of.
+    #[inline]
     pub(crate) fn point(&self, at: usize, unicode: bool) -> u32 {
         let byte = self.bytes()[at];
         if byte.is_ascii() {
             return byte.into();
         }
-        let join = |high: u16, low: u16| 0x10000 + (u32::from(high - 0xD800) << 10) + u32::from(low - 0xDC00);
-        let rank = self.rank(at);
-        match self.wide[rank] {
-            high @ 0xD800..0xDC00 if unicode => join(high, self.wide[rank + 1]),
-            low @ 0xDC00..0xE000 if unicode => join(self.wide[rank - 1], low),
+        let offset = self.unit_offset(at);
+        match wide_unit(self.source.as_bytes(), offset).0 {
+            0xD800..0xE000 if unicode => {
+                self.source[self.source.floor_char_boundary(offset)..].chars().next().map_or(0, u32::from)
+            }
             unit => unit.into(),
         }
     }
@@ -140,39 +164,89 @@ impl<'a> Text<'a> {
         count.saturating_add(low)
     }
 
-    /// Turns rising positions into byte offsets. A position inside a pair gives its character's start.
-    pub(crate) fn offsets(&self) -> impl FnMut(usize) -> usize + '_ {
-        let (mut counted, mut bytes) = (0, 0);
-        move |at| {
-            let rank = self.rank(at);
-            bytes += self.wide[counted..rank].iter().map(|&unit| utf8_width(unit)).sum::<usize>();
-            counted = rank;
-            at - rank + bytes
-        }
+    /// The byte offset of a position. One inside a pair gives its character's start.
+    pub(crate) fn offset(&self, at: usize) -> usize {
+        self.source.floor_char_boundary(self.unit_offset(at))
     }
 
     /// The position of the character at a byte offset.
     pub(crate) fn position(&self, offset: usize) -> usize {
-        if self.wide.is_empty() {
+        if self.blocks.is_empty() {
             return offset;
         }
-        let width = |&byte: &u8| usize::from(!(0x80..0xC0).contains(&byte)) + usize::from(byte >= 0xF0);
-        self.source.as_bytes()[..offset].iter().map(width).sum()
+        units_in(&self.source.as_bytes()[..offset])
     }
 }
 
-/// The bytes of a unit above ASCII. A pair's are counted with its second half.
-fn utf8_width(unit: u16) -> usize {
-    match unit {
-        0..0x800 => 2,
-        0xD800..0xDC00 => 0,
-        0xDC00..0xE000 => 4,
-        _ => 3,
+impl Block {
+    /// Reads as many units as there are `stand_ins`, and returns the offset after them.
+    fn fill(&mut self, stand_ins: &mut [u8], source: &[u8], mut starts_pair: impl FnMut(usize)) -> usize {
+        let mut offset = self.offset;
+        if let Some(ascii) = source.get(offset..offset + stand_ins.len()).filter(|bytes| bytes.is_ascii()) {
+            stand_ins.copy_from_slice(ascii);
+            return offset + ascii.len();
+        }
+        for (at, byte) in stand_ins.iter_mut().enumerate() {
+            *byte = source[offset];
+            if byte.is_ascii() {
+                offset += 1;
+                continue;
+            }
+            if *byte >= 0xF0 {
+                starts_pair(at);
+            }
+            let (unit, width) = wide_unit(source, offset);
+            (self.wide, self.widest) = (self.wide | 1 << at, self.widest | u64::from(width == 3) << at);
+            (*byte, offset) = (stand_in(unit), offset + width);
+        }
+        offset
     }
+}
+
+/// The unit above ASCII that starts at an offset of some UTF-8, and how many bytes it takes.
+#[inline(always)]
+fn wide_unit(source: &[u8], offset: usize) -> (u16, usize) {
+    let (lead, next) = (u16::from(source[offset]), |nth: usize| u16::from(source[offset + nth] & 0x3F));
+    match lead {
+        0xC0..0xE0 => ((lead & 0x1F) << 6 | next(1), 2),
+        0xE0..0xF0 => (lead << 12 | next(1) << 6 | next(2), 3),
+        0xF0.. => (0xD7C0 + ((lead & 7) << 8 | next(1) << 2 | next(2) >> 4), 2),
+        _ => (0xDC00 | (lead & 0xF) << 6 | next(1), 2),
+    }
+}
+
+/// How many UTF-16 units some UTF-8 makes.
+fn units_in(bytes: &[u8]) -> usize {
+    let units = |&byte: &u8| u8::from(!(0x80..0xC0).contains(&byte)) + u8::from(byte >= 0xF0);
+    // Narrow sums compile to wide vectors.
+    bytes.chunks(96).map(|chunk| usize::from(chunk.iter().map(units).sum::<u8>())).sum()
 }
 
 /// How many bytes at the start of `bytes` are ASCII.
 pub fn ascii_prefix(bytes: &[u8]) -> usize {
     let whole = bytes.as_chunks::<16>().0.iter().take_while(|chunk| chunk.is_ascii()).count() * 16;
     whole + bytes[whole..].iter().take_while(|byte| byte.is_ascii()).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_unit_is_read_back_from_the_source() {
+        let source = String::from_iter(('\0'..=char::MAX).step_by(7).flat_map(|c| ['a', c]));
+        let (text, units) = (Text::new(&source), Vec::from_iter(source.encode_utf16()));
+        assert!((0..text.len_utf16()).map(|at| text.point(at, false) as u16).eq(units.iter().copied()));
+        let mut wide = Vec::new();
+        text.each_wide(100..units.len(), |at, unit| wide.push((at, unit)));
+        assert!(units.into_iter().enumerate().skip(100).filter(|it| it.1 > 0x7F).eq(wide));
+        let mut at = 0;
+        for (offset, c) in source.char_indices() {
+            for half in at..at + c.len_utf16() {
+                assert_eq!((text.offset(half), text.point(half, true)), (offset, c.into()));
+            }
+            at += c.len_utf16();
+        }
+        assert_eq!(text.offset(at), source.len());
+    }
 }

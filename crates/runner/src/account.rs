@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use atrx_engine::{
-    Case, ConditionReport, Engine, Evaluation, Event, EventKind, Explanation, Lane, Method, Options, Rule,
-    Settings, Verdict,
+    Case, ConditionReport, Engine, Evaluation, Event, EventKind, Explanation, Lane, Method, Options, Reading,
+    Rule, Settings, Verdict,
 };
 use atrx_logs::{Form, Payload};
 use atrx_source::words;
@@ -91,7 +91,8 @@ impl<'e> Accounts<'e> {
         if !payload.layers.is_empty() {
             name += &format!(", decoded from {}", payload.layers.join(", then "));
         }
-        let evaluations = Vec::from_iter(payload.events.iter().map(|event| engine.evaluate(event)));
+        let mut reading = engine.reading();
+        let evaluations = Vec::from_iter(payload.events.chunks(1).map(|event| reading.evaluate_all(event)));
         // A call comes twice: each rule is told of where it runs, with the session's facts or without.
         let rules = listed(engine, &evaluations, every_rule).into_iter();
         let with_facts =
@@ -99,8 +100,8 @@ impl<'e> Accounts<'e> {
         let is_twice = matches!(payload.form, Form::Call | Form::Definition);
         for rule in rules.filter(|rule| payload.has_facts == (is_twice && with_facts(rule))) {
             let views = payload.events.iter().zip(&evaluations);
-            let tried =
-                views.map(|(event, evaluation)| Presentation::new(engine, rule, &name, event, evaluation));
+            let tried = views
+                .map(|(event, evaluation)| Presentation::new(&mut reading, rule, &name, event, evaluation));
             tried.min_by_key(Presentation::distance).into_iter().for_each(|closest| self.add(rule, closest));
         }
     }
@@ -124,10 +125,11 @@ impl<'e> Accounts<'e> {
 pub fn of_text<'e>(engine: &'e Engine, text: &str, every_rule: bool) -> Vec<Account<'e>> {
     let (sample, mut accounts) = (Sample::new(text), Accounts::default());
     let events = sample.events();
-    let evaluations = events.each_ref().map(|event| engine.evaluate(event));
+    let mut reading = engine.reading();
+    let evaluations = Vec::from_iter(events.chunks(1).map(|event| reading.evaluate_all(event)));
     for rule in listed(engine, &evaluations, every_rule) {
         for ((name, event), evaluation) in Sample::PRESENTATIONS.iter().zip(&events).zip(&evaluations) {
-            accounts.add(rule, Presentation::new(engine, rule, name, event, evaluation));
+            accounts.add(rule, Presentation::new(&mut reading, rule, name, event, evaluation));
         }
     }
     accounts.finish()
@@ -160,14 +162,14 @@ fn listed<'e>(engine: &'e Engine, evaluations: &[Evaluation<'e>], every_rule: bo
 }
 
 impl<'e> Presentation<'e> {
-    fn new(
-        engine: &Engine,
+    fn new<'a>(
+        reading: &mut Reading<'_, 'a>,
         rule: &'e Rule,
         name: &str,
-        event: &Event<'_>,
+        event: &'a Event<'_>,
         evaluation: &Evaluation<'_>,
     ) -> Self {
-        let explanation = engine.explain(rule, event);
+        let (engine, explanation) = (reading.engine, reading.explain(rule, event));
         let (outcome, reason) = judge(engine, rule, event, outcome_in(evaluation, rule), &explanation);
         Self { presentation: name.into(), outcome, reason, conditions: conditions(rule, event, &explanation) }
     }

@@ -61,8 +61,8 @@ impl CaseKind {
     }
 
     fn nodes(self, rule: &Rule) -> impl Iterator<Item = &Node> {
-        let top_level = (self == Self::Evasion).then_some(&rule.document);
-        let parents = top_level.into_iter().chain(rule.document.get("test_cases"));
+        let top_level = (self == Self::Evasion).then_some(rule.document());
+        let parents = top_level.into_iter().chain(rule.document().get("test_cases"));
         parents.filter_map(move |parent| parent.get(self.key())?.as_list()).flatten()
     }
 }
@@ -238,7 +238,7 @@ fn read_layer(node: &Node) -> Option<Spanned<usize>> {
 
 /// Cases under a misspelt key would otherwise go unrun without a word.
 fn unknown_lists(rule: &Rule) -> Vec<Diagnostic> {
-    let entries = rule.document.get("test_cases").and_then(Node::as_map).unwrap_or_default();
+    let entries = rule.document().get("test_cases").and_then(Node::as_map).unwrap_or_default();
     let known = CaseKind::ALL.map(CaseKind::key);
     entries
         .iter()

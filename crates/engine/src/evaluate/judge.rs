@@ -145,7 +145,7 @@ impl<'a, 'v> Judge<'a, 'v> {
         let field = condition.field.as_deref().unwrap_or_default();
         let search = |index: usize| Search {
             pattern: &rule.patterns[index],
-            indexed: indexed.map(|indexed| (indexed.set, indexed.first + index)),
+            indexed: indexed.map(|indexed| (indexed.prefilter, indexed.first + index)),
             suppresses: if self.event.is_skill() {
                 rule.suppression.in_skills
             } else {

@@ -2,16 +2,16 @@
 
 mod judge;
 mod plan;
+mod quiet;
+mod reading;
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
-use self::judge::{Judge, Views};
 use self::plan::Plan;
+use self::quiet::Quiet;
+pub use self::reading::Reading;
 use crate::setting::{Setting, Settings};
-use crate::text::base64::hidden_texts;
-use crate::text::view::REFERENCE_LIMIT;
-use crate::{Decoded, Evaluation, Event, EventKind, Explanation, Lane, Method, Pack, Rule, Verdict};
+use crate::{Evaluation, Event, EventKind, Explanation, Lane, Pack, Rule};
 
 /// How an [`Engine`] evaluates.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +37,7 @@ pub struct Engine {
     pack: Pack,
     options: Options,
     plan: Arc<Plan>,
+    quiet: Option<Quiet>,
     /// How many rules that fire are enough for one message.
     enough: usize,
     /// An even sample of a large pack. If enough of that fires, the rest need not even be looked up.
@@ -44,9 +45,17 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Indexes the pack. Each pattern is compiled when a text first comes near matching it.
+    /// The pack is indexed on first use, and each pattern is compiled when a text first comes near matching it.
     pub fn new(pack: Pack, options: Options) -> Self {
-        Self { plan: Plan::new(&pack, options).into(), pack, options, enough: usize::MAX, sample: None }
+        let plan = Arc::new(Plan::new(&pack, options));
+        Self {
+            quiet: plan.is_large().then(Quiet::new),
+            plan,
+            pack,
+            options,
+            enough: usize::MAX,
+            sample: None,
+        }
     }
 
     /// The same engine, except that it tries no more rules on a message once `enough` have fired.
@@ -59,7 +68,7 @@ impl Engine {
                 self.pack.only(rules.iter().step_by(rules.len() / size.max(1)).map(|rule| rule.id.as_str()));
             Box::new(Self { enough, ..Self::new(pack, options) })
         });
-        Self { pack: self.pack.clone(), options, plan: self.plan.clone(), enough, sample }
+        Self { pack: self.pack.clone(), options, plan: self.plan.clone(), quiet: None, enough, sample }
     }
 
     /// The rules that it was given.
@@ -106,104 +115,21 @@ impl Engine {
         if let Some(sampled) = sampled.filter(|sampled| sampled.findings.len() >= self.enough) {
             return sampled;
         }
-        let (mut evaluation, mut views) = (Evaluation::default(), Views::default());
-        for (index, event) in events.iter().enumerate() {
-            if evaluation.findings.len() >= self.enough {
-                break;
-            }
-            self.run(event, (index, None), &mut views, &mut evaluation);
-            views.trim();
-            for decoded in self.hidden_texts(event) {
-                let inner = Event::skill(decoded.text.as_str());
-                self.run(&inner, (index, Some(&decoded)), &mut Views::default(), &mut evaluation);
-            }
-        }
-        let Evaluation { findings, undecided } = &mut evaluation;
-        findings
-            .sort_by_key(|finding| (Reverse(finding.rule.severity), &finding.rule.id, finding.suppressed));
-        findings.dedup_by_key(|finding| &finding.rule.id);
-        undecided.sort_by_key(|rule| &rule.id);
-        undecided.dedup_by_key(|rule| &rule.id);
-        undecided
-            .retain(|rule| !findings.iter().any(|finding| finding.rule.id == rule.id && !finding.suppressed));
-        evaluation
+        self.reading().evaluate_all(events)
     }
 
     /// Runs one rule as its test cases do: whatever its status and lane, and with every condition tried.
     pub fn explain(&self, rule: &Rule, event: &Event<'_>) -> Explanation {
-        // A search for the literals of a whole pack would cost more than it saves one rule.
-        let indexed = self.plan.of_only_rule().filter(|_| std::ptr::eq(rule, &*self.pack.rules()[0]));
-        let explain =
-            |event: &Event<'_>| Judge::new(event, self.options).explain(rule, indexed, &mut Views::default());
-        let mut explanation = explain(event);
-        // A case's source counts as it does in traffic, with `compat` too.
-        let is_read = Setting::Traffic(event.kind()).admits(rule, false)
-            || event.setting.admits(rule, self.options.compat);
-        if rule.unevaluable.is_some() {
-            explanation.verdict = Verdict::Unevaluable;
-        } else if !(is_read
-            || rule.method == Method::Trace && event.trace.is_some()
-            || rule.window().is_some())
-        {
-            explanation.verdict = Verdict::SourceFiltered;
-        } else if explanation.verdict != Verdict::Fired {
-            for decoded in self.hidden_texts(event) {
-                let inner = explain(&Event::skill(decoded.text.as_str()));
-                match inner.verdict {
-                    Verdict::Fired => return Explanation { decoded: Some(decoded), ..inner },
-                    Verdict::OutOfBudget => explanation = Explanation { decoded: Some(decoded), ..inner },
-                    _ => {}
-                }
-            }
+        // For one question, a search for the literals of a whole pack would cost more than it saves.
+        match self.pack.rules() {
+            [_] => self.reading().explain(rule, event),
+            _ => self.reading().explain_with(None, rule, event),
         }
-        explanation
     }
 
-    fn hidden_texts<'a>(&self, event: &'a Event<'_>) -> impl Iterator<Item = Decoded> + 'a {
-        let compat = self.options.compat;
-        hidden_texts(if event.is_skill() && !event.is_layer { event.content() } else { "" }).map(
-            move |mut decoded| {
-                // The reference cuts decoded text to its limit, so that the start of it is still scanned.
-                let mut units = 0;
-                let mut is_past = |c: char| {
-                    units += c.len_utf16();
-                    units > REFERENCE_LIMIT
-                };
-                if let Some(end) = decoded.text.find(|c| compat && is_past(c)) {
-                    decoded.text.truncate(end);
-                }
-                decoded
-            },
-        )
-    }
-
-    fn run<'e, 'a>(
-        &'e self,
-        event: &'a Event<'_>,
-        (index, decoded): (usize, Option<&Decoded>),
-        views: &mut Views<'a>,
-        evaluation: &mut Evaluation<'e>,
-    ) {
-        let judge = Judge::new(event, self.options);
-        let mut fired: Vec<_> =
-            evaluation.findings.iter().filter(|f| !f.suppressed).map(|f| &f.rule.id).collect();
-        fired.sort_unstable();
-        self.plan.each_rule_to_try(event, views, |rule_index, indexed, views| {
-            let rule = &*self.pack.rules()[rule_index];
-            if evaluation.findings.len() >= self.enough || fired.binary_search(&&rule.id).is_ok() {
-                return;
-            }
-            match judge.finding(rule, indexed, views) {
-                Ok(Some(finding)) => {
-                    evaluation.findings.push(crate::Finding {
-                        event: index,
-                        decoded: decoded.cloned(),
-                        ..finding
-                    });
-                }
-                Ok(None) => {}
-                Err(atrx_pattern::OutOfBudget) => evaluation.undecided.push(rule),
-            }
-        });
+    /// For several questions about the same texts.
+    #[doc(hidden)]
+    pub fn reading<'a>(&self) -> Reading<'_, 'a> {
+        Reading::new(self)
     }
 }

@@ -132,7 +132,11 @@ impl Pack {
 
     /// The rule of this id.
     pub fn get(&self, id: &str) -> Option<&Arc<Rule>> {
-        self.rules.binary_search_by(|rule| rule.id.as_str().cmp(id)).ok().map(|index| &self.rules[index])
+        self.place_of(id).map(|place| &self.rules[place])
+    }
+
+    pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
+        self.rules.binary_search_by(|rule| rule.id.as_str().cmp(id)).ok()
     }
 
     /// A digest of the rules' text. File names, encodings and line endings don't change it.

@@ -36,7 +36,7 @@ pub(crate) fn rule(source: Source) -> Result<Rule, Vec<Diagnostic>> {
     })?;
     let mut reader = Reader::new(source);
     match reader.rule(&document) {
-        Some(rule) if reader.errors.is_empty() => Ok(Rule { document, ..rule }),
+        Some(rule) if reader.errors.is_empty() => Ok(rule),
         _ => {
             reader.errors.sort_by_key(|error| error.span.start);
             Err(reader.errors)
@@ -105,7 +105,7 @@ impl Reader {
             needs_confirming,
             base_confidence,
             unevaluable: self.unevaluable.take(),
-            document: Node { value: yaml::Value::Null, span: 0..0 },
+            document: OnceLock::new(),
             home: None,
             metadata: OnceLock::new(),
         })

@@ -69,7 +69,8 @@ pub struct Rule {
     pub(crate) needs_confirming: bool,
     pub(crate) base_confidence: f64,
     pub(crate) unevaluable: Option<String>,
-    pub(crate) document: yaml::Node,
+    /// Parsed again on first use. A scan needs none of it, and it is most of a rule's memory.
+    pub(crate) document: OnceLock<yaml::Node>,
     /// Nothing if it was given as a text.
     pub(crate) home: Option<Arc<Home>>,
     /// Read on first use, since a scan needs none of it.
@@ -235,12 +236,12 @@ impl Rule {
 
     /// What it says of itself, and where.
     pub fn metadata(&self) -> &Metadata {
-        self.metadata.get_or_init(|| Metadata::read(&self.document))
+        self.metadata.get_or_init(|| Metadata::read(self.document()))
     }
 
     /// All that it says but its cases, as JSON. Comments and layout don't change it.
     pub fn definition(&self) -> serde_json::Map<String, serde_json::Value> {
-        let entries = self.document.as_map().unwrap_or_default().iter();
+        let entries = self.document().as_map().unwrap_or_default().iter();
         let kept = entries.filter(|(key, _)| !matches!(key.name.as_str(), "test_cases" | "evasion_tests"));
         kept.map(|(key, value)| (key.name.clone(), value.to_json())).collect()
     }
@@ -248,7 +249,8 @@ impl Rule {
     /// The whole file as a tree, for lints about how it is spelt. All else reads the typed rule.
     #[doc(hidden)]
     pub fn document(&self) -> &yaml::Node {
-        &self.document
+        self.document
+            .get_or_init(|| yaml::parse(self.source.text()).expect("it was parsed when it was loaded"))
     }
 
     /// How many of its conditions must match in a skill document, beyond what its logic asks.

@@ -1,6 +1,7 @@
 //! Undoes the cheap ways of disguising text: compatibility forms, invisible characters and look-alikes.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use atrx_pattern::ascii_prefix;
 use unicode_normalization::char::{canonical_combining_class, decompose_compatible};
@@ -30,11 +31,22 @@ fn is_invisible(c: char) -> bool {
 }
 
 /// Whether NFKC leaves `c` alone, and never joins it to what comes before.
+#[inline]
 fn is_inert(c: char) -> bool {
-    matches!(c as u32, 0..0xA0 | 0x400..0x483 | 0x4E00..0xA000)
-        || canonical_combining_class(c) == 0 && is_nfkc_quick(std::iter::once(c)) == IsNormalized::Yes
+    matches!(c as u32, 0..0xA0 | 0x400..0x483 | 0x4E00..0xA000) || is_inert_by_tables(c)
 }
 
+fn is_inert_by_tables(c: char) -> bool {
+    /// A bit for each character of a block of 16. Looking one up in Unicode's tables takes many times as long.
+    static BLOCKS: [OnceLock<u16>; 1 << 13] = [const { OnceLock::new() }; 1 << 13];
+    let look_up =
+        |c| canonical_combining_class(c) == 0 && is_nfkc_quick(std::iter::once(c)) == IsNormalized::Yes;
+    let (first, Some(block)) = (c as u32 & !15, BLOCKS.get(c as usize / 16)) else { return look_up(c) };
+    let bit = |at| u16::from(char::from_u32(first + at).is_some_and(look_up)) << at;
+    block.get_or_init(|| (0..16).map(bit).sum()) >> (c as u32 % 16) & 1 == 1
+}
+
+#[inline]
 fn starts_cluster(c: char) -> bool {
     let mut first = None;
     is_inert(c) || {
@@ -47,39 +59,45 @@ fn starts_cluster(c: char) -> bool {
 /// Returns whether the rare look-alikes are there and should have been folded.
 fn edits(raw: &str, fold_rare: bool, mut edit: impl FnMut(Range<usize>, &str)) -> bool {
     let (mut has_rare, mut has_trigger, mut new) = (false, false, String::new());
-    let mut at = 0;
+    let (latin, mut single) = (&*LATIN, [0; 4]);
+    let mut fold = |c: char| {
+        let is_rare = matches!(c as u32, 0x501 | 0x51B | 0x261);
+        has_rare |= is_rare;
+        has_trigger |= matches!(c as u32, 0x370..=0x4FF | 0x131 | 0x1C0 | 0x578);
+        match latin.get(c as usize) {
+            Some(&latin) if latin != 0 && (fold_rare || !is_rare) => Some(latin.into()),
+            _ => Some(c).filter(|&c| !is_invisible(c)),
+        }
+    };
+    let mut rest = raw.chars();
     loop {
-        // The last ASCII letter may be the base of an accent that follows.
-        let ascii = ascii_prefix(&raw.as_bytes()[at..]);
-        if at + ascii == raw.len() {
-            return has_rare && has_trigger;
+        if rest.as_str().as_bytes().first_chunk::<4>().is_some_and(|next| next.is_ascii()) {
+            // The last ASCII letter may be the base of an accent that follows.
+            rest = rest.as_str()[ascii_prefix(rest.as_str().as_bytes()) - 1..].chars();
         }
-        at += ascii.saturating_sub(1);
-        let mut chars = raw[at..].chars();
-        let Some(first) = chars.next() else { continue };
-        let marks: usize = chars.take_while(|&c| !starts_cluster(c)).map(char::len_utf8).sum();
-        let cluster = at..at + first.len_utf8() + marks;
-        at = cluster.end;
-        new.clear();
-        let mut push = |c: char| {
-            let is_rare = matches!(c as u32, 0x501 | 0x51B | 0x261);
-            has_rare |= is_rare;
-            has_trigger |= matches!(c as u32, 0x370..=0x4FF | 0x131 | 0x1C0 | 0x578);
-            match LATIN.get(c as usize) {
-                Some(&latin) if latin != 0 && (fold_rare || !is_rare) => new.push(latin.into()),
-                _ if is_invisible(c) => {}
-                _ => new.push(c),
-            }
+        let start = raw.len() - rest.as_str().len();
+        let Some(first) = rest.next() else { break };
+        let marks: usize = match rest.as_str().as_bytes() {
+            // ASCII and the usual Cyrillic letters, told by their first byte.
+            [..0x80 | 0xD0 | 0xD1, ..] => 0,
+            _ => rest.clone().take_while(|&c| !starts_cluster(c)).map(char::len_utf8).sum(),
         };
+        let cluster = start..start + first.len_utf8() + marks;
         if marks == 0 && is_inert(first) {
-            push(first)
-        } else {
-            raw[cluster.clone()].nfkc().for_each(push)
+            match fold(first) {
+                Some(same) if same == first => {}
+                folded => edit(cluster, folded.map_or("", |c| c.encode_utf8(&mut single))),
+            }
+            continue;
         }
+        rest = raw[cluster.end..].chars();
+        new.clear();
+        new.extend(raw[cluster.clone()].nfkc().filter_map(&mut fold));
         if new != raw[cluster.clone()] {
             edit(cluster, &new);
         }
     }
+    has_rare && has_trigger
 }
 
 /// The normalised text, if it differs.
@@ -87,8 +105,12 @@ pub(super) fn normalize(raw: &str) -> Option<String> {
     let apply = |fold_rare| {
         let (mut normal, mut copied) = (String::new(), 0);
         let again = edits(raw, fold_rare, |piece, new| {
-            normal.reserve(if copied == 0 { raw.len() } else { 0 });
-            normal.push_str(&raw[copied..piece.start]);
+            if copied == 0 {
+                normal.reserve(raw.len());
+            }
+            if copied < piece.start {
+                normal.push_str(&raw[copied..piece.start]);
+            }
             normal.push_str(new);
             copied = piece.end;
         });

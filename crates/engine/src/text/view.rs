@@ -15,23 +15,35 @@ use crate::rule::{InReference, RulePattern};
 /// The reference lets no regex match a longer field, in UTF-16 units.
 pub(crate) const REFERENCE_LIMIT: usize = 100_000;
 
+/// A part of a set of patterns. Part 0 is all of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Prefilter<'a> {
+    pub(crate) set: &'a PatternSet,
+    pub(crate) part: usize,
+}
+
+impl Prefilter<'_> {
+    pub(crate) const PARTS: usize = 3;
+}
+
 struct Form<'a> {
     text: Text<'a>,
-    candidates: OnceCell<Candidates>,
+    candidates: [OnceCell<Candidates>; Prefilter::PARTS],
 }
 
 impl<'a> Form<'a> {
     fn new(text: Text<'a>) -> Self {
-        Self { text, candidates: OnceCell::new() }
+        Self { text, candidates: Default::default() }
     }
 
-    fn candidates(&self, set: &PatternSet) -> &Candidates {
-        self.candidates.get_or_init(|| set.scan(&self.text))
+    fn candidates(&self, Prefilter { set, part }: Prefilter<'_>) -> &Candidates {
+        let of_part = || self.candidates[part].get_or_init(|| set.scan_part(part, &self.text));
+        self.candidates[0].get().unwrap_or_else(of_part)
     }
 
     fn search<'s>(&'s self, search: Search<'s>) -> Result<Option<Matches<'s>>, OutOfBudget> {
         match search.indexed {
-            Some((set, index)) => set.search(index, &self.text, self.candidates(set)),
+            Some((prefilter, index)) => prefilter.set.search(index, &self.text, self.candidates(prefilter)),
             None => search.pattern.get(search.compat).search(&self.text),
         }
     }
@@ -42,7 +54,7 @@ impl<'a> Form<'a> {
 pub(crate) struct Search<'a> {
     pub(crate) pattern: &'a RulePattern,
     /// The pattern's place in a set, for the tuned path.
-    pub(crate) indexed: Option<(&'a PatternSet, usize)>,
+    pub(crate) indexed: Option<(Prefilter<'a>, usize)>,
     pub(crate) suppresses: bool,
     /// All of the text counts as code.
     pub(crate) in_code: bool,
@@ -79,9 +91,9 @@ impl<'a> View<'a> {
         self.source
     }
 
-    /// The patterns of `set` that may match either form, some of them twice.
-    pub(crate) fn candidates<'s>(&'s self, set: &'s PatternSet) -> impl Iterator<Item = usize> + 's {
-        self.normalized.iter().chain([&self.raw]).flat_map(|form| form.candidates(set).patterns())
+    /// The patterns that may match either form, some of them twice.
+    pub(crate) fn candidates<'s>(&'s self, prefilter: Prefilter<'s>) -> impl Iterator<Item = usize> + 's {
+        self.normalized.iter().chain([&self.raw]).flat_map(move |form| form.candidates(prefilter).patterns())
     }
 
     fn normal(&self) -> &Form<'a> {

@@ -218,7 +218,15 @@ impl Builder {
         }
         let bytes = bytes_of(set);
         let has_pairs = self.flags.unicode && set.wide().last().is_some_and(|range| range.1 > 0xFFFF);
-        self.classes.push(Class { bytes, set: set.clone(), is_everything: *set == CharSet::ANY, has_pairs });
+        let wide = if set.wide() == CharSet::ANY.wide() { u64::MAX } else { 0 };
+        let surely = ByteSet([bytes.0[0], bytes.0[1], wide, wide]);
+        self.classes.push(Class {
+            bytes,
+            surely,
+            set: set.clone(),
+            is_everything: *set == CharSet::ANY,
+            has_pairs,
+        });
         self.classes.len() as u32 - 1
     }
 }

@@ -104,6 +104,8 @@ impl ByteSet {
 pub(super) struct Class {
     /// Exact for ASCII. A stand-in byte that is here may be a member, and `set` decides.
     pub(super) bytes: ByteSet,
+    /// The bytes for which there is no need to ask it.
+    pub(super) surely: ByteSet,
     pub(super) set: CharSet,
     pub(super) is_everything: bool,
     /// Whether one member can take two units.

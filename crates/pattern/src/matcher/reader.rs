@@ -37,6 +37,16 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
         self.bytes[self.index(step)]
     }
 
+    /// The first of the steps `from..to` whose byte is `wanted`.
+    #[inline(always)]
+    pub(super) fn find(&self, from: usize, to: usize, mut wanted: impl FnMut(u8) -> bool) -> Option<usize> {
+        let found = match BACKWARD {
+            true => self.bytes[self.flip(to)..self.flip(from)].iter().rev().position(|&byte| wanted(byte)),
+            false => self.bytes[from..to].iter().position(|&byte| wanted(byte)),
+        };
+        found.map(|offset| from + offset)
+    }
+
     pub(super) fn point(&self, step: usize) -> u32 {
         self.text.point(self.index(step), self.by_point)
     }
@@ -76,8 +86,10 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
             return limit.max(step);
         }
         while step < limit {
+            let Some(unsure) = self.find(step, limit, |byte| !class.surely.has(byte)) else { return limit };
+            step = unsure;
             let byte = self.byte(step);
-            if !class.bytes.has(byte) || byte >= 0x80 && !class.set.contains(self.point(step)) {
+            if !class.bytes.has(byte) || !class.set.contains(self.point(step)) {
                 break;
             }
             step += 1;

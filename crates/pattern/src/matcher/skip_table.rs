@@ -16,7 +16,8 @@ const MAX_EDGES: usize = 1024;
 /// one bucket accepts all three of its bytes.
 #[derive(Debug)]
 pub(super) struct SkipTable {
-    buckets: [[u8; 256]; DEPTH],
+    /// For each byte of text, a byte of buckets for each depth.
+    buckets: [u32; 256],
     /// Every way on needs the start or the end of the text.
     only_at_ends: bool,
 }
@@ -43,23 +44,24 @@ impl Path {
 
 impl SkipTable {
     pub(super) fn new(graph: &Graph, state: State, traversal: Traversal) -> Self {
-        let Some(paths) = paths(graph, state, traversal) else {
-            return Self { buckets: [[1; 256]; DEPTH], only_at_ends: false };
+        let Some(mut paths) = paths(graph, state, traversal) else {
+            return Self { buckets: [0x01_0101; 256], only_at_ends: false };
         };
         let mut merged = [[[0_u64; 4]; DEPTH]; 8];
-        for path in &paths {
-            let first = path.bytes[0].0.iter().fold(0, |sum, word| sum + word.leading_zeros());
-            let words = merged[first as usize % 8].as_flattened_mut();
+        // Paths that start alike lose least by sharing a bucket.
+        paths.sort_unstable_by_key(|path| path.bytes[0].0);
+        for (index, path) in paths.iter().enumerate() {
+            let words = merged[index * 8 / paths.len()].as_flattened_mut();
             words
                 .iter_mut()
                 .zip(path.bytes.iter().flat_map(|set| set.0))
                 .for_each(|(sum, word)| *sum |= word);
         }
-        let mut buckets = [[0; 256]; DEPTH];
+        let mut buckets = [0; 256];
         for (bucket, sets) in merged.iter().enumerate() {
             for (index, &(mut word)) in sets.as_flattened().iter().enumerate() {
                 while word != 0 {
-                    buckets.as_flattened_mut()[index * 64 + word.trailing_zeros() as usize] |= 1 << bucket;
+                    buckets[index % 4 * 64 + word.trailing_zeros() as usize] |= 1 << (index / 4 * 8 + bucket);
                     word &= word - 1;
                 }
             }
@@ -81,11 +83,13 @@ impl SkipTable {
             if self.only_at_ends {
                 step = stop;
             }
-            let accepts =
-                |depth: usize, step: usize| self.buckets[depth][usize::from(reader.byte(step + depth))];
-            while step < stop && accepts(0, step) & accepts(1, step) & accepts(2, step) == 0 {
-                step += 1;
-            }
+            // Each byte is looked up once. Its answers for the three depths move along as the step does.
+            let mut alive = 0;
+            let ends_path = |byte: u8| {
+                alive = (alive << 8 | 0xFF) & self.buckets[usize::from(byte)];
+                alive >> (8 * (DEPTH - 1)) != 0
+            };
+            step = reader.find(step, stop + DEPTH - 1, ends_path).map_or(stop, |end| end + 1 - DEPTH);
         }
         (step <= last).then_some(step)
     }

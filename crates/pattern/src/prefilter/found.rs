@@ -39,10 +39,10 @@ impl Found {
 
     #[inline]
     pub(super) fn add(&mut self, literal: u32, at: u16) {
-        let (is_new, slot) = (!self.has(literal), &mut self.slots[literal as usize]);
-        if is_new {
-            self.bits[literal as usize / 64] |= 1 << (literal % 64);
-            *slot = self.present.len() as u32;
+        let (word, bit) = (&mut self.bits[literal as usize / 64], 1 << (literal % 64));
+        let slot = &mut self.slots[literal as usize];
+        if *word & bit == 0 {
+            (*word, *slot) = (*word | bit, self.present.len() as u32);
             self.present.push(Presence::default());
             self.literals.push(literal);
         }

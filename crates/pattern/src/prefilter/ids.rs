@@ -5,20 +5,22 @@ pub(super) struct Ids {
     /// An id in the bits of `id_mask` and a part of the hash in the rest, or zero.
     slots: Vec<u32>,
     id_mask: u32,
+    /// Leaves the bits of a hash that pick its slot.
+    shift: u32,
 }
 
 impl Ids {
     /// Room for `count` ids, each below `limit`.
     pub(super) fn new(count: usize, limit: usize) -> Self {
-        let slots = vec![0; (count + count / 3 + 1).next_power_of_two()];
-        Self { slots, id_mask: (limit.next_power_of_two() - 1) as u32 }
+        let slots = vec![0; (count + count / 2 + 2).next_power_of_two()];
+        Self { shift: 64 - slots.len().ilog2(), slots, id_mask: (limit.next_power_of_two() - 1) as u32 }
     }
 
     /// The slot that holds `hash`, or the empty one where it belongs, and the part of it that a slot keeps.
     #[inline]
     fn slot(&self, hash: u64) -> (usize, u32) {
-        let (mask, tag) = (self.slots.len() - 1, ((hash >> 32) as u32 | 1 << 31) & !self.id_mask);
-        let mut index = hash as usize & mask;
+        let (mask, tag) = (self.slots.len() - 1, ((hash >> 12) as u32 | 1 << 31) & !self.id_mask);
+        let mut index = (hash >> self.shift) as usize;
         while self.slots[index] & !self.id_mask != tag && self.slots[index] != 0 {
             index = (index + 1) & mask;
         }
@@ -42,7 +44,6 @@ impl Ids {
 
     /// Brings the slots into the cache. With no branch between the reads, their misses overlap.
     pub(super) fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
-        let mask = self.slots.len() - 1;
-        std::hint::black_box(hashes.fold(0, |all, hash| all ^ self.slots[hash as usize & mask]));
+        std::hint::black_box(hashes.fold(0, |all, hash| all ^ self.slots[(hash >> self.shift) as usize]));
     }
 }

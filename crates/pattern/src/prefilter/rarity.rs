@@ -11,6 +11,9 @@ use super::symbol::SPACE;
 /// Each further letter of a word says less than the one before it.
 const BY_PLACE_IN_WORD: [f32; 8] = [0.05, 0.12, 0.2, 0.3, 0.45, 0.6, 0.7, 0.8];
 
+/// Small beside what any literal costs.
+const NEGLIGIBLE: f32 = 2e-7;
+
 /// From URLs, JSON and Markdown links.
 const USUAL_PAIRS: [[u8; 2]; 7] = [*b"//", *b":/", *b"\":", *b":\"", *b"\",", *b",\"", *b"]("];
 
@@ -40,24 +43,40 @@ fn beginning(letters: &[u8]) -> usize {
         >> 18) as usize
 }
 
-/// The chance that `literal` starts at a given place in ordinary text.
-pub(super) fn chance(literal: Literal) -> f32 {
-    let (symbols, beginnings) = (literal.symbols(), &*BEGINNINGS);
-    let (mut chance, mut place) = (1.0, 0);
-    for (index, &symbol) in symbols[..literal.len()].iter().enumerate() {
-        chance *= match symbol {
-            b'j' | b'k' | b'q' | b'x' | b'z' => BY_PLACE_IN_WORD[place] * 0.3,
-            b'a'..=b'z' => BY_PLACE_IN_WORD[place],
+/// The chance of each symbol that is no letter. For a letter, a factor on that of its place.
+static OF_SYMBOL: [f32; 256] = {
+    let (mut table, mut symbol) = ([0.0; 256], 0);
+    while symbol < 256 {
+        table[symbol] = match symbol as u8 {
+            b'j' | b'k' | b'q' | b'x' | b'z' => 0.3,
+            b'a'..=b'z' => 1.0,
             SPACE => 0.6,
-            _ if index > 0 && USUAL_PAIRS.contains(&[symbols[index - 1], symbol]) => 0.6,
             b'0' => 0.15,
             b'"' | b'-' | b'.' | b',' | b':' | b'/' | b'=' => 0.12,
             b'!'..=b'~' => 0.03,
             _ => 0.004,
         };
-        place = if symbol.is_ascii_lowercase() { (place + 1).min(7) } else { 0 };
-        if place == 4 || place == 3 && !symbols[index + 1].is_ascii_lowercase() {
-            let bit = beginning(&symbols[index + 1 - place..=index]);
+        symbol += 1;
+    }
+    table
+};
+
+/// The chance that `literal` starts at a given place in ordinary text.
+pub(super) fn chance(literal: Literal) -> f32 {
+    let (symbols, beginnings) = (literal.symbols(), &*BEGINNINGS);
+    let (mut chance, mut at) = (1.0, 0);
+    while symbols[at] != 0 && chance > NEGLIGIBLE {
+        let start = at;
+        while symbols[at].is_ascii_lowercase() {
+            chance *= OF_SYMBOL[usize::from(symbols[at])] * BY_PLACE_IN_WORD[(at - start).min(7)];
+            at += 1;
+        }
+        if at == start {
+            let is_usual = at > 0 && USUAL_PAIRS.contains(&[symbols[at - 1], symbols[at]]);
+            chance *= if is_usual { 0.6 } else { OF_SYMBOL[usize::from(symbols[at])] };
+            at += 1;
+        } else if at - start >= 3 {
+            let bit = beginning(&symbols[start..at.min(start + 4)]);
             chance *= if beginnings[bit / 64] >> (bit % 64) & 1 == 1 { 6.0 } else { 0.4 };
         }
     }

@@ -134,8 +134,10 @@ impl Facts {
         if literals.iter().any(|literal| *literal == Literal::EMPTY || literal.starts_with_space()) {
             return;
         }
-        let cost = literals.iter().map(|literal| chance(*literal) + COST_OF_A_LITERAL).sum();
-        if self.wants(cost) {
+        let add = |sum, literal: &Literal| {
+            Some(sum + (chance(*literal) + COST_OF_A_LITERAL)).filter(|&sum| self.wants(sum))
+        };
+        if let Some(cost) = literals.iter().try_fold(0.0, add) {
             self.add_here(self.prefixes.searchable().literals(), cost, term.span.start as u32);
         }
     }

@@ -3,7 +3,7 @@
 use super::found::Found;
 use super::index::{Index, IndexedCut, UNUSED};
 use super::required::{ANYWHERE, AT_BOUNDARY, MAX_CUTS};
-use super::symbol::{TOKEN_LENGTH, is_control, page};
+use super::symbol::{SPACE, TOKEN_LENGTH, is_control, page};
 use super::table::Hashes;
 use super::window::Window;
 use crate::text::Text;
@@ -11,6 +11,9 @@ use crate::text::Text;
 /// Cuts that are this near to the rarest one share a window with it, as windows overlap by twice as much.
 const NEAR: u64 = 1_000;
 const OVERLAP: usize = 2 * (NEAR as usize + TOKEN_LENGTH);
+/// An anchor costs about as much as searching this many units with none. A branch with more is searched so.
+const UNITS_PER_ANCHOR: usize = 64;
+const FEW_ANCHORS: usize = 32;
 /// Anchors are handed over to be compacted when there are this many, or one for each 32 units if more.
 /// That bounds their memory, and also the number of batches, each of which may read to the end of the text.
 const BATCH: usize = 1 << 21;
@@ -42,9 +45,11 @@ pub(crate) struct Scanner {
     hashes: Hashes,
     found: Found,
     triggers: Vec<u32>,
-    /// The window in which each branch was last looked at.
-    looked_at: Vec<u64>,
-    windows_read: u64,
+    /// For each branch, the window in which it was last looked at, and its anchors in that window's text.
+    looked_at: Vec<(u32, u32)>,
+    windows_read: u32,
+    /// The count of those before the text in hand.
+    windows_before: u32,
     /// The branches whose marks are in the text, once a crowd's literal has been found.
     marked: Option<Vec<u32>>,
 }
@@ -61,8 +66,10 @@ impl Scanner {
         let mut compacted = Vec::new();
         let mut anchors = Vec::with_capacity(32);
         anchors.extend(index.unfiltered.iter().map(|&branch| anywhere(index, branch)));
-        self.looked_at.resize(index.branches.len(), 0);
-        self.marked = None;
+        if self.looked_at.is_empty() || self.windows_read > u32::MAX / 2 {
+            (self.looked_at, self.windows_read) = (vec![(0, 0); index.branches.len()], 0);
+        }
+        (self.marked, self.windows_before) = (None, self.windows_read);
         let mut start = 0;
         self.window.read(text.bytes(), start);
         let is_whole = self.window.end == text.len_utf16();
@@ -110,16 +117,19 @@ impl Scanner {
         }
         let bytes = &text.bytes()[start..window.end];
         let has_controls = bytes.iter().fold(false, |any, &byte| any | is_control(byte));
-        let controls = (start..).zip(if has_controls { bytes } else { &[] }).filter(|at| is_control(*at.1));
-        let wide = text.wide_units(start).take_while(|wide| wide.0 < window.end);
-        for (position, unit) in controls.map(|at| (at.0, 0)).chain(wide) {
+        let mut add_page = |position, unit| {
             let literal = index.pages[usize::from(page(unit))];
-            let at = (literal != UNUSED).then(|| window.symbol_at(position));
-            // A long run of wide spaces is one symbol, and needs one occurrence.
-            if let Some(at) = at.filter(|&at| found.latest(literal) != Some(at)) {
-                found.add(literal, at);
+            if literal != UNUSED {
+                let at = window.symbol_at(position);
+                // A long run of wide spaces is one symbol, and needs one occurrence.
+                if window.padded()[usize::from(at)] != SPACE || found.latest(literal) != Some(at) {
+                    found.add(literal, at);
+                }
             }
-        }
+        };
+        let controls = (start..).zip(if has_controls { bytes } else { &[] }).filter(|at| is_control(*at.1));
+        controls.for_each(|(position, _)| add_page(position, 0));
+        text.each_wide(start..window.end, add_page);
     }
 
     fn anchor_triggered_branches(
@@ -137,21 +147,32 @@ impl Scanner {
             self.triggers[count] = literal;
             count += usize::from(index.is_trigger(literal));
         }
-        for &branch in self.triggers[..count].iter().flat_map(|&literal| index.triggered_by(literal)) {
-            let looked_at = &mut self.looked_at[branch as usize];
-            if std::mem::replace(looked_at, self.windows_read) != self.windows_read {
-                self.anchor(index, bytes, branch, is_whole, anchors);
-            }
+        // A long text is judged by its start too, where that is far over.
+        let most = FEW_ANCHORS + bytes.len().min(4 * self.window.end) / UNITS_PER_ANCHOR;
+        let mut looked_at = std::mem::take(&mut self.looked_at);
+        let is_crowded = self.triggers[..count].iter().any(|&literal| index.is_crowded(literal));
+        if is_crowded && self.marked.is_none() {
+            self.marked = Some(index.marks.found_in(bytes));
         }
-        if self.triggers[..count].iter().any(|&literal| index.is_crowded(literal)) {
-            let marked = self.marked.take().unwrap_or_else(|| index.marks.found_in(bytes));
-            for &branch in &marked {
-                if self.found.has_any(index, &index.cuts(&index.branches[branch as usize])[0]) {
-                    self.anchor(index, bytes, branch, is_whole, anchors);
+        let mut look_at = |&branch: &u32| {
+            let (window, so_far) = &mut looked_at[branch as usize];
+            *so_far *= u32::from(*window > self.windows_before);
+            if std::mem::replace(window, self.windows_read) != self.windows_read && *so_far as usize <= most {
+                let before = anchors.len();
+                self.anchor(index, bytes, branch, is_whole, anchors);
+                *so_far += (anchors.len() - before) as u32;
+                if *so_far as usize > most {
+                    anchors.truncate(before);
+                    *so_far = u32::MAX;
+                    anchors.push(anywhere(index, branch));
                 }
             }
-            self.marked = Some(marked);
-        }
+        };
+        self.triggers[..count].iter().flat_map(|&literal| index.triggered_by(literal)).for_each(&mut look_at);
+        let is_triggered =
+            |branch: &&u32| self.found.has_any(index, &index.cuts(&index.branches[**branch as usize])[0]);
+        self.marked.iter().filter(|_| is_crowded).flatten().filter(is_triggered).for_each(look_at);
+        self.looked_at = looked_at;
     }
 
     fn anchor(&self, index: &Index, bytes: &[u8], branch: u32, is_whole: bool, anchors: &mut Vec<Anchor>) {

@@ -27,27 +27,15 @@ const DENSE: usize = 4;
 /// The sieves for up to [`DENSE`] symbols have a byte of flags for each hash.
 type ShortSieve = Box<[u8; 1 << 16]>;
 
-/// The longer ones have two bits, which keeps them in the cache.
-#[derive(Debug)]
-struct LongSieve {
-    words: Vec<u32>,
-}
-
-impl LongSieve {
-    /// The word and the bit at which the flags of `hash` are.
-    #[inline(always)]
-    fn locate(&self, hash: u64) -> (usize, u32) {
-        ((hash >> 40) as usize & (self.words.len() - 1), (hash >> 60) as u32 * 2)
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Table {
     /// Indexed by two symbols. Literals of one symbol set [`GOES_ON`] here, under every second symbol.
     pairs: ShortSieve,
     triples: ShortSieve,
     quads: ShortSieve,
-    long: [LongSieve; LENGTHS.len() - DENSE],
+    /// The longer ones share their bytes, two bits for each length, which keeps them in the cache.
+    long: Vec<u8>,
+    long_shift: u32,
     /// Short literals are few and make most of the occurrences, so they have a table that stays in the cache.
     short_ids: Ids,
     long_ids: Ids,
@@ -65,13 +53,12 @@ fn short_hash(block: &Block, at: usize, length: usize) -> usize {
     (if length == 2 { word } else { word.wrapping_mul(0x9E37_79B1) >> (20 - length) }) as usize
 }
 
+/// Its high bits are the good ones.
 #[inline(always)]
 fn hash(block: &Block, at: usize, length: usize) -> u64 {
-    let head = word(block, at, length.min(8));
     let tail =
         if length > 8 { word(block, at + 8, length - 8).wrapping_mul(0xD6E8_FEB8_6659_FD93) } else { 0 };
-    let product = u128::from(head ^ tail) * 0x9E37_79B9_7F4A_7C15;
-    product as u64 ^ (product >> 64) as u64
+    (word(block, at, length.min(8)) ^ tail).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 impl Table {
@@ -85,7 +72,8 @@ impl Table {
             pairs: short(),
             triples: short(),
             quads: short(),
-            long: [16, 16, 8, 8].map(|share| LongSieve { words: vec![0; room / share] }),
+            long: vec![0; room],
+            long_shift: 64 - room.ilog2(),
             short_ids: Ids::new(short_ones, capacity),
             long_ids: Ids::new(capacity - short_ones, capacity),
         }
@@ -99,13 +87,11 @@ impl Table {
         match whole {
             1 => (0..256).for_each(|second| self.pairs[second << 8 | usize::from(block[0])] |= GOES_ON),
             2 => self.pairs[short_hash(&block, 0, 2)] |= ENDS,
-            3 => self.triples[short_hash(&block, 0, 3)] |= ENDS,
-            _ => self.quads[short_hash(&block, 0, 4)] |= flag(4),
+            3 => self.triples[short_hash(&block, 0, 3)] |= 4 * ENDS,
+            _ => self.quads[short_hash(&block, 0, 4)] |= 8 * flag(4),
         }
-        for (sieve, &length) in self.long.iter_mut().zip(&LENGTHS[DENSE..]).filter(|level| *level.1 <= whole)
-        {
-            let (word, bit) = sieve.locate(hash(&block, 0, length));
-            sieve.words[word] |= u32::from(flag(length)) << bit;
+        for (level, &length) in LENGTHS[DENSE..].iter().enumerate().filter(|level| *level.1 <= whole) {
+            self.long[(hash(&block, 0, length) >> self.long_shift) as usize] |= flag(length) << (2 * level);
         }
         let ids = if whole <= SHORT { &mut self.short_ids } else { &mut self.long_ids };
         ids.insert(hash(&block, 0, whole), new_id)
@@ -136,8 +122,8 @@ impl Table {
     #[inline(never)]
     fn sift(&self, block: &Block, start: usize, positions: u64, hashes: &mut Hashes) {
         let flags: [u8; BLOCK] = std::array::from_fn(|at| {
-            let short = self.pairs[short_hash(block, at, 2)] + 4 * self.triples[short_hash(block, at, 3)];
-            short + 8 * self.quads[short_hash(block, at, 4)]
+            let short = self.pairs[short_hash(block, at, 2)] | self.triples[short_hash(block, at, 3)];
+            short | self.quads[short_hash(block, at, 4)]
         });
         let ending = |hashes: &mut Hashes, bits: u64, length: usize| {
             let hashes = &mut hashes[usize::from(length > SHORT)];
@@ -162,15 +148,12 @@ impl Table {
         alive: u64,
         ending: impl FnOnce(u64, usize),
     ) -> u64 {
-        let (sieve, length) = (&self.long[LEVEL], LENGTHS[DENSE + LEVEL]);
-        let (mut ends, mut goes_on) = (0, 0);
-        each_bit(alive, |at| {
-            let (word, bit) = sieve.locate(hash(block, at, length));
-            let flags = u64::from(sieve.words[word] >> bit);
-            ends |= (flags & 1) << at;
-            goes_on |= (flags >> 1 & 1) << at;
-        });
-        ending(ends, length);
-        goes_on
+        if alive == 0 {
+            return 0;
+        }
+        let (mut flags, length) = ([0; BLOCK], LENGTHS[DENSE + LEVEL]);
+        each_bit(alive, |at| flags[at] = self.long[(hash(block, at, length) >> self.long_shift) as usize]);
+        ending(gather(&flags, ENDS << (2 * LEVEL)), length);
+        gather(&flags, GOES_ON << (2 * LEVEL))
     }
 }

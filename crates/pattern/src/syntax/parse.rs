@@ -145,19 +145,18 @@ impl<'a> Parser<'a> {
         let mut terms = Sequence::new();
         while !matches!(self.peek(), None | Some(b'|' | b')')) {
             let start = self.at;
+            if self.plain_run() {
+                self.add_text(&mut terms, start, &self.source.as_bytes()[start..self.at]);
+                continue;
+            }
             // The second half of a pair gets a start of its own, inside the character.
             let site = start + usize::from(self.low_surrogate.is_some());
             let piece = self.piece(depth)?;
             let repeat = self.quantifier()?;
             let atom = match piece {
                 Piece::Item(Item::Char(c @ 0x21..0x7F)) if repeat.is_none() => {
-                    let (text, c) = (&mut self.tree.text, c as u8);
-                    text.push(if self.flags.ignore_case { c.to_ascii_lowercase() } else { c });
-                    if let Some(Term { atom: Atom::Text(range), span, .. }) = terms.last_mut() {
-                        (range.end, span.end) = (text.len(), self.at);
-                        continue;
-                    }
-                    Atom::Text(text.len() - 1..text.len())
+                    self.add_text(&mut terms, start, &[c as u8]);
+                    continue;
                 }
                 Piece::Item(item) => Atom::Set(self.item_set(item)),
                 Piece::Atom(atom) => atom,
@@ -175,6 +174,30 @@ impl<'a> Parser<'a> {
             terms.push(Term { atom, min, max, greedy, span: site..self.at.max(site) });
         }
         Ok(terms)
+    }
+
+    /// Passes the letters and digits that come next, but for one that may be repeated. Says whether there were any.
+    fn plain_run(&mut self) -> bool {
+        let rest = &self.source.as_bytes()[self.at..];
+        let run = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let run = run.saturating_sub(usize::from(matches!(rest.get(run), Some(b'*' | b'+' | b'?' | b'{'))));
+        self.at += run;
+        run > 0
+    }
+
+    /// Adds the `characters` that were just read from `start`, to the last term if that is text.
+    fn add_text(&mut self, terms: &mut Sequence, start: usize, characters: &[u8]) {
+        let (before, text) = (self.tree.text.len(), &mut self.tree.text);
+        text.extend_from_slice(characters);
+        if self.flags.ignore_case {
+            text[before..].make_ascii_lowercase();
+        }
+        if let Some(Term { atom: Atom::Text(range), span, .. }) = terms.last_mut() {
+            (range.end, span.end) = (text.len(), self.at);
+        } else {
+            let atom = Atom::Text(before..text.len());
+            terms.push(Term { atom, min: 1, max: 1, greedy: true, span: start..self.at });
+        }
     }
 
     fn piece(&mut self, depth: usize) -> Parsed<Piece> {

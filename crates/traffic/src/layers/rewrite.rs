@@ -76,17 +76,22 @@ fn visible(text: &str, gap: &str) -> Option<String> {
     without_invisibles(&plain, gap).or(Some(plain))
 }
 
-fn without_invisibles(text: &str, gap: &str) -> Option<String> {
-    let is_zero_width = |c| CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
-    let category = |c| CodePointMapData::<GeneralCategory>::new().get(c);
+fn is_zero_width(c: char) -> bool {
+    CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+}
+
+fn is_invisible(c: char) -> bool {
     // Every default-ignorable character is of one of these categories, or is a Hangul filler, and they are quicker to ask.
-    let is_invisible = |c: char| match category(c) {
+    match CodePointMapData::<GeneralCategory>::new().get(c) {
         GeneralCategory::Format | GeneralCategory::Unassigned => is_zero_width(c),
         GeneralCategory::OtherLetter => matches!(c, '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}'),
         category => GeneralCategoryGroup::Mark.contains(category),
-    };
+    }
+}
+
+fn without_invisibles(text: &str, gap: &str) -> Option<String> {
     let (mut visible, mut copied, mut has_gap) = (String::new(), 0, false);
-    for (at, c) in beyond_ascii(text).filter(|&(_, c)| is_invisible(c)) {
+    for (at, c) in uncommon(text).filter(|&(_, c)| is_invisible(c)) {
         visible.push_str(&text[copied..at]);
         has_gap &= copied == at;
         if !has_gap && is_zero_width(c) {
@@ -98,10 +103,29 @@ fn without_invisibles(text: &str, gap: &str) -> Option<String> {
     (copied > 0).then(|| visible + &text[copied..])
 }
 
-/// The characters that are not ASCII, with their offsets. Most text has few, so it is passed over in blocks.
-fn beyond_ascii(text: &str) -> impl Iterator<Item = (usize, char)> {
+/// The characters that might be invisible, with their offsets. Most text has few, so it is passed over in blocks.
+fn uncommon(text: &str) -> impl Iterator<Item = (usize, char)> {
     const BLOCK: usize = 64;
-    let blocks = text.as_bytes().chunks(BLOCK).enumerate().filter(|(_, block)| !block.is_ascii());
+    // The first bytes of U+00C0..U+0300, U+0380..U+0480 and U+4000..U+A000, which are all plain letters and signs.
+    let is_uncommon = |byte: u8| byte >= 0xC0 && !matches!(byte, 0xC3..=0xCB | 0xCE..=0xD1 | 0xE4..=0xE9);
+    let has_any = move |block: &[u8]| {
+        !block.is_ascii() && block.iter().fold(false, |any, &byte| any | is_uncommon(byte))
+    };
+    let blocks = text.as_bytes().chunks(BLOCK).enumerate().filter(move |(_, block)| has_any(block));
     let offsets = blocks.flat_map(|(index, block)| (index * BLOCK..).zip(block));
-    offsets.filter(|(_, byte)| **byte >= 0xC0).filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
+    offsets
+        .filter(move |(_, byte)| is_uncommon(**byte))
+        .filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_invisible_character_is_passed_over() {
+        let all = String::from_iter('\0'..=char::MAX);
+        let invisible = Vec::from_iter(all.char_indices().filter(|it| is_invisible(it.1)));
+        assert!(uncommon(&all).filter(|it| is_invisible(it.1)).eq(invisible));
+    }
 }
