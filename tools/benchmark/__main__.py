@@ -32,7 +32,7 @@ def parse_options() -> argparse.Namespace:
     add("--rule", type=file, metavar="FILE", help="the one rule to test (default: a starter rule)")
     add("--repeats", type=int, default=3, metavar="N", help="runs of each command (default: 3)")
     add("--atrx", type=file, metavar="FILE", help="time this binary, and build nothing")
-    add("--write", action="store_true", help="rewrite the figures and chart of docs/performance.md")
+    add("--write", action="store_true", help="rewrite the figures of docs/performance.md")
     options = parser.parse_args()
     if unknown := [part for part in options.parts if part not in PARTS]:
         parser.error(f"no part is called {unknown[0]!r}; choose from {', '.join(PARTS)}")
@@ -60,7 +60,6 @@ def run(options: argparse.Namespace) -> bool:
     for part in dict.fromkeys(options.parts or PARTS):
         print(f"timing: {part}", file=sys.stderr)
         targets += PARTS[part](bench)
-    targets.sort(key=lambda target: target.unit != "×")
     conditions = page.conditions(bench, invocation(options), options.about if options.traffic else GENERATED)
     print(f"{conditions}\n\n{table(targets)}")
     if options.write:

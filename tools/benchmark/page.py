@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import events
-from .chart import chart
 from .parts import Bench
 from .programs import ROOT, BenchError, output_of
 from .targets import Target, table
@@ -40,4 +39,3 @@ def write(targets: Sequence[Target], conditions: str) -> None:
     if not end:
         raise BenchError(f"{PAGE} has no place for the figures; put back the lines {BEGIN} and {END}")
     PAGE.write_text(f"{before}{BEGIN}\n\n{conditions}\n\n{table(targets)}\n\n{END}{after}", encoding="utf-8")
-    PAGE.with_suffix(".svg").write_text(chart(targets), encoding="utf-8")

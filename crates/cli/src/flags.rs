@@ -20,7 +20,7 @@ pub(crate) struct Rules {
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Include {
-    /// Run only these rule ids or categories; a final * matches any ending
+    /// Report only these rule ids or categories; a final * matches any ending
     #[arg(id = "include", long = "include", value_name = "ID|CATEGORY", value_delimiter = ',')]
     pub(crate) names: Vec<String>,
 }
@@ -36,7 +36,7 @@ pub(crate) struct Exclude {
 #[derive(Clone, Copy, Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct AtLeast {
-    /// Run only rules at or above this: informational, low, medium, high or critical
+    /// Report only rules at or above this: informational, low, medium, high or critical
     #[arg(long)]
     #[serde(deserialize_with = "as_flag")]
     pub(crate) severity: Option<Severity>,

@@ -163,7 +163,7 @@ pub(crate) enum Body<'a> {
 pub(crate) struct Views<'a> {
     pub(crate) name: Cow<'a, str>,
     value: Option<Value<'a>>,
-    pub(crate) json: String,
+    pub(crate) json: Cow<'a, str>,
     pub(crate) strings: StringsView<'a>,
 }
 
@@ -172,8 +172,12 @@ impl<'a> Part<'a> {
     pub(crate) fn call(call: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Self {
         let value = arguments.filter(|arguments| !arguments.is_null());
         let (json, strings) = match value {
-            Some(arguments) => (stringify(arguments, None), Strings::of_free_form(arguments)),
-            None => ("{}".to_owned(), StringsView::default()),
+            Some(arguments) => {
+                // Most are written as they were sent, and a huge one is then not held twice.
+                let json = Some(stringify(arguments, None)).filter(|json| json != arguments.raw());
+                (json.map_or(arguments.raw().into(), Cow::Owned), Strings::of_free_form(arguments))
+            }
+            None => ("{}".into(), StringsView::default()),
         };
         Self { at: arguments.unwrap_or(call), body: Body::Call(Views { name, value, json, strings }) }
     }
@@ -185,7 +189,7 @@ impl<'a> Part<'a> {
         json: String,
         strings: StringsView<'a>,
     ) -> Self {
-        Self { at, body: Body::Call(Views { name, value: None, json, strings }) }
+        Self { at, body: Body::Call(Views { name, value: None, json: json.into(), strings }) }
     }
 
     /// A call whose arguments may be JSON in a string.
@@ -229,7 +233,7 @@ impl<'a> Part<'a> {
         let views = Views {
             name,
             value: Some(tool),
-            json: stringify(tool, Some("icons")),
+            json: stringify(tool, Some("icons")).into(),
             strings: Strings::of(tool),
         };
         Self { at: tool, body: Body::Tool(views) }

@@ -6,8 +6,8 @@ use std::path::{self, Path, PathBuf};
 
 use atrx_engine::{Loaded, Severity};
 use atrx_runner::{Linter, lint_rule};
-use chrono::Local;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jiff::ZonedDateTime;
 
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
@@ -42,15 +42,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let today = Local::now();
-    let id = format!("ATR-{}-DRAFT-{:08x}", today.format("%Y"), fastrand::u32(..));
+    let today = ZonedDateTime::now();
+    let id = format!("ATR-{}-DRAFT-{:08x}", today.year(), fastrand::u32(..));
     let rule = fill(&[
         ("{id}", id.clone()),
         ("{title}", quoted(&args.title)),
         ("{category}", quoted(&args.category)),
         ("{severity}", args.severity.to_string()),
         ("{author}", quoted(&args.author)),
-        ("{date}", today.format("%Y/%m/%d").to_string()),
+        ("{date}", today.strftime("%Y/%m/%d").to_string()),
     ]);
     if args.path.as_deref() == Some(Path::new("-")) {
         let mut out = Output::open(None, None::<&Path>)?;

@@ -5,19 +5,20 @@
 //! - A `yaml` block replaces those top-level keys of the rule, and a `diff` block changes lines of it.
 //! - The first `jsonl` block is the benign corpus, and the second a log.
 //! - A `toml` block is `atrx.toml`.
+//! - In an `sh` block, `cargo run` is followed with this build, and any other line must be one that CI runs.
+//! - A `python` block is left to the package's tests.
 
 use std::path::Path;
 use std::{env, fs};
 
 use assert_cmd::Command;
 
-use crate::support::Project;
+use crate::support::{Project, repository};
 
 const RULE: &str = "rules/tool-poisoning/hidden-from-the-user.yaml";
 
 fn read(file: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(file);
-    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+    fs::read_to_string(repository(file)).unwrap().replace("\r\n", "\n")
 }
 
 #[test]
@@ -32,6 +33,35 @@ fn triage_leads_from_a_teams_log_to_a_scan_that_passes() {
     let (page, log) = (read("docs/triage.md"), "corpus/example-team.jsonl");
     let (steps, _reference) = page.split_once("\n## Reading the report").unwrap();
     assert!(walk(&Project::new().with(log, read(log)), steps).contains("--fail-on"));
+}
+
+#[test]
+fn the_readmes_examples_work_in_a_clone() {
+    let project = Project::new();
+    let copy =
+        format!("for part in rules corpus examples; do cp -R '{}'/$part .; done", repository("").display());
+    follow(&project, &format!("{copy} && git init -q && git add . && git commit -qm Start"), "");
+    assert!(walk(&project, &read("README.md")).contains("atrx guard"));
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
+    for page in pages.chain(["README.md", "corpus/README.md"].map(repository)) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_heading = |line: &str| {
+                let kept = line.replace(|c: char| !(c.is_alphanumeric() || " -_".contains(c)), "");
+                line.starts_with('#') && kept.trim().to_lowercase().replace(' ', "-") == anchor
+            };
+            let has_heading = || fs::read_to_string(&target).unwrap().lines().any(is_heading);
+            assert!(target.exists() && (anchor.is_empty() || has_heading()), "{link} in {}", page.display());
+        }
+    }
 }
 
 /// Returns the last command.
@@ -54,6 +84,15 @@ fn walk<'a>(project: &Project, page: &'a str) -> &'a str {
             ("diff", lines) => edit(replace_lines, lines),
             ("jsonl", lines) => fs::write(project.path().join(files.next().unwrap()), lines).unwrap(),
             ("toml", settings) => fs::write(project.path().join("atrx.toml"), settings).unwrap(),
+            ("sh", lines) => {
+                for command in lines.lines().map(|line| line.split('#').next().unwrap().trim()) {
+                    match command.strip_prefix("cargo run --release --") {
+                        Some(arguments) => follow(project, &format!("atrx{arguments}"), ""),
+                        None => assert!(read(".ci/run").contains(command), "CI doesn't run {command}"),
+                    }
+                }
+            }
+            ("python", _) => {}
             (language, _) => panic!("a `{language}` block would go untested"),
         }
     }

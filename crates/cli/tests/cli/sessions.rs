@@ -51,7 +51,7 @@ fn a_rule_that_is_not_reported_still_feeds_those_that_are() {
     };
     for project in [hijacked(), with_chain(CHAIN).with("log.jsonl", walruses())] {
         let rows = project.run("scan log.jsonl --format jsonl").rows("evidence");
-        let last = rows.last().unwrap()["rule_id"].as_str().unwrap();
+        let last = rows.iter().find(|row| row["evidence"] != json!([])).unwrap()["rule_id"].as_str().unwrap();
         let sources = Vec::from_iter(ids(&project, "").into_iter().filter(|id| id != last));
         assert_eq!(ids(&project, &format!("--include {last}")), [last]);
         assert_eq!(ids(&project, &format!("--include {last} --exclude {}", sources.join(","))), [""; 0]);

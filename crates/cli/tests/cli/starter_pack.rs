@@ -6,10 +6,8 @@ use serde_json::Value;
 
 use crate::support::Project;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-
 fn read(path: &str) -> String {
-    std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap()
+    std::fs::read_to_string(crate::support::repository(path)).unwrap()
 }
 
 #[test]

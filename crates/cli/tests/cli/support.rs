@@ -106,3 +106,8 @@ pub(crate) fn result(at: (&str, &str), id: u32, text: &str) -> String {
 fn logged((session, time): (&str, &str), message: Value) -> String {
     format!("{}\n", json!({"session": session, "timestamp": time, "server": "desk", "message": message}))
 }
+
+/// A path in this repository.
+pub(crate) fn repository(path: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}

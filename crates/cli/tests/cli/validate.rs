@@ -1,10 +1,8 @@
 //! `atrx validate`. What each lint finds is tested in the runner.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, repository};
 
 const SOUND: &str = include_str!("fixtures/complete.yaml");
 
@@ -15,10 +13,6 @@ fn changed(from: &str, to: &str) -> Project {
 
 fn with_warning() -> Project {
     changed("ATR-2026-DRAFT-0a", "walrus")
-}
-
-fn repository(path: &str) -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
 #[test]
@@ -69,12 +63,12 @@ fn a_code_that_cannot_be_set_is_refused() {
 }
 
 #[test]
-fn every_code_is_explained_and_in_the_manual() {
-    let (project, manual) = (Project::new(), std::fs::read_to_string(repository("docs/lints.md")).unwrap());
+fn every_code_is_listed_and_explained() {
+    let project = Project::new();
+    let list = project.run("validate --list").exits(0).stdout;
     for code in atrx_runner::lints().map(|lint| lint.code) {
-        assert!(manual.contains(&format!("`{code}`")), "docs/lints.md lacks {code}");
+        assert!(list.contains(code), "--list lacks {code}");
     }
-    project.run("validate --list").exits(0).says("wide-not");
     project.run("validate --explain wide-not").exits(0).says("NOT (quoted AND attack)");
     project.run("validate --explain nothing").exits(2).says("unknown code");
 }

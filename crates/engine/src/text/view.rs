@@ -1,6 +1,8 @@
 //! One field's text with all that is worked out about it, each part at most once.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use atrx_pattern::{Candidates, Matches, OutOfBudget, PatternSet, Text};
@@ -69,6 +71,8 @@ pub(crate) struct View<'a> {
     is_json: bool,
     offsets: OnceCell<Offsets<'a>>,
     code: OnceCell<Regions>,
+    /// What was found, by the pattern's place in the set and by whether, and where, code suppresses it.
+    found: RefCell<BTreeMap<(usize, bool, bool), ConditionReport>>,
 }
 
 impl<'a> View<'a> {
@@ -80,6 +84,7 @@ impl<'a> View<'a> {
             is_json,
             offsets: OnceCell::new(),
             code: OnceCell::new(),
+            found: RefCell::default(),
         }
     }
 
@@ -142,6 +147,18 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn find(&self, search: Search<'_>) -> Result<ConditionReport, OutOfBudget> {
+        /// A shorter text is searched again more cheaply than its results are kept.
+        const LONG: usize = 16 << 10;
+        let Some((_, place)) = search.indexed.filter(|_| self.source.len() >= LONG) else {
+            return self.find_afresh(search);
+        };
+        Ok(match self.found.borrow_mut().entry((place, search.suppresses, search.in_code)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(room) => room.insert(self.find_afresh(search)?).clone(),
+        })
+    }
+
+    fn find_afresh(&self, search: Search<'_>) -> Result<ConditionReport, OutOfBudget> {
         if search.compat {
             return self.find_as_reference(search);
         }

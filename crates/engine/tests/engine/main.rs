@@ -1,6 +1,7 @@
 //! The engine through its public API.
 
 mod conditions;
+mod large_pack;
 mod loading;
 mod methods;
 mod model;

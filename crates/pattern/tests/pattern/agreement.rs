@@ -234,12 +234,24 @@ fn on_the_widest_match_that_a_window_must_hold() {
     }
 }
 
+#[test]
+fn on_anchors_that_are_too_dense_to_keep() {
+    let patterns = [r"ab\W[^\sa]", r"ab(\W)\1", r"[^\sa]\Wab", r"[а-я]{2}\d"];
+    let mut tally = Tally::default();
+    for count in around(thresholds::ANCHORS).chain([thresholds::WINDOW / 2]) {
+        let (dense, matches) = (" ab да".repeat(count as usize), " x-ab-- да1");
+        let texts = [format!("{matches}{dense}"), format!("{dense}{}{matches}", filler(3000)), dense];
+        tally.check(patterns.map(|source| (source.to_owned(), Flags::default())), &texts);
+    }
+    tally.require(20);
+}
+
 /// The scan follows a full batch of anchors to their ends, for those patterns that have many in it.
 #[test]
 fn on_more_anchors_than_a_batch_holds() {
     // Each branch has an anchor at each `ab`, which fills the batch from a short text. Only this first
     // pattern is too slow for regress.
-    const BRANCHES: usize = 64;
+    const BRANCHES: usize = 512;
     let mut patterns =
         vec![[r"ab\W[^\sa]"; BRANCHES].join("|"), r"ab\W[^\sa]".to_owned(), r"ab(\W)\1".to_owned()];
     let mut text = "ab ab-x ab--".to_owned();
@@ -247,7 +259,8 @@ fn on_more_anchors_than_a_batch_holds() {
         patterns.push(format!(r"q{letter}z\W[^\sq]"));
         text += &format!(" q{letter}z-x{} q{letter}z-x", format!(" q{letter}z").repeat(count as usize - 2));
     }
-    text += &" ab".repeat(thresholds::BATCH / BRANCHES + thresholds::WINDOW as usize / 2);
+    let (gap, window) = (thresholds::UNITS_PER_ANCHOR, thresholds::WINDOW as usize);
+    text += &format!("{} ab", ".".repeat(gap)).repeat(thresholds::BATCH / BRANCHES + 2 * window / gap);
     text += "-y";
     let mut tally = Tally::default();
     tally.check(patterns.iter().map(|source| (source.clone(), Flags::default())), &[text]);

@@ -156,6 +156,6 @@ fn an_agent_can_work_under_the_starter_policy_and_not_get_out() {
 fn the_manual_has_every_category() {
     let manual = read("docs/policies.md");
     for category in Category::ALL {
-        assert!(manual.contains(&format!("| `{category}` |")), "{category}");
+        assert!(manual.contains(&format!("`{category}`")), "{category}");
     }
 }

@@ -102,6 +102,10 @@ impl Splitter {
 
     /// Where to append more text.
     pub(crate) fn buffer(&mut self) -> &mut String {
+        // Room that is never written takes no memory, but each smaller buffer that was outgrown does.
+        if self.buffer.len() > 2 * PIECE_BYTES && self.buffer.capacity() - self.buffer.len() < PIECE_BYTES {
+            self.buffer.reserve((64 * self.buffer.len()).min(self.limits.bytes()) + PIECE_BYTES);
+        }
         &mut self.buffer
     }
 

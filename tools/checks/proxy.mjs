@@ -1,5 +1,5 @@
 // Drives `atrx proxy` with the official MCP SDK's client, before the official filesystem server.
-// usage: node tools/check-proxy.mjs ATRX
+// usage: node tools/checks/proxy.mjs ATRX
 import assert from "node:assert/strict";
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 
-import { ROOT, install, parseJsonLines, run } from "./programs.mjs";
+import { ROOT, install, parseJsonLines, run } from "../programs.mjs";
 
 const modules = install("mcp", {
   "@modelcontextprotocol/sdk": "1.32.3",

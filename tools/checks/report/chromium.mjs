@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join, resolve } from "node:path";
 
-import { install } from "../programs.mjs";
+import { install } from "../../programs.mjs";
 
 const PLAYWRIGHT = "1.64.1";
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];

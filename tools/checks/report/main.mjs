@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 
-import { ROOT } from "../programs.mjs";
+import { ROOT } from "../../programs.mjs";
 import { launch } from "./chromium.mjs";
 import { findAndReturn, writePack } from "./finding.mjs";
 import { reviewFlood, reviewTeam, writeFlood, writeMarkup } from "./scan.mjs";
