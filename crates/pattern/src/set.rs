@@ -150,7 +150,7 @@ impl PatternSet {
         }
         let graph = self.patterns[anywhere.pattern as usize].graph();
         // A few anchors take little room, and a backreference read loosely has more ends than anchors.
-        if anchors.len() < 256 || graph.has_backreference {
+        if anchors.len() < 16 || graph.has_backreference {
             return anchors.to_vec();
         }
         let scratch = &mut self.scratch.get_or_default().borrow_mut();

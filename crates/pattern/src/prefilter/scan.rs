@@ -14,9 +14,9 @@ const OVERLAP: usize = 2 * (NEAR as usize + TOKEN_LENGTH);
 /// An anchor costs about as much as searching this many units with none. A branch with more is searched so.
 const UNITS_PER_ANCHOR: usize = 64;
 const FEW_ANCHORS: usize = 32;
-/// Anchors are handed over to be compacted when there are this many, or one for each 32 units if more.
+/// Anchors are handed over to be compacted when there are this many, or one for each 128 units if more.
 /// That bounds their memory, and also the number of batches, each of which may read to the end of the text.
-const BATCH: usize = 1 << 21;
+const BATCH: usize = 250_000;
 
 /// The site of an anchor that has been followed to the end of its pattern.
 pub(crate) const END: u32 = ANYWHERE - 1;
@@ -64,6 +64,11 @@ impl Scanner {
         mut compact: impl FnMut(&[Anchor]) -> Vec<Anchor>,
     ) -> Vec<Anchor> {
         let mut compacted = Vec::new();
+        let mut hand_over = |anchors: &mut Vec<Anchor>, compacted: &mut Vec<Anchor>| {
+            sort(anchors);
+            compacted.extend(anchors.chunk_by(|a, b| a.pattern == b.pattern).flat_map(&mut compact));
+            anchors.clear();
+        };
         let mut anchors = Vec::with_capacity(32);
         anchors.extend(index.unfiltered.iter().map(|&branch| anywhere(index, branch)));
         if self.looked_at.is_empty() || self.windows_read > u32::MAX / 2 {
@@ -83,10 +88,8 @@ impl Scanner {
             if self.window.end == text.len_utf16() {
                 break;
             }
-            if anchors.len() > BATCH.max(text.len_utf16() / 32) {
-                sort(&mut anchors);
-                compacted.extend(anchors.chunk_by(|a, b| a.pattern == b.pattern).flat_map(&mut compact));
-                anchors.clear();
+            if anchors.len() > BATCH.max(text.len_utf16() / 128) {
+                hand_over(&mut anchors, &mut compacted);
             }
             start = self.window.position((self.window.len() - OVERLAP) as u16) as usize;
             self.window.read(text.bytes(), start);
@@ -100,9 +103,9 @@ impl Scanner {
                     .get_or_insert_with(|| index.cuts(&index.branches[branch]).iter().all(is_there))
             });
         }
-        anchors.append(&mut compacted);
-        if !is_whole {
-            anchors.shrink_to_fit();
+        if !compacted.is_empty() {
+            hand_over(&mut anchors, &mut compacted);
+            anchors = compacted;
         }
         sort(&mut anchors);
         anchors

@@ -24,11 +24,11 @@ pub const DISTANCE: &[u32] = &[1000, 2060];
 /// Symbols before a match: `BLOCK`, the table's 16 blocks at a time, and the window's `SIZE`.
 pub const OFFSET: &[u32] = &[64, 1024, WINDOW];
 pub const WINDOW: u32 = 1 << 15;
-/// Anchors of one pattern: `HOT`, `FEW_ANCHORS`, and the fewest that a batch follows to their ends.
-pub const ANCHORS: &[u32] = &[24, 32, 256];
+/// Anchors of one pattern: the fewest that a batch follows to their ends, `HOT` and `FEW_ANCHORS`.
+pub const ANCHORS: &[u32] = &[16, 24, 32];
 pub const UNITS_PER_ANCHOR: usize = 64;
 /// Anchors of all patterns.
-pub const BATCH: usize = 1 << 21;
+pub const BATCH: usize = 250_000;
 
 /// Each of `thresholds`, one less and one more.
 pub fn around(thresholds: &[u32]) -> impl Iterator<Item = u32> {
