@@ -22,7 +22,7 @@ const BUILTIN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"
 #[derive(Clone, Debug, Default)]
 pub struct Pack {
     rules: Vec<Arc<Rule>>,
-    /// The rules that were refused only because one of those has their id.
+    /// The rules that were refused only because one of those has their id, sorted by file name.
     duplicates: Vec<Arc<Rule>>,
     /// The ids of the rules that run only because others read their findings.
     helpers: HashSet<String>,
@@ -95,13 +95,15 @@ impl Pack {
             }
             again.id == first.id
         });
+        duplicates.sort_by(|a, b| a.source.name().cmp(b.source.name()));
         Self { rules, duplicates, ..Self::default() }
     }
 
     /// The rule in `source`, if it was refused only because another has its id.
     #[doc(hidden)]
     pub fn duplicate_in(&self, source: &Arc<Source>) -> Option<&Rule> {
-        self.duplicates.iter().map(|rule| &**rule).find(|rule| Arc::ptr_eq(&rule.source, source))
+        let first = self.duplicates.partition_point(|rule| rule.source.name() < source.name());
+        self.duplicates[first..].iter().map(|rule| &**rule).find(|rule| Arc::ptr_eq(&rule.source, source))
     }
 
     /// The pack of its rules of these ids.
