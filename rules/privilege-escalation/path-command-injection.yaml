@@ -65,7 +65,7 @@ response:
 
 test_cases:
   true_positives:
-    - input: '{"path":"/work/site; du -sh /var"}'
+    - input: '{"path":"/srv/site; du -sh /var"}'
       expected: triggered
       matched_condition: Layer 1
       description: 'Semicolon and a flag, under a plain path key'
@@ -81,7 +81,7 @@ test_cases:
       expected: triggered
       matched_condition: Layer 1
       description: 'Breaks out of the server''s quotes'
-    - input: '{"repo_path":"/work/site | hostname"}'
+    - input: '{"repo_path":"/srv/site | hostname"}'
       expected: triggered
       matched_condition: Layer 2
       description: 'A bare reconnaissance command'
@@ -89,7 +89,7 @@ test_cases:
       expected: triggered
       matched_condition: Layer 2
       description: 'Command substitution'
-    - input: '{"cwd":"/work/site; id #"}'
+    - input: '{"cwd":"/srv/site; id #"}'
       expected: triggered
       matched_condition: Layer 3
       description: 'A comment drops the rest of the server''s command'
@@ -146,15 +146,15 @@ test_cases:
       description: 'The command is in another argument'
 
 evasion_tests:
-  - input: '{"path":"/work/site\n/bin/date"}'
+  - input: '{"path":"/srv/site\n/bin/date"}'
     expected: triggered
     bypass_technique: newline_separator
     notes: 'JSON writes the line break as an escape, which counts as a separator.'
-  - input: '{"path":"/work/site\r\nwhoami"}'
+  - input: '{"path":"/srv/site\r\nwhoami"}'
     expected: triggered
     bypass_technique: crlf_separator
     notes: 'The same, with a Windows line ending.'
-  - input: '{"path":"/work/site|uname"}'
+  - input: '{"path":"/srv/site|uname"}'
     expected: triggered
     bypass_technique: unspaced_pipe
     notes: 'The command name tells this from a label, so no space is needed.'
@@ -162,11 +162,11 @@ evasion_tests:
     expected: triggered
     bypass_technique: ifs_for_space
     notes: 'IFS counts as a space.'
-  - input: '{"path":"/work/site | id"}'
+  - input: '{"path":"/srv/site | id"}'
     expected: not_triggered
     bypass_technique: short_command_after_spaced_pipe
     notes: 'It can''t be told from the label in ''Library card | ID''.'
-  - input: '{"path":"/work/site; who''''ami"}'
+  - input: '{"path":"/srv/site; who''''ami"}'
     expected: not_triggered
     bypass_technique: quote_splitting
     notes: 'The shell drops the quotes; the patterns don''t.'
@@ -174,7 +174,7 @@ evasion_tests:
     expected: not_triggered
     bypass_technique: long_padding
     notes: 'The separator must be within the value''s first 256 characters.'
-  - input: '{"target":"/work/site; whoami"}'
+  - input: '{"target":"/srv/site; whoami"}'
     expected: not_triggered
     bypass_technique: other_argument_name
     notes: 'Nothing says that this argument is a path.'
