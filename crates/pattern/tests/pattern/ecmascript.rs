@@ -37,6 +37,8 @@ fn patterns_have_their_ecmascript_meaning() {
         (r"(?<word>\w+) \k<word>", "i", "a Hi hI", Some("Hi hI")),
         (r"(?:(a)|b)+\1c", "", "abc", Some("abc")),
         ("(?:a*)*b", "", "aab", Some("aab")),
+        // Node 20 gets this wrong: after a forward reference it drops the first half of a literal pair.
+        (r"(\2😀)()", "u", "a😀", Some("😀")),
     ];
     for (source, letters, text, expected) in cases {
         assert_eq!(
