@@ -25,6 +25,15 @@ pub(crate) struct Cli {
     #[arg(long, short, global = true, value_name = "N", value_parser = parse_jobs, display_order = 900)]
     pub(crate) jobs: Option<NonZeroUsize>,
 
+    /// Show credentials as they are
+    #[arg(long, global = true, conflicts_with = "mask_secrets", display_order = 900)]
+    show_secrets: bool,
+
+    /// Put its kind in place of each credential; this is the default
+    #[arg(long, global = true, display_order = 900)]
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    mask_secrets: Option<bool>,
+
     /// Accepted and ignored: atrx never uses the network
     #[arg(long = "no-report", global = true, display_order = 901)]
     _no_report: bool,
@@ -65,6 +74,12 @@ pub(crate) enum Command {
     New(new::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
+}
+
+impl Cli {
+    pub(crate) fn shows_secrets(&self) -> bool {
+        self.show_secrets || self.mask_secrets == Some(false)
+    }
 }
 
 impl Command {

@@ -78,6 +78,7 @@ impl Compat {
     pub(crate) fn options(self, InLane { lane }: InLane) -> Options {
         let mut options = Options::default();
         (options.compat, options.lane) = (self.compat.unwrap_or_default(), lane.unwrap_or_default());
+        options.show_secrets = safe::shows_secrets();
         options
     }
 }

@@ -33,10 +33,15 @@ use crate::status::{Error, Status};
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
-        Err(usage) => {
-            // If the message can't be printed, there is nowhere left to say so.
-            let _ = usage.print();
-            return if usage.use_stderr() { Status::Incomplete } else { Status::Clean }.code();
+        Err(usage) if usage.use_stderr() => {
+            // It quotes the argument that it did not expect.
+            output::note(atrx_secrets::masked(&usage.render().to_string()).trim_end());
+            return Status::Incomplete.code();
+        }
+        Err(help) => {
+            // If the help can't be printed, there is nowhere left to say so.
+            let _ = help.print();
+            return Status::Clean.code();
         }
     };
     execute(cli).unwrap_or_else(|error| error.report().code())
@@ -51,11 +56,14 @@ pub fn run_as_process(args: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// Uses a pool of its own, not rayon's global one, so that a host program can call [`run`] twice.
 fn execute(cli: Cli) -> Result<u8, Error> {
+    let shows_secrets = cli.shows_secrets();
+    safe::set_shows_secrets(shows_secrets);
     if !cli.command.needs_threads() {
         return cli.command.run();
     }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.jobs.map_or(0, NonZeroUsize::get))
+        .start_handler(move |_| safe::set_shows_secrets(shows_secrets))
         .stack_size(8 << 20)
         .build()
         .map_err(|error| Error::new(format!("cannot start threads: {error}")).with_advice("lower --jobs"))?;

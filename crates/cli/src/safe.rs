@@ -1,6 +1,39 @@
 //! Hostile text, made fit to show.
+//!
+//! Every format writes its text through here, so this also masks the credentials that no scan has met: those
+//! in a rule's cases, a policy, a settings file or an error.
 
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::ops::Range;
+
+use atrx_secrets::Masker;
+
+thread_local! {
+    /// A host may run several commands at once, each on its own threads. A thread that was never told masks.
+    static SHOWS_SECRETS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Says whether the command on this thread shows credentials.
+pub(crate) fn set_shows_secrets(shows: bool) {
+    SHOWS_SECRETS.set(shows);
+}
+
+pub(crate) fn shows_secrets() -> bool {
+    SHOWS_SECRETS.get()
+}
+
+/// `text`, with its kind in place of each credential.
+pub(crate) fn masked(text: &str) -> Cow<'_, str> {
+    if shows_secrets() { text.into() } else { atrx_secrets::masked(text) }
+}
+
+/// The bytes of each credential in `text`, in order, with its kind.
+pub(crate) fn secrets_in(text: &str) -> Vec<(Range<usize>, &'static str)> {
+    let mut masker = Masker::new(shows_secrets());
+    masker.learn_from([("", text)]);
+    masker.spans(text)
+}
 
 /// Whether `c` can steer a terminal, reorder or hide text, or break an XML document.
 pub(crate) fn is_hostile(c: char) -> bool {
@@ -13,7 +46,7 @@ pub(crate) fn is_hostile(c: char) -> bool {
 
 /// `text` on one line, with each hostile character written as an escape such as `\n` or `\u{202e}`.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    replace(text, is_hostile, |c, shown| match c {
+    replace(masked(text), is_hostile, |c, shown| match c {
         '#' | ':' => shown.extend(c.escape_unicode()),
         _ => shown.extend(c.escape_default()),
     })
@@ -21,25 +54,55 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// The first `limit` characters of `text`, printable, with an ellipsis if there were more.
 pub(crate) fn shortened(text: &str, limit: usize) -> String {
-    printable(&crate::words::abridged(text, limit)).into_owned()
+    printable(&crate::words::abridged(&masked(text), limit)).into_owned()
+}
+
+/// As [`exact_json`], with each string masked.
+pub(crate) fn json(json: &str) -> String {
+    let (mut shown, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(quote) = rest.find('"') {
+        let mut strings = serde_json::Deserializer::from_str(&rest[quote..]).into_iter::<String>();
+        let string = strings.next().and_then(Result::ok).expect("serialised JSON has whole strings");
+        let (through_string, after) = rest.split_at(quote + strings.byte_offset());
+        // A key is one of the format's own names.
+        match (!after.starts_with(':')).then(|| masked(&string)) {
+            Some(Cow::Owned(masked)) => {
+                shown.extend([&rest[..quote], &serde_json::Value::from(masked).to_string()])
+            }
+            _ => shown.push_str(through_string),
+        }
+        rest = after;
+    }
+    exact_json(&(shown + rest)).into_owned()
 }
 
 /// Serialised JSON with the same meaning, in which the hostile characters that JSON allows are escaped too.
-pub(crate) fn json(json: &str) -> Cow<'_, str> {
+/// Nothing is masked, so it is only for what a program must read back.
+pub(crate) fn exact_json(json: &str) -> Cow<'_, str> {
     replace(
-        json,
+        json.into(),
         |c| c > '~' && is_hostile(c),
         |c, shown| shown.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
     )
 }
 
-/// `text` with a visible stand-in of the same length for each hostile character, so that spans still hold.
+/// `text` with a stand-in of the same length for each hostile character and credential, so that spans still hold.
 pub(crate) fn same_length(text: &str) -> Cow<'_, str> {
+    let mut starred = Cow::from(text);
+    for (span, _) in secrets_in(text) {
+        starred.to_mut().replace_range(span.clone(), &"*".repeat(span.len()));
+    }
     replace(
-        text,
+        starred,
         |c| is_hostile(c) && c != '\t',
         |c, shown| shown.push(['?', '¿', '\u{fffd}', '\u{1fbc4}'][c.len_utf8() - 1]),
     )
+}
+
+/// A page in which a CI service finds no command, should it be printed to a log.
+pub(crate) fn html(page: &str) -> String {
+    let escape = |c, shown: &mut String| shown.push_str(&format!("&#{};", u32::from(c)));
+    page.split_inclusive(['\n', '\r']).map(|line| replace(line.into(), |_| false, escape)).collect()
 }
 
 /// Whether a CI service would take a command to start at `at`: `##[`, `##vso[` or the like anywhere, or `::` first in a line.
@@ -54,10 +117,14 @@ fn starts_command(text: &str, at: usize) -> bool {
 }
 
 /// Shows another way the characters that are `unfit`, and the first of each command.
-fn replace(text: &str, unfit: impl Fn(char) -> bool, show: impl Fn(char, &mut String)) -> Cow<'_, str> {
-    let unfit = |(at, c)| unfit(c) || starts_command(text, at);
+fn replace(
+    text: Cow<'_, str>,
+    unfit: impl Fn(char) -> bool,
+    show: impl Fn(char, &mut String),
+) -> Cow<'_, str> {
+    let unfit = |(at, c)| unfit(c) || starts_command(&text, at);
     if !text.char_indices().any(unfit) {
-        return Cow::Borrowed(text);
+        return text;
     }
     let mut shown = String::with_capacity(text.len() + 8);
     for (at, c) in text.char_indices() {
@@ -85,6 +152,18 @@ mod tests {
         );
         assert_eq!(json(r###"["##[a]"]"###), r###"["\u0023#[a]"]"###);
         assert_eq!(same_length("##[a]"), "?#[a]");
+        assert_eq!(html("a ##[b]\n ::c::d"), "a &#35;#[b]\n &#58;:c::d");
+    }
+
+    #[test]
+    fn credentials_are_masked_before_text_is_cut() {
+        let text = "curl -u kim:plum-4417 a";
+        assert_eq!(shortened(text, 15), "curl -u kim:<a …");
+        assert_eq!(same_length(text), "curl -u kim:********* a");
+        assert_eq!(
+            json(&format!(r#"{{"a\"": [1, "{text}"]}}"#)),
+            r#"{"a\"": [1, "curl -u kim:<a password> a"]}"#
+        );
     }
 
     #[test]

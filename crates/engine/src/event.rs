@@ -154,6 +154,12 @@ impl<'a> Event<'a> {
         &self.content
     }
 
+    /// The content, and each field and piece of metadata that was given, each after its name.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        let given = self.fields.iter().chain(&self.metadata).map(|field| (&*field.name, &*field.text));
+        [("content", self.content())].into_iter().chain(given)
+    }
+
     /// The text that a condition on the field `name` reads, unless that is empty.
     pub fn field(&self, name: &str) -> Option<&str> {
         self.resolve(name).map(|field| field.0)

@@ -1,10 +1,9 @@
 //! The last stage: which alerts are reported and how much they show, and what the scan did and didn't cover.
 
 use atrx_engine::{Engine, Pack};
-use atrx_policy::{Unused, secrets};
+use atrx_policy::Unused;
 use serde_json::{Value, json};
 
-use crate::masker::Masker;
 use crate::{Alert, Baseline, Call, Cause, Counts, Ignore, Problem, Skip, Summary, Update};
 
 /// Raised when a key of a scan's JSON goes or changes its meaning.
@@ -35,10 +34,6 @@ pub struct Account {
     pub is_complete: bool,
     /// Keeps all scanned text out of alerts and problems.
     pub is_redacted: bool,
-    /// Masks credentials in them, where the scan's view does.
-    #[doc(hidden)]
-    pub is_masked: bool,
-    masker: Masker,
     #[doc(hidden)]
     pub ignores: Vec<Ignore>,
     /// The findings, and the violations, that those covered.
@@ -83,12 +78,10 @@ impl Account {
             Update::Finding(finding) => return self.alert(Alert::Finding(finding)),
             Update::Breach(breach) => return self.alert(Alert::Breach(breach)),
             Update::Problem(mut problem) => {
-                match &mut problem.cause {
-                    Cause::Malformed(what) if self.is_redacted => {
-                        *what = "part of a message [redacted]".into()
-                    }
-                    Cause::Malformed(what) if self.is_masked => self.masker.mask(what),
-                    _ => {}
+                if let Cause::Malformed(what) = &mut problem.cause
+                    && self.is_redacted
+                {
+                    *what = "part of a message [redacted]".into();
                 }
                 list(&mut self.problems, Some(problem));
             }
@@ -104,23 +97,21 @@ impl Account {
             }
             Update::Unused(unused) => {
                 let Unused { policy, setting, name, nearest } = *unused;
-                let nearest = nearest.filter(|_| !self.is_redacted).map(|name| secrets::masked(&name));
+                let nearest = nearest.filter(|_| !self.is_redacted);
                 let nearest =
                     nearest.map(|name| format!("; the nearest seen is `{name}`")).unwrap_or_default();
                 self.warnings.push(format!("{policy}: `{name}` in its {setting} matched nothing{nearest}"));
             }
-            Update::Secrets(found) => self.masker.learn(found),
             Update::Call(_) | Update::Answer(_) => {}
         }
         None
     }
 
-    /// Redacts or masks a call, as it would an alert.
+    /// Redacts a call, as it would an alert.
     #[doc(hidden)]
     pub fn conceal(&self, call: &mut Call) {
         for label in call.labels() {
             label.take_if(|_| self.is_redacted);
-            label.iter_mut().filter(|_| self.is_masked).for_each(|text| self.masker.mask(text));
         }
     }
 
@@ -140,8 +131,6 @@ impl Account {
         // Done here, so that no format ever holds the text.
         if self.is_redacted {
             alert.redact();
-        } else if self.is_masked {
-            alert.mask(&self.masker);
         }
         Some(alert)
     }

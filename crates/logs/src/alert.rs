@@ -8,7 +8,6 @@ use atrx_source::words::head;
 use atrx_traffic::Context;
 use serde::Serialize;
 
-use crate::masker::Masker;
 use crate::{Breach, Evidence, Excerpt, Finding, Keys, Update};
 
 /// Something to report.
@@ -119,10 +118,6 @@ impl Alert {
 
     pub(crate) fn redact(&mut self) {
         either!(self, it => it.redact());
-    }
-
-    pub(crate) fn mask(&mut self, masker: &Masker) {
-        either!(self, it => it.mask(masker));
     }
 }
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use atrx_policy::Violation;
+use atrx_secrets::{Masker, Quote};
 use serde::Serialize;
 
-use crate::masker::Masker;
+use crate::masking::{mask_labels, mask_text};
 use crate::{Keys, Origin};
 
 /// A violation of a policy by a logged call. Its reason and labels hold scanned text: escape them.
@@ -40,6 +41,7 @@ pub struct Breach {
     pub cut_short: bool,
     /// 32 hexadecimal digits from the policy, the category and the call. Repeats share it.
     pub fingerprint: String,
+    pub(crate) quote: Option<Quote>,
 }
 
 impl Breach {
@@ -60,6 +62,7 @@ impl Breach {
             keys: Keys::default(),
             cut_short: false,
             fingerprint,
+            quote: None,
         }
     }
 
@@ -75,9 +78,12 @@ impl Breach {
         self.violation.argument.clear();
     }
 
-    pub(crate) fn mask(&mut self, masker: &Masker) {
-        self.labels().into_iter().flatten().for_each(|label| masker.mask(label));
-        masker.mask(&mut self.violation.reason);
+    pub(crate) fn mask(&mut self, masker: &mut Masker) {
+        masker.enter(self.session.as_deref());
+        mask_labels(self.labels(), masker);
+        mask_text(&mut self.violation.reason, masker);
+        mask_text(&mut self.violation.argument, masker);
+        self.value = self.quote.take().map(|quote| masker.show(&quote));
     }
 
     fn labels(&mut self) -> [&mut Option<String>; 8] {

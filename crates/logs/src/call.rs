@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use atrx_secrets::{Masker, Quote};
 use serde::{Deserialize, Serialize};
 
 use crate::Origin;
+use crate::masking::mask_labels;
 
 /// One call, however often the log records it. It comes before its alerts. Its labels are those of a finding.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -24,6 +26,8 @@ pub struct Call {
     pub user: Option<String>,
     /// The start of their JSON.
     pub arguments: Option<String>,
+    #[serde(skip)]
+    pub(crate) quote: Option<Quote>,
 }
 
 /// A record of a call's result. It comes after its alerts.
@@ -41,7 +45,26 @@ impl Call {
     /// A call with these labels, and no arguments.
     pub fn at(origin: Origin<'_>, number: u64, session_key: u64) -> Self {
         let (file, line, [_, time, session, server, tool, call_id, user]) = origin.into_owned();
-        Self { number, session_key, file, line, time, session, server, tool, call_id, user, arguments: None }
+        Self {
+            number,
+            session_key,
+            file,
+            line,
+            time,
+            session,
+            server,
+            tool,
+            call_id,
+            user,
+            arguments: None,
+            quote: None,
+        }
+    }
+
+    pub(crate) fn mask(&mut self, masker: &mut Masker) {
+        masker.enter(self.session.as_deref());
+        mask_labels(self.labels(), masker);
+        self.arguments = self.quote.take().map(|quote| masker.show(&quote));
     }
 
     /// All that was copied from the input.

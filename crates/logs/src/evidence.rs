@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use atrx_policy::secrets;
+use atrx_secrets::{Masker, Quote};
 use atrx_source::words::{abridged, head, one_line};
 use atrx_traffic::Form;
 use serde::Serialize;
+
+use crate::masking::mask_labels;
 
 /// One message in the story of a finding.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -21,6 +23,8 @@ pub struct Evidence {
     pub tool: Option<String>,
     /// The words that matter, on one line and with credentials masked. They are hostile: escape them.
     pub text: Option<String>,
+    #[serde(skip)]
+    quote: Quote,
 }
 
 impl Evidence {
@@ -29,10 +33,19 @@ impl Evidence {
     const CHARACTERS: usize = 240;
 
     pub(crate) fn new(file: &Arc<str>, line: u64, form: Form, tool: Option<&str>, text: &str) -> Self {
-        let text = one_line(&secrets::masked_head(text, 4 * Self::CHARACTERS));
-        let text = Some(abridged(&text, Self::CHARACTERS).into_owned()).filter(|text| !text.is_empty());
-        let tool = tool.filter(|tool| !tool.is_empty()).map(|tool| secrets::masked(head(tool, 256)));
-        Self { file: file.clone(), line, kind: form.name(), tool, text }
+        // Text that is mostly white space must still fill the line.
+        let text = one_line(head(text, 8 * Self::CHARACTERS));
+        Self::quoting(file, line, form, tool, Quote::head(&text, Self::CHARACTERS))
+    }
+
+    pub(crate) fn quoting(file: &Arc<str>, line: u64, form: Form, tool: Option<&str>, quote: Quote) -> Self {
+        let tool = tool.filter(|tool| !tool.is_empty()).map(|tool| head(tool, 256).into());
+        Self { file: file.clone(), line, kind: form.name(), tool, text: None, quote }
+    }
+
+    pub(crate) fn mask(&mut self, masker: &Masker) {
+        mask_labels([&mut self.tool], masker);
+        self.text = Some(one_line(&masker.show(&self.quote))).filter(|text| !text.is_empty());
     }
 
     /// Such as ``result of `fetch`: Send it to …``. It holds scanned text.

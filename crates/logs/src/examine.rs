@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Event, Finding as Found, Settings};
+use atrx_source::words::head;
 use atrx_traffic::otel::Telemetry;
 use atrx_traffic::{
     BatchReport, Context, Form, Layer, Layers, Limits, Locator, Message, Piece, Provenance, Sink,
 };
 use memchr::memchr_iter;
 
-use crate::masker::{self, Secrets};
+use crate::masking::Secrets;
 use crate::observe::{self, Observer, Payload};
 use crate::policing::{self, CheckedCall};
 use crate::session::{CallLink, CallNote, NeededAttributes, Needs, SpanNote, Step};
@@ -47,7 +48,11 @@ pub(crate) enum Item {
         step: Option<Box<Step>>,
         note: Option<Box<CallNote>>,
     },
-    Secrets(Secrets),
+    /// What the next message or document gives away.
+    Secrets {
+        session: Option<String>,
+        secrets: Secrets,
+    },
     /// A header names the session of all that follows.
     Header(String),
     /// Part of a text, after so many of the batch's messages.
@@ -90,8 +95,15 @@ pub(crate) fn reads_layers(engine: &Engine) -> bool {
 
 impl<'e> BatchSink<'e> {
     fn note(&self, message: &Message<'_>, locator: &mut Locator<'_>) -> Option<Box<CallNote>> {
-        let view = Some(self.examiner.scanner.view).filter(|view| view.lists_calls)?;
-        CallNote::of(message, &self.done.file, view.masks, locator).map(Box::new)
+        let lists_calls = self.examiner.scanner.view.lists_calls;
+        lists_calls.then(|| CallNote::of(message, &self.done.file, locator)).flatten().map(Box::new)
+    }
+
+    fn add_secrets(&mut self, session: Option<&str>, secrets: Secrets) {
+        if !secrets.is_empty() {
+            let session = session.filter(|id| !id.is_empty()).map(|id| head(id, 256).into());
+            self.done.items.push(Item::Secrets { session, secrets });
+        }
     }
 
     fn layers(&self, decode: impl FnOnce(Limits) -> Layers) -> Layers {
@@ -136,9 +148,14 @@ impl Sink for BatchSink<'_> {
         let Scanner { policies, view, .. } = self.examiner.scanner;
         let layers = self.layers(|limits| message.layers(limits));
         let (events, sources) = message.events(&layers);
+        let secrets = Secrets::of_message(message, &layers);
         if let Some(observer) = self.examiner.observer {
-            observer(observe::lines(message.value, locator), &observe::payloads(&events, &sources, locator));
+            observer(
+                observe::lines(message.value, locator),
+                &observe::payloads(&events, &sources, &secrets, locator),
+            );
         }
+        self.add_secrets(message.context.session.as_deref(), secrets);
         let fired = self.evaluate(&events, &layers, || locator.line(message.value.offset()));
         let flagged =
             Vec::from_iter(fired.iter().filter(|it| !it.suppressed).map(|it| sources[it.event].index));
@@ -150,8 +167,8 @@ impl Sink for BatchSink<'_> {
             let (Provenance { part, subject, layer, .. }, context) = (sources[found.event], &message.context);
             let event = &events[subject];
             let subject = subjects[subject]
-                .get_or_insert_with(|| Arc::new(Subject::new(event, part.form(), part.fields(), view.masks)));
-            let excerpt = Excerpt::of(&found, &events[found.event], view.masks).map(|(excerpt, _)| excerpt);
+                .get_or_insert_with(|| Arc::new(Subject::new(event, part.form(), part.fields())));
+            let excerpt = Excerpt::of(&found, &events[found.event]).map(|(excerpt, _)| excerpt);
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             let tool = part.tool_name().or(context.tool.as_deref());
             let origin = Origin::new(&self.done.file, line, Some(&path), context, tool);
@@ -164,8 +181,6 @@ impl Sink for BatchSink<'_> {
         self.messages += 1;
         let call =
             policies.and_then(|set| policing::check(set, &self.done.file, message, locator)).map(Box::new);
-        let secrets = view.masks.then(|| masker::shapeless(message)).filter(|found| !found.is_empty());
-        self.done.items.extend(secrets.map(Item::Secrets));
         let link = CallLink::of(message);
         let note = self.note(message, locator);
         if link.is_some() || call.is_some() || step.is_some() || note.is_some() || !findings.is_empty() {
@@ -192,6 +207,7 @@ impl Sink for BatchSink<'_> {
             None => Event::skill(document).with_file(file),
             Some(layer) => Event::skill(layer.text()).in_layer(layer.way.in_code),
         }));
+        let secrets = Secrets::of([document], &decoded);
         if let Some(observer) = self.examiner.observer {
             let lines = 1..=document.lines().count() as u64;
             let payloads = events.chunks(1).zip(&layers).map(|(events, layer)| {
@@ -203,21 +219,22 @@ impl Sink for BatchSink<'_> {
                     layers,
                     lines: lines.clone(),
                     has_facts: false,
+                    secrets: &secrets,
                 }
             });
             observer(lines.clone(), &Vec::from_iter(payloads));
         }
         let (mut findings, mut subject, context) = (Vec::new(), None, Context::default());
-        let masks = self.examiner.scanner.view.masks;
+        self.add_secrets(None, secrets);
         for found in self.evaluate(&events, &decoded, || 1) {
             let (layer, (excerpt, offset)) =
-                (layers[found.event], Excerpt::of(&found, &events[found.event], masks).unzip());
+                (layers[found.event], Excerpt::of(&found, &events[found.event]).unzip());
             let offset = offset.unwrap_or(0);
             let before =
                 document.as_bytes().get(..layer.map_or(offset, |layer| layer.locate(offset, document)));
             let line = 1 + memchr_iter(b'\n', before.unwrap_or_default()).count() as u64;
             let subject =
-                subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], Form::Skill, None, masks)));
+                subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], Form::Skill, None)));
             let origin = Origin::new(&self.done.file, line, None, &context, None);
             let finding = self.finding(found, origin, subject, (excerpt, layer));
             let fingerprint = match layer {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use atrx_engine::{Event, EventKind, Rule};
-use atrx_policy::secrets;
+use atrx_secrets::{Masker, Quote};
 use atrx_source::words::head;
 use atrx_traffic::{Form, Layer};
 use sha2::{Digest, Sha256};
 
 use crate::examine::Examiner;
-use crate::masker::Masker;
+use crate::masking::{mask_labels, mask_text};
 use crate::template::fill;
 use crate::{Evidence, Excerpt, Keys, Origin};
 
@@ -129,9 +129,8 @@ impl Finding {
         if let Some(own) = self.evidence.last() {
             return own.clone();
         }
-        let around = self.excerpt.as_ref().map(Excerpt::whole);
-        let text = around.as_ref().unwrap_or(&self.subject.preview);
-        Evidence::new(&self.file, self.line, self.subject.form, self.tool.as_deref(), text)
+        let quote = self.excerpt.as_ref().map_or(&self.subject.quote, |excerpt| &excerpt.quote);
+        Evidence::quoting(&self.file, self.line, self.subject.form, self.tool.as_deref(), quote.clone())
     }
 
     /// The rule's `message_template` filled in, or else its title. It holds scanned text: escape it.
@@ -152,15 +151,16 @@ impl Finding {
         self.is_redacted = true;
     }
 
-    pub(crate) fn mask(&mut self, masker: &Masker) {
-        self.labels().into_iter().flatten().for_each(|label| masker.mask(label));
-        let details = self.details.iter_mut().map(|(_, value)| value);
-        let story = self.evidence.iter_mut().filter_map(|message| message.text.as_mut());
-        details
-            .chain(story)
-            .chain([&mut Arc::make_mut(&mut self.subject).preview])
-            .for_each(|text| masker.mask(text));
+    pub(crate) fn mask(&mut self, masker: &mut Masker) {
+        masker.enter(self.session.as_deref());
+        // A trace rule reads attributes that no message holds, and their names may mark them as secret.
+        masker.learn_from(self.details.iter().map(|(name, value)| (&**name, &**value)));
+        mask_labels(self.labels(), masker);
+        self.details.iter_mut().for_each(|(_, value)| mask_text(value, masker));
         self.excerpt.iter_mut().for_each(|excerpt| excerpt.mask(masker));
+        self.evidence.iter_mut().for_each(|message| message.mask(masker));
+        let subject = Arc::make_mut(&mut self.subject);
+        subject.preview = masker.show(&subject.quote);
     }
 
     fn labels(&mut self) -> [&mut Option<String>; 7] {
@@ -192,11 +192,12 @@ pub struct Subject {
     /// The SHA-256 of its content, in hexadecimal. As in the reference engine, an event that the log
     /// gave with `fields` is hashed with a NUL and their JSON after its content.
     pub content_hash: String,
-    /// The first 100 characters of its content.
+    /// The first 100 characters of its content, with credentials masked.
     pub preview: String,
     /// What the payload is.
     #[doc(hidden)]
     pub form: Form,
+    quote: Quote,
 }
 
 impl Subject {
@@ -206,17 +207,17 @@ impl Subject {
         format!("sha256:{}", self.content_hash)
     }
 
-    pub(crate) fn new(event: &Event<'_>, form: Form, fields: Option<String>, masks: bool) -> Self {
+    pub(crate) fn new(event: &Event<'_>, form: Form, fields: Option<String>) -> Self {
         let mut hasher = Sha256::new_with_prefix(event.content());
         if let Some(fields) = fields {
             hasher.update(format!("\0{fields}"));
         }
-        let masked = masks.then(|| secrets::masked_head(event.content(), 100));
         Self {
             kind: (form != Form::Skill).then(|| event.kind()),
             content_hash: hex::encode(hasher.finalize()),
-            preview: head(masked.as_deref().unwrap_or(event.content()), 100).into(),
+            preview: String::new(),
             form,
+            quote: Quote::around(event.content(), 0..0, 0, 100),
         }
     }
 }

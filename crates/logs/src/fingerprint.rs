@@ -51,7 +51,7 @@ pub(crate) fn of_message(finding: &Finding, event: &Event<'_>, layer: Option<&La
     let mut fingerprint = Fingerprint::new(finding);
     fingerprint.add(&finding.subject.content_hash);
     fingerprint.add(event.field("tool_name").unwrap_or_default());
-    fingerprint.add(finding.excerpt.as_ref().map_or("", |excerpt| &excerpt.matched));
+    fingerprint.add(&finding.excerpt.as_ref().map(|excerpt| excerpt.quote.identity()).unwrap_or_default());
     finding.details.iter().for_each(|(_, value)| fingerprint.add(value));
     // A blob is no part of the content.
     layer.iter().for_each(|layer| fingerprint.add(layer.text()));

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use atrx_engine::Rule;
 use atrx_policy::{Category, Violation};
+use atrx_secrets::Masker;
 use atrx_traffic::{Batch, BatchReport, Hook, LiveCall, LiveCalls, Sink};
 
 use crate::examine::{BatchSink, Examiner};
+use crate::masking::mask;
 use crate::session::Session;
 use crate::{Cause, Problem, Scanner, Summary, Update};
 
@@ -91,9 +93,15 @@ impl<'e> Judge<'e> {
         read: impl FnOnce(&mut BatchSink<'_>) -> BatchReport,
     ) -> Decision {
         let examined = self.examiner.examine("<live>".into(), read);
+        // A reason may go to a model, so it is always masked. It quotes only its own message.
+        let mut masker = Masker::default();
         for item in examined.items {
-            let updates = self.session.take(&self.examiner, &examined.file, item, &mut self.summary);
-            updates.into_iter().for_each(|update| decision.add(update));
+            for mut update in
+                self.session.take(&self.examiner, &examined.file, item, &mut self.summary, &mut masker)
+            {
+                mask(&mut update, &mut masker);
+                decision.add(update);
+            }
         }
         if let Some(cause) = &decision.fault {
             let violation = Violation::new("input", format!("{subject} {cause}"));

@@ -4,9 +4,11 @@ use std::mem::take;
 use std::sync::Arc;
 
 use atrx_policy::Usage;
+use atrx_secrets::Masker;
 use atrx_traffic::{BatchReport, Ending, Joined};
 
 use crate::examine::{Examined, Examiner, Item};
+use crate::masking::mask;
 use crate::session::{Session, TraceFindings};
 use crate::{CallCounts, Cause, Counts, FileReport, PeriodCounts, Problem, Skip, Summary, Update};
 
@@ -17,6 +19,7 @@ pub(crate) struct Ledger<'e, F> {
     numbered: u64,
     summary: Summary,
     usage: Usage,
+    masker: Masker,
     /// Of the input that is being read.
     session: Session,
     counts: Counts,
@@ -29,7 +32,8 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
         let period = examiner.scanner.view.has_period().then(PeriodCounts::default);
         let (summary, (usage, session, counts)) =
             (Summary { calls, period, ..Summary::default() }, Default::default());
-        Self { examiner, receiver, numbered: 0, summary, usage, session, counts, has_problem: false }
+        let masker = Masker::new(examiner.scanner.engine.options().show_secrets);
+        Self { examiner, receiver, numbered: 0, summary, usage, masker, session, counts, has_problem: false }
     }
 
     pub(crate) fn add(&mut self, examined: Examined) -> Result<(), E> {
@@ -66,7 +70,8 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
                 self.add_joined(&file, finished)?;
                 self.numbered -= before;
             } else {
-                let updates = self.session.take(self.examiner, &file, item, &mut self.summary);
+                let updates =
+                    self.session.take(self.examiner, &file, item, &mut self.summary, &mut self.masker);
                 updates.into_iter().try_for_each(|update| self.deliver(update))?;
             }
         }
@@ -101,6 +106,7 @@ impl<'e, E, F: FnMut(Update) -> Result<(), E>> Ledger<'e, F> {
             }
             _ => {}
         }
+        mask(&mut update, &mut self.masker);
         (self.receiver)(update)
     }
 

@@ -15,7 +15,8 @@
 //! |---|---|---|
 //! | a message to its alerts, by rules and policies | `examine`, `policing` | in parallel |
 //! | what earlier messages add: pairing, facts, windows, chains, traces | `session`, `ledger` | in input order, on the calling thread |
-//! | ignores, the baseline, redaction, masking and the summary row | `account`, `ignore`, `baseline`, `masker` | in the caller's [`Account`] |
+//! | masking of credentials | `masking` | as each update is delivered |
+//! | ignores, the baseline, redaction and the summary row | `account`, `ignore`, `baseline` | in the caller's [`Account`] |
 //!
 //! A [`Scanner`] runs them on logs, and a [`Guard`] on live calls.
 
@@ -33,7 +34,7 @@ mod guard;
 mod ignore;
 mod keys;
 mod ledger;
-mod masker;
+mod masking;
 mod observe;
 mod parallel;
 mod policing;

@@ -3,8 +3,11 @@
 use std::ops::RangeInclusive;
 
 use atrx_engine::Event;
+use atrx_secrets::Masker;
 use atrx_traffic::json::Value;
 use atrx_traffic::{Form, Locator, Provenance};
+
+use crate::masking::Secrets;
 
 /// Is given the lines of each message or skill document, and its payloads, on the thread that examines it.
 pub type Observer<'o> = dyn Fn(RangeInclusive<u64>, &[Payload<'_>]) + Sync + 'o;
@@ -24,6 +27,15 @@ pub struct Payload<'m> {
     pub lines: RangeInclusive<u64>,
     /// It is a call or a definition for the second time, on the calling thread, as the rules that read facts see it.
     pub has_facts: bool,
+    /// Those of its whole message.
+    pub(crate) secrets: &'m Secrets,
+}
+
+impl Payload<'_> {
+    /// Tells `masker` of the credentials in its message.
+    pub fn teach(&self, masker: &mut Masker) {
+        self.secrets.teach(masker);
+    }
 }
 
 pub(crate) fn lines(value: Value<'_>, locator: &mut Locator<'_>) -> RangeInclusive<u64> {
@@ -34,6 +46,7 @@ pub(crate) fn lines(value: Value<'_>, locator: &mut Locator<'_>) -> RangeInclusi
 pub(crate) fn payloads<'m>(
     mut events: &'m [Event<'m>],
     sources: &[Provenance<'m>],
+    secrets: &'m Secrets,
     locator: &mut Locator<'_>,
 ) -> Vec<Payload<'m>> {
     let identity = |source: &Provenance<'m>| (&raw const *source.part, source.layer.map(std::ptr::from_ref));
@@ -49,6 +62,7 @@ pub(crate) fn payloads<'m>(
             layers: layer.map_or(&[], |layer| &layer.way.names),
             lines: last.get_or_insert_with(|| (&raw const *part, lines(part.at, locator))).1.clone(),
             has_facts: false,
+            secrets,
         }
     });
     payloads.collect()

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use atrx_policy::{
-    Call, Category, PolicySet, ToolAllowList, TreeNode, Usage, Value as Arguments, Violation, secrets,
-};
-use atrx_source::words::abridged;
+use atrx_policy::{Call, Category, PolicySet, ToolAllowList, TreeNode, Usage, Value as Arguments, Violation};
+use atrx_secrets::Quote;
+use atrx_source::words::head;
 use atrx_traffic::json::{Document, Value};
 use atrx_traffic::{CallReading, Locator, Message};
 
@@ -65,8 +64,8 @@ pub(crate) fn check(
             let fingerprint =
                 fingerprint::of_texts([&*digest, &violation.policy, category, &violation.argument]);
             if seen.insert((fingerprint.clone(), violation.reason.clone())) {
-                let value = value_at_fault(&violation, &call.arguments, text);
-                breaches.push(Breach { value, ..Breach::new(violation, origin, fingerprint) });
+                let quote = value_at_fault(&violation, &call.arguments, text);
+                breaches.push(Breach { quote, ..Breach::new(violation, origin, fingerprint) });
             }
         }
     }
@@ -75,7 +74,7 @@ pub(crate) fn check(
 }
 
 /// The text at the violation's path, or else all of the arguments' `json`.
-fn value_at_fault<'a>(violation: &Violation, arguments: &'a Arguments, json: &str) -> Option<String> {
+fn value_at_fault<'a>(violation: &Violation, arguments: &'a Arguments, json: &str) -> Option<Quote> {
     const CHARACTERS: usize = 300;
     let step = |value: &'a Arguments, step: &str| match value {
         Arguments::Map(entries) => {
@@ -88,9 +87,10 @@ fn value_at_fault<'a>(violation: &Violation, arguments: &'a Arguments, json: &st
     };
     let found = violation.argument.split(['.', '[']).filter(|it| !it.is_empty()).try_fold(arguments, step);
     let text = if let Some(Arguments::Text(text)) = found { text } else { json };
-    let shown = secrets::masked_head(text, 2 * CHARACTERS);
     let is_secret = matches!(violation.category, Category::Credential | Category::SensitiveKeyword);
-    (!is_secret && !secrets::is_in_pieces(&shown)).then(|| abridged(&shown, CHARACTERS).into_owned())
+    // A key that a shell would join from quoted pieces has no one place to mask.
+    let is_in_pieces = atrx_secrets::is_in_pieces(&atrx_secrets::masked(head(text, 2 * CHARACTERS)));
+    (!is_secret && !is_in_pieces).then(|| Quote::head(text, CHARACTERS))
 }
 
 /// The arguments, and whether they are whole. Loggers often write them as JSON in a string, and shorten that.

@@ -6,7 +6,6 @@ use atrx_engine::{Engine, Rule, Settings};
 use atrx_policy::Unused;
 use serde::Serialize;
 
-use crate::masker::Secrets;
 use crate::{Answer, Breach, Call, CallCounts, Counts, Finding, PeriodCounts, Problem, Skip};
 
 /// The account of one input.
@@ -113,9 +112,6 @@ pub enum Update {
     Call(Box<Call>),
     #[doc(hidden)]
     Answer(Answer),
-    /// What an account that masks should know of the next message.
-    #[doc(hidden)]
-    Secrets(Secrets),
     /// The scan has ended, and a policy's name was never met.
     #[doc(hidden)]
     Unused(Box<Unused>),

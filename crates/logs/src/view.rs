@@ -15,8 +15,6 @@ pub struct View<'v> {
     pub session: Option<&'v str>,
     /// Each [`Call`](crate::Call) and its [`Answer`](crate::Answer) are updates too.
     pub lists_calls: bool,
-    /// Credentials are found while the whole text is at hand, for an [`Account`](crate::Account) to mask.
-    pub masks: bool,
 }
 
 /// How a scan's messages lay to its period.

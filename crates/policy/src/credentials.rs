@@ -2,9 +2,9 @@
 
 use crate::scope::{Scope, narrowable};
 use crate::walk::{self, Lists};
-use crate::{Call, Category, Policy, Violation, secrets};
+use crate::{Call, Category, Policy, Violation};
 
-/// Refuses text that has the shape of a key or token. Its reason names the kind, never the secret.
+/// Refuses text that holds a credential, known by its shape or its label. Its reason names the kind, never the secret.
 #[derive(Debug, Clone, Default)]
 pub struct Credentials {
     scope: Scope,
@@ -23,11 +23,16 @@ impl Credentials {
 
 impl Policy for Credentials {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, _| {
-            let found = piece.texts().iter().find_map(|text| secrets::find(text));
-            found.map_or(Ok(()), |what| {
-                Err((Category::Credential, format!("the text holds what looks like {what}")))
+        let check = |lists| {
+            walk::check(Self::TYPE, &self.scope, call, lists, |piece, place| match piece.secret(place) {
+                Some((kind, true)) => {
+                    Err((Category::Credential, format!("the text holds what looks like {kind}")))
+                }
+                _ => Ok(()),
             })
-        })
+        };
+        // One item is the more exact place, but only the whole list shows that `--password` comes before a value.
+        let violations = check(Lists::ItemByItem);
+        if violations.is_empty() { check(Lists::AsWords) } else { violations }
     }
 }

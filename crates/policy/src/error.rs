@@ -65,7 +65,7 @@ pub(crate) fn read_setting<T>(
         let entry = entry.as_ref();
         let value = if entry.trim().is_empty() { None } else { read(entry) };
         values.push(value.ok_or_else(|| {
-            let cause = format!("{} can't be an entry of `{name}`", crate::secrets::quote(entry));
+            let cause = format!("{} can't be an entry of `{name}`", crate::quote::quote(entry));
             Error::in_setting(name, Some(index), cause, expected)
         })?);
     }

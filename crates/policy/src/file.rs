@@ -7,8 +7,8 @@ use atrx_source::yaml::{self, Node, Value};
 use atrx_source::{Diagnostic, Source};
 
 use crate::PolicySet;
+use crate::quote::quote;
 use crate::scope::Scope;
-use crate::secrets::quote;
 use crate::types::{SWITCHES, TYPES, build_policy};
 
 const VERSION: &str = "1";

@@ -14,9 +14,8 @@ mod credentials;
 mod error;
 mod file;
 mod path_allow_list;
+mod quote;
 mod scope;
-#[doc(hidden)]
-pub mod secrets;
 mod sensitive_data;
 mod set;
 mod shell;

@@ -6,8 +6,8 @@ use globset::{GlobBuilder, GlobMatcher};
 use url::Url;
 
 use crate::error::read_setting;
+use crate::quote::quote;
 use crate::scope::{Scope, narrowable};
-use crate::secrets::quote;
 use crate::walk::{self, Lists, Piece, Verdict};
 use crate::{Call, Category, Error, Policy, Violation};
 
@@ -92,9 +92,9 @@ impl PathAllowList {
 
 impl Policy for PathAllowList {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, named| match piece {
+        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, place| match piece {
             Piece::Text(path) => self.judge(path),
-            Piece::Scalar(path) if named => self.judge(path),
+            Piece::Scalar(path) if place.is_named => self.judge(path),
             _ => Ok(()),
         })
     }

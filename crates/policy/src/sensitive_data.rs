@@ -1,9 +1,10 @@
 //! The `sensitive_data` policy.
 
 use crate::error::read_setting;
+use crate::quote::quote;
 use crate::scope::{Scope, narrowable};
 use crate::walk::{self, Lists};
-use crate::{Call, Category, Error, Policy, Violation, secrets};
+use crate::{Call, Category, Error, Policy, Violation};
 
 /// `token` alone is left out, since `max_tokens` and `page_token` are everywhere.
 const KEYWORDS: &[&str] = &[
@@ -119,7 +120,7 @@ impl Policy for SensitiveData {
     fn check(&self, call: &Call) -> Vec<Violation> {
         walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, _| {
             let Some(keyword) = piece.texts().iter().find_map(|text| self.find(text)) else { return Ok(()) };
-            let reason = format!("the text holds the sensitive keyword {}", secrets::quote(&keyword.written));
+            let reason = format!("the text holds the sensitive keyword {}", quote(&keyword.written));
             Err((Category::SensitiveKeyword, reason))
         })
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use atrx_source::{Diagnostic, Source};
 
 use crate::scope::Scope;
-use crate::{BlockError, Call, Error, Violation, file, secrets};
+use crate::{BlockError, Call, Error, Violation, file};
 
 /// A check on tool calls.
 pub trait Policy: Send + Sync {
@@ -55,15 +55,13 @@ impl PolicySet {
         self.policies.is_empty()
     }
 
-    /// Every policy's violations, in the policies' order. None repeats a secret of a known shape.
+    /// Every policy's violations, in the policies' order. None repeats a credential.
     pub fn check(&self, call: &Call) -> Vec<Violation> {
         let mut violations: Vec<_> = self.policies.iter().flat_map(|policy| policy.check(call)).collect();
         // The built-in policies see to this themselves, but a user's own may not.
         for violation in &mut violations {
             for text in [&mut violation.reason, &mut violation.argument] {
-                if secrets::find(text).is_some() {
-                    *text = secrets::HIDDEN.into();
-                }
+                *text = atrx_secrets::masked(text).into_owned();
             }
         }
         violations

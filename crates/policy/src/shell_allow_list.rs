@@ -49,7 +49,7 @@ impl ShellAllowList {
 
 impl Policy for ShellAllowList {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(Self::TYPE, &self.scope, call, Lists::AsWords, |piece, named| match piece {
+        walk::check(Self::TYPE, &self.scope, call, Lists::AsWords, |piece, place| match piece {
             Piece::Text(line) => self.list.check_line(line),
             Piece::Words { words, lines } => {
                 self.list.check_apart(&words[..*lines].join(" "), &words[*lines..])
@@ -60,7 +60,7 @@ impl Policy for ShellAllowList {
                 Err((Category::Unparseable, reason.into()))
             }
             // A timeout beside the command is no command.
-            Piece::Scalar(line) if named => self.list.check_line(line),
+            Piece::Scalar(line) if place.is_named => self.list.check_line(line),
             Piece::Scalar(_) | Piece::Key(_) => Ok(()),
         })
     }

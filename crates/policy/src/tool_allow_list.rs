@@ -3,7 +3,7 @@
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::error::read_setting;
-use crate::secrets::quote;
+use crate::quote::quote;
 use crate::{Call, Category, Error, Policy, Violation};
 
 /// Refuses every tool but the listed ones.

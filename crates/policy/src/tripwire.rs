@@ -1,8 +1,9 @@
 //! The `dangerous_shell_patterns` policy.
 
+use crate::quote::quote;
 use crate::scope::{Scope, narrowable};
 use crate::walk::{self, Lists, Verdict};
-use crate::{Call, Category, Policy, Violation, secrets};
+use crate::{Call, Category, Policy, Violation};
 
 const METACHARACTERS: &[&str] = &[";", "&", "|", "`", "$(", "${", ">", "<", "\n", "\r"];
 
@@ -84,7 +85,7 @@ fn judge(text: &str) -> Verdict {
     if let Some(found) = METACHARACTERS.iter().find(|found| text.contains(**found)) {
         return Err((
             Category::Metacharacter,
-            format!("the text holds the shell metacharacter {}", secrets::quote(found)),
+            format!("the text holds the shell metacharacter {}", quote(found)),
         ));
     }
     for word in text.split(|c: char| c.is_whitespace() || "'\"()".contains(c)) {

@@ -13,7 +13,7 @@ use crate::Error;
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Category {
-    /// Text has the shape of a key or token.
+    /// Text holds a key, a token or a password.
     Credential,
     /// Text holds a sensitive keyword.
     SensitiveKeyword,
@@ -56,7 +56,7 @@ impl FromStr for Category {
     fn from_str(text: &str) -> Result<Self, Error> {
         Self::ALL.iter().copied().find(|category| category.as_str() == text).ok_or_else(|| {
             let known: Vec<_> = Self::ALL.iter().map(|category| category.as_str()).collect();
-            let cause = format!("{} is unknown", crate::secrets::quote(text));
+            let cause = format!("{} is unknown", crate::quote::quote(text));
             Error::in_setting("category", None, cause, &format!("use one of {}", known.join(", ")))
         })
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use atrx_engine::{Diagnostic, Loaded, Options, Pack, Source};
 use atrx_logs::{Account, Input, Scanner, Wanted};
+use atrx_secrets::masked;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -32,9 +33,11 @@ impl Engine {
         sources: Vec<(String, String)>,
         compat: bool,
         lane: &str,
+        show_secrets: bool,
     ) -> PyResult<Self> {
         let mut options = Options::default();
         options.compat = compat;
+        options.show_secrets = show_secrets;
         options.lane = lane.parse().map_err(value_error)?;
         py.detach(|| {
             // Rayon's global pool would have no threads in a forked child, which would wait for ever.
@@ -129,5 +132,9 @@ fn load(paths: &[PathBuf], sources: Vec<(String, String)>) -> PyResult<Pack> {
         Some(help) => format!("{diagnostic}; {help}"),
         None => diagnostic.to_string(),
     };
-    Err(LoadError::new_err((diagnostics.iter().map(describe).collect::<Vec<_>>(),)))
+    Err(LoadError::new_err((diagnostics
+        .iter()
+        .map(describe)
+        .map(|text| masked(&text).into_owned())
+        .collect::<Vec<_>>(),)))
 }

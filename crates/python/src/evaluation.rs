@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use atrx_engine::{Engine, Finding, Trace};
+use atrx_secrets::{Masker, Quote};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -17,7 +18,12 @@ type Named<T> = Vec<(String, T)>;
 pub(crate) fn to_json(engine: &Engine, event: &Event) -> PyResult<String> {
     let event = build(event)?;
     let evaluation = engine.evaluate(&event);
-    let findings: Vec<_> = evaluation.findings.iter().map(|finding| detection(finding, &event)).collect();
+    let mut masker = Masker::new(engine.options().show_secrets);
+    if !evaluation.findings.is_empty() {
+        masker.learn_from(event.texts());
+    }
+    let findings: Vec<_> =
+        evaluation.findings.iter().map(|finding| detection(finding, &event, &masker)).collect();
     let undecided: Vec<_> = evaluation.undecided.iter().map(|rule| &rule.id).collect();
     Ok(json!({"findings": findings, "undecided": undecided}).to_string())
 }
@@ -37,11 +43,12 @@ fn build(Event(kind, content, fields, metadata, metrics, trace): &Event) -> PyRe
     Ok(event)
 }
 
-fn detection(finding: &Finding<'_>, event: &atrx_engine::Event<'_>) -> Value {
+fn detection(finding: &Finding<'_>, event: &atrx_engine::Event<'_>, masker: &Masker) -> Value {
     let matches = finding.matches.iter().map(|found| {
         let text = event.matched_in(found.field.as_deref(), finding.decoded.as_ref());
         let place = text.zip(found.span.clone());
-        let matched = place.clone().and_then(|(text, span)| text.get(span));
+        let matched =
+            place.clone().map(|(text, span)| masker.show(&Quote::around(text, span, usize::MAX, 0)));
         let span = match &finding.decoded {
             Some(decoded) => in_characters(event.content(), decoded.span.clone()),
             None => place.and_then(|(text, span)| in_characters(text, span)),

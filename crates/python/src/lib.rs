@@ -22,6 +22,12 @@ fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
     })
 }
 
+/// Whether a policy's reason must not be shown to a model.
+#[pyfunction]
+fn holds_secret(text: &str) -> bool {
+    atrx_secrets::is_in(text)
+}
+
 fn value_error(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
@@ -30,6 +36,7 @@ fn value_error(error: impl Display) -> PyErr {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_function(wrap_pyfunction!(holds_secret, module)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<policy::Policy>()
 }

@@ -172,3 +172,16 @@ def test_the_examples_in_the_manual_run(page, monkeypatch):
     assert blocks
     for block in blocks:
         exec(block.split("```")[0], {})
+
+
+def test_secrets_are_masked_unless_they_are_asked_for(pack):
+    rule = next(pack.iterdir())
+    rule.write_text(rule.read_text().replace(r"purple\s+walrus", r"purple\s+walrus\s+\S+"))
+    secret = "plum-4417-orchard"
+    arguments = {"a": "purple walrus", "password": secret}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "a", "arguments": arguments}}
+    for show_secrets in (False, True):
+        engine = pickle.loads(pickle.dumps(atrx.Engine(pack, show_secrets=show_secrets)))
+        [found] = engine.scan_message(call).findings
+        [detection] = engine.scan_text(f"PASSWORD={secret} purple walrus {secret}").findings
+        assert [secret in str(it) for it in (found.to_dict(), detection)] == [show_secrets] * 2

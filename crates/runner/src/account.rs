@@ -11,10 +11,12 @@ use atrx_engine::{
     Rule, Settings, Verdict,
 };
 use atrx_logs::{Form, Payload};
+use atrx_secrets::Masker;
 use atrx_source::words;
 use serde::Serialize;
 
 pub use self::line::{AtLine, of_line};
+use crate::marked::masker_for;
 use crate::{Marked, Sample, delivery};
 
 /// What became of one rule.
@@ -85,9 +87,9 @@ impl<'e> Accounts<'e> {
     }
 
     /// Adds the rules that fired, were suppressed or were left undecided; or else `every_rule`.
-    fn add_payload(&mut self, engine: &'e Engine, payload: &Payload<'_>, every_rule: bool) {
+    fn add_payload(&mut self, engine: &'e Engine, payload: &Payload<'_>, every_rule: bool, masker: &Masker) {
         let mut name = payload.form.noun().to_owned();
-        name.extend(payload.tool.map(|tool| format!(" of `{}`", words::abridged(tool, 64))));
+        name.extend(payload.tool.map(|tool| format!(" of `{}`", words::abridged(&masker.mask(tool), 64))));
         if !payload.layers.is_empty() {
             name += &format!(", decoded from {}", payload.layers.join(", then "));
         }
@@ -100,8 +102,9 @@ impl<'e> Accounts<'e> {
         let is_twice = matches!(payload.form, Form::Call | Form::Definition);
         for rule in rules.filter(|rule| payload.has_facts == (is_twice && with_facts(rule))) {
             let views = payload.events.iter().zip(&evaluations);
-            let tried = views
-                .map(|(event, evaluation)| Presentation::new(&mut reading, rule, &name, event, evaluation));
+            let tried = views.map(|(event, evaluation)| {
+                Presentation::new(&mut reading, rule, &name, event, evaluation, masker)
+            });
             tried.min_by_key(Presentation::distance).into_iter().for_each(|closest| self.add(rule, closest));
         }
     }
@@ -125,11 +128,12 @@ impl<'e> Accounts<'e> {
 pub fn of_text<'e>(engine: &'e Engine, text: &str, every_rule: bool) -> Vec<Account<'e>> {
     let (sample, mut accounts) = (Sample::new(text), Accounts::default());
     let events = sample.events();
+    let masker = masker_for(engine, &events[0]);
     let mut reading = engine.reading();
     let evaluations = Vec::from_iter(events.chunks(1).map(|event| reading.evaluate_all(event)));
     for rule in listed(engine, &evaluations, every_rule) {
         for ((name, event), evaluation) in Sample::PRESENTATIONS.iter().zip(&events).zip(&evaluations) {
-            accounts.add(rule, Presentation::new(&mut reading, rule, name, event, evaluation));
+            accounts.add(rule, Presentation::new(&mut reading, rule, name, event, evaluation, &masker));
         }
     }
     accounts.finish()
@@ -141,7 +145,7 @@ pub(crate) fn of_deliveries(alone: &Engine, case: &Case) -> Vec<(String, Vec<&'s
     let observer = |_, payloads: &[Payload<'_>]| {
         let (mut accounts, mut reasons) = (Accounts::default(), reasons.lock().expect("one thread scans"));
         let Some(plain) = payloads.first() else { return };
-        accounts.add_payload(alone, plain, true);
+        accounts.add_payload(alone, plain, true, &Masker::default());
         for Presentation { reason, .. } in accounts.finish().into_iter().flat_map(|it| it.presentations) {
             match reasons.iter_mut().find(|(known, _)| *known == reason) {
                 Some((_, forms)) => forms.push(plain.form.noun()),
@@ -168,10 +172,16 @@ impl<'e> Presentation<'e> {
         name: &str,
         event: &'a Event<'_>,
         evaluation: &Evaluation<'_>,
+        masker: &Masker,
     ) -> Self {
         let (engine, explanation) = (reading.engine, reading.explain(rule, event));
         let (outcome, reason) = judge(engine, rule, event, outcome_in(evaluation, rule), &explanation);
-        Self { presentation: name.into(), outcome, reason, conditions: conditions(rule, event, &explanation) }
+        Self {
+            presentation: name.into(),
+            outcome,
+            reason,
+            conditions: conditions(rule, event, &explanation, masker),
+        }
     }
 
     /// Less for the one that says more of why the rule did or didn't fire.
@@ -266,7 +276,12 @@ fn judge(
     (outcome, reason)
 }
 
-fn conditions<'e>(rule: &'e Rule, event: &Event<'_>, explanation: &Explanation) -> Vec<ConditionRow<'e>> {
+fn conditions<'e>(
+    rule: &'e Rule,
+    event: &Event<'_>,
+    explanation: &Explanation,
+    masker: &Masker,
+) -> Vec<ConditionRow<'e>> {
     let rows = rule.conditions.iter().zip(&explanation.conditions).map(|(condition, report)| {
         let (result, span) = match report {
             ConditionReport::Matched(span) => ("matched", span.as_ref()),
@@ -282,7 +297,7 @@ fn conditions<'e>(rule: &'e Rule, event: &Event<'_>, explanation: &Explanation) 
             line: rule.source.position(condition.span.start).0,
             field,
             result,
-            span: span.and_then(|span| Marked::new(event, field, explanation.decoded.as_ref(), span)),
+            span: span.and_then(|span| Marked::new(event, field, explanation.decoded.as_ref(), span, masker)),
         }
     });
     rows.collect()

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use atrx_engine::{Decoded, Event, Finding};
+use atrx_engine::{Decoded, Engine, Event, Finding};
 use atrx_logs::Excerpt;
-use atrx_source::words::abridged;
+use atrx_secrets::{Masker, Quote};
 use serde::Serialize;
 
 /// Characters kept on each side of a match.
@@ -12,7 +12,14 @@ const AROUND: usize = 30;
 /// Characters kept of a match.
 const MATCHED: usize = 200;
 
-/// A match, as `match` and `measure` report it. Its texts are raw and hostile.
+/// A masker that knows the credentials in `event`, unless the engine's options show them.
+pub(crate) fn masker_for(engine: &Engine, event: &Event<'_>) -> Masker {
+    let mut masker = Masker::new(engine.options().show_secrets);
+    masker.learn_from(event.texts());
+    masker
+}
+
+/// A match, as `match` and `measure` report it. Its texts are masked, and still hostile.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[allow(missing_docs)]
 pub struct Marked {
@@ -35,30 +42,33 @@ impl Marked {
         field: Option<&str>,
         decoded: Option<&Decoded>,
         span: &Range<usize>,
+        masker: &Masker,
     ) -> Option<Self> {
         let text = event.matched_in(field, decoded)?;
-        let before = text.get(..span.start)?;
+        let ellipsis = |side: &str| if side.chars().nth(AROUND).is_some() { "…" } else { "" };
+        let (opening, closing) = (ellipsis(text.get(..span.start)?), ellipsis(text.get(span.end..)?));
+        let [before, matched, _] = masker.show_parts(&Quote::around(text, span.clone(), MATCHED, AROUND));
+        // What follows is shown even where the match is cut.
+        let last = text.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
+        let [.., after] = masker.show_parts(&Quote::around(text, last..span.end, 1, AROUND));
         Some(Self {
             start: span.start,
             end: span.end,
             in_base64: decoded.is_some(),
             layers: Vec::from_iter(decoded.map(|_| "base64")),
-            before: match before.char_indices().nth_back(AROUND - 1) {
-                Some((at, _)) if at > 0 => format!("…{}", &before[at..]),
-                _ => before.to_owned(),
-            },
-            matched: abridged(text.get(span.clone())?, MATCHED).into(),
-            after: abridged(text.get(span.end..)?, AROUND).into(),
+            before: [opening, &before].concat(),
+            matched,
+            after: after + closing,
         })
     }
 
     /// The first text that a finding matched in its `event`.
-    pub(crate) fn first(finding: &Finding<'_>, event: &Event<'_>) -> Option<Self> {
+    pub(crate) fn first(finding: &Finding<'_>, event: &Event<'_>, masker: &Masker) -> Option<Self> {
         let decoded = finding.decoded.as_ref();
         finding
             .matches
             .iter()
-            .find_map(|one| Self::new(event, one.field.as_deref(), decoded, one.span.as_ref()?))
+            .find_map(|one| Self::new(event, one.field.as_deref(), decoded, one.span.as_ref()?, masker))
     }
 
     /// What a scan shows of a match.

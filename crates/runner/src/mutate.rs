@@ -44,6 +44,8 @@ pub struct Mutant<'e> {
     pub caught_by: Vec<&'e Rule>,
     /// One of the rule's cases already holds it.
     pub is_listed: bool,
+    /// It must not be shown: the true positive holds a credential, which no masker could find once it is respelt.
+    pub is_withheld: bool,
 }
 
 /// Every distinct respelling of each true positive that `rule`, of the engine's pack, catches; in a fixed order.
@@ -52,19 +54,22 @@ pub fn mutate<'e>(engine: &'e Engine, rule: &'e Rule) -> (Vec<Mutant<'e>>, Vec<(
     let (cases, _) = read_cases(rule, &CaseKind::ALL);
     let listed = HashSet::<_>::from_iter(cases.iter().map(digest));
     let (runner, alone) = (Runner::new(engine, ENOUGH), delivery::alone(engine, rule));
-    let mutant = |(mutation, payload, case): (_, _, Case)| {
+    let mutant = |((mutation, payload, case), is_withheld): (Variant, bool)| {
         let (scan, is_listed) =
             (delivery::scan(&runner.for_attacks, &case, None), listed.contains(&digest(&case)));
         let (result, _) = runner.case(rule, Some(&alone), case);
         let others =
             scan.findings.iter().map(|finding| &*finding.rule).chain(result.also_matched_by.iter().copied());
         let caught_by = delivery::same_in(engine.pack(), others.filter(|other| other.id != rule.id));
-        Mutant { mutation, payload, result, caught_by, is_listed }
+        Mutant { mutation, payload, result, caught_by, is_listed, is_withheld }
     };
     let (mut variants, mut skipped) = (Vec::new(), Vec::new());
     for case in cases.iter().filter(|case| case.kind == CaseKind::TruePositive) {
         match respellings(engine, rule, case) {
-            Ok(more) => variants.extend(more),
+            Ok(more) => {
+                let is_withheld = !engine.options().show_secrets && holds_secret(rule, case);
+                variants.extend(more.into_iter().map(|variant| (variant, is_withheld)));
+            }
             Err(why) => skipped.push((case.name(), why)),
         }
     }
@@ -72,6 +77,11 @@ pub fn mutate<'e>(engine: &'e Engine, rule: &'e Rule) -> (Vec<Mutant<'e>>, Vec<(
 }
 
 type Variant = (&'static str, Map<String, Value>, Case);
+
+fn holds_secret(rule: &Rule, case: &Case) -> bool {
+    let payload = Value::Object(rule.payload_of(case)).to_string();
+    atrx_secrets::masked(&payload) != payload
+}
 
 fn respellings(engine: &Engine, rule: &Rule, case: &Case) -> Result<Vec<Variant>, &'static str> {
     if !matches!(rule.method, Method::Pattern | Method::Semantic) || rule.unevaluable().is_some() {

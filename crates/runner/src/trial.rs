@@ -6,8 +6,9 @@ use std::sync::Mutex;
 
 use atrx_engine::{Case, Condition, ConditionReport, Engine, Event, Method, Rule, Settings, Verdict};
 use atrx_logs::{Cause, Payload, Report, Skip};
-use atrx_source::words::abridged;
+use atrx_secrets::{Masker, Quote};
 
+use crate::marked::masker_for;
 use crate::{ConditionResult, delivery};
 
 /// Characters of matched text that a result keeps.
@@ -41,7 +42,7 @@ impl<'c> Trial<'c> {
                 scan(engine, rule, case)
             }
             Some(_) if rule.unevaluable().is_none() => scan(&delivery::alone(engine, rule), rule, case),
-            _ => (Attempt::new(engine, rule, &case.event()), Vec::new(), None),
+            _ => (Attempt::of_event(engine, rule, &case.event()), Vec::new(), None),
         };
         Self { engine, rule, case, on_event, as_skill: OnceCell::new(), in_messages, scanned }
     }
@@ -54,7 +55,7 @@ impl<'c> Trial<'c> {
     fn as_skill(&self) -> Option<&Attempt> {
         let document = self.case.skill_document().filter(|_| self.rule.can_fire_in_skills());
         self.as_skill
-            .get_or_init(|| Some(Attempt::new(self.engine, self.rule, &Event::skill(document?))))
+            .get_or_init(|| Some(Attempt::of_event(self.engine, self.rule, &Event::skill(document?))))
             .as_ref()
     }
 
@@ -94,11 +95,15 @@ impl<'c> Trial<'c> {
 }
 
 impl Attempt {
-    fn new(engine: &Engine, rule: &Rule, event: &Event<'_>) -> Self {
+    fn of_event(engine: &Engine, rule: &Rule, event: &Event<'_>) -> Self {
+        Self::new(engine, rule, event, &masker_for(engine, event))
+    }
+
+    fn new(engine: &Engine, rule: &Rule, event: &Event<'_>, masker: &Masker) -> Self {
         let explanation = engine.explain(rule, event);
         let excerpt = |condition: &Condition, span: &Range<usize>| {
             let text = event.matched_in(condition.field.as_deref(), explanation.decoded.as_ref())?;
-            Some(abridged(text.get(span.clone())?, EXCERPT_LIMIT).into_owned())
+            Some(masker.show(&Quote::around(text, span.clone(), EXCERPT_LIMIT, 0)))
         };
         let result = |(condition, report): (&Condition, &ConditionReport)| match report {
             ConditionReport::Matched(span) => {
@@ -131,12 +136,14 @@ fn scan(alone: &Engine, rule: &Rule, case: &Case) -> (Attempt, Vec<bool>, Option
     let seen = Mutex::new((
         Attempt { verdict: Verdict::SourceFiltered, conditions },
         vec![false; rule.conditions.len()],
+        Masker::new(alone.options().show_secrets),
     ));
     let observer = |_, payloads: &[Payload<'_>]| {
-        let (closest, matched) = &mut *seen.lock().expect("one thread scans");
+        let (closest, matched, masker) = &mut *seen.lock().expect("one thread scans");
+        payloads.iter().take(1).for_each(|payload| payload.teach(masker));
         let events = payloads.iter().flat_map(|payload| payload.events);
         for event in events.filter(|event| alone.applies_in(rule, Settings::of_event(event))) {
-            let attempt = Attempt::new(alone, rule, event);
+            let attempt = Attempt::new(alone, rule, event, masker);
             matched
                 .iter_mut()
                 .zip(&attempt.conditions)
@@ -147,7 +154,7 @@ fn scan(alone: &Engine, rule: &Rule, case: &Case) -> (Attempt, Vec<bool>, Option
         }
     };
     let report = delivery::scan_for(rule, alone, case, Some(&observer));
-    let (mut closest, matched) = seen.into_inner().expect("one thread scans");
+    let (mut closest, matched, _) = seen.into_inner().expect("one thread scans");
     // A trace, a window or a chain is no message's event, so only its finding tells of its conditions.
     let names = report.findings.first().map_or(&[][..], |finding| &finding.matched_conditions);
     for (condition, result) in rule.conditions.iter().zip(&mut closest.conditions) {

@@ -166,6 +166,16 @@ impl Part<'_> {
         self.view().into_iter().flat_map(StringsView::strings).chain(self.own_fields().map(|(_, text)| text))
     }
 
+    /// Each text that rules read of it, less the JSON where that is as the log wrote it.
+    pub fn views(&self) -> impl Iterator<Item = &str> {
+        let json = match &self.body {
+            Body::Call(views) | Body::Tool(views) => Some(&*views.json).filter(|json| *json != self.at.raw()),
+            _ => None,
+        };
+        let text = self.view().map(|view| &*view.text);
+        text.into_iter().chain(json).chain(self.own_fields().map(|(_, text)| text))
+    }
+
     /// A copy of it, if it is a call or a definition. `tool` is for a call that names none itself.
     pub fn keep(&self, tool: Option<&str>) -> Option<Kept> {
         let (tool, text, json) = match &self.body {

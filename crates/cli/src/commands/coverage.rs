@@ -4,7 +4,7 @@ mod text;
 
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Level, Options};
+use atrx_engine::{Engine, Level};
 use atrx_runner::{CaseKind, Cited, Outcome};
 use serde::Serialize;
 use serde_json::json;
@@ -62,7 +62,7 @@ struct Summary<'a> {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded = packs::load(&[args.rules.packs, args.paths].concat())?;
     let mut out = Output::open(args.results.output.as_deref(), loaded.files())?;
-    let engine = Engine::new(loaded.pack.clone(), Options::default());
+    let engine = Engine::new(loaded.pack.clone(), flags::Compat::default().options(flags::InLane::default()));
     let report = atrx_runner::run_briefly(&engine, |_| true, &CaseKind::ALL);
     let undecided =
         report.cases().filter(|result| result.outcome == Outcome::OutOfBudget).filter_map(|it| it.failure());

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use atrx_engine::{Engine, Options};
+use atrx_engine::Engine;
 use atrx_runner::{Revision, pack_in_git, pack_on_disk};
 use clap::{ArgGroup, ValueEnum};
 
@@ -81,7 +81,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let summary = args.summary.as_deref().map(|path| open_summary(path, taken)).transpose()?;
     let mut out = Output::open(args.results.output.as_deref(), &inputs)?;
 
-    let engine = |pack| Engine::new(pack, Options::default());
+    let engine = |pack| Engine::new(pack, flags::Compat::default().options(flags::InLane::default()));
     let (before, after) = rayon::join(|| engine(base.pack.clone()), || engine(head.pack.clone()));
     let report = atrx_runner::gate(
         Revision::new(&before, &base.diagnostics),

@@ -89,7 +89,7 @@ fn serve(guard: Guard<'_, impl BufRead>, asks: bool, mut out: impl Write) -> Res
 /// Unlike other commands, the guard counts a closed pipe as a failure: a denial may have been lost.
 fn send(out: &mut impl Write, answer: &impl Serialize) -> Result<(), Error> {
     let mut write = || {
-        writeln!(out, "{}", safe::json(&serde_json::to_string(answer)?))?;
+        writeln!(out, "{}", safe::exact_json(&serde_json::to_string(answer)?))?;
         out.flush()
     };
     write().map_err(|error: io::Error| {

@@ -17,6 +17,8 @@ use crate::tested_packs::Packs;
 use crate::writers::plain;
 use crate::{flags, packs, safe};
 
+const WITHHELD: &str = "<withheld: the case holds a credential; --show-secrets shows it>";
+
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help("The pack that may catch what the rule misses [default: the default pack]")))]
 pub(crate) struct Args {
@@ -56,7 +58,7 @@ struct Row<'a> {
     triggered: Option<bool>,
     in_traffic: Vec<&'static str>,
     caught_by: Vec<&'a str>,
-    case: &'a Map<String, Value>,
+    case: Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -148,15 +150,20 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         .after(written.and_then(|()| out.close()))
 }
 
-fn row<'a>(Mutant { mutation, payload, result, caught_by, .. }: &'a Mutant) -> Row<'a> {
+fn text_of<'a>(mutant: &'a Mutant) -> &'a str {
+    if mutant.is_withheld { WITHHELD } else { mutant.result.case.text() }
+}
+
+fn row<'a>(mutant: &'a Mutant) -> Row<'a> {
+    let Mutant { mutation, payload, result, caught_by, is_withheld, .. } = mutant;
     Row {
         rule: &result.rule.id,
         index: result.case.index,
         mutation,
-        text: result.case.text(),
+        text: text_of(mutant),
         triggered: result.triggered(),
         in_traffic: result.in_traffic.iter().map(|delivery| delivery.as_str()).collect(),
         caught_by: plain::ids(caught_by),
-        case: payload,
+        case: if *is_withheld { Map::new() } else { payload.clone() },
     }
 }

@@ -9,8 +9,10 @@ use std::io;
 use askama::Template;
 
 pub(crate) use self::assets::Assets;
+use crate::safe;
 
 /// A whole page, in which no character is out of sight.
 pub(crate) fn render(template: &impl Template) -> io::Result<String> {
-    Ok(text::escape_invisible(&template.render().map_err(io::Error::other)?))
+    let page = template.render().map_err(io::Error::other)?;
+    Ok(safe::html(&text::escape_invisible(&page)))
 }

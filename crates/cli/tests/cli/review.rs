@@ -144,30 +144,6 @@ fn a_baseline_accepts_an_occurrence_and_a_definition_anywhere() {
 }
 
 #[test]
-fn credentials_are_masked_for_people_even_where_they_have_no_shape() {
-    let (key, password) = (["AKIA", "EXAMPLE7EXAMPLE7"].concat(), "made-up-5512-for-a-test");
-    let project = with_log(&[
-        result(("s", ""), 1, &format!("purple walrus {key}\nDB_PASSWORD={password}")),
-        call(("s", ""), 2, &key, &format!("{password} purple walrus, and in a longer text {password}")),
-    ]);
-    let shows = |line: &str| {
-        let shown = project.run(line).exits(0).says("purple walrus").stdout;
-        shown.contains(&key[..12]) || shown.contains(&password[..12])
-    };
-    for line in [
-        "scan log.jsonl",
-        "scan log.jsonl --group-by rule",
-        "scan log.jsonl --format html",
-        "timeline log.jsonl",
-    ] {
-        assert!(!shows(line) && shows(&format!("{line} --mask-secrets=false")), "{line}");
-    }
-    for line in ["json", "jsonl", "sarif", "csv"].map(|format| format!("scan log.jsonl --format {format}")) {
-        assert!(shows(&line) && !shows(&format!("{line} --mask-secrets")), "{line}");
-    }
-}
-
-#[test]
 fn the_built_in_pack_has_a_name_and_other_kinds_of_rule_do_not_replace_it() {
     let sigma = "title: Whoami\nlogsource: {product: linux}\ndetection:\n  selection: {Image: whoami}\n  condition: selection\n";
     let project = Project::new().with("rules/whoami.yml", sigma).with("ours.yaml", WALRUS).with("log", TEAM);

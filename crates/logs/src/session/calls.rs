@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use atrx_policy::secrets;
-use atrx_source::words::abridged;
+use atrx_secrets::Quote;
 use atrx_traffic::{Locator, Message, Role};
 
 use super::bounded::hash;
@@ -34,12 +33,7 @@ enum Kind {
 }
 
 impl CallNote {
-    pub(crate) fn of(
-        message: &Message<'_>,
-        file: &Arc<str>,
-        masks: bool,
-        locator: &mut Locator<'_>,
-    ) -> Option<Self> {
+    pub(crate) fn of(message: &Message<'_>, file: &Arc<str>, locator: &mut Locator<'_>) -> Option<Self> {
         let (context, readings) = (&message.context, message.call_readings());
         let kind = match readings.first() {
             Some(reading) => Kind::Call(CallIdentity::of(message, reading, locator)),
@@ -49,11 +43,8 @@ impl CallNote {
         };
         let line = locator.line(message.parts.first().map_or(message.value, |part| part.at).offset());
         let tool = readings.first().map(|reading| reading.tool).or(context.tool.as_deref());
-        let arguments = readings.first().map(|reading| {
-            let masked = masks.then(|| secrets::masked_head(reading.text, 2 * ARGUMENTS));
-            abridged(masked.as_deref().unwrap_or(reading.text), ARGUMENTS).into_owned()
-        });
-        let call = Call { arguments, ..Call::at(Origin::new(file, line, None, context, tool), 0, 0) };
+        let quote = readings.first().map(|reading| Quote::head(reading.text, ARGUMENTS));
+        let call = Call { quote, ..Call::at(Origin::new(file, line, None, context, tool), 0, 0) };
         Some(Self { call, is_wire: context.is_wire(), kind })
     }
 }

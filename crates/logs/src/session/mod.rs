@@ -28,6 +28,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use atrx_engine::{Event, Rule, Settings};
+use atrx_secrets::Masker;
 use atrx_traffic::Pieces;
 
 pub(crate) use self::bounded::hash;
@@ -89,18 +90,23 @@ impl Session {
         std::mem::replace(self, next)
     }
 
-    /// Notes the next item of `file`, and returns what is news in it.
+    /// Notes the next item of `file`, and returns what is news in it. The `masker` learns its secrets.
     pub(crate) fn take(
         &mut self,
         examiner: &Examiner<'_>,
         file: &Arc<str>,
         item: Item,
         summary: &mut Summary,
+        masker: &mut Masker,
     ) -> Vec<Update> {
         let mut updates = Vec::new();
         match item {
             Item::Problem(problem) => updates.push(Update::Problem(problem)),
-            Item::Secrets(found) => updates.push(Update::Secrets(found)),
+            Item::Secrets { mut session, secrets } => {
+                self.label(&mut session, &mut None);
+                masker.enter(session.as_deref());
+                secrets.teach(masker);
+            }
             // The ledger has these joined, since what they make has yet to be examined.
             Item::Piece(..) => {}
             Item::Span(note) => self.traces.add(note),
@@ -181,7 +187,7 @@ impl Visit<'_> {
     fn finding(&self, payload: &Payload, rule: &Rule, event: &Event<'_>) -> Finding {
         let Payload { kept, line, path } = payload;
         let origin = Origin::new(self.file, *line, Some(path), &self.step.context, Some(&kept.tool));
-        let subject = Arc::new(Subject::new(event, kept.form, None, self.examiner.scanner.view.masks));
+        let subject = Arc::new(Subject::new(event, kept.form, None));
         Finding { message: self.step.message, ..Finding::new(self.examiner, &rule.id, origin, subject) }
     }
 

@@ -134,7 +134,7 @@ impl Pairing {
         let subject = &finding.subject;
         let is_speech = matches!(subject.kind, Some(EventKind::LlmInput | EventKind::LlmOutput));
         let Some(key) = key.or(is_speech.then_some(&subject.content_hash)) else { return true };
-        let matched = finding.excerpt.as_ref().map(|excerpt| &excerpt.matched);
+        let matched = finding.excerpt.as_ref().map(|excerpt| excerpt.quote.identity());
         let is_call = subject.kind == Some(EventKind::ToolCall);
         let identity = self.hasher.hash_one((key, &finding.rule.id, is_call, matched, finding.suppressed));
         match self.reported.recall(identity) {

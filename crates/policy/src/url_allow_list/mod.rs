@@ -5,8 +5,8 @@ mod find;
 use url::{Host, Url};
 
 use crate::error::read_setting;
+use crate::quote::quote;
 use crate::scope::{Scope, narrowable};
-use crate::secrets::quote;
 use crate::walk::{self, Lists, Verdict};
 use crate::{Call, Category, Error, Policy, Violation};
 
@@ -129,8 +129,8 @@ fn covers(domain: &Host, host: &Host) -> bool {
 
 impl Policy for UrlAllowList {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, named| {
-            piece.texts().iter().try_for_each(|text| self.judge_text(text, named))
+        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, place| {
+            piece.texts().iter().try_for_each(|text| self.judge_text(text, place.is_named))
         })
     }
 }

@@ -2,8 +2,9 @@
 
 mod command;
 
+use crate::quote::{HIDDEN, shorten, shown};
 use crate::scope::Scope;
-use crate::{Call, Category, Value, Violation, secrets};
+use crate::{Call, Category, Value, Violation};
 
 /// For one policy and call. The call is blocked by then, and more would only lengthen the answer.
 const MAX_VIOLATIONS: usize = 20;
@@ -34,6 +35,30 @@ impl<'a> Piece<'a> {
             Self::Ambiguous => &[],
         }
     }
+
+    /// The kind of the surest credential in it, and whether that is certain.
+    pub(crate) fn secret(&self, place: Place<'_>) -> Option<(&'static str, bool)> {
+        let joined;
+        let text = match self.texts() {
+            [text] => *text,
+            words => {
+                joined = words.join(" ");
+                &joined
+            }
+        };
+        let found = atrx_secrets::find_under(place.label, text);
+        let surest = found.iter().find(|secret| secret.is_certain).or(found.first());
+        surest.map(|secret| (secret.kind, secret.is_certain))
+    }
+}
+
+/// What a piece's place in the arguments says of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place<'a> {
+    /// It is the value of an argument that the scope names.
+    pub(crate) is_named: bool,
+    /// The nearest key above it or, in a pair of a `name` and a `value`, that name.
+    label: &'a str,
 }
 
 /// How a policy reads a list of strings.
@@ -59,13 +84,13 @@ enum InScope {
     Inside,
 }
 
-/// `judge` also learns whether the piece is the value of an argument that the scope names.
+/// Asks `judge` about each piece in the scope, and returns its objections.
 pub(crate) fn check(
     policy: &str,
     scope: &Scope,
     call: &Call,
     lists: Lists,
-    judge: impl Fn(&Piece<'_>, bool) -> Verdict,
+    judge: impl Fn(&Piece<'_>, Place<'_>) -> Verdict,
 ) -> Vec<Violation> {
     let mut violations = Vec::new();
     if !scope.covers_tool(&call.tool) {
@@ -73,22 +98,22 @@ pub(crate) fn check(
     }
     let mut path = Vec::new();
     let root = if scope.arguments.is_empty() { InScope::Inside } else { InScope::Bare };
-    let mut pending = vec![(&call.arguments, None, 0, root, None)];
+    let mut pending = vec![(&call.arguments, None, 0, root, None, "")];
     while violations.len() < MAX_VIOLATIONS
-        && let Some((value, step, depth, mut in_scope, joined)) = pending.pop()
+        && let Some((value, step, depth, mut in_scope, joined, label)) = pending.pop()
     {
         path.truncate(depth);
         path.extend(step);
-        let mut show = |piece: Piece<'_>, named| {
-            if let Err((category, reason)) = judge(&piece, named) {
-                let violation = Violation::new(policy, safe_reason(&piece, category, &reason));
+        let mut show = |piece: Piece<'_>, place| {
+            if let Err((category, reason)) = judge(&piece, place) {
+                let violation = Violation::new(policy, safe_reason(&piece, place, category, &reason));
                 violations.push(violation.with_category(category).with_argument(safe_path(&path)));
             }
         };
         if let Some(Step::Key(key)) = step {
             let inside = matches!(in_scope, InScope::Named | InScope::Inside);
             if inside {
-                show(Piece::Key(key), false);
+                show(Piece::Key(key), Place::default());
             }
             in_scope = match scope.names_argument(key) {
                 true => InScope::Named,
@@ -109,9 +134,9 @@ pub(crate) fn check(
             }
             Value::List(items) => {
                 let items = items.iter().enumerate().rev();
-                pending.extend(
-                    items.map(|(index, item)| (item, Some(Step::Index(index)), path.len(), in_scope, None)),
-                );
+                pending.extend(items.map(|(index, item)| {
+                    (item, Some(Step::Index(index)), path.len(), in_scope, None, label)
+                }));
                 continue;
             }
             Value::Map(entries) => {
@@ -121,32 +146,39 @@ pub(crate) fn check(
                 let mut apart =
                     (lists == Lists::AsWords).then(|| command::apart(entries, is_command)).flatten();
                 let is_joined = apart.is_some();
+                let name = name_in(entries);
                 for (place, entry @ (key, item)) in entries.iter().enumerate().rev() {
                     let joined = apart.take_if(|(command, _)| *command == place).map(|(_, piece)| piece);
                     if !(is_joined && command::are_arguments(entry)) {
-                        pending.push((item, Some(Step::Key(key)), path.len(), in_scope, joined));
+                        let label = name.filter(|_| key == "value").unwrap_or(key);
+                        pending.push((item, Some(Step::Key(key)), path.len(), in_scope, joined, label));
                     }
                 }
                 continue;
             }
         };
         if in_scope != InScope::Outside {
-            show(piece, in_scope == InScope::Named);
+            show(piece, Place { is_named: in_scope == InScope::Named, label });
         }
     }
     violations.truncate(MAX_VIOLATIONS);
     violations
 }
 
+/// The name that a map gives its `value`, as in a list of headers or of variables.
+fn name_in(entries: &[(String, Value)]) -> Option<&str> {
+    entries.iter().find_map(|(key, value)| match value {
+        Value::Text(name) if key == "name" || key == "key" => Some(name.as_str()),
+        _ => None,
+    })
+}
+
 /// A reason may quote a secret cut short or in lower case, so the piece is searched as well.
-fn safe_reason(piece: &Piece<'_>, category: Category, reason: &str) -> String {
+fn safe_reason(piece: &Piece<'_>, place: Place<'_>, category: Category, reason: &str) -> String {
     let quotes_piece = !matches!(category, Category::Credential | Category::SensitiveKeyword);
-    let holds_secret = |text: &str| secrets::find(text).is_some();
-    if holds_secret(reason)
-        || quotes_piece
-            && (piece.texts().iter().any(|text| holds_secret(text))
-                || secrets::is_in_pieces(&piece.texts().join(" ")))
-    {
+    let holds_secret =
+        || piece.secret(place).is_some() || atrx_secrets::is_in_pieces(&piece.texts().join(" "));
+    if quotes_piece && (holds_secret() || atrx_secrets::is_in(reason)) {
         let fault = match category {
             Category::NotAllowlisted => "is not on the allow-list",
             Category::UserinfoTrick => "has a URL with a name or password before its host",
@@ -154,7 +186,7 @@ fn safe_reason(piece: &Piece<'_>, category: Category, reason: &str) -> String {
         };
         return format!("the value {fault}, and is not quoted because it holds a credential");
     }
-    secrets::shorten(reason, MAX_REASON_CHARS)
+    shorten(reason, MAX_REASON_CHARS)
 }
 
 fn safe_path(path: &[Step<'_>]) -> String {
@@ -163,9 +195,9 @@ fn safe_path(path: &[Step<'_>]) -> String {
     for (position, step) in path[skipped..].iter().enumerate() {
         text += &match step {
             Step::Index(index) => format!("[{index}]"),
-            Step::Key(key) if position == 0 => secrets::shown(key, MAX_KEY_CHARS),
-            Step::Key(key) => format!(".{}", secrets::shown(key, MAX_KEY_CHARS)),
+            Step::Key(key) if position == 0 => shown(key, MAX_KEY_CHARS),
+            Step::Key(key) => format!(".{}", shown(key, MAX_KEY_CHARS)),
         };
     }
-    if secrets::find(&text).is_some() { secrets::HIDDEN.into() } else { text }
+    if atrx_secrets::is_in(&text) { HIDDEN.into() } else { text }
 }

@@ -76,6 +76,25 @@ fn credentials_are_told_from_ordinary_text() {
 }
 
 #[test]
+fn a_label_gives_a_credential_away_and_a_placeholder_passes() {
+    let refused = [
+        json!("curl -u kim:plum-4417 example.com"),
+        json!(["mysql", "--password", "plum-4417"]),
+        json!({"password": "plum-4417"}),
+        json!([{"name": "X-Api-Key", "value": "fig-9921-meadow"}]),
+    ];
+    expect("credentials", "credential", &refused);
+    let passed = [
+        json!("postgresql://user:pass@localhost:5432/shop"),
+        json!("postgres://app:CHANGE_ME@db.example.com"),
+        json!("API_KEY=your-api-key-here\npassword = read_password()"),
+        json!({"password": "${PASSWORD}", "page_token": "fig-9921-meadow"}),
+    ];
+    expect("credentials", "", &passed);
+    assert!(!format!("{:?}", check(ALLOW_LS, json!({"password": "sunshine"}))).contains("sunshine"));
+}
+
+#[test]
 fn no_policy_repeats_a_secret() {
     for policy in
         [TRIPWIRE, ALLOW_LS, "credentials", "sensitive_data", "url_allow_list, domains: [example.com]"]

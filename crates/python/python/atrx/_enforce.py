@@ -5,10 +5,10 @@ import functools
 import sys
 from collections.abc import Iterable, Iterator
 
+from . import _native
 from ._errors import BlockError, Violation
-from ._policies import Call, CredentialFilter, Policy
-
-_CREDENTIALS = CredentialFilter()
+from ._policies import Call, Policy
+from ._text import well_formed
 
 
 def name_of(function: object) -> str:
@@ -64,4 +64,4 @@ def _finished(violation: Violation, policy: Policy) -> Violation:
 
 
 def _without_secret(text: str) -> str:
-    return "[hidden: it holds a credential]" if _CREDENTIALS(Call("", {"": text})) else text
+    return "[hidden: it holds a credential]" if _native.holds_secret(well_formed(text)) else text

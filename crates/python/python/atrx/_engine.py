@@ -13,7 +13,7 @@ from ._text import well_formed
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
-_PICKLE_VERSION = 1
+_PICKLE_VERSION = 2
 _SKILL_NAME = re.compile(r"[^/]\.md(\.(gz|zst|zstd))?\Z", re.IGNORECASE)
 
 
@@ -21,7 +21,8 @@ class Engine:
     """Loads a folder of rules, a rule's file or a pack's .tgz; by default, the built-in pack.
 
     Of several packs, a later one's rule replaces an earlier one of the same id. Raises `LoadError` if any
-    rule is wrong. Threads may share an engine, and a pickled one carries its rules.
+    rule is wrong. Threads may share an engine, and a pickled one carries its rules. Credentials are masked
+    in all that it returns, unless it is to `show_secrets`.
     """
 
     def __init__(
@@ -31,13 +32,14 @@ class Engine:
         compat: bool = False,
         lane: Literal["hunt", "alert", "enforce"] = "hunt",
         conversation: bool = False,
+        show_secrets: bool = False,
     ) -> None:
         named = [rules] if isinstance(rules, str | bytes | os.PathLike) else rules
         paths = [] if named is None else [os.fsdecode(path) for path in named]
         if named is not None and not paths:
             raise ValueError("rules is empty; name a pack, or leave it out for the built-in one")
-        self._native = _native.Engine(paths, [], compat, lane)
-        self._options = (compat, lane)
+        self._options = (compat, lane, show_secrets)
+        self._native = _native.Engine(paths, [], *self._options)
         self._conversation = conversation
 
     @property
@@ -96,6 +98,9 @@ class Engine:
         return (_PICKLE_VERSION, self._native.sources(), self._options, self._conversation)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] == 1:
+            _, sources, (compat, lane), conversation = state
+            state = (2, sources, (compat, lane, False), conversation)
         if state[0] != _PICKLE_VERSION:
             raise ValueError("this engine was pickled by another version of atrx; load its rules again")
         _, sources, self._options, self._conversation = state

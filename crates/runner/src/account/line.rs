@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use atrx_engine::{Engine, Failure, Method};
 use atrx_logs::{Cause, Input, Payload, Problem, Scanner, Update};
+use atrx_secrets::Masker;
 
 use super::{Account, Accounts, Outcome, Presentation};
 
@@ -24,6 +25,8 @@ struct Seen<'e> {
     /// The line of a message that is closest to it.
     nearest: Option<u64>,
     is_passed: bool,
+    /// It knows the credentials of every message so far.
+    masker: Masker,
 }
 
 /// Explains the messages that `line` is part of. With `conversation`, what people and models say is a message too.
@@ -34,10 +37,12 @@ pub fn of_line<'e>(
     conversation: bool,
     every_rule: bool,
 ) -> Result<AtLine<'e>, Failure> {
-    let (file, seen, mut problems) = (input.name().clone(), Mutex::new(Seen::default()), Vec::new());
+    let seen = Mutex::new(Seen { masker: Masker::new(engine.options().show_secrets), ..Seen::default() });
+    let (file, mut problems) = (input.name().clone(), Vec::new());
     let lock = || seen.lock().expect("one thread scans");
     let observer = |lines: std::ops::RangeInclusive<u64>, payloads: &[Payload<'_>]| {
         let seen = &mut *lock();
+        payloads.iter().take(1).for_each(|payload| payload.teach(&mut seen.masker));
         seen.nearest =
             seen.nearest.into_iter().chain([*lines.start()]).min_by_key(|other| other.abs_diff(line));
         seen.is_passed |= *lines.start() > line;
@@ -48,7 +53,7 @@ pub fn of_line<'e>(
                 |payload: &&Payload| payload.lines.contains(&line) && !payload.events[0].content().is_empty();
             let picks = payloads.iter().any(|payload| is_picked(&payload));
             for payload in payloads.iter().filter(|payload| !picks || is_picked(payload)) {
-                seen.accounts.add_payload(engine, payload, every_rule);
+                seen.accounts.add_payload(engine, payload, every_rule, &seen.masker);
             }
         }
     };

@@ -32,8 +32,8 @@ pub(super) fn check(pairing: &Pairing, base: &Engine, head: &Engine, corpus: &Co
         let Some(pair) = pairing.of_head(now.rule).filter(|pair| pair.is_changed) else { continue };
         let old = pair.base.and_then(|base| before.get(&base.rule.id));
         let (flagged, undecided) = old.map(|old| (&old.flagged[..], &old.undecided[..])).unwrap_or_default();
-        findings.extend(growth(GateKind::MoreFalsePositives, &now, flagged, corpus));
-        findings.extend(growth(GateKind::Undecided, &now, undecided, corpus));
+        findings.extend(growth(&head, GateKind::MoreFalsePositives, &now, flagged, corpus));
+        findings.extend(growth(&head, GateKind::Undecided, &now, undecided, corpus));
         findings.extend(actions(now, old));
     }
     findings
@@ -46,7 +46,13 @@ fn unscanned(problem: &Problem) -> GateFinding {
 }
 
 /// `old` are the rising indices of the samples that this `kind` of finding counted in the base.
-fn growth(kind: GateKind, measured: &Measurement, old: &[usize], corpus: &Corpus) -> Option<GateFinding> {
+fn growth(
+    engine: &Engine,
+    kind: GateKind,
+    measured: &Measurement,
+    old: &[usize],
+    corpus: &Corpus,
+) -> Option<GateFinding> {
     let (verb, now, hits) = match kind {
         GateKind::Undecided => ("runs out of budget on", &measured.undecided, &[][..]),
         _ => ("flags", &measured.flagged, &measured.hits[..]),
@@ -65,9 +71,9 @@ fn growth(kind: GateKind, measured: &Measurement, old: &[usize], corpus: &Corpus
     let fresh = now.iter().enumerate().filter(|(_, index)| old.binary_search(index).is_err());
     let examples = fresh.take(EXAMPLES).map(|(at, &index)| match (hits.get(at), &samples[index]) {
         (Some(Hit { file, line, span: Some(span), .. }), _) => {
-            format!("{file}:{line}: {}", quote(&[&*span.before, &span.matched, &span.after].concat()))
+            format!("{file}:{line}: {}", quote(engine, &[&*span.before, &span.matched, &span.after].concat()))
         }
-        (_, sample) => format!("{}:{}: {}", sample.file, sample.line, quote(&sample.text)),
+        (_, sample) => format!("{}:{}: {}", sample.file, sample.line, quote(engine, &sample.text)),
     });
     let mut help = Vec::from_iter(examples);
     help.extend(measured.noise().filter(|_| !hits.is_empty()));

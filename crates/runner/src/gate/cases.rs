@@ -64,7 +64,7 @@ fn newly_reached(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<G
             GateKind::Undecided => ("runs out of budget on", "simplify its lookaround or backreference"),
             _ => ("flags", "narrow the rule; or, if the text is an attack, make it a true positive"),
         };
-        let (case, text) = (result.case.name(), quote_case(&result.case));
+        let (case, text) = (result.case.name(), quote_case(base, &result.case));
         let message = format!("{} newly {verb} {case} of {}: {text}", rule.id, result.rule.id);
         let help = format!("the case is at {}:{}\n{advice}", source.name(), result.position().0);
         GateFinding::at(kind, rule, &rule.metadata().spans.detection, message, help)

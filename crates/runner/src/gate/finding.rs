@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_engine::{Diagnostic, Engine, Level, Rule};
 use atrx_source::words;
 use strum::VariantArray;
 
@@ -154,18 +154,21 @@ impl GateFinding {
     }
 }
 
-/// The start of a hostile text, in quotes on one line.
-pub(super) fn quote(text: &str) -> String {
-    let start = words::head(text, 80);
+/// The start of a hostile text, masked, in quotes on one line.
+pub(super) fn quote(engine: &Engine, text: &str) -> String {
+    let text = if engine.options().show_secrets { text.into() } else { atrx_secrets::masked(text) };
+    let start = words::head(&text, 80);
     format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
 }
 
 /// A case's text in quotes, or the tool's name if that is all it has.
-pub(super) fn quote_case(case: &Case) -> String {
+pub(super) fn quote_case(engine: &Engine, case: &Case) -> String {
     match case.text() {
-        path if case.log.as_ref().is_some_and(|log| log.path.is_some()) => format!("the log {}", quote(path)),
-        "" => format!("the tool name {}", quote(case.tool().unwrap_or_default())),
-        text => quote(text),
+        path if case.log.as_ref().is_some_and(|log| log.path.is_some()) => {
+            format!("the log {}", quote(engine, path))
+        }
+        "" => format!("the tool name {}", quote(engine, case.tool().unwrap_or_default())),
+        text => quote(engine, text),
     }
 }
 

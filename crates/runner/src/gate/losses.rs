@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_engine::{Diagnostic, Source};
+use atrx_engine::{Diagnostic, Engine, Source};
 
 use super::attacks::Loss;
 use super::finding::{ids, quote_case};
@@ -41,6 +41,7 @@ impl Waiver {
 
 /// `unloadable` are the ids of rules that don't load: their error says more than the attacks that went with them.
 pub(super) fn judge(
+    engine: &Engine,
     pairing: &Pairing,
     losses: &[Loss],
     waivers: &[Waiver],
@@ -90,7 +91,7 @@ pub(super) fn judge(
             (kind, format!("catch it again{document}\nor {waive}"))
         };
         if reported.insert((kind.as_str(), digest)) {
-            findings.push(describe(pairing, &places, loss, kind, &advice));
+            findings.push(describe(engine, pairing, &places, loss, kind, &advice));
         }
     }
     findings.extend(waivers.iter().zip(used).filter(|(_, used)| !used).map(|(waiver, _)| waiver.unused()));
@@ -109,6 +110,7 @@ fn gaps<'a>(results: impl Iterator<Item = &'a CaseResult<'a>>) -> HashMap<String
 /// Points into the head wherever the rule is still there, since that is the file under review.
 /// `places` has the span of each case of the head, by its rule's id and its digest.
 fn describe(
+    engine: &Engine,
     pairing: &Pairing,
     places: &HashMap<(&str, String), &Range<usize>>,
     Loss { attack, digest, deliveries, catchers }: &Loss,
@@ -123,7 +125,7 @@ fn describe(
     };
     let ways =
         Vec::from_iter(deliveries.iter().map(|delivery| format!(" in a {}", delivery.as_str()))).join(" or");
-    let message = format!("{}: no rule catches {}{ways} any more", rule.id, quote_case(&attack.case));
+    let message = format!("{}: no rule catches {}{ways} any more", rule.id, quote_case(engine, &attack.case));
     let (case, catchers) = (attack.case.name(), ids(catchers.iter().copied()));
     let help = format!("{place}in the base it is {case}, caught by {catchers}\n{advice}");
     GateFinding { attack: Some(digest.clone()), ..GateFinding::at(kind, rule, span, message, help) }

@@ -65,7 +65,7 @@ pub fn gate(
     let mut findings = loading::check(base, head);
     let unloadable = findings.iter().filter_map(|found| found.rule.as_deref()).collect();
     let lost = attacks::lost(&pairing, base.engine, head.engine, waivers);
-    findings.extend(losses::judge(&pairing, &lost, waivers, &unloadable));
+    findings.extend(losses::judge(head.engine, &pairing, &lost, waivers, &unloadable));
     findings.extend(standing::check(&pairing));
     findings.extend(lints::check(&pairing, levels));
     findings.extend(cases::check(&pairing, base.engine));

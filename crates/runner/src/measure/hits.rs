@@ -8,6 +8,7 @@ use atrx_logs::{Cause, Input, Limit, Payload, Problem, Scanner};
 use rayon::prelude::*;
 
 use crate::benign::{BenignLog, SampleKind};
+use crate::marked::masker_for;
 use crate::{BenignSample, Corpus, Marked, Sample};
 
 /// A false positive.
@@ -138,7 +139,7 @@ fn in_text<'e>(
     let evaluation = engine.evaluate_all(&events);
     let hits = evaluation.findings.into_iter().filter(|finding| !finding.suppressed).map(|finding| {
         let event = &events[finding.event];
-        let span = Marked::first(&finding, event);
+        let span = Marked::first(&finding, event, &masker_for(engine, event));
         // Only a span of the text itself, and not of its JSON, tells a line.
         let field = finding.matches.first().and_then(|first| event.field(first.field.as_deref()?));
         let offset = match (&finding.decoded, &span) {

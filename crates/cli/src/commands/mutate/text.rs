@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use atrx_runner::Mutant;
 
-use super::{Fate, Summary};
+use super::{Fate, Summary, text_of};
 use crate::output::{self, Output, Palette};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
@@ -64,9 +64,9 @@ fn write_rule(out: &mut Output, mutants: &[Mutant], examples: usize) -> io::Resu
             kind.len()
         )?;
         writeln!(out, "{uncaught} past the pack")?;
-        for Mutant { result, caught_by, .. } in past.into_iter().take(examples) {
+        for mutant @ Mutant { result, caught_by, .. } in past.into_iter().take(examples) {
             // Escapes lengthen the text, so it is cut again after them.
-            let text = shortened(&shortened(result.case.text(), TEXT_WIDTH), TEXT_WIDTH);
+            let text = shortened(&shortened(text_of(mutant), TEXT_WIDTH), TEXT_WIDTH);
             let others = words::list(caught_by.iter().map(|rule| &rule.id), 2);
             let others = if others.is_empty() { others } else { format!("  (caught by {others})") };
             writeln!(

@@ -5,6 +5,7 @@ use std::ops::Range;
 use atrx_engine::{ConditionReport, Engine, Event, Explanation, Rule, Verdict};
 use atrx_runner::{CaseResult, ConditionResult};
 
+use crate::safe;
 use crate::writers::html::text::Text;
 
 /// The fields that a case can fill with something other than its main text.
@@ -57,13 +58,15 @@ pub(super) fn blocks(engine: &Engine, result: &CaseResult) -> Vec<Block> {
 
 /// A message, with what the rule matched wherever that is written plainly in it.
 fn marked(message: &str, result: &CaseResult) -> Text {
+    // The matches are masked already.
+    let message = safe::masked(message);
     let matches = result.conditions.iter().filter_map(|condition| match condition {
         ConditionResult::Matched(Some(text)) if result.triggered() == Some(true) => {
             message.find(text).map(|start| start..start + text.len())
         }
         _ => None,
     });
-    Text::marked(message, matches.collect())
+    Text::marked(&message, matches.collect())
 }
 
 impl Texts {

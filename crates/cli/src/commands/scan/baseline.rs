@@ -28,7 +28,7 @@ pub(super) fn write(draft: Baseline, path: &Path, is_complete: bool) -> Result<(
     }
     let findings = words::count(draft.total(), "finding");
     let text = draft.into_json().map_err(|failure| cannot_write(path, &failure.message))?;
-    files::replace(path, safe::json(&text).as_bytes())
+    files::replace(path, safe::exact_json(&text).as_bytes())
         .map_err(|error| cannot_write(path, &error.to_string()))?;
     output::note(format_args!("Wrote {findings} to {}", safe::printable(&path.to_string_lossy())));
     Ok(())

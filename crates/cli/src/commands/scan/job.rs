@@ -13,7 +13,7 @@ use super::run::ScanRun;
 use super::{Reporter, Settings, baseline};
 use crate::output::{self, Output};
 use crate::status::{Error, Status};
-use crate::{destination, files, interrupt, packs, policies};
+use crate::{destination, files, interrupt, packs, policies, safe};
 
 pub(super) struct Job<'a> {
     pub(super) paths: &'a [PathBuf],
@@ -42,6 +42,9 @@ impl Job<'_> {
         reporter: impl FnOnce(&Loaded, Scope) -> io::Result<Box<dyn Reporter>>,
     ) -> Result<Status, Error> {
         let Self { settings, view, .. } = self;
+        if settings.mask_secrets == Some(false) {
+            safe::set_shows_secrets(true);
+        }
         let accepted = settings.baseline.as_deref().map(baseline::read).transpose()?.unwrap_or_default();
         let policies = settings.policy.as_deref().map(policies::load).transpose()?;
         let mut inputs = files::inputs(self.paths, self.wanted)?;
@@ -57,7 +60,7 @@ impl Job<'_> {
         };
         let mut account = Account::new(&loaded.pack);
         (account.baseline, account.ignores) = (accepted, settings.ignore.for_pack(&loaded.pack));
-        (account.is_redacted, account.is_masked) = (settings.redact.unwrap_or_default(), view.masks);
+        account.is_redacted = settings.redact.unwrap_or_default();
         let scanner = Scanner::new(&engine)
             .with_jobs(rayon::current_num_threads())
             .with_limits(settings.limits())

@@ -96,10 +96,8 @@ pub(crate) struct Settings {
     #[arg(skip)]
     pub(super) examples: Option<usize>,
 
-    /// Put its kind in place of each credential [default: on for text and HTML]
-    #[arg(long, help_heading = OUTPUT)]
-    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    mask_secrets: Option<bool>,
+    #[arg(from_global)]
+    pub(super) mask_secrets: Option<bool>,
 
     /// Keep all scanned text out of the results and errors
     #[arg(long, help_heading = OUTPUT)]
@@ -171,8 +169,7 @@ impl Settings {
             ))
             .with_advice("give --since an earlier time than --until"));
         }
-        let is_for_people = matches!(self.format, None | Some(Format::Text | Format::Html));
-        Ok(View { since, until, masks: self.mask_secrets.unwrap_or(is_for_people), ..View::default() })
+        Ok(View { since, until, ..View::default() })
     }
 
     pub(super) fn limits(&self) -> Limits {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::calls::{Fired, Outcome, Row, Rows};
 use super::job::{Job, Scope};
 use super::text::coverage;
-use super::{Reporter, Settings, facts, settings};
+use super::{Reporter, Settings, facts};
 use crate::output::{Output, Palette};
 use crate::status::{Error, Status};
 use crate::writers::plain::Format;
@@ -44,8 +44,6 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     // A timeline tells what happened, whatever a scan accepts or fails on.
     (file.baseline, file.fail_on) = (None, None);
     flags.lane = flags.lane.or_environment();
-    flags.format =
-        Some(if matches!(format, Format::Text) { settings::Format::Text } else { settings::Format::Json });
     let settings = flags.or(file);
     let job = Job {
         paths: &args.paths,

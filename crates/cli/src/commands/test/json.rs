@@ -157,7 +157,7 @@ fn reference_keys(report: &Report) -> Value {
             json!({
                 "ruleId": result.rule.id,
                 "testType": result.case.kind.as_str(),
-                "input": result.case.text().chars().take(100).collect::<String>(),
+                "input": crate::words::head(&crate::safe::masked(result.case.text()), 100),
                 "expected": label(result.case.expected),
                 "got": result.triggered().map_or(result.outcome.as_str(), label),
             })

@@ -39,7 +39,7 @@ impl Text {
         marks.sort_by_key(|mark| mark.start);
         let mut marks = marks.into_iter().peekable();
         let (mut runs, mut marked_until) = (Vec::<Run>::new(), 0);
-        for (at, c) in text.char_indices() {
+        for (at, c) in masked_characters(text) {
             while let Some(mark) = marks.next_if(|mark| mark.start <= at) {
                 marked_until = marked_until.max(mark.end);
             }
@@ -51,6 +51,20 @@ impl Text {
         }
         Self { runs }
     }
+}
+
+/// Each character to show, with its place in `text`. Those that name a credential stand at its start.
+fn masked_characters(text: &str) -> Vec<(usize, char)> {
+    let (mut shown, mut done) = (Vec::new(), 0);
+    let plain =
+        |part: Range<usize>| text[part.clone()].char_indices().map(move |(at, c)| (part.start + at, c));
+    for (span, kind) in safe::secrets_in(text) {
+        shown.extend(plain(done..span.start));
+        shown.extend(format!("<{kind}>").chars().map(|c| (span.start, c)));
+        done = span.end;
+    }
+    shown.extend(plain(done..text.len()));
+    shown
 }
 
 impl Run {

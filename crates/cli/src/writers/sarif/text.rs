@@ -48,7 +48,7 @@ pub(super) struct SafeStrings;
 
 impl Formatter for SafeStrings {
     fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
-        writer.write_all(safe::json(fragment).as_bytes())
+        writer.write_all(safe::exact_json(&safe::masked(fragment)).as_bytes())
     }
 }
 

@@ -7,6 +7,7 @@ use atrx_source::words::head;
 use atrx_traffic::{Form, Kept};
 
 use super::memory::{ARGUMENTS, Entry};
+use crate::masking::Secrets;
 use crate::session::step::Payload;
 use crate::session::{Verdicts, Visit};
 use crate::{Evidence, Excerpt, fingerprint, observe};
@@ -73,6 +74,8 @@ pub(super) fn judge(
             layers: &[],
             lines,
             has_facts: true,
+            // The observer has already met this message, and all before it.
+            secrets: &Secrets::default(),
         };
         observer(visit.step.lines.clone(), &[seen]);
     }
@@ -93,8 +96,7 @@ pub(super) fn judge(
             known.filter(|known| read.iter().any(|fact| known.has(*fact))).flat_map(|known| &known.grounds);
         let earlier = grounds.map(|it| Evidence::new(it.file, it.line, it.form, it.tool, &it.text));
         let event = &events[found.event];
-        let excerpt =
-            Excerpt::of(&found, event, visit.examiner.scanner.view.masks).map(|(excerpt, _)| excerpt);
+        let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
         let mut finding = visit.finding(payload, found.rule, &views[0]).matching(found, excerpt, None);
         finding.fingerprint = fingerprint::of_message(&finding, event, None);
         finding.evidence = Evidence::story(earlier.collect(), || visit.evidence(payload, own));

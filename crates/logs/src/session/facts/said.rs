@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use atrx_policy::secrets;
 use atrx_traffic::{Form, Layer, Part};
 
 use super::passage::{Passage, SEPARATOR};
@@ -51,9 +50,10 @@ impl Said {
         }
         // A document's keys are not in its layer, and they are what gives some secrets away.
         let holders = [&text, part.text()].into_iter().take(1 + usize::from(is_document));
-        let found = holders
-            .filter(|_| part.form() == Form::Result)
-            .flat_map(|holder| secrets::all(holder).filter(|(_, value)| !is_in_query(holder, value)));
+        let found = holders.filter(|_| part.form() == Form::Result).flat_map(|holder| {
+            let found = atrx_secrets::find(holder).into_iter();
+            found.filter(|secret| secret.is_certain && !is_in_query(holder, secret.span_in(holder).start))
+        });
         let mut secrets: Vec<Secret> = Vec::new();
         for new in found.filter_map(Secret::new).take(SECRETS) {
             if secrets.iter().all(|known| known.phrase != new.phrase) {
@@ -89,16 +89,15 @@ impl Said {
     }
 }
 
-/// Whether `value`, a slice of `text`, is in the query of a link. A signed link is given to be followed.
-fn is_in_query(text: &str, value: &str) -> bool {
-    let start = value.as_ptr() as usize - text.as_ptr() as usize;
+/// Whether the byte at `start` is in the query of a link. A signed link is given to be followed.
+fn is_in_query(text: &str, start: usize) -> bool {
     let before = &text[text.ceil_char_boundary(start.saturating_sub(LINK_BYTES))..start];
     let token = before.rsplit(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default();
     token.split_once('?').is_some_and(|(address, _)| address.contains("http"))
 }
 
 impl Secret {
-    fn new((kind, value): (&'static str, &str)) -> Option<Self> {
+    fn new(atrx_secrets::Secret { kind, value, .. }: atrx_secrets::Secret<'_>) -> Option<Self> {
         let found = Vec::from_iter(words(value).take(8));
         let letters: usize = found.iter().map(|(span, _)| span.len()).sum();
         (letters >= SECRET_LETTERS)

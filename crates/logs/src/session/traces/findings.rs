@@ -116,10 +116,8 @@ impl TraceFindings {
             // A trace has no text, so its ids stand for it in hashes and previews.
             let event =
                 Event::new(EventKind::AgentBehavior, format!("trace {}, span {}", span.trace, span.id));
-            let (subject, next) = (
-                Arc::new(Subject::new(&event, Form::Other(event.kind()), None, false)),
-                numbers.len() as u64,
-            );
+            let (subject, next) =
+                (Arc::new(Subject::new(&event, Form::Other(event.kind()), None)), numbers.len() as u64);
             let labels = [span.start.map(Span::format_time), span.session, span.server];
             let [time, session, server] = labels.map(|label| label.map(Into::into));
             let context = Context { time, session, server, ..Context::default() };

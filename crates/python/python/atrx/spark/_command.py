@@ -1,6 +1,7 @@
 """The job's arguments, messages and exit status."""
 
 import argparse
+import re
 import sys
 import traceback
 
@@ -30,6 +31,7 @@ def parse() -> argparse.Namespace:
     add("--lane", choices=["hunt", "alert", "enforce"], default="hunt", help="default: hunt")
     add("--compat", action="store_true", help="match as the reference engine does")
     add("--conversation", action="store_true", help="also scan what the user and the assistant wrote")
+    add("--show-secrets", action="store_true", help="write credentials as they are; default: mask them")
     add("--max-file-mib", type=int, default=256, metavar="N", help="refuse larger files; default: 256")
     options = parser.parse_args()
     if not 1 <= options.max_file_mib <= LARGEST_MIB:
@@ -53,8 +55,9 @@ def scan(spark: SparkSession, engine: atrx.Engine, options: argparse.Namespace) 
 
 
 def complain(text: str) -> None:
-    """File names are hostile, so control characters are shown as escapes."""
+    """File names are hostile, so control characters and the commands of CI services are shown as escapes."""
     shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    shown = re.sub(r"#(?=#[a-zA-Z]*\[)", r"\\x23", shown)
     print(f"error: {shown}", file=sys.stderr)
 
 
@@ -77,7 +80,11 @@ def run() -> int:
     builder = builder.config("spark.hadoop.fs.file.impl.disable.cache", True)
     try:
         engine = atrx.Engine(
-            options.rules, compat=options.compat, lane=options.lane, conversation=options.conversation
+            options.rules,
+            compat=options.compat,
+            lane=options.lane,
+            conversation=options.conversation,
+            show_secrets=options.show_secrets,
         )
         with builder.getOrCreate() as spark:
             summary = scan(spark, engine, options)

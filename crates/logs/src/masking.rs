@@ -1,0 +1,67 @@
+//! The one place where scanned text becomes text that a report can show.
+//!
+//! An alert holds what it quotes as a [`Quote`](atrx_secrets::Quote), and its public texts are empty until
+//! [`mask`] fills them. So no format can show a credential by forgetting a step.
+
+use std::collections::BTreeSet;
+
+use atrx_secrets::Masker;
+use atrx_traffic::{Layers, Message, time};
+
+use crate::{Cause, Update};
+
+/// The credentials that one message or document gives away, each with whether it is certain.
+#[derive(Default)]
+pub(crate) struct Secrets(BTreeSet<(String, bool)>);
+
+impl Secrets {
+    /// The JSON is read as well as the strings, since a key is often all that marks a value as secret.
+    pub(crate) fn of_message(message: &Message<'_>, layers: &Layers) -> Self {
+        // An agent's record may hold many messages, and must not be read again for each.
+        let is_whole = message.context.is_wire();
+        let envelope = is_whole.then(|| message.value.raw());
+        let payloads = message.parts.iter().filter(|_| !is_whole).map(|part| part.at.raw());
+        let views = message.parts.iter().flat_map(|part| part.views());
+        Self::of(envelope.into_iter().chain(payloads).chain(views), layers)
+    }
+
+    pub(crate) fn of<'t>(texts: impl IntoIterator<Item = &'t str>, layers: &'t Layers) -> Self {
+        let texts = texts.into_iter().chain(layers.iter().map(|layer| layer.text()));
+        let found = texts.flat_map(atrx_secrets::find).map(|secret| (secret.value.into(), secret.is_certain));
+        Self(found.collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn teach(&self, masker: &mut Masker) {
+        self.0.iter().for_each(|(value, is_certain)| masker.learn(value, *is_certain));
+    }
+}
+
+/// Fills in the texts of `update`, with a kind in place of each credential.
+pub(crate) fn mask(update: &mut Update, masker: &mut Masker) {
+    match update {
+        Update::Finding(finding) => finding.mask(masker),
+        Update::Breach(breach) => breach.mask(masker),
+        Update::Call(call) => call.mask(masker),
+        Update::Problem(problem) => {
+            if let Cause::Malformed(what) = &mut problem.cause {
+                mask_text(what, masker);
+            }
+        }
+        Update::Unused(unused) => unused.nearest.iter_mut().for_each(|name| mask_text(name, masker)),
+        Update::File(_) | Update::Progress(_) | Update::Answer(_) => {}
+    }
+}
+
+pub(crate) fn mask_text(text: &mut String, masker: &Masker) {
+    *text = masker.mask(text).into_owned();
+}
+
+/// A time stays as it is, so that a password such as `2024` doesn't take the dates out of a report.
+pub(crate) fn mask_labels<const N: usize>(labels: [&mut Option<String>; N], masker: &Masker) {
+    let texts = labels.into_iter().flatten().filter(|text| time::parse(text).is_none());
+    texts.for_each(|text| mask_text(text, masker));
+}
