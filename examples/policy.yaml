@@ -1,5 +1,8 @@
 # For Claude Code, with the project as the guard's working folder. The agent may read, edit and look
 # at history. Nothing here runs code that it wrote, so tests and commits are left to you.
+#
+# It limits what the agent can change, and not what it can read: `cat` and `grep` may be given any file, such as
+# `.env` or one outside the project, and so may a search of a folder.
 version: 1
 policies:
   - type: tool_allow_list
@@ -14,10 +17,12 @@ policies:
   - type: path_allow_list
     arguments: [file_path, notebook_path, path]
     roots: [.]
-    # Settings that run code, and secrets. Any folder with a HEAD can pass for a git repository.
+    # The file tools may not name these: settings that run code, and `.env` and its kind. Any folder with a
+    # HEAD can pass for a git repository.
     refuse: [.git, HEAD, .claude, .cursor, .vscode, .husky, .mcp.json, .envrc, .env, .env.*, .ssh]
   - type: url_allow_list
     tools: [WebFetch]
     arguments: [url]
     domains: [example.com, docs.rs]
+  # Refuses a call whose own text holds a key or a password.
   - type: credentials

@@ -52,25 +52,3 @@ impl Error {
         }
     }
 }
-
-/// Reads a setting that lists at least one entry. `expected` is the advice for a bad one.
-pub(crate) fn read_setting<T>(
-    name: &str,
-    entries: impl IntoIterator<Item = impl AsRef<str>>,
-    expected: &str,
-    read: impl Fn(&str) -> Option<T>,
-) -> Result<Vec<T>, Error> {
-    let mut values = Vec::new();
-    for (index, entry) in entries.into_iter().enumerate() {
-        let entry = entry.as_ref();
-        let value = if entry.trim().is_empty() { None } else { read(entry) };
-        values.push(value.ok_or_else(|| {
-            let cause = format!("{} can't be an entry of `{name}`", crate::quote::quote(entry));
-            Error::in_setting(name, Some(index), cause, expected)
-        })?);
-    }
-    if values.is_empty() {
-        return Err(Error::in_setting(name, None, format!("`{name}` is empty"), expected));
-    }
-    Ok(values)
-}

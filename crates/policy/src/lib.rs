@@ -18,6 +18,7 @@ mod quote;
 mod scope;
 mod sensitive_data;
 mod set;
+mod setting;
 mod shell;
 mod shell_allow_list;
 mod tool_allow_list;

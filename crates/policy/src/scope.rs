@@ -1,6 +1,7 @@
 //! Narrows a policy to some tools and arguments.
 
-use crate::error::{Error, read_setting};
+use crate::Error;
+use crate::setting::{self, read_setting};
 
 /// An empty list stands for everything.
 #[derive(Debug, Clone, Default)]
@@ -35,7 +36,9 @@ pub(crate) fn names(
     names: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Result<Vec<String>, Error> {
     let advice = "list exact names, without wildcards, or leave the key out to check them all";
-    read_setting(setting, names, advice, |name| (!name.contains('*')).then(|| name.to_owned()))
+    read_setting(setting, names, advice, |name| {
+        if name.contains('*') { Err("has a wildcard") } else { setting::name(name) }
+    })
 }
 
 /// Gives a policy with a `scope` field its two narrowing methods.

@@ -1,8 +1,8 @@
 //! The `sensitive_data` policy.
 
-use crate::error::read_setting;
 use crate::quote::quote;
 use crate::scope::{Scope, narrowable};
+use crate::setting::{INVALID, read_setting};
 use crate::walk::{self, Lists};
 use crate::{Call, Category, Error, Policy, Violation};
 
@@ -63,7 +63,9 @@ impl SensitiveData {
     /// Replaces the keywords.
     pub fn with_keywords(self, keywords: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         Ok(Self {
-            keywords: read_setting("keywords", keywords, "list words such as `password`", Keyword::new)?,
+            keywords: read_setting("keywords", keywords, "list words such as `password`", |entry| {
+                Keyword::new(entry).ok_or(INVALID)
+            })?,
             ..self
         })
     }

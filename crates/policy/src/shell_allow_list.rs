@@ -1,7 +1,7 @@
 //! The `shell_allow_list` policy: which values are commands. `shell` judges each one.
 
-use crate::error::read_setting;
 use crate::scope::{Scope, narrowable};
+use crate::setting::{check_literal, read_setting};
 use crate::shell::AllowList;
 use crate::walk::{self, Lists, Piece};
 use crate::{Call, Category, Error, Policy, Violation};
@@ -21,7 +21,7 @@ impl ShellAllowList {
     /// Allows the commands that start with one of the entries, such as `ls` or `git status`.
     pub fn new(entries: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let advice = "list commands such as `ls` or `git status`";
-        let entries = read_setting("allow", entries, advice, |entry| Some(entry.to_owned()))?;
+        let entries = read_setting("allow", entries, advice, |entry| Ok(entry.to_owned()))?;
         let list = AllowList::new(&entries)
             .map_err(|(entry, cause)| Error::in_setting("allow", Some(entry), cause, advice))?;
         Ok(Self { list, scope: Scope::default() })
@@ -38,7 +38,10 @@ impl ShellAllowList {
     pub fn with_refuse(self, patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let advice =
             "list patterns such as `--output*` or `git log --output*`, with `?` for a space in an argument";
-        let patterns = read_setting("refuse", patterns, advice, |pattern| Some(pattern.to_owned()))?;
+        let patterns = read_setting("refuse", patterns, advice, |pattern| {
+            pattern.split_whitespace().try_for_each(check_literal)?;
+            Ok(pattern.to_owned())
+        })?;
         let list = self.list.refusing(&patterns);
         Ok(Self {
             list: list.map_err(|(entry, cause)| Error::in_setting("refuse", Some(entry), cause, advice))?,

@@ -2,8 +2,8 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::error::read_setting;
 use crate::quote::quote;
+use crate::setting::{self, read_setting};
 use crate::{Call, Category, Error, Policy, Violation};
 
 /// Refuses every tool but the listed ones.
@@ -20,7 +20,7 @@ impl ToolAllowList {
     /// Allows the tools with these whole names, in which `*` stands for any text.
     pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let advice = "list names such as `Read` or `mcp__docs__*`";
-        let names = read_setting("allow", names, advice, |name| Some(name.to_owned()))?;
+        let names = read_setting("allow", names, advice, setting::name)?;
         let wildcards = names.iter().filter(|name| name.contains('*')).filter_map(|name| {
             let glob = Vec::from_iter(name.split('*').map(globset::escape)).join("*");
             Some(GlobBuilder::new(&glob).backslash_escape(false).build().ok()?.compile_matcher())

@@ -4,9 +4,9 @@ mod find;
 
 use url::{Host, Url};
 
-use crate::error::read_setting;
 use crate::quote::quote;
 use crate::scope::{Scope, narrowable};
+use crate::setting::{INVALID, read_setting};
 use crate::walk::{self, Lists, Verdict};
 use crate::{Call, Category, Error, Policy, Violation};
 
@@ -27,7 +27,7 @@ impl UrlAllowList {
     pub fn new(domains: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let advice = "list hosts such as `example.com`, with no scheme, port, path or wildcard: subdomains are included";
         let domains = read_setting("domains", domains, advice, |entry| {
-            entry.parse().map(Host::Ipv6).ok().or_else(|| host(entry).filter(is_well_formed))
+            entry.parse().map(Host::Ipv6).ok().or_else(|| host(entry).filter(is_well_formed)).ok_or(INVALID)
         })?;
         Ok(Self { domains, schemes: vec!["http".into(), "https".into()], scope: Scope::default() })
     }
@@ -38,7 +38,7 @@ impl UrlAllowList {
             read_setting("schemes", schemes, "list schemes such as `https`, without `://`", |entry| {
                 let valid = entry.starts_with(|c: char| c.is_ascii_alphabetic())
                     && entry.chars().all(find::in_scheme);
-                valid.then(|| entry.to_ascii_lowercase())
+                valid.then(|| entry.to_ascii_lowercase()).ok_or(INVALID)
             })?;
         Ok(Self { schemes, ..self })
     }
