@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Method, Pack, Rule};
+use atrx_engine::{Condition, Engine, Event, EventKind, Method, Pack, Rule, Settings};
 use atrx_logs::Decision;
 use atrx_policy::{PolicySet, Violation};
 
@@ -74,6 +74,46 @@ impl Checks {
         }
         Ok(engine)
     }
+}
+
+/// A call, as rules see it.
+pub(crate) fn any_call() -> Event<'static> {
+    let fields = ["tool_name", "tool_args", "tool_input"];
+    fields.into_iter().fold(any_text(EventKind::ToolCall), |event, name| event.with_field(name, "text"))
+}
+
+pub(crate) fn any_text(kind: EventKind) -> Event<'static> {
+    Event::new(kind, "text").in_traffic()
+}
+
+/// Whether a reported rule that doesn't `lack` anything here could fire on an event like this one.
+pub(crate) fn can_fire(
+    engine: &Engine,
+    event: &Event<'_>,
+    lack: impl Fn(&Rule) -> Option<&'static str>,
+) -> bool {
+    let is_filled = |condition: &Condition| {
+        condition.fact().is_some()
+            || condition.field.as_deref().is_none_or(|name| event.field(name).is_some())
+    };
+    let reads_event = |rule: &Rule| {
+        rule.chain().is_none()
+            && engine.applies_in(rule, Settings::of_event(event))
+            && (rule.window().is_some() || rule.could_fire(is_filled))
+    };
+    // A correlation reads no event, only the findings of its sources.
+    let is_fed = |rule: &Rule| {
+        let mut sources = engine.pack().rules().iter().filter(|other| rule.sources_picking(other) != 0);
+        engine.runs(rule) && sources.any(|source| reads_event(source))
+    };
+    engine.pack().reported().any(|rule| lack(rule).is_none() && (reads_event(rule) || is_fed(rule)))
+}
+
+/// `--blocking` must never pass for a check while it allows everything.
+pub(crate) fn nothing_to_block(what: &str) -> Error {
+    Error::new(format!("no rule can fire on {what}, so --blocking would allow everything")).with_advice(
+        "check --lane and ATR_LANE, --include, --exclude and --severity, and the rules' status and source type",
+    )
 }
 
 /// A line for each of the first violations, which starts with its category.

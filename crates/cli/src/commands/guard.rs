@@ -5,11 +5,11 @@ mod answer;
 use std::io::{self, BufRead, Write};
 use std::panic::{self, AssertUnwindSafe};
 
-use atrx_engine::{Event, EventKind, Rule, Settings};
-use atrx_logs::{Guard, Scanner};
+use atrx_engine::{EventKind, Rule};
+use atrx_logs::{Decision, Guard, Hook, Scanner};
 use serde::Serialize;
 
-use crate::live::Checks;
+use crate::live::{self, Checks};
 use crate::status::{Error, Status};
 use crate::{output, safe};
 
@@ -19,7 +19,9 @@ const SHAPES: &str = r#"send {"name": ..., "arguments": {...}}, a tools/call req
 #[command(mut_arg("rules", |arg| arg.help("Also report this pack's detection rules; may be repeated [default: none]")))]
 #[command(mut_arg("policy", |arg| arg.required_unless_present("rules")))]
 #[command(mut_arg("blocking", |arg| arg.requires("rules")))]
-#[command(after_help = "Exit status: 0 every call was decided, allowed or not; 2 anything else.")]
+#[command(
+    after_help = "Exit status: 0 every call was allowed, or a hook was answered; 1 a filter denied a call; 2 anything else."
+)]
 pub(crate) struct Args {
     #[command(flatten)]
     checks: Checks,
@@ -38,17 +40,28 @@ impl Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     fail_closed(|| {
         let (policies, engine) = (args.checks.policies()?, args.checks.engine(lack)?);
-        let [call, result] = [EventKind::ToolCall, EventKind::ToolResponse]
-            .map(|kind| Settings::of_event(&Event::new(kind, "").in_traffic()));
-        let fires_on = |settings| engine.pack().reported().any(|rule| engine.applies_in(rule, settings));
-        if args.has_rules() && !fires_on(call) {
-            let rest = if fires_on(result) { ", only on a result" } else { "" };
+        let [on_calls, on_results] = [live::any_call(), live::any_text(EventKind::ToolResponse)]
+            .map(|event| live::can_fire(&engine, &event, lack));
+        let is_blocking = args.checks.blocking;
+        if args.has_rules() && !on_calls && !is_blocking {
+            let rest = if on_results { ", only on a result" } else { "" };
             output::note(format!(
                 "warning: no rule can fire on a tool call{rest}; check the options, and the rules' status and source type"
             ));
         }
+        if is_blocking && !on_calls && !on_results {
+            return Err(live::nothing_to_block("a call or a result"));
+        }
         let guard = Guard::new(Scanner::new(&engine).with_policies(&policies), io::stdin().lock());
-        serve(guard.with_blocking(args.checks.blocking), args.ask, io::stdout().lock())
+        let decisions = read(guard.with_blocking(is_blocking)).map(|decision| {
+            let decision = decision?;
+            match decision.hook.and_then(Hook::result_key) {
+                Some(_) if is_blocking && !on_results => Err(live::nothing_to_block("a result")),
+                None if is_blocking && !on_calls => Err(live::nothing_to_block("a call")),
+                _ => Ok(decision),
+            }
+        });
+        serve(decisions, args.ask, io::stdout().lock())
     })
 }
 
@@ -65,16 +78,30 @@ fn fail_closed(work: impl FnOnce() -> Result<Status, Error>) -> Result<Status, E
     })
 }
 
-fn serve(guard: Guard<'_, impl BufRead>, asks: bool, mut out: impl Write) -> Result<Status, Error> {
+fn read(guard: Guard<'_, impl BufRead>) -> impl Iterator<Item = Result<Decision, Error>> {
+    let unreadable = |error| {
+        Error::new(format!("cannot read <stdin>: {error}"))
+            .with_advice("pipe the calls in, or redirect a file")
+    };
+    guard.map(move |decision| decision.map_err(unreadable))
+}
+
+fn serve(
+    decisions: impl Iterator<Item = Result<Decision, Error>>,
+    asks: bool,
+    mut out: impl Write,
+) -> Result<Status, Error> {
     let mut status = None;
-    for decision in guard {
-        let decision = decision.map_err(|error| {
-            Error::new(format!("cannot read <stdin>: {error}"))
-                .with_advice("pipe the calls in, or redirect a file")
-        })?;
-        let outcome = decision.fault.as_ref().map_or(Status::Clean, |cause| {
-            Error::new(format!("<stdin>:{}: the call {cause}", decision.line)).with_advice(SHAPES).report()
-        });
+    for decision in decisions {
+        let decision = decision?;
+        let outcome = match &decision.fault {
+            Some(cause) => Error::new(format!("<stdin>:{}: the call {cause}", decision.line))
+                .with_advice(SHAPES)
+                .report(),
+            // An agent reads a hook's answer only after status 0.
+            None if decision.is_allowed() || decision.is_hook => Status::Clean,
+            None => Status::Failed,
+        };
         status = status.max(Some(outcome));
         if !decision.is_hook {
             send(&mut out, &answer::row(&decision))?;
@@ -119,7 +146,7 @@ mod tests {
         policies.push(Faulty);
         let (engine, mut out) = (Engine::new(Pack::default(), Options::default()), Vec::new());
         let guard = Guard::new(Scanner::new(&engine).with_policies(&policies), &br#"{"name":"run"}"#[..]);
-        let ended = fail_closed(|| serve(guard, false, &mut out));
+        let ended = fail_closed(|| serve(read(guard), false, &mut out));
         assert_eq!((ended.unwrap_or_else(Error::report).code(), out.len()), (2, 0));
     }
 }

@@ -17,14 +17,14 @@ use std::path::{Path, PathBuf};
 use std::process;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use atrx_engine::Loaded;
+use atrx_engine::{Engine, Event, EventKind, Loaded};
 use atrx_logs::{Judge, Scanner};
 use jiff::Timestamp;
 
 use self::record::{Labels, Record};
 use self::relay::{Mode, Relay};
 use self::server::Server;
-use crate::live::Checks;
+use crate::live::{self, Checks};
 use crate::status::{Error, Status};
 
 #[derive(clap::Args)]
@@ -61,6 +61,9 @@ pub(crate) fn run(Args { record, mut checks, monitor, session, command }: Args) 
     }
     // A thread that waits for the client can't be joined, so what it uses lasts as long as the process.
     let (policies, engine) = &*Box::leak(Box::new((checks.policies()?, checks.engine(|_| None)?)));
+    if checks.blocking && !can_fire(engine) {
+        return Err(live::nothing_to_block("a message"));
+    }
     let labels = Labels {
         session: session
             .unwrap_or_else(|| format!("{}-{}", Timestamp::now().as_millisecond(), process::id())),
@@ -76,4 +79,20 @@ pub(crate) fn run(Args { record, mut checks, monitor, session, command }: Args) 
     // Holding the lock, so that no message is left half recorded.
     let is_whole = relay.lock().unwrap_or_else(PoisonError::into_inner).close() && !relay.is_poisoned();
     Ok(if ended.success() && !is_whole { Status::Incomplete.code() } else { server::pass_on(ended) })
+}
+
+/// Whether a rule could fire on any kind of message that passes.
+fn can_fire(engine: &Engine) -> bool {
+    let tool = live::any_text(EventKind::ToolResponse);
+    let tool = tool.with_field("tool_name", "text").with_field("tool_description", "text");
+    let events = [
+        live::any_call(),
+        live::any_call().in_session(),
+        tool.clone(),
+        tool.in_session(),
+        Event::definition("text", "text"),
+        live::any_text(EventKind::LlmInput),
+        live::any_text(EventKind::LlmOutput),
+    ];
+    events.iter().any(|event| live::can_fire(engine, event, |_| None))
 }

@@ -52,7 +52,7 @@ fn layout_and_encoding_make_no_difference() {
     let text = format!("{LS}\n\n{:#}\n{LS}{}", request("pwd"), request("ls 'é}'"));
     let windows = format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"));
     let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let plain = guard(&project(), "", text).exits(0);
+    let plain = guard(&project(), "", text).exits(1);
     assert_eq!(verdicts(&plain), ["allowed", "not_allowlisted", "allowed", "allowed"]);
     assert_eq!((&plain.rows("id")[1]["id"], &plain.rows("id")[1]["line"]), (&json!("a1"), &json!(3)));
     for bytes in [windows.into_bytes(), wide] {
@@ -89,7 +89,7 @@ fn a_bad_call_is_denied_and_the_stream_goes_on() {
 #[test]
 fn both_values_of_a_repeated_argument_are_checked() {
     let call = |[one, two]: [&str; 2]| format!(r#"{{"name":"a","arguments":{{"c":"{one}","c":"{two}"}}}}"#);
-    let ran = guard(&project(), "", [["ls", "pwd"], ["pwd", "ls"]].map(call).join("\n")).exits(0);
+    let ran = guard(&project(), "", [["ls", "pwd"], ["pwd", "ls"]].map(call).join("\n")).exits(1);
     assert_eq!(verdicts(&ran), ["not_allowlisted"; 2]);
 }
 
@@ -117,10 +117,10 @@ fn each_call_is_answered_while_the_input_stays_open() {
 
 #[test]
 fn rules_load_only_when_named_and_deny_only_when_blocking() {
-    let run = |flags| guard(&project(), flags, request("ls purple\twalrus").to_string()).exits(0);
-    assert_eq!(run("").json()["findings"], json!([]));
+    let run = |flags| guard(&project(), flags, request("ls purple\twalrus").to_string());
+    assert_eq!(run("").exits(0).json()["findings"], json!([]));
     for (flags, verdict) in [("--rules rules", "allowed"), ("--rules rules --blocking", "unspecified")] {
-        let ran = run(flags);
+        let ran = run(flags).exits((verdict != "allowed").into());
         assert_eq!(verdicts(&ran), [verdict]);
         assert_eq!(ran.json()["findings"][0]["rule_id"], "ATR-2026-DRAFT-00000a");
     }
@@ -198,11 +198,10 @@ fn a_retry_with_its_state_needs_no_arguments() {
 fn rules_can_be_picked() {
     let allows = |flags: &str| {
         let flags = format!("--rules rules --rules builtin --blocking {flags}");
-        guard(&project(), &flags, request("ls purple walrus").to_string()).exits(0).json()["allowed"] == true
+        guard(&project(), &flags, request("ls purple walrus").to_string()).json()["allowed"] == true
     };
-    let others =
-        ["--exclude 00000a", "--include excessive-autonomy", "--severity critical", "--lane enforce"];
-    assert_eq!((allows("--include 00000a"), others.map(allows)), (false, [true; 4]));
+    let others = ["--exclude 00000a", "--include excessive-autonomy"];
+    assert_eq!((allows("--include 00000a"), others.map(allows)), (false, [true; 2]));
     guard(&project(), "--rules rules --exclude nope", LS).exits(2).says("picks no rule");
 }
 
@@ -259,4 +258,25 @@ fn a_hook_and_a_scan_agree_on_a_list_of_tools() {
             violations
         );
     }
+}
+
+#[test]
+fn blocking_with_no_rule_that_can_fire_allows_nothing() {
+    let refuses = |project: &Project, flags: &str, input: &str| {
+        let ran = guard(project, &format!("--blocking {flags}"), input).exits(2).says("no rule can fire");
+        assert_eq!(ran.stdout, "");
+    };
+    for flags in ["--rules builtin --lane enforce", "--rules rules --severity critical"] {
+        refuses(&project(), flags, LS);
+        refuses(&project(), flags, &hook("ls"));
+    }
+    let after =
+        json!({"hook_event_name": "PostToolUse", "tool_name": "a", "tool_input": {}, "tool_response": "b"});
+    let with_rule = |from, to| project().with("rules/walrus.yaml", WALRUS.replace(from, to));
+    let on_results = with_rule("mcp_exchange", "llm_io");
+    refuses(&on_results, "--rules rules", &hook("ls"));
+    guard(&on_results, "--blocking --rules rules", after.to_string()).exits(0);
+    refuses(&with_rule("mcp_exchange", "tool_call"), "--rules rules", &after.to_string());
+    refuses(&with_rule("field: content", "field: tool_description"), "--rules rules", LS);
+    refuses(&project().with("burst.yaml", include_str!("fixtures/burst.yaml")), "--rules burst.yaml", LS);
 }

@@ -204,3 +204,12 @@ fn a_record_that_cannot_be_written_is_never_silent() {
         ran.exits(2).says("lacks 3 messages");
     }
 }
+
+#[test]
+fn blocking_with_no_rule_that_can_fire_starts_no_server() {
+    let project = project();
+    let mut command = project.command();
+    command.args(["proxy", "--blocking", "--", "touch", "started"]).env("ATR_LANE", "enforce");
+    Ran::from(command.output().unwrap()).exits(2).says("no rule can fire");
+    assert!(!project.path().join("started").exists());
+}
