@@ -118,7 +118,7 @@ impl Account {
     fn alert(&mut self, mut alert: Alert) -> Option<Alert> {
         if alert.is_suppressed() {
             self.suppressed += 1;
-        } else if self.ignores.iter_mut().map(|it| it.covers(&alert)).filter(|covers| *covers).count() > 0 {
+        } else if Ignore::hide(&mut self.ignores, &alert) {
             self.ignored[usize::from(matches!(alert, Alert::Breach(_)))] += 1;
             return None;
         } else if self.baseline.take(&alert) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use atrx_engine::{Engine, Event, Finding as Found, Settings};
+use atrx_engine::{Engine, Event, Finding as Found, Rule, Settings};
 use atrx_source::words::head;
 use atrx_traffic::otel::Telemetry;
 use atrx_traffic::{
@@ -10,6 +10,7 @@ use atrx_traffic::{
 };
 use memchr::memchr_iter;
 
+use crate::every_match::EveryMatch;
 use crate::masking::Secrets;
 use crate::observe::{self, Observer, Payload};
 use crate::policing::{self, CheckedCall};
@@ -78,6 +79,14 @@ impl Examiner<'_> {
         report.counts.refused += sink.refused;
         Examined { report, ..sink.done }
     }
+
+    /// All that `rule` matches in a message's `events`, if an ignore of it, or of a correlation on it, will ask.
+    pub(crate) fn every_match(&self, rule: &Arc<Rule>, events: &[Event<'_>]) -> Option<Arc<EveryMatch>> {
+        let Scanner { engine, view, .. } = self.scanner;
+        let mut ignored = view.lists_matches_of.iter().filter_map(|id| engine.pack().get(id));
+        let is_asked = ignored.any(|other| other.id == rule.id || other.sources_picking(rule) != 0);
+        is_asked.then(|| Arc::new(EveryMatch::new(engine, rule, events)))
+    }
 }
 
 pub(crate) struct BatchSink<'e> {
@@ -136,10 +145,12 @@ impl<'e> BatchSink<'e> {
         found: Found<'_>,
         origin: Origin<'_>,
         subject: &Arc<Subject>,
+        events: &[Event<'_>],
         (excerpt, layer): (Option<Excerpt>, Option<&Layer>),
     ) -> Finding {
         let finding = Finding::new(self.examiner, &found.rule.id, origin, subject.clone());
-        Finding { message: self.messages, ..finding.matching(found, excerpt, layer) }
+        let every_match = self.examiner.every_match(&finding.rule, events);
+        Finding { message: self.messages, every_match, ..finding.matching(found, excerpt, layer) }
     }
 }
 
@@ -172,7 +183,7 @@ impl Sink for BatchSink<'_> {
             let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
             let tool = part.tool_name().or(context.tool.as_deref());
             let origin = Origin::new(&self.done.file, line, Some(&path), context, tool);
-            let finding = self.finding(found, origin, subject, (excerpt, layer));
+            let finding = self.finding(found, origin, subject, &events, (excerpt, layer));
             findings
                 .push(Finding { fingerprint: fingerprint::of_message(&finding, event, layer), ..finding });
         }
@@ -236,7 +247,7 @@ impl Sink for BatchSink<'_> {
             let subject =
                 subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], Form::Skill, None)));
             let origin = Origin::new(&self.done.file, line, None, &context, None);
-            let finding = self.finding(found, origin, subject, (excerpt, layer));
+            let finding = self.finding(found, origin, subject, &events, (excerpt, layer));
             let fingerprint = match layer {
                 None => fingerprint::of_document(&finding, self.examiner.scanner.engine, document),
                 Some(_) => fingerprint::of_whole_document(&finding, document),

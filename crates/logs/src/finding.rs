@@ -8,6 +8,7 @@ use atrx_source::words::head;
 use atrx_traffic::{Form, Layer};
 use sha2::{Digest, Sha256};
 
+use crate::every_match::EveryMatch;
 use crate::examine::Examiner;
 use crate::masking::{mask_labels, mask_text};
 use crate::template::fill;
@@ -63,6 +64,8 @@ pub struct Finding {
     /// document. It doesn't depend on the file's name or encoding, or on the line, so repeats share it.
     pub fingerprint: String,
     pub(crate) is_redacted: bool,
+    /// Only where an ignore asks what was matched.
+    pub(crate) every_match: Option<Arc<EveryMatch>>,
 }
 
 impl Finding {
@@ -100,6 +103,7 @@ impl Finding {
             details: Vec::new(),
             fingerprint: String::new(),
             is_redacted: false,
+            every_match: None,
         }
     }
 
@@ -144,6 +148,7 @@ impl Finding {
     pub fn redact(&mut self) {
         self.labels().into_iter().for_each(|label| *label = None);
         self.excerpt = None;
+        self.every_match = None;
         self.evidence.iter_mut().for_each(|message| (message.tool, message.text) = (None, None));
         Arc::make_mut(&mut self.subject).preview.clear();
         // The names stay, so that a template's `#if` takes the same side.

@@ -25,6 +25,7 @@ mod alert;
 mod baseline;
 mod breach;
 mod call;
+mod every_match;
 mod evidence;
 mod examine;
 mod excerpt;

@@ -15,6 +15,8 @@ pub struct View<'v> {
     pub session: Option<&'v str>,
     /// Each [`Call`](crate::Call) and its [`Answer`](crate::Answer) are updates too.
     pub lists_calls: bool,
+    /// The ids of the rules whose every match is needed, for an [`Ignore`](crate::Ignore) that gives `matched`.
+    pub lists_matches_of: &'v [String],
 }
 
 /// How a scan's messages lay to its period.

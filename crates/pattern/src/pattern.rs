@@ -149,6 +149,41 @@ impl Matches<'_> {
         start..self.text.offset(end + usize::from(self.text.splits_pair(end)))
     }
 
+    /// Stretches of the text, in order and apart, such that each match ends in one. Nothing if they can't all be found.
+    ///
+    /// A pattern with a gap in it can reach several things from one start, as `"cmd":.*curl` does each `curl`.
+    /// So ends that lie well apart get a stretch each, even where their matches overlap.
+    pub fn stretches(&self) -> Option<Vec<Range<usize>>> {
+        /// An end this close to the last one only adds an optional tail to its match.
+        const TAIL: usize = 8;
+        let mut seeds = self.starts.iter().map(|at| Seed { first: at.first, state: START, last: at.last });
+        let ends =
+            Sweep::new(self.graph, self.text, &mut Scratch::default()).run(Traversal::TO_END, &mut seeds);
+        let ends = ends.ok().filter(|_| self.complete)?;
+        let mut starts = self.positions().peekable();
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        for Interval { first, last } in ends {
+            let (first, last) = (first as usize, last as usize);
+            let done = stretches.last().map_or(0, |stretch| stretch.end);
+            while starts.next_if(|start| *start < done).is_some() {}
+            match (starts.next_if(|start| *start <= first), stretches.last_mut()) {
+                (Some(start), _) => stretches.push(start..last),
+                (None, Some(stretch)) if first <= done + TAIL => stretch.end = last,
+                (None, _) => stretches.push(done..last),
+            }
+            // An open tail, as in `curl.*`, may run over the start of the next match.
+            while let Some(start) = starts.next_if(|start| *start < last) {
+                if let Some(stretch) =
+                    stretches.last_mut().filter(|it| start >= first && start > it.start + TAIL)
+                {
+                    stretch.end = start;
+                    stretches.push(start..last);
+                }
+            }
+        }
+        Some(stretches.into_iter().map(|it| self.text.offset(it.start)..self.text.offset(it.end)).collect())
+    }
+
     fn found(self) -> Result<Option<Self>, OutOfBudget> {
         let found = self.positions().next().is_some();
         if found || self.complete { Ok(found.then_some(self)) } else { Err(OutOfBudget) }

@@ -5,13 +5,17 @@ mod plan;
 mod quiet;
 mod reading;
 
+use std::iter::once;
+use std::ops::Range;
 use std::sync::Arc;
 
 use self::plan::Plan;
 use self::quiet::Quiet;
 pub use self::reading::Reading;
+use crate::rule::Test;
 use crate::setting::{Setting, Settings};
-use crate::{Evaluation, Event, EventKind, Explanation, Lane, Pack, Rule};
+use crate::text::view::View;
+use crate::{Condition, Evaluation, Event, EventKind, Explanation, Lane, Pack, Rule};
 
 /// How an [`Engine`] evaluates.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,6 +108,22 @@ impl Engine {
     #[doc(hidden)]
     pub fn session_rules(&self) -> impl Iterator<Item = &Arc<Rule>> + Clone {
         self.plan.session_rules.iter().map(|&index| &self.pack.rules()[index])
+    }
+
+    /// The bytes of all that `condition` of `rule` matches in its field's `text`, where an explanation gives only the
+    /// first. Nothing if it matches no text, or they can't all be found.
+    pub fn every_match(&self, rule: &Rule, condition: &Condition, text: &str) -> Option<Vec<Range<usize>>> {
+        let patterns = match &condition.test {
+            Test::Patterns(range) => &rule.patterns[range.clone()],
+            Test::Comparison(index) => &rule.patterns[*index..=*index],
+            Test::Indicator(_) => return Some(Vec::from_iter(once(0..text.len()))),
+            _ => return None,
+        };
+        let (view, mut found) = (View::new(text, false), Vec::new());
+        for pattern in patterns {
+            found.extend(view.stretches(pattern.get(self.options.compat))?);
+        }
+        Some(found)
     }
 
     /// Runs every rule that applies.

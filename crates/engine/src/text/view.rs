@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;
 
-use atrx_pattern::{Candidates, Matches, OutOfBudget, PatternSet, Text};
+use atrx_pattern::{Candidates, Matches, OutOfBudget, Pattern, PatternSet, Text};
 
 use super::code::{self, Regions};
 use super::code_compat;
@@ -156,6 +156,17 @@ impl<'a> View<'a> {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(room) => room.insert(self.find_afresh(search)?).clone(),
         })
+    }
+
+    /// The raw bytes of all that `pattern` matches in either form, as [`Matches::stretches`] divides it.
+    pub(crate) fn stretches(&self, pattern: &Pattern) -> Option<Vec<Range<usize>>> {
+        let of =
+            |form: &Form<'_>| pattern.search(&form.text).ok()?.map_or(Some(Vec::new()), |it| it.stretches());
+        let mut stretches = of(&self.raw)?;
+        if let (Some(normalized), Some(offsets)) = (&self.normalized, self.offsets()) {
+            stretches.extend(of(normalized)?.into_iter().map(|span| offsets.to_raw(span)));
+        }
+        Some(stretches)
     }
 
     fn find_afresh(&self, search: Search<'_>) -> Result<ConditionReport, OutOfBudget> {

@@ -61,11 +61,13 @@ impl Job<'_> {
         let mut account = Account::new(&loaded.pack);
         (account.baseline, account.ignores) = (accepted, settings.ignore.for_pack(&loaded.pack));
         account.is_redacted = settings.redact.unwrap_or_default();
+        let with_text = account.ignores.iter().filter(|ignore| ignore.matched.is_some());
+        let lists_matches_of = &Vec::from_iter(with_text.flat_map(|ignore| ignore.ids.iter().cloned()));
         let scanner = Scanner::new(&engine)
             .with_jobs(rayon::current_num_threads())
             .with_limits(settings.limits())
             .with_conversation(scope.reads_conversation)
-            .with_view(view)
+            .with_view(View { lists_matches_of, ..view })
             .with_time_from_environment();
         let scanner = policies.as_ref().map_or(scanner, |policies| scanner.with_policies(policies));
         // Rows that stream to the terminal would run into the progress line.

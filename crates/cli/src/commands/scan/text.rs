@@ -143,6 +143,8 @@ impl Text {
             writeln!(out, "{bold}{findings}{bold:#} from {rules}: {}.", words::list(tally, usize::MAX))?;
         } else if account.is_complete && account.summary.calls.is_some() {
             writeln!(out, "No {noun}s from the rules.")?;
+        } else if account.is_complete && account.judged_nothing() {
+            writeln!(out, "{bold}No rule could run on this{bold:#}, so it was not checked.")?;
         } else if account.is_complete {
             writeln!(out, "{good}No {noun}s.{good:#}")?;
         }

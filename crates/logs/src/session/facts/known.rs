@@ -99,6 +99,7 @@ pub(super) fn judge(
         let excerpt = Excerpt::of(&found, event).map(|(excerpt, _)| excerpt);
         let mut finding = visit.finding(payload, found.rule, &views[0]).matching(found, excerpt, None);
         finding.fingerprint = fingerprint::of_message(&finding, event, None);
+        finding.every_match = visit.examiner.every_match(&finding.rule, &events);
         finding.evidence = Evidence::story(earlier.collect(), || visit.evidence(payload, own));
         verdicts.findings.push(finding);
     }
