@@ -149,10 +149,12 @@ def check_json_lines_with_problems(home: Path) -> None:
     (logs / "damaged.gz").write_bytes(gzip.compress(SESSION)[:-40])
     (logs / "gone.jsonl").symlink_to("nowhere")
     (logs / "linked.jsonl").symlink_to("utf16.jsonl")
-    (logs / "notes/loop").symlink_to("..")
+    (logs / "day=1/loop").symlink_to("..")
+    (logs / "notes/outside.md").symlink_to("../README.md")
+    (logs / "notes/turbo").write_bytes(b"\x7fELF" + bytes(99))
     os.mkfifo(logs / "pipe")
     status, findings, summary = scan_alone(home)
-    expect("atrx scan's status and problems", (status, summary["problems"]), (2, 2))
+    expect("atrx scan's status and problems", (status, summary["problems"]), (2, 4))
 
     # Only the job has a limit on a file's size.
     (logs / "too-large.jsonl").write_bytes(SESSION * 500)

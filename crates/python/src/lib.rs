@@ -4,10 +4,13 @@ mod engine;
 mod evaluation;
 mod policy;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::Write;
+use std::path::PathBuf;
 
+use atrx_logs::{Cause, Input, Wanted};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -28,6 +31,16 @@ fn holds_secret(text: &str) -> bool {
     atrx_secrets::is_in(text)
 }
 
+/// Each link under `folder` that a scan would not follow, with the cause.
+#[pyfunction]
+fn links_out_of_skills(py: Python<'_>, folder: PathBuf) -> HashMap<String, String> {
+    py.detach(|| {
+        let inputs = Input::find(folder, Wanted::Everything);
+        let links = inputs.iter().filter(|input| input.refusal() == Some(&Cause::LeavesSkill));
+        links.map(|link| (link.name().to_string(), Cause::LeavesSkill.to_string())).collect()
+    })
+}
+
 fn value_error(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
@@ -37,6 +50,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(holds_secret, module)?)?;
+    module.add_function(wrap_pyfunction!(links_out_of_skills, module)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<policy::Policy>()
 }

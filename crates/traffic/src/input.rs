@@ -9,6 +9,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::limits::Limits;
+use crate::links::Links;
 use crate::problem::{Cause, Skip};
 
 /// Which files to take from a path.
@@ -34,7 +35,7 @@ enum Origin<'a> {
 pub struct Input<'a> {
     pub(crate) name: Arc<str>,
     is_skill: bool,
-    /// It is only near a `SKILL.md`, so it may be no text.
+    /// It is only near a `SKILL.md`, so it is no document unless it is text.
     pub(crate) may_be_binary: bool,
     /// It is read as a log, even if it is a skill document too.
     pub(crate) is_log: bool,
@@ -56,21 +57,27 @@ impl<'a> Input<'a> {
     }
 
     /// This input of so many bytes, as a file under the folder of a skill. Unless it is Markdown it may be a log too,
-    /// and if it is larger than a document may be, it is only that.
+    /// and if it is larger than a document may be, it is only that, and a problem if it holds no messages.
     #[doc(hidden)]
     #[must_use]
     pub fn in_skill(self, bytes: u64) -> Self {
         let is_other = !is_markdown(Path::new(&*self.name));
         let is_skill = !is_other || bytes <= Limits::default().record_bytes as u64;
-        Self { is_skill, may_be_binary: is_other, is_log: is_other, ..self }
+        Self { is_skill, may_be_binary: is_other, is_log: is_other, is_named: !is_skill, ..self }
     }
 
-    /// The file at `path`, or those under the folder in order of name. Links are followed, and `.git`
-    /// is left out. What can't be read is returned too, and is reported by the scan.
+    /// The file at `path`, or those under the folder in order of name. Links are followed, unless they lead
+    /// out of a skill, and `.git` is left out. What can't be read is returned too, and is reported by the scan.
     pub fn find(path: impl AsRef<Path>, wanted: Wanted) -> Vec<Self> {
         let path = path.as_ref();
-        if !path.is_dir() {
-            let is_skill = wanted == Wanted::Skills || is_markdown(path);
+        let is_skill = wanted == Wanted::Skills || is_markdown(path);
+        let mut links = Links::default();
+        let mut leaves_skill =
+            |path: &Path, levels| wanted != Wanted::EveryFile && links.leaves_skill(path, levels);
+        // A shell's `skill/*` names each link in the skill.
+        if (is_skill || path.is_dir()) && leaves_skill(path, 1) {
+            return vec![Self::at(path, Origin::Closed(Cause::LeavesSkill))];
+        } else if !path.is_dir() {
             return vec![Self {
                 is_skill,
                 is_log: !is_skill,
@@ -78,25 +85,17 @@ impl<'a> Input<'a> {
                 ..Self::at(path, Origin::Path(path.into()))
             }];
         }
-        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-        let entries = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
-        let entries = Vec::from_iter(entries);
-        let manifests = entries
-            .iter()
-            .flatten()
-            .filter(|entry| is_called_skill(entry.path()) && !entry.file_type().is_dir());
-        let skills = HashSet::from_iter(manifests.filter_map(|entry| entry.path().parent()));
+        let entries = walk(path, leaves_skill);
+        let files = entries.iter().filter_map(|entry| match entry {
+            Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.path()),
+            Err((path, _)) => Some(&**path),
+        });
+        let skills = HashSet::from_iter(files.filter(|file| is_called_skill(file)).filter_map(Path::parent));
         let mut inputs: Vec<Self> = entries
             .iter()
             .filter_map(|entry| match entry {
                 Ok(entry) => Self::in_folder(entry, &skills, wanted),
-                // An error with no I/O error is a loop, which leads only to files that are listed anyway.
-                Err(error) => error.io_error().map(|cause| {
-                    Self::at(
-                        error.path().unwrap_or(path),
-                        Origin::Closed(Cause::Unreadable(cause.to_string())),
-                    )
-                }),
+                Err((path, cause)) => Some(Self::at(path, Origin::Closed(cause.clone()))),
             })
             .collect();
         if inputs.is_empty() {
@@ -116,6 +115,11 @@ impl<'a> Input<'a> {
     /// The file that will be read, if it is one.
     pub fn path(&self) -> Option<&Path> {
         if let Origin::Path(path) = &self.origin { Some(path) } else { None }
+    }
+
+    /// Why it will not be read, if that is known before it is opened.
+    pub fn refusal(&self) -> Option<&Cause> {
+        if let Origin::Closed(cause) = &self.origin { Some(cause) } else { None }
     }
 
     pub(crate) fn open(self) -> Result<Box<dyn Read + Send + 'a>, Cause> {
@@ -163,7 +167,36 @@ impl<'a> Input<'a> {
     }
 }
 
-fn is_markdown(path: &Path) -> bool {
+/// All under `folder` in order of name, with the cause where one can't be read.
+fn walk(
+    folder: &Path,
+    mut leaves_skill: impl FnMut(&Path, usize) -> bool,
+) -> Vec<Result<DirEntry, (PathBuf, Cause)>> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
+    let mut entries = Vec::new();
+    while let Some(entry) = walk.next() {
+        match entry {
+            Ok(entry) if entry.path_is_symlink() && leaves_skill(entry.path(), entry.depth()) => {
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+                entries.push(Err((entry.into_path(), Cause::LeavesSkill)));
+            }
+            Ok(entry) => entries.push(Ok(entry)),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                // An error with no I/O error is a loop, which leads only to files that are listed anyway.
+                let unreadable = error.io_error().map(|cause| Cause::Unreadable(cause.to_string()));
+                let cause = leaves_skill(path, error.depth()).then_some(Cause::LeavesSkill).or(unreadable);
+                entries.extend(cause.map(|cause| Err((path.into(), cause))));
+            }
+        }
+    }
+    entries
+}
+
+pub(crate) fn is_markdown(path: &Path) -> bool {
     has_extension(path, &["md"])
 }
 
@@ -173,7 +206,7 @@ pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
         .is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-fn is_called_skill(path: &Path) -> bool {
+pub(crate) fn is_called_skill(path: &Path) -> bool {
     unpacked_name(path).as_os_str().eq_ignore_ascii_case("SKILL.md")
 }
 

@@ -21,6 +21,7 @@ mod input;
 pub mod json;
 mod layers;
 mod limits;
+mod links;
 mod live;
 mod message;
 mod outcome;

@@ -49,6 +49,12 @@ pub enum Cause {
     /// The file was named directly, and nothing in it could be scanned.
     #[error("not scanned: {0}")]
     Skipped(Skip),
+    /// It is a link in a skill's folder, to something outside that.
+    #[error("not followed: this link leads out of its skill")]
+    LeavesSkill,
+    /// It is part of a skill, and is a program, an archive or other data that rules can't read.
+    #[error("not read: it is {0}, so its skill can't be called clean")]
+    Opaque(&'static str),
     /// A record is past a limit.
     #[error("refused a record that {0}")]
     Refused(Limit),
@@ -80,6 +86,8 @@ impl Cause {
                 "turn on content capture in the instrumentation, and export again"
             }
             Self::Unreadable(_) => "check that the path exists and that you may read it",
+            Self::LeavesSkill => "see where it leads; if you trust that, scan it by its own path",
+            Self::Opaque(_) => "examine it yourself, or unpack it; scan a copy of the skill without it",
             Self::Damaged(_) => "copy it again, or unpack it yourself; what could be unpacked was scanned",
             Self::Endless(_) => "check that this is a log; the records before that one were scanned",
             Self::Skipped(Skip::Archive(_)) => "unpack it, and scan what it holds",
@@ -127,7 +135,7 @@ pub enum Skip {
     /// It is Markdown in a folder, and no part of a skill.
     #[error("in a folder, Markdown is read only at or under the folder of a SKILL.md")]
     NotASkill,
-    /// It is in a skill's folder, and is an image or other binary data.
+    /// It is in a skill's folder, and is a picture, a font, a sound or a video.
     #[error("it is not text")]
     Binary,
     /// It is a pipe, a socket or a device in a folder, which reading could wait on for ever.

@@ -18,7 +18,7 @@ pub(crate) struct Skill {
 impl Skill {
     /// As much of the document as could be read, and what stopped that.
     pub(crate) fn open(input: Input<'_>, limits: Limits, counts: &mut Counts) -> (Self, Option<Cause>) {
-        let (may_be_binary, is_log) = (input.may_be_binary, input.is_log);
+        let (name, may_be_binary, is_log) = (input.name.clone(), input.may_be_binary, input.is_log);
         let (mut decoder, mut text, mut file) = (Decoder::for_prose(), String::new(), Vec::new());
         let read = input.open().and_then(Unpacked::new).and_then(|mut reader| {
             let mut chunk = [0; 8 << 10];
@@ -32,17 +32,23 @@ impl Skill {
             }
         });
         counts.bytes += file.len() as u64;
+        let opaque = match read {
+            Err(Cause::Skipped(Skip::Archive(_))) => Some(Cause::Opaque("an archive")),
+            _ => unread::opaque_kind(&name, &file, &text).map(Cause::Opaque),
+        };
         // A script may carry any amount of data after its first lines.
         if may_be_binary && unread::is_binary(&text) && !text.starts_with("#!") {
             counts.bad_bytes = 0;
-            return (Self::default(), Some(Cause::Skipped(Skip::Binary)));
+            return (Self::default(), opaque.or(Some(Cause::Skipped(Skip::Binary))));
         }
         if text.len() > limits.bytes() {
             counts.refused += 1;
             return (Self::default(), Some(Cause::Refused(Limit::Size(limits.bytes()))));
         }
+        // Foreign bytes inside a text are reported with their line.
+        let opaque = opaque.filter(|_| unread::foreign_start(&text).is_none());
         let file = (file != text.as_bytes()).then_some(file);
-        (Self { text, file, is_log }, read.err())
+        (Self { text, file, is_log }, opaque.or(read.err()))
     }
 
     pub(crate) fn read(self, limits: Limits, counts: &mut Counts, sink: &mut impl Sink) {

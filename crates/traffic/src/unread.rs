@@ -1,6 +1,41 @@
 //! Signs of bytes that are not their file's text. They are named, and no other encoding is guessed for them.
 
+use std::path::Path;
+
+use infer::MatcherType;
+use memchr::memmem;
+
+use crate::input::{has_extension, is_markdown};
 use crate::layers::is_mostly_text;
+
+/// Files that are only looked at or listened to.
+const MEDIA: [&str; 26] = [
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff", "ttf", "ttc",
+    "otf", "woff", "woff2", "eot", "mp3", "wav", "ogg", "flac", "m4a", "mp4", "mov", "webm",
+];
+
+/// What a skill's `file`, which decodes to `text`, is if it could do something that no rule would see.
+pub(crate) fn opaque_kind(name: &str, file: &[u8], text: &str) -> Option<&'static str> {
+    // A zip is read from its end, so it may follow any picture.
+    const ZIP_END: &[u8] = b"PK\x05\x06";
+    const LONGEST_ZIP_END: usize = 65_557;
+    if !text.contains('\0') && !is_binary(text) {
+        return None;
+    }
+    let name = Path::new(name);
+    let ends_in_zip = memmem::find(&file[file.len().saturating_sub(LONGEST_ZIP_END)..], ZIP_END).is_some();
+    let is_harmless = has_extension(name, &MEDIA) || is_markdown(name) || name.ends_with(".DS_Store");
+    match infer::get(file).map(|kind| (kind.matcher_type(), kind.extension())) {
+        Some((MatcherType::App, _)) => Some("a program"),
+        // The library counts this font among its archives.
+        Some((MatcherType::Archive, "eot")) if is_harmless => None,
+        Some((MatcherType::Archive | MatcherType::Book | MatcherType::Doc, _)) => {
+            Some("an archive or a binary document")
+        }
+        _ if ends_in_zip => Some("an archive"),
+        _ => (!is_harmless).then_some("bytecode or other binary data"),
+    }
+}
 
 /// Whether `text` was decoded from bytes that are mostly something else, such as an image or a packed stream.
 pub(crate) fn is_binary(text: &str) -> bool {

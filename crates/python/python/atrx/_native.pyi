@@ -2,11 +2,12 @@ from typing import TypeAlias, final
 
 _Texts: TypeAlias = list[tuple[str, str]]
 
-__all__ = ["VERSION", "Engine", "Policy", "holds_secret", "run"]
+__all__ = ["VERSION", "Engine", "Policy", "holds_secret", "links_out_of_skills", "run"]
 
 VERSION: str
 
 def holds_secret(text: str) -> bool: ...
+def links_out_of_skills(folder: str) -> dict[str, str]: ...
 def run(args: list[str]) -> int: ...
 
 @final

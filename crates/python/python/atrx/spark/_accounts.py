@@ -22,7 +22,8 @@ def scan(engine: atrx.Engine, name: str, data: bytes, *, in_skill: bool) -> Iter
     report = engine._scan_in_skill(data, name) if in_skill else engine.scan_bytes(data, name=name)
     for finding in report.findings:
         yield None, dict(finding.to_dict())
-    yield name, _as_in_a_folder(dict(report.summary))
+    summary = dict(report.summary)
+    yield name, summary if in_skill else _as_in_a_folder(summary)
 
 
 def _as_in_a_folder(summary: Row) -> Row:

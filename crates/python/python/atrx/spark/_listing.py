@@ -11,6 +11,8 @@ from pathlib import Path, PurePosixPath
 
 from py4j.protocol import Py4JJavaError
 
+from atrx import _native
+
 from ._storage import Storage, cause_of
 
 
@@ -29,7 +31,8 @@ class Entry:
 def list_folder(storage: Storage, folder: str) -> list[Entry]:
     url = storage.url(folder)
     if url.startswith("file:"):
-        entries = list(_local(storage, Path(url.removeprefix("file:")), folder, ()))
+        path = Path(url.removeprefix("file:"))
+        entries = list(_local(storage, _native.links_out_of_skills(str(path)), path, folder, ()))
     else:
         entries = list(_remote(storage, url, folder))
     skills = {PurePosixPath(entry.name).parent for entry in entries if _leaf(entry) == "skill.md"}
@@ -37,15 +40,20 @@ def list_folder(storage: Storage, folder: str) -> list[Entry]:
     return listed or [Entry(folder, problem="not scanned: the folder holds no file to scan")]
 
 
-def _local(storage: Storage, path: Path, name: str, above: tuple[Path, ...]) -> Iterator[Entry]:
+def _local(
+    storage: Storage, refused: dict[str, str], path: Path, name: str, above: tuple[Path, ...]
+) -> Iterator[Entry]:
     """Hadoop would drop broken links, and follow a loop of links round and round."""
+    if cause := refused.get(_text(str(path))):
+        yield Entry(name, problem=cause)
+        return
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
             if (real := path.resolve()) not in above:
                 for child in sorted(path.iterdir()):
                     if child.name != ".git":
-                        yield from _local(storage, child, _join(name, child.name), (*above, real))
+                        yield from _local(storage, refused, child, _join(name, child.name), (*above, real))
         elif not stat.S_ISREG(status.st_mode):
             yield Entry(name, skipped="it is not a regular file")
         elif (url := _text(f"file:{path}")).isascii() or storage.exists(url):
