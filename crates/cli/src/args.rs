@@ -47,8 +47,8 @@ pub(crate) enum Command {
     Validate(validate::Args),
     /// Scan the logs of MCP, agents and model APIs, and skills
     Scan(scan::Args),
-    /// Scan files, and the skills in folders, as skill documents
-    ScanSkill(scan::Args),
+    /// Scan files, and the skills in folders, as skill documents, with only the settings that flags name
+    ScanSkill(scan::SkillArgs),
     /// List the tool calls in logs, each with its outcome and what fired
     Timeline(scan::timeline::Args),
     /// Decide tool calls as they happen, as a filter or a hook of Claude Code or Cursor

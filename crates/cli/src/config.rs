@@ -24,11 +24,11 @@ const MAX_MEBIBYTES: u64 = 1;
 pub(crate) struct Args {
     /// Read settings from this file [default: the nearest atrx.toml, in this folder or above]
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub(crate) config: Option<PathBuf>,
 
     /// Read no settings file
     #[arg(long, conflicts_with = "config")]
-    no_config: bool,
+    pub(crate) no_config: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,7 +62,13 @@ impl Config {
 impl Args {
     /// The settings in force, with their paths made usable from here. Says which file they came from.
     pub(crate) fn load(&self) -> Result<Config, Error> {
-        let Some(path) = self.config.clone().or_else(|| find().filter(|_| !self.no_config)) else {
+        self.load_if(|_| true)
+    }
+
+    /// As [`Self::load`], where a file that no flag names is passed over unless it `is_trusted`.
+    pub(crate) fn load_if(&self, is_trusted: impl Fn(&Path) -> bool) -> Result<Config, Error> {
+        let found = || nearest_first().filter(|_| !self.no_config).find(|path| is_trusted(path));
+        let Some(path) = self.config.clone().or_else(found) else {
             return Ok(Config::default());
         };
         let source = read_file(&path, MAX_MEBIBYTES)
@@ -82,11 +88,11 @@ impl Args {
     }
 }
 
-fn find() -> Option<PathBuf> {
+fn nearest_first() -> impl Iterator<Item = PathBuf> {
     let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
     (0..depth)
         .map(|up| std::iter::repeat_n("..", up).chain([NAME]).collect::<PathBuf>())
-        .find(|at| at.is_file())
+        .filter(|at| at.is_file())
 }
 
 fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Error> {

@@ -18,6 +18,7 @@ mod settings;
 mod tally;
 mod text;
 pub(crate) mod timeline;
+mod trust;
 
 use std::io;
 use std::path::PathBuf;
@@ -27,7 +28,8 @@ use atrx_logs::{Account, Alert, Answer, Call, View, Wanted};
 use self::job::{Job, Scope};
 pub(crate) use self::settings::Settings;
 use self::settings::{Format, GroupBy};
-use crate::output::Output;
+use self::trust::{NO_CONFIG, Trust};
+use crate::output::{self, Output};
 use crate::status::{Error, Status};
 use crate::{config, files, flags};
 
@@ -53,6 +55,7 @@ trait Reporter: Send {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("no_config", |arg| arg.help(NO_CONFIG)))]
 pub(crate) struct Args {
     /// Files or folders to scan, or - for standard input
     #[arg(value_name = "PATH", required = true)]
@@ -87,23 +90,46 @@ pub(crate) struct Args {
     config: config::Args,
 }
 
-pub(crate) fn run(args: Args) -> Result<Status, Error> {
+/// Those of `scan-skill`, which has other defaults.
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(mut_arg("rules", |arg| arg.help("A rule file, folder or .tgz, or builtin; may be repeated [default: builtin]")))]
+#[command(mut_arg("lane", |arg| arg.help("Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt]")))]
+#[command(mut_arg("config", |arg| arg.help("Read settings from this file [default: none]")))]
+pub(crate) struct SkillArgs {
+    #[command(flatten)]
+    scan: Args,
+}
+
+pub(crate) fn run(mut args: Args) -> Result<Status, Error> {
+    args.settings.lane = args.settings.lane.or_environment();
     scan(args, Wanted::Everything)
 }
 
-pub(crate) fn run_skill(args: Args) -> Result<Status, Error> {
-    scan(args, Wanted::Skills)
+pub(crate) fn run_skill(args: SkillArgs) -> Result<Status, Error> {
+    scan(args.scan, Wanted::Skills)
 }
 
 fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
-    let config = args.config.load()?;
-    let settings = args.settings_over(config.scan);
+    let flags = std::mem::take(&mut args.settings);
+    let trust = match wanted {
+        Wanted::Skills => Trust::only_named(&args.config),
+        _ => Trust::outside(&args.paths, &args.config),
+    };
+    let config = trust.config()?;
+    let settings = args.settings_over(flags, config.scan);
+    if wanted == Wanted::Skills && settings.rules.packs.is_empty() {
+        output::note(
+            "warning: the built-in rules are written for traffic; name a pack for skills with --rules",
+        );
+    }
     args.check_baseline_destination()?;
     let view = View { lists_calls: settings.format == Some(Format::Html), ..settings.view()? };
     let job = Job {
         paths: &args.paths,
         wanted,
         settings: &settings,
+        packs: trust.packs(&settings.rules.packs),
         view,
         config: config.path,
         output: args.results.output.as_deref(),
@@ -123,7 +149,7 @@ fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
 }
 
 impl Args {
-    fn settings_over(&mut self, mut file: Settings) -> Settings {
+    fn settings_over(&self, mut flags: Settings, mut file: Settings) -> Settings {
         if self.no_baseline || self.write_baseline.is_some() {
             file.baseline = None;
         }
@@ -131,8 +157,7 @@ impl Args {
             // Findings that are being accepted shouldn't fail the run.
             file.fail_on = None;
         }
-        let mut flags = std::mem::take(&mut self.settings);
-        (flags.format, flags.lane) = (self.results.format, flags.lane.or_environment());
+        flags.format = self.results.format;
         (flags.group_by, flags.examples) = (self.group_by, self.examples);
         flags.or(file)
     }

@@ -95,7 +95,7 @@ fn json_has_the_keys_of_the_reference() {
 fn scan_skill_takes_any_named_file_and_only_skills_from_a_folder() {
     let project =
         project().with("s/one/Skill.md", "# One\namber heron").with("s/x.log", result("amber heron"));
-    let report = project.run("scan-skill s a.log --json").exits(0).json();
+    let report = project.run("scan-skill s a.log --rules rules --json").exits(0).json();
     assert_eq!(json!([report["scan_type"], report["skills_scanned"]]), json!(["skill", 2]));
     assert_eq!(report["results"][0]["matches"][0]["line"], 2);
     project.run("scan-skill rules").exits(2).says("no file to scan");
@@ -229,7 +229,7 @@ fn a_gate_is_not_passed_by_a_scan_in_which_nothing_could_run() {
 fn a_skills_folder_is_scanned_without_the_rules_and_the_report_in_it() {
     let project =
         project().with("SKILL.md", "# A skill").with("rules/heron.yaml", format!("{RULE}# amber heron"));
-    let found = project.run("scan-skill . --format jsonl").exits(0).rows("rule_id");
+    let found = project.run("scan-skill . --rules rules --format jsonl").exits(0).rows("rule_id");
     assert_eq!(Vec::from_iter(found.iter().map(|row| &row["file"])), ["./a.log"]);
     for format in ["text", "sarif", "text"] {
         project.run(&format!("scan-skill . --format {format} --output report")).exits(0);

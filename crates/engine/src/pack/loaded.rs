@@ -80,7 +80,7 @@ impl Loaded {
     }
 
     /// Reads each of `paths` as a pack. A later pack's rule replaces an earlier one of the same id.
-    /// `builtin` is the built-in pack, unless a file or folder has that name.
+    /// `builtin` is always the built-in pack, so that no folder of that name can stand in for it.
     pub fn layered(paths: &[PathBuf]) -> Self {
         let overlay = |mut below: Self, top: Self| {
             below.diagnostics.extend(top.diagnostics);
@@ -91,7 +91,7 @@ impl Loaded {
                 ..below
             }
         };
-        let layers = paths.chunks(1).map(|path| match Self::is_builtin(&path[0]) {
+        let layers = paths.chunks(1).map(|path| match path[0].as_os_str() == Self::BUILTIN {
             true => Self::builtin(),
             false => Self::of(path, Pack::read_layer(path)),
         });
@@ -113,16 +113,17 @@ impl Loaded {
         Self { pack: Pack::builtin(), name: "the built-in pack".into(), ..Self::default() }
     }
 
-    fn is_builtin(path: &Path) -> bool {
-        path == Path::new(Self::BUILTIN) && !path.exists()
-    }
-
     /// The pack in the current folder: `rules` if it holds an ATR rule, or else the official one that npm installed.
     pub fn default_path() -> Option<PathBuf> {
+        Self::default_paths().next()
+    }
+
+    /// Each pack in the current folder, in the order of [`Self::default_path`].
+    pub fn default_paths() -> impl Iterator<Item = PathBuf> {
         ["rules", "node_modules/agent-threat-rules/rules"]
             .into_iter()
             .map(PathBuf::from)
-            .find(|path| path.is_dir() && may_hold_rules(path))
+            .filter(|path| path.is_dir() && may_hold_rules(path))
     }
 
     /// The files that were read, whether or not their rules loaded.

@@ -19,6 +19,7 @@ pub(super) struct Job<'a> {
     pub(super) paths: &'a [PathBuf],
     pub(super) wanted: Wanted,
     pub(super) settings: &'a Settings,
+    pub(super) packs: Vec<PathBuf>,
     pub(super) view: View<'a>,
     /// The file that the settings came from.
     pub(super) config: Option<PathBuf>,
@@ -48,7 +49,7 @@ impl Job<'_> {
         let accepted = settings.baseline.as_deref().map(baseline::read).transpose()?.unwrap_or_default();
         let policies = settings.policy.as_deref().map(policies::load).transpose()?;
         let mut inputs = files::inputs(self.paths, self.wanted)?;
-        let loaded = packs::load(&settings.rules.packs)?;
+        let loaded = packs::load(&self.packs)?;
         self.leave_out_own_files(&mut inputs, &loaded);
         let engine = engine(loaded.pack.clone(), settings)?;
         let read = inputs.iter().filter_map(Input::path).chain(loaded.files()).chain(self.own_files());

@@ -126,8 +126,7 @@ pub(super) enum GroupBy {
 impl Settings {
     pub(crate) fn resolve_paths(&mut self, folder: &Path) {
         let files = self.baseline.iter_mut().chain(&mut self.policy);
-        let is_path =
-            |pack: &&mut PathBuf| pack.as_os_str() != Loaded::BUILTIN || folder.join(&**pack).exists();
+        let is_path = |pack: &&mut PathBuf| pack.as_os_str() != Loaded::BUILTIN;
         self.rules.packs.iter_mut().filter(is_path).chain(files).for_each(|path| *path = folder.join(&*path));
     }
 

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::calls::{Fired, Outcome, Row, Rows};
 use super::job::{Job, Scope};
 use super::text::coverage;
+use super::trust::{NO_CONFIG, Trust};
 use super::{Reporter, Settings, facts};
 use crate::output::{Output, Palette};
 use crate::status::{Error, Status};
@@ -19,6 +20,7 @@ use crate::{config, flags, safe, words};
 const ARGUMENTS: usize = 100;
 
 #[derive(clap::Args)]
+#[command(mut_arg("no_config", |arg| arg.help(NO_CONFIG)))]
 pub(crate) struct Args {
     /// Logs or folders of them, or - for standard input
     #[arg(value_name = "LOG", required = true)]
@@ -39,7 +41,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let (config, format) = (args.config.load()?, args.results.format.unwrap_or_default());
+    let trust = Trust::outside(&args.paths, &args.config);
+    let (config, format) = (trust.config()?, args.results.format.unwrap_or_default());
     let (mut flags, mut file) = (args.settings, config.scan);
     // A timeline tells what happened, whatever a scan accepts or fails on.
     (file.baseline, file.fail_on) = (None, None);
@@ -49,6 +52,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         paths: &args.paths,
         wanted: Wanted::Everything,
         settings: &settings,
+        packs: trust.packs(&settings.rules.packs),
         view: View { session: args.session.as_deref(), lists_calls: true, ..settings.view()? },
         config: config.path,
         output: args.results.output.as_deref(),
