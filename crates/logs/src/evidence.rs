@@ -25,6 +25,9 @@ pub struct Evidence {
     pub text: Option<String>,
     #[serde(skip)]
     quote: Quote,
+    /// Its own, since a correlation may join several sessions, each with its own secrets.
+    #[serde(skip)]
+    pub(crate) session: Option<String>,
 }
 
 impl Evidence {
@@ -40,10 +43,12 @@ impl Evidence {
 
     pub(crate) fn quoting(file: &Arc<str>, line: u64, form: Form, tool: Option<&str>, quote: Quote) -> Self {
         let tool = tool.filter(|tool| !tool.is_empty()).map(|tool| head(tool, 256).into());
-        Self { file: file.clone(), line, kind: form.name(), tool, text: None, quote }
+        Self { file: file.clone(), line, kind: form.name(), tool, text: None, quote, session: None }
     }
 
-    pub(crate) fn mask(&mut self, masker: &Masker) {
+    /// Unless it has a session of its own, it is of its finding's `session`.
+    pub(crate) fn mask(&mut self, masker: &mut Masker, session: Option<&str>) {
+        masker.enter(self.session.take().as_deref().or(session));
         mask_labels([&mut self.tool], masker);
         self.text = Some(one_line(&masker.show(&self.quote))).filter(|text| !text.is_empty());
     }

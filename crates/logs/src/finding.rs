@@ -130,11 +130,12 @@ impl Finding {
 
     /// Its message, as part of another finding's story.
     pub(crate) fn as_evidence(&self) -> Evidence {
-        if let Some(own) = self.evidence.last() {
-            return own.clone();
-        }
-        let quote = self.excerpt.as_ref().map_or(&self.subject.quote, |excerpt| &excerpt.quote);
-        Evidence::quoting(&self.file, self.line, self.subject.form, self.tool.as_deref(), quote.clone())
+        let mut own = self.evidence.last().cloned().unwrap_or_else(|| {
+            let quote = self.excerpt.as_ref().map_or(&self.subject.quote, |excerpt| &excerpt.quote);
+            Evidence::quoting(&self.file, self.line, self.subject.form, self.tool.as_deref(), quote.clone())
+        });
+        own.session.clone_from(&self.session);
+        own
     }
 
     /// The rule's `message_template` filled in, or else its title. It holds scanned text: escape it.
@@ -163,9 +164,9 @@ impl Finding {
         mask_labels(self.labels(), masker);
         self.details.iter_mut().for_each(|(_, value)| mask_text(value, masker));
         self.excerpt.iter_mut().for_each(|excerpt| excerpt.mask(masker));
-        self.evidence.iter_mut().for_each(|message| message.mask(masker));
         let subject = Arc::make_mut(&mut self.subject);
         subject.preview = masker.show(&subject.quote);
+        self.evidence.iter_mut().for_each(|message| message.mask(masker, self.session.as_deref()));
     }
 
     fn labels(&mut self) -> [&mut Option<String>; 7] {

@@ -179,7 +179,12 @@ def test_secrets_are_masked_unless_they_are_asked_for(pack):
     rule.write_text(rule.read_text().replace(r"purple\s+walrus", r"purple\s+walrus\s+\S+"))
     secret = "plum-4417-orchard"
     arguments = {"a": "purple walrus", "password": secret}
-    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "a", "arguments": arguments}}
+    call = {
+        "jsonrpc": "2.0",
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": "a", "arguments": arguments},
+    }
     for show_secrets in (False, True):
         engine = pickle.loads(pickle.dumps(atrx.Engine(pack, show_secrets=show_secrets)))
         [found] = engine.scan_message(call).findings

@@ -7,12 +7,17 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use crate::value::{self, QuoteMark, without_quote};
 use crate::{Secret, offset, run};
 
+/// The kind of a secret that is known only by its name.
+pub const SETTING: &str = "a secret setting";
+/// The kind of a cookie's value.
+pub const COOKIE: &str = "a cookie";
+
 /// Each name that [`Label::of`] knows has one of these in it.
-const STEMS: [&str; 11] =
-    ["pass", "pwd", "_pw", "secret", "token", "key", "auth", "cookie", "credential", "sig", "sess"];
+const STEMS: [&str; 12] =
+    ["pass", "pwd", "_pw", "secret", "token", "key", "auth", "cookie", "credential", "sig", "sess", "bearer"];
 
 const PASSWORDS: [&str; 5] = ["password", "passwords", "passwd", "passphrase", "passcode"];
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "secret",
     "token",
     "apikey",
@@ -24,6 +29,8 @@ const KEYS: [&str; 12] = [
     "credentials",
     "authorization",
     "sessid",
+    "jsessionid",
+    "bearer",
     "amzsignature",
 ];
 /// Words that make a `key` a secret one.
@@ -148,6 +155,14 @@ fn is_in_query(before: &str) -> bool {
     before.ends_with(['?', '&'])
 }
 
+/// Whether `before` ends in a word and a space that make a `key` a secret one.
+fn follows_qualifier(before: &str) -> bool {
+    let mut qualifiers = ["api", "secret", "access", "private"].iter().chain(&KEY_QUALIFIERS);
+    let Some(before) = before.strip_suffix(' ').map(str::as_bytes) else { return false };
+    qualifiers
+        .any(|word| before[before.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes()))
+}
+
 impl Label {
     fn of(name: &str, before: &str) -> Option<Self> {
         let words = words(name);
@@ -165,6 +180,8 @@ impl Label {
             "pass" | "pwd" | "pw" if name != "PASS" && name != "PWD" => Some(Self::Password),
             "pwd" if before.ends_with(';') => Some(Self::Password),
             "key" if name.ends_with("_KEY") || KEY_QUALIFIERS.contains(&qualifier) => Some(Self::Key),
+            // Prose writes the name as two words.
+            "key" if earlier.is_empty() && follows_qualifier(before) => Some(Self::Key),
             "key" | "sig" | "signature" if is_in_query(before) => Some(Self::Key),
             "auth" => Some(Self::Key),
             "cookie" | "cookies" => Some(Self::Cookies),
@@ -184,7 +201,7 @@ impl Label {
             Tie::Adjacent => is_strong && !is_identifier(value) && !is_aside(value),
         };
         let is_certain = is_strong && tie != Tie::Adjacent && !value::is_placeholder(value);
-        is_secret.then_some(Secret { kind: "a secret setting", value, is_certain })
+        is_secret.then_some(Secret { kind: SETTING, value, is_certain })
     }
 
     /// Whether `value` is unlike a word or a name.
@@ -247,6 +264,10 @@ fn after_separator<'t>(before: &str, name: &str, after: &'t str) -> Option<(Tie,
         }
         // `PASSWORD= next` sets nothing.
         "=" if rest.starts_with('=') => None,
+        // YAML and prose may put the value on the next line.
+        ":" if value.starts_with(['\n', '\r']) || value.starts_with(r"\n") => {
+            Some((Tie::Adjacent, value.trim_start_matches(r"\n").trim_start()))
+        }
         ":" if name.contains('-') || name == "Authorization" => Some((Tie::Literal, value)),
         ":" | "=" | ":=" | "=>" | "==" | "===" => {
             Some((Tie::Assigned, after_type(value.trim_start_matches("** "))))
@@ -391,7 +412,7 @@ pub(crate) fn cookies<'t>(list: &'t str, found: &mut Vec<Secret<'t>>) {
         let is_in_header = !name.is_empty() && !name.contains(' ') && pair.contains('=');
         if !is_attribute && !is_call(value, "") {
             let secret = Label::Key.judge(value, if is_in_header { Tie::Literal } else { Tie::Assigned });
-            found.extend(secret.map(|secret| Secret { kind: "a cookie", ..secret }));
+            found.extend(secret.map(|secret| Secret { kind: COOKIE, ..secret }));
         }
     }
 }

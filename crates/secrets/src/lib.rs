@@ -23,6 +23,7 @@ mod value;
 
 use std::ops::Range;
 
+pub use labels::{COOKIE, SETTING};
 pub use masker::{Masker, Quote, masked};
 
 /// A credential in a text.

@@ -78,16 +78,23 @@ const SHAPES: &[Shape] = &[
 type Reader = fn(&str, usize) -> Option<Secret<'_>>;
 
 /// The forms that are more than a prefix and a body.
-const READERS: [(&str, Reader); 5] = [
+const READERS: [(&str, Reader); 10] = [
     ("--BEGIN ", pem_key),
     ("PuTTY-User-Key-File-", putty_key),
     (".eyJ", web_token),
     ("Basic ", basic_credentials),
     ("://", url_password),
+    ("IDENTIFIED BY ", quoted_password),
+    ("identified by ", quoted_password),
+    ("ConvertTo-SecureString ", quoted_password),
+    ("auth=(", second_of_pair),
+    ("--password-stdin", echoed_password),
 ];
 
 /// How much of a body is tested. The bound keeps the search linear where the test fails.
-const TESTED_BYTES: usize = 256;
+const TESTED_BYTES: usize = 64;
+/// How far from its marker a password is looked for, for the same reason.
+const REACH: usize = 1024;
 
 pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
     static SHAPE_OF_PREFIX: LazyLock<Vec<&Shape>> =
@@ -187,7 +194,7 @@ pub(crate) fn password_in_basic(encoded: &str) -> Option<String> {
 
 fn url_password(text: &str, at: usize) -> Option<Secret<'_>> {
     const KIND: &str = "a password in a URL";
-    let rest = &text[at..text.floor_char_boundary(at + 4 * TESTED_BYTES)];
+    let rest = &text[at..text.floor_char_boundary(at + REACH)];
     let authority = value::word_until(rest, |c, _| matches!(c, '/' | '?' | '#'));
     if let Some((login, _)) = authority.rsplit_once('@') {
         return match login.split_once(':') {
@@ -203,4 +210,24 @@ fn url_password(text: &str, at: usize) -> Option<Secret<'_>> {
     }
     let (password, _) = value::word_until(&rest[name.len() + 1..], |c, _| c == ':').rsplit_once('@')?;
     value::password(KIND, password).map(|secret| Secret { is_certain: false, ..secret })
+}
+
+fn quoted_password(text: &str, at: usize) -> Option<Secret<'_>> {
+    value::password("a password", value::quoted(&text[at..])?)
+}
+
+/// As in Python's `auth=("kim", "…")`.
+fn second_of_pair(text: &str, at: usize) -> Option<Secret<'_>> {
+    let name = value::quoted(&text[at..])?;
+    let rest = value::without_quote(&text[offset(text, name) + name.len()..]).strip_prefix(',')?;
+    quoted_password(text, offset(text, rest.trim_start()))
+}
+
+/// As in `echo … | docker login --password-stdin`.
+fn echoed_password(text: &str, at: usize) -> Option<Secret<'_>> {
+    let before = &text[text.ceil_char_boundary(at.saturating_sub(REACH))..at];
+    let (_, echoed) = before.rsplit_once('|')?.0.rsplit_once("echo ")?;
+    let echoed = echoed.trim_start_matches("-n ").trim();
+    let password = value::quoted(echoed).or((value::word(echoed) == echoed).then_some(echoed))?;
+    value::password("a password", password)
 }

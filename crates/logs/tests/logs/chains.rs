@@ -50,3 +50,19 @@ fn a_count_starts_again_and_may_span_sessions() {
     let calls = ["a", "b", "c", "d", "e"].map(|session| (session, 0, "heron"));
     assert_eq!(chains(logic, &calls), [[1, 2], [3, 4]]);
 }
+
+#[test]
+fn evidence_from_another_session_keeps_that_sessions_secrets() {
+    let seeks = json!({"conditions": [{"field": "tool_args", "operator": "contains", "value": "heron"}]});
+    let chain = json!({
+        "correlation": {"id": "ATR-COR-2026-00001", "title": "Chain", "status": "experimental", "severity": "low"},
+        "source_rules": [{"alias": "heron", "rule_id": "ATR-2026-DRAFT-aa"}],
+        "correlation_logic":
+            {"type": "count_threshold", "count": {"rule_alias": "heron", "threshold": 2}, "join_keys": ["tool.name"]},
+    });
+    let log = [("a", json!({"a": "heron", "password": "sunshine"})), ("b", json!({"a": "heron"}))]
+        .map(|(session, arguments)| at(session, 0, call(1, "say", arguments)));
+    let report = scan_with(&engine_of(&[rule("aa", "tool_call", seeks), chain]), &log);
+    let first = report.findings.iter().find_map(|finding| finding.evidence.first()).unwrap();
+    assert_eq!(first.text.as_deref(), Some("heron <a secret>"));
+}

@@ -98,6 +98,17 @@ fn a_secret_is_named_by_its_kind_and_is_in_no_evidence() {
 }
 
 #[test]
+fn what_a_service_gives_to_be_sent_back_is_not_followed() {
+    let key = "Zq7Xw2Lp9Vn4Rt6Bk8Hd3";
+    let is_followed = |text: &str| {
+        !told("secret", &[result(1, &text.replace('§', key)), call(2, "get", json!({"a": key}))]).is_empty()
+    };
+    assert_eq!(["API_TOKEN=§", r#"{"access_token": "§"}"#, "X-Api-Key: §"].map(is_followed), [true; 3]);
+    let given = ["Set-Cookie: sid=§", r#"{"doc_token": "§"}"#, "https://example.com/?sig=§"];
+    assert_eq!(given.map(is_followed), [false; 3]);
+}
+
+#[test]
 fn a_definition_is_compared_across_files_only_where_its_server_is_named() {
     assert_eq!(told("previous_definition", &[tools("Old."), tools("Old."), tools("New.")]), ["note\nOld."]);
     let engine = engine_for("session.previous_definition", ".");

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use atrx_secrets::{COOKIE, SETTING};
 use atrx_traffic::{Form, Layer, Part};
 
 use super::passage::{Passage, SEPARATOR};
@@ -52,7 +53,7 @@ impl Said {
         let holders = [&text, part.text()].into_iter().take(1 + usize::from(is_document));
         let found = holders.filter(|_| part.form() == Form::Result).flat_map(|holder| {
             let found = atrx_secrets::find(holder).into_iter();
-            found.filter(|secret| secret.is_certain && !is_in_query(holder, secret.span_in(holder).start))
+            found.filter(|secret| secret.is_certain && !is_given_for_use(holder, secret))
         });
         let mut secrets: Vec<Secret> = Vec::new();
         for new in found.filter_map(Secret::new).take(SECRETS) {
@@ -89,9 +90,18 @@ impl Said {
     }
 }
 
-/// Whether the byte at `start` is in the query of a link. A signed link is given to be followed.
-fn is_in_query(text: &str, start: usize) -> bool {
+/// Whether a service gave `secret`, which is in `text`, so that the agent would send it back: a signed link, a
+/// cookie, or a handle such as `doc_token`.
+fn is_given_for_use(text: &str, secret: &atrx_secrets::Secret<'_>) -> bool {
+    let start = secret.span_in(text).start;
     let before = &text[text.ceil_char_boundary(start.saturating_sub(LINK_BYTES))..start];
+    let name = before.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let is_handle = (name.ends_with("token") || name.ends_with("Token")) && !name.ends_with("access_token");
+    secret.kind == COOKIE || secret.kind == SETTING && is_handle || is_in_query(before)
+}
+
+/// Whether what follows `before` is in the query of a link.
+fn is_in_query(before: &str) -> bool {
     let token = before.rsplit(|c: char| c.is_whitespace() || c == '"').next().unwrap_or_default();
     token.split_once('?').is_some_and(|(address, _)| address.contains("http"))
 }
