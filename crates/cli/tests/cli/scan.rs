@@ -107,6 +107,8 @@ fn severity_lane_and_fail_on_decide_what_counts() {
     project.run("scan a.log --fail-on medium").exits(1);
     project.run("scan a.log --fail-on high").exits(0).says("1 finding");
     project.run("scan a.log --fail-on low --severity high").exits(2).says("no rule can fire");
+    let idle = project.run("scan a.log --severity high").exits(0).says("No rule could run on this");
+    assert!(!idle.stdout.contains("No findings"));
     project.run("scan a.log --fail-on low --lane enforce").exits(2).says("Ran 0 of 1 rule");
     project.run("scan a.log --fail-on dire").exits(2);
 }

@@ -1,4 +1,5 @@
-//! Which of the settings and packs that lie about a scan may use. What is scanned must not configure its scan.
+//! Decides whether a scan may use a settings file or a pack that no flag names. What is scanned must not
+//! configure its scan.
 
 use std::fs;
 use std::path::{Path, PathBuf};
