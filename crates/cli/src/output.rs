@@ -100,6 +100,11 @@ impl Output {
         self.json_text(&serde_json::to_string(row)?)
     }
 
+    /// As [`Self::json_line`], for a row that a scan has masked. A second pass would slow a noisy scan by a tenth.
+    pub(crate) fn scanned_json_line(&mut self, row: &impl Serialize) -> io::Result<()> {
+        writeln!(self, "{}", crate::safe::exact_json(&serde_json::to_string(row)?))
+    }
+
     /// Writes an indented JSON document.
     pub(crate) fn json_document(&mut self, document: &impl Serialize) -> io::Result<()> {
         self.json_text(&serde_json::to_string_pretty(document)?)

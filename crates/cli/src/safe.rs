@@ -77,7 +77,7 @@ pub(crate) fn json(json: &str) -> String {
 }
 
 /// Serialised JSON with the same meaning, in which the hostile characters that JSON allows are escaped too.
-/// Nothing is masked, so it is only for what a program must read back.
+/// Nothing is masked, so it is only for what is masked already, or must be read back as it is.
 pub(crate) fn exact_json(json: &str) -> Cow<'_, str> {
     replace(
         json.into(),

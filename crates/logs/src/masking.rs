@@ -21,7 +21,9 @@ impl Secrets {
         let is_whole = message.context.is_wire();
         let envelope = is_whole.then(|| message.value.raw());
         let payloads = message.parts.iter().filter(|_| !is_whole).map(|part| part.at.raw());
-        let views = message.parts.iter().flat_map(|part| part.views());
+        // The reader knows JSON's common escapes, so the strings of traffic seldom need a second search.
+        let is_plain = envelope.is_some_and(|json| !json.contains(r"\u") && !json.contains(r"\/"));
+        let views = message.parts.iter().filter(|_| !is_plain).flat_map(|part| part.views());
         Self::of(envelope.into_iter().chain(payloads).chain(views), layers)
     }
 

@@ -13,7 +13,6 @@ const SHORTEST_RUN: usize = 10;
 /// The fewest printable bytes in a row that count as text.
 const SHORTEST_TEXT: usize = 7;
 
-#[derive(Default)]
 pub(crate) struct Decoded {
     pub(crate) text: String,
     /// For each byte of the text, the bytes that encode it.
@@ -31,7 +30,7 @@ impl Decoded {
 pub(crate) fn decode(text: &str) -> Vec<Decoded> {
     let mut found = Vec::from_iter(unescape(text));
     let is_digit = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '-' | '_');
-    for run in text.split(|c| !is_digit(c)).filter(|run| run.len() >= SHORTEST_RUN) {
+    for run in text.split(|c| !is_digit(c)).filter(|run| may_be_base64(run)) {
         for digits in (0..4).map(|skipped| &run[skipped..]) {
             let bytes = decode_base64(digits.as_bytes()).unwrap_or_default();
             add_texts(&bytes, offset(text, digits), 6, &mut found);
@@ -44,6 +43,12 @@ pub(crate) fn decode(text: &str) -> Vec<Decoded> {
         }
     }
     found
+}
+
+/// About half of the digits that encode a text are capitals, so a word or a long id with none is not worth decoding.
+fn may_be_base64(run: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| run.as_bytes()[1..].iter().any(class);
+    run.len() >= SHORTEST_RUN && (has(u8::is_ascii_uppercase) || run.len() < 24 && has(u8::is_ascii_digit))
 }
 
 /// Adds each stretch of text in `bytes`, which the digits from `start` on encode with so many `bits` each.
@@ -66,10 +71,11 @@ fn add_texts(bytes: &[u8], start: usize, bits: usize, found: &mut Vec<Decoded>) 
 /// `text` with the escapes of JSON, URLs, HTML and terminals undone, if it has any.
 pub(crate) fn unescape(text: &str) -> Option<Decoded> {
     let may_start_escape = |c: char| matches!(c, '\\' | '%' | '&' | '\x1b' | '\u{e0020}'..='\u{e007e}');
-    if !text.contains(may_start_escape) {
+    if !text.match_indices(may_start_escape).any(|(at, _)| escape(&text[at..]).is_some()) {
         return None;
     }
-    let mut decoded = Decoded::default();
+    let mut decoded =
+        Decoded { text: String::with_capacity(text.len()), origins: Vec::with_capacity(text.len()) };
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         let (meant, length) = escape(&text[at..]).unwrap_or((Some(c), c.len_utf8()));

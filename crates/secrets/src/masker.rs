@@ -4,11 +4,11 @@
 //! told of, and compares texts by their *letters*: the characters that quoting and wrapping leave alone.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use atrx_source::words::head;
+use foldhash::HashSet;
 
 use crate::shapes::password_in_basic;
 use crate::value::is_placeholder;

@@ -13,7 +13,7 @@ pub(super) struct JsonLines {
 
 impl Reporter for JsonLines {
     fn alert(&mut self, alert: Alert, out: &mut Output) -> io::Result<()> {
-        out.json_line(&alert.row(&self.corpus_version))
+        out.scanned_json_line(&alert.row(&self.corpus_version))
     }
 
     fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()> {
