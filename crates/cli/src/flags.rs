@@ -74,11 +74,17 @@ impl InLane {
     }
 }
 
+/// An engine's options where no flag but the global ones is given.
+pub(crate) fn default_options() -> Options {
+    let mut options = Options::default();
+    options.show_secrets = safe::shows_secrets();
+    options
+}
+
 impl Compat {
     pub(crate) fn options(self, InLane { lane }: InLane) -> Options {
-        let mut options = Options::default();
+        let mut options = default_options();
         (options.compat, options.lane) = (self.compat.unwrap_or_default(), lane.unwrap_or_default());
-        options.show_secrets = safe::shows_secrets();
         options
     }
 }

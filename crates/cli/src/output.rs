@@ -100,7 +100,7 @@ impl Output {
         self.json_text(&serde_json::to_string(row)?)
     }
 
-    /// As [`Self::json_line`], for a row that a scan has masked. A second pass would slow a noisy scan by a tenth.
+    /// As [`Self::json_line`], for a row that a scan has masked, which need not be searched again.
     pub(crate) fn scanned_json_line(&mut self, row: &impl Serialize) -> io::Result<()> {
         writeln!(self, "{}", crate::safe::exact_json(&serde_json::to_string(row)?))
     }

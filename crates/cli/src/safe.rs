@@ -30,9 +30,7 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
 
 /// The bytes of each credential in `text`, in order, with its kind.
 pub(crate) fn secrets_in(text: &str) -> Vec<(Range<usize>, &'static str)> {
-    let mut masker = Masker::new(shows_secrets());
-    masker.learn_from([("", text)]);
-    masker.spans(text)
+    Masker::new(shows_secrets()).knowing([("", text)]).spans(text)
 }
 
 /// Whether `c` can steer a terminal, reorder or hide text, or break an XML document.

@@ -182,6 +182,11 @@ pub struct Origin<'a> {
     pub user: Option<&'a str>,
 }
 
+/// As much of a name or an id as an alert keeps, unless it is empty.
+pub(crate) fn label(written: Option<&str>) -> Option<&str> {
+    written.filter(|text| !text.is_empty()).map(|text| head(text, 256))
+}
+
 impl<'a> Origin<'a> {
     pub(crate) fn new(
         file: &'a Arc<str>,
@@ -199,8 +204,7 @@ impl<'a> Origin<'a> {
             call_id.as_deref(),
             user.as_deref(),
         ];
-        let [time, session, server, tool, call_id, user] =
-            labels.map(|label| label.filter(|text| !text.is_empty()).map(|text| head(text, 256)));
+        let [time, session, server, tool, call_id, user] = labels.map(label);
         Self { file, line, path, time, session, server, tool, call_id, user }
     }
 

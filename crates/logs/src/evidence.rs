@@ -7,6 +7,7 @@ use atrx_source::words::{abridged, head, one_line};
 use atrx_traffic::Form;
 use serde::Serialize;
 
+use crate::alert::label;
 use crate::masking::mask_labels;
 
 /// One message in the story of a finding.
@@ -42,7 +43,7 @@ impl Evidence {
     }
 
     pub(crate) fn quoting(file: &Arc<str>, line: u64, form: Form, tool: Option<&str>, quote: Quote) -> Self {
-        let tool = tool.filter(|tool| !tool.is_empty()).map(|tool| head(tool, 256).into());
+        let tool = label(tool).map(Into::into);
         Self { file: file.clone(), line, kind: form.name(), tool, text: None, quote, session: None }
     }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Event, Finding as Found, Rule, Settings};
-use atrx_source::words::head;
 use atrx_traffic::otel::Telemetry;
 use atrx_traffic::{
     BatchReport, Context, Form, Layer, Layers, Limits, Locator, Message, Piece, Provenance, Sink,
 };
 use memchr::memchr_iter;
 
+use crate::alert::label;
 use crate::every_match::EveryMatch;
 use crate::masking::Secrets;
 use crate::observe::{self, Observer, Payload};
@@ -110,7 +110,8 @@ impl<'e> BatchSink<'e> {
 
     fn add_secrets(&mut self, session: Option<&str>, secrets: Secrets) {
         if !secrets.is_empty() {
-            let session = session.filter(|id| !id.is_empty()).map(|id| head(id, 256).into());
+            // The masker must know the session by the same id as its alerts do.
+            let session = label(session).map(Into::into);
             self.done.items.push(Item::Secrets { session, secrets });
         }
     }

@@ -9,7 +9,6 @@ use atrx_secrets::Masker;
 use atrx_traffic::{Batch, BatchReport, Hook, LiveCall, LiveCalls, Sink};
 
 use crate::examine::{BatchSink, Examiner};
-use crate::masking::mask;
 use crate::session::Session;
 use crate::{Cause, Problem, Scanner, Summary, Update};
 
@@ -50,10 +49,14 @@ impl Decision {
         fired.chain(self.undecided.iter().map(|id| format!("rule {id} ran out of budget on this call")))
     }
 
-    fn add(&mut self, update: Update) {
+    /// Of all that it keeps, only a violation has scanned text to mask.
+    fn add(&mut self, update: Update, masker: &mut Masker) {
         match update {
             Update::Finding(finding) if !finding.suppressed => self.fired.push(finding.rule),
-            Update::Breach(breach) => self.violations.push(breach.violation),
+            Update::Breach(mut breach) => {
+                breach.mask(masker);
+                self.violations.push(breach.violation);
+            }
             Update::Problem(Problem { cause: Cause::Undecided(id), .. }) => self.undecided.push(id),
             Update::Problem(Problem { cause: Cause::Refused(limit), .. }) => {
                 self.fault.get_or_insert(limit.to_string());
@@ -96,12 +99,9 @@ impl<'e> Judge<'e> {
         // A reason may go to a model, so it is always masked. It quotes only its own message.
         let mut masker = Masker::default();
         for item in examined.items {
-            for mut update in
-                self.session.take(&self.examiner, &examined.file, item, &mut self.summary, &mut masker)
-            {
-                mask(&mut update, &mut masker);
-                decision.add(update);
-            }
+            let updates =
+                self.session.take(&self.examiner, &examined.file, item, &mut self.summary, &mut masker);
+            updates.into_iter().for_each(|update| decision.add(update, &mut masker));
         }
         if let Some(cause) = &decision.fault {
             let violation = Violation::new("input", format!("{subject} {cause}"));

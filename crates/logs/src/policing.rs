@@ -89,8 +89,8 @@ fn value_at_fault<'a>(violation: &Violation, arguments: &'a Arguments, json: &st
     let text = if let Some(Arguments::Text(text)) = found { text } else { json };
     let is_secret = matches!(violation.category, Category::Credential | Category::SensitiveKeyword);
     // A key that a shell would join from quoted pieces has no one place to mask.
-    let is_in_pieces = atrx_secrets::is_in_pieces(&atrx_secrets::masked(head(text, 2 * CHARACTERS)));
-    (!is_secret && !is_in_pieces).then(|| Quote::head(text, CHARACTERS))
+    let is_in_pieces = || atrx_secrets::is_in_pieces(&atrx_secrets::masked(head(text, 2 * CHARACTERS)));
+    (!is_secret && !is_in_pieces()).then(|| Quote::head(text, CHARACTERS))
 }
 
 /// The arguments, and whether they are whole. Loggers often write them as JSON in a string, and shorten that.

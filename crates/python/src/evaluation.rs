@@ -1,5 +1,6 @@
 //! Evaluating one event, with spans counted as Python counts them.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use atrx_engine::{Engine, Finding, Trace};
@@ -18,10 +19,7 @@ type Named<T> = Vec<(String, T)>;
 pub(crate) fn to_json(engine: &Engine, event: &Event) -> PyResult<String> {
     let event = build(event)?;
     let evaluation = engine.evaluate(&event);
-    let mut masker = Masker::new(engine.options().show_secrets);
-    if !evaluation.findings.is_empty() {
-        masker.learn_from(event.texts());
-    }
+    let masker = LazyCell::new(|| Masker::new(engine.options().show_secrets).knowing(event.texts()));
     let findings: Vec<_> =
         evaluation.findings.iter().map(|finding| detection(finding, &event, &masker)).collect();
     let undecided: Vec<_> = evaluation.undecided.iter().map(|rule| &rule.id).collect();

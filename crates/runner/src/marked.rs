@@ -14,9 +14,7 @@ const MATCHED: usize = 200;
 
 /// A masker that knows the credentials in `event`, unless the engine's options show them.
 pub(crate) fn masker_for(engine: &Engine, event: &Event<'_>) -> Masker {
-    let mut masker = Masker::new(engine.options().show_secrets);
-    masker.learn_from(event.texts());
-    masker
+    Masker::new(engine.options().show_secrets).knowing(event.texts())
 }
 
 /// A match, as `match` and `measure` report it. Its texts are masked, and still hostile.

@@ -1,7 +1,7 @@
 //! A case tried on its own rule alone, which is far cheaper than a test run against the pack.
 
-use std::cell::OnceCell;
-use std::ops::Range;
+use std::cell::{LazyCell, OnceCell};
+use std::ops::{Deref, Range};
 use std::sync::Mutex;
 
 use atrx_engine::{Case, Condition, ConditionReport, Engine, Event, Method, Rule, Settings, Verdict};
@@ -96,10 +96,11 @@ impl<'c> Trial<'c> {
 
 impl Attempt {
     fn of_event(engine: &Engine, rule: &Rule, event: &Event<'_>) -> Self {
-        Self::new(engine, rule, event, &masker_for(engine, event))
+        // Only a match is quoted, so a case with none is never searched for secrets.
+        Self::new(engine, rule, event, LazyCell::new(|| masker_for(engine, event)))
     }
 
-    fn new(engine: &Engine, rule: &Rule, event: &Event<'_>, masker: &Masker) -> Self {
+    fn new(engine: &Engine, rule: &Rule, event: &Event<'_>, masker: impl Deref<Target = Masker>) -> Self {
         let explanation = engine.explain(rule, event);
         let excerpt = |condition: &Condition, span: &Range<usize>| {
             let text = event.matched_in(condition.field.as_deref(), explanation.decoded.as_ref())?;
@@ -143,7 +144,7 @@ fn scan(alone: &Engine, rule: &Rule, case: &Case) -> (Attempt, Vec<bool>, Option
         payloads.iter().take(1).for_each(|payload| payload.teach(masker));
         let events = payloads.iter().flat_map(|payload| payload.events);
         for event in events.filter(|event| alone.applies_in(rule, Settings::of_event(event))) {
-            let attempt = Attempt::new(alone, rule, event, masker);
+            let attempt = Attempt::new(alone, rule, event, &*masker);
             matched
                 .iter_mut()
                 .zip(&attempt.conditions)

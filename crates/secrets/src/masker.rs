@@ -94,9 +94,7 @@ impl Quote {
 
 /// The text, with its kind in place of each credential and each copy of one.
 pub fn masked(text: &str) -> Cow<'_, str> {
-    let mut masker = Masker::default();
-    masker.learn_from([("", text)]);
-    masker.mask(text)
+    Masker::new(false).knowing([("", text)]).mask(text)
 }
 
 /// Knows the secrets that it has been told of, and never forgets one. Once it can hold no more, it masks all text.
@@ -114,6 +112,13 @@ impl Masker {
         Self { shows_secrets, ..Self::default() }
     }
 
+    /// This one, once it has learnt from `texts` as [`Self::learn_from`] does.
+    #[must_use]
+    pub fn knowing<'t>(mut self, texts: impl IntoIterator<Item = (&'t str, &'t str)>) -> Self {
+        self.learn_from(texts);
+        self
+    }
+
     /// Says which session the next secrets and texts are of.
     ///
     /// A short or uncertain secret may be an ordinary word, so its copies are masked in its own session alone.
@@ -123,6 +128,9 @@ impl Masker {
 
     /// Learns each secret in some texts, each of which comes after the name that it is stored under, if any.
     pub fn learn_from<'t>(&mut self, texts: impl IntoIterator<Item = (&'t str, &'t str)>) {
+        if self.shows_secrets {
+            return;
+        }
         for Secret { value, is_certain, .. } in
             texts.into_iter().flat_map(|(name, text)| find_under(name, text))
         {

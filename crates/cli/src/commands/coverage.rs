@@ -62,7 +62,7 @@ struct Summary<'a> {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded = packs::load(&[args.rules.packs, args.paths].concat())?;
     let mut out = Output::open(args.results.output.as_deref(), loaded.files())?;
-    let engine = Engine::new(loaded.pack.clone(), flags::Compat::default().options(flags::InLane::default()));
+    let engine = Engine::new(loaded.pack.clone(), flags::default_options());
     let report = atrx_runner::run_briefly(&engine, |_| true, &CaseKind::ALL);
     let undecided =
         report.cases().filter(|result| result.outcome == Outcome::OutOfBudget).filter_map(|it| it.failure());

@@ -81,7 +81,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let summary = args.summary.as_deref().map(|path| open_summary(path, taken)).transpose()?;
     let mut out = Output::open(args.results.output.as_deref(), &inputs)?;
 
-    let engine = |pack| Engine::new(pack, flags::Compat::default().options(flags::InLane::default()));
+    let engine = |pack| Engine::new(pack, flags::default_options());
     let (before, after) = rayon::join(|| engine(base.pack.clone()), || engine(head.pack.clone()));
     let report = atrx_runner::gate(
         Revision::new(&before, &base.diagnostics),
