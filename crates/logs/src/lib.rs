@@ -40,7 +40,6 @@ mod observe;
 mod parallel;
 mod policing;
 mod report;
-mod requests;
 mod scanner;
 mod session;
 mod template;
@@ -62,7 +61,6 @@ pub use guard::{Decision, Guard};
 #[doc(hidden)]
 pub use observe::{Observer, Payload};
 pub use report::{FileReport, Report, SessionCounts, Summary, Update};
-pub use requests::{Request, Requests};
 pub use scanner::Scanner;
 #[doc(hidden)]
 pub use {
