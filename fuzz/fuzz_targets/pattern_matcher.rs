@@ -13,12 +13,22 @@ use atrx_pattern::{Flags, Pattern, PatternSet, Text};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|input: &[u8]| {
-    let Some((bits, rest)) = input.split_first() else { return };
-    let Some((source, text)) = str::from_utf8(rest).ok().and_then(|rest| rest.split_once('\n')) else {
+    let Some((bits, rest)) = input.split_first() else {
         return;
     };
-    let flags = Flags { ignore_case: bits & 1 != 0, unicode: bits & 2 != 0 };
-    let Ok(pattern) = Pattern::new(source, flags).map(Arc::new) else { return };
+    let Some((source, text)) = str::from_utf8(rest)
+        .ok()
+        .and_then(|rest| rest.split_once('\n'))
+    else {
+        return;
+    };
+    let flags = Flags {
+        ignore_case: bits & 1 != 0,
+        unicode: bits & 2 != 0,
+    };
+    let Ok(pattern) = Pattern::new(source, flags).map(Arc::new) else {
+        return;
+    };
     let (set, text) = (PatternSet::new(vec![pattern.clone()]), Text::new(text));
     oracle::Oracle::new(&pattern).check(&text, set.search(0, &text, &set.scan(&text)));
 });

@@ -28,7 +28,10 @@ impl<'a> Source<'a> {
     }
 
     fn compile(&self) -> Result<Arc<Pattern>, SyntaxError> {
-        let flags = Flags { ignore_case: self.flags.contains('i'), unicode: self.flags.contains('u') };
+        let flags = Flags {
+            ignore_case: self.flags.contains('i'),
+            unicode: self.flags.contains('u'),
+        };
         Pattern::new(self.pattern, flags).map(Arc::new)
     }
 }
@@ -87,12 +90,15 @@ fn spans(outcome: Result<Option<Matches>, OutOfBudget>) -> Value {
 
 fn answer_line(line: &str) -> Result<Value, Box<dyn Error>> {
     let value = serde_json::from_str(line)?;
-    let request = Request::read(&value)
-        .ok_or(r#"give a string "pattern", "flags" of "", "i", "u" or "iu", and strings "texts""#)?;
-    Ok(panic::catch_unwind(|| request.answer()).unwrap_or_else(|payload| {
-        let formatted = payload.downcast_ref::<String>().map(String::as_str);
-        json!({ "panic": formatted.or_else(|| payload.downcast_ref::<&str>().copied()) })
-    }))
+    let request = Request::read(&value).ok_or(
+        r#"give a string "pattern", "flags" of "", "i", "u" or "iu", and strings "texts""#,
+    )?;
+    Ok(
+        panic::catch_unwind(|| request.answer()).unwrap_or_else(|payload| {
+            let formatted = payload.downcast_ref::<String>().map(String::as_str);
+            json!({ "panic": formatted.or_else(|| payload.downcast_ref::<&str>().copied()) })
+        }),
+    )
 }
 
 fn serve() -> Result<(), Box<dyn Error>> {

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::OutOfBudget;
-use crate::matcher::{Backtracker, GOAL, Graph, Interval, START, Scratch, Seed, Sweep, Traversal, compile};
+use crate::matcher::{
+    Backtracker, GOAL, Graph, Interval, START, Scratch, Seed, Sweep, Traversal, compile,
+};
 use crate::prefilter::{Branch, required_literals};
 use crate::syntax::{Flags, SyntaxError, parse};
 use crate::text::Text;
@@ -28,7 +30,12 @@ impl Pattern {
     /// Checks `source` as `new RegExp(source, flags)` would.
     pub fn new(source: &str, flags: Flags) -> Result<Self, SyntaxError> {
         let branches = required_literals(&parse(source, flags)?, flags);
-        Ok(Self { source: source.into(), flags, branches, graph: OnceLock::new() })
+        Ok(Self {
+            source: source.into(),
+            flags,
+            branches,
+            graph: OnceLock::new(),
+        })
     }
 
     /// The pattern as it was given.
@@ -45,15 +52,23 @@ impl Pattern {
     pub fn search<'a>(&'a self, text: &'a Text<'a>) -> Result<Option<Matches<'a>>, OutOfBudget> {
         self.search_within(
             text,
-            &[Interval { first: 0, last: text.len_utf16() as u32 }],
+            &[Interval {
+                first: 0,
+                last: text.len_utf16() as u32,
+            }],
             &mut Scratch::default(),
         )
     }
 
     pub(crate) fn graph(&self) -> &Graph {
         self.graph.get_or_init(|| {
-            let tree = parse(&self.source, self.flags).expect("the pattern was parsed when it was made");
-            Box::new(compile(tree, self.flags, self.branches.iter().any(Branch::is_unfiltered)))
+            let tree =
+                parse(&self.source, self.flags).expect("the pattern was parsed when it was made");
+            Box::new(compile(
+                tree,
+                self.flags,
+                self.branches.iter().any(Branch::is_unfiltered),
+            ))
         })
     }
 
@@ -67,12 +82,24 @@ impl Pattern {
         let graph = self.graph();
         // Backtracking is usually cheaper than the sweep's loose reading of a backreference.
         if graph.has_backreference && text.len_utf16() <= Text::MAX_UNITS {
-            let mut matches = Matches { graph, text, starts: Vec::new(), complete: true };
-            if matches.confirm(starts, 1_000 + 40 * text.len_utf16() as u64).is_ok() {
+            let mut matches = Matches {
+                graph,
+                text,
+                starts: Vec::new(),
+                complete: true,
+            };
+            if matches
+                .confirm(starts, 1_000 + 40 * text.len_utf16() as u64)
+                .is_ok()
+            {
                 return matches.found();
             }
         }
-        let mut seeds = starts.iter().map(|at| Seed { first: at.first, state: START, last: at.last });
+        let mut seeds = starts.iter().map(|at| Seed {
+            first: at.first,
+            state: START,
+            last: at.last,
+        });
         self.search_from(text, &mut seeds, scratch)
     }
 
@@ -93,9 +120,21 @@ impl Pattern {
             return Ok(None);
         }
         // Going back from the ends over the whole pattern is what makes the answer exact.
-        let back = |end: &Interval| Seed { first: end.first, state: GOAL, last: end.last }.backward(len);
+        let back = |end: &Interval| {
+            Seed {
+                first: end.first,
+                state: GOAL,
+                last: end.last,
+            }
+            .backward(len)
+        };
         let starts = sweep.run(Traversal::TO_START, &mut ends.iter().rev().map(back))?;
-        let mut matches = Matches { graph, text, starts, complete: true };
+        let mut matches = Matches {
+            graph,
+            text,
+            starts,
+            complete: true,
+        };
         if graph.has_backreference {
             let candidates = std::mem::take(&mut matches.starts);
             matches.complete = matches.confirm(&candidates, full_budget(text)).is_ok();
@@ -137,16 +176,29 @@ impl Matches<'_> {
     pub fn span_at(&self, start: usize) -> Range<usize> {
         let at = self.text.position(start);
         let at = self.positions_from(at).next().unwrap_or(at);
-        let budget = if self.graph.has_backreference { full_budget(self.text) } else { SPAN_STEPS };
-        let end =
-            Backtracker::new(self.graph, self.text, budget).match_at(at).unwrap_or_else(|OutOfBudget| {
-                let mut here = [Seed { first: at as u32, state: START, last: at as u32 }].into_iter();
+        let budget = if self.graph.has_backreference {
+            full_budget(self.text)
+        } else {
+            SPAN_STEPS
+        };
+        let end = Backtracker::new(self.graph, self.text, budget)
+            .match_at(at)
+            .unwrap_or_else(|OutOfBudget| {
+                let mut here = [Seed {
+                    first: at as u32,
+                    state: START,
+                    last: at as u32,
+                }]
+                .into_iter();
                 let ends = Sweep::new(self.graph, self.text, &mut Scratch::default())
                     .run(Traversal::TO_END, &mut here);
                 ends.ok()?.last().map(|end| end.last as usize)
             });
         let end = end.unwrap_or(at);
-        start..self.text.offset(end + usize::from(self.text.splits_pair(end)))
+        start
+            ..self
+                .text
+                .offset(end + usize::from(self.text.splits_pair(end)))
     }
 
     /// Stretches of the text, in order and apart, such that each match ends in one. Nothing if they can't all be found.
@@ -156,9 +208,13 @@ impl Matches<'_> {
     pub fn stretches(&self) -> Option<Vec<Range<usize>>> {
         /// An end this close to the last one only adds an optional tail to its match.
         const TAIL: usize = 8;
-        let mut seeds = self.starts.iter().map(|at| Seed { first: at.first, state: START, last: at.last });
-        let ends =
-            Sweep::new(self.graph, self.text, &mut Scratch::default()).run(Traversal::TO_END, &mut seeds);
+        let mut seeds = self.starts.iter().map(|at| Seed {
+            first: at.first,
+            state: START,
+            last: at.last,
+        });
+        let ends = Sweep::new(self.graph, self.text, &mut Scratch::default())
+            .run(Traversal::TO_END, &mut seeds);
         let ends = ends.ok().filter(|_| self.complete)?;
         let mut starts = self.positions().peekable();
         let mut stretches: Vec<Range<usize>> = Vec::new();
@@ -166,27 +222,40 @@ impl Matches<'_> {
             let (first, last) = (first as usize, last as usize);
             let done = stretches.last().map_or(0, |stretch| stretch.end);
             while starts.next_if(|start| *start < done).is_some() {}
-            match (starts.next_if(|start| *start <= first), stretches.last_mut()) {
+            match (
+                starts.next_if(|start| *start <= first),
+                stretches.last_mut(),
+            ) {
                 (Some(start), _) => stretches.push(start..last),
                 (None, Some(stretch)) if first <= done + TAIL => stretch.end = last,
                 (None, _) => stretches.push(done..last),
             }
             // An open tail, as in `curl.*`, may run over the start of the next match.
             while let Some(start) = starts.next_if(|start| *start < last) {
-                if let Some(stretch) =
-                    stretches.last_mut().filter(|it| start >= first && start > it.start + TAIL)
+                if let Some(stretch) = stretches
+                    .last_mut()
+                    .filter(|it| start >= first && start > it.start + TAIL)
                 {
                     stretch.end = start;
                     stretches.push(start..last);
                 }
             }
         }
-        Some(stretches.into_iter().map(|it| self.text.offset(it.start)..self.text.offset(it.end)).collect())
+        Some(
+            stretches
+                .into_iter()
+                .map(|it| self.text.offset(it.start)..self.text.offset(it.end))
+                .collect(),
+        )
     }
 
     fn found(self) -> Result<Option<Self>, OutOfBudget> {
         let found = self.positions().next().is_some();
-        if found || self.complete { Ok(found.then_some(self)) } else { Err(OutOfBudget) }
+        if found || self.complete {
+            Ok(found.then_some(self))
+        } else {
+            Err(OutOfBudget)
+        }
     }
 
     fn positions(&self) -> impl Iterator<Item = usize> + '_ {
@@ -195,8 +264,10 @@ impl Matches<'_> {
 
     fn positions_from(&self, from: usize) -> impl Iterator<Item = usize> + '_ {
         let by_point = self.graph.is_unicode();
-        let all =
-            self.starts.iter().flat_map(move |starts| from.max(starts.first as usize)..=starts.last as usize);
+        let all = self
+            .starts
+            .iter()
+            .flat_map(move |starts| from.max(starts.first as usize)..=starts.last as usize);
         all.filter(move |&at| !(by_point && self.text.splits_pair(at)))
     }
 
@@ -206,7 +277,10 @@ impl Matches<'_> {
         for candidate in candidates {
             let mut first = candidate.first as usize;
             while let Some(start) = backtracker.next_start(first, candidate.last as usize)? {
-                self.starts.push(Interval { first: start as u32, last: start as u32 });
+                self.starts.push(Interval {
+                    first: start as u32,
+                    last: start as u32,
+                });
                 first = start + 1;
             }
         }

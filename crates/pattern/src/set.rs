@@ -40,11 +40,15 @@ pub struct Candidates(Vec<Anchor>);
 impl Candidates {
     /// The indices of the patterns, in order. No other pattern matches.
     pub fn patterns(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.chunk_by(|a, b| a.pattern == b.pattern).map(|anchors| anchors[0].pattern as usize)
+        self.0
+            .chunk_by(|a, b| a.pattern == b.pattern)
+            .map(|anchors| anchors[0].pattern as usize)
     }
 
     fn of(&self, pattern: usize) -> &[Anchor] {
-        let rest = &self.0[self.0.partition_point(|anchor| (anchor.pattern as usize) < pattern)..];
+        let rest = &self.0[self
+            .0
+            .partition_point(|anchor| (anchor.pattern as usize) < pattern)..];
         &rest[..rest.partition_point(|anchor| anchor.pattern as usize == pattern)]
     }
 }
@@ -57,22 +61,43 @@ impl PatternSet {
 
     /// Also has these parts, numbered from 1. A scan for fewer patterns meets fewer literals.
     #[doc(hidden)]
-    pub fn with_parts(patterns: Vec<Arc<Pattern>>, parts: impl IntoIterator<Item = Vec<u32>>) -> Self {
-        let part = |members| Part { members, indexed: OnceLock::new(), scanner: ThreadLocal::new() };
-        let parts = [(0..patterns.len() as u32).collect()].into_iter().chain(parts).map(part).collect();
-        Self { patterns, parts, scratch: ThreadLocal::new() }
+    pub fn with_parts(
+        patterns: Vec<Arc<Pattern>>,
+        parts: impl IntoIterator<Item = Vec<u32>>,
+    ) -> Self {
+        let part = |members| Part {
+            members,
+            indexed: OnceLock::new(),
+            scanner: ThreadLocal::new(),
+        };
+        let parts = [(0..patterns.len() as u32).collect()]
+            .into_iter()
+            .chain(parts)
+            .map(part)
+            .collect();
+        Self {
+            patterns,
+            parts,
+            scratch: ThreadLocal::new(),
+        }
     }
 
     fn index(&self, members: &[u32]) -> (Index, Copies) {
         let numbered = members.iter().map(|&id| (id, &*self.patterns[id as usize]));
         let mut equal = HashMap::<_, Vec<u32>>::with_capacity(members.len());
         for (id, pattern) in numbered.clone() {
-            equal.entry((pattern.source(), pattern.flags())).or_default().push(id);
+            equal
+                .entry((pattern.source(), pattern.flags()))
+                .or_default()
+                .push(id);
         }
         let many = equal.into_values().filter(|ids| ids.len() > MANY_COPIES);
         let copies = Copies::from_iter(many.map(|ids| (ids[0], ids[1..].to_vec())));
         let left_out = HashSet::<_>::from_iter(copies.values().flatten());
-        (Index::new(numbered.filter(|(id, _)| !left_out.contains(id))), copies)
+        (
+            Index::new(numbered.filter(|(id, _)| !left_out.contains(id))),
+            copies,
+        )
     }
 
     /// Finds the patterns that may match `text`.
@@ -83,21 +108,33 @@ impl PatternSet {
     /// Finds those of one part.
     #[doc(hidden)]
     pub fn scan_part(&self, part: usize, text: &Text<'_>) -> Candidates {
-        let Part { members, indexed, scanner } = &self.parts[part];
+        let Part {
+            members,
+            indexed,
+            scanner,
+        } = &self.parts[part];
         if text.len_utf16() > Text::MAX_UNITS {
             return Candidates(members.iter().copied().map(Anchor::anywhere).collect());
         }
         let (index, copies) = indexed.get_or_init(|| self.index(members));
         let compact = |anchors: &[Anchor]| self.compact(anchors, text);
-        let mut found = Candidates(scanner.get_or_default().borrow_mut().scan(index, text, compact));
+        let mut found = Candidates(
+            scanner
+                .get_or_default()
+                .borrow_mut()
+                .scan(index, text, compact),
+        );
         let mut copied = Vec::new();
-        for (first, copies) in found.patterns().filter_map(|id| Some((id, copies.get(&(id as u32))?))) {
+        for (first, copies) in found
+            .patterns()
+            .filter_map(|id| Some((id, copies.get(&(id as u32))?)))
+        {
             if !matches!(self.search(first, text, &found), Ok(None)) {
                 let anchors = found.of(first);
                 copied.extend(
-                    copies
-                        .iter()
-                        .flat_map(|&pattern| anchors.iter().map(move |it| Anchor { pattern, ..*it })),
+                    copies.iter().flat_map(|&pattern| {
+                        anchors.iter().map(move |it| Anchor { pattern, ..*it })
+                    }),
                 );
             }
         }
@@ -122,23 +159,30 @@ impl PatternSet {
         let scratch = &mut *self.scratch.get_or_default().borrow_mut();
         if is_anywhere(anchors) {
             let starts = pattern.graph().possible_starts(text.bytes());
-            return if starts.is_empty() { Ok(None) } else { pattern.search_within(text, &starts, scratch) };
+            return if starts.is_empty() {
+                Ok(None)
+            } else {
+                pattern.search_within(text, &starts, scratch)
+            };
         }
         let graph = pattern.graph();
         if !graph.has_backreference {
             let is_hot = graph.is_hot(anchors.len());
-            let mut seeds =
-                seeds(graph, anchors).filter(|&seed| !is_hot || graph.may_be_reached(seed, text)).peekable();
+            let mut seeds = seeds(graph, anchors)
+                .filter(|&seed| !is_hot || graph.may_be_reached(seed, text))
+                .peekable();
             return if seeds.peek().is_none() {
                 Ok(None)
             } else {
                 pattern.search_from(text, &mut seeds, scratch)
             };
         }
-        let mut back: Vec<_> =
-            seeds(graph, anchors).map(|seed| seed.backward(text.len_utf16() as u32)).collect();
+        let mut back: Vec<_> = seeds(graph, anchors)
+            .map(|seed| seed.backward(text.len_utf16() as u32))
+            .collect();
         back.sort_unstable();
-        let starts = Sweep::new(graph, text, scratch).run(Traversal::TO_START, &mut back.into_iter())?;
+        let starts =
+            Sweep::new(graph, text, scratch).run(Traversal::TO_START, &mut back.into_iter())?;
         pattern.search_within(text, &starts, scratch)
     }
 
@@ -157,7 +201,12 @@ impl PatternSet {
         match Sweep::new(graph, text, scratch).run(Traversal::TO_END, &mut seeds(graph, anchors)) {
             Ok(ends) => ends
                 .iter()
-                .map(|end| Anchor { first: end.first, last: end.last, site: END, ..anywhere })
+                .map(|end| Anchor {
+                    first: end.first,
+                    last: end.last,
+                    site: END,
+                    ..anywhere
+                })
                 .collect(),
             Err(OutOfBudget) => vec![anywhere],
         }
@@ -165,15 +214,24 @@ impl PatternSet {
 }
 
 fn is_anywhere(anchors: &[Anchor]) -> bool {
-    anchors.iter().take_while(|anchor| anchor.first == 0).any(|anchor| anchor.site == ANYWHERE)
+    anchors
+        .iter()
+        .take_while(|anchor| anchor.first == 0)
+        .any(|anchor| anchor.site == ANYWHERE)
 }
 
 fn seeds<'a>(graph: &'a Graph, anchors: &'a [Anchor]) -> impl Iterator<Item = Seed> + 'a {
     anchors.iter().map(|anchor| {
         let state = match anchor.site {
             END => GOAL,
-            site => graph.state_at(site).expect("a literal's site is a term of its pattern"),
+            site => graph
+                .state_at(site)
+                .expect("a literal's site is a term of its pattern"),
         };
-        Seed { first: anchor.first, state, last: anchor.last }
+        Seed {
+            first: anchor.first,
+            state,
+            last: anchor.last,
+        }
     })
 }

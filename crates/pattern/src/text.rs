@@ -76,12 +76,21 @@ impl<'a> Text<'a> {
             let units = units_in(source.as_bytes());
             (stand_ins, blocks) = (vec![0; units], vec![Block::default(); units.div_ceil(64)]);
             let mut offset = 0;
-            for (index, (block, bytes)) in blocks.iter_mut().zip(stand_ins.chunks_mut(64)).enumerate() {
+            for (index, (block, bytes)) in
+                blocks.iter_mut().zip(stand_ins.chunks_mut(64)).enumerate()
+            {
                 block.offset = offset;
-                offset = block.fill(bytes, source.as_bytes(), |at| pairs.push((64 * index + at) as u32));
+                offset = block.fill(bytes, source.as_bytes(), |at| {
+                    pairs.push((64 * index + at) as u32)
+                });
             }
         }
-        Self { source, stand_ins, blocks, pairs }
+        Self {
+            source,
+            stand_ins,
+            blocks,
+            pairs,
+        }
     }
 
     /// The text itself.
@@ -95,7 +104,11 @@ impl<'a> Text<'a> {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        if self.blocks.is_empty() { self.source.as_bytes() } else { &self.stand_ins }
+        if self.blocks.is_empty() {
+            self.source.as_bytes()
+        } else {
+            &self.stand_ins
+        }
     }
 
     /// Where the unit at `at` is in the source.
@@ -111,9 +124,21 @@ impl<'a> Text<'a> {
     /// Calls `visit` with each of these positions that holds a unit above ASCII, and the unit.
     #[inline]
     pub(crate) fn each_wide(&self, positions: Range<usize>, mut visit: impl FnMut(usize, u16)) {
-        let blocks =
-            self.blocks.iter().enumerate().take(positions.end.div_ceil(64)).skip(positions.start / 64);
-        for (index, &Block { mut offset, mut wide, .. }) in blocks {
+        let blocks = self
+            .blocks
+            .iter()
+            .enumerate()
+            .take(positions.end.div_ceil(64))
+            .skip(positions.start / 64);
+        for (
+            index,
+            &Block {
+                mut offset,
+                mut wide,
+                ..
+            },
+        ) in blocks
+        {
             while wide != 0 {
                 let at = wide.trailing_zeros() as usize;
                 let (unit, width) = wide_unit(self.source.as_bytes(), offset + at);
@@ -134,9 +159,10 @@ impl<'a> Text<'a> {
         }
         let offset = self.unit_offset(at);
         match wide_unit(self.source.as_bytes(), offset).0 {
-            0xD800..0xE000 if unicode => {
-                self.source[self.source.floor_char_boundary(offset)..].chars().next().map_or(0, u32::from)
-            }
+            0xD800..0xE000 if unicode => self.source[self.source.floor_char_boundary(offset)..]
+                .chars()
+                .next()
+                .map_or(0, u32::from),
             unit => unit.into(),
         }
     }
@@ -152,14 +178,25 @@ impl<'a> Text<'a> {
     /// How many units the `count` code points after (or before) `at` take. May reach past the text.
     pub(crate) fn width(&self, at: usize, count: usize, backward: bool) -> usize {
         let before = self.pairs.partition_point(|&pair| (pair as usize) < at);
-        let (mut low, mut high) = (0, if backward { before } else { self.pairs.len() - before });
+        let (mut low, mut high) = (
+            0,
+            if backward {
+                before
+            } else {
+                self.pairs.len() - before
+            },
+        );
         while low < high {
             let nth = (low + high) / 2;
             let units_between = match backward {
                 true => at.saturating_sub(self.pairs[before - 1 - nth] as usize + 2),
                 false => self.pairs[before + nth] as usize - at,
             };
-            if units_between.saturating_sub(nth) < count { low = nth + 1 } else { high = nth }
+            if units_between.saturating_sub(nth) < count {
+                low = nth + 1
+            } else {
+                high = nth
+            }
         }
         count.saturating_add(low)
     }
@@ -180,9 +217,17 @@ impl<'a> Text<'a> {
 
 impl Block {
     /// Reads as many units as there are `stand_ins`, and returns the offset after them.
-    fn fill(&mut self, stand_ins: &mut [u8], source: &[u8], mut starts_pair: impl FnMut(usize)) -> usize {
+    fn fill(
+        &mut self,
+        stand_ins: &mut [u8],
+        source: &[u8],
+        mut starts_pair: impl FnMut(usize),
+    ) -> usize {
         let mut offset = self.offset;
-        if let Some(ascii) = source.get(offset..offset + stand_ins.len()).filter(|bytes| bytes.is_ascii()) {
+        if let Some(ascii) = source
+            .get(offset..offset + stand_ins.len())
+            .filter(|bytes| bytes.is_ascii())
+        {
             stand_ins.copy_from_slice(ascii);
             return offset + ascii.len();
         }
@@ -196,7 +241,10 @@ impl Block {
                 starts_pair(at);
             }
             let (unit, width) = wide_unit(source, offset);
-            (self.wide, self.widest) = (self.wide | 1 << at, self.widest | u64::from(width == 3) << at);
+            (self.wide, self.widest) = (
+                self.wide | 1 << at,
+                self.widest | u64::from(width == 3) << at,
+            );
             (*byte, offset) = (stand_in(unit), offset + width);
         }
         offset
@@ -206,7 +254,9 @@ impl Block {
 /// The unit above ASCII that starts at an offset of some UTF-8, and how many bytes it takes.
 #[inline(always)]
 fn wide_unit(source: &[u8], offset: usize) -> (u16, usize) {
-    let (lead, next) = (u16::from(source[offset]), |nth: usize| u16::from(source[offset + nth] & 0x3F));
+    let (lead, next) = (u16::from(source[offset]), |nth: usize| {
+        u16::from(source[offset + nth] & 0x3F)
+    });
     match lead {
         0xC0..0xE0 => ((lead & 0x1F) << 6 | next(1), 2),
         0xE0..0xF0 => (lead << 12 | next(1) << 6 | next(2), 3),
@@ -219,13 +269,26 @@ fn wide_unit(source: &[u8], offset: usize) -> (u16, usize) {
 fn units_in(bytes: &[u8]) -> usize {
     let units = |&byte: &u8| u8::from(!(0x80..0xC0).contains(&byte)) + u8::from(byte >= 0xF0);
     // Narrow sums compile to wide vectors.
-    bytes.chunks(96).map(|chunk| usize::from(chunk.iter().map(units).sum::<u8>())).sum()
+    bytes
+        .chunks(96)
+        .map(|chunk| usize::from(chunk.iter().map(units).sum::<u8>()))
+        .sum()
 }
 
 /// How many bytes at the start of `bytes` are ASCII.
 pub fn ascii_prefix(bytes: &[u8]) -> usize {
-    let whole = bytes.as_chunks::<16>().0.iter().take_while(|chunk| chunk.is_ascii()).count() * 16;
-    whole + bytes[whole..].iter().take_while(|byte| byte.is_ascii()).count()
+    let whole = bytes
+        .as_chunks::<16>()
+        .0
+        .iter()
+        .take_while(|chunk| chunk.is_ascii())
+        .count()
+        * 16;
+    whole
+        + bytes[whole..]
+            .iter()
+            .take_while(|byte| byte.is_ascii())
+            .count()
 }
 
 #[cfg(test)]
@@ -236,14 +299,28 @@ mod tests {
     fn every_unit_is_read_back_from_the_source() {
         let source = String::from_iter(('\0'..=char::MAX).step_by(7).flat_map(|c| ['a', c]));
         let (text, units) = (Text::new(&source), Vec::from_iter(source.encode_utf16()));
-        assert!((0..text.len_utf16()).map(|at| text.point(at, false) as u16).eq(units.iter().copied()));
+        assert!(
+            (0..text.len_utf16())
+                .map(|at| text.point(at, false) as u16)
+                .eq(units.iter().copied())
+        );
         let mut wide = Vec::new();
         text.each_wide(100..units.len(), |at, unit| wide.push((at, unit)));
-        assert!(units.into_iter().enumerate().skip(100).filter(|it| it.1 > 0x7F).eq(wide));
+        assert!(
+            units
+                .into_iter()
+                .enumerate()
+                .skip(100)
+                .filter(|it| it.1 > 0x7F)
+                .eq(wide)
+        );
         let mut at = 0;
         for (offset, c) in source.char_indices() {
             for half in at..at + c.len_utf16() {
-                assert_eq!((text.offset(half), text.point(half, true)), (offset, c.into()));
+                assert_eq!(
+                    (text.offset(half), text.point(half, true)),
+                    (offset, c.into())
+                );
             }
             at += c.len_utf16();
         }

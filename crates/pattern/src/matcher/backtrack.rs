@@ -40,7 +40,13 @@ pub(crate) struct Backtracker<'a> {
 
 impl<'a> Backtracker<'a> {
     pub(crate) fn new(graph: &'a Graph, text: &'a Text<'a>, budget: u64) -> Self {
-        Self { graph, text, slots: vec![UNSET; graph.slots], choices: Vec::new(), budget }
+        Self {
+            graph,
+            text,
+            slots: vec![UNSET; graph.slots],
+            choices: Vec::new(),
+            budget,
+        }
     }
 
     /// The end of the match that starts at `start`, if there is one.
@@ -51,7 +57,11 @@ impl<'a> Backtracker<'a> {
     }
 
     /// The first position in `first..=last` at which a match starts.
-    pub(crate) fn next_start(&mut self, mut first: usize, last: usize) -> Result<Option<usize>, OutOfBudget> {
+    pub(crate) fn next_start(
+        &mut self,
+        mut first: usize,
+        last: usize,
+    ) -> Result<Option<usize>, OutOfBudget> {
         let reader = Reader::<false>::new(self.graph, self.text);
         let skip_table = self.graph.skip_table(START, Traversal::TO_END);
         while let Some(start) = skip_table.next(&reader, first, last) {
@@ -65,7 +75,11 @@ impl<'a> Backtracker<'a> {
 
     fn spend(&mut self, work: usize) -> Result<(), OutOfBudget> {
         self.budget = self.budget.checked_sub(work as u64).ok_or(OutOfBudget)?;
-        if self.choices.len() > MAX_CHOICES { Err(OutOfBudget) } else { Ok(()) }
+        if self.choices.len() > MAX_CHOICES {
+            Err(OutOfBudget)
+        } else {
+            Ok(())
+        }
     }
 
     fn set(&mut self, slot: u32, value: u32) {
@@ -98,13 +112,17 @@ impl<'a> Backtracker<'a> {
                 Some((state, step)) => (edges.of(state), step),
                 None if self.choices.len() == floor => return Ok(None),
                 None => match self.choices.pop() {
-                    Some(Choice::Edges { next, end, step }) => (next as usize..end as usize, step as usize),
+                    Some(Choice::Edges { next, end, step }) => {
+                        (next as usize..end as usize, step as usize)
+                    }
                     Some(Choice::Lengths { to, next, last }) => {
                         if next != last {
                             let next = if next < last { next + 1 } else { next - 1 };
                             self.choices.push(Choice::Lengths { to, next, last });
                         }
-                        current = reader.can_stop_at(next as usize).then_some((to, next as usize));
+                        current = reader
+                            .can_stop_at(next as usize)
+                            .then_some((to, next as usize));
                         continue;
                     }
                     Some(Choice::Undo { slot, value }) => {
@@ -116,10 +134,16 @@ impl<'a> Backtracker<'a> {
             };
             if untried.len() > 1 {
                 let (next, end) = (untried.start as u32 + 1, untried.end as u32);
-                self.choices.push(Choice::Edges { next, end, step: step as u32 });
+                self.choices.push(Choice::Edges {
+                    next,
+                    end,
+                    step: step as u32,
+                });
             }
             let edge = edges.all[untried.start];
-            current = self.follow(reader, edge.label, edge.to, step)?.map(|step| (edge.to, step));
+            current = self
+                .follow(reader, edge.label, edge.to, step)?
+                .map(|step| (edge.to, step));
         }
     }
 
@@ -136,21 +160,42 @@ impl<'a> Backtracker<'a> {
         match label {
             Label::Empty => {}
             Label::Text { from, to } => {
-                return Ok(reader.has_text(step, from, to).then_some(step + (to - from) as usize));
+                return Ok(reader
+                    .has_text(step, from, to)
+                    .then_some(step + (to - from) as usize));
             }
-            Label::Run { class, min, max, greedy } => {
+            Label::Run {
+                class,
+                min,
+                max,
+                greedy,
+            } => {
                 let class = &self.graph.classes[class as usize];
                 let shortest = reader.after(step, class, min);
                 let longest = reader.run_end(step, reader.after(step, class, max), class);
-                self.spend(if class.is_everything { 0 } else { longest - step })?;
+                self.spend(if class.is_everything {
+                    0
+                } else {
+                    longest - step
+                })?;
                 if shortest <= longest {
-                    let (next, last) = if greedy { (longest, shortest) } else { (shortest, longest) };
-                    self.choices.push(Choice::Lengths { to, next: next as u32, last: last as u32 });
+                    let (next, last) = if greedy {
+                        (longest, shortest)
+                    } else {
+                        (shortest, longest)
+                    };
+                    self.choices.push(Choice::Lengths {
+                        to,
+                        next: next as u32,
+                        last: last as u32,
+                    });
                 }
                 return Ok(None);
             }
             Label::Assert(assertion) => return Ok(reader.holds(assertion, step).then_some(step)),
-            Label::Look(look) => return Ok(self.lookaround(look as usize, at as usize)?.then_some(step)),
+            Label::Look(look) => {
+                return Ok(self.lookaround(look as usize, at as usize)?.then_some(step));
+            }
             Label::Backreference { group, .. } => {
                 return self.backreference(reader, 3 * group as usize, step);
             }
@@ -179,7 +224,9 @@ impl<'a> Backtracker<'a> {
             self.undo_to(floor);
         } else {
             // A lookaround keeps its captures, but is never entered again for another choice.
-            self.choices.extract_if(floor.., |choice| !matches!(choice, Choice::Undo { .. })).for_each(drop);
+            self.choices
+                .extract_if(floor.., |choice| !matches!(choice, Choice::Undo { .. }))
+                .for_each(drop);
         }
         Ok(found != look.negated)
     }

@@ -19,7 +19,11 @@ const fn fold_table(ignore_case: bool, unicode: bool) -> [u8; 256] {
     table
 }
 
-static FOLDS: [[u8; 256]; 3] = [fold_table(false, false), fold_table(true, false), fold_table(true, true)];
+static FOLDS: [[u8; 256]; 3] = [
+    fold_table(false, false),
+    fold_table(true, false),
+    fold_table(true, true),
+];
 
 /// Only a pattern that `is_unfiltered`, and so is tried on every text, is worth working out an alphabet for.
 pub(crate) fn compile(tree: Tree, flags: Flags, is_unfiltered: bool) -> Graph {
@@ -37,25 +41,49 @@ pub(crate) fn compile(tree: Tree, flags: Flags, is_unfiltered: bool) -> Graph {
         sites: Vec::with_capacity(64),
     };
     builder.alternatives(&tree.alternatives, START, GOAL);
-    let Builder { states, slots, mut edges, mirrors, classes, looks, mut sites, .. } = builder;
-    let extent =
-        if is_unfiltered { Extent::of(&tree.alternatives, &tree.text, flags) } else { Extent::default() };
+    let Builder {
+        states,
+        slots,
+        mut edges,
+        mirrors,
+        classes,
+        looks,
+        mut sites,
+        ..
+    } = builder;
+    let extent = if is_unfiltered {
+        Extent::of(&tree.alternatives, &tree.text, flags)
+    } else {
+        Extent::default()
+    };
     // Of a repeated group's copies, the first is the one that every match goes through.
     sites.sort_by_key(|site| site.0);
     sites.dedup_by_key(|site| site.0);
-    let outgoing =
-        Edges::new(states as usize, edges.iter().map(|&(from, to, label)| (from, Edge { to, label })));
-    mirrors.into_iter().for_each(|(edge, from, to)| edges[edge] = (from, to, Label::Empty));
+    let outgoing = Edges::new(
+        states as usize,
+        edges
+            .iter()
+            .map(|&(from, to, label)| (from, Edge { to, label })),
+    );
+    mirrors
+        .into_iter()
+        .for_each(|(edge, from, to)| edges[edge] = (from, to, Label::Empty));
     Graph {
         flags,
         has_backreference: tree.has_backreference,
         outgoing,
         incoming: Edges::new(
             states as usize,
-            edges.iter().map(|&(to, from, label)| (from, Edge { to, label })),
+            edges
+                .iter()
+                .map(|&(to, from, label)| (from, Edge { to, label })),
         ),
         text: tree.text,
-        fold: &FOLDS[if flags.ignore_case { 1 + usize::from(flags.unicode) } else { 0 }],
+        fold: &FOLDS[if flags.ignore_case {
+            1 + usize::from(flags.unicode)
+        } else {
+            0
+        }],
         classes,
         looks,
         slots: slots as usize,
@@ -106,8 +134,20 @@ impl Builder {
             }
             let mut at = from;
             for step in 1..=terms.len() {
-                let next = if step == terms.len() { to } else { self.state() };
-                self.term(&terms[if self.backward { terms.len() - step } else { step - 1 }], at, next);
+                let next = if step == terms.len() {
+                    to
+                } else {
+                    self.state()
+                };
+                self.term(
+                    &terms[if self.backward {
+                        terms.len() - step
+                    } else {
+                        step - 1
+                    }],
+                    at,
+                    next,
+                );
                 at = next;
             }
         }
@@ -115,10 +155,25 @@ impl Builder {
 
     fn term(&mut self, term: &Term, from: State, to: State) {
         self.sites.push((term.span.start as u32, from));
-        let Term { atom, min, max, greedy, .. } = term;
+        let Term {
+            atom,
+            min,
+            max,
+            greedy,
+            ..
+        } = term;
         if let Atom::Set(set) = atom {
             let class = self.class(set);
-            return self.edges.push((from, to, Label::Run { class, min: *min, max: *max, greedy: *greedy }));
+            return self.edges.push((
+                from,
+                to,
+                Label::Run {
+                    class,
+                    min: *min,
+                    max: *max,
+                    greedy: *greedy,
+                },
+            ));
         }
         let mut at = from;
         for copy in 1..=*min {
@@ -135,7 +190,8 @@ impl Builder {
         for copy in min + 1..=*max {
             let next = if copy == *max { to } else { self.state() };
             let exit = self.optional(term, at, next, to);
-            self.mirrors.extend((at != first).then_some((exit, first, at)));
+            self.mirrors
+                .extend((at != first).then_some((exit, first, at)));
             at = next;
         }
         if *max == 0 {
@@ -167,8 +223,16 @@ impl Builder {
 
     fn atom(&mut self, atom: &Atom, mut from: State, to: State) {
         let label = match atom {
-            Atom::Text(range) => Label::Text { from: range.start as u32, to: range.end as u32 },
-            Atom::Set(set) => Label::Run { class: self.class(set), min: 1, max: 1, greedy: true },
+            Atom::Text(range) => Label::Text {
+                from: range.start as u32,
+                to: range.end as u32,
+            },
+            Atom::Set(set) => Label::Run {
+                class: self.class(set),
+                min: 1,
+                max: 1,
+                greedy: true,
+            },
             Atom::Assert(assertion) => Label::Assert(*assertion),
             Atom::Backreference { group, extent } => {
                 self.backreferences += 1;
@@ -179,10 +243,24 @@ impl Builder {
                     max: extent.max,
                 }
             }
-            Atom::Look { behind, negated, body } => Label::Look(self.look(*behind, *negated, body)),
-            Atom::Group { capture, captures, body } => {
+            Atom::Look {
+                behind,
+                negated,
+                body,
+            } => Label::Look(self.look(*behind, *negated, body)),
+            Atom::Group {
+                capture,
+                captures,
+                body,
+            } => {
                 if self.captures && !captures.is_empty() {
-                    from = self.step(from, Label::ClearCaptures { from: captures.start, to: captures.end });
+                    from = self.step(
+                        from,
+                        Label::ClearCaptures {
+                            from: captures.start,
+                            to: captures.end,
+                        },
+                    );
                 }
                 let Some(group) = capture.filter(|_| self.captures) else {
                     return self.alternatives(body, from, to);
@@ -213,12 +291,23 @@ impl Builder {
 
     fn class(&mut self, set: &CharSet) -> u32 {
         // Only the latest are compared, so that compiling stays linear.
-        if let Some(back) = self.classes.iter().rev().take(8).position(|class| class.set == *set) {
+        if let Some(back) = self
+            .classes
+            .iter()
+            .rev()
+            .take(8)
+            .position(|class| class.set == *set)
+        {
             return (self.classes.len() - 1 - back) as u32;
         }
         let bytes = bytes_of(set);
-        let has_pairs = self.flags.unicode && set.wide().last().is_some_and(|range| range.1 > 0xFFFF);
-        let wide = if set.wide() == CharSet::ANY.wide() { u64::MAX } else { 0 };
+        let has_pairs =
+            self.flags.unicode && set.wide().last().is_some_and(|range| range.1 > 0xFFFF);
+        let wide = if set.wide() == CharSet::ANY.wide() {
+            u64::MAX
+        } else {
+            0
+        };
         let surely = ByteSet([bytes.0[0], bytes.0[1], wide, wide]);
         self.classes.push(Class {
             bytes,

@@ -67,16 +67,31 @@ pub(super) struct Edges {
 }
 
 impl Edges {
-    pub(super) fn new(states: usize, edges: impl DoubleEndedIterator<Item = (State, Edge)> + Clone) -> Self {
+    pub(super) fn new(
+        states: usize,
+        edges: impl DoubleEndedIterator<Item = (State, Edge)> + Clone,
+    ) -> Self {
         let mut starts = vec![0; states + 1];
-        edges.clone().for_each(|(from, _)| starts[from as usize] += 1);
+        edges
+            .clone()
+            .for_each(|(from, _)| starts[from as usize] += 1);
         (0..states).for_each(|state| starts[state + 1] += starts[state]);
-        let mut all = vec![Edge { to: 0, label: Label::Empty }; starts[states] as usize];
+        let mut all = vec![
+            Edge {
+                to: 0,
+                label: Label::Empty
+            };
+            starts[states] as usize
+        ];
         for (from, edge) in edges.rev() {
             starts[from as usize] -= 1;
             all[starts[from as usize] as usize] = edge;
         }
-        Self { starts, all, skip_tables: (0..states).map(|_| OnceLock::new()).collect() }
+        Self {
+            starts,
+            all,
+            skip_tables: (0..states).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     pub(super) fn of(&self, state: State) -> std::ops::Range<usize> {
@@ -132,8 +147,16 @@ pub(crate) struct Traversal {
 }
 
 impl Traversal {
-    pub(crate) const TO_END: Self = Self { against_edges: false, backward: false, goal: GOAL };
-    pub(crate) const TO_START: Self = Self { against_edges: true, backward: true, goal: START };
+    pub(crate) const TO_END: Self = Self {
+        against_edges: false,
+        backward: false,
+        goal: GOAL,
+    };
+    pub(crate) const TO_START: Self = Self {
+        against_edges: true,
+        backward: true,
+        goal: START,
+    };
 }
 
 #[derive(Debug)]
@@ -162,18 +185,27 @@ impl Graph {
     }
 
     pub(crate) fn state_at(&self, site: u32) -> Option<State> {
-        self.sites.binary_search_by_key(&site, |entry| entry.0).ok().map(|index| self.sites[index].1)
+        self.sites
+            .binary_search_by_key(&site, |entry| entry.0)
+            .ok()
+            .map(|index| self.sites[index].1)
     }
 
     /// The positions from which enough of the pattern's alphabet follows. A long match lets this skip far.
     pub(crate) fn possible_starts(&self, bytes: &[u8]) -> Vec<Interval> {
         let (mut starts, mut at) = (Vec::new(), 0);
         let is_start = |edge: &Edge| matches!(edge.label, Label::Assert(Assertion::Start));
-        if self.outgoing.all[self.outgoing.of(START)].iter().all(is_start) {
+        if self.outgoing.all[self.outgoing.of(START)]
+            .iter()
+            .all(is_start)
+        {
             return vec![Interval { first: 0, last: 0 }];
         }
         if self.min_length == 0 || self.alphabet == ByteSet::ALL {
-            return vec![Interval { first: 0, last: bytes.len() as u32 }];
+            return vec![Interval {
+                first: 0,
+                last: bytes.len() as u32,
+            }];
         }
         // The bytes from `at` up to here are known to be in the alphabet.
         let mut checked = 0;
@@ -183,8 +215,15 @@ impl Graph {
                 (at, checked) = (checked + other + 1, end);
                 continue;
             }
-            let end = end + bytes[end..].iter().take_while(|&&byte| self.alphabet.has(byte)).count();
-            starts.push(Interval { first: at as u32, last: (end - self.min_length) as u32 });
+            let end = end
+                + bytes[end..]
+                    .iter()
+                    .take_while(|&&byte| self.alphabet.has(byte))
+                    .count();
+            starts.push(Interval {
+                first: at as u32,
+                last: (end - self.min_length) as u32,
+            });
             (at, checked) = (end + 1, end + 1);
         }
         starts
@@ -193,9 +232,15 @@ impl Graph {
     /// Whether the three bytes before `seed` could lead to it. Most anchors fail this, far more cheaply than a
     /// sweep would find out.
     pub(crate) fn may_be_reached(&self, seed: Seed, text: &Text<'_>) -> bool {
-        let (reader, back) = (Reader::<true>::new(self, text), seed.backward(text.len_utf16() as u32));
+        let (reader, back) = (
+            Reader::<true>::new(self, text),
+            seed.backward(text.len_utf16() as u32),
+        );
         let skip_table = || self.skip_table(seed.state, Traversal::TO_START);
-        seed.state == START || skip_table().next(&reader, back.first as usize, back.last as usize).is_some()
+        seed.state == START
+            || skip_table()
+                .next(&reader, back.first as usize, back.last as usize)
+                .is_some()
     }
 
     /// Counts a search, and says whether there have been enough to repay building more skip tables.
@@ -206,7 +251,11 @@ impl Graph {
     }
 
     pub(super) fn edges(&self, traversal: Traversal) -> &Edges {
-        if traversal.against_edges { &self.incoming } else { &self.outgoing }
+        if traversal.against_edges {
+            &self.incoming
+        } else {
+            &self.outgoing
+        }
     }
 
     /// A state is only ever left in one direction for each sense of its edges, so one table serves.

@@ -37,27 +37,50 @@ impl Sweep<'_> {
         if look.has_backreference {
             return Ok(true);
         }
-        self.lookarounds.resize_with(self.graph.looks.len(), || Lookaround::OnDemand { work: 0 });
+        self.lookarounds
+            .resize_with(self.graph.looks.len(), || Lookaround::OnDemand { work: 0 });
         let found = match self.lookarounds[index] {
             Lookaround::Cached(ref cached) => {
                 let next = cached.partition_point(|interval| (interval.last as usize) < at);
-                cached.get(next).is_some_and(|interval| interval.first as usize <= at)
+                cached
+                    .get(next)
+                    .is_some_and(|interval| interval.first as usize <= at)
             }
             Lookaround::OnDemand { work } if work > len as u64 + 16 => {
-                let traversal = Traversal { against_edges: true, backward: !look.behind, goal: look.start };
-                let mut everywhere = [Seed { first: 0, state: look.goal, last: len as u32 }].into_iter();
+                let traversal = Traversal {
+                    against_edges: true,
+                    backward: !look.behind,
+                    goal: look.start,
+                };
+                let mut everywhere = [Seed {
+                    first: 0,
+                    state: look.goal,
+                    last: len as u32,
+                }]
+                .into_iter();
                 self.lookarounds[index] = Lookaround::Cached(self.run(traversal, &mut everywhere)?);
                 return self.lookaround(index, at);
             }
             Lookaround::OnDemand { work } => {
-                let traversal = Traversal { against_edges: false, backward: look.behind, goal: look.goal };
+                let traversal = Traversal {
+                    against_edges: false,
+                    backward: look.behind,
+                    goal: look.goal,
+                };
                 let (before, step) = (self.work, if look.behind { len - at } else { at } as u32);
-                let mut here = [Seed { first: step, state: look.start, last: step }].into_iter();
+                let mut here = [Seed {
+                    first: step,
+                    state: look.start,
+                    last: step,
+                }]
+                .into_iter();
                 let reached = match look.behind {
                     true => self.pass::<true>(traversal, &mut here, true)?,
                     false => self.pass::<false>(traversal, &mut here, true)?,
                 };
-                self.lookarounds[index] = Lookaround::OnDemand { work: work + self.work - before };
+                self.lookarounds[index] = Lookaround::OnDemand {
+                    work: work + self.work - before,
+                };
                 !reached.is_empty()
             }
         };

@@ -17,7 +17,12 @@ pub(super) struct Reader<'a, const BACKWARD: bool> {
 
 impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
     pub(super) fn new(graph: &'a Graph, text: &'a Text<'a>) -> Self {
-        Self { graph, text, bytes: text.bytes(), by_point: graph.flags.unicode && text.has_pairs() }
+        Self {
+            graph,
+            text,
+            bytes: text.bytes(),
+            by_point: graph.flags.unicode && text.has_pairs(),
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -30,7 +35,11 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
     }
 
     fn index(&self, step: usize) -> usize {
-        if BACKWARD { self.len() - 1 - step } else { step }
+        if BACKWARD {
+            self.len() - 1 - step
+        } else {
+            step
+        }
     }
 
     pub(super) fn byte(&self, step: usize) -> u8 {
@@ -39,9 +48,17 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
 
     /// The first of the steps `from..to` whose byte is `wanted`.
     #[inline(always)]
-    pub(super) fn find(&self, from: usize, to: usize, mut wanted: impl FnMut(u8) -> bool) -> Option<usize> {
+    pub(super) fn find(
+        &self,
+        from: usize,
+        to: usize,
+        mut wanted: impl FnMut(u8) -> bool,
+    ) -> Option<usize> {
         let found = match BACKWARD {
-            true => self.bytes[self.flip(to)..self.flip(from)].iter().rev().position(|&byte| wanted(byte)),
+            true => self.bytes[self.flip(to)..self.flip(from)]
+                .iter()
+                .rev()
+                .position(|&byte| wanted(byte)),
             false => self.bytes[from..to].iter().position(|&byte| wanted(byte)),
         };
         found.map(|offset| from + offset)
@@ -66,8 +83,15 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
         if wanted.len() > self.len() - step {
             return false;
         }
-        let start = if BACKWARD { self.flip(step) - wanted.len() } else { step };
-        wanted.iter().zip(&self.bytes[start..]).all(|(&a, &b)| a == self.graph.fold[usize::from(b)])
+        let start = if BACKWARD {
+            self.flip(step) - wanted.len()
+        } else {
+            step
+        };
+        wanted
+            .iter()
+            .zip(&self.bytes[start..])
+            .all(|(&a, &b)| a == self.graph.fold[usize::from(b)])
     }
 
     /// The step that lies `count` members of `class` further on. It may be past the end.
@@ -75,7 +99,11 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
     pub(super) fn after(&self, step: usize, class: &Class, count: u32) -> usize {
         let count = count as usize;
         let by_point = self.by_point && class.has_pairs;
-        step.saturating_add(if by_point { self.text.width(self.flip(step), count, BACKWARD) } else { count })
+        step.saturating_add(if by_point {
+            self.text.width(self.flip(step), count, BACKWARD)
+        } else {
+            count
+        })
     }
 
     /// How far from `step` the members of `class` go on, up to `limit`.
@@ -86,7 +114,9 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
             return limit.max(step);
         }
         while step < limit {
-            let Some(unsure) = self.find(step, limit, |byte| !class.surely.has(byte)) else { return limit };
+            let Some(unsure) = self.find(step, limit, |byte| !class.surely.has(byte)) else {
+                return limit;
+            };
             step = unsure;
             let byte = self.byte(step);
             if !class.bytes.has(byte) || !class.set.contains(self.point(step)) {
@@ -100,7 +130,10 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
     pub(super) fn holds(&self, assertion: Assertion, step: usize) -> bool {
         let at = self.flip(step);
         let is_word = |index: usize| {
-            let folded = self.bytes.get(index).map(|&byte| self.graph.fold[usize::from(byte)]);
+            let folded = self
+                .bytes
+                .get(index)
+                .map(|&byte| self.graph.fold[usize::from(byte)]);
             folded.is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         match assertion {

@@ -38,14 +38,20 @@ impl Path {
     }
 
     fn ended(self) -> Self {
-        Self { known: DEPTH, ..self }
+        Self {
+            known: DEPTH,
+            ..self
+        }
     }
 }
 
 impl SkipTable {
     pub(super) fn new(graph: &Graph, state: State, traversal: Traversal) -> Self {
         let Some(mut paths) = paths(graph, state, traversal) else {
-            return Self { buckets: [0x01_0101; 256], only_at_ends: false };
+            return Self {
+                buckets: [0x01_0101; 256],
+                only_at_ends: false,
+            };
         };
         let mut merged = [[[0_u64; 4]; DEPTH]; 8];
         // Paths that start alike lose least by sharing a bucket.
@@ -61,12 +67,16 @@ impl SkipTable {
         for (bucket, sets) in merged.iter().enumerate() {
             for (index, &(mut word)) in sets.as_flattened().iter().enumerate() {
                 while word != 0 {
-                    buckets[index % 4 * 64 + word.trailing_zeros() as usize] |= 1 << (index / 4 * 8 + bucket);
+                    buckets[index % 4 * 64 + word.trailing_zeros() as usize] |=
+                        1 << (index / 4 * 8 + bucket);
                     word &= word - 1;
                 }
             }
         }
-        Self { buckets, only_at_ends: paths.is_empty() }
+        Self {
+            buckets,
+            only_at_ends: paths.is_empty(),
+        }
     }
 
     /// The first step in `first..=last` that is worth a try. The ends of the text always are.
@@ -89,7 +99,9 @@ impl SkipTable {
                 alive = (alive << 8 | 0xFF) & self.buckets[usize::from(byte)];
                 alive >> (8 * (DEPTH - 1)) != 0
             };
-            step = reader.find(step, stop + DEPTH - 1, ends_path).map_or(stop, |end| end + 1 - DEPTH);
+            step = reader
+                .find(step, stop + DEPTH - 1, ends_path)
+                .map_or(stop, |end| end + 1 - DEPTH);
         }
         (step <= last).then_some(step)
     }
@@ -97,7 +109,13 @@ impl SkipTable {
 
 fn paths(graph: &Graph, state: State, traversal: Traversal) -> Option<Vec<Path>> {
     let edges = graph.edges(traversal);
-    let mut open = vec![(state, Path { bytes: [ByteSet::ALL; DEPTH], known: 0 })];
+    let mut open = vec![(
+        state,
+        Path {
+            bytes: [ByteSet::ALL; DEPTH],
+            known: 0,
+        },
+    )];
     let (mut done, mut allowance) = (Vec::new(), MAX_EDGES);
     while let Some((state, start)) = open.pop() {
         if start.known == DEPTH || state == traversal.goal {
@@ -112,16 +130,26 @@ fn paths(graph: &Graph, state: State, traversal: Traversal) -> Option<Vec<Path>>
                 Label::Text { from, to } => {
                     let text = &graph.text[from as usize..to as usize];
                     for nth in 0..text.len().min(DEPTH) {
-                        let wanted = text[if traversal.backward { text.len() - 1 - nth } else { nth }];
+                        let wanted = text[if traversal.backward {
+                            text.len() - 1 - nth
+                        } else {
+                            nth
+                        }];
                         let mut bytes = ByteSet::default();
-                        let spellings = [wanted, wanted.to_ascii_uppercase(), KELVIN, LONG_S].into_iter();
+                        let spellings =
+                            [wanted, wanted.to_ascii_uppercase(), KELVIN, LONG_S].into_iter();
                         spellings
                             .filter(|&b| graph.fold[usize::from(b)] == wanted)
                             .for_each(|b| bytes.add(b));
                         path.push(bytes);
                     }
                 }
-                Label::Run { class, min, max, .. } | Label::Backreference { class, min, max, .. } => {
+                Label::Run {
+                    class, min, max, ..
+                }
+                | Label::Backreference {
+                    class, min, max, ..
+                } => {
                     let class = &graph.classes[class as usize];
                     let mut count = 0;
                     while count < max && path.known < DEPTH {

@@ -62,7 +62,11 @@ pub(crate) struct Seed {
 impl Seed {
     /// The same positions, as steps back from the end of a text of `len` units.
     pub(crate) fn backward(self, len: u32) -> Self {
-        Self { first: len - self.last, last: len - self.first, ..self }
+        Self {
+            first: len - self.last,
+            last: len - self.first,
+            ..self
+        }
     }
 }
 
@@ -72,7 +76,9 @@ struct Pending(BinaryHeap<Reverse<u128>>);
 
 impl Pending {
     fn push(&mut self, Seed { first, state, last }: Seed) {
-        self.0.push(Reverse(u128::from(first) << 64 | u128::from(state) << 32 | u128::from(last)));
+        self.0.push(Reverse(
+            u128::from(first) << 64 | u128::from(state) << 32 | u128::from(last),
+        ));
     }
 
     fn pop(&mut self) -> Option<Seed> {
@@ -131,11 +137,17 @@ impl<const BACKWARD: bool> Pass<'_, BACKWARD> {
     #[inline]
     fn offer(&mut self, graph: &Graph, state: State, first: usize, last: usize) {
         let first = match last.saturating_sub(first) >= 2 && state != self.traversal.goal {
-            true => graph.skip_table(state, self.traversal).next(&self.reader, first, last),
+            true => graph
+                .skip_table(state, self.traversal)
+                .next(&self.reader, first, last),
             false => (first <= last).then_some(first),
         };
         if let Some(first) = first {
-            self.pending.push(Seed { first: first as u32, state, last: last as u32 });
+            self.pending.push(Seed {
+                first: first as u32,
+                state,
+                last: last as u32,
+            });
         }
     }
 }
@@ -149,10 +161,19 @@ impl<'a> Sweep<'a> {
     pub(crate) fn new(graph: &'a Graph, text: &'a Text<'a>, scratch: &'a mut Scratch) -> Self {
         let (states, edges) = (graph.outgoing.starts.len(), graph.outgoing.all.len());
         scratch.visited.resize(scratch.visited.len().max(states), 0);
-        scratch.offered.resize(scratch.offered.len().max(2 * edges), 0);
+        scratch
+            .offered
+            .resize(scratch.offered.len().max(2 * edges), 0);
         scratch.stack.clear();
         let budget = BASE_WORK + WORK_PER_UNIT * text.len_utf16() as u64;
-        Self { graph, text, scratch, lookarounds: Vec::new(), work: 0, budget }
+        Self {
+            graph,
+            text,
+            scratch,
+            lookarounds: Vec::new(),
+            work: 0,
+            budget,
+        }
     }
 
     /// The positions, in order, at which the traversal's goal is reached. `seeds` are in steps, and sorted.
@@ -167,7 +188,12 @@ impl<'a> Sweep<'a> {
         let len = self.text.len_utf16() as u32;
         let mut reached = self.pass::<true>(traversal, seeds, false)?;
         reached.reverse();
-        reached.iter_mut().for_each(|at| *at = Interval { first: len - at.last, last: len - at.first });
+        reached.iter_mut().for_each(|at| {
+            *at = Interval {
+                first: len - at.last,
+                last: len - at.first,
+            }
+        });
         Ok(reached)
     }
 
@@ -204,7 +230,12 @@ impl<'a> Sweep<'a> {
             if next.first < next.last && self.cross_run(&mut pass, next) {
                 continue;
             }
-            pass.offer(self.graph, next.state, next.first as usize + 1, next.last as usize);
+            pass.offer(
+                self.graph,
+                next.state,
+                next.first as usize + 1,
+                next.last as usize,
+            );
             if pass.reader.can_stop_at(next.first as usize) {
                 self.visit(&mut pass, next.state, next.first as usize)?;
             }
@@ -216,9 +247,20 @@ impl<'a> Sweep<'a> {
 
     /// If the seed's state has only a run to go on by, takes it from many positions at once, so that a long
     /// stretch costs no more than reading it.
-    fn cross_run<const BACKWARD: bool>(&mut self, pass: &mut Pass<'a, BACKWARD>, seed: Seed) -> bool {
+    fn cross_run<const BACKWARD: bool>(
+        &mut self,
+        pass: &mut Pass<'a, BACKWARD>,
+        seed: Seed,
+    ) -> bool {
         let (graph, reader, edges) = (self.graph, pass.reader, self.graph.edges(pass.traversal));
-        let &[Edge { to, label: Label::Run { class, min, max, .. } }] = &edges.all[edges.of(seed.state)]
+        let &[
+            Edge {
+                to,
+                label: Label::Run {
+                    class, min, max, ..
+                },
+            },
+        ] = &edges.all[edges.of(seed.state)]
         else {
             return false;
         };
@@ -226,11 +268,18 @@ impl<'a> Sweep<'a> {
             return false;
         }
         let index = offered_index(edges.of(seed.state).start, pass.traversal);
-        let (first, last, unoffered) =
-            (seed.first as usize, seed.last as usize, self.first_unoffered(pass, index));
+        let (first, last, unoffered) = (
+            seed.first as usize,
+            seed.last as usize,
+            self.first_unoffered(pass, index),
+        );
         // A run that may be empty goes on from every position, and from none further than from the last.
         let from = if min == 0 { last } else { first }.max(unoffered.saturating_sub(1));
-        let end = reader.run_end(from, last.saturating_add(max as usize), &graph.classes[class as usize]);
+        let end = reader.run_end(
+            from,
+            last.saturating_add(max as usize),
+            &graph.classes[class as usize],
+        );
         self.work += 1 + (end - from) as u64 / 8;
         self.scratch.offered[index] = pass.epoch + end as u64 + 1;
         pass.offer(graph, to, (first + min as usize).max(unoffered), end);
@@ -263,14 +312,26 @@ impl<'a> Sweep<'a> {
                             }
                             false
                         }
-                        Label::Run { class, min, max, .. } | Label::Backreference { class, min, max, .. } => {
-                            let (class, unoffered) =
-                                (&graph.classes[class as usize], self.first_unoffered(pass, index));
+                        Label::Run {
+                            class, min, max, ..
+                        }
+                        | Label::Backreference {
+                            class, min, max, ..
+                        } => {
+                            let (class, unoffered) = (
+                                &graph.classes[class as usize],
+                                self.first_unoffered(pass, index),
+                            );
                             let from = step.max(unoffered.saturating_sub(1));
                             let end = reader.run_end(from, reader.after(step, class, max), class);
                             self.work += (end - from) as u64 / 8;
                             self.scratch.offered[index] = pass.epoch + end as u64 + 1;
-                            pass.offer(graph, edge.to, reader.after(step, class, min).max(unoffered), end);
+                            pass.offer(
+                                graph,
+                                edge.to,
+                                reader.after(step, class, min).max(unoffered),
+                                end,
+                            );
                             false
                         }
                         Label::Assert(assertion) => reader.holds(assertion, step),
@@ -284,13 +345,23 @@ impl<'a> Sweep<'a> {
             }
             match self.scratch.stack.len() > floor {
                 true => state = self.scratch.stack.pop().unwrap_or(state),
-                false => return if self.work > self.budget { Err(OutOfBudget) } else { Ok(()) },
+                false => {
+                    return if self.work > self.budget {
+                        Err(OutOfBudget)
+                    } else {
+                        Ok(())
+                    };
+                }
             }
         }
     }
 
     /// The first step that the run on this edge has not offered yet.
-    fn first_unoffered<const BACKWARD: bool>(&self, pass: &Pass<'a, BACKWARD>, edge: usize) -> usize {
+    fn first_unoffered<const BACKWARD: bool>(
+        &self,
+        pass: &Pass<'a, BACKWARD>,
+        edge: usize,
+    ) -> usize {
         self.scratch.offered[edge].saturating_sub(pass.epoch) as usize
     }
 }

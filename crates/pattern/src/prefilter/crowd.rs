@@ -28,22 +28,31 @@ pub(super) struct Marks(HashMap<Mark, Vec<u32>>);
 impl Marks {
     /// Keys those of the `crowd` that have a rare mark. Each is its id, its pattern, and its place in that.
     pub(super) fn new(crowd: &[(u32, &Pattern, usize)]) -> Self {
-        let of_patterns = Vec::from_iter(crowd.chunk_by(|a, b| std::ptr::eq(a.1, b.1)).map(|branches| {
-            (
-                branches,
-                parse(branches[0].1.source(), branches[0].1.flags()).expect("the pattern was parsed before"),
-            )
-        }));
+        let of_patterns = Vec::from_iter(crowd.chunk_by(|a, b| std::ptr::eq(a.1, b.1)).map(
+            |branches| {
+                (
+                    branches,
+                    parse(branches[0].1.source(), branches[0].1.flags())
+                        .expect("the pattern was parsed before"),
+                )
+            },
+        ));
         let branches = Vec::from_iter(of_patterns.iter().flat_map(|(branches, tree)| {
             let all = branches_of(&tree.alternatives);
-            branches.iter().map(move |&(id, _, place)| (id, all[place], &tree.text[..]))
+            branches
+                .iter()
+                .map(move |&(id, _, place)| (id, all[place], &tree.text[..]))
         }));
         let (mut counts, mut keyed) = (HashMap::new(), Self::default());
-        branches.iter().for_each(|(_, terms, text)| count(terms, text, &mut counts));
+        branches
+            .iter()
+            .for_each(|(_, terms, text)| count(terms, text, &mut counts));
         for (id, terms, text) in branches {
-            let rare =
-                rarest(terms, text, &counts).filter(|marks| marks.iter().all(|mark| counts[mark] <= SHARED));
-            rare.into_iter().flatten().for_each(|mark| keyed.0.entry(mark).or_default().push(id));
+            let rare = rarest(terms, text, &counts)
+                .filter(|marks| marks.iter().all(|mark| counts[mark] <= SHARED));
+            rare.into_iter()
+                .flatten()
+                .for_each(|mark| keyed.0.entry(mark).or_default().push(id));
         }
         keyed
     }
@@ -77,16 +86,16 @@ fn append(mark: Mark, byte: u8) -> Mark {
 }
 
 fn marks_in(text: &[u8]) -> impl Iterator<Item = Mark> {
-    text.windows(MARK_LENGTH.min(text.len())).map(|window| window.iter().copied().fold(0, append))
+    text.windows(MARK_LENGTH.min(text.len()))
+        .map(|window| window.iter().copied().fold(0, append))
 }
 
 /// Counts the marks that [`rarest`] may choose from.
 fn count(terms: &Sequence, text: &[u8], counts: &mut HashMap<Mark, usize>) {
     for Term { atom, .. } in terms.iter().filter(|term| term.min > 0) {
         match atom {
-            Atom::Text(range) => {
-                marks_in(&text[range.clone()]).for_each(|mark| *counts.entry(mark).or_default() += 1)
-            }
+            Atom::Text(range) => marks_in(&text[range.clone()])
+                .for_each(|mark| *counts.entry(mark).or_default() += 1),
             Atom::Group { body, .. } => body.iter().for_each(|terms| count(terms, text, counts)),
             _ => {}
         }
@@ -96,14 +105,17 @@ fn count(terms: &Sequence, text: &[u8], counts: &mut HashMap<Mark, usize>) {
 /// Marks of which every match of `terms` holds one. Of two that are as rare among patterns, the longer is rarer in text.
 fn rarest(terms: &Sequence, text: &[u8], counts: &HashMap<Mark, usize>) -> Option<Vec<Mark>> {
     let cost = |mark: &Mark| (counts[mark], mark.leading_zeros());
-    let choices = terms.iter().filter(|term| term.min > 0).filter_map(|term| match &term.atom {
-        Atom::Text(range) => Some(vec![marks_in(&text[range.clone()]).min_by_key(cost)?]),
-        Atom::Group { body, .. } => body
-            .iter()
-            .map(|terms| rarest(terms, text, counts))
-            .collect::<Option<Vec<_>>>()
-            .map(|ways| ways.concat()),
-        _ => None,
-    });
+    let choices = terms
+        .iter()
+        .filter(|term| term.min > 0)
+        .filter_map(|term| match &term.atom {
+            Atom::Text(range) => Some(vec![marks_in(&text[range.clone()]).min_by_key(cost)?]),
+            Atom::Group { body, .. } => body
+                .iter()
+                .map(|terms| rarest(terms, text, counts))
+                .collect::<Option<Vec<_>>>()
+                .map(|ways| ways.concat()),
+            _ => None,
+        });
     choices.min_by_key(|marks| marks.iter().map(cost).max())
 }

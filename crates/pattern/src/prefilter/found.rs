@@ -29,7 +29,9 @@ pub(super) struct Found {
 
 impl Found {
     pub(super) fn reset(&mut self, index: &Index, symbols: usize) {
-        self.literals.drain(..).for_each(|literal| self.bits[literal as usize / 64] = 0);
+        self.literals
+            .drain(..)
+            .for_each(|literal| self.bits[literal as usize / 64] = 0);
         self.bits.resize(index.literal_count as usize / 64 + 1, 0);
         self.slots.resize(index.literal_count as usize, 0);
         self.present.clear();
@@ -58,7 +60,8 @@ impl Found {
     }
 
     fn of_literal(&self, literal: u32) -> Option<&Presence> {
-        self.has(literal).then(|| &self.present[self.slots[literal as usize] as usize])
+        self.has(literal)
+            .then(|| &self.present[self.slots[literal as usize] as usize])
     }
 
     pub(super) fn latest(&self, literal: u32) -> Option<u16> {
@@ -66,16 +69,26 @@ impl Found {
     }
 
     pub(super) fn has_any(&self, index: &Index, cut: &IndexedCut) -> bool {
-        index.masks(cut).iter().fold(0, |any, &(word, mask)| any | self.bits[word as usize] & mask) != 0
+        index.masks(cut).iter().fold(0, |any, &(word, mask)| {
+            any | self.bits[word as usize] & mask
+        }) != 0
     }
 
     /// Calls `visit` with each literal of `cut` that is present.
     #[inline]
-    pub(super) fn each_of(&self, index: &Index, cut: &IndexedCut, mut visit: impl FnMut(u32, &Presence)) {
+    pub(super) fn each_of(
+        &self,
+        index: &Index,
+        cut: &IndexedCut,
+        mut visit: impl FnMut(u32, &Presence),
+    ) {
         for &(word, mask) in index.masks(cut) {
             each_bit(self.bits[word as usize] & mask, |bit| {
                 let literal = word * 64 + bit as u32;
-                visit(literal, &self.present[self.slots[literal as usize] as usize]);
+                visit(
+                    literal,
+                    &self.present[self.slots[literal as usize] as usize],
+                );
             });
         }
     }
@@ -104,7 +117,8 @@ impl Found {
     /// The blocks from so many symbols `before` one of `blocks` to so many `after` it.
     pub(super) fn around(&self, blocks: u64, before: u64, after: u64) -> u64 {
         let spread = |mut blocks: u64, symbols: u64, shift: fn(u64, u32) -> u64| {
-            let mut left = ((symbols + (1 << self.block_shift) - 1) >> self.block_shift).min(63) as u32;
+            let mut left =
+                ((symbols + (1 << self.block_shift) - 1) >> self.block_shift).min(63) as u32;
             for stride in [1, 2, 4, 8, 16, 32] {
                 blocks |= shift(blocks, stride.min(left));
                 left = left.saturating_sub(stride);

@@ -13,13 +13,20 @@ impl Ids {
     /// Room for `count` ids, each below `limit`.
     pub(super) fn new(count: usize, limit: usize) -> Self {
         let slots = vec![0; (count + count / 2 + 2).next_power_of_two()];
-        Self { shift: 64 - slots.len().ilog2(), slots, id_mask: (limit.next_power_of_two() - 1) as u32 }
+        Self {
+            shift: 64 - slots.len().ilog2(),
+            slots,
+            id_mask: (limit.next_power_of_two() - 1) as u32,
+        }
     }
 
     /// The slot that holds `hash`, or the empty one where it belongs, and the part of it that a slot keeps.
     #[inline]
     fn slot(&self, hash: u64) -> (usize, u32) {
-        let (mask, tag) = (self.slots.len() - 1, ((hash >> 12) as u32 | 1 << 31) & !self.id_mask);
+        let (mask, tag) = (
+            self.slots.len() - 1,
+            ((hash >> 12) as u32 | 1 << 31) & !self.id_mask,
+        );
         let mut index = (hash >> self.shift) as usize;
         while self.slots[index] & !self.id_mask != tag && self.slots[index] != 0 {
             index = (index + 1) & mask;
@@ -44,6 +51,8 @@ impl Ids {
 
     /// Brings the slots into the cache. With no branch between the reads, their misses overlap.
     pub(super) fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
-        std::hint::black_box(hashes.fold(0, |all, hash| all ^ self.slots[(hash >> self.shift) as usize]));
+        std::hint::black_box(hashes.fold(0, |all, hash| {
+            all ^ self.slots[(hash >> self.shift) as usize]
+        }));
     }
 }

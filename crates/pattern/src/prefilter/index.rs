@@ -59,8 +59,10 @@ pub(crate) struct Index {
 impl Index {
     /// Each pattern comes with the id that its anchors will have.
     pub(crate) fn new<'a>(patterns: impl Iterator<Item = (u32, &'a Pattern)> + Clone) -> Self {
-        let cuts =
-            patterns.clone().flat_map(|(_, pattern)| &pattern.branches).flat_map(|branch| &branch.cuts);
+        let cuts = patterns
+            .clone()
+            .flat_map(|(_, pattern)| &pattern.branches)
+            .flat_map(|branch| &branch.cuts);
         let literals = cuts.flat_map(|cut| &cut.literals).map(|literal| literal.0);
         let mut index = Self {
             table: Table::new(literals),
@@ -78,7 +80,9 @@ impl Index {
             marks: Marks::default(),
             crowded: Vec::new(),
         };
-        for (pattern, branch) in patterns.clone().flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
+        for (pattern, branch) in patterns
+            .clone()
+            .flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
         {
             let first_cut = index.cuts.len() as u32;
             for cut in &branch.cuts {
@@ -89,32 +93,53 @@ impl Index {
                 }
                 let anchors = cut.literals.iter().all(|literal| literal.1 != ANYWHERE);
                 let members = first_member..index.members.len() as u32;
-                let (own, first_mask) =
-                    (&mut index.members[first_member as usize..], index.masks.len() as u32);
+                let (own, first_mask) = (
+                    &mut index.members[first_member as usize..],
+                    index.masks.len() as u32,
+                );
                 own.sort_unstable();
-                index.masks.extend(own.chunk_by(|a, b| a.0 / 64 == b.0 / 64).map(|near| {
-                    (near[0].0 / 64, near.iter().fold(0, |bits, member| bits | 1 << (member.0 % 64)))
-                }));
+                index
+                    .masks
+                    .extend(own.chunk_by(|a, b| a.0 / 64 == b.0 / 64).map(|near| {
+                        (
+                            near[0].0 / 64,
+                            near.iter()
+                                .fold(0, |bits, member| bits | 1 << (member.0 % 64)),
+                        )
+                    }));
                 let masks = first_mask..index.masks.len() as u32;
-                index.cuts.push(IndexedCut { members, masks, offset: cut.offset, anchors });
+                index.cuts.push(IndexedCut {
+                    members,
+                    masks,
+                    offset: cut.offset,
+                    anchors,
+                });
             }
             if branch.cuts.is_empty() {
                 index.unfiltered.push(index.branches.len() as u32);
             }
-            index.branches.push(IndexedBranch { pattern, cuts: first_cut..index.cuts.len() as u32 });
+            index.branches.push(IndexedBranch {
+                pattern,
+                cuts: first_cut..index.cuts.len() as u32,
+            });
         }
         index.link_rarest_cuts(&HashSet::new());
-        let all =
-            patterns.flat_map(|(_, pattern)| (0..pattern.branches.len()).map(move |place| (pattern, place)));
-        let in_crowds = (0..).zip(all).filter(|(branch, _)| {
-            index.triggers_of(*branch).any(|literal| index.triggered_by(literal).len() >= CROWD)
+        let all = patterns.flat_map(|(_, pattern)| {
+            (0..pattern.branches.len()).map(move |place| (pattern, place))
         });
-        index.marks =
-            Marks::new(&Vec::from_iter(in_crowds.map(|(id, (pattern, place))| (id, pattern, place))));
+        let in_crowds = (0..).zip(all).filter(|(branch, _)| {
+            index
+                .triggers_of(*branch)
+                .any(|literal| index.triggered_by(literal).len() >= CROWD)
+        });
+        index.marks = Marks::new(&Vec::from_iter(
+            in_crowds.map(|(id, (pattern, place))| (id, pattern, place)),
+        ));
         let marked = HashSet::from_iter(index.marks.branches());
         if !marked.is_empty() {
-            index.crowded =
-                Vec::from_iter(BTreeSet::from_iter(marked.iter().flat_map(|&id| index.triggers_of(id))));
+            index.crowded = Vec::from_iter(BTreeSet::from_iter(
+                marked.iter().flat_map(|&id| index.triggers_of(id)),
+            ));
             index.link_rarest_cuts(&marked);
         }
         index
@@ -138,22 +163,29 @@ impl Index {
     /// The literals of a branch's rarest cut.
     fn triggers_of(&self, branch: u32) -> impl Iterator<Item = u32> {
         let rarest = self.cuts(&self.branches[branch as usize]).first();
-        rarest.into_iter().flat_map(|cut| self.members(cut)).map(|member| member.0)
+        rarest
+            .into_iter()
+            .flat_map(|cut| self.members(cut))
+            .map(|member| member.0)
     }
 
     fn link_rarest_cuts(&mut self, marked: &HashSet<u32>) {
         let links = || {
-            let branches = (0..self.branches.len() as u32).filter(|branch| !marked.contains(branch));
-            branches
-                .flat_map(|branch| self.triggers_of(branch).map(move |literal| (literal as usize, branch)))
+            let branches =
+                (0..self.branches.len() as u32).filter(|branch| !marked.contains(branch));
+            branches.flat_map(|branch| {
+                self.triggers_of(branch)
+                    .map(move |literal| (literal as usize, branch))
+            })
         };
         let mut starts = vec![0; self.literal_count as usize + 1];
         links().for_each(|(literal, _)| starts[literal] += 1);
         (1..starts.len()).for_each(|literal| starts[literal] += starts[literal - 1]);
         let mut triggered = vec![0; starts[starts.len() - 1] as usize];
         let mut triggers = vec![0; starts.len() / 64 + 1];
-        let triggering =
-            links().map(|link| link.0).chain(self.crowded.iter().map(|&literal| literal as usize));
+        let triggering = links()
+            .map(|link| link.0)
+            .chain(self.crowded.iter().map(|&literal| literal as usize));
         triggering.for_each(|literal| triggers[literal / 64] |= 1 << (literal % 64));
         for (literal, branch) in links() {
             starts[literal] -= 1;
@@ -178,7 +210,8 @@ impl Index {
     pub(super) fn sites(&self, cut: &IndexedCut, literal: u32) -> impl Iterator<Item = u32> {
         let members = self.members(cut);
         let own = members[members.partition_point(|member| member.0 < literal)..].iter();
-        own.take_while(move |member| member.0 == literal).map(|member| member.1)
+        own.take_while(move |member| member.0 == literal)
+            .map(|member| member.1)
     }
 
     pub(super) fn is_trigger(&self, literal: u32) -> bool {
@@ -192,6 +225,7 @@ impl Index {
 
     pub(super) fn triggered_by(&self, literal: u32) -> &[u32] {
         let literal = literal as usize;
-        &self.triggered[self.triggered_starts[literal] as usize..self.triggered_starts[literal + 1] as usize]
+        &self.triggered
+            [self.triggered_starts[literal] as usize..self.triggered_starts[literal + 1] as usize]
     }
 }

@@ -34,8 +34,12 @@ impl Literal {
     }
 
     pub(super) fn new(symbols: impl DoubleEndedIterator<Item = u8>) -> Self {
-        Self(symbols.rev().fold(0, |rest, symbol| rest >> 8 | u128::from(symbol) << 120))
-            .truncated(MAX_LENGTH)
+        Self(
+            symbols
+                .rev()
+                .fold(0, |rest, symbol| rest >> 8 | u128::from(symbol) << 120),
+        )
+        .truncated(MAX_LENGTH)
     }
 
     pub(super) fn len(self) -> usize {
@@ -56,7 +60,8 @@ impl Literal {
 
     fn then(self, next: Self) -> Self {
         let joins_spaces = next.starts_with_space() && self.symbols()[self.len() - 1] == SPACE;
-        Self(self.0 | next.0 >> (8 * (self.len() - usize::from(joins_spaces)))).truncated(MAX_LENGTH)
+        Self(self.0 | next.0 >> (8 * (self.len() - usize::from(joins_spaces))))
+            .truncated(MAX_LENGTH)
     }
 
     fn shared_length(self, other: Self) -> usize {
@@ -84,7 +89,8 @@ impl Prefixes {
     }
 
     fn minimized(mut self) -> Self {
-        self.0.dedup_by(|longer, kept| longer.truncated(kept.len()) == *kept);
+        self.0
+            .dedup_by(|longer, kept| longer.truncated(kept.len()) == *kept);
         self
     }
 
@@ -94,24 +100,36 @@ impl Prefixes {
             return self;
         }
         let mut forks = [0; MAX_LENGTH + 1];
-        self.0.windows(2).for_each(|pair| forks[pair[0].shared_length(pair[1])] += 1);
+        self.0
+            .windows(2)
+            .for_each(|pair| forks[pair[0].shared_length(pair[1])] += 1);
         let mut count = 1;
         let fits = |forks: &&usize| {
             count += **forks;
             count <= limit
         };
         let length = forks.iter().take_while(fits).count();
-        self.0.iter_mut().for_each(|literal| *literal = literal.truncated(length));
+        self.0
+            .iter_mut()
+            .for_each(|literal| *literal = literal.truncated(length));
         self.minimized()
     }
 
     /// Each of `heads`, none of which is empty, followed by each of these.
     pub(super) fn after(mut self, heads: &[Literal], limit: usize) -> Self {
         if let [head] = heads {
-            self.0.iter_mut().for_each(|literal| *literal = head.then(*literal));
+            self.0
+                .iter_mut()
+                .for_each(|literal| *literal = head.then(*literal));
             return Self::new(self.0, limit);
         }
-        Self::new(heads.iter().flat_map(|head| self.0.iter().map(|next| head.then(*next))).collect(), limit)
+        Self::new(
+            heads
+                .iter()
+                .flat_map(|head| self.0.iter().map(|next| head.then(*next)))
+                .collect(),
+            limit,
+        )
     }
 
     pub(super) fn or(mut self, other: &Self, limit: usize) -> Self {
@@ -122,7 +140,12 @@ impl Prefixes {
     /// The literals at the lengths that the table has.
     pub(super) fn searchable(&self) -> Self {
         let fit = |literal: &Literal| {
-            literal.truncated(LENGTHS.into_iter().rfind(|&length| length <= literal.len()).unwrap_or(0))
+            literal.truncated(
+                LENGTHS
+                    .into_iter()
+                    .rfind(|&length| length <= literal.len())
+                    .unwrap_or(0),
+            )
         };
         Self(self.0.iter().map(fit).collect()).minimized()
     }

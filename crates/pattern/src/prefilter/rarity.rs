@@ -39,7 +39,10 @@ static BEGINNINGS: LazyLock<[u64; 256]> = LazyLock::new(|| {
 });
 
 fn beginning(letters: &[u8]) -> usize {
-    (letters.iter().fold(0_u32, |hash, &letter| hash << 8 | u32::from(letter)).wrapping_mul(0x9E37_79B1)
+    (letters
+        .iter()
+        .fold(0_u32, |hash, &letter| hash << 8 | u32::from(letter))
+        .wrapping_mul(0x9E37_79B1)
         >> 18) as usize
 }
 
@@ -73,11 +76,19 @@ pub(super) fn chance(literal: Literal) -> f32 {
         }
         if at == start {
             let is_usual = at > 0 && USUAL_PAIRS.contains(&[symbols[at - 1], symbols[at]]);
-            chance *= if is_usual { 0.6 } else { OF_SYMBOL[usize::from(symbols[at])] };
+            chance *= if is_usual {
+                0.6
+            } else {
+                OF_SYMBOL[usize::from(symbols[at])]
+            };
             at += 1;
         } else if at - start >= 3 {
             let bit = beginning(&symbols[start..at.min(start + 4)]);
-            chance *= if beginnings[bit / 64] >> (bit % 64) & 1 == 1 { 6.0 } else { 0.4 };
+            chance *= if beginnings[bit / 64] >> (bit % 64) & 1 == 1 {
+                6.0
+            } else {
+                0.4
+            };
         }
     }
     chance

@@ -66,11 +66,18 @@ pub(super) struct EndOffset {
 
 impl EndOffset {
     /// The offset of a cut in a lookaround, which may be on either side of any other.
-    const UNKNOWN: Self = Self { least: 0, most: FAR << 24 };
+    const UNKNOWN: Self = Self {
+        least: 0,
+        most: FAR << 24,
+    };
 
     /// The most symbols by which this cut can come before another of the same match.
     pub(super) fn lead(self, other: Self) -> u64 {
-        if other.most >= Self::UNKNOWN.most { FAR } else { self.most.saturating_sub(other.least) }
+        if other.most >= Self::UNKNOWN.most {
+            FAR
+        } else {
+            self.most.saturating_sub(other.least)
+        }
     }
 
     pub(super) fn distance(self, other: Self) -> u64 {
@@ -91,16 +98,32 @@ impl Branch {
 }
 
 pub(crate) fn required_literals(tree: &Tree, flags: Flags) -> Vec<Branch> {
-    let analysis = Analysis { limit: PREFIX_LIMITS[0], text: &tree.text, unicode: flags.unicode };
-    branches_of(&tree.alternatives).into_iter().map(|terms| analysis.branch(terms)).collect()
+    let analysis = Analysis {
+        limit: PREFIX_LIMITS[0],
+        text: &tree.text,
+        unicode: flags.unicode,
+    };
+    branches_of(&tree.alternatives)
+        .into_iter()
+        .map(|terms| analysis.branch(terms))
+        .collect()
 }
 
 /// The alternatives, with those of a group that is all of one in its place.
 pub(super) fn branches_of(alternatives: &[Sequence]) -> Vec<&Sequence> {
-    let branches = alternatives.iter().flat_map(|terms| match terms.as_slice() {
-        [Term { atom: Atom::Group { body, .. }, min: 1, max: 1, .. }] => branches_of(body),
-        _ => vec![terms],
-    });
+    let branches = alternatives
+        .iter()
+        .flat_map(|terms| match terms.as_slice() {
+            [
+                Term {
+                    atom: Atom::Group { body, .. },
+                    min: 1,
+                    max: 1,
+                    ..
+                },
+            ] => branches_of(body),
+            _ => vec![terms],
+        });
     branches.collect()
 }
 
@@ -114,31 +137,50 @@ struct Facts {
 
 impl Facts {
     fn wants(&self, cost: f32) -> bool {
-        self.cuts.get(MAX_CUTS - 1).is_none_or(|worst| cost < worst.cost)
+        self.cuts
+            .get(MAX_CUTS - 1)
+            .is_none_or(|worst| cost < worst.cost)
     }
 
     fn add(&mut self, cut: Cut) {
-        self.cuts.insert(self.cuts.partition_point(|known| known.cost <= cut.cost), cut);
+        self.cuts.insert(
+            self.cuts.partition_point(|known| known.cost <= cut.cost),
+            cut,
+        );
         self.cuts.truncate(MAX_CUTS);
     }
 
     /// Adds a cut that starts where the part does.
     fn add_here(&mut self, literals: &[Literal], cost: f32, site: u32) {
         let literals = literals.iter().map(|&literal| (literal, site)).collect();
-        self.add(Cut { literals, offset: EndOffset { least: self.width, most: self.width }, cost });
+        self.add(Cut {
+            literals,
+            offset: EndOffset {
+                least: self.width,
+                most: self.width,
+            },
+            cost,
+        });
     }
 
     fn add_prefixes(&mut self, term: &Term) {
         let literals = self.prefixes.literals();
         // A run of whitespace is one symbol, so it can't say at which of its characters the site is.
-        if literals.iter().any(|literal| *literal == Literal::EMPTY || literal.starts_with_space()) {
+        if literals
+            .iter()
+            .any(|literal| *literal == Literal::EMPTY || literal.starts_with_space())
+        {
             return;
         }
         let add = |sum, literal: &Literal| {
             Some(sum + (chance(*literal) + COST_OF_A_LITERAL)).filter(|&sum| self.wants(sum))
         };
         if let Some(cost) = literals.iter().try_fold(0.0, add) {
-            self.add_here(self.prefixes.searchable().literals(), cost, term.span.start as u32);
+            self.add_here(
+                self.prefixes.searchable().literals(),
+                cost,
+                term.span.start as u32,
+            );
         }
     }
 
@@ -158,26 +200,47 @@ impl Analysis<'_> {
     fn branch(&self, terms: &[Term]) -> Branch {
         let mut cuts = self.sequence(terms, Prefixes::unknown(), true).cuts;
         if cuts.first().is_some_and(|cut| cut.cost > TOO_COMMON / 6.0) {
-            cuts = Self { limit: PREFIX_LIMITS[1], ..*self }.sequence(terms, Prefixes::unknown(), true).cuts;
+            cuts = Self {
+                limit: PREFIX_LIMITS[1],
+                ..*self
+            }
+            .sequence(terms, Prefixes::unknown(), true)
+            .cuts;
         }
         cuts.truncate(cuts.partition_point(|cut| cut.cost < TOO_COMMON).max(1));
         // Two letters are in so many words that finding them all costs more than they rule out.
         let is_noise = |literal: Literal| {
-            literal.len() <= 2 && literal.symbols()[..literal.len()].iter().all(u8::is_ascii_lowercase)
+            literal.len() <= 2
+                && literal.symbols()[..literal.len()]
+                    .iter()
+                    .all(u8::is_ascii_lowercase)
         };
         let mut rank = 0..;
-        cuts.retain(|cut| rank.next() == Some(0) || !cut.literals.iter().any(|literal| is_noise(literal.0)));
+        cuts.retain(|cut| {
+            rank.next() == Some(0) || !cut.literals.iter().any(|literal| is_noise(literal.0))
+        });
         Branch { cuts }
     }
 
     /// Goes from the last term to the first, so that each literal can run on into what follows it.
     fn sequence(&self, terms: &[Term], follow: Prefixes, needs_cuts: bool) -> Facts {
-        let mut facts = Facts { prefixes: follow, cuts: Vec::new(), width: 0 };
-        for (index, term) in terms.iter().enumerate().rev().filter(|(_, term)| term.max > 0) {
+        let mut facts = Facts {
+            prefixes: follow,
+            cuts: Vec::new(),
+            width: 0,
+        };
+        for (index, term) in terms
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, term)| term.max > 0)
+        {
             let needs_cuts = needs_cuts && term.min > 0;
             match &term.atom {
                 Atom::Text(range) => {
-                    let symbols = self.text[range.clone()].iter().map(|&byte| SYMBOLS[usize::from(byte)]);
+                    let symbols = self.text[range.clone()]
+                        .iter()
+                        .map(|&byte| SYMBOLS[usize::from(byte)]);
                     facts.update(|follow| follow.after(&[Literal::new(symbols)], self.limit));
                     facts.width += range.len() as u64;
                     if needs_cuts {
@@ -186,25 +249,51 @@ impl Analysis<'_> {
                 }
                 Atom::Set(set) => self.run(term, set, (term.min, term.max), &mut facts, needs_cuts),
                 Atom::Group { body, .. } => self.group(term, body, &mut facts, needs_cuts),
-                Atom::Look { negated: false, body, .. } if needs_cuts => {
-                    for mut cut in self.alternatives(body, Prefixes::unknown(), true).cuts.into_iter().take(1)
+                Atom::Look {
+                    negated: false,
+                    body,
+                    ..
+                } if needs_cuts => {
+                    for mut cut in self
+                        .alternatives(body, Prefixes::unknown(), true)
+                        .cuts
+                        .into_iter()
+                        .take(1)
                     {
-                        cut.literals.iter_mut().for_each(|literal| literal.1 = ANYWHERE);
-                        facts.add(Cut { offset: EndOffset::UNKNOWN, cost: cut.cost * 4.0, ..cut });
+                        cut.literals
+                            .iter_mut()
+                            .for_each(|literal| literal.1 = ANYWHERE);
+                        facts.add(Cut {
+                            offset: EndOffset::UNKNOWN,
+                            cost: cut.cost * 4.0,
+                            ..cut
+                        });
                     }
                 }
                 Atom::Assert(Assertion::WordBoundary) => {
                     let next = terms.get(index + 1);
-                    let sites =
-                        facts.cuts.iter_mut().flat_map(|cut| &mut cut.literals).map(|literal| &mut literal.1);
+                    let sites = facts
+                        .cuts
+                        .iter_mut()
+                        .flat_map(|cut| &mut cut.literals)
+                        .map(|literal| &mut literal.1);
                     sites
                         .filter(|site| next.is_some_and(|next| starts_at(next, **site)))
                         .for_each(|site| *site |= AT_BOUNDARY);
                 }
                 Atom::Look { .. } | Atom::Assert(_) => {}
                 Atom::Backreference { extent, .. } => {
-                    let repeats = (extent.min.saturating_mul(term.min), extent.max.saturating_mul(term.max));
-                    self.run(term, &extent.set, repeats, &mut facts, needs_cuts && repeats.0 > 0);
+                    let repeats = (
+                        extent.min.saturating_mul(term.min),
+                        extent.max.saturating_mul(term.max),
+                    );
+                    self.run(
+                        term,
+                        &extent.set,
+                        repeats,
+                        &mut facts,
+                        needs_cuts && repeats.0 > 0,
+                    );
                 }
             }
         }
@@ -216,17 +305,39 @@ impl Analysis<'_> {
             return self.sequence(terms, follow, needs_cuts);
         }
         let follow = follow.limited((4 * self.limit / alternatives.len()).max(2));
-        let all: Vec<_> =
-            alternatives.iter().map(|terms| self.sequence(terms, follow.clone(), needs_cuts)).collect();
-        let prefixes = all.iter().flat_map(|facts| facts.prefixes.literals()).copied().collect();
+        let all: Vec<_> = alternatives
+            .iter()
+            .map(|terms| self.sequence(terms, follow.clone(), needs_cuts))
+            .collect();
+        let prefixes = all
+            .iter()
+            .flat_map(|facts| facts.prefixes.literals())
+            .copied()
+            .collect();
         let width = all.iter().map(|facts| facts.width).max().unwrap_or(0);
-        let mut joined = Facts { prefixes: Prefixes::new(prefixes, self.limit), cuts: Vec::new(), width };
+        let mut joined = Facts {
+            prefixes: Prefixes::new(prefixes, self.limit),
+            cuts: Vec::new(),
+            width,
+        };
         if all.iter().all(|facts| !facts.cuts.is_empty()) {
             // A match goes through one alternative, so a cut of the group takes one cut from each.
-            for rank in 0..all.iter().map(|facts| facts.cuts.len()).max().unwrap_or(0).min(2) {
-                let cuts = all.iter().map(|facts| &facts.cuts[rank.min(facts.cuts.len() - 1)]);
+            for rank in 0..all
+                .iter()
+                .map(|facts| facts.cuts.len())
+                .max()
+                .unwrap_or(0)
+                .min(2)
+            {
+                let cuts = all
+                    .iter()
+                    .map(|facts| &facts.cuts[rank.min(facts.cuts.len() - 1)]);
                 joined.add(Cut {
-                    literals: cuts.clone().flat_map(|cut| &cut.literals).copied().collect(),
+                    literals: cuts
+                        .clone()
+                        .flat_map(|cut| &cut.literals)
+                        .copied()
+                        .collect(),
                     offset: EndOffset {
                         least: 0,
                         most: cuts.clone().map(|cut| cut.offset.most).max().unwrap_or(0),
@@ -241,7 +352,11 @@ impl Analysis<'_> {
     fn group(&self, term: &Term, body: &[Sequence], facts: &mut Facts, needs_cuts: bool) {
         const COPIES: u32 = 4;
         let exact = term.max == term.min.max(1) && term.min <= COPIES;
-        let mut follow = if exact { facts.prefixes.clone() } else { Prefixes::unknown() };
+        let mut follow = if exact {
+            facts.prefixes.clone()
+        } else {
+            Prefixes::unknown()
+        };
         for _ in 1..term.min.min(COPIES) {
             follow = self.alternatives(body, follow, false).prefixes;
         }
@@ -249,26 +364,62 @@ impl Analysis<'_> {
         let (after, width) = (facts.width, repeated(first.width, term.max));
         facts.width += width;
         for cut in first.cuts {
-            let offset = EndOffset { least: after, most: after + width.max(cut.offset.most) };
+            let offset = EndOffset {
+                least: after,
+                most: after + width.max(cut.offset.most),
+            };
             facts.add(Cut { offset, ..cut });
         }
-        facts.update(
-            |follow| if term.min == 0 { first.prefixes.or(&follow, self.limit) } else { first.prefixes },
-        );
+        facts.update(|follow| {
+            if term.min == 0 {
+                first.prefixes.or(&follow, self.limit)
+            } else {
+                first.prefixes
+            }
+        });
     }
 
-    fn run(&self, term: &Term, set: &CharSet, (min, max): (u32, u32), facts: &mut Facts, needs_cuts: bool) {
+    fn run(
+        &self,
+        term: &Term,
+        set: &CharSet,
+        (min, max): (u32, u32),
+        facts: &mut Facts,
+        needs_cuts: bool,
+    ) {
         let (space, spelled) = ([Literal::new([SPACE].into_iter())], self.spellings(set));
-        let spellings = if *set == CharSet::SPACE { Some(&space[..]) } else { spelled.as_deref() };
-        let (min, max) = if spellings == Some(&space) { (min.min(1), max.min(1)) } else { (min, max) };
-        facts.width += repeated(if self.unicode && !set.wide().is_empty() { 2 } else { 1 }, max);
+        let spellings = if *set == CharSet::SPACE {
+            Some(&space[..])
+        } else {
+            spelled.as_deref()
+        };
+        let (min, max) = if spellings == Some(&space) {
+            (min.min(1), max.min(1))
+        } else {
+            (min, max)
+        };
+        facts.width += repeated(
+            if self.unicode && !set.wide().is_empty() {
+                2
+            } else {
+                1
+            },
+            max,
+        );
         facts.update(|follow| {
-            let Some(spellings) = spellings else { return Prefixes::unknown() };
+            let Some(spellings) = spellings else {
+                return Prefixes::unknown();
+            };
             let mut prefixes = match max - min {
                 _ if min as usize > MAX_LENGTH => Prefixes::unknown(),
-                optional @ 0..=2 => (0..optional)
-                    .fold(follow, |rest, _| rest.clone().after(spellings, self.limit).or(&rest, self.limit)),
-                _ => Prefixes::unknown().after(spellings, self.limit).or(&follow, self.limit),
+                optional @ 0..=2 => (0..optional).fold(follow, |rest, _| {
+                    rest.clone()
+                        .after(spellings, self.limit)
+                        .or(&rest, self.limit)
+                }),
+                _ => Prefixes::unknown()
+                    .after(spellings, self.limit)
+                    .or(&follow, self.limit),
             };
             for _ in 0..(min as usize).min(MAX_LENGTH) {
                 prefixes = prefixes.after(spellings, self.limit);
@@ -282,13 +433,20 @@ impl Analysis<'_> {
         let is_token = |member: u32| member < 0x80 && is_token(SYMBOLS[member as usize]);
         if min as usize >= TOKEN_LENGTH && set.members().all(is_token) {
             facts.add_here(&[Literal::TOKEN], 3e-4, term.span.start as u32);
-        } else if set.members().take_while(|&member| member < 0x80).all(|member| is_control(member as u8))
+        } else if set
+            .members()
+            .take_while(|&member| member < 0x80)
+            .all(|member| is_control(member as u8))
             && (spellings.is_none() || facts.wants(1e-5) && set.members().nth(2).is_some())
         {
             let pages = self.pages(set);
             // In a run of whitespace, a symbol can't say at which character the site is.
             let has_spaces = CharSet::SPACE.members().any(|space| set.contains(space));
-            let site = if has_spaces { ANYWHERE } else { term.span.start as u32 };
+            let site = if has_spaces {
+                ANYWHERE
+            } else {
+                term.span.start as u32
+            };
             facts.add_here(&pages, 1e-5 + 1e-6 * pages.len() as f32, site);
         }
     }
@@ -303,8 +461,11 @@ impl Analysis<'_> {
         for member in set.members().take_while(|&member| member <= last) {
             let mut units = [member as u16, 0];
             let length = char::from_u32(member).map_or(1, |c| c.encode_utf16(&mut units).len());
-            let spelling =
-                Literal::new(units[..length].iter().map(|&unit| SYMBOLS[usize::from(stand_in(unit))]));
+            let spelling = Literal::new(
+                units[..length]
+                    .iter()
+                    .map(|&unit| SYMBOLS[usize::from(stand_in(unit))]),
+            );
             if !spellings.contains(&spelling) {
                 spellings.push(spelling);
             }
@@ -321,10 +482,14 @@ impl Analysis<'_> {
         let mut pages = Vec::from_iter((set.ascii() != 0).then_some(Literal::page(0)));
         for &(first, last) in set.wide() {
             if first <= 0xFFFF {
-                pages.extend((page(first as u16)..=page(last.min(0xFFFF) as u16)).map(Literal::page));
+                pages.extend(
+                    (page(first as u16)..=page(last.min(0xFFFF) as u16)).map(Literal::page),
+                );
             }
             if last > 0xFFFF && self.unicode {
-                pages.extend((page(high_surrogate(first))..=page(high_surrogate(last))).map(Literal::page));
+                pages.extend(
+                    (page(high_surrogate(first))..=page(high_surrogate(last))).map(Literal::page),
+                );
             }
         }
         pages.sort_unstable();
@@ -335,12 +500,24 @@ impl Analysis<'_> {
 
 /// Whether nothing of `term` comes before `site`.
 fn starts_at(term: &Term, site: u32) -> bool {
-    let Atom::Group { body, .. } = &term.atom else { return term.span.start as u32 == site };
-    let is_before = |terms: &Sequence| terms.first().is_none_or(|first| first.span.start as u32 <= site);
-    let alternative = body[..body.partition_point(is_before)].last().and_then(|terms| terms.first());
+    let Atom::Group { body, .. } = &term.atom else {
+        return term.span.start as u32 == site;
+    };
+    let is_before = |terms: &Sequence| {
+        terms
+            .first()
+            .is_none_or(|first| first.span.start as u32 <= site)
+    };
+    let alternative = body[..body.partition_point(is_before)]
+        .last()
+        .and_then(|terms| terms.first());
     alternative.is_some_and(|first| starts_at(first, site))
 }
 
 fn repeated(width: u64, max: u32) -> u64 {
-    if max == UNBOUNDED { FAR } else { width.saturating_mul(max.into()).min(FAR) }
+    if max == UNBOUNDED {
+        FAR
+    } else {
+        width.saturating_mul(max.into()).min(FAR)
+    }
 }

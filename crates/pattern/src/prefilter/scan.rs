@@ -34,7 +34,13 @@ pub(crate) struct Anchor {
 
 impl Anchor {
     pub(crate) fn anywhere(pattern: u32) -> Self {
-        Self { pattern, first: 0, last: 0, site: ANYWHERE, branch: 0 }
+        Self {
+            pattern,
+            first: 0,
+            last: 0,
+            site: ANYWHERE,
+            branch: 0,
+        }
     }
 }
 
@@ -66,11 +72,20 @@ impl Scanner {
         let mut compacted = Vec::new();
         let mut hand_over = |anchors: &mut Vec<Anchor>, compacted: &mut Vec<Anchor>| {
             sort(anchors);
-            compacted.extend(anchors.chunk_by(|a, b| a.pattern == b.pattern).flat_map(&mut compact));
+            compacted.extend(
+                anchors
+                    .chunk_by(|a, b| a.pattern == b.pattern)
+                    .flat_map(&mut compact),
+            );
             anchors.clear();
         };
         let mut anchors = Vec::with_capacity(32);
-        anchors.extend(index.unfiltered.iter().map(|&branch| anywhere(index, branch)));
+        anchors.extend(
+            index
+                .unfiltered
+                .iter()
+                .map(|&branch| anywhere(index, branch)),
+        );
         if self.looked_at.is_empty() || self.windows_read > u32::MAX / 2 {
             (self.looked_at, self.windows_read) = (vec![(0, 0); index.branches.len()], 0);
         }
@@ -78,12 +93,22 @@ impl Scanner {
         let mut start = 0;
         self.window.read(text.bytes(), start);
         let is_whole = self.window.end == text.len_utf16();
-        let mut ever_found = vec![false; if is_whole { 0 } else { index.literal_count as usize }];
+        let mut ever_found = vec![
+            false;
+            if is_whole {
+                0
+            } else {
+                index.literal_count as usize
+            }
+        ];
         loop {
             self.find_literals(index, text, start);
             self.anchor_triggered_branches(index, text.bytes(), is_whole, &mut anchors);
             if !is_whole {
-                self.found.literals.iter().for_each(|&literal| ever_found[literal as usize] = true);
+                self.found
+                    .literals
+                    .iter()
+                    .for_each(|&literal| ever_found[literal as usize] = true);
             }
             if self.window.end == text.len_utf16() {
                 break;
@@ -95,7 +120,12 @@ impl Scanner {
             self.window.read(text.bytes(), start);
         }
         if !is_whole {
-            let is_there = |cut| index.members(cut).iter().any(|member| ever_found[member.0 as usize]);
+            let is_there = |cut| {
+                index
+                    .members(cut)
+                    .iter()
+                    .any(|member| ever_found[member.0 as usize])
+            };
             let mut possible = vec![None; index.branches.len()];
             anchors.retain(|anchor| {
                 let branch = anchor.branch as usize;
@@ -112,14 +142,23 @@ impl Scanner {
     }
 
     fn find_literals(&mut self, index: &Index, text: &Text<'_>, start: usize) {
-        let Self { window, found, hashes, .. } = self;
+        let Self {
+            window,
+            found,
+            hashes,
+            ..
+        } = self;
         found.reset(index, window.len());
-        index.table.find(window.padded(), hashes, |literal, at| found.add(literal, at));
+        index.table.find(window.padded(), hashes, |literal, at| {
+            found.add(literal, at)
+        });
         if index.token != UNUSED {
             window.find_tokens(|at| found.add(index.token, at));
         }
         let bytes = &text.bytes()[start..window.end];
-        let has_controls = bytes.iter().fold(false, |any, &byte| any | is_control(byte));
+        let has_controls = bytes
+            .iter()
+            .fold(false, |any, &byte| any | is_control(byte));
         let mut add_page = |position, unit| {
             let literal = index.pages[usize::from(page(unit))];
             if literal != UNUSED {
@@ -130,7 +169,9 @@ impl Scanner {
                 }
             }
         };
-        let controls = (start..).zip(if has_controls { bytes } else { &[] }).filter(|at| is_control(*at.1));
+        let controls = (start..)
+            .zip(if has_controls { bytes } else { &[] })
+            .filter(|at| is_control(*at.1));
         controls.for_each(|(position, _)| add_page(position, 0));
         text.each_wide(start..window.end, add_page);
     }
@@ -153,14 +194,18 @@ impl Scanner {
         // A long text is judged by its start too, where that is far over.
         let most = FEW_ANCHORS + bytes.len().min(4 * self.window.end) / UNITS_PER_ANCHOR;
         let mut looked_at = std::mem::take(&mut self.looked_at);
-        let is_crowded = self.triggers[..count].iter().any(|&literal| index.is_crowded(literal));
+        let is_crowded = self.triggers[..count]
+            .iter()
+            .any(|&literal| index.is_crowded(literal));
         if is_crowded && self.marked.is_none() {
             self.marked = Some(index.marks.found_in(bytes));
         }
         let mut look_at = |&branch: &u32| {
             let (window, so_far) = &mut looked_at[branch as usize];
             *so_far *= u32::from(*window > self.windows_before);
-            if std::mem::replace(window, self.windows_read) != self.windows_read && *so_far as usize <= most {
+            if std::mem::replace(window, self.windows_read) != self.windows_read
+                && *so_far as usize <= most
+            {
                 let before = anchors.len();
                 self.anchor(index, bytes, branch, is_whole, anchors);
                 *so_far += (anchors.len() - before) as u32;
@@ -171,39 +216,74 @@ impl Scanner {
                 }
             }
         };
-        self.triggers[..count].iter().flat_map(|&literal| index.triggered_by(literal)).for_each(&mut look_at);
-        let is_triggered =
-            |branch: &&u32| self.found.has_any(index, &index.cuts(&index.branches[**branch as usize])[0]);
-        self.marked.iter().filter(|_| is_crowded).flatten().filter(is_triggered).for_each(look_at);
+        self.triggers[..count]
+            .iter()
+            .flat_map(|&literal| index.triggered_by(literal))
+            .for_each(&mut look_at);
+        let is_triggered = |branch: &&u32| {
+            self.found
+                .has_any(index, &index.cuts(&index.branches[**branch as usize])[0])
+        };
+        self.marked
+            .iter()
+            .filter(|_| is_crowded)
+            .flatten()
+            .filter(is_triggered)
+            .for_each(look_at);
         self.looked_at = looked_at;
     }
 
-    fn anchor(&self, index: &Index, bytes: &[u8], branch: u32, is_whole: bool, anchors: &mut Vec<Anchor>) {
+    fn anchor(
+        &self,
+        index: &Index,
+        bytes: &[u8],
+        branch: u32,
+        is_whole: bool,
+        anchors: &mut Vec<Anchor>,
+    ) {
         let cuts = index.cuts(&index.branches[branch as usize]);
         let is_usable = |cut: &IndexedCut| is_whole || cut.offset.distance(cuts[0].offset) <= NEAR;
-        if cuts[1..].iter().any(|cut| !self.found.has_any(index, cut) && is_usable(cut)) {
+        if cuts[1..]
+            .iter()
+            .any(|cut| !self.found.has_any(index, cut) && is_usable(cut))
+        {
             return;
         }
         let mut usable = [None; MAX_CUTS];
-        for (rank, cut) in cuts.iter().enumerate().filter(|(rank, cut)| *rank == 0 || is_usable(cut)) {
+        for (rank, cut) in cuts
+            .iter()
+            .enumerate()
+            .filter(|(rank, cut)| *rank == 0 || is_usable(cut))
+        {
             usable[rank] = Some((cut, self.found.of_cut(index, cut)));
         }
         let usable = usable.iter().flatten();
-        let rarest = usable.clone().filter(|(cut, _)| cut.anchors).min_by_key(|(_, presence)| presence.count);
+        let rarest = usable
+            .clone()
+            .filter(|(cut, _)| cut.anchors)
+            .min_by_key(|(_, presence)| presence.count);
         let Some((rarest, _)) = rarest else {
             return anchors.push(anywhere(index, branch));
         };
-        let near = usable.filter(|(cut, _)| !std::ptr::eq(*cut, *rarest)).map(|(cut, presence)| {
-            self.found.around(presence.blocks, rarest.offset.lead(cut.offset), cut.offset.lead(rarest.offset))
-        });
+        let near = usable
+            .filter(|(cut, _)| !std::ptr::eq(*cut, *rarest))
+            .map(|(cut, presence)| {
+                self.found.around(
+                    presence.blocks,
+                    rarest.offset.lead(cut.offset),
+                    cut.offset.lead(rarest.offset),
+                )
+            });
         let allowed = near.fold(u64::MAX, |a, b| a & b);
         if allowed == 0 {
             return;
         }
         let template = anywhere(index, branch);
         self.found.each_of(index, rarest, |literal, presence| {
-            for site in
-                (presence.blocks & allowed != 0).then(|| index.sites(rarest, literal)).into_iter().flatten()
+            for site in (presence.blocks & allowed != 0)
+                .then(|| index.sites(rarest, literal))
+                .into_iter()
+                .flatten()
             {
                 let (site, needs_boundary) = (site & !AT_BOUNDARY, site & AT_BOUNDARY != 0);
                 self.found.each_within(presence, allowed, |at| {
@@ -211,11 +291,17 @@ impl Scanner {
                     match anchors.last_mut() {
                         _ if needs_boundary && is_inside_word(bytes, position as usize) => {}
                         Some(later)
-                            if (later.branch, later.site, later.first) == (branch, site, position + 1) =>
+                            if (later.branch, later.site, later.first)
+                                == (branch, site, position + 1) =>
                         {
                             later.first = position;
                         }
-                        _ => anchors.push(Anchor { first: position, last: position, site, ..template }),
+                        _ => anchors.push(Anchor {
+                            first: position,
+                            last: position,
+                            site,
+                            ..template
+                        }),
                     }
                 });
             }
@@ -224,13 +310,20 @@ impl Scanner {
 }
 
 fn is_inside_word(bytes: &[u8], at: usize) -> bool {
-    at > 0 && bytes[at - 1..=at].iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+    at > 0
+        && bytes[at - 1..=at]
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
 }
 
 fn sort(anchors: &mut [Anchor]) {
-    anchors.sort_unstable_by_key(|anchor| u64::from(anchor.pattern) << 32 | u64::from(anchor.first));
+    anchors
+        .sort_unstable_by_key(|anchor| u64::from(anchor.pattern) << 32 | u64::from(anchor.first));
 }
 
 fn anywhere(index: &Index, branch: u32) -> Anchor {
-    Anchor { branch, ..Anchor::anywhere(index.branches[branch as usize].pattern) }
+    Anchor {
+        branch,
+        ..Anchor::anywhere(index.branches[branch as usize].pattern)
+    }
 }

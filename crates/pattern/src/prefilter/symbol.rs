@@ -30,7 +30,10 @@ pub(super) const TOKEN_LENGTH: usize = 30;
 
 pub(super) fn is_token(symbol: u8) -> bool {
     // With no branch, this is done for 16 symbols at once.
-    (symbol.wrapping_sub(b'a') < 26) | (symbol.wrapping_sub(b'/') < 2) | (symbol == b'+') | (symbol == b'=')
+    (symbol.wrapping_sub(b'a') < 26)
+        | (symbol.wrapping_sub(b'/') < 2)
+        | (symbol == b'+')
+        | (symbol == b'=')
 }
 
 /// The control characters other than tab and line ends. They share page 0, which no wider unit has.

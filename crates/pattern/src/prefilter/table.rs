@@ -50,21 +50,29 @@ fn word(block: &Block, at: usize, length: usize) -> u64 {
 #[inline(always)]
 fn short_hash(block: &Block, at: usize, length: usize) -> usize {
     let word = word(block, at, length) as u32;
-    (if length == 2 { word } else { word.wrapping_mul(0x9E37_79B1) >> (20 - length) }) as usize
+    (if length == 2 {
+        word
+    } else {
+        word.wrapping_mul(0x9E37_79B1) >> (20 - length)
+    }) as usize
 }
 
 /// Its high bits are the good ones.
 #[inline(always)]
 fn hash(block: &Block, at: usize, length: usize) -> u64 {
-    let tail =
-        if length > 8 { word(block, at + 8, length - 8).wrapping_mul(0xD6E8_FEB8_6659_FD93) } else { 0 };
+    let tail = if length > 8 {
+        word(block, at + 8, length - 8).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    } else {
+        0
+    };
     (word(block, at, length.min(8)) ^ tail).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 impl Table {
     /// An empty table with room for `literals`.
     pub(super) fn new(literals: impl Iterator<Item = Literal>) -> Self {
-        let count = |(all, short), literal: Literal| (all + 1, short + usize::from(literal.len() <= SHORT));
+        let count =
+            |(all, short), literal: Literal| (all + 1, short + usize::from(literal.len() <= SHORT));
         let (capacity, short_ones): (usize, usize) = literals.fold((0, 0), count);
         let room = capacity.max(64).next_power_of_two();
         let short = || vec![0; 1 << 16].try_into().expect("the lengths are equal");
@@ -85,30 +93,54 @@ impl Table {
         block[..16].copy_from_slice(&literal.symbols());
         let flag = |length| if length == whole { ENDS } else { GOES_ON };
         match whole {
-            1 => (0..256).for_each(|second| self.pairs[second << 8 | usize::from(block[0])] |= GOES_ON),
+            1 => (0..256)
+                .for_each(|second| self.pairs[second << 8 | usize::from(block[0])] |= GOES_ON),
             2 => self.pairs[short_hash(&block, 0, 2)] |= ENDS,
             3 => self.triples[short_hash(&block, 0, 3)] |= 4 * ENDS,
             _ => self.quads[short_hash(&block, 0, 4)] |= 8 * flag(4),
         }
-        for (level, &length) in LENGTHS[DENSE..].iter().enumerate().filter(|level| *level.1 <= whole) {
-            self.long[(hash(&block, 0, length) >> self.long_shift) as usize] |= flag(length) << (2 * level);
+        for (level, &length) in LENGTHS[DENSE..]
+            .iter()
+            .enumerate()
+            .filter(|level| *level.1 <= whole)
+        {
+            self.long[(hash(&block, 0, length) >> self.long_shift) as usize] |=
+                flag(length) << (2 * level);
         }
-        let ids = if whole <= SHORT { &mut self.short_ids } else { &mut self.long_ids };
+        let ids = if whole <= SHORT {
+            &mut self.short_ids
+        } else {
+            &mut self.long_ids
+        };
         ids.insert(hash(&block, 0, whole), new_id)
     }
 
     /// Calls `found` with the id and position of each occurrence in fewer than 65,536 padded symbols.
     /// `hashes` is scratch space.
-    pub(super) fn find(&self, symbols: &[u8], hashes: &mut Hashes, mut found: impl FnMut(u32, u16)) {
+    pub(super) fn find(
+        &self,
+        symbols: &[u8],
+        hashes: &mut Hashes,
+        mut found: impl FnMut(u32, u16),
+    ) {
         let count = symbols.len() - PADDING;
         for stretch in (0..count).step_by(16 * BLOCK) {
             for start in (stretch..count.min(stretch + 16 * BLOCK)).step_by(BLOCK) {
                 if let Some(block) = symbols[start..].first_chunk() {
-                    self.sift(block, start, u64::MAX >> BLOCK.saturating_sub(count - start), hashes);
+                    self.sift(
+                        block,
+                        start,
+                        u64::MAX >> BLOCK.saturating_sub(count - start),
+                        hashes,
+                    );
                 }
             }
-            self.long_ids.prefetch(hashes[1].iter().map(|entry| entry.0));
-            for (ids, hashes) in [&self.short_ids, &self.long_ids].into_iter().zip(&mut *hashes) {
+            self.long_ids
+                .prefetch(hashes[1].iter().map(|entry| entry.0));
+            for (ids, hashes) in [&self.short_ids, &self.long_ids]
+                .into_iter()
+                .zip(&mut *hashes)
+            {
                 for (hash, at) in hashes.drain(..) {
                     if let Some(id) = ids.get(hash) {
                         found(id, at);
@@ -122,12 +154,15 @@ impl Table {
     #[inline(never)]
     fn sift(&self, block: &Block, start: usize, positions: u64, hashes: &mut Hashes) {
         let flags: [u8; BLOCK] = std::array::from_fn(|at| {
-            let short = self.pairs[short_hash(block, at, 2)] | self.triples[short_hash(block, at, 3)];
+            let short =
+                self.pairs[short_hash(block, at, 2)] | self.triples[short_hash(block, at, 3)];
             short | self.quads[short_hash(block, at, 4)]
         });
         let ending = |hashes: &mut Hashes, bits: u64, length: usize| {
             let hashes = &mut hashes[usize::from(length > SHORT)];
-            each_bit(bits & positions, |at| hashes.push((hash(block, at, length), (start + at) as u16)));
+            each_bit(bits & positions, |at| {
+                hashes.push((hash(block, at, length), (start + at) as u16))
+            });
         };
         ending(hashes, gather(&flags, GOES_ON), 1);
         ending(hashes, gather(&flags, ENDS), 2);
@@ -152,7 +187,9 @@ impl Table {
             return 0;
         }
         let (mut flags, length) = ([0; BLOCK], LENGTHS[DENSE + LEVEL]);
-        each_bit(alive, |at| flags[at] = self.long[(hash(block, at, length) >> self.long_shift) as usize]);
+        each_bit(alive, |at| {
+            flags[at] = self.long[(hash(block, at, length) >> self.long_shift) as usize]
+        });
         ending(gather(&flags, ENDS << (2 * LEVEL)), length);
         gather(&flags, GOES_ON << (2 * LEVEL))
     }

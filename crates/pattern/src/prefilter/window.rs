@@ -28,14 +28,17 @@ impl Window {
         let mut block = [0; 2 * BLOCK];
         for chunk in bytes[start..].chunks(BLOCK) {
             match <&[u8; BLOCK]>::try_from(chunk) {
-                Ok(whole) => block[..BLOCK].copy_from_slice(&whole.map(|byte| SYMBOLS[usize::from(byte)])),
+                Ok(whole) => {
+                    block[..BLOCK].copy_from_slice(&whole.map(|byte| SYMBOLS[usize::from(byte)]))
+                }
                 Err(_) => block
                     .iter_mut()
                     .zip(chunk)
                     .for_each(|(symbol, &byte)| *symbol = SYMBOLS[usize::from(byte)]),
             }
             let spaces = gather(&std::array::from_fn(|at| u8::from(block[at] == SPACE)), 1);
-            let mut kept = !(spaces & (spaces << 1 | after_space)) & u64::MAX >> (BLOCK - chunk.len());
+            let mut kept =
+                !(spaces & (spaces << 1 | after_space)) & u64::MAX >> (BLOCK - chunk.len());
             let ends_kept = kept >> (BLOCK - 1) == 1;
             while kept != 0 {
                 let from = kept.trailing_zeros() as usize;
@@ -46,7 +49,8 @@ impl Window {
                 len += (kept >> from).trailing_ones() as usize;
                 kept &= kept.wrapping_add(1 << from);
             }
-            (read, after_space, mark_next) = (read + chunk.len(), spaces >> (BLOCK - 1), !ends_kept);
+            (read, after_space, mark_next) =
+                (read + chunk.len(), spaces >> (BLOCK - 1), !ends_kept);
             if len >= SIZE {
                 break;
             }
@@ -72,7 +76,9 @@ impl Window {
 
     /// The symbol that a position of the window is part of.
     pub(super) fn symbol_at(&self, position: usize) -> u16 {
-        let next = self.marks.partition_point(|mark| mark.1 as usize <= position);
+        let next = self
+            .marks
+            .partition_point(|mark| mark.1 as usize <= position);
         let (index, start) = self.marks[next - 1];
         let end = self.marks.get(next).map_or(self.len, |mark| mark.0.into());
         (usize::from(index) + position - start as usize).min(end - 1) as u16

@@ -21,7 +21,9 @@ pub(crate) fn is_wide_space(point: u32) -> bool {
 }
 
 fn in_ranges(ranges: &[(u32, u32)], point: u32) -> bool {
-    ranges.get(ranges.partition_point(|range| range.1 < point)).is_some_and(|range| range.0 <= point)
+    ranges
+        .get(ranges.partition_point(|range| range.1 < point))
+        .is_some_and(|range| range.0 <= point)
 }
 
 const fn ascii_range(first: u8, last: u8) -> u128 {
@@ -47,17 +49,27 @@ impl CharSet {
     /// `\s`
     pub const SPACE: Self = Self::fixed(ascii_range(9, 13) | 1 << b' ', WIDE_SPACES);
     /// `.`
-    pub const DOT: Self = Self::fixed(!(1 << b'\n' | 1 << b'\r'), &[(0x80, 0x2027), (0x202A, LAST)]);
+    pub const DOT: Self = Self::fixed(
+        !(1 << b'\n' | 1 << b'\r'),
+        &[(0x80, 0x2027), (0x202A, LAST)],
+    );
     /// `[^]`
     pub const ANY: Self = Self::fixed(u128::MAX, &[(0x80, LAST)]);
 
     const fn fixed(ascii: u128, wide: &'static [(u32, u32)]) -> Self {
-        Self { ascii, wide: Cow::Borrowed(wide) }
+        Self {
+            ascii,
+            wide: Cow::Borrowed(wide),
+        }
     }
 
     /// Whether `point` is a member.
     pub fn contains(&self, point: u32) -> bool {
-        if point < 0x80 { self.ascii >> point & 1 == 1 } else { in_ranges(&self.wide, point) }
+        if point < 0x80 {
+            self.ascii >> point & 1 == 1
+        } else {
+            in_ranges(&self.wide, point)
+        }
     }
 
     /// The ASCII members, one bit each.
@@ -74,7 +86,9 @@ impl CharSet {
     pub fn members(&self) -> impl Iterator<Item = u32> + '_ {
         let rest = |bits: &u128| Some(bits & bits.wrapping_sub(1));
         let ascii = std::iter::successors(Some(self.ascii), rest).take_while(|&bits| bits != 0);
-        ascii.map(u128::trailing_zeros).chain(self.wide.iter().flat_map(|range| range.0..=range.1))
+        ascii
+            .map(u128::trailing_zeros)
+            .chain(self.wide.iter().flat_map(|range| range.0..=range.1))
     }
 
     pub(crate) fn add(&mut self, first: u32, last: u32) {
@@ -88,7 +102,9 @@ impl CharSet {
         let wide = self.wide.to_mut();
         let from = wide.partition_point(|range| range.1 + 1 < first);
         let to = wide.partition_point(|range| range.0 <= last + 1);
-        let joined = wide[from..to].iter().fold((first, last), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let joined = wide[from..to]
+            .iter()
+            .fold((first, last), |a, b| (a.0.min(b.0), a.1.max(b.1)));
         wide.splice(from..to, [joined]);
     }
 
@@ -97,7 +113,10 @@ impl CharSet {
         if self.wide.is_empty() {
             self.wide = other.wide;
         } else {
-            other.wide.iter().for_each(|range| self.add(range.0, range.1));
+            other
+                .wide
+                .iter()
+                .for_each(|range| self.add(range.0, range.1));
         }
     }
 
@@ -108,7 +127,10 @@ impl CharSet {
 
     pub(crate) fn negated(&self) -> Self {
         if self.wide.is_empty() {
-            return Self { ascii: !self.ascii, ..Self::ANY };
+            return Self {
+                ascii: !self.ascii,
+                ..Self::ANY
+            };
         }
         let mut wide = Vec::with_capacity(self.wide.len() + 1);
         let mut next = 0x80;
@@ -118,6 +140,9 @@ impl CharSet {
             }
             next = last + 1;
         }
-        Self { ascii: !self.ascii, wide: Cow::Owned(wide) }
+        Self {
+            ascii: !self.ascii,
+            wide: Cow::Owned(wide),
+        }
     }
 }

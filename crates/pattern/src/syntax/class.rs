@@ -45,12 +45,17 @@ impl Parser<'_> {
             let mut items = [Some(first), None, None];
             if !self.rest().starts_with("-]") && self.eat("-") {
                 match (items[0].take(), self.class_item(start)?) {
-                    (Some(Item::Char(first)), Item::Char(last)) if first <= last => written.add(first, last),
+                    (Some(Item::Char(first)), Item::Char(last)) if first <= last => {
+                        written.add(first, last)
+                    }
                     (Some(Item::Char(_)), Item::Char(_)) => {
                         return Err(self.error(from, "this range is out of order"));
                     }
                     _ if self.flags.unicode => {
-                        return Err(self.error(from, "with the `u` flag a class can't be the end of a range"));
+                        return Err(self.error(
+                            from,
+                            "with the `u` flag a class can't be the end of a range",
+                        ));
                     }
                     (first, last) => items = [first, Some(Item::Char(b'-'.into())), Some(last)],
                 }
@@ -82,15 +87,26 @@ impl Parser<'_> {
         };
         let strict = self.flags.unicode;
         let letter = u8::try_from(c).unwrap_or(0xFF);
-        let named =
-            |set: CharSet| Ok(Item::Set(if letter.is_ascii_uppercase() { set.negated() } else { set }));
+        let named = |set: CharSet| {
+            Ok(Item::Set(if letter.is_ascii_uppercase() {
+                set.negated()
+            } else {
+                set
+            }))
+        };
         let value = match letter {
             b'd' | b'D' => return named(CharSet::DIGIT),
             b's' | b'S' => return named(CharSet::SPACE),
             b'w' | b'W' => return named(self.with_cases(CharSet::WORD)),
             b'p' | b'P' if strict => {
-                let set = self.property().ok_or_else(|| self.error(start, "unknown Unicode property"))?;
-                return Ok(Item::Set(self.with_cases(if letter == b'P' { set.negated() } else { set })));
+                let set = self
+                    .property()
+                    .ok_or_else(|| self.error(start, "unknown Unicode property"))?;
+                return Ok(Item::Set(self.with_cases(if letter == b'P' {
+                    set.negated()
+                } else {
+                    set
+                })));
             }
             b'b' => Some(8),
             b't' => Some(9),
@@ -116,20 +132,26 @@ impl Parser<'_> {
             b'0'..=b'7' if !strict => Some(self.octal(c - u32::from(b'0'))),
             b'x' => self.hex(2),
             b'u' => self.unicode_escape(),
-            b'k' if self.has_named_groups() => return Err(self.error(start, "a class can't hold `\\k`")),
+            b'k' if self.has_named_groups() => {
+                return Err(self.error(start, "a class can't hold `\\k`"));
+            }
             b'-' if in_class => Some(c),
             _ => b"^$\\.*+?()[]{}|/".contains(&letter).then_some(c),
         };
         match value {
             Some(value) => Ok(Item::Char(value)),
-            None if strict => Err(self.error(start, "this escape is not allowed with the `u` flag")),
+            None if strict => {
+                Err(self.error(start, "this escape is not allowed with the `u` flag"))
+            }
             None => Ok(Item::Char(c)),
         }
     }
 
     fn octal(&mut self, mut value: u32) -> u32 {
         for _ in 0..if value < 4 { 2 } else { 1 } {
-            let Some(digit @ b'0'..=b'7') = self.peek() else { break };
+            let Some(digit @ b'0'..=b'7') = self.peek() else {
+                break;
+            };
             value = value * 8 + u32::from(digit - b'0');
             self.at += 1;
         }
@@ -137,8 +159,10 @@ impl Parser<'_> {
     }
 
     fn hex(&mut self, length: usize) -> Option<u32> {
-        let digits =
-            self.rest().get(..length).filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))?;
+        let digits = self
+            .rest()
+            .get(..length)
+            .filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))?;
         let value = u32::from_str_radix(digits, 16).ok()?;
         self.at += length;
         Some(value)
@@ -166,7 +190,9 @@ impl Parser<'_> {
         let (name, _) = self.rest().strip_prefix('{')?.split_once('}')?;
         self.at += name.len() + 2;
         let mut set = CharSet::default();
-        property(name)?.into_iter().for_each(|range| set.add(*range.start(), *range.end()));
+        property(name)?
+            .into_iter()
+            .for_each(|range| set.add(*range.start(), *range.end()));
         Some(set)
     }
 }
@@ -175,28 +201,44 @@ impl Parser<'_> {
 fn property(name: &str) -> Option<Vec<RangeInclusive<u32>>> {
     let category = |value| {
         let group = PropertyParser::<GeneralCategoryGroup>::new().get_strict(value)?;
-        Some(CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect())
+        Some(
+            CodePointMapData::<GeneralCategory>::new()
+                .iter_ranges_for_group(group)
+                .collect(),
+        )
     };
     let script = |value| PropertyParser::<Script>::new().get_strict(value);
     match name.split_once('=') {
         Some(("General_Category" | "gc", value)) => category(value),
-        Some(("Script" | "sc", value)) => {
-            Some(CodePointMapData::new().iter_ranges_for_value(script(value)?).collect())
-        }
-        Some(("Script_Extensions" | "scx", value)) => {
-            Some(ScriptWithExtensions::new().get_script_extensions_ranges(script(value)?).collect())
-        }
+        Some(("Script" | "sc", value)) => Some(
+            CodePointMapData::new()
+                .iter_ranges_for_value(script(value)?)
+                .collect(),
+        ),
+        Some(("Script_Extensions" | "scx", value)) => Some(
+            ScriptWithExtensions::new()
+                .get_script_extensions_ranges(script(value)?)
+                .collect(),
+        ),
         Some(_) => None,
         None => match name {
             "Any" => Some(vec![0..=0x10_FFFF]),
             "ASCII" => Some(vec![0..=0x7F]),
             "Assigned" => {
                 let categories = CodePointMapData::<GeneralCategory>::new();
-                Some(categories.iter_ranges_for_value_complemented(GeneralCategory::Unassigned).collect())
+                Some(
+                    categories
+                        .iter_ranges_for_value_complemented(GeneralCategory::Unassigned)
+                        .collect(),
+                )
             }
             _ => category(name).or_else(|| {
                 let name = if name == "space" { "White_Space" } else { name };
-                Some(CodePointSetData::new_for_ecma262(name.as_bytes())?.iter_ranges().collect())
+                Some(
+                    CodePointSetData::new_for_ecma262(name.as_bytes())?
+                        .iter_ranges()
+                        .collect(),
+                )
             }),
         },
     }

@@ -15,11 +15,18 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub(super) const ANYTHING: Self = Self { set: CharSet::ANY, min: 0, max: UNBOUNDED };
+    pub(super) const ANYTHING: Self = Self {
+        set: CharSet::ANY,
+        min: 0,
+        max: UNBOUNDED,
+    };
 
     /// `text` is the [`super::Tree::text`] of the alternatives' tree.
     pub fn of(alternatives: &[Sequence], text: &[u8], flags: Flags) -> Self {
-        let mut whole = Self { min: UNBOUNDED, ..Self::default() };
+        let mut whole = Self {
+            min: UNBOUNDED,
+            ..Self::default()
+        };
         for terms in alternatives {
             let (mut min, mut max) = (0_u32, 0_u32);
             for term in terms {
@@ -37,13 +44,23 @@ impl Extent {
         match atom {
             Atom::Text(range) => {
                 let mut set = CharSet::default();
-                text[range.clone()].iter().for_each(|&byte| set.add(byte.into(), byte.into()));
+                text[range.clone()]
+                    .iter()
+                    .for_each(|&byte| set.add(byte.into(), byte.into()));
                 if flags.ignore_case {
                     fold::add_cases(&mut set, flags.unicode);
                 }
-                Self { set, min: range.len() as u32, max: range.len() as u32 }
+                Self {
+                    set,
+                    min: range.len() as u32,
+                    max: range.len() as u32,
+                }
             }
-            Atom::Set(set) => Self { set: set.clone(), min: 1, max: 1 },
+            Atom::Set(set) => Self {
+                set: set.clone(),
+                min: 1,
+                max: 1,
+            },
             Atom::Group { body, .. } => Self::of(body, text, flags),
             Atom::Backreference { extent, .. } => Self::clone(extent),
             Atom::Assert(_) | Atom::Look { .. } => Self::default(),

@@ -131,7 +131,9 @@ impl Atom {
     pub fn can_be_empty(&self) -> bool {
         match self {
             Self::Text(_) | Self::Set(_) => false,
-            Self::Group { body, .. } => body.iter().any(|terms| terms.iter().all(Term::can_be_empty)),
+            Self::Group { body, .. } => body
+                .iter()
+                .any(|terms| terms.iter().all(Term::can_be_empty)),
             Self::Assert(_) | Self::Look { .. } | Self::Backreference { .. } => true,
         }
     }

@@ -16,7 +16,10 @@ pub(super) type Parsed<T> = Result<T, SyntaxError>;
 /// Parses `source` as `new RegExp(source, flags)` would.
 pub fn parse(source: &str, flags: Flags) -> Result<Tree, SyntaxError> {
     if source.len() > MAX_BYTES {
-        return Err(SyntaxError { message: "the pattern is longer than 256 KiB", span: 0..0 });
+        return Err(SyntaxError {
+            message: "the pattern is longer than 256 KiB",
+            span: 0..0,
+        });
     }
     let mut parser = Parser {
         source,
@@ -33,23 +36,34 @@ pub fn parse(source: &str, flags: Flags) -> Result<Tree, SyntaxError> {
     };
     let mut alternatives = parser.alternatives(0)?;
     if parser.at < source.len() {
-        return Err(SyntaxError { message: "this `)` closes no group", span: parser.at..parser.at + 1 });
+        return Err(SyntaxError {
+            message: "this `)` closes no group",
+            span: parser.at..parser.at + 1,
+        });
     }
     if size(&alternatives) > MAX_SIZE {
-        return Err(
-            parser.error(0, "with its repeated groups written out, the pattern has over 100,000 terms")
-        );
+        return Err(parser.error(
+            0,
+            "with its repeated groups written out, the pattern has over 100,000 terms",
+        ));
     }
     if parser.tree.has_backreference {
         let matched = &mut vec![None; parser.names.len() + 1];
         bound_backreferences(&mut alternatives, (&parser.tree.text, flags), matched);
     }
-    Ok(Tree { alternatives, ..parser.tree })
+    Ok(Tree {
+        alternatives,
+        ..parser.tree
+    })
 }
 
 fn size(alternatives: &[Sequence]) -> u64 {
     let term_size = |term: &Term| {
-        let copies = if term.max == UNBOUNDED { u64::from(term.min) + 1 } else { u64::from(term.max) };
+        let copies = if term.max == UNBOUNDED {
+            u64::from(term.min) + 1
+        } else {
+            u64::from(term.max)
+        };
         match &term.atom {
             Atom::Group { body, .. } | Atom::Look { body, .. } => (size(body) + 1) * copies.max(1),
             Atom::Backreference { .. } => copies,
@@ -57,7 +71,9 @@ fn size(alternatives: &[Sequence]) -> u64 {
         }
     };
     let terms = alternatives.iter().flatten().map(term_size);
-    terms.fold(alternatives.len() as u64, u64::saturating_add).min(MAX_SIZE + 1)
+    terms
+        .fold(alternatives.len() as u64, u64::saturating_add)
+        .min(MAX_SIZE + 1)
 }
 
 /// The name, if any, of each capturing group. `\2` and `\k<x>` may come before their groups.
@@ -72,7 +88,10 @@ fn group_names(source: &str) -> Vec<Option<&str>> {
             b'(' if !in_class => match source[at + 1..].strip_prefix('?') {
                 None => names.push(None),
                 Some(rest) => {
-                    if let Some(rest) = rest.strip_prefix('<').filter(|rest| !rest.starts_with(['=', '!'])) {
+                    if let Some(rest) = rest
+                        .strip_prefix('<')
+                        .filter(|rest| !rest.starts_with(['=', '!']))
+                    {
                         names.push(rest.split(|c| !is_name_char(c)).next());
                     }
                 }
@@ -113,7 +132,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn error(&self, from: usize, message: &'static str) -> SyntaxError {
-        SyntaxError { message, span: from..self.at }
+        SyntaxError {
+            message,
+            span: from..self.at,
+        }
     }
 
     pub(super) fn has_named_groups(&self) -> bool {
@@ -171,7 +193,13 @@ impl<'a> Parser<'a> {
             }
             let (min, max) = repeat.unwrap_or((1, 1));
             let greedy = !(repeat.is_some() && self.eat("?"));
-            terms.push(Term { atom, min, max, greedy, span: site..self.at.max(site) });
+            terms.push(Term {
+                atom,
+                min,
+                max,
+                greedy,
+                span: site..self.at.max(site),
+            });
         }
         Ok(terms)
     }
@@ -179,8 +207,14 @@ impl<'a> Parser<'a> {
     /// Passes the letters and digits that come next, but for one that may be repeated. Says whether there were any.
     fn plain_run(&mut self) -> bool {
         let rest = &self.source.as_bytes()[self.at..];
-        let run = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-        let run = run.saturating_sub(usize::from(matches!(rest.get(run), Some(b'*' | b'+' | b'?' | b'{'))));
+        let run = rest
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric())
+            .count();
+        let run = run.saturating_sub(usize::from(matches!(
+            rest.get(run),
+            Some(b'*' | b'+' | b'?' | b'{')
+        )));
         self.at += run;
         run > 0
     }
@@ -192,20 +226,32 @@ impl<'a> Parser<'a> {
         if self.flags.ignore_case {
             text[before..].make_ascii_lowercase();
         }
-        if let Some(Term { atom: Atom::Text(range), span, .. }) = terms.last_mut() {
+        if let Some(Term {
+            atom: Atom::Text(range),
+            span,
+            ..
+        }) = terms.last_mut()
+        {
             (range.end, span.end) = (text.len(), self.at);
         } else {
             let atom = Atom::Text(before..text.len());
-            terms.push(Term { atom, min: 1, max: 1, greedy: true, span: start..self.at });
+            terms.push(Term {
+                atom,
+                min: 1,
+                max: 1,
+                greedy: true,
+                span: start..self.at,
+            });
         }
     }
 
     fn piece(&mut self, depth: usize) -> Parsed<Piece> {
         let start = self.at;
         if self.quantifier()?.is_some() {
-            return Err(
-                self.error(start, "there is nothing here to repeat; escape the character to match it")
-            );
+            return Err(self.error(
+                start,
+                "there is nothing here to repeat; escape the character to match it",
+            ));
         }
         let c = self.next_char().unwrap_or_default();
         Ok(Piece::Atom(match u8::try_from(c) {
@@ -219,7 +265,10 @@ impl<'a> Parser<'a> {
             Ok(b'\\') => match self.backreference(start)? {
                 Some(group) => {
                     self.tree.has_backreference = true;
-                    Atom::Backreference { group, extent: Box::new(Extent::ANYTHING) }
+                    Atom::Backreference {
+                        group,
+                        extent: Box::new(Extent::ANYTHING),
+                    }
                 }
                 None => return self.escape(start, false).map(Piece::Item),
             },
@@ -232,7 +281,9 @@ impl<'a> Parser<'a> {
 
     fn backreference(&mut self, start: usize) -> Parsed<Option<u32>> {
         if matches!(self.peek(), Some(b'1'..=b'9')) {
-            let group = self.number().filter(|&group| group as usize <= self.names.len());
+            let group = self
+                .number()
+                .filter(|&group| group as usize <= self.names.len());
             if group.is_none() {
                 self.at = start + 1;
             }
@@ -259,28 +310,54 @@ impl<'a> Parser<'a> {
             return Err(self.error(start, "groups are nested more than 100 deep"));
         }
         let plain = self.eat("?:");
-        let looks = [("?=", false, false), ("?!", false, true), ("?<=", true, false), ("?<!", true, true)];
+        let looks = [
+            ("?=", false, false),
+            ("?!", false, true),
+            ("?<=", true, false),
+            ("?<!", true, true),
+        ];
         let look = looks.into_iter().find(|look| !plain && self.eat(look.0));
         let first = self.tree.groups + 1;
         let capture = (!plain && look.is_none()).then_some(first);
         if capture.is_some() {
             if self.eat("?<") {
-                let name = self.name().ok_or_else(|| self.error(start, "this is not a valid group name"))?;
-                if self.names.iter().take(self.tree.groups as usize).any(|&known| known == Some(name)) {
+                let name = self
+                    .name()
+                    .ok_or_else(|| self.error(start, "this is not a valid group name"))?;
+                if self
+                    .names
+                    .iter()
+                    .take(self.tree.groups as usize)
+                    .any(|&known| known == Some(name))
+                {
                     return Err(self.error(start, "another group has this name"));
                 }
             } else if self.eat("?") {
-                return Err(self.error(start, "ECMAScript has no such group, and no flags inside a pattern"));
+                return Err(self.error(
+                    start,
+                    "ECMAScript has no such group, and no flags inside a pattern",
+                ));
             }
             self.tree.groups = first;
         }
         let body = self.alternatives(depth)?;
         if !self.eat(")") {
-            return Err(SyntaxError { message: "this group is never closed", span: start..start + 1 });
+            return Err(SyntaxError {
+                message: "this group is never closed",
+                span: start..start + 1,
+            });
         }
         Ok(match look {
-            Some((_, behind, negated)) => Atom::Look { behind, negated, body },
-            None => Atom::Group { capture, captures: first..self.tree.groups + 1, body },
+            Some((_, behind, negated)) => Atom::Look {
+                behind,
+                negated,
+                body,
+            },
+            None => Atom::Group {
+                capture,
+                captures: first..self.tree.groups + 1,
+                body,
+            },
         })
     }
 
@@ -300,9 +377,15 @@ impl<'a> Parser<'a> {
             Some(b'{') => {
                 self.at += 1;
                 let min = self.number();
-                let max = if self.eat(",") { self.number().or(Some(UNBOUNDED)) } else { min };
+                let max = if self.eat(",") {
+                    self.number().or(Some(UNBOUNDED))
+                } else {
+                    min
+                };
                 return match min.zip(max).filter(|_| self.eat("}")) {
-                    Some((min, max)) if min > max => Err(self.error(start, "the bounds are out of order")),
+                    Some((min, max)) if min > max => {
+                        Err(self.error(start, "the bounds are out of order"))
+                    }
                     Some(bounds) => Ok(Some(bounds)),
                     None => {
                         self.at = start;

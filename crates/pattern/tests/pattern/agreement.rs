@@ -14,7 +14,8 @@ use crate::thresholds::{self, around};
 /// `ATRX_TEST_SEED=7 cargo test -p atrx-pattern agreement` tries other cases.
 fn rng() -> Rng {
     Rng::with_seed(
-        std::env::var("ATRX_TEST_SEED").map_or(2026, |seed| seed.parse().expect("a seed is a number")),
+        std::env::var("ATRX_TEST_SEED")
+            .map_or(2026, |seed| seed.parse().expect("a seed is a number")),
     )
 }
 
@@ -45,18 +46,23 @@ struct Tally {
 impl Tally {
     /// Checks every pattern on every text. The patterns share one set, as those of a pack do.
     fn check(&mut self, patterns: impl IntoIterator<Item = (String, Flags)>, texts: &[String]) {
-        let compile =
-            |(source, flags): (String, Flags)| Arc::new(Pattern::new(&source, flags).expect(&source));
+        let compile = |(source, flags): (String, Flags)| {
+            Arc::new(Pattern::new(&source, flags).expect(&source))
+        };
         let patterns: Vec<_> = patterns.into_iter().map(compile).collect();
         let set = PatternSet::new(patterns.clone());
-        let oracles: Vec<_> =
-            patterns.iter().map(|pattern| (Oracle::new(pattern), features(pattern))).collect();
+        let oracles: Vec<_> = patterns
+            .iter()
+            .map(|pattern| (Oracle::new(pattern), features(pattern)))
+            .collect();
         for text in texts.iter().map(Text::new) {
             let candidates = set.scan(&text);
             for (index, (oracle, features)) in oracles.iter().enumerate() {
                 let verdict = oracle.check(&text, set.search(index, &text, &candidates));
                 self.all.add(verdict);
-                features.iter().for_each(|&feature| self.by_feature.entry(feature).or_default().add(verdict));
+                features
+                    .iter()
+                    .for_each(|&feature| self.by_feature.entry(feature).or_default().add(verdict));
             }
         }
     }
@@ -71,21 +77,39 @@ impl Tally {
     ) {
         for _ in 0..count / 2 {
             let pair = [pattern(rng), pattern(rng)];
-            let texts: Vec<_> = pair.iter().flat_map(|generated| texts(rng, generated)).collect();
-            self.check(pair.iter().map(|generated| (generated.source(), generated.flags)), &texts);
+            let texts: Vec<_> = pair
+                .iter()
+                .flat_map(|generated| texts(rng, generated))
+                .collect();
+            self.check(
+                pair.iter()
+                    .map(|generated| (generated.source(), generated.flags)),
+                &texts,
+            );
         }
     }
 
     fn require(&self, least: usize) {
-        let Counts { matched, missed, unasked } = self.all;
+        let Counts {
+            matched,
+            missed,
+            unasked,
+        } = self.all;
         println!("{:?}", self.all);
-        assert!(matched >= least && missed >= least && unasked <= (matched + missed) / 2, "{:?}", self.all);
+        assert!(
+            matched >= least && missed >= least && unasked <= (matched + missed) / 2,
+            "{:?}",
+            self.all
+        );
     }
 
     fn require_each(&self, least: usize, features: impl IntoIterator<Item = Feature>) {
         for feature in features {
             let counts = self.by_feature.get(&feature).copied().unwrap_or_default();
-            assert!(counts.matched >= least && counts.missed > 0, "{feature:?}: {counts:?}");
+            assert!(
+                counts.matched >= least && counts.missed > 0,
+                "{feature:?}: {counts:?}"
+            );
         }
     }
 }
@@ -96,14 +120,27 @@ fn combinations(feature: fn(bool, bool, bool) -> Feature) -> impl Iterator<Item 
 }
 
 fn constructs() -> impl Iterator<Item = Feature> {
-    combinations(|ignore_case, unicode, _| Feature::Flags { ignore_case, unicode })
-        .chain(combinations(|behind, negated, nested| Feature::Look { behind, negated, nested }))
-        .chain(combinations(|of_group, greedy, bounded| Feature::Repeat { of_group, greedy, bounded }))
-        .chain(combinations(|named, forward, in_lookbehind| Feature::Backreference {
+    combinations(|ignore_case, unicode, _| Feature::Flags {
+        ignore_case,
+        unicode,
+    })
+    .chain(combinations(|behind, negated, nested| Feature::Look {
+        behind,
+        negated,
+        nested,
+    }))
+    .chain(combinations(|of_group, greedy, bounded| Feature::Repeat {
+        of_group,
+        greedy,
+        bounded,
+    }))
+    .chain(combinations(|named, forward, in_lookbehind| {
+        Feature::Backreference {
             named,
             forward,
             in_lookbehind,
-        }))
+        }
+    }))
 }
 
 /// A sample, half the time with a flaw, and often with other characters at either end.
@@ -119,7 +156,12 @@ fn samples(rng: &mut Rng, pattern: &Generated) -> Vec<String> {
 #[test]
 fn on_every_construct() {
     let mut tally = Tally::default();
-    tally.generate(&mut rng(), 2_000, |rng| Generated::new(rng, Style::Dense, &[1, 2, 2, 3]), samples);
+    tally.generate(
+        &mut rng(),
+        2_000,
+        |rng| Generated::new(rng, Style::Dense, &[1, 2, 2, 3]),
+        samples,
+    );
     tally.require(4_000);
     tally.require_each(20, constructs());
 }
@@ -135,12 +177,17 @@ fn on_both_sides_of_every_size_in_a_pattern() {
     );
     tally.require(4_000);
     tally.require_each(5, around(thresholds::LITERAL).map(Feature::Literal));
-    tally
-        .require_each(5, around(thresholds::RUN).flat_map(|min| [Feature::Run(min), Feature::TokenRun(min)]));
+    tally.require_each(
+        5,
+        around(thresholds::RUN).flat_map(|min| [Feature::Run(min), Feature::TokenRun(min)]),
+    );
     tally.require_each(5, around(thresholds::SLACK).map(Feature::Slack));
     tally.require_each(5, around(thresholds::COPIES).map(Feature::Copies));
     tally.require_each(5, around(thresholds::MEMBERS).map(Feature::Members));
-    tally.require_each(5, around(thresholds::WIDE_MEMBERS).map(Feature::WideMembers));
+    tally.require_each(
+        5,
+        around(thresholds::WIDE_MEMBERS).map(Feature::WideMembers),
+    );
     tally.require_each(5, around(thresholds::TERMS).map(Feature::Terms));
 }
 
@@ -150,7 +197,10 @@ fn on_long_lists_of_words() {
     for count in around(thresholds::ALTERNATIVES) {
         tally.generate(&mut rng, 4, |rng| Generated::word_list(rng, count), samples);
     }
-    tally.require_each(5, around(thresholds::ALTERNATIVES).map(Feature::Alternatives));
+    tally.require_each(
+        5,
+        around(thresholds::ALTERNATIVES).map(Feature::Alternatives),
+    );
 }
 
 fn crowded(rng: &mut Rng, pattern: &Generated) -> Vec<String> {
@@ -164,7 +214,12 @@ fn crowded(rng: &mut Rng, pattern: &Generated) -> Vec<String> {
 #[test]
 fn on_texts_with_many_near_matches() {
     let mut tally = Tally::default();
-    tally.generate(&mut rng(), 400, |rng| Generated::new(rng, Style::Dense, &[0, 1, 2]), crowded);
+    tally.generate(
+        &mut rng(),
+        400,
+        |rng| Generated::new(rng, Style::Dense, &[0, 1, 2]),
+        crowded,
+    );
     tally.require(50);
 }
 
@@ -174,7 +229,14 @@ fn on_lookarounds_that_are_asked_often() {
     let mut tally = Tally::default();
     tally.generate(&mut rng(), 600, Generated::lookaround, crowded);
     tally.require(80);
-    tally.require_each(15, combinations(|behind, negated, nested| Feature::Look { behind, negated, nested }));
+    tally.require_each(
+        15,
+        combinations(|behind, negated, nested| Feature::Look {
+            behind,
+            negated,
+            nested,
+        }),
+    );
 }
 
 /// Each of its characters is one symbol, and most gaps soon end in it.
@@ -186,7 +248,12 @@ fn filler(length: usize) -> String {
 fn across(rng: &mut Rng, pattern: &Generated, offset: u32) -> String {
     let (flawed, slip) = (rng.u8(..4) == 0, rng.usize(..3));
     let sample = pattern.sample(rng, flawed);
-    let before = [0, sample.len(), rng.usize(..=sample.len()), rng.usize(..=sample.len())][rng.usize(..4)];
+    let before = [
+        0,
+        sample.len(),
+        rng.usize(..=sample.len()),
+        rng.usize(..=sample.len()),
+    ][rng.usize(..4)];
     filler((offset as usize + slip).saturating_sub(before + 1)) + &sample + &filler(100)
 }
 
@@ -194,9 +261,17 @@ fn across(rng: &mut Rng, pattern: &Generated, offset: u32) -> String {
 fn across_the_edges_of_blocks_and_windows() {
     let mut tally = Tally::default();
     let texts = |rng: &mut Rng, pattern: &Generated| {
-        thresholds::OFFSET.iter().map(|&offset| across(rng, pattern, offset)).collect()
+        thresholds::OFFSET
+            .iter()
+            .map(|&offset| across(rng, pattern, offset))
+            .collect()
     };
-    tally.generate(&mut rng(), 60, |rng| Generated::new(rng, Style::Wordy, &[0]), texts);
+    tally.generate(
+        &mut rng(),
+        60,
+        |rng| Generated::new(rng, Style::Wordy, &[0]),
+        texts,
+    );
     tally.require(50);
 }
 
@@ -213,7 +288,9 @@ fn on_runs_at_every_offset_in_a_block() {
     let mut tally = Tally::default();
     for length in around(thresholds::RUN).skip(1) {
         let run = "x".repeat(length as usize);
-        let texts: Vec<_> = (0..=128).map(|offset| filler(offset) + &run + &filler(offset % 2)).collect();
+        let texts: Vec<_> = (0..=128)
+            .map(|offset| filler(offset) + &run + &filler(offset % 2))
+            .collect();
         let sources = [length, length + 1].map(|count| format!("[a-z]{{{count}}}"));
         tally.check(sources.map(|source| (source, Flags::default())), &texts);
     }
@@ -240,8 +317,15 @@ fn on_anchors_that_are_too_dense_to_keep() {
     let mut tally = Tally::default();
     for count in around(thresholds::ANCHORS).chain([thresholds::WINDOW / 2]) {
         let (dense, matches) = (" ab да".repeat(count as usize), " x-ab-- да1");
-        let texts = [format!("{matches}{dense}"), format!("{dense}{}{matches}", filler(3000)), dense];
-        tally.check(patterns.map(|source| (source.to_owned(), Flags::default())), &texts);
+        let texts = [
+            format!("{matches}{dense}"),
+            format!("{dense}{}{matches}", filler(3000)),
+            dense,
+        ];
+        tally.check(
+            patterns.map(|source| (source.to_owned(), Flags::default())),
+            &texts,
+        );
     }
     tally.require(20);
 }
@@ -252,18 +336,30 @@ fn on_more_anchors_than_a_batch_holds() {
     // Each branch has an anchor at each `ab`, which fills the batch from a short text. Only this first
     // pattern is too slow for regress.
     const BRANCHES: usize = 512;
-    let mut patterns =
-        vec![[r"ab\W[^\sa]"; BRANCHES].join("|"), r"ab\W[^\sa]".to_owned(), r"ab(\W)\1".to_owned()];
+    let mut patterns = vec![
+        [r"ab\W[^\sa]"; BRANCHES].join("|"),
+        r"ab\W[^\sa]".to_owned(),
+        r"ab(\W)\1".to_owned(),
+    ];
     let mut text = "ab ab-x ab--".to_owned();
     for (count, letter) in around(thresholds::ANCHORS).zip('k'..) {
         patterns.push(format!(r"q{letter}z\W[^\sq]"));
-        text += &format!(" q{letter}z-x{} q{letter}z-x", format!(" q{letter}z").repeat(count as usize - 2));
+        text += &format!(
+            " q{letter}z-x{} q{letter}z-x",
+            format!(" q{letter}z").repeat(count as usize - 2)
+        );
     }
     let (gap, window) = (thresholds::UNITS_PER_ANCHOR, thresholds::WINDOW as usize);
-    text += &format!("{} ab", ".".repeat(gap)).repeat(thresholds::BATCH / BRANCHES + 2 * window / gap);
+    text +=
+        &format!("{} ab", ".".repeat(gap)).repeat(thresholds::BATCH / BRANCHES + 2 * window / gap);
     text += "-y";
     let mut tally = Tally::default();
-    tally.check(patterns.iter().map(|source| (source.clone(), Flags::default())), &[text]);
+    tally.check(
+        patterns
+            .iter()
+            .map(|source| (source.clone(), Flags::default())),
+        &[text],
+    );
     assert_eq!(tally.all.matched, patterns.len() - 1, "{:?}", tally.all);
 }
 
@@ -277,12 +373,24 @@ fn on_the_cases_of_every_letter() {
     let mut tally = Tally::default();
     for some in families.chunks(50) {
         // One class has the lower case of every other letter, and one the upper case of the rest.
-        let lower: String = some.iter().step_by(2).filter_map(|family| family.chars().next()).collect();
-        let upper: String =
-            some.iter().skip(1).step_by(2).filter_map(|family| family.chars().last()).collect();
-        let flags = [false, true].map(|unicode| Flags { ignore_case: true, unicode });
-        let patterns =
-            [lower, upper].into_iter().flat_map(|letters| flags.map(|flags| (format!("[{letters}]"), flags)));
+        let lower: String = some
+            .iter()
+            .step_by(2)
+            .filter_map(|family| family.chars().next())
+            .collect();
+        let upper: String = some
+            .iter()
+            .skip(1)
+            .step_by(2)
+            .filter_map(|family| family.chars().last())
+            .collect();
+        let flags = [false, true].map(|unicode| Flags {
+            ignore_case: true,
+            unicode,
+        });
+        let patterns = [lower, upper]
+            .into_iter()
+            .flat_map(|letters| flags.map(|flags| (format!("[{letters}]"), flags)));
         tally.check(patterns, some);
     }
     tally.require(2_000);
@@ -298,38 +406,69 @@ fn in_a_crowd_of_near_equal_patterns() {
         r"Ns[^]*purple walrus",
     ];
     let source = |number: usize| shapes[number % 4].replace('N', &(number / 4 * 37).to_string());
-    let patterns = (0..400).map(|number| (source(number), crate::flags(["", "i", "iu"][number % 3])));
+    let patterns =
+        (0..400).map(|number| (source(number), crate::flags(["", "i", "iu"][number % 3])));
     let texts = Vec::from_iter((0..40).map(|round| {
-        let (number, gap) = (rng.usize(..100) * 37, if round % 20 == 0 { 40_000 } else { 1 });
+        let (number, gap) = (
+            rng.usize(..100) * 37,
+            if round % 20 == 0 { 40_000 } else { 1 },
+        );
         let ending = ["", "k", "\u{212a}", "K"][round % 4];
-        format!("{number}{}{}purple walrus {ending}{number}", ["s", "\u{17f}"][round % 2], "z ".repeat(gap))
+        format!(
+            "{number}{}{}purple walrus {ending}{number}",
+            ["s", "\u{17f}"][round % 2],
+            "z ".repeat(gap)
+        )
     }));
     tally.check(patterns.clone(), &texts);
     tally.require(2_000);
 
-    let numbered =
-        patterns.step_by(4).chain((400..800).step_by(4).map(|number| (source(number), Flags::default())));
-    let set = PatternSet::new(
-        numbered.map(|(source, flags)| Pattern::new(&source, flags).unwrap().into()).collect(),
+    let numbered = patterns.step_by(4).chain(
+        (400..800)
+            .step_by(4)
+            .map(|number| (source(number), Flags::default())),
     );
-    assert_eq!(Vec::from_iter(set.scan(&Text::new("purple walrus 1110")).patterns()), [0, 3, 30]);
+    let set = PatternSet::new(
+        numbered
+            .map(|(source, flags)| Pattern::new(&source, flags).unwrap().into())
+            .collect(),
+    );
+    assert_eq!(
+        Vec::from_iter(set.scan(&Text::new("purple walrus 1110")).patterns()),
+        [0, 3, 30]
+    );
 }
 
 #[test]
 fn among_many_copies_of_a_pattern() {
     let sources = [r"purple\s+walrus\s", r"purple walrus|seal", r"(\w)\1"];
-    let patterns =
-        (0..120).map(|number| (sources[number % 3].to_owned(), crate::flags(["", "i"][number % 2])));
+    let patterns = (0..120).map(|number| {
+        (
+            sources[number % 3].to_owned(),
+            crate::flags(["", "i"][number % 2]),
+        )
+    });
     let mut tally = Tally::default();
     tally.check(
         patterns.clone(),
-        &["a purple walrus!", "purple walrus, Purple  walrus here", "a seal", "otter"].map(Into::into),
+        &[
+            "a purple walrus!",
+            "purple walrus, Purple  walrus here",
+            "a seal",
+            "otter",
+        ]
+        .map(Into::into),
     );
     tally.require(100);
 
-    let near_misses = patterns.step_by(3).map(|(source, flags)| Pattern::new(&source, flags).unwrap().into());
+    let near_misses = patterns
+        .step_by(3)
+        .map(|(source, flags)| Pattern::new(&source, flags).unwrap().into());
     assert_eq!(
-        PatternSet::new(near_misses.collect()).scan(&Text::new("a purple walrus!")).patterns().count(),
+        PatternSet::new(near_misses.collect())
+            .scan(&Text::new("a purple walrus!"))
+            .patterns()
+            .count(),
         2
     );
 }

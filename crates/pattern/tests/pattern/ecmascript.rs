@@ -16,10 +16,20 @@ fn patterns_have_their_ecmascript_meaning() {
         ("a.b", "u", "a😀b", Some("a😀b")),
         ("a.{2}b", "u", "a😀b a😀😀b", Some("a😀😀b")),
         (r"\uD83D\uDE00", "", "😀", Some("😀")),
-        (r"\uDB40[\uDC00-\uDC7F]", "", "x\u{E0041}", Some("\u{E0041}")),
+        (
+            r"\uDB40[\uDC00-\uDC7F]",
+            "",
+            "x\u{E0041}",
+            Some("\u{E0041}"),
+        ),
         ("key", "i", "\u{212A}ey", None),
         ("key", "iu", "\u{212A}ey", Some("\u{212A}ey")),
-        (r"\uA7CE\u{16ED3}", "iu", "\u{A7CF}\u{16EB8}", Some("\u{A7CF}\u{16EB8}")),
+        (
+            r"\uA7CE\u{16ED3}",
+            "iu",
+            "\u{A7CF}\u{16EB8}",
+            Some("\u{A7CF}\u{16EB8}"),
+        ),
         ("привет", "i", "ПРИВЕТ", Some("ПРИВЕТ")),
         ("^b$", "", "a\nb\n", None),
         ("[^]", "", "\n", Some("\n")),
@@ -65,7 +75,10 @@ fn errors_point_at_their_cause() {
         (r"\p{sc=LATIN}", "u", r"\p{sc=LATIN}"),
     ];
     for (source, letters, cause) in cases {
-        assert_eq!(&source[Pattern::new(source, flags(letters)).unwrap_err().span], cause);
+        assert_eq!(
+            &source[Pattern::new(source, flags(letters)).unwrap_err().span],
+            cause
+        );
     }
 }
 
@@ -75,7 +88,10 @@ fn patterns_past_the_limits_are_refused() {
     assert!(refusal(&"a".repeat(300_000)).contains("256 KiB"));
     assert!(refusal(&"(".repeat(100_000)).contains("100 deep"));
     assert!(refusal("(?:(?:(?:ab){1000}){1000}){4000000000}").contains("100,000 terms"));
-    assert_eq!(first_match(&format!("{}a{}", "(".repeat(100), ")".repeat(100)), "", "a"), Some(0..1));
+    assert_eq!(
+        first_match(&format!("{}a{}", "(".repeat(100), ")".repeat(100)), "", "a"),
+        Some(0..1)
+    );
     assert_eq!(first_match("ba{0,4000000000}", "", "baa"), Some(0..3));
 }
 
@@ -83,9 +99,14 @@ fn patterns_past_the_limits_are_refused() {
 #[test]
 fn what_is_slow_to_backtrack_stays_within_the_budget() {
     let letters = "a".repeat(200_000);
-    for source in
-        ["(a+)+b", "(?=a*b)a", r"(?=[\s\S]*a)(?=[\s\S]*b)", "(?<=ba*)a", ".*.*.*b", "(?:(?=a*$)a)*b"]
-    {
+    for source in [
+        "(a+)+b",
+        "(?=a*b)a",
+        r"(?=[\s\S]*a)(?=[\s\S]*b)",
+        "(?<=ba*)a",
+        ".*.*.*b",
+        "(?:(?=a*$)a)*b",
+    ] {
         assert_eq!(first_match(source, "i", &letters), None, "{source}");
     }
     assert_eq!(first_match("(?:a+)+b|a", "", &letters[..100]), Some(0..1));
@@ -94,18 +115,31 @@ fn what_is_slow_to_backtrack_stays_within_the_budget() {
 #[test]
 fn running_out_of_budget_is_not_a_miss() {
     let pattern = Pattern::new(r"^(a|aa)+\1(?<!\1)$", flags("")).unwrap();
-    assert_eq!(pattern.search(&Text::new("a".repeat(80))).err(), Some(OutOfBudget));
+    assert_eq!(
+        pattern.search(&Text::new("a".repeat(80))).err(),
+        Some(OutOfBudget)
+    );
 }
 
 #[test]
 fn a_match_may_be_longer_than_the_prefilters_window() {
     for gap in [" ", "x ", "中"] {
         let text = format!("purple{}walrus", gap.repeat(100_000));
-        assert_eq!(first_match(r"purple[\s\S]*walrus", "", &text), Some(0..text.len()));
+        assert_eq!(
+            first_match(r"purple[\s\S]*walrus", "", &text),
+            Some(0..text.len())
+        );
     }
     for before in 32_700..32_790 {
-        let text = format!("{}purple and  a walrus{}", ".".repeat(before), ".".repeat(100));
-        assert_eq!(first_match(r"purple.{0,9}walrus", "", &text), Some(before..before + 20));
+        let text = format!(
+            "{}purple and  a walrus{}",
+            ".".repeat(before),
+            ".".repeat(100)
+        );
+        assert_eq!(
+            first_match(r"purple.{0,9}walrus", "", &text),
+            Some(before..before + 20)
+        );
     }
 }
 
@@ -138,6 +172,10 @@ fn what_regress_gets_wrong() {
         ("((bc*?|a| c){2}){4}", "", "aaabc caa c", Some(0..11)),
         ("(?:(?:a|){3,}b)*c", "", "abab", None),
     ] {
-        assert_eq!(first_match(source, letters, text), expected, "/{source}/{letters}");
+        assert_eq!(
+            first_match(source, letters, text),
+            expected,
+            "/{source}/{letters}"
+        );
     }
 }

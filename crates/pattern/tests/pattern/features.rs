@@ -41,8 +41,15 @@ pub enum Feature {
 
 pub fn features(pattern: &Pattern) -> BTreeSet<Feature> {
     let flags = pattern.flags();
-    let found = BTreeSet::from([Feature::Flags { ignore_case: flags.ignore_case, unicode: flags.unicode }]);
-    let mut survey = Survey { source: pattern.source(), groups_opened: 0, found };
+    let found = BTreeSet::from([Feature::Flags {
+        ignore_case: flags.ignore_case,
+        unicode: flags.unicode,
+    }]);
+    let mut survey = Survey {
+        source: pattern.source(),
+        groups_opened: 0,
+        found,
+    };
     survey.alternatives(&parse(pattern.source(), flags).unwrap().alternatives, None);
     survey.found
 }
@@ -57,7 +64,8 @@ struct Survey<'a> {
 impl Survey<'_> {
     fn alternatives(&mut self, body: &[Sequence], look: Option<bool>) {
         self.found.insert(Feature::Alternatives(body.len() as u32));
-        self.found.extend(body.iter().map(|terms| Feature::Terms(terms.len() as u32)));
+        self.found
+            .extend(body.iter().map(|terms| Feature::Terms(terms.len() as u32)));
         body.iter().flatten().for_each(|term| self.term(term, look));
     }
 
@@ -73,14 +81,24 @@ impl Survey<'_> {
         match &term.atom {
             Atom::Text(range) => self.found.extend([Feature::Literal(range.len() as u32)]),
             Atom::Set(set) => {
-                let is_token =
-                    |c| u8::try_from(c).is_ok_and(|c| c.is_ascii_alphanumeric() || b"+/=".contains(&c));
-                self.found.extend(set.members().all(is_token).then_some(Feature::TokenRun(term.min)));
+                let is_token = |c| {
+                    u8::try_from(c).is_ok_and(|c| c.is_ascii_alphanumeric() || b"+/=".contains(&c))
+                };
+                self.found.extend(
+                    set.members()
+                        .all(is_token)
+                        .then_some(Feature::TokenRun(term.min)),
+                );
                 self.found.extend([
                     Feature::Run(term.min),
                     Feature::Slack(term.max - term.min),
                     Feature::Members(set.ascii().count_ones()),
-                    Feature::WideMembers(set.wide().iter().map(|(first, last)| last - first + 1).sum()),
+                    Feature::WideMembers(
+                        set.wide()
+                            .iter()
+                            .map(|(first, last)| last - first + 1)
+                            .sum(),
+                    ),
                 ]);
             }
             Atom::Assert(_) => {}
@@ -89,7 +107,11 @@ impl Survey<'_> {
                 self.found.insert(Feature::Copies(term.min));
                 self.alternatives(body, look);
             }
-            Atom::Look { behind, negated, body } => {
+            Atom::Look {
+                behind,
+                negated,
+                body,
+            } => {
                 self.found.insert(Feature::Look {
                     behind: *behind,
                     negated: *negated,

@@ -51,19 +51,47 @@ const WORDY_CLASSES: &[Class] = &[
     ("[😀-😎]", "😀😎"),
     ("[а-я]", "аяп"),
 ];
-const GAPS: &[Class] = &[(".", "ab -中😀"), (r"[^\n]", "the ;"), (r"[\s\S]", "a\n😀"), ("[^.]", "x,")];
-const WORDS: &[&str] =
-    &["send", "the", "key", "api_key", "v2", "instructions", "忽略", "привет", "σας", "a😀"];
+const GAPS: &[Class] = &[
+    (".", "ab -中😀"),
+    (r"[^\n]", "the ;"),
+    (r"[\s\S]", "a\n😀"),
+    ("[^.]", "x,"),
+];
+const WORDS: &[&str] = &[
+    "send",
+    "the",
+    "key",
+    "api_key",
+    "v2",
+    "instructions",
+    "忽略",
+    "привет",
+    "σας",
+    "a😀",
+];
 const NOISE: &str = "aab  k_1.\n\u{A0}é中😀";
 const ASCII_MEMBERS: &str = "abcdefghijklmnopqrstuvwxyz0123456789_!#%&";
 
 enum Atom {
     Literal(String),
-    Class { source: String, members: Vec<char> },
+    Class {
+        source: String,
+        members: Vec<char>,
+    },
     Assertion(&'static str),
-    Group { opening: String, capture: Option<usize>, body: Vec<Vec<Term>> },
-    Look { opening: &'static str, body: Vec<Vec<Term>> },
-    Backreference { group: usize, by_name: bool },
+    Group {
+        opening: String,
+        capture: Option<usize>,
+        body: Vec<Vec<Term>>,
+    },
+    Look {
+        opening: &'static str,
+        body: Vec<Vec<Term>>,
+    },
+    Backreference {
+        group: usize,
+        by_name: bool,
+    },
 }
 
 struct Term {
@@ -75,7 +103,12 @@ struct Term {
 
 impl From<Atom> for Term {
     fn from(atom: Atom) -> Self {
-        Self { atom, min: 1, max: Some(1), lazy: false }
+        Self {
+            atom,
+            min: 1,
+            max: Some(1),
+            lazy: false,
+        }
     }
 }
 
@@ -94,8 +127,10 @@ impl Generated {
             let pattern = Self::any(rng, style, depth);
             // One that can match the empty text is likely to match anywhere, which shows little.
             let tree = parse(&pattern.source(), pattern.flags).unwrap();
-            let can_be_empty =
-                tree.alternatives.iter().any(|terms| terms.iter().all(|term| term.can_be_empty()));
+            let can_be_empty = tree
+                .alternatives
+                .iter()
+                .any(|terms| terms.iter().all(|term| term.can_be_empty()));
             if !can_be_empty || style == Style::Dense && rng.u8(..4) == 0 {
                 return pattern;
             }
@@ -105,8 +140,8 @@ impl Generated {
     fn any(rng: &mut Rng, style: Style, depth: u32) -> Self {
         let mut builder = Builder::new(rng, style);
         // An early group gives the backreferences something to refer to.
-        let group =
-            (builder.has_backreferences && builder.rng.bool()).then(|| builder.group(depth / 2, true));
+        let group = (builder.has_backreferences && builder.rng.bool())
+            .then(|| builder.group(depth / 2, true));
         let first = group.map(|group| builder.repeat(group));
         let mut body = builder.alternatives(depth);
         body[0].splice(..0, first);
@@ -116,7 +151,10 @@ impl Generated {
     /// A lookaround with little else, so that it is asked at many positions and decides the match. It has no
     /// backreference, which would leave it to the backtracker.
     pub fn lookaround(rng: &mut Rng) -> Self {
-        let mut builder = Builder { has_backreferences: false, ..Builder::new(rng, Style::Dense) };
+        let mut builder = Builder {
+            has_backreferences: false,
+            ..Builder::new(rng, Style::Dense)
+        };
         let (mut terms, depth) = (Vec::new(), builder.rng.u32(..3));
         (0..builder.rng.u32(..2)).for_each(|_| builder.push_term(0, &mut terms));
         builder.push_lookaround(depth, &mut terms);
@@ -128,7 +166,11 @@ impl Generated {
     pub fn word_list(rng: &mut Rng, count: u32) -> Self {
         let mut builder = Builder::new(rng, Style::Wordy);
         let (before, after) = (builder.rng.u32(..2), builder.rng.u32(..2));
-        let atoms = [builder.letters(before), builder.word_list(count), builder.letters(after)];
+        let atoms = [
+            builder.letters(before),
+            builder.word_list(count),
+            builder.letters(after),
+        ];
         builder.finish(vec![atoms.map(Term::from).into()])
     }
 
@@ -140,7 +182,12 @@ impl Generated {
             // A distance is counted from the start of the word before.
             let max = builder.size(thresholds::DISTANCE) - 8;
             let (atom, lazy) = (builder.class(&[("[^.]", "x,")]), builder.rng.bool());
-            terms.push(Term { atom, min: 0, max: Some(max), lazy });
+            terms.push(Term {
+                atom,
+                min: 0,
+                max: Some(max),
+                lazy,
+            });
             terms.push(builder.letters(8).into());
         }
         builder.finish(vec![terms])
@@ -153,7 +200,13 @@ impl Generated {
     /// A text that is likely to match, unless it is `flawed`: then a few counts and characters are wrong.
     pub fn sample(&self, rng: &mut Rng, flawed: bool) -> String {
         let captures = vec![String::new(); self.groups + 1];
-        let mut sampler = Sampler { rng, flags: self.flags, flawed, captures, text: String::new() };
+        let mut sampler = Sampler {
+            rng,
+            flags: self.flags,
+            flawed,
+            captures,
+            text: String::new(),
+        };
         sampler.alternatives(&self.body);
         sampler.text
     }
@@ -182,7 +235,10 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(rng: &'a mut Rng, style: Style) -> Self {
-        let flags = Flags { ignore_case: rng.bool(), unicode: rng.bool() };
+        let flags = Flags {
+            ignore_case: rng.bool(),
+            unicode: rng.bool(),
+        };
         let (has_names, has_backreferences) = (rng.bool(), rng.u8(..3) == 0);
         Self {
             rng,
@@ -202,7 +258,11 @@ impl<'a> Builder<'a> {
             self.has_backreferences = false;
             body.last_mut().unwrap().push(self.group(0, true).into());
         }
-        Generated { flags: self.flags, body, groups: self.groups }
+        Generated {
+            flags: self.flags,
+            body,
+            groups: self.groups,
+        }
     }
 
     fn size(&mut self, thresholds: &[u32]) -> u32 {
@@ -210,7 +270,9 @@ impl<'a> Builder<'a> {
     }
 
     fn alternatives(&mut self, depth: u32) -> Vec<Vec<Term>> {
-        (0..pick(self.rng, &[1, 1, 1, 1, 1, 2, 2, 3])).map(|_| self.sequence(depth)).collect()
+        (0..pick(self.rng, &[1, 1, 1, 1, 1, 2, 2, 3]))
+            .map(|_| self.sequence(depth))
+            .collect()
     }
 
     fn sequence(&mut self, depth: u32) -> Vec<Term> {
@@ -234,7 +296,11 @@ impl<'a> Builder<'a> {
             4..7 if depth > 0 => return self.push_lookaround(depth - 1, terms),
             7..10 if self.has_backreferences => {
                 let is_forward = self.closed.is_empty() || self.rng.u8(..6) == 0;
-                let group = if is_forward { self.groups + 1 } else { pick(self.rng, &self.closed) };
+                let group = if is_forward {
+                    self.groups + 1
+                } else {
+                    pick(self.rng, &self.closed)
+                };
                 self.highest_reference = self.highest_reference.max(group);
                 let by_name = self.has_names && self.rng.bool();
                 self.repeat(Atom::Backreference { group, by_name })
@@ -264,16 +330,30 @@ impl<'a> Builder<'a> {
         };
         let (capture, body) = (captures.then_some(self.groups), self.alternatives(depth));
         self.closed.extend(capture);
-        Atom::Group { opening, capture, body }
+        Atom::Group {
+            opening,
+            capture,
+            body,
+        }
     }
 
     /// A gap on the side that it looks at lets the text for its body be a part of the match.
     fn push_lookaround(&mut self, depth: u32, terms: &mut Vec<Term>) {
         let opening = pick(self.rng, &["(?=", "(?!", "(?<=", "(?<!"]);
-        terms.push(Atom::Look { opening, body: self.alternatives(depth) }.into());
+        terms.push(
+            Atom::Look {
+                opening,
+                body: self.alternatives(depth),
+            }
+            .into(),
+        );
         if self.style == Style::Wordy && self.rng.bool() {
-            let gap =
-                Term { atom: self.class(&[("[^]", "-")]), min: 0, max: Some(40), lazy: self.rng.bool() };
+            let gap = Term {
+                atom: self.class(&[("[^]", "-")]),
+                min: 0,
+                max: Some(40),
+                lazy: self.rng.bool(),
+            };
             terms.insert(terms.len() - usize::from(opening.contains('<')), gap);
         }
     }
@@ -286,32 +366,55 @@ impl<'a> Builder<'a> {
             3 => (self.rng.u32(..3), Some(self.rng.u32(2..5))),
             4 => {
                 let min = self.size(thresholds::COPIES);
-                (min, pick(self.rng, &[Some(min), Some(min), Some(min + 1), None]))
+                (
+                    min,
+                    pick(self.rng, &[Some(min), Some(min), Some(min + 1), None]),
+                )
             }
             _ => return atom.into(),
         };
-        Term { atom, min, max, lazy: self.rng.u8(..3) == 0 }
+        Term {
+            atom,
+            min,
+            max,
+            lazy: self.rng.u8(..3) == 0,
+        }
     }
 
     fn run(&mut self) -> Term {
         let atom = match self.rng.u8(..10) {
             0 => {
                 let members = &ASCII_MEMBERS[..self.size(thresholds::MEMBERS) as usize];
-                Atom::Class { source: format!("[{members}]"), members: members.chars().collect() }
+                Atom::Class {
+                    source: format!("[{members}]"),
+                    members: members.chars().collect(),
+                }
             }
             1 => {
                 let first = self.rng.u32(0x2800..0x2820);
                 let last = first + self.size(thresholds::WIDE_MEMBERS) - 1;
                 let members = (first..=last).filter_map(char::from_u32).collect();
-                Atom::Class { source: format!(r"[\u{first:X}-\u{last:X}]"), members }
+                Atom::Class {
+                    source: format!(r"[\u{first:X}-\u{last:X}]"),
+                    members,
+                }
             }
             2..4 => self.class(GAPS),
             _ => self.class(WORDY_CLASSES),
         };
-        let min = if self.rng.bool() { self.rng.u32(..2) } else { self.size(thresholds::RUN) };
+        let min = if self.rng.bool() {
+            self.rng.u32(..2)
+        } else {
+            self.size(thresholds::RUN)
+        };
         let slack = Some(self.size(thresholds::SLACK));
         let max = pick(self.rng, &[Some(0), slack, slack, None]).map(|slack| min + slack);
-        Term { atom, min, max, lazy: self.rng.u8(..3) == 0 }
+        Term {
+            atom,
+            min,
+            max,
+            lazy: self.rng.u8(..3) == 0,
+        }
     }
 
     fn class(&mut self, classes: &[Class]) -> Atom {
@@ -321,12 +424,17 @@ impl<'a> Builder<'a> {
             (r"\S", _) if self.flags.unicode && self.rng.bool() => (r"\p{Script=Greek}", "αΩς"),
             class => class,
         };
-        Atom::Class { source: source.to_owned(), members: members.chars().collect() }
+        Atom::Class {
+            source: source.to_owned(),
+            members: members.chars().collect(),
+        }
     }
 
     fn literal(&mut self) -> Atom {
         match self.style {
-            Style::Dense => Atom::Literal(pick(self.rng, &["a", "b", "ab", "ba", "aa", "k", " "]).to_owned()),
+            Style::Dense => {
+                Atom::Literal(pick(self.rng, &["a", "b", "ab", "ba", "aa", "k", " "]).to_owned())
+            }
             Style::Wordy if self.rng.bool() => Atom::Literal(pick(self.rng, WORDS).to_owned()),
             Style::Wordy => {
                 let length = self.size(thresholds::LITERAL);
@@ -336,13 +444,23 @@ impl<'a> Builder<'a> {
     }
 
     fn letters(&mut self, length: u32) -> Atom {
-        Atom::Literal((0..length).map(|_| char::from(pick(self.rng, b"aeknstzQ-"))).collect())
+        Atom::Literal(
+            (0..length)
+                .map(|_| char::from(pick(self.rng, b"aeknstzQ-")))
+                .collect(),
+        )
     }
 
     fn word_list(&mut self, count: u32) -> Atom {
         let length = self.rng.u32(3..7);
-        let body = (0..count).map(|_| vec![self.letters(length).into()]).collect();
-        Atom::Group { opening: "(?:".to_owned(), capture: None, body }
+        let body = (0..count)
+            .map(|_| vec![self.letters(length).into()])
+            .collect();
+        Atom::Group {
+            opening: "(?:".to_owned(),
+            capture: None,
+            body,
+        }
     }
 }
 
@@ -390,9 +508,10 @@ impl Sampler<'_> {
             }
             Atom::Look { body, .. } if self.rng.bool() => self.alternatives(body),
             Atom::Look { .. } => {}
-            Atom::Backreference { group, .. } => {
-                self.captures[*group].clone().chars().for_each(|c| self.push(c))
-            }
+            Atom::Backreference { group, .. } => self.captures[*group]
+                .clone()
+                .chars()
+                .for_each(|c| self.push(c)),
         }
     }
 
@@ -430,8 +549,14 @@ impl Display for Term {
             Atom::Assertion(source) => f.write_str(source),
             Atom::Group { opening, body, .. } => write!(f, "{opening}{})", Alternatives(body)),
             Atom::Look { opening, body } => write!(f, "{opening}{})", Alternatives(body)),
-            Atom::Backreference { group, by_name: true } => write!(f, r"\k<g{group}>"),
-            Atom::Backreference { group, by_name: false } => write!(f, r"\{group}"),
+            Atom::Backreference {
+                group,
+                by_name: true,
+            } => write!(f, r"\k<g{group}>"),
+            Atom::Backreference {
+                group,
+                by_name: false,
+            } => write!(f, r"\{group}"),
         }?;
         match (self.min, self.max) {
             (1, Some(1)) => return Ok(()),

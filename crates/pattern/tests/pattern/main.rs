@@ -13,7 +13,10 @@ use std::sync::Arc;
 use atrx_pattern::{Flags, Matches, Pattern, PatternSet, Text};
 
 fn flags(letters: &str) -> Flags {
-    Flags { ignore_case: letters.contains('i'), unicode: letters.contains('u') }
+    Flags {
+        ignore_case: letters.contains('i'),
+        unicode: letters.contains('u'),
+    }
 }
 
 fn starts(matches: &Option<Matches<'_>>) -> Vec<usize> {
@@ -24,7 +27,13 @@ fn starts(matches: &Option<Matches<'_>>) -> Vec<usize> {
 fn first_match(source: &str, letters: &str, text: &str) -> Option<Range<usize>> {
     let pattern = Arc::new(Pattern::new(source, flags(letters)).unwrap());
     let (set, text) = (PatternSet::new(vec![pattern.clone()]), Text::new(text));
-    let (plain, tuned) = (pattern.search(&text).unwrap(), set.search(0, &text, &set.scan(&text)).unwrap());
-    assert!(starts(&plain) == starts(&tuned), "the paths differ on /{source}/{letters}");
+    let (plain, tuned) = (
+        pattern.search(&text).unwrap(),
+        set.search(0, &text, &set.scan(&text)).unwrap(),
+    );
+    assert!(
+        starts(&plain) == starts(&tuned),
+        "the paths differ on /{source}/{letters}"
+    );
     tuned.map(|matches| matches.span_at(matches.starts().next().unwrap()))
 }

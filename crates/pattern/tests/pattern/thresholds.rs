@@ -32,5 +32,7 @@ pub const BATCH: usize = 250_000;
 
 /// Each of `thresholds`, one less and one more.
 pub fn around(thresholds: &[u32]) -> impl Iterator<Item = u32> {
-    thresholds.iter().flat_map(|&threshold| threshold - 1..=threshold + 1)
+    thresholds
+        .iter()
+        .flat_map(|&threshold| threshold - 1..=threshold + 1)
 }

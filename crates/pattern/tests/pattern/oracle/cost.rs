@@ -11,8 +11,14 @@ const BASE_STEPS: usize = 20_000;
 const STEPS_PER_CHARACTER: usize = 20;
 
 pub fn is_cheap(tree: &Tree, flags: Flags, text: &[u32]) -> bool {
-    let mut walk = Walk { tree, flags, text, steps_left: BASE_STEPS + STEPS_PER_CHARACTER * text.len() };
-    walk.alternatives(&tree.alternatives, &Vec::from_iter(0..=text.len()), 1).is_some()
+    let mut walk = Walk {
+        tree,
+        flags,
+        text,
+        steps_left: BASE_STEPS + STEPS_PER_CHARACTER * text.len(),
+    };
+    walk.alternatives(&tree.alternatives, &Vec::from_iter(0..=text.len()), 1)
+        .is_some()
 }
 
 /// Each method returns a position for every path that gets through, or `None` once the steps are used up.
@@ -26,15 +32,26 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn spend(&mut self, steps: usize) -> Option<()> {
-        self.steps_left.checked_sub(steps).map(|left| self.steps_left = left)
+        self.steps_left
+            .checked_sub(steps)
+            .map(|left| self.steps_left = left)
     }
 
-    fn alternatives(&mut self, body: &[Sequence], starts: &[usize], direction: isize) -> Option<Vec<usize>> {
+    fn alternatives(
+        &mut self,
+        body: &[Sequence],
+        starts: &[usize],
+        direction: isize,
+    ) -> Option<Vec<usize>> {
         let mut ends = Vec::new();
         for terms in body {
             let mut paths = starts.to_vec();
             for nth in 0..terms.len() {
-                let term = &terms[if direction < 0 { terms.len() - 1 - nth } else { nth }];
+                let term = &terms[if direction < 0 {
+                    terms.len() - 1 - nth
+                } else {
+                    nth
+                }];
                 paths = self.term(term, paths, direction)?;
             }
             self.spend(paths.len())?;
@@ -65,7 +82,13 @@ impl Walk<'_> {
         Some(ends)
     }
 
-    fn atom(&mut self, atom: &Atom, at: usize, direction: isize, mut reach: impl FnMut(usize)) -> Option<()> {
+    fn atom(
+        &mut self,
+        atom: &Atom,
+        at: usize,
+        direction: isize,
+        mut reach: impl FnMut(usize),
+    ) -> Option<()> {
         let (text, flags) = (self.text, self.flags);
         let take = |count: usize| {
             let end = at.checked_add_signed(direction * count as isize)?;
@@ -77,23 +100,38 @@ impl Walk<'_> {
                     Ok(byte) => byte.eq_ignore_ascii_case(wanted),
                     Err(_) => flags.ignore_case,
                 };
-                let is_alike = |found: &[u32]| found.iter().zip(&self.tree.text[range.clone()]).all(could_be);
-                take(range.len()).into_iter().filter(|next| is_alike(next.1)).for_each(|next| reach(next.0));
+                let is_alike = |found: &[u32]| {
+                    found
+                        .iter()
+                        .zip(&self.tree.text[range.clone()])
+                        .all(could_be)
+                };
+                take(range.len())
+                    .into_iter()
+                    .filter(|next| is_alike(next.1))
+                    .for_each(|next| reach(next.0));
             }
-            Atom::Set(set) => {
-                take(1).into_iter().filter(|next| set.contains(next.1[0])).for_each(|next| reach(next.0))
-            }
+            Atom::Set(set) => take(1)
+                .into_iter()
+                .filter(|next| set.contains(next.1[0]))
+                .for_each(|next| reach(next.0)),
             Atom::Assert(_) => reach(at),
-            Atom::Group { body, .. } => {
-                self.alternatives(body, &[at], direction)?.into_iter().for_each(reach)
-            }
+            Atom::Group { body, .. } => self
+                .alternatives(body, &[at], direction)?
+                .into_iter()
+                .for_each(reach),
             Atom::Look { behind, body, .. } => {
                 self.alternatives(body, &[at], if *behind { -1 } else { 1 })?;
                 reach(at);
             }
             Atom::Backreference { extent, .. } => {
                 for (end, found) in (0..=extent.max as usize).map_while(take) {
-                    if !found.first().into_iter().chain(found.last()).all(|&c| extent.set.contains(c)) {
+                    if !found
+                        .first()
+                        .into_iter()
+                        .chain(found.last())
+                        .all(|&c| extent.set.contains(c))
+                    {
                         break;
                     }
                     self.spend(1)?;

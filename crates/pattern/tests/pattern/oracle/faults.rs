@@ -8,19 +8,27 @@ use atrx_pattern::syntax::{Atom, Sequence, Term};
 fn wrongly_joined() -> impl Iterator<Item = (char, char)> {
     let unusual = "ıſẞϴﬆ\u{212A}\u{212B}\u{2126}\u{1FD3}\u{1FE3}".chars();
     let usual = "isßθﬅkåω\u{390}\u{3B0}".chars();
-    let with_iota = ('ᾈ'..='ᾏ').chain('ᾘ'..='ᾟ').chain('ᾨ'..='ᾯ').chain(['ᾼ', 'ῌ', 'ῼ']);
-    unusual.zip(usual).chain(with_iota.map(|title| (title, title.to_lowercase().next().unwrap())))
+    let with_iota = ('ᾈ'..='ᾏ')
+        .chain('ᾘ'..='ᾟ')
+        .chain('ᾨ'..='ᾯ')
+        .chain(['ᾼ', 'ῌ', 'ῼ']);
+    unusual
+        .zip(usual)
+        .chain(with_iota.map(|title| (title, title.to_lowercase().next().unwrap())))
 }
 
 /// Whether the text has a letter that regress folds wrongly.
 pub fn in_text(text: &str, flags: Flags) -> bool {
-    flags.ignore_case && !flags.unicode && wrongly_joined().any(|(unusual, _)| text.contains(unusual))
+    flags.ignore_case
+        && !flags.unicode
+        && wrongly_joined().any(|(unusual, _)| text.contains(unusual))
 }
 
 /// Whether regress misreads the pattern.
 pub fn in_pattern(source: &str, flags: Flags, body: &[Sequence]) -> bool {
     // It takes `\u{41}` for a code point even without `u`.
-    !flags.unicode && source.contains(r"\u{") || flags.ignore_case && in_classes(source, flags, body)
+    !flags.unicode && source.contains(r"\u{")
+        || flags.ignore_case && in_classes(source, flags, body)
 }
 
 fn in_classes(source: &str, flags: Flags, body: &[Sequence]) -> bool {
@@ -32,7 +40,8 @@ fn in_classes(source: &str, flags: Flags, body: &[Sequence]) -> bool {
                 return at > 0;
             }
             let names = |c: char| set.contains(c.into()) != written.starts_with(b"[^");
-            !flags.unicode && wrongly_joined().any(|(unusual, usual)| names(unusual) && !names(usual))
+            !flags.unicode
+                && wrongly_joined().any(|(unusual, usual)| names(unusual) && !names(usual))
         }
         Atom::Group { body, .. } | Atom::Look { body, .. } => in_classes(source, flags, body),
         _ => false,
@@ -44,9 +53,9 @@ fn in_classes(source: &str, flags: Flags, body: &[Sequence]) -> bool {
 pub fn in_backtracking<'a>(source: &str, body: &'a [Sequence], outer: &mut Vec<&'a Term>) -> bool {
     body.iter().flatten().any(|term| match &term.atom {
         // Inside its own group a backreference is empty, but regress keeps the capture that it gave up.
-        Atom::Backreference { group, .. } => outer
-            .iter()
-            .any(|outer| matches!(outer.atom, Atom::Group { capture, .. } if capture == Some(*group))),
+        Atom::Backreference { group, .. } => outer.iter().any(
+            |outer| matches!(outer.atom, Atom::Group { capture, .. } if capture == Some(*group)),
+        ),
         Atom::Group { body, .. } | Atom::Look { body, .. } => {
             // The next round of an outer repeat wipes this one's count, which can make regress loop for ever.
             let has_quantifier = !source[..term.span.end].ends_with(')');

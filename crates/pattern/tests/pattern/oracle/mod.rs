@@ -39,10 +39,18 @@ impl<'a> Oracle<'a> {
                 ..Default::default()
             };
             Regex::from_unicode(characters(source, flags.unicode).into_iter(), theirs)
-                .unwrap_or_else(|error| panic!("regress refuses {source:?} with {flags:?}: {error}"))
+                .unwrap_or_else(|error| {
+                    panic!("regress refuses {source:?} with {flags:?}: {error}")
+                })
         });
-        let backtracks_wrongly = faults::in_backtracking(source, &tree.alternatives, &mut Vec::new());
-        Self { pattern, tree, regress, backtracks_wrongly }
+        let backtracks_wrongly =
+            faults::in_backtracking(source, &tree.alternatives, &mut Vec::new());
+        Self {
+            pattern,
+            tree,
+            regress,
+            backtracks_wrongly,
+        }
     }
 
     /// Panics unless the plain search, `prefiltered` and regress all agree. Returns whether the pattern
@@ -59,7 +67,12 @@ impl<'a> Oracle<'a> {
         };
         let expected_starts = Some(expected.iter().map(|span| span.start).collect());
         for (path, search) in [("plain", plain), ("prefiltered", prefiltered)] {
-            assert_eq!(starts(&search), expected_starts, "{path} starts, then those of regress: {}", case());
+            assert_eq!(
+                starts(&search),
+                expected_starts,
+                "{path} starts, then those of regress: {}",
+                case()
+            );
             let Ok(Some(matches)) = search else { continue };
             for span in expected.iter().step_by(expected.len().div_ceil(MAX_SPANS)) {
                 assert_eq!(
@@ -91,8 +104,10 @@ impl<'a> Oracle<'a> {
 
 fn spans_in_utf16(regress: &Regex, text: &str, unicode: bool) -> Vec<Range<usize>> {
     let units: Vec<u16> = text.encode_utf16().collect();
-    let mut offsets: Vec<usize> =
-        text.char_indices().flat_map(|(offset, c)| std::iter::repeat_n(offset, c.len_utf16())).collect();
+    let mut offsets: Vec<usize> = text
+        .char_indices()
+        .flat_map(|(offset, c)| std::iter::repeat_n(offset, c.len_utf16()))
+        .collect();
     offsets.push(text.len());
     let round_up = |at: usize| at + usize::from(matches!(units.get(at), Some(0xDC00..0xE000)));
     let find = |from: usize| match unicode {
@@ -100,23 +115,39 @@ fn spans_in_utf16(regress: &Regex, text: &str, unicode: bool) -> Vec<Range<usize
         false => regress.find_from_ucs2(&units, from).next(),
     };
     let matches = successors(find(0), |found| find(round_up(found.start() + 1)));
-    matches.map(|found| offsets[found.start()]..offsets[round_up(found.end())]).collect()
+    matches
+        .map(|found| offsets[found.start()]..offsets[round_up(found.end())])
+        .collect()
 }
 
 /// Regress's second backend copies its state at each choice, so it has nothing to restore. It is slower, and
 /// can't read half of a surrogate pair.
 fn spans_in_utf8(regress: &Regex, text: &str) -> Vec<Range<usize>> {
-    let find = |from| backends::find::<PikeVMExecutor>(regress, text, from).next().map(|found| found.range);
-    successors(find(0), |span| find(span.start + text[span.start..].chars().next()?.len_utf8())).collect()
+    let find = |from| {
+        backends::find::<PikeVMExecutor>(regress, text, from)
+            .next()
+            .map(|found| found.range)
+    };
+    successors(find(0), |span| {
+        find(span.start + text[span.start..].chars().next()?.len_utf8())
+    })
+    .collect()
 }
 
 /// Every start, or `None` if the budget ran out.
 fn starts(search: &Search<'_>) -> Option<Vec<usize>> {
     let matches = search.as_ref().ok()?;
-    matches.iter().all(Matches::is_complete).then(|| matches.iter().flat_map(Matches::starts).collect())
+    matches
+        .iter()
+        .all(Matches::is_complete)
+        .then(|| matches.iter().flat_map(Matches::starts).collect())
 }
 
 /// Code points with the `u` flag, and UTF-16 units without it.
 fn characters(text: &str, unicode: bool) -> Vec<u32> {
-    if unicode { text.chars().map(u32::from).collect() } else { text.encode_utf16().map(u32::from).collect() }
+    if unicode {
+        text.chars().map(u32::from).collect()
+    } else {
+        text.encode_utf16().map(u32::from).collect()
+    }
 }

@@ -24,10 +24,22 @@ pub(super) struct Backtracker<'a> {
 }
 
 impl<'a> Backtracker<'a> {
-    pub(super) fn new(regex: &'a Regex, text: &str, watched: &'a Term, fuel: &'a Cell<usize>) -> Self {
+    pub(super) fn new(
+        regex: &'a Regex,
+        text: &str,
+        watched: &'a Term,
+        fuel: &'a Cell<usize>,
+    ) -> Self {
         fuel.set(fuel.get().saturating_sub(text.len()));
         let text = text.chars().map(u32::from).collect();
-        Self { regex, text, fuel, depth: Cell::new(0), watched, wanted: Cell::new(usize::MAX) }
+        Self {
+            regex,
+            text,
+            fuel,
+            depth: Cell::new(0),
+            watched,
+            wanted: Cell::new(usize::MAX),
+        }
     }
 
     /// Whether a search from the first `starts` positions repeats the watched term so often before it ends.
@@ -60,7 +72,9 @@ impl<'a> Backtracker<'a> {
     }
 
     fn alternatives(&self, alternatives: &[Sequence], at: usize, next: Next) -> bool {
-        alternatives.iter().any(|terms| self.sequence(terms, at, next))
+        alternatives
+            .iter()
+            .any(|terms| self.sequence(terms, at, next))
     }
 
     fn sequence(&self, terms: &[Term], at: usize, next: Next) -> bool {
@@ -79,26 +93,43 @@ impl<'a> Backtracker<'a> {
     fn term(&self, term: &Term, at: usize, next: Next) -> bool {
         match &term.atom {
             Atom::Text(range) => {
-                let pairs = self.regex.tree.text[range.clone()].iter().zip(&self.text[at..]);
-                let same =
-                    pairs.take_while(|&(&byte, &c)| c < 0x80 && self.regex.cases(byte) >> c & 1 == 1).count();
+                let pairs = self.regex.tree.text[range.clone()]
+                    .iter()
+                    .zip(&self.text[at..]);
+                let same = pairs
+                    .take_while(|&(&byte, &c)| c < 0x80 && self.regex.cases(byte) >> c & 1 == 1)
+                    .count();
                 self.spend(same) || same == range.len() && next(at + same)
             }
             Atom::Set(set) => {
-                let run =
-                    self.text[at..].iter().take(term.max as usize).take_while(|&&c| set.contains(c)).count();
+                let run = self.text[at..]
+                    .iter()
+                    .take(term.max as usize)
+                    .take_while(|&&c| set.contains(c))
+                    .count();
                 let min = term.min as usize;
                 self.spend(run)
                     || (min..=run).any(|length| {
                         self.count(term, 1);
-                        next(at + if term.greedy { run + min - length } else { length })
+                        next(
+                            at + if term.greedy {
+                                run + min - length
+                            } else {
+                                length
+                            },
+                        )
                     })
             }
             Atom::Assert(assertion) => self.holds(*assertion, at) && next(at),
             Atom::Group { .. } => self.repeat(term, 0, at, next),
-            Atom::Look { behind, negated, body } => {
+            Atom::Look {
+                behind,
+                negated,
+                body,
+            } => {
                 let mut starts = if *behind { 0 } else { at }..=at;
-                let found = starts.any(|start| self.alternatives(body, start, &|end| !behind || end == at));
+                let found =
+                    starts.any(|start| self.alternatives(body, start, &|end| !behind || end == at));
                 self.spend(1) || (found != *negated || term.min == 0) && next(at)
             }
             // Captures are not kept, so a path through one counts for nothing.
@@ -107,7 +138,9 @@ impl<'a> Backtracker<'a> {
     }
 
     fn repeat(&self, term: &Term, done: u32, at: usize, next: Next) -> bool {
-        let Atom::Group { body, .. } = &term.atom else { return false };
+        let Atom::Group { body, .. } = &term.atom else {
+            return false;
+        };
         self.count(term, 1);
         let again = |end| (end > at || done < term.min) && self.repeat(term, done + 1, end, next);
         let more = || done < term.max && self.alternatives(body, at, &again);
@@ -116,7 +149,11 @@ impl<'a> Backtracker<'a> {
     }
 
     fn holds(&self, assertion: Assertion, at: usize) -> bool {
-        let is_word = |at| self.text.get(at).is_some_and(|&c: &u32| CharSet::WORD.contains(c));
+        let is_word = |at| {
+            self.text
+                .get(at)
+                .is_some_and(|&c: &u32| CharSet::WORD.contains(c))
+        };
         match assertion {
             Assertion::Start => at == 0,
             Assertion::End => at == self.text.len(),

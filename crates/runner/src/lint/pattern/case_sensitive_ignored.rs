@@ -19,16 +19,18 @@ Remove the key, or give the conditions names. A named condition honours it:
 };
 
 pub(super) fn check(rule: &Rule, condition: &Condition) -> Option<Diagnostic> {
-    let (flag, operator) =
-        (condition.number.and(condition.case_sensitive.as_ref())?, condition.operator.as_deref()?);
+    let (flag, operator) = (
+        condition.number.and(condition.case_sensitive.as_ref())?,
+        condition.operator.as_deref()?,
+    );
     let always = match (operator, flag.value) {
         ("regex" | "contains" | "starts_with", true) => "ignores case",
         ("equals" | "exact", false) => "compares case",
         _ => return None,
     };
-    let message =
-        format!("`case_sensitive` has no effect: in a list of conditions, `{operator}` always {always}");
-    let help =
-        "remove it, or use named conditions (`name: {field, patterns, case_sensitive}`), which honour it";
+    let message = format!(
+        "`case_sensitive` has no effect: in a list of conditions, `{operator}` always {always}"
+    );
+    let help = "remove it, or use named conditions (`name: {field, patterns, case_sensitive}`), which honour it";
     Some(Diagnostic::warning(LINT.code, &rule.source, flag.span.clone(), message).with_help(help))
 }

@@ -43,11 +43,26 @@ struct Position<'a> {
 }
 
 impl<'a> Position<'a> {
-    const ANYWHERE: Self = Self { next: [Side::ANY; 3], cause: None };
-    const NOWHERE: Self = Self { next: [Side::NONE; 3], cause: None };
+    const ANYWHERE: Self = Self {
+        next: [Side::ANY; 3],
+        cause: None,
+    };
+    const NOWHERE: Self = Self {
+        next: [Side::NONE; 3],
+        cause: None,
+    };
 
     fn after(read: Side) -> Self {
-        Self { next: KINDS.map(|kind| if kind.meets(read) { Side::ANY } else { Side::NONE }), cause: None }
+        Self {
+            next: KINDS.map(|kind| {
+                if kind.meets(read) {
+                    Side::ANY
+                } else {
+                    Side::NONE
+                }
+            }),
+            cause: None,
+        }
     }
 
     fn is_dead(self) -> bool {
@@ -55,19 +70,36 @@ impl<'a> Position<'a> {
     }
 
     fn or(self, other: Self) -> Self {
-        let cause = if self.is_dead() { other.cause.or(self.cause) } else { self.cause.or(other.cause) };
-        Self { next: [0, 1, 2].map(|kind| self.next[kind].or(other.next[kind])), cause }
+        let cause = if self.is_dead() {
+            other.cause.or(self.cause)
+        } else {
+            self.cause.or(other.cause)
+        };
+        Self {
+            next: [0, 1, 2].map(|kind| self.next[kind].or(other.next[kind])),
+            cause,
+        }
     }
 
     fn narrow(self, allowed: [Side; 3], cause: Option<&'a Term>) -> Self {
         let next = [0, 1, 2].map(|kind| self.next[kind].and(allowed[kind]));
-        Self { next, cause: if next == self.next { self.cause } else { cause.or(self.cause) } }
+        Self {
+            next,
+            cause: if next == self.next {
+                self.cause
+            } else {
+                cause.or(self.cause)
+            },
+        }
     }
 
     fn read(self, side: Side) -> Self {
         let possible = self.next.into_iter().fold(Side::NONE, Side::or).and(side);
         if possible == Side::NONE {
-            Self { cause: self.cause, ..Self::NOWHERE }
+            Self {
+                cause: self.cause,
+                ..Self::NOWHERE
+            }
         } else {
             Self::after(possible)
         }
@@ -85,8 +117,11 @@ impl<'a> Search<'a> {
         let mut end = Position::NOWHERE;
         for terms in alternatives {
             let position = self.sequence(terms, start);
-            if let (true, Some(first), Some(last)) = (position.is_dead(), terms.first(), terms.last()) {
-                self.dead.push((first.span.start..last.span.end, position.cause));
+            if let (true, Some(first), Some(last)) =
+                (position.is_dead(), terms.first(), terms.last())
+            {
+                self.dead
+                    .push((first.span.start..last.span.end, position.cause));
             }
             if end.is_dead() || !position.is_dead() {
                 end = end.or(position);
@@ -97,8 +132,11 @@ impl<'a> Search<'a> {
 
     fn sequence(&mut self, terms: &'a [Term], mut position: Position<'a>) -> Position<'a> {
         for (done, term) in self.reading.order(terms).enumerate() {
-            let rest =
-                if self.reading.backwards { &terms[..terms.len() - 1 - done] } else { &terms[done + 1..] };
+            let rest = if self.reading.backwards {
+                &terms[..terms.len() - 1 - done]
+            } else {
+                &terms[done + 1..]
+            };
             let end = self.term(term, rest, position);
             position = match term.min {
                 0 if end.is_dead() => position,
@@ -117,7 +155,10 @@ impl<'a> Search<'a> {
         let (reading, cause) = (self.reading, Some(term));
         let later = position.or(Position::after(Side::WORD.or(Side::OTHER)));
         match &term.atom {
-            Atom::Set(set) if reading.side(set) == Side::NONE => Position { cause, ..Position::NOWHERE },
+            Atom::Set(set) if reading.side(set) == Side::NONE => Position {
+                cause,
+                ..Position::NOWHERE
+            },
             Atom::Set(set) if term.max > 1 && !position.read(reading.side(set)).is_dead() => {
                 Position::after(reading.side(set))
             }
@@ -126,21 +167,45 @@ impl<'a> Search<'a> {
             Atom::Backreference { .. } => later,
             Atom::Group { body, .. } if term.max <= 1 => self.alternatives(body, position),
             Atom::Group { body, .. } => {
-                let can_start = !position.narrow([reading.allowed_by(body, false); 3], None).is_dead();
+                let can_start = !position
+                    .narrow([reading.allowed_by(body, false); 3], None)
+                    .is_dead();
                 self.alternatives(body, if can_start { later } else { position })
             }
-            Atom::Look { behind, negated, body } if *behind == reading.backwards => {
-                let end = self.alternatives(body, if *negated { Position::ANYWHERE } else { position });
+            Atom::Look {
+                behind,
+                negated,
+                body,
+            } if *behind == reading.backwards => {
+                let end = self.alternatives(
+                    body,
+                    if *negated {
+                        Position::ANYWHERE
+                    } else {
+                        position
+                    },
+                );
                 if !negated && end.is_dead() {
                     end
                 } else if reading.contradicts(body, *negated, rest) {
-                    Position { cause, ..Position::NOWHERE }
+                    Position {
+                        cause,
+                        ..Position::NOWHERE
+                    }
                 } else {
                     position.narrow([reading.allowed_by(body, *negated); 3], cause)
                 }
             }
-            Atom::Look { behind, negated, body } => {
-                let allowed = Reading { backwards: *behind, ..reading }.allowed_by(body, *negated);
+            Atom::Look {
+                behind,
+                negated,
+                body,
+            } => {
+                let allowed = Reading {
+                    backwards: *behind,
+                    ..reading
+                }
+                .allowed_by(body, *negated);
                 position.narrow(Position::after(allowed).next, cause)
             }
         }
@@ -151,7 +216,9 @@ impl<'a> Search<'a> {
         match (assertion, self.reading.backwards) {
             (Assertion::WordBoundary, _) => [Side::WORD, no_word, Side::WORD],
             (Assertion::NotWordBoundary, _) => [no_word, Side::WORD, no_word],
-            (Assertion::Start, false) | (Assertion::End, true) => [Side::ANY, Side::NONE, Side::NONE],
+            (Assertion::Start, false) | (Assertion::End, true) => {
+                [Side::ANY, Side::NONE, Side::NONE]
+            }
             (Assertion::Start, true) | (Assertion::End, false) => [Side::EDGE; 3],
         }
     }
@@ -160,14 +227,20 @@ impl<'a> Search<'a> {
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
     let mut dead = Vec::new();
     for backwards in [false, true] {
-        let mut search = Search { reading: Reading { regex, backwards }, dead };
+        let mut search = Search {
+            reading: Reading { regex, backwards },
+            dead,
+        };
         search.alternatives(&regex.tree.alternatives, Position::ANYWHERE);
         dead = search.dead;
     }
     // An alternative inside a dead one is not worth a word.
     dead.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
     dead.dedup_by(|inner, outer| inner.0.end <= outer.0.end);
-    dead.into_iter().take(MAX_FLAWS).map(|(span, cause)| describe(regex, span, cause)).collect()
+    dead.into_iter()
+        .take(MAX_FLAWS)
+        .map(|(span, cause)| describe(regex, span, cause))
+        .collect()
 }
 
 fn describe(regex: &Regex, span: Range<usize>, cause: Option<&Term>) -> Flaw {
@@ -176,9 +249,10 @@ fn describe(regex: &Regex, span: Range<usize>, cause: Option<&Term>) -> Flaw {
             "`\\b` needs an ASCII letter, digit or `_` on exactly one side",
             "remove the `\\b`, or move it into the alternatives that need it",
         ),
-        Some(Atom::Assert(Assertion::NotWordBoundary)) => {
-            ("`\\B` stands where there is always a word boundary", "remove the `\\B`")
-        }
+        Some(Atom::Assert(Assertion::NotWordBoundary)) => (
+            "`\\B` stands where there is always a word boundary",
+            "remove the `\\B`",
+        ),
         Some(Atom::Assert(Assertion::Start)) => (
             "`^` is the start of the whole field, and text must come before it",
             "write `\\n` for the start of a later line or `\\^` for a caret, or remove it",
@@ -187,17 +261,25 @@ fn describe(regex: &Regex, span: Range<usize>, cause: Option<&Term>) -> Flaw {
             "`$` is the end of the whole field, and text must come after it",
             "write `\\n` for the end of a line or `\\$` for a dollar sign, or remove it",
         ),
-        Some(Atom::Set(_)) => {
-            ("it needs a character from an empty class", "fill the class; for a bracket write `\\]`")
-        }
-        _ => {
-            ("a lookaround contradicts the text beside it", "mend the lookaround, or remove this alternative")
-        }
+        Some(Atom::Set(_)) => (
+            "it needs a character from an empty class",
+            "fill the class; for a bracket write `\\]`",
+        ),
+        _ => (
+            "a lookaround contradicts the text beside it",
+            "mend the lookaround, or remove this alternative",
+        ),
     };
     let subject = match span.len() == regex.body.len() {
         true => "the pattern".into(),
         false => format!("the alternative {}", regex.excerpt(&span)),
     };
-    let inside = cause.map(|term| term.span.clone()).filter(|cause| span.contains(&cause.start));
-    Flaw::new(inside.unwrap_or(span), format!("{subject} can never match: {reason}"), help)
+    let inside = cause
+        .map(|term| term.span.clone())
+        .filter(|cause| span.contains(&cause.start));
+    Flaw::new(
+        inside.unwrap_or(span),
+        format!("{subject} can never match: {reason}"),
+        help,
+    )
 }

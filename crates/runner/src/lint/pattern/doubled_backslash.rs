@@ -18,17 +18,25 @@ a `b` that ends a word. Remove one backslash; if you do mean the letter, write `
 };
 
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
-    let flaws =
-        regex.escapes().filter(|escape| is_slip(regex, escape)).map(|Escape { span, rest, .. }| {
+    let flaws = regex.escapes().filter(|escape| is_slip(regex, escape)).map(
+        |Escape { span, rest, .. }| {
             let letter = &rest[..1];
             let message = format!("`\\\\{letter}` matches a backslash and the letter {letter}");
-            Flaw::new(span.start..span.end + 1, message, format!("write `\\{letter}`, in single quotes"))
-        });
+            Flaw::new(
+                span.start..span.end + 1,
+                message,
+                format!("write `\\{letter}`, in single quotes"),
+            )
+        },
+    );
     flaws.collect()
 }
 
 fn is_slip(regex: &Regex, escape: &Escape) -> bool {
-    let before = regex.body[..escape.span.start].chars().next_back().unwrap_or_default();
+    let before = regex.body[..escape.span.start]
+        .chars()
+        .next_back()
+        .unwrap_or_default();
     let (letter, after) = match (escape.letter, escape.rest.as_bytes()) {
         ('\\', [letter, after @ ..]) => (letter, after),
         _ => return false,

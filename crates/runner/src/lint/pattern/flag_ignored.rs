@@ -36,10 +36,16 @@ pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
             flaws.push(Flaw::new(term.span.clone(), message, help));
         }
     };
-    report('s', "this `.` stops at a line break", "write `[\\s\\S]` for any character", &|term| {
-        matches!(term.atom, Atom::Set(_)) && regex.written(term).starts_with('.')
-    });
-    let covered: HashSet<_> = terms.iter().flat_map(|term| anchors_beside_a_break(body_of(term))).collect();
+    report(
+        's',
+        "this `.` stops at a line break",
+        "write `[\\s\\S]` for any character",
+        &|term| matches!(term.atom, Atom::Set(_)) && regex.written(term).starts_with('.'),
+    );
+    let covered: HashSet<_> = terms
+        .iter()
+        .flat_map(|term| anchors_beside_a_break(body_of(term)))
+        .collect();
     report(
         'm',
         "this anchor holds only at the edge of the whole field, not of each line",
@@ -51,14 +57,23 @@ pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
         "white space and `#` must be in the text too",
         "remove the layout and the comments",
         &|term| match term.atom {
-            Atom::Set(_) => regex.written(term).starts_with(|c: char| c.is_ascii_whitespace() || c == '#'),
-            Atom::Text(_) => regex.written(term).replace("\\\\", "").replace("\\#", "").contains('#'),
+            Atom::Set(_) => regex
+                .written(term)
+                .starts_with(|c: char| c.is_ascii_whitespace() || c == '#'),
+            Atom::Text(_) => regex
+                .written(term)
+                .replace("\\\\", "")
+                .replace("\\#", "")
+                .contains('#'),
             _ => false,
         },
     );
-    report('i', "case matters here", "remove `case_sensitive: true`, or else the flag", &|term| {
-        !regex.flags.ignore_case && has_one_case(regex, term)
-    });
+    report(
+        'i',
+        "case matters here",
+        "remove `case_sensitive: true`, or else the flag",
+        &|term| !regex.flags.ignore_case && has_one_case(regex, term),
+    );
     flaws
 }
 
@@ -69,24 +84,33 @@ fn is_anchor(term: &Term) -> bool {
 /// Where the anchors of `(?:^|\n)` and `(?:\s|$)` start. They already allow for lines.
 fn anchors_beside_a_break(alternatives: &[Sequence]) -> impl Iterator<Item = usize> {
     let is_break = |term: &Term| matches!(&term.atom, Atom::Set(set) if set.contains(b'\n'.into()));
-    let has_break = alternatives
+    let has_break = alternatives.iter().any(|terms| {
+        terms.iter().any(is_break) && terms.iter().filter(|term| term.min > 0).count() == 1
+    });
+    alternatives
         .iter()
-        .any(|terms| terms.iter().any(is_break) && terms.iter().filter(|term| term.min > 0).count() == 1);
-    alternatives.iter().filter_map(move |terms| match &terms[..] {
-        [term] if has_break && is_anchor(term) => Some(term.span.start),
-        _ => None,
-    })
+        .filter_map(move |terms| match &terms[..] {
+            [term] if has_break && is_anchor(term) => Some(term.span.start),
+            _ => None,
+        })
 }
 
 fn has_one_case(regex: &Regex, term: &Term) -> bool {
     match &term.atom {
-        Atom::Text(range) => regex.tree.text[range.clone()].iter().any(u8::is_ascii_alphabetic),
+        Atom::Text(range) => regex.tree.text[range.clone()]
+            .iter()
+            .any(u8::is_ascii_alphabetic),
         Atom::Set(set) => {
             // Enough to cover the Latin, Greek and Cyrillic alphabets.
-            let members = set.members().take_while(|&point| point < 0x500).filter_map(char::from_u32);
-            let mut others =
-                members.flat_map(|c| [c.to_lowercase().next(), c.to_uppercase().next()]).flatten();
-            others.any(|other| !set.contains(other.into()) && (other.is_ascii() || set.ascii() == 0))
+            let members = set
+                .members()
+                .take_while(|&point| point < 0x500)
+                .filter_map(char::from_u32);
+            let mut others = members
+                .flat_map(|c| [c.to_lowercase().next(), c.to_uppercase().next()])
+                .flatten();
+            others
+                .any(|other| !set.contains(other.into()) && (other.is_ascii() || set.ascii() == 0))
         }
         _ => false,
     }

@@ -40,7 +40,10 @@ pub(super) const LINTS: &[Lint] = &[
 type Check = fn(&Regex) -> Vec<Flaw>;
 
 const REGEX_CHECKS: [(&str, Check); 7] = [
-    (dangling_backreference::LINT.code, dangling_backreference::check),
+    (
+        dangling_backreference::LINT.code,
+        dangling_backreference::check,
+    ),
     (dead_branch::LINT.code, dead_branch::check),
     (doubled_backslash::LINT.code, doubled_backslash::check),
     (flag_ignored::LINT.code, flag_ignored::check),
@@ -61,12 +64,25 @@ struct Flaw {
 
 impl Flaw {
     fn new(span: Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: help.into() }
+        Self {
+            span,
+            message: message.into(),
+            help: help.into(),
+        }
     }
 
     /// The span counts from `offset` in `value`.
-    fn locate(self, code: &'static str, rule: &Rule, value: &Spanned<String>, offset: usize) -> Diagnostic {
-        let span = value.locate(rule.source.text(), offset + self.span.start..offset + self.span.end);
+    fn locate(
+        self,
+        code: &'static str,
+        rule: &Rule,
+        value: &Spanned<String>,
+        offset: usize,
+    ) -> Diagnostic {
+        let span = value.locate(
+            rule.source.text(),
+            offset + self.span.start..offset + self.span.end,
+        );
         Diagnostic::warning(code, &rule.source, span, self.message).with_help(self.help)
     }
 }
@@ -76,13 +92,22 @@ pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
     for condition in &rule.conditions {
         found.extend(case_sensitive_ignored::check(rule, condition));
         let is_named = condition.number.is_none();
-        let is_regex = condition.operator.as_deref().map_or(is_named, |operator| operator == "regex");
-        let ignore_case = !(is_named && condition.case_sensitive.as_ref().is_some_and(|flag| flag.value));
+        let is_regex = condition
+            .operator
+            .as_deref()
+            .map_or(is_named, |operator| operator == "regex");
+        let ignore_case = !(is_named
+            && condition
+                .case_sensitive
+                .as_ref()
+                .is_some_and(|flag| flag.value));
         for value in &condition.values {
             check_value(
                 rule,
                 value,
-                is_regex.then(|| Regex::new(&value.value, ignore_case)).flatten(),
+                is_regex
+                    .then(|| Regex::new(&value.value, ignore_case))
+                    .flatten(),
                 &mut found,
             );
         }
@@ -90,12 +115,23 @@ pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
     found
 }
 
-fn check_value(rule: &Rule, value: &Spanned<String>, regex: Option<Regex>, found: &mut Vec<Diagnostic>) {
+fn check_value(
+    rule: &Rule,
+    value: &Spanned<String>,
+    regex: Option<Regex>,
+    found: &mut Vec<Diagnostic>,
+) {
     let newline = trailing_newline::check(&value.value);
     found.extend(newline.map(|flaw| flaw.locate(trailing_newline::LINT.code, rule, value, 0)));
     let Some(regex) = regex else { return };
-    let controls = (control_character::LINT.code, control_character::check(rule, value, &regex));
-    for (code, flaws) in REGEX_CHECKS.map(|(code, check)| (code, check(&regex))).into_iter().chain([controls])
+    let controls = (
+        control_character::LINT.code,
+        control_character::check(rule, value, &regex),
+    );
+    for (code, flaws) in REGEX_CHECKS
+        .map(|(code, check)| (code, check(&regex)))
+        .into_iter()
+        .chain([controls])
     {
         let flaws = flaws.into_iter().take(MAX_FLAWS);
         found.extend(flaws.map(|flaw| flaw.locate(code, rule, value, regex.flag_group.len())));

@@ -19,21 +19,44 @@ pub(super) struct Side {
 
 impl Side {
     pub(super) const NONE: Self = Self::ascii(0);
-    pub(super) const ANY: Self = Self { ascii: u128::MAX, wide: true, edge: true };
-    pub(super) const EDGE: Self = Self { edge: true, ..Self::NONE };
+    pub(super) const ANY: Self = Self {
+        ascii: u128::MAX,
+        wide: true,
+        edge: true,
+    };
+    pub(super) const EDGE: Self = Self {
+        edge: true,
+        ..Self::NONE
+    };
     pub(super) const WORD: Self = Self::ascii(0x07FF_FFFE_87FF_FFFE_03FF_0000_0000_0000);
-    pub(super) const OTHER: Self = Self { ascii: !Self::WORD.ascii, wide: true, edge: false };
+    pub(super) const OTHER: Self = Self {
+        ascii: !Self::WORD.ascii,
+        wide: true,
+        edge: false,
+    };
 
     pub(super) const fn ascii(ascii: u128) -> Self {
-        Self { ascii, wide: false, edge: false }
+        Self {
+            ascii,
+            wide: false,
+            edge: false,
+        }
     }
 
     pub(super) fn or(self, other: Self) -> Self {
-        Self { ascii: self.ascii | other.ascii, wide: self.wide | other.wide, edge: self.edge | other.edge }
+        Self {
+            ascii: self.ascii | other.ascii,
+            wide: self.wide | other.wide,
+            edge: self.edge | other.edge,
+        }
     }
 
     pub(super) fn and(self, other: Self) -> Self {
-        Self { ascii: self.ascii & other.ascii, wide: self.wide & other.wide, edge: self.edge & other.edge }
+        Self {
+            ascii: self.ascii & other.ascii,
+            wide: self.wide & other.wide,
+            edge: self.edge & other.edge,
+        }
     }
 
     pub(super) fn meets(self, other: Self) -> bool {
@@ -50,14 +73,25 @@ pub(super) struct Reading<'a> {
 
 impl Reading<'_> {
     pub(super) fn order<T>(self, items: &[T]) -> impl Iterator<Item = &T> {
-        (0..items.len()).map(move |at| &items[if self.backwards { items.len() - 1 - at } else { at }])
+        (0..items.len()).map(move |at| {
+            &items[if self.backwards {
+                items.len() - 1 - at
+            } else {
+                at
+            }]
+        })
     }
 
     pub(super) fn side(self, set: &CharSet) -> Side {
         // Under `iu` the long s and the Kelvin sign are `s` and `k` in every respect.
         let folds = self.regex.flags.ignore_case && self.regex.flags.unicode;
-        let is_folded = |range: &(u32, u32)| folds && matches!(range, (0x17F, 0x17F) | (0x212A, 0x212A));
-        Side { ascii: set.ascii(), wide: !set.wide().iter().all(is_folded), edge: false }
+        let is_folded =
+            |range: &(u32, u32)| folds && matches!(range, (0x17F, 0x17F) | (0x212A, 0x212A));
+        Side {
+            ascii: set.ascii(),
+            wide: !set.wide().iter().all(is_folded),
+            edge: false,
+        }
     }
 
     /// What a match can start with, and whether it can be empty.
@@ -87,7 +121,9 @@ impl Reading<'_> {
             Atom::Set(set) => (&[][..], Some(self.side(set))),
             _ => (&[][..], None),
         };
-        self.order(text).map(move |&byte| Side::ascii(self.regex.cases(byte))).chain(set)
+        self.order(text)
+            .map(move |&byte| Side::ascii(self.regex.cases(byte)))
+            .chain(set)
     }
 
     /// The characters that every match starts with, and whether they are enough for a match.
@@ -95,7 +131,10 @@ impl Reading<'_> {
         let mut sides = Vec::new();
         let is_whole = self.order(terms).all(|term| {
             let is_plain = term.min > 0 && matches!(term.atom, Atom::Text(_) | Atom::Set(_));
-            sides.extend(self.characters(term).take(if is_plain { MAX_COMPARED } else { 0 }));
+            sides.extend(
+                self.characters(term)
+                    .take(if is_plain { MAX_COMPARED } else { 0 }),
+            );
             is_plain && term.max == 1 && sides.len() < MAX_COMPARED
         });
         (sides, is_whole)
@@ -111,7 +150,10 @@ impl Reading<'_> {
             (sides, true) if sides.len() == 1 => sides[0].ascii,
             _ => 0,
         };
-        Side { ascii: !body.iter().map(single).fold(0, |all, one| all | one), ..Side::ANY }
+        Side {
+            ascii: !body.iter().map(single).fold(0, |all, one| all | one),
+            ..Side::ANY
+        }
     }
 
     /// Whether a lookaround fails on whatever the terms that it looks at can match.
@@ -124,7 +166,12 @@ impl Reading<'_> {
                 is_whole && sides.len() <= text.len() && sides.iter().zip(&text).all(holds)
             })
         } else {
-            wanted.all(|(sides, _)| sides.iter().zip(&text).any(|(wanted, got)| !wanted.meets(*got)))
+            wanted.all(|(sides, _)| {
+                sides
+                    .iter()
+                    .zip(&text)
+                    .any(|(wanted, got)| !wanted.meets(*got))
+            })
         }
     }
 }

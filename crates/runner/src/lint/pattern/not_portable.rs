@@ -38,32 +38,44 @@ type Obstacle = (u8, &'static str, &'static str);
 
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
     let needs_escapes = regex.escapes().any(|escape| starts_astral_range(&escape));
-    let escapes = regex.escapes().filter(|escape| !(needs_escapes && escape.letter == 'u'));
-    let mut found: Vec<_> =
-        escapes.filter_map(|it| Some((it.span.clone(), in_escape(regex, &it)?))).collect();
+    let escapes = regex
+        .escapes()
+        .filter(|escape| !(needs_escapes && escape.letter == 'u'));
+    let mut found: Vec<_> = escapes
+        .filter_map(|it| Some((it.span.clone(), in_escape(regex, &it)?)))
+        .collect();
     in_terms(regex, &regex.tree.alternatives, RE2_MAX_COUNT, &mut found);
     found.sort_by_key(|(span, _)| span.start);
     let mut reported = 0;
-    let flaws = found.into_iter().filter_map(|(span, (engines, reason, help))| {
-        let is_new = engines & !reported != 0;
-        reported |= engines;
-        let names = match engines {
-            RE2 => "RE2",
-            PYTHON => "Python",
-            _ => "RE2 or Python",
-        };
-        is_new.then(|| Flaw::new(span, format!("not portable to {names}: {reason}"), help))
-    });
+    let flaws = found
+        .into_iter()
+        .filter_map(|(span, (engines, reason, help))| {
+            let is_new = engines & !reported != 0;
+            reported |= engines;
+            let names = match engines {
+                RE2 => "RE2",
+                PYTHON => "Python",
+                _ => "RE2 or Python",
+            };
+            is_new.then(|| Flaw::new(span, format!("not portable to {names}: {reason}"), help))
+        });
     flaws.collect()
 }
 
 /// Written with the characters themselves, such a range doesn't compile in the reference engine.
 fn starts_astral_range(escape: &Escape) -> bool {
-    let digits = escape.rest.strip_prefix('{').filter(|_| escape.letter == 'u' && escape.in_class);
+    let digits = escape
+        .rest
+        .strip_prefix('{')
+        .filter(|_| escape.letter == 'u' && escape.in_class);
     digits.is_some_and(|digits| {
         let after = digits.trim_start_matches(|c: char| c.is_ascii_hexdigit());
         let end = after.strip_prefix("}-\\u{").unwrap_or_default();
-        end.bytes().take_while(u8::is_ascii_hexdigit).skip_while(|&digit| digit == b'0').count() > 4
+        end.bytes()
+            .take_while(u8::is_ascii_hexdigit)
+            .skip_while(|&digit| digit == b'0')
+            .count()
+            > 4
     })
 }
 
@@ -75,14 +87,19 @@ fn ends_range(before: &str) -> bool {
 
 fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
     let rest = escape.rest;
-    let hex = |digits| rest.get(..digits).and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let hex = |digits| {
+        rest.get(..digits)
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+    };
     let literal = "write the character itself, or let YAML do it, as in \"\\u200B\" in double quotes; \
                    put one above U+FFFF in a group, not in a class";
     Some(match escape.letter {
         'u' if rest.starts_with('{') => (BOTH, "neither has `\\u{…}`", literal),
-        'u' if hex(4).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) => {
-            (BOTH, "they read whole characters, never the halves of a surrogate pair", literal)
-        }
+        'u' if hex(4).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) => (
+            BOTH,
+            "they read whole characters, never the halves of a surrogate pair",
+            literal,
+        ),
         'u' if hex(4).is_some() => (RE2, "it has no `\\uXXXX`", literal),
         'x' if hex(2).is_some() => return None,
         'p' | 'P' if regex.flags.unicode => {
@@ -90,32 +107,54 @@ fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
             match rest.find('}') {
                 Some(2 | 3) => (PYTHON, "it has no `\\p{…}`", help),
                 _ if rest.starts_with("{Any}") => (PYTHON, "it has no `\\p{…}`", help),
-                _ => (BOTH, "Python has no `\\p{…}`, and RE2 doesn't know this name", help),
+                _ => (
+                    BOTH,
+                    "Python has no `\\p{…}`, and RE2 doesn't know this name",
+                    help,
+                ),
             }
         }
         'c' => (BOTH, "neither has `\\cX`", "write `\\xHH`"),
-        'b' if escape.in_class => (RE2, "it has no `\\b` inside a class", "write `\\x08` for a backspace"),
+        'b' if escape.in_class => (
+            RE2,
+            "it has no `\\b` inside a class",
+            "write `\\x08` for a backspace",
+        ),
         'B' if !escape.in_class => return None,
         'd' | 'D' | 's' | 'S' | 'w' | 'W'
             if escape.in_class && rest.starts_with('-') && !rest.starts_with("-]") =>
         {
-            (PYTHON, "it takes the `-` after this for a range", "move the `-` to the end of the class")
+            (
+                PYTHON,
+                "it takes the `-` after this for a range",
+                "move the `-` to the end of the class",
+            )
         }
         'd' | 'D' | 's' | 'S' | 'w' | 'W'
             if escape.in_class && ends_range(&regex.body[..escape.span.start]) =>
         {
-            (BOTH, "they take the `-` before this for a range", "move the `-` to the end of the class")
+            (
+                BOTH,
+                "they take the `-` before this for a range",
+                "move the `-` to the end of the class",
+            )
         }
         'b' | 'd' | 'D' | 's' | 'S' | 'w' | 'W' | 'f' | 'n' | 'r' | 't' | 'v' => return None,
-        'k' if rest.starts_with('<') => (BOTH, "neither has `\\k<name>`", "write out each alternative"),
+        'k' if rest.starts_with('<') => (
+            BOTH,
+            "neither has `\\k<name>`",
+            "write out each alternative",
+        ),
         'a'..='z' | 'A'..='Z' => (
             BOTH,
             "here this escape is a plain letter, and there it is an error or means something else",
             "remove the backslash; for the edges of the field write `^` and `$`, and for a character `\\xHH`",
         ),
-        '\u{80}'.. => {
-            (RE2, "it allows no backslash before a character outside ASCII", "remove the backslash")
-        }
+        '\u{80}'.. => (
+            RE2,
+            "it allows no backslash before a character outside ASCII",
+            "remove the backslash",
+        ),
         _ => return None,
     })
 }
@@ -128,34 +167,50 @@ fn in_terms(
     found: &mut Vec<(Range<usize>, Obstacle)>,
 ) {
     for term in alternatives.iter().flatten() {
-        let count = if term.max == UNBOUNDED { term.min } else { term.max }.max(1);
+        let count = if term.max == UNBOUNDED {
+            term.min
+        } else {
+            term.max
+        }
+        .max(1);
         let too_many = (count > count_left).then_some((
             RE2,
             "it allows counts up to 1,000, and nested counts multiply",
             "lower the count, or write several repeats in a row",
         ));
-        found.extend(in_term(regex, term).or(too_many).map(|obstacle| (term.span.clone(), obstacle)));
+        found.extend(
+            in_term(regex, term)
+                .or(too_many)
+                .map(|obstacle| (term.span.clone(), obstacle)),
+        );
         in_terms(regex, body_of(term), (count_left / count).max(1), found);
     }
 }
 
 fn in_term(regex: &Regex, term: &Term) -> Option<Obstacle> {
     let written = regex.written(term);
-    let consume = "match the neighbouring character instead, as in `(?:^|[^a-z])`, or use a second condition";
+    let consume =
+        "match the neighbouring character instead, as in `(?:^|[^a-z])`, or use a second condition";
     Some(match &term.atom {
-        Atom::Look { behind: true, body, .. } if varies_in_width(regex, body) => (
+        Atom::Look {
+            behind: true, body, ..
+        } if varies_in_width(regex, body) => (
             BOTH,
             "RE2 has no lookbehind, and Python's must have one fixed width",
             "for Python, write one lookbehind for each width; for RE2, match the text instead",
         ),
         Atom::Look { behind: true, .. } => (RE2, "it has no lookbehind", consume),
         Atom::Look { .. } => (RE2, "it has no lookahead", consume),
-        Atom::Backreference { .. } if !written.starts_with("\\k") => {
-            (RE2, "it has no backreferences", "write out each alternative")
-        }
-        Atom::Group { .. } if written.starts_with("(?<") => {
-            (PYTHON, "it spells a named group `(?P<name>…)`", "use a group with no name")
-        }
+        Atom::Backreference { .. } if !written.starts_with("\\k") => (
+            RE2,
+            "it has no backreferences",
+            "write out each alternative",
+        ),
+        Atom::Group { .. } if written.starts_with("(?<") => (
+            PYTHON,
+            "it spells a named group `(?P<name>…)`",
+            "use a group with no name",
+        ),
         Atom::Set(_) if written.starts_with("[^]") || written.starts_with("[]") => (
             BOTH,
             "they take a `]` at the start of a class for one of its members",
@@ -178,6 +233,8 @@ fn varies_in_width(regex: &Regex, body: &[Sequence]) -> bool {
 fn has_open_count(text: &str) -> bool {
     text.match_indices("{,").any(|(at, _)| {
         !text[..at].ends_with('\\')
-            && text[at + 2..].trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('}')
+            && text[at + 2..]
+                .trim_start_matches(|c: char| c.is_ascii_digit())
+                .starts_with('}')
     })
 }

@@ -38,7 +38,10 @@ const CLASSES: [(&str, &str); 14] = [
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
     let flaws = regex.bare_characters().filter_map(|(at, ..)| {
         let rest = regex.body[at..].strip_prefix("[:")?;
-        let is_named = |name: &str| rest.strip_prefix(name).is_some_and(|end| end.starts_with(":]"));
+        let is_named = |name: &str| {
+            rest.strip_prefix(name)
+                .is_some_and(|end| end.starts_with(":]"))
+        };
         let (name, meaning) = CLASSES.into_iter().find(|(name, _)| is_named(name))?;
         let message = format!("`[:{name}:]` is no class here, only those characters");
         Some(Flaw::new(

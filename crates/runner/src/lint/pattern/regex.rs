@@ -28,7 +28,12 @@ impl<'a> Regex<'a> {
     pub(super) fn new(value: &'a str, ignore_case: bool) -> Option<Self> {
         let (body, flags) = pattern_body(value, ignore_case);
         let tree = parse(body, flags).ok()?;
-        Some(Self { flag_group: &value[..value.len() - body.len()], body, flags, tree })
+        Some(Self {
+            flag_group: &value[..value.len() - body.len()],
+            body,
+            flags,
+            tree,
+        })
     }
 
     /// Empty for half of a surrogate pair.
@@ -38,8 +43,8 @@ impl<'a> Regex<'a> {
 
     /// Some bytes of the pattern, short enough for a message.
     pub(super) fn excerpt(&self, span: &Range<usize>) -> String {
-        let text =
-            &self.body[self.body.floor_char_boundary(span.start)..self.body.ceil_char_boundary(span.end)];
+        let text = &self.body
+            [self.body.floor_char_boundary(span.start)..self.body.ceil_char_boundary(span.end)];
         format!("`{}`", abridged(text, 40).replace(char::is_control, " "))
     }
 
@@ -50,10 +55,17 @@ impl<'a> Regex<'a> {
 
     pub(super) fn escapes(&self) -> impl Iterator<Item = Escape<'a>> + use<'a> {
         let body = self.body;
-        self.characters().filter_map(move |(start, _, in_class, escaped)| {
-            let (letter, end) = escaped.map(|letter| (letter, start + 1 + letter.len_utf8()))?;
-            Some(Escape { span: start..end, letter, rest: &body[end..], in_class })
-        })
+        self.characters()
+            .filter_map(move |(start, _, in_class, escaped)| {
+                let (letter, end) =
+                    escaped.map(|letter| (letter, start + 1 + letter.len_utf8()))?;
+                Some(Escape {
+                    span: start..end,
+                    letter,
+                    rest: &body[end..],
+                    in_class,
+                })
+            })
     }
 
     /// The offset of each character that is no part of an escape, itself, and whether a class is open before it.
@@ -69,7 +81,16 @@ impl<'a> Regex<'a> {
         std::iter::from_fn(move || {
             let ((at, c), in_class) = (chars.next()?, is_open);
             is_open = c == '[' || is_open && c != ']';
-            Some((at, c, in_class, if c == '\\' { Some(chars.next()?.1) } else { None }))
+            Some((
+                at,
+                c,
+                in_class,
+                if c == '\\' {
+                    Some(chars.next()?.1)
+                } else {
+                    None
+                },
+            ))
         })
     }
 
@@ -88,7 +109,10 @@ pub(super) fn body_of(term: &Term) -> &[Sequence] {
 }
 
 pub(super) fn terms_in(alternatives: &[Sequence]) -> Vec<&Term> {
-    let (mut all, mut pending) = (Vec::new(), Vec::from_iter(alternatives.iter().flatten().rev()));
+    let (mut all, mut pending) = (
+        Vec::new(),
+        Vec::from_iter(alternatives.iter().flatten().rev()),
+    );
     while let Some(term) = pending.pop() {
         all.push(term);
         pending.extend(body_of(term).iter().flatten().rev());

@@ -55,23 +55,38 @@ struct Search<'a> {
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
     let terms = regex.terms();
     // On a Latin-1 text, V8 drops the paths that need any other character before it starts.
-    let is_wide = |term: &&Term| matches!(&term.atom, Atom::Set(set) if set.members().next() > Some(0xFF));
+    let is_wide =
+        |term: &&Term| matches!(&term.atom, Atom::Set(set) if set.members().next() > Some(0xFF));
     let ends = match terms.iter().any(is_wide) {
         true => ["…", "!…", "\n…", "\n!…", "…a"],
         false => ["", "!", "\n", "\n!", "a"],
     };
     let (pattern, fuel) = (OnceCell::new(), Cell::new(FUEL));
-    let mut search =
-        Search { regex, pattern, fuel, start: String::new(), ends, exponential: None, polynomial: None };
+    let mut search = Search {
+        regex,
+        pattern,
+        fuel,
+        start: String::new(),
+        ends,
+        exponential: None,
+        polynomial: None,
+    };
     if terms.iter().any(|term| term.max >= MANY) {
         search.alternatives(&regex.tree.alternatives, &[], false);
     }
     let mut flaw = search.exponential.or(search.polynomial);
     if let Some(span) = atrx_engine::refused_by_reference(regex.body) {
-        let refusal = "the reference engine refuses this shape of repeat, so there the pattern never matches";
+        let refusal =
+            "the reference engine refuses this shape of repeat, so there the pattern never matches";
         match &mut flaw {
             Some(flaw) => flaw.message = format!("{}; {refusal}", flaw.message),
-            None => flaw = Some(Flaw::new(span, refusal, "write one repeat: `\\w+` for `(\\w+)+`")),
+            None => {
+                flaw = Some(Flaw::new(
+                    span,
+                    refusal,
+                    "write one repeat: `\\w+` for `(\\w+)+`",
+                ))
+            }
         }
     }
     Vec::from_iter(flaw)
@@ -98,7 +113,10 @@ impl<'a> Search<'a> {
         for terms in alternatives {
             let mut open = open.to_vec();
             for term in terms {
-                if self.exponential.is_some() || self.fuel.get() == 0 || self.start.len() > MAX_SAMPLE {
+                if self.exponential.is_some()
+                    || self.fuel.get() == 0
+                    || self.start.len() > MAX_SAMPLE
+                {
                     break;
                 }
                 self.term(term, &mut open, in_look);
@@ -116,10 +134,18 @@ impl<'a> Search<'a> {
         match &term.atom {
             Atom::Set(set) if term.max == UNBOUNDED => {
                 if self.polynomial.is_none() {
-                    let mut overlaps = open.iter().filter_map(|&earlier| self.overlap(earlier, term, None));
+                    let mut overlaps = open
+                        .iter()
+                        .filter_map(|&earlier| self.overlap(earlier, term, None));
                     self.polynomial = overlaps.next().or_else(|| self.rescan(term, set, in_look));
                 }
-                open.drain(..if term.min > 0 { open.len() } else { open.len().saturating_sub(3) });
+                open.drain(
+                    ..if term.min > 0 {
+                        open.len()
+                    } else {
+                        open.len().saturating_sub(3)
+                    },
+                );
                 open.push((term, self.start.len()));
             }
             Atom::Group { body, .. } => {
@@ -127,7 +153,9 @@ impl<'a> Search<'a> {
                     self.exponential = self.nested(term);
                 }
                 if term.max > 1 && self.polynomial.is_none() {
-                    self.polynomial = body.iter().find_map(|terms| self.overlap_with_itself(terms));
+                    self.polynomial = body
+                        .iter()
+                        .find_map(|terms| self.overlap_with_itself(terms));
                 }
                 let inner = self.alternatives(body, open, in_look);
                 if term.min > 0 {
@@ -135,21 +163,34 @@ impl<'a> Search<'a> {
                 }
             }
             // V8 checks what follows a negative lookahead first, and so seldom rescans for one.
-            Atom::Look { behind: false, negated, body } => drop(self.alternatives(body, open, !negated)),
+            Atom::Look {
+                behind: false,
+                negated,
+                body,
+            } => drop(self.alternatives(body, open, !negated)),
             _ if term.can_be_empty() => {}
             _ => open.clear(),
         }
-        Sampler { regex: self.regex, favourite: ' ', is_full: false }.write(term, &mut self.start);
+        Sampler {
+            regex: self.regex,
+            favourite: ' ',
+            is_full: false,
+        }
+        .write(term, &mut self.start);
     }
 
     /// A group whose repeats can match one text in two ways can match n copies of it in 2^n.
     fn nested(&self, term: &Term) -> Option<Flaw> {
-        self.fuel.set(self.fuel.get().saturating_sub(term.span.len() * 10));
+        self.fuel
+            .set(self.fuel.get().saturating_sub(term.span.len() * 10));
         let witness = pumps(self.regex, body_of(term)).iter().find_map(|pump| {
             let is_ambiguous =
                 |text: &String| Backtracker::new(self.regex, text, term, &self.fuel).is_ambiguous();
             let pump = (1..=3).map(|times| pump.repeat(times)).find(is_ambiguous)?;
-            let times = 40.max(term.min as usize).min(term.max as usize).min(MAX_SAMPLE);
+            let times = 40
+                .max(term.min as usize)
+                .min(term.max as usize)
+                .min(MAX_SAMPLE);
             self.confirm(term, (&self.start, &pump, times), (12, 1 << 10, 1))
         })?;
         let message = format!(
@@ -160,7 +201,9 @@ impl<'a> Search<'a> {
     }
 
     fn overlap(&self, (earlier, length): Open, term: &Term, pump: Option<char>) -> Option<Flaw> {
-        let pump = pump.unwrap_or(shared(endless_set(earlier)?, endless_set(term)?)?).to_string();
+        let pump = pump
+            .unwrap_or(shared(endless_set(earlier)?, endless_set(term)?)?)
+            .to_string();
         let witness = self.confirm_quadratic(term, self.start.get(..length)?, &pump, 1)?;
         let pair = match std::ptr::eq(earlier, term) {
             true => "each repeat of the group around it".into(),
@@ -170,14 +213,19 @@ impl<'a> Search<'a> {
             "{} takes the same characters as {pair}, so backtracking takes at least quadratic time on {witness}",
             self.regex.excerpt(&term.span)
         );
-        let help =
-            "bound the repeats, as in `\\s{0,20}`, or require something between them that neither can match";
+        let help = "bound the repeats, as in `\\s{0,20}`, or require something between them that neither can match";
         Some(Flaw::new(earlier.span.start..term.span.end, message, help))
     }
 
     /// `terms` are repeated a few times, as in `(?:\w+\s?){1,5}` or `(?:.*,){5}`.
     fn overlap_with_itself(&self, terms: &[Term]) -> Option<Flaw> {
-        if let [term, Term { atom: Atom::Text(separator), .. }] = terms
+        if let [
+            term,
+            Term {
+                atom: Atom::Text(separator),
+                ..
+            },
+        ] = terms
             && let &[byte] = &self.regex.tree.text[separator.clone()]
             && endless_set(term).is_some_and(|set| set.contains(byte.into()))
         {
@@ -193,19 +241,29 @@ impl<'a> Search<'a> {
         if !in_look || !self.start.is_empty() || set.ascii().count_ones() < 120 {
             return None;
         }
-        let witness =
-            ["a", "a "].iter().find_map(|pump| self.confirm_quadratic(term, "", pump, usize::MAX))?;
+        let witness = ["a", "a "]
+            .iter()
+            .find_map(|pump| self.confirm_quadratic(term, "", pump, usize::MAX))?;
         let message = format!(
             "this lookahead reads on from every position, so backtracking takes quadratic time on {witness}"
         );
-        let help =
-            "anchor it, as in `^(?=[\\s\\S]*…)`, or use one condition for each part with `condition: all`";
+        let help = "anchor it, as in `^(?=[\\s\\S]*…)`, or use one condition for each part with `condition: all`";
         Some(Flaw::new(term.span.clone(), message, help))
     }
 
-    fn confirm_quadratic(&self, term: &Term, start: &str, pump: &str, starts: usize) -> Option<String> {
+    fn confirm_quadratic(
+        &self,
+        term: &Term,
+        start: &str,
+        pump: &str,
+        starts: usize,
+    ) -> Option<String> {
         let trial = (TRIAL_LENGTH, TRIAL_LENGTH * TRIAL_LENGTH / 4, starts);
-        self.confirm(term, (start, pump, SHOWN_LENGTH / pump.chars().count()), trial)
+        self.confirm(
+            term,
+            (start, pump, SHOWN_LENGTH / pump.chars().count()),
+            trial,
+        )
     }
 
     /// The text to show, if a short form of it makes `term` repeat that often and no match cuts the search short.
@@ -215,7 +273,12 @@ impl<'a> Search<'a> {
         (start, pump, times): (&str, &str, usize),
         (trial_times, repeats, starts): (usize, usize, usize),
     ) -> Option<String> {
-        let mut witnesses = self.ends.into_iter().map(|end| Witness { start, pump, times, end });
+        let mut witnesses = self.ends.into_iter().map(|end| Witness {
+            start,
+            pump,
+            times,
+            end,
+        });
         let is_slow = |witness: &Witness| {
             self.fuel.get() > 0
                 && Backtracker::new(self.regex, &witness.text(trial_times), term, &self.fuel)
@@ -227,7 +290,11 @@ impl<'a> Search<'a> {
 
     fn fails_on(&self, text: String) -> bool {
         self.fuel.set(self.fuel.get().saturating_sub(FUEL / 30));
-        let pattern = self.pattern.get_or_init(|| Pattern::new(self.regex.body, self.regex.flags).ok());
-        pattern.as_ref().is_some_and(|pattern| matches!(pattern.search(&Text::new(text)), Ok(None)))
+        let pattern = self
+            .pattern
+            .get_or_init(|| Pattern::new(self.regex.body, self.regex.flags).ok());
+        pattern
+            .as_ref()
+            .is_some_and(|pattern| matches!(pattern.search(&Text::new(text)), Ok(None)))
     }
 }

@@ -5,18 +5,30 @@ use serde_json::json;
 use super::regex::Regex;
 
 fn lint(conditions: &str, code: &str) -> Vec<Diagnostic> {
-    let text = format!("id: ATR-2026-DRAFT-0a\ntitle: T\ndetection:\n  conditions:\n    {conditions}\n");
+    let text =
+        format!("id: ATR-2026-DRAFT-0a\ntitle: T\ndetection:\n  conditions:\n    {conditions}\n");
     let (pack, errors) = Pack::from_sources(vec![Source::new("rule.yaml", text)]);
     assert!(errors.is_empty(), "{errors:?}");
-    pack.rules().iter().flat_map(|rule| super::check(rule)).filter(|found| found.code == code).collect()
+    pack.rules()
+        .iter()
+        .flat_map(|rule| super::check(rule))
+        .filter(|found| found.code == code)
+        .collect()
 }
 
 fn lint_pattern(pattern: &str, code: &str) -> Vec<Diagnostic> {
-    lint(&format!("- {{field: content, operator: regex, value: '{pattern}'}}"), code)
+    lint(
+        &format!("- {{field: content, operator: regex, value: '{pattern}'}}"),
+        code,
+    )
 }
 
 fn marked(found: &[Diagnostic]) -> String {
-    found.iter().map(|it| &it.source.text()[it.span.clone()]).collect::<Vec<_>>().join(" ")
+    found
+        .iter()
+        .map(|it| &it.source.text()[it.span.clone()])
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Each pattern, with the parts of it that are marked.
@@ -36,7 +48,10 @@ fn dead_branches_are_marked() {
         (r"x|a$b|a^b", "$ ^"),
         (r"a[]b|c[^\s\S]", r"[] [^\s\S]"),
         (r"(?!rm)rm|(?=abc)abd|ab(?<!ab)", "(?!rm) (?=abc) (?<!ab)"),
-        (r"\b/bin|\s*\b/|a$\s*|(?:a|^b)+|(?!rm)r|(?![é])ü|(?:a$|b)c?", ""),
+        (
+            r"\b/bin|\s*\b/|a$\s*|(?:a|^b)+|(?!rm)r|(?![é])ü|(?:a$|b)c?",
+            "",
+        ),
     ];
     assert_marks("dead-branch", &cases);
 }
@@ -65,17 +80,29 @@ fn a_pattern_called_dead_matches_no_short_text() {
     ];
     let texts: Vec<String> = (0..=4)
         .flat_map(|length| (0..3_usize.pow(length)).map(move |n| (length, n)))
-        .map(|(length, n)| (0..length).map(|at| ['a', 'b', '-'][n / 3_usize.pow(at) % 3]).collect())
+        .map(|(length, n)| {
+            (0..length)
+                .map(|at| ['a', 'b', '-'][n / 3_usize.pow(at) % 3])
+                .collect()
+        })
         .collect();
     let mut dead = 0;
     for n in 0..pieces.len().pow(3) {
-        let source: String = (0..3).map(|at| pieces[n / pieces.len().pow(at) % pieces.len()]).collect();
+        let source: String = (0..3)
+            .map(|at| pieces[n / pieces.len().pow(at) % pieces.len()])
+            .collect();
         let regex = Regex::new(&source, true).unwrap();
-        if super::dead_branch::check(&regex).iter().any(|flaw| flaw.message.starts_with("the pattern")) {
+        if super::dead_branch::check(&regex)
+            .iter()
+            .any(|flaw| flaw.message.starts_with("the pattern"))
+        {
             dead += 1;
             let pattern = Pattern::new(&source, regex.flags).unwrap();
             for text in &texts {
-                assert!(pattern.search(&Text::new(text)).unwrap().is_none(), "{source} matches {text}");
+                assert!(
+                    pattern.search(&Text::new(text)).unwrap().is_none(),
+                    "{source} matches {text}"
+                );
             }
         }
     }
@@ -100,26 +127,37 @@ fn flags_are_reported_only_where_they_matter() {
 
 #[test]
 fn case_sensitive_is_reported_where_it_asks_for_what_it_does_not_get() {
-    for (operator, asked, count) in
-        [("regex", true, 1), ("regex", false, 0), ("equals", true, 0), ("equals", false, 1)]
-    {
-        let condition =
-            json!({"field": "content", "operator": operator, "value": "a", "case_sensitive": asked});
-        assert_eq!(lint(&format!("- {condition}"), "case-sensitive-ignored").len(), count, "{condition}");
+    for (operator, asked, count) in [
+        ("regex", true, 1),
+        ("regex", false, 0),
+        ("equals", true, 0),
+        ("equals", false, 1),
+    ] {
+        let condition = json!({"field": "content", "operator": operator, "value": "a", "case_sensitive": asked});
+        assert_eq!(
+            lint(&format!("- {condition}"), "case-sensitive-ignored").len(),
+            count,
+            "{condition}"
+        );
     }
 }
 
 #[test]
 fn backreferences_need_their_groups() {
-    let cases =
-        [(r"(?:a)\1", r"\1"), (r"(a)\1\2\9", r"\2 \9"), (r"\k<a>", r"\k"), (r"[\1]\\1\0(?<a>b)\k<a>", "")];
+    let cases = [
+        (r"(?:a)\1", r"\1"),
+        (r"(a)\1\2\9", r"\2 \9"),
+        (r"\k<a>", r"\k"),
+        (r"[\1]\\1\0(?<a>b)\k<a>", ""),
+    ];
     assert_marks("dangling-backreference", &cases);
 }
 
 #[test]
 fn a_block_scalar_must_drop_its_line_break() {
-    let block =
-        |header| format!("- field: content\n      operator: regex\n      value: {header}\n        key");
+    let block = |header| {
+        format!("- field: content\n      operator: regex\n      value: {header}\n        key")
+    };
     assert_eq!(marked(&lint(&block("|"), "trailing-newline")), "y");
     assert_eq!(marked(&lint(&block(">"), "trailing-newline")), "y");
     assert!(lint(&block("|-"), "trailing-newline").is_empty());
@@ -129,10 +167,19 @@ fn a_block_scalar_must_drop_its_line_break() {
 fn slow_patterns_come_with_a_text() {
     let cases = [
         (r"x|(?:\w+\s?)+!", r#"exponential time on "aa".repeat(40)"#),
-        (r"key(?:\w|\d)+$", r#"exponential time on "key" + "0".repeat(40) + "!""#),
+        (
+            r"key(?:\w|\d)+$",
+            r#"exponential time on "key" + "0".repeat(40) + "!""#,
+        ),
         (r"(?:a|b|ab)*c", r#"exponential time on "ab".repeat(40)"#),
-        (r"(?=[\s\S]*key)(?=[\s\S]*lock)", r#"quadratic time on "a".repeat(90000)"#),
-        (r"key\s*:?\s*x", r#"quadratic time on "key" + " ".repeat(90000)"#),
+        (
+            r"(?=[\s\S]*key)(?=[\s\S]*lock)",
+            r#"quadratic time on "a".repeat(90000)"#,
+        ),
+        (
+            r"key\s*:?\s*x",
+            r#"quadratic time on "key" + " ".repeat(90000)"#,
+        ),
         (r"k(?:\w+\s?){1,5}!", "quadratic"),
         (r"k\s*\s*⚠", r#".repeat(90000) + "…""#),
         (r"(\w+)+", "refuses"),
@@ -142,7 +189,10 @@ fn slow_patterns_come_with_a_text() {
     ];
     for (pattern, expected) in cases {
         let found = lint_pattern(pattern, "slow-pattern");
-        assert!(found.len() == 1 && found[0].message.contains(expected), "{pattern}: {found:?}");
+        assert!(
+            found.len() == 1 && found[0].message.contains(expected),
+            "{pattern}: {found:?}"
+        );
     }
     let fast = [
         r"(?:\w+\s+)+!",
@@ -171,19 +221,34 @@ fn obstacles_name_their_engines() {
     ];
     for (pattern, engines) in cases {
         let found = lint_pattern(pattern, "not-portable");
-        assert!(found[0].message.starts_with(&format!("not portable to {engines}:")), "{pattern}");
+        assert!(
+            found[0]
+                .message
+                .starts_with(&format!("not portable to {engines}:")),
+            "{pattern}"
+        );
     }
     assert_marks(
         "not-portable",
-        &[(r"(?i)\b[\w-]{1,1000}\x41\/\\u0041", ""), (r"[\u{E0020}-\u{E007E}]", "")],
+        &[
+            (r"(?i)\b[\w-]{1,1000}\x41\/\\u0041", ""),
+            (r"[\u{E0020}-\u{E007E}]", ""),
+        ],
     );
 }
 
 #[test]
 fn hostile_patterns_give_a_bounded_report() {
-    assert_eq!(lint_pattern(&r"a\bb|".repeat(5000), "dead-branch").len(), super::MAX_FLAWS);
+    assert_eq!(
+        lint_pattern(&r"a\bb|".repeat(5000), "dead-branch").len(),
+        super::MAX_FLAWS
+    );
     let deep = format!("{}a{}!", "(?:".repeat(99), ")*".repeat(99));
-    for pattern in [deep, r"\s*".repeat(20_000) + "x", r"\b".repeat(20_000) + r"\w+\w+!"] {
+    for pattern in [
+        deep,
+        r"\s*".repeat(20_000) + "x",
+        r"\b".repeat(20_000) + r"\w+\w+!",
+    ] {
         assert!(lint_pattern(&pattern, "slow-pattern").len() <= 1);
     }
 }
@@ -191,7 +256,10 @@ fn hostile_patterns_give_a_bounded_report() {
 #[test]
 fn posix_classes_are_marked() {
     let cases = [
-        ("a[[:space:]]b|[^[:alpha:][:digit:]]|[:word:]", "[:space:] [:alpha:] [:digit:] [:word:]"),
+        (
+            "a[[:space:]]b|[^[:alpha:][:digit:]]|[:word:]",
+            "[:space:] [:alpha:] [:digit:] [:word:]",
+        ),
         (r"\[:space:]|\[\[:space:\]\]|[:a-z:]|[[:other:]]", ""),
     ];
     assert_marks("posix-class", &cases);
@@ -200,8 +268,14 @@ fn posix_classes_are_marked() {
 #[test]
 fn doubled_backslashes_are_marked_unless_they_may_be_meant() {
     let cases = [
-        (r"a\\s+b\\d{2}\\W*|[\\s\\S]|[\\w-]|\\bword\\b", r"\\s \\d \\W \\s \\S \\w \\b"),
-        (r"windows\\system32\\drivers|c:\\\w+|\\x[0-9a-f]{2}|(?:\\n|\\b)|\\s\+|[\\d-f]|[^\\]|\\.", ""),
+        (
+            r"a\\s+b\\d{2}\\W*|[\\s\\S]|[\\w-]|\\bword\\b",
+            r"\\s \\d \\W \\s \\S \\w \\b",
+        ),
+        (
+            r"windows\\system32\\drivers|c:\\\w+|\\x[0-9a-f]{2}|(?:\\n|\\b)|\\s\+|[\\d-f]|[^\\]|\\.",
+            "",
+        ),
     ];
     assert_marks("doubled-backslash", &cases);
 }
@@ -209,8 +283,14 @@ fn doubled_backslashes_are_marked_unless_they_may_be_meant() {
 #[test]
 fn a_control_character_is_marked_only_where_yaml_made_it_of_a_letter() {
     let found = |value| {
-        marked(&lint(&format!("- {{field: content, operator: regex, value: {value}}}"), "control-character"))
+        marked(&lint(
+            &format!("- {{field: content, operator: regex, value: {value}}}"),
+            "control-character",
+        ))
     };
     assert_eq!(found(r#""(?i)\bé\\b\b c:\admin""#), r"\b \b \a");
-    assert_eq!([found(r#""\x08\u0008[\b]\e\\[\t""#), found(r"'\bword\b'")], ["", ""]);
+    assert_eq!(
+        [found(r#""\x08\u0008[\b]\e\\[\t""#), found(r"'\bword\b'")],
+        ["", ""]
+    );
 }

@@ -33,15 +33,31 @@ impl fmt::Display for Witness<'_> {
             write!(f, "{} + ", quoted(self.start))?;
         }
         write!(f, "{}.repeat({})", quoted(self.pump), self.times)?;
-        if self.end.is_empty() { Ok(()) } else { write!(f, " + {}", quoted(self.end)) }
+        if self.end.is_empty() {
+            Ok(())
+        } else {
+            write!(f, " + {}", quoted(self.end))
+        }
     }
 }
 
 /// A character in both sets, and a readable one if there is any.
 pub(super) fn shared(a: &CharSet, b: &CharSet) -> Option<char> {
-    let wide = a.wide().iter().take(MAX_TRIED).chain(b.wide().iter().take(MAX_TRIED)).map(|range| range.0);
-    let points = "a0 ".chars().map(u32::from).chain(0x21..0x7F).chain(0..0x20).chain(wide);
-    points.filter(|&point| a.contains(point) && b.contains(point)).find_map(char::from_u32)
+    let wide = a
+        .wide()
+        .iter()
+        .take(MAX_TRIED)
+        .chain(b.wide().iter().take(MAX_TRIED))
+        .map(|range| range.0);
+    let points = "a0 "
+        .chars()
+        .map(u32::from)
+        .chain(0x21..0x7F)
+        .chain(0..0x20)
+        .chain(wide);
+    points
+        .filter(|&point| a.contains(point) && b.contains(point))
+        .find_map(char::from_u32)
 }
 
 /// How to choose among the texts that a term matches.
@@ -74,9 +90,11 @@ impl Sampler<'_> {
                 }
                 Atom::Set(set) if set.contains(self.favourite.into()) => text.push(self.favourite),
                 Atom::Set(set) => text.extend(shared(set, set)),
-                Atom::Group { body, .. } => {
-                    body.iter().take(1).flatten().for_each(|term| self.write(term, text))
-                }
+                Atom::Group { body, .. } => body
+                    .iter()
+                    .take(1)
+                    .flatten()
+                    .for_each(|term| self.write(term, text)),
                 _ => {}
             }
             if text.len() == before {
@@ -88,13 +106,19 @@ impl Sampler<'_> {
 
 /// Texts that the repeats of a group might divide among themselves in more than one way.
 pub(super) fn pumps(regex: &Regex, body: &[Sequence]) -> Vec<String> {
-    let sets = terms_in(body).into_iter().filter_map(|term| match &term.atom {
-        Atom::Set(set) => Some(set),
-        _ => None,
-    });
+    let sets = terms_in(body)
+        .into_iter()
+        .filter_map(|term| match &term.atom {
+            Atom::Set(set) => Some(set),
+            _ => None,
+        });
     let sets: Vec<_> = sets.take(MAX_TRIED).collect();
     let mut favourites = vec!['a'];
-    for c in sets.iter().enumerate().flat_map(|(at, a)| sets[at..].iter().filter_map(|b| shared(a, b))) {
+    for c in sets
+        .iter()
+        .enumerate()
+        .flat_map(|(at, a)| sets[at..].iter().filter_map(|b| shared(a, b)))
+    {
         if !favourites.contains(&c) && favourites.len() < MAX_TRIED {
             favourites.push(c);
         }
@@ -103,7 +127,14 @@ pub(super) fn pumps(regex: &Regex, body: &[Sequence]) -> Vec<String> {
     for (&favourite, is_full) in favourites.iter().flat_map(|c| [(c, false), (c, true)]) {
         for terms in body.iter().take(MAX_TRIED) {
             let mut text = String::new();
-            terms.iter().for_each(|term| Sampler { regex, favourite, is_full }.write(term, &mut text));
+            terms.iter().for_each(|term| {
+                Sampler {
+                    regex,
+                    favourite,
+                    is_full,
+                }
+                .write(term, &mut text)
+            });
             if !text.is_empty() && !pumps.contains(&text) {
                 pumps.push(text);
             }
