@@ -16,16 +16,13 @@ mod matcher;
 mod pattern;
 mod prefilter;
 mod set;
-#[doc(hidden)]
 pub mod syntax;
 mod text;
 
 pub use pattern::{Matches, Pattern};
 pub use set::{Candidates, PatternSet};
 pub use syntax::{Flags, SyntaxError};
-pub use text::Text;
-#[doc(hidden)]
-pub use text::ascii_prefix;
+pub use text::{Text, ascii_prefix};
 
 /// A search was given up, so it is not known whether the pattern matches. The budget counts work, not
 /// time: the same search always ends the same way.

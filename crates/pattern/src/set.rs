@@ -59,8 +59,10 @@ impl PatternSet {
         Self::with_parts(patterns, [])
     }
 
-    /// Also has these parts, numbered from 1. A scan for fewer patterns meets fewer literals.
-    #[doc(hidden)]
+    /// Takes `patterns`, and subsets of them that [`Self::scan_part`] can scan for on their own.
+    ///
+    /// Each of `parts` lists indices into `patterns`. They are numbered from 1, since part 0 is
+    /// the whole set. A scan for fewer patterns meets fewer literals, and so is faster.
     pub fn with_parts(
         patterns: Vec<Arc<Pattern>>,
         parts: impl IntoIterator<Item = Vec<u32>>,
@@ -105,8 +107,12 @@ impl PatternSet {
         self.scan_part(0, text)
     }
 
-    /// Finds those of one part.
-    #[doc(hidden)]
+    /// Finds the patterns of one part that may match `text`. The candidates say nothing of the
+    /// patterns outside that part.
+    ///
+    /// # Panics
+    ///
+    /// Panics if the set has no such part, or if the part lists a pattern that the set lacks.
     pub fn scan_part(&self, part: usize, text: &Text<'_>) -> Candidates {
         let Part {
             members,

@@ -275,7 +275,8 @@ fn units_in(bytes: &[u8]) -> usize {
         .sum()
 }
 
-/// How many bytes at the start of `bytes` are ASCII.
+/// Returns how many bytes at the start of `bytes` are ASCII. It tests 16 bytes at a time, so it is
+/// a cheap way to skip the ASCII stretches of a text.
 pub fn ascii_prefix(bytes: &[u8]) -> usize {
     let whole = bytes
         .as_chunks::<16>()
