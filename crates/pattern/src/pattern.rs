@@ -1,29 +1,39 @@
 //! One pattern, and its matches in a text.
+//!
+//! A search is two sweeps. The first runs forward from some seeds, and finds where matches could
+//! end. The second runs backward from those ends over the whole pattern, and finds exactly where
+//! matches start. The sweeps read a backreference loosely, so with one the backtracker has to
+//! confirm each start.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::OutOfBudget;
-use crate::matcher::{
-    Backtracker, GOAL, Graph, Interval, START, Scratch, Seed, Sweep, Traversal, compile,
-};
-use crate::prefilter::{Branch, required_literals};
-use crate::syntax::{Flags, SyntaxError, parse};
-use crate::text::Text;
+use crate::error::{OutOfBudget, SyntaxError};
+use crate::matcher::{ACCEPT, Backtracker, Nfa, START, Scratch, Seed, Sweep, Traversal, compile};
+use crate::prefilter::{Branch, Entry, required_literals};
+use crate::syntax::{Flags, parse};
+use crate::text::{Interval, Text};
 
-/// The steps that backtracking may take: this many, and [`STEPS_PER_UNIT`] more for each unit of text.
-const BASE_STEPS: u64 = 5_000_000;
-const STEPS_PER_UNIT: u64 = 400;
-/// Finding the end of a match that is already certain is worth fewer.
-const SPAN_STEPS: u64 = 200_000;
+/// The backtracker's budget when it decides whether a pattern matches.
+fn full_budget(text: &Text<'_>) -> u64 {
+    5_000_000 + 400 * text.len_utf16() as u64
+}
+
+/// The backtracker's budget for a first try, which the sweep takes over from if it runs out.
+fn first_try_budget(text: &Text<'_>) -> u64 {
+    1_000 + 40 * text.len_utf16() as u64
+}
+
+/// The backtracker's budget for finding the end of a match that is already certain.
+const SPAN_BUDGET: u64 = 200_000;
 
 /// A checked ECMAScript pattern. It is compiled when it is first needed.
 #[derive(Debug)]
 pub struct Pattern {
     source: Box<str>,
     flags: Flags,
-    pub(crate) branches: Vec<Branch>,
-    graph: OnceLock<Box<Graph>>,
+    branches: Vec<Branch>,
+    nfa: OnceLock<Box<Nfa>>,
 }
 
 impl Pattern {
@@ -34,7 +44,7 @@ impl Pattern {
             source: source.into(),
             flags,
             branches,
-            graph: OnceLock::new(),
+            nfa: OnceLock::new(),
         })
     }
 
@@ -50,25 +60,29 @@ impl Pattern {
 
     /// Searches the whole text, with no prefilter.
     pub fn search<'a>(&'a self, text: &'a Text<'a>) -> Result<Option<Matches<'a>>, OutOfBudget> {
-        self.search_within(
-            text,
-            &[Interval {
-                first: 0,
-                last: text.len_utf16() as u32,
-            }],
-            &mut Scratch::default(),
-        )
+        let everywhere = Interval {
+            first: 0,
+            last: text.len_utf16() as u32,
+        };
+        self.search_within(text, &[everywhere], &mut Scratch::default())
     }
 
-    pub(crate) fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| {
+    /// Describes the pattern to the prefilter, which will name it by `id`.
+    pub(crate) fn entry(&self, id: u32) -> Entry<'_> {
+        Entry {
+            id,
+            source: &self.source,
+            flags: self.flags,
+            branches: &self.branches,
+        }
+    }
+
+    pub(crate) fn nfa(&self) -> &Nfa {
+        self.nfa.get_or_init(|| {
             let tree =
                 parse(&self.source, self.flags).expect("the pattern was parsed when it was made");
-            Box::new(compile(
-                tree,
-                self.flags,
-                self.branches.iter().any(Branch::is_unfiltered),
-            ))
+            let is_unfiltered = self.branches.iter().any(Branch::is_unfiltered);
+            Box::new(compile(tree, self.flags, is_unfiltered))
         })
     }
 
@@ -79,27 +93,20 @@ impl Pattern {
         starts: &[Interval],
         scratch: &mut Scratch,
     ) -> Result<Option<Matches<'a>>, OutOfBudget> {
-        let graph = self.graph();
+        let nfa = self.nfa();
         // Backtracking is usually cheaper than the sweep's loose reading of a backreference.
-        if graph.has_backreference && text.len_utf16() <= Text::MAX_UNITS {
+        if nfa.has_backreference && text.len_utf16() <= Text::MAX_UNITS {
             let mut matches = Matches {
-                graph,
+                nfa,
                 text,
                 starts: Vec::new(),
                 complete: true,
             };
-            if matches
-                .confirm(starts, 1_000 + 40 * text.len_utf16() as u64)
-                .is_ok()
-            {
-                return matches.found();
+            if matches.confirm(starts, first_try_budget(text)).is_ok() {
+                return matches.into_result();
             }
         }
-        let mut seeds = starts.iter().map(|at| Seed {
-            first: at.first,
-            state: START,
-            last: at.last,
-        });
+        let mut seeds = starts.iter().map(|&at| Seed::new(START, at));
         self.search_from(text, &mut seeds, scratch)
     }
 
@@ -113,44 +120,37 @@ impl Pattern {
         if text.len_utf16() > Text::MAX_UNITS {
             return Err(OutOfBudget);
         }
-        let (graph, len) = (self.graph(), text.len_utf16() as u32);
-        let mut sweep = Sweep::new(graph, text, scratch);
+        let nfa = self.nfa();
+        let len = text.len_utf16() as u32;
+        let mut sweep = Sweep::new(nfa, text, scratch);
         let ends = sweep.run(Traversal::TO_END, seeds)?;
         if ends.is_empty() {
             return Ok(None);
         }
         // Going back from the ends over the whole pattern is what makes the answer exact.
-        let back = |end: &Interval| {
-            Seed {
-                first: end.first,
-                state: GOAL,
-                last: end.last,
-            }
-            .backward(len)
-        };
-        let starts = sweep.run(Traversal::TO_START, &mut ends.iter().rev().map(back))?;
+        let mut seeds = ends
+            .iter()
+            .rev()
+            .map(|&end| Seed::new(ACCEPT, end).backward(len));
+        let starts = sweep.run(Traversal::TO_START, &mut seeds)?;
         let mut matches = Matches {
-            graph,
+            nfa,
             text,
             starts,
             complete: true,
         };
-        if graph.has_backreference {
+        if nfa.has_backreference {
             let candidates = std::mem::take(&mut matches.starts);
             matches.complete = matches.confirm(&candidates, full_budget(text)).is_ok();
         }
-        matches.found()
+        matches.into_result()
     }
-}
-
-fn full_budget(text: &Text<'_>) -> u64 {
-    BASE_STEPS + STEPS_PER_UNIT * text.len_utf16() as u64
 }
 
 /// The matches of a pattern in a text. There is at least one.
 #[derive(Clone, Debug)]
 pub struct Matches<'a> {
-    graph: &'a Graph,
+    nfa: &'a Nfa,
     text: &'a Text<'a>,
     starts: Vec<Interval>,
     complete: bool,
@@ -159,6 +159,7 @@ pub struct Matches<'a> {
 impl Matches<'_> {
     /// The byte offset of every match's start, in order, whether the matches overlap or not.
     pub fn starts(&self) -> impl Iterator<Item = usize> + '_ {
+        // Both halves of a surrogate pair have the same offset, which must be given only once.
         let mut previous = None;
         self.positions()
             .map(|at| self.text.offset(at))
@@ -176,94 +177,103 @@ impl Matches<'_> {
     pub fn span_at(&self, start: usize) -> Range<usize> {
         let at = self.text.position(start);
         let at = self.positions_from(at).next().unwrap_or(at);
-        let budget = if self.graph.has_backreference {
+        let budget = if self.nfa.has_backreference {
             full_budget(self.text)
         } else {
-            SPAN_STEPS
+            SPAN_BUDGET
         };
-        let end = Backtracker::new(self.graph, self.text, budget)
-            .match_at(at)
-            .unwrap_or_else(|OutOfBudget| {
-                let mut here = [Seed {
-                    first: at as u32,
-                    state: START,
-                    last: at as u32,
-                }]
-                .into_iter();
-                let ends = Sweep::new(self.graph, self.text, &mut Scratch::default())
-                    .run(Traversal::TO_END, &mut here);
-                ends.ok()?.last().map(|end| end.last as usize)
-            });
-        let end = end.unwrap_or(at);
-        start
-            ..self
-                .text
-                .offset(end + usize::from(self.text.splits_pair(end)))
+        let end = match Backtracker::new(self.nfa, self.text, budget).match_at(at) {
+            Ok(end) => end,
+            Err(OutOfBudget) => self.longest_end(at),
+        };
+        let mut end = end.unwrap_or(at);
+        if self.text.splits_pair(end) {
+            end += 1;
+        }
+        start..self.text.offset(end)
     }
 
-    /// Stretches of the text, in order and apart, such that each match ends in one. Nothing if they can't all be found.
+    /// Returns stretches of the text, in order and disjoint, such that each match ends in one.
+    /// Returns `None` if the budget ran out before all were found.
     ///
-    /// A pattern with a gap in it can reach several things from one start, as `"cmd":.*curl` does each `curl`.
-    /// So ends that lie well apart get a stretch each, even where their matches overlap.
+    /// A pattern with a gap in it can reach several things from one start, as `"cmd":.*curl` does
+    /// each `curl`. So ends that lie well apart get a stretch each, even where their matches
+    /// overlap.
     pub fn stretches(&self) -> Option<Vec<Range<usize>>> {
         /// An end this close to the last one only adds an optional tail to its match.
         const TAIL: usize = 8;
-        let mut seeds = self.starts.iter().map(|at| Seed {
-            first: at.first,
-            state: START,
-            last: at.last,
-        });
-        let ends = Sweep::new(self.graph, self.text, &mut Scratch::default())
-            .run(Traversal::TO_END, &mut seeds);
-        let ends = ends.ok().filter(|_| self.complete)?;
+        let ends = self.ends_from(&self.starts)?;
+        if !self.complete {
+            return None;
+        }
         let mut starts = self.positions().peekable();
         let mut stretches: Vec<Range<usize>> = Vec::new();
-        for Interval { first, last } in ends {
-            let (first, last) = (first as usize, last as usize);
-            let done = stretches.last().map_or(0, |stretch| stretch.end);
-            while starts.next_if(|start| *start < done).is_some() {}
-            match (
-                starts.next_if(|start| *start <= first),
-                stretches.last_mut(),
-            ) {
-                (Some(start), _) => stretches.push(start..last),
-                (None, Some(stretch)) if first <= done + TAIL => stretch.end = last,
-                (None, _) => stretches.push(done..last),
+        for end in ends {
+            let first = end.first as usize;
+            let last = end.last as usize;
+            let covered = stretches.last().map_or(0, |stretch| stretch.end);
+            while starts.next_if(|&start| start < covered).is_some() {}
+            if let Some(start) = starts.next_if(|&start| start <= first) {
+                stretches.push(start..last);
+            } else if let Some(stretch) = stretches.last_mut()
+                && first <= covered + TAIL
+            {
+                stretch.end = last;
+            } else {
+                stretches.push(covered..last);
             }
             // An open tail, as in `curl.*`, may run over the start of the next match.
-            while let Some(start) = starts.next_if(|start| *start < last) {
-                if let Some(stretch) = stretches
-                    .last_mut()
-                    .filter(|it| start >= first && start > it.start + TAIL)
+            while let Some(start) = starts.next_if(|&start| start < last) {
+                if let Some(stretch) = stretches.last_mut()
+                    && start >= first
+                    && start > stretch.start + TAIL
                 {
                     stretch.end = start;
                     stretches.push(start..last);
                 }
             }
         }
-        Some(
-            stretches
-                .into_iter()
-                .map(|it| self.text.offset(it.start)..self.text.offset(it.end))
-                .collect(),
-        )
+        for stretch in &mut stretches {
+            *stretch = self.text.offset(stretch.start)..self.text.offset(stretch.end);
+        }
+        Some(stretches)
     }
 
-    fn found(self) -> Result<Option<Self>, OutOfBudget> {
-        let found = self.positions().next().is_some();
-        if found || self.complete {
-            Ok(found.then_some(self))
+    /// Returns where the matches from `starts` can end, or `None` if the budget ran out.
+    fn ends_from(&self, starts: &[Interval]) -> Option<Vec<Interval>> {
+        let mut seeds = starts.iter().map(|&at| Seed::new(START, at));
+        let mut scratch = Scratch::default();
+        let mut sweep = Sweep::new(self.nfa, self.text, &mut scratch);
+        sweep.run(Traversal::TO_END, &mut seeds).ok()
+    }
+
+    fn longest_end(&self, start: usize) -> Option<usize> {
+        let here = Interval {
+            first: start as u32,
+            last: start as u32,
+        };
+        let ends = self.ends_from(&[here])?;
+        ends.last().map(|end| end.last as usize)
+    }
+
+    /// Having no start means that there is no match only if the search was complete.
+    fn into_result(self) -> Result<Option<Self>, OutOfBudget> {
+        if self.positions().next().is_some() {
+            Ok(Some(self))
+        } else if self.complete {
+            Ok(None)
         } else {
             Err(OutOfBudget)
         }
     }
 
+    /// Returns the start of each match, in UTF-16 units.
     fn positions(&self) -> impl Iterator<Item = usize> + '_ {
         self.positions_from(0)
     }
 
     fn positions_from(&self, from: usize) -> impl Iterator<Item = usize> + '_ {
-        let by_point = self.graph.is_unicode();
+        let by_point = self.nfa.is_unicode();
         let all = self
             .starts
             .iter()
@@ -271,9 +281,9 @@ impl Matches<'_> {
         all.filter(move |&at| !(by_point && self.text.splits_pair(at)))
     }
 
-    /// Keeps those of `candidates` at which backtracking finds a match.
+    /// Adds to the starts those of `candidates` at which backtracking finds a match.
     fn confirm(&mut self, candidates: &[Interval], budget: u64) -> Result<(), OutOfBudget> {
-        let mut backtracker = Backtracker::new(self.graph, self.text, budget);
+        let mut backtracker = Backtracker::new(self.nfa, self.text, budget);
         for candidate in candidates {
             let mut first = candidate.first as usize;
             while let Some(start) = backtracker.next_start(first, candidate.last as usize)? {

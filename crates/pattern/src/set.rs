@@ -1,4 +1,7 @@
 //! Many patterns behind one prefilter.
+//!
+//! A scan reads a text once, and returns the anchors of the patterns that may match it. A search
+//! then starts the matcher from one pattern's anchors only.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -6,18 +9,23 @@ use std::sync::{Arc, OnceLock};
 
 use thread_local::ThreadLocal;
 
-use crate::matcher::{GOAL, Graph, Scratch, Seed, Sweep, Traversal};
+use crate::error::OutOfBudget;
+use crate::matcher::{ACCEPT, Nfa, Scratch, Seed, Sweep, Traversal};
+use crate::pattern::{Matches, Pattern};
 use crate::prefilter::{ANYWHERE, Anchor, END, Index, Scanner};
-use crate::{Matches, OutOfBudget, Pattern, Text};
+use crate::text::Text;
 
-/// A pattern with this many copies is searched for once before they are.
+/// A pattern that is in a set more often than this is indexed once. The scan searches for it, and
+/// makes its copies candidates only if it may match.
 const MANY_COPIES: usize = 16;
+/// Fewer anchors than this take so little room that they are not worth compacting.
+const MIN_COMPACTED: usize = 16;
 
 /// Patterns that are searched together. One pass over a text rules most of them out.
 #[derive(Debug)]
 pub struct PatternSet {
     patterns: Vec<Arc<Pattern>>,
-    /// The first has every pattern.
+    /// The first part has every pattern.
     parts: Vec<Part>,
     scratch: ThreadLocal<RefCell<Scratch>>,
 }
@@ -30,7 +38,7 @@ struct Part {
     scanner: ThreadLocal<RefCell<Scanner>>,
 }
 
-/// For each pattern with many copies, those. They are not in the index.
+/// Maps the first of many equal patterns to the others, which are left out of the index.
 type Copies = BTreeMap<u32, Vec<u32>>;
 
 /// The patterns of a set that may match one text, and where.
@@ -38,17 +46,19 @@ type Copies = BTreeMap<u32, Vec<u32>>;
 pub struct Candidates(Vec<Anchor>);
 
 impl Candidates {
-    /// The indices of the patterns, in order. No other pattern matches.
+    /// Returns the indices of the patterns, in order. No other pattern matches.
     pub fn patterns(&self) -> impl Iterator<Item = usize> + '_ {
         self.0
             .chunk_by(|a, b| a.pattern == b.pattern)
             .map(|anchors| anchors[0].pattern as usize)
     }
 
+    /// Returns the anchors of one pattern. All are sorted by pattern, and then by position.
     fn of(&self, pattern: usize) -> &[Anchor] {
-        let rest = &self.0[self
+        let start = self
             .0
-            .partition_point(|anchor| (anchor.pattern as usize) < pattern)..];
+            .partition_point(|anchor| (anchor.pattern as usize) < pattern);
+        let rest = &self.0[start..];
         &rest[..rest.partition_point(|anchor| anchor.pattern as usize == pattern)]
     }
 }
@@ -67,15 +77,14 @@ impl PatternSet {
         patterns: Vec<Arc<Pattern>>,
         parts: impl IntoIterator<Item = Vec<u32>>,
     ) -> Self {
-        let part = |members| Part {
-            members,
-            indexed: OnceLock::new(),
-            scanner: ThreadLocal::new(),
-        };
-        let parts = [(0..patterns.len() as u32).collect()]
-            .into_iter()
+        let whole = (0..patterns.len() as u32).collect();
+        let parts = std::iter::once(whole)
             .chain(parts)
-            .map(part)
+            .map(|members| Part {
+                members,
+                indexed: OnceLock::new(),
+                scanner: ThreadLocal::new(),
+            })
             .collect();
         Self {
             patterns,
@@ -85,21 +94,26 @@ impl PatternSet {
     }
 
     fn index(&self, members: &[u32]) -> (Index, Copies) {
-        let numbered = members.iter().map(|&id| (id, &*self.patterns[id as usize]));
         let mut equal = HashMap::<_, Vec<u32>>::with_capacity(members.len());
-        for (id, pattern) in numbered.clone() {
+        for &id in members {
+            let pattern = &self.patterns[id as usize];
             equal
                 .entry((pattern.source(), pattern.flags()))
                 .or_default()
                 .push(id);
         }
-        let many = equal.into_values().filter(|ids| ids.len() > MANY_COPIES);
-        let copies = Copies::from_iter(many.map(|ids| (ids[0], ids[1..].to_vec())));
-        let left_out = HashSet::<_>::from_iter(copies.values().flatten());
-        (
-            Index::new(numbered.filter(|(id, _)| !left_out.contains(id))),
-            copies,
-        )
+        let mut copies = Copies::new();
+        for ids in equal.into_values() {
+            if ids.len() > MANY_COPIES {
+                copies.insert(ids[0], ids[1..].to_vec());
+            }
+        }
+        let left_out: HashSet<&u32> = copies.values().flatten().collect();
+        let entries = members
+            .iter()
+            .filter(|id| !left_out.contains(id))
+            .map(|&id| self.patterns[id as usize].entry(id));
+        (Index::new(entries), copies)
     }
 
     /// Finds the patterns that may match `text`.
@@ -124,71 +138,76 @@ impl PatternSet {
         }
         let (index, copies) = indexed.get_or_init(|| self.index(members));
         let compact = |anchors: &[Anchor]| self.compact(anchors, text);
-        let mut found = Candidates(
-            scanner
-                .get_or_default()
-                .borrow_mut()
-                .scan(index, text, compact),
-        );
-        let mut copied = Vec::new();
-        for (first, copies) in found
-            .patterns()
-            .filter_map(|id| Some((id, copies.get(&(id as u32))?)))
-        {
-            if !matches!(self.search(first, text, &found), Ok(None)) {
-                let anchors = found.of(first);
-                copied.extend(
-                    copies.iter().flat_map(|&pattern| {
-                        anchors.iter().map(move |it| Anchor { pattern, ..*it })
-                    }),
-                );
-            }
-        }
-        if !copied.is_empty() {
-            found.0.append(&mut copied);
-            found.0.sort_by_key(|anchor| anchor.pattern);
-        }
-        found
+        let anchors = scanner
+            .get_or_default()
+            .borrow_mut()
+            .scan(index, text, compact);
+        let mut candidates = Candidates(anchors);
+        self.add_copies(&mut candidates, copies, text);
+        candidates
     }
 
-    /// What [`Pattern::search`] gives for the pattern at `index`, using the candidates of the same text.
+    /// Gives the anchors of each candidate to its copies, unless a search rules it out.
+    fn add_copies(&self, candidates: &mut Candidates, copies: &Copies, text: &Text<'_>) {
+        let mut added = Vec::new();
+        for original in candidates.patterns() {
+            let Some(copies) = copies.get(&(original as u32)) else {
+                continue;
+            };
+            if let Ok(None) = self.search(original, text, candidates) {
+                continue;
+            }
+            let anchors = candidates.of(original);
+            for &pattern in copies {
+                added.extend(anchors.iter().map(|&anchor| Anchor { pattern, ..anchor }));
+            }
+        }
+        if !added.is_empty() {
+            candidates.0.append(&mut added);
+            candidates.0.sort_by_key(|anchor| anchor.pattern);
+        }
+    }
+
+    /// Returns what [`Pattern::search`] would for the pattern at `index`. The `candidates` must
+    /// come from a scan of the same text.
     pub fn search<'a>(
         &'a self,
         index: usize,
         text: &'a Text<'a>,
         candidates: &Candidates,
     ) -> Result<Option<Matches<'a>>, OutOfBudget> {
-        let (pattern, anchors) = (&self.patterns[index], candidates.of(index));
+        let pattern = &self.patterns[index];
+        let anchors = candidates.of(index);
         if anchors.is_empty() {
             return Ok(None);
         }
         let scratch = &mut *self.scratch.get_or_default().borrow_mut();
+        let nfa = pattern.nfa();
         if is_anywhere(anchors) {
-            let starts = pattern.graph().possible_starts(text.bytes());
-            return if starts.is_empty() {
-                Ok(None)
-            } else {
-                pattern.search_within(text, &starts, scratch)
-            };
+            let starts = nfa.possible_starts(text.bytes());
+            if starts.is_empty() {
+                return Ok(None);
+            }
+            return pattern.search_within(text, &starts, scratch);
         }
-        let graph = pattern.graph();
-        if !graph.has_backreference {
-            let is_hot = graph.is_hot(anchors.len());
-            let mut seeds = seeds(graph, anchors)
-                .filter(|&seed| !is_hot || graph.may_be_reached(seed, text))
+        if !nfa.has_backreference {
+            let is_hot = nfa.is_hot(anchors.len());
+            let mut seeds = seeds(nfa, anchors)
+                .filter(|&seed| !is_hot || seed.may_be_reached(nfa, text))
                 .peekable();
-            return if seeds.peek().is_none() {
-                Ok(None)
-            } else {
-                pattern.search_from(text, &mut seeds, scratch)
-            };
+            if seeds.peek().is_none() {
+                return Ok(None);
+            }
+            return pattern.search_from(text, &mut seeds, scratch);
         }
-        let mut back: Vec<_> = seeds(graph, anchors)
+        // The backtracker can only begin at the start of a match, so the anchors are traced back to
+        // those first.
+        let mut back: Vec<_> = seeds(nfa, anchors)
             .map(|seed| seed.backward(text.len_utf16() as u32))
             .collect();
         back.sort_unstable();
         let starts =
-            Sweep::new(graph, text, scratch).run(Traversal::TO_START, &mut back.into_iter())?;
+            Sweep::new(nfa, text, scratch).run(Traversal::TO_START, &mut back.into_iter())?;
         pattern.search_within(text, &starts, scratch)
     }
 
@@ -198,13 +217,13 @@ impl PatternSet {
         if is_anywhere(anchors) {
             return vec![anywhere];
         }
-        let graph = self.patterns[anywhere.pattern as usize].graph();
-        // A few anchors take little room, and a backreference read loosely has more ends than anchors.
-        if anchors.len() < 16 || graph.has_backreference {
+        let nfa = self.patterns[anywhere.pattern as usize].nfa();
+        // A backreference read loosely has more ends than anchors.
+        if anchors.len() < MIN_COMPACTED || nfa.has_backreference {
             return anchors.to_vec();
         }
         let scratch = &mut self.scratch.get_or_default().borrow_mut();
-        match Sweep::new(graph, text, scratch).run(Traversal::TO_END, &mut seeds(graph, anchors)) {
+        match Sweep::new(nfa, text, scratch).run(Traversal::TO_END, &mut seeds(nfa, anchors)) {
             Ok(ends) => ends
                 .iter()
                 .map(|end| Anchor {
@@ -219,6 +238,8 @@ impl PatternSet {
     }
 }
 
+/// Whether one of these anchors asks for every position to be tried. Such an anchor is at position
+/// 0, and so among the first.
 fn is_anywhere(anchors: &[Anchor]) -> bool {
     anchors
         .iter()
@@ -226,11 +247,11 @@ fn is_anywhere(anchors: &[Anchor]) -> bool {
         .any(|anchor| anchor.site == ANYWHERE)
 }
 
-fn seeds<'a>(graph: &'a Graph, anchors: &'a [Anchor]) -> impl Iterator<Item = Seed> + 'a {
+fn seeds<'a>(nfa: &'a Nfa, anchors: &'a [Anchor]) -> impl Iterator<Item = Seed> + 'a {
     anchors.iter().map(|anchor| {
         let state = match anchor.site {
-            END => GOAL,
-            site => graph
+            END => ACCEPT,
+            site => nfa
                 .state_at(site)
                 .expect("a literal's site is a term of its pattern"),
         };

@@ -1,24 +1,27 @@
 //! A text as the matcher reads it: one byte for each UTF-16 unit.
 //!
-//! ECMAScript counts in units, so with this layout a position is an index and `.{0,80}` is 80 bytes.
-//! An ASCII text is used as it is. Elsewhere each wider unit becomes a stand-in byte, which is enough
-//! for the prefilter, and the real unit is read from the source when it is needed.
+//! ECMAScript counts in units, so with this layout a position is an index and `.{0,80}` is 80
+//! bytes. An ASCII text is used as it is. Elsewhere each wider unit becomes a stand-in byte, which
+//! is enough for the prefilter, and the real unit is read from the source when it is needed.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::syntax::is_wide_space;
 
+/// The stand-in for every member of `\s` above ASCII.
 pub(crate) const WIDE_SPACE: u8 = 0x80;
 /// U+212A and U+017F are the only characters that fold to ASCII letters (with the flags `iu`).
 pub(crate) const KELVIN: u8 = 0x81;
 pub(crate) const LONG_S: u8 = 0x82;
 
-/// The byte that stands for a unit. Both cases of the common alphabets share one.
+/// Returns the byte that stands for a unit. The two cases of a Latin, Greek or Cyrillic letter
+/// above ASCII mostly share one.
 #[inline]
 pub(crate) fn stand_in(unit: u16) -> u8 {
     static ALPHABETS: [u8; 0x500] = {
-        let (mut table, mut unit) = ([0; 0x500], 0);
+        let mut table = [0; 0x500];
+        let mut unit = 0;
         while unit < 0x500 {
             table[unit as usize] = match unit {
                 0..0x80 => unit as u8,
@@ -42,24 +45,33 @@ pub(crate) fn stand_in(unit: u16) -> u8 {
     }
 }
 
+/// The positions `first..=last` of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Interval {
+    pub(crate) first: u32,
+    pub(crate) last: u32,
+}
+
 /// A text prepared for any number of searches.
 #[derive(Debug)]
 pub struct Text<'a> {
     source: Cow<'a, str>,
-    /// All of these are empty for an ASCII text.
+    /// One byte for each unit. This and the fields below are empty for an ASCII text.
     stand_ins: Vec<u8>,
     blocks: Vec<Block>,
     /// The position of the first half of each surrogate pair.
     pairs: Vec<u32>,
 }
 
-/// 64 positions. A unit takes one, two or three bytes of the source; each half of a pair takes two.
+/// Maps 64 positions back to the source. A unit takes one, two or three bytes there, and each half
+/// of a surrogate pair counts as two.
 #[derive(Clone, Copy, Debug, Default)]
 struct Block {
-    /// Where the first is in the source.
+    /// The offset in the source of the block's first unit.
     offset: usize,
-    /// A bit for each unit of more than one byte, and for each of three.
+    /// A bit for each unit of more than one byte.
     wide: u64,
+    /// A bit for each unit of three bytes.
     widest: u64,
 }
 
@@ -70,11 +82,14 @@ impl<'a> Text<'a> {
     /// Prepares `source`, in time linear in its length.
     pub fn new(source: impl Into<Cow<'a, str>>) -> Self {
         let source = source.into();
-        let (mut stand_ins, mut blocks, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stand_ins = Vec::new();
+        let mut blocks = Vec::new();
+        let mut pairs = Vec::new();
         if !source.is_ascii() {
-            // Counted first, since a vector that grows can take twice its size.
+            // The units are counted first, since a vector that grows can take twice its size.
             let units = units_in(source.as_bytes());
-            (stand_ins, blocks) = (vec![0; units], vec![Block::default(); units.div_ceil(64)]);
+            stand_ins = vec![0; units];
+            blocks = vec![Block::default(); units.div_ceil(64)];
             let mut offset = 0;
             for (index, (block, bytes)) in
                 blocks.iter_mut().zip(stand_ins.chunks_mut(64)).enumerate()
@@ -130,22 +145,18 @@ impl<'a> Text<'a> {
             .enumerate()
             .take(positions.end.div_ceil(64))
             .skip(positions.start / 64);
-        for (
-            index,
-            &Block {
-                mut offset,
-                mut wide,
-                ..
-            },
-        ) in blocks
-        {
+        for (index, block) in blocks {
+            // Adding a unit's place in the block to this gives its offset in the source.
+            let mut offset = block.offset;
+            let mut wide = block.wide;
             while wide != 0 {
                 let at = wide.trailing_zeros() as usize;
                 let (unit, width) = wide_unit(self.source.as_bytes(), offset + at);
                 if positions.contains(&(64 * index + at)) {
                     visit(64 * index + at, unit);
                 }
-                (offset, wide) = (offset + width - 1, wide & (wide - 1));
+                offset += width - 1;
+                wide &= wide - 1;
             }
         }
     }
@@ -159,10 +170,10 @@ impl<'a> Text<'a> {
         }
         let offset = self.unit_offset(at);
         match wide_unit(self.source.as_bytes(), offset).0 {
-            0xD800..0xE000 if unicode => self.source[self.source.floor_char_boundary(offset)..]
-                .chars()
-                .next()
-                .map_or(0, u32::from),
+            0xD800..0xE000 if unicode => {
+                let start = self.source.floor_char_boundary(offset);
+                self.source[start..].chars().next().map_or(0, u32::from)
+            }
             unit => unit.into(),
         }
     }
@@ -171,31 +182,33 @@ impl<'a> Text<'a> {
         !self.pairs.is_empty()
     }
 
+    /// Whether `at` lies between the halves of a surrogate pair.
     pub(crate) fn splits_pair(&self, at: usize) -> bool {
         at < self.stand_ins.len() && (0xDC00..0xE000).contains(&self.point(at, false))
     }
 
-    /// How many units the `count` code points after (or before) `at` take. May reach past the text.
+    /// Returns how many units the `count` code points after `at`, or before it, take. The answer
+    /// may reach past the text.
     pub(crate) fn width(&self, at: usize, count: usize, backward: bool) -> usize {
         let before = self.pairs.partition_point(|&pair| (pair as usize) < at);
-        let (mut low, mut high) = (
-            0,
-            if backward {
-                before
-            } else {
-                self.pairs.len() - before
-            },
-        );
+        // A binary search finds how many pairs are among those code points.
+        let mut low = 0;
+        let mut high = if backward {
+            before
+        } else {
+            self.pairs.len() - before
+        };
         while low < high {
             let nth = (low + high) / 2;
-            let units_between = match backward {
-                true => at.saturating_sub(self.pairs[before - 1 - nth] as usize + 2),
-                false => self.pairs[before + nth] as usize - at,
+            let units_between = if backward {
+                at.saturating_sub(self.pairs[before - 1 - nth] as usize + 2)
+            } else {
+                self.pairs[before + nth] as usize - at
             };
             if units_between.saturating_sub(nth) < count {
-                low = nth + 1
+                low = nth + 1;
             } else {
-                high = nth
+                high = nth;
             }
         }
         count.saturating_add(low)
@@ -224,9 +237,8 @@ impl Block {
         mut starts_pair: impl FnMut(usize),
     ) -> usize {
         let mut offset = self.offset;
-        if let Some(ascii) = source
-            .get(offset..offset + stand_ins.len())
-            .filter(|bytes| bytes.is_ascii())
+        if let Some(ascii) = source.get(offset..offset + stand_ins.len())
+            && ascii.is_ascii()
         {
             stand_ins.copy_from_slice(ascii);
             return offset + ascii.len();
@@ -241,22 +253,21 @@ impl Block {
                 starts_pair(at);
             }
             let (unit, width) = wide_unit(source, offset);
-            (self.wide, self.widest) = (
-                self.wide | 1 << at,
-                self.widest | u64::from(width == 3) << at,
-            );
-            (*byte, offset) = (stand_in(unit), offset + width);
+            self.wide |= 1 << at;
+            self.widest |= u64::from(width == 3) << at;
+            *byte = stand_in(unit);
+            offset += width;
         }
         offset
     }
 }
 
-/// The unit above ASCII that starts at an offset of some UTF-8, and how many bytes it takes.
+/// Decodes the unit above ASCII that starts at `offset` in UTF-8, and says how many bytes it takes.
+/// The second half of a surrogate pair starts at the third byte of its character.
 #[inline(always)]
 fn wide_unit(source: &[u8], offset: usize) -> (u16, usize) {
-    let (lead, next) = (u16::from(source[offset]), |nth: usize| {
-        u16::from(source[offset + nth] & 0x3F)
-    });
+    let lead = u16::from(source[offset]);
+    let next = |nth: usize| u16::from(source[offset + nth] & 0x3F);
     match lead {
         0xC0..0xE0 => ((lead & 0x1F) << 6 | next(1), 2),
         0xE0..0xF0 => (lead << 12 | next(1) << 6 | next(2), 3),
@@ -268,7 +279,7 @@ fn wide_unit(source: &[u8], offset: usize) -> (u16, usize) {
 /// How many UTF-16 units some UTF-8 makes.
 fn units_in(bytes: &[u8]) -> usize {
     let units = |&byte: &u8| u8::from(!(0x80..0xC0).contains(&byte)) + u8::from(byte >= 0xF0);
-    // Narrow sums compile to wide vectors.
+    // Sums of single bytes vectorise well, and that of 96 bytes can't overflow.
     bytes
         .chunks(96)
         .map(|chunk| usize::from(chunk.iter().map(units).sum::<u8>()))
@@ -278,18 +289,10 @@ fn units_in(bytes: &[u8]) -> usize {
 /// Returns how many bytes at the start of `bytes` are ASCII. It tests 16 bytes at a time, so it is
 /// a cheap way to skip the ASCII stretches of a text.
 pub fn ascii_prefix(bytes: &[u8]) -> usize {
-    let whole = bytes
-        .as_chunks::<16>()
-        .0
-        .iter()
-        .take_while(|chunk| chunk.is_ascii())
-        .count()
-        * 16;
-    whole
-        + bytes[whole..]
-            .iter()
-            .take_while(|byte| byte.is_ascii())
-            .count()
+    let (chunks, _) = bytes.as_chunks::<16>();
+    let in_chunks = 16 * chunks.iter().take_while(|chunk| chunk.is_ascii()).count();
+    let rest = &bytes[in_chunks..];
+    in_chunks + rest.iter().take_while(|byte| byte.is_ascii()).count()
 }
 
 #[cfg(test)]
@@ -299,7 +302,8 @@ mod tests {
     #[test]
     fn every_unit_is_read_back_from_the_source() {
         let source = String::from_iter(('\0'..=char::MAX).step_by(7).flat_map(|c| ['a', c]));
-        let (text, units) = (Text::new(&source), Vec::from_iter(source.encode_utf16()));
+        let text = Text::new(&source);
+        let units: Vec<u16> = source.encode_utf16().collect();
         assert!(
             (0..text.len_utf16())
                 .map(|at| text.point(at, false) as u16)
@@ -312,7 +316,7 @@ mod tests {
                 .into_iter()
                 .enumerate()
                 .skip(100)
-                .filter(|it| it.1 > 0x7F)
+                .filter(|&(_, unit)| unit > 0x7F)
                 .eq(wide)
         );
         let mut at = 0;

@@ -1,57 +1,51 @@
-//! Matches at one position exactly as ECMAScript describes it, choice by choice, within a budget.
+//! Matches at one position exactly as ECMAScript describes it, within a budget.
+//!
+//! The search is depth first. It takes the first edge out of each state, and pushes what it has not
+//! tried on a stack of [`Frame`]s. When a path fails it pops frames, restoring the capture slots as
+//! it goes, until it finds something else to try. That can take exponential time, hence the budget.
 
-use super::graph::{GOAL, Graph, Label, START, State, Traversal};
+use super::nfa::{ACCEPT, Label, Nfa, SLOTS_PER_GROUP, START, StateId, Traversal};
 use super::reader::Reader;
-use crate::OutOfBudget;
+use crate::error::OutOfBudget;
 use crate::syntax::same_ignoring_case;
 use crate::text::Text;
 
 const UNSET: u32 = u32::MAX;
-/// Bounds memory, at 16 bytes each.
-const MAX_CHOICES: usize = 4_000_000;
+/// This bounds the memory of a search, at 16 bytes for each frame.
+const MAX_FRAMES: usize = 4_000_000;
 
 /// Something to go back to when the current path fails.
-enum Choice {
-    /// The edges from this index to the last of the state.
-    Edges {
-        next: u32,
-        end: u32,
-        step: u32,
-    },
-    /// The remaining lengths of a run, from `next` towards `last`.
-    Lengths {
-        to: State,
-        next: u32,
-        last: u32,
-    },
-    Undo {
-        slot: u32,
-        value: u32,
-    },
+enum Frame {
+    /// The edges `next..end` of a state, which are still to be tried at `step`.
+    Edges { next: u32, end: u32, step: u32 },
+    /// The steps at which a run may still end and go on to `to`, from `next` towards `last`.
+    RunEnds { to: StateId, next: u32, last: u32 },
+    /// The value that a slot had before the current path changed it.
+    Undo { slot: u32, value: u32 },
 }
 
 pub(crate) struct Backtracker<'a> {
-    graph: &'a Graph,
+    nfa: &'a Nfa,
     text: &'a Text<'a>,
     slots: Vec<u32>,
-    choices: Vec<Choice>,
+    stack: Vec<Frame>,
     budget: u64,
 }
 
 impl<'a> Backtracker<'a> {
-    pub(crate) fn new(graph: &'a Graph, text: &'a Text<'a>, budget: u64) -> Self {
+    pub(crate) fn new(nfa: &'a Nfa, text: &'a Text<'a>, budget: u64) -> Self {
         Self {
-            graph,
+            nfa,
             text,
-            slots: vec![UNSET; graph.slots],
-            choices: Vec::new(),
+            slots: vec![UNSET; nfa.slots],
+            stack: Vec::new(),
             budget,
         }
     }
 
     /// The end of the match that starts at `start`, if there is one.
     pub(crate) fn match_at(&mut self, start: usize) -> Result<Option<usize>, OutOfBudget> {
-        let end = self.search::<false>(START, GOAL, start)?;
+        let end = self.search::<false>(START, ACCEPT, start)?;
         self.undo_to(0);
         Ok(end)
     }
@@ -62,8 +56,8 @@ impl<'a> Backtracker<'a> {
         mut first: usize,
         last: usize,
     ) -> Result<Option<usize>, OutOfBudget> {
-        let reader = Reader::<false>::new(self.graph, self.text);
-        let skip_table = self.graph.skip_table(START, Traversal::TO_END);
+        let reader = self.nfa.reader::<false>(self.text);
+        let skip_table = self.nfa.skip_table(START, Traversal::TO_END);
         while let Some(start) = skip_table.next(&reader, first, last) {
             if reader.can_stop_at(start) && self.match_at(start)?.is_some() {
                 return Ok(Some(start));
@@ -75,57 +69,59 @@ impl<'a> Backtracker<'a> {
 
     fn spend(&mut self, work: usize) -> Result<(), OutOfBudget> {
         self.budget = self.budget.checked_sub(work as u64).ok_or(OutOfBudget)?;
-        if self.choices.len() > MAX_CHOICES {
-            Err(OutOfBudget)
-        } else {
-            Ok(())
+        if self.stack.len() > MAX_FRAMES {
+            return Err(OutOfBudget);
         }
+        Ok(())
     }
 
-    fn set(&mut self, slot: u32, value: u32) {
+    fn set_slot(&mut self, slot: u32, value: u32) {
         let value = std::mem::replace(&mut self.slots[slot as usize], value);
-        self.choices.push(Choice::Undo { slot, value });
+        self.stack.push(Frame::Undo { slot, value });
     }
 
     fn undo_to(&mut self, floor: usize) {
-        for choice in self.choices.drain(floor..).rev() {
-            if let Choice::Undo { slot, value } = choice {
+        for frame in self.stack.drain(floor..).rev() {
+            if let Frame::Undo { slot, value } = frame {
                 self.slots[slot as usize] = value;
             }
         }
     }
 
-    /// On success the choices that were made are left on the stack.
+    /// Returns the position at which the first path from `start` at `at` reaches `goal`. The frames
+    /// of that path are left on the stack.
     fn search<const BACKWARD: bool>(
         &mut self,
-        start: State,
-        goal: State,
+        start: StateId,
+        goal: StateId,
         at: usize,
     ) -> Result<Option<usize>, OutOfBudget> {
-        let reader = Reader::<BACKWARD>::new(self.graph, self.text);
-        let (edges, floor) = (&self.graph.outgoing, self.choices.len());
+        let reader = self.nfa.reader::<BACKWARD>(self.text);
+        let edges = &self.nfa.outgoing;
+        let floor = self.stack.len();
+        // This is the state and the step to go on from, or `None` after a path has failed.
         let mut current = Some((start, reader.flip(at)));
         loop {
             self.spend(1)?;
             let (untried, step) = match current.take() {
                 Some((state, step)) if state == goal => return Ok(Some(reader.flip(step))),
                 Some((state, step)) => (edges.of(state), step),
-                None if self.choices.len() == floor => return Ok(None),
-                None => match self.choices.pop() {
-                    Some(Choice::Edges { next, end, step }) => {
+                None if self.stack.len() == floor => return Ok(None),
+                None => match self.stack.pop() {
+                    Some(Frame::Edges { next, end, step }) => {
                         (next as usize..end as usize, step as usize)
                     }
-                    Some(Choice::Lengths { to, next, last }) => {
+                    Some(Frame::RunEnds { to, next, last }) => {
                         if next != last {
                             let next = if next < last { next + 1 } else { next - 1 };
-                            self.choices.push(Choice::Lengths { to, next, last });
+                            self.stack.push(Frame::RunEnds { to, next, last });
                         }
-                        current = reader
-                            .can_stop_at(next as usize)
-                            .then_some((to, next as usize));
+                        if reader.can_stop_at(next as usize) {
+                            current = Some((to, next as usize));
+                        }
                         continue;
                     }
-                    Some(Choice::Undo { slot, value }) => {
+                    Some(Frame::Undo { slot, value }) => {
                         self.slots[slot as usize] = value;
                         continue;
                     }
@@ -133,10 +129,9 @@ impl<'a> Backtracker<'a> {
                 },
             };
             if untried.len() > 1 {
-                let (next, end) = (untried.start as u32 + 1, untried.end as u32);
-                self.choices.push(Choice::Edges {
-                    next,
-                    end,
+                self.stack.push(Frame::Edges {
+                    next: untried.start as u32 + 1,
+                    end: untried.end as u32,
                     step: step as u32,
                 });
             }
@@ -147,22 +142,24 @@ impl<'a> Backtracker<'a> {
         }
     }
 
-    /// The step after the edge. A run leaves its lengths as a choice instead.
+    /// Returns the step after an edge, or `None` if it can't be followed. A run always returns
+    /// `None`, having pushed its possible ends for the caller to pop.
     #[inline]
     fn follow<const BACKWARD: bool>(
         &mut self,
         reader: Reader<'a, BACKWARD>,
         label: Label,
-        to: State,
+        to: StateId,
         step: usize,
     ) -> Result<Option<usize>, OutOfBudget> {
         let at = reader.flip(step) as u32;
         match label {
             Label::Empty => {}
-            Label::Text { from, to } => {
-                return Ok(reader
-                    .has_text(step, from, to)
-                    .then_some(step + (to - from) as usize));
+            Label::Literal { from, to } => {
+                if !reader.has_literal(step, self.nfa.literal(from, to)) {
+                    return Ok(None);
+                }
+                return Ok(Some(step + (to - from) as usize));
             }
             Label::Run {
                 class,
@@ -170,21 +167,22 @@ impl<'a> Backtracker<'a> {
                 max,
                 greedy,
             } => {
-                let class = &self.graph.classes[class as usize];
+                let class = &self.nfa.classes[class as usize];
                 let shortest = reader.after(step, class, min);
                 let longest = reader.run_end(step, reader.after(step, class, max), class);
-                self.spend(if class.is_everything {
+                let bytes_read = if class.is_everything {
                     0
                 } else {
                     longest - step
-                })?;
+                };
+                self.spend(bytes_read)?;
                 if shortest <= longest {
                     let (next, last) = if greedy {
                         (longest, shortest)
                     } else {
                         (shortest, longest)
                     };
-                    self.choices.push(Choice::Lengths {
+                    self.stack.push(Frame::RunEnds {
                         to,
                         next: next as u32,
                         last: last as u32,
@@ -192,66 +190,88 @@ impl<'a> Backtracker<'a> {
                 }
                 return Ok(None);
             }
-            Label::Assert(assertion) => return Ok(reader.holds(assertion, step).then_some(step)),
-            Label::Look(look) => {
-                return Ok(self.lookaround(look as usize, at as usize)?.then_some(step));
+            Label::Assert(assertion) => {
+                if !reader.holds(assertion, step) {
+                    return Ok(None);
+                }
             }
-            Label::Backreference { group, .. } => {
-                return self.backreference(reader, 3 * group as usize, step);
+            Label::Lookaround(index) => {
+                if !self.lookaround(index as usize, at as usize)? {
+                    return Ok(None);
+                }
             }
-            Label::Save(slot) => self.set(slot, at),
+            Label::Backreference { group, .. } => return self.backreference(reader, group, step),
+            Label::Save(slot) => self.set_slot(slot, at),
             Label::Capture(group) => {
-                let begun = self.slots[3 * group as usize];
-                self.set(3 * group + 1, begun.min(at));
-                self.set(3 * group + 2, begun.max(at));
+                // In a lookbehind a group is entered at its end.
+                let slot = SLOTS_PER_GROUP * group;
+                let entered = self.slots[slot as usize];
+                self.set_slot(slot + 1, entered.min(at));
+                self.set_slot(slot + 2, entered.max(at));
             }
             Label::ClearCaptures { from, to } => {
                 self.spend((to - from) as usize)?;
-                (from..to).for_each(|group| self.set(3 * group + 1, UNSET));
+                for group in from..to {
+                    self.set_slot(SLOTS_PER_GROUP * group + 1, UNSET);
+                }
             }
-            Label::EmptyCheck(slot) => return Ok((self.slots[slot as usize] != at).then_some(step)),
+            Label::EmptyCheck(slot) => {
+                if self.slots[slot as usize] == at {
+                    return Ok(None);
+                }
+            }
         }
         Ok(Some(step))
     }
 
     fn lookaround(&mut self, index: usize, at: usize) -> Result<bool, OutOfBudget> {
-        let (look, floor) = (self.graph.looks[index], self.choices.len());
-        let found = match look.behind {
-            true => self.search::<true>(look.start, look.goal, at)?.is_some(),
-            false => self.search::<false>(look.start, look.goal, at)?.is_some(),
+        let look = self.nfa.lookarounds[index];
+        let floor = self.stack.len();
+        let end = if look.behind {
+            self.search::<true>(look.start, look.accept, at)?
+        } else {
+            self.search::<false>(look.start, look.accept, at)?
         };
         if look.negated {
             self.undo_to(floor);
         } else {
             // A lookaround keeps its captures, but is never entered again for another choice.
-            self.choices
-                .extract_if(floor.., |choice| !matches!(choice, Choice::Undo { .. }))
-                .for_each(drop);
+            let is_choice = |frame: &mut Frame| !matches!(frame, Frame::Undo { .. });
+            for _ in self.stack.extract_if(floor.., is_choice) {}
         }
-        Ok(found != look.negated)
+        Ok(end.is_some() != look.negated)
     }
 
+    /// Returns the step after a copy of what `group` captured. A group that has captured nothing
+    /// matches the empty text.
     fn backreference<const BACKWARD: bool>(
         &mut self,
         reader: Reader<'a, BACKWARD>,
-        slot: usize,
+        group: u32,
         step: usize,
     ) -> Result<Option<usize>, OutOfBudget> {
-        let (from, to) = (self.slots[slot + 1], self.slots[slot + 2]);
+        let slot = (SLOTS_PER_GROUP * group) as usize;
+        let from = self.slots[slot + 1];
+        let to = self.slots[slot + 2];
         if from == UNSET {
             return Ok(Some(step));
         }
-        let (length, flags) = ((to - from) as usize, self.graph.flags);
+        let length = (to - from) as usize;
         if length > reader.len() - step {
             return Ok(None);
         }
         let captured = reader.flip(if BACKWARD { to } else { from } as usize);
+        let flags = self.nfa.flags;
         let same = |nth: &usize| {
-            let (a, b) = (reader.point(captured + nth), reader.point(step + nth));
+            let a = reader.point(captured + nth);
+            let b = reader.point(step + nth);
             a == b || flags.ignore_case && same_ignoring_case(a, b, flags.unicode)
         };
         let matched = (0..length).take_while(same).count();
         self.spend(matched)?;
-        Ok((matched == length).then_some(step + length))
+        if matched < length {
+            return Ok(None);
+        }
+        Ok(Some(step + length))
     }
 }

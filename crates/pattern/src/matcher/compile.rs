@@ -1,229 +1,254 @@
-//! Turns a syntax tree into a graph.
+//! Turns a syntax tree into an NFA.
+//!
+//! This is Thompson's construction, except that each part of the pattern is given the two states
+//! that it must join. A repeated class is one edge whatever its bounds. Any other repeated atom is
+//! written out: once for each required repeat, and then once for each optional one, or as a loop.
 
-use super::graph::{ByteSet, Class, Edge, Edges, GOAL, Graph, Label, Look, START, State};
+use super::class::{ByteSet, Class};
+use super::nfa::{ACCEPT, Edge, Edges, Label, Lookaround, Nfa, SLOTS_PER_GROUP, START, StateId};
+use super::reader::fold_table;
 use crate::syntax::{Atom, CharSet, Extent, Flags, Sequence, Term, Tree, UNBOUNDED};
-use crate::text::{KELVIN, LONG_S, stand_in};
 
-const fn fold_table(ignore_case: bool, unicode: bool) -> [u8; 256] {
-    let mut table = [0; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = match byte as u8 {
-            KELVIN if unicode => b'k',
-            LONG_S if unicode => b's',
-            other if ignore_case => other.to_ascii_lowercase(),
-            other => other,
-        };
-        byte += 1;
-    }
-    table
-}
+/// A new class is compared with only this many of the latest, so that compiling stays linear.
+const RECENT_CLASSES: usize = 8;
 
-static FOLDS: [[u8; 256]; 3] = [
-    fold_table(false, false),
-    fold_table(true, false),
-    fold_table(true, true),
-];
-
-/// Only a pattern that `is_unfiltered`, and so is tried on every text, is worth working out an alphabet for.
-pub(crate) fn compile(tree: Tree, flags: Flags, is_unfiltered: bool) -> Graph {
+/// Compiles `tree`. The alphabet is worked out only if the pattern `is_unfiltered`, since it pays
+/// only for a pattern that is tried on every text.
+pub(crate) fn compile(tree: Tree, flags: Flags, is_unfiltered: bool) -> Nfa {
     let mut builder = Builder {
         flags,
-        captures: tree.has_backreference,
-        backward: false,
+        needs_captures: tree.has_backreference,
+        in_lookbehind: false,
         backreferences: 0,
         states: 2,
-        slots: 3 * (tree.groups + 1),
-        edges: Vec::with_capacity(64),
+        slots: SLOTS_PER_GROUP * (tree.groups + 1),
+        links: Vec::with_capacity(64),
         mirrors: Vec::new(),
         classes: Vec::new(),
-        looks: Vec::new(),
+        lookarounds: Vec::new(),
         sites: Vec::with_capacity(64),
     };
-    builder.alternatives(&tree.alternatives, START, GOAL);
-    let Builder {
-        states,
-        slots,
-        mut edges,
-        mirrors,
-        classes,
-        looks,
-        mut sites,
-        ..
-    } = builder;
+    builder.alternatives(&tree.alternatives, START, ACCEPT);
+
     let extent = if is_unfiltered {
         Extent::of(&tree.alternatives, &tree.text, flags)
     } else {
         Extent::default()
     };
     // Of a repeated group's copies, the first is the one that every match goes through.
-    sites.sort_by_key(|site| site.0);
-    sites.dedup_by_key(|site| site.0);
-    let outgoing = Edges::new(
-        states as usize,
-        edges
-            .iter()
-            .map(|&(from, to, label)| (from, Edge { to, label })),
-    );
-    mirrors
-        .into_iter()
-        .for_each(|(edge, from, to)| edges[edge] = (from, to, Label::Empty));
-    Graph {
+    let mut sites = builder.sites;
+    sites.sort_by_key(|&(site, _)| site);
+    sites.dedup_by_key(|&mut (site, _)| site);
+
+    let states = builder.states as usize;
+    let mut links = builder.links;
+    let outgoing = Edges::new(states, links.iter().map(Link::forward));
+    for Mirror { link, from, to } in builder.mirrors {
+        links[link] = Link {
+            from,
+            to,
+            label: Label::Empty,
+        };
+    }
+    let incoming = Edges::new(states, links.iter().map(Link::reversed));
+
+    Nfa {
         flags,
         has_backreference: tree.has_backreference,
         outgoing,
-        incoming: Edges::new(
-            states as usize,
-            edges
-                .iter()
-                .map(|&(to, from, label)| (from, Edge { to, label })),
-        ),
-        text: tree.text,
-        fold: &FOLDS[if flags.ignore_case {
-            1 + usize::from(flags.unicode)
-        } else {
-            0
-        }],
-        classes,
-        looks,
-        slots: slots as usize,
-        alphabet: bytes_of(&extent.set),
+        incoming,
+        literals: tree.text,
+        fold: fold_table(flags),
+        classes: builder.classes,
+        lookarounds: builder.lookarounds,
+        slots: builder.slots as usize,
+        alphabet: ByteSet::of(&extent.set),
         min_length: extent.min as usize,
         anchors_seen: 0.into(),
         sites,
     }
 }
 
-/// Each method joins `from` to `to`, and adds no edge into `from` or out of `to`, so states can be shared.
+/// An edge with both of its ends.
+struct Link {
+    from: StateId,
+    to: StateId,
+    label: Label,
+}
+
+impl Link {
+    fn forward(&self) -> (StateId, Edge) {
+        (
+            self.from,
+            Edge {
+                to: self.to,
+                label: self.label,
+            },
+        )
+    }
+
+    fn reversed(&self) -> (StateId, Edge) {
+        (
+            self.to,
+            Edge {
+                to: self.from,
+                label: self.label,
+            },
+        )
+    }
+}
+
+/// The two states that an empty link joins in place of its own when the NFA is read in reverse.
+///
+/// A group with optional copies may be left after any of them. Read in reverse, that would enter
+/// every copy at once. So there the group is entered before any copy and left after the last, which
+/// matches the same texts.
+struct Mirror {
+    /// An index into [`Builder::links`].
+    link: usize,
+    from: StateId,
+    to: StateId,
+}
+
+/// Each method joins `from` to `to`, and adds no edge into `from` or out of `to`. That lets
+/// neighbouring terms and alternatives share their states.
 struct Builder {
     flags: Flags,
-    captures: bool,
-    backward: bool,
+    /// Only a backreference reads a capture, so a pattern with none records none.
+    needs_captures: bool,
+    /// Whether the innermost lookaround looks behind, so that terms are laid out last to first.
+    in_lookbehind: bool,
     backreferences: usize,
     states: u32,
-    /// Three for each group (where it began, and its last capture), then one for each repeat that needs it.
+    /// The groups' slots come first, and then one for each repeat that needs an empty check.
     slots: u32,
-    edges: Vec<(State, State, Label)>,
-    /// Edges, each with the two states that it joins in its stead when the graph is read against its edges.
-    ///
-    /// A group with optional copies may be left after any. Read backward, that would enter every copy at once. So
-    /// there the group is entered before any copy and left after the last, which matches the same texts.
-    mirrors: Vec<(usize, State, State)>,
+    links: Vec<Link>,
+    mirrors: Vec<Mirror>,
     classes: Vec<Class>,
-    looks: Vec<Look>,
-    sites: Vec<(u32, State)>,
+    lookarounds: Vec<Lookaround>,
+    sites: Vec<(u32, StateId)>,
 }
 
 impl Builder {
-    fn state(&mut self) -> State {
+    fn new_state(&mut self) -> StateId {
         self.states += 1;
         self.states - 1
     }
 
-    /// Adds an edge to a new state, and returns that.
-    fn step(&mut self, from: State, label: Label) -> State {
-        let to = self.state();
-        self.edges.push((from, to, label));
+    /// Adds an edge, and returns its index.
+    fn link(&mut self, from: StateId, to: StateId, label: Label) -> usize {
+        self.links.push(Link { from, to, label });
+        self.links.len() - 1
+    }
+
+    /// Adds an edge to a new state, and returns that state.
+    fn link_to_new(&mut self, from: StateId, label: Label) -> StateId {
+        let to = self.new_state();
+        self.link(from, to, label);
         to
     }
 
-    fn alternatives(&mut self, alternatives: &[Sequence], from: State, to: State) {
+    fn alternatives(&mut self, alternatives: &[Sequence], from: StateId, to: StateId) {
         for terms in alternatives {
             if terms.is_empty() {
-                self.edges.push((from, to, Label::Empty));
+                self.link(from, to, Label::Empty);
             }
             let mut at = from;
-            for step in 1..=terms.len() {
-                let next = if step == terms.len() {
+            for nth in 0..terms.len() {
+                let next = if nth + 1 == terms.len() {
                     to
                 } else {
-                    self.state()
+                    self.new_state()
                 };
-                self.term(
-                    &terms[if self.backward {
-                        terms.len() - step
-                    } else {
-                        step - 1
-                    }],
-                    at,
-                    next,
-                );
+                let index = if self.in_lookbehind {
+                    terms.len() - 1 - nth
+                } else {
+                    nth
+                };
+                self.term(&terms[index], at, next);
                 at = next;
             }
         }
     }
 
-    fn term(&mut self, term: &Term, from: State, to: State) {
+    fn term(&mut self, term: &Term, from: StateId, to: StateId) {
         self.sites.push((term.span.start as u32, from));
         let Term {
-            atom,
-            min,
-            max,
-            greedy,
-            ..
-        } = term;
-        if let Atom::Set(set) = atom {
+            min, max, greedy, ..
+        } = *term;
+        if let Atom::Set(set) = &term.atom {
             let class = self.class(set);
-            return self.edges.push((
+            self.link(
                 from,
                 to,
                 Label::Run {
                     class,
-                    min: *min,
-                    max: *max,
-                    greedy: *greedy,
+                    min,
+                    max,
+                    greedy,
                 },
-            ));
+            );
+            return;
         }
         let mut at = from;
-        for copy in 1..=*min {
-            let next = if copy == *max { to } else { self.state() };
-            self.atom(atom, at, next);
+        for copy in 1..=min {
+            let next = if copy == max { to } else { self.new_state() };
+            self.atom(&term.atom, at, next);
             at = next;
         }
-        if *max == UNBOUNDED {
-            let again = self.step(at, Label::Empty);
+        if max == UNBOUNDED {
+            let again = self.link_to_new(at, Label::Empty);
             self.optional(term, again, again, to);
             return;
         }
-        let first = at;
-        for copy in min + 1..=*max {
-            let next = if copy == *max { to } else { self.state() };
+        let first_optional = at;
+        for copy in min + 1..=max {
+            let next = if copy == max { to } else { self.new_state() };
             let exit = self.optional(term, at, next, to);
-            self.mirrors
-                .extend((at != first).then_some((exit, first, at)));
+            if at != first_optional {
+                self.mirrors.push(Mirror {
+                    link: exit,
+                    from: first_optional,
+                    to: at,
+                });
+            }
             at = next;
         }
-        if *max == 0 {
-            self.edges.push((from, to, Label::Empty));
+        if max == 0 {
+            self.link(from, to, Label::Empty);
         }
     }
 
-    /// One more repeat, to `next`, or none, to `out`. Returns the index of the edge for none.
-    fn optional(&mut self, term: &Term, from: State, next: State, out: State) -> usize {
-        let first_edge = self.edges.len();
-        if !term.greedy {
-            self.edges.push((from, out, Label::Empty));
-        }
-        if term.atom.can_be_empty() {
-            let slot = self.slots;
-            self.slots += 1;
-            let (begun, done) = (self.step(from, Label::Save(slot)), self.state());
-            self.atom(&term.atom, begun, done);
-            self.edges.push((done, next, Label::EmptyCheck(slot)));
+    /// Adds the choice between one more repeat, which leads to `next`, and none, which leads to
+    /// `exit`. Returns the index of the edge to `exit`.
+    fn optional(&mut self, term: &Term, from: StateId, next: StateId, exit: StateId) -> usize {
+        if term.greedy {
+            self.nonempty_atom(&term.atom, from, next);
+            self.link(from, exit, Label::Empty)
         } else {
-            self.atom(&term.atom, from, next);
+            let link = self.link(from, exit, Label::Empty);
+            self.nonempty_atom(&term.atom, from, next);
+            link
         }
-        if !term.greedy {
-            return first_edge;
-        }
-        self.edges.push((from, out, Label::Empty));
-        self.edges.len() - 1
     }
 
-    fn atom(&mut self, atom: &Atom, mut from: State, to: State) {
+    /// Adds an atom that fails if it consumes nothing, as an optional repeat does in ECMAScript.
+    fn nonempty_atom(&mut self, atom: &Atom, from: StateId, to: StateId) {
+        if !atom.can_be_empty() {
+            self.atom(atom, from, to);
+            return;
+        }
+        let slot = self.slots;
+        self.slots += 1;
+        let begun = self.link_to_new(from, Label::Save(slot));
+        let done = self.new_state();
+        self.atom(atom, begun, done);
+        self.link(done, to, Label::EmptyCheck(slot));
+    }
+
+    fn atom(&mut self, atom: &Atom, mut from: StateId, to: StateId) {
         let label = match atom {
-            Atom::Text(range) => Label::Text {
+            Atom::Text(range) => Label::Literal {
                 from: range.start as u32,
                 to: range.end as u32,
             },
@@ -247,87 +272,58 @@ impl Builder {
                 behind,
                 negated,
                 body,
-            } => Label::Look(self.look(*behind, *negated, body)),
+            } => Label::Lookaround(self.lookaround(*behind, *negated, body)),
             Atom::Group {
                 capture,
                 captures,
                 body,
             } => {
-                if self.captures && !captures.is_empty() {
-                    from = self.step(
-                        from,
-                        Label::ClearCaptures {
-                            from: captures.start,
-                            to: captures.end,
-                        },
-                    );
+                if self.needs_captures && !captures.is_empty() {
+                    let clear = Label::ClearCaptures {
+                        from: captures.start,
+                        to: captures.end,
+                    };
+                    from = self.link_to_new(from, clear);
                 }
-                let Some(group) = capture.filter(|_| self.captures) else {
-                    return self.alternatives(body, from, to);
+                let group = match *capture {
+                    Some(group) if self.needs_captures => group,
+                    _ => return self.alternatives(body, from, to),
                 };
-                let (begun, done) = (self.step(from, Label::Save(3 * group)), self.state());
+                let begun = self.link_to_new(from, Label::Save(SLOTS_PER_GROUP * group));
+                let done = self.new_state();
                 self.alternatives(body, begun, done);
                 from = done;
                 Label::Capture(group)
             }
         };
-        self.edges.push((from, to, label));
+        self.link(from, to, label);
     }
 
-    fn look(&mut self, behind: bool, negated: bool, body: &[Sequence]) -> u32 {
-        let (start, goal, before) = (self.state(), self.state(), self.backreferences);
-        let outer = std::mem::replace(&mut self.backward, behind);
-        self.alternatives(body, start, goal);
-        self.backward = outer;
-        self.looks.push(Look {
+    /// Adds a lookaround, and returns its index.
+    fn lookaround(&mut self, behind: bool, negated: bool, body: &[Sequence]) -> u32 {
+        let start = self.new_state();
+        let accept = self.new_state();
+        let backreferences_before = self.backreferences;
+        let outer = std::mem::replace(&mut self.in_lookbehind, behind);
+        self.alternatives(body, start, accept);
+        self.in_lookbehind = outer;
+        self.lookarounds.push(Lookaround {
             start,
-            goal,
+            accept,
             behind,
             negated,
-            has_backreference: self.backreferences > before,
+            has_backreference: self.backreferences > backreferences_before,
         });
-        self.looks.len() as u32 - 1
+        self.lookarounds.len() as u32 - 1
     }
 
+    /// Returns the index of a class for `set`, which is added unless a recent one is equal.
     fn class(&mut self, set: &CharSet) -> u32 {
-        // Only the latest are compared, so that compiling stays linear.
-        if let Some(back) = self
-            .classes
-            .iter()
-            .rev()
-            .take(8)
-            .position(|class| class.set == *set)
-        {
-            return (self.classes.len() - 1 - back) as u32;
+        let mut recent = self.classes.iter().rev().take(RECENT_CLASSES);
+        if let Some(age) = recent.position(|class| class.set == *set) {
+            return (self.classes.len() - 1 - age) as u32;
         }
-        let bytes = bytes_of(set);
-        let has_pairs =
-            self.flags.unicode && set.wide().last().is_some_and(|range| range.1 > 0xFFFF);
-        let wide = if set.wide() == CharSet::ANY.wide() {
-            u64::MAX
-        } else {
-            0
-        };
-        let surely = ByteSet([bytes.0[0], bytes.0[1], wide, wide]);
-        self.classes.push(Class {
-            bytes,
-            surely,
-            set: set.clone(),
-            is_everything: *set == CharSet::ANY,
-            has_pairs,
-        });
+        self.classes.push(Class::new(set, self.flags.unicode));
         self.classes.len() as u32 - 1
     }
-}
-
-fn bytes_of(set: &CharSet) -> ByteSet {
-    let mut bytes = ByteSet([set.ascii() as u64, (set.ascii() >> 64) as u64, 0, 0]);
-    for &(first, last) in set.wide() {
-        if last - first > 32 || last > 0xFFFF {
-            bytes.0[2..].fill(u64::MAX);
-            break;
-        }
-        (first..=last).for_each(|unit| bytes.add(stand_in(unit as u16)));
-    }
-    bytes
 }

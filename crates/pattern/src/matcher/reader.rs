@@ -1,14 +1,47 @@
-//! Tests an edge's label against the text, reading forward or backward.
+//! Tests literals, classes and assertions against a text, reading forward or backward.
+//!
+//! A [`Reader`] counts in *steps*, which are units from the end of the text at which reading
+//! begins. Forward, a step is a position. Backward, step 0 is the end of the text. Steps only ever
+//! grow as a search goes on, so one piece of code can search in both directions.
 
-use super::graph::{Class, Graph};
-use crate::syntax::Assertion;
-use crate::text::Text;
+use super::class::Class;
+use crate::syntax::{Assertion, Flags};
+use crate::text::{KELVIN, LONG_S, Text};
 
-/// Counts in *steps*: units from the end of the text at which reading begins. That lets one piece of code
-/// search in both directions.
+/// Maps each byte of a text to the byte that a pattern's literal would have for it.
+pub(super) type FoldTable = [u8; 256];
+
+pub(super) fn fold_table(flags: Flags) -> &'static FoldTable {
+    static EXACT: FoldTable = build_fold_table(false, false);
+    static IGNORE_CASE: FoldTable = build_fold_table(true, false);
+    static IGNORE_CASE_UNICODE: FoldTable = build_fold_table(true, true);
+    if !flags.ignore_case {
+        &EXACT
+    } else if flags.unicode {
+        &IGNORE_CASE_UNICODE
+    } else {
+        &IGNORE_CASE
+    }
+}
+
+const fn build_fold_table(ignore_case: bool, unicode: bool) -> FoldTable {
+    let mut table = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = match byte as u8 {
+            KELVIN if unicode => b'k',
+            LONG_S if unicode => b's',
+            other if ignore_case => other.to_ascii_lowercase(),
+            other => other,
+        };
+        byte += 1;
+    }
+    table
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a, const BACKWARD: bool> {
-    graph: &'a Graph,
+    fold: &'static FoldTable,
     text: &'a Text<'a>,
     bytes: &'a [u8],
     /// Whether the pattern counts code points, and that differs from units in this text.
@@ -16,12 +49,12 @@ pub(super) struct Reader<'a, const BACKWARD: bool> {
 }
 
 impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
-    pub(super) fn new(graph: &'a Graph, text: &'a Text<'a>) -> Self {
+    pub(super) fn new(text: &'a Text<'a>, fold: &'static FoldTable, unicode: bool) -> Self {
         Self {
-            graph,
+            fold,
             text,
             bytes: text.bytes(),
-            by_point: graph.flags.unicode && text.has_pairs(),
+            by_point: unicode && text.has_pairs(),
         }
     }
 
@@ -34,6 +67,7 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
         if BACKWARD { self.len() - at } else { at }
     }
 
+    /// Returns the index of the unit that is read next at `step`.
     fn index(&self, step: usize) -> usize {
         if BACKWARD {
             self.len() - 1 - step
@@ -42,7 +76,7 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
         }
     }
 
-    pub(super) fn byte(&self, step: usize) -> u8 {
+    fn byte(&self, step: usize) -> u8 {
         self.bytes[self.index(step)]
     }
 
@@ -54,12 +88,11 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
         to: usize,
         mut wanted: impl FnMut(u8) -> bool,
     ) -> Option<usize> {
-        let found = match BACKWARD {
-            true => self.bytes[self.flip(to)..self.flip(from)]
-                .iter()
-                .rev()
-                .position(|&byte| wanted(byte)),
-            false => self.bytes[from..to].iter().position(|&byte| wanted(byte)),
+        let found = if BACKWARD {
+            let bytes = &self.bytes[self.flip(to)..self.flip(from)];
+            bytes.iter().rev().position(|&byte| wanted(byte))
+        } else {
+            self.bytes[from..to].iter().position(|&byte| wanted(byte))
         };
         found.map(|offset| from + offset)
     }
@@ -78,35 +111,32 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
     }
 
     #[inline]
-    pub(super) fn has_text(&self, step: usize, from: u32, to: u32) -> bool {
-        let wanted = &self.graph.text[from as usize..to as usize];
-        if wanted.len() > self.len() - step {
+    pub(super) fn has_literal(&self, step: usize, literal: &[u8]) -> bool {
+        if literal.len() > self.len() - step {
             return false;
         }
         let start = if BACKWARD {
-            self.flip(step) - wanted.len()
+            self.flip(step) - literal.len()
         } else {
             step
         };
-        wanted
+        literal
             .iter()
             .zip(&self.bytes[start..])
-            .all(|(&a, &b)| a == self.graph.fold[usize::from(b)])
+            .all(|(&wanted, &byte)| wanted == self.fold[usize::from(byte)])
     }
 
     /// The step that lies `count` members of `class` further on. It may be past the end.
     #[inline]
     pub(super) fn after(&self, step: usize, class: &Class, count: u32) -> usize {
-        let count = count as usize;
-        let by_point = self.by_point && class.has_pairs;
-        step.saturating_add(if by_point {
-            self.text.width(self.flip(step), count, BACKWARD)
-        } else {
-            count
-        })
+        let mut units = count as usize;
+        if self.by_point && class.has_pairs {
+            units = self.text.width(self.flip(step), units, BACKWARD);
+        }
+        step.saturating_add(units)
     }
 
-    /// How far from `step` the members of `class` go on, up to `limit`.
+    /// Returns the step at which the members of `class` that follow `step` end, or else `limit`.
     #[inline]
     pub(super) fn run_end(&self, mut step: usize, limit: usize, class: &Class) -> usize {
         let limit = limit.min(self.len());
@@ -114,12 +144,12 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
             return limit.max(step);
         }
         while step < limit {
-            let Some(unsure) = self.find(step, limit, |byte| !class.surely.has(byte)) else {
+            let Some(unsure) = self.find(step, limit, |byte| !class.certain.contains(byte)) else {
                 return limit;
             };
             step = unsure;
             let byte = self.byte(step);
-            if !class.bytes.has(byte) || !class.set.contains(self.point(step)) {
+            if !class.possible.contains(byte) || !class.set.contains(self.point(step)) {
                 break;
             }
             step += 1;
@@ -133,7 +163,7 @@ impl<'a, const BACKWARD: bool> Reader<'a, BACKWARD> {
             let folded = self
                 .bytes
                 .get(index)
-                .map(|&byte| self.graph.fold[usize::from(byte)]);
+                .map(|&byte| self.fold[usize::from(byte)]);
             folded.is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         match assertion {

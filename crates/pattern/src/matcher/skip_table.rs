@@ -1,85 +1,96 @@
-//! Skips the positions at which a state can't go on, by the next three bytes.
+//! Skips the positions at which a state can't go on, judging by the next three bytes.
 //!
-//! After `.{0,200}` the search could continue at 200 positions. Nearly all fail at once, and a table
-//! look-up finds that out far more cheaply than the graph does.
+//! After `.{0,200}` a search could continue at 200 positions. Nearly all fail at once, and a table
+//! look-up finds that out far more cheaply than following the edges does.
+//!
+//! The paths out of the state are spread over eight buckets, one bit each. The table says, for each
+//! byte and each of the three depths, which buckets accept that byte there. A position is worth a
+//! try if one bucket accepts all three of its bytes, which is tested with a shift-and loop.
 
-use super::graph::{ByteSet, Graph, Label, State, Traversal};
+use super::class::ByteSet;
 use super::reader::Reader;
-use crate::syntax::Assertion;
-use crate::text::{KELVIN, LONG_S};
 
-const DEPTH: usize = 3;
-/// Past this many edges the table gives up, and lets every position through.
-const MAX_EDGES: usize = 1024;
+/// How many bytes after a position are looked at.
+pub(super) const DEPTH: usize = 3;
+const BUCKETS: usize = 8;
 
-/// The ways on from a state are spread over eight buckets, one bit each. A position is worth a try if
-/// one bucket accepts all three of its bytes.
+/// The bytes that one path out of a state accepts at each depth. From `len` on it accepts any.
+#[derive(Clone, Copy)]
+pub(super) struct Prefix {
+    bytes: [ByteSet; DEPTH],
+    len: usize,
+}
+
+impl Prefix {
+    pub(super) const EMPTY: Self = Self {
+        bytes: [ByteSet::ALL; DEPTH],
+        len: 0,
+    };
+
+    pub(super) fn is_full(&self) -> bool {
+        self.len >= DEPTH
+    }
+
+    pub(super) fn push(&mut self, bytes: ByteSet) {
+        if !self.is_full() {
+            self.bytes[self.len] = bytes;
+            self.len += 1;
+        }
+    }
+
+    /// Accepts any byte at the depths that are left.
+    pub(super) fn fill(&mut self) {
+        self.len = DEPTH;
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct SkipTable {
-    /// For each byte of text, a byte of buckets for each depth.
+    /// For each byte of text, eight bits for each depth, with the first depth lowest.
     buckets: [u32; 256],
-    /// Every way on needs the start or the end of the text.
+    /// Whether every path needs the start or the end of the text.
     only_at_ends: bool,
 }
 
-/// The bytes that a way on may begin with.
-#[derive(Clone, Copy)]
-struct Path {
-    bytes: [ByteSet; DEPTH],
-    known: usize,
-}
-
-impl Path {
-    fn push(&mut self, bytes: ByteSet) {
-        if self.known < DEPTH {
-            self.bytes[self.known] = bytes;
-            self.known += 1;
-        }
-    }
-
-    fn ended(self) -> Self {
-        Self {
-            known: DEPTH,
-            ..self
-        }
-    }
-}
-
 impl SkipTable {
-    pub(super) fn new(graph: &Graph, state: State, traversal: Traversal) -> Self {
-        let Some(mut paths) = paths(graph, state, traversal) else {
-            return Self {
-                buckets: [0x01_0101; 256],
-                only_at_ends: false,
-            };
-        };
-        let mut merged = [[[0_u64; 4]; DEPTH]; 8];
-        // Paths that start alike lose least by sharing a bucket.
-        paths.sort_unstable_by_key(|path| path.bytes[0].0);
-        for (index, path) in paths.iter().enumerate() {
-            let words = merged[index * 8 / paths.len()].as_flattened_mut();
-            words
-                .iter_mut()
-                .zip(path.bytes.iter().flat_map(|set| set.0))
-                .for_each(|(sum, word)| *sum |= word);
+    pub(super) fn new(mut prefixes: Vec<Prefix>) -> Self {
+        // Prefixes that start alike lose least by sharing a bucket.
+        prefixes.sort_unstable_by_key(|prefix| prefix.bytes[0].0);
+        let mut unions = [[ByteSet::default(); DEPTH]; BUCKETS];
+        for (index, prefix) in prefixes.iter().enumerate() {
+            let bucket = index * BUCKETS / prefixes.len();
+            for (union, bytes) in unions[bucket].iter_mut().zip(&prefix.bytes) {
+                union.add_set(bytes);
+            }
         }
         let mut buckets = [0; 256];
-        for (bucket, sets) in merged.iter().enumerate() {
-            for (index, &(mut word)) in sets.as_flattened().iter().enumerate() {
-                while word != 0 {
-                    buckets[index % 4 * 64 + word.trailing_zeros() as usize] |=
-                        1 << (index / 4 * 8 + bucket);
-                    word &= word - 1;
+        for (bucket, sets) in unions.iter().enumerate() {
+            for (depth, bytes) in sets.iter().enumerate() {
+                for (index, mut word) in bytes.0.into_iter().enumerate() {
+                    while word != 0 {
+                        let byte = 64 * index + word.trailing_zeros() as usize;
+                        buckets[byte] |= 1 << (BUCKETS * depth + bucket);
+                        word &= word - 1;
+                    }
                 }
             }
         }
         Self {
             buckets,
-            only_at_ends: paths.is_empty(),
+            only_at_ends: prefixes.is_empty(),
         }
     }
 
-    /// The first step in `first..=last` that is worth a try. The ends of the text always are.
+    /// Returns a table whose first bucket accepts every byte at every depth.
+    pub(super) fn skipping_nothing() -> Self {
+        Self {
+            buckets: [0x01_0101; 256],
+            only_at_ends: false,
+        }
+    }
+
+    /// Returns the first step in `first..=last` that is worth a try. Step 0 always is, and so is
+    /// any step that fewer than [`DEPTH`] bytes follow.
     #[inline]
     pub(super) fn next<const BACKWARD: bool>(
         &self,
@@ -93,78 +104,18 @@ impl SkipTable {
             if self.only_at_ends {
                 step = stop;
             }
-            // Each byte is looked up once. Its answers for the three depths move along as the step does.
+            // Each byte is looked up once. The buckets that are still alive move one depth along
+            // with each step.
             let mut alive = 0;
-            let ends_path = |byte: u8| {
-                alive = (alive << 8 | 0xFF) & self.buckets[usize::from(byte)];
-                alive >> (8 * (DEPTH - 1)) != 0
+            let ends_prefix = |byte: u8| {
+                alive = (alive << BUCKETS | 0xFF) & self.buckets[usize::from(byte)];
+                alive >> (BUCKETS * (DEPTH - 1)) != 0
             };
-            step = reader
-                .find(step, stop + DEPTH - 1, ends_path)
-                .map_or(stop, |end| end + 1 - DEPTH);
+            step = match reader.find(step, stop + DEPTH - 1, ends_prefix) {
+                Some(end) => end + 1 - DEPTH,
+                None => stop,
+            };
         }
-        (step <= last).then_some(step)
+        if step <= last { Some(step) } else { None }
     }
-}
-
-fn paths(graph: &Graph, state: State, traversal: Traversal) -> Option<Vec<Path>> {
-    let edges = graph.edges(traversal);
-    let mut open = vec![(
-        state,
-        Path {
-            bytes: [ByteSet::ALL; DEPTH],
-            known: 0,
-        },
-    )];
-    let (mut done, mut allowance) = (Vec::new(), MAX_EDGES);
-    while let Some((state, start)) = open.pop() {
-        if start.known == DEPTH || state == traversal.goal {
-            done.push(start);
-            continue;
-        }
-        for edge in &edges.all[edges.of(state)] {
-            allowance = allowance.checked_sub(1)?;
-            let mut path = start;
-            match edge.label {
-                Label::Assert(Assertion::Start | Assertion::End) => continue,
-                Label::Text { from, to } => {
-                    let text = &graph.text[from as usize..to as usize];
-                    for nth in 0..text.len().min(DEPTH) {
-                        let wanted = text[if traversal.backward {
-                            text.len() - 1 - nth
-                        } else {
-                            nth
-                        }];
-                        let mut bytes = ByteSet::default();
-                        let spellings =
-                            [wanted, wanted.to_ascii_uppercase(), KELVIN, LONG_S].into_iter();
-                        spellings
-                            .filter(|&b| graph.fold[usize::from(b)] == wanted)
-                            .for_each(|b| bytes.add(b));
-                        path.push(bytes);
-                    }
-                }
-                Label::Run {
-                    class, min, max, ..
-                }
-                | Label::Backreference {
-                    class, min, max, ..
-                } => {
-                    let class = &graph.classes[class as usize];
-                    let mut count = 0;
-                    while count < max && path.known < DEPTH {
-                        if count >= min {
-                            open.push((edge.to, path));
-                        }
-                        path.push(class.bytes);
-                        path = if class.has_pairs { path.ended() } else { path };
-                        count += 1;
-                    }
-                }
-                _ => {}
-            }
-            open.push((edge.to, path));
-        }
-    }
-    Some(done)
 }

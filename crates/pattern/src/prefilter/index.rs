@@ -1,22 +1,36 @@
 //! The cuts of many patterns, laid out for the scan.
+//!
+//! Each distinct literal gets an id, and branches, cuts and their members lie in flat arrays. A
+//! literal of a branch's rarest cut *triggers* that branch. The scan goes from the literals in a
+//! text to the branches that they trigger, so it never looks at the others.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use super::crowd::{CROWD, Marks};
-use super::literal::{Feature, Literal};
-use super::required::{ANYWHERE, EndOffset};
-use super::table::Table;
-use crate::Pattern;
+use super::crowd::{CROWD, CrowdBranch, NgramIndex};
+use super::literal::{Literal, LiteralKind};
+use super::required::{ANYWHERE, Branch, Cut, EndOffset};
+use super::table::LiteralTable;
+use crate::syntax::Flags;
 
-pub(super) const PAGES: usize = 1 << 12;
-/// Stands for a feature that no pattern asks for.
+/// How many values [`page`](super::symbol::page) has.
+const PAGES: usize = 1 << 12;
+/// Stands for the id of a token or a page that no pattern asks for.
 pub(super) const UNUSED: u32 = u32::MAX;
+
+/// A pattern to be indexed.
+pub(crate) struct Entry<'a> {
+    /// The number that its anchors will have.
+    pub(crate) id: u32,
+    pub(crate) source: &'a str,
+    pub(crate) flags: Flags,
+    pub(crate) branches: &'a [Branch],
+}
 
 #[derive(Debug)]
 pub(super) struct IndexedBranch {
     pub(super) pattern: u32,
-    pub(super) cuts: Range<u32>,
+    cuts: Range<u32>,
 }
 
 #[derive(Debug)]
@@ -24,48 +38,62 @@ pub(super) struct IndexedCut {
     members: Range<u32>,
     masks: Range<u32>,
     pub(super) offset: EndOffset,
-    /// Whether each of its literals has a site.
-    pub(super) anchors: bool,
+    /// Whether each of its literals has a site, so that its occurrences can serve as anchors.
+    pub(super) has_sites: bool,
 }
 
-/// A literal's id and its site.
-pub(super) type Member = (u32, u32);
+/// A literal of a cut, by its id, and the site at which it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Member {
+    pub(super) literal: u32,
+    site: u32,
+}
+
+/// One word of a bit set of literal ids.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mask {
+    pub(super) word: u32,
+    pub(super) bits: u64,
+}
 
 #[derive(Debug)]
 pub(crate) struct Index {
-    pub(super) table: Table,
+    pub(super) table: LiteralTable,
     pub(super) literal_count: u32,
+    /// The id of [`Literal::TOKEN`].
     pub(super) token: u32,
+    /// The id of each [`Literal::page`].
     pub(super) pages: Vec<u32>,
     pub(super) branches: Vec<IndexedBranch>,
-    /// Branches with no cut.
+    /// The branches with no cut.
     pub(super) unfiltered: Vec<u32>,
     cuts: Vec<IndexedCut>,
-    /// Sorted within each cut.
+    /// The members of each cut are sorted.
     members: Vec<Member>,
-    /// Each cut's literals again, as words of a bit set with their indices. A cut's ids are mostly neighbours.
-    masks: Vec<(u32, u64)>,
-    /// For each literal, a range of `triggered`: the branches whose rarest cut has it.
+    /// Each cut's literals again, as a bit set. A cut's ids are mostly neighbours, so it takes few
+    /// words.
+    masks: Vec<Mask>,
+    /// For each literal, where the branches that it triggers start in `triggered`.
     triggered_starts: Vec<u32>,
     triggered: Vec<u32>,
     /// A bit for each literal that is in a rarest cut.
     triggers: Vec<u64>,
-    /// The branches that are in no range of `triggered`, since they are found by their marks.
-    pub(super) marks: Marks,
-    /// The literals of their rarest cuts, in order.
+    /// The branches that are found by their n-grams. They are left out of `triggered`.
+    pub(super) ngrams: NgramIndex,
+    /// The literals of those branches' rarest cuts, in order.
     crowded: Vec<u32>,
 }
 
 impl Index {
-    /// Each pattern comes with the id that its anchors will have.
-    pub(crate) fn new<'a>(patterns: impl Iterator<Item = (u32, &'a Pattern)> + Clone) -> Self {
-        let cuts = patterns
+    pub(crate) fn new<'a>(entries: impl Iterator<Item = Entry<'a>> + Clone) -> Self {
+        let literals = entries
             .clone()
-            .flat_map(|(_, pattern)| &pattern.branches)
-            .flat_map(|branch| &branch.cuts);
-        let literals = cuts.flat_map(|cut| &cut.literals).map(|literal| literal.0);
+            .flat_map(|entry| entry.branches)
+            .flat_map(|branch| &branch.cuts)
+            .flat_map(|cut| &cut.literals)
+            .map(|&(literal, _)| literal);
         let mut index = Self {
-            table: Table::new(literals),
+            table: LiteralTable::new(literals),
             literal_count: 0,
             token: UNUSED,
             pages: vec![UNUSED; PAGES],
@@ -77,155 +105,187 @@ impl Index {
             triggered_starts: Vec::new(),
             triggered: Vec::new(),
             triggers: Vec::new(),
-            marks: Marks::default(),
+            ngrams: NgramIndex::default(),
             crowded: Vec::new(),
         };
-        for (pattern, branch) in patterns
-            .clone()
-            .flat_map(|(id, p)| p.branches.iter().map(move |b| (id, b)))
-        {
-            let first_cut = index.cuts.len() as u32;
-            for cut in &branch.cuts {
-                let first_member = index.members.len() as u32;
-                for &(literal, site) in &cut.literals {
-                    let id = index.id(literal);
-                    index.members.push((id, site));
-                }
-                let anchors = cut.literals.iter().all(|literal| literal.1 != ANYWHERE);
-                let members = first_member..index.members.len() as u32;
-                let (own, first_mask) = (
-                    &mut index.members[first_member as usize..],
-                    index.masks.len() as u32,
-                );
-                own.sort_unstable();
-                index
-                    .masks
-                    .extend(own.chunk_by(|a, b| a.0 / 64 == b.0 / 64).map(|near| {
-                        (
-                            near[0].0 / 64,
-                            near.iter()
-                                .fold(0, |bits, member| bits | 1 << (member.0 % 64)),
-                        )
-                    }));
-                let masks = first_mask..index.masks.len() as u32;
-                index.cuts.push(IndexedCut {
-                    members,
-                    masks,
-                    offset: cut.offset,
-                    anchors,
-                });
+        for entry in entries.clone() {
+            for branch in entry.branches {
+                index.add_branch(entry.id, branch);
             }
-            if branch.cuts.is_empty() {
-                index.unfiltered.push(index.branches.len() as u32);
-            }
-            index.branches.push(IndexedBranch {
-                pattern,
-                cuts: first_cut..index.cuts.len() as u32,
-            });
         }
-        index.link_rarest_cuts(&HashSet::new());
-        let all = patterns.flat_map(|(_, pattern)| {
-            (0..pattern.branches.len()).map(move |place| (pattern, place))
-        });
-        let in_crowds = (0..).zip(all).filter(|(branch, _)| {
-            index
-                .triggers_of(*branch)
-                .any(|literal| index.triggered_by(literal).len() >= CROWD)
-        });
-        index.marks = Marks::new(&Vec::from_iter(
-            in_crowds.map(|(id, (pattern, place))| (id, pattern, place)),
-        ));
-        let marked = HashSet::from_iter(index.marks.branches());
-        if !marked.is_empty() {
-            index.crowded = Vec::from_iter(BTreeSet::from_iter(
-                marked.iter().flat_map(|&id| index.triggers_of(id)),
-            ));
-            index.link_rarest_cuts(&marked);
-        }
+        index.link_triggers(&HashSet::new());
+        index.key_crowds(entries);
         index
     }
 
-    fn id(&mut self, literal: Literal) -> u32 {
-        let new = self.literal_count;
+    fn add_branch(&mut self, pattern: u32, branch: &Branch) {
+        let first_cut = self.cuts.len() as u32;
+        for cut in &branch.cuts {
+            self.add_cut(cut);
+        }
+        if branch.is_unfiltered() {
+            self.unfiltered.push(self.branches.len() as u32);
+        }
+        self.branches.push(IndexedBranch {
+            pattern,
+            cuts: first_cut..self.cuts.len() as u32,
+        });
+    }
+
+    fn add_cut(&mut self, cut: &Cut) {
+        let first_member = self.members.len();
+        for &(literal, site) in &cut.literals {
+            let literal = self.intern(literal);
+            self.members.push(Member { literal, site });
+        }
+        let members = &mut self.members[first_member..];
+        members.sort_unstable();
+
+        let first_mask = self.masks.len();
+        for neighbours in members.chunk_by(|a, b| a.literal / 64 == b.literal / 64) {
+            let mut bits = 0;
+            for member in neighbours {
+                bits |= 1 << (member.literal % 64);
+            }
+            self.masks.push(Mask {
+                word: neighbours[0].literal / 64,
+                bits,
+            });
+        }
+        self.cuts.push(IndexedCut {
+            members: first_member as u32..self.members.len() as u32,
+            masks: first_mask as u32..self.masks.len() as u32,
+            offset: cut.offset,
+            has_sites: cut.literals.iter().all(|&(_, site)| site != ANYWHERE),
+        });
+    }
+
+    /// Returns the id of `literal`, giving it the next one if it is new.
+    fn intern(&mut self, literal: Literal) -> u32 {
+        let new_id = self.literal_count;
         let claim = |slot: &mut u32| {
-            *slot = new.min(*slot);
+            if *slot == UNUSED {
+                *slot = new_id;
+            }
             *slot
         };
-        let id = match literal.feature() {
-            Feature::Symbols => self.table.insert(literal, new),
-            Feature::Token => claim(&mut self.token),
-            Feature::Page(page) => claim(&mut self.pages[usize::from(page)]),
+        let id = match literal.kind() {
+            LiteralKind::Symbols => self.table.insert(literal, new_id),
+            LiteralKind::Token => claim(&mut self.token),
+            LiteralKind::Page(page) => claim(&mut self.pages[usize::from(page)]),
         };
-        self.literal_count += u32::from(id == new);
+        if id == new_id {
+            self.literal_count += 1;
+        }
         id
     }
 
-    /// The literals of a branch's rarest cut.
+    /// Returns the literals of a branch's rarest cut.
     fn triggers_of(&self, branch: u32) -> impl Iterator<Item = u32> {
-        let rarest = self.cuts(&self.branches[branch as usize]).first();
-        rarest
-            .into_iter()
-            .flat_map(|cut| self.members(cut))
-            .map(|member| member.0)
+        let members = match self.cuts(branch).first() {
+            Some(rarest) => self.members(rarest),
+            None => &[],
+        };
+        members.iter().map(|member| member.literal)
     }
 
-    fn link_rarest_cuts(&mut self, marked: &HashSet<u32>) {
-        let links = || {
-            let branches =
-                (0..self.branches.len() as u32).filter(|branch| !marked.contains(branch));
-            branches.flat_map(|branch| {
-                self.triggers_of(branch)
-                    .map(move |literal| (literal as usize, branch))
-            })
-        };
+    /// Lists the branches that each literal triggers, with a counting sort.
+    fn link_triggers(&mut self, left_out: &HashSet<u32>) {
+        let branches = (0..self.branches.len() as u32).filter(|branch| !left_out.contains(branch));
         let mut starts = vec![0; self.literal_count as usize + 1];
-        links().for_each(|(literal, _)| starts[literal] += 1);
-        (1..starts.len()).for_each(|literal| starts[literal] += starts[literal - 1]);
+        for branch in branches.clone() {
+            for literal in self.triggers_of(branch) {
+                starts[literal as usize] += 1;
+            }
+        }
+        for literal in 1..starts.len() {
+            starts[literal] += starts[literal - 1];
+        }
+
         let mut triggered = vec![0; starts[starts.len() - 1] as usize];
         let mut triggers = vec![0; starts.len() / 64 + 1];
-        let triggering = links()
-            .map(|link| link.0)
-            .chain(self.crowded.iter().map(|&literal| literal as usize));
-        triggering.for_each(|literal| triggers[literal / 64] |= 1 << (literal % 64));
-        for (literal, branch) in links() {
-            starts[literal] -= 1;
-            triggered[starts[literal] as usize] = branch;
+        let mut set_trigger = |literal: u32| triggers[literal as usize / 64] |= 1 << (literal % 64);
+        for branch in branches {
+            for literal in self.triggers_of(branch) {
+                set_trigger(literal);
+                let start = &mut starts[literal as usize];
+                *start -= 1;
+                triggered[*start as usize] = branch;
+            }
         }
-        (self.triggered_starts, self.triggered, self.triggers) = (starts, triggered, triggers);
+        for &literal in &self.crowded {
+            set_trigger(literal);
+        }
+        self.triggered_starts = starts;
+        self.triggered = triggered;
+        self.triggers = triggers;
     }
 
-    pub(super) fn cuts(&self, branch: &IndexedBranch) -> &[IndexedCut] {
-        &self.cuts[branch.cuts.start as usize..branch.cuts.end as usize]
+    /// Moves the branches of each [crowd](super::crowd) from `triggered` to `ngrams`, where they
+    /// have a rare n-gram.
+    fn key_crowds<'a>(&mut self, entries: impl Iterator<Item = Entry<'a>>) {
+        let mut crowd = Vec::new();
+        let mut id = 0;
+        for entry in entries {
+            for place in 0..entry.branches.len() {
+                let mut triggers = self.triggers_of(id);
+                if triggers.any(|literal| self.triggered_by(literal).len() >= CROWD) {
+                    crowd.push(CrowdBranch {
+                        id,
+                        source: entry.source,
+                        flags: entry.flags,
+                        place,
+                    });
+                }
+                id += 1;
+            }
+        }
+        self.ngrams = NgramIndex::new(&crowd);
+        let keyed: HashSet<u32> = self.ngrams.branches().collect();
+        if keyed.is_empty() {
+            return;
+        }
+        let crowded: BTreeSet<u32> = keyed.iter().flat_map(|&id| self.triggers_of(id)).collect();
+        self.crowded = crowded.into_iter().collect();
+        self.link_triggers(&keyed);
+    }
+
+    /// Returns the cuts of a branch, rarest first.
+    pub(super) fn cuts(&self, branch: u32) -> &[IndexedCut] {
+        let cuts = &self.branches[branch as usize].cuts;
+        &self.cuts[cuts.start as usize..cuts.end as usize]
     }
 
     pub(super) fn members(&self, cut: &IndexedCut) -> &[Member] {
         &self.members[cut.members.start as usize..cut.members.end as usize]
     }
 
-    pub(super) fn masks(&self, cut: &IndexedCut) -> &[(u32, u64)] {
+    pub(super) fn masks(&self, cut: &IndexedCut) -> &[Mask] {
         &self.masks[cut.masks.start as usize..cut.masks.end as usize]
     }
 
-    /// The sites at which a literal of `cut` starts.
+    /// Returns the sites at which a literal of `cut` starts.
     pub(super) fn sites(&self, cut: &IndexedCut, literal: u32) -> impl Iterator<Item = u32> {
         let members = self.members(cut);
-        let own = members[members.partition_point(|member| member.0 < literal)..].iter();
-        own.take_while(move |member| member.0 == literal)
-            .map(|member| member.1)
+        let first = members.partition_point(|member| member.literal < literal);
+        members[first..]
+            .iter()
+            .take_while(move |member| member.literal == literal)
+            .map(|member| member.site)
     }
 
     pub(super) fn is_trigger(&self, literal: u32) -> bool {
         self.triggers[literal as usize / 64] >> (literal % 64) & 1 == 1
     }
 
-    /// Whether a branch that is found by its mark has this literal in its rarest cut.
+    /// Whether a branch that is found by its n-grams has this literal in its rarest cut.
     pub(super) fn is_crowded(&self, literal: u32) -> bool {
         self.crowded.binary_search(&literal).is_ok()
     }
 
     pub(super) fn triggered_by(&self, literal: u32) -> &[u32] {
-        let literal = literal as usize;
-        &self.triggered
-            [self.triggered_starts[literal] as usize..self.triggered_starts[literal + 1] as usize]
+        let start = self.triggered_starts[literal as usize];
+        let end = self.triggered_starts[literal as usize + 1];
+        &self.triggered[start as usize..end as usize]
     }
 }

@@ -1,4 +1,8 @@
 //! Short strings of symbols, and sets of them.
+//!
+//! A literal is packed into one integer, so that joining, shortening and comparing literals
+//! allocate nothing. A set that grows too large shortens its literals until enough of them are
+//! equal, which loses precision but never a match.
 
 use super::symbol::SPACE;
 
@@ -6,14 +10,17 @@ use super::symbol::SPACE;
 pub(super) const LENGTHS: [usize; 8] = [1, 2, 3, 4, 5, 6, 8, 12];
 pub(super) const MAX_LENGTH: usize = 12;
 
-/// Symbols from the highest byte down, then zeros, so that literals sort as strings do.
-/// One that starts with a zero is no string, but stands for a feature of the text.
+/// The symbols are packed from the highest byte down and followed by zeros, so literals sort as
+/// strings do. A small number, whose highest byte is zero, stands for a token or a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Literal(u128);
 
-pub(super) enum Feature {
+pub(super) enum LiteralKind {
+    /// A string of symbols.
     Symbols,
+    /// Any [`TOKEN_LENGTH`](super::symbol::TOKEN_LENGTH) token symbols in a row.
     Token,
+    /// Any unit of this [`page`](super::symbol::page).
     Page(u16),
 }
 
@@ -25,21 +32,20 @@ impl Literal {
         Self(u128::from(page) + 2)
     }
 
-    pub(super) fn feature(self) -> Feature {
+    pub(super) fn kind(self) -> LiteralKind {
         match self.0 {
-            1 => Feature::Token,
-            page @ 2..0x1_0000 => Feature::Page(page as u16 - 2),
-            _ => Feature::Symbols,
+            1 => LiteralKind::Token,
+            page @ 2..0x1_0000 => LiteralKind::Page(page as u16 - 2),
+            _ => LiteralKind::Symbols,
         }
     }
 
     pub(super) fn new(symbols: impl DoubleEndedIterator<Item = u8>) -> Self {
-        Self(
-            symbols
-                .rev()
-                .fold(0, |rest, symbol| rest >> 8 | u128::from(symbol) << 120),
-        )
-        .truncated(MAX_LENGTH)
+        let mut packed = 0;
+        for symbol in symbols.rev() {
+            packed = packed >> 8 | u128::from(symbol) << 120;
+        }
+        Self(packed).truncated(MAX_LENGTH)
     }
 
     pub(super) fn len(self) -> usize {
@@ -58,10 +64,12 @@ impl Literal {
         Self(self.0 & !(u128::MAX >> (8 * length)))
     }
 
-    fn then(self, next: Self) -> Self {
+    /// Appends `next` to a literal that is not empty. Two spaces that meet become one, as they do
+    /// in a text.
+    fn concat(self, next: Self) -> Self {
         let joins_spaces = next.starts_with_space() && self.symbols()[self.len() - 1] == SPACE;
-        Self(self.0 | next.0 >> (8 * (self.len() - usize::from(joins_spaces))))
-            .truncated(MAX_LENGTH)
+        let start = self.len() - usize::from(joins_spaces);
+        Self(self.0 | next.0 >> (8 * start)).truncated(MAX_LENGTH)
     }
 
     fn shared_length(self, other: Self) -> usize {
@@ -69,8 +77,8 @@ impl Literal {
     }
 }
 
-/// Literals of which the text at some point of a match must start with one. They are sorted, and none
-/// starts with another. The empty literal alone means that nothing is known.
+/// Literals of which the text at some point of a match must start with one. They are sorted, and
+/// none starts with another. The empty literal alone means that nothing is known.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Prefixes(Vec<Literal>);
 
@@ -88,6 +96,7 @@ impl Prefixes {
         &self.0
     }
 
+    /// Drops each literal that starts with another.
     fn minimized(mut self) -> Self {
         self.0
             .dedup_by(|longer, kept| longer.truncated(kept.len()) == *kept);
@@ -99,53 +108,50 @@ impl Prefixes {
         if self.0.len() <= limit {
             return self;
         }
+        // Two neighbours that share n symbols stay distinct only at a length above n.
         let mut forks = [0; MAX_LENGTH + 1];
-        self.0
-            .windows(2)
-            .for_each(|pair| forks[pair[0].shared_length(pair[1])] += 1);
-        let mut count = 1;
-        let fits = |forks: &&usize| {
-            count += **forks;
-            count <= limit
-        };
-        let length = forks.iter().take_while(fits).count();
-        self.0
-            .iter_mut()
-            .for_each(|literal| *literal = literal.truncated(length));
+        for pair in self.0.windows(2) {
+            forks[pair[0].shared_length(pair[1])] += 1;
+        }
+        let mut length = 0;
+        let mut distinct = 1;
+        for more in forks {
+            distinct += more;
+            if distinct > limit {
+                break;
+            }
+            length += 1;
+        }
+        for literal in &mut self.0 {
+            *literal = literal.truncated(length);
+        }
         self.minimized()
     }
 
-    /// Each of `heads`, none of which is empty, followed by each of these.
+    /// Returns each of `heads`, none of which is empty, followed by each of these.
     pub(super) fn after(mut self, heads: &[Literal], limit: usize) -> Self {
         if let [head] = heads {
-            self.0
-                .iter_mut()
-                .for_each(|literal| *literal = head.then(*literal));
+            for literal in &mut self.0 {
+                *literal = head.concat(*literal);
+            }
             return Self::new(self.0, limit);
         }
-        Self::new(
-            heads
-                .iter()
-                .flat_map(|head| self.0.iter().map(|next| head.then(*next)))
-                .collect(),
-            limit,
-        )
+        let product = heads
+            .iter()
+            .flat_map(|head| self.0.iter().map(|next| head.concat(*next)));
+        Self::new(product.collect(), limit)
     }
 
-    pub(super) fn or(mut self, other: &Self, limit: usize) -> Self {
+    pub(super) fn union(mut self, other: &Self, limit: usize) -> Self {
         self.0.extend_from_slice(&other.0);
         Self::new(self.0, limit)
     }
 
-    /// The literals at the lengths that the table has.
+    /// Shortens each literal to one of [`LENGTHS`].
     pub(super) fn searchable(&self) -> Self {
         let fit = |literal: &Literal| {
-            literal.truncated(
-                LENGTHS
-                    .into_iter()
-                    .rfind(|&length| length <= literal.len())
-                    .unwrap_or(0),
-            )
+            let length = LENGTHS.into_iter().rfind(|&length| length <= literal.len());
+            literal.truncated(length.unwrap_or(0))
         };
         Self(self.0.iter().map(fit).collect()).minimized()
     }

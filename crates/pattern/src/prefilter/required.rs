@@ -1,21 +1,27 @@
 //! Works out the literals that every match of a pattern must hold.
 //!
-//! Each top-level alternative is a [`Branch`], with up to three *cuts*. A [`Cut`] is a set of literals that
-//! every path through the branch must cross, as in a graph. A sequence is read from its last term to its
-//! first, carrying the prefixes of what follows, so that a literal can run on across terms.
+//! Each top-level alternative is a [`Branch`], with up to three *cuts*. A [`Cut`] is a set of
+//! literals that every path through the branch must cross, as in a graph. A sequence is read from
+//! its last term to its first, carrying the prefixes of what follows, so that a literal can run on
+//! across terms.
 //!
 //! # Invariants
 //!
-//! - Wherever a branch matches, the text holds a literal of each of its cuts. So it is safe to drop a cut or
-//!   shorten a literal, but never to drop one literal of a cut. Costs only choose among cuts.
-//! - A literal's *site* is the offset in the pattern of the term at which it starts, and the match enters that
-//!   term exactly where the literal is. Where that isn't known, as in a lookaround, the site is [`ANYWHERE`].
-//! - [`EndOffset::lead`] never understates by how many symbols one cut comes before another in a match.
-//! - A term that a match can skip, such as `(?:ab)?`, gives no cut of its own, nor does a negative lookaround.
+//! - Wherever a branch matches, the text holds a literal of each of its cuts. So it is safe to drop
+//!   a cut or shorten a literal, but never to drop one literal of a cut. Costs only choose among
+//!   cuts.
+//! - A literal's *site* is the offset in the pattern of the term at which it starts, and the match
+//!   enters that term exactly where the literal is. Where that isn't known, as in a lookaround, the
+//!   site is [`ANYWHERE`].
+//! - [`EndOffset::lead`] never understates by how many symbols one cut comes before another in a
+//!   match.
+//! - A term that a match can skip, such as `(?:ab)?`, gives no cut of its own, nor does a negative
+//!   lookaround.
 //!
 //! # Example
 //!
-//! `(?:send|post)\s+the.{0,40}api[_-]key` has one branch. In symbols `\s+` is one space, and `_` is `-`.
+//! `(?:send|post)\s+the.{0,40}api[_-]key` has one branch. In symbols `\s+` is one space, and `_` is
+//! `-`.
 //!
 //! ```text
 //! cut, rarest first        sites   symbols before the end
@@ -24,8 +30,9 @@
 //! `-key`                   29      4
 //! ```
 //!
-//! `api-key` is shortened because the table has no literals of seven symbols. The second cut leads the first
-//! by at most 55 - 7 = 48, so the scan may pass over an `api-ke` with neither phrase that near before it.
+//! `api-key` is shortened because the table has no literals of seven symbols. The second cut leads
+//! the first by at most 55 - 7 = 48, so the scan may pass over an `api-ke` with neither phrase that
+//! near before it.
 
 use super::literal::{Literal, MAX_LENGTH, Prefixes};
 use super::rarity::chance;
@@ -35,17 +42,24 @@ use crate::text::stand_in;
 
 /// The site of a literal that says nothing of where the match is, such as one in a lookahead.
 pub(crate) const ANYWHERE: u32 = u32::MAX;
-/// Set in a site that comes straight after a `\b`.
+/// This bit is set in a site that comes straight after a `\b`.
 pub(super) const AT_BOUNDARY: u32 = 1 << 30;
 /// Stands for a distance with no bound.
 const FAR: u64 = 1 << 32;
 
 pub(super) const MAX_CUTS: usize = 3;
-/// How many ways a literal may be spelled out. A branch that is left with common ones gets a second, wider try.
+/// How many ways a literal may be spelled out. A branch that is left with common ones gets a
+/// second, wider try.
 const PREFIX_LIMITS: [usize; 2] = [16, 128];
+/// A class that can read in more ways than this ends a literal.
 const MAX_SPELLINGS: usize = 8;
 /// What a literal costs in memory and start-up time, on the scale of [`chance`].
 const COST_OF_A_LITERAL: f32 = 2e-6;
+/// The cost of a cut that is [`Literal::TOKEN`].
+const TOKEN_COST: f32 = 3e-4;
+/// The cost of a cut of pages, to which each page adds [`COST_OF_A_PAGE`].
+const PAGES_COST: f32 = 1e-5;
+const COST_OF_A_PAGE: f32 = 1e-6;
 /// A further cut that is as common as this rules too little out.
 const TOO_COMMON: f32 = 0.012;
 
@@ -54,6 +68,7 @@ const TOO_COMMON: f32 = 0.012;
 pub(super) struct Cut {
     pub(super) literals: Vec<(Literal, u32)>,
     pub(super) offset: EndOffset,
+    /// Roughly the chance that one of the literals starts at a given place in ordinary text.
     cost: f32,
 }
 
@@ -98,44 +113,46 @@ impl Branch {
 }
 
 pub(crate) fn required_literals(tree: &Tree, flags: Flags) -> Vec<Branch> {
-    let analysis = Analysis {
+    let extractor = Extractor {
         limit: PREFIX_LIMITS[0],
         text: &tree.text,
         unicode: flags.unicode,
     };
     branches_of(&tree.alternatives)
         .into_iter()
-        .map(|terms| analysis.branch(terms))
+        .map(|terms| extractor.branch(terms))
         .collect()
 }
 
-/// The alternatives, with those of a group that is all of one in its place.
+/// Returns the alternatives, replacing one that is nothing but a group by that group's own.
 pub(super) fn branches_of(alternatives: &[Sequence]) -> Vec<&Sequence> {
-    let branches = alternatives
-        .iter()
-        .flat_map(|terms| match terms.as_slice() {
-            [
-                Term {
-                    atom: Atom::Group { body, .. },
-                    min: 1,
-                    max: 1,
-                    ..
-                },
-            ] => branches_of(body),
-            _ => vec![terms],
-        });
-    branches.collect()
+    let mut branches = Vec::new();
+    for terms in alternatives {
+        if let [term] = terms.as_slice()
+            && let Atom::Group { body, .. } = &term.atom
+            && term.min == 1
+            && term.max == 1
+        {
+            branches.extend(branches_of(body));
+        } else {
+            branches.push(terms);
+        }
+    }
+    branches
 }
 
 /// What is known of a part of a pattern.
-struct Facts {
+struct Extraction {
+    /// What the text starts with where the part starts. This may run on into what follows the part.
     prefixes: Prefixes,
+    /// The cheapest cuts, in order of cost.
     cuts: Vec<Cut>,
     /// The most symbols that it can match.
     width: u64,
 }
 
-impl Facts {
+impl Extraction {
+    /// Whether a cut of this cost would be kept.
     fn wants(&self, cost: f32) -> bool {
         self.cuts
             .get(MAX_CUTS - 1)
@@ -143,10 +160,8 @@ impl Facts {
     }
 
     fn add(&mut self, cut: Cut) {
-        self.cuts.insert(
-            self.cuts.partition_point(|known| known.cost <= cut.cost),
-            cut,
-        );
+        let rank = self.cuts.partition_point(|known| known.cost <= cut.cost);
+        self.cuts.insert(rank, cut);
         self.cuts.truncate(MAX_CUTS);
     }
 
@@ -163,144 +178,167 @@ impl Facts {
         });
     }
 
+    /// Adds the prefixes as a cut that starts at `term`, if they are of use as one.
     fn add_prefixes(&mut self, term: &Term) {
         let literals = self.prefixes.literals();
-        // A run of whitespace is one symbol, so it can't say at which of its characters the site is.
+        // A run of whitespace is one symbol, so it can't say at which of its characters the site
+        // is.
         if literals
             .iter()
             .any(|literal| *literal == Literal::EMPTY || literal.starts_with_space())
         {
             return;
         }
-        let add = |sum, literal: &Literal| {
-            Some(sum + (chance(*literal) + COST_OF_A_LITERAL)).filter(|&sum| self.wants(sum))
-        };
-        if let Some(cost) = literals.iter().try_fold(0.0, add) {
-            self.add_here(
-                self.prefixes.searchable().literals(),
-                cost,
-                term.span.start as u32,
-            );
+        let mut cost = 0.0;
+        for &literal in literals {
+            cost += chance(literal) + COST_OF_A_LITERAL;
+            if !self.wants(cost) {
+                return;
+            }
+        }
+        let searchable = self.prefixes.searchable();
+        self.add_here(searchable.literals(), cost, term.span.start as u32);
+    }
+
+    /// Notes that a `\b` comes straight before `term`, in the site of each literal that starts
+    /// there.
+    fn add_boundary_before(&mut self, term: &Term) {
+        for cut in &mut self.cuts {
+            for (_, site) in &mut cut.literals {
+                if starts_at(term, *site) {
+                    *site |= AT_BOUNDARY;
+                }
+            }
         }
     }
 
-    fn update(&mut self, change: impl FnOnce(Prefixes) -> Prefixes) {
-        self.prefixes = change(std::mem::take(&mut self.prefixes));
+    fn take_prefixes(&mut self) -> Prefixes {
+        std::mem::take(&mut self.prefixes)
     }
 }
 
+/// From `min` to `max` members of `set`. A repeated class is one, and a backreference is read as
+/// one.
 #[derive(Clone, Copy)]
-struct Analysis<'a> {
+struct Run<'a> {
+    set: &'a CharSet,
+    min: u32,
+    max: u32,
+}
+
+/// Walks a tree. Each method for a term puts that term in front of what has been extracted so far.
+///
+/// `needs_cuts` is false inside anything that a match can skip, where only the prefixes count.
+#[derive(Clone, Copy)]
+struct Extractor<'a> {
+    /// The most literals that a set of prefixes may have.
     limit: usize,
     text: &'a [u8],
     unicode: bool,
 }
 
-impl Analysis<'_> {
+impl Extractor<'_> {
     fn branch(&self, terms: &[Term]) -> Branch {
         let mut cuts = self.sequence(terms, Prefixes::unknown(), true).cuts;
         if cuts.first().is_some_and(|cut| cut.cost > TOO_COMMON / 6.0) {
-            cuts = Self {
+            let wider = Self {
                 limit: PREFIX_LIMITS[1],
                 ..*self
-            }
-            .sequence(terms, Prefixes::unknown(), true)
-            .cuts;
+            };
+            cuts = wider.sequence(terms, Prefixes::unknown(), true).cuts;
         }
         cuts.truncate(cuts.partition_point(|cut| cut.cost < TOO_COMMON).max(1));
-        // Two letters are in so many words that finding them all costs more than they rule out.
-        let is_noise = |literal: Literal| {
-            literal.len() <= 2
-                && literal.symbols()[..literal.len()]
-                    .iter()
-                    .all(u8::is_ascii_lowercase)
-        };
-        let mut rank = 0..;
-        cuts.retain(|cut| {
-            rank.next() == Some(0) || !cut.literals.iter().any(|literal| is_noise(literal.0))
-        });
+        // The rarest cut stays even if it has noise, since some cut has to trigger the branch.
+        for rank in (1..cuts.len()).rev() {
+            if cuts[rank]
+                .literals
+                .iter()
+                .any(|&(literal, _)| is_noise(literal))
+            {
+                cuts.remove(rank);
+            }
+        }
         Branch { cuts }
     }
 
     /// Goes from the last term to the first, so that each literal can run on into what follows it.
-    fn sequence(&self, terms: &[Term], follow: Prefixes, needs_cuts: bool) -> Facts {
-        let mut facts = Facts {
+    fn sequence(&self, terms: &[Term], follow: Prefixes, needs_cuts: bool) -> Extraction {
+        let mut extraction = Extraction {
             prefixes: follow,
             cuts: Vec::new(),
             width: 0,
         };
-        for (index, term) in terms
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, term)| term.max > 0)
-        {
+        for (index, term) in terms.iter().enumerate().rev() {
+            if term.max == 0 {
+                continue;
+            }
             let needs_cuts = needs_cuts && term.min > 0;
             match &term.atom {
                 Atom::Text(range) => {
                     let symbols = self.text[range.clone()]
                         .iter()
                         .map(|&byte| SYMBOLS[usize::from(byte)]);
-                    facts.update(|follow| follow.after(&[Literal::new(symbols)], self.limit));
-                    facts.width += range.len() as u64;
+                    let follow = extraction.take_prefixes();
+                    extraction.prefixes = follow.after(&[Literal::new(symbols)], self.limit);
+                    extraction.width += range.len() as u64;
                     if needs_cuts {
-                        facts.add_prefixes(term);
+                        extraction.add_prefixes(term);
                     }
                 }
-                Atom::Set(set) => self.run(term, set, (term.min, term.max), &mut facts, needs_cuts),
-                Atom::Group { body, .. } => self.group(term, body, &mut facts, needs_cuts),
+                Atom::Set(set) => {
+                    let run = Run {
+                        set,
+                        min: term.min,
+                        max: term.max,
+                    };
+                    self.run(term, run, &mut extraction, needs_cuts);
+                }
+                Atom::Group { body, .. } => self.group(term, body, &mut extraction, needs_cuts),
                 Atom::Look {
                     negated: false,
                     body,
                     ..
-                } if needs_cuts => {
-                    for mut cut in self
-                        .alternatives(body, Prefixes::unknown(), true)
-                        .cuts
-                        .into_iter()
-                        .take(1)
-                    {
-                        cut.literals
-                            .iter_mut()
-                            .for_each(|literal| literal.1 = ANYWHERE);
-                        facts.add(Cut {
-                            offset: EndOffset::UNKNOWN,
-                            cost: cut.cost * 4.0,
-                            ..cut
-                        });
-                    }
-                }
+                } if needs_cuts => self.lookaround(body, &mut extraction),
                 Atom::Assert(Assertion::WordBoundary) => {
-                    let next = terms.get(index + 1);
-                    let sites = facts
-                        .cuts
-                        .iter_mut()
-                        .flat_map(|cut| &mut cut.literals)
-                        .map(|literal| &mut literal.1);
-                    sites
-                        .filter(|site| next.is_some_and(|next| starts_at(next, **site)))
-                        .for_each(|site| *site |= AT_BOUNDARY);
+                    if let Some(next) = terms.get(index + 1) {
+                        extraction.add_boundary_before(next);
+                    }
                 }
                 Atom::Look { .. } | Atom::Assert(_) => {}
                 Atom::Backreference { extent, .. } => {
-                    let repeats = (
-                        extent.min.saturating_mul(term.min),
-                        extent.max.saturating_mul(term.max),
-                    );
-                    self.run(
-                        term,
-                        &extent.set,
-                        repeats,
-                        &mut facts,
-                        needs_cuts && repeats.0 > 0,
-                    );
+                    let run = Run {
+                        set: &extent.set,
+                        min: extent.min.saturating_mul(term.min),
+                        max: extent.max.saturating_mul(term.max),
+                    };
+                    self.run(term, run, &mut extraction, needs_cuts && run.min > 0);
                 }
             }
         }
-        facts
+        extraction
     }
 
-    fn alternatives(&self, alternatives: &[Sequence], follow: Prefixes, needs_cuts: bool) -> Facts {
+    /// Adds the best cut of a positive lookaround's body. It can't give anchors, so it counts as
+    /// more costly than its literals are.
+    fn lookaround(&self, body: &[Sequence], extraction: &mut Extraction) {
+        let cuts = self.alternatives(body, Prefixes::unknown(), true).cuts;
+        let Some(mut cut) = cuts.into_iter().next() else {
+            return;
+        };
+        for (_, site) in &mut cut.literals {
+            *site = ANYWHERE;
+        }
+        cut.offset = EndOffset::UNKNOWN;
+        cut.cost *= 4.0;
+        extraction.add(cut);
+    }
+
+    fn alternatives(
+        &self,
+        alternatives: &[Sequence],
+        follow: Prefixes,
+        needs_cuts: bool,
+    ) -> Extraction {
         if let [terms] = alternatives {
             return self.sequence(terms, follow, needs_cuts);
         }
@@ -311,49 +349,42 @@ impl Analysis<'_> {
             .collect();
         let prefixes = all
             .iter()
-            .flat_map(|facts| facts.prefixes.literals())
+            .flat_map(|one| one.prefixes.literals())
             .copied()
             .collect();
-        let width = all.iter().map(|facts| facts.width).max().unwrap_or(0);
-        let mut joined = Facts {
+        let mut joined = Extraction {
             prefixes: Prefixes::new(prefixes, self.limit),
             cuts: Vec::new(),
-            width,
+            width: all.iter().map(|one| one.width).max().unwrap_or(0),
         };
-        if all.iter().all(|facts| !facts.cuts.is_empty()) {
-            // A match goes through one alternative, so a cut of the group takes one cut from each.
-            for rank in 0..all
+        if all.iter().any(|one| one.cuts.is_empty()) {
+            return joined;
+        }
+        // A match goes through one alternative, so a cut of the group takes one cut from each.
+        let most_cuts = all.iter().map(|one| one.cuts.len()).max().unwrap_or(0);
+        for rank in 0..most_cuts.min(2) {
+            let cuts = all
                 .iter()
-                .map(|facts| facts.cuts.len())
-                .max()
-                .unwrap_or(0)
-                .min(2)
-            {
-                let cuts = all
-                    .iter()
-                    .map(|facts| &facts.cuts[rank.min(facts.cuts.len() - 1)]);
-                joined.add(Cut {
-                    literals: cuts
-                        .clone()
-                        .flat_map(|cut| &cut.literals)
-                        .copied()
-                        .collect(),
-                    offset: EndOffset {
-                        least: 0,
-                        most: cuts.clone().map(|cut| cut.offset.most).max().unwrap_or(0),
-                    },
-                    cost: cuts.map(|cut| cut.cost).sum(),
-                });
-            }
+                .map(|one| &one.cuts[rank.min(one.cuts.len() - 1)]);
+            let literals = cuts.clone().flat_map(|cut| &cut.literals).copied();
+            let most = cuts.clone().map(|cut| cut.offset.most).max().unwrap_or(0);
+            joined.add(Cut {
+                literals: literals.collect(),
+                offset: EndOffset { least: 0, most },
+                cost: cuts.map(|cut| cut.cost).sum(),
+            });
         }
         joined
     }
 
-    fn group(&self, term: &Term, body: &[Sequence], facts: &mut Facts, needs_cuts: bool) {
+    fn group(&self, term: &Term, body: &[Sequence], extraction: &mut Extraction, needs_cuts: bool) {
+        /// Prefixes are carried through at most this many repeats of a group.
         const COPIES: u32 = 4;
-        let exact = term.max == term.min.max(1) && term.min <= COPIES;
-        let mut follow = if exact {
-            facts.prefixes.clone()
+        // What follows the group is known to follow the last of those copies only if no more
+        // repeats can come between.
+        let is_exact = term.max == term.min.max(1) && term.min <= COPIES;
+        let mut follow = if is_exact {
+            extraction.prefixes.clone()
         } else {
             Prefixes::unknown()
         };
@@ -361,97 +392,91 @@ impl Analysis<'_> {
             follow = self.alternatives(body, follow, false).prefixes;
         }
         let first = self.alternatives(body, follow, needs_cuts);
-        let (after, width) = (facts.width, repeated(first.width, term.max));
-        facts.width += width;
+        let after = extraction.width;
+        let width = repeated(first.width, term.max);
+        extraction.width += width;
         for cut in first.cuts {
             let offset = EndOffset {
                 least: after,
                 most: after + width.max(cut.offset.most),
             };
-            facts.add(Cut { offset, ..cut });
+            extraction.add(Cut { offset, ..cut });
         }
-        facts.update(|follow| {
-            if term.min == 0 {
-                first.prefixes.or(&follow, self.limit)
-            } else {
-                first.prefixes
-            }
-        });
+        extraction.prefixes = if term.min == 0 {
+            first.prefixes.union(&extraction.prefixes, self.limit)
+        } else {
+            first.prefixes
+        };
     }
 
-    fn run(
-        &self,
-        term: &Term,
-        set: &CharSet,
-        (min, max): (u32, u32),
-        facts: &mut Facts,
-        needs_cuts: bool,
-    ) {
-        let (space, spelled) = ([Literal::new([SPACE].into_iter())], self.spellings(set));
+    fn run(&self, term: &Term, mut run: Run<'_>, extraction: &mut Extraction, needs_cuts: bool) {
+        let set = run.set;
+        let space = [Literal::new([SPACE].into_iter())];
+        let spelled = self.spellings(set);
         let spellings = if *set == CharSet::SPACE {
             Some(&space[..])
         } else {
             spelled.as_deref()
         };
-        let (min, max) = if spellings == Some(&space) {
-            (min.min(1), max.min(1))
-        } else {
-            (min, max)
+        // Any amount of whitespace is one symbol.
+        if spellings == Some(&space) {
+            run.min = run.min.min(1);
+            run.max = run.max.min(1);
+        }
+        let may_have_pairs = self.unicode && !set.wide().is_empty();
+        extraction.width += repeated(if may_have_pairs { 2 } else { 1 }, run.max);
+        extraction.prefixes = match spellings {
+            Some(spellings) => self.run_prefixes(run, spellings, extraction.take_prefixes()),
+            None => Prefixes::unknown(),
         };
-        facts.width += repeated(
-            if self.unicode && !set.wide().is_empty() {
-                2
-            } else {
-                1
-            },
-            max,
-        );
-        facts.update(|follow| {
-            let Some(spellings) = spellings else {
-                return Prefixes::unknown();
-            };
-            let mut prefixes = match max - min {
-                _ if min as usize > MAX_LENGTH => Prefixes::unknown(),
-                optional @ 0..=2 => (0..optional).fold(follow, |rest, _| {
-                    rest.clone()
-                        .after(spellings, self.limit)
-                        .or(&rest, self.limit)
-                }),
-                _ => Prefixes::unknown()
-                    .after(spellings, self.limit)
-                    .or(&follow, self.limit),
-            };
-            for _ in 0..(min as usize).min(MAX_LENGTH) {
-                prefixes = prefixes.after(spellings, self.limit);
-            }
-            prefixes
-        });
         if !needs_cuts {
             return;
         }
-        facts.add_prefixes(term);
+
+        extraction.add_prefixes(term);
+        let site = term.span.start as u32;
         let is_token = |member: u32| member < 0x80 && is_token(SYMBOLS[member as usize]);
-        if min as usize >= TOKEN_LENGTH && set.members().all(is_token) {
-            facts.add_here(&[Literal::TOKEN], 3e-4, term.span.start as u32);
-        } else if set
-            .members()
-            .take_while(|&member| member < 0x80)
-            .all(|member| is_control(member as u8))
-            && (spellings.is_none() || facts.wants(1e-5) && set.members().nth(2).is_some())
-        {
+        if run.min as usize >= TOKEN_LENGTH && set.members().all(is_token) {
+            extraction.add_here(&[Literal::TOKEN], TOKEN_COST, site);
+            return;
+        }
+        // Of ASCII, only control characters have a page.
+        let mut ascii = set.members().take_while(|&member| member < 0x80);
+        if !ascii.all(|member| is_control(member as u8)) {
+            return;
+        }
+        if spellings.is_none() || extraction.wants(PAGES_COST) && set.members().nth(2).is_some() {
             let pages = self.pages(set);
+            let cost = PAGES_COST + COST_OF_A_PAGE * pages.len() as f32;
             // In a run of whitespace, a symbol can't say at which character the site is.
             let has_spaces = CharSet::SPACE.members().any(|space| set.contains(space));
-            let site = if has_spaces {
-                ANYWHERE
-            } else {
-                term.span.start as u32
-            };
-            facts.add_here(&pages, 1e-5 + 1e-6 * pages.len() as f32, site);
+            extraction.add_here(&pages, cost, if has_spaces { ANYWHERE } else { site });
         }
     }
 
-    /// How one member of `set` may read in symbols, unless there are too many ways.
+    /// Returns the prefixes of `run` and then `follow`. One member reads as one of `spellings`.
+    fn run_prefixes(&self, run: Run<'_>, spellings: &[Literal], follow: Prefixes) -> Prefixes {
+        let required = run.min as usize;
+        let optional = run.max - run.min;
+        let mut prefixes = follow;
+        if required > MAX_LENGTH {
+            prefixes = Prefixes::unknown();
+        } else if optional <= 2 {
+            for _ in 0..optional {
+                let longer = prefixes.clone().after(spellings, self.limit);
+                prefixes = longer.union(&prefixes, self.limit);
+            }
+        } else {
+            let longer = Prefixes::unknown().after(spellings, self.limit);
+            prefixes = longer.union(&prefixes, self.limit);
+        }
+        for _ in 0..required.min(MAX_LENGTH) {
+            prefixes = prefixes.after(spellings, self.limit);
+        }
+        prefixes
+    }
+
+    /// Returns how one member of `set` may read in symbols, unless there are too many ways.
     fn spellings(&self, set: &CharSet) -> Option<Vec<Literal>> {
         if *set == CharSet::SPACE || set.ascii().count_ones() > 40 {
             return None;
@@ -479,7 +504,10 @@ impl Analysis<'_> {
     /// The pages of the units that a member of `set` can start with.
     fn pages(&self, set: &CharSet) -> Vec<Literal> {
         let high_surrogate = |point: u32| (0xD800 + ((point.max(0x10000) - 0x10000) >> 10)) as u16;
-        let mut pages = Vec::from_iter((set.ascii() != 0).then_some(Literal::page(0)));
+        let mut pages = Vec::new();
+        if set.ascii() != 0 {
+            pages.push(Literal::page(0));
+        }
         for &(first, last) in set.wide() {
             if first <= 0xFFFF {
                 pages.extend(
@@ -498,7 +526,16 @@ impl Analysis<'_> {
     }
 }
 
-/// Whether nothing of `term` comes before `site`.
+/// Whether a literal is two letters or fewer. Those are in so many words that finding them all
+/// costs more than they rule out.
+fn is_noise(literal: Literal) -> bool {
+    literal.len() <= 2
+        && literal.symbols()[..literal.len()]
+            .iter()
+            .all(u8::is_ascii_lowercase)
+}
+
+/// Whether `site` is where `term` starts or, in a group, where one of its alternatives does.
 fn starts_at(term: &Term, site: u32) -> bool {
     let Atom::Group { body, .. } = &term.atom else {
         return term.span.start as u32 == site;
@@ -514,6 +551,7 @@ fn starts_at(term: &Term, site: u32) -> bool {
     alternative.is_some_and(|first| starts_at(first, site))
 }
 
+/// Returns the most symbols that `max` repeats of something `width` wide can match.
 fn repeated(width: u64, max: u32) -> u64 {
     if max == UNBOUNDED {
         FAR

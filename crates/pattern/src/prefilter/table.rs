@@ -1,13 +1,14 @@
 //! Finds every occurrence of tens of thousands of short literals.
 //!
-//! There is one sieve for each length, and a position goes on to the next only if some literal goes on from
-//! the symbols so far. Positions are sifted 64 at a time, as the bits of a word, so that the processor can
-//! overlap their look-ups. The sieves take milliseconds to build, where an automaton for as many literals
-//! takes a large part of a second. Literals are told apart by their hash alone: a collision costs the
-//! matcher a try, never a match.
+//! A *sieve* is an array of flags that is indexed by a hash of the next few symbols, much as a
+//! Bloom filter is. There is one for each length, and a position goes on to the next only if some
+//! literal goes on from the symbols so far. Positions are sifted 64 at a time, as the bits of a
+//! word, so that the processor can overlap their look-ups. The sieves take milliseconds to build,
+//! where an automaton for as many literals takes a large part of a second. Literals are told apart
+//! by their hash alone: a collision costs the matcher a try, never a match.
 
 use super::bits::{BLOCK, each_bit, gather};
-use super::ids::Ids;
+
 use super::literal::{LENGTHS, Literal};
 
 /// Zeros that must follow the symbols, so that a whole block can be read at any position.
@@ -15,32 +16,48 @@ pub(super) const PADDING: usize = BLOCK + 16;
 
 type Block = [u8; PADDING];
 
-/// The hash and position of what may be a short literal, and of what may be a long one.
-pub(super) type Hashes = [Vec<(u64, u16)>; 2];
+/// Scratch space for the hash and position of each hit, which is a place that passed the sieves.
+/// The first list is for short literals, and the second for long ones.
+pub(super) type Hits = [Vec<(u64, u16)>; 2];
 
+/// The most symbols that a short literal has.
 const SHORT: usize = 5;
+
+// The flags of the three dense sieves differ, so that one byte can hold the answers of all.
+const ENDS_AT_1: u8 = 2;
+const ENDS_AT_2: u8 = 1;
+const ENDS_AT_3: u8 = 4;
+const ENDS_AT_4: u8 = 8;
+const LONGER_THAN_4: u8 = 16;
+
+// The longer sieves have these two flags, shifted by two bits for each further length.
 const ENDS: u8 = 1;
 const GOES_ON: u8 = 2;
+
 /// The sieves up to this length are asked at every position, since most would get that far anyway.
 const DENSE: usize = 4;
 
 /// The sieves for up to [`DENSE`] symbols have a byte of flags for each hash.
-type ShortSieve = Box<[u8; 1 << 16]>;
+type DenseSieve = Box<[u8; 1 << 16]>;
 
 #[derive(Debug)]
-pub(super) struct Table {
-    /// Indexed by two symbols. Literals of one symbol set [`GOES_ON`] here, under every second symbol.
-    pairs: ShortSieve,
-    triples: ShortSieve,
-    quads: ShortSieve,
-    /// The longer ones share their bytes, two bits for each length, which keeps them in the cache.
+pub(super) struct LiteralTable {
+    /// This is indexed by the two symbols themselves. A literal of one symbol sets its flag here
+    /// too, under every second symbol.
+    pairs: DenseSieve,
+    triples: DenseSieve,
+    quads: DenseSieve,
+    /// The longer sieves share their bytes, two bits for each length, which keeps them in the
+    /// cache.
     long: Vec<u8>,
     long_shift: u32,
-    /// Short literals are few and make most of the occurrences, so they have a table that stays in the cache.
-    short_ids: Ids,
-    long_ids: Ids,
+    /// Short literals are few and make most of the occurrences, so they have a table that stays in
+    /// the cache.
+    short_ids: IdMap,
+    long_ids: IdMap,
 }
 
+/// Reads up to eight symbols as one number.
 #[inline(always)]
 fn word(block: &Block, at: usize, length: usize) -> u64 {
     let bytes = block[at..].first_chunk().copied().unwrap_or_default();
@@ -48,16 +65,15 @@ fn word(block: &Block, at: usize, length: usize) -> u64 {
 }
 
 #[inline(always)]
-fn short_hash(block: &Block, at: usize, length: usize) -> usize {
+fn dense_hash(block: &Block, at: usize, length: usize) -> usize {
     let word = word(block, at, length) as u32;
-    (if length == 2 {
-        word
-    } else {
-        word.wrapping_mul(0x9E37_79B1) >> (20 - length)
-    }) as usize
+    if length == 2 {
+        return word as usize;
+    }
+    (word.wrapping_mul(0x9E37_79B1) >> (20 - length)) as usize
 }
 
-/// Its high bits are the good ones.
+/// The hash is multiplicative, so its high bits are the well-mixed ones.
 #[inline(always)]
 fn hash(block: &Block, at: usize, length: usize) -> u64 {
     let tail = if length > 8 {
@@ -68,44 +84,47 @@ fn hash(block: &Block, at: usize, length: usize) -> u64 {
     (word(block, at, length.min(8)) ^ tail).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-impl Table {
-    /// An empty table with room for `literals`.
+impl LiteralTable {
+    /// Returns an empty table with room for `literals`.
     pub(super) fn new(literals: impl Iterator<Item = Literal>) -> Self {
-        let count =
-            |(all, short), literal: Literal| (all + 1, short + usize::from(literal.len() <= SHORT));
-        let (capacity, short_ones): (usize, usize) = literals.fold((0, 0), count);
+        let (capacity, short_ones) = literals.fold((0_usize, 0), |(all, short), literal| {
+            (all + 1, short + usize::from(literal.len() <= SHORT))
+        });
         let room = capacity.max(64).next_power_of_two();
-        let short = || vec![0; 1 << 16].try_into().expect("the lengths are equal");
+        let dense = || vec![0; 1 << 16].try_into().expect("the lengths are equal");
         Self {
-            pairs: short(),
-            triples: short(),
-            quads: short(),
+            pairs: dense(),
+            triples: dense(),
+            quads: dense(),
             long: vec![0; room],
             long_shift: 64 - room.ilog2(),
-            short_ids: Ids::new(short_ones, capacity),
-            long_ids: Ids::new(capacity - short_ones, capacity),
+            short_ids: IdMap::new(short_ones, capacity),
+            long_ids: IdMap::new(capacity - short_ones, capacity),
         }
     }
 
     /// Returns the literal's id, which is `new_id` unless it has one.
     pub(super) fn insert(&mut self, literal: Literal, new_id: u32) -> u32 {
-        let (mut block, whole) = ([0; PADDING], literal.len());
+        let whole = literal.len();
+        let mut block = [0; PADDING];
         block[..16].copy_from_slice(&literal.symbols());
-        let flag = |length| if length == whole { ENDS } else { GOES_ON };
         match whole {
-            1 => (0..256)
-                .for_each(|second| self.pairs[second << 8 | usize::from(block[0])] |= GOES_ON),
-            2 => self.pairs[short_hash(&block, 0, 2)] |= ENDS,
-            3 => self.triples[short_hash(&block, 0, 3)] |= 4 * ENDS,
-            _ => self.quads[short_hash(&block, 0, 4)] |= 8 * flag(4),
+            1 => {
+                for second in 0..256 {
+                    self.pairs[second << 8 | usize::from(block[0])] |= ENDS_AT_1;
+                }
+            }
+            2 => self.pairs[dense_hash(&block, 0, 2)] |= ENDS_AT_2,
+            3 => self.triples[dense_hash(&block, 0, 3)] |= ENDS_AT_3,
+            4 => self.quads[dense_hash(&block, 0, 4)] |= ENDS_AT_4,
+            _ => self.quads[dense_hash(&block, 0, 4)] |= LONGER_THAN_4,
         }
-        for (level, &length) in LENGTHS[DENSE..]
-            .iter()
-            .enumerate()
-            .filter(|level| *level.1 <= whole)
-        {
-            self.long[(hash(&block, 0, length) >> self.long_shift) as usize] |=
-                flag(length) << (2 * level);
+        for (level, &length) in LENGTHS[DENSE..].iter().enumerate() {
+            if length <= whole {
+                let flag = if length == whole { ENDS } else { GOES_ON };
+                let index = (hash(&block, 0, length) >> self.long_shift) as usize;
+                self.long[index] |= flag << (2 * level);
+            }
         }
         let ids = if whole <= SHORT {
             &mut self.short_ids
@@ -115,33 +134,24 @@ impl Table {
         ids.insert(hash(&block, 0, whole), new_id)
     }
 
-    /// Calls `found` with the id and position of each occurrence in fewer than 65,536 padded symbols.
-    /// `hashes` is scratch space.
-    pub(super) fn find(
-        &self,
-        symbols: &[u8],
-        hashes: &mut Hashes,
-        mut found: impl FnMut(u32, u16),
-    ) {
+    /// Calls `found` with the id and position of each occurrence of a literal. There must be fewer
+    /// than 65,536 `symbols`, and they must end in [`PADDING`] zeros.
+    pub(super) fn find(&self, symbols: &[u8], hits: &mut Hits, mut found: impl FnMut(u32, u16)) {
         let count = symbols.len() - PADDING;
         for stretch in (0..count).step_by(16 * BLOCK) {
             for start in (stretch..count.min(stretch + 16 * BLOCK)).step_by(BLOCK) {
                 if let Some(block) = symbols[start..].first_chunk() {
-                    self.sift(
-                        block,
-                        start,
-                        u64::MAX >> BLOCK.saturating_sub(count - start),
-                        hashes,
-                    );
+                    let positions = u64::MAX >> BLOCK.saturating_sub(count - start);
+                    self.sift(block, start, positions, hits);
                 }
             }
             self.long_ids
-                .prefetch(hashes[1].iter().map(|entry| entry.0));
-            for (ids, hashes) in [&self.short_ids, &self.long_ids]
+                .prefetch(hits[1].iter().map(|&(hash, _)| hash));
+            for (ids, hits) in [&self.short_ids, &self.long_ids]
                 .into_iter()
-                .zip(&mut *hashes)
+                .zip(&mut *hits)
             {
-                for (hash, at) in hashes.drain(..) {
+                for (hash, at) in hits.drain(..) {
                     if let Some(id) = ids.get(hash) {
                         found(id, at);
                     }
@@ -150,32 +160,33 @@ impl Table {
         }
     }
 
-    /// Adds the hash and position of what may be a literal, at each of the block's `positions`.
+    /// Adds the hits among these `positions` of a block.
     #[inline(never)]
-    fn sift(&self, block: &Block, start: usize, positions: u64, hashes: &mut Hashes) {
+    fn sift(&self, block: &Block, start: usize, positions: u64, hits: &mut Hits) {
         let flags: [u8; BLOCK] = std::array::from_fn(|at| {
-            let short =
-                self.pairs[short_hash(block, at, 2)] | self.triples[short_hash(block, at, 3)];
-            short | self.quads[short_hash(block, at, 4)]
+            self.pairs[dense_hash(block, at, 2)]
+                | self.triples[dense_hash(block, at, 3)]
+                | self.quads[dense_hash(block, at, 4)]
         });
-        let ending = |hashes: &mut Hashes, bits: u64, length: usize| {
-            let hashes = &mut hashes[usize::from(length > SHORT)];
+        let ending = |hits: &mut Hits, bits: u64, length: usize| {
+            let hits = &mut hits[usize::from(length > SHORT)];
             each_bit(bits & positions, |at| {
-                hashes.push((hash(block, at, length), (start + at) as u16))
+                hits.push((hash(block, at, length), (start + at) as u16))
             });
         };
-        ending(hashes, gather(&flags, GOES_ON), 1);
-        ending(hashes, gather(&flags, ENDS), 2);
-        ending(hashes, gather(&flags, 4 * ENDS), 3);
-        ending(hashes, gather(&flags, 8 * ENDS), 4);
-        let mut alive = gather(&flags, 8 * GOES_ON);
-        alive = self.sift_long::<0>(block, alive, |bits, length| ending(hashes, bits, length));
-        alive = self.sift_long::<1>(block, alive, |bits, length| ending(hashes, bits, length));
-        alive = self.sift_long::<2>(block, alive, |bits, length| ending(hashes, bits, length));
-        self.sift_long::<3>(block, alive, |bits, length| ending(hashes, bits, length));
+        ending(hits, gather(&flags, ENDS_AT_1), 1);
+        ending(hits, gather(&flags, ENDS_AT_2), 2);
+        ending(hits, gather(&flags, ENDS_AT_3), 3);
+        ending(hits, gather(&flags, ENDS_AT_4), 4);
+        let mut alive = gather(&flags, LONGER_THAN_4);
+        alive = self.sift_long::<0>(block, alive, |bits, length| ending(hits, bits, length));
+        alive = self.sift_long::<1>(block, alive, |bits, length| ending(hits, bits, length));
+        alive = self.sift_long::<2>(block, alive, |bits, length| ending(hits, bits, length));
+        self.sift_long::<3>(block, alive, |bits, length| ending(hits, bits, length));
     }
 
-    /// Gives `ending` the positions at which a literal may end, and returns those at which one may go on.
+    /// Gives `ending` the positions at which a literal may end, and returns those at which one may
+    /// go on.
     #[inline(always)]
     fn sift_long<const LEVEL: usize>(
         &self,
@@ -186,11 +197,75 @@ impl Table {
         if alive == 0 {
             return 0;
         }
-        let (mut flags, length) = ([0; BLOCK], LENGTHS[DENSE + LEVEL]);
+        let length = LENGTHS[DENSE + LEVEL];
+        let mut flags = [0; BLOCK];
         each_bit(alive, |at| {
             flags[at] = self.long[(hash(block, at, length) >> self.long_shift) as usize]
         });
         ending(gather(&flags, ENDS << (2 * LEVEL)), length);
         gather(&flags, GOES_ON << (2 * LEVEL))
+    }
+}
+
+/// A hash table from a literal's hash to its id, with linear probing and four bytes for each slot.
+#[derive(Debug)]
+struct IdMap {
+    /// A slot is zero if it is empty. Otherwise it has an id in the bits of `id_mask`, and in the
+    /// rest a *tag*, which is a part of the hash.
+    slots: Vec<u32>,
+    id_mask: u32,
+    /// Shifting a hash right by this gives the first slot to try.
+    shift: u32,
+}
+
+impl IdMap {
+    /// Returns an empty map with room for `count` ids, each below `limit`.
+    fn new(count: usize, limit: usize) -> Self {
+        let slots = vec![0; (count + count / 2 + 2).next_power_of_two()];
+        Self {
+            shift: 64 - slots.len().ilog2(),
+            slots,
+            id_mask: (limit.next_power_of_two() - 1) as u32,
+        }
+    }
+
+    /// Returns the slot that holds `hash`, or the empty one where it belongs, and its tag.
+    #[inline]
+    fn slot(&self, hash: u64) -> (usize, u32) {
+        let mask = self.slots.len() - 1;
+        // The highest bit keeps a tag from being zero.
+        let tag = ((hash >> 12) as u32 | 1 << 31) & !self.id_mask;
+        let mut index = (hash >> self.shift) as usize;
+        while self.slots[index] & !self.id_mask != tag && self.slots[index] != 0 {
+            index = (index + 1) & mask;
+        }
+        (index, tag)
+    }
+
+    /// Returns the id of `hash`, which is `new_id` unless it has one.
+    fn insert(&mut self, hash: u64, new_id: u32) -> u32 {
+        let (index, tag) = self.slot(hash);
+        if self.slots[index] == 0 {
+            self.slots[index] = tag | new_id;
+        }
+        self.slots[index] & self.id_mask
+    }
+
+    #[inline]
+    fn get(&self, hash: u64) -> Option<u32> {
+        let (index, _) = self.slot(hash);
+        match self.slots[index] {
+            0 => None,
+            slot => Some(slot & self.id_mask),
+        }
+    }
+
+    /// Brings the slots into the cache. With no branch between the reads, their misses overlap.
+    fn prefetch(&self, hashes: impl Iterator<Item = u64>) {
+        let mut all = 0;
+        for hash in hashes {
+            all ^= self.slots[(hash >> self.shift) as usize];
+        }
+        std::hint::black_box(all);
     }
 }

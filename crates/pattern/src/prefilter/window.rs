@@ -1,19 +1,32 @@
 //! A stretch of a text in the prefilter's alphabet.
+//!
+//! The text is translated 64 bytes at a time, and every space that follows another is dropped. So a
+//! symbol's index in the window is not its position in the text. The window keeps one [`Segment`]
+//! for each stretch from which nothing was dropped, which maps either to the other.
 
-use super::bits::{BLOCK, gather};
+use super::bits::{BLOCK, each_bit, gather};
 use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_token};
 use super::table::PADDING;
 
-/// A long text is read in windows of about this many symbols, so that the scan's memory stays in the cache.
+/// A long text is read in windows of about this many symbols, so that the scan's memory stays in
+/// the cache.
 const SIZE: usize = 1 << 15;
+
+/// The start of a stretch of symbols that are also neighbours in the text.
+#[derive(Clone, Copy, Debug)]
+struct Segment {
+    /// The index of its first symbol in the window.
+    index: u16,
+    /// The position of that symbol in the text.
+    position: u32,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Window {
-    /// Zeros follow the first `len`.
+    /// The first `len` are the window's symbols, and [`PADDING`] zeros follow them.
     symbols: Vec<u8>,
     len: usize,
-    /// The first symbol and each one after some dropped whitespace: its index, and its position in the text.
-    marks: Vec<(u16, u32)>,
+    segments: Vec<Segment>,
     /// The position in the text up to which it has been read.
     pub(super) end: usize,
 }
@@ -22,41 +35,52 @@ impl Window {
     /// Reads from `start` until the window is full.
     pub(super) fn read(&mut self, bytes: &[u8], start: usize) {
         self.symbols.resize(SIZE + BLOCK + PADDING, 0);
-        self.marks.clear();
-        let (mut len, mut read, mut after_space, mut mark_next) = (0, start, 0, true);
-        // Twice a block, so that a whole block can be copied from anywhere in the first.
+        self.segments.clear();
+        let mut len = 0;
+        let mut position = start;
+        // This is 1 if the previous block ended in a space.
+        let mut after_space = 0;
+        let mut starts_segment = true;
+        // This is twice a block long, so that a whole block can be copied from anywhere in the
+        // first half.
         let mut block = [0; 2 * BLOCK];
         for chunk in bytes[start..].chunks(BLOCK) {
-            match <&[u8; BLOCK]>::try_from(chunk) {
-                Ok(whole) => {
-                    block[..BLOCK].copy_from_slice(&whole.map(|byte| SYMBOLS[usize::from(byte)]))
+            if let Ok(whole) = <&[u8; BLOCK]>::try_from(chunk) {
+                block[..BLOCK].copy_from_slice(&whole.map(|byte| SYMBOLS[usize::from(byte)]));
+            } else {
+                for (symbol, &byte) in block.iter_mut().zip(chunk) {
+                    *symbol = SYMBOLS[usize::from(byte)];
                 }
-                Err(_) => block
-                    .iter_mut()
-                    .zip(chunk)
-                    .for_each(|(symbol, &byte)| *symbol = SYMBOLS[usize::from(byte)]),
             }
             let spaces = gather(&std::array::from_fn(|at| u8::from(block[at] == SPACE)), 1);
-            let mut kept =
-                !(spaces & (spaces << 1 | after_space)) & u64::MAX >> (BLOCK - chunk.len());
-            let ends_kept = kept >> (BLOCK - 1) == 1;
+            let dropped = spaces & (spaces << 1 | after_space);
+            let mut kept = !dropped & u64::MAX >> (BLOCK - chunk.len());
+            let is_last_kept = kept >> (BLOCK - 1) == 1;
+            // Each round copies one run of kept symbols. Copying a whole block is faster than
+            // copying just those, and the excess is overwritten later.
             while kept != 0 {
                 let from = kept.trailing_zeros() as usize;
-                if mark_next || from > 0 {
-                    self.marks.push((len as u16, (read + from) as u32));
+                if starts_segment || from > 0 {
+                    self.segments.push(Segment {
+                        index: len as u16,
+                        position: (position + from) as u32,
+                    });
                 }
                 self.symbols[len..len + BLOCK].copy_from_slice(&block[from..from + BLOCK]);
                 len += (kept >> from).trailing_ones() as usize;
+                // The carry of the addition clears the run.
                 kept &= kept.wrapping_add(1 << from);
             }
-            (read, after_space, mark_next) =
-                (read + chunk.len(), spaces >> (BLOCK - 1), !ends_kept);
+            position += chunk.len();
+            after_space = spaces >> (BLOCK - 1);
+            starts_segment = !is_last_kept;
             if len >= SIZE {
                 break;
             }
         }
         self.symbols[len..len + PADDING].fill(0);
-        (self.len, self.end) = (len, read);
+        self.len = len;
+        self.end = position;
     }
 
     pub(super) fn len(&self) -> usize {
@@ -70,18 +94,24 @@ impl Window {
 
     /// The position in the text of a symbol.
     pub(super) fn position(&self, at: u16) -> u32 {
-        let (index, position) = self.marks[self.marks.partition_point(|mark| mark.0 <= at) - 1];
-        position + u32::from(at - index)
+        let next = self.segments.partition_point(|segment| segment.index <= at);
+        let segment = self.segments[next - 1];
+        segment.position + u32::from(at - segment.index)
     }
 
     /// The symbol that a position of the window is part of.
     pub(super) fn symbol_at(&self, position: usize) -> u16 {
         let next = self
-            .marks
-            .partition_point(|mark| mark.1 as usize <= position);
-        let (index, start) = self.marks[next - 1];
-        let end = self.marks.get(next).map_or(self.len, |mark| mark.0.into());
-        (usize::from(index) + position - start as usize).min(end - 1) as u16
+            .segments
+            .partition_point(|segment| segment.position as usize <= position);
+        let segment = self.segments[next - 1];
+        let end = self
+            .segments
+            .get(next)
+            .map_or(self.len, |next| next.index.into());
+        // A dropped space belongs to the last symbol of the segment before it.
+        let index = usize::from(segment.index) + position - segment.position as usize;
+        index.min(end - 1) as u16
     }
 
     /// Calls `found` with each symbol from which [`TOKEN_LENGTH`] token symbols follow.
@@ -90,12 +120,14 @@ impl Window {
         for start in (0..(self.len + 1).saturating_sub(TOKEN_LENGTH)).step_by(STRIDE) {
             let block = &self.symbols[start..start + BLOCK];
             let mut runs = gather(&std::array::from_fn(|at| u8::from(is_token(block[at]))), 1);
+            // Each bit of `runs` says that `length` token symbols start there.
             let mut length = 1;
             while length < TOKEN_LENGTH {
                 let more = length.min(TOKEN_LENGTH - length);
-                (runs, length) = (runs & runs >> more, length + more);
+                runs &= runs >> more;
+                length += more;
             }
-            super::bits::each_bit(runs, |at| found((start + at) as u16));
+            each_bit(runs, |at| found((start + at) as u16));
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Sets of characters.
+//! Sets of characters, kept as a bit mask for ASCII and as sorted ranges for the rest.
 
 use std::borrow::Cow;
 
-const LAST: u32 = 0x10_FFFF;
+const MAX_CODE_POINT: u32 = 0x10_FFFF;
 
-/// `\s` above ASCII. Unlike Unicode's White_Space it has U+FEFF and lacks U+0085.
+/// The members of `\s` above ASCII. Unlike Unicode's White_Space, it has U+FEFF and lacks U+0085.
 const WIDE_SPACES: &[(u32, u32)] = &[
     (0xA0, 0xA0),
     (0x1680, 0x1680),
@@ -21,9 +21,8 @@ pub(crate) fn is_wide_space(point: u32) -> bool {
 }
 
 fn in_ranges(ranges: &[(u32, u32)], point: u32) -> bool {
-    ranges
-        .get(ranges.partition_point(|range| range.1 < point))
-        .is_some_and(|range| range.0 <= point)
+    let index = ranges.partition_point(|&(_, last)| last < point);
+    ranges.get(index).is_some_and(|&(first, _)| first <= point)
 }
 
 const fn ascii_range(first: u8, last: u8) -> u128 {
@@ -51,10 +50,10 @@ impl CharSet {
     /// `.`
     pub const DOT: Self = Self::fixed(
         !(1 << b'\n' | 1 << b'\r'),
-        &[(0x80, 0x2027), (0x202A, LAST)],
+        &[(0x80, 0x2027), (0x202A, MAX_CODE_POINT)],
     );
     /// `[^]`
-    pub const ANY: Self = Self::fixed(u128::MAX, &[(0x80, LAST)]);
+    pub const ANY: Self = Self::fixed(u128::MAX, &[(0x80, MAX_CODE_POINT)]);
 
     const fn fixed(ascii: u128, wide: &'static [(u32, u32)]) -> Self {
         Self {
@@ -84,11 +83,12 @@ impl CharSet {
 
     /// The members in order.
     pub fn members(&self) -> impl Iterator<Item = u32> + '_ {
-        let rest = |bits: &u128| Some(bits & bits.wrapping_sub(1));
-        let ascii = std::iter::successors(Some(self.ascii), rest).take_while(|&bits| bits != 0);
-        ascii
-            .map(u128::trailing_zeros)
-            .chain(self.wide.iter().flat_map(|range| range.0..=range.1))
+        let without_lowest = |bits: &u128| Some(bits & bits.wrapping_sub(1));
+        let ascii = std::iter::successors(Some(self.ascii), without_lowest)
+            .take_while(|&bits| bits != 0)
+            .map(u128::trailing_zeros);
+        let wide = self.wide.iter().flat_map(|&(first, last)| first..=last);
+        ascii.chain(wide)
     }
 
     pub(crate) fn add(&mut self, first: u32, last: u32) {
@@ -100,6 +100,7 @@ impl CharSet {
         }
         let first = first.max(0x80);
         let wide = self.wide.to_mut();
+        // The ranges that overlap or touch the new one are merged with it.
         let from = wide.partition_point(|range| range.1 + 1 < first);
         let to = wide.partition_point(|range| range.0 <= last + 1);
         let joined = wide[from..to]
@@ -113,15 +114,15 @@ impl CharSet {
         if self.wide.is_empty() {
             self.wide = other.wide;
         } else {
-            other
-                .wide
-                .iter()
-                .for_each(|range| self.add(range.0, range.1));
+            for &(first, last) in other.wide.iter() {
+                self.add(first, last);
+            }
         }
     }
 
     pub(crate) fn add_ascii_cases(&mut self) {
-        let (upper, lower) = (ascii_range(b'A', b'Z'), ascii_range(b'a', b'z'));
+        let upper = ascii_range(b'A', b'Z');
+        let lower = ascii_range(b'a', b'z');
         self.ascii |= (self.ascii & upper) << 32 | (self.ascii & lower) >> 32;
     }
 
@@ -134,7 +135,11 @@ impl CharSet {
         }
         let mut wide = Vec::with_capacity(self.wide.len() + 1);
         let mut next = 0x80;
-        for &(first, last) in self.wide.iter().chain(&[(LAST + 1, LAST + 1)]) {
+        for &(first, last) in self
+            .wide
+            .iter()
+            .chain(&[(MAX_CODE_POINT + 1, MAX_CODE_POINT + 1)])
+        {
             if next < first {
                 wide.push((next, first - 1));
             }
