@@ -29,6 +29,7 @@ fuzz_target!(|input: &[u8]| {
     let Ok(pattern) = Pattern::new(source, flags).map(Arc::new) else {
         return;
     };
-    let (set, text) = (PatternSet::new(vec![pattern.clone()]), Text::new(text));
+    let set = PatternSet::new(vec![pattern.clone()]);
+    let text = Text::new(text);
     oracle::Oracle::new(&pattern).check(&text, set.search(0, &text, &set.scan(&text)));
 });

@@ -24,7 +24,8 @@ fuzz_target!(|source: &str| {
                 check_terms(&tree.alternatives, source, &mut HashSet::new());
                 let pattern =
                     Arc::new(Pattern::new(source, flags).expect("it has just been parsed"));
-                let (set, text) = (PatternSet::new(vec![pattern.clone()]), Text::new(""));
+                let set = PatternSet::new(vec![pattern.clone()]);
+                let text = Text::new("");
                 // The first search is what compiles a pattern.
                 if let Ok(Some(_)) = pattern.search(&text) {
                     assert!(

@@ -64,7 +64,8 @@ impl<'a> Request<'a> {
         members.push(Arc::clone(&pattern));
         let set = PatternSet::new(members);
 
-        let (mut plain, mut tuned) = (Vec::new(), Vec::new());
+        let mut plain = Vec::new();
+        let mut tuned = Vec::new();
         for &text in &self.texts {
             let text = Text::new(text);
             plain.push(spans(pattern.search(&text)));

@@ -60,9 +60,9 @@ impl Tally {
             for (index, (oracle, features)) in oracles.iter().enumerate() {
                 let verdict = oracle.check(&text, set.search(index, &text, &candidates));
                 self.all.add(verdict);
-                features
-                    .iter()
-                    .for_each(|&feature| self.by_feature.entry(feature).or_default().add(verdict));
+                for &feature in features {
+                    self.by_feature.entry(feature).or_default().add(verdict);
+                }
             }
         }
     }
@@ -145,7 +145,9 @@ fn constructs() -> impl Iterator<Item = Feature> {
 
 /// A sample, half the time with a flaw, and often with other characters at either end.
 fn sample(rng: &mut Rng, pattern: &Generated) -> String {
-    let (before, flawed, after) = (rng.usize(..3), rng.bool(), rng.usize(..2) * 4);
+    let before = rng.usize(..3);
+    let flawed = rng.bool();
+    let after = rng.usize(..2) * 4;
     noise(rng, before) + &pattern.sample(rng, flawed) + &noise(rng, after)
 }
 
@@ -193,7 +195,8 @@ fn on_both_sides_of_every_size_in_a_pattern() {
 
 #[test]
 fn on_long_lists_of_words() {
-    let (mut tally, mut rng) = (Tally::default(), rng());
+    let mut tally = Tally::default();
+    let mut rng = rng();
     for count in around(thresholds::ALTERNATIVES) {
         tally.generate(&mut rng, 4, |rng| Generated::word_list(rng, count), samples);
     }
@@ -203,7 +206,7 @@ fn on_long_lists_of_words() {
     );
 }
 
-fn crowded(rng: &mut Rng, pattern: &Generated) -> Vec<String> {
+fn many_samples(rng: &mut Rng, pattern: &Generated) -> Vec<String> {
     let mut text = String::new();
     while text.len() < 200 {
         text += &sample(rng, pattern);
@@ -218,16 +221,17 @@ fn on_texts_with_many_near_matches() {
         &mut rng(),
         400,
         |rng| Generated::new(rng, Style::Dense, &[0, 1, 2]),
-        crowded,
+        many_samples,
     );
     tally.require(50);
 }
 
-/// Asked at most positions of such a text, a lookaround soon costs more than one pass, and is cached.
+/// Asked at most positions of such a text, a lookaround soon costs more than one pass, and is
+/// cached.
 #[test]
 fn on_lookarounds_that_are_asked_often() {
     let mut tally = Tally::default();
-    tally.generate(&mut rng(), 600, Generated::lookaround, crowded);
+    tally.generate(&mut rng(), 600, Generated::lookaround, many_samples);
     tally.require(80);
     tally.require_each(
         15,
@@ -239,14 +243,15 @@ fn on_lookarounds_that_are_asked_often() {
     );
 }
 
-/// Each of its characters is one symbol, and most gaps soon end in it.
+/// Returns a text in which each character is one symbol, and most gaps of a pattern soon end.
 fn filler(length: usize) -> String {
     ".\n".chars().cycle().take(length).collect()
 }
 
 /// A sample that starts, ends or goes on at the symbol `offset`.
 fn across(rng: &mut Rng, pattern: &Generated, offset: u32) -> String {
-    let (flawed, slip) = (rng.u8(..4) == 0, rng.usize(..3));
+    let flawed = rng.u8(..4) == 0;
+    let slip = rng.usize(..3);
     let sample = pattern.sample(rng, flawed);
     let before = [
         0,
@@ -297,7 +302,8 @@ fn on_runs_at_every_offset_in_a_block() {
     tally.require(1_500);
 }
 
-/// The worst case for the windows' overlap: the rarest cut has another at full distance on either side.
+/// The worst case for the windows' overlap: the rarest cut has another at full distance on either
+/// side.
 #[test]
 fn on_the_widest_match_that_a_window_must_hold() {
     for gap in around(&thresholds::DISTANCE[..1]).map(|distance| distance as usize - 8) {
@@ -316,7 +322,8 @@ fn on_anchors_that_are_too_dense_to_keep() {
     let patterns = [r"ab\W[^\sa]", r"ab(\W)\1", r"[^\sa]\Wab", r"[а-я]{2}\d"];
     let mut tally = Tally::default();
     for count in around(thresholds::ANCHORS).chain([thresholds::WINDOW / 2]) {
-        let (dense, matches) = (" ab да".repeat(count as usize), " x-ab-- да1");
+        let dense = " ab да".repeat(count as usize);
+        let matches = " x-ab-- да1";
         let texts = [
             format!("{matches}{dense}"),
             format!("{dense}{}{matches}", filler(3000)),
@@ -333,8 +340,8 @@ fn on_anchors_that_are_too_dense_to_keep() {
 /// The scan follows a full batch of anchors to their ends, for those patterns that have many in it.
 #[test]
 fn on_more_anchors_than_a_batch_holds() {
-    // Each branch has an anchor at each `ab`, which fills the batch from a short text. Only this first
-    // pattern is too slow for regress.
+    // Each branch has an anchor at each `ab`, which fills the batch from a short text. Only this
+    // first pattern is too slow for regress.
     const BRANCHES: usize = 512;
     let mut patterns = vec![
         [r"ab\W[^\sa]"; BRANCHES].join("|"),
@@ -349,7 +356,8 @@ fn on_more_anchors_than_a_batch_holds() {
             format!(" q{letter}z").repeat(count as usize - 2)
         );
     }
-    let (gap, window) = (thresholds::UNITS_PER_ANCHOR, thresholds::WINDOW as usize);
+    let gap = thresholds::UNITS_PER_ANCHOR;
+    let window = thresholds::WINDOW as usize;
     text +=
         &format!("{} ab", ".".repeat(gap)).repeat(thresholds::BATCH / BRANCHES + 2 * window / gap);
     text += "-y";
@@ -398,7 +406,8 @@ fn on_the_cases_of_every_letter() {
 
 #[test]
 fn in_a_crowd_of_near_equal_patterns() {
-    let (mut rng, mut tally) = (rng(), Tally::default());
+    let mut tally = Tally::default();
+    let mut rng = rng();
     let shapes = [
         r"purple\s+walrus\s+N\b",
         r"purple walrus|(?:purple\s+walrus)+.{0,9}(kN)",
@@ -409,10 +418,8 @@ fn in_a_crowd_of_near_equal_patterns() {
     let patterns =
         (0..400).map(|number| (source(number), crate::flags(["", "i", "iu"][number % 3])));
     let texts = Vec::from_iter((0..40).map(|round| {
-        let (number, gap) = (
-            rng.usize(..100) * 37,
-            if round % 20 == 0 { 40_000 } else { 1 },
-        );
+        let number = rng.usize(..100) * 37;
+        let gap = if round % 20 == 0 { 40_000 } else { 1 };
         let ending = ["", "k", "\u{212a}", "K"][round % 4];
         format!(
             "{number}{}{}purple walrus {ending}{number}",

@@ -1,3 +1,5 @@
+//! Fixed cases of what patterns mean in ECMAScript, and of the limits on patterns and searches.
+
 use atrx_pattern::{OutOfBudget, Pattern, Text};
 
 use crate::{first_match, flags};
@@ -47,7 +49,8 @@ fn patterns_have_their_ecmascript_meaning() {
         (r"(?<word>\w+) \k<word>", "i", "a Hi hI", Some("Hi hI")),
         (r"(?:(a)|b)+\1c", "", "abc", Some("abc")),
         ("(?:a*)*b", "", "aab", Some("aab")),
-        // Node 20 gets this wrong: after a forward reference it drops the first half of a literal pair.
+        // Node 20 gets this wrong: after a forward reference it drops the first half of a literal
+        // pair.
         (r"(\2😀)()", "u", "a😀", Some("😀")),
     ];
     for (source, letters, text, expected) in cases {

@@ -66,7 +66,9 @@ impl Survey<'_> {
         self.found.insert(Feature::Alternatives(body.len() as u32));
         self.found
             .extend(body.iter().map(|terms| Feature::Terms(terms.len() as u32)));
-        body.iter().flatten().for_each(|term| self.term(term, look));
+        for term in body.iter().flatten() {
+            self.term(term, look);
+        }
     }
 
     fn term(&mut self, term: &Term, look: Option<bool>) {
@@ -79,16 +81,16 @@ impl Survey<'_> {
             });
         }
         match &term.atom {
-            Atom::Text(range) => self.found.extend([Feature::Literal(range.len() as u32)]),
+            Atom::Text(range) => {
+                self.found.insert(Feature::Literal(range.len() as u32));
+            }
             Atom::Set(set) => {
                 let is_token = |c| {
                     u8::try_from(c).is_ok_and(|c| c.is_ascii_alphanumeric() || b"+/=".contains(&c))
                 };
-                self.found.extend(
-                    set.members()
-                        .all(is_token)
-                        .then_some(Feature::TokenRun(term.min)),
-                );
+                if set.members().all(is_token) {
+                    self.found.insert(Feature::TokenRun(term.min));
+                }
                 self.found.extend([
                     Feature::Run(term.min),
                     Feature::Slack(term.max - term.min),
@@ -119,11 +121,13 @@ impl Survey<'_> {
                 });
                 self.alternatives(body, Some(*behind));
             }
-            Atom::Backreference { group, .. } => self.found.extend([Feature::Backreference {
-                named: self.source[term.span.clone()].starts_with(r"\k"),
-                forward: *group > self.groups_opened,
-                in_lookbehind: look == Some(true),
-            }]),
+            Atom::Backreference { group, .. } => {
+                self.found.insert(Feature::Backreference {
+                    named: self.source[term.span.clone()].starts_with(r"\k"),
+                    forward: *group > self.groups_opened,
+                    in_lookbehind: look == Some(true),
+                });
+            }
         }
     }
 }

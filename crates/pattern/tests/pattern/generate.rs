@@ -140,32 +140,42 @@ impl Generated {
     fn any(rng: &mut Rng, style: Style, depth: u32) -> Self {
         let mut builder = Builder::new(rng, style);
         // An early group gives the backreferences something to refer to.
-        let group = (builder.has_backreferences && builder.rng.bool())
-            .then(|| builder.group(depth / 2, true));
-        let first = group.map(|group| builder.repeat(group));
+        let mut first = None;
+        if builder.has_backreferences && builder.rng.bool() {
+            let group = builder.group(depth / 2, true);
+            first = Some(builder.repeat(group));
+        }
         let mut body = builder.alternatives(depth);
-        body[0].splice(..0, first);
+        if let Some(first) = first {
+            body[0].insert(0, first);
+        }
         builder.finish(body)
     }
 
-    /// A lookaround with little else, so that it is asked at many positions and decides the match. It has no
-    /// backreference, which would leave it to the backtracker.
+    /// A lookaround with little else, so that it is asked at many positions and decides the match.
+    /// It has no backreference, which would leave it to the backtracker.
     pub fn lookaround(rng: &mut Rng) -> Self {
         let mut builder = Builder {
             has_backreferences: false,
             ..Builder::new(rng, Style::Dense)
         };
-        let (mut terms, depth) = (Vec::new(), builder.rng.u32(..3));
-        (0..builder.rng.u32(..2)).for_each(|_| builder.push_term(0, &mut terms));
+        let mut terms = Vec::new();
+        let depth = builder.rng.u32(..3);
+        for _ in 0..builder.rng.u32(..2) {
+            builder.push_term(0, &mut terms);
+        }
         builder.push_lookaround(depth, &mut terms);
-        (0..builder.rng.u32(..2)).for_each(|_| builder.push_term(0, &mut terms));
+        for _ in 0..builder.rng.u32(..2) {
+            builder.push_term(0, &mut terms);
+        }
         builder.finish(vec![terms])
     }
 
     /// A choice of `count` words, perhaps with a letter on either side.
     pub fn word_list(rng: &mut Rng, count: u32) -> Self {
         let mut builder = Builder::new(rng, Style::Wordy);
-        let (before, after) = (builder.rng.u32(..2), builder.rng.u32(..2));
+        let before = builder.rng.u32(..2);
+        let after = builder.rng.u32(..2);
         let atoms = [
             builder.letters(before),
             builder.word_list(count),
@@ -181,7 +191,8 @@ impl Generated {
         for _ in 0..builder.rng.usize(1..3) {
             // A distance is counted from the start of the word before.
             let max = builder.size(thresholds::DISTANCE) - 8;
-            let (atom, lazy) = (builder.class(&[("[^.]", "x,")]), builder.rng.bool());
+            let atom = builder.class(&[("[^.]", "x,")]);
+            let lazy = builder.rng.bool();
             terms.push(Term {
                 atom,
                 min: 0,
@@ -197,7 +208,8 @@ impl Generated {
         Alternatives(&self.body).to_string()
     }
 
-    /// A text that is likely to match, unless it is `flawed`: then a few counts and characters are wrong.
+    /// A text that is likely to match, unless it is `flawed`: then a few counts and characters are
+    /// wrong.
     pub fn sample(&self, rng: &mut Rng, flawed: bool) -> String {
         let captures = vec![String::new(); self.groups + 1];
         let mut sampler = Sampler {
@@ -239,7 +251,8 @@ impl<'a> Builder<'a> {
             ignore_case: rng.bool(),
             unicode: rng.bool(),
         };
-        let (has_names, has_backreferences) = (rng.bool(), rng.u8(..3) == 0);
+        let has_names = rng.bool();
+        let has_backreferences = rng.u8(..3) == 0;
         Self {
             rng,
             style,
@@ -282,7 +295,9 @@ impl<'a> Builder<'a> {
             _ => self.rng.u32(1..4),
         };
         let mut terms = Vec::new();
-        (0..length).for_each(|_| self.push_term(depth, &mut terms));
+        for _ in 0..length {
+            self.push_term(depth, &mut terms);
+        }
         terms
     }
 
@@ -322,14 +337,20 @@ impl<'a> Builder<'a> {
     }
 
     fn group(&mut self, depth: u32, captures: bool) -> Atom {
-        self.groups += usize::from(captures);
-        let opening = match (captures, self.has_names) {
-            (false, _) => "(?:".to_owned(),
-            (true, false) => "(".to_owned(),
-            (true, true) => format!("(?<g{}>", self.groups),
+        let mut capture = None;
+        if captures {
+            self.groups += 1;
+            capture = Some(self.groups);
+        }
+        let opening = match capture {
+            None => "(?:".to_owned(),
+            Some(group) if self.has_names => format!("(?<g{group}>"),
+            Some(_) => "(".to_owned(),
         };
-        let (capture, body) = (captures.then_some(self.groups), self.alternatives(depth));
-        self.closed.extend(capture);
+        let body = self.alternatives(depth);
+        if let Some(group) = capture {
+            self.closed.push(group);
+        }
         Atom::Group {
             opening,
             capture,
@@ -479,19 +500,23 @@ impl Sampler<'_> {
 
     fn alternatives(&mut self, body: &[Vec<Term>]) {
         for term in &body[self.rng.usize(..body.len())] {
-            let (min, max) = (term.min, term.max.unwrap_or(term.min + 3));
+            let min = term.min;
+            let max = term.max.unwrap_or(min + 3);
             let between = self.rng.u32(min..=max);
-            let count = match self.errs(5) {
-                true => pick(self.rng, &[min.saturating_sub(1), max + 1]),
-                false => pick(self.rng, &[min, between, max]),
+            let count = if self.errs(5) {
+                pick(self.rng, &[min.saturating_sub(1), max + 1])
+            } else {
+                pick(self.rng, &[min, between, max])
             };
-            (0..count).for_each(|_| self.atom(&term.atom));
+            for _ in 0..count {
+                self.atom(&term.atom);
+            }
         }
     }
 
     fn atom(&mut self, atom: &Atom) {
         match atom {
-            Atom::Literal(literal) => literal.chars().for_each(|c| self.push(c)),
+            Atom::Literal(literal) => self.push_str(literal),
             Atom::Class { members, .. } => {
                 let member = pick(self.rng, members);
                 self.push(member);
@@ -508,16 +533,20 @@ impl Sampler<'_> {
             }
             Atom::Look { body, .. } if self.rng.bool() => self.alternatives(body),
             Atom::Look { .. } => {}
-            Atom::Backreference { group, .. } => self.captures[*group]
-                .clone()
-                .chars()
-                .for_each(|c| self.push(c)),
+            Atom::Backreference { group, .. } => self.push_str(&self.captures[*group].clone()),
+        }
+    }
+
+    fn push_str(&mut self, text: &str) {
+        for c in text.chars() {
+            self.push(c);
         }
     }
 
     fn push(&mut self, c: char) {
         if self.errs(40) {
-            return self.text += &noise(self.rng, 1);
+            self.text += &noise(self.rng, 1);
+            return;
         }
         let changes_case = self.flags.ignore_case && self.rng.u8(..4) == 0 || self.errs(40);
         let folds_to_ascii = self.flags.unicode && self.rng.bool();
@@ -535,8 +564,12 @@ struct Alternatives<'a>(&'a [Vec<Term>]);
 impl Display for Alternatives<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, terms) in self.0.iter().enumerate() {
-            f.write_str(if index > 0 { "|" } else { "" })?;
-            terms.iter().try_for_each(|term| term.fmt(f))?;
+            if index > 0 {
+                f.write_str("|")?;
+            }
+            for term in terms {
+                term.fmt(f)?;
+            }
         }
         Ok(())
     }

@@ -23,17 +23,16 @@ fn starts(matches: &Option<Matches<'_>>) -> Vec<usize> {
     matches.iter().flat_map(Matches::starts).collect()
 }
 
-/// The first match, on which the plain and the tuned path must agree.
+/// The first match, on which the plain and the prefiltered path must agree.
 fn first_match(source: &str, letters: &str, text: &str) -> Option<Range<usize>> {
     let pattern = Arc::new(Pattern::new(source, flags(letters)).unwrap());
-    let (set, text) = (PatternSet::new(vec![pattern.clone()]), Text::new(text));
-    let (plain, tuned) = (
-        pattern.search(&text).unwrap(),
-        set.search(0, &text, &set.scan(&text)).unwrap(),
-    );
+    let set = PatternSet::new(vec![pattern.clone()]);
+    let text = Text::new(text);
+    let plain = pattern.search(&text).unwrap();
+    let prefiltered = set.search(0, &text, &set.scan(&text)).unwrap();
     assert!(
-        starts(&plain) == starts(&tuned),
+        starts(&plain) == starts(&prefiltered),
         "the paths differ on /{source}/{letters}"
     );
-    tuned.map(|matches| matches.span_at(matches.starts().next().unwrap()))
+    prefiltered.map(|matches| matches.span_at(matches.starts().next().unwrap()))
 }

@@ -1,12 +1,14 @@
 //! Decides whether a search is safe to give to regress, which backtracks with no budget.
 //!
-//! It walks every path that a backtracker could take, and more: each assertion and lookaround holds, and a
-//! backreference matches any text like its group's. It only ever decides whether to ask, never the answer.
+//! It walks every path that a backtracker could take, and more: each assertion and lookaround
+//! holds, and a backreference matches any text like its group's. It only ever decides whether to
+//! ask, never the answer.
 
 use atrx_pattern::Flags;
 use atrx_pattern::syntax::{Atom, Sequence, Term, Tree};
 
-/// Far below the matcher's own budgets, so a cheap search must be complete and its spans exact.
+/// These are far below the matcher's own budgets, so a cheap search must be complete and its spans
+/// exact.
 const BASE_STEPS: usize = 20_000;
 const STEPS_PER_CHARACTER: usize = 20;
 
@@ -21,8 +23,8 @@ pub fn is_cheap(tree: &Tree, flags: Flags, text: &[u32]) -> bool {
         .is_some()
 }
 
-/// Each method returns a position for every path that gets through, or `None` once the steps are used up.
-/// `direction` is 1, or -1 in a lookbehind.
+/// Each method returns a position for every path that gets through, or `None` once the steps are
+/// used up. `direction` is 1, or -1 in a lookbehind.
 struct Walk<'a> {
     tree: &'a Tree,
     flags: Flags,
@@ -32,9 +34,8 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn spend(&mut self, steps: usize) -> Option<()> {
-        self.steps_left
-            .checked_sub(steps)
-            .map(|left| self.steps_left = left)
+        self.steps_left = self.steps_left.checked_sub(steps)?;
+        Some(())
     }
 
     fn alternatives(
@@ -47,12 +48,12 @@ impl Walk<'_> {
         for terms in body {
             let mut paths = starts.to_vec();
             for nth in 0..terms.len() {
-                let term = &terms[if direction < 0 {
+                let index = if direction < 0 {
                     terms.len() - 1 - nth
                 } else {
                     nth
-                }];
-                paths = self.term(term, paths, direction)?;
+                };
+                paths = self.term(&terms[index], paths, direction)?;
             }
             self.spend(paths.len())?;
             ends.append(&mut paths);
@@ -74,7 +75,9 @@ impl Walk<'_> {
             for at in std::mem::take(&mut paths) {
                 // An optional repeat that consumes nothing fails.
                 self.atom(&term.atom, at, direction, |end| {
-                    paths.extend((!is_optional || end != at).then_some(end))
+                    if !is_optional || end != at {
+                        paths.push(end);
+                    }
                 })?;
             }
         }
@@ -89,7 +92,8 @@ impl Walk<'_> {
         direction: isize,
         mut reach: impl FnMut(usize),
     ) -> Option<()> {
-        let (text, flags) = (self.text, self.flags);
+        let text = self.text;
+        let flags = self.flags;
         let take = |count: usize| {
             let end = at.checked_add_signed(direction * count as isize)?;
             Some((end, text.get(at.min(end)..at.max(end))?))
@@ -106,20 +110,25 @@ impl Walk<'_> {
                         .zip(&self.tree.text[range.clone()])
                         .all(could_be)
                 };
-                take(range.len())
-                    .into_iter()
-                    .filter(|next| is_alike(next.1))
-                    .for_each(|next| reach(next.0));
+                if let Some((end, found)) = take(range.len())
+                    && is_alike(found)
+                {
+                    reach(end);
+                }
             }
-            Atom::Set(set) => take(1)
-                .into_iter()
-                .filter(|next| set.contains(next.1[0]))
-                .for_each(|next| reach(next.0)),
+            Atom::Set(set) => {
+                if let Some((end, found)) = take(1)
+                    && set.contains(found[0])
+                {
+                    reach(end);
+                }
+            }
             Atom::Assert(_) => reach(at),
-            Atom::Group { body, .. } => self
-                .alternatives(body, &[at], direction)?
-                .into_iter()
-                .for_each(reach),
+            Atom::Group { body, .. } => {
+                for end in self.alternatives(body, &[at], direction)? {
+                    reach(end);
+                }
+            }
             Atom::Look { behind, body, .. } => {
                 self.alternatives(body, &[at], if *behind { -1 } else { 1 })?;
                 reach(at);

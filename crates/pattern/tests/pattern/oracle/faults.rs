@@ -1,10 +1,11 @@
-//! The cases that regress 0.12 gets wrong, by Node's judgement. `ecmascript.rs` has Node's answer for each kind.
+//! The cases that regress 0.12 gets wrong, by Node's judgement. `ecmascript.rs` has Node's answer
+//! for each kind.
 
 use atrx_pattern::Flags;
 use atrx_pattern::syntax::{Atom, Sequence, Term};
 
-/// With `i` and no `u`, regress takes these pairs for the same letter, and ECMAScript doesn't. The first of
-/// each is the unusual one.
+/// With `i` and no `u`, regress takes these pairs for the same letter, and ECMAScript doesn't. The
+/// first of each is the unusual one.
 fn wrongly_joined() -> impl Iterator<Item = (char, char)> {
     let unusual = "ıſẞϴﬆ\u{212A}\u{212B}\u{2126}\u{1FD3}\u{1FE3}".chars();
     let usual = "isßθﬅkåω\u{390}\u{3B0}".chars();
@@ -52,12 +53,14 @@ fn in_classes(source: &str, flags: Flags, body: &[Sequence]) -> bool {
 /// `outer` holds the groups around `body`.
 pub fn in_backtracking<'a>(source: &str, body: &'a [Sequence], outer: &mut Vec<&'a Term>) -> bool {
     body.iter().flatten().any(|term| match &term.atom {
-        // Inside its own group a backreference is empty, but regress keeps the capture that it gave up.
+        // Inside its own group a backreference is empty, but regress keeps the capture that it gave
+        // up.
         Atom::Backreference { group, .. } => outer.iter().any(
             |outer| matches!(outer.atom, Atom::Group { capture, .. } if capture == Some(*group)),
         ),
         Atom::Group { body, .. } | Atom::Look { body, .. } => {
-            // The next round of an outer repeat wipes this one's count, which can make regress loop for ever.
+            // The next round of an outer repeat wipes this one's count, which can make regress loop
+            // for ever.
             let has_quantifier = !source[..term.span.end].ends_with(')');
             let loses_count = has_quantifier && outer.iter().any(|outer| outer.max > 1);
             outer.push(term);

@@ -9,7 +9,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use atrx_pattern::syntax::{Tree, parse};
-use atrx_pattern::{Matches, OutOfBudget, Pattern, Text};
+use atrx_pattern::{Flags, Matches, OutOfBudget, Pattern, Text};
 use regress::Regex;
 use regress::backends::{self, PikeVMExecutor};
 
@@ -28,21 +28,14 @@ pub struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        let (source, flags) = (pattern.source(), pattern.flags());
+        let source = pattern.source();
+        let flags = pattern.flags();
         let tree = parse(source, flags).unwrap();
-        let regress = (!faults::in_pattern(source, flags, &tree.alternatives)).then(|| {
-            // Its optimiser is one more thing that could be wrong.
-            let theirs = regress::Flags {
-                icase: flags.ignore_case,
-                unicode: flags.unicode,
-                no_opt: true,
-                ..Default::default()
-            };
-            Regex::from_unicode(characters(source, flags.unicode).into_iter(), theirs)
-                .unwrap_or_else(|error| {
-                    panic!("regress refuses {source:?} with {flags:?}: {error}")
-                })
-        });
+        let regress = if faults::in_pattern(source, flags, &tree.alternatives) {
+            None
+        } else {
+            Some(compile(source, flags))
+        };
         let backtracks_wrongly =
             faults::in_backtracking(source, &tree.alternatives, &mut Vec::new());
         Self {
@@ -53,10 +46,11 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Panics unless the plain search, `prefiltered` and regress all agree. Returns whether the pattern
-    /// matches, or `None` if regress can't be asked and only our two paths were compared.
+    /// Panics unless the plain search, `prefiltered` and regress all agree. Returns whether the
+    /// pattern matches, or `None` if regress can't be asked and only our two paths were compared.
     pub fn check(&self, text: &Text<'_>, prefiltered: Search<'_>) -> Option<bool> {
-        let (source, flags) = (self.pattern.source(), self.pattern.flags());
+        let source = self.pattern.source();
+        let flags = self.pattern.flags();
         let case = || format!("{source:?} with {flags:?} on {:?}", text.as_str());
         let plain = self.pattern.search(text);
         let Some(expected) = self.spans(text.as_str()) else {
@@ -86,9 +80,11 @@ impl<'a> Oracle<'a> {
         Some(!expected.is_empty())
     }
 
-    /// The bytes that regress matches from each character at which it can, widened to whole characters.
+    /// The bytes that regress matches from each character at which it can, widened to whole
+    /// characters.
     fn spans(&self, text: &str) -> Option<Vec<Range<usize>>> {
-        let (regress, flags) = (self.regress.as_ref()?, self.pattern.flags());
+        let regress = self.regress.as_ref()?;
+        let flags = self.pattern.flags();
         if faults::in_text(text, flags)
             || !cost::is_cheap(&self.tree, flags, &characters(text, flags.unicode))
         {
@@ -98,8 +94,23 @@ impl<'a> Oracle<'a> {
             return Some(spans_in_utf16(regress, text, flags.unicode));
         }
         let splits_pairs = !flags.unicode && text.chars().any(|c| c.len_utf16() == 2);
-        (!splits_pairs).then(|| spans_in_utf8(regress, text))
+        if splits_pairs {
+            return None;
+        }
+        Some(spans_in_utf8(regress, text))
     }
+}
+
+fn compile(source: &str, flags: Flags) -> Regex {
+    // Its optimiser is one more thing that could be wrong.
+    let theirs = regress::Flags {
+        icase: flags.ignore_case,
+        unicode: flags.unicode,
+        no_opt: true,
+        ..Default::default()
+    };
+    Regex::from_unicode(characters(source, flags.unicode).into_iter(), theirs)
+        .unwrap_or_else(|error| panic!("regress refuses {source:?} with {flags:?}: {error}"))
 }
 
 fn spans_in_utf16(regress: &Regex, text: &str, unicode: bool) -> Vec<Range<usize>> {
@@ -110,9 +121,12 @@ fn spans_in_utf16(regress: &Regex, text: &str, unicode: bool) -> Vec<Range<usize
         .collect();
     offsets.push(text.len());
     let round_up = |at: usize| at + usize::from(matches!(units.get(at), Some(0xDC00..0xE000)));
-    let find = |from: usize| match unicode {
-        true => regress.find_from_utf16(&units, from).next(),
-        false => regress.find_from_ucs2(&units, from).next(),
+    let find = |from: usize| {
+        if unicode {
+            regress.find_from_utf16(&units, from).next()
+        } else {
+            regress.find_from_ucs2(&units, from).next()
+        }
     };
     let matches = successors(find(0), |found| find(round_up(found.start() + 1)));
     matches
@@ -120,8 +134,8 @@ fn spans_in_utf16(regress: &Regex, text: &str, unicode: bool) -> Vec<Range<usize
         .collect()
 }
 
-/// Regress's second backend copies its state at each choice, so it has nothing to restore. It is slower, and
-/// can't read half of a surrogate pair.
+/// Regress's second backend copies its state at each choice, so it has nothing to restore. It is
+/// slower, and can't read half of a surrogate pair.
 fn spans_in_utf8(regress: &Regex, text: &str) -> Vec<Range<usize>> {
     let find = |from| {
         backends::find::<PikeVMExecutor>(regress, text, from)
@@ -137,10 +151,10 @@ fn spans_in_utf8(regress: &Regex, text: &str) -> Vec<Range<usize>> {
 /// Every start, or `None` if the budget ran out.
 fn starts(search: &Search<'_>) -> Option<Vec<usize>> {
     let matches = search.as_ref().ok()?;
-    matches
-        .iter()
-        .all(Matches::is_complete)
-        .then(|| matches.iter().flat_map(Matches::starts).collect())
+    if !matches.iter().all(Matches::is_complete) {
+        return None;
+    }
+    Some(matches.iter().flat_map(Matches::starts).collect())
 }
 
 /// Code points with the `u` flag, and UTF-16 units without it.
