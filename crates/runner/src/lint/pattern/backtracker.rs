@@ -1,4 +1,9 @@
 //! A plain backtracking search that counts its work, to try a suspected slow text at a small size.
+//!
+//! It is written with continuations: each method matches one part of the pattern, and calls `next`
+//! with every position at which that part can end. A method returns `true` when the search is over,
+//! which it is on a match, when the fuel is spent, or when the watched term has repeated as often
+//! as was asked.
 
 use std::cell::Cell;
 
@@ -6,10 +11,10 @@ use atrx_pattern::syntax::{Assertion, Atom, CharSet, Sequence, Term};
 
 use super::regex::Regex;
 
-/// Keeps the recursion inside a thread's stack.
+/// This keeps the recursion inside a thread's stack.
 const MAX_DEPTH: u32 = 400;
 
-/// What follows a term. It returns whether the search is over.
+/// Matches the rest of the pattern from a position, and returns whether the search is over.
 type Next<'a> = &'a dyn Fn(usize) -> bool;
 
 pub(super) struct Backtracker<'a> {
@@ -42,32 +47,39 @@ impl<'a> Backtracker<'a> {
         }
     }
 
-    /// Whether a search from the first `starts` positions repeats the watched term so often before it ends.
+    /// Whether a search from the first `starts` positions repeats the watched term this many
+    /// `times` before it ends.
     pub(super) fn repeats(&self, times: usize, starts: usize) -> bool {
         self.wanted.set(times);
-        let mut starts = (0..=self.text.len()).take(starts);
-        starts.any(|at| self.alternatives(&self.regex.tree.alternatives, at, &|_| true))
-            && self.wanted.get() == 0
+        for at in (0..=self.text.len()).take(starts) {
+            if self.alternatives(&self.regex.tree.alternatives, at, &|_| true) {
+                return self.wanted.get() == 0;
+            }
+        }
+        false
     }
 
     /// Whether repeats of the watched term can match the whole text in two ways.
     pub(super) fn is_ambiguous(&self) -> bool {
-        let ways = Cell::new(0);
+        let ways = Cell::new(0_u8);
         self.repeat(self.watched, self.watched.min, 0, &|end| {
-            ways.set(ways.get() + u8::from(end == self.text.len()));
+            if end == self.text.len() {
+                ways.set(ways.get() + 1);
+            }
             ways.get() > 1
         });
         ways.get() > 1
     }
 
+    /// Uses up fuel, and returns whether the search is over.
     fn spend(&self, steps: usize) -> bool {
         self.fuel.set(self.fuel.get().saturating_sub(steps));
         self.fuel.get() == 0 || self.wanted.get() == 0
     }
 
-    fn count(&self, term: &Term, repeats: usize) {
+    fn count_repeat(&self, term: &Term) {
         if std::ptr::eq(term, self.watched) {
-            self.wanted.set(self.wanted.get().saturating_sub(repeats));
+            self.wanted.set(self.wanted.get().saturating_sub(1));
         }
     }
 
@@ -99,7 +111,10 @@ impl<'a> Backtracker<'a> {
                 let same = pairs
                     .take_while(|&(&byte, &c)| c < 0x80 && self.regex.cases(byte) >> c & 1 == 1)
                     .count();
-                self.spend(same) || same == range.len() && next(at + same)
+                if self.spend(same) {
+                    return true;
+                }
+                same == range.len() && next(at + same)
             }
             Atom::Set(set) => {
                 let run = self.text[at..]
@@ -107,18 +122,18 @@ impl<'a> Backtracker<'a> {
                     .take(term.max as usize)
                     .take_while(|&&c| set.contains(c))
                     .count();
+                if self.spend(run) {
+                    return true;
+                }
                 let min = term.min as usize;
-                self.spend(run)
-                    || (min..=run).any(|length| {
-                        self.count(term, 1);
-                        next(
-                            at + if term.greedy {
-                                run + min - length
-                            } else {
-                                length
-                            },
-                        )
-                    })
+                for nth in min..=run {
+                    self.count_repeat(term);
+                    let length = if term.greedy { run + min - nth } else { nth };
+                    if next(at + length) {
+                        return true;
+                    }
+                }
+                false
             }
             Atom::Assert(assertion) => self.holds(*assertion, at) && next(at),
             Atom::Group { .. } => self.repeat(term, 0, at, next),
@@ -127,25 +142,33 @@ impl<'a> Backtracker<'a> {
                 negated,
                 body,
             } => {
-                let mut starts = if *behind { 0 } else { at }..=at;
+                let first = if *behind { 0 } else { at };
+                let mut starts = first..=at;
                 let found =
                     starts.any(|start| self.alternatives(body, start, &|end| !behind || end == at));
-                self.spend(1) || (found != *negated || term.min == 0) && next(at)
+                if self.spend(1) {
+                    return true;
+                }
+                (found != *negated || term.min == 0) && next(at)
             }
             // Captures are not kept, so a path through one counts for nothing.
             Atom::Backreference { .. } => false,
         }
     }
 
+    /// Matches the further repeats of a group that has had `done` of them.
     fn repeat(&self, term: &Term, done: u32, at: usize, next: Next) -> bool {
         let Atom::Group { body, .. } = &term.atom else {
             return false;
         };
-        self.count(term, 1);
+        self.count_repeat(term);
         let again = |end| (end > at || done < term.min) && self.repeat(term, done + 1, end, next);
         let more = || done < term.max && self.alternatives(body, at, &again);
         let stop = || done >= term.min && next(at);
-        !term.greedy && stop() || more() || term.greedy && stop()
+        if term.greedy {
+            return more() || stop();
+        }
+        stop() || more()
     }
 
     fn holds(&self, assertion: Assertion, at: usize) -> bool {

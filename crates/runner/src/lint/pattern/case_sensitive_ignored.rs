@@ -19,10 +19,10 @@ Remove the key, or give the conditions names. A named condition honours it:
 };
 
 pub(super) fn check(rule: &Rule, condition: &Condition) -> Option<Diagnostic> {
-    let (flag, operator) = (
-        condition.number.and(condition.case_sensitive.as_ref())?,
-        condition.operator.as_deref()?,
-    );
+    // Only a condition in a list has a number.
+    condition.number?;
+    let flag = condition.case_sensitive.as_ref()?;
+    let operator = condition.operator.as_deref()?;
     let always = match (operator, flag.value) {
         ("regex" | "contains" | "starts_with", true) => "ignores case",
         ("equals" | "exact", false) => "compares case",

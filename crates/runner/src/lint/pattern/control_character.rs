@@ -2,8 +2,8 @@
 
 use atrx_engine::{Level, Rule, Spanned};
 
+use super::flaw::{Flaw, MAX_FLAWS};
 use super::regex::Regex;
-use super::{Flaw, MAX_FLAWS};
 use crate::lint::Lint;
 
 pub(super) const LINT: Lint = Lint {
@@ -17,28 +17,29 @@ Put the pattern in single quotes, or double the backslash. To match a control ch
 in `\\x08`.",
 };
 
-/// The flaws count from the start of the regex's body.
 pub(super) fn check(rule: &Rule, value: &Spanned<String>, regex: &Regex) -> Vec<Flaw> {
     // In a class, `\b` is a backspace to the regex too.
     let controls = regex
         .bare_characters()
-        .filter(|&(_, c, in_class)| c == '\x07' || c == '\x08' && !in_class);
-    let flaws = controls.take(MAX_FLAWS).filter_map(|(at, c, _)| {
-        let (file, start) = (rule.source.text(), regex.flag_group.len() + at);
-        let written = file
-            .get(value.locate(file, start..start + 1))
-            .filter(|it| matches!(*it, r"\a" | r"\b"))?;
-        let name = if c == '\x08' {
+        .filter(|c| c.value == '\x07' || c.value == '\x08' && !c.in_class);
+    let file = rule.source.text();
+    let mut flaws = Vec::new();
+    for control in controls.take(MAX_FLAWS) {
+        let start = regex.flag_group.len() + control.offset;
+        let in_file = value.locate(file, start..start + 1);
+        let Some(written @ (r"\a" | r"\b")) = file.get(in_file) else {
+            continue;
+        };
+        let name = if control.value == '\x08' {
             "a backspace, not a word boundary"
         } else {
             "a bell"
         };
-        let help = format!("put the pattern in single quotes, or write `\\{written}`");
-        Some(Flaw::new(
-            at..at + 1,
+        flaws.push(Flaw::new(
+            control.offset..control.offset + 1,
             format!("in double quotes, `{written}` is {name}"),
-            help,
-        ))
-    });
-    flaws.collect()
+            format!("put the pattern in single quotes, or write `\\{written}`"),
+        ));
+    }
+    flaws
 }

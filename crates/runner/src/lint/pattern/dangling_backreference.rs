@@ -3,8 +3,8 @@
 use atrx_engine::Level;
 use atrx_pattern::syntax::Atom;
 
+use super::flaw::{Flaw, MAX_FLAWS};
 use super::regex::{Escape, Regex};
-use super::{Flaw, MAX_FLAWS};
 use crate::lint::Lint;
 
 pub(super) const LINT: Lint = Lint {
@@ -42,9 +42,8 @@ pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
 fn numbered(regex: &Regex, escape: &Escape) -> Option<Flaw> {
     let end = escape.span.end + escape.rest.bytes().take_while(u8::is_ascii_digit).count();
     let span = escape.span.start..end;
-    if regex.body[span.start + 1..end]
-        .parse()
-        .is_ok_and(|group: u32| group <= regex.tree.groups)
+    if let Ok(group) = regex.body[span.start + 1..end].parse::<u32>()
+        && group <= regex.tree.groups
     {
         return None;
     }

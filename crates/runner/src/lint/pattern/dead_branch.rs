@@ -1,6 +1,9 @@
 //! Alternatives that no text can match.
 //!
-//! The pattern is read once in each direction, keeping what can be on either side of each position.
+//! The pattern is walked term by term, keeping for each position what can have been read last and
+//! what can come next. An assertion or a lookaround narrows that, and a character must fit it. An
+//! alternative is dead if nothing is left. A lookaround is compared in full only with the terms
+//! that the walk has yet to read, so the pattern is walked once in each direction.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -8,9 +11,9 @@ use std::ops::Range;
 use atrx_engine::Level;
 use atrx_pattern::syntax::{Assertion, Atom, Sequence, Term};
 
-use super::neighbours::{Reading, Side};
+use super::flaw::{Flaw, MAX_FLAWS};
+use super::neighbours::{Direction, Side};
 use super::regex::Regex;
-use super::{Flaw, MAX_FLAWS};
 use crate::lint::Lint;
 
 pub(super) const LINT: Lint = Lint {
@@ -31,7 +34,7 @@ Mend the alternative and add a true positive for it, or remove it.",
 };
 
 /// The kinds of thing that can have been read last.
-const KINDS: [Side; 3] = [Side::EDGE, Side::WORD, Side::OTHER];
+const KINDS: [Side; 3] = [Side::EDGE, Side::WORD, Side::NON_WORD];
 
 /// A position in the pattern.
 #[derive(Clone, Copy)]
@@ -52,10 +55,18 @@ impl<'a> Position<'a> {
         cause: None,
     };
 
+    fn dead(cause: Option<&'a Term>) -> Self {
+        Self {
+            cause,
+            ..Self::NOWHERE
+        }
+    }
+
+    /// Returns the position after one of `read`, where anything can come next.
     fn after(read: Side) -> Self {
         Self {
             next: KINDS.map(|kind| {
-                if kind.meets(read) {
+                if kind.intersects(read) {
                     Side::ANY
                 } else {
                     Side::NONE
@@ -96,32 +107,36 @@ impl<'a> Position<'a> {
     fn read(self, side: Side) -> Self {
         let possible = self.next.into_iter().fold(Side::NONE, Side::or).and(side);
         if possible == Side::NONE {
-            Self {
-                cause: self.cause,
-                ..Self::NOWHERE
-            }
+            Self::dead(self.cause)
         } else {
             Self::after(possible)
         }
     }
 }
 
-struct Search<'a> {
-    reading: Reading<'a>,
-    /// Each dead alternative, with its cause.
-    dead: Vec<(Range<usize>, Option<&'a Term>)>,
+struct DeadBranch<'a> {
+    span: Range<usize>,
+    cause: Option<&'a Term>,
 }
 
-impl<'a> Search<'a> {
+struct Walk<'a> {
+    direction: Direction<'a>,
+    dead: Vec<DeadBranch<'a>>,
+}
+
+impl<'a> Walk<'a> {
     fn alternatives(&mut self, alternatives: &'a [Sequence], start: Position<'a>) -> Position<'a> {
         let mut end = Position::NOWHERE;
         for terms in alternatives {
             let position = self.sequence(terms, start);
-            if let (true, Some(first), Some(last)) =
-                (position.is_dead(), terms.first(), terms.last())
+            if position.is_dead()
+                && let Some(first) = terms.first()
+                && let Some(last) = terms.last()
             {
-                self.dead
-                    .push((first.span.start..last.span.end, position.cause));
+                self.dead.push(DeadBranch {
+                    span: first.span.start..last.span.end,
+                    cause: position.cause,
+                });
             }
             if end.is_dead() || !position.is_dead() {
                 end = end.or(position);
@@ -131,8 +146,8 @@ impl<'a> Search<'a> {
     }
 
     fn sequence(&mut self, terms: &'a [Term], mut position: Position<'a>) -> Position<'a> {
-        for (done, term) in self.reading.order(terms).enumerate() {
-            let rest = if self.reading.backwards {
+        for (done, term) in self.direction.order(terms).enumerate() {
+            let rest = if self.direction.backward {
                 &terms[..terms.len() - 1 - done]
             } else {
                 &terms[done + 1..]
@@ -150,70 +165,69 @@ impl<'a> Search<'a> {
         position
     }
 
-    /// The position after one or more repeats of `term`.
+    /// Returns the position after one or more repeats of `term`, which the terms `rest` follow.
     fn term(&mut self, term: &'a Term, rest: &[Term], position: Position<'a>) -> Position<'a> {
-        let (reading, cause) = (self.reading, Some(term));
-        let later = position.or(Position::after(Side::WORD.or(Side::OTHER)));
+        let direction = self.direction;
+        let cause = Some(term);
+        // This is the position here, or after any number of unknown characters.
+        let later = position.or(Position::after(Side::WORD.or(Side::NON_WORD)));
         match &term.atom {
-            Atom::Set(set) if reading.side(set) == Side::NONE => Position {
-                cause,
-                ..Position::NOWHERE
-            },
-            Atom::Set(set) if term.max > 1 && !position.read(reading.side(set)).is_dead() => {
-                Position::after(reading.side(set))
+            Atom::Set(set) if direction.side(set) == Side::NONE => Position::dead(cause),
+            Atom::Set(set) if term.max > 1 && !position.read(direction.side(set)).is_dead() => {
+                Position::after(direction.side(set))
             }
-            Atom::Set(_) | Atom::Text(_) => reading.characters(term).fold(position, Position::read),
+            Atom::Set(_) | Atom::Text(_) => {
+                direction.characters(term).fold(position, Position::read)
+            }
             Atom::Assert(assertion) => position.narrow(self.allowed_by(*assertion), cause),
             Atom::Backreference { .. } => later,
             Atom::Group { body, .. } if term.max <= 1 => self.alternatives(body, position),
             Atom::Group { body, .. } => {
-                let can_start = !position
-                    .narrow([reading.allowed_by(body, false); 3], None)
-                    .is_dead();
+                // An alternative that can't come first may still match in a later repeat.
+                let first = direction.allowed_by(body, false);
+                let can_start = !position.narrow([first; 3], None).is_dead();
                 self.alternatives(body, if can_start { later } else { position })
             }
+            // This lookaround looks at what has yet to be read.
             Atom::Look {
                 behind,
                 negated,
                 body,
-            } if *behind == reading.backwards => {
-                let end = self.alternatives(
-                    body,
-                    if *negated {
-                        Position::ANYWHERE
-                    } else {
-                        position
-                    },
-                );
+            } if *behind == direction.backward => {
+                let start = if *negated {
+                    Position::ANYWHERE
+                } else {
+                    position
+                };
+                let end = self.alternatives(body, start);
                 if !negated && end.is_dead() {
                     end
-                } else if reading.contradicts(body, *negated, rest) {
-                    Position {
-                        cause,
-                        ..Position::NOWHERE
-                    }
+                } else if direction.contradicts(body, *negated, rest) {
+                    Position::dead(cause)
                 } else {
-                    position.narrow([reading.allowed_by(body, *negated); 3], cause)
+                    position.narrow([direction.allowed_by(body, *negated); 3], cause)
                 }
             }
+            // This one looks at what has been read already.
             Atom::Look {
                 behind,
                 negated,
                 body,
             } => {
-                let allowed = Reading {
-                    backwards: *behind,
-                    ..reading
-                }
-                .allowed_by(body, *negated);
+                let opposite = Direction {
+                    backward: *behind,
+                    ..direction
+                };
+                let allowed = opposite.allowed_by(body, *negated);
                 position.narrow(Position::after(allowed).next, cause)
             }
         }
     }
 
+    /// Returns what an assertion lets come next, after each of [`KINDS`].
     fn allowed_by(&self, assertion: Assertion) -> [Side; 3] {
-        let no_word = Side::OTHER.or(Side::EDGE);
-        match (assertion, self.reading.backwards) {
+        let no_word = Side::NON_WORD.or(Side::EDGE);
+        match (assertion, self.direction.backward) {
             (Assertion::WordBoundary, _) => [Side::WORD, no_word, Side::WORD],
             (Assertion::NotWordBoundary, _) => [no_word, Side::WORD, no_word],
             (Assertion::Start, false) | (Assertion::End, true) => {
@@ -226,24 +240,24 @@ impl<'a> Search<'a> {
 
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
     let mut dead = Vec::new();
-    for backwards in [false, true] {
-        let mut search = Search {
-            reading: Reading { regex, backwards },
+    for backward in [false, true] {
+        let mut walk = Walk {
+            direction: Direction { regex, backward },
             dead,
         };
-        search.alternatives(&regex.tree.alternatives, Position::ANYWHERE);
-        dead = search.dead;
+        walk.alternatives(&regex.tree.alternatives, Position::ANYWHERE);
+        dead = walk.dead;
     }
-    // An alternative inside a dead one is not worth a word.
-    dead.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
-    dead.dedup_by(|inner, outer| inner.0.end <= outer.0.end);
+    // An alternative inside a dead one is not reported as well.
+    dead.sort_by_key(|branch| (branch.span.start, Reverse(branch.span.end)));
+    dead.dedup_by(|inner, outer| inner.span.end <= outer.span.end);
     dead.into_iter()
         .take(MAX_FLAWS)
-        .map(|(span, cause)| describe(regex, span, cause))
+        .map(|branch| describe(regex, branch))
         .collect()
 }
 
-fn describe(regex: &Regex, span: Range<usize>, cause: Option<&Term>) -> Flaw {
+fn describe(regex: &Regex, DeadBranch { span, cause }: DeadBranch) -> Flaw {
     let (reason, help) = match cause.map(|term| &term.atom) {
         Some(Atom::Assert(Assertion::WordBoundary)) => (
             "`\\b` needs an ASCII letter, digit or `_` on exactly one side",
@@ -270,16 +284,14 @@ fn describe(regex: &Regex, span: Range<usize>, cause: Option<&Term>) -> Flaw {
             "mend the lookaround, or remove this alternative",
         ),
     };
-    let subject = match span.len() == regex.body.len() {
-        true => "the pattern".into(),
-        false => format!("the alternative {}", regex.excerpt(&span)),
+    let subject = if span.len() == regex.body.len() {
+        "the pattern".into()
+    } else {
+        format!("the alternative {}", regex.excerpt(&span))
     };
-    let inside = cause
-        .map(|term| term.span.clone())
-        .filter(|cause| span.contains(&cause.start));
-    Flaw::new(
-        inside.unwrap_or(span),
-        format!("{subject} can never match: {reason}"),
-        help,
-    )
+    let marked = match cause {
+        Some(term) if span.contains(&term.span.start) => term.span.clone(),
+        _ => span,
+    };
+    Flaw::new(marked, format!("{subject} can never match: {reason}"), help)
 }

@@ -2,7 +2,7 @@
 
 use atrx_engine::Level;
 
-use super::Flaw;
+use super::flaw::Flaw;
 use super::regex::{Escape, Regex};
 use crate::lint::Lint;
 
@@ -18,28 +18,31 @@ a `b` that ends a word. Remove one backslash; if you do mean the letter, write `
 };
 
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
-    let flaws = regex.escapes().filter(|escape| is_slip(regex, escape)).map(
-        |Escape { span, rest, .. }| {
-            let letter = &rest[..1];
-            let message = format!("`\\\\{letter}` matches a backslash and the letter {letter}");
-            Flaw::new(
-                span.start..span.end + 1,
-                message,
+    let mut flaws = Vec::new();
+    for escape in regex.escapes() {
+        if is_mistake(regex, &escape) {
+            let letter = &escape.rest[..1];
+            flaws.push(Flaw::new(
+                escape.span.start..escape.span.end + 1,
+                format!("`\\\\{letter}` matches a backslash and the letter {letter}"),
                 format!("write `\\{letter}`, in single quotes"),
-            )
-        },
-    );
-    flaws.collect()
+            ));
+        }
+    }
+    flaws
 }
 
-fn is_slip(regex: &Regex, escape: &Escape) -> bool {
+/// Whether `escape` is an escaped backslash that was very likely meant to escape the next letter.
+fn is_mistake(regex: &Regex, escape: &Escape) -> bool {
     let before = regex.body[..escape.span.start]
         .chars()
         .next_back()
         .unwrap_or_default();
-    let (letter, after) = match (escape.letter, escape.rest.as_bytes()) {
-        ('\\', [letter, after @ ..]) => (letter, after),
-        _ => return false,
+    if escape.letter != '\\' {
+        return false;
+    }
+    let [letter, after @ ..] = escape.rest.as_bytes() else {
+        return false;
     };
     match (letter.to_ascii_lowercase(), escape.in_class, after) {
         (b's' | b'd' | b'w', false, [b'+' | b'*' | b'?' | b'{', ..]) => true,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use atrx_engine::Level;
 use atrx_pattern::syntax::{Assertion, Atom, Sequence, Term};
 
-use super::Flaw;
+use super::flaw::Flaw;
 use super::regex::{Regex, body_of};
 use crate::lint::Lint;
 
@@ -42,7 +42,7 @@ pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
         "write `[\\s\\S]` for any character",
         &|term| matches!(term.atom, Atom::Set(_)) && regex.written(term).starts_with('.'),
     );
-    let covered: HashSet<_> = terms
+    let line_aware: HashSet<_> = terms
         .iter()
         .flat_map(|term| anchors_beside_a_break(body_of(term)))
         .collect();
@@ -50,23 +50,13 @@ pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
         'm',
         "this anchor holds only at the edge of the whole field, not of each line",
         "write `(?:^|\\n)` for the start of a line, and `(?:\\r?\\n|$)` for its end",
-        &|term| is_anchor(term) && !covered.contains(&term.span.start),
+        &|term| is_anchor(term) && !line_aware.contains(&term.span.start),
     );
     report(
         'x',
         "white space and `#` must be in the text too",
         "remove the layout and the comments",
-        &|term| match term.atom {
-            Atom::Set(_) => regex
-                .written(term)
-                .starts_with(|c: char| c.is_ascii_whitespace() || c == '#'),
-            Atom::Text(_) => regex
-                .written(term)
-                .replace("\\\\", "")
-                .replace("\\#", "")
-                .contains('#'),
-            _ => false,
-        },
+        &|term| is_layout(regex, term),
     );
     report(
         'i',
@@ -81,27 +71,43 @@ fn is_anchor(term: &Term) -> bool {
     matches!(term.atom, Atom::Assert(Assertion::Start | Assertion::End))
 }
 
-/// Where the anchors of `(?:^|\n)` and `(?:\s|$)` start. They already allow for lines.
-fn anchors_beside_a_break(alternatives: &[Sequence]) -> impl Iterator<Item = usize> {
+/// Whether the `x` flag would make some of `term` white space to skip, or a comment.
+fn is_layout(regex: &Regex, term: &Term) -> bool {
+    let written = regex.written(term);
+    match term.atom {
+        Atom::Set(_) => written.starts_with(|c: char| c.is_ascii_whitespace() || c == '#'),
+        Atom::Text(_) => written.replace("\\\\", "").replace("\\#", "").contains('#'),
+        _ => false,
+    }
+}
+
+/// Returns where the anchors of `(?:^|\n)` and `(?:\s|$)` start. They already allow for lines.
+fn anchors_beside_a_break(alternatives: &[Sequence]) -> Vec<usize> {
     let is_break = |term: &Term| matches!(&term.atom, Atom::Set(set) if set.contains(b'\n'.into()));
     let has_break = alternatives.iter().any(|terms| {
         terms.iter().any(is_break) && terms.iter().filter(|term| term.min > 0).count() == 1
     });
-    alternatives
-        .iter()
-        .filter_map(move |terms| match &terms[..] {
-            [term] if has_break && is_anchor(term) => Some(term.span.start),
-            _ => None,
-        })
+    let mut starts = Vec::new();
+    if has_break {
+        for terms in alternatives {
+            if let [term] = terms.as_slice()
+                && is_anchor(term)
+            {
+                starts.push(term.span.start);
+            }
+        }
+    }
+    starts
 }
 
+/// Whether `term` matches some letter in one case and not in the other.
 fn has_one_case(regex: &Regex, term: &Term) -> bool {
     match &term.atom {
         Atom::Text(range) => regex.tree.text[range.clone()]
             .iter()
             .any(u8::is_ascii_alphabetic),
         Atom::Set(set) => {
-            // Enough to cover the Latin, Greek and Cyrillic alphabets.
+            // The limit covers the Latin, Greek and Cyrillic alphabets.
             let members = set
                 .members()
                 .take_while(|&point| point < 0x500)

@@ -7,6 +7,7 @@ mod dangling_backreference;
 mod dead_branch;
 mod doubled_backslash;
 mod flag_ignored;
+mod flaw;
 mod neighbours;
 mod not_portable;
 mod posix_class;
@@ -17,10 +18,9 @@ mod tests;
 mod trailing_newline;
 mod witness;
 
-use std::ops::Range;
-
 use atrx_engine::{Diagnostic, Rule, Spanned};
 
+use self::flaw::{Flaw, MAX_FLAWS};
 use self::regex::Regex;
 use super::Lint;
 
@@ -51,41 +51,6 @@ const REGEX_CHECKS: [(&str, Check); 7] = [
     (posix_class::LINT.code, posix_class::check),
     (slow_pattern::LINT.code, slow_pattern::check),
 ];
-
-/// For one lint in one pattern. Finding each place in the file takes a pass over the pattern.
-const MAX_FLAWS: usize = 20;
-
-/// What a lint found in some bytes of a pattern.
-struct Flaw {
-    span: Range<usize>,
-    message: String,
-    help: String,
-}
-
-impl Flaw {
-    fn new(span: Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self {
-            span,
-            message: message.into(),
-            help: help.into(),
-        }
-    }
-
-    /// The span counts from `offset` in `value`.
-    fn locate(
-        self,
-        code: &'static str,
-        rule: &Rule,
-        value: &Spanned<String>,
-        offset: usize,
-    ) -> Diagnostic {
-        let span = value.locate(
-            rule.source.text(),
-            offset + self.span.start..offset + self.span.end,
-        );
-        Diagnostic::warning(code, &rule.source, span, self.message).with_help(self.help)
-    }
-}
 
 pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
     let mut found = Vec::new();

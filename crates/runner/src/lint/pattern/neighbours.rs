@@ -11,9 +11,9 @@ const MAX_COMPARED: usize = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Side {
     ascii: u128,
-    /// Some character above ASCII.
+    /// Whether some character above ASCII may be there.
     wide: bool,
-    /// The start or end of the text.
+    /// Whether the start or the end of the text may be there.
     edge: bool,
 }
 
@@ -28,8 +28,10 @@ impl Side {
         edge: true,
         ..Self::NONE
     };
+    /// The members of `\w`.
     pub(super) const WORD: Self = Self::ascii(0x07FF_FFFE_87FF_FFFE_03FF_0000_0000_0000);
-    pub(super) const OTHER: Self = Self {
+    /// The members of `\W`.
+    pub(super) const NON_WORD: Self = Self {
         ascii: !Self::WORD.ascii,
         wide: true,
         edge: false,
@@ -59,26 +61,41 @@ impl Side {
         }
     }
 
-    pub(super) fn meets(self, other: Self) -> bool {
+    pub(super) fn intersects(self, other: Self) -> bool {
         self.and(other) != Self::NONE
     }
 }
 
-/// Reads a pattern forwards or backwards.
-#[derive(Clone, Copy)]
-pub(super) struct Reading<'a> {
-    pub(super) regex: &'a Regex<'a>,
-    pub(super) backwards: bool,
+/// What a match can start with.
+struct First {
+    side: Side,
+    can_be_empty: bool,
 }
 
-impl Reading<'_> {
+/// The characters that every match starts with.
+struct Prefix {
+    sides: Vec<Side>,
+    /// Whether those characters are a whole match.
+    is_exact: bool,
+}
+
+/// A pattern and the direction in which it is read. "First" and "starts with" mean in that
+/// direction.
+#[derive(Clone, Copy)]
+pub(super) struct Direction<'a> {
+    pub(super) regex: &'a Regex<'a>,
+    pub(super) backward: bool,
+}
+
+impl Direction<'_> {
     pub(super) fn order<T>(self, items: &[T]) -> impl Iterator<Item = &T> {
         (0..items.len()).map(move |at| {
-            &items[if self.backwards {
+            let index = if self.backward {
                 items.len() - 1 - at
             } else {
                 at
-            }]
+            };
+            &items[index]
         })
     }
 
@@ -94,84 +111,117 @@ impl Reading<'_> {
         }
     }
 
-    /// What a match can start with, and whether it can be empty.
-    pub(super) fn first(self, alternatives: &[Sequence]) -> (Side, bool) {
-        let (mut first, mut can_be_empty) = (Side::NONE, false);
-        for terms in alternatives {
-            can_be_empty |= self.order(terms).all(|term| {
-                let (side, is_empty) = match &term.atom {
-                    Atom::Text(_) | Atom::Set(_) => {
-                        (self.characters(term).next().unwrap_or(Side::ANY), false)
-                    }
-                    Atom::Group { body, .. } => self.first(body),
-                    Atom::Backreference { .. } => (Side::ANY, true),
-                    Atom::Assert(_) | Atom::Look { .. } => (Side::NONE, true),
-                };
-                first = first.or(side);
-                is_empty || term.min == 0
-            });
+    fn first(self, alternatives: &[Sequence]) -> First {
+        let mut first = First {
+            side: Side::NONE,
+            can_be_empty: false,
+        };
+        'alternatives: for terms in alternatives {
+            for term in self.order(terms) {
+                let of_term = self.first_of_repeat(term);
+                first.side = first.side.or(of_term.side);
+                if !of_term.can_be_empty && term.min > 0 {
+                    continue 'alternatives;
+                }
+            }
+            first.can_be_empty = true;
         }
-        (first, can_be_empty)
+        first
     }
 
-    /// The characters of one repeat of a text or a set.
+    fn first_of_repeat(self, term: &Term) -> First {
+        match &term.atom {
+            Atom::Text(_) | Atom::Set(_) => First {
+                side: self.characters(term).next().unwrap_or(Side::ANY),
+                can_be_empty: false,
+            },
+            Atom::Group { body, .. } => self.first(body),
+            Atom::Backreference { .. } => First {
+                side: Side::ANY,
+                can_be_empty: true,
+            },
+            Atom::Assert(_) | Atom::Look { .. } => First {
+                side: Side::NONE,
+                can_be_empty: true,
+            },
+        }
+    }
+
+    /// Returns the characters of one repeat of a text or a set.
     pub(super) fn characters(self, term: &Term) -> impl Iterator<Item = Side> {
-        let (text, set) = match &term.atom {
-            Atom::Text(range) => (&self.regex.tree.text[range.clone()], None),
-            Atom::Set(set) => (&[][..], Some(self.side(set))),
-            _ => (&[][..], None),
-        };
+        let mut text: &[u8] = &[];
+        let mut set = None;
+        match &term.atom {
+            Atom::Text(range) => text = &self.regex.tree.text[range.clone()],
+            Atom::Set(members) => set = Some(self.side(members)),
+            _ => {}
+        }
         self.order(text)
             .map(move |&byte| Side::ascii(self.regex.cases(byte)))
             .chain(set)
     }
 
-    /// The characters that every match starts with, and whether they are enough for a match.
-    fn fixed(self, terms: &[Term]) -> (Vec<Side>, bool) {
-        let mut sides = Vec::new();
-        let is_whole = self.order(terms).all(|term| {
-            let is_plain = term.min > 0 && matches!(term.atom, Atom::Text(_) | Atom::Set(_));
-            sides.extend(
-                self.characters(term)
-                    .take(if is_plain { MAX_COMPARED } else { 0 }),
-            );
-            is_plain && term.max == 1 && sides.len() < MAX_COMPARED
-        });
-        (sides, is_whole)
+    fn prefix(self, terms: &[Term]) -> Prefix {
+        let mut prefix = Prefix {
+            sides: Vec::new(),
+            is_exact: false,
+        };
+        for term in self.order(terms) {
+            if term.min == 0 || !matches!(term.atom, Atom::Text(_) | Atom::Set(_)) {
+                return prefix;
+            }
+            prefix
+                .sides
+                .extend(self.characters(term).take(MAX_COMPARED));
+            if term.max != 1 || prefix.sides.len() >= MAX_COMPARED {
+                return prefix;
+            }
+        }
+        prefix.is_exact = true;
+        prefix
     }
 
-    /// What a lookaround leaves possible on the side that it looks at.
+    /// Returns what a lookaround leaves possible on the side that it looks at.
     pub(super) fn allowed_by(self, body: &[Sequence], negated: bool) -> Side {
         if !negated {
-            let (first, can_be_empty) = self.first(body);
-            return if can_be_empty { Side::ANY } else { first };
+            let first = self.first(body);
+            return if first.can_be_empty {
+                Side::ANY
+            } else {
+                first.side
+            };
         }
-        let single = |terms: &Sequence| match self.fixed(terms) {
-            (sides, true) if sides.len() == 1 => sides[0].ascii,
-            _ => 0,
-        };
-        Side {
-            ascii: !body.iter().map(single).fold(0, |all, one| all | one),
-            ..Side::ANY
+        // A negative lookaround rules a character out only if that alone matches its body.
+        let mut allowed = Side::ANY;
+        for terms in body {
+            let prefix = self.prefix(terms);
+            if prefix.is_exact
+                && let [only] = prefix.sides[..]
+            {
+                allowed.ascii &= !only.ascii;
+            }
         }
+        allowed
     }
 
     /// Whether a lookaround fails on whatever the terms that it looks at can match.
     pub(super) fn contradicts(self, body: &[Sequence], negated: bool, beside: &[Term]) -> bool {
-        let (text, _) = self.fixed(beside);
-        let mut wanted = body.iter().map(|terms| self.fixed(terms));
+        let text = self.prefix(beside).sides;
+        let always_matches = |wanted: Prefix| {
+            let mut pairs = wanted.sides.iter().zip(&text);
+            wanted.is_exact
+                && wanted.sides.len() <= text.len()
+                && pairs.all(|(wanted, got)| !got.wide && got.ascii & !wanted.ascii == 0)
+        };
+        let never_matches = |wanted: Prefix| {
+            let mut pairs = wanted.sides.iter().zip(&text);
+            pairs.any(|(wanted, got)| !wanted.intersects(*got))
+        };
+        let mut alternatives = body.iter().map(|terms| self.prefix(terms));
         if negated {
-            let holds = |(wanted, got): (&Side, &Side)| !got.wide && got.ascii & !wanted.ascii == 0;
-            wanted.any(|(sides, is_whole)| {
-                is_whole && sides.len() <= text.len() && sides.iter().zip(&text).all(holds)
-            })
+            alternatives.any(always_matches)
         } else {
-            wanted.all(|(sides, _)| {
-                sides
-                    .iter()
-                    .zip(&text)
-                    .any(|(wanted, got)| !wanted.meets(*got))
-            })
+            alternatives.all(never_matches)
         }
     }
 }

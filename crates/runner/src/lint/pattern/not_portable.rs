@@ -5,7 +5,7 @@ use std::ops::Range;
 use atrx_engine::Level;
 use atrx_pattern::syntax::{Atom, Extent, Sequence, Term, UNBOUNDED};
 
-use super::Flaw;
+use super::flaw::Flaw;
 use super::regex::{Escape, Regex, body_of};
 use crate::lint::Lint;
 
@@ -28,58 +28,83 @@ range above U+FFFF such as `[\\u{E0020}-\\u{E007E}]`, which has no spelling that
 your rules run only on ECMAScript engines, allow this lint.",
 };
 
+// A set of engines has a bit for each.
 const RE2: u8 = 1;
 const PYTHON: u8 = 2;
 const BOTH: u8 = RE2 | PYTHON;
 const RE2_MAX_COUNT: u32 = 1000;
 
-/// The engines, the reason and the advice.
-type Obstacle = (u8, &'static str, &'static str);
+/// Something in a pattern that some engines refuse or misread.
+struct Obstacle {
+    engines: u8,
+    reason: &'static str,
+    help: &'static str,
+}
+
+impl Obstacle {
+    fn new(engines: u8, reason: &'static str, help: &'static str) -> Self {
+        Self {
+            engines,
+            reason,
+            help,
+        }
+    }
+}
 
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
     let needs_escapes = regex.escapes().any(|escape| starts_astral_range(&escape));
-    let escapes = regex
-        .escapes()
-        .filter(|escape| !(needs_escapes && escape.letter == 'u'));
-    let mut found: Vec<_> = escapes
-        .filter_map(|it| Some((it.span.clone(), in_escape(regex, &it)?)))
-        .collect();
+    let mut found = Vec::new();
+    for escape in regex.escapes() {
+        if needs_escapes && escape.letter == 'u' {
+            continue;
+        }
+        if let Some(obstacle) = in_escape(regex, &escape) {
+            found.push((escape.span, obstacle));
+        }
+    }
     in_terms(regex, &regex.tree.alternatives, RE2_MAX_COUNT, &mut found);
     found.sort_by_key(|(span, _)| span.start);
+
+    // Only the first obstacle to each engine is reported.
+    let mut flaws = Vec::new();
     let mut reported = 0;
-    let flaws = found
-        .into_iter()
-        .filter_map(|(span, (engines, reason, help))| {
-            let is_new = engines & !reported != 0;
-            reported |= engines;
-            let names = match engines {
-                RE2 => "RE2",
-                PYTHON => "Python",
-                _ => "RE2 or Python",
-            };
-            is_new.then(|| Flaw::new(span, format!("not portable to {names}: {reason}"), help))
-        });
-    flaws.collect()
+    for (span, obstacle) in found {
+        if obstacle.engines & !reported == 0 {
+            continue;
+        }
+        reported |= obstacle.engines;
+        let names = match obstacle.engines {
+            RE2 => "RE2",
+            PYTHON => "Python",
+            _ => "RE2 or Python",
+        };
+        let message = format!("not portable to {names}: {}", obstacle.reason);
+        flaws.push(Flaw::new(span, message, obstacle.help));
+    }
+    flaws
 }
 
-/// Written with the characters themselves, such a range doesn't compile in the reference engine.
+/// Whether `escape` starts a range that ends above U+FFFF. Such a range needs its `\u{…}` escapes:
+/// written with the characters themselves, it doesn't compile in the reference engine.
 fn starts_astral_range(escape: &Escape) -> bool {
-    let digits = escape
-        .rest
-        .strip_prefix('{')
-        .filter(|_| escape.letter == 'u' && escape.in_class);
-    digits.is_some_and(|digits| {
-        let after = digits.trim_start_matches(|c: char| c.is_ascii_hexdigit());
-        let end = after.strip_prefix("}-\\u{").unwrap_or_default();
-        end.bytes()
-            .take_while(u8::is_ascii_hexdigit)
-            .skip_while(|&digit| digit == b'0')
-            .count()
-            > 4
-    })
+    if escape.letter != 'u' || !escape.in_class {
+        return false;
+    }
+    let Some(first) = escape.rest.strip_prefix('{') else {
+        return false;
+    };
+    let after_first = first.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+    let Some(last) = after_first.strip_prefix("}-\\u{") else {
+        return false;
+    };
+    let digits = last
+        .trim_start_matches('0')
+        .bytes()
+        .take_while(u8::is_ascii_hexdigit);
+    digits.count() > 4
 }
 
-/// Whether the class so far ends in one mark and a `-`, as `[.-` does.
+/// Whether the class so far ends in one punctuation mark and a `-`, as `[.-` does.
 fn ends_range(before: &str) -> bool {
     matches!(before.as_bytes(), [.., earlier, mark, b'-']
         if mark.is_ascii_punctuation() && !b"[^\\-".contains(mark) && !b"-\\".contains(earlier))
@@ -94,28 +119,28 @@ fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
     let literal = "write the character itself, or let YAML do it, as in \"\\u200B\" in double quotes; \
                    put one above U+FFFF in a group, not in a class";
     Some(match escape.letter {
-        'u' if rest.starts_with('{') => (BOTH, "neither has `\\u{…}`", literal),
-        'u' if hex(4).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) => (
+        'u' if rest.starts_with('{') => Obstacle::new(BOTH, "neither has `\\u{…}`", literal),
+        'u' if hex(4).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) => Obstacle::new(
             BOTH,
             "they read whole characters, never the halves of a surrogate pair",
             literal,
         ),
-        'u' if hex(4).is_some() => (RE2, "it has no `\\uXXXX`", literal),
+        'u' if hex(4).is_some() => Obstacle::new(RE2, "it has no `\\uXXXX`", literal),
         'x' if hex(2).is_some() => return None,
         'p' | 'P' if regex.flags.unicode => {
             let help = "list the characters or ranges in a class";
             match rest.find('}') {
-                Some(2 | 3) => (PYTHON, "it has no `\\p{…}`", help),
-                _ if rest.starts_with("{Any}") => (PYTHON, "it has no `\\p{…}`", help),
-                _ => (
+                Some(2 | 3) => Obstacle::new(PYTHON, "it has no `\\p{…}`", help),
+                _ if rest.starts_with("{Any}") => Obstacle::new(PYTHON, "it has no `\\p{…}`", help),
+                _ => Obstacle::new(
                     BOTH,
                     "Python has no `\\p{…}`, and RE2 doesn't know this name",
                     help,
                 ),
             }
         }
-        'c' => (BOTH, "neither has `\\cX`", "write `\\xHH`"),
-        'b' if escape.in_class => (
+        'c' => Obstacle::new(BOTH, "neither has `\\cX`", "write `\\xHH`"),
+        'b' if escape.in_class => Obstacle::new(
             RE2,
             "it has no `\\b` inside a class",
             "write `\\x08` for a backspace",
@@ -124,7 +149,7 @@ fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
         'd' | 'D' | 's' | 'S' | 'w' | 'W'
             if escape.in_class && rest.starts_with('-') && !rest.starts_with("-]") =>
         {
-            (
+            Obstacle::new(
                 PYTHON,
                 "it takes the `-` after this for a range",
                 "move the `-` to the end of the class",
@@ -133,24 +158,24 @@ fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
         'd' | 'D' | 's' | 'S' | 'w' | 'W'
             if escape.in_class && ends_range(&regex.body[..escape.span.start]) =>
         {
-            (
+            Obstacle::new(
                 BOTH,
                 "they take the `-` before this for a range",
                 "move the `-` to the end of the class",
             )
         }
         'b' | 'd' | 'D' | 's' | 'S' | 'w' | 'W' | 'f' | 'n' | 'r' | 't' | 'v' => return None,
-        'k' if rest.starts_with('<') => (
+        'k' if rest.starts_with('<') => Obstacle::new(
             BOTH,
             "neither has `\\k<name>`",
             "write out each alternative",
         ),
-        'a'..='z' | 'A'..='Z' => (
+        'a'..='z' | 'A'..='Z' => Obstacle::new(
             BOTH,
             "here this escape is a plain letter, and there it is an error or means something else",
             "remove the backslash; for the edges of the field write `^` and `$`, and for a character `\\xHH`",
         ),
-        '\u{80}'.. => (
+        '\u{80}'.. => Obstacle::new(
             RE2,
             "it allows no backslash before a character outside ASCII",
             "remove the backslash",
@@ -171,18 +196,18 @@ fn in_terms(
             term.min
         } else {
             term.max
+        };
+        let count = count.max(1);
+        if let Some(obstacle) = in_term(regex, term) {
+            found.push((term.span.clone(), obstacle));
+        } else if count > count_left {
+            let obstacle = Obstacle::new(
+                RE2,
+                "it allows counts up to 1,000, and nested counts multiply",
+                "lower the count, or write several repeats in a row",
+            );
+            found.push((term.span.clone(), obstacle));
         }
-        .max(1);
-        let too_many = (count > count_left).then_some((
-            RE2,
-            "it allows counts up to 1,000, and nested counts multiply",
-            "lower the count, or write several repeats in a row",
-        ));
-        found.extend(
-            in_term(regex, term)
-                .or(too_many)
-                .map(|obstacle| (term.span.clone(), obstacle)),
-        );
         in_terms(regex, body_of(term), (count_left / count).max(1), found);
     }
 }
@@ -194,29 +219,29 @@ fn in_term(regex: &Regex, term: &Term) -> Option<Obstacle> {
     Some(match &term.atom {
         Atom::Look {
             behind: true, body, ..
-        } if varies_in_width(regex, body) => (
+        } if varies_in_width(regex, body) => Obstacle::new(
             BOTH,
             "RE2 has no lookbehind, and Python's must have one fixed width",
             "for Python, write one lookbehind for each width; for RE2, match the text instead",
         ),
-        Atom::Look { behind: true, .. } => (RE2, "it has no lookbehind", consume),
-        Atom::Look { .. } => (RE2, "it has no lookahead", consume),
-        Atom::Backreference { .. } if !written.starts_with("\\k") => (
+        Atom::Look { behind: true, .. } => Obstacle::new(RE2, "it has no lookbehind", consume),
+        Atom::Look { .. } => Obstacle::new(RE2, "it has no lookahead", consume),
+        Atom::Backreference { .. } if !written.starts_with("\\k") => Obstacle::new(
             RE2,
             "it has no backreferences",
             "write out each alternative",
         ),
-        Atom::Group { .. } if written.starts_with("(?<") => (
+        Atom::Group { .. } if written.starts_with("(?<") => Obstacle::new(
             PYTHON,
             "it spells a named group `(?P<name>…)`",
             "use a group with no name",
         ),
-        Atom::Set(_) if written.starts_with("[^]") || written.starts_with("[]") => (
+        Atom::Set(_) if written.starts_with("[^]") || written.starts_with("[]") => Obstacle::new(
             BOTH,
             "they take a `]` at the start of a class for one of its members",
             "write `[\\s\\S]` for any character, and `\\]` for a bracket",
         ),
-        Atom::Text(_) if has_open_count(written) => (
+        Atom::Text(_) if has_open_count(written) => Obstacle::new(
             PYTHON,
             "it reads `{,n}` as a count, and here it is plain text",
             "write `{0,n}` for a count, or `\\{`",
@@ -230,6 +255,7 @@ fn varies_in_width(regex: &Regex, body: &[Sequence]) -> bool {
     extent.min != extent.max
 }
 
+/// Whether `text` has a count with no lower bound, such as `{,5}`.
 fn has_open_count(text: &str) -> bool {
     text.match_indices("{,").any(|(at, _)| {
         !text[..at].ends_with('\\')

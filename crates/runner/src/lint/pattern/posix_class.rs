@@ -2,7 +2,7 @@
 
 use atrx_engine::Level;
 
-use super::Flaw;
+use super::flaw::Flaw;
 use super::regex::Regex;
 use crate::lint::Lint;
 
@@ -36,19 +36,23 @@ const CLASSES: [(&str, &str); 14] = [
 ];
 
 pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
-    let flaws = regex.bare_characters().filter_map(|(at, ..)| {
-        let rest = regex.body[at..].strip_prefix("[:")?;
-        let is_named = |name: &str| {
-            rest.strip_prefix(name)
-                .is_some_and(|end| end.starts_with(":]"))
+    let mut flaws = Vec::new();
+    for character in regex.bare_characters() {
+        let at = character.offset;
+        let Some(rest) = regex.body[at..].strip_prefix("[:") else {
+            continue;
         };
-        let (name, meaning) = CLASSES.into_iter().find(|(name, _)| is_named(name))?;
-        let message = format!("`[:{name}:]` is no class here, only those characters");
-        Some(Flaw::new(
-            at..at + name.len() + 4,
-            message,
-            format!("inside the brackets of a class, write `{meaning}`"),
-        ))
-    });
-    flaws.collect()
+        for (name, meaning) in CLASSES {
+            if let Some(after) = rest.strip_prefix(name)
+                && after.starts_with(":]")
+            {
+                flaws.push(Flaw::new(
+                    at..at + name.len() + "[::]".len(),
+                    format!("`[:{name}:]` is no class here, only those characters"),
+                    format!("inside the brackets of a class, write `{meaning}`"),
+                ));
+            }
+        }
+    }
+    flaws
 }

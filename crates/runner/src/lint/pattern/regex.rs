@@ -9,10 +9,20 @@ use atrx_source::words::abridged;
 pub(super) struct Regex<'a> {
     /// The leading `(?i)`, or nothing.
     pub(super) flag_group: &'a str,
-    /// The rest, which spans point into.
+    /// The pattern after the flag group. Spans point into this.
     pub(super) body: &'a str,
     pub(super) flags: Flags,
     pub(super) tree: Tree,
+}
+
+/// A character of the pattern as it is written.
+pub(super) struct Character {
+    pub(super) offset: usize,
+    pub(super) value: char,
+    /// Whether a class is open before it.
+    pub(super) in_class: bool,
+    /// The character after it, if this one is a backslash.
+    escaped: Option<char>,
 }
 
 /// A backslash and the character after it.
@@ -25,6 +35,7 @@ pub(super) struct Escape<'a> {
 }
 
 impl<'a> Regex<'a> {
+    /// Returns `None` if `value` is not a valid pattern.
     pub(super) fn new(value: &'a str, ignore_case: bool) -> Option<Self> {
         let (body, flags) = pattern_body(value, ignore_case);
         let tree = parse(body, flags).ok()?;
@@ -36,15 +47,16 @@ impl<'a> Regex<'a> {
         })
     }
 
-    /// Empty for half of a surrogate pair.
+    /// Returns the source of a term, which is empty for half of a surrogate pair.
     pub(super) fn written(&self, term: &Term) -> &'a str {
         self.body.get(term.span.clone()).unwrap_or_default()
     }
 
-    /// Some bytes of the pattern, short enough for a message.
+    /// Quotes some bytes of the pattern, shortened to fit in a message.
     pub(super) fn excerpt(&self, span: &Range<usize>) -> String {
-        let text = &self.body
-            [self.body.floor_char_boundary(span.start)..self.body.ceil_char_boundary(span.end)];
+        let start = self.body.floor_char_boundary(span.start);
+        let end = self.body.ceil_char_boundary(span.end);
+        let text = &self.body[start..end];
         format!("`{}`", abridged(text, 40).replace(char::is_control, " "))
     }
 
@@ -55,42 +67,42 @@ impl<'a> Regex<'a> {
 
     pub(super) fn escapes(&self) -> impl Iterator<Item = Escape<'a>> + use<'a> {
         let body = self.body;
-        self.characters()
-            .filter_map(move |(start, _, in_class, escaped)| {
-                let (letter, end) =
-                    escaped.map(|letter| (letter, start + 1 + letter.len_utf8()))?;
-                Some(Escape {
-                    span: start..end,
-                    letter,
-                    rest: &body[end..],
-                    in_class,
-                })
+        self.characters().filter_map(move |character| {
+            let letter = character.escaped?;
+            let end = character.offset + 1 + letter.len_utf8();
+            Some(Escape {
+                span: character.offset..end,
+                letter,
+                rest: &body[end..],
+                in_class: character.in_class,
             })
+        })
     }
 
-    /// The offset of each character that is no part of an escape, itself, and whether a class is open before it.
-    pub(super) fn bare_characters(&self) -> impl Iterator<Item = (usize, char, bool)> + use<'a> {
+    /// Returns the characters that are no part of an escape.
+    pub(super) fn bare_characters(&self) -> impl Iterator<Item = Character> + use<'a> {
         self.characters()
-            .filter(|(.., escaped)| escaped.is_none())
-            .map(|(at, c, in_class, _)| (at, c, in_class))
+            .filter(|character| character.escaped.is_none())
     }
 
-    /// A backslash comes with the character that it escapes.
-    fn characters(&self) -> impl Iterator<Item = (usize, char, bool, Option<char>)> + use<'a> {
-        let (mut chars, mut is_open) = (self.body.char_indices(), false);
+    fn characters(&self) -> impl Iterator<Item = Character> + use<'a> {
+        let mut chars = self.body.char_indices();
+        let mut in_class = false;
         std::iter::from_fn(move || {
-            let ((at, c), in_class) = (chars.next()?, is_open);
-            is_open = c == '[' || is_open && c != ']';
-            Some((
-                at,
-                c,
+            let (offset, value) = chars.next()?;
+            let mut character = Character {
+                offset,
+                value,
                 in_class,
-                if c == '\\' {
-                    Some(chars.next()?.1)
-                } else {
-                    None
-                },
-            ))
+                escaped: None,
+            };
+            match value {
+                '[' => in_class = true,
+                ']' => in_class = false,
+                '\\' => character.escaped = Some(chars.next()?.1),
+                _ => {}
+            }
+            Some(character)
         })
     }
 
@@ -109,10 +121,8 @@ pub(super) fn body_of(term: &Term) -> &[Sequence] {
 }
 
 pub(super) fn terms_in(alternatives: &[Sequence]) -> Vec<&Term> {
-    let (mut all, mut pending) = (
-        Vec::new(),
-        Vec::from_iter(alternatives.iter().flatten().rev()),
-    );
+    let mut all = Vec::new();
+    let mut pending: Vec<&Term> = alternatives.iter().flatten().rev().collect();
     while let Some(term) = pending.pop() {
         all.push(term);
         pending.extend(body_of(term).iter().flatten().rev());

@@ -26,12 +26,12 @@ fn lint_pattern(pattern: &str, code: &str) -> Vec<Diagnostic> {
 fn marked(found: &[Diagnostic]) -> String {
     found
         .iter()
-        .map(|it| &it.source.text()[it.span.clone()])
+        .map(|diagnostic| &diagnostic.source.text()[diagnostic.span.clone()])
         .collect::<Vec<_>>()
         .join(" ")
 }
 
-/// Each pattern, with the parts of it that are marked.
+/// Each case is a pattern, and the parts of it that the lint must mark.
 fn assert_marks(code: &str, cases: &[(&str, &str)]) {
     for (pattern, expected) in cases {
         assert_eq!(marked(&lint_pattern(pattern, code)), *expected, "{pattern}");
@@ -241,7 +241,7 @@ fn obstacles_name_their_engines() {
 fn hostile_patterns_give_a_bounded_report() {
     assert_eq!(
         lint_pattern(&r"a\bb|".repeat(5000), "dead-branch").len(),
-        super::MAX_FLAWS
+        super::flaw::MAX_FLAWS
     );
     let deep = format!("{}a{}!", "(?:".repeat(99), ")*".repeat(99));
     for pattern in [

@@ -2,7 +2,7 @@
 
 use atrx_engine::Level;
 
-use super::Flaw;
+use super::flaw::Flaw;
 use crate::lint::Lint;
 
 pub(super) const LINT: Lint = Lint {
