@@ -2,9 +2,15 @@
 
 use atrx_engine::{Condition, Diagnostic, Level, Rule};
 
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Condition(check),
+};
+
+const LINT: Lint = Lint {
     code: "case-sensitive-ignored",
     level: Level::Warning,
     summary: "`case_sensitive` has no effect on a condition in a list",
@@ -18,7 +24,7 @@ Remove the key, or give the conditions names. A named condition honours it:
       shouting: {field: content, patterns: ['[A-Z]{20}'], case_sensitive: true}",
 };
 
-pub(super) fn check(rule: &Rule, condition: &Condition) -> Option<Diagnostic> {
+fn check(rule: &Rule, condition: &Condition) -> Option<Diagnostic> {
     // Only a condition in a list has a number.
     condition.number?;
     let flag = condition.case_sensitive.as_ref()?;

@@ -4,9 +4,15 @@ use atrx_engine::{Level, Rule, Spanned};
 
 use super::flaw::{Flaw, MAX_FLAWS};
 use super::regex::Regex;
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::RegexInFile(check),
+};
+
+const LINT: Lint = Lint {
     code: "control-character",
     level: Level::Warning,
     summary: "a pattern holds a control character that YAML made of an escape",
@@ -17,7 +23,7 @@ Put the pattern in single quotes, or double the backslash. To match a control ch
 in `\\x08`.",
 };
 
-pub(super) fn check(rule: &Rule, value: &Spanned<String>, regex: &Regex) -> Vec<Flaw> {
+fn check(rule: &Rule, value: &Spanned<String>, regex: &Regex) -> Vec<Flaw> {
     // In a class, `\b` is a backspace to the regex too.
     let controls = regex
         .bare_characters()

@@ -5,9 +5,15 @@ use atrx_pattern::syntax::Atom;
 
 use super::flaw::{Flaw, MAX_FLAWS};
 use super::regex::{Escape, Regex};
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Regex(check),
+};
+
+const LINT: Lint = Lint {
     code: "dangling-backreference",
     level: Level::Warning,
     summary: "a backreference names a group that the pattern doesn't have",
@@ -19,7 +25,7 @@ and `\\k<name>` as the text `k<name>`. The pattern loads, and misses what it was
 Make the group capture, as in `(ab)+\\1`. For a control character, write `\\x01`.",
 };
 
-pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
+fn check(regex: &Regex) -> Vec<Flaw> {
     let is_named = |written: &str| written.starts_with("\\k");
     let has_names = regex.terms().iter().any(|term| {
         matches!(term.atom, Atom::Backreference { .. }) && is_named(regex.written(term))

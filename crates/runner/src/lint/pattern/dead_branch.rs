@@ -14,9 +14,15 @@ use atrx_pattern::syntax::{Assertion, Atom, Sequence, Term};
 use super::flaw::{Flaw, MAX_FLAWS};
 use super::neighbours::{Direction, Side};
 use super::regex::Regex;
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Regex(check),
+};
+
+const LINT: Lint = Lint {
     code: "dead-branch",
     level: Level::Warning,
     summary: "an alternative, or a whole pattern, can never match",

@@ -4,9 +4,15 @@ use atrx_engine::Level;
 
 use super::flaw::Flaw;
 use super::regex::{Escape, Regex};
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Regex(check),
+};
+
+const LINT: Lint = Lint {
     code: "doubled-backslash",
     level: Level::Warning,
     summary: "an escape has two backslashes, and so matches a backslash and a letter",
@@ -17,7 +23,7 @@ A Windows path has such pairs on purpose, so this reports only a lone `s`, `d` o
 a `b` that ends a word. Remove one backslash; if you do mean the letter, write `\\\\[s]+`.",
 };
 
-pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
+fn check(regex: &Regex) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     for escape in regex.escapes() {
         if is_mistake(regex, &escape) {

@@ -7,9 +7,15 @@ use atrx_pattern::syntax::{Assertion, Atom, Sequence, Term};
 
 use super::flaw::Flaw;
 use super::regex::{Regex, body_of};
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Regex(check),
+};
+
+const LINT: Lint = Lint {
     code: "flag-ignored",
     level: Level::Warning,
     summary: "a leading flag such as `(?s)` is removed, and the pattern relies on it",
@@ -25,7 +31,7 @@ warning points at the first place where that changes the meaning.
 Anywhere else `(?i)` is harmless, because case is ignored already.",
 };
 
-pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
+fn check(regex: &Regex) -> Vec<Flaw> {
     let terms = regex.terms();
     let mut flaws = Vec::new();
     let mut report = |flag: char, effect: &str, help: &str, matters: &dyn Fn(&Term) -> bool| {

@@ -7,9 +7,15 @@ use atrx_pattern::syntax::{Atom, Extent, Sequence, Term, UNBOUNDED};
 
 use super::flaw::Flaw;
 use super::regex::{Escape, Regex, body_of};
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Regex(check),
+};
+
+const LINT: Lint = Lint {
     code: "not-portable",
     level: Level::Warning,
     summary: "RE2 or Python's `re` refuses the pattern, or reads it differently",
@@ -51,7 +57,7 @@ impl Obstacle {
     }
 }
 
-pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
+fn check(regex: &Regex) -> Vec<Flaw> {
     let needs_escapes = regex.escapes().any(|escape| starts_astral_range(&escape));
     let mut found = Vec::new();
     for escape in regex.escapes() {

@@ -4,9 +4,15 @@ use atrx_engine::Level;
 
 use super::flaw::Flaw;
 use super::regex::Regex;
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Regex(check),
+};
+
+const LINT: Lint = Lint {
     code: "posix-class",
     level: Level::Warning,
     summary: "a pattern uses a POSIX class, which ECMAScript doesn't have",
@@ -35,7 +41,7 @@ const CLASSES: [(&str, &str); 14] = [
     ("xdigit", "0-9A-Fa-f"),
 ];
 
-pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
+fn check(regex: &Regex) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     for character in regex.bare_characters() {
         let at = character.offset;

@@ -15,10 +15,16 @@ use atrx_pattern::{Pattern, Text};
 use super::backtracker::Backtracker;
 use super::flaw::Flaw;
 use super::regex::{Regex, body_of};
+use super::registration::{Check, Registration};
 use super::witness::{MAX_SAMPLE, Sampler, Witness, common_member, pumps};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Regex(check),
+};
+
+const LINT: Lint = Lint {
     code: "slow-pattern",
     level: Level::Warning,
     summary: "a crafted text stalls the backtracking engines that run this pattern elsewhere",
@@ -96,7 +102,7 @@ struct Walk<'a> {
     polynomial: Option<Flaw>,
 }
 
-pub(super) fn check(regex: &Regex) -> Vec<Flaw> {
+fn check(regex: &Regex) -> Vec<Flaw> {
     let terms = regex.terms();
     // On a Latin-1 text, V8 drops the paths that need any other character before it starts.
     let is_wide =

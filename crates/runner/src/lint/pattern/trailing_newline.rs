@@ -3,9 +3,15 @@
 use atrx_engine::Level;
 
 use super::flaw::Flaw;
+use super::registration::{Check, Registration};
 use crate::lint::Lint;
 
-pub(super) const LINT: Lint = Lint {
+pub(super) const REGISTRATION: Registration = Registration {
+    lint: LINT,
+    check: Check::Value(check),
+};
+
+const LINT: Lint = Lint {
     code: "trailing-newline",
     level: Level::Warning,
     summary: "a pattern ends in a line break, which the text must then have too",
@@ -16,7 +22,7 @@ Start the block with `|-` or `>-`, or put the pattern in single quotes. To match
 write `\\n` in a single-quoted regex.",
 };
 
-pub(super) fn check(value: &str) -> Option<Flaw> {
+fn check(value: &str) -> Option<Flaw> {
     let line = value.strip_suffix('\n')?.trim_end();
     // The break itself can't be underlined.
     let (last, _) = line.char_indices().next_back()?;
