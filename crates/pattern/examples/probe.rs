@@ -24,7 +24,10 @@ impl<'a> Source<'a> {
     fn read(value: &'a Value) -> Option<Self> {
         let pattern = value["pattern"].as_str()?;
         let flags = value["flags"].as_str()?;
-        matches!(flags, "" | "i" | "u" | "iu").then_some(Self { pattern, flags })
+        match flags {
+            "" | "i" | "u" | "iu" => Some(Self { pattern, flags }),
+            _ => None,
+        }
     }
 
     fn compile(&self) -> Result<Arc<Pattern>, SyntaxError> {

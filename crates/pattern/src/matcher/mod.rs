@@ -1,9 +1,9 @@
 //! Exact matching of one pattern.
 //!
-//! A pattern [compiles](compile), in microseconds, to an [`nfa`] whose edges are whole literals and
-//! whole runs such as `[^\n]{0,80}`. The [`sweep`] walks it in either direction in linear time, and
-//! decides where matches start. Only backreferences, and the end of a match that is already known,
-//! need the [`backtrack`]er.
+//! A pattern [compiles](mod@compile), in microseconds, to an [`nfa`] whose edges are whole literals
+//! and whole runs such as `[^\n]{0,80}`. The [`sweep`] walks it in either direction in linear time,
+//! and decides where matches start. Only backreferences, and the end of a match that is already
+//! known, need the [`backtrack`]er.
 
 mod backtrack;
 mod class;
