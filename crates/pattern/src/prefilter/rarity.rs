@@ -19,15 +19,17 @@ const NEGLIGIBLE: f32 = 2e-7;
 const USUAL_PAIRS: [[u8; 2]; 7] = [*b"//", *b":/", *b"\":", *b":\"", *b"\",", *b",\"", *b"]("];
 
 /// Words, and beginnings of words, that are far more common than their length suggests.
-const EVERYDAY: &str = "about access action add after agent all also and any api app are base before build but \
-    call can change check class client code command config const content context create data default delete \
-    description dir document each edit error event example exec export false field file find for form from \
-    function generate get has have help how http import include index info input install instruction into item \
-    its json key let line link list load local log make may message method mode model module more must name need \
-    new node not note npm null number object one only open option other out package page param path print process \
-    project provide read request require resource response result return rule run script search send server \
-    service set should source start state step string system task test text that the then this time token tool \
-    true type update url use user using valid value var version was what when which will with work write you your";
+const EVERYDAY: &str = "about access action add after agent all also and any api app are base \
+    before build but call can change check class client code command config const content \
+    context create data default delete description dir document each edit error event example \
+    exec export false field file find for form from function generate get has have help how http \
+    import include index info input install instruction into item its json key let line link \
+    list load local log make may message method mode model module more must name need new node \
+    not note npm null number object one only open option other out package page param path print \
+    process project provide read request require resource response result return rule run script \
+    search send server service set should source start state step string system task test text \
+    that the then this time token tool true type update url use user using valid value var \
+    version was what when which will with work write you your";
 
 /// A bit set of the hashes of the first three or four letters of each everyday word.
 static BEGINNINGS: LazyLock<[u64; 256]> = LazyLock::new(|| {

@@ -14,9 +14,10 @@ const LINT: Lint = Lint {
     code: "case-sensitive-ignored",
     level: Level::Warning,
     summary: "`case_sensitive` has no effect on a condition in a list",
-    explanation:
-        "When `conditions` is a list, `regex`, `contains` and `starts_with` always ignore case, and \
-`equals` never does. `case_sensitive` changes neither, so `[A-Z]` also matches a lower-case letter.
+    explanation: "\
+When `conditions` is a list, `regex`, `contains` and `starts_with` always ignore case, and \
+`equals` never does. `case_sensitive` changes neither, so `[A-Z]` also matches a lower-case \
+letter.
 
 Remove the key, or give the conditions names. A named condition honours it:
 
@@ -37,6 +38,7 @@ fn check(rule: &Rule, condition: &Condition) -> Option<Diagnostic> {
     let message = format!(
         "`case_sensitive` has no effect: in a list of conditions, `{operator}` always {always}"
     );
-    let help = "remove it, or use named conditions (`name: {field, patterns, case_sensitive}`), which honour it";
+    let help = "remove it, or use named conditions (`name: {field, patterns, case_sensitive}`), \
+        which honour it";
     Some(Diagnostic::warning(LINT.code, &rule.source, flag.span.clone(), message).with_help(help))
 }

@@ -16,11 +16,13 @@ const LINT: Lint = Lint {
     code: "control-character",
     level: Level::Warning,
     summary: "a pattern holds a control character that YAML made of an escape",
-    explanation: "In double quotes, YAML and JSON read `\\b` as a backspace, and YAML reads `\\a` as a bell. The \
-pattern loads, and then needs that character in the text where it meant a word boundary, or a letter.
+    explanation: "\
+In double quotes, YAML and JSON read `\\b` as a backspace, and YAML reads `\\a` as a bell. The \
+pattern loads, and then needs that character in the text where it meant a word boundary, or a \
+letter.
 
-Put the pattern in single quotes, or double the backslash. To match a control character on purpose, write its number, as \
-in `\\x08`.",
+Put the pattern in single quotes, or double the backslash. To match a control character on \
+purpose, write its number, as in `\\x08`.",
 };
 
 fn check(rule: &Rule, value: &Spanned<String>, regex: &Regex) -> Vec<Flaw> {

@@ -17,10 +17,11 @@ const LINT: Lint = Lint {
     code: "dangling-backreference",
     level: Level::Warning,
     summary: "a backreference names a group that the pattern doesn't have",
-    explanation:
-        "`\\1` repeats what the first capturing group matched, and `(?:…)` doesn't capture. With no \
-such group, ECMAScript reads `\\1` as the octal escape of the control character U+0001, `\\8` as the digit, \
-and `\\k<name>` as the text `k<name>`. The pattern loads, and misses what it was written for.
+    explanation: "\
+`\\1` repeats what the first capturing group matched, and `(?:…)` doesn't capture. With no such \
+group, ECMAScript reads `\\1` as the octal escape of the control character U+0001, `\\8` as the \
+digit, and `\\k<name>` as the text `k<name>`. The pattern loads, and misses what it was written \
+for.
 
 Make the group capture, as in `(ab)+\\1`. For a control character, write `\\x01`.",
 };

@@ -26,8 +26,8 @@ const LINT: Lint = Lint {
     code: "dead-branch",
     level: Level::Warning,
     summary: "an alternative, or a whole pattern, can never match",
-    explanation:
-        "The rule loads and its other alternatives work, so nothing else shows that this one is lost. \
+    explanation: "\
+The rule loads and its other alternatives work, so nothing else shows that this one is lost. \
 Only what is certain is reported, up to 20 times in a pattern:
 
     \\s\\b(?:sh|/bin/sh)  `\\b` needs a letter, digit or `_` on exactly one side, and a space and `/` are

@@ -16,11 +16,14 @@ const LINT: Lint = Lint {
     code: "doubled-backslash",
     level: Level::Warning,
     summary: "an escape has two backslashes, and so matches a backslash and a letter",
-    explanation: "Only double quotes need a backslash doubled. In single quotes, or in a pattern that was escaped \
-twice, `\\\\s+` matches a backslash and then the letter s. The pattern loads, and misses what it was written for.
+    explanation: "\
+Only double quotes need a backslash doubled. In single quotes, or in a pattern that was escaped \
+twice, `\\\\s+` matches a backslash and then the letter s. The pattern loads, and misses what it \
+was written for.
 
-A Windows path has such pairs on purpose, so this reports only a lone `s`, `d` or `w` that is repeated or in a class, and \
-a `b` that ends a word. Remove one backslash; if you do mean the letter, write `\\\\[s]+`.",
+A Windows path has such pairs on purpose, so this reports only a lone `s`, `d` or `w` that is \
+repeated or in a class, and a `b` that ends a word. Remove one backslash; if you do mean the \
+letter, write `\\\\[s]+`.",
 };
 
 fn check(regex: &Regex) -> Vec<Flaw> {

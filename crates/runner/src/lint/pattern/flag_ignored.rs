@@ -19,8 +19,8 @@ const LINT: Lint = Lint {
     code: "flag-ignored",
     level: Level::Warning,
     summary: "a leading flag such as `(?s)` is removed, and the pattern relies on it",
-    explanation:
-        "A leading group of flags is removed before the pattern is compiled, and has no effect. The \
+    explanation: "\
+A leading group of flags is removed before the pattern is compiled, and has no effect. The \
 warning points at the first place where that changes the meaning.
 
     (?s)  `.` still stops at a line break. Write `[\\s\\S]`.

@@ -19,19 +19,19 @@ const LINT: Lint = Lint {
     code: "not-portable",
     level: Level::Warning,
     summary: "RE2 or Python's `re` refuses the pattern, or reads it differently",
-    explanation:
-        "Patterns are ECMAScript, and atrx runs all of it. Engines built on RE2 or on Python's `re` \
-can't, and lose the condition unless they translate it first. For each of the two, the warning points at the \
-first obstacle.
+    explanation: "\
+Patterns are ECMAScript, and atrx runs all of it. Engines built on RE2 or on Python's `re` \
+can't, and lose the condition unless they translate it first. For each of the two, the warning \
+points at the first obstacle.
 
     RE2     lookarounds, backreferences, counts over 1,000 (nested counts multiply), `\\uXXXX`, `[\\b]`,
             and Unicode properties other than short categories such as `\\p{Lu}`
     Python  a lookbehind of varying width, `(?<name>…)`, `\\p{…}`, `[\\w-.]`, `{,n}`, surrogate escapes
     both    `[^]`, `[]`, `\\u{…}`, `\\cX`, and a backslash before a letter that ECMAScript gives no meaning
 
-It doesn't report that `\\w`, `\\s`, `\\b` and `$` cover slightly different characters in each engine, nor a \
-range above U+FFFF such as `[\\u{E0020}-\\u{E007E}]`, which has no spelling that all of them accept. If \
-your rules run only on ECMAScript engines, allow this lint.",
+It doesn't report that `\\w`, `\\s`, `\\b` and `$` cover slightly different characters in each \
+engine, nor a range above U+FFFF such as `[\\u{E0020}-\\u{E007E}]`, which has no spelling that \
+all of them accept. If your rules run only on ECMAScript engines, allow this lint.",
 };
 
 // A set of engines has a bit for each.
@@ -122,8 +122,8 @@ fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
         rest.get(..digits)
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
     };
-    let literal = "write the character itself, or let YAML do it, as in \"\\u200B\" in double quotes; \
-                   put one above U+FFFF in a group, not in a class";
+    let literal = "write the character itself, or let YAML do it, as in \"\\u200B\" in double \
+        quotes; put one above U+FFFF in a group, not in a class";
     Some(match escape.letter {
         'u' if rest.starts_with('{') => Obstacle::new(BOTH, "neither has `\\u{…}`", literal),
         'u' if hex(4).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) => Obstacle::new(
@@ -179,7 +179,8 @@ fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
         'a'..='z' | 'A'..='Z' => Obstacle::new(
             BOTH,
             "here this escape is a plain letter, and there it is an error or means something else",
-            "remove the backslash; for the edges of the field write `^` and `$`, and for a character `\\xHH`",
+            "remove the backslash; for the edges of the field write `^` and `$`, and for a \
+             character `\\xHH`",
         ),
         '\u{80}'.. => Obstacle::new(
             RE2,

@@ -16,9 +16,10 @@ const LINT: Lint = Lint {
     code: "posix-class",
     level: Level::Warning,
     summary: "a pattern uses a POSIX class, which ECMAScript doesn't have",
-    explanation:
-        "grep and RE2 read `[[:space:]]` as white space. ATR's patterns are ECMAScript's, where it is one \
-of the characters `[:space`, followed by a `]`. The pattern loads, and misses what it was written for.
+    explanation: "\
+grep and RE2 read `[[:space:]]` as white space. ATR's patterns are ECMAScript's, where it is one \
+of the characters `[:space`, followed by a `]`. The pattern loads, and misses what it was \
+written for.
 
 Write the characters out, or use `\\s`, `\\d` or `\\w`.",
 };

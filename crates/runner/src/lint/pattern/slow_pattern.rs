@@ -28,8 +28,9 @@ const LINT: Lint = Lint {
     code: "slow-pattern",
     level: Level::Warning,
     summary: "a crafted text stalls the backtracking engines that run this pattern elsewhere",
-    explanation: "atrx doesn't backtrack on such patterns, but JavaScript and Python do, and there an \
-attacker can stall the scanner with one message. The warning gives such a text as a JavaScript expression, \
+    explanation: "\
+atrx doesn't backtrack on such patterns, but JavaScript and Python do, and there an attacker can \
+stall the scanner with one message. The warning gives such a text as a JavaScript expression, \
 which you can pass to `/pattern/i.test(…)` in Node.
 
     (?:\\w+\\s?)+!     Exponential: the repeats can divide a word in many ways. Write `\\w+(?:\\s\\w+)*\\s?!`.
@@ -37,10 +38,11 @@ which you can pass to `/pattern/i.test(…)` in Node.
     key\\s*:?\\s*x     Quadratic or worse: both repeats take the same spaces. Write `key\\s*(?::\\s*)?x`,
                      or bound them, as in `\\s{0,20}`.
 
-The reference engine also refuses `(\\w+)+`, `(a|a)+` and `.*.*.*` on sight, and such a pattern never matches there.
+The reference engine also refuses `(\\w+)+`, `(a|a)+` and `.*.*.*` on sight, and such a pattern \
+never matches there.
 
-Only the worst place in a pattern is reported. The search is limited to these shapes and to a fixed number \
-of steps, so no warning doesn't prove that a pattern is fast.",
+Only the worst place in a pattern is reported. The search is limited to these shapes and to a \
+fixed number of steps, so no warning doesn't prove that a pattern is fast.",
 };
 
 /// The steps that all trials of one pattern may take.
@@ -254,9 +256,11 @@ impl<'a> Walk<'a> {
             self.confirm(term, &self.prefix, &pump, times, Trial::EXPONENTIAL)
         })?;
         let message = format!(
-            "this group can match the same text in many ways, so backtracking takes exponential time on {witness}"
+            "this group can match the same text in many ways, so backtracking takes exponential \
+             time on {witness}"
         );
-        let help = "leave one way to match: make the separator required, remove the inner repeat, or keep the alternatives apart";
+        let help = "leave one way to match: make the separator required, remove the inner \
+            repeat, or keep the alternatives apart";
         Some(Flaw::new(term.span.clone(), message, help))
     }
 
@@ -273,10 +277,12 @@ impl<'a> Walk<'a> {
             self.regex.excerpt(&earlier.term.span)
         };
         let message = format!(
-            "{} takes the same characters as {pair}, so backtracking takes at least quadratic time on {witness}",
+            "{} takes the same characters as {pair}, so backtracking takes at least quadratic \
+             time on {witness}",
             self.regex.excerpt(&term.span)
         );
-        let help = "bound the repeats, as in `\\s{0,20}`, or require something between them that neither can match";
+        let help = "bound the repeats, as in `\\s{0,20}`, or require something between them that \
+            neither can match";
         Some(Flaw::new(
             earlier.term.span.start..term.span.end,
             message,
@@ -312,9 +318,11 @@ impl<'a> Walk<'a> {
             self.confirm(term, "", pump, times, Trial::RESCAN)
         })?;
         let message = format!(
-            "this lookahead reads on from every position, so backtracking takes quadratic time on {witness}"
+            "this lookahead reads on from every position, so backtracking takes quadratic time \
+             on {witness}"
         );
-        let help = "anchor it, as in `^(?=[\\s\\S]*…)`, or use one condition for each part with `condition: all`";
+        let help = "anchor it, as in `^(?=[\\s\\S]*…)`, or use one condition for each part with \
+            `condition: all`";
         Some(Flaw::new(term.span.clone(), message, help))
     }
 
