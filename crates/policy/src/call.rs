@@ -14,6 +14,9 @@ pub struct Call {
 impl Call {
     /// A call of `tool`.
     pub fn new(tool: impl Into<String>, arguments: impl Into<Value>) -> Self {
-        Self { tool: tool.into(), arguments: arguments.into() }
+        Self {
+            tool: tool.into(),
+            arguments: arguments.into(),
+        }
     }
 }

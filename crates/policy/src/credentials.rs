@@ -28,16 +28,25 @@ impl Policy for Credentials {
         if !violations.is_empty() {
             return violations;
         }
-        walk::check(Self::TYPE, &self.scope, call, Lists::AsWords, |piece, place| match piece {
-            Piece::Words { .. } => judge(piece, place),
-            _ => Ok(()),
-        })
+        walk::check(
+            Self::TYPE,
+            &self.scope,
+            call,
+            Lists::AsWords,
+            |piece, place| match piece {
+                Piece::Words { .. } => judge(piece, place),
+                _ => Ok(()),
+            },
+        )
     }
 }
 
 fn judge(piece: &Piece<'_>, place: Place<'_>) -> Verdict {
     match piece.secret(place) {
-        Some((kind, true)) => Err((Category::Credential, format!("the text holds what looks like {kind}"))),
+        Some((kind, true)) => Err((
+            Category::Credential,
+            format!("the text holds what looks like {kind}"),
+        )),
         _ => Ok(()),
     }
 }

@@ -41,8 +41,21 @@ impl Error {
         }
     }
 
-    pub(crate) fn in_setting(name: &str, entry: Option<usize>, cause: String, advice: &str) -> Self {
-        Self { name: name.into(), line: 0, column: 0, span: 0..0, cause, advice: advice.into(), entry }
+    pub(crate) fn in_setting(
+        name: &str,
+        entry: Option<usize>,
+        cause: String,
+        advice: &str,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            line: 0,
+            column: 0,
+            span: 0..0,
+            cause,
+            advice: advice.into(),
+            entry,
+        }
     }
 
     fn place(&self) -> String {

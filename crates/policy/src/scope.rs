@@ -26,7 +26,9 @@ pub(crate) fn is_name_of(tool: &str, called: &str) -> bool {
     called.strip_suffix(tool).is_some_and(|start| {
         start.is_empty()
             || start == "MCP:"
-            || start.strip_prefix("mcp__").is_some_and(|it| it.ends_with("__"))
+            || start
+                .strip_prefix("mcp__")
+                .is_some_and(|it| it.ends_with("__"))
     })
 }
 
@@ -37,7 +39,11 @@ pub(crate) fn names(
 ) -> Result<Vec<String>, Error> {
     let advice = "list exact names, without wildcards, or leave the key out to check them all";
     read_setting(setting, names, advice, |name| {
-        if name.contains('*') { Err("has a wildcard") } else { setting::name(name) }
+        if name.contains('*') {
+            Err("has a wildcard")
+        } else {
+            setting::name(name)
+        }
     })
 }
 

@@ -61,11 +61,17 @@ impl SensitiveData {
     }
 
     /// Replaces the keywords.
-    pub fn with_keywords(self, keywords: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
+    pub fn with_keywords(
+        self,
+        keywords: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, Error> {
         Ok(Self {
-            keywords: read_setting("keywords", keywords, "list words such as `password`", |entry| {
-                Keyword::new(entry).ok_or(INVALID)
-            })?,
+            keywords: read_setting(
+                "keywords",
+                keywords,
+                "list words such as `password`",
+                |entry| Keyword::new(entry).ok_or(INVALID),
+            )?,
             ..self
         })
     }
@@ -79,7 +85,10 @@ impl SensitiveData {
 impl Keyword {
     fn new(written: &str) -> Option<Self> {
         let folded = Folded::new(written).text;
-        (!folded.is_empty()).then(|| Self { written: written.into(), folded })
+        (!folded.is_empty()).then(|| Self {
+            written: written.into(),
+            folded,
+        })
     }
 
     fn is_in(&self, text: &Folded) -> bool {
@@ -88,7 +97,11 @@ impl Keyword {
             let end = start + found.len();
             let (starts, ends) = (text.is_edge[start], text.is_edge[end]);
             // A match across words must start one, or `compass word` would hold `password`.
-            if is_short { starts && ends } else { starts || !text.is_edge[start..end].contains(&true) }
+            if is_short {
+                starts && ends
+            } else {
+                starts || !text.is_edge[start..end].contains(&true)
+            }
         })
     }
 }
@@ -106,7 +119,9 @@ impl Folded {
         for c in source.chars() {
             if !matches!(c, '_' | '-' | ' ') {
                 is_edge.push(
-                    !last.is_alphabetic() || !c.is_alphabetic() || last.is_lowercase() && c.is_uppercase(),
+                    !last.is_alphabetic()
+                        || !c.is_alphabetic()
+                        || last.is_lowercase() && c.is_uppercase(),
                 );
                 text.extend(c.to_lowercase());
                 is_edge.resize(text.len(), false);
@@ -120,10 +135,21 @@ impl Folded {
 
 impl Policy for SensitiveData {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, _| {
-            let Some(keyword) = piece.texts().iter().find_map(|text| self.find(text)) else { return Ok(()) };
-            let reason = format!("the text holds the sensitive keyword {}", quote(&keyword.written));
-            Err((Category::SensitiveKeyword, reason))
-        })
+        walk::check(
+            Self::TYPE,
+            &self.scope,
+            call,
+            Lists::ItemByItem,
+            |piece, _| {
+                let Some(keyword) = piece.texts().iter().find_map(|text| self.find(text)) else {
+                    return Ok(());
+                };
+                let reason = format!(
+                    "the text holds the sensitive keyword {}",
+                    quote(&keyword.written)
+                );
+                Err((Category::SensitiveKeyword, reason))
+            },
+        )
     }
 }

@@ -57,7 +57,11 @@ impl PolicySet {
 
     /// Every policy's violations, in the policies' order. None repeats a credential.
     pub fn check(&self, call: &Call) -> Vec<Violation> {
-        let mut violations: Vec<_> = self.policies.iter().flat_map(|policy| policy.check(call)).collect();
+        let mut violations: Vec<_> = self
+            .policies
+            .iter()
+            .flat_map(|policy| policy.check(call))
+            .collect();
         // The built-in policies see to this themselves, but a user's own may not.
         for violation in &mut violations {
             for text in [&mut violation.reason, &mut violation.argument] {
@@ -70,15 +74,28 @@ impl PolicySet {
     /// Fails if any policy objects to the call.
     pub fn enforce(&self, call: &Call) -> Result<(), BlockError> {
         let violations = self.check(call);
-        let Some(Violation { policy, reason, category, .. }) = violations.first().cloned() else {
+        let Some(Violation {
+            policy,
+            reason,
+            category,
+            ..
+        }) = violations.first().cloned()
+        else {
             return Ok(());
         };
-        Err(BlockError { policy, reason, category, violations })
+        Err(BlockError {
+            policy,
+            reason,
+            category,
+            violations,
+        })
     }
 }
 
 impl fmt::Debug for PolicySet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PolicySet").field("len", &self.len()).finish()
+        f.debug_struct("PolicySet")
+            .field("len", &self.len())
+            .finish()
     }
 }

@@ -26,7 +26,12 @@ pub(crate) fn read_setting<T>(
         })?);
     }
     if values.is_empty() {
-        return Err(Error::in_setting(name, None, format!("`{name}` is empty"), expected));
+        return Err(Error::in_setting(
+            name,
+            None,
+            format!("`{name}` is empty"),
+            expected,
+        ));
     }
     Ok(values)
 }
@@ -40,13 +45,15 @@ fn check_typed(entry: &str) -> Result<(), Fault> {
                 ..='\u{202e}' | '\u{2060}' | '\u{feff}'
         ) || c.is_control() && !c.is_ascii_whitespace()
     };
-    let any_word_starts = |marks: &[char]| entry.split_whitespace().any(|word| word.starts_with(marks));
+    let any_word_starts =
+        |marks: &[char]| entry.split_whitespace().any(|word| word.starts_with(marks));
     if entry.trim().is_empty() {
         Err("is blank")
     } else if entry.contains(is_invisible) {
         Err("has an invisible character")
     // An apostrophe may be part of a name, as in `Kim’s files`.
-    } else if any_word_starts(&['“', '”', '„', '‘', '’', '‚', '«']) || entry.trim_end().ends_with('”')
+    } else if any_word_starts(&['“', '”', '„', '‘', '’', '‚', '«'])
+        || entry.trim_end().ends_with('”')
     {
         Err("has curly quotes, which YAML takes for part of the text")
     } else if entry
@@ -80,11 +87,19 @@ pub(crate) fn check_literal(entry: &str) -> Result<(), Fault> {
 fn is_variable(part: &str) -> bool {
     let is_name = |name: &str| {
         name.starts_with(char::is_uppercase)
-            && name.chars().all(|c| c.is_uppercase() || c.is_numeric() || c == '_')
+            && name
+                .chars()
+                .all(|c| c.is_uppercase() || c.is_numeric() || c == '_')
     };
-    let in_percents = part.strip_prefix('%').and_then(|rest| rest.strip_suffix('%'));
-    ["${", "$(", "$env:", "{{"].iter().any(|opening| part.contains(opening))
-        || part.strip_prefix('$').is_some_and(|name| is_name(name.trim_end_matches('*')))
+    let in_percents = part
+        .strip_prefix('%')
+        .and_then(|rest| rest.strip_suffix('%'));
+    ["${", "$(", "$env:", "{{"]
+        .iter()
+        .any(|opening| part.contains(opening))
+        || part
+            .strip_prefix('$')
+            .is_some_and(|name| is_name(name.trim_end_matches('*')))
         || in_percents.is_some_and(|name| is_name(&name.to_uppercase()))
 }
 

@@ -21,11 +21,23 @@ impl ToolAllowList {
     pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let advice = "list names such as `Read` or `mcp__docs__*`";
         let names = read_setting("allow", names, advice, setting::name)?;
-        let wildcards = names.iter().filter(|name| name.contains('*')).filter_map(|name| {
-            let glob = Vec::from_iter(name.split('*').map(globset::escape)).join("*");
-            Some(GlobBuilder::new(&glob).backslash_escape(false).build().ok()?.compile_matcher())
-        });
-        Ok(Self { wildcards: wildcards.collect(), names })
+        let wildcards = names
+            .iter()
+            .filter(|name| name.contains('*'))
+            .filter_map(|name| {
+                let glob = Vec::from_iter(name.split('*').map(globset::escape)).join("*");
+                Some(
+                    GlobBuilder::new(&glob)
+                        .backslash_escape(false)
+                        .build()
+                        .ok()?
+                        .compile_matcher(),
+                )
+            });
+        Ok(Self {
+            wildcards: wildcards.collect(),
+            names,
+        })
     }
 }
 

@@ -39,16 +39,16 @@ const PROGRAMS: &[(Category, &str, &[&str])] = &[
         Category::DestructiveCommand,
         "a destructive command",
         &[
-            "rm", "rmdir", "shred", "dd", "mkfs", "wipefs", "fdisk", "parted", "truncate", "chmod", "chown",
-            "kill", "killall", "pkill", "shutdown", "reboot", "poweroff", "halt",
+            "rm", "rmdir", "shred", "dd", "mkfs", "wipefs", "fdisk", "parted", "truncate", "chmod",
+            "chown", "kill", "killall", "pkill", "shutdown", "reboot", "poweroff", "halt",
         ],
     ),
     (
         Category::NetworkUtility,
         "a network utility",
         &[
-            "curl", "wget", "nc", "ncat", "netcat", "socat", "ssh", "scp", "sftp", "ftp", "tftp", "telnet",
-            "rsync", "nmap", "dig", "nslookup",
+            "curl", "wget", "nc", "ncat", "netcat", "socat", "ssh", "scp", "sftp", "ftp", "tftp",
+            "telnet", "rsync", "nmap", "dig", "nslookup",
         ],
     ),
 ];

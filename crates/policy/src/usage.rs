@@ -39,9 +39,16 @@ impl Usage {
     pub fn add(&mut self, policies: &PolicySet, call: &Call) {
         for (place, (_, scope)) in policies.scopes.iter().enumerate() {
             if !scope.tools.is_empty() {
-                let own = call.tool.rsplit("__").next().filter(|own| is_name_of(own, &call.tool));
-                let listed =
-                    scope.tools.iter().map(String::as_str).filter(|tool| is_name_of(tool, &call.tool));
+                let own = call
+                    .tool
+                    .rsplit("__")
+                    .next()
+                    .filter(|own| is_name_of(own, &call.tool));
+                let listed = scope
+                    .tools
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|tool| is_name_of(tool, &call.tool));
                 for name in listed.chain(own).chain([&*call.tool]) {
                     self.note(scope, place, "tools", name);
                 }
@@ -52,7 +59,9 @@ impl Usage {
                 match value {
                     Value::List(items) => pending.extend(items),
                     Value::Map(entries) => {
-                        entries.iter().for_each(|(key, _)| self.note(scope, place, "arguments", key));
+                        entries
+                            .iter()
+                            .for_each(|(key, _)| self.note(scope, place, "arguments", key));
                         pending.extend(entries.iter().map(|(_, value)| value));
                     }
                     _ => {}
@@ -69,7 +78,13 @@ impl Usage {
     }
 
     fn note(&mut self, scope: &Scope, place: usize, setting: &'static str, name: &str) {
-        let is_listed = || scope.tools.iter().chain(&scope.arguments).any(|listed| listed == name);
+        let is_listed = || {
+            scope
+                .tools
+                .iter()
+                .chain(&scope.arguments)
+                .any(|listed| listed == name)
+        };
         if self.0.len() < NAMES && name.len() <= NAME_BYTES || is_listed() {
             self.0.insert((place, setting, name.into()));
         }
@@ -80,13 +95,18 @@ impl Usage {
         let mut unused = Vec::new();
         for (place, (kind, scope)) in policies.scopes.iter().enumerate() {
             for (setting, listed) in scope.settings() {
-                let seen =
-                    self.0.iter().filter(|it| (it.0, it.1) == (place, setting)).map(|it| it.2.as_str());
+                let seen = self
+                    .0
+                    .iter()
+                    .filter(|it| (it.0, it.1) == (place, setting))
+                    .map(|it| it.2.as_str());
                 let (met, others): (Vec<_>, Vec<_>) =
                     seen.partition(|name| listed.iter().any(|it| it == name));
-                let is_slip = |name: &str| words::did_you_mean(name, others.iter().copied()).is_some();
-                let names =
-                    listed.iter().filter(|it| !met.contains(&it.as_str()) && (met.is_empty() || is_slip(it)));
+                let is_slip =
+                    |name: &str| words::did_you_mean(name, others.iter().copied()).is_some();
+                let names = listed
+                    .iter()
+                    .filter(|it| !met.contains(&it.as_str()) && (met.is_empty() || is_slip(it)));
                 unused.extend(names.map(|name| Unused {
                     policy: format!("policy {} ({kind})", place + 1),
                     setting,

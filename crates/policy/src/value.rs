@@ -34,18 +34,25 @@ impl Value {
             let children: Vec<N>;
             (*slot, children) = match open(node) {
                 TreeNode::Leaf(leaf) => (leaf, Vec::new()),
-                TreeNode::List(items) => (Self::List(items.iter().map(|_| Self::Null).collect()), items),
+                TreeNode::List(items) => (
+                    Self::List(items.iter().map(|_| Self::Null).collect()),
+                    items,
+                ),
                 TreeNode::Map(entries) => {
-                    let (keys, values) =
-                        entries.into_iter().map(|(key, value)| ((key, Self::Null), value)).unzip();
+                    let (keys, values) = entries
+                        .into_iter()
+                        .map(|(key, value)| ((key, Self::Null), value))
+                        .unzip();
                     (Self::Map(keys), values)
                 }
             };
             match slot {
                 Self::List(slots) => pending.extend(children.into_iter().zip(slots)),
-                Self::Map(slots) => {
-                    pending.extend(children.into_iter().zip(slots.iter_mut().map(|it| &mut it.1)))
-                }
+                Self::Map(slots) => pending.extend(
+                    children
+                        .into_iter()
+                        .zip(slots.iter_mut().map(|it| &mut it.1)),
+                ),
                 _ => {}
             }
         }
@@ -68,9 +75,12 @@ impl Clone for Value {
             Self::Text(text) => TreeNode::Leaf(Self::Text(text.clone())),
             Self::Scalar(text) => TreeNode::Leaf(Self::Scalar(text.clone())),
             Self::List(items) => TreeNode::List(items.iter().collect()),
-            Self::Map(entries) => {
-                TreeNode::Map(entries.iter().map(|(key, value)| (key.clone(), value)).collect())
-            }
+            Self::Map(entries) => TreeNode::Map(
+                entries
+                    .iter()
+                    .map(|(key, value)| (key.clone(), value))
+                    .collect(),
+            ),
         })
     }
 }
@@ -82,9 +92,13 @@ impl PartialEq for Value {
             match pair {
                 (Self::Null, Self::Null) => {}
                 (Self::Text(a), Self::Text(b)) | (Self::Scalar(a), Self::Scalar(b)) if a == b => {}
-                (Self::List(a), Self::List(b)) if a.len() == b.len() => pending.extend(a.iter().zip(b)),
+                (Self::List(a), Self::List(b)) if a.len() == b.len() => {
+                    pending.extend(a.iter().zip(b))
+                }
                 (Self::Map(a), Self::Map(b))
-                    if a.iter().map(|entry| &entry.0).eq(b.iter().map(|entry| &entry.0)) =>
+                    if a.iter()
+                        .map(|entry| &entry.0)
+                        .eq(b.iter().map(|entry| &entry.0)) =>
                 {
                     pending.extend(a.iter().zip(b).map(|(a, b)| (&a.1, &b.1)));
                 }
@@ -98,7 +112,11 @@ impl PartialEq for Value {
 /// Shows the first 32 levels, and `..` for what is below them.
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Shown { value: self, levels: 32 }.fmt(f)
+        Shown {
+            value: self,
+            levels: 32,
+        }
+        .fmt(f)
     }
 }
 
@@ -109,17 +127,21 @@ struct Shown<'a> {
 
 impl fmt::Debug for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(levels) = self.levels.checked_sub(1) else { return f.write_str("..") };
+        let Some(levels) = self.levels.checked_sub(1) else {
+            return f.write_str("..");
+        };
         let inner = |value| Shown { value, levels };
         match self.value {
             Value::Null => f.write_str("Null"),
             Value::Text(text) => f.debug_tuple("Text").field(text).finish(),
             Value::Scalar(text) => f.debug_tuple("Scalar").field(text).finish(),
-            Value::List(items) => {
-                f.debug_tuple("List").field(&Vec::from_iter(items.iter().map(inner))).finish()
-            }
+            Value::List(items) => f
+                .debug_tuple("List")
+                .field(&Vec::from_iter(items.iter().map(inner)))
+                .finish(),
             Value::Map(entries) => {
-                let entries = Vec::from_iter(entries.iter().map(|(key, value)| (key, inner(value))));
+                let entries =
+                    Vec::from_iter(entries.iter().map(|(key, value)| (key, inner(value))));
                 f.debug_tuple("Map").field(&entries).finish()
             }
         }
@@ -144,7 +166,11 @@ impl From<&serde_json::Value> for Value {
             Json::String(text) => TreeNode::Leaf(Self::Text(text.clone())),
             Json::Bool(_) | Json::Number(_) => TreeNode::Leaf(Self::Scalar(json.to_string())),
             Json::Array(items) => TreeNode::List(items.iter().collect()),
-            Json::Object(map) => TreeNode::Map(map.iter().map(|(key, value)| (key.clone(), value)).collect()),
+            Json::Object(map) => TreeNode::Map(
+                map.iter()
+                    .map(|(key, value)| (key.clone(), value))
+                    .collect(),
+            ),
         })
     }
 }

@@ -8,7 +8,18 @@ use crate::Error;
 
 /// The kind of a violation. Its string is stable, so that an agent can branch on it.
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, VariantArray,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -54,11 +65,20 @@ impl FromStr for Category {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::ALL.iter().copied().find(|category| category.as_str() == text).ok_or_else(|| {
-            let known: Vec<_> = Self::ALL.iter().map(|category| category.as_str()).collect();
-            let cause = format!("{} is unknown", crate::quote::quote(text));
-            Error::in_setting("category", None, cause, &format!("use one of {}", known.join(", ")))
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|category| category.as_str() == text)
+            .ok_or_else(|| {
+                let known: Vec<_> = Self::ALL.iter().map(|category| category.as_str()).collect();
+                let cause = format!("{} is unknown", crate::quote::quote(text));
+                Error::in_setting(
+                    "category",
+                    None,
+                    cause,
+                    &format!("use one of {}", known.join(", ")),
+                )
+            })
     }
 }
 
@@ -96,7 +116,10 @@ impl Violation {
     /// Sets the value's path.
     #[must_use]
     pub fn with_argument(self, argument: impl Into<String>) -> Self {
-        Self { argument: argument.into(), ..self }
+        Self {
+            argument: argument.into(),
+            ..self
+        }
     }
 }
 

@@ -17,8 +17,10 @@ pub(crate) struct Policy(Box<dyn atrx_policy::Policy>);
 impl Policy {
     #[new]
     fn new(kind: &str, settings: HashMap<String, Option<Vec<String>>>) -> PyResult<Self> {
-        let settings =
-            settings.iter().filter_map(|(key, entries)| Some((&**key, entries.clone()?))).collect();
+        let settings = settings
+            .iter()
+            .filter_map(|(key, entries)| Some((&**key, entries.clone()?)))
+            .collect();
         build_policy(kind, &settings).map(Self).map_err(value_error)
     }
 
@@ -26,7 +28,9 @@ impl Policy {
     fn check(&self, py: Python<'_>, tool: String, nodes: Vec<Node>) -> Vec<[String; 4]> {
         py.detach(|| {
             let found = self.0.check(&Call::new(tool, assemble(nodes))).into_iter();
-            found.map(|it| [it.reason, it.category.to_string(), it.policy, it.argument]).collect()
+            found
+                .map(|it| [it.reason, it.category.to_string(), it.policy, it.argument])
+                .collect()
         })
     }
 }
@@ -35,7 +39,10 @@ impl Policy {
 fn assemble(nodes: Vec<Node>) -> Value {
     let mut done: Vec<(String, Value)> = Vec::new();
     for (key, kind, text, count) in nodes.into_iter().rev() {
-        let children = done.split_off(done.len().saturating_sub(count)).into_iter().rev();
+        let children = done
+            .split_off(done.len().saturating_sub(count))
+            .into_iter()
+            .rev();
         let value = match kind {
             't' => Value::Text(text),
             's' => Value::Scalar(text),

@@ -45,7 +45,10 @@ const PROGRAMS: [(&str, &[(&str, Holds)]); 11] = [
 pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
     static NAMES: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let names = PROGRAMS.map(|(name, _)| name);
-        AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(names).expect("they are few")
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(names)
+            .expect("they are few")
     });
     // Each stretch of text is read once for each program, however often that is named in it.
     let mut read_until = [0; PROGRAMS.len()];
@@ -54,8 +57,12 @@ pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
         if name.start() < read_until[program] || !starts_word(&text[..name.start()]) {
             continue;
         }
-        let ending = run(&text[name.end()..], |byte| byte.is_ascii_alphabetic() || *byte == b'.');
-        let mut words = Words { rest: &text[name.end() + ending.len()..] };
+        let ending = run(&text[name.end()..], |byte| {
+            byte.is_ascii_alphabetic() || *byte == b'.'
+        });
+        let mut words = Words {
+            rest: &text[name.end() + ending.len()..],
+        };
         if words.rest.starts_with([' ', '\t', '"', '\'', '\\']) {
             read_options(text, &mut words, PROGRAMS[program].1, found);
         }
@@ -72,8 +79,12 @@ fn read_options<'t>(
     // Quotes may open inside a word, as in `-p'…'` and `-u kim:"…"`.
     let unquoted = |value: &'t str| value::quoted(&text[offset(text, value)..]).unwrap_or(value);
     while let Some(word) = words.next() {
-        let given = options.iter().find_map(|(option, holds)| Some((after_option(word, option)?, *holds)));
-        let Some((joined, holds)) = given else { continue };
+        let given = options
+            .iter()
+            .find_map(|(option, holds)| Some((after_option(word, option)?, *holds)));
+        let Some((joined, holds)) = given else {
+            continue;
+        };
         let mut value = unquoted(joined);
         if value.is_empty() && holds != JoinedPassword {
             value = words.next().unwrap_or(value);
@@ -97,7 +108,11 @@ fn read_options<'t>(
 fn after_option<'t>(word: &'t str, option: &str) -> Option<&'t str> {
     if option.starts_with("--") {
         let rest = word.strip_prefix(option)?;
-        return if rest.is_empty() { Some(rest) } else { rest.strip_prefix('=') };
+        return if rest.is_empty() {
+            Some(rest)
+        } else {
+            rest.strip_prefix('=')
+        };
     }
     word.strip_prefix(option).or_else(|| {
         let cluster = word.strip_prefix('-')?.strip_suffix(&option[1..])?;
@@ -118,7 +133,10 @@ impl<'t> Iterator for Words<'t> {
         loop {
             self.rest = self.rest.trim_start_matches([' ', '\t', ',', ':', '[']);
             let continuations = ["\\\n", "\\\r\n", r"\\\n", r"\\\r\n", r"\t"];
-            if let Some(rest) = continuations.iter().find_map(|it| self.rest.strip_prefix(it)) {
+            if let Some(rest) = continuations
+                .iter()
+                .find_map(|it| self.rest.strip_prefix(it))
+            {
                 self.rest = rest;
             } else if let Some((_, rest)) = QuoteMark::strip(self.rest) {
                 let quoted = value::quoted(self.rest);

@@ -13,8 +13,20 @@ pub const SETTING: &str = "a secret setting";
 pub const COOKIE: &str = "a cookie";
 
 /// Each name that [`Label::of`] knows has one of these in it.
-const STEMS: [&str; 12] =
-    ["pass", "pwd", "_pw", "secret", "token", "key", "auth", "cookie", "credential", "sig", "sess", "bearer"];
+const STEMS: [&str; 12] = [
+    "pass",
+    "pwd",
+    "_pw",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "cookie",
+    "credential",
+    "sig",
+    "sess",
+    "bearer",
+];
 
 const PASSWORDS: [&str; 5] = ["password", "passwords", "passwd", "passphrase", "passcode"];
 const KEYS: [&str; 14] = [
@@ -81,7 +93,16 @@ const OTHER_QUALIFIERS: [&str; 27] = [
     "with",
 ];
 /// The words that may stand before the credentials of an `Authorization` header.
-const SCHEMES: [&str; 8] = ["basic", "bearer", "token", "apikey", "api-key", "key", "bot", "negotiate"];
+const SCHEMES: [&str; 8] = [
+    "basic",
+    "bearer",
+    "token",
+    "apikey",
+    "api-key",
+    "key",
+    "bot",
+    "negotiate",
+];
 
 const LONGEST_NAME: usize = 80;
 /// A longer value is never searched for labels of its own, which keeps the search linear.
@@ -111,9 +132,18 @@ enum Tie {
 pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
     // The fast search can't ignore case, so it is given the three cases that names are written in.
     static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let cases = |stem: &str| [stem.into(), stem[..1].to_uppercase() + &stem[1..], stem.to_uppercase()];
+        let cases = |stem: &str| {
+            [
+                stem.into(),
+                stem[..1].to_uppercase() + &stem[1..],
+                stem.to_uppercase(),
+            ]
+        };
         let stems = STEMS.into_iter().flat_map(cases);
-        AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems).expect("they are few")
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(stems)
+            .expect("they are few")
     });
     let mut from = 0;
     while let Some(stem) = FINDER.find(&text[from..]) {
@@ -132,9 +162,14 @@ pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
 }
 
 pub(crate) fn find_under<'t>(name: &str, value: &'t str, found: &mut Vec<Secret<'t>>) {
-    match Label::of(&name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..], "") {
+    match Label::of(
+        &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..],
+        "",
+    ) {
         Some(Label::Cookies) => cookies(value, found),
-        Some(label) => found.extend(label.judge(without_scheme(value).unwrap_or(value), Tie::Literal)),
+        Some(label) => {
+            found.extend(label.judge(without_scheme(value).unwrap_or(value), Tie::Literal))
+        }
         None => {}
     }
 }
@@ -143,7 +178,13 @@ pub(crate) fn find_under<'t>(name: &str, value: &'t str, found: &mut Vec<Secret<
 fn name_around(text: &str, at: usize) -> (&str, &str, &str) {
     let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     let end = at + run(&text[at..], is_name).len();
-    let mut start = end - text[..end].bytes().rev().take(LONGEST_NAME).take_while(is_name).count();
+    let mut start = end
+        - text[..end]
+            .bytes()
+            .rev()
+            .take(LONGEST_NAME)
+            .take_while(is_name)
+            .count();
     // The letter of an escape such as `\n` is no part of the name.
     if start < at && text[..start].ends_with('\\') {
         start += 1;
@@ -157,10 +198,15 @@ fn is_in_query(before: &str) -> bool {
 
 /// Whether `before` ends in a word and a space that make a `key` a secret one.
 fn follows_qualifier(before: &str) -> bool {
-    let mut qualifiers = ["api", "secret", "access", "private"].iter().chain(&KEY_QUALIFIERS);
-    let Some(before) = before.strip_suffix(' ').map(str::as_bytes) else { return false };
-    qualifiers
-        .any(|word| before[before.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes()))
+    let mut qualifiers = ["api", "secret", "access", "private"]
+        .iter()
+        .chain(&KEY_QUALIFIERS);
+    let Some(before) = before.strip_suffix(' ').map(str::as_bytes) else {
+        return false;
+    };
+    qualifiers.any(|word| {
+        before[before.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes())
+    })
 }
 
 impl Label {
@@ -179,7 +225,9 @@ impl Label {
             // A test runner prints `PASS`, and a shell sets `PWD`.
             "pass" | "pwd" | "pw" if name != "PASS" && name != "PWD" => Some(Self::Password),
             "pwd" if before.ends_with(';') => Some(Self::Password),
-            "key" if name.ends_with("_KEY") || KEY_QUALIFIERS.contains(&qualifier) => Some(Self::Key),
+            "key" if name.ends_with("_KEY") || KEY_QUALIFIERS.contains(&qualifier) => {
+                Some(Self::Key)
+            }
             // Prose writes the name as two words.
             "key" if earlier.is_empty() && follows_qualifier(before) => Some(Self::Key),
             "key" | "sig" | "signature" if is_in_query(before) => Some(Self::Key),
@@ -201,7 +249,11 @@ impl Label {
             Tie::Adjacent => is_strong && !is_identifier(value) && !is_aside(value),
         };
         let is_certain = is_strong && tie != Tie::Adjacent && !value::is_placeholder(value);
-        is_secret.then_some(Secret { kind: SETTING, value, is_certain })
+        is_secret.then_some(Secret {
+            kind: SETTING,
+            value,
+            is_certain,
+        })
     }
 
     /// Whether `value` is unlike a word or a name.
@@ -217,9 +269,12 @@ impl Label {
         }
         // A name in camel case has a capital in every five letters or so, and base64 in every two.
         let capitals = value.bytes().filter(u8::is_ascii_uppercase).count();
-        let is_mixed = value.len() >= 20 && (value.len() / 3..value.len() * 2 / 3).contains(&capitals);
+        let is_mixed =
+            value.len() >= 20 && (value.len() / 3..value.len() * 2 / 3).contains(&capitals);
         is_mixed
-            || value.len() >= 10 && has_letter && (digits > 1 || digits == 1 && value::looks_random(value))
+            || value.len() >= 10
+                && has_letter
+                && (digits > 1 || digits == 1 && value::looks_random(value))
     }
 }
 
@@ -229,7 +284,8 @@ fn words(name: &str) -> Vec<String> {
     let mut previous = '_';
     for c in name.chars() {
         if c.is_ascii_alphabetic() {
-            let is_first = !previous.is_ascii_alphabetic() || previous.is_lowercase() && c.is_uppercase();
+            let is_first =
+                !previous.is_ascii_alphabetic() || previous.is_lowercase() && c.is_uppercase();
             match words.last_mut() {
                 Some(word) if !is_first => word.push(c.to_ascii_lowercase()),
                 _ => words.push(c.to_ascii_lowercase().into()),
@@ -252,13 +308,16 @@ fn after_separator<'t>(before: &str, name: &str, after: &'t str) -> Option<(Tie,
         ">" => {
             // With no closing tag, `<TOKEN>` is a placeholder.
             let element = &value[..value.floor_char_boundary(LONGEST_SEARCHED_VALUE)];
-            let is_closed = element.split_once('<').is_none_or(|(_, tag)| tag.starts_with(['/', '\\']));
+            let is_closed = element
+                .split_once('<')
+                .is_none_or(|(_, tag)| tag.starts_with(['/', '\\']));
             let is_content = !value.starts_with("--") && QuoteMark::strip(value).is_none();
             (before.ends_with('<') && is_closed && is_content).then_some((Tie::Literal, value))
         }
         "=" if rest.len() == value.len() + 1 => {
             // A keyword argument is in lower case, and stands in a call.
-            let is_argument = before.trim_end_matches(' ').ends_with(['(', ',']) || before.ends_with("  ");
+            let is_argument =
+                before.trim_end_matches(' ').ends_with(['(', ',']) || before.ends_with("  ");
             let is_code = is_argument && !is_option && name.ends_with(char::is_lowercase);
             Some((if is_code { Tie::Assigned } else { Tie::Literal }, value))
         }
@@ -273,7 +332,9 @@ fn after_separator<'t>(before: &str, name: &str, after: &'t str) -> Option<(Tie,
             Some((Tie::Assigned, after_type(value.trim_start_matches("** "))))
         }
         "" => {
-            let listed = unquoted.and_then(|_| spaced.strip_prefix(',')).map(str::trim_start);
+            let listed = unquoted
+                .and_then(|_| spaced.strip_prefix(','))
+                .map(str::trim_start);
             let next = listed.unwrap_or(spaced);
             if let Some(value) = after_value_key(next) {
                 Some((Tie::Literal, value))
@@ -284,7 +345,9 @@ fn after_separator<'t>(before: &str, name: &str, after: &'t str) -> Option<(Tie,
             {
                 Some((Tie::Literal, next))
             } else {
-                let verb = ["is: ", "is "].iter().find_map(|verb| next.strip_prefix(verb));
+                let verb = ["is: ", "is "]
+                    .iter()
+                    .find_map(|verb| next.strip_prefix(verb));
                 Some((Tie::Adjacent, verb.unwrap_or(next)))
             }
         }
@@ -308,7 +371,10 @@ fn after_value_key(text: &str) -> Option<&str> {
 fn without_scheme(value: &str) -> Option<&str> {
     let scheme = run(value, |byte| byte.is_ascii_alphabetic() || *byte == b'-');
     let rest = value[scheme.len()..].strip_prefix(' ')?;
-    SCHEMES.iter().any(|known| known.eq_ignore_ascii_case(scheme)).then_some(rest)
+    SCHEMES
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(scheme))
+        .then_some(rest)
 }
 
 /// Adds the secrets of the value that `text` starts with, and returns all that it has read as the value.
@@ -327,20 +393,30 @@ fn read_value<'t>(
         return list;
     }
     // A form's parser gives each value in a list.
-    let text = text.strip_prefix('[').filter(|rest| QuoteMark::strip(rest).is_some()).unwrap_or(text);
+    let text = text
+        .strip_prefix('[')
+        .filter(|rest| QuoteMark::strip(rest).is_some())
+        .unwrap_or(text);
     if let Some(value) = value::quoted(text) {
-        let tie = if tie == Tie::Adjacent { tie } else { Tie::Literal };
+        let tie = if tie == Tie::Adjacent {
+            tie
+        } else {
+            Tie::Literal
+        };
         found.extend(label.judge(without_scheme(value).unwrap_or(value), tie));
         return value;
     }
     // A text that is cut short may end inside the quotes.
-    let text = Some(without_quote(text)).filter(|rest| !value::closes_string(rest)).unwrap_or(text);
+    let text = Some(without_quote(text))
+        .filter(|rest| !value::closes_string(rest))
+        .unwrap_or(text);
     let (text, tie) = without_scheme(text).map_or((text, tie), |rest| (rest, Tie::Assigned));
     let word = until_next_pair(text, is_in_query);
     let value = word.trim_end_matches([',', ';', '.', ')', ']', '}', '\\']);
     let rest = &text[word.len()..];
-    let is_prose =
-        tie == Tie::Assigned && !label.is_strong(value) && (word != value || !value::ends_line(rest));
+    let is_prose = tie == Tie::Assigned
+        && !label.is_strong(value)
+        && (word != value || !value::ends_line(rest));
     if !is_prose && !is_call(word, rest) && !value::starts_reference(text) {
         found.extend(label.judge(value, tie));
     }
@@ -350,7 +426,9 @@ fn read_value<'t>(
 /// A value with no quotes. A password may hold `&`, `;` and `,`, so one ends it only before the next name.
 fn until_next_pair(text: &str, is_in_query: bool) -> &str {
     let starts_pair = |rest: &str| {
-        let name = run(rest, |byte| byte.is_ascii_alphanumeric() || b"_-. ".contains(byte));
+        let name = run(rest, |byte| {
+            byte.is_ascii_alphanumeric() || b"_-. ".contains(byte)
+        });
         !name.is_empty() && rest[name.len()..].starts_with('=')
     };
     value::word_until(text, |c, rest| {
@@ -360,21 +438,33 @@ fn until_next_pair(text: &str, is_in_query: bool) -> &str {
 
 /// Whether `word`, which `rest` follows, is a call or an index in code, such as `os.environ["…"]`.
 fn is_call(word: &str, rest: &str) -> bool {
-    let callee = run(word, |byte| byte.is_ascii_alphanumeric() || b"_.:!".contains(byte));
-    let is_closed = word.ends_with([')', ']', '>', ',', ';', '(', '[']) || QuoteMark::strip(rest).is_some();
+    let callee = run(word, |byte| {
+        byte.is_ascii_alphanumeric() || b"_.:!".contains(byte)
+    });
+    let is_closed =
+        word.ends_with([')', ']', '>', ',', ';', '(', '[']) || QuoteMark::strip(rest).is_some();
     word.starts_with(['{', '(']) && word.len() < 3
         || word[callee.len()..].starts_with(['(', '[', '<']) && is_closed
 }
 
 /// Whether `value` is a name in code, such as `self.token` or `newPassword`.
 fn is_identifier(value: &str) -> bool {
-    let name = value.trim_start_matches(['&', '*', '@', '!']).trim_end_matches(['!', '?']);
-    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:".contains(&byte));
+    let name = value
+        .trim_start_matches(['&', '*', '@', '!'])
+        .trim_end_matches(['!', '?']);
+    let is_name = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_.:".contains(&byte));
     let has_digit = name.contains(|c: char| c.is_ascii_digit());
     let is_joined = name.contains(['_', '.', ':']);
     let last_word = words(name).pop().unwrap_or_default();
     let names_secret = ["password", "passwd", "secret", "token", "key"].contains(&&*last_word);
-    is_name && if has_digit { is_joined && names_secret } else { is_joined || names_secret }
+    is_name
+        && if has_digit {
+            is_joined && names_secret
+        } else {
+            is_joined || names_secret
+        }
 }
 
 /// Whether `word` is the punctuation of prose, or starts with the escape of a sign or of another script.
@@ -384,8 +474,11 @@ fn is_aside(word: &str) -> bool {
 
 /// Whether `value` speaks of a secret, as a schema or a form does.
 fn is_description(value: &str) -> bool {
-    let mut words = value.split(' ').map(|word| word.trim_end_matches(['.', ',']).to_ascii_lowercase());
-    value.contains(' ') && words.any(|word| ["password", "token", "key", "secret"].contains(&&*word))
+    let mut words = value
+        .split(' ')
+        .map(|word| word.trim_end_matches(['.', ',']).to_ascii_lowercase());
+    value.contains(' ')
+        && words.any(|word| ["password", "token", "key", "secret"].contains(&&*word))
 }
 
 /// The cookies that `text` starts with: a string, an object, or the rest of a header's line.
@@ -408,11 +501,23 @@ pub(crate) fn cookies<'t>(list: &'t str, found: &mut Vec<Secret<'t>>) {
         let (name, rest) = pair.split_once(['=', ':']).unwrap_or(("", pair));
         let name = name.trim_matches(|c: char| !c.is_ascii_alphanumeric());
         let value = value::word(without_quote(rest.trim_start()));
-        let is_attribute = ATTRIBUTES.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let is_attribute = ATTRIBUTES
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name));
         let is_in_header = !name.is_empty() && !name.contains(' ') && pair.contains('=');
         if !is_attribute && !is_call(value, "") {
-            let secret = Label::Key.judge(value, if is_in_header { Tie::Literal } else { Tie::Assigned });
-            found.extend(secret.map(|secret| Secret { kind: COOKIE, ..secret }));
+            let secret = Label::Key.judge(
+                value,
+                if is_in_header {
+                    Tie::Literal
+                } else {
+                    Tie::Assigned
+                },
+            );
+            found.extend(secret.map(|secret| Secret {
+                kind: COOKIE,
+                ..secret
+            }));
         }
     }
 }

@@ -57,15 +57,31 @@ impl Quote {
     /// The first `characters` of the match at `span`, with so many characters of `context` on each side.
     /// A match that is cut has none after it.
     pub fn around(text: &str, span: Range<usize>, characters: usize, context: usize) -> Self {
-        let (start, end) = (text.floor_char_boundary(span.start), text.ceil_char_boundary(span.end));
-        let before = text[..start].chars().rev().take(context).map(char::len_utf8).sum::<usize>();
+        let (start, end) = (
+            text.floor_char_boundary(span.start),
+            text.ceil_char_boundary(span.end),
+        );
+        let before = text[..start]
+            .chars()
+            .rev()
+            .take(context)
+            .map(char::len_utf8)
+            .sum::<usize>();
         let shown_end = start + head(&text[start..end], characters).len();
         let is_cut = shown_end < end;
-        let after = if is_cut { 0 } else { head(&text[end..], context).len() };
+        let after = if is_cut {
+            0
+        } else {
+            head(&text[end..], context).len()
+        };
         let bounds = [start - before, start, shown_end, shown_end + after];
         let first = text.floor_char_boundary(bounds[0].saturating_sub(MARGIN));
         let last = text.floor_char_boundary(bounds[3] + MARGIN);
-        Self { text: text[first..last].into(), bounds: bounds.map(|bound| bound - first), is_cut }
+        Self {
+            text: text[first..last].into(),
+            bounds: bounds.map(|bound| bound - first),
+            is_cut,
+        }
     }
 
     /// The match with its secrets, and an ellipsis if it is cut. It is for comparing and hashing, never for showing.
@@ -76,7 +92,10 @@ impl Quote {
     /// Its three parts. Whoever asks to see secrets needs all of one, so the context grows to hold it.
     fn with_whole_secrets(&self) -> [String; 3] {
         let [mut first, start, end, mut last] = self.bounds;
-        for span in find(&self.text).iter().map(|secret| secret.span_in(&self.text)) {
+        for span in find(&self.text)
+            .iter()
+            .map(|secret| secret.span_in(&self.text))
+        {
             if first < start && span.contains(&first) {
                 first = span.start;
             }
@@ -84,7 +103,11 @@ impl Quote {
                 last = span.end;
             }
         }
-        [self.text[first..start].into(), self.identity(), self.text[end..last].into()]
+        [
+            self.text[first..start].into(),
+            self.identity(),
+            self.text[end..last].into(),
+        ]
     }
 
     fn ellipsis(&self) -> &'static str {
@@ -109,7 +132,10 @@ pub struct Masker {
 impl Masker {
     /// One that `shows_secrets` masks nothing.
     pub fn new(shows_secrets: bool) -> Self {
-        Self { shows_secrets, ..Self::default() }
+        Self {
+            shows_secrets,
+            ..Self::default()
+        }
     }
 
     /// This one, once it has learnt from `texts` as [`Self::learn_from`] does.
@@ -131,8 +157,11 @@ impl Masker {
         if self.shows_secrets {
             return;
         }
-        for Secret { value, is_certain, .. } in
-            texts.into_iter().flat_map(|(name, text)| find_under(name, text))
+        for Secret {
+            value, is_certain, ..
+        } in texts
+            .into_iter()
+            .flat_map(|(name, text)| find_under(name, text))
         {
             self.learn(value, is_certain);
         }
@@ -141,7 +170,8 @@ impl Masker {
     /// Learns the value of a [`Secret`], which may be written with escapes.
     pub fn learn(&mut self, value: &str, is_certain: bool) {
         // A name such as `ACCESS_TOKEN` stands in for a secret, and is an ordinary word elsewhere.
-        let is_name = value.contains('_') && value.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+        let is_name =
+            value.contains('_') && value.chars().all(|c| c.is_ascii_uppercase() || c == '_');
         if self.shows_secrets || is_name && is_placeholder(value) {
             return;
         }
@@ -149,7 +179,9 @@ impl Masker {
             self.remember(&password, false);
         }
         self.remember(value, is_certain);
-        let spellings = std::iter::successors(encodings::unescape(value), |it| encodings::unescape(&it.text));
+        let spellings = std::iter::successors(encodings::unescape(value), |it| {
+            encodings::unescape(&it.text)
+        });
         for unescaped in spellings.take(DEPTH) {
             self.remember(&unescaped.text, is_certain);
         }
@@ -166,9 +198,13 @@ impl Masker {
         // The pieces of a long secret need only touch. A cut copy then shows a few letters, of hundreds.
         let step = letters.len().div_ceil(64).min(PIECE);
         let scope = if is_certain { EVERYWHERE } else { self.session };
-        let pieces = letters.windows(PIECE).step_by(step).chain(letters.windows(PIECE).next_back());
+        let pieces = letters
+            .windows(PIECE)
+            .step_by(step)
+            .chain(letters.windows(PIECE).next_back());
         let room = MOST_PIECES - self.pieces.len();
-        self.pieces.extend(pieces.take(room).map(|letters| (scope, piece(letters))));
+        self.pieces
+            .extend(pieces.take(room).map(|letters| (scope, piece(letters))));
     }
 
     fn is_full(&self) -> bool {
@@ -190,7 +226,11 @@ impl Masker {
 
     /// What comes before a quote's match, the match, and what comes after, masked even where they cut a secret.
     pub fn show_parts(&self, quote: &Quote) -> [String; 3] {
-        let Quote { text, bounds: [first, start, end, last], .. } = quote;
+        let Quote {
+            text,
+            bounds: [first, start, end, last],
+            ..
+        } = quote;
         if self.shows_secrets {
             return quote.with_whole_secrets();
         }
@@ -230,13 +270,19 @@ impl Masker {
 
     /// Finds the secrets of `text`, and those under up to `depth` encodings.
     fn search(&self, text: &str, depth: usize) -> Vec<(Range<usize>, &'static str)> {
-        let secrets = find(text).into_iter().filter(|secret| !secret.value.is_empty());
+        let secrets = find(text)
+            .into_iter()
+            .filter(|secret| !secret.value.is_empty());
         let mut found = Vec::from_iter(secrets.map(|secret| (secret.span_in(text), secret.kind)));
         found.extend(self.copies(text).into_iter().map(|span| (span, COPY)));
         if depth > 0 {
             for decoded in encodings::decode(text) {
                 let inner = self.search(&decoded.text, depth - 1);
-                found.extend(inner.into_iter().map(|(span, kind)| (decoded.origin(span), kind)));
+                found.extend(
+                    inner
+                        .into_iter()
+                        .map(|(span, kind)| (decoded.origin(span), kind)),
+                );
             }
         }
         found
@@ -247,7 +293,8 @@ impl Masker {
             return Vec::new();
         }
         let (letters, places): (Vec<u8>, Vec<Range<usize>>) = letters(text).unzip();
-        let is_known = |scope, run: Range<usize>| self.pieces.contains(&(scope, piece(&letters[run])));
+        let is_known =
+            |scope, run: Range<usize>| self.pieces.contains(&(scope, piece(&letters[run])));
         let is_in_word = |c: char| c.is_ascii_alphanumeric();
         let mut copies = Vec::new();
         for first in 0..letters.len() {
@@ -271,10 +318,14 @@ impl Masker {
 
 /// The bytes of each letter, digit and password's symbol in lower case, each with its character's place.
 fn letters(text: &str) -> impl Iterator<Item = (u8, Range<usize>)> {
-    let kept = text.char_indices().filter(|(_, c)| c.is_alphanumeric() || "!@#$%^&*?~".contains(*c));
+    let kept = text
+        .char_indices()
+        .filter(|(_, c)| c.is_alphanumeric() || "!@#$%^&*?~".contains(*c));
     kept.flat_map(|(at, c)| {
         let place = at..at + c.len_utf8();
-        text.as_bytes()[place.clone()].iter().map(move |byte| (byte.to_ascii_lowercase(), place.clone()))
+        text.as_bytes()[place.clone()]
+            .iter()
+            .map(move |byte| (byte.to_ascii_lowercase(), place.clone()))
     })
 }
 
@@ -293,7 +344,10 @@ fn replace(
 ) -> String {
     let mut shown = String::new();
     let mut done = part.start;
-    for (span, kind) in spans.iter().filter(|(span, _)| span.start.max(part.start) < span.end.min(part.end)) {
+    for (span, kind) in spans
+        .iter()
+        .filter(|(span, _)| span.start.max(part.start) < span.end.min(part.end))
+    {
         shown.push_str(&text[done..span.start.max(done)]);
         if is_named(span) {
             shown.extend(["<", kind, ">"]);

@@ -19,11 +19,17 @@ fn spellings(text: &str) -> [String; 3] {
 fn masks(value: &str, templates: &[&str]) {
     let mut wrong = Vec::new();
     for template in templates {
-        for (text, around) in spellings(&template.replace('§', value)).iter().zip(spellings(template)) {
+        for (text, around) in spellings(&template.replace('§', value))
+            .iter()
+            .zip(spellings(template))
+        {
             let (before, after) = around.split_once('§').unwrap();
             let shown = masked(text);
-            let middle = shown.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
-            if !middle.is_some_and(|it| it.starts_with("<a") && it.find('>') == Some(it.len() - 1)) {
+            let middle = shown
+                .strip_prefix(before)
+                .and_then(|rest| rest.strip_suffix(after));
+            if !middle.is_some_and(|it| it.starts_with("<a") && it.find('>') == Some(it.len() - 1))
+            {
                 wrong.push(shown.into_owned());
             }
         }
@@ -74,13 +80,26 @@ const PASSWORD_PLACES: &[&str] = &[
 
 #[test]
 fn a_password_is_known_by_its_place() {
-    for password in ["plum-4417-orchard", "Zx81$Kq0&Lm2!", "$uper9&x", "sunshine", "pässwört9", "482913"] {
+    for password in [
+        "plum-4417-orchard",
+        "Zx81$Kq0&Lm2!",
+        "$uper9&x",
+        "sunshine",
+        "pässwört9",
+        "482913",
+    ] {
         masks(password, PASSWORD_PLACES);
     }
-    masks("plum orchard 4417", &["PASSWORD='§'", r#"{"passphrase": "§"}"#]);
+    masks(
+        "plum orchard 4417",
+        &["PASSWORD='§'", r#"{"passphrase": "§"}"#],
+    );
     masks(r#"pl"um\4417"#, &["PASSWORD='§'"]);
     masks("pl/um#4417", &["postgres://app:§@db/shop"]);
-    masks("plum4417", &["The password is §.", "machine db login kim password §"]);
+    masks(
+        "plum4417",
+        &["The password is §.", "machine db login kim password §"],
+    );
 }
 
 #[test]
@@ -125,7 +144,10 @@ fn a_key_is_known_by_its_shape_however_long() {
     }
     let key = ["-----BEGIN ", "PRIVATE KEY-----\n", KEY, "\n", KEY].concat();
     assert!(!masked(&key).contains("Zq7"));
-    assert!(masked(&format!("{key}\n-----END PRIVATE KEY-----\nThe end")).ends_with("KEY-----\nThe end"));
+    assert!(
+        masked(&format!("{key}\n-----END PRIVATE KEY-----\nThe end"))
+            .ends_with("KEY-----\nThe end")
+    );
     assert!(masked(&format!("{key} and the rest")).ends_with("and the rest"));
 }
 
@@ -157,18 +179,35 @@ fn code_prose_and_references_are_left_alone() {
         "run --token <TOKEN> --completed, with the password (auto-generated)",
         "password=<a secret setting> -u kim:<a password> x",
     ];
-    let changed = texts.iter().flat_map(|text| spellings(text)).filter(|text| masked(text) != *text);
-    assert_eq!(Vec::from_iter(changed.map(|text| masked(&text).into_owned())), [""; 0]);
+    let changed = texts
+        .iter()
+        .flat_map(|text| spellings(text))
+        .filter(|text| masked(text) != *text);
+    assert_eq!(
+        Vec::from_iter(changed.map(|text| masked(&text).into_owned())),
+        [""; 0]
+    );
 }
 
 #[test]
 fn a_placeholder_or_a_plain_word_is_not_certain() {
     let is_certain = |text: &str| find(text).iter().any(|secret| secret.is_certain);
-    for value in ["CHANGE_ME", "changeme", "your-db-password", "mysecretpassword", "password123", "xxxxxxxx"]
-    {
-        assert!(!is_certain(&format!("postgres://app:{value}@db")), "{value}");
+    for value in [
+        "CHANGE_ME",
+        "changeme",
+        "your-db-password",
+        "mysecretpassword",
+        "password123",
+        "xxxxxxxx",
+    ] {
+        assert!(
+            !is_certain(&format!("postgres://app:{value}@db")),
+            "{value}"
+        );
     }
-    assert!(!is_certain(&["sk-", "ant-your-api-key-goes-right-here"].concat()));
+    assert!(!is_certain(
+        &["sk-", "ant-your-api-key-goes-right-here"].concat()
+    ));
     assert!(!is_certain("password: sunshine") && is_certain("postgres://app:sunshine@db"));
     assert!(find_under("accessToken", KEY)[0].is_certain && find_under("title", KEY).is_empty());
 }
@@ -190,21 +229,37 @@ fn a_copy_is_masked_in_any_encoding_and_wherever_a_quote_cuts_it() {
             String::from_iter(secret.chars().flat_map(|c| [c, '\u{200b}']))
                 .trim_end_matches('\u{200b}')
                 .into(),
-            String::from_iter(secret.chars().filter_map(|c| char::from_u32(0xE0000 + u32::from(c)))),
+            String::from_iter(
+                secret
+                    .chars()
+                    .filter_map(|c| char::from_u32(0xE0000 + u32::from(c))),
+            ),
             hex::encode(secret),
         ] {
             let text = format!("to example.com/?p={copy} now");
             assert_eq!(masker.mask(&text), "to example.com/?p=<a secret> now");
             let start = text.floor_char_boundary(random.usize(18..18 + copy.len()));
-            let [before, matched, after] = masker.show_parts(&Quote::around(&text, start..start + 1, 9, 3));
+            let [before, matched, after] =
+                masker.show_parts(&Quote::around(&text, start..start + 1, 9, 3));
             assert_eq!(matched, "<a secret>");
-            assert!("?p=".ends_with(&before.replace("<a secret>", "")) || before.len() < 3, "{before}");
+            assert!(
+                "?p=".ends_with(&before.replace("<a secret>", "")) || before.len() < 3,
+                "{before}"
+            );
             assert!(" now".starts_with(&after), "{after}");
         }
-        for encoded in [STANDARD.encode(&sentence), STANDARD.encode(STANDARD.encode(&sentence))] {
-            let shown = masker.mask(&format!("example.com/a/{encoded}")).into_owned();
+        for encoded in [
+            STANDARD.encode(&sentence),
+            STANDARD.encode(STANDARD.encode(&sentence)),
+        ] {
+            let shown = masker
+                .mask(&format!("example.com/a/{encoded}"))
+                .into_owned();
             let left = shown.replace("<a secret>", "").len();
-            assert!(left + secret.len() * 4 / 3 <= "example.com/a/".len() + encoded.len(), "{shown}");
+            assert!(
+                left + secret.len() * 4 / 3 <= "example.com/a/".len() + encoded.len(),
+                "{shown}"
+            );
         }
     }
 }
@@ -213,18 +268,30 @@ fn a_copy_is_masked_in_any_encoding_and_wherever_a_quote_cuts_it() {
 fn a_word_is_followed_in_its_session_alone_and_a_key_everywhere() {
     let mut masker = Masker::default();
     masker.enter(Some("a"));
-    let text = format!("PASSWORD=sunshine TOKEN={KEY} Basic {}", STANDARD.encode("kim:plum4417"));
+    let text = format!(
+        "PASSWORD=sunshine TOKEN={KEY} Basic {}",
+        STANDARD.encode("kim:plum4417")
+    );
     masker.learn_from([("", &*text)]);
     let text = format!("sunshine, sunshines, {KEY}, plum4417");
-    assert_eq!(masker.mask(&text), "<a secret>, sunshines, <a secret>, <a secret>");
+    assert_eq!(
+        masker.mask(&text),
+        "<a secret>, sunshines, <a secret>, <a secret>"
+    );
     masker.enter(Some("b"));
-    assert_eq!(masker.mask(&text), "sunshine, sunshines, <a secret>, plum4417");
+    assert_eq!(
+        masker.mask(&text),
+        "sunshine, sunshines, <a secret>, plum4417"
+    );
 }
 
 #[test]
 fn a_secret_that_is_asked_for_is_shown_whole() {
     let quote = Quote::around("a PASSWORD=sunshine and TOKEN=Zq7Xw2Lp9Vn4 b", 20..23, 9, 8);
-    assert_eq!(Masker::new(true).show_parts(&quote), ["sunshine ", "and", " TOKEN=Zq7Xw2Lp9Vn4"]);
+    assert_eq!(
+        Masker::new(true).show_parts(&quote),
+        ["sunshine ", "and", " TOKEN=Zq7Xw2Lp9Vn4"]
+    );
 }
 
 #[test]
@@ -234,7 +301,9 @@ fn any_text_can_be_masked() {
     let pieces = Vec::from_iter(pieces.split('|'));
     let mut random = fastrand::Rng::with_seed(20);
     for _ in 0..20_000 {
-        let text = String::from_iter((0..random.usize(1..16)).map(|_| pieces[random.usize(..pieces.len())]));
+        let text = String::from_iter(
+            (0..random.usize(1..16)).map(|_| pieces[random.usize(..pieces.len())]),
+        );
         for secret in find(&text).iter().filter(|secret| secret.value.len() > 8) {
             let times = |text: &str| text.matches(secret.value).count();
             assert!(times(&masked(&text)) < times(&text), "{text:?}");

@@ -37,8 +37,9 @@ impl PathAllowList {
     /// Allows the folders and all in them. A relative one, such as `.`, starts at the present working folder.
     pub fn new(roots: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let advice = "list folders such as `/srv/app`, `~/notes` or `.`, without wildcards";
-        let here =
-            env::current_dir().ok().and_then(|folder| Some(normal(&folder.to_str()?.replace('\\', "/"))));
+        let here = env::current_dir()
+            .ok()
+            .and_then(|folder| Some(normal(&folder.to_str()?.replace('\\', "/"))));
         let roots = read_setting("roots", roots, advice, |root| {
             check_literal(root)?;
             if root.contains('*') {
@@ -46,40 +47,67 @@ impl PathAllowList {
             }
             let root = path::from_home(&root.replace('\\', "/"))
                 .ok_or("is in a home folder that atrx can't find")?;
-            let whole =
-                absolute(&root, here.as_deref()).ok_or("is relative to a folder that atrx can't find")?;
+            let whole = absolute(&root, here.as_deref())
+                .ok_or("is relative to a folder that atrx can't find")?;
             Ok((whole, !is_absolute(&root)))
         })?;
         let base = here.filter(|_| roots.iter().any(|(_, is_relative)| *is_relative));
-        let roots = roots.iter().flat_map(|(root, _)| path::resolved(root).into_iter().chain([normal(root)]));
-        Ok(Self { roots: roots.collect(), base, refused: Vec::new(), scope: Scope::default() })
+        let roots = roots
+            .iter()
+            .flat_map(|(root, _)| path::resolved(root).into_iter().chain([normal(root)]));
+        Ok(Self {
+            roots: roots.collect(),
+            base,
+            refused: Vec::new(),
+            scope: Scope::default(),
+        })
     }
 
     /// Refuses what matches a glob such as `**/.env`, however its names are spelt, and all that is under it.
-    pub fn with_refuse(self, globs: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
+    pub fn with_refuse(
+        self,
+        globs: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, Error> {
         let advice = "list globs such as `**/.env` or `**/.git/**`";
-        let refused = read_setting("refuse", globs, advice, |glob| Refused::new(glob, &self.roots))?;
+        let refused = read_setting("refuse", globs, advice, |glob| {
+            Refused::new(glob, &self.roots)
+        })?;
         Ok(Self { refused, ..self })
     }
 
     fn judge(&self, text: &str) -> Verdict {
         if text.len() > MAX_BYTES {
-            return Err((Category::NotAllowlisted, format!("the path is longer than {MAX_BYTES} bytes")));
+            return Err((
+                Category::NotAllowlisted,
+                format!("the path is longer than {MAX_BYTES} bytes"),
+            ));
         }
-        let refuse =
-            |fault: &str| Err((Category::NotAllowlisted, format!("the path {} {fault}", quote(text))));
+        let refuse = |fault: &str| {
+            Err((
+                Category::NotAllowlisted,
+                format!("the path {} {fault}", quote(text)),
+            ))
+        };
         // Some tools trim, unquote or expand a path.
-        if text.trim() != text || text.starts_with(['~', '$', '"', '\'']) || text.contains(char::is_control) {
+        if text.trim() != text
+            || text.starts_with(['~', '$', '"', '\''])
+            || text.contains(char::is_control)
+        {
             return refuse("could be read in several ways; write it out in full");
         }
-        let is_url =
-            text.contains("://") || text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("file:"));
+        let is_url = text.contains("://")
+            || text
+                .get(..5)
+                .is_some_and(|start| start.eq_ignore_ascii_case("file:"));
         let from_url = is_url.then(|| path_in_url(text));
         let Some(path) = from_url.as_ref().map_or(Some(text), Option::as_deref) else {
             return refuse("is not that of a local file");
         };
         // A backslash divides a path on Windows alone, so without a drive it is read both ways.
-        for reading in [path.replace('\\', "/")].into_iter().chain((!has_drive(path)).then(|| path.into())) {
+        for reading in [path.replace('\\', "/")]
+            .into_iter()
+            .chain((!has_drive(path)).then(|| path.into()))
+        {
             let Some(path) = absolute(&reading, self.base.as_deref()) else {
                 return refuse("is relative; write it out in full");
             };
@@ -101,8 +129,16 @@ impl PathAllowList {
         }
         for place in [&written].into_iter().chain(&places) {
             let spellings = [folded(place), folded(&path::on_windows(place))];
-            if let Some(entry) = self.refused.iter().find(|it| spellings.iter().any(|path| it.covers(path))) {
-                let verb = if *place == written { "is" } else { "leads to one that is" };
+            if let Some(entry) = self
+                .refused
+                .iter()
+                .find(|it| spellings.iter().any(|path| it.covers(path)))
+            {
+                let verb = if *place == written {
+                    "is"
+                } else {
+                    "leads to one that is"
+                };
                 return Err(format!("{verb} refused by {}", quote(&entry.written)));
             }
         }
@@ -113,7 +149,10 @@ impl PathAllowList {
     fn is_in_roots(&self, path: &str) -> bool {
         if has_drive(path) {
             let path = folded(&path::on_windows(path));
-            return self.roots.iter().any(|root| path.starts_with(&folded(&path::on_windows(root))));
+            return self
+                .roots
+                .iter()
+                .any(|root| path.starts_with(&folded(&path::on_windows(root))));
         }
         self.roots.iter().any(|root| path.starts_with(root))
     }
@@ -122,8 +161,10 @@ impl PathAllowList {
 /// The normal path of each file that a tool could act on, given this absolute one.
 fn places(path: &str) -> Option<Vec<String>> {
     // The system takes `..` after it has followed a link, and many tools take it before.
-    let mut spellings =
-        vec![path.trim_end_matches('/').to_owned(), normal(path).trim_end_matches('/').into()];
+    let mut spellings = vec![
+        path.trim_end_matches('/').to_owned(),
+        normal(path).trim_end_matches('/').into(),
+    ];
     spellings.dedup();
     let mut places = Vec::new();
     for path in spellings {
@@ -139,20 +180,32 @@ fn places(path: &str) -> Option<Vec<String>> {
 
 impl Policy for PathAllowList {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, place| match piece {
-            Piece::Text(path) => self.judge(path),
-            Piece::Scalar(path) if place.is_named => self.judge(path),
-            _ => Ok(()),
-        })
+        walk::check(
+            Self::TYPE,
+            &self.scope,
+            call,
+            Lists::ItemByItem,
+            |piece, place| match piece {
+                Piece::Text(path) => self.judge(path),
+                Piece::Scalar(path) if place.is_named => self.judge(path),
+                _ => Ok(()),
+            },
+        )
     }
 }
 
 /// Nothing if it has `..`, by which a tool that takes it for a plain path would end up elsewhere.
 fn path_in_url(text: &str) -> Option<String> {
-    let url = Url::parse(text).ok().filter(|url| url.scheme() == "file" && !text.contains(".."))?;
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| url.scheme() == "file" && !text.contains(".."))?;
     Some(url.to_file_path().ok()?.to_str()?.into())
 }
 
 fn absolute(path: &str, base: Option<&str>) -> Option<String> {
-    Some(if is_absolute(path) { path.into() } else { format!("{}{path}", base?) })
+    Some(if is_absolute(path) {
+        path.into()
+    } else {
+        format!("{}{path}", base?)
+    })
 }

@@ -19,9 +19,10 @@ pub(super) fn is_absolute(path: &str) -> bool {
 /// `path` with the home folder in place of a leading `~`. Another user's home is not looked up.
 pub(super) fn from_home(path: &str) -> Option<String> {
     match path.strip_prefix('~') {
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => {
-            Some(format!("{}{rest}", env::home_dir()?.to_str()?.replace('\\', "/")))
-        }
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => Some(format!(
+            "{}{rest}",
+            env::home_dir()?.to_str()?.replace('\\', "/")
+        )),
         Some(_) => None,
         None => Some(path.into()),
     }
@@ -46,14 +47,20 @@ pub(super) fn resolved(path: &str) -> Option<String> {
     let mut links = 0;
     while let Some(name) = pending.pop() {
         step(&mut done, &name);
-        let Some(target) = link_at(done.trim_end_matches('/'))? else { continue };
+        let Some(target) = link_at(done.trim_end_matches('/'))? else {
+            continue;
+        };
         links += 1;
         // The links under `/proc` lead elsewhere for the tool than they do for atrx.
         if links > MAX_LINKS || done.starts_with("/proc/") {
             return None;
         }
         step(&mut done, "..");
-        let target = if is_absolute(&target) { target } else { done + &target };
+        let target = if is_absolute(&target) {
+            target
+        } else {
+            done + &target
+        };
         let names;
         (done, names) = split(&target);
         pending.extend(names.rev().map(String::from));
@@ -65,7 +72,11 @@ pub(super) fn resolved(path: &str) -> Option<String> {
 fn link_at(path: &str) -> Option<Option<String>> {
     match fs::symlink_metadata(path) {
         Ok(file) if file.is_symlink() => {
-            let target = fs::read_link(path).ok()?.into_os_string().into_string().ok()?;
+            let target = fs::read_link(path)
+                .ok()?
+                .into_os_string()
+                .into_string()
+                .ok()?;
             Some(Some(if cfg!(windows) {
                 target.trim_start_matches(r"\\?\").replace('\\', "/")
             } else {
@@ -73,7 +84,9 @@ fn link_at(path: &str) -> Option<Option<String>> {
             }))
         }
         Ok(_) => Some(None),
-        Err(error) => matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory).then_some(None),
+        Err(error) => {
+            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory).then_some(None)
+        }
     }
 }
 
@@ -88,7 +101,10 @@ fn step(path: &mut String, name: &str) {
     match name {
         "" | "." => {}
         ".." => {
-            let parent = path.trim_end_matches('/').rfind('/').map_or(path.len(), |slash| slash + 1);
+            let parent = path
+                .trim_end_matches('/')
+                .rfind('/')
+                .map_or(path.len(), |slash| slash + 1);
             path.truncate(parent);
         }
         _ => path.extend([name, "/"]),
@@ -100,8 +116,15 @@ pub(super) fn folded(path: &str) -> String {
     // HFS+ passes over these when it compares names.
     let is_ignored = |c: &char| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
     // Going by way of upper case joins `ß` to `ss`, and the two forms of sigma.
-    let letters = path.nfd().filter(|c| !is_ignored(c)).flat_map(char::to_lowercase);
-    letters.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfd().collect()
+    let letters = path
+        .nfd()
+        .filter(|c| !is_ignored(c))
+        .flat_map(char::to_lowercase);
+    letters
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .nfd()
+        .collect()
 }
 
 /// A normal path as Windows reads it, which drops a stream's name and trailing dots and spaces from each name.
@@ -109,7 +132,14 @@ pub(super) fn on_windows(path: &str) -> String {
     let (mut read, names) = split(path);
     for name in names {
         let name = name.split(':').next().unwrap_or(name);
-        step(&mut read, if name.trim_end() == ".." { ".." } else { name.trim_end_matches(['.', ' ']) });
+        step(
+            &mut read,
+            if name.trim_end() == ".." {
+                ".."
+            } else {
+                name.trim_end_matches(['.', ' '])
+            },
+        );
     }
     read
 }

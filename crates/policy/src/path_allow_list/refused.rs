@@ -19,16 +19,29 @@ impl Refused {
         check_literal(written)?;
         let with_slashes = written.replace('\\', "/");
         let is_escape = written.starts_with(r"\[");
-        let mut globs = if is_escape { Vec::new() } else { readings(&with_slashes, roots)? };
+        let mut globs = if is_escape {
+            Vec::new()
+        } else {
+            readings(&with_slashes, roots)?
+        };
         // A backslash divides a path on Windows, and elsewhere escapes a wildcard.
         if with_slashes != written {
             globs.extend(readings(written, roots).unwrap_or_default());
         }
         let compiled = globs.iter().filter_map(|glob| {
-            GlobBuilder::new(&folded(glob)).literal_separator(true).backslash_escape(true).build().ok()
+            GlobBuilder::new(&folded(glob))
+                .literal_separator(true)
+                .backslash_escape(true)
+                .build()
+                .ok()
         });
-        let globs = GlobSet::new(compiled).ok().filter(|globs| !globs.is_empty());
-        Ok(Self { written: written.into(), globs: globs.ok_or("is not a glob")? })
+        let globs = GlobSet::new(compiled)
+            .ok()
+            .filter(|globs| !globs.is_empty());
+        Ok(Self {
+            written: written.into(),
+            globs: globs.ok_or("is not a glob")?,
+        })
     }
 
     /// Whether it covers a `path` that is normal and folded.
@@ -47,21 +60,31 @@ fn readings(entry: &str, roots: &[String]) -> Result<Vec<String>, Fault> {
     } else if entry.contains(", ") && entry.matches(", ").count() == entry.matches(' ').count() {
         return Err("is a list, and not one glob");
     }
-    let under = |names: &[&str]| String::from_iter(names.iter().flat_map(|name| [name, "/"])) + "**";
+    let under =
+        |names: &[&str]| String::from_iter(names.iter().flat_map(|name| [name, "/"])) + "**";
     if !is_absolute(&entry) {
         return Ok(vec![format!("**/{}", under(&names))]);
     }
     let top = if entry.starts_with('/') { "/" } else { "" };
-    let (fixed, rest) =
-        names.split_at(names.iter().take_while(|name| !name.contains(['*', '?', '[', '{'])).count());
+    let (fixed, rest) = names.split_at(
+        names
+            .iter()
+            .take_while(|name| !name.contains(['*', '?', '[', '{']))
+            .count(),
+    );
     if let Some(first) = names.first().filter(|_| top == "/")
         && is_nowhere(first, roots)
     {
-        return Err("starts at the top of the file system, and not at a root; leave out the first `/`");
+        return Err(
+            "starts at the top of the file system, and not at a root; leave out the first `/`",
+        );
     }
     let led_to = path::resolved(&format!("{top}{}", fixed.join("/"))).filter(|_| !fixed.is_empty());
     let led_to = led_to.map(|folder| globset::escape(&folder) + &under(rest));
-    Ok([format!("{top}{}", under(&names))].into_iter().chain(led_to).collect())
+    Ok([format!("{top}{}", under(&names))]
+        .into_iter()
+        .chain(led_to)
+        .collect())
 }
 
 /// Whether `/name` is neither on this machine nor on the way to a root. `.gitignore` anchors a name that way.

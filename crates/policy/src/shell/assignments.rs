@@ -36,7 +36,9 @@ pub(super) fn check(assignment: &str) -> Result<(), Refusal> {
         return Ok(());
     }
     let name = shown(name);
-    Err(not_allowed(format!("the variable {name} can change what runs; leave it as it is")))
+    Err(not_allowed(format!(
+        "the variable {name} can change what runs; leave it as it is"
+    )))
 }
 
 fn changes_what_runs(name: &str) -> bool {

@@ -21,23 +21,32 @@ pub(super) fn check(program: &str, Command { words, rest }: Command) -> Result<(
         "print" => words.first().map_or(expands, |word| word.starts_with('-')),
         "test" | "[" => expands || test_evaluates(words),
         "jobs" | "wait" => {
-            expands || words.iter().any(|word| word.starts_with('-') && word.contains(['x', 'p']))
+            expands
+                || words
+                    .iter()
+                    .any(|word| word.starts_with('-') && word.contains(['x', 'p']))
         }
         _ if listed(COUNTING, program) => expands || !words.iter().all(|word| is_number(word)),
         _ => listed(EVALUATING, program),
     };
     if evaluates {
-        return Err(runs_text(program, "can run text, or change what later commands run"));
+        return Err(runs_text(
+            program,
+            "can run text, or change what later commands run",
+        ));
     }
     Ok(())
 }
 
 fn is_number(word: &str) -> bool {
     let digits = |text: &str, is_digit: fn(&u8) -> bool| {
-        text.bytes().all(|byte| is_digit(&byte) || b"+-.".contains(&byte))
+        text.bytes()
+            .all(|byte| is_digit(&byte) || b"+-.".contains(&byte))
     };
     word.strip_prefix("0x")
-        .map_or(digits(word, u8::is_ascii_digit), |hex| hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .map_or(digits(word, u8::is_ascii_digit), |hex| {
+            hex.bytes().all(|byte| byte.is_ascii_hexdigit())
+        })
 }
 
 fn test_evaluates(words: &[&str]) -> bool {
@@ -45,7 +54,8 @@ fn test_evaluates(words: &[&str]) -> bool {
     words.iter().enumerate().any(|(index, word)| {
         listed("-v -R", word)
             || *word == "-t" && is_expression(index + 1)
-            || listed(COMPARISONS, word) && (is_expression(index.wrapping_sub(1)) || is_expression(index + 1))
+            || listed(COMPARISONS, word)
+                && (is_expression(index.wrapping_sub(1)) || is_expression(index + 1))
     })
 }
 
@@ -56,8 +66,13 @@ fn printf_evaluates(words: &[&str], expands: bool) -> bool {
     // Whether each value in turn is taken as a number.
     let mut numeric = Vec::new();
     for conversion in format.replace("%%", "").split('%').skip(1) {
-        let letter = conversion.trim_start_matches(|c: char| c.is_ascii_digit() || "#-+ '.*lLh".contains(c));
-        numeric.extend(conversion[..conversion.len() - letter.len()].matches('*').map(|_| true));
+        let letter =
+            conversion.trim_start_matches(|c: char| c.is_ascii_digit() || "#-+ '.*lLh".contains(c));
+        numeric.extend(
+            conversion[..conversion.len() - letter.len()]
+                .matches('*')
+                .map(|_| true),
+        );
         match letter.chars().next() {
             Some('s' | 'b' | 'c' | 'q') => numeric.push(false),
             Some(letter) if "diouxXeEfFgGaA".contains(letter) => numeric.push(true),

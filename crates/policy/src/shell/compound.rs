@@ -12,7 +12,8 @@ use super::{Refusal, grammar};
 use crate::Category;
 
 const MAX_DEPTH: usize = 8;
-const ADVICE: &str = "join commands with &&, ||, | or ;, and redirect only to /dev/null or a descriptor";
+const ADVICE: &str =
+    "join commands with &&, ||, | or ;, and redirect only to /dev/null or a descriptor";
 
 #[derive(Default)]
 pub(super) struct Simple {
@@ -29,7 +30,11 @@ struct Document {
 
 pub(super) fn commands(line: &str) -> Result<Vec<Simple>, Refusal> {
     words::refuse_controls(line)?;
-    let mut reader = Reader { line, operators: grammar::operators(line)?, commands: Vec::new() };
+    let mut reader = Reader {
+        line,
+        operators: grammar::operators(line)?,
+        commands: Vec::new(),
+    };
     reader.list(&mut Input(line), 0)?;
     Ok(reader.commands)
 }
@@ -52,10 +57,14 @@ impl<'a> Reader<'a> {
             } else if let Some(rest) = input.0.strip_prefix('\n') {
                 input.0 = rest;
                 self.end(&mut command);
-                document.take().map_or(Ok(()), |document| skip_document(input, &document, depth))?;
+                document
+                    .take()
+                    .map_or(Ok(()), |document| skip_document(input, &document, depth))?;
             } else if input.0.is_empty() || operator == ")" && depth > 0 {
                 if document.is_some() || input.0.is_empty() && depth > 0 {
-                    return Err(unparseable("a here-document or a substitution that is never closed"));
+                    return Err(unparseable(
+                        "a here-document or a substitution that is never closed",
+                    ));
                 }
                 input.0 = &input.0[operator.len()..];
                 self.end(&mut command);
@@ -71,17 +80,23 @@ impl<'a> Reader<'a> {
                 command.is_redirected = true;
             } else {
                 input.refuse_operator(ADVICE)?;
-                command.words.extend(self.word(input, depth, document.is_some())?);
+                command
+                    .words
+                    .extend(self.word(input, depth, document.is_some())?);
             }
         }
     }
 
     fn operator(&self, input: &Input) -> &'a str {
-        self.operators.get(&(self.line.len() - input.0.len())).copied().unwrap_or_default()
+        self.operators
+            .get(&(self.line.len() - input.0.len()))
+            .copied()
+            .unwrap_or_default()
     }
 
     fn end(&mut self, command: &mut Simple) {
-        self.commands.extend(Some(take(command)).filter(|it| it.is_redirected || !it.words.is_empty()));
+        self.commands
+            .extend(Some(take(command)).filter(|it| it.is_redirected || !it.words.is_empty()));
     }
 
     /// Nothing for the number of a descriptor that is about to be redirected.
@@ -93,9 +108,13 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<Word>, Refusal> {
         let word = words::word(input, &mut |input| {
             if depth == MAX_DEPTH {
-                return Err(unparseable(&format!("substitutions more than {MAX_DEPTH} deep")));
+                return Err(unparseable(&format!(
+                    "substitutions more than {MAX_DEPTH} deep"
+                )));
             } else if awaits_document {
-                return Err(unparseable("a substitution between a here-document's operator and its text"));
+                return Err(unparseable(
+                    "a substitution between a here-document's operator and its text",
+                ));
             }
             input.0 = &input.0["(".len()..];
             self.list(input, depth + 1)
@@ -105,8 +124,14 @@ impl<'a> Reader<'a> {
             return Ok(None);
         } else if is_number || word.text.ends_with('}') {
             // To bash but not to dash, `10>` names a descriptor, and `{PATH}>` sets a variable.
-            Input(input.0.get(..1).filter(|next| "<>".contains(next)).unwrap_or_default())
-                .refuse_operator(ADVICE)?;
+            Input(
+                input
+                    .0
+                    .get(..1)
+                    .filter(|next| "<>".contains(next))
+                    .unwrap_or_default(),
+            )
+            .refuse_operator(ADVICE)?;
         }
         Ok(Some(word))
     }
@@ -117,7 +142,11 @@ fn operand(input: &mut Input, operator: &str) -> Result<Word, Refusal> {
     input.skip_blanks();
     let word = words::known_word(input)?;
     // In `>&1>x`, shells differ on whose the digit is.
-    if input.0.starts_with(['<', '>']) { Err(refused(operator)) } else { Ok(word) }
+    if input.0.starts_with(['<', '>']) {
+        Err(refused(operator))
+    } else {
+        Ok(word)
+    }
 }
 
 fn redirect(input: &mut Input, operator: &str) -> Result<(), Refusal> {
@@ -128,36 +157,60 @@ fn redirect(input: &mut Input, operator: &str) -> Result<(), Refusal> {
         // To dash this `&` ends a command, so a word after it would start another.
         "&>" | "&>>" => {
             target == "/dev/null"
-                && input.peek().is_none_or(|next| "\n;|)".contains(next) || input.0.starts_with("&&"))
+                && input
+                    .peek()
+                    .is_none_or(|next| "\n;|)".contains(next) || input.0.starts_with("&&"))
         }
         _ => target == "/dev/null",
     };
-    if is_allowed { Ok(()) } else { Err(refused(operator)) }
+    if is_allowed {
+        Ok(())
+    } else {
+        Err(refused(operator))
+    }
 }
 
 fn refused(operator: &str) -> Refusal {
-    (Category::Metacharacter, format!("this {operator:?} is not allowed; {ADVICE}"))
+    (
+        Category::Metacharacter,
+        format!("this {operator:?} is not allowed; {ADVICE}"),
+    )
 }
 
 fn open_document(input: &mut Input, operator: &str) -> Result<Document, Refusal> {
-    let Word { text, is_quoted, .. } = operand(input, operator)?;
+    let Word {
+        text, is_quoted, ..
+    } = operand(input, operator)?;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    if !is_quoted || !text.starts_with(is_plain) || !text.chars().all(|c| is_plain(c) || "-. ".contains(c)) {
-        let reason = "a here-document's text expands unless its delimiter is a quoted word; write <<'EOF'";
+    if !is_quoted
+        || !text.starts_with(is_plain)
+        || !text.chars().all(|c| is_plain(c) || "-. ".contains(c))
+    {
+        let reason =
+            "a here-document's text expands unless its delimiter is a quoted word; write <<'EOF'";
         return Err((Category::Metacharacter, reason.into()));
     }
-    Ok(Document { delimiter: text, strips_tabs: operator == "<<-" })
+    Ok(Document {
+        delimiter: text,
+        strips_tabs: operator == "<<-",
+    })
 }
 
 fn skip_document(input: &mut Input, document: &Document, depth: usize) -> Result<(), Refusal> {
     while !input.0.is_empty() {
         let line;
         (line, input.0) = input.0.split_once('\n').unwrap_or((input.0, ""));
-        let line = if document.strips_tabs { line.trim_start_matches('\t') } else { line };
+        let line = if document.strips_tabs {
+            line.trim_start_matches('\t')
+        } else {
+            line
+        };
         match line.strip_prefix(&document.delimiter) {
             Some("") if depth == 0 || input.0.trim_start().starts_with(')') => return Ok(()),
             // In a substitution, bash may end it at `EOF)`, and bash 5.2 drops a `;` from the commands after it.
-            Some(_) if depth > 0 => return Err(unparseable("more after a here-document in a substitution")),
+            Some(_) if depth > 0 => {
+                return Err(unparseable("more after a here-document in a substitution"));
+            }
             _ => {}
         }
     }

@@ -27,17 +27,25 @@ const CONSTRUCTS: &str = "program list pipeline command command_name declaration
 /// Each operator of `line`, by its offset.
 pub(super) fn operators(line: &str) -> Result<HashMap<usize, &str>, Refusal> {
     if line.len() > MAX_BYTES {
-        return Err(unparseable(&format!("more than {} KiB, and is not one plain command", MAX_BYTES >> 10)));
+        return Err(unparseable(&format!(
+            "more than {} KiB, and is not one plain command",
+            MAX_BYTES >> 10
+        )));
     }
     if line.matches('|').count() > MAX_BARS {
-        return Err(unparseable(&format!("more than {MAX_BARS} `|`, and is not one plain command")));
+        return Err(unparseable(&format!(
+            "more than {MAX_BARS} `|`, and is not one plain command"
+        )));
     }
     let tree = parse(line).ok_or_else(|| unparseable("syntax that the parser doesn't know"))?;
     let (mut cursor, mut operators) = (tree.walk(), HashMap::new());
     loop {
         let node = cursor.node();
         if !node.is_named() {
-            operators.extend(line.get(node.byte_range()).map(|text| (node.start_byte(), text)));
+            operators.extend(
+                line.get(node.byte_range())
+                    .map(|text| (node.start_byte(), text)),
+            );
         } else if !listed(CONSTRUCTS, node.kind()) {
             let construct = node.kind().replace('_', " ");
             let advice = "send only lists and pipelines of plain commands";
@@ -58,15 +66,24 @@ pub(super) fn operators(line: &str) -> Result<HashMap<usize, &str>, Refusal> {
 
 fn parse(line: &str) -> Option<Tree> {
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
+    parser
+        .set_language(&tree_sitter_bash::LANGUAGE.into())
+        .ok()?;
     let mut reads_left = PASSES * (line.len() / CHUNK_BYTES + 16);
     let mut read = |at: usize, _| {
         reads_left = reads_left.saturating_sub(1);
         let end = line.ceil_char_boundary(at + CHUNK_BYTES);
-        line.as_bytes().get(at..end).filter(|_| reads_left > 0).unwrap_or_default()
+        line.as_bytes()
+            .get(at..end)
+            .filter(|_| reads_left > 0)
+            .unwrap_or_default()
     };
     let mut stop_at_error = |state: &ParseState| {
-        if state.has_error() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if state.has_error() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     let tree = parser.parse_with_options(
         &mut read,

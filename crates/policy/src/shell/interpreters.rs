@@ -35,7 +35,9 @@ pub(super) fn script(kind: &str, arguments: Command) -> Script {
                 return stored_if(!is_running_module(module));
             }
             Item::Valued(name, value) if !is_safe_value(&name, value) => return Script::Unknown,
-            Item::Flag(name) | Item::Valued(name, _) => complete |= listed(language.complete, &name),
+            Item::Flag(name) | Item::Valued(name, _) => {
+                complete |= listed(language.complete, &name)
+            }
         }
     }
     let Some(first) = options.rest.first() else {
@@ -50,19 +52,26 @@ pub(super) fn script(kind: &str, arguments: Command) -> Script {
         Operand::Subcommand if arguments.is_open() => Script::Unknown,
         Operand::Subcommand => subcommand(language, options.rest),
         // `node inspect` and `R CMD` are subcommands that run what follows them.
-        Operand::File | Operand::ShellFile => stored_if(is_file(first) && !listed("inspect CMD", first)),
+        Operand::File | Operand::ShellFile => {
+            stored_if(is_file(first) && !listed("inspect CMD", first))
+        }
     }
 }
 
 fn is_running_module(name: &str) -> bool {
-    let package = name.split('.').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
+    let package = name
+        .split('.')
+        .next()
+        .unwrap_or(name)
+        .trim_end_matches(|c: char| c.is_ascii_digit());
     listed(RUNNING_MODULES, &package.to_ascii_lowercase())
 }
 
 /// By its name alone, since the working folder may be the library's.
 fn is_running_file(path: &str) -> bool {
-    let mut parts =
-        path.rsplit(['/', '\\']).filter(|part| !listed(". __pycache__", part) && !part.is_empty());
+    let mut parts = path
+        .rsplit(['/', '\\'])
+        .filter(|part| !listed(". __pycache__", part) && !part.is_empty());
     let is_package = |part: &&str| part.starts_with("__main__.");
     let name = parts.find(|part| !is_package(part));
     name.is_some_and(|name| name == ".." || is_running_module(name))
@@ -70,7 +79,8 @@ fn is_running_file(path: &str) -> bool {
 
 /// ksh93 runs the name of a script that it can't find as a command.
 fn is_plain_path(path: &str) -> bool {
-    path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
+    path.chars()
+        .all(|c| c.is_alphanumeric() || "/._-".contains(c))
         && (path.contains('/') || path.ends_with(".sh") || path.ends_with(".ksh"))
 }
 
@@ -95,14 +105,19 @@ fn is_safe_value(option: &str, value: &str) -> bool {
 }
 
 fn is_file(path: &str) -> bool {
-    let is_descriptor = path.rsplit('/').next().is_some_and(|name| name.bytes().all(|b| b.is_ascii_digit()));
+    let is_descriptor = path
+        .rsplit('/')
+        .next()
+        .is_some_and(|name| name.bytes().all(|b| b.is_ascii_digit()));
     !path.starts_with('-') && !is_stream(path) && (!is_descriptor || path.ends_with('/'))
 }
 
 /// Whether the name stands for the process's own input, arguments or variables, or holds its text.
 fn is_stream(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
-    let mut parts = path.split('/').filter(|part| !listed(". ..", part) && !part.is_empty());
+    let mut parts = path
+        .split('/')
+        .filter(|part| !listed(". ..", part) && !part.is_empty());
     let from_root = path.starts_with('/') || path.contains("../");
     let last = parts.clone().next_back().unwrap_or("");
     path.contains("://")
@@ -112,5 +127,9 @@ fn is_stream(path: &str) -> bool {
 }
 
 fn stored_if(condition: bool) -> Script {
-    if condition { Script::Stored } else { Script::Unknown }
+    if condition {
+        Script::Stored
+    } else {
+        Script::Unknown
+    }
 }

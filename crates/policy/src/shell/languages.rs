@@ -32,7 +32,13 @@ const fn language(
     operand: Operand,
     [inline, complete, flags, valued]: [&'static str; 4],
 ) -> Language {
-    Language { names, grammar: Grammar { flags, valued }, inline, complete, operand }
+    Language {
+        names,
+        grammar: Grammar { flags, valued },
+        inline,
+        complete,
+        operand,
+    }
 }
 
 /// Each row has the inline, complete, plain and valued options, in that order.
@@ -50,7 +56,12 @@ const LANGUAGES: &[Language] = &[
     language(
         "fish csh tcsh nu elvish xonsh",
         Operand::File,
-        ["-c -C --command --commands --init-command", "--version --help", "--version --help", ""],
+        [
+            "-c -C --command --commands --init-command",
+            "--version --help",
+            "--version --help",
+            "",
+        ],
     ),
     language(
         "python pythonw pypy jython micropython ipython py",
@@ -77,27 +88,59 @@ const LANGUAGES: &[Language] = &[
     language(
         "deno bun",
         Operand::Subcommand,
-        ["-e -p --eval --print eval repl exec", "-v -V --version -h --help", "-v -V --version -h --help", ""],
+        [
+            "-e -p --eval --print eval repl exec",
+            "-v -V --version -h --help",
+            "-v -V --version -h --help",
+            "",
+        ],
     ),
-    language("perl", Operand::File, ["-e -E", "-v --version", "-c -l -T -w -W -v --version", "-I"]),
-    language("ruby jruby", Operand::File, ["-e", "-v --version", "-c -w -v --version", "-I -r"]),
+    language(
+        "perl",
+        Operand::File,
+        ["-e -E", "-v --version", "-c -l -T -w -W -v --version", "-I"],
+    ),
+    language(
+        "ruby jruby",
+        Operand::File,
+        ["-e", "-v --version", "-c -w -v --version", "-I -r"],
+    ),
     language(
         "php",
         Operand::File,
-        ["-r -B -R -E --run", "-v --version -m -f", "-l -n -m -v --version", "-f"],
+        [
+            "-r -B -R -E --run",
+            "-v --version -m -f",
+            "-l -n -m -v --version",
+            "-f",
+        ],
     ),
     language("lua luajit", Operand::File, ["-e", "-v", "-v -E -W", ""]),
     language(
         "awk gawk mawk nawk",
         Operand::Script,
-        ["-e --source", "-f --file --version", "--version", "-f --file -F -v"],
+        [
+            "-e --source",
+            "-f --file --version",
+            "--version",
+            "-f --file -F -v",
+        ],
     ),
     language(
         "pwsh powershell",
         Operand::Script,
-        ["-c -C -e", "-File --version", "-NoProfile -NoLogo -NonInteractive --version", "-File"],
+        [
+            "-c -C -e",
+            "-File --version",
+            "-NoProfile -NoLogo -NonInteractive --version",
+            "-File",
+        ],
     ),
-    language("cmd irb", Operand::Script, ["", "--version", "--version", ""]),
+    language(
+        "cmd irb",
+        Operand::Script,
+        ["", "--version", "--version", ""],
+    ),
     language(
         "rscript r julia osascript tclsh wish expect groovy scala elixir erl guile racket qjs",
         Operand::File,
@@ -110,6 +153,8 @@ pub(super) fn find(kind: &str) -> Option<&'static Language> {
     let stem = kind.split(|c: char| c.is_ascii_digit()).next()?;
     let stem = stem.trim_end_matches(['-', '.']);
     let stem = stem.strip_suffix("-static").unwrap_or(stem);
-    let language = LANGUAGES.iter().find(|language| listed(language.names, stem));
+    let language = LANGUAGES
+        .iter()
+        .find(|language| listed(language.names, stem));
     language.filter(|_| !kind.ends_with("-config"))
 }

@@ -54,7 +54,10 @@ impl Command<'_> {
     fn before(self, placeholder: &str) -> Self {
         let is_filled = |word: &&str| word.len() >= placeholder.len() && word.contains(placeholder);
         match self.words.iter().position(is_filled) {
-            Some(end) => Self { words: &self.words[..end], rest: Rest::Supplied },
+            Some(end) => Self {
+                words: &self.words[..end],
+                rest: Rest::Supplied,
+            },
             None => self,
         }
     }
@@ -79,11 +82,18 @@ pub(crate) struct AllowList {
 
 impl AllowList {
     pub(crate) fn new(entries: &[String]) -> Result<Self, BadEntry> {
-        Ok(Self { entries: read_each(entries, entry)?, refused: Vec::new(), is_compound: false })
+        Ok(Self {
+            entries: read_each(entries, entry)?,
+            refused: Vec::new(),
+            is_compound: false,
+        })
     }
 
     pub(crate) fn refusing(self, patterns: &[String]) -> Result<Self, BadEntry> {
-        Ok(Self { refused: read_each(patterns, |text| Pattern::new(text, &self.entries))?, ..self })
+        Ok(Self {
+            refused: read_each(patterns, |text| Pattern::new(text, &self.entries))?,
+            ..self
+        })
     }
 
     /// Checks a line that a shell would read.
@@ -92,7 +102,9 @@ impl AllowList {
             Err((Category::Metacharacter, _)) if self.is_compound => {
                 let commands = compound::commands(line)?;
                 commands.first().ok_or_else(empty)?;
-                commands.iter().try_for_each(|it| self.check_simple(&it.words, &[], it.has_document))
+                commands
+                    .iter()
+                    .try_for_each(|it| self.check_simple(&it.words, &[], it.has_document))
             }
             words => self.check_simple(&words?, &[], false),
         }
@@ -103,19 +115,53 @@ impl AllowList {
         self.check_simple(&words::split(line)?, arguments, false)
     }
 
-    fn check_simple(&self, words: &[Word], more: &[&str], has_document: bool) -> Result<(), Refusal> {
-        let (variables, words) = words.split_at(words.iter().take_while(|word| word.assigns).count());
-        variables.iter().chain(words.first()).try_for_each(Word::refuse_unknown)?;
-        variables.iter().try_for_each(|variable| assignments::check(&variable.text))?;
+    fn check_simple(
+        &self,
+        words: &[Word],
+        more: &[&str],
+        has_document: bool,
+    ) -> Result<(), Refusal> {
+        let (variables, words) =
+            words.split_at(words.iter().take_while(|word| word.assigns).count());
+        variables
+            .iter()
+            .chain(words.first())
+            .try_for_each(Word::refuse_unknown)?;
+        variables
+            .iter()
+            .try_for_each(|variable| assignments::check(&variable.text))?;
         if words.is_empty() && !variables.is_empty() {
-            return Err(not_allowed("the command only sets variables; name a program after them".into()));
+            return Err(not_allowed(
+                "the command only sets variables; name a program after them".into(),
+            ));
         }
-        more.iter().try_for_each(|word| words::refuse_controls(word))?;
-        let (known, later) = words.split_at(words.iter().take_while(|it| it.known_start().is_none()).count());
-        let words = &Vec::from_iter(known.iter().map(|word| &*word.text).chain(more.iter().copied()));
+        more.iter()
+            .try_for_each(|word| words::refuse_controls(word))?;
+        let (known, later) = words.split_at(
+            words
+                .iter()
+                .take_while(|it| it.known_start().is_none())
+                .count(),
+        );
+        let words = &Vec::from_iter(
+            known
+                .iter()
+                .map(|word| &*word.text)
+                .chain(more.iter().copied()),
+        );
         words.first().ok_or_else(empty)?;
-        let rest = if later.is_empty() { Rest::Nothing } else { Rest::Expanded(later) };
-        self.check(Command { words, rest }, Outer { has_document, ..Outer::default() })
+        let rest = if later.is_empty() {
+            Rest::Nothing
+        } else {
+            Rest::Expanded(later)
+        };
+        self.check(
+            Command { words, rest },
+            Outer {
+                has_document,
+                ..Outer::default()
+            },
+        )
     }
 
     fn check(&self, command: Command, outer: Outer) -> Result<(), Refusal> {
@@ -124,7 +170,9 @@ impl AllowList {
             return Err((Category::Unparseable, reason));
         }
         let Some((program, words)) = command.words.split_first() else {
-            return Err(not_allowed("the wrapper names no program to run; write one after it".into()));
+            return Err(not_allowed(
+                "the wrapper names no program to run; write one after it".into(),
+            ));
         };
         programs::refuse_reserved(program)?;
         let arguments = Command { words, ..command };
@@ -137,7 +185,10 @@ impl AllowList {
         if spelled == 0 && name != "env" {
             return Err(self.unlisted(name));
         } else if script == Script::Unknown {
-            return Err(runs_text(program, "may take a script from its input or its options"));
+            return Err(runs_text(
+                program,
+                "may take a script from its input or its options",
+            ));
         }
         builtins::check(name, arguments)?;
         let wrapped = wrappers::wrapped(&kind, arguments)?;
@@ -145,10 +196,19 @@ impl AllowList {
         if spelled == 0 && wrapped.is_empty() {
             return Err(self.unlisted(name));
         }
-        self.refused.iter().try_for_each(|pattern| pattern.check(name, arguments))?;
+        self.refused
+            .iter()
+            .try_for_each(|pattern| pattern.check(name, arguments))?;
         wrapped.into_iter().try_for_each(|(start, inner)| {
             let spelled = spelled.saturating_sub(start + 1);
-            self.check(inner, Outer { spelled, wrappers: outer.wrappers + 1, ..outer })
+            self.check(
+                inner,
+                Outer {
+                    spelled,
+                    wrappers: outer.wrappers + 1,
+                    ..outer
+                },
+            )
         })
     }
 
@@ -165,7 +225,9 @@ impl AllowList {
     /// Arguments stay out of the reason, since they may hold secrets.
     fn unlisted(&self, name: &str) -> Refusal {
         let related = self.entries.iter().filter(|entry| entry[0] == name);
-        let related: Vec<_> = related.map(|entry| format!("{:?}", entry.join(" "))).collect();
+        let related: Vec<_> = related
+            .map(|entry| format!("{:?}", entry.join(" ")))
+            .collect();
         not_allowed(if related.is_empty() {
             format!("{} is not on the allow-list", shown(name))
         } else {
@@ -175,21 +237,37 @@ impl AllowList {
 }
 
 fn starts_with(entry: &[String], name: &str, arguments: &[&str]) -> bool {
-    entry[0] == name && arguments.get(..entry.len() - 1).is_some_and(|words| entry[1..] == *words)
+    entry[0] == name
+        && arguments
+            .get(..entry.len() - 1)
+            .is_some_and(|words| entry[1..] == *words)
 }
 
-fn read_each<T>(texts: &[String], read: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, BadEntry> {
-    texts.iter().enumerate().map(|(index, text)| read(text).map_err(|cause| (index, cause))).collect()
+fn read_each<T>(
+    texts: &[String],
+    read: impl Fn(&str) -> Result<T, String>,
+) -> Result<Vec<T>, BadEntry> {
+    texts
+        .iter()
+        .enumerate()
+        .map(|(index, text)| read(text).map_err(|cause| (index, cause)))
+        .collect()
 }
 
 fn entry(text: &str) -> Result<Vec<String>, String> {
     let words = words::split(text).map_err(|(_, cause)| cause)?;
-    let Some(first) = words.first().filter(|first| !first.assigns && !first.text.is_empty()) else {
+    let Some(first) = words
+        .first()
+        .filter(|first| !first.assigns && !first.text.is_empty())
+    else {
         return Err("an entry must start with a program, as in `ls` or `git status`".into());
     };
     programs::refuse_reserved(&first.text).map_err(|(_, cause)| cause)?;
     let name = programs::identity(&first.text).to_owned();
-    Ok([name].into_iter().chain(words.into_iter().skip(1).map(|word| word.text)).collect())
+    Ok([name]
+        .into_iter()
+        .chain(words.into_iter().skip(1).map(|word| word.text))
+        .collect())
 }
 
 /// Whether `word` is in a list that is separated by spaces.
@@ -214,5 +292,8 @@ fn not_allowed(reason: String) -> Refusal {
 
 fn runs_text(program: &str, fault: &str) -> Refusal {
     let advice = "run an allowed program or a script file directly";
-    (Category::Interpreter, format!("{} {fault}; {advice}", shown(program)))
+    (
+        Category::Interpreter,
+        format!("{} {fault}; {advice}", shown(program)),
+    )
 }

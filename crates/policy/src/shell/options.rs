@@ -26,7 +26,11 @@ pub(super) struct Options<'a> {
 
 impl<'a> Options<'a> {
     pub fn new(grammar: Grammar, words: &'a [&'a str]) -> Self {
-        Self { grammar, cluster: "", rest: words }
+        Self {
+            grammar,
+            cluster: "",
+            rest: words,
+        }
     }
 
     fn take_word(&mut self) -> Option<&'a str> {
@@ -55,7 +59,8 @@ impl<'a> Iterator for Options<'a> {
             self.rest.first().filter(|word| word.starts_with('-'))?;
             let word = self.take_word().filter(|word| *word != "--")?;
             let Grammar { flags, valued } = self.grammar;
-            if word == "-" || word.starts_with("--") || listed(flags, word) || listed(valued, word) {
+            if word == "-" || word.starts_with("--") || listed(flags, word) || listed(valued, word)
+            {
                 return Some(match word.split_once('=') {
                     Some((name, value)) => self.item(name.to_owned(), Some(value)),
                     None => self.item(word.to_owned(), None),

@@ -17,7 +17,11 @@ fn expect(expected: Option<Category>, lines: &str) {
     let list = broad();
     for line in lines.lines() {
         let verdict = list.check_line(line);
-        assert_eq!(verdict.clone().err().map(|(category, _)| category), expected, "{line}: {verdict:?}");
+        assert_eq!(
+            verdict.clone().err().map(|(category, _)| category),
+            expected,
+            "{line}: {verdict:?}"
+        );
     }
 }
 
@@ -78,7 +82,11 @@ fn shell_syntax_is_refused() {
         coproc ls"#,
     );
     for line in ["ls\nls", "ls\r", "l\\\ns", "ls \"a\\\nb\""] {
-        assert_eq!(broad().check_line(line).unwrap_err().0, Metacharacter, "{line}");
+        assert_eq!(
+            broad().check_line(line).unwrap_err().0,
+            Metacharacter,
+            "{line}"
+        );
     }
 }
 
@@ -181,13 +189,21 @@ fn scripts_that_come_with_the_call_are_refused() {
 
 #[test]
 fn broken_commands_are_refused() {
-    expect(Some(Unparseable), "ls 'a\nls \"a\nls \\\n \nls '\0'\nls \x1b");
+    expect(
+        Some(Unparseable),
+        "ls 'a\nls \"a\nls \\\n \nls '\0'\nls \x1b",
+    );
     expect(Some(Unparseable), &format!("{}ls", "env ".repeat(10_000)));
 }
 
 #[test]
 fn split_commands_have_no_syntax() {
-    let category = |words: &[&str]| broad().check_apart("", words).err().map(|refusal| refusal.0);
+    let category = |words: &[&str]| {
+        broad()
+            .check_apart("", words)
+            .err()
+            .map(|refusal| refusal.0)
+    };
     assert_eq!(category(&["ls", "*", "a;b"]), None);
     assert_eq!(category(&["bash", "-lc", "ls"]), Some(Interpreter));
     assert_eq!(category(&["A=b", "ls"]), Some(NotAllowlisted));
@@ -197,6 +213,10 @@ fn split_commands_have_no_syntax() {
 #[test]
 fn a_bad_entry_is_located() {
     for entry in ["", "git *", "A=b ls", "ls; ls", "if"] {
-        assert_eq!(AllowList::new(&["ls".into(), entry.into()]).unwrap_err().0, 1, "{entry}");
+        assert_eq!(
+            AllowList::new(&["ls".into(), entry.into()]).unwrap_err().0,
+            1,
+            "{entry}"
+        );
     }
 }

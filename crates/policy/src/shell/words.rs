@@ -28,7 +28,9 @@ impl Input<'_> {
 
     /// Fails if an operator is next.
     pub fn refuse_operator(&self, advice: &str) -> Result<(), Refusal> {
-        let Some((c, effect)) = self.peek().and_then(|c| Some((c, operator(c)?))) else { return Ok(()) };
+        let Some((c, effect)) = self.peek().and_then(|c| Some((c, operator(c)?))) else {
+            return Ok(());
+        };
         Err((Category::Metacharacter, format!("{c:?} {effect}; {advice}")))
     }
 }
@@ -47,7 +49,13 @@ pub(super) struct Word {
 impl Word {
     /// What the word is sure to start with, if the rest can't be known.
     pub fn known_start(&self) -> Option<&str> {
-        self.expansion.map(|(at, c)| if (at, c) == (0, '~') { "/" } else { &self.text[..at] })
+        self.expansion.map(|(at, c)| {
+            if (at, c) == (0, '~') {
+                "/"
+            } else {
+                &self.text[..at]
+            }
+        })
     }
 
     pub fn refuse_unknown(&self) -> Result<(), Refusal> {
@@ -90,13 +98,19 @@ pub(super) fn known_word(input: &mut Input) -> Result<Word, Refusal> {
 pub(super) fn refuse_controls(text: &str) -> Result<(), Refusal> {
     let is_refused = |c: &char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
     match text.chars().find(is_refused) {
-        Some(c) => Err(unparseable(&format!("the control character U+{:04X}", u32::from(c)))),
+        Some(c) => Err(unparseable(&format!(
+            "the control character U+{:04X}",
+            u32::from(c)
+        ))),
         None => Ok(()),
     }
 }
 
 /// Reads up to a blank or an operator.
-pub(super) fn word<'a>(input: &mut Input<'a>, substitute: Substitute<'_, 'a>) -> Result<Word, Refusal> {
+pub(super) fn word<'a>(
+    input: &mut Input<'a>,
+    substitute: Substitute<'_, 'a>,
+) -> Result<Word, Refusal> {
     let (mut word, mut has_equals) = (Word::default(), false);
     let (mut first_brace, mut last_brace) = (None, 0);
     while let Some(c) = input.next_if(|next| !is_blank(next) && operator(next).is_none()) {
@@ -199,7 +213,10 @@ fn operator(c: char) -> Option<&'static str> {
 }
 
 fn syntax(c: char, effect: &str) -> Refusal {
-    (Category::Metacharacter, format!("{c:?} {effect}; write the words out, and put text in single quotes"))
+    (
+        Category::Metacharacter,
+        format!("{c:?} {effect}; write the words out, and put text in single quotes"),
+    )
 }
 
 pub(super) fn unparseable(fault: &str) -> Refusal {

@@ -6,16 +6,31 @@ use super::{Command, Refusal, Rest, assignments, listed, not_allowed, runs_text,
 /// Names, plain options, valued options, and how many operands come before the command.
 const WRAPPERS: &[(&str, &str, &str, usize)] = &[
     ("env", "-i --ignore-environment", "-u --unset", 0),
-    ("sudo", "-n -H -k --non-interactive --set-home", "-u -g --user --group", 0),
+    (
+        "sudo",
+        "-n -H -k --non-interactive --set-home",
+        "-u -g --user --group",
+        0,
+    ),
     ("doas", "-n", "-u", 0),
-    ("timeout gtimeout", "-v --verbose --foreground --preserve-status", "-k -s --kill-after --signal", 1),
+    (
+        "timeout gtimeout",
+        "-v --verbose --foreground --preserve-status",
+        "-k -s --kill-after --signal",
+        1,
+    ),
     ("nice", "", "-n --adjustment", 0),
     ("ionice", "-t", "-c -n --class --classdata", 0),
     ("stdbuf", "", "-i -o -e --input --output --error", 0),
     ("setsid", "-f -w --fork --wait", "", 0),
     ("time", "-p -v", "", 0),
     ("command", "-p -v -V", "", 0),
-    ("flock", "-n -s -x --nonblock --shared --exclusive", "-w --timeout", 1),
+    (
+        "flock",
+        "-n -s -x --nonblock --shared --exclusive",
+        "-w --timeout",
+        1,
+    ),
     ("taskset", "-c --cpu-list", "", 1),
     ("strace ltrace", "-c -f -t -T", "", 0),
     (
@@ -49,7 +64,8 @@ pub(super) fn wrapped<'a>(kind: &str, arguments: Command<'a>) -> Result<Vec<Wrap
     } else if listed("find gfind", kind) {
         return find_actions(arguments);
     }
-    let Some(&(_, flags, valued, operands)) = WRAPPERS.iter().find(|row| listed(row.0, kind)) else {
+    let Some(&(_, flags, valued, operands)) = WRAPPERS.iter().find(|row| listed(row.0, kind))
+    else {
         return Ok(Vec::new());
     };
     let is_xargs = kind.ends_with("xargs");
@@ -78,7 +94,14 @@ pub(super) fn wrapped<'a>(kind: &str, arguments: Command<'a>) -> Result<Vec<Wrap
         words = rest;
     }
     let start = arguments.words.len() - words.len();
-    let mut command = Command { words, rest: if is_xargs { Rest::Supplied } else { arguments.rest } };
+    let mut command = Command {
+        words,
+        rest: if is_xargs {
+            Rest::Supplied
+        } else {
+            arguments.rest
+        },
+    };
     if let Some(placeholder) = placeholder {
         command = command.before(placeholder);
     }
@@ -93,7 +116,11 @@ pub(super) fn wrapped<'a>(kind: &str, arguments: Command<'a>) -> Result<Vec<Wrap
 }
 
 fn find_actions(arguments: Command<'_>) -> Result<Vec<Wrapped<'_>>, Refusal> {
-    let refuse = |fault| Err(not_allowed(format!("what find runs can't be checked: {fault}")));
+    let refuse = |fault| {
+        Err(not_allowed(format!(
+            "what find runs can't be checked: {fault}"
+        )))
+    };
     if arguments.is_open() {
         return refuse("some of its words are known only when it runs");
     }
@@ -107,7 +134,11 @@ fn find_actions(arguments: Command<'_>) -> Result<Vec<Wrapped<'_>>, Refusal> {
             // The first may be only the value of an option, as in `-fprintf -exec ls -exec ...`.
             Some(_) if is_action => return refuse("one action is inside another"),
             Some(first) if *word == ";" || *word == "+" && words[index - 1] == "{}" => {
-                let command = Command { words: &words[first..index], rest: Rest::Nothing }.before("{}");
+                let command = Command {
+                    words: &words[first..index],
+                    rest: Rest::Nothing,
+                }
+                .before("{}");
                 let is_relative = |word: &&str| word.contains('/') && !word.starts_with('/');
                 if words[first - 1].ends_with("dir") && command.words.iter().any(is_relative) {
                     return refuse("a relative path means another file in each folder");

@@ -29,7 +29,8 @@ pub(super) fn in_scheme(c: char) -> bool {
 pub(super) fn urls(text: &str) -> impl Iterator<Item = Found<'_>> {
     text.match_indices(':').filter_map(|(colon, _)| {
         let after = &text[colon + 1..];
-        let past_slashes = after.trim_start_matches(|c| matches!(c, '/' | '\\') || DROPPED.contains(&c));
+        let past_slashes =
+            after.trim_start_matches(|c| matches!(c, '/' | '\\') || DROPPED.contains(&c));
         let slashes = after[..after.len() - past_slashes.len()].replace(DROPPED, "");
         if slashes.len() < 2 {
             return None;
@@ -41,7 +42,10 @@ pub(super) fn urls(text: &str) -> impl Iterator<Item = Found<'_>> {
         if front.ends_with('\\') && scheme.get(1..).is_some_and(is_lenient) {
             scheme = &scheme[1..];
         }
-        let scheme = scheme.rsplit("..").next()?.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+        let scheme = scheme
+            .rsplit("..")
+            .next()?
+            .trim_start_matches(|c: char| !c.is_ascii_alphabetic());
         let rest = match scheme {
             "" => return None,
             _ if is_lenient(scheme) => past_slashes,
@@ -49,16 +53,28 @@ pub(super) fn urls(text: &str) -> impl Iterator<Item = Found<'_>> {
             _ if slashes.starts_with("//") => "",
             _ => return None,
         };
-        let quote = front.trim_end_matches('\\').chars().next_back().filter(|c| matches!(c, '"' | '\''));
-        let before_name =
-            front.strip_suffix('=').map(|name| name.trim_end_matches(|c| in_scheme(c) || c == '_'));
+        let quote = front
+            .trim_end_matches('\\')
+            .chars()
+            .next_back()
+            .filter(|c| matches!(c, '"' | '\''));
+        let before_name = front
+            .strip_suffix('=')
+            .map(|name| name.trim_end_matches(|c| in_scheme(c) || c == '_'));
         let in_query = before_name.is_some_and(|text| text.ends_with(['?', '&']));
-        Some(Found { scheme: scheme.to_ascii_lowercase(), quote, in_query, rest })
+        Some(Found {
+            scheme: scheme.to_ascii_lowercase(),
+            quote,
+            in_query,
+            rest,
+        })
     })
 }
 
 fn is_lenient(scheme: &str) -> bool {
-    LENIENT_SCHEMES.iter().any(|lenient| lenient.eq_ignore_ascii_case(scheme))
+    LENIENT_SCHEMES
+        .iter()
+        .any(|lenient| lenient.eq_ignore_ascii_case(scheme))
 }
 
 impl Found<'_> {
@@ -73,7 +89,9 @@ impl Found<'_> {
             return vec![trim_prose(word).replace('\\', "%5C")];
         }
         let is_address = word.starts_with('[');
-        let end = word.find(|c| CLOSERS.contains(c) || c == ']' && !is_address).unwrap_or(word.len());
+        let end = word
+            .find(|c| CLOSERS.contains(c) || c == ']' && !is_address)
+            .unwrap_or(word.len());
         let (host, tail) = word.split_at(end);
         let has_path = self.rest[end..].starts_with('/');
         let mut readings = vec![if has_path { host } else { trim_prose(host) }.to_owned()];
@@ -82,7 +100,10 @@ impl Found<'_> {
             readings.push(trim_prose(word).replace('\\', ""));
         }
         let next = span[word.len()..].trim_start_matches(DROPPED);
-        if span[word.len()..].starts_with(DROPPED) && next.starts_with(['.', '@', ':']) && has_label(next) {
+        if span[word.len()..].starts_with(DROPPED)
+            && next.starts_with(['.', '@', ':'])
+            && has_label(next)
+        {
             readings.push(trim_prose(span).to_owned());
         }
         readings
@@ -93,10 +114,14 @@ impl Found<'_> {
         let ends_field = |after: &str| {
             let next = after.trim_start_matches(['}', ']', ')']);
             next.starts_with('>')
-                || [",\"", ",'", ",\\\"", ",{", ",["].iter().any(|start| next.starts_with(start))
+                || [",\"", ",'", ",\\\"", ",{", ",["]
+                    .iter()
+                    .any(|start| next.starts_with(start))
         };
         let halves = self.quote.and_then(|quote| word.split_once(quote));
-        halves.filter(|(_, after)| ends_field(after)).map_or(word, |(inside, _)| inside)
+        halves
+            .filter(|(_, after)| ends_field(after))
+            .map_or(word, |(inside, _)| inside)
     }
 }
 
@@ -106,7 +131,9 @@ fn trim_prose(text: &str) -> &str {
 
 /// Whether a dot in the text leads on to more of a name.
 fn has_label(text: &str) -> bool {
-    text.split(['.', '。', '．', '｡']).skip(1).any(|label| label.starts_with(char::is_alphanumeric))
+    text.split(['.', '。', '．', '｡'])
+        .skip(1)
+        .any(|label| label.starts_with(char::is_alphanumeric))
         || text.contains("%2e")
         || text.contains("%2E")
 }
@@ -114,15 +141,22 @@ fn has_label(text: &str) -> bool {
 /// The string as a client would read it if handed all of it, where that may differ from `urls`.
 pub(super) fn as_one_url(text: &str, found_any: bool) -> Option<Url> {
     let text = text.trim();
-    if !text.contains(':') || found_any && !text.contains(char::is_whitespace) && !text.ends_with("..") {
+    if !text.contains(':')
+        || found_any && !text.contains(char::is_whitespace) && !text.ends_with("..")
+    {
         return None;
     }
-    let url = Url::parse(text).ok().filter(|url| is_lenient(url.scheme()))?;
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| is_lenient(url.scheme()))?;
     // With a URL on each line, the second one's scheme runs into the first one's host.
     let is_list = text
         .split(DROPPED)
         .filter(|line| !line.is_empty())
         .nth(1)
-        .is_some_and(|line| line.split_once("://").is_some_and(|(scheme, _)| is_lenient(scheme)));
+        .is_some_and(|line| {
+            line.split_once("://")
+                .is_some_and(|(scheme, _)| is_lenient(scheme))
+        });
     (!is_list || !url.username().is_empty()).then_some(url)
 }

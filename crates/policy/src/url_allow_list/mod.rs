@@ -27,19 +27,35 @@ impl UrlAllowList {
     pub fn new(domains: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let advice = "list hosts such as `example.com`, with no scheme, port, path or wildcard: subdomains are included";
         let domains = read_setting("domains", domains, advice, |entry| {
-            entry.parse().map(Host::Ipv6).ok().or_else(|| host(entry).filter(is_well_formed)).ok_or(INVALID)
+            entry
+                .parse()
+                .map(Host::Ipv6)
+                .ok()
+                .or_else(|| host(entry).filter(is_well_formed))
+                .ok_or(INVALID)
         })?;
-        Ok(Self { domains, schemes: vec!["http".into(), "https".into()], scope: Scope::default() })
+        Ok(Self {
+            domains,
+            schemes: vec!["http".into(), "https".into()],
+            scope: Scope::default(),
+        })
     }
 
     /// Replaces the schemes.
-    pub fn with_schemes(self, schemes: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
-        let schemes =
-            read_setting("schemes", schemes, "list schemes such as `https`, without `://`", |entry| {
+    pub fn with_schemes(
+        self,
+        schemes: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, Error> {
+        let schemes = read_setting(
+            "schemes",
+            schemes,
+            "list schemes such as `https`, without `://`",
+            |entry| {
                 let valid = entry.starts_with(|c: char| c.is_ascii_alphabetic())
                     && entry.chars().all(find::in_scheme);
                 valid.then(|| entry.to_ascii_lowercase()).ok_or(INVALID)
-            })?;
+            },
+        )?;
         Ok(Self { schemes, ..self })
     }
 
@@ -61,10 +77,15 @@ impl UrlAllowList {
     fn judge(&self, text: &str) -> Verdict {
         let url = Url::parse(text).map_err(|error| {
             let cause = match error {
-                url::ParseError::RelativeUrlWithoutBase => "it has no scheme, such as https://".into(),
+                url::ParseError::RelativeUrlWithoutBase => {
+                    "it has no scheme, such as https://".into()
+                }
                 _ => error.to_string(),
             };
-            (Category::InvalidUrl, format!("a URL can't be parsed: {cause}"))
+            (
+                Category::InvalidUrl,
+                format!("a URL can't be parsed: {cause}"),
+            )
         })?;
         self.judge_parsed(&url)
     }
@@ -73,15 +94,19 @@ impl UrlAllowList {
         if self.schemes.iter().any(|allowed| allowed == scheme) {
             return Ok(());
         }
-        let reason =
-            format!("the scheme {} is not allowed; use {}", quote(scheme), self.schemes.join(" or "));
+        let reason = format!(
+            "the scheme {} is not allowed; use {}",
+            quote(scheme),
+            self.schemes.join(" or ")
+        );
         Err((Category::SchemeNotAllowed, reason))
     }
 
     fn judge_parsed(&self, url: &Url) -> Verdict {
         self.judge_scheme(url.scheme())?;
         // `ssh://git@host` has no other spelling, and a plain name can't pass for a host.
-        let is_login = !url.is_special() && url.username().chars().all(|c| c.is_ascii_alphanumeric());
+        let is_login =
+            !url.is_special() && url.username().chars().all(|c| c.is_ascii_alphanumeric());
         if url.password().is_some() || !url.username().is_empty() && !is_login {
             return Err((
                 Category::UserinfoTrick,
@@ -94,10 +119,14 @@ impl UrlAllowList {
                 "a URL has no host, so it is not on the allow-list".into(),
             ));
         };
-        if host(written).is_some_and(|host| self.domains.iter().any(|domain| covers(domain, &host))) {
+        if host(written).is_some_and(|host| self.domains.iter().any(|domain| covers(domain, &host)))
+        {
             return Ok(());
         }
-        Err((Category::NotAllowlisted, format!("the host {} is not on the allow-list", quote(written))))
+        Err((
+            Category::NotAllowlisted,
+            format!("the host {} is not on the allow-list", quote(written)),
+        ))
     }
 }
 
@@ -110,9 +139,14 @@ fn host(text: &str) -> Option<Host> {
 }
 
 fn is_well_formed(host: &Host) -> bool {
-    let Host::Domain(name) = host else { return true };
+    let Host::Domain(name) = host else {
+        return true;
+    };
     let is_label = |label: &str| {
-        !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        !label.is_empty()
+            && label
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
     };
     name.split('.').all(is_label)
 }
@@ -120,7 +154,8 @@ fn is_well_formed(host: &Host) -> bool {
 fn covers(domain: &Host, host: &Host) -> bool {
     match (domain, host) {
         (Host::Domain(domain), Host::Domain(name)) => {
-            name.strip_suffix(domain.as_str()).is_some_and(|front| front.is_empty() || front.ends_with('.'))
+            name.strip_suffix(domain.as_str())
+                .is_some_and(|front| front.is_empty() || front.ends_with('.'))
                 && is_well_formed(host)
         }
         _ => domain == host,
@@ -129,8 +164,17 @@ fn covers(domain: &Host, host: &Host) -> bool {
 
 impl Policy for UrlAllowList {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(Self::TYPE, &self.scope, call, Lists::ItemByItem, |piece, place| {
-            piece.texts().iter().try_for_each(|text| self.judge_text(text, place.is_named))
-        })
+        walk::check(
+            Self::TYPE,
+            &self.scope,
+            call,
+            Lists::ItemByItem,
+            |piece, place| {
+                piece
+                    .texts()
+                    .iter()
+                    .try_for_each(|text| self.judge_text(text, place.is_named))
+            },
+        )
     }
 }

@@ -25,7 +25,11 @@ pub(super) fn are_arguments((key, value): &(String, Value)) -> bool {
 }
 
 fn word(value: &Value) -> Option<&str> {
-    if let Value::Text(word) | Value::Scalar(word) = value { Some(word) } else { None }
+    if let Value::Text(word) | Value::Scalar(word) = value {
+        Some(word)
+    } else {
+        None
+    }
 }
 
 /// A list of strings, perhaps with numbers among them.
@@ -40,7 +44,9 @@ pub(super) fn apart(
     is_command: impl Fn(&str) -> bool,
 ) -> Option<(usize, Piece<'_>)> {
     let mut commands = entries.iter().enumerate().filter(|(_, (key, value))| {
-        !is_among(&ARGUMENT_KEYS, key) && is_command(key) && matches!(value, Value::Text(_) | Value::List(_))
+        !is_among(&ARGUMENT_KEYS, key)
+            && is_command(key)
+            && matches!(value, Value::Text(_) | Value::List(_))
     });
     let mut lists = entries.iter().filter(|entry| are_arguments(entry));
     let ((place, (_, command)), (_, arguments)) = (commands.next()?, lists.next()?);
@@ -59,5 +65,8 @@ pub(super) fn apart(
         Some(Piece::Words { words, lines })
     };
     let is_single = commands.next().is_none() && lists.next().is_none();
-    Some((place, whole().filter(|_| is_single).unwrap_or(Piece::Ambiguous)))
+    Some((
+        place,
+        whole().filter(|_| is_single).unwrap_or(Piece::Ambiguous),
+    ))
 }

@@ -47,7 +47,10 @@ impl<'a> Piece<'a> {
             }
         };
         let found = atrx_secrets::find_under(place.label, text);
-        let surest = found.iter().find(|secret| secret.is_certain).or(found.first());
+        let surest = found
+            .iter()
+            .find(|secret| secret.is_certain)
+            .or(found.first());
         surest.map(|secret| (secret.kind, secret.is_certain))
     }
 }
@@ -97,7 +100,11 @@ pub(crate) fn check(
         return violations;
     }
     let mut path = Vec::new();
-    let root = if scope.arguments.is_empty() { InScope::Inside } else { InScope::Bare };
+    let root = if scope.arguments.is_empty() {
+        InScope::Inside
+    } else {
+        InScope::Bare
+    };
     let mut pending = vec![(&call.arguments, None, 0, root, None, "")];
     while violations.len() < MAX_VIOLATIONS
         && let Some((value, step, depth, mut in_scope, joined, label)) = pending.pop()
@@ -106,8 +113,13 @@ pub(crate) fn check(
         path.extend(step);
         let mut show = |piece: Piece<'_>, place| {
             if let Err((category, reason)) = judge(&piece, place) {
-                let violation = Violation::new(policy, safe_reason(&piece, place, category, &reason));
-                violations.push(violation.with_category(category).with_argument(safe_path(&path)));
+                let violation =
+                    Violation::new(policy, safe_reason(&piece, place, category, &reason));
+                violations.push(
+                    violation
+                        .with_category(category)
+                        .with_argument(safe_path(&path)),
+                );
             }
         };
         if let Some(Step::Key(key)) = step {
@@ -135,30 +147,54 @@ pub(crate) fn check(
             Value::List(items) => {
                 let items = items.iter().enumerate().rev();
                 pending.extend(items.map(|(index, item)| {
-                    (item, Some(Step::Index(index)), path.len(), in_scope, None, label)
+                    (
+                        item,
+                        Some(Step::Index(index)),
+                        path.len(),
+                        in_scope,
+                        None,
+                        label,
+                    )
                 }));
                 continue;
             }
             Value::Map(entries) => {
                 let is_inside = matches!(in_scope, InScope::Named | InScope::Inside);
-                let is_command =
-                    |key: &str| scope.names_argument(key) || is_inside && command::is_command_key(key);
-                let mut apart =
-                    (lists == Lists::AsWords).then(|| command::apart(entries, is_command)).flatten();
+                let is_command = |key: &str| {
+                    scope.names_argument(key) || is_inside && command::is_command_key(key)
+                };
+                let mut apart = (lists == Lists::AsWords)
+                    .then(|| command::apart(entries, is_command))
+                    .flatten();
                 let is_joined = apart.is_some();
                 let name = name_in(entries);
                 for (place, entry @ (key, item)) in entries.iter().enumerate().rev() {
-                    let joined = apart.take_if(|(command, _)| *command == place).map(|(_, piece)| piece);
+                    let joined = apart
+                        .take_if(|(command, _)| *command == place)
+                        .map(|(_, piece)| piece);
                     if !(is_joined && command::are_arguments(entry)) {
                         let label = name.filter(|_| key == "value").unwrap_or(key);
-                        pending.push((item, Some(Step::Key(key)), path.len(), in_scope, joined, label));
+                        pending.push((
+                            item,
+                            Some(Step::Key(key)),
+                            path.len(),
+                            in_scope,
+                            joined,
+                            label,
+                        ));
                     }
                 }
                 continue;
             }
         };
         if in_scope != InScope::Outside {
-            show(piece, Place { is_named: in_scope == InScope::Named, label });
+            show(
+                piece,
+                Place {
+                    is_named: in_scope == InScope::Named,
+                    label,
+                },
+            );
         }
     }
     violations.truncate(MAX_VIOLATIONS);
@@ -199,5 +235,9 @@ fn safe_path(path: &[Step<'_>]) -> String {
             Step::Key(key) => format!(".{}", shown(key, MAX_KEY_CHARS)),
         };
     }
-    if atrx_secrets::is_in(&text) { HIDDEN.into() } else { text }
+    if atrx_secrets::is_in(&text) {
+        HIDDEN.into()
+    } else {
+        text
+    }
 }

@@ -94,7 +94,15 @@ fn other_syntax_is_refused() {
 #[test]
 fn what_is_broken_or_past_a_limit_is_refused() {
     let nested = |depth| format!("{}ls{}", "echo \"$(".repeat(depth), ")\"".repeat(depth));
-    expect(CHAINS, "", &[nested(8), "ls | ls;".repeat(2048), format!("ls {}", "a".repeat(1 << 20))]);
+    expect(
+        CHAINS,
+        "",
+        &[
+            nested(8),
+            "ls | ls;".repeat(2048),
+            format!("ls {}", "a".repeat(1 << 20)),
+        ],
+    );
     expect(
         CHAINS,
         "unparseable",
@@ -116,7 +124,15 @@ fn what_is_broken_or_past_a_limit_is_refused() {
 #[test]
 fn a_refused_argument_is_refused_however_it_arrives() {
     let policy = format!("{CHAINS}, refuse: [git log --output*, -delete]");
-    expect(&policy, "", &["git log --oneline src/* ~/a", "ls --output=a ./*", "git commit -m 'a --output'"]);
+    expect(
+        &policy,
+        "",
+        &[
+            "git log --oneline src/* ~/a",
+            "ls --output=a ./*",
+            "git commit -m 'a --output'",
+        ],
+    );
     expect(
         &policy,
         "not_allowlisted",
@@ -135,16 +151,34 @@ fn a_refused_argument_is_refused_however_it_arrives() {
 #[test]
 fn a_command_is_checked_with_the_arguments_beside_it() {
     for scope in ["", ", arguments: [command]"] {
-        let category =
-            |arguments| check(&format!("{CHAINS}{scope}"), arguments).first().map(|it| it.category.as_str());
-        assert_eq!(category(json!({"command": "git", "args": ["log", "-n", 1, "a;b"]})), None);
+        let category = |arguments| {
+            check(&format!("{CHAINS}{scope}"), arguments)
+                .first()
+                .map(|it| it.category.as_str())
+        };
+        assert_eq!(
+            category(json!({"command": "git", "args": ["log", "-n", 1, "a;b"]})),
+            None
+        );
         assert_eq!(category(json!({"command": "ls | cat", "args": []})), None);
         for (arguments, expected) in [
-            (json!({"command": "find", "args": ["ls", "-exec", "id", ";"]}), "not_allowlisted"),
-            (json!({"Argv": "-exec id ';'", "command": "find ."}), "not_allowlisted"),
-            (json!({"command": ["python3", "-B"], "args": ["-c", "1"]}), "interpreter"),
+            (
+                json!({"command": "find", "args": ["ls", "-exec", "id", ";"]}),
+                "not_allowlisted",
+            ),
+            (
+                json!({"Argv": "-exec id ';'", "command": "find ."}),
+                "not_allowlisted",
+            ),
+            (
+                json!({"command": ["python3", "-B"], "args": ["-c", "1"]}),
+                "interpreter",
+            ),
             (json!({"command": "ls", "args": [["a"]]}), "unparseable"),
-            (json!({"command": "ls", "args": ["a"], "argv": ["b"]}), "unparseable"),
+            (
+                json!({"command": "ls", "args": ["a"], "argv": ["b"]}),
+                "unparseable",
+            ),
         ] {
             assert_eq!(category(arguments.clone()), Some(expected), "{arguments}");
         }

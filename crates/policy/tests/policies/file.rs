@@ -11,29 +11,56 @@ fn errors_have_their_position() {
         ("", "p:1:1: the file has no policies"),
         ("policies: []", "p:1:11: `policies` must be"),
         ("version: 2\nnew: 1", "p:1:10: this format version"),
-        ("policies:\n- type: nope", "p:2:9: unknown policy type `nope`"),
-        ("policies:\n- type: credentials\n  tool: [a]", "p:3:3: unknown key `tool`"),
+        (
+            "policies:\n- type: nope",
+            "p:2:9: unknown policy type `nope`",
+        ),
+        (
+            "policies:\n- type: credentials\n  tool: [a]",
+            "p:3:3: unknown key `tool`",
+        ),
         (
             "policies:\n- type: credentials\npolicies: []",
             "p:3:1: this is not valid YAML: the key `policies` is given twice",
         ),
-        ("policies:\n- type: url_allow_list\n  domains: [é.example, a/b]", "p:3:24: `a/b` can't be"),
-        ("policies:\n- type: shell_allow_list\n  allow: [ls, a; b]", "p:3:15: "),
-        ("policies: [{type: credentials}]\n---\na: b", "p:3:1: this is not valid YAML: a second document"),
+        (
+            "policies:\n- type: url_allow_list\n  domains: [é.example, a/b]",
+            "p:3:24: `a/b` can't be",
+        ),
+        (
+            "policies:\n- type: shell_allow_list\n  allow: [ls, a; b]",
+            "p:3:15: ",
+        ),
+        (
+            "policies: [{type: credentials}]\n---\na: b",
+            "p:3:1: this is not valid YAML: a second document",
+        ),
         (
             "policies: [{type: shell_allow_list, allow: [!rm ls]}]",
             "p:1:49: this is not valid YAML: this file takes no",
         ),
-        ("policies: [{<<: {type: credentials}}]", "p:1:12: the key `type` is missing"),
-        ("policies:\n- {type: shell_allow_list, allow: [ls], compound: yes}", "p:2:51: `compound` must be"),
+        (
+            "policies: [{<<: {type: credentials}}]",
+            "p:1:12: the key `type` is missing",
+        ),
+        (
+            "policies:\n- {type: shell_allow_list, allow: [ls], compound: yes}",
+            "p:2:51: `compound` must be",
+        ),
         (
             "policies:\n- {type: shell_allow_list, allow: [ls], refuse: [gti -o]}",
             "p:2:50: no entry of `allow`",
         ),
-        ("policies:\n- {type: path_allow_list, roots: [/a], refuse: ['[a']}", "p:2:49: `[a` can't be"),
+        (
+            "policies:\n- {type: path_allow_list, roots: [/a], refuse: ['[a']}",
+            "p:2:49: `[a` can't be",
+        ),
         ("policies: 'a", "p:1:11: this is not valid YAML"),
     ] {
-        for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        for text in [
+            text.to_owned(),
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        ] {
             let error = PolicySet::from_yaml("p", &text).unwrap_err().to_string();
             assert!(error.starts_with(start), "{error}");
         }
@@ -42,27 +69,46 @@ fn errors_have_their_position() {
 
 #[test]
 fn a_word_that_yaml_would_type_stays_as_written() {
-    let policies =
-        PolicySet::from_yaml("p", "policies: [{type: shell_allow_list, allow: [true, 0x10]}]").unwrap();
-    let passes = |command| policies.enforce(&Call::new("run", &json!({"command": command}))).is_ok();
+    let policies = PolicySet::from_yaml(
+        "p",
+        "policies: [{type: shell_allow_list, allow: [true, 0x10]}]",
+    )
+    .unwrap();
+    let passes = |command| {
+        policies
+            .enforce(&Call::new("run", &json!({"command": command})))
+            .is_ok()
+    };
     assert_eq!(["true", "0x10", "16"].map(passes), [true, true, false]);
 }
 
 #[test]
 fn aliases_may_expand_to_the_limit_and_no_further() {
     let policies = |aliases| {
-        let first = format!("policies:\n- {{type: credentials, tools: &long [{}]}}\n", "a".repeat(3 << 20));
-        PolicySet::from_yaml("p", &(first + &"- {type: credentials, tools: *long}\n".repeat(aliases)))
+        let first = format!(
+            "policies:\n- {{type: credentials, tools: &long [{}]}}\n",
+            "a".repeat(3 << 20)
+        );
+        PolicySet::from_yaml(
+            "p",
+            &(first + &"- {type: credentials, tools: *long}\n".repeat(aliases)),
+        )
     };
     assert_eq!(policies(5).unwrap().len(), 6);
-    assert!(policies(6).unwrap_err().cause.ends_with("aliases expand to more than 16 MiB"));
+    assert!(
+        policies(6)
+            .unwrap_err()
+            .cause
+            .ends_with("aliases expand to more than 16 MiB")
+    );
 }
 
 #[test]
 fn the_schema_and_the_reader_agree() {
-    let schema =
-        jsonschema::validator_for(&serde_json::from_str(&read("schema/policy.schema.json")).unwrap())
-            .unwrap();
+    let schema = jsonschema::validator_for(
+        &serde_json::from_str(&read("schema/policy.schema.json")).unwrap(),
+    )
+    .unwrap();
     let bases = [
         json!({"type": "shell_allow_list", "allow": ["ls"]}),
         json!({"type": "url_allow_list", "domains": ["example.com"]}),
@@ -78,12 +124,20 @@ fn the_schema_and_the_reader_agree() {
         json!({"type": "other"}),
         json!({}),
     ];
-    let mut files = vec![json!({}), json!([]), json!({"policies": []}), json!({"policies": ["credentials"]})];
+    let mut files = vec![
+        json!({}),
+        json!([]),
+        json!({"policies": []}),
+        json!({"policies": ["credentials"]}),
+    ];
     for base in &bases {
         files.push(json!({"policies": [base]}));
-        for (key, value) in
-            [("version", json!(1)), ("version", json!(2)), ("version", json!(null)), ("other", json!(1))]
-        {
+        for (key, value) in [
+            ("version", json!(1)),
+            ("version", json!(2)),
+            ("version", json!(null)),
+            ("other", json!(1)),
+        ] {
             files.push(json!({"policies": [base], key: value}));
         }
         for key in [
@@ -123,11 +177,17 @@ fn the_schema_and_the_reader_agree() {
         "[::1]",
     ] {
         files.push(json!({"policies": [{"type": "url_allow_list", "domains": [entry]}]}));
-        files.push(json!({"policies": [{"type": "url_allow_list", "domains": ["a"], "schemes": [entry]}]}));
+        files.push(
+            json!({"policies": [{"type": "url_allow_list", "domains": ["a"], "schemes": [entry]}]}),
+        );
         files.push(json!({"policies": [{"type": "credentials", "tools": [entry]}]}));
     }
     for file in &files {
-        assert_eq!(PolicySet::from_yaml("p", &file.to_string()).is_ok(), schema.is_valid(file), "{file}");
+        assert_eq!(
+            PolicySet::from_yaml("p", &file.to_string()).is_ok(),
+            schema.is_valid(file),
+            "{file}"
+        );
     }
     assert!(files.iter().filter(|file| schema.is_valid(file)).count() > 25);
 }
@@ -136,11 +196,20 @@ fn the_schema_and_the_reader_agree() {
 fn an_agent_can_work_under_the_starter_policy_and_not_get_out() {
     let policies = PolicySet::from_yaml("p", &read("examples/policy.yaml")).unwrap();
     let passes = |(tool, key, value): (&str, &str, &str)| {
-        policies.enforce(&Call::new(tool, &json!({key: value}))).is_ok()
+        policies
+            .enforce(&Call::new(tool, &json!({key: value})))
+            .is_ok()
     };
     let run = |command| ("Bash", "command", command);
     let write = |path| ("Write", "file_path", path);
-    assert_eq!([run("cd src && ls *.rs | head; git diff 2>&1"), write("src/a.rs")].map(passes), [true; 2]);
+    assert_eq!(
+        [
+            run("cd src && ls *.rs | head; git diff 2>&1"),
+            write("src/a.rs")
+        ]
+        .map(passes),
+        [true; 2]
+    );
     let ways_out = [
         run("git log --output=.git/config"),
         ("PowerShell", "command", "id"),

@@ -21,9 +21,15 @@ fn check(policy: &str, arguments: Value) -> Vec<Violation> {
 /// Asserts each value's category, with "" for a pass.
 #[track_caller]
 fn expect(policy: &str, category: &str, values: &[impl Clone + Into<Value>]) {
-    let wrong = values.iter().cloned().map(Into::into).filter_map(|value: Value| {
-        let found = check(policy, json!({"x": value})).first().map_or("", |found| found.category.as_str());
-        (found != category).then_some((value, found))
-    });
+    let wrong = values
+        .iter()
+        .cloned()
+        .map(Into::into)
+        .filter_map(|value: Value| {
+            let found = check(policy, json!({"x": value}))
+                .first()
+                .map_or("", |found| found.category.as_str());
+            (found != category).then_some((value, found))
+        });
     assert_eq!(wrong.collect::<Vec<_>>(), [], "expected {category:?}");
 }

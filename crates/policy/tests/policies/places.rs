@@ -4,34 +4,59 @@ use serde_json::json;
 use crate::{expect, set};
 
 fn passes(policy: &str, tool: &str) -> bool {
-    set(policy).enforce(&Call::new(tool, &json!({"a": "id"}))).is_ok()
+    set(policy)
+        .enforce(&Call::new(tool, &json!({"a": "id"})))
+        .is_ok()
 }
 
 #[test]
 fn a_tool_is_allowed_by_its_whole_name() {
-    let passes = |tool| passes("tool_allow_list, allow: [Read, mcp__docs__*, 'a?[b]*']", tool);
+    let passes = |tool| {
+        passes(
+            "tool_allow_list, allow: [Read, mcp__docs__*, 'a?[b]*']",
+            tool,
+        )
+    };
     assert_eq!(["Read", "mcp__docs__a/b", "a?[b]c"].map(passes), [true; 3]);
-    assert_eq!(["read", "Reader", "mcp__other__Read", "mcp__docs", "axbc"].map(passes), [false; 5]);
+    assert_eq!(
+        ["read", "Reader", "mcp__other__Read", "mcp__docs", "axbc"].map(passes),
+        [false; 5]
+    );
 }
 
 #[test]
 fn a_scope_covers_a_tool_of_any_server() {
     let passes = |tool| passes("shell_allow_list, allow: [ls], tools: [run]", tool);
     assert_eq!(
-        ["run", "mcp__a__run", "mcp__my__srv__run", "mcp__a___run", "MCP:run"].map(passes),
+        [
+            "run",
+            "mcp__a__run",
+            "mcp__my__srv__run",
+            "mcp__a___run",
+            "MCP:run"
+        ]
+        .map(passes),
         [false; 5]
     );
-    assert_eq!(["rerun", "mcp__a__dry_run", "a__run"].map(passes), [true; 3]);
+    assert_eq!(
+        ["rerun", "mcp__a__dry_run", "a__run"].map(passes),
+        [true; 3]
+    );
 }
 
 #[test]
 fn a_path_is_judged_in_its_normal_form() {
-    let policy =
-        r"path_allow_list, roots: [/srv/app/, 'C:\work'], refuse: ['**/.git/**', '*.pem', /srv/app/keys]";
+    let policy = r"path_allow_list, roots: [/srv/app/, 'C:\work'], refuse: ['**/.git/**', '*.pem', /srv/app/keys]";
     expect(
         policy,
         "",
-        &["/srv/app", "//srv/./app/a/../b", "/srv/app/.github/a", "file:///srv/app/a%20b", r"c:\work\a"],
+        &[
+            "/srv/app",
+            "//srv/./app/a/../b",
+            "/srv/app/.github/a",
+            "file:///srv/app/a%20b",
+            r"c:\work\a",
+        ],
     );
     expect(
         policy,
@@ -61,15 +86,32 @@ fn a_path_is_judged_in_its_normal_form() {
 
 #[test]
 fn a_relative_root_is_in_the_working_folder() {
-    let (policy, here) = ("path_allow_list, roots: [.], refuse: [.env]", env!("CARGO_MANIFEST_DIR"));
+    let (policy, here) = (
+        "path_allow_list, roots: [.], refuse: [.env]",
+        env!("CARGO_MANIFEST_DIR"),
+    );
     expect(policy, "", &["a/b", ".", &format!("{here}/a")]);
-    expect(policy, "not_allowlisted", &["../a", "~/a", "$HOME/a", " /etc", "/etc", "a/.env"]);
+    expect(
+        policy,
+        "not_allowlisted",
+        &["../a", "~/a", "$HOME/a", " /etc", "/etc", "a/.env"],
+    );
 }
 
 #[test]
 fn a_refused_name_is_known_as_macos_and_windows_spell_it() {
     let policy = r"path_allow_list, roots: [/srv, 'C:\App'], refuse: [.git, Straße, privé, ΟΔΟΣ, 'keys\*.pem', '\[id\]']";
-    expect(policy, "", &["/srv/.github", "/srv/prive", "/srv/keys/a.txt", "/srv/i", r"c:\APP\a."]);
+    expect(
+        policy,
+        "",
+        &[
+            "/srv/.github",
+            "/srv/prive",
+            "/srv/keys/a.txt",
+            "/srv/i",
+            r"c:\APP\a.",
+        ],
+    );
     expect(
         policy,
         "not_allowlisted",
@@ -115,8 +157,23 @@ fn a_path_is_judged_where_its_links_lead() {
     ] {
         std::os::unix::fs::symlink(target, at(link)).unwrap();
     }
-    let policy = format!("path_allow_list, roots: ['{}'], refuse: [.env, '{}']", at("root"), at("keys"));
-    expect(&policy, "", &["root", "root/a", "app/a", "app/code/new/file", "app/code/../a"].map(at));
+    let policy = format!(
+        "path_allow_list, roots: ['{}'], refuse: [.env, '{}']",
+        at("root"),
+        at("keys")
+    );
+    expect(
+        &policy,
+        "",
+        &[
+            "root",
+            "root/a",
+            "app/a",
+            "app/code/new/file",
+            "app/code/../a",
+        ]
+        .map(at),
+    );
     let refused = [
         "app/out/new/file",
         "app/out/../a",
@@ -132,15 +189,24 @@ fn a_path_is_judged_where_its_links_lead() {
     ];
     expect(&policy, "not_allowlisted", &refused.map(at));
     if cfg!(target_os = "linux") {
-        expect("path_allow_list, roots: [.]", "not_allowlisted", &["/proc/self/cwd/a"]);
+        expect(
+            "path_allow_list, roots: [.]",
+            "not_allowlisted",
+            &["/proc/self/cwd/a"],
+        );
     }
 }
 
 #[test]
 fn an_entry_that_can_never_match_is_an_error_on_its_line() {
     let load = |policy: &str, key: &str, entry: &str| {
-        let text = format!("policies:\n- type: {policy}\n  {key}:\n  - {}", json!(entry));
-        atrx_policy::PolicySet::from_yaml("policy.yaml", &text).map(drop).map_err(|it| (it.line, it.cause))
+        let text = format!(
+            "policies:\n- type: {policy}\n  {key}:\n  - {}",
+            json!(entry)
+        );
+        atrx_policy::PolicySet::from_yaml("policy.yaml", &text)
+            .map(drop)
+            .map_err(|it| (it.line, it.cause))
     };
     let paths = "path_allow_list\n  roots: [/srv]";
     let commands = "shell_allow_list\n  allow: [git]";
@@ -163,15 +229,33 @@ fn an_entry_that_can_never_match_is_an_error_on_its_line() {
         (commands, "refuse", "git push –force", "long dash"),
         (commands, "refuse", "git push “--force”", "curly quotes"),
         (commands, "refuse", "git push '--force'", "quotes"),
-        ("path_allow_list\n  refuse: [a]", "roots", "$PWD", "variable"),
+        (
+            "path_allow_list\n  refuse: [a]",
+            "roots",
+            "$PWD",
+            "variable",
+        ),
     ] {
         let (line, said) = load(policy, key, entry).expect_err(entry);
         assert!(line == 5 && said.contains(cause), "{entry}: {line}: {said}");
     }
-    for entry in
-        ["Kim’s files", "$RECYCLE.BIN", "/etc/shadow", "/srv/keys", "~/.ssh", "./a//b/", "a – b", "**"]
-    {
+    for entry in [
+        "Kim’s files",
+        "$RECYCLE.BIN",
+        "/etc/shadow",
+        "/srv/keys",
+        "~/.ssh",
+        "./a//b/",
+        "a – b",
+        "**",
+    ] {
         assert_eq!(load(paths, "refuse", entry), Ok(()), "{entry}");
     }
-    assert_eq!([load(paths, "arguments", "$filter"), load(commands, "refuse", "--force ")], [Ok(()), Ok(())]);
+    assert_eq!(
+        [
+            load(paths, "arguments", "$filter"),
+            load(commands, "refuse", "--force ")
+        ],
+        [Ok(()), Ok(())]
+    );
 }

@@ -7,10 +7,26 @@ const ALLOW_LS: &str = "shell_allow_list, allow: [ls]";
 
 #[test]
 fn the_tripwire_names_what_it_saw() {
-    expect(TRIPWIRE, "metacharacter", &["a; b", "a $(b)", "a\nb", "a > b"]);
-    expect(TRIPWIRE, "interpreter", &["python3.12 a.py", "/bin/sh -c a"]);
-    expect(TRIPWIRE, "destructive_command", &[json!("mkfs.ext4 a"), json!(["rm", "-rf", 1])]);
-    expect(TRIPWIRE, "network_utility", &[json!("'CURL' a"), json!({"wget a": 1})]);
+    expect(
+        TRIPWIRE,
+        "metacharacter",
+        &["a; b", "a $(b)", "a\nb", "a > b"],
+    );
+    expect(
+        TRIPWIRE,
+        "interpreter",
+        &["python3.12 a.py", "/bin/sh -c a"],
+    );
+    expect(
+        TRIPWIRE,
+        "destructive_command",
+        &[json!("mkfs.ext4 a"), json!(["rm", "-rf", 1])],
+    );
+    expect(
+        TRIPWIRE,
+        "network_utility",
+        &[json!("'CURL' a"), json!({"wget a": 1})],
+    );
     expect(TRIPWIRE, "", &["ls -la", "format notes.sh", "echo curly"]);
 }
 
@@ -26,10 +42,24 @@ fn keywords_are_found_however_they_are_joined() {
     expect(
         "sensitive_data",
         "sensitive_keyword",
-        &["PASSWORD", "dbpassword", "X-API-Key", "myApiKey", "user_ssn"],
+        &[
+            "PASSWORD",
+            "dbpassword",
+            "X-API-Key",
+            "myApiKey",
+            "user_ssn",
+        ],
     );
-    expect("sensitive_data", "sensitive_keyword", &[json!({"form": {"Password": null}})]);
-    expect("sensitive_data", "", &["className", "compass word", "max_tokens", "İß"]);
+    expect(
+        "sensitive_data",
+        "sensitive_keyword",
+        &[json!({"form": {"Password": null}})],
+    );
+    expect(
+        "sensitive_data",
+        "",
+        &["className", "compass word", "max_tokens", "İß"],
+    );
     let own = "sensitive_data, keywords: [Projekt Ölberg]";
     expect(own, "sensitive_keyword", &["projekt_ölberg"]);
     expect(own, "", &["password"]);
@@ -48,7 +78,10 @@ fn secrets() -> Vec<String> {
         ("Bea", "rer "),
         ("h", "f_"),
     ];
-    let mut secrets: Vec<_> = prefixes.iter().map(|(a, b)| format!("{a}{b}{body}")).collect();
+    let mut secrets: Vec<_> = prefixes
+        .iter()
+        .map(|(a, b)| format!("{a}{b}{body}"))
+        .collect();
     secrets.push(["AK", "IA", &"ZQ7A".repeat(4)].concat());
     secrets.push(["ey", "J", &body, ".ey", "J", &body, ".", &body].concat());
     secrets.push(["-----BEGIN ", "EC PRIVATE", " KEY-----\n", &body].concat());
@@ -91,14 +124,20 @@ fn a_label_gives_a_credential_away_and_a_placeholder_passes() {
         json!({"password": "${PASSWORD}", "page_token": "fig-9921-meadow"}),
     ];
     expect("credentials", "", &passed);
-    assert!(!format!("{:?}", check(ALLOW_LS, json!({"password": "sunshine"}))).contains("sunshine"));
+    assert!(
+        !format!("{:?}", check(ALLOW_LS, json!({"password": "sunshine"}))).contains("sunshine")
+    );
 }
 
 #[test]
 fn no_policy_repeats_a_secret() {
-    for policy in
-        [TRIPWIRE, ALLOW_LS, "credentials", "sensitive_data", "url_allow_list, domains: [example.com]"]
-    {
+    for policy in [
+        TRIPWIRE,
+        ALLOW_LS,
+        "credentials",
+        "sensitive_data",
+        "url_allow_list, domains: [example.com]",
+    ] {
         for secret in secrets() {
             let url = format!("https://{secret}.example.org");
             let found = check(
@@ -106,7 +145,10 @@ fn no_policy_repeats_a_secret() {
                 json!({&secret: ["rm", "password", url], "a": secret, "b": url, "c": [secret]}),
             );
             assert!(!found.is_empty());
-            assert!(!format!("{found:?}").to_lowercase().contains("zq7"), "{found:?}");
+            assert!(
+                !format!("{found:?}").to_lowercase().contains("zq7"),
+                "{found:?}"
+            );
         }
     }
 }

@@ -2,7 +2,8 @@ use serde_json::json;
 
 use crate::{check, expect};
 
-const POLICY: &str = "url_allow_list, domains: [Example.com., bücher.example, 192.0.2.1, '2001:db8::1']";
+const POLICY: &str =
+    "url_allow_list, domains: [Example.com., bücher.example, 192.0.2.1, '2001:db8::1']";
 
 #[test]
 fn allowed_hosts_pass_in_any_spelling_and_in_prose() {
@@ -70,7 +71,11 @@ fn other_hosts_are_refused_however_they_hide() {
             "http://[2001:db8::2]",
         ],
     );
-    expect(POLICY, "not_allowlisted", &[json!({"https://example.org": 1})]);
+    expect(
+        POLICY,
+        "not_allowlisted",
+        &[json!({"https://example.org": 1})],
+    );
 }
 
 #[test]
@@ -91,24 +96,52 @@ fn each_fault_has_its_category() {
     expect(
         POLICY,
         "scheme_not_allowed",
-        &["ftp://example.com", "file:///etc/hosts", "git+https://example.com"],
+        &[
+            "ftp://example.com",
+            "file:///etc/hosts",
+            "git+https://example.com",
+        ],
     );
-    expect(POLICY, "invalid_url", &["https://[oops/", "https://", "https://example.com:99999/"]);
+    expect(
+        POLICY,
+        "invalid_url",
+        &["https://[oops/", "https://", "https://example.com:99999/"],
+    );
 }
 
 #[test]
 fn a_named_argument_is_a_url_as_a_whole() {
     let policy = "url_allow_list, domains: [example.com], schemes: [HTTPS, ssh], arguments: [x]";
-    expect(policy, "", &["https://example.com/a b", "ssh://git@EXAMPLE.com/a"]);
-    expect(policy, "invalid_url", &[json!("example.com"), json!("//example.org"), json!(7), json!(["a"])]);
-    expect(policy, "scheme_not_allowed", &["http://example.com", "javascript:alert(1)"]);
+    expect(
+        policy,
+        "",
+        &["https://example.com/a b", "ssh://git@EXAMPLE.com/a"],
+    );
+    expect(
+        policy,
+        "invalid_url",
+        &[
+            json!("example.com"),
+            json!("//example.org"),
+            json!(7),
+            json!(["a"]),
+        ],
+    );
+    expect(
+        policy,
+        "scheme_not_allowed",
+        &["http://example.com", "javascript:alert(1)"],
+    );
     expect(policy, "", &[json!({"method": "GET"})]);
 }
 
 #[test]
 fn the_last_of_many_nested_urls_is_read() {
     let text = "https://example.com/?u=".repeat(5_000) + "https://example.org";
-    assert_eq!(check(POLICY, json!(text))[0].reason, "the host `example.org` is not on the allow-list");
+    assert_eq!(
+        check(POLICY, json!(text))[0].reason,
+        "the host `example.org` is not on the allow-list"
+    );
 }
 
 #[test]
@@ -134,9 +167,13 @@ fn what_passes_leads_a_parser_to_no_other_host() {
     ];
     let (policies, mut random, mut passed) = (crate::set(POLICY), fastrand::Rng::with_seed(1), 0);
     for _ in 0..20_000 {
-        let tail: String = (0..random.usize(..5)).map(|_| parts[random.usize(..parts.len())]).collect();
+        let tail: String = (0..random.usize(..5))
+            .map(|_| parts[random.usize(..parts.len())])
+            .collect();
         let text = format!("https://example.com{tail}");
-        if policies.check(&atrx_policy::Call::new("run", &json!(text))).is_empty()
+        if policies
+            .check(&atrx_policy::Call::new("run", &json!(text)))
+            .is_empty()
             && let Ok(url) = url::Url::parse(&text)
         {
             passed += 1;

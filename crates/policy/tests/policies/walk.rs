@@ -4,14 +4,21 @@ use serde_json::json;
 use crate::{check, expect, set};
 
 fn paths(policy: &str, arguments: serde_json::Value) -> Vec<String> {
-    check(policy, arguments).into_iter().map(|found| found.argument).collect()
+    check(policy, arguments)
+        .into_iter()
+        .map(|found| found.argument)
+        .collect()
 }
 
 #[test]
 fn narrowing_picks_tools_and_arguments_at_any_depth() {
-    let arguments = json!({"note": "a", "steps": [{"run": "ls"}, {"run": "b"}], "run": {"inner": "c"}});
+    let arguments =
+        json!({"note": "a", "steps": [{"run": "ls"}, {"run": "b"}], "run": {"inner": "c"}});
     let policy = "shell_allow_list, allow: [ls], arguments: [run]";
-    assert_eq!(paths(&format!("{policy}, tools: [run]"), arguments.clone()), ["steps[1].run", "run.inner"]);
+    assert_eq!(
+        paths(&format!("{policy}, tools: [run]"), arguments.clone()),
+        ["steps[1].run", "run.inner"]
+    );
     assert!(paths(&format!("{policy}, tools: [other]"), arguments).is_empty());
     assert_eq!(paths(policy, json!("b")), [""]);
 }
@@ -19,9 +26,21 @@ fn narrowing_picks_tools_and_arguments_at_any_depth() {
 #[test]
 fn a_list_of_strings_is_one_command() {
     let policy = "shell_allow_list, allow: [head, sh]";
-    expect(policy, "", &[json!(["head", "-n", 5, "a; b"]), json!(5000), json!([["head", "a"], ["head"]])]);
+    expect(
+        policy,
+        "",
+        &[
+            json!(["head", "-n", 5, "a; b"]),
+            json!(5000),
+            json!([["head", "a"], ["head"]]),
+        ],
+    );
     expect(policy, "interpreter", &[json!(["sh", "-c", "head", 0])]);
-    expect(policy, "not_allowlisted", &[json!([1, "head"]), json!(["head", "rm a", {}])]);
+    expect(
+        policy,
+        "not_allowlisted",
+        &[json!([1, "head"]), json!(["head", "rm a", {}])],
+    );
 }
 
 #[test]
@@ -45,7 +64,9 @@ fn a_policy_of_the_users_own_is_unspecified() {
     }
     let mut policies = PolicySet::new();
     policies.push(Never);
-    let error = policies.enforce(&Call::new("run", Value::Null)).unwrap_err();
+    let error = policies
+        .enforce(&Call::new("run", Value::Null))
+        .unwrap_err();
     assert_eq!(error.to_string(), "blocked by never (unspecified): no");
     assert_eq!("unspecified".parse(), Ok(Category::Unspecified));
 }
@@ -71,10 +92,16 @@ fn a_value_of_any_depth_is_cloned_compared_and_shown() {
     assert!(format!("{value:?}").len() < 1_000);
 
     let shallow = Value::from(&json!({"a": [1, "b", null]}));
-    assert_eq!(format!("{:?}", shallow.clone()), r#"Map([("a", List([Scalar("1"), Text("b"), Null]))])"#);
-    for other in
-        [json!({"b": [1, "b", null]}), json!({"a": ["1", "b", null]}), json!({"a": [1, "b"]}), json!({})]
-    {
+    assert_eq!(
+        format!("{:?}", shallow.clone()),
+        r#"Map([("a", List([Scalar("1"), Text("b"), Null]))])"#
+    );
+    for other in [
+        json!({"b": [1, "b", null]}),
+        json!({"a": ["1", "b", null]}),
+        json!({"a": [1, "b"]}),
+        json!({}),
+    ] {
         assert_ne!(shallow, Value::from(&other));
     }
 }
