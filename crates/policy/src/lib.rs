@@ -5,7 +5,7 @@
 //!
 //! let policies = PolicySet::from_yaml("policy.yaml", "policies: [{type: shell_allow_list, allow: [ls]}]")?;
 //! let call = Call::new("run", &serde_json::json!({"command": "git push"}));
-//! assert_eq!(policies.enforce(&call).unwrap_err().category, Category::NotAllowlisted);
+//! assert_eq!(policies.check(&call)[0].category, Category::NotAllowlisted);
 //! # Ok::<(), atrx_policy::Error>(())
 //! ```
 
@@ -47,4 +47,4 @@ pub use usage::{Unused, Usage};
 #[doc(hidden)]
 pub use value::TreeNode;
 pub use value::Value;
-pub use violation::{BlockError, Category, Violation};
+pub use violation::{Category, Violation};

@@ -5,7 +5,7 @@ use std::fmt;
 use atrx_source::{Diagnostic, Source};
 
 use crate::scope::Scope;
-use crate::{BlockError, Call, Error, Violation, file};
+use crate::{Call, Error, Violation, file};
 
 /// A check on tool calls.
 pub trait Policy: Send + Sync {
@@ -69,26 +69,6 @@ impl PolicySet {
             }
         }
         violations
-    }
-
-    /// Fails if any policy objects to the call.
-    pub fn enforce(&self, call: &Call) -> Result<(), BlockError> {
-        let violations = self.check(call);
-        let Some(Violation {
-            policy,
-            reason,
-            category,
-            ..
-        }) = violations.first().cloned()
-        else {
-            return Ok(());
-        };
-        Err(BlockError {
-            policy,
-            reason,
-            category,
-            violations,
-        })
     }
 }
 

@@ -1,10 +1,6 @@
 //! What a policy objects to.
 
-use std::str::FromStr;
-
 use strum::{Display, IntoStaticStr, VariantArray};
-
-use crate::Error;
 
 /// The kind of a violation. Its string is stable, so that an agent can branch on it.
 #[derive(
@@ -61,27 +57,6 @@ impl Category {
     }
 }
 
-impl FromStr for Category {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|category| category.as_str() == text)
-            .ok_or_else(|| {
-                let known: Vec<_> = Self::ALL.iter().map(|category| category.as_str()).collect();
-                let cause = format!("{} is unknown", crate::quote::quote(text));
-                Error::in_setting(
-                    "category",
-                    None,
-                    cause,
-                    &format!("use one of {}", known.join(", ")),
-                )
-            })
-    }
-}
-
 /// One objection to a call.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -121,19 +96,4 @@ impl Violation {
             ..self
         }
     }
-}
-
-/// A blocked call. `policy`, `reason` and `category` are those of the first violation.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("blocked by {policy} ({category}): {reason}")]
-#[non_exhaustive]
-pub struct BlockError {
-    /// The policy's type.
-    pub policy: String,
-    /// Why, in prose.
-    pub reason: String,
-    /// Why, for a program.
-    pub category: Category,
-    /// Every violation, the first included.
-    pub violations: Vec<Violation>,
 }

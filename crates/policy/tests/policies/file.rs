@@ -76,8 +76,8 @@ fn a_word_that_yaml_would_type_stays_as_written() {
     .unwrap();
     let passes = |command| {
         policies
-            .enforce(&Call::new("run", &json!({"command": command})))
-            .is_ok()
+            .check(&Call::new("run", &json!({"command": command})))
+            .is_empty()
     };
     assert_eq!(["true", "0x10", "16"].map(passes), [true, true, false]);
 }
@@ -197,8 +197,8 @@ fn an_agent_can_work_under_the_starter_policy_and_not_get_out() {
     let policies = PolicySet::from_yaml("p", &read("examples/policy.yaml")).unwrap();
     let passes = |(tool, key, value): (&str, &str, &str)| {
         policies
-            .enforce(&Call::new(tool, &json!({key: value})))
-            .is_ok()
+            .check(&Call::new(tool, &json!({key: value})))
+            .is_empty()
     };
     let run = |command| ("Bash", "command", command);
     let write = |path| ("Write", "file_path", path);

@@ -5,8 +5,8 @@ use crate::{expect, set};
 
 fn passes(policy: &str, tool: &str) -> bool {
     set(policy)
-        .enforce(&Call::new(tool, &json!({"a": "id"})))
-        .is_ok()
+        .check(&Call::new(tool, &json!({"a": "id"})))
+        .is_empty()
 }
 
 #[test]

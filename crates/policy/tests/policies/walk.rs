@@ -64,18 +64,16 @@ fn a_policy_of_the_users_own_is_unspecified() {
     }
     let mut policies = PolicySet::new();
     policies.push(Never);
-    let error = policies
-        .enforce(&Call::new("run", Value::Null))
-        .unwrap_err();
-    assert_eq!(error.to_string(), "blocked by never (unspecified): no");
-    assert_eq!("unspecified".parse(), Ok(Category::Unspecified));
+    let found = policies.check(&Call::new("run", Value::Null));
+    assert_eq!(found, [Violation::new("never", "no")]);
+    assert_eq!(found[0].category, Category::Unspecified);
 }
 
 #[test]
 fn a_tools_own_name_covers_it_on_any_server() {
     let blocks = |listed: &str, tool| {
         let policies = set(&format!("shell_allow_list, allow: [ls], tools: [{listed}]"));
-        policies.enforce(&Call::new(tool, &json!("pwd"))).is_err()
+        !policies.check(&Call::new(tool, &json!("pwd"))).is_empty()
     };
     assert!(blocks("run", "mcp__box__run") && blocks("mcp__box__run", "mcp__box__run"));
     assert!(!blocks("run", "mcp__box__rerun") && !blocks("run", "box__run"));
