@@ -1,14 +1,15 @@
-//! A line that an allow-list passes is, to another splitter of shell words, a command that it passes too.
+//! A line that an allow-list passes must also pass as the words that another splitter makes of it.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
-use atrx_policy::{Call, Policy, ShellAllowList};
+use atrx_policy::types::shell_allow_list;
+use atrx_policy::{Call, Entries, Policy, PolicySettings};
 use libfuzzer_sys::fuzz_target;
 use serde_json::{Value, json};
 
-/// Wrappers and interpreters, whose own arguments are judged, beside plain programs.
+/// Beside plain programs there are wrappers and interpreters, whose arguments are checked too.
 const ENTRIES: [&str; 8] = [
     "ls",
     "git status",
@@ -20,41 +21,48 @@ const ENTRIES: [&str; 8] = [
     "python3",
 ];
 
-static LIST: LazyLock<ShellAllowList> =
-    LazyLock::new(|| ShellAllowList::new(ENTRIES).expect("they are valid"));
+static PLAIN: LazyLock<Box<dyn Policy>> = LazyLock::new(|| allow_list(false));
+static COMPOUND: LazyLock<Box<dyn Policy>> = LazyLock::new(|| allow_list(true));
 
-static COMPOUND: LazyLock<ShellAllowList> = LazyLock::new(|| {
-    ShellAllowList::new(ENTRIES)
-        .expect("they are valid")
-        .with_compound(true)
-});
+fn allow_list(compound: bool) -> Box<dyn Policy> {
+    let settings = shell_allow_list::Settings {
+        allow: Entries::from(ENTRIES.map(String::from).to_vec()),
+        compound,
+        ..Default::default()
+    };
+    PolicySettings::ShellAllowList(settings)
+        .build()
+        .expect("the entries are valid")
+}
 
-fn allows(command: Value) -> bool {
-    LIST.check(&Call::new("run", &json!({"command": command})))
-        .is_empty()
+fn allows(policy: &dyn Policy, command: Value) -> bool {
+    let call = Call::new("run", &json!({"command": command}));
+    policy.check(&call).is_empty()
+}
+
+fn check_line(line: &str) {
+    // This comes first so that the reader of compound commands sees every line.
+    let passes_as_compound = allows(COMPOUND.as_ref(), json!(line));
+    if !allows(PLAIN.as_ref(), json!(line)) {
+        return;
+    }
+    assert!(
+        passes_as_compound,
+        "`compound` refuses the plain command {line:?}"
+    );
+    let words = shlex::split(line).unwrap_or_else(|| panic!("{line:?} has an open quote"));
+    // A line can start with an assignment, and a list of words can't.
+    if words.first().is_some_and(|word| !word.contains('=')) {
+        assert!(
+            allows(PLAIN.as_ref(), json!(words)),
+            "{line:?} is {words:?}"
+        );
+    }
 }
 
 fuzz_target!(|arguments: &str| {
-    for line in ENTRIES
-        .iter()
-        .map(|entry| format!("{entry} {arguments}"))
-        .chain([arguments.to_owned()])
-    {
-        let passes_as_compound = COMPOUND
-            .check(&Call::new("run", &json!({"command": line})))
-            .is_empty();
-        if allows(json!(line)) {
-            assert!(
-                passes_as_compound,
-                "`compound` refuses the plain command {line:?}"
-            );
-            let words = shlex::split(&line).unwrap_or_else(|| panic!("{line:?} has an open quote"));
-            // Only a line can start with an assignment.
-            let assigns = words.first().is_some_and(|word| word.contains('='));
-            assert!(
-                words.is_empty() || assigns || allows(json!(words)),
-                "{line:?} is {words:?}"
-            );
-        }
+    for entry in ENTRIES {
+        check_line(&format!("{entry} {arguments}"));
     }
+    check_line(arguments);
 });

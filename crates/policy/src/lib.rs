@@ -10,41 +10,31 @@
 //! ```
 
 mod call;
-mod credentials;
-mod error;
+mod entries;
 mod file;
-mod path_allow_list;
+mod paths;
+mod policy;
 mod quote;
 mod scope;
-mod sensitive_data;
 mod set;
-mod setting;
+mod settings;
 mod shell;
-mod shell_allow_list;
-mod tool_allow_list;
-mod tripwire;
-mod types;
-mod url_allow_list;
+pub mod types;
+mod urls;
 mod usage;
 mod value;
-mod violation;
 mod walk;
 
 pub use call::Call;
-pub use credentials::Credentials;
-pub use error::Error;
-pub use path_allow_list::PathAllowList;
-pub use sensitive_data::SensitiveData;
-pub use set::{Policy, PolicySet};
-pub use shell_allow_list::ShellAllowList;
-pub use tool_allow_list::ToolAllowList;
-pub use tripwire::DangerousShellPatterns;
-#[doc(hidden)]
-pub use types::build_policy;
-pub use url_allow_list::UrlAllowList;
+pub use entries::{Entries, SettingError};
+pub use file::Error;
+pub use policy::{Category, Policy, Violation};
+pub use scope::ScopeSettings;
+pub use set::PolicySet;
+pub use types::PolicySettings;
+pub use types::tool_allow_list::ToolAllowList;
 #[doc(hidden)]
 pub use usage::{Unused, Usage};
 #[doc(hidden)]
 pub use value::TreeNode;
 pub use value::Value;
-pub use violation::{Category, Violation};

@@ -1,18 +1,53 @@
 //! Narrows a policy to some tools and arguments.
 
-use crate::Error;
-use crate::setting::{self, read_setting};
+use serde::Deserialize;
 
-/// An empty list stands for everything.
-#[derive(Debug, Clone, Default)]
+use crate::entries::{self, Entries, SettingError};
+
+/// The two settings that narrow a policy. One that is left out narrows nothing.
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct ScopeSettings {
+    /// Only calls of the tools with these exact names are checked. `run` also covers
+    /// `mcp__server__run`.
+    pub tools: Option<Entries>,
+    /// Only what is under keys with these exact names is checked, at any depth.
+    pub arguments: Option<Entries>,
+}
+
+impl ScopeSettings {
+    pub(crate) fn build(&self) -> Result<Scope, SettingError> {
+        let mut scope = Scope::default();
+        if let Some(tools) = &self.tools {
+            scope.tools = parse_names("tools", tools)?;
+        }
+        if let Some(arguments) = &self.arguments {
+            scope.arguments = parse_names("arguments", arguments)?;
+        }
+        Ok(scope)
+    }
+}
+
+/// A wildcard is refused because it would match nothing, and so turn the policy off unseen.
+fn parse_names(key: &'static str, names: &Entries) -> Result<Vec<String>, SettingError> {
+    let advice = "list exact names, without wildcards, or leave the key out to check them all";
+    names.parse(key, advice, |name| {
+        if name.contains('*') {
+            return Err("has a wildcard");
+        }
+        entries::parse_name(name)
+    })
+}
+
+/// The tools and arguments that a policy checks. An empty list stands for all of them.
+#[derive(Debug, Default)]
 pub(crate) struct Scope {
     pub(crate) tools: Vec<String>,
     pub(crate) arguments: Vec<String>,
 }
 
 impl Scope {
-    pub(crate) fn covers_tool(&self, name: &str) -> bool {
-        self.tools.is_empty() || self.tools.iter().any(|tool| is_name_of(tool, name))
+    pub(crate) fn covers_tool(&self, called: &str) -> bool {
+        self.tools.is_empty() || self.tools.iter().any(|tool| is_name_of(tool, called))
     }
 
     pub(crate) fn names_argument(&self, key: &str) -> bool {
@@ -20,55 +55,16 @@ impl Scope {
     }
 }
 
-/// Agents call the MCP tool `run` by the name `mcp__server__run` or `MCP:run`, and a policy for `run` must still
-/// hold. The server's name may have `__` in it too.
+/// Whether a call by the name `called` is a call of `tool`.
+///
+/// Agents call the MCP tool `run` by the name `mcp__server__run` or `MCP:run`, and a policy for
+/// `run` must still hold. The server's name may have `__` in it too.
 pub(crate) fn is_name_of(tool: &str, called: &str) -> bool {
-    called.strip_suffix(tool).is_some_and(|start| {
-        start.is_empty()
-            || start == "MCP:"
-            || start
-                .strip_prefix("mcp__")
-                .is_some_and(|it| it.ends_with("__"))
-    })
-}
-
-/// A wildcard is refused because it would match nothing, and so turn the policy off unseen.
-pub(crate) fn names(
-    setting: &str,
-    names: impl IntoIterator<Item = impl AsRef<str>>,
-) -> Result<Vec<String>, Error> {
-    let advice = "list exact names, without wildcards, or leave the key out to check them all";
-    read_setting(setting, names, advice, |name| {
-        if name.contains('*') {
-            Err("has a wildcard")
-        } else {
-            setting::name(name)
-        }
-    })
-}
-
-/// Gives a policy with a `scope` field its two narrowing methods.
-macro_rules! narrowable {
-    ($policy:ty) => {
-        impl $policy {
-            /// Checks only calls of the tools with these exact names. `run` also covers `mcp__server__run`.
-            pub fn with_tools(
-                mut self,
-                names: impl IntoIterator<Item = impl AsRef<str>>,
-            ) -> Result<Self, $crate::Error> {
-                self.scope.tools = $crate::scope::names("tools", names)?;
-                Ok(self)
-            }
-
-            /// Checks only what is under keys with these exact names, at any depth.
-            pub fn with_arguments(
-                mut self,
-                names: impl IntoIterator<Item = impl AsRef<str>>,
-            ) -> Result<Self, $crate::Error> {
-                self.scope.arguments = $crate::scope::names("arguments", names)?;
-                Ok(self)
-            }
-        }
+    let Some(prefix) = called.strip_suffix(tool) else {
+        return false;
     };
+    match prefix.strip_prefix("mcp__") {
+        Some(server) => server.ends_with("__"),
+        None => prefix.is_empty() || prefix == "MCP:",
+    }
 }
-pub(crate) use narrowable;

@@ -4,21 +4,16 @@ use std::fmt;
 
 use atrx_source::{Diagnostic, Source};
 
-use crate::scope::Scope;
-use crate::{Call, Error, Violation, file};
-
-/// A check on tool calls.
-pub trait Policy: Send + Sync {
-    /// What is wrong with the call. Nothing means that this policy lets it through.
-    fn check(&self, call: &Call) -> Vec<Violation>;
-}
+use crate::call::Call;
+use crate::file::{self, Declaration, Error};
+use crate::policy::{Policy, Violation};
 
 /// Policies that a call must all pass.
 #[derive(Default)]
 pub struct PolicySet {
-    pub(crate) policies: Vec<Box<dyn Policy>>,
-    /// The type and the scope of each that came from a file.
-    pub(crate) scopes: Vec<(&'static str, Scope)>,
+    policies: Vec<Box<dyn Policy>>,
+    /// There is one for each policy that came from a file, in the file's order.
+    declarations: Vec<Declaration>,
 }
 
 impl PolicySet {
@@ -30,14 +25,19 @@ impl PolicySet {
     /// Reads a policy file's text. Errors call the file `name`.
     pub fn from_yaml(name: &str, text: &str) -> Result<Self, Error> {
         let body = text.trim_start_matches('\u{feff}');
-        Self::from_source(Source::new(name, body))
-            .map_err(|fault| Error::in_file(fault, text.len() - body.len()))
+        let bom_len = text.len() - body.len();
+        Self::from_source(Source::new(name, body)).map_err(|fault| Error::new(fault, bom_len))
     }
 
     /// As [`Self::from_yaml`], with an error that can show its line.
     #[doc(hidden)]
     pub fn from_source(source: Source) -> Result<Self, Diagnostic> {
-        file::read(&source.into())
+        let mut set = Self::new();
+        for loaded in file::read(&source.into())? {
+            set.policies.push(loaded.policy);
+            set.declarations.push(loaded.declaration);
+        }
+        Ok(set)
     }
 
     /// Adds a policy.
@@ -57,18 +57,20 @@ impl PolicySet {
 
     /// Every policy's violations, in the policies' order. None repeats a credential.
     pub fn check(&self, call: &Call) -> Vec<Violation> {
-        let mut violations: Vec<_> = self
-            .policies
-            .iter()
-            .flat_map(|policy| policy.check(call))
-            .collect();
+        let mut violations = Vec::new();
+        for policy in &self.policies {
+            violations.extend(policy.check(call));
+        }
         // The built-in policies see to this themselves, but a user's own may not.
         for violation in &mut violations {
-            for text in [&mut violation.reason, &mut violation.argument] {
-                *text = atrx_secrets::masked(text).into_owned();
-            }
+            violation.reason = atrx_secrets::masked(&violation.reason).into_owned();
+            violation.argument = atrx_secrets::masked(&violation.argument).into_owned();
         }
         violations
+    }
+
+    pub(crate) fn declarations(&self) -> &[Declaration] {
+        &self.declarations
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use atrx_source::words;
 
+use crate::file::Declaration;
 use crate::scope::{Scope, is_name_of};
 use crate::{Call, PolicySet, Value};
 
@@ -37,7 +38,7 @@ impl Scope {
 impl Usage {
     /// Notes the names in a call.
     pub fn add(&mut self, policies: &PolicySet, call: &Call) {
-        for (place, (_, scope)) in policies.scopes.iter().enumerate() {
+        for (place, Declaration { scope, .. }) in policies.declarations().iter().enumerate() {
             if !scope.tools.is_empty() {
                 let own = call
                     .tool
@@ -73,7 +74,7 @@ impl Usage {
     /// Notes all that `other` has.
     pub fn merge(&mut self, policies: &PolicySet, other: Self) {
         for (place, setting, name) in other.0 {
-            self.note(&policies.scopes[place].1, place, setting, &name);
+            self.note(&policies.declarations()[place].scope, place, setting, &name);
         }
     }
 
@@ -93,7 +94,8 @@ impl Usage {
     /// The names of each list of which none was met, and any other that is a slip away from one that was.
     pub fn unused(&self, policies: &PolicySet) -> Vec<Unused> {
         let mut unused = Vec::new();
-        for (place, (kind, scope)) in policies.scopes.iter().enumerate() {
+        for (place, Declaration { type_name, scope }) in policies.declarations().iter().enumerate()
+        {
             for (setting, listed) in scope.settings() {
                 let seen = self
                     .0
@@ -108,7 +110,7 @@ impl Usage {
                     .iter()
                     .filter(|it| !met.contains(&it.as_str()) && (met.is_empty() || is_slip(it)));
                 unused.extend(names.map(|name| Unused {
-                    policy: format!("policy {} ({kind})", place + 1),
+                    policy: format!("policy {} ({type_name})", place + 1),
                     setting,
                     name: name.clone(),
                     nearest: words::nearest(name, others.iter().copied()).map(Into::into),

@@ -1,14 +1,33 @@
 //! The built-in policies.
 
-use std::collections::HashMap;
-
-use atrx_policy::{Call, Value, build_policy};
+use atrx_policy::{Call, PolicySettings, Value};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use pythonize::Depythonizer;
 
 use crate::value_error;
 
-/// A value's key, its kind, its text and how many children it has. Each is followed by its children.
-type Node = (String, char, String, usize);
+/// One value of a call's arguments, as `_walk.flatten` lists them: each before its children.
+struct Node {
+    key: String,
+    kind: char,
+    text: String,
+    child_count: usize,
+}
+
+impl FromPyObject<'_, '_> for Node {
+    type Error = PyErr;
+
+    fn extract(tuple: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let (key, kind, text, child_count) = tuple.extract()?;
+        Ok(Self {
+            key,
+            kind,
+            text,
+            child_count,
+        })
+    }
+}
 
 #[pyclass(frozen, module = "atrx._native")]
 pub(crate) struct Policy(Box<dyn atrx_policy::Policy>);
@@ -16,41 +35,49 @@ pub(crate) struct Policy(Box<dyn atrx_policy::Policy>);
 #[pymethods]
 impl Policy {
     #[new]
-    fn new(kind: &str, settings: HashMap<String, Option<Vec<String>>>) -> PyResult<Self> {
-        let settings = settings
-            .iter()
-            .filter_map(|(key, entries)| Some((&**key, entries.clone()?)))
-            .collect();
-        build_policy(kind, &settings).map(Self).map_err(value_error)
+    fn new(kind: &str, settings: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let mut values = Depythonizer::from_object(settings.as_any());
+        let Some(settings) = PolicySettings::deserialize_as(kind, &mut values)? else {
+            // A pickle from a later version may name a type that this one lacks.
+            let message = format!("type: {kind} is not a type of policy; update atrx");
+            return Err(value_error(message));
+        };
+        settings.build().map(Self).map_err(value_error)
     }
 
     /// Each violation's reason, category, policy and argument.
     fn check(&self, py: Python<'_>, tool: String, nodes: Vec<Node>) -> Vec<[String; 4]> {
         py.detach(|| {
-            let found = self.0.check(&Call::new(tool, assemble(nodes))).into_iter();
-            found
-                .map(|it| [it.reason, it.category.to_string(), it.policy, it.argument])
-                .collect()
+            let call = Call::new(tool, assemble(nodes));
+            let mut rows = Vec::new();
+            for violation in self.0.check(&call) {
+                let category = violation.category.to_string();
+                rows.push([
+                    violation.reason,
+                    category,
+                    violation.policy,
+                    violation.argument,
+                ]);
+            }
+            rows
         })
     }
 }
 
 /// Works from the last node to the first, so that no depth needs recursion.
 fn assemble(nodes: Vec<Node>) -> Value {
-    let mut done: Vec<(String, Value)> = Vec::new();
-    for (key, kind, text, count) in nodes.into_iter().rev() {
-        let children = done
-            .split_off(done.len().saturating_sub(count))
-            .into_iter()
-            .rev();
-        let value = match kind {
-            't' => Value::Text(text),
-            's' => Value::Scalar(text),
-            'l' => Value::List(children.map(|child| child.1).collect()),
+    let mut assembled: Vec<(String, Value)> = Vec::new();
+    for node in nodes.into_iter().rev() {
+        let first_child = assembled.len().saturating_sub(node.child_count);
+        let children = assembled.split_off(first_child).into_iter().rev();
+        let value = match node.kind {
+            't' => Value::Text(node.text),
+            's' => Value::Scalar(node.text),
+            'l' => Value::List(children.map(|(_, child)| child).collect()),
             'm' => Value::Map(children.collect()),
             _ => Value::Null,
         };
-        done.push((key, value));
+        assembled.push((node.key, value));
     }
-    done.pop().map_or(Value::Null, |root| root.1)
+    assembled.pop().map_or(Value::Null, |(_, root)| root)
 }

@@ -165,7 +165,7 @@ fn an_accepted_line_runs_one_allowed_program_with_the_parsed_arguments() {
 #[test]
 fn an_accepted_chain_runs_only_allowed_programs() {
     let (mut list, mut random) = (list("one,two sub"), Rng::with_seed(7));
-    list.is_compound = true;
+    list.allows_compound = true;
     let lines = (0..ACCEPTED * 40).map(|_| chain(&mut random, 0));
     let is_accepted = |line: &String| words::split(line).is_err() && list.check_line(line).is_ok();
     let accepted = Vec::from_iter(lines.filter(is_accepted).take(ACCEPTED));

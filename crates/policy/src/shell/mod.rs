@@ -18,16 +18,13 @@ mod wrappers;
 
 use crate::Category;
 use interpreters::Script;
-use refusals::Pattern;
+pub(crate) use refusals::Pattern;
 use words::Word;
 
 /// Each wrapper rereads the words after it, so a bound on them keeps the cost linear.
 const MAX_WRAPPERS: usize = 16;
 
 type Refusal = (Category, String);
-
-/// The index of an entry at fault, and the cause.
-type BadEntry = (usize, String);
 
 /// The leading words of a command that are known before it runs, and what follows them.
 #[derive(Clone, Copy)]
@@ -75,31 +72,16 @@ struct Outer {
 /// The commands that may run, each as its leading words.
 #[derive(Debug, Clone)]
 pub(crate) struct AllowList {
-    entries: Vec<Vec<String>>,
-    refused: Vec<Pattern>,
-    pub(crate) is_compound: bool,
+    pub(crate) entries: Vec<Vec<String>>,
+    pub(crate) refused: Vec<Pattern>,
+    pub(crate) allows_compound: bool,
 }
 
 impl AllowList {
-    pub(crate) fn new(entries: &[String]) -> Result<Self, BadEntry> {
-        Ok(Self {
-            entries: read_each(entries, entry)?,
-            refused: Vec::new(),
-            is_compound: false,
-        })
-    }
-
-    pub(crate) fn refusing(self, patterns: &[String]) -> Result<Self, BadEntry> {
-        Ok(Self {
-            refused: read_each(patterns, |text| Pattern::new(text, &self.entries))?,
-            ..self
-        })
-    }
-
     /// Checks a line that a shell would read.
     pub(crate) fn check_line(&self, line: &str) -> Result<(), Refusal> {
         match words::split(line) {
-            Err((Category::Metacharacter, _)) if self.is_compound => {
+            Err((Category::Metacharacter, _)) if self.allows_compound => {
                 let commands = compound::commands(line)?;
                 commands.first().ok_or_else(empty)?;
                 commands
@@ -243,18 +225,7 @@ fn starts_with(entry: &[String], name: &str, arguments: &[&str]) -> bool {
             .is_some_and(|words| entry[1..] == *words)
 }
 
-fn read_each<T>(
-    texts: &[String],
-    read: impl Fn(&str) -> Result<T, String>,
-) -> Result<Vec<T>, BadEntry> {
-    texts
-        .iter()
-        .enumerate()
-        .map(|(index, text)| read(text).map_err(|cause| (index, cause)))
-        .collect()
-}
-
-fn entry(text: &str) -> Result<Vec<String>, String> {
+pub(crate) fn parse_entry(text: &str) -> Result<Vec<String>, String> {
     let words = words::split(text).map_err(|(_, cause)| cause)?;
     let Some(first) = words
         .first()

@@ -13,7 +13,7 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    pub(super) fn new(text: &str, entries: &[Vec<String>]) -> Result<Self, String> {
+    pub(crate) fn new(text: &str, entries: &[Vec<String>]) -> Result<Self, String> {
         let mut command = Vec::from_iter(text.split_whitespace().map(String::from));
         let glob = GlobBuilder::new(&command.pop().unwrap_or_default())
             .backslash_escape(true)

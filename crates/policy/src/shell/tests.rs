@@ -1,8 +1,13 @@
-use super::AllowList;
+use super::{AllowList, parse_entry};
 use crate::Category::{self, Interpreter, Metacharacter, NotAllowlisted, Unparseable};
 
 pub(super) fn list(entries: &str) -> AllowList {
-    AllowList::new(&entries.split(',').map(String::from).collect::<Vec<_>>()).unwrap()
+    let entries = entries.split(',').map(|entry| parse_entry(entry).unwrap());
+    AllowList {
+        entries: entries.collect(),
+        refused: Vec::new(),
+        allows_compound: false,
+    }
 }
 
 fn broad() -> AllowList {
@@ -208,15 +213,4 @@ fn split_commands_have_no_syntax() {
     assert_eq!(category(&["bash", "-lc", "ls"]), Some(Interpreter));
     assert_eq!(category(&["A=b", "ls"]), Some(NotAllowlisted));
     assert_eq!(category(&[]), Some(Unparseable));
-}
-
-#[test]
-fn a_bad_entry_is_located() {
-    for entry in ["", "git *", "A=b ls", "ls; ls", "if"] {
-        assert_eq!(
-            AllowList::new(&["ls".into(), entry.into()]).unwrap_err().0,
-            1,
-            "{entry}"
-        );
-    }
 }

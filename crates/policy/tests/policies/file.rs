@@ -1,4 +1,4 @@
-use atrx_policy::{Call, Category, PolicySet};
+use atrx_policy::{Call, Category, PolicySet, PolicySettings};
 use serde_json::json;
 
 fn read(path: &str) -> String {
@@ -65,6 +65,34 @@ fn errors_have_their_position() {
             assert!(error.starts_with(start), "{error}");
         }
     }
+}
+
+#[test]
+fn a_bad_entry_is_located() {
+    for entry in ["", "git *", "A=b ls", "ls; ls", "if"] {
+        let text = format!("policies:\n- type: shell_allow_list\n  allow:\n  - ls\n  - '{entry}'");
+        let error = PolicySet::from_yaml("p", &text).unwrap_err();
+        assert_eq!(error.line, 5, "{entry}");
+    }
+}
+
+#[test]
+fn a_program_gives_the_same_settings_as_a_file() {
+    let settings = |name, values| PolicySettings::deserialize_as(name, values).unwrap();
+    let values = json!({"allow": ["ls"], "compound": true, "tools": ["run"]});
+    let policy = settings("shell_allow_list", values)
+        .unwrap()
+        .build()
+        .unwrap();
+    let passes = |tool, line| policy.check(&Call::new(tool, &json!(line))).is_empty();
+    assert!(passes("run", "ls | ls"));
+    assert!(!passes("run", "ls | id"));
+    assert!(passes("other", "id"));
+
+    let no_tools = settings("tool_allow_list", json!({})).unwrap();
+    let error = no_tools.build().err().unwrap().to_string();
+    assert!(error.starts_with("allow: `allow` is empty; "), "{error}");
+    assert!(settings("nope", json!({})).is_none());
 }
 
 #[test]

@@ -32,8 +32,9 @@ _PICKLED_KEYS = ("allow", "domains", "keywords", "schemes", "tools", "arguments"
 class BuiltIn:
     """Checks only calls of `tools`, and only what is under the keys `arguments`, if those are given."""
 
-    def __init__(self, kind: str, **settings: Names) -> None:
-        self.__setstate__((kind, {key: _listed(names) for key, names in settings.items()}))
+    def __init__(self, kind: str, switches: Mapping[str, bool] | None = None, **lists: Names) -> None:
+        settings = {key: _listed(names) for key, names in lists.items()}
+        self.__setstate__((kind, {**settings, **(switches or {})}))
 
     def __call__(self, call: Call) -> list[Violation]:
         """What is wrong with the call. An empty list lets it through."""
@@ -52,9 +53,12 @@ class BuiltIn:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._kind, *rest = state
+        settings = rest[0]
         if len(rest) > 1:  # As version 0.1 pickled it.
-            rest = [dict(zip(_PICKLED_KEYS, [rest[0], rest[0], *rest], strict=True))]
-        self._settings: dict[str, list[str] | None] = rest[0]
+            settings = dict(zip(_PICKLED_KEYS, [rest[0], rest[0], *rest], strict=True))
+        self._settings: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
+        if self._settings.get("compound") == ["true"]:  # An older pickle holds the switch as a list.
+            self._settings["compound"] = True
         self._native = _native.Policy(self._kind, self._settings)
 
 
@@ -76,9 +80,9 @@ class ShellCommandAllowList(BuiltIn):
         tools: Names = None,
         arguments: Names = None,
     ) -> None:
-        switch = ["true"] if compound else None
+        switches = {"compound": bool(compound)}
         super().__init__(
-            "shell_allow_list", allow=allow, compound=switch, refuse=refuse, tools=tools, arguments=arguments
+            "shell_allow_list", switches, allow=allow, refuse=refuse, tools=tools, arguments=arguments
         )
 
 

@@ -8,16 +8,16 @@ use unicode_normalization::UnicodeNormalization;
 /// The most links that Linux follows in one path.
 const MAX_LINKS: usize = 40;
 
-pub(super) fn has_drive(path: &str) -> bool {
+pub(crate) fn has_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
 }
 
-pub(super) fn is_absolute(path: &str) -> bool {
+pub(crate) fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || has_drive(path)
 }
 
 /// `path` with the home folder in place of a leading `~`. Another user's home is not looked up.
-pub(super) fn from_home(path: &str) -> Option<String> {
+pub(crate) fn from_home(path: &str) -> Option<String> {
     match path.strip_prefix('~') {
         Some(rest) if rest.is_empty() || rest.starts_with('/') => Some(format!(
             "{}{rest}",
@@ -29,7 +29,7 @@ pub(super) fn from_home(path: &str) -> Option<String> {
 }
 
 /// An absolute path without `.`, `..` and doubled slashes. It ends in a slash, so `/app/` is no prefix of `/app-old/`.
-pub(super) fn normal(path: &str) -> String {
+pub(crate) fn normal(path: &str) -> String {
     let (mut normal, names) = split(path);
     names.for_each(|name| step(&mut normal, name));
     normal
@@ -38,7 +38,7 @@ pub(super) fn normal(path: &str) -> String {
 /// The normal path of the file that opening `path` would reach, or would create. Nothing if that can't be told.
 ///
 /// `fs::canonicalize` won't do, since it fails for a file that is not there yet, and for a link to one.
-pub(super) fn resolved(path: &str) -> Option<String> {
+pub(crate) fn resolved(path: &str) -> Option<String> {
     if has_drive(path) != cfg!(windows) {
         return Some(normal(path));
     }
@@ -112,7 +112,7 @@ fn step(path: &mut String, name: &str) {
 }
 
 /// What the spellings of a name on macOS or Windows have in common: one letter case, and no composed letters.
-pub(super) fn folded(path: &str) -> String {
+pub(crate) fn folded(path: &str) -> String {
     // HFS+ passes over these when it compares names.
     let is_ignored = |c: &char| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
     // Going by way of upper case joins `ß` to `ss`, and the two forms of sigma.
@@ -128,7 +128,7 @@ pub(super) fn folded(path: &str) -> String {
 }
 
 /// A normal path as Windows reads it, which drops a stream's name and trailing dots and spaces from each name.
-pub(super) fn on_windows(path: &str) -> String {
+pub(crate) fn on_windows(path: &str) -> String {
     let (mut read, names) = split(path);
     for name in names {
         let name = name.split(':').next().unwrap_or(name);

@@ -1,6 +1,14 @@
-//! What a policy objects to.
+//! What a policy is, and what it answers.
 
 use strum::{Display, IntoStaticStr, VariantArray};
+
+use crate::call::Call;
+
+/// A check on tool calls.
+pub trait Policy: Send + Sync {
+    /// What is wrong with the call. An empty list means that this policy lets it through.
+    fn check(&self, call: &Call) -> Vec<Violation>;
+}
 
 /// The kind of a violation. Its string is stable, so that an agent can branch on it.
 #[derive(

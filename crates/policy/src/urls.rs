@@ -12,8 +12,8 @@ const LENIENT_SCHEMES: [&str; 5] = ["http", "https", "ws", "wss", "ftp"];
 /// What ends a host in prose, markup or a command.
 const CLOSERS: &str = "\"'`<>(){}|,;&*!\\…，、；！？）」”’»—";
 
-pub(super) struct Found<'a> {
-    pub(super) scheme: String,
+pub(crate) struct Found<'a> {
+    pub(crate) scheme: String,
     /// The quote that the URL stands in.
     quote: Option<char>,
     /// Whether the URL is a value in another's query, where `&` ends it.
@@ -22,11 +22,11 @@ pub(super) struct Found<'a> {
     rest: &'a str,
 }
 
-pub(super) fn in_scheme(c: char) -> bool {
+pub(crate) fn in_scheme(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.')
 }
 
-pub(super) fn urls(text: &str) -> impl Iterator<Item = Found<'_>> {
+pub(crate) fn urls(text: &str) -> impl Iterator<Item = Found<'_>> {
     text.match_indices(':').filter_map(|(colon, _)| {
         let after = &text[colon + 1..];
         let past_slashes =
@@ -79,7 +79,7 @@ fn is_lenient(scheme: &str) -> bool {
 
 impl Found<'_> {
     /// Each authority that a program could take from the text.
-    pub(super) fn authorities(&self) -> Vec<String> {
+    pub(crate) fn authorities(&self) -> Vec<String> {
         let is_end = |c| matches!(c, '/' | '?' | '#' | ' ') || c == '&' && self.in_query;
         let span = &self.rest[..self.rest.find(is_end).unwrap_or(self.rest.len())];
         let word = span.split(char::is_whitespace).next().unwrap_or_default();
@@ -139,7 +139,7 @@ fn has_label(text: &str) -> bool {
 }
 
 /// The string as a client would read it if handed all of it, where that may differ from `urls`.
-pub(super) fn as_one_url(text: &str, found_any: bool) -> Option<Url> {
+pub(crate) fn as_one_url(text: &str, found_any: bool) -> Option<Url> {
     let text = text.trim();
     if !text.contains(':')
         || found_any && !text.contains(char::is_whitespace) && !text.ends_with("..")

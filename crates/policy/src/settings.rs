@@ -1,0 +1,134 @@
+//! What each type of policy provides, and the reader that takes its settings from YAML.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use atrx_source::yaml::Node;
+use atrx_source::{Diagnostic, Source, Spanned};
+
+use crate::entries::{Entries, SettingError};
+use crate::policy::Policy;
+use crate::quote::quote;
+use crate::scope::ScopeSettings;
+
+/// A type of policy. The struct that holds its settings implements this.
+pub(crate) trait PolicyType: Sized {
+    /// The value of `type` in a policy file.
+    const TYPE: &str;
+
+    /// The keys that may stand beside `type`.
+    const KEYS: &[&str];
+
+    /// Reads the settings from a file. Only their shapes are checked here, so that settings which
+    /// come from a program miss no validation.
+    fn read(fields: &Fields) -> Result<Self, Diagnostic>;
+
+    /// Validates the settings, and makes the policy.
+    fn build(&self) -> Result<Box<dyn Policy>, SettingError>;
+
+    /// Its `tools` and `arguments`, if the type has them. A scan reports those that no call had.
+    fn scope(&self) -> Option<&ScopeSettings>;
+}
+
+/// A YAML map in a policy file.
+pub(crate) struct Fields<'a> {
+    source: &'a Arc<Source>,
+    map: &'a Node,
+}
+
+impl<'a> Fields<'a> {
+    /// Returns `None` if `node` is not a map.
+    pub(crate) fn new(source: &'a Arc<Source>, node: &'a Node) -> Option<Self> {
+        node.as_map()?;
+        Some(Self { source, map: node })
+    }
+
+    /// Reads the map as a policy of the type `T`.
+    pub(crate) fn settings<T: PolicyType>(&self) -> Result<T, Diagnostic> {
+        self.allow_only(&[&["type"], T::KEYS].concat())?;
+        T::read(self)
+    }
+
+    /// Fails at the first key that is not `known`.
+    pub(crate) fn allow_only(&self, known: &[&str]) -> Result<(), Diagnostic> {
+        for (key, _) in self.map.as_map().unwrap_or_default() {
+            if !known.contains(&key.name.as_str()) {
+                let cause = format!("unknown key {}", quote(&key.name));
+                let advice = format!("the keys here are {}", known.join(", "));
+                return Err(diagnostic(self.source, &key.span, &cause, &advice));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns even a null value, since a setting that is left empty must not pass for one that is
+    /// left out.
+    pub(crate) fn get(&self, key: &str) -> Option<&'a Node> {
+        self.map.entry(key).map(|(_, value)| value)
+    }
+
+    /// Reads a list of strings, if the key is there.
+    pub(crate) fn list(&self, key: &str) -> Result<Option<Entries>, Diagnostic> {
+        let Some(list) = self.get(key) else {
+            return Ok(None);
+        };
+        let wrong_shape = |node: &Node| {
+            let cause = format!("`{key}` must be a list of strings");
+            diagnostic(self.source, &node.span, &cause, &list_advice(key))
+        };
+        let mut items = Vec::new();
+        for item in list.as_list().ok_or_else(|| wrong_shape(list))? {
+            let text = item.as_str().ok_or_else(|| wrong_shape(item))?;
+            items.push(Spanned {
+                value: text.to_owned(),
+                span: item.span.clone(),
+            });
+        }
+        Ok(Some(Entries::in_file(items, list.span.clone())))
+    }
+
+    /// Reads `true` or `false`, in any letter case. A switch that is left out is off.
+    pub(crate) fn switch(&self, key: &str) -> Result<bool, Diagnostic> {
+        let Some(node) = self.get(key) else {
+            return Ok(false);
+        };
+        let word = node.as_str().unwrap_or_default().to_lowercase();
+        word.parse().map_err(|_| {
+            let cause = format!("`{key}` must be true or false");
+            diagnostic(self.source, &node.span, &cause, "write one of those")
+        })
+    }
+
+    /// Reads `tools` and `arguments`.
+    pub(crate) fn scope(&self) -> Result<ScopeSettings, Diagnostic> {
+        Ok(ScopeSettings {
+            tools: self.list("tools")?,
+            arguments: self.list("arguments")?,
+        })
+    }
+
+    /// The error for a required key that is not there.
+    pub(crate) fn missing(&self, key: &str, advice: &str) -> Diagnostic {
+        let cause = format!("the key `{key}` is missing");
+        diagnostic(self.source, &self.map.span, &cause, advice)
+    }
+
+    /// The error for a required list that is not there.
+    pub(crate) fn missing_list(&self, key: &str) -> Diagnostic {
+        self.missing(key, &list_advice(key))
+    }
+}
+
+fn list_advice(key: &str) -> String {
+    format!("write `{key}: [first, second]`")
+}
+
+/// An error at `span` in a policy file.
+pub(crate) fn diagnostic(
+    source: &Arc<Source>,
+    span: &Range<usize>,
+    cause: &str,
+    advice: &str,
+) -> Diagnostic {
+    Diagnostic::error("policy", source, span.clone(), cause).with_help(advice)
+}
