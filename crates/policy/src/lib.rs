@@ -33,8 +33,5 @@ pub use scope::ScopeSettings;
 pub use set::PolicySet;
 pub use types::PolicySettings;
 pub use types::tool_allow_list::ToolAllowList;
-#[doc(hidden)]
 pub use usage::{Unused, Usage};
-#[doc(hidden)]
-pub use value::TreeNode;
-pub use value::Value;
+pub use value::{TreeNode, Value};

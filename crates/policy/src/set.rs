@@ -30,7 +30,6 @@ impl PolicySet {
     }
 
     /// As [`Self::from_yaml`], with an error that can show its line.
-    #[doc(hidden)]
     pub fn from_source(source: Source) -> Result<Self, Diagnostic> {
         let mut set = Self::new();
         for loaded in file::read(&source.into())? {

@@ -17,16 +17,17 @@ pub enum Value {
 }
 
 /// One node of a tree that is being read as a [`Value`].
-#[doc(hidden)]
 pub enum TreeNode<N> {
+    /// A node with no children.
     Leaf(Value),
+    /// A list, whose items are still to be read.
     List(Vec<N>),
+    /// A map, whose values are still to be read.
     Map(Vec<(String, N)>),
 }
 
 impl Value {
-    /// The value of any tree, of which `open` reads one node.
-    #[doc(hidden)]
+    /// Converts a tree of any type and depth, without recursion. `open` reads one node.
     pub fn from_tree<N>(root: N, open: impl Fn(N) -> TreeNode<N>) -> Self {
         let mut value = Self::Null;
         let mut pending = vec![(root, &mut value)];

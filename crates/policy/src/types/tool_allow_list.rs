@@ -63,7 +63,7 @@ pub struct ToolAllowList {
 }
 
 impl ToolAllowList {
-    #[doc(hidden)]
+    /// The name of the type, which is also the `policy` of its violations.
     pub const TYPE: &str = Settings::TYPE;
 }
 
