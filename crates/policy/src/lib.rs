@@ -3,11 +3,21 @@
 //! ```
 //! use atrx_policy::{Call, Category, PolicySet};
 //!
-//! let policies = PolicySet::from_yaml("policy.yaml", "policies: [{type: shell_allow_list, allow: [ls]}]")?;
+//! let yaml = "policies: [{type: shell_allow_list, allow: [ls]}]";
+//! let policies = PolicySet::from_yaml("policy.yaml", yaml)?;
 //! let call = Call::new("run", &serde_json::json!({"command": "git push"}));
 //! assert_eq!(policies.check(&call)[0].category, Category::NotAllowlisted);
 //! # Ok::<(), atrx_policy::Error>(())
 //! ```
+//!
+//! | module | job |
+//! |---|---|
+//! | `call`, `policy`, `set` | a call, the check that a policy makes of it, and a set of policies |
+//! | [`types`] | the built-in types, a file for each; start here to add one |
+//! | `file`, `settings`, `entries`, `scope` | read a policy file, and validate its settings |
+//! | `walk`, `quote` | show a policy the arguments, and keep secrets out of its reasons |
+//! | `shell`, `paths`, `urls` | read commands, paths and URLs as the tool would |
+//! | `usage` | finds the names in a policy file that no call had |
 
 mod call;
 mod entries;
@@ -22,10 +32,9 @@ mod shell;
 pub mod types;
 mod urls;
 mod usage;
-mod value;
 mod walk;
 
-pub use call::Call;
+pub use call::{Call, TreeNode, Value};
 pub use entries::{Entries, SettingError};
 pub use file::Error;
 pub use policy::{Category, Policy, Violation};
@@ -34,4 +43,3 @@ pub use set::PolicySet;
 pub use types::PolicySettings;
 pub use types::tool_allow_list::ToolAllowList;
 pub use usage::{Unused, Usage};
-pub use value::{TreeNode, Value};

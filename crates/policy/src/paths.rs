@@ -1,6 +1,9 @@
 //! Paths as text, with `/` between their names: where one leads, and which names are the same.
+//!
+//! A *normal* path is absolute, and has no `.`, `..` or doubled slash. It ends in a slash, so that
+//! `/app/` is no prefix of `/app-old/`.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::{env, fs};
 
 use unicode_normalization::UnicodeNormalization;
@@ -16,81 +19,82 @@ pub(crate) fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || has_drive(path)
 }
 
-/// `path` with the home folder in place of a leading `~`. Another user's home is not looked up.
-pub(crate) fn from_home(path: &str) -> Option<String> {
-    match path.strip_prefix('~') {
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => Some(format!(
-            "{}{rest}",
-            env::home_dir()?.to_str()?.replace('\\', "/")
-        )),
-        Some(_) => None,
-        None => Some(path.into()),
+/// Puts the home folder in the place of a leading `~`. Returns `None` if that folder is unknown, as
+/// another user's always is.
+pub(crate) fn expand_home(path: &str) -> Option<String> {
+    let Some(rest) = path.strip_prefix('~') else {
+        return Some(path.into());
+    };
+    if !rest.is_empty() && !rest.starts_with('/') {
+        return None;
     }
+    let home = env::home_dir()?.to_str()?.replace('\\', "/");
+    Some(home + rest)
 }
 
-/// An absolute path without `.`, `..` and doubled slashes. It ends in a slash, so `/app/` is no prefix of `/app-old/`.
+/// The normal form of an absolute path. The file system is not consulted.
 pub(crate) fn normal(path: &str) -> String {
     let (mut normal, names) = split(path);
-    names.for_each(|name| step(&mut normal, name));
+    for name in names {
+        step(&mut normal, name);
+    }
     normal
 }
 
-/// The normal path of the file that opening `path` would reach, or would create. Nothing if that can't be told.
+/// The normal path of the file that opening `path` would reach, or would create. Returns `None` if
+/// that can't be told.
 ///
-/// `fs::canonicalize` won't do, since it fails for a file that is not there yet, and for a link to one.
+/// `fs::canonicalize` won't do: it fails for a file that is not there yet, and for a link to one.
 pub(crate) fn resolved(path: &str) -> Option<String> {
+    // A path of another kind of system has no links on this one.
     if has_drive(path) != cfg!(windows) {
         return Some(normal(path));
     }
-    let (mut done, names) = split(path);
-    let mut pending = Vec::from_iter(names.rev().map(String::from));
+    let (mut reached, names) = split(path);
+    let mut pending: Vec<String> = names.rev().map(String::from).collect();
     let mut links = 0;
     while let Some(name) = pending.pop() {
-        step(&mut done, &name);
-        let Some(target) = link_at(done.trim_end_matches('/'))? else {
+        step(&mut reached, &name);
+        let Some(mut target) = link_target(reached.trim_end_matches('/')).ok()? else {
             continue;
         };
         links += 1;
         // The links under `/proc` lead elsewhere for the tool than they do for atrx.
-        if links > MAX_LINKS || done.starts_with("/proc/") {
+        if links > MAX_LINKS || reached.starts_with("/proc/") {
             return None;
         }
-        step(&mut done, "..");
-        let target = if is_absolute(&target) {
-            target
-        } else {
-            done + &target
-        };
-        let names;
-        (done, names) = split(&target);
+        if !is_absolute(&target) {
+            step(&mut reached, "..");
+            target.insert_str(0, &reached);
+        }
+        let (top, names) = split(&target);
+        reached = top;
         pending.extend(names.rev().map(String::from));
     }
-    Some(done)
+    Some(reached)
 }
 
-/// The target, if `path` is a link. Nothing at all if it can't be looked at.
-fn link_at(path: &str) -> Option<Option<String>> {
-    match fs::symlink_metadata(path) {
-        Ok(file) if file.is_symlink() => {
-            let target = fs::read_link(path)
-                .ok()?
-                .into_os_string()
-                .into_string()
-                .ok()?;
-            Some(Some(if cfg!(windows) {
-                target.trim_start_matches(r"\\?\").replace('\\', "/")
-            } else {
-                target
-            }))
+/// The target, if `path` is a link. A file that doesn't exist is no link, and no error.
+fn link_target(path: &str) -> io::Result<Option<String>> {
+    let is_link = match fs::symlink_metadata(path) {
+        Ok(metadata) => metadata.is_symlink(),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            false
         }
-        Ok(_) => Some(None),
-        Err(error) => {
-            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory).then_some(None)
-        }
+        Err(error) => return Err(error),
+    };
+    if !is_link {
+        return Ok(None);
     }
+    let target = fs::read_link(path)?;
+    let target = target.to_str().ok_or(ErrorKind::InvalidData)?;
+    if cfg!(windows) {
+        return Ok(Some(target.trim_start_matches(r"\\?\").replace('\\', "/")));
+    }
+    Ok(Some(target.into()))
 }
 
-/// The top of an absolute path, `/` or a drive, and the names below it.
+/// The top of an absolute path, which is `/` or a drive, and the names below it.
 fn split(path: &str) -> (String, impl DoubleEndedIterator<Item = &str>) {
     let (top, below) = path.split_once('/').unwrap_or((path, ""));
     (format!("{}/", top.to_ascii_uppercase()), below.split('/'))
@@ -101,45 +105,50 @@ fn step(path: &mut String, name: &str) {
     match name {
         "" | "." => {}
         ".." => {
-            let parent = path
-                .trim_end_matches('/')
-                .rfind('/')
-                .map_or(path.len(), |slash| slash + 1);
-            path.truncate(parent);
+            // The top has no parent, and stays as it is.
+            if let Some(slash) = path.trim_end_matches('/').rfind('/') {
+                path.truncate(slash + 1);
+            }
         }
-        _ => path.extend([name, "/"]),
+        _ => {
+            path.push_str(name);
+            path.push('/');
+        }
     }
 }
 
-/// What the spellings of a name on macOS or Windows have in common: one letter case, and no composed letters.
+/// What the spellings of a name on macOS or Windows have in common: one letter case, and no
+/// composed letters.
 pub(crate) fn folded(path: &str) -> String {
-    // HFS+ passes over these when it compares names.
-    let is_ignored = |c: &char| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
     // Going by way of upper case joins `ß` to `ss`, and the two forms of sigma.
-    let letters = path
-        .nfd()
-        .filter(|c| !is_ignored(c))
-        .flat_map(char::to_lowercase);
-    letters
+    path.nfd()
+        .filter(|c| !is_ignored_by_hfs(*c))
+        .flat_map(char::to_lowercase)
         .flat_map(char::to_uppercase)
         .flat_map(char::to_lowercase)
         .nfd()
         .collect()
 }
 
-/// A normal path as Windows reads it, which drops a stream's name and trailing dots and spaces from each name.
+/// Whether HFS+ passes over the character when it compares names.
+fn is_ignored_by_hfs(c: char) -> bool {
+    matches!(
+        c,
+        '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}'
+    )
+}
+
+/// A normal path as Windows reads it, which drops a stream's name and trailing dots and spaces from
+/// each name.
 pub(crate) fn on_windows(path: &str) -> String {
-    let (mut read, names) = split(path);
+    let (mut normal, names) = split(path);
     for name in names {
         let name = name.split(':').next().unwrap_or(name);
-        step(
-            &mut read,
-            if name.trim_end() == ".." {
-                ".."
-            } else {
-                name.trim_end_matches(['.', ' '])
-            },
-        );
+        if name.trim_end() == ".." {
+            step(&mut normal, "..");
+        } else {
+            step(&mut normal, name.trim_end_matches(['.', ' ']));
+        }
     }
-    read
+    normal
 }

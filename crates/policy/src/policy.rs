@@ -32,7 +32,7 @@ pub enum Category {
     Credential,
     /// Text holds a sensitive keyword.
     SensitiveKeyword,
-    /// A command or host is not on the list.
+    /// A tool, command, path or host is not on the list.
     NotAllowlisted,
     /// A URL can't be parsed.
     InvalidUrl,
@@ -71,9 +71,9 @@ impl Category {
 pub struct Violation {
     /// The policy's type, such as `url_allow_list`.
     pub policy: String,
-    /// Why, in prose.
+    /// What is wrong, for a person or a model to read.
     pub reason: String,
-    /// Why, for a program.
+    /// What is wrong, for a program to branch on.
     pub category: Category,
     /// The value's path, such as `steps[1].run`. It is empty for the arguments as a whole.
     pub argument: String,
@@ -102,6 +102,23 @@ impl Violation {
         Self {
             argument: argument.into(),
             ..self
+        }
+    }
+}
+
+/// Why a built-in policy refuses one piece of a call. The walk adds the policy's type and the
+/// piece's path, which makes it a [`Violation`].
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    pub(crate) category: Category,
+    pub(crate) reason: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(category: Category, reason: impl Into<String>) -> Self {
+        Self {
+            category,
+            reason: reason.into(),
         }
     }
 }

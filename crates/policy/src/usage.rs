@@ -1,126 +1,154 @@
-//! Which of the `tools` and `arguments` in a policy file were never met. A misspelt one turns its policy off.
+//! Finds the `tools` and `arguments` in a policy file that no call had.
+//!
+//! A misspelt name matches nothing, and so turns its policy off unseen.
 
 use std::collections::BTreeSet;
 
 use atrx_source::words;
 
-use crate::file::Declaration;
+use crate::call::{Call, Value};
 use crate::scope::{Scope, is_name_of};
-use crate::{Call, PolicySet, Value};
+use crate::set::PolicySet;
 
-/// The most names that are kept to be suggested, and the longest.
-const NAMES: usize = 4096;
-const NAME_BYTES: usize = 128;
+/// Names that no policy lists are kept only to be suggested, so their number and size are bounded.
+const MAX_NAMES: usize = 4096;
+const MAX_NAME_BYTES: usize = 128;
 
-/// The names that calls had, each with its policy's place and its setting.
+const TOOLS: &str = "tools";
+const ARGUMENTS: &str = "arguments";
+
+/// The names of tools and arguments that some calls had. Give each method the same [`PolicySet`].
 #[derive(Default)]
-pub struct Usage(BTreeSet<(usize, &'static str, String)>);
+pub struct Usage {
+    seen: BTreeSet<SeenName>,
+}
+
+/// A name that a call had, where one setting of one policy would look for it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SeenName {
+    policy_index: usize,
+    setting: &'static str,
+    name: String,
+}
 
 /// A name in a policy's setting that no call had.
 #[derive(Debug, Clone)]
 pub struct Unused {
-    /// Such as `policy 2 (credentials)`.
+    /// The policy's number and type, such as `policy 2 (credentials)`.
     pub policy: String,
-    /// `tools` or `arguments`.
+    /// The setting, which is `tools` or `arguments`.
     pub setting: &'static str,
-    /// As the policy writes it.
+    /// The name as the policy writes it.
     pub name: String,
-    /// The name most like it that a call had. It is scanned text.
+    /// The name most like it that a call had. It is scanned text, so mask it before showing it.
     pub nearest: Option<String>,
-}
-
-impl Scope {
-    fn settings(&self) -> [(&'static str, &[String]); 2] {
-        [("tools", &self.tools), ("arguments", &self.arguments)]
-    }
 }
 
 impl Usage {
     /// Notes the names in a call.
     pub fn add(&mut self, policies: &PolicySet, call: &Call) {
-        for (place, Declaration { scope, .. }) in policies.declarations().iter().enumerate() {
+        for (policy_index, declaration) in policies.declarations().iter().enumerate() {
+            let scope = &declaration.scope;
             if !scope.tools.is_empty() {
-                let own = call
-                    .tool
-                    .rsplit("__")
-                    .next()
-                    .filter(|own| is_name_of(own, &call.tool));
-                let listed = scope
-                    .tools
-                    .iter()
-                    .map(String::as_str)
-                    .filter(|tool| is_name_of(tool, &call.tool));
-                for name in listed.chain(own).chain([&*call.tool]) {
-                    self.note(scope, place, "tools", name);
-                }
+                self.note_tool(scope, policy_index, &call.tool);
             }
-            let is_read = !scope.arguments.is_empty() && scope.covers_tool(&call.tool);
-            let mut pending = Vec::from_iter(is_read.then_some(&call.arguments));
-            while let Some(value) = pending.pop() {
-                match value {
-                    Value::List(items) => pending.extend(items),
-                    Value::Map(entries) => {
-                        entries
-                            .iter()
-                            .for_each(|(key, _)| self.note(scope, place, "arguments", key));
-                        pending.extend(entries.iter().map(|(_, value)| value));
-                    }
-                    _ => {}
-                }
+            if !scope.arguments.is_empty() && scope.covers_tool(&call.tool) {
+                self.note_keys(scope, policy_index, &call.arguments);
             }
         }
     }
 
     /// Notes all that `other` has.
     pub fn merge(&mut self, policies: &PolicySet, other: Self) {
-        for (place, setting, name) in other.0 {
-            self.note(&policies.declarations()[place].scope, place, setting, &name);
+        for seen in other.seen {
+            let scope = &policies.declarations()[seen.policy_index].scope;
+            self.note(scope, seen.policy_index, seen.setting, &seen.name);
         }
     }
 
-    fn note(&mut self, scope: &Scope, place: usize, setting: &'static str, name: &str) {
-        let is_listed = || {
-            scope
-                .tools
-                .iter()
-                .chain(&scope.arguments)
-                .any(|listed| listed == name)
-        };
-        if self.0.len() < NAMES && name.len() <= NAME_BYTES || is_listed() {
-            self.0.insert((place, setting, name.into()));
-        }
-    }
-
-    /// The names of each list of which none was met, and any other that is a slip away from one that was.
+    /// The listed names that deserve a warning. If no call had any name of a list, that is all of
+    /// the list. Otherwise it is those that look like a misspelling of a name that a call had.
     pub fn unused(&self, policies: &PolicySet) -> Vec<Unused> {
         let mut unused = Vec::new();
-        for (place, Declaration { type_name, scope }) in policies.declarations().iter().enumerate()
-        {
-            for (setting, listed) in scope.settings() {
-                let seen = self
-                    .0
-                    .iter()
-                    .filter(|it| (it.0, it.1) == (place, setting))
-                    .map(|it| it.2.as_str());
-                let (met, others): (Vec<_>, Vec<_>) =
-                    seen.partition(|name| listed.iter().any(|it| it == name));
-                let is_slip =
-                    |name: &str| words::did_you_mean(name, others.iter().copied()).is_some();
-                let names = listed
-                    .iter()
-                    .filter(|it| !met.contains(&it.as_str()) && (met.is_empty() || is_slip(it)));
-                unused.extend(names.map(|name| Unused {
-                    policy: format!("policy {} ({type_name})", place + 1),
-                    setting,
-                    name: name.clone(),
-                    nearest: words::nearest(name, others.iter().copied()).map(Into::into),
-                }));
-                // With no tool, it had no arguments to read.
-                if !listed.is_empty() && met.is_empty() {
+        for (policy_index, declaration) in policies.declarations().iter().enumerate() {
+            let policy = format!("policy {} ({})", policy_index + 1, declaration.type_name);
+            let scope = &declaration.scope;
+            for (setting, listed) in [(TOOLS, &scope.tools), (ARGUMENTS, &scope.arguments)] {
+                let (used, unlisted): (Vec<&str>, Vec<&str>) = self
+                    .names(policy_index, setting)
+                    .partition(|seen| listed.iter().any(|name| name == seen));
+                for name in listed {
+                    if used.contains(&name.as_str()) {
+                        continue;
+                    }
+                    if used.is_empty()
+                        || words::did_you_mean(name, unlisted.iter().copied()).is_some()
+                    {
+                        let nearest = words::nearest(name, unlisted.iter().copied());
+                        unused.push(Unused {
+                            policy: policy.clone(),
+                            setting,
+                            name: name.clone(),
+                            nearest: nearest.map(Into::into),
+                        });
+                    }
+                }
+                // A policy whose tools were never called had no arguments to read.
+                if !listed.is_empty() && used.is_empty() {
                     break;
                 }
             }
         }
         unused
+    }
+
+    fn names(&self, policy_index: usize, setting: &str) -> impl Iterator<Item = &str> {
+        self.seen
+            .iter()
+            .filter(move |seen| seen.policy_index == policy_index && seen.setting == setting)
+            .map(|seen| seen.name.as_str())
+    }
+
+    /// Notes each name by which a policy could list the tool.
+    fn note_tool(&mut self, scope: &Scope, policy_index: usize, called: &str) {
+        for listed in &scope.tools {
+            if is_name_of(listed, called) {
+                self.note(scope, policy_index, TOOLS, listed);
+            }
+        }
+        if let Some(without_server) = called.rsplit("__").next()
+            && is_name_of(without_server, called)
+        {
+            self.note(scope, policy_index, TOOLS, without_server);
+        }
+        self.note(scope, policy_index, TOOLS, called);
+    }
+
+    fn note_keys(&mut self, scope: &Scope, policy_index: usize, arguments: &Value) {
+        let mut pending = vec![arguments];
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::List(items) => pending.extend(items),
+                Value::Map(entries) => {
+                    for (key, value) in entries {
+                        self.note(scope, policy_index, ARGUMENTS, key);
+                        pending.push(value);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn note(&mut self, scope: &Scope, policy_index: usize, setting: &'static str, name: &str) {
+        let has_room = self.seen.len() < MAX_NAMES && name.len() <= MAX_NAME_BYTES;
+        let mut listed_names = scope.tools.iter().chain(&scope.arguments);
+        if has_room || listed_names.any(|listed| listed == name) {
+            self.seen.insert(SeenName {
+                policy_index,
+                setting,
+                name: name.into(),
+            });
+        }
     }
 }

@@ -1,89 +1,123 @@
 //! The shell's own commands that can run text, or change what later commands run.
 
-use super::{Command, Refusal, Rest, assignments, listed, runs_text};
+use super::assignments;
+use super::command::{Argv, Tail};
+use super::reasons::runs_text;
+use super::words::is_listed;
+use crate::policy::Refusal;
 
-/// They evaluate their arguments (if only as an array subscript) or redefine commands.
+/// These evaluate their arguments, if only as an array subscript, or redefine commands.
 const EVALUATING: &str = "eval source . trap alias bind compgen complete declare emulate enable \
     fc getopts hash let local mapfile read readarray readonly set shopt typeset unset \
     autoload float getln integer nameref sched setopt unsetopt vared zformat zmodload zparseopts";
 
-/// Where these want a number, zsh and ksh evaluate an expression, which can assign, or run what is in a subscript.
-const COUNTING: &str = "break continue exit logout return shift";
-const COMPARISONS: &str = "-eq -ne -lt -le -gt -ge";
+/// These take a number. Wherever zsh and ksh want a number they evaluate an expression, which can
+/// assign, or run what is in a subscript.
+const TAKING_NUMBERS: &str = "break continue exit logout return shift";
+const NUMERIC_COMPARISONS: &str = "-eq -ne -lt -le -gt -ge";
 
-pub(super) fn check(program: &str, Command { words, rest }: Command) -> Result<(), Refusal> {
+pub(super) fn check(name: &str, arguments: Argv) -> Result<(), Refusal> {
+    let words = arguments.known;
     // What `xargs` or `find` supplies goes to a program on disk, and not to the builtin.
-    let expands = matches!(rest, Rest::Expanded(_));
-    let evaluates = match program {
-        "export" if !expands => return words.iter().try_for_each(|word| assignments::check(word)),
+    let expands = matches!(arguments.tail, Tail::Expanded(_));
+    if name == "export" && !expands {
+        for word in words {
+            assignments::check(word)?;
+        }
+        return Ok(());
+    }
+    let evaluates = match name {
         "export" => true,
         "printf" => printf_evaluates(words, expands),
-        "print" => words.first().map_or(expands, |word| word.starts_with('-')),
+        "print" => match words.first() {
+            Some(first) => first.starts_with('-'),
+            None => expands,
+        },
         "test" | "[" => expands || test_evaluates(words),
+        // `jobs -x` runs a command, and `wait -p` sets a variable.
         "jobs" | "wait" => {
-            expands
-                || words
-                    .iter()
-                    .any(|word| word.starts_with('-') && word.contains(['x', 'p']))
+            let is_unsafe = |word: &&str| word.starts_with('-') && word.contains(['x', 'p']);
+            expands || words.iter().any(is_unsafe)
         }
-        _ if listed(COUNTING, program) => expands || !words.iter().all(|word| is_number(word)),
-        _ => listed(EVALUATING, program),
+        _ if is_listed(TAKING_NUMBERS, name) => {
+            expands || !words.iter().all(|word| is_number(word))
+        }
+        _ => is_listed(EVALUATING, name),
     };
     if evaluates {
-        return Err(runs_text(
-            program,
-            "can run text, or change what later commands run",
-        ));
+        let fault = "can run text, or change what later commands run";
+        return Err(runs_text(name, fault));
     }
     Ok(())
 }
 
 fn is_number(word: &str) -> bool {
-    let digits = |text: &str, is_digit: fn(&u8) -> bool| {
-        text.bytes()
-            .all(|byte| is_digit(&byte) || b"+-.".contains(&byte))
-    };
-    word.strip_prefix("0x")
-        .map_or(digits(word, u8::is_ascii_digit), |hex| {
-            hex.bytes().all(|byte| byte.is_ascii_hexdigit())
-        })
+    match word.strip_prefix("0x") {
+        Some(hex) => hex.chars().all(|c| c.is_ascii_hexdigit()),
+        None => word
+            .chars()
+            .all(|c| c.is_ascii_digit() || "+-.".contains(c)),
+    }
 }
 
 fn test_evaluates(words: &[&str]) -> bool {
-    let is_expression = |index: usize| words.get(index).is_some_and(|word| !is_number(word));
-    words.iter().enumerate().any(|(index, word)| {
-        listed("-v -R", word)
-            || *word == "-t" && is_expression(index + 1)
-            || listed(COMPARISONS, word)
-                && (is_expression(index.wrapping_sub(1)) || is_expression(index + 1))
-    })
+    // These options take a variable's name, which may have a subscript.
+    if words.iter().any(|word| is_listed("-v -R", word)) {
+        return true;
+    }
+    for &[left, right] in words.array_windows() {
+        let wants_left_number = is_listed(NUMERIC_COMPARISONS, right);
+        let wants_right_number = left == "-t" || is_listed(NUMERIC_COMPARISONS, left);
+        if (wants_left_number && !is_number(left)) || (wants_right_number && !is_number(right)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// What a format of `printf` takes one of its values for.
+#[derive(Clone, Copy, PartialEq)]
+enum Conversion {
+    Text,
+    Number,
 }
 
 fn printf_evaluates(words: &[&str], expands: bool) -> bool {
-    let Some((format, values)) = words.strip_prefix(&["--"]).unwrap_or(words).split_first() else {
+    let words = words.strip_prefix(&["--"]).unwrap_or(words);
+    let Some((format, values)) = words.split_first() else {
         return expands;
     };
-    // Whether each value in turn is taken as a number.
-    let mut numeric = Vec::new();
-    for conversion in format.replace("%%", "").split('%').skip(1) {
-        let letter =
-            conversion.trim_start_matches(|c: char| c.is_ascii_digit() || "#-+ '.*lLh".contains(c));
-        numeric.extend(
-            conversion[..conversion.len() - letter.len()]
-                .matches('*')
-                .map(|_| true),
-        );
-        match letter.chars().next() {
-            Some('s' | 'b' | 'c' | 'q') => numeric.push(false),
-            Some(letter) if "diouxXeEfFgGaA".contains(letter) => numeric.push(true),
-            // `%n` sets a variable, and `%1$d` picks its own value.
-            _ => return true,
+    if format.starts_with("-v") {
+        return true;
+    }
+    let Some(conversions) = conversions(format) else {
+        return true;
+    };
+    if expands && conversions.contains(&Conversion::Number) {
+        return true;
+    }
+    // The format is used again for as long as there are values.
+    let mut pairs = values.iter().zip(conversions.iter().cycle());
+    pairs.any(|(value, conversion)| *conversion == Conversion::Number && !is_number(value))
+}
+
+/// What `format` takes each value for, in turn. Returns `None` if it does anything else: `%n` sets
+/// a variable, and `%1$d` picks its own value.
+fn conversions(format: &str) -> Option<Vec<Conversion>> {
+    let is_modifier = |c: char| c.is_ascii_digit() || "#-+ '.*lLh".contains(c);
+    let mut conversions = Vec::new();
+    for directive in format.replace("%%", "").split('%').skip(1) {
+        let rest = directive.trim_start_matches(is_modifier);
+        let modifiers = &directive[..directive.len() - rest.len()];
+        // A `*` takes the width or the precision from a value.
+        for _ in modifiers.matches('*') {
+            conversions.push(Conversion::Number);
+        }
+        match rest.chars().next()? {
+            's' | 'b' | 'c' | 'q' => conversions.push(Conversion::Text),
+            letter if "diouxXeEfFgGaA".contains(letter) => conversions.push(Conversion::Number),
+            _ => return None,
         }
     }
-    format.starts_with("-v")
-        || expands && numeric.contains(&true)
-        || values
-            .iter()
-            .zip(numeric.iter().cycle())
-            .any(|(value, is_numeric)| *is_numeric && !is_number(value))
+    Some(conversions)
 }

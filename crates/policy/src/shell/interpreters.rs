@@ -1,135 +1,308 @@
 //! Lets an interpreter run a file, and nothing that arrives with the call.
 
-use super::languages::{self, Language, Operand};
-use super::options::{Item, Options};
-use super::{Command, listed};
+use super::command::Argv;
+use super::options::{OptionSpec, Options, ParsedOption};
+use super::words::is_listed;
+
+/// Interpreters that take the same options. Each list is separated by spaces.
+struct Interpreter {
+    names: &'static str,
+    operand: Operand,
+    /// The options that carry a script.
+    inline: &'static str,
+    /// The options with which it needs no operand: `--version`, or one that names the file.
+    standalone: &'static str,
+    /// The options that are accepted, without a value and with one.
+    flags: &'static str,
+    valued: &'static str,
+}
+
+/// What an interpreter's first operand is.
+#[derive(Clone, Copy)]
+enum Operand {
+    File,
+    /// A file, unless it is an option that starts with `+`.
+    ShellFile,
+    /// A file, unless it is that of a module which runs its arguments.
+    PythonFile,
+    /// A script, unless an option has named a file.
+    Script,
+    /// A subcommand, with options of its own.
+    Subcommand,
+}
+
+const INTERPRETERS: &[Interpreter] = &[
+    Interpreter {
+        names: "sh bash rbash dash ash hush zsh ksh mksh pdksh oksh yash posh",
+        operand: Operand::ShellFile,
+        inline: "-c",
+        standalone: "--version --help",
+        flags: "-a -e -f -l -n -u -v -x -C -E --login --noprofile --norc --posix --version --help",
+        valued: "-o",
+    },
+    Interpreter {
+        names: "fish csh tcsh nu elvish xonsh",
+        operand: Operand::File,
+        inline: "-c -C --command --commands --init-command",
+        standalone: "--version --help",
+        flags: "--version --help",
+        valued: "",
+    },
+    Interpreter {
+        names: "python pythonw pypy jython micropython ipython py",
+        operand: Operand::PythonFile,
+        inline: "-c",
+        standalone: "-V --version -h --help",
+        flags: "-b -B -d -E -I -O -P -q -s -S -u -v -V --version -h --help",
+        valued: "-m -W -X",
+    },
+    Interpreter {
+        names: "node nodejs tsx ts-node",
+        operand: Operand::File,
+        inline: "-e -p --eval --print",
+        standalone: "-v --version -h --help --test --run",
+        flags: "-v --version -h --help -c --check --test --watch --no-warnings --no-deprecation \
+            --trace-warnings --enable-source-maps --expose-gc --experimental-vm-modules \
+            --experimental-strip-types",
+        valued: "-r --require --import --run --max-old-space-size --test-name-pattern",
+    },
+    Interpreter {
+        names: "deno bun",
+        operand: Operand::Subcommand,
+        inline: "-e -p --eval --print eval repl exec",
+        standalone: "-v -V --version -h --help",
+        flags: "-v -V --version -h --help",
+        valued: "",
+    },
+    Interpreter {
+        names: "perl",
+        operand: Operand::File,
+        inline: "-e -E",
+        standalone: "-v --version",
+        flags: "-c -l -T -w -W -v --version",
+        valued: "-I",
+    },
+    Interpreter {
+        names: "ruby jruby",
+        operand: Operand::File,
+        inline: "-e",
+        standalone: "-v --version",
+        flags: "-c -w -v --version",
+        valued: "-I -r",
+    },
+    Interpreter {
+        names: "php",
+        operand: Operand::File,
+        inline: "-r -B -R -E --run",
+        standalone: "-v --version -m -f",
+        flags: "-l -n -m -v --version",
+        valued: "-f",
+    },
+    Interpreter {
+        names: "lua luajit",
+        operand: Operand::File,
+        inline: "-e",
+        standalone: "-v",
+        flags: "-v -E -W",
+        valued: "",
+    },
+    Interpreter {
+        names: "awk gawk mawk nawk",
+        operand: Operand::Script,
+        inline: "-e --source",
+        standalone: "-f --file --version",
+        flags: "--version",
+        valued: "-f --file -F -v",
+    },
+    Interpreter {
+        names: "pwsh powershell",
+        operand: Operand::Script,
+        inline: "-c -C -e",
+        standalone: "-File --version",
+        flags: "-NoProfile -NoLogo -NonInteractive --version",
+        valued: "-File",
+    },
+    Interpreter {
+        names: "cmd irb",
+        operand: Operand::Script,
+        inline: "",
+        standalone: "--version",
+        flags: "--version",
+        valued: "",
+    },
+    Interpreter {
+        names: "rscript r julia osascript tclsh wish expect groovy scala elixir erl guile racket qjs",
+        operand: Operand::File,
+        inline: "-e -E -c --eval",
+        standalone: "--version",
+        flags: "--version --vanilla",
+        valued: "",
+    },
+];
 
 /// Python modules that run their arguments, their input or another module.
-const RUNNING_MODULES: &str = "timeit pdb bdb code asyncio runpy cprofile profile profiling trace doctest \
-    pickle _pyrepl idlelib idle ipython ipdb pudb debugpy fire";
+const CODE_RUNNING_MODULES: &str = "timeit pdb bdb code asyncio runpy cprofile profile profiling \
+    trace doctest pickle _pyrepl idlelib idle ipython ipdb pudb debugpy fire";
 
 /// Other values of `-o` can make a shell read its input.
-const SHELL_MODES: &str = "errexit nounset pipefail xtrace verbose noglob noclobber noexec";
+const SAFE_SHELL_MODES: &str = "errexit nounset pipefail xtrace verbose noglob noclobber noexec";
 
 /// Where the script of a command comes from.
 #[derive(PartialEq)]
 pub(super) enum Script {
-    /// From a file, or there is none.
+    /// It comes from a file, or there is none.
     Stored,
+    /// It is in the command's own words.
     Inline,
-    /// From standard input, or from wherever an unknown option or word says.
+    /// It comes from standard input, or from wherever an unknown option or word says.
     Unknown,
 }
 
-pub(super) fn script(kind: &str, arguments: Command) -> Script {
-    let Some(language) = languages::find(kind) else {
+pub(super) fn is_interpreter(base_name: &str) -> bool {
+    find(base_name).is_some()
+}
+
+/// Finds an interpreter by a program's name, which may have a version, as `python3.13t` does.
+fn find(base_name: &str) -> Option<&'static Interpreter> {
+    // `python3-config` and its kind only print a compiler's options.
+    if base_name.ends_with("-config") {
+        return None;
+    }
+    let stem = base_name.split(|c: char| c.is_ascii_digit()).next()?;
+    let stem = stem.trim_end_matches(['-', '.']);
+    let stem = stem.strip_suffix("-static").unwrap_or(stem);
+    INTERPRETERS
+        .iter()
+        .find(|interpreter| is_listed(interpreter.names, stem))
+}
+
+/// Where a program would take a script from, given these arguments.
+pub(super) fn script(base_name: &str, arguments: Argv) -> Script {
+    let Some(interpreter) = find(base_name) else {
         return Script::Stored;
     };
-    let mut options = Options::new(language.grammar, arguments.words);
-    let mut complete = false;
+    let spec = OptionSpec {
+        flags: interpreter.flags,
+        valued: interpreter.valued,
+    };
+    let mut options = Options::new(spec, arguments.known);
+    let mut is_standalone = false;
     for option in options.by_ref() {
         match option {
-            Item::Unknown(name) if listed(language.inline, &name) => return Script::Inline,
-            Item::Unknown(_) => return Script::Unknown,
-            Item::Valued(name, module) if name == "-m" => {
-                return stored_if(!is_running_module(module));
+            ParsedOption::Unknown(name) if is_listed(interpreter.inline, &name) => {
+                return Script::Inline;
             }
-            Item::Valued(name, value) if !is_safe_value(&name, value) => return Script::Unknown,
-            Item::Flag(name) | Item::Valued(name, _) => {
-                complete |= listed(language.complete, &name)
+            ParsedOption::Unknown(_) => return Script::Unknown,
+            // The words after Python's `-m` are the module's own.
+            ParsedOption::Valued(name, module) if name == "-m" => {
+                return stored_if(!is_code_running_module(module));
+            }
+            ParsedOption::Valued(name, value) if !is_safe_value(&name, value) => {
+                return Script::Unknown;
+            }
+            ParsedOption::Flag(name) | ParsedOption::Valued(name, _) => {
+                is_standalone |= is_listed(interpreter.standalone, &name);
             }
         }
     }
-    let Some(first) = options.rest.first() else {
-        return stored_if(complete && !arguments.is_open());
+    let Some(first) = options.operands().first() else {
+        return stored_if(is_standalone && !arguments.has_unknown_words());
     };
-    match language.operand {
-        Operand::Script if !complete => Script::Inline,
-        Operand::Script => Script::Stored,
+    match interpreter.operand {
+        Operand::Script if is_standalone => Script::Stored,
+        Operand::Script => Script::Inline,
         Operand::ShellFile if first.starts_with('+') => Script::Unknown,
-        Operand::ShellFile if kind.starts_with("ksh") && !is_plain_path(first) => Script::Unknown,
-        Operand::PythonFile => stored_if(is_file(first) && !is_running_file(first)),
-        Operand::Subcommand if arguments.is_open() => Script::Unknown,
-        Operand::Subcommand => subcommand(language, options.rest),
+        // ksh93 runs the name of a script that it can't find as a command.
+        Operand::ShellFile if base_name.starts_with("ksh") && !is_plain_path(first) => {
+            Script::Unknown
+        }
+        Operand::PythonFile => stored_if(is_file(first) && !is_code_running_file(first)),
+        Operand::Subcommand if arguments.has_unknown_words() => Script::Unknown,
+        Operand::Subcommand => subcommand_script(interpreter, options.operands()),
         // `node inspect` and `R CMD` are subcommands that run what follows them.
         Operand::File | Operand::ShellFile => {
-            stored_if(is_file(first) && !listed("inspect CMD", first))
+            stored_if(is_file(first) && !is_listed("inspect CMD", first))
         }
     }
 }
 
-fn is_running_module(name: &str) -> bool {
-    let package = name
-        .split('.')
-        .next()
-        .unwrap_or(name)
-        .trim_end_matches(|c: char| c.is_ascii_digit());
-    listed(RUNNING_MODULES, &package.to_ascii_lowercase())
+fn stored_if(is_stored: bool) -> Script {
+    if is_stored {
+        Script::Stored
+    } else {
+        Script::Unknown
+    }
 }
 
-/// By its name alone, since the working folder may be the library's.
-fn is_running_file(path: &str) -> bool {
-    let mut parts = path
-        .rsplit(['/', '\\'])
-        .filter(|part| !listed(". __pycache__", part) && !part.is_empty());
-    let is_package = |part: &&str| part.starts_with("__main__.");
-    let name = parts.find(|part| !is_package(part));
-    name.is_some_and(|name| name == ".." || is_running_module(name))
-}
-
-/// ksh93 runs the name of a script that it can't find as a command.
-fn is_plain_path(path: &str) -> bool {
-    path.chars()
-        .all(|c| c.is_alphanumeric() || "/._-".contains(c))
-        && (path.contains('/') || path.ends_with(".sh") || path.ends_with(".ksh"))
-}
-
-fn subcommand(language: &Language, words: &[&str]) -> Script {
-    for word in words {
+/// A subcommand's options are not known, so any of its words could bring a script.
+fn subcommand_script(interpreter: &Interpreter, words: &[&str]) -> Script {
+    for &word in words {
         let (name, value) = word.split_once('=').unwrap_or((word, word));
-        if listed(language.inline, name) || word.starts_with("-e") {
+        if is_listed(interpreter.inline, name) || word.starts_with("-e") {
             return Script::Inline;
-        } else if *word == "-" || is_stream(value) {
+        }
+        if word == "-" || is_stream(value) {
             return Script::Unknown;
         }
     }
     Script::Stored
 }
 
+fn is_code_running_module(module: &str) -> bool {
+    let package = module.split('.').next().unwrap_or(module);
+    let package = package.trim_end_matches(|c: char| c.is_ascii_digit());
+    is_listed(CODE_RUNNING_MODULES, &package.to_ascii_lowercase())
+}
+
+/// Whether `path` could be the file of a module that runs code. Only the module's name counts,
+/// since the working folder may be the library's.
+fn is_code_running_file(path: &str) -> bool {
+    for name in path.rsplit(['/', '\\']) {
+        // A package's `__main__.py` goes by the name of its folder.
+        if matches!(name, "" | "." | "__pycache__") || name.starts_with("__main__.") {
+            continue;
+        }
+        return name == ".." || is_code_running_module(name);
+    }
+    false
+}
+
+/// Whether `path` could only be a script's name, and never a command line.
+fn is_plain_path(path: &str) -> bool {
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-".contains(c);
+    let names_script = path.contains('/') || path.ends_with(".sh") || path.ends_with(".ksh");
+    names_script && path.chars().all(is_plain)
+}
+
 fn is_safe_value(option: &str, value: &str) -> bool {
     match option {
-        "-o" => listed(SHELL_MODES, value),
+        "-o" => is_listed(SAFE_SHELL_MODES, value),
         "-f" | "--file" | "-File" | "-r" | "--require" | "--import" => is_file(value),
         _ => true,
     }
 }
 
 fn is_file(path: &str) -> bool {
-    let is_descriptor = path
-        .rsplit('/')
-        .next()
-        .is_some_and(|name| name.bytes().all(|b| b.is_ascii_digit()));
-    !path.starts_with('-') && !is_stream(path) && (!is_descriptor || path.ends_with('/'))
+    // A name of digits alone may be a descriptor, as in `/dev/fd/0`.
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_descriptor = !path.ends_with('/') && name.bytes().all(|byte| byte.is_ascii_digit());
+    !path.starts_with('-') && !is_stream(path) && !is_descriptor
 }
 
-/// Whether the name stands for the process's own input, arguments or variables, or holds its text.
+/// Whether `path` stands for the process's own input, arguments or variables, or is a URL.
 fn is_stream(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
-    let mut parts = path
-        .split('/')
-        .filter(|part| !listed(". ..", part) && !part.is_empty());
-    let from_root = path.starts_with('/') || path.contains("../");
-    let last = parts.clone().next_back().unwrap_or("");
-    path.contains("://")
-        || path.replace(char::is_whitespace, "").starts_with("data:")
-        || listed("stdin stdout stderr tty environ cmdline", last)
-        || from_root && parts.next().is_some_and(|first| listed("dev proc", first))
-}
-
-fn stored_if(condition: bool) -> Script {
-    if condition {
-        Script::Stored
-    } else {
-        Script::Unknown
+    if path.contains("://") || path.replace(char::is_whitespace, "").starts_with("data:") {
+        return true;
     }
+    let names: Vec<&str> = path
+        .split('/')
+        .filter(|name| !matches!(*name, "" | "." | ".."))
+        .collect();
+    let (Some(first), Some(last)) = (names.first(), names.last()) else {
+        return false;
+    };
+    let may_start_at_root = path.starts_with('/') || path.contains("../");
+    is_listed("stdin stdout stderr tty environ cmdline", last)
+        || (may_start_at_root && is_listed("dev proc", first))
 }

@@ -1,6 +1,9 @@
-use super::{AllowList, parse_entry};
-use crate::Category::{self, Interpreter, Metacharacter, NotAllowlisted, Unparseable};
+//! What the allow-list makes of plain commands.
 
+use super::allow_list::{AllowList, parse_entry};
+use crate::policy::Category::{self, Interpreter, Metacharacter, NotAllowlisted, Unparseable};
+
+/// `entries` are separated by commas.
 pub(super) fn list(entries: &str) -> AllowList {
     let entries = entries.split(',').map(|entry| parse_entry(entry).unwrap());
     AllowList {
@@ -12,8 +15,9 @@ pub(super) fn list(entries: &str) -> AllowList {
 
 fn broad() -> AllowList {
     list(
-        "ls,grep,git status,git commit,sh,bash,ksh,python3,python3.12,node,perl,awk,deno,venv/bin/python,\
-         sudo,xargs,timeout,nice,find,command,exec,builtin,eval,trap,.,printf,test,export,watch,doas id -u",
+        "ls,grep,git status,git commit,sh,bash,ksh,python3,python3.12,node,perl,awk,deno,\
+         venv/bin/python,sudo,xargs,timeout,nice,find,command,exec,builtin,eval,trap,.,printf,test,\
+         export,watch,doas id -u",
     )
 }
 
@@ -21,12 +25,9 @@ fn broad() -> AllowList {
 fn expect(expected: Option<Category>, lines: &str) {
     let list = broad();
     for line in lines.lines() {
-        let verdict = list.check_line(line);
-        assert_eq!(
-            verdict.clone().err().map(|(category, _)| category),
-            expected,
-            "{line}: {verdict:?}"
-        );
+        let refusal = list.check_line(line).err();
+        let category = refusal.as_ref().map(|refusal| refusal.category);
+        assert_eq!(category, expected, "{line}: {refusal:?}");
     }
 }
 
@@ -87,11 +88,8 @@ fn shell_syntax_is_refused() {
         coproc ls"#,
     );
     for line in ["ls\nls", "ls\r", "l\\\ns", "ls \"a\\\nb\""] {
-        assert_eq!(
-            broad().check_line(line).unwrap_err().0,
-            Metacharacter,
-            "{line}"
-        );
+        let refusal = broad().check_line(line).unwrap_err();
+        assert_eq!(refusal.category, Metacharacter, "{line}");
     }
 }
 
@@ -205,9 +203,9 @@ fn broken_commands_are_refused() {
 fn split_commands_have_no_syntax() {
     let category = |words: &[&str]| {
         broad()
-            .check_apart("", words)
+            .check_with_arguments("", words)
             .err()
-            .map(|refusal| refusal.0)
+            .map(|refusal| refusal.category)
     };
     assert_eq!(category(&["ls", "*", "a;b"]), None);
     assert_eq!(category(&["bash", "-lc", "ls"]), Some(Interpreter));

@@ -1,208 +1,276 @@
-//! Reads words, and refuses whatever a shell would do more with than unquote, unless it only makes a word unknown.
+//! Splits a line into words, as a shell does.
+//!
+//! Quotes and escapes are undone. A glob, a `~` or a quoted `$(...)` makes a word *unknown*, which
+//! the caller may accept. Whatever else a shell would act on is refused.
 
-use super::Refusal;
-use super::assignments::is_name;
-use crate::Category;
+use super::reasons::{metacharacter, unparseable};
+use crate::policy::Refusal;
 
-/// What is left of a line.
-pub(super) struct Input<'a>(pub &'a str);
+/// A position in a line.
+pub(super) struct Cursor<'a> {
+    /// The part of the line that is still to be read.
+    pub(super) rest: &'a str,
+}
 
-impl Input<'_> {
-    pub fn peek(&self) -> Option<char> {
-        self.0.chars().next()
+impl Cursor<'_> {
+    pub(super) fn peek(&self) -> Option<char> {
+        self.rest.chars().next()
     }
 
-    fn next_if(&mut self, is_wanted: impl Fn(char) -> bool) -> Option<char> {
-        let next = self.peek().filter(|next| is_wanted(*next))?;
-        self.0 = &self.0[next.len_utf8()..];
-        Some(next)
+    /// Passes over `prefix` if it is next, and says whether it was.
+    pub(super) fn eat(&mut self, prefix: &str) -> bool {
+        let Some(rest) = self.rest.strip_prefix(prefix) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
-    fn next(&mut self) -> Option<char> {
-        self.next_if(|_| true)
+    pub(super) fn skip(&mut self, bytes: usize) {
+        self.rest = &self.rest[bytes..];
     }
 
-    pub fn skip_blanks(&mut self) {
-        self.0 = self.0.trim_start_matches(is_blank);
+    pub(super) fn skip_blanks(&mut self) {
+        self.rest = self.rest.trim_start_matches(is_blank);
     }
 
     /// Fails if an operator is next.
-    pub fn refuse_operator(&self, advice: &str) -> Result<(), Refusal> {
-        let Some((c, effect)) = self.peek().and_then(|c| Some((c, operator(c)?))) else {
-            return Ok(());
-        };
-        Err((Category::Metacharacter, format!("{c:?} {effect}; {advice}")))
+    pub(super) fn refuse_operator(&self, advice: &str) -> Result<(), Refusal> {
+        if let Some(c) = self.peek()
+            && let Some(effect) = operator_effect(c)
+        {
+            return Err(metacharacter(format!("{c:?} {effect}; {advice}")));
+        }
+        Ok(())
+    }
+
+    fn next(&mut self) -> Option<char> {
+        let c = self.peek()?;
+        self.skip(c.len_utf8());
+        Some(c)
+    }
+
+    /// The next character, unless it ends an unquoted word.
+    fn next_in_word(&mut self) -> Option<char> {
+        let c = self.peek()?;
+        if is_blank(c) || operator_effect(c).is_some() {
+            return None;
+        }
+        self.next()
     }
 }
 
 /// A word without its quotes.
 #[derive(Debug, Default)]
 pub(super) struct Word {
-    pub text: String,
-    pub is_quoted: bool,
+    pub(super) text: String,
+    /// Whether any part of it is quoted or escaped.
+    pub(super) is_quoted: bool,
     /// Whether it starts with an unquoted `NAME=`. To a shell, `"A"=b` is a program.
-    pub assigns: bool,
-    /// Where in `text` the shell first fills something in, and the character that asks for it.
-    expansion: Option<(usize, char)>,
+    pub(super) is_assignment: bool,
+    first_expansion: Option<Expansion>,
+}
+
+/// A place in a word at which the shell fills something in.
+#[derive(Debug, Clone, Copy)]
+struct Expansion {
+    offset: usize,
+    /// The character that asks for it.
+    trigger: char,
 }
 
 impl Word {
-    /// What the word is sure to start with, if the rest can't be known.
-    pub fn known_start(&self) -> Option<&str> {
-        self.expansion.map(|(at, c)| {
-            if (at, c) == (0, '~') {
-                "/"
-            } else {
-                &self.text[..at]
-            }
-        })
+    pub(super) fn is_known(&self) -> bool {
+        self.first_expansion.is_none()
     }
 
-    pub fn refuse_unknown(&self) -> Result<(), Refusal> {
-        match self.expansion {
-            None => Ok(()),
-            Some((_, c @ '~')) => Err(syntax(c, "expands to a home folder")),
-            Some((_, c @ '$')) => Err(syntax(c, "starts an expansion")),
-            Some((_, c)) => Err(syntax(c, "expands to file names")),
+    /// What an unknown word is sure to start with. A known word has no expansion, and gives `None`.
+    pub(super) fn start_before_expansion(&self) -> Option<&str> {
+        let expansion = self.first_expansion?;
+        // A home folder is an absolute path.
+        if expansion.offset == 0 && expansion.trigger == '~' {
+            return Some("/");
         }
+        Some(&self.text[..expansion.offset])
     }
 
-    fn expand(&mut self, c: char) {
-        self.expansion.get_or_insert((self.text.len(), c));
+    pub(super) fn refuse_unknown(&self) -> Result<(), Refusal> {
+        let Some(expansion) = self.first_expansion else {
+            return Ok(());
+        };
+        let effect = match expansion.trigger {
+            '~' => "expands to a home folder",
+            '$' => "starts an expansion",
+            _ => "expands to file names",
+        };
+        Err(special_character(expansion.trigger, effect))
+    }
+
+    fn note_expansion(&mut self, trigger: char) {
+        if self.first_expansion.is_none() {
+            let offset = self.text.len();
+            self.first_expansion = Some(Expansion { offset, trigger });
+        }
     }
 }
 
 /// Reads on from the `(` of a quoted `$(...)`, to just past its end.
-pub(super) type Substitute<'s, 'a> = &'s mut dyn FnMut(&mut Input<'a>) -> Result<(), Refusal>;
+pub(super) type ReadSubstitution<'f, 'a> =
+    &'f mut dyn FnMut(&mut Cursor<'a>) -> Result<(), Refusal>;
 
 /// The words of a line that is one command, and in which nothing expands.
 pub(super) fn split(line: &str) -> Result<Vec<Word>, Refusal> {
     refuse_controls(line)?;
-    let (mut input, mut words) = (Input(line), Vec::new());
+    let mut cursor = Cursor { rest: line };
+    let mut words = Vec::new();
     loop {
-        input.skip_blanks();
-        input.refuse_operator("send one plain command, and put text in single quotes")?;
-        if input.peek().is_none() {
+        cursor.skip_blanks();
+        cursor.refuse_operator("send one plain command, and put text in single quotes")?;
+        if cursor.rest.is_empty() {
             return Ok(words);
         }
-        words.push(known_word(&mut input)?);
+        words.push(read_known_word(&mut cursor)?);
     }
 }
 
-pub(super) fn known_word(input: &mut Input) -> Result<Word, Refusal> {
-    let word = word(input, &mut |_| Err(syntax('$', "starts an expansion")))?;
-    word.refuse_unknown().map(|()| word)
-}
-
-/// Shells and terminals drop, cut at or act on these, even inside quotes.
+/// Refuses control characters. Shells and terminals drop, cut at or act on them, even in quotes.
 pub(super) fn refuse_controls(text: &str) -> Result<(), Refusal> {
-    let is_refused = |c: &char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
-    match text.chars().find(is_refused) {
-        Some(c) => Err(unparseable(&format!(
-            "the control character U+{:04X}",
-            u32::from(c)
-        ))),
-        None => Ok(()),
+    for c in text.chars() {
+        if c.is_control() && !matches!(c, '\t' | '\n' | '\r') {
+            let code = u32::from(c);
+            return Err(unparseable(&format!("the control character U+{code:04X}")));
+        }
     }
+    Ok(())
+}
+
+/// Reads a word in which nothing may expand.
+pub(super) fn read_known_word(cursor: &mut Cursor) -> Result<Word, Refusal> {
+    let word = read_word(cursor, &mut |_| {
+        Err(special_character('$', "starts an expansion"))
+    })?;
+    word.refuse_unknown()?;
+    Ok(word)
 }
 
 /// Reads up to a blank or an operator.
-pub(super) fn word<'a>(
-    input: &mut Input<'a>,
-    substitute: Substitute<'_, 'a>,
+pub(super) fn read_word<'a>(
+    cursor: &mut Cursor<'a>,
+    read_substitution: ReadSubstitution<'_, 'a>,
 ) -> Result<Word, Refusal> {
-    let (mut word, mut has_equals) = (Word::default(), false);
-    let (mut first_brace, mut last_brace) = (None, 0);
-    while let Some(c) = input.next_if(|next| !is_blank(next) && operator(next).is_none()) {
+    let mut word = Word::default();
+    let mut has_equals = false;
+    let mut first_open_brace = None;
+    let mut last_close_brace = 0;
+    while let Some(c) = cursor.next_in_word() {
         if matches!(c, '\'' | '"' | '\\') {
             word.is_quoted = true;
-            unquote(c, input, &mut word, substitute)?;
+            match c {
+                '\'' => read_single_quoted(cursor, &mut word)?,
+                '"' => read_double_quoted(cursor, &mut word, read_substitution)?,
+                _ => word.text.push(read_escaped(cursor)?),
+            }
             continue;
         }
-        let (text, next) = (&word.text, input.peek());
+        let is_first = word.text.is_empty();
+        let next = cursor.peek();
         match c {
-            '*' | '?' | '[' => word.expand(c),
-            '~' if text.is_empty() || has_equals && text.ends_with(['=', ':']) => word.expand(c),
-            '#' if text.is_empty() && !word.is_quoted => return Err(syntax(c, "starts a comment")),
-            '=' if text.is_empty() && next.is_some_and(|n| !is_blank(n) && n != '=') => {
-                return Err(syntax(c, "expands to a program's path in zsh"));
+            '*' | '?' | '[' => word.note_expansion(c),
+            // It also expands in the value of an assignment, as in `A=~/a:~/b`.
+            '~' if is_first || (has_equals && word.text.ends_with(['=', ':'])) => {
+                word.note_expansion(c)
+            }
+            '#' if is_first && !word.is_quoted => {
+                return Err(special_character(c, "starts a comment"));
+            }
+            '=' if is_first && next.is_some_and(|next| !is_blank(next) && next != '=') => {
+                return Err(special_character(c, "expands to a program's path in zsh"));
             }
             '=' if !has_equals => {
                 has_equals = true;
-                word.assigns = !word.is_quoted && is_name(text);
+                word.is_assignment = !word.is_quoted && is_variable_name(&word.text);
             }
-            '{' => first_brace = first_brace.or(Some(text.len())),
-            '}' => last_brace = text.len(),
+            '{' => first_open_brace = first_open_brace.or(Some(word.text.len())),
+            '}' => last_close_brace = word.text.len(),
             _ => refuse_expansion(c, next)?,
         }
         word.text.push(c);
     }
-    // `{}` and `stash@{0}` are text; only a list or a range expands.
-    let braced = first_brace.and_then(|first| word.text.get(first..last_brace));
-    if braced.is_some_and(|inner| inner.contains(',') || inner.contains("..")) {
-        return Err(syntax('{', "expands to several words"));
+    // `{}` and `stash@{0}` are text. Only a list or a range expands.
+    if let Some(open) = first_open_brace
+        && let Some(braced) = word.text.get(open..last_close_brace)
+        && (braced.contains(',') || braced.contains(".."))
+    {
+        return Err(special_character('{', "expands to several words"));
     }
     Ok(word)
 }
 
-/// Reads what the quote or backslash `opener` protects.
-fn unquote<'a>(
-    opener: char,
-    input: &mut Input<'a>,
-    word: &mut Word,
-    substitute: Substitute<'_, 'a>,
-) -> Result<(), Refusal> {
-    if opener == '\\' {
-        word.text.push(escaped(input)?);
-        return Ok(());
-    }
-    while let Some(c) = input.next() {
-        if c == opener {
-            return Ok(());
-        } else if opener == '\'' {
-            word.text.push(c);
-        } else if c == '\\' {
-            let c = escaped(input)?;
-            if !matches!(c, '$' | '`' | '"' | '\\') {
-                word.text.push('\\');
-            }
-            word.text.push(c);
-        } else if (c, input.peek()) == ('$', Some('(')) {
-            substitute(input)?;
-            word.expand(c);
-            word.text.push(c);
-        } else {
-            refuse_expansion(c, input.peek().filter(|next| *next != '"'))?;
-            word.text.push(c);
-        }
-    }
-    Err(unparseable("a quote that is never closed"))
+fn read_single_quoted(cursor: &mut Cursor, word: &mut Word) -> Result<(), Refusal> {
+    let (text, rest) = cursor.rest.split_once('\'').ok_or_else(unclosed_quote)?;
+    word.text.push_str(text);
+    cursor.rest = rest;
+    Ok(())
 }
 
-fn escaped(input: &mut Input) -> Result<char, Refusal> {
-    match input.next() {
-        Some('\n') => Err(syntax('\\', "continues the line")),
+fn read_double_quoted<'a>(
+    cursor: &mut Cursor<'a>,
+    word: &mut Word,
+    read_substitution: ReadSubstitution<'_, 'a>,
+) -> Result<(), Refusal> {
+    while let Some(c) = cursor.next() {
+        match c {
+            '"' => return Ok(()),
+            '\\' => {
+                let escaped = read_escaped(cursor)?;
+                // Before any other character, the backslash stays.
+                if !matches!(escaped, '$' | '`' | '"' | '\\') {
+                    word.text.push('\\');
+                }
+                word.text.push(escaped);
+            }
+            '$' if cursor.peek() == Some('(') => {
+                read_substitution(cursor)?;
+                word.note_expansion(c);
+                word.text.push(c);
+            }
+            _ => {
+                let next_in_quotes = cursor.peek().filter(|next| *next != '"');
+                refuse_expansion(c, next_in_quotes)?;
+                word.text.push(c);
+            }
+        }
+    }
+    Err(unclosed_quote())
+}
+
+/// Reads the character after a backslash.
+fn read_escaped(cursor: &mut Cursor) -> Result<char, Refusal> {
+    match cursor.next() {
+        Some('\n') => Err(special_character('\\', "continues the line")),
         Some(c) => Ok(c),
         None => Err(unparseable("a backslash at its end")),
     }
 }
 
-/// The expansions that double quotes don't stop.
+/// Refuses the expansions that double quotes don't stop.
 fn refuse_expansion(c: char, next: Option<char>) -> Result<(), Refusal> {
-    let next = next.filter(|next| !is_blank(*next) && *next != '\n');
-    match (c, next) {
-        ('`', _) => Err(syntax(c, "substitutes a command's output")),
-        ('$', Some(_)) => Err(syntax(c, "starts an expansion")),
-        ('!', Some(next)) if next != '=' => Err(syntax(c, "expands from the shell's history")),
-        _ => Ok(()),
-    }
+    let is_last = next.is_none_or(|next| is_blank(next) || next == '\n');
+    let effect = match c {
+        '`' => "substitutes a command's output",
+        '$' if !is_last => "starts an expansion",
+        '!' if !is_last && next != Some('=') => "expands from the shell's history",
+        _ => return Ok(()),
+    };
+    Err(special_character(c, effect))
 }
 
 fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t')
 }
 
-fn operator(c: char) -> Option<&'static str> {
+/// What `c` does, if it starts an operator.
+fn operator_effect(c: char) -> Option<&'static str> {
     match c {
         '\n' | '\r' => Some("starts another command"),
         ';' | '&' | '|' => Some("joins commands"),
@@ -212,13 +280,22 @@ fn operator(c: char) -> Option<&'static str> {
     }
 }
 
-fn syntax(c: char, effect: &str) -> Refusal {
-    (
-        Category::Metacharacter,
-        format!("{c:?} {effect}; write the words out, and put text in single quotes"),
-    )
+fn special_character(c: char, effect: &str) -> Refusal {
+    let advice = "write the words out, and put text in single quotes";
+    metacharacter(format!("{c:?} {effect}; {advice}"))
 }
 
-pub(super) fn unparseable(fault: &str) -> Refusal {
-    (Category::Unparseable, format!("the command has {fault}"))
+fn unclosed_quote() -> Refusal {
+    unparseable("a quote that is never closed")
+}
+
+pub(super) fn is_variable_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Whether `word` is in `list`. The tables of programs, options and variables are written as words
+/// with spaces between them.
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|item| item == word)
 }

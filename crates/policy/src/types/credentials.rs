@@ -7,10 +7,10 @@ use serde::Deserialize;
 
 use crate::call::Call;
 use crate::entries::SettingError;
-use crate::policy::{Category, Policy, Violation};
+use crate::policy::{Category, Policy, Refusal, Violation};
 use crate::scope::{Scope, ScopeSettings};
 use crate::settings::{Fields, PolicyType};
-use crate::walk::{self, Lists, Piece, Place, Verdict};
+use crate::walk::{self, Lists, Piece, Place};
 
 /// The settings of `credentials`.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -68,17 +68,19 @@ impl Policy for Credentials {
     }
 }
 
-fn check_words(piece: &Piece<'_>, place: Place<'_>) -> Verdict {
+fn check_words(piece: &Piece<'_>, place: Place<'_>) -> Result<(), Refusal> {
     match piece {
         Piece::Words { .. } => check_piece(piece, place),
         _ => Ok(()),
     }
 }
 
-fn check_piece(piece: &Piece<'_>, place: Place<'_>) -> Verdict {
-    if let Some((kind, true)) = piece.secret(place) {
-        let reason = format!("the text holds what looks like {kind}");
-        return Err((Category::Credential, reason));
+fn check_piece(piece: &Piece<'_>, place: Place<'_>) -> Result<(), Refusal> {
+    let text = piece.joined();
+    let secrets = atrx_secrets::find_under(place.label, &text);
+    if let Some(secret) = secrets.iter().find(|secret| secret.is_certain) {
+        let reason = format!("the text holds what looks like {}", secret.kind);
+        return Err(Refusal::new(Category::Credential, reason));
     }
     Ok(())
 }

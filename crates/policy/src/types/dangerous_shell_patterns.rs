@@ -8,11 +8,11 @@ use serde::Deserialize;
 
 use crate::call::Call;
 use crate::entries::SettingError;
-use crate::policy::{Category, Policy, Violation};
+use crate::policy::{Category, Policy, Refusal, Violation};
 use crate::quote::quote;
 use crate::scope::{Scope, ScopeSettings};
 use crate::settings::{Fields, PolicyType};
-use crate::walk::{self, Lists, Verdict};
+use crate::walk::{self, Lists};
 
 const METACHARACTERS: &[&str] = &[";", "&", "|", "`", "$(", "${", ">", "<", "\n", "\r"];
 
@@ -108,17 +108,17 @@ impl Policy for DangerousShellPatterns {
             &self.scope,
             call,
             Lists::AsWords,
-            |piece, _| check_text(piece.texts().join(" ").trim()),
+            |piece, _| check_text(piece.joined().trim()),
         )
     }
 }
 
-fn check_text(text: &str) -> Verdict {
+fn check_text(text: &str) -> Result<(), Refusal> {
     for metacharacter in METACHARACTERS {
         if text.contains(metacharacter) {
             let quoted = quote(metacharacter);
             let reason = format!("the text holds the shell metacharacter {quoted}");
-            return Err((Category::Metacharacter, reason));
+            return Err(Refusal::new(Category::Metacharacter, reason));
         }
     }
     for word in text.split(|c: char| c.is_whitespace() || "'\"()".contains(c)) {
@@ -127,7 +127,7 @@ fn check_text(text: &str) -> Verdict {
         for programs in PROGRAMS {
             if programs.names.iter().any(is_this_program) {
                 let reason = format!("`{name}` is {}", programs.description);
-                return Err((programs.category, reason));
+                return Err(Refusal::new(programs.category, reason));
             }
         }
     }

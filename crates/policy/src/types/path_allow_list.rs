@@ -13,11 +13,11 @@ use url::Url;
 use crate::call::Call;
 use crate::entries::{Entries, Fault, SettingError, check_literal};
 use crate::paths;
-use crate::policy::{Category, Policy, Violation};
+use crate::policy::{Category, Policy, Refusal, Violation};
 use crate::quote::quote;
 use crate::scope::{Scope, ScopeSettings};
 use crate::settings::{Fields, PolicyType};
-use crate::walk::{self, Lists, Piece, Place, Verdict};
+use crate::walk::{self, Lists, Piece, Place};
 
 /// The longest path that Linux opens.
 const MAX_PATH_BYTES: usize = 4096;
@@ -108,7 +108,7 @@ impl Root {
         if entry.contains('*') {
             return Err("has a wildcard");
         }
-        let written = paths::from_home(&entry.replace('\\', "/")).ok_or(UNKNOWN_HOME)?;
+        let written = paths::expand_home(&entry.replace('\\', "/")).ok_or(UNKNOWN_HOME)?;
         let Some(path) = make_absolute(&written, working_folder) else {
             return Err("is relative to a folder that atrx can't find");
         };
@@ -141,7 +141,7 @@ impl Policy for PathAllowList {
 }
 
 impl PathAllowList {
-    fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Verdict {
+    fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Result<(), Refusal> {
         let text = match piece {
             Piece::Text(text) => text,
             Piece::Scalar(text) if place.is_named => text,
@@ -149,11 +149,11 @@ impl PathAllowList {
         };
         if text.len() > MAX_PATH_BYTES {
             let reason = format!("the path is longer than {MAX_PATH_BYTES} bytes");
-            return Err((Category::NotAllowlisted, reason));
+            return Err(Refusal::new(Category::NotAllowlisted, reason));
         }
         if let Err(fault) = self.check_path(text) {
             let reason = format!("the path {} {fault}", quote(text));
-            return Err((Category::NotAllowlisted, reason));
+            return Err(Refusal::new(Category::NotAllowlisted, reason));
         }
         Ok(())
     }
@@ -321,7 +321,7 @@ impl RefusedPath {
 /// The patterns for all that is at or under `entry`. An absolute entry has a second one, for where
 /// its links lead.
 fn glob_patterns(entry: &str, roots: &[String]) -> Result<Vec<String>, Fault> {
-    let entry = paths::from_home(entry).ok_or(UNKNOWN_HOME)?;
+    let entry = paths::expand_home(entry).ok_or(UNKNOWN_HOME)?;
     let mut names: Vec<&str> = entry
         .split('/')
         .filter(|name| !matches!(*name, "" | "."))

@@ -7,11 +7,11 @@ use serde::Deserialize;
 
 use crate::call::Call;
 use crate::entries::{Entries, INVALID, SettingError};
-use crate::policy::{Category, Policy, Violation};
+use crate::policy::{Category, Policy, Refusal, Violation};
 use crate::quote::quote;
 use crate::scope::{Scope, ScopeSettings};
 use crate::settings::{Fields, PolicyType};
-use crate::walk::{self, Lists, Piece, Verdict};
+use crate::walk::{self, Lists, Piece};
 
 /// `token` alone is left out, since `max_tokens` and `page_token` are everywhere.
 const DEFAULT_KEYWORDS: [&str; 15] = [
@@ -97,13 +97,13 @@ impl Policy for SensitiveData {
 }
 
 impl SensitiveData {
-    fn check_piece(&self, piece: &Piece<'_>) -> Verdict {
+    fn check_piece(&self, piece: &Piece<'_>) -> Result<(), Refusal> {
         for text in piece.texts() {
             let folded = Folded::new(text);
             if let Some(keyword) = self.keywords.iter().find(|keyword| keyword.is_in(&folded)) {
                 let quoted = quote(&keyword.written);
                 let reason = format!("the text holds the sensitive keyword {quoted}");
-                return Err((Category::SensitiveKeyword, reason));
+                return Err(Refusal::new(Category::SensitiveKeyword, reason));
             }
         }
         Ok(())

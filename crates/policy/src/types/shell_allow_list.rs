@@ -7,11 +7,11 @@ use serde::Deserialize;
 
 use crate::call::Call;
 use crate::entries::{Entries, SettingError, check_literal};
-use crate::policy::{Category, Policy, Violation};
+use crate::policy::{Category, Policy, Refusal, Violation};
 use crate::scope::{Scope, ScopeSettings};
 use crate::settings::{Fields, PolicyType};
-use crate::shell::{self, AllowList, Pattern};
-use crate::walk::{self, Lists, Piece, Place, Verdict};
+use crate::shell::{self, AllowList, RefusedArgument};
+use crate::walk::{self, Lists, Piece, Place};
 
 /// The settings of `shell_allow_list`.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -72,7 +72,10 @@ fn parse_allow(allow: &Entries) -> Result<Vec<Vec<String>>, SettingError> {
     allow.try_map("allow", advice, shell::parse_entry)
 }
 
-fn parse_refuse(refuse: &Entries, allowed: &[Vec<String>]) -> Result<Vec<Pattern>, SettingError> {
+fn parse_refuse(
+    refuse: &Entries,
+    allowed: &[Vec<String>],
+) -> Result<Vec<RefusedArgument>, SettingError> {
     let advice = "list patterns such as `--output*` or `git log --output*`, \
         with `?` for a space in an argument";
     refuse.parse("refuse", advice, |entry| {
@@ -81,7 +84,9 @@ fn parse_refuse(refuse: &Entries, allowed: &[Vec<String>]) -> Result<Vec<Pattern
         }
         Ok(())
     })?;
-    refuse.try_map("refuse", advice, |entry| Pattern::new(entry, allowed))
+    refuse.try_map("refuse", advice, |entry| {
+        RefusedArgument::parse(entry, allowed)
+    })
 }
 
 struct ShellAllowList {
@@ -102,17 +107,17 @@ impl Policy for ShellAllowList {
 }
 
 impl ShellAllowList {
-    fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Verdict {
+    fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Result<(), Refusal> {
         match piece {
             Piece::Text(line) => self.list.check_line(line),
-            Piece::Words { words, lines } => {
-                let (line, arguments) = words.split_at(*lines);
-                self.list.check_apart(&line.join(" "), arguments)
+            Piece::Words { words, unsplit } => {
+                let (line, arguments) = words.split_at(*unsplit);
+                self.list.check_with_arguments(&line.join(" "), arguments)
             }
             Piece::Ambiguous => {
                 let reason = "the command's arguments can't be told; \
                     give one command, and one flat list of them";
-                Err((Category::Unparseable, reason.into()))
+                Err(Refusal::new(Category::Unparseable, reason))
             }
             // A number is a command only where the scope names it. Elsewhere it may be a timeout.
             Piece::Scalar(line) if place.is_named => self.list.check_line(line),

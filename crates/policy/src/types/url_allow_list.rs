@@ -6,12 +6,12 @@ use url::{Host, ParseError, Url};
 
 use crate::call::Call;
 use crate::entries::{Entries, Fault, INVALID, SettingError};
-use crate::policy::{Category, Policy, Violation};
+use crate::policy::{Category, Policy, Refusal, Violation};
 use crate::quote::quote;
 use crate::scope::{Scope, ScopeSettings};
 use crate::settings::{Fields, PolicyType};
 use crate::urls;
-use crate::walk::{self, Lists, Piece, Place, Verdict};
+use crate::walk::{self, Lists, Piece, Place};
 
 /// The settings of `url_allow_list`.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -75,7 +75,7 @@ fn parse_domain(entry: &str) -> Result<Host, Fault> {
 
 fn parse_scheme(entry: &str) -> Result<String, Fault> {
     let starts_with_letter = entry.starts_with(|c: char| c.is_ascii_alphabetic());
-    if !starts_with_letter || !entry.chars().all(urls::in_scheme) {
+    if !starts_with_letter || !entry.chars().all(urls::is_scheme_char) {
         return Err(INVALID);
     }
     Ok(entry.to_ascii_lowercase())
@@ -100,7 +100,7 @@ impl Policy for UrlAllowList {
 }
 
 impl UrlAllowList {
-    fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Verdict {
+    fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Result<(), Refusal> {
         for text in piece.texts() {
             // An argument that the scope names must be a URL as a whole.
             if place.is_named {
@@ -111,9 +111,9 @@ impl UrlAllowList {
         Ok(())
     }
 
-    fn check_urls_in(&self, text: &str) -> Verdict {
+    fn check_urls_in(&self, text: &str) -> Result<(), Refusal> {
         let mut found_any = false;
-        for found in urls::urls(text) {
+        for found in urls::find(text) {
             found_any = true;
             self.check_scheme(&found.scheme)?;
             for authority in found.authorities() {
@@ -127,25 +127,25 @@ impl UrlAllowList {
         Ok(())
     }
 
-    fn check_url(&self, url: &Url) -> Verdict {
+    fn check_url(&self, url: &Url) -> Result<(), Refusal> {
         self.check_scheme(url.scheme())?;
         check_userinfo(url)?;
         self.check_host(url)
     }
 
-    fn check_scheme(&self, scheme: &str) -> Verdict {
+    fn check_scheme(&self, scheme: &str) -> Result<(), Refusal> {
         if self.schemes.iter().any(|allowed| allowed == scheme) {
             return Ok(());
         }
         let allowed = self.schemes.join(" or ");
         let reason = format!("the scheme {} is not allowed; use {allowed}", quote(scheme));
-        Err((Category::SchemeNotAllowed, reason))
+        Err(Refusal::new(Category::SchemeNotAllowed, reason))
     }
 
-    fn check_host(&self, url: &Url) -> Verdict {
+    fn check_host(&self, url: &Url) -> Result<(), Refusal> {
         let Some(written) = url.host_str() else {
             let reason = "a URL has no host, so it is not on the allow-list";
-            return Err((Category::NotAllowlisted, reason.into()));
+            return Err(Refusal::new(Category::NotAllowlisted, reason));
         };
         if let Some(host) = canonical_host(written)
             && self.domains.iter().any(|domain| covers(domain, &host))
@@ -153,21 +153,21 @@ impl UrlAllowList {
             return Ok(());
         }
         let reason = format!("the host {} is not on the allow-list", quote(written));
-        Err((Category::NotAllowlisted, reason))
+        Err(Refusal::new(Category::NotAllowlisted, reason))
     }
 }
 
-fn parse_url(text: &str) -> Result<Url, (Category, String)> {
+fn parse_url(text: &str) -> Result<Url, Refusal> {
     let cause = match Url::parse(text) {
         Ok(url) => return Ok(url),
         Err(ParseError::RelativeUrlWithoutBase) => "it has no scheme, such as https://".into(),
         Err(error) => error.to_string(),
     };
     let reason = format!("a URL can't be parsed: {cause}");
-    Err((Category::InvalidUrl, reason))
+    Err(Refusal::new(Category::InvalidUrl, reason))
 }
 
-fn check_userinfo(url: &Url) -> Verdict {
+fn check_userinfo(url: &Url) -> Result<(), Refusal> {
     let name = url.username();
     // `ssh://git@host` has no other spelling, and a plain name can't pass for a host.
     let is_plain_login = !url.is_special() && name.chars().all(|c| c.is_ascii_alphanumeric());
@@ -175,7 +175,7 @@ fn check_userinfo(url: &Url) -> Verdict {
         return Ok(());
     }
     let reason = "a URL has a name or password before `@`, which can disguise its host";
-    Err((Category::UserinfoTrick, reason.into()))
+    Err(Refusal::new(Category::UserinfoTrick, reason))
 }
 
 /// The host as a browser parses it, without a trailing dot.
