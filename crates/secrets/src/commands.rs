@@ -1,50 +1,91 @@
-//! Passwords that only a program's name gives away, since `-p` and `-u` mean other things elsewhere.
+//! Finds passwords by a program's name and option, since `-p` and `-u` mean other things elsewhere.
 
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use crate::value::{self, QuoteMark};
-use crate::{Secret, labels, offset, run, starts_word};
+use crate::labels;
+use crate::secret::{Secret, looks_random};
+use crate::text::{first_word, is_word_start, leading, offset_in, quoted, skip_quote, strip_quote};
+
+/// A program that takes a secret on its command line.
+struct Program {
+    /// It also covers the names that it starts, as `mysql` does `mysqldump`.
+    name: &'static str,
+    options: &'static [(&'static str, OptionValue)],
+}
 
 /// What an option's value is.
 #[derive(Clone, Copy, PartialEq)]
-enum Holds {
+enum OptionValue {
     Password,
-    /// A password that must be joined to the option. After a space comes another operand.
-    JoinedPassword,
+    /// A password that must be attached to the option. After a space comes another operand.
+    AttachedPassword,
     NameAndPassword,
     Cookies,
 }
 
-use Holds::{Cookies, JoinedPassword, NameAndPassword, Password};
+use OptionValue::{AttachedPassword, Cookies, NameAndPassword, Password};
 
-const CURL: &[(&str, Holds)] = &[
-    ("-u", NameAndPassword),
-    ("-U", NameAndPassword),
-    ("--user", NameAndPassword),
-    ("--proxy-user", NameAndPassword),
-    ("-b", Cookies),
+const PROGRAMS: [Program; 11] = [
+    Program {
+        name: "curl",
+        options: &[
+            ("-u", NameAndPassword),
+            ("-U", NameAndPassword),
+            ("--user", NameAndPassword),
+            ("--proxy-user", NameAndPassword),
+            ("-b", Cookies),
+        ],
+    },
+    Program {
+        name: "mysql",
+        options: &[("-p", AttachedPassword)],
+    },
+    Program {
+        name: "mariadb",
+        options: &[("-p", AttachedPassword)],
+    },
+    Program {
+        name: "mongo",
+        options: &[("-p", Password)],
+    },
+    Program {
+        name: "sshpass",
+        options: &[("-p", Password)],
+    },
+    Program {
+        name: "login",
+        options: &[("-p", Password)],
+    },
+    Program {
+        name: "redis-cli",
+        options: &[("-a", Password)],
+    },
+    Program {
+        name: "sqlcmd",
+        options: &[("-P", Password)],
+    },
+    Program {
+        name: "ldap",
+        options: &[("-w", Password)],
+    },
+    Program {
+        name: "unzip",
+        options: &[("-P", Password)],
+    },
+    Program {
+        name: "zip",
+        options: &[("-P", Password)],
+    },
 ];
 
-/// A name also covers those that it starts, as `mysql` does `mysqldump`.
-const PROGRAMS: [(&str, &[(&str, Holds)]); 11] = [
-    ("curl", CURL),
-    ("mysql", &[("-p", JoinedPassword)]),
-    ("mariadb", &[("-p", JoinedPassword)]),
-    ("mongo", &[("-p", Password)]),
-    ("sshpass", &[("-p", Password)]),
-    ("login", &[("-p", Password)]),
-    ("redis-cli", &[("-a", Password)]),
-    ("sqlcmd", &[("-P", Password)]),
-    ("ldap", &[("-w", Password)]),
-    ("unzip", &[("-P", Password)]),
-    ("zip", &[("-P", Password)]),
-];
+/// The most letters before a short option in one word. A longer word is a long option.
+const MAX_CLUSTER: usize = 5;
 
 pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
     static NAMES: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let names = PROGRAMS.map(|(name, _)| name);
+        let names = PROGRAMS.map(|program| program.name);
         AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostFirst)
             .build(names)
@@ -53,106 +94,129 @@ pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
     // Each stretch of text is read once for each program, however often that is named in it.
     let mut read_until = [0; PROGRAMS.len()];
     for name in NAMES.find_iter(text) {
-        let program = name.pattern().as_usize();
-        if name.start() < read_until[program] || !starts_word(&text[..name.start()]) {
+        let index = name.pattern().as_usize();
+        if name.start() < read_until[index] || !is_word_start(&text[..name.start()]) {
             continue;
         }
-        let ending = run(&text[name.end()..], |byte| {
-            byte.is_ascii_alphabetic() || *byte == b'.'
-        });
-        let mut words = Words {
-            rest: &text[name.end() + ending.len()..],
+        let after = &text[name.end()..];
+        let suffix = leading(after, |byte| byte.is_ascii_alphabetic() || *byte == b'.');
+        let mut words = CommandWords {
+            rest: &after[suffix.len()..],
         };
         if words.rest.starts_with([' ', '\t', '"', '\'', '\\']) {
-            read_options(text, &mut words, PROGRAMS[program].1, found);
+            PROGRAMS[index].read_options(text, &mut words, found);
         }
-        read_until[program] = offset(text, words.rest);
+        read_until[index] = offset_in(text, words.rest);
     }
 }
 
-fn read_options<'t>(
-    text: &'t str,
-    words: &mut Words<'t>,
-    options: &[(&str, Holds)],
-    found: &mut Vec<Secret<'t>>,
-) {
-    // Quotes may open inside a word, as in `-p'…'` and `-u kim:"…"`.
-    let unquoted = |value: &'t str| value::quoted(&text[offset(text, value)..]).unwrap_or(value);
-    while let Some(word) = words.next() {
-        let given = options
-            .iter()
-            .find_map(|(option, holds)| Some((after_option(word, option)?, *holds)));
-        let Some((joined, holds)) = given else {
-            continue;
-        };
-        let mut value = unquoted(joined);
-        if value.is_empty() && holds != JoinedPassword {
-            value = words.next().unwrap_or(value);
-        }
-        let password = match (holds, value.split_once(':')) {
-            (Password | JoinedPassword, _) if !value.starts_with('-') => value,
-            // An API key is often given as the name, with an empty password.
-            (NameAndPassword, Some((name, ""))) if value::looks_random(name) => name,
-            (NameAndPassword, Some((_, password))) => unquoted(password),
-            (Cookies, _) => {
-                labels::cookies(value, found);
+impl Program {
+    /// Adds the secrets among `words`, which are a part of `text`.
+    fn read_options<'t>(
+        &self,
+        text: &'t str,
+        words: &mut CommandWords<'t>,
+        found: &mut Vec<Secret<'t>>,
+    ) {
+        // Quotes may open inside a word, as in `-p'…'` and `-u kim:"…"`.
+        let unquoted = |value: &'t str| quoted(&text[offset_in(text, value)..]).unwrap_or(value);
+        while let Some(word) = words.next() {
+            let Some((attached, expected)) = self.option_in(word) else {
                 continue;
+            };
+            let mut value = unquoted(attached);
+            if value.is_empty() && expected != AttachedPassword {
+                value = words.next().unwrap_or(value);
             }
-            _ => continue,
-        };
-        found.extend(value::password("a password", password));
+            let password = match expected {
+                Password | AttachedPassword if value.starts_with('-') => continue,
+                Password | AttachedPassword => value,
+                NameAndPassword => match value.split_once(':') {
+                    // An API key is often given as the name, with an empty password.
+                    Some((name, "")) if looks_random(name) => name,
+                    Some((_, password)) => unquoted(password),
+                    None => continue,
+                },
+                Cookies => {
+                    labels::find_cookies(value, found);
+                    continue;
+                }
+            };
+            if let Some(secret) = Secret::password("a password", password) {
+                found.push(secret);
+            }
+        }
+    }
+
+    /// If `word` is one of the options, returns the text attached to it and what its value is.
+    fn option_in<'t>(&self, word: &'t str) -> Option<(&'t str, OptionValue)> {
+        for &(option, expected) in self.options {
+            if let Some(attached) = attached_to(option, word) {
+                return Some((attached, expected));
+            }
+        }
+        None
     }
 }
 
-/// What is joined to `option` in `word`. A short option may end a cluster, as in `-su`.
-fn after_option<'t>(word: &'t str, option: &str) -> Option<&'t str> {
-    if option.starts_with("--") {
-        let rest = word.strip_prefix(option)?;
-        return if rest.is_empty() {
-            Some(rest)
-        } else {
-            rest.strip_prefix('=')
-        };
+/// What is attached to `option` in `word`, which may be empty. Returns `None` for any other word.
+fn attached_to<'t>(option: &str, word: &'t str) -> Option<&'t str> {
+    let is_long = option.starts_with("--");
+    if let Some(rest) = word.strip_prefix(option) {
+        if is_long && !rest.is_empty() {
+            return rest.strip_prefix('=');
+        }
+        return Some(rest);
     }
-    word.strip_prefix(option).or_else(|| {
-        let cluster = word.strip_prefix('-')?.strip_suffix(&option[1..])?;
-        (cluster.len() <= 5 && cluster.bytes().all(|byte| byte.is_ascii_alphabetic()))
-            .then(|| &word[word.len()..])
-    })
+    if is_long {
+        return None;
+    }
+    // A short option may end a cluster, as in `-su`.
+    let cluster = word.strip_prefix('-')?.strip_suffix(&option[1..])?;
+    if cluster.len() > MAX_CLUSTER || !cluster.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return None;
+    }
+    // Even an empty value must be a slice of the text, since its offset is taken.
+    Some(&word[word.len()..])
 }
 
 /// The words of a command, in a shell's line or in a JSON list.
-struct Words<'t> {
+struct CommandWords<'t> {
     rest: &'t str,
 }
 
-impl<'t> Iterator for Words<'t> {
+impl<'t> Iterator for CommandWords<'t> {
     type Item = &'t str;
 
     fn next(&mut self) -> Option<&'t str> {
+        // These are a line continuation, plain and inside JSON, and a tab inside JSON.
+        const ESCAPED_BLANKS: [&str; 5] = ["\\\n", "\\\r\n", r"\\\n", r"\\\r\n", r"\t"];
         loop {
-            self.rest = self.rest.trim_start_matches([' ', '\t', ',', ':', '[']);
-            let continuations = ["\\\n", "\\\r\n", r"\\\n", r"\\\r\n", r"\t"];
-            if let Some(rest) = continuations
+            let rest = self.rest.trim_start_matches([' ', '\t', ',', ':', '[']);
+            if let Some(after_blank) = ESCAPED_BLANKS
                 .iter()
-                .find_map(|it| self.rest.strip_prefix(it))
+                .find_map(|blank| rest.strip_prefix(blank))
             {
-                self.rest = rest;
-            } else if let Some((_, rest)) = QuoteMark::strip(self.rest) {
-                let quoted = value::quoted(self.rest);
-                self.rest = quoted.map_or(rest, |word| value::without_quote(&rest[word.len()..]));
-                if quoted.is_some() {
-                    return quoted;
-                }
-            } else {
-                let word = value::word(self.rest);
-                if word.is_empty() || word.starts_with(['|', ';', '&', '}', ']']) {
-                    return None;
-                }
-                let word = word.trim_end_matches(';');
-                self.rest = &self.rest[word.len()..];
+                self.rest = after_blank;
+                continue;
+            }
+            if let Some(after_quote) = strip_quote(rest) {
+                let Some(word) = quoted(rest) else {
+                    // The mark opens no string, so it may be the end of the one before.
+                    self.rest = after_quote;
+                    continue;
+                };
+                self.rest = skip_quote(&after_quote[word.len()..]);
                 return Some(word);
             }
+            let word = first_word(rest);
+            if word.is_empty() || word.starts_with(['|', ';', '&', '}', ']']) {
+                self.rest = rest;
+                return None;
+            }
+            let word = word.trim_end_matches(';');
+            self.rest = &rest[word.len()..];
+            return Some(word);
         }
     }
 }

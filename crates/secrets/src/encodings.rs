@@ -1,18 +1,25 @@
-//! The texts that a piece of text encodes, each with the way back to the bytes that encode it.
+//! Decodes what a text encodes, and keeps the way back from each byte to those that encode it.
 //!
-//! A quote may start or stop anywhere, so unlike a message's layers these are read at every alignment.
+//! A quote may start or stop anywhere, so base64 and hex are read at every alignment.
 
 use std::ops::Range;
 
 use atrx_source::decode_base64;
 
-use crate::{offset, run};
+use crate::text::{leading, offset_in};
 
 /// The fewest digits of base64 or hex that are decoded.
-const SHORTEST_RUN: usize = 10;
+const MIN_DIGITS: usize = 10;
 /// The fewest printable bytes in a row that count as text.
-const SHORTEST_TEXT: usize = 7;
+const MIN_TEXT_BYTES: usize = 7;
 
+const BITS_PER_BASE64_DIGIT: usize = 6;
+const BITS_PER_HEX_DIGIT: usize = 4;
+
+/// Unicode's tag characters are invisible copies of ASCII, from this code point on.
+const FIRST_TAG: u32 = 0xE0000;
+
+/// A text that was decoded from part of another.
 pub(crate) struct Decoded {
     pub(crate) text: String,
     /// For each byte of the text, the bytes that encode it.
@@ -28,64 +35,83 @@ impl Decoded {
 
 /// Each text that is one step of decoding away from `text`.
 pub(crate) fn decode(text: &str) -> Vec<Decoded> {
-    let mut found = Vec::from_iter(unescape(text));
-    let is_digit = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '-' | '_');
-    for run in text
-        .split(|c| !is_digit(c))
-        .filter(|run| may_be_base64(run))
-    {
-        for digits in (0..4).map(|skipped| &run[skipped..]) {
+    let mut found: Vec<Decoded> = unescape(text).into_iter().collect();
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '-' | '_');
+    for run in text.split(|c| !is_base64(c)) {
+        if !may_be_base64(run) {
+            continue;
+        }
+        for skipped in 0..4 {
+            let digits = &run[skipped..];
             let bytes = decode_base64(digits.as_bytes()).unwrap_or_default();
-            add_texts(&bytes, offset(text, digits), 6, &mut found);
+            add_texts(
+                &bytes,
+                offset_in(text, digits),
+                BITS_PER_BASE64_DIGIT,
+                &mut found,
+            );
         }
     }
-    for run in text
-        .split(|c: char| !c.is_ascii_hexdigit())
-        .filter(|run| run.len() >= SHORTEST_RUN)
-    {
+    for run in text.split(|c: char| !c.is_ascii_hexdigit()) {
+        if run.len() < MIN_DIGITS {
+            continue;
+        }
         for digits in [run, &run[1..]] {
-            let bytes = hex::decode(&digits[..digits.len() / 2 * 2]).unwrap_or_default();
-            add_texts(&bytes, offset(text, digits), 4, &mut found);
+            let pairs = &digits[..digits.len() / 2 * 2];
+            let bytes = hex::decode(pairs).unwrap_or_default();
+            add_texts(
+                &bytes,
+                offset_in(text, digits),
+                BITS_PER_HEX_DIGIT,
+                &mut found,
+            );
         }
     }
     found
 }
 
-/// About half of the digits that encode a text are capitals, so a word or a long id with none is not worth decoding.
+/// About half of the digits that encode a text are capitals, so a word or a long id with none is
+/// not worth decoding.
 fn may_be_base64(run: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| run.as_bytes()[1..].iter().any(class);
-    run.len() >= SHORTEST_RUN
-        && (has(u8::is_ascii_uppercase) || run.len() < 24 && has(u8::is_ascii_digit))
+    if run.len() < MIN_DIGITS {
+        return false;
+    }
+    // The first letter says nothing, since any word may start with a capital.
+    let rest = &run.as_bytes()[1..];
+    rest.iter().any(u8::is_ascii_uppercase)
+        || (run.len() < 24 && rest.iter().any(u8::is_ascii_digit))
 }
 
-/// Adds each stretch of text in `bytes`, which the digits from `start` on encode with so many `bits` each.
-fn add_texts(bytes: &[u8], start: usize, bits: usize, found: &mut Vec<Decoded>) {
+/// Adds each stretch of text in `bytes`, which the digits from the offset `start` on encode.
+fn add_texts(bytes: &[u8], start: usize, bits_per_digit: usize, found: &mut Vec<Decoded>) {
+    let origin = |byte: usize| {
+        let first_digit = byte * 8 / bits_per_digit;
+        let end_digit = ((byte + 1) * 8).div_ceil(bits_per_digit);
+        start + first_digit..start + end_digit
+    };
     let mut chunk_start = 0;
     for chunk in bytes.utf8_chunks() {
-        let stretches = chunk
-            .valid()
-            .split(|c: char| c.is_control() && !c.is_ascii_whitespace());
-        for text in stretches.filter(|text| text.len() >= SHORTEST_TEXT) {
-            let first = chunk_start + offset(chunk.valid(), text);
-            let origin =
-                |byte: usize| start + byte * 8 / bits..start + ((byte + 1) * 8).div_ceil(bits);
-            found.push(Decoded {
-                text: text.into(),
-                origins: (first..first + text.len()).map(origin).collect(),
-            });
+        let valid = chunk.valid();
+        for text in valid.split(|c: char| c.is_control() && !c.is_ascii_whitespace()) {
+            if text.len() >= MIN_TEXT_BYTES {
+                let first = chunk_start + offset_in(valid, text);
+                found.push(Decoded {
+                    text: text.into(),
+                    origins: (first..first + text.len()).map(origin).collect(),
+                });
+            }
         }
-        chunk_start += chunk.valid().len() + chunk.invalid().len();
+        chunk_start += valid.len() + chunk.invalid().len();
     }
 }
 
 /// `text` with the escapes of JSON, URLs, HTML and terminals undone, if it has any.
 pub(crate) fn unescape(text: &str) -> Option<Decoded> {
+    // Most texts have no escape, and this finds that out with nothing copied.
     let may_start_escape =
         |c: char| matches!(c, '\\' | '%' | '&' | '\x1b' | '\u{e0020}'..='\u{e007e}');
-    if !text
-        .match_indices(may_start_escape)
-        .any(|(at, _)| escape(&text[at..]).is_some())
-    {
+    let mut candidates = text.match_indices(may_start_escape);
+    if !candidates.any(|(at, _)| Escape::read(&text[at..]).is_some()) {
         return None;
     }
     let mut decoded = Decoded {
@@ -94,55 +120,107 @@ pub(crate) fn unescape(text: &str) -> Option<Decoded> {
     };
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
-        let (meant, length) = escape(&text[at..]).unwrap_or((Some(c), c.len_utf8()));
-        decoded.text.extend(meant);
-        decoded.origins.resize(decoded.text.len(), at..at + length);
-        at += length;
+        let escape = Escape::read(&text[at..]).unwrap_or(Escape::new(c, c.len_utf8()));
+        if let Some(character) = escape.character {
+            decoded.text.push(character);
+            decoded
+                .origins
+                .resize(decoded.text.len(), at..at + escape.len);
+        }
+        at += escape.len;
     }
-    (decoded.text != text).then_some(decoded)
+    if decoded.text == text {
+        return None;
+    }
+    Some(decoded)
 }
 
-/// The character that the escape at the start of `text` stands for, if any, and the escape's length.
-fn escape(text: &str) -> Option<(Option<char>, usize)> {
-    let number = |digits: Option<&str>| u32::from_str_radix(digits?, 16).ok();
-    let (meant, length) = match text.as_bytes() {
-        [b'\\', b'n' | b'r' | b't', ..] => ('\n', 2),
-        [b'\\', b'u', ..] => (char::from_u32(number(text.get(2..6))?)?, 6),
-        [b'\\', sign, ..] if sign.is_ascii_punctuation() => (char::from(*sign), 2),
-        [b'%', ..] => {
-            let escapes = text
-                .as_bytes()
-                .chunks_exact(3)
-                .take(4)
-                .take_while(|escape| escape[0] == b'%');
-            let bytes = Vec::from_iter(
-                escapes
-                    .map_while(|escape| hex::decode(&escape[1..]).ok())
-                    .flatten(),
-            );
-            let meant = bytes.utf8_chunks().next()?.valid().chars().next()?;
-            (meant, 3 * meant.len_utf8())
+/// An escape sequence.
+struct Escape {
+    /// What it stands for. A terminal's escape stands for no character.
+    character: Option<char>,
+    /// How many bytes it is written in.
+    len: usize,
+}
+
+impl Escape {
+    fn new(character: char, len: usize) -> Self {
+        Self {
+            character: Some(character),
+            len,
         }
-        [b'&', ..] => {
-            let length = 2 + run(&text[1..], |byte| {
-                byte.is_ascii_alphanumeric() || *byte == b'#'
-            })
-            .len();
-            let entity = text.get(..length).filter(|entity| entity.ends_with(';'))?;
-            let meant = htmlize::unescape(entity);
-            (meant.chars().next().filter(|_| meant != entity)?, length)
+    }
+
+    /// The escape that `text` starts with, if there is one.
+    fn read(text: &str) -> Option<Self> {
+        match text.as_bytes() {
+            // Any white space will do, since it only has to end a word.
+            [b'\\', b'n' | b'r' | b't', ..] => Some(Self::new('\n', 2)),
+            [b'\\', b'u', ..] => {
+                let code = u32::from_str_radix(text.get(2..6)?, 16).ok()?;
+                Some(Self::new(char::from_u32(code)?, 6))
+            }
+            [b'\\', sign, ..] if sign.is_ascii_punctuation() => {
+                Some(Self::new(char::from(*sign), 2))
+            }
+            [b'%', ..] => Self::read_percent(text),
+            [b'&', ..] => Self::read_entity(text),
+            [0x1b, b'[', ..] => Self::read_terminal(text),
+            _ => Self::read_tag(text),
         }
-        [0x1b, b'[', ..] => {
-            let length = 3 + run(&text[2..], |byte| byte.is_ascii_digit() || *byte == b';').len();
-            return text.is_char_boundary(length).then_some((None, length));
+    }
+
+    /// Reads one character of a URL, which is up to four bytes written as `%XX`.
+    fn read_percent(text: &str) -> Option<Self> {
+        let mut bytes = Vec::new();
+        for triple in text.as_bytes().chunks_exact(3).take(4) {
+            let Some(digits) = triple.strip_prefix(b"%") else {
+                break;
+            };
+            let Ok(byte) = hex::decode(digits) else {
+                break;
+            };
+            bytes.extend(byte);
         }
-        // A Unicode tag character stands for an ASCII one.
-        _ => {
-            let code = u32::from(text.chars().next()?)
-                .checked_sub(0xE0000)
-                .filter(|code| *code < 0x80)?;
-            (char::from_u32(code)?, 4)
+        let character = bytes.utf8_chunks().next()?.valid().chars().next()?;
+        Some(Self::new(character, 3 * character.len_utf8()))
+    }
+
+    /// Reads an HTML entity, such as `&amp;` or `&#38;`.
+    fn read_entity(text: &str) -> Option<Self> {
+        let name = leading(&text[1..], |byte| {
+            byte.is_ascii_alphanumeric() || *byte == b'#'
+        });
+        let entity = text.get(..name.len() + "&;".len())?;
+        if !entity.ends_with(';') {
+            return None;
         }
-    };
-    Some((Some(meant), length))
+        let unescaped = htmlize::unescape(entity);
+        if unescaped == entity {
+            return None;
+        }
+        Some(Self::new(unescaped.chars().next()?, entity.len()))
+    }
+
+    /// Reads a terminal's control sequence: `ESC [`, its parameters, and one final byte.
+    fn read_terminal(text: &str) -> Option<Self> {
+        let parameters = leading(&text[2..], |byte| byte.is_ascii_digit() || *byte == b';');
+        let len = 2 + parameters.len() + 1;
+        if !text.is_char_boundary(len) {
+            return None;
+        }
+        Some(Self {
+            character: None,
+            len,
+        })
+    }
+
+    fn read_tag(text: &str) -> Option<Self> {
+        let tag = text.chars().next()?;
+        let character = char::from_u32(u32::from(tag).checked_sub(FIRST_TAG)?)?;
+        if !character.is_ascii() {
+            return None;
+        }
+        Some(Self::new(character, tag.len_utf8()))
+    }
 }

@@ -1,49 +1,82 @@
 //! Masks the credentials in a quote, and the copies of those that other text gave away.
 //!
-//! A password has no shape of its own once a call puts it in a URL. So the masker learns each secret that it is
-//! told of, and compares texts by their *letters*: the characters that quoting and wrapping leave alone.
+//! A password has no shape of its own once a call puts it in a URL. So the masker learns each
+//! secret that it is told of. It compares texts by their *letters*, which are the characters that
+//! quoting and wrapping leave alone, and it remembers a secret as *n-grams* of those.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use atrx_source::words::head;
 use foldhash::HashSet;
 
+use crate::encodings;
+use crate::search::{find, find_under};
+use crate::secret::is_placeholder;
 use crate::shapes::password_in_basic;
-use crate::value::is_placeholder;
-use crate::{Secret, encodings, find, find_under};
 
-/// So many letters in a row of a known secret are masked, so that it is found even where a quote cuts it.
-const PIECE: usize = 12;
-/// A secret that is shorter than a piece is masked where it is a whole word, down to this length.
-const SHORTEST: usize = 4;
-/// The most pieces that are remembered: those of about 100,000 keys.
-const MOST_PIECES: usize = 3_500_000;
+/// So many letters in a row of a known secret are masked, so that it is found even where a quote
+/// cuts it.
+const NGRAM_LEN: usize = 12;
+/// A secret that is shorter than an n-gram is masked where it is a whole word, down to this length.
+const MIN_LETTERS: usize = 4;
+/// The most n-grams that are remembered, which is enough for about 100,000 keys.
+const MAX_NGRAMS: usize = 3_500_000;
 /// How many encodings inside each other are undone. That is as deep as a scan reads layers.
-const DEPTH: usize = 3;
+const MAX_ENCODINGS: usize = 3;
 /// The bytes that a quote keeps on each side, in which a label or the rest of a secret may stand.
 const MARGIN: usize = 256;
 
+/// The kind that is shown for a copy of a known secret.
 const COPY: &str = "a secret";
+/// The kind that is shown for all text once the masker is full.
 const WITHHELD: &str = "withheld: too many secrets to follow";
 
-/// A number that stands for a session. This one stands for all.
-type Scope = u32;
-const EVERYWHERE: Scope = 0;
+/// Letters in a row of a secret. A short secret is padded with zeros.
+type Ngram = [u8; NGRAM_LEN];
+
+/// The hash of a session's name.
+type SessionKey = u32;
+const EVERY_SESSION: SessionKey = 0;
 
 /// Part of a text that is to be shown. Only a [`Masker`] can turn it into text.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Quote {
+    /// The part to show, with a margin on each side.
     text: String,
-    /// The bounds of what comes before a match, of the match, and of what comes after.
-    bounds: [usize; 4],
-    /// The match goes on past its bounds.
+    bounds: Bounds,
+    /// Whether the match goes on past what is shown of it.
     is_cut: bool,
 }
 
-impl std::fmt::Debug for Quote {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+/// The offsets in a quote's text of the match, and of the context around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Bounds {
+    context_start: usize,
+    match_start: usize,
+    match_end: usize,
+    context_end: usize,
+}
+
+impl Bounds {
+    fn before(self) -> Range<usize> {
+        self.context_start..self.match_start
+    }
+
+    fn matched(self) -> Range<usize> {
+        self.match_start..self.match_end
+    }
+
+    fn after(self) -> Range<usize> {
+        self.match_end..self.context_end
+    }
+}
+
+/// It shows no text, since that may hold a secret.
+impl fmt::Debug for Quote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Quote").finish_non_exhaustive()
     }
 }
@@ -54,59 +87,58 @@ impl Quote {
         Self::around(text, 0..text.len(), characters, 0)
     }
 
-    /// The first `characters` of the match at `span`, with so many characters of `context` on each side.
-    /// A match that is cut has none after it.
+    /// The first `characters` of the match at `span`, with so many characters of `context` on each
+    /// side. A match that is cut has none after it.
     pub fn around(text: &str, span: Range<usize>, characters: usize, context: usize) -> Self {
-        let (start, end) = (
-            text.floor_char_boundary(span.start),
-            text.ceil_char_boundary(span.end),
-        );
-        let before = text[..start]
-            .chars()
-            .rev()
-            .take(context)
-            .map(char::len_utf8)
-            .sum::<usize>();
-        let shown_end = start + head(&text[start..end], characters).len();
-        let is_cut = shown_end < end;
-        let after = if is_cut {
-            0
-        } else {
-            head(&text[end..], context).len()
-        };
-        let bounds = [start - before, start, shown_end, shown_end + after];
-        let first = text.floor_char_boundary(bounds[0].saturating_sub(MARGIN));
-        let last = text.floor_char_boundary(bounds[3] + MARGIN);
+        let match_start = text.floor_char_boundary(span.start);
+        let whole_end = text.ceil_char_boundary(span.end);
+        let match_end = match_start + head(&text[match_start..whole_end], characters).len();
+        let is_cut = match_end < whole_end;
+
+        let before = text[..match_start].chars().rev().take(context);
+        let context_start = match_start - before.map(char::len_utf8).sum::<usize>();
+        let mut context_end = match_end;
+        if !is_cut {
+            context_end += head(&text[match_end..], context).len();
+        }
+
+        let kept_start = text.floor_char_boundary(context_start.saturating_sub(MARGIN));
+        let kept_end = text.floor_char_boundary(context_end + MARGIN);
         Self {
-            text: text[first..last].into(),
-            bounds: bounds.map(|bound| bound - first),
+            text: text[kept_start..kept_end].into(),
+            bounds: Bounds {
+                context_start: context_start - kept_start,
+                match_start: match_start - kept_start,
+                match_end: match_end - kept_start,
+                context_end: context_end - kept_start,
+            },
             is_cut,
         }
     }
 
-    /// The match with its secrets, and an ellipsis if it is cut. It is for comparing and hashing, never for showing.
+    /// The match with its secrets, and an ellipsis if it is cut. It is for comparing and hashing,
+    /// never for showing.
     pub fn identity(&self) -> String {
-        self.text[self.bounds[1]..self.bounds[2]].to_owned() + self.ellipsis()
+        self.text[self.bounds.matched()].to_owned() + self.ellipsis()
     }
 
-    /// Its three parts. Whoever asks to see secrets needs all of one, so the context grows to hold it.
+    /// Its three parts, unmasked. Whoever asks to see secrets needs all of one, so the context
+    /// grows to hold any that it cuts.
     fn with_whole_secrets(&self) -> [String; 3] {
-        let [mut first, start, end, mut last] = self.bounds;
-        for span in find(&self.text)
-            .iter()
-            .map(|secret| secret.span_in(&self.text))
-        {
-            if first < start && span.contains(&first) {
-                first = span.start;
+        let mut bounds = self.bounds;
+        for secret in find(&self.text) {
+            let span = secret.span_in(&self.text);
+            if !bounds.before().is_empty() && span.contains(&bounds.context_start) {
+                bounds.context_start = span.start;
             }
-            if end < last && span.contains(&(last - 1)) {
-                last = span.end;
+            if !bounds.after().is_empty() && span.contains(&(bounds.context_end - 1)) {
+                bounds.context_end = span.end;
             }
         }
         [
-            self.text[first..start].into(),
+            self.text[bounds.before()].into(),
             self.identity(),
-            self.text[end..last].into(),
+            self.text[bounds.after()].into(),
         ]
     }
 
@@ -120,17 +152,18 @@ pub fn masked(text: &str) -> Cow<'_, str> {
     Masker::new(false).knowing([("", text)]).mask(text)
 }
 
-/// Knows the secrets that it has been told of, and never forgets one. Once it can hold no more, it masks all text.
+/// Knows the secrets that it has been told of, and never forgets one. Once it can hold no more, it
+/// masks all text.
 #[derive(Default)]
 pub struct Masker {
     shows_secrets: bool,
-    /// A short secret is filled up with zeros.
-    pieces: HashSet<(Scope, [u8; PIECE])>,
-    session: Scope,
+    /// Each n-gram of a known secret, with the session in which it is masked.
+    ngrams: HashSet<(SessionKey, Ngram)>,
+    session: SessionKey,
 }
 
 impl Masker {
-    /// One that `shows_secrets` masks nothing.
+    /// A masker that knows no secret yet. One that `shows_secrets` masks nothing.
     pub fn new(shows_secrets: bool) -> Self {
         Self {
             shows_secrets,
@@ -138,85 +171,96 @@ impl Masker {
         }
     }
 
-    /// This one, once it has learnt from `texts` as [`Self::learn_from`] does.
+    /// Returns this masker, once it has learnt from `texts` as [`Self::learn_from`] does.
     #[must_use]
     pub fn knowing<'t>(mut self, texts: impl IntoIterator<Item = (&'t str, &'t str)>) -> Self {
         self.learn_from(texts);
         self
     }
 
-    /// Says which session the next secrets and texts are of.
+    /// Says which session the next secrets and texts belong to.
     ///
-    /// A short or uncertain secret may be an ordinary word, so its copies are masked in its own session alone.
+    /// A short or uncertain secret may be an ordinary word, so its copies are masked in its own
+    /// session alone.
     pub fn enter(&mut self, session: Option<&str>) {
-        self.session = BuildHasherDefault::<DefaultHasher>::default().hash_one(session) as Scope;
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        self.session = hasher.hash_one(session) as SessionKey;
     }
 
-    /// Learns each secret in some texts, each of which comes after the name that it is stored under, if any.
+    /// Learns each secret in some texts. Each pair is the name that a text is stored under, which
+    /// may be empty, and the text.
     pub fn learn_from<'t>(&mut self, texts: impl IntoIterator<Item = (&'t str, &'t str)>) {
         if self.shows_secrets {
             return;
         }
-        for Secret {
-            value, is_certain, ..
-        } in texts
-            .into_iter()
-            .flat_map(|(name, text)| find_under(name, text))
-        {
-            self.learn(value, is_certain);
+        for (name, text) in texts {
+            for secret in find_under(name, text) {
+                self.learn(secret.value, secret.is_certain);
+            }
         }
     }
 
-    /// Learns the value of a [`Secret`], which may be written with escapes.
+    /// Learns the value of a [`Secret`](crate::Secret), which may be written with escapes.
     pub fn learn(&mut self, value: &str, is_certain: bool) {
         // A name such as `ACCESS_TOKEN` stands in for a secret, and is an ordinary word elsewhere.
         let is_name =
             value.contains('_') && value.chars().all(|c| c.is_ascii_uppercase() || c == '_');
-        if self.shows_secrets || is_name && is_placeholder(value) {
+        if self.shows_secrets || (is_name && is_placeholder(value)) {
             return;
         }
         if let Some(password) = password_in_basic(value) {
             self.remember(&password, false);
         }
         self.remember(value, is_certain);
-        let spellings = std::iter::successors(encodings::unescape(value), |it| {
-            encodings::unescape(&it.text)
-        });
-        for unescaped in spellings.take(DEPTH) {
+        let mut spelling = Cow::Borrowed(value);
+        for _ in 0..MAX_ENCODINGS {
+            let Some(unescaped) = encodings::unescape(&spelling) else {
+                break;
+            };
             self.remember(&unescaped.text, is_certain);
+            spelling = Cow::Owned(unescaped.text);
         }
     }
 
     fn remember(&mut self, value: &str, is_certain: bool) {
-        let letters = Vec::from_iter(letters(value).map(|(letter, _)| letter));
-        if letters.len() < SHORTEST || self.is_full() {
-            return;
-        } else if letters.len() < PIECE {
-            self.pieces.insert((self.session, piece(&letters)));
+        let letters: Vec<u8> = letters(value).map(|(letter, _)| letter).collect();
+        if letters.len() < MIN_LETTERS || self.is_full() {
             return;
         }
-        // The pieces of a long secret need only touch. A cut copy then shows a few letters, of hundreds.
-        let step = letters.len().div_ceil(64).min(PIECE);
-        let scope = if is_certain { EVERYWHERE } else { self.session };
-        let pieces = letters
-            .windows(PIECE)
-            .step_by(step)
-            .chain(letters.windows(PIECE).next_back());
-        let room = MOST_PIECES - self.pieces.len();
-        self.pieces
-            .extend(pieces.take(room).map(|letters| (scope, piece(letters))));
+        if letters.len() < NGRAM_LEN {
+            self.ngrams.insert((self.session, ngram(&letters)));
+            return;
+        }
+        // The n-grams of a long secret need only touch, and not overlap. A copy that is cut then
+        // shows a few letters out of hundreds.
+        let step = letters.len().div_ceil(64).min(NGRAM_LEN);
+        let last = &letters[letters.len() - NGRAM_LEN..];
+        let windows = letters.windows(NGRAM_LEN).step_by(step).chain([last]);
+        let session = if is_certain {
+            EVERY_SESSION
+        } else {
+            self.session
+        };
+        let room = MAX_NGRAMS - self.ngrams.len();
+        self.ngrams
+            .extend(windows.take(room).map(|window| (session, ngram(window))));
     }
 
     fn is_full(&self) -> bool {
-        self.pieces.len() >= MOST_PIECES
+        self.ngrams.len() >= MAX_NGRAMS
+    }
+
+    fn knows(&self, session: SessionKey, letters: &[u8]) -> bool {
+        self.ngrams.contains(&(session, ngram(letters)))
     }
 
     /// `text`, with its kind in place of each secret.
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        match &self.spans(text)[..] {
-            [] => text.into(),
-            spans => replace(text, 0..text.len(), spans, |_| true).into(),
+        let spans = self.spans(text);
+        if spans.is_empty() {
+            return text.into();
         }
+        replace(text, 0..text.len(), &spans, |_| true).into()
     }
 
     /// The quote as one text, masked.
@@ -224,56 +268,60 @@ impl Masker {
         self.show_parts(quote).concat()
     }
 
-    /// What comes before a quote's match, the match, and what comes after, masked even where they cut a secret.
+    /// What comes before a quote's match, the match, and what comes after. Each is masked, even
+    /// where it cuts a secret.
     pub fn show_parts(&self, quote: &Quote) -> [String; 3] {
-        let Quote {
-            text,
-            bounds: [first, start, end, last],
-            ..
-        } = quote;
         if self.shows_secrets {
             return quote.with_whole_secrets();
         }
+        let Quote { text, bounds, .. } = quote;
         let spans = self.spans(text);
         // A secret that reaches into the match is named only there.
-        let is_outside = |span: &Range<usize>| span.end <= *start || span.start >= *end;
+        let is_outside_match =
+            |span: &Range<usize>| span.end <= bounds.match_start || span.start >= bounds.match_end;
         [
-            replace(text, *first..*start, &spans, is_outside),
-            replace(text, *start..*end, &spans, |_| true) + quote.ellipsis(),
-            replace(text, *end..*last, &spans, is_outside),
+            replace(text, bounds.before(), &spans, is_outside_match),
+            replace(text, bounds.matched(), &spans, |_| true) + quote.ellipsis(),
+            replace(text, bounds.after(), &spans, is_outside_match),
         ]
     }
 
-    /// The bytes of `text` that must not be shown, with the kind of each secret. They are in order, and apart.
+    /// The bytes of `text` that must not be shown, with the kind of each secret. The spans are in
+    /// order, and no two touch.
     pub fn spans(&self, text: &str) -> Vec<(Range<usize>, &'static str)> {
         if self.shows_secrets || text.is_empty() {
             return Vec::new();
-        } else if self.is_full() {
+        }
+        if self.is_full() {
             return vec![(0..text.len(), WITHHELD)];
         }
-        let mut found = self.search(text, DEPTH);
+        let mut found = self.search(text, MAX_ENCODINGS);
         found.sort_by_key(|(span, _)| span.start);
-        let mut spans: Vec<(Range<usize>, &str)> = Vec::new();
+        let mut merged: Vec<(Range<usize>, &str)> = Vec::new();
         for (span, kind) in found {
-            match spans.last_mut() {
-                Some((last, last_kind)) if span.start <= last.end => {
-                    last.end = last.end.max(span.end);
-                    if *last_kind == COPY {
-                        *last_kind = kind;
-                    }
+            if let Some((last, last_kind)) = merged.last_mut()
+                && span.start <= last.end
+            {
+                last.end = last.end.max(span.end);
+                // Any other kind says more than that it is a copy.
+                if *last_kind == COPY {
+                    *last_kind = kind;
                 }
-                _ => spans.push((span, kind)),
+            } else {
+                merged.push((span, kind));
             }
         }
-        spans
+        merged
     }
 
     /// Finds the secrets of `text`, and those under up to `depth` encodings.
     fn search(&self, text: &str, depth: usize) -> Vec<(Range<usize>, &'static str)> {
-        let secrets = find(text)
-            .into_iter()
-            .filter(|secret| !secret.value.is_empty());
-        let mut found = Vec::from_iter(secrets.map(|secret| (secret.span_in(text), secret.kind)));
+        let mut found = Vec::new();
+        for secret in find(text) {
+            if !secret.value.is_empty() {
+                found.push((secret.span_in(text), secret.kind));
+            }
+        }
         found.extend(self.copies(text).into_iter().map(|span| (span, COPY)));
         if depth > 0 {
             for decoded in encodings::decode(text) {
@@ -288,24 +336,26 @@ impl Masker {
         found
     }
 
+    /// The spans of `text` that repeat an n-gram of a known secret, or all of a short one.
     fn copies(&self, text: &str) -> Vec<Range<usize>> {
-        if self.pieces.is_empty() {
+        if self.ngrams.is_empty() {
             return Vec::new();
         }
-        let (letters, places): (Vec<u8>, Vec<Range<usize>>) = letters(text).unzip();
-        let is_known =
-            |scope, run: Range<usize>| self.pieces.contains(&(scope, piece(&letters[run])));
+        let (letters, origins): (Vec<u8>, Vec<Range<usize>>) = letters(text).unzip();
         let is_in_word = |c: char| c.is_ascii_alphanumeric();
         let mut copies = Vec::new();
         for first in 0..letters.len() {
-            let starts_word = !text[..places[first].start].ends_with(is_in_word);
-            let shortest = if starts_word { SHORTEST } else { PIECE };
-            for end in first + shortest..=letters.len().min(first + PIECE) {
-                let span = places[first].start..places[end - 1].end;
-                let is_copy = if end - first == PIECE {
-                    is_known(EVERYWHERE, first..end) || is_known(self.session, first..end)
+            // A short secret counts only as a whole word.
+            let starts_word = !text[..origins[first].start].ends_with(is_in_word);
+            let min_len = if starts_word { MIN_LETTERS } else { NGRAM_LEN };
+            for end in first + min_len..=letters.len().min(first + NGRAM_LEN) {
+                let candidate = &letters[first..end];
+                let span = origins[first].start..origins[end - 1].end;
+                let is_copy = if candidate.len() == NGRAM_LEN {
+                    self.knows(EVERY_SESSION, candidate) || self.knows(self.session, candidate)
                 } else {
-                    !text[span.end..].starts_with(is_in_word) && is_known(self.session, first..end)
+                    let ends_word = !text[span.end..].starts_with(is_in_word);
+                    ends_word && self.knows(self.session, candidate)
                 };
                 if is_copy {
                     copies.push(span);
@@ -316,23 +366,22 @@ impl Masker {
     }
 }
 
-/// The bytes of each letter, digit and password's symbol in lower case, each with its character's place.
+/// The bytes of the letters of `text`, in lower case, each with the span of its character. Digits
+/// and the symbols that passwords have count as letters.
 fn letters(text: &str) -> impl Iterator<Item = (u8, Range<usize>)> {
-    let kept = text
-        .char_indices()
-        .filter(|(_, c)| c.is_alphanumeric() || "!@#$%^&*?~".contains(*c));
-    kept.flat_map(|(at, c)| {
-        let place = at..at + c.len_utf8();
-        text.as_bytes()[place.clone()]
-            .iter()
-            .map(move |byte| (byte.to_ascii_lowercase(), place.clone()))
-    })
+    text.char_indices()
+        .filter(|(_, c)| c.is_alphanumeric() || "!@#$%^&*?~".contains(*c))
+        .flat_map(|(at, c)| {
+            let span = at..at + c.len_utf8();
+            let bytes = text.as_bytes()[span.clone()].iter();
+            bytes.map(move |byte| (byte.to_ascii_lowercase(), span.clone()))
+        })
 }
 
-fn piece(letters: &[u8]) -> [u8; PIECE] {
-    let mut piece = [0; PIECE];
-    piece[..letters.len()].copy_from_slice(letters);
-    piece
+fn ngram(letters: &[u8]) -> Ngram {
+    let mut ngram = [0; NGRAM_LEN];
+    ngram[..letters.len()].copy_from_slice(letters);
+    ngram
 }
 
 /// The `part` of `text` without the `spans`. Each that `is_named` leaves its kind in its place.
@@ -343,16 +392,17 @@ fn replace(
     is_named: impl Fn(&Range<usize>) -> bool,
 ) -> String {
     let mut shown = String::new();
-    let mut done = part.start;
-    for (span, kind) in spans
-        .iter()
-        .filter(|(span, _)| span.start.max(part.start) < span.end.min(part.end))
-    {
-        shown.push_str(&text[done..span.start.max(done)]);
+    let mut copied_until = part.start;
+    for (span, kind) in spans {
+        let overlap = span.start.max(part.start)..span.end.min(part.end);
+        if overlap.is_empty() {
+            continue;
+        }
+        shown.push_str(&text[copied_until..overlap.start]);
         if is_named(span) {
             shown.extend(["<", kind, ">"]);
         }
-        done = span.end.min(part.end);
+        copied_until = overlap.end;
     }
-    shown + &text[done..part.end]
+    shown + &text[copied_until..part.end]
 }

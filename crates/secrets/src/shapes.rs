@@ -1,22 +1,28 @@
 //! Credentials that are known by their own form.
 //!
-//! The shapes are a table of prefixes and no patterns, so that a hook has next to nothing to compile.
+//! The shapes are a table of prefixes, and not regular expressions, so that a hook has next to
+//! nothing to compile when it starts.
 
+use std::iter;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use atrx_source::decode_base64;
 
-use crate::value::{self, looks_random};
-use crate::{Secret, offset, run, starts_word};
+use crate::secret::{Secret, is_placeholder, is_reference, looks_random};
+use crate::text::{
+    first_word, first_word_until, is_word_start, leading, offset_in, quoted, skip_quote,
+};
 
-/// A row of the table. The body is what follows a prefix.
+/// A kind of key that is a prefix and then a body.
 struct Shape {
     kind: &'static str,
     prefixes: &'static [&'static str],
+    /// Whether a byte may be in the body.
     body: fn(&u8) -> bool,
-    shortest_body: usize,
-    /// The prefix also occurs in ordinary names, so it must start a word and the body must look random.
+    min_body_len: usize,
+    /// Whether the prefix also occurs in ordinary names. It must then start a word, and the body
+    /// must look random.
     is_common: bool,
 }
 
@@ -24,13 +30,13 @@ const fn rare(
     kind: &'static str,
     prefixes: &'static [&'static str],
     body: fn(&u8) -> bool,
-    shortest_body: usize,
+    min_body_len: usize,
 ) -> Shape {
     Shape {
         kind,
         prefixes,
         body,
-        shortest_body,
+        min_body_len,
         is_common: false,
     }
 }
@@ -39,13 +45,13 @@ const fn common(
     kind: &'static str,
     prefixes: &'static [&'static str],
     body: fn(&u8) -> bool,
-    shortest_body: usize,
+    min_body_len: usize,
 ) -> Shape {
     Shape {
         kind,
         prefixes,
         body,
-        shortest_body,
+        min_body_len,
         is_common: true,
     }
 }
@@ -141,10 +147,10 @@ const SHAPES: &[Shape] = &[
     ),
 ];
 
-/// Is given the text and the end of its marker there, and returns the credential.
+/// Takes a text and the offset at which a marker ends in it, and returns the credential there.
 type Reader = fn(&str, usize) -> Option<Secret<'_>>;
 
-/// The forms that are more than a prefix and a body.
+/// The marker and the reader of each form that is more than a prefix and a body.
 const READERS: [(&str, Reader); 10] = [
     ("--BEGIN ", pem_key),
     ("PuTTY-User-Key-File-", putty_key),
@@ -161,14 +167,16 @@ const READERS: [(&str, Reader); 10] = [
 /// How much of a body is tested. The bound keeps the search linear where the test fails.
 const TESTED_BYTES: usize = 64;
 /// How far from its marker a password is looked for, for the same reason.
-const REACH: usize = 1024;
+const MAX_DISTANCE: usize = 1024;
 
 pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
+    // The patterns are every prefix and then every marker, so a pattern's index finds its row.
     static SHAPE_OF_PREFIX: LazyLock<Vec<&Shape>> = LazyLock::new(|| {
-        SHAPES
-            .iter()
-            .flat_map(|shape| shape.prefixes.iter().map(move |_| shape))
-            .collect()
+        let mut shapes = Vec::new();
+        for shape in SHAPES {
+            shapes.extend(iter::repeat_n(shape, shape.prefixes.len()));
+        }
+        shapes
     });
     static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let prefixes = SHAPES
@@ -182,42 +190,43 @@ pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
     });
     let mut from = 0;
     while let Some(marker) = MARKERS.find(&text[from..]) {
-        let (start, end, index) = (
-            from + marker.start(),
-            from + marker.end(),
-            marker.pattern().as_usize(),
-        );
+        let start = from + marker.start();
+        let end = from + marker.end();
+        let index = marker.pattern().as_usize();
         let secret = match SHAPE_OF_PREFIX.get(index) {
             Some(shape) => shape.read(text, start, end),
-            None => READERS[index - SHAPE_OF_PREFIX.len()].1(text, end),
+            None => {
+                let (_, read) = READERS[index - SHAPE_OF_PREFIX.len()];
+                read(text, end)
+            }
         };
-        from = secret.map_or(end, |secret| secret.span_in(text).end.max(end));
-        found.extend(secret);
+        from = end;
+        if let Some(secret) = secret {
+            from = from.max(secret.span_in(text).end);
+            found.push(secret);
+        }
     }
 }
 
 impl Shape {
-    /// The prefix is at `start..end`.
+    /// Reads the key whose prefix is at `start..end`.
     fn read<'t>(&self, text: &'t str, start: usize, end: usize) -> Option<Secret<'t>> {
-        let tested = run(
-            &text[end..text.floor_char_boundary(end + TESTED_BYTES)],
-            self.body,
-        );
-        let is_word = self.is_common && !(starts_word(&text[..start]) && looks_random(tested));
-        if tested.len() < self.shortest_body || is_word {
+        let tested_end = text.floor_char_boundary(end + TESTED_BYTES);
+        let tested = leading(&text[end..tested_end], self.body);
+        if tested.len() < self.min_body_len {
             return None;
         }
-        // A prefix such as `Bearer ` only announces the secret.
-        let start = if text[..end].ends_with([' ', '=', '/']) {
-            end
-        } else {
-            start
-        };
-        let value = &text[start..end + run(&text[end..], self.body).len()];
+        if self.is_common && !(is_word_start(&text[..start]) && looks_random(tested)) {
+            return None;
+        }
+        // A prefix such as `Bearer ` only announces the secret, and is no part of it.
+        let is_announcement = text[..end].ends_with([' ', '=', '/']);
+        let value_start = if is_announcement { end } else { start };
+        let value_end = end + leading(&text[end..], self.body).len();
         Some(Secret {
             kind: self.kind,
-            value,
-            is_certain: !value::is_placeholder(tested),
+            value: &text[value_start..value_end],
+            is_certain: !is_placeholder(tested),
         })
     }
 }
@@ -234,115 +243,125 @@ fn is_base64(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
 }
 
-fn certain<'t>(kind: &'static str, value: &'t str) -> Option<Secret<'t>> {
-    Some(Secret {
-        kind,
-        value,
-        is_certain: true,
-    })
-}
-
 fn pem_key(text: &str, at: usize) -> Option<Secret<'_>> {
-    let label = run(&text[at..], |byte| {
+    let label = leading(&text[at..], |byte| {
         byte.is_ascii_alphanumeric() || *byte == b' '
     });
     if !label.contains("PRIVATE KEY") {
         return None;
     }
     let rest = text[at + label.len()..].trim_start_matches('-');
-    certain("a private key", key_body(rest, "--BEGIN ", "--END "))
+    let body = key_body(rest, "--BEGIN ", "--END ");
+    Some(Secret::certain("a private key", body))
 }
 
 fn putty_key(text: &str, at: usize) -> Option<Secret<'_>> {
-    certain(
-        "a private key",
-        key_body(&text[at..], "PuTTY-User-Key-File-", "Private-MAC"),
-    )
+    let body = key_body(&text[at..], "PuTTY-User-Key-File-", "Private-MAC");
+    Some(Secret::certain("a private key", body))
 }
 
-/// With no `footer` before the next `header`, a text may only mention a key, so it ends where the first prose does.
+/// The start of `text`, up to the `footer` that comes before the next `header`.
 fn key_body<'t>(text: &'t str, header: &str, footer: &str) -> &'t str {
     let text = text.split(header).next().unwrap_or(text);
     if let Some((body, _)) = text.split_once(footer) {
         return body.trim_end_matches('-');
     }
-    let mut words = text.split_ascii_whitespace().skip(1);
-    let prose =
-        words.find(|word| word.len() < 16 && word.bytes().all(|byte| byte.is_ascii_lowercase()));
-    &text[..prose.map_or(text.len(), |word| offset(text, word))]
+    // With no footer, the text may only mention a key, so the key ends at the first word of prose.
+    for word in text.split_ascii_whitespace().skip(1) {
+        if word.len() < 16 && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return &text[..offset_in(text, word)];
+        }
+    }
+    text
 }
 
-/// A header and a payload, each the base64 of a JSON object, and a signature.
+/// Reads a JSON Web Token: a header, a payload and a signature. The first two are the base64 of a
+/// JSON object, which starts with `eyJ`.
 fn web_token(text: &str, at: usize) -> Option<Secret<'_>> {
     let dot = at - ".eyJ".len();
-    let header = &text[dot - text[..dot].bytes().rev().take_while(is_url_safe).count()..dot];
-    let start = offset(text, header) + header.find("eyJ").filter(|_| header.len() >= 10)?;
-    certain(
-        "a JSON Web Token",
-        &text[start..at + run(&text[at..], is_dotted).len()],
-    )
+    let header_len = text[..dot].bytes().rev().take_while(is_url_safe).count();
+    if header_len < 10 {
+        return None;
+    }
+    let header_start = dot - header_len;
+    let start = header_start + text[header_start..dot].find("eyJ")?;
+    let end = at + leading(&text[at..], is_dotted).len();
+    Some(Secret::certain("a JSON Web Token", &text[start..end]))
 }
 
 fn basic_credentials(text: &str, at: usize) -> Option<Secret<'_>> {
-    let value = run(&text[at..], is_base64);
+    let value = leading(&text[at..], is_base64);
     let password = password_in_basic(value)?;
     Some(Secret {
         kind: "a password",
         value,
-        is_certain: !value::is_placeholder(&password),
+        is_certain: !is_placeholder(&password),
     })
 }
 
-/// The password, if `encoded` is the base64 of a name, a colon and one.
+/// The password, if `encoded` is the base64 of `name:password`.
 pub(crate) fn password_in_basic(encoded: &str) -> Option<String> {
-    let pair = String::from_utf8(decode_base64(encoded.trim_end_matches('=').as_bytes())?).ok()?;
+    let bytes = decode_base64(encoded.trim_end_matches('=').as_bytes())?;
+    let pair = String::from_utf8(bytes).ok()?;
     let (_, password) = pair.split_once(':')?;
-    (pair.len() >= 6 && !pair.contains(char::is_control)).then(|| password.into())
+    if pair.len() < 6 || pair.contains(char::is_control) {
+        return None;
+    }
+    Some(password.into())
 }
 
 fn url_password(text: &str, at: usize) -> Option<Secret<'_>> {
     const KIND: &str = "a password in a URL";
-    let rest = &text[at..text.floor_char_boundary(at + REACH)];
-    let authority = value::word_until(rest, |c, _| matches!(c, '/' | '?' | '#'));
-    if let Some((login, _)) = authority.rsplit_once('@') {
-        return match login.split_once(':') {
-            Some((_, password)) if !password.is_empty() => value::password(KIND, password),
-            // A token may stand in the place of the name.
-            _ => certain(KIND, login).filter(|_| login.len() >= 20 && looks_random(login)),
-        };
-    }
-    // People also write `/`, `?` and `#` in a password unescaped. What follows the colon is then no port.
-    let (name, port) = authority.split_once(':')?;
-    if name.starts_with('[')
-        || port.bytes().all(|byte| byte.is_ascii_digit())
-        || value::is_reference(port)
-    {
+    let rest = &text[at..text.floor_char_boundary(at + MAX_DISTANCE)];
+    let authority = first_word_until(rest, |c, _| matches!(c, '/' | '?' | '#'));
+    if let Some((userinfo, _)) = authority.rsplit_once('@') {
+        if let Some((_, password)) = userinfo.split_once(':')
+            && !password.is_empty()
+        {
+            return Secret::password(KIND, password);
+        }
+        // A token may stand in the place of the name.
+        if userinfo.len() >= 20 && looks_random(userinfo) {
+            return Some(Secret::certain(KIND, userinfo));
+        }
         return None;
     }
-    let (password, _) =
-        value::word_until(&rest[name.len() + 1..], |c, _| c == ':').rsplit_once('@')?;
-    value::password(KIND, password).map(|secret| Secret {
-        is_certain: false,
-        ..secret
-    })
+    // People also write `/`, `?` and `#` in a password unescaped. What follows the colon is then no
+    // port.
+    let (name, port) = authority.split_once(':')?;
+    let is_ipv6 = name.starts_with('[');
+    if is_ipv6 || port.bytes().all(|byte| byte.is_ascii_digit()) || is_reference(port) {
+        return None;
+    }
+    let after_colon = first_word_until(&rest[name.len() + 1..], |c, _| c == ':');
+    let (password, _) = after_colon.rsplit_once('@')?;
+    let mut secret = Secret::password(KIND, password)?;
+    secret.is_certain = false;
+    Some(secret)
 }
 
 fn quoted_password(text: &str, at: usize) -> Option<Secret<'_>> {
-    value::password("a password", value::quoted(&text[at..])?)
+    Secret::password("a password", quoted(&text[at..])?)
 }
 
-/// As in Python's `auth=("kim", "…")`.
+/// Reads the password of Python's `auth=("kim", "…")`.
 fn second_of_pair(text: &str, at: usize) -> Option<Secret<'_>> {
-    let name = value::quoted(&text[at..])?;
-    let rest = value::without_quote(&text[offset(text, name) + name.len()..]).strip_prefix(',')?;
-    quoted_password(text, offset(text, rest.trim_start()))
+    let name = quoted(&text[at..])?;
+    let after_name = &text[offset_in(text, name) + name.len()..];
+    let second = skip_quote(after_name).strip_prefix(',')?.trim_start();
+    quoted_password(text, offset_in(text, second))
 }
 
-/// As in `echo … | docker login --password-stdin`.
+/// Reads the password of `echo … | docker login --password-stdin`.
 fn echoed_password(text: &str, at: usize) -> Option<Secret<'_>> {
-    let before = &text[text.ceil_char_boundary(at.saturating_sub(REACH))..at];
-    let (_, echoed) = before.rsplit_once('|')?.0.rsplit_once("echo ")?;
+    let before = &text[text.ceil_char_boundary(at.saturating_sub(MAX_DISTANCE))..at];
+    let (before_pipe, _) = before.rsplit_once('|')?;
+    let (_, echoed) = before_pipe.rsplit_once("echo ")?;
     let echoed = echoed.trim_start_matches("-n ").trim();
-    let password = value::quoted(echoed).or((value::word(echoed) == echoed).then_some(echoed))?;
-    value::password("a password", password)
+    let password = match quoted(echoed) {
+        Some(password) => password,
+        None if first_word(echoed) == echoed => echoed,
+        None => return None,
+    };
+    Secret::password("a password", password)
 }

@@ -14,22 +14,24 @@ fn spellings(text: &str) -> [String; 3] {
     [text.into(), serde_json::json!([once]).to_string(), once]
 }
 
+/// Whether `text` is a single mask, such as `<a password>`.
+fn is_one_mask(text: &str) -> bool {
+    text.starts_with("<a") && text.find('>') == Some(text.len() - 1)
+}
+
 /// Asserts that exactly the `§` of each template is masked, for this value.
 #[track_caller]
 fn masks(value: &str, templates: &[&str]) {
     let mut wrong = Vec::new();
     for template in templates {
-        for (text, around) in spellings(&template.replace('§', value))
-            .iter()
-            .zip(spellings(template))
-        {
+        let texts = spellings(&template.replace('§', value));
+        for (text, around) in texts.iter().zip(spellings(template)) {
             let (before, after) = around.split_once('§').unwrap();
             let shown = masked(text);
             let middle = shown
                 .strip_prefix(before)
                 .and_then(|rest| rest.strip_suffix(after));
-            if !middle.is_some_and(|it| it.starts_with("<a") && it.find('>') == Some(it.len() - 1))
-            {
+            if !middle.is_some_and(is_one_mask) {
                 wrong.push(shown.into_owned());
             }
         }
@@ -179,14 +181,9 @@ fn code_prose_and_references_are_left_alone() {
         "run --token <TOKEN> --completed, with the password (auto-generated)",
         "password=<a secret setting> -u kim:<a password> x",
     ];
-    let changed = texts
-        .iter()
-        .flat_map(|text| spellings(text))
-        .filter(|text| masked(text) != *text);
-    assert_eq!(
-        Vec::from_iter(changed.map(|text| masked(&text).into_owned())),
-        [""; 0]
-    );
+    for text in texts.into_iter().flat_map(spellings) {
+        assert_eq!(masked(&text), text);
+    }
 }
 
 #[test]
@@ -208,34 +205,49 @@ fn a_placeholder_or_a_plain_word_is_not_certain() {
     assert!(!is_certain(
         &["sk-", "ant-your-api-key-goes-right-here"].concat()
     ));
-    assert!(!is_certain("password: sunshine") && is_certain("postgres://app:sunshine@db"));
-    assert!(find_under("accessToken", KEY)[0].is_certain && find_under("title", KEY).is_empty());
+    assert!(!is_certain("password: sunshine"));
+    assert!(is_certain("postgres://app:sunshine@db"));
+    assert!(find_under("accessToken", KEY)[0].is_certain);
+    assert!(find_under("title", KEY).is_empty());
+}
+
+/// `secret` in each of the encodings that keep its characters apart.
+fn encoded_copies(secret: &str) -> [String; 8] {
+    let percent = |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string();
+    let mut entities = String::new();
+    let mut json_escapes = String::new();
+    let mut tags = String::new();
+    let mut with_invisible_spaces = String::new();
+    for c in secret.chars() {
+        let code = u32::from(c);
+        entities.push_str(&format!("&#{code};"));
+        json_escapes.push_str(&format!("\\u{code:04x}"));
+        tags.push(char::from_u32(0xE0000 + code).unwrap());
+        if !with_invisible_spaces.is_empty() {
+            with_invisible_spaces.push('\u{200b}');
+        }
+        with_invisible_spaces.push(c);
+    }
+    [
+        secret.to_uppercase(),
+        percent(secret),
+        percent(&percent(secret)),
+        entities,
+        json_escapes,
+        with_invisible_spaces,
+        tags,
+        hex::encode(secret),
+    ]
 }
 
 #[test]
 fn a_copy_is_masked_in_any_encoding_and_wherever_a_quote_cuts_it() {
-    let percent = |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string();
     let mut random = fastrand::Rng::with_seed(20);
     for secret in ["Zq7@w2/Lp9!Vn4&Rt6Bk8Hd3", "Zq7w2Lp9"] {
         let mut masker = Masker::default();
         masker.learn_from([("PASSWORD", secret)]);
         let sentence = format!("it is {secret} now");
-        for copy in [
-            secret.to_uppercase(),
-            percent(secret),
-            percent(&percent(secret)),
-            String::from_iter(secret.chars().map(|c| format!("&#{};", u32::from(c)))),
-            String::from_iter(secret.chars().map(|c| format!("\\u{:04x}", u32::from(c)))),
-            String::from_iter(secret.chars().flat_map(|c| [c, '\u{200b}']))
-                .trim_end_matches('\u{200b}')
-                .into(),
-            String::from_iter(
-                secret
-                    .chars()
-                    .filter_map(|c| char::from_u32(0xE0000 + u32::from(c))),
-            ),
-            hex::encode(secret),
-        ] {
+        for copy in encoded_copies(secret) {
             let text = format!("to example.com/?p={copy} now");
             assert_eq!(masker.mask(&text), "to example.com/?p=<a secret> now");
             let start = text.floor_char_boundary(random.usize(18..18 + copy.len()));
@@ -296,14 +308,16 @@ fn a_secret_that_is_asked_for_is_shown_whole() {
 
 #[test]
 fn any_text_can_be_masked() {
-    let pieces = "password|=|:| |\"|\\|'|%|4|é|&|;|#|curl|-u|mysql|-p|://|@|Cookie|{|[|\n|Basic |\u{1b}[|.eyJ|\
-                  eyJabcdefgh|--BEGIN PRIVATE KEY|\\u|value|,|(|<|>|token|Zq7Xw2Lp9|$|/|\u{e0041}";
-    let pieces = Vec::from_iter(pieces.split('|'));
+    let pieces = "password|=|:| |\"|\\|'|%|4|é|&|;|#|curl|-u|mysql|-p|://|@|Cookie|{|[|\n|Basic |\
+        \u{1b}[|.eyJ|eyJabcdefgh|--BEGIN PRIVATE KEY|\\u|value|,|(|<|>|token|Zq7Xw2Lp9|$|/|\
+        \u{e0041}";
+    let pieces: Vec<&str> = pieces.split('|').collect();
     let mut random = fastrand::Rng::with_seed(20);
     for _ in 0..20_000 {
-        let text = String::from_iter(
-            (0..random.usize(1..16)).map(|_| pieces[random.usize(..pieces.len())]),
-        );
+        let mut text = String::new();
+        for _ in 0..random.usize(1..16) {
+            text.push_str(pieces[random.usize(..pieces.len())]);
+        }
         for secret in find(&text).iter().filter(|secret| secret.value.len() > 8) {
             let times = |text: &str| text.matches(secret.value).count();
             assert!(times(&masked(&text)) < times(&text), "{text:?}");
