@@ -7,10 +7,13 @@ use std::process::{Command, Output, Stdio};
 
 use fastrand::Rng;
 
-use super::{tests::list, words};
+use super::tests::list;
+use super::words;
 
+/// How many accepted lines each test runs.
 const ACCEPTED: usize = 500;
-const PRINTING: &str = "#!/bin/sh\nprintf '%s\\0' \"${0##*/}\" \"$#\" \"$@\"\n";
+/// A stub that prints its name, the number of its arguments, and each of them.
+const PRINTING_STUB: &str = "#!/bin/sh\nprintf '%s\\0' \"${0##*/}\" \"$#\" \"$@\"\n";
 const PREFIXES: &[&str] = &[
     "", "", "", " ", "A=", "A=b ", "A='b c' ", "'A'=b ", "env ", "env A=b ", "PATH=. ",
 ];
@@ -25,19 +28,22 @@ const PROGRAMS: &[&str] = &[
     "other",
     "./one",
 ];
-/// Separated by `·`.
-const PIECES: &str = " · · · ·\t·one·other·sub·A·é·-·=·A=·:·,·..·1·%·^·@·+·'·'·\"·\"·\\·\\·''·{·}·{}·[·]·*·?·~·#·!·$·`·;·&·|·<·>·(·)·\
-    \n·\r·$A·$(other)·{one,sub}·\u{a0}";
-const JOINS: &str = "; · && · || · | ·\n·;·&&·|· |& · &&\n· \\\n· & ";
-const WORDS: &str = " a· other· *· ~· o*· 2>&1· >&2· >/dev/null· &>/dev/null· </dev/null· >other· 'a;b'· \"a b\"· sub";
-const DOCUMENTS: &str = " <<'E'· <<-'E'· <<\"E\"· <<\\E· <<E· <<'E' | one";
-const LINES: &str = "other· E·\tE·E)·E·)·it's·\"·$(other)·`other`·\\··Ex·)\"; other";
 
-fn piece(random: &mut Rng, pieces: &'static str) -> &'static str {
-    random.choice(Vec::from_iter(pieces.split('·'))).unwrap()
+// In these lists `·` is the separator, and a fragment that is repeated is picked more often.
+const FRAGMENTS: &str = " · · · ·\t·one·other·sub·A·é·-·=·A=·:·,·..·1·%·^·@·+·'·'·\"·\"·\\·\\·''·\
+    {·}·{}·[·]·*·?·~·#·!·$·`·;·&·|·<·>·(·)·\n·\r·$A·$(other)·{one,sub}·\u{a0}";
+const JOINS: &str = "; · && · || · | ·\n·;·&&·|· |& · &&\n· \\\n· & ";
+const WORDS: &str = " a· other· *· ~· o*· 2>&1· >&2· >/dev/null· &>/dev/null· </dev/null· >other\
+    · 'a;b'· \"a b\"· sub";
+const HEREDOCS: &str = " <<'E'· <<-'E'· <<\"E\"· <<\\E· <<E· <<'E' | one";
+const HEREDOC_LINES: &str = "other· E·\tE·E)·E·)·it's·\"·$(other)·`other`·\\··Ex·)\"; other";
+
+fn pick(random: &mut Rng, list: &'static str) -> &'static str {
+    let fragments: Vec<&str> = list.split('·').collect();
+    random.choice(fragments).unwrap()
 }
 
-fn line(random: &mut Rng) -> String {
+fn random_line(random: &mut Rng) -> String {
     let pairs = random.usize(2..6);
     let mut line = [
         *random.choice(PREFIXES).unwrap(),
@@ -46,38 +52,45 @@ fn line(random: &mut Rng) -> String {
     ]
     .concat();
     for _ in 0..pairs {
-        let quote = piece(random, "···'·\"");
-        line.extend([quote, piece(random, PIECES), piece(random, PIECES), quote]);
+        let quote = pick(random, "···'·\"");
+        line.extend([
+            quote,
+            pick(random, FRAGMENTS),
+            pick(random, FRAGMENTS),
+            quote,
+        ]);
     }
     line
 }
 
-/// Mostly well formed, so that the odd piece lands in a line that would pass without it.
-fn chain(random: &mut Rng, depth: usize) -> String {
+/// A chain is mostly well formed, so that an odd fragment lands in a line that would pass
+/// without it.
+fn random_chain(random: &mut Rng, depth: usize) -> String {
     let mut line = String::new();
     for link in 0..random.usize(1..4 - depth) {
-        line += if link == 0 { "" } else { piece(random, JOINS) };
-        line += piece(random, "one·one·two sub·env one·A=b one·two");
+        if link > 0 {
+            line += pick(random, JOINS);
+        }
+        line += pick(random, "one·one·two sub·env one·A=b one·two");
         for _ in 0..random.usize(..3) {
             match random.usize(..8) {
-                0 => line += piece(random, PIECES),
-                1 if depth < 2 => line += &format!(" \"$({})\"", chain(random, depth + 1)),
-                _ => line += piece(random, WORDS),
+                0 => line += pick(random, FRAGMENTS),
+                1 if depth < 2 => line += &format!(" \"$({})\"", random_chain(random, depth + 1)),
+                _ => line += pick(random, WORDS),
             }
         }
         if random.usize(..4) == 0 {
-            let [operator, first, second] =
-                [DOCUMENTS, LINES, LINES].map(|pieces| piece(random, pieces));
-            line += &format!(
-                "{operator}\n{first}\n{second}\nE\n{}",
-                piece(random, "·one")
-            );
+            let operator = pick(random, HEREDOCS);
+            let first = pick(random, HEREDOC_LINES);
+            let second = pick(random, HEREDOC_LINES);
+            let after = pick(random, "·one");
+            line += &format!("{operator}\n{first}\n{second}\nE\n{after}");
         }
     }
     line
 }
 
-/// What the one stub should print: its name, the number of its arguments, and each of them.
+/// What [`PRINTING_STUB`] should print when a shell runs `line`.
 fn expected_output(line: &str) -> String {
     let words = words::split(line)
         .unwrap()
@@ -94,7 +107,7 @@ fn expected_output(line: &str) -> String {
     words.join("\0") + "\0"
 }
 
-/// Runs each line in each shell, beside the programs `one`, `two` and `other`, which are all `stub`.
+/// Runs each line in each shell. The programs `one`, `two` and `other` are all the script `stub`.
 fn run_all(stub: &str, lines: &[String], check: impl Fn(&str, &Output)) {
     assert_eq!(lines.len(), ACCEPTED);
     let folder = tempfile::tempdir().unwrap();
@@ -142,14 +155,12 @@ fn run_all(stub: &str, lines: &[String], check: impl Fn(&str, &Output)) {
 
 #[test]
 fn an_accepted_line_runs_one_allowed_program_with_the_parsed_arguments() {
-    let (list, mut random) = (list("one,two sub"), Rng::with_seed(7));
-    let lines = (0..ACCEPTED * 40).map(|_| line(&mut random));
-    let accepted = Vec::from_iter(
-        lines
-            .filter(|line| list.check_line(line).is_ok())
-            .take(ACCEPTED),
-    );
-    run_all(PRINTING, &accepted, |line, output| {
+    let list = list("one,two sub");
+    let mut random = Rng::with_seed(7);
+    let lines = (0..ACCEPTED * 40).map(|_| random_line(&mut random));
+    let is_accepted = |line: &String| list.check_line(line).is_ok();
+    let accepted: Vec<String> = lines.filter(is_accepted).take(ACCEPTED).collect();
+    run_all(PRINTING_STUB, &accepted, |line, output| {
         assert!(
             output.status.success() && output.stderr.is_empty(),
             "{line:?}: {output:?}"
@@ -164,11 +175,12 @@ fn an_accepted_line_runs_one_allowed_program_with_the_parsed_arguments() {
 
 #[test]
 fn an_accepted_chain_runs_only_allowed_programs() {
-    let (mut list, mut random) = (list("one,two sub"), Rng::with_seed(7));
+    let mut list = list("one,two sub");
     list.allows_compound = true;
-    let lines = (0..ACCEPTED * 40).map(|_| chain(&mut random, 0));
+    let mut random = Rng::with_seed(7);
+    let lines = (0..ACCEPTED * 40).map(|_| random_chain(&mut random, 0));
     let is_accepted = |line: &String| words::split(line).is_err() && list.check_line(line).is_ok();
-    let accepted = Vec::from_iter(lines.filter(is_accepted).take(ACCEPTED));
+    let accepted: Vec<String> = lines.filter(is_accepted).take(ACCEPTED).collect();
     for syntax in ["&&", "|", "\n", "<<'E'", "\"$(", "\nE\n)\"", "2>&1", "*"] {
         assert!(
             accepted.iter().any(|line| line.contains(syntax)),
@@ -177,7 +189,7 @@ fn an_accepted_chain_runs_only_allowed_programs() {
     }
     let logs = tempfile::tempdir().unwrap();
     let log = logs.path().join("log");
-    // Half of them fail, so that both `&&` and `||` go on.
+    // Half of the commands fail, so that both `&&` and `||` go on.
     let stub = format!(
         "#!/bin/sh\nprintf '%s\\0' \"${{0##*/}} $1\" >>{}\nexit $(($# % 2))\n",
         log.display()
@@ -190,7 +202,7 @@ fn an_accepted_chain_runs_only_allowed_programs() {
         let ran = fs::read_to_string(&log).unwrap_or_default();
         assert!(
             ran.split_terminator('\0')
-                .all(|it| it.starts_with("one ") || it == "two sub"),
+                .all(|command| command.starts_with("one ") || command == "two sub"),
             "{line:?}: {ran:?}"
         );
         assert!(

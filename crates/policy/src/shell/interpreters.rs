@@ -131,7 +131,8 @@ const INTERPRETERS: &[Interpreter] = &[
         valued: "",
     },
     Interpreter {
-        names: "rscript r julia osascript tclsh wish expect groovy scala elixir erl guile racket qjs",
+        names: "rscript r julia osascript tclsh wish expect groovy scala elixir erl guile \
+            racket qjs",
         operand: Operand::File,
         inline: "-e -E -c --eval",
         standalone: "--version",

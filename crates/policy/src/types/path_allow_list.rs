@@ -206,7 +206,8 @@ impl PathAllowList {
         Ok(())
     }
 
-    /// On Linux another spelling of a root is another folder, so only a path with a drive is folded.
+    /// On Linux another spelling of a root is another folder, so only a path with a drive is
+    /// folded.
     fn is_in_roots(&self, path: &str) -> bool {
         if !paths::has_drive(path) {
             return self.roots.iter().any(|root| path.starts_with(root));

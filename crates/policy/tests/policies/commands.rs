@@ -1,9 +1,12 @@
+//! Compound commands, refused arguments, and commands that come in several values.
+
 use serde_json::json;
 
 use crate::{check, expect};
 
 const CHAINS: &str = "shell_allow_list, compound: true, \
-    allow: [cd, ls, cat, echo, find, git status, git log, git commit, python3, timeout, xargs, printf, test, export]";
+    allow: [cd, ls, cat, echo, find, git status, git log, git commit, python3, timeout, xargs, \
+    printf, test, export]";
 
 #[test]
 fn chains_of_listed_commands_pass() {
@@ -154,7 +157,7 @@ fn a_command_is_checked_with_the_arguments_beside_it() {
         let category = |arguments| {
             check(&format!("{CHAINS}{scope}"), arguments)
                 .first()
-                .map(|it| it.category.as_str())
+                .map(|violation| violation.category.as_str())
         };
         assert_eq!(
             category(json!({"command": "git", "args": ["log", "-n", 1, "a;b"]})),

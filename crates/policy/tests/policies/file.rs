@@ -1,3 +1,5 @@
+//! Loading a policy file, and the schema, example and manual that describe one.
+
 use atrx_policy::{Call, Category, PolicySet, PolicySettings};
 use serde_json::json;
 
@@ -223,30 +225,17 @@ fn the_schema_and_the_reader_agree() {
 #[test]
 fn an_agent_can_work_under_the_starter_policy_and_not_get_out() {
     let policies = PolicySet::from_yaml("p", &read("examples/policy.yaml")).unwrap();
-    let passes = |(tool, key, value): (&str, &str, &str)| {
-        policies
-            .check(&Call::new(tool, &json!({key: value})))
-            .is_empty()
-    };
-    let run = |command| ("Bash", "command", command);
-    let write = |path| ("Write", "file_path", path);
-    assert_eq!(
-        [
-            run("cd src && ls *.rs | head; git diff 2>&1"),
-            write("src/a.rs")
-        ]
-        .map(passes),
-        [true; 2]
-    );
-    let ways_out = [
-        run("git log --output=.git/config"),
-        ("PowerShell", "command", "id"),
-        write(".git/config"),
-        write("sub/HEAD"),
-        write(".claude/settings.json"),
-        write("../a"),
-    ];
-    assert_eq!(ways_out.map(passes), [false; 6]);
+    let passes = |tool, arguments| policies.check(&Call::new(tool, &arguments)).is_empty();
+    let may_run = |command| passes("Bash", json!({"command": command}));
+    let may_write = |path| passes("Write", json!({"file_path": path}));
+    assert!(may_run("cd src && ls *.rs | head; git diff 2>&1"));
+    assert!(may_write("src/a.rs"));
+
+    assert!(!may_run("git log --output=.git/config"));
+    assert!(!passes("PowerShell", json!({"command": "id"})));
+    for path in [".git/config", "sub/HEAD", ".claude/settings.json", "../a"] {
+        assert!(!may_write(path), "{path}");
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod walk;
 use atrx_policy::{Call, PolicySet, Violation};
 use serde_json::{Value, json};
 
+/// A set of one policy. `policy` is its type and then any settings, as YAML on one line.
 fn set(policy: &str) -> PolicySet {
     PolicySet::from_yaml("policy.yaml", &format!("policies: [{{type: {policy}}}]")).unwrap()
 }
@@ -18,18 +19,19 @@ fn check(policy: &str, arguments: Value) -> Vec<Violation> {
     set(policy).check(&Call::new("run", &arguments))
 }
 
-/// Asserts each value's category, with "" for a pass.
+/// Asserts the category of each value's first violation. An empty category stands for a pass.
 #[track_caller]
 fn expect(policy: &str, category: &str, values: &[impl Clone + Into<Value>]) {
-    let wrong = values
-        .iter()
-        .cloned()
-        .map(Into::into)
-        .filter_map(|value: Value| {
-            let found = check(policy, json!({"x": value}))
-                .first()
-                .map_or("", |found| found.category.as_str());
-            (found != category).then_some((value, found))
-        });
-    assert_eq!(wrong.collect::<Vec<_>>(), [], "expected {category:?}");
+    let mut wrong = Vec::new();
+    for value in values {
+        let value: Value = value.clone().into();
+        let violations = check(policy, json!({"x": value}));
+        let found = violations
+            .first()
+            .map_or("", |violation| violation.category.as_str());
+        if found != category {
+            wrong.push((value, found));
+        }
+    }
+    assert_eq!(wrong, [], "expected {category:?}");
 }

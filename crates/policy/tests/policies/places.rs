@@ -1,4 +1,6 @@
-use atrx_policy::Call;
+//! Allow-lists of tools and of paths, and the entries that they refuse to load.
+
+use atrx_policy::{Call, Error, PolicySet};
 use serde_json::json;
 
 use crate::{expect, set};
@@ -46,7 +48,10 @@ fn a_scope_covers_a_tool_of_any_server() {
 
 #[test]
 fn a_path_is_judged_in_its_normal_form() {
-    let policy = r"path_allow_list, roots: [/srv/app/, 'C:\work'], refuse: ['**/.git/**', '*.pem', /srv/app/keys]";
+    let policy = concat!(
+        r"path_allow_list, roots: [/srv/app/, 'C:\work'], ",
+        "refuse: ['**/.git/**', '*.pem', /srv/app/keys]"
+    );
     expect(
         policy,
         "",
@@ -86,10 +91,8 @@ fn a_path_is_judged_in_its_normal_form() {
 
 #[test]
 fn a_relative_root_is_in_the_working_folder() {
-    let (policy, here) = (
-        "path_allow_list, roots: [.], refuse: [.env]",
-        env!("CARGO_MANIFEST_DIR"),
-    );
+    let policy = "path_allow_list, roots: [.], refuse: [.env]";
+    let here = env!("CARGO_MANIFEST_DIR");
     expect(policy, "", &["a/b", ".", &format!("{here}/a")]);
     expect(
         policy,
@@ -100,7 +103,10 @@ fn a_relative_root_is_in_the_working_folder() {
 
 #[test]
 fn a_refused_name_is_known_as_macos_and_windows_spell_it() {
-    let policy = r"path_allow_list, roots: [/srv, 'C:\App'], refuse: [.git, Straße, privé, ΟΔΟΣ, 'keys\*.pem', '\[id\]']";
+    let policy = concat!(
+        r"path_allow_list, roots: [/srv, 'C:\App'], ",
+        r"refuse: [.git, Straße, privé, ΟΔΟΣ, 'keys\*.pem', '\[id\]']"
+    );
     expect(
         policy,
         "",
@@ -137,10 +143,9 @@ fn a_refused_name_is_known_as_macos_and_windows_spell_it() {
 fn a_path_is_judged_where_its_links_lead() {
     let home = tempfile::tempdir().unwrap();
     let at = |path: &str| format!("{}/{path}", home.path().display());
-    ["app/src/deep", "app/vault", "outside/inner"]
-        .map(at)
-        .iter()
-        .for_each(|it| std::fs::create_dir_all(it).unwrap());
+    for folder in ["app/src/deep", "app/vault", "outside/inner"] {
+        std::fs::create_dir_all(at(folder)).unwrap();
+    }
     for (link, target) in [
         ("root", "app"),
         ("keys", "app/vault"),
@@ -197,48 +202,59 @@ fn a_path_is_judged_where_its_links_lead() {
     }
 }
 
+const PATHS: &str = "path_allow_list\n  roots: [/srv]";
+const COMMANDS: &str = "shell_allow_list\n  allow: [git]";
+
+/// Loads `policy`, which takes two lines, with `entry` under `key` on line 5.
+fn load(policy: &str, key: &str, entry: &str) -> Result<PolicySet, Error> {
+    let text = format!(
+        "policies:\n- type: {policy}\n  {key}:\n  - {}",
+        json!(entry)
+    );
+    PolicySet::from_yaml("policy.yaml", &text)
+}
+
+#[track_caller]
+fn expect_error(policy: &str, key: &str, entry: &str, cause: &str) {
+    let error = load(policy, key, entry).expect_err(entry);
+    assert_eq!(error.line, 5, "{error}");
+    assert!(error.cause.contains(cause), "{error}");
+}
+
 #[test]
 fn an_entry_that_can_never_match_is_an_error_on_its_line() {
-    let load = |policy: &str, key: &str, entry: &str| {
-        let text = format!(
-            "policies:\n- type: {policy}\n  {key}:\n  - {}",
-            json!(entry)
-        );
-        atrx_policy::PolicySet::from_yaml("policy.yaml", &text)
-            .map(drop)
-            .map_err(|it| (it.line, it.cause))
-    };
-    let paths = "path_allow_list\n  roots: [/srv]";
-    let commands = "shell_allow_list\n  allow: [git]";
-    for (policy, key, entry, cause) in [
-        (paths, "refuse", "“.env”", "curly quotes"),
-        (paths, "refuse", "‘.env’", "curly quotes"),
-        (paths, "refuse", "'.env'", "quotes"),
-        (paths, "refuse", ".env ", "white space"),
-        (paths, "refuse", ".env\u{200b}", "invisible"),
-        (paths, "refuse", "$PWD/.env", "variable"),
-        (paths, "refuse", "${HOME}/.ssh", "variable"),
-        (paths, "refuse", r"%UserProfile%\.ssh", "variable"),
-        (paths, "refuse", "!.env.example", "exceptions"),
-        (paths, "refuse", "../secrets", "`..`"),
-        (paths, "refuse", ".env, .git", "a list"),
-        (paths, "refuse", "/.env", "first `/`"),
-        (paths, "refuse", "[a", "not a glob"),
-        (paths, "arguments", "file_path ", "white space"),
-        (paths, "tools", "Read|Edit", "not one name"),
-        (commands, "refuse", "git push –force", "long dash"),
-        (commands, "refuse", "git push “--force”", "curly quotes"),
-        (commands, "refuse", "git push '--force'", "quotes"),
-        (
-            "path_allow_list\n  refuse: [a]",
-            "roots",
-            "$PWD",
-            "variable",
-        ),
+    for (entry, cause) in [
+        ("“.env”", "curly quotes"),
+        ("‘.env’", "curly quotes"),
+        ("'.env'", "quotes"),
+        (".env ", "white space"),
+        (".env\u{200b}", "invisible"),
+        ("$PWD/.env", "variable"),
+        ("${HOME}/.ssh", "variable"),
+        (r"%UserProfile%\.ssh", "variable"),
+        ("!.env.example", "exceptions"),
+        ("../secrets", "`..`"),
+        (".env, .git", "a list"),
+        ("/.env", "first `/`"),
+        ("[a", "not a glob"),
     ] {
-        let (line, said) = load(policy, key, entry).expect_err(entry);
-        assert!(line == 5 && said.contains(cause), "{entry}: {line}: {said}");
+        expect_error(PATHS, "refuse", entry, cause);
     }
+    expect_error(PATHS, "arguments", "file_path ", "white space");
+    expect_error(PATHS, "tools", "Read|Edit", "not one name");
+    expect_error(COMMANDS, "refuse", "git push –force", "long dash");
+    expect_error(COMMANDS, "refuse", "git push “--force”", "curly quotes");
+    expect_error(COMMANDS, "refuse", "git push '--force'", "quotes");
+    expect_error(
+        "path_allow_list\n  refuse: [a]",
+        "roots",
+        "$PWD",
+        "variable",
+    );
+}
+
+#[test]
+fn an_odd_entry_that_can_match_loads() {
     for entry in [
         "Kim’s files",
         "$RECYCLE.BIN",
@@ -249,13 +265,8 @@ fn an_entry_that_can_never_match_is_an_error_on_its_line() {
         "a – b",
         "**",
     ] {
-        assert_eq!(load(paths, "refuse", entry), Ok(()), "{entry}");
+        load(PATHS, "refuse", entry).expect(entry);
     }
-    assert_eq!(
-        [
-            load(paths, "arguments", "$filter"),
-            load(commands, "refuse", "--force ")
-        ],
-        [Ok(()), Ok(())]
-    );
+    load(PATHS, "arguments", "$filter").unwrap();
+    load(COMMANDS, "refuse", "--force ").unwrap();
 }

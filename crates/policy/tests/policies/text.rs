@@ -1,3 +1,5 @@
+//! The policies that search text: the tripwire, keywords and credentials.
+
 use serde_json::json;
 
 use crate::{check, expect};
@@ -65,7 +67,7 @@ fn keywords_are_found_however_they_are_joined() {
     expect(own, "", &["password"]);
 }
 
-/// Built in pieces, so that no scanner takes them for real.
+/// Made-up secrets. They are built in pieces, so that no scanner takes them for real.
 fn secrets() -> Vec<String> {
     let body = "Zq7".repeat(14);
     let prefixes = [

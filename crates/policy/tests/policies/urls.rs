@@ -1,6 +1,9 @@
+//! The allow-list of URLs.
+
+use atrx_policy::Call;
 use serde_json::json;
 
-use crate::{check, expect};
+use crate::{check, expect, set};
 
 const POLICY: &str =
     "url_allow_list, domains: [Example.com., bücher.example, 192.0.2.1, '2001:db8::1']";
@@ -165,15 +168,15 @@ fn what_passes_leads_a_parser_to_no_other_host() {
         "a",
         "https://",
     ];
-    let (policies, mut random, mut passed) = (crate::set(POLICY), fastrand::Rng::with_seed(1), 0);
+    let policies = set(POLICY);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut passed = 0;
     for _ in 0..20_000 {
         let tail: String = (0..random.usize(..5))
             .map(|_| parts[random.usize(..parts.len())])
             .collect();
         let text = format!("https://example.com{tail}");
-        if policies
-            .check(&atrx_policy::Call::new("run", &json!(text)))
-            .is_empty()
+        if policies.check(&Call::new("run", &json!(text))).is_empty()
             && let Ok(url) = url::Url::parse(&text)
         {
             passed += 1;

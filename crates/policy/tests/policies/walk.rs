@@ -1,3 +1,5 @@
+//! Which arguments a policy sees, and values of any size.
+
 use atrx_policy::{Call, Category, Policy, PolicySet, Value, Violation};
 use serde_json::json;
 
@@ -75,9 +77,12 @@ fn a_tools_own_name_covers_it_on_any_server() {
         let policies = set(&format!("shell_allow_list, allow: [ls], tools: [{listed}]"));
         !policies.check(&Call::new(tool, &json!("pwd"))).is_empty()
     };
-    assert!(blocks("run", "mcp__box__run") && blocks("mcp__box__run", "mcp__box__run"));
-    assert!(!blocks("run", "mcp__box__rerun") && !blocks("run", "box__run"));
-    assert!(!blocks("mcp__box__run", "mcp__other__run") && !blocks("mcp__box__run", "run"));
+    assert!(blocks("run", "mcp__box__run"));
+    assert!(blocks("mcp__box__run", "mcp__box__run"));
+    assert!(!blocks("run", "mcp__box__rerun"));
+    assert!(!blocks("run", "box__run"));
+    assert!(!blocks("mcp__box__run", "mcp__other__run"));
+    assert!(!blocks("mcp__box__run", "run"));
 }
 
 #[test]
