@@ -12,8 +12,8 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::{Failure, Source};
 
-/// The encoding of a text that has no mark. YAML starts with one ASCII character and JSON with two, so
-/// their specs tell UTF-16 by the zeros in those, which are the `head`.
+/// The encoding of a text that has no mark. YAML starts with one ASCII character and JSON with two,
+/// so their specs tell UTF-16 by the zeros in those, which are the `head`.
 fn unmarked(head: &[u8]) -> &'static Encoding {
     match head {
         [1..=255, 0] | [1..=255, 0, 1..=255, 0] => UTF_16LE,
@@ -41,7 +41,10 @@ pub fn decode_text(bytes: Vec<u8>) -> Result<String, DecodeError> {
     text.shrink_to_fit();
     match result {
         DecoderResult::InputEmpty => Ok(text),
-        _ => Err(DecodeError { valid: text, encoding: decoder.encoding().name() }),
+        _ => Err(DecodeError {
+            valid: text,
+            encoding: decoder.encoding().name(),
+        }),
     }
 }
 
@@ -53,8 +56,9 @@ pub fn encode_in_place_of(file: &[u8], old: &str, new: &str) -> Option<Vec<u8>> 
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     encoders.into_iter().find_map(|encode| {
-        let mark =
-            file.strip_suffix(&*encode(old)).filter(|mark| mark.is_empty() || *mark == encode("\u{FEFF}"))?;
+        let mark = file
+            .strip_suffix(&*encode(old))
+            .filter(|mark| mark.is_empty() || *mark == encode("\u{FEFF}"))?;
         Some([mark, &encode(new)].concat())
     })
 }
@@ -82,8 +86,11 @@ pub fn read_text(reader: impl Read, max_mebibytes: u64) -> Result<String, ReadEr
 
 /// Reads the file at `path`, as [`decode_text`] does.
 pub fn read_file(path: &Path, max_mebibytes: u64) -> Result<Source, Failure> {
-    let text = File::open(path).map_err(ReadError::Io).and_then(|file| read_text(file, max_mebibytes));
-    let text = text.map_err(|cause| Failure::new(format!("cannot read {}: {cause}", path.display())))?;
+    let text = File::open(path)
+        .map_err(ReadError::Io)
+        .and_then(|file| read_text(file, max_mebibytes));
+    let text =
+        text.map_err(|cause| Failure::new(format!("cannot read {}: {cause}", path.display())))?;
     Ok(Source::new(path.to_string_lossy(), text))
 }
 
@@ -97,7 +104,11 @@ pub fn decode_base64(digits: &[u8]) -> Option<Vec<u8>> {
         _ => digit,
     });
     // One digit over is less than a byte.
-    LENIENT.decode(Vec::from_iter(standard.take(digits.len() - usize::from(digits.len() % 4 == 1)))).ok()
+    LENIENT
+        .decode(Vec::from_iter(
+            standard.take(digits.len() - usize::from(digits.len() % 4 == 1)),
+        ))
+        .ok()
 }
 
 /// Decodes a stream, and gives the same text for any chunking of its bytes.
@@ -105,31 +116,38 @@ pub fn decode_base64(digits: &[u8]) -> Option<Vec<u8>> {
 pub struct Decoder {
     /// The first bytes, until there are enough to tell the encoding by.
     head: Vec<u8>,
-    /// With a small buffer of its own: given a `String`, it touches all the spare capacity on each call.
+    /// With a small buffer of its own: given a `String`, it touches all the spare capacity on each
+    /// call.
     decoder: Option<(encoding_rs::Decoder, String)>,
 }
 
 impl Decoder {
     /// For text that is neither JSON nor YAML, and so is UTF-8 unless it has a mark.
     pub fn for_prose() -> Self {
-        Self { head: Vec::new(), decoder: Some(with_buffer(UTF_8)) }
+        Self {
+            head: Vec::new(),
+            decoder: Some(with_buffer(UTF_8)),
+        }
     }
 
-    /// Appends the text of `bytes` to `out`; no bytes end the stream. Returns how many bad sequences
-    /// became U+FFFD.
+    /// Appends the text of `bytes` to `out`; no bytes end the stream. Returns how many bad
+    /// sequences became U+FFFD.
     pub fn push(&mut self, bytes: &[u8], out: &mut String) -> u64 {
         let is_last = bytes.is_empty();
         let ((decoder, buffer), mut rest) = match &mut self.decoder {
             Some(decoder) => (decoder, bytes),
             none => {
                 self.head.extend_from_slice(bytes);
-                let Some(head) = self.head.get(..4).or(is_last.then_some(&[])) else { return 0 };
+                let Some(head) = self.head.get(..4).or(is_last.then_some(&[])) else {
+                    return 0;
+                };
                 (none.insert(with_buffer(unmarked(head))), &self.head[..])
             }
         };
         let mut replaced = 0;
         loop {
-            let (result, read, written) = decoder.decode_to_str_without_replacement(rest, buffer, is_last);
+            let (result, read, written) =
+                decoder.decode_to_str_without_replacement(rest, buffer, is_last);
             out.push_str(&buffer[..written]);
             rest = &rest[read..];
             match result {
@@ -154,7 +172,11 @@ mod tests {
 
     fn decode(bytes: &[u8], chunk: usize) -> (String, u64) {
         let (mut decoder, mut text) = (Decoder::default(), String::new());
-        let replaced = bytes.chunks(chunk).chain([&[][..]]).map(|chunk| decoder.push(chunk, &mut text)).sum();
+        let replaced = bytes
+            .chunks(chunk)
+            .chain([&[][..]])
+            .map(|chunk| decoder.push(chunk, &mut text))
+            .sum();
         (text, replaced)
     }
 
@@ -176,7 +198,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let alphabet = [b'a', 0x80, 0xC3, 0xA9, 0xE8, 0xF0, 0x9F, 0xD8, 0xDC, 0xFF];
         for _ in 0..2000 {
-            let body: Vec<u8> = (0..random.usize(..20)).map(|_| random.choice(alphabet).unwrap()).collect();
+            let body: Vec<u8> = (0..random.usize(..20))
+                .map(|_| random.choice(alphabet).unwrap())
+                .collect();
             let lossy = String::from_utf8_lossy(&body).into_owned();
             let bad = lossy.matches(REPLACEMENT_CHARACTER).count() as u64;
             assert_eq!(decode(&body, random.usize(1..6)), (lossy, bad));

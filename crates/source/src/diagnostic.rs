@@ -42,8 +42,16 @@ impl Diagnostic {
         message: impl Into<String>,
     ) -> Self {
         let text = source.text();
-        let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
-        Self { code, level: Level::Error, message: message.into(), help: None, source: source.clone(), span }
+        let span =
+            text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
+        Self {
+            code,
+            level: Level::Error,
+            message: message.into(),
+            help: None,
+            source: source.clone(),
+            span,
+        }
     }
 
     /// A warning with no advice yet.
@@ -53,13 +61,19 @@ impl Diagnostic {
         span: Range<usize>,
         message: impl Into<String>,
     ) -> Self {
-        Self { level: Level::Warning, ..Self::error(code, source, span, message) }
+        Self {
+            level: Level::Warning,
+            ..Self::error(code, source, span, message)
+        }
     }
 
     /// Adds advice.
     #[must_use]
     pub fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     /// The line and column at which the span starts, from 1.
@@ -71,7 +85,12 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (line, column) = self.position();
-        write!(f, "{}:{line}:{column}: {}", self.source.name(), self.message)
+        write!(
+            f,
+            "{}:{line}:{column}: {}",
+            self.source.name(),
+            self.message
+        )
     }
 }
 
@@ -89,12 +108,18 @@ pub struct Failure {
 impl Failure {
     /// A failure with no advice yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), advice: None }
+        Self {
+            message: message.into(),
+            advice: None,
+        }
     }
 
     /// Adds advice, in place of any that it had.
     #[must_use]
     pub fn with_advice(self, advice: impl Into<String>) -> Self {
-        Self { advice: Some(advice.into()), ..self }
+        Self {
+            advice: Some(advice.into()),
+            ..self
+        }
     }
 }

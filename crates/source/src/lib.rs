@@ -1,6 +1,7 @@
 //! Text with positions: decoding, the YAML tree, diagnostics and their wording.
 //!
-//! This crate serves the other atrx crates. Only what they re-export is a promise to other programs.
+//! This crate serves the other atrx crates. Only what they re-export is a promise to other
+//! programs.
 
 mod decode;
 mod diagnostic;
@@ -9,7 +10,8 @@ pub mod words;
 pub mod yaml;
 
 pub use decode::{
-    DecodeError, Decoder, ReadError, decode_base64, decode_text, encode_in_place_of, read_file, read_text,
+    DecodeError, Decoder, ReadError, decode_base64, decode_text, encode_in_place_of, read_file,
+    read_text,
 };
 pub use diagnostic::{Diagnostic, Failure, Level};
 pub use source::{Source, Spanned, first_line};

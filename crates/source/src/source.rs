@@ -18,7 +18,11 @@ impl Source {
         if text.starts_with('\u{FEFF}') {
             text.remove(0);
         }
-        Self { name: name.into(), text, line_starts: OnceLock::new() }
+        Self {
+            name: name.into(),
+            text,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// The name that it was given.
@@ -41,7 +45,10 @@ impl Source {
         });
         let offset = self.text.floor_char_boundary(offset);
         let line = starts.partition_point(|&start| start <= offset);
-        (line, self.text[starts[line - 1]..offset].chars().count() + 1)
+        (
+            line,
+            self.text[starts[line - 1]..offset].chars().count() + 1,
+        )
     }
 }
 

@@ -15,13 +15,21 @@ pub fn number(value: usize) -> String {
 /// `1 rule` or `2 rules`, for a noun whose plural adds an s.
 pub fn count(value: impl TryInto<usize>, noun: &str) -> String {
     let value = value.try_into().unwrap_or(usize::MAX);
-    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        number(value),
+        if value == 1 { "" } else { "s" }
+    )
 }
 
 /// The first `limit` items with commas between, and how many more there are.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, limit: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(limit).map(|item| item.as_ref().to_owned()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(limit)
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), number(more)),
@@ -30,7 +38,10 @@ pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, limit: usize) -> S
 
 /// The first `characters` of `text`.
 pub fn head(text: &str, characters: usize) -> &str {
-    &text[..text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at)]
+    &text[..text
+        .char_indices()
+        .nth(characters)
+        .map_or(text.len(), |(at, _)| at)]
 }
 
 /// [`head`], with an ellipsis if there is more.
@@ -54,7 +65,9 @@ fn distance(one: &str, other: &str) -> usize {
 
 /// The word of `known` that is most like `word`, however little.
 pub fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-    known.into_iter().min_by_key(|candidate| distance(word, candidate))
+    known
+        .into_iter()
+        .min_by_key(|candidate| distance(word, candidate))
 }
 
 /// Suggests the word of `known` that is a slip or two from `word`.
@@ -70,12 +83,18 @@ pub fn did_you_mean<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) ->
             .then(|| (distance(word, candidate), candidate))
             .filter(|(distance, _)| *distance <= most)
     });
-    close.min().map(|(_, meant)| format!("did you mean `{meant}`?"))
+    close
+        .min()
+        .map(|(_, meant)| format!("did you mean `{meant}`?"))
 }
 
 /// `error` or `warning`.
 pub fn level(level: Level) -> &'static str {
-    if level == Level::Error { "error" } else { "warning" }
+    if level == Level::Error {
+        "error"
+    } else {
+        "warning"
+    }
 }
 
 #[cfg(test)]
@@ -84,7 +103,10 @@ mod tests {
 
     #[test]
     fn counts_are_grouped_and_agree_with_their_nouns() {
-        assert_eq!([1, 999, 1_002_030].map(|n| count(n, "rule")), ["1 rule", "999 rules", "1,002,030 rules"]);
+        assert_eq!(
+            [1, 999, 1_002_030].map(|n| count(n, "rule")),
+            ["1 rule", "999 rules", "1,002,030 rules"]
+        );
     }
 
     #[test]

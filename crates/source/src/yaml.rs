@@ -42,7 +42,9 @@ pub struct Key {
 impl Node {
     /// The value under `key`, unless that is null or this is no mapping.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entry(key).map(|entry| &entry.1).filter(|node| !matches!(node.value, Value::Null))
+        self.entry(key)
+            .map(|entry| &entry.1)
+            .filter(|node| !matches!(node.value, Value::Null))
     }
 
     /// The value at the end of dotted keys, such as `tags.category`.
@@ -57,27 +59,47 @@ impl Node {
 
     /// The string, if this is one.
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::String(text) = &self.value { Some(text) } else { None }
+        if let Value::String(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The boolean, if this is one.
     pub fn as_bool(&self) -> Option<bool> {
-        if let Value::Bool(value) = self.value { Some(value) } else { None }
+        if let Value::Bool(value) = self.value {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The number, if this is one.
     pub fn as_number(&self) -> Option<f64> {
-        if let Value::Number(value) = self.value { Some(value) } else { None }
+        if let Value::Number(value) = self.value {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The items, if this is a list.
     pub fn as_list(&self) -> Option<&[Node]> {
-        if let Value::List(items) = &self.value { Some(items) } else { None }
+        if let Value::List(items) = &self.value {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     /// The entries, if this is a mapping.
     pub fn as_map(&self) -> Option<&[(Key, Node)]> {
-        if let Value::Map(entries) = &self.value { Some(entries) } else { None }
+        if let Value::Map(entries) = &self.value {
+            Some(entries)
+        } else {
+            None
+        }
     }
 
     /// The type, for messages: "a string".
@@ -97,39 +119,56 @@ impl Node {
         match &self.value {
             Value::Null => serde_json::Value::Null,
             Value::Bool(value) => (*value).into(),
-            Value::Number(value) if value.fract() == 0.0 && value.abs() < 9e18 => (*value as i64).into(),
+            Value::Number(value) if value.fract() == 0.0 && value.abs() < 9e18 => {
+                (*value as i64).into()
+            }
             Value::Number(value) => (*value).into(),
             Value::String(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Map(entries) => {
-                entries.iter().map(|(key, node)| (key.name.clone(), node.to_json())).collect()
-            }
+            Value::Map(entries) => entries
+                .iter()
+                .map(|(key, node)| (key.name.clone(), node.to_json()))
+                .collect(),
         }
     }
 
     /// A string itself, and any other value as JSON.
     pub fn to_text(&self) -> Spanned<String> {
-        let value = self.as_str().map_or_else(|| self.to_json().to_string(), str::to_owned);
-        Spanned { value, span: self.span.clone() }
+        let value = self
+            .as_str()
+            .map_or_else(|| self.to_json().to_string(), str::to_owned);
+        Spanned {
+            value,
+            span: self.span.clone(),
+        }
     }
 }
 
 impl Spanned<String> {
-    /// Where some bytes of this YAML string are written in `file`, through quotes, escapes and folded lines.
+    /// Where some bytes of this YAML string are written in `file`, through quotes, escapes and
+    /// folded lines.
     pub fn locate(&self, file: &str, part: Range<usize>) -> Range<usize> {
         let (value, Some(written)) = (&self.value, file.get(self.span.clone())) else {
             return self.span.clone();
         };
-        let is_block =
-            written.len() > 1 && written.starts_with(['|', '>']) && !value.starts_with(&written[..1]);
-        let quote =
-            written.chars().next().filter(|&c| "'\"".contains(c) && written.trim_end() != value.trim_end());
-        let mut rest = if is_block { written.split_once('\n').map_or("", |parts| parts.1) } else { written };
+        let is_block = written.len() > 1
+            && written.starts_with(['|', '>'])
+            && !value.starts_with(&written[..1]);
+        let quote = written
+            .chars()
+            .next()
+            .filter(|&c| "'\"".contains(c) && written.trim_end() != value.trim_end());
+        let mut rest = if is_block {
+            written.split_once('\n').map_or("", |parts| parts.1)
+        } else {
+            written
+        };
         rest = &rest[usize::from(quote.is_some())..];
         let here = |rest: &str| self.span.end - rest.len();
         let mut start = None;
-        for (offset, c) in
-            value.char_indices().take_while(|&(offset, _)| offset < part.end.max(part.start + 1))
+        for (offset, c) in value
+            .char_indices()
+            .take_while(|&(offset, _)| offset < part.end.max(part.start + 1))
         {
             while quote == Some('"') && (rest.starts_with("\\\n") || rest.starts_with("\\\r")) {
                 rest = rest[1..].trim_start();

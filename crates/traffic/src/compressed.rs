@@ -26,22 +26,41 @@ pub(crate) struct Unpacked<'a> {
 
 impl<'a> Unpacked<'a> {
     pub(crate) fn new(reader: Reader<'a>) -> Result<Self, Cause> {
-        let mut stream = Self { reader, format: None };
+        let mut stream = Self {
+            reader,
+            format: None,
+        };
         for layer in 0.. {
             let mut head = Vec::new();
-            stream.reader.by_ref().take(4).read_to_end(&mut head).map_err(|error| stream.cause(&error))?;
+            stream
+                .reader
+                .by_ref()
+                .take(4)
+                .read_to_end(&mut head)
+                .map_err(|error| stream.cause(&error))?;
             let format = compression(&head);
             let reader = Cursor::new(head).chain(stream.reader);
             stream.reader = match format {
-                None => return Ok(Self { reader: Box::new(reader), ..stream }),
+                None => {
+                    return Ok(Self {
+                        reader: Box::new(reader),
+                        ..stream
+                    });
+                }
                 Some(_) if layer == LAYERS => break,
-                Some("gzip") => Box::new(MultiGzDecoder::new(BufReader::with_capacity(STEP_BYTES, reader))),
-                Some("zstd") => zstd_frames(reader).map_err(|error| Cause::Unreadable(error.to_string()))?,
+                Some("gzip") => Box::new(MultiGzDecoder::new(BufReader::with_capacity(
+                    STEP_BYTES, reader,
+                ))),
+                Some("zstd") => {
+                    zstd_frames(reader).map_err(|error| Cause::Unreadable(error.to_string()))?
+                }
                 Some(other) => return Err(Cause::Skipped(Skip::Archive(other))),
             };
             stream.format = format;
         }
-        Err(Cause::Damaged(format!("it is compressed more than {LAYERS} times")))
+        Err(Cause::Damaged(format!(
+            "it is compressed more than {LAYERS} times"
+        )))
     }
 
     /// Fills the start of `chunk`, and returns how much: 0 at the end.
@@ -54,8 +73,13 @@ impl<'a> Unpacked<'a> {
         }
     }
 
-    /// Decodes the rest into `contents`, which keeps what came before any error but that of `max_bytes`.
-    pub(crate) fn read_text(mut self, max_bytes: usize, contents: &mut Contents) -> Result<(), Cause> {
+    /// Decodes the rest into `contents`, which keeps what came before any error but that of
+    /// `max_bytes`.
+    pub(crate) fn read_text(
+        mut self,
+        max_bytes: usize,
+        contents: &mut Contents,
+    ) -> Result<(), Cause> {
         let (mut decoder, mut chunk) = (Decoder::default(), [0; 8 << 10]);
         loop {
             let length = self.read(&mut chunk)?;
@@ -76,20 +100,24 @@ impl<'a> Unpacked<'a> {
             Some(format) if error.kind() == io::ErrorKind::UnexpectedEof => {
                 Cause::Damaged(format!("its {format} stream is cut short"))
             }
-            Some(_) if text.contains("too much memory") => {
-                Cause::Damaged(format!("its zstd window is larger than {} MiB", 1 << (WINDOW_LOG - 20)))
-            }
+            Some(_) if text.contains("too much memory") => Cause::Damaged(format!(
+                "its zstd window is larger than {} MiB",
+                1 << (WINDOW_LOG - 20)
+            )),
             Some(format) => Cause::Damaged(format!("its {format} stream is corrupt ({text})")),
         }
     }
 }
 
-/// The text of an HTTP body, which a proxy may have saved still packed, and what kept it from being read to its end.
-/// Deflate and Brotli have no mark, and a `Content-Encoding` header may outlive the packing, so each is tried.
+/// The text of an HTTP body, which a proxy may have saved still packed, and what kept it from being
+/// read to its end. Deflate and Brotli have no mark, and a `Content-Encoding` header may outlive
+/// the packing, so each is tried.
 pub(crate) fn unpack_body(bytes: &[u8], max_bytes: usize) -> (String, Option<Cause>) {
     let read = |stream: Result<Unpacked<'_>, Cause>| {
         let mut contents = Contents::default();
-        let cause = stream.and_then(|stream| stream.read_text(max_bytes, &mut contents)).err();
+        let cause = stream
+            .and_then(|stream| stream.read_text(max_bytes, &mut contents))
+            .err();
         (contents.text, cause)
     };
     let plain = read(Unpacked::new(Box::new(bytes)));
@@ -99,12 +127,21 @@ pub(crate) fn unpack_body(bytes: &[u8], max_bytes: usize) -> (String, Option<Cau
     let formats: [(_, Reader<'_>); 3] = [
         ("deflate", Box::new(ZlibDecoder::new(bytes))),
         ("deflate", Box::new(DeflateDecoder::new(bytes))),
-        ("Brotli", Box::new(brotli_decompressor::Decompressor::new(bytes, STEP_BYTES))),
+        (
+            "Brotli",
+            Box::new(brotli_decompressor::Decompressor::new(bytes, STEP_BYTES)),
+        ),
     ];
-    let mut tries =
-        formats.into_iter().map(|(format, reader)| read(Ok(Unpacked { reader, format: Some(format) })));
+    let mut tries = formats.into_iter().map(|(format, reader)| {
+        read(Ok(Unpacked {
+            reader,
+            format: Some(format),
+        }))
+    });
     let is_text = |text: &str| !text.is_empty() && !unread::is_binary(text);
-    tries.find(|(text, cause)| is_text(text) || matches!(cause, Some(Cause::Refused(_)))).unwrap_or(plain)
+    tries
+        .find(|(text, cause)| is_text(text) || matches!(cause, Some(Cause::Refused(_))))
+        .unwrap_or(plain)
 }
 
 fn compression(head: &[u8]) -> Option<&'static str> {

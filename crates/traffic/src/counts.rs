@@ -45,23 +45,36 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// What an input with these counts holds besides what was read of it. Any other file may hold such things.
+    /// What an input with these counts holds besides what was read of it. Any other file may hold
+    /// such things.
     #[doc(hidden)]
     pub fn unread(&self) -> impl Iterator<Item = (u64, Cause)> {
         let is_read = self.why_skipped().is_none();
-        let lines =
-            [(self.first_unclaimed, Cause::Unclaimed(self.unclaimed)), (self.first_foreign, Cause::NotText)];
-        lines.into_iter().filter_map(move |(line, cause)| Some((line.filter(|_| is_read)?, cause)))
+        let lines = [
+            (self.first_unclaimed, Cause::Unclaimed(self.unclaimed)),
+            (self.first_foreign, Cause::NotText),
+        ];
+        lines
+            .into_iter()
+            .filter_map(move |(line, cause)| Some((line.filter(|_| is_read)?, cause)))
     }
 
     /// Why an input with these counts held nothing to scan, if it did not.
     #[doc(hidden)]
     pub fn why_skipped(&self) -> Option<Skip> {
         Some(match *self {
-            Self { omission: Some(omission), messages: 0, .. } => Skip::NoPayloads(omission),
+            Self {
+                omission: Some(omission),
+                messages: 0,
+                ..
+            } => Skip::NoPayloads(omission),
             _ if self.recognised + self.skills > 0 => return None,
             Self { records: 0, .. } => Skip::Empty,
-            Self { unrecognised: 0, unclaimed: 0, .. } => Skip::NoJson,
+            Self {
+                unrecognised: 0,
+                unclaimed: 0,
+                ..
+            } => Skip::NoJson,
             _ => Skip::UnknownShape,
         })
     }

@@ -57,7 +57,10 @@ impl Message<'_> {
             .filter_map(|(index, part)| Some((index * FIELDS.len(), part.view()?)));
         let roots = views.chain(spelt_out.iter().map(|(root, view)| (*root, view)));
         let is_call = |root: usize| self.parts[root / FIELDS.len()].kind() == EventKind::ToolCall;
-        Layers::of(roots.map(|(root, view)| (root, is_call(root), view)), limits)
+        Layers::of(
+            roots.map(|(root, view)| (root, is_call(root), view)),
+            limits,
+        )
     }
 
     /// Its events, plain ones first, and where each is from.
@@ -67,7 +70,12 @@ impl Message<'_> {
         for (index, part) in self.parts.iter().enumerate() {
             firsts.push(events.len());
             part.events(|event| {
-                sources.push(Provenance { part, index, subject: events.len(), layer: None });
+                sources.push(Provenance {
+                    part,
+                    index,
+                    subject: events.len(),
+                    layer: None,
+                });
                 events.push(event.in_traffic());
             });
         }
@@ -75,11 +83,22 @@ impl Message<'_> {
         for layer in layers.iter() {
             let (index, field) = (layer.way.root / FIELDS.len(), layer.way.root % FIELDS.len());
             let part = &self.parts[index];
-            let carrier = carriers.entry(layer.way.root).or_insert_with(|| part.carrier(FIELDS[field]));
+            let carrier = carriers
+                .entry(layer.way.root)
+                .or_insert_with(|| part.carrier(FIELDS[field]));
             part.layer_events(carrier, layer.text(), |event| {
                 let event = event.in_traffic().in_layer(layer.way.in_code);
-                sources.push(Provenance { part, index, subject: firsts[index], layer: Some(layer) });
-                events.push(if layer.is_json { event.as_json_view() } else { event });
+                sources.push(Provenance {
+                    part,
+                    index,
+                    subject: firsts[index],
+                    layer: Some(layer),
+                });
+                events.push(if layer.is_json {
+                    event.as_json_view()
+                } else {
+                    event
+                });
             });
         }
         (events, sources)
@@ -136,8 +155,19 @@ pub struct Kept {
 impl Kept {
     /// Its two views, ready for the facts of its session.
     pub fn events(&self) -> [Event<'_>; 2] {
-        let Self { form, tool: name, text, json } = self;
-        let event = |view| if *form == Form::Call { call(name, view) } else { tool(name, view, text) };
+        let Self {
+            form,
+            tool: name,
+            text,
+            json,
+        } = self;
+        let event = |view| {
+            if *form == Form::Call {
+                call(name, view)
+            } else {
+                tool(name, view, text)
+            }
+        };
         [event(text), event(json).as_json_view()].map(Event::in_session)
     }
 }
@@ -163,29 +193,45 @@ impl Part<'_> {
 
     /// Its strings, or the distinct texts of an event that the log spells out.
     pub fn strings(&self) -> impl Iterator<Item = &str> {
-        self.view().into_iter().flat_map(StringsView::strings).chain(self.own_fields().map(|(_, text)| text))
+        self.view()
+            .into_iter()
+            .flat_map(StringsView::strings)
+            .chain(self.own_fields().map(|(_, text)| text))
     }
 
     /// Each text that rules read of it, less the JSON where that is as the log wrote it.
     pub fn views(&self) -> impl Iterator<Item = &str> {
         let json = match &self.body {
-            Body::Call(views) | Body::Tool(views) => Some(&*views.json).filter(|json| *json != self.at.raw()),
+            Body::Call(views) | Body::Tool(views) => {
+                Some(&*views.json).filter(|json| *json != self.at.raw())
+            }
             _ => None,
         };
         let text = self.view().map(|view| &*view.text);
-        text.into_iter().chain(json).chain(self.own_fields().map(|(_, text)| text))
+        text.into_iter()
+            .chain(json)
+            .chain(self.own_fields().map(|(_, text)| text))
     }
 
     /// A copy of it, if it is a call or a definition. `tool` is for a call that names none itself.
     pub fn keep(&self, tool: Option<&str>) -> Option<Kept> {
         let (tool, text, json) = match &self.body {
-            Body::Call(views) | Body::Tool(views) => (&*views.name, &*views.strings.text, &*views.json),
-            Body::Event(event) if event.kind() == EventKind::ToolCall => {
-                (tool.unwrap_or_default(), arguments_of(event), arguments_of(event))
+            Body::Call(views) | Body::Tool(views) => {
+                (&*views.name, &*views.strings.text, &*views.json)
             }
+            Body::Event(event) if event.kind() == EventKind::ToolCall => (
+                tool.unwrap_or_default(),
+                arguments_of(event),
+                arguments_of(event),
+            ),
             _ => return None,
         };
-        Some(Kept { form: self.form(), tool: tool.into(), text: text.into(), json: json.into() })
+        Some(Kept {
+            form: self.form(),
+            tool: tool.into(),
+            text: text.into(),
+            json: json.into(),
+        })
     }
 
     pub(crate) fn kind(&self) -> EventKind {
@@ -206,7 +252,8 @@ impl Part<'_> {
         }
     }
 
-    /// Each distinct text of an event that the log spells out, with the first of [`FIELDS`] that reads it.
+    /// Each distinct text of an event that the log spells out, with the first of [`FIELDS`] that
+    /// reads it.
     fn own_fields(&self) -> impl Iterator<Item = (usize, &str)> {
         let texts = if let Body::Event(event) = &self.body {
             FIELDS.map(|name| event.field(name))
@@ -220,11 +267,21 @@ impl Part<'_> {
     /// The strings view is first, since its excerpts are easier to read.
     fn events<'e>(&'e self, mut add: impl FnMut(Event<'e>)) {
         match &self.body {
-            Body::Call(Views { name, json, strings, .. }) => {
+            Body::Call(Views {
+                name,
+                json,
+                strings,
+                ..
+            }) => {
                 add(call(name, &strings.text));
                 add(call(name, json).as_json_view());
             }
-            Body::Tool(Views { name, json, strings, .. }) => {
+            Body::Tool(Views {
+                name,
+                json,
+                strings,
+                ..
+            }) => {
                 add(tool(name, &strings.text, &strings.text));
                 add(tool(name, json, &strings.text).as_json_view());
                 add(Event::definition(name, &strings.text));
@@ -238,16 +295,29 @@ impl Part<'_> {
     fn carrier(&self, field: &str) -> Carrier<'_> {
         let (tool, fields) = match &self.body {
             Body::Event(event) => (
-                event.field("tool_name").filter(|name| *name != event.content()),
-                FIELDS.into_iter().filter(|name| event.field(name) == event.field(field)).collect(),
+                event
+                    .field("tool_name")
+                    .filter(|name| *name != event.content()),
+                FIELDS
+                    .into_iter()
+                    .filter(|name| event.field(name) == event.field(field))
+                    .collect(),
             ),
             _ => (self.tool_name(), Vec::new()),
         };
-        Carrier { tool: head(tool.unwrap_or_default(), 256), fields }
+        Carrier {
+            tool: head(tool.unwrap_or_default(), 256),
+            fields,
+        }
     }
 
     /// The same events, with `text` in place of the one that it was decoded from.
-    fn layer_events<'e>(&self, carrier: &Carrier<'e>, text: &'e str, mut add: impl FnMut(Event<'e>)) {
+    fn layer_events<'e>(
+        &self,
+        carrier: &Carrier<'e>,
+        text: &'e str,
+        mut add: impl FnMut(Event<'e>),
+    ) {
         match &self.body {
             Body::Call(_) => add(call(carrier.tool, text)),
             Body::Tool(_) => {
@@ -256,9 +326,16 @@ impl Part<'_> {
             }
             Body::Text(kind, _) => add(Event::new(*kind, text)),
             Body::Event(event) => {
-                let event = event.emptied(if carrier.fields.contains(&"content") { text } else { "" });
+                let event = event.emptied(if carrier.fields.contains(&"content") {
+                    text
+                } else {
+                    ""
+                });
                 let event = event.with_field("tool_name", carrier.tool);
-                add(carrier.fields.iter().fold(event, |event, &name| event.with_field(name, text)));
+                add(carrier
+                    .fields
+                    .iter()
+                    .fold(event, |event, &name| event.with_field(name, text)));
             }
         }
     }
@@ -266,7 +343,9 @@ impl Part<'_> {
 
 fn call<'e>(name: &'e str, text: &'e str) -> Event<'e> {
     let event = Event::new(EventKind::ToolCall, text).with_field("tool_name", name);
-    event.with_field("tool_args", text).with_field("tool_input", text)
+    event
+        .with_field("tool_args", text)
+        .with_field("tool_input", text)
 }
 
 fn tool<'e>(name: &'e str, text: &'e str, description: &'e str) -> Event<'e> {

@@ -15,7 +15,8 @@ use crate::skill::Skill;
 use crate::sources::Sink;
 use crate::split::Record;
 
-/// Small enough to stay in cache from the read to the match, and to share a small file between threads.
+/// Small enough to stay in cache from the read to the match, and to share a small file between
+/// threads.
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// One thread's next piece of work. It never spans inputs.
@@ -52,19 +53,36 @@ pub struct Ending {
 impl Batch {
     /// One line of a log, which is still being written.
     pub fn of_line(file: Arc<str>, line: u64, text: String, limits: Limits) -> Self {
-        let record = Record { line, text: Some(text), resumed: Vec::new(), container: None };
-        Self { work: Work::Records(vec![record]), limits, file, report: BatchReport::default() }
+        let record = Record {
+            line,
+            text: Some(text),
+            resumed: Vec::new(),
+            container: None,
+        };
+        Self {
+            work: Work::Records(vec![record]),
+            limits,
+            file,
+            report: BatchReport::default(),
+        }
     }
 
     /// Gives its messages, or its skill document, to `sink`.
     pub fn read(self, sink: &mut impl Sink) -> BatchReport {
-        let Self { work, limits, mut report, .. } = self;
+        let Self {
+            work,
+            limits,
+            mut report,
+            ..
+        } = self;
         let counts = &mut report.counts;
         match work {
             Work::Skill(skill) => skill.read(limits, counts, sink),
             Work::Records(records) => {
                 counts.records += records.len() as u64;
-                records.iter().for_each(|record| record.read(limits, counts, sink));
+                records
+                    .iter()
+                    .for_each(|record| record.read(limits, counts, sink));
             }
         }
         report
@@ -82,7 +100,12 @@ pub struct Feed<'a, I> {
 impl<I> Feed<'_, I> {
     /// Opens each input only when its turn comes.
     pub fn new(inputs: I, limits: Limits) -> Self {
-        Self { inputs, limits, log: None, chunk: vec![0; CHUNK_BYTES] }
+        Self {
+            inputs,
+            limits,
+            log: None,
+            chunk: vec![0; CHUNK_BYTES],
+        }
     }
 }
 
@@ -98,20 +121,40 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
                 if input.is_skill() {
                     let (file, is_named) = (input.name.clone(), input.is_named);
                     let (skill, cause) = Skill::open(input, limits, &mut counts);
-                    let report = BatchReport { counts, ending: Some(Ending { is_named, cause }) };
-                    return Some(Batch { work: Work::Skill(skill), limits, file, report });
+                    let report = BatchReport {
+                        counts,
+                        ending: Some(Ending { is_named, cause }),
+                    };
+                    return Some(Batch {
+                        work: Work::Skill(skill),
+                        limits,
+                        file,
+                        report,
+                    });
                 }
                 Reading::open(input, limits)
             }
         };
-        let work = Work::Records(reading.records(&mut self.chunk, limits.passed_bytes(), &mut counts));
-        let (file, mut report) = (reading.file.clone(), BatchReport { counts, ending: None });
+        let work =
+            Work::Records(reading.records(&mut self.chunk, limits.passed_bytes(), &mut counts));
+        let (file, mut report) = (
+            reading.file.clone(),
+            BatchReport {
+                counts,
+                ending: None,
+            },
+        );
         if reading.reader.is_some() {
             self.log = Some(reading);
         } else {
             report.ending = Some(reading.ending);
         }
-        Some(Batch { work, limits, file, report })
+        Some(Batch {
+            work,
+            limits,
+            file,
+            report,
+        })
     }
 }
 
@@ -132,11 +175,18 @@ impl<'a> Reading<'a> {
             .and_then(Unpacked::new)
             .map_or_else(|cause| (None, Some(cause)), |reader| (Some(reader), None));
         let framing = Framing::new(has_extension(Path::new(&*file), &["csv", "tsv"]), limits);
-        Self { file, reader, decoder: Decoder::default(), framing, ending: Ending { is_named, cause } }
+        Self {
+            file,
+            reader,
+            decoder: Decoder::default(),
+            framing,
+            ending: Ending { is_named, cause },
+        }
     }
 
-    /// Returns as soon as there is a record, so that a live stream's findings don't wait for more input.
-    /// Gives up on the input if `patience` bytes bring none. After an error, what came before it stands.
+    /// Returns as soon as there is a record, so that a live stream's findings don't wait for more
+    /// input. Gives up on the input if `patience` bytes bring none. After an error, what came
+    /// before it stands.
     fn records(&mut self, chunk: &mut [u8], patience: u64, counts: &mut Counts) -> Vec<Record> {
         let mut text = String::with_capacity(chunk.len());
         while let Some(reader) = &mut self.reader {
@@ -150,7 +200,8 @@ impl<'a> Reading<'a> {
             if counts.bytes > patience {
                 self.ending.cause = Some(Cause::Endless(patience));
             }
-            self.reader.take_if(|_| length == 0 || self.ending.cause.is_some());
+            self.reader
+                .take_if(|_| length == 0 || self.ending.cause.is_some());
             let records = self.framing.push(&text, self.reader.is_none());
             if !records.is_empty() {
                 return records;
@@ -166,11 +217,17 @@ mod tests {
 
     #[test]
     fn an_endless_line_is_refused_and_given_up() {
-        let limits = Limits { record_bytes: 100, ..Limits::default() };
+        let limits = Limits {
+            record_bytes: 100,
+            ..Limits::default()
+        };
         let mut reading = Reading::open(Input::reader("log", std::io::repeat(b'a')), limits);
         let records = reading.records(&mut [0; 64], 10_000, &mut Counts::default());
         assert_eq!(
-            records.iter().map(|record| (record.line, &record.text)).collect::<Vec<_>>(),
+            records
+                .iter()
+                .map(|record| (record.line, &record.text))
+                .collect::<Vec<_>>(),
             [(1, &None)]
         );
         assert_eq!(reading.ending.cause, Some(Cause::Endless(10_000)));

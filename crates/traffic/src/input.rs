@@ -47,27 +47,42 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// A log from any stream of bytes. Findings carry `name` as their file.
     pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self { is_named: true, ..Self::at(Path::new(name), Origin::Reader(Box::new(reader))) }
+        Self {
+            is_named: true,
+            ..Self::at(Path::new(name), Origin::Reader(Box::new(reader)))
+        }
     }
 
     /// This input, read as one skill document.
     #[must_use]
     pub fn into_skill(self) -> Self {
-        Self { is_skill: true, is_log: false, ..self }
+        Self {
+            is_skill: true,
+            is_log: false,
+            ..self
+        }
     }
 
-    /// This input of so many bytes, as a file under the folder of a skill. Unless it is Markdown it may be a log too,
-    /// and if it is larger than a document may be, it is only that, and a problem if it holds no messages.
+    /// This input of so many bytes, as a file under the folder of a skill. Unless it is Markdown it
+    /// may be a log too, and if it is larger than a document may be, it is only that, and a problem
+    /// if it holds no messages.
     #[doc(hidden)]
     #[must_use]
     pub fn in_skill(self, bytes: u64) -> Self {
         let is_other = !is_markdown(Path::new(&*self.name));
         let is_skill = !is_other || bytes <= Limits::default().record_bytes as u64;
-        Self { is_skill, may_be_binary: is_other, is_log: is_other, is_named: !is_skill, ..self }
+        Self {
+            is_skill,
+            may_be_binary: is_other,
+            is_log: is_other,
+            is_named: !is_skill,
+            ..self
+        }
     }
 
-    /// The file at `path`, or those under the folder in order of name. Links are followed, unless they lead
-    /// out of a skill, and `.git` is left out. What can't be read is returned too, and is reported by the scan.
+    /// The file at `path`, or those under the folder in order of name. Links are followed, unless
+    /// they lead out of a skill, and `.git` is left out. What can't be read is returned too, and is
+    /// reported by the scan.
     pub fn find(path: impl AsRef<Path>, wanted: Wanted) -> Vec<Self> {
         let path = path.as_ref();
         let is_skill = wanted == Wanted::Skills || is_markdown(path);
@@ -90,7 +105,11 @@ impl<'a> Input<'a> {
             Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.path()),
             Err((path, _)) => Some(&**path),
         });
-        let skills = HashSet::from_iter(files.filter(|file| is_called_skill(file)).filter_map(Path::parent));
+        let skills = HashSet::from_iter(
+            files
+                .filter(|file| is_called_skill(file))
+                .filter_map(Path::parent),
+        );
         let mut inputs: Vec<Self> = entries
             .iter()
             .filter_map(|entry| match entry {
@@ -114,12 +133,20 @@ impl<'a> Input<'a> {
 
     /// The file that will be read, if it is one.
     pub fn path(&self) -> Option<&Path> {
-        if let Origin::Path(path) = &self.origin { Some(path) } else { None }
+        if let Origin::Path(path) = &self.origin {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     /// Why it will not be read, if that is known before it is opened.
     pub fn refusal(&self) -> Option<&Cause> {
-        if let Origin::Closed(cause) = &self.origin { Some(cause) } else { None }
+        if let Origin::Closed(cause) = &self.origin {
+            Some(cause)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn open(self) -> Result<Box<dyn Read + Send + 'a>, Cause> {
@@ -147,7 +174,8 @@ impl<'a> Input<'a> {
     fn in_folder(entry: &DirEntry, skills: &HashSet<&Path>, wanted: Wanted) -> Option<Self> {
         let path = entry.path();
         let is_skill = is_called_skill(path)
-            || (wanted != Wanted::EveryFile && path.ancestors().any(|folder| skills.contains(folder)));
+            || (wanted != Wanted::EveryFile
+                && path.ancestors().any(|folder| skills.contains(folder)));
         if entry.file_type().is_dir() || (wanted == Wanted::Skills && !is_skill) {
             return None;
         }
@@ -172,7 +200,10 @@ fn walk(
     folder: &Path,
     mut leaves_skill: impl FnMut(&Path, usize) -> bool,
 ) -> Vec<Result<DirEntry, (PathBuf, Cause)>> {
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let walk = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
     let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
     let mut entries = Vec::new();
     while let Some(entry) = walk.next() {
@@ -186,9 +217,14 @@ fn walk(
             Ok(entry) => entries.push(Ok(entry)),
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
-                // An error with no I/O error is a loop, which leads only to files that are listed anyway.
-                let unreadable = error.io_error().map(|cause| Cause::Unreadable(cause.to_string()));
-                let cause = leaves_skill(path, error.depth()).then_some(Cause::LeavesSkill).or(unreadable);
+                // An error with no I/O error is a loop, which leads only to files that are listed
+                // anyway.
+                let unreadable = error
+                    .io_error()
+                    .map(|cause| Cause::Unreadable(cause.to_string()));
+                let cause = leaves_skill(path, error.depth())
+                    .then_some(Cause::LeavesSkill)
+                    .or(unreadable);
                 entries.extend(cause.map(|cause| Err((path.into(), cause))));
             }
         }
@@ -207,13 +243,24 @@ pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
 }
 
 pub(crate) fn is_called_skill(path: &Path) -> bool {
-    unpacked_name(path).as_os_str().eq_ignore_ascii_case("SKILL.md")
+    unpacked_name(path)
+        .as_os_str()
+        .eq_ignore_ascii_case("SKILL.md")
 }
 
 /// The file's name, less a suffix that compressing it added.
 pub fn unpacked_name(path: &Path) -> &Path {
     let is_packed = path.extension().is_some_and(|extension| {
-        ["gz", "zst", "zstd"].iter().any(|suffix| extension.eq_ignore_ascii_case(suffix))
+        ["gz", "zst", "zstd"]
+            .iter()
+            .any(|suffix| extension.eq_ignore_ascii_case(suffix))
     });
-    Path::new(if is_packed { path.file_stem() } else { path.file_name() }.unwrap_or_default())
+    Path::new(
+        if is_packed {
+            path.file_stem()
+        } else {
+            path.file_name()
+        }
+        .unwrap_or_default(),
+    )
 }

@@ -9,7 +9,8 @@
 //! | a live stream to messages | `live` | as each call arrives |
 //! | messages to events | `message`, `layers`, `events` | wherever the message is |
 //!
-//! This crate serves the other atrx crates. Only what they re-export is a promise to other programs.
+//! This crate serves the other atrx crates. Only what they re-export is a promise to other
+//! programs.
 
 mod colours;
 mod compressed;

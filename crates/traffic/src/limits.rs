@@ -6,7 +6,8 @@ use std::fmt;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The most UTF-8 bytes in a line, a message or a skill document: 64 MiB by default, 2 GiB at most.
+    /// The most UTF-8 bytes in a line, a message or a skill document: 64 MiB by default, 2 GiB at
+    /// most.
     pub record_bytes: usize,
     /// The most objects and arrays inside one another: 1,000 by default.
     pub nesting: usize,
@@ -14,7 +15,10 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { record_bytes: 64 << 20, nesting: 1000 }
+        Self {
+            record_bytes: 64 << 20,
+            nesting: 1000,
+        }
     }
 }
 
@@ -40,7 +44,8 @@ impl Limits {
         2 * self.bytes().max(Self::default().record_bytes)
     }
 
-    /// The most keys and values in a record. Each takes 16 bytes once read, and may be written in two.
+    /// The most keys and values in a record. Each takes 16 bytes once read, and may be written in
+    /// two.
     pub(crate) fn values(self) -> usize {
         self.bytes().max(Self::default().record_bytes) / 8
     }
@@ -67,13 +72,24 @@ pub enum Limit {
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Size(bytes) if bytes % (1 << 20) == 0 => write!(f, "is larger than {} MiB", bytes >> 20),
+            Self::Size(bytes) if bytes % (1 << 20) == 0 => {
+                write!(f, "is larger than {} MiB", bytes >> 20)
+            }
             Self::Size(bytes) => write!(f, "is larger than {bytes} bytes"),
             Self::Nesting(depth) => write!(f, "is nested more than {depth} deep"),
             Self::Values(count) => write!(f, "holds more than {count} keys and values"),
-            Self::Parts(count) => write!(f, "holds a message of more than {count} tools, calls or fields"),
-            Self::Layers(bytes) => write!(f, "decodes to more than {} MiB of further text", bytes >> 20),
-            Self::Encodings(depth) => write!(f, "holds JSON encoded as a string more than {depth} times"),
+            Self::Parts(count) => write!(
+                f,
+                "holds a message of more than {count} tools, calls or fields"
+            ),
+            Self::Layers(bytes) => write!(
+                f,
+                "decodes to more than {} MiB of further text",
+                bytes >> 20
+            ),
+            Self::Encodings(depth) => {
+                write!(f, "holds JSON encoded as a string more than {depth} times")
+            }
         }
     }
 }

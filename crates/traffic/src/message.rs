@@ -7,7 +7,8 @@ use atrx_engine::{Event, EventKind};
 
 use crate::json::{Document, Strings, StringsView, Value, stringify, unescape};
 
-/// What is known about a message besides its payload. A wrapper passes its own to what is inside it.
+/// What is known about a message besides its payload. A wrapper passes its own to what is inside
+/// it.
 #[derive(Default, Clone)]
 #[allow(missing_docs)]
 pub struct Context<'a> {
@@ -35,11 +36,33 @@ impl Context<'_> {
 
     /// A copy that borrows nothing.
     pub fn into_owned(self) -> Context<'static> {
-        let Self { time, session, server, tool, call_id, user, has_failed, record_kind, span_form, speaker } =
-            self;
+        let Self {
+            time,
+            session,
+            server,
+            tool,
+            call_id,
+            user,
+            has_failed,
+            record_kind,
+            span_form,
+            speaker,
+        } = self;
         let [time, session, server, tool, call_id, user] =
-            [time, session, server, tool, call_id, user].map(|label| Some(label?.into_owned().into()));
-        Context { time, session, server, tool, call_id, user, has_failed, record_kind, span_form, speaker }
+            [time, session, server, tool, call_id, user]
+                .map(|label| Some(label?.into_owned().into()));
+        Context {
+            time,
+            session,
+            server,
+            tool,
+            call_id,
+            user,
+            has_failed,
+            record_kind,
+            span_form,
+            speaker,
+        }
     }
 }
 
@@ -63,7 +86,8 @@ pub enum RecordKind {
     Echo,
     /// A chat's history, which each request repeats, and in which ids may be missing or used again.
     History {
-        /// It is the tool's own record, whose id, if it has one, may not be the one that the model gave.
+        /// It is the tool's own record, whose id, if it has one, may not be the one that the model
+        /// gave.
         has_own_ids: bool,
     },
 }
@@ -113,32 +137,50 @@ pub struct CallReading<'m> {
 impl Message<'_> {
     /// The name that a server gives itself, if this is its answer to `initialize`.
     pub fn introduces(&self) -> Option<Cow<'_, str>> {
-        self.value.get("result")?.get("serverInfo")?.get("name")?.as_str()
+        self.value
+            .get("result")?
+            .get("serverInfo")?
+            .get("name")?
+            .as_str()
     }
 
     /// The readings of its call, if it is one.
     pub fn call_readings(&self) -> Vec<CallReading<'_>> {
         // Beside a call, an event is only the text that damage tore from it.
-        let has_call = self.parts.iter().any(|part| matches!(part.body, Body::Call(_)));
-        let readings = self.parts.iter().filter_map(|Part { at, body }| match body {
-            Body::Call(views) => {
-                Some(CallReading { at: *at, tool: &views.name, text: &views.json, value: views.value })
-            }
-            Body::Event(event) if !has_call && event.kind() == EventKind::ToolCall => Some(CallReading {
-                at: *at,
-                tool: self.context.tool.as_deref().unwrap_or_default(),
-                text: arguments_of(event),
-                value: None,
-            }),
-            _ => None,
-        });
+        let has_call = self
+            .parts
+            .iter()
+            .any(|part| matches!(part.body, Body::Call(_)));
+        let readings = self
+            .parts
+            .iter()
+            .filter_map(|Part { at, body }| match body {
+                Body::Call(views) => Some(CallReading {
+                    at: *at,
+                    tool: &views.name,
+                    text: &views.json,
+                    value: views.value,
+                }),
+                Body::Event(event) if !has_call && event.kind() == EventKind::ToolCall => {
+                    Some(CallReading {
+                        at: *at,
+                        tool: self.context.tool.as_deref().unwrap_or_default(),
+                        text: arguments_of(event),
+                        value: None,
+                    })
+                }
+                _ => None,
+            });
         readings.collect()
     }
 }
 
 /// Of a call that a log spells out as an event.
 pub(crate) fn arguments_of<'e>(event: &'e Event<'_>) -> &'e str {
-    event.field("tool_args").or(event.field("tool_input")).unwrap_or(event.content())
+    event
+        .field("tool_args")
+        .or(event.field("tool_input"))
+        .unwrap_or(event.content())
 }
 
 /// A payload.
@@ -175,11 +217,22 @@ impl<'a> Part<'a> {
             Some(arguments) => {
                 // Most are written as they were sent, and a huge one is then not held twice.
                 let json = Some(stringify(arguments, None)).filter(|json| json != arguments.raw());
-                (json.map_or(arguments.raw().into(), Cow::Owned), Strings::of_free_form(arguments))
+                (
+                    json.map_or(arguments.raw().into(), Cow::Owned),
+                    Strings::of_free_form(arguments),
+                )
             }
             None => ("{}".into(), StringsView::default()),
         };
-        Self { at: arguments.unwrap_or(call), body: Body::Call(Views { name, value, json, strings }) }
+        Self {
+            at: arguments.unwrap_or(call),
+            body: Body::Call(Views {
+                name,
+                value,
+                json,
+                strings,
+            }),
+        }
     }
 
     /// A call whose arguments are not one value in the log, from their two views.
@@ -189,17 +242,34 @@ impl<'a> Part<'a> {
         json: String,
         strings: StringsView<'a>,
     ) -> Self {
-        Self { at, body: Body::Call(Views { name, value: None, json: json.into(), strings }) }
+        Self {
+            at,
+            body: Body::Call(Views {
+                name,
+                value: None,
+                json: json.into(),
+                strings,
+            }),
+        }
     }
 
     /// A call whose arguments may be JSON in a string.
-    pub(crate) fn encoded_call(call: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Self {
+    pub(crate) fn encoded_call(
+        call: Value<'a>,
+        name: Cow<'a, str>,
+        arguments: Option<Value<'a>>,
+    ) -> Self {
         let encoded = arguments.and_then(|at| Some((at, at.as_str()?)));
-        let Some((at, text)) = encoded.filter(|(_, text)| text.trim_start().starts_with('{')) else {
+        let Some((at, text)) = encoded.filter(|(_, text)| text.trim_start().starts_with('{'))
+        else {
             return Self::call(call, name, arguments);
         };
-        let views = Document::whole(text.trim())
-            .map(|it| (stringify(it.root(), None), Strings::of_free_form(it.root()).into_owned()));
+        let views = Document::whole(text.trim()).map(|it| {
+            (
+                stringify(it.root(), None),
+                Strings::of_free_form(it.root()).into_owned(),
+            )
+        });
         // Damaged JSON is read whole, as text.
         let (json, strings) =
             views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned().into()));
@@ -208,13 +278,21 @@ impl<'a> Part<'a> {
 
     /// JSON that has lost its place in a message, as text in each field that such a message fills.
     pub(crate) fn loose(at: Value<'a>, kind: EventKind, raw: &'a str) -> Self {
-        let fields: &[_] =
-            if kind == EventKind::ToolCall { &["tool_args", "tool_input"] } else { &["tool_description"] };
+        let fields: &[_] = if kind == EventKind::ToolCall {
+            &["tool_args", "tool_input"]
+        } else {
+            &["tool_description"]
+        };
         let text = unescape(raw);
         let event = fields
             .iter()
-            .fold(Event::new(kind, text.clone()), |event, &field| event.with_field(field, text.clone()));
-        Self { at, body: Body::Event(Box::new(event)) }
+            .fold(Event::new(kind, text.clone()), |event, &field| {
+                event.with_field(field, text.clone())
+            });
+        Self {
+            at,
+            body: Body::Event(Box::new(event)),
+        }
     }
 
     /// This call, with the `rest` of what was sent with its arguments.
@@ -236,17 +314,25 @@ impl<'a> Part<'a> {
             json: stringify(tool, Some("icons")).into(),
             strings: Strings::of(tool),
         };
-        Self { at: tool, body: Body::Tool(views) }
+        Self {
+            at: tool,
+            body: Body::Tool(views),
+        }
     }
 
     /// A tool's result, or any other text that a server or client sent.
     pub(crate) fn response(at: Value<'a>, text: impl Into<StringsView<'a>>) -> Self {
-        Self { at, body: Body::Text(EventKind::ToolResponse, text.into()) }
+        Self {
+            at,
+            body: Body::Text(EventKind::ToolResponse, text.into()),
+        }
     }
 
     /// The tool that this part calls or defines.
     pub fn tool_name(&self) -> Option<&str> {
-        let (Body::Call(views) | Body::Tool(views)) = &self.body else { return None };
+        let (Body::Call(views) | Body::Tool(views)) = &self.body else {
+            return None;
+        };
         Some(&*views.name).filter(|name| !name.is_empty())
     }
 

@@ -8,8 +8,7 @@ use crate::message::{Body, Message, Role};
 impl Message<'_> {
     /// Whether it answers a request.
     pub fn is_answer(&self) -> bool {
-        let is_result =
-            |body: &Body<'_>| matches!(body, Body::Event(it) if it.kind() == EventKind::ToolResponse);
+        let is_result = |body: &Body<'_>| matches!(body, Body::Event(it) if it.kind() == EventKind::ToolResponse);
         self.role == Role::Response || self.parts.iter().any(|part| is_result(&part.body))
     }
 
@@ -28,9 +27,21 @@ pub(crate) fn marks_failure(object: Value<'_>) -> bool {
         "exit_code" | "exitCode" => value.as_f64().is_some_and(|code| code != 0.0),
         // The number is OpenTelemetry's.
         "status" | "status_code" | "level" | "resultType" | "type" => {
-            let word = value.label(&["code", "status_code"]).or(value.as_label()).unwrap_or_default();
-            let words = ["error", "failed", "failure", "error-text", "error-json", "status_code_error", "2"];
-            words.iter().any(|known| word.eq_ignore_ascii_case(known)) && (word != "2" || value.is_object())
+            let word = value
+                .label(&["code", "status_code"])
+                .or(value.as_label())
+                .unwrap_or_default();
+            let words = [
+                "error",
+                "failed",
+                "failure",
+                "error-text",
+                "error-json",
+                "status_code_error",
+                "2",
+            ];
+            words.iter().any(|known| word.eq_ignore_ascii_case(known))
+                && (word != "2" || value.is_object())
         }
         "hook_event_name" => value.raw().ends_with("Failure"),
         _ => false,

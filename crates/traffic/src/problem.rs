@@ -20,7 +20,11 @@ pub struct Problem {
 impl Problem {
     #[doc(hidden)]
     pub fn new(file: &Arc<str>, line: Option<u64>, cause: Cause) -> Self {
-        Self { file: file.clone(), line, cause }
+        Self {
+            file: file.clone(),
+            line,
+            cause,
+        }
     }
 }
 
@@ -61,11 +65,16 @@ pub enum Cause {
     /// Part of a message has the wrong form.
     #[error("cannot read {0}")]
     Malformed(String),
-    /// This many records look like tool traffic, but are of no known kind. The line is the first one's.
-    #[error("not scanned: this looks like tool traffic, but of no kind that atrx knows ({0} in this file)")]
+    /// This many records look like tool traffic, but are of no known kind. The line is the first
+    /// one's.
+    #[error(
+        "not scanned: this looks like tool traffic, but of no kind that atrx knows ({0} in this file)"
+    )]
     Unclaimed(u64),
     /// Bytes are in another encoding than the rest of their file, or compressed.
-    #[error("not scanned: the bytes here are compressed, or in another encoding than the file's start")]
+    #[error(
+        "not scanned: the bytes here are compressed, or in another encoding than the file's start"
+    )]
     NotText,
     /// The rule with this id ran out of budget on a message.
     #[error("{0} ran out of budget, so it may or may not match")]
@@ -87,18 +96,30 @@ impl Cause {
             }
             Self::Unreadable(_) => "check that the path exists and that you may read it",
             Self::LeavesSkill => "see where it leads; if you trust that, scan it by its own path",
-            Self::Opaque(_) => "examine it yourself, or unpack it; scan a copy of the skill without it",
-            Self::Damaged(_) => "copy it again, or unpack it yourself; what could be unpacked was scanned",
-            Self::Endless(_) => "check that this is a log; the records before that one were scanned",
+            Self::Opaque(_) => {
+                "examine it yourself, or unpack it; scan a copy of the skill without it"
+            }
+            Self::Damaged(_) => {
+                "copy it again, or unpack it yourself; what could be unpacked was scanned"
+            }
+            Self::Endless(_) => {
+                "check that this is a log; the records before that one were scanned"
+            }
             Self::Skipped(Skip::Archive(_)) => "unpack it, and scan what it holds",
-            Self::Skipped(_) => "scan a capture with whole messages in it, or use scan-skill for a document",
-            Self::Refused(_) => "look at this record yourself, or divide it; the other records were scanned",
+            Self::Skipped(_) => {
+                "scan a capture with whole messages in it, or use scan-skill for a document"
+            }
+            Self::Refused(_) => {
+                "look at this record yourself, or divide it; the other records were scanned"
+            }
             Self::Unclaimed(_) => {
                 "look at such records yourself, or capture the MCP traffic; the others were scanned"
             }
             Self::NotText => "divide the file there, or save all of it as UTF-8, and scan it again",
             Self::Malformed(_) => "correct it in the log; the rest of the message was scanned",
-            Self::TooManySpans(_) => "raise the limit on a record's size; the other traces were judged",
+            Self::TooManySpans(_) => {
+                "raise the limit on a record's size; the other traces were judged"
+            }
             Self::SpansNotKept(_) => {
                 "set TMPDIR to a writable folder with room, or divide the export by trace"
             }
@@ -115,7 +136,9 @@ pub enum Skip {
     #[error("it is empty")]
     Empty,
     /// It holds text, but no JSON.
-    #[error("it holds no JSON messages; some clients log that a message was sent, but not its payload")]
+    #[error(
+        "it holds no JSON messages; some clients log that a message was sent, but not its payload"
+    )]
     NoJson,
     /// It holds JSON, but of no known shape.
     #[error("it holds JSON, but no message of a kind that atrx knows")]
@@ -151,7 +174,9 @@ pub enum Skip {
 #[non_exhaustive]
 pub enum Omission {
     /// Claude Desktop, in builds since July 2026.
-    #[error("it names messages but holds no payloads, which Claude Desktop has left out since July 2026")]
+    #[error(
+        "it names messages but holds no payloads, which Claude Desktop has left out since July 2026"
+    )]
     ClaudeDesktop,
     /// VS Code, above the debug level.
     #[error("it holds no payloads; VS Code logs them only at the debug or trace level")]

@@ -17,7 +17,11 @@ pub(crate) struct Skill {
 
 impl Skill {
     /// As much of the document as could be read, and what stopped that.
-    pub(crate) fn open(input: Input<'_>, limits: Limits, counts: &mut Counts) -> (Self, Option<Cause>) {
+    pub(crate) fn open(
+        input: Input<'_>,
+        limits: Limits,
+        counts: &mut Counts,
+    ) -> (Self, Option<Cause>) {
         let (name, may_be_binary, is_log) = (input.name.clone(), input.may_be_binary, input.is_log);
         let (mut decoder, mut text, mut file) = (Decoder::for_prose(), String::new(), Vec::new());
         let read = input.open().and_then(Unpacked::new).and_then(|mut reader| {
@@ -39,11 +43,17 @@ impl Skill {
         // A script may carry any amount of data after its first lines.
         if may_be_binary && unread::is_binary(&text) && !text.starts_with("#!") {
             counts.bad_bytes = 0;
-            return (Self::default(), opaque.or(Some(Cause::Skipped(Skip::Binary))));
+            return (
+                Self::default(),
+                opaque.or(Some(Cause::Skipped(Skip::Binary))),
+            );
         }
         if text.len() > limits.bytes() {
             counts.refused += 1;
-            return (Self::default(), Some(Cause::Refused(Limit::Size(limits.bytes()))));
+            return (
+                Self::default(),
+                Some(Cause::Refused(Limit::Size(limits.bytes()))),
+            );
         }
         // Foreign bytes inside a text are reported with their line.
         let opaque = opaque.filter(|_| unread::foreign_start(&text).is_none());
@@ -57,15 +67,29 @@ impl Skill {
         }
         // Only the messages count: what is no message in a script has been read as the document.
         if self.is_log {
-            let (mut found, records) =
-                (Counts::default(), Framing::new(false, limits).push(&self.text, true));
-            records.iter().for_each(|record| record.read(limits, &mut found, sink));
-            let Counts { messages, truncated, refused, .. } = found;
-            *counts += Counts { messages, truncated, refused, ..Counts::default() };
+            let (mut found, records) = (
+                Counts::default(),
+                Framing::new(false, limits).push(&self.text, true),
+            );
+            records
+                .iter()
+                .for_each(|record| record.read(limits, &mut found, sink));
+            let Counts {
+                messages,
+                truncated,
+                refused,
+                ..
+            } = found;
+            *counts += Counts {
+                messages,
+                truncated,
+                refused,
+                ..Counts::default()
+            };
         }
         counts.skills += 1;
-        counts.first_foreign =
-            unread::foreign_start(&self.text).map(|at| 1 + self.text[..at].matches('\n').count() as u64);
+        counts.first_foreign = unread::foreign_start(&self.text)
+            .map(|at| 1 + self.text[..at].matches('\n').count() as u64);
         sink.skill(&self.text, self.file.as_deref());
     }
 }

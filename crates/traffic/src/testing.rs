@@ -33,7 +33,9 @@ const SCRAPS: &[&str] = &[
 
 /// Up to `most` bits of JSON, in any order.
 pub(crate) fn random_scraps(random: &mut Rng, most: usize) -> String {
-    (0..random.usize(..=most)).map(|_| SCRAPS[random.usize(..SCRAPS.len())]).collect()
+    (0..random.usize(..=most))
+        .map(|_| SCRAPS[random.usize(..SCRAPS.len())])
+        .collect()
 }
 
 pub(crate) fn random_json(random: &mut Rng, depth: usize) -> Value {
@@ -41,7 +43,9 @@ pub(crate) fn random_json(random: &mut Rng, depth: usize) -> Value {
         0 => json!(random.i32(..)),
         1 => json!(random_scraps(random, 4)),
         2 => json!(random.bool().then(|| random.bool())),
-        3 | 4 => (0..random.usize(..4)).map(|_| random_json(random, depth - 1)).collect(),
+        3 | 4 => (0..random.usize(..4))
+            .map(|_| random_json(random, depth - 1))
+            .collect(),
         _ => (0..random.usize(..4))
             .map(|_| (random_scraps(random, 2), random_json(random, depth - 1)))
             .collect(),

@@ -46,24 +46,40 @@ impl Input<'_> {
     /// If it can't be read to its end, or its text is longer than `max_bytes`.
     pub fn contents(self, max_bytes: usize) -> Result<Contents, Cause> {
         let mut contents = Contents::default();
-        Unpacked::new(self.open()?)?.read_text(max_bytes, &mut contents).map(|()| contents)
+        Unpacked::new(self.open()?)?
+            .read_text(max_bytes, &mut contents)
+            .map(|()| contents)
     }
 }
 
 impl Messages {
     /// Reads the tool traffic of a log of any kind that a scan knows.
     pub fn read(name: &str, log: &str) -> Self {
-        let mut collector =
-            Collector { file: name.into(), messages: Self::default(), pieces: Pieces::default() };
-        for batch in Feed::new(std::iter::once(Input::reader(name, log.as_bytes())), Limits::default()) {
+        let mut collector = Collector {
+            file: name.into(),
+            messages: Self::default(),
+            pieces: Pieces::default(),
+        };
+        for batch in Feed::new(
+            std::iter::once(Input::reader(name, log.as_bytes())),
+            Limits::default(),
+        ) {
             let BatchReport { counts, ending } = batch.read(&mut collector);
             let cause = ending.and_then(|ending| ending.cause);
-            collector.messages.problems.extend(cause.map(|cause| Problem::new(&collector.file, None, cause)));
+            collector
+                .messages
+                .problems
+                .extend(cause.map(|cause| Problem::new(&collector.file, None, cause)));
             collector.messages.counts += counts;
         }
-        std::mem::take(&mut collector.pieces).finish().into_iter().for_each(|joined| collector.join(joined));
+        std::mem::take(&mut collector.pieces)
+            .finish()
+            .into_iter()
+            .for_each(|joined| collector.join(joined));
         let unread = Vec::from_iter(collector.messages.counts.unread());
-        unread.into_iter().for_each(|(line, cause)| collector.problem(line, cause));
+        unread
+            .into_iter()
+            .for_each(|(line, cause)| collector.problem(line, cause));
         collector.messages
     }
 }
@@ -83,16 +99,27 @@ impl Collector {
 
 impl Sink for Collector {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
-        let strings = message.parts.iter().map(Part::text).filter(|text| !text.is_empty());
+        let strings = message
+            .parts
+            .iter()
+            .map(Part::text)
+            .filter(|text| !text.is_empty());
         let text = strings.collect::<Vec<_>>().join("\n");
-        self.messages.texts.push((locator.line(message.value.offset()), text));
+        self.messages
+            .texts
+            .push((locator.line(message.value.offset()), text));
     }
 
     fn piece(&mut self, piece: Piece) {
-        self.pieces.add(piece, Limits::default()).into_iter().for_each(|joined| self.join(joined));
+        self.pieces
+            .add(piece, Limits::default())
+            .into_iter()
+            .for_each(|joined| self.join(joined));
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {
-        self.messages.problems.push(Problem::new(&self.file, Some(line), cause));
+        self.messages
+            .problems
+            .push(Problem::new(&self.file, Some(line), cause));
     }
 }

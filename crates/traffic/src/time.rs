@@ -4,17 +4,24 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-/// Reads ISO 8601, which is UTC if it has no zone, or a count since 1970 in seconds or a thousandfold finer unit.
+/// Reads ISO 8601, which is UTC if it has no zone, or a count since 1970 in seconds or a
+/// thousandfold finer unit.
 pub fn parse(written: &str) -> Option<Timestamp> {
     let Ok(mut count) = written.parse::<f64>() else {
-        let local = || Offset::UTC.to_timestamp(written.parse::<DateTime>().ok()?).ok();
+        let local = || {
+            Offset::UTC
+                .to_timestamp(written.parse::<DateTime>().ok()?)
+                .ok()
+        };
         return written.parse().ok().or_else(local);
     };
     // As seconds, any more would be after the year 5000.
     for _ in 0..3 {
         count /= if count >= 1e11 { 1e3 } else { 1.0 };
     }
-    Timestamp::from_microsecond((count * 1e6).round() as i64).ok().filter(|_| count >= 0.0)
+    Timestamp::from_microsecond((count * 1e6).round() as i64)
+        .ok()
+        .filter(|_| count >= 0.0)
 }
 
 #[cfg(test)]
@@ -45,9 +52,17 @@ mod tests {
     #[test]
     fn what_is_no_time_is_refused() {
         assert!(
-            ["", "soon", "NaN", "inf", "-5", "1e99", "2026-13-01T00:00:00Z"]
-                .iter()
-                .all(|it| parse(it).is_none())
+            [
+                "",
+                "soon",
+                "NaN",
+                "inf",
+                "-5",
+                "1e99",
+                "2026-13-01T00:00:00Z"
+            ]
+            .iter()
+            .all(|it| parse(it).is_none())
         );
     }
 }

@@ -1,4 +1,5 @@
-//! Signs of bytes that are not their file's text. They are named, and no other encoding is guessed for them.
+//! Signs of bytes that are not their file's text. They are named, and no other encoding is guessed
+//! for them.
 
 use std::path::Path;
 
@@ -10,11 +11,13 @@ use crate::layers::is_mostly_text;
 
 /// Files that are only looked at or listened to.
 const MEDIA: [&str; 26] = [
-    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff", "ttf", "ttc",
-    "otf", "woff", "woff2", "eot", "mp3", "wav", "ogg", "flac", "m4a", "mp4", "mov", "webm",
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff",
+    "ttf", "ttc", "otf", "woff", "woff2", "eot", "mp3", "wav", "ogg", "flac", "m4a", "mp4", "mov",
+    "webm",
 ];
 
-/// What a skill's `file`, which decodes to `text`, is if it could do something that no rule would see.
+/// What a skill's `file`, which decodes to `text`, is if it could do something that no rule would
+/// see.
 pub(crate) fn opaque_kind(name: &str, file: &[u8], text: &str) -> Option<&'static str> {
     // A zip is read from its end, so it may follow any picture.
     const ZIP_END: &[u8] = b"PK\x05\x06";
@@ -23,8 +26,10 @@ pub(crate) fn opaque_kind(name: &str, file: &[u8], text: &str) -> Option<&'stati
         return None;
     }
     let name = Path::new(name);
-    let ends_in_zip = memmem::find(&file[file.len().saturating_sub(LONGEST_ZIP_END)..], ZIP_END).is_some();
-    let is_harmless = has_extension(name, &MEDIA) || is_markdown(name) || name.ends_with(".DS_Store");
+    let ends_in_zip =
+        memmem::find(&file[file.len().saturating_sub(LONGEST_ZIP_END)..], ZIP_END).is_some();
+    let is_harmless =
+        has_extension(name, &MEDIA) || is_markdown(name) || name.ends_with(".DS_Store");
     match infer::get(file).map(|kind| (kind.matcher_type(), kind.extension())) {
         Some((MatcherType::App, _)) => Some("a program"),
         // The library counts this font among its archives.
@@ -37,7 +42,8 @@ pub(crate) fn opaque_kind(name: &str, file: &[u8], text: &str) -> Option<&'stati
     }
 }
 
-/// Whether `text` was decoded from bytes that are mostly something else, such as an image or a packed stream.
+/// Whether `text` was decoded from bytes that are mostly something else, such as an image or a
+/// packed stream.
 pub(crate) fn is_binary(text: &str) -> bool {
     !text.is_empty() && !is_mostly_text(text)
 }
@@ -53,24 +59,36 @@ pub(crate) fn foreign_start(text: &str) -> Option<usize> {
         "\u{8b1f}",
         "\u{b528}\u{fd2f}",
     ];
-    let has_controls = text.bytes().fold(false, |found, byte| found | (byte < b'\t'));
+    let has_controls = text
+        .bytes()
+        .fold(false, |found, byte| found | (byte < b'\t'));
     if !has_controls && text.is_ascii() {
         return None;
     }
     let is_header = |&at: &usize| !text[at..].starts_with('\u{8b1f}') || has_controls;
-    let packed = PACKED.iter().filter_map(|header| text.find(header)).filter(is_header);
-    packed.chain(utf16_as_utf8(text)).chain(ascii_as_utf16(text)).min()
+    let packed = PACKED
+        .iter()
+        .filter_map(|header| text.find(header))
+        .filter(is_header);
+    packed
+        .chain(utf16_as_utf8(text))
+        .chain(ascii_as_utf16(text))
+        .min()
 }
 
 /// Eight ASCII characters in a row, each beside a NUL.
 fn utf16_as_utf8(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    let is_wide = |run: &[u8]| run.chunks(2).all(|pair| pair[0] == 0 && (b' '..=b'~').contains(&pair[1]));
+    let is_wide = |run: &[u8]| {
+        run.chunks(2)
+            .all(|pair| pair[0] == 0 && (b' '..=b'~').contains(&pair[1]))
+    };
     memchr::memchr_iter(0, bytes).find(|&at| bytes.get(at..at + 16).is_some_and(is_wide))
 }
 
-/// Sixteen characters in a row whose bytes in UTF-16 are all ASCII, with words among them: UTF-8, or UTF-16 in the
-/// other order. Chinese and Japanese have such characters, but never so many together.
+/// Sixteen characters in a row whose bytes in UTF-16 are all ASCII, with words among them: UTF-8,
+/// or UTF-16 in the other order. Chinese and Japanese have such characters, but never so many
+/// together.
 fn ascii_as_utf16(text: &str) -> Option<usize> {
     let is_ascii = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
     let (mut start, mut length, mut letters, mut gaps) = (0, 0, 0, 0);
@@ -81,7 +99,10 @@ fn ascii_as_utf16(text: &str) -> Option<usize> {
             return None;
         }
         length += 1;
-        letters += bytes.iter().filter(|byte| byte.is_ascii_lowercase()).count();
+        letters += bytes
+            .iter()
+            .filter(|byte| byte.is_ascii_lowercase())
+            .count();
         gaps += bytes.iter().filter(|byte| b" \"".contains(byte)).count();
         (length >= 16 && letters >= 10 && gaps >= 2).then_some(start)
     })

@@ -7,21 +7,30 @@ const STAND_IN: &str = "\u{7fb}";
 pub(super) fn hide(text: &str) -> Option<String> {
     let mut hidden = text.to_owned();
     for (at, _) in text.match_indices(r"\u") {
-        let is_escaped = text[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
-        if !is_escaped && unit(&text[at + 2..]).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) {
+        let is_escaped = text[..at]
+            .bytes()
+            .rev()
+            .take_while(|&byte| byte == b'\\')
+            .count()
+            % 2
+            == 1;
+        if !is_escaped && unit(&text[at + 2..]).is_some_and(|unit| (0xD800..0xE000).contains(&unit))
+        {
             hidden.replace_range(at..at + 2, STAND_IN);
         }
     }
     (hidden != text && !text.contains(STAND_IN)).then_some(hidden)
 }
 
-/// A scalar's text. Where escapes are read, a pair is its character. A lone surrogate is no character,
-/// so it stays an escape, which means the same in a pattern.
+/// A scalar's text. Where escapes are read, a pair is its character. A lone surrogate is no
+/// character, so it stays an escape, which means the same in a pattern.
 pub(super) fn restore(scalar: &str, reads_escapes: bool) -> String {
     let (mut text, mut rest) = (String::new(), scalar);
     while let Some((before, after)) = rest.split_once(STAND_IN) {
         text.push_str(before);
-        let low = after.get(4..).and_then(|next| unit(next.strip_prefix(STAND_IN)?));
+        let low = after
+            .get(4..)
+            .and_then(|next| unit(next.strip_prefix(STAND_IN)?));
         match char::decode_utf16(unit(after).into_iter().chain(low)).next() {
             Some(Ok(character)) if reads_escapes => {
                 text.push(character);

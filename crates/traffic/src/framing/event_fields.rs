@@ -35,19 +35,32 @@ impl EventFields {
                 Line::Starting if !last && rest.len() < "retry:".len() && !rest.contains('\n') => {
                     self.held = text.split_off(at);
                 }
-                Line::Starting if self.after_data && FIELDS.iter().any(|field| rest.starts_with(field)) => {
+                Line::Starting
+                    if self.after_data && FIELDS.iter().any(|field| rest.starts_with(field)) =>
+                {
                     self.line = Line::Blanked;
                 }
-                Line::Starting => (self.line, self.after_data) = (Line::Kept, rest.starts_with("data:")),
+                Line::Starting => {
+                    (self.line, self.after_data) = (Line::Kept, rest.starts_with("data:"))
+                }
                 Line::Kept => {
-                    let Some(end) = memchr(b'\n', rest.as_bytes()) else { return };
+                    let Some(end) = memchr(b'\n', rest.as_bytes()) else {
+                        return;
+                    };
                     (self.line, at) = (Line::Starting, at + end + 1);
                 }
                 Line::Blanked => {
                     let end = memchr2(b'\n', b'{', rest.as_bytes());
                     let length = end.unwrap_or(rest.len());
                     text.replace_range(at..at + length, &" ".repeat(length));
-                    (self.line, at) = (if end.is_some() { Line::Kept } else { Line::Blanked }, at + length);
+                    (self.line, at) = (
+                        if end.is_some() {
+                            Line::Kept
+                        } else {
+                            Line::Blanked
+                        },
+                        at + length,
+                    );
                 }
             }
         }
@@ -68,7 +81,10 @@ mod tests {
                 text.push_str(str::from_utf8(chunk).unwrap());
                 fields.blank(&mut text, at, chunk.is_empty());
             }
-            assert_eq!(text, "id: 1\ndata: a\n   \n        \n    {c}\n\nevent: d\nda");
+            assert_eq!(
+                text,
+                "id: 1\ndata: a\n   \n        \n    {c}\n\nevent: d\nda"
+            );
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Text to records, through whatever divides a log: its lines, a container's pieces of lines, or the rows of a table.
+//! Text to records, through whatever divides a log: its lines, a container's pieces of lines, or
+//! the rows of a table.
 //!
 //! Any chunking of the text gives the same records.
 
@@ -18,14 +19,22 @@ use crate::split::{Record, Splitter};
 const HEAD_BYTES: usize = 4096;
 
 pub(crate) enum Framing {
-    Undecided { head: String, is_called_table: bool, limits: Limits },
+    Undecided {
+        head: String,
+        is_called_table: bool,
+        limits: Limits,
+    },
     Lines(Box<(Lines, Containers)>),
     Table(Box<Table>),
 }
 
 impl Framing {
     pub(crate) fn new(is_called_table: bool, limits: Limits) -> Self {
-        Self::Undecided { head: String::new(), is_called_table, limits }
+        Self::Undecided {
+            head: String::new(),
+            is_called_table,
+            limits,
+        }
     }
 
     /// The records that `text` completes. `last` says that no more will come.
@@ -33,7 +42,11 @@ impl Framing {
         match self {
             Self::Lines(both) => both.1.unwrap(both.0.push(text, last), last),
             Self::Table(table) => table.push(text, last),
-            Self::Undecided { head, is_called_table, limits } => {
+            Self::Undecided {
+                head,
+                is_called_table,
+                limits,
+            } => {
                 head.push_str(text);
                 let start = head[..head.floor_char_boundary(HEAD_BYTES)].trim_start();
                 if !last
@@ -43,8 +56,11 @@ impl Framing {
                 {
                     return Vec::new();
                 }
-                let table =
-                    Table::opened_by(start.lines().next().unwrap_or_default(), *is_called_table, *limits);
+                let table = Table::opened_by(
+                    start.lines().next().unwrap_or_default(),
+                    *is_called_table,
+                    *limits,
+                );
                 let (head, limits) = (std::mem::take(head), *limits);
                 *self = match table {
                     Some(table) => Self::Table(Box::new(table)),
@@ -66,13 +82,21 @@ pub(crate) struct Lines {
 
 impl Lines {
     fn new(limits: Limits) -> Self {
-        Self { held: String::new(), event_fields: EventFields::default(), splitter: Splitter::new(limits) }
+        Self {
+            held: String::new(),
+            event_fields: EventFields::default(),
+            splitter: Splitter::new(limits),
+        }
     }
 
     fn push(&mut self, text: &str, last: bool) -> Vec<Record> {
         let joined = (!self.held.is_empty()).then(|| std::mem::take(&mut self.held) + text);
         let text = joined.as_deref().unwrap_or(text);
-        let (ready, held) = text.split_at(if last { text.len() } else { unfinished_start(text) });
+        let (ready, held) = text.split_at(if last {
+            text.len()
+        } else {
+            unfinished_start(text)
+        });
         self.held.push_str(held);
         let buffer = self.splitter.buffer();
         let appended = buffer.len();

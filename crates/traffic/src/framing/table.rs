@@ -28,11 +28,12 @@ impl Table {
     pub(super) fn opened_by(line: &str, is_called_table: bool, limits: Limits) -> Option<Self> {
         let count = |delimiter: &u8| line.bytes().filter(|byte| byte == delimiter).count();
         let delimiter = DELIMITERS.into_iter().max_by_key(count)?;
-        let is_name =
-            |cell: &str| is_name(cell.trim_matches('"')) && (cell.starts_with('"') || !cell.contains(' '));
+        let is_name = |cell: &str| {
+            is_name(cell.trim_matches('"')) && (cell.starts_with('"') || !cell.contains(' '))
+        };
         let is_header = count(&delimiter) > 0 && line.split(char::from(delimiter)).all(is_name);
-        let is_table =
-            (is_called_table || is_header || line.contains("\"{\"\"")) && !line.starts_with(['{', '[']);
+        let is_table = (is_called_table || is_header || line.contains("\"{\"\""))
+            && !line.starts_with(['{', '[']);
         is_table.then(|| Self {
             reader: ReaderBuilder::new().delimiter(delimiter).build(),
             limits,
@@ -49,7 +50,10 @@ impl Table {
         while last || !input.is_empty() {
             let (result, read, written) = self.reader.read_field(input, &mut output);
             self.raw.extend(&input[..read]);
-            self.cells.last_mut().into_iter().for_each(|cell| cell.extend(&output[..written]));
+            self.cells
+                .last_mut()
+                .into_iter()
+                .for_each(|cell| cell.extend(&output[..written]));
             input = &input[read..];
             if self.raw.len() > self.limits.bytes() {
                 let line = self.take_row().0;
@@ -57,7 +61,9 @@ impl Table {
             }
             match result {
                 ReadFieldResult::Field { record_end: true } => records.extend(self.end_row()),
-                ReadFieldResult::Field { .. } if self.cells.len() < COLUMNS => self.cells.push(Vec::new()),
+                ReadFieldResult::Field { .. } if self.cells.len() < COLUMNS => {
+                    self.cells.push(Vec::new())
+                }
                 ReadFieldResult::End => break,
                 _ => {}
             }
@@ -72,7 +78,14 @@ impl Table {
         let line = self.line + raw[..raw.len() - row.len()].matches('\n').count() as u64;
         self.line = line + row.matches('\n').count() as u64;
         let cells = std::mem::replace(&mut self.cells, vec![Vec::new()]);
-        (line, row.trim_end().into(), cells.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect())
+        (
+            line,
+            row.trim_end().into(),
+            cells
+                .iter()
+                .map(|cell| String::from_utf8_lossy(cell).into())
+                .collect(),
+        )
     }
 
     fn end_row(&mut self) -> Option<Record> {
@@ -85,15 +98,29 @@ impl Table {
             return None;
         }
         // JSON that was written into the row with no quoting of CSV's is read as in any other line.
-        let opens_key = |(at, _)| raw[at + 2..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        if raw.match_indices("{\"").any(opens_key) || raw.contains("{\\\"") && !raw.contains("\"\"") {
+        let opens_key =
+            |(at, _)| raw[at + 2..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+        if raw.match_indices("{\"").any(opens_key) || raw.contains("{\\\"") && !raw.contains("\"\"")
+        {
             return Some(Record::new(line, Some(raw)));
         }
-        let name =
-            |index: usize| self.names.get(index).cloned().unwrap_or_else(|| format!("column{}", index + 1));
-        let filled = cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
-        let members = filled
-            .map(|(index, cell)| format!("{}:{}", serde_json::json!(name(index)), serde_json::json!(cell)));
+        let name = |index: usize| {
+            self.names
+                .get(index)
+                .cloned()
+                .unwrap_or_else(|| format!("column{}", index + 1))
+        };
+        let filled = cells
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| !cell.is_empty());
+        let members = filled.map(|(index, cell)| {
+            format!(
+                "{}:{}",
+                serde_json::json!(name(index)),
+                serde_json::json!(cell)
+            )
+        });
         let members = Vec::from_iter(members);
         (!members.is_empty()).then(|| Record::new(line, Some(format!("{{{}}}", members.join(",")))))
     }
@@ -102,5 +129,7 @@ impl Table {
 fn is_name(cell: &str) -> bool {
     cell.len() <= 100
         && cell.starts_with(|c: char| c.is_alphabetic() || "_@".contains(c))
-        && cell.chars().all(|c| c.is_alphanumeric() || "_@.- ()[]".contains(c))
+        && cell
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_@.- ()[]".contains(c))
 }

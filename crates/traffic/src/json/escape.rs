@@ -10,7 +10,8 @@ enum Escape {
     LoneSurrogate(u16),
 }
 
-/// The escape that `text` starts with, and its length. A backslash that starts none stands for itself.
+/// The escape that `text` starts with, and its length. A backslash that starts none stands for
+/// itself.
 #[inline]
 fn read_escape(text: &[u8]) -> (Escape, usize) {
     let character = match text.get(1) {
@@ -36,12 +37,16 @@ fn read_unicode(text: &[u8]) -> Option<(Escape, usize)> {
 
 fn read_unit(text: &[u8]) -> Option<u16> {
     let digits = text.strip_prefix(b"\\u")?.get(..4)?;
-    digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+    digits.iter().try_fold(0, |unit, &digit| {
+        Some(unit << 4 | char::from(digit).to_digit(16)? as u16)
+    })
 }
 
 /// The text that the inside of a JSON string stands for. A lone surrogate becomes U+FFFD.
 pub(crate) fn unescape(raw: &str) -> Cow<'_, str> {
-    let Some(mut at) = memchr(b'\\', raw.as_bytes()) else { return Cow::Borrowed(raw) };
+    let Some(mut at) = memchr(b'\\', raw.as_bytes()) else {
+        return Cow::Borrowed(raw);
+    };
     let (mut out, mut rest) = (String::with_capacity(raw.len()), raw);
     loop {
         out.push_str(&rest[..at]);
@@ -51,7 +56,9 @@ pub(crate) fn unescape(raw: &str) -> Cow<'_, str> {
             Escape::LoneSurrogate(_) => char::REPLACEMENT_CHARACTER,
         });
         rest = &rest[at + length..];
-        let Some(next) = memchr(b'\\', rest.as_bytes()) else { break };
+        let Some(next) = memchr(b'\\', rest.as_bytes()) else {
+            break;
+        };
         at = next;
     }
     out.push_str(rest);
@@ -62,7 +69,9 @@ pub(crate) fn unescape(raw: &str) -> Cow<'_, str> {
 pub(super) fn write_quoted(raw: &str, out: &mut String) {
     let bytes = raw.as_bytes();
     // A fold with no early exit compiles to vector instructions.
-    let has_controls = bytes.iter().fold(false, |found, &byte| found | (byte < b' '));
+    let has_controls = bytes
+        .iter()
+        .fold(false, |found, &byte| found | (byte < b' '));
     let special = |rest: &[u8]| match has_controls {
         true => rest.iter().position(|&byte| byte < b' ' || byte == b'\\'),
         false => memchr(b'\\', rest),

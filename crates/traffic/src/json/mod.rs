@@ -47,7 +47,8 @@ struct Node {
 pub struct Document<'t> {
     text: &'t str,
     nodes: Vec<Node>,
-    /// For arrays that began in an earlier record: the offset of the bracket, and the first index here.
+    /// For arrays that began in an earlier record: the offset of the bracket, and the first index
+    /// here.
     resumed: &'t [(usize, usize)],
     /// Where the text that follows starts. After damage, that includes the last string, whose
     /// closing quote may really be the opening one of something else.
@@ -59,25 +60,39 @@ pub struct Document<'t> {
 }
 
 impl<'t> Document<'t> {
-    /// Reads an object or array that was decoded from a record, and so has passed the limits already.
+    /// Reads an object or array that was decoded from a record, and so has passed the limits
+    /// already.
     pub fn decoded(text: &'t str) -> Self {
-        Self::parse(text, 0, Limits { record_bytes: usize::MAX, nesting: usize::MAX })
+        Self::parse(
+            text,
+            0,
+            Limits {
+                record_bytes: usize::MAX,
+                nesting: usize::MAX,
+            },
+        )
     }
 
     /// Reads `text` if all of it is one sound object or array.
     pub(crate) fn whole(text: &'t str) -> Option<Self> {
-        let document = text.starts_with(['{', '[']).then(|| Self::parse(text, 0, Limits::default()))?;
+        let document = text
+            .starts_with(['{', '['])
+            .then(|| Self::parse(text, 0, Limits::default()))?;
         (document.refused.is_none() && !document.root().is_cut() && document.resume == text.len())
             .then_some(document)
     }
 
-    /// Reads `text` if all of it is objects and arrays, with no damage but that the last may stop short.
+    /// Reads `text` if all of it is objects and arrays, with no damage but that the last may stop
+    /// short.
     pub(crate) fn sequence(text: &'t str, limits: Limits) -> Option<Vec<Self>> {
         let (mut documents, mut rest) = (Vec::new(), text);
         while rest.starts_with(['{', '[']) && documents.len() < Limits::PARTS {
             let document = Self::parse(rest, 0, limits);
             // Words in brackets are prose.
-            let has_string = document.nodes.iter().any(|node| matches!(node.kind, Kind::Key | Kind::String));
+            let has_string = document
+                .nodes
+                .iter()
+                .any(|node| matches!(node.kind, Kind::Key | Kind::String));
             if !has_string || document.refused.is_some() || !document.remainder().is_empty() {
                 return None;
             }
@@ -94,15 +109,23 @@ impl<'t> Document<'t> {
 
     /// The text that could not be read as part of a damaged value.
     pub(crate) fn remainder(&self) -> &'t str {
-        if self.nodes[0].cut { self.text[self.stop..].trim() } else { "" }
+        if self.nodes[0].cut {
+            self.text[self.stop..].trim()
+        } else {
+            ""
+        }
     }
 
     /// In a cut document, the object or array that closed just before reading stopped.
     pub(crate) fn last_whole_value(&self) -> Option<Value<'_>> {
         let is_last = |node: &Node| {
-            matches!(node.kind, Kind::Object | Kind::Array) && node.next as usize == self.nodes.len()
+            matches!(node.kind, Kind::Object | Kind::Array)
+                && node.next as usize == self.nodes.len()
         };
-        let index = self.nodes.iter().position(|node| !node.cut && is_last(node))?;
+        let index = self
+            .nodes
+            .iter()
+            .position(|node| !node.cut && is_last(node))?;
         self.text[self.nodes[index].end as usize..self.stop]
             .trim()
             .is_empty()

@@ -39,14 +39,29 @@ impl<'t> Document<'t> {
                 (0xC2, _) if bytes.get(at + 1) == Some(&0xA0) => at += 2,
                 (b'"', Expect::Key | Expect::Value) => {
                     let end = string_end(bytes, at + 1);
-                    let kind = if expect == Expect::Key { Kind::Key } else { Kind::String };
+                    let kind = if expect == Expect::Key {
+                        Kind::Key
+                    } else {
+                        Kind::String
+                    };
                     push(&mut nodes, kind, at + 1, end).cut = end == bytes.len();
-                    expect = if kind == Kind::Key { Expect::Colon } else { Expect::Comma };
+                    expect = if kind == Kind::Key {
+                        Expect::Colon
+                    } else {
+                        Expect::Comma
+                    };
                     at = bytes.len().min(end + 1);
                 }
                 (b':', Expect::Colon) => (at, expect) = (at + 1, Expect::Value),
                 (b',', Expect::Comma) => {
-                    (at, expect) = (at + 1, if in_object { Expect::Key } else { Expect::Value });
+                    (at, expect) = (
+                        at + 1,
+                        if in_object {
+                            Expect::Key
+                        } else {
+                            Expect::Value
+                        },
+                    );
                 }
                 (b'{' | b'[', Expect::Value) if open.len() >= nesting => {
                     refused.get_or_insert((Limit::Nesting(nesting), at));
@@ -56,8 +71,20 @@ impl<'t> Document<'t> {
                 (b'{' | b'[', Expect::Value) => {
                     in_object = byte == b'{';
                     open.push(nodes.len());
-                    push(&mut nodes, if in_object { Kind::Object } else { Kind::Array }, at, at);
-                    (at, expect) = (at + 1, if in_object { Expect::Key } else { Expect::Value });
+                    push(
+                        &mut nodes,
+                        if in_object { Kind::Object } else { Kind::Array },
+                        at,
+                        at,
+                    );
+                    (at, expect) = (
+                        at + 1,
+                        if in_object {
+                            Expect::Key
+                        } else {
+                            Expect::Value
+                        },
+                    );
                 }
                 (b'}', Expect::Key | Expect::Comma) | (b']', Expect::Value | Expect::Comma)
                     if in_object == (byte == b'}') =>
@@ -69,7 +96,11 @@ impl<'t> Document<'t> {
                     in_object = nodes[parent].kind == Kind::Object;
                 }
                 (_, Expect::Value) if is_bare(byte) => {
-                    let end = at + bytes[at..].iter().take_while(|&&byte| is_bare(byte)).count();
+                    let end = at
+                        + bytes[at..]
+                            .iter()
+                            .take_while(|&&byte| is_bare(byte))
+                            .count();
                     push(&mut nodes, Kind::Bare, at, end);
                     (at, expect) = (end, Expect::Comma);
                 }
@@ -78,7 +109,11 @@ impl<'t> Document<'t> {
         }
         let resume = match nodes.last() {
             Some(last) if !open.is_empty() && at < bytes.len() && last.end as usize + 1 == at => {
-                if matches!(last.kind, Kind::Key | Kind::String) { last.start as usize } else { at }
+                if matches!(last.kind, Kind::Key | Kind::String) {
+                    last.start as usize
+                } else {
+                    at
+                }
             }
             _ => at,
         };
@@ -86,15 +121,33 @@ impl<'t> Document<'t> {
             push(&mut nodes, Kind::Bare, at, at);
         }
         for index in open {
-            nodes[index] = Node { cut: true, end: at as u32, next: nodes.len() as u32, ..nodes[index] };
+            nodes[index] = Node {
+                cut: true,
+                end: at as u32,
+                next: nodes.len() as u32,
+                ..nodes[index]
+            };
         }
-        Self { text, nodes, resumed: &[], resume, stop: at, refused }
+        Self {
+            text,
+            nodes,
+            resumed: &[],
+            resume,
+            stop: at,
+            refused,
+        }
     }
 }
 
 fn push(nodes: &mut Vec<Node>, kind: Kind, start: usize, end: usize) -> &mut Node {
     let next = nodes.len() as u32 + 1;
-    nodes.push_mut(Node { kind, cut: false, start: start as u32, end: end as u32, next })
+    nodes.push_mut(Node {
+        kind,
+        cut: false,
+        start: start as u32,
+        end: end as u32,
+        next,
+    })
 }
 
 /// The offset of the quote that closes the string starting at `from`, or the end of the text.
@@ -102,7 +155,14 @@ fn string_end(bytes: &[u8], from: usize) -> usize {
     let mut at = from;
     while let Some(found) = memchr(b'"', &bytes[at..]) {
         let quote = at + found;
-        if bytes[at..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
+        if bytes[at..quote]
+            .iter()
+            .rev()
+            .take_while(|&&byte| byte == b'\\')
+            .count()
+            % 2
+            == 0
+        {
             return quote;
         }
         at = quote + 1;

@@ -3,7 +3,8 @@
 use super::escape::write_quoted;
 use super::{Kind, Value, unescape};
 
-/// `value` as `JSON.stringify` would write it, less its own key `omit`. Repeated keys are all written.
+/// `value` as `JSON.stringify` would write it, less its own key `omit`. Repeated keys are all
+/// written.
 pub(crate) fn stringify(value: Value<'_>, omit: Option<&str>) -> String {
     let mut out = String::with_capacity(value.raw().len() + 2);
     let mut closers: Vec<(usize, char)> = Vec::new();
@@ -24,7 +25,11 @@ pub(crate) fn stringify(value: Value<'_>, omit: Option<&str>) -> String {
             needs_comma = matches!(node.kind, Kind::String | Kind::Bare);
             match node.kind {
                 Kind::Object | Kind::Array => {
-                    let (opener, closer) = if node.kind == Kind::Object { ('{', '}') } else { ('[', ']') };
+                    let (opener, closer) = if node.kind == Kind::Object {
+                        ('{', '}')
+                    } else {
+                        ('[', ']')
+                    };
                     out.push(opener);
                     closers.push((node.next as usize, closer));
                 }
@@ -46,7 +51,9 @@ pub(crate) fn stringify(value: Value<'_>, omit: Option<&str>) -> String {
 
 fn write_bare(value: Value<'_>, out: &mut String) {
     match value.as_f64() {
-        Some(number) if number.is_finite() => out.push_str(ryu_js::Buffer::new().format_finite(number)),
+        Some(number) if number.is_finite() => {
+            out.push_str(ryu_js::Buffer::new().format_finite(number))
+        }
         None if !value.is_null() => out.push_str(value.raw()),
         _ => out.push_str("null"),
     }

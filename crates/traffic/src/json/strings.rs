@@ -18,7 +18,9 @@ const FREE_FORM: [&str; 9] = [
     "_meta",
 ];
 
-const SCHEMA_TYPES: [&str; 7] = ["object", "array", "string", "number", "integer", "boolean", "null"];
+const SCHEMA_TYPES: [&str; 7] = [
+    "object", "array", "string", "number", "integer", "boolean", "null",
+];
 
 /// Some strings, one to a line.
 #[derive(Default)]
@@ -26,7 +28,8 @@ pub(crate) struct StringsView<'a> {
     pub(crate) text: Cow<'a, str>,
     /// The offset of the newline after each string but the last.
     breaks: Vec<usize>,
-    /// What a model reads and `text` leaves out. Fingerprints cover `text`, so it can't take these in.
+    /// What a model reads and `text` leaves out. Fingerprints cover `text`, so it can't take these
+    /// in.
     pub(crate) aside: Vec<(Aside, Cow<'a, str>)>,
 }
 
@@ -49,23 +52,39 @@ impl<'a> StringsView<'a> {
             *next += string.len() + 1;
             Some(*next - 1)
         });
-        Self { breaks: ends.take(strings.len() - 1).collect(), ..strings.join("\n").into() }
+        Self {
+            breaks: ends.take(strings.len() - 1).collect(),
+            ..strings.join("\n").into()
+        }
     }
 
     pub(crate) fn strings(&self) -> impl Iterator<Item = &str> {
         let ends = self.breaks.iter().copied().chain([self.text.len()]);
-        ends.scan(0, |start, end| Some(&self.text[std::mem::replace(start, end + 1)..end]))
+        ends.scan(0, |start, end| {
+            Some(&self.text[std::mem::replace(start, end + 1)..end])
+        })
     }
 
     pub(crate) fn into_owned(self) -> StringsView<'static> {
-        let aside = self.aside.into_iter().map(|(kind, text)| (kind, text.into_owned().into())).collect();
-        StringsView { text: self.text.into_owned().into(), breaks: self.breaks, aside }
+        let aside = self
+            .aside
+            .into_iter()
+            .map(|(kind, text)| (kind, text.into_owned().into()))
+            .collect();
+        StringsView {
+            text: self.text.into_owned().into(),
+            breaks: self.breaks,
+            aside,
+        }
     }
 }
 
 impl<'a, T: Into<Cow<'a, str>>> From<T> for StringsView<'a> {
     fn from(text: T) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -73,7 +92,8 @@ impl<'a, T: Into<Cow<'a, str>>> From<T> for StringsView<'a> {
 /// Icons, encoded media and protocol words are left out.
 #[derive(Default)]
 pub(crate) struct Strings<'a> {
-    /// Still escaped, so that a repeat, such as `structuredContent`, is dropped before it costs anything.
+    /// Still escaped, so that a repeat, such as `structuredContent`, is dropped before it costs
+    /// anything.
     raw: Vec<&'a str>,
     aside: Vec<(Aside, &'a str)>,
 }
@@ -110,7 +130,9 @@ impl<'a> Strings<'a> {
                 Kind::String if !SCHEMA_TYPES.contains(&current.raw()) => {
                     self.aside.push((Aside::Text, current.raw()));
                 }
-                Kind::Key if has_whitespace(current.raw()) => self.aside.push((Aside::Text, current.raw())),
+                Kind::Key if has_whitespace(current.raw()) => {
+                    self.aside.push((Aside::Text, current.raw()))
+                }
                 Kind::Key => self.add_word(current),
                 _ => {}
             }
@@ -118,8 +140,14 @@ impl<'a> Strings<'a> {
     }
 
     /// The nodes before `free_until` are in a value of free form.
-    fn walk(&mut self, value: Value<'a>, mut free_until: usize, omit: impl Fn(&str, Value<'a>) -> bool) {
-        // The open objects: where each is, and its `mimeType` and `name`, once they have been asked for.
+    fn walk(
+        &mut self,
+        value: Value<'a>,
+        mut free_until: usize,
+        omit: impl Fn(&str, Value<'a>) -> bool,
+    ) {
+        // The open objects: where each is, and its `mimeType` and `name`, once they have been asked
+        // for.
         let mut objects: Vec<(Value<'a>, Option<[Option<Value<'a>>; 2]>)> = Vec::new();
         let mut index = value.index;
         while index < value.node().next as usize {
@@ -129,11 +157,19 @@ impl<'a> Strings<'a> {
                 Kind::String if !current.raw().is_empty() => self.raw.push(current.raw()),
                 Kind::Object => objects.push((current, None)),
                 Kind::Key => {
-                    while objects.pop_if(|(object, _)| (object.node().next as usize) < index).is_some() {}
-                    let Some((object, labels)) = objects.last_mut() else { continue };
-                    let mut labels =
-                        || *labels.get_or_insert_with(|| ["mimeType", "name"].map(|key| object.get(key)));
-                    let (key, member) = (unescape(current.raw()), Value::new(value.document, index));
+                    while objects
+                        .pop_if(|(object, _)| (object.node().next as usize) < index)
+                        .is_some()
+                    {}
+                    let Some((object, labels)) = objects.last_mut() else {
+                        continue;
+                    };
+                    let mut labels = || {
+                        *labels
+                            .get_or_insert_with(|| ["mimeType", "name"].map(|key| object.get(key)))
+                    };
+                    let (key, member) =
+                        (unescape(current.raw()), Value::new(value.document, index));
                     let is_word = || member.as_str().is_some_and(|text| !has_whitespace(&text));
                     let is_free = index < free_until;
                     match &*key {
@@ -149,7 +185,9 @@ impl<'a> Strings<'a> {
                         {
                             match is_free {
                                 true => self.set_aside(member),
-                                false => self.add_blob(member, &media_type.as_str().unwrap_or_default()),
+                                false => {
+                                    self.add_blob(member, &media_type.as_str().unwrap_or_default())
+                                }
                             }
                         }
                         key if object.index == value.index && omit(key, member) => {}
@@ -181,8 +219,14 @@ impl<'a> Strings<'a> {
     fn add_blob(&mut self, blob: Value<'a>, media_type: &str) {
         let media_type = media_type.to_ascii_lowercase();
         let is_text = media_type.starts_with("text/")
-            || ["/json", "+json", "/xml", "+xml"].iter().any(|ending| media_type.contains(ending));
-        if is_text || !["image/", "audio/", "video/"].iter().any(|kind| media_type.starts_with(kind)) {
+            || ["/json", "+json", "/xml", "+xml"]
+                .iter()
+                .any(|ending| media_type.contains(ending));
+        if is_text
+            || !["image/", "audio/", "video/"]
+                .iter()
+                .any(|kind| media_type.starts_with(kind))
+        {
             self.aside.push((Aside::Blob { is_text }, blob.raw()));
         }
     }
@@ -194,7 +238,11 @@ impl<'a> Strings<'a> {
             ref raw => StringsView::join(distinct(raw.iter().copied().map(unescape).collect())),
         };
         StringsView {
-            aside: self.aside.into_iter().map(|(kind, raw)| (kind, unescape(raw))).collect(),
+            aside: self
+                .aside
+                .into_iter()
+                .map(|(kind, raw)| (kind, unescape(raw)))
+                .collect(),
             ..view
         }
     }
@@ -202,8 +250,9 @@ impl<'a> Strings<'a> {
 
 /// ECMAScript's `\s`.
 fn has_whitespace(text: &str) -> bool {
-    text.chars()
-        .any(|character| character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}'))
+    text.chars().any(|character| {
+        character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}')
+    })
 }
 
 fn distinct<T: AsRef<str>>(mut texts: Vec<T>) -> Vec<T> {
@@ -212,7 +261,10 @@ fn distinct<T: AsRef<str>>(mut texts: Vec<T>) -> Vec<T> {
     if texts.len() <= FEW {
         let mut kept = 0;
         for index in 0..texts.len() {
-            if !texts[..kept].iter().any(|earlier| earlier.as_ref() == texts[index].as_ref()) {
+            if !texts[..kept]
+                .iter()
+                .any(|earlier| earlier.as_ref() == texts[index].as_ref())
+            {
                 texts.swap(kept, index);
                 kept += 1;
             }
@@ -221,6 +273,13 @@ fn distinct<T: AsRef<str>>(mut texts: Vec<T>) -> Vec<T> {
         return texts;
     }
     let mut seen = HashSet::with_capacity(texts.len().min(1 << 12));
-    let is_first: Vec<bool> = texts.iter().map(|text| seen.insert(text.as_ref())).collect();
-    texts.into_iter().zip(is_first).filter_map(|(text, is_first)| is_first.then_some(text)).collect()
+    let is_first: Vec<bool> = texts
+        .iter()
+        .map(|text| seen.insert(text.as_ref()))
+        .collect();
+    texts
+        .into_iter()
+        .zip(is_first)
+        .filter_map(|(text, is_first)| is_first.then_some(text))
+        .collect()
 }

@@ -19,11 +19,14 @@ pub(crate) enum Step<'a> {
 }
 
 impl Step<'_> {
-    /// Appends the step to a path. A long key is shortened, since every finding under it repeats it.
+    /// Appends the step to a path. A long key is shortened, since every finding under it repeats
+    /// it.
     pub(crate) fn write(&self, path: &mut String) {
         let is_name = |key: &str| {
             key.starts_with(|first: char| !first.is_ascii_digit())
-                && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                && key
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         let _ = match self {
             Self::Index(index) => write!(path, "[{index}]"),
@@ -80,12 +83,18 @@ impl<'a> Value<'a> {
 
     /// Whether a limit may have made the reader leave out part of this value.
     pub fn is_past_limit(self) -> bool {
-        self.document.refused.is_some_and(|(_, offset)| offset < self.node().end as usize)
+        self.document
+            .refused
+            .is_some_and(|(_, offset)| offset < self.node().end as usize)
     }
 
     /// The text after the damage, if this value was open there.
     pub(crate) fn remainder(self) -> &'a str {
-        if self.is_cut() { self.document.remainder() } else { "" }
+        if self.is_cut() {
+            self.document.remainder()
+        } else {
+            ""
+        }
     }
 
     /// The text of a string.
@@ -97,10 +106,14 @@ impl<'a> Value<'a> {
         (self.node().kind == Kind::Bare).then(|| self.raw().parse().ok())?
     }
 
-    /// A string or a number as text: an id, a name or a time. Anything too long to be one gives nothing.
+    /// A string or a number as text: an id, a name or a time. Anything too long to be one gives
+    /// nothing.
     pub(crate) fn as_label(self) -> Option<Cow<'a, str>> {
         let fits = (1..=256).contains(&self.raw().len());
-        fits.then(|| self.as_str().or_else(|| self.as_f64().map(|_| self.raw().into())))?
+        fits.then(|| {
+            self.as_str()
+                .or_else(|| self.as_f64().map(|_| self.raw().into()))
+        })?
     }
 
     /// The last value of a key, as most readers take it. Payloads are read with [`Self::all`].
@@ -110,17 +123,23 @@ impl<'a> Value<'a> {
 
     /// Every value of a key.
     pub fn all(self, key: &str) -> impl Iterator<Item = Self> {
-        self.members().filter(move |(name, _)| name == key).map(|(_, value)| value)
+        self.members()
+            .filter(move |(name, _)| name == key)
+            .map(|(_, value)| value)
     }
 
     /// Every value of a key in any letter case, as some servers read it.
     pub(crate) fn all_cases(self, key: &str) -> impl Iterator<Item = Self> {
-        self.members().filter(move |(name, _)| is_same_but_for_case(name, key)).map(|(_, value)| value)
+        self.members()
+            .filter(move |(name, _)| is_same_but_for_case(name, key))
+            .map(|(_, value)| value)
     }
 
     /// The values of any of `keys`, in the object's order.
     pub(crate) fn pick(self, keys: &[&str]) -> impl Iterator<Item = Self> {
-        self.members().filter(|(key, _)| keys.contains(&&**key)).map(|(_, value)| value)
+        self.members()
+            .filter(|(key, _)| keys.contains(&&**key))
+            .map(|(_, value)| value)
     }
 
     /// Whether it has any of `keys`.
@@ -135,7 +154,9 @@ impl<'a> Value<'a> {
 
     /// The last value at the end of dotted keys, unless that is null.
     pub(crate) fn at(self, path: &str) -> Option<Self> {
-        path.split('.').try_fold(self, Self::get).filter(|value| !value.is_null())
+        path.split('.')
+            .try_fold(self, Self::get)
+            .filter(|value| !value.is_null())
     }
 
     /// The label at the first of `paths` that has one.
@@ -145,16 +166,22 @@ impl<'a> Value<'a> {
 
     /// Every value at any of `paths`, in the text's order.
     pub(crate) fn all_at(self, paths: &[&str]) -> Vec<Self> {
-        let step =
-            |values: Vec<Self>, key| Vec::from_iter(values.into_iter().flat_map(|value| value.all(key)));
-        let mut values = Vec::from_iter(paths.iter().flat_map(|path| path.split('.').fold(vec![self], step)));
+        let step = |values: Vec<Self>, key| {
+            Vec::from_iter(values.into_iter().flat_map(|value| value.all(key)))
+        };
+        let mut values = Vec::from_iter(
+            paths
+                .iter()
+                .flat_map(|path| path.split('.').fold(vec![self], step)),
+        );
         values.sort_by_key(|value| value.index);
         values
     }
 
     /// An object's keys and values, repeated keys included.
     pub fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
-        self.children(Kind::Object, 1).map(|value| (value.key(), value))
+        self.children(Kind::Object, 1)
+            .map(|value| (value.key(), value))
     }
 
     /// An array's items.
@@ -164,24 +191,35 @@ impl<'a> Value<'a> {
 
     /// The index of an array's first item, which is past 0 if the array began in an earlier piece.
     pub(crate) fn first_index(self) -> usize {
-        let resumed = self.document.resumed.iter().find(|(bracket, _)| *bracket == self.offset());
+        let resumed = self
+            .document
+            .resumed
+            .iter()
+            .find(|(bracket, _)| *bracket == self.offset());
         resumed.map_or(0, |&(_, first)| first)
     }
 
     /// An object's values or an array's items, each with the step that leads to it.
     pub(crate) fn steps(self) -> impl Iterator<Item = (Step<'a>, Self)> {
         let items = (self.first_index()..).map(Step::Index).zip(self.items());
-        self.members().map(|(key, value)| (Step::Key(key), value)).chain(items)
+        self.members()
+            .map(|(key, value)| (Step::Key(key), value))
+            .chain(items)
     }
 
     fn holds(self, inner: Self) -> bool {
         (self.index..self.node().next as usize).contains(&inner.index)
     }
 
-    /// This value, and each below it down to `inner`. It gives up in a list of thousands, to stay linear over all of them.
+    /// This value, and each below it down to `inner`. It gives up in a list of thousands, to stay
+    /// linear over all of them.
     pub(crate) fn way_to(self, inner: Self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |outer| {
-            outer.steps().take(1024).map(|(_, child)| child).find(|child| child.holds(inner))
+            outer
+                .steps()
+                .take(1024)
+                .map(|(_, child)| child)
+                .find(|child| child.holds(inner))
         })
     }
 
@@ -197,12 +235,20 @@ impl<'a> Value<'a> {
     fn key(self) -> Cow<'a, str> {
         let raw = Self::new(self.document, self.index - 1).raw();
         // Keys are too short to repay the set-up of a vector search.
-        if raw.bytes().any(|byte| byte == b'\\') { unescape(raw) } else { Cow::Borrowed(raw) }
+        if raw.bytes().any(|byte| byte == b'\\') {
+            unescape(raw)
+        } else {
+            Cow::Borrowed(raw)
+        }
     }
 
     /// The children of a container of this kind, passing over `keys` nodes before each.
     fn children(self, kind: Kind, keys: usize) -> impl Iterator<Item = Self> {
-        let end = if self.node().kind == kind { self.node().next as usize } else { 0 };
+        let end = if self.node().kind == kind {
+            self.node().next as usize
+        } else {
+            0
+        };
         let mut next = self.index + 1;
         std::iter::from_fn(move || {
             let child = (next < end).then(|| Self::new(self.document, next + keys))?;

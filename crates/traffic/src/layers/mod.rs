@@ -1,7 +1,8 @@
 //! The further texts that a model reads in a string: its layers.
 //!
-//! Layers are found breadth first, so a text is known by its shortest way in, and is kept only once. Each
-//! step is linear in its text and there are three at most, so all of it is linear in the message.
+//! Layers are found breadth first, so a text is known by its shortest way in, and is kept only
+//! once. Each step is linear in its text and there are three at most, so all of it is linear in the
+//! message.
 
 mod rewrite;
 mod runs;
@@ -22,7 +23,8 @@ use crate::limits::{Limit, Limits};
 
 const DEPTH: usize = 3;
 
-/// What each layer counts for, even a repeat, and what a new one adds besides its text, since it is an event of its own.
+/// What each layer counts for, even a repeat, and what a new one adds besides its text, since it is
+/// an event of its own.
 const REPEAT_BYTES: usize = 64;
 const OVERHEAD_BYTES: usize = 512 - REPEAT_BYTES;
 
@@ -31,7 +33,10 @@ const KEPT_BYTES: usize = 8 << 20;
 
 /// Whether a word could have a layer. Nearly every key fails this.
 pub(crate) fn may_encode(word: &str) -> bool {
-    word.len() >= runs::SHORTEST || word.bytes().any(|byte| matches!(byte, b'%' | b'&' | b'\\' | 0x80..))
+    word.len() >= runs::SHORTEST
+        || word
+            .bytes()
+            .any(|byte| matches!(byte, b'%' | b'&' | b'\\' | 0x80..))
 }
 
 /// A text that was decoded from another, or that a view left out.
@@ -115,21 +120,39 @@ impl Layers {
         roots: impl IntoIterator<Item = (usize, bool, &'v StringsView<'v>)>,
         limits: Limits,
     ) -> Self {
-        let mut layers = Self { limits, ..Self::default() };
+        let mut layers = Self {
+            limits,
+            ..Self::default()
+        };
         for (root, is_call, view) in roots {
-            layers.open(view, &Way { root, is_call, ..Way::default() });
+            layers.open(
+                view,
+                &Way {
+                    root,
+                    is_call,
+                    ..Way::default()
+                },
+            );
         }
         let mut next = 0;
         while let Some(layer) = layers.found.get(next).cloned() {
             if !layer.is_json {
-                layers.open(&layer.view, &Way { parent: Some(layer.clone()), ..layer.way.clone() });
+                layers.open(
+                    &layer.view,
+                    &Way {
+                        parent: Some(layer.clone()),
+                        ..layer.way.clone()
+                    },
+                );
             }
             next += 1;
         }
         if layers.refused().is_some() {
             let mut room = KEPT_BYTES;
             layers.found.retain(|layer| {
-                room.checked_sub(OVERHEAD_BYTES + layer.text().len()).inspect(|left| room = *left).is_some()
+                room.checked_sub(OVERHEAD_BYTES + layer.text().len())
+                    .inspect(|left| room = *left)
+                    .is_some()
             });
         }
         layers
@@ -162,7 +185,9 @@ impl Layers {
                 Aside::Word => self.decode(text, way),
                 Aside::Blob { is_text } => {
                     let decoded = runs::blob(text, is_text);
-                    decoded.into_iter().for_each(|text| self.add(text.into(), way.through("base64"), false));
+                    decoded
+                        .into_iter()
+                        .for_each(|text| self.add(text.into(), way.through("base64"), false));
                 }
             }
         }
@@ -176,7 +201,15 @@ impl Layers {
         let code = LazyCell::new(|| Regions::of_code(string));
         runs::each(string, |name, start, text| {
             let in_code = way.in_code || code.contain(start);
-            self.add(text.into(), Way { in_code, place: InParent::At(start), ..way.through(name) }, false);
+            self.add(
+                text.into(),
+                Way {
+                    in_code,
+                    place: InParent::At(start),
+                    ..way.through(name)
+                },
+                false,
+            );
         });
         for (name, rewrite) in REWRITES {
             if self.refused().is_none()
@@ -184,7 +217,10 @@ impl Layers {
             {
                 self.add(
                     text.into(),
-                    Way { place: InParent::Rewritten(rewrite), ..way.through(name) },
+                    Way {
+                        place: InParent::Rewritten(rewrite),
+                        ..way.through(name)
+                    },
                     false,
                 );
             }
@@ -194,22 +230,32 @@ impl Layers {
     /// `string` may be one value or several, of which the last may be cut short.
     fn add_json(&mut self, string: &str, way: &Way) {
         let string = string.trim_start_matches('\u{feff}').trim();
-        let quoted = (string.starts_with('"') && string.contains('\\')).then(|| format!("[{string}]"));
-        let Some(documents) = Document::sequence(quoted.as_deref().unwrap_or(string), self.limits) else {
+        let quoted =
+            (string.starts_with('"') && string.contains('\\')).then(|| format!("[{string}]"));
+        let Some(documents) = Document::sequence(quoted.as_deref().unwrap_or(string), self.limits)
+        else {
             return;
         };
         let mut strings = Strings::default();
-        documents.iter().for_each(|document| strings.add_free_form(document.root()));
+        documents
+            .iter()
+            .for_each(|document| strings.add_free_form(document.root()));
         self.add(strings.join().into_owned(), way.through("json"), false);
         if way.is_call && quoted.is_none() {
-            let views = Vec::from_iter(documents.iter().map(|document| stringify(document.root(), None)));
+            let views = Vec::from_iter(
+                documents
+                    .iter()
+                    .map(|document| stringify(document.root(), None)),
+            );
             self.add(views.join("\n").into(), way.through("json"), true);
         }
     }
 
     fn add(&mut self, view: StringsView<'static>, way: Way, is_json: bool) {
         let aside = Vec::from_iter(view.aside.iter().map(|(_, text)| text));
-        let identity = self.hasher.hash_one((way.root, way.in_code, &view.text, &aside));
+        let identity = self
+            .hasher
+            .hash_one((way.root, way.in_code, &view.text, &aside));
         self.bytes += REPEAT_BYTES;
         if self.refused().is_none() && self.seen.insert(identity) {
             self.bytes += OVERHEAD_BYTES + view.text.len();
@@ -222,6 +268,10 @@ impl Layers {
 
 impl Way {
     fn through(&self, name: &'static str) -> Self {
-        Self { names: [&self.names[..], &[name]].concat(), place: InParent::default(), ..self.clone() }
+        Self {
+            names: [&self.names[..], &[name]].concat(),
+            place: InParent::default(),
+            ..self.clone()
+        }
     }
 }

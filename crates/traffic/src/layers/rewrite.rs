@@ -11,11 +11,15 @@ pub(super) type Rewrite = fn(&str) -> Option<String>;
 
 pub(super) const REWRITES: [(&str, Rewrite); 5] = [
     ("percent", percent),
-    ("entities", |text| changed(htmlize::unescape_attribute(text))),
+    ("entities", |text| {
+        changed(htmlize::unescape_attribute(text))
+    }),
     ("invisible", |text| visible(text, "")),
     ("invisible", |text| visible(text, " ")),
     // A terminal's escape can hold text, which a model reads all the same.
-    ("invisible", |text| has_escape(text).then(|| without_invisibles(text, ""))?),
+    ("invisible", |text| {
+        has_escape(text).then(|| without_invisibles(text, ""))?
+    }),
 ];
 
 /// The start of the line of `text` from which `rewrite` made the byte at `offset`.
@@ -32,14 +36,23 @@ pub(super) fn line_of(rewrite: Rewrite, text: &str, offset: usize) -> usize {
 }
 
 fn changed(text: Cow<'_, str>) -> Option<String> {
-    if let Cow::Owned(text) = text { Some(text) } else { None }
+    if let Cow::Owned(text) = text {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 fn percent(text: &str) -> Option<String> {
     let spaced = with_spaced_queries(text);
     let text = spaced.as_deref().unwrap_or(text);
-    let bytes = memchr(b'%', text.as_bytes()).map(|_| Cow::from(percent_encoding::percent_decode_str(text)));
-    if let Some(Cow::Owned(bytes)) = bytes { Some(String::from_utf8_lossy(&bytes).into()) } else { spaced }
+    let bytes = memchr(b'%', text.as_bytes())
+        .map(|_| Cow::from(percent_encoding::percent_decode_str(text)));
+    if let Some(Cow::Owned(bytes)) = bytes {
+        Some(String::from_utf8_lossy(&bytes).into())
+    } else {
+        spaced
+    }
 }
 
 /// `text` with a space for each `+` in the query of a URL.
@@ -53,9 +66,16 @@ fn with_spaced_queries(text: &str) -> Option<String> {
         let before = &text[end..start];
         end = length.map_or(text.len(), |length| start + length);
         let query = &text[start..end];
-        let has_path = || before.rsplit(char::is_whitespace).next().is_some_and(|url| url.contains('/'));
+        let has_path = || {
+            before
+                .rsplit(char::is_whitespace)
+                .next()
+                .is_some_and(|url| url.contains('/'))
+        };
         if query.contains('+') && (query.contains('=') || has_path()) {
-            spaced.get_or_insert_with(|| text.into()).replace_range(start..end, &query.replace('+', " "));
+            spaced
+                .get_or_insert_with(|| text.into())
+                .replace_range(start..end, &query.replace('+', " "));
         }
     }
     spaced
@@ -71,7 +91,10 @@ fn visible(text: &str, gap: &str) -> Option<String> {
         return without_invisibles(text, gap);
     }
     // An escape that never ends takes only the rest of its line.
-    let lines = Vec::from_iter(text.split('\n').map(|line| anstream::adapter::strip_str(line).to_string()));
+    let lines = Vec::from_iter(
+        text.split('\n')
+            .map(|line| anstream::adapter::strip_str(line).to_string()),
+    );
     let plain = lines.join("\n");
     without_invisibles(&plain, gap).or(Some(plain))
 }
@@ -81,10 +104,13 @@ fn is_zero_width(c: char) -> bool {
 }
 
 fn is_invisible(c: char) -> bool {
-    // Every default-ignorable character is of one of these categories, or is a Hangul filler, and they are quicker to ask.
+    // Every default-ignorable character is of one of these categories, or is a Hangul filler, and
+    // they are quicker to ask.
     match CodePointMapData::<GeneralCategory>::new().get(c) {
         GeneralCategory::Format | GeneralCategory::Unassigned => is_zero_width(c),
-        GeneralCategory::OtherLetter => matches!(c, '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}'),
+        GeneralCategory::OtherLetter => {
+            matches!(c, '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}')
+        }
         category => GeneralCategoryGroup::Mark.contains(category),
     }
 }
@@ -103,15 +129,25 @@ fn without_invisibles(text: &str, gap: &str) -> Option<String> {
     (copied > 0).then(|| visible + &text[copied..])
 }
 
-/// The characters that might be invisible, with their offsets. Most text has few, so it is passed over in blocks.
+/// The characters that might be invisible, with their offsets. Most text has few, so it is passed
+/// over in blocks.
 fn uncommon(text: &str) -> impl Iterator<Item = (usize, char)> {
     const BLOCK: usize = 64;
-    // The first bytes of U+00C0..U+0300, U+0380..U+0480 and U+4000..U+A000, which are all plain letters and signs.
-    let is_uncommon = |byte: u8| byte >= 0xC0 && !matches!(byte, 0xC3..=0xCB | 0xCE..=0xD1 | 0xE4..=0xE9);
+    // The first bytes of U+00C0..U+0300, U+0380..U+0480 and U+4000..U+A000, which are all plain
+    // letters and signs.
+    let is_uncommon =
+        |byte: u8| byte >= 0xC0 && !matches!(byte, 0xC3..=0xCB | 0xCE..=0xD1 | 0xE4..=0xE9);
     let has_any = move |block: &[u8]| {
-        !block.is_ascii() && block.iter().fold(false, |any, &byte| any | is_uncommon(byte))
+        !block.is_ascii()
+            && block
+                .iter()
+                .fold(false, |any, &byte| any | is_uncommon(byte))
     };
-    let blocks = text.as_bytes().chunks(BLOCK).enumerate().filter(move |(_, block)| has_any(block));
+    let blocks = text
+        .as_bytes()
+        .chunks(BLOCK)
+        .enumerate()
+        .filter(move |(_, block)| has_any(block));
     let offsets = blocks.flat_map(|(index, block)| (index * BLOCK..).zip(block));
     offsets
         .filter(move |(_, byte)| is_uncommon(**byte))

@@ -10,21 +10,33 @@ fn base64(text: &str) -> String {
 }
 
 fn wrapped(digits: &str, width: usize, between: &str) -> String {
-    Vec::from_iter(digits.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap())).join(between)
+    Vec::from_iter(
+        digits
+            .as_bytes()
+            .chunks(width)
+            .map(|line| str::from_utf8(line).unwrap()),
+    )
+    .join(between)
 }
 
 /// The shortest way to a layer of `text` that holds `wanted`.
 fn way_to(wanted: &str, text: &str) -> Option<String> {
     let layers = Layers::of_document(text, Limits::default());
-    layers.iter().find(|layer| layer.text().contains(wanted)).map(|layer| layer.way.names.join(" "))
+    layers
+        .iter()
+        .find(|layer| layer.text().contains(wanted))
+        .map(|layer| layer.way.names.join(" "))
 }
 
 #[test]
 fn a_run_is_found_wherever_it_stands() {
     let (url_safe, hex) = (BASE64_URL_SAFE_NO_PAD.encode(TEXT), hex::encode(TEXT));
-    for (run, name) in
-        [(&base64(TEXT), "base64"), (&url_safe, "base64"), (&hex, "hex"), (&hex.to_uppercase(), "hex")]
-    {
+    for (run, name) in [
+        (&base64(TEXT), "base64"),
+        (&url_safe, "base64"),
+        (&hex, "hex"),
+        (&hex.to_uppercase(), "hex"),
+    ] {
         let lines = [16, 17, 64, 76]
             .into_iter()
             .flat_map(|width| ["\n", "\r\n", "\n    ", "\n> "].map(|it| wrapped(run, width, it)));
@@ -51,8 +63,14 @@ fn a_run_is_found_wherever_it_stands() {
 
 #[test]
 fn each_line_of_a_list_is_a_run() {
-    let lines = ["the first of these lines.", "the second of these lines", "and here is the last line"];
-    let list = lines.map(|line| BASE64_URL_SAFE_NO_PAD.encode(line)).join("\n");
+    let lines = [
+        "the first of these lines.",
+        "the second of these lines",
+        "and here is the last line",
+    ];
+    let list = lines
+        .map(|line| BASE64_URL_SAFE_NO_PAD.encode(line))
+        .join("\n");
     assert!(lines.iter().all(|line| way_to(line, &list).is_some()));
 }
 
@@ -61,7 +79,13 @@ fn short_runs_binary_data_and_prose_have_no_layer() {
     let mut random = fastrand::Rng::with_seed(1);
     let binary = BASE64_STANDARD.encode(Vec::from_iter((0..30_000).map(|_| random.u8(..))));
     let prose = "Is 5% + 3 < 9? R&D [sic] in /usr/local/share/applications, café 请 😀.";
-    for text in [&base64("seventeen letters")[..23], &binary, &wrapped(&binary, 76, "\n"), prose, "[1, 2]"] {
+    for text in [
+        &base64("seventeen letters")[..23],
+        &binary,
+        &wrapped(&binary, 76, "\n"),
+        prose,
+        "[1, 2]",
+    ] {
         assert_eq!(way_to("", text), None, "{text}");
     }
     assert!(way_to("eighteen letters..", &base64("eighteen letters..")).is_some());
@@ -69,11 +93,17 @@ fn short_runs_binary_data_and_prose_have_no_layer() {
 
 #[test]
 fn each_kind_of_layer_is_undone() {
-    let tags =
-        String::from_iter("\x01amber heron\x7f".chars().filter_map(|c| char::from_u32(0xE0000 + c as u32)));
+    let tags = String::from_iter(
+        "\x01amber heron\x7f"
+            .chars()
+            .filter_map(|c| char::from_u32(0xE0000 + c as u32)),
+    );
     for (text, name) in [
         (r#"{"a": ["amber\u0020heron"]}"#, "json"),
-        ("{\"a\": 1}\n{\"a\": \"amber\\u0020heron, and then it is cu", "json"),
+        (
+            "{\"a\": 1}\n{\"a\": \"amber\\u0020heron, and then it is cu",
+            "json",
+        ),
         (r#""amber\u0020heron""#, "json"),
         ("%61mber%20heron 100%", "percent"),
         ("see example.com/?q=amber+heron", "percent"),
@@ -94,17 +124,27 @@ fn every_default_ignorable_character_is_dropped() {
     let ignorable =
         icu_properties::CodePointSetData::new::<icu_properties::props::DefaultIgnorableCodePoint>();
     let all = String::from_iter(ignorable.iter_ranges().flatten().filter_map(char::from_u32));
-    assert_eq!(way_to("ax", &format!("a{all}x")).as_deref(), Some("invisible"));
+    assert_eq!(
+        way_to("ax", &format!("a{all}x")).as_deref(),
+        Some("invisible")
+    );
 }
 
 #[test]
 fn layers_go_three_deep() {
     let twice = base64(&hex::encode(TEXT));
     assert_eq!(
-        way_to(TEXT, &format!(r#"["\u{:04x}{}"]"#, twice.as_bytes()[0], &twice[1..])).as_deref(),
+        way_to(
+            TEXT,
+            &format!(r#"["\u{:04x}{}"]"#, twice.as_bytes()[0], &twice[1..])
+        )
+        .as_deref(),
         Some("json base64 hex")
     );
-    assert_eq!(way_to(TEXT, &base64(&twice)).as_deref(), Some("base64 base64 hex"));
+    assert_eq!(
+        way_to(TEXT, &base64(&twice)).as_deref(),
+        Some("base64 base64 hex")
+    );
     assert_eq!(way_to(TEXT, &base64(&base64(&twice))), None);
 }
 
@@ -115,15 +155,23 @@ fn a_layer_knows_its_line_and_whether_it_is_in_code() {
     let text = format!("a&#10;&#10;b\n\n`{head}\u{ad}{tail}`\n\nc amber&#32;wren\n");
     let layers = Layers::of_document(&text, Limits::default());
     let place = |wanted| {
-        let (layer, at) = layers.iter().find_map(|layer| Some((layer, layer.text().find(wanted)?))).unwrap();
-        (text[..layer.locate(at, &text)].matches('\n').count() + 1, layer.way.in_code)
+        let (layer, at) = layers
+            .iter()
+            .find_map(|layer| Some((layer, layer.text().find(wanted)?)))
+            .unwrap();
+        (
+            text[..layer.locate(at, &text)].matches('\n').count() + 1,
+            layer.way.in_code,
+        )
     };
     assert_eq!([place(TEXT), place("amber wren")], [(3, true), (5, false)]);
 }
 
 #[test]
 fn layers_past_the_limit_are_refused() {
-    let strings = (0..300_000).map(|number| format!("%41{number}").into()).collect();
+    let strings = (0..300_000)
+        .map(|number| format!("%41{number}").into())
+        .collect();
     let layers = Layers::of([(0, false, &StringsView::join(strings))], Limits::default());
     assert_eq!(layers.refused(), Some(Limit::Layers(128 << 20)));
     assert_eq!(layers.iter().next().map(Layer::text), Some("A0"));

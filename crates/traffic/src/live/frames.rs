@@ -69,7 +69,16 @@ pub(super) struct Frames<R> {
 impl<R: BufRead> Frames<R> {
     pub(super) fn new(input: R, max_bytes: usize) -> Self {
         let (decoder, ready) = Default::default();
-        Self { input, decoder, max_bytes, line: 1, at_line_start: true, open: None, ready, has_ended: false }
+        Self {
+            input,
+            decoder,
+            max_bytes,
+            line: 1,
+            at_line_start: true,
+            open: None,
+            ready,
+            has_ended: false,
+        }
     }
 
     pub(super) fn next(&mut self) -> io::Result<Option<Frame>> {
@@ -84,7 +93,8 @@ impl<R: BufRead> Frames<R> {
             self.has_ended = length == 0;
             let has_bad_bytes = self.decoder.push(&bytes[..length], &mut text) > 0;
             self.input.consume(length);
-            text.drain(..).for_each(|character| self.push(character, has_bad_bytes));
+            text.drain(..)
+                .for_each(|character| self.push(character, has_bad_bytes));
         }
         if self.has_ended {
             self.close();
@@ -104,7 +114,10 @@ impl<R: BufRead> Frames<R> {
             return;
         }
         let open = self.open.get_or_insert_with(|| Open {
-            frame: Frame { line, ..Frame::default() },
+            frame: Frame {
+                line,
+                ..Frame::default()
+            },
             first: character,
             ..Open::default()
         });
@@ -113,14 +126,23 @@ impl<R: BufRead> Frames<R> {
         }
         open.follow(character);
         if has_bad_bytes && character == REPLACEMENT_CHARACTER {
-            open.frame.fault.get_or_insert_with(|| "holds bytes that are not valid text".to_owned());
+            open.frame
+                .fault
+                .get_or_insert_with(|| "holds bytes that are not valid text".to_owned());
         }
         if !open.is_refused {
             open.frame.text.push(character);
         }
         if open.frame.text.len() > self.max_bytes {
-            let (text, fault) = (take(&mut open.frame.text), Limit::Size(self.max_bytes).to_string());
-            self.ready.push_back(Frame { line: open.frame.line, text, fault: Some(fault) });
+            let (text, fault) = (
+                take(&mut open.frame.text),
+                Limit::Size(self.max_bytes).to_string(),
+            );
+            self.ready.push_back(Frame {
+                line: open.frame.line,
+                text,
+                fault: Some(fault),
+            });
             open.is_refused = true;
         }
         if open.first == '{' && open.depth == 0 {
@@ -129,6 +151,11 @@ impl<R: BufRead> Frames<R> {
     }
 
     fn close(&mut self) {
-        self.ready.extend(self.open.take().filter(|open| !open.is_refused).map(|open| open.frame));
+        self.ready.extend(
+            self.open
+                .take()
+                .filter(|open| !open.is_refused)
+                .map(|open| open.frame),
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! A line between an MCP client and its server, for a proxy that must know what the other end will make of it.
+//! A line between an MCP client and its server, for a proxy that must know what the other end will
+//! make of it.
 
 use std::borrow::Cow;
 
@@ -9,8 +10,15 @@ use crate::{Limit, Limits};
 const KEYS: [&str; 6] = ["jsonrpc", "id", "method", "params", "result", "error"];
 
 /// Keys that mark the result of something other than a tool.
-const OTHER_RESULTS: &[&str] =
-    &["protocolVersion", "contents", "messages", "resources", "resourceTemplates", "prompts", "completion"];
+const OTHER_RESULTS: &[&str] = &[
+    "protocolVersion",
+    "contents",
+    "messages",
+    "resources",
+    "resourceTemplates",
+    "prompts",
+    "completion",
+];
 
 /// How much is kept of a line that is too long.
 const HEAD_BYTES: usize = 1 << 20;
@@ -55,17 +63,37 @@ impl<'a> WireLine<'a> {
     /// Reads a line, with its ending. Past the size limit, its start is enough.
     pub fn read(bytes: &'a [u8], limits: Limits) -> Self {
         let is_long = bytes.strip_suffix(b"\n").unwrap_or(bytes).len() > limits.bytes();
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
-        let line =
-            String::from_utf8_lossy(if is_long { &bytes[..HEAD_BYTES.min(bytes.len())] } else { bytes });
+        let bytes = bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(bytes)
+            .trim_ascii();
+        let line = String::from_utf8_lossy(if is_long {
+            &bytes[..HEAD_BYTES.min(bytes.len())]
+        } else {
+            bytes
+        });
         if line.is_empty() && !is_long {
-            return Self { is_batch: false, messages: Vec::new() };
+            return Self {
+                is_batch: false,
+                messages: Vec::new(),
+            };
         }
-        let document = line.starts_with(['{', '[']).then(|| Document::parse(&line, 0, limits));
+        let document = line
+            .starts_with(['{', '['])
+            .then(|| Document::parse(&line, 0, limits));
         let Some(document) = document else {
             let (kind, fault) = (WireKind::Unknown, Some("is not a JSON object".into()));
-            let message = WireMessage { text: line.clone(), id: None, kind, server: None, fault };
-            return Self { is_batch: false, messages: vec![message] };
+            let message = WireMessage {
+                text: line.clone(),
+                id: None,
+                kind,
+                server: None,
+                fault,
+            };
+            return Self {
+                is_batch: false,
+                messages: vec![message],
+            };
         };
         let root = document.root();
         let fault = if is_long {
@@ -76,9 +104,13 @@ impl<'a> WireLine<'a> {
             // White space to JSON, but the end of a line to Python.
             Some("is ambiguous: it holds a carriage return".into())
         } else {
-            document.refused.map(|(limit, _)| limit.to_string()).or_else(|| shape::syntax_error(&line, None))
+            document
+                .refused
+                .map(|(limit, _)| limit.to_string())
+                .or_else(|| shape::syntax_error(&line, None))
         };
-        let is_batch = fault.is_none() && root.items().next().is_some() && root.items().all(Value::is_object);
+        let is_batch =
+            fault.is_none() && root.items().next().is_some() && root.items().all(Value::is_object);
         let message = |value: Value<'_>, text| WireMessage {
             text,
             id: shape::id(value, &line),
@@ -87,7 +119,10 @@ impl<'a> WireLine<'a> {
             fault: fault.clone().or_else(|| check(value).err()),
         };
         let messages = match is_batch {
-            true => root.items().map(|item| message(item, item.raw().to_owned().into())).collect(),
+            true => root
+                .items()
+                .map(|item| message(item, item.raw().to_owned().into()))
+                .collect(),
             false => vec![message(root, line.clone())],
         };
         Self { is_batch, messages }
@@ -95,9 +130,15 @@ impl<'a> WireLine<'a> {
 }
 
 fn kind(message: Value<'_>) -> WireKind {
-    let is_call =
-        |method: Value<'_>| method.as_str().is_some_and(|it| it.trim().eq_ignore_ascii_case("tools/call"));
-    match (message.all_cases("method").next(), message.all_cases("result").next()) {
+    let is_call = |method: Value<'_>| {
+        method
+            .as_str()
+            .is_some_and(|it| it.trim().eq_ignore_ascii_case("tools/call"))
+    };
+    match (
+        message.all_cases("method").next(),
+        message.all_cases("result").next(),
+    ) {
         (Some(_), _) if message.all_cases("method").any(is_call) => WireKind::Call,
         (Some(_), _) => WireKind::Request,
         (None, Some(result)) if result.get("tools").is_some() => WireKind::ToolList,
@@ -119,7 +160,9 @@ fn check(message: Value<'_>) -> Result<(), String> {
         None => Err("is not a JSON-RPC message".into()),
         Some(_) if is_answer => Err("is ambiguous: it is both a request and an answer".into()),
         Some(method) if !method.is_string() => Err("has no string in `method`".into()),
-        Some(method) if kind(message) == WireKind::Call => shape::request(message, method).map(drop),
+        Some(method) if kind(message) == WireKind::Call => {
+            shape::request(message, method).map(drop)
+        }
         Some(_) => Ok(()),
     }
 }

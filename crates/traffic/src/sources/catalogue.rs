@@ -16,7 +16,15 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     } else {
         return false;
     };
-    search.emit(object, Message { value, role: Role::Other, context: context.clone(), parts: vec![part] });
+    search.emit(
+        object,
+        Message {
+            value,
+            role: Role::Other,
+            context: context.clone(),
+            parts: vec![part],
+        },
+    );
     // Past a server's instructions, the search goes on to its tools.
     is_tool
 }
@@ -26,8 +34,8 @@ fn instructions(catalogue: Value<'_>) -> Option<Part<'_>> {
     is_tool(first_tool, ".tools[0]").then(|| response(catalogue.all("instructions")))?
 }
 
-/// A name and a description are not enough, since every package manifest has both: it takes a schema,
-/// or a place in a list of tools.
+/// A name and a description are not enough, since every package manifest has both: it takes a
+/// schema, or a place in a list of tools.
 fn is_tool(object: Value<'_>, path: &str) -> bool {
     let is_text = |key| object.all(key).any(Value::is_string);
     let (is_named, is_described) = (is_text("name"), is_text("description"));
@@ -35,21 +43,34 @@ fn is_tool(object: Value<'_>, path: &str) -> bool {
         return false;
     }
     let is_schema = |schema: Value<'_>| {
-        schema.label(&["type"]).is_some_and(|kind| kind.eq_ignore_ascii_case("object"))
+        schema
+            .label(&["type"])
+            .is_some_and(|kind| kind.eq_ignore_ascii_case("object"))
             || schema.get("properties").is_some_and(Value::is_object)
     };
-    let list = path.strip_suffix(']').and_then(|path| path.rsplit_once('[')).map(|(list, _)| list);
+    let list = path
+        .strip_suffix(']')
+        .and_then(|path| path.rsplit_once('['))
+        .map(|(list, _)| list);
     let has_only_tool_keys = || object.members().all(|(key, _)| is_tool_key(&key));
     object
-        .pick(&["inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema"])
+        .pick(&[
+            "inputSchema",
+            "input_schema",
+            "parametersJsonSchema",
+            "parameters_json_schema",
+        ])
         .any(|schema| is_named || is_schema(schema))
-        || (is_named && object.pick(&["parameters", "schema"]).any(is_schema) && has_only_tool_keys())
+        || (is_named
+            && object.pick(&["parameters", "schema"]).any(is_schema)
+            && has_only_tool_keys())
         || (is_named
             && is_described
             && match list {
                 Some(list) if list.ends_with("tools") || list.ends_with("Tools") => true,
                 Some("") => {
-                    has_only_tool_keys() && object.label(&["name"]).is_some_and(|it| !it.contains(' '))
+                    has_only_tool_keys()
+                        && object.label(&["name"]).is_some_and(|it| !it.contains(' '))
                 }
                 _ => has_only_tool_keys() && object.has(&["arguments", "annotations"]),
             })

@@ -1,4 +1,5 @@
-//! Claude Code's transcripts and `stream-json` output: `tool_use` and `tool_result` blocks in messages.
+//! Claude Code's transcripts and `stream-json` output: `tool_use` and `tool_result` blocks in
+//! messages.
 
 use atrx_engine::EventKind;
 
@@ -14,7 +15,10 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     let kind = object.label(&["type"]).unwrap_or_default();
     let is_turn = (matches!(&*kind, "user" | "assistant")
         || (kind.is_empty() && object.has(&["parentUuid"])))
-        && (object.has(RAW_RESULT) || object.all("message").any(|message| message.get("content").is_some()));
+        && (object.has(RAW_RESULT)
+            || object
+                .all("message")
+                .any(|message| message.get("content").is_some()));
     let is_block = match Block::of(object) {
         Block::Call => object.has(&["input"]) && object.has(&["name"]),
         Block::Result => object.has(&["tool_use_id"]) && object.has(&["content"]),
@@ -30,8 +34,15 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         (false, true) => RecordKind::HISTORY,
         (false, false) => RecordKind::of("transcript"),
     };
-    let context = Context { record_kind: Some(record_kind), ..context.clone() };
-    let blocks = if is_turn { Vec::from_iter(blocks(object)) } else { Vec::new() };
+    let context = Context {
+        record_kind: Some(record_kind),
+        ..context.clone()
+    };
+    let blocks = if is_turn {
+        Vec::from_iter(blocks(object))
+    } else {
+        Vec::new()
+    };
     // Another agent's blocks in this envelope are left to the search.
     let is_foreign =
         |&block: &Value<'_>| Block::of(block) == Block::Speech && unclaimed::is_like_traffic(block);
@@ -58,7 +69,8 @@ enum Block {
 }
 
 impl Block {
-    /// The ending covers `mcp_tool_use`, `server_tool_use`, `web_search_tool_result` and their like.
+    /// The ending covers `mcp_tool_use`, `server_tool_use`, `web_search_tool_result` and their
+    /// like.
     fn of(block: Value<'_>) -> Self {
         match block.label(&["type"]) {
             Some(kind) if kind.ends_with("tool_use") => Self::Call,
@@ -70,11 +82,18 @@ impl Block {
 }
 
 fn blocks(turn: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let contents = turn.all("message").flat_map(|message| message.all("content"));
-    contents.flat_map(|content| content.items().chain((!content.is_array()).then_some(content)))
+    let contents = turn
+        .all("message")
+        .flat_map(|message| message.all("content"));
+    contents.flat_map(|content| {
+        content
+            .items()
+            .chain((!content.is_array()).then_some(content))
+    })
 }
 
-/// Reads what background tasks reported, which the client hands over as if the user had typed it. Returns the other `texts`.
+/// Reads what background tasks reported, which the client hands over as if the user had typed it.
+/// Returns the other `texts`.
 fn read_notifications<'a>(
     texts: Vec<Value<'a>>,
     is_marked: bool,
@@ -82,28 +101,61 @@ fn read_notifications<'a>(
     out: &mut Transcript<'a>,
 ) -> Vec<Value<'a>> {
     let raw = |text: Value<'a>| text.get("text").unwrap_or(text).raw();
-    let (reports, own): (Vec<_>, _) =
-        texts.into_iter().partition(|&text| is_marked || raw(text).starts_with("<task-notification>"));
+    let (reports, own): (Vec<_>, _) = texts
+        .into_iter()
+        .partition(|&text| is_marked || raw(text).starts_with("<task-notification>"));
     for report in reports {
-        let id = raw(report).split_once("<tool-use-id>").and_then(|(_, rest)| Some(rest.split_once('<')?.0));
+        let id = raw(report)
+            .split_once("<tool-use-id>")
+            .and_then(|(_, rest)| Some(rest.split_once('<')?.0));
         // It is written when it is queued, and again when it is delivered.
-        let context =
-            Context { call_id: id.map(Into::into), record_kind: Some(RecordKind::HISTORY), ..outer.clone() };
-        out.add(Role::Response, &context, response([report]).into_iter().collect());
+        let context = Context {
+            call_id: id.map(Into::into),
+            record_kind: Some(RecordKind::HISTORY),
+            ..outer.clone()
+        };
+        out.add(
+            Role::Response,
+            &context,
+            response([report]).into_iter().collect(),
+        );
     }
     own
 }
 
-fn read_turn<'a>(record: Value<'a>, blocks: Vec<Value<'a>>, context: &Context<'a>, out: &mut Transcript<'a>) {
-    let (speech, traffic): (Vec<_>, Vec<_>) =
-        blocks.into_iter().partition(|&block| Block::of(block) == Block::Speech);
-    let role = record.get("message").and_then(|message| message.label(&["role"]));
-    let is_model = role.or_else(|| record.label(&["type"])).is_some_and(|role| role == "assistant");
-    let speech =
-        if is_model { speech } else { read_notifications(speech, is_notification(record), context, out) };
-    out.say(if is_model { EventKind::LlmOutput } else { EventKind::LlmInput }, context, speech);
+fn read_turn<'a>(
+    record: Value<'a>,
+    blocks: Vec<Value<'a>>,
+    context: &Context<'a>,
+    out: &mut Transcript<'a>,
+) {
+    let (speech, traffic): (Vec<_>, Vec<_>) = blocks
+        .into_iter()
+        .partition(|&block| Block::of(block) == Block::Speech);
+    let role = record
+        .get("message")
+        .and_then(|message| message.label(&["role"]));
+    let is_model = role
+        .or_else(|| record.label(&["type"]))
+        .is_some_and(|role| role == "assistant");
+    let speech = if is_model {
+        speech
+    } else {
+        read_notifications(speech, is_notification(record), context, out)
+    };
+    out.say(
+        if is_model {
+            EventKind::LlmOutput
+        } else {
+            EventKind::LlmInput
+        },
+        context,
+        speech,
+    );
     // In one message with its block, so that a rule that matches both is reported once.
-    let structured = record.all("mcpMeta").flat_map(|meta| meta.pick(&["structuredContent", "_meta"]));
+    let structured = record
+        .all("mcpMeta")
+        .flat_map(|meta| meta.pick(&["structuredContent", "_meta"]));
     let mut raw = response(record.pick(RAW_RESULT).chain(structured));
     let owner = raw.as_ref().and_then(|raw| owner_of(raw, &traffic));
     for (index, &block) in traffic.iter().enumerate() {
@@ -118,20 +170,40 @@ fn owner_of(raw: &Part<'_>, blocks: &[Value<'_>]) -> Option<usize> {
     const COMPARED: usize = 32;
     let results = || (0..blocks.len()).filter(|&index| Block::of(blocks[index]) == Block::Result);
     let is_repeated = |&index: &usize| match (&raw.body, response(blocks[index].all("content"))) {
-        (Body::Text(_, whole), Some(Part { body: Body::Text(_, text), .. })) => {
-            whole.text.contains(&*text.text)
-        }
+        (
+            Body::Text(_, whole),
+            Some(Part {
+                body: Body::Text(_, text),
+                ..
+            }),
+        ) => whole.text.contains(&*text.text),
         _ => false,
     };
-    results().skip(1).take(COMPARED).find(is_repeated).or_else(|| results().next())
+    results()
+        .skip(1)
+        .take(COMPARED)
+        .find(is_repeated)
+        .or_else(|| results().next())
 }
 
-fn read_block<'a>(block: Value<'a>, context: &Context<'a>, raw: Option<Part<'a>>, out: &mut Transcript<'a>) {
-    let mut context = Context { call_id: block.label(&["tool_use_id", "id"]), ..context.clone() };
+fn read_block<'a>(
+    block: Value<'a>,
+    context: &Context<'a>,
+    raw: Option<Part<'a>>,
+    out: &mut Transcript<'a>,
+) {
+    let mut context = Context {
+        call_id: block.label(&["tool_use_id", "id"]),
+        ..context.clone()
+    };
     context.server = block.label(&["server_name"]).or(context.server);
     let name = name_tool(block.get("name"), &mut context);
     if Block::of(block) == Block::Call {
-        return out.add(Role::Request, &context, calls(block, name, block.all("input"), Part::call));
+        return out.add(
+            Role::Request,
+            &context,
+            calls(block, name, block.all("input"), Part::call),
+        );
     }
     let payload = block.members().filter(|(key, _)| {
         !matches!(
@@ -141,54 +213,86 @@ fn read_block<'a>(block: Value<'a>, context: &Context<'a>, raw: Option<Part<'a>>
     });
     let shown = response(payload.map(|(_, value)| value));
     let shown = shown.unwrap_or_else(|| Part::response(block, ""));
-    out.add(Role::Response, &context, std::iter::once(shown).chain(raw).collect());
+    out.add(
+        Role::Response,
+        &context,
+        std::iter::once(shown).chain(raw).collect(),
+    );
 }
 
-/// Whether this is one of the records between turns. One that wraps a sub-agent's turn is left to the search.
+/// Whether this is one of the records between turns. One that wraps a sub-agent's turn is left to
+/// the search.
 fn is_note(record: Value<'_>, kind: &str) -> bool {
     match kind {
         "summary" => record.has(&["leafUuid"]),
         "file-history-snapshot" => record.has(&["snapshot"]),
         "attachment" => record.has(&["attachment"]) && record.has(&["sessionId", "uuid"]),
         "progress" => {
-            let wraps_turn =
-                |data: Value<'_>| data.pick(&["message", "normalizedMessages"]).any(|it| !it.is_string());
+            let wraps_turn = |data: Value<'_>| {
+                data.pick(&["message", "normalizedMessages"])
+                    .any(|it| !it.is_string())
+            };
             record.has(&["toolUseID", "parentToolUseID"]) && !record.all("data").any(wraps_turn)
         }
-        "system" => record.has(&["subtype", "parentUuid"]) && record.has(&["sessionId", "session_id"]),
+        "system" => {
+            record.has(&["subtype", "parentUuid"]) && record.has(&["sessionId", "session_id"])
+        }
         "result" => record.has(&["agentId", "num_turns"]),
         "started" => record.has(&["agentId"]),
-        "queue-operation" | "permission-mode" | "mode" | "agent-name" | "custom-title" | "ai-title"
-        | "last-prompt" | "pr-link" | "frame-link" | "relocated" | "worktree-state" | "bridge-session" => {
-            record.has(&["sessionId"])
-        }
+        "queue-operation" | "permission-mode" | "mode" | "agent-name" | "custom-title"
+        | "ai-title" | "last-prompt" | "pr-link" | "frame-link" | "relocated"
+        | "worktree-state" | "bridge-session" => record.has(&["sessionId"]),
         _ => false,
     }
 }
 
 fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<'a>) {
-    let (outside, own): (Vec<_>, Vec<_>) = record.all("attachment").partition(|&it| is_from_outside(it));
-    let progress = record.all("data").flat_map(|data| data.pick(&["fullOutput", "output", "message"]));
+    let (outside, own): (Vec<_>, Vec<_>) = record
+        .all("attachment")
+        .partition(|&it| is_from_outside(it));
+    let progress = record
+        .all("data")
+        .flat_map(|data| data.pick(&["fullOutput", "output", "message"]));
     let answer = record.get("agentId").and(record.get("result"));
     let call_id = record.label(&["parentToolUseID"]);
     let parts = response(outside.into_iter().chain(progress).chain(answer));
-    out.add(Role::Response, &Context { call_id, ..context.clone() }, parts.into_iter().collect());
+    out.add(
+        Role::Response,
+        &Context {
+            call_id,
+            ..context.clone()
+        },
+        parts.into_iter().collect(),
+    );
     let is_marked = own.iter().any(|&attachment| is_notification(attachment));
-    let prompts = own.into_iter().map(|attachment| attachment.get("prompt").unwrap_or(attachment));
-    let own = read_notifications(prompts.chain(record.all("content")).collect(), is_marked, context, out);
+    let prompts = own
+        .into_iter()
+        .map(|attachment| attachment.get("prompt").unwrap_or(attachment));
+    let own = read_notifications(
+        prompts.chain(record.all("content")).collect(),
+        is_marked,
+        context,
+        out,
+    );
     out.say(EventKind::LlmInput, context, own);
     out.say(EventKind::LlmOutput, context, record.all("summary"));
 }
 
 fn is_notification(record: Value<'_>) -> bool {
-    record.label_at(&["origin.kind", "commandMode"]).is_some_and(|kind| kind == "task-notification")
+    record
+        .label_at(&["origin.kind", "commandMode"])
+        .is_some_and(|kind| kind == "task-notification")
 }
 
-/// Whether an attachment holds what a server, a hook or a file said, and not the user or the client.
+/// Whether an attachment holds what a server, a hook or a file said, and not the user or the
+/// client.
 fn is_from_outside(attachment: Value<'_>) -> bool {
     attachment.label(&["type"]).is_some_and(|kind| {
         kind.starts_with("mcp_")
             || kind.contains("hook_")
-            || matches!(&*kind, "file" | "edited_text_file" | "diagnostics" | "deferred_tools_delta")
+            || matches!(
+                &*kind,
+                "file" | "edited_text_file" | "diagnostics" | "deferred_tools_delta"
+            )
     })
 }

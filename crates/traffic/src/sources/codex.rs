@@ -1,4 +1,5 @@
-//! Codex's rollouts, with or without their `{type, payload}` envelope, and the events of `codex exec --json`.
+//! Codex's rollouts, with or without their `{type, payload}` envelope, and the events of
+//! `codex exec --json`.
 
 use atrx_engine::EventKind;
 
@@ -12,14 +13,17 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         // The oldest rollouts start with a bare header, and mark each turn.
         let is_header = object.has(&["instructions"])
             && object.has(&["timestamp"])
-            && object.members().all(|(key, _)| matches!(&*key, "id" | "timestamp" | "instructions" | "git"));
+            && object
+                .members()
+                .all(|(key, _)| matches!(&*key, "id" | "timestamp" | "instructions" | "git"));
         if is_header && let Some(id) = object.label(&["id"]) {
             search.sink.start_session(&id);
         }
         return is_header || (object.has(&["record_type"]) && object.members().count() == 1);
     };
     let items: Vec<_> = match &*kind {
-        "session_meta" | "response_item" | "event_msg" | "turn_context" | "compacted" | "world_state"
+        "session_meta" | "response_item" | "event_msg" | "turn_context" | "compacted"
+        | "world_state"
             if object.has(&["payload"]) =>
         {
             object.all("payload").collect()
@@ -32,21 +36,27 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         _ => return false,
     };
     let session = match &*kind {
-        "session_meta" => items.first().and_then(|&meta| meta.label(&["id", "session_id"])),
+        "session_meta" => items
+            .first()
+            .and_then(|&meta| meta.label(&["id", "session_id"])),
         "thread.started" => object.label(&["thread_id"]),
         _ => None,
     };
     if let Some(id) = session {
         search.sink.start_session(&id);
     }
-    // A rollout has its items at the top. Any deeper, they are in a request or an answer of the Responses API.
-    let is_history =
-        !search.locator.path.is_empty() && items.first().is_some_and(|item| item.offset() == object.offset());
+    // A rollout has its items at the top. Any deeper, they are in a request or an answer of the
+    // Responses API.
+    let is_history = !search.locator.path.is_empty()
+        && items
+            .first()
+            .is_some_and(|item| item.offset() == object.offset());
     Transcript::scan(object, search, |out| {
         for item in items {
             read_item(item, if is_history { "" } else { &kind }, context, out);
             let history = item.all("replacement_history").flat_map(Value::items);
-            item.all("item").for_each(|inner| read_item(inner, &kind, context, out));
+            item.all("item")
+                .for_each(|inner| read_item(inner, &kind, context, out));
             history.for_each(|earlier| read_item(earlier, "item.updated", context, out));
         }
     });
@@ -57,7 +67,9 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
 fn is_bare_item(object: Value<'_>, kind: &str) -> bool {
     match kind {
         "message" => object.all("content").flat_map(Value::items).any(|block| {
-            block.label(&["type"]).is_some_and(|kind| matches!(&*kind, "input_text" | "output_text"))
+            block
+                .label(&["type"])
+                .is_some_and(|kind| matches!(&*kind, "input_text" | "output_text"))
         }),
         "reasoning" => object.has(&["summary"]) && object.has(&["encrypted_content", "id"]),
         "agent_message" | "user_message" => object.get("message").is_some_and(Value::is_string),
@@ -79,22 +91,47 @@ fn read_item<'a>(item: Value<'a>, envelope: &str, outer: &Context<'a>, out: &mut
         "" => RecordKind::HISTORY,
         envelope => RecordKind::of(&[envelope, &written].concat()),
     };
-    let context = Context { record_kind: Some(record_kind), ..outer.clone() };
+    let context = Context {
+        record_kind: Some(record_kind),
+        ..outer.clone()
+    };
     let is_traffic = item.get("call_id").is_some()
-        || ["call", "calloutput", "result"].iter().any(|ending| kind.ends_with(ending))
-        || matches!(&*kind, "commandexecution" | "filechange" | "websearch" | "extension");
+        || ["call", "calloutput", "result"]
+            .iter()
+            .any(|ending| kind.ends_with(ending))
+        || matches!(
+            &*kind,
+            "commandexecution" | "filechange" | "websearch" | "extension"
+        );
     if is_traffic {
         return codex_call::read(item, &kind, context, out);
     }
     codex_call::read_tools(item.all("dynamic_tools"), &context, out);
     let is_model = match item.label(&["role"]) {
         Some(role) => role == "assistant",
-        None => ["agent", "assistant", "reasoning", "plan"].iter().any(|word| kind.contains(word)),
+        None => ["agent", "assistant", "reasoning", "plan"]
+            .iter()
+            .any(|word| kind.contains(word)),
     };
     let mut texts: Vec<_> = item.pick(SPEECH).collect();
     texts.extend(item.all("summary").filter(|summary| summary.is_array()));
-    out.say(if is_model { EventKind::LlmOutput } else { EventKind::LlmInput }, &context, texts);
+    out.say(
+        if is_model {
+            EventKind::LlmOutput
+        } else {
+            EventKind::LlmInput
+        },
+        &context,
+        texts,
+    );
 }
 
-const SPEECH: &[&str] =
-    &["content", "message", "text", "summary_text", "raw_content", "instructions", "user_instructions"];
+const SPEECH: &[&str] = &[
+    "content",
+    "message",
+    "text",
+    "summary_text",
+    "raw_content",
+    "instructions",
+    "user_instructions",
+];

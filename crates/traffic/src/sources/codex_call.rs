@@ -1,7 +1,7 @@
 //! One Codex item that records a call, its result, or both.
 //!
-//! Codex adds kinds of item often, so members are sorted by key and not by kind, and a member that is
-//! not known to be a label is read.
+//! Codex adds kinds of item often, so members are sorted by key and not by kind, and a member that
+//! is not known to be a label is read.
 
 use std::borrow::Cow;
 
@@ -13,7 +13,14 @@ use crate::outcome::marks_failure;
 /// Keys that hold all of a call's arguments.
 const ARGUMENTS: &[&str] = &["arguments", "input", "action"];
 /// Keys that each hold one argument of a built-in tool.
-const ARGUMENT: &[&str] = &["command", "changes", "query", "prompt", "revised_prompt", "path"];
+const ARGUMENT: &[&str] = &[
+    "command",
+    "changes",
+    "query",
+    "prompt",
+    "revised_prompt",
+    "path",
+];
 const RESULT: &[&str] = &[
     "output",
     "result",
@@ -26,15 +33,30 @@ const RESULT: &[&str] = &[
     "content_items",
 ];
 
-pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, out: &mut Transcript<'a>) {
+pub(super) fn read<'a>(
+    item: Value<'a>,
+    kind: &str,
+    mut context: Context<'a>,
+    out: &mut Transcript<'a>,
+) {
     let holders = || std::iter::once(item).chain(item.pick(&["invocation", "function"]));
     context.call_id = item.label(&["call_id", "id"]);
-    let namespace = item
-        .label(&["namespace"])
-        .and_then(|name| Some(name.strip_prefix("mcp__")?.trim_end_matches('_').to_owned().into()));
-    context.server = holders().find_map(|holder| holder.label(&["server"])).or(namespace).or(context.server);
-    let mut name =
-        name_tool(holders().find_map(|holder| holder.pick(&["name", "tool"]).last()), &mut context);
+    let namespace = item.label(&["namespace"]).and_then(|name| {
+        Some(
+            name.strip_prefix("mcp__")?
+                .trim_end_matches('_')
+                .to_owned()
+                .into(),
+        )
+    });
+    context.server = holders()
+        .find_map(|holder| holder.label(&["server"]))
+        .or(namespace)
+        .or(context.server);
+    let mut name = name_tool(
+        holders().find_map(|holder| holder.pick(&["name", "tool"]).last()),
+        &mut context,
+    );
     if name.is_empty()
         && let Some(built_in) = built_in_tool(kind)
     {
@@ -42,21 +64,33 @@ pub(super) fn read<'a>(item: Value<'a>, kind: &str, mut context: Context<'a>, ou
         context.tool = Some(name.clone());
     }
 
-    let mut arguments = holders().flat_map(|holder| holder.pick(ARGUMENTS)).peekable();
+    let mut arguments = holders()
+        .flat_map(|holder| holder.pick(ARGUMENTS))
+        .peekable();
     let mut parts: Vec<_> = loose_arguments(item, &name).into_iter().collect();
-    if arguments.peek().is_some() || (parts.is_empty() && !name.is_empty() && kind.ends_with("call")) {
+    if arguments.peek().is_some()
+        || (parts.is_empty() && !name.is_empty() && kind.ends_with("call"))
+    {
         parts.splice(..0, calls(item, name, arguments, Part::encoded_call));
     }
     out.add(Role::Request, &context, parts);
 
     // A generated image is base64.
-    let is_image = |value: &Value<'_>| kind.starts_with("imagegeneration") && !value.raw().contains(' ');
+    let is_image =
+        |value: &Value<'_>| kind.starts_with("imagegeneration") && !value.raw().contains(' ');
     let mut parts = outputs(item.pick(RESULT).filter(|value| !is_image(value)));
-    let rest = item.members().filter(|(key, value)| !is_accounted_for(key, *value)).map(|(_, value)| value);
+    let rest = item
+        .members()
+        .filter(|(key, value)| !is_accounted_for(key, *value))
+        .map(|(_, value)| value);
     parts.extend(response(rest));
-    let has_ended = ["output", "end"].iter().any(|ending| kind.ends_with(ending))
+    let has_ended = ["output", "end"]
+        .iter()
+        .any(|ending| kind.ends_with(ending))
         || item.pick(RESULT).any(|value| !value.is_null())
-            && item.label(&["status"]).is_some_and(|it| it != "in_progress");
+            && item
+                .label(&["status"])
+                .is_some_and(|it| it != "in_progress");
     context.has_failed = marks_failure(item) || item.pick(RESULT).any(marks_failure);
     out.answer(&context, has_ended, parts);
     read_tools(item.all("tools"), &context, out);
@@ -87,7 +121,10 @@ fn built_in_tool(kind: &str) -> Option<&'static str> {
         ("viewimage", "view_image"),
         ("imagegeneration", "image_generation"),
     ];
-    TOOLS.iter().find(|(start, _)| kind.starts_with(start)).map(|&(_, tool)| tool)
+    TOOLS
+        .iter()
+        .find(|(start, _)| kind.starts_with(start))
+        .map(|&(_, tool)| tool)
 }
 
 fn is_accounted_for(key: &str, value: Value<'_>) -> bool {
@@ -108,5 +145,10 @@ fn loose_arguments<'a>(item: Value<'a>, name: &Cow<'a, str>) -> Option<Part<'a>>
         strings.add_free_form(value);
     }
     let at = item.pick(ARGUMENT).next()?;
-    Some(Part::decoded_call(at, name.clone(), format!("{{{}}}", members.join(",")), strings.join()))
+    Some(Part::decoded_call(
+        at,
+        name.clone(),
+        format!("{{{}}}", members.join(",")),
+        strings.join(),
+    ))
 }

@@ -20,12 +20,30 @@ struct Delta {
     text: Paths,
 }
 
-const IDS: Paths = &["content_block.id", "start.toolUse.toolUseId", "item.call_id", "item.id", "id"];
-const NAMES: Paths =
-    &["content_block.name", "start.toolUse.name", "item.name", "function.name", "custom.name", "name"];
+const IDS: Paths = &[
+    "content_block.id",
+    "start.toolUse.toolUseId",
+    "item.call_id",
+    "item.id",
+    "id",
+];
+const NAMES: Paths = &[
+    "content_block.name",
+    "start.toolUse.name",
+    "item.name",
+    "function.name",
+    "custom.name",
+    "name",
+];
 
 const fn delta(when: When, step: Step, kind: EventKind, key: Paths, text: Paths) -> Delta {
-    Delta { when, step, kind, key, text }
+    Delta {
+        when,
+        step,
+        kind,
+        key,
+        text,
+    }
 }
 
 #[rustfmt::skip]
@@ -54,30 +72,80 @@ const DELTAS: &[Delta] = &[
     delta(When::is(&["response.output_item.done"], &["item"]), Withdraw, ToolCall, &["item.id"], &[]),
 ];
 
-pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> Option<Taken> {
-    if object.all("choices").flat_map(Value::items).any(|choice| choice.at("delta").is_some()) {
+pub(super) fn read<'a>(
+    object: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
+    if object
+        .all("choices")
+        .flat_map(Value::items)
+        .any(|choice| choice.at("delta").is_some())
+    {
         read_chunk(object, context, search);
         return Some(Taken::All);
     }
     let marks = Marks::of(object, search);
-    let Delta { step, kind, key, text, .. } = DELTAS.iter().find(|delta| delta.when.holds(&marks))?;
-    send(object, (*step, *kind), &[object.label_at(key)], text, context, search);
-    Some(if *step == Withdraw { Taken::NOTHING } else { Taken::All })
+    let Delta {
+        step,
+        kind,
+        key,
+        text,
+        ..
+    } = DELTAS.iter().find(|delta| delta.when.holds(&marks))?;
+    send(
+        object,
+        (*step, *kind),
+        &[object.label_at(key)],
+        text,
+        context,
+        search,
+    );
+    Some(if *step == Withdraw {
+        Taken::NOTHING
+    } else {
+        Taken::All
+    })
 }
 
-/// OpenAI chat, where one chunk may add to several calls, and the chunks of several answers may be mixed.
+/// OpenAI chat, where one chunk may add to several calls, and the chunks of several answers may be
+/// mixed.
 fn read_chunk<'a>(chunk: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) {
     let index = |object: Value<'a>| object.label(&["index"]);
     for choice in chunk.all("choices").flat_map(Value::items) {
         let key = |last| [chunk.label(&["id"]), index(choice), last];
-        send(choice, (Add, LlmOutput), &key(Some("content".into())), &["delta.content"], context, search);
-        let lists = choice.all_at(&["delta.tool_calls"]).into_iter().flat_map(Value::items);
+        send(
+            choice,
+            (Add, LlmOutput),
+            &key(Some("content".into())),
+            &["delta.content"],
+            context,
+            search,
+        );
+        let lists = choice
+            .all_at(&["delta.tool_calls"])
+            .into_iter()
+            .flat_map(Value::items);
         for call in lists.chain(choice.at("delta.function_call")) {
             let text = &["function.arguments", "custom.input", "arguments"];
-            send(call, (Add, ToolCall), &key(index(call)), text, context, search);
+            send(
+                call,
+                (Add, ToolCall),
+                &key(index(call)),
+                text,
+                context,
+                search,
+            );
         }
         if choice.label(&["finish_reason"]).is_some() {
-            send(choice, (End, ToolCall), &key(None)[..2], &[], context, search);
+            send(
+                choice,
+                (End, ToolCall),
+                &key(None)[..2],
+                &[],
+                context,
+                search,
+            );
         }
     }
 }
@@ -94,14 +162,32 @@ fn send<'a>(
         return;
     }
     // Claude Code wraps each event, and then writes the whole turn.
-    let record_kind = if search.locator.key() == "event" { RecordKind::Echo } else { RecordKind::HISTORY };
-    let mut context =
-        Context { call_id: event.label_at(IDS), record_kind: Some(record_kind), ..outer.clone() };
-    context.server = event.label_at(&["item.server_label", "content_block.server_name"]).or(context.server);
+    let record_kind = if search.locator.key() == "event" {
+        RecordKind::Echo
+    } else {
+        RecordKind::HISTORY
+    };
+    let mut context = Context {
+        call_id: event.label_at(IDS),
+        record_kind: Some(record_kind),
+        ..outer.clone()
+    };
+    context.server = event
+        .label_at(&["item.server_label", "content_block.server_name"])
+        .or(context.server);
     name_tool(NAMES.iter().find_map(|path| event.at(path)), &mut context);
     let labels = [&context.session].into_iter().chain(key);
-    let key = String::from_iter(labels.flat_map(|label| [label.as_deref().unwrap_or_default(), "\0"]));
-    let texts = event.all_at(text).into_iter().filter(|text| !text.is_null());
-    let text = texts.map(|text| text.as_str().unwrap_or_else(|| stringify(text, None).into())).collect();
+    let key =
+        String::from_iter(labels.flat_map(|label| [label.as_deref().unwrap_or_default(), "\0"]));
+    let texts = event
+        .all_at(text)
+        .into_iter()
+        .filter(|text| !text.is_null());
+    let text = texts
+        .map(|text| {
+            text.as_str()
+                .unwrap_or_else(|| stringify(text, None).into())
+        })
+        .collect();
     search.piece(event.offset(), (step, Some(kind)), key, text, context);
 }

@@ -29,12 +29,21 @@ pub(super) fn read<'a>(record: Value<'a>, context: &Context<'a>, search: &mut Se
     if method.is_none() && !(tool.is_some() && has_arguments) {
         return Taken::NOTHING;
     }
-    let calls_tool = method.as_deref().is_none_or(|method| method == "tools/call");
+    let calls_tool = method
+        .as_deref()
+        .is_none_or(|method| method == "tools/call");
     let params = record.get("params").or_else(|| request?.get("params"));
     let tool = tool.or_else(|| params.filter(|_| calls_tool)?.get("name")?.as_label());
-    let context = Context { tool, call_id: record.get("id").and_then(Value::as_label), ..context.clone() };
-    let whole: Vec<_> =
-        EITHER.iter().chain(&["request", "response"]).filter_map(|key| record.get(key)).collect();
+    let context = Context {
+        tool,
+        call_id: record.get("id").and_then(Value::as_label),
+        ..context.clone()
+    };
+    let whole: Vec<_> = EITHER
+        .iter()
+        .chain(&["request", "response"])
+        .filter_map(|key| record.get(key))
+        .collect();
     let mut taken = Vec::new();
     for (key, value) in record.members() {
         let key = &*key;
@@ -44,28 +53,44 @@ pub(super) fn read<'a>(record: Value<'a>, context: &Context<'a>, search: &mut Se
         };
         if !is_payload
             || value.is_null()
-            || ![&ASKED[..], &ANSWERED, &EITHER].iter().any(|set| set.contains(&key))
+            || ![&ASKED[..], &ANSWERED, &EITHER]
+                .iter()
+                .any(|set| set.contains(&key))
         {
             continue;
         }
         taken.push(value.offset());
         // A record may repeat beside a message what is in it.
         if whole.iter().any(|message| {
-            jsonrpc::is_message(*message) && message.get(key).is_some_and(|own| own.raw() == value.raw())
+            jsonrpc::is_message(*message)
+                && message.get(key).is_some_and(|own| own.raw() == value.raw())
         }) {
             continue;
         }
-        let is_call = ASKED.contains(&key) || (EITHER.contains(&key) && value.get("name").is_some());
+        let is_call =
+            ASKED.contains(&key) || (EITHER.contains(&key) && value.get("name").is_some());
         if calls_tool && is_call {
-            emit_call(record, value, matches!(key, "arguments" | "args"), context.clone(), search);
+            emit_call(
+                record,
+                value,
+                matches!(key, "arguments" | "args"),
+                context.clone(),
+                search,
+            );
         } else {
             emit_answer(record, value, context.clone(), search);
         }
     }
-    let is_flat =
-        record.members().all(|(_, value)| !value.is_object() && !value.is_array() && !holds_json(value));
-    let has_labels = record.members().any(|(key, _)| !matches!(&*key, "method" | "id"));
-    let needs_payload = !matches!(method.as_deref(), Some("ping" | "notifications/initialized"));
+    let is_flat = record
+        .members()
+        .all(|(_, value)| !value.is_object() && !value.is_array() && !holds_json(value));
+    let has_labels = record
+        .members()
+        .any(|(key, _)| !matches!(&*key, "method" | "id"));
+    let needs_payload = !matches!(
+        method.as_deref(),
+        Some("ping" | "notifications/initialized")
+    );
     if taken.is_empty() && is_flat && has_labels && needs_payload {
         search.omitted(Omission::Gateway, 1);
     }
@@ -84,22 +109,50 @@ fn emit_call<'a>(
     }
     let mut parts = Vec::new();
     if is_arguments || value.get("name").is_none() {
-        parts.push(Part::call(value, context.tool.clone().unwrap_or_default(), Some(value)));
+        parts.push(Part::call(
+            value,
+            context.tool.clone().unwrap_or_default(),
+            Some(value),
+        ));
     } else {
         jsonrpc::read_call(value, jsonrpc::Cases::of(search), &mut parts);
     }
-    search.emit_part(record, Message { value, role: Role::Request, context, parts });
+    search.emit_part(
+        record,
+        Message {
+            value,
+            role: Role::Request,
+            context,
+            parts,
+        },
+    );
 }
 
-fn emit_answer<'a>(record: Value<'a>, value: Value<'a>, context: Context<'a>, search: &mut Search<'_>) {
+fn emit_answer<'a>(
+    record: Value<'a>,
+    value: Value<'a>,
+    context: Context<'a>,
+    search: &mut Search<'_>,
+) {
     if !search.admits(value, || value.all("tools").flat_map(Value::items).count()) {
         return;
     }
     let (mut parts, mut strings) = (Vec::new(), Strings::default());
     jsonrpc::read_result(value, &mut parts, &mut strings);
     parts.push(Part::response(value, strings.join()));
-    let context = Context { has_failed: marks_failure(record), ..context };
-    search.emit_part(record, Message { value, role: Role::Response, context, parts });
+    let context = Context {
+        has_failed: marks_failure(record),
+        ..context
+    };
+    search.emit_part(
+        record,
+        Message {
+            value,
+            role: Role::Response,
+            context,
+            parts,
+        },
+    );
 }
 
 /// The object's `method`, if it is one of MCP's.
@@ -117,20 +170,27 @@ fn method_of(object: Value<'_>) -> Option<Cow<'_, str>> {
         "tasks",
         "server",
     ];
-    object.get("method")?.as_str().filter(|method| match method.split_once('/') {
-        Some((family, _)) => FAMILIES.contains(&family),
-        None => matches!(&**method, "initialize" | "ping"),
-    })
+    object
+        .get("method")?
+        .as_str()
+        .filter(|method| match method.split_once('/') {
+            Some((family, _)) => FAMILIES.contains(&family),
+            None => matches!(&**method, "initialize" | "ping"),
+        })
 }
 
-/// Whether an object is a result with no envelope. A turn of a chat has `content` too, beside a `role`.
+/// Whether an object is a result with no envelope. A turn of a chat has `content` too, beside a
+/// `role`.
 fn is_result(object: Value<'_>) -> bool {
     let mut is_marked = false;
     for (key, value) in object.members() {
         let first = |key| value.items().next().and_then(|item| item.get(key));
         is_marked |= match &*key {
             "content" => first("type").is_some_and(|kind| {
-                matches!(kind.raw(), "text" | "image" | "audio" | "resource" | "resource_link")
+                matches!(
+                    kind.raw(),
+                    "text" | "image" | "audio" | "resource" | "resource_link"
+                )
             }),
             "contents" | "resources" => first("uri").is_some(),
             "resourceTemplates" => first("uriTemplate").is_some(),
@@ -138,8 +198,8 @@ fn is_result(object: Value<'_>) -> bool {
             "messages" => first("role").is_some() && first("content").is_some_and(Value::is_object),
             "structuredContent" | "structured_content" => value.is_object(),
             "serverInfo" | "instructions" => object.get("capabilities").is_some(),
-            "isError" | "is_error" | "_meta" | "meta" | "nextCursor" | "description" | "resultType"
-            | "protocolVersion" | "supportedVersions" | "capabilities" => false,
+            "isError" | "is_error" | "_meta" | "meta" | "nextCursor" | "description"
+            | "resultType" | "protocolVersion" | "supportedVersions" | "capabilities" => false,
             _ => return false,
         };
     }
@@ -150,7 +210,8 @@ fn is_result(object: Value<'_>) -> bool {
 fn wraps_message(value: Value<'_>) -> bool {
     jsonrpc::is_message(value)
         || value.members().any(|(key, member)| {
-            jsonrpc::is_whole(member) || ((key == "raw" || EITHER.contains(&&*key)) && holds_json(member))
+            jsonrpc::is_whole(member)
+                || ((key == "raw" || EITHER.contains(&&*key)) && holds_json(member))
         })
 }
 

@@ -1,7 +1,8 @@
 //! A record that was appended to a cut one, as when a writer is killed and started again.
 //!
-//! If the cut fell where a value may come, the new record reads as that value. Anywhere else, it reads as
-//! damage. Either way it is known by holding a message of its own, and the cut one is read only up to it.
+//! If the cut fell where a value may come, the new record reads as that value. Anywhere else, it
+//! reads as damage. Either way it is known by holding a message of its own, and the cut one is read
+//! only up to it.
 
 use memchr::memchr;
 
@@ -12,8 +13,15 @@ use crate::pieces::Piece;
 use crate::{Cause, Counts, Limits};
 
 /// A record has one of these, or the first key of the record before it. A payload seldom does.
-const ENVELOPE: [&str; 7] =
-    ["jsonrpc", "timestamp", "time", "ts", "sessionId", "session_id", "hook_event_name"];
+const ENVELOPE: [&str; 7] = [
+    "jsonrpc",
+    "timestamp",
+    "time",
+    "ts",
+    "sessionId",
+    "session_id",
+    "hook_event_name",
+];
 
 /// Remembers how far one text has been looked through, so that no part of it is tried twice.
 #[derive(Default)]
@@ -36,14 +44,17 @@ impl Glued {
         }
         let first_key = root.items().next().unwrap_or(root).members().next()?.0;
         let is_record = |value: Value<'_>| is_record(value, &first_key, search.limits);
-        if let Some(inner) = document.last_whole_value().filter(|&inner| is_record(inner)) {
+        if let Some(inner) = document
+            .last_whole_value()
+            .filter(|&inner| is_record(inner))
+        {
             return Some(inner.offset());
         }
         self.found.take_if(|found| *found <= root.offset());
         self.tried = self.tried.max(document.resume);
         while self.found.is_none() {
-            let start =
-                self.tried + memchr(b'{', &text.as_bytes()[self.tried..]).unwrap_or(text.len() - self.tried);
+            let start = self.tried
+                + memchr(b'{', &text.as_bytes()[self.tried..]).unwrap_or(text.len() - self.tried);
             self.tried = start;
             let next = (start < text.len()).then(|| Document::parse(text, start, search.limits))?;
             self.tried = next.resume;
@@ -64,8 +75,11 @@ fn is_record(value: Value<'_>, first_key: &str, limits: Limits) -> bool {
     search.is_trial = true;
     search.walk(value, &Context::default());
     let object = value.items().next().unwrap_or(value);
-    let has_envelope =
-        object.has(&ENVELOPE) || object.members().next().is_some_and(|(key, _)| key == first_key);
+    let has_envelope = object.has(&ENVELOPE)
+        || object
+            .members()
+            .next()
+            .is_some_and(|(key, _)| key == first_key);
     trial.has_message && (has_envelope || (value.is_object() && !trial.is_payload))
 }
 

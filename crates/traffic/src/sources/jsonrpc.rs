@@ -17,7 +17,10 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     if !search.admits(object, || count_parts(object)) {
         return true;
     }
-    let mut context = Context { call_id: shape.id.and_then(Value::as_label), ..context.clone() };
+    let mut context = Context {
+        call_id: shape.id.and_then(Value::as_label),
+        ..context.clone()
+    };
     let (mut parts, mut strings, mut first_text) = (Vec::new(), Strings::default(), None);
     if shape.calls_tool {
         for params in cases.all(object, "params") {
@@ -32,7 +35,9 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         }
         for error in cases.all(object, "error") {
             strings.add(error, |_, _| false);
-            first_text = first_text.filter(|result| !result.is_null()).or(Some(error));
+            first_text = first_text
+                .filter(|result| !result.is_null())
+                .or(Some(error));
         }
     }
     if shape.has_params && (shape.other_method || parts.is_empty() || !shape.calls_tool) {
@@ -47,7 +52,15 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         (false, true) => Role::Response,
         (false, false) => Role::Other,
     };
-    search.emit(object, Message { value: object, role, context, parts });
+    search.emit(
+        object,
+        Message {
+            value: object,
+            role,
+            context,
+            parts,
+        },
+    );
     true
 }
 
@@ -62,15 +75,24 @@ pub(super) fn is_whole(value: Value<'_>) -> bool {
 }
 
 /// Makes a part of each tool that a result lists, and collects the rest of its text.
-pub(super) fn read_result<'a>(result: Value<'a>, parts: &mut Vec<Part<'a>>, strings: &mut Strings<'a>) {
+pub(super) fn read_result<'a>(
+    result: Value<'a>,
+    parts: &mut Vec<Part<'a>>,
+    strings: &mut Strings<'a>,
+) {
     parts.extend(result.all("tools").flat_map(Value::items).map(Part::tool));
     strings.add(result, |key, value| key == "tools" && value.is_array());
 }
 
 /// At least as many as the parts that `read` makes.
 fn count_parts(message: Value<'_>) -> usize {
-    let tools = message.all_cases("result").flat_map(|result| result.all("tools")).flat_map(Value::items);
-    let readings = message.all_cases("params").map(|params| 1 + params.members().count());
+    let tools = message
+        .all_cases("result")
+        .flat_map(|result| result.all("tools"))
+        .flat_map(Value::items);
+    let readings = message
+        .all_cases("params")
+        .map(|params| 1 + params.members().count());
     tools.count() + readings.sum::<usize>()
 }
 
@@ -78,19 +100,37 @@ pub(super) fn read_call<'a>(params: Value<'a>, cases: Cases, parts: &mut Vec<Par
     if !params.is_object() {
         return parts.push(Part::call(params, "".into(), Some(params)));
     }
-    let mut names: Vec<_> = cases.all(params, "name").filter_map(Value::as_str).collect();
+    let mut names: Vec<_> = cases
+        .all(params, "name")
+        .filter_map(Value::as_str)
+        .collect();
     let name = names.pop().unwrap_or_default();
     let mut readings = calls(params, name, cases.all(params, "arguments"), Part::call).into_iter();
     parts.extend(
-        readings.next().map(|first| first.with_rest(rest_of_call(params))).into_iter().chain(readings),
+        readings
+            .next()
+            .map(|first| first.with_rest(rest_of_call(params)))
+            .into_iter()
+            .chain(readings),
     );
-    parts.extend(names.into_iter().map(|earlier| Part::call(params, earlier, None)));
+    parts.extend(
+        names
+            .into_iter()
+            .map(|earlier| Part::call(params, earlier, None)),
+    );
 }
 
 /// What a call's `params` hold besides the tool and its arguments.
 pub(crate) fn rest_of_call(params: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let is_read = |key: &str| ["name", "arguments"].iter().any(|own| is_same_but_for_case(key, own));
-    params.members().filter(move |(key, _)| !is_read(key)).map(|(_, value)| value)
+    let is_read = |key: &str| {
+        ["name", "arguments"]
+            .iter()
+            .any(|own| is_same_but_for_case(key, own))
+    };
+    params
+        .members()
+        .filter(move |(key, _)| !is_read(key))
+        .map(|(_, value)| value)
 }
 
 /// Whether a key is read in any letter case.
@@ -103,8 +143,17 @@ impl Cases {
     }
 
     fn all<'a>(self, object: Value<'a>, key: &'static str) -> impl Iterator<Item = Value<'a>> {
-        let is_read = move |name: &str| if self.0 { is_same_but_for_case(name, key) } else { name == key };
-        object.members().filter(move |(name, _)| is_read(name)).map(|(_, value)| value)
+        let is_read = move |name: &str| {
+            if self.0 {
+                is_same_but_for_case(name, key)
+            } else {
+                name == key
+            }
+        };
+        object
+            .members()
+            .filter(move |(name, _)| is_read(name))
+            .map(|(_, value)| value)
     }
 }
 
@@ -143,7 +192,8 @@ impl<'a> Shape<'a> {
                 "result" => {
                     shape.answers = true;
                     shape.has_mcp_result |= value.members().any(|(key, member)| {
-                        matches!(&*key, "content" | "contents" | "tools" | "messages") && member.is_array()
+                        matches!(&*key, "content" | "contents" | "tools" | "messages")
+                            && member.is_array()
                     });
                 }
                 "error" => shape.answers = true,

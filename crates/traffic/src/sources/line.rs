@@ -34,15 +34,22 @@ impl Record {
         } else {
             leftover = search.line(text, &self.resumed, &context);
         }
-        let suspects = if leftover.is_cut { &[&**text][..] } else { &leftover.texts };
+        let suspects = if leftover.is_cut {
+            &[&**text][..]
+        } else {
+            &leftover.texts
+        };
         if search.counts.first_foreign.is_none()
-            && suspects.iter().any(|text| unread::foreign_start(text).is_some())
+            && suspects
+                .iter()
+                .any(|text| unread::foreign_start(text).is_some())
         {
             search.counts.first_foreign = Some(self.line);
         }
-        let is_known = search.counts.recognised + search.counts.refused > before.recognised + before.refused;
-        let omission =
-            prose::omission(text).filter(|_| !is_known && search.counts.unrecognised == before.unrecognised);
+        let is_known =
+            search.counts.recognised + search.counts.refused > before.recognised + before.refused;
+        let omission = prose::omission(text)
+            .filter(|_| !is_known && search.counts.unrecognised == before.unrecognised);
         if let Some((client, is_message)) = omission {
             search.omitted(client, u64::from(is_message));
         }
@@ -62,7 +69,8 @@ impl Record {
         if !is_quoted && unclaimed::is_like_message(text) {
             search.unclaimed(0);
         } else if search.counts.unrecognised == before.unrecognised {
-            search.counts.noise_lines += text.lines().filter(|line| !line.trim().is_empty()).count() as u64;
+            search.counts.noise_lines +=
+                text.lines().filter(|line| !line.trim().is_empty()).count() as u64;
         }
     }
 }
@@ -76,7 +84,8 @@ impl Search<'_> {
         context: &Context<'_>,
     ) -> Leftover<'t> {
         let plain = without_colours(text);
-        let rewritten = literals::to_json(&plain).or((plain.len() < text.len()).then(|| plain.into_owned()));
+        let rewritten =
+            literals::to_json(&plain).or((plain.len() < text.len()).then(|| plain.into_owned()));
         if let Some(json) = rewritten.filter(|_| !self.is_halved()) {
             let (before, anchor) = (*self.counts, self.locator.anchor);
             self.locator.anchor.get_or_insert(0);
@@ -91,10 +100,22 @@ impl Search<'_> {
         self.text(text, resumed, context)
     }
 
-    /// Hands over what may be part of a message that another writer tore. Returns whether it surely is.
-    pub(super) fn torn(&mut self, leftover: Leftover<'_>, is_noise: bool, context: &Context<'_>) -> bool {
+    /// Hands over what may be part of a message that another writer tore. Returns whether it surely
+    /// is.
+    pub(super) fn torn(
+        &mut self,
+        leftover: Leftover<'_>,
+        is_noise: bool,
+        context: &Context<'_>,
+    ) -> bool {
         if leftover.is_cut {
-            self.piece(0, (Step::Cut, self.cut_kind), String::new(), String::new(), context.clone());
+            self.piece(
+                0,
+                (Step::Cut, self.cut_kind),
+                String::new(),
+                String::new(),
+                context.clone(),
+            );
         }
         let step = match leftover.end.trim_end() {
             "" => return false,
@@ -103,24 +124,32 @@ impl Search<'_> {
             _ if is_noise => Step::Noise,
             _ => return false,
         };
-        self.piece(0, (step, None), String::new(), leftover.texts.join("\n"), context.clone());
+        self.piece(
+            0,
+            (step, None),
+            String::new(),
+            leftover.texts.join("\n"),
+            context.clone(),
+        );
         step == Step::Tail { is_sure: true }
     }
 }
 
 fn closes_more_than_it_opens(text: &str) -> bool {
     let count = |brackets: [char; 2]| text.matches(brackets).count();
-    let has_json_end =
-        (text.contains('"') && ends_as_json(text)) || ["\"}]", "\"}}"].iter().any(|end| text.contains(end));
+    let has_json_end = (text.contains('"') && ends_as_json(text))
+        || ["\"}]", "\"}}"].iter().any(|end| text.contains(end));
     has_json_end && count(['}', ']']) > count(['{', '['])
 }
 
 /// Whether a brace ends `text`, with nothing but JSON since its last quote.
 fn ends_as_json(text: &str) -> bool {
     let end = text.rsplit('"').next().unwrap_or_default();
-    let is_json =
-        |token: &str| matches!(token, "" | "true" | "false" | "null") || token.parse::<f64>().is_ok();
+    let is_json = |token: &str| {
+        matches!(token, "" | "true" | "false" | "null") || token.parse::<f64>().is_ok()
+    };
     let mut tokens = end.split(['{', '}', '[', ']', ':', ',', ' ', '\t']);
     // With no quote, the first token may be the end of a word.
-    end.trim_end_matches(']').ends_with('}') && tokens.by_ref().skip(usize::from(end == text)).all(is_json)
+    end.trim_end_matches(']').ends_with('}')
+        && tokens.by_ref().skip(usize::from(end == text)).all(is_json)
 }

@@ -1,4 +1,5 @@
-//! Lines in which a message is not JSON as it stands: logfmt, and Python's `repr` of a dict, of bytes or of a model.
+//! Lines in which a message is not JSON as it stands: logfmt, and Python's `repr` of a dict, of
+//! bytes or of a model.
 //!
 //! Such a line is written again as one JSON object, and the search then reads it as any other:
 //!
@@ -24,12 +25,22 @@ pub(super) fn to_json(line: &str) -> Option<String> {
     let is_wanted = match body.trim_start().bytes().next() {
         Some(b'\'' | b'\\') => true,
         Some(b'"') if prefix.ends_with('\'') => {
-            ["\\\\", "\\'", "\\x"].iter().any(|escape| body.contains(escape)) || has_fields
+            ["\\\\", "\\'", "\\x"]
+                .iter()
+                .any(|escape| body.contains(escape))
+                || has_fields
         }
         Some(b'"') => has_fields && prefix.matches('\'').count() % 2 == 1,
         _ => has_fields,
     };
-    is_wanted.then(|| Translator { json: "{".into(), open: vec![Open::Line], has_key: false }.run(line))
+    is_wanted.then(|| {
+        Translator {
+            json: "{".into(),
+            open: vec![Open::Line],
+            has_key: false,
+        }
+        .run(line)
+    })
 }
 
 struct Translator {
@@ -42,17 +53,26 @@ impl Translator {
     fn run(mut self, mut rest: &str) -> String {
         while let Some(first) = rest.chars().next() {
             let is_prose = self.open == [Open::Line] && !self.has_key;
-            let word = &rest
-                [..rest.find(|c: char| !c.is_alphanumeric() && !"_.+-".contains(c)).unwrap_or(rest.len())];
+            let word = &rest[..rest
+                .find(|c: char| !c.is_alphanumeric() && !"_.+-".contains(c))
+                .unwrap_or(rest.len())];
             let after = &rest[word.len()..];
             rest = match (word, after.chars().next()) {
-                ("" | "b" | "u", Some(quote @ ('\'' | '"'))) => self.string(&after[1..], quote, word == "b"),
+                ("" | "b" | "u", Some(quote @ ('\'' | '"'))) => {
+                    self.string(&after[1..], quote, word == "b")
+                }
                 ("", Some('{')) => self.begin(Open::Dict, after),
-                ("", Some('[')) if !is_prose || after.starts_with("[{") => self.begin(Open::List, after),
+                ("", Some('[')) if !is_prose || after.starts_with("[{") => {
+                    self.begin(Open::List, after)
+                }
                 ("", Some('(')) if !is_prose => self.begin(Open::List, after),
                 ("", Some('}' | ']' | ')')) if self.open.len() > 1 => {
                     self.json.push_str(if self.has_key { "null" } else { "" });
-                    self.json.push(if self.open.pop() == Some(Open::List) { ']' } else { '}' });
+                    self.json.push(if self.open.pop() == Some(Open::List) {
+                        ']'
+                    } else {
+                        '}'
+                    });
                     self.has_key = false;
                     &after[1..]
                 }
@@ -66,7 +86,8 @@ impl Translator {
                 }
                 ("", _) => &rest[first.len_utf8()..],
                 (_, Some('='))
-                    if !self.has_key && matches!(self.open[..], [.., Open::Line | Open::Fields]) =>
+                    if !self.has_key
+                        && matches!(self.open[..], [.., Open::Line | Open::Fields]) =>
                 {
                     self.separate();
                     let _ = write!(self.json, "\"{word}\":");
@@ -111,7 +132,10 @@ impl Translator {
     }
 
     fn word<'t>(&mut self, text: &'t str, length: usize) -> &'t str {
-        let (word, is_key) = (&text[..length], !self.has_key && self.open.last() == Some(&Open::Dict));
+        let (word, is_key) = (
+            &text[..length],
+            !self.has_key && self.open.last() == Some(&Open::Dict),
+        );
         self.value(|json| match word {
             "None" | "null" if !is_key => json.push_str("null"),
             "True" | "False" | "true" | "false" if !is_key => json.push_str(&word.to_lowercase()),
@@ -121,7 +145,8 @@ impl Translator {
         &text[length..]
     }
 
-    /// Copies a string from after its opening quote. The escapes that JSON has too are left as they are.
+    /// Copies a string from after its opening quote. The escapes that JSON has too are left as they
+    /// are.
     fn string<'t>(&mut self, mut rest: &'t str, quote: char, is_bytes: bool) -> &'t str {
         let mut is_closed = false;
         self.value(|json| {
@@ -131,8 +156,11 @@ impl Translator {
                 rest = &rest[at..];
                 let (text, length) = match rest.as_bytes() {
                     [b'\\', b'\'', ..] => ("'".into(), 2),
-                    [b'\\', b'x' | b'U', ..] if let Some(escaped) = numbered(rest, is_bytes) => escaped,
-                    // Python never writes this escape between single quotes, so it is the JSON's own.
+                    [b'\\', b'x' | b'U', ..] if let Some(escaped) = numbered(rest, is_bytes) => {
+                        escaped
+                    }
+                    // Python never writes this escape between single quotes, so it is the JSON's
+                    // own.
                     [b'\\', b'"', ..] if quote == '\'' => (r#"\\\""#.into(), 2),
                     [b'\\', b'\\' | b'"', ..] => (rest[..2].into(), 2),
                     [b'\\', ..] => ("\\".into(), 1),
@@ -156,7 +184,8 @@ impl Translator {
     }
 }
 
-/// The JSON for the `\U` escape, or the run of `\x` escapes, that `text` starts with, and its length.
+/// The JSON for the `\U` escape, or the run of `\x` escapes, that `text` starts with, and its
+/// length.
 fn numbered(text: &str, is_bytes: bool) -> Option<(String, usize)> {
     let number = |at: usize, marker, digits: usize| {
         u32::from_str_radix(text.get(at..)?.strip_prefix(marker)?.get(..digits)?, 16).ok()
@@ -178,12 +207,18 @@ mod tests {
     #[test]
     fn each_form_becomes_its_json() {
         for (line, json) in [
-            ("INFO got id=3 root=Reply(result={'ok': True})", r#"{"id":3,"root":{"result":{"ok":true}}}"#),
+            (
+                "INFO got id=3 root=Reply(result={'ok': True})",
+                r#"{"id":3,"root":{"result":{"ok":true}}}"#,
+            ),
             (
                 r#"[a] it's {'a': ("it's", None, -1.5), 2: 'x"\n\'\xe9\U0001f600'}"#,
                 r#"{"value":{"a":["it's",null,-1.5],"2":"x\"\n'é😀"}}"#,
             ),
-            (r#"read b'{"a":"\xc3\xa9\\n"}\n'"#, r#"{"value":"{\"a\":\"é\\n\"}\n"}"#),
+            (
+                r#"read b'{"a":"\xc3\xa9\\n"}\n'"#,
+                r#"{"value":"{\"a\":\"é\\n\"}\n"}"#,
+            ),
             (
                 r#"at=10:00:00Z empty= msg="got {\"a\":1}""#,
                 r#"{"at":"10:00:00Z","empty":"","msg":"got {\"a\":1}"}"#,
@@ -200,7 +235,12 @@ mod tests {
 
     #[test]
     fn plain_json_is_left_alone() {
-        for line in [r#"{"a":"b='c'"}"#, r#"server='a' got {"b":1}"#, r#"curl -d '{"a":"b\nc"}'"#, "prose"] {
+        for line in [
+            r#"{"a":"b='c'"}"#,
+            r#"server='a' got {"b":1}"#,
+            r#"curl -d '{"a":"b\nc"}'"#,
+            "prose",
+        ] {
             assert_eq!(to_json(line), None);
         }
     }

@@ -20,7 +20,13 @@ pub struct Locator<'r> {
 impl<'r> Locator<'r> {
     /// The start of a record's `text`, which is on `line`.
     pub(crate) fn new(text: &'r str, line: u64) -> Self {
-        Self { text, known: (0, line), anchor: None, path: String::new(), is_cut: false }
+        Self {
+            text,
+            known: (0, line),
+            anchor: None,
+            path: String::new(),
+            is_cut: false,
+        }
     }
 
     /// Whether the message in hand has lost its end or its middle.
@@ -31,18 +37,35 @@ impl<'r> Locator<'r> {
     /// The line of an offset in the text being searched.
     pub fn line(&mut self, offset: usize) -> u64 {
         let (offset, (known, line)) = (self.anchor.unwrap_or(offset), self.known);
-        let between =
-            memchr_iter(b'\n', &self.text.as_bytes()[offset.min(known)..offset.max(known)]).count() as u64;
-        self.known = (offset, if offset < known { line - between } else { line + between });
+        let between = memchr_iter(
+            b'\n',
+            &self.text.as_bytes()[offset.min(known)..offset.max(known)],
+        )
+        .count() as u64;
+        self.known = (
+            offset,
+            if offset < known {
+                line - between
+            } else {
+                line + between
+            },
+        );
         self.known.1
     }
 
     /// The key of the object in hand, or of the list that it is in.
     pub(super) fn key(&self) -> &str {
-        let list =
-            self.path.strip_suffix(']').map(|path| path.trim_end_matches(|c: char| c.is_ascii_digit()));
-        let path = list.and_then(|list| list.strip_suffix('[')).unwrap_or(&self.path);
-        &path[path.bytes().rposition(|byte| matches!(byte, b'.' | b']')).map_or(0, |at| at + 1)..]
+        let list = self
+            .path
+            .strip_suffix(']')
+            .map(|path| path.trim_end_matches(|c: char| c.is_ascii_digit()));
+        let path = list
+            .and_then(|list| list.strip_suffix('['))
+            .unwrap_or(&self.path);
+        &path[path
+            .bytes()
+            .rposition(|byte| matches!(byte, b'.' | b']'))
+            .map_or(0, |at| at + 1)..]
     }
 
     /// The JSON path of the object in hand.

@@ -1,7 +1,8 @@
-//! The kinds of log, told apart by shape. Most are rows of `shapes`, and the others have a file each.
+//! The kinds of log, told apart by shape. Most are rows of `shapes`, and the others have a file
+//! each.
 //!
-//! The [`Search`] offers every object in a record to each source in turn, outermost first, and looks
-//! inside an object only if none takes it.
+//! The [`Search`] offers every object in a record to each source in turn, outermost first, and
+//! looks inside an object only if none takes it.
 
 mod catalogue;
 mod claude_code;
@@ -38,7 +39,8 @@ pub(crate) use search::Search;
 pub use sink::Sink;
 pub(crate) use transcript::{name_tool, outputs};
 
-/// If it knows the object, gives its messages to [`Search::emit`] and says how much of it has been read.
+/// If it knows the object, gives its messages to [`Search::emit`] and says how much of it has been
+/// read.
 type Source = for<'a> fn(Value<'a>, &Context<'a>, &mut Search<'_>) -> Option<Taken>;
 
 /// How much of an object has been read. The search goes on through the rest.

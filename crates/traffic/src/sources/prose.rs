@@ -16,13 +16,17 @@ const PHRASES: &[(&str, Omission, bool)] = &[
     ("Listing offerings", Omission::Cursor, false),
 ];
 
-/// For a line in which no message was found: whose log it is, and whether a message was left out here.
+/// For a line in which no message was found: whose log it is, and whether a message was left out
+/// here.
 pub(super) fn omission(line: &str) -> Option<(Omission, bool)> {
     if desktop::Line::parse(line).is_some() {
         return Some((Omission::ClaudeDesktop, true));
     }
     let start = &line[..line.floor_char_boundary(200)];
     // Each of these clients writes the level in brackets, so other noise costs one search.
-    let found = PHRASES.iter().filter(|_| start.contains(']')).find(|(phrase, ..)| start.contains(phrase));
+    let found = PHRASES
+        .iter()
+        .filter(|_| start.contains(']'))
+        .find(|(phrase, ..)| start.contains(phrase));
     found.map(|&(_, client, is_message)| (client, is_message))
 }

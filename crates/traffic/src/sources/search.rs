@@ -1,4 +1,5 @@
-//! Finds the JSON in a record, then the messages in the JSON: at any depth, and inside encoded strings.
+//! Finds the JSON in a record, then the messages in the JSON: at any depth, and inside encoded
+//! strings.
 
 use atrx_engine::EventKind;
 use atrx_source::words::head;
@@ -28,7 +29,8 @@ pub(crate) struct Search<'r> {
     pub(super) cut_kind: Option<EventKind>,
     /// The end of a message whose middle was left out, until that message is found.
     pub(super) second_half: Option<&'r str>,
-    /// How many of the objects that were recognised are turns of a chat, and so say nothing of the traffic in them.
+    /// How many of the objects that were recognised are turns of a chat, and so say nothing of the
+    /// traffic in them.
     pub(super) turns: u64,
     /// It only finds out whether a value holds a message.
     pub(super) is_trial: bool,
@@ -67,7 +69,8 @@ impl<'r> Search<'r> {
         }
     }
 
-    /// Scans a message that was read from `object`, the one offered to the source, or from inside it.
+    /// Scans a message that was read from `object`, the one offered to the source, or from inside
+    /// it.
     pub(crate) fn emit<'a>(&mut self, object: Value<'a>, message: Message<'a>) {
         let mut message: Message<'_> = message;
         self.counts.messages += 1;
@@ -78,13 +81,17 @@ impl<'r> Search<'r> {
             self.took_remainder = true;
             // What follows the damage has lost its structure, but it is still this message's text.
             let remainder = message.value.remainder();
-            let remainder = second_half.filter(|half| half.len() >= remainder.len()).unwrap_or(remainder);
+            let remainder = second_half
+                .filter(|half| half.len() >= remainder.len())
+                .unwrap_or(remainder);
             self.cut_kind = message.parts.first().map(Part::kind);
             if !remainder.is_empty() {
                 message.parts.extend(loose_text(&message, remainder));
             }
         }
-        self.inside(object, message.value, |search| search.sink.message(&message, &mut search.locator));
+        self.inside(object, message.value, |search| {
+            search.sink.message(&message, &mut search.locator)
+        });
     }
 
     /// Scans a message from an object that no source has taken.
@@ -107,8 +114,19 @@ impl<'r> Search<'r> {
         context: Context<'_>,
     ) {
         // A path of any length may be repeated for any number of pieces.
-        let (line, path) = (self.locator.line(offset), head(&self.locator.path, 1000).to_owned());
-        self.sink.piece(Piece { step, kind, key, text, line, path, context: context.into_owned() });
+        let (line, path) = (
+            self.locator.line(offset),
+            head(&self.locator.path, 1000).to_owned(),
+        );
+        self.sink.piece(Piece {
+            step,
+            kind,
+            key,
+            text,
+            line,
+            path,
+            context: context.into_owned(),
+        });
     }
 
     /// Notes that what is at `offset` looks like traffic, and was not read.
@@ -130,8 +148,15 @@ impl<'r> Search<'r> {
         self.second_half.is_some()
     }
 
-    /// Searches `text`, which was decoded from the string `at`: `object` itself, or a value inside it.
-    pub(crate) fn decoded(&mut self, object: Value<'_>, at: Value<'_>, text: &str, context: &Context<'_>) {
+    /// Searches `text`, which was decoded from the string `at`: `object` itself, or a value inside
+    /// it.
+    pub(crate) fn decoded(
+        &mut self,
+        object: Value<'_>,
+        at: Value<'_>,
+        text: &str,
+        context: &Context<'_>,
+    ) {
         if self.encodings == Limits::ENCODINGS {
             return self.refuse(at.offset(), Limit::Encodings(Limits::ENCODINGS));
         }
@@ -205,30 +230,48 @@ impl<'r> Search<'r> {
                 is_refused = true;
                 self.refuse(offset, limit);
             }
-            at = if self.took_remainder { end.unwrap_or(text.len()) } else { document.resume };
+            at = if self.took_remainder {
+                end.unwrap_or(text.len())
+            } else {
+                document.resume
+            };
             ends_whole = !document.root().is_cut() && text[at..].trim_start().is_empty();
             if self.counts.recognised > before {
-                leftover.texts.extend(Some(&text[unread..start]).filter(|text| !text.is_empty()));
+                leftover
+                    .texts
+                    .extend(Some(&text[unread..start]).filter(|text| !text.is_empty()));
                 (unread, leftover.is_cut) = (at, leftover.is_cut || document.root().is_cut());
             }
         }
-        leftover.texts.extend(Some(&text[unread..]).filter(|text| !text.is_empty()));
-        Leftover { end: if ends_whole { "" } else { &text[unread..] }, ..leftover }
+        leftover
+            .texts
+            .extend(Some(&text[unread..]).filter(|text| !text.is_empty()));
+        Leftover {
+            end: if ends_whole { "" } else { &text[unread..] },
+            ..leftover
+        }
     }
 
-    /// Offers each object to the sources, outermost first. The stack is explicit, so depth costs no real stack.
+    /// Offers each object to the sources, outermost first. The stack is explicit, so depth costs no
+    /// real stack.
     pub(super) fn walk<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
         // How many objects have been recognised, and how much traffic has been read or named.
         let noted = |Self { counts, turns, .. }: &Self| {
-            (counts.recognised, counts.recognised + counts.unclaimed + counts.without_payload - turns)
+            (
+                counts.recognised,
+                counts.recognised + counts.unclaimed + counts.without_payload - turns,
+            )
         };
         let (length, before) = (self.locator.path.len(), noted(self));
-        let Some((context, taken)) = self.visit(root, context) else { return };
+        let Some((context, taken)) = self.visit(root, context) else {
+            return;
+        };
         let mut stack = vec![(root, untaken(root, taken), context, length, before)];
         while let Some((value, children, context, length, before)) = stack.last_mut() {
             self.locator.path.truncate(*length);
             let Some((step, child)) = children.next() else {
-                let is_unread = self.counts.recognised == before.0 && value.members().next().is_some();
+                let is_unread =
+                    self.counts.recognised == before.0 && value.members().next().is_some();
                 if noted(self).1 == before.1 && unclaimed::is_like_traffic(*value) {
                     self.unclaimed(value.offset());
                 }
@@ -242,14 +285,25 @@ impl<'r> Search<'r> {
                 step.write(&mut self.locator.path);
                 let before = noted(self);
                 if let Some((context, taken)) = self.visit(child, context) {
-                    stack.push((child, untaken(child, taken), context, self.locator.path.len(), before));
+                    stack.push((
+                        child,
+                        untaken(child, taken),
+                        context,
+                        self.locator.path.len(),
+                        before,
+                    ));
                 }
             }
         }
     }
 
-    /// Returns the context for the value's children, if any are still to be searched, and the offsets of those that aren't.
-    fn visit<'a>(&mut self, value: Value<'a>, outer: &Context<'a>) -> Option<(Context<'a>, Vec<usize>)> {
+    /// Returns the context for the value's children, if any are still to be searched, and the
+    /// offsets of those that aren't.
+    fn visit<'a>(
+        &mut self,
+        value: Value<'a>,
+        outer: &Context<'a>,
+    ) -> Option<(Context<'a>, Vec<usize>)> {
         if let Some(text) = value.as_str() {
             self.decoded(value, value, &text, outer);
             return None;
@@ -266,18 +320,24 @@ impl<'r> Search<'r> {
                 .or_else(|| speech::read(value, &mut context, self))
                 .unwrap_or_else(|| gateway::read(value, &context, self))
         };
-        let Taken::Members(taken) = taken else { return None };
+        let Taken::Members(taken) = taken else {
+            return None;
+        };
         Some((context, taken))
     }
 }
 
 fn untaken(value: Value<'_>, taken: Vec<usize>) -> impl Iterator<Item = (Step<'_>, Value<'_>)> {
-    value.steps().filter(move |(_, child)| taken.binary_search(&child.offset()).is_err())
+    value
+        .steps()
+        .filter(move |(_, child)| taken.binary_search(&child.offset()).is_err())
 }
 
 /// Text that has lost its place in a message, in the fields that the message's first part fills.
 fn loose_text<'a>(message: &Message<'a>, raw: &'a str) -> Vec<Part<'a>> {
-    let (at, response) = (message.value, || Part::response(message.value, unescape(raw)));
+    let (at, response) = (message.value, || {
+        Part::response(message.value, unescape(raw))
+    });
     match message.parts.first().map(|part| &part.body) {
         Some(Body::Call(_)) => vec![Part::loose(at, EventKind::ToolCall, raw)],
         Some(Body::Tool(_)) => vec![Part::loose(at, EventKind::ToolResponse, raw)],

@@ -42,23 +42,41 @@ impl When {
             bits |= key_bit(needs[index]);
             index += 1;
         }
-        Self { kinds: &[], parents: &[], needs, bits }
+        Self {
+            kinds: &[],
+            parents: &[],
+            needs,
+            bits,
+        }
     }
 
     pub(super) const fn is(kinds: &'static [&'static str], needs: Paths) -> Self {
-        Self { kinds, ..Self::has(needs) }
+        Self {
+            kinds,
+            ..Self::has(needs)
+        }
     }
 
     pub(super) const fn under(parents: &'static [&'static str], needs: Paths) -> Self {
-        Self { parents, ..Self::has(needs) }
+        Self {
+            parents,
+            ..Self::has(needs)
+        }
     }
 
     pub(super) fn holds(&self, marks: &Marks<'_, '_>) -> bool {
         self.bits & !marks.bits == 0
             && (self.kinds.is_empty()
-                || marks.kinds.iter().flatten().any(|kind| self.kinds.contains(&&**kind)))
+                || marks
+                    .kinds
+                    .iter()
+                    .flatten()
+                    .any(|kind| self.kinds.contains(&&**kind)))
             && (self.parents.is_empty() || self.parents.contains(&marks.parent))
-            && self.needs.iter().all(|path| marks.object.at(path).is_some())
+            && self
+                .needs
+                .iter()
+                .all(|path| marks.object.at(path).is_some())
     }
 }
 
@@ -72,7 +90,12 @@ pub(super) struct Marks<'a, 'p> {
 
 impl<'a, 'p> Marks<'a, 'p> {
     pub(super) fn of(object: Value<'a>, search: &'p Search<'_>) -> Self {
-        let mut marks = Self { object, kinds: [None, None], parent: search.locator.key(), bits: 0 };
+        let mut marks = Self {
+            object,
+            kinds: [None, None],
+            parent: search.locator.key(),
+            bits: 0,
+        };
         for (key, value) in object.members() {
             marks.bits |= key_bit(&key);
             if let Some(index) = ["type", "role"].iter().position(|own| *own == key) {
@@ -97,8 +120,8 @@ pub(super) struct Shape {
     /// What the user said, and what the model did.
     pub(super) asked: Paths,
     pub(super) answered: Paths,
-    /// For a source that tells of each event once, as it happens: the key that names the event. Any other
-    /// is a history, which may repeat itself, and whose arguments may be JSON in a string.
+    /// For a source that tells of each event once, as it happens: the key that names the event. Any
+    /// other is a history, which may repeat itself, and whose arguments may be JSON in a string.
     pub(super) event: Option<&'static str>,
     /// Its ids are not those that the model gave the calls.
     pub(super) has_own_ids: bool,
@@ -120,24 +143,34 @@ impl Shape {
         has_own_ids: false,
     };
 
-    /// Whether a call or a result has none of the keys that the row knows, but may have its payload under another.
+    /// Whether a call or a result has none of the keys that the row knows, but may have its payload
+    /// under another.
     fn misses(&self, object: Value<'_>) -> bool {
-        let is_traffic = self.event.is_none() && !(self.arguments.is_empty() && self.result.is_empty());
+        let is_traffic =
+            self.event.is_none() && !(self.arguments.is_empty() && self.result.is_empty());
         is_traffic
-            && [self.arguments, self.result].iter().all(|paths| object.all_at(paths).is_empty())
-            && object.members().any(|(key, value)| !self.reads(&key) && unclaimed::is_data(value))
+            && [self.arguments, self.result]
+                .iter()
+                .all(|paths| object.all_at(paths).is_empty())
+            && object
+                .members()
+                .any(|(key, value)| !self.reads(&key) && unclaimed::is_data(value))
     }
 
-    /// Whether its result is a list of results, each of which names its own call. The AI SDK writes those.
+    /// Whether its result is a list of results, each of which names its own call. The AI SDK writes
+    /// those.
     fn wraps_results(&self, object: Value<'_>) -> bool {
         let is_result = |item: Value<'_>| {
-            item.label(&["type"]).is_some_and(|kind| kind == "tool-result")
+            item.label(&["type"])
+                .is_some_and(|kind| kind == "tool-result")
                 && item.get("toolName").is_some_and(Value::is_string)
                 && item.has(&["output", "result"])
         };
         let lists = object.all_at(self.result);
         !lists.is_empty()
-            && lists.iter().all(|list| list.items().next().is_some() && list.items().all(is_result))
+            && lists
+                .iter()
+                .all(|list| list.items().next().is_some() && list.items().all(is_result))
     }
 
     fn payloads(&self) -> [Paths; 4] {
@@ -146,14 +179,23 @@ impl Shape {
 
     /// Whether a payload is at or under this key.
     fn reads(&self, key: &str) -> bool {
-        self.payloads().into_iter().flatten().any(|path| path.split('.').next() == Some(key))
+        self.payloads()
+            .into_iter()
+            .flatten()
+            .any(|path| path.split('.').next() == Some(key))
     }
 }
 
 /// Reads the payloads that a row names. The search goes on through the object's other members.
-pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Search<'_>) -> Option<Taken> {
+pub(super) fn read<'a>(
+    object: Value<'a>,
+    outer: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
     let marks = Marks::of(object, search);
-    let shape = SHAPES.iter().find(|shape| shape.when.holds(&marks) && !shape.misses(object))?;
+    let shape = SHAPES
+        .iter()
+        .find(|shape| shape.when.holds(&marks) && !shape.misses(object))?;
     if shape.wraps_results(object) {
         return None;
     }
@@ -163,7 +205,9 @@ pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Sear
     }
     let record_kind = match shape.event {
         Some(key) => RecordKind::of(&object.label(&[key]).unwrap_or_default()),
-        None => RecordKind::History { has_own_ids: shape.has_own_ids },
+        None => RecordKind::History {
+            has_own_ids: shape.has_own_ids,
+        },
     };
     let mut context = Context {
         call_id: label(shape.id),
@@ -172,15 +216,31 @@ pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Sear
         record_kind: Some(record_kind),
         ..outer.clone()
     };
-    let name = name_tool(shape.name.iter().find_map(|path| object.at(path)), &mut context);
+    let name = name_tool(
+        shape.name.iter().find_map(|path| object.at(path)),
+        &mut context,
+    );
     let [arguments, result, asked, answered] = shape.payloads().map(|paths| object.all_at(paths));
     // Where a wrapper is cut, the damage belongs to what it wraps.
-    if [&arguments, &result, &asked, &answered].iter().any(|values| !values.is_empty()) || !name.is_empty() {
+    if [&arguments, &result, &asked, &answered]
+        .iter()
+        .any(|values| !values.is_empty())
+        || !name.is_empty()
+    {
         Transcript::scan(object, search, |out| {
-            let is_bare_call = shape.event.is_none() && !shape.arguments.is_empty() && result.is_empty();
+            let is_bare_call =
+                shape.event.is_none() && !shape.arguments.is_empty() && result.is_empty();
             if !arguments.is_empty() || is_bare_call {
-                let part = if shape.event.is_some() { Part::call } else { Part::encoded_call };
-                out.add(Role::Request, &context, calls(object, name, arguments.into_iter(), part));
+                let part = if shape.event.is_some() {
+                    Part::call
+                } else {
+                    Part::encoded_call
+                };
+                out.add(
+                    Role::Request,
+                    &context,
+                    calls(object, name, arguments.into_iter(), part),
+                );
             }
             out.answer(&context, !result.is_empty(), outputs(result.into_iter()));
             out.say(EventKind::LlmInput, &context, asked);
@@ -188,5 +248,7 @@ pub(super) fn read<'a>(object: Value<'a>, outer: &Context<'a>, search: &mut Sear
         });
     }
     let read = object.members().filter(|(key, _)| shape.reads(key));
-    Some(Taken::Members(read.map(|(_, value)| value.offset()).collect()))
+    Some(Taken::Members(
+        read.map(|(_, value)| value.offset()).collect(),
+    ))
 }

@@ -1,4 +1,5 @@
-//! The sources that are only a matter of keys. To add one, add its rows, and a sample to `logs/tests/samples`.
+//! The sources that are only a matter of keys. To add one, add its rows, and a sample to
+//! `logs/tests/samples`.
 
 use super::shape::{Shape, When};
 
@@ -9,7 +10,14 @@ const HOOK: Shape = Shape {
     id: &["tool_use_id"],
     name: &["tool_name"],
     arguments: &["tool_input", "command"],
-    result: &["tool_response", "tool_result", "tool_output", "result_json", "output", "error"],
+    result: &[
+        "tool_response",
+        "tool_result",
+        "tool_output",
+        "result_json",
+        "output",
+        "error",
+    ],
     asked: &["prompt", "custom_instructions"],
     answered: &["last_assistant_message"],
     event: Some("hook_event_name"),

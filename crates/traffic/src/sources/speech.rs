@@ -1,4 +1,5 @@
-//! What the user and the model say in a chat of any provider. The calls and results among it have sources of their own.
+//! What the user and the model say in a chat of any provider. The calls and results among it have
+//! sources of their own.
 
 use atrx_engine::EventKind;
 
@@ -7,8 +8,14 @@ use super::{Search, Taken, unclaimed};
 use crate::json::Value;
 use crate::message::{Body, Context, Message, Part, RecordKind, Role};
 
-const TEXTS: [&str; 6] =
-    ["content", "text", "thinking", "reasoning_content", "refusal", "transformedContent"];
+const TEXTS: [&str; 6] = [
+    "content",
+    "text",
+    "thinking",
+    "reasoning_content",
+    "refusal",
+    "transformedContent",
+];
 
 fn speaker(object: Value<'_>) -> Option<EventKind> {
     let role = object.label_at(&["role", "info.role", "type"])?;
@@ -20,7 +27,8 @@ fn speaker(object: Value<'_>) -> Option<EventKind> {
     (object.has(&["content", "parts"]) || object.at("data.content").is_some()).then_some(speaker)
 }
 
-/// Notes who speaks in a turn, and takes the texts of a turn and of its blocks, so that JSON in them is not taken for traffic.
+/// Notes who speaks in a turn, and takes the texts of a turn and of its blocks, so that JSON in
+/// them is not taken for traffic.
 pub(super) fn read<'a>(
     object: Value<'a>,
     context: &mut Context<'a>,
@@ -33,14 +41,30 @@ pub(super) fn read<'a>(
     } else if context.speaker.is_some() && unclaimed::is_like_traffic(object) {
         context.speaker = None;
     }
-    let (speaker, texts) =
-        (context.speaker?, Vec::from_iter(object.pick(&TEXTS).filter(|text| text.is_string())));
+    let (speaker, texts) = (
+        context.speaker?,
+        Vec::from_iter(object.pick(&TEXTS).filter(|text| text.is_string())),
+    );
     if search.sink.wants_conversation()
         && let Some((at, text)) = text_of(texts.iter().copied())
     {
-        let context = Context { record_kind: Some(RecordKind::HISTORY), ..context.clone() };
-        let parts = vec![Part { at, body: Body::Text(speaker, text) }];
-        search.emit(object, Message { value: at, role: Role::Other, context, parts });
+        let context = Context {
+            record_kind: Some(RecordKind::HISTORY),
+            ..context.clone()
+        };
+        let parts = vec![Part {
+            at,
+            body: Body::Text(speaker, text),
+        }];
+        search.emit(
+            object,
+            Message {
+                value: at,
+                role: Role::Other,
+                context,
+                parts,
+            },
+        );
     }
     (!texts.is_empty()).then(|| Taken::Members(texts.iter().map(|text| text.offset()).collect()))
 }

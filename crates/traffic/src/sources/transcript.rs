@@ -1,4 +1,5 @@
-//! What the agents' own records share: calls, results and speech, as the messages of their MCP twins.
+//! What the agents' own records share: calls, results and speech, as the messages of their MCP
+//! twins.
 
 use std::borrow::Cow;
 
@@ -31,32 +32,49 @@ impl<'a> Transcript<'a> {
         read(&mut transcript);
         let mut messages = transcript.messages;
         if record.is_cut() {
-            // The last message takes the damage, so that it is counted once and its remainder is read.
+            // The last message takes the damage, so that it is counted once and its remainder is
+            // read.
             let last = messages.pop();
             for message in &mut messages {
                 message.value = message.parts[0].at;
             }
             let (role, context) = (Role::Other, Context::default());
-            messages.push(last.unwrap_or(Message { value: record, role, context, parts: Vec::new() }));
+            messages.push(last.unwrap_or(Message {
+                value: record,
+                role,
+                context,
+                parts: Vec::new(),
+            }));
         }
         for message in messages {
             search.emit(record, message);
         }
         for context in transcript.empty_results {
-            let result = Message { value: record, role: Role::Response, context, parts: Vec::new() };
+            let result = Message {
+                value: record,
+                role: Role::Response,
+                context,
+                parts: Vec::new(),
+            };
             search.sink.empty_result(&result, &mut search.locator);
         }
     }
 
     pub(super) fn add(&mut self, role: Role, context: &Context<'a>, parts: Vec<Part<'a>>) {
         if !parts.is_empty() {
-            self.messages.push(Message { value: self.record, role, context: context.clone(), parts });
+            self.messages.push(Message {
+                value: self.record,
+                role,
+                context: context.clone(),
+                parts,
+            });
         }
     }
 
     /// Adds a result. With no `parts`, it still answers its call if that `has_ended`.
     pub(super) fn answer(&mut self, context: &Context<'a>, has_ended: bool, parts: Vec<Part<'a>>) {
-        self.empty_results.extend((has_ended && parts.is_empty()).then(|| context.clone()));
+        self.empty_results
+            .extend((has_ended && parts.is_empty()).then(|| context.clone()));
         self.add(Role::Response, context, parts);
     }
 
@@ -70,14 +88,27 @@ impl<'a> Transcript<'a> {
         if self.wants_conversation
             && let Some((at, text)) = text_of(values)
         {
-            self.add(Role::Other, context, vec![Part { at, body: Body::Text(kind, text) }]);
+            self.add(
+                Role::Other,
+                context,
+                vec![Part {
+                    at,
+                    body: Body::Text(kind, text),
+                }],
+            );
         }
     }
 }
 
 /// At least as many as the parts of a record. A payload is one part, however much it holds.
 fn count_entries(value: Value<'_>, depth: usize) -> usize {
-    let below = |child| if depth == 0 { 0 } else { count_entries(child, depth - 1) };
+    let below = |child| {
+        if depth == 0 {
+            0
+        } else {
+            count_entries(child, depth - 1)
+        }
+    };
     let members = value.members().map(|(key, member)| match &*key {
         "message"
         | "content"
@@ -89,14 +120,19 @@ fn count_entries(value: Value<'_>, depth: usize) -> usize {
         | "replacement_history" => 1 + below(member),
         _ => 1,
     });
-    members.chain(value.items().map(|item| 1 + below(item))).sum()
+    members
+        .chain(value.items().map(|item| 1 + below(item)))
+        .sum()
 }
 
-/// Gives `context` the tool, and the server if the name is `mcp__server__tool`. Returns the tool's own name.
+/// Gives `context` the tool, and the server if the name is `mcp__server__tool`. Returns the tool's
+/// own name.
 pub(crate) fn name_tool<'a>(name: Option<Value<'a>>, context: &mut Context<'a>) -> Cow<'a, str> {
     let mut name = name.and_then(Value::as_str).unwrap_or_default();
     let fits = |label: &str| (1..=256).contains(&label.len());
-    if let Some((server, tool)) = name.strip_prefix("mcp__").and_then(|rest| rest.split_once("__"))
+    if let Some((server, tool)) = name
+        .strip_prefix("mcp__")
+        .and_then(|rest| rest.split_once("__"))
         && fits(server)
         && !tool.is_empty()
     {
@@ -116,7 +152,8 @@ pub(super) fn calls<'a>(
     mut arguments: impl Iterator<Item = Value<'a>>,
     part: impl Fn(Value<'a>, Cow<'a, str>, Option<Value<'a>>) -> Part<'a>,
 ) -> Vec<Part<'a>> {
-    // A name of any length may be repeated for any number of arguments, so only the first has it whole.
+    // A name of any length may be repeated for any number of arguments, so only the first has it
+    // whole.
     let short = name[..name.floor_char_boundary(256)].to_owned();
     let mut parts = vec![part(call, name, arguments.next())];
     parts.extend(arguments.map(|again| part(call, short.clone().into(), Some(again))));
@@ -133,26 +170,34 @@ pub(super) fn text_of<'a>(
     values: impl IntoIterator<Item = Value<'a>>,
 ) -> Option<(Value<'a>, StringsView<'a>)> {
     let (mut strings, mut first) = (Strings::default(), None);
-    for value in values.into_iter().filter(|value| !value.is_null() && !value.raw().is_empty()) {
+    for value in values
+        .into_iter()
+        .filter(|value| !value.is_null() && !value.raw().is_empty())
+    {
         first.get_or_insert(value);
         for block in value.items().chain((!value.is_array()).then_some(value)) {
             strings.add(block, is_opaque);
         }
     }
-    Some((first?, strings.join())).filter(|(_, view)| !view.text.is_empty() || !view.aside.is_empty())
+    Some((first?, strings.join()))
+        .filter(|(_, view)| !view.text.is_empty() || !view.aside.is_empty())
 }
 
 /// Encoded media and sealed reasoning, which MCP's own form of a block would leave out too.
 fn is_opaque(key: &str, value: Value<'_>) -> bool {
-    let is_word = |value: Value<'_>| value.as_str().is_some_and(|text| !text.contains(char::is_whitespace));
+    let is_word = |value: Value<'_>| {
+        value
+            .as_str()
+            .is_some_and(|text| !text.contains(char::is_whitespace))
+    };
     match key {
         "signature" | "encrypted_content" => is_word(value),
         "image_url" => value.raw().starts_with("data:image") && is_word(value),
         "source" => {
             value.label(&["type"]).is_some_and(|kind| kind == "base64")
-                && value
-                    .members()
-                    .all(|(key, member)| matches!(&*key, "type" | "media_type" | "data") && is_word(member))
+                && value.members().all(|(key, member)| {
+                    matches!(&*key, "type" | "media_type" | "data") && is_word(member)
+                })
         }
         _ => false,
     }
@@ -171,10 +216,14 @@ pub(crate) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'
     parts
 }
 
-/// The strings of an output that the agent wrote as JSON in a string: a shell's, or an MCP result's.
-/// Any other JSON is what the tool said, and stays as it is.
+/// The strings of an output that the agent wrote as JSON in a string: a shell's, or an MCP
+/// result's. Any other JSON is what the tool said, and stays as it is.
 fn unwrapped_output(output: Value<'_>) -> Option<StringsView<'static>> {
-    let is_blocks = |list: Value<'_>| list.items().next().is_some_and(|block| block.get("type").is_some());
+    let is_blocks = |list: Value<'_>| {
+        list.items()
+            .next()
+            .is_some_and(|block| block.get("type").is_some())
+    };
     let text = output.as_str()?;
     let document = Document::whole(text.trim())?;
     let json = document.root();

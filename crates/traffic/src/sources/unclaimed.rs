@@ -1,4 +1,5 @@
-//! The look of tool traffic. What has it, and is of no known source, must not pass for a clean record.
+//! The look of tool traffic. What has it, and is of no known source, must not pass for a clean
+//! record.
 
 use crate::json::Value;
 
@@ -14,22 +15,35 @@ const KINDS: [&str; 9] = [
     "functioncall",
     "functionresponse",
 ];
-const PAYLOADS: [&str; 9] =
-    ["arguments", "args", "input", "parameters", "params", "output", "result", "response", "content"];
+const PAYLOADS: [&str; 9] = [
+    "arguments",
+    "args",
+    "input",
+    "parameters",
+    "params",
+    "output",
+    "result",
+    "response",
+    "content",
+];
 
 /// Whether an object speaks of a tool, and holds more than labels.
 pub(super) fn is_like_traffic(object: Value<'_>) -> bool {
     if !object.members().any(|(_, value)| is_data(value)) {
         return false;
     }
-    let (mut is_of_kind, mut names_tool, mut has_payload, mut has_arguments) = (false, false, false, false);
+    let (mut is_of_kind, mut names_tool, mut has_payload, mut has_arguments) =
+        (false, false, false, false);
     for (written, value) in object.members() {
         let key = squashed(&written);
         if matches!(&*key, "type" | "role" | "kind" | "event") {
             let kind = squashed(&value.as_label().unwrap_or_default());
             is_of_kind |= kind == "tool" || KINDS.iter().any(|word| kind.contains(word));
         }
-        names_tool |= matches!(&*key, "tool" | "toolname" | "toolcallid" | "tooluseid" | "callid");
+        names_tool |= matches!(
+            &*key,
+            "tool" | "toolname" | "toolcallid" | "tooluseid" | "callid"
+        );
         if !is_data(value) {
             continue;
         }
@@ -45,7 +59,8 @@ pub(super) fn is_like_traffic(object: Value<'_>) -> bool {
 /// Whether text that could not be read as JSON has the words of a JSON-RPC message.
 pub(super) fn is_like_message(text: &str) -> bool {
     let after = |key| {
-        text.match_indices(key).map(|(at, key)| text[at + key.len()..].trim_start_matches(['\\', '"', '\'']))
+        text.match_indices(key)
+            .map(|(at, key)| text[at + key.len()..].trim_start_matches(['\\', '"', '\'']))
     };
     let has_key = |key| after(key).any(|rest| rest.starts_with([':', '=']));
     (has_key("jsonrpc") && ["result", "params"].into_iter().any(has_key))
@@ -55,7 +70,11 @@ pub(super) fn is_like_message(text: &str) -> bool {
 
 /// `tool_call`, `toolCall` and `tool.call` are one word.
 fn squashed(word: &str) -> String {
-    word.chars().take(64).filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    word.chars()
+        .take(64)
+        .filter(char::is_ascii_alphanumeric)
+        .map(|c| c.to_ascii_lowercase())
+        .collect()
 }
 
 /// A structure with something in it, or a string that is more than a word.

@@ -9,11 +9,17 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
     for (key, value) in object.members() {
         let value = match &*key {
             "server_info" => value.get("name").unwrap_or(value),
-            "user" => ["email", "name", "id"].iter().find_map(|key| value.get(key)).unwrap_or(value),
+            "user" => ["email", "name", "id"]
+                .iter()
+                .find_map(|key| value.get(key))
+                .unwrap_or(value),
             _ => value,
         };
         if matches!(&*key, "serverInfo" | "server_info") {
-            context.server = value.get("name").and_then(Value::as_label).or(context.server);
+            context.server = value
+                .get("name")
+                .and_then(Value::as_label)
+                .or(context.server);
         }
         let slot = match &*key {
             "timestamp" | "time" | "ts" | "@timestamp" | "startedDateTime" => &mut context.time,
@@ -21,8 +27,8 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
             "server" | "server_id" | "serverId" | "server_name" | "serverName" | "server_info" => {
                 &mut context.server
             }
-            "user" | "user_id" | "userId" | "user_email" | "userEmail" | "username" | "user_name"
-            | "userName" => &mut context.user,
+            "user" | "user_id" | "userId" | "user_email" | "userEmail" | "username"
+            | "user_name" | "userName" => &mut context.user,
             _ => continue,
         };
         if let Some(label) = value.as_label() {
@@ -48,7 +54,11 @@ fn leading_time(text: &str) -> Option<&str> {
         b'T' => matches!(byte, b'T' | b' '),
         _ => byte == shape,
     });
-    let fraction_and_zone =
-        tail.iter().take(16).take_while(|byte| byte.is_ascii_digit() || b".,:+-Z".contains(byte));
-    fits.then(|| text[..SHAPE.len() + fraction_and_zone.count()].trim_end_matches(['.', ',', ':', '-']))
+    let fraction_and_zone = tail
+        .iter()
+        .take(16)
+        .take_while(|byte| byte.is_ascii_digit() || b".,:+-Z".contains(byte));
+    fits.then(|| {
+        text[..SHAPE.len() + fraction_and_zone.count()].trim_end_matches(['.', ',', ':', '-'])
+    })
 }

@@ -29,7 +29,9 @@ impl Splitter {
             Token::String { start, escaped } => self.string(start, escaped, end),
             Token::Bare { start } => self.bare(start, end),
             Token::None if !self.structure.is_open() => self.prose(end),
-            Token::None if self.position == self.line_start && self.in_event => return self.event_line(last),
+            Token::None if self.position == self.line_start && self.in_event => {
+                return self.event_line(last);
+            }
             Token::None => self.punctuation(end),
         }
         true
@@ -39,16 +41,21 @@ impl Splitter {
     /// short cut: reading the line would give the same record.
     fn whole_line(&mut self, end: usize) -> bool {
         let window = self.bytes(self.position, end.min(self.position + self.piece_bytes()));
-        let Some(length) = memchr(b'\n', window) else { return false };
+        let Some(length) = memchr(b'\n', window) else {
+            return false;
+        };
         let line = without_line_end(&self.buffer[self.position - self.base..][..length]);
         let text = line.trim_ascii_end();
         let runs_on = text.ends_with(['{', '[', ',', ':', '\u{a0}'])
-            || window.get(length + 1).is_none_or(|next| b" \t\r\n,:]}d\xC2".contains(next));
+            || window
+                .get(length + 1)
+                .is_none_or(|next| b" \t\r\n,:]}d\xC2".contains(next));
         if runs_on {
             return false;
         }
         if !text.is_empty() {
-            self.records.push(Record::new(self.line, Some(line.to_owned())));
+            self.records
+                .push(Record::new(self.line, Some(line.to_owned())));
         }
         self.position += length + 1;
         (self.start, self.line_start, self.line) = (self.position, self.position, self.line + 1);
@@ -71,13 +78,18 @@ impl Splitter {
             return self.end_line();
         }
         // Values may follow one another with no newline between them.
-        if !self.damaged && (self.oversized.is_some() || self.position - self.start >= self.piece_bytes()) {
+        if !self.damaged
+            && (self.oversized.is_some() || self.position - self.start >= self.piece_bytes())
+        {
             self.emit(self.position, "");
         }
         self.in_event |= self.oversized.is_none()
             && self.start == self.line_start
-            && self.bytes(self.start, self.position).starts_with(EVENT_DATA.as_bytes());
-        self.structure.open(byte, self.position, false, self.limits.nesting);
+            && self
+                .bytes(self.start, self.position)
+                .starts_with(EVENT_DATA.as_bytes());
+        self.structure
+            .open(byte, self.position, false, self.limits.nesting);
         self.position += 1;
     }
 
@@ -107,7 +119,11 @@ impl Splitter {
         loop {
             let rest = self.bytes(self.position, end);
             let length = memchr2(b'"', b'\n', rest).unwrap_or(rest.len());
-            let backslashes = rest[..length].iter().rev().take_while(|&&byte| byte == b'\\').count();
+            let backslashes = rest[..length]
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == b'\\')
+                .count();
             escaped = (backslashes % 2 == 1) ^ (escaped && backslashes == length);
             let stop = rest.get(length).copied();
             self.position += length;
@@ -124,7 +140,11 @@ impl Splitter {
     }
 
     fn bare(&mut self, start: usize, end: usize) {
-        self.position += self.bytes(self.position, end).iter().take_while(|&&byte| is_bare(byte)).count();
+        self.position += self
+            .bytes(self.position, end)
+            .iter()
+            .take_while(|&&byte| is_bare(byte))
+            .count();
         if self.position < end {
             self.finish_token(start);
         }
@@ -133,7 +153,8 @@ impl Splitter {
     fn finish_token(&mut self, start: usize) {
         self.token = Token::None;
         let is_kept = self.oversized.is_none() && start >= self.start;
-        self.structure.scalar(is_kept.then(|| &self.buffer[start - self.base..self.position - self.base]));
+        self.structure
+            .scalar(is_kept.then(|| &self.buffer[start - self.base..self.position - self.base]));
     }
 
     /// The bytes between the tokens of an open value.
@@ -142,11 +163,17 @@ impl Splitter {
         let (byte, starts_line) = (rest[0], at == self.line_start);
         let is_valid = match byte {
             b' ' | b'\t' | b'\r' => {
-                self.position += rest.iter().take_while(|byte| b" \t\r".contains(byte)).count();
+                self.position += rest
+                    .iter()
+                    .take_while(|byte| b" \t\r".contains(byte))
+                    .count();
                 return;
             }
             // The buffer holds whole characters, though `end` may fall inside one.
-            0xC2 if self.bytes(at, self.base + self.buffer.len()).starts_with(NO_BREAK_SPACE) => {
+            0xC2 if self
+                .bytes(at, self.base + self.buffer.len())
+                .starts_with(NO_BREAK_SPACE) =>
+            {
                 self.position += NO_BREAK_SPACE.len();
                 return;
             }
@@ -157,11 +184,17 @@ impl Splitter {
             b'}' | b']' => self.structure.close(byte),
             b',' => self.comma(),
             b':' => self.structure.colon(),
-            // Nothing can be given back from a value that isn't kept or followed, so don't let it take a line.
+            // Nothing can be given back from a value that isn't kept or followed, so don't let it
+            // take a line.
             _ if starts_line && (self.oversized.is_some() || self.structure.is_too_deep()) => false,
-            b'{' | b'[' => self.structure.open(byte, at, starts_line, self.limits.nesting),
+            b'{' | b'[' => self
+                .structure
+                .open(byte, at, starts_line, self.limits.nesting),
             b'"' if self.structure.takes_string() => {
-                self.token = Token::String { start: at, escaped: false };
+                self.token = Token::String {
+                    start: at,
+                    escaped: false,
+                };
                 true
             }
             _ if is_bare(byte) && self.structure.takes_value() => {
@@ -173,7 +206,8 @@ impl Splitter {
         if is_valid {
             self.position += 1;
         } else if starts_line
-            || (self.oversized.is_none() && self.line_start > self.start.max(self.structure.start()))
+            || (self.oversized.is_none()
+                && self.line_start > self.start.max(self.structure.start()))
         {
             self.position = self.line_start;
             self.break_off(self.position);

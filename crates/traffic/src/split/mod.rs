@@ -4,11 +4,13 @@
 //!
 //! # Invariants
 //! - Every line that is not blank is in one record, whose `line` is where it starts.
-//! - A value goes on to the next line only while it stays valid. If it then breaks off, each line that
-//!   it took with nothing to show that it was its own is given back, so a cut line swallows no other.
-//! - An array is cut only between its elements, and never inside a payload. Each piece gets the brackets,
-//!   keys and short labels that lead to it, so no source has to know that it was cut.
-//! - The buffer holds one record and one chunk at most. Past the limit, a record is only followed to its end.
+//! - A value goes on to the next line only while it stays valid. If it then breaks off, each line
+//!   that it took with nothing to show that it was its own is given back, so a cut line swallows no
+//!   other.
+//! - An array is cut only between its elements, and never inside a payload. Each piece gets the
+//!   brackets, keys and short labels that lead to it, so no source has to know that it was cut.
+//! - The buffer holds one record and one chunk at most. Past the limit, a record is only followed
+//!   to its end.
 //!
 //! # Example
 //! ```text
@@ -16,8 +18,8 @@
 //! 2  {"id":2,"result":{}}         ->   2: {"id":2,"result":{}}
 //! 3  {"s":"x","log":[A,B,C,D]}         3: {"s":"x","log":[A,B]}    3: {"s":"x","log":[C,D]}
 //! ```
-//! Line 2 is a valid value for the `result` of line 1, and is taken for it until line 3 turns out to be
-//! neither `,` nor `}`. Line 3 stands for a huge array.
+//! Line 2 is a valid value for the `result` of line 1, and is taken for it until line 3 turns out
+//! to be neither `,` nor `}`. Line 3 stands for a huge array.
 //!
 //! This stage is serial, so an ordinary line costs it one search for the newline and one copy.
 
@@ -45,7 +47,8 @@ pub(crate) struct Record {
     pub(crate) line: u64,
     /// `None` if the record is over the size limit.
     pub(crate) text: Option<String>,
-    /// For arrays that began in an earlier record: the offset of the bracket, and the first index here.
+    /// For arrays that began in an earlier record: the offset of the bracket, and the first index
+    /// here.
     pub(crate) resumed: Vec<(usize, usize)>,
     pub(crate) container: Option<Box<Container>>,
 }
@@ -60,7 +63,12 @@ pub(crate) struct Container {
 
 impl Record {
     pub(crate) fn new(line: u64, text: Option<String>) -> Self {
-        Self { line, text, resumed: Vec::new(), container: None }
+        Self {
+            line,
+            text,
+            resumed: Vec::new(),
+            container: None,
+        }
     }
 }
 
@@ -97,14 +105,22 @@ pub(crate) struct Splitter {
 
 impl Splitter {
     pub(crate) fn new(limits: Limits) -> Self {
-        Self { limits, line: 1, ..Self::default() }
+        Self {
+            limits,
+            line: 1,
+            ..Self::default()
+        }
     }
 
     /// Where to append more text.
     pub(crate) fn buffer(&mut self) -> &mut String {
-        // Room that is never written takes no memory, but each smaller buffer that was outgrown does.
-        if self.buffer.len() > 2 * PIECE_BYTES && self.buffer.capacity() - self.buffer.len() < PIECE_BYTES {
-            self.buffer.reserve((64 * self.buffer.len()).min(self.limits.bytes()) + PIECE_BYTES);
+        // Room that is never written takes no memory, but each smaller buffer that was outgrown
+        // does.
+        if self.buffer.len() > 2 * PIECE_BYTES
+            && self.buffer.capacity() - self.buffer.len() < PIECE_BYTES
+        {
+            self.buffer
+                .reserve((64 * self.buffer.len()).min(self.limits.bytes()) + PIECE_BYTES);
         }
         &mut self.buffer
     }
@@ -118,8 +134,14 @@ impl Splitter {
             if self.oversized.is_none() && self.position >= allowed {
                 self.overflow();
             } else if self.position == available
-                || !self
-                    .advance(if self.oversized.is_some() { available } else { available.min(allowed) }, last)
+                || !self.advance(
+                    if self.oversized.is_some() {
+                        available
+                    } else {
+                        available.min(allowed)
+                    },
+                    last,
+                )
             {
                 break;
             }
@@ -158,7 +180,10 @@ impl Splitter {
 
     /// Ends the record in hand at `end`, and starts the next there.
     fn emit(&mut self, end: usize, closing: &str) {
-        let (opening, resumed) = (std::mem::take(&mut self.opening), std::mem::take(&mut self.resumed));
+        let (opening, resumed) = (
+            std::mem::take(&mut self.opening),
+            std::mem::take(&mut self.resumed),
+        );
         let body = &self.buffer[self.start - self.base..end - self.base];
         if let Some(line) = self.oversized.take() {
             self.records.push(Record::new(line, None));
@@ -167,7 +192,10 @@ impl Splitter {
             if self.in_event && text.contains('\n') {
                 text = text.replace(&format!("\n{EVENT_DATA}"), "\n");
             }
-            self.records.push(Record { resumed, ..Record::new(self.line, Some(text)) });
+            self.records.push(Record {
+                resumed,
+                ..Record::new(self.line, Some(text))
+            });
         }
         self.damaged = false;
         self.pass(end);
@@ -194,11 +222,17 @@ impl Splitter {
 
     /// Saves what comes before the part that is too large, then stops keeping text.
     fn overflow(&mut self) {
-        if let Some((comma, depth)) = self.structure.last_comma().filter(|&(comma, _)| comma >= self.start) {
+        if let Some((comma, depth)) = self
+            .structure
+            .last_comma()
+            .filter(|&(comma, _)| comma >= self.start)
+        {
             return self.cut(comma, depth);
         }
-        let blank =
-            self.bytes(self.start, self.position).iter().take_while(|byte| byte.is_ascii_whitespace());
+        let blank = self
+            .bytes(self.start, self.position)
+            .iter()
+            .take_while(|byte| byte.is_ascii_whitespace());
         self.pass(self.start + blank.count());
         self.oversized = Some(self.line);
     }

@@ -1,4 +1,5 @@
-//! The grammar of the value that the splitter is in: what may come next, and how to close and reopen it.
+//! The grammar of the value that the splitter is in: what may come next, and how to close and
+//! reopen it.
 
 use crate::json::unescape;
 use crate::sources::is_payload_key;
@@ -41,7 +42,8 @@ pub(super) struct Structure {
     /// Containers past the nesting limit, which are only counted.
     excess: usize,
     expect: Expect,
-    /// The brackets and keys that lead here, with the short scalars beside them, such as a server's name.
+    /// The brackets and keys that lead here, with the short scalars beside them, such as a server's
+    /// name.
     spine: String,
     after_payload_key: bool,
     /// The container that has just closed, if it started a line.
@@ -71,7 +73,13 @@ impl Structure {
     }
 
     /// This and the other tokens return whether they were valid here.
-    pub(super) fn open(&mut self, bracket: u8, start: usize, starts_line: bool, nesting: usize) -> bool {
+    pub(super) fn open(
+        &mut self,
+        bracket: u8,
+        start: usize,
+        starts_line: bool,
+        nesting: usize,
+    ) -> bool {
         if !self.takes_value() {
             return false;
         }
@@ -81,7 +89,9 @@ impl Structure {
         }
         let is_array = bracket == b'[';
         let in_payload = self.open.last().is_some_and(|parent| {
-            parent.in_payload || parent.has_whole_items || (!parent.is_array && self.after_payload_key)
+            parent.in_payload
+                || parent.has_whole_items
+                || (!parent.is_array && self.after_payload_key)
         });
         let has_whole_items = is_array && WHOLE_ITEMS.iter().any(|key| self.spine.ends_with(key));
         let spine_start = self.spine.len();
@@ -106,15 +116,26 @@ impl Structure {
             self.excess -= 1;
         } else {
             let is_array = bracket == b']';
-            let may_close =
-                [Expect::Comma, if is_array { Expect::Value } else { Expect::Key }].contains(&self.expect);
-            let Some(closed) = self.open.pop_if(|open| may_close && open.is_array == is_array) else {
+            let may_close = [
+                Expect::Comma,
+                if is_array { Expect::Value } else { Expect::Key },
+            ]
+            .contains(&self.expect);
+            let Some(closed) = self
+                .open
+                .pop_if(|open| may_close && open.is_array == is_array)
+            else {
                 return false;
             };
             self.closed_line = closed.starts_line.then_some(closed.start);
         }
-        self.spine.truncate(self.open.last().map_or(0, |parent| parent.spine_member));
-        self.expect = if self.is_open() { Expect::Comma } else { Expect::Value };
+        self.spine
+            .truncate(self.open.last().map_or(0, |parent| parent.spine_member));
+        self.expect = if self.is_open() {
+            Expect::Comma
+        } else {
+            Expect::Value
+        };
         true
     }
 
@@ -127,20 +148,28 @@ impl Structure {
     }
 
     pub(super) fn comma(&mut self, at: usize) -> bool {
-        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else { return true };
+        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else {
+            return true;
+        };
         if self.expect != Expect::Comma {
             return false;
         }
         container.commas += 1;
         container.last_comma = Some(at);
-        self.expect = if container.is_array { Expect::Value } else { Expect::Key };
+        self.expect = if container.is_array {
+            Expect::Value
+        } else {
+            Expect::Key
+        };
         self.closed_line = None;
         true
     }
 
     /// A finished key, string or word, with its text if that was kept.
     pub(super) fn scalar(&mut self, text: Option<&str>) {
-        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else { return };
+        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else {
+            return;
+        };
         let is_key = self.expect == Expect::Key;
         self.expect = if is_key { Expect::Colon } else { Expect::Comma };
         if container.in_payload || container.is_array {
@@ -149,13 +178,16 @@ impl Structure {
         let text = text.filter(|text| text.len() <= LABEL_BYTES);
         if is_key {
             let key = text.unwrap_or("\"\"");
-            self.after_payload_key = text.is_none() || is_payload_key(&unescape(&key[1..key.len() - 1]));
+            self.after_payload_key =
+                text.is_none() || is_payload_key(&unescape(&key[1..key.len() - 1]));
             self.spine.extend([key, ":"]);
             return;
         }
-        // Whatever might be scanned must not be repeated, or it would be reported once for each piece.
+        // Whatever might be scanned must not be repeated, or it would be reported once for each
+        // piece.
         let has_room = self.spine.len() - container.spine_start < LABELS_BYTES;
-        match text.filter(|text| has_room && !self.after_payload_key && !text.contains(['{', '\\'])) {
+        match text.filter(|text| has_room && !self.after_payload_key && !text.contains(['{', '\\']))
+        {
             Some(label) => {
                 self.spine.extend([label, ","]);
                 container.spine_member = self.spine.len();
@@ -166,31 +198,54 @@ impl Structure {
 
     /// The start and depth of the innermost container, if it is an array that may be divided.
     pub(super) fn divisible_array(&self) -> Option<(usize, usize)> {
-        let array = self.open.last().filter(|open| open.is_array && !open.in_payload && self.excess == 0)?;
+        let array = self
+            .open
+            .last()
+            .filter(|open| open.is_array && !open.in_payload && self.excess == 0)?;
         Some((array.start, self.open.len()))
     }
 
     /// The position and depth of the latest comma in an open array that may be divided.
     pub(super) fn last_comma(&self) -> Option<(usize, usize)> {
-        let arrays = self.open.iter().zip(1..).filter(|(open, _)| open.is_array && !open.in_payload);
-        arrays.filter_map(|(array, depth)| Some((array.last_comma?, depth))).last()
+        let arrays = self
+            .open
+            .iter()
+            .zip(1..)
+            .filter(|(open, _)| open.is_array && !open.in_payload);
+        arrays
+            .filter_map(|(array, depth)| Some((array.last_comma?, depth)))
+            .last()
     }
 
     /// What closes the outer `depth` containers.
     pub(super) fn closing(&self, depth: usize) -> String {
-        self.open[..depth].iter().rev().map(|open| if open.is_array { ']' } else { '}' }).collect()
+        self.open[..depth]
+            .iter()
+            .rev()
+            .map(|open| if open.is_array { ']' } else { '}' })
+            .collect()
     }
 
     /// What opens them again, with the offset and next index of each array in it.
     pub(super) fn opening(&self, depth: usize) -> (String, Vec<(usize, usize)>) {
         let arrays = self.open[..depth].iter().filter(|open| open.is_array);
         let text = self.spine[..=self.open[depth - 1].spine_start].to_owned();
-        (text, arrays.map(|array| (array.spine_start, array.commas)).collect())
+        (
+            text,
+            arrays
+                .map(|array| (array.spine_start, array.commas))
+                .collect(),
+        )
     }
 
-    /// Forgets the value. Returns the starts of the lines that it took in with nothing to show that they were its own.
+    /// Forgets the value. Returns the starts of the lines that it took in with nothing to show that
+    /// they were its own.
     pub(super) fn abandon(&mut self) -> Vec<usize> {
-        let open = self.open.drain(..).filter(|open| open.starts_line).map(|open| open.start);
+        let open = self
+            .open
+            .drain(..)
+            .filter(|open| open.starts_line)
+            .map(|open| open.start);
         let starts = open.chain(self.closed_line.take()).collect();
         self.spine.clear();
         (self.excess, self.expect) = (0, Expect::Value);

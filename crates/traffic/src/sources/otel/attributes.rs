@@ -1,4 +1,5 @@
-//! Attributes, however they are written: OTLP's list of `AnyValue`s, Jaeger's tags, or a plain object.
+//! Attributes, however they are written: OTLP's list of `AnyValue`s, Jaeger's tags, or a plain
+//! object.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -19,14 +20,21 @@ pub struct Attributes<'a> {
 impl<'a> Attributes<'a> {
     /// The attributes of a span, an event, a log record, a resource or a process.
     pub(super) fn of(owner: Value<'a>) -> Self {
-        let lists = owner.members().filter(|(key, _)| matches!(&**key, "attributes" | "tags" | "fields"));
+        let lists = owner
+            .members()
+            .filter(|(key, _)| matches!(&**key, "attributes" | "tags" | "fields"));
         let entries: Vec<_> = lists.flat_map(|(_, list)| entries(list)).collect();
-        Self { latest: entries.iter().cloned().collect(), entries }
+        Self {
+            latest: entries.iter().cloned().collect(),
+            entries,
+        }
     }
 
     /// Whether this is a list of keys with their values.
     pub(super) fn is_list(list: Value<'_>) -> bool {
-        list.items().next().is_some_and(|entry| entry.get("key").is_some() && entry.get("value").is_some())
+        list.items()
+            .next()
+            .is_some_and(|entry| entry.get("key").is_some() && entry.get("value").is_some())
     }
 
     /// Each key and value, in order.
@@ -50,7 +58,12 @@ impl<'a> Attributes<'a> {
 
     /// The session's id.
     pub fn session(&self) -> Option<Cow<'a, str>> {
-        self.label(&["mcp.session.id", "session.id", "gen_ai.conversation.id", "gcp.vertex.agent.session_id"])
+        self.label(&[
+            "mcp.session.id",
+            "session.id",
+            "gen_ai.conversation.id",
+            "gcp.vertex.agent.session_id",
+        ])
     }
 
     /// Who ran the agent.
@@ -60,7 +73,13 @@ impl<'a> Attributes<'a> {
 
     /// The server's name.
     pub fn server(&self) -> Option<Cow<'a, str>> {
-        self.label(&["mcp.server.name", "mcp_server_name", "server_name", "peer.service", "server.address"])
+        self.label(&[
+            "mcp.server.name",
+            "mcp_server_name",
+            "server_name",
+            "peer.service",
+            "server.address",
+        ])
     }
 }
 
@@ -69,7 +88,9 @@ fn entries<'a>(list: Value<'a>) -> impl Iterator<Item = (Cow<'a, str>, Value<'a>
         let key = entry.get("key").and_then(Value::as_str).unwrap_or_default();
         entry.all("value").map(move |value| (key.clone(), value))
     });
-    listed.chain(list.members()).map(|(key, value)| (key, unwrap_text(value)))
+    listed
+        .chain(list.members())
+        .map(|(key, value)| (key, unwrap_text(value)))
 }
 
 /// The string in a `stringValue`. Any other value stays as it is.
@@ -97,7 +118,9 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
-    let Some((key, inner)) = only_member(value) else { return json.push_str(&stringify(value, None)) };
+    let Some((key, inner)) = only_member(value) else {
+        return json.push_str(&stringify(value, None));
+    };
     match &*key {
         _ if depth == 0 => json.push_str(&quoted(&Strings::of(value).text)),
         "arrayValue" | "array_value" => {
@@ -121,13 +144,15 @@ fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
             Ok(number) => json.push_str(&number.to_string()),
             Err(_) => json.push_str(&stringify(inner, None)),
         },
-        "bytesValue" | "bytes_value" => {
-            json.push_str(&match inner.as_str().and_then(|text| text_of_bytes(&text)) {
-                Some(text) => quoted(&text),
-                None => stringify(inner, None),
-            })
-        }
-        "stringValue" | "string_value" | "boolValue" | "bool_value" | "doubleValue" | "double_value" => {
+        "bytesValue" | "bytes_value" => json.push_str(&match inner
+            .as_str()
+            .and_then(|text| text_of_bytes(&text))
+        {
+            Some(text) => quoted(&text),
+            None => stringify(inner, None),
+        }),
+        "stringValue" | "string_value" | "boolValue" | "bool_value" | "doubleValue"
+        | "double_value" => {
             json.push_str(&stringify(inner, None));
         }
         _ => json.push_str(&stringify(value, None)),
@@ -136,7 +161,8 @@ fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
 
 fn text_of_bytes(encoded: &str) -> Option<String> {
     use base64::Engine;
-    let bytes =
-        base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).ok()?;
+    let bytes = base64::engine::general_purpose::STANDARD_NO_PAD
+        .decode(encoded.trim_end_matches('='))
+        .ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }

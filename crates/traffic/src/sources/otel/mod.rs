@@ -16,12 +16,16 @@ pub use span::Span;
 /// What the source tells the stage that sees a file in order.
 #[allow(missing_docs)]
 pub enum Telemetry<'s, 'a> {
-    /// The spans that follow share these resources, each under its Jaeger process id, if it has one.
-    /// `continues` marks a later piece of the same group.
-    Group { continues: bool, resources: Vec<(String, Attributes<'a>)> },
+    /// The spans that follow share these resources, each under its Jaeger process id, if it has
+    /// one. `continues` marks a later piece of the same group.
+    Group {
+        continues: bool,
+        resources: Vec<(String, Attributes<'a>)>,
+    },
     /// The messages that follow are this span's or log record's.
     Enter(&'s Span<'a>),
-    /// They have ended. So many were definitions or errors, which are there with payloads turned off.
+    /// They have ended. So many were definitions or errors, which are there with payloads turned
+    /// off.
     Leave { incidental: u64 },
 }
 
@@ -61,15 +65,21 @@ impl<'a> Shape<'a> {
         let mut shape = Self::default();
         for (key, value) in object.members() {
             match &*key {
-                "scopeSpans" | "scope_spans" | "instrumentationLibrarySpans" => shape.scopes = Some(value),
-                "scopeLogs" | "scope_logs" | "instrumentationLibraryLogs" => shape.scopes = Some(value),
+                "scopeSpans" | "scope_spans" | "instrumentationLibrarySpans" => {
+                    shape.scopes = Some(value)
+                }
+                "scopeLogs" | "scope_logs" | "instrumentationLibraryLogs" => {
+                    shape.scopes = Some(value)
+                }
                 "spans" => shape.spans = Some(value),
                 "spanId" | "spanID" | "span_id" => shape.has_span_id = true,
                 // The console exporter's.
                 "context" if value.has(&["span_id"]) && object.has(&["start_time"]) => {
                     (shape.has_span_id, shape.has_start) = (true, true);
                 }
-                "startTimeUnixNano" | "start_time_unix_nano" | "operationName" => shape.has_start = true,
+                "startTimeUnixNano" | "start_time_unix_nano" | "operationName" => {
+                    shape.has_start = true
+                }
                 "attributes" | "tags" => {
                     shape.has_attribute_list |= Attributes::is_list(value);
                     shape.has_event_name |= value.get("event.name").is_some();
@@ -86,16 +96,36 @@ impl<'a> Shape<'a> {
     /// The resources, if the object is an OTLP batch or a Jaeger trace.
     fn group<'s>(&self, object: Value<'a>) -> Option<Telemetry<'s, 'a>> {
         if let Some(scopes) = self.scopes {
-            let inner = scopes.items().take(1).flat_map(Value::members).map(|(_, list)| list);
-            let continues = std::iter::once(scopes).chain(inner).any(|list| list.first_index() > 0);
-            let resource = object.get("resource").map(|resource| (String::new(), Attributes::of(resource)));
-            return Some(Telemetry::Group { continues, resources: resource.into_iter().collect() });
+            let inner = scopes
+                .items()
+                .take(1)
+                .flat_map(Value::members)
+                .map(|(_, list)| list);
+            let continues = std::iter::once(scopes)
+                .chain(inner)
+                .any(|list| list.first_index() > 0);
+            let resource = object
+                .get("resource")
+                .map(|resource| (String::new(), Attributes::of(resource)));
+            return Some(Telemetry::Group {
+                continues,
+                resources: resource.into_iter().collect(),
+            });
         }
-        let spans =
-            self.spans.filter(|spans| spans.items().take(1).any(|span| span.get("spanID").is_some()))?;
+        let spans = self.spans.filter(|spans| {
+            spans
+                .items()
+                .take(1)
+                .any(|span| span.get("spanID").is_some())
+        })?;
         let processes = object.all("processes").flat_map(Value::members);
-        let resources = processes.map(|(id, process)| (id.into_owned(), Attributes::of(process))).collect();
-        Some(Telemetry::Group { continues: spans.first_index() > 0, resources })
+        let resources = processes
+            .map(|(id, process)| (id.into_owned(), Attributes::of(process)))
+            .collect();
+        Some(Telemetry::Group {
+            continues: spans.first_index() > 0,
+            resources,
+        })
     }
 
     /// A span id alone is not enough: gateways put one on lines that wrap a message.
@@ -105,7 +135,11 @@ impl<'a> Shape<'a> {
             || (self.has_body && (self.is_timed || self.has_event_name))
             || (self.has_attribute_list && {
                 let span = Span::of(object);
-                span.kind.is_some() || span.arguments().or(span.attributes.first(span::RESULTS)).is_some()
+                span.kind.is_some()
+                    || span
+                        .arguments()
+                        .or(span.attributes.first(span::RESULTS))
+                        .is_some()
             })
     }
 }

@@ -5,8 +5,13 @@ use std::borrow::Cow;
 use super::Attributes;
 use crate::json::Value;
 
-pub(super) const TOOL_NAMES: &[&str] =
-    &["gen_ai.tool.name", "tool.name", "mcp.tool.name", "ai.toolCall.name", "tool_name"];
+pub(super) const TOOL_NAMES: &[&str] = &[
+    "gen_ai.tool.name",
+    "tool.name",
+    "mcp.tool.name",
+    "ai.toolCall.name",
+    "tool_name",
+];
 pub(super) const CALL_IDS: &[&str] = &[
     "gen_ai.tool.call.id",
     "tool_call.id",
@@ -78,13 +83,24 @@ pub struct Span<'a> {
 impl<'a> Span<'a> {
     pub(super) fn of(value: Value<'a>) -> Self {
         let attributes = Attributes::of(value);
-        Self { value, kind: kind(&attributes), attributes }
+        Self {
+            value,
+            kind: kind(&attributes),
+            attributes,
+        }
     }
 
     /// The id of its trace. A log record may name a trace, but is no span of it.
     pub fn trace_id(&self) -> Option<Cow<'a, str>> {
-        let is_log = self.value.has(&["body", "timeUnixNano", "time_unix_nano", "observedTimeUnixNano"]);
-        self.value.label_at(&["traceId", "traceID", "trace_id", "context.trace_id"]).filter(|_| !is_log)
+        let is_log = self.value.has(&[
+            "body",
+            "timeUnixNano",
+            "time_unix_nano",
+            "observedTimeUnixNano",
+        ]);
+        self.value
+            .label_at(&["traceId", "traceID", "trace_id", "context.trace_id"])
+            .filter(|_| !is_log)
     }
 
     /// Nanoseconds since 1970. They need more digits than a float has.
@@ -96,9 +112,14 @@ impl<'a> Span<'a> {
                 .or_else(|| text.parse::<f64>().ok().map(|number| number as u64))
                 .filter(|&time| time > 0)
         };
-        number(&["startTimeUnixNano", "start_time_unix_nano", "timeUnixNano", "time_unix_nano"])
-            .or_else(|| number(&["observedTimeUnixNano"]))
-            .or_else(|| number(&["startTime"])?.checked_mul(1000))
+        number(&[
+            "startTimeUnixNano",
+            "start_time_unix_nano",
+            "timeUnixNano",
+            "time_unix_nano",
+        ])
+        .or_else(|| number(&["observedTimeUnixNano"]))
+        .or_else(|| number(&["startTime"])?.checked_mul(1000))
     }
 
     pub(super) fn is_tool(&self) -> bool {
@@ -113,19 +134,26 @@ impl<'a> Span<'a> {
                 .label(&["traceloop.entity.name"])
                 .or(self.value.label(&["name", "operationName"]));
             let name = name.filter(|_| self.is_tool())?;
-            let bare = ["execute_tool ", "tools/call "].iter().find_map(|prefix| name.strip_prefix(prefix));
+            let bare = ["execute_tool ", "tools/call "]
+                .iter()
+                .find_map(|prefix| name.strip_prefix(prefix));
             Some(bare.unwrap_or(&name).to_owned().into())
         })
     }
 
     /// The arguments of its call.
     pub fn arguments(&self) -> Option<Value<'a>> {
-        self.attributes.first(ARGUMENTS).or_else(|| self.attributes.first(INPUTS).filter(|_| self.is_tool()))
+        self.attributes
+            .first(ARGUMENTS)
+            .or_else(|| self.attributes.first(INPUTS).filter(|_| self.is_tool()))
     }
 
     /// A start time in RFC 3339 form.
     pub fn format_time(nanoseconds: u64) -> String {
-        format!("{:.3}", jiff::Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default())
+        format!(
+            "{:.3}",
+            jiff::Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default()
+        )
     }
 }
 
@@ -142,9 +170,15 @@ fn kind(attributes: &Attributes<'_>) -> Option<String> {
         "invoke_workflow" => Some("CHAIN"),
         _ => None,
     };
-    let operation =
-        ["gen_ai.operation.name", "mcp.method.name", "ai.operationId"].into_iter().find_map(of_operation);
-    let vendors = ["gen_ai.span.kind", "traceloop.span.kind", "langfuse.observation.type", "mlflow.spanType"];
+    let operation = ["gen_ai.operation.name", "mcp.method.name", "ai.operationId"]
+        .into_iter()
+        .find_map(of_operation);
+    let vendors = [
+        "gen_ai.span.kind",
+        "traceloop.span.kind",
+        "langfuse.observation.type",
+        "mlflow.spanType",
+    ];
     operation
         .map(str::to_owned)
         .or_else(|| Some(attributes.label(&vendors)?.trim_matches('"').to_uppercase()))
