@@ -39,7 +39,7 @@ mod trace;
 
 #[doc(hidden)]
 pub use atrx_source::yaml;
-pub use atrx_source::{DecodeError, Diagnostic, Failure, Level, Source, Spanned, decode_text};
+pub use atrx_source::{Diagnostic, Failure, Level, Source, Spanned};
 #[doc(hidden)]
 pub use case::CaseLog;
 pub use case::{Case, CaseKind};

@@ -10,8 +10,8 @@ pub mod words;
 pub mod yaml;
 
 pub use decode::{
-    DecodeError, Decoder, ReadError, decode_base64, decode_text, encode_in_place_of, read_file,
-    read_text,
+    Chunk, DecodeError, ReadError, StreamError, TextReader, decode_base64, decode_lossy,
+    encode_in_place_of, read_file, read_text,
 };
 pub use diagnostic::{Diagnostic, Failure, Level};
 pub use source::{Source, Spanned, first_line};

@@ -1,153 +1,133 @@
-//! Compressed input, unpacked as a stream.
+//! The text of a stream that may be compressed.
 
 use std::io::{self, BufReader, Cursor, Read};
 
-use atrx_source::Decoder;
+use atrx_source::{Chunk, StreamError, TextReader};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
-use crate::{Cause, Contents, Limit, Skip, unread};
+use crate::garbled::is_binary;
+use crate::limits::Limit;
+use crate::problem::{Cause, Skip};
 
 /// How many times a stream may be compressed. An archive can be made to hold itself.
-const LAYERS: usize = 2;
+const MAX_COMPRESSIONS: usize = 2;
 
 /// The largest zstd window is 128 MiB, as with the `zstd` command.
 const WINDOW_LOG: u32 = 27;
 
-/// A decoder drops the output of the step that meets damage, so steps are short.
+/// A decompressor drops the output of the step that meets damage, so steps are short.
 const STEP_BYTES: usize = 4 << 10;
 
-type Reader<'a> = Box<dyn Read + Send + 'a>;
+pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
-/// A stream with any compression taken off.
-pub(crate) struct Unpacked<'a> {
-    reader: Reader<'a>,
+/// A whole input, unpacked and decoded.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Contents {
+    /// The text, with no byte-order mark.
+    pub text: String,
+    /// Byte sequences that were not valid text, each read as U+FFFD.
+    pub bad_bytes: u64,
+}
+
+/// A stream that is unpacked and decoded as it is read.
+pub(crate) struct TextStream<'a> {
+    reader: TextReader<Bytes<'a>>,
+    /// The innermost compression, which an error is blamed on.
     format: Option<&'static str>,
 }
 
-impl<'a> Unpacked<'a> {
-    pub(crate) fn new(reader: Reader<'a>) -> Result<Self, Cause> {
-        let mut stream = Self {
-            reader,
-            format: None,
-        };
-        for layer in 0.. {
+impl<'a> TextStream<'a> {
+    /// Takes off the compression that the first bytes announce.
+    pub(crate) fn open(mut bytes: Bytes<'a>) -> Result<Self, Cause> {
+        let mut format = None;
+        for depth in 0.. {
             let mut head = Vec::new();
-            stream
-                .reader
+            bytes
                 .by_ref()
                 .take(4)
                 .read_to_end(&mut head)
-                .map_err(|error| stream.cause(&error))?;
-            let format = compression(&head);
-            let reader = Cursor::new(head).chain(stream.reader);
-            stream.reader = match format {
-                None => {
-                    return Ok(Self {
-                        reader: Box::new(reader),
-                        ..stream
-                    });
-                }
-                Some(_) if layer == LAYERS => break,
+                .map_err(|error| cause_of(&error, format))?;
+            let announced = compression(&head);
+            let whole = Cursor::new(head).chain(bytes);
+            bytes = match announced {
+                None => return Ok(Self::new(Box::new(whole), format)),
+                Some(_) if depth == MAX_COMPRESSIONS => break,
                 Some("gzip") => Box::new(MultiGzDecoder::new(BufReader::with_capacity(
-                    STEP_BYTES, reader,
+                    STEP_BYTES, whole,
                 ))),
                 Some("zstd") => {
-                    zstd_frames(reader).map_err(|error| Cause::Unreadable(error.to_string()))?
+                    zstd_frames(whole).map_err(|error| Cause::Unreadable(error.to_string()))?
                 }
                 Some(other) => return Err(Cause::Skipped(Skip::Archive(other))),
             };
-            stream.format = format;
+            format = announced;
         }
         Err(Cause::Damaged(format!(
-            "it is compressed more than {LAYERS} times"
+            "it is compressed more than {MAX_COMPRESSIONS} times"
         )))
     }
 
-    /// Fills the start of `chunk`, and returns how much: 0 at the end.
-    pub(crate) fn read(&mut self, chunk: &mut [u8]) -> Result<usize, Cause> {
-        loop {
-            match self.reader.read(chunk) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => return result.map_err(|error| self.cause(&error)),
-            }
+    fn new(bytes: Bytes<'a>, format: Option<&'static str>) -> Self {
+        Self {
+            reader: TextReader::new(bytes),
+            format,
         }
     }
 
-    /// Decodes the rest into `contents`, which keeps what came before any error but that of
-    /// `max_bytes`.
-    pub(crate) fn read_text(
+    /// Reads as [`TextReader::read`] does.
+    pub(crate) fn read(&mut self, buffer: &mut [u8], text: &mut String) -> Result<Chunk, Cause> {
+        self.reader.read(buffer, text).map_err(|error| match error {
+            StreamError::Io(error) => cause_of(&error, self.format),
+            StreamError::UnmarkedUtf16 => Cause::UnmarkedUtf16,
+        })
+    }
+
+    /// Reads the rest into `contents`. That keeps what came before an error, unless the text is too
+    /// long.
+    pub(crate) fn read_to_end(
         mut self,
         max_bytes: usize,
         contents: &mut Contents,
     ) -> Result<(), Cause> {
-        let (mut decoder, mut chunk) = (Decoder::default(), [0; 8 << 10]);
+        let mut buffer = [0; 8 << 10];
         loop {
-            let length = self.read(&mut chunk)?;
-            contents.bad_bytes += decoder.push(&chunk[..length], &mut contents.text);
+            let chunk = self.read(&mut buffer, &mut contents.text)?;
+            contents.bad_bytes += chunk.bad_offsets.len() as u64;
             if contents.text.len() > max_bytes {
                 *contents = Contents::default();
                 return Err(Cause::Refused(Limit::Size(max_bytes)));
-            } else if length == 0 {
+            }
+            if chunk.length == 0 {
                 return Ok(());
             }
         }
     }
-
-    fn cause(&self, error: &io::Error) -> Cause {
-        let text = error.to_string();
-        match self.format.filter(|_| error.raw_os_error().is_none()) {
-            None => Cause::Unreadable(text),
-            Some(format) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                Cause::Damaged(format!("its {format} stream is cut short"))
-            }
-            Some(_) if text.contains("too much memory") => Cause::Damaged(format!(
-                "its zstd window is larger than {} MiB",
-                1 << (WINDOW_LOG - 20)
-            )),
-            Some(format) => Cause::Damaged(format!("its {format} stream is corrupt ({text})")),
-        }
-    }
 }
 
-/// The text of an HTTP body, which a proxy may have saved still packed, and what kept it from being
-/// read to its end. Deflate and Brotli have no mark, and a `Content-Encoding` header may outlive
-/// the packing, so each is tried.
-pub(crate) fn unpack_body(bytes: &[u8], max_bytes: usize) -> (String, Option<Cause>) {
-    let read = |stream: Result<Unpacked<'_>, Cause>| {
-        let mut contents = Contents::default();
-        let cause = stream
-            .and_then(|stream| stream.read_text(max_bytes, &mut contents))
-            .err();
-        (contents.text, cause)
+fn cause_of(error: &io::Error, format: Option<&str>) -> Cause {
+    let message = error.to_string();
+    let Some(format) = format else {
+        return Cause::Unreadable(message);
     };
-    let plain = read(Unpacked::new(Box::new(bytes)));
-    if compression(bytes.get(..4).unwrap_or_default()).is_some() || !unread::is_binary(&plain.0) {
-        return plain;
+    if error.raw_os_error().is_some() {
+        Cause::Unreadable(message)
+    } else if error.kind() == io::ErrorKind::UnexpectedEof {
+        Cause::Damaged(format!("its {format} stream is cut short"))
+    } else if message.contains("too much memory") {
+        Cause::Damaged(format!(
+            "its zstd window is larger than {} MiB",
+            1 << (WINDOW_LOG - 20)
+        ))
+    } else {
+        Cause::Damaged(format!("its {format} stream is corrupt ({message})"))
     }
-    let formats: [(_, Reader<'_>); 3] = [
-        ("deflate", Box::new(ZlibDecoder::new(bytes))),
-        ("deflate", Box::new(DeflateDecoder::new(bytes))),
-        (
-            "Brotli",
-            Box::new(brotli_decompressor::Decompressor::new(bytes, STEP_BYTES)),
-        ),
-    ];
-    let mut tries = formats.into_iter().map(|(format, reader)| {
-        read(Ok(Unpacked {
-            reader,
-            format: Some(format),
-        }))
-    });
-    let is_text = |text: &str| !text.is_empty() && !unread::is_binary(text);
-    tries
-        .find(|(text, cause)| is_text(text) || matches!(cause, Some(Cause::Refused(_))))
-        .unwrap_or(plain)
 }
 
 fn compression(head: &[u8]) -> Option<&'static str> {
     Some(match head {
         [0x1F, 0x8B, ..] => "gzip",
-        // The second is a skippable frame, with which `pzstd` starts.
+        // The second pattern is a skippable frame, with which `pzstd` starts.
         [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => "zstd",
         b"PK\x03\x04" => "zip",
         b"\xFD7zX" => "xz",
@@ -158,8 +138,87 @@ fn compression(head: &[u8]) -> Option<&'static str> {
     })
 }
 
-fn zstd_frames<'a>(reader: impl Read + Send + 'a) -> io::Result<Reader<'a>> {
+fn zstd_frames<'a>(reader: impl Read + Send + 'a) -> io::Result<Bytes<'a>> {
     let mut decoder = zstd::Decoder::with_buffer(BufReader::with_capacity(STEP_BYTES, reader))?;
     decoder.window_log_max(WINDOW_LOG)?;
     Ok(Box::new(decoder))
+}
+
+/// A `Content-Encoding` that only the header reveals. Gzip and zstd announce themselves, as they do
+/// in a file.
+#[derive(Clone, Copy)]
+pub(crate) enum ContentEncoding {
+    Deflate,
+    Brotli,
+}
+
+impl ContentEncoding {
+    pub(crate) fn parse(header: &str) -> Option<Self> {
+        match header.trim().to_ascii_lowercase().as_str() {
+            "deflate" => Some(Self::Deflate),
+            "br" => Some(Self::Brotli),
+            _ => None,
+        }
+    }
+
+    fn open(self, body: &[u8]) -> TextStream<'_> {
+        match self {
+            Self::Deflate if has_zlib_header(body) => {
+                TextStream::new(Box::new(ZlibDecoder::new(body)), Some("deflate"))
+            }
+            // Some servers leave out the zlib wrapper that HTTP asks for.
+            Self::Deflate => TextStream::new(Box::new(DeflateDecoder::new(body)), Some("deflate")),
+            Self::Brotli => TextStream::new(
+                Box::new(brotli_decompressor::Decompressor::new(body, STEP_BYTES)),
+                Some("Brotli"),
+            ),
+        }
+    }
+}
+
+fn has_zlib_header(body: &[u8]) -> bool {
+    let [method, flags, ..] = *body else {
+        return false;
+    };
+    method & 0x0F == 8 && u16::from_be_bytes([method, flags]).is_multiple_of(31)
+}
+
+/// The text of an HTTP body, as far as it could be read.
+pub(crate) struct HttpBody {
+    pub(crate) text: String,
+    /// What kept it from being read to its end.
+    pub(crate) cause: Option<Cause>,
+}
+
+impl HttpBody {
+    /// Most recorders unpack a body and keep its header, so `encoding` applies only to bytes that
+    /// are not text already.
+    pub(crate) fn unpack(
+        bytes: &[u8],
+        encoding: Option<ContentEncoding>,
+        max_bytes: usize,
+    ) -> Self {
+        let saved = Self::read(TextStream::open(Box::new(bytes)), max_bytes);
+        let Some(encoding) = encoding else {
+            return saved;
+        };
+        if !is_binary(&saved.text) || compression(bytes.get(..4).unwrap_or_default()).is_some() {
+            return saved;
+        }
+        let unpacked = Self::read(Ok(encoding.open(bytes)), max_bytes);
+        // Other bytes can read as an empty stream, and must not pass for an empty body.
+        if unpacked.text.is_empty() && unpacked.cause.is_none() {
+            return saved;
+        }
+        unpacked
+    }
+
+    fn read(stream: Result<TextStream<'_>, Cause>, max_bytes: usize) -> Self {
+        let mut contents = Contents::default();
+        let result = stream.and_then(|stream| stream.read_to_end(max_bytes, &mut contents));
+        Self {
+            text: contents.text,
+            cause: result.err(),
+        }
+    }
 }

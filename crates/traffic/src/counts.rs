@@ -37,46 +37,63 @@ pub struct Counts {
     /// The first sign of why payloads may be missing.
     #[serde(skip)]
     pub(crate) omission: Option<Omission>,
-    /// The first lines with an unclaimed record, and with bytes that are not the file's text.
+    /// The first line with an unclaimed record.
     #[serde(skip)]
     pub(crate) first_unclaimed: Option<u64>,
+    /// The first line with bytes that are not the file's text.
     #[serde(skip)]
-    pub(crate) first_foreign: Option<u64>,
+    pub(crate) first_garbled: Option<u64>,
+    /// The first line that has a U+FFFD and nothing recognised. It is garbled only if the file has
+    /// bad bytes, since valid text may hold that character too.
+    #[serde(skip)]
+    pub(crate) first_replacement: Option<u64>,
+    /// A garbled line is JSON in UTF-16, so the file may be a log even if nothing in it was
+    /// recognised.
+    #[serde(skip)]
+    pub(crate) has_utf16_json: bool,
 }
 
 impl Counts {
-    /// What an input with these counts holds besides what was read of it. Any other file may hold
-    /// such things.
+    /// The first line of each kind that an input with these counts holds but that could not be
+    /// scanned.
+    ///
+    /// A file that is no log at all may hold anything, so it has no such lines.
     #[doc(hidden)]
     pub fn unread(&self) -> impl Iterator<Item = (u64, Cause)> {
+        let mut lines = Vec::new();
         let is_read = self.why_skipped().is_none();
-        let lines = [
-            (self.first_unclaimed, Cause::Unclaimed(self.unclaimed)),
-            (self.first_foreign, Cause::NotText),
-        ];
-        lines
-            .into_iter()
-            .filter_map(move |(line, cause)| Some((line.filter(|_| is_read)?, cause)))
+        if is_read && let Some(line) = self.first_unclaimed {
+            lines.push((line, Cause::Unclaimed(self.unclaimed)));
+        }
+        let first_bad = if self.bad_bytes > 0 {
+            self.first_replacement
+        } else {
+            None
+        };
+        if (is_read || self.has_utf16_json)
+            && let Some(line) = self.first_garbled.into_iter().chain(first_bad).min()
+        {
+            lines.push((line, Cause::NotText));
+        }
+        lines.into_iter()
     }
 
-    /// Why an input with these counts held nothing to scan, if it did not.
+    /// Why an input with these counts held nothing to scan, or `None` if it held something.
     #[doc(hidden)]
     pub fn why_skipped(&self) -> Option<Skip> {
-        Some(match *self {
-            Self {
-                omission: Some(omission),
-                messages: 0,
-                ..
-            } => Skip::NoPayloads(omission),
-            _ if self.recognised + self.skills > 0 => return None,
-            Self { records: 0, .. } => Skip::Empty,
-            Self {
-                unrecognised: 0,
-                unclaimed: 0,
-                ..
-            } => Skip::NoJson,
-            _ => Skip::UnknownShape,
-        })
+        if self.messages == 0
+            && let Some(omission) = self.omission
+        {
+            Some(Skip::NoPayloads(omission))
+        } else if self.recognised + self.skills > 0 {
+            None
+        } else if self.records == 0 {
+            Some(Skip::Empty)
+        } else if self.unrecognised + self.unclaimed == 0 {
+            Some(Skip::NoJson)
+        } else {
+            Some(Skip::UnknownShape)
+        }
     }
 }
 
@@ -93,7 +110,9 @@ impl AddAssign for Counts {
         self.unrecognised += other.unrecognised;
         self.unclaimed += other.unclaimed;
         self.first_unclaimed = self.first_unclaimed.or(other.first_unclaimed);
-        self.first_foreign = self.first_foreign.or(other.first_foreign);
+        self.first_garbled = self.first_garbled.or(other.first_garbled);
+        self.first_replacement = self.first_replacement.or(other.first_replacement);
+        self.has_utf16_json |= other.has_utf16_json;
         self.noise_lines += other.noise_lines;
         self.without_payload += other.without_payload;
         self.omission = self.omission.or(other.omission);

@@ -3,10 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use atrx_source::Decoder;
-
-use crate::Counts;
-use crate::compressed::Unpacked;
+use crate::compressed::TextStream;
+use crate::counts::Counts;
 use crate::framing::Framing;
 use crate::input::{Input, has_extension};
 use crate::limits::Limits;
@@ -67,22 +65,33 @@ impl Batch {
         }
     }
 
+    fn of_skill(input: Input<'_>, limits: Limits) -> Self {
+        let file = input.name.clone();
+        let is_named = input.is_named;
+        let mut counts = Counts::default();
+        let (skill, cause) = Skill::open(input, limits, &mut counts);
+        let report = BatchReport {
+            counts,
+            ending: Some(Ending { is_named, cause }),
+        };
+        Self {
+            work: Work::Skill(skill),
+            limits,
+            file,
+            report,
+        }
+    }
+
     /// Gives its messages, or its skill document, to `sink`.
     pub fn read(self, sink: &mut impl Sink) -> BatchReport {
-        let Self {
-            work,
-            limits,
-            mut report,
-            ..
-        } = self;
-        let counts = &mut report.counts;
-        match work {
-            Work::Skill(skill) => skill.read(limits, counts, sink),
+        let mut report = self.report;
+        match self.work {
+            Work::Skill(skill) => skill.read(self.limits, &mut report.counts, sink),
             Work::Records(records) => {
-                counts.records += records.len() as u64;
-                records
-                    .iter()
-                    .for_each(|record| record.read(limits, counts, sink));
+                report.counts.records += records.len() as u64;
+                for record in &records {
+                    record.read(self.limits, &mut report.counts, sink);
+                }
             }
         }
         report
@@ -93,8 +102,8 @@ impl Batch {
 pub struct Feed<'a, I> {
     inputs: I,
     limits: Limits,
-    log: Option<Reading<'a>>,
-    chunk: Vec<u8>,
+    log: Option<OpenLog<'a>>,
+    buffer: Vec<u8>,
 }
 
 impl<I> Feed<'_, I> {
@@ -104,7 +113,7 @@ impl<I> Feed<'_, I> {
             inputs,
             limits,
             log: None,
-            chunk: vec![0; CHUNK_BYTES],
+            buffer: vec![0; CHUNK_BYTES],
         }
     }
 }
@@ -113,44 +122,27 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
     type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
-        let (limits, mut counts) = (self.limits, Counts::default());
-        let mut reading = match self.log.take() {
-            Some(reading) => reading,
+        let limits = self.limits;
+        let mut log = match self.log.take() {
+            Some(log) => log,
             None => {
                 let input = self.inputs.next()?;
                 if input.is_skill() {
-                    let (file, is_named) = (input.name.clone(), input.is_named);
-                    let (skill, cause) = Skill::open(input, limits, &mut counts);
-                    let report = BatchReport {
-                        counts,
-                        ending: Some(Ending { is_named, cause }),
-                    };
-                    return Some(Batch {
-                        work: Work::Skill(skill),
-                        limits,
-                        file,
-                        report,
-                    });
+                    return Some(Batch::of_skill(input, limits));
                 }
-                Reading::open(input, limits)
+                OpenLog::open(input, limits)
             }
         };
-        let work =
-            Work::Records(reading.records(&mut self.chunk, limits.passed_bytes(), &mut counts));
-        let (file, mut report) = (
-            reading.file.clone(),
-            BatchReport {
-                counts,
-                ending: None,
-            },
-        );
-        if reading.reader.is_some() {
-            self.log = Some(reading);
+        let mut report = BatchReport::default();
+        let records = log.next_records(&mut self.buffer, limits.passed_bytes(), &mut report.counts);
+        let file = log.file.clone();
+        if log.stream.is_some() {
+            self.log = Some(log);
         } else {
-            report.ending = Some(reading.ending);
+            report.ending = Some(log.ending);
         }
         Some(Batch {
-            work,
+            work: Work::Records(records),
             limits,
             file,
             report,
@@ -158,51 +150,64 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
     }
 }
 
-struct Reading<'a> {
+/// The log that the feed is in the middle of.
+struct OpenLog<'a> {
     file: Arc<str>,
-    /// `None` once the input has ended.
-    reader: Option<Unpacked<'a>>,
-    decoder: Decoder,
+    /// This is `None` once the input has ended.
+    stream: Option<TextStream<'a>>,
     framing: Framing,
     ending: Ending,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> OpenLog<'a> {
     fn open(input: Input<'a>, limits: Limits) -> Self {
-        let (file, is_named) = (input.name.clone(), input.is_named);
-        let (reader, cause) = input
-            .open()
-            .and_then(Unpacked::new)
-            .map_or_else(|cause| (None, Some(cause)), |reader| (Some(reader), None));
-        let framing = Framing::new(has_extension(Path::new(&*file), &["csv", "tsv"]), limits);
-        Self {
-            file,
-            reader,
-            decoder: Decoder::default(),
-            framing,
-            ending: Ending { is_named, cause },
+        let is_called_table = has_extension(Path::new(&*input.name), &["csv", "tsv"]);
+        let mut log = Self {
+            file: input.name.clone(),
+            stream: None,
+            framing: Framing::new(is_called_table, limits),
+            ending: Ending {
+                is_named: input.is_named,
+                cause: None,
+            },
+        };
+        match input.open().and_then(TextStream::open) {
+            Ok(stream) => log.stream = Some(stream),
+            Err(cause) => log.ending.cause = Some(cause),
         }
+        log
     }
 
     /// Returns as soon as there is a record, so that a live stream's findings don't wait for more
-    /// input. Gives up on the input if `patience` bytes bring none. After an error, what came
-    /// before it stands.
-    fn records(&mut self, chunk: &mut [u8], patience: u64, counts: &mut Counts) -> Vec<Record> {
-        let mut text = String::with_capacity(chunk.len());
-        while let Some(reader) = &mut self.reader {
-            let length = reader.read(chunk).unwrap_or_else(|cause| {
-                self.ending.cause = Some(cause);
-                0
-            });
+    /// input. Gives up on the input if `max_bytes` bring none. After an error, what came before it
+    /// stands.
+    fn next_records(
+        &mut self,
+        buffer: &mut [u8],
+        max_bytes: u64,
+        counts: &mut Counts,
+    ) -> Vec<Record> {
+        let mut text = String::with_capacity(buffer.len());
+        while let Some(stream) = &mut self.stream {
             text.clear();
-            counts.bytes += length as u64;
-            counts.bad_bytes += self.decoder.push(&chunk[..length], &mut text);
-            if counts.bytes > patience {
-                self.ending.cause = Some(Cause::Endless(patience));
+            let chunk = match stream.read(buffer, &mut text) {
+                Ok(chunk) => chunk,
+                Err(cause) => {
+                    // The next read ends the text.
+                    self.ending.cause = Some(cause);
+                    continue;
+                }
+            };
+            counts.bytes += chunk.length as u64;
+            counts.bad_bytes += chunk.bad_offsets.len() as u64;
+            if counts.bytes > max_bytes {
+                self.ending.cause = Some(Cause::Endless(max_bytes));
             }
-            self.reader
-                .take_if(|_| length == 0 || self.ending.cause.is_some());
-            let records = self.framing.push(&text, self.reader.is_none());
+            let is_last = chunk.length == 0 || self.ending.cause.is_some();
+            if is_last {
+                self.stream = None;
+            }
+            let records = self.framing.push(&text, is_last);
             if !records.is_empty() {
                 return records;
             }
@@ -214,6 +219,40 @@ impl<'a> Reading<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::message::Message;
+    use crate::sources::Locator;
+
+    const RESULT: &str =
+        "{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"content\":[{\"text\":\"fine\"}]}}\n";
+
+    struct Discard;
+
+    impl Sink for Discard {
+        fn message(&mut self, _: &Message<'_>, _: &mut Locator<'_>) {}
+        fn problem(&mut self, _: u64, _: Cause) {}
+    }
+
+    /// What kept any of `input` from being read.
+    fn causes(input: Input<'_>) -> Vec<Cause> {
+        let mut counts = Counts::default();
+        let mut causes = Vec::new();
+        for batch in Feed::new(std::iter::once(input), Limits::default()) {
+            let report = batch.read(&mut Discard);
+            counts += report.counts;
+            causes.extend(report.ending.and_then(|ending| ending.cause));
+        }
+        causes.extend(counts.unread().map(|(_, cause)| cause));
+        causes
+    }
+
+    fn log_causes(parts: &[&[u8]]) -> Vec<Cause> {
+        causes(Input::reader("log", &parts.concat()[..]))
+    }
+
+    fn utf16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|order| text.encode_utf16().flat_map(order).collect())
+    }
 
     #[test]
     fn an_endless_line_is_refused_and_given_up() {
@@ -221,8 +260,8 @@ mod tests {
             record_bytes: 100,
             ..Limits::default()
         };
-        let mut reading = Reading::open(Input::reader("log", std::io::repeat(b'a')), limits);
-        let records = reading.records(&mut [0; 64], 10_000, &mut Counts::default());
+        let mut log = OpenLog::open(Input::reader("log", std::io::repeat(b'a')), limits);
+        let records = log.next_records(&mut [0; 64], 10_000, &mut Counts::default());
         assert_eq!(
             records
                 .iter()
@@ -230,6 +269,60 @@ mod tests {
                 .collect::<Vec<_>>(),
             [(1, &None)]
         );
-        assert_eq!(reading.ending.cause, Some(Cause::Endless(10_000)));
+        assert_eq!(log.ending.cause, Some(Cause::Endless(10_000)));
+    }
+
+    #[test]
+    fn utf16_with_no_mark_is_refused_in_every_kind_of_input() {
+        for bytes in utf16(RESULT) {
+            let input = |name| Input::reader(name, &bytes[..]);
+            for input in [
+                input("log"),
+                input("SKILL.md").into_skill(),
+                input("run.ps1").in_skill(0),
+            ] {
+                assert_eq!(causes(input), [Cause::UnmarkedUtf16]);
+            }
+            assert_eq!(
+                input("log").contents(1000).unwrap_err(),
+                Cause::UnmarkedUtf16
+            );
+        }
+    }
+
+    #[test]
+    fn utf16_that_does_not_start_with_ascii_is_still_a_problem() {
+        for bytes in utf16(&format!("日志\n{RESULT}")) {
+            assert_eq!(log_causes(&[&bytes]), [Cause::NotText]);
+            assert_eq!(
+                causes(Input::reader("SKILL.md", &bytes[..]).into_skill()),
+                [Cause::NotText]
+            );
+        }
+    }
+
+    #[test]
+    fn a_nul_or_a_bad_sequence_is_a_problem_only_where_nothing_was_recognised() {
+        let result = RESULT.as_bytes();
+        for noise in [&b"\0\0\0\0"[..], b"caf\xe9 \xff"] {
+            assert_eq!(log_causes(&[result, noise, b"\n"]), [Cause::NotText]);
+            assert_eq!(log_causes(&[result, noise, result]), []);
+            assert_eq!(log_causes(&[noise]), []);
+        }
+        assert_eq!(log_causes(&[result, "a real \u{fffd}".as_bytes()]), []);
+        assert_eq!(
+            log_causes(&[result, &result[..result.len() - 7], b"\xe8\xaf"]),
+            []
+        );
+    }
+
+    #[test]
+    fn utf16_on_the_line_of_a_message_is_a_problem() {
+        for bytes in utf16(RESULT.trim_end()) {
+            assert_eq!(
+                log_causes(&[RESULT.trim_end().as_bytes(), &bytes]),
+                [Cause::NotText]
+            );
+        }
     }
 }

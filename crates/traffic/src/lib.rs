@@ -18,6 +18,7 @@ mod counts;
 mod events;
 mod feed;
 mod framing;
+mod garbled;
 mod input;
 pub mod json;
 mod layers;
@@ -35,8 +36,8 @@ mod split;
 mod testing;
 mod texts;
 pub mod time;
-mod unread;
 
+pub use compressed::Contents;
 pub use counts::Counts;
 pub use events::{Form, Kept, Provenance};
 pub use feed::{Batch, BatchReport, Ending, Feed};
@@ -48,4 +49,4 @@ pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanFor
 pub use pieces::{Joined, Piece, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};
 pub use sources::{Locator, Sink, otel};
-pub use texts::{Contents, Messages};
+pub use texts::Messages;

@@ -71,9 +71,13 @@ pub enum Cause {
         "not scanned: this looks like tool traffic, but of no kind that atrx knows ({0} in this file)"
     )]
     Unclaimed(u64),
-    /// Bytes are in another encoding than the rest of their file, or compressed.
+    /// The file is UTF-16 with no byte-order mark, which is not read.
+    #[error("not read: it is UTF-16 with no byte-order mark")]
+    UnmarkedUtf16,
+    /// Some bytes are not text in the encoding of their file.
     #[error(
-        "not scanned: the bytes here are compressed, or in another encoding than the file's start"
+        "not scanned: the bytes here are not text; they may be compressed, UTF-16 with no byte-order \
+         mark, or in another encoding than the file's start"
     )]
     NotText,
     /// The rule with this id ran out of budget on a message.
@@ -115,6 +119,7 @@ impl Cause {
             Self::Unclaimed(_) => {
                 "look at such records yourself, or capture the MCP traffic; the others were scanned"
             }
+            Self::UnmarkedUtf16 => "save it as UTF-8, or as UTF-16 with a byte-order mark",
             Self::NotText => "divide the file there, or save all of it as UTF-8, and scan it again",
             Self::Malformed(_) => "correct it in the log; the rest of the message was scanned",
             Self::TooManySpans(_) => {

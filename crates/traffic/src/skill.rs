@@ -1,11 +1,28 @@
-//! A skill document, which is read whole.
+//! A skill document, which is read whole, and the files beside it that no rule can read.
 
-use atrx_source::Decoder;
+use std::path::Path;
 
-use crate::compressed::Unpacked;
+use infer::MatcherType;
+use memchr::memmem;
+
+use crate::compressed::TextStream;
+use crate::counts::Counts;
 use crate::framing::Framing;
+use crate::garbled::{is_binary, is_partly_garbled};
+use crate::input::{Input, has_extension, is_markdown};
+use crate::limits::{Limit, Limits};
+use crate::problem::{Cause, Skip};
 use crate::sources::Sink;
-use crate::{Cause, Counts, Input, Limit, Limits, Skip, unread};
+
+/// Files with these extensions are only looked at or listened to.
+const MEDIA: [&str; 26] = [
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff",
+    "ttf", "ttc", "otf", "woff", "woff2", "eot", "mp3", "wav", "ogg", "flac", "m4a", "mp4", "mov",
+    "webm",
+];
+
+/// What a binary file is called if its format is not known.
+const UNKNOWN_BINARY: &str = "bytecode or other binary data";
 
 #[derive(Default)]
 pub(crate) struct Skill {
@@ -16,36 +33,28 @@ pub(crate) struct Skill {
 }
 
 impl Skill {
-    /// As much of the document as could be read, and what stopped that.
+    /// Returns as much of the document as could be read, and what stopped the reading.
     pub(crate) fn open(
         input: Input<'_>,
         limits: Limits,
         counts: &mut Counts,
     ) -> (Self, Option<Cause>) {
-        let (name, may_be_binary, is_log) = (input.name.clone(), input.may_be_binary, input.is_log);
-        let (mut decoder, mut text, mut file) = (Decoder::for_prose(), String::new(), Vec::new());
-        let read = input.open().and_then(Unpacked::new).and_then(|mut reader| {
-            let mut chunk = [0; 8 << 10];
-            loop {
-                let length = reader.read(&mut chunk)?;
-                file.extend(&chunk[..length]);
-                counts.bad_bytes += decoder.push(&chunk[..length], &mut text);
-                if length == 0 || text.len() > limits.bytes() {
-                    return Ok(());
-                }
-            }
-        });
-        counts.bytes += file.len() as u64;
-        let opaque = match read {
-            Err(Cause::Skipped(Skip::Archive(_))) => Some(Cause::Opaque("an archive")),
-            _ => unread::opaque_kind(&name, &file, &text).map(Cause::Opaque),
+        let name = input.name.clone();
+        let may_be_binary = input.may_be_binary;
+        let is_log = input.is_log;
+        let mut text = String::new();
+        let mut file = Vec::new();
+        let result = read_whole(input, limits, &mut file, &mut text, counts);
+        let mut opaque = match result {
+            Err(Cause::Skipped(Skip::Archive(_))) => Some("an archive"),
+            _ => opaque_kind(&name, &file, &text),
         };
         // A script may carry any amount of data after its first lines.
-        if may_be_binary && unread::is_binary(&text) && !text.starts_with("#!") {
+        if may_be_binary && is_binary(&text) && !text.starts_with("#!") {
             counts.bad_bytes = 0;
             return (
                 Self::default(),
-                opaque.or(Some(Cause::Skipped(Skip::Binary))),
+                Some(opaque.map_or(Cause::Skipped(Skip::Binary), Cause::Opaque)),
             );
         }
         if text.len() > limits.bytes() {
@@ -55,41 +64,102 @@ impl Skill {
                 Some(Cause::Refused(Limit::Size(limits.bytes()))),
             );
         }
-        // Foreign bytes inside a text are reported with their line.
-        let opaque = opaque.filter(|_| unread::foreign_start(&text).is_none());
-        let file = (file != text.as_bytes()).then_some(file);
-        (Self { text, file, is_log }, opaque.or(read.err()))
+
+        let garbled_line = first_garbled_line(&text);
+        // A document that starts as text and goes on as something else is best reported by that
+        // line.
+        if !may_be_binary
+            && opaque == Some(UNKNOWN_BINARY)
+            && garbled_line.is_some_and(|line| line > 1)
+        {
+            opaque = None;
+        }
+        if opaque.is_none() {
+            counts.first_garbled = garbled_line;
+        }
+        let file = if file == text.as_bytes() {
+            None
+        } else {
+            Some(file)
+        };
+        (
+            Self { text, file, is_log },
+            opaque.map(Cause::Opaque).or(result.err()),
+        )
     }
 
     pub(crate) fn read(self, limits: Limits, counts: &mut Counts, sink: &mut impl Sink) {
         if self.text.trim().is_empty() {
             return;
         }
-        // Only the messages count: what is no message in a script has been read as the document.
         if self.is_log {
-            let (mut found, records) = (
-                Counts::default(),
-                Framing::new(false, limits).push(&self.text, true),
-            );
-            records
-                .iter()
-                .for_each(|record| record.read(limits, &mut found, sink));
-            let Counts {
-                messages,
-                truncated,
-                refused,
-                ..
-            } = found;
-            *counts += Counts {
-                messages,
-                truncated,
-                refused,
-                ..Counts::default()
-            };
+            let mut found = Counts::default();
+            for record in Framing::new(false, limits).push(&self.text, true) {
+                record.read(limits, &mut found, sink);
+            }
+            // Only the messages count, because the rest of a script is read as the document.
+            counts.messages += found.messages;
+            counts.truncated += found.truncated;
+            counts.refused += found.refused;
         }
         counts.skills += 1;
-        counts.first_foreign = unread::foreign_start(&self.text)
-            .map(|at| 1 + self.text[..at].matches('\n').count() as u64);
         sink.skill(&self.text, self.file.as_deref());
+    }
+}
+
+/// Fills `file` and `text`, and stops once the text is past the size limit.
+fn read_whole(
+    input: Input<'_>,
+    limits: Limits,
+    file: &mut Vec<u8>,
+    text: &mut String,
+    counts: &mut Counts,
+) -> Result<(), Cause> {
+    let mut stream = TextStream::open(input.open()?)?;
+    let mut buffer = [0; 8 << 10];
+    loop {
+        let chunk = stream.read(&mut buffer, text)?;
+        file.extend(&buffer[..chunk.length]);
+        counts.bytes += chunk.length as u64;
+        counts.bad_bytes += chunk.bad_offsets.len() as u64;
+        if chunk.length == 0 || text.len() > limits.bytes() {
+            return Ok(());
+        }
+    }
+}
+
+fn first_garbled_line(text: &str) -> Option<u64> {
+    if !is_partly_garbled(text) {
+        return None;
+    }
+    text.lines()
+        .position(is_partly_garbled)
+        .map(|index| index as u64 + 1)
+}
+
+/// Says what a skill's `file`, which decodes to `text`, is if it could do something that no rule
+/// would see.
+fn opaque_kind(name: &str, file: &[u8], text: &str) -> Option<&'static str> {
+    // A zip is read from its end, so it may follow any picture.
+    const ZIP_END: &[u8] = b"PK\x05\x06";
+    const LONGEST_ZIP_END: usize = 65_557;
+    if !text.contains('\0') && !is_binary(text) {
+        return None;
+    }
+    let name = Path::new(name);
+    let ends_in_zip =
+        memmem::find(&file[file.len().saturating_sub(LONGEST_ZIP_END)..], ZIP_END).is_some();
+    let is_harmless =
+        has_extension(name, &MEDIA) || is_markdown(name) || name.ends_with(".DS_Store");
+    match infer::get(file).map(|kind| (kind.matcher_type(), kind.extension())) {
+        Some((MatcherType::App, _)) => Some("a program"),
+        // The library counts this font among its archives.
+        Some((MatcherType::Archive, "eot")) if is_harmless => None,
+        Some((MatcherType::Archive | MatcherType::Book | MatcherType::Doc, _)) => {
+            Some("an archive or a binary document")
+        }
+        _ if ends_in_zip => Some("an archive"),
+        _ if is_harmless => None,
+        _ => Some(UNKNOWN_BINARY),
     }
 }

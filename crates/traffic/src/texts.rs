@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Counts;
-use crate::compressed::Unpacked;
+use crate::compressed::{Contents, TextStream};
 use crate::feed::{BatchReport, Feed};
 use crate::input::Input;
 use crate::limits::Limits;
@@ -11,16 +11,6 @@ use crate::message::{Message, Part};
 use crate::pieces::{Joined, Piece, Pieces};
 use crate::problem::{Cause, Problem};
 use crate::sources::{Locator, Sink};
-
-/// A whole input, unpacked and decoded.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Contents {
-    /// The text, with no byte-order mark.
-    pub text: String,
-    /// Byte sequences that were not valid text, each read as U+FFFD.
-    pub bad_bytes: u64,
-}
 
 /// What the messages of a log say.
 #[derive(Debug, Default)]
@@ -46,9 +36,8 @@ impl Input<'_> {
     /// If it can't be read to its end, or its text is longer than `max_bytes`.
     pub fn contents(self, max_bytes: usize) -> Result<Contents, Cause> {
         let mut contents = Contents::default();
-        Unpacked::new(self.open()?)?
-            .read_text(max_bytes, &mut contents)
-            .map(|()| contents)
+        TextStream::open(self.open()?)?.read_to_end(max_bytes, &mut contents)?;
+        Ok(contents)
     }
 }
 

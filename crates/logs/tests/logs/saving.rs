@@ -40,7 +40,7 @@ fn a_log_saved_another_way_gives_the_same_findings() {
         log.replace("\":", "\":\u{a0}").into(),
         pretty.replace('\n', "\r\n").into(),
         wide(&marked, u16::to_le_bytes),
-        wide(&log, u16::to_be_bytes),
+        wide(&marked, u16::to_be_bytes),
         gzip(&pretty),
         gzip(wide(&marked, u16::to_le_bytes)),
         [gzip(head), gzip(""), gzip(tail)].concat(),
@@ -58,6 +58,23 @@ fn a_log_saved_another_way_gives_the_same_findings() {
             "{way}"
         );
         assert!(report.summary.is_complete() && report.summary.counts.messages == 3, "{way}");
+    }
+}
+
+#[test]
+fn utf16_with_no_mark_is_a_problem_whether_it_is_named_or_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!("{}\n", result(1, "amber heron"));
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for name in ["a.log", "SKILL.md"] {
+        let file = folder.path().join(name);
+        std::fs::write(&file, &wide).unwrap();
+        for path in [&*file, folder.path()] {
+            let report = Scanner::new(&engine()).scan_path(path);
+            assert_eq!(report.problems[0].cause, Cause::UnmarkedUtf16);
+            assert!(!report.summary.is_complete());
+        }
+        std::fs::remove_file(file).unwrap();
     }
 }
 

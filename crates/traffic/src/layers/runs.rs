@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use atrx_source::{Decoder, decode_base64};
+use atrx_source::{decode_base64, decode_lossy};
 use memchr::memchr_iter;
 
 /// The fewest digits that are decoded.
@@ -58,10 +58,7 @@ pub(super) fn each(string: &str, mut take: impl FnMut(&'static str, usize, Strin
 /// The text of a resource's base64, however short.
 pub(super) fn blob(encoded: &str, is_text: bool) -> Option<String> {
     let bytes = decode_base64(encoded.trim_end_matches('=').as_bytes())?;
-    let (mut decoder, mut text) = (Decoder::for_prose(), String::new());
-    [&bytes[..], &[]]
-        .iter()
-        .for_each(|bytes| _ = decoder.push(bytes, &mut text));
+    let text = decode_lossy(&bytes);
     (is_text || is_mostly_text(&text)).then_some(text)
 }
 

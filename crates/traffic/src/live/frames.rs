@@ -1,11 +1,10 @@
-//! Where each call on a live stream ends. It never waits for input once a call is whole.
+//! Finds where each call on a live stream ends. It never waits for input once a call is whole.
 
-use std::char::REPLACEMENT_CHARACTER;
 use std::collections::VecDeque;
-use std::io::{self, BufRead};
+use std::io::{self, Read};
 use std::mem::take;
 
-use atrx_source::Decoder;
+use atrx_source::{StreamError, TextReader};
 
 use crate::limits::Limit;
 
@@ -13,13 +12,14 @@ use crate::limits::Limit;
 #[derive(Default)]
 pub(super) struct Frame {
     pub(super) line: u64,
+    /// This is empty only if the whole stream is refused.
     pub(super) text: String,
     pub(super) fault: Option<String>,
 }
 
 /// A frame that has not ended yet.
 #[derive(Default)]
-struct Open {
+struct OpenFrame {
     frame: Frame,
     first: char,
     /// The last character that is not white space.
@@ -31,10 +31,13 @@ struct Open {
     is_refused: bool,
 }
 
-impl Open {
+impl OpenFrame {
     fn follow(&mut self, character: char) {
         match character {
-            '\n' => (self.in_string, self.is_escaped) = (false, false),
+            '\n' => {
+                self.in_string = false;
+                self.is_escaped = false;
+            }
             _ if self.is_escaped => self.is_escaped = false,
             '"' => self.in_string = !self.in_string,
             _ if self.in_string => self.is_escaped = character == '\\',
@@ -56,45 +59,31 @@ impl Open {
 }
 
 pub(super) struct Frames<R> {
-    input: R,
-    decoder: Decoder,
+    reader: TextReader<R>,
     max_bytes: usize,
     line: u64,
     at_line_start: bool,
-    open: Option<Open>,
+    open: Option<OpenFrame>,
     ready: VecDeque<Frame>,
     has_ended: bool,
 }
 
-impl<R: BufRead> Frames<R> {
+impl<R: Read> Frames<R> {
     pub(super) fn new(input: R, max_bytes: usize) -> Self {
-        let (decoder, ready) = Default::default();
         Self {
-            input,
-            decoder,
+            reader: TextReader::new(input),
             max_bytes,
             line: 1,
             at_line_start: true,
             open: None,
-            ready,
+            ready: VecDeque::new(),
             has_ended: false,
         }
     }
 
     pub(super) fn next(&mut self) -> io::Result<Option<Frame>> {
-        let mut text = String::new();
         while self.ready.is_empty() && !self.has_ended {
-            let bytes = match self.input.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                read => read?,
-            };
-            // Stopping wherever a call may end puts the blame for bad bytes on the right one.
-            let length = memchr::memchr2(b'}', b'\n', bytes).map_or(bytes.len(), |at| at + 1);
-            self.has_ended = length == 0;
-            let has_bad_bytes = self.decoder.push(&bytes[..length], &mut text) > 0;
-            self.input.consume(length);
-            text.drain(..)
-                .for_each(|character| self.push(character, has_bad_bytes));
+            self.read_chunk()?;
         }
         if self.has_ended {
             self.close();
@@ -102,46 +91,66 @@ impl<R: BufRead> Frames<R> {
         Ok(self.ready.pop_front())
     }
 
-    fn push(&mut self, character: char, has_bad_bytes: bool) {
+    fn read_chunk(&mut self) -> io::Result<()> {
+        let mut text = String::new();
+        match self.reader.read(&mut [0; 8 << 10], &mut text) {
+            Ok(chunk) => {
+                self.has_ended = chunk.length == 0;
+                let mut bad_offsets = chunk.bad_offsets.into_iter().peekable();
+                for (offset, character) in text.char_indices() {
+                    let is_bad = bad_offsets.next_if_eq(&offset).is_some();
+                    self.push(character, is_bad);
+                }
+            }
+            // This is answered as a call that can't be read, so that a guard denies it.
+            Err(StreamError::UnmarkedUtf16) => self.ready.push_back(Frame {
+                line: 1,
+                text,
+                fault: Some("is UTF-16 with no byte-order mark; send it as UTF-8".to_owned()),
+            }),
+            Err(StreamError::Io(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// `is_bad` says that the character stands for a bad sequence of bytes.
+    fn push(&mut self, character: char, is_bad: bool) {
         // No printer leaves an inner object unindented, so the call before this one was cut short.
         if character == '{' && self.at_line_start {
             self.close();
         }
         let line = self.line;
         self.at_line_start = character == '\n';
-        self.line += u64::from(self.at_line_start);
+        if self.at_line_start {
+            self.line += 1;
+        }
         if self.open.is_none() && (character.is_whitespace() || character == '\u{feff}') {
             return;
         }
-        let open = self.open.get_or_insert_with(|| Open {
+        let open = self.open.get_or_insert_with(|| OpenFrame {
             frame: Frame {
                 line,
                 ..Frame::default()
             },
             first: character,
-            ..Open::default()
+            ..OpenFrame::default()
         });
         if character == '\n' && !open.goes_on_after(line) {
-            return self.close();
+            self.close();
+            return;
         }
         open.follow(character);
-        if has_bad_bytes && character == REPLACEMENT_CHARACTER {
-            open.frame
-                .fault
-                .get_or_insert_with(|| "holds bytes that are not valid text".to_owned());
+        if is_bad && open.frame.fault.is_none() {
+            open.frame.fault = Some("holds bytes that are not valid text".to_owned());
         }
         if !open.is_refused {
             open.frame.text.push(character);
         }
         if open.frame.text.len() > self.max_bytes {
-            let (text, fault) = (
-                take(&mut open.frame.text),
-                Limit::Size(self.max_bytes).to_string(),
-            );
             self.ready.push_back(Frame {
                 line: open.frame.line,
-                text,
-                fault: Some(fault),
+                text: take(&mut open.frame.text),
+                fault: Some(Limit::Size(self.max_bytes).to_string()),
             });
             open.is_refused = true;
         }
@@ -151,11 +160,10 @@ impl<R: BufRead> Frames<R> {
     }
 
     fn close(&mut self) {
-        self.ready.extend(
-            self.open
-                .take()
-                .filter(|open| !open.is_refused)
-                .map(|open| open.frame),
-        );
+        if let Some(open) = self.open.take()
+            && !open.is_refused
+        {
+            self.ready.push_back(open.frame);
+        }
     }
 }

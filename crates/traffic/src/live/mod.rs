@@ -39,7 +39,7 @@ pub struct LiveCalls<R> {
 }
 
 impl<R: BufRead> LiveCalls<R> {
-    /// Reads UTF-8 or UTF-16 from `input`.
+    /// Reads `input` as UTF-8, or as its byte-order mark says.
     pub fn new(input: R, limits: Limits) -> Self {
         Self {
             frames: Frames::new(input, limits.bytes()),
@@ -65,7 +65,10 @@ fn read<T>(
 ) -> T {
     let locator = Locator::new(&text, line);
     if !text.starts_with('{') {
-        let message = Err("is not a JSON object".to_owned());
+        let message = match fault {
+            Some(fault) if text.is_empty() => Err(fault),
+            _ => Err("is not a JSON object".to_owned()),
+        };
         return take(LiveCall {
             line,
             id: None,
@@ -130,6 +133,30 @@ fn read<T>(
 mod tests {
     use super::*;
 
+    /// The tool's name, or the fault, of each call in `bytes` when they arrive `step` at a time.
+    fn names(bytes: &[u8], step: usize, limits: Limits) -> Vec<String> {
+        let mut calls = LiveCalls::new(io::BufReader::new(Trickle { bytes, step }), limits);
+        let name = |call: LiveCall<'_>| {
+            call.message
+                .map_or_else(|cause| cause, |(name, _)| name.into())
+        };
+        std::iter::from_fn(|| calls.next_with(name))
+            .map(Result::unwrap)
+            .collect()
+    }
+
+    struct Trickle<'a> {
+        bytes: &'a [u8],
+        step: usize,
+    }
+
+    impl io::Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let length = buffer.len().min(self.step);
+            self.bytes.read(&mut buffer[..length])
+        }
+    }
+
     #[test]
     fn a_call_past_a_limit_is_refused_once_for_any_chunking() {
         let limits = Limits {
@@ -146,20 +173,57 @@ mod tests {
             r#"{"name":"é"}"#,
         ]
         .join("\n");
-        for chunk in [1, 2, 7, 4096] {
-            let input = io::BufReader::with_capacity(chunk, text.as_bytes());
-            let mut calls = LiveCalls::new(input, limits);
-            let name = |call: LiveCall<'_>| {
-                call.message
-                    .map_or_else(|cause| cause, |(name, _)| name.into())
-            };
-            let seen: Vec<String> = std::iter::from_fn(|| calls.next_with(name))
-                .map(Result::unwrap)
-                .collect();
+        for step in [1, 2, 7, 4096] {
+            let seen = names(text.as_bytes(), step, limits);
             assert_eq!(
                 seen,
                 ["is larger than 60 bytes", "is nested more than 3 deep", "é"]
             );
         }
+    }
+
+    #[test]
+    fn bad_bytes_are_blamed_on_their_own_call() {
+        let bytes = b"{\"name\":\"\xef\xbf\xbd\"}{\"name\":\"\xff\"}{\"name\":\"c\"}";
+        for step in [1, 4096] {
+            let seen = names(bytes, step, Limits::default());
+            assert_eq!(
+                seen,
+                ["\u{fffd}", "holds bytes that are not valid text", "c"]
+            );
+        }
+    }
+
+    #[test]
+    fn utf16_with_no_mark_is_refused_by_name() {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = "{\"name\":\"a\"}\n"
+                .encode_utf16()
+                .flat_map(order)
+                .collect();
+            let seen = names(&bytes, 1, Limits::default());
+            assert_eq!(
+                seen,
+                ["is UTF-16 with no byte-order mark; send it as UTF-8"]
+            );
+        }
+    }
+
+    #[test]
+    fn a_whole_call_is_handed_over_before_the_next_read() {
+        struct Blocked;
+        impl io::Read for Blocked {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                panic!("waited for more input");
+            }
+        }
+        let input = io::Read::chain(&br#"{"name":"a"}"#[..], Blocked);
+        let mut calls = LiveCalls::new(io::BufReader::new(input), Limits::default());
+        assert!(
+            calls
+                .next_with(|call| call.message.is_ok())
+                .unwrap()
+                .unwrap()
+        );
     }
 }

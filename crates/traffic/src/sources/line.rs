@@ -6,7 +6,7 @@ use crate::colours::without_colours;
 use crate::message::Context;
 use crate::pieces::Step;
 use crate::split::Record;
-use crate::{Cause, Counts, Limit, Limits, unread};
+use crate::{Cause, Counts, Limit, Limits, garbled};
 
 impl Record {
     /// Gives its messages to `sink`.
@@ -39,12 +39,8 @@ impl Record {
         } else {
             &leftover.texts
         };
-        if search.counts.first_foreign.is_none()
-            && suspects
-                .iter()
-                .any(|text| unread::foreign_start(text).is_some())
-        {
-            search.counts.first_foreign = Some(self.line);
+        if suspects.iter().any(|text| garbled::is_partly_garbled(text)) {
+            search.counts.first_garbled.get_or_insert(self.line);
         }
         let is_known =
             search.counts.recognised + search.counts.refused > before.recognised + before.refused;
@@ -63,6 +59,9 @@ impl Record {
             (search.counts.unclaimed, search.counts.first_unclaimed) =
                 (before.unclaimed, before.first_unclaimed);
         }
+        if !(is_known || is_omitted || is_tail) {
+            note_garbled(text, self.line, search.counts);
+        }
         if is_known || is_omitted || is_tail || search.counts.unclaimed > before.unclaimed {
             return;
         }
@@ -72,6 +71,16 @@ impl Record {
             search.counts.noise_lines +=
                 text.lines().filter(|line| !line.trim().is_empty()).count() as u64;
         }
+    }
+}
+
+/// Notes a NUL or a bad sequence in a record that nothing claimed.
+fn note_garbled(text: &str, line: u64, counts: &mut Counts) {
+    if garbled::is_garbled(text) {
+        counts.first_garbled.get_or_insert(line);
+        counts.has_utf16_json |= garbled::has_utf16_json(text);
+    } else if text.contains(char::REPLACEMENT_CHARACTER) {
+        counts.first_replacement.get_or_insert(line);
     }
 }
 

@@ -9,6 +9,7 @@ use super::glued::Glued;
 use super::otel::Telemetry;
 use super::{Locator, SOURCES, Sink, Taken, gateway, har, speech, sse, unclaimed, wrapper};
 use crate::Counts;
+use crate::compressed::ContentEncoding;
 use crate::json::{Document, Step, Value, unescape};
 use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part};
@@ -34,6 +35,8 @@ pub(crate) struct Search<'r> {
     pub(super) turns: u64,
     /// It only finds out whether a value holds a message.
     pub(super) is_trial: bool,
+    /// The bodies of the HAR entry in hand that have a `Content-Encoding`, each by its offset.
+    pub(super) packed_bodies: Vec<(usize, ContentEncoding)>,
 }
 
 /// What the search of a text leaves.
@@ -66,6 +69,7 @@ impl<'r> Search<'r> {
             second_half,
             turns: 0,
             is_trial: false,
+            packed_bodies: Vec::new(),
         }
     }
 
@@ -162,6 +166,7 @@ impl<'r> Search<'r> {
         }
         let outer = (self.locator.anchor, self.took_remainder);
         self.locator.anchor.get_or_insert(at.offset());
+        let packed_bodies = std::mem::take(&mut self.packed_bodies);
         self.encodings += 1;
         self.inside(object, at, |search| match sse::is_stream(text) {
             true => sse::events(text, |data| _ = search.line(data, &[], context)),
@@ -172,6 +177,7 @@ impl<'r> Search<'r> {
             }
         });
         self.encodings -= 1;
+        self.packed_bodies = packed_bodies;
         (self.locator.anchor, self.took_remainder) = outer;
     }
 
