@@ -1,7 +1,4 @@
 //! Text with positions: decoding, the YAML tree, diagnostics and their wording.
-//!
-//! This crate serves the other atrx crates. Only what they re-export is a promise to other
-//! programs.
 
 mod decode;
 mod diagnostic;

@@ -20,13 +20,18 @@ pub struct Node {
 
 /// A YAML value.
 #[derive(Clone, Debug)]
-#[allow(missing_docs)]
 pub enum Value {
+    /// `null`, `~` or nothing.
     Null,
+    /// `true` or `false`.
     Bool(bool),
+    /// A number, whole or not.
     Number(f64),
+    /// Any other scalar.
     String(String),
+    /// A sequence.
     List(Vec<Node>),
+    /// A mapping, in the order of the file.
     Map(Vec<(Key, Node)>),
 }
 

@@ -58,7 +58,6 @@ impl Counts {
     /// scanned.
     ///
     /// A file that is no log at all may hold anything, so it has no such lines.
-    #[doc(hidden)]
     pub fn unread(&self) -> impl Iterator<Item = (u64, Cause)> {
         let mut lines = Vec::new();
         let is_read = self.why_skipped().is_none();
@@ -79,7 +78,6 @@ impl Counts {
     }
 
     /// Why an input with these counts held nothing to scan, or `None` if it held something.
-    #[doc(hidden)]
     pub fn why_skipped(&self) -> Option<Skip> {
         if self.messages == 0
             && let Some(omission) = self.omission

@@ -107,11 +107,14 @@ impl Message<'_> {
 
 /// What a payload is, for people.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Form {
+    /// A tool call's arguments.
     Call,
+    /// A tool's definition.
     Definition,
+    /// A tool's result.
     Result,
+    /// A skill document.
     Skill,
     /// What a user or a model said, a trace, or another event that a log spells out.
     Other(EventKind),
@@ -144,11 +147,14 @@ impl Form {
 }
 
 /// A call or a definition that outlives its log's text.
-#[allow(missing_docs)]
 pub struct Kept {
+    /// Whether it is a call or a definition.
     pub form: Form,
+    /// The tool's own name.
     pub tool: String,
+    /// Its strings view.
     pub text: String,
+    /// Its JSON view.
     pub json: String,
 }
 

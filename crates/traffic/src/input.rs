@@ -39,7 +39,7 @@ pub struct Input<'a> {
     pub(crate) may_be_binary: bool,
     /// It is read as a log, even if it is a skill document too.
     pub(crate) is_log: bool,
-    #[doc(hidden)]
+    /// The caller asked for this very input, so finding nothing in it is a problem.
     pub is_named: bool,
     origin: Origin<'a>,
 }
@@ -66,7 +66,6 @@ impl<'a> Input<'a> {
     /// This input of so many bytes, as a file under the folder of a skill. Unless it is Markdown it
     /// may be a log too, and if it is larger than a document may be, it is only that, and a problem
     /// if it holds no messages.
-    #[doc(hidden)]
     #[must_use]
     pub fn in_skill(self, bytes: u64) -> Self {
         let is_other = !is_markdown(Path::new(&*self.name));

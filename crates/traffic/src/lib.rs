@@ -8,9 +8,6 @@
 //! | texts of several records to messages | `pieces` | in order, in the caller |
 //! | a live stream to messages | `live` | as each call arrives |
 //! | messages to events | `message`, `layers`, `events` | wherever the message is |
-//!
-//! This crate serves the other atrx crates. Only what they re-export is a promise to other
-//! programs.
 
 mod colours;
 mod compressed;

@@ -10,13 +10,18 @@ use crate::json::{Document, Strings, StringsView, Value, stringify, unescape};
 /// What is known about a message besides its payload. A wrapper passes its own to what is inside
 /// it.
 #[derive(Default, Clone)]
-#[allow(missing_docs)]
 pub struct Context<'a> {
+    /// The time, as the log writes it.
     pub time: Option<Cow<'a, str>>,
+    /// The session's id.
     pub session: Option<Cow<'a, str>>,
+    /// The server's name.
     pub server: Option<Cow<'a, str>>,
+    /// The tool's own name, without its server's.
     pub tool: Option<Cow<'a, str>>,
+    /// The id that pairs a call with its result.
     pub call_id: Option<Cow<'a, str>>,
+    /// Who ran the agent.
     pub user: Option<Cow<'a, str>>,
     /// Its call failed, by a mark that is not on the way from the message's JSON to its payload.
     pub has_failed: bool,
@@ -103,10 +108,12 @@ impl RecordKind {
 
 /// A message's place in a call. A response takes the tool's name from the request with its call id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Role {
+    /// A call, or any other request.
     Request,
+    /// A result or an error.
     Response,
+    /// Anything else, such as a definition or what the user said.
     Other,
 }
 

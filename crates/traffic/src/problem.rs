@@ -18,7 +18,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    #[doc(hidden)]
+    /// A problem on a `line` of `file`, or with the file as a whole.
     pub fn new(file: &Arc<str>, line: Option<u64>, cause: Cause) -> Self {
         Self {
             file: file.clone(),

@@ -4,13 +4,17 @@ use strum::{EnumString, IntoStaticStr};
 
 /// When a hook runs, and for which client. Its string is the client's `hook_event_name`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[allow(missing_docs)]
 pub enum Hook {
+    /// A tool is about to run.
     PreToolUse,
+    /// A tool has run.
     PostToolUse,
+    /// A tool has failed.
     PostToolUseFailure,
+    /// A tool is about to run in Cursor.
     #[strum(serialize = "preToolUse")]
     CursorPreToolUse,
+    /// A tool has run in Cursor.
     #[strum(serialize = "postToolUse")]
     CursorPostToolUse,
 }

@@ -25,15 +25,18 @@ const HEAD_BYTES: usize = 1 << 20;
 
 /// What a message is, as far as can be told.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum WireKind {
+    /// A `tools/call` request.
     Call,
     /// Any other method.
     Request,
+    /// A result that may be a tool's.
     ToolResult,
+    /// A result that lists tools.
     ToolList,
     /// Any other result, or an error.
     Response,
+    /// Neither a request nor an answer.
     Unknown,
 }
 
@@ -43,7 +46,7 @@ pub struct WireMessage<'a> {
     pub text: Cow<'a, str>,
     /// Its `id` as JSON, if that is a string or a number.
     pub id: Option<String>,
-    #[allow(missing_docs)]
+    /// What it is.
     pub kind: WireKind,
     /// The name that a server gives itself in it.
     pub server: Option<String>,

@@ -14,19 +14,21 @@ pub use attributes::{Attributes, to_json};
 pub use span::Span;
 
 /// What the source tells the stage that sees a file in order.
-#[allow(missing_docs)]
 pub enum Telemetry<'s, 'a> {
-    /// The spans that follow share these resources, each under its Jaeger process id, if it has
-    /// one. `continues` marks a later piece of the same group.
+    /// The spans that follow share some resources.
     Group {
+        /// This is a later piece of the same group.
         continues: bool,
+        /// Each resource, under its Jaeger process id if it has one.
         resources: Vec<(String, Attributes<'a>)>,
     },
     /// The messages that follow are this span's or log record's.
     Enter(&'s Span<'a>),
-    /// They have ended. So many were definitions or errors, which are there with payloads turned
-    /// off.
-    Leave { incidental: u64 },
+    /// The messages of that span or log record have ended.
+    Leave {
+        /// How many were definitions or errors, which are exported even with payloads turned off.
+        incidental: u64,
+    },
 }
 
 pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
