@@ -1,17 +1,17 @@
-//! What is wrong, where, and what to do about it.
+//! Errors and warnings, each of which says what is wrong, where, and what to do about it.
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::Source;
+use crate::source::Source;
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
-    /// Worth a look.
+    /// The file can be used, but may not do what was meant.
     Warning,
-    /// Must be mended.
+    /// The file must be corrected.
     Error,
 }
 
@@ -42,15 +42,15 @@ impl Diagnostic {
         message: impl Into<String>,
     ) -> Self {
         let text = source.text();
-        let span =
-            text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
+        let start = text.floor_char_boundary(span.start);
+        let end = text.ceil_char_boundary(span.end.max(span.start));
         Self {
             code,
             level: Level::Error,
             message: message.into(),
             help: None,
             source: source.clone(),
-            span,
+            span: start..end,
         }
     }
 
@@ -94,7 +94,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// What stops a job and has no span to point at: a missing file, say.
+/// An error that has no span to point at, such as a missing file.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]

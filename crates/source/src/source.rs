@@ -37,12 +37,7 @@ impl Source {
 
     /// The line and the column, in characters, of a byte offset. Both count from 1.
     pub fn position(&self, offset: usize) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n');
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(ends_line);
-            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
-        });
+        let starts = self.line_starts.get_or_init(|| line_starts(&self.text));
         let offset = self.text.floor_char_boundary(offset);
         let line = starts.partition_point(|&start| start <= offset);
         (
@@ -50,6 +45,18 @@ impl Source {
             self.text[starts[line - 1]..offset].chars().count() + 1,
         )
     }
+}
+
+/// A line ends at LF, at CRLF or at a bare CR, as in YAML.
+fn line_starts(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let mut starts = vec![0];
+    for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+        if !bytes[at..].starts_with(b"\r\n") {
+            starts.push(at + 1);
+        }
+    }
+    starts
 }
 
 /// A value that was read from a file.

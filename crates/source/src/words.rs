@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::Level;
+use crate::diagnostic::Level;
 
-/// `7970` as `7,970`.
+/// Writes `7970` as `7,970`.
 pub fn number(value: usize) -> String {
     match value {
         0..1000 => value.to_string(),
@@ -12,7 +12,7 @@ pub fn number(value: usize) -> String {
     }
 }
 
-/// `1 rule` or `2 rules`, for a noun whose plural adds an s.
+/// Writes `1 rule` or `2 rules`, for a noun whose plural adds an s.
 pub fn count(value: impl TryInto<usize>, noun: &str) -> String {
     let value = value.try_into().unwrap_or(usize::MAX);
     format!(
@@ -44,11 +44,13 @@ pub fn head(text: &str, characters: usize) -> &str {
         .map_or(text.len(), |(at, _)| at)]
 }
 
-/// [`head`], with an ellipsis if there is more.
+/// The first `characters` of `text`, with an ellipsis if there are more.
 pub fn abridged(text: &str, characters: usize) -> Cow<'_, str> {
-    match head(text, characters) {
-        start if start.len() < text.len() => format!("{start}…").into(),
-        whole => whole.into(),
+    let start = head(text, characters);
+    if start.len() < text.len() {
+        format!("{start}…").into()
+    } else {
+        text.into()
     }
 }
 
@@ -57,10 +59,10 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Case and `-` for `_` cost nothing.
+/// The edit distance, in which letter case and `-` for `_` cost nothing.
 fn distance(one: &str, other: &str) -> usize {
-    let [one, other] = [one, other].map(|text| text.to_lowercase().replace('-', "_"));
-    strsim::osa_distance(&one, &other)
+    let normalise = |text: &str| text.to_lowercase().replace('-', "_");
+    strsim::osa_distance(&normalise(one), &normalise(other))
 }
 
 /// The word of `known` that is most like `word`, however little.
@@ -70,30 +72,33 @@ pub fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Opti
         .min_by_key(|candidate| distance(word, candidate))
 }
 
-/// Suggests the word of `known` that is a slip or two from `word`.
+/// Suggests the word of `known` that is a typing mistake or two from `word`.
 pub fn did_you_mean<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<String> {
-    let close = known.into_iter().filter_map(|candidate| {
-        // Short words are all near each other: `cpe` is no slip for `cve`.
-        let most = match word.len().max(candidate.len()) {
+    let mut close = Vec::new();
+    for candidate in known {
+        // Short words are all near each other: `cpe` is no mistake for `cve`.
+        let max_distance = match word.len().max(candidate.len()) {
             0..=3 => 0,
             4..=7 => 1,
             _ => 2,
         };
-        (word.len().abs_diff(candidate.len()) <= most)
-            .then(|| (distance(word, candidate), candidate))
-            .filter(|(distance, _)| *distance <= most)
-    });
-    close
-        .min()
-        .map(|(_, meant)| format!("did you mean `{meant}`?"))
+        if word.len().abs_diff(candidate.len()) > max_distance {
+            continue;
+        }
+        let distance = distance(word, candidate);
+        if distance <= max_distance {
+            close.push((distance, candidate));
+        }
+    }
+    let (_, meant) = close.into_iter().min()?;
+    Some(format!("did you mean `{meant}`?"))
 }
 
 /// `error` or `warning`.
 pub fn level(level: Level) -> &'static str {
-    if level == Level::Error {
-        "error"
-    } else {
-        "warning"
+    match level {
+        Level::Error => "error",
+        Level::Warning => "warning",
     }
 }
 

@@ -1,23 +1,33 @@
 //! Builds the tree from the YAML parser's events.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, Span};
 
-use super::{Key, Node, Value, surrogates};
+use super::node::{Key, Node, Value};
+use super::surrogates;
 
-/// Far deeper than rules and policies are written.
+/// This is far deeper than rules and policies are written.
 const MAX_DEPTH: usize = 64;
-/// What anchors may hold in one file, and what aliases may copy, at a byte for each character and
-/// 64 for each value.
+
+/// The most weight that anchors may hold in one file, and the most that aliases may copy.
 const MAX_COPIED: usize = 16 << 20;
 
+/// What a value weighs, besides the bytes of its text.
+const NODE_WEIGHT: usize = 64;
+
+/// A message, and the bytes of the text that it is about.
 type Fault = (String, Range<usize>);
 
 /// Parses one document. The error is the cause, and its bytes in the text.
 pub fn parse(text: &str) -> Result<Node, Fault> {
-    build(text, Builder::default()).or_else(|fault| match surrogates::hide(text) {
+    let fault = match build(text, Builder::default()) {
+        Ok(document) => return Ok(document),
+        Err(fault) => fault,
+    };
+    match surrogates::hide(text) {
         Some(hidden) => build(
             &hidden,
             Builder {
@@ -26,7 +36,7 @@ pub fn parse(text: &str) -> Result<Node, Fault> {
             },
         ),
         None => Err(fault),
-    })
+    }
 }
 
 /// As [`parse`], with no word given a meaning but null: `true` can name a program, `<<` is a key
@@ -44,12 +54,12 @@ pub fn parse_as_text(text: &str) -> Result<Node, Fault> {
 fn build(text: &str, mut builder: Builder) -> Result<Node, Fault> {
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
-            let by_chars = || {
+            let marker = error.marker();
+            let at = marker.byte_offset().unwrap_or_else(|| {
                 text.char_indices()
-                    .nth(error.marker().index())
-                    .map_or(text.len(), |c| c.0)
-            };
-            let at = error.marker().byte_offset().unwrap_or_else(by_chars);
+                    .nth(marker.index())
+                    .map_or(text.len(), |(offset, _)| offset)
+            });
             (error.info(), at..at + 1)
         })?;
         builder.event(event, &span)?;
@@ -60,9 +70,11 @@ fn build(text: &str, mut builder: Builder) -> Result<Node, Fault> {
     }))
 }
 
-struct Open {
+/// A list or a mapping that has not ended yet.
+struct Collection {
     node: Node,
     anchor: Option<usize>,
+    /// In a mapping, the key whose value comes next.
     key: Option<Key>,
 }
 
@@ -70,69 +82,78 @@ struct Open {
 struct Builder {
     is_text_only: bool,
     has_hidden_surrogates: bool,
-    open: Vec<Open>,
+    open: Vec<Collection>,
     anchors: HashMap<usize, Node>,
-    /// By anchors, and by aliases.
-    copied: [usize; 2],
+    anchored_weight: usize,
+    aliased_weight: usize,
     document: Option<Node>,
 }
 
 impl Builder {
     fn event(&mut self, event: Event<'_>, span: &Span) -> Result<(), Fault> {
-        let (span, anchor) = (span.byte_range().unwrap_or_default(), event.anchor_id());
+        let span = span.byte_range().unwrap_or_default();
         if let Some(id) = event.alias_id() {
-            let node = self
-                .anchors
-                .get(&id)
-                .cloned()
-                .ok_or(("this alias is inside its own anchor".into(), span))?;
-            self.count_copy(&node, true)?;
-            return self.add(node, None);
+            return self.alias(id, span);
         }
         if self.is_text_only && event.tag().is_some_and(|tag| tag.core_suffix().is_none()) {
             return Err(("this file takes no `!` tags".into(), span));
         }
+        let anchor = event.anchor_id();
         let tag = event.tag().and_then(|tag| tag.core_suffix());
-        let (is_string, is_typed) = (
-            tag == Some("str"),
-            matches!(tag, Some("bool" | "int" | "float" | "null")),
-        );
-        let value = match event {
+        let is_tagged_string = tag == Some("str");
+        let is_tagged_type = matches!(tag, Some("bool" | "int" | "float" | "null"));
+        match event {
             Event::Scalar { value, style, .. } => {
-                let is_key = self
-                    .open
-                    .last()
-                    .is_some_and(|open| open.node.as_map().is_some() && open.key.is_none());
-                let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_string;
-                let typed = ((is_plain || is_typed) && !is_key)
-                    .then(|| typed(&value))
-                    .flatten();
-                let typed =
-                    typed.filter(|typed| !self.is_text_only || matches!(typed, Value::Null));
-                let text = match self.has_hidden_surrogates {
-                    true => surrogates::restore(
-                        &value,
-                        matches!(style, ScalarStyle::DoubleQuoted { .. }),
-                    ),
-                    false => value.into_owned(),
-                };
-                return self.add(
-                    Node {
-                        value: typed.unwrap_or(Value::String(text)),
-                        span,
-                    },
-                    anchor,
-                );
+                let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_tagged_string;
+                let value = self.scalar(value, style, is_plain || is_tagged_type);
+                self.add(Node { value, span }, anchor)
             }
-            Event::SequenceStart { .. } => Value::List(Vec::new()),
-            Event::MappingStart { .. } => Value::Map(Vec::new()),
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return self.close(span),
-            _ => return Ok(()),
+            Event::SequenceStart { .. } => self.begin(Value::List(Vec::new()), span, anchor),
+            Event::MappingStart { .. } => self.begin(Value::Map(Vec::new()), span, anchor),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(span),
+            _ => Ok(()),
+        }
+    }
+
+    fn alias(&mut self, id: usize, span: Range<usize>) -> Result<(), Fault> {
+        let Some(node) = self.anchors.get(&id).cloned() else {
+            return Err(("this alias is inside its own anchor".into(), span));
         };
+        let size = Size::of(&node);
+        self.aliased_weight += size.weight;
+        self.check_copy(&node, self.aliased_weight, size.depth)?;
+        self.add(node, None)
+    }
+
+    fn scalar(&self, text: Cow<'_, str>, style: ScalarStyle, may_be_typed: bool) -> Value {
+        let is_key = self
+            .open
+            .last()
+            .is_some_and(|open| open.node.as_map().is_some() && open.key.is_none());
+        if may_be_typed
+            && !is_key
+            && let Some(value) = typed(&text)
+            && (!self.is_text_only || matches!(value, Value::Null))
+        {
+            return value;
+        }
+        if self.has_hidden_surrogates {
+            let reads_escapes = matches!(style, ScalarStyle::DoubleQuoted { .. });
+            return Value::String(surrogates::restore(&text, reads_escapes));
+        }
+        Value::String(text.into_owned())
+    }
+
+    fn begin(
+        &mut self,
+        value: Value,
+        span: Range<usize>,
+        anchor: Option<usize>,
+    ) -> Result<(), Fault> {
         if self.open.len() == MAX_DEPTH {
             return Err(too_deep(span));
         }
-        self.open.push(Open {
+        self.open.push(Collection {
             node: Node { value, span },
             anchor,
             key: None,
@@ -140,8 +161,8 @@ impl Builder {
         Ok(())
     }
 
-    fn close(&mut self, end: Range<usize>) -> Result<(), Fault> {
-        let Some(Open {
+    fn end(&mut self, end: Range<usize>) -> Result<(), Fault> {
+        let Some(Collection {
             mut node, anchor, ..
         }) = self.open.pop()
         else {
@@ -167,21 +188,13 @@ impl Builder {
 
     fn add(&mut self, node: Node, anchor: Option<usize>) -> Result<(), Fault> {
         if let Some(id) = anchor {
-            self.count_copy(&node, false)?;
+            let size = Size::of(&node);
+            self.anchored_weight += size.weight;
+            self.check_copy(&node, self.anchored_weight, size.depth)?;
             self.anchors.insert(id, node.clone());
         }
         let Some(parent) = self.open.last_mut() else {
-            return match (&node.value, &self.document) {
-                (Value::Null, _) => Ok(()),
-                (_, Some(_)) => Err((
-                    "a second document starts here, and a file holds only one".into(),
-                    node.span,
-                )),
-                (_, None) => {
-                    self.document = Some(node);
-                    Ok(())
-                }
-            };
+            return self.add_document(node);
         };
         parent.node.span.end = parent.node.span.end.max(node.span.end);
         match (&mut parent.node.value, parent.key.take()) {
@@ -205,21 +218,32 @@ impl Builder {
         Ok(())
     }
 
-    fn count_copy(&mut self, node: &Node, is_alias: bool) -> Result<(), Fault> {
-        let (weight, depth) = measure(node);
-        let copied = &mut self.copied[usize::from(is_alias)];
-        *copied += weight;
-        if *copied > MAX_COPIED {
+    /// An empty document, as after a closing `---`, is not counted.
+    fn add_document(&mut self, node: Node) -> Result<(), Fault> {
+        if matches!(node.value, Value::Null) {
+            return Ok(());
+        }
+        if self.document.is_some() {
+            return Err((
+                "a second document starts here, and a file holds only one".into(),
+                node.span,
+            ));
+        }
+        self.document = Some(node);
+        Ok(())
+    }
+
+    fn check_copy(&self, node: &Node, total_weight: usize, depth: usize) -> Result<(), Fault> {
+        if total_weight > MAX_COPIED {
             return Err((
                 "the file's aliases expand to more than 16 MiB".into(),
                 node.span.clone(),
             ));
         }
         if self.open.len() + depth > MAX_DEPTH {
-            Err(too_deep(node.span.clone()))
-        } else {
-            Ok(())
+            return Err(too_deep(node.span.clone()));
         }
+        Ok(())
     }
 }
 
@@ -230,71 +254,103 @@ fn too_deep(span: Range<usize>) -> Fault {
     )
 }
 
-/// A node's weight and depth.
-fn measure(node: &Node) -> (usize, usize) {
-    let join =
-        |sum: (usize, usize), child: (usize, usize)| (sum.0 + child.0, sum.1.max(child.1 + 1));
-    match &node.value {
-        Value::List(items) => items.iter().map(measure).fold((64, 1), join),
-        Value::Map(entries) => entries.iter().fold((64, 1), |sum, (key, node)| {
-            join((sum.0 + key.name.len(), sum.1), measure(node))
-        }),
-        _ => (64 + node.as_str().map_or(0, str::len), 0),
+/// What a copy of a node costs.
+struct Size {
+    weight: usize,
+    depth: usize,
+}
+
+impl Size {
+    fn of(node: &Node) -> Self {
+        let mut size = Self {
+            weight: NODE_WEIGHT,
+            depth: 0,
+        };
+        match &node.value {
+            Value::List(items) => {
+                size.depth = 1;
+                for item in items {
+                    size.add_child(item);
+                }
+            }
+            Value::Map(entries) => {
+                size.depth = 1;
+                for (key, value) in entries {
+                    size.weight += key.name.len();
+                    size.add_child(value);
+                }
+            }
+            Value::String(text) => size.weight += text.len(),
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
+        size
+    }
+
+    fn add_child(&mut self, child: &Node) {
+        let size = Self::of(child);
+        self.weight += size.weight;
+        self.depth = self.depth.max(size.depth + 1);
     }
 }
 
 fn repeated_key(entries: &[(Key, Node)]) -> Option<&Key> {
-    let keys = || entries.iter().map(|entry| &entry.0);
+    // Nearly every mapping is small enough that comparing its keys is cheaper than hashing them.
     if entries.len() <= 32 {
-        let is_repeat =
-            |(index, key): &(usize, &Key)| keys().take(*index).any(|other| other.name == key.name);
-        return keys().enumerate().find(is_repeat).map(|found| found.1);
+        for (index, (key, _)) in entries.iter().enumerate() {
+            if entries[..index]
+                .iter()
+                .any(|(earlier, _)| earlier.name == key.name)
+            {
+                return Some(key);
+            }
+        }
+        return None;
     }
     let mut seen = HashSet::new();
-    keys().find(|key| !seen.insert(&key.name))
+    entries
+        .iter()
+        .map(|(key, _)| key)
+        .find(|key| !seen.insert(&key.name))
 }
 
 /// Applies `<<` keys, which YAML 1.2 dropped but the reference's loader keeps. The first to give a
 /// key wins.
 fn merge(entries: &mut Vec<(Key, Node)>) {
-    let merged = entries.extract_if(.., |(key, node)| {
+    let mut bases = Vec::new();
+    for (_, node) in entries.extract_if(.., |(key, node)| {
         key.name == "<<" && node.as_str().is_none()
-    });
-    let bases = Vec::from_iter(merged.flat_map(|(_, node)| match node.value {
-        Value::List(bases) => bases,
-        _ => vec![node],
-    }));
+    }) {
+        match node.value {
+            Value::List(items) => bases.extend(items),
+            _ => bases.push(node),
+        }
+    }
     if bases.is_empty() {
         return;
     }
-    let mut taken: HashSet<_> = entries.iter().map(|entry| entry.0.name.clone()).collect();
-    let inherited = bases.iter().filter_map(Node::as_map).flatten();
-    entries.extend(
-        inherited
-            .filter(|entry| taken.insert(entry.0.name.clone()))
-            .cloned(),
-    );
+    let mut taken: HashSet<String> = entries.iter().map(|(key, _)| key.name.clone()).collect();
+    for (key, node) in bases.iter().filter_map(Node::as_map).flatten() {
+        if taken.insert(key.name.clone()) {
+            entries.push((key.clone(), node.clone()));
+        }
+    }
 }
 
 /// The value of an unquoted scalar under the core schema, unless it is a string.
 fn typed(text: &str) -> Option<Value> {
-    let radix = |prefix, radix| {
-        u64::from_str_radix(text.strip_prefix(prefix)?, radix)
-            .ok()
-            .map(|n| n as f64)
-    };
+    let in_radix = |prefix, radix| u64::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
         "true" | "True" | "TRUE" => Some(Value::Bool(true)),
         "false" | "False" | "FALSE" => Some(Value::Bool(false)),
         _ if text
             .bytes()
-            .all(|b| b.is_ascii_digit() || b"+-.eE".contains(&b)) =>
+            .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) =>
         {
             text.parse().ok().map(Value::Number)
         }
-        _ => radix("0x", 16)
-            .or_else(|| radix("0o", 8))
-            .map(Value::Number),
+        _ => in_radix("0x", 16)
+            .or_else(|| in_radix("0o", 8))
+            .map(|number| Value::Number(number as f64)),
     }
 }

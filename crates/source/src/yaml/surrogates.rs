@@ -1,6 +1,6 @@
 //! Escapes such as `\uD83D`, which the reference's loader takes and the YAML parser refuses.
 
-/// Stands for `\u` while the parser reads. It is as long, so every position holds.
+/// This stands for `\u` while the parser reads. It has as many bytes, so no position moves.
 const STAND_IN: &str = "\u{7fb}";
 
 /// `text` with each surrogate's escape hidden from the parser, if it has one.
@@ -19,13 +19,17 @@ pub(super) fn hide(text: &str) -> Option<String> {
             hidden.replace_range(at..at + 2, STAND_IN);
         }
     }
-    (hidden != text && !text.contains(STAND_IN)).then_some(hidden)
+    if hidden == text || text.contains(STAND_IN) {
+        return None;
+    }
+    Some(hidden)
 }
 
-/// A scalar's text. Where escapes are read, a pair is its character. A lone surrogate is no
-/// character, so it stays an escape, which means the same in a pattern.
+/// Undoes [`hide`] in a scalar. Where escapes are read, a pair becomes its character. A lone
+/// surrogate is no character, so it stays an escape, which means the same in a pattern.
 pub(super) fn restore(scalar: &str, reads_escapes: bool) -> String {
-    let (mut text, mut rest) = (String::new(), scalar);
+    let mut text = String::new();
+    let mut rest = scalar;
     while let Some((before, after)) = rest.split_once(STAND_IN) {
         text.push_str(before);
         let low = after
@@ -34,7 +38,7 @@ pub(super) fn restore(scalar: &str, reads_escapes: bool) -> String {
         match char::decode_utf16(unit(after).into_iter().chain(low)).next() {
             Some(Ok(character)) if reads_escapes => {
                 text.push(character);
-                rest = &after[10..];
+                rest = &after[4 + STAND_IN.len() + 4..];
             }
             _ => {
                 text.push_str(r"\u");
