@@ -11,8 +11,16 @@ fuzz_target!(|items: &str| {
     let document = Document::decoded(&text);
     let mut pending = vec![document.root()];
     while let Some(value) = pending.pop() {
-        assert!(value.as_str().is_none_or(|string| string.len() <= value.raw().len()));
-        pending.extend(value.items().chain(value.members().map(|(_, member)| member)));
+        assert!(
+            value
+                .as_str()
+                .is_none_or(|string| string.len() <= value.raw().len())
+        );
+        pending.extend(
+            value
+                .items()
+                .chain(value.members().map(|(_, member)| member)),
+        );
     }
     if let Ok(strict) = serde_json::from_str::<Strict>(&text) {
         assert!(!document.root().is_cut());
@@ -25,7 +33,10 @@ fn to_strict(value: Value<'_>) -> Strict {
     match value.as_str() {
         Some(string) => string.into(),
         None if value.is_array() => value.items().map(to_strict).collect(),
-        None if value.is_object() => value.members().map(|(key, member)| (key, to_strict(member))).collect(),
+        None if value.is_object() => value
+            .members()
+            .map(|(key, member)| (key, to_strict(member)))
+            .collect(),
         None => serde_json::from_str(value.raw()).expect("a number or a word"),
     }
 }

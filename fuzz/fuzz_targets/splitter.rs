@@ -6,23 +6,37 @@
 
 use std::io::{self, Read};
 
-use atrx_traffic::{Cause, Counts, Feed, Input, Limits, Locator, Message, Piece, Pieces, Provenance, Sink};
+use atrx_traffic::{
+    Cause, Counts, Feed, Input, Limits, Locator, Message, Piece, Pieces, Provenance, Sink,
+};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|input: &[u8]| {
-    let [limit, step, log @ ..] = input else { return };
+    let [limit, step, log @ ..] = input else {
+        return;
+    };
     let mut limits = Limits::default();
-    (limits.record_bytes, limits.nesting) = (16 * (usize::from(*limit) + 1), 12);
-    assert_eq!(read(log, usize::from(*step) + 1, limits), read(log, usize::MAX, limits));
+    limits.record_bytes = 16 * (usize::from(*limit) + 1);
+    limits.nesting = 12;
+    assert_eq!(
+        read(log, usize::from(*step) + 1, limits),
+        read(log, usize::MAX, limits)
+    );
 });
 
 fn read(log: &[u8], step: usize, limits: Limits) -> (Vec<String>, Counts) {
-    let (mut seen, mut counts) = (Seen::default(), Counts::default());
-    for batch in Feed::new(std::iter::once(Input::reader("log", Trickle { log, step })), limits) {
+    let mut seen = Seen::default();
+    let mut counts = Counts::default();
+    for batch in Feed::new(
+        std::iter::once(Input::reader("log", Trickle { log, step })),
+        limits,
+    ) {
         counts += batch.read(&mut seen).counts;
     }
-    std::mem::take(&mut seen.1).finish().into_iter().for_each(|joined| counts += joined.read(&mut seen));
-    (seen.0, counts)
+    for joined in std::mem::take(&mut seen.pieces).finish() {
+        counts += joined.read(&mut seen);
+    }
+    (seen.lines, counts)
 }
 
 struct Trickle<'a> {
@@ -38,23 +52,30 @@ impl Read for Trickle<'_> {
 }
 
 #[derive(Default)]
-struct Seen(Vec<String>, Pieces);
+struct Seen {
+    lines: Vec<String>,
+    pieces: Pieces,
+}
 
 impl Sink for Seen {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
         let layers = message.layers(Limits::default());
         let (events, sources) = message.events(&layers);
         for (event, Provenance { part, .. }) in events.iter().zip(sources) {
-            let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
-            self.0.push(format!("{line} {path} {}", event.content()));
+            let line = locator.line(part.at.offset());
+            let path = locator.path(message, part.at);
+            self.lines
+                .push(format!("{line} {path} {}", event.content()));
         }
     }
 
     fn piece(&mut self, piece: Piece) {
-        self.1.add(piece, Limits::default()).into_iter().for_each(|joined| _ = joined.read(self));
+        for joined in self.pieces.add(piece, Limits::default()) {
+            joined.read(self);
+        }
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {
-        self.0.push(format!("{line} {cause}"));
+        self.lines.push(format!("{line} {cause}"));
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use memchr::memchr;
 
-/// Longer than any colour is written.
-const LONGEST: usize = 64;
+/// No colour is written with more digits than this.
+const MAX_DIGITS: usize = 64;
 
 /// How many bytes of `text`, which starts with an escape, may be a colour, and whether they are a
 /// whole one.
@@ -15,7 +15,7 @@ fn colour(text: &str) -> (usize, bool) {
     };
     let digits = rest
         .bytes()
-        .take(LONGEST)
+        .take(MAX_DIGITS)
         .take_while(|byte| byte.is_ascii_digit() || b";:".contains(byte))
         .count();
     let is_whole = rest[digits..].starts_with(['m', 'K']);
@@ -23,13 +23,14 @@ fn colour(text: &str) -> (usize, bool) {
 }
 
 pub(crate) fn without_colours(mut text: &str) -> Cow<'_, str> {
-    let mut plain = String::new();
     if memchr(0x1B, text.as_bytes()).is_none() {
         return text.into();
     }
+    let mut plain = String::new();
     while let Some(at) = memchr(0x1B, text.as_bytes()) {
         let (length, is_whole) = colour(&text[at..]);
-        plain.push_str(&text[..if is_whole { at } else { at + length }]);
+        let kept = if is_whole { at } else { at + length };
+        plain.push_str(&text[..kept]);
         text = &text[at + length..];
     }
     (plain + text).into()
@@ -37,8 +38,15 @@ pub(crate) fn without_colours(mut text: &str) -> Cow<'_, str> {
 
 /// Where a colour starts that the end of `text` may have cut, or else that end.
 pub(crate) fn unfinished_start(text: &str) -> usize {
-    let from = text.floor_char_boundary(text.len().saturating_sub(LONGEST + 2));
-    let last = text[from..].rfind('\x1b').map(|at| from + at);
-    last.filter(|&at| colour(&text[at..]) == (text.len() - at, false))
-        .unwrap_or(text.len())
+    let from = text.floor_char_boundary(text.len().saturating_sub(MAX_DIGITS + 2));
+    let Some(found) = text[from..].rfind('\x1b') else {
+        return text.len();
+    };
+    let start = from + found;
+    let (length, is_whole) = colour(&text[start..]);
+    if !is_whole && start + length == text.len() {
+        start
+    } else {
+        text.len()
+    }
 }

@@ -1,10 +1,10 @@
-//! The account of what was read.
+//! Counts of what was read.
 
 use std::ops::AddAssign;
 
 use serde::Serialize;
 
-use crate::{Cause, Omission, Skip};
+use crate::problem::{Cause, Omission, Skip};
 
 /// What was read, in one file or in all.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -6,7 +6,7 @@ use atrx_engine::{Event, EventKind};
 use atrx_source::words::head;
 
 use crate::json::StringsView;
-use crate::layers::{Layer, Layers};
+use crate::layers::{Layer, Layers, Root};
 use crate::limits::Limits;
 use crate::message::{Body, Message, Part, Views, arguments_of};
 
@@ -29,48 +29,61 @@ pub struct Provenance<'e> {
     pub part: &'e Part<'e>,
     /// Its place among the message's parts.
     pub index: usize,
-    /// The event that a finding is of: this one, or for a layer its part's first.
+    /// The index of the event that a finding is reported for. That is this one, or for a layer the
+    /// first of its part.
     pub subject: usize,
-    /// Nothing for plain text.
+    /// The layer that it is of, unless it is of plain text.
     pub layer: Option<&'e Layer>,
 }
 
 /// What the events of one text's layers have in common.
 struct Carrier<'e> {
-    /// Cut short, since a name of any length may be repeated for any number of layers.
+    /// The name is cut short, since a name of any length may be repeated for any number of layers.
     tool: &'e str,
     /// The fields that read the text, in an event that the log spells out.
     fields: Vec<&'static str>,
 }
 
+/// Numbers the text that a part has in one of [`FIELDS`]. A part's own view is its field 0.
+fn root_number(part: usize, field: usize) -> usize {
+    part * FIELDS.len() + field
+}
+
 impl Message<'_> {
     /// Decodes all that its strings encode.
     pub fn layers(&self, limits: Limits) -> Layers {
-        let spelt_out = Vec::from_iter(self.parts.iter().enumerate().flat_map(|(index, part)| {
-            part.own_fields()
-                .map(move |(field, text)| (index * FIELDS.len() + field, StringsView::from(text)))
-        }));
-        let views = self
+        let mut spelt_out = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            for (field, text) in part.own_fields() {
+                spelt_out.push((root_number(index, field), StringsView::from(text)));
+            }
+        }
+        let own = self
             .parts
             .iter()
             .enumerate()
-            .filter_map(|(index, part)| Some((index * FIELDS.len(), part.view()?)));
-        let roots = views.chain(spelt_out.iter().map(|(root, view)| (*root, view)));
-        let is_call = |root: usize| self.parts[root / FIELDS.len()].kind() == EventKind::ToolCall;
-        Layers::of(
-            roots.map(|(root, view)| (root, is_call(root), view)),
-            limits,
-        )
+            .filter_map(|(index, part)| Some((root_number(index, 0), part.view()?)));
+        let views = own.chain(spelt_out.iter().map(|(number, view)| (*number, view)));
+        let roots = views.map(|(number, view)| {
+            let is_call = self.parts[number / FIELDS.len()].kind() == EventKind::ToolCall;
+            Root {
+                number,
+                is_call,
+                view,
+            }
+        });
+        Layers::of(roots, limits)
     }
 
     /// Its events, plain ones first, and where each is from.
     pub fn events<'e>(&'e self, layers: &'e Layers) -> (Vec<Event<'e>>, Vec<Provenance<'e>>) {
-        let (mut events, mut sources) = (Vec::with_capacity(2), Vec::with_capacity(2));
-        let mut firsts = Vec::new();
+        let mut events = Vec::with_capacity(2);
+        let mut provenances = Vec::with_capacity(2);
+        let mut first_events = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {
-            firsts.push(events.len());
+            first_events.push(events.len());
             part.events(|event| {
-                sources.push(Provenance {
+                provenances.push(Provenance {
                     part,
                     index,
                     subject: events.len(),
@@ -81,17 +94,18 @@ impl Message<'_> {
         }
         let mut carriers = HashMap::new();
         for layer in layers.iter() {
-            let (index, field) = (layer.way.root / FIELDS.len(), layer.way.root % FIELDS.len());
+            let index = layer.way.root / FIELDS.len();
+            let field = FIELDS[layer.way.root % FIELDS.len()];
             let part = &self.parts[index];
             let carrier = carriers
                 .entry(layer.way.root)
-                .or_insert_with(|| part.carrier(FIELDS[field]));
+                .or_insert_with(|| part.carrier(field));
             part.layer_events(carrier, layer.text(), |event| {
                 let event = event.in_traffic().in_layer(layer.way.in_code);
-                sources.push(Provenance {
+                provenances.push(Provenance {
                     part,
                     index,
-                    subject: firsts[index],
+                    subject: first_events[index],
                     layer: Some(layer),
                 });
                 events.push(if layer.is_json {
@@ -101,7 +115,7 @@ impl Message<'_> {
                 });
             });
         }
-        (events, sources)
+        (events, provenances)
     }
 }
 
@@ -132,7 +146,7 @@ impl Form {
         }
     }
 
-    /// Such as `a call`.
+    /// Its name in a sentence, such as `a call`.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Call => "a call",
@@ -161,25 +175,19 @@ pub struct Kept {
 impl Kept {
     /// Its two views, ready for the facts of its session.
     pub fn events(&self) -> [Event<'_>; 2] {
-        let Self {
-            form,
-            tool: name,
-            text,
-            json,
-        } = self;
-        let event = |view| {
-            if *form == Form::Call {
-                call(name, view)
-            } else {
-                tool(name, view, text)
-            }
+        let event = |view| match self.form {
+            Form::Call => call_event(&self.tool, view),
+            _ => tool_event(&self.tool, view, &self.text),
         };
-        [event(text), event(json).as_json_view()].map(Event::in_session)
+        [
+            event(&self.text).in_session(),
+            event(&self.json).as_json_view().in_session(),
+        ]
     }
 }
 
 impl Part<'_> {
-    /// What it is.
+    /// What kind of payload it is.
     pub fn form(&self) -> Form {
         match (&self.body, self.kind()) {
             (Body::Tool(_), _) => Form::Definition,
@@ -221,31 +229,21 @@ impl Part<'_> {
 
     /// A copy of it, if it is a call or a definition. `tool` is for a call that names none itself.
     pub fn keep(&self, tool: Option<&str>) -> Option<Kept> {
-        let (tool, text, json) = match &self.body {
-            Body::Call(views) | Body::Tool(views) => {
-                (&*views.name, &*views.strings.text, &*views.json)
-            }
-            Body::Event(event) if event.kind() == EventKind::ToolCall => (
-                tool.unwrap_or_default(),
-                arguments_of(event),
-                arguments_of(event),
-            ),
-            _ => return None,
-        };
-        Some(Kept {
+        let keep = |tool: &str, text: &str, json: &str| Kept {
             form: self.form(),
             tool: tool.into(),
             text: text.into(),
             json: json.into(),
-        })
-    }
-
-    pub(crate) fn kind(&self) -> EventKind {
+        };
         match &self.body {
-            Body::Call(_) => EventKind::ToolCall,
-            Body::Tool(_) => EventKind::ToolResponse,
-            Body::Text(kind, _) => *kind,
-            Body::Event(event) => event.kind(),
+            Body::Call(views) | Body::Tool(views) => {
+                Some(keep(&views.name, &views.strings.text, &views.json))
+            }
+            Body::Event(event) if event.kind() == EventKind::ToolCall => {
+                let arguments = arguments_of(event);
+                Some(keep(tool.unwrap_or_default(), arguments, arguments))
+            }
+            _ => None,
         }
     }
 
@@ -264,7 +262,7 @@ impl Part<'_> {
         let texts = if let Body::Event(event) = &self.body {
             FIELDS.map(|name| event.field(name))
         } else {
-            [None; 8]
+            [None; FIELDS.len()]
         };
         let firsts = (0..texts.len()).filter(move |&field| !texts[..field].contains(&texts[field]));
         firsts.filter_map(move |field| Some((field, texts[field]?)))
@@ -279,8 +277,8 @@ impl Part<'_> {
                 strings,
                 ..
             }) => {
-                add(call(name, &strings.text));
-                add(call(name, json).as_json_view());
+                add(call_event(name, &strings.text));
+                add(call_event(name, json).as_json_view());
             }
             Body::Tool(Views {
                 name,
@@ -288,8 +286,8 @@ impl Part<'_> {
                 strings,
                 ..
             }) => {
-                add(tool(name, &strings.text, &strings.text));
-                add(tool(name, json, &strings.text).as_json_view());
+                add(tool_event(name, &strings.text, &strings.text));
+                add(tool_event(name, json, &strings.text).as_json_view());
                 add(Event::definition(name, &strings.text));
             }
             Body::Text(kind, view) => add(Event::new(*kind, &*view.text)),
@@ -297,20 +295,20 @@ impl Part<'_> {
         }
     }
 
-    /// For the text that `field` reads.
+    /// What the layers of the text in `field` have in common.
     fn carrier(&self, field: &str) -> Carrier<'_> {
-        let (tool, fields) = match &self.body {
-            Body::Event(event) => (
-                event
-                    .field("tool_name")
-                    .filter(|name| *name != event.content()),
+        let mut tool = self.tool_name();
+        let mut fields = Vec::new();
+        if let Body::Event(event) = &self.body {
+            tool = event
+                .field("tool_name")
+                .filter(|name| *name != event.content());
+            fields.extend(
                 FIELDS
                     .into_iter()
-                    .filter(|name| event.field(name) == event.field(field))
-                    .collect(),
-            ),
-            _ => (self.tool_name(), Vec::new()),
-        };
+                    .filter(|name| event.field(name) == event.field(field)),
+            );
+        }
         Carrier {
             tool: head(tool.unwrap_or_default(), 256),
             fields,
@@ -325,36 +323,36 @@ impl Part<'_> {
         mut add: impl FnMut(Event<'e>),
     ) {
         match &self.body {
-            Body::Call(_) => add(call(carrier.tool, text)),
+            Body::Call(_) => add(call_event(carrier.tool, text)),
             Body::Tool(_) => {
-                add(tool(carrier.tool, text, text));
+                add(tool_event(carrier.tool, text, text));
                 add(Event::definition(carrier.tool, text));
             }
             Body::Text(kind, _) => add(Event::new(*kind, text)),
             Body::Event(event) => {
-                let event = event.emptied(if carrier.fields.contains(&"content") {
+                let content = if carrier.fields.contains(&"content") {
                     text
                 } else {
                     ""
-                });
-                let event = event.with_field("tool_name", carrier.tool);
-                add(carrier
-                    .fields
-                    .iter()
-                    .fold(event, |event, &name| event.with_field(name, text)));
+                };
+                let mut event = event.emptied(content).with_field("tool_name", carrier.tool);
+                for &name in &carrier.fields {
+                    event = event.with_field(name, text);
+                }
+                add(event);
             }
         }
     }
 }
 
-fn call<'e>(name: &'e str, text: &'e str) -> Event<'e> {
+fn call_event<'e>(name: &'e str, text: &'e str) -> Event<'e> {
     let event = Event::new(EventKind::ToolCall, text).with_field("tool_name", name);
     event
         .with_field("tool_args", text)
         .with_field("tool_input", text)
 }
 
-fn tool<'e>(name: &'e str, text: &'e str, description: &'e str) -> Event<'e> {
+fn tool_event<'e>(name: &'e str, text: &'e str, description: &'e str) -> Event<'e> {
     Event::new(EventKind::ToolResponse, text)
         .with_field("tool_name", name)
         .with_field("tool_description", description)

@@ -9,12 +9,13 @@ use crate::framing::Framing;
 use crate::input::{Input, has_extension};
 use crate::limits::Limits;
 use crate::problem::Cause;
+use crate::sink::Sink;
 use crate::skill::Skill;
-use crate::sources::Sink;
+use crate::sources::read_record;
 use crate::split::Record;
 
-/// Small enough to stay in cache from the read to the match, and to share a small file between
-/// threads.
+/// A chunk is small enough to stay in cache from the read to the match, and to share a small file
+/// between threads.
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// One thread's next piece of work. It never spans inputs.
@@ -36,7 +37,7 @@ enum Work {
 pub struct BatchReport {
     /// What was read.
     pub counts: Counts,
-    /// Present on an input's last batch.
+    /// How the input ended, if this is its last batch.
     pub ending: Option<Ending>,
 }
 
@@ -51,12 +52,7 @@ pub struct Ending {
 impl Batch {
     /// One line of a log, which is still being written.
     pub fn of_line(file: Arc<str>, line: u64, text: String, limits: Limits) -> Self {
-        let record = Record {
-            line,
-            text: Some(text),
-            resumed: Vec::new(),
-            container: None,
-        };
+        let record = Record::new(line, Some(text));
         Self {
             work: Work::Records(vec![record]),
             limits,
@@ -90,7 +86,7 @@ impl Batch {
             Work::Records(records) => {
                 report.counts.records += records.len() as u64;
                 for record in &records {
-                    record.read(self.limits, &mut report.counts, sink);
+                    read_record(record, self.limits, &mut report.counts, sink);
                 }
             }
         }
@@ -134,7 +130,11 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
             }
         };
         let mut report = BatchReport::default();
-        let records = log.next_records(&mut self.buffer, limits.passed_bytes(), &mut report.counts);
+        let records = log.next_records(
+            &mut self.buffer,
+            limits.followed_bytes(),
+            &mut report.counts,
+        );
         let file = log.file.clone();
         if log.stream.is_some() {
             self.log = Some(log);
@@ -220,7 +220,7 @@ impl<'a> OpenLog<'a> {
 mod tests {
     use super::*;
     use crate::message::Message;
-    use crate::sources::Locator;
+    use crate::sink::Locator;
 
     const RESULT: &str =
         "{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"content\":[{\"text\":\"fine\"}]}}\n";

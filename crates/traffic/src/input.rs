@@ -1,15 +1,15 @@
 //! What there is to scan: files, the files under folders, and streams.
 
-use std::collections::HashSet;
-use std::fs::File;
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::compressed::{Bytes, Contents, TextStream};
 use crate::limits::Limits;
-use crate::links::Links;
 use crate::problem::{Cause, Skip};
 
 /// Which files to take from a path.
@@ -27,15 +27,16 @@ pub enum Wanted {
 
 enum Origin<'a> {
     Path(PathBuf),
-    Reader(Box<dyn Read + Send + 'a>),
-    Closed(Cause),
+    Reader(Bytes<'a>),
+    /// It will not be read, for this reason.
+    Refused(Cause),
 }
 
 /// One log or skill document. A file is opened only when its turn comes.
 pub struct Input<'a> {
     pub(crate) name: Arc<str>,
     is_skill: bool,
-    /// It is only near a `SKILL.md`, so it is no document unless it is text.
+    /// It is only beside a `SKILL.md`, so it is no document unless it is text.
     pub(crate) may_be_binary: bool,
     /// It is read as a log, even if it is a skill document too.
     pub(crate) is_log: bool,
@@ -63,17 +64,18 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// This input of so many bytes, as a file under the folder of a skill. Unless it is Markdown it
-    /// may be a log too, and if it is larger than a document may be, it is only that, and a problem
-    /// if it holds no messages.
+    /// This input, which is `bytes` long, read as a file under the folder of a skill.
+    ///
+    /// Unless it is Markdown it is read as a log too. If it is larger than a document may be, it is
+    /// only a log, and a problem if it holds no messages.
     #[must_use]
     pub fn in_skill(self, bytes: u64) -> Self {
-        let is_other = !is_markdown(Path::new(&*self.name));
-        let is_skill = !is_other || bytes <= Limits::default().record_bytes as u64;
+        let is_markdown = is_markdown(Path::new(&*self.name));
+        let is_skill = is_markdown || bytes <= Limits::default().record_bytes as u64;
         Self {
             is_skill,
-            may_be_binary: is_other,
-            is_log: is_other,
+            may_be_binary: !is_markdown,
+            is_log: !is_markdown,
             is_named: !is_skill,
             ..self
         }
@@ -85,44 +87,57 @@ impl<'a> Input<'a> {
     pub fn find(path: impl AsRef<Path>, wanted: Wanted) -> Vec<Self> {
         let path = path.as_ref();
         let is_skill = wanted == Wanted::Skills || is_markdown(path);
-        let mut links = Links::default();
-        let mut leaves_skill =
-            |path: &Path, levels| wanted != Wanted::EveryFile && links.leaves_skill(path, levels);
+        let mut links = Links::new(wanted);
         // A shell's `skill/*` names each link in the skill.
-        if (is_skill || path.is_dir()) && leaves_skill(path, 1) {
-            return vec![Self::at(path, Origin::Closed(Cause::LeavesSkill))];
-        } else if !path.is_dir() {
-            return vec![Self {
-                is_skill,
-                is_log: !is_skill,
-                is_named: true,
-                ..Self::at(path, Origin::Path(path.into()))
-            }];
+        if (is_skill || path.is_dir()) && links.leaves_skill(path, 1) {
+            return vec![Self::at(path, Origin::Refused(Cause::LeavesSkill))];
         }
-        let entries = walk(path, leaves_skill);
-        let files = entries.iter().filter_map(|entry| match entry {
-            Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.path()),
-            Err((path, _)) => Some(&**path),
-        });
-        let skills = HashSet::from_iter(
-            files
-                .filter(|file| is_called_skill(file))
-                .filter_map(Path::parent),
-        );
-        let mut inputs: Vec<Self> = entries
-            .iter()
-            .filter_map(|entry| match entry {
-                Ok(entry) => Self::in_folder(entry, &skills, wanted),
-                Err((path, cause)) => Some(Self::at(path, Origin::Closed(cause.clone()))),
-            })
-            .collect();
+        if path.is_dir() {
+            return Self::find_in_folder(path, wanted, &mut links);
+        }
+        let input = Self::at(path, Origin::Path(path.into()));
+        vec![Self {
+            is_skill,
+            is_log: !is_skill,
+            is_named: true,
+            ..input
+        }]
+    }
+
+    fn find_in_folder(folder: &Path, wanted: Wanted, links: &mut Links) -> Vec<Self> {
+        let entries = walk(folder, links);
+        let mut skill_folders = HashSet::new();
+        for entry in &entries {
+            let file = match entry {
+                Ok(entry) => entry.path(),
+                Err((path, _)) => path,
+            };
+            if is_called_skill(file)
+                && let Some(parent) = file.parent()
+            {
+                skill_folders.insert(parent);
+            }
+        }
+        let mut inputs = Vec::new();
+        for entry in &entries {
+            match entry {
+                Ok(entry) => inputs.extend(Self::of_entry(entry, &skill_folders, wanted)),
+                Err((path, cause)) => inputs.push(Self::at(path, Origin::Refused(cause.clone()))),
+            }
+        }
         if inputs.is_empty() {
+            let input = Self::at(folder, Origin::Refused(Cause::Skipped(Skip::NoFiles)));
             inputs.push(Self {
                 is_named: true,
-                ..Self::at(path, Origin::Closed(Cause::Skipped(Skip::NoFiles)))
+                ..input
             });
         }
         inputs
+    }
+
+    /// The name that findings and problems carry.
+    pub fn name(&self) -> &Arc<str> {
+        &self.name
     }
 
     /// Whether it will be read as a skill document.
@@ -141,21 +156,31 @@ impl<'a> Input<'a> {
 
     /// Why it will not be read, if that is known before it is opened.
     pub fn refusal(&self) -> Option<&Cause> {
-        if let Origin::Closed(cause) = &self.origin {
+        if let Origin::Refused(cause) = &self.origin {
             Some(cause)
         } else {
             None
         }
     }
 
-    pub(crate) fn open(self) -> Result<Box<dyn Read + Send + 'a>, Cause> {
+    /// Reads all of it.
+    ///
+    /// # Errors
+    /// If it can't be read to its end, or its text is longer than `max_bytes`.
+    pub fn contents(self, max_bytes: usize) -> Result<Contents, Cause> {
+        let mut contents = Contents::default();
+        TextStream::open(self.open()?)?.read_to_end(max_bytes, &mut contents)?;
+        Ok(contents)
+    }
+
+    pub(crate) fn open(self) -> Result<Bytes<'a>, Cause> {
         match self.origin {
             Origin::Path(path) => match File::open(path) {
                 Ok(file) => Ok(Box::new(file)),
                 Err(error) => Err(Cause::Unreadable(error.to_string())),
             },
             Origin::Reader(reader) => Ok(reader),
-            Origin::Closed(cause) => Err(cause),
+            Origin::Refused(cause) => Err(cause),
         }
     }
 
@@ -170,35 +195,37 @@ impl<'a> Input<'a> {
         }
     }
 
-    fn in_folder(entry: &DirEntry, skills: &HashSet<&Path>, wanted: Wanted) -> Option<Self> {
+    fn of_entry(entry: &DirEntry, skill_folders: &HashSet<&Path>, wanted: Wanted) -> Option<Self> {
         let path = entry.path();
         let is_skill = is_called_skill(path)
             || (wanted != Wanted::EveryFile
-                && path.ancestors().any(|folder| skills.contains(folder)));
-        if entry.file_type().is_dir() || (wanted == Wanted::Skills && !is_skill) {
+                && path
+                    .ancestors()
+                    .any(|folder| skill_folders.contains(folder)));
+        if wanted == Wanted::Skills && !is_skill {
             return None;
         }
         let origin = if !entry.file_type().is_file() {
-            Origin::Closed(Cause::Skipped(Skip::NotAFile))
+            Origin::Refused(Cause::Skipped(Skip::NotAFile))
         } else if is_markdown(path) && !is_skill && wanted != Wanted::EveryFile {
-            Origin::Closed(Cause::Skipped(Skip::NotASkill))
+            Origin::Refused(Cause::Skipped(Skip::NotASkill))
         } else {
             Origin::Path(path.into())
         };
         let input = Self::at(path, origin);
-        Some(match wanted {
-            _ if !is_skill => input,
-            Wanted::Skills => input.in_skill(0).into_skill(),
-            _ => input.in_skill(entry.metadata().map_or(0, |file| file.len())),
-        })
+        if !is_skill {
+            Some(input)
+        } else if wanted == Wanted::Skills {
+            Some(input.in_skill(0).into_skill())
+        } else {
+            Some(input.in_skill(entry.metadata().map_or(0, |file| file.len())))
+        }
     }
 }
 
-/// All under `folder` in order of name, with the cause where one can't be read.
-fn walk(
-    folder: &Path,
-    mut leaves_skill: impl FnMut(&Path, usize) -> bool,
-) -> Vec<Result<DirEntry, (PathBuf, Cause)>> {
+/// Everything under `folder` but the folders themselves, in order of name, with the cause where
+/// something can't be read.
+fn walk(folder: &Path, links: &mut Links) -> Vec<Result<DirEntry, (PathBuf, Cause)>> {
     let walk = WalkDir::new(folder)
         .follow_links(true)
         .sort_by_file_name()
@@ -207,28 +234,88 @@ fn walk(
     let mut entries = Vec::new();
     while let Some(entry) = walk.next() {
         match entry {
-            Ok(entry) if entry.path_is_symlink() && leaves_skill(entry.path(), entry.depth()) => {
+            Ok(entry)
+                if entry.path_is_symlink() && links.leaves_skill(entry.path(), entry.depth()) =>
+            {
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
                 entries.push(Err((entry.into_path(), Cause::LeavesSkill)));
             }
+            Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => entries.push(Ok(entry)),
+            // An error with no I/O error is a loop, which leads only to files that are listed
+            // anyway.
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
-                // An error with no I/O error is a loop, which leads only to files that are listed
-                // anyway.
-                let unreadable = error
-                    .io_error()
-                    .map(|cause| Cause::Unreadable(cause.to_string()));
-                let cause = leaves_skill(path, error.depth())
-                    .then_some(Cause::LeavesSkill)
-                    .or(unreadable);
-                entries.extend(cause.map(|cause| Err((path.into(), cause))));
+                if links.leaves_skill(path, error.depth()) {
+                    entries.push(Err((path.into(), Cause::LeavesSkill)));
+                } else if let Some(cause) = error.io_error() {
+                    entries.push(Err((path.into(), Cause::Unreadable(cause.to_string()))));
+                }
             }
         }
     }
     entries
+}
+
+/// Finds the links that lead out of a skill. A skill is someone else's work, so it may not choose
+/// which other files are read.
+struct Links {
+    knows_skills: bool,
+    /// The result of [`homes_of`] for each folder, so that a folder of many links is listed once.
+    homes: HashMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl Links {
+    fn new(wanted: Wanted) -> Self {
+        Self {
+            knows_skills: wanted != Wanted::EveryFile,
+            homes: HashMap::new(),
+        }
+    }
+
+    /// Whether `path` is a link that leads out of the outermost skill among the `levels` folders
+    /// above it.
+    fn leaves_skill(&mut self, path: &Path, levels: usize) -> bool {
+        if !self.knows_skills || !path.is_symlink() {
+            return false;
+        }
+        // A link that leads nowhere is reported when it is opened.
+        let Ok(target) = fs::canonicalize(path) else {
+            return false;
+        };
+        let folders: Vec<&Path> = path.ancestors().skip(1).take(levels).collect();
+        for folder in folders.into_iter().rev() {
+            let homes = self
+                .homes
+                .entry(folder.into())
+                .or_insert_with(|| homes_of(folder));
+            if !homes.is_empty() {
+                return !homes.iter().any(|home| target.starts_with(home));
+            }
+        }
+        false
+    }
+}
+
+/// The real folders of the skill in `folder`, if it is one. Tools that install a skill file by file
+/// link its `SKILL.md` to the one in their store, and that folder is the skill's too.
+fn homes_of(folder: &Path) -> Vec<PathBuf> {
+    let folder = Path::new(".").join(folder);
+    let mut files = fs::read_dir(&folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let Some(manifest) = files.find(|file| is_called_skill(file) && !file.is_dir()) else {
+        return Vec::new();
+    };
+    let stored = fs::canonicalize(manifest)
+        .ok()
+        .filter(|file| is_called_skill(file));
+    let store = stored.and_then(|file| Some(file.parent()?.to_owned()));
+    fs::canonicalize(folder).into_iter().chain(store).collect()
 }
 
 pub(crate) fn is_markdown(path: &Path) -> bool {
@@ -236,12 +323,15 @@ pub(crate) fn is_markdown(path: &Path) -> bool {
 }
 
 pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
-    unpacked_name(path)
-        .extension()
-        .is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    let Some(own) = unpacked_name(path).extension() else {
+        return false;
+    };
+    known
+        .iter()
+        .any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
-pub(crate) fn is_called_skill(path: &Path) -> bool {
+fn is_called_skill(path: &Path) -> bool {
     unpacked_name(path)
         .as_os_str()
         .eq_ignore_ascii_case("SKILL.md")
@@ -254,12 +344,10 @@ pub fn unpacked_name(path: &Path) -> &Path {
             .iter()
             .any(|suffix| extension.eq_ignore_ascii_case(suffix))
     });
-    Path::new(
-        if is_packed {
-            path.file_stem()
-        } else {
-            path.file_name()
-        }
-        .unwrap_or_default(),
-    )
+    let name = if is_packed {
+        path.file_stem()
+    } else {
+        path.file_name()
+    };
+    Path::new(name.unwrap_or_default())
 }

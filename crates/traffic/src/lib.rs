@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | paths to inputs | `input` | in order |
 //! | bytes to text to records | `feed`, `compressed`, `framing`, `split` | in order, on one thread at a time |
-//! | records to messages | `json`, `sources` | on any thread, a batch at a time |
+//! | records to messages | `json`, `sources`, `sink` | on any thread, a batch at a time |
 //! | texts of several records to messages | `pieces` | in order, in the caller |
 //! | a live stream to messages | `live` | as each call arrives |
 //! | messages to events | `message`, `layers`, `events` | wherever the message is |
@@ -20,12 +20,12 @@ mod input;
 pub mod json;
 mod layers;
 mod limits;
-mod links;
 mod live;
 mod message;
-mod outcome;
+pub mod otel;
 mod pieces;
 mod problem;
+mod sink;
 mod skill;
 mod sources;
 mod split;
@@ -43,7 +43,7 @@ pub use layers::{Layer, Layers};
 pub use limits::{Limit, Limits};
 pub use live::{Hook, LiveCall, LiveCalls, WireKind, WireLine, WireMessage};
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};
-pub use pieces::{Joined, Piece, Pieces};
+pub use pieces::{Joined, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};
-pub use sources::{Locator, Sink, otel};
+pub use sink::{Locator, Piece, Sink};
 pub use texts::Messages;

@@ -29,25 +29,30 @@ impl Limits {
     /// How many tools, calls or fields one message may hold.
     pub(crate) const PARTS: usize = 100_000;
 
-    /// The size limit in force. The JSON reader keeps 32-bit offsets.
+    /// The size limit in force. It is capped because the JSON reader keeps 32-bit offsets.
     pub(crate) fn bytes(self) -> usize {
         self.record_bytes.clamp(1, 1 << 31)
     }
 
     /// How far a refused record is followed in search of its end: 4 GiB by default.
-    pub(crate) fn passed_bytes(self) -> u64 {
-        64 * self.bytes().max(Self::default().record_bytes) as u64
+    pub(crate) fn followed_bytes(self) -> u64 {
+        64 * self.base_bytes() as u64
     }
 
     /// The most bytes that the layers of one message may add: 128 MiB by default.
     pub(crate) fn layer_bytes(self) -> usize {
-        2 * self.bytes().max(Self::default().record_bytes)
+        2 * self.base_bytes()
     }
 
     /// The most keys and values in a record. Each takes 16 bytes once read, and may be written in
     /// two.
     pub(crate) fn values(self) -> usize {
-        self.bytes().max(Self::default().record_bytes) / 8
+        self.base_bytes() / 8
+    }
+
+    /// The other limits grow with the size limit, but never shrink below their defaults.
+    fn base_bytes(self) -> usize {
+        self.bytes().max(Self::default().record_bytes)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What every source produces.
+//! The message, which is what every source produces, and the payloads that are its parts.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -25,11 +25,11 @@ pub struct Context<'a> {
     pub user: Option<Cow<'a, str>>,
     /// Its call failed, by a mark that is not on the way from the message's JSON to its payload.
     pub has_failed: bool,
-    /// For an agent's own record, and not traffic on the wire.
+    /// The kind of record, if it is an agent's own and not traffic on the wire.
     pub record_kind: Option<RecordKind>,
-    /// For a call or a result in telemetry.
+    /// The form of a call or a result that is in telemetry.
     pub span_form: Option<SpanForm>,
-    /// Inside a turn of a chat.
+    /// Who speaks, if it is inside a turn of a chat.
     pub speaker: Option<EventKind>,
 }
 
@@ -41,32 +41,18 @@ impl Context<'_> {
 
     /// A copy that borrows nothing.
     pub fn into_owned(self) -> Context<'static> {
-        let Self {
-            time,
-            session,
-            server,
-            tool,
-            call_id,
-            user,
-            has_failed,
-            record_kind,
-            span_form,
-            speaker,
-        } = self;
-        let [time, session, server, tool, call_id, user] =
-            [time, session, server, tool, call_id, user]
-                .map(|label| Some(label?.into_owned().into()));
+        let own = |label: Option<Cow<'_, str>>| label.map(|label| Cow::Owned(label.into_owned()));
         Context {
-            time,
-            session,
-            server,
-            tool,
-            call_id,
-            user,
-            has_failed,
-            record_kind,
-            span_form,
-            speaker,
+            time: own(self.time),
+            session: own(self.session),
+            server: own(self.server),
+            tool: own(self.tool),
+            call_id: own(self.call_id),
+            user: own(self.user),
+            has_failed: self.has_failed,
+            record_kind: self.record_kind,
+            span_form: self.span_form,
+            speaker: self.speaker,
         }
     }
 }
@@ -151,6 +137,20 @@ impl Message<'_> {
             .as_str()
     }
 
+    /// Whether it answers a request.
+    pub fn is_answer(&self) -> bool {
+        let is_result = |part: &Part<'_>| {
+            matches!(part.body, Body::Event(_)) && part.kind() == EventKind::ToolResponse
+        };
+        self.role == Role::Response || self.parts.iter().any(is_result)
+    }
+
+    /// Whether an answer is marked as a failure, in its payload or in any object round that.
+    pub fn has_failed(&self) -> bool {
+        let payload = self.parts.first().map_or(self.value, |part| part.at);
+        self.context.has_failed || self.value.descent_to(payload).any(marks_failure)
+    }
+
     /// The readings of its call, if it is one.
     pub fn call_readings(&self) -> Vec<CallReading<'_>> {
         // Beside a call, an event is only the text that damage tore from it.
@@ -158,31 +158,65 @@ impl Message<'_> {
             .parts
             .iter()
             .any(|part| matches!(part.body, Body::Call(_)));
-        let readings = self
-            .parts
-            .iter()
-            .filter_map(|Part { at, body }| match body {
-                Body::Call(views) => Some(CallReading {
-                    at: *at,
-                    tool: &views.name,
-                    text: &views.json,
-                    value: views.value,
-                }),
+        let mut readings = Vec::new();
+        for part in &self.parts {
+            match &part.body {
+                Body::Call(views) => {
+                    readings.push(CallReading {
+                        at: part.at,
+                        tool: &views.name,
+                        text: &views.json,
+                        value: views.value,
+                    });
+                }
                 Body::Event(event) if !has_call && event.kind() == EventKind::ToolCall => {
-                    Some(CallReading {
-                        at: *at,
-                        tool: self.context.tool.as_deref().unwrap_or_default(),
+                    let tool = self.context.tool.as_deref().unwrap_or_default();
+                    readings.push(CallReading {
+                        at: part.at,
+                        tool,
                         text: arguments_of(event),
                         value: None,
-                    })
+                    });
                 }
-                _ => None,
-            });
-        readings.collect()
+                _ => {}
+            }
+        }
+        readings
     }
 }
 
-/// Of a call that a log spells out as an event.
+/// Whether one of the members of `object` says that a call failed.
+pub(crate) fn marks_failure(object: Value<'_>) -> bool {
+    object.members().any(|(key, value)| match &*key {
+        "isError" | "is_error" => value.raw() == "true",
+        "success" => value.raw() == "false",
+        "error" | "Err" => !matches!(value.raw(), "" | "null" | "false" | "{}"),
+        "exit_code" | "exitCode" => value.as_f64().is_some_and(|code| code != 0.0),
+        "status" | "status_code" | "level" | "resultType" | "type" => is_failed_status(value),
+        "hook_event_name" => value.raw().ends_with("Failure"),
+        _ => false,
+    })
+}
+
+fn is_failed_status(status: Value<'_>) -> bool {
+    const FAILED: [&str; 6] = [
+        "error",
+        "failed",
+        "failure",
+        "error-text",
+        "error-json",
+        "status_code_error",
+    ];
+    let word = status
+        .label(&["code", "status_code"])
+        .or(status.as_label())
+        .unwrap_or_default();
+    // OpenTelemetry writes a failure as `{"code": 2}`.
+    FAILED.iter().any(|known| word.eq_ignore_ascii_case(known))
+        || (word == "2" && status.is_object())
+}
+
+/// The arguments of a call that a log spells out as an event.
 pub(crate) fn arguments_of<'e>(event: &'e Event<'_>) -> &'e str {
     event
         .field("tool_args")
@@ -190,7 +224,7 @@ pub(crate) fn arguments_of<'e>(event: &'e Event<'_>) -> &'e str {
         .unwrap_or(event.content())
 }
 
-/// A payload.
+/// One payload of a message.
 pub struct Part<'a> {
     /// The place in the log that a finding in it points to.
     pub at: Value<'a>,
@@ -220,25 +254,24 @@ impl<'a> Part<'a> {
     /// A call of the tool `name`. `call` is where a finding points if there are no arguments.
     pub(crate) fn call(call: Value<'a>, name: Cow<'a, str>, arguments: Option<Value<'a>>) -> Self {
         let value = arguments.filter(|arguments| !arguments.is_null());
-        let (json, strings) = match value {
-            Some(arguments) => {
-                // Most are written as they were sent, and a huge one is then not held twice.
-                let json = Some(stringify(arguments, None)).filter(|json| json != arguments.raw());
-                (
-                    json.map_or(arguments.raw().into(), Cow::Owned),
-                    Strings::of_free_form(arguments),
-                )
-            }
-            None => ("{}".into(), StringsView::default()),
+        let mut views = Views {
+            name,
+            value,
+            json: "{}".into(),
+            strings: StringsView::default(),
         };
+        if let Some(arguments) = value {
+            // Most arguments are written as they were sent, and a huge value is then not held
+            // twice.
+            views.json = match stringify(arguments, None) {
+                json if json == arguments.raw() => arguments.raw().into(),
+                json => json.into(),
+            };
+            views.strings = Strings::of_free_form(arguments);
+        }
         Self {
             at: arguments.unwrap_or(call),
-            body: Body::Call(Views {
-                name,
-                value,
-                json,
-                strings,
-            }),
+            body: Body::Call(views),
         }
     }
 
@@ -266,21 +299,24 @@ impl<'a> Part<'a> {
         name: Cow<'a, str>,
         arguments: Option<Value<'a>>,
     ) -> Self {
-        let encoded = arguments.and_then(|at| Some((at, at.as_str()?)));
-        let Some((at, text)) = encoded.filter(|(_, text)| text.trim_start().starts_with('{'))
-        else {
-            return Self::call(call, name, arguments);
-        };
-        let views = Document::whole(text.trim()).map(|it| {
-            (
-                stringify(it.root(), None),
-                Strings::of_free_form(it.root()).into_owned(),
-            )
-        });
-        // Damaged JSON is read whole, as text.
-        let (json, strings) =
-            views.unwrap_or_else(|| (text.to_string(), unescape(&text).into_owned().into()));
-        Self::decoded_call(at, name, json, strings)
+        if let Some(at) = arguments
+            && let Some(text) = at.as_str()
+            && text.trim_start().starts_with('{')
+        {
+            let Some(document) = Document::whole(text.trim()) else {
+                // Damaged JSON is read whole, as text.
+                return Self::decoded_call(
+                    at,
+                    name,
+                    text.to_string(),
+                    unescape(&text).into_owned().into(),
+                );
+            };
+            let json = stringify(document.root(), None);
+            let strings = Strings::of_free_form(document.root()).into_owned();
+            return Self::decoded_call(at, name, json, strings);
+        }
+        Self::call(call, name, arguments)
     }
 
     /// JSON that has lost its place in a message, as text in each field that such a message fills.
@@ -291,11 +327,10 @@ impl<'a> Part<'a> {
             &["tool_description"]
         };
         let text = unescape(raw);
-        let event = fields
-            .iter()
-            .fold(Event::new(kind, text.clone()), |event, &field| {
-                event.with_field(field, text.clone())
-            });
+        let mut event = Event::new(kind, text.clone());
+        for &field in fields {
+            event = event.with_field(field, text.clone());
+        }
         Self {
             at,
             body: Body::Event(Box::new(event)),
@@ -305,7 +340,9 @@ impl<'a> Part<'a> {
     /// This call, with the `rest` of what was sent with its arguments.
     pub(crate) fn with_rest(mut self, rest: impl Iterator<Item = Value<'a>>) -> Self {
         let mut strings = Strings::default();
-        rest.for_each(|value| strings.set_aside(value));
+        for value in rest {
+            strings.set_aside(value);
+        }
         if let Body::Call(views) = &mut self.body {
             views.strings.aside.extend(strings.join().aside);
         }
@@ -335,6 +372,15 @@ impl<'a> Part<'a> {
         }
     }
 
+    pub(crate) fn kind(&self) -> EventKind {
+        match &self.body {
+            Body::Call(_) => EventKind::ToolCall,
+            Body::Tool(_) => EventKind::ToolResponse,
+            Body::Text(kind, _) => *kind,
+            Body::Event(event) => event.kind(),
+        }
+    }
+
     /// The tool that this part calls or defines.
     pub fn tool_name(&self) -> Option<&str> {
         let (Body::Call(views) | Body::Tool(views)) = &self.body else {
@@ -345,7 +391,10 @@ impl<'a> Part<'a> {
 
     /// The JSON of the fields that the log spells out, if it does.
     pub fn fields(&self) -> Option<String> {
+        let Body::Event(_) = self.body else {
+            return None;
+        };
         let fields = self.at.get("fields").filter(|fields| !fields.is_null())?;
-        matches!(self.body, Body::Event(_)).then(|| stringify(fields, None))
+        Some(stringify(fields, None))
     }
 }

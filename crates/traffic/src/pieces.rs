@@ -6,50 +6,18 @@
 
 use atrx_engine::EventKind;
 
+use crate::counts::Counts;
 use crate::json::Document;
-use crate::message::{Body, Context, Message, Part, Role};
-use crate::sources::{Locator, Sink};
-use crate::{Cause, Counts, Limit, Limits};
+use crate::limits::{Limit, Limits};
+use crate::message::{Body, Message, Part, Role};
+use crate::problem::Cause;
+use crate::sink::{Action, Locator, Piece, Sink};
 
 /// How many texts may be unfinished at once. Past that, the oldest is read as far as it has come.
-const OPEN: usize = 256;
+const MAX_OPEN: usize = 256;
 
 /// How many lines may lie between a cut message and the rest of it.
-const TORN_LINES: u64 = 1000;
-
-/// What a piece does to the text under its key.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
-    /// Starts it. The piece's own text counts only if none is added.
-    Open,
-    Add,
-    /// Ends every text whose key starts with this one. If the piece has a text, that is all of it.
-    End,
-    /// Drops it, since the log has it whole.
-    Withdraw,
-    /// A message stops short.
-    Cut,
-    /// A line with no message, which may be the middle of the one that was cut.
-    Noise,
-    /// A line that ends as JSON does. If it closes more than it opens, it is surely the end of a
-    /// message.
-    Tail {
-        is_sure: bool,
-    },
-}
-
-/// Part of a text, or all of one that has been joined.
-#[derive(Clone)]
-pub struct Piece {
-    pub(crate) step: Step,
-    /// Unknown for the rest of a message whose start was not seen.
-    pub(crate) kind: Option<EventKind>,
-    pub(crate) key: String,
-    pub(crate) text: String,
-    pub(crate) line: u64,
-    pub(crate) path: String,
-    pub(crate) context: Context<'static>,
-}
+const MAX_TORN_LINES: u64 = 1000;
 
 /// A text that is ready to be scanned.
 pub struct Joined {
@@ -77,54 +45,46 @@ struct Room {
 impl Pieces {
     /// Takes the next piece, and returns the texts that it finishes.
     pub fn add(&mut self, piece: Piece, limits: Limits) -> Vec<Joined> {
-        self.torn
-            .take_if(|torn| piece.line > torn.first.line + TORN_LINES);
-        let held = self
-            .streamed
-            .iter()
-            .chain(&self.torn)
-            .map(|it| it.added.len() + it.first.text.len());
-        let room = Room {
-            bytes: limits.bytes().saturating_sub(held.sum()),
-            limit: Limit::Size(limits.bytes()),
-        };
-        match piece.step {
-            Step::Open | Step::Add => return self.extend_stream(piece, room),
-            Step::End => return self.end_streams(piece),
-            Step::Tail { is_sure } => return Vec::from_iter(self.end_torn(piece, is_sure)),
-            Step::Withdraw => self.streamed.retain(|joined| joined.first.key != piece.key),
-            Step::Noise => self
-                .torn
-                .iter_mut()
-                .for_each(|torn| torn.append(&[&piece.text, "\n"].concat(), room)),
-            Step::Cut => match &mut self.torn {
-                // What follows may be the rest of either message.
-                Some(Joined { first, .. }) => {
-                    (first.line, first.kind) = (
-                        piece.line,
-                        first.kind.filter(|&kind| Some(kind) == piece.kind),
-                    )
+        if self
+            .torn
+            .as_ref()
+            .is_some_and(|torn| piece.line > torn.first.line + MAX_TORN_LINES)
+        {
+            self.torn = None;
+        }
+        let room = self.room(limits);
+        match piece.action {
+            Action::Open | Action::Add => return self.extend_stream(piece, room),
+            Action::End => return self.end_streams(piece),
+            Action::Tail { is_sure } => return self.end_torn(piece, is_sure).into_iter().collect(),
+            Action::Withdraw => self.streamed.retain(|joined| joined.first.key != piece.key),
+            Action::Cut => self.start_torn(piece),
+            Action::Noise => {
+                if let Some(torn) = &mut self.torn {
+                    torn.append(&[&piece.text, "\n"].concat(), room);
                 }
-                None => self.torn = Some(Joined::new(piece)),
-            },
+            }
         }
         Vec::new()
     }
 
+    fn room(&self, limits: Limits) -> Room {
+        let open = self.streamed.iter().chain(&self.torn);
+        let held = open
+            .map(|joined| joined.added.len() + joined.first.text.len())
+            .sum();
+        Room {
+            bytes: limits.bytes().saturating_sub(held),
+            limit: Limit::Size(limits.bytes()),
+        }
+    }
+
     fn extend_stream(&mut self, mut piece: Piece, room: Room) -> Vec<Joined> {
-        let is_replaced = |Joined { first, .. }: &mut Joined| {
-            let ids = piece
-                .context
-                .call_id
-                .as_ref()
-                .zip(first.context.call_id.as_ref());
-            let is_another = piece.step == Step::Open
-                || first.kind != piece.kind
-                || ids.is_some_and(|(new, old)| new != old);
-            first.key == piece.key && is_another
-        };
-        let mut ended = Vec::from_iter(self.streamed.extract_if(.., is_replaced));
-        let text = if piece.step == Step::Add {
+        let mut ended: Vec<Joined> = self
+            .streamed
+            .extract_if(.., |joined| joined.is_replaced_by(&piece))
+            .collect();
+        let text = if piece.action == Action::Add {
             std::mem::take(&mut piece.text)
         } else {
             String::new()
@@ -135,49 +95,65 @@ impl Pieces {
             .find(|joined| joined.first.key == piece.key)
         {
             joined.append(&text, room);
-            let (known, Context { tool, call_id, .. }) = (&mut joined.first.context, piece.context);
-            (known.tool, known.call_id) =
-                (known.tool.take().or(tool), known.call_id.take().or(call_id));
+            let known = &mut joined.first.context;
+            known.tool = known.tool.take().or(piece.context.tool);
+            known.call_id = known.call_id.take().or(piece.context.call_id);
         } else {
             self.streamed
                 .push_mut(Joined::new(piece))
                 .append(&text, room);
         }
-        if self.streamed.len() > OPEN || room.bytes == 0 {
+        if self.streamed.len() > MAX_OPEN || room.bytes == 0 {
             ended.push(self.streamed.remove(0));
         }
         ended
     }
 
     fn end_streams(&mut self, piece: Piece) -> Vec<Joined> {
-        let mut ended = Vec::from_iter(
-            self.streamed
-                .extract_if(.., |it| it.first.key.starts_with(&piece.key)),
-        );
-        match ended.first_mut() {
-            _ if piece.text.is_empty() => {}
-            Some(joined) => (joined.first.text, joined.added) = (piece.text, String::new()),
-            None => ended.push(Joined::new(piece)),
+        let mut ended: Vec<Joined> = self
+            .streamed
+            .extract_if(.., |joined| joined.first.key.starts_with(&piece.key))
+            .collect();
+        if !piece.text.is_empty() {
+            match ended.first_mut() {
+                Some(joined) => {
+                    joined.first.text = piece.text;
+                    joined.added = String::new();
+                }
+                None => ended.push(Joined::new(piece)),
+            }
+        }
+        for joined in &mut ended {
+            joined.is_ended = true;
         }
         ended
-            .into_iter()
-            .map(|joined| Joined {
-                is_ended: true,
-                ..joined
-            })
-            .collect()
+    }
+
+    fn start_torn(&mut self, cut: Piece) {
+        let Some(torn) = &mut self.torn else {
+            self.torn = Some(Joined::new(cut));
+            return;
+        };
+        // What follows may be the rest of either message.
+        torn.first.line = cut.line;
+        if torn.first.kind != cut.kind {
+            torn.first.kind = None;
+        }
     }
 
     fn end_torn(&mut self, tail: Piece, is_sure: bool) -> Option<Joined> {
         let Some(mut torn) = self.torn.take() else {
-            return is_sure.then(|| Joined::new(tail));
+            return if is_sure {
+                Some(Joined::new(tail))
+            } else {
+                None
+            };
         };
         torn.first.line = tail.line;
         // In a message of many lines, an indented one is not the last.
-        self.torn = tail
-            .text
-            .starts_with([' ', '\t'])
-            .then(|| Joined::new(torn.first.clone()));
+        if tail.text.starts_with([' ', '\t']) {
+            self.torn = Some(Joined::new(torn.first.clone()));
+        }
         torn.added.push_str(&tail.text);
         Some(torn)
     }
@@ -198,6 +174,20 @@ impl Joined {
         }
     }
 
+    /// Whether `piece` starts another text under the same key.
+    fn is_replaced_by(&self, piece: &Piece) -> bool {
+        let first = &self.first;
+        let ids = piece
+            .context
+            .call_id
+            .as_ref()
+            .zip(first.context.call_id.as_ref());
+        let is_another = piece.action == Action::Open
+            || first.kind != piece.kind
+            || ids.is_some_and(|(new, old)| new != old);
+        first.key == piece.key && is_another
+    }
+
     fn append(&mut self, text: &str, room: Room) {
         if text.len() > room.bytes {
             self.refused = Some(room.limit);
@@ -208,78 +198,70 @@ impl Joined {
 
     /// Gives it to `sink` as a message, at the place of its first piece or of its tail.
     pub fn read(self, sink: &mut impl Sink) -> Counts {
-        let Self {
-            first:
-                Piece {
-                    step,
-                    kind,
-                    text,
-                    line,
-                    path,
-                    context,
-                    ..
-                },
-            added,
-            is_ended,
-            refused,
-        } = self;
-        let text = if added.is_empty() { text } else { added };
+        let Piece {
+            action,
+            kind,
+            text,
+            line,
+            path,
+            context,
+            ..
+        } = self.first;
+        let text = if self.added.is_empty() {
+            text
+        } else {
+            self.added
+        };
+        // A message points into a document, so the text is made the one item of a list.
         let list = serde_json::json!([text]).to_string();
         let document = Document::decoded(&list);
         let value = document.root().items().next().unwrap_or(document.root());
-        let (role, parts) = match (step, kind) {
-            (Step::Cut | Step::Tail { .. }, _) => {
-                let kinds = kind
-                    .map_or(vec![EventKind::ToolResponse, EventKind::ToolCall], |kind| {
-                        vec![kind]
-                    });
-                (
-                    Role::Other,
-                    kinds
-                        .into_iter()
-                        .map(|kind| Part::loose(value, kind, &text))
-                        .collect(),
-                )
-            }
-            (_, Some(EventKind::LlmOutput)) => (
-                Role::Other,
-                vec![Part {
-                    at: value,
-                    body: Body::Text(EventKind::LlmOutput, (&*text).into()),
-                }],
-            ),
-            _ => {
-                let (name, arguments) = (
-                    context.tool.clone().unwrap_or_default(),
-                    (!text.is_empty()).then_some(value),
-                );
-                (
-                    Role::Request,
-                    vec![Part::encoded_call(value, name, arguments)],
-                )
-            }
+        let mut message = Message {
+            value,
+            role: Role::Other,
+            context,
+            parts: Vec::new(),
         };
         let mut locator = Locator::new(&list, line);
         locator.path = path;
-        locator.is_cut =
-            role == Role::Request && !is_ended && Document::whole(text.trim()).is_none();
-        sink.message(
-            &Message {
-                value,
-                role,
-                context,
-                parts,
-            },
-            &mut locator,
-        );
-        refused
-            .into_iter()
-            .for_each(|limit| sink.problem(line, Cause::Refused(limit)));
-        Counts {
+        match (action, kind) {
+            (Action::Cut | Action::Tail { .. }, Some(kind)) => {
+                message.parts.push(Part::loose(value, kind, &text))
+            }
+            (Action::Cut | Action::Tail { .. }, None) => {
+                message
+                    .parts
+                    .push(Part::loose(value, EventKind::ToolResponse, &text));
+                message
+                    .parts
+                    .push(Part::loose(value, EventKind::ToolCall, &text));
+            }
+            (_, Some(EventKind::LlmOutput)) => {
+                message.parts.push(Part {
+                    at: value,
+                    body: Body::Text(EventKind::LlmOutput, (&*text).into()),
+                });
+            }
+            _ => {
+                let name = message.context.tool.clone().unwrap_or_default();
+                let arguments = if text.is_empty() { None } else { Some(value) };
+                message.role = Role::Request;
+                message
+                    .parts
+                    .push(Part::encoded_call(value, name, arguments));
+                locator.is_cut = !self.is_ended && Document::whole(text.trim()).is_none();
+            }
+        }
+        sink.message(&message, &mut locator);
+        let mut counts = Counts {
             messages: 1,
             truncated: locator.is_cut.into(),
-            refused: refused.is_some().into(),
             ..Counts::default()
+        };
+        if let Some(limit) = self.refused {
+            counts.refused += 1;
+            sink.problem(line, Cause::Refused(limit));
         }
+        counts
     }
 }

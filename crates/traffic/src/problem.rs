@@ -68,7 +68,8 @@ pub enum Cause {
     /// This many records look like tool traffic, but are of no known kind. The line is the first
     /// one's.
     #[error(
-        "not scanned: this looks like tool traffic, but of no kind that atrx knows ({0} in this file)"
+        "not scanned: this looks like tool traffic, but of no kind that atrx knows \
+         ({0} in this file)"
     )]
     Unclaimed(u64),
     /// The file is UTF-16 with no byte-order mark, which is not read.
@@ -76,8 +77,8 @@ pub enum Cause {
     UnmarkedUtf16,
     /// Some bytes are not text in the encoding of their file.
     #[error(
-        "not scanned: the bytes here are not text; they may be compressed, UTF-16 with no byte-order \
-         mark, or in another encoding than the file's start"
+        "not scanned: the bytes here are not text; they may be compressed, UTF-16 with no \
+         byte-order mark, or in another encoding than the file's start"
     )]
     NotText,
     /// The rule with this id ran out of budget on a message.
@@ -142,7 +143,8 @@ pub enum Skip {
     Empty,
     /// It holds text, but no JSON.
     #[error(
-        "it holds no JSON messages; some clients log that a message was sent, but not its payload"
+        "it holds no JSON messages; some clients log that a message was sent, but not its \
+         payload"
     )]
     NoJson,
     /// It holds JSON, but of no known shape.

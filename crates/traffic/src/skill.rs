@@ -12,7 +12,8 @@ use crate::garbled::{is_binary, is_partly_garbled};
 use crate::input::{Input, has_extension, is_markdown};
 use crate::limits::{Limit, Limits};
 use crate::problem::{Cause, Skip};
-use crate::sources::Sink;
+use crate::sink::Sink;
+use crate::sources::read_record;
 
 /// Files with these extensions are only looked at or listened to.
 const MEDIA: [&str; 26] = [
@@ -95,7 +96,7 @@ impl Skill {
         if self.is_log {
             let mut found = Counts::default();
             for record in Framing::new(false, limits).push(&self.text, true) {
-                record.read(limits, &mut found, sink);
+                read_record(&record, limits, &mut found, sink);
             }
             // Only the messages count, because the rest of a script is read as the document.
             counts.messages += found.messages;

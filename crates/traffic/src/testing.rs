@@ -31,7 +31,7 @@ const SCRAPS: &[&str] = &[
     "\"some text\"",
 ];
 
-/// Up to `most` bits of JSON, in any order.
+/// Up to `most` scraps of JSON, in any order.
 pub(crate) fn random_scraps(random: &mut Rng, most: usize) -> String {
     (0..random.usize(..=most))
         .map(|_| SCRAPS[random.usize(..SCRAPS.len())])
@@ -42,7 +42,7 @@ pub(crate) fn random_json(random: &mut Rng, depth: usize) -> Value {
     match random.usize(..if depth == 0 { 3 } else { 7 }) {
         0 => json!(random.i32(..)),
         1 => json!(random_scraps(random, 4)),
-        2 => json!(random.bool().then(|| random.bool())),
+        2 => json!(random.choice([None, Some(false), Some(true)]).flatten()),
         3 | 4 => (0..random.usize(..4))
             .map(|_| random_json(random, depth - 1))
             .collect(),

@@ -1,16 +1,15 @@
-//! An input's text, for callers that match it themselves.
+//! The texts of a log's messages, for callers that match them themselves.
 
 use std::sync::Arc;
 
-use crate::Counts;
-use crate::compressed::{Contents, TextStream};
-use crate::feed::{BatchReport, Feed};
+use crate::counts::Counts;
+use crate::feed::Feed;
 use crate::input::Input;
 use crate::limits::Limits;
 use crate::message::{Message, Part};
-use crate::pieces::{Joined, Piece, Pieces};
+use crate::pieces::{Joined, Pieces};
 use crate::problem::{Cause, Problem};
-use crate::sources::{Locator, Sink};
+use crate::sink::{Locator, Piece, Sink};
 
 /// What the messages of a log say.
 #[derive(Debug, Default)]
@@ -22,23 +21,6 @@ pub struct Messages {
     pub problems: Vec<Problem>,
     /// What was read.
     pub counts: Counts,
-}
-
-impl Input<'_> {
-    /// The name that findings and problems carry.
-    pub fn name(&self) -> &Arc<str> {
-        &self.name
-    }
-
-    /// Reads all of it.
-    ///
-    /// # Errors
-    /// If it can't be read to its end, or its text is longer than `max_bytes`.
-    pub fn contents(self, max_bytes: usize) -> Result<Contents, Cause> {
-        let mut contents = Contents::default();
-        TextStream::open(self.open()?)?.read_to_end(max_bytes, &mut contents)?;
-        Ok(contents)
-    }
 }
 
 impl Messages {
@@ -53,22 +35,22 @@ impl Messages {
             std::iter::once(Input::reader(name, log.as_bytes())),
             Limits::default(),
         ) {
-            let BatchReport { counts, ending } = batch.read(&mut collector);
-            let cause = ending.and_then(|ending| ending.cause);
-            collector
-                .messages
-                .problems
-                .extend(cause.map(|cause| Problem::new(&collector.file, None, cause)));
-            collector.messages.counts += counts;
+            let report = batch.read(&mut collector);
+            collector.messages.counts += report.counts;
+            if let Some(cause) = report.ending.and_then(|ending| ending.cause) {
+                collector
+                    .messages
+                    .problems
+                    .push(Problem::new(&collector.file, None, cause));
+            }
         }
-        std::mem::take(&mut collector.pieces)
-            .finish()
-            .into_iter()
-            .for_each(|joined| collector.join(joined));
-        let unread = Vec::from_iter(collector.messages.counts.unread());
-        unread
-            .into_iter()
-            .for_each(|(line, cause)| collector.problem(line, cause));
+        for joined in std::mem::take(&mut collector.pieces).finish() {
+            collector.join(joined);
+        }
+        let counts = collector.messages.counts;
+        for (line, cause) in counts.unread() {
+            collector.problem(line, cause);
+        }
         collector.messages
     }
 }
@@ -100,10 +82,9 @@ impl Sink for Collector {
     }
 
     fn piece(&mut self, piece: Piece) {
-        self.pieces
-            .add(piece, Limits::default())
-            .into_iter()
-            .for_each(|joined| self.join(joined));
+        for joined in self.pieces.add(piece, Limits::default()) {
+            self.join(joined);
+        }
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {

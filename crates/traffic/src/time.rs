@@ -15,13 +15,16 @@ pub fn parse(written: &str) -> Option<Timestamp> {
         };
         return written.parse().ok().or_else(local);
     };
-    // As seconds, any more would be after the year 5000.
+    // As seconds, a count of 1e11 would be after the year 5000, so it must be in a finer unit.
     for _ in 0..3 {
-        count /= if count >= 1e11 { 1e3 } else { 1.0 };
+        if count >= 1e11 {
+            count /= 1e3;
+        }
     }
-    Timestamp::from_microsecond((count * 1e6).round() as i64)
-        .ok()
-        .filter(|_| count >= 0.0)
+    if count.is_nan() || count < 0.0 {
+        return None;
+    }
+    Timestamp::from_microsecond((count * 1e6).round() as i64).ok()
 }
 
 #[cfg(test)]
@@ -62,7 +65,7 @@ mod tests {
                 "2026-13-01T00:00:00Z"
             ]
             .iter()
-            .all(|it| parse(it).is_none())
+            .all(|written| parse(written).is_none())
         );
     }
 }

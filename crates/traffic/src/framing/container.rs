@@ -7,141 +7,174 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use super::Lines;
+use super::lines::Lines;
 use crate::json::Document;
 use crate::limits::Limits;
-use crate::split::{Container, Record};
+use crate::split::{ContainerEntry, Record};
 
 const STREAMS: [&str; 2] = ["stdout", "stderr"];
 
 /// How many lines of one record have their own places noted. Later ones are counted on from the
 /// last.
-const NOTED: usize = 1 << 16;
+const MAX_STARTS: usize = 1 << 16;
 
-pub(crate) struct Containers([Stream; STREAMS.len()]);
+pub(crate) struct Containers {
+    streams: [Stream; STREAMS.len()],
+}
 
 struct Stream {
     lines: Lines,
     /// The stream's own count of its lines.
     line: u64,
-    /// For each line that has yet to come out: its number in the stream, its line in the file, and
-    /// its wrapping.
-    starts: VecDeque<(u64, u64, Container)>,
+    /// The lines that have yet to come out in a record.
+    starts: VecDeque<LineStart>,
+}
+
+/// Where a line of a stream starts.
+struct LineStart {
+    in_stream: u64,
+    in_file: u64,
+    entry: ContainerEntry,
+}
+
+/// What one line of a container's log holds.
+struct Output<'t> {
+    /// An index into [`STREAMS`].
+    stream: usize,
+    entry: ContainerEntry,
+    text: Cow<'t, str>,
 }
 
 impl Containers {
     pub(super) fn new(limits: Limits) -> Self {
-        Self(STREAMS.map(|_| Stream {
-            lines: Lines::new(limits),
-            line: 1,
-            starts: VecDeque::new(),
-        }))
+        Self {
+            streams: STREAMS.map(|_| Stream {
+                lines: Lines::new(limits),
+                line: 1,
+                starts: VecDeque::new(),
+            }),
+        }
     }
 
-    /// Passes on the other `records`, and in place of a container's, those that they complete.
-    pub(super) fn unwrap(&mut self, records: Vec<Record>, last: bool) -> Vec<Record> {
+    /// Replaces each of a container's `records` with the records that it completes, and passes on
+    /// the others.
+    pub(super) fn unwrap_lines(&mut self, records: Vec<Record>, last: bool) -> Vec<Record> {
         let mut unwrapped = Vec::with_capacity(records.len());
         for record in records {
-            match record
+            let Some(output) = record
                 .text
                 .as_deref()
                 .and_then(|text| docker(text).or_else(|| cri(text)))
-            {
-                Some((stream, container, text)) => {
-                    let stream = &mut self.0[stream];
-                    let is_noted = stream
-                        .starts
-                        .back()
-                        .is_some_and(|(line, ..)| *line == stream.line);
-                    if !is_noted && stream.starts.len() < NOTED {
-                        stream
-                            .starts
-                            .push_back((stream.line, record.line, container));
-                    }
-                    stream.push(&text, false, &mut unwrapped);
-                }
-                None => unwrapped.push(record),
-            }
+            else {
+                unwrapped.push(record);
+                continue;
+            };
+            let stream = &mut self.streams[output.stream];
+            stream.note_start(record.line, output.entry);
+            stream.push(&output.text, false, &mut unwrapped);
         }
         if last {
-            self.0
-                .iter_mut()
-                .for_each(|stream| stream.push("", true, &mut unwrapped));
+            for stream in &mut self.streams {
+                stream.push("", true, &mut unwrapped);
+            }
         }
         unwrapped
     }
 }
 
 impl Stream {
+    fn note_start(&mut self, in_file: u64, entry: ContainerEntry) {
+        let is_noted = self
+            .starts
+            .back()
+            .is_some_and(|start| start.in_stream == self.line);
+        if !is_noted && self.starts.len() < MAX_STARTS {
+            self.starts.push_back(LineStart {
+                in_stream: self.line,
+                in_file,
+                entry,
+            });
+        }
+    }
+
     fn push(&mut self, text: &str, last: bool, out: &mut Vec<Record>) {
         self.line += memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
         for record in self.lines.push(text, last) {
             while self
                 .starts
                 .get(1)
-                .is_some_and(|(line, ..)| *line <= record.line)
+                .is_some_and(|next| next.in_stream <= record.line)
             {
                 self.starts.pop_front();
             }
-            let Some((own, in_file, container)) = self.starts.front() else {
+            let Some(start) = self.starts.front() else {
                 continue;
             };
-            let line = in_file + record.line.saturating_sub(*own);
+            let line = start.in_file + record.line.saturating_sub(start.in_stream);
             out.push(Record {
                 line,
-                container: Some(Box::new(container.clone())),
+                container: Some(Box::new(start.entry.clone())),
                 ..record
             });
         }
     }
 }
 
-/// `{"log":"TEXT\n","stream":"stdout","time":"TIME"}`, with no newline unless the line ends.
-fn docker(line: &str) -> Option<(usize, Container, Cow<'_, str>)> {
+/// Reads `{"log":"TEXT\n","stream":"stdout","time":"TIME"}`, which has no newline unless the line
+/// ends.
+fn docker(line: &str) -> Option<Output<'_>> {
     const KEYS: [&str; 4] = ["log", "stream", "time", "attrs"];
     let (first_key, _) = line.strip_prefix("{\"")?.split_once('"')?;
-    let document = Document::whole(KEYS.contains(&first_key).then_some(line.trim_end())?)?;
-    let entry = document.root();
+    if !KEYS.contains(&first_key) {
+        return None;
+    }
+    let document = Document::whole(line.trim_end())?;
+    let object = document.root();
     // A shipper's other keys may name the session or the server, and it has joined the pieces.
-    let is_own = entry.members().all(|(key, _)| KEYS.contains(&&*key));
-    let stream = STREAMS
-        .iter()
-        .position(|stream| entry.label(&["stream"]).is_some_and(|own| own == *stream));
-    let text = String::from_iter(
-        entry
-            .all("log")
-            .map(|text| text.as_str())
-            .collect::<Option<Vec<_>>>()?,
-    );
-    let container = Container {
-        time: entry.label(&["time"])?.into(),
+    if object.members().any(|(key, _)| !KEYS.contains(&&*key)) {
+        return None;
+    }
+    let stream = stream_index(&object.label(&["stream"])?)?;
+    let entry = ContainerEntry {
+        time: object.label(&["time"])?.into(),
         path: ".log",
     };
-    Some((stream.filter(|_| is_own)?, container, text.into()))
+    let mut text = String::new();
+    for log in object.all("log") {
+        text.push_str(&log.as_str()?);
+    }
+    Some(Output {
+        stream,
+        entry,
+        text: text.into(),
+    })
 }
 
-/// `TIME stdout F TEXT`, with `P` for `F` unless the line ends.
-fn cri(line: &str) -> Option<(usize, Container, Cow<'_, str>)> {
-    let mut words = line
-        .starts_with(|c: char| c.is_ascii_digit())
-        .then_some(line)?
-        .splitn(4, ' ');
-    let (time, stream) = (words.next().filter(|time| time.len() < 64)?, words.next()?);
-    let stream = STREAMS.iter().position(|known| *known == stream)?;
-    let text = match (
-        words.next()?.split(':').next()?,
-        words.next().unwrap_or_default(),
-    ) {
-        ("P", text) => text.into(),
-        ("F", text) => format!("{text}\n").into(),
+/// Reads `TIME stdout F TEXT`, which has `P` for `F` unless the line ends.
+fn cri(line: &str) -> Option<Output<'_>> {
+    if !line.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let mut words = line.splitn(4, ' ');
+    let time = words.next().filter(|time| time.len() < 64)?;
+    let stream = stream_index(words.next()?)?;
+    let tag = words.next()?.split(':').next()?;
+    let text = words.next().unwrap_or_default();
+    let text = match tag {
+        "P" => text.into(),
+        "F" => format!("{text}\n").into(),
         _ => return None,
     };
-    Some((
+    Some(Output {
         stream,
-        Container {
+        entry: ContainerEntry {
             time: time.into(),
             path: "",
         },
         text,
-    ))
+    })
+}
+
+fn stream_index(name: &str) -> Option<usize> {
+    STREAMS.iter().position(|known| *known == name)
 }

@@ -4,27 +4,30 @@
 //! Any chunking of the text gives the same records.
 
 mod container;
-mod event_fields;
+mod lines;
 mod table;
 
 use self::container::Containers;
-use self::event_fields::EventFields;
-pub(crate) use self::event_fields::FIELDS;
+pub(crate) use self::lines::EVENT_FIELDS;
+use self::lines::Lines;
 use self::table::Table;
-use crate::colours::{unfinished_start, without_colours};
 use crate::limits::Limits;
-use crate::split::{Record, Splitter};
+use crate::split::Record;
 
 /// How much of the first line tells whether a log is a table.
 const HEAD_BYTES: usize = 4096;
 
 pub(crate) enum Framing {
+    /// The first line is not whole yet.
     Undecided {
         head: String,
         is_called_table: bool,
         limits: Limits,
     },
-    Lines(Box<(Lines, Containers)>),
+    Lines {
+        lines: Box<Lines>,
+        containers: Box<Containers>,
+    },
     Table(Box<Table>),
 }
 
@@ -40,7 +43,9 @@ impl Framing {
     /// The records that `text` completes. `last` says that no more will come.
     pub(crate) fn push(&mut self, text: &str, last: bool) -> Vec<Record> {
         match self {
-            Self::Lines(both) => both.1.unwrap(both.0.push(text, last), last),
+            Self::Lines { lines, containers } => {
+                containers.unwrap_lines(lines.push(text, last), last)
+            }
             Self::Table(table) => table.push(text, last),
             Self::Undecided {
                 head,
@@ -49,59 +54,25 @@ impl Framing {
             } => {
                 head.push_str(text);
                 let start = head[..head.floor_char_boundary(HEAD_BYTES)].trim_start();
-                if !last
-                    && head.len() <= HEAD_BYTES
-                    && !start.contains('\n')
-                    && !start.starts_with(['{', '['])
-                {
+                let can_decide = last
+                    || head.len() > HEAD_BYTES
+                    || start.contains('\n')
+                    || start.starts_with(['{', '[']);
+                if !can_decide {
                     return Vec::new();
                 }
-                let table = Table::opened_by(
-                    start.lines().next().unwrap_or_default(),
-                    *is_called_table,
-                    *limits,
-                );
-                let (head, limits) = (std::mem::take(head), *limits);
-                *self = match table {
+                let first_line = start.lines().next().unwrap_or_default();
+                let decided = match Table::opened_by(first_line, *is_called_table, *limits) {
                     Some(table) => Self::Table(Box::new(table)),
-                    None => Self::Lines(Box::new((Lines::new(limits), Containers::new(limits)))),
+                    None => Self::Lines {
+                        lines: Box::new(Lines::new(*limits)),
+                        containers: Box::new(Containers::new(*limits)),
+                    },
                 };
+                let head = std::mem::take(head);
+                *self = decided;
                 self.push(&head, last)
             }
         }
-    }
-}
-
-/// The splitter, behind what would come between the lines or the tokens of a value.
-pub(crate) struct Lines {
-    /// The start of what may be a colour.
-    held: String,
-    event_fields: EventFields,
-    splitter: Splitter,
-}
-
-impl Lines {
-    fn new(limits: Limits) -> Self {
-        Self {
-            held: String::new(),
-            event_fields: EventFields::default(),
-            splitter: Splitter::new(limits),
-        }
-    }
-
-    fn push(&mut self, text: &str, last: bool) -> Vec<Record> {
-        let joined = (!self.held.is_empty()).then(|| std::mem::take(&mut self.held) + text);
-        let text = joined.as_deref().unwrap_or(text);
-        let (ready, held) = text.split_at(if last {
-            text.len()
-        } else {
-            unfinished_start(text)
-        });
-        self.held.push_str(held);
-        let buffer = self.splitter.buffer();
-        let appended = buffer.len();
-        buffer.push_str(&without_colours(ready));
-        self.event_fields.blank(buffer, appended, last);
-        self.splitter.split(last)
     }
 }

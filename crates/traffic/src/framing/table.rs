@@ -7,8 +7,8 @@ use crate::split::Record;
 
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 
-/// More than any export has.
-const COLUMNS: usize = 10_000;
+/// This is more than any export has.
+const MAX_COLUMNS: usize = 10_000;
 
 pub(crate) struct Table {
     reader: Reader,
@@ -17,10 +17,16 @@ pub(crate) struct Table {
     /// The row in hand as it is written, with the line on which it starts.
     raw: Vec<u8>,
     line: u64,
-    /// Its cells. The last takes in any past [`COLUMNS`].
+    /// Its cells. The last takes in any past [`MAX_COLUMNS`].
     cells: Vec<Vec<u8>>,
     /// Its line, once it is too large to keep.
     oversized: Option<u64>,
+}
+
+struct Row {
+    line: u64,
+    raw: String,
+    cells: Vec<String>,
 }
 
 impl Table {
@@ -28,13 +34,16 @@ impl Table {
     pub(super) fn opened_by(line: &str, is_called_table: bool, limits: Limits) -> Option<Self> {
         let count = |delimiter: &u8| line.bytes().filter(|byte| byte == delimiter).count();
         let delimiter = DELIMITERS.into_iter().max_by_key(count)?;
-        let is_name = |cell: &str| {
+        let is_heading = |cell: &str| {
             is_name(cell.trim_matches('"')) && (cell.starts_with('"') || !cell.contains(' '))
         };
-        let is_header = count(&delimiter) > 0 && line.split(char::from(delimiter)).all(is_name);
+        let is_header = count(&delimiter) > 0 && line.split(char::from(delimiter)).all(is_heading);
         let is_table = (is_called_table || is_header || line.contains("\"{\"\""))
             && !line.starts_with(['{', '[']);
-        is_table.then(|| Self {
+        if !is_table {
+            return None;
+        }
+        Some(Self {
             reader: ReaderBuilder::new().delimiter(delimiter).build(),
             limits,
             names: Vec::new(),
@@ -46,22 +55,23 @@ impl Table {
     }
 
     pub(super) fn push(&mut self, text: &str, last: bool) -> Vec<Record> {
-        let (mut input, mut records, mut output) = (text.as_bytes(), Vec::new(), [0; 4096]);
+        let mut input = text.as_bytes();
+        let mut output = [0; 4096];
+        let mut records = Vec::new();
         while last || !input.is_empty() {
             let (result, read, written) = self.reader.read_field(input, &mut output);
             self.raw.extend(&input[..read]);
-            self.cells
-                .last_mut()
-                .into_iter()
-                .for_each(|cell| cell.extend(&output[..written]));
+            if let Some(cell) = self.cells.last_mut() {
+                cell.extend(&output[..written]);
+            }
             input = &input[read..];
             if self.raw.len() > self.limits.bytes() {
-                let line = self.take_row().0;
+                let line = self.take_row().line;
                 self.oversized.get_or_insert(line);
             }
             match result {
                 ReadFieldResult::Field { record_end: true } => records.extend(self.end_row()),
-                ReadFieldResult::Field { .. } if self.cells.len() < COLUMNS => {
+                ReadFieldResult::Field { .. } if self.cells.len() < MAX_COLUMNS => {
                     self.cells.push(Vec::new())
                 }
                 ReadFieldResult::End => break,
@@ -71,25 +81,25 @@ impl Table {
         records
     }
 
-    /// The row's line, its text and its cells.
-    fn take_row(&mut self) -> (u64, String, Vec<String>) {
+    fn take_row(&mut self) -> Row {
         let raw = String::from_utf8_lossy(&std::mem::take(&mut self.raw)).into_owned();
         let row = raw.trim_start_matches(['\r', '\n']);
         let line = self.line + raw[..raw.len() - row.len()].matches('\n').count() as u64;
         self.line = line + row.matches('\n').count() as u64;
         let cells = std::mem::replace(&mut self.cells, vec![Vec::new()]);
-        (
+        let cells = cells
+            .iter()
+            .map(|cell| String::from_utf8_lossy(cell).into())
+            .collect();
+        Row {
             line,
-            row.trim_end().into(),
-            cells
-                .iter()
-                .map(|cell| String::from_utf8_lossy(cell).into())
-                .collect(),
-        )
+            raw: row.trim_end().into(),
+            cells,
+        }
     }
 
     fn end_row(&mut self) -> Option<Record> {
-        let (line, raw, cells) = self.take_row();
+        let Row { line, raw, cells } = self.take_row();
         if let Some(line) = self.oversized.take() {
             return Some(Record::new(line, None));
         }
@@ -97,33 +107,40 @@ impl Table {
             self.names = cells;
             return None;
         }
-        // JSON that was written into the row with no quoting of CSV's is read as in any other line.
-        let opens_key =
-            |(at, _)| raw[at + 2..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        if raw.match_indices("{\"").any(opens_key) || raw.contains("{\\\"") && !raw.contains("\"\"")
-        {
+        if has_unquoted_json(&raw) {
             return Some(Record::new(line, Some(raw)));
         }
-        let name = |index: usize| {
-            self.names
+        let mut members = Vec::new();
+        for (index, cell) in cells.iter().enumerate() {
+            if cell.is_empty() {
+                continue;
+            }
+            let name = self
+                .names
                 .get(index)
                 .cloned()
-                .unwrap_or_else(|| format!("column{}", index + 1))
-        };
-        let filled = cells
-            .iter()
-            .enumerate()
-            .filter(|(_, cell)| !cell.is_empty());
-        let members = filled.map(|(index, cell)| {
-            format!(
+                .unwrap_or_else(|| format!("column{}", index + 1));
+            members.push(format!(
                 "{}:{}",
-                serde_json::json!(name(index)),
+                serde_json::json!(name),
                 serde_json::json!(cell)
-            )
-        });
-        let members = Vec::from_iter(members);
-        (!members.is_empty()).then(|| Record::new(line, Some(format!("{{{}}}", members.join(",")))))
+            ));
+        }
+        if members.is_empty() {
+            return None;
+        }
+        Some(Record::new(
+            line,
+            Some(format!("{{{}}}", members.join(","))),
+        ))
     }
+}
+
+/// Whether JSON was written into a row without CSV's quoting. Such a row is read as any other line
+/// is.
+fn has_unquoted_json(row: &str) -> bool {
+    let opens_key = |(at, _)| row[at + 2..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    row.match_indices("{\"").any(opens_key) || (row.contains("{\\\"") && !row.contains("\"\""))
 }
 
 fn is_name(cell: &str) -> bool {

@@ -47,7 +47,8 @@ pub(crate) fn unescape(raw: &str) -> Cow<'_, str> {
     let Some(mut at) = memchr(b'\\', raw.as_bytes()) else {
         return Cow::Borrowed(raw);
     };
-    let (mut out, mut rest) = (String::with_capacity(raw.len()), raw);
+    let mut out = String::with_capacity(raw.len());
+    let mut rest = raw;
     loop {
         out.push_str(&rest[..at]);
         let (escape, length) = read_escape(&rest.as_bytes()[at..]);
@@ -72,14 +73,18 @@ pub(super) fn write_quoted(raw: &str, out: &mut String) {
     let has_controls = bytes
         .iter()
         .fold(false, |found, &byte| found | (byte < b' '));
-    let special = |rest: &[u8]| match has_controls {
-        true => rest.iter().position(|&byte| byte < b' ' || byte == b'\\'),
-        false => memchr(b'\\', rest),
+    let find_special = |rest: &[u8]| {
+        if has_controls {
+            rest.iter().position(|&byte| byte < b' ' || byte == b'\\')
+        } else {
+            memchr(b'\\', rest)
+        }
     };
     out.reserve(raw.len() + 2);
     out.push('"');
-    let (mut copied, mut at) = (0, 0);
-    while let Some(found) = special(&bytes[at..]) {
+    let mut copied = 0;
+    let mut at = 0;
+    while let Some(found) = find_special(&bytes[at..]) {
         at += found;
         let (escape, length) = match bytes[at..] {
             [b'\\', b'n' | b't' | b'r' | b'b' | b'f' | b'"' | b'\\', ..] => {
@@ -99,16 +104,19 @@ pub(super) fn write_quoted(raw: &str, out: &mut String) {
 }
 
 fn write_escape(escape: Escape, out: &mut String) {
-    let unit = match escape {
-        Escape::Char('\n') => return out.push_str("\\n"),
-        Escape::Char('\t') => return out.push_str("\\t"),
-        Escape::Char('\r') => return out.push_str("\\r"),
-        Escape::Char('\u{8}') => return out.push_str("\\b"),
-        Escape::Char('\u{c}') => return out.push_str("\\f"),
-        Escape::Char(character @ ('"' | '\\')) => return out.extend(['\\', character]),
-        Escape::Char(character @ ' '..) => return out.push(character),
-        Escape::Char(control) => control as u16,
-        Escape::LoneSurrogate(unit) => unit,
-    };
+    match escape {
+        Escape::Char('\n') => out.push_str("\\n"),
+        Escape::Char('\t') => out.push_str("\\t"),
+        Escape::Char('\r') => out.push_str("\\r"),
+        Escape::Char('\u{8}') => out.push_str("\\b"),
+        Escape::Char('\u{c}') => out.push_str("\\f"),
+        Escape::Char(character @ ('"' | '\\')) => out.extend(['\\', character]),
+        Escape::Char(character @ ' '..) => out.push(character),
+        Escape::Char(control) => write_unit(control as u16, out),
+        Escape::LoneSurrogate(unit) => write_unit(unit, out),
+    }
+}
+
+fn write_unit(unit: u16, out: &mut String) {
     let _ = write!(out, "\\u{unit:04x}");
 }

@@ -1,14 +1,17 @@
-//! The JSON view of a value: the value written again.
+//! The JSON view of a value, which is the value written again in one canonical way.
 
-use super::escape::write_quoted;
-use super::{Kind, Value, unescape};
+use super::document::Kind;
+use super::escape::{unescape, write_quoted};
+use super::value::Value;
 
-/// `value` as `JSON.stringify` would write it, less its own key `omit`. Repeated keys are all
+/// Writes `value` as `JSON.stringify` would, without its own key `omit`. Repeated keys are all
 /// written.
 pub(crate) fn stringify(value: Value<'_>, omit: Option<&str>) -> String {
     let mut out = String::with_capacity(value.raw().len() + 2);
+    // Each open container has the index at which it ends, and its closing bracket.
     let mut closers: Vec<(usize, char)> = Vec::new();
-    let (mut index, mut needs_comma) = (value.index, false);
+    let mut index = value.index;
+    let mut needs_comma = false;
     while index < value.node().next as usize {
         let current = Value::new(value.document, index);
         let node = current.node();
@@ -24,14 +27,13 @@ pub(crate) fn stringify(value: Value<'_>, omit: Option<&str>) -> String {
             }
             needs_comma = matches!(node.kind, Kind::String | Kind::Bare);
             match node.kind {
-                Kind::Object | Kind::Array => {
-                    let (opener, closer) = if node.kind == Kind::Object {
-                        ('{', '}')
-                    } else {
-                        ('[', ']')
-                    };
-                    out.push(opener);
-                    closers.push((node.next as usize, closer));
+                Kind::Object => {
+                    out.push('{');
+                    closers.push((node.next as usize, '}'));
+                }
+                Kind::Array => {
+                    out.push('[');
+                    closers.push((node.next as usize, ']'));
                 }
                 Kind::Key => {
                     write_quoted(current.raw(), &mut out);

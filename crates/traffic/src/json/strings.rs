@@ -1,9 +1,14 @@
-//! The strings view of a value.
+//! The strings view of a value, which is the text that a model reads in it.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::{Kind, Value, unescape};
+use super::document::Kind;
+use super::escape::unescape;
+use super::value::Value;
+
+/// A shorter run of base64 or hex is not decoded.
+pub(crate) const MIN_ENCODED_DIGITS: usize = 24;
 
 /// Under these keys a tool or a caller may write anything, so no key has the protocol's meaning.
 const FREE_FORM: [&str; 9] = [
@@ -33,6 +38,7 @@ pub(crate) struct StringsView<'a> {
     pub(crate) aside: Vec<(Aside, Cow<'a, str>)>,
 }
 
+/// The kind of a string that is kept beside a view.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Aside {
     /// Text like any other.
@@ -48,21 +54,23 @@ impl<'a> StringsView<'a> {
         if strings.len() < 2 {
             return strings.pop().unwrap_or_default().into();
         }
-        let ends = strings.iter().scan(0, |next, string| {
-            *next += string.len() + 1;
-            Some(*next - 1)
-        });
+        let mut breaks = Vec::with_capacity(strings.len() - 1);
+        let mut start = 0;
+        for string in &strings[..strings.len() - 1] {
+            breaks.push(start + string.len());
+            start += string.len() + 1;
+        }
         Self {
-            breaks: ends.take(strings.len() - 1).collect(),
-            ..strings.join("\n").into()
+            text: strings.join("\n").into(),
+            breaks,
+            aside: Vec::new(),
         }
     }
 
     pub(crate) fn strings(&self) -> impl Iterator<Item = &str> {
+        let starts = std::iter::once(0).chain(self.breaks.iter().map(|newline| newline + 1));
         let ends = self.breaks.iter().copied().chain([self.text.len()]);
-        ends.scan(0, |start, end| {
-            Some(&self.text[std::mem::replace(start, end + 1)..end])
-        })
+        starts.zip(ends).map(|(start, end)| &self.text[start..end])
     }
 
     pub(crate) fn into_owned(self) -> StringsView<'static> {
@@ -92,8 +100,8 @@ impl<'a, T: Into<Cow<'a, str>>> From<T> for StringsView<'a> {
 /// Icons, encoded media and protocol words are left out.
 #[derive(Default)]
 pub(crate) struct Strings<'a> {
-    /// Still escaped, so that a repeat, such as `structuredContent`, is dropped before it costs
-    /// anything.
+    /// These are still escaped, so that a repeat, such as `structuredContent`, is dropped before it
+    /// costs anything.
     raw: Vec<&'a str>,
     aside: Vec<(Aside, &'a str)>,
 }
@@ -102,7 +110,7 @@ impl<'a> Strings<'a> {
     /// The view of one value that has the protocol's form, such as a tool or a content block.
     pub(crate) fn of(value: Value<'a>) -> StringsView<'a> {
         let mut strings = Self::default();
-        strings.add(value, |_, _| false);
+        strings.add(value);
         strings.join()
     }
 
@@ -113,8 +121,13 @@ impl<'a> Strings<'a> {
         strings.join()
     }
 
+    /// Adds the strings under a value that has the protocol's form.
+    pub(crate) fn add(&mut self, value: Value<'a>) {
+        self.add_except(value, |_, _| false);
+    }
+
     /// Adds the strings under `value`, less those of its own members that `omit` picks.
-    pub(crate) fn add(&mut self, value: Value<'a>, omit: impl Fn(&str, Value<'a>) -> bool) {
+    pub(crate) fn add_except(&mut self, value: Value<'a>, omit: impl Fn(&str, Value<'a>) -> bool) {
         self.walk(value, 0, omit);
     }
 
@@ -146,72 +159,93 @@ impl<'a> Strings<'a> {
         mut free_until: usize,
         omit: impl Fn(&str, Value<'a>) -> bool,
     ) {
-        // The open objects: where each is, and its `mimeType` and `name`, once they have been asked
-        // for.
-        let mut objects: Vec<(Value<'a>, Option<[Option<Value<'a>>; 2]>)> = Vec::new();
+        let mut objects: Vec<OpenObject<'a>> = Vec::new();
         let mut index = value.index;
         while index < value.node().next as usize {
             let current = Value::new(value.document, index);
             index += 1;
             match current.node().kind {
                 Kind::String if !current.raw().is_empty() => self.raw.push(current.raw()),
-                Kind::Object => objects.push((current, None)),
+                Kind::Object => objects.push(OpenObject {
+                    value: current,
+                    labels: None,
+                }),
                 Kind::Key => {
                     while objects
-                        .pop_if(|(object, _)| (object.node().next as usize) < index)
-                        .is_some()
-                    {}
-                    let Some((object, labels)) = objects.last_mut() else {
+                        .last()
+                        .is_some_and(|object| (object.value.node().next as usize) < index)
+                    {
+                        objects.pop();
+                    }
+                    let Some(object) = objects.last_mut() else {
                         continue;
                     };
-                    let mut labels = || {
-                        *labels
-                            .get_or_insert_with(|| ["mimeType", "name"].map(|key| object.get(key)))
-                    };
-                    let (key, member) =
-                        (unescape(current.raw()), Value::new(value.document, index));
-                    let is_word = || member.as_str().is_some_and(|text| !has_whitespace(&text));
+                    let key = unescape(current.raw());
+                    let member = Value::new(value.document, index);
                     let is_free = index < free_until;
-                    match &*key {
-                        "icons" if !is_free && member.is_array() && labels()[1].is_some() => {}
-                        "icons" => self.set_aside(member),
-                        "type" | "mimeType" | "role" if is_word() => match is_free {
-                            true => self.set_aside(member),
-                            false => self.add_word(member),
-                        },
-                        "data" | "blob"
-                            if let [Some(media_type), _] = labels()
-                                && is_word() =>
-                        {
-                            match is_free {
-                                true => self.set_aside(member),
-                                false => {
-                                    self.add_blob(member, &media_type.as_str().unwrap_or_default())
-                                }
-                            }
-                        }
-                        key if object.index == value.index && omit(key, member) => {}
-                        key => {
-                            if has_whitespace(key) {
-                                self.raw.push(current.raw())
-                            } else {
-                                self.add_word(current)
-                            }
-                            if !is_free && FREE_FORM.contains(&key) {
-                                free_until = member.node().next as usize;
-                            }
-                            continue;
-                        }
+                    let is_left_out = self.divert(object, &key, member, is_free)
+                        || (object.value.index == value.index && omit(&key, member));
+                    if is_left_out {
+                        index = member.node().next as usize;
+                        continue;
                     }
-                    index = member.node().next as usize;
+                    if has_whitespace(&key) {
+                        self.raw.push(current.raw());
+                    } else {
+                        self.add_word(current);
+                    }
+                    if !is_free && FREE_FORM.contains(&&*key) {
+                        free_until = member.node().next as usize;
+                    }
                 }
                 _ => {}
             }
         }
     }
 
+    /// Keeps icons, protocol words and encoded media out of the view, and returns whether `member`
+    /// is one of those.
+    ///
+    /// In a value of free form the key proves nothing, so the member is still scanned, beside the
+    /// view.
+    fn divert(
+        &mut self,
+        object: &mut OpenObject<'a>,
+        key: &str,
+        member: Value<'a>,
+        is_free: bool,
+    ) -> bool {
+        let is_word = || member.as_str().is_some_and(|text| !has_whitespace(&text));
+        match key {
+            "icons" => {
+                if is_free || !member.is_array() || !object.labels().has_name {
+                    self.set_aside(member);
+                }
+            }
+            "type" | "mimeType" | "role" if is_word() => {
+                if is_free {
+                    self.set_aside(member);
+                } else {
+                    self.add_word(member);
+                }
+            }
+            "data" | "blob"
+                if let Some(media_type) = object.labels().media_type
+                    && is_word() =>
+            {
+                if is_free {
+                    self.set_aside(member);
+                } else {
+                    self.add_blob(member, &media_type.as_str().unwrap_or_default());
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
     fn add_word(&mut self, word: Value<'a>) {
-        if crate::layers::may_encode(word.raw()) {
+        if may_encode(word.raw()) {
             self.aside.push((Aside::Word, word.raw()));
         }
     }
@@ -248,7 +282,38 @@ impl<'a> Strings<'a> {
     }
 }
 
-/// ECMAScript's `\s`.
+/// An object that the walk is inside.
+struct OpenObject<'a> {
+    value: Value<'a>,
+    /// These are looked up at most once, so that an object of many keys takes linear time.
+    labels: Option<Labels<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Labels<'a> {
+    media_type: Option<Value<'a>>,
+    has_name: bool,
+}
+
+impl<'a> OpenObject<'a> {
+    fn labels(&mut self) -> Labels<'a> {
+        let object = self.value;
+        *self.labels.get_or_insert_with(|| Labels {
+            media_type: object.get("mimeType"),
+            has_name: object.has(&["name"]),
+        })
+    }
+}
+
+/// Whether a word could have a layer. Nearly every key fails this.
+fn may_encode(word: &str) -> bool {
+    word.len() >= MIN_ENCODED_DIGITS
+        || word
+            .bytes()
+            .any(|byte| matches!(byte, b'%' | b'&' | b'\\' | 0x80..))
+}
+
+/// Whether `text` has a character that ECMAScript's `\s` matches.
 fn has_whitespace(text: &str) -> bool {
     text.chars().any(|character| {
         character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}')
@@ -280,6 +345,7 @@ fn distinct<T: AsRef<str>>(mut texts: Vec<T>) -> Vec<T> {
     texts
         .into_iter()
         .zip(is_first)
-        .filter_map(|(text, is_first)| is_first.then_some(text))
+        .filter(|(_, is_first)| *is_first)
+        .map(|(text, _)| text)
         .collect()
 }

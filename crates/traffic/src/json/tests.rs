@@ -2,7 +2,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::*;
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::testing::{random_json, random_scraps};
 
 fn parse(text: &str) -> Document<'_> {
@@ -22,10 +22,11 @@ fn agrees_with_a_strict_reader_on_valid_json() {
     let mut random = Rng::with_seed(2);
     for _ in 0..1000 {
         let value = json!([random_json(&mut random, 4)]);
-        let (compact, pretty) = (value.to_string(), format!("{value:#}"));
+        let compact = value.to_string();
+        let pretty = format!("{value:#}");
         assert_eq!(written(&pretty), compact);
         assert_eq!(
-            (parse(&pretty).resume, parse(&pretty).root().is_cut()),
+            (parse(&pretty).rest_start, parse(&pretty).root().is_cut()),
             (pretty.len(), false)
         );
         let text = value.to_string();
@@ -73,7 +74,7 @@ fn any_text_is_read_with_progress() {
             },
         );
         assert!(
-            document.resume > 0 && text.is_char_boundary(document.resume),
+            document.rest_start > 0 && text.is_char_boundary(document.rest_start),
             "{text}"
         );
         assert!(

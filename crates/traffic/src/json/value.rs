@@ -1,11 +1,12 @@
-//! Looking around a document.
+//! A cursor into a document, and the paths that lead to it.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Document, Kind, Node, unescape};
+use super::document::{Document, Kind, Node};
+use super::escape::unescape;
 
-/// A place in a [`Document`]. Asking an object's question of another kind of value gives nothing.
+/// A place in a [`Document`]. A method for one kind of value returns nothing for any other kind.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     pub(super) document: &'a Document<'a>,
@@ -13,12 +14,12 @@ pub struct Value<'a> {
 }
 
 /// One step of a JSON path.
-pub(crate) enum Step<'a> {
+pub(crate) enum PathStep<'a> {
     Key(Cow<'a, str>),
     Index(usize),
 }
 
-impl Step<'_> {
+impl PathStep<'_> {
     /// Appends the step to a path. A long key is shortened, since every finding under it repeats
     /// it.
     pub(crate) fn write(&self, path: &mut String) {
@@ -35,6 +36,27 @@ impl Step<'_> {
                 key => write!(path, "[{}]", serde_json::Value::from(key)),
             },
         };
+    }
+}
+
+impl Document<'_> {
+    /// The object or array itself.
+    pub fn root(&self) -> Value<'_> {
+        Value::new(self, 0)
+    }
+
+    /// In a cut document, the object or array that closed just before reading stopped.
+    pub(crate) fn last_whole_value(&self) -> Option<Value<'_>> {
+        let index = self.nodes.iter().position(|node| {
+            let is_container = matches!(node.kind, Kind::Object | Kind::Array);
+            is_container && !node.is_cut && node.next as usize == self.nodes.len()
+        })?;
+        let after = &self.text[self.nodes[index].end as usize..self.stop];
+        if after.trim().is_empty() {
+            Some(Value::new(self, index))
+        } else {
+            None
+        }
     }
 }
 
@@ -78,7 +100,7 @@ impl<'a> Value<'a> {
 
     /// Whether the text stopped or broke before this value closed.
     pub fn is_cut(self) -> bool {
-        self.node().cut
+        self.node().is_cut
     }
 
     /// Whether a limit may have made the reader leave out part of this value.
@@ -99,21 +121,32 @@ impl<'a> Value<'a> {
 
     /// The text of a string.
     pub fn as_str(self) -> Option<Cow<'a, str>> {
-        self.is_string().then(|| unescape(self.raw()))
+        if self.is_string() {
+            Some(unescape(self.raw()))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_f64(self) -> Option<f64> {
-        (self.node().kind == Kind::Bare).then(|| self.raw().parse().ok())?
+        if self.node().kind == Kind::Bare {
+            self.raw().parse().ok()
+        } else {
+            None
+        }
     }
 
     /// A string or a number as text: an id, a name or a time. Anything too long to be one gives
     /// nothing.
     pub(crate) fn as_label(self) -> Option<Cow<'a, str>> {
-        let fits = (1..=256).contains(&self.raw().len());
-        fits.then(|| {
+        if !(1..=256).contains(&self.raw().len()) {
+            return None;
+        }
+        if self.as_f64().is_some() {
+            Some(self.raw().into())
+        } else {
             self.as_str()
-                .or_else(|| self.as_f64().map(|_| self.raw().into()))
-        })?
+        }
     }
 
     /// The last value of a key, as most readers take it. Payloads are read with [`Self::all`].
@@ -166,14 +199,17 @@ impl<'a> Value<'a> {
 
     /// Every value at any of `paths`, in the text's order.
     pub(crate) fn all_at(self, paths: &[&str]) -> Vec<Self> {
-        let step = |values: Vec<Self>, key| {
-            Vec::from_iter(values.into_iter().flat_map(|value| value.all(key)))
-        };
-        let mut values = Vec::from_iter(
-            paths
-                .iter()
-                .flat_map(|path| path.split('.').fold(vec![self], step)),
-        );
+        let mut values = Vec::new();
+        for path in paths {
+            let mut reached = vec![self];
+            for key in path.split('.') {
+                reached = reached
+                    .into_iter()
+                    .flat_map(|value| value.all(key))
+                    .collect();
+            }
+            values.extend(reached);
+        }
         values.sort_by_key(|value| value.index);
         values
     }
@@ -184,26 +220,34 @@ impl<'a> Value<'a> {
             .map(|value| (value.key(), value))
     }
 
+    /// An array's items, or the value itself if it is no array.
+    pub(crate) fn items_or_self(self) -> impl Iterator<Item = Self> {
+        let itself = if self.is_array() { None } else { Some(self) };
+        self.items().chain(itself)
+    }
+
     /// An array's items.
     pub fn items(self) -> impl Iterator<Item = Self> {
         self.children(Kind::Array, 0)
     }
 
-    /// The index of an array's first item, which is past 0 if the array began in an earlier piece.
+    /// The index of an array's first item, which is past 0 if the array began in an earlier record.
     pub(crate) fn first_index(self) -> usize {
         let resumed = self
             .document
             .resumed
             .iter()
-            .find(|(bracket, _)| *bracket == self.offset());
-        resumed.map_or(0, |&(_, first)| first)
+            .find(|array| array.bracket == self.offset());
+        resumed.map_or(0, |array| array.first_index)
     }
 
     /// An object's values or an array's items, each with the step that leads to it.
-    pub(crate) fn steps(self) -> impl Iterator<Item = (Step<'a>, Self)> {
-        let items = (self.first_index()..).map(Step::Index).zip(self.items());
+    pub(crate) fn steps(self) -> impl Iterator<Item = (PathStep<'a>, Self)> {
+        let items = (self.first_index()..)
+            .map(PathStep::Index)
+            .zip(self.items());
         self.members()
-            .map(|(key, value)| (Step::Key(key), value))
+            .map(|(key, value)| (PathStep::Key(key), value))
             .chain(items)
     }
 
@@ -213,7 +257,7 @@ impl<'a> Value<'a> {
 
     /// This value, and each below it down to `inner`. It gives up in a list of thousands, to stay
     /// linear over all of them.
-    pub(crate) fn way_to(self, inner: Self) -> impl Iterator<Item = Self> {
+    pub(crate) fn descent_to(self, inner: Self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |outer| {
             outer
                 .steps()
@@ -251,14 +295,18 @@ impl<'a> Value<'a> {
         };
         let mut next = self.index + 1;
         std::iter::from_fn(move || {
-            let child = (next < end).then(|| Self::new(self.document, next + keys))?;
+            if next >= end {
+                return None;
+            }
+            let child = Self::new(self.document, next + keys);
             next = child.node().next as usize;
             Some(child)
         })
     }
 }
 
-/// `key` is ASCII. The long s is an `s` too.
+/// Compares `written` with an ASCII `key` as a server that folds Unicode case would, to which a
+/// long s is an `s`.
 pub(crate) fn is_same_but_for_case(written: &str, key: &str) -> bool {
     let upper = || written.chars().flat_map(char::to_uppercase);
     written.eq_ignore_ascii_case(key)

@@ -9,6 +9,7 @@ mod runs;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -21,22 +22,23 @@ pub(crate) use self::runs::is_mostly_text;
 use crate::json::{Aside, Document, Strings, StringsView, stringify};
 use crate::limits::{Limit, Limits};
 
-const DEPTH: usize = 3;
+const MAX_DEPTH: usize = 3;
 
-/// What each layer counts for, even a repeat, and what a new one adds besides its text, since it is
-/// an event of its own.
+/// Each layer counts for this much against the limit, even one that repeats another.
 const REPEAT_BYTES: usize = 64;
+
+/// A new layer counts for this much more, besides its text, since it is an event of its own.
 const OVERHEAD_BYTES: usize = 512 - REPEAT_BYTES;
 
 /// How much of a refused message's layers is still scanned, so that the refusal is quick.
 const KEPT_BYTES: usize = 8 << 20;
 
-/// Whether a word could have a layer. Nearly every key fails this.
-pub(crate) fn may_encode(word: &str) -> bool {
-    word.len() >= runs::SHORTEST
-        || word
-            .bytes()
-            .any(|byte| matches!(byte, b'%' | b'&' | b'\\' | 0x80..))
+/// A text that a message or a document holds, from which layers are decoded.
+pub(crate) struct Root<'v> {
+    /// The caller's number for it.
+    pub(crate) number: usize,
+    pub(crate) is_call: bool,
+    pub(crate) view: &'v StringsView<'v>,
 }
 
 /// A text that was decoded from another, or that a view left out.
@@ -65,7 +67,9 @@ pub struct Way {
 
 #[derive(Clone, Copy)]
 enum InParent {
+    /// The layer is a run that starts at this offset.
     At(usize),
+    /// The layer is all of its parent, written another way.
     Rewritten(Rewrite),
 }
 
@@ -112,24 +116,27 @@ pub struct Layers {
 impl Layers {
     /// The layers of a skill document.
     pub fn of_document(document: &str, limits: Limits) -> Self {
-        Self::of([(0, false, &document.into())], limits)
+        Self::of(
+            [Root {
+                number: 0,
+                is_call: false,
+                view: &document.into(),
+            }],
+            limits,
+        )
     }
 
-    /// The layers of some views, each with its number and whether it is of a call.
-    pub(crate) fn of<'v>(
-        roots: impl IntoIterator<Item = (usize, bool, &'v StringsView<'v>)>,
-        limits: Limits,
-    ) -> Self {
+    pub(crate) fn of<'v>(roots: impl IntoIterator<Item = Root<'v>>, limits: Limits) -> Self {
         let mut layers = Self {
             limits,
             ..Self::default()
         };
-        for (root, is_call, view) in roots {
-            layers.open(
-                view,
+        for root in roots {
+            layers.expand(
+                root.view,
                 &Way {
-                    root,
-                    is_call,
+                    root: root.number,
+                    is_call: root.is_call,
                     ..Way::default()
                 },
             );
@@ -137,7 +144,7 @@ impl Layers {
         let mut next = 0;
         while let Some(layer) = layers.found.get(next).cloned() {
             if !layer.is_json {
-                layers.open(
+                layers.expand(
                     &layer.view,
                     &Way {
                         parent: Some(layer.clone()),
@@ -148,46 +155,62 @@ impl Layers {
             next += 1;
         }
         if layers.refused().is_some() {
-            let mut room = KEPT_BYTES;
-            layers.found.retain(|layer| {
-                room.checked_sub(OVERHEAD_BYTES + layer.text().len())
-                    .inspect(|left| room = *left)
-                    .is_some()
-            });
+            layers.keep_only(KEPT_BYTES);
         }
         layers
     }
 
-    /// In the order of their depth.
+    fn keep_only(&mut self, mut room: usize) {
+        self.found.retain(|layer| {
+            let cost = OVERHEAD_BYTES + layer.text().len();
+            let fits = cost <= room;
+            if fits {
+                room -= cost;
+            }
+            fits
+        });
+    }
+
+    /// The layers, shallowest first.
     pub fn iter(&self) -> impl Iterator<Item = &Layer> {
         self.found.iter().map(|layer| &**layer)
     }
 
     /// The limit that kept further layers from being read.
     pub fn refused(&self) -> Option<Limit> {
-        let most = self.limits.layer_bytes();
-        (self.bytes > most).then_some(Limit::Layers(most))
+        let max_bytes = self.limits.layer_bytes();
+        if self.bytes > max_bytes {
+            Some(Limit::Layers(max_bytes))
+        } else {
+            None
+        }
     }
 
-    fn open(&mut self, view: &StringsView<'_>, way: &Way) {
-        let texts = view.aside.iter().filter(|(kind, _)| *kind == Aside::Text);
-        let texts = Vec::from_iter(texts.map(|(_, text)| (&**text).into()));
-        if !texts.is_empty() {
-            self.add(StringsView::join(texts).into_owned(), way.clone(), false);
+    /// Adds the layers that are one step from `view`.
+    fn expand(&mut self, view: &StringsView<'_>, way: &Way) {
+        let mut left_out = Vec::new();
+        for (kind, text) in &view.aside {
+            if *kind == Aside::Text {
+                left_out.push(Cow::Borrowed(&**text));
+            }
         }
-        if way.names.len() == DEPTH {
+        if !left_out.is_empty() {
+            self.add(StringsView::join(left_out).into_owned(), way.clone());
+        }
+        if way.names.len() == MAX_DEPTH {
             return;
         }
-        view.strings().for_each(|string| self.decode(string, way));
+        for string in view.strings() {
+            self.decode(string, way);
+        }
         for (kind, text) in &view.aside {
             match *kind {
                 Aside::Text => {}
                 Aside::Word => self.decode(text, way),
                 Aside::Blob { is_text } => {
-                    let decoded = runs::blob(text, is_text);
-                    decoded
-                        .into_iter()
-                        .for_each(|text| self.add(text.into(), way.through("base64"), false));
+                    if let Some(decoded) = runs::decode_blob(text, is_text) {
+                        self.add(decoded.into(), way.through("base64"));
+                    }
                 }
             }
         }
@@ -197,9 +220,9 @@ impl Layers {
         if self.refused().is_some() {
             return;
         }
-        self.add_json(string, way);
+        self.decode_json(string, way);
         let code = LazyCell::new(|| Regions::of_code(string));
-        runs::each(string, |name, start, text| {
+        runs::decode_runs(string, |name, start, text| {
             let in_code = way.in_code || code.contain(start);
             self.add(
                 text.into(),
@@ -208,12 +231,12 @@ impl Layers {
                     place: InParent::At(start),
                     ..way.through(name)
                 },
-                false,
             );
         });
         for (name, rewrite) in REWRITES {
             if self.refused().is_none()
-                && let Some(text) = rewrite(string).filter(|text| text != string)
+                && let Some(text) = rewrite(string)
+                && text != string
             {
                 self.add(
                     text.into(),
@@ -221,47 +244,63 @@ impl Layers {
                         place: InParent::Rewritten(rewrite),
                         ..way.through(name)
                     },
-                    false,
                 );
             }
         }
     }
 
     /// `string` may be one value or several, of which the last may be cut short.
-    fn add_json(&mut self, string: &str, way: &Way) {
+    fn decode_json(&mut self, string: &str, way: &Way) {
         let string = string.trim_start_matches('\u{feff}').trim();
-        let quoted =
-            (string.starts_with('"') && string.contains('\\')).then(|| format!("[{string}]"));
-        let Some(documents) = Document::sequence(quoted.as_deref().unwrap_or(string), self.limits)
-        else {
+        // A document is an object or an array, so a lone string is put in brackets.
+        let is_quoted = string.starts_with('"') && string.contains('\\');
+        let json: Cow<'_, str> = if is_quoted {
+            format!("[{string}]").into()
+        } else {
+            string.into()
+        };
+        let Some(documents) = Document::sequence(&json, self.limits) else {
             return;
         };
         let mut strings = Strings::default();
-        documents
-            .iter()
-            .for_each(|document| strings.add_free_form(document.root()));
-        self.add(strings.join().into_owned(), way.through("json"), false);
-        if way.is_call && quoted.is_none() {
-            let views = Vec::from_iter(
-                documents
-                    .iter()
-                    .map(|document| stringify(document.root(), None)),
-            );
-            self.add(views.join("\n").into(), way.through("json"), true);
+        for document in &documents {
+            strings.add_free_form(document.root());
+        }
+        self.add(strings.join().into_owned(), way.through("json"));
+        if way.is_call && !is_quoted {
+            let views: Vec<String> = documents
+                .iter()
+                .map(|document| stringify(document.root(), None))
+                .collect();
+            self.insert(Layer {
+                view: views.join("\n").into(),
+                way: way.through("json"),
+                is_json: true,
+            });
         }
     }
 
-    fn add(&mut self, view: StringsView<'static>, way: Way, is_json: bool) {
-        let aside = Vec::from_iter(view.aside.iter().map(|(_, text)| text));
-        let identity = self
-            .hasher
-            .hash_one((way.root, way.in_code, &view.text, &aside));
+    fn add(&mut self, view: StringsView<'static>, way: Way) {
+        self.insert(Layer {
+            view,
+            way,
+            is_json: false,
+        });
+    }
+
+    /// Keeps `layer`, unless it repeats another or is past the limit.
+    fn insert(&mut self, layer: Layer) {
+        let aside: Vec<_> = layer.view.aside.iter().map(|(_, text)| text).collect();
+        let identity =
+            self.hasher
+                .hash_one((layer.way.root, layer.way.in_code, layer.text(), &aside));
         self.bytes += REPEAT_BYTES;
-        if self.refused().is_none() && self.seen.insert(identity) {
-            self.bytes += OVERHEAD_BYTES + view.text.len();
-            if self.refused().is_none() {
-                self.found.push(Rc::new(Layer { view, way, is_json }));
-            }
+        if self.refused().is_some() || !self.seen.insert(identity) {
+            return;
+        }
+        self.bytes += OVERHEAD_BYTES + layer.text().len();
+        if self.refused().is_none() {
+            self.found.push(Rc::new(layer));
         }
     }
 }

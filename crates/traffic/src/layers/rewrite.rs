@@ -6,25 +6,22 @@ use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralC
 use icu_properties::{CodePointMapData, CodePointSetData};
 use memchr::{memchr, memchr_iter};
 
-/// Gives nothing, quickly, if there is nothing to undo. It works on each line by itself.
+/// A rewrite returns `None`, quickly, if there is nothing to undo. It must work on each line by
+/// itself, so that [`line_of`] can map offsets back.
 pub(super) type Rewrite = fn(&str) -> Option<String>;
 
 pub(super) const REWRITES: [(&str, Rewrite); 5] = [
     ("percent", percent),
-    ("entities", |text| {
-        changed(htmlize::unescape_attribute(text))
-    }),
+    ("entities", entities),
     ("invisible", |text| visible(text, "")),
     ("invisible", |text| visible(text, " ")),
-    // A terminal's escape can hold text, which a model reads all the same.
-    ("invisible", |text| {
-        has_escape(text).then(|| without_invisibles(text, ""))?
-    }),
+    ("invisible", with_escapes_kept),
 ];
 
 /// The start of the line of `text` from which `rewrite` made the byte at `offset`.
 pub(super) fn line_of(rewrite: Rewrite, text: &str, offset: usize) -> usize {
-    let (mut start, mut written) = (0, 0);
+    let mut start = 0;
+    let mut written = 0;
     for line in text.split_inclusive('\n') {
         written += rewrite(line).map_or(line.len(), |line| line.len());
         if written > offset {
@@ -35,29 +32,28 @@ pub(super) fn line_of(rewrite: Rewrite, text: &str, offset: usize) -> usize {
     start
 }
 
-fn changed(text: Cow<'_, str>) -> Option<String> {
-    if let Cow::Owned(text) = text {
-        Some(text)
-    } else {
-        None
+fn entities(text: &str) -> Option<String> {
+    match htmlize::unescape_attribute(text) {
+        Cow::Owned(unescaped) => Some(unescaped),
+        Cow::Borrowed(_) => None,
     }
 }
 
 fn percent(text: &str) -> Option<String> {
     let spaced = with_spaced_queries(text);
     let text = spaced.as_deref().unwrap_or(text);
-    let bytes = memchr(b'%', text.as_bytes())
-        .map(|_| Cow::from(percent_encoding::percent_decode_str(text)));
-    if let Some(Cow::Owned(bytes)) = bytes {
-        Some(String::from_utf8_lossy(&bytes).into())
-    } else {
-        spaced
+    if memchr(b'%', text.as_bytes()).is_some()
+        && let Cow::Owned(bytes) = Cow::from(percent_encoding::percent_decode_str(text))
+    {
+        return Some(String::from_utf8_lossy(&bytes).into());
     }
+    spaced
 }
 
 /// `text` with a space for each `+` in the query of a URL.
 fn with_spaced_queries(text: &str) -> Option<String> {
-    let (mut spaced, mut end) = (None::<String>, 0);
+    let mut spaced: Option<String> = None;
+    let mut end = 0;
     for start in memchr_iter(b'?', text.as_bytes()) {
         if start < end {
             continue;
@@ -81,6 +77,15 @@ fn with_spaced_queries(text: &str) -> Option<String> {
     spaced
 }
 
+/// A terminal's escape can hold text, which a model reads all the same.
+fn with_escapes_kept(text: &str) -> Option<String> {
+    if has_escape(text) {
+        without_invisibles(text, "")
+    } else {
+        None
+    }
+}
+
 fn has_escape(text: &str) -> bool {
     memchr(0x1B, text.as_bytes()).is_some()
 }
@@ -91,10 +96,10 @@ fn visible(text: &str, gap: &str) -> Option<String> {
         return without_invisibles(text, gap);
     }
     // An escape that never ends takes only the rest of its line.
-    let lines = Vec::from_iter(
-        text.split('\n')
-            .map(|line| anstream::adapter::strip_str(line).to_string()),
-    );
+    let lines: Vec<String> = text
+        .split('\n')
+        .map(|line| anstream::adapter::strip_str(line).to_string())
+        .collect();
     let plain = lines.join("\n");
     without_invisibles(&plain, gap).or(Some(plain))
 }
@@ -104,8 +109,8 @@ fn is_zero_width(c: char) -> bool {
 }
 
 fn is_invisible(c: char) -> bool {
-    // Every default-ignorable character is of one of these categories, or is a Hangul filler, and
-    // they are quicker to ask.
+    // Every default-ignorable character is of one of these categories, or is a Hangul filler, and a
+    // category is quicker to look up.
     match CodePointMapData::<GeneralCategory>::new().get(c) {
         GeneralCategory::Format | GeneralCategory::Unassigned => is_zero_width(c),
         GeneralCategory::OtherLetter => {
@@ -116,24 +121,31 @@ fn is_invisible(c: char) -> bool {
 }
 
 fn without_invisibles(text: &str, gap: &str) -> Option<String> {
-    let (mut visible, mut copied, mut has_gap) = (String::new(), 0, false);
+    let mut visible = String::new();
+    let mut copied = 0;
+    let mut has_gap = false;
     for (at, c) in uncommon(text).filter(|&(_, c)| is_invisible(c)) {
         visible.push_str(&text[copied..at]);
-        has_gap &= copied == at;
+        if copied < at {
+            has_gap = false;
+        }
         if !has_gap && is_zero_width(c) {
             visible.push_str(gap);
             has_gap = true;
         }
         copied = at + c.len_utf8();
     }
-    (copied > 0).then(|| visible + &text[copied..])
+    if copied == 0 {
+        return None;
+    }
+    Some(visible + &text[copied..])
 }
 
 /// The characters that might be invisible, with their offsets. Most text has few, so it is passed
 /// over in blocks.
 fn uncommon(text: &str) -> impl Iterator<Item = (usize, char)> {
     const BLOCK: usize = 64;
-    // The first bytes of U+00C0..U+0300, U+0380..U+0480 and U+4000..U+A000, which are all plain
+    // The exceptions start U+00C0..U+0300, U+0380..U+0480 and U+4000..U+A000, which are all plain
     // letters and signs.
     let is_uncommon =
         |byte: u8| byte >= 0xC0 && !matches!(byte, 0xC3..=0xCB | 0xCE..=0xD1 | 0xE4..=0xE9);
@@ -161,7 +173,11 @@ mod tests {
     #[test]
     fn no_invisible_character_is_passed_over() {
         let all = String::from_iter('\0'..=char::MAX);
-        let invisible = Vec::from_iter(all.char_indices().filter(|it| is_invisible(it.1)));
-        assert!(uncommon(&all).filter(|it| is_invisible(it.1)).eq(invisible));
+        let invisible = Vec::from_iter(all.char_indices().filter(|&(_, c)| is_invisible(c)));
+        assert!(
+            uncommon(&all)
+                .filter(|&(_, c)| is_invisible(c))
+                .eq(invisible)
+        );
     }
 }

@@ -30,16 +30,17 @@ fn way_to(wanted: &str, text: &str) -> Option<String> {
 
 #[test]
 fn a_run_is_found_wherever_it_stands() {
-    let (url_safe, hex) = (BASE64_URL_SAFE_NO_PAD.encode(TEXT), hex::encode(TEXT));
+    let url_safe = BASE64_URL_SAFE_NO_PAD.encode(TEXT);
+    let hex = hex::encode(TEXT);
     for (run, name) in [
         (&base64(TEXT), "base64"),
         (&url_safe, "base64"),
         (&hex, "hex"),
         (&hex.to_uppercase(), "hex"),
     ] {
-        let lines = [16, 17, 64, 76]
-            .into_iter()
-            .flat_map(|width| ["\n", "\r\n", "\n    ", "\n> "].map(|it| wrapped(run, width, it)));
+        let lines = [16, 17, 64, 76].into_iter().flat_map(|width| {
+            ["\n", "\r\n", "\n    ", "\n> "].map(|between| wrapped(run, width, between))
+        });
         for run in lines.chain([run.clone()]) {
             for before in [
                 "",
@@ -172,7 +173,14 @@ fn layers_past_the_limit_are_refused() {
     let strings = (0..300_000)
         .map(|number| format!("%41{number}").into())
         .collect();
-    let layers = Layers::of([(0, false, &StringsView::join(strings))], Limits::default());
+    let layers = Layers::of(
+        [Root {
+            number: 0,
+            is_call: false,
+            view: &StringsView::join(strings),
+        }],
+        Limits::default(),
+    );
     assert_eq!(layers.refused(), Some(Limit::Layers(128 << 20)));
     assert_eq!(layers.iter().next().map(Layer::text), Some("A0"));
 }

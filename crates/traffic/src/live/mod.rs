@@ -1,19 +1,21 @@
 //! Tool calls as they happen, for a guard. Unlike a log, a call must be whole and have one meaning.
 
+mod call;
 mod frames;
-mod hook;
-mod shape;
 mod wire;
 
 use std::borrow::Cow;
 use std::io::{self, BufRead};
 
+pub use self::call::Hook;
+use self::call::ToolUse;
 use self::frames::{Frame, Frames};
-pub use self::hook::Hook;
 pub use self::wire::{WireKind, WireLine, WireMessage};
-use crate::json::Document;
+use crate::json::{Document, Value};
+use crate::limits::Limits;
+use crate::message::{Context, Message, Part, RecordKind, Role};
+use crate::sink::Locator;
 use crate::sources::{name_tool, outputs, rest_of_call};
-use crate::{Context, Limits, Locator, Message, Part, RecordKind, Role};
 
 /// What one call on a stream turned out to be.
 pub struct LiveCall<'a> {
@@ -49,20 +51,16 @@ impl<R: BufRead> LiveCalls<R> {
 
     /// Hands the next call to `take` as soon as it is whole. A bad call doesn't end the stream.
     pub fn next_with<T>(&mut self, take: impl FnOnce(LiveCall<'_>) -> T) -> Option<io::Result<T>> {
-        Some(
-            self.frames
-                .next()
-                .transpose()?
-                .map(|frame| read(frame, self.limits, take)),
-        )
+        match self.frames.next() {
+            Ok(Some(frame)) => Some(Ok(read(frame, self.limits, take))),
+            Ok(None) => None,
+            Err(error) => Some(Err(error)),
+        }
     }
 }
 
-fn read<T>(
-    Frame { line, text, fault }: Frame,
-    limits: Limits,
-    take: impl FnOnce(LiveCall<'_>) -> T,
-) -> T {
+fn read<T>(frame: Frame, limits: Limits, take: impl FnOnce(LiveCall<'_>) -> T) -> T {
+    let Frame { line, text, fault } = frame;
     let locator = Locator::new(&text, line);
     if !text.starts_with('{') {
         let message = match fault {
@@ -83,50 +81,55 @@ fn read<T>(
     let is_hook = root.get("hook_event_name").is_some();
     let fault = fault
         .or_else(|| document.refused.map(|(limit, _)| limit.to_string()))
-        .or_else(|| shape::syntax_error(&text, Some(line)));
+        .or_else(|| call::syntax_error(&text, Some(line)));
     let hook = root
         .label(&["hook_event_name"])
         .and_then(|name| name.parse::<Hook>().ok());
-    let message = fault
-        .map_or_else(|| shape::call(root), Err)
-        .map(|(name, payload)| {
-            let (mut context, mut own_name) = (Context::default(), name.clone());
-            if let Some(hook) = hook {
-                context.record_kind = Some(RecordKind::of(hook.into()));
-                own_name = name_tool(root.get("tool_name"), &mut context);
-            }
-            let (role, parts) = if hook.and_then(Hook::result_key).is_some() {
-                (Role::Response, outputs(payload.into_iter()))
-            } else {
-                let params = if is_hook {
-                    None
-                } else {
-                    Some(root.get("params").unwrap_or(root))
-                };
-                let rest = params.into_iter().flat_map(rest_of_call);
-                (
-                    Role::Request,
-                    vec![Part::call(root, own_name, payload).with_rest(rest)],
-                )
-            };
-            (
-                name,
-                Message {
-                    value: root,
-                    role,
-                    context,
-                    parts,
-                },
-            )
-        });
+    let message = match fault {
+        Some(fault) => Err(fault),
+        None => call::tool_use(root)
+            .map(|tool_use| (tool_use.name.clone(), message_of(root, tool_use, hook))),
+    };
     take(LiveCall {
         line,
-        id: shape::id(root, &text),
+        id: call::written_id(root, &text),
         is_hook,
         hook,
         message,
         locator,
     })
+}
+
+fn message_of<'a>(root: Value<'a>, tool_use: ToolUse<'a>, hook: Option<Hook>) -> Message<'a> {
+    let mut context = Context::default();
+    let Some(hook) = hook else {
+        let params = root.get("params").unwrap_or(root);
+        let call =
+            Part::call(root, tool_use.name, tool_use.payload).with_rest(rest_of_call(params));
+        return Message {
+            value: root,
+            role: Role::Request,
+            context,
+            parts: vec![call],
+        };
+    };
+    context.record_kind = Some(RecordKind::of(hook.into()));
+    let name = name_tool(root.get("tool_name"), &mut context);
+    if hook.result_key().is_some() {
+        Message {
+            value: root,
+            role: Role::Response,
+            context,
+            parts: outputs(tool_use.payload),
+        }
+    } else {
+        Message {
+            value: root,
+            role: Role::Request,
+            context,
+            parts: vec![Part::call(root, name, tool_use.payload)],
+        }
+    }
 }
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 
 use std::borrow::Cow;
 
-use super::shape::{self, only};
+use super::call::{self, only};
 use crate::json::{Document, Value};
-use crate::{Limit, Limits};
+use crate::limits::{Limit, Limits};
 
 const KEYS: [&str; 6] = ["jsonrpc", "id", "method", "params", "result", "error"];
 
@@ -42,7 +42,7 @@ pub enum WireKind {
 
 /// One message, or something that stands where one should.
 pub struct WireMessage<'a> {
-    /// As it was written.
+    /// Its text, as it was written.
     pub text: Cow<'a, str>,
     /// Its `id` as JSON, if that is a string or a number.
     pub id: Option<String>,
@@ -58,7 +58,7 @@ pub struct WireMessage<'a> {
 pub struct WireLine<'a> {
     /// Whether they are in an array.
     pub is_batch: bool,
-    /// None for a blank line.
+    /// The messages, of which a blank line has none.
     pub messages: Vec<WireMessage<'a>>,
 }
 
@@ -70,26 +70,24 @@ impl<'a> WireLine<'a> {
             .strip_prefix("\u{feff}".as_bytes())
             .unwrap_or(bytes)
             .trim_ascii();
-        let line = String::from_utf8_lossy(if is_long {
+        let kept = if is_long {
             &bytes[..HEAD_BYTES.min(bytes.len())]
         } else {
             bytes
-        });
+        };
+        let line = String::from_utf8_lossy(kept);
         if line.is_empty() && !is_long {
             return Self {
                 is_batch: false,
                 messages: Vec::new(),
             };
         }
-        let document = line
-            .starts_with(['{', '['])
-            .then(|| Document::parse(&line, 0, limits));
-        let Some(document) = document else {
-            let (kind, fault) = (WireKind::Unknown, Some("is not a JSON object".into()));
+        if !line.starts_with(['{', '[']) {
+            let fault = Some("is not a JSON object".into());
             let message = WireMessage {
-                text: line.clone(),
+                text: line,
                 id: None,
-                kind,
+                kind: WireKind::Unknown,
                 server: None,
                 fault,
             };
@@ -97,46 +95,46 @@ impl<'a> WireLine<'a> {
                 is_batch: false,
                 messages: vec![message],
             };
-        };
+        }
+        let document = Document::parse(&line, 0, limits);
         let root = document.root();
         let fault = if is_long {
             Some(Limit::Size(limits.bytes()).to_string())
         } else if matches!(line, Cow::Owned(_)) {
             Some("holds bytes that are not UTF-8".into())
         } else if line.contains('\r') {
-            // White space to JSON, but the end of a line to Python.
+            // It is white space to JSON, but the end of a line to Python.
             Some("is ambiguous: it holds a carriage return".into())
+        } else if let Some((limit, _)) = document.refused {
+            Some(limit.to_string())
         } else {
-            document
-                .refused
-                .map(|(limit, _)| limit.to_string())
-                .or_else(|| shape::syntax_error(&line, None))
+            call::syntax_error(&line, None)
         };
         let is_batch =
             fault.is_none() && root.items().next().is_some() && root.items().all(Value::is_object);
         let message = |value: Value<'_>, text| WireMessage {
             text,
-            id: shape::id(value, &line),
-            kind: kind(value),
+            id: call::written_id(value, &line),
+            kind: kind_of(value),
             server: value.label_at(&["result.serverInfo.name"]).map(Into::into),
             fault: fault.clone().or_else(|| check(value).err()),
         };
-        let messages = match is_batch {
-            true => root
-                .items()
+        let messages = if is_batch {
+            root.items()
                 .map(|item| message(item, item.raw().to_owned().into()))
-                .collect(),
-            false => vec![message(root, line.clone())],
+                .collect()
+        } else {
+            vec![message(root, line.clone())]
         };
         Self { is_batch, messages }
     }
 }
 
-fn kind(message: Value<'_>) -> WireKind {
+fn kind_of(message: Value<'_>) -> WireKind {
     let is_call = |method: Value<'_>| {
         method
             .as_str()
-            .is_some_and(|it| it.trim().eq_ignore_ascii_case("tools/call"))
+            .is_some_and(|name| name.trim().eq_ignore_ascii_case("tools/call"))
     };
     match (
         message.all_cases("method").next(),
@@ -151,20 +149,25 @@ fn kind(message: Value<'_>) -> WireKind {
     }
 }
 
+/// Checks that a message is JSON-RPC, and has only one meaning.
 fn check(message: Value<'_>) -> Result<(), String> {
-    let [version, id, method, params, result, error] = KEYS.map(|key| only(message, key));
-    id.and(params)?;
-    let is_answer = result?.or(error?).is_some();
-    match method? {
-        _ if version?.is_none() && message.members().any(|(key, _)| !KEYS.contains(&&*key)) => {
-            Err("is not a JSON-RPC message".into())
-        }
+    only(message, "id")?;
+    only(message, "params")?;
+    let result = only(message, "result")?;
+    let error = only(message, "error")?;
+    let method = only(message, "method")?;
+    let version = only(message, "jsonrpc")?;
+    if version.is_none() && message.members().any(|(key, _)| !KEYS.contains(&&*key)) {
+        return Err("is not a JSON-RPC message".into());
+    }
+    let is_answer = result.is_some() || error.is_some();
+    match method {
         None if is_answer => Ok(()),
         None => Err("is not a JSON-RPC message".into()),
         Some(_) if is_answer => Err("is ambiguous: it is both a request and an answer".into()),
         Some(method) if !method.is_string() => Err("has no string in `method`".into()),
-        Some(method) if kind(message) == WireKind::Call => {
-            shape::request(message, method).map(drop)
+        Some(method) if kind_of(message) == WireKind::Call => {
+            call::of_request(message, method).map(drop)
         }
         Some(_) => Ok(()),
     }

@@ -3,43 +3,45 @@
 
 use atrx_engine::EventKind;
 
+use super::search::{Search, Taken};
 use super::transcript::{Transcript, calls, name_tool, response};
-use super::{Search, unclaimed};
+use super::unclaimed;
 use crate::json::Value;
-use crate::message::{Body, Context, Part, RecordKind, Role};
+use crate::message::{Context, Part, RecordKind, Role};
 
 /// Where a record keeps a tool's own output, of which the model may have seen only some.
 const RAW_RESULT: &[&str] = &["toolUseResult", "tool_use_result"];
 
-pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
+pub(super) fn read<'a>(
+    object: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
     let kind = object.label(&["type"]).unwrap_or_default();
-    let is_turn = (matches!(&*kind, "user" | "assistant")
-        || (kind.is_empty() && object.has(&["parentUuid"])))
-        && (object.has(RAW_RESULT)
-            || object
-                .all("message")
-                .any(|message| message.get("content").is_some()));
+    let is_turn = is_turn(object, &kind);
     let is_block = match Block::of(object) {
         Block::Call => object.has(&["input"]) && object.has(&["name"]),
         Block::Result => object.has(&["tool_use_id"]) && object.has(&["content"]),
         Block::Speech => false,
     };
     if !is_turn && !is_block && !is_note(object, &kind) {
-        return false;
+        return None;
     }
     // Progress records repeat a sub-agent's earlier messages.
     let is_echo = kind == "progress" || search.locator.path.contains(".data.");
-    let record_kind = match (is_echo, is_block) {
-        (true, _) => RecordKind::Echo,
-        (false, true) => RecordKind::HISTORY,
-        (false, false) => RecordKind::of("transcript"),
+    let record_kind = if is_echo {
+        RecordKind::Echo
+    } else if is_block {
+        RecordKind::HISTORY
+    } else {
+        RecordKind::of("transcript")
     };
     let context = Context {
         record_kind: Some(record_kind),
         ..context.clone()
     };
     let blocks = if is_turn {
-        Vec::from_iter(blocks(object))
+        blocks(object).collect()
     } else {
         Vec::new()
     };
@@ -47,9 +49,9 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
     let is_foreign =
         |&block: &Value<'_>| Block::of(block) == Block::Speech && unclaimed::is_like_traffic(block);
     if blocks.iter().any(is_foreign) {
-        return false;
+        return None;
     }
-    Transcript::scan(object, search, |out| {
+    Transcript::emit(object, search, |out| {
         if is_turn {
             read_turn(object, blocks, &context, out);
         } else if is_block {
@@ -58,7 +60,17 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
             read_note(object, &context, out);
         }
     });
-    true
+    Some(Taken::All)
+}
+
+fn is_turn(record: Value<'_>, kind: &str) -> bool {
+    let is_of_speaker =
+        matches!(kind, "user" | "assistant") || (kind.is_empty() && record.has(&["parentUuid"]));
+    is_of_speaker
+        && (record.has(RAW_RESULT)
+            || record
+                .all("message")
+                .any(|message| message.get("content").is_some()))
 }
 
 #[derive(PartialEq)]
@@ -85,11 +97,7 @@ fn blocks(turn: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     let contents = turn
         .all("message")
         .flat_map(|message| message.all("content"));
-    contents.flat_map(|content| {
-        content
-            .items()
-            .chain((!content.is_array()).then_some(content))
-    })
+    contents.flat_map(Value::items_or_self)
 }
 
 /// Reads what background tasks reported, which the client hands over as if the user had typed it.
@@ -143,45 +151,42 @@ fn read_turn<'a>(
     } else {
         read_notifications(speech, is_notification(record), context, out)
     };
-    out.say(
-        if is_model {
-            EventKind::LlmOutput
-        } else {
-            EventKind::LlmInput
-        },
-        context,
-        speech,
-    );
-    // In one message with its block, so that a rule that matches both is reported once.
+    let speaker = if is_model {
+        EventKind::LlmOutput
+    } else {
+        EventKind::LlmInput
+    };
+    out.add_speech(speaker, context, speech);
+    // The raw output goes in one message with its block, so that a rule that matches both is
+    // reported once.
     let structured = record
         .all("mcpMeta")
         .flat_map(|meta| meta.pick(&["structuredContent", "_meta"]));
     let mut raw = response(record.pick(RAW_RESULT).chain(structured));
     let owner = raw.as_ref().and_then(|raw| owner_of(raw, &traffic));
     for (index, &block) in traffic.iter().enumerate() {
-        read_block(block, context, raw.take_if(|_| owner == Some(index)), out);
+        let own_raw = if owner == Some(index) {
+            raw.take()
+        } else {
+            None
+        };
+        read_block(block, context, own_raw, out);
     }
     out.add(Role::Response, context, raw.into_iter().collect());
 }
 
 /// Which result a record's raw output belongs to: the one that it repeats, or else the first.
 fn owner_of(raw: &Part<'_>, blocks: &[Value<'_>]) -> Option<usize> {
-    /// Each comparison reads the whole raw output.
-    const COMPARED: usize = 32;
+    // Each comparison reads the whole raw output, so their number is bounded.
+    const MAX_COMPARED: usize = 32;
     let results = || (0..blocks.len()).filter(|&index| Block::of(blocks[index]) == Block::Result);
-    let is_repeated = |&index: &usize| match (&raw.body, response(blocks[index].all("content"))) {
-        (
-            Body::Text(_, whole),
-            Some(Part {
-                body: Body::Text(_, text),
-                ..
-            }),
-        ) => whole.text.contains(&*text.text),
-        _ => false,
+    let is_repeated = |&index: &usize| {
+        response(blocks[index].all("content"))
+            .is_some_and(|shown| raw.text().contains(shown.text()))
     };
     results()
         .skip(1)
-        .take(COMPARED)
+        .take(MAX_COMPARED)
         .find(is_repeated)
         .or_else(|| results().next())
 }
@@ -199,11 +204,12 @@ fn read_block<'a>(
     context.server = block.label(&["server_name"]).or(context.server);
     let name = name_tool(block.get("name"), &mut context);
     if Block::of(block) == Block::Call {
-        return out.add(
+        out.add(
             Role::Request,
             &context,
             calls(block, name, block.all("input"), Part::call),
         );
+        return;
     }
     let payload = block.members().filter(|(key, _)| {
         !matches!(
@@ -230,7 +236,7 @@ fn is_note(record: Value<'_>, kind: &str) -> bool {
         "progress" => {
             let wraps_turn = |data: Value<'_>| {
                 data.pick(&["message", "normalizedMessages"])
-                    .any(|it| !it.is_string())
+                    .any(|message| !message.is_string())
             };
             record.has(&["toolUseID", "parentToolUseID"]) && !record.all("data").any(wraps_turn)
         }
@@ -249,7 +255,7 @@ fn is_note(record: Value<'_>, kind: &str) -> bool {
 fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<'a>) {
     let (outside, own): (Vec<_>, Vec<_>) = record
         .all("attachment")
-        .partition(|&it| is_from_outside(it));
+        .partition(|&attachment| is_from_outside(attachment));
     let progress = record
         .all("data")
         .flat_map(|data| data.pick(&["fullOutput", "output", "message"]));
@@ -274,8 +280,8 @@ fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<
         context,
         out,
     );
-    out.say(EventKind::LlmInput, context, own);
-    out.say(EventKind::LlmOutput, context, record.all("summary"));
+    out.add_speech(EventKind::LlmInput, context, own);
+    out.add_speech(EventKind::LlmOutput, context, record.all("summary"));
 }
 
 fn is_notification(record: Value<'_>) -> bool {

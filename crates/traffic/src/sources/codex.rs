@@ -1,25 +1,55 @@
 //! Codex's rollouts, with or without their `{type, payload}` envelope, and the events of
 //! `codex exec --json`.
 
+use std::borrow::Cow;
+
 use atrx_engine::EventKind;
 
-use super::transcript::Transcript;
-use super::{Search, codex_call};
-use crate::json::Value;
-use crate::message::{Context, RecordKind};
+use super::search::{Search, Taken};
+use super::transcript::{Transcript, calls, name_tool, outputs, response};
+use crate::json::{Strings, Value, stringify};
+use crate::message::{Context, Part, RecordKind, Role, marks_failure};
 
-pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
+/// Keys that hold all of a call's arguments.
+const ARGUMENTS: &[&str] = &["arguments", "input", "action"];
+/// Keys that each hold one argument of a built-in tool.
+const LOOSE_ARGUMENTS: &[&str] = &[
+    "command",
+    "changes",
+    "query",
+    "prompt",
+    "revised_prompt",
+    "path",
+];
+const RESULT: &[&str] = &[
+    "output",
+    "result",
+    "results",
+    "error",
+    "aggregated_output",
+    "stdout",
+    "stderr",
+    "content",
+    "content_items",
+];
+
+const SPEECH: &[&str] = &[
+    "content",
+    "message",
+    "text",
+    "summary_text",
+    "raw_content",
+    "instructions",
+    "user_instructions",
+];
+
+pub(super) fn read<'a>(
+    object: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
     let Some(kind) = object.label(&["type"]) else {
-        // The oldest rollouts start with a bare header, and mark each turn.
-        let is_header = object.has(&["instructions"])
-            && object.has(&["timestamp"])
-            && object
-                .members()
-                .all(|(key, _)| matches!(&*key, "id" | "timestamp" | "instructions" | "git"));
-        if is_header && let Some(id) = object.label(&["id"]) {
-            search.sink.start_session(&id);
-        }
-        return is_header || (object.has(&["record_type"]) && object.members().count() == 1);
+        return read_untyped(object, search);
     };
     let items: Vec<_> = match &*kind {
         "session_meta" | "response_item" | "event_msg" | "turn_context" | "compacted"
@@ -33,7 +63,7 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         }
         "thread.started" | "turn.started" | "turn.completed" | "turn.failed" => Vec::new(),
         _ if is_bare_item(object, &kind) => vec![object],
-        _ => return false,
+        _ => return None,
     };
     let session = match &*kind {
         "session_meta" => items
@@ -51,16 +81,37 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         && items
             .first()
             .is_some_and(|item| item.offset() == object.offset());
-    Transcript::scan(object, search, |out| {
+    let envelope = if is_history { "" } else { &kind };
+    Transcript::emit(object, search, |out| {
         for item in items {
-            read_item(item, if is_history { "" } else { &kind }, context, out);
-            let history = item.all("replacement_history").flat_map(Value::items);
-            item.all("item")
-                .for_each(|inner| read_item(inner, &kind, context, out));
-            history.for_each(|earlier| read_item(earlier, "item.updated", context, out));
+            read_item(item, envelope, context, out);
+            for inner in item.all("item") {
+                read_item(inner, &kind, context, out);
+            }
+            for earlier in item.all("replacement_history").flat_map(Value::items) {
+                read_item(earlier, "item.updated", context, out);
+            }
         }
     });
-    true
+    Some(Taken::All)
+}
+
+/// The oldest rollouts start with a bare header, and mark each turn with a bare `record_type`.
+fn read_untyped(object: Value<'_>, search: &mut Search<'_>) -> Option<Taken> {
+    let is_header = object.has(&["instructions"])
+        && object.has(&["timestamp"])
+        && object
+            .members()
+            .all(|(key, _)| matches!(&*key, "id" | "timestamp" | "instructions" | "git"));
+    if is_header && let Some(id) = object.label(&["id"]) {
+        search.sink.start_session(&id);
+    }
+    let is_marker = object.has(&["record_type"]) && object.members().count() == 1;
+    if is_header || is_marker {
+        Some(Taken::All)
+    } else {
+        None
+    }
 }
 
 /// An item with no envelope has to prove itself, since its `type` is a common word.
@@ -104,9 +155,10 @@ fn read_item<'a>(item: Value<'a>, envelope: &str, outer: &Context<'a>, out: &mut
             "commandexecution" | "filechange" | "websearch" | "extension"
         );
     if is_traffic {
-        return codex_call::read(item, &kind, context, out);
+        read_traffic(item, &kind, context, out);
+        return;
     }
-    codex_call::read_tools(item.all("dynamic_tools"), &context, out);
+    read_tools(item.all("dynamic_tools"), &context, out);
     let is_model = match item.label(&["role"]) {
         Some(role) => role == "assistant",
         None => ["agent", "assistant", "reasoning", "plan"]
@@ -115,23 +167,140 @@ fn read_item<'a>(item: Value<'a>, envelope: &str, outer: &Context<'a>, out: &mut
     };
     let mut texts: Vec<_> = item.pick(SPEECH).collect();
     texts.extend(item.all("summary").filter(|summary| summary.is_array()));
-    out.say(
-        if is_model {
-            EventKind::LlmOutput
-        } else {
-            EventKind::LlmInput
-        },
-        &context,
-        texts,
-    );
+    let speaker = if is_model {
+        EventKind::LlmOutput
+    } else {
+        EventKind::LlmInput
+    };
+    out.add_speech(speaker, &context, texts);
 }
 
-const SPEECH: &[&str] = &[
-    "content",
-    "message",
-    "text",
-    "summary_text",
-    "raw_content",
-    "instructions",
-    "user_instructions",
-];
+/// Reads an item that records a call, its result, or both.
+///
+/// Codex adds kinds of item often, so members are sorted by key and not by kind, and a member that
+/// is not known to be a label is read.
+fn read_traffic<'a>(
+    item: Value<'a>,
+    kind: &str,
+    mut context: Context<'a>,
+    out: &mut Transcript<'a>,
+) {
+    let holders = || std::iter::once(item).chain(item.pick(&["invocation", "function"]));
+    context.call_id = item.label(&["call_id", "id"]);
+    let namespace = item.label(&["namespace"]).and_then(|name| {
+        Some(
+            name.strip_prefix("mcp__")?
+                .trim_end_matches('_')
+                .to_owned()
+                .into(),
+        )
+    });
+    context.server = holders()
+        .find_map(|holder| holder.label(&["server"]))
+        .or(namespace)
+        .or(context.server);
+    let mut name = name_tool(
+        holders().find_map(|holder| holder.pick(&["name", "tool"]).last()),
+        &mut context,
+    );
+    if name.is_empty()
+        && let Some(built_in) = built_in_tool(kind)
+    {
+        name = built_in.into();
+        context.tool = Some(name.clone());
+    }
+
+    let mut arguments = holders()
+        .flat_map(|holder| holder.pick(ARGUMENTS))
+        .peekable();
+    let mut parts: Vec<_> = loose_arguments(item, &name).into_iter().collect();
+    if arguments.peek().is_some()
+        || (parts.is_empty() && !name.is_empty() && kind.ends_with("call"))
+    {
+        parts.splice(..0, calls(item, name, arguments, Part::encoded_call));
+    }
+    out.add(Role::Request, &context, parts);
+
+    // A generated image is base64.
+    let is_image =
+        |value: &Value<'_>| kind.starts_with("imagegeneration") && !value.raw().contains(' ');
+    let mut parts = outputs(item.pick(RESULT).filter(|value| !is_image(value)));
+    let rest = item
+        .members()
+        .filter(|(key, value)| !is_accounted_for(key, *value))
+        .map(|(_, value)| value);
+    parts.extend(response(rest));
+    let has_result = item.pick(RESULT).any(|value| !value.is_null());
+    let is_finished = item
+        .label(&["status"])
+        .is_some_and(|status| status != "in_progress");
+    let has_ended =
+        kind.ends_with("output") || kind.ends_with("end") || (has_result && is_finished);
+    context.has_failed = marks_failure(item) || item.pick(RESULT).any(marks_failure);
+    out.add_result(&context, has_ended, parts);
+    read_tools(item.all("tools"), &context, out);
+}
+
+/// Reads lists of tool definitions, in which a namespace may hold more.
+fn read_tools<'a>(
+    lists: impl Iterator<Item = Value<'a>>,
+    context: &Context<'a>,
+    out: &mut Transcript<'a>,
+) {
+    let lists = lists.filter(|list| list.is_array() || list.is_object());
+    for entry in lists.flat_map(Value::items_or_self) {
+        // The namespace comes last, so that a finding names the tool if it can.
+        let tools = entry.all("tools").flat_map(Value::items).chain([entry]);
+        out.add(Role::Other, context, tools.map(Part::tool).collect());
+    }
+}
+
+fn built_in_tool(kind: &str) -> Option<&'static str> {
+    const TOOLS: &[(&str, &str)] = &[
+        ("localshell", "shell"),
+        ("execcommand", "shell"),
+        ("commandexecution", "shell"),
+        ("patchapply", "apply_patch"),
+        ("filechange", "apply_patch"),
+        ("websearch", "web_search"),
+        ("toolsearch", "tool_search"),
+        ("viewimage", "view_image"),
+        ("imagegeneration", "image_generation"),
+    ];
+    TOOLS
+        .iter()
+        .find(|(start, _)| kind.starts_with(start))
+        .map(|&(_, tool)| tool)
+}
+
+/// Whether a member is read elsewhere, or is only a label.
+fn is_accounted_for(key: &str, value: Value<'_>) -> bool {
+    [ARGUMENTS, LOOSE_ARGUMENTS, RESULT].iter().any(|keys| keys.contains(&key))
+        || key.ends_with("_id")
+        || matches!(key, "invocation" | "function" | "tools")
+|| matches!(key, "parsed_cmd" | "cwd" | "name" | "tool")
+        || key.ends_with("metadata")
+        || key.ends_with("metadata_passthrough")
+        // One short word is a label, such as a status or a model.
+        || value.as_label().is_some_and(|word| !word.contains(char::is_whitespace))
+}
+
+/// The call of a built-in tool, as if its arguments were in an object of their own.
+fn loose_arguments<'a>(item: Value<'a>, name: &Cow<'a, str>) -> Option<Part<'a>> {
+    let mut members = Vec::new();
+    let mut strings = Strings::default();
+    for (key, value) in item
+        .members()
+        .filter(|(key, _)| LOOSE_ARGUMENTS.contains(&&**key))
+    {
+        members.push(format!("\"{key}\":{}", stringify(value, None)));
+        strings.add_free_form(value);
+    }
+    let at = item.pick(LOOSE_ARGUMENTS).next()?;
+    Some(Part::decoded_call(
+        at,
+        name.clone(),
+        format!("{{{}}}", members.join(",")),
+        strings.join(),
+    ))
+}

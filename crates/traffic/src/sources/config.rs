@@ -1,9 +1,9 @@
 //! An MCP client's settings. Each server is read as a call, of what the client will run or send.
 
-use super::{Search, Taken};
-use crate::Cause;
+use super::search::{Search, Taken};
 use crate::json::{Aside, Value};
 use crate::message::{Body, Context, Message, Part, Role};
+use crate::problem::Cause;
 
 const LISTS: [&str; 4] = ["mcpServers", "servers", "mcp_servers", "context_servers"];
 
@@ -29,7 +29,10 @@ pub(super) fn read<'a>(
             .all("command")
             .chain(server.all("args").flat_map(Value::items));
         if let Body::Call(views) = &mut call.body {
-            let line = Vec::from_iter(words.filter_map(Value::as_str)).join(" ");
+            let line = words
+                .filter_map(Value::as_str)
+                .collect::<Vec<_>>()
+                .join(" ");
             views.strings.aside.push((Aside::Text, line.into()));
         }
         search.emit(
@@ -43,13 +46,16 @@ pub(super) fn read<'a>(
         );
         taken.push(server.offset());
     }
+    if taken.is_empty() {
+        return None;
+    }
     // The servers after the damage have lost the key that marks them.
-    if object.is_cut() && !taken.is_empty() {
+    if object.is_cut() {
         let what = "all of a client's servers: the JSON is cut short, or has comments";
         search.problem(
             object.offset() + object.raw().len(),
             Cause::Malformed(what.into()),
         );
     }
-    (!taken.is_empty()).then_some(Taken::Members(taken))
+    Some(Taken::Members(taken))
 }

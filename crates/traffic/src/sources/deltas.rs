@@ -4,19 +4,26 @@ use std::borrow::Cow;
 
 use atrx_engine::EventKind::{self, LlmOutput, ToolCall};
 
+use super::search::{Search, Taken};
 use super::shape::{Marks, Paths, When};
 use super::transcript::name_tool;
-use super::{Search, Taken};
 use crate::json::{Value, stringify};
 use crate::message::{Context, RecordKind};
-use crate::pieces::Step::{self, Add, End, Open, Withdraw};
+use crate::sink::Action::{self, Add, End, Open, Withdraw};
+use crate::sink::Piece;
 
-/// An event of a stream: what marks it, and what it does to the text under its key.
+/// A kind of event in a stream.
 struct Delta {
     when: When,
-    step: Step,
-    kind: EventKind,
+    /// Where the label is that tells its text from the others that are open.
     key: Paths,
+    effect: Effect,
+}
+
+/// What an event does to the text under its key.
+struct Effect {
+    action: Action,
+    kind: EventKind,
     text: Paths,
 }
 
@@ -36,13 +43,11 @@ const NAMES: Paths = &[
     "name",
 ];
 
-const fn delta(when: When, step: Step, kind: EventKind, key: Paths, text: Paths) -> Delta {
+const fn delta(when: When, action: Action, kind: EventKind, key: Paths, text: Paths) -> Delta {
     Delta {
         when,
-        step,
-        kind,
         key,
-        text,
+        effect: Effect { action, kind, text },
     }
 }
 
@@ -86,79 +91,72 @@ pub(super) fn read<'a>(
         return Some(Taken::All);
     }
     let marks = Marks::of(object, search);
-    let Delta {
-        step,
-        kind,
-        key,
-        text,
-        ..
-    } = DELTAS.iter().find(|delta| delta.when.holds(&marks))?;
+    let delta = DELTAS.iter().find(|delta| delta.when.holds(&marks))?;
     send(
         object,
-        (*step, *kind),
-        &[object.label_at(key)],
-        text,
+        &delta.effect,
+        &[object.label_at(delta.key)],
         context,
         search,
     );
-    Some(if *step == Withdraw {
+    Some(if delta.effect.action == Withdraw {
         Taken::NOTHING
     } else {
         Taken::All
     })
 }
 
-/// OpenAI chat, where one chunk may add to several calls, and the chunks of several answers may be
-/// mixed.
+/// Reads a chunk of OpenAI chat. It may add to several calls, and the chunks of several answers may
+/// be mixed.
 fn read_chunk<'a>(chunk: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) {
-    let index = |object: Value<'a>| object.label(&["index"]);
+    const SPEECH: Effect = Effect {
+        action: Add,
+        kind: LlmOutput,
+        text: &["delta.content"],
+    };
+    const CALL: Effect = Effect {
+        action: Add,
+        kind: ToolCall,
+        text: &["function.arguments", "custom.input", "arguments"],
+    };
+    const FINISH: Effect = Effect {
+        action: End,
+        kind: ToolCall,
+        text: &[],
+    };
+
     for choice in chunk.all("choices").flat_map(Value::items) {
-        let key = |last| [chunk.label(&["id"]), index(choice), last];
+        let key = |last| [chunk.label(&["id"]), choice.label(&["index"]), last];
         send(
             choice,
-            (Add, LlmOutput),
+            &SPEECH,
             &key(Some("content".into())),
-            &["delta.content"],
             context,
             search,
         );
-        let lists = choice
+        let calls = choice
             .all_at(&["delta.tool_calls"])
             .into_iter()
             .flat_map(Value::items);
-        for call in lists.chain(choice.at("delta.function_call")) {
-            let text = &["function.arguments", "custom.input", "arguments"];
-            send(
-                call,
-                (Add, ToolCall),
-                &key(index(call)),
-                text,
-                context,
-                search,
-            );
+        for call in calls.chain(choice.at("delta.function_call")) {
+            send(call, &CALL, &key(call.label(&["index"])), context, search);
         }
         if choice.label(&["finish_reason"]).is_some() {
-            send(
-                choice,
-                (End, ToolCall),
-                &key(None)[..2],
-                &[],
-                context,
-                search,
-            );
+            // The start of a key ends every text of the choice.
+            send(choice, &FINISH, &key(None)[..2], context, search);
         }
     }
 }
 
+/// Hands over the piece that `event` holds, under a key made of the session and `labels`.
 fn send<'a>(
     event: Value<'a>,
-    (step, kind): (Step, EventKind),
-    key: &[Option<Cow<'_, str>>],
-    text: Paths,
+    effect: &Effect,
+    labels: &[Option<Cow<'_, str>>],
     outer: &Context<'a>,
     search: &mut Search<'_>,
 ) {
-    if kind == LlmOutput && !search.sink.wants_conversation() {
+    if effect.kind == LlmOutput && !search.sink.wants_conversation() {
         return;
     }
     // Claude Code wraps each event, and then writes the whole turn.
@@ -176,18 +174,28 @@ fn send<'a>(
         .label_at(&["item.server_label", "content_block.server_name"])
         .or(context.server);
     name_tool(NAMES.iter().find_map(|path| event.at(path)), &mut context);
-    let labels = [&context.session].into_iter().chain(key);
-    let key =
-        String::from_iter(labels.flat_map(|label| [label.as_deref().unwrap_or_default(), "\0"]));
-    let texts = event
-        .all_at(text)
+
+    let mut key = String::new();
+    for label in std::iter::once(&context.session).chain(labels) {
+        key.push_str(label.as_deref().unwrap_or_default());
+        key.push('\0');
+    }
+    let values = event
+        .all_at(effect.text)
         .into_iter()
-        .filter(|text| !text.is_null());
-    let text = texts
-        .map(|text| {
-            text.as_str()
-                .unwrap_or_else(|| stringify(text, None).into())
+        .filter(|value| !value.is_null());
+    let text = values
+        .map(|value| {
+            value
+                .as_str()
+                .unwrap_or_else(|| stringify(value, None).into())
         })
         .collect();
-    search.piece(event.offset(), (step, Some(kind)), key, text, context);
+    let piece = search.new_piece(event.offset(), effect.action, context);
+    search.sink.piece(Piece {
+        kind: Some(effect.kind),
+        key,
+        text,
+        ..piece
+    });
 }

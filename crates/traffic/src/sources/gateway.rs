@@ -5,16 +5,16 @@
 
 use std::borrow::Cow;
 
-use super::{Search, Taken, jsonrpc};
+use super::jsonrpc::{self, KeyCase};
+use super::search::{Search, Taken};
 use crate::json::{Strings, Value};
-use crate::message::{Context, Message, Part, Role};
-use crate::outcome::marks_failure;
+use crate::message::{Context, Message, Part, Role, marks_failure};
 use crate::problem::Omission;
 
-/// The keys that may hold a request's parameters, or its result.
-const ASKED: [&str; 4] = ["params", "arguments", "args", "request"];
-const ANSWERED: [&str; 3] = ["result", "response", "error"];
-const EITHER: [&str; 4] = ["payload", "body", "message", "frame"];
+const REQUEST_KEYS: [&str; 4] = ["params", "arguments", "args", "request"];
+const RESPONSE_KEYS: [&str; 3] = ["result", "response", "error"];
+/// These may hold a request's parameters, its result, or a whole message.
+const BODY_KEYS: [&str; 4] = ["payload", "body", "message", "frame"];
 
 /// Reads the parts of messages among a record's members.
 pub(super) fn read<'a>(record: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> Taken {
@@ -24,22 +24,23 @@ pub(super) fn read<'a>(record: Value<'a>, context: &Context<'a>, search: &mut Se
     }
     let request = record.get("request");
     let method = method_of(record).or_else(|| method_of(request?));
-    let tool = record.label(&["tool", "tool_name", "toolName"]);
-    let has_arguments = record.has(&["arguments", "args"]);
-    if method.is_none() && !(tool.is_some() && has_arguments) {
+    let mut tool = record.label(&["tool", "tool_name", "toolName"]);
+    if method.is_none() && !(tool.is_some() && record.has(&["arguments", "args"])) {
         return Taken::NOTHING;
     }
     let calls_tool = method
         .as_deref()
         .is_none_or(|method| method == "tools/call");
-    let params = record.get("params").or_else(|| request?.get("params"));
-    let tool = tool.or_else(|| params.filter(|_| calls_tool)?.get("name")?.as_label());
+    if calls_tool && tool.is_none() {
+        let params = record.get("params").or_else(|| request?.get("params"));
+        tool = params.and_then(|params| params.label(&["name"]));
+    }
     let context = Context {
         tool,
-        call_id: record.get("id").and_then(Value::as_label),
+        call_id: record.label(&["id"]),
         ..context.clone()
     };
-    let whole: Vec<_> = EITHER
+    let bodies: Vec<_> = BODY_KEYS
         .iter()
         .chain(&["request", "response"])
         .filter_map(|key| record.get(key))
@@ -47,28 +48,19 @@ pub(super) fn read<'a>(record: Value<'a>, context: &Context<'a>, search: &mut Se
     let mut taken = Vec::new();
     for (key, value) in record.members() {
         let key = &*key;
-        let is_payload = match key {
-            "params" | "arguments" | "args" | "result" | "error" => !jsonrpc::is_whole(value),
-            _ => value.is_object() && !wraps_message(value) || key == "response" && is_prose(value),
-        };
-        if !is_payload
-            || value.is_null()
-            || ![&ASKED[..], &ANSWERED, &EITHER]
-                .iter()
-                .any(|set| set.contains(&key))
-        {
+        if !is_payload(key, value) {
             continue;
         }
         taken.push(value.offset());
         // A record may repeat beside a message what is in it.
-        if whole.iter().any(|message| {
-            jsonrpc::is_message(*message)
-                && message.get(key).is_some_and(|own| own.raw() == value.raw())
-        }) {
+        let is_repeat = bodies.iter().any(|&body| {
+            jsonrpc::is_message(body) && body.get(key).is_some_and(|own| own.raw() == value.raw())
+        });
+        if is_repeat {
             continue;
         }
-        let is_call =
-            ASKED.contains(&key) || (EITHER.contains(&key) && value.get("name").is_some());
+        let is_call = REQUEST_KEYS.contains(&key)
+            || (BODY_KEYS.contains(&key) && value.get("name").is_some());
         if calls_tool && is_call {
             emit_call(
                 record,
@@ -81,20 +73,40 @@ pub(super) fn read<'a>(record: Value<'a>, context: &Context<'a>, search: &mut Se
             emit_answer(record, value, context.clone(), search);
         }
     }
-    let is_flat = record
-        .members()
-        .all(|(_, value)| !value.is_object() && !value.is_array() && !holds_json(value));
-    let has_labels = record
-        .members()
-        .any(|(key, _)| !matches!(&*key, "method" | "id"));
     let needs_payload = !matches!(
         method.as_deref(),
         Some("ping" | "notifications/initialized")
     );
-    if taken.is_empty() && is_flat && has_labels && needs_payload {
+    if taken.is_empty() && needs_payload && has_only_labels(record) {
         search.omitted(Omission::Gateway, 1);
     }
     Taken::Members(taken)
+}
+
+/// Whether a member is part of a message. A whole message is left to the search.
+fn is_payload(key: &str, value: Value<'_>) -> bool {
+    let is_known_key =
+        REQUEST_KEYS.contains(&key) || RESPONSE_KEYS.contains(&key) || BODY_KEYS.contains(&key);
+    if !is_known_key || value.is_null() {
+        return false;
+    }
+    match key {
+        "params" | "arguments" | "args" | "result" | "error" => {
+            !jsonrpc::is_declared_message(value)
+        }
+        "response" if value.is_string() => !holds_json(value),
+        _ => value.is_object() && !wraps_message(value),
+    }
+}
+
+/// Whether a record holds nothing but scalars, and more of them than a bare request would.
+fn has_only_labels(record: Value<'_>) -> bool {
+    record
+        .members()
+        .all(|(_, value)| !value.is_object() && !value.is_array() && !holds_json(value))
+        && record
+            .members()
+            .any(|(key, _)| !matches!(&*key, "method" | "id"))
 }
 
 fn emit_call<'a>(
@@ -115,9 +127,10 @@ fn emit_call<'a>(
             Some(value),
         ));
     } else {
-        jsonrpc::read_call(value, jsonrpc::Cases::of(search), &mut parts);
+        jsonrpc::read_call(value, KeyCase::of(search), &mut parts);
     }
-    search.emit_part(
+    search.recognise();
+    search.emit(
         record,
         Message {
             value,
@@ -137,14 +150,16 @@ fn emit_answer<'a>(
     if !search.admits(value, || value.all("tools").flat_map(Value::items).count()) {
         return;
     }
-    let (mut parts, mut strings) = (Vec::new(), Strings::default());
+    let mut parts = Vec::new();
+    let mut strings = Strings::default();
     jsonrpc::read_result(value, &mut parts, &mut strings);
     parts.push(Part::response(value, strings.join()));
     let context = Context {
         has_failed: marks_failure(record),
         ..context
     };
-    search.emit_part(
+    search.recognise();
+    search.emit(
         record,
         Message {
             value,
@@ -210,15 +225,11 @@ fn is_result(object: Value<'_>) -> bool {
 fn wraps_message(value: Value<'_>) -> bool {
     jsonrpc::is_message(value)
         || value.members().any(|(key, member)| {
-            jsonrpc::is_whole(member)
-                || ((key == "raw" || EITHER.contains(&&*key)) && holds_json(member))
+            jsonrpc::is_declared_message(member)
+                || ((key == "raw" || BODY_KEYS.contains(&&*key)) && holds_json(member))
         })
 }
 
 fn holds_json(value: Value<'_>) -> bool {
     value.is_string() && value.raw().contains("{\\")
-}
-
-fn is_prose(value: Value<'_>) -> bool {
-    value.is_string() && !holds_json(value)
 }

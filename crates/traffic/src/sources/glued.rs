@@ -6,11 +6,11 @@
 
 use memchr::memchr;
 
-use super::{Locator, Search, Sink};
 use crate::json::{Document, Value};
-use crate::message::{Context, Message};
-use crate::pieces::Piece;
-use crate::{Cause, Counts, Limits};
+use crate::limits::Limits;
+use crate::message::Message;
+use crate::problem::Cause;
+use crate::sink::{Locator, Piece, Sink};
 
 /// A record has one of these, or the first key of the record before it. A payload seldom does.
 const ENVELOPE: [&str; 7] = [
@@ -31,49 +31,49 @@ pub(super) struct Glued {
 }
 
 impl Glued {
-    /// Where the next record starts, if `document` is cut and one follows in `text`.
-    pub(super) fn start(
+    /// Where the record after the cut `document` starts, if one follows in `text`. `search` gives
+    /// the messages of a value to a sink.
+    pub(super) fn next_record(
         &mut self,
         text: &str,
         document: &Document<'_>,
-        search: &Search<'_>,
+        limits: Limits,
+        search: impl Fn(Value<'_>, &mut dyn Sink),
     ) -> Option<usize> {
         let root = document.root();
-        if !root.is_cut() || search.is_trial || search.is_halved() || document.refused.is_some() {
-            return None;
-        }
-        let first_key = root.items().next().unwrap_or(root).members().next()?.0;
-        let is_record = |value: Value<'_>| is_record(value, &first_key, search.limits);
-        if let Some(inner) = document
-            .last_whole_value()
-            .filter(|&inner| is_record(inner))
+        let (first_key, _) = root.items().next().unwrap_or(root).members().next()?;
+        if let Some(inner) = document.last_whole_value()
+            && is_record(inner, &first_key, &search)
         {
             return Some(inner.offset());
         }
-        self.found.take_if(|found| *found <= root.offset());
-        self.tried = self.tried.max(document.resume);
+        if self.found.is_some_and(|found| found <= root.offset()) {
+            self.found = None;
+        }
+        self.tried = self.tried.max(document.rest_start);
         while self.found.is_none() {
-            let start = self.tried
-                + memchr(b'{', &text.as_bytes()[self.tried..]).unwrap_or(text.len() - self.tried);
-            self.tried = start;
-            let next = (start < text.len()).then(|| Document::parse(text, start, search.limits))?;
-            self.tried = next.resume;
-            self.found = is_record(next.root()).then_some(start);
+            let Some(distance) = memchr(b'{', &text.as_bytes()[self.tried..]) else {
+                self.tried = text.len();
+                return None;
+            };
+            let start = self.tried + distance;
+            let next = Document::parse(text, start, limits);
+            self.tried = next.rest_start;
+            if is_record(next.root(), &first_key, &search) {
+                self.found = Some(start);
+            }
         }
         self.found
     }
 }
 
-fn is_record(value: Value<'_>, first_key: &str, limits: Limits) -> bool {
+fn is_record(value: Value<'_>, first_key: &str, search: impl Fn(Value<'_>, &mut dyn Sink)) -> bool {
+    // Nothing shorter can hold a message.
     if value.raw().len() < r#"{"result":"a"#.len() {
         return false;
     }
-    let (mut counts, mut trial) = (Counts::default(), Trial::default());
-    let mut locator = Locator::new("", 0);
-    locator.anchor = Some(0);
-    let mut search = Search::new(locator, limits, &mut counts, &mut trial);
-    search.is_trial = true;
-    search.walk(value, &Context::default());
+    let mut trial = Trial::default();
+    search(value, &mut trial);
     let object = value.items().next().unwrap_or(value);
     let has_envelope = object.has(&ENVELOPE)
         || object
@@ -83,6 +83,7 @@ fn is_record(value: Value<'_>, first_key: &str, limits: Limits) -> bool {
     trial.has_message && (has_envelope || (value.is_object() && !trial.is_payload))
 }
 
+/// A sink that only notes whether a value holds a message.
 #[derive(Default)]
 struct Trial {
     has_message: bool,

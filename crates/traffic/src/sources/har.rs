@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use atrx_source::decode_base64;
 
-use super::{Search, Taken};
+use super::search::{Search, Taken};
 use crate::compressed::{ContentEncoding, HttpBody};
 use crate::garbled::is_binary;
 use crate::json::Value;
@@ -115,7 +115,7 @@ pub(super) fn read_body<'a>(
         } else if should_be_text && is_binary(&saved) {
             Some(Cause::Malformed(PACKED.into()))
         } else {
-            search.decoded(body, at, &saved, context);
+            search.in_decoded(body, at, &saved, context);
             None
         };
         match cause {
@@ -145,7 +145,7 @@ fn search_base64(
         .binary_search_by_key(&body.offset(), |&(offset, _)| offset);
     let encoding = packed.ok().map(|index| search.packed_bodies[index].1);
     let unpacked = HttpBody::unpack(&bytes, encoding, search.limits.bytes());
-    search.decoded(body, at, &unpacked.text, context);
+    search.in_decoded(body, at, &unpacked.text, context);
     match unpacked.cause {
         Some(Cause::Skipped(_)) => Some(Cause::Malformed(PACKED.into())),
         Some(cause) => Some(cause),
@@ -204,7 +204,8 @@ mod tests {
         r#"{"jsonrpc":"2.0","id":1,"result":{"content":[{"text":"amber heron"}]}}"#;
 
     fn read(body: &[u8], encoding: &str) -> Messages {
-        let content = json!({"mimeType": "application/json", "encoding": "base64", "text": BASE64_STANDARD.encode(body)});
+        let text = BASE64_STANDARD.encode(body);
+        let content = json!({"mimeType": "application/json", "encoding": "base64", "text": text});
         let headers = json!([{"name": "Content-Encoding", "value": encoding}]);
         let entry =
             json!({"request": {"url": "a"}, "response": {"content": content, "headers": headers}});

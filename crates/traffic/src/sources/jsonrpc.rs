@@ -4,53 +4,66 @@
 //! key is repeated, even in another letter case, every value is read: the two
 //! ends may not agree on which one counts.
 
-use super::Search;
+use super::search::{Search, Taken};
 use super::transcript::calls;
 use crate::json::{Strings, Value, is_same_but_for_case};
 use crate::message::{Context, Message, Part, Role};
 
-pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
-    let (shape, cases) = (Shape::of(object), Cases::of(search));
-    if !shape.is_message(object.is_cut() || search.is_halved()) {
-        return false;
+pub(super) fn read<'a>(
+    object: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
+    let keys = Keys::of(object);
+    if !keys.is_message(object.is_cut() || search.is_halved()) {
+        return None;
     }
     if !search.admits(object, || count_parts(object)) {
-        return true;
+        return Some(Taken::All);
     }
+    let case = KeyCase::of(search);
     let mut context = Context {
-        call_id: shape.id.and_then(Value::as_label),
+        call_id: keys.id.and_then(Value::as_label),
         ..context.clone()
     };
-    let (mut parts, mut strings, mut first_text) = (Vec::new(), Strings::default(), None);
-    if shape.calls_tool {
-        for params in cases.all(object, "params") {
-            read_call(params, cases, &mut parts);
+    let mut parts = Vec::new();
+    // All the text that is neither a call nor a definition makes one part, at the first value that
+    // has any.
+    let mut strings = Strings::default();
+    let mut text_at = None;
+    if keys.calls_tool {
+        for params in case.all(object, "params") {
+            read_call(params, case, &mut parts);
             context.tool = params.get("name").and_then(Value::as_label);
         }
     }
-    if shape.answers {
-        for result in cases.all(object, "result") {
+    if keys.answers {
+        for result in case.all(object, "result") {
             read_result(result, &mut parts, &mut strings);
-            first_text.get_or_insert(result);
+            text_at.get_or_insert(result);
         }
-        for error in cases.all(object, "error") {
-            strings.add(error, |_, _| false);
-            first_text = first_text
-                .filter(|result| !result.is_null())
-                .or(Some(error));
-        }
-    }
-    if shape.has_params && (shape.other_method || parts.is_empty() || !shape.calls_tool) {
-        for params in cases.all(object, "params") {
-            strings.add(params, |_, _| false);
-            first_text.get_or_insert(params);
+        for error in case.all(object, "error") {
+            strings.add(error);
+            if text_at.is_none_or(Value::is_null) {
+                text_at = Some(error);
+            }
         }
     }
-    parts.extend(first_text.map(|at| Part::response(at, strings.join())));
-    let role = match (shape.calls_tool || shape.other_method, shape.answers) {
-        (true, _) => Role::Request,
-        (false, true) => Role::Response,
-        (false, false) => Role::Other,
+    if keys.has_params && (keys.other_method || parts.is_empty() || !keys.calls_tool) {
+        for params in case.all(object, "params") {
+            strings.add(params);
+            text_at.get_or_insert(params);
+        }
+    }
+    if let Some(at) = text_at {
+        parts.push(Part::response(at, strings.join()));
+    }
+    let role = if keys.has_method() {
+        Role::Request
+    } else if keys.answers {
+        Role::Response
+    } else {
+        Role::Other
     };
     search.emit(
         object,
@@ -61,16 +74,16 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
             parts,
         },
     );
-    true
+    Some(Taken::All)
 }
 
 /// Whether `read` would take this value.
 pub(super) fn is_message(value: Value<'_>) -> bool {
-    Shape::of(value).is_message(value.is_cut())
+    Keys::of(value).is_message(value.is_cut())
 }
 
-/// Whether it is a message that says so itself.
-pub(super) fn is_whole(value: Value<'_>) -> bool {
+/// Whether `value` is a message that says so itself, with a `jsonrpc` key.
+pub(super) fn is_declared_message(value: Value<'_>) -> bool {
     value.get("jsonrpc").is_some() && is_message(value)
 }
 
@@ -81,10 +94,10 @@ pub(super) fn read_result<'a>(
     strings: &mut Strings<'a>,
 ) {
     parts.extend(result.all("tools").flat_map(Value::items).map(Part::tool));
-    strings.add(result, |key, value| key == "tools" && value.is_array());
+    strings.add_except(result, |key, value| key == "tools" && value.is_array());
 }
 
-/// At least as many as the parts that `read` makes.
+/// An upper bound on the number of parts that `read` makes.
 fn count_parts(message: Value<'_>) -> usize {
     let tools = message
         .all_cases("result")
@@ -96,28 +109,21 @@ fn count_parts(message: Value<'_>) -> usize {
     tools.count() + readings.sum::<usize>()
 }
 
-pub(super) fn read_call<'a>(params: Value<'a>, cases: Cases, parts: &mut Vec<Part<'a>>) {
+pub(super) fn read_call<'a>(params: Value<'a>, case: KeyCase, parts: &mut Vec<Part<'a>>) {
     if !params.is_object() {
-        return parts.push(Part::call(params, "".into(), Some(params)));
+        parts.push(Part::call(params, "".into(), Some(params)));
+        return;
     }
-    let mut names: Vec<_> = cases
-        .all(params, "name")
-        .filter_map(Value::as_str)
-        .collect();
+    let mut names: Vec<_> = case.all(params, "name").filter_map(Value::as_str).collect();
     let name = names.pop().unwrap_or_default();
-    let mut readings = calls(params, name, cases.all(params, "arguments"), Part::call).into_iter();
-    parts.extend(
-        readings
-            .next()
-            .map(|first| first.with_rest(rest_of_call(params)))
-            .into_iter()
-            .chain(readings),
-    );
-    parts.extend(
-        names
-            .into_iter()
-            .map(|earlier| Part::call(params, earlier, None)),
-    );
+    let mut readings = calls(params, name, case.all(params, "arguments"), Part::call).into_iter();
+    if let Some(first) = readings.next() {
+        parts.push(first.with_rest(rest_of_call(params)));
+    }
+    parts.extend(readings);
+    for earlier in names {
+        parts.push(Part::call(params, earlier, None));
+    }
 }
 
 /// What a call's `params` hold besides the tool and its arguments.
@@ -133,22 +139,26 @@ pub(crate) fn rest_of_call(params: Value<'_>) -> impl Iterator<Item = Value<'_>>
         .map(|(_, value)| value)
 }
 
-/// Whether a key is read in any letter case.
+/// The letter case in which a key is read. The reference engine is given only the exact one.
 #[derive(Clone, Copy)]
-pub(super) struct Cases(bool);
+pub(super) enum KeyCase {
+    Exact,
+    Any,
+}
 
-impl Cases {
+impl KeyCase {
     pub(super) fn of(search: &Search<'_>) -> Self {
-        Self(!search.sink.is_compat())
+        if search.sink.is_compat() {
+            Self::Exact
+        } else {
+            Self::Any
+        }
     }
 
     fn all<'a>(self, object: Value<'a>, key: &'static str) -> impl Iterator<Item = Value<'a>> {
-        let is_read = move |name: &str| {
-            if self.0 {
-                is_same_but_for_case(name, key)
-            } else {
-                name == key
-            }
+        let is_read = move |name: &str| match self {
+            Self::Exact => name == key,
+            Self::Any => is_same_but_for_case(name, key),
         };
         object
             .members()
@@ -159,7 +169,7 @@ impl Cases {
 
 /// Which of the protocol's keys an object has.
 #[derive(Default)]
-struct Shape<'a> {
+struct Keys<'a> {
     id: Option<Value<'a>>,
     has_version: bool,
     calls_tool: bool,
@@ -172,49 +182,55 @@ struct Shape<'a> {
     has_foreign_key: bool,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Keys<'a> {
     fn of(object: Value<'a>) -> Self {
-        let mut shape = Self::default();
+        let mut keys = Self::default();
         for (key, value) in object.members() {
             // Only beside `jsonrpc` is a key in another case sure to be the protocol's.
             let own = ["method", "params", "result", "error"]
                 .into_iter()
                 .find(|own| is_same_but_for_case(&key, own));
-            shape.has_foreign_key |= own.is_some_and(|own| own != key);
+            keys.has_foreign_key |= own.is_some_and(|own| own != key);
             match own.unwrap_or(&key) {
-                "jsonrpc" => shape.has_version = true,
-                "id" => shape.id = Some(value),
+                "jsonrpc" => keys.has_version = true,
+                "id" => keys.id = Some(value),
                 "method" if value.as_str().is_some_and(|method| method == "tools/call") => {
-                    shape.calls_tool = true
+                    keys.calls_tool = true
                 }
-                "method" => shape.other_method |= value.is_string(),
-                "params" => shape.has_params = true,
+                "method" => keys.other_method |= value.is_string(),
+                "params" => keys.has_params = true,
                 "result" => {
-                    shape.answers = true;
-                    shape.has_mcp_result |= value.members().any(|(key, member)| {
+                    keys.answers = true;
+                    keys.has_mcp_result |= value.members().any(|(key, member)| {
                         matches!(&*key, "content" | "contents" | "tools" | "messages")
                             && member.is_array()
                     });
                 }
-                "error" => shape.answers = true,
+                "error" => keys.answers = true,
                 // A key with nothing after it may be the stump of any other.
-                _ => shape.has_foreign_key |= !value.raw().is_empty() || value.is_string(),
+                _ => keys.has_foreign_key |= !value.raw().is_empty() || value.is_string(),
             }
         }
-        shape
+        keys
+    }
+
+    fn has_method(&self) -> bool {
+        self.calls_tool || self.other_method
     }
 
     /// Recorders drop `jsonrpc`, and it may come after the place where a message was cut. The
     /// `properties` of a JSON Schema may have the same keys, and must not pass for a message.
     fn is_message(&self, is_cut: bool) -> bool {
-        let has_method = self.calls_tool || self.other_method;
         if self.has_version {
-            has_method || self.answers || self.has_params || (is_cut && !self.has_foreign_key)
+            self.has_method()
+                || self.answers
+                || self.has_params
+                || (is_cut && !self.has_foreign_key)
         } else if self.has_foreign_key {
-            // A gateway's record, which may hold more than one message.
+            // This is a gateway's record, which may hold more than one message.
             false
         } else {
-            (has_method && self.has_params)
+            (self.has_method() && self.has_params)
                 || self.has_mcp_result
                 || (self.answers && self.id.is_some_and(|id| !id.is_object()))
                 || (is_cut && (self.answers || self.has_params))

@@ -9,10 +9,12 @@
 
 use std::fmt::Write;
 
+/// What the translator is inside.
 #[derive(Clone, Copy, PartialEq)]
-enum Open {
+enum Scope {
     /// The line itself, where words with no key are prose.
     Line,
+    /// The parentheses of a model or a call, as in `Reply(result=...)`.
     Fields,
     Dict,
     List,
@@ -33,76 +35,72 @@ pub(super) fn to_json(line: &str) -> Option<String> {
         Some(b'"') => has_fields && prefix.matches('\'').count() % 2 == 1,
         _ => has_fields,
     };
-    is_wanted.then(|| {
-        Translator {
-            json: "{".into(),
-            open: vec![Open::Line],
-            has_key: false,
-        }
-        .run(line)
-    })
+    if !is_wanted {
+        return None;
+    }
+    let translator = Translator {
+        json: "{".into(),
+        open: vec![Scope::Line],
+        has_key: false,
+    };
+    Some(translator.run(line))
 }
 
 struct Translator {
     json: String,
-    open: Vec<Open>,
+    open: Vec<Scope>,
+    /// A key has been written, and its value has not.
     has_key: bool,
 }
 
 impl Translator {
     fn run(mut self, mut rest: &str) -> String {
-        while let Some(first) = rest.chars().next() {
-            let is_prose = self.open == [Open::Line] && !self.has_key;
-            let word = &rest[..rest
-                .find(|c: char| !c.is_alphanumeric() && !"_.+-".contains(c))
-                .unwrap_or(rest.len())];
-            let after = &rest[word.len()..];
-            rest = match (word, after.chars().next()) {
-                ("" | "b" | "u", Some(quote @ ('\'' | '"'))) => {
-                    self.string(&after[1..], quote, word == "b")
-                }
-                ("", Some('{')) => self.begin(Open::Dict, after),
-                ("", Some('[')) if !is_prose || after.starts_with("[{") => {
-                    self.begin(Open::List, after)
-                }
-                ("", Some('(')) if !is_prose => self.begin(Open::List, after),
-                ("", Some('}' | ']' | ')')) if self.open.len() > 1 => {
-                    self.json.push_str(if self.has_key { "null" } else { "" });
-                    self.json.push(if self.open.pop() == Some(Open::List) {
-                        ']'
-                    } else {
-                        '}'
-                    });
-                    self.has_key = false;
-                    &after[1..]
-                }
-                ("", Some('<')) if !is_prose => {
-                    self.word(rest, rest.find('>').map_or(rest.len(), |end| end + 1))
-                }
-                (_, Some('(')) if !word.is_empty() => self.begin(Open::Fields, after),
-                // A value of logfmt with no quotes.
-                _ if self.has_key && self.open == [Open::Line] => {
-                    self.word(rest, rest.find(char::is_whitespace).unwrap_or(rest.len()))
-                }
-                ("", _) => &rest[first.len_utf8()..],
-                (_, Some('='))
-                    if !self.has_key
-                        && matches!(self.open[..], [.., Open::Line | Open::Fields]) =>
-                {
-                    self.separate();
-                    let _ = write!(self.json, "\"{word}\":");
-                    self.has_key = true;
-                    &after[1..]
-                }
-                // An apostrophe opens no string.
-                _ if is_prose => after.strip_prefix('\'').unwrap_or(after),
-                _ => self.word(rest, word.len()),
-            };
+        while !rest.is_empty() {
+            rest = self.token(rest);
         }
-        if self.open == [Open::Line] {
+        if self.open == [Scope::Line] {
             self.json.push_str(if self.has_key { "null}" } else { "}" });
         }
         self.json
+    }
+
+    /// Translates the token that `text` starts with, and returns what follows it.
+    fn token<'t>(&mut self, text: &'t str) -> &'t str {
+        let is_outermost = self.open == [Scope::Line];
+        let is_prose = is_outermost && !self.has_key;
+        let word_length = text.find(|c: char| !c.is_alphanumeric() && !"_.+-".contains(c));
+        let (word, after) = text.split_at(word_length.unwrap_or(text.len()));
+        match (word, after.chars().next()) {
+            ("" | "b" | "u", Some(quote @ ('\'' | '"'))) => {
+                self.string(&after[1..], quote, word == "b")
+            }
+            ("", Some('{')) => self.begin(Scope::Dict, after),
+            ("", Some('[')) if !is_prose || after.starts_with("[{") => {
+                self.begin(Scope::List, after)
+            }
+            ("", Some('(')) if !is_prose => self.begin(Scope::List, after),
+            ("", Some('}' | ']' | ')')) if self.open.len() > 1 => self.end(after),
+            ("", Some('<')) if !is_prose => {
+                self.word(text, text.find('>').map_or(text.len(), |end| end + 1))
+            }
+            (_, Some('(')) if !word.is_empty() => self.begin(Scope::Fields, after),
+            // A value of logfmt needs no quotes, and runs to the next space.
+            _ if self.has_key && is_outermost => {
+                self.word(text, text.find(char::is_whitespace).unwrap_or(text.len()))
+            }
+            ("", _) => &text[text.ceil_char_boundary(1)..],
+            (_, Some('='))
+                if !self.has_key && matches!(self.open[..], [.., Scope::Line | Scope::Fields]) =>
+            {
+                self.separate();
+                let _ = write!(self.json, "\"{word}\":");
+                self.has_key = true;
+                &after[1..]
+            }
+            // An apostrophe opens no string.
+            _ if is_prose => after.strip_prefix('\'').unwrap_or(after),
+            _ => self.word(text, word.len()),
+        }
     }
 
     fn separate(&mut self) {
@@ -114,28 +112,41 @@ impl Translator {
     /// Writes a value, or in a dict a key.
     fn value(&mut self, write: impl FnOnce(&mut String)) {
         self.separate();
-        let (open, has_key) = (self.open.last().copied(), std::mem::take(&mut self.has_key));
-        if !has_key && matches!(open, Some(Open::Line | Open::Fields)) {
+        let open = self.open.last().copied();
+        let has_key = std::mem::take(&mut self.has_key);
+        if !has_key && matches!(open, Some(Scope::Line | Scope::Fields)) {
             self.json.push_str("\"value\":");
         }
         write(&mut self.json);
-        if !has_key && open == Some(Open::Dict) && self.json.ends_with('"') {
+        if !has_key && open == Some(Scope::Dict) && self.json.ends_with('"') {
             self.json.push(':');
             self.has_key = true;
         }
     }
 
-    fn begin<'t>(&mut self, open: Open, bracket: &'t str) -> &'t str {
-        self.value(|json| json.push(if open == Open::List { '[' } else { '{' }));
+    fn begin<'t>(&mut self, open: Scope, bracket: &'t str) -> &'t str {
+        self.value(|json| json.push(if open == Scope::List { '[' } else { '{' }));
         self.open.push(open);
         &bracket[1..]
     }
 
+    fn end<'t>(&mut self, bracket: &'t str) -> &'t str {
+        if self.has_key {
+            self.json.push_str("null");
+            self.has_key = false;
+        }
+        let closed = self.open.pop();
+        self.json.push(if closed == Some(Scope::List) {
+            ']'
+        } else {
+            '}'
+        });
+        &bracket[1..]
+    }
+
     fn word<'t>(&mut self, text: &'t str, length: usize) -> &'t str {
-        let (word, is_key) = (
-            &text[..length],
-            !self.has_key && self.open.last() == Some(&Open::Dict),
-        );
+        let word = &text[..length];
+        let is_key = !self.has_key && self.open.last() == Some(&Scope::Dict);
         self.value(|json| match word {
             "None" | "null" if !is_key => json.push_str("null"),
             "True" | "False" | "true" | "false" if !is_key => json.push_str(&word.to_lowercase()),
@@ -151,12 +162,14 @@ impl Translator {
         let mut is_closed = false;
         self.value(|json| {
             json.push('"');
-            while let Some(at) = rest.find([quote, '"', '\\']).filter(|_| !is_closed) {
+            while !is_closed && let Some(at) = rest.find([quote, '"', '\\']) {
                 json.push_str(&rest[..at]);
                 rest = &rest[at..];
                 let (text, length) = match rest.as_bytes() {
                     [b'\\', b'\'', ..] => ("'".into(), 2),
-                    [b'\\', b'x' | b'U', ..] if let Some(escaped) = numbered(rest, is_bytes) => {
+                    [b'\\', b'x' | b'U', ..]
+                        if let Some(escaped) = numeric_escape(rest, is_bytes) =>
+                    {
                         escaped
                     }
                     // Python never writes this escape between single quotes, so it is the JSON's
@@ -186,15 +199,24 @@ impl Translator {
 
 /// The JSON for the `\U` escape, or the run of `\x` escapes, that `text` starts with, and its
 /// length.
-fn numbered(text: &str, is_bytes: bool) -> Option<(String, usize)> {
+fn numeric_escape(text: &str, is_bytes: bool) -> Option<(String, usize)> {
     let number = |at: usize, marker, digits: usize| {
         u32::from_str_radix(text.get(at..)?.strip_prefix(marker)?.get(..digits)?, 16).ok()
     };
-    let bytes = Vec::from_iter((0..).map_while(|index| Some(number(4 * index, "\\x", 2)? as u8)));
-    let (decoded, length): (String, _) = match (bytes.len(), is_bytes) {
-        (0, _) => (char::from_u32(number(0, "\\U", 8)?)?.into(), 10),
-        (count, true) => (String::from_utf8_lossy(&bytes).into(), 4 * count),
-        (count, false) => (bytes.into_iter().map(char::from).collect(), 4 * count),
+    let bytes: Vec<u8> = (0..)
+        .map_while(|index| Some(number(4 * index, "\\x", 2)? as u8))
+        .collect();
+    let length = if bytes.is_empty() {
+        10
+    } else {
+        4 * bytes.len()
+    };
+    let decoded: String = if bytes.is_empty() {
+        char::from_u32(number(0, "\\U", 8)?)?.into()
+    } else if is_bytes {
+        String::from_utf8_lossy(&bytes).into()
+    } else {
+        bytes.into_iter().map(char::from).collect()
     };
     let quoted = serde_json::Value::from(decoded).to_string();
     Some((quoted[1..quoted.len() - 1].to_owned(), length))

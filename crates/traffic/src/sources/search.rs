@@ -1,23 +1,44 @@
 //! Finds the JSON in a record, then the messages in the JSON: at any depth, and inside encoded
 //! strings.
+//!
+//! The search knows no kind of log. It offers each object to the sources, and looks inside what
+//! they leave of it.
+
+use std::mem::take;
 
 use atrx_engine::EventKind;
 use atrx_source::words::head;
 use memchr::memchr2;
 
 use super::glued::Glued;
-use super::otel::Telemetry;
-use super::{Locator, SOURCES, Sink, Taken, gateway, har, speech, sse, unclaimed, wrapper};
-use crate::Counts;
+use super::{literals, sse, unclaimed, wrapper};
+use crate::colours::without_colours;
 use crate::compressed::ContentEncoding;
-use crate::json::{Document, Step, Value, unescape};
+use crate::counts::Counts;
+use crate::json::{Document, PathStep, ResumedArray, Value, unescape};
 use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part};
-use crate::pieces::{self, Piece};
+use crate::otel::Telemetry;
 use crate::problem::{Cause, Omission};
+use crate::sink::{Action, Locator, Piece, Sink};
+
+/// Offers an object to the sources, which may add to the context of what is inside it.
+pub(super) type OfferFn = for<'a> fn(Value<'a>, &mut Context<'a>, &mut Search<'_>) -> Taken;
+
+/// How much of an object has been read. The search goes on through the rest.
+pub(super) enum Taken {
+    All,
+    /// The offsets of the values that have been read, in order.
+    Members(Vec<usize>),
+}
+
+impl Taken {
+    pub(super) const NOTHING: Self = Self::Members(Vec::new());
+}
 
 /// The search of one record.
-pub(crate) struct Search<'r> {
+pub(super) struct Search<'r> {
+    offer: OfferFn,
     pub(super) limits: Limits,
     pub(super) sink: &'r mut dyn Sink,
     pub(super) counts: &'r mut Counts,
@@ -27,15 +48,16 @@ pub(crate) struct Search<'r> {
     /// A cut message has taken the rest of the text being searched.
     took_remainder: bool,
     /// The kind of the last message that was cut.
-    pub(super) cut_kind: Option<EventKind>,
+    cut_kind: Option<EventKind>,
     /// The end of a message whose middle was left out, until that message is found.
     pub(super) second_half: Option<&'r str>,
     /// How many of the objects that were recognised are turns of a chat, and so say nothing of the
     /// traffic in them.
     pub(super) turns: u64,
-    /// It only finds out whether a value holds a message.
-    pub(super) is_trial: bool,
-    /// The bodies of the HAR entry in hand that have a `Content-Encoding`, each by its offset.
+    /// The search only finds out whether a value holds a message.
+    is_trial: bool,
+    /// The bodies of the HAR entry in hand that have a `Content-Encoding`, in order of their
+    /// offsets.
     pub(super) packed_bodies: Vec<(usize, ContentEncoding)>,
 }
 
@@ -50,32 +72,52 @@ pub(super) struct Leftover<'t> {
     pub(super) is_cut: bool,
 }
 
+/// An object or an array that the walk is inside.
+struct Level<'a, Children> {
+    value: Value<'a>,
+    children: Children,
+    context: Context<'a>,
+    path_length: usize,
+    before: Progress,
+}
+
+/// The counts by which the walk tells whether anything was found inside a value.
+#[derive(Clone, Copy)]
+struct Progress {
+    recognised: u64,
+    /// How much traffic has been read, or named as unread.
+    traffic: u64,
+}
+
+/// What a source calls to report what it has found.
 impl<'r> Search<'r> {
     pub(super) fn new(
+        offer: OfferFn,
         locator: Locator<'r>,
         limits: Limits,
         counts: &'r mut Counts,
         sink: &'r mut dyn Sink,
     ) -> Self {
-        let (cut_kind, second_half) = (None, None);
         Self {
+            offer,
             limits,
             sink,
             counts,
             locator,
             encodings: 0,
             took_remainder: false,
-            cut_kind,
-            second_half,
+            cut_kind: None,
+            second_half: None,
             turns: 0,
             is_trial: false,
             packed_bodies: Vec::new(),
         }
     }
 
-    /// Scans a message that was read from `object`, the one offered to the source, or from inside
-    /// it.
-    pub(crate) fn emit<'a>(&mut self, object: Value<'a>, message: Message<'a>) {
+    /// Hands over a message that was read from `object`, the one offered to the source, or from
+    /// inside it.
+    pub(super) fn emit<'a>(&mut self, object: Value<'a>, message: Message<'a>) {
+        // This shortens its lifetime, so that it can borrow the second half too.
         let mut message: Message<'_> = message;
         self.counts.messages += 1;
         let second_half = self.second_half.take();
@@ -83,54 +125,74 @@ impl<'r> Search<'r> {
         if self.locator.is_cut && !self.is_trial {
             self.counts.truncated += 1;
             self.took_remainder = true;
-            // What follows the damage has lost its structure, but it is still this message's text.
-            let remainder = message.value.remainder();
-            let remainder = second_half
-                .filter(|half| half.len() >= remainder.len())
-                .unwrap_or(remainder);
             self.cut_kind = message.parts.first().map(Part::kind);
+            // What follows the damage has lost its structure, but it is still this message's text.
+            let mut remainder = message.value.remainder();
+            if let Some(half) = second_half
+                && half.len() >= remainder.len()
+            {
+                remainder = half;
+            }
             if !remainder.is_empty() {
-                message.parts.extend(loose_text(&message, remainder));
+                message.parts.extend(loose_parts(&message, remainder));
             }
         }
-        self.inside(object, message.value, |search| {
+        self.descend(object, message.value, |search| {
             search.sink.message(&message, &mut search.locator)
         });
-    }
-
-    /// Scans a message from an object that no source has taken.
-    pub(super) fn emit_part<'a>(&mut self, object: Value<'a>, message: Message<'a>) {
-        self.recognise();
-        self.emit(object, message);
     }
 
     pub(super) fn recognise(&mut self) {
         self.counts.recognised += 1;
     }
 
-    /// Hands over part of a text, which is at `offset`.
-    pub(super) fn piece(
+    /// A piece at `offset`, with no kind, key or text yet.
+    pub(super) fn new_piece(
         &mut self,
         offset: usize,
-        (step, kind): (pieces::Step, Option<EventKind>),
-        key: String,
-        text: String,
+        action: Action,
         context: Context<'_>,
-    ) {
-        // A path of any length may be repeated for any number of pieces.
-        let (line, path) = (
-            self.locator.line(offset),
-            head(&self.locator.path, 1000).to_owned(),
-        );
-        self.sink.piece(Piece {
-            step,
-            kind,
-            key,
-            text,
-            line,
-            path,
+    ) -> Piece {
+        Piece {
+            action,
+            kind: None,
+            key: String::new(),
+            text: String::new(),
+            line: self.locator.line(offset),
+            // A path of any length may be repeated for any number of pieces.
+            path: head(&self.locator.path, 1000).to_owned(),
             context: context.into_owned(),
+        }
+    }
+
+    /// Hands over what may be part of a message that another writer tore. Returns whether it surely
+    /// is.
+    pub(super) fn emit_torn(
+        &mut self,
+        leftover: Leftover<'_>,
+        is_noise: bool,
+        context: &Context<'_>,
+    ) -> bool {
+        if leftover.is_cut {
+            let piece = self.new_piece(0, Action::Cut, context.clone());
+            self.sink.piece(Piece {
+                kind: self.cut_kind,
+                ..piece
+            });
+        }
+        let action = match leftover.end.trim_end() {
+            "" => return false,
+            end if closes_more_than_it_opens(end) => Action::Tail { is_sure: true },
+            end if leftover.is_cut || ends_as_json(end) => Action::Tail { is_sure: false },
+            _ if is_noise => Action::Noise,
+            _ => return false,
+        };
+        let piece = self.new_piece(0, action, context.clone());
+        self.sink.piece(Piece {
+            text: leftover.texts.join("\n"),
+            ..piece
         });
+        action == Action::Tail { is_sure: true }
     }
 
     /// Notes that what is at `offset` looks like traffic, and was not read.
@@ -152,38 +214,9 @@ impl<'r> Search<'r> {
         self.second_half.is_some()
     }
 
-    /// Searches `text`, which was decoded from the string `at`: `object` itself, or a value inside
-    /// it.
-    pub(crate) fn decoded(
-        &mut self,
-        object: Value<'_>,
-        at: Value<'_>,
-        text: &str,
-        context: &Context<'_>,
-    ) {
-        if self.encodings == Limits::ENCODINGS {
-            return self.refuse(at.offset(), Limit::Encodings(Limits::ENCODINGS));
-        }
-        let outer = (self.locator.anchor, self.took_remainder);
-        self.locator.anchor.get_or_insert(at.offset());
-        let packed_bodies = std::mem::take(&mut self.packed_bodies);
-        self.encodings += 1;
-        self.inside(object, at, |search| match sse::is_stream(text) {
-            true => sse::events(text, |data| _ = search.line(data, &[], context)),
-            // A shipper may divide a long line between its own records.
-            false => {
-                let leftover = search.line(text, &[], context);
-                search.torn(leftover, false, context);
-            }
-        });
-        self.encodings -= 1;
-        self.packed_bodies = packed_bodies;
-        (self.locator.anchor, self.took_remainder) = outer;
-    }
-
     /// Whether a message has few enough parts to be built, each costing far more than its text.
     /// If not, it is refused.
-    pub(crate) fn admits(&mut self, message: Value<'_>, parts: impl FnOnce() -> usize) -> bool {
+    pub(super) fn admits(&mut self, message: Value<'_>, parts: impl FnOnce() -> usize) -> bool {
         let fits = message.raw().len() <= Limits::PARTS || parts() <= Limits::PARTS;
         if !fits {
             self.refuse(message.offset(), Limit::Parts(Limits::PARTS));
@@ -192,12 +225,12 @@ impl<'r> Search<'r> {
     }
 
     /// Passes on what trace rules need to know of an export.
-    pub(crate) fn telemetry(&mut self, seen: Telemetry<'_, '_>) {
+    pub(super) fn telemetry(&mut self, seen: Telemetry<'_, '_>) {
         self.sink.telemetry(seen, &mut self.locator);
     }
 
     /// Reports that something at `offset` could not be scanned.
-    pub(crate) fn problem(&mut self, offset: usize, cause: Cause) {
+    pub(super) fn problem(&mut self, offset: usize, cause: Cause) {
         self.sink.problem(self.locator.line(offset), cause);
     }
 
@@ -206,7 +239,8 @@ impl<'r> Search<'r> {
         self.problem(offset, Cause::Refused(limit));
     }
 
-    fn inside(&mut self, outer: Value<'_>, inner: Value<'_>, act: impl FnOnce(&mut Self)) {
+    /// Runs `act` with the path extended from `outer` down to `inner`.
+    fn descend(&mut self, outer: Value<'_>, inner: Value<'_>, act: impl FnOnce(&mut Self)) {
         let length = self.locator.path.len();
         if outer.offset() != inner.offset() {
             outer.write_path_to(inner, &mut self.locator.path);
@@ -214,145 +248,274 @@ impl<'r> Search<'r> {
         act(self);
         self.locator.path.truncate(length);
     }
+}
 
-    pub(super) fn text<'t>(
+/// The search itself, from the outside in.
+impl Search<'_> {
+    /// Searches `text`, which was decoded from the string `at`. That is `object` itself, or a value
+    /// inside it.
+    pub(super) fn in_decoded(
+        &mut self,
+        object: Value<'_>,
+        at: Value<'_>,
+        text: &str,
+        context: &Context<'_>,
+    ) {
+        if self.encodings == Limits::ENCODINGS {
+            self.refuse(at.offset(), Limit::Encodings(Limits::ENCODINGS));
+            return;
+        }
+        let anchor = self.locator.anchor;
+        let took_remainder = self.took_remainder;
+        let packed_bodies = take(&mut self.packed_bodies);
+        self.locator.anchor.get_or_insert(at.offset());
+        self.encodings += 1;
+        self.descend(object, at, |search| {
+            if sse::is_stream(text) {
+                search.in_event_stream(text, context);
+            } else {
+                // A shipper may divide a long line between its own records.
+                let leftover = search.in_line(text, &[], context);
+                search.emit_torn(leftover, false, context);
+            }
+        });
+        self.encodings -= 1;
+        self.locator.anchor = anchor;
+        self.took_remainder = took_remainder;
+        self.packed_bodies = packed_bodies;
+    }
+
+    pub(super) fn in_event_stream(&mut self, stream: &str, context: &Context<'_>) {
+        sse::events(stream, |data| {
+            self.in_line(data, &[], context);
+        });
+    }
+
+    /// Searches a line of a log, or a string that may hold one.
+    pub(super) fn in_line<'t>(
         &mut self,
         text: &'t str,
-        resumed: &[(usize, usize)],
+        resumed: &[ResumedArray],
         context: &Context<'_>,
     ) -> Leftover<'t> {
-        let (mut leftover, mut glued) = (Leftover::default(), Glued::default());
-        let (mut at, mut unread, mut is_refused, mut ends_whole) = (0, 0, false, false);
+        if !self.is_halved()
+            && let Some(json) = rewritten(text)
+        {
+            let before = *self.counts;
+            let anchor = self.locator.anchor;
+            // Offsets in the rewritten text are not those of the record.
+            self.locator.anchor.get_or_insert(0);
+            self.in_text(&json, &[], context);
+            self.locator.anchor = anchor;
+            let found = |counts: &Counts| counts.recognised + counts.refused + counts.unclaimed;
+            if found(self.counts) > found(&before) {
+                return Leftover::default();
+            }
+            *self.counts = before;
+        }
+        self.in_text(text, resumed, context)
+    }
+
+    /// Walks each object and array that `text` holds.
+    fn in_text<'t>(
+        &mut self,
+        text: &'t str,
+        resumed: &[ResumedArray],
+        context: &Context<'_>,
+    ) -> Leftover<'t> {
+        let mut leftover = Leftover::default();
+        let mut glued = Glued::default();
+        let mut at = 0;
+        let mut leftover_start = 0;
+        let mut is_refused = false;
+        let mut ends_whole = false;
         while let Some(found) = memchr2(b'{', b'[', &text.as_bytes()[at..]) {
-            let (start, before) = (at + found, self.counts.recognised);
+            let start = at + found;
+            let recognised = self.counts.recognised;
             let mut document = Document::parse(text, start, self.limits).with_resumed(resumed);
-            let end = glued.start(text, &document, self);
-            if let Some(end) = end {
+            let next_record = self.find_glued(&mut glued, text, &document);
+            if let Some(end) = next_record {
                 document = Document::parse(&text[..end], start, self.limits).with_resumed(resumed);
             }
             self.took_remainder = false;
             self.walk(document.root(), context);
-            if let Some((limit, offset)) = document.refused.filter(|_| !is_refused) {
+            if !is_refused && let Some((limit, offset)) = document.refused {
                 is_refused = true;
                 self.refuse(offset, limit);
             }
             at = if self.took_remainder {
-                end.unwrap_or(text.len())
+                next_record.unwrap_or(text.len())
             } else {
-                document.resume
+                document.rest_start
             };
             ends_whole = !document.root().is_cut() && text[at..].trim_start().is_empty();
-            if self.counts.recognised > before {
-                leftover
-                    .texts
-                    .extend(Some(&text[unread..start]).filter(|text| !text.is_empty()));
-                (unread, leftover.is_cut) = (at, leftover.is_cut || document.root().is_cut());
+            if self.counts.recognised > recognised {
+                if leftover_start < start {
+                    leftover.texts.push(&text[leftover_start..start]);
+                }
+                leftover_start = at;
+                leftover.is_cut |= document.root().is_cut();
             }
         }
-        leftover
-            .texts
-            .extend(Some(&text[unread..]).filter(|text| !text.is_empty()));
-        Leftover {
-            end: if ends_whole { "" } else { &text[unread..] },
-            ..leftover
+        let end = &text[leftover_start..];
+        if !end.is_empty() {
+            leftover.texts.push(end);
         }
+        if !ends_whole {
+            leftover.end = end;
+        }
+        leftover
     }
 
-    /// Offers each object to the sources, outermost first. The stack is explicit, so depth costs no
+    /// Where the next record starts, if `document` is cut and one follows it in `text`.
+    fn find_glued(&self, glued: &mut Glued, text: &str, document: &Document<'_>) -> Option<usize> {
+        if !document.root().is_cut()
+            || self.is_trial
+            || self.is_halved()
+            || document.refused.is_some()
+        {
+            return None;
+        }
+        glued.next_record(text, document, self.limits, |value, sink| {
+            let mut counts = Counts::default();
+            let mut trial = Search::new(
+                self.offer,
+                Locator::new("", 0),
+                self.limits,
+                &mut counts,
+                sink,
+            );
+            trial.locator.anchor = Some(0);
+            trial.is_trial = true;
+            trial.walk(value, &Context::default());
+        })
+    }
+
+    /// Visits each value under `root`, outermost first. The stack is explicit, so depth costs no
     /// real stack.
-    pub(super) fn walk<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
-        // How many objects have been recognised, and how much traffic has been read or named.
-        let noted = |Self { counts, turns, .. }: &Self| {
-            (
-                counts.recognised,
-                counts.recognised + counts.unclaimed + counts.without_payload - turns,
-            )
-        };
-        let (length, before) = (self.locator.path.len(), noted(self));
-        let Some((context, taken)) = self.visit(root, context) else {
+    fn walk<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
+        let Some(level) = self.visit(root, context) else {
             return;
         };
-        let mut stack = vec![(root, untaken(root, taken), context, length, before)];
-        while let Some((value, children, context, length, before)) = stack.last_mut() {
-            self.locator.path.truncate(*length);
-            let Some((step, child)) = children.next() else {
-                let is_unread =
-                    self.counts.recognised == before.0 && value.members().next().is_some();
-                if noted(self).1 == before.1 && unclaimed::is_like_traffic(*value) {
-                    self.unclaimed(value.offset());
-                }
+        let mut stack = vec![level];
+        while let Some(level) = stack.last_mut() {
+            self.locator.path.truncate(level.path_length);
+            let Some((step, child)) = level.children.next() else {
+                let value = level.value;
+                let before = level.before;
                 stack.pop();
                 // An entry of a log is a top-level object, or an item of a top-level array.
                 let is_entry = stack.len() == usize::from(root.is_array()) && self.encodings == 0;
-                self.counts.unrecognised += u64::from(is_unread && is_entry);
+                self.leave(value, before, is_entry);
                 continue;
             };
             if child.is_object() || child.is_array() || may_hold_json(child) {
                 step.write(&mut self.locator.path);
-                let before = noted(self);
-                if let Some((context, taken)) = self.visit(child, context) {
-                    stack.push((
-                        child,
-                        untaken(child, taken),
-                        context,
-                        self.locator.path.len(),
-                        before,
-                    ));
+                if let Some(inner) = self.visit(child, &level.context) {
+                    stack.push(inner);
                 }
             }
         }
     }
 
-    /// Returns the context for the value's children, if any are still to be searched, and the
-    /// offsets of those that aren't.
+    /// Reads what it can of `value`, and returns its children if any are still to be searched.
     fn visit<'a>(
         &mut self,
         value: Value<'a>,
         outer: &Context<'a>,
-    ) -> Option<(Context<'a>, Vec<usize>)> {
+    ) -> Option<Level<'a, impl Iterator<Item = (PathStep<'a>, Value<'a>)> + use<'a>>> {
         if let Some(text) = value.as_str() {
-            self.decoded(value, value, &text, outer);
+            self.in_decoded(value, value, &text, outer);
             return None;
         }
+        let before = self.progress();
         let mut context = wrapper::of_object(value, outer);
-        let taken = if !value.is_object() {
-            Taken::NOTHING
-        } else if let Some(taken) = SOURCES.iter().find_map(|read| read(value, &context, self)) {
-            self.recognise();
-            taken
+        let taken = if value.is_object() {
+            (self.offer)(value, &mut context, self)
         } else {
-            har::read_entry(value, &mut context, self);
-            har::read_body(value, &context, self)
-                .or_else(|| speech::read(value, &mut context, self))
-                .unwrap_or_else(|| gateway::read(value, &context, self))
+            Taken::NOTHING
         };
         let Taken::Members(taken) = taken else {
             return None;
         };
-        Some((context, taken))
+        let children = value
+            .steps()
+            .filter(move |(_, child)| taken.binary_search(&child.offset()).is_err());
+        Some(Level {
+            value,
+            children,
+            context,
+            path_length: self.locator.path.len(),
+            before,
+        })
+    }
+
+    /// Counts `value` if nothing was found in it.
+    fn leave(&mut self, value: Value<'_>, before: Progress, is_entry: bool) {
+        let now = self.progress();
+        if now.traffic == before.traffic && unclaimed::is_like_traffic(value) {
+            self.unclaimed(value.offset());
+        }
+        if is_entry && now.recognised == before.recognised && value.members().next().is_some() {
+            self.counts.unrecognised += 1;
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        let counts = &self.counts;
+        Progress {
+            recognised: counts.recognised,
+            traffic: counts.recognised + counts.unclaimed + counts.without_payload - self.turns,
+        }
     }
 }
 
-fn untaken(value: Value<'_>, taken: Vec<usize>) -> impl Iterator<Item = (Step<'_>, Value<'_>)> {
-    value
-        .steps()
-        .filter(move |(_, child)| taken.binary_search(&child.offset()).is_err())
+/// A line with its colours taken out and its literals written as JSON, if it has either.
+fn rewritten(line: &str) -> Option<String> {
+    let plain = without_colours(line);
+    let json = literals::to_json(&plain);
+    if json.is_none() && plain.len() < line.len() {
+        Some(plain.into_owned())
+    } else {
+        json
+    }
 }
 
 /// Text that has lost its place in a message, in the fields that the message's first part fills.
-fn loose_text<'a>(message: &Message<'a>, raw: &'a str) -> Vec<Part<'a>> {
-    let (at, response) = (message.value, || {
-        Part::response(message.value, unescape(raw))
-    });
+fn loose_parts<'a>(message: &Message<'a>, raw: &'a str) -> Vec<Part<'a>> {
+    let at = message.value;
     match message.parts.first().map(|part| &part.body) {
         Some(Body::Call(_)) => vec![Part::loose(at, EventKind::ToolCall, raw)],
         Some(Body::Tool(_)) => vec![Part::loose(at, EventKind::ToolResponse, raw)],
-        Some(_) => vec![response()],
-        None => vec![response(), Part::loose(at, EventKind::ToolCall, raw)],
+        Some(_) => vec![Part::response(at, unescape(raw))],
+        None => vec![
+            Part::response(at, unescape(raw)),
+            Part::loose(at, EventKind::ToolCall, raw),
+        ],
     }
 }
 
+/// Whether `value` is a string with a brace in it, which may be written as an escape.
 fn may_hold_json(value: Value<'_>) -> bool {
     value.is_string()
         && (memchr2(b'{', b'}', value.raw().as_bytes()).is_some() || value.raw().contains("\\u007"))
+}
+
+fn closes_more_than_it_opens(text: &str) -> bool {
+    let count = |brackets: [char; 2]| text.matches(brackets).count();
+    let has_json_end = (text.contains('"') && ends_as_json(text))
+        || ["\"}]", "\"}}"].iter().any(|end| text.contains(end));
+    has_json_end && count(['}', ']']) > count(['{', '['])
+}
+
+/// Whether a brace ends `text`, with nothing but JSON since its last quote.
+fn ends_as_json(text: &str) -> bool {
+    let end = text.rsplit('"').next().unwrap_or_default();
+    let is_json = |token: &str| {
+        matches!(token, "" | "true" | "false" | "null") || token.parse::<f64>().is_ok()
+    };
+    let tokens = end.split(['{', '}', '[', ']', ':', ',', ' ', '\t']);
+    // With no quote, the first token may be the end of a word.
+    let skipped = if end == text { 1 } else { 0 };
+    end.trim_end_matches(']').ends_with('}') && tokens.skip(skipped).all(is_json)
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use atrx_engine::EventKind;
 
-use super::shapes::SHAPES;
+use super::search::{Search, Taken};
 use super::transcript::{Transcript, calls, name_tool, outputs};
-use super::{Search, Taken, unclaimed};
+use super::unclaimed;
 use crate::json::Value;
 use crate::message::{Context, Part, RecordKind, Role};
 
@@ -27,7 +27,9 @@ pub(super) struct When {
 
 /// One of 64 bits, for a key or for the first key of a path.
 const fn key_bit(path: &str) -> u64 {
-    let (bytes, mut hash, mut at) = (path.as_bytes(), 0_u32, 0);
+    let bytes = path.as_bytes();
+    let mut hash = 0_u32;
+    let mut at = 0;
     while at < bytes.len() && bytes[at] != b'.' {
         hash = hash.wrapping_mul(31).wrapping_add(bytes[at] as u32);
         at += 1;
@@ -37,7 +39,8 @@ const fn key_bit(path: &str) -> u64 {
 
 impl When {
     pub(super) const fn has(needs: Paths) -> Self {
-        let (mut bits, mut index) = (0, 0);
+        let mut bits = 0;
+        let mut index = 0;
         while index < needs.len() {
             bits |= key_bit(needs[index]);
             index += 1;
@@ -106,7 +109,7 @@ impl<'a, 'p> Marks<'a, 'p> {
     }
 }
 
-/// A label is the first value at its paths, and a payload is all of them.
+/// One row of the table. A label is the first value at its paths, and a payload is all of them.
 pub(super) struct Shape {
     pub(super) when: When,
     pub(super) id: Paths,
@@ -117,11 +120,11 @@ pub(super) struct Shape {
     pub(super) session: Paths,
     pub(super) arguments: Paths,
     pub(super) result: Paths,
-    /// What the user said, and what the model did.
-    pub(super) asked: Paths,
-    pub(super) answered: Paths,
-    /// For a source that tells of each event once, as it happens: the key that names the event. Any
-    /// other is a history, which may repeat itself, and whose arguments may be JSON in a string.
+    pub(super) user_text: Paths,
+    pub(super) model_text: Paths,
+    /// The key that names the event, in a source that tells of each event once, as it happens. Any
+    /// other source is a history, which may repeat itself, and whose arguments may be JSON in a
+    /// string.
     pub(super) event: Option<&'static str>,
     /// Its ids are not those that the model gave the calls.
     pub(super) has_own_ids: bool,
@@ -137,8 +140,8 @@ impl Shape {
         session: &[],
         arguments: &[],
         result: &[],
-        asked: &[],
-        answered: &[],
+        user_text: &[],
+        model_text: &[],
         event: None,
         has_own_ids: false,
     };
@@ -174,7 +177,7 @@ impl Shape {
     }
 
     fn payloads(&self) -> [Paths; 4] {
-        [self.arguments, self.result, self.asked, self.answered]
+        [self.arguments, self.result, self.user_text, self.model_text]
     }
 
     /// Whether a payload is at or under this key.
@@ -186,14 +189,16 @@ impl Shape {
     }
 }
 
-/// Reads the payloads that a row names. The search goes on through the object's other members.
+/// Reads the payloads that the first fitting row of `shapes` names. The search goes on through the
+/// object's other members.
 pub(super) fn read<'a>(
+    shapes: &[Shape],
     object: Value<'a>,
     outer: &Context<'a>,
     search: &mut Search<'_>,
 ) -> Option<Taken> {
     let marks = Marks::of(object, search);
-    let shape = SHAPES
+    let shape = shapes
         .iter()
         .find(|shape| shape.when.holds(&marks) && !shape.misses(object))?;
     if shape.wraps_results(object) {
@@ -220,14 +225,15 @@ pub(super) fn read<'a>(
         shape.name.iter().find_map(|path| object.at(path)),
         &mut context,
     );
-    let [arguments, result, asked, answered] = shape.payloads().map(|paths| object.all_at(paths));
+    let [arguments, result, user_text, model_text] =
+        shape.payloads().map(|paths| object.all_at(paths));
     // Where a wrapper is cut, the damage belongs to what it wraps.
-    if [&arguments, &result, &asked, &answered]
+    if [&arguments, &result, &user_text, &model_text]
         .iter()
         .any(|values| !values.is_empty())
         || !name.is_empty()
     {
-        Transcript::scan(object, search, |out| {
+        Transcript::emit(object, search, |out| {
             let is_bare_call =
                 shape.event.is_none() && !shape.arguments.is_empty() && result.is_empty();
             if !arguments.is_empty() || is_bare_call {
@@ -242,9 +248,9 @@ pub(super) fn read<'a>(
                     calls(object, name, arguments.into_iter(), part),
                 );
             }
-            out.answer(&context, !result.is_empty(), outputs(result.into_iter()));
-            out.say(EventKind::LlmInput, &context, asked);
-            out.say(EventKind::LlmOutput, &context, answered);
+            out.add_result(&context, !result.is_empty(), outputs(result));
+            out.add_speech(EventKind::LlmInput, &context, user_text);
+            out.add_speech(EventKind::LlmOutput, &context, model_text);
         });
     }
     let read = object.members().filter(|(key, _)| shape.reads(key));

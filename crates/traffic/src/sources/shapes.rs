@@ -18,8 +18,8 @@ const HOOK: Shape = Shape {
         "output",
         "error",
     ],
-    asked: &["prompt", "custom_instructions"],
-    answered: &["last_assistant_message"],
+    user_text: &["prompt", "custom_instructions"],
+    model_text: &["last_assistant_message"],
     event: Some("hook_event_name"),
     ..ANY
 };

@@ -3,8 +3,9 @@
 
 use atrx_engine::EventKind;
 
+use super::search::{Search, Taken};
 use super::transcript::text_of;
-use super::{Search, Taken, unclaimed};
+use super::unclaimed;
 use crate::json::Value;
 use crate::message::{Body, Context, Message, Part, RecordKind, Role};
 
@@ -24,7 +25,8 @@ fn speaker(object: Value<'_>) -> Option<EventKind> {
         "assistant" | "model" | "gemini" | "ai" => EventKind::LlmOutput,
         _ => return None,
     };
-    (object.has(&["content", "parts"]) || object.at("data.content").is_some()).then_some(speaker)
+    let has_content = object.has(&["content", "parts"]) || object.at("data.content").is_some();
+    if has_content { Some(speaker) } else { None }
 }
 
 /// Notes who speaks in a turn, and takes the texts of a turn and of its blocks, so that JSON in
@@ -41,10 +43,14 @@ pub(super) fn read<'a>(
     } else if context.speaker.is_some() && unclaimed::is_like_traffic(object) {
         context.speaker = None;
     }
-    let (speaker, texts) = (
-        context.speaker?,
-        Vec::from_iter(object.pick(&TEXTS).filter(|text| text.is_string())),
-    );
+    let speaker = context.speaker?;
+    let texts: Vec<_> = object
+        .pick(&TEXTS)
+        .filter(|text| text.is_string())
+        .collect();
+    if texts.is_empty() {
+        return None;
+    }
     if search.sink.wants_conversation()
         && let Some((at, text)) = text_of(texts.iter().copied())
     {
@@ -66,5 +72,7 @@ pub(super) fn read<'a>(
             },
         );
     }
-    (!texts.is_empty()).then(|| Taken::Members(texts.iter().map(|text| text.offset()).collect()))
+    Some(Taken::Members(
+        texts.iter().map(|text| text.offset()).collect(),
+    ))
 }

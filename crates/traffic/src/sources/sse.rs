@@ -1,7 +1,7 @@
 //! Server-sent events held in a string, such as a response's body. The splitter joins those in a
 //! file.
 
-use crate::framing::FIELDS;
+use crate::framing::EVENT_FIELDS;
 
 const DATA: &str = "data:";
 
@@ -26,7 +26,7 @@ pub(super) fn events(stream: &str, mut take: impl FnMut(&str)) {
         .flat_map(|line| line.split('\r'));
     let mut data = String::new();
     for line in lines.chain([""]) {
-        let is_field = FIELDS.iter().any(|field| line.starts_with(field));
+        let is_field = EVENT_FIELDS.iter().any(|field| line.starts_with(field));
         if line.is_empty() {
             take(&data);
             data.clear();

@@ -1,11 +1,11 @@
-//! What the agents' own records share: calls, results and speech, as the messages of their MCP
-//! twins.
+//! Turns the calls, results and speech in an agent's own records into the messages that MCP would
+//! have made of them.
 
 use std::borrow::Cow;
 
 use atrx_engine::EventKind;
 
-use super::Search;
+use super::search::Search;
 use crate::json::{Document, Strings, StringsView, Value};
 use crate::message::{Body, Context, Message, Part, Role};
 
@@ -18,8 +18,8 @@ pub(super) struct Transcript<'a> {
 }
 
 impl<'a> Transcript<'a> {
-    /// Fills a record's messages with `read`, and scans them.
-    pub(super) fn scan(record: Value<'a>, search: &mut Search<'_>, read: impl FnOnce(&mut Self)) {
+    /// Collects a record's messages with `read`, and hands them over.
+    pub(super) fn emit(record: Value<'a>, search: &mut Search<'_>, read: impl FnOnce(&mut Self)) {
         if !search.admits(record, || count_entries(record, 6)) {
             return;
         }
@@ -38,13 +38,13 @@ impl<'a> Transcript<'a> {
             for message in &mut messages {
                 message.value = message.parts[0].at;
             }
-            let (role, context) = (Role::Other, Context::default());
-            messages.push(last.unwrap_or(Message {
+            let empty = Message {
                 value: record,
-                role,
-                context,
+                role: Role::Other,
+                context: Context::default(),
                 parts: Vec::new(),
-            }));
+            };
+            messages.push(last.unwrap_or(empty));
         }
         for message in messages {
             search.emit(record, message);
@@ -72,14 +72,20 @@ impl<'a> Transcript<'a> {
     }
 
     /// Adds a result. With no `parts`, it still answers its call if that `has_ended`.
-    pub(super) fn answer(&mut self, context: &Context<'a>, has_ended: bool, parts: Vec<Part<'a>>) {
-        self.empty_results
-            .extend((has_ended && parts.is_empty()).then(|| context.clone()));
+    pub(super) fn add_result(
+        &mut self,
+        context: &Context<'a>,
+        has_ended: bool,
+        parts: Vec<Part<'a>>,
+    ) {
+        if has_ended && parts.is_empty() {
+            self.empty_results.push(context.clone());
+        }
         self.add(Role::Response, context, parts);
     }
 
     /// Adds what the user or the model said, if that is wanted.
-    pub(super) fn say(
+    pub(super) fn add_speech(
         &mut self,
         kind: EventKind,
         context: &Context<'a>,
@@ -100,7 +106,7 @@ impl<'a> Transcript<'a> {
     }
 }
 
-/// At least as many as the parts of a record. A payload is one part, however much it holds.
+/// An upper bound on the number of parts in a record. A payload is one part, however much it holds.
 fn count_entries(value: Value<'_>, depth: usize) -> usize {
     let below = |child| {
         if depth == 0 {
@@ -169,21 +175,27 @@ pub(super) fn response<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Optio
 pub(super) fn text_of<'a>(
     values: impl IntoIterator<Item = Value<'a>>,
 ) -> Option<(Value<'a>, StringsView<'a>)> {
-    let (mut strings, mut first) = (Strings::default(), None);
+    let mut strings = Strings::default();
+    let mut first = None;
     for value in values
         .into_iter()
         .filter(|value| !value.is_null() && !value.raw().is_empty())
     {
         first.get_or_insert(value);
-        for block in value.items().chain((!value.is_array()).then_some(value)) {
-            strings.add(block, is_opaque);
+        for block in value.items_or_self() {
+            strings.add_except(block, is_opaque);
         }
     }
-    Some((first?, strings.join()))
-        .filter(|(_, view)| !view.text.is_empty() || !view.aside.is_empty())
+    let first = first?;
+    let view = strings.join();
+    if view.text.is_empty() && view.aside.is_empty() {
+        return None;
+    }
+    Some((first, view))
 }
 
-/// Encoded media and sealed reasoning, which MCP's own form of a block would leave out too.
+/// Whether a member is encoded media or sealed reasoning, which MCP's own form of a block would
+/// leave out too.
 fn is_opaque(key: &str, value: Value<'_>) -> bool {
     let is_word = |value: Value<'_>| {
         value
@@ -204,8 +216,9 @@ fn is_opaque(key: &str, value: Value<'_>) -> bool {
 }
 
 /// The parts of a result, whose values may be JSON in a string.
-pub(crate) fn outputs<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<Part<'a>> {
-    let (mut parts, mut plain) = (Vec::new(), Vec::new());
+pub(crate) fn outputs<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Vec<Part<'a>> {
+    let mut parts = Vec::new();
+    let mut plain = Vec::new();
     for value in values {
         match unwrapped_output(value) {
             Some(text) => parts.push(Part::response(value, text)),
@@ -230,5 +243,9 @@ fn unwrapped_output(output: Value<'_>) -> Option<StringsView<'static>> {
     let is_wrapper = (json.has(&["output"]) && json.has(&["metadata"]))
         || (is_blocks(json) && json.items().any(|block| block.has(&["text", "data"])))
         || json.get("content").is_some_and(is_blocks);
-    is_wrapper.then(|| Strings::of(json).into_owned())
+    if is_wrapper {
+        Some(Strings::of(json).into_owned())
+    } else {
+        None
+    }
 }

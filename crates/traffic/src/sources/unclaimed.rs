@@ -1,5 +1,5 @@
-//! The look of tool traffic. What has it, and is of no known source, must not pass for a clean
-//! record.
+//! Tells whether something looks like tool traffic. If it does and no source knows it, it must not
+//! pass for clean.
 
 use crate::json::Value;
 
@@ -32,8 +32,10 @@ pub(super) fn is_like_traffic(object: Value<'_>) -> bool {
     if !object.members().any(|(_, value)| is_data(value)) {
         return false;
     }
-    let (mut is_of_kind, mut names_tool, mut has_payload, mut has_arguments) =
-        (false, false, false, false);
+    let mut is_of_kind = false;
+    let mut names_tool = false;
+    let mut has_payload = false;
+    let mut has_arguments = false;
     for (written, value) in object.members() {
         let key = squashed(&written);
         if matches!(&*key, "type" | "role" | "kind" | "event") {
@@ -68,7 +70,7 @@ pub(super) fn is_like_message(text: &str) -> bool {
         || text.contains("'jsonrpc': '2.0'")
 }
 
-/// `tool_call`, `toolCall` and `tool.call` are one word.
+/// Drops case and punctuation, so that `tool_call`, `toolCall` and `tool.call` are one word.
 fn squashed(word: &str) -> String {
     word.chars()
         .take(64)
@@ -77,7 +79,7 @@ fn squashed(word: &str) -> String {
         .collect()
 }
 
-/// A structure with something in it, or a string that is more than a word.
+/// Whether `value` is a structure with something in it, or a string that is more than a word.
 pub(super) fn is_data(value: Value<'_>) -> bool {
     value.steps().next().is_some() || (value.is_string() && value.raw().contains([' ', '\\']))
 }

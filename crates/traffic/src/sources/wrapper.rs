@@ -3,7 +3,7 @@
 use crate::json::Value;
 use crate::message::Context;
 
-/// `outer`, with whatever this object says itself.
+/// Adds to `outer` whatever this object says itself.
 pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'a> {
     let mut context = outer.clone();
     for (key, value) in object.members() {
@@ -38,7 +38,8 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
     context
 }
 
-/// What the start of a line says: `2026-03-01T10:00:00Z ...` or `[2026-03-01 10:00:00.250] ...`.
+/// Reads the time at the start of a line, as in `2026-03-01T10:00:00Z ...` or
+/// `[2026-03-01 10:00:00.250] ...`.
 pub(super) fn of_prefix(line: &str) -> Context<'_> {
     Context {
         time: leading_time(line.strip_prefix('[').unwrap_or(line)).map(Into::into),
@@ -47,18 +48,22 @@ pub(super) fn of_prefix(line: &str) -> Context<'_> {
 }
 
 fn leading_time(text: &str) -> Option<&str> {
-    const SHAPE: &[u8] = b"0000-00-00T00:00:00";
-    let (head, tail) = text.as_bytes().split_at_checked(SHAPE.len())?;
-    let fits = head.iter().zip(SHAPE).all(|(byte, shape)| match shape {
-        b'0' => byte.is_ascii_digit(),
-        b'T' => matches!(byte, b'T' | b' '),
-        _ => byte == shape,
-    });
+    const TEMPLATE: &[u8] = b"0000-00-00T00:00:00";
+    let (head, tail) = text.as_bytes().split_at_checked(TEMPLATE.len())?;
+    let fits = head
+        .iter()
+        .zip(TEMPLATE)
+        .all(|(byte, expected)| match expected {
+            b'0' => byte.is_ascii_digit(),
+            b'T' => matches!(byte, b'T' | b' '),
+            _ => byte == expected,
+        });
+    if !fits {
+        return None;
+    }
     let fraction_and_zone = tail
         .iter()
         .take(16)
         .take_while(|byte| byte.is_ascii_digit() || b".,:+-Z".contains(byte));
-    fits.then(|| {
-        text[..SHAPE.len() + fraction_and_zone.count()].trim_end_matches(['.', ',', ':', '-'])
-    })
+    Some(text[..TEMPLATE.len() + fraction_and_zone.count()].trim_end_matches(['.', ',', ':', '-']))
 }

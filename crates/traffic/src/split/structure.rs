@@ -1,12 +1,13 @@
 //! The grammar of the value that the splitter is in: what may come next, and how to close and
 //! reopen it.
 
-use crate::json::unescape;
-use crate::sources::is_payload_key;
+use crate::json::{ResumedArray, unescape};
 
-/// The longest key or scalar, and the most text for one object, that is repeated in each piece.
-const LABEL_BYTES: usize = 256;
-const LABELS_BYTES: usize = 1024;
+/// The longest key or scalar that is repeated in each piece.
+const MAX_LABEL_BYTES: usize = 256;
+
+/// The most text of one object that is repeated in each piece.
+const MAX_REPEATED_BYTES: usize = 1024;
 
 /// The keys of lists that may be divided only between their own items.
 const WHOLE_ITEMS: [&str; 3] = ["\"spans\":", "\"logRecords\":", "\"log_records\":"];
@@ -20,7 +21,8 @@ enum Expect {
     Comma,
 }
 
-struct Container {
+/// An object or an array that is open.
+struct Level {
     is_array: bool,
     start: usize,
     /// It starts a line, so it may really be the next record after one that was cut off.
@@ -38,15 +40,15 @@ struct Container {
 
 #[derive(Default)]
 pub(super) struct Structure {
-    open: Vec<Container>,
-    /// Containers past the nesting limit, which are only counted.
+    open: Vec<Level>,
+    /// How many levels are open past the nesting limit. They are only counted.
     excess: usize,
     expect: Expect,
     /// The brackets and keys that lead here, with the short scalars beside them, such as a server's
     /// name.
     spine: String,
     after_payload_key: bool,
-    /// The container that has just closed, if it started a line.
+    /// The start of the level that has just closed, if it started a line.
     closed_line: Option<usize>,
 }
 
@@ -59,7 +61,7 @@ impl Structure {
         self.excess > 0
     }
 
-    /// Where the outermost container starts.
+    /// Where the outermost level starts.
     pub(super) fn start(&self) -> usize {
         self.open.first().map_or(0, |outermost| outermost.start)
     }
@@ -72,7 +74,8 @@ impl Structure {
         self.takes_value() || self.expect == Expect::Key
     }
 
-    /// This and the other tokens return whether they were valid here.
+    /// Takes an opening bracket. Like the methods for the other punctuation, it returns whether
+    /// that is valid here.
     pub(super) fn open(
         &mut self,
         bracket: u8,
@@ -96,7 +99,7 @@ impl Structure {
         let has_whole_items = is_array && WHOLE_ITEMS.iter().any(|key| self.spine.ends_with(key));
         let spine_start = self.spine.len();
         self.spine.push(char::from(bracket));
-        self.open.push(Container {
+        self.open.push(Level {
             is_array,
             start,
             starts_line,
@@ -116,18 +119,19 @@ impl Structure {
             self.excess -= 1;
         } else {
             let is_array = bracket == b']';
-            let may_close = [
-                Expect::Comma,
-                if is_array { Expect::Value } else { Expect::Key },
-            ]
-            .contains(&self.expect);
+            let first = if is_array { Expect::Value } else { Expect::Key };
+            let may_close = self.expect == Expect::Comma || self.expect == first;
             let Some(closed) = self
                 .open
                 .pop_if(|open| may_close && open.is_array == is_array)
             else {
                 return false;
             };
-            self.closed_line = closed.starts_line.then_some(closed.start);
+            self.closed_line = if closed.starts_line {
+                Some(closed.start)
+            } else {
+                None
+            };
         }
         self.spine
             .truncate(self.open.last().map_or(0, |parent| parent.spine_member));
@@ -148,15 +152,18 @@ impl Structure {
     }
 
     pub(super) fn comma(&mut self, at: usize) -> bool {
-        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else {
+        if self.is_too_deep() {
+            return true;
+        }
+        let Some(level) = self.open.last_mut() else {
             return true;
         };
         if self.expect != Expect::Comma {
             return false;
         }
-        container.commas += 1;
-        container.last_comma = Some(at);
-        self.expect = if container.is_array {
+        level.commas += 1;
+        level.last_comma = Some(at);
+        self.expect = if level.is_array {
             Expect::Value
         } else {
             Expect::Key
@@ -165,17 +172,20 @@ impl Structure {
         true
     }
 
-    /// A finished key, string or word, with its text if that was kept.
+    /// Takes a finished key, string or word, with its text if that was kept.
     pub(super) fn scalar(&mut self, text: Option<&str>) {
-        let Some(container) = self.open.last_mut().filter(|_| self.excess == 0) else {
+        if self.is_too_deep() {
+            return;
+        }
+        let Some(level) = self.open.last_mut() else {
             return;
         };
         let is_key = self.expect == Expect::Key;
         self.expect = if is_key { Expect::Colon } else { Expect::Comma };
-        if container.in_payload || container.is_array {
+        if level.in_payload || level.is_array {
             return;
         }
-        let text = text.filter(|text| text.len() <= LABEL_BYTES);
+        let text = text.filter(|text| text.len() <= MAX_LABEL_BYTES);
         if is_key {
             let key = text.unwrap_or("\"\"");
             self.after_payload_key =
@@ -185,24 +195,26 @@ impl Structure {
         }
         // Whatever might be scanned must not be repeated, or it would be reported once for each
         // piece.
-        let has_room = self.spine.len() - container.spine_start < LABELS_BYTES;
-        match text.filter(|text| has_room && !self.after_payload_key && !text.contains(['{', '\\']))
+        let has_room = self.spine.len() - level.spine_start < MAX_REPEATED_BYTES;
+        if let Some(label) = text
+            && has_room
+            && !self.after_payload_key
+            && !label.contains(['{', '\\'])
         {
-            Some(label) => {
-                self.spine.extend([label, ","]);
-                container.spine_member = self.spine.len();
-            }
-            None => self.spine.truncate(container.spine_member),
+            self.spine.extend([label, ","]);
+            level.spine_member = self.spine.len();
+        } else {
+            self.spine.truncate(level.spine_member);
         }
     }
 
-    /// The start and depth of the innermost container, if it is an array that may be divided.
+    /// The start and depth of the innermost level, if it is an array that may be divided.
     pub(super) fn divisible_array(&self) -> Option<(usize, usize)> {
-        let array = self
-            .open
-            .last()
-            .filter(|open| open.is_array && !open.in_payload && self.excess == 0)?;
-        Some((array.start, self.open.len()))
+        let level = self.open.last()?;
+        if !level.is_array || level.in_payload || self.is_too_deep() {
+            return None;
+        }
+        Some((level.start, self.open.len()))
     }
 
     /// The position and depth of the latest comma in an open array that may be divided.
@@ -217,7 +229,7 @@ impl Structure {
             .last()
     }
 
-    /// What closes the outer `depth` containers.
+    /// What closes the outer `depth` levels.
     pub(super) fn closing(&self, depth: usize) -> String {
         self.open[..depth]
             .iter()
@@ -226,16 +238,20 @@ impl Structure {
             .collect()
     }
 
-    /// What opens them again, with the offset and next index of each array in it.
-    pub(super) fn opening(&self, depth: usize) -> (String, Vec<(usize, usize)>) {
+    /// What opens the outer `depth` levels again.
+    pub(super) fn opening(&self, depth: usize) -> String {
+        self.spine[..=self.open[depth - 1].spine_start].to_owned()
+    }
+
+    /// The arrays in that opening.
+    pub(super) fn resumed_arrays(&self, depth: usize) -> Vec<ResumedArray> {
         let arrays = self.open[..depth].iter().filter(|open| open.is_array);
-        let text = self.spine[..=self.open[depth - 1].spine_start].to_owned();
-        (
-            text,
-            arrays
-                .map(|array| (array.spine_start, array.commas))
-                .collect(),
-        )
+        arrays
+            .map(|array| ResumedArray {
+                bracket: array.spine_start,
+                first_index: array.commas,
+            })
+            .collect()
     }
 
     /// Forgets the value. Returns the starts of the lines that it took in with nothing to show that
@@ -248,7 +264,51 @@ impl Structure {
             .map(|open| open.start);
         let starts = open.chain(self.closed_line.take()).collect();
         self.spine.clear();
-        (self.excess, self.expect) = (0, Expect::Value);
+        self.excess = 0;
+        self.expect = Expect::Value;
         starts
     }
+}
+
+/// Whether the value of this key may be part of one message. The splitter divides no array under
+/// such a key, and repeats none of its text.
+fn is_payload_key(key: &str) -> bool {
+    matches!(
+        key,
+        "params"
+            | "result"
+            | "error"
+            | "arguments"
+            | "content"
+            | "structuredContent"
+            | "fields"
+            | "metadata"
+            | "trace"
+            | "attributes"
+            | "tags"
+            | "text"
+            | "description"
+            | "inputSchema"
+            | "input_schema"
+            | "outputSchema"
+            | "parameters"
+            | "input"
+            | "output"
+            | "tool_input"
+            | "tool_response"
+            | "toolUseResult"
+            | "tool_use_result"
+            | "attachment"
+            | "invocation"
+            | "content_items"
+            | "command"
+            | "args"
+            | "outputs"
+            | "details"
+            | "state"
+            | "toolCall"
+            | "toolResult"
+            | "functionResponse"
+            | "function_response"
+    )
 }

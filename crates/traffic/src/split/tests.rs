@@ -9,7 +9,8 @@ fn split_with(text: &str, record_bytes: usize, mut chunk: impl FnMut() -> usize)
         record_bytes,
         nesting: 8,
     });
-    let (mut records, mut rest) = (Vec::new(), text);
+    let mut records = Vec::new();
+    let mut rest = text;
     while !rest.is_empty() {
         let (head, tail) = rest.split_at(rest.ceil_char_boundary(chunk()));
         splitter.buffer().push_str(head);
@@ -92,10 +93,8 @@ fn a_line_cut_anywhere_leaves_the_next_ones_whole() {
     let message = r#"{"id":1,"result":{"content":[{"text":"a\"b"},[1,true]]}}"#;
     for prefix in ["", "[info] ", "2026-01-01 ", "data: "] {
         for end in 1..message.len() {
-            let (cut, whole) = (
-                format!("{prefix}{}", &message[..end]),
-                format!("{prefix}{message}"),
-            );
+            let cut = format!("{prefix}{}", &message[..end]);
+            let whole = format!("{prefix}{message}");
             for lines in [vec![&cut, &whole], vec![&cut, &cut, &whole, &whole]] {
                 let gap = if prefix == "data: " { 2 } else { 1 };
                 let text: String = lines
@@ -116,7 +115,8 @@ fn a_line_cut_anywhere_leaves_the_next_ones_whole() {
 #[test]
 fn the_example_in_the_documentation_holds() {
     let [a, b, c, d] = ["1", "2", "3", "4"].map(|digit| digit.repeat(9));
-    let (cut, whole) = (r#"{"id":1,"result":"#, r#"{"id":2,"result":{}}"#);
+    let cut = r#"{"id":1,"result":"#;
+    let whole = r#"{"id":2,"result":{}}"#;
     let log = |items: String| format!(r#"{{"s":"x","log":[{items}]}}"#);
     let records = split(
         &format!("{cut}\n{whole}\n{}", log(format!("{a},{b},{c},{d}"))),
@@ -144,14 +144,15 @@ fn pieces_of_a_huge_array_keep_its_shape_lines_and_indices() {
         .collect();
     let whole = json!({"server": "s", "log": {"pages": [], "entries": entries}, "end": 1});
     for text in [whole.to_string(), format!("{whole:#}")] {
-        let (records, mut seen) = (split_with(&text, 800, || 50), Vec::new());
+        let records = split_with(&text, 800, || 50);
+        let mut seen = Vec::new();
         assert!(records.len() > 10);
         for record in records {
             let piece = record.text.unwrap();
             let value: Value = serde_json::from_str(&piece).unwrap();
             assert_eq!(value["server"], "s");
             assert_eq!(
-                record.resumed.last().map_or(0, |&(_, first)| first),
+                record.resumed.last().map_or(0, |array| array.first_index),
                 seen.len()
             );
             let line_of_n = |text: &str, nth| {
@@ -201,7 +202,7 @@ fn no_break_spaces_indent_as_spaces_do() {
     ] {
         let records = split(&text.replace(' ', "\u{a0}"), 1000);
         assert_eq!(
-            Vec::from_iter(records.iter().map(|it| it.replace('\u{a0}', " "))),
+            Vec::from_iter(records.iter().map(|record| record.replace('\u{a0}', " "))),
             split(text, 1000)
         );
     }

@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
-use super::Attributes;
+use super::attributes::Attributes;
 use crate::json::Value;
 
-pub(super) const TOOL_NAMES: &[&str] = &[
+pub(crate) const TOOL_NAMES: &[&str] = &[
     "gen_ai.tool.name",
     "tool.name",
     "mcp.tool.name",
     "ai.toolCall.name",
     "tool_name",
 ];
-pub(super) const CALL_IDS: &[&str] = &[
+pub(crate) const CALL_IDS: &[&str] = &[
     "gen_ai.tool.call.id",
     "tool_call.id",
     "ai.toolCall.id",
@@ -20,7 +20,7 @@ pub(super) const CALL_IDS: &[&str] = &[
     "call_id",
     "jsonrpc.request.id",
 ];
-pub(super) const ARGUMENTS: &[&str] = &[
+pub(crate) const ARGUMENTS: &[&str] = &[
     "gen_ai.tool.call.arguments",
     "gen_ai.tool.arguments",
     "gen_ai.tool.input",
@@ -36,7 +36,7 @@ pub(super) const ARGUMENTS: &[&str] = &[
     "tool_input",
     "tool_parameters",
 ];
-pub(super) const RESULTS: &[&str] = &[
+pub(crate) const RESULTS: &[&str] = &[
     "gen_ai.tool.call.result",
     "gen_ai.retrieval.documents",
     "gen_ai.tool.result",
@@ -54,7 +54,7 @@ pub(super) const RESULTS: &[&str] = &[
     "tool_output",
 ];
 /// These hold a tool's payload only on a tool's span.
-pub(super) const INPUTS: &[&str] = &[
+pub(crate) const INPUTS: &[&str] = &[
     "input.value",
     "traceloop.entity.input",
     "langfuse.observation.input",
@@ -62,7 +62,7 @@ pub(super) const INPUTS: &[&str] = &[
     "arguments",
     "input",
 ];
-pub(super) const OUTPUTS: &[&str] = &[
+pub(crate) const OUTPUTS: &[&str] = &[
     "output.value",
     "traceloop.entity.output",
     "langfuse.observation.output",
@@ -76,41 +76,45 @@ pub struct Span<'a> {
     pub value: Value<'a>,
     /// Its own attributes.
     pub attributes: Attributes<'a>,
-    /// In OpenInference's words, as trace rules have it. OTLP's own `kind` is about the network.
+    /// Its kind in OpenInference's words, which trace rules use. OTLP's own `kind` is about the
+    /// network.
     pub kind: Option<String>,
 }
 
 impl<'a> Span<'a> {
-    pub(super) fn of(value: Value<'a>) -> Self {
+    pub(crate) fn of(value: Value<'a>) -> Self {
         let attributes = Attributes::of(value);
         Self {
             value,
-            kind: kind(&attributes),
+            kind: kind_of(&attributes),
             attributes,
         }
     }
 
     /// The id of its trace. A log record may name a trace, but is no span of it.
     pub fn trace_id(&self) -> Option<Cow<'a, str>> {
-        let is_log = self.value.has(&[
+        if self.value.has(&[
             "body",
             "timeUnixNano",
             "time_unix_nano",
             "observedTimeUnixNano",
-        ]);
+        ]) {
+            return None;
+        }
         self.value
             .label_at(&["traceId", "traceID", "trace_id", "context.trace_id"])
-            .filter(|_| !is_log)
     }
 
-    /// Nanoseconds since 1970. They need more digits than a float has.
+    /// When it started, in nanoseconds since 1970.
     pub fn start(&self) -> Option<u64> {
         let number = |keys: &[&str]| {
             let text = self.value.label(keys)?;
-            text.parse()
-                .ok()
-                .or_else(|| text.parse::<f64>().ok().map(|number| number as u64))
-                .filter(|&time| time > 0)
+            // An integer comes first, because nanoseconds need more digits than a float has.
+            let time = match text.parse::<u64>() {
+                Ok(time) => time,
+                Err(_) => text.parse::<f64>().ok()? as u64,
+            };
+            if time > 0 { Some(time) } else { None }
         };
         number(&[
             "startTimeUnixNano",
@@ -122,30 +126,34 @@ impl<'a> Span<'a> {
         .or_else(|| number(&["startTime"])?.checked_mul(1000))
     }
 
-    pub(super) fn is_tool(&self) -> bool {
+    pub(crate) fn is_tool(&self) -> bool {
         self.kind.as_deref() == Some("TOOL")
     }
 
     /// The name of the tool that it calls.
     pub fn tool(&self) -> Option<Cow<'a, str>> {
-        self.attributes.label(TOOL_NAMES).or_else(|| {
-            let name = self
-                .attributes
-                .label(&["traceloop.entity.name"])
-                .or(self.value.label(&["name", "operationName"]));
-            let name = name.filter(|_| self.is_tool())?;
-            let bare = ["execute_tool ", "tools/call "]
-                .iter()
-                .find_map(|prefix| name.strip_prefix(prefix));
-            Some(bare.unwrap_or(&name).to_owned().into())
-        })
+        let named = self.attributes.label(TOOL_NAMES);
+        if named.is_some() || !self.is_tool() {
+            return named;
+        }
+        let name = self
+            .attributes
+            .label(&["traceloop.entity.name"])
+            .or(self.value.label(&["name", "operationName"]))?;
+        let bare = ["execute_tool ", "tools/call "]
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix));
+        Some(bare.unwrap_or(&name).to_owned().into())
     }
 
     /// The arguments of its call.
     pub fn arguments(&self) -> Option<Value<'a>> {
-        self.attributes
-            .first(ARGUMENTS)
-            .or_else(|| self.attributes.first(INPUTS).filter(|_| self.is_tool()))
+        let arguments = self.attributes.first(ARGUMENTS);
+        if arguments.is_none() && self.is_tool() {
+            self.attributes.first(INPUTS)
+        } else {
+            arguments
+        }
     }
 
     /// A start time in RFC 3339 form.
@@ -157,7 +165,7 @@ impl<'a> Span<'a> {
     }
 }
 
-fn kind(attributes: &Attributes<'_>) -> Option<String> {
+fn kind_of(attributes: &Attributes<'_>) -> Option<String> {
     if let Some(kind) = attributes.label(&["openinference.span.kind"]) {
         return Some(kind.to_uppercase());
     }
@@ -170,17 +178,18 @@ fn kind(attributes: &Attributes<'_>) -> Option<String> {
         "invoke_workflow" => Some("CHAIN"),
         _ => None,
     };
-    let operation = ["gen_ai.operation.name", "mcp.method.name", "ai.operationId"]
-        .into_iter()
-        .find_map(of_operation);
+    let operations = ["gen_ai.operation.name", "mcp.method.name", "ai.operationId"];
+    if let Some(kind) = operations.into_iter().find_map(of_operation) {
+        return Some(kind.to_owned());
+    }
     let vendors = [
         "gen_ai.span.kind",
         "traceloop.span.kind",
         "langfuse.observation.type",
         "mlflow.spanType",
     ];
-    operation
-        .map(str::to_owned)
-        .or_else(|| Some(attributes.label(&vendors)?.trim_matches('"').to_uppercase()))
-        .or_else(|| attributes.first(TOOL_NAMES).map(|_| "TOOL".to_owned()))
+    if let Some(kind) = attributes.label(&vendors) {
+        return Some(kind.trim_matches('"').to_uppercase());
+    }
+    attributes.first(TOOL_NAMES).map(|_| "TOOL".to_owned())
 }

@@ -4,22 +4,25 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
 use crate::json::{Strings, Value, stringify};
 
 /// Deeper values are flattened to their strings, which bounds the recursion and loses no text.
-const DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// The attributes of one owner.
 #[derive(Default)]
 pub struct Attributes<'a> {
-    /// Repeated keys included.
+    /// These include repeated keys.
     entries: Vec<(Cow<'a, str>, Value<'a>)>,
     latest: HashMap<Cow<'a, str>, Value<'a>>,
 }
 
 impl<'a> Attributes<'a> {
     /// The attributes of a span, an event, a log record, a resource or a process.
-    pub(super) fn of(owner: Value<'a>) -> Self {
+    pub(crate) fn of(owner: Value<'a>) -> Self {
         let lists = owner
             .members()
             .filter(|(key, _)| matches!(&**key, "attributes" | "tags" | "fields"));
@@ -31,7 +34,7 @@ impl<'a> Attributes<'a> {
     }
 
     /// Whether this is a list of keys with their values.
-    pub(super) fn is_list(list: Value<'_>) -> bool {
+    pub(crate) fn is_list(list: Value<'_>) -> bool {
         list.items()
             .next()
             .is_some_and(|entry| entry.get("key").is_some() && entry.get("value").is_some())
@@ -47,7 +50,7 @@ impl<'a> Attributes<'a> {
         self.latest.get(key).copied()
     }
 
-    pub(super) fn first(&self, keys: &[&str]) -> Option<Value<'a>> {
+    pub(crate) fn first(&self, keys: &[&str]) -> Option<Value<'a>> {
         keys.iter().find_map(|key| self.get(key))
     }
 
@@ -94,7 +97,7 @@ fn entries<'a>(list: Value<'a>) -> impl Iterator<Item = (Cow<'a, str>, Value<'a>
 }
 
 /// The string in a `stringValue`. Any other value stays as it is.
-pub(super) fn unwrap_text(value: Value<'_>) -> Value<'_> {
+pub(crate) fn unwrap_text(value: Value<'_>) -> Value<'_> {
     match only_member(value) {
         Some((key, text)) if matches!(&*key, "stringValue" | "string_value") => text,
         _ => value,
@@ -103,30 +106,38 @@ pub(super) fn unwrap_text(value: Value<'_>) -> Value<'_> {
 
 fn only_member(value: Value<'_>) -> Option<(Cow<'_, str>, Value<'_>)> {
     let mut members = value.members();
-    members.next().filter(|_| members.next().is_none())
+    let first = members.next()?;
+    if members.next().is_some() {
+        None
+    } else {
+        Some(first)
+    }
 }
 
 /// The plain JSON that an attribute's value stands for.
 pub fn to_json(value: Value<'_>) -> String {
     let mut json = String::new();
-    write_json(value, DEPTH, &mut json);
+    write_json(value, MAX_DEPTH, &mut json);
     json
 }
 
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
 fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
     let Some((key, inner)) = only_member(value) else {
-        return json.push_str(&stringify(value, None));
+        json.push_str(&stringify(value, None));
+        return;
     };
     match &*key {
         _ if depth == 0 => json.push_str(&quoted(&Strings::of(value).text)),
         "arrayValue" | "array_value" => {
             json.push('[');
             for (index, item) in inner.all("values").flat_map(Value::items).enumerate() {
-                json.push_str(if index == 0 { "" } else { "," });
+                if index > 0 {
+                    json.push(',');
+                }
                 write_json(item, depth - 1, json);
             }
             json.push(']');
@@ -134,7 +145,11 @@ fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
         "kvlistValue" | "kvlist_value" => {
             json.push('{');
             for (index, (key, item)) in inner.all("values").flat_map(entries).enumerate() {
-                json.extend([if index == 0 { "" } else { "," }, &quoted(&key), ":"]);
+                if index > 0 {
+                    json.push(',');
+                }
+                json.push_str(&quoted(&key));
+                json.push(':');
                 write_json(item, depth - 1, json);
             }
             json.push('}');
@@ -144,13 +159,12 @@ fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
             Ok(number) => json.push_str(&number.to_string()),
             Err(_) => json.push_str(&stringify(inner, None)),
         },
-        "bytesValue" | "bytes_value" => json.push_str(&match inner
-            .as_str()
-            .and_then(|text| text_of_bytes(&text))
-        {
-            Some(text) => quoted(&text),
-            None => stringify(inner, None),
-        }),
+        "bytesValue" | "bytes_value" => {
+            match inner.as_str().and_then(|text| text_of_bytes(&text)) {
+                Some(text) => json.push_str(&quoted(&text)),
+                None => json.push_str(&stringify(inner, None)),
+            }
+        }
         "stringValue" | "string_value" | "boolValue" | "bool_value" | "doubleValue"
         | "double_value" => {
             json.push_str(&stringify(inner, None));
@@ -160,9 +174,6 @@ fn write_json(value: Value<'_>, depth: usize, json: &mut String) {
 }
 
 fn text_of_bytes(encoded: &str) -> Option<String> {
-    use base64::Engine;
-    let bytes = base64::engine::general_purpose::STANDARD_NO_PAD
-        .decode(encoded.trim_end_matches('='))
-        .ok()?;
+    let bytes = STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }

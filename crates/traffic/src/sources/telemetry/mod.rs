@@ -2,42 +2,25 @@
 //!
 //! Spans and log records are known by their own shape, so the envelope round them doesn't matter.
 
-mod attributes;
-mod chat;
 mod payloads;
-mod span;
 
-use super::Search;
+use super::search::{Search, Taken};
 use crate::json::Value;
 use crate::message::Context;
-pub use attributes::{Attributes, to_json};
-pub use span::Span;
+use crate::otel::span::RESULTS;
+use crate::otel::{Attributes, Span, Telemetry};
 
-/// What the source tells the stage that sees a file in order.
-pub enum Telemetry<'s, 'a> {
-    /// The spans that follow share some resources.
-    Group {
-        /// This is a later piece of the same group.
-        continues: bool,
-        /// Each resource, under its Jaeger process id if it has one.
-        resources: Vec<(String, Attributes<'a>)>,
-    },
-    /// The messages that follow are this span's or log record's.
-    Enter(&'s Span<'a>),
-    /// The messages of that span or log record have ended.
-    Leave {
-        /// How many were definitions or errors, which are exported even with payloads turned off.
-        incidental: u64,
-    },
-}
-
-pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
-    let shape = Shape::of(object);
-    if let Some(group) = shape.group(object) {
+pub(super) fn read<'a>(
+    object: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
+    let keys = Keys::of(object);
+    if let Some(group) = keys.group(object) {
         search.telemetry(group);
     }
-    if !shape.is_record(object) {
-        return false;
+    if !keys.is_record(object) {
+        return None;
     }
     let span = Span::of(object);
     if search.admits(object, || span.attributes.iter().count()) {
@@ -45,12 +28,12 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         let incidental = payloads::read(&span, context, search);
         search.telemetry(Telemetry::Leave { incidental });
     }
-    true
+    Some(Taken::All)
 }
 
 /// Which of the distinctive keys an object has.
 #[derive(Default)]
-struct Shape<'a> {
+struct Keys<'a> {
     scopes: Option<Value<'a>>,
     spans: Option<Value<'a>>,
     has_span_id: bool,
@@ -62,37 +45,38 @@ struct Shape<'a> {
     has_body: bool,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Keys<'a> {
     fn of(object: Value<'a>) -> Self {
-        let mut shape = Self::default();
+        let mut keys = Self::default();
         for (key, value) in object.members() {
             match &*key {
                 "scopeSpans" | "scope_spans" | "instrumentationLibrarySpans" => {
-                    shape.scopes = Some(value)
+                    keys.scopes = Some(value)
                 }
                 "scopeLogs" | "scope_logs" | "instrumentationLibraryLogs" => {
-                    shape.scopes = Some(value)
+                    keys.scopes = Some(value)
                 }
-                "spans" => shape.spans = Some(value),
-                "spanId" | "spanID" | "span_id" => shape.has_span_id = true,
-                // The console exporter's.
+                "spans" => keys.spans = Some(value),
+                "spanId" | "spanID" | "span_id" => keys.has_span_id = true,
+                // The console exporter writes these.
                 "context" if value.has(&["span_id"]) && object.has(&["start_time"]) => {
-                    (shape.has_span_id, shape.has_start) = (true, true);
+                    keys.has_span_id = true;
+                    keys.has_start = true;
                 }
                 "startTimeUnixNano" | "start_time_unix_nano" | "operationName" => {
-                    shape.has_start = true
+                    keys.has_start = true
                 }
                 "attributes" | "tags" => {
-                    shape.has_attribute_list |= Attributes::is_list(value);
-                    shape.has_event_name |= value.get("event.name").is_some();
+                    keys.has_attribute_list |= Attributes::is_list(value);
+                    keys.has_event_name |= value.get("event.name").is_some();
                 }
-                "observedTimeUnixNano" | "observed_time_unix_nano" => shape.is_observed = true,
-                "timeUnixNano" | "time_unix_nano" => shape.is_timed = true,
-                "body" | "severityNumber" | "eventName" => shape.has_body = true,
+                "observedTimeUnixNano" | "observed_time_unix_nano" => keys.is_observed = true,
+                "timeUnixNano" | "time_unix_nano" => keys.is_timed = true,
+                "body" | "severityNumber" | "eventName" => keys.has_body = true,
                 _ => {}
             }
         }
-        shape
+        keys
     }
 
     /// The resources, if the object is an OTLP batch or a Jaeger trace.
@@ -135,13 +119,10 @@ impl<'a> Shape<'a> {
         (self.has_span_id && (self.has_start || self.has_attribute_list))
             || self.is_observed
             || (self.has_body && (self.is_timed || self.has_event_name))
-            || (self.has_attribute_list && {
-                let span = Span::of(object);
-                span.kind.is_some()
-                    || span
-                        .arguments()
-                        .or(span.attributes.first(span::RESULTS))
-                        .is_some()
-            })
+            || (self.has_attribute_list && is_about_an_agent(&Span::of(object)))
     }
+}
+
+fn is_about_an_agent(span: &Span<'_>) -> bool {
+    span.kind.is_some() || span.arguments().is_some() || span.attributes.first(RESULTS).is_some()
 }

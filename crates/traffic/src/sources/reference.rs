@@ -4,29 +4,25 @@ use std::borrow::Cow;
 
 use atrx_engine::{Event, EventKind, Trace};
 
-use super::Search;
+use super::search::{Search, Taken};
 use crate::json::{Value, stringify};
 use crate::message::{Body, Context, Message, Part, Role};
 use crate::problem::Cause;
 
-pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Search<'_>) -> bool {
-    let Some(kind) = object
-        .get("type")
-        .and_then(|kind| kind.as_str()?.parse::<EventKind>().ok())
-    else {
-        return false;
-    };
-    if !object
-        .members()
-        .any(|(key, _)| matches!(&*key, "content" | "fields" | "metrics" | "trace"))
-    {
-        return false;
+pub(super) fn read<'a>(
+    object: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
+    let kind: EventKind = object.get("type")?.as_str()?.parse().ok()?;
+    if !object.has(&["content", "fields", "metrics", "trace"]) {
+        return None;
     }
     let entries = object
         .members()
         .map(|(_, value)| 1 + value.members().count());
     if !search.admits(object, || entries.sum()) {
-        return true;
+        return Some(Taken::All);
     }
     let is_skill = object
         .get("scanContext")
@@ -39,7 +35,7 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
             Event::new(kind, content)
         }
     };
-    let mut contents: Vec<_> = object.all("content").map(text).collect();
+    let mut contents: Vec<_> = object.all("content").map(text_of).collect();
     let mut event = new_event(contents.pop().unwrap_or_default());
     let mut context = context.clone();
     let members = |key| object.all(key).flat_map(Value::members);
@@ -47,26 +43,28 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
         if name == "tool_name" {
             context.tool = value.as_label();
         }
-        event = event.with_field(name, text(value));
+        event = event.with_field(name, text_of(value));
     }
     for (name, value) in members("metadata") {
-        event = event.with_metadata(name, text(value));
+        event = event.with_metadata(name, text_of(value));
     }
-    for (name, number) in
-        members("metrics").filter_map(|(name, value)| Some((name, value.as_f64()?)))
-    {
-        event = event.with_metric(name, number);
-    }
-    if let Some(value) = object.get("trace").filter(|trace| !trace.is_null()) {
-        let json = serde_json::from_str(&stringify(value, None)).map_err(|error| error.to_string());
-        match json.and_then(|json| Trace::from_json(&json)) {
-            Ok(trace) => event = event.with_trace(trace),
-            Err(reason) => search.problem(
-                value.offset(),
-                Cause::Malformed(format!("the event's trace: {reason}")),
-            ),
+    for (name, value) in members("metrics") {
+        if let Some(number) = value.as_f64() {
+            event = event.with_metric(name, number);
         }
     }
+    if let Some(value) = object.at("trace") {
+        match trace_of(value) {
+            Ok(trace) => event = event.with_trace(trace),
+            Err(reason) => {
+                search.problem(
+                    value.offset(),
+                    Cause::Malformed(format!("the event's trace: {reason}")),
+                );
+            }
+        }
+    }
+    // If `content` is repeated, each earlier one is an event too.
     let events = std::iter::once(event).chain(contents.into_iter().map(new_event));
     let parts = events
         .map(|event| Part {
@@ -83,16 +81,19 @@ pub(super) fn read<'a>(object: Value<'a>, context: &Context<'a>, search: &mut Se
             parts,
         },
     );
-    true
+    Some(Taken::All)
 }
 
-/// A string itself, and any other value as JSON.
-fn text(value: Value<'_>) -> Cow<'_, str> {
-    value.as_str().unwrap_or_else(|| {
-        if value.is_null() {
-            "".into()
-        } else {
-            stringify(value, None).into()
-        }
-    })
+fn trace_of(value: Value<'_>) -> Result<Trace, String> {
+    let json = serde_json::from_str(&stringify(value, None)).map_err(|error| error.to_string())?;
+    Trace::from_json(&json)
+}
+
+/// A string itself, nothing for null, and any other value as JSON.
+fn text_of(value: Value<'_>) -> Cow<'_, str> {
+    match value.as_str() {
+        Some(text) => text,
+        None if value.is_null() => "".into(),
+        None => stringify(value, None).into(),
+    }
 }

@@ -1,0 +1,436 @@
+//! The tool calls, results and definitions in a span's attributes and events.
+//!
+//! That includes the chat history on a model's span, which may be the only record of a tool's call
+//! and result.
+
+use std::borrow::Cow;
+
+use atrx_engine::EventKind::{self, LlmInput, LlmOutput};
+
+use crate::json::{Document, Strings, Value, unescape};
+use crate::limits::Limits;
+use crate::message::{Body, Context, Message, Part, Role, SpanForm, marks_failure};
+use crate::otel::attributes::{quoted, unwrap_text};
+use crate::otel::span::{ARGUMENTS, CALL_IDS, INPUTS, OUTPUTS, RESULTS, TOOL_NAMES};
+use crate::otel::{Attributes, Span, to_json};
+use crate::sources::search::Search;
+
+/// Reads a span or a log record. Returns how many of its messages were definitions or errors.
+pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search<'_>) -> u64 {
+    let context = Context {
+        time: span
+            .start()
+            .map(|time| Span::format_time(time).into())
+            .or(outer.time.clone()),
+        session: span.attributes.session().or(outer.session.clone()),
+        server: span.attributes.server().or(outer.server.clone()),
+        user: span.attributes.user().or(outer.user.clone()),
+        tool: span.tool(),
+        call_id: span.attributes.label(CALL_IDS),
+        ..outer.clone()
+    };
+    let mut reader = SpanReader {
+        span,
+        context: context.clone(),
+        search,
+        incidental: 0,
+    };
+    reader.attributes(span.value, &span.attributes);
+    for event in span
+        .value
+        .all("events")
+        .chain(span.value.all("logs"))
+        .flat_map(Value::items)
+    {
+        let attributes = Attributes::of(event);
+        reader.context.tool = attributes.label(TOOL_NAMES).or(context.tool.clone());
+        reader.attributes(event, &attributes);
+    }
+    if let Some(error) = span
+        .value
+        .get("status")
+        .and_then(|status| status.get("message"))
+    {
+        reader.error(error);
+    }
+    reader.incidental
+}
+
+/// In its methods, `at` is the attribute that a finding points to, and the other values were
+/// decoded from that.
+struct SpanReader<'a, 'b, 'r> {
+    span: &'b Span<'a>,
+    context: Context<'a>,
+    search: &'b mut Search<'r>,
+    incidental: u64,
+}
+
+impl<'a> SpanReader<'a, '_, '_> {
+    /// Reads the attributes and the body of `owner`, which is the span or one of its events.
+    fn attributes(&mut self, owner: Value<'a>, attributes: &Attributes<'a>) {
+        let name = owner
+            .get("eventName")
+            .or(owner.get("name"))
+            .and_then(Value::as_label);
+        let event = attributes
+            .label(&["event.name", "event"])
+            .or(name)
+            .unwrap_or_default();
+        let is_tool = self.span.is_tool();
+        let body = owner.all("body").map(|body| ("body", unwrap_text(body)));
+        for (key, at) in attributes.iter().chain(body) {
+            if ARGUMENTS.contains(&key) || (is_tool && INPUTS.contains(&key)) {
+                decode(at, |arguments| self.call(at, None, arguments));
+            } else if RESULTS.contains(&key)
+                || (is_tool && OUTPUTS.contains(&key))
+                || key.ends_with(".document.content")
+            {
+                decode(at, |result| self.result(at, result));
+            } else if is_tool && let Some(name) = key.strip_prefix("mcp.request.argument.") {
+                let arguments = format!("{{{}:{}}}", quoted(name), to_json(at));
+                parse(&arguments, |arguments| {
+                    self.call_as(SpanForm::OneArgument, at, None, arguments)
+                });
+            } else if is_tool && matches!(key, "exception.message" | "error.message" | "error") {
+                self.error(at);
+            } else if let Some(stem) = key.strip_suffix(".description")
+                && is_definition(stem)
+            {
+                self.flat_definition(at, stem, attributes);
+            } else if matches!(key, "gen_ai.tool.definitions" | "ai.prompt.tools")
+                || key.ends_with("tool.json_schema")
+            {
+                decode(at, |tools| self.definitions(at, tools));
+            } else if let Some(speaker) = flat_history_speaker(key) {
+                self.flat_history(at, key, speaker, attributes);
+            } else if let Some(speaker) = history_speaker(&event, key) {
+                decode(at, |messages| self.history(at, speaker, messages));
+            } else if key == "body" || at.raw().contains("jsonrpc") {
+                let text = at.as_str().unwrap_or_else(|| to_json(at).into());
+                self.search
+                    .in_decoded(self.span.value, at, &text, &self.context);
+            }
+        }
+    }
+
+    /// Reads a tool whose name, description and schema are attributes that start with `stem`.
+    fn flat_definition(&mut self, at: Value<'a>, stem: &str, attributes: &Attributes<'a>) {
+        let name = attributes
+            .label(&[&format!("{stem}.name")])
+            .unwrap_or_default();
+        let mut tool = format!(
+            r#"{{"name":{},"description":{}"#,
+            quoted(&name),
+            to_json(at)
+        );
+        if let Some(schema) = attributes.get(&format!("{stem}.parameters")) {
+            tool.push_str(r#","inputSchema":"#);
+            decode(schema, |schema| tool.push_str(&to_json(schema)));
+        }
+        tool.push('}');
+        parse(&tool, |tool| self.definition(at, tool));
+    }
+
+    fn definitions(&mut self, at: Value<'a>, tools: Value<'_>) {
+        if !tools.is_array() {
+            self.definition(at, tools);
+        }
+        for tool in tools.items() {
+            decode(tool, |tool| self.definition(at, tool));
+        }
+    }
+
+    /// Reads one attribute of a chat that has an attribute for each field of each message.
+    fn flat_history(
+        &mut self,
+        at: Value<'a>,
+        key: &str,
+        default: Speaker,
+        attributes: &Attributes<'a>,
+    ) {
+        if let Some(stem) = key.strip_suffix(".arguments") {
+            let name = attributes.label(&[&format!("{stem}.name")]);
+            decode(at, |arguments| self.call(at, name, arguments));
+        } else if (key.ends_with(".content") || key.ends_with(".text"))
+            && let Some((stem, _)) = key.split_once(".content")
+        {
+            let role = attributes.label(&[&format!("{stem}.role")]);
+            let speaker = role.map_or(default, |role| Speaker::of(&role));
+            decode(at, |content| self.history(at, speaker, content));
+        }
+    }
+
+    /// Finds the calls, results and texts in messages of any of the model providers' shapes.
+    fn history(&mut self, at: Value<'a>, first: Speaker, messages: Value<'_>) {
+        let mut pending = vec![(messages, first)];
+        while let Some((value, outer)) = pending.pop() {
+            let role = value.label(&["role"]);
+            let speaker = role.as_deref().map_or(outer, Speaker::of);
+            let member = |keys: &[&str]| keys.iter().find_map(|key| value.get(key));
+            let Speaker::Chat(kind) = speaker else {
+                let content = if role.is_some() {
+                    value.get("content")
+                } else {
+                    None
+                };
+                self.past_result(at, value, content.unwrap_or(value));
+                continue;
+            };
+            let name = value.label(&["name", "toolName"]);
+            let is_result = matches!(
+                value.label(&["type"]).as_deref(),
+                Some(
+                    "tool_call_response"
+                        | "server_tool_call_response"
+                        | "tool_result"
+                        | "tool-result"
+                )
+            ) || (name.is_some() && value.get("response").is_some());
+            if value.is_string() {
+                self.speech(at, kind, value);
+            } else if is_result {
+                let content = member(&[
+                    "response",
+                    "server_tool_call_response",
+                    "result",
+                    "content",
+                    "output",
+                ]);
+                self.past_result(at, value, content.unwrap_or(value));
+            } else if name.is_some()
+                && let Some(arguments) = member(&["arguments", "args", "input", "server_tool_call"])
+            {
+                self.with_call_id(value, |reader| {
+                    decode(arguments, |arguments| reader.call(at, name, arguments))
+                });
+            } else if name.is_some() && value.get("description").is_some() {
+                self.definition(at, value);
+            } else {
+                let is_text =
+                    |key: &str| matches!(key, "content" | "text" | "system" | "system_instruction");
+                let members = value
+                    .members()
+                    .filter(|(key, inner)| !inner.is_string() || is_text(key));
+                let children = members.map(|(_, inner)| inner).chain(value.items());
+                // The stack is read from its end, so they go on in reverse.
+                let start = pending.len();
+                pending.extend(children.map(|inner| (inner, speaker)));
+                pending[start..].reverse();
+            }
+        }
+    }
+
+    fn past_result(&mut self, at: Value<'a>, message: Value<'_>, content: Value<'_>) {
+        self.with_call_id(message, |reader| {
+            decode(content, |result| reader.result(at, result))
+        });
+    }
+
+    /// Runs `read` under the call id that a message of a history gives, if it gives one.
+    fn with_call_id(&mut self, message: Value<'_>, read: impl FnOnce(&mut Self)) {
+        let id = message
+            .label(&["tool_call_id", "tool_use_id", "toolCallId", "id"])
+            .or_else(|| message.get("parts")?.items().next()?.label(&["id"]));
+        let outer = self.context.call_id.clone();
+        if let Some(id) = id {
+            self.context.call_id = Some(id.into_owned().into());
+        }
+        read(self);
+        self.context.call_id = outer;
+    }
+
+    fn call(&mut self, at: Value<'a>, name: Option<Cow<'_, str>>, arguments: Value<'_>) {
+        self.call_as(self.form(), at, name, arguments);
+    }
+
+    fn form(&self) -> SpanForm {
+        if self.span.is_tool() || self.span.kind.as_deref() == Some("RETRIEVER") {
+            SpanForm::Tool
+        } else {
+            SpanForm::Chat
+        }
+    }
+
+    fn call_as(
+        &mut self,
+        form: SpanForm,
+        at: Value<'a>,
+        name: Option<Cow<'_, str>>,
+        arguments: Value<'_>,
+    ) {
+        let name = name.or(self.context.tool.clone()).unwrap_or_default();
+        self.context.span_form = Some(form);
+        self.emit(
+            at,
+            Role::Request,
+            vec![Part::call(arguments, name, Some(arguments))],
+        );
+        self.context.span_form = None;
+    }
+
+    fn result(&mut self, at: Value<'a>, result: Value<'_>) {
+        let mut parts = vec![Part::response(result, Strings::of(result))];
+        // JSON that is not an MCP result is the tool's own text, which the model reads with its
+        // keys.
+        if !result.is_string() && !result.get("content").is_some_and(Value::is_array) {
+            parts.push(Part::response(result, result.raw()));
+        }
+        let had_failed = self.context.has_failed;
+        self.context.has_failed = had_failed || marks_failure(result);
+        self.context.span_form = Some(self.form());
+        self.emit(at, Role::Response, parts);
+        self.context.span_form = None;
+        self.context.has_failed = had_failed;
+    }
+
+    fn speech(&mut self, at: Value<'a>, kind: EventKind, text: Value<'_>) {
+        if self.search.sink.wants_conversation() {
+            self.emit(
+                at,
+                Role::Other,
+                vec![Part {
+                    at: text,
+                    body: Body::Text(kind, Strings::of(text)),
+                }],
+            );
+        }
+    }
+
+    fn definition(&mut self, at: Value<'a>, tool: Value<'_>) {
+        self.incidental += 1;
+        let tool = tool
+            .get("function")
+            .filter(|inner| inner.is_object())
+            .unwrap_or(tool);
+        self.emit(at, Role::Other, vec![Part::tool(tool)]);
+    }
+
+    fn error(&mut self, at: Value<'a>) {
+        if self.span.is_tool() && !at.raw().is_empty() {
+            self.incidental += 1;
+            self.context.has_failed = true;
+            decode(at, |error| self.result(at, error));
+        }
+    }
+
+    /// The parts were read from decoded text, so their findings point at the attribute that held
+    /// it.
+    fn emit(&mut self, at: Value<'a>, role: Role, parts: Vec<Part<'_>>) {
+        let parts = parts
+            .into_iter()
+            .map(|part| Part {
+                at,
+                body: part.body,
+            })
+            .collect();
+        let value = self.span.value;
+        let context = self.context.clone();
+        self.search.emit(
+            value,
+            Message {
+                value,
+                role,
+                context,
+                parts,
+            },
+        );
+    }
+}
+
+/// Whose words a text in a chat is.
+#[derive(Clone, Copy)]
+enum Speaker {
+    /// The user's or the model's, which make events of this kind.
+    Chat(EventKind),
+    Tool,
+}
+
+impl Speaker {
+    const USER: Self = Self::Chat(LlmInput);
+    const MODEL: Self = Self::Chat(LlmOutput);
+
+    fn of(role: &str) -> Self {
+        match role {
+            "tool" | "function" => Self::Tool,
+            "assistant" | "model" | "choice" => Self::MODEL,
+            _ => Self::USER,
+        }
+    }
+}
+
+/// Who speaks unless a role is given, if `key` is one field of one message of a chat.
+fn flat_history_speaker(key: &str) -> Option<Speaker> {
+    if key.starts_with("gen_ai.completion.") || key.starts_with("llm.output_messages.") {
+        Some(Speaker::MODEL)
+    } else if key.starts_with("gen_ai.prompt.") || key.starts_with("llm.input_messages.") {
+        Some(Speaker::USER)
+    } else {
+        None
+    }
+}
+
+/// Who speaks unless a role is given, if the attribute `key` of `event` holds whole messages of a
+/// chat.
+fn history_speaker(event: &str, key: &str) -> Option<Speaker> {
+    match key {
+        "gen_ai.input.messages"
+        | "gen_ai.system_instructions"
+        | "gen_ai.prompt"
+        | "ai.prompt.messages"
+        | "gcp.vertex.agent.llm_request"
+        | "input.value"
+        | "prompt" => Some(Speaker::USER),
+        "gen_ai.output.messages"
+        | "gen_ai.completion"
+        | "gcp.vertex.agent.llm_response"
+        | "ai.response.text"
+        | "output.value" => Some(Speaker::MODEL),
+        "response" if event.ends_with("assistant_response") => Some(Speaker::MODEL),
+        "body" | "content" | "message" | "gen_ai.event.content" => {
+            let name = event.strip_prefix("gen_ai.")?;
+            Some(Speaker::of(name.trim_end_matches(".message")))
+        }
+        _ => None,
+    }
+}
+
+fn is_definition(stem: &str) -> bool {
+    matches!(stem, "gen_ai.tool" | "tool" | "mcp.tool")
+        || stem.starts_with("llm.request.functions.")
+}
+
+/// Hands over what a value stands for. Most producers write a structure as JSON in a string.
+fn decode(value: Value<'_>, read: impl FnOnce(Value<'_>)) {
+    match value.as_str() {
+        Some(text) if text.trim_start().starts_with(['{', '[']) => parse(text.trim(), read),
+        Some(_) => read(value),
+        None => match to_json(value) {
+            json if json.starts_with(['{', '[']) => parse(&json, read),
+            json => parse_scalar(&json, read),
+        },
+    }
+}
+
+/// Text that isn't one whole value, as when an exporter has shortened it, is handed over as a
+/// string.
+fn parse(json: &str, read: impl FnOnce(Value<'_>)) {
+    if let Some(document) = Document::whole(json) {
+        read(document.root());
+        return;
+    }
+    let looks_like_json =
+        json.starts_with("{\"") || json.starts_with("[{") || json.starts_with("[\"");
+    let text = if looks_like_json {
+        unescape(json)
+    } else {
+        json.into()
+    };
+    parse_scalar(&quoted(&text), read);
+}
+
+/// A document is an object or an array, so the scalar is made the one item of a list.
+fn parse_scalar(json: &str, read: impl FnOnce(Value<'_>)) {
+    let list = format!("[{json}]");
+    let document = Document::parse(&list, 0, Limits::default());
+    read(document.root().items().next().unwrap_or(document.root()));
+}
