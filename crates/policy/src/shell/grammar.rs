@@ -83,6 +83,7 @@ fn parse(line: &str) -> Option<Tree> {
     parser
         .set_language(&tree_sitter_bash::LANGUAGE.into())
         .ok()?;
+    let line = &without_wide_characters_in_ranges(line);
     let mut reads_left = MAX_PASSES * (line.len() / CHUNK_BYTES + 16);
     let mut read_chunk = |start: usize, _| {
         reads_left = reads_left.saturating_sub(1);
@@ -106,4 +107,21 @@ fn parse(line: &str) -> Option<Tree> {
         return None;
     }
     Some(tree)
+}
+
+/// The grammar's scanner reads `{1..9}` with C's `isdigit`, which reads outside its table, and may
+/// crash, on a character that is not one byte. So each such character that it could reach gives way
+/// to as many bytes of `%`, which is just as plain a part of a word.
+fn without_wide_characters_in_ranges(line: &str) -> String {
+    let mut safe = String::with_capacity(line.len());
+    let mut is_in_range = false;
+    for character in line.chars() {
+        if is_in_range && !character.is_ascii() {
+            safe.push_str(&"%".repeat(character.len_utf8()));
+        } else {
+            safe.push(character);
+        }
+        is_in_range = character == '{' || (is_in_range && matches!(character, '0'..='9' | '.'));
+    }
+    safe
 }

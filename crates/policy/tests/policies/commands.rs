@@ -27,6 +27,17 @@ fn chains_of_listed_commands_pass() {
 }
 
 #[test]
+fn any_character_may_follow_a_brace() {
+    for character in ['é', '語', '\u{e0041}', '\u{10fffd}'] {
+        for start in ["{", "{1", "{1..", "{1..2"] {
+            let bare = format!("ls {start}{character}}}; id");
+            assert_ne!(check(CHAINS, json!({"command": bare})), [], "{bare}");
+            expect(CHAINS, "", &[format!("ls '{start}{character}}}'; ls")]);
+        }
+    }
+}
+
+#[test]
 fn every_link_must_pass_alone() {
     expect(
         CHAINS,
