@@ -22,7 +22,7 @@ def file(name: str) -> Path:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/bench",
-        description="Times atrx beside 0.1.0, Hyperscan and the reference engine. See docs/performance.md.",
+        description="Times atrx beside Hyperscan and the reference engine. See docs/performance.md.",
         epilog="Exits with 0 if every target is met, 1 if one is missed, and 2 on an error.",
     )
     add = parser.add_argument

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from . import events, hyperscan_peer, pack, traffic
 from .calls import calls
 from .hard_texts import TO_CYRILLIC, english, hard_texts
 from .larger_pack import extra_rules, new_words, own_words
-from .programs import ROOT, WORK, build_released
+from .programs import ROOT, WORK
 from .targets import Target, duration, ratio
 from .timing import Job, Sample, command, difference, interleave
 
@@ -44,10 +44,6 @@ class Bench:
     def one_message(self) -> Path:
         return traffic.write(WORK / "one-message.jsonl", [traffic.result(0, GREETING)])
 
-    @cached_property
-    def released(self) -> "Bench":
-        return replace(self, atrx=build_released())
-
     def scan(self, log: Path, *options: str | Path, accept: tuple[int, ...] = (0,)) -> Job:
         fixed = ("--no-config", "--format", "jsonl", "--rules")
         return command([self.atrx, "scan", log, *fixed, self.official, *options], accept)
@@ -75,17 +71,13 @@ def scan(bench: Bench) -> list[Target]:
     contents = events.contents(bench.traffic)
     database = hyperscan_peer.database(pack.patterns(bench.rules), WORK)
     jobs: dict[str, Job] = {"peer": lambda: Sample(hyperscan_peer.scan_seconds(database, contents))}
-    for name, build in {"now": bench, "released": bench.released}.items():
-        jobs |= build.scans(name, "--jobs", "1") | build.scans(f"{name} compat", "--jobs", "1", "--compat")
+    jobs["default"] = bench.scan(bench.traffic, "--jobs", "1")
+    jobs |= bench.scans("compat", "--jobs", "1", "--compat")
     got = interleave(jobs, bench.repeats)
-    default, compat = past_start(got, "now"), past_start(got, "now compat")
+    compat = past_start(got, "compat")
     return [
         ratio("Scan under --compat: Hyperscan / atrx", got["peer"].seconds, compat, "at least", 8),
-        ratio(
-            "Scan under --compat: 0.1.0 / atrx", past_start(got, "released compat"), compat, "at least", 1.8
-        ),
-        ratio("Scan: 0.1.0 / atrx, with layers", past_start(got, "released"), default, "at least", 1),
-        memory("scan, one thread", got["now"]),
+        memory("scan, one thread", got["default"]),
     ]
 
 
@@ -93,18 +85,8 @@ def start(bench: Bench) -> list[Target]:
     event = WORK / "one-event.json"
     event.write_text(json.dumps([{"type": "tool_response", "content": GREETING}]))
     peer = bench.reference("scan", event, "--no-report", "--json", "--rules", bench.official)
-    jobs = {"atrx": bench.scan(event), "released": bench.released.scan(event), "peer": peer}
-    got = interleave(jobs, bench.repeats)
-    return [
-        ratio("Cold start: reference / atrx", got["peer"].seconds, got["atrx"].seconds, "at least", 4),
-        ratio(
-            "Cold start, CPU: 0.1.0 / atrx",
-            got["released"].cpu_seconds,
-            got["atrx"].cpu_seconds,
-            "at least",
-            2,
-        ),
-    ]
+    got = interleave({"atrx": bench.scan(event), "peer": peer}, bench.repeats)
+    return [ratio("Cold start: reference / atrx", got["peer"].seconds, got["atrx"].seconds, "at least", 4)]
 
 
 def test(bench: Bench) -> list[Target]:

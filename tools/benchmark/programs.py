@@ -1,4 +1,4 @@
-"""Builds atrx, as it is and as it was released, and installs the reference."""
+"""Builds atrx, and installs the reference."""
 
 import json
 import subprocess
@@ -6,7 +6,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "bench"
-RELEASED = "c0658fe1e3c5"  # Version 0.1.0.
 
 
 class BenchError(Exception):
@@ -20,17 +19,9 @@ def output_of(*command: str) -> str:
     return done.stdout
 
 
-def build_released() -> Path:
-    folder = WORK / "released"
-    if not (folder / "Cargo.lock").exists():
-        output_of("git", "archive", "--prefix=released/", f"--output={WORK / 'released.tar'}", RELEASED)
-        output_of("tar", "-xf", str(WORK / "released.tar"), "-C", str(WORK))
-    return build_atrx(f"--manifest-path={folder / 'Cargo.toml'}", f"--target-dir={folder / 'target'}")
-
-
-def build_atrx(*where: str) -> Path:
+def build_atrx() -> Path:
     flags = ("--quiet", "--release", "--locked", "--package=atrx", "--message-format=json-render-diagnostics")
-    messages = output_of("cargo", "build", *flags, *where)
+    messages = output_of("cargo", "build", *flags)
     built = (json.loads(line).get("executable") for line in messages.splitlines())
     return next(Path(path) for path in built if path and Path(path).stem == "atrx")
 
