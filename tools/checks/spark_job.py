@@ -173,16 +173,7 @@ def check_parquet_from_a_url(home: Path) -> None:
     _, findings, summary = scan_alone(home)
     mount = {"spark.hadoop.fs.viewfs.mounttable.lake.link./data": home.as_uri()}
     lake = "viewfs://lake/data/"
-    submit(
-        str(ROOT / "tools/spark/scan_logs.py"),
-        home,
-        0,
-        mount,
-        f"{lake}logs",
-        f"{lake}out",
-        "--format",
-        "parquet",
-    )
+    submit(atrx.spark.SCRIPT, home, 0, mount, f"{lake}logs", f"{lake}out", "--format", "parquet")
     compare(home, findings, summary, lake)
 
 
