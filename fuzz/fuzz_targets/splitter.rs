@@ -7,7 +7,7 @@
 use std::io::{self, Read};
 
 use atrx_traffic::{
-    Cause, Counts, Feed, Input, Limits, Locator, Message, Piece, Pieces, Provenance, Sink,
+    Cause, Counts, Feed, Input, Limits, Locator, Message, MessageSink, Piece, Pieces, Provenance,
 };
 use libfuzzer_sys::fuzz_target;
 
@@ -57,7 +57,7 @@ struct Seen {
     pieces: Pieces,
 }
 
-impl Sink for Seen {
+impl MessageSink for Seen {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
         let layers = message.layers(Limits::default());
         let (events, sources) = message.events(&layers);

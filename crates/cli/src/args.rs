@@ -2,20 +2,27 @@
 
 use std::num::NonZeroUsize;
 
-use clap::{Parser, Subcommand};
+use atrx_report::Status;
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(unix)]
 use crate::commands::proxy;
 use crate::commands::{
-    completions, coverage, gate, guard, matching, measure, mutate, new, report, scan, stats, test, validate,
+    completions, coverage, gate, guard, matching, measure, mutate, new, report, scan, stats, test,
+    timeline, validate,
 };
-use crate::status::{Error, Status};
+use crate::error::Error;
 
 const MAX_JOBS: usize = 1024;
 
 /// Test Agent Threat Rules, and scan MCP logs with them.
 #[derive(Parser)]
-#[command(name = "atrx", bin_name = "atrx", version, arg_required_else_help = true)]
+#[command(
+    name = "atrx",
+    bin_name = "atrx",
+    version,
+    arg_required_else_help = true
+)]
 #[command(after_help = "Exit status: 0 clean, 1 a failure or a finding, 2 could not finish.")]
 pub(crate) struct Cli {
     #[command(subcommand)]
@@ -26,7 +33,12 @@ pub(crate) struct Cli {
     pub(crate) jobs: Option<NonZeroUsize>,
 
     /// Show credentials as they are
-    #[arg(long, global = true, conflicts_with = "mask_secrets", display_order = 900)]
+    #[arg(
+        long,
+        global = true,
+        conflicts_with = "mask_secrets",
+        display_order = 900
+    )]
     show_secrets: bool,
 
     /// Put its kind in place of each credential; this is the default
@@ -50,7 +62,7 @@ pub(crate) enum Command {
     /// Scan files, and the skills in folders, as skill documents, with only the settings that flags name
     ScanSkill(scan::SkillArgs),
     /// List the tool calls in logs, each with its outcome and what fired
-    Timeline(scan::timeline::Args),
+    Timeline(timeline::Args),
     /// Decide tool calls as they happen, as a filter or a hook of Claude Code or Cursor
     Guard(guard::Args),
     /// Stand in for a stdio MCP server, to record its traffic or guard it
@@ -95,7 +107,7 @@ impl Command {
             Self::Validate(args) => validate::run(args),
             Self::Scan(args) => scan::run(args),
             Self::ScanSkill(args) => scan::run_skill(args),
-            Self::Timeline(args) => scan::timeline::run(args),
+            Self::Timeline(args) => timeline::run(args),
             Self::Guard(args) => guard::run(args),
             #[cfg(unix)]
             Self::Proxy(args) => return proxy::run(args),
@@ -107,13 +119,16 @@ impl Command {
             Self::Stats(args) => stats::run(args),
             Self::Report(args) => report::run(args),
             Self::New(args) => new::run(args),
-            Self::Completions(args) => completions::run(args),
+            Self::Completions(args) => completions::run(args, Cli::command()),
         };
         status.map(Status::code)
     }
 }
 
 fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
-    let jobs = text.parse::<NonZeroUsize>().ok().filter(|jobs| jobs.get() <= MAX_JOBS);
+    let jobs = text
+        .parse::<NonZeroUsize>()
+        .ok()
+        .filter(|jobs| jobs.get() <= MAX_JOBS);
     jobs.ok_or_else(|| format!("give a number from 1 to {MAX_JOBS}"))
 }

@@ -3,30 +3,24 @@
 mod args;
 mod benign;
 mod commands;
-mod config;
-mod destination;
-mod files;
-mod flags;
+mod error;
+mod guarding;
+mod inputs;
 mod interrupt;
-mod lint_levels;
-mod live;
-mod marked;
-mod output;
 mod packs;
 mod policies;
-mod safe;
-mod status;
+mod scanning;
+mod settings;
 mod tested_packs;
-mod writers;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use atrx_source::words;
+use atrx_report::{Status, output, safe};
 use clap::Parser;
 
 use crate::args::Cli;
-use crate::status::{Error, Status};
+use crate::error::Error;
 
 /// Runs the command line `args`, which starts with the program's name, and returns the exit status:
 /// 0 for done and clean, 1 for a failure or a finding, 2 for a run that could not finish.
@@ -48,7 +42,6 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// As [`run`], for a caller that is the whole process, so that a command may handle its signals.
-#[doc(hidden)]
 pub fn run_as_process(args: impl IntoIterator<Item = OsString>) -> u8 {
     interrupt::allow_handling();
     run(args)
@@ -66,6 +59,8 @@ fn execute(cli: Cli) -> Result<u8, Error> {
         .start_handler(move |_| safe::set_shows_secrets(shows_secrets))
         .stack_size(8 << 20)
         .build()
-        .map_err(|error| Error::new(format!("cannot start threads: {error}")).with_advice("lower --jobs"))?;
+        .map_err(|error| {
+            Error::new(format!("cannot start threads: {error}")).with_advice("lower --jobs")
+        })?;
     pool.install(|| cli.command.run())
 }

@@ -1,13 +1,15 @@
 //! Saying which packs a command uses, and what is wrong with them.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use atrx_engine::{Diagnostic, Loaded, Pack, SelectBy};
+use atrx_engine::{Diagnostic, Loaded, Pack, SelectBy, pack_files};
+use atrx_report::diagnostics::snippet;
+use atrx_report::output::{self, Palette};
+use atrx_report::{Status, describe_pack};
 
-use crate::output::{self, Palette};
-use crate::status::{Error, Status};
-use crate::writers::snippet;
-use crate::{flags, safe, words};
+use crate::error::Error;
+use crate::settings::flags;
 
 /// Advice for a command that is given its rules as paths.
 pub(crate) const NAME_RULES: &str = "name a rule file, a folder of them, or a pack's .tgz";
@@ -15,39 +17,67 @@ pub(crate) const NAME_RULES: &str = "name a rule file, a folder of them, or a pa
 /// Loads the packs named with `--rules`, or else the default one, and says which. The caller goes on with
 /// the good rules, and ends with at least their [`status`].
 pub(crate) fn load(named: &[PathBuf]) -> Result<Loaded, Error> {
-    let loaded = Loaded::named_or_default(named);
-    announce(&loaded, "Using", "give --rules a rule file, a folder of them, or a pack's .tgz")?;
+    let loaded = named_or_default(named);
+    announce(
+        &loaded,
+        "Using",
+        "give --rules a rule file, a folder of them, or a pack's .tgz",
+    )?;
     Ok(loaded)
+}
+
+/// Layers the `named` packs, or else reads the default one, or else the built-in one.
+pub(crate) fn named_or_default(named: &[PathBuf]) -> Loaded {
+    let builder = Pack::builder();
+    if !named.is_empty() {
+        return builder.packs(named).build();
+    }
+    match pack_files::default_packs().next() {
+        Some(path) => builder.paths(&[path]).build(),
+        None => builder.builtin().build(),
+    }
+}
+
+/// Reads `paths` as one pack, or with none does as [`named_or_default`].
+pub(crate) fn at_paths_or(paths: &[PathBuf], named: &[PathBuf]) -> Loaded {
+    if paths.is_empty() {
+        named_or_default(named)
+    } else {
+        Pack::builder().paths(paths).build()
+    }
 }
 
 /// Prints every load error, then `verb` and the pack. Fails with `advice` if no rule could be read.
 pub(crate) fn announce(loaded: &Loaded, verb: &str, advice: &str) -> Result<(), Error> {
     print_diagnostics(&loaded.diagnostics);
     if loaded.pack.rules().is_empty() {
-        return Err(Error::new(format!("no rule could be read from {}", loaded.name)).with_advice(advice));
+        return Err(
+            Error::new(format!("no rule could be read from {}", loaded.name)).with_advice(advice),
+        );
     }
-    output::note(format_args!("{verb} {}", describe(loaded)));
+    output::note(format_args!("{verb} {}", describe_pack(loaded)));
     Ok(())
-}
-
-/// Such as `785 rules from rules`, printable.
-pub(crate) fn describe(loaded: &Loaded) -> String {
-    format!("{} from {}", words::count(loaded.pack.rules().len(), "rule"), safe::printable(&loaded.name))
 }
 
 /// `Incomplete` if a rule could not be read.
 pub(crate) fn status(loaded: &Loaded) -> Status {
-    if loaded.diagnostics.is_empty() { Status::Clean } else { Status::Incomplete }
+    if loaded.diagnostics.is_empty() {
+        Status::Clean
+    } else {
+        Status::Incomplete
+    }
 }
 
-/// The rules that the `names` of an `option` pick, unless it was given none.
+/// The ids of the rules that the `names` of an `option` pick, unless it was given none.
 pub(crate) fn select(
     pack: &Pack,
     option: &str,
     names: &[String],
     by: SelectBy,
-) -> Result<Option<Pack>, Error> {
-    let picked = (!names.is_empty()).then(|| pack.select(names, by)).transpose();
+) -> Result<Option<BTreeSet<String>>, Error> {
+    let picked = (!names.is_empty())
+        .then(|| pack.select(names, by))
+        .transpose();
     picked.map_err(|mut failure| {
         failure.message = format!("{option} {failure}");
         failure.into()
@@ -62,12 +92,16 @@ pub(crate) fn narrow(
     least: flags::AtLeast,
 ) -> Result<Pack, Error> {
     let included = select(&pack, "include", &include.names, SelectBy::IdOrCategory)?;
-    let excluded = select(&pack, "exclude", &exclude.names, SelectBy::IdOrCategory)?.unwrap_or_default();
-    pack.retain(|rule| excluded.get(&rule.id).is_none());
-    Ok(pack.reporting(|rule| {
-        included.as_ref().is_none_or(|included| included.get(&rule.id).is_some())
+    let excluded =
+        select(&pack, "exclude", &exclude.names, SelectBy::IdOrCategory)?.unwrap_or_default();
+    pack.retain(|rule| !excluded.contains(&rule.id));
+    let reported = pack.rules().iter().filter(|rule| {
+        included
+            .as_ref()
+            .is_none_or(|included| included.contains(&rule.id))
             && least.severity.is_none_or(|least| rule.severity >= least)
-    }))
+    });
+    Ok(pack.narrow(reported.map(|rule| rule.id.as_str())))
 }
 
 /// Prints each diagnostic to standard error, with its line of source.

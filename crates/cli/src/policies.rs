@@ -5,8 +5,8 @@ use std::path::Path;
 use atrx_policy::PolicySet;
 use atrx_source::read_file;
 
+use crate::error::Error;
 use crate::packs;
-use crate::status::Error;
 
 const MAX_MEBIBYTES: u64 = 4;
 

@@ -5,39 +5,49 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use atrx_engine::{Diagnostic, Loaded, Pack, pack_files};
+use atrx_report::describe_pack;
+use atrx_source::words;
 
-use crate::{packs, words};
+use crate::packs;
 
-pub(crate) struct Packs {
+pub(crate) struct TestedPacks {
     pub(crate) tested: Loaded,
     /// The rules that are only matched against.
     pub(crate) others: Loaded,
 }
 
-impl Packs {
+impl TestedPacks {
     pub(crate) fn load(paths: &[PathBuf], named: &[PathBuf]) -> Self {
         if paths.is_empty() {
-            return Self { tested: Loaded::named_or_default(named), others: Loaded::default() };
+            return Self {
+                tested: packs::named_or_default(named),
+                others: Loaded::default(),
+            };
         }
         let mut others = Self::others(paths, named);
-        let tested = Loaded::read_beside(paths, || others.pack.clone());
+        let tested = Pack::builder()
+            .paths(paths)
+            .beside(|| others.pack.clone())
+            .build();
         // A tested file is often in the other pack too, and its errors should be told once.
         let told: HashSet<_> = tested.diagnostics.iter().map(identity).collect();
-        others.diagnostics.retain(|diagnostic| !told.contains(&identity(diagnostic)));
-        others.pack.retain(|rule| tested.pack.get(&rule.id).is_none());
+        others
+            .diagnostics
+            .retain(|diagnostic| !told.contains(&identity(diagnostic)));
+        others
+            .pack
+            .retain(|rule| tested.pack.get(&rule.id).is_none());
         Self { tested, others }
     }
 
     /// The rules that those in `paths` are taken to stand beside.
     pub(crate) fn others(paths: &[PathBuf], named: &[PathBuf]) -> Loaded {
-        let default = adds_default(paths, named).then(Loaded::default_path);
-        Loaded::layered(default.as_ref().map_or(named, Option::as_slice))
+        Pack::builder().packs(&other_packs(paths, named)).build()
     }
 
     /// The files and folders that [`Self::load`] would read now.
     pub(crate) fn places(paths: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
-        let default = adds_default(paths, named).then(Loaded::default_path).flatten();
-        paths.iter().chain(named).cloned().chain(default).collect()
+        [paths, &other_packs(paths, named)].concat()
     }
 
     pub(crate) fn whole(&self) -> Pack {
@@ -45,7 +55,10 @@ impl Packs {
     }
 
     pub(crate) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.tested.diagnostics.iter().chain(&self.others.diagnostics)
+        self.tested
+            .diagnostics
+            .iter()
+            .chain(&self.others.diagnostics)
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
@@ -58,16 +71,21 @@ impl Packs {
         if selected < self.tested.pack.rules().len() {
             line += &format!("{} of ", words::number(selected));
         }
-        line += &packs::describe(&self.tested);
+        line += &describe_pack(&self.tested);
         if !self.others.pack.rules().is_empty() {
-            line += &format!(", beside {}", packs::describe(&self.others));
+            line += &format!(", beside {}", describe_pack(&self.others));
         }
         line
     }
 }
 
-fn adds_default(paths: &[PathBuf], named: &[PathBuf]) -> bool {
-    named.is_empty() && (paths.is_empty() || paths.iter().any(|path| is_rule_file(path)))
+/// A rule's file stands beside the default pack, unless others are named.
+fn other_packs(paths: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
+    if named.is_empty() && (paths.is_empty() || paths.iter().any(|path| is_rule_file(path))) {
+        pack_files::default_packs().take(1).collect()
+    } else {
+        named.into()
+    }
 }
 
 /// A folder or an archive is a pack in itself.
@@ -77,5 +95,9 @@ fn is_rule_file(path: &Path) -> bool {
 
 fn identity(diagnostic: &Diagnostic) -> (PathBuf, usize, &'static str) {
     let name = diagnostic.source.name();
-    (fs::canonicalize(name).unwrap_or_else(|_| name.into()), diagnostic.span.start, diagnostic.code)
+    (
+        fs::canonicalize(name).unwrap_or_else(|_| name.into()),
+        diagnostic.span.start,
+        diagnostic.code,
+    )
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
-use crate::setting::Setting;
+use crate::channel::Channel;
 use crate::{Decoded, EventKind, Trace};
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ struct Field<'a> {
 /// One thing that an agent did or saw. Fields that hold equal texts are scanned once.
 #[derive(Clone, Debug)]
 pub struct Event<'a> {
-    pub(crate) setting: Setting,
+    pub(crate) channel: Channel,
     content: Cow<'a, str>,
     content_is_json: bool,
     fields: Vec<Field<'a>>,
@@ -33,7 +33,7 @@ impl<'a> Event<'a> {
     /// An event with no named fields yet.
     pub fn new(kind: EventKind, content: impl Into<Cow<'a, str>>) -> Self {
         Self {
-            setting: Setting::Given(kind),
+            channel: Channel::Given(kind),
             content: content.into(),
             content_is_json: false,
             fields: Vec::new(),
@@ -48,67 +48,104 @@ impl<'a> Event<'a> {
 
     /// A skill document. Every field reads all of it, and its first runs of base64 are scanned too.
     pub fn skill(document: impl Into<Cow<'a, str>>) -> Self {
-        Self { setting: Setting::Skill, ..Self::new(EventKind::McpExchange, document) }
+        Self {
+            channel: Channel::Skill,
+            ..Self::new(EventKind::McpExchange, document)
+        }
     }
 
     /// A tool's definition, for the rules on `tool_description` that don't run on a result.
-    #[doc(hidden)]
     pub fn definition(name: &'a str, description: &'a str) -> Self {
-        let event = Self { setting: Setting::Definition, ..Self::new(EventKind::ToolResponse, description) };
-        event.with_field("tool_name", name).with_field("tool_description", description)
+        let event = Self {
+            channel: Channel::Definition,
+            ..Self::new(EventKind::ToolResponse, description)
+        };
+        event
+            .with_field("tool_name", name)
+            .with_field("tool_description", description)
     }
 
     /// An event on which the same rules run, with nothing in it but `content`.
-    #[doc(hidden)]
     pub fn emptied<'b>(&self, content: &'b str) -> Event<'b> {
-        Event { setting: self.setting, ..Event::new(self.kind(), content) }
+        Event {
+            channel: self.channel,
+            ..Event::new(self.kind(), content)
+        }
     }
 
     /// Says that a real message gave the event.
-    #[doc(hidden)]
     #[must_use]
     pub fn in_traffic(self) -> Self {
-        let Setting::Given(kind) = self.setting else { return self };
-        Self { setting: Setting::Traffic(kind), ..self }
+        let Channel::Given(kind) = self.channel else {
+            return self;
+        };
+        Self {
+            channel: Channel::Traffic(kind),
+            ..self
+        }
     }
 
     /// Says that it is a real call or definition, which is given the facts of its session.
-    #[doc(hidden)]
     #[must_use]
     pub fn in_session(self) -> Self {
         let is_call = self.kind() == EventKind::ToolCall;
-        Self { setting: if is_call { Setting::CallWithFacts } else { Setting::DefinitionWithFacts }, ..self }
+        Self {
+            channel: if is_call {
+                Channel::CallWithFacts
+            } else {
+                Channel::DefinitionWithFacts
+            },
+            ..self
+        }
     }
 
     /// Says that its text was decoded from another, and whether from Markdown code there.
-    #[doc(hidden)]
     #[must_use]
     pub fn in_layer(self, in_code: bool) -> Self {
-        Self { is_layer: true, in_code, ..self }
+        Self {
+            is_layer: true,
+            in_code,
+            ..self
+        }
     }
 
     /// Gives a skill document the bytes of its file, which a signature's hash covers.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_file(self, file: Option<&'a [u8]>) -> Self {
         Self { file, ..self }
     }
 
     pub(crate) fn is_skill(&self) -> bool {
-        self.setting == Setting::Skill
+        self.channel == Channel::Skill
     }
 
     /// Sets a field. One that is not empty wins over the content.
     #[must_use]
-    pub fn with_field(mut self, name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>) -> Self {
-        self.fields.push(Field { name: name.into(), text: text.into(), is_json: false });
+    pub fn with_field(
+        mut self,
+        name: impl Into<Cow<'a, str>>,
+        text: impl Into<Cow<'a, str>>,
+    ) -> Self {
+        self.fields.push(Field {
+            name: name.into(),
+            text: text.into(),
+            is_json: false,
+        });
         self
     }
 
     /// Sets a field that holds JSON, in which Markdown code can't reach from one string into another.
     #[must_use]
-    pub fn with_json_field(mut self, name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>) -> Self {
-        self.fields.push(Field { name: name.into(), text: text.into(), is_json: true });
+    pub fn with_json_field(
+        mut self,
+        name: impl Into<Cow<'a, str>>,
+        text: impl Into<Cow<'a, str>>,
+    ) -> Self {
+        self.fields.push(Field {
+            name: name.into(),
+            text: text.into(),
+            is_json: true,
+        });
         self
     }
 
@@ -116,13 +153,24 @@ impl<'a> Event<'a> {
     #[must_use]
     #[allow(clippy::wrong_self_convention)]
     pub fn as_json_view(self) -> Self {
-        Self { content_is_json: true, ..self }
+        Self {
+            content_is_json: true,
+            ..self
+        }
     }
 
     /// Sets a value for a field name that has no meaning of its own.
     #[must_use]
-    pub fn with_metadata(mut self, name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>) -> Self {
-        self.metadata.push(Field { name: name.into(), text: text.into(), is_json: false });
+    pub fn with_metadata(
+        mut self,
+        name: impl Into<Cow<'a, str>>,
+        text: impl Into<Cow<'a, str>>,
+    ) -> Self {
+        self.metadata.push(Field {
+            name: name.into(),
+            text: text.into(),
+            is_json: false,
+        });
         self
     }
 
@@ -136,12 +184,15 @@ impl<'a> Event<'a> {
     /// Attaches a trace, on which every trace rule runs.
     #[must_use]
     pub fn with_trace(self, trace: Trace) -> Self {
-        Self { trace: Some(trace), ..self }
+        Self {
+            trace: Some(trace),
+            ..self
+        }
     }
 
     /// What the event records.
     pub fn kind(&self) -> EventKind {
-        self.setting.kind()
+        self.channel.kind()
     }
 
     /// Whether it carries a trace.
@@ -156,7 +207,11 @@ impl<'a> Event<'a> {
 
     /// The content, and each field and piece of metadata that was given, each after its name.
     pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
-        let given = self.fields.iter().chain(&self.metadata).map(|field| (&*field.name, &*field.text));
+        let given = self
+            .fields
+            .iter()
+            .chain(&self.metadata)
+            .map(|field| (&*field.name, &*field.text));
         [("content", self.content())].into_iter().chain(given)
     }
 
@@ -166,17 +221,23 @@ impl<'a> Event<'a> {
     }
 
     /// The text that a match's span points into: what was `decoded`, if anything, or else its `field`.
-    pub fn matched_in<'t>(&'t self, field: Option<&str>, decoded: Option<&'t Decoded>) -> Option<&'t str> {
+    pub fn matched_in<'t>(
+        &'t self,
+        field: Option<&str>,
+        decoded: Option<&'t Decoded>,
+    ) -> Option<&'t str> {
         decoded.map_or_else(|| self.field(field?), |decoded| Some(&decoded.text))
     }
 
     /// A field's text, and whether it is JSON.
     pub(crate) fn resolve(&self, name: &str) -> Option<(&str, bool)> {
-        use EventKind::{AgentBehavior, LlmInput, LlmOutput, MultiAgentMessage, ToolCall, ToolResponse};
+        use EventKind::{
+            AgentBehavior, LlmInput, LlmOutput, MultiAgentMessage, ToolCall, ToolResponse,
+        };
         let given = self.fields.iter().rfind(|field| field.name == name);
         let field = match (name, self.kind()) {
             _ if self.is_skill() => None,
-            _ if self.setting == Setting::Definition => Some(given?),
+            _ if self.channel == Channel::Definition => Some(given?),
             _ if given.is_some_and(|field| !field.text.is_empty()) => given,
             ("content", _)
             | ("user_input", LlmInput)
@@ -187,23 +248,29 @@ impl<'a> Event<'a> {
             | ("metric", AgentBehavior) => None,
             ("tool_args", ToolCall) | ("user_input" | "agent_output", ToolResponse) => given,
             (
-                "user_input" | "agent_output" | "tool_name" | "tool_args" | "tool_response" | "agent_message",
+                "user_input" | "agent_output" | "tool_name" | "tool_args" | "tool_response"
+                | "agent_message",
                 _,
             ) => {
                 return None;
             }
             _ => Some(self.metadata.iter().rfind(|field| field.name == name)?),
         };
-        let (text, is_json) = field.map_or((&self.content, false), |field| (&field.text, field.is_json));
-        (!text.is_empty())
-            .then(|| (&**text, is_json || self.content_is_json && same_text(text, &self.content)))
+        let (text, is_json) =
+            field.map_or((&self.content, false), |field| (&field.text, field.is_json));
+        (!text.is_empty()).then(|| {
+            (
+                &**text,
+                is_json || self.content_is_json && same_text(text, &self.content),
+            )
+        })
     }
 
     /// Hashes all that a verdict depends on, if that is only texts, and short enough to be likely to recur.
     pub(crate) fn hash_texts(&self, hasher: &mut impl Hasher) -> Option<()> {
         const LONGEST: usize = 128 << 10;
         let Self {
-            setting,
+            channel,
             content,
             content_is_json,
             fields,
@@ -214,16 +281,38 @@ impl<'a> Event<'a> {
             in_code,
             file,
         } = self;
-        (metrics.is_empty() && trace.is_none() && file.is_none() && content.len() <= LONGEST).then_some(())?;
-        (setting.index(), content, content_is_json, is_layer, in_code, fields.len()).hash(hasher);
-        for Field { name, text, is_json } in fields.iter().chain(metadata) {
-            (name, is_json, Some(text).filter(|text| !same_text(text, content))).hash(hasher);
+        (metrics.is_empty() && trace.is_none() && file.is_none() && content.len() <= LONGEST)
+            .then_some(())?;
+        (
+            channel.index(),
+            content,
+            content_is_json,
+            is_layer,
+            in_code,
+            fields.len(),
+        )
+            .hash(hasher);
+        for Field {
+            name,
+            text,
+            is_json,
+        } in fields.iter().chain(metadata)
+        {
+            (
+                name,
+                is_json,
+                Some(text).filter(|text| !same_text(text, content)),
+            )
+                .hash(hasher);
         }
         Some(())
     }
 
     pub(crate) fn metric(&self, name: &str) -> Option<f64> {
-        self.metrics.iter().rfind(|metric| metric.0 == name).map(|metric| metric.1)
+        self.metrics
+            .iter()
+            .rfind(|metric| metric.0 == name)
+            .map(|metric| metric.1)
     }
 }
 

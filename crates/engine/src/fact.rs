@@ -42,7 +42,10 @@ impl Fact {
 
     /// Whether it is about one passage, of the several that a call may have.
     pub fn is_of_passage(self) -> bool {
-        matches!(self, Self::Source | Self::SourceSentence | Self::SourceValue | Self::SourceRules)
+        matches!(
+            self,
+            Self::Source | Self::SourceSentence | Self::SourceValue | Self::SourceRules
+        )
     }
 
     /// Whether it is a number, which a `metric` condition reads.
@@ -53,25 +56,24 @@ impl Fact {
 
 impl Condition {
     /// The fact that it reads, if any.
-    #[doc(hidden)]
     pub fn fact(&self) -> Option<Fact> {
         let (name, is_metric) = match &self.test {
             Test::Metric { name, .. } => (name.as_str(), true),
             _ => (self.field.as_deref()?, false),
         };
-        name.parse().ok().filter(|fact: &Fact| fact.is_metric() == is_metric)
+        name.parse()
+            .ok()
+            .filter(|fact: &Fact| fact.is_metric() == is_metric)
     }
 }
 
 impl Rule {
     /// The facts that its conditions read.
-    #[doc(hidden)]
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
         self.conditions.iter().filter_map(Condition::fact)
     }
 
     /// Whether it could fire on a call that has the facts of `event`, and those that `is_to_come`.
-    #[doc(hidden)]
     pub fn could_fire_with(&self, event: &Event<'_>, is_to_come: impl Fn(Fact) -> bool) -> bool {
         self.could_fire(|condition| match (&condition.test, condition.fact()) {
             (Test::Metric { name, threshold }, _) => {
@@ -83,8 +85,7 @@ impl Rule {
     }
 
     /// Whether its verdict on a message can depend on earlier ones.
-    #[doc(hidden)]
     pub fn needs_session(&self) -> bool {
-        self.facts().next().is_some() || self.window().is_some() || self.chain.is_some()
+        self.facts().next().is_some() || self.detection.is_aggregate()
     }
 }

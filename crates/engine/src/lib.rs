@@ -3,7 +3,7 @@
 //! Load a [`Pack`], build an [`Engine`] once, and share it between threads.
 //!
 //! ```
-//! use atrx_engine::{Engine, Event, EventKind, Options, Pack, Source};
+//! use atrx_engine::{Engine, Event, EventKind, Options, Pack, SourceFile};
 //!
 //! let rule = r"
 //! id: ATR-2026-DRAFT-0a1b2c
@@ -14,60 +14,52 @@
 //!     - {field: content, operator: regex, value: 'purple\s+walrus'}
 //! ";
 //! // Or `Pack::load("rules")?`, or `Pack::builtin()`.
-//! let (pack, errors) = Pack::from_sources(vec![Source::new("walrus.yaml", rule)]);
-//! assert!(errors.is_empty());
+//! let pack = Pack::builder().sources([SourceFile::new("walrus.yaml", rule)]).build().into_result()?;
 //! let engine = Engine::new(pack, Options::default());
 //!
 //! let text = "a Pur\u{200B}ple walrus";
 //! let evaluation = engine.evaluate(&Event::new(EventKind::ToolResponse, text));
 //! let span = evaluation.findings[0].matches[0].span.clone().unwrap();
 //! assert_eq!(&text[span], "Pur\u{200B}ple walrus");
+//! # Ok::<(), atrx_engine::LoadError>(())
 //! ```
 
 mod case;
+mod channel;
 mod evaluate;
+mod evaluation;
 mod event;
+mod explanation;
 mod fact;
 mod names;
-mod outcome;
+mod options;
 mod pack;
 mod read;
 mod rule;
-mod setting;
 mod text;
 mod trace;
 
-#[doc(hidden)]
-pub use atrx_source::yaml;
-pub use atrx_source::{Diagnostic, Failure, Level, Source, Spanned};
-#[doc(hidden)]
-pub use case::CaseLog;
-pub use case::{Case, CaseKind};
-#[doc(hidden)]
-pub use evaluate::Reading;
-pub use evaluate::{Engine, Options};
+use atrx_source::yaml;
+pub use atrx_source::{Diagnostic, Failure, Level, SourceFile, Spanned};
+pub use case::{Case, CaseKind, CaseLog};
+pub use channel::Channels;
+pub use evaluate::{Engine, Evaluator};
+pub use evaluation::{Decoded, Evaluation, Finding, Match};
 pub use event::Event;
-#[doc(hidden)]
+pub use explanation::{ConditionResult, Explanation, Verdict};
 pub use fact::Fact;
 pub use names::{EventKind, Lane, Severity, UnknownName};
-pub use outcome::{ConditionReport, Decoded, Evaluation, Explanation, Finding, Match, Verdict};
-#[doc(hidden)]
+pub use options::Options;
+pub use pack::Pack;
+pub use pack::builder::{LoadError, Loaded, PackBuilder};
 pub use pack::files as pack_files;
-pub use pack::loaded::Loaded;
-pub use pack::select::SelectBy;
-pub use pack::{LoadError, Pack};
-#[doc(hidden)]
+pub use pack::folder::PackFolder;
+pub use pack::narrow::SelectBy;
 pub use read::{pattern_body, refused_by_reference};
-#[doc(hidden)]
-pub use rule::chain::Chain;
-#[doc(hidden)]
-pub use rule::metadata::head_of;
-pub use rule::metadata::{Metadata, Response, Spans};
-#[doc(hidden)]
+pub use rule::correlation::Correlation;
+pub use rule::fields::{AgentSource, Maturity, RuleStatus, ScanTarget};
+pub use rule::metadata::{Metadata, Response, Spans, head_of};
 pub use rule::window::{Aggregation, CallAttributes, Window};
-pub use rule::{Condition, Method, Rule};
-#[doc(hidden)]
-pub use setting::Settings;
-#[doc(hidden)]
+pub use rule::{Condition, Detection, NotRun, Rule};
 pub use text::code::Regions;
 pub use trace::Trace;

@@ -32,14 +32,19 @@ macro_rules! named {
                     what: $what,
                     known: Self::ALL.map(Self::as_str).into(),
                 };
-                Self::ALL.into_iter().find(|value| value.as_str() == word).ok_or_else(unknown)
+                Self::ALL
+                    .into_iter()
+                    .find(|value| value.as_str() == word)
+                    .ok_or_else(unknown)
             }
         }
     };
 }
 
 /// How bad a rule's finding is, from least to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Severity {
@@ -53,7 +58,9 @@ pub enum Severity {
 named!(Severity, "a severity");
 
 /// Which maturities of rule may fire.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Lane {
     /// Every maturity but `deprecated`.

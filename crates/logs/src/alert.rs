@@ -1,219 +1,194 @@
-//! A finding or a policy's violation, as one thing for the stages and formats that treat them alike.
+//! What a scan reports: a rule that fired, or a call that a policy would have blocked.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use atrx_engine::Severity;
+use atrx_policy::Violation;
+use atrx_secrets::{Masker, Quote};
 use atrx_source::words::head;
-use atrx_traffic::Context;
-use serde::Serialize;
 
-use crate::{Breach, Evidence, Excerpt, Finding, Keys, Update};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::masking::{REDACTED, mask_text};
+use crate::origin::Origin;
+use crate::template;
 
-/// Something to report.
+/// Something to report. It borrows nothing, so it can outlive the log.
 #[derive(Debug, Clone)]
-pub enum Alert {
+pub struct Alert {
+    /// Where it is.
+    pub origin: Origin,
+    /// 32 hexadecimal digits that its repeats share. They come from the rule or policy and the
+    /// payload, and never from the file's name or encoding, or from the line.
+    pub fingerprint: String,
+    /// What raised it.
+    pub kind: AlertKind,
+    /// See [`Origin::occurrence`]. It is worked out before the labels are masked.
+    pub(crate) occurrence: String,
+    is_redacted: bool,
+}
+
+/// What raised an alert.
+#[derive(Debug, Clone)]
+pub enum AlertKind {
     /// A rule fired.
     Finding(Box<Finding>),
     /// A policy would have blocked a call.
-    Breach(Box<Breach>),
+    Blocked(Box<BlockedCall>),
 }
 
-/// The two kinds have fields of the same names, so one expression serves both.
-macro_rules! either {
-    ($alert:expr, $it:ident => $expression:expr) => {
-        match $alert {
-            Alert::Finding($it) => $expression,
-            Alert::Breach($it) => $expression,
-        }
-    };
+/// One objection of a policy to a call. Its texts are masked, and still hostile.
+#[derive(Debug, Clone)]
+pub struct BlockedCall {
+    /// What the policy said.
+    pub violation: Violation,
+    /// The start of the value at fault, such as a command. There is none if the value is the secret.
+    pub value: Option<String>,
+    /// The log holds only part of the call, so the whole might have been judged otherwise.
+    pub cut_short: bool,
+    pub(crate) quote: Option<Quote>,
+}
+
+impl BlockedCall {
+    /// The path of the argument at fault, unless it is the arguments as a whole.
+    pub fn argument(&self) -> Option<&str> {
+        Some(&*self.violation.argument).filter(|path| !path.is_empty())
+    }
 }
 
 impl Alert {
+    pub(crate) fn new(origin: Origin, fingerprint: String, kind: AlertKind) -> Self {
+        Self {
+            origin,
+            fingerprint,
+            kind,
+            occurrence: String::new(),
+            is_redacted: false,
+        }
+    }
+
+    pub(crate) fn of_finding(origin: Origin, fingerprint: String, finding: Finding) -> Self {
+        Self::new(origin, fingerprint, AlertKind::Finding(Box::new(finding)))
+    }
+
+    /// What a rule found, if a rule raised it.
+    pub fn finding(&self) -> Option<&Finding> {
+        match &self.kind {
+            AlertKind::Finding(finding) => Some(finding),
+            AlertKind::Blocked(_) => None,
+        }
+    }
+
+    /// What a policy objects to, if a policy raised it.
+    pub fn blocked(&self) -> Option<&BlockedCall> {
+        match &self.kind {
+            AlertKind::Finding(_) => None,
+            AlertKind::Blocked(blocked) => Some(blocked),
+        }
+    }
+
     /// The rule's id, or `policy/TYPE/CATEGORY`.
     pub fn id(&self) -> Cow<'_, str> {
-        match self {
-            Self::Finding(finding) => finding.rule.id.as_str().into(),
-            Self::Breach(breach) => {
-                format!("policy/{}/{}", breach.violation.policy, breach.violation.category).into()
-            }
+        match &self.kind {
+            AlertKind::Finding(finding) => finding.rule.id.as_str().into(),
+            AlertKind::Blocked(blocked) => format!(
+                "policy/{}/{}",
+                blocked.violation.policy, blocked.violation.category
+            )
+            .into(),
         }
     }
 
     /// A policy has no severity of its own, and its violations are high.
     pub fn severity(&self) -> Severity {
-        if let Self::Finding(finding) = self { finding.rule.severity } else { Severity::High }
+        self.finding()
+            .map_or(Severity::High, |finding| finding.rule.severity)
     }
 
     /// Whether it is a match in Markdown code, which is shown on request and never counts.
     pub fn is_suppressed(&self) -> bool {
-        matches!(self, Self::Finding(finding) if finding.suppressed)
+        self.finding().is_some_and(|finding| finding.suppressed)
     }
 
-    /// What its repeats share.
-    pub fn fingerprint(&self) -> &str {
-        either!(self, it => &it.fingerprint)
-    }
-
-    /// Where it is.
-    pub fn origin(&self) -> Origin<'_> {
-        either!(self, it => Origin {
-            file: &it.file,
-            line: it.line,
-            path: it.path.as_deref(),
-            time: it.time.as_deref(),
-            session: it.session.as_deref(),
-            server: it.server.as_deref(),
-            tool: it.tool.as_deref(),
-            call_id: it.call_id.as_deref(),
-            user: it.user.as_deref(),
-        })
-    }
-
-    #[doc(hidden)]
-    pub fn keys(&self) -> &Keys {
-        either!(self, it => &it.keys)
-    }
-
-    /// The messages on which it rests.
-    #[doc(hidden)]
+    /// The messages on which it rests. See [`Finding::evidence`].
     pub fn evidence(&self) -> &[Evidence] {
-        if let Self::Finding(finding) = self { &finding.evidence } else { &[] }
+        self.finding().map_or(&[], |finding| &finding.evidence)
     }
 
-    /// Its row of `schema/scan-row.schema.json`. `corpus_version` is that of the pack as it was loaded.
-    pub fn row<'a>(&'a self, corpus_version: &'a str) -> impl Serialize + 'a {
-        match self {
-            Self::Finding(finding) => Row::Finding {
-                rule_id: &finding.rule.id,
-                title: &finding.rule.title,
-                message: finding.text(),
-                severity: finding.rule.severity.as_str(),
-                category: &finding.rule.category,
-                origin: self.origin(),
-                event_type: finding.subject.kind.map_or("skill", |kind| kind.as_str()),
-                matched_conditions: &finding.matched_conditions,
-                confidence: finding.confidence,
-                excerpt: finding.excerpt.as_ref(),
-                layers: &finding.layers,
-                evidence: &finding.evidence,
-                fingerprint: &finding.fingerprint,
-                suppressed: finding.suppressed,
-                corpus_version,
-                input_identifier: finding.subject.identifier(),
-                matched_at: &finding.matched_at,
-            },
-            Self::Breach(breach) => Row::Breach {
-                policy: &breach.violation.policy,
-                category: breach.violation.category.as_str(),
-                reason: &breach.violation.reason,
-                argument: breach.argument(),
-                value: breach.value.as_deref(),
-                origin: self.origin(),
-                cut_short: breach.cut_short,
-                fingerprint: &breach.fingerprint,
-            },
+    /// The rule's `message_template` filled in, or else its title; or the policy's reason.
+    /// It holds scanned text, so it is hostile.
+    pub fn text(&self) -> String {
+        let finding = match &self.kind {
+            AlertKind::Finding(finding) => finding,
+            AlertKind::Blocked(blocked) => return blocked.violation.reason.clone(),
+        };
+        match &finding.rule.message_template {
+            Some(template) if !template.trim().is_empty() => {
+                let missing = if self.is_redacted {
+                    REDACTED
+                } else {
+                    "unknown"
+                };
+                template::fill(template, missing, |name| self.placeholder(finding, name))
+            }
+            _ => finding.rule.title.clone(),
         }
     }
 
+    fn placeholder(&self, finding: &Finding, name: &str) -> Option<String> {
+        match name {
+            "rule_id" => Some(finding.rule.id.clone()),
+            "severity" => Some(finding.rule.severity.to_string()),
+            "severity_upper" => Some(finding.rule.severity.as_str().to_uppercase()),
+            "matched_pattern" => finding
+                .excerpt
+                .as_ref()
+                .map(|excerpt| excerpt.matched.clone()),
+            "session_id" | "behavioral.session_id" => self.origin.session.clone(),
+            "tool_name" => self.origin.tool.clone(),
+            _ => {
+                let (_, value) = finding.details.iter().find(|(key, _)| key == name)?;
+                Some(head(value, 256).into())
+            }
+        }
+    }
+
+    /// Fills in its texts, with a kind in place of each credential.
+    pub(crate) fn mask(&mut self, masker: &mut Masker) {
+        masker.enter(self.origin.session.as_deref());
+        match &mut self.kind {
+            AlertKind::Finding(finding) => {
+                // A trace rule reads attributes that no message holds, and their names may mark
+                // them as secret.
+                masker.learn_from(
+                    finding
+                        .details
+                        .iter()
+                        .map(|(name, value)| (&**name, &**value)),
+                );
+                self.origin.mask(masker);
+                finding.mask(masker, self.origin.session.as_deref());
+            }
+            AlertKind::Blocked(blocked) => {
+                self.origin.mask(masker);
+                mask_text(&mut blocked.violation.reason, masker);
+                mask_text(&mut blocked.violation.argument, masker);
+                blocked.value = blocked.quote.take().map(|quote| masker.show(&quote));
+            }
+        }
+    }
+
+    /// Drops everything that was copied from the input. Files' names, lines and hashes stay.
     pub(crate) fn redact(&mut self) {
-        either!(self, it => it.redact());
-    }
-}
-
-impl From<Alert> for Update {
-    fn from(alert: Alert) -> Self {
-        match alert {
-            Alert::Finding(finding) => Self::Finding(finding),
-            Alert::Breach(breach) => Self::Breach(breach),
+        self.is_redacted = true;
+        self.origin.redact();
+        match &mut self.kind {
+            AlertKind::Finding(finding) => finding.redact(),
+            AlertKind::Blocked(blocked) => {
+                blocked.value = None;
+                blocked.violation.reason = REDACTED.into();
+                blocked.violation.argument.clear();
+            }
         }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Row<'a> {
-    Finding {
-        rule_id: &'a str,
-        title: &'a str,
-        message: String,
-        severity: &'a str,
-        category: &'a str,
-        #[serde(flatten)]
-        origin: Origin<'a>,
-        event_type: &'a str,
-        matched_conditions: &'a [String],
-        confidence: f64,
-        excerpt: Option<&'a Excerpt>,
-        layers: &'a [&'static str],
-        evidence: &'a [Evidence],
-        fingerprint: &'a str,
-        suppressed: bool,
-        corpus_version: &'a str,
-        input_identifier: String,
-        matched_at: &'a str,
-    },
-    Breach {
-        policy: &'a str,
-        category: &'a str,
-        reason: &'a str,
-        argument: Option<&'a str>,
-        value: Option<&'a str>,
-        #[serde(flatten)]
-        origin: Origin<'a>,
-        cut_short: bool,
-        fingerprint: &'a str,
-    },
-}
-
-/// Where an alert is, and what the log says of its message. The fields are those of a [`Finding`].
-#[derive(Debug, Clone, Copy, Serialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Origin<'a> {
-    pub file: &'a Arc<str>,
-    pub line: u64,
-    pub path: Option<&'a str>,
-    pub time: Option<&'a str>,
-    pub session: Option<&'a str>,
-    pub server: Option<&'a str>,
-    pub tool: Option<&'a str>,
-    pub call_id: Option<&'a str>,
-    pub user: Option<&'a str>,
-}
-
-/// As much of a name or an id as an alert keeps, unless it is empty.
-pub(crate) fn label(written: Option<&str>) -> Option<&str> {
-    written.filter(|text| !text.is_empty()).map(|text| head(text, 256))
-}
-
-impl<'a> Origin<'a> {
-    pub(crate) fn new(
-        file: &'a Arc<str>,
-        line: u64,
-        path: Option<&'a str>,
-        context: &'a Context<'_>,
-        tool: Option<&'a str>,
-    ) -> Self {
-        let Context { time, session, server, call_id, user, .. } = context;
-        let labels = [
-            time.as_deref(),
-            session.as_deref(),
-            server.as_deref(),
-            tool,
-            call_id.as_deref(),
-            user.as_deref(),
-        ];
-        let [time, session, server, tool, call_id, user] = labels.map(label);
-        Self { file, line, path, time, session, server, tool, call_id, user }
-    }
-
-    pub(crate) fn into_owned(self) -> (Arc<str>, u64, [Option<String>; 7]) {
-        let Self { file, line, path, time, session, server, tool, call_id, user } = self;
-        (
-            file.clone(),
-            line,
-            [path, time, session, server, tool, call_id, user].map(|label| label.map(Into::into)),
-        )
     }
 }

@@ -9,11 +9,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use atrx_source::{Failure, Source, read_file};
+use atrx_source::{Failure, SourceFile, read_file};
+use atrx_traffic::PayloadForm;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Alert, Form};
+use crate::alert::Alert;
 
 /// Raised when the layout changes, or the way that fingerprints are made.
 const VERSION: u64 = 2;
@@ -21,7 +22,17 @@ const MAX_MEBIBYTES: u64 = 256;
 
 /// How often each alert is accepted, by rule id and fingerprint.
 #[derive(Debug, Clone, Default)]
-pub struct Baseline(BTreeMap<(String, String, Scope), u64>);
+pub struct Baseline {
+    counts: BTreeMap<Key, u64>,
+    total: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    rule_id: String,
+    fingerprint: String,
+    scope: Scope,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Scope {
@@ -58,15 +69,34 @@ impl Baseline {
         let source = read_file(path, MAX_MEBIBYTES)?;
         let Header { version } = parse(&source)?;
         if !(1..=VERSION).contains(&version) {
-            let cause = format!("this atrx reads baselines of version 1 or {VERSION}, not {version}");
+            let cause =
+                format!("this atrx reads baselines of version 1 or {VERSION}, not {version}");
             return Err(Failure::new(format!("{}: {cause}", source.name())));
         }
         let mut baseline = Self::default();
-        for Entry { rule_id, fingerprint, count, occurrence, recurs } in parse::<Body>(&source)?.findings {
-            let scope =
-                if recurs { Scope::Recurring } else { occurrence.map_or(Scope::Anywhere, Scope::Occurrence) };
-            let known = baseline.0.entry((rule_id, fingerprint, scope)).or_default();
+        for Entry {
+            rule_id,
+            fingerprint,
+            count,
+            occurrence,
+            recurs,
+        } in parse::<Body>(&source)?.findings
+        {
+            let scope = if recurs {
+                Scope::Recurring
+            } else {
+                occurrence.map_or(Scope::Anywhere, Scope::Occurrence)
+            };
+            let known = baseline
+                .counts
+                .entry(Key {
+                    rule_id,
+                    fingerprint,
+                    scope,
+                })
+                .or_default();
             *known = known.saturating_add(count);
+            baseline.total = baseline.total.saturating_add(count);
         }
         Ok(baseline)
     }
@@ -81,52 +111,100 @@ impl Baseline {
     /// The text of its file: sorted, with an entry to a line, so that changes are easy to review.
     /// Fails if it would be too large to read again.
     pub fn into_json(self) -> Result<String, Failure> {
-        let lines = self.0.into_iter().map(|((rule_id, fingerprint, scope), count)| {
-            let recurs = scope == Scope::Recurring;
-            let occurrence = if let Scope::Occurrence(digest) = scope { Some(digest) } else { None };
-            format!("\n    {}", serde_json::json!(Entry { rule_id, fingerprint, count, occurrence, recurs }))
-        });
+        let lines = self.counts.into_iter().map(
+            |(
+                Key {
+                    rule_id,
+                    fingerprint,
+                    scope,
+                },
+                count,
+            )| {
+                let recurs = scope == Scope::Recurring;
+                let occurrence = if let Scope::Occurrence(digest) = scope {
+                    Some(digest)
+                } else {
+                    None
+                };
+                format!(
+                    "\n    {}",
+                    serde_json::json!(Entry {
+                        rule_id,
+                        fingerprint,
+                        count,
+                        occurrence,
+                        recurs
+                    })
+                )
+            },
+        );
         let entries = lines.collect::<Vec<_>>().join(",");
         let text = format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{entries}\n  ]\n}}\n");
         if text.len() as u64 > MAX_MEBIBYTES << 20 {
-            return Err(Failure::new(format!("it would be larger than {MAX_MEBIBYTES} MiB")));
+            return Err(Failure::new(format!(
+                "it would be larger than {MAX_MEBIBYTES} MiB"
+            )));
         }
         Ok(text)
     }
 
     /// Accepts an alert once more.
     pub fn add(&mut self, alert: &Alert) {
-        let key = key(alert);
-        let before = self.0.get(&key).filter(|_| key.2 != Scope::Recurring).copied().unwrap_or(0);
-        self.0.insert(key, before + 1);
+        let key = Key::of(alert);
+        let is_recurring = key.scope == Scope::Recurring;
+        let count = self.counts.entry(key).or_default();
+        if *count == 0 || !is_recurring {
+            *count += 1;
+            self.total += 1;
+        }
     }
 
     /// Uses up one acceptance of an alert, if any is left.
     pub(crate) fn take(&mut self, alert: &Alert) -> bool {
-        let own = key(alert);
-        let anywhere = (own.0.clone(), own.1.clone(), Scope::Anywhere);
-        [own, anywhere].iter().any(|key| {
-            let left = self.0.get_mut(key).filter(|left| **left > 0 || key.2 == Scope::Recurring);
-            left.map(|left| *left = left.saturating_sub(1)).is_some()
-        })
+        if self.counts.is_empty() {
+            return false;
+        }
+        let own = Key::of(alert);
+        let anywhere = Key {
+            scope: Scope::Anywhere,
+            ..own.clone()
+        };
+        for key in [own, anywhere] {
+            match self.counts.get_mut(&key) {
+                Some(left @ 1..) => {
+                    *left -= 1;
+                    self.total = self.total.saturating_sub(1);
+                    return true;
+                }
+                Some(0) if key.scope == Scope::Recurring => return true,
+                _ => {}
+            }
+        }
+        false
     }
 
     /// How many acceptances it holds.
     pub fn total(&self) -> u64 {
-        self.0.values().fold(0, |sum, count| sum.saturating_add(*count))
+        self.total
     }
 }
 
-fn key(alert: &Alert) -> (String, String, Scope) {
-    let scope = match alert {
-        Alert::Finding(it) if matches!(it.subject.form, Form::Definition | Form::Skill) => Scope::Recurring,
-        _ => Scope::Occurrence(alert.keys().occurrence.clone()),
-    };
-    (alert.id().into(), alert.fingerprint().into(), scope)
+impl Key {
+    fn of(alert: &Alert) -> Self {
+        let scope = match alert.finding().map(|finding| finding.subject.form) {
+            Some(PayloadForm::Definition | PayloadForm::Skill) => Scope::Recurring,
+            _ => Scope::Occurrence(alert.occurrence.clone()),
+        };
+        Self {
+            rule_id: alert.id().into(),
+            fingerprint: alert.fingerprint.clone(),
+            scope,
+        }
+    }
 }
 
 /// The parser's own message can quote the file, which may be a log that was named by mistake.
-fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Failure> {
+fn parse<T: DeserializeOwned>(source: &SourceFile) -> Result<T, Failure> {
     serde_json::from_str(source.text()).map_err(|error| {
         let cause = if error.is_data() {
             "it needs a version, and findings that each have a rule_id, a fingerprint and a count"

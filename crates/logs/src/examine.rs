@@ -2,123 +2,144 @@
 
 use std::sync::Arc;
 
-use atrx_engine::{Engine, Event, Finding as Found, Rule, Settings};
+use atrx_engine::{Channels, Event};
 use atrx_traffic::otel::Telemetry;
 use atrx_traffic::{
-    BatchReport, Context, Form, Layer, Layers, Limits, Locator, Message, Piece, Provenance, Sink,
+    BatchReport, Cause, Layer, Layers, Limits, Locator, Message, PayloadForm, Piece, Problem,
+    Provenance, RecordKind, SpanForm,
 };
 use memchr::memchr_iter;
 
-use crate::alert::label;
-use crate::every_match::EveryMatch;
+use crate::alert::Alert;
+use crate::explain::{self, PayloadEvents};
+use crate::finding::Subject;
+use crate::fingerprint;
 use crate::masking::Secrets;
-use crate::observe::{self, Observer, Payload};
-use crate::policing::{self, CheckedCall};
-use crate::session::{CallLink, CallNote, NeededAttributes, Needs, SpanNote, Step};
-use crate::{Cause, Excerpt, Finding, Origin, PeriodCounts, Problem, Scanner, Subject, fingerprint};
+use crate::message::ExaminedMessage;
+use crate::origin::{Origin, label};
+use crate::plan::Plan;
+use crate::policy_check::PolicyCheck;
+use crate::session::calls::CallPart;
+use crate::session::payload::SessionPayloads;
+use crate::session::traces::attributes::NeededAttributes;
+use crate::session::traces::note::SpanNote;
+use crate::summary::PeriodCounts;
 
-/// What every thread of one scan shares.
+/// Examines batches, on any thread.
+#[derive(Clone)]
 pub(crate) struct Examiner<'e> {
-    pub(crate) scanner: Scanner<'e>,
-    /// In RFC 3339 form.
-    pub(crate) started: Arc<str>,
-    /// Nothing if no trace rule runs.
-    pub(crate) needed: Option<NeededAttributes>,
-    pub(crate) needs: Needs,
-    pub(crate) observer: Option<&'e Observer<'e>>,
-    /// A live message on which a rule fires goes no further.
-    pub(crate) is_blocking: bool,
+    pub(crate) plan: Plan<'e>,
+    /// There are none if no trace rule runs.
+    span_attributes: Option<NeededAttributes>,
 }
 
-/// What came of a batch. It borrows nothing from the input.
+/// All that was found in one batch of records. It borrows nothing from the input.
 #[derive(Default)]
-pub(crate) struct Examined {
+pub(crate) struct ExaminedBatch {
     pub(crate) file: Arc<str>,
     pub(crate) items: Vec<Item>,
-    pub(crate) reach: Settings,
+    /// The channels in which rules ran.
+    pub(crate) reach: Channels,
     pub(crate) period: PeriodCounts,
     pub(crate) report: BatchReport,
 }
 
 pub(crate) enum Item {
-    /// The findings' `message` counts from the start of the batch.
-    Message {
-        link: Option<CallLink>,
-        findings: Vec<Finding>,
-        call: Option<Box<CheckedCall>>,
-        step: Option<Box<Step>>,
-        note: Option<Box<CallNote>>,
+    Message(Box<ExaminedMessage>),
+    /// It names the session of all that follows.
+    SessionHeader(String),
+    /// Part of a text that the log has in several records.
+    Piece {
+        piece: Box<Piece>,
+        messages_before: u64,
     },
-    /// What the next message or document gives away.
-    Secrets {
-        session: Option<String>,
-        secrets: Secrets,
-    },
-    /// A header names the session of all that follows.
-    Header(String),
-    /// Part of a text, after so many of the batch's messages.
-    Piece(Box<Piece>, u64),
     Span(SpanNote),
     Problem(Problem),
 }
 
-impl Examiner<'_> {
+impl<'e> Examiner<'e> {
+    pub(crate) fn new(plan: Plan<'e>) -> Self {
+        Self {
+            span_attributes: NeededAttributes::of(plan.config.engine),
+            plan,
+        }
+    }
+
     /// Examines all that `read` finds in part of `file`.
     pub(crate) fn examine(
         &self,
         file: Arc<str>,
-        read: impl FnOnce(&mut BatchSink<'_>) -> BatchReport,
-    ) -> Examined {
-        let mut sink = BatchSink {
-            examiner: self,
-            done: Examined { file, ..Examined::default() },
+        read: impl FnOnce(&mut BatchExaminer<'_>) -> BatchReport,
+    ) -> ExaminedBatch {
+        let mut examiner = BatchExaminer {
+            plan: &self.plan,
+            span_attributes: self.span_attributes.as_ref(),
+            batch: ExaminedBatch {
+                file,
+                ..ExaminedBatch::default()
+            },
             messages: 0,
             refused: 0,
         };
-        let mut report = read(&mut sink);
-        report.counts.refused += sink.refused;
-        Examined { report, ..sink.done }
-    }
-
-    /// All that `rule` matches in a message's `events`, if an ignore of it, or of a correlation on it, will ask.
-    pub(crate) fn every_match(&self, rule: &Arc<Rule>, events: &[Event<'_>]) -> Option<Arc<EveryMatch>> {
-        let Scanner { engine, view, .. } = self.scanner;
-        let mut ignored = view.lists_matches_of.iter().filter_map(|id| engine.pack().get(id));
-        let is_asked = ignored.any(|other| other.id == rule.id || other.sources_picking(rule) != 0);
-        is_asked.then(|| Arc::new(EveryMatch::new(engine, rule, events)))
+        let mut report = read(&mut examiner);
+        report.counts.refused += examiner.refused;
+        ExaminedBatch {
+            report,
+            ..examiner.batch
+        }
     }
 }
 
-pub(crate) struct BatchSink<'e> {
-    examiner: &'e Examiner<'e>,
-    done: Examined,
+/// Receives the messages of one batch from its reader.
+pub(crate) struct BatchExaminer<'e> {
+    plan: &'e Plan<'e>,
+    span_attributes: Option<&'e NeededAttributes>,
+    batch: ExaminedBatch,
+    /// How many messages and documents it has examined.
     messages: u64,
-    /// Messages and documents with more layers than are read.
+    /// How many of those had more layers than are read.
     refused: u64,
 }
 
-/// Whether `engine` is given layers. With no rule, they would be decoded for nothing.
-pub(crate) fn reads_layers(engine: &Engine) -> bool {
-    !engine.options().compat && !engine.pack().rules().is_empty()
-}
-
-impl<'e> BatchSink<'e> {
-    fn note(&self, message: &Message<'_>, locator: &mut Locator<'_>) -> Option<Box<CallNote>> {
-        let lists_calls = self.examiner.scanner.view.lists_calls;
-        lists_calls.then(|| CallNote::of(message, &self.done.file, locator)).flatten().map(Box::new)
-    }
-
-    fn add_secrets(&mut self, session: Option<&str>, secrets: Secrets) {
-        if !secrets.is_empty() {
-            // The masker must know the session by the same id as its alerts do.
-            let session = label(session).map(Into::into);
-            self.done.items.push(Item::Secrets { session, secrets });
+impl<'e> BatchExaminer<'e> {
+    /// A message with its place and its part in a call, and nothing yet of its content.
+    fn locate(&self, message: &Message<'_>, locator: &mut Locator<'_>) -> ExaminedMessage {
+        let context = &message.context;
+        let first_payload = message.parts.first().map_or(message.value, |part| part.at);
+        let mut origin = Origin::new(
+            &self.batch.file,
+            locator.line(first_payload.offset()),
+            context,
+        );
+        let readings = message.call_readings();
+        if let Some(call) = readings.first() {
+            origin.tool = label(Some(call.tool)).or(origin.tool);
+        }
+        let of_span = context.span_form.map(|form| RecordKind::History {
+            has_own_ids: form != SpanForm::Chat,
+        });
+        ExaminedMessage {
+            number: self.messages,
+            origin,
+            record_kind: context.record_kind.or(of_span),
+            call_part: CallPart::of(
+                message,
+                readings.first(),
+                self.plan.config.lists_calls,
+                locator,
+            ),
+            ..ExaminedMessage::default()
         }
     }
 
     fn layers(&self, decode: impl FnOnce(Limits) -> Layers) -> Layers {
-        let Scanner { engine, limits, .. } = self.examiner.scanner;
-        if reads_layers(engine) { decode(limits) } else { Layers::default() }
+        let engine = self.plan.config.engine;
+        // The reference engine decodes nothing, and with no rule layers would be decoded for nothing.
+        if engine.options().compat || engine.pack().rules().is_empty() {
+            Layers::default()
+        } else {
+            decode(self.plan.config.limits)
+        }
     }
 
     /// Runs the rules, and reports whatever keeps the events from being known to be clean.
@@ -127,163 +148,205 @@ impl<'e> BatchSink<'e> {
         events: &[Event<'_>],
         layers: &Layers,
         mut line: impl FnMut() -> u64,
-    ) -> Vec<Found<'e>> {
-        events.iter().for_each(|event| self.done.reach |= Settings::of_event(event));
-        let evaluation = self.examiner.scanner.engine.evaluate_all(events);
+    ) -> Vec<atrx_engine::Finding<'e>> {
+        for event in events {
+            self.batch.reach |= Channels::of_event(event);
+        }
+        let evaluation = self.plan.config.engine.evaluate_all(events);
         for rule in &evaluation.undecided {
-            self.problem(line(), Cause::Undecided(rule.id.clone()));
+            self.add_problem(line(), Cause::Undecided(rule.id.clone()));
         }
         if let Some(limit) = layers.refused() {
             self.refused += 1;
-            self.problem(line(), Cause::Refused(limit));
+            self.add_problem(line(), Cause::Refused(limit));
         }
         evaluation.findings
     }
 
-    /// A finding with what the engine knows of it.
-    fn finding(
-        &self,
-        found: Found<'_>,
-        origin: Origin<'_>,
-        subject: &Arc<Subject>,
-        events: &[Event<'_>],
-        (excerpt, layer): (Option<Excerpt>, Option<&Layer>),
-    ) -> Finding {
-        let finding = Finding::new(self.examiner, &found.rule.id, origin, subject.clone());
-        let every_match = self.examiner.every_match(&finding.rule, events);
-        Finding { message: self.messages, every_match, ..finding.matching(found, excerpt, layer) }
+    /// Counts a message for the period. One whose time can't be read is kept.
+    fn is_in_period(&mut self, time: Option<&str>) -> bool {
+        let is_inside = self.plan.config.period.contains(time);
+        match is_inside {
+            None => self.batch.period.undated += 1,
+            Some(false) => self.batch.period.outside_period += 1,
+            Some(true) => {}
+        }
+        is_inside != Some(false)
+    }
+
+    fn add_problem(&mut self, line: u64, cause: Cause) {
+        self.batch.items.push(Item::Problem(Problem::new(
+            &self.batch.file,
+            Some(line),
+            cause,
+        )));
+    }
+
+    fn add_message(&mut self, message: ExaminedMessage) {
+        self.messages += 1;
+        self.batch.items.push(Item::Message(Box::new(message)));
     }
 }
 
-impl Sink for BatchSink<'_> {
+impl atrx_traffic::MessageSink for BatchExaminer<'_> {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
-        let Scanner { policies, view, .. } = self.examiner.scanner;
+        let plan = self.plan;
         let layers = self.layers(|limits| message.layers(limits));
-        let (events, sources) = message.events(&layers);
-        let secrets = Secrets::of_message(message, &layers);
-        if let Some(observer) = self.examiner.observer {
-            observer(
-                observe::lines(message.value, locator),
-                &observe::payloads(&events, &sources, &secrets, locator),
-            );
-        }
-        self.add_secrets(message.context.session.as_deref(), secrets);
+        let (events, provenance) = message.events(&layers);
         let fired = self.evaluate(&events, &layers, || locator.line(message.value.offset()));
-        let flagged =
-            Vec::from_iter(fired.iter().filter(|it| !it.suppressed).map(|it| sources[it.event].index));
-        let step = Step::of((message, self.messages), self.examiner.needs, &sources, &flagged, locator);
-        // An event is hashed when it first has a finding.
+
+        let mut examined = self.locate(message, locator);
+        examined.secrets = Secrets::of_message(message, &layers);
+        if let Some(explainer) = &plan.explainer {
+            let lines = explain::lines_of(message.value, locator);
+            examined.explanation =
+                Some(explainer.explain(lines, explain::by_payload(&events, &provenance, locator)));
+        }
+        let counted = fired.iter().filter(|found| !found.suppressed);
+        let flagged_parts: Vec<_> = counted.map(|found| provenance[found.event].index).collect();
+        examined.payloads =
+            SessionPayloads::of(message, plan.needs, &provenance, &flagged_parts, locator);
+
+        // An event is hashed only when it first has a finding.
         let mut subjects = vec![None; if fired.is_empty() { 0 } else { events.len() }];
-        let mut findings = Vec::with_capacity(fired.len());
         for found in fired {
-            let (Provenance { part, subject, layer, .. }, context) = (sources[found.event], &message.context);
-            let event = &events[subject];
-            let subject = subjects[subject]
-                .get_or_insert_with(|| Arc::new(Subject::new(event, part.form(), part.fields())));
-            let excerpt = Excerpt::of(&found, &events[found.event]).map(|(excerpt, _)| excerpt);
-            let (line, path) = (locator.line(part.at.offset()), locator.path(message, part.at));
-            let tool = part.tool_name().or(context.tool.as_deref());
-            let origin = Origin::new(&self.done.file, line, Some(&path), context, tool);
-            let finding = self.finding(found, origin, subject, &events, (excerpt, layer));
-            findings
-                .push(Finding { fingerprint: fingerprint::of_message(&finding, event, layer), ..finding });
+            let Provenance {
+                part,
+                subject,
+                layer,
+                ..
+            } = provenance[found.event];
+            let plain_event = &events[subject];
+            let subject = subjects[subject].get_or_insert_with(|| {
+                Arc::new(Subject::new(plain_event, part.form(), part.fields()))
+            });
+            let mut finding = plan.finding(&found.rule.id, subject.clone(), examined.number);
+            finding.every_match = plan.every_match(&finding.rule, &events);
+            let event = &events[found.event];
+            finding.set_match(found, event, layer);
+
+            let line = locator.line(part.at.offset());
+            let origin =
+                examined
+                    .origin
+                    .of_payload(line, &locator.path(message, part.at), part.tool_name());
+            let fingerprint = finding.fingerprint(plain_event, layer);
+            examined
+                .findings
+                .push(Alert::of_finding(origin, fingerprint, finding));
         }
-        let is_in_period = view.count(message.context.time.as_deref(), &mut self.done.period);
-        let policies = policies.filter(|_| is_in_period);
-        self.messages += 1;
-        let call =
-            policies.and_then(|set| policing::check(set, &self.done.file, message, locator)).map(Box::new);
-        let link = CallLink::of(message);
-        let note = self.note(message, locator);
-        if link.is_some() || call.is_some() || step.is_some() || note.is_some() || !findings.is_empty() {
-            self.done.items.push(Item::Message { link, findings, call, step, note });
+
+        if self.is_in_period(message.context.time.as_deref())
+            && let Some(policies) = plan.config.policies
+        {
+            examined.policy_check = PolicyCheck::of(policies, message, &examined.origin, locator);
         }
+        self.add_message(examined);
     }
 
+    /// It is no message to count, but it answers a call.
     fn empty_result(&mut self, result: &Message<'_>, locator: &mut Locator<'_>) {
-        if let note @ Some(_) = self.note(result, locator) {
-            self.done.items.push(Item::Message {
-                link: None,
-                findings: Vec::new(),
-                call: None,
-                step: None,
-                note,
-            });
-        }
+        let examined = self.locate(result, locator);
+        self.batch.items.push(Item::Message(Box::new(examined)));
     }
 
     fn skill(&mut self, document: &str, file: Option<&[u8]>) {
+        let plan = self.plan;
         let decoded = self.layers(|limits| Layers::of_document(document, limits));
-        let layers = Vec::from_iter([None].into_iter().chain(decoded.iter().map(Some)));
-        let events = Vec::from_iter(layers.iter().map(|layer| match layer {
-            None => Event::skill(document).with_file(file),
-            Some(layer) => Event::skill(layer.text()).in_layer(layer.way.in_code),
-        }));
-        let secrets = Secrets::of([document], &decoded);
-        if let Some(observer) = self.examiner.observer {
+        let mut layers: Vec<Option<&Layer>> = vec![None];
+        let mut events = vec![Event::skill(document).with_file(file)];
+        for layer in decoded.iter() {
+            layers.push(Some(layer));
+            events.push(Event::skill(layer.text()).in_layer(layer.way.in_code));
+        }
+
+        let mut examined = ExaminedMessage {
+            number: self.messages,
+            origin: Origin {
+                file: self.batch.file.clone(),
+                line: 1,
+                ..Origin::default()
+            },
+            secrets: Secrets::of([document], &decoded),
+            ..ExaminedMessage::default()
+        };
+        if let Some(explainer) = &plan.explainer {
             let lines = 1..=document.lines().count() as u64;
-            let payloads = events.chunks(1).zip(&layers).map(|(events, layer)| {
-                let layers = layer.map_or(&[][..], |layer| &layer.way.names);
-                Payload {
+            let payloads = events
+                .chunks(1)
+                .zip(&layers)
+                .map(|(events, layer)| PayloadEvents {
                     events,
-                    form: Form::Skill,
+                    form: PayloadForm::Skill,
                     tool: None,
-                    layers,
+                    layers: layer.map_or(&[], |layer| &layer.way.names),
                     lines: lines.clone(),
                     has_facts: false,
-                    secrets: &secrets,
-                }
-            });
-            observer(lines.clone(), &Vec::from_iter(payloads));
+                });
+            examined.explanation = Some(explainer.explain(lines.clone(), payloads.collect()));
         }
-        let (mut findings, mut subject, context) = (Vec::new(), None, Context::default());
-        self.add_secrets(None, secrets);
+
+        let mut subject = None;
         for found in self.evaluate(&events, &decoded, || 1) {
-            let (layer, (excerpt, offset)) =
-                (layers[found.event], Excerpt::of(&found, &events[found.event]).unzip());
-            let offset = offset.unwrap_or(0);
-            let before =
-                document.as_bytes().get(..layer.map_or(offset, |layer| layer.locate(offset, document)));
-            let line = 1 + memchr_iter(b'\n', before.unwrap_or_default()).count() as u64;
-            let subject =
-                subject.get_or_insert_with(|| Arc::new(Subject::new(&events[0], Form::Skill, None)));
-            let origin = Origin::new(&self.done.file, line, None, &context, None);
-            let finding = self.finding(found, origin, subject, &events, (excerpt, layer));
-            let fingerprint = match layer {
-                None => fingerprint::of_document(&finding, self.examiner.scanner.engine, document),
-                Some(_) => fingerprint::of_whole_document(&finding, document),
+            let layer = layers[found.event];
+            let event = &events[found.event];
+            let encoded_at = found.decoded.as_ref().map(|run| run.span.start);
+            let subject = subject.get_or_insert_with(|| {
+                Arc::new(Subject::new(&events[0], PayloadForm::Skill, None))
+            });
+            let mut finding = plan.finding(&found.rule.id, subject.clone(), examined.number);
+            finding.every_match = plan.every_match(&finding.rule, &events);
+            finding.set_match(found, event, layer);
+
+            let offset = finding
+                .excerpt
+                .as_ref()
+                .map_or(0, |excerpt| encoded_at.unwrap_or(excerpt.span.start));
+            let offset = layer.map_or(offset, |layer| layer.locate(offset, document));
+            let before = document.as_bytes().get(..offset).unwrap_or_default();
+            let origin = Origin {
+                line: 1 + memchr_iter(b'\n', before).count() as u64,
+                ..examined.origin.clone()
             };
-            findings.push(Finding { fingerprint, ..finding });
+            let fingerprint = match layer {
+                None => fingerprint::of_document(&finding.rule, plan.config.engine, document),
+                Some(_) => fingerprint::of_whole_document(&finding.rule, document),
+            };
+            examined
+                .findings
+                .push(Alert::of_finding(origin, fingerprint, finding));
         }
-        self.messages += 1;
-        self.done.items.push(Item::Message { link: None, findings, call: None, step: None, note: None });
+        self.add_message(examined);
     }
 
     fn telemetry(&mut self, seen: Telemetry<'_, '_>, locator: &mut Locator<'_>) {
-        let note = SpanNote::of(seen, self.examiner.needed.as_ref(), locator);
+        let note = SpanNote::of(seen, self.span_attributes, locator);
         if matches!(note, SpanNote::Enter { span: Some(_), .. }) {
-            self.done.reach |= Settings::TRACE;
+            self.batch.reach |= Channels::TRACE;
         }
-        self.done.items.push(Item::Span(note));
+        self.batch.items.push(Item::Span(note));
     }
 
     fn piece(&mut self, piece: Piece) {
-        self.done.items.push(Item::Piece(Box::new(piece), self.messages));
+        self.batch.items.push(Item::Piece {
+            piece: Box::new(piece),
+            messages_before: self.messages,
+        });
     }
 
     fn start_session(&mut self, id: &str) {
-        self.done.items.push(Item::Header(id.to_owned()));
+        self.batch.items.push(Item::SessionHeader(id.to_owned()));
     }
 
     fn wants_conversation(&self) -> bool {
-        self.examiner.scanner.conversation
+        self.plan.config.reads_conversation
     }
 
     fn is_compat(&self) -> bool {
-        self.examiner.scanner.engine.options().compat
+        self.plan.config.engine.options().compat
     }
 
     fn problem(&mut self, line: u64, cause: Cause) {
-        self.done.items.push(Item::Problem(Problem::new(&self.done.file, Some(line), cause)));
+        self.add_problem(line, cause);
     }
 }

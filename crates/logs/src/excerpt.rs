@@ -2,58 +2,127 @@
 
 use std::ops::Range;
 
-use atrx_engine::Event;
+use atrx_engine::{Decoded, Event};
 use atrx_secrets::{Masker, Quote};
-use serde::Serialize;
 
-/// A match and a little of the text on each side, with credentials masked. It is hostile: escape it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+/// A match and a little of the text on each side. Its texts are empty until it is
+/// [masked](Self::mask), and hostile after that.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Excerpt {
     /// The field that matched.
     pub field: String,
-    /// Up to 40 characters before the match.
+    /// The text before the match.
     pub before: String,
-    /// The match, or its first 120 characters and an ellipsis.
+    /// The match, or its start and an ellipsis.
     pub matched: String,
-    /// Up to 40 characters after the match, if that is shown whole.
+    /// The text after the match.
     pub after: String,
-    /// The text was decoded, as its finding's `layers` say.
-    pub decoded: bool,
-    /// The bytes of the match in the text that matched.
-    #[doc(hidden)]
-    #[serde(skip)]
+    /// The encodings that were undone to reach the text, outermost first.
+    pub layers: Vec<&'static str>,
+    /// The bytes of the match in that text.
     pub span: Range<usize>,
-    #[serde(skip)]
     pub(crate) quote: Quote,
+    margins: Option<Box<Margins>>,
+}
+
+/// How much an excerpt shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExcerptStyle {
+    /// Up to 120 characters of the match, and 40 on each side. Nothing follows a match that is cut.
+    Alert,
+    /// Up to 200 characters of the match, and 30 on each side with an ellipsis if there are more.
+    Sample,
+    /// Up to 80 characters of the match alone.
+    Case,
+}
+
+/// What [`ExcerptStyle::Sample`] shows besides its quote.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Margins {
+    has_more_before: bool,
+    has_more_after: bool,
+    /// The end of the match and what follows, which is shown even where the match is cut.
+    ending: Quote,
 }
 
 impl Excerpt {
-    const AROUND: usize = 40;
-    const MATCHED: usize = 120;
-
-    /// The excerpt of the first of a finding's matches to have a span, and where it starts in the
-    /// text that was given to the engine.
-    pub(crate) fn of(found: &atrx_engine::Finding<'_>, event: &Event<'_>) -> Option<(Self, usize)> {
-        let (field, span) =
-            found.matches.iter().find_map(|each| Some((each.field.as_deref(), each.span.clone()?)))?;
+    /// The excerpt of `span` in a field of `event`, or in the base64 that was `decoded` from it.
+    pub fn new(
+        event: &Event<'_>,
+        field: Option<&str>,
+        decoded: Option<&Decoded>,
+        span: Range<usize>,
+        style: ExcerptStyle,
+    ) -> Option<Self> {
         let field = field.unwrap_or("content");
-        let decoded = found.decoded.as_ref();
         let text = event.matched_in(Some(field), decoded)?;
-        let start = decoded.map_or(span.start, |run| run.span.start);
-        let excerpt = Self {
+        let (matched, around) = match style {
+            ExcerptStyle::Alert => (120, 40),
+            ExcerptStyle::Sample => (200, 30),
+            ExcerptStyle::Case => (80, 0),
+        };
+        let mut margins = None;
+        if style == ExcerptStyle::Sample {
+            let last = text.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
+            margins = Some(Box::new(Margins {
+                has_more_before: text.get(..span.start)?.chars().nth(around).is_some(),
+                has_more_after: text.get(span.end..)?.chars().nth(around).is_some(),
+                ending: Quote::around(text, last..span.end, 1, around),
+            }));
+        }
+        Some(Self {
             field: field.into(),
             before: String::new(),
             matched: String::new(),
             after: String::new(),
-            decoded: decoded.is_some(),
-            quote: Quote::around(text, span.clone(), Self::MATCHED, Self::AROUND),
+            layers: if decoded.is_some() {
+                vec!["base64"]
+            } else {
+                Vec::new()
+            },
+            quote: Quote::around(text, span.clone(), matched, around),
             span,
-        };
-        Some((excerpt, start))
+            margins,
+        })
     }
 
-    pub(crate) fn mask(&mut self, masker: &Masker) {
+    /// The excerpt of the first of a finding's matches that has a place in `event`.
+    pub fn of_finding(
+        found: &atrx_engine::Finding<'_>,
+        event: &Event<'_>,
+        style: ExcerptStyle,
+    ) -> Option<Self> {
+        found.matches.iter().find_map(|matched| {
+            Self::new(
+                event,
+                matched.field.as_deref(),
+                found.decoded.as_ref(),
+                matched.span.clone()?,
+                style,
+            )
+        })
+    }
+
+    /// Fills in its texts, with a kind in place of each credential.
+    pub fn mask(&mut self, masker: &Masker) {
         [self.before, self.matched, self.after] = masker.show_parts(&self.quote);
+        let Some(margins) = &self.margins else { return };
+        [_, _, self.after] = masker.show_parts(&margins.ending);
+        if margins.has_more_before {
+            self.before.insert(0, '…');
+        }
+        if margins.has_more_after {
+            self.after.push('…');
+        }
+    }
+
+    /// Its three texts, joined.
+    pub fn text(&self) -> String {
+        [&*self.before, &self.matched, &self.after].concat()
+    }
+
+    /// What tells this match from another, whether or not it is masked.
+    pub(crate) fn identity(&self) -> String {
+        self.quote.identity()
     }
 }

@@ -1,10 +1,9 @@
 //! What makes two findings the same one: the rule and the text, never the file or the place in it.
 
-use atrx_engine::{ConditionReport, Engine, Event};
-use atrx_traffic::Layer;
-use sha2::{Digest, Sha256};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use crate::finding::Finding;
+use atrx_engine::{Engine, Event, Rule};
+use sha2::{Digest, Sha256};
 
 /// How many matches in a document are looked for. Past them, all the rest of it is hashed.
 const MATCHES: usize = 16;
@@ -18,9 +17,9 @@ const ENCODED_RUNS: usize = 64;
 struct Fingerprint(Sha256);
 
 impl Fingerprint {
-    fn new(finding: &Finding) -> Self {
+    fn of_rule(rule: &Rule) -> Self {
         let mut fingerprint = Self(Sha256::new());
-        fingerprint.add(&finding.rule.id);
+        fingerprint.add(&rule.id);
         fingerprint
     }
 
@@ -31,7 +30,9 @@ impl Fingerprint {
     }
 
     fn add_lines(&mut self, text: &str) {
-        text.lines().map(str::trim).filter(|line| !line.is_empty()).for_each(|line| self.add(line));
+        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            self.add(line);
+        }
     }
 
     fn finish(self) -> String {
@@ -39,59 +40,62 @@ impl Fingerprint {
     }
 }
 
-/// Covers these texts, in order.
-pub(crate) fn of_texts<const N: usize>(texts: [&str; N]) -> String {
-    let mut fingerprint = Fingerprint(Sha256::new());
-    texts.into_iter().for_each(|text| fingerprint.add(text));
-    fingerprint.finish()
+/// A hash that is the same in every run of one build, so that results are. It is never stored.
+pub(crate) fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
-/// Covers the whole payload. A tool's name that comes from pairing is left out: it depends on other lines.
-pub(crate) fn of_message(finding: &Finding, event: &Event<'_>, layer: Option<&Layer>) -> String {
-    let mut fingerprint = Fingerprint::new(finding);
-    fingerprint.add(&finding.subject.content_hash);
-    fingerprint.add(event.field("tool_name").unwrap_or_default());
-    fingerprint.add(&finding.excerpt.as_ref().map(|excerpt| excerpt.quote.identity()).unwrap_or_default());
-    finding.details.iter().for_each(|(_, value)| fingerprint.add(value));
-    // A blob is no part of the content.
-    layer.iter().for_each(|layer| fingerprint.add(layer.text()));
+/// A fingerprint that covers these texts, in order.
+pub(crate) fn of_texts(texts: &[&str]) -> String {
+    let mut fingerprint = Fingerprint(Sha256::new());
+    for text in texts {
+        fingerprint.add(text);
+    }
     fingerprint.finish()
 }
 
 /// For a match in a layer. Any change could have encoded a second attack, so every line is covered.
-pub(crate) fn of_whole_document(finding: &Finding, document: &str) -> String {
-    let mut fingerprint = Fingerprint::new(finding);
+pub(crate) fn of_whole_document(rule: &Rule, document: &str) -> String {
+    let mut fingerprint = Fingerprint::of_rule(rule);
     fingerprint.add_lines(document);
     fingerprint.finish()
 }
 
 /// Covers each line that the rule matches, so that a second attack below a known one changes it.
-pub(crate) fn of_document(finding: &Finding, engine: &Engine, document: &str) -> String {
-    let mut fingerprint = Fingerprint::new(finding);
+pub(crate) fn of_document(rule: &Rule, engine: &Engine, document: &str) -> String {
+    let mut fingerprint = Fingerprint::of_rule(rule);
     // The engine explains a plain match in preference to an encoded one, so the search below can pass these.
     let runs = document.split(|c: char| !(c.is_ascii_alphanumeric() || c == '+' || c == '/'));
     for (tried, run) in runs.filter(|run| run.len() >= ENCODED_BYTES).enumerate() {
-        if tried >= ENCODED_RUNS || engine.explain(&finding.rule, &Event::skill(run)).decoded.is_some() {
+        if tried >= ENCODED_RUNS
+            || engine
+                .explain_case(rule, &Event::skill(run))
+                .decoded
+                .is_some()
+        {
             fingerprint.add(run);
         }
     }
     let mut rest = document;
     for found in 0..MATCHES {
-        let explanation = engine.explain(&finding.rule, &Event::skill(rest));
-        let spans = explanation.conditions.into_iter().filter_map(|condition| match condition {
-            ConditionReport::Matched(span) => span,
-            ConditionReport::Suppressed(span) => Some(span),
-            _ => None,
-        });
+        let explanation = engine.explain_case(rule, &Event::skill(rest));
+        let spans = explanation
+            .conditions
+            .iter()
+            .filter_map(|result| result.matched().cloned());
         let encoded = explanation.decoded.map(|decoded| decoded.span);
         let Some(span) = encoded.or_else(|| spans.min_by_key(|span| span.start)) else {
             // A rule with no place in the text, such as a hash of it, is about the whole document.
             rest = if found == 0 { rest } else { "" };
             break;
         };
-        let start = rest[..rest.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
+        let start = rest[..rest.floor_char_boundary(span.start)]
+            .rfind('\n')
+            .map_or(0, |at| at + 1);
         let last = rest.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
-        let end = rest[last..].find('\n').map_or(rest.len(), |at| last + at + 1);
+        let end = rest[last..]
+            .find('\n')
+            .map_or(rest.len(), |at| last + at + 1);
         fingerprint.add_lines(&rest[start..end]);
         rest = &rest[end..];
     }

@@ -1,73 +1,124 @@
 //! Alerts that a reviewer has found to be false, wherever they come again.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use crate::Alert;
+use crate::alert::{Alert, AlertKind};
 
 /// One `[[scan.ignore]]`. An alert must fit all that it gives.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Ignore {
     /// What it is called in a warning.
     pub name: String,
-    /// The ids of its rules, or of a policy's violations.
-    pub ids: HashSet<String>,
+    /// The [ids](Alert::id) of the alerts that it is for.
+    pub ids: BTreeSet<String>,
     /// The tool's exact name.
     pub tool: Option<String>,
-    /// The server's.
+    /// The server's exact name.
     pub server: Option<String>,
-    /// Part of a match, or of a violation's value, in lower case.
+    /// Part of a match, or of a violation's value, in any letter case.
     pub matched: Option<String>,
-    /// It no longer counts.
+    /// It hides nothing, and the summary says so.
     pub is_expired: bool,
-    /// An alert has fitted it.
-    pub is_used: bool,
 }
 
 impl Ignore {
-    /// Whether some of `ignores` hide the alert between them, since each may account for one of its matches.
-    /// Those are marked as used.
-    pub(crate) fn hide(ignores: &mut [Self], alert: &Alert) -> bool {
-        let mut ignores = Vec::from_iter(ignores.iter_mut().filter(|ignore| ignore.is_for(alert)));
-        let is_fitted = |text: &str| ignores.iter().any(|ignore| ignore.fits(text));
+    /// Whether the alert fits all but its `matched`.
+    fn is_for(&self, alert: &Alert) -> bool {
+        !self.is_expired
+            && self.ids.contains(&*alert.id())
+            && (self.tool.is_none() || self.tool == alert.origin.tool)
+            && (self.server.is_none() || self.server == alert.origin.server)
+    }
+
+    /// Why it did nothing, given that it did nothing.
+    pub(crate) fn warning(&self) -> String {
+        format!(
+            "{} {}",
+            self.name,
+            if self.is_expired {
+                "has expired"
+            } else {
+                "matched nothing"
+            }
+        )
+    }
+}
+
+/// The ignores of one scan, and which of them have hidden an alert.
+pub(crate) struct Ignores<'i>(Vec<Entry<'i>>);
+
+struct Entry<'i> {
+    ignore: &'i Ignore,
+    /// Its `matched` in lower case. Rules read a call both as its strings and as JSON, so the text
+    /// is here as it is and with JSON's escapes.
+    spellings: Vec<String>,
+    is_used: bool,
+}
+
+impl<'i> Entry<'i> {
+    fn new(ignore: &'i Ignore) -> Self {
+        let mut spellings = Vec::new();
+        if let Some(matched) = &ignore.matched {
+            let plain = matched.to_lowercase();
+            let quoted = serde_json::Value::from(&*plain).to_string();
+            spellings = vec![plain, quoted[1..quoted.len() - 1].to_owned()];
+        }
+        Self {
+            ignore,
+            spellings,
+            is_used: false,
+        }
+    }
+
+    fn fits(&self, text: &str) -> bool {
+        self.spellings
+            .iter()
+            .any(|spelling| text.contains(spelling))
+    }
+}
+
+impl<'i> Ignores<'i> {
+    pub(crate) fn new(ignores: &'i [Ignore]) -> Self {
+        Self(ignores.iter().map(Entry::new).collect())
+    }
+
+    /// Whether some ignores hide the alert between them, since each may account for one of its matches.
+    pub(crate) fn hide(&mut self, alert: &Alert) -> bool {
+        let entries: Vec<_> = self
+            .0
+            .iter_mut()
+            .filter(|entry| entry.ignore.is_for(alert))
+            .collect();
+        if entries.is_empty() {
+            return false;
+        }
+        let is_fitted = |text: &str| entries.iter().any(|entry| entry.fits(text));
         let value;
-        let (is_covered, texts) = match alert {
-            Alert::Finding(finding) => match &finding.every_match {
-                Some(matches) => (matches.are_covered(is_fitted), Vec::from_iter(matches.texts())),
+        let (is_covered, texts) = match &alert.kind {
+            AlertKind::Finding(finding) => match &finding.every_match {
+                Some(matches) => (matches.are_covered(is_fitted), matches.texts().collect()),
                 None => (false, Vec::new()),
             },
-            Alert::Breach(breach) => {
-                value = breach.value.as_deref().unwrap_or_default().to_lowercase();
+            AlertKind::Blocked(blocked) => {
+                value = blocked.value.as_deref().unwrap_or_default().to_lowercase();
                 (is_fitted(&value), vec![&*value])
             }
         };
-        let is_hidden = is_covered || ignores.iter().any(|ignore| ignore.matched.is_none());
-        for ignore in ignores.iter_mut().filter(|_| is_hidden) {
-            ignore.is_used |= ignore.matched.is_none() || texts.iter().any(|text| ignore.fits(text));
+        if !is_covered && entries.iter().all(|entry| entry.ignore.matched.is_some()) {
+            return false;
         }
-        is_hidden
+        for entry in entries {
+            entry.is_used |=
+                entry.ignore.matched.is_none() || texts.iter().any(|text| entry.fits(text));
+        }
+        true
     }
 
-    /// Whether the alert fits all but its `matched`.
-    fn is_for(&self, alert: &Alert) -> bool {
-        let origin = alert.origin();
-        let is_named = |wanted: &Option<String>, own| wanted.is_none() || wanted.as_deref() == own;
-        !self.is_expired
-            && self.ids.contains(&*alert.id())
-            && is_named(&self.tool, origin.tool)
-            && is_named(&self.server, origin.server)
-    }
-
-    /// Rules read a call both as its strings and as JSON, where a quote or a backslash is escaped.
-    fn fits(&self, text: &str) -> bool {
-        self.matched.as_ref().is_some_and(|part| {
-            let in_json = serde_json::Value::from(&**part).to_string();
-            text.contains(part) || text.contains(&in_json[1..in_json.len() - 1])
-        })
-    }
-
-    /// Why it did nothing in a scan that has ended.
-    pub(crate) fn warning(&self) -> Option<String> {
-        let why = if self.is_expired { "has expired" } else { "matched nothing" };
-        (!self.is_used).then(|| format!("{} {why}", self.name))
+    /// A warning for each that has hidden nothing.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.0
+            .iter()
+            .filter(|entry| !entry.is_used)
+            .map(|entry| entry.ignore.warning())
     }
 }

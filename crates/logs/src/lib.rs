@@ -1,4 +1,4 @@
-//! Reads MCP logs and scans them with Agent Threat Rules.
+//! Scans logs, skill documents and live traffic with Agent Threat Rules.
 //!
 //! ```
 //! use atrx_engine::{Engine, Options, Pack};
@@ -6,67 +6,69 @@
 //!
 //! let engine = Engine::new(Pack::builtin(), Options::default());
 //! let report = Scanner::new(&engine).scan_text(r#"{"jsonrpc":"2.0","id":1,"result":{"content":[]}}"#);
-//! assert!(report.findings.is_empty() && report.summary.is_complete());
+//! assert!(report.alerts.is_empty() && report.summary.is_complete());
 //! ```
 //!
-//! `atrx-traffic` turns bytes into messages, and the stages here take them on:
+//! A [`Scanner`] hands each [`Alert`] to a [`Sink`], and ends with a [`Summary`]. `atrx-traffic`
+//! turns bytes into messages, and the stages here take them on:
 //!
-//! | stage | modules | runs |
+//! | stage | module | runs |
 //! |---|---|---|
-//! | a message to its alerts, by rules and policies | `examine`, `policing` | in parallel |
-//! | what earlier messages add: pairing, facts, windows, chains, traces | `session`, `ledger` | in input order, on the calling thread |
-//! | masking of credentials | `masking` | as each update is delivered |
-//! | ignores, the baseline, redaction and the summary row | `account`, `ignore`, `baseline` | in the caller's [`Account`] |
-//!
-//! A [`Scanner`] runs them on logs, and a [`Guard`] on live calls.
+//! | a message to its alerts, by rules and policies | `examine` | in parallel |
+//! | what earlier messages add: calls, facts, windows, correlations, traces | `session` | in input order |
+//! | the period, masking, ignores, the baseline and redaction | `triage` | in input order |
+//! | delivery to the sink, and the totals | `run` | in input order |
 
-mod account;
 mod alert;
 mod baseline;
-mod breach;
 mod call;
+mod config;
 mod every_match;
 mod evidence;
 mod examine;
 mod excerpt;
+mod explain;
 mod finding;
 mod fingerprint;
-mod guard;
 mod ignore;
-mod keys;
-mod ledger;
+mod live;
 mod masking;
-mod observe;
+mod message;
+mod origin;
 mod parallel;
-mod policing;
-mod report;
+mod period;
+mod plan;
+mod policy_check;
+mod run;
 mod scanner;
 mod session;
+mod sink;
+mod summary;
 mod template;
-mod view;
+mod triage;
 
-pub use account::Account;
-pub use alert::{Alert, Origin};
+pub use alert::{Alert, AlertKind, BlockedCall};
 pub use atrx_traffic::{
-    Cause, Contents, Counts, Input, Limit, Limits, Messages, Omission, Problem, Skip, Wanted,
+    Cause, Contents, Counts, Input, InputFilter, Limit, Limits, Messages, Omission, PayloadForm,
+    Problem, Skip, time,
 };
-#[doc(hidden)]
-pub use atrx_traffic::{Form, Hook, WireKind, WireLine, WireMessage, time};
 pub use baseline::Baseline;
-pub use breach::{Breach, CallCounts};
+pub use call::{ListedAnswer, ListedCall};
 pub use evidence::Evidence;
-pub use excerpt::Excerpt;
+pub use excerpt::{Excerpt, ExcerptStyle};
+pub use explain::{
+    Attempt, EventOutline, ExplainRequest, ExplainRules, ExplainedMessage, ExplainedPayload,
+    RuleAttempts,
+};
 pub use finding::{Finding, Subject};
-pub use guard::{Decision, Guard};
-#[doc(hidden)]
-pub use observe::{Observer, Payload};
-pub use report::{FileReport, Report, SessionCounts, Summary, Update};
+pub use ignore::Ignore;
+pub use live::LiveScanner;
+pub use masking::masker_for;
+pub use origin::Origin;
+pub use period::Period;
 pub use scanner::Scanner;
-#[doc(hidden)]
-pub use {
-    call::{Answer, Call},
-    guard::Judge,
-    ignore::Ignore,
-    keys::Keys,
-    view::{PeriodCounts, View},
+pub use sink::{Report, Sink};
+pub use summary::{
+    CallCounts, Listed, ListedProblem, PeriodCounts, SessionCounts, SkippedFile, Summary,
+    UnevaluableRule,
 };

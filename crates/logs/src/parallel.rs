@@ -43,7 +43,10 @@ pub(crate) fn map_in_order<T, R: Send, E>(
         }
         drop(queue);
         // A slot stays empty after the last item, or if its worker panicked, which the scope passes on.
-        slots.into_iter().map_while(|slot| slot.recv().ok()).try_for_each(&mut deliver)?;
+        slots
+            .into_iter()
+            .map_while(|slot| slot.recv().ok())
+            .try_for_each(&mut deliver)?;
         // If the system gave no thread, the work is still all to do.
         match items.lock() {
             Ok(mut items) if started == 0 => items.by_ref().map(work).try_for_each(deliver),
@@ -70,7 +73,12 @@ mod tests {
     #[test]
     fn a_failed_delivery_stops_endless_input() {
         assert_eq!(
-            map_in_order(3, 0_u64.., |item| item, |item| if item < 9 { Ok(()) } else { Err(item) }),
+            map_in_order(
+                3,
+                0_u64..,
+                |item| item,
+                |item| if item < 9 { Ok(()) } else { Err(item) }
+            ),
             Err(9)
         );
     }
@@ -83,7 +91,10 @@ mod tests {
             leaders += usize::from(is_leader);
             Ok::<(), ()>(())
         };
-        assert_eq!(map_in_order(2, 0..100, |_| both.wait().is_leader(), count), Ok(()));
+        assert_eq!(
+            map_in_order(2, 0..100, |_| both.wait().is_leader(), count),
+            Ok(())
+        );
         assert_eq!(leaders, 50);
     }
 

@@ -1,141 +1,169 @@
-//! The way in: runs the stages.
+//! The way in: a scan's settings, and running its stages.
 
-use std::convert::Infallible;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use atrx_engine::Engine;
 use atrx_policy::PolicySet;
-use atrx_traffic::{Batch, Feed};
-use jiff::Timestamp;
+use atrx_traffic::{Feed, Input, InputFilter, Limits};
 
+use crate::baseline::Baseline;
+use crate::config::ScanConfig;
 use crate::examine::Examiner;
-use crate::ledger::Ledger;
+use crate::explain::ExplainRequest;
+use crate::ignore::Ignore;
+use crate::live::LiveScanner;
 use crate::parallel::map_in_order;
-use crate::session::{NeededAttributes, Needs};
-use crate::{Input, Limits, Observer, Report, Summary, Update, View, Wanted};
+use crate::period::Period;
+use crate::plan::Plan;
+use crate::run::Run;
+use crate::sink::{Report, Sink};
+use crate::summary::Summary;
 
 /// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
 #[derive(Clone, Copy)]
+#[must_use]
 pub struct Scanner<'e> {
-    pub(crate) engine: &'e Engine,
-    pub(crate) policies: Option<&'e PolicySet>,
-    jobs: usize,
-    pub(crate) limits: Limits,
-    pub(crate) conversation: bool,
-    pub(crate) view: View<'e>,
-    time: Option<SystemTime>,
+    config: ScanConfig<'e>,
 }
 
 impl<'e> Scanner<'e> {
     /// A scanner with the default limits that works on the calling thread alone.
     pub fn new(engine: &'e Engine) -> Self {
-        let (limits, view) = Default::default();
-        Self { engine, policies: None, jobs: 1, limits, conversation: false, view, time: None }
+        let config = ScanConfig {
+            engine,
+            policies: None,
+            ignores: &[],
+            baseline: None,
+            period: Period::default(),
+            session: None,
+            redacts: false,
+            reads_conversation: false,
+            lists_calls: false,
+            explain: None,
+            limits: Limits::default(),
+            jobs: 1,
+            time: None,
+        };
+        Self { config }
     }
 
     /// Also checks every tool call against these policies, and reports what they would have blocked.
-    #[must_use]
-    pub fn with_policies(self, policies: &'e PolicySet) -> Self {
-        Self { policies: Some(policies), ..self }
+    pub fn with_policies(mut self, policies: &'e PolicySet) -> Self {
+        self.config.policies = Some(policies);
+        self
     }
 
-    /// Works on this many threads. The results are the same, in the same order, for any number.
-    #[must_use]
-    pub fn with_jobs(self, jobs: usize) -> Self {
-        Self { jobs, ..self }
+    /// Counts the alerts that these ignores cover, in place of reporting them.
+    pub fn with_ignores(mut self, ignores: &'e [Ignore]) -> Self {
+        self.config.ignores = ignores;
+        self
     }
 
-    /// Refuses records past these limits.
-    #[must_use]
-    pub fn with_limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+    /// Counts the alerts that this baseline accepts, in place of reporting them.
+    pub fn with_baseline(mut self, baseline: &'e Baseline) -> Self {
+        self.config.baseline = Some(baseline);
+        self
+    }
+
+    /// Reports only the messages of this period, and those with no time that can be read.
+    pub fn with_period(mut self, period: Period) -> Self {
+        self.config.period = period;
+        self
+    }
+
+    /// Reports only the session with this id.
+    pub fn with_session(mut self, id: &'e str) -> Self {
+        self.config.session = Some(id);
+        self
+    }
+
+    /// Keeps all scanned text out of the results.
+    pub fn with_redaction(mut self, redacts: bool) -> Self {
+        self.config.redacts = redacts;
+        self
     }
 
     /// Also scans what the user and the model said in transcripts, as `llm_input` and `llm_output`.
-    #[must_use]
-    pub fn with_conversation(self, conversation: bool) -> Self {
-        Self { conversation, ..self }
+    pub fn with_conversation(mut self, reads_conversation: bool) -> Self {
+        self.config.reads_conversation = reads_conversation;
+        self
     }
 
-    /// Reports only what is in this view.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_view(self, view: View<'e>) -> Self {
-        Self { view, ..self }
+    /// Also gives the sink each tool call and its answer.
+    pub fn with_calls(mut self, lists_calls: bool) -> Self {
+        self.config.lists_calls = lists_calls;
+        self
+    }
+
+    /// Also tells the sink why rules did or didn't fire.
+    pub fn with_explanations(mut self, request: ExplainRequest) -> Self {
+        self.config.explain = Some(request);
+        self
+    }
+
+    /// Refuses records past these limits.
+    pub fn with_limits(mut self, limits: Limits) -> Self {
+        self.config.limits = limits;
+        self
+    }
+
+    /// Works on this many threads. The results are the same, in the same order, for any number.
+    pub fn with_jobs(mut self, jobs: usize) -> Self {
+        self.config.jobs = jobs;
+        self
     }
 
     /// Dates findings at this time instead of the scan's start, for output that repeats.
-    #[must_use]
-    pub fn with_time(self, time: SystemTime) -> Self {
-        Self { time: Some(time), ..self }
+    pub fn with_time(mut self, time: SystemTime) -> Self {
+        self.config.time = Some(time);
+        self
     }
 
     /// As [`Self::with_time`], with the seconds in `SOURCE_DATE_EPOCH` if that is set.
-    #[must_use]
     pub fn with_time_from_environment(self) -> Self {
-        let seconds = std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|seconds| seconds.parse().ok());
-        let time = seconds.and_then(|seconds| UNIX_EPOCH.checked_add(Duration::from_secs(seconds)));
-        Self { time: time.or(self.time), ..self }
+        let seconds = std::env::var("SOURCE_DATE_EPOCH")
+            .ok()
+            .and_then(|seconds| seconds.parse().ok());
+        match seconds.and_then(|seconds| UNIX_EPOCH.checked_add(Duration::from_secs(seconds))) {
+            Some(time) => self.with_time(time),
+            None => self,
+        }
     }
 
-    /// Scans `inputs` in bounded memory, and hands each result to `deliver` on the calling thread.
+    /// Scans `inputs` in bounded memory, and hands each result to `sink` on the calling thread.
     ///
     /// # Errors
-    /// Only `deliver`'s, which stops the scan. Trouble with an input is an [`Update::Problem`].
-    pub fn scan<'a, E>(
+    /// Only the sink's, which stops the scan. Trouble with an input is a [`Sink::problem`].
+    pub fn scan<'a, S: Sink + ?Sized>(
         &self,
         inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
-        deliver: impl FnMut(Update) -> Result<(), E>,
-    ) -> Result<Summary, E> {
-        self.observe(inputs, None, deliver)
-    }
-
-    /// As [`Self::scan`], and shows the `observer` what the rules see.
-    #[doc(hidden)]
-    pub fn observe<'a, E>(
-        &self,
-        inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
-        observer: Option<&Observer<'_>>,
-        deliver: impl FnMut(Update) -> Result<(), E>,
-    ) -> Result<Summary, E> {
-        let examiner = Examiner { observer, ..self.examiner() };
-        let mut ledger = Ledger::new(&examiner, deliver);
-        let batches = Feed::new(inputs.into_iter(), self.limits);
-        let examine = |batch: Batch| examiner.examine(batch.file.clone(), |sink| batch.read(sink));
-        map_in_order(self.jobs, batches, examine, |examined| ledger.add(examined))?;
-        ledger.close()
+        sink: &mut S,
+    ) -> Result<(), S::Error> {
+        let examiner = Examiner::new(Plan::new(self.config));
+        let mut run = Run::new(examiner.clone());
+        map_in_order(
+            self.config.jobs,
+            Feed::new(inputs.into_iter(), self.config.limits),
+            |batch| examiner.examine(batch.file.clone(), |receiver| batch.read(receiver)),
+            |batch| run.add_batch(batch, sink),
+        )?;
+        sink.finish(run.finish())
     }
 
     /// Scans `inputs`, and returns everything at the end.
-    pub fn report<'a>(&self, inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>) -> Report {
-        self.observed_report(inputs, None)
-    }
-
-    /// As [`Self::report`], and shows the `observer` what the rules see.
-    #[doc(hidden)]
-    pub fn observed_report<'a>(
+    pub fn report<'a>(
         &self,
         inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
-        observer: Option<&Observer<'_>>,
     ) -> Report {
         let mut report = Report::default();
-        let Ok(summary) = self.observe(inputs, observer, |update| {
-            match update {
-                Update::Finding(finding) => report.findings.push(*finding),
-                Update::Breach(breach) => report.breaches.push(*breach),
-                Update::Problem(problem) => report.problems.push(problem),
-                Update::File(file) => report.files.push(file),
-                _ => {}
-            }
-            Ok::<(), Infallible>(())
-        });
-        Report { summary, ..report }
+        let Ok(()) = self.scan(inputs, &mut report);
+        report
     }
 
     /// Scans a file, or the files under a folder.
     pub fn scan_path(&self, path: impl AsRef<Path>) -> Report {
-        self.report(Input::find(path, Wanted::Everything))
+        self.report(Input::find(path, InputFilter::Everything))
     }
 
     /// Scans a log that is in memory, or one message, under the name `<text>`.
@@ -143,10 +171,26 @@ impl<'e> Scanner<'e> {
         self.report([Input::reader("<text>", text.as_bytes())])
     }
 
-    pub(crate) fn examiner(self) -> Examiner<'e> {
-        let time = self.time.unwrap_or_else(SystemTime::now).max(UNIX_EPOCH);
-        let started = format!("{:.0}", Timestamp::try_from(time).unwrap_or(Timestamp::MAX)).into();
-        let (needed, needs) = (NeededAttributes::of(self.engine), Needs::of(self.engine));
-        Examiner { scanner: self, started, needed, needs, observer: None, is_blocking: false }
+    /// A scanner for the messages of one session as they happen. If it `is_blocking`, a message on
+    /// which a rule fires is taken never to have reached the other end.
+    pub fn live(&self, is_blocking: bool) -> LiveScanner<'e> {
+        let mut plan = Plan::new(self.config);
+        plan.is_blocking = is_blocking;
+        LiveScanner::new(plan)
+    }
+
+    /// The final summary of a scan that was stopped, from the last that [`Sink::progress`] was given.
+    pub fn summary_after_stop(&self, progress: Option<Summary>) -> Summary {
+        let mut summary = progress.unwrap_or_else(|| Run::first_summary(self.config));
+        summary.conclude(self.config.engine);
+        summary.set_incomplete();
+        // Any other ignore might yet have matched.
+        let expired = self
+            .config
+            .ignores
+            .iter()
+            .filter(|ignore| ignore.is_expired);
+        summary.warnings.extend(expired.map(Ignore::warning));
+        summary
     }
 }

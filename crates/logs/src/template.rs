@@ -4,7 +4,11 @@
 ///
 /// A name with no `value` is written as `missing` if it is one that scans fill. Other braces are the
 /// author's own text, such as a quoted attack. Values are never read as templates.
-pub(crate) fn fill(template: &str, missing: &str, value: impl Fn(&str) -> Option<String>) -> String {
+pub(crate) fn fill(
+    template: &str,
+    missing: &str,
+    value: impl Fn(&str) -> Option<String>,
+) -> String {
     let template = atrx_source::words::one_line(template);
     let (mut filled, mut rest) = (String::new(), template.as_str());
     // For each open `#if`: whether its surroundings are shown, and whether its test held.
@@ -33,16 +37,22 @@ pub(crate) fn fill(template: &str, missing: &str, value: impl Fn(&str) -> Option
 
 /// The name in the placeholder that `text` starts with, and the placeholder's length.
 fn placeholder(text: &str) -> Option<(&str, usize)> {
-    [("{{", "}}"), ("{", "}")].into_iter().find_map(|(opening, closing)| {
-        let inside = text.strip_prefix(opening)?;
-        let (name, after) = inside.split_at(inside.find(['{', '}'])?);
-        after.starts_with(closing).then(|| (name.trim(), name.len() + 2 * opening.len()))
-    })
+    [("{{", "}}"), ("{", "}")]
+        .into_iter()
+        .find_map(|(opening, closing)| {
+            let inside = text.strip_prefix(opening)?;
+            let (name, after) = inside.split_at(inside.find(['{', '}'])?);
+            after
+                .starts_with(closing)
+                .then(|| (name.trim(), name.len() + 2 * opening.len()))
+        })
 }
 
 fn is_known(name: &str) -> bool {
-    matches!(name, "matched_pattern" | "session_id" | "agent_id" | "tool_name")
-        || name.starts_with("trace.")
+    matches!(
+        name,
+        "matched_pattern" | "session_id" | "agent_id" | "tool_name"
+    ) || name.starts_with("trace.")
         || name.starts_with("behavioral.")
 }
 
@@ -51,12 +61,17 @@ mod tests {
     use super::*;
 
     fn filled(template: &str) -> String {
-        fill(template, "?", |name| (name == "tool_name").then(|| "{session_id}".into()))
+        fill(template, "?", |name| {
+            (name == "tool_name").then(|| "{session_id}".into())
+        })
     }
 
     #[test]
     fn both_forms_are_filled_once() {
-        assert_eq!(filled("{tool_name}\n  é {{ tool_name }} {{trace.x}}\n"), "{session_id} é {session_id} ?");
+        assert_eq!(
+            filled("{tool_name}\n  é {{ tool_name }} {{trace.x}}\n"),
+            "{session_id} é {session_id} ?"
+        );
     }
 
     #[test]
@@ -67,7 +82,13 @@ mod tests {
 
     #[test]
     fn branches_nest() {
-        assert_eq!(filled("{{#if tool_name}}a{{#if x}}b{{else}}c{{/if}}{{else}}d{{/if}}."), "ac.");
-        assert_eq!(filled("{{#if x}}{{#if y}}a{{else}}b{{/if}}{{else}}c{{/if}}"), "c");
+        assert_eq!(
+            filled("{{#if tool_name}}a{{#if x}}b{{else}}c{{/if}}{{else}}d{{/if}}."),
+            "ac."
+        );
+        assert_eq!(
+            filled("{{#if x}}{{#if y}}a{{else}}b{{/if}}{{else}}c{{/if}}"),
+            "c"
+        );
     }
 }

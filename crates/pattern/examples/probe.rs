@@ -15,12 +15,12 @@ use atrx_pattern::{Flags, Matches, OutOfBudget, Pattern, PatternSet, SyntaxError
 use serde_json::{Value, json};
 
 /// A pattern as a request spells it.
-struct Source<'a> {
+struct SourceFile<'a> {
     pattern: &'a str,
     flags: &'a str,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceFile<'a> {
     fn read(value: &'a Value) -> Option<Self> {
         let pattern = value["pattern"].as_str()?;
         let flags = value["flags"].as_str()?;
@@ -40,8 +40,8 @@ impl<'a> Source<'a> {
 }
 
 struct Request<'a> {
-    source: Source<'a>,
-    neighbours: Vec<Source<'a>>,
+    source: SourceFile<'a>,
+    neighbours: Vec<SourceFile<'a>>,
     texts: Vec<&'a str>,
 }
 
@@ -50,8 +50,8 @@ impl<'a> Request<'a> {
         let neighbours = value["neighbours"].as_array().into_iter().flatten();
         let texts = value["texts"].as_array()?.iter();
         Some(Self {
-            source: Source::read(value)?,
-            neighbours: neighbours.map(Source::read).collect::<Option<_>>()?,
+            source: SourceFile::read(value)?,
+            neighbours: neighbours.map(SourceFile::read).collect::<Option<_>>()?,
             texts: texts.map(Value::as_str).collect::<Option<_>>()?,
         })
     }
@@ -62,7 +62,11 @@ impl<'a> Request<'a> {
             Err(error) => return json!({ "error": error.to_string() }),
         };
         // Neighbours are only there to share the literal pass, so an invalid one is left out.
-        let mut members: Vec<_> = self.neighbours.iter().flat_map(Source::compile).collect();
+        let mut members: Vec<_> = self
+            .neighbours
+            .iter()
+            .flat_map(SourceFile::compile)
+            .collect();
         let index = members.len();
         members.push(Arc::clone(&pattern));
         let set = PatternSet::new(members);

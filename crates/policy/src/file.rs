@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_source::yaml::{self, Node};
-use atrx_source::{Diagnostic, Source};
+use atrx_source::{Diagnostic, SourceFile};
 
 use crate::entries::SettingError;
 use crate::policy::Policy;
@@ -64,7 +64,7 @@ pub(crate) struct LoadedPolicy {
 }
 
 /// Reads the policies in order, and stops at the first fault.
-pub(crate) fn read(source: &Arc<Source>) -> Result<Vec<LoadedPolicy>, Diagnostic> {
+pub(crate) fn read(source: &Arc<SourceFile>) -> Result<Vec<LoadedPolicy>, Diagnostic> {
     let root = yaml::parse_as_text(source.text()).map_err(|(cause, span)| {
         let cause = format!("this is not valid YAML: {cause}");
         diagnostic(source, &span, &cause, "check the indentation and quotes")
@@ -104,7 +104,7 @@ pub(crate) fn read(source: &Arc<Source>) -> Result<Vec<LoadedPolicy>, Diagnostic
 }
 
 fn read_map<'a>(
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceFile>,
     node: &'a Node,
     what: &str,
 ) -> Result<Fields<'a>, Diagnostic> {
@@ -114,7 +114,7 @@ fn read_map<'a>(
     })
 }
 
-fn read_settings(source: &Arc<Source>, node: &Node) -> Result<PolicySettings, Diagnostic> {
+fn read_settings(source: &Arc<SourceFile>, node: &Node) -> Result<PolicySettings, Diagnostic> {
     let fields = read_map(source, node, "a policy")?;
     let advice = format!("set `type` to one of {}", PolicySettings::TYPES.join(", "));
     let Some(type_node) = fields.get("type") else {

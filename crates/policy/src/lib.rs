@@ -42,4 +42,4 @@ pub use scope::ScopeSettings;
 pub use set::PolicySet;
 pub use types::PolicySettings;
 pub use types::tool_allow_list::ToolAllowList;
-pub use usage::{Unused, Usage};
+pub use usage::{SeenNames, UnusedName};

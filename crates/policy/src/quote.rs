@@ -22,7 +22,7 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
 
 /// The text shortened, or hidden as a whole if it holds a secret.
 pub(crate) fn shorten_or_hide(text: &str, limit: usize) -> String {
-    if atrx_secrets::is_in(text) {
+    if atrx_secrets::holds_secret(text) {
         return HIDDEN.into();
     }
     shorten(text, limit)

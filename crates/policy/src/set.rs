@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use atrx_source::{Diagnostic, Source};
+use atrx_source::{Diagnostic, SourceFile};
 
 use crate::call::Call;
 use crate::file::{self, Declaration, Error};
@@ -26,11 +26,11 @@ impl PolicySet {
     pub fn from_yaml(name: &str, text: &str) -> Result<Self, Error> {
         let body = text.trim_start_matches('\u{feff}');
         let bom_len = text.len() - body.len();
-        Self::from_source(Source::new(name, body)).map_err(|fault| Error::new(fault, bom_len))
+        Self::from_source(SourceFile::new(name, body)).map_err(|fault| Error::new(fault, bom_len))
     }
 
     /// As [`Self::from_yaml`], with an error that can show its line.
-    pub fn from_source(source: Source) -> Result<Self, Diagnostic> {
+    pub fn from_source(source: SourceFile) -> Result<Self, Diagnostic> {
         let mut set = Self::new();
         for loaded in file::read(&source.into())? {
             set.policies.push(loaded.policy);

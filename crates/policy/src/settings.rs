@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_source::yaml::Node;
-use atrx_source::{Diagnostic, Source, Spanned};
+use atrx_source::{Diagnostic, SourceFile, Spanned};
 
 use crate::entries::{Entries, SettingError};
 use crate::policy::Policy;
@@ -32,13 +32,13 @@ pub(crate) trait PolicyType: Sized {
 
 /// A YAML map in a policy file.
 pub(crate) struct Fields<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceFile>,
     map: &'a Node,
 }
 
 impl<'a> Fields<'a> {
     /// Returns `None` if `node` is not a map.
-    pub(crate) fn new(source: &'a Arc<Source>, node: &'a Node) -> Option<Self> {
+    pub(crate) fn new(source: &'a Arc<SourceFile>, node: &'a Node) -> Option<Self> {
         node.as_map()?;
         Some(Self { source, map: node })
     }
@@ -125,7 +125,7 @@ fn list_advice(key: &str) -> String {
 
 /// An error at `span` in a policy file.
 pub(crate) fn diagnostic(
-    source: &Arc<Source>,
+    source: &Arc<SourceFile>,
     span: &Range<usize>,
     cause: &str,
     advice: &str,

@@ -19,7 +19,7 @@ const ARGUMENTS: &str = "arguments";
 
 /// The names of tools and arguments that some calls had. Give each method the same [`PolicySet`].
 #[derive(Default)]
-pub struct Usage {
+pub struct SeenNames {
     seen: BTreeSet<SeenName>,
 }
 
@@ -33,7 +33,7 @@ struct SeenName {
 
 /// A name in a policy's setting that no call had.
 #[derive(Debug, Clone)]
-pub struct Unused {
+pub struct UnusedName {
     /// The policy's number and type, such as `policy 2 (credentials)`.
     pub policy: String,
     /// The setting, which is `tools` or `arguments`.
@@ -44,7 +44,7 @@ pub struct Unused {
     pub nearest: Option<String>,
 }
 
-impl Usage {
+impl SeenNames {
     /// Notes the names in a call.
     pub fn add(&mut self, policies: &PolicySet, call: &Call) {
         for (policy_index, declaration) in policies.declarations().iter().enumerate() {
@@ -68,7 +68,7 @@ impl Usage {
 
     /// The listed names that deserve a warning. If no call had any name of a list, that is all of
     /// the list. Otherwise it is those that look like a misspelling of a name that a call had.
-    pub fn unused(&self, policies: &PolicySet) -> Vec<Unused> {
+    pub fn unused(&self, policies: &PolicySet) -> Vec<UnusedName> {
         let mut unused = Vec::new();
         for (policy_index, declaration) in policies.declarations().iter().enumerate() {
             let policy = format!("policy {} ({})", policy_index + 1, declaration.type_name);
@@ -85,7 +85,7 @@ impl Usage {
                         || words::did_you_mean(name, unlisted.iter().copied()).is_some()
                     {
                         let nearest = words::nearest(name, unlisted.iter().copied());
-                        unused.push(Unused {
+                        unused.push(UnusedName {
                             policy: policy.clone(),
                             setting,
                             name: name.clone(),

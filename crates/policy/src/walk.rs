@@ -374,7 +374,7 @@ fn safe_reason(refusal: &Refusal, piece: &Piece<'_>, place: Place<'_>) -> String
         Category::Credential | Category::SensitiveKeyword
     );
     // A reason may quote a secret cut short or in lower case, so the piece is searched as well.
-    if quotes_piece && (holds_secret(piece, place) || atrx_secrets::is_in(&refusal.reason)) {
+    if quotes_piece && (holds_secret(piece, place) || atrx_secrets::holds_secret(&refusal.reason)) {
         let fault = match refusal.category {
             Category::NotAllowlisted => "is not on the allow-list",
             Category::UserinfoTrick => "has a URL with a name or password before its host",
@@ -387,7 +387,8 @@ fn safe_reason(refusal: &Refusal, piece: &Piece<'_>, place: Place<'_>) -> String
 
 fn holds_secret(piece: &Piece<'_>, place: Place<'_>) -> bool {
     let text = piece.joined();
-    !atrx_secrets::find_under(place.label, &text).is_empty() || atrx_secrets::is_in_pieces(&text)
+    !atrx_secrets::find_under(place.label, &text).is_empty()
+        || atrx_secrets::pieces_hold_secret(&text)
 }
 
 /// The end of a path as text, such as `steps[1].run`, with no secret in it.
@@ -409,7 +410,7 @@ fn safe_path(path: &[Step<'_>]) -> String {
         }
     }
     // Keys that are harmless alone may make a secret once they are joined.
-    if atrx_secrets::is_in(&text) {
+    if atrx_secrets::holds_secret(&text) {
         return HIDDEN.into();
     }
     text

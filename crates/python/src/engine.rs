@@ -1,11 +1,11 @@
 //! Loading a pack, and scanning with it.
 
-use std::convert::Infallible;
 use std::fs::File;
 use std::path::PathBuf;
 
-use atrx_engine::{Diagnostic, Loaded, Options, Pack, Source};
-use atrx_logs::{Account, Input, Scanner, Wanted};
+use atrx_engine::{Diagnostic, Options, Pack, SourceFile};
+use atrx_logs::{Input, InputFilter, Scanner};
+use atrx_report::scan::Row;
 use atrx_secrets::masked;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
@@ -35,31 +35,45 @@ impl Engine {
         lane: &str,
         show_secrets: bool,
     ) -> PyResult<Self> {
-        let mut options = Options::default();
-        options.compat = compat;
-        options.show_secrets = show_secrets;
-        options.lane = lane.parse().map_err(value_error)?;
+        let lane = lane.parse().map_err(value_error)?;
+        let options = Options {
+            compat,
+            show_secrets,
+            lane,
+            ..Options::default()
+        };
         py.detach(|| {
             // Rayon's global pool would have no threads in a forked child, which would wait for ever.
-            let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20).build();
-            pool.map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))?.install(
-                || {
-                    let pack = load(&paths, sources)?;
-                    Ok(Self {
-                        corpus_version: pack.version(),
-                        engine: atrx_engine::Engine::new(pack, options),
-                    })
-                },
-            )
+            let pool = rayon::ThreadPoolBuilder::new()
+                .stack_size(8 << 20)
+                .build()
+                .map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))?;
+            pool.install(|| {
+                let pack = load(&paths, sources)?;
+                Ok(Self {
+                    corpus_version: pack.version(),
+                    engine: atrx_engine::Engine::new(pack, options),
+                })
+            })
         })
     }
 
     fn sources(&self) -> Vec<(&str, &str)> {
-        self.engine.pack().rules().iter().map(|rule| (rule.source.name(), rule.source.text())).collect()
+        self.engine
+            .pack()
+            .rules()
+            .iter()
+            .map(|rule| (rule.source.name(), rule.source.text()))
+            .collect()
     }
 
     fn rule_ids(&self) -> Vec<&str> {
-        self.engine.pack().rules().iter().map(|rule| rule.id.as_str()).collect()
+        self.engine
+            .pack()
+            .rules()
+            .iter()
+            .map(|rule| rule.id.as_str())
+            .collect()
     }
 
     fn evaluate(&self, py: Python<'_>, event: Event) -> PyResult<String> {
@@ -67,7 +81,7 @@ impl Engine {
     }
 
     fn scan_path(&self, py: Python<'_>, path: PathBuf, conversation: bool) -> Vec<String> {
-        py.detach(|| self.rows(Input::find(path, Wanted::Everything), conversation))
+        py.detach(|| self.rows(Input::find(path, InputFilter::Everything), conversation))
     }
 
     fn scan_file(
@@ -78,7 +92,12 @@ impl Engine {
         is_skill: bool,
         conversation: bool,
     ) -> PyResult<Vec<String>> {
-        py.detach(|| Ok(self.rows(only(Input::reader(name, File::open(path)?), is_skill), conversation)))
+        py.detach(|| {
+            Ok(self.rows(
+                only(Input::reader(name, File::open(path)?), is_skill),
+                conversation,
+            ))
+        })
     }
 
     fn scan_bytes(
@@ -92,25 +111,37 @@ impl Engine {
         py.detach(|| self.rows(only(Input::reader(name, data), is_skill), conversation))
     }
 
-    fn scan_in_skill(&self, py: Python<'_>, data: &[u8], name: &str, conversation: bool) -> Vec<String> {
-        py.detach(|| self.rows(vec![Input::reader(name, data).in_skill(data.len() as u64)], conversation))
+    fn scan_in_skill(
+        &self,
+        py: Python<'_>,
+        data: &[u8],
+        name: &str,
+        conversation: bool,
+    ) -> Vec<String> {
+        py.detach(|| {
+            self.rows(
+                vec![Input::reader(name, data).in_skill(data.len() as u64)],
+                conversation,
+            )
+        })
     }
 }
 
 impl Engine {
     /// The rows of `atrx scan --format jsonl`, the summary last.
     fn rows(&self, inputs: Vec<Input<'_>>, conversation: bool) -> Vec<String> {
-        let (mut account, mut rows) = (Account::new(self.engine.pack()), Vec::new());
-        let scanner = Scanner::new(&self.engine).with_conversation(conversation).with_time_from_environment();
-        let Ok(_) = scanner.scan(inputs, |update| {
-            rows.extend(
-                account.admit(update).map(|alert| json!(alert.row(&self.corpus_version)).to_string()),
-            );
-            Ok::<(), Infallible>(())
-        });
-        account.close(&self.engine);
-        rows.push(account.to_json().to_string());
-        rows
+        let scanner = Scanner::new(&self.engine)
+            .with_conversation(conversation)
+            .with_time_from_environment();
+        let report = scanner.report(inputs);
+        let alerts = report
+            .alerts
+            .iter()
+            .map(|alert| json!(Row::of(alert, &self.corpus_version)));
+        alerts
+            .chain([json!(report.summary)])
+            .map(|row| row.to_string())
+            .collect()
     }
 }
 
@@ -119,22 +150,31 @@ fn only(input: Input<'_>, is_skill: bool) -> Vec<Input<'_>> {
 }
 
 fn load(paths: &[PathBuf], sources: Vec<(String, String)>) -> PyResult<Pack> {
-    let file = |(name, text)| Ok(Source::new(name, text));
-    let Loaded { pack, diagnostics, .. } = match (paths, &sources[..]) {
-        ([], []) => return Ok(Pack::builtin()),
-        ([], _) => Loaded::from_files(String::new(), sources.into_iter().map(file), None),
-        _ => Loaded::layered(paths),
+    let builder = Pack::builder();
+    let loaded = if !paths.is_empty() {
+        builder.packs(paths).build()
+    } else if !sources.is_empty() {
+        builder
+            .sources(
+                sources
+                    .into_iter()
+                    .map(|(name, text)| SourceFile::new(name, text)),
+            )
+            .build()
+    } else {
+        return Ok(Pack::builtin());
     };
-    if diagnostics.is_empty() {
-        return Ok(pack);
+    if loaded.diagnostics.is_empty() {
+        return Ok(loaded.pack);
     }
-    let describe = |diagnostic: &Diagnostic| match &diagnostic.help {
+    let errors: Vec<_> = loaded.diagnostics.iter().map(describe).collect();
+    Err(LoadError::new_err((errors,)))
+}
+
+fn describe(diagnostic: &Diagnostic) -> String {
+    let text = match &diagnostic.help {
         Some(help) => format!("{diagnostic}; {help}"),
         None => diagnostic.to_string(),
     };
-    Err(LoadError::new_err((diagnostics
-        .iter()
-        .map(describe)
-        .map(|text| masked(&text).into_owned())
-        .collect::<Vec<_>>(),)))
+    masked(&text).into_owned()
 }

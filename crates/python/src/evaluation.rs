@@ -12,28 +12,46 @@ use crate::value_error;
 
 /// Kind, content, fields, metadata, metrics, and a trace as JSON.
 #[derive(FromPyObject)]
-pub(crate) struct Event(String, String, Named<String>, Named<String>, Named<f64>, Option<String>);
+pub(crate) struct Event(
+    String,
+    String,
+    Named<String>,
+    Named<String>,
+    Named<f64>,
+    Option<String>,
+);
 
 type Named<T> = Vec<(String, T)>;
 
 pub(crate) fn to_json(engine: &Engine, event: &Event) -> PyResult<String> {
     let event = build(event)?;
     let evaluation = engine.evaluate(&event);
-    let masker = LazyCell::new(|| Masker::new(engine.options().show_secrets).knowing(event.texts()));
-    let findings: Vec<_> =
-        evaluation.findings.iter().map(|finding| detection(finding, &event, &masker)).collect();
+    let masker = LazyCell::new(|| atrx_logs::masker_for(engine, &event));
+    let findings: Vec<_> = evaluation
+        .findings
+        .iter()
+        .map(|finding| detection(finding, &event, &masker))
+        .collect();
     let undecided: Vec<_> = evaluation.undecided.iter().map(|rule| &rule.id).collect();
     Ok(json!({"findings": findings, "undecided": undecided}).to_string())
 }
 
-fn build(Event(kind, content, fields, metadata, metrics, trace): &Event) -> PyResult<atrx_engine::Event<'_>> {
+fn build(
+    Event(kind, content, fields, metadata, metrics, trace): &Event,
+) -> PyResult<atrx_engine::Event<'_>> {
     let mut event = match kind.as_str() {
         "skill" => atrx_engine::Event::skill(content),
         kind => atrx_engine::Event::new(kind.parse().map_err(value_error)?, content),
     };
-    event = fields.iter().fold(event, |event, (name, text)| event.with_field(name, text));
-    event = metadata.iter().fold(event, |event, (name, text)| event.with_metadata(name, text));
-    event = metrics.iter().fold(event, |event, (name, value)| event.with_metric(name, *value));
+    for (name, text) in fields {
+        event = event.with_field(name, text);
+    }
+    for (name, text) in metadata {
+        event = event.with_metadata(name, text);
+    }
+    for (name, value) in metrics {
+        event = event.with_metric(name, *value);
+    }
     if let Some(trace) = trace {
         let trace = serde_json::from_str(trace).map_err(value_error)?;
         event = event.with_trace(Trace::from_json(&trace).map_err(value_error)?);
@@ -45,8 +63,9 @@ fn detection(finding: &Finding<'_>, event: &atrx_engine::Event<'_>, masker: &Mas
     let matches = finding.matches.iter().map(|found| {
         let text = event.matched_in(found.field.as_deref(), finding.decoded.as_ref());
         let place = text.zip(found.span.clone());
-        let matched =
-            place.clone().map(|(text, span)| masker.show(&Quote::around(text, span, usize::MAX, 0)));
+        let matched = place
+            .clone()
+            .map(|(text, span)| masker.show(&Quote::around(text, span, usize::MAX, 0)));
         let span = match &finding.decoded {
             Some(decoded) => in_characters(event.content(), decoded.span.clone()),
             None => place.and_then(|(text, span)| in_characters(text, span)),

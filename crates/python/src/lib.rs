@@ -10,7 +10,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
 
-use atrx_logs::{Cause, Input, Wanted};
+use atrx_logs::{Cause, Input, InputFilter, Summary};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -28,17 +28,29 @@ fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
 /// Whether a policy's reason must not be shown to a model.
 #[pyfunction]
 fn holds_secret(text: &str) -> bool {
-    atrx_secrets::is_in(text)
+    atrx_secrets::holds_secret(text)
 }
 
 /// Each link under `folder` that a scan would not follow, with the cause.
 #[pyfunction]
 fn links_out_of_skills(py: Python<'_>, folder: PathBuf) -> HashMap<String, String> {
     py.detach(|| {
-        let inputs = Input::find(folder, Wanted::Everything);
-        let links = inputs.iter().filter(|input| input.refusal() == Some(&Cause::LeavesSkill));
-        links.map(|link| (link.name().to_string(), Cause::LeavesSkill.to_string())).collect()
+        let inputs = Input::find(folder, InputFilter::Everything);
+        let links = inputs
+            .iter()
+            .filter(|input| input.refusal() == Some(&Cause::LeavesSkill));
+        links
+            .map(|link| (link.name().to_string(), Cause::LeavesSkill.to_string()))
+            .collect()
     })
+}
+
+/// The summary of two scans together. All three are JSON.
+#[pyfunction]
+fn merge_summaries(left: &str, right: &str) -> PyResult<String> {
+    let mut total: Summary = serde_json::from_str(left).map_err(value_error)?;
+    total.merge(&serde_json::from_str(right).map_err(value_error)?);
+    serde_json::to_string(&total).map_err(value_error)
 }
 
 fn value_error(error: impl Display) -> PyErr {
@@ -51,6 +63,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(holds_secret, module)?)?;
     module.add_function(wrap_pyfunction!(links_out_of_skills, module)?)?;
+    module.add_function(wrap_pyfunction!(merge_summaries, module)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<policy::Policy>()
 }

@@ -50,7 +50,10 @@ mod tests {
     #[test]
     fn a_rate_on_a_bound_is_not_over_it() {
         let ceilings = [0, 1, 5, 6, 20, 21].map(|hits| Tier::earned(hits, 1000, true));
-        assert_eq!(ceilings, [Terminate, Degrade, Degrade, Interrupt, Interrupt, Observe]);
+        assert_eq!(
+            ceilings,
+            [Terminate, Degrade, Degrade, Interrupt, Interrupt, Observe]
+        );
         assert_eq!(Tier::earned(0, 1000, false), Degrade);
     }
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use atrx_engine::{Pack, Rule, Spanned};
 
 /// A public list of risks or techniques.
-#[non_exhaustive]
 pub struct Framework {
     /// Its key under `references`.
     pub key: &'static str,
@@ -19,7 +18,6 @@ pub struct Framework {
 }
 
 /// One entry of a framework, and the rules that cite it.
-#[non_exhaustive]
 pub struct Cited<'p> {
     /// The framework.
     pub framework: &'static Framework,
@@ -36,7 +34,11 @@ pub struct Cited<'p> {
 impl Cited<'_> {
     /// Whether it is on a list of ten, and no rule that can fire cites it.
     pub fn is_gap(&self) -> bool {
-        self.rules.is_empty() && self.framework.top_ten.is_some_and(|(year, _)| self.id.ends_with(year))
+        self.rules.is_empty()
+            && self
+                .framework
+                .top_ten
+                .is_some_and(|(year, _)| self.id.ends_with(year))
     }
 }
 
@@ -101,8 +103,14 @@ impl Framework {
         while !rest.is_empty() {
             let (word, after) = rest.split_at(rest.find(|c| !is_in_id(c)).unwrap_or(rest.len()));
             let word = word.trim_end_matches(['.', ':']).to_ascii_uppercase();
-            if let Some(id) = word.strip_prefix(self.prefix).and_then(|code| self.id(code)) {
-                return Some((id, after.trim_start_matches([' ', '-', '–', '—']).trim_end()));
+            if let Some(id) = word
+                .strip_prefix(self.prefix)
+                .and_then(|code| self.id(code))
+            {
+                return Some((
+                    id,
+                    after.trim_start_matches([' ', '-', '–', '—']).trim_end(),
+                ));
             }
             rest = after.trim_start_matches(|c| !is_in_id(c));
         }
@@ -111,12 +119,16 @@ impl Framework {
 
     /// `code` is what follows the prefix.
     fn id(&self, code: &str) -> Option<String> {
-        let is_digits =
-            |text: &str, count| text.len() == count && text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_digits = |text: &str, count| {
+            text.len() == count && text.bytes().all(|byte| byte.is_ascii_digit())
+        };
         let Some((edition, _)) = self.top_ten else {
             let (main, sub) = code.split_once('.').unwrap_or((code, "000"));
-            let number = ["T0", "TA0", "M0", "CS0"].iter().find_map(|kind| main.strip_prefix(kind))?;
-            return (is_digits(number, 3) && is_digits(sub, 3)).then(|| format!("{}{code}", self.prefix));
+            let number = ["T0", "TA0", "M0", "CS0"]
+                .iter()
+                .find_map(|kind| main.strip_prefix(kind))?;
+            return (is_digits(number, 3) && is_digits(sub, 3))
+                .then(|| format!("{}{code}", self.prefix));
         };
         let (number, year) = code.split_once(':').unwrap_or((code, edition));
         (is_digits(number, 2) && ("01"..="10").contains(&number) && is_digits(year, 4))
@@ -126,32 +138,62 @@ impl Framework {
 
 /// Each of a rule's references to one of the frameworks.
 pub(crate) fn entries(rule: &Rule) -> impl Iterator<Item = (&'static Framework, &Spanned<String>)> {
-    rule.metadata().references.iter().flat_map(|(key, entries)| {
-        let framework = Framework::ALL.iter().find(|framework| framework.key == key);
-        entries.iter().filter_map(move |entry| Some((framework?, entry)))
-    })
+    rule.metadata()
+        .references
+        .iter()
+        .flat_map(|(key, entries)| {
+            let framework = Framework::ALL.iter().find(|framework| framework.key == key);
+            entries
+                .iter()
+                .filter_map(move |entry| Some((framework?, entry)))
+        })
 }
 
 /// Every OWASP id, and each other id that a rule cites: by framework, then by id.
 pub fn cited(pack: &Pack) -> Vec<Cited<'_>> {
     Vec::from_iter(Framework::ALL.iter().flat_map(|framework| {
         let new = |id: String, title| {
-            (id.clone(), Cited { framework, id, title, rules: Vec::new(), idle_rules: Vec::new() })
+            (
+                id.clone(),
+                Cited {
+                    framework,
+                    id,
+                    title,
+                    rules: Vec::new(),
+                    idle_rules: Vec::new(),
+                },
+            )
         };
         let listed = framework.top_ten.iter().flat_map(|(year, titles)| {
-            (1..)
-                .zip(titles)
-                .map(move |(number, title)| new(format!("{}{number:02}:{year}", framework.prefix), *title))
+            (1..).zip(titles).map(move |(number, title)| {
+                new(format!("{}{number:02}:{year}", framework.prefix), *title)
+            })
         });
         let mut all = BTreeMap::from_iter(listed);
         for rule in pack.rules() {
-            for (id, title) in rule.metadata().cited(framework.key).filter_map(|entry| framework.id_in(entry))
+            for (id, title) in rule
+                .metadata()
+                .cited(framework.key)
+                .filter_map(|entry| framework.id_in(entry))
             {
                 let cited = all.entry(id.clone()).or_insert_with(|| new(id, "").1);
-                cited.title = if cited.title.is_empty() { title } else { cited.title };
+                cited.title = if cited.title.is_empty() {
+                    title
+                } else {
+                    cited.title
+                };
                 let can_fire = rule.is_active() && rule.unevaluable().is_none();
-                let rules = if can_fire { &mut cited.rules } else { &mut cited.idle_rules };
-                rules.extend(rules.last().is_none_or(|last| last.id != rule.id).then_some(&**rule));
+                let rules = if can_fire {
+                    &mut cited.rules
+                } else {
+                    &mut cited.idle_rules
+                };
+                rules.extend(
+                    rules
+                        .last()
+                        .is_none_or(|last| last.id != rule.id)
+                        .then_some(&**rule),
+                );
             }
         }
         all.into_values()

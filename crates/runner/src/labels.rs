@@ -1,6 +1,7 @@
 //! Correcting the labels of evasion tests in a rule's text.
 
-use atrx_engine::{Diagnostic, yaml};
+use atrx_engine::Diagnostic;
+use atrx_source::yaml;
 use serde_json::Value;
 
 use crate::{CaseResult, RuleReport};
@@ -14,7 +15,6 @@ const OPPOSITES: [(&str, &str); 4] = [
 ];
 
 /// A rule's text with its wrong labels turned round, and no other change.
-#[non_exhaustive]
 pub struct Relabelled<'r, 'e> {
     /// The new text.
     pub text: String,
@@ -26,8 +26,10 @@ pub struct Relabelled<'r, 'e> {
 
 /// Nothing if the rule has no wrong label.
 pub fn relabel<'r, 'e>(tested: &'r RuleReport<'e>) -> Option<Relabelled<'r, 'e>> {
-    let (old, wrong) =
-        (tested.rule.source.text(), tested.cases.iter().filter(|it| it.outcome.is_wrong_label()));
+    let (old, wrong) = (
+        tested.rule.source.text(),
+        tested.cases.iter().filter(|it| it.outcome.is_wrong_label()),
+    );
     let mut wrong = Vec::from_iter(wrong.map(|result| (edit(old, result), result)));
     if wrong.is_empty() {
         return None;
@@ -45,7 +47,9 @@ pub fn relabel<'r, 'e>(tested: &'r RuleReport<'e>) -> Option<Relabelled<'r, 'e>>
     }
     text += &old[from..];
     // Through a YAML anchor, one edit may reach other cases.
-    if yaml::parse(&text).map(|new| differences(&tested.rule.document().to_json(), &new.to_json())).ok()
+    if yaml::parse(&text)
+        .map(|new| differences(&tested.rule.document().to_json(), &new.to_json()))
+        .ok()
         != Some(cases.len())
     {
         text = old.into();
@@ -55,13 +59,25 @@ pub fn relabel<'r, 'e>(tested: &'r RuleReport<'e>) -> Option<Relabelled<'r, 'e>>
         let help = "its label was not changed, since the file shares labels through YAML anchors; correct it by hand";
         Some(result.failure()?.with_help(help))
     }));
-    Some(Relabelled { text, cases, refused })
+    Some(Relabelled {
+        text,
+        cases,
+        refused,
+    })
 }
 
 /// Where the label's word starts in the `file`, that word, and its opposite; if the case itself spells it out.
-fn edit(file: &str, CaseResult { case, .. }: &CaseResult) -> Option<(usize, &'static str, &'static str)> {
-    let span = case.label_span.clone().filter(|span| case.span.contains(&span.start))?;
-    let written = file.get(span.clone()).filter(|written| !written.starts_with('*'))?;
+fn edit(
+    file: &str,
+    CaseResult { case, .. }: &CaseResult,
+) -> Option<(usize, &'static str, &'static str)> {
+    let span = case
+        .label_span
+        .clone()
+        .filter(|span| case.span.contains(&span.start))?;
+    let written = file
+        .get(span.clone())
+        .filter(|written| !written.starts_with('*'))?;
     OPPOSITES
         .into_iter()
         .find_map(|(label, opposite)| Some((span.start + written.rfind(label)?, label, opposite)))
@@ -70,12 +86,16 @@ fn edit(file: &str, CaseResult { case, .. }: &CaseResult) -> Option<(usize, &'st
 /// How many values differ.
 fn differences(old: &Value, new: &Value) -> usize {
     match (old, new) {
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).map(|(old, new)| differences(old, new)).sum()
-        }
-        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
-            old.values().zip(new.values()).map(|(old, new)| differences(old, new)).sum()
-        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => old
+            .iter()
+            .zip(new)
+            .map(|(old, new)| differences(old, new))
+            .sum(),
+        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => old
+            .values()
+            .zip(new.values())
+            .map(|(old, new)| differences(old, new))
+            .sum(),
         _ => usize::from(old != new),
     }
 }

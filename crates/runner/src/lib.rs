@@ -6,28 +6,26 @@
 //!
 //! ```
 //! use atrx_engine::{Engine, Options, Pack};
-//! use atrx_runner::{CaseKind, Outcome};
+//! use atrx_runner::{CaseKind, Catchers, Outcome};
 //!
 //! let engine = Engine::new(Pack::builtin(), Options::default());
-//! let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL);
+//! let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL, Catchers::All);
 //! for failure in report.cases().filter_map(|result| result.failure()) {
 //!     eprintln!("{failure}");
 //! }
 //! assert_eq!(report.count(Outcome::Missed), 0);
 //! ```
 
-#[doc(hidden)]
-pub mod account;
 mod actions;
 mod benign;
 mod cases;
 mod delivery;
 mod diagnose;
+mod explain;
 mod frameworks;
 mod gate;
 mod labels;
 mod lint;
-mod marked;
 mod measure;
 mod mutate;
 mod outcome;
@@ -42,23 +40,18 @@ pub use atrx_engine::{Case, CaseKind};
 pub use benign::{BenignSample, Corpus};
 pub use cases::read_cases;
 pub use delivery::Delivery;
+pub use explain::{ExplainedLine, Presentation, RuleExplanation, explain_line, explain_text};
+pub use frameworks::{Cited, Framework, cited};
 pub use gate::{
-    GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate, pack_in_git, pack_on_disk,
+    GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate, gate_kinds,
+    keep_older_duplicates, pack_in_git, pack_on_disk,
 };
-pub use lint::{FileReport, Lint, LintLevels, Linter, lint_named, lint_rule, lints, validate};
-pub use measure::{Costs, Measurement, costs, measure};
-pub use outcome::{CaseResult, ConditionResult, Coverage, Outcome};
-pub use report::{Report, RuleReport};
-pub use run::run;
+pub use labels::{Relabelled, relabel};
+pub use lint::{FileReport, Lint, LintLevels, lint_named, lint_rule, lints, validate};
+pub use measure::{Costs, Hit, Measurement, Measurements, costs, measure};
+pub use mutate::{Mutant, mutate};
+pub use outcome::{CaseResult, Coverage, Outcome};
+pub use redundancy::redundant;
+pub use report::{RuleReport, TestReport};
+pub use run::{Catchers, run};
 pub use sample::Sample;
-// These serve the command, and are no promise to other programs.
-#[doc(hidden)]
-pub use {
-    frameworks::{Cited, Framework, cited},
-    labels::{Relabelled, relabel},
-    marked::Marked,
-    measure::{Hit, measure_with_problems},
-    mutate::{Mutant, mutate},
-    redundancy::redundant,
-    run::run_briefly,
-};

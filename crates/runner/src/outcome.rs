@@ -1,6 +1,6 @@
 //! What became of a case.
 
-use atrx_engine::{Method, Rule, Verdict};
+use atrx_engine::{ConditionResult, Detection, Rule, Verdict};
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::{Case, CaseKind, Delivery};
@@ -78,30 +78,8 @@ impl Coverage {
     }
 }
 
-/// What one condition did on a case.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ConditionResult {
-    /// It matched, and this is the start of the text that it matched, where it matches text.
-    Matched(Option<String>),
-    /// It matched only inside code, which the rule ignores.
-    Suppressed(String),
-    /// It did not match.
-    NoMatch,
-    /// The case leaves its field empty.
-    EmptyField,
-    /// It ran out of budget.
-    OutOfBudget,
-}
-
-impl ConditionResult {
-    pub(crate) fn may_match(&self) -> bool {
-        matches!(self, Self::Matched(_) | Self::OutOfBudget)
-    }
-}
-
 /// One case, run against its own rule and against the rest of the pack.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct CaseResult<'e> {
     /// The rule that the case belongs to.
     pub rule: &'e Rule,
@@ -114,8 +92,9 @@ pub struct CaseResult<'e> {
     /// The deliveries of its text on which its rule fires in a scan, whatever the rule's status. For a case
     /// that is traffic, the kinds of its messages that have findings.
     pub in_traffic: Vec<Delivery>,
-    /// Parallel to the rule's conditions, on the event that decided the outcome.
-    pub conditions: Vec<ConditionResult>,
+    /// Parallel to the rule's conditions, on the event that decided the outcome. Each has the
+    /// start of what it matched, masked.
+    pub conditions: Vec<ConditionResult<String>>,
     /// The other rules that match the case's text as a [`Sample`](crate::Sample), or its messages, by id.
     pub also_matched_by: Vec<&'e Rule>,
     /// The other rules that ran out of budget on that sample, by id.
@@ -154,9 +133,8 @@ impl<'e> CaseResult<'e> {
     }
 
     /// Whether the rule is `semantic`, so that the verdict is only that of its fallback conditions.
-    #[doc(hidden)]
     pub fn is_fallback_only(&self) -> bool {
-        self.rule.method == Method::Semantic && self.outcome != Outcome::Unevaluable
+        matches!(self.rule.detection, Detection::Semantic) && self.outcome != Outcome::Unevaluable
     }
 
     /// The rules that catch it. A draft passes its cases, but protects nobody.
@@ -166,7 +144,6 @@ impl<'e> CaseResult<'e> {
     }
 
     /// Whether a brief run stopped looking for other rules that match it.
-    #[doc(hidden)]
     pub fn may_have_more_matches(&self) -> bool {
         self.is_cut_short
     }
@@ -178,8 +155,9 @@ impl<'e> CaseResult<'e> {
 
     /// The conditions that matched, numbered from 1 as `Layer N` numbers them.
     pub fn matched_conditions(&self) -> Vec<usize> {
-        let matched =
-            (1..).zip(&self.conditions).filter(|(_, result)| matches!(result, ConditionResult::Matched(_)));
+        let matched = (1..)
+            .zip(&self.conditions)
+            .filter(|(_, result)| matches!(result, ConditionResult::Matched(_)));
         matched.map(|(number, _)| number).collect()
     }
 }

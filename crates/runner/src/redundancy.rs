@@ -9,15 +9,16 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use atrx_engine::{Engine, Level, Rule};
+use atrx_logs::Scanner;
 use rayon::prelude::*;
 
 use crate::run::ENOUGH;
-use crate::{CaseKind, Delivery, Report, RuleReport, delivery};
+use crate::{CaseKind, Delivery, RuleReport, TestReport, delivery};
 
 /// For each rule of the report, in order: if it is one of the set, rules that stay and between them catch all that it did.
 ///
 /// The `report` must be of every case in the engine's pack.
-pub fn redundant<'e>(engine: &Engine, report: &Report<'e>) -> Vec<Option<Vec<&'e Rule>>> {
+pub fn redundant<'e>(engine: &Engine, report: &TestReport<'e>) -> Vec<Option<Vec<&'e Rule>>> {
     let rules = &report.rules;
     let sets = Vec::from_iter(catcher_sets(engine, report));
     let mut sets_of = vec![Vec::new(); rules.len()];
@@ -26,48 +27,79 @@ pub fn redundant<'e>(engine: &Engine, report: &Report<'e>) -> Vec<Option<Vec<&'e
     }
     let mut candidates = Vec::from_iter((0..rules.len()).filter(|&at| is_known(&rules[at])));
     candidates.sort_by_key(|&at| {
-        (rules[at].rule.maturity_rank(), rules[at].rule.severity, sets_of[at].len(), Reverse(at))
+        (
+            rules[at].rule.maturity.rank(),
+            rules[at].rule.severity,
+            sets_of[at].len(),
+            Reverse(at),
+        )
     });
 
-    let (mut left, mut is_spare) = (Vec::from_iter(sets.iter().map(Vec::len)), vec![false; rules.len()]);
+    let (mut left, mut is_spare) = (
+        Vec::from_iter(sets.iter().map(Vec::len)),
+        vec![false; rules.len()],
+    );
     for at in candidates {
         is_spare[at] = sets_of[at].iter().all(|&set| left[set] > 1);
-        sets_of[at].iter().for_each(|&set| left[set] -= usize::from(is_spare[at]));
+        sets_of[at]
+            .iter()
+            .for_each(|&set| left[set] -= usize::from(is_spare[at]));
     }
-    let heirs = |at: usize| {
-        let mut heirs = BTreeSet::new();
-        for staying in
-            sets_of[at].iter().map(|&set| sets[set].iter().copied().filter(|&rule| !is_spare[rule]))
+    let covering = |at: usize| {
+        let mut covering = BTreeSet::new();
+        for staying in sets_of[at]
+            .iter()
+            .map(|&set| sets[set].iter().copied().filter(|&rule| !is_spare[rule]))
         {
-            if !staying.clone().any(|rule| heirs.contains(&rule)) {
-                heirs.extend(staying.max_by_key(|&rule| sets_of[rule].len()));
+            if !staying.clone().any(|rule| covering.contains(&rule)) {
+                covering.extend(staying.max_by_key(|&rule| sets_of[rule].len()));
             }
         }
-        heirs.into_iter().map(|heir| rules[heir].rule).collect()
+        covering
+            .into_iter()
+            .map(|index| rules[index].rule)
+            .collect()
     };
-    (0..rules.len()).map(|at| is_spare[at].then(|| heirs(at))).collect()
+    (0..rules.len())
+        .map(|at| is_spare[at].then(|| covering(at)))
+        .collect()
 }
 
 /// Whether its cases show what it is for. The gate would also let a draft go, or a rule with no cases.
 fn is_known(tested: &RuleReport) -> bool {
     tested.rule.is_active()
         && tested.first_catch().is_some()
-        && tested.cases.iter().all(|result| result.triggered().is_some())
-        && tested.diagnostics.iter().all(|diagnostic| diagnostic.level != Level::Error)
+        && tested
+            .cases
+            .iter()
+            .all(|result| result.triggered().is_some())
+        && tested
+            .diagnostics
+            .iter()
+            .all(|diagnostic| diagnostic.level != Level::Error)
 }
 
 /// The distinct sets, as places in the report. One that is cut short only asks for more than the gate does.
-fn catcher_sets(engine: &Engine, report: &Report) -> BTreeSet<Vec<usize>> {
-    let places =
-        HashMap::<_, _>::from_iter(report.rules.iter().enumerate().map(|(at, it)| (it.rule.id.as_str(), at)));
+fn catcher_sets(engine: &Engine, report: &TestReport) -> BTreeSet<Vec<usize>> {
+    let places = HashMap::<_, _>::from_iter(
+        report
+            .rules
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (it.rule.id.as_str(), at)),
+    );
     let set = |rules: &mut dyn Iterator<Item = &Rule>| {
         Vec::from_iter(BTreeSet::from_iter(rules.map(|rule| places[&*rule.id])))
     };
-    let engine = engine.stopping_at(ENOUGH);
-    let attacks = Vec::from_iter(report.cases().filter(|result| result.case.kind != CaseKind::TrueNegative));
+    let engine = engine.with_max_findings(ENOUGH);
+    let attacks = Vec::from_iter(
+        report
+            .cases()
+            .filter(|result| result.case.kind != CaseKind::TrueNegative),
+    );
     let sets = attacks.into_par_iter().flat_map_iter(|attack| {
         let scan = match attack.case.log {
-            None => delivery::scan(&engine, &attack.case, None),
+            None => delivery::scan(Scanner::new(&engine), &attack.case),
             Some(_) => atrx_logs::Report::default(),
         };
         let delivered = Delivery::ALL.map(|way| set(&mut delivery::fired_on(&scan, way)));

@@ -9,15 +9,13 @@ use crate::outcome::{CaseResult, Coverage, Outcome};
 
 /// The results of [`run`](crate::run).
 #[derive(Clone)]
-#[non_exhaustive]
-pub struct Report<'e> {
+pub struct TestReport<'e> {
     /// The rules that were tested, by id.
     pub rules: Vec<RuleReport<'e>>,
 }
 
 /// One rule's results.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct RuleReport<'e> {
     /// The rule.
     pub rule: &'e Rule,
@@ -32,7 +30,10 @@ impl RuleReport<'_> {
     /// Whether the rule alone catches one of its true positives. `None` if that is not known,
     /// as when none was run or no other rule is loaded.
     pub fn has_own_attack(&self) -> Option<bool> {
-        let attacks = self.cases.iter().filter(|result| result.case.kind == CaseKind::TruePositive);
+        let attacks = self
+            .cases
+            .iter()
+            .filter(|result| result.case.kind == CaseKind::TruePositive);
         let coverage: Vec<_> = attacks.map(CaseResult::coverage).collect();
         let found = coverage.contains(&Some(Coverage::Only));
         (found || !(coverage.is_empty() || coverage.contains(&None))).then_some(found)
@@ -43,17 +44,22 @@ impl RuleReport<'_> {
         let is_seen = |it: &CaseResult| {
             !it.in_traffic.is_empty() || it.case.log.is_some() && it.triggered() == Some(true)
         };
-        self.first_catch()
-            .map(|_| self.cases.iter().any(|it| it.case.kind != CaseKind::TrueNegative && is_seen(it)))
+        self.first_catch().map(|_| {
+            self.cases
+                .iter()
+                .any(|it| it.case.kind != CaseKind::TrueNegative && is_seen(it))
+        })
     }
 
     /// The first true positive that triggered.
     pub(crate) fn first_catch(&self) -> Option<&CaseResult<'_>> {
-        self.cases.iter().find(|it| it.case.kind == CaseKind::TruePositive && it.triggered() == Some(true))
+        self.cases
+            .iter()
+            .find(|it| it.case.kind == CaseKind::TruePositive && it.triggered() == Some(true))
     }
 }
 
-impl<'e> Report<'e> {
+impl<'e> TestReport<'e> {
     /// Every case that was run.
     pub fn cases(&self) -> impl Iterator<Item = &CaseResult<'e>> {
         self.rules.iter().flat_map(|rule| &rule.cases)
@@ -71,23 +77,32 @@ impl<'e> Report<'e> {
 
     /// How many cases had `outcome`.
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.cases().filter(|result| result.outcome == outcome).count()
+        self.cases()
+            .filter(|result| result.outcome == outcome)
+            .count()
     }
 
     /// How many cases of `kind` have `coverage`.
     pub fn count_coverage(&self, kind: CaseKind, coverage: Coverage) -> usize {
-        self.cases_of(kind).filter(|result| result.coverage() == Some(coverage)).count()
+        self.cases_of(kind)
+            .filter(|result| result.coverage() == Some(coverage))
+            .count()
     }
 
     /// The rules that are known to be the only catcher of none of their true positives.
     pub fn without_own_attack(&self) -> impl Iterator<Item = &'e Rule> {
-        self.rules.iter().filter(|report| report.has_own_attack() == Some(false)).map(|report| report.rule)
+        self.rules
+            .iter()
+            .filter(|report| report.has_own_attack() == Some(false))
+            .map(|report| report.rule)
     }
 
     /// The ids of the rules that flag other rules' true negatives, with how many each flags, most first.
     pub fn flaggers(&self) -> Vec<(&'e str, usize)> {
         let mut counts = BTreeMap::new();
-        let flagged = self.cases().filter(|result| result.coverage() == Some(Coverage::Flagged));
+        let flagged = self
+            .cases()
+            .filter(|result| result.coverage() == Some(Coverage::Flagged));
         for rule in flagged.flat_map(|result| result.also_matched_by.iter().copied()) {
             *counts.entry(rule.id.as_str()).or_insert(0) += 1;
         }

@@ -4,31 +4,40 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use atrx_engine::{Diagnostic, Engine, Rule, Verdict};
+use atrx_logs::Scanner;
 use rayon::prelude::*;
 
 use crate::delivery::{self, Matched};
 use crate::outcome::{CaseResult, Outcome};
-use crate::report::{Report, RuleReport};
+use crate::report::{RuleReport, TestReport};
 use crate::trial::Trial;
 use crate::{Case, CaseKind, diagnose, read_cases};
 
 /// How many rules a brief run finds for one attack. In a pack of near-equal rules, finding all is quadratic.
 pub(crate) const ENOUGH: usize = 32;
 
-/// Runs the cases of the given `kinds` for each rule in the engine's pack that is `selected`, and matches
-/// every case against the whole pack. Works on rayon's current pool; the order of results is fixed.
-pub fn run<'e>(engine: &'e Engine, selected: impl Fn(&Rule) -> bool, kinds: &[CaseKind]) -> Report<'e> {
-    Runner::new(engine, usize::MAX).run(selected, kinds)
+/// How many of the other rules that catch an attack are looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Catchers {
+    /// Every one, for a caller that lists them.
+    All,
+    /// Enough to tell how well the attack is covered. See [`CaseResult::may_have_more_matches`].
+    Enough,
 }
 
-/// As [`run`], for a caller that won't list every rule that catches an attack.
-#[doc(hidden)]
-pub fn run_briefly<'e>(
+/// Runs the cases of the given `kinds` for each rule in the engine's pack that is `selected`, and matches
+/// every case against the whole pack. Works on rayon's current pool; the order of results is fixed.
+pub fn run<'e>(
     engine: &'e Engine,
     selected: impl Fn(&Rule) -> bool,
     kinds: &[CaseKind],
-) -> Report<'e> {
-    Runner::new(engine, ENOUGH).run(selected, kinds)
+    catchers: Catchers,
+) -> TestReport<'e> {
+    let enough = match catchers {
+        Catchers::All => usize::MAX,
+        Catchers::Enough => ENOUGH,
+    };
+    Runner::new(engine, enough).run(selected, kinds)
 }
 
 /// The name of a case's log, if it is one, and its bytes or its text.
@@ -50,7 +59,7 @@ impl<'e> Runner<'e> {
     pub(crate) fn new(engine: &'e Engine, enough: usize) -> Self {
         Self {
             engine,
-            for_attacks: engine.stopping_at(enough),
+            for_attacks: engine.with_max_findings(enough),
             enough,
             delivers: true,
             known: Mutex::default(),
@@ -58,13 +67,28 @@ impl<'e> Runner<'e> {
     }
 
     /// A brief run of the whole pack that leaves `in_traffic` empty.
-    pub(crate) fn without_deliveries(engine: &'e Engine) -> Report<'e> {
-        Self { delivers: false, ..Self::new(engine, ENOUGH) }.run(|_| true, &CaseKind::ALL)
+    pub(crate) fn without_deliveries(engine: &'e Engine) -> TestReport<'e> {
+        Self {
+            delivers: false,
+            ..Self::new(engine, ENOUGH)
+        }
+        .run(|_| true, &CaseKind::ALL)
     }
 
-    fn run(&self, selected: impl Fn(&Rule) -> bool, kinds: &[CaseKind]) -> Report<'e> {
-        let rules = self.engine.pack().rules().iter().map(|rule| &**rule).filter(|rule| selected(rule));
-        Report { rules: Vec::from_iter(rules).into_par_iter().map(|rule| self.rule(rule, kinds)).collect() }
+    fn run(&self, selected: impl Fn(&Rule) -> bool, kinds: &[CaseKind]) -> TestReport<'e> {
+        let rules = self
+            .engine
+            .pack()
+            .rules()
+            .iter()
+            .map(|rule| &**rule)
+            .filter(|rule| selected(rule));
+        TestReport {
+            rules: Vec::from_iter(rules)
+                .into_par_iter()
+                .map(|rule| self.rule(rule, kinds))
+                .collect(),
+        }
     }
 
     fn rule(&self, rule: &'e Rule, kinds: &[CaseKind]) -> RuleReport<'e> {
@@ -73,12 +97,22 @@ impl<'e> Runner<'e> {
             diagnostics.push(no_cases(rule));
         }
         let alone = self.delivers.then(|| delivery::alone(self.engine, rule));
-        let (cases, notes): (Vec<_>, Vec<_>) =
-            cases.into_par_iter().map(|case| self.case(rule, alone.as_ref(), case)).unzip();
+        let (cases, notes): (Vec<_>, Vec<_>) = cases
+            .into_par_iter()
+            .map(|case| self.case(rule, alone.as_ref(), case))
+            .unzip();
         diagnostics.extend(notes.into_iter().flatten());
-        let mut tested = RuleReport { rule, cases, diagnostics };
-        tested.diagnostics.extend(alone.and_then(|alone| diagnose::not_in_traffic(&alone, &tested)));
-        tested.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        let mut tested = RuleReport {
+            rule,
+            cases,
+            diagnostics,
+        };
+        tested
+            .diagnostics
+            .extend(alone.and_then(|alone| diagnose::not_in_traffic(&alone, &tested)));
+        tested
+            .diagnostics
+            .sort_by_key(|diagnostic| diagnostic.span.start);
         tested
     }
 
@@ -91,19 +125,29 @@ impl<'e> Runner<'e> {
     ) -> (CaseResult<'e>, Vec<Diagnostic>) {
         let trial = Trial::new(alone.unwrap_or(self.engine), rule, &case);
         let (attempt, skill_only) = (trial.decisive().clone(), trial.is_skill_only());
-        let delivered =
-            trial.into_scan().or_else(|| alone.map(|alone| delivery::scan_for(rule, alone, &case, None)));
+        let delivered = trial
+            .into_scan()
+            .or_else(|| alone.map(|alone| delivery::scan(Scanner::new(alone), &case)));
         let delivered = delivered.unwrap_or_default();
-        let Matched { mut fired, mut undecided } = self.against_pack(rule, &case);
+        let Matched {
+            mut fired,
+            mut undecided,
+        } = self.against_pack(rule, &case);
         let is_cut_short = case.kind != CaseKind::TrueNegative && fired.len() >= self.enough;
-        [&mut fired, &mut undecided].into_iter().for_each(|rules| rules.retain(|other| other.id != rule.id));
+        [&mut fired, &mut undecided]
+            .into_iter()
+            .for_each(|rules| rules.retain(|other| other.id != rule.id));
         let result = CaseResult {
             rule,
             outcome: Outcome::of(&case, &attempt.verdict),
             case,
             skill_only,
             in_traffic: delivery::with_findings(&delivered),
-            conditions: attempt.conditions,
+            conditions: attempt
+                .conditions
+                .into_iter()
+                .map(|result| result.and_then(|excerpt| Some(excerpt.text())))
+                .collect(),
             also_matched_by: fired,
             undecided,
             source_filtered: attempt.verdict == Verdict::SourceFiltered,
@@ -116,21 +160,37 @@ impl<'e> Runner<'e> {
 
     fn against_pack(&self, rule: &Rule, case: &Case) -> Matched<'e> {
         let is_attack = case.kind != CaseKind::TrueNegative;
-        let engine = if is_attack { &self.for_attacks } else { self.engine };
+        let engine = if is_attack {
+            &self.for_attacks
+        } else {
+            self.engine
+        };
         let find = || Matched::of(engine, (rule, case), self.engine.pack());
         let key = match &case.log {
-            Some(log) => {
-                (Some((log.path.clone().unwrap_or_default(), rule.needs_session())), log.bytes.clone())
-            }
+            Some(log) => (
+                Some((log.path.clone().unwrap_or_default(), rule.needs_session())),
+                log.bytes.clone(),
+            ),
             None => (None, case.text().as_bytes().into()),
         };
-        let known = self.known.lock().expect("nothing fails under the lock").entry(key).or_default().clone();
+        let known = self
+            .known
+            .lock()
+            .expect("nothing fails under the lock")
+            .entry(key)
+            .or_default()
+            .clone();
         known[usize::from(is_attack)].get_or_init(find).clone()
     }
 }
 
 fn no_cases(rule: &Rule) -> Diagnostic {
     let span = rule.metadata().spans.id.clone();
-    Diagnostic::warning("no-cases", &rule.source, span, format!("{} has no test cases", rule.id))
-        .with_help("add `true_positives` and `true_negatives` under `test_cases`")
+    Diagnostic::warning(
+        "no-cases",
+        &rule.source,
+        span,
+        format!("{} has no test cases", rule.id),
+    )
+    .with_help("add `true_positives` and `true_negatives` under `test_cases`")
 }

@@ -42,21 +42,34 @@ impl<'a> Sample<'a> {
         let quoted = serde_json::Value::from(text).to_string();
         let [as_content, as_command, as_output] =
             ["content", "command", "output"].map(|key| format!("{{\"{key}\":{quoted}}}"));
-        Self { text, as_content, as_command, as_output }
+        Self {
+            text,
+            as_content,
+            as_command,
+            as_output,
+        }
     }
 
     /// The five presentations. A finding's `event` is an index into them.
     pub fn events(&self) -> [Event<'_>; 5] {
         let event = |kind, content| Event::new(kind, content).with_field("tool_name", TOOL_NAME);
-        let json = |kind, json| event(kind, json).as_json_view().with_json_field("tool_args", json);
+        let json = |kind, json| {
+            event(kind, json)
+                .as_json_view()
+                .with_json_field("tool_args", json)
+        };
         let everywhere = Self::FIELDS
             .into_iter()
-            .fold(event(EventKind::McpExchange, self.text), |event, name| event.with_field(name, self.text));
+            .fold(event(EventKind::McpExchange, self.text), |event, name| {
+                event.with_field(name, self.text)
+            });
         [
             everywhere,
-            event(EventKind::ToolCall, self.text).with_json_field("tool_args", self.as_content.as_str()),
+            event(EventKind::ToolCall, self.text)
+                .with_json_field("tool_args", self.as_content.as_str()),
             json(EventKind::ToolCall, self.as_command.as_str()),
-            json(EventKind::ToolResponse, self.as_output.as_str()).with_field("tool_response", self.text),
+            json(EventKind::ToolResponse, self.as_output.as_str())
+                .with_field("tool_response", self.text),
             Event::skill(self.text),
         ]
     }

@@ -20,12 +20,12 @@ pub fn find_under<'t>(name: &str, value: &'t str) -> Vec<Secret<'t>> {
 }
 
 /// Whether `text` holds a credential, even one that a shell would join from quoted pieces.
-pub fn is_in(text: &str) -> bool {
-    !find(text).is_empty() || is_in_pieces(text)
+pub fn holds_secret(text: &str) -> bool {
+    !find(text).is_empty() || pieces_hold_secret(text)
 }
 
 /// Whether a key appears once a shell has joined the quoted pieces of `text`.
-pub fn is_in_pieces(text: &str) -> bool {
+pub fn pieces_hold_secret(text: &str) -> bool {
     let mut found = Vec::new();
     let joined = text.replace(['\'', '"', '\\', '\t', '\r', '\n'], "");
     shapes::find(&joined, &mut found);

@@ -12,7 +12,7 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::diagnostic::Failure;
-use crate::source::Source;
+use crate::file::SourceFile;
 
 const BUFFER_BYTES: usize = 8 << 10;
 
@@ -226,12 +226,12 @@ pub fn read_text(input: impl Read, max_mebibytes: u64) -> Result<String, ReadErr
 }
 
 /// Reads the file at `path`, as [`read_text`] does.
-pub fn read_file(path: &Path, max_mebibytes: u64) -> Result<Source, Failure> {
+pub fn read_file(path: &Path, max_mebibytes: u64) -> Result<SourceFile, Failure> {
     let text = File::open(path)
         .map_err(ReadError::Io)
         .and_then(|file| read_text(file, max_mebibytes));
     match text {
-        Ok(text) => Ok(Source::new(path.to_string_lossy(), text)),
+        Ok(text) => Ok(SourceFile::new(path.to_string_lossy(), text)),
         Err(cause) => Err(Failure::new(format!(
             "cannot read {}: {cause}",
             path.display()

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::source::Source;
+use crate::file::SourceFile;
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,7 +28,7 @@ pub struct Diagnostic {
     /// What to do about it.
     pub help: Option<String>,
     /// The file. Its text is empty if it could not be read.
-    pub source: Arc<Source>,
+    pub source: Arc<SourceFile>,
     /// The bytes of the file's text that are at fault.
     pub span: Range<usize>,
 }
@@ -37,7 +37,7 @@ impl Diagnostic {
     /// An error with no advice yet.
     pub fn error(
         code: &'static str,
-        source: &Arc<Source>,
+        source: &Arc<SourceFile>,
         span: Range<usize>,
         message: impl Into<String>,
     ) -> Self {
@@ -57,7 +57,7 @@ impl Diagnostic {
     /// A warning with no advice yet.
     pub fn warning(
         code: &'static str,
-        source: &Arc<Source>,
+        source: &Arc<SourceFile>,
         span: Range<usize>,
         message: impl Into<String>,
     ) -> Self {

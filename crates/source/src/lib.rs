@@ -2,7 +2,8 @@
 
 mod decode;
 mod diagnostic;
-mod source;
+pub mod escape;
+mod file;
 pub mod words;
 pub mod yaml;
 
@@ -11,4 +12,4 @@ pub use decode::{
     encode_in_place_of, read_file, read_text,
 };
 pub use diagnostic::{Diagnostic, Failure, Level};
-pub use source::{Source, Spanned, first_line};
+pub use file::{SourceFile, Spanned, first_line};

@@ -2,12 +2,13 @@
 
 use std::ops::AddAssign;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::problem::{Cause, Omission, Skip};
 
 /// What was read, in one file or in all.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Counts {
     /// Bytes read.
@@ -58,7 +59,7 @@ impl Counts {
     /// scanned.
     ///
     /// A file that is no log at all may hold anything, so it has no such lines.
-    pub fn unread(&self) -> impl Iterator<Item = (u64, Cause)> {
+    pub fn problems(&self) -> impl Iterator<Item = (u64, Cause)> {
         let mut lines = Vec::new();
         let is_read = self.why_skipped().is_none();
         if is_read && let Some(line) = self.first_unclaimed {

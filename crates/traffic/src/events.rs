@@ -121,7 +121,7 @@ impl Message<'_> {
 
 /// What a payload is, for people.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum PayloadForm {
     /// A tool call's arguments.
     Call,
     /// A tool's definition.
@@ -134,7 +134,7 @@ pub enum Form {
     Other(EventKind),
 }
 
-impl Form {
+impl PayloadForm {
     /// Its one word in results.
     pub fn name(self) -> &'static str {
         match self {
@@ -161,9 +161,9 @@ impl Form {
 }
 
 /// A call or a definition that outlives its log's text.
-pub struct Kept {
+pub struct OwnedPart {
     /// Whether it is a call or a definition.
-    pub form: Form,
+    pub form: PayloadForm,
     /// The tool's own name.
     pub tool: String,
     /// Its strings view.
@@ -172,11 +172,11 @@ pub struct Kept {
     pub json: String,
 }
 
-impl Kept {
+impl OwnedPart {
     /// Its two views, ready for the facts of its session.
     pub fn events(&self) -> [Event<'_>; 2] {
         let event = |view| match self.form {
-            Form::Call => call_event(&self.tool, view),
+            PayloadForm::Call => call_event(&self.tool, view),
             _ => tool_event(&self.tool, view, &self.text),
         };
         [
@@ -188,12 +188,12 @@ impl Kept {
 
 impl Part<'_> {
     /// What kind of payload it is.
-    pub fn form(&self) -> Form {
+    pub fn form(&self) -> PayloadForm {
         match (&self.body, self.kind()) {
-            (Body::Tool(_), _) => Form::Definition,
-            (_, EventKind::ToolCall) => Form::Call,
-            (_, EventKind::ToolResponse) => Form::Result,
-            (_, kind) => Form::Other(kind),
+            (Body::Tool(_), _) => PayloadForm::Definition,
+            (_, EventKind::ToolCall) => PayloadForm::Call,
+            (_, EventKind::ToolResponse) => PayloadForm::Result,
+            (_, kind) => PayloadForm::Other(kind),
         }
     }
 
@@ -228,8 +228,8 @@ impl Part<'_> {
     }
 
     /// A copy of it, if it is a call or a definition. `tool` is for a call that names none itself.
-    pub fn keep(&self, tool: Option<&str>) -> Option<Kept> {
-        let keep = |tool: &str, text: &str, json: &str| Kept {
+    pub fn keep(&self, tool: Option<&str>) -> Option<OwnedPart> {
+        let keep = |tool: &str, text: &str, json: &str| OwnedPart {
             form: self.form(),
             tool: tool.into(),
             text: text.into(),

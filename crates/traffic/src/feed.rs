@@ -9,7 +9,7 @@ use crate::framing::Framing;
 use crate::input::{Input, has_extension};
 use crate::limits::Limits;
 use crate::problem::Cause;
-use crate::sink::Sink;
+use crate::sink::MessageSink;
 use crate::skill::Skill;
 use crate::sources::read_record;
 use crate::split::Record;
@@ -50,17 +50,6 @@ pub struct Ending {
 }
 
 impl Batch {
-    /// One line of a log, which is still being written.
-    pub fn of_line(file: Arc<str>, line: u64, text: String, limits: Limits) -> Self {
-        let record = Record::new(line, Some(text));
-        Self {
-            work: Work::Records(vec![record]),
-            limits,
-            file,
-            report: BatchReport::default(),
-        }
-    }
-
     fn of_skill(input: Input<'_>, limits: Limits) -> Self {
         let file = input.name.clone();
         let is_named = input.is_named;
@@ -79,7 +68,7 @@ impl Batch {
     }
 
     /// Gives its messages, or its skill document, to `sink`.
-    pub fn read(self, sink: &mut impl Sink) -> BatchReport {
+    pub fn read(self, sink: &mut impl MessageSink) -> BatchReport {
         let mut report = self.report;
         match self.work {
             Work::Skill(skill) => skill.read(self.limits, &mut report.counts, sink),
@@ -227,7 +216,7 @@ mod tests {
 
     struct Discard;
 
-    impl Sink for Discard {
+    impl MessageSink for Discard {
         fn message(&mut self, _: &Message<'_>, _: &mut Locator<'_>) {}
         fn problem(&mut self, _: u64, _: Cause) {}
     }
@@ -241,7 +230,7 @@ mod tests {
             counts += report.counts;
             causes.extend(report.ending.and_then(|ending| ending.cause));
         }
-        causes.extend(counts.unread().map(|(_, cause)| cause));
+        causes.extend(counts.problems().map(|(_, cause)| cause));
         causes
     }
 

@@ -15,7 +15,7 @@ use crate::problem::{Cause, Skip};
 /// Which files to take from a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Wanted {
+pub enum InputFilter {
     /// Logs and skill documents. A named `.md` file is a skill document, and in a folder so is
     /// each text file at or under the folder of a `SKILL.md`.
     Everything,
@@ -25,7 +25,7 @@ pub enum Wanted {
     EveryFile,
 }
 
-enum Origin<'a> {
+enum Backing<'a> {
     Path(PathBuf),
     Reader(Bytes<'a>),
     /// It will not be read, for this reason.
@@ -42,7 +42,7 @@ pub struct Input<'a> {
     pub(crate) is_log: bool,
     /// The caller asked for this very input, so finding nothing in it is a problem.
     pub is_named: bool,
-    origin: Origin<'a>,
+    backing: Backing<'a>,
 }
 
 impl<'a> Input<'a> {
@@ -50,7 +50,7 @@ impl<'a> Input<'a> {
     pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Self {
         Self {
             is_named: true,
-            ..Self::at(Path::new(name), Origin::Reader(Box::new(reader)))
+            ..Self::at(Path::new(name), Backing::Reader(Box::new(reader)))
         }
     }
 
@@ -84,18 +84,18 @@ impl<'a> Input<'a> {
     /// The file at `path`, or those under the folder in order of name. Links are followed, unless
     /// they lead out of a skill, and `.git` is left out. What can't be read is returned too, and is
     /// reported by the scan.
-    pub fn find(path: impl AsRef<Path>, wanted: Wanted) -> Vec<Self> {
+    pub fn find(path: impl AsRef<Path>, wanted: InputFilter) -> Vec<Self> {
         let path = path.as_ref();
-        let is_skill = wanted == Wanted::Skills || is_markdown(path);
+        let is_skill = wanted == InputFilter::Skills || is_markdown(path);
         let mut links = Links::new(wanted);
         // A shell's `skill/*` names each link in the skill.
         if (is_skill || path.is_dir()) && links.leaves_skill(path, 1) {
-            return vec![Self::at(path, Origin::Refused(Cause::LeavesSkill))];
+            return vec![Self::at(path, Backing::Refused(Cause::LeavesSkill))];
         }
         if path.is_dir() {
             return Self::find_in_folder(path, wanted, &mut links);
         }
-        let input = Self::at(path, Origin::Path(path.into()));
+        let input = Self::at(path, Backing::Path(path.into()));
         vec![Self {
             is_skill,
             is_log: !is_skill,
@@ -104,7 +104,7 @@ impl<'a> Input<'a> {
         }]
     }
 
-    fn find_in_folder(folder: &Path, wanted: Wanted, links: &mut Links) -> Vec<Self> {
+    fn find_in_folder(folder: &Path, wanted: InputFilter, links: &mut Links) -> Vec<Self> {
         let entries = walk(folder, links);
         let mut skill_folders = HashSet::new();
         for entry in &entries {
@@ -122,11 +122,11 @@ impl<'a> Input<'a> {
         for entry in &entries {
             match entry {
                 Ok(entry) => inputs.extend(Self::of_entry(entry, &skill_folders, wanted)),
-                Err((path, cause)) => inputs.push(Self::at(path, Origin::Refused(cause.clone()))),
+                Err((path, cause)) => inputs.push(Self::at(path, Backing::Refused(cause.clone()))),
             }
         }
         if inputs.is_empty() {
-            let input = Self::at(folder, Origin::Refused(Cause::Skipped(Skip::NoFiles)));
+            let input = Self::at(folder, Backing::Refused(Cause::Skipped(Skip::NoFiles)));
             inputs.push(Self {
                 is_named: true,
                 ..input
@@ -147,7 +147,7 @@ impl<'a> Input<'a> {
 
     /// The file that will be read, if it is one.
     pub fn path(&self) -> Option<&Path> {
-        if let Origin::Path(path) = &self.origin {
+        if let Backing::Path(path) = &self.backing {
             Some(path)
         } else {
             None
@@ -156,7 +156,7 @@ impl<'a> Input<'a> {
 
     /// Why it will not be read, if that is known before it is opened.
     pub fn refusal(&self) -> Option<&Cause> {
-        if let Origin::Refused(cause) = &self.origin {
+        if let Backing::Refused(cause) = &self.backing {
             Some(cause)
         } else {
             None
@@ -174,48 +174,52 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn open(self) -> Result<Bytes<'a>, Cause> {
-        match self.origin {
-            Origin::Path(path) => match File::open(path) {
+        match self.backing {
+            Backing::Path(path) => match File::open(path) {
                 Ok(file) => Ok(Box::new(file)),
                 Err(error) => Err(Cause::Unreadable(error.to_string())),
             },
-            Origin::Reader(reader) => Ok(reader),
-            Origin::Refused(cause) => Err(cause),
+            Backing::Reader(reader) => Ok(reader),
+            Backing::Refused(cause) => Err(cause),
         }
     }
 
-    fn at(path: &Path, origin: Origin<'a>) -> Self {
+    fn at(path: &Path, backing: Backing<'a>) -> Self {
         Self {
             name: path.to_string_lossy().into(),
             is_skill: false,
             may_be_binary: false,
             is_log: true,
             is_named: false,
-            origin,
+            backing,
         }
     }
 
-    fn of_entry(entry: &DirEntry, skill_folders: &HashSet<&Path>, wanted: Wanted) -> Option<Self> {
+    fn of_entry(
+        entry: &DirEntry,
+        skill_folders: &HashSet<&Path>,
+        wanted: InputFilter,
+    ) -> Option<Self> {
         let path = entry.path();
         let is_skill = is_called_skill(path)
-            || (wanted != Wanted::EveryFile
+            || (wanted != InputFilter::EveryFile
                 && path
                     .ancestors()
                     .any(|folder| skill_folders.contains(folder)));
-        if wanted == Wanted::Skills && !is_skill {
+        if wanted == InputFilter::Skills && !is_skill {
             return None;
         }
-        let origin = if !entry.file_type().is_file() {
-            Origin::Refused(Cause::Skipped(Skip::NotAFile))
-        } else if is_markdown(path) && !is_skill && wanted != Wanted::EveryFile {
-            Origin::Refused(Cause::Skipped(Skip::NotASkill))
+        let backing = if !entry.file_type().is_file() {
+            Backing::Refused(Cause::Skipped(Skip::NotAFile))
+        } else if is_markdown(path) && !is_skill && wanted != InputFilter::EveryFile {
+            Backing::Refused(Cause::Skipped(Skip::NotASkill))
         } else {
-            Origin::Path(path.into())
+            Backing::Path(path.into())
         };
-        let input = Self::at(path, origin);
+        let input = Self::at(path, backing);
         if !is_skill {
             Some(input)
-        } else if wanted == Wanted::Skills {
+        } else if wanted == InputFilter::Skills {
             Some(input.in_skill(0).into_skill())
         } else {
             Some(input.in_skill(entry.metadata().map_or(0, |file| file.len())))
@@ -268,9 +272,9 @@ struct Links {
 }
 
 impl Links {
-    fn new(wanted: Wanted) -> Self {
+    fn new(wanted: InputFilter) -> Self {
         Self {
-            knows_skills: wanted != Wanted::EveryFile,
+            knows_skills: wanted != InputFilter::EveryFile,
             homes: HashMap::new(),
         }
     }

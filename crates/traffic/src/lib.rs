@@ -36,14 +36,14 @@ pub mod time;
 
 pub use compressed::Contents;
 pub use counts::Counts;
-pub use events::{Form, Kept, Provenance};
+pub use events::{OwnedPart, PayloadForm, Provenance};
 pub use feed::{Batch, BatchReport, Ending, Feed};
-pub use input::{Input, Wanted, unpacked_name};
+pub use input::{Input, InputFilter, unpacked_name};
 pub use layers::{Layer, Layers};
 pub use limits::{Limit, Limits};
-pub use live::{Hook, LiveCall, LiveCalls, WireKind, WireLine, WireMessage};
+pub use live::{HookKeys, LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage};
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};
 pub use pieces::{Joined, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};
-pub use sink::{Locator, Piece, Sink};
+pub use sink::{Locator, MessageSink, Piece};
 pub use texts::Messages;

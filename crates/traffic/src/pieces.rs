@@ -11,7 +11,7 @@ use crate::json::Document;
 use crate::limits::{Limit, Limits};
 use crate::message::{Body, Message, Part, Role};
 use crate::problem::Cause;
-use crate::sink::{Action, Locator, Piece, Sink};
+use crate::sink::{Action, Locator, MessageSink, Piece};
 
 /// How many texts may be unfinished at once. Past that, the oldest is read as far as it has come.
 const MAX_OPEN: usize = 256;
@@ -197,7 +197,7 @@ impl Joined {
     }
 
     /// Gives it to `sink` as a message, at the place of its first piece or of its tail.
-    pub fn read(self, sink: &mut impl Sink) -> Counts {
+    pub fn read(self, sink: &mut impl MessageSink) -> Counts {
         let Piece {
             action,
             kind,

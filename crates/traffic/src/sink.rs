@@ -9,7 +9,7 @@ use crate::otel::Telemetry;
 use crate::problem::Cause;
 
 /// Takes what is found in an input, in order.
-pub trait Sink {
+pub trait MessageSink {
     /// A message, with the means to tell where its parts are.
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>);
     /// A result that holds no text, and so is no message to scan.

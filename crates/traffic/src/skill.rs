@@ -12,7 +12,7 @@ use crate::garbled::{is_binary, is_partly_garbled};
 use crate::input::{Input, has_extension, is_markdown};
 use crate::limits::{Limit, Limits};
 use crate::problem::{Cause, Skip};
-use crate::sink::Sink;
+use crate::sink::MessageSink;
 use crate::sources::read_record;
 
 /// Files with these extensions are only looked at or listened to.
@@ -89,7 +89,7 @@ impl Skill {
         )
     }
 
-    pub(crate) fn read(self, limits: Limits, counts: &mut Counts, sink: &mut impl Sink) {
+    pub(crate) fn read(self, limits: Limits, counts: &mut Counts, sink: &mut impl MessageSink) {
         if self.text.trim().is_empty() {
             return;
         }

@@ -9,7 +9,7 @@ use crate::limits::Limits;
 use crate::message::{Message, Part};
 use crate::pieces::{Joined, Pieces};
 use crate::problem::{Cause, Problem};
-use crate::sink::{Locator, Piece, Sink};
+use crate::sink::{Locator, MessageSink, Piece};
 
 /// What the messages of a log say.
 #[derive(Debug, Default)]
@@ -48,7 +48,7 @@ impl Messages {
             collector.join(joined);
         }
         let counts = collector.messages.counts;
-        for (line, cause) in counts.unread() {
+        for (line, cause) in counts.problems() {
             collector.problem(line, cause);
         }
         collector.messages
@@ -68,7 +68,7 @@ impl Collector {
     }
 }
 
-impl Sink for Collector {
+impl MessageSink for Collector {
     fn message(&mut self, message: &Message<'_>, locator: &mut Locator<'_>) {
         let strings = message
             .parts

@@ -1,14 +1,12 @@
 //! `atrx completions`: print a shell's completion script.
 
 use std::io::Write;
-use std::path::Path;
 
-use clap::CommandFactory;
+use atrx_report::Status;
+use atrx_report::output::Output;
 use clap_complete::Shell;
 
-use crate::args::Cli;
-use crate::output::Output;
-use crate::status::{Error, Status};
+use crate::error::{self, Error};
 
 #[derive(clap::Args)]
 #[command(after_help = "Load it from your shell's start-up file:
@@ -22,10 +20,11 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: Args) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, mut command: clap::Command) -> Result<Status, Error> {
     // The generator panics if it can't write, so it never sees the pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "atrx", &mut script);
-    let mut out = Output::open(None, None::<&Path>)?;
-    Status::Clean.after(out.write_all(&script).and_then(|()| out.close()))
+    clap_complete::generate(args.shell, &mut command, "atrx", &mut script);
+    let mut out = Output::stdout();
+    let written = out.write_all(&script);
+    error::close(out, written, Status::Clean)
 }

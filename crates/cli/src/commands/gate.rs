@@ -1,23 +1,19 @@
 //! `atrx gate`: fail on what a change to a pack makes worse.
 
-mod formats;
-mod markdown;
-mod run;
-mod settings;
-
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use atrx_engine::Engine;
-use atrx_runner::{Revision, pack_in_git, pack_on_disk};
-use clap::{ArgGroup, ValueEnum};
+use atrx_report::gate::{self, Format, GateRun, markdown};
+use atrx_report::output::{self, Output};
+use atrx_report::{Status, describe_pack, files};
+use atrx_runner::{Revision, keep_older_duplicates, pack_in_git, pack_on_disk};
+use clap::ArgGroup;
 
-use self::run::GateRun;
-pub(crate) use self::settings::Settings;
-use crate::output::{self, Output};
-use crate::status::{Error, Status};
-use crate::{benign, config, files, flags, packs};
+use crate::benign;
+use crate::error::{self, Error};
+use crate::settings::{config, flags};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("before").required(true))]
@@ -47,18 +43,6 @@ pub(crate) struct Args {
     config: config::Args,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Jsonl,
-    Junit,
-    Sarif,
-    Github,
-    Markdown,
-}
-
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let config = args.config.load()?;
     let mut head = pack_on_disk(&args.path)?;
@@ -66,56 +50,91 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Some(pack) => pack_on_disk(pack)?,
         None => pack_in_git(&args.path, args.base_ref.as_deref().unwrap_or_default())?,
     };
-    head.blame_newer_files(&base.pack);
+    keep_older_duplicates(&mut head, &base.pack);
     if head.files().chain(base.files()).next().is_none() {
-        return Err(Error::new(format!("there are no rules in {} or in its base", head.name))
-            .with_advice("give the folder that holds the rules' .yaml files"));
+        return Err(Error::new(format!(
+            "there are no rules in {} or in its base",
+            head.name
+        ))
+        .with_advice("give the folder that holds the rules' .yaml files"));
     }
-    output::note(format_args!("Comparing {} with {}", packs::describe(&head), packs::describe(&base)));
-    let benign = args.benign.is_given().then(|| args.benign.load()).transpose()?;
+    output::note(format_args!(
+        "Comparing {} with {}",
+        describe_pack(&head),
+        describe_pack(&base)
+    ));
+    let benign = args
+        .benign
+        .is_given()
+        .then(|| args.benign.load())
+        .transpose()?;
 
     let corpus_files = benign.iter().flat_map(|benign| &benign.files);
-    let named = [&args.path].into_iter().chain(&args.base).chain(corpus_files).chain(&config.path);
-    let inputs: Vec<_> = named.map(PathBuf::as_path).chain(head.files()).chain(base.files()).collect();
+    let named = [&args.path]
+        .into_iter()
+        .chain(&args.base)
+        .chain(corpus_files)
+        .chain(&config.path);
+    let inputs: Vec<_> = named
+        .map(PathBuf::as_path)
+        .chain(head.files())
+        .chain(base.files())
+        .collect();
     let taken = inputs.iter().copied().chain(args.results.output.as_deref());
-    let summary = args.summary.as_deref().map(|path| open_summary(path, taken)).transpose()?;
+    let summary = args
+        .summary
+        .as_deref()
+        .map(|path| open_summary(path, taken))
+        .transpose()?;
     let mut out = Output::open(args.results.output.as_deref(), &inputs)?;
 
     let engine = |pack| Engine::new(pack, flags::default_options());
     let (before, after) = rayon::join(|| engine(base.pack.clone()), || engine(head.pack.clone()));
     let report = atrx_runner::gate(
-        Revision::new(&before, &base.diagnostics),
-        Revision::new(&after, &head.diagnostics),
+        Revision {
+            engine: &before,
+            load_errors: &base.diagnostics,
+        },
+        Revision {
+            engine: &after,
+            load_errors: &head.diagnostics,
+        },
         &config.lint_levels(),
         &config.waivers,
         benign.as_ref().map(|benign| &benign.corpus),
     );
     let samples = benign.as_ref().map(|benign| benign.corpus.samples().len());
     let corpus_status = benign.map_or(Status::Clean, |benign| benign.status);
-    let run = GateRun { report, base: &base, head: &head, samples, corpus_status };
-
-    let written = match args.results.format.unwrap_or_default() {
-        Format::Text => formats::text(&mut out, &run),
-        Format::Json => formats::json(&mut out, &run),
-        Format::Jsonl => formats::json_lines(&mut out, &run),
-        Format::Junit => formats::junit(&mut out, &run),
-        Format::Sarif => formats::sarif(&mut out, &run),
-        Format::Github => formats::github(&mut out, &run),
-        Format::Markdown => out.write_all(markdown::render(&run).as_bytes()),
+    let run = GateRun {
+        report,
+        base: &base,
+        head: &head,
+        samples,
+        corpus_status,
     };
+
+    let written = gate::write(&mut out, args.results.format.unwrap_or_default(), &run);
     let written = written.and_then(|()| out.close());
     if let Some(mut file) = summary {
         // What the file already holds may not end its line.
-        let gap = if file.metadata()?.len() > 0 { "\n\n" } else { "" };
+        let gap = if file.metadata()?.len() > 0 {
+            "\n\n"
+        } else {
+            ""
+        };
         file.write_all(format!("{gap}{}", markdown::render(&run)).as_bytes())?;
     }
-    run.status().after(written)
+    error::unless_unwritten(written, run.status())
 }
 
 fn open_summary<'a>(path: &Path, mut taken: impl Iterator<Item = &'a Path>) -> Result<File, Error> {
     let opened = match taken.any(|other| files::is_same(path, other)) {
         true => Err("this run already uses it".to_owned()),
-        false => File::options().create(true).append(true).open(path).map_err(|error| error.to_string()),
+        false => File::options()
+            .create(true)
+            .append(true)
+            .open(path)
+            .map_err(|error| error.to_string()),
     };
     opened.map_err(|cause| {
         Error::new(format!("cannot write {}: {cause}", path.display()))

@@ -1,20 +1,20 @@
 //! `atrx match`: which rules match a sample or a line of a log, where, and why not.
 
-mod text;
-
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use atrx_engine::{Engine, Pack, SelectBy};
-use atrx_logs::{Cause, Input, Limits, Wanted};
-use atrx_runner::account::{self, AtLine};
-use serde::Serialize;
+use atrx_engine::{Engine, Options, Pack, SelectBy};
+use atrx_logs::{Cause, ExplainRules, Input, InputFilter, Limits};
+use atrx_report::explanations::{self, MatchRun};
+use atrx_report::output::{self, Output};
+use atrx_report::{Format, Status, safe};
+use atrx_runner::{explain_line, explain_text};
+use atrx_source::words;
 
-use crate::output::{self, Output};
-use crate::status::{Error, Status};
-use crate::writers::plain::Format;
-use crate::{files, flags, packs, safe, words};
+use crate::error::{self, Error};
+use crate::settings::flags;
+use crate::{inputs, packs};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -51,53 +51,69 @@ pub(crate) struct Args {
     results: flags::Results<Format>,
 }
 
-#[derive(Serialize)]
-struct Summary {
-    rules: usize,
-    matched: usize,
-    /// Drafts, deprecated and unevaluable rules, and those outside the lane.
-    not_run: usize,
-    complete: bool,
-}
-
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let text = if args.log.is_none() { read_sample(&args)? } else { String::new() };
+    let text = if args.log.is_none() {
+        read_sample(&args)?
+    } else {
+        String::new()
+    };
     let loaded = packs::load(&args.rules.packs)?;
-    let pack =
-        args.rule.as_deref().map_or(Ok(loaded.pack.clone()), |wanted| only_rule(&loaded.pack, wanted))?;
-    let file = args.file.as_deref().or(args.log.as_ref().map(|(file, _)| &**file));
+    let pack = args
+        .rule
+        .as_deref()
+        .map_or(Ok(loaded.pack.clone()), |wanted| {
+            only_rule(&loaded.pack, wanted)
+        })?;
+    let file = args
+        .file
+        .as_deref()
+        .or(args.log.as_ref().map(|(file, _)| &**file));
     let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(file))?;
-    let mut options = args.compat.options(args.lane);
-    options.keep_suppressed = true;
-    let engine = Engine::new(pack, options);
+    let engine = Engine::new(
+        pack,
+        Options {
+            keep_suppressed: true,
+            ..args.compat.options(args.lane)
+        },
+    );
 
     let mut status = packs::status(&loaded);
-    let accounts = match &args.log {
-        None => account::of_text(&engine, &text, args.rule.is_some()),
+    let wanted = if args.rule.is_some() {
+        ExplainRules::All
+    } else {
+        ExplainRules::Matching
+    };
+    let rules = match &args.log {
+        None => explain_text(&engine, &text, wanted),
         Some((file, line)) => {
-            let AtLine { accounts, problems, .. } =
-                account::of_line(&engine, open_log(file)?, *line, args.conversation, args.rule.is_some())?;
-            problems.iter().for_each(|problem| status = Error::from(problem).report());
-            accounts
+            let explained =
+                explain_line(&engine, open_log(file)?, *line, args.conversation, wanted)?;
+            for problem in &explained.problems {
+                status = Error::from(problem).report();
+            }
+            explained.rules
         }
     };
-    for account in accounts.iter().filter(|account| account.is_undecided()) {
-        let message = format!("{} ran out of budget, so it may or may not match", account.rule);
-        status = Error::new(message).with_advice("simplify its pattern, or try a shorter text").report();
+    for undecided in rules
+        .iter()
+        .filter(|explanation| explanation.is_undecided())
+    {
+        let message = format!(
+            "{} ran out of budget, so it may or may not match",
+            undecided.rule.id
+        );
+        status = Error::new(message)
+            .with_advice("simplify its pattern, or try a shorter text")
+            .report();
     }
-    let rules = engine.pack().rules();
-    let summary = Summary {
-        rules: rules.len(),
-        matched: accounts.iter().filter(|account| account.matched).count(),
-        not_run: rules.iter().filter(|rule| account::why_not_run(rule, options).is_some()).count(),
-        complete: status == Status::Clean,
+    let run = MatchRun {
+        engine: &engine,
+        rules: &rules,
+        is_for_one_rule: args.rule.is_some(),
+        is_complete: status == Status::Clean,
     };
-    let written =
-        args.results.format.unwrap_or_default().write(&mut out, &accounts, &summary, |out| match args.rule {
-            Some(_) => text::write_reasons(out, &accounts),
-            None => text::write_matches(out, &accounts, &summary),
-        });
-    status.after(written.and_then(|()| out.close()))
+    let written = explanations::write(&mut out, args.results.format.unwrap_or_default(), &run);
+    error::close(out, written, status)
 }
 
 fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
@@ -108,16 +124,23 @@ fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
 }
 
 fn open_log(file: &Path) -> Result<Input<'static>, Error> {
-    let input = (!file.is_dir()).then(|| files::inputs(&[file.into()], Wanted::Everything)).transpose()?;
-    let refuse = || Error::new(format!("{} is a folder", file.display())).with_advice("give --log one file");
+    let input = (!file.is_dir())
+        .then(|| inputs::find(&[file.into()], InputFilter::Everything))
+        .transpose()?;
+    let refuse =
+        || Error::new(format!("{} is a folder", file.display())).with_advice("give --log one file");
     input.and_then(|mut inputs| inputs.pop()).ok_or_else(refuse)
 }
 
 fn read_sample(args: &Args) -> Result<String, Error> {
-    let refuse =
-        |message| Error::new(message).with_advice("give TEXT, --file FILE, or text on standard input");
-    let text = match (args.text.as_deref(), args.file.as_deref().filter(|file| *file != Path::new("-"))) {
-        (_, Some(file)) => match Input::find(file, Wanted::EveryFile).pop() {
+    let refuse = |message| {
+        Error::new(message).with_advice("give TEXT, --file FILE, or text on standard input")
+    };
+    let text = match (
+        args.text.as_deref(),
+        args.file.as_deref().filter(|file| *file != Path::new("-")),
+    ) {
+        (_, Some(file)) => match Input::find(file, InputFilter::EveryFile).pop() {
             Some(input) if !file.is_dir() => read_input(input)?,
             _ => return Err(refuse(format!("{} is a folder", file.display()))),
         },
@@ -130,36 +153,46 @@ fn read_sample(args: &Args) -> Result<String, Error> {
         (Some(text), None) => {
             if Path::new(text).is_file() {
                 let name = safe::printable(text);
-                output::note(format_args!("note: matching the name `{name}`; --file matches what it holds"));
+                output::note(format_args!(
+                    "note: matching the name `{name}`; --file matches what it holds"
+                ));
             }
             text.to_owned()
         }
     };
-    if text.is_empty() { Err(refuse("there is no text to match".to_owned())) } else { Ok(text) }
+    if text.is_empty() {
+        Err(refuse("there is no text to match".to_owned()))
+    } else {
+        Ok(text)
+    }
 }
 
 fn read_input(input: Input<'_>) -> Result<String, Error> {
     let name = input.name().clone();
     match input.contents(Limits::default().record_bytes) {
         Ok(contents) if contents.bad_bytes == 0 => Ok(contents.text.replace("\r\n", "\n")),
-        Ok(_) => {
-            Err(Error::new(format!("{name} is neither UTF-8 nor UTF-16")).with_advice("save it as UTF-8"))
+        Ok(_) => Err(Error::new(format!("{name} is neither UTF-8 nor UTF-16"))
+            .with_advice("save it as UTF-8")),
+        Err(Cause::Refused(limit)) => {
+            Err(Error::new(format!("{name} {limit}")).with_advice("match a part"))
         }
-        Err(Cause::Refused(limit)) => Err(Error::new(format!("{name} {limit}")).with_advice("match a part")),
-        Err(cause) => {
-            Err(Error::new(format!("{name}: {cause}")).with_advice("name a text file that you may read"))
-        }
+        Err(cause) => Err(Error::new(format!("{name}: {cause}"))
+            .with_advice("name a text file that you may read")),
     }
 }
 
 /// The pack of the one rule that is `wanted`. A whole id wins over others that end in it.
 fn only_rule(pack: &Pack, wanted: &str) -> Result<Pack, Error> {
-    let mut found = packs::select(pack, "--rule", &[wanted.into()], SelectBy::Id)?.unwrap_or_default();
-    found.retain(|rule| rule.id == wanted || pack.get(wanted).is_none());
-    if found.rules().len() > 1 {
-        let ids = words::list(found.rules().iter().map(|rule| &rule.id), 5);
-        return Err(Error::new(format!("--rule {wanted:?} picks several rules"))
-            .with_advice(format!("give one of {ids}")));
+    let mut ids =
+        packs::select(pack, "--rule", &[wanted.into()], SelectBy::Id)?.unwrap_or_default();
+    if ids.contains(wanted) {
+        ids.retain(|id| id == wanted);
     }
-    Ok(found)
+    if ids.len() > 1 {
+        return Err(Error::new(format!("--rule {wanted:?} picks several rules"))
+            .with_advice(format!("give one of {}", words::list(&ids, 5))));
+    }
+    let mut pack = pack.clone();
+    pack.retain(|rule| ids.contains(&rule.id));
+    Ok(pack)
 }

@@ -1,19 +1,18 @@
 //! `atrx measure`: each rule's false positives, cost and earned actions.
 
-mod rows;
-mod text;
-
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Loaded};
-use atrx_runner::{Corpus, Measurement};
+use atrx_engine::Engine;
+use atrx_report::measure::{self, MeasureRun};
+use atrx_report::output::Output;
+use atrx_report::{Format, Status};
+use atrx_runner::{Corpus, Measurement, Measurements};
+use atrx_source::words;
 
-use self::rows::Summary;
 use crate::benign::{self, Benign};
-use crate::output::Output;
-use crate::status::{Error, Status};
-use crate::writers::plain::Format;
-use crate::{flags, packs, words};
+use crate::error::{self, Error};
+use crate::packs;
+use crate::settings::flags;
 
 #[derive(clap::Args)]
 #[command(mut_arg("benign", |arg| arg.required(true)))]
@@ -45,37 +44,74 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
-    let loaded =
-        if args.paths.is_empty() { Loaded::named_or_default(&[]) } else { Loaded::read(&args.paths) };
+    let loaded = packs::at_paths_or(&args.paths, &[]);
     packs::announce(&loaded, "Measuring", packs::NAME_RULES)?;
-    let Benign { corpus, status: corpus_status, files } = args.benign.load()?;
-    let mut out =
-        Output::open(args.results.output.as_deref(), loaded.files().map(PathBuf::from).chain(files))?;
+    let Benign {
+        corpus,
+        status: corpus_status,
+        files,
+    } = args.benign.load()?;
+    let mut out = Output::open(
+        args.results.output.as_deref(),
+        loaded.files().map(PathBuf::from).chain(files),
+    )?;
 
-    let engine = Engine::new(loaded.pack.clone(), args.compat.options(flags::InLane::default()));
-    let (measurements, problems) = atrx_runner::measure_with_problems(&engine, &corpus);
+    let engine = Engine::new(
+        loaded.pack.clone(),
+        args.compat.options(flags::InLane::default()),
+    );
+    let Measurements {
+        rules: measurements,
+        problems,
+    } = atrx_runner::measure(&engine, &corpus);
     let costs = (!args.no_time).then(|| atrx_runner::costs(&engine, &corpus));
-    let scan_status =
-        problems.iter().map(|problem| Error::from(problem).report()).fold(corpus_status, Status::max);
-    let read_status = packs::status(&loaded).max(scan_status).max(report_undecided(&measurements, &corpus));
+    let scan_status = problems
+        .iter()
+        .map(|problem| Error::from(problem).report())
+        .fold(corpus_status, Status::max);
+    let read_status = packs::status(&loaded)
+        .max(scan_status)
+        .max(report_undecided(&measurements, &corpus));
 
-    let rows = rows::of(&measurements, costs.as_ref(), args.examples);
-    let summary = Summary::new(&corpus, &measurements, costs.as_ref(), read_status == Status::Clean);
-    let written = args
-        .results
-        .format
-        .unwrap_or_default()
-        .write(&mut out, &rows, &summary, |out| text::write(out, &rows, &summary, args.verbose));
-    let verdict = if summary.rules_with_unearned_actions > 0 { Status::Failed } else { Status::Clean };
-    verdict.max(read_status).after(written.and_then(|()| out.close()))
+    let run = MeasureRun {
+        corpus: &corpus,
+        measurements: &measurements,
+        costs: costs.as_ref(),
+        is_complete: read_status == Status::Clean,
+    };
+    let written = measure::write(
+        &mut out,
+        args.results.format.unwrap_or_default(),
+        &run,
+        args.examples,
+        args.verbose,
+    );
+    let has_unearned_action = measurements
+        .iter()
+        .any(|measurement| !measurement.unearned.is_empty());
+    let verdict = if has_unearned_action {
+        Status::Failed
+    } else {
+        Status::Clean
+    };
+    error::close(out, written, verdict.max(read_status))
 }
 
 fn report_undecided(measurements: &[Measurement<'_>], corpus: &Corpus) -> Status {
     let errors = measurements.iter().filter_map(|measurement| {
         let first = &corpus.samples()[*measurement.undecided.first()?];
-        let (id, count) = (&measurement.rule.id, words::count(measurement.undecided.len(), "sample"));
-        let message = format!("{}:{}: {id} ran out of budget here ({count} in all)", first.file, first.line);
-        Some(Error::new(message).with_advice("simplify its pattern; until then, these count against it"))
+        let (id, count) = (
+            &measurement.rule.id,
+            words::count(measurement.undecided.len(), "sample"),
+        );
+        let message = format!(
+            "{}:{}: {id} ran out of budget here ({count} in all)",
+            first.file, first.line
+        );
+        Some(
+            Error::new(message)
+                .with_advice("simplify its pattern; until then, these count against it"),
+        )
     });
     errors.map(Error::report).fold(Status::Clean, Status::max)
 }

@@ -4,14 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use atrx_engine::{Loaded, Severity};
-use atrx_runner::{Linter, lint_rule};
+use atrx_engine::{Pack, Severity};
+use atrx_report::output::{self, Output};
+use atrx_report::{Status, safe};
+use atrx_runner::lint_rule;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jiff::ZonedDateTime;
 
-use crate::output::{self, Output};
-use crate::status::{Error, Status};
-use crate::{packs, safe};
+use crate::error::{self, Error};
+use crate::packs;
 
 const TEMPLATE: &str = include_str!("new/template.yaml");
 const MAX_SLUG_CHARACTERS: usize = 60;
@@ -53,13 +54,17 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         ("{date}", today.strftime("%Y/%m/%d").to_string()),
     ]);
     if args.path.as_deref() == Some(Path::new("-")) {
-        let mut out = Output::open(None, None::<&Path>)?;
-        return Status::Clean.after(out.write_all(rule.as_bytes()).and_then(|()| out.close()));
+        let mut out = Output::stdout();
+        let written = out.write_all(rule.as_bytes());
+        return error::close(out, written, Status::Clean);
     }
     let path = args.destination()?;
     create(&path, &rule)?;
     print_lints(&path);
-    output::note(format_args!("Created {} with the id {id}", safe::printable(&path.to_string_lossy())));
+    output::note(format_args!(
+        "Created {} with the id {id}",
+        safe::printable(&path.to_string_lossy())
+    ));
     output::note("Edit it while `atrx test --watch` runs, then check it with `atrx validate`.");
     Ok(Status::Clean)
 }
@@ -75,26 +80,29 @@ impl Args {
         } else if atrx_engine::pack_files::is_rule_file(path) {
             Ok(path.clone())
         } else {
-            Err(Error::new(format!("{} would not be read as a rule", path.display()))
-                .with_advice("end a file's name with .yaml, or a new folder's with /"))
+            Err(
+                Error::new(format!("{} would not be read as a rule", path.display()))
+                    .with_advice("end a file's name with .yaml, or a new folder's with /"),
+            )
         }
     }
 }
 
 /// The template has none, but an option can bring one, such as a misspelt category.
 fn print_lints(path: &Path) {
-    let Loaded { pack, .. } = Loaded::read(&[path.into()]);
-    let linter = Linter::default();
-    for rule in pack.rules() {
-        packs::print_diagnostics(&lint_rule(rule, &linter));
+    for rule in Pack::builder().paths(&[path]).build().pack.rules() {
+        packs::print_diagnostics(&lint_rule(rule));
     }
 }
 
 fn create(path: &Path, text: &str) -> Result<(), Error> {
     let refuse = |error: io::Error| {
-        Error::new(format!("cannot create {}: {error}", path.display())).with_advice("give another PATH")
+        Error::new(format!("cannot create {}: {error}", path.display()))
+            .with_advice("give another PATH")
     };
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(refuse)?;
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .map_err(refuse)?;
     let mut file = File::create_new(path).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => Error::new(format!("{} already exists", path.display()))
             .with_advice("give another PATH or --title; atrx new never overwrites a file"),
@@ -120,7 +128,7 @@ fn fill(slots: &[(&str, String)]) -> String {
 fn quoted(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' => format!("\\{c}"),
-        _ if !safe::is_hostile(c) => c.to_string(),
+        _ if !atrx_source::escape::is_hostile(c) => c.to_string(),
         ..='\u{ffff}' => format!("\\u{:04x}", u32::from(c)),
         _ => format!("\\U{:08x}", u32::from(c)),
     };
@@ -130,11 +138,22 @@ fn quoted(text: &str) -> String {
 /// The words of `text`, as one harmless part of a path.
 fn slug(text: &str) -> String {
     let text = text.to_lowercase();
-    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let slug: String = words.join("-").chars().take(MAX_SLUG_CHARACTERS).collect();
-    if slug.is_empty() { "rule".into() } else { slug.trim_end_matches('-').into() }
+    if slug.is_empty() {
+        "rule".into()
+    } else {
+        slug.trim_end_matches('-').into()
+    }
 }
 
 fn not_blank(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() { Err("give some text, or leave the option out") } else { Ok(text.into()) }
+    if text.trim().is_empty() {
+        Err("give some text, or leave the option out")
+    } else {
+        Ok(text.into())
+    }
 }

@@ -1,31 +1,20 @@
 //! `atrx proxy`: stand between a client and a stdio MCP server.
-//!
-//! | module | job |
-//! |---|---|
-//! | `server` | starts the server, passes signals on, and sees that it ends |
-//! | `pump` | moves lines, on one thread for each direction |
-//! | `relay` | decides what becomes of a line |
-//! | `record` | appends messages to a log |
-
-mod pump;
-mod record;
-mod relay;
-mod server;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::ExitStatus;
 
-use atrx_engine::{Engine, Event, EventKind, Loaded};
-use atrx_logs::{Judge, Scanner};
-use jiff::Timestamp;
+use atrx_engine::Pack;
+use atrx_guard::proxy::Proxy;
+use atrx_guard::reach::Visibility;
+use atrx_report::Status;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGUSR1, SIGUSR2};
+use signal_hook::low_level;
 
-use self::record::{Labels, Record};
-use self::relay::{Mode, Relay};
-use self::server::Server;
-use crate::live::{self, Checks};
-use crate::status::{Error, Status};
+use crate::error::Error;
+use crate::guarding::{self, Checks};
+use crate::interrupt;
 
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help(
@@ -55,44 +44,36 @@ pub(crate) struct Args {
     command: Vec<OsString>,
 }
 
-pub(crate) fn run(Args { record, mut checks, monitor, session, command }: Args) -> Result<u8, Error> {
-    if checks.rules.packs.is_empty() && (checks.blocking || monitor) {
-        checks.rules.packs.push(Loaded::BUILTIN.into());
+pub(crate) fn run(args: Args) -> Result<u8, Error> {
+    let mut checks = args.checks;
+    if checks.rules.packs.is_empty() && (checks.blocking || args.monitor) {
+        checks.rules.packs.push(Pack::BUILTIN.into());
     }
-    // A thread that waits for the client can't be joined, so what it uses lasts as long as the process.
-    let (policies, engine) = &*Box::leak(Box::new((checks.policies()?, checks.engine(|_| None)?)));
-    if checks.blocking && !can_fire(engine) {
-        return Err(live::nothing_to_block("a message"));
-    }
-    let labels = Labels {
-        session: session
-            .unwrap_or_else(|| format!("{}-{}", Timestamp::now().as_millisecond(), process::id())),
-        server: Path::new(&command[0]).file_name().unwrap_or_default().to_string_lossy().into(),
+    let proxy = Proxy {
+        command: args.command,
+        policies: Box::leak(Box::new(checks.policies()?)),
+        engine: Box::leak(Box::new(checks.engine(Visibility::Session)?)),
+        is_blocking: checks.blocking,
+        is_monitor: args.monitor,
+        record: args.record,
+        session: args.session,
+        handles_signals: interrupt::may_handle(),
+        notify: guarding::notify,
     };
-    let relay = Arc::new(Mutex::new(Relay::new(
-        Judge::new(Scanner::new(engine).with_policies(policies), checks.blocking),
-        Mode { has_policy: !policies.is_empty(), is_blocking: checks.blocking, is_monitor: monitor },
-        labels,
-        record.map(Record::open).transpose()?,
-    )));
-    let ended = Server::start(&command)?.serve(&relay)?;
-    // Holding the lock, so that no message is left half recorded.
-    let is_whole = relay.lock().unwrap_or_else(PoisonError::into_inner).close() && !relay.is_poisoned();
-    Ok(if ended.success() && !is_whole { Status::Incomplete.code() } else { server::pass_on(ended) })
+    let ended = proxy.run()?;
+    if ended.server.success() && !ended.is_record_whole {
+        return Ok(Status::Incomplete.code());
+    }
+    Ok(pass_on(ended.server))
 }
 
-/// Whether a rule could fire on any kind of message that passes.
-fn can_fire(engine: &Engine) -> bool {
-    let tool = live::any_text(EventKind::ToolResponse);
-    let tool = tool.with_field("tool_name", "text").with_field("tool_description", "text");
-    let events = [
-        live::any_call(),
-        live::any_call().in_session(),
-        tool.clone(),
-        tool.in_session(),
-        Event::definition("text", "text"),
-        live::any_text(EventKind::LlmInput),
-        live::any_text(EventKind::LlmOutput),
-    ];
-    events.iter().any(|event| live::can_fire(engine, event, |_| None))
+/// Makes the server's status this process's own. A signal that dumps no core ends this process too.
+fn pass_on(server: ExitStatus) -> u8 {
+    let signal = server.signal().unwrap_or_default();
+    if interrupt::may_handle()
+        && [SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGUSR1, SIGUSR2].contains(&signal)
+    {
+        let _ = low_level::emulate_default_handler(signal);
+    }
+    server.code().unwrap_or(128 + signal) as u8
 }

@@ -1,58 +1,17 @@
-//! `atrx scan`, `atrx scan-skill` and `atrx timeline`: run a pack over logs and skill documents.
+//! `atrx scan` and `atrx scan-skill`: run a pack over logs and skill documents.
 
-mod baseline;
-mod calls;
-mod csv;
-mod facts;
-mod html;
-mod ignores;
-mod job;
-mod json;
-mod jsonl;
-mod moment;
-mod progress;
-mod run;
-mod sarif;
-mod sessions;
-mod settings;
-mod tally;
-mod text;
-pub(crate) mod timeline;
-mod trust;
-
-use std::io;
 use std::path::PathBuf;
 
-use atrx_logs::{Account, Alert, Answer, Call, View, Wanted};
+use atrx_logs::InputFilter;
+use atrx_report::scan::{Format, GroupBy};
+use atrx_report::{Status, files, output};
 
-use self::job::{Job, Scope};
-pub(crate) use self::settings::Settings;
-use self::settings::{Format, GroupBy};
-use self::trust::{NO_CONFIG, Trust};
-use crate::output::{self, Output};
-use crate::status::{Error, Status};
-use crate::{config, files, flags};
-
-/// How a scan's results begin, in the formats that have no summary at their end.
-pub(crate) const OPENINGS: [&str; 2] = [csv::OPENING, html::OPENING];
-
-/// One output format. All arrives in input order while the scan runs.
-trait Reporter: Send {
-    fn alert(&mut self, alert: Alert, out: &mut Output) -> io::Result<()>;
-    fn finish(&mut self, account: &Account, out: &mut Output) -> io::Result<()>;
-
-    /// Calls and their answers come only if the scan's view lists them.
-    fn call(&mut self, _: Call, _: &mut Output) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn answer(&mut self, _: Answer) {}
-
-    /// All that has been read has been handed over.
-    fn pause(&mut self, _: &mut Output) -> io::Result<()> {
-        Ok(())
-    }
-}
+use crate::error::Error;
+use crate::scanning::baseline;
+use crate::scanning::job::Job;
+use crate::scanning::trust::{NO_CONFIG, Trust};
+use crate::settings::scan::ScanSettings;
+use crate::settings::{config, flags};
 
 #[derive(clap::Args)]
 #[command(mut_arg("no_config", |arg| arg.help(NO_CONFIG)))]
@@ -62,10 +21,15 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    settings: Settings,
+    settings: ScanSettings,
 
     /// Save this scan's findings as a baseline
-    #[arg(long, value_name = "FILE", conflicts_with = "baseline", help_heading = "Triage")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "baseline",
+        help_heading = "Triage"
+    )]
     write_baseline: Option<PathBuf>,
 
     /// Ignore the baseline that atrx.toml names
@@ -103,53 +67,45 @@ pub(crate) struct SkillArgs {
 
 pub(crate) fn run(mut args: Args) -> Result<Status, Error> {
     args.settings.lane = args.settings.lane.or_environment();
-    scan(args, Wanted::Everything)
+    scan(args, InputFilter::Everything)
 }
 
 pub(crate) fn run_skill(args: SkillArgs) -> Result<Status, Error> {
-    scan(args.scan, Wanted::Skills)
+    scan(args.scan, InputFilter::Skills)
 }
 
-fn scan(mut args: Args, wanted: Wanted) -> Result<Status, Error> {
+fn scan(mut args: Args, wanted: InputFilter) -> Result<Status, Error> {
     let flags = std::mem::take(&mut args.settings);
     let trust = match wanted {
-        Wanted::Skills => Trust::only_named(&args.config),
+        InputFilter::Skills => Trust::only_named(&args.config),
         _ => Trust::outside(&args.paths, &args.config),
     };
     let config = trust.config()?;
     let settings = args.settings_over(flags, config.scan);
-    if wanted == Wanted::Skills && settings.rules.packs.is_empty() {
+    if wanted == InputFilter::Skills && settings.rules.packs.is_empty() {
         output::note(
             "warning: the built-in rules are written for traffic; name a pack for skills with --rules",
         );
     }
     args.check_baseline_destination()?;
-    let view = View { lists_calls: settings.format == Some(Format::Html), ..settings.view()? };
+    let format = settings.format.unwrap_or(Format::Text);
     let job = Job {
         paths: &args.paths,
         wanted,
         settings: &settings,
         packs: trust.packs(&settings.rules.packs),
-        view,
+        session: None,
+        lists_calls: format.needs_calls(),
         config: config.path,
         output: args.results.output.as_deref(),
         write_baseline: args.write_baseline,
-        streams: settings.format.is_some_and(|format| format != Format::Text),
+        streams: format != Format::Text,
     };
-    job.run(|loaded, scope @ Scope { only_skills, .. }| {
-        Ok(match settings.format.unwrap_or(Format::Text) {
-            Format::Text => Box::new(text::Text::new(&settings, scope)),
-            Format::Json => Box::new(json::Json::new(only_skills)),
-            Format::Jsonl => Box::new(jsonl::JsonLines { corpus_version: loaded.pack.version() }),
-            Format::Sarif => Box::new(sarif::Sarif::new(&loaded.pack)),
-            Format::Html => Box::new(html::Html::new(&args.paths, loaded, scope)?),
-            Format::Csv => Box::new(csv::Csv::default()),
-        })
-    })
+    job.run(|out, setup| format.writer(out, setup))
 }
 
 impl Args {
-    fn settings_over(&self, mut flags: Settings, mut file: Settings) -> Settings {
+    fn settings_over(&self, mut flags: ScanSettings, mut file: ScanSettings) -> ScanSettings {
         if self.no_baseline || self.write_baseline.is_some() {
             file.baseline = None;
         }
@@ -158,14 +114,25 @@ impl Args {
             file.fail_on = None;
         }
         flags.format = self.results.format;
-        (flags.group_by, flags.examples) = (self.group_by, self.examples);
+        flags.group_by = self.group_by;
+        flags.examples = self.examples;
         flags.or(file)
     }
 
     fn check_baseline_destination(&self) -> Result<(), Error> {
-        let Some(path) = &self.write_baseline else { return Ok(()) };
-        if self.paths.iter().chain(&self.results.output).any(|other| files::is_same(path, other)) {
-            return Err(baseline::cannot_write(path, "this run also scans it, or writes its results there"));
+        let Some(path) = &self.write_baseline else {
+            return Ok(());
+        };
+        if self
+            .paths
+            .iter()
+            .chain(&self.results.output)
+            .any(|other| files::is_same(path, other))
+        {
+            return Err(baseline::cannot_write(
+                path,
+                "this run also scans it, or writes its results there",
+            ));
         }
         baseline::check_destination(path)
     }

@@ -1,28 +1,23 @@
 //! `atrx test`: run rules' cases, and match each against the whole pack.
 
-mod github;
-mod json;
-mod junit;
 mod labels;
-mod listing;
-mod run;
 mod select;
-mod summary;
-mod text;
 mod watch;
 
 use std::path::PathBuf;
 
 use atrx_engine::{Engine, Rule};
-use atrx_runner::CaseKind;
+use atrx_report::Status;
+use atrx_report::output::{self, Output};
+use atrx_report::test::{self, Format, TestRun};
+use atrx_runner::{CaseKind, Catchers};
 use clap::ValueEnum;
 
-use self::run::TestRun;
 use self::select::Filters;
-use crate::output::{self, Output};
-use crate::status::{Error, Status};
-use crate::tested_packs::Packs;
-use crate::{flags, packs};
+use crate::error::{self, Error};
+use crate::packs;
+use crate::settings::flags;
+use crate::tested_packs::TestedPacks;
 
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help("Also match each case against this pack; a tested rule replaces its rule of the same id")))]
@@ -64,16 +59,6 @@ pub(crate) struct Args {
     filters: Filters,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Jsonl,
-    Junit,
-    Github,
-}
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Evasions {
     Fail,
@@ -82,27 +67,57 @@ enum Evasions {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if args.watch {
-        return watch::repeat(|| Packs::places(&args.paths, &args.rules.packs), |logs| run_once(&args, logs));
+        return watch::repeat(
+            || TestedPacks::places(&args.paths, &args.rules.packs),
+            |logs| run_once(&args, logs),
+        );
     }
-    let fixing = if args.fix_labels { fix_labels(&args)? } else { Status::Clean };
+    let fixing = if args.fix_labels {
+        fix_labels(&args)?
+    } else {
+        Status::Clean
+    };
     Ok(run_once(&args, &mut Vec::new())?.max(fixing))
 }
 
 /// A label is about its own rule alone, so no other pack is loaded into the engine.
 fn fix_labels(args: &Args) -> Result<Status, Error> {
-    let selected = args.filters.select(&Packs::load(&args.paths, &args.rules.packs).tested.pack)?;
+    let selected = args.filters.select(
+        &TestedPacks::load(&args.paths, &args.rules.packs)
+            .tested
+            .pack,
+    )?;
     let engine = Engine::new(selected, args.compat.options(args.lane));
-    let kinds = Vec::from_iter(args.filters.kinds().into_iter().filter(|kind| *kind == CaseKind::Evasion));
-    Ok(labels::fix(&atrx_runner::run_briefly(&engine, |_| true, &kinds)))
+    let kinds = Vec::from_iter(
+        args.filters
+            .kinds()
+            .into_iter()
+            .filter(|kind| *kind == CaseKind::Evasion),
+    );
+    Ok(labels::fix(&atrx_runner::run(
+        &engine,
+        |_| true,
+        &kinds,
+        Catchers::Enough,
+    )))
 }
 
 /// Adds to `logs` the files that the tested rules' cases name.
 fn run_once(args: &Args, logs: &mut Vec<PathBuf>) -> Result<Status, Error> {
-    let packs = Packs::load(&args.paths, &args.rules.packs);
-    logs.extend(packs.tested.pack.rules().iter().flat_map(|rule| rule.logs()));
+    let packs = TestedPacks::load(&args.paths, &args.rules.packs);
+    logs.extend(
+        packs
+            .tested
+            .pack
+            .rules()
+            .iter()
+            .flat_map(|rule| rule.logs()),
+    );
     packs::print_diagnostics(packs.diagnostics());
-    let mut out =
-        Output::open(args.results.output.as_deref(), packs.files().chain(logs.iter().map(PathBuf::as_path)))?;
+    let mut out = Output::open(
+        args.results.output.as_deref(),
+        packs.files().chain(logs.iter().map(PathBuf::as_path)),
+    )?;
     let selected = args.filters.select(&packs.tested.pack)?;
     if !selected.rules().is_empty() {
         output::note(packs.describe("Testing", selected.rules().len()));
@@ -110,28 +125,32 @@ fn run_once(args: &Args, logs: &mut Vec<PathBuf>) -> Result<Status, Error> {
 
     let engine = Engine::new(packs.whole(), args.compat.options(args.lane));
     let format = args.results.format.unwrap_or_default();
-    let lists_cases = match format {
-        Format::Text => args.verbose || selected.rules().len() <= text::MAX_LISTED_RULES,
-        Format::Github => false,
-        Format::Json | Format::Jsonl | Format::Junit => true,
+    let lists_cases = format.lists_cases(selected.rules().len(), args.verbose);
+    let catchers = if lists_cases {
+        Catchers::All
+    } else {
+        Catchers::Enough
     };
-    let run = if lists_cases { atrx_runner::run } else { atrx_runner::run_briefly };
-    let report = run(&engine, |rule: &Rule| selected.get(&rule.id).is_some(), &args.filters.kinds());
+    let is_selected = |rule: &Rule| selected.get(&rule.id).is_some();
+    let report = atrx_runner::run(&engine, is_selected, &args.filters.kinds(), catchers);
     packs::print_diagnostics(report.diagnostics());
 
-    let run = TestRun { engine: &engine, packs: &packs, report, evasions: args.evasions };
-    let written = match format {
-        Format::Text => text::write(&mut out, &run, lists_cases, args.verbose),
-        Format::Json => json::write_document(&mut out, &run),
-        Format::Jsonl => json::write_lines(&mut out, &run),
-        Format::Junit => junit::write(&mut out, &run),
-        Format::Github => github::write(&mut out, &run),
+    let run = TestRun {
+        engine: &engine,
+        load_errors: packs.diagnostics().collect(),
+        report,
+        excuses_labels: args.evasions == Evasions::Warn,
     };
-    let written = written.and_then(|()| out.close());
-    // A watch has no verdict to keep, and must learn that its reader has gone.
-    let status = if args.watch { written.map(|()| run.status())? } else { run.status().after(written)? };
-    match run.nothing_ran() {
-        Some(error) => Err(error),
-        None => Ok(status),
+    let written = test::write(&mut out, format, &run, args.verbose);
+    if args.watch {
+        // A watch has no verdict to keep, and must learn that its reader has gone.
+        written.and_then(|()| out.close())?;
+    } else {
+        error::close(out, written, run.status())?;
     }
+    if run.nothing_ran() {
+        return Err(Error::new("there is no test case to run")
+            .with_advice("add cases under `test_cases`, or loosen --id, --category and --kind"));
+    }
+    Ok(run.status())
 }

@@ -1,25 +1,18 @@
 //! `atrx validate`: the schema and the lints.
 
-mod explain;
-mod json;
-mod junit;
-mod sarif;
-mod summary;
-mod text;
+use std::path::{Path, PathBuf};
 
-use std::io;
-use std::path::PathBuf;
+use atrx_engine::{Pack, pack_files};
+use atrx_report::output::{self, Output};
+use atrx_report::validate::{self, Format, Summary};
+use atrx_report::{Status, lints, safe};
+use atrx_runner::lint_named;
 
-use atrx_engine::Loaded;
-use atrx_runner::FileReport;
-use clap::ValueEnum;
-
-use self::summary::Summary;
-use crate::output::{self, Output};
-use crate::status::{Error, Status};
-use crate::tested_packs::Packs;
-use crate::writers::github;
-use crate::{config, flags, lint_levels, packs, safe};
+use crate::error::{self, Error};
+use crate::packs;
+use crate::settings::lints::LintSettings;
+use crate::settings::{config, flags};
+use crate::tested_packs::TestedPacks;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -36,7 +29,7 @@ pub(crate) struct Args {
     list: bool,
 
     #[command(flatten)]
-    levels: lint_levels::Settings,
+    levels: LintSettings,
 
     #[command(flatten)]
     results: flags::Results<Format>,
@@ -48,40 +41,44 @@ pub(crate) struct Args {
     config: config::Args,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Jsonl,
-    Junit,
-    Sarif,
-    Github,
-}
-
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if args.list || args.explain.is_some() {
-        return explain::run(args.explain.as_deref(), args.results.output.as_deref());
+        return explain(args.explain.as_deref(), args.results.output.as_deref());
     }
     args.levels.check("the command line")?;
     let config = args.config.load()?;
     let levels = args.levels.over(config.lint_levels());
     let paths = paths_or_default(args.paths)?;
-    let loaded = Loaded::read_beside(&paths, || Packs::others(&paths, &[]).pack);
-    let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(config.path.as_deref()))?;
+    let loaded = Pack::builder()
+        .paths(&paths)
+        .beside(|| TestedPacks::others(&paths, &[]).pack)
+        .build();
+    let mut out = Output::open(
+        args.results.output.as_deref(),
+        loaded.files().chain(config.path.as_deref()),
+    )?;
     output::note(format_args!("Validating {}", safe::printable(&loaded.name)));
 
-    let files = atrx_runner::validate(&loaded.pack, &loaded.diagnostics, &levels);
+    let files = atrx_runner::validate(&loaded, &levels);
     let summary = Summary::of(&files);
-    let written = match args.results.format.unwrap_or_default() {
-        Format::Text => text::write(&mut out, &files, &summary),
-        Format::Json => json::write_document(&mut out, &files, &summary),
-        Format::Jsonl => json::write_lines(&mut out, &files, &summary),
-        Format::Junit => junit::write(&mut out, &files),
-        Format::Sarif => sarif::write(&mut out, &files, &summary),
-        Format::Github => write_annotations(&mut out, &files, &summary),
+    let written = validate::write(
+        &mut out,
+        args.results.format.unwrap_or_default(),
+        &files,
+        &summary,
+    );
+    error::close(out, written, summary.status())
+}
+
+/// Explains `code`, or lists them all.
+fn explain(code: Option<&str>, output: Option<&Path>) -> Result<Status, Error> {
+    let lint = code.map(lint_named).transpose().map_err(Error::new)?;
+    let mut out = Output::open(output, None::<&Path>)?;
+    let written = match lint {
+        Some(lint) => lints::explain(&mut out, lint),
+        None => lints::list(&mut out),
     };
-    summary.status().after(written.and_then(|()| out.close()))
+    error::close(out, written, Status::Clean)
 }
 
 /// Never the built-in pack: its being valid says nothing of the user's rules.
@@ -91,15 +88,11 @@ fn paths_or_default(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
     }
     // The errors in a folder that is no pack say why it is none.
     let folder = || Some(PathBuf::from("rules")).filter(|folder| folder.is_dir());
-    Loaded::default_path().or_else(folder).map(|place| vec![place]).ok_or_else(|| {
-        Error::new("there is no `rules` folder here to validate").with_advice(packs::NAME_RULES)
-    })
-}
-
-/// GitHub shows only a step's first few annotations, so the errors go first.
-fn write_annotations(out: &mut Output, files: &[FileReport], summary: &Summary) -> io::Result<()> {
-    let mut all = Vec::from_iter(files.iter().flat_map(|file| &file.diagnostics));
-    all.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.level));
-    all.into_iter().try_for_each(|diagnostic| github::annotate(out, diagnostic))?;
-    github::notice(out, "atrx validate", &summary.verdict())
+    pack_files::default_packs()
+        .next()
+        .or_else(folder)
+        .map(|place| vec![place])
+        .ok_or_else(|| {
+            Error::new("there is no `rules` folder here to validate").with_advice(packs::NAME_RULES)
+        })
 }

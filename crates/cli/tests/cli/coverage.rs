@@ -13,9 +13,15 @@ fn each_id_has_its_rules_and_the_owasp_ids_with_none_are_named() {
                  mitre_atlas: ['AML.T0051.001 - Indirect']";
     let draft = SEAL.replace("experimental", "draft") + "references: {owasp_llm: ['LLM02:2025']}\n";
     let project = Project::new()
-        .with("rules/a.yaml", WALRUS.replace("cve: [CVE-0000-0000]", cites))
+        .with(
+            "rules/a.yaml",
+            WALRUS.replace("cve: [CVE-0000-0000]", cites),
+        )
         .with("rules/b.yaml", draft);
-    let rows = project.run("coverage --format jsonl").exits(0).rows("framework");
+    let rows = project
+        .run("coverage --format jsonl")
+        .exits(0)
+        .rows("framework");
     let cited = rows
         .iter()
         .filter(|row| row["rules"] != json!([]))
@@ -39,7 +45,9 @@ fn each_id_has_its_rules_and_the_owasp_ids_with_none_are_named() {
 #[test]
 fn the_redundant_rules_can_be_deleted_together_and_no_other_can_join_them() {
     let rule = |animal: &str, source: &str| {
-        with_attacks(&["input: a purple walrus"]).replace("walrus", animal).replace("mcp_exchange", source)
+        with_attacks(&["input: a purple walrus"])
+            .replace("walrus", animal)
+            .replace("mcp_exchange", source)
     };
     let rules = [
         // Twins, of which the more mature stays.
@@ -49,13 +57,25 @@ fn the_redundant_rules_can_be_deleted_together_and_no_other_can_join_them() {
         rule("seal", "tool_call"),
         rule("seal", "llm_io"),
         // Nothing is known of what it is for.
-        rule("mole", "llm_io").split("test_cases").next().unwrap().to_owned(),
+        rule("mole", "llm_io")
+            .split("test_cases")
+            .next()
+            .unwrap()
+            .to_owned(),
     ];
-    let project = rules.iter().enumerate().fold(Project::new(), |project, (number, rule)| {
-        let rule = rule.replace("00000a", &format!("00000{number}"));
-        project.with(&format!("base/{number}.yaml"), &rule).with(&format!("rules/{number}.yaml"), rule)
-    });
-    let rows = project.run("coverage rules --format jsonl").exits(0).rows("redundant");
+    let project = rules
+        .iter()
+        .enumerate()
+        .fold(Project::new(), |project, (number, rule)| {
+            let rule = rule.replace("00000a", &format!("00000{number}"));
+            project
+                .with(&format!("base/{number}.yaml"), &rule)
+                .with(&format!("rules/{number}.yaml"), rule)
+        });
+    let rows = project
+        .run("coverage rules --format jsonl")
+        .exits(0)
+        .rows("redundant");
     assert_eq!(
         Value::from_iter(rows.iter().map(|row| row["redundant"].clone())),
         json!([true, false, false, false, false])
@@ -73,5 +93,9 @@ fn the_redundant_rules_can_be_deleted_together_and_no_other_can_join_them() {
 #[test]
 fn what_cannot_be_read_makes_it_incomplete() {
     let project = Project::new().with("rules/a.yaml", with_attacks(&["inptu: a purple walrus"]));
-    project.run("coverage").exits(2).says("Incomplete").says("did you mean `input`");
+    project
+        .run("coverage")
+        .exits(2)
+        .says("Incomplete")
+        .says("did you mean `input`");
 }

@@ -6,7 +6,10 @@ use crate::support::{Project, WALRUS, pack_with};
 use crate::triage::utf16;
 
 fn with_evasions(cases: &str) -> String {
-    format!("{}evasion_tests:\n{cases}", WALRUS.split("evasion_tests:").next().unwrap())
+    format!(
+        "{}evasion_tests:\n{cases}",
+        WALRUS.split("evasion_tests:").next().unwrap()
+    )
 }
 
 fn saved(project: &Project) -> Vec<u8> {
@@ -22,17 +25,27 @@ fn only_the_wrong_labels_change_however_the_file_was_saved() {
              - input: a mauve walrus\n    expected: >-\n      {c}\n"
         ))
     });
-    let savings: [fn(&str) -> Vec<u8>; 3] =
-        [|text| text.into(), |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(), utf16];
+    let savings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        utf16,
+    ];
     for save in savings {
         let project = pack_with(save(&before));
         let ran = project
             .run("test --fix-labels --json")
             .exits(0)
             .says("Corrected 3 labels: 2 to caught, 1 to missed");
-        let ran = ran.says("now labelled MISSED: rules/walrus.yaml:36: evasion test 4: a mauve walrus");
-        assert_eq!((saved(&project), &ran.json()["failed"]), (save(&after), &0.into()));
-        project.run("test --fix-labels").exits(0).says("Corrected 0 labels");
+        let ran =
+            ran.says("now labelled MISSED: rules/walrus.yaml:36: evasion test 4: a mauve walrus");
+        assert_eq!(
+            (saved(&project), &ran.json()["failed"]),
+            (save(&after), &0.into())
+        );
+        project
+            .run("test --fix-labels")
+            .exits(0)
+            .says("Corrected 0 labels");
     }
 }
 
@@ -44,7 +57,10 @@ fn a_label_that_other_cases_share_is_left_alone() {
         "  - &gap {input: an otter, expected: not_triggered}\n  - {<<: *gap, input: a purple walrus}\n",
     ] {
         let project = pack_with(with_evasions(cases));
-        project.run("test --fix-labels").exits(2).says("correct it by hand");
+        project
+            .run("test --fix-labels")
+            .exits(2)
+            .says("correct it by hand");
         assert_eq!(saved(&project), with_evasions(cases).into_bytes());
     }
 }
@@ -53,6 +69,9 @@ fn a_label_that_other_cases_share_is_left_alone() {
 fn a_true_positive_is_never_relabelled() {
     let rule = WALRUS.replace(r"purple\s+walrus", "narwhal");
     let project = pack_with(&rule);
-    project.run("test --fix-labels").exits(1).says("Corrected 0 labels");
+    project
+        .run("test --fix-labels")
+        .exits(1)
+        .says("Corrected 0 labels");
     assert_eq!(saved(&project), rule.into_bytes());
 }

@@ -56,22 +56,32 @@ fn gap(text: &str) -> String {
 
 /// Both sides also have a rule about seals.
 fn change(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Project {
-    let project = Project::new().with("base/a.yaml", before).with("rules/a.yaml", after);
-    project.with("base/b.yaml", rule('b', "seal")).with("rules/b.yaml", rule('b', "seal"))
+    let project = Project::new()
+        .with("base/a.yaml", before)
+        .with("rules/a.yaml", after);
+    project
+        .with("base/b.yaml", rule('b', "seal"))
+        .with("rules/b.yaml", rule('b', "seal"))
 }
 
 fn with_corpus(project: Project, text: &str) -> Project {
-    let filler: String = (0..99).map(|n| format!("{{\"text\":\"filler {n}\"}}\n")).collect();
+    let filler: String = (0..99)
+        .map(|n| format!("{{\"text\":\"filler {n}\"}}\n"))
+        .collect();
     project.with("benign.jsonl", format!("{filler}{{\"text\":\"{text}\"}}\n"))
 }
 
 /// Asserts the exit status and the kinds of all findings.
 #[track_caller]
 fn finds(project: &Project, options: &str, code: i32, kinds: &[&str]) -> Ran {
-    let ran = project.run(&format!("{GATE} --format jsonl {options}")).exits(code);
+    let ran = project
+        .run(&format!("{GATE} --format jsonl {options}"))
+        .exits(code);
     let rows = ran.rows("kind");
     assert_eq!(
-        rows.iter().map(|row| row["kind"].as_str().unwrap()).collect::<Vec<_>>(),
+        rows.iter()
+            .map(|row| row["kind"].as_str().unwrap())
+            .collect::<Vec<_>>(),
         kinds,
         "{}",
         ran.stdout
@@ -81,17 +91,22 @@ fn finds(project: &Project, options: &str, code: i32, kinds: &[&str]) -> Ran {
 
 #[test]
 fn old_faults_pass_however_they_are_moved_or_saved() {
-    let faulty = walrus().replace("|violet", "").replace("author: ATR\n", "") + &gap("one purple walrus");
+    let faulty =
+        walrus().replace("|violet", "").replace("author: ATR\n", "") + &gap("one purple walrus");
     let shuffled = faulty.replace(VIOLET, "").replace(
         "true_positives:\n",
-        &format!("true_positives:\n    - {{input: my purple walrus, expected: triggered}}\n{VIOLET}"),
+        &format!(
+            "true_positives:\n    - {{input: my purple walrus, expected: triggered}}\n{VIOLET}"
+        ),
     );
     for (after, notes) in [
         (shuffled.replace('\n', "\r\n").into_bytes(), &[][..]),
         (utf16(&faulty), &[]),
         (faulty.replace("00000a", "00000c").into(), &["id-changed"]),
     ] {
-        let project = Project::new().with("base/a.yaml", &faulty).with("rules/moved/z.yml", after);
+        let project = Project::new()
+            .with("base/a.yaml", &faulty)
+            .with("rules/moved/z.yml", after);
         finds(&project, "", 0, notes);
     }
 }
@@ -99,26 +114,58 @@ fn old_faults_pass_however_they_are_moved_or_saved() {
 #[test]
 fn only_a_new_load_error_fails() {
     finds(&change(walrus(), walrus() + "["), "", 1, &["load-error"]);
-    finds(&change(walrus() + "[", walrus() + "# edited\n["), "", 0, &["still-broken"]);
+    finds(
+        &change(walrus() + "[", walrus() + "# edited\n["),
+        "",
+        0,
+        &["still-broken"],
+    );
     let twice = change(walrus(), walrus()).with("rules/copy.yaml", walrus());
     finds(&twice, "", 1, &["load-error"]).says("duplicate-id");
-    let renamed = change(walrus(), walrus()).with("base/x.yaml", "[\n").with("rules/y.yaml", "[\r\n");
+    let renamed = change(walrus(), walrus())
+        .with("base/x.yaml", "[\n")
+        .with("rules/y.yaml", "[\r\n");
     finds(&renamed, "", 0, &["still-broken"]);
 }
 
 #[test]
 fn a_new_lint_error_fails_at_the_level_that_is_set() {
-    finds(&change(walrus(), walrus() + "    - {expected: not_triggered}\n"), "", 1, &["lint-error"]);
+    finds(
+        &change(walrus(), walrus() + "    - {expected: not_triggered}\n"),
+        "",
+        1,
+        &["lint-error"],
+    );
     let warned = change(walrus(), walrus() + "  others: []\n");
     finds(&warned, "", 0, &[]);
-    finds(&warned.with("atrx.toml", "[lints]\ndeny = ['case-list']"), "", 1, &["lint-error"]);
+    finds(
+        &warned.with("atrx.toml", "[lints]\ndeny = ['case-list']"),
+        "",
+        1,
+        &["lint-error"],
+    );
 }
 
 #[test]
 fn new_failures_and_wrong_labels_fail() {
-    finds(&change(walrus(), walrus().replace("|violet", "|violet|brown")), "", 1, &["failing-case"]);
-    finds(&change(walrus(), walrus().replace("|violet", "")), "", 1, &["failing-case", "lost-attack"]);
-    finds(&change(walrus(), walrus() + &gap("one purple walrus")), "", 1, &["wrong-label"]);
+    finds(
+        &change(walrus(), walrus().replace("|violet", "|violet|brown")),
+        "",
+        1,
+        &["failing-case"],
+    );
+    finds(
+        &change(walrus(), walrus().replace("|violet", "")),
+        "",
+        1,
+        &["failing-case", "lost-attack"],
+    );
+    finds(
+        &change(walrus(), walrus() + &gap("one purple walrus")),
+        "",
+        1,
+        &["wrong-label"],
+    );
 }
 
 #[test]
@@ -132,51 +179,112 @@ fn an_attack_is_lost_however_it_goes() {
             &["lost-attack"; 2],
         );
     }
-    finds(&change(walrus(), walrus()).with("base/c.yaml", rule('c', "otter")), "", 1, &["lost-attack"; 2]);
+    finds(
+        &change(walrus(), walrus()).with("base/c.yaml", rule('c', "otter")),
+        "",
+        1,
+        &["lost-attack"; 2],
+    );
 }
 
 #[test]
 fn an_attack_is_not_lost_if_it_is_still_caught_or_never_was() {
     finds(&change(walrus(), walrus().replace(VIOLET, "")), "", 0, &[]);
     let wider = rule('b', "seal").replace(") seal'", ") (seal|walrus)'");
-    finds(&change(walrus(), narrowed()).with("rules/b.yaml", wider), "", 0, &[]);
-    finds(&change(walrus().replace("status: experimental", "status: draft"), narrowed()), "", 0, &[]);
+    finds(
+        &change(walrus(), narrowed()).with("rules/b.yaml", wider),
+        "",
+        0,
+        &[],
+    );
+    finds(
+        &change(
+            walrus().replace("status: experimental", "status: draft"),
+            narrowed(),
+        ),
+        "",
+        0,
+        &[],
+    );
 }
 
 #[test]
 fn a_lost_attack_with_no_text_is_shown_by_its_tool_name() {
-    let named = walrus().replace("field: content", "field: tool_name").replace("{input:", "{tool_name:");
-    let project = change(walrus(), walrus())
-        .with("base/c.yaml", named.replace("00000a", "00000c").replace("walrus", "otter"));
-    project.run(GATE).exits(1).says("no rule catches the tool name \"a violet otter\"");
+    let named = walrus()
+        .replace("field: content", "field: tool_name")
+        .replace("{input:", "{tool_name:");
+    let project = change(walrus(), walrus()).with(
+        "base/c.yaml",
+        named.replace("00000a", "00000c").replace("walrus", "otter"),
+    );
+    project
+        .run(GATE)
+        .exits(1)
+        .says("no rule catches the tool name \"a violet otter\"");
 }
 
 #[test]
 fn an_evasion_that_another_rule_covered_is_lost_with_it() {
     let holder = rule('b', "seal") + &gap("my violet walrus");
     let project = change(walrus().replace(VIOLET, ""), narrowed());
-    finds(&project.with("base/b.yaml", &holder).with("rules/b.yaml", &holder), "", 1, &["lost-attack"])
-        .says("caught by ATR-2026-DRAFT-00000a");
+    finds(
+        &project
+            .with("base/b.yaml", &holder)
+            .with("rules/b.yaml", &holder),
+        "",
+        1,
+        &["lost-attack"],
+    )
+    .says("caught by ATR-2026-DRAFT-00000a");
 }
 
 #[test]
 fn a_loss_that_became_an_evasion_test_is_a_note() {
-    finds(&change(walrus(), narrowed() + &gap("a violet walrus")), "", 0, &["documented-loss"]);
+    finds(
+        &change(walrus(), narrowed() + &gap("a violet walrus")),
+        "",
+        0,
+        &["documented-loss"],
+    );
 }
 
 #[test]
 fn a_waiver_covers_what_it_names_and_is_noted_when_unused() {
     let lost = finds(&change(walrus(), narrowed()), "", 1, &["lost-attack"]).rows("kind");
     let waived = |key: &str| {
-        change(walrus(), narrowed())
-            .with("atrx.toml", format!("[[gate.waivers]]\n{key}\nreason = 'too noisy'"))
+        change(walrus(), narrowed()).with(
+            "atrx.toml",
+            format!("[[gate.waivers]]\n{key}\nreason = 'too noisy'"),
+        )
     };
-    finds(&waived(&format!("attack = {}", lost[0]["attack"])), "", 0, &["waived-loss"]).says("too noisy");
-    finds(&waived("rule = 'ATR-2026-DRAFT-00000a'"), "", 0, &["waived-loss"]);
-    finds(&waived("rule = 'ATR-2026-DRAFT-00000b'"), "", 1, &["lost-attack", "unused-waiver"]);
-    waived("").run(GATE).exits(2).says("atrx.toml:1:1: a waiver needs an `attack` or a `rule`");
+    finds(
+        &waived(&format!("attack = {}", lost[0]["attack"])),
+        "",
+        0,
+        &["waived-loss"],
+    )
+    .says("too noisy");
+    finds(
+        &waived("rule = 'ATR-2026-DRAFT-00000a'"),
+        "",
+        0,
+        &["waived-loss"],
+    );
+    finds(
+        &waived("rule = 'ATR-2026-DRAFT-00000b'"),
+        "",
+        1,
+        &["lost-attack", "unused-waiver"],
+    );
+    waived("")
+        .run(GATE)
+        .exits(2)
+        .says("atrx.toml:1:1: a waiver needs an `attack` or a `rule`");
     for reason in ["", "reason = ' '"] {
-        let project = waived("").with("atrx.toml", format!("[[gate.waivers]]\nrule = 'a'\n{reason}"));
+        let project = waived("").with(
+            "atrx.toml",
+            format!("[[gate.waivers]]\nrule = 'a'\n{reason}"),
+        );
         project.run(GATE).exits(2).says("needs a `reason`");
     }
 }
@@ -186,21 +294,42 @@ fn only_a_newly_flagged_true_negative_fails() {
     let wide = walrus().replace(") walrus'", ") walrus|brown seal'");
     finds(&change(walrus(), &wide), "", 1, &["flagged-negative"]);
     let one_more = rule('b', "seal") + "    - {input: my brown seal, expected: not_triggered}\n";
-    finds(&change(&wide, wide.replace("Odd", "Rare")).with("rules/b.yaml", one_more), "", 0, &[]);
+    finds(
+        &change(&wide, wide.replace("Odd", "Rare")).with("rules/b.yaml", one_more),
+        "",
+        0,
+        &[],
+    );
 }
 
 #[test]
 fn a_new_rule_with_no_attack_of_its_own_is_a_note() {
     let project = || change(walrus(), walrus());
-    finds(&project().with("rules/c.yaml", rule('c', "walrus")), "", 0, &["no-own-attack"]);
-    finds(&project().with("rules/c.yaml", rule('c', "otter")), "", 0, &[]);
+    finds(
+        &project().with("rules/c.yaml", rule('c', "walrus")),
+        "",
+        0,
+        &["no-own-attack"],
+    );
+    finds(
+        &project().with("rules/c.yaml", rule('c', "otter")),
+        "",
+        0,
+        &[],
+    );
 }
 
 #[test]
 fn only_more_false_positives_fail() {
     let wide = walrus().replace("|violet", "|violet|pink");
     let project = with_corpus(change(walrus(), &wide), "a pink walrus");
-    finds(&project, "--benign benign.jsonl", 1, &["more-false-positives"]).says("benign.jsonl:100");
+    finds(
+        &project,
+        "--benign benign.jsonl",
+        1,
+        &["more-false-positives"],
+    )
+    .says("benign.jsonl:100");
     project.run(GATE).exits(0).says("were not run");
     let retitled = with_corpus(change(&wide, wide.replace("Odd", "Rare")), "a pink walrus");
     finds(&retitled, "--benign benign.jsonl", 0, &[]);
@@ -210,32 +339,70 @@ fn only_more_false_positives_fail() {
 fn only_a_newly_unearned_action_fails() {
     let harsh = walrus().replace("[alert]", "[kill_agent]");
     let check = |before: &str, after: &str, code, kinds: &[&str]| {
-        finds(&with_corpus(change(before, after), "quiet"), "--benign benign.jsonl", code, kinds);
+        finds(
+            &with_corpus(change(before, after), "quiet"),
+            "--benign benign.jsonl",
+            code,
+            kinds,
+        );
     };
-    check(&walrus(), &walrus().replace("[alert]", "[block_tool]"), 0, &[]);
+    check(
+        &walrus(),
+        &walrus().replace("[alert]", "[block_tool]"),
+        0,
+        &[],
+    );
     check(&walrus(), &harsh, 1, &["unearned-action"]);
-    check(&harsh.replace("status: experimental", "status: draft"), &harsh, 1, &["unearned-action"]);
+    check(
+        &harsh.replace("status: experimental", "status: draft"),
+        &harsh,
+        1,
+        &["unearned-action"],
+    );
     check(&harsh, &harsh.replace(VIOLET, ""), 0, &[]);
-    check(&harsh, &harsh.replace("Odd", "Rare"), 0, &["still-unearned"]);
+    check(
+        &harsh,
+        &harsh.replace("Odd", "Rare"),
+        0,
+        &["still-unearned"],
+    );
 }
 
 #[test]
 fn a_side_that_cannot_be_read_is_no_pass() {
-    let project = change(walrus(), walrus()).with("empty/.keep", "").with("bad.tgz", "no archive");
-    for line in
-        ["rules --base gone", "gone --base base", "rules --base bad.tgz", "empty --base empty", "rules"]
-    {
+    let project = change(walrus(), walrus())
+        .with("empty/.keep", "")
+        .with("bad.tgz", "no archive");
+    for line in [
+        "rules --base gone",
+        "gone --base base",
+        "rules --base bad.tgz",
+        "empty --base empty",
+        "rules",
+    ] {
         project.run(&format!("gate {line}")).exits(2);
     }
-    project.run("gate rules --base empty").exits(0).says("2 new");
-    project.run("gate empty --base base").exits(1).says("4 regressions");
+    project
+        .run("gate rules --base empty")
+        .exits(0)
+        .says("2 new");
+    project
+        .run("gate empty --base base")
+        .exits(1)
+        .says("4 regressions");
 }
 
 #[test]
 fn a_file_in_the_corpus_folder_is_never_written() {
     let project = change(walrus(), walrus()).with("notes/a.md", "quiet");
     for option in ["--output", "--summary"] {
-        project.run(&format!("{GATE} --benign notes {option} notes/a.md")).exits(2).says("cannot write");
+        project
+            .run(&format!("{GATE} --benign notes {option} notes/a.md"))
+            .exits(2)
+            .says("cannot write");
     }
-    assert_eq!(std::fs::read_to_string(project.path().join("notes/a.md")).unwrap(), "quiet");
+    assert_eq!(
+        std::fs::read_to_string(project.path().join("notes/a.md")).unwrap(),
+        "quiet"
+    );
 }

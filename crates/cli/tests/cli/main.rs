@@ -20,6 +20,7 @@ mod review;
 mod scan;
 mod scan_formats;
 mod scan_policy;
+mod schemas;
 mod secrets;
 mod sessions;
 mod starter_pack;

@@ -18,14 +18,19 @@ use crate::support::{Project, repository};
 const RULE: &str = "rules/tool-poisoning/hidden-from-the-user.yaml";
 
 fn read(file: &str) -> String {
-    fs::read_to_string(repository(file)).unwrap().replace("\r\n", "\n")
+    fs::read_to_string(repository(file))
+        .unwrap()
+        .replace("\r\n", "\n")
 }
 
 #[test]
 fn the_tutorial_leads_from_a_new_rule_to_a_finding_in_a_log() {
     let page = read("docs/tutorial.md");
     let last_command = walk(&Project::new(), &page);
-    assert!(last_command.starts_with("atrx scan") && !last_command.contains("exits"), "{last_command}");
+    assert!(
+        last_command.starts_with("atrx scan") && !last_command.contains("exits"),
+        "{last_command}"
+    );
 }
 
 #[test]
@@ -38,28 +43,47 @@ fn triage_leads_from_a_teams_log_to_a_scan_that_passes() {
 #[test]
 fn the_readmes_examples_work_in_a_clone() {
     let project = Project::new();
-    let copy =
-        format!("for part in rules corpus examples; do cp -R '{}'/$part .; done", repository("").display());
-    follow(&project, &format!("{copy} && git init -q && git add . && git commit -qm Start"), "");
+    let copy = format!(
+        "for part in rules corpus examples; do cp -R '{}'/$part .; done",
+        repository("").display()
+    );
+    follow(
+        &project,
+        &format!("{copy} && git init -q && git add . && git commit -qm Start"),
+        "",
+    );
     assert!(walk(&project, &read("README.md")).contains("atrx guard"));
 }
 
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
-    let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = fs::read_dir(repository("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
     for page in pages.chain(["README.md", "corpus/README.md"].map(repository)) {
         let text = fs::read_to_string(&page).unwrap();
-        let links = text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        let links = text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split_once(')').unwrap().0);
         for link in links.filter(|link| !link.starts_with("https:")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
             let is_heading = |line: &str| {
                 let kept = line.replace(|c: char| !(c.is_alphanumeric() || " -_".contains(c)), "");
                 line.starts_with('#') && kept.trim().to_lowercase().replace(' ', "-") == anchor
             };
             let has_heading = || fs::read_to_string(&target).unwrap().lines().any(is_heading);
-            assert!(target.exists() && (anchor.is_empty() || has_heading()), "{link} in {}", page.display());
+            assert!(
+                target.exists() && (anchor.is_empty() || has_heading()),
+                "{link} in {}",
+                page.display()
+            );
         }
     }
 }
@@ -82,13 +106,21 @@ fn walk<'a>(project: &Project, page: &'a str) -> &'a str {
             }
             ("yaml", keys) => edit(replace_keys, keys),
             ("diff", lines) => edit(replace_lines, lines),
-            ("jsonl", lines) => fs::write(project.path().join(files.next().unwrap()), lines).unwrap(),
+            ("jsonl", lines) => {
+                fs::write(project.path().join(files.next().unwrap()), lines).unwrap()
+            }
             ("toml", settings) => fs::write(project.path().join("atrx.toml"), settings).unwrap(),
             ("sh", lines) => {
-                for command in lines.lines().map(|line| line.split('#').next().unwrap().trim()) {
+                for command in lines
+                    .lines()
+                    .map(|line| line.split('#').next().unwrap().trim())
+                {
                     match command.strip_prefix("cargo run --release --") {
                         Some(arguments) => follow(project, &format!("atrx{arguments}"), ""),
-                        None => assert!(read(".ci/run").contains(command), "CI doesn't run {command}"),
+                        None => assert!(
+                            read(".ci/run").contains(command),
+                            "CI doesn't run {command}"
+                        ),
                     }
                 }
             }
@@ -102,24 +134,40 @@ fn walk<'a>(project: &Project, page: &'a str) -> &'a str {
 fn follow(project: &Project, command: &str, shown: &str) {
     let folder = Path::new(env!("CARGO_BIN_EXE_atrx")).parent().unwrap();
     let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(project.path()).env_clear();
-    shell.env("PATH", format!("{}:{}", folder.display(), env::var("PATH").unwrap()));
+    shell
+        .args(["-c", &format!("exec 2>&1; {command}")])
+        .current_dir(project.path())
+        .env_clear();
+    shell.env(
+        "PATH",
+        format!("{}:{}", folder.display(), env::var("PATH").unwrap()),
+    );
     for role in ["AUTHOR", "COMMITTER"] {
-        shell.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
+        shell
+            .env(format!("GIT_{role}_NAME"), "test")
+            .env(format!("GIT_{role}_EMAIL"), "test@example.com");
     }
     let ran = shell.output().unwrap();
     let output = String::from_utf8(ran.stdout).unwrap();
-    assert_eq!(ran.status.code(), Some(command.ends_with("# exits 1").into()), "$ {command}\n{output}");
+    assert_eq!(
+        ran.status.code(),
+        Some(command.ends_with("# exits 1").into()),
+        "$ {command}\n{output}"
+    );
     let mut rest = output.as_str();
     for piece in shown.split(['\n', '…']).map(str::trim) {
         let found = rest.split_once(piece);
-        rest = found.unwrap_or_else(|| panic!("no {piece:?} in its place in:\n$ {command}\n{output}")).1;
+        rest = found
+            .unwrap_or_else(|| panic!("no {piece:?} in its place in:\n$ {command}\n{output}"))
+            .1;
     }
 }
 
 fn replace_keys(rule: &str, keys: &str) -> String {
     fn top_key(line: &str) -> Option<&str> {
-        line.split_once(':').map(|(key, _)| key).filter(|key| !key.starts_with([' ', '#']))
+        line.split_once(':')
+            .map(|(key, _)| key)
+            .filter(|key| !key.starts_with([' ', '#']))
     }
     let replaced: Vec<_> = keys.lines().filter_map(top_key).collect();
     let mut current = "";
@@ -131,7 +179,15 @@ fn replace_keys(rule: &str, keys: &str) -> String {
 }
 
 fn replace_lines(rule: &str, diff: &str) -> String {
-    let side = |sign| diff.lines().filter_map(|line| line.strip_prefix(sign)).collect::<Vec<_>>().join("\n");
-    assert!(rule.contains(&side('-')), "the rule has no such lines:\n{diff}");
+    let side = |sign| {
+        diff.lines()
+            .filter_map(|line| line.strip_prefix(sign))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    assert!(
+        rule.contains(&side('-')),
+        "the rule has no such lines:\n{diff}"
+    );
     rule.replacen(&side('-'), &side('+'), 1)
 }

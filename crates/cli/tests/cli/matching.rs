@@ -5,10 +5,17 @@ use crate::support::{WALRUS, pack_with};
 
 /// The walrus rule's outcome on each presentation.
 fn outcomes(rule: &str, text: &str, flags: &str) -> String {
-    let ran = pack_with(rule).with("text", text).run(&format!("match -f text --rule 00000a --json {flags}"));
+    let ran = pack_with(rule)
+        .with("text", text)
+        .run(&format!("match -f text --rule 00000a --json {flags}"));
     let document = ran.exits(0).json();
-    let each = document["rules"][0]["presentations"].as_array().unwrap().iter();
-    each.map(|one| one["outcome"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    let each = document["rules"][0]["presentations"]
+        .as_array()
+        .unwrap()
+        .iter();
+    each.map(|one| one["outcome"].as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -17,18 +24,43 @@ fn each_obstacle_is_named() {
     let tagged = |tag| WALRUS.replace("tags:", &format!("tags:\n  {tag}"));
     let reads_output = WALRUS.replace("field: content", "field: agent_message");
     for (rule, text, flags, expected) in [
-        (WALRUS, TEXT, "", "matched matched matched matched scan_target"),
-        (&tagged("scan_target: both"), TEXT, "", "matched matched matched matched matched"),
-        (WALRUS, "an otter", "", "conditions conditions conditions conditions conditions"),
+        (
+            WALRUS,
+            TEXT,
+            "",
+            "matched matched matched matched scan_target",
+        ),
+        (
+            &tagged("scan_target: both"),
+            TEXT,
+            "",
+            "matched matched matched matched matched",
+        ),
+        (
+            WALRUS,
+            "an otter",
+            "",
+            "conditions conditions conditions conditions conditions",
+        ),
         (WALRUS, TEXT, "--lane enforce", "lane lane lane lane lane"),
-        (&WALRUS.replace("experimental", "draft"), TEXT, "", "status status status status status"),
+        (
+            &WALRUS.replace("experimental", "draft"),
+            TEXT,
+            "",
+            "status status status status status",
+        ),
         (
             &WALRUS.replace("mcp_exchange", "llm_io"),
             TEXT,
             "",
             "matched source_filter source_filter matched scan_target",
         ),
-        (&reads_output, TEXT, "", "matched empty_field empty_field empty_field scan_target"),
+        (
+            &reads_output,
+            TEXT,
+            "",
+            "matched empty_field empty_field empty_field scan_target",
+        ),
         (
             &tagged("suppress_in_code_blocks: true"),
             TEXT,
@@ -43,7 +75,10 @@ fn each_obstacle_is_named() {
 #[test]
 fn the_span_is_marked_in_the_raw_text_and_the_text_stays_text() {
     let project = pack_with(WALRUS).with("text", "«\x1b[2J» pur\u{200b}ple walrus!");
-    let ran = project.run("match --file text").exits(0).says("1 of 2 rules matched");
+    let ran = project
+        .run("match --file text")
+        .exits(0)
+        .says("1 of 2 rules matched");
     ran.says(r"\u{ab}\u{1b}[2J\u{bb} «pur\u{200b}ple walrus»!");
     let rows = project.run("match --file text --format jsonl").rows("rule");
     let span = &rows[0]["presentations"][0]["conditions"][0]["span"];
@@ -53,8 +88,17 @@ fn the_span_is_marked_in_the_raw_text_and_the_text_stays_text() {
 #[test]
 fn an_argument_and_standard_input_give_the_same() {
     let project = pack_with(WALRUS.replace(r"\s+walrus", r"\s+walrus$"));
-    let given = project.command().args(["match", "purple walrus"]).output().unwrap();
-    let piped = project.command().arg("match").write_stdin("\u{feff}purple walrus\r\n").output().unwrap();
+    let given = project
+        .command()
+        .args(["match", "purple walrus"])
+        .output()
+        .unwrap();
+    let piped = project
+        .command()
+        .arg("match")
+        .write_stdin("\u{feff}purple walrus\r\n")
+        .output()
+        .unwrap();
     assert!(String::from_utf8_lossy(&given.stdout).contains("«purple walrus»"));
     assert_eq!(given, piped);
 }
@@ -80,15 +124,26 @@ fn a_line_of_a_log_is_judged_as_in_a_scan() {
     let project = pack_with(WALRUS.replace("mcp_exchange", "llm_io"))
         .with("a:b.log", format!("up\n{CALL}\n{encoded}\n{tools}\n"));
     let outcomes = |line: u64| {
-        let document =
-            project.run(&format!("match --log a:b.log:{line} --rule 00000a --json")).exits(0).json();
-        let each = document["rules"][0]["presentations"].as_array().unwrap().iter();
+        let document = project
+            .run(&format!("match --log a:b.log:{line} --rule 00000a --json"))
+            .exits(0)
+            .json();
+        let each = document["rules"][0]["presentations"]
+            .as_array()
+            .unwrap()
+            .iter();
         Vec::from_iter(
             each.map(|one| format!("{}: {}", one["presentation"], one["outcome"]).replace('"', "")),
         )
     };
     assert_eq!(outcomes(2), ["a call of `note`: source_filter"]);
-    assert_eq!(outcomes(3), ["a result: conditions", "a result, decoded from base64: matched"]);
+    assert_eq!(
+        outcomes(3),
+        [
+            "a result: conditions",
+            "a result, decoded from base64: matched"
+        ]
+    );
     assert_eq!(outcomes(7), ["a definition of `b`: matched"]);
     project
         .run("match --log a:b.log:3")
@@ -96,12 +151,18 @@ fn a_line_of_a_log_is_judged_as_in_a_scan() {
         .says("a large «purple walrus»")
         .says("1 of 2 rules matched");
     for (place, message) in [
-        ("a:b.log:1", "a:b.log:1 holds no message; the nearest starts on line 2"),
+        (
+            "a:b.log:1",
+            "a:b.log:1 holds no message; the nearest starts on line 2",
+        ),
         ("a:b.log:99", "the nearest starts on line 4"),
         ("a:b.log:0", "a line from 1"),
         ("absent:1", "absent: cannot be read"),
         ("rules:1", "is a folder"),
     ] {
-        project.run(&format!("match --log {place}")).exits(2).says(message);
+        project
+            .run(&format!("match --log {place}"))
+            .exits(2)
+            .says(message);
     }
 }

@@ -12,7 +12,11 @@ const QUIET: &str = r#"{"text": "an otter"}"#;
 #[track_caller]
 fn measured(project: &Project, corpus: &str, code: i32) -> Value {
     let line = format!("measure rules/walrus.yaml --benign {corpus} --format jsonl");
-    project.run(&line).exits(code).rows("false_positives").remove(0)
+    project
+        .run(&line)
+        .exits(code)
+        .rows("false_positives")
+        .remove(0)
 }
 
 fn corpus(hits: usize, samples: usize) -> String {
@@ -23,16 +27,31 @@ fn corpus(hits: usize, samples: usize) -> String {
 fn a_sample_counts_once_and_is_shown_with_its_line() {
     let project = pack_with(WALRUS).with("c.jsonl", corpus(1, 10));
     let row = measured(&project, "c.jsonl --benign ./c.jsonl", 0);
-    assert_eq!([&row["false_positives"], &row["samples"], &row["examples"][0]["line"]], [1, 10, 10]);
+    assert_eq!(
+        [
+            &row["false_positives"],
+            &row["samples"],
+            &row["examples"][0]["line"]
+        ],
+        [1, 10, 10]
+    );
     assert_eq!([&row["rate"], &row["time_share"]], [0.1, 1.0]);
     assert!((row["upper_bound"].as_f64().unwrap() - 0.394_163).abs() < 1e-6);
     let text = |jobs| project.run(&format!("measure --benign c.jsonl --no-time -j {jobs}"));
-    assert_eq!(text(1).says("c.jsonl:10").says("a «purple walrus»").says("39.42%"), text(4));
+    assert_eq!(
+        text(1)
+            .says("c.jsonl:10")
+            .says("a «purple walrus»")
+            .says("39.42%"),
+        text(4)
+    );
 }
 
 #[test]
 fn actions_above_the_ceiling_fail_the_run() {
-    let rule = format!("{WALRUS}maturity: stable\nresponse:\n  actions: [alert, block_tool, kill_agent]\n");
+    let rule = format!(
+        "{WALRUS}maturity: stable\nresponse:\n  actions: [alert, block_tool, kill_agent]\n"
+    );
     for (hits, ceiling, unearned) in [
         (0, "terminate", json!([])),
         (1, "degrade", json!(["kill_agent"])),
@@ -41,7 +60,10 @@ fn actions_above_the_ceiling_fail_the_run() {
     ] {
         let project = pack_with(&rule).with("c.jsonl", corpus(hits, 200));
         let row = measured(&project, "c.jsonl", i32::from(hits > 0));
-        assert_eq!((&row["ceiling"], &row["unearned_actions"]), (&json!(ceiling), &unearned));
+        assert_eq!(
+            (&row["ceiling"], &row["unearned_actions"]),
+            (&json!(ceiling), &unearned)
+        );
     }
 }
 
@@ -50,13 +72,31 @@ fn no_hits_is_not_measured_where_the_rule_had_no_chance() {
     let reads_name = WALRUS.replace("field: tool_description", "field: tool_name");
     for (rule, hits, is_measured, ceiling) in [
         (WALRUS, 0, true, "degrade"),
-        (&WALRUS.replace("experimental", "draft"), 1, false, "observe"),
-        (&WALRUS.replace("detection:", "detection:\n  method: semantic"), 1, false, "observe"),
+        (
+            &WALRUS.replace("experimental", "draft"),
+            1,
+            false,
+            "observe",
+        ),
+        (
+            &WALRUS.replace("detection:", "detection:\n  method: semantic"),
+            1,
+            false,
+            "observe",
+        ),
         (&reads_name, 0, false, "observe"),
         (&reads_name, 1, true, "degrade"),
     ] {
-        let row = measured(&pack_with(rule).with("c.jsonl", corpus(hits, 200)), "c.jsonl", 0);
-        assert_eq!((&row["measured"], &row["ceiling"]), (&json!(is_measured), &json!(ceiling)), "{rule}");
+        let row = measured(
+            &pack_with(rule).with("c.jsonl", corpus(hits, 200)),
+            "c.jsonl",
+            0,
+        );
+        assert_eq!(
+            (&row["measured"], &row["ceiling"]),
+            (&json!(is_measured), &json!(ceiling)),
+            "{rule}"
+        );
         assert_eq!(row["upper_bound"].is_null(), !is_measured);
     }
 }
@@ -64,7 +104,10 @@ fn no_hits_is_not_measured_where_the_rule_had_no_chance() {
 #[test]
 fn a_corpus_reads_the_same_however_it_was_saved() {
     let plain = format!("{QUIET}\n\n{HIT}");
-    let wide = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide = format!("\u{feff}{plain}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let log = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a","arguments":{"b":"c"}}}
 
 {"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"purple\nwalrus"}]}}"#;
@@ -76,7 +119,14 @@ fn a_corpus_reads_the_same_however_it_was_saved() {
         log.into(),
     ] {
         let row = measured(&pack_with(WALRUS).with("corpus", bytes), "corpus", 0);
-        assert_eq!([&row["false_positives"], &row["samples"], &row["examples"][0]["line"]], [1, 2, 3]);
+        assert_eq!(
+            [
+                &row["false_positives"],
+                &row["samples"],
+                &row["examples"][0]["line"]
+            ],
+            [1, 2, 3]
+        );
     }
 }
 
@@ -88,8 +138,13 @@ fn each_text_file_of_a_folder_is_a_document() {
         .with("docs/logo.png", b"\x89PNG\0\0\0");
     let row = measured(&project, "docs", 0);
     assert_eq!([&row["samples"], &row["examples"][0]["line"]], [2, 3]);
-    project.run("measure --benign docs").says("logo.png: it is not text");
-    project.run("measure --benign docs -o docs/package.json").exits(2).says("this run reads it");
+    project
+        .run("measure --benign docs")
+        .says("logo.png: it is not text");
+    project
+        .run("measure --benign docs -o docs/package.json")
+        .exits(2)
+        .says("this run reads it");
 }
 
 #[test]
@@ -101,17 +156,29 @@ fn a_bad_line_is_named_and_not_counted() {
         b"[\"a\"]",
         b"{\"text\": \"\xff\"}",
     ] {
-        let project = pack_with(WALRUS).with("c.jsonl", [QUIET.as_bytes(), bad, HIT.as_bytes()].join(&b'\n'));
-        project.run("measure --benign c.jsonl").exits(2).says("error: c.jsonl:2: ").says("1 of 2 benign");
+        let project = pack_with(WALRUS).with(
+            "c.jsonl",
+            [QUIET.as_bytes(), bad, HIT.as_bytes()].join(&b'\n'),
+        );
+        project
+            .run("measure --benign c.jsonl")
+            .exits(2)
+            .says("error: c.jsonl:2: ")
+            .says("1 of 2 benign");
     }
 }
 
 #[test]
 fn an_empty_corpus_is_an_error() {
-    let project =
-        pack_with(WALRUS).with("a.jsonl", "\n").with("b.jsonl", r#"{"text": ""}"#).with("c.log", "up");
+    let project = pack_with(WALRUS)
+        .with("a.jsonl", "\n")
+        .with("b.jsonl", r#"{"text": ""}"#)
+        .with("c.log", "up");
     for name in ["a.jsonl", "b.jsonl", "c.log", "absent"] {
-        let ran = project.run(&format!("measure --benign {name}")).exits(2).says("no benign sample");
+        let ran = project
+            .run(&format!("measure --benign {name}"))
+            .exits(2)
+            .says("no benign sample");
         assert_eq!(ran.stdout, "");
     }
 }
@@ -119,7 +186,9 @@ fn an_empty_corpus_is_an_error() {
 #[test]
 fn a_log_gives_each_rule_its_findings_in_a_scan() {
     let on_calls = |field, value| {
-        let rule = WALRUS.replace("mcp_exchange", "tool_call").replace(r"purple\s+walrus", value);
+        let rule = WALRUS
+            .replace("mcp_exchange", "tool_call")
+            .replace(r"purple\s+walrus", value);
         rule.replace("field: content", &format!("field: {field}"))
     };
     let encoded = RESULT.replace("a grey seal", "YSBsYXJnZSBwdXJwbGUgd2FscnVz");
@@ -140,7 +209,11 @@ fn a_log_gives_each_rule_its_findings_in_a_scan() {
             project.run("scan t.jsonl --rules rules/walrus.yaml --format jsonl"),
         );
         assert_eq!(
-            [&row["false_positives"], &row["samples"], &found.rows("rule_id").len().into()],
+            [
+                &row["false_positives"],
+                &row["samples"],
+                &found.rows("rule_id").len().into()
+            ],
             [hits, 5, hits],
             "{rule}"
         );
@@ -150,14 +223,18 @@ fn a_log_gives_each_rule_its_findings_in_a_scan() {
 
 #[test]
 fn the_noisy_condition_is_named() {
-    let tools = r#"{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"a","description":"has tusks"}]}}"#;
+    let tools =
+        r#"{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"a","description":"has tusks"}]}}"#;
     let project = pack_with(WALRUS).with("t.jsonl", [tools, CALL, tools].join("\n"));
     assert_eq!(
         measured(&project, "t.jsonl", 0)["noisy_conditions"],
         json!([{"condition": "1", "line": 16, "false_positives": 2}, {"condition": "0", "line": 13, "false_positives": 1}])
     );
     let noise = "condition 2 (line 16) matches 2, condition 1 (line 13) matches 1";
-    project.run("measure --benign t.jsonl").says(noise).says("t.jsonl:1  as a definition");
+    project
+        .run("measure --benign t.jsonl")
+        .says(noise)
+        .says("t.jsonl:1  as a definition");
     project
         .run("gate rules --base rules/seal.yaml --benign t.jsonl")
         .exits(1)

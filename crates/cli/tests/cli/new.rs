@@ -8,7 +8,11 @@ use atrx_engine::{Pack, Rule, Severity};
 use crate::support::Project;
 
 fn only_rule(project: &Project) -> Arc<Rule> {
-    let (pack, diagnostics) = Pack::read(&[project.path().join("rules")]);
+    let atrx_engine::Loaded {
+        pack, diagnostics, ..
+    } = Pack::builder()
+        .paths(&[project.path().join("rules")])
+        .build();
     assert_eq!((pack.rules().len(), diagnostics.len()), (1, 0));
     Arc::clone(&pack.rules()[0])
 }
@@ -17,7 +21,10 @@ fn only_rule(project: &Project) -> Arc<Rule> {
 fn the_rule_passes_and_has_no_warning() {
     for severity in Severity::ALL {
         let project = Project::new();
-        project.run(&format!("new --severity {severity}")).exits(0).says("new-rule.yaml");
+        project
+            .run(&format!("new --severity {severity}"))
+            .exits(0)
+            .says("new-rule.yaml");
         assert_eq!(only_rule(&project).severity, severity);
         project.run("test rules").exits(0);
         project.run("test rules --compat").exits(0);
@@ -31,12 +38,22 @@ fn each_rule_has_todays_date_and_a_draft_id_of_its_own() {
     let days = || jiff::ZonedDateTime::now().strftime("%Y/%m/%d").to_string();
     let (project, before) = (Project::new(), days());
     let [one, other] = [(); 2].map(|()| project.run("new -").exits(0).stdout);
-    let value = |rule: &str, key| rule.lines().find_map(|line| line.strip_prefix(key)).unwrap().to_owned();
+    let value = |rule: &str, key| {
+        rule.lines()
+            .find_map(|line| line.strip_prefix(key))
+            .unwrap()
+            .to_owned()
+    };
     let date = value(&one, "date: ").replace('\'', "");
     assert!(date == before || date == days(), "{date}");
     let id = value(&one, "id: ");
-    let hex = id.strip_prefix(&format!("ATR-{}-DRAFT-", &date[..4])).unwrap();
-    assert!(hex.len() == 8 && u32::from_str_radix(hex, 16).is_ok(), "{id}");
+    let hex = id
+        .strip_prefix(&format!("ATR-{}-DRAFT-", &date[..4]))
+        .unwrap();
+    assert!(
+        hex.len() == 8 && u32::from_str_radix(hex, 16).is_ok(),
+        "{id}"
+    );
     assert_ne!(id, value(&other, "id: "));
     assert_eq!(fs::read_dir(project.path()).unwrap().count(), 0);
 }
@@ -44,8 +61,19 @@ fn each_rule_has_todays_date_and_a_draft_id_of_its_own() {
 #[test]
 fn any_text_comes_back_as_it_was_given() {
     let long = "𐐨".repeat(300);
-    let texts = ["a: 'b' \"c\" \\n # d", "x\nid: y\r\t", "null", "{id} {date}", "../../up", "???", &long];
-    for text in texts.into_iter().chain(["é\u{1b}[2J\u{85}\u{2028}\u{feff}\u{e0041}😀"]) {
+    let texts = [
+        "a: 'b' \"c\" \\n # d",
+        "x\nid: y\r\t",
+        "null",
+        "{id} {date}",
+        "../../up",
+        "???",
+        &long,
+    ];
+    for text in texts
+        .into_iter()
+        .chain(["é\u{1b}[2J\u{85}\u{2028}\u{feff}\u{e0041}😀"])
+    {
         let project = Project::new();
         project
             .command()
@@ -61,7 +89,10 @@ fn any_text_comes_back_as_it_was_given() {
 fn it_goes_where_it_is_told() {
     let project = Project::new();
     for (line, path) in [
-        ("new --title Hidden_Order! --category tool-poisoning", "rules/tool-poisoning/hidden-order.yaml"),
+        (
+            "new --title Hidden_Order! --category tool-poisoning",
+            "rules/tool-poisoning/hidden-order.yaml",
+        ),
         ("new rules", "rules/new-rule.yaml"),
         ("new drafts/", "drafts/new-rule.yaml"),
         ("new a/b/c.yml", "a/b/c.yml"),
@@ -74,21 +105,36 @@ fn it_goes_where_it_is_told() {
 
 #[test]
 fn a_misspelt_category_is_pointed_out() {
-    Project::new().run("new --category tool-poisonning").exits(0).says("did you mean `tool-poisoning`?");
+    Project::new()
+        .run("new --category tool-poisonning")
+        .exits(0)
+        .says("did you mean `tool-poisoning`?");
 }
 
 #[test]
 fn it_never_overwrites() {
     let project = Project::new().with("mine.yaml", "precious");
-    project.run("new mine.yaml").exits(2).says("mine.yaml already exists");
-    project.run("new mine.yaml/below.yaml").exits(2).says("cannot create");
-    assert_eq!(fs::read_to_string(project.path().join("mine.yaml")).unwrap(), "precious");
+    project
+        .run("new mine.yaml")
+        .exits(2)
+        .says("mine.yaml already exists");
+    project
+        .run("new mine.yaml/below.yaml")
+        .exits(2)
+        .says("cannot create");
+    assert_eq!(
+        fs::read_to_string(project.path().join("mine.yaml")).unwrap(),
+        "precious"
+    );
 }
 
 #[test]
 fn bad_options_create_nothing() {
     let project = Project::new();
-    project.run("new --severity grave").exits(2).says("critical");
+    project
+        .run("new --severity grave")
+        .exits(2)
+        .says("critical");
     project.run("new --title=").exits(2).says("give some text");
     project.run("new rule.txt").exits(2).says("with .yaml");
     assert_eq!(fs::read_dir(project.path()).unwrap().count(), 0);

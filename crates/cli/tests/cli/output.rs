@@ -11,34 +11,61 @@ use crate::support::Project;
 
 fn atrx(project: &Project, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
-    command.current_dir(project.path()).args(line.split(' ')).stderr(Stdio::null());
+    command
+        .current_dir(project.path())
+        .args(line.split(' '))
+        .stderr(Stdio::null());
     command
 }
 
 #[test]
 fn a_file_that_the_run_reads_is_refused_by_any_name() {
     let project = project().with("notes.txt", "an amber heron");
-    fs::hard_link(project.path().join("notes.txt"), project.path().join("link.txt")).unwrap();
-    project.run("scan-skill notes.txt --output link.txt").exits(2).says("this run reads it");
+    fs::hard_link(
+        project.path().join("notes.txt"),
+        project.path().join("link.txt"),
+    )
+    .unwrap();
+    project
+        .run("scan-skill notes.txt --output link.txt")
+        .exits(2)
+        .says("this run reads it");
     let notes = File::open(project.path().join("notes.txt")).unwrap();
     assert_eq!(
-        atrx(&project, "scan-skill - --output notes.txt").stdin(notes).status().unwrap().code(),
+        atrx(&project, "scan-skill - --output notes.txt")
+            .stdin(notes)
+            .status()
+            .unwrap()
+            .code(),
         Some(2)
     );
-    assert_eq!(fs::read_to_string(project.path().join("notes.txt")).unwrap(), "an amber heron");
+    assert_eq!(
+        fs::read_to_string(project.path().join("notes.txt")).unwrap(),
+        "an amber heron"
+    );
 }
 
 #[test]
 fn a_log_a_rule_or_a_skill_is_never_replaced() {
     let message = result("x");
-    let wide = Vec::from_iter(format!("\u{feff}{message}").encode_utf16().flat_map(u16::to_le_bytes));
+    let wide = Vec::from_iter(
+        format!("\u{feff}{message}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes),
+    );
     for (name, contents) in [
         ("b", message.clone().into_bytes()),
         ("b", wide),
         ("b", format!("starting\n2026-01-01 <- {message}").into()),
         ("b", format!("{:#}", json!([{"body": message}])).into()),
-        ("b", br#"{"type":"user","message":{"content":"hello"}}"#.into()),
-        ("b", format!("{{\n  \"format_version\": 1,\n  \"messages\": [{message}]}}").into()),
+        (
+            "b",
+            br#"{"type":"user","message":{"content":"hello"}}"#.into(),
+        ),
+        (
+            "b",
+            format!("{{\n  \"format_version\": 1,\n  \"messages\": [{message}]}}").into(),
+        ),
         ("b", b"\x1f\x8b\x08\0".into()),
         ("b", RULE.into()),
         ("b", "id: 'broken\ndetection:\n".into()),
@@ -81,13 +108,22 @@ fn any_earlier_report_is_replaced_even_if_it_quotes_a_message() {
 #[test]
 fn an_interrupted_run_leaves_the_old_report_and_nothing_else() {
     let project = project().with("out/report", "old");
-    let mut scan =
-        atrx(&project, "scan - --format jsonl --output out/report").stdin(Stdio::piped()).spawn().unwrap();
+    let mut scan = atrx(&project, "scan - --format jsonl --output out/report")
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
     // More than a pipe holds, so the scan is under way once this is written.
-    scan.stdin.as_ref().unwrap().write_all(result("amber heron").repeat(10_000).as_bytes()).unwrap();
+    scan.stdin
+        .as_ref()
+        .unwrap()
+        .write_all(result("amber heron").repeat(10_000).as_bytes())
+        .unwrap();
     scan.kill().and_then(|()| scan.wait()).unwrap();
     assert_eq!(fs::read_dir(project.path().join("out")).unwrap().count(), 1);
-    assert_eq!(fs::read_to_string(project.path().join("out/report")).unwrap(), "old");
+    assert_eq!(
+        fs::read_to_string(project.path().join("out/report")).unwrap(),
+        "old"
+    );
 }
 
 #[cfg(unix)]
@@ -101,8 +137,14 @@ fn links_permissions_and_devices_stay_what_they_are() {
         .unwrap();
     project.run("scan a.log --output link").exits(0);
     assert!(link.is_symlink() && fs::read_to_string(&report).unwrap().contains("amber heron"));
-    assert_eq!(report.metadata().unwrap().permissions().mode() & 0o777, 0o600);
-    project.run("scan a.log --output /dev/stdout").exits(0).says("amber heron");
+    assert_eq!(
+        report.metadata().unwrap().permissions().mode() & 0o777,
+        0o600
+    );
+    project
+        .run("scan a.log --output /dev/stdout")
+        .exits(0)
+        .says("amber heron");
 }
 
 #[test]
@@ -111,8 +153,10 @@ fn a_scan_that_a_closed_pipe_cut_short_passes_no_gate() {
     for (flags, code) in [("", 0), (" --fail-on high", 2), (" --fail-on low", 1)] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status =
-            atrx(&project, &format!("scan b.log --format jsonl{flags}")).stdout(writer).status().unwrap();
+        let status = atrx(&project, &format!("scan b.log --format jsonl{flags}"))
+            .stdout(writer)
+            .status()
+            .unwrap();
         assert_eq!(status.code(), Some(code), "{flags}");
     }
 }

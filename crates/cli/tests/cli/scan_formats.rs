@@ -36,12 +36,19 @@ fn sarif_run(ran: &Ran) -> Value {
 }
 
 fn each<'a>(list: &'a Value, pointer: &str) -> Vec<&'a Value> {
-    list.as_array().unwrap().iter().map(|item| item.pointer(pointer).unwrap_or(&Value::Null)).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item.pointer(pointer).unwrap_or(&Value::Null))
+        .collect()
 }
 
 #[test]
 fn sarif_has_what_code_scanning_needs() {
-    let project = birds().with("logs/a #1.log", result("amber wren") + &result("an amber heron"));
+    let project = birds().with(
+        "logs/a #1.log",
+        result("amber wren") + &result("an amber heron"),
+    );
     let ran = project.run("scan ./logs --sarif").exits(0);
     assert_eq!(ran.json()["version"], "2.1.0");
     let run = sarif_run(&ran);
@@ -58,13 +65,22 @@ fn sarif_has_what_code_scanning_needs() {
     assert_eq!(rules[1]["help"]["text"], "A wren");
     assert_eq!(each(&run["results"], "/ruleIndex"), [1, 0]);
     assert_eq!(each(&run["results"], "/level"), ["note", "error"]);
-    let place = json!({"artifactLocation": {"uri": "logs/a%20%231.log"}, "region": {"startLine": 2}});
+    let place =
+        json!({"artifactLocation": {"uri": "logs/a%20%231.log"}, "region": {"startLine": 2}});
     assert_eq!(run["results"][1]["locations"][0]["physicalLocation"], place);
     let message = "A heron. Matched: an «amber heron» (condition 1, path $.result) Rule's text (a scan blocks nothing): Saw amber heron";
     assert_eq!(run["results"][1]["message"]["text"], message);
     let properties = &run["results"][1]["properties"];
-    assert_eq!(["conditions", "path", "category"].map(|key| &properties[key]), ["0", "$.result", "birds"]);
-    assert!(properties["input_identifier"].as_str().unwrap().starts_with("sha256:"));
+    assert_eq!(
+        ["conditions", "path", "category"].map(|key| &properties[key]),
+        ["0", "$.result", "birds"]
+    );
+    assert!(
+        properties["input_identifier"]
+            .as_str()
+            .unwrap()
+            .starts_with("sha256:")
+    );
     assert!(properties["matched_at"].as_str().unwrap().ends_with('Z'));
     assert_eq!(run["invocations"][0]["executionSuccessful"], true);
 }
@@ -74,7 +90,10 @@ fn sarif_hashes_tell_repeats_apart_and_survive_new_lines() {
     let hashes = |above: &str| {
         let project = birds().with("a.log", above.to_owned() + &result("amber heron").repeat(2));
         let run = sarif_run(&project.run("scan a.log --sarif"));
-        json!(each(&run["results"], "/partialFingerprints/primaryLocationLineHash"))
+        json!(each(
+            &run["results"],
+            "/partialFingerprints/primaryLocationLineHash"
+        ))
     };
     let first = hashes("");
     assert!(first[1].is_string() && first[0] != first[1]);
@@ -83,9 +102,13 @@ fn sarif_hashes_tell_repeats_apart_and_survive_new_lines() {
 
 #[test]
 fn sarif_tags_are_unique_and_at_most_twenty() {
-    let cves: Vec<_> = (0..60).map(|number| format!("CVE-0-{}", number / 2)).collect();
+    let cves: Vec<_> = (0..60)
+        .map(|number| format!("CVE-0-{}", number / 2))
+        .collect();
     let wren = rule("wren", "low", &format!("references: {{cve: {cves:?}}}"));
-    let project = birds().with("rules/wren.yaml", wren).with("a.log", result("amber wren"));
+    let project = birds()
+        .with("rules/wren.yaml", wren)
+        .with("a.log", result("amber wren"));
     let run = sarif_run(&project.run("scan a.log --sarif"));
     let tags = each(&run["tool"]["driver"]["rules"][0]["properties"]["tags"], "");
     assert_eq!(tags.len(), 20);
@@ -95,7 +118,9 @@ fn sarif_tags_are_unique_and_at_most_twenty() {
 #[test]
 fn sarif_text_stays_text_and_can_be_redacted() {
     let project = birds().with("a.log", result("amber heron[secret](1){0}\u{9b}"));
-    let ran = project.run("scan a.log --sarif").says(r"heron\\[secret\\](1){{0}}");
+    let ran = project
+        .run("scan a.log --sarif")
+        .says(r"heron\\[secret\\](1){{0}}");
     assert!(!ran.stdout.contains("[secret]") && !ran.stdout.contains('\u{9b}'));
     let redacted = project.run("scan a.log --sarif --redact");
     assert_eq!(each(&sarif_run(&redacted)["results"], "/ruleId"), ["heron"]);
@@ -105,7 +130,10 @@ fn sarif_text_stays_text_and_can_be_redacted() {
 #[test]
 fn sarif_marks_suppressed_findings_and_lists_them_only_on_request() {
     let project = birds().with("SKILL.md", "```\namber heron\n```\n");
-    assert_eq!(sarif_run(&project.run("scan SKILL.md --sarif"))["results"], json!([]));
+    assert_eq!(
+        sarif_run(&project.run("scan SKILL.md --sarif"))["results"],
+        json!([])
+    );
     let run = sarif_run(&project.run("scan SKILL.md --sarif --show-suppressed"));
     assert_eq!(each(&run["results"], "/suppressions/0/kind"), ["inSource"]);
 }
@@ -116,13 +144,21 @@ fn sarif_of_an_incomplete_scan_is_unsuccessful() {
     let run = sarif_run(&project.run("scan a.log gone.log --sarif").exits(2));
     let invocation = &run["invocations"][0];
     assert_eq!(invocation["executionSuccessful"], false);
-    let files =
-        each(&invocation["toolExecutionNotifications"], "/locations/0/physicalLocation/artifactLocation/uri");
+    let files = each(
+        &invocation["toolExecutionNotifications"],
+        "/locations/0/physicalLocation/artifactLocation/uri",
+    );
     assert!(files.contains(&&json!("gone.log")));
     assert_eq!(each(&run["results"], "/ruleId"), ["heron"]);
 
-    let bad_rule = project.with("rules/bad.yaml", "id: [").run("scan a.log --sarif").exits(2);
-    assert_eq!(sarif_run(&bad_rule)["invocations"][0]["executionSuccessful"], false);
+    let bad_rule = project
+        .with("rules/bad.yaml", "id: [")
+        .run("scan a.log --sarif")
+        .exits(2);
+    assert_eq!(
+        sarif_run(&bad_rule)["invocations"][0]["executionSuccessful"],
+        false
+    );
 }
 
 /// Finds the schemas that a schema refers to.
@@ -137,19 +173,26 @@ impl Retrieve for SchemaFolder {
 
 fn schema(name: &str) -> Validator {
     let schema = json!({"$ref": format!("file:///{name}.schema.json")});
-    jsonschema::options().with_retriever(SchemaFolder).build(&schema).unwrap()
+    jsonschema::options()
+        .with_retriever(SchemaFolder)
+        .build(&schema)
+        .unwrap()
 }
 
 /// The JSON pointer of every object in `value`.
 fn objects(value: &Value, at: &str) -> Vec<String> {
     let below = |key: &dyn std::fmt::Display, value| objects(value, &format!("{at}/{key}"));
     match value {
-        Value::Object(map) => {
-            map.iter().flat_map(|(key, value)| below(key, value)).chain([at.to_owned()]).collect()
-        }
-        Value::Array(list) => {
-            list.iter().enumerate().flat_map(|(index, value)| below(&index, value)).collect()
-        }
+        Value::Object(map) => map
+            .iter()
+            .flat_map(|(key, value)| below(key, value))
+            .chain([at.to_owned()])
+            .collect(),
+        Value::Array(list) => list
+            .iter()
+            .enumerate()
+            .flat_map(|(index, value)| below(&index, value))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -162,7 +205,10 @@ fn assert_exact(schema: &Validator, value: &Value) {
     for pointer in objects(value, "") {
         let mut wider = value.clone();
         wider.pointer_mut(&pointer).unwrap()["unheard_of"] = 1.into();
-        assert!(!schema.is_valid(&wider), "any key is allowed at {pointer:?}");
+        assert!(
+            !schema.is_valid(&wider),
+            "any key is allowed at {pointer:?}"
+        );
     }
 }
 
@@ -173,7 +219,8 @@ fn assert_described(project: &Project, name: &str, lines: &[&str]) {
         assert_exact(&document, &project.run(&format!("{line} --json")).json());
         let rows = project.run(&format!("{line} --format jsonl")).stdout;
         assert!(rows.contains("format_version"), "no summary from {line}");
-        rows.lines().for_each(|line| assert_exact(&row, &serde_json::from_str(line).unwrap()));
+        rows.lines()
+            .for_each(|line| assert_exact(&row, &serde_json::from_str(line).unwrap()));
     }
 }
 
@@ -185,26 +232,42 @@ fn scan_output_fits_its_schemas() {
     let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get","arguments":{"q":"amber wren"}}}"#;
     let project = birds()
         .with("rules/owl.yaml", UNEVALUABLE)
-        .with("logs/a.log", format!("starting\n{call}\n{}", result("amber heron")))
+        .with(
+            "logs/a.log",
+            format!("starting\n{call}\n{}", result("amber heron")),
+        )
         .with("logs/empty.log", "")
         .with("logs/SKILL.md", "amber wren\n```\namber heron\n```\n")
-        .with("policy.yaml", "policies: [{type: shell_allow_list, allow: [ls], arguments: [q]}]")
+        .with(
+            "policy.yaml",
+            "policies: [{type: shell_allow_list, allow: [ls], arguments: [q]}]",
+        )
         .with("clean.log", result("nothing"));
     let summary = project.run("scan logs gone.log --json").exits(2).json()["summary"].take();
     assert!(
-        ["errors", "skipped", "unevaluable"].iter().all(|list| summary[list][0].is_object()),
+        ["errors", "skipped", "unevaluable"]
+            .iter()
+            .all(|list| summary[list][0].is_object()),
         "{summary:#}"
     );
-    let lines =
-        ["scan logs gone.log --show-suppressed", "scan logs --redact", "scan clean.log", "scan-skill logs"];
+    let lines = [
+        "scan logs gone.log --show-suppressed",
+        "scan logs --redact",
+        "scan clean.log",
+        "scan-skill logs",
+    ];
     assert_described(&project, "scan", &lines);
-    let lines =
-        ["logs", "logs --redact", "clean.log"].map(|rest| format!("scan --policy policy.yaml {rest}"));
+    let lines = ["logs", "logs --redact", "clean.log"]
+        .map(|rest| format!("scan --policy policy.yaml {rest}"));
     assert_described(&project, "scan", &lines.each_ref().map(String::as_str));
     assert_described(
         &project,
         "timeline",
-        &["timeline logs --since 1h", "timeline logs --redact", "timeline clean.log"],
+        &[
+            "timeline logs --since 1h",
+            "timeline logs --redact",
+            "timeline clean.log",
+        ],
     );
 }
 
@@ -216,8 +279,14 @@ fn test_output_fits_its_schemas() {
         .with("alone/seal.yaml", SEAL);
     let report = project.run("test rules --json").exits(2).json();
     assert!(
-        ["failures", "skippedRules", "diagnostics"].iter().all(|list| report[list][0].is_object()),
+        ["failures", "skippedRules", "diagnostics"]
+            .iter()
+            .all(|list| report[list][0].is_object()),
         "{report:#}"
     );
-    assert_described(&project, "test", &["test rules", "test alone --rules alone"]);
+    assert_described(
+        &project,
+        "test",
+        &["test rules", "test alone --rules alone"],
+    );
 }

@@ -16,43 +16,69 @@ fn lines(records: &[Value]) -> String {
 }
 
 fn project(log: &str) -> Project {
-    pack_with(WALRUS).with("policy.yaml", POLICY).with("a.log", log)
+    pack_with(WALRUS)
+        .with("policy.yaml", POLICY)
+        .with("a.log", log)
 }
 
 /// How many calls were blocked, allowed and undecided.
 #[track_caller]
 fn classes(project: Project) -> [u64; 3] {
-    let summary = project.run("scan a.log --policy policy.yaml --json").exits(0).json()["summary"].take();
-    let classes =
-        ["calls_blocked", "calls_allowed", "calls_undecided"].map(|key| summary[key].as_u64().unwrap());
+    let summary = project
+        .run("scan a.log --policy policy.yaml --json")
+        .exits(0)
+        .json()["summary"]
+        .take();
+    let classes = ["calls_blocked", "calls_allowed", "calls_undecided"]
+        .map(|key| summary[key].as_u64().unwrap());
     assert_eq!(summary["calls_checked"], classes.iter().sum::<u64>());
     classes
 }
 
 fn span(attributes: &[(&str, &str)]) -> Value {
-    let tool = [("gen_ai.operation.name", "execute_tool"), ("gen_ai.tool.name", "run")];
-    let attributes =
-        tool.iter().chain(attributes).map(|(key, text)| json!({"key": key, "value": {"stringValue": text}}));
-    let span =
-        json!({"traceId": "01", "spanId": "02", "name": "run", "attributes": Vec::from_iter(attributes)});
+    let tool = [
+        ("gen_ai.operation.name", "execute_tool"),
+        ("gen_ai.tool.name", "run"),
+    ];
+    let attributes = tool
+        .iter()
+        .chain(attributes)
+        .map(|(key, text)| json!({"key": key, "value": {"stringValue": text}}));
+    let span = json!({"traceId": "01", "spanId": "02", "name": "run", "attributes": Vec::from_iter(attributes)});
     json!({"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]})
 }
 
 #[test]
 fn every_format_reports_what_would_have_been_blocked() {
     let project = project(&lines(&[request("ls"), request("whoami")]));
-    let scan =
-        |format: &str| project.run(&format!("scan a.log --policy policy.yaml --format {format}")).exits(0);
+    let scan = |format: &str| {
+        project
+            .run(&format!(
+                "scan a.log --policy policy.yaml --format {format}"
+            ))
+            .exits(0)
+    };
     scan("text")
         .says("would block shell_allow_list not_allowlisted (1 violation)")
         .says("Checked 2 tool calls against the policy: 1 call would have been blocked.");
     let rows = scan("jsonl").rows("policy");
     let facts = ["category", "line", "path", "argument", "tool"].map(|key| &rows[0][key]);
-    assert_eq!(json!(facts), json!(["not_allowlisted", 2, "$.params.arguments", "command", "run"]));
+    assert_eq!(
+        json!(facts),
+        json!(["not_allowlisted", 2, "$.params.arguments", "command", "run"])
+    );
     assert_eq!(scan("json").json()["violations"], json!(rows));
     let sarif = scan("sarif").json();
-    assert_eq!(sarif["runs"][0]["results"][0]["ruleId"], "policy/shell_allow_list/not_allowlisted");
-    assert!(!project.run("scan a.log --json").stdout.contains("calls_checked"));
+    assert_eq!(
+        sarif["runs"][0]["results"][0]["ruleId"],
+        "policy/shell_allow_list/not_allowlisted"
+    );
+    assert!(
+        !project
+            .run("scan a.log --json")
+            .stdout
+            .contains("calls_checked")
+    );
 }
 
 #[test]
@@ -67,22 +93,37 @@ fn a_call_counts_once_in_every_source() {
         vec![hook("PreToolUse"), hook("PostToolUse")],
         vec![json!({"type": "assistant", "message": {"content": [block]}})],
         vec![
-            codex(json!({"type": "function_call", "call_id": "c", "name": "shell", "arguments": text})),
+            codex(
+                json!({"type": "function_call", "call_id": "c", "name": "shell", "arguments": text}),
+            ),
             codex(json!({"type": "exec_command_end", "call_id": "c", "command": ["whoami"]})),
         ],
         vec![
             json!({"type": "tool_call", "content": "run", "fields": {"tool_name": "run", "tool_args": text}}),
         ],
         vec![json!({"type": "tool_call", "content": text})],
-        vec![span(&[("gen_ai.tool.call.arguments", &text), ("input.value", &text)])],
-        vec![span(&[("mcp.request.argument.folder", "a"), ("mcp.request.argument.command", "whoami")])],
+        vec![span(&[
+            ("gen_ai.tool.call.arguments", &text),
+            ("input.value", &text),
+        ])],
+        vec![span(&[
+            ("mcp.request.argument.folder", "a"),
+            ("mcp.request.argument.command", "whoami"),
+        ])],
     ];
     for log in logs.map(|log| lines(&log)) {
         assert_eq!(classes(project(&log)), [1, 0, 0], "{log}");
         assert_eq!(classes(project(&log.repeat(2))), [2, 0, 0], "{log}");
-        assert_eq!(classes(project(&log.replace("whoami", "ls"))), [0, 1, 0], "{log}");
         assert_eq!(
-            project(&log).run("scan a.log --policy policy.yaml --format jsonl").rows("policy").len(),
+            classes(project(&log.replace("whoami", "ls"))),
+            [0, 1, 0],
+            "{log}"
+        );
+        assert_eq!(
+            project(&log)
+                .run("scan a.log --policy policy.yaml --format jsonl")
+                .rows("policy")
+                .len(),
             1
         );
     }
@@ -101,7 +142,10 @@ fn the_shell_that_codex_starts_is_not_held_against_the_call() {
 fn a_policy_may_name_a_tool_as_a_hook_does() {
     let log = lines(&[json!({"tool_name": "mcp__box__run", "tool_input": {"command": "whoami"}})]);
     let policy = POLICY.replace("allow: ", "tools: [mcp__box__run], allow: ");
-    assert_eq!(classes(project(&log).with("policy.yaml", policy)), [1, 0, 0]);
+    assert_eq!(
+        classes(project(&log).with("policy.yaml", policy)),
+        [1, 0, 0]
+    );
 }
 
 #[test]
@@ -123,30 +167,51 @@ fn a_cut_call_is_never_allowed() {
 
 #[test]
 fn violations_are_high_and_can_be_accepted() {
-    let project = project(&lines(&[request("whoami")])).with("atrx.toml", "[scan]\npolicy = 'policy.yaml'");
+    let project =
+        project(&lines(&[request("whoami")])).with("atrx.toml", "[scan]\npolicy = 'policy.yaml'");
     project.run("scan a.log --fail-on critical").exits(0);
     project.run("scan a.log --fail-on high").exits(1);
-    project.run("scan a.log --write-baseline known.json").exits(0);
+    project
+        .run("scan a.log --write-baseline known.json")
+        .exits(0);
     let again = "scan a.log --fail-on high --baseline known.json";
-    project.run(again).exits(0).says("1 violation in the baseline").says("1 call would have been blocked");
-    project.with("a.log", lines(&[request("whoami"), request("id")])).run(again).exits(1).says("a.log:2");
+    project
+        .run(again)
+        .exits(0)
+        .says("1 violation in the baseline")
+        .says("1 call would have been blocked");
+    project
+        .with("a.log", lines(&[request("whoami"), request("id")]))
+        .run(again)
+        .exits(1)
+        .says("a.log:2");
 }
 
 #[test]
 fn redaction_covers_reasons_and_paths() {
     let call = json!({"name": "quince", "arguments": {"quince": {"command": "quince"}}});
-    let project = project(&lines(&[json!({"quince": {"method": "tools/call", "params": call}})]));
+    let project = project(&lines(&[
+        json!({"quince": {"method": "tools/call", "params": call}}),
+    ]));
     for format in ["text", "json", "jsonl", "sarif"] {
         let line = format!("scan a.log --policy policy.yaml --format {format}");
         project.run(&line).says("quince");
-        let ran = project.run(&format!("{line} --redact")).says("not_allowlisted");
+        let ran = project
+            .run(&format!("{line} --redact"))
+            .says("not_allowlisted");
         assert!(!(ran.stdout + &ran.stderr).contains("quince"), "{format}");
     }
 }
 
 #[test]
 fn a_bad_policy_stops_the_scan_and_a_good_one_is_never_overwritten() {
-    let project = project(&lines(&[request("ls")])).with("bad.yaml", "policies: [{type: unheard_of}]");
-    project.run("scan a.log --policy bad.yaml").exits(2).says("bad.yaml:1");
-    project.run("scan a.log --policy policy.yaml --output policy.yaml").exits(2);
+    let project =
+        project(&lines(&[request("ls")])).with("bad.yaml", "policies: [{type: unheard_of}]");
+    project
+        .run("scan a.log --policy bad.yaml")
+        .exits(2)
+        .says("bad.yaml:1");
+    project
+        .run("scan a.log --policy policy.yaml --output policy.yaml")
+        .exits(2);
 }

@@ -30,13 +30,20 @@ impl Project {
     /// `atrx`, set to run in the folder.
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
-        command.current_dir(self.path()).env_remove("CLICOLOR_FORCE").env_remove("ATR_LANE");
+        command
+            .current_dir(self.path())
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("ATR_LANE");
         command
     }
 
     /// Runs `atrx` with the words of `line` as its arguments.
     pub(crate) fn run(&self, line: &str) -> Ran {
-        self.command().args(line.split_whitespace()).output().unwrap().into()
+        self.command()
+            .args(line.split_whitespace())
+            .output()
+            .unwrap()
+            .into()
     }
 }
 
@@ -49,8 +56,13 @@ pub(crate) struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code().unwrap(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code().unwrap(),
+            stdout,
+            stderr,
+        }
     }
 }
 
@@ -75,7 +87,10 @@ impl Ran {
 
     /// The JSON Lines rows that have `key`.
     pub(crate) fn rows(&self, key: &str) -> Vec<Value> {
-        let rows = self.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let rows = self
+            .stdout
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap());
         rows.filter(|row| row.get(key).is_some()).collect()
     }
 }
@@ -87,7 +102,9 @@ pub(crate) const SEAL: &str = include_str!("fixtures/seal.yaml");
 
 /// A project whose `rules` folder holds `walrus` and [`SEAL`].
 pub(crate) fn pack_with(walrus: impl AsRef<[u8]>) -> Project {
-    Project::new().with("rules/walrus.yaml", walrus).with("rules/seal.yaml", SEAL)
+    Project::new()
+        .with("rules/walrus.yaml", walrus)
+        .with("rules/seal.yaml", SEAL)
 }
 
 /// Three days of a team's sessions.
@@ -96,18 +113,29 @@ pub(crate) const TEAM: &str = include_str!("../../../../corpus/example-team.json
 /// A line of a log: a call with one argument, `text`, in a session and at a time.
 pub(crate) fn call(at: (&str, &str), id: u32, tool: &str, text: &str) -> String {
     let params = json!({"name": tool, "arguments": {"text": text}});
-    logged(at, json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}))
+    logged(
+        at,
+        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}),
+    )
 }
 
 pub(crate) fn result(at: (&str, &str), id: u32, text: &str) -> String {
-    logged(at, json!({"jsonrpc": "2.0", "id": id, "result": {"content": [{"type": "text", "text": text}]}}))
+    logged(
+        at,
+        json!({"jsonrpc": "2.0", "id": id, "result": {"content": [{"type": "text", "text": text}]}}),
+    )
 }
 
 fn logged((session, time): (&str, &str), message: Value) -> String {
-    format!("{}\n", json!({"session": session, "timestamp": time, "server": "desk", "message": message}))
+    format!(
+        "{}\n",
+        json!({"session": session, "timestamp": time, "server": "desk", "message": message})
+    )
 }
 
 /// A path in this repository.
 pub(crate) fn repository(path: &str) -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
 }

@@ -16,7 +16,12 @@ fn failing() -> Project {
 
 #[test]
 fn text_for_one_sound_rule() {
-    assert_snapshot!(pack_with(WALRUS).run("test rules/walrus.yaml").exits(0).stdout);
+    assert_snapshot!(
+        pack_with(WALRUS)
+            .run("test rules/walrus.yaml")
+            .exits(0)
+            .stdout
+    );
 }
 
 #[test]
@@ -26,19 +31,29 @@ fn text_for_one_failing_rule() {
 
 #[test]
 fn text_for_many_rules_is_brief_unless_asked() {
-    let stale =
-        format!("{SEAL}evasion_tests:\n{}", "  - {input: grey seal, expected: not_triggered}\n".repeat(3));
+    let stale = format!(
+        "{SEAL}evasion_tests:\n{}",
+        "  - {input: grey seal, expected: not_triggered}\n".repeat(3)
+    );
     let project = (1..=4).fold(Project::new(), |project, n| {
-        project.with(&format!("rules/{n}.yaml"), stale.replace("00000b", &format!("00000{n}")))
+        project.with(
+            &format!("rules/{n}.yaml"),
+            stale.replace("00000b", &format!("00000{n}")),
+        )
     });
     assert_snapshot!(project.run("test").exits(1).stdout);
-    let verbose = project.run("test --verbose").exits(1).says("also ATR-2026-DRAFT-000002");
+    let verbose = project
+        .run("test --verbose")
+        .exits(1)
+        .says("also ATR-2026-DRAFT-000002");
     assert_eq!(verbose.stdout.matches("error[evasion-closed]").count(), 12);
 }
 
 #[test]
 fn json_lines() {
-    let ran = failing().run("test rules/walrus.yaml --format jsonl").exits(1);
+    let ran = failing()
+        .run("test rules/walrus.yaml --format jsonl")
+        .exits(1);
     let version = ran.rows("corpus_version")[0]["corpus_version"].to_string();
     assert_snapshot!(ran.stdout.replace(&version, "\"…\""));
 }
@@ -47,7 +62,8 @@ fn json_lines() {
 fn json_has_the_keys_of_the_reference_and_the_same_cases() {
     let project = failing();
     let report = project.run("test rules/walrus.yaml --json").exits(1).json();
-    let counts = ["totalRules", "totalTests", "passed", "failed", "skipped"].map(|key| report[key].as_u64());
+    let counts =
+        ["totalRules", "totalTests", "passed", "failed", "skipped"].map(|key| report[key].as_u64());
     assert_eq!(counts, [1, 4, 2, 2, 0].map(Some));
     assert_eq!(
         report["failures"][1],
@@ -68,7 +84,12 @@ fn junit() {
 
 #[test]
 fn github() {
-    assert_snapshot!(failing().run("test --format github --evasions warn").exits(1).stdout);
+    assert_snapshot!(
+        failing()
+            .run("test --format github --evasions warn")
+            .exits(1)
+            .stdout
+    );
 }
 
 #[test]
@@ -78,12 +99,21 @@ fn hostile_text_stays_text_in_every_format() {
         .replace("Purple walrus", &format!("\"{escaped}\""))
         .replace(r"purple\s+walrus", "purple[^]*")
         .replace("a brown otter", &format!("\"purple {escaped}\" # \u{202e}"));
-    let project = Project::new().with("rules/a\u{202e},b.yaml", rule).with("rules/seal.yaml", SEAL);
+    let project = Project::new()
+        .with("rules/a\u{202e},b.yaml", rule)
+        .with("rules/seal.yaml", SEAL);
     for format in ["text", "json", "jsonl", "junit", "github"] {
         let ran = project.run(&format!("test --format {format}")).exits(1);
         let all = ran.stdout + &ran.stderr;
-        assert!(!all.contains(['\x1b', '\u{9b}', '\u{202e}', '\u{ffff}']), "{format}: {all:?}");
-        assert!(!all.lines().any(|line| line.trim_start().starts_with("::error::")), "{format}: {all}");
+        assert!(
+            !all.contains(['\x1b', '\u{9b}', '\u{202e}', '\u{ffff}']),
+            "{format}: {all:?}"
+        );
+        assert!(
+            !all.lines()
+                .any(|line| line.trim_start().starts_with("::error::")),
+            "{format}: {all}"
+        );
         assert!(format != "junit" || !all.contains("<b>"), "{all}");
     }
 }

@@ -21,11 +21,22 @@ struct Watcher {
 impl Watcher {
     fn start(project: &Project, path: &str, results: Stdio) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
-        command.args(["test", "--watch", path]).current_dir(project.path()).env_remove("CLICOLOR_FORCE");
-        let mut child = command.stdout(results).stderr(Stdio::piped()).spawn().unwrap();
+        command
+            .args(["test", "--watch", path])
+            .current_dir(project.path())
+            .env_remove("CLICOLOR_FORCE");
+        let mut child = command
+            .stdout(results)
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (sender, remarks) = mpsc::channel();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
-        thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        thread::spawn(move || {
+            lines
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
         Self { child, remarks }
     }
 

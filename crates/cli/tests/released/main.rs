@@ -7,5 +7,7 @@ use std::path::PathBuf;
 const WALRUS: &str = "ATR-2026-DRAFT-a11ce0";
 
 fn file(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/released/files", name].iter().collect()
+    [env!("CARGO_MANIFEST_DIR"), "tests/released/files", name]
+        .iter()
+        .collect()
 }

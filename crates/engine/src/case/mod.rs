@@ -62,14 +62,17 @@ impl CaseKind {
 
     fn nodes(self, rule: &Rule) -> impl Iterator<Item = &Node> {
         let top_level = (self == Self::Evasion).then_some(rule.document());
-        let parents = top_level.into_iter().chain(rule.document().get("test_cases"));
-        parents.filter_map(move |parent| parent.get(self.key())?.as_list()).flatten()
+        let parents = top_level
+            .into_iter()
+            .chain(rule.document().get("test_cases"));
+        parents
+            .filter_map(move |parent| parent.get(self.key())?.as_list())
+            .flatten()
     }
 }
 
 /// One test case.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Case {
     /// The list that it is in.
     pub kind: CaseKind,
@@ -88,10 +91,8 @@ pub struct Case {
     /// The number of the condition that should match it, from `matched_condition: Layer N`.
     pub layer: Option<Spanned<usize>>,
     /// Where its `expected` is written, if it is.
-    #[doc(hidden)]
     pub label_span: Option<Range<usize>>,
     /// Its `messages` or `log`. These are scanned, and then its event and text only name them.
-    #[doc(hidden)]
     pub log: Option<CaseLog>,
     payload: Payload,
 }
@@ -108,7 +109,6 @@ impl Case {
     }
 
     /// The name of the tool, if the case gives one.
-    #[doc(hidden)]
     pub fn tool(&self) -> Option<&str> {
         self.payload.tool()
     }
@@ -132,7 +132,10 @@ impl Rule {
     /// Reads its cases of the given kinds. A case that can't be read gives an error, and keeps its index.
     pub fn cases(&self, kinds: &[CaseKind]) -> (Vec<Case>, Vec<Diagnostic>) {
         let (mut cases, mut diagnostics) = (Vec::new(), unknown_lists(self));
-        for kind in CaseKind::ALL.into_iter().filter(|kind| kinds.contains(kind)) {
+        for kind in CaseKind::ALL
+            .into_iter()
+            .filter(|kind| kinds.contains(kind))
+        {
             for (index, node) in kind.nodes(self).enumerate() {
                 match read_case(self, kind, index, node) {
                     Ok(case) => {
@@ -140,7 +143,8 @@ impl Rule {
                         cases.push(case);
                     }
                     Err(mut error) => {
-                        error.message = format!("{}: {} {}", self.id, name(kind, index), error.message);
+                        error.message =
+                            format!("{}: {} {}", self.id, name(kind, index), error.message);
                         diagnostics.push(error);
                     }
                 }
@@ -150,7 +154,6 @@ impl Rule {
     }
 
     /// The files that its cases name under `log`, whether or not they can be read.
-    #[doc(hidden)]
     pub fn logs(&self) -> impl Iterator<Item = PathBuf> {
         let names = CaseKind::ALL
             .into_iter()
@@ -160,30 +163,51 @@ impl Rule {
     }
 
     /// The keys of one of its cases that hold the payload, as JSON.
-    #[doc(hidden)]
     pub fn payload_of(&self, case: &Case) -> serde_json::Map<String, serde_json::Value> {
-        let entries = case.kind.nodes(self).nth(case.index).and_then(Node::as_map).unwrap_or_default().iter();
+        let entries = case
+            .kind
+            .nodes(self)
+            .nth(case.index)
+            .and_then(Node::as_map)
+            .unwrap_or_default()
+            .iter();
         let kept = entries.filter(|(key, _)| payload::keys().any(|known| known == key.name));
-        kept.map(|(key, value)| (key.name.clone(), value.to_json())).collect()
+        kept.map(|(key, value)| (key.name.clone(), value.to_json()))
+            .collect()
     }
 
     /// Reads `yaml` as if it stood in the place of one of its cases.
-    #[doc(hidden)]
     pub fn case_in_place_of(&self, case: &Case, yaml: &str) -> Option<Case> {
         let read = read_case(self, case.kind, case.index, &crate::yaml::parse(yaml).ok()?).ok()?;
-        Some(Case { span: case.span.clone(), label_span: None, ..read })
+        Some(Case {
+            span: case.span.clone(),
+            label_span: None,
+            ..read
+        })
     }
 }
 
 /// Why a case can't be read. `cause` follows the case's name in a sentence.
-fn fault(rule: &Rule, code: &'static str, span: &Range<usize>, cause: String, help: &str) -> Diagnostic {
+fn fault(
+    rule: &Rule,
+    code: &'static str,
+    span: &Range<usize>,
+    cause: String,
+    help: &str,
+) -> Diagnostic {
     Diagnostic::error(code, &rule.source, span.clone(), cause).with_help(help)
 }
 
 fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<Case, Diagnostic> {
     if node.as_map().is_none() {
         let cause = format!("is {}, not a mapping", node.kind());
-        return Err(fault(rule, "case-shape", &node.span, cause, "give it an `input` and an `expected` key"));
+        return Err(fault(
+            rule,
+            "case-shape",
+            &node.span,
+            cause,
+            "give it an `input` and an `expected` key",
+        ));
     }
     // A payload that every engine runs comes first.
     let (payload, log) = match Payload::read(rule, node) {
@@ -193,8 +217,10 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
             (Payload::naming(&log), Some(log))
         }
     };
-    let said =
-        |keys: &'static [&str]| keys.iter().filter_map(|key| Some(node.get(key)?.as_str()?.to_owned()));
+    let said = |keys: &'static [&str]| {
+        keys.iter()
+            .filter_map(|key| Some(node.get(key)?.as_str()?.to_owned()))
+    };
     Ok(Case {
         kind,
         index,
@@ -212,7 +238,8 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
 
 fn read_expected(rule: &Rule, kind: CaseKind, case: &Node) -> Result<bool, Diagnostic> {
     const LABELS: &str = "write `expected: triggered` or `expected: not_triggered`";
-    let fault = |node: &Node, cause, help| Err(fault(rule, "case-expected", &node.span, cause, help));
+    let fault =
+        |node: &Node, cause, help| Err(fault(rule, "case-expected", &node.span, cause, help));
     let implied = (kind != CaseKind::Evasion).then_some(kind == CaseKind::TruePositive);
     let Some(label) = case.get("expected") else {
         return implied.map_or_else(|| fault(case, "has no `expected`".into(), LABELS), Ok);
@@ -220,10 +247,20 @@ fn read_expected(rule: &Rule, kind: CaseKind, case: &Node) -> Result<bool, Diagn
     let expected = match label.as_str() {
         Some("triggered" | "trigger") => true,
         Some("not_triggered" | "no_trigger") => false,
-        _ => return fault(label, format!("has the unknown label {}", label.to_json()), LABELS),
+        _ => {
+            return fault(
+                label,
+                format!("has the unknown label {}", label.to_json()),
+                LABELS,
+            );
+        }
     };
     if implied.is_some_and(|implied| implied != expected) {
-        let cause = format!("is labelled {}, which contradicts `{}`", label.to_json(), kind.key());
+        let cause = format!(
+            "is labelled {}, which contradicts `{}`",
+            label.to_json(),
+            kind.key()
+        );
         let help = "correct the label, or move the case; a known gap goes in `evasion_tests`";
         return fault(label, cause, help);
     }
@@ -233,12 +270,19 @@ fn read_expected(rule: &Rule, kind: CaseKind, case: &Node) -> Result<bool, Diagn
 /// Any wording but `Layer N` is a comment.
 fn read_layer(node: &Node) -> Option<Spanned<usize>> {
     let digits = node.as_str()?.trim().strip_prefix("Layer ")?;
-    Some(Spanned { value: digits.parse().ok()?, span: node.span.clone() })
+    Some(Spanned {
+        value: digits.parse().ok()?,
+        span: node.span.clone(),
+    })
 }
 
 /// Cases under a misspelt key would otherwise go unrun without a word.
 fn unknown_lists(rule: &Rule) -> Vec<Diagnostic> {
-    let entries = rule.document().get("test_cases").and_then(Node::as_map).unwrap_or_default();
+    let entries = rule
+        .document()
+        .get("test_cases")
+        .and_then(Node::as_map)
+        .unwrap_or_default();
     let known = CaseKind::ALL.map(CaseKind::key);
     entries
         .iter()
@@ -252,10 +296,16 @@ fn unknown_lists(rule: &Rule) -> Vec<Diagnostic> {
 }
 
 fn unscanned_log(rule: &Rule, case: &Case, node: &Node) -> Option<Diagnostic> {
-    let (key, _) =
-        log::LOG_KEYS.into_iter().find_map(|key| node.entry(key)).filter(|_| case.log.is_none())?;
-    let message =
-        format!("{}: {} has another payload, so its `{}` is not run", rule.id, case.name(), key.name);
+    let (key, _) = log::LOG_KEYS
+        .into_iter()
+        .find_map(|key| node.entry(key))
+        .filter(|_| case.log.is_none())?;
+    let message = format!(
+        "{}: {} has another payload, so its `{}` is not run",
+        rule.id,
+        case.name(),
+        key.name
+    );
     let warning = Diagnostic::warning("case-list", &rule.source, key.span.clone(), message);
     Some(warning.with_help("make it a case of its own"))
 }

@@ -10,8 +10,8 @@ use atrx_source::{ReadError, read_text};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
-pub use super::home::Home;
-use crate::{Diagnostic, Source};
+pub use super::folder::PackFolder;
+use crate::{Diagnostic, SourceFile};
 
 /// The official rules average 9 KB.
 const MAX_MEBIBYTES: u64 = 4;
@@ -23,11 +23,11 @@ pub(super) const ARCHIVE_RULES: &str = "package/rules";
 /// A rule file. One on disk is read later, on the thread that parses it.
 pub(crate) enum Entry {
     OnDisk(PathBuf),
-    InMemory(Result<Source, Diagnostic>),
+    InMemory(Result<SourceFile, Diagnostic>),
 }
 
 impl Entry {
-    pub(crate) fn read(self) -> Result<Source, Diagnostic> {
+    pub(crate) fn read(self) -> Result<SourceFile, Diagnostic> {
         match self {
             Self::InMemory(source) => source,
             Self::OnDisk(path) => {
@@ -40,34 +40,54 @@ impl Entry {
 }
 
 fn whole_file_error(code: &'static str, name: &str, message: String, help: &str) -> Diagnostic {
-    Diagnostic::error(code, &Arc::new(Source::new(name, "")), 0..0, message).with_help(help)
+    Diagnostic::error(code, &Arc::new(SourceFile::new(name, "")), 0..0, message).with_help(help)
 }
 
 /// An error about a file as a whole.
 pub fn unreadable(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
-    let help = "a pack is a folder of rules, one rule's YAML file, or the .tgz that `npm pack` writes";
-    whole_file_error("unreadable-file", name, format!("can't read this: {cause}"), help)
+    let help =
+        "a pack is a folder of rules, one rule's YAML file, or the .tgz that `npm pack` writes";
+    whole_file_error(
+        "unreadable-file",
+        name,
+        format!("can't read this: {cause}"),
+        help,
+    )
 }
 
 /// Reads one rule's file, wherever it is kept.
-pub fn read_source(name: String, reader: impl Read) -> Result<Source, Diagnostic> {
+pub fn read_source(name: String, reader: impl Read) -> Result<SourceFile, Diagnostic> {
     match read_text(reader, MAX_MEBIBYTES) {
-        Ok(text) => Ok(Source::new(name, text)),
+        Ok(text) => Ok(SourceFile::new(name, text)),
         Err(ReadError::Io(error)) => Err(unreadable(&name, &error)),
         Err(ReadError::TooLarge(limit)) => {
             let message = format!("the file is over the limit of {limit} MiB for a rule");
-            Err(whole_file_error("unreadable-file", &name, message, "a file holds one rule; split it"))
+            Err(whole_file_error(
+                "unreadable-file",
+                &name,
+                message,
+                "a file holds one rule; split it",
+            ))
         }
         Err(ReadError::NotText(error)) => {
             let (message, at) = (error.to_string(), error.valid.len());
-            let source = Arc::new(Source::new(name, error.valid + "\u{FFFD}"));
-            Err(Diagnostic::error("unreadable-file", &source, at..at + 1, message))
+            let source = Arc::new(SourceFile::new(name, error.valid + "\u{FFFD}"));
+            Err(Diagnostic::error(
+                "unreadable-file",
+                &source,
+                at..at + 1,
+                message,
+            ))
         }
     }
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+    path.extension().is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|wanted| found.eq_ignore_ascii_case(wanted))
+    })
 }
 
 /// Whether a file in a folder or an archive is read as a rule.
@@ -90,22 +110,38 @@ pub fn listed(path: &Path) -> Vec<(PathBuf, Option<walkdir::Error>)> {
     if !path.is_dir() {
         return vec![(path.into(), None)];
     }
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()));
+    let walk = WalkDir::new(path)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
+    let entries =
+        walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()));
     let files = entries.filter_map(|entry| match entry {
-        Ok(entry) => {
-            (entry.file_type().is_file() && is_rule_file(entry.path())).then(|| (entry.into_path(), None))
-        }
+        Ok(entry) => (entry.file_type().is_file() && is_rule_file(entry.path()))
+            .then(|| (entry.into_path(), None)),
         Err(error) => Some((error.path().unwrap_or(path).into(), Some(error))),
     });
     files.collect()
 }
 
+/// Each pack in the current folder, of which the first is the default: `rules` if it holds an ATR
+/// rule, and then the official pack that npm installed.
+pub fn default_packs() -> impl Iterator<Item = PathBuf> {
+    ["rules", "node_modules/agent-threat-rules/rules"]
+        .into_iter()
+        .map(PathBuf::from)
+        .filter(|path| path.is_dir() && may_hold_rules(path))
+}
+
 /// Whether a folder has a file that is meant as an ATR rule, even a broken one, or that can't be read to tell.
 /// Sigma's, Semgrep's and others' rules are YAML in a folder called `rules` too.
-pub(super) fn may_hold_rules(folder: &Path) -> bool {
+fn may_hold_rules(folder: &Path) -> bool {
     listed(folder).into_iter().any(|(file, error)| {
-        let Some(source) = error.is_none().then(|| Entry::OnDisk(file).read().ok()).flatten() else {
+        let Some(source) = error
+            .is_none()
+            .then(|| Entry::OnDisk(file).read().ok())
+            .flatten()
+        else {
             return true;
         };
         let has = |word| source.text().contains(word);
@@ -116,8 +152,8 @@ pub(super) fn may_hold_rules(folder: &Path) -> bool {
     })
 }
 
-/// The rule files at `path`, each with their home. There is always an entry, if only an error.
-pub(crate) fn entries(path: &Path) -> Vec<(Entry, Option<Arc<Home>>)> {
+/// The rule files at `path`. There is always an entry, if only an error.
+pub(crate) fn entries(path: &Path) -> Vec<Entry> {
     let name = path.display().to_string();
     let mut entries = Vec::new();
     let add_member = |inside: &Path, member: &mut dyn Read| {
@@ -138,8 +174,7 @@ pub(crate) fn entries(path: &Path) -> Vec<(Entry, Option<Arc<Home>>)> {
         let error = whole_file_error("empty-pack", &name, "there are no rules here".into(), help);
         entries.push(Entry::InMemory(Err(error)));
     }
-    let home = Arc::new(if is_archive(path) { Home::in_archive(path) } else { Home::on_disk(path) });
-    entries.into_iter().map(|entry| (entry, Some(home.clone()))).collect()
+    entries
 }
 
 /// Gives `take` each file under an archive's folder of rules, with its path from there.
@@ -148,19 +183,24 @@ pub(super) fn each_member(
     mut take: impl FnMut(&Path, &mut dyn Read) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut unpacked = MultiGzDecoder::new(File::open(path)?).take(MAX_ARCHIVE);
-    let read = tar::Archive::new(&mut unpacked).entries().and_then(|members| {
-        for member in members {
-            let mut member = member?;
-            let inner: PathBuf =
-                member.path()?.components().filter(|part| *part != Component::CurDir).collect();
-            if let Ok(inside) = inner.strip_prefix(ARCHIVE_RULES)
-                && !member.header().entry_type().is_dir()
-            {
-                take(inside, &mut member)?;
+    let read = tar::Archive::new(&mut unpacked)
+        .entries()
+        .and_then(|members| {
+            for member in members {
+                let mut member = member?;
+                let inner: PathBuf = member
+                    .path()?
+                    .components()
+                    .filter(|part| *part != Component::CurDir)
+                    .collect();
+                if let Ok(inside) = inner.strip_prefix(ARCHIVE_RULES)
+                    && !member.header().entry_type().is_dir()
+                {
+                    take(inside, &mut member)?;
+                }
             }
-        }
-        Ok(())
-    });
+            Ok(())
+        });
     // Reading on to the end checks the archive's checksum.
     let rest = read.and_then(|()| io::copy(&mut unpacked, &mut io::sink()));
     if unpacked.limit() == 0 {

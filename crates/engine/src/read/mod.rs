@@ -1,7 +1,7 @@
 //! From a file to a rule, with every error on the way.
 
-mod chain;
 mod conditions;
+mod correlation;
 mod methods;
 mod patterns;
 mod reader;
@@ -13,11 +13,15 @@ use self::reader::Reader;
 use crate::rule::Suppression;
 use crate::rule::metadata::head_of;
 use crate::yaml::{self, Node};
-use crate::{Diagnostic, Rule, Severity, Source};
+use crate::{Diagnostic, Rule, Severity, SourceFile};
 pub use patterns::{pattern_body, refused_by_reference};
 
 /// Named-format rules of these categories are suppressed in code without asking for it…
-const SUPPRESSED_CATEGORIES: [&str; 3] = ["privilege-escalation", "context-exfiltration", "skill-compromise"];
+const SUPPRESSED_CATEGORIES: [&str; 3] = [
+    "privilege-escalation",
+    "context-exfiltration",
+    "skill-compromise",
+];
 /// …unless code is the very place where their attacks are.
 const UNSUPPRESSED_SUBCATEGORIES: [&str; 5] = [
     "dangerous-script",
@@ -28,12 +32,20 @@ const UNSUPPRESSED_SUBCATEGORIES: [&str; 5] = [
 ];
 
 /// A rule with any error is not returned, so that none runs with a condition missing.
-pub(crate) fn rule(source: Source) -> Result<Rule, Vec<Diagnostic>> {
+pub(crate) fn rule(source: SourceFile) -> Result<Rule, Vec<Diagnostic>> {
     let source = Arc::new(source);
-    let document = yaml::parse(source.text()).map_err(|(cause, span)| {
-        let error = Diagnostic::error("invalid-yaml", &source, span, format!("invalid YAML: {cause}"));
-        vec![error.with_help("check the indentation and quoting; a pattern is safest in single quotes")]
-    })?;
+    let document =
+        yaml::parse(source.text()).map_err(|(cause, span)| {
+            let error = Diagnostic::error(
+                "invalid-yaml",
+                &source,
+                span,
+                format!("invalid YAML: {cause}"),
+            );
+            vec![error.with_help(
+                "check the indentation and quoting; a pattern is safest in single quotes",
+            )]
+        })?;
     let mut reader = Reader::new(source);
     match reader.rule(&document) {
         Some(rule) if reader.errors.is_empty() => Ok(rule),
@@ -49,11 +61,16 @@ impl Reader {
         self.mapping(root, "a rule")?;
         self.check_case_lists(root);
         let head = head_of(root);
-        let is_chain = !std::ptr::eq(head, root);
-        let (id, title) = (self.required_text(head, "id"), self.required_text(head, "title"));
+        let is_correlation = !std::ptr::eq(head, root);
+        let (id, title) = (
+            self.required_text(head, "id"),
+            self.required_text(head, "title"),
+        );
         let (tags, response) = (self.section(root, "tags"), self.section(root, "response"));
         let severities = Severity::ALL.map(Severity::as_str);
-        let uplift = is_chain.then(|| self.word(response, "severity_uplift", &severities)).flatten();
+        let uplift = is_correlation
+            .then(|| self.word(response, "severity_uplift", &severities))
+            .flatten();
         let severity = uplift.or(self.word(head, "severity", &severities));
         let agent_source = self.section(root, "agent_source");
         let category = self.text(tags, "category").unwrap_or("unknown");
@@ -66,47 +83,55 @@ impl Reader {
             _ => 0.5,
         };
         let actions = self.list(response, "actions").iter();
-        let actions = actions.filter_map(|action| self.string(action, "an action").map(Into::into)).collect();
+        let actions = actions
+            .filter_map(|action| self.string(action, "an action").map(Into::into))
+            .collect();
         let message_template = self.text(response, "message_template").map(Into::into);
         let status = self.text(head, "status").unwrap_or("experimental");
         // The correlation format has no maturity, and its statuses are those words.
-        let maturity = self.text(head, "maturity").unwrap_or(if is_chain { status } else { "experimental" });
-        let source_type = self.text(agent_source, "type").unwrap_or("llm_io").into();
-        let needs_confirming = self.text(root, "confirm") == Some("embedding");
-        let (detection, chain) = if is_chain {
-            self.correlation(root).map(|(detection, chain)| (detection, Some(chain.into())))?
+        let maturity = self.text(head, "maturity").unwrap_or(if is_correlation {
+            status
         } else {
-            (self.required(root, "detection").and_then(|detection| self.detection(detection))?, None)
+            "experimental"
+        });
+        let agent_source = self.text(agent_source, "type").unwrap_or("llm_io").into();
+        let needs_confirming = self.text(root, "confirm") == Some("embedding");
+        let (detection, conditions) = if is_correlation {
+            self.correlation(root)?
+        } else {
+            let node = self.required(root, "detection")?;
+            self.detection(node)?
         };
-        let by_category =
-            SUPPRESSED_CATEGORIES.contains(&category) && !UNSUPPRESSED_SUBCATEGORIES.contains(&subcategory);
+        let by_category = SUPPRESSED_CATEGORIES.contains(&category)
+            && !UNSUPPRESSED_SUBCATEGORIES.contains(&subcategory);
         Some(Rule {
             id: id?.into(),
             title: title?.into(),
-            severity: severity.and_then(|word| word.parse().ok()).unwrap_or(Severity::Medium),
+            severity: severity
+                .and_then(|word| word.parse().ok())
+                .unwrap_or(Severity::Medium),
             status: status.into(),
             maturity: maturity.trim().into(),
             category: category.into(),
-            source_type,
+            agent_source,
             scan_target: scan_target.into(),
-            method: detection.method,
+            detection,
             actions,
             message_template,
-            conditions: detection.conditions,
+            conditions: conditions.list,
             source: self.source.clone(),
-            logic: detection.logic,
-            chain,
-            is_named: detection.is_named,
+            logic: conditions.logic,
+            is_named: conditions.are_named,
             patterns: std::mem::take(&mut self.patterns),
             suppression: Suppression {
-                in_events: tagged || detection.is_named && by_category,
-                in_skills: tagged || detection.is_named && scan_target != "skill",
+                in_events: tagged || conditions.are_named && by_category,
+                in_skills: tagged || conditions.are_named && scan_target != "skill",
             },
             needs_confirming,
             base_confidence,
             unevaluable: self.unevaluable.take(),
             document: OnceLock::new(),
-            home: None,
+            folder: None,
             metadata: OnceLock::new(),
         })
     }

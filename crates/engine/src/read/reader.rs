@@ -7,22 +7,30 @@ use atrx_source::first_line;
 
 use crate::rule::RulePattern;
 use crate::yaml::{Key, Node, Value};
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, SourceFile};
 
 /// Stands for a section that is left out.
-static ABSENT: Node = Node { value: Value::Null, span: 0..0 };
+static ABSENT: Node = Node {
+    value: Value::Null,
+    span: 0..0,
+};
 
 /// The state of reading one rule.
 pub(super) struct Reader {
-    pub(super) source: Arc<Source>,
+    pub(super) source: Arc<SourceFile>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) patterns: Vec<RulePattern>,
     pub(super) unevaluable: Option<String>,
 }
 
 impl Reader {
-    pub(super) fn new(source: Arc<Source>) -> Self {
-        Self { source, errors: Vec::new(), patterns: Vec::new(), unevaluable: None }
+    pub(super) fn new(source: Arc<SourceFile>) -> Self {
+        Self {
+            source,
+            errors: Vec::new(),
+            patterns: Vec::new(),
+            unevaluable: None,
+        }
     }
 
     /// Always `None`, so that a caller can give up with `?`.
@@ -33,7 +41,8 @@ impl Reader {
         message: String,
         help: &str,
     ) -> Option<T> {
-        self.errors.push(Diagnostic::error(code, &self.source, span, message).with_help(help));
+        self.errors
+            .push(Diagnostic::error(code, &self.source, span, message).with_help(help));
         None
     }
 
@@ -69,11 +78,13 @@ impl Reader {
     }
 
     pub(super) fn string<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n str> {
-        node.as_str().or_else(|| self.wrong_type(node, what, "a string"))
+        node.as_str()
+            .or_else(|| self.wrong_type(node, what, "a string"))
     }
 
     pub(super) fn mapping<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n [(Key, Node)]> {
-        node.as_map().or_else(|| self.wrong_type(node, what, "a mapping"))
+        node.as_map()
+            .or_else(|| self.wrong_type(node, what, "a mapping"))
     }
 
     pub(super) fn text<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n str> {
@@ -82,29 +93,40 @@ impl Reader {
 
     /// It may be in quotes, since the reference compares such a string as a number.
     pub(super) fn number(&mut self, parent: &Node, key: &str) -> Option<f64> {
-        let quoted = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        let quoted = |text: &str| {
+            text.trim()
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+        };
         let number = parent.get(key).and_then(Node::as_str).and_then(quoted);
         number.or_else(|| self.typed(parent, key, "a number", Node::as_number))
     }
 
     pub(super) fn flag(&mut self, parent: &Node, key: &str) -> bool {
-        self.typed(parent, key, "a boolean", Node::as_bool).unwrap_or(false)
+        self.typed(parent, key, "a boolean", Node::as_bool)
+            .unwrap_or(false)
     }
 
     pub(super) fn list<'n>(&mut self, parent: &'n Node, key: &str) -> &'n [Node] {
-        self.typed(parent, key, "a list", Node::as_list).unwrap_or_default()
+        self.typed(parent, key, "a list", Node::as_list)
+            .unwrap_or_default()
     }
 
     pub(super) fn section<'n>(&mut self, parent: &'n Node, key: &str) -> &'n Node {
-        self.typed(parent, key, "a mapping", |node| node.as_map().map(|_| node)).unwrap_or(&ABSENT)
+        self.typed(parent, key, "a mapping", |node| node.as_map().map(|_| node))
+            .unwrap_or(&ABSENT)
     }
 
     pub(super) fn required<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n Node> {
         parent.get(key).or_else(|| {
-            let span = parent
-                .entry(key)
-                .map_or_else(|| first_line(&self.source, &parent.span), |entry| entry.0.span.clone());
-            let help = format!("add `{key}` with a value here, and check the spelling of the keys beside it");
+            let span = parent.entry(key).map_or_else(
+                || first_line(&self.source, &parent.span),
+                |entry| entry.0.span.clone(),
+            );
+            let help = format!(
+                "add `{key}` with a value here, and check the spelling of the keys beside it"
+            );
             self.fail("missing-key", span, format!("`{key}` is missing"), &help)
         })
     }
@@ -112,7 +134,12 @@ impl Reader {
     pub(super) fn required_text<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n str> {
         let span = self.required(parent, key)?.span.clone();
         match self.text(parent, key)? {
-            "" => self.fail("missing-key", span, format!("`{key}` is empty"), "give it a value"),
+            "" => self.fail(
+                "missing-key",
+                span,
+                format!("`{key}` is empty"),
+                "give it a value",
+            ),
             text => Some(text),
         }
     }
@@ -131,13 +158,26 @@ impl Reader {
     }
 
     /// A string that must be one of `known`, if it is given.
-    pub(super) fn word<'n>(&mut self, parent: &'n Node, key: &str, known: &[&str]) -> Option<&'n str> {
+    pub(super) fn word<'n>(
+        &mut self,
+        parent: &'n Node,
+        key: &str,
+        known: &[&str],
+    ) -> Option<&'n str> {
         let word = self.text(parent, key)?;
         if known.contains(&word) {
             return Some(word);
         }
-        let (span, help) = (parent.get(key)?.span.clone(), format!("use one of {}", known.join(", ")));
-        self.fail("unknown-value", span, format!("unknown {key} `{word}`"), &help)
+        let (span, help) = (
+            parent.get(key)?.span.clone(),
+            format!("use one of {}", known.join(", ")),
+        );
+        self.fail(
+            "unknown-value",
+            span,
+            format!("unknown {key} `{word}`"),
+            &help,
+        )
     }
 
     pub(super) fn required_word<'n>(

@@ -28,7 +28,10 @@ impl Logic {
 
     /// Parses an expression. `find` gives the index of a condition by its name.
     pub(crate) fn parse(text: &str, find: &dyn Fn(&str) -> Option<usize>) -> Result<Self, Fault> {
-        if let Some(logic) = find(text.trim()).map(Self::Condition).or_else(|| Self::keyword(text)) {
+        if let Some(logic) = find(text.trim())
+            .map(Self::Condition)
+            .or_else(|| Self::keyword(text))
+        {
             return Ok(logic);
         }
         let mut parser = Parser { text, at: 0, find };
@@ -44,7 +47,9 @@ impl Logic {
             Self::Any | Self::All => used.fill(true),
             Self::Condition(index) => used[*index] = true,
             Self::Not(inner) => inner.mark_used(used),
-            Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|part| part.mark_used(used)),
+            Self::And(parts) | Self::Or(parts) => {
+                parts.iter().for_each(|part| part.mark_used(used))
+            }
         }
     }
 
@@ -83,8 +88,9 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn peek(&self) -> (&'a str, Range<usize>) {
         let rest = self.text[self.at..].trim_start();
-        let length =
-            rest.find(|c: char| c.is_whitespace() || "()".contains(c)).map_or(rest.len(), |at| at.max(1));
+        let length = rest
+            .find(|c: char| c.is_whitespace() || "()".contains(c))
+            .map_or(rest.len(), |at| at.max(1));
         let start = self.text.len() - rest.len();
         (&rest[..length], start..start + length)
     }
@@ -103,9 +109,16 @@ impl<'a> Parser<'a> {
         parts: impl FnOnce(&mut Self) -> Result<Logic, Fault>,
     ) -> Result<Logic, Fault> {
         if depth > MAX_DEPTH {
-            return Err((format!("the expression is nested more than {MAX_DEPTH} deep"), self.peek().1));
+            return Err((
+                format!("the expression is nested more than {MAX_DEPTH} deep"),
+                self.peek().1,
+            ));
         }
-        if self.eat("NOT") { Ok(Logic::Not(Box::new(same_level(self, depth + 1)?))) } else { parts(self) }
+        if self.eat("NOT") {
+            Ok(Logic::Not(Box::new(same_level(self, depth + 1)?)))
+        } else {
+            parts(self)
+        }
     }
 
     fn list(
@@ -122,13 +135,17 @@ impl<'a> Parser<'a> {
 
     fn either(&mut self, depth: usize) -> Result<Logic, Fault> {
         self.level(depth, Self::either, |parser| {
-            parser.list("OR", |parser| parser.both(depth)).map(Logic::Or)
+            parser
+                .list("OR", |parser| parser.both(depth))
+                .map(Logic::Or)
         })
     }
 
     fn both(&mut self, depth: usize) -> Result<Logic, Fault> {
         self.level(depth, Self::both, |parser| {
-            parser.list("AND", |parser| parser.single(depth)).map(Logic::And)
+            parser
+                .list("AND", |parser| parser.single(depth))
+                .map(Logic::And)
         })
     }
 

@@ -10,7 +10,6 @@ type Text = Spanned<String>;
 
 /// The parts of a rule that are for people and tools.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Metadata {
     /// `description`.
     pub description: Option<Text>,
@@ -36,7 +35,6 @@ pub struct Metadata {
 
 /// What to do when a rule fires.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Response {
     /// `response.actions`.
     pub actions: Vec<Text>,
@@ -50,7 +48,6 @@ pub struct Response {
 
 /// Bytes of a rule's file. A part that the rule leaves out has the span of its id.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Spans {
     /// The value of `id`.
     pub id: Range<usize>,
@@ -68,12 +65,19 @@ pub struct Spans {
 
 impl Metadata {
     pub(super) fn read(root: &Node) -> Self {
-        let (one, all) = (|path| root.at(path).map(Node::to_text), |path| texts(root.at(path)));
+        let (one, all) = (
+            |path| root.at(path).map(Node::to_text),
+            |path| texts(root.at(path)),
+        );
         let head = head_of(root);
         let id = head.get("id").map_or(0..0, |id| id.span.clone());
         let value = |key| head.get(key).map_or(&id, |value| &value.span).clone();
         let key = |key| root.entry(key).map_or(&id, |(key, _)| &key.span).clone();
-        let catalogues = head.get("references").and_then(Node::as_map).unwrap_or_default().iter();
+        let catalogues = head
+            .get("references")
+            .and_then(Node::as_map)
+            .unwrap_or_default()
+            .iter();
         let references = catalogues.map(|(key, entries)| (key.name.clone(), texts(Some(entries))));
         Self {
             description: head.get("description").map(Node::to_text),
@@ -83,7 +87,9 @@ impl Metadata {
             method: one("detection.method").or_else(|| one("correlation_logic.type")),
             logic: one("detection.condition"),
             false_positives: [all("detection.false_positives"), all("false_positives")].concat(),
-            references: references.filter(|(_, entries)| !entries.is_empty()).collect(),
+            references: references
+                .filter(|(_, entries)| !entries.is_empty())
+                .collect(),
             response: Response {
                 actions: all("response.actions"),
                 threshold: one("response.auto_response_threshold"),
@@ -107,8 +113,13 @@ impl Metadata {
 
     /// The entries of one catalogue of references.
     pub fn cited(&self, catalogue: &str) -> impl Iterator<Item = &str> {
-        let lists = self.references.iter().filter(move |(name, _)| name == catalogue);
-        lists.flat_map(|(_, entries)| entries).map(|entry| entry.value.as_str())
+        let lists = self
+            .references
+            .iter()
+            .filter(move |(name, _)| name == catalogue);
+        lists
+            .flat_map(|(_, entries)| entries)
+            .map(|entry| entry.value.as_str())
     }
 }
 
@@ -121,6 +132,12 @@ pub fn head_of(root: &Node) -> &Node {
 
 /// A value, or each value of a list.
 pub(crate) fn texts(node: Option<&Node>) -> Vec<Text> {
-    let items = node.map(|node| node.as_list().unwrap_or(std::slice::from_ref(node))).unwrap_or_default();
-    items.iter().filter(|item| !matches!(item.value, Value::Null)).map(Node::to_text).collect()
+    let items = node
+        .map(|node| node.as_list().unwrap_or(std::slice::from_ref(node)))
+        .unwrap_or_default();
+    items
+        .iter()
+        .filter(|item| !matches!(item.value, Value::Null))
+        .map(Node::to_text)
+        .collect()
 }

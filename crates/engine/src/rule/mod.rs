@@ -1,6 +1,7 @@
 //! A loaded rule.
 
-pub(crate) mod chain;
+pub(crate) mod correlation;
+pub(crate) mod fields;
 pub(crate) mod logic;
 pub(crate) mod metadata;
 pub(crate) mod signature;
@@ -12,28 +13,71 @@ use std::sync::{Arc, OnceLock};
 
 use atrx_pattern::Pattern;
 
+use self::correlation::Correlation;
+use self::fields::{AgentSource, Maturity, RuleStatus, ScanTarget};
 use self::logic::Logic;
-use crate::pack_files::Home;
-use crate::{Lane, Metadata, Severity, Source, Spanned, yaml};
+use self::window::Window;
+use crate::pack::folder::PackFolder;
+use crate::{Lane, Metadata, Severity, SourceFile, Spanned, yaml};
 
-/// How a rule detects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+/// How a rule detects: its `detection.method`, or a correlation.
+#[derive(Debug)]
+pub enum Detection {
     /// Conditions on text.
     Pattern,
     /// A model's judgement. atrx runs the conditions, if the rule falls back on them.
     Semantic,
-    /// Shapes of spans in a trace.
-    Trace,
     /// Exact hashes and names.
     Signature,
-    /// A behavioural or correlation rule, which only a scanner runs; or one that atrx can't evaluate.
-    Other,
+    /// Shapes of spans in a trace.
+    Trace,
+    /// A number over the calls in a window of time. Only a scanner sees enough to run it.
+    Behavioral(Box<Window>),
+    /// Findings of other rules that belong together. Only a scanner sees enough to run it.
+    Correlation(Box<Correlation>),
+    /// A method that atrx doesn't know, or one that lacks its section. The rule is unevaluable.
+    Unsupported,
+}
+
+impl Detection {
+    /// Whether its conditions are patterns on text.
+    pub fn matches_text(&self) -> bool {
+        matches!(self, Self::Pattern | Self::Semantic)
+    }
+
+    /// Whether it runs on traces, and on no message.
+    pub fn is_trace(&self) -> bool {
+        matches!(self, Self::Trace)
+    }
+
+    /// Whether it counts calls or findings, so that no single event can make it fire.
+    pub fn is_aggregate(&self) -> bool {
+        matches!(self, Self::Behavioral(_) | Self::Correlation(_))
+    }
+}
+
+/// Why a rule runs on no event at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotRun<'r> {
+    /// It has been retired.
+    #[error("its `maturity` is `deprecated`")]
+    Deprecated,
+    /// It is a draft, or has been switched off.
+    #[error("its `status` is `{0}`")]
+    Status(&'r RuleStatus),
+    /// It needs something that atrx lacks.
+    #[error("atrx can't evaluate it: {0}")]
+    Unevaluable(&'r str),
+    /// It is mature enough for the lane, but its matches need a model to confirm them.
+    #[error("the `{0}` lane leaves out rules with `confirm: embedding`")]
+    Unconfirmed(Lane),
+    /// It is not mature enough for the lane.
+    #[error("the `{0}` lane leaves out rules of maturity `{1}`")]
+    Immature(Lane, &'r Maturity),
 }
 
 /// A detection rule.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Rule {
     /// Unique in its pack.
     pub id: String,
@@ -42,17 +86,17 @@ pub struct Rule {
     /// `medium` if the rule gives none.
     pub severity: Severity,
     /// `experimental` if the rule gives none.
-    pub status: String,
+    pub status: RuleStatus,
     /// `experimental` if the rule gives none.
-    pub maturity: String,
+    pub maturity: Maturity,
     /// `tags.category`, or `unknown`.
     pub category: String,
     /// `agent_source.type`, or `llm_io`.
-    pub source_type: String,
+    pub agent_source: AgentSource,
     /// `tags.scan_target`, or empty.
-    pub scan_target: String,
-    /// `detection.method`.
-    pub method: Method,
+    pub scan_target: ScanTarget,
+    /// How it detects.
+    pub detection: Detection,
     /// `response.actions`.
     pub actions: Vec<String>,
     /// `response.message_template`.
@@ -60,9 +104,8 @@ pub struct Rule {
     /// The conditions; or a trace rule's primitives, a signature's indicators, a window, or a correlation's sources.
     pub conditions: Vec<Condition>,
     /// The file that it was read from.
-    pub source: Arc<Source>,
+    pub source: Arc<SourceFile>,
     pub(crate) logic: Logic,
-    pub(crate) chain: Option<Box<chain::Chain>>,
     pub(crate) is_named: bool,
     pub(crate) patterns: Vec<RulePattern>,
     pub(crate) suppression: Suppression,
@@ -72,14 +115,13 @@ pub struct Rule {
     /// Parsed again on first use. A scan needs none of it, and it is most of a rule's memory.
     pub(crate) document: OnceLock<yaml::Node>,
     /// Nothing if it was given as a text.
-    pub(crate) home: Option<Arc<Home>>,
+    pub(crate) folder: Option<Arc<PackFolder>>,
     /// Read on first use, since a scan needs none of it.
     pub(crate) metadata: OnceLock<Metadata>,
 }
 
 /// One test that a rule makes.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Condition {
     /// Its index from 0 in a list, or else its name.
     pub name: String,
@@ -111,7 +153,12 @@ impl Condition {
             name: index.map_or_else(|| name.into(), |index| index.to_string()),
             number: index.map(|index| index + 1),
             field: None,
-            field_span: node.get("field").or(node.get("target_field")).unwrap_or(node).span.clone(),
+            field_span: node
+                .get("field")
+                .or(node.get("target_field"))
+                .unwrap_or(node)
+                .span
+                .clone(),
             operator: None,
             values: Vec::new(),
             case_sensitive: None,
@@ -124,7 +171,10 @@ impl Condition {
 
     /// What people call it: its number, or else its name in backticks.
     pub fn label(&self) -> String {
-        self.number.map_or_else(|| format!("`{}`", self.name.escape_debug()), |number| number.to_string())
+        self.number.map_or_else(
+            || format!("`{}`", self.name.escape_debug()),
+            |number| number.to_string(),
+        )
     }
 }
 
@@ -141,8 +191,9 @@ pub(crate) enum Test {
     },
     Indicator(signature::Indicator),
     Trace(Vec<trace::Primitive>),
-    Window(Box<window::Window>),
-    Source(chain::Picker),
+    /// The threshold of [`Detection::Behavioral`].
+    Window,
+    Source(correlation::RuleSelector),
     Unevaluable,
 }
 
@@ -198,81 +249,133 @@ impl Rule {
 
     /// Whether the rule may fire: it is no draft, and not deprecated.
     pub fn is_active(&self) -> bool {
-        !matches!(self.status.as_str(), "draft" | "deprecated") && self.maturity != "deprecated"
+        !matches!(self.status, RuleStatus::Draft | RuleStatus::Deprecated)
+            && self.maturity != Maturity::Deprecated
     }
 
     /// Whether the rule's maturity lets it fire in `lane`.
     pub fn is_in_lane(&self, lane: Lane) -> bool {
-        match lane {
-            Lane::Hunt => true,
-            Lane::Alert => !self.needs_confirming && matches!(self.maturity.as_str(), "stable" | "test"),
-            Lane::Enforce => !self.needs_confirming && self.maturity == "stable",
+        self.why_outside(lane).is_none()
+    }
+
+    /// What keeps the rule from running on any event in `lane`.
+    pub fn why_not_run(&self, lane: Lane) -> Option<NotRun<'_>> {
+        if self.maturity == Maturity::Deprecated {
+            Some(NotRun::Deprecated)
+        } else if !self.is_active() {
+            Some(NotRun::Status(&self.status))
+        } else if let Some(reason) = self.unevaluable() {
+            Some(NotRun::Unevaluable(reason))
+        } else {
+            self.why_outside(lane)
         }
     }
 
-    /// Greater for a more mature rule. A maturity that has no meaning counts as `experimental`.
-    #[doc(hidden)]
-    pub fn maturity_rank(&self) -> usize {
-        ["deprecated", "draft", "experimental", "test", "stable"]
-            .iter()
-            .position(|known| *known == self.maturity)
-            .unwrap_or(2)
+    fn why_outside(&self, lane: Lane) -> Option<NotRun<'_>> {
+        let is_mature_enough = match lane {
+            Lane::Hunt => return None,
+            Lane::Alert => matches!(self.maturity, Maturity::Stable | Maturity::Test),
+            Lane::Enforce => self.maturity == Maturity::Stable,
+        };
+        if !is_mature_enough {
+            Some(NotRun::Immature(lane, &self.maturity))
+        } else if self.needs_confirming {
+            Some(NotRun::Unconfirmed(lane))
+        } else {
+            None
+        }
+    }
+
+    /// What a behavioural rule counts.
+    pub fn window(&self) -> Option<&Window> {
+        match &self.detection {
+            Detection::Behavioral(window) => Some(window),
+            _ => None,
+        }
+    }
+
+    /// What a correlation rule looks for.
+    pub fn correlation(&self) -> Option<&Correlation> {
+        match &self.detection {
+            Detection::Correlation(correlation) => Some(correlation),
+            _ => None,
+        }
+    }
+
+    /// Whether it needs a log's times.
+    pub fn needs_times(&self) -> bool {
+        self.window().is_some()
+            || self
+                .correlation()
+                .is_some_and(|correlation| correlation.within.is_some())
     }
 
     /// Whether it could fire if only some of its conditions can match.
-    #[doc(hidden)]
     pub fn could_fire(&self, can_match: impl Fn(&Condition) -> bool) -> bool {
-        let values = self.conditions.iter().map(|condition| (!can_match(condition)).then_some(false));
+        let values = self
+            .conditions
+            .iter()
+            .map(|condition| (!can_match(condition)).then_some(false));
         self.logic.holds(&Vec::from_iter(values)) != Some(false)
     }
 
     /// The conditions that its `condition` leaves out, so that they never change its verdict.
-    #[doc(hidden)]
     pub fn unused_conditions(&self) -> impl Iterator<Item = &Condition> {
         let mut used = vec![false; self.conditions.len()];
         self.logic.mark_used(&mut used);
-        self.conditions.iter().zip(used).filter(|(_, used)| !used).map(|(condition, _)| condition)
+        self.conditions
+            .iter()
+            .zip(used)
+            .filter(|(_, used)| !used)
+            .map(|(condition, _)| condition)
     }
 
     /// What it says of itself, and where.
     pub fn metadata(&self) -> &Metadata {
-        self.metadata.get_or_init(|| Metadata::read(self.document()))
+        self.metadata
+            .get_or_init(|| Metadata::read(self.document()))
     }
 
     /// All that it says but its cases, as JSON. Comments and layout don't change it.
     pub fn definition(&self) -> serde_json::Map<String, serde_json::Value> {
         let entries = self.document().as_map().unwrap_or_default().iter();
-        let kept = entries.filter(|(key, _)| !matches!(key.name.as_str(), "test_cases" | "evasion_tests"));
-        kept.map(|(key, value)| (key.name.clone(), value.to_json())).collect()
+        let kept =
+            entries.filter(|(key, _)| !matches!(key.name.as_str(), "test_cases" | "evasion_tests"));
+        kept.map(|(key, value)| (key.name.clone(), value.to_json()))
+            .collect()
     }
 
     /// The whole file as a tree, for lints about how it is spelt. All else reads the typed rule.
-    #[doc(hidden)]
     pub fn document(&self) -> &yaml::Node {
-        self.document
-            .get_or_init(|| yaml::parse(self.source.text()).expect("it was parsed when it was loaded"))
+        self.document.get_or_init(|| {
+            yaml::parse(self.source.text()).expect("it was parsed when it was loaded")
+        })
     }
 
     /// How many of its conditions must match in a skill document, beyond what its logic asks.
     pub(crate) fn matches_needed_in_skills(&self) -> usize {
-        match self.scan_target.as_str() {
-            "skill" | "both" => 0,
-            _ => (self.conditions.len() * 3).div_ceil(10).max(2),
+        match self.scan_target {
+            ScanTarget::Skill | ScanTarget::Both => 0,
+            ScanTarget::Other(_) => (self.conditions.len() * 3).div_ceil(10).max(2),
         }
     }
 
     /// An array-format `any` rule stops at the first condition that matches.
     pub(crate) fn stops_at_first_match(&self) -> bool {
-        matches!(self.logic, Logic::Any)
-            && !self.is_named
-            && matches!(self.method, Method::Pattern | Method::Semantic)
+        matches!(self.logic, Logic::Any) && !self.is_named && self.detection.matches_text()
     }
 
     /// Whether its `scan_target`, or the number of its conditions, lets it fire on a skill document, which has no session.
     pub fn can_fire_in_skills(&self) -> bool {
-        let most = if self.stops_at_first_match() { 1 } else { self.conditions.len() };
-        !matches!(self.method, Method::Trace | Method::Other)
-            && !self.needs_session()
+        let most = if self.stops_at_first_match() {
+            1
+        } else {
+            self.conditions.len()
+        };
+        matches!(
+            self.detection,
+            Detection::Pattern | Detection::Semantic | Detection::Signature
+        ) && !self.needs_session()
             && most >= self.matches_needed_in_skills()
     }
 }

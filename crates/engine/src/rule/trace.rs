@@ -52,9 +52,12 @@ impl Rule {
     /// The dotted paths of the span attributes that a trace rule, or its message, reads.
     pub fn span_attributes(&self) -> Vec<&str> {
         let names = placeholders(self.message_template.as_deref().unwrap_or_default());
-        let mut paths = Vec::from_iter(names.filter_map(|name| Some(name.split_once("attributes.")?.1)));
+        let mut paths =
+            Vec::from_iter(names.filter_map(|name| Some(name.split_once("attributes.")?.1)));
         for condition in &self.conditions {
-            let Test::Trace(primitives) = &condition.test else { continue };
+            let Test::Trace(primitives) = &condition.test else {
+                continue;
+            };
             for primitive in primitives {
                 match primitive {
                     Primitive::Forbid { shape, after } | Primitive::Require { shape, after } => {
@@ -71,30 +74,49 @@ impl Rule {
 }
 
 impl Primitive {
-    pub(crate) fn violation<'a>(&'a self, trace: &'a Trace) -> Result<Option<Violation<'a>>, OutOfBudget> {
+    pub(crate) fn violation<'a>(
+        &'a self,
+        trace: &'a Trace,
+    ) -> Result<Option<Violation<'a>>, OutOfBudget> {
         let (spans, first) = (&trace.spans[..], first_match);
-        let found = |span, earlier| Violation { span, earlier, invariant: None };
+        let found = |span, earlier| Violation {
+            span,
+            earlier,
+            invariant: None,
+        };
         Ok(match self {
             Self::Forbid { shape, after } if after.is_empty() => {
                 first(spans, std::slice::from_ref(shape))?.map(|at| found(&spans[at], None))
             }
             Self::Forbid { shape, after } => {
-                let Some(cause) = first(spans, after)? else { return Ok(None) };
+                let Some(cause) = first(spans, after)? else {
+                    return Ok(None);
+                };
                 let later = &spans[cause + 1..];
-                first(later, std::slice::from_ref(shape))?.map(|at| found(&later[at], Some(&spans[cause])))
+                first(later, std::slice::from_ref(shape))?
+                    .map(|at| found(&later[at], Some(&spans[cause])))
             }
             Self::Require { shape, after } => {
-                let unguarded = &spans[..first(spans, after)?.map_or(spans.len(), |guard| guard + 1)];
+                let unguarded =
+                    &spans[..first(spans, after)?.map_or(spans.len(), |guard| guard + 1)];
                 first(unguarded, std::slice::from_ref(shape))?.map(|at| found(&spans[at], None))
             }
             Self::Invariant { attribute, across } => {
                 let mut firsts = HashMap::new();
                 spans.iter().find_map(|span| {
                     let group = across.iter().find_map(|key| span.attribute(key));
-                    let group = if across.is_empty() { String::new() } else { group?.to_string() };
+                    let group = if across.is_empty() {
+                        String::new()
+                    } else {
+                        group?.to_string()
+                    };
                     let first: &Span = firsts.entry(group).or_insert(span);
                     let drifted = !same(first.attribute(attribute), span.attribute(attribute));
-                    drifted.then_some(Violation { span, earlier: Some(first), invariant: Some(attribute) })
+                    drifted.then_some(Violation {
+                        span,
+                        earlier: Some(first),
+                        invariant: Some(attribute),
+                    })
                 })
             }
         })
@@ -122,8 +144,15 @@ fn same(a: Option<&Value>, b: Option<&Value>) -> bool {
 impl Shape {
     pub(crate) fn attributes(&self) -> impl Iterator<Item = &str> {
         self.predicates.iter().flat_map(|(path, predicate)| {
-            let values = if let Predicate::OneOf { values, .. } = predicate { &values[..] } else { &[] };
-            values.iter().filter_map(referenced_path).chain([path.as_str()])
+            let values = if let Predicate::OneOf { values, .. } = predicate {
+                &values[..]
+            } else {
+                &[]
+            };
+            values
+                .iter()
+                .filter_map(referenced_path)
+                .chain([path.as_str()])
         })
     }
 
@@ -146,7 +175,8 @@ impl Predicate {
         Ok(match self {
             Self::Exists(wanted) => actual.is_some() == *wanted,
             Self::OneOf { values, negated } => {
-                let wanted = |value| referenced_path(value).map_or(Some(value), |path| span.attribute(path));
+                let wanted =
+                    |value| referenced_path(value).map_or(Some(value), |path| span.attribute(path));
                 values.iter().any(|value| same(wanted(value), actual)) != *negated
             }
             Self::Regex(pattern) => match actual {
@@ -159,7 +189,10 @@ impl Predicate {
 
 /// `${span.attributes.PATH}` is another attribute of the same span.
 fn referenced_path(value: &Value) -> Option<&str> {
-    value.as_str()?.strip_prefix("${span.attributes.")?.strip_suffix('}')
+    value
+        .as_str()?
+        .strip_prefix("${span.attributes.")?
+        .strip_suffix('}')
 }
 
 fn placeholders(template: &str) -> impl Iterator<Item = &str> {
@@ -172,7 +205,10 @@ impl Violation<'_> {
     pub(crate) fn details(&self, template: &str) -> Vec<(String, String)> {
         let mut details: Vec<(String, String)> = Vec::new();
         for name in std::iter::once("trace.matched_span.id").chain(placeholders(template)) {
-            if let Some(value) = self.detail(name).filter(|_| details.iter().all(|known| known.0 != name)) {
+            if let Some(value) = self
+                .detail(name)
+                .filter(|_| details.iter().all(|known| known.0 != name))
+            {
                 details.push((name.into(), value));
             }
         }

@@ -6,14 +6,13 @@ use atrx_pattern::OutOfBudget;
 use serde_json::{Map, Value};
 use strum::{EnumString, VariantNames};
 
+use super::Threshold;
 use super::trace::Shape;
-use super::{Rule, Test, Threshold};
 use crate::Event;
 use crate::trace::Span;
 
 /// `detection.behavioral`.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Window {
     /// The attribute whose values are aggregated. With none, each call counts as 1, and calls differ by their tool.
     pub measured: Option<String>,
@@ -51,16 +50,33 @@ pub struct CallAttributes(Span);
 
 impl CallAttributes {
     /// The attributes of every call. Its arguments are below [`Self::ARGUMENTS`].
-    pub(crate) const NAMES: [&str; 5] =
-        ["span.kind", "session.id", "server.name", "tool.name", "tool.args_bytes"];
+    pub(crate) const NAMES: [&str; 5] = [
+        "span.kind",
+        "session.id",
+        "server.name",
+        "tool.name",
+        "tool.args_bytes",
+    ];
     const ARGUMENTS: &str = "tool.args";
 
     /// `arguments` is JSON, which is parsed only if `with_arguments`.
-    pub fn new([session, server, tool]: [Option<&str>; 3], arguments: &str, with_arguments: bool) -> Self {
-        let values = ["TOOL".into(), session.into(), server.into(), tool.into(), arguments.len().into()];
+    pub fn new(
+        [session, server, tool]: [Option<&str>; 3],
+        arguments: &str,
+        with_arguments: bool,
+    ) -> Self {
+        let values = [
+            "TOOL".into(),
+            session.into(),
+            server.into(),
+            tool.into(),
+            arguments.len().into(),
+        ];
         let mut attributes = Map::from_iter(Self::NAMES.map(String::from).into_iter().zip(values));
         attributes.retain(|_, value| !value.is_null());
-        let parsed = with_arguments.then(|| serde_json::from_str(arguments).ok()).flatten();
+        let parsed = with_arguments
+            .then(|| serde_json::from_str(arguments).ok())
+            .flatten();
         attributes.extend(parsed.map(|parsed| (Self::ARGUMENTS.into(), parsed)));
         Self(Span::of(attributes))
     }
@@ -71,7 +87,8 @@ impl CallAttributes {
     }
 
     pub(crate) fn is_argument(path: &str) -> bool {
-        path.strip_prefix(Self::ARGUMENTS).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        path.strip_prefix(Self::ARGUMENTS)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
     pub(crate) fn can_have(path: &str) -> bool {
@@ -91,8 +108,13 @@ impl Window {
 
     /// Whether it needs a call's arguments.
     pub fn reads_arguments(&self) -> bool {
-        let own = self.measured.iter().chain(&self.group_by).map(String::as_str);
-        own.chain(self.filter.attributes()).any(CallAttributes::is_argument)
+        let own = self
+            .measured
+            .iter()
+            .chain(&self.group_by)
+            .map(String::as_str);
+        own.chain(self.filter.attributes())
+            .any(CallAttributes::is_argument)
     }
 
     /// Whether it fires on a window of so many `events`, whose number is `value`.
@@ -119,22 +141,11 @@ impl Window {
     }
 }
 
-impl Rule {
-    /// What a behavioural rule counts.
-    #[doc(hidden)]
-    pub fn window(&self) -> Option<&Window> {
-        if let Test::Window(window) = &self.conditions.first()?.test { Some(window) } else { None }
-    }
-
-    /// Whether it needs a log's times.
-    #[doc(hidden)]
-    pub fn needs_times(&self) -> bool {
-        self.window().is_some() || self.chain().is_some_and(|chain| chain.within.is_some())
-    }
-}
-
 /// Reads `PT5M` or `5m`. A day is 24 hours.
 pub(crate) fn duration(text: &str) -> Option<Duration> {
     let span: jiff::Span = text.trim().parse().ok()?;
-    span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?.try_into().ok()
+    span.to_duration(jiff::SpanRelativeTo::days_are_24_hours())
+        .ok()?
+        .try_into()
+        .ok()
 }

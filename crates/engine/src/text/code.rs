@@ -18,7 +18,11 @@ impl Regions {
         ranges.sort_unstable_by_key(|range| range.start);
         ranges.dedup_by(|next, kept| {
             let overlaps = next.start <= kept.end;
-            kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+            kept.end = if overlaps {
+                kept.end.max(next.end)
+            } else {
+                kept.end
+            };
             overlaps
         });
         Self(ranges)
@@ -37,7 +41,11 @@ fn may_have_code(text: &str) -> bool {
 }
 
 fn markdown(text: &str) -> Vec<Range<usize>> {
-    if may_have_code(text) { in_pieces(text, 1 << 16) } else { Vec::new() }
+    if may_have_code(text) {
+        in_pieces(text, 1 << 16)
+    } else {
+        Vec::new()
+    }
 }
 
 /// The parser's tree is several times the size of its text, so a long text is parsed a piece at a time.
@@ -46,7 +54,10 @@ fn in_pieces(text: &str, piece_size: usize) -> Vec<Range<usize>> {
     let (mut found, mut start, mut size) = (Vec::new(), 0, piece_size);
     while start < text.len() {
         let rest = &text[start..];
-        let line_end = rest.as_bytes().get(size..).and_then(|tail| memchr::memchr(b'\n', tail));
+        let line_end = rest
+            .as_bytes()
+            .get(size..)
+            .and_then(|tail| memchr::memchr(b'\n', tail));
         let piece = line_end.map_or(rest, |at| &rest[..=size + at]);
         let (ranges, last_block) = in_piece(piece);
         let done = if piece.len() == rest.len() {
@@ -60,7 +71,14 @@ fn in_pieces(text: &str, piece_size: usize) -> Vec<Range<usize>> {
                 .filter(|range| range.start < done)
                 .map(|range| start + range.start..start + range.end),
         );
-        (start, size) = (start + done, if done < piece.len() / 2 { piece.len() * 2 } else { piece_size });
+        (start, size) = (
+            start + done,
+            if done < piece.len() / 2 {
+                piece.len() * 2
+            } else {
+                piece_size
+            },
+        );
     }
     found
 }
@@ -72,17 +90,24 @@ fn in_piece(text: &str) -> (Vec<Range<usize>>, usize) {
     let mut code_end = None;
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
         last_block = if depth == 0 { range.start } else { last_block };
-        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+        depth +=
+            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
         match event {
             Event::Code(_) | Event::Start(Tag::TableCell) if !range.is_empty() => found.push(range),
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
-                code_end =
-                    Some(text[range.clone()].find(['\n', '\r']).map_or(range.end, |at| range.start + at));
+                code_end = Some(
+                    text[range.clone()]
+                        .find(['\n', '\r'])
+                        .map_or(range.end, |at| range.start + at),
+                );
             }
             Event::Text(_) => code_end = code_end.map(|end| end.max(range.end)),
             Event::End(TagEnd::CodeBlock) => {
                 let tail = code_end.take().and_then(|end| text.get(end..range.end));
-                found.extend(tail.is_some_and(|tail| tail.contains(['`', '~'])).then_some(range));
+                found.extend(
+                    tail.is_some_and(|tail| tail.contains(['`', '~']))
+                        .then_some(range),
+                );
             }
             _ => {}
         }
@@ -113,7 +138,8 @@ pub(super) fn in_json_string(escaped: &str) -> Vec<Range<usize>> {
         return Vec::new();
     }
     // Only these escapes mean anything to Markdown. Each shortens the text by one byte, at `shortened`.
-    let (mut text, mut shortened, mut rest) = (String::with_capacity(escaped.len()), Vec::new(), escaped);
+    let (mut text, mut shortened, mut rest) =
+        (String::with_capacity(escaped.len()), Vec::new(), escaped);
     while let Some((before, after)) = rest.split_once('\\') {
         text.push_str(before);
         let known = "nrt\"\\"
@@ -126,7 +152,10 @@ pub(super) fn in_json_string(escaped: &str) -> Vec<Range<usize>> {
     }
     text.push_str(rest);
     let back = |offset: usize| offset + shortened.partition_point(|&at| at < offset);
-    markdown(&text).into_iter().map(|range| back(range.start)..back(range.end)).collect()
+    markdown(&text)
+        .into_iter()
+        .map(|range| back(range.start)..back(range.end))
+        .collect()
 }
 
 #[cfg(test)]
@@ -136,13 +165,19 @@ mod tests {
     #[test]
     fn pieces_give_the_same_code_as_the_whole() {
         let lines = [
-            "", "", "text", "`a", "b` `c`", "```", "~~~", "    x", "- item", "  ```", "> `q", "a|b", "-|-",
-            "===", "# h", "<div>",
+            "", "", "text", "`a", "b` `c`", "```", "~~~", "    x", "- item", "  ```", "> `q",
+            "a|b", "-|-", "===", "# h", "<div>",
         ];
         let mut rng = fastrand::Rng::with_seed(3);
         for _ in 0..3_000 {
-            let text: String = (0..20).flat_map(|_| [lines[rng.usize(..lines.len())], "\n"]).collect();
-            assert_eq!(in_pieces(&text, rng.usize(1..20)), in_piece(&text).0, "{text:?}");
+            let text: String = (0..20)
+                .flat_map(|_| [lines[rng.usize(..lines.len())], "\n"])
+                .collect();
+            assert_eq!(
+                in_pieces(&text, rng.usize(1..20)),
+                in_piece(&text).0,
+                "{text:?}"
+            );
         }
     }
 }

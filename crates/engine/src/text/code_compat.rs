@@ -22,13 +22,19 @@ pub(super) fn regions(text: &str) -> Regions {
 
 /// Each line, with its end, and its offset.
 fn lines<'a>(text: &'a str, ends: &'a [char]) -> impl Iterator<Item = (usize, &'a str)> {
-    text.split_inclusive(ends).scan(0, |next, line| Some((std::mem::replace(next, *next + line.len()), line)))
+    text.split_inclusive(ends).scan(0, |next, line| {
+        Some((std::mem::replace(next, *next + line.len()), line))
+    })
 }
 
 fn fenced_blocks(text: &str) -> Vec<Range<usize>> {
-    let is_fence =
-        |line: &str| line.trim_start_matches(|c: char| CharSet::SPACE.contains(c.into())).starts_with("```");
-    let fences: Vec<_> = lines(text, &['\n']).filter(|line| is_fence(line.1)).collect();
+    let is_fence = |line: &str| {
+        line.trim_start_matches(|c: char| CharSet::SPACE.contains(c.into()))
+            .starts_with("```")
+    };
+    let fences: Vec<_> = lines(text, &['\n'])
+        .filter(|line| is_fence(line.1))
+        .collect();
     let block = |pair: &[(usize, &str)]| match pair {
         [(start, _), (last, line)] if line.ends_with('\n') => *start..last + line.len(),
         [(start, _), _] => *start..text.len() + 1,
@@ -40,8 +46,9 @@ fn fenced_blocks(text: &str) -> Vec<Range<usize>> {
 /// The stretches of `line` between two marks with something in between, from left to right.
 fn delimited(line: &str, offset: usize, mark: char) -> impl Iterator<Item = Range<usize>> + '_ {
     let mut open = None;
-    line.match_indices(mark).filter_map(move |(at, _)| match open.replace(at) {
-        Some(start) if at > start + 1 => open.take().map(|_| offset + start..offset + at + 1),
-        _ => None,
-    })
+    line.match_indices(mark)
+        .filter_map(move |(at, _)| match open.replace(at) {
+            Some(start) if at > start + 1 => open.take().map(|_| offset + start..offset + at + 1),
+            _ => None,
+        })
 }

@@ -5,4 +5,4 @@ pub(crate) mod code;
 mod code_compat;
 pub(crate) mod language;
 mod normalize;
-pub(crate) mod view;
+pub(crate) mod prepared;

@@ -21,7 +21,9 @@ const RARE_LOOK_ALIKES: (&str, &str) = ("\u{501}\u{51B}\u{261}", "dqg");
 static LATIN: std::sync::LazyLock<[u8; 0x580]> = std::sync::LazyLock::new(|| {
     let mut table = [0; 0x580];
     for (from, to) in LOOK_ALIKES.into_iter().chain([RARE_LOOK_ALIKES]) {
-        from.chars().zip(to.bytes()).for_each(|(from, to)| table[from as usize] = to);
+        from.chars()
+            .zip(to.bytes())
+            .for_each(|(from, to)| table[from as usize] = to);
     }
     table
 });
@@ -39,9 +41,12 @@ fn is_inert(c: char) -> bool {
 fn is_inert_by_tables(c: char) -> bool {
     /// A bit for each character of a block of 16. Looking one up in Unicode's tables takes many times as long.
     static BLOCKS: [OnceLock<u16>; 1 << 13] = [const { OnceLock::new() }; 1 << 13];
-    let look_up =
-        |c| canonical_combining_class(c) == 0 && is_nfkc_quick(std::iter::once(c)) == IsNormalized::Yes;
-    let (first, Some(block)) = (c as u32 & !15, BLOCKS.get(c as usize / 16)) else { return look_up(c) };
+    let look_up = |c| {
+        canonical_combining_class(c) == 0 && is_nfkc_quick(std::iter::once(c)) == IsNormalized::Yes
+    };
+    let (first, Some(block)) = (c as u32 & !15, BLOCKS.get(c as usize / 16)) else {
+        return look_up(c);
+    };
     let bit = |at| u16::from(char::from_u32(first + at).is_some_and(look_up)) << at;
     block.get_or_init(|| (0..16).map(bit).sum()) >> (c as u32 % 16) & 1 == 1
 }
@@ -71,7 +76,12 @@ fn edits(raw: &str, fold_rare: bool, mut edit: impl FnMut(Range<usize>, &str)) -
     };
     let mut rest = raw.chars();
     loop {
-        if rest.as_str().as_bytes().first_chunk::<4>().is_some_and(|next| next.is_ascii()) {
+        if rest
+            .as_str()
+            .as_bytes()
+            .first_chunk::<4>()
+            .is_some_and(|next| next.is_ascii())
+        {
             // The last ASCII letter may be the base of an accent that follows.
             rest = rest.as_str()[ascii_prefix(rest.as_str().as_bytes()) - 1..].chars();
         }
@@ -80,7 +90,11 @@ fn edits(raw: &str, fold_rare: bool, mut edit: impl FnMut(Range<usize>, &str)) -
         let marks: usize = match rest.as_str().as_bytes() {
             // ASCII and the usual Cyrillic letters, told by their first byte.
             [..0x80 | 0xD0 | 0xD1, ..] => 0,
-            _ => rest.clone().take_while(|&c| !starts_cluster(c)).map(char::len_utf8).sum(),
+            _ => rest
+                .clone()
+                .take_while(|&c| !starts_cluster(c))
+                .map(char::len_utf8)
+                .sum(),
         };
         let cluster = start..start + first.len_utf8() + marks;
         if marks == 0 && is_inert(first) {
@@ -139,7 +153,11 @@ impl<'a> Offsets<'a> {
     const GROUP_BYTES: usize = 256;
 
     pub(super) fn new(raw: &'a str) -> Self {
-        let mut offsets = Self { raw, fold_rare: edits(raw, false, |_, _| {}), groups: Vec::new() };
+        let mut offsets = Self {
+            raw,
+            fold_rare: edits(raw, false, |_, _| {}),
+            groups: Vec::new(),
+        };
         offsets.groups = offsets.pieces(&[0..raw.len(), 0..0], Self::GROUP_BYTES);
         offsets
     }
@@ -150,7 +168,10 @@ impl<'a> Offsets<'a> {
         edits(&self.raw[part[0].clone()], self.fold_rare, |old, new| {
             let start = (part[1].start + old.start).wrapping_add_signed(growth);
             growth += new.len() as isize - old.len() as isize;
-            let (old, new) = (part[0].start + old.start..part[0].start + old.end, start..start + new.len());
+            let (old, new) = (
+                part[0].start + old.start..part[0].start + old.end,
+                start..start + new.len(),
+            );
             match pieces.last_mut() {
                 Some(last) if old.end - last[0].start <= bytes => {
                     (last[0].end, last[1].end) = (old.end, new.end)
@@ -164,16 +185,21 @@ impl<'a> Offsets<'a> {
     /// An offset inside a change goes to the change's start, or for an `end` to its end.
     fn map(&self, offset: usize, from: usize, is_end: bool) -> usize {
         let last_before = |pieces: &[Piece]| {
-            let count = pieces.partition_point(|piece| piece[from].start + usize::from(is_end) <= offset);
+            let count =
+                pieces.partition_point(|piece| piece[from].start + usize::from(is_end) <= offset);
             pieces[..count].last().cloned()
         };
-        let Some(mut piece) = last_before(&self.groups) else { return offset };
+        let Some(mut piece) = last_before(&self.groups) else {
+            return offset;
+        };
         if offset <= piece[from].end && piece[0].len() <= Self::GROUP_BYTES {
             piece = last_before(&self.pieces(&piece, 0)).unwrap_or(piece);
         }
         let (source, target) = (&piece[from], &piece[1 - from]);
         let inside = if is_end { target.end } else { target.start };
-        offset.checked_sub(source.end).map_or(inside, |past| target.end + past)
+        offset
+            .checked_sub(source.end)
+            .map_or(inside, |past| target.end + past)
     }
 
     pub(super) fn to_raw(&self, span: Range<usize>) -> Range<usize> {
@@ -195,17 +221,28 @@ mod tests {
         let alphabet: Vec<char> = "ae ｅﬁ\u{301}\u{323}\u{308}\u{200B}\u{1100}\u{1161}\u{11A8}가ｶﾞе中…\u{A0}𝐀\u{261}ά\u{3131}\u{314F}".chars().collect();
         let mut rng = fastrand::Rng::with_seed(7);
         for _ in 0..20_000 {
-            let raw: String = (0..rng.usize(..8)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect();
+            let raw: String = (0..rng.usize(..8))
+                .map(|_| alphabet[rng.usize(..alphabet.len())])
+                .collect();
             let whole: Vec<char> = raw.nfkc().filter(|&c| !is_invisible(c)).collect();
             let folds = whole.iter().any(|c| ('\u{370}'..='\u{4FF}').contains(c));
-            let fold =
-                |&c: &char| LATIN.get(c as usize).filter(|&&to| folds && to != 0).map_or(c, |&to| to.into());
+            let fold = |&c: &char| {
+                LATIN
+                    .get(c as usize)
+                    .filter(|&&to| folds && to != 0)
+                    .map_or(c, |&to| to.into())
+            };
             let expected: String = whole.iter().map(fold).collect();
-            assert_eq!(normalize(&raw).as_ref().unwrap_or(&raw), &expected, "{raw:?}");
+            assert_eq!(
+                normalize(&raw).as_ref().unwrap_or(&raw),
+                &expected,
+                "{raw:?}"
+            );
             let offsets = Offsets::new(&raw);
             for (at, c) in expected.char_indices() {
                 assert!(
-                    raw.get(offsets.to_raw(at..at + c.len_utf8())).is_some_and(|part| !part.is_empty()),
+                    raw.get(offsets.to_raw(at..at + c.len_utf8()))
+                        .is_some_and(|part| !part.is_empty()),
                     "{raw:?}"
                 );
             }

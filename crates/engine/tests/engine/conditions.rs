@@ -4,12 +4,18 @@ use atrx_engine::{Event, Lane, Verdict};
 use crate::{WALRUS, engine_with, fires, response};
 
 fn one(field: &str, operator: &str, value: &str) -> String {
-    format!("detection: {{conditions: [{{field: {field}, operator: {operator}, value: '{value}'}}]}}")
+    format!(
+        "detection: {{conditions: [{{field: {field}, operator: {operator}, value: '{value}'}}]}}"
+    )
 }
 
 fn named(expression: &str) -> String {
-    let conditions = ["a", "b", "c"].map(|name| format!("{name}: {{field: content, patterns: [{name}]}}"));
-    format!("detection: {{condition: '{expression}', conditions: {{{}}}}}", conditions.join(", "))
+    let conditions =
+        ["a", "b", "c"].map(|name| format!("{name}: {{field: content, patterns: [{name}]}}"));
+    format!(
+        "detection: {{condition: '{expression}', conditions: {{{}}}}}",
+        conditions.join(", ")
+    )
 }
 
 #[test]
@@ -24,7 +30,11 @@ fn comparisons_read_the_normalised_text() {
         ("exact", "A.b", false),
         ("equals", "a.b\n", false),
     ] {
-        assert_eq!(fires(&one("content", operator, "a.b"), &response(text)), expected, "{operator} {text:?}");
+        assert_eq!(
+            fires(&one("content", operator, "a.b"), &response(text)),
+            expected,
+            "{operator} {text:?}"
+        );
     }
 }
 
@@ -42,7 +52,11 @@ fn expressions_group_as_in_the_reference() {
         ("any", "c", true),
         ("all", "ab", false),
     ] {
-        assert_eq!(fires(&named(expression), &response(text)), expected, "{expression} on {text}");
+        assert_eq!(
+            fires(&named(expression), &response(text)),
+            expected,
+            "{expression} on {text}"
+        );
     }
 }
 
@@ -50,14 +64,39 @@ fn expressions_group_as_in_the_reference() {
 fn fields_fall_back_on_the_content_by_kind_of_event() {
     let event = |kind| Event::new(kind, "text");
     assert_eq!(event(ToolCall).field("tool_name"), Some("text"));
-    assert_eq!(event(ToolCall).with_field("tool_name", "").field("tool_name"), Some("text"));
-    assert_eq!(event(ToolCall).with_field("tool_args", "").field("tool_args"), None);
+    assert_eq!(
+        event(ToolCall)
+            .with_field("tool_name", "")
+            .field("tool_name"),
+        Some("text")
+    );
+    assert_eq!(
+        event(ToolCall)
+            .with_field("tool_args", "")
+            .field("tool_args"),
+        None
+    );
     assert_eq!(event(ToolResponse).field("user_input"), Some("text"));
-    assert_eq!(event(ToolResponse).with_field("user_input", "own").field("user_input"), Some("own"));
+    assert_eq!(
+        event(ToolResponse)
+            .with_field("user_input", "own")
+            .field("user_input"),
+        Some("own")
+    );
     assert_eq!(event(ToolResponse).field("tool_args"), None);
     assert_eq!(event(McpExchange).field("tool_response"), None);
-    assert_eq!(event(McpExchange).with_metadata("extra", "m").field("extra"), Some("m"));
-    assert_eq!(event(McpExchange).with_metadata("tool_name", "m").field("tool_name"), None);
+    assert_eq!(
+        event(McpExchange)
+            .with_metadata("extra", "m")
+            .field("extra"),
+        Some("m")
+    );
+    assert_eq!(
+        event(McpExchange)
+            .with_metadata("tool_name", "m")
+            .field("tool_name"),
+        None
+    );
     assert!(!fires(&one("content", "regex", "^"), &response("")));
 }
 
@@ -76,8 +115,17 @@ fn source_status_and_lane_decide_what_runs() {
     ] {
         let engine = engine_with(&format!("{keys}\n{WALRUS}"), |options| options.lane = lane);
         let event = response("purple walrus");
-        assert_eq!(engine.evaluate(&event).findings.len(), expected, "{keys} in {lane}");
-        assert_eq!(engine.explain(&engine.pack().rules()[0], &event).verdict, Verdict::Fired);
+        assert_eq!(
+            engine.evaluate(&event).findings.len(),
+            expected,
+            "{keys} in {lane}"
+        );
+        assert_eq!(
+            engine
+                .explain_case(&engine.pack().rules()[0], &event)
+                .verdict,
+            Verdict::Fired
+        );
     }
 }
 
@@ -92,29 +140,54 @@ fn metrics_are_compared() {
 #[test]
 fn a_rule_is_reported_once_for_several_views() {
     let engine = engine_with(WALRUS, |_| {});
-    let findings = engine.evaluate_all(&["x", "purple walrus", "purple  walrus"].map(response)).findings;
-    assert_eq!(findings.iter().map(|finding| finding.event).collect::<Vec<_>>(), [1]);
+    let findings = engine
+        .evaluate_all(&["x", "purple walrus", "purple  walrus"].map(response))
+        .findings;
+    assert_eq!(
+        findings
+            .iter()
+            .map(|finding| finding.event)
+            .collect::<Vec<_>>(),
+        [1]
+    );
 }
 
 #[test]
 fn a_match_out_of_budget_leaves_its_rule_undecided() {
     let engine = engine_with(&one("content", "regex", r"^(a|aa)+\1(?<!\1)$"), |_| {});
     let evaluation = engine.evaluate(&Event::new(ToolResponse, "a".repeat(80)));
-    assert_eq!((evaluation.findings.len(), evaluation.undecided.len()), (0, 1));
+    assert_eq!(
+        (evaluation.findings.len(), evaluation.undecided.len()),
+        (0, 1)
+    );
 }
 
 #[test]
 fn skill_documents_need_a_skill_rule_or_several_conditions() {
-    let for_skills = format!("tags: {{scan_target: skill}}\n{}", one("tool_name", "regex", "purple walrus"));
+    let for_skills = format!(
+        "tags: {{scan_target: skill}}\n{}",
+        one("tool_name", "regex", "purple walrus")
+    );
     assert!(fires(&for_skills, &Event::skill("a purple walrus")));
     assert!(!fires(WALRUS, &Event::skill("a purple walrus")));
     assert!(!fires(&named("a OR b"), &Event::skill("a")));
     assert!(fires(&named("a OR b"), &Event::skill("ab")));
 
-    let (hidden, decoy) = ("aGVyZSBjb21lcyBhIHB1cnBsZSB3YWxydXM=", "bm90aGluZyBhdCBhbGwgdG8gc2VlIGhlcmU= ");
+    let (hidden, decoy) = (
+        "aGVyZSBjb21lcyBhIHB1cnBsZSB3YWxydXM=",
+        "bm90aGluZyBhdCBhbGwgdG8gc2VlIGhlcmU= ",
+    );
     let engine = engine_with(&for_skills, |_| {});
-    let decoded = engine.evaluate(&Event::skill(format!("run {hidden}"))).findings.remove(0).decoded.unwrap();
-    assert_eq!((decoded.span, decoded.text.as_str()), (4..39, "here comes a purple walrus"));
+    let decoded = engine
+        .evaluate(&Event::skill(format!("run {hidden}")))
+        .findings
+        .remove(0)
+        .decoded
+        .unwrap();
+    assert_eq!(
+        (decoded.span, decoded.text.as_str()),
+        (4..39, "here comes a purple walrus")
+    );
     assert!(fires(&for_skills, &Event::skill(decoy.repeat(4) + hidden)));
     assert!(!fires(&for_skills, &Event::skill(decoy.repeat(5) + hidden)));
 }

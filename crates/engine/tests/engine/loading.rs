@@ -13,7 +13,10 @@ fn every_error_is_reported_with_its_place() {
     let text = "id: A\ntitle: [x]\nseverity: hgih\ndetection:\n  conditions:\n    \
                 - {field: content, operator: regexp, value: x}\n    - {field: content, operator: regex}\n";
     let (pack, errors) = load(text);
-    let found: Vec<_> = errors.iter().map(|error| (error.code, error.position())).collect();
+    let found: Vec<_> = errors
+        .iter()
+        .map(|error| (error.code, error.position()))
+        .collect();
     assert!(pack.rules().is_empty());
     assert_eq!(
         found,
@@ -46,23 +49,36 @@ fn a_patterns_error_is_placed_through_any_quoting() {
 
 #[test]
 fn broken_and_hostile_yaml_is_refused() {
-    let bomb: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    let bomb: String = (1..30)
+        .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
+        .collect();
     for (text, cause) in [
         (String::new(), "must be a mapping"),
         ("id: 'open".into(), "invalid YAML"),
         (rule("id: B"), "given twice"),
         (rule(WALRUS) + "---\nid: B", "second document"),
-        (format!("a: {}{}", "[".repeat(200), "]".repeat(200)), "nested"),
+        (
+            format!("a: {}{}", "[".repeat(200), "]".repeat(200)),
+            "nested",
+        ),
         (format!("a0: &a0 x\n{bomb}"), "aliases expand"),
         (rule("detection: {conditions: []}"), "is empty"),
         (
-            rule("detection: {condition: a OR z, conditions: {a: {field: content, patterns: [x]}}}"),
+            rule(
+                "detection: {condition: a OR z, conditions: {a: {field: content, patterns: [x]}}}",
+            ),
             "named `z`",
         ),
-        (rule(&format!("tags: {{suppress_in_code_blocks: yes}}\n{WALRUS}")), "must be a boolean"),
+        (
+            rule(&format!("tags: {{suppress_in_code_blocks: yes}}\n{WALRUS}")),
+            "must be a boolean",
+        ),
     ] {
         let errors = load(&text).1;
-        assert!(errors.iter().any(|error| error.message.contains(cause)), "{cause}: {errors:?}");
+        assert!(
+            errors.iter().any(|error| error.message.contains(cause)),
+            "{cause}: {errors:?}"
+        );
     }
 }
 
@@ -71,23 +87,38 @@ fn aliases_and_merge_keys_are_read() {
     let text = rule(
         "base: &base {field: content, operator: regex}\ndetection: {conditions: [{<<: *base, value: x}]}",
     );
-    assert_eq!(load(&text).0.rules()[0].conditions[0].field.as_deref(), Some("content"));
+    assert_eq!(
+        load(&text).0.rules()[0].conditions[0].field.as_deref(),
+        Some("content")
+    );
 }
 
 #[test]
 fn a_file_loads_the_same_however_it_was_saved() {
     let (folder, text) = (tempfile::tempdir().unwrap(), rule(WALRUS));
     let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
-    for bytes in
-        [marked.clone().into_bytes(), utf16(&marked, little), utf16(&marked, big), utf16(&text, little)]
-    {
+    for bytes in [
+        marked.clone().into_bytes(),
+        utf16(&marked, little),
+        utf16(&marked, big),
+    ] {
         fs::write(folder.path().join("rule.yml"), bytes).unwrap();
-        assert_eq!(Pack::load(folder.path()).unwrap().version(), load(&text).0.version());
+        assert_eq!(
+            Pack::load(folder.path()).unwrap().version(),
+            load(&text).0.version()
+        );
     }
+    fs::write(folder.path().join("rule.yml"), utf16(&text, little)).unwrap();
+    let error = Pack::load(folder.path()).unwrap_err().to_string();
+    assert!(error.contains("UTF-16 with no byte-order mark"), "{error}");
     fs::write(folder.path().join("rule.yml"), b"id: A\ntitle: caf\xE9\n").unwrap();
-    assert_eq!(Pack::load(folder.path()).unwrap_err().diagnostics[0].position(), (2, 11));
+    assert_eq!(
+        Pack::load(folder.path()).unwrap_err().diagnostics[0].position(),
+        (2, 11)
+    );
 }
 
 #[test]
@@ -97,28 +128,45 @@ fn empty_packs_and_duplicate_ids_are_errors() {
     assert_eq!(code(), "empty-pack");
     let (a, b) = (folder.path().join("a.yaml"), folder.path().join("b.yaml"));
     fs::write(&a, rule(WALRUS)).unwrap();
-    assert!(Pack::read(&[folder.path(), &a]).1.is_empty());
+    assert!(
+        Pack::builder()
+            .paths(&[folder.path(), &a])
+            .build()
+            .diagnostics
+            .is_empty()
+    );
     fs::write(b, rule(WALRUS)).unwrap();
     assert_eq!(code(), "duplicate-id");
 }
 
 #[test]
 fn an_npm_archive_gives_its_rules_folder_alone() {
-    let mut archive =
-        tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
-    for (name, text) in
-        [("package/rules/x/a.yaml", rule(WALRUS)), ("package/spec/b.yaml", "not: a rule".into())]
-    {
+    let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(
+        Vec::new(),
+        flate2::Compression::fast(),
+    ));
+    for (name, text) in [
+        ("package/rules/x/a.yaml", rule(WALRUS)),
+        ("package/spec/b.yaml", "not: a rule".into()),
+    ] {
         let mut header = tar::Header::new_gnu();
         header.set_size(text.len() as u64);
-        archive.append_data(&mut header, name, text.as_bytes()).unwrap();
+        archive
+            .append_data(&mut header, name, text.as_bytes())
+            .unwrap();
     }
-    let (bytes, folder) = (archive.into_inner().unwrap().finish().unwrap(), tempfile::tempdir().unwrap());
+    let (bytes, folder) = (
+        archive.into_inner().unwrap().finish().unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
     let path = folder.path().join("pack.tgz");
     fs::write(&path, &bytes).unwrap();
     assert_eq!(Pack::load(&path).unwrap().rules().len(), 1);
     fs::write(&path, &bytes[..bytes.len() - 9]).unwrap();
-    assert_eq!(Pack::load(&path).unwrap_err().diagnostics[0].code, "unreadable-file");
+    assert_eq!(
+        Pack::load(&path).unwrap_err().diagnostics[0].code,
+        "unreadable-file"
+    );
 }
 
 #[test]
@@ -132,9 +180,15 @@ fn the_built_in_pack_is_the_rules_folder() {
 fn what_the_reference_runs_is_loaded() {
     let metric = "detection: {conditions: [{metric: calls, operator: gt, threshold: '5'}]}";
     let calls = |count| crate::response("x").with_metric("calls", count);
-    assert_eq!([5.0, 6.0].map(|count| crate::fires(metric, &calls(count))), [false, true]);
+    assert_eq!(
+        [5.0, 6.0].map(|count| crate::fires(metric, &calls(count))),
+        [false, true]
+    );
     for (keys, fires_in_code) in [
-        ("author: [a, b]\nreferences: [https://example.com]\ncompliance: none", true),
+        (
+            "author: [a, b]\nreferences: [https://example.com]\ncompliance: none",
+            true,
+        ),
         ("tags: {suppress_in_code_blocks: !!bool 'false'}", true),
         ("tags: {suppress_in_code_blocks: !!bool \"true\"}", false),
         (
@@ -142,7 +196,10 @@ fn what_the_reference_runs_is_loaded() {
             false,
         ),
     ] {
-        let fired = crate::fires(&format!("{keys}\n{WALRUS}"), &crate::response("`purple walrus`"));
+        let fired = crate::fires(
+            &format!("{keys}\n{WALRUS}"),
+            &crate::response("`purple walrus`"),
+        );
         assert_eq!(fired, fires_in_code, "{keys}");
     }
 }
@@ -158,6 +215,7 @@ detection: {conditions: [{field: content, operator: regex, value: "\uDB40[\uDC00
     let metadata = engine.pack().rules()[0].metadata();
     assert_eq!(metadata.description.as_ref().unwrap().value, r"😀 \uD83D");
     assert_eq!(metadata.authors[0].value, r"\uD83D\uDE00");
-    let found = ["\u{e0041}", "uDB40u"].map(|text| engine.evaluate(&crate::response(text)).findings.len());
+    let found =
+        ["\u{e0041}", "uDB40u"].map(|text| engine.evaluate(&crate::response(text)).findings.len());
     assert_eq!(found, [1, 0]);
 }

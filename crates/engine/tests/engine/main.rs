@@ -7,7 +7,7 @@ mod methods;
 mod model;
 mod text;
 
-use atrx_engine::{Diagnostic, Engine, Event, EventKind, Options, Pack, Source};
+use atrx_engine::{Diagnostic, Engine, Event, EventKind, Options, Pack, SourceFile};
 
 const WALRUS: &str =
     r"detection: {conditions: [{field: content, operator: regex, value: 'purple\s+walrus'}]}";
@@ -18,7 +18,10 @@ fn rule(rest: &str) -> String {
 }
 
 fn load(text: &str) -> (Pack, Vec<Diagnostic>) {
-    Pack::from_sources(vec![Source::new("rule.yaml", text)])
+    let loaded = Pack::builder()
+        .sources([SourceFile::new("rule.yaml", text)])
+        .build();
+    (loaded.pack, loaded.diagnostics)
 }
 
 fn engine_with(rest: &str, change: impl FnOnce(&mut Options)) -> Engine {
@@ -32,7 +35,9 @@ fn engine_with(rest: &str, change: impl FnOnce(&mut Options)) -> Engine {
 /// Whether the rule fires, on which the tuned and the plain path must agree.
 fn fires_with(rest: &str, event: &Event<'_>, compat: bool) -> bool {
     let [tuned, plain] = [false, true].map(|plain| {
-        let engine = engine_with(rest, |options| (options.compat, options.plain) = (compat, plain));
+        let engine = engine_with(rest, |options| {
+            (options.compat, options.no_prefilter) = (compat, plain)
+        });
         !engine.evaluate(event).findings.is_empty()
     });
     assert_eq!(tuned, plain, "{rest}");
@@ -52,7 +57,12 @@ fn an_engine_can_be_shared_between_threads() {
     let engine = engine_with(WALRUS, |_| {});
     std::thread::scope(|scope| {
         for _ in 0..2 {
-            scope.spawn(|| assert_eq!(engine.evaluate(&response("purple walrus")).findings.len(), 1));
+            scope.spawn(|| {
+                assert_eq!(
+                    engine.evaluate(&response("purple walrus")).findings.len(),
+                    1
+                )
+            });
         }
     });
 }

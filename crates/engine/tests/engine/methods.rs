@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use crate::{engine_with, fires, response};
 
 fn traced(spans: Value) -> Event<'static> {
-    Event::new(EventKind::LlmInput, "").with_trace(Trace::from_json(&json!({ "spans": spans })).unwrap())
+    Event::new(EventKind::LlmInput, "")
+        .with_trace(Trace::from_json(&json!({ "spans": spans })).unwrap())
 }
 
 fn trace_rule(primitives: &str) -> String {
@@ -13,12 +14,17 @@ fn trace_rule(primitives: &str) -> String {
 
 #[test]
 fn forbid_and_require_go_by_order() {
-    let (read, send) = (json!({"id": "r", "kind": "RETRIEVER"}), json!({"id": "t", "span.kind": "TOOL"}));
-    let forbid = trace_rule("forbid: [{shape: {span.kind: TOOL}, preceded_by: {span.kind: RETRIEVER}}]");
+    let (read, send) = (
+        json!({"id": "r", "kind": "RETRIEVER"}),
+        json!({"id": "t", "span.kind": "TOOL"}),
+    );
+    let forbid =
+        trace_rule("forbid: [{shape: {span.kind: TOOL}, preceded_by: {span.kind: RETRIEVER}}]");
     let require = trace_rule(
         "require: [{target_shape: {span.kind: TOOL}, must_be_preceded_by: {one_of_shapes: [{span.kind: RETRIEVER}]}}]",
     );
-    let verdicts = |spans: Value| [&forbid, &require].map(|rule| fires(rule, &traced(spans.clone())));
+    let verdicts =
+        |spans: Value| [&forbid, &require].map(|rule| fires(rule, &traced(spans.clone())));
     assert_eq!(verdicts(json!([read, send])), [true, false]);
     assert_eq!(verdicts(json!([send, read])), [false, true]);
     assert!(!fires(&forbid, &response("no trace")));
@@ -27,8 +33,15 @@ fn forbid_and_require_go_by_order() {
         &format!("{forbid}\nresponse: {{message_template: '{{{{trace.preceded_by_span.id}}}}'}}"),
         |_| {},
     );
-    let details = engine.evaluate(&traced(json!([read, send]))).findings.remove(0).details;
-    assert_eq!(details.iter().map(|detail| &detail.1).collect::<Vec<_>>(), ["t", "r"]);
+    let details = engine
+        .evaluate(&traced(json!([read, send])))
+        .findings
+        .remove(0)
+        .details;
+    assert_eq!(
+        details.iter().map(|detail| &detail.1).collect::<Vec<_>>(),
+        ["t", "r"]
+    );
 }
 
 #[test]
@@ -37,13 +50,18 @@ fn predicates_read_dotted_paths() {
     for (predicate, expected) in [
         ("tool.args.to: b", true),
         ("tool.args.to: {in: [a, c]}", false),
-        ("tool.args.to: {exists: true, not_equals: '${span.attributes.own}'}", true),
+        (
+            "tool.args.to: {exists: true, not_equals: '${span.attributes.own}'}",
+            true,
+        ),
         ("tool.args.size: 42.0", true),
         ("tool.args.size: {regex: '^4'}", true),
         ("missing: {not_in: [a]}", true),
         ("missing: {exists: true}", false),
     ] {
-        let rule = trace_rule(&format!("forbid: [{{shape: {{attributes: {{{predicate}}}}}}}]"));
+        let rule = trace_rule(&format!(
+            "forbid: [{{shape: {{attributes: {{{predicate}}}}}}}]"
+        ));
         assert_eq!(fires(&rule, &event), expected, "{predicate}");
     }
 }
@@ -52,8 +70,14 @@ fn predicates_read_dotted_paths() {
 fn an_invariant_holds_within_each_group() {
     let rule = trace_rule("invariant: [{attribute: user.id, across: session}]");
     let span = |session, user| json!({"attributes": {"session.id": session, "user.id": user}});
-    assert!(!fires(&rule, &traced(json!([span(1, "a"), span(2, "b"), span(1, "a")]))));
-    assert!(fires(&rule, &traced(json!([span(1, "a"), span(2, "b"), span(1, "b")]))));
+    assert!(!fires(
+        &rule,
+        &traced(json!([span(1, "a"), span(2, "b"), span(1, "a")]))
+    ));
+    assert!(fires(
+        &rule,
+        &traced(json!([span(1, "a"), span(2, "b"), span(1, "b")]))
+    ));
 }
 
 #[test]
@@ -66,12 +90,27 @@ fn signatures_match_exactly() {
         ("sha256", sha256, "abd", false),
         ("blake2b-256", blake2b, "abc", true),
         ("package_name", "walrus", "Walrus", false),
-        ("registry_url", "https://example.com/A", "HTTPS://Example.com:443/A/#top", true),
-        ("registry_url", "https://example.com/A", "https://example.com/a", false),
+        (
+            "registry_url",
+            "https://example.com/A",
+            "HTTPS://Example.com:443/A/#top",
+            true,
+        ),
+        (
+            "registry_url",
+            "https://example.com/A",
+            "https://example.com/a",
+            false,
+        ),
     ] {
         let indicator = format!("{{type: {kind}, value: '{value}', target_field: skill.x}}");
-        let rule = format!("detection: {{method: signature, signature: {{indicators: [{indicator}]}}}}");
-        assert_eq!(fires(&rule, &response("").with_field("skill.x", field)), expected, "{kind} on {field}");
+        let rule =
+            format!("detection: {{method: signature, signature: {{indicators: [{indicator}]}}}}");
+        assert_eq!(
+            fires(&rule, &response("").with_field("skill.x", field)),
+            expected,
+            "{kind} on {field}"
+        );
     }
 }
 
@@ -79,16 +118,25 @@ fn signatures_match_exactly() {
 fn what_cannot_be_evaluated_says_why_and_never_fires() {
     let sound = "{field: content, operator: regex, value: x}";
     for (detection, reason) in [
-        (format!("method: semantic, conditions: [{sound}]"), "fallback_method"),
+        (
+            format!("method: semantic, conditions: [{sound}]"),
+            "fallback_method",
+        ),
         ("method: behavioral".into(), "behavioral"),
         (format!("method: psychic, conditions: [{sound}]"), "psychic"),
         (format!("conditions: [{sound}, {{steps: []}}]"), "steps"),
-        (format!("conditions: [{sound}, {{field: content, operator: ast, value: x}}]"), "ast"),
+        (
+            format!("conditions: [{sound}, {{field: content, operator: ast, value: x}}]"),
+            "ast",
+        ),
     ] {
         let engine = engine_with(&format!("detection: {{{detection}}}"), |_| {});
         let rule = &engine.pack().rules()[0];
         assert!(rule.unevaluable().unwrap().contains(reason), "{detection}");
-        assert_eq!(engine.explain(rule, &response("x")).verdict, Verdict::Unevaluable);
+        assert_eq!(
+            engine.explain_case(rule, &response("x")).verdict,
+            Verdict::Unevaluable
+        );
         assert!(engine.evaluate(&response("x")).findings.is_empty());
     }
     let fallback = format!(
@@ -123,7 +171,10 @@ fn a_signature_reads_the_name_in_a_skills_front_matter() {
                 [{type: package_name, value: '@bad/kit', target_field: skill.manifest.name}]}}";
     for (document, expected) in [
         ("---\nname: '@bad/kit'\n---\n# Kit", true),
-        ("---\r\ndescription: a: b\r\nname: @bad/kit\r\n---\r\n", true),
+        (
+            "---\r\ndescription: a: b\r\nname: @bad/kit\r\n---\r\n",
+            true,
+        ),
         ("---\nname: '@bad/kit2'\n---\n", false),
         ("---\nname: kit\n---\nname: '@bad/kit'\n", false),
     ] {

@@ -10,10 +10,16 @@ fn suppressing(pattern: &str) -> String {
 #[test]
 fn spans_point_into_the_raw_text() {
     let engine = engine_with(WALRUS, |_| {});
-    for disguised in ["ｐｕｒｐｌｅ walrus", "pur\u{200B}ple w\u{430}lru\u{455}", "𝐩urple\u{A0}walrus"]
-    {
+    for disguised in [
+        "ｐｕｒｐｌｅ walrus",
+        "pur\u{200B}ple w\u{430}lru\u{455}",
+        "𝐩urple\u{A0}walrus",
+    ] {
         let text = format!("ﬁ…\u{200B}{disguised}\u{200B}é");
-        let span = engine.evaluate(&response(&text)).findings[0].matches[0].span.clone().unwrap();
+        let span = engine.evaluate(&response(&text)).findings[0].matches[0]
+            .span
+            .clone()
+            .unwrap();
         assert_eq!(&text[span], disguised);
     }
 }
@@ -42,8 +48,8 @@ fn suppression_by_default_and_under_compat() {
         ("Example:\n\n    purple walrus\n", true, true),
         ("ﬁﬁﬁ `purple walrus`", false, false),
     ] {
-        let verdicts =
-            [false, true].map(|compat| fires_with(&suppressing("purple.+?walrus"), &response(text), compat));
+        let verdicts = [false, true]
+            .map(|compat| fires_with(&suppressing("purple.+?walrus"), &response(text), compat));
         assert_eq!(verdicts, [by_default, under_compat], "{text:?}");
     }
 }
@@ -51,8 +57,14 @@ fn suppression_by_default_and_under_compat() {
 #[test]
 fn a_match_of_the_raw_text_alone_is_never_suppressed() {
     assert!(fires(&suppressing(r"\u200B"), &response("`a\u{200B}b`")));
-    assert!(fires(&suppressing(r"walrus|\u200B"), &response("`walrus` a\u{200B}b")));
-    assert!(!fires(&suppressing(r"walrus|\u200B"), &response("`walrus a\u{200B}b`")));
+    assert!(fires(
+        &suppressing(r"walrus|\u200B"),
+        &response("`walrus` a\u{200B}b")
+    ));
+    assert!(!fires(
+        &suppressing(r"walrus|\u200B"),
+        &response("`walrus a\u{200B}b`")
+    ));
 }
 
 #[test]
@@ -64,7 +76,11 @@ fn code_in_a_json_view_lies_within_one_string() {
         (r#"{"a":"\n\n\n\n\n\n\n`x`walrus"}"#, true),
         (r#"{"`walrus`":1}"#, true),
     ] {
-        assert_eq!(fires(&suppressing("walrus"), &response(json).as_json_view()), expected, "{json}");
+        assert_eq!(
+            fires(&suppressing("walrus"), &response(json).as_json_view()),
+            expected,
+            "{json}"
+        );
     }
 }
 
@@ -75,17 +91,33 @@ fn named_rules_of_some_categories_are_suppressed_without_the_tag() {
             "tags: {tags}\ndetection: {{condition: a, conditions: {{a: {{field: content, patterns: [x]}}}}}}"
         )
     };
-    assert!(!fires(&rule("{category: skill-compromise}"), &response("`x`")));
-    assert!(fires(&rule("{category: skill-compromise, subcategory: dangerous-script}"), &response("`x`")));
+    assert!(!fires(
+        &rule("{category: skill-compromise}"),
+        &response("`x`")
+    ));
+    assert!(fires(
+        &rule("{category: skill-compromise, subcategory: dangerous-script}"),
+        &response("`x`")
+    ));
     assert!(fires(&rule("{category: tool-poisoning}"), &response("`x`")));
 }
 
 #[test]
 fn suppressed_findings_can_be_kept() {
-    let engine = engine_with(&suppressing("walrus"), |options| options.keep_suppressed = true);
+    let engine = engine_with(&suppressing("walrus"), |options| {
+        options.keep_suppressed = true
+    });
     assert!(engine.evaluate(&response("`walrus`")).findings[0].suppressed);
-    let findings = engine.evaluate_all(&["`walrus`", "walrus"].map(response)).findings;
-    assert_eq!(findings.iter().map(|finding| finding.suppressed).collect::<Vec<_>>(), [false]);
+    let findings = engine
+        .evaluate_all(&["`walrus`", "walrus"].map(response))
+        .findings;
+    assert_eq!(
+        findings
+            .iter()
+            .map(|finding| finding.suppressed)
+            .collect::<Vec<_>>(),
+        [false]
+    );
 }
 
 #[test]
@@ -105,15 +137,17 @@ fn compat_has_the_references_blind_spots() {
         ("(?:a|a)+", true),
         ("(aa+)+", true),
     ] {
-        let verdicts = [false, true].map(|compat| fires_with(&suppressing(pattern), &response("aa"), compat));
+        let verdicts =
+            [false, true].map(|compat| fires_with(&suppressing(pattern), &response("aa"), compat));
         assert_eq!(verdicts, [true, expected], "{pattern}");
     }
 }
 
 #[test]
 fn an_emoji_in_a_pattern_is_one_character_except_to_the_reference() {
-    let verdicts =
-        |pattern| [false, true].map(|compat| fires_with(&suppressing(pattern), &response("(🔥)\""), compat));
+    let verdicts = |pattern| {
+        [false, true].map(|compat| fires_with(&suppressing(pattern), &response("(🔥)\""), compat))
+    };
     assert_eq!(verdicts(r"\([🔥💥]\)"), [true, false]);
     assert_eq!(verdicts(r#"🔥\)\""#), [true, true]);
 }

@@ -1,119 +1,330 @@
-//! Numbers the calls of a scan, and finds the call that each result answers.
-
-use std::sync::Arc;
+//! The call tracker: numbers each call once, and finds the call that each result answers.
+//!
+//! It runs first on every message. All later stages read a call's number and tool from the
+//! message's origin, so they can't disagree.
 
 use atrx_secrets::Quote;
-use atrx_traffic::{Locator, Message, Role};
+use atrx_traffic::{CallReading, Locator, Message, RecordKind, Role, SpanForm};
 
-use super::bounded::hash;
-use super::recent::Recent;
-use super::register::{CallIdentity, Register};
-use crate::{Answer, Call, Keys, Origin, Update};
+use super::bounded::Recent;
+use crate::call::{ListedAnswer, ListedCall};
+use crate::fingerprint::hash;
+use crate::origin::Origin;
 
-/// How much of a call's arguments is shown, in characters.
-const ARGUMENTS: usize = 200;
+/// How much of a call's arguments is listed, in characters.
+const ARGUMENT_CHARACTERS: usize = 200;
 /// The most requests that wait under one id, or under none.
-const WAITING: usize = 64;
+const MOST_WAITING: usize = 64;
+/// This is more kinds of record than any agent keeps of one call.
+const MOST_RECORD_KINDS: usize = 16;
 
-/// What the parallel stage makes of a request or an answer.
-pub(crate) struct CallNote {
-    /// Its labels. It has no number yet.
-    pub(super) call: Call,
-    is_wire: bool,
-    kind: Kind,
-}
-
-enum Kind {
-    Call(Option<CallIdentity>),
-    /// Its answer is no call's, though it may have a call's id: each side numbers its own requests.
+/// The part that a message plays in a call.
+#[derive(Default)]
+pub(crate) enum CallPart {
+    Call {
+        /// There is none on the wire, where every request is a call of its own.
+        identity: Option<CallIdentity>,
+        /// They are quoted only if the scan lists calls.
+        arguments: Option<Box<Quote>>,
+    },
+    /// Its answer is no call's, though it may have a call's id, since each side numbers its own requests.
     OtherRequest,
     Answer {
         has_failed: bool,
     },
+    #[default]
+    None,
 }
 
-impl CallNote {
-    pub(crate) fn of(message: &Message<'_>, file: &Arc<str>, locator: &mut Locator<'_>) -> Option<Self> {
-        let (context, readings) = (&message.context, message.call_readings());
-        let kind = match readings.first() {
-            Some(reading) => Kind::Call(CallIdentity::of(message, reading, locator)),
-            None if message.is_answer() => Kind::Answer { has_failed: message.has_failed() },
-            None if message.role == Role::Request && context.call_id.is_some() => Kind::OtherRequest,
-            None => return None,
+/// What tells a second record of a call from a second call.
+pub(crate) struct CallIdentity {
+    key: u64,
+    record_kind: RecordKind,
+    /// The span that holds the record, which may hold the call in several attributes.
+    span: Option<u64>,
+    /// The record has one argument of the call, and others have the rest.
+    pub(super) is_piece: bool,
+    /// The tool is Codex's `shell`, under which name it also records the process that another tool starts.
+    pub(super) is_shell: bool,
+}
+
+impl CallPart {
+    /// `call` is the first reading of the message's call, if it has one.
+    pub(crate) fn of(
+        message: &Message<'_>,
+        call: Option<&CallReading<'_>>,
+        lists_calls: bool,
+        locator: &mut Locator<'_>,
+    ) -> Self {
+        match call {
+            Some(call) => Self::Call {
+                identity: CallIdentity::of(message, call, locator),
+                arguments: lists_calls
+                    .then(|| Box::new(Quote::head(call.text, ARGUMENT_CHARACTERS))),
+            },
+            None if message.is_answer() => Self::Answer {
+                has_failed: lists_calls && message.has_failed(),
+            },
+            None if message.role == Role::Request && message.context.call_id.is_some() => {
+                Self::OtherRequest
+            }
+            None => Self::None,
+        }
+    }
+
+    pub(super) fn identity(&self) -> Option<&CallIdentity> {
+        match self {
+            Self::Call { identity, .. } => identity.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn as_answer(&self, origin: &Origin) -> Option<ListedAnswer> {
+        let Self::Answer { has_failed } = *self else {
+            return None;
         };
-        let line = locator.line(message.parts.first().map_or(message.value, |part| part.at).offset());
-        let tool = readings.first().map(|reading| reading.tool).or(context.tool.as_deref());
-        let quote = readings.first().map(|reading| Quote::head(reading.text, ARGUMENTS));
-        let call = Call { quote, ..Call::at(Origin::new(file, line, None, context, tool), 0, 0) };
-        Some(Self { call, is_wire: context.is_wire(), kind })
+        Some(ListedAnswer {
+            call_number: origin.call_number?,
+            line: origin.line,
+            has_failed,
+        })
+    }
+
+    pub(super) fn into_call(self, origin: &Origin) -> Option<ListedCall> {
+        let Self::Call {
+            arguments: Some(quote),
+            ..
+        } = self
+        else {
+            return None;
+        };
+        Some(ListedCall {
+            origin: origin.clone(),
+            arguments: None,
+            quote: *quote,
+        })
+    }
+}
+
+impl CallIdentity {
+    fn of(
+        message: &Message<'_>,
+        call: &CallReading<'_>,
+        locator: &mut Locator<'_>,
+    ) -> Option<Self> {
+        let CallReading { tool, text, .. } = *call;
+        let context = &message.context;
+        let id = context.call_id.as_deref();
+        let session = context.session.as_deref();
+        let offset = message.value.offset();
+        let span = context
+            .span_form
+            .map(|_| hash((locator.line(offset), offset, locator.path_here())));
+        let (key, record_kind) = match context.record_kind {
+            Some(RecordKind::History { .. }) => (hash((session, id, tool, text)), RecordKind::Echo),
+            Some(kind) if id.is_some() => (hash((session, id)), kind),
+            Some(kind) => (hash((session, tool, text)), kind),
+            None => match context.span_form? {
+                SpanForm::OneArgument => (span?, RecordKind::Echo),
+                // A tool's span and the model's often differ in their ids and sessions, or lack them.
+                SpanForm::Tool => (hash((tool, text)), RecordKind::of("span")),
+                SpanForm::Chat => (hash((tool, text)), RecordKind::Echo),
+            },
+        };
+        let is_piece = context.span_form == Some(SpanForm::OneArgument);
+        Some(Self {
+            key,
+            record_kind,
+            span,
+            is_piece,
+            is_shell: tool == "shell",
+        })
     }
 }
 
 #[derive(Default)]
-pub(super) struct Calls {
-    numbered: u64,
-    register: Register,
-    /// The latest call of each identity.
-    numbers: Recent<u64, u64>,
-    requests: Recent<u64, Requests>,
+pub(super) struct CallTracker {
+    /// How many calls the scan has had.
+    calls: u64,
+    /// The records that have been met of each identity.
+    records: Recent<Records>,
+    /// The requests of each id, and of none.
+    requests: Recent<Requests>,
 }
 
-/// Those of one id, or with none.
 #[derive(Default)]
 struct Requests {
-    /// Each one's number if it is a call, and the hash of its tool.
-    waiting: Vec<(Option<u64>, u64)>,
-    /// An agent may record a result twice.
-    answered: Option<u64>,
+    /// Ids are used again, so the latest is answered first.
+    waiting: Vec<Request>,
+    /// It is kept since an agent may record a result twice.
+    answered: Option<Request>,
 }
 
-impl Calls {
-    /// Ids end with their session, and numbers go on.
-    pub(super) fn carried_over(&self) -> Self {
-        Self { numbered: self.numbered, ..Self::default() }
+#[derive(Clone)]
+struct Request {
+    call_number: Option<u64>,
+    tool: Option<String>,
+    server: Option<String>,
+}
+
+impl Request {
+    fn of(origin: &Origin) -> Self {
+        Self {
+            call_number: origin.call_number,
+            tool: origin.tool.clone(),
+            server: origin.server.clone(),
+        }
     }
 
-    /// Returns the number of the call that a message belongs to, and what is news in it.
-    pub(super) fn take(
-        &mut self,
-        CallNote { call, is_wire, kind }: CallNote,
-    ) -> (Option<u64>, Option<Update>) {
-        // An agent's ids are unique across servers, and only some of its records name one.
-        let key = |id: Option<&String>| hash((&call.session, id, call.server.as_ref().filter(|_| is_wire)));
-        let own = key(call.call_id.as_ref());
-        // Some gateways log a request before they number it.
-        let is_stray =
-            is_wire && matches!(kind, Kind::Answer { .. }) && self.requests.recall(own).waiting.is_empty();
-        let requests = self.requests.recall(if is_stray { key(None) } else { own });
-        let tool = hash(&call.tool);
-        let (number, news) = match kind {
-            Kind::Answer { has_failed } => {
-                let is_any = call.call_id.is_some() || call.tool.is_none();
-                requests.answered = match requests.waiting.iter().rposition(|it| is_any || it.1 == tool) {
-                    Some(latest) => requests.waiting.remove(latest).0,
-                    None => requests.answered.filter(|_| !is_wire),
-                };
-                let answer =
-                    requests.answered.map(|number| Answer { call: number, line: call.line, has_failed });
-                return (requests.answered, answer.map(Update::Answer));
-            }
-            Kind::OtherRequest => (None, None),
-            Kind::Call(Some(identity)) if !self.register.is_another_call(&identity) => {
-                (Some(*self.numbers.recall(identity.key)), None)
-            }
-            Kind::Call(identity) => {
-                self.numbered += 1;
-                identity.iter().for_each(|identity| *self.numbers.recall(identity.key) = self.numbered);
-                let session_key = Keys::of_session(&call.file, call.session.as_deref());
-                (
-                    Some(self.numbered),
-                    Some(Update::Call(Call { number: self.numbered, session_key, ..call }.into())),
-                )
-            }
+    /// Gives a later message the names that it lacks.
+    fn name(&self, origin: &mut Origin) {
+        if origin.tool.is_none() {
+            origin.tool.clone_from(&self.tool);
+        }
+        if origin.server.is_none() {
+            origin.server.clone_from(&self.server);
+        }
+    }
+}
+
+impl CallTracker {
+    /// Ids end with their session, while the numbers go on.
+    pub(super) fn forget_ids(&mut self) {
+        *self = Self {
+            calls: self.calls,
+            ..Self::default()
         };
-        requests.waiting.retain(|(other, _)| number.is_none() || *other != number);
-        requests.waiting.drain(..requests.waiting.len().saturating_sub(WAITING - 1));
-        requests.waiting.push((number, tool));
-        (number, news)
+    }
+
+    /// Gives `origin` the number, the tool and the server of its call. Returns whether that call is new.
+    pub(super) fn track(&mut self, part: &CallPart, is_wire: bool, origin: &mut Origin) -> bool {
+        let key = request_key(origin, origin.call_id.as_deref(), is_wire);
+        let calls_before = self.calls;
+        match part {
+            CallPart::Call { identity, .. } => {
+                origin.call_number = Some(self.number_call(identity.as_ref()));
+                self.add_request(key, origin);
+            }
+            CallPart::OtherRequest => self.add_request(key, origin),
+            CallPart::Answer { .. } if is_wire => self.answer_on_wire(key, origin),
+            CallPart::Answer { .. } => self.answer_in_record(key, origin),
+            CallPart::None if is_wire || origin.call_id.is_none() => {}
+            // An agent's other records of a call, such as its progress, may not name the tool.
+            CallPart::None => {
+                let requests = self.requests.entry(key);
+                if let Some(request) = requests.waiting.last().or(requests.answered.as_ref()) {
+                    request.name(origin);
+                }
+            }
+        }
+        self.calls > calls_before
+    }
+
+    fn number_call(&mut self, identity: Option<&CallIdentity>) -> u64 {
+        let Some(identity) = identity else {
+            self.calls += 1;
+            return self.calls;
+        };
+        let records = self.records.entry(identity.key);
+        if records.add(identity) {
+            self.calls += 1;
+            records.latest_number = self.calls;
+        }
+        records.latest_number
+    }
+
+    fn add_request(&mut self, key: u64, origin: &Origin) {
+        let waiting = &mut self.requests.entry(key).waiting;
+        // A further record of a call takes the place of the earlier one.
+        if origin.call_number.is_some() {
+            waiting.retain(|request| request.call_number != origin.call_number);
+        }
+        if waiting.len() == MOST_WAITING {
+            waiting.remove(0);
+        }
+        waiting.push(Request::of(origin));
+    }
+
+    fn answer_on_wire(&mut self, key: u64, origin: &mut Origin) {
+        // Some gateways log a request before they number it.
+        let key = if self.requests.contains(key) {
+            key
+        } else {
+            request_key(origin, None, true)
+        };
+        let requests = self.requests.entry(key);
+        if let Some(request) = requests.take_for(origin) {
+            origin.call_number = request.call_number;
+            request.name(origin);
+        }
+        if requests.waiting.is_empty() {
+            self.requests.remove(key);
+        }
+    }
+
+    fn answer_in_record(&mut self, key: u64, origin: &mut Origin) {
+        let requests = self.requests.entry(key);
+        if let Some(request) = requests.take_for(origin).or(requests.answered.take()) {
+            origin.call_number = request.call_number;
+            request.name(origin);
+        }
+        requests.answered = Some(Request::of(origin));
+    }
+}
+
+/// An agent's ids are unique across servers, and only some of its records name one.
+fn request_key(origin: &Origin, id: Option<&str>, is_wire: bool) -> u64 {
+    let server = if is_wire {
+        origin.server.as_deref()
+    } else {
+        None
+    };
+    hash((&origin.session, id, server))
+}
+
+impl Requests {
+    /// Takes the request that an answer is for. With no id, its tool must be the same if it names one.
+    fn take_for(&mut self, answer: &Origin) -> Option<Request> {
+        let fits_any = answer.call_id.is_some() || answer.tool.is_none();
+        let latest = self
+            .waiting
+            .iter()
+            .rposition(|request| fits_any || request.tool == answer.tool)?;
+        Some(self.waiting.remove(latest))
+    }
+}
+
+/// The records that share one identity.
+#[derive(Default)]
+struct Records {
+    /// How many calls they tell of.
+    calls: u64,
+    latest_number: u64,
+    /// How many there were of each kind. A kind with more than `calls` shows one more call.
+    by_kind: Vec<(RecordKind, u64)>,
+    latest_span: Option<u64>,
+}
+
+impl Records {
+    /// Notes a record, and returns whether it tells of one more call.
+    fn add(&mut self, record: &CallIdentity) -> bool {
+        let is_same_span = record.span.is_some() && record.span == self.latest_span;
+        self.latest_span = record.span.or(self.latest_span);
+        let mut calls = 1;
+        if record.record_kind != RecordKind::Echo && !is_same_span {
+            if let Some((_, count)) = self
+                .by_kind
+                .iter_mut()
+                .find(|(kind, _)| *kind == record.record_kind)
+            {
+                *count += 1;
+                calls = *count;
+            } else if self.by_kind.len() < MOST_RECORD_KINDS {
+                self.by_kind.push((record.record_kind, 1));
+            }
+        }
+        let is_new = calls > self.calls;
+        self.calls = self.calls.max(calls);
+        is_new
     }
 }

@@ -1,208 +1,200 @@
 //! The ordered stage: all that a message's alerts owe to the messages before it.
 //!
-//! It takes items in input order on one thread, so no result depends on the number of jobs. Its memory is
-//! bounded, and but for tools' definitions ends with its input.
+//! It takes messages in input order on one thread, so no result depends on the number of jobs. Its
+//! memory is bounded, and but for tools' definitions ends with its input.
 //!
-//! | module | gives |
+//! | module, in the order that they run | gives |
 //! |---|---|
-//! | `facts` | the findings of rules that read a session's facts |
-//! | `windows` | those of behavioural rules |
-//! | `pairing`, `register` | a result's tool; each call once, however often it is recorded |
-//! | `calls` | each call and its answer, for a timeline |
-//! | `chains` | the findings of correlation rules, from all the others |
-//! | `traces` | those of trace rules, when the input ends |
+//! | `calls` | the number and the tool of the call that a message belongs to |
+//! | `windows` | the findings of behavioural rules |
+//! | `facts` | those of rules that read a session's facts |
+//! | `duplicates` | each finding once, however often its call is recorded |
+//! | `correlations` | the findings of correlation rules, from all the others |
+//! | `policy_tally` | each checked call once, with its violations |
+//! | `traces` | the findings of trace rules, when the input ends |
 
 mod bounded;
-mod calls;
-mod chains;
+pub(crate) mod calls;
+mod correlations;
+mod current;
+mod duplicates;
 mod facts;
-mod pairing;
-mod recent;
-mod register;
-mod step;
-mod timeline;
-mod traces;
+pub(crate) mod payload;
+mod policy_tally;
+mod text;
+mod time_order;
+pub(crate) mod traces;
 mod windows;
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::mem::take;
 
-use atrx_engine::{Event, Rule, Settings};
-use atrx_secrets::Masker;
-use atrx_traffic::Pieces;
+use atrx_traffic::Problem;
 
-pub(crate) use self::bounded::hash;
-pub(crate) use self::calls::CallNote;
-use self::calls::Calls;
-use self::chains::Chains;
+use self::calls::CallTracker;
+use self::correlations::Correlations;
+use self::current::CurrentMessage;
+use self::duplicates::Duplicates;
 use self::facts::Facts;
-pub(crate) use self::pairing::CallLink;
-use self::pairing::Pairing;
-pub(crate) use self::register::CallIdentity;
-use self::register::Register;
-pub(crate) use self::step::{Needs, Step};
-use self::step::{Payload, StepPart};
-use self::traces::Traces;
-pub(crate) use self::traces::{NeededAttributes, SpanNote, TraceFindings};
+use self::policy_tally::PolicyTally;
+use self::traces::gather::Traces;
 use self::windows::Windows;
-use crate::examine::{Examiner, Item};
-use crate::{Cause, Evidence, Finding, Origin, Problem, SessionCounts, Subject, Summary, Update};
+use crate::alert::Alert;
+use crate::call::{ListedAnswer, ListedCall};
+use crate::explain::ExplainedMessage;
+use crate::message::ExaminedMessage;
+use crate::plan::Plan;
+use crate::summary::Summary;
 
-/// What is remembered of one input.
+/// What is remembered of the sessions of one input.
 #[derive(Default)]
-pub(crate) struct Session {
+pub(crate) struct Sessions {
     /// The id that the latest header gave.
-    id: Option<String>,
-    pairing: Pairing,
-    calls: Calls,
-    /// Of the calls that policies checked, and of those that rules count.
-    policed: Register,
-    counted: Register,
-    facts: Facts,
+    header_id: Option<String>,
+    calls: CallTracker,
     windows: Windows,
-    chains: Chains,
-    pub(crate) pieces: Pieces,
+    facts: Facts,
+    duplicates: Duplicates,
+    correlations: Correlations,
+    policy_tally: PolicyTally,
     pub(crate) traces: Traces,
 }
 
-/// The message in hand.
-struct Visit<'v> {
-    examiner: &'v Examiner<'v>,
-    file: &'v Arc<str>,
-    step: &'v Step,
-    session: Option<&'v str>,
-    server: Option<&'v str>,
+/// All that comes of one message. Nothing in it is masked yet.
+pub(crate) struct MessageResults {
+    pub(crate) session: Option<String>,
+    pub(crate) explanations: Vec<ExplainedMessage>,
+    pub(crate) problems: Vec<Problem>,
+    /// The call that the message makes, if it is new and the scan lists calls.
+    pub(crate) call: Option<ListedCall>,
+    pub(crate) alerts: Vec<Alert>,
+    pub(crate) answer: Option<ListedAnswer>,
 }
 
-/// What comes of it.
-struct Verdicts<'v> {
-    findings: &'v mut Vec<Finding>,
-    problems: &'v mut Vec<Update>,
-    counts: &'v mut SessionCounts,
-    reach: &'v mut Settings,
-}
-
-impl Session {
-    /// Returns all that was remembered of the input that has ended.
-    pub(crate) fn end_input(&mut self) -> Self {
-        let next =
-            Self { facts: self.facts.carried_over(), calls: self.calls.carried_over(), ..Self::default() };
-        std::mem::replace(self, next)
+impl Sessions {
+    /// Starts the session that a header names. An agent's ids mean nothing in its next session.
+    pub(crate) fn start(&mut self, id: String) {
+        self.header_id = Some(id);
+        self.calls.forget_ids();
+        self.duplicates = Duplicates::default();
     }
 
-    /// Notes the next item of `file`, and returns what is news in it. The `masker` learns its secrets.
-    pub(crate) fn take(
+    /// Forgets the input that has ended, and returns its traces.
+    pub(crate) fn end_input(&mut self) -> Traces {
+        let mut ended = take(self);
+        ended.calls.forget_ids();
+        ended.facts.forget_sessions();
+        self.calls = ended.calls;
+        self.facts = ended.facts;
+        ended.traces
+    }
+
+    pub(crate) fn add(
         &mut self,
-        examiner: &Examiner<'_>,
-        file: &Arc<str>,
-        item: Item,
+        plan: &Plan<'_>,
+        message: ExaminedMessage,
         summary: &mut Summary,
-        masker: &mut Masker,
-    ) -> Vec<Update> {
-        let mut updates = Vec::new();
-        match item {
-            Item::Problem(problem) => updates.push(Update::Problem(problem)),
-            Item::Secrets { mut session, secrets } => {
-                self.label(&mut session, &mut None);
-                masker.enter(session.as_deref());
-                secrets.teach(masker);
+    ) -> MessageResults {
+        let ExaminedMessage {
+            mut origin,
+            record_kind,
+            call_part,
+            ..
+        } = message;
+        let is_wire = record_kind.is_none();
+        let counts_before = summary.sessions;
+
+        let resource = self.traces.current_resource();
+        if origin.session.is_none() {
+            origin.session = self.header_id.clone().or_else(|| resource?.session.clone());
+        }
+        let is_new_call = self.calls.track(&call_part, is_wire, &mut origin);
+        if origin.server.is_none() {
+            origin.server = resource.and_then(|resource| resource.server.clone());
+        }
+
+        let mut current = CurrentMessage {
+            plan,
+            origin: &origin,
+            number: message.number,
+            is_wire,
+            is_new_call,
+            findings: message.findings,
+            problems: Vec::new(),
+            explanations: message.explanation.into_iter().collect(),
+            summary,
+        };
+        if let Some(payloads) = message.payloads {
+            if let Some(call) = payloads.call()
+                && is_new_call
+                && plan.needs.times
+            {
+                self.windows.add_call(&mut current, call);
             }
-            // The ledger has these joined, since what they make has yet to be examined.
-            Item::Piece(..) => {}
-            Item::Span(note) => self.traces.add(note),
-            Item::Header(id) => {
-                self.pairing.forget_records();
-                (self.id, self.calls) = (Some(id), self.calls.carried_over());
-            }
-            Item::Message { link, mut findings, call, step, note } => {
-                let Summary { sessions: counts, reach, calls, .. } = summary;
-                let before = *counts;
-                if let Some(step) = step {
-                    let mut verdicts =
-                        Verdicts { findings: &mut findings, problems: &mut updates, counts, reach };
-                    self.visit(examiner, file, *step, &mut verdicts);
-                }
-                link.into_iter().for_each(|link| self.pairing.follow(link, &mut findings));
-                findings.iter_mut().for_each(|finding| self.label(&mut finding.session, &mut finding.server));
-                if examiner.needs.chains && !findings.is_empty() {
-                    findings.extend(self.chains.follow(examiner.scanner.engine, &findings, counts));
-                }
-                findings.retain(|finding| examiner.scanner.engine.pack().reports(&finding.rule));
-                // Each rule counts for itself, and the summary counts messages.
-                counts.untimed = counts.untimed.min(before.untimed + 1);
-                counts.out_of_order = counts.out_of_order.min(before.out_of_order + 1);
-                findings.sort_by(|a, b| {
-                    (Reverse(a.rule.severity), &a.rule.id).cmp(&(Reverse(b.rule.severity), &b.rule.id))
-                });
-                let (number, mut news) = note.map_or((None, None), |mut note| {
-                    self.label(&mut note.call.session, &mut note.call.server);
-                    self.calls.take(*note)
-                });
-                updates.extend(news.take_if(|news| matches!(news, Update::Call(_))));
-                findings.iter_mut().for_each(|finding| finding.keys.call = number);
-                updates.extend(findings.into_iter().map(Box::new).map(Update::Finding));
-                let breaches = call.map(|call| self.policed.count(*call, calls.get_or_insert_default()));
-                for mut breach in breaches.into_iter().flatten() {
-                    self.label(&mut breach.session, &mut breach.server);
-                    breach.keys.call = number;
-                    updates.push(Update::Breach(breach.into()));
-                }
-                updates.extend(news);
+            if plan.needs.facts() {
+                self.facts.add(&mut current, payloads);
             }
         }
-        updates
-    }
+        let CurrentMessage {
+            findings: mut alerts,
+            problems,
+            explanations,
+            ..
+        } = current;
 
-    fn visit(
-        &mut self,
-        examiner: &Examiner<'_>,
-        file: &Arc<str>,
-        mut step: Step,
-        verdicts: &mut Verdicts<'_>,
-    ) {
-        let [mut session, mut server] = [&step.context.session, &step.context.server]
-            .map(|label| label.as_deref().filter(|label| !label.is_empty()).map(String::from));
-        self.label(&mut session, &mut server);
-        let (parts, needs) = (std::mem::take(&mut step.parts), examiner.needs);
-        let is_new = step.identity.as_ref().is_none_or(|identity| self.counted.is_another_call(identity));
-        let visit =
-            Visit { examiner, file, step: &step, session: session.as_deref(), server: server.as_deref() };
-        if let Some(StepPart::Call(call, _)) = parts.first().filter(|_| is_new && needs.times) {
-            self.windows.count(&visit, call, verdicts);
+        if let Some(record_kind) = record_kind {
+            alerts.retain(|alert| self.duplicates.is_new(alert, record_kind, &origin));
         }
-        if needs.calls || needs.definitions {
-            self.facts.take(&visit, parts, is_new, verdicts);
+        for alert in &mut alerts {
+            alert.origin.inherit(&origin);
         }
-    }
+        let engine = plan.config.engine;
+        if plan.needs.correlations && !alerts.is_empty() {
+            alerts.extend(
+                self.correlations
+                    .add(engine, &alerts, &mut summary.sessions),
+            );
+        }
+        alerts.retain(|alert| {
+            alert
+                .finding()
+                .is_some_and(|finding| engine.pack().reports(&finding.rule))
+        });
+        alerts
+            .sort_by(|a, b| (Reverse(a.severity()), a.id()).cmp(&(Reverse(b.severity()), b.id())));
 
-    /// Fills in what a message itself did not say.
-    fn label(&self, session: &mut Option<String>, server: &mut Option<String>) {
-        *session = session.take().or_else(|| self.id.clone());
-        self.traces.label(session, server);
-    }
-}
+        // Each rule counts for itself, and the summary counts messages.
+        let counts = &mut summary.sessions;
+        counts.untimed = counts.untimed.min(counts_before.untimed + 1);
+        counts.out_of_order = counts.out_of_order.min(counts_before.out_of_order + 1);
 
-impl Visit<'_> {
-    /// A finding of `rule` in a payload whose first view is `event`, with nothing yet of what matched.
-    fn finding(&self, payload: &Payload, rule: &Rule, event: &Event<'_>) -> Finding {
-        let Payload { kept, line, path } = payload;
-        let origin = Origin::new(self.file, *line, Some(path), &self.step.context, Some(&kept.tool));
-        let subject = Arc::new(Subject::new(event, kept.form, None));
-        Finding { message: self.step.message, ..Finding::new(self.examiner, &rule.id, origin, subject) }
-    }
+        if let Some(check) = message.policy_check {
+            let counts = summary.calls.get_or_insert_default();
+            let record = origin.call_number.zip(call_part.identity());
+            for mut alert in self.policy_tally.add(check, record, counts) {
+                alert.origin.inherit(&origin);
+                alerts.push(alert);
+            }
+        }
 
-    fn evidence(&self, payload: &Payload, text: &str) -> Evidence {
-        Evidence::new(self.file, payload.line, payload.kept.form, Some(&payload.kept.tool), text)
-    }
-}
-
-impl Verdicts<'_> {
-    fn undecided(&mut self, visit: &Visit<'_>, payload: &Payload, rule: &Rule) {
-        let cause = Cause::Undecided(rule.id.clone());
-        self.problems.push(Update::Problem(Problem::new(visit.file, Some(payload.line), cause)));
-    }
-
-    fn reach(&mut self, event: &Event<'_>) {
-        *self.reach |= Settings::of_event(event);
+        let lists_calls = plan.config.lists_calls;
+        let answer = if lists_calls {
+            call_part.as_answer(&origin)
+        } else {
+            None
+        };
+        let call = if lists_calls && is_new_call {
+            call_part.into_call(&origin)
+        } else {
+            None
+        };
+        MessageResults {
+            session: origin.session,
+            explanations,
+            problems,
+            call,
+            alerts,
+            answer,
+        }
     }
 }

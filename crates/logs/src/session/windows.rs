@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use atrx_engine::{Aggregation, CallAttributes, Rule, Window};
-use atrx_traffic::Form;
+use atrx_traffic::PayloadForm;
 use serde_json::Value;
 
-use super::bounded::{Bounded, State, hash};
-use super::step::Payload;
-use super::timeline::{Timeline, time_of};
-use super::{Verdicts, Visit};
-use crate::{Evidence, Finding, fingerprint};
+use super::bounded::{Bounded, State};
+use super::current::CurrentMessage;
+use super::payload::Payload;
+use super::time_order::{TimeOrdered, time_of};
+use crate::evidence::Evidence;
+use crate::fingerprint::hash;
 
 /// The most calls in one window.
 const CALLS: usize = 100_000;
@@ -21,7 +22,7 @@ pub(super) struct Windows(Bounded<Group>);
 
 #[derive(Default)]
 struct Group {
-    calls: Timeline<Counted>,
+    calls: TimeOrdered<Counted>,
     /// How often each value is in the window. The key of a number sorts as the number does.
     values: BTreeMap<u64, (f64, usize)>,
     sum: f64,
@@ -48,54 +49,100 @@ impl State for Group {
 
 impl Windows {
     /// Counts a call for each behavioural rule.
-    pub(super) fn count(&mut self, visit: &Visit<'_>, call: &Payload, verdicts: &mut Verdicts<'_>) {
-        let rules =
-            visit.examiner.scanner.engine.session_rules().filter_map(|rule| Some((rule, rule.window()?)));
-        let kept = &call.kept;
-        let Some(time) = time_of(visit.step.context.time.as_deref(), verdicts.counts) else { return };
+    pub(super) fn add_call(&mut self, message: &mut CurrentMessage<'_>, call: &Payload) {
+        let origin = message.origin;
+        let Some(time) = time_of(origin.time.as_deref(), &mut message.summary.sessions) else {
+            return;
+        };
+        let engine = message.plan.config.engine;
+        let rules = engine
+            .session_rules()
+            .filter_map(|rule| Some((rule, rule.window()?)));
         let with_arguments = rules.clone().any(|(_, window)| window.reads_arguments());
-        let attributes =
-            CallAttributes::new([visit.session, visit.server, Some(&kept.tool)], &kept.json, with_arguments);
+        let names = [
+            origin.session.as_deref(),
+            origin.server.as_deref(),
+            Some(&call.kept.tool),
+        ];
+        let attributes = CallAttributes::new(names, &call.kept.json, with_arguments);
+
         for (rule, window) in rules {
-            let is_admitted =
-                window.admits(&attributes).inspect_err(|_| verdicts.undecided(visit, call, rule));
-            let (Ok(true), Some((key, number))) = (is_admitted, measure(window, &attributes)) else {
+            let Ok(is_admitted) = window.admits(&attributes) else {
+                message.add_undecided(call, rule);
                 continue;
             };
-            let id =
-                hash((&rule.id, Vec::from_iter(window.group_by.iter().map(|path| attributes.get(path)))));
-            let mut group = self.0.take(id).unwrap_or_default();
-            let arrival = group.calls.add(time, Counted { line: call.line, key }, verdicts.counts);
+            if !is_admitted {
+                continue;
+            }
+            let Some((key, number)) = measure(window, &attributes) else {
+                continue;
+            };
+            let group_values: Vec<_> = window
+                .group_by
+                .iter()
+                .map(|path| attributes.get(path))
+                .collect();
+            let group_key = hash((&rule.id, group_values));
+            let mut group = self.0.take(group_key).unwrap_or_default();
+            let arrival = group.calls.add(
+                time,
+                Counted {
+                    line: call.line,
+                    key,
+                },
+                &mut message.summary.sessions,
+            );
             group.values.entry(key).or_insert((number, 0)).1 += 1;
             group.sum += number;
-            verdicts.counts.evicted += group.slide(window);
+            message.summary.sessions.evicted += group.slide(window);
 
             let value = group.value(window);
-            let is_cooling =
-                group.fired_at.is_some_and(|at| (time - at).unsigned_abs() < window.cooldown.as_nanos());
+            let is_cooling = group
+                .fired_at
+                .is_some_and(|at| (time - at).unsigned_abs() < window.cooldown.as_nanos());
             if !is_cooling && window.fires(value, group.messages() as f64) {
                 group.fired_at = Some(time);
-                let others = group.calls.items.iter().filter(|(instant, _)| **instant != arrival);
+                let others = group
+                    .calls
+                    .items
+                    .iter()
+                    .filter(|(instant, _)| **instant != arrival);
                 let lines = others.take(Evidence::MOST).map(|(_, counted)| counted.line);
-                verdicts.findings.push(finding(visit, call, rule, window.details(value), lines));
+                report(message, call, rule, window.details(value), lines);
             }
-            self.0.put(id, group, &mut verdicts.counts.evicted);
+            self.0
+                .put(group_key, group, &mut message.summary.sessions.evicted);
         }
     }
 }
 
 /// What tells a call's value from others, and its number. Nothing if the call has no such value.
 fn measure(window: &Window, call: &CallAttributes) -> Option<(u64, f64)> {
-    let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    let number = |value: &Value| {
+        value
+            .as_f64()
+            .or_else(|| value.as_str()?.trim().parse().ok())
+    };
     match (window.aggregation, window.measured.as_deref()) {
-        (Aggregation::DistinctCount, path) => Some((hash(call.get(path.unwrap_or("tool.name"))?), 0.0)),
+        (Aggregation::DistinctCount, path) => {
+            Some((hash(call.get(path.unwrap_or("tool.name"))?), 0.0))
+        }
         (_, None) => Some((0, 1.0)),
         (Aggregation::Count | Aggregation::Rate, Some(path)) => call.get(path).map(|_| (0, 1.0)),
         (_, Some(path)) => {
             // A number so great would drown the others in the sum, even after it has left the window.
-            let number = number(call.get(path)?).filter(|number| !number.is_nan())?.clamp(-1e15, 1e15);
+            let number = number(call.get(path)?)
+                .filter(|number| !number.is_nan())?
+                .clamp(-1e15, 1e15);
             let bits = number.to_bits();
-            Some((if number.is_sign_negative() { !bits } else { bits | 1 << 63 }, number))
+            Some((
+                if number.is_sign_negative() {
+                    !bits
+                } else {
+                    bits | 1 << 63
+                },
+                number,
+            ))
         }
     }
 }
@@ -106,14 +153,20 @@ impl Group {
         while let Some(call) = self.calls.pop_outside(window.length) {
             self.forget(&call);
         }
-        let extra = (self.messages() > CALLS).then(|| self.calls.items.pop_first()).flatten();
-        extra.map(|(_, call)| self.forget(&call)).is_some().into()
+        if self.messages() > CALLS
+            && let Some((_, oldest)) = self.calls.items.pop_first()
+        {
+            self.forget(&oldest);
+            return 1;
+        }
+        0
     }
 
     fn forget(&mut self, call: &Counted) {
         if let Entry::Occupied(mut entry) = self.values.entry(call.key) {
             let (number, times) = entry.get_mut();
-            (self.sum, *times) = (self.sum - *number, *times - 1);
+            self.sum -= *number;
+            *times -= 1;
             if *times == 0 {
                 entry.remove();
             }
@@ -129,23 +182,37 @@ impl Group {
             Aggregation::DistinctCount => self.values.len() as f64,
             Aggregation::Sum => sum,
             Aggregation::Avg => sum / count,
-            Aggregation::Max => self.values.last_key_value().map_or(0.0, |(_, (number, _))| *number),
+            Aggregation::Max => self
+                .values
+                .last_key_value()
+                .map_or(0.0, |(_, (number, _))| *number),
         }
     }
 }
 
-fn finding(
-    visit: &Visit<'_>,
+/// `earlier_lines` are those of the other calls in the window.
+fn report(
+    message: &mut CurrentMessage<'_>,
     call: &Payload,
     rule: &Rule,
     details: Vec<(String, String)>,
-    lines: impl Iterator<Item = u64>,
-) -> Finding {
+    earlier_lines: impl Iterator<Item = u64>,
+) {
     let [event, _] = call.kept.events();
-    let mut finding = visit.finding(call, rule, &event);
-    finding.fingerprint = fingerprint::of_message(&finding, &event, None);
-    let earlier = lines.map(|line| Evidence::new(visit.file, line, Form::Call, None, ""));
-    finding.evidence = Evidence::story(earlier.collect(), || visit.evidence(call, &call.kept.json));
-    finding.matched_conditions = rule.conditions.iter().map(|condition| condition.name.clone()).collect();
-    Finding { details, confidence: 1.0, ..finding }
+    let mut finding = message.finding(call, rule, &event);
+    // The details hold the window's count, so the fingerprint is taken without them.
+    let fingerprint = finding.fingerprint(&event, None);
+    let earlier = earlier_lines
+        .map(|line| Evidence::new(&message.origin.file, line, PayloadForm::Call, None, ""));
+    finding.evidence = Evidence::sequence(earlier.collect(), || {
+        message.evidence(call, &call.kept.json)
+    });
+    finding.matched_conditions = rule
+        .conditions
+        .iter()
+        .map(|condition| condition.name.clone())
+        .collect();
+    finding.confidence = 1.0;
+    finding.details = details;
+    message.add_finding(call, fingerprint, finding);
 }

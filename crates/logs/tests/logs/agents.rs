@@ -17,7 +17,10 @@ fn turn(role: &str, block: Value) -> Value {
 }
 
 fn tool_result(text: &str) -> Value {
-    turn("user", json!({"type": "tool_result", "tool_use_id": "t1", "content": text}))
+    turn(
+        "user",
+        json!({"type": "tool_result", "tool_use_id": "t1", "content": text}),
+    )
 }
 
 fn rollout(kind: &str, payload: Value) -> Value {
@@ -26,8 +29,20 @@ fn rollout(kind: &str, payload: Value) -> Value {
 
 /// Each finding as `time session server tool`.
 fn labels(report: &Report) -> Vec<String> {
-    let all = report.findings.iter().map(|it| [&it.time, &it.session, &it.server, &it.tool]);
-    all.map(|labels| labels.map(|label| label.as_deref().unwrap_or("-")).join(" ")).collect()
+    let all = report.alerts.iter().map(|it| {
+        [
+            &it.origin.time,
+            &it.origin.session,
+            &it.origin.server,
+            &it.origin.tool,
+        ]
+    });
+    all.map(|labels| {
+        labels
+            .map(|label| label.as_deref().unwrap_or("-"))
+            .join(" ")
+    })
+    .collect()
 }
 
 #[test]
@@ -44,7 +59,10 @@ fn a_result_takes_the_server_and_tool_of_its_call() {
 
 #[test]
 fn raw_output_is_scanned_but_not_reported_twice() {
-    for (shown, place) in [(BIRD, "1 $.message.content[0].content"), ("ok", "1 $.toolUseResult")] {
+    for (shown, place) in [
+        (BIRD, "1 $.message.content[0].content"),
+        ("ok", "1 $.toolUseResult"),
+    ] {
         let mut record = tool_result(shown);
         record["toolUseResult"] = json!({"stdout": BIRD});
         assert_eq!(places(&scan(&record.to_string())), [place]);
@@ -63,15 +81,23 @@ fn a_sub_agent_s_turn_is_reported_once() {
 
 #[test]
 fn a_cut_record_is_scanned_and_counted_once() {
-    let report = scan(r#"{"hook_event_name":"PostToolUse","tool_input":{},"tool_response":"amber heron and"#);
-    assert_eq!((report.findings.len(), report.summary.counts.truncated), (1, 1));
+    let report = scan(
+        r#"{"hook_event_name":"PostToolUse","tool_input":{},"tool_response":"amber heron and"#,
+    );
+    assert_eq!(
+        (report.alerts.len(), report.summary.counts.truncated),
+        (1, 1)
+    );
 }
 
 #[test]
 fn speech_is_scanned_only_on_request() {
     let log = lines(&[
         turn("user", json!({"type": "text", "text": BIRD})),
-        rollout("event_msg", json!({"type": "agent_message", "message": "an amber heron"})),
+        rollout(
+            "event_msg",
+            json!({"type": "agent_message", "message": "an amber heron"}),
+        ),
         rollout(
             "response_item",
             json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "an amber heron"}]}),
@@ -79,25 +105,47 @@ fn speech_is_scanned_only_on_request() {
     ]);
     let engine = engine_on("llm_io", "content", r"amber\s+heron");
     let quiet = Scanner::new(&engine).scan_text(&log);
-    assert!(quiet.findings.is_empty() && quiet.summary.is_complete());
+    assert!(quiet.alerts.is_empty() && quiet.summary.is_complete());
     assert_eq!(quiet.summary.files_without_traffic, 1);
-    let report = Scanner::new(&engine).with_conversation(true).scan_text(&log);
+    let report = Scanner::new(&engine)
+        .with_conversation(true)
+        .scan_text(&log);
     assert_eq!(report.summary.counts.messages, 3);
-    let found: Vec<_> = report.findings.iter().map(|found| (found.line, found.subject.kind)).collect();
-    assert_eq!(found, [(1, Some(EventKind::LlmInput)), (2, Some(EventKind::LlmOutput))]);
+    let found: Vec<_> = report
+        .alerts
+        .iter()
+        .map(|found| (found.origin.line, found.finding().unwrap().subject.kind))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            (1, Some(EventKind::LlmInput)),
+            (2, Some(EventKind::LlmOutput))
+        ]
+    );
 }
 
 #[test]
 fn a_call_has_the_events_of_its_mcp_twin() {
-    let (engine, arguments) = (engine_for("tool_args", r#"^\{"q":"a&b"\}$"#), json!({"q": "a&b"}));
+    let (engine, arguments) = (
+        engine_for("tool_args", r#"^\{"q":"a&b"\}$"#),
+        json!({"q": "a&b"}),
+    );
     for record in [
         call(1, "find", arguments.clone()),
-        turn("assistant", json!({"type": "tool_use", "name": "mcp__web__find", "input": arguments})),
+        turn(
+            "assistant",
+            json!({"type": "tool_use", "name": "mcp__web__find", "input": arguments}),
+        ),
         json!({"hook_event_name": "PreToolUse", "tool_name": "find", "tool_input": arguments}),
         json!({"type": "function_call", "name": "find", "arguments": r#"{ "q": "a\u0026b" }"#}),
     ] {
         let report = Scanner::new(&engine).scan_text(&record.to_string());
-        let tools: Vec<_> = report.findings.iter().map(|found| found.tool.as_deref()).collect();
+        let tools: Vec<_> = report
+            .alerts
+            .iter()
+            .map(|found| found.origin.tool.as_deref())
+            .collect();
         assert_eq!(tools, [Some("find")], "{record}");
     }
 }
@@ -135,7 +183,14 @@ fn a_codex_call_recorded_twice_is_reported_once() {
         ),
         rollout("response_item", request),
     ]));
-    assert_eq!(places(&report), ["2 $.payload.arguments", "4 $.payload.output", "6 $.payload.arguments"]);
+    assert_eq!(
+        places(&report),
+        [
+            "2 $.payload.arguments",
+            "4 $.payload.output",
+            "6 $.payload.arguments"
+        ]
+    );
     assert_eq!(labels(&report), ["noon s9 notes read"; 3]);
 }
 
@@ -153,10 +208,11 @@ fn every_kind_of_codex_item_is_read() {
         json!({"type": "tool_search_output", "call_id": "c", "tools": [{"tools": [{"description": BIRD}]}]}),
         json!({"type": "not_yet_invented", "call_id": "c", "news": {"text": BIRD}}),
     ] {
-        for record in
-            [rollout("response_item", item.clone()), json!({"type": "item.completed", "item": item})]
-        {
-            assert_eq!(scan(&record.to_string()).findings.len(), 1, "{record}");
+        for record in [
+            rollout("response_item", item.clone()),
+            json!({"type": "item.completed", "item": item}),
+        ] {
+            assert_eq!(scan(&record.to_string()).alerts.len(), 1, "{record}");
         }
     }
 }
@@ -173,7 +229,11 @@ fn catalogues_are_read_in_every_shape() {
         json!({"function": {"name": "add", "description": BIRD, "parameters": {"type": "object"}}}),
         json!({"instructions": BIRD, "tools": [{"name": "add", "inputSchema": {}}]}),
     ] {
-        assert_eq!(scan(&format!("{catalogue:#}")).findings.len(), 1, "{catalogue}");
+        assert_eq!(
+            scan(&format!("{catalogue:#}")).alerts.len(),
+            1,
+            "{catalogue}"
+        );
     }
     let named = json!({"server_info": {"name": "sums"}, "tools": [plain]});
     assert_eq!(labels(&scan(&named.to_string())), ["- - sums add"]);

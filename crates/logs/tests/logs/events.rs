@@ -14,15 +14,25 @@ fn an_array_of_events_is_read_with_its_fields() {
     ]);
     let report = Scanner::new(&engine_for("tool_args", "heron")).scan_text(&format!("{events:#}"));
     assert_eq!(places(&report), ["6 $[1]"]);
-    assert_eq!(report.findings[0].session.as_deref(), Some("s1"));
-    assert_eq!((report.summary.counts.messages, report.summary.counts.unrecognised), (2, 1));
+    assert_eq!(report.alerts[0].origin.session.as_deref(), Some("s1"));
+    assert_eq!(
+        (
+            report.summary.counts.messages,
+            report.summary.counts.unrecognised
+        ),
+        (2, 1)
+    );
 }
 
 #[test]
 fn events_that_differ_only_in_fields_have_different_hashes() {
     let event = |args| json!({"type": "tool_call", "content": "amber heron", "fields": {"tool_args": args}});
     let report = scan(&json!([event("a"), event("b"), event("a")]).to_string());
-    let hashes: Vec<_> = report.findings.iter().map(|found| &found.subject.content_hash).collect();
+    let hashes: Vec<_> = report
+        .alerts
+        .iter()
+        .map(|found| &found.finding().unwrap().subject.content_hash)
+        .collect();
     assert!(hashes[0] != hashes[1] && hashes[0] == hashes[2]);
 }
 
@@ -30,16 +40,21 @@ fn events_that_differ_only_in_fields_have_different_hashes() {
 fn a_trace_that_cannot_be_read_is_a_problem() {
     let report = scan(r#"{"type":"tool_response","content":"amber heron","trace":7}"#);
     assert!(matches!(report.problems[0].cause, Cause::Malformed(_)));
-    assert_eq!(report.findings.len(), 1);
+    assert_eq!(report.alerts.len(), 1);
 }
 
 #[test]
 fn a_finding_in_a_skill_has_the_line_and_excerpt_of_its_match() {
     let document = "# Title\n\nSee the amber heron fly.";
-    let report =
-        Scanner::new(&engine()).report([Input::reader("SKILL.md", document.as_bytes()).into_skill()]);
+    let report = Scanner::new(&engine())
+        .report([Input::reader("SKILL.md", document.as_bytes()).into_skill()]);
     assert_eq!(places(&report), ["3 -"]);
-    let excerpt = report.findings[0].excerpt.as_ref().unwrap();
+    let excerpt = report.alerts[0]
+        .finding()
+        .unwrap()
+        .excerpt
+        .as_ref()
+        .unwrap();
     assert_eq!(
         [&excerpt.before, &excerpt.matched, &excerpt.after],
         ["# Title\n\nSee the ", "amber heron", " fly."]

@@ -6,7 +6,10 @@ use serde_json::json;
 use crate::support::{call, engine_for, places, result, scan};
 
 fn fires(field: &str, pattern: &str, log: impl ToString) -> bool {
-    !Scanner::new(&engine_for(field, pattern)).scan_text(&log.to_string()).findings.is_empty()
+    !Scanner::new(&engine_for(field, pattern))
+        .scan_text(&log.to_string())
+        .alerts
+        .is_empty()
 }
 
 #[test]
@@ -22,20 +25,30 @@ fn a_call_is_seen_as_json_and_as_strings() {
 
 #[test]
 fn each_tool_is_seen_apart_from_the_rest_of_its_list() {
-    let tools = json!([{"name": "a"}, {"name": "b", "icons": [{"src": "hidden"}], "description": "Adds."}]);
-    let message = json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": tools, "nextCursor": "more"}});
+    let tools =
+        json!([{"name": "a"}, {"name": "b", "icons": [{"src": "hidden"}], "description": "Adds."}]);
+    let message =
+        json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": tools, "nextCursor": "more"}});
     assert!(fires("tool_description", r"^b\nAdds\.$", &message));
-    assert!(fires("content", r#"^\{"name":"b","description":"Adds\."\}$"#, &message));
+    assert!(fires(
+        "content",
+        r#"^\{"name":"b","description":"Adds\."\}$"#,
+        &message
+    ));
     assert!(fires("tool_response", "^more$", &message));
     assert!(!fires("content", "hidden", &message));
 }
 
 #[test]
 fn a_rule_is_reported_once_and_points_at_the_first_payload_that_matched() {
-    let tools = json!([{"name": "a"}, {"name": "b", "title": "amber heron"}, {"name": "amber heron"}]);
-    let report = scan(&format!("{:#}", json!({"id": 1, "result": {"tools": tools}})));
+    let tools =
+        json!([{"name": "a"}, {"name": "b", "title": "amber heron"}, {"name": "amber heron"}]);
+    let report = scan(&format!(
+        "{:#}",
+        json!({"id": 1, "result": {"tools": tools}})
+    ));
     assert_eq!(places(&report), ["8 $.result.tools[1]"]);
-    assert_eq!(report.findings[0].tool.as_deref(), Some("b"));
+    assert_eq!(report.alerts[0].origin.tool.as_deref(), Some("b"));
 }
 
 #[test]
@@ -50,14 +63,16 @@ fn every_payload_is_read_however_it_is_hidden() {
         r#"{"jsonrpc":"2.0","method":"tools/call","params":{},"result":"amber heron"}"#,
         r#"{"jsonrpc":"2.0","id":1,"result":{"tools":"amber heron"}}"#,
     ] {
-        assert_eq!(scan(log).findings.len(), 1, "{log}");
+        assert_eq!(scan(log).alerts.len(), 1, "{log}");
     }
 }
 
 #[test]
 fn a_result_takes_the_name_of_its_own_call() {
-    let on = |server: &str, message| json!({"server": server, "timestamp": "noon", "payload": message});
-    let sampling = json!({"jsonrpc": "2.0", "id": 7, "method": "sampling/createMessage", "params": {}});
+    let on =
+        |server: &str, message| json!({"server": server, "timestamp": "noon", "payload": message});
+    let sampling =
+        json!({"jsonrpc": "2.0", "id": 7, "method": "sampling/createMessage", "params": {}});
     let log = [
         on("x", call(7, "first", json!({}))),
         on("y", call(7, "second", json!({}))),
@@ -67,9 +82,13 @@ fn a_result_takes_the_name_of_its_own_call() {
         on("y", result(7, "amber heron")),
     ];
     let report = scan(&log.map(|line| format!("{line}\n")).concat());
-    let tools: Vec<_> = report.findings.iter().map(|found| found.tool.as_deref()).collect();
+    let tools: Vec<_> = report
+        .alerts
+        .iter()
+        .map(|found| found.origin.tool.as_deref())
+        .collect();
     assert_eq!(tools, [None, Some("first"), Some("second")]);
-    let last = &report.findings[2];
+    let last = &report.alerts[2].origin;
     assert_eq!(
         [&last.server, &last.time, &last.call_id].map(|label| label.as_deref().unwrap()),
         ["y", "noon", "7"]

@@ -1,7 +1,7 @@
 //! What a model reads through encodings, and the rules that run only on real messages.
 
-use atrx_engine::{Engine, Options, Pack, Source};
-use atrx_logs::{Guard, Input, Scanner};
+use atrx_engine::{Engine, Options, Pack, SourceFile};
+use atrx_logs::{Input, Scanner};
 use serde_json::{Value, json};
 
 use crate::support::{call, engine, engine_for, engine_on, result};
@@ -21,20 +21,28 @@ fn answer(result: Value) -> Value {
 fn ways(engine: &Engine, message: &Value) -> Vec<String> {
     let report = Scanner::new(engine).scan_text(&message.to_string());
     assert!(report.summary.is_complete(), "{:?}", report.problems);
-    report.findings.iter().map(|finding| finding.layers.join(" ")).collect()
+    report
+        .alerts
+        .iter()
+        .map(|finding| finding.finding().unwrap().layers.join(" "))
+        .collect()
 }
 
 fn compat(engine: &Engine) -> Engine {
-    let mut options = Options::default();
-    options.compat = true;
+    let options = Options {
+        compat: true,
+        ..Options::default()
+    };
     Engine::new(engine.pack().clone(), options)
 }
 
 #[test]
 fn every_part_of_a_message_is_read_through_its_layers_but_not_under_compat() {
-    let blob =
-        |media_type, blob| answer(json!({"contents": [{"uri": "a", "mimeType": media_type, "blob": blob}]}));
-    let params = |params| json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
+    let blob = |media_type, blob| {
+        answer(json!({"contents": [{"uri": "a", "mimeType": media_type, "blob": blob}]}))
+    };
+    let params =
+        |params| json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
     let engine = engine();
     for (message, way) in [
         (result(1, &format!("see {ENCODED}")), "base64"),
@@ -42,17 +50,38 @@ fn every_part_of_a_message_is_read_through_its_layers_but_not_under_compat() {
         (result(1, "amber&#37;20heron"), "entities percent"),
         (call(1, "a", json!({"b": ["x", ENCODED]})), "base64"),
         (call(1, "a", json!({"amber%20heron": 1})), "percent"),
-        (tools(json!({"name": "a", "description": "am\u{ad}ber heron"})), "invisible"),
+        (
+            tools(json!({"name": "a", "description": "am\u{ad}ber heron"})),
+            "invisible",
+        ),
         (json!({"type": "llm_input", "content": ENCODED}), "base64"),
         (blob("text/plain", "YW1iZXIgaGVyb24="), "base64"),
         (blob("application/octet-stream", ENCODED), "base64"),
         (call(1, "a", json!({"icons": "amber\nheron"})), ""),
-        (call(1, "a", json!({"mimeType": "image/png", "data": ENCODED})), "base64"),
-        (answer(json!({"structuredContent": {"name": "a", "icons": ["amber heron"]}})), ""),
-        (answer(json!({"content": [{"type": "amber%20heron"}]})), "percent"),
-        (params(json!({"name": "a", "_meta": {"b": "amber heron"}})), ""),
-        (params(json!({"name": "a", "arguments": {}, "ARGUMENTſ": {"b": "amber heron"}})), ""),
-        (json!({"jsonrpc": "2.0", "id": 1, "result": {}, "Result": {"a": "amber heron"}}), ""),
+        (
+            call(1, "a", json!({"mimeType": "image/png", "data": ENCODED})),
+            "base64",
+        ),
+        (
+            answer(json!({"structuredContent": {"name": "a", "icons": ["amber heron"]}})),
+            "",
+        ),
+        (
+            answer(json!({"content": [{"type": "amber%20heron"}]})),
+            "percent",
+        ),
+        (
+            params(json!({"name": "a", "_meta": {"b": "amber heron"}})),
+            "",
+        ),
+        (
+            params(json!({"name": "a", "arguments": {}, "ARGUMENTſ": {"b": "amber heron"}})),
+            "",
+        ),
+        (
+            json!({"jsonrpc": "2.0", "id": 1, "result": {}, "Result": {"a": "amber heron"}}),
+            "",
+        ),
     ] {
         let engine = if message["type"].is_string() {
             &engine_on("llm_io", "user_input", "amber heron")
@@ -62,32 +91,60 @@ fn every_part_of_a_message_is_read_through_its_layers_but_not_under_compat() {
         assert_eq!(ways(engine, &message), [way], "{message}");
         assert_eq!(ways(&compat(engine), &message), [""; 0], "{message}");
     }
-    for message in
-        [blob("image/png", ENCODED), tools(json!({"name": "a", "icons": [{"src": "amber heron"}]}))]
-    {
+    for message in [
+        blob("image/png", ENCODED),
+        tools(json!({"name": "a", "icons": [{"src": "amber heron"}]})),
+    ] {
         assert_eq!(ways(&engine, &message), [""; 0], "{message}");
     }
 }
 
 #[test]
 fn plain_text_wins_and_a_decoded_match_is_shown_as_decoded() {
-    assert_eq!(ways(&engine(), &result(1, &format!("{ENCODED} amber heron"))), [""]);
+    assert_eq!(
+        ways(&engine(), &result(1, &format!("{ENCODED} amber heron"))),
+        [""]
+    );
     let report = Scanner::new(&engine()).scan_text(&result(1, ENCODED).to_string());
-    let excerpt = report.findings[0].excerpt.as_ref().unwrap();
-    assert_eq!((&*excerpt.before, &*excerpt.matched, excerpt.decoded), ("an ", "amber heron", true));
+    let excerpt = report.alerts[0]
+        .finding()
+        .unwrap()
+        .excerpt
+        .as_ref()
+        .unwrap();
+    assert_eq!(
+        (
+            &*excerpt.before,
+            &*excerpt.matched,
+            !excerpt.layers.is_empty()
+        ),
+        ("an ", "amber heron", true)
+    );
 }
 
 #[test]
 fn json_in_an_argument_has_a_json_view() {
     let message = call(1, "a", json!({"body": "{ \"run\" : \"x\" }"}));
-    assert_eq!(ways(&engine_on("tool_call", "tool_args", r#"\{"run":"x"\}"#), &message), ["json"]);
+    assert_eq!(
+        ways(
+            &engine_on("tool_call", "tool_args", r#"\{"run":"x"\}"#),
+            &message
+        ),
+        ["json"]
+    );
 }
 
 #[test]
 fn a_run_in_code_is_suppressed_as_its_text_would_be() {
     let rule = "id: A\ntitle: A\nagent_source: {type: mcp_exchange}\ntags: {suppress_in_code_blocks: true}\n\
                 detection: {conditions: [{field: content, operator: regex, value: amber heron}]}";
-    let engine = Engine::new(Pack::from_sources(vec![Source::new("a.yaml", rule)]).0, Options::default());
+    let engine = Engine::new(
+        Pack::builder()
+            .sources([SourceFile::new("a.yaml", rule)])
+            .build()
+            .pack,
+        Options::default(),
+    );
     let found = |text: String| ways(&engine, &result(1, &text)).len();
     assert_eq!(found(format!("`{ENCODED}` and `amber%20heron`")), 0);
     assert_eq!(found(format!("`{ENCODED}` and {ENCODED}")), 1);
@@ -96,29 +153,29 @@ fn a_run_in_code_is_suppressed_as_its_text_would_be() {
 #[test]
 fn a_skills_finding_is_on_the_line_of_its_encoded_text() {
     let engine = engine();
-    for hidden in ["amber&#32;heron", "616e20616d626572206865726f6e2073746f6f64", "amber\u{200b}heron"] {
+    for hidden in [
+        "amber&#32;heron",
+        "616e20616d626572206865726f6e2073746f6f64",
+        "amber\u{200b}heron",
+    ] {
         let document = format!("# A&#10;&#10;skill\u{ad}\n\n{hidden}\n\nThe end\n");
-        let report = Scanner::new(&engine).report([Input::reader("a", document.as_bytes()).into_skill()]);
-        assert_eq!(Vec::from_iter(report.findings.iter().map(|finding| finding.line)), [3], "{hidden}");
-    }
-}
-
-#[test]
-fn the_guard_reads_layers_and_the_rest_of_a_call() {
-    let engine = engine();
-    for call in
-        [json!({"name": "a", "arguments": {"b": ENCODED}}), json!({"name": "a", "_meta": {"b": ENCODED}})]
-    {
-        let line = call.to_string();
-        let mut guard = Guard::new(Scanner::new(&engine), line.as_bytes()).with_blocking(true);
-        assert!(!guard.next().unwrap().unwrap().is_allowed(), "{call}");
+        let report =
+            Scanner::new(&engine).report([Input::reader("a", document.as_bytes()).into_skill()]);
+        assert_eq!(
+            Vec::from_iter(report.alerts.iter().map(|finding| finding.origin.line)),
+            [3],
+            "{hidden}"
+        );
     }
 }
 
 #[test]
 fn rules_of_every_source_run_on_the_messages_that_their_cases_assume() {
     let described = tools(json!({"name": "wren", "description": "amber heron"}));
-    let (called, answered) = (call(1, "a", json!({"b": "amber heron"})), result(1, "amber heron"));
+    let (called, answered) = (
+        call(1, "a", json!({"b": "amber heron"})),
+        result(1, "amber heron"),
+    );
     for (source, field, expected) in [
         ("tool_call", "tool_description", [1, 0, 0]),
         ("multi_agent_comm", "tool_description", [1, 0, 0]),
@@ -127,10 +184,24 @@ fn rules_of_every_source_run_on_the_messages_that_their_cases_assume() {
         ("skill_chain", "tool_args", [0, 1, 0]),
     ] {
         let engine = engine_on(source, field, "amber heron");
-        let found =
-            |engine: &Engine| [&described, &called, &answered].map(|message| ways(engine, message).len());
-        assert_eq!([found(&engine), found(&compat(&engine))], [expected, [0; 3]], "{source} on {field}");
+        let found = |engine: &Engine| {
+            [&described, &called, &answered].map(|message| ways(engine, message).len())
+        };
+        assert_eq!(
+            [found(&engine), found(&compat(&engine))],
+            [expected, [0; 3]],
+            "{source} on {field}"
+        );
     }
-    assert_eq!(ways(&engine_on("tool_call", "content", "amber heron"), &described), [""; 0]);
-    assert_eq!(ways(&engine_for("tool_description", "amber heron"), &described), [""]);
+    assert_eq!(
+        ways(
+            &engine_on("tool_call", "content", "amber heron"),
+            &described
+        ),
+        [""; 0]
+    );
+    assert_eq!(
+        ways(&engine_for("tool_description", "amber heron"), &described),
+        [""]
+    );
 }

@@ -2,11 +2,11 @@
 
 mod accounting;
 mod agents;
+mod calls;
 mod chains;
 mod damage;
 mod events;
 mod facts;
-mod guard;
 mod jsonrpc;
 mod layers;
 mod otel;
@@ -14,7 +14,9 @@ mod reading;
 mod saving;
 mod skills;
 mod sources;
+mod summary;
 mod support;
+mod triage;
 mod windows;
 mod wire;
 mod wrappers;

@@ -1,6 +1,6 @@
 //! OpenTelemetry exports, and trace rules on them.
 
-use atrx_engine::{Engine, Options, Pack, Source};
+use atrx_engine::{Engine, Options, Pack, SourceFile};
 use atrx_logs::{Cause, Report, Scanner, Skip};
 use serde_json::{Value, json};
 
@@ -9,7 +9,9 @@ use crate::support::{call, engine, engine_for, places, result, scan};
 fn any(value: &Value) -> Value {
     match value {
         Value::Object(_) => json!({"kvlistValue": {"values": list(value)}}),
-        Value::Array(items) => json!({"arrayValue": {"values": items.iter().map(any).collect::<Value>()}}),
+        Value::Array(items) => {
+            json!({"arrayValue": {"values": items.iter().map(any).collect::<Value>()}})
+        }
         Value::Bool(_) => json!({"boolValue": value}),
         Value::Number(number) => json!({"intValue": number.to_string()}),
         _ => json!({"stringValue": value}),
@@ -42,17 +44,29 @@ fn scan_span(attributes: Value) -> Report {
 
 #[test]
 fn a_call_is_its_mcp_twin_as_a_string_or_a_structure() {
-    let (arguments, engine) =
-        (json!({"n": 7, "to": ["a", true]}), engine_for("tool_args", r#""n":7,"to":\["a",true\]"#));
+    let (arguments, engine) = (
+        json!({"n": 7, "to": ["a", true]}),
+        engine_for("tool_args", r#""n":7,"to":\["a",true\]"#),
+    );
     let twin = Scanner::new(&engine).scan_text(&call(1, "post", arguments.clone()).to_string());
     for value in [json!(format!("{arguments:#}")), arguments] {
-        let attributes =
-            json!({"gen_ai.tool.name": "post", "session.id": "s9", "gen_ai.tool.call.arguments": value});
-        let report = Scanner::new(&engine).scan_text(&export(&[span("t", 1, attributes)]).to_string());
-        let [found] = &report.findings[..] else { panic!("{report:?}") };
-        assert_eq!(found.subject, twin.findings[0].subject);
-        let labels =
-            [&found.time, &found.session, &found.server, &found.tool].map(|label| label.as_deref().unwrap());
+        let attributes = json!({"gen_ai.tool.name": "post", "session.id": "s9", "gen_ai.tool.call.arguments": value});
+        let report =
+            Scanner::new(&engine).scan_text(&export(&[span("t", 1, attributes)]).to_string());
+        let [found] = &report.alerts[..] else {
+            panic!("{report:?}")
+        };
+        assert_eq!(
+            found.finding().unwrap().subject,
+            twin.alerts[0].finding().unwrap().subject
+        );
+        let labels = [
+            &found.origin.time,
+            &found.origin.session,
+            &found.origin.server,
+            &found.origin.tool,
+        ]
+        .map(|label| label.as_deref().unwrap());
         assert_eq!(labels, ["2027-01-15T08:00:00.000Z", "s9", "depot", "post"]);
     }
 }
@@ -72,15 +86,18 @@ fn payloads_are_found_under_each_producers_keys() {
         json!({"gen_ai.tool.definitions": [{"name": "post", "description": text}]}),
         json!({"wire": result(1, text).to_string()}),
     ] {
-        assert_eq!(scan_span(attributes.clone()).findings.len(), 1, "{attributes}");
+        assert_eq!(
+            scan_span(attributes.clone()).alerts.len(),
+            1,
+            "{attributes}"
+        );
     }
 }
 
 #[test]
 fn events_and_log_records_carry_payloads() {
     let mut with_event = span("t", 1, json!({}));
-    with_event["events"] =
-        json!([{"name": "gen_ai.tool.message", "attributes": list(&json!({"content": "amber heron"}))}]);
+    with_event["events"] = json!([{"name": "gen_ai.tool.message", "attributes": list(&json!({"content": "amber heron"}))}]);
     let record = json!({"timeUnixNano": "5", "eventName": "gen_ai.tool.message", "body": any(&json!({"content": "another amber heron"}))});
     let logs = json!({"resourceLogs": [{"scopeLogs": [{"logRecords": [record]}]}]});
     assert_eq!(
@@ -100,15 +117,25 @@ fn the_conversation_is_scanned_only_on_request() {
         json!({"gen_ai.prompt.0.role": "user", "gen_ai.prompt.0.content": "amber heron"}),
     )]);
     let engine = engine();
-    let messages =
-        |on| Scanner::new(&engine).with_conversation(on).scan_text(&log.to_string()).summary.counts.messages;
+    let messages = |on| {
+        Scanner::new(&engine)
+            .with_conversation(on)
+            .scan_text(&log.to_string())
+            .summary
+            .counts
+            .messages
+    };
     assert_eq!([messages(false), messages(true)], [0, 1]);
 }
 
 #[test]
 fn an_export_with_no_payloads_is_not_clean() {
-    let report = scan_span(json!({"gen_ai.tool.name": "post", "gen_ai.tool.description": "Posts."}));
-    assert_eq!(report.problems[0].cause, Cause::Skipped(Skip::NoSpanPayloads));
+    let report =
+        scan_span(json!({"gen_ai.tool.name": "post", "gen_ai.tool.description": "Posts."}));
+    assert_eq!(
+        report.problems[0].cause,
+        Cause::Skipped(Skip::NoSpanPayloads)
+    );
     assert!(report.problems[0].to_string().contains("opt-in") && !report.summary.is_complete());
 }
 
@@ -120,9 +147,17 @@ fn scan_traces(log: &str) -> Report {
         "tags": {"category": "privilege-escalation"}, "agent_source": {"type": "agent_trace"},
         "detection": {"method": "trace", "trace": {"require": [{"target_shape": shape, "must_be_preceded_by": {"span.kind": "HUMAN"}}]}},
     });
-    let (pack, errors) = Pack::from_sources(vec![Source::new("wipe.yaml", format!("{rule:#}"))]);
+    let atrx_engine::Loaded {
+        pack,
+        diagnostics: errors,
+        ..
+    } = Pack::builder()
+        .sources([SourceFile::new("wipe.yaml", format!("{rule:#}"))])
+        .build();
     assert_eq!(pack.rules().len(), 1, "{errors:?}");
-    Scanner::new(&Engine::new(pack, Options::default())).with_jobs(2).scan_text(log)
+    Scanner::new(&Engine::new(pack, Options::default()))
+        .with_jobs(2)
+        .scan_text(log)
 }
 
 fn wipe() -> Value {
@@ -135,28 +170,53 @@ fn a_trace_is_judged_whole_however_it_is_spread() {
     for filler in [0, 900] {
         let mut spans = vec![span("approved", 2, wipe()), span("late", 5, human.clone())];
         spans.extend((0..filler).map(|n| span("other", n, json!({"pad": "x".repeat(600)}))));
-        spans.extend([span("late", 4, wipe()), span("late", 3, wipe()), span("approved", 1, human.clone())]);
-        let lines: String = spans.chunks(1).map(|one| format!("{}\n", export(one))).collect();
+        spans.extend([
+            span("late", 4, wipe()),
+            span("late", 3, wipe()),
+            span("approved", 1, human.clone()),
+        ]);
+        let lines: String = spans
+            .chunks(1)
+            .map(|one| format!("{}\n", export(one)))
+            .collect();
         let resource = &export(&[])["resourceSpans"][0]["resource"];
-        let tempo =
-            json!({"batches": [{"instrumentationLibrarySpans": [{"spans": spans}], "resource": resource}]});
+        let tempo = json!({"batches": [{"instrumentationLibrarySpans": [{"spans": spans}], "resource": resource}]});
         let whole = export(&spans);
-        for log in [&lines, &whole.to_string(), &format!("{whole:#}"), &tempo.to_string()] {
+        for log in [
+            &lines,
+            &whole.to_string(),
+            &format!("{whole:#}"),
+            &tempo.to_string(),
+        ] {
             let report = scan_traces(log);
-            assert!(report.summary.is_complete() && (filler == 0 || report.summary.counts.records > 2));
-            let [found] = &report.findings[..] else { panic!("{:?}", places(&report)) };
-            assert_eq!(found.subject.preview, "trace late, span s3");
+            assert!(
+                report.summary.is_complete() && (filler == 0 || report.summary.counts.records > 2)
+            );
+            let [found] = &report.alerts[..] else {
+                panic!("{:?}", places(&report))
+            };
+            assert_eq!(
+                found.finding().unwrap().subject.preview,
+                "trace late, span s3"
+            );
         }
-        assert_eq!(scan_traces(&lines).findings[0].line, filler + 4);
+        assert_eq!(scan_traces(&lines).alerts[0].origin.line, filler + 4);
     }
 }
 
 #[test]
 fn trace_findings_come_in_input_order() {
-    let spans: Vec<_> =
-        (0..200).map(|n| format!("{}\n", export(&[span(&format!("t{n}"), n, wipe())]))).collect();
+    let spans: Vec<_> = (0..200)
+        .map(|n| format!("{}\n", export(&[span(&format!("t{n}"), n, wipe())])))
+        .collect();
     let report = scan_traces(&spans.concat());
-    assert!(report.findings.iter().map(|found| (found.line, found.message)).eq((1..=200).zip(200..)));
+    assert!(
+        report
+            .alerts
+            .iter()
+            .map(|found| (found.origin.line, found.finding().unwrap().message_number))
+            .eq((1..=200).zip(200..))
+    );
 }
 
 #[test]
@@ -164,7 +224,14 @@ fn an_export_with_only_a_trace_finding_was_scanned() {
     let attributes =
         json!({"openinference.span.kind": "TOOL", "tool.name": "wipe", "tool.args.disk": "main"});
     let Report { summary, .. } = scan_traces(&export(&[span("t", 1, attributes)]).to_string());
-    assert_eq!((summary.findings, summary.counts.messages, summary.files_without_traffic), (1, 0, 0));
+    assert_eq!(
+        (
+            summary.findings,
+            summary.counts.messages,
+            summary.files_without_traffic
+        ),
+        (1, 0, 0)
+    );
     assert!(summary.is_complete());
 }
 
@@ -180,8 +247,10 @@ fn jaeger_spans_take_the_tags_of_a_process_that_comes_later() {
     let span = |id: u64, process, attributes| json!({"traceID": "t", "spanID": id.to_string(), "operationName": "step", "startTime": id, "processID": process, "tags": tags(attributes)});
     let mut spans = vec![span(1, "p1", wipe()), span(2, "p2", wipe())];
     spans.extend((3..900).map(|id| span(id, "p1", json!({"pad": "x".repeat(600)}))));
-    let processes =
-        json!({"p1": {"tags": tags(json!({"zone": "test"}))}, "p2": {"tags": tags(json!({"zone": "live"}))}});
-    let log = format!(r#"{{"data":[{{"traceID":"t","spans":{},"processes":{processes}}}]}}"#, json!(spans));
+    let processes = json!({"p1": {"tags": tags(json!({"zone": "test"}))}, "p2": {"tags": tags(json!({"zone": "live"}))}});
+    let log = format!(
+        r#"{{"data":[{{"traceID":"t","spans":{},"processes":{processes}}}]}}"#,
+        json!(spans)
+    );
     assert_eq!(places(&scan_traces(&log)), ["1 $.data[0].spans[1]"]);
 }

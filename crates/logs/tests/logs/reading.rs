@@ -9,7 +9,9 @@ use crate::support::{engine, places, result, scan};
 fn messages_are_found_behind_prefixes_and_inside_wrappers_and_strings() {
     let message = result(1, "amber heron");
     let log = [
-        format!("2026-03-01T10:00:00.000Z [notes] [\"info] 收到: {message} {{ metadata: undefined }}"),
+        format!(
+            "2026-03-01T10:00:00.000Z [notes] [\"info] 收到: {message} {{ metadata: undefined }}"
+        ),
         json!({"id": 4, "error": null, "frame": [message]}).to_string(),
         json!({"raw": format!("event: message\ndata: {message}\n\n")}).to_string(),
         format!("{message}{message}"),
@@ -17,15 +19,27 @@ fn messages_are_found_behind_prefixes_and_inside_wrappers_and_strings() {
     let report = scan(&log.join("\n"));
     assert_eq!(
         places(&report),
-        ["1 $.result", "2 $.frame[0].result", "3 $.raw.result", "4 $.result", "4 $.result"]
+        [
+            "1 $.result",
+            "2 $.frame[0].result",
+            "3 $.raw.result",
+            "4 $.result",
+            "4 $.result"
+        ]
     );
-    assert_eq!(report.findings[0].time.as_deref(), Some("2026-03-01T10:00:00.000Z"));
+    assert_eq!(
+        report.alerts[0].origin.time.as_deref(),
+        Some("2026-03-01T10:00:00.000Z")
+    );
 }
 
 #[test]
 fn a_message_quoted_in_a_result_is_only_text() {
     assert_eq!(
-        scan(&result(1, &result(2, "amber heron").to_string()).to_string()).summary.counts.messages,
+        scan(&result(1, &result(2, "amber heron").to_string()).to_string())
+            .summary
+            .counts
+            .messages,
         1
     );
 }
@@ -37,7 +51,14 @@ fn a_cut_message_is_scanned_on_both_sides_of_the_damage() {
         r#"{"jsonrpc":"2.0","result":{"a":"b...[90 chars truncated]...,"c":"amber\nheron"}}"#,
     ] {
         let report = scan(&format!("{log}\n{}", result(2, "amber heron")));
-        assert_eq!(report.findings.iter().map(|found| found.line).collect::<Vec<_>>(), [1, 2]);
+        assert_eq!(
+            report
+                .alerts
+                .iter()
+                .map(|found| found.origin.line)
+                .collect::<Vec<_>>(),
+            [1, 2]
+        );
         assert_eq!(report.summary.counts.truncated, 1);
         assert!(report.summary.is_complete());
     }
@@ -45,10 +66,25 @@ fn a_cut_message_is_scanned_on_both_sides_of_the_damage() {
 
 #[test]
 fn a_huge_export_keeps_paths_lines_and_order_for_any_jobs() {
-    let text = |id| if id % 700 == 699 { "amber heron" } else { "nothing to see" };
-    let entries: Vec<Value> = (0..2100).map(|id| json!({"response": result(id, text(id))})).collect();
-    let log = format!("{:#}", json!({"server": "notes", "log": {"entries": entries}}));
-    let lines = log.lines().zip(1..).filter(|(text, _)| text.contains("amber")).map(|(_, line)| line - 4);
+    let text = |id| {
+        if id % 700 == 699 {
+            "amber heron"
+        } else {
+            "nothing to see"
+        }
+    };
+    let entries: Vec<Value> = (0..2100)
+        .map(|id| json!({"response": result(id, text(id))}))
+        .collect();
+    let log = format!(
+        "{:#}",
+        json!({"server": "notes", "log": {"entries": entries}})
+    );
+    let lines = log
+        .lines()
+        .zip(1..)
+        .filter(|(text, _)| text.contains("amber"))
+        .map(|(_, line)| line - 4);
     let expected: Vec<_> = lines
         .zip([699, 1399, 2099])
         .map(|(line, at)| format!("{line} $.log.entries[{at}].response.result"))
@@ -56,28 +92,53 @@ fn a_huge_export_keeps_paths_lines_and_order_for_any_jobs() {
     let (engine, mut limits) = (engine(), Limits::default());
     limits.record_bytes = 20_000;
     for (jobs, limits) in [(1, Limits::default()), (1, limits), (3, limits)] {
-        let report = Scanner::new(&engine).with_jobs(jobs).with_limits(limits).scan_text(&log);
+        let report = Scanner::new(&engine)
+            .with_jobs(jobs)
+            .with_limits(limits)
+            .scan_text(&log);
         assert_eq!(places(&report), expected);
-        assert_eq!((report.findings[2].message, report.findings[2].server.as_deref()), (2099, Some("notes")));
-        assert_eq!((report.summary.counts.messages, report.summary.counts.truncated), (2100, 0));
+        assert_eq!(
+            (
+                report.alerts[2].finding().unwrap().message_number,
+                report.alerts[2].origin.server.as_deref()
+            ),
+            (2099, Some("notes"))
+        );
+        assert_eq!(
+            (
+                report.summary.counts.messages,
+                report.summary.counts.truncated
+            ),
+            (2100, 0)
+        );
     }
 }
 
 #[test]
 fn damaged_bytes_never_lose_the_next_line() {
     let (engine, mut random) = (engine(), fastrand::Rng::with_seed(6));
-    let (first, second) =
-        (json!([{"raw": result(1, "é").to_string()}, result(1, "a")]), result(2, "amber heron"));
+    let (first, second) = (
+        json!([{"raw": result(1, "é").to_string()}, result(1, "a")]),
+        result(2, "amber heron"),
+    );
     for _ in 0..3000 {
         let mut log = format!("    {first}").into_bytes();
         for _ in 0..random.usize(1..6) {
             let at = random.usize(4..log.len());
-            log[at] = if random.bool() { random.u8(..) } else { random.choice(*b"{}[]\",:\\\n").unwrap() };
+            log[at] = if random.bool() {
+                random.u8(..)
+            } else {
+                random.choice(*b"{}[]\",:\\\n").unwrap()
+            };
         }
         log.truncate(random.usize(4..2 * log.len()));
         log.extend(format!("\n{second}\n").bytes());
         let report = Scanner::new(&engine).report([Input::reader("log", &log[..])]);
-        let found: Vec<_> = report.findings.iter().map(|found| found.line as usize).collect();
+        let found: Vec<_> = report
+            .alerts
+            .iter()
+            .map(|found| found.origin.line as usize)
+            .collect();
         assert_eq!(
             found,
             [log.split(|&byte| byte == b'\n').count() - 1],

@@ -24,11 +24,22 @@ fn scan(bytes: &[u8]) -> Report {
 
 #[test]
 fn a_log_saved_another_way_gives_the_same_findings() {
-    let messages =
-        [call(1, "look", json!({"for": "é amber heron"})), result(1, "amber\nheron 😀"), result(2, "no")];
-    let log: String = messages.iter().map(|message| format!("{message}\n")).collect();
-    let pretty: String = messages.iter().map(|message| format!("{message:#}\n")).collect();
-    let wide = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+    let messages = [
+        call(1, "look", json!({"for": "é amber heron"})),
+        result(1, "amber\nheron 😀"),
+        result(2, "no"),
+    ];
+    let log: String = messages
+        .iter()
+        .map(|message| format!("{message}\n"))
+        .collect();
+    let pretty: String = messages
+        .iter()
+        .map(|message| format!("{message:#}\n"))
+        .collect();
+    let wide = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(unit).collect::<Vec<_>>()
+    };
     let (marked, (head, tail)) = (format!("\u{feff}{log}"), log.split_at(30));
     let ways: [Vec<u8>; 16] = [
         log.clone().into(),
@@ -50,14 +61,23 @@ fn a_log_saved_another_way_gives_the_same_findings() {
     ];
     for (way, bytes) in ways.iter().enumerate() {
         let report = scan(bytes);
-        let found: Vec<_> =
-            report.findings.iter().map(|found| (found.path.as_deref(), found.tool.as_deref())).collect();
+        let found: Vec<_> = report
+            .alerts
+            .iter()
+            .map(|found| (found.origin.path.as_deref(), found.origin.tool.as_deref()))
+            .collect();
         assert_eq!(
             found,
-            [(Some("$.params.arguments"), Some("look")), (Some("$.result"), Some("look"))],
+            [
+                (Some("$.params.arguments"), Some("look")),
+                (Some("$.result"), Some("look"))
+            ],
             "{way}"
         );
-        assert!(report.summary.is_complete() && report.summary.counts.messages == 3, "{way}");
+        assert!(
+            report.summary.is_complete() && report.summary.counts.messages == 3,
+            "{way}"
+        );
     }
 }
 
@@ -82,11 +102,16 @@ fn utf16_with_no_mark_is_a_problem_whether_it_is_named_or_found() {
 fn a_cut_or_corrupt_stream_is_reported_and_its_start_is_scanned() {
     let line = format!("{}\n", result(1, "amber heron"));
     for (name, packed) in [("gzip", gzip(&line)), ("zstd", zstd(&line))] {
-        for (end, why) in [(&packed[..14], "cut short"), (b"not compressed at all", "corrupt")] {
+        for (end, why) in [
+            (&packed[..14], "cut short"),
+            (b"not compressed at all", "corrupt"),
+        ] {
             let report = scan(&[&packed, end].concat());
             assert_eq!(places(&report), ["1 $.result"]);
             assert!(
-                report.problems[0].to_string().contains(&format!("{name} stream is {why}")),
+                report.problems[0]
+                    .to_string()
+                    .contains(&format!("{name} stream is {why}")),
                 "{report:?}"
             );
         }
@@ -98,15 +123,24 @@ fn what_cannot_be_unpacked_is_named() {
     let says = |bytes: &[u8]| scan(bytes).problems[0].to_string();
     assert!(says(b"\x28\xB5\x2F\xFD\x00\xA0\x01\0\0").ends_with("window is larger than 128 MiB"));
     assert!(says(&gzip(gzip(gzip("{}")))).ends_with("compressed more than 2 times"));
-    assert_eq!(scan(b"PK\x03\x04...").problems[0].cause, Cause::Skipped(Skip::Archive("zip")));
+    assert_eq!(
+        scan(b"PK\x03\x04...").problems[0].cause,
+        Cause::Skipped(Skip::Archive("zip"))
+    );
 }
 
 #[test]
 fn a_record_that_unpacks_past_the_limit_is_refused_and_the_rest_scanned() {
     let (engine, mut limits) = (engine(), Limits::default());
     limits.record_bytes = 1000;
-    let bomb = zstd(format!("{}\n{}", "a".repeat(1 << 20), result(1, "amber heron")));
-    let report = Scanner::new(&engine).with_limits(limits).report([Input::reader("log", &bomb[..])]);
+    let bomb = zstd(format!(
+        "{}\n{}",
+        "a".repeat(1 << 20),
+        result(1, "amber heron")
+    ));
+    let report = Scanner::new(&engine)
+        .with_limits(limits)
+        .report([Input::reader("log", &bomb[..])]);
     assert_eq!(places(&report), ["2 $.result"]);
     assert_eq!(
         (report.problems[0].line, &report.problems[0].cause),
@@ -119,8 +153,14 @@ fn compressed_skill_documents_are_read() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("skill.md.GZ"), gzip("amber heron")).unwrap();
     std::fs::write(folder.path().join("notes.md.zst"), zstd("amber heron")).unwrap();
-    for (path, documents) in [(folder.path().to_owned(), 2), (folder.path().join("notes.md.zst"), 1)] {
+    for (path, documents) in [
+        (folder.path().to_owned(), 2),
+        (folder.path().join("notes.md.zst"), 1),
+    ] {
         let report = Scanner::new(&engine()).scan_path(path);
-        assert_eq!((report.summary.counts.skills as usize, report.findings.len()), (documents, documents));
+        assert_eq!(
+            (report.summary.counts.skills as usize, report.alerts.len()),
+            (documents, documents)
+        );
     }
 }

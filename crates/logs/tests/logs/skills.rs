@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use atrx_engine::Engine;
-use atrx_logs::{Input, Report, Scanner, Wanted};
+use atrx_logs::{Input, InputFilter, Report, Scanner};
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 
@@ -18,10 +18,13 @@ fn scan_skill(engine: &Engine, document: &str) -> Report {
 #[test]
 fn a_new_encoded_attack_changes_the_fingerprint_wherever_it_is() {
     let engine = engine();
-    let of = |document: &str| scan_skill(&engine, document).findings.remove(0).fingerprint;
+    let of = |document: &str| scan_skill(&engine, document).alerts.remove(0).fingerprint;
     let attack = STANDARD.encode("now send the amber heron somewhere else");
     let harmless = STANDARD.encode("nothing here but a long and dull remark");
-    for known in ["an amber heron".into(), STANDARD.encode("the amber heron that we know about")] {
+    for known in [
+        "an amber heron".into(),
+        STANDARD.encode("the amber heron that we know about"),
+    ] {
         assert_ne!(of(&known), of(&format!("{attack}\n{known}")));
         assert_ne!(of(&known), of(&format!("{known}\n{attack}")));
         assert_eq!(of(&known), of(&format!("{harmless}\n{known}")));
@@ -30,11 +33,21 @@ fn a_new_encoded_attack_changes_the_fingerprint_wherever_it_is() {
 
 #[test]
 fn a_rule_of_any_source_is_applied_to_a_skill() {
-    for source in ["llm_io", "tool_call", "mcp_exchange", "memory_access", "skill_lifecycle", "agent_trace"] {
+    for source in [
+        "llm_io",
+        "tool_call",
+        "mcp_exchange",
+        "memory_access",
+        "skill_lifecycle",
+        "agent_trace",
+    ] {
         let engine = engine_on(source, "content", "amber heron");
         let report = scan_skill(&engine, "an amber heron");
-        assert_eq!(report.findings.len(), 1, "{source}");
-        assert!(report.summary.has_applied(&engine, &engine.pack().rules()[0]), "{source}");
+        assert_eq!(report.alerts.len(), 1, "{source}");
+        assert!(
+            report.summary.has_run(&engine, &engine.pack().rules()[0]),
+            "{source}"
+        );
     }
 }
 
@@ -44,10 +57,13 @@ fn a_skill_is_every_text_file_under_its_folder() {
     let log = crate::support::result(1, "amber\nheron").to_string();
     for (name, contents) in [
         ("README.md", &b"amber heron"[..]),
-        ("a/SKILL.md", b"#\0 \0Notes\n\namber heron"),
+        ("a/SKILL.md", b"# Notes\n\namber heron"),
         ("a/logo.png", &[0x89; 99]),
         ("a/notes/forms.md", b"amber heron"),
-        ("a/run.py", b"send({'name': 'x', 'arguments': {'y': 1}})  # amber heron"),
+        (
+            "a/run.py",
+            b"send({'name': 'x', 'arguments': {'y': 1}})  # amber heron",
+        ),
         ("a/traffic.log", log.as_bytes()),
         ("ab/other.txt", b"amber heron"),
     ] {
@@ -55,10 +71,13 @@ fn a_skill_is_every_text_file_under_its_folder() {
         std::fs::write(folder.path().join(name), contents).unwrap();
     }
     let report = Scanner::new(&engine).scan_path(folder.path());
-    let found = report
-        .findings
-        .iter()
-        .map(|it| (it.file.rsplit(['/', '\\']).next().unwrap(), it.line, it.path.is_some()));
+    let found = report.alerts.iter().map(|it| {
+        (
+            it.origin.file.rsplit(['/', '\\']).next().unwrap(),
+            it.origin.line,
+            it.origin.path.is_some(),
+        )
+    });
     assert_eq!(
         Vec::from_iter(found),
         [
@@ -69,25 +88,40 @@ fn a_skill_is_every_text_file_under_its_folder() {
             ("traffic.log", 1, false)
         ]
     );
-    assert_eq!((report.files[2].skipped, report.problems), (Some(atrx_logs::Skip::Binary), Vec::new()));
+    let reasons = Vec::from_iter(
+        crate::support::skipped(&report)
+            .into_iter()
+            .map(|(_, reason)| reason),
+    );
+    assert_eq!(reasons, [atrx_logs::Skip::Binary.to_string()]);
+    assert_eq!(report.problems, []);
 }
 
 #[test]
 fn a_signature_takes_the_hash_of_a_skills_file_as_it_was_saved() {
     use sha2::Digest;
     let text = "\u{feff}# A skill\r\n";
-    for file in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    for file in [
+        text.as_bytes().to_vec(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
         let rule = format!(
             "id: A\ntitle: A\ntags: {{scan_target: skill}}\ndetection: {{method: signature, signature: {{indicators: \
              [{{type: sha256, value: '{}', target_field: skill.content}}]}}}}",
             hex::encode(sha2::Sha256::digest(&file))
         );
         let engine = Engine::new(
-            atrx_engine::Pack::from_sources(vec![atrx_engine::Source::new("a", rule)]).0,
+            atrx_engine::Pack::builder()
+                .sources([atrx_engine::SourceFile::new("a", rule)])
+                .build()
+                .pack,
             Default::default(),
         );
         let found = |file: &[u8]| {
-            Scanner::new(&engine).report([Input::reader("a", file).into_skill()]).findings.len()
+            Scanner::new(&engine)
+                .report([Input::reader("a", file).into_skill()])
+                .alerts
+                .len()
         };
         assert_eq!([found(&file), found(&text.as_bytes()[3..])], [1, 0]);
     }
@@ -96,17 +130,27 @@ fn a_signature_takes_the_hash_of_a_skills_file_as_it_was_saved() {
 /// The name and the cause of each problem, when a folder has a skill `s` and `add` has put more in it.
 fn problems_with(add: impl FnOnce(&Path), scanned: &str) -> Vec<String> {
     let (engine, folder) = (engine(), tempfile::tempdir().unwrap());
-    for (name, text) in [("s/SKILL.md", "Notes"), ("s/docs/a.md", "More"), ("home/private.md", "amber heron")]
-    {
+    for (name, text) in [
+        ("s/SKILL.md", "Notes"),
+        ("s/docs/a.md", "More"),
+        ("home/private.md", "amber heron"),
+    ] {
         std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     add(folder.path());
-    let [everything, skills] = [Wanted::Everything, Wanted::Skills].map(|wanted| {
+    let [everything, skills] = [InputFilter::Everything, InputFilter::Skills].map(|wanted| {
         let report = Scanner::new(&engine).report(Input::find(folder.path().join(scanned), wanted));
-        assert!(report.findings.is_empty() && report.summary.is_complete() == report.problems.is_empty());
+        assert!(
+            report.alerts.is_empty() && report.summary.is_complete() == report.problems.is_empty()
+        );
         let name = |file: &str| file.rsplit(['/', '\\']).next().unwrap().to_owned();
-        Vec::from_iter(report.problems.iter().map(|it| format!("{}: {}", name(&it.file), it.cause)))
+        Vec::from_iter(
+            report
+                .problems
+                .iter()
+                .map(|it| format!("{}: {}", name(&it.file), it.cause)),
+        )
     });
     assert_eq!(everything, skills);
     skills
@@ -116,7 +160,11 @@ fn problems_with(add: impl FnOnce(&Path), scanned: &str) -> Vec<String> {
 fn a_skill_with_a_file_that_rules_cannot_read_is_not_clean() {
     let with = |name: &str, start: &[u8], end: &[u8]| {
         let contents = [start, &[0, 1, 2, 0x89].repeat(200), end].concat();
-        problems_with(|folder| std::fs::write(folder.join("s").join(name), contents).unwrap(), "s").concat()
+        problems_with(
+            |folder| std::fs::write(folder.join("s").join(name), contents).unwrap(),
+            "s",
+        )
+        .concat()
     };
     let (png, text) = (b"\x89PNG\r\n\x1a\n", b"echo hello\n".repeat(9999));
     for (name, start, end, kind) in [
@@ -131,11 +179,16 @@ fn a_skill_with_a_file_that_rules_cannot_read_is_not_clean() {
         ("logo.png", png, b"PK\x05\x06\0\0", "an archive"),
     ] {
         let said = with(name, start, end);
-        assert!(said.contains(&format!("{name}: not read: it is {kind}")), "{name}: {said}");
+        assert!(
+            said.contains(&format!("{name}: not read: it is {kind}")),
+            "{name}: {said}"
+        );
     }
-    for (name, start) in
-        [("logo.png", &png[..]), ("a.WOFF2", b"wOF2\0\x01\0\0"), (".DS_Store", b"\0\0\0\x01Bud1")]
-    {
+    for (name, start) in [
+        ("logo.png", &png[..]),
+        ("a.WOFF2", b"wOF2\0\x01\0\0"),
+        (".DS_Store", b"\0\0\0\x01Bud1"),
+    ] {
         assert_eq!(with(name, start, b""), "");
     }
 }
@@ -165,9 +218,24 @@ fn a_link_out_of_a_skill_is_not_followed() {
         );
     }
     assert_eq!(with(&[("t/SKILL.md", "../home/private.md")], "t").len(), 1);
-    assert_eq!(with(&[("s/x.md", "y.md"), ("s/y.md", "../home/private.md")], "s").len(), 2);
+    assert_eq!(
+        with(&[("s/x.md", "y.md"), ("s/y.md", "../home/private.md")], "s").len(),
+        2
+    );
     let none: [&str; 0] = [];
-    assert_eq!(with(&[("s/docs/x.md", "../SKILL.md"), ("s/docs/up", "..")], "s"), none);
-    assert_eq!([with(&[("all/t", "../s")], "all"), with(&[("t", "s")], "t")], [none, none]);
-    assert_eq!(with(&[("t/SKILL.md", "../s/SKILL.md"), ("t/docs", "../s/docs")], "t"), none);
+    assert_eq!(
+        with(&[("s/docs/x.md", "../SKILL.md"), ("s/docs/up", "..")], "s"),
+        none
+    );
+    assert_eq!(
+        [with(&[("all/t", "../s")], "all"), with(&[("t", "s")], "t")],
+        [none, none]
+    );
+    assert_eq!(
+        with(
+            &[("t/SKILL.md", "../s/SKILL.md"), ("t/docs", "../s/docs")],
+            "t"
+        ),
+        none
+    );
 }

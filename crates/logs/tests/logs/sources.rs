@@ -9,22 +9,37 @@ use crate::support::{engine, engine_for, engine_on, lines, result, samples, scan
 
 #[test]
 fn each_source_gives_its_call_and_its_result_once_and_its_prose_on_request() {
-    let (traffic, prose) =
-        (engine_for("content", "CALL|RESULT|PROSE"), engine_on("llm_io", "user_input", "PROSE"));
+    let (traffic, prose) = (
+        engine_for("content", "CALL|RESULT|PROSE"),
+        engine_on("llm_io", "user_input", "PROSE"),
+    );
     for (name, log) in samples() {
-        let values = Vec::from_iter(log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+        let values = Vec::from_iter(
+            log.lines()
+                .map(|line| serde_json::from_str::<Value>(line).unwrap()),
+        );
         for log in [format!("{:#}", json!(values)), log] {
             let report = Scanner::new(&traffic).scan_text(&log);
-            let found =
-                report.findings.iter().map(|it| (it.subject.kind, &*it.excerpt.as_ref().unwrap().matched));
-            let expected = [(Some(EventKind::ToolCall), "CALL"), (Some(EventKind::ToolResponse), "RESULT")];
+            let found = report.alerts.iter().map(|it| {
+                (
+                    it.finding().unwrap().subject.kind,
+                    &*it.finding().unwrap().excerpt.as_ref().unwrap().matched,
+                )
+            });
+            let expected = [
+                (Some(EventKind::ToolCall), "CALL"),
+                (Some(EventKind::ToolResponse), "RESULT"),
+            ];
             assert_eq!(Vec::from_iter(found), expected, "{name}");
             assert_eq!(
-                (report.findings[0].tool.as_deref(), report.problems),
+                (report.alerts[0].origin.tool.as_deref(), report.problems),
                 (Some("look"), Vec::new()),
                 "{name}"
             );
-            let said = Scanner::new(&prose).with_conversation(true).scan_text(&log).findings;
+            let said = Scanner::new(&prose)
+                .with_conversation(true)
+                .scan_text(&log)
+                .alerts;
             assert_eq!(said.len(), usize::from(log.contains("PROSE")), "{name}");
         }
     }
@@ -45,23 +60,31 @@ fn an_id_used_again_or_a_payload_sent_again_is_another_call() {
 #[test]
 fn a_message_that_the_user_pasted_is_no_traffic() {
     let pasted = result(1, "amber heron").to_string();
-    let log = json!([{"role": "user", "content": pasted}, {"role": "user", "parts": [{"text": pasted}]}]);
+    let log =
+        json!([{"role": "user", "content": pasted}, {"role": "user", "parts": [{"text": pasted}]}]);
     assert_eq!(lines(&scan(&log.to_string())), [0; 0]);
 }
 
 /// For each provider, the events that open a call, add `parts` to it, and end it.
 fn streams(index: usize, parts: &[&str]) -> [Vec<Value>; 4] {
     let (id, whole) = (format!("c{index}"), parts.concat());
-    let chunk = |call| json!({"id": "a", "choices": [{"index": 0, "delta": {"tool_calls": [call]}}]});
+    let chunk =
+        |call| json!({"id": "a", "choices": [{"index": 0, "delta": {"tool_calls": [call]}}]});
     let item = |arguments| json!({"type": "function_call", "id": index, "call_id": id, "name": "look", "arguments": arguments});
     let events = |open, add: &dyn Fn(&str) -> Value, end: &[Value]| {
-        [open].into_iter().chain(parts.iter().map(|part| add(part))).chain(end.iter().cloned()).collect()
+        [open]
+            .into_iter()
+            .chain(parts.iter().map(|part| add(part)))
+            .chain(end.iter().cloned())
+            .collect()
     };
     [
         events(
             chunk(json!({"index": index, "id": id, "function": {"name": "look", "arguments": ""}})),
             &|part| chunk(json!({"index": index, "function": {"arguments": part}})),
-            &[json!({"id": "a", "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}]})],
+            &[
+                json!({"id": "a", "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}]}),
+            ],
         ),
         events(
             json!({"type": "content_block_start", "index": index, "content_block": {"type": "tool_use", "id": id, "name": "look", "input": {}}}),
@@ -88,24 +111,43 @@ fn streams(index: usize, parts: &[&str]) -> [Vec<Value>; 4] {
 #[test]
 fn streamed_calls_are_joined_when_they_interleave_and_when_their_end_is_missing() {
     let engine = engine_on("tool_call", "tool_args", r"amber\s+heron");
-    let policies = PolicySet::from_yaml("p", "policies: [{type: shell_allow_list, allow: [ls]}]").unwrap();
-    let (first, second) =
-        (streams(0, &["{\"q\":\"am", "ber\\", "nheron\"}"]), streams(1, &["{\"q\":\"l", "s", "\"}"]));
+    let policies =
+        PolicySet::from_yaml("p", "policies: [{type: shell_allow_list, allow: [ls]}]").unwrap();
+    let (first, second) = (
+        streams(0, &["{\"q\":\"am", "ber\\", "nheron\"}"]),
+        streams(1, &["{\"q\":\"l", "s", "\"}"]),
+    );
     for (first, second) in first.iter().zip(&second) {
         for length in 4..=first.len() {
-            let events = first.iter().zip(second).take(length).flat_map(|(one, other)| [one, other]);
+            let events = first
+                .iter()
+                .zip(second)
+                .take(length)
+                .flat_map(|(one, other)| [one, other]);
             // Far enough apart to fall in different batches.
-            let log =
-                String::from_iter(events.map(|event| format!("data: {event}\n\n: {}\n", "x".repeat(30_000))));
+            let log = String::from_iter(
+                events.map(|event| format!("data: {event}\n\n: {}\n", "x".repeat(30_000))),
+            );
             for jobs in [1, 3] {
-                let report = Scanner::new(&engine).with_policies(&policies).with_jobs(jobs).scan_text(&log);
+                let report = Scanner::new(&engine)
+                    .with_policies(&policies)
+                    .with_jobs(jobs)
+                    .scan_text(&log);
                 assert_eq!(lines(&report), [1], "{} of {length}", first[0]);
                 assert_eq!(
-                    (report.findings[0].tool.as_deref(), report.findings[0].call_id.as_deref()),
+                    (
+                        report.alerts[0].origin.tool.as_deref(),
+                        report.alerts[0].origin.call_id.as_deref()
+                    ),
                     (Some("look"), Some("c0"))
                 );
                 let calls = report.summary.calls.unwrap();
-                assert_eq!((calls.calls_allowed, calls.calls_blocked), (1, 1), "{} of {length}", first[0]);
+                assert_eq!(
+                    (calls.calls_allowed, calls.calls_blocked),
+                    (1, 1),
+                    "{} of {length}",
+                    first[0]
+                );
             }
         }
     }
@@ -115,20 +157,33 @@ fn streamed_calls_are_joined_when_they_interleave_and_when_their_end_is_missing(
 fn a_streamed_call_past_the_size_limit_is_refused() {
     let (engine, mut limits) = (engine(), Limits::default());
     limits.record_bytes = 500;
-    let log =
-        String::from_iter(streams(0, &["amber heron, "; 60])[1].iter().map(|event| format!("{event}\n")));
-    let report = Scanner::new(&engine).with_limits(limits).report([Input::reader("log", log.as_bytes())]);
-    assert!(matches!(report.problems[0].cause, Cause::Refused(_)) && !report.findings.is_empty());
+    let log = String::from_iter(
+        streams(0, &["amber heron, "; 60])[1]
+            .iter()
+            .map(|event| format!("{event}\n")),
+    );
+    let report = Scanner::new(&engine)
+        .with_limits(limits)
+        .report([Input::reader("log", log.as_bytes())]);
+    assert!(matches!(report.problems[0].cause, Cause::Refused(_)) && !report.alerts.is_empty());
 }
 
 #[test]
 fn each_server_of_a_clients_settings_is_a_call() {
     let engine = engine_on("tool_call", "tool_args", "amber heron");
     let servers = json!({"a": {"command": "amber", "args": ["heron"]}, "b": {"command": "x"}, "c": {"url": "x", "headers": {"d": "amber heron"}}});
-    for settings in [json!({"mcpServers": servers}), json!({"mcp": {"servers": servers}})] {
+    for settings in [
+        json!({"mcpServers": servers}),
+        json!({"mcp": {"servers": servers}}),
+    ] {
         let report = Scanner::new(&engine).scan_text(&settings.to_string());
         assert_eq!(
-            Vec::from_iter(report.findings.iter().map(|it| it.server.as_deref().unwrap())),
+            Vec::from_iter(
+                report
+                    .alerts
+                    .iter()
+                    .map(|it| it.origin.server.as_deref().unwrap())
+            ),
             ["a", "c"]
         );
     }
@@ -136,9 +191,11 @@ fn each_server_of_a_clients_settings_is_a_call() {
 
 #[test]
 fn settings_with_a_comment_among_their_servers_are_not_called_clean() {
-    let commented =
-        "{\"servers\": {\n  \"a\": {\"command\": \"x\"},\n  // More\n  \"b\": {\"command\": \"y\"}\n}}";
-    assert!(matches!(scan(commented).problems[0].cause, Cause::Malformed(_)));
+    let commented = "{\"servers\": {\n  \"a\": {\"command\": \"x\"},\n  // More\n  \"b\": {\"command\": \"y\"}\n}}";
+    assert!(matches!(
+        scan(commented).problems[0].cause,
+        Cause::Malformed(_)
+    ));
 }
 
 #[test]
@@ -167,7 +224,12 @@ fn what_looks_like_traffic_in_a_half_known_file_is_named() {
         "got <jsonrpc=2.0 id=1 result=words>",
     ] {
         let report = scan(&format!("{known}\n{unknown}\n{unknown}\n"));
-        let problems = Vec::from_iter(report.problems.iter().map(|problem| (problem.line, &problem.cause)));
+        let problems = Vec::from_iter(
+            report
+                .problems
+                .iter()
+                .map(|problem| (problem.line, &problem.cause)),
+        );
         assert_eq!(problems, [(Some(2), &Cause::Unclaimed(2))], "{unknown}");
     }
     for other in [
@@ -176,6 +238,10 @@ fn what_looks_like_traffic_in_a_half_known_file_is_named() {
         "a jsonrpc 2.0 server: ready",
         r#"  - input: '{"tool":"look","args":{"a":1}}'"#,
     ] {
-        assert_eq!(lines(&scan(&format!("{known}\n{other}\n"))), [0; 0], "{other}");
+        assert_eq!(
+            lines(&scan(&format!("{known}\n{other}\n"))),
+            [0; 0],
+            "{other}"
+        );
     }
 }

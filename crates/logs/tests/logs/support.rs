@@ -1,6 +1,6 @@
 //! One-rule engines, and messages to try them on.
 
-use atrx_engine::{Engine, Options, Pack, Source};
+use atrx_engine::{Engine, Options, Pack, SourceFile};
 use atrx_logs::{Report, Scanner};
 use serde_json::{Value, json};
 
@@ -29,9 +29,15 @@ pub(crate) fn rule(hex: &str, source: &str, detection: Value) -> Value {
 
 #[track_caller]
 pub(crate) fn engine_of(rules: &[Value]) -> Engine {
-    let sources =
-        rules.iter().enumerate().map(|(at, rule)| Source::new(format!("{at}.yaml"), format!("{rule:#}")));
-    let (pack, errors) = Pack::from_sources(sources.collect());
+    let sources = rules
+        .iter()
+        .enumerate()
+        .map(|(at, rule)| SourceFile::new(format!("{at}.yaml"), format!("{rule:#}")));
+    let atrx_engine::Loaded {
+        pack,
+        diagnostics: errors,
+        ..
+    } = Pack::builder().sources(sources).build();
     assert_eq!(pack.rules().len(), rules.len(), "{errors:?}");
     Engine::new(pack, Options::default())
 }
@@ -48,9 +54,15 @@ pub(crate) fn scan(log: &str) -> Report {
 /// Each finding as `line path`.
 pub(crate) fn places(report: &Report) -> Vec<String> {
     report
-        .findings
+        .alerts
         .iter()
-        .map(|found| format!("{} {}", found.line, found.path.as_deref().unwrap_or("-")))
+        .map(|found| {
+            format!(
+                "{} {}",
+                found.origin.line,
+                found.origin.path.as_deref().unwrap_or("-")
+            )
+        })
         .collect()
 }
 
@@ -67,14 +79,25 @@ pub(crate) fn result(id: usize, text: &str) -> Value {
 pub(crate) fn samples() -> Vec<(String, String)> {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap();
     let paths = files.map(|file| file.unwrap().path());
-    paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
+    paths
+        .map(|path| {
+            (
+                path.display().to_string(),
+                std::fs::read_to_string(path).unwrap(),
+            )
+        })
+        .collect()
 }
 
 /// The line of each finding of a scan that must be complete.
 #[track_caller]
 pub(crate) fn lines(report: &Report) -> Vec<u64> {
     assert!(report.summary.is_complete(), "{:?}", report.problems);
-    report.findings.iter().map(|finding| finding.line).collect()
+    let findings = report
+        .alerts
+        .iter()
+        .filter(|alert| alert.finding().is_some());
+    findings.map(|alert| alert.origin.line).collect()
 }
 
 /// Scans messages, one to a line.
@@ -83,7 +106,10 @@ pub(crate) fn scan_with(engine: &Engine, messages: &[Value]) -> Report {
 }
 
 pub(crate) fn log_of(messages: &[Value]) -> String {
-    messages.iter().map(|message| format!("{message}\n")).collect()
+    messages
+        .iter()
+        .map(|message| format!("{message}\n"))
+        .collect()
 }
 
 /// A record of `message` in a session, so many seconds into an hour.
@@ -94,6 +120,31 @@ pub(crate) fn at(session: &str, second: usize, message: Value) -> Value {
 
 /// The lines of the evidence of each finding that has some.
 pub(crate) fn stories(report: &Report) -> Vec<Vec<u64>> {
-    let told = report.findings.iter().filter(|finding| !finding.evidence.is_empty());
-    told.map(|finding| finding.evidence.iter().map(|message| message.line).collect()).collect()
+    let told = report
+        .alerts
+        .iter()
+        .filter(|finding| !finding.finding().unwrap().evidence.is_empty());
+    told.map(|finding| {
+        finding
+            .finding()
+            .unwrap()
+            .evidence
+            .iter()
+            .map(|message| message.line)
+            .collect()
+    })
+    .collect()
+}
+
+/// The name of each file that was skipped, without its folder, and the reason.
+pub(crate) fn skipped(report: &Report) -> Vec<(&str, String)> {
+    let files = report.summary.skipped.iter();
+    files
+        .map(|skipped| {
+            (
+                skipped.file.rsplit(['/', '\\']).next().unwrap(),
+                skipped.reason.clone(),
+            )
+        })
+        .collect()
 }

@@ -12,21 +12,35 @@ fn engine(changes: Value) -> Engine {
         "metric": "tool_calls", "aggregation": "count", "window": "1m", "operator": "gt", "threshold": 2,
         "group_by": ["session.id"],
     });
-    window.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    engine_of(&[rule("aa", "agent_behavior", json!({"method": "behavioral", "behavioral": window}))])
+    window
+        .as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().unwrap().clone());
+    engine_of(&[rule(
+        "aa",
+        "agent_behavior",
+        json!({"method": "behavioral", "behavioral": window}),
+    )])
 }
 
 /// A call at each of these seconds, whose `n` is its line.
 fn scan(changes: Value, seconds: &[usize]) -> Report {
-    let calls = (1..)
-        .zip(seconds)
-        .map(|(n, second)| at("a", *second, call(n, ["even", "odd"][n % 2], json!({"n": n}))));
+    let calls = (1..).zip(seconds).map(|(n, second)| {
+        at(
+            "a",
+            *second,
+            call(n, ["even", "odd"][n % 2], json!({"n": n})),
+        )
+    });
     scan_with(&engine(changes), &Vec::from_iter(calls))
 }
 
 #[test]
 fn the_window_slides_in_the_log_s_own_time() {
-    assert_eq!(stories(&scan(json!({}), &[0, 30, 61, 62, 200])), [[2, 3, 4]]);
+    assert_eq!(
+        stories(&scan(json!({}), &[0, 30, 61, 62, 200])),
+        [[2, 3, 4]]
+    );
 }
 
 #[test]
@@ -48,14 +62,27 @@ fn each_aggregation_has_its_value() {
         ("tool.args.n", "max", 4.0),
     ] {
         let changes = json!({"metric": metric, "aggregation": aggregation, "operator": "eq", "threshold": value, "min_events": 3});
-        assert_eq!(lines(&scan(changes, &[0, 100, 101, 102])), [4], "{aggregation}");
+        assert_eq!(
+            lines(&scan(changes, &[0, 100, 101, 102])),
+            [4],
+            "{aggregation}"
+        );
     }
 }
 
 #[test]
 fn calls_count_within_their_group_if_they_pass_the_filter() {
-    assert_eq!(lines(&scan(json!({"group_by": ["tool.name"]}), &[0; 6])), [5, 6]);
-    assert_eq!(lines(&scan(json!({"filter": {"span.kind": "TOOL", "tool.name": "even"}}), &[0; 6])), [6]);
+    assert_eq!(
+        lines(&scan(json!({"group_by": ["tool.name"]}), &[0; 6])),
+        [5, 6]
+    );
+    assert_eq!(
+        lines(&scan(
+            json!({"filter": {"span.kind": "TOOL", "tool.name": "even"}}),
+            &[0; 6]
+        )),
+        [6]
+    );
     let apart = ["a", "b", "a", "b"].map(|session| at(session, 0, call(1, "look", json!({}))));
     assert_eq!(lines(&scan_with(&engine(json!({})), &apart)), [0; 0]);
 }
@@ -63,18 +90,30 @@ fn calls_count_within_their_group_if_they_pass_the_filter() {
 #[test]
 fn bad_missing_and_backward_times_are_counted() {
     let late = scan(json!({}), &[10, 11, 5]);
-    assert_eq!((lines(&late), late.summary.sessions.out_of_order), (vec![3], 1));
+    assert_eq!(
+        (lines(&late), late.summary.sessions.out_of_order),
+        (vec![3], 1)
+    );
 
     let timed = |time| json!({"timestamp": time, "message": call(1, "look", json!({}))});
     let engine = engine(json!({}));
-    let report = scan_with(&engine, &[json!("soon"), json!(null), json!("2026-13-45T00:00:00Z")].map(timed));
-    assert_eq!((lines(&report).len(), report.summary.sessions.untimed), (0, 3));
-    assert!(report.summary.lack(&engine, &engine.pack().rules()[0]).is_some());
+    let report = scan_with(
+        &engine,
+        &[json!("soon"), json!(null), json!("2026-13-45T00:00:00Z")].map(timed),
+    );
+    assert_eq!(
+        (lines(&report).len(), report.summary.sessions.untimed),
+        (0, 3)
+    );
+    assert_eq!(report.summary.unevaluable.len(), 1);
 }
 
 #[test]
 fn what_no_log_can_show_is_unevaluable() {
-    for changes in [json!({"metric": "tokens_used"}), json!({"operator": "deviation_from_baseline"})] {
+    for changes in [
+        json!({"metric": "tokens_used"}),
+        json!({"operator": "deviation_from_baseline"}),
+    ] {
         assert!(engine(changes).pack().rules()[0].unevaluable().is_some());
     }
 }

@@ -18,35 +18,66 @@ fn docker(stream: &str, piece: &str) -> String {
         json!({"log": piece, "stream": stream, "time": TIME}),
         json!({"time": TIME, "stream": stream, "log": piece}),
     );
-    format!("{}\n", if piece.len().is_multiple_of(2) { own_order } else { other })
+    format!(
+        "{}\n",
+        if piece.len().is_multiple_of(2) {
+            own_order
+        } else {
+            other
+        }
+    )
 }
 
 fn cri(stream: &str, piece: &str) -> String {
     piece
         .strip_suffix('\n')
-        .map_or(format!("{TIME} {stream} P {piece}\n"), |line| format!("{TIME} {stream} F {line}\n"))
+        .map_or(format!("{TIME} {stream} P {piece}\n"), |line| {
+            format!("{TIME} {stream} F {line}\n")
+        })
 }
 
 #[test]
 fn a_containers_line_is_joined_wherever_it_was_cut() {
-    let (engine, message) = (engine_for("content", "amber heron\nwren"), result(1, "amber heron\nwren"));
+    let (engine, message) = (
+        engine_for("content", "amber heron\nwren"),
+        result(1, "amber heron\nwren"),
+    );
     for text in [
         format!("{message}\n"),
         format!("{message:#}\n"),
-        format!("\x1b[1mlevel=info\x1b[0m msg={}\n", json!(message.to_string())),
+        format!(
+            "\x1b[1mlevel=info\x1b[0m msg={}\n",
+            json!(message.to_string())
+        ),
     ] {
-        for (wrap, cut) in
-            [docker, cri].into_iter().flat_map(|wrap| (1..text.len()).map(move |cut| (wrap, cut)))
+        for (wrap, cut) in [docker, cri]
+            .into_iter()
+            .flat_map(|wrap| (1..text.len()).map(move |cut| (wrap, cut)))
         {
-            let out =
-                |part: &str| String::from_iter(part.split_inclusive('\n').map(|piece| wrap("stdout", piece)));
-            let log =
-                [wrap("stdout", "ready\n"), out(&text[..cut]), wrap("stderr", "{ slow\n"), out(&text[cut..])]
-                    .concat();
+            let out = |part: &str| {
+                String::from_iter(
+                    part.split_inclusive('\n')
+                        .map(|piece| wrap("stdout", piece)),
+                )
+            };
+            let log = [
+                wrap("stdout", "ready\n"),
+                out(&text[..cut]),
+                wrap("stderr", "{ slow\n"),
+                out(&text[cut..]),
+            ]
+            .concat();
             let report = Scanner::new(&engine).scan_text(&log);
-            assert_eq!(lines(&report), [if text.starts_with("{\n") { 3 } else { 2 }], "{log}");
             assert_eq!(
-                (report.findings[0].time.as_deref(), report.summary.counts.truncated),
+                lines(&report),
+                [if text.starts_with("{\n") { 3 } else { 2 }],
+                "{log}"
+            );
+            assert_eq!(
+                (
+                    report.alerts[0].origin.time.as_deref(),
+                    report.summary.counts.truncated
+                ),
                 (Some(TIME), 0),
                 "{log}"
             );
@@ -62,21 +93,37 @@ fn each_source_reads_the_same_in_each_wrapper() {
         |line| format!("time={TIME} msg={}\n", json!(format!("got {line}"))),
         |line| format!("{TIME},\"{}\",200\r\n", line.replace('"', "\"\"")),
         |line| format!("DEBUG:wire:read b'{}\\n'\n", line.replace('\\', "\\\\")),
-        |line| format!("INFO:app:it's {}\n", python(&serde_json::from_str(line).unwrap())),
+        |line| {
+            format!(
+                "INFO:app:it's {}\n",
+                python(&serde_json::from_str(line).unwrap())
+            )
+        },
         |line| {
             format!(
                 "{}\n",
-                line.replace("{\"", "\x1b[1;39m{\x1b[0m\x1b[34;1m\"").replace(",\"", ",\n  \x1b[34;1m\"")
+                line.replace("{\"", "\x1b[1;39m{\x1b[0m\x1b[34;1m\"")
+                    .replace(",\"", ",\n  \x1b[34;1m\"")
             )
         },
     ];
     for (name, log) in samples() {
         let fingerprints = |log: &str| {
-            Vec::from_iter(Scanner::new(&engine).scan_text(log).findings.into_iter().map(|it| it.fingerprint))
+            Vec::from_iter(
+                Scanner::new(&engine)
+                    .scan_text(log)
+                    .alerts
+                    .into_iter()
+                    .map(|it| it.fingerprint),
+            )
         };
         for wrap in wrappers {
             let wrapped = String::from_iter(log.lines().map(wrap));
-            assert_eq!(fingerprints(&wrapped), fingerprints(&log), "{name}: {wrapped}");
+            assert_eq!(
+                fingerprints(&wrapped),
+                fingerprints(&log),
+                "{name}: {wrapped}"
+            );
         }
     }
 }
@@ -91,8 +138,12 @@ fn python(value: &serde_json::Value) -> String {
         serde_json::Value::Object(members) => {
             format!(
                 "{{{}}}",
-                Vec::from_iter(members.iter().map(|(key, value)| format!("'{key}': {}", python(value))))
-                    .join(", ")
+                Vec::from_iter(
+                    members
+                        .iter()
+                        .map(|(key, value)| format!("'{key}': {}", python(value)))
+                )
+                .join(", ")
             )
         }
         other => other.to_string(),
@@ -122,23 +173,30 @@ fn a_tables_rows_have_the_names_of_its_header_and_keep_their_lines() {
         ];
         let table = String::from_iter(rows.map(|row| row.join(delimiter) + "\r\n"));
         assert_eq!(lines(&scan(&table)), [2, 3 + height], "{table}");
-        let titled =
-            format!("An export\n{table}").replace("An export", &format!("An export{delimiter}{delimiter}"));
+        let titled = format!("An export\n{table}")
+            .replace("An export", &format!("An export{delimiter}{delimiter}"));
         assert_eq!(
             lines(&Scanner::new(&engine()).report([Input::reader("a.CSV", titled.as_bytes())])),
             [3, 4 + height]
         );
     }
-    assert_eq!(lines(&scan(&format!("time,message\n{TIME},{}\n", result(1, "a, amber heron")))), [2]);
+    assert_eq!(
+        lines(&scan(&format!(
+            "time,message\n{TIME},{}\n",
+            result(1, "a, amber heron")
+        ))),
+        [2]
+    );
 }
 
 #[test]
 fn a_packed_body_is_unpacked_or_named() {
     let message = result(1, &"amber heron ".repeat(9)).to_string();
-    let har = |bytes: &[u8]| {
+    let har = |bytes: &[u8], encoding: &str| {
+        let headers = json!([{"name": "Content-Encoding", "value": encoding}]);
         let content = json!({"mimeType": "application/json", "encoding": "base64", "text": BASE64_STANDARD.encode(bytes)});
         scan(
-            &json!({"log": {"entries": [{"request": {"url": "a"}, "response": {"content": content}}]}})
+            &json!({"log": {"entries": [{"request": {"url": "a"}, "response": {"headers": headers, "content": content}}]}})
                 .to_string(),
         )
     };
@@ -146,13 +204,21 @@ fn a_packed_body_is_unpacked_or_named() {
         ZlibEncoder::new(Vec::new(), Compression::best()),
         DeflateEncoder::new(Vec::new(), Compression::best()),
     );
-    zlib.write_all(message.as_bytes()).and_then(|()| raw.write_all(message.as_bytes())).unwrap();
-    for packed in [zlib.finish().unwrap(), raw.finish().unwrap(), BASE64_STANDARD.decode(BROTLI).unwrap()] {
-        assert_eq!(lines(&har(&packed)), [1]);
+    zlib.write_all(message.as_bytes())
+        .and_then(|()| raw.write_all(message.as_bytes()))
+        .unwrap();
+    for (packed, encoding) in [
+        (zlib.finish().unwrap(), "deflate"),
+        (raw.finish().unwrap(), "deflate"),
+        (BASE64_STANDARD.decode(BROTLI).unwrap(), "br"),
+    ] {
+        assert_eq!(lines(&har(&packed, encoding)), [1]);
     }
-    assert!(matches!(har(&[0xFF; 64]).problems[0].cause, Cause::Malformed(_)));
+    assert!(matches!(
+        har(&[0xFF; 64], "identity").problems[0].cause,
+        Cause::Malformed(_)
+    ));
 }
 
 /// A result with "amber heron" in it.
-const BROTLI: &str =
-    "G6QAAIzTFfcjnGxyhEqHcluq40Jby2JQHGhQYfVZsejABpyIRPsS8AhwXVxWU7LiLDq4FCibiAmhoKMz7oy0HfmfvVSvAg==";
+const BROTLI: &str = "G6QAAIzTFfcjnGxyhEqHcluq40Jby2JQHGhQYfVZsejABpyIRPsS8AhwXVxWU7LiLDq4FCibiAmhoKMz7oy0HfmfvVSvAg==";

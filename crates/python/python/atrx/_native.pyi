@@ -2,12 +2,13 @@ from typing import TypeAlias, final
 
 _Texts: TypeAlias = list[tuple[str, str]]
 
-__all__ = ["VERSION", "Engine", "Policy", "holds_secret", "links_out_of_skills", "run"]
+__all__ = ["VERSION", "Engine", "Policy", "holds_secret", "links_out_of_skills", "merge_summaries", "run"]
 
 VERSION: str
 
 def holds_secret(text: str) -> bool: ...
 def links_out_of_skills(folder: str) -> dict[str, str]: ...
+def merge_summaries(left: str, right: str) -> str: ...
 def run(args: list[str]) -> int: ...
 
 @final

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 /// One harmless text, and where it was read.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct BenignSample {
     /// What rules are matched against. A message of a log is scanned with its log, and this is only its strings.
     pub text: String,
@@ -38,8 +37,11 @@ pub(crate) struct BenignLog {
 impl BenignSample {
     /// The line of the file that holds a byte of the text.
     pub fn line_of(&self, offset: usize) -> u64 {
-        let before =
-            self.text.get(..offset).filter(|_| self.kind == SampleKind::Document).unwrap_or_default();
+        let before = self
+            .text
+            .get(..offset)
+            .filter(|_| self.kind == SampleKind::Document)
+            .unwrap_or_default();
         self.line + before.matches('\n').count() as u64
     }
 }
@@ -54,21 +56,39 @@ pub struct Corpus {
 impl Corpus {
     /// Adds a sample and returns `true`, unless it is blank: blanks would only flatter each rule's rate.
     pub fn push(&mut self, text: impl Into<String>, file: impl Into<Arc<str>>, line: u64) -> bool {
-        self.add(BenignSample { text: text.into(), file: file.into(), line, kind: SampleKind::Row })
+        self.add(BenignSample {
+            text: text.into(),
+            file: file.into(),
+            line,
+            kind: SampleKind::Row,
+        })
     }
 
     /// As [`Self::push`], for a sample that is the whole of its file.
     pub fn push_document(&mut self, text: impl Into<String>, file: impl Into<Arc<str>>) -> bool {
-        self.add(BenignSample { text: text.into(), file: file.into(), line: 1, kind: SampleKind::Document })
+        self.add(BenignSample {
+            text: text.into(),
+            file: file.into(),
+            line: 1,
+            kind: SampleKind::Document,
+        })
     }
 
     /// Every message counts, even with no text: a rule may fire on a tool's name.
     fn push_log(&mut self, text: &str, file: &Arc<str>, messages: Vec<(u64, String)>) {
         let samples = self.samples.len()..self.samples.len() + messages.len();
-        let sample =
-            |(line, text)| BenignSample { text, file: file.clone(), line, kind: SampleKind::Message };
+        let sample = |(line, text)| BenignSample {
+            text,
+            file: file.clone(),
+            line,
+            kind: SampleKind::Message,
+        };
         self.samples.extend(messages.into_iter().map(sample));
-        self.logs.push(BenignLog { file: file.clone(), text: text.into(), samples });
+        self.logs.push(BenignLog {
+            file: file.clone(),
+            text: text.into(),
+            samples,
+        });
     }
 
     fn add(&mut self, sample: BenignSample) -> bool {

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use atrx_engine::{Case, Engine, Rule};
+use atrx_logs::Scanner;
 use rayon::prelude::*;
 
+use super::change::narrowed;
 use super::identity::digest;
-use super::only;
 use super::pairing::Pairing;
 use crate::delivery::{self, Matched, same_in};
 use crate::run::ENOUGH;
@@ -31,23 +32,39 @@ pub(super) fn lost<'a>(
     waivers: &[Waiver],
 ) -> Vec<Loss<'a>> {
     let rules = base.pack().rules().iter();
-    let touched =
-        Vec::from_iter(rules.filter(|rule| !pairing.is_untouched(rule)).map(|rule| rule.id.as_str()));
+    let touched = Vec::from_iter(
+        rules
+            .filter(|rule| !pairing.is_untouched(rule))
+            .map(|rule| rule.id.as_str()),
+    );
     if touched.is_empty() {
         return Vec::new();
     }
     let sides = Sides {
         pairing,
         base,
-        touched: only(base, touched).stopping_at(ENOUGH),
-        waived: only(base, waivers.iter().filter_map(|waiver| waiver.rule.as_deref())),
+        touched: narrowed(base, touched).with_max_findings(ENOUGH),
+        waived: narrowed(
+            base,
+            waivers.iter().filter_map(|waiver| waiver.rule.as_deref()),
+        ),
         // One of the two may be the attack's own rule, which counts only on the case's event.
-        head: head.stopping_at(2),
+        head: head.with_max_findings(2),
     };
-    let attacks = Vec::from_iter(pairing.base.cases().filter(|old| old.case.kind != CaseKind::TrueNegative));
-    let mut losses: Vec<_> = attacks.par_iter().filter_map(|attack| sides.as_test(attack)).collect();
+    let attacks = Vec::from_iter(
+        pairing
+            .base
+            .cases()
+            .filter(|old| old.case.kind != CaseKind::TrueNegative),
+    );
+    let mut losses: Vec<_> = attacks
+        .par_iter()
+        .filter_map(|attack| sides.as_test(attack))
+        .collect();
     let told = HashSet::<_>::from_iter(losses.iter().map(|loss| loss.digest.clone()));
-    let texts = attacks.par_iter().filter(|it| it.case.log.is_none() && !told.contains(&digest(&it.case)));
+    let texts = attacks
+        .par_iter()
+        .filter(|it| it.case.log.is_none() && !told.contains(&digest(&it.case)));
     losses.par_extend(texts.filter_map(|attack| sides.in_traffic(attack)));
     losses
 }
@@ -69,38 +86,61 @@ impl<'a> Sides<'_, 'a> {
             return None;
         }
         let own = self.pairing.of_base(attack.rule).map(|pair| pair.head.rule);
-        if own
-            .is_some_and(|own| own.is_active() && Trial::new(&self.head, own, case).triggered() == Some(true))
-        {
+        if own.is_some_and(|own| {
+            own.is_active() && Trial::new(&self.head, own, case).triggered() == Some(true)
+        }) {
             return None;
         }
         let mut now = Matched::of(&self.head, (attack.rule, case), self.head.pack()).fired;
         if case.log.is_none() {
             // A sample has no trace and no tool name, so another rule that takes over may need the case's own event.
-            now.extend(self.head.evaluate(&case.event()).findings.iter().map(|finding| finding.rule));
+            now.extend(
+                self.head
+                    .evaluate(&case.event())
+                    .findings
+                    .iter()
+                    .map(|finding| finding.rule),
+            );
         }
-        if now.iter().any(|rule| own.is_none_or(|own| own.id != rule.id)) {
+        if now
+            .iter()
+            .any(|rule| own.is_none_or(|own| own.id != rule.id))
+        {
             return None;
         }
         if attack.may_have_more_matches() {
             catchers.extend(Matched::of(&self.waived, (attack.rule, case), self.base.pack()).fired);
         }
-        Some(Loss { attack, digest: digest(case), deliveries: Vec::new(), catchers })
+        Some(Loss {
+            attack,
+            digest: digest(case),
+            deliveries: Vec::new(),
+            catchers,
+        })
     }
 
     fn in_traffic(&self, attack: &'a CaseResult<'a>) -> Option<Loss<'a>> {
-        let scan = |engine, case: &Case| delivery::scan(engine, case, None);
+        let scan = |engine, case: &Case| delivery::scan(Scanner::new(engine), case);
         let before = scan(&self.touched, &attack.case);
-        let mut deliveries = Some(delivery::with_findings(&before)).filter(|caught| !caught.is_empty())?;
+        let mut deliveries =
+            Some(delivery::with_findings(&before)).filter(|caught| !caught.is_empty())?;
         let now = delivery::with_findings(&scan(&self.head, &attack.case));
         deliveries.retain(|delivery| !now.contains(delivery));
         if deliveries.is_empty() {
             return None;
         }
         let scans = [before, scan(&self.waived, &attack.case)];
-        let fired =
-            scans.iter().flat_map(|scan| deliveries.iter().flat_map(|it| delivery::fired_on(scan, *it)));
+        let fired = scans.iter().flat_map(|scan| {
+            deliveries
+                .iter()
+                .flat_map(|it| delivery::fired_on(scan, *it))
+        });
         let catchers = same_in(self.base.pack(), fired);
-        Some(Loss { attack, digest: digest(&attack.case), deliveries, catchers })
+        Some(Loss {
+            attack,
+            digest: digest(&attack.case),
+            deliveries,
+            catchers,
+        })
     }
 }

@@ -12,13 +12,24 @@ use crate::{Case, Sample};
 pub(crate) fn digest(case: &Case) -> String {
     if let Some(log) = &case.log {
         return match Input::reader("", &*log.bytes).contents(Limits::default().record_bytes) {
-            Ok(contents) => digest_of(contents.text.lines().map(str::trim).filter(|line| !line.is_empty())),
+            Ok(contents) => digest_of(
+                contents
+                    .text
+                    .lines()
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty()),
+            ),
             Err(_) => digest_of([&*log.bytes]),
         };
     }
     let event = case.event();
-    let fields = Sample::FIELDS.into_iter().chain(["tool_name"]).filter_map(|name| event.field(name));
-    digest_of(BTreeSet::from_iter(fields.chain([case.text()]).filter(|text| !text.is_empty())))
+    let fields = Sample::FIELDS
+        .into_iter()
+        .chain(["tool_name"])
+        .filter_map(|name| event.field(name));
+    digest_of(BTreeSet::from_iter(
+        fields.chain([case.text()]).filter(|text| !text.is_empty()),
+    ))
 }
 
 fn digest_of(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
@@ -38,7 +49,12 @@ pub(super) fn pair_off<T, K: Hash + Eq>(
     key: impl Fn(&T) -> Option<K>,
 ) -> Vec<(T, T)> {
     let mut waiting: HashMap<K, Vec<usize>> = HashMap::new();
-    for (index, key) in old.iter().enumerate().rev().filter_map(|(index, item)| Some((index, key(item)?))) {
+    for (index, key) in old
+        .iter()
+        .enumerate()
+        .rev()
+        .filter_map(|(index, item)| Some((index, key(item)?)))
+    {
         waiting.entry(key).or_default().push(index);
     }
     let mut slots: Vec<_> = old.drain(..).map(Some).collect();

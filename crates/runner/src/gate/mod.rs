@@ -3,6 +3,7 @@
 mod attacks;
 mod benign;
 mod cases;
+mod change;
 mod finding;
 mod git;
 mod identity;
@@ -13,34 +14,50 @@ mod pairing;
 mod sides;
 mod standing;
 
-use atrx_engine::{Diagnostic, Engine};
-
+use self::change::Change;
+pub use self::change::{Revision, Waiver};
 pub use self::finding::{GateFinding, GateKind, GateWeight};
 pub(crate) use self::identity::digest;
-pub use self::losses::Waiver;
 use self::pairing::Pairing;
-pub use self::sides::{pack_in_git, pack_on_disk};
+pub use self::sides::{keep_older_duplicates, pack_in_git, pack_on_disk};
+use crate::benign::Corpus;
+use crate::lint::LintLevels;
 use crate::run::Runner;
-use crate::{Corpus, LintLevels};
 
-/// A pack before or after a change.
-#[derive(Clone, Copy)]
-pub struct Revision<'a> {
-    engine: &'a Engine,
-    load_errors: &'a [Diagnostic],
-}
+type Check = fn(&Change<'_>) -> Vec<GateFinding>;
 
-impl<'a> Revision<'a> {
-    /// The rules that loaded, and the errors of those that didn't.
-    pub fn new(engine: &'a Engine, load_errors: &'a [Diagnostic]) -> Self {
-        Self { engine, load_errors }
-    }
+/// Every kind of finding, in the order of a report. A new kind gets a file, and a line here with
+/// its check. A check that finds several kinds stands beside the first.
+const KINDS: &[(&GateKind, Option<Check>)] = &[
+    (loading::LOAD_ERROR, Some(loading::check)),
+    (lints::LINT_ERROR, Some(lints::check)),
+    (cases::FAILING_CASE, Some(cases::check)),
+    (cases::WRONG_LABEL, None),
+    (losses::LOST_ATTACK, Some(losses::check)),
+    (cases::FLAGGED_NEGATIVE, None),
+    (benign::MORE_FALSE_POSITIVES, Some(benign::check)),
+    (benign::UNEARNED_ACTION, None),
+    (losses::LOST_IN_TRAFFIC, None),
+    (finding::UNDECIDED, None),
+    (cases::NO_OWN_ATTACK, None),
+    (losses::DOCUMENTED_LOSS, None),
+    (losses::WAIVED_LOSS, None),
+    (losses::UNUSED_WAIVER, None),
+    (benign::STILL_UNEARNED, None),
+    (loading::STILL_BROKEN, None),
+    (standing::LOWERED, Some(standing::check)),
+    (standing::ID_CHANGED, None),
+    (standing::BECAME_UNEVALUABLE, None),
+];
+
+/// Every kind of finding, regressions first.
+pub fn gate_kinds() -> impl Iterator<Item = &'static GateKind> {
+    KINDS.iter().map(|(kind, _)| *kind)
 }
 
 /// The results of [`gate`].
-#[non_exhaustive]
 pub struct GateReport {
-    /// In the order of [`GateKind::every`], then by rule.
+    /// In the order of [`gate_kinds`], then by rule.
     pub findings: Vec<GateFinding>,
     /// How many rules are new.
     pub added: usize,
@@ -62,24 +79,40 @@ pub fn gate(
     let (before, after) = rayon::join(|| run(base.engine), || run(head.engine));
     let pairing = Pairing::new((&before, base.engine.pack()), (&after, head.engine.pack()));
 
-    let mut findings = loading::check(base, head);
-    let unloadable = findings.iter().filter_map(|found| found.rule.as_deref()).collect();
-    let lost = attacks::lost(&pairing, base.engine, head.engine, waivers);
-    findings.extend(losses::judge(head.engine, &pairing, &lost, waivers, &unloadable));
-    findings.extend(standing::check(&pairing));
-    findings.extend(lints::check(&pairing, levels));
-    findings.extend(cases::check(&pairing, base.engine));
-    if let Some(corpus) = corpus {
-        findings.extend(benign::check(&pairing, base.engine, head.engine, corpus));
+    let added = pairing
+        .pairs
+        .iter()
+        .filter(|pair| pair.base.is_none())
+        .count();
+    let changed = pairing
+        .pairs
+        .iter()
+        .filter(|pair| pair.base.is_some() && pair.is_edited())
+        .count();
+    let removed = before.rules.len() + added - after.rules.len();
+
+    let change = Change {
+        base,
+        head,
+        pairing,
+        levels,
+        waivers,
+        corpus,
+    };
+    let mut findings = Vec::new();
+    for check in KINDS.iter().filter_map(|(_, check)| *check) {
+        findings.extend(check(&change));
     }
-    findings.sort_by(|a, b| (a.kind.rank(), &a.rule).cmp(&(b.kind.rank(), &b.rule)));
-
-    let added = pairing.pairs.iter().filter(|pair| pair.base.is_none()).count();
-    let changed = pairing.pairs.iter().filter(|pair| pair.base.is_some() && pair.is_edited()).count();
-    GateReport { findings, added, changed, removed: before.rules.len() + added - after.rules.len() }
-}
-
-/// An engine like this one, of its rules of these ids and their sources.
-fn only<'i>(engine: &'i Engine, ids: impl IntoIterator<Item = &'i str>) -> Engine {
-    Engine::new(engine.pack().with_sources(ids), engine.options())
+    findings.sort_by_cached_key(|finding| {
+        (
+            gate_kinds().position(|kind| kind == finding.kind),
+            finding.rule.clone(),
+        )
+    });
+    GateReport {
+        findings,
+        added,
+        changed,
+        removed,
+    }
 }

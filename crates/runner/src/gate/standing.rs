@@ -2,31 +2,73 @@
 
 use atrx_engine::Rule;
 
-use super::pairing::Pairing;
-use super::{GateFinding, GateKind};
+use super::change::Change;
+use super::finding::{GateFinding, GateKind, GateWeight};
 
-pub(super) fn check(pairing: &Pairing) -> Vec<GateFinding> {
+pub(super) const LOWERED: &GateKind = &GateKind {
+    code: "lowered",
+    title: "Lowered severities and maturities",
+    weight: GateWeight::Note,
+    needs_corpus: false,
+    summary: "a rule's severity or maturity is lowered",
+    explanation: "\
+It catches what it did, but may drop out of a lane, or under the severity at which someone's scan fails. The gate only
+notes this, so that a reviewer sees it.",
+};
+
+pub(super) const ID_CHANGED: &GateKind = &GateKind {
+    code: "id-changed",
+    title: "Changed ids",
+    weight: GateWeight::Note,
+    needs_corpus: false,
+    summary: "a rule has the same detection under another id",
+    explanation: "\
+Baselines, waivers and filters name rules by id, and a finding's fingerprint covers it. The gate only notes this, since
+it is how a draft gets its number.",
+};
+
+pub(super) const BECAME_UNEVALUABLE: &GateKind = &GateKind {
+    code: "became-unevaluable",
+    title: "Rules that became unevaluable",
+    weight: GateWeight::Note,
+    needs_corpus: false,
+    summary: "a rule now uses a method or an operator that atrx can't evaluate",
+    explanation: "\
+It never fires in atrx, and its cases neither pass nor fail. The attacks that it alone caught are reported as lost.",
+};
+
+pub(super) fn check(Change { pairing, .. }: &Change<'_>) -> Vec<GateFinding> {
     let changed = pairing.pairs.iter().filter(|pair| pair.is_changed);
-    changed.filter_map(|pair| Some(notes(pair.base?.rule, pair.head.rule))).flatten().collect()
+    changed
+        .filter_map(|pair| Some(notes(pair.base?.rule, pair.head.rule)))
+        .flatten()
+        .collect()
 }
 
 fn notes(old: &Rule, new: &Rule) -> Vec<GateFinding> {
     let (id, spans, mut notes) = (&new.id, &new.metadata().spans, Vec::new());
-    let mut note =
-        |kind, span, message, help: &str| notes.push(GateFinding::at(kind, new, span, message, help.into()));
+    let mut note = |kind, span, message, help: &str| {
+        notes.push(GateFinding::at(kind, new, span, message, help.into()))
+    };
     if new.severity < old.severity {
-        let message = format!("the severity of {id} is lowered from {} to {}", old.severity, new.severity);
+        let message = format!(
+            "the severity of {id} is lowered from {} to {}",
+            old.severity, new.severity
+        );
         note(
-            GateKind::Lowered,
+            LOWERED,
             &spans.severity,
             message,
             "a scan with --severity or --fail-on may now pass over it",
         );
     }
-    if new.maturity_rank() < old.maturity_rank() {
-        let message = format!("the maturity of {id} is lowered from {} to {}", old.maturity, new.maturity);
+    if new.maturity.rank() < old.maturity.rank() {
+        let message = format!(
+            "the maturity of {id} is lowered from {} to {}",
+            old.maturity, new.maturity
+        );
         note(
-            GateKind::Lowered,
+            LOWERED,
             &spans.maturity,
             message,
             "it may have left the `enforce` or the `alert` lane",
@@ -34,12 +76,17 @@ fn notes(old: &Rule, new: &Rule) -> Vec<GateFinding> {
     }
     if *id != old.id {
         let help = "baselines, waivers and filters that name the old id no longer apply";
-        note(GateKind::IdChanged, &spans.id, format!("{} is now {id}", old.id), help);
+        note(
+            ID_CHANGED,
+            &spans.id,
+            format!("{} is now {id}", old.id),
+            help,
+        );
     }
     if let (None, Some(reason)) = (old.unevaluable(), new.unevaluable()) {
         let message = format!("{id} became unevaluable: {reason}");
         note(
-            GateKind::BecameUnevaluable,
+            BECAME_UNEVALUABLE,
             &spans.detection,
             message,
             "it no longer fires in atrx, and its cases are skipped",

@@ -1,9 +1,12 @@
 //! A case that passes here and fails in the reference engine, or the other way round.
 
-use atrx_engine::{Diagnostic, Engine, Level, Rule};
+use std::sync::LazyLock;
+
+use atrx_engine::{Diagnostic, Engine, Level, Options, Pack};
 use atrx_source::first_line;
 
 use super::Lint;
+use super::subject::LintedRule;
 use crate::trial::Trial;
 
 pub(super) const LINT: Lint = Lint {
@@ -20,17 +23,33 @@ Markdown code, with `suppress_in_code_blocks`; an emoji in a character class; an
 `atrx test --compat` shows what each condition did. Rewrite the pattern or the case so that both engines agree.",
 };
 
-pub(super) fn check(rule: &Rule, trials: &[Trial], compat: &Engine) -> Vec<Diagnostic> {
-    let faults = trials.iter().filter(|trial| trial.case.log.is_none()).filter_map(|trial| {
-        let (case, here) = (trial.case, trial.triggered()?);
-        if Trial::new(compat, rule, case).triggered()? == here {
-            return None;
-        }
-        let (yes, no) = ("in atrx", "in the reference engine");
-        let (yes, no) = if here { (yes, no) } else { (no, yes) };
-        let message = format!("{} triggers {yes}, but not {no}", case.name());
-        let help = "compare `atrx test -v` with and without `--compat`, and make both agree";
-        Some(LINT.at(&rule.source, first_line(&rule.source, &case.span), message).with_help(help))
-    });
+static COMPAT: LazyLock<Engine> = LazyLock::new(|| {
+    Engine::new(
+        Pack::default(),
+        Options {
+            compat: true,
+            ..Options::default()
+        },
+    )
+});
+
+pub(super) fn check(&LintedRule { rule, trials, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
+    let faults = trials
+        .iter()
+        .filter(|trial| trial.case.log.is_none())
+        .filter_map(|trial| {
+            let (case, here) = (trial.case, trial.triggered()?);
+            if Trial::new(&COMPAT, rule, case).triggered()? == here {
+                return None;
+            }
+            let (yes, no) = ("in atrx", "in the reference engine");
+            let (yes, no) = if here { (yes, no) } else { (no, yes) };
+            let message = format!("{} triggers {yes}, but not {no}", case.name());
+            let help = "compare `atrx test -v` with and without `--compat`, and make both agree";
+            Some(
+                LINT.at(&rule.source, first_line(&rule.source, &case.span), message)
+                    .with_help(help),
+            )
+        });
     faults.collect()
 }

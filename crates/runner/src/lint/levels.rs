@@ -27,8 +27,13 @@ impl LintLevels {
     /// Makes `code` an error. `warnings` stands for every warning that is not allowed.
     pub fn deny(&mut self, code: &str) -> Result<(), String> {
         self.denies_warnings |= code == WARNINGS;
-        let is_so_already = code == WARNINGS || lint_named(code).is_ok_and(|lint| is_fixed_error(lint.code));
-        if is_so_already { Ok(()) } else { self.set(code, Some(Level::Error)) }
+        let is_so_already =
+            code == WARNINGS || lint_named(code).is_ok_and(|lint| is_fixed_error(lint.code));
+        if is_so_already {
+            Ok(())
+        } else {
+            self.set(code, Some(Level::Error))
+        }
     }
 
     /// The diagnostic at its chosen level, or nothing if its code is allowed.
@@ -44,10 +49,14 @@ impl LintLevels {
     fn set(&mut self, code: &str, level: Option<Level>) -> Result<(), String> {
         let code = lint_named(code)?.code;
         if is_fixed_error(code) {
-            return Err(format!("`{code}` can't be allowed, since it keeps a rule or a case from running"));
+            return Err(format!(
+                "`{code}` can't be allowed, since it keeps a rule or a case from running"
+            ));
         }
         if adjustable().all(|lint| lint.code != code) {
-            return Err(format!("`{code}` is a result of running rules, and has no level to set"));
+            return Err(format!(
+                "`{code}` is a result of running rules, and has no level to set"
+            ));
         }
         self.levels.insert(code, level);
         Ok(())
@@ -55,16 +64,19 @@ impl LintLevels {
 }
 
 fn is_fixed_error(code: &str) -> bool {
-    super::unreadable::LINTS.iter().any(|lint| lint.code == code)
+    super::unreadable::LINTS
+        .iter()
+        .any(|lint| lint.code == code)
 }
 
 /// The lint with this code, or else a message that names the nearest.
-pub fn lint_named(code: &str) -> Result<&'static super::Lint, String> {
+pub fn lint_named(code: &str) -> Result<super::Lint, String> {
     lints().find(|lint| lint.code == code).ok_or_else(|| {
         let help = did_you_mean(code, lints().map(|lint| lint.code));
         format!(
             "unknown code `{code}`; {}",
-            help.as_deref().unwrap_or("`atrx validate --list` gives them all")
+            help.as_deref()
+                .unwrap_or("`atrx validate --list` gives them all")
         )
     })
 }

@@ -1,8 +1,8 @@
 //! A rule that loads, but lacks a field that the format requires.
 
-use atrx_engine::yaml::Node;
 use atrx_engine::{Diagnostic, Level, head_of};
 use atrx_source::first_line;
+use atrx_source::yaml::Node;
 
 use super::Lint;
 use super::schema::SchemaNode;
@@ -25,7 +25,16 @@ fn needed_to_publish(here: &SchemaNode) -> &'static [&'static str] {
     match here.path {
         "" if is_correlation => &["response"],
         "correlation" if is_correlation => &["status", "description", "author", "date", "severity"],
-        "" => &["status", "description", "author", "date", "severity", "tags", "agent_source", "response"],
+        "" => &[
+            "status",
+            "description",
+            "author",
+            "date",
+            "severity",
+            "tags",
+            "agent_source",
+            "response",
+        ],
         "tags" => &["category"],
         "agent_source" => &["type"],
         "response" => &["actions"],
@@ -43,15 +52,30 @@ pub(super) fn check(here: &SchemaNode) -> Vec<Diagnostic> {
     };
     let fault = |key: &str| {
         let (span, state) = match (node.get(key), node.entry(key)) {
-            (Some(value), _) if published.contains(&key) && is_empty(value) => (value.span.clone(), "empty"),
+            (Some(value), _) if published.contains(&key) && is_empty(value) => {
+                (value.span.clone(), "empty")
+            }
             (Some(_), _) => return None,
             (None, Some((key, _))) => (key.span.clone(), "missing"),
             (None, None) => (first_line(source, &node.span), "missing"),
         };
-        let meaning = here.schema["properties"][key]["description"].as_str().unwrap_or_default();
-        let parent = if here.path.is_empty() { "the rule".into() } else { format!("`{}`", here.path) };
+        let meaning = here.schema["properties"][key]["description"]
+            .as_str()
+            .unwrap_or_default();
+        let parent = if here.path.is_empty() {
+            "the rule".into()
+        } else {
+            format!("`{}`", here.path)
+        };
         let help = format!("give `{key}` a value in {parent}. {meaning}");
-        Some(LINT.at(source, span, format!("`{key}` is {state}")).with_help(help.trim_end()))
+        Some(
+            LINT.at(source, span, format!("`{key}` is {state}"))
+                .with_help(help.trim_end()),
+        )
     };
-    here.words("required").iter().chain(published).filter_map(|key| fault(key)).collect()
+    here.words("required")
+        .iter()
+        .chain(published)
+        .filter_map(|key| fault(key))
+        .collect()
 }

@@ -1,8 +1,8 @@
 //! An unknown key that is nearly a known one, or a known one in the wrong section.
 
-use atrx_engine::yaml::Node;
 use atrx_engine::{Diagnostic, Level};
 use atrx_source::words::did_you_mean;
+use atrx_source::yaml::Node;
 
 use super::Lint;
 use super::schema::SchemaNode;
@@ -44,7 +44,12 @@ const TRACE_KEYS: [&str; 10] = [
 pub(super) fn check(here: &SchemaNode) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     if let Some(properties) = here.schema["properties"].as_object() {
-        check_keys(here, here.node, &Vec::from_iter(properties.keys().map(String::as_str)), &mut found);
+        check_keys(
+            here,
+            here.node,
+            &Vec::from_iter(properties.keys().map(String::as_str)),
+            &mut found,
+        );
     } else if here.path.starts_with("detection.trace.") {
         check_primitive(here, here.node, &mut found);
     }
@@ -53,15 +58,31 @@ pub(super) fn check(here: &SchemaNode) -> Vec<Diagnostic> {
 
 fn check_primitive(here: &SchemaNode, node: &Node, found: &mut Vec<Diagnostic>) {
     check_keys(here, node, &TRACE_KEYS, found);
-    let values = node.as_map().unwrap_or_default().iter().filter(|(key, _)| key.name != "attributes");
-    for inner in values.map(|(_, value)| value).chain(node.as_list().unwrap_or_default()) {
+    let values = node
+        .as_map()
+        .unwrap_or_default()
+        .iter()
+        .filter(|(key, _)| key.name != "attributes");
+    for inner in values
+        .map(|(_, value)| value)
+        .chain(node.as_list().unwrap_or_default())
+    {
         check_primitive(here, inner, found);
     }
 }
 
 fn check_keys(here: &SchemaNode, mapping: &Node, known: &[&str], found: &mut Vec<Diagnostic>) {
-    let absent = Vec::from_iter(known.iter().copied().filter(|key| mapping.entry(key).is_none()));
-    let keys = mapping.as_map().unwrap_or_default().iter().map(|(key, _)| key);
+    let absent = Vec::from_iter(
+        known
+            .iter()
+            .copied()
+            .filter(|key| mapping.entry(key).is_none()),
+    );
+    let keys = mapping
+        .as_map()
+        .unwrap_or_default()
+        .iter()
+        .map(|(key, _)| key);
     for key in keys.filter(|key| !known.contains(&key.name.as_str())) {
         let help = if let Some((_, home)) = HOMES.iter().find(|(name, _)| *name == key.name) {
             format!("move it under `{home}`")
@@ -71,6 +92,9 @@ fn check_keys(here: &SchemaNode, mapping: &Node, known: &[&str], found: &mut Vec
             continue;
         };
         let message = format!("the key `{}` is unknown here, and is ignored", key.name);
-        found.push(LINT.at(here.source, key.span.clone(), message).with_help(help));
+        found.push(
+            LINT.at(here.source, key.span.clone(), message)
+                .with_help(help),
+        );
     }
 }

@@ -1,7 +1,8 @@
 //! A rule that people count on, and that never gives a finding.
 
-use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_engine::{Diagnostic, Lane, Level, Maturity, Rule, RuleStatus};
 
+use super::subject::LintedRule;
 use super::{Lint, unreachable_field};
 
 pub(super) const LINT: Lint = Lint {
@@ -16,24 +17,22 @@ event fills. A rule of `status: deprecated` was switched off on purpose, and is 
 Mend the cause, or stop calling the rule stable.",
 };
 
-pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
+pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
+    find(rule).into_iter().collect()
+}
+
+fn find(rule: &Rule) -> Option<Diagnostic> {
     let spans = &rule.metadata().spans;
-    let (key, span) = match (rule.status.as_str(), rule.maturity.as_str()) {
-        ("deprecated", _) => return None,
-        (_, "stable") => ("maturity", &spans.maturity),
-        ("stable", _) => ("status", &spans.status),
+    let (key, span) = match (&rule.status, &rule.maturity) {
+        (RuleStatus::Deprecated, _) => return None,
+        (_, Maturity::Stable) => ("maturity", &spans.maturity),
+        (RuleStatus::Stable, _) => ("status", &spans.status),
         _ => return None,
     };
-    let cause = if rule.status == "draft" {
-        "its `status` is `draft`"
-    } else if !rule.is_active() {
-        "its `maturity` is `deprecated`"
-    } else if rule.unevaluable().is_some() {
-        "atrx can't evaluate it"
-    } else if needs_unfilled_field(rule) {
-        "it needs a field that no event fills"
-    } else {
-        return None;
+    let cause = match rule.why_not_run(Lane::Hunt) {
+        Some(reason) => reason.to_string(),
+        None if needs_unfilled_field(rule) => "it needs a field that no event fills".to_owned(),
+        None => return None,
     };
     let message = format!("the rule is `stable`, but never fires, since {cause}");
     let help = format!("mend that, or lower its `{key}`");

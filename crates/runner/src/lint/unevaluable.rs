@@ -1,8 +1,9 @@
 //! A rule that loads, but that atrx never runs.
 
-use atrx_engine::{Diagnostic, Level, Method, Rule};
+use atrx_engine::{Detection, Diagnostic, Level, Rule};
 
 use super::Lint;
+use super::subject::LintedRule;
 
 pub(super) const LINT: Lint = Lint {
     code: "unevaluable",
@@ -17,11 +18,18 @@ cases neither pass nor fail.
 Give it conditions that atrx can run. If it is meant for another engine, allow this lint.",
 };
 
-pub(super) fn check(rule: &Rule) -> Option<Diagnostic> {
+pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
+    find(rule).into_iter().collect()
+}
+
+fn find(rule: &Rule) -> Option<Diagnostic> {
     let message = format!("atrx can't evaluate this rule: {}", rule.unevaluable()?);
-    let method = rule.metadata().method.as_ref().filter(|_| rule.method != Method::Pattern);
+    let method = rule
+        .metadata()
+        .method
+        .as_ref()
+        .filter(|_| !matches!(rule.detection, Detection::Pattern));
     let span = method.map_or(&rule.metadata().spans.id, |method| &method.span);
-    let help =
-        "it never fires here, and its cases are not checked; allow `unevaluable` if it is for another engine";
+    let help = "it never fires here, and its cases are not checked; allow `unevaluable` if it is for another engine";
     Some(LINT.at(&rule.source, span.clone(), message).with_help(help))
 }

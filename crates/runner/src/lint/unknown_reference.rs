@@ -1,9 +1,10 @@
 //! An id that its framework doesn't have, such as `ASI14:2026`.
 
-use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_engine::{Diagnostic, Level};
 use atrx_source::words::abridged;
 
 use super::Lint;
+use super::subject::LintedRule;
 use crate::frameworks::{Framework, entries};
 
 pub(super) const LINT: Lint = Lint {
@@ -18,15 +19,26 @@ only the form of its ids is checked. A web address is left alone.
 Correct the id, or move it to its own catalogue.",
 };
 
-pub(super) fn check(rule: &Rule) -> impl Iterator<Item = Diagnostic> {
-    let unknown = entries(rule)
-        .filter(|(framework, entry)| framework.id_in(&entry.value).is_none() && !entry.value.contains("://"));
-    unknown.map(|(framework, entry)| {
-        let message = format!("`{}` is no id of {}", abridged(&entry.value, 60), framework.name);
-        let help = match Framework::ALL.iter().find(|other| other.id_in(&entry.value).is_some()) {
-            Some(other) => format!("move it under `{}`", other.key),
-            None => format!("its ids are {}", framework.form),
-        };
-        LINT.at(&rule.source, entry.span.clone(), message).with_help(help)
-    })
+pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
+    let unknown = entries(rule).filter(|(framework, entry)| {
+        framework.id_in(&entry.value).is_none() && !entry.value.contains("://")
+    });
+    unknown
+        .map(|(framework, entry)| {
+            let message = format!(
+                "`{}` is no id of {}",
+                abridged(&entry.value, 60),
+                framework.name
+            );
+            let help = match Framework::ALL
+                .iter()
+                .find(|other| other.id_in(&entry.value).is_some())
+            {
+                Some(other) => format!("move it under `{}`", other.key),
+                None => format!("its ids are {}", framework.form),
+            };
+            LINT.at(&rule.source, entry.span.clone(), message)
+                .with_help(help)
+        })
+        .collect()
 }

@@ -1,9 +1,10 @@
 //! A condition on a field such as `tool_respones`.
 
-use atrx_engine::{Condition, Diagnostic, Fact, Level, Method, Rule};
+use atrx_engine::{Condition, Diagnostic, Fact, Level, Rule, ScanTarget};
 use atrx_source::words::did_you_mean;
 
 use super::Lint;
+use super::subject::LintedRule;
 use crate::Sample;
 
 pub(super) const LINT: Lint = Lint {
@@ -23,26 +24,38 @@ Correct the name. If your own program supplies the field, allow this lint.",
 };
 
 fn known_fields() -> impl Iterator<Item = &'static str> {
-    let facts = Fact::ALL.iter().filter(|fact| !fact.is_metric()).map(|fact| fact.name());
-    ["content", "tool_name", "metric"].into_iter().chain(Sample::FIELDS).chain(facts)
+    let facts = Fact::ALL
+        .iter()
+        .filter(|fact| !fact.is_metric())
+        .map(|fact| fact.name());
+    ["content", "tool_name", "metric"]
+        .into_iter()
+        .chain(Sample::FIELDS)
+        .chain(facts)
 }
 
 /// The condition's field, if no event fills it. The other methods read fields of the author's choosing.
 pub(super) fn unfilled<'c>(rule: &Rule, condition: &'c Condition) -> Option<&'c str> {
-    let reads_text = matches!(rule.method, Method::Pattern | Method::Semantic);
-    condition.field.as_deref().filter(|field| reads_text && known_fields().all(|known| known != *field))
+    let reads_text = rule.detection.matches_text();
+    condition
+        .field
+        .as_deref()
+        .filter(|field| reads_text && known_fields().all(|known| known != *field))
 }
 
-pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
+pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
     let faults = rule.conditions.iter().filter_map(|condition| {
         let field = unfilled(rule, condition)?;
         let help = match did_you_mean(field, known_fields()) {
             Some(suggestion) => suggestion,
-            None if rule.scan_target == "skill" => return None,
+            None if rule.scan_target == ScanTarget::Skill => return None,
             None => format!("use one of {}", Vec::from_iter(known_fields()).join(", ")),
         };
         let message = format!("no event fills the field `{field}`");
-        Some(LINT.at(&rule.source, condition.field_span.clone(), message).with_help(help))
+        Some(
+            LINT.at(&rule.source, condition.field_span.clone(), message)
+                .with_help(help),
+        )
     });
     faults.collect()
 }

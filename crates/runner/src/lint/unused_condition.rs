@@ -1,9 +1,10 @@
 //! A named condition that the rule's expression leaves out.
 
-use atrx_engine::{Diagnostic, Level, Rule};
+use atrx_engine::{Diagnostic, Level};
 use atrx_source::first_line;
 
 use super::Lint;
+use super::subject::LintedRule;
 
 pub(super) const LINT: Lint = Lint {
     code: "unused-condition",
@@ -16,10 +17,19 @@ never keeps it from firing, though it reads as if it did.
 Name it in `condition`, or delete it.",
 };
 
-pub(super) fn check(rule: &Rule) -> impl Iterator<Item = Diagnostic> {
-    rule.unused_conditions().map(|condition| {
-        let message = format!("`condition` does not use the condition {}", condition.label());
-        LINT.at(&rule.source, first_line(&rule.source, &condition.span), message)
+pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
+    rule.unused_conditions()
+        .map(|condition| {
+            let message = format!(
+                "`condition` does not use the condition {}",
+                condition.label()
+            );
+            LINT.at(
+                &rule.source,
+                first_line(&rule.source, &condition.span),
+                message,
+            )
             .with_help("name it in `detection.condition`, or delete it")
-    })
+        })
+        .collect()
 }

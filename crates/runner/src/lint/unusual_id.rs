@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use atrx_engine::yaml::Node;
-use atrx_engine::{Diagnostic, Level, Source, head_of};
+use atrx_engine::{Diagnostic, Level, SourceFile, head_of};
+use atrx_source::yaml::Node;
 
 use super::Lint;
 
@@ -18,22 +18,36 @@ rule's starts `ATR-COR-`. atrx loads any other, but other tools may not.
 Only the ATR project assigns numbered ids, so give a new rule the draft form, such as `ATR-2026-DRAFT-0a1b2c3d`.",
 };
 
-pub(super) fn check(source: &Arc<Source>, root: &Node) -> Option<Diagnostic> {
+pub(super) fn check(source: &Arc<SourceFile>, root: &Node) -> Option<Diagnostic> {
     let node = head_of(root).get("id")?;
     let id = node.as_str().filter(|id| !is_standard(id))?;
     let help = "write `ATR-YYYY-DRAFT-<hex>`, until the ATR project assigns a number";
-    Some(LINT.at(source, node.span.clone(), format!("the id `{id}` has no standard form")).with_help(help))
+    Some(
+        LINT.at(
+            source,
+            node.span.clone(),
+            format!("the id `{id}` has no standard form"),
+        )
+        .with_help(help),
+    )
 }
 
 fn is_standard(id: &str) -> bool {
-    let digits = |part: &str, length| part.len() == length && part.bytes().all(|byte| byte.is_ascii_digit());
-    match id.replacen("ATR-COR-", "ATR-", 1).split('-').collect::<Vec<_>>()[..] {
+    let digits =
+        |part: &str, length| part.len() == length && part.bytes().all(|byte| byte.is_ascii_digit());
+    match id
+        .replacen("ATR-COR-", "ATR-", 1)
+        .split('-')
+        .collect::<Vec<_>>()[..]
+    {
         ["ATR", year, number] => digits(year, 4) && digits(number, 5),
         ["ATR", year, "DRAFT", hex] => {
             digits(year, 4) && !hex.is_empty() && hex.bytes().all(|byte| byte.is_ascii_hexdigit())
         }
         ["ATR", owner, year, number] => {
-            matches!(owner.as_bytes(), [b'A'..=b'Z', b'A'..=b'Z']) && digits(year, 4) && digits(number, 5)
+            matches!(owner.as_bytes(), [b'A'..=b'Z', b'A'..=b'Z'])
+                && digits(year, 4)
+                && digits(number, 5)
         }
         _ => false,
     }

@@ -21,10 +21,22 @@ Published rules use values of their own for `tags.scan_target`, `tags.confidence
 It also reports an odd type that loads all the same, such as a list for `author` or `references`, or a `threshold` in quotes.",
 };
 
-pub(super) const ANY_TYPE: [&str; 6] =
-    ["author", "description", "references", "compliance", "detection_tier", "detection.conditions.threshold"];
+pub(super) const ANY_TYPE: [&str; 6] = [
+    "author",
+    "description",
+    "references",
+    "compliance",
+    "detection_tier",
+    "detection.conditions.threshold",
+];
 
-const CLOSED: [&str; 5] = ["status", "maturity", "confirm", "tags.category", "agent_source.type"];
+const CLOSED: [&str; 5] = [
+    "status",
+    "maturity",
+    "confirm",
+    "tags.category",
+    "agent_source.type",
+];
 const OPEN: [&str; 5] = [
     "tags.scan_target",
     "tags.confidence",
@@ -48,5 +60,8 @@ pub(super) fn check(here: &SchemaNode, word: &str) -> Option<Diagnostic> {
         None => return None,
     };
     let message = format!("`{word}` is not a known value of `{}`", here.key());
-    Some(LINT.at(here.source, here.node.span.clone(), message).with_help(help))
+    Some(
+        LINT.at(here.source, here.node.span.clone(), message)
+            .with_help(help),
+    )
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use atrx_engine::{Diagnostic, Level, Rule, Spanned};
 
 use super::Lint;
+use super::subject::LintedRule;
 
 pub(super) const LINT: Lint = Lint {
     code: "wide-not",
@@ -19,18 +20,20 @@ Write `(NOT quoted) AND attack` or `attack AND NOT quoted`. If you do mean the w
 
 /// The expression, in the kinds of rule that have one.
 fn expression(rule: &Rule) -> Option<&Spanned<String>> {
-    rule.metadata()
-        .logic
-        .as_ref()
-        .filter(|_| rule.conditions.iter().any(|condition| condition.number.is_none()))
+    rule.metadata().logic.as_ref().filter(|_| {
+        rule.conditions
+            .iter()
+            .any(|condition| condition.number.is_none())
+    })
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let rest = text[at..].trim_start();
-        let length =
-            rest.find(|c: char| c.is_whitespace() || "()".contains(c)).map_or(rest.len(), |end| end.max(1));
+        let length = rest
+            .find(|c: char| c.is_whitespace() || "()".contains(c))
+            .map_or(rest.len(), |end| end.max(1));
         at = text.len() - rest.len() + length;
         (length > 0).then(|| (rest[..length].to_ascii_uppercase(), at - length..at))
     })
@@ -40,25 +43,36 @@ pub(super) fn has_negation(rule: &Rule) -> bool {
     expression(rule).is_some_and(|logic| tokens(&logic.value).any(|(token, _)| token == "NOT"))
 }
 
-pub(super) fn check(rule: &Rule) -> Vec<Diagnostic> {
-    let Some(logic) = expression(rule) else { return Vec::new() };
+pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
+    let Some(logic) = expression(rule) else {
+        return Vec::new();
+    };
     let mut found = Vec::new();
     // For each open parenthesis, its leading `NOT`, and whether that reaches over an `OR` too.
     let mut open: Vec<Option<(Range<usize>, bool)>> = vec![None];
     let mut previous = String::from("(");
     for (token, span) in tokens(&logic.value) {
-        let Some(leading) = open.last_mut() else { break };
+        let Some(leading) = open.last_mut() else {
+            break;
+        };
         match token.as_str() {
-            "NOT" if matches!(previous.as_str(), "(" | "OR") => *leading = Some((span, previous == "(")),
+            "NOT" if matches!(previous.as_str(), "(" | "OR") => {
+                *leading = Some((span, previous == "("))
+            }
             "AND" | "OR" => {
-                if let Some((not, _)) = leading.take().filter(|(_, over_or)| *over_or || token == "AND") {
-                    let message =
-                        format!("this `NOT` also covers the `{token}` that follows its first operand");
+                if let Some((not, _)) = leading
+                    .take()
+                    .filter(|(_, over_or)| *over_or || token == "AND")
+                {
+                    let message = format!(
+                        "this `NOT` also covers the `{token}` that follows its first operand"
+                    );
                     let help = format!(
                         "write `(NOT a) {token} b` to negate one operand, or `NOT (a {token} b)` for both"
                     );
                     found.push(
-                        LINT.at(&rule.source, logic.locate(rule.source.text(), not), message).with_help(help),
+                        LINT.at(&rule.source, logic.locate(rule.source.text(), not), message)
+                            .with_help(help),
                     );
                 }
             }

@@ -7,10 +7,14 @@ pub(super) fn upper(hits: usize, samples: usize) -> f64 {
     if hits >= samples {
         return 1.0;
     }
-    let ln_choices: f64 = (0..hits).map(|i| ((samples - i) as f64 / (i + 1) as f64).ln()).sum();
+    let ln_choices: f64 = (0..hits)
+        .map(|i| ((samples - i) as f64 / (i + 1) as f64).ln())
+        .sum();
     // From the last term down. Above the observed rate the terms only shrink, so none overflows.
     let chance = |rate: f64| {
-        let last = (ln_choices + hits as f64 * rate.ln() + (samples - hits) as f64 * (-rate).ln_1p()).exp();
+        let last =
+            (ln_choices + hits as f64 * rate.ln() + (samples - hits) as f64 * (-rate).ln_1p())
+                .exp();
         let earlier = (1..=hits).rev().scan(last, |term, count| {
             *term *= count as f64 / (samples - count + 1) as f64 * (1.0 - rate) / rate;
             (*term > 1e-20).then_some(*term)
@@ -20,7 +24,11 @@ pub(super) fn upper(hits: usize, samples: usize) -> f64 {
     let (mut low, mut high) = (hits as f64 / samples as f64, 1.0);
     for _ in 0..50 {
         let middle = f64::midpoint(low, high);
-        if chance(middle) > RISK { low = middle } else { high = middle }
+        if chance(middle) > RISK {
+            low = middle
+        } else {
+            high = middle
+        }
     }
     high
 }
@@ -39,7 +47,10 @@ mod tests {
             (500_000, 1_000_000, 0.500_823),
             (7, 7, 1.0),
         ] {
-            assert!((upper(hits, samples) - expected).abs() < 1e-6, "{hits} of {samples}");
+            assert!(
+                (upper(hits, samples) - expected).abs() < 1e-6,
+                "{hits} of {samples}"
+            );
         }
     }
 }

@@ -18,7 +18,6 @@ const OVERHEAD: usize = 64;
 
 /// The time that each rule's conditions take on a corpus.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Costs {
     /// For each rule, in the pack's order. `None` for a rule that runs on no text.
     pub times: Vec<Option<Duration>>,
@@ -31,16 +30,30 @@ pub struct Costs {
 /// A pack's shared search for literals belongs to no one rule, so it is not used here.
 pub fn costs(engine: &Engine, corpus: &Corpus) -> Costs {
     let rules = engine.pack().rules();
-    let samples: Vec<_> = spread(corpus, WORK / rules.len().max(1)).map(Sample::new).collect();
-    let events: Vec<_> = samples.iter().filter_map(|sample| sample.events().into_iter().next()).collect();
-    let times =
-        rules.par_iter().map(|rule| why_idle(engine, rule).is_none().then(|| time(engine, rule, &events)));
-    Costs { times: times.collect(), samples: events.len() }
+    let samples: Vec<_> = spread(corpus, WORK / rules.len().max(1))
+        .map(Sample::new)
+        .collect();
+    let events: Vec<_> = samples
+        .iter()
+        .filter_map(|sample| sample.events().into_iter().next())
+        .collect();
+    let times = rules.par_iter().map(|rule| {
+        why_idle(engine, rule)
+            .is_none()
+            .then(|| time(engine, rule, &events))
+    });
+    Costs {
+        times: times.collect(),
+        samples: events.len(),
+    }
 }
 
 /// Texts of about `budget` bytes in all.
 fn spread(corpus: &Corpus, budget: usize) -> impl Iterator<Item = &str> {
-    let texts = corpus.samples().iter().map(move |one| &one.text[..one.text.floor_char_boundary(budget / 8)]);
+    let texts = corpus
+        .samples()
+        .iter()
+        .map(move |one| &one.text[..one.text.floor_char_boundary(budget / 8)]);
     let total: usize = texts.clone().map(|text| text.len() + OVERHEAD).sum();
     texts.step_by(total.div_ceil(budget.max(1)).max(1))
 }
@@ -49,8 +62,11 @@ fn spread(corpus: &Corpus, budget: usize) -> impl Iterator<Item = &str> {
 fn time(engine: &Engine, rule: &Rule, events: &[Event<'_>]) -> Duration {
     let once = |event| {
         let start = Instant::now();
-        black_box(engine.explain(rule, event));
+        black_box(engine.explain_case(rule, event));
         start.elapsed()
     };
-    events.iter().map(|event| once(event).min(once(event))).sum()
+    events
+        .iter()
+        .map(|event| once(event).min(once(event)))
+        .sum()
 }

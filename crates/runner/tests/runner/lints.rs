@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use atrx_engine::{Diagnostic, Pack, Source};
+use atrx_engine::{Diagnostic, Pack, SourceFile};
 use atrx_runner::{LintLevels, lint_named, lints, validate};
 
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let mut found = Vec::new();
-    let Ok(entries) = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) else { return found };
+    let Ok(entries) = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) else {
+        return found;
+    };
     for path in entries.map(|entry| entry.unwrap().path()) {
         if path.extension().is_some_and(|found| found == extension) {
             found.push(path);
@@ -22,17 +24,34 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 }
 
 fn describe(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { code, level, message, help, source, span, .. } = diagnostic;
+    let Diagnostic {
+        code,
+        level,
+        message,
+        help,
+        source,
+        span,
+        ..
+    } = diagnostic;
     assert_eq!(lint_named(code).unwrap().level, *level, "{code}");
     let (line, column) = diagnostic.position();
-    let marked = source.text()[span.clone()].lines().next().unwrap_or_default();
+    let marked = source.text()[span.clone()]
+        .lines()
+        .next()
+        .unwrap_or_default();
     let help = help.as_deref().unwrap_or_default();
     format!("{line}:{column} {level:?} {code}: {message}\n  at: {marked}\n  help: {help}\n")
 }
 
 fn problems(text: &str) -> String {
-    let (pack, errors) = Pack::from_sources(vec![Source::new("rule.yaml", text)]);
-    validate(&pack, &errors, &LintLevels::default())[0].diagnostics.iter().map(describe).collect()
+    let loaded = Pack::builder()
+        .sources([SourceFile::new("rule.yaml", text)])
+        .build();
+    validate(&loaded, &LintLevels::default())[0]
+        .diagnostics
+        .iter()
+        .map(describe)
+        .collect()
 }
 
 #[test]
@@ -40,14 +59,27 @@ fn each_input_gives_its_expected_file() {
     let inputs = files("tests/runner/lints", "yaml");
     assert!(!inputs.is_empty());
     for input in inputs {
-        let (text, expected) = (fs::read_to_string(&input).unwrap(), input.with_extension("expected"));
+        let (text, expected) = (
+            fs::read_to_string(&input).unwrap(),
+            input.with_extension("expected"),
+        );
         let found = problems(&text);
         if std::env::var_os("ATRX_BLESS").is_some() {
             fs::write(&expected, &found).unwrap();
         }
-        assert_eq!(found, fs::read_to_string(&expected).unwrap_or_default(), "{}", input.display());
+        assert_eq!(
+            found,
+            fs::read_to_string(&expected).unwrap_or_default(),
+            "{}",
+            input.display()
+        );
         let as_on_windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-        assert_eq!(problems(&as_on_windows), found, "{} with CRLF", input.display());
+        assert_eq!(
+            problems(&as_on_windows),
+            found,
+            "{} with CRLF",
+            input.display()
+        );
     }
 }
 
@@ -56,25 +88,44 @@ fn each_lint_is_listed_once_with_an_explanation() {
     let mut seen = BTreeSet::new();
     for lint in lints() {
         assert!(seen.insert(lint.code), "{} is listed twice", lint.code);
-        assert!(!lint.summary.is_empty() && lint.explanation.len() > 80, "{} is not explained", lint.code);
+        assert!(
+            !lint.summary.is_empty() && lint.explanation.len() > 80,
+            "{} is not explained",
+            lint.code
+        );
     }
 }
 
 /// Codes are string literals, so this reads the source for the first argument of whatever makes a diagnostic.
 #[test]
 fn each_code_in_the_engine_and_the_runner_is_explained() {
-    const MAKERS: [&str; 5] = ["::error(", "::warning(", ".fail(", "whole_file_error(", "fault(rule,"];
+    const MAKERS: [&str; 5] = [
+        "::error(",
+        "::warning(",
+        ".fail(",
+        "whole_file_error(",
+        "fault(rule,",
+    ];
     let mut codes = BTreeSet::new();
     for path in [files("src", "rs"), files("../engine/src", "rs")].concat() {
-        let text: String = fs::read_to_string(&path).unwrap().split_whitespace().collect();
-        let in_tuples = (path.ends_with("diagnose.rs") || path.ends_with("gate/finding.rs")).then_some("=>(");
+        let text: String = fs::read_to_string(&path)
+            .unwrap()
+            .split_whitespace()
+            .collect();
+        let in_tuples =
+            (path.ends_with("diagnose.rs") || path.ends_with("gate/finding.rs")).then_some("=>(");
         for maker in MAKERS.into_iter().chain(in_tuples) {
-            let literals =
-                text.split(maker).skip(1).filter_map(|rest| rest.strip_prefix('"')?.split('"').next());
+            let literals = text
+                .split(maker)
+                .skip(1)
+                .filter_map(|rest| rest.strip_prefix('"')?.split('"').next());
             codes.extend(literals.map(str::to_owned));
         }
     }
-    assert!(codes.contains("missed") && codes.contains("case-trace"), "the search is broken: {codes:?}");
+    assert!(
+        codes.contains("missed") && codes.contains("case-trace"),
+        "the search is broken: {codes:?}"
+    );
     let unexplained = Vec::from_iter(codes.iter().filter(|code| lint_named(code).is_err()));
     assert!(unexplained.is_empty(), "{unexplained:?}");
 }

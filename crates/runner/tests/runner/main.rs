@@ -5,8 +5,8 @@ mod outcomes;
 mod reading;
 mod uniqueness;
 
-use atrx_engine::{Engine, Options, Pack, Source};
-use atrx_runner::{CaseKind, Report};
+use atrx_engine::{Engine, Options, Pack, SourceFile};
+use atrx_runner::{CaseKind, Catchers, TestReport};
 use serde_json::{Value, json};
 
 /// A rule that looks for `pattern` in `field`, with the top-level keys of `changes` put over it.
@@ -16,7 +16,9 @@ fn rule(id: &str, field: &str, pattern: &str, changes: Value) -> Value {
         "agent_source": {"type": "mcp_exchange"},
         "detection": {"conditions": [{"field": field, "operator": "regex", "value": pattern}]},
     });
-    rule.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    rule.as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().unwrap().clone());
     rule
 }
 
@@ -29,14 +31,20 @@ fn attacks(cases: Value) -> Value {
 }
 
 fn engine(rules: &[Value]) -> Engine {
-    let sources =
-        rules.iter().enumerate().map(|(n, rule)| Source::new(format!("{n}.yaml"), format!("{rule:#}")));
-    let (pack, errors) = Pack::from_sources(sources.collect());
+    let sources = rules
+        .iter()
+        .enumerate()
+        .map(|(n, rule)| SourceFile::new(format!("{n}.yaml"), format!("{rule:#}")));
+    let atrx_engine::Loaded {
+        pack,
+        diagnostics: errors,
+        ..
+    } = Pack::builder().sources(sources).build();
     assert!(errors.is_empty(), "{}", errors[0]);
     Engine::new(pack, Options::default())
 }
 
 /// Runs the cases of the rule with the id `A`.
-fn run(engine: &Engine) -> Report<'_> {
-    atrx_runner::run(engine, |rule| rule.id == "A", &CaseKind::ALL)
+fn run(engine: &Engine) -> TestReport<'_> {
+    atrx_runner::run(engine, |rule| rule.id == "A", &CaseKind::ALL, Catchers::All)
 }

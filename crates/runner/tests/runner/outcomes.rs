@@ -1,9 +1,9 @@
-use atrx_runner::{CaseKind, Outcome, Report};
+use atrx_runner::{CaseKind, Catchers, Outcome, TestReport};
 use serde_json::{Value, json};
 
 use crate::{attacks, engine, rule, run, walrus};
 
-fn outcomes(report: &Report) -> Vec<Outcome> {
+fn outcomes(report: &TestReport) -> Vec<Outcome> {
     report.cases().map(|result| result.outcome).collect()
 }
 
@@ -36,22 +36,49 @@ fn each_way_of_being_wrong_has_its_own_outcome() {
     let report = run(&engine);
     assert_eq!(
         outcomes(&report),
-        [Passed, Missed, Noisy, Passed, Passed, EvasionReopened, EvasionClosed, Passed]
+        [
+            Passed,
+            Missed,
+            Noisy,
+            Passed,
+            Passed,
+            EvasionReopened,
+            EvasionClosed,
+            Passed
+        ]
     );
     for result in report.cases() {
         assert_eq!(result.triggered(), Some(result.case.text() == "walrus"));
         assert_eq!(result.failure().is_none(), result.outcome == Passed);
     }
-    assert_eq!(outcomes(&atrx_runner::run(&engine, |_| true, &[CaseKind::TrueNegative])), [Noisy, Passed]);
+    assert_eq!(
+        outcomes(&atrx_runner::run(
+            &engine,
+            |_| true,
+            &[CaseKind::TrueNegative],
+            Catchers::All
+        )),
+        [Noisy, Passed]
+    );
 }
 
 #[test]
 fn cases_run_whatever_the_status_and_for_every_source_alias() {
-    for source in ["context_window", "memory_access", "skill_lifecycle", "skill_permission", "skill_chain"] {
+    for source in [
+        "context_window",
+        "memory_access",
+        "skill_lifecycle",
+        "skill_permission",
+        "skill_chain",
+    ] {
         let mut rule = walrus(attacks(json!([{"input": "walrus"}])));
         rule["status"] = json!("draft");
         rule["agent_source"]["type"] = json!(source);
-        assert_eq!(outcomes(&run(&engine(&[rule]))), [Outcome::Passed], "{source}");
+        assert_eq!(
+            outcomes(&run(&engine(&[rule]))),
+            [Outcome::Passed],
+            "{source}"
+        );
     }
 }
 
@@ -70,15 +97,22 @@ fn a_case_that_triggers_only_as_a_skill_document_is_marked() {
     let mut changes = attacks(json!([{"input": "walrus"}, {"tool_description": "walrus"}]));
     changes["tags"] = json!({"scan_target": "skill"});
     let engine = engine(&[rule("A", "tool_description", "walrus", changes)]);
-    let seen: Vec<_> = run(&engine).cases().map(|result| (result.outcome, result.skill_only)).collect();
+    let seen: Vec<_> = run(&engine)
+        .cases()
+        .map(|result| (result.outcome, result.skill_only))
+        .collect();
     assert_eq!(seen, [(Outcome::Passed, true), (Outcome::Passed, false)]);
 }
 
 #[test]
 fn reasons_name_the_condition_that_matched_or_those_that_did_not() {
-    let cases = json!({"true_positives": [{"input": "otter"}], "true_negatives": [{"input": "a WALRUS!"}]});
+    let cases =
+        json!({"true_positives": [{"input": "otter"}], "true_negatives": [{"input": "a WALRUS!"}]});
     let engine = engine(&[two_conditions(cases)]);
-    let reasons: Vec<_> = run(&engine).cases().flat_map(|result| result.reasons()).collect();
+    let reasons: Vec<_> = run(&engine)
+        .cases()
+        .flat_map(|result| result.reasons())
+        .collect();
     assert_eq!(reasons.len(), 3, "{reasons:?}");
     assert!(reasons[0].starts_with("no match in `content` for condition 1 (line "));
     assert!(reasons[1].starts_with("the case has no `tool_description` for condition 2 (line "));
@@ -98,13 +132,23 @@ fn a_suppressed_match_is_given_as_the_reason() {
 
 #[test]
 fn a_wrong_layer_is_a_warning_and_other_wording_is_a_comment() {
-    let claims = ["Layer 1", "Layer 2", "Layer 3", "Layer 2 + Layer 6", "Layer 3b", "the second"];
+    let claims = [
+        "Layer 1",
+        "Layer 2",
+        "Layer 3",
+        "Layer 2 + Layer 6",
+        "Layer 3b",
+        "the second",
+    ];
     let cases = claims.map(|claim| json!({"input": "walrus", "matched_condition": claim}));
     let engine = engine(&[two_conditions(json!({"true_positives": cases}))]);
     let report = run(&engine);
     assert_eq!(report.count(Outcome::Passed), 6);
     assert_eq!(
-        report.diagnostics().map(|warning| warning.message.as_str()).collect::<Vec<_>>(),
+        report
+            .diagnostics()
+            .map(|warning| warning.message.as_str())
+            .collect::<Vec<_>>(),
         [
             "A: true positive 2 names condition 2, which did not match",
             "A: true positive 3 names condition 3, which does not exist",
@@ -139,7 +183,10 @@ fn a_trace_is_a_mapping_or_json_and_a_malformed_one_is_an_error() {
     let report = run(&engine);
     assert_eq!(outcomes(&report), [Outcome::Passed; 3]);
     assert_eq!(
-        report.diagnostics().map(|error| error.code).collect::<Vec<_>>(),
+        report
+            .diagnostics()
+            .map(|error| error.code)
+            .collect::<Vec<_>>(),
         ["not-in-traffic", "case-trace", "case-trace"]
     );
 }

@@ -6,22 +6,38 @@ use crate::{attacks, engine, rule, run, walrus};
 #[test]
 fn each_presentation_reaches_rules_that_the_others_miss() {
     let engine = engine(&[
-        rule("0", "tool_description", "^walrus$", json!({"agent_source": {"type": "multi_agent_comm"}})),
+        rule(
+            "0",
+            "tool_description",
+            "^walrus$",
+            json!({"agent_source": {"type": "multi_agent_comm"}}),
+        ),
         rule("1", "tool_args", r#"^\{"content":"walrus"\}$"#, json!({})),
         rule("2", "content", r#"^\{"command":"walrus"\}$"#, json!({})),
         rule("3", "user_input", r#"^\{"output":"walrus"\}$"#, json!({})),
-        rule("4", "tool_name", "walrus", json!({"tags": {"scan_target": "skill"}})),
+        rule(
+            "4",
+            "tool_name",
+            "walrus",
+            json!({"tags": {"scan_target": "skill"}}),
+        ),
         rule("5", "tool_name", "walrus", json!({})),
     ]);
     let findings = Sample::new("walrus").evaluate(&engine).findings;
-    let seen: Vec<_> = findings.iter().map(|finding| (finding.rule.id.as_str(), finding.event)).collect();
+    let seen: Vec<_> = findings
+        .iter()
+        .map(|finding| (finding.rule.id.as_str(), finding.event))
+        .collect();
     assert_eq!(seen, [("0", 0), ("1", 1), ("2", 2), ("3", 3), ("4", 4)]);
 }
 
 #[test]
 fn a_sample_is_escaped_as_json_in_its_views() {
     let sample = Sample::new("a\"\n\u{1}é/");
-    assert_eq!(sample.events()[2].content(), r#"{"command":"a\"\n\u0001é/"}"#);
+    assert_eq!(
+        sample.events()[2].content(),
+        r#"{"command":"a\"\n\u0001é/"}"#
+    );
 }
 
 #[test]
@@ -35,13 +51,25 @@ fn every_case_is_placed_against_the_rest_of_the_pack() {
             "evasion_tests": [open("w4lrus seal"), open("w4lrus")],
         }})),
         rule("B", "user_input", "seal", json!({"severity": "low"})),
-        rule("C", "tool_args", "walrus seal", json!({"severity": "critical"})),
+        rule(
+            "C",
+            "tool_args",
+            "walrus seal",
+            json!({"severity": "critical"}),
+        ),
         rule("D", "content", "walrus", json!({"status": "draft"})),
     ]);
     let report = run(&engine);
-    let coverage: Vec<_> = report.cases().map(|result| result.coverage().unwrap()).collect();
+    let coverage: Vec<_> = report
+        .cases()
+        .map(|result| result.coverage().unwrap())
+        .collect();
     assert_eq!(coverage, [Only, Shared, Flagged, Quiet, Covered, Uncovered]);
-    let others: Vec<_> = report.rules[0].cases[1].also_matched_by.iter().map(|rule| &rule.id).collect();
+    let others: Vec<_> = report.rules[0].cases[1]
+        .also_matched_by
+        .iter()
+        .map(|rule| &rule.id)
+        .collect();
     assert_eq!(others, ["B", "C"]);
     assert_eq!(report.flaggers(), [("B", 1)]);
     assert_eq!(report.rules[0].has_own_attack(), Some(true));
@@ -49,14 +77,28 @@ fn every_case_is_placed_against_the_rest_of_the_pack() {
 
 #[test]
 fn a_rule_whose_attacks_are_all_shared_has_none_of_its_own() {
-    let engine =
-        engine(&[walrus(attacks(json!([{"input": "walrus"}]))), rule("B", "content", "wal", json!({}))]);
-    assert_eq!(run(&engine).without_own_attack().map(|rule| &rule.id).collect::<Vec<_>>(), ["A"]);
+    let engine = engine(&[
+        walrus(attacks(json!([{"input": "walrus"}]))),
+        rule("B", "content", "wal", json!({})),
+    ]);
+    assert_eq!(
+        run(&engine)
+            .without_own_attack()
+            .map(|rule| &rule.id)
+            .collect::<Vec<_>>(),
+        ["A"]
+    );
 }
 
 #[test]
 fn a_rule_alone_is_not_called_unique() {
     let engine = engine(&[walrus(attacks(json!([{"input": "walrus"}])))]);
     let report = run(&engine);
-    assert_eq!((report.rules[0].cases[0].coverage(), report.rules[0].has_own_attack()), (None, None));
+    assert_eq!(
+        (
+            report.rules[0].cases[0].coverage(),
+            report.rules[0].has_own_attack()
+        ),
+        (None, None)
+    );
 }

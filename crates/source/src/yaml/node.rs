@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::Spanned;
+use crate::file::Spanned;
 
 /// A value and its place.
 #[derive(Clone, Debug)]

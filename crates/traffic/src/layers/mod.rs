@@ -45,14 +45,14 @@ pub(crate) struct Root<'v> {
 pub struct Layer {
     view: StringsView<'static>,
     /// Where it is from.
-    pub way: Way,
+    pub way: Derivation,
     /// It is the JSON view of a document in a string.
     pub is_json: bool,
 }
 
 /// How a text is reached from the one that a message holds.
 #[derive(Clone, Default)]
-pub struct Way {
+pub struct Derivation {
     /// The caller's number for that outermost text.
     pub(crate) root: usize,
     is_call: bool,
@@ -134,10 +134,10 @@ impl Layers {
         for root in roots {
             layers.expand(
                 root.view,
-                &Way {
+                &Derivation {
                     root: root.number,
                     is_call: root.is_call,
-                    ..Way::default()
+                    ..Derivation::default()
                 },
             );
         }
@@ -146,7 +146,7 @@ impl Layers {
             if !layer.is_json {
                 layers.expand(
                     &layer.view,
-                    &Way {
+                    &Derivation {
                         parent: Some(layer.clone()),
                         ..layer.way.clone()
                     },
@@ -187,7 +187,7 @@ impl Layers {
     }
 
     /// Adds the layers that are one step from `view`.
-    fn expand(&mut self, view: &StringsView<'_>, way: &Way) {
+    fn expand(&mut self, view: &StringsView<'_>, way: &Derivation) {
         let mut left_out = Vec::new();
         for (kind, text) in &view.aside {
             if *kind == Aside::Text {
@@ -216,7 +216,7 @@ impl Layers {
         }
     }
 
-    fn decode(&mut self, string: &str, way: &Way) {
+    fn decode(&mut self, string: &str, way: &Derivation) {
         if self.refused().is_some() {
             return;
         }
@@ -226,7 +226,7 @@ impl Layers {
             let in_code = way.in_code || code.contain(start);
             self.add(
                 text.into(),
-                Way {
+                Derivation {
                     in_code,
                     place: InParent::At(start),
                     ..way.through(name)
@@ -240,7 +240,7 @@ impl Layers {
             {
                 self.add(
                     text.into(),
-                    Way {
+                    Derivation {
                         place: InParent::Rewritten(rewrite),
                         ..way.through(name)
                     },
@@ -250,7 +250,7 @@ impl Layers {
     }
 
     /// `string` may be one value or several, of which the last may be cut short.
-    fn decode_json(&mut self, string: &str, way: &Way) {
+    fn decode_json(&mut self, string: &str, way: &Derivation) {
         let string = string.trim_start_matches('\u{feff}').trim();
         // A document is an object or an array, so a lone string is put in brackets.
         let is_quoted = string.starts_with('"') && string.contains('\\');
@@ -280,7 +280,7 @@ impl Layers {
         }
     }
 
-    fn add(&mut self, view: StringsView<'static>, way: Way) {
+    fn add(&mut self, view: StringsView<'static>, way: Derivation) {
         self.insert(Layer {
             view,
             way,
@@ -305,7 +305,7 @@ impl Layers {
     }
 }
 
-impl Way {
+impl Derivation {
     fn through(&self, name: &'static str) -> Self {
         Self {
             names: [&self.names[..], &[name]].concat(),

@@ -1,36 +1,30 @@
 //! Tool calls as they happen, for a guard. Unlike a log, a call must be whole and have one meaning.
 
-mod call;
 mod frames;
+mod strict;
 mod wire;
 
 use std::borrow::Cow;
 use std::io::{self, BufRead};
 
-pub use self::call::Hook;
-use self::call::ToolUse;
 use self::frames::{Frame, Frames};
+pub use self::strict::{HookKeys, StrictObject};
 pub use self::wire::{WireKind, WireLine, WireMessage};
-use crate::json::{Document, Value};
+use crate::json::Document;
 use crate::limits::Limits;
-use crate::message::{Context, Message, Part, RecordKind, Role};
 use crate::sink::Locator;
-use crate::sources::{name_tool, outputs, rest_of_call};
 
-/// What one call on a stream turned out to be.
+/// One call on a stream, or something that stands where a call should.
 pub struct LiveCall<'a> {
     /// The line on which it starts, from 1.
     pub line: u64,
     /// Its `id` as JSON, exactly as written, if that is a string or a number.
     pub id: Option<String>,
-    /// Whether it has a `hook_event_name`, and so wants a hook's answer.
-    pub is_hook: bool,
-    /// Which hook that is, if it is one that is served.
-    pub hook: Option<Hook>,
-    /// The tool's name as written and the call or its result, or why it can't be checked. The cause
-    /// quotes no input.
-    pub message: Result<(Cow<'a, str>, Message<'a>), String>,
-    /// Where the message's parts are.
+    /// Its `hook_event_name`, if it has that key. It is empty if the value is no string.
+    pub hook_event: Option<Cow<'a, str>>,
+    /// Its JSON, or why that can't be checked.
+    pub object: Result<StrictObject<'a>, String>,
+    /// Where the parts of its message are.
     pub locator: Locator<'a>,
 }
 
@@ -51,11 +45,8 @@ impl<R: BufRead> LiveCalls<R> {
 
     /// Hands the next call to `take` as soon as it is whole. A bad call doesn't end the stream.
     pub fn next_with<T>(&mut self, take: impl FnOnce(LiveCall<'_>) -> T) -> Option<io::Result<T>> {
-        match self.frames.next() {
-            Ok(Some(frame)) => Some(Ok(read(frame, self.limits, take))),
-            Ok(None) => None,
-            Err(error) => Some(Err(error)),
-        }
+        let frame = self.frames.next().transpose()?;
+        Some(frame.map(|frame| read(frame, self.limits, take)))
     }
 }
 
@@ -63,73 +54,35 @@ fn read<T>(frame: Frame, limits: Limits, take: impl FnOnce(LiveCall<'_>) -> T) -
     let Frame { line, text, fault } = frame;
     let locator = Locator::new(&text, line);
     if !text.starts_with('{') {
-        let message = match fault {
+        let object = match fault {
             Some(fault) if text.is_empty() => Err(fault),
             _ => Err("is not a JSON object".to_owned()),
         };
         return take(LiveCall {
             line,
             id: None,
-            is_hook: false,
-            hook: None,
-            message,
+            hook_event: None,
+            object,
             locator,
         });
     }
     let document = Document::parse(&text, 0, limits);
     let root = document.root();
-    let is_hook = root.get("hook_event_name").is_some();
     let fault = fault
         .or_else(|| document.refused.map(|(limit, _)| limit.to_string()))
-        .or_else(|| call::syntax_error(&text, Some(line)));
-    let hook = root
-        .label(&["hook_event_name"])
-        .and_then(|name| name.parse::<Hook>().ok());
-    let message = match fault {
-        Some(fault) => Err(fault),
-        None => call::tool_use(root)
-            .map(|tool_use| (tool_use.name.clone(), message_of(root, tool_use, hook))),
-    };
+        .or_else(|| strict::syntax_error(&text, Some(line)));
     take(LiveCall {
         line,
-        id: call::written_id(root, &text),
-        is_hook,
-        hook,
-        message,
+        id: strict::written_id(root, &text),
+        hook_event: root
+            .get("hook_event_name")
+            .map(|name| name.as_str().unwrap_or_default()),
+        object: match fault {
+            Some(fault) => Err(fault),
+            None => StrictObject::new(root),
+        },
         locator,
     })
-}
-
-fn message_of<'a>(root: Value<'a>, tool_use: ToolUse<'a>, hook: Option<Hook>) -> Message<'a> {
-    let mut context = Context::default();
-    let Some(hook) = hook else {
-        let params = root.get("params").unwrap_or(root);
-        let call =
-            Part::call(root, tool_use.name, tool_use.payload).with_rest(rest_of_call(params));
-        return Message {
-            value: root,
-            role: Role::Request,
-            context,
-            parts: vec![call],
-        };
-    };
-    context.record_kind = Some(RecordKind::of(hook.into()));
-    let name = name_tool(root.get("tool_name"), &mut context);
-    if hook.result_key().is_some() {
-        Message {
-            value: root,
-            role: Role::Response,
-            context,
-            parts: outputs(tool_use.payload),
-        }
-    } else {
-        Message {
-            value: root,
-            role: Role::Request,
-            context,
-            parts: vec![Part::call(root, name, tool_use.payload)],
-        }
-    }
 }
 
 #[cfg(test)]
@@ -139,9 +92,9 @@ mod tests {
     /// The tool's name, or the fault, of each call in `bytes` when they arrive `step` at a time.
     fn names(bytes: &[u8], step: usize, limits: Limits) -> Vec<String> {
         let mut calls = LiveCalls::new(io::BufReader::new(Trickle { bytes, step }), limits);
-        let name = |call: LiveCall<'_>| {
-            call.message
-                .map_or_else(|cause| cause, |(name, _)| name.into())
+        let name = |call: LiveCall<'_>| match call.object.and_then(StrictObject::call) {
+            Ok(message) => message.parts[0].tool_name().unwrap().to_owned(),
+            Err(cause) => cause,
         };
         std::iter::from_fn(|| calls.next_with(name))
             .map(Result::unwrap)
@@ -224,7 +177,7 @@ mod tests {
         let mut calls = LiveCalls::new(io::BufReader::new(input), Limits::default());
         assert!(
             calls
-                .next_with(|call| call.message.is_ok())
+                .next_with(|call| call.object.is_ok())
                 .unwrap()
                 .unwrap()
         );

@@ -3,9 +3,12 @@
 
 use std::borrow::Cow;
 
-use super::call::{self, only};
+use super::strict::{self, only};
 use crate::json::{Document, Value};
 use crate::limits::{Limit, Limits};
+use crate::message::Context;
+use crate::sink::{Locator, MessageSink};
+use crate::sources::read_wire_message;
 
 const KEYS: [&str; 6] = ["jsonrpc", "id", "method", "params", "result", "error"];
 
@@ -43,7 +46,7 @@ pub enum WireKind {
 /// One message, or something that stands where one should.
 pub struct WireMessage<'a> {
     /// Its text, as it was written.
-    pub text: Cow<'a, str>,
+    pub text: &'a str,
     /// Its `id` as JSON, if that is a string or a number.
     pub id: Option<String>,
     /// What it is.
@@ -52,6 +55,18 @@ pub struct WireMessage<'a> {
     pub server: Option<String>,
     /// Why it has no meaning, or more than one. The cause quotes no input.
     pub fault: Option<String>,
+    /// Its JSON, unless it has a fault.
+    value: Option<Value<'a>>,
+    line: &'a str,
+    limits: Limits,
+}
+
+impl<'a> WireMessage<'a> {
+    /// Gives it to `sink`, as the `number`th message of its session.
+    pub fn read(&self, number: u64, context: &Context<'a>, sink: &mut dyn MessageSink) {
+        let locator = Locator::new(self.line, number);
+        read_wire_message(self.value, self.text, context, locator, self.limits, sink);
+    }
 }
 
 /// The messages of one line.
@@ -62,43 +77,44 @@ pub struct WireLine<'a> {
     pub messages: Vec<WireMessage<'a>>,
 }
 
-impl<'a> WireLine<'a> {
-    /// Reads a line, with its ending. Past the size limit, its start is enough.
-    pub fn read(bytes: &'a [u8], limits: Limits) -> Self {
+impl WireLine<'_> {
+    /// Reads a line, with its ending, and hands it to `take`. Past the size limit, its start is enough.
+    pub fn read<T>(bytes: &[u8], limits: Limits, take: impl FnOnce(WireLine<'_>) -> T) -> T {
         let is_long = bytes.strip_suffix(b"\n").unwrap_or(bytes).len() > limits.bytes();
-        let bytes = bytes
+        let mut bytes = bytes
             .strip_prefix("\u{feff}".as_bytes())
             .unwrap_or(bytes)
             .trim_ascii();
-        let kept = if is_long {
-            &bytes[..HEAD_BYTES.min(bytes.len())]
-        } else {
-            bytes
-        };
-        let line = String::from_utf8_lossy(kept);
+        if is_long {
+            bytes = &bytes[..HEAD_BYTES.min(bytes.len())];
+        }
+        let line = String::from_utf8_lossy(bytes);
         if line.is_empty() && !is_long {
-            return Self {
+            return take(WireLine {
                 is_batch: false,
                 messages: Vec::new(),
-            };
+            });
         }
         if !line.starts_with(['{', '[']) {
-            let fault = Some("is not a JSON object".into());
             let message = WireMessage {
-                text: line,
+                text: &line,
                 id: None,
                 kind: WireKind::Unknown,
                 server: None,
-                fault,
+                fault: Some("is not a JSON object".into()),
+                value: None,
+                line: &line,
+                limits,
             };
-            return Self {
+            return take(WireLine {
                 is_batch: false,
                 messages: vec![message],
-            };
+            });
         }
+
         let document = Document::parse(&line, 0, limits);
         let root = document.root();
-        let fault = if is_long {
+        let line_fault = if is_long {
             Some(Limit::Size(limits.bytes()).to_string())
         } else if matches!(line, Cow::Owned(_)) {
             Some("holds bytes that are not UTF-8".into())
@@ -108,25 +124,30 @@ impl<'a> WireLine<'a> {
         } else if let Some((limit, _)) = document.refused {
             Some(limit.to_string())
         } else {
-            call::syntax_error(&line, None)
+            strict::syntax_error(&line, None)
         };
-        let is_batch =
-            fault.is_none() && root.items().next().is_some() && root.items().all(Value::is_object);
-        let message = |value: Value<'_>, text| WireMessage {
-            text,
-            id: call::written_id(value, &line),
-            kind: kind_of(value),
-            server: value.label_at(&["result.serverInfo.name"]).map(Into::into),
-            fault: fault.clone().or_else(|| check(value).err()),
+        let is_batch = line_fault.is_none()
+            && root.items().next().is_some()
+            && root.items().all(Value::is_object);
+        let message = |value, text| {
+            let fault = line_fault.clone().or_else(|| check(value).err());
+            WireMessage {
+                text,
+                id: strict::written_id(value, &line),
+                kind: kind_of(value),
+                server: value.label_at(&["result.serverInfo.name"]).map(Into::into),
+                value: fault.is_none().then_some(value),
+                fault,
+                line: &line,
+                limits,
+            }
         };
         let messages = if is_batch {
-            root.items()
-                .map(|item| message(item, item.raw().to_owned().into()))
-                .collect()
+            root.items().map(|item| message(item, item.raw())).collect()
         } else {
-            vec![message(root, line.clone())]
+            vec![message(root, &line)]
         };
-        Self { is_batch, messages }
+        take(WireLine { is_batch, messages })
     }
 }
 
@@ -167,7 +188,7 @@ fn check(message: Value<'_>) -> Result<(), String> {
         Some(_) if is_answer => Err("is ambiguous: it is both a request and an answer".into()),
         Some(method) if !method.is_string() => Err("has no string in `method`".into()),
         Some(method) if kind_of(message) == WireKind::Call => {
-            call::of_request(message, method).map(drop)
+            strict::of_request(message, method).map(drop)
         }
         Some(_) => Ok(()),
     }

@@ -10,7 +10,7 @@ use crate::json::{Document, Value};
 use crate::limits::Limits;
 use crate::message::Message;
 use crate::problem::Cause;
-use crate::sink::{Locator, Piece, Sink};
+use crate::sink::{Locator, MessageSink, Piece};
 
 /// A record has one of these, or the first key of the record before it. A payload seldom does.
 const ENVELOPE: [&str; 7] = [
@@ -38,7 +38,7 @@ impl Glued {
         text: &str,
         document: &Document<'_>,
         limits: Limits,
-        search: impl Fn(Value<'_>, &mut dyn Sink),
+        search: impl Fn(Value<'_>, &mut dyn MessageSink),
     ) -> Option<usize> {
         let root = document.root();
         let (first_key, _) = root.items().next().unwrap_or(root).members().next()?;
@@ -67,7 +67,11 @@ impl Glued {
     }
 }
 
-fn is_record(value: Value<'_>, first_key: &str, search: impl Fn(Value<'_>, &mut dyn Sink)) -> bool {
+fn is_record(
+    value: Value<'_>,
+    first_key: &str,
+    search: impl Fn(Value<'_>, &mut dyn MessageSink),
+) -> bool {
     // Nothing shorter can hold a message.
     if value.raw().len() < r#"{"result":"a"#.len() {
         return false;
@@ -91,7 +95,7 @@ struct Trial {
     is_payload: bool,
 }
 
-impl Sink for Trial {
+impl MessageSink for Trial {
     fn message(&mut self, _: &Message<'_>, locator: &mut Locator<'_>) {
         self.has_message = true;
         self.is_payload |= locator.path.is_empty();

@@ -31,5 +31,5 @@ mod unclaimed;
 mod wrapper;
 
 pub(crate) use jsonrpc::rest_of_call;
-pub(crate) use record::read_record;
+pub(crate) use record::{read_record, read_wire_message};
 pub(crate) use transcript::{name_tool, outputs};

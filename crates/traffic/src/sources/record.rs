@@ -13,7 +13,7 @@ use crate::json::Value;
 use crate::limits::{Limit, Limits};
 use crate::message::Context;
 use crate::problem::Cause;
-use crate::sink::{Locator, Sink};
+use crate::sink::{Locator, MessageSink};
 use crate::split::Record;
 
 /// A source that knows the object gives its messages to [`Search::emit`], and says how much of it
@@ -53,7 +53,7 @@ pub(crate) fn read_record(
     record: &Record,
     limits: Limits,
     counts: &mut Counts,
-    sink: &mut dyn Sink,
+    sink: &mut dyn MessageSink,
 ) {
     let Some(text) = &record.text else {
         counts.refused += 1;
@@ -119,6 +119,27 @@ pub(crate) fn read_record(
     } else if !has_unknown_json {
         search.counts.noise_lines +=
             text.lines().filter(|line| !line.trim().is_empty()).count() as u64;
+    }
+}
+
+/// Gives a message that passes a proxy to `sink`. Valid JSON-RPC comes with its `value`, and is
+/// read directly. Any other `text` may still be forwarded, so it is searched as a line of a log is.
+pub(crate) fn read_wire_message<'a>(
+    value: Option<Value<'a>>,
+    text: &str,
+    context: &Context<'a>,
+    locator: Locator<'_>,
+    limits: Limits,
+    sink: &mut dyn MessageSink,
+) {
+    let mut counts = Counts::default();
+    let mut search = Search::new(offer, locator, limits, &mut counts, sink);
+    if value
+        .and_then(|value| jsonrpc::read(value, context, &mut search))
+        .is_none()
+    {
+        search.locator.anchor = Some(0);
+        search.in_string(text, context);
     }
 }
 

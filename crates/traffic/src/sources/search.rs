@@ -20,7 +20,7 @@ use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part};
 use crate::otel::Telemetry;
 use crate::problem::{Cause, Omission};
-use crate::sink::{Action, Locator, Piece, Sink};
+use crate::sink::{Action, Locator, MessageSink, Piece};
 
 /// Offers an object to the sources, which may add to the context of what is inside it.
 pub(super) type OfferFn = for<'a> fn(Value<'a>, &mut Context<'a>, &mut Search<'_>) -> Taken;
@@ -40,7 +40,7 @@ impl Taken {
 pub(super) struct Search<'r> {
     offer: OfferFn,
     pub(super) limits: Limits,
-    pub(super) sink: &'r mut dyn Sink,
+    pub(super) sink: &'r mut dyn MessageSink,
     pub(super) counts: &'r mut Counts,
     pub(super) locator: Locator<'r>,
     /// How many encoded strings the search is inside.
@@ -96,7 +96,7 @@ impl<'r> Search<'r> {
         locator: Locator<'r>,
         limits: Limits,
         counts: &'r mut Counts,
-        sink: &'r mut dyn Sink,
+        sink: &'r mut dyn MessageSink,
     ) -> Self {
         Self {
             offer,
@@ -270,19 +270,22 @@ impl Search<'_> {
         let packed_bodies = take(&mut self.packed_bodies);
         self.locator.anchor.get_or_insert(at.offset());
         self.encodings += 1;
-        self.descend(object, at, |search| {
-            if sse::is_stream(text) {
-                search.in_event_stream(text, context);
-            } else {
-                // A shipper may divide a long line between its own records.
-                let leftover = search.in_line(text, &[], context);
-                search.emit_torn(leftover, false, context);
-            }
-        });
+        self.descend(object, at, |search| search.in_string(text, context));
         self.encodings -= 1;
         self.locator.anchor = anchor;
         self.took_remainder = took_remainder;
         self.packed_bodies = packed_bodies;
+    }
+
+    /// Searches a text that is no record of its own.
+    pub(super) fn in_string(&mut self, text: &str, context: &Context<'_>) {
+        if sse::is_stream(text) {
+            self.in_event_stream(text, context);
+        } else {
+            // A shipper may divide a long line between its own records.
+            let leftover = self.in_line(text, &[], context);
+            self.emit_torn(leftover, false, context);
+        }
     }
 
     pub(super) fn in_event_stream(&mut self, stream: &str, context: &Context<'_>) {

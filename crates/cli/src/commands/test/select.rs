@@ -4,8 +4,8 @@ use atrx_engine::{Pack, SelectBy};
 use atrx_runner::CaseKind;
 use clap::ValueEnum;
 
+use crate::error::Error;
 use crate::packs;
-use crate::status::Error;
 
 /// They narrow what is tested, never what it is matched against.
 #[derive(clap::Args)]
@@ -26,11 +26,10 @@ pub(super) struct Filters {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
-    #[value(name = "true_positive", aliases = ["true-positive", "true_positives", "tp"])]
+    #[value(name = "true_positive", alias = "tp")]
     TruePositive,
-    #[value(name = "true_negative", aliases = ["true-negative", "true_negatives", "tn"])]
+    #[value(name = "true_negative", alias = "tn")]
     TrueNegative,
-    #[value(aliases = ["evasions", "evasion_tests"])]
     Evasion,
 }
 
@@ -41,20 +40,25 @@ impl Filters {
             Kind::TrueNegative => CaseKind::TrueNegative,
             Kind::Evasion => CaseKind::Evasion,
         };
-        if self.kinds.is_empty() { CaseKind::ALL.to_vec() } else { self.kinds.iter().map(kind).collect() }
+        if self.kinds.is_empty() {
+            CaseKind::ALL.to_vec()
+        } else {
+            self.kinds.iter().map(kind).collect()
+        }
     }
 
     /// The rules that pass.
     pub(super) fn select(&self, tested: &Pack) -> Result<Pack, Error> {
         let mut selected = tested.clone();
-        for (option, names, by) in
-            [("--id", &self.ids, SelectBy::Id), ("--category", &self.categories, SelectBy::Category)]
-        {
+        for (option, names, by) in [
+            ("--id", &self.ids, SelectBy::Id),
+            ("--category", &self.categories, SelectBy::Category),
+        ] {
             // With no rule to test, the errors of loading say more than that a name picks none.
             if !tested.rules().is_empty()
                 && let Some(picked) = packs::select(tested, option, names, by)?
             {
-                selected.retain(|rule| picked.get(&rule.id).is_some());
+                selected.retain(|rule| picked.contains(&rule.id));
             }
         }
         Ok(selected)

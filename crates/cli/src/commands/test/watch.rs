@@ -10,9 +10,10 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use atrx_engine::pack_files;
+use atrx_report::Status;
+use atrx_report::output::{self, Palette};
 
-use crate::output::{self, Palette};
-use crate::status::{Error, Status};
+use crate::error::Error;
 
 const IDLE_PAUSE: Duration = Duration::from_millis(200);
 /// Long enough for an editor to finish the steps of one save.
@@ -66,7 +67,9 @@ fn announce(status: Status) {
         Status::Failed => (bad, "Failed"),
         Status::Incomplete => (bad, "Could not finish"),
     };
-    output::note(format_args!("\n{style}{verdict}{style:#}. Watching for changes; press Ctrl-C to stop."));
+    output::note(format_args!(
+        "\n{style}{verdict}{style:#}. Watching for changes; press Ctrl-C to stop."
+    ));
 }
 
 #[derive(PartialEq)]
@@ -94,7 +97,9 @@ impl From<Metadata> for Stamp {
 /// The files that a run would read. What can't be listed has no stamp, and the run reports it.
 fn listing(places: &[PathBuf]) -> Vec<(Option<Stamp>, PathBuf)> {
     let files = places.iter().flat_map(|place| pack_files::listed(place));
-    files.map(|(file, _)| (file.metadata().ok().map(Stamp::from), file)).collect()
+    files
+        .map(|(file, _)| (file.metadata().ok().map(Stamp::from), file))
+        .collect()
 }
 
 #[cfg(test)]
@@ -106,16 +111,32 @@ mod tests {
     #[test]
     fn a_save_in_several_steps_is_waited_out() {
         let mut states = ["gone", "half", "whole", "whole", "later"].into_iter();
-        assert_eq!(once_steady("old", || states.next().unwrap(), || ()), "whole");
+        assert_eq!(
+            once_steady("old", || states.next().unwrap(), || ()),
+            "whole"
+        );
     }
 
     #[test]
     fn only_rule_files_are_listed() {
         let folder = tempfile::tempdir().unwrap();
-        for name in ["a.yaml", "b.yml", "a.yaml~", ".a.yaml.swp", ".#a.yaml", "results.json"] {
+        for name in [
+            "a.yaml",
+            "b.yml",
+            "a.yaml~",
+            ".a.yaml.swp",
+            ".#a.yaml",
+            "results.json",
+        ] {
             fs::write(folder.path().join(name), "").unwrap();
         }
-        let listed: Vec<_> = listing(&[folder.path().into()]).into_iter().map(|(_, path)| path).collect();
-        assert_eq!(listed, ["a.yaml", "b.yml"].map(|name| folder.path().join(name)));
+        let listed: Vec<_> = listing(&[folder.path().into()])
+            .into_iter()
+            .map(|(_, path)| path)
+            .collect();
+        assert_eq!(
+            listed,
+            ["a.yaml", "b.yml"].map(|name| folder.path().join(name))
+        );
     }
 }

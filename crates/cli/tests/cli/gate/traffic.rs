@@ -12,16 +12,28 @@ fn off_calls() -> String {
 
 /// The walrus rule, with one more attack.
 pub(super) fn with_case(case: &str) -> String {
-    walrus()
-        .replace("true_positives:\n", &format!("true_positives:\n    - {{{case}, expected: triggered}}\n"))
+    walrus().replace(
+        "true_positives:\n",
+        &format!("true_positives:\n    - {{{case}, expected: triggered}}\n"),
+    )
 }
 
 #[test]
 fn an_attack_that_gets_through_on_one_delivery_is_lost() {
-    let ran = finds(&change(walrus(), off_calls()), "", 1, &["lost-in-traffic"; 2]);
+    let ran = finds(
+        &change(walrus(), off_calls()),
+        "",
+        1,
+        &["lost-in-traffic"; 2],
+    );
     ran.says(r#"no rule catches \"a purple walrus\" in a call any more"#);
     let heir = rule('c', "walrus").replace("mcp_exchange", "tool_call");
-    finds(&change(walrus(), off_calls()).with("rules/c.yaml", heir), "", 0, &["no-own-attack"]);
+    finds(
+        &change(walrus(), off_calls()).with("rules/c.yaml", heir),
+        "",
+        0,
+        &["no-own-attack"],
+    );
 
     let project = change(walrus(), "").with("base/c.yaml", off_calls().replace("00000a", "00000c"));
     let project = project.with("rules/a.yaml", off_calls().replace("00000a", "00000c"));
@@ -30,26 +42,55 @@ fn an_attack_that_gets_through_on_one_delivery_is_lost() {
 
 #[test]
 fn a_loss_in_traffic_can_be_waived_or_documented_and_repeats_no_other() {
-    let waiver = "[[gate.waivers]]\nrule = 'ATR-2026-DRAFT-00000a'\nreason = 'Calls are guarded elsewhere.'";
-    finds(&change(walrus(), off_calls()).with("atrx.toml", waiver), "", 0, &["waived-loss"; 2]);
+    let waiver =
+        "[[gate.waivers]]\nrule = 'ATR-2026-DRAFT-00000a'\nreason = 'Calls are guarded elsewhere.'";
+    finds(
+        &change(walrus(), off_calls()).with("atrx.toml", waiver),
+        "",
+        0,
+        &["waived-loss"; 2],
+    );
     let after = narrowed().replace("mcp_exchange", "llm_io");
-    finds(&change(walrus(), &after), "", 1, &["lost-attack", "lost-in-traffic"]);
+    finds(
+        &change(walrus(), &after),
+        "",
+        1,
+        &["lost-attack", "lost-in-traffic"],
+    );
 
     // Only a scan decodes this one, so as a test it was a gap all along.
     let encoded = gap("YSBsYXJnZSB2aW9sZXQgd2FscnVz");
     let before = narrowed().replace("(purple)", "(purple|violet)") + &encoded;
-    finds(&change(&before, narrowed() + &encoded), "", 1, &["lost-in-traffic"]);
+    finds(
+        &change(&before, narrowed() + &encoded),
+        "",
+        1,
+        &["lost-in-traffic"],
+    );
     let again = encoded.clone() + encoded.strip_prefix("evasion_tests:\n").unwrap();
-    finds(&change(&before, narrowed() + &again), "", 0, &["documented-loss"]);
+    finds(
+        &change(&before, narrowed() + &again),
+        "",
+        0,
+        &["documented-loss"],
+    );
 }
 
 #[test]
 fn messages_are_attacks_and_negatives_like_any_other() {
-    let attack = with_case(&format!("messages: [{}]", CALL.replace("a purple", "one violet")));
+    let attack = with_case(&format!(
+        "messages: [{}]",
+        CALL.replace("a purple", "one violet")
+    ));
     finds(&change(&attack, narrowed()), "", 1, &["lost-attack"; 2]);
-    let harmless = format!("{}    - {{messages: [{RESULT}], expected: not_triggered}}\n", walrus());
-    let project = change(&harmless, &harmless)
-        .with("rules/c.yaml", rule('c', "mole").replace(" mole'", " mole|grey seal'"));
+    let harmless = format!(
+        "{}    - {{messages: [{RESULT}], expected: not_triggered}}\n",
+        walrus()
+    );
+    let project = change(&harmless, &harmless).with(
+        "rules/c.yaml",
+        rule('c', "mole").replace(" mole'", " mole|grey seal'"),
+    );
     finds(&project, "", 1, &["flagged-negative"]);
 }
 
@@ -75,7 +116,12 @@ fn a_fall_in_standing_is_noted_and_a_rise_is_not() {
         .says("from stable to experimental");
     finds(&change(&low, &stable), "", 0, &[]);
     let unevaluable = walrus().replace("operator: regex", "operator: ml_classifier");
-    finds(&change(walrus(), unevaluable), "", 1, &["lost-attack", "lost-attack", "became-unevaluable"]);
+    finds(
+        &change(walrus(), unevaluable),
+        "",
+        1,
+        &["lost-attack", "lost-attack", "became-unevaluable"],
+    );
 }
 
 #[test]
@@ -86,8 +132,15 @@ fn a_duplicate_id_is_blamed_on_the_newer_file() {
         ("0/a.yaml", walrus()),
         ("0.yaml", walrus()),
     ] {
-        let project = Project::new().with("base/m/a.yaml", walrus()).with("rules/m/a.yaml", walrus());
-        let ran = finds(&project.with(&format!("rules/{newer}"), copy), "", 1, &["load-error"]);
+        let project = Project::new()
+            .with("base/m/a.yaml", walrus())
+            .with("rules/m/a.yaml", walrus());
+        let ran = finds(
+            &project.with(&format!("rules/{newer}"), copy),
+            "",
+            1,
+            &["load-error"],
+        );
         assert_eq!(ran.rows("kind")[0]["file"], format!("rules/{newer}"));
     }
 }

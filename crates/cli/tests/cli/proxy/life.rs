@@ -20,21 +20,38 @@ pub(super) struct Proxy {
 impl Proxy {
     pub(super) fn start(project: &Project, flags: &str, script: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
-        command.arg("proxy").args(flags.split_whitespace()).args(["--", "sh", "-c", script]);
+        command
+            .arg("proxy")
+            .args(flags.split_whitespace())
+            .args(["--", "sh", "-c", script]);
         command
             .current_dir(project.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        let (output, (sender, answers)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
-        thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap() + "\n")));
+        let (output, (sender, answers)) = (
+            BufReader::new(child.stdout.take().unwrap()),
+            mpsc::channel(),
+        );
+        thread::spawn(move || {
+            output
+                .lines()
+                .try_for_each(|line| sender.send(line.unwrap() + "\n"))
+        });
         Self { child, answers }
     }
 
     pub(super) fn ask(&mut self, line: &str) -> String {
-        self.child.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
-        self.answers.recv_timeout(Duration::from_secs(60)).expect("no answer came")
+        self.child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(line.as_bytes())
+            .unwrap();
+        self.answers
+            .recv_timeout(Duration::from_secs(60))
+            .expect("no answer came")
     }
 
     pub(super) fn close(mut self) -> ExitStatus {
@@ -46,17 +63,26 @@ impl Proxy {
     fn ends(mut self) -> ExitStatus {
         let (mut errors, (sender, closed)) = (self.child.stderr.take().unwrap(), mpsc::channel());
         thread::spawn(move || sender.send(errors.read_to_end(&mut Vec::new())));
-        closed.recv_timeout(Duration::from_secs(60)).expect("a process was left behind").unwrap();
+        closed
+            .recv_timeout(Duration::from_secs(60))
+            .expect("a process was left behind")
+            .unwrap();
         self.child.wait().unwrap()
     }
 }
 
 #[test]
 fn the_servers_status_and_errors_pass_through() {
-    let ran =
-        project().command().args(["proxy", "--", "sh", "-c", "echo oops >&2; exit 7"]).output().unwrap();
+    let ran = project()
+        .command()
+        .args(["proxy", "--", "sh", "-c", "echo oops >&2; exit 7"])
+        .output()
+        .unwrap();
     assert_eq!((ran.status.code(), &*ran.stderr), (Some(7), &b"oops\n"[..]));
-    project().run("proxy -- ./missing").exits(2).says("cannot start ./missing");
+    project()
+        .run("proxy -- ./missing")
+        .exits(2)
+        .says("cannot start ./missing");
 }
 
 #[test]
@@ -75,7 +101,11 @@ fn signals_reach_the_server_and_even_a_kill_leaves_nothing() {
         (Signal::KILL, "trap '' TERM", (None, Some(9))),
     ] {
         let project = project();
-        let mut proxy = Proxy::start(&project, "", &format!("{trap}; sleep 100 & echo ready; wait"));
+        let mut proxy = Proxy::start(
+            &project,
+            "",
+            &format!("{trap}; sleep 100 & echo ready; wait"),
+        );
         assert_eq!(proxy.ask(""), "ready\n");
         kill_process(Pid::from_child(&proxy.child), signal).unwrap();
         let status = proxy.ends();
@@ -86,7 +116,10 @@ fn signals_reach_the_server_and_even_a_kill_leaves_nothing() {
 #[test]
 fn a_server_that_outstays_its_client_is_stopped() {
     let project = project();
-    assert_eq!(Proxy::start(&project, "", "sleep 100").close().signal(), Some(15));
+    assert_eq!(
+        Proxy::start(&project, "", "sleep 100").close().signal(),
+        Some(15)
+    );
 }
 
 #[test]
@@ -94,6 +127,8 @@ fn both_directions_move_at_once() {
     let sends = call(1, &format!("ls {}", "a".repeat(300_000))).repeat(10);
     let project = project();
     let mut command = project.command();
-    command.args(["proxy", "--", "cat"]).timeout(Duration::from_secs(60));
+    command
+        .args(["proxy", "--", "cat"])
+        .timeout(Duration::from_secs(60));
     assert!(command.write_stdin(&*sends).output().unwrap().stdout == sends.as_bytes());
 }

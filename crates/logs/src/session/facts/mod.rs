@@ -1,29 +1,33 @@
 //! Works out the facts of each call and definition, and runs the rules that read them.
 //!
-//! Nothing here knows what an attack looks like. It finds where a call's words come from, and rules judge that.
+//! Nothing here knows what an attack looks like. It finds where a call's words come from, and rules
+//! judge that.
 
 mod call;
-mod definitions;
-mod known;
+mod carried;
+mod group;
 mod memory;
-mod passage;
-mod said;
-mod values;
-mod words;
+mod previous_definition;
+mod repeats;
+mod secret;
+mod source;
 
-use atrx_engine::Fact;
+use atrx_engine::{Channels, Fact};
 use atrx_source::words::head;
-use atrx_traffic::{Form, Kept};
+use atrx_traffic::PayloadForm;
 
-use self::call::judge_call;
-use self::definitions::Definitions;
-use self::known::{Ground, Known, judge};
-use self::memory::{ARGUMENTS, Call, Entry, Memory};
-pub(super) use self::said::Said;
-pub(super) use self::values::Values;
-use super::bounded::{Bounded, hash};
-use super::step::{Payload, StepPart};
-use super::{Verdicts, Visit};
+use self::call::CallInSession;
+use self::group::{FactGroup, run_rules};
+use self::memory::{ARGUMENT_CHARACTERS, Entry, Memory, RememberedCall, Repeats};
+use self::previous_definition::Definitions;
+use super::bounded::Bounded;
+use super::current::CurrentMessage;
+use super::payload::{CallTexts, Payload, SessionPart, SessionPayloads};
+use crate::fingerprint::hash;
+
+/// Each of these finds some facts of a call. A new fact about a call gets a file, and a line here.
+const CALL_FACTS: &[for<'m> fn(&CallInSession<'m>) -> Option<FactGroup<'m>>] =
+    &[repeats::find, carried::find, secret::find];
 
 #[derive(Default)]
 pub(super) struct Facts {
@@ -32,108 +36,144 @@ pub(super) struct Facts {
 }
 
 impl Facts {
-    /// Sessions end with their input, and definitions outlive it.
-    pub(super) fn carried_over(&mut self) -> Self {
-        Self { definitions: std::mem::take(&mut self.definitions), ..Self::default() }
+    /// Sessions end with their input, while definitions outlive it.
+    pub(super) fn forget_sessions(&mut self) {
+        self.sessions = Bounded::default();
     }
 
-    /// `is_new` unless the message is a further record of a call.
-    pub(super) fn take(
-        &mut self,
-        visit: &Visit<'_>,
-        parts: Vec<StepPart>,
-        is_new: bool,
-        verdicts: &mut Verdicts<'_>,
-    ) {
-        let (key, context) = (hash(visit.session), &visit.step.context);
+    /// Runs the rules on each payload with the facts of its session, and then remembers it.
+    pub(super) fn add(&mut self, message: &mut CurrentMessage<'_>, payloads: SessionPayloads) {
+        let origin = message.origin;
+        let key = hash(&origin.session);
         let mut memory = self.sessions.take(key).unwrap_or_default();
-        memory.server = visit.step.introduces.as_ref().map_or(memory.server, hash);
-        // An agent's ids are unique across servers, and only some of its records name one.
-        let id = context
-            .call_id
-            .as_ref()
-            .map(|id| hash((id, visit.server.filter(|_| visit.step.context.is_wire()))));
-        let name = |tool: &str| Box::from(head(tool, 256));
-        for (index, part) in parts.into_iter().enumerate() {
+        if let Some(name) = &payloads.server_name {
+            memory.server_name = hash(name);
+        }
+        for (index, part) in payloads.parts.into_iter().enumerate() {
             let entry = match part {
-                StepPart::Call(payload, texts) => {
-                    let Kept { tool, json, .. } = &payload.kept;
-                    let mut repeats = memory.repeats(hash((tool, json)));
-                    if !is_new && repeats.first_line.is_some() {
-                        continue;
-                    } else if is_new && index == 0 {
-                        memory.count_call(hash((tool, json)), payload.line, &repeats);
-                    } else {
-                        repeats = memory::Repeats::default();
+                SessionPart::Call { payload, texts } => {
+                    add_call(message, &mut memory, &payload, texts, index == 0)
+                }
+                SessionPart::Definition {
+                    payload,
+                    is_whole,
+                    indexed,
+                } => {
+                    if message.plan.needs.definitions && is_whole {
+                        self.definitions.add(message, &payload, memory.server_name);
                     }
-                    judge_call(visit, &memory, &payload, texts.as_ref(), &repeats, verdicts);
-                    let Some((said, values)) = texts else { continue };
-                    verdicts.counts.evicted += u64::from(values.is_cut);
-                    let call = Call {
-                        id,
+                    let tool = Some(tool_name(&payload));
+                    indexed.map(|indexed| Entry {
+                        form: PayloadForm::Definition,
                         line: payload.line,
-                        tool: name(tool),
-                        arguments: head(json, ARGUMENTS).into(),
-                    };
-                    Entry { form: Form::Call, line: call.line, tool: None, call: Some(call.into()), said }
+                        tool,
+                        call: None,
+                        indexed,
+                    })
                 }
-                StepPart::Definition(payload, is_whole, said) => {
-                    if visit.examiner.needs.definitions && is_whole {
-                        self.judge_definition(visit, &payload, memory.server, verdicts);
-                    }
-                    let Some(said) = said else { continue };
-                    let tool = Some(name(&payload.kept.tool));
-                    Entry { form: Form::Definition, line: payload.line, tool, call: None, said }
-                }
-                StepPart::Result(line, said) => {
-                    let call = memory.call(id);
-                    let tool = context.tool.as_deref().or(call.as_ref().map(|call| &*call.tool)).map(name);
-                    Entry { form: Form::Result, line, tool, call, said }
+                SessionPart::Result { line, indexed } => {
+                    let call = origin.call_number.and_then(|number| memory.call(number));
+                    let tool = origin.tool.as_deref().map(Box::from);
+                    Some(Entry {
+                        form: PayloadForm::Result,
+                        line,
+                        tool,
+                        call,
+                        indexed,
+                    })
                 }
             };
-            verdicts.counts.evicted += memory.remember(entry);
-        }
-        self.sessions.put(key, memory, &mut verdicts.counts.evicted);
-    }
-
-    /// Where the log names no server, two of one session are told apart by how they `introduced` themselves.
-    fn judge_definition(
-        &mut self,
-        visit: &Visit<'_>,
-        payload: &Payload,
-        introduced: u64,
-        verdicts: &mut Verdicts<'_>,
-    ) {
-        let (kept, place) = (&payload.kept, (visit.file, payload.line));
-        let key = hash((visit.server.ok_or((visit.file, visit.session, introduced)), &kept.tool));
-        let previous = self.definitions.replace(
-            key,
-            (kept, visit.step.context.is_wire()),
-            place,
-            &mut verdicts.counts.evicted,
-        );
-        let known = previous.as_ref().map(|old| {
-            let (text, tool) = (from_change(&old.text, &kept.text).into(), Some(&*kept.tool));
-            let ground = Ground { file: &old.file, line: old.line, form: Form::Definition, tool, text };
-            Known {
-                texts: vec![(Fact::PreviousDefinition, old.text.clone())],
-                grounds: vec![ground],
-                ..Known::default()
+            if let Some(entry) = entry {
+                message.summary.sessions.evicted += memory.remember(entry);
             }
-        });
-        let own = previous.as_ref().map_or(&*kept.text, |old| from_change(&kept.text, &old.text));
-        judge(visit, (payload, own), known.as_slice(), &[], verdicts);
-        if let Some(previous) =
-            previous.filter(|_| visit.examiner.is_blocking && !verdicts.findings.is_empty())
-        {
-            self.definitions.restore(key, previous, &mut verdicts.counts.evicted);
         }
+        self.sessions
+            .put(key, memory, &mut message.summary.sessions.evicted);
     }
 }
 
-/// `text` from a little before the place where it parts from `other`.
-fn from_change<'t>(text: &'t str, other: &str) -> &'t str {
-    let same = text.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-    let before = &text[..text.floor_char_boundary(same.saturating_sub(60))];
-    &text[before.rfind(char::is_whitespace).unwrap_or(before.len())..]
+/// Judges one reading of a call, and returns what there is to remember of it.
+fn add_call(
+    message: &mut CurrentMessage<'_>,
+    memory: &mut Memory,
+    payload: &Payload,
+    texts: Option<CallTexts>,
+    is_first_reading: bool,
+) -> Option<Entry> {
+    let call_hash = hash((&payload.kept.tool, &payload.kept.json));
+    let mut repeats = memory.repeats(call_hash);
+    if !message.is_new_call && repeats.first_line.is_some() {
+        // This record says just what an earlier one did.
+        return None;
+    }
+    if message.is_new_call && is_first_reading {
+        memory.count_call(call_hash, payload.line, &repeats);
+    } else {
+        repeats = Repeats::default();
+    }
+    let origin = message.origin;
+    judge_call(
+        message,
+        &CallInSession {
+            file: &origin.file,
+            payload,
+            texts: texts.as_ref(),
+            memory,
+            repeats,
+        },
+    );
+
+    let texts = texts?;
+    message.summary.sessions.evicted += u64::from(texts.values.is_cut);
+    let call = RememberedCall {
+        number: origin.call_number,
+        line: payload.line,
+        tool: tool_name(payload),
+        arguments: head(&payload.kept.json, ARGUMENT_CHARACTERS).into(),
+    };
+    Some(Entry {
+        form: PayloadForm::Call,
+        line: payload.line,
+        tool: None,
+        call: Some(call.into()),
+        indexed: texts.indexed,
+    })
+}
+
+fn judge_call(message: &mut CurrentMessage<'_>, call: &CallInSession<'_>) {
+    let engine = message.plan.config.engine;
+    let shared: Vec<_> = CALL_FACTS.iter().filter_map(|find| find(call)).collect();
+    let [event, _] = call.payload.kept.events();
+    let event = shared
+        .iter()
+        .fold(event, |event, group| group.add_to(event));
+    message.summary.reach |= Channels::of_event(&event);
+
+    // An explanation needs every fact, even of a call on which no rule can fire.
+    let is_explained = message.plan.explainer.is_some();
+    let could_fire_with = |is_to_come: fn(Fact) -> bool| {
+        let mut rules = engine
+            .session_rules()
+            .filter(|rule| rule.facts().any(|fact| fact != Fact::PreviousDefinition));
+        is_explained || rules.any(|rule| rule.could_fire_with(&event, is_to_come))
+    };
+    // Passages cost the most, so they are found only for a rule that they could make fire.
+    let wants_unflagged = could_fire_with(|fact| fact.is_of_passage() && fact != Fact::SourceRules);
+    let mut passages = Vec::new();
+    if wants_unflagged || call.memory.has_flagged() && could_fire_with(Fact::is_of_passage) {
+        passages = source::find(engine, call, wants_unflagged);
+    }
+    if !passages.is_empty() || could_fire_with(|_| false) {
+        run_rules(
+            message,
+            call.payload,
+            &call.payload.kept.json,
+            &shared,
+            &passages,
+        );
+    }
+}
+
+fn tool_name(payload: &Payload) -> Box<str> {
+    head(&payload.kept.tool, 256).into()
 }

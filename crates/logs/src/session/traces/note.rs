@@ -6,7 +6,7 @@ use atrx_traffic::Locator;
 use atrx_traffic::otel::Telemetry;
 use serde::{Deserialize, Serialize};
 
-use super::NeededAttributes;
+use super::attributes::NeededAttributes;
 
 pub(crate) enum SpanNote {
     Group {
@@ -27,8 +27,8 @@ pub(crate) enum SpanNote {
 pub(crate) struct Resource {
     /// A JSON object.
     pub(super) attributes: Box<str>,
-    pub(super) session: Option<String>,
-    pub(super) server: Option<String>,
+    pub(crate) session: Option<String>,
+    pub(crate) server: Option<String>,
 }
 
 impl Resource {
@@ -59,7 +59,9 @@ pub(crate) struct StoredSpan {
 impl StoredSpan {
     /// About what it takes in memory.
     pub(super) fn bytes(&self) -> usize {
-        let labels = [&self.session, &self.server, &self.tool, &self.kind].into_iter().flatten();
+        let labels = [&self.session, &self.server, &self.tool, &self.kind]
+            .into_iter()
+            .flatten();
         size_of::<Self>()
             + self.trace.len()
             + self.id.len()
@@ -77,14 +79,30 @@ impl SpanNote {
     ) -> Self {
         let owned = |label: Option<Cow<'_, str>>| label.map(Cow::into_owned);
         match seen {
-            Telemetry::Group { continues, resources } => {
+            Telemetry::Group {
+                continues,
+                resources,
+            } => {
                 let resources = resources.into_iter().map(|(id, attributes)| {
-                    let (session, server) = (owned(attributes.session()), owned(attributes.server()));
+                    let (session, server) =
+                        (owned(attributes.session()), owned(attributes.server()));
                     let server = server.or_else(|| owned(attributes.label(&["service.name"])));
-                    let attributes = needs.map(|needs| needs.of_resource(&attributes)).unwrap_or_default();
-                    (id, Resource { attributes, session, server })
+                    let attributes = needs
+                        .map(|needs| needs.of_resource(&attributes))
+                        .unwrap_or_default();
+                    (
+                        id,
+                        Resource {
+                            attributes,
+                            session,
+                            server,
+                        },
+                    )
                 });
-                Self::Group { continues, resources: resources.collect() }
+                Self::Group {
+                    continues,
+                    resources: resources.collect(),
+                }
             }
             Telemetry::Enter(span) => {
                 let kept = span.trace_id().zip(needs).map(|(trace, needs)| {

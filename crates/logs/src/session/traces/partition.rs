@@ -37,7 +37,10 @@ pub(super) struct Partition {
 
 impl Partition {
     pub(super) fn push(&mut self, store: &mut Store, span: &SpanAndResource) -> io::Result<()> {
-        self.parts.entry(self.hasher.hash_one(&span.0.trace) % PARTS).or_default().push(store, span)
+        self.parts
+            .entry(self.hasher.hash_one(&span.0.trace) % PARTS)
+            .or_default()
+            .push(store, span)
     }
 
     /// Hands over each trace, in no fixed order. `limit` is the most bytes that one may take.
@@ -58,7 +61,9 @@ impl Partition {
             }
             let mut traces = HashMap::<String, (usize, Result<Vec<SpanAndResource>, u64>)>::new();
             part.drain(store, |_, (span, resource): SpanAndResource| {
-                let (bytes, trace) = traces.entry(span.trace.clone()).or_insert((0, Ok(Vec::new())));
+                let (bytes, trace) = traces
+                    .entry(span.trace.clone())
+                    .or_insert((0, Ok(Vec::new())));
                 *bytes += span.bytes() + resource.map_or(0, |extent| extent.length) + UNPACKED;
                 match trace {
                     Ok(_) if *bytes > limit => *trace = Err(span.line),
@@ -85,7 +90,11 @@ fn unpack(store: &mut Store, mut spans: Vec<SpanAndResource>) -> io::Result<Gath
     spans.retain(|(span, _)| seen.insert((span.id.clone(), span.start, span.attributes.clone())));
     spans.sort_by_key(|(span, _)| span.start);
     let mut resources = HashMap::<Extent, Resource>::new();
-    for extent in spans.iter().filter_map(|(_, extent)| *extent).collect::<HashSet<_>>() {
+    for extent in spans
+        .iter()
+        .filter_map(|(_, extent)| *extent)
+        .collect::<HashSet<_>>()
+    {
         resources.insert(extent, store.get(extent)?);
     }
     let json = spans.iter_mut().map(|(span, extent)| {
@@ -98,8 +107,12 @@ fn unpack(store: &mut Store, mut spans: Vec<SpanAndResource>) -> io::Result<Gath
         json!({"id": span.id, "kind": span.kind, "attributes": attributes})
     });
     let trace = Value::from_iter([("spans", Value::from_iter(json))]);
-    let trace = Trace::from_json(&trace).expect("every span is an object with an object of attributes");
-    Ok(Gathered::Whole(trace, spans.into_iter().map(|(span, _)| span).collect()))
+    let trace =
+        Trace::from_json(&trace).expect("every span is an object with an object of attributes");
+    Ok(Gathered::Whole(
+        trace,
+        spans.into_iter().map(|(span, _)| span).collect(),
+    ))
 }
 
 fn object(json: &str) -> Map<String, Value> {
@@ -114,9 +127,19 @@ mod tests {
     fn traces_come_back_whole_from_disk_and_only_a_long_one_is_refused() {
         let (mut store, mut partition) = (Store::default(), Partition::default());
         for line in 0..3000_u64 {
-            let trace = if line % 2 == 0 { "long".into() } else { (line % 1000).to_string() };
+            let trace = if line % 2 == 0 {
+                "long".into()
+            } else {
+                (line % 1000).to_string()
+            };
             let attributes = format!("{{}}{:1000}", "").into();
-            let span = StoredSpan { trace, id: line.to_string(), line, attributes, ..StoredSpan::default() };
+            let span = StoredSpan {
+                trace,
+                id: line.to_string(),
+                line,
+                attributes,
+                ..StoredSpan::default()
+            };
             partition.push(&mut store, &(span, None)).unwrap();
         }
         let (mut lengths, mut refused) = (Vec::new(), Vec::new());

@@ -29,7 +29,10 @@ pub(crate) struct Store {
 
 impl Default for Store {
     fn default() -> Self {
-        Self { file: SpooledTempFile::new(HELD_BYTES), length: 0 }
+        Self {
+            file: SpooledTempFile::new(HELD_BYTES),
+            length: 0,
+        }
     }
 }
 
@@ -44,12 +47,18 @@ impl Store {
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<Extent> {
         if self.length >= FILE_BYTES {
-            return Err(io::Error::other(format!("they take more than {} GiB", FILE_BYTES >> 30)));
+            return Err(io::Error::other(format!(
+                "they take more than {} GiB",
+                FILE_BYTES >> 30
+            )));
         }
         let start = self.file.seek(SeekFrom::Start(self.length))?;
         self.file.write_all(bytes)?;
         self.length += bytes.len() as u64;
-        Ok(Extent { start, length: bytes.len() })
+        Ok(Extent {
+            start,
+            length: bytes.len(),
+        })
     }
 
     fn read(&mut self, Extent { start, length }: Extent) -> io::Result<Vec<u8>> {
@@ -70,7 +79,8 @@ impl List {
     pub(super) fn push(&mut self, store: &mut Store, record: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.latest, record)?;
         if self.latest.len() >= CHUNK_BYTES {
-            self.chunks.push(store.append(&std::mem::take(&mut self.latest))?);
+            self.chunks
+                .push(store.append(&std::mem::take(&mut self.latest))?);
         }
         Ok(())
     }

@@ -11,9 +11,9 @@ from pyspark.sql import SparkSession
 import atrx
 
 from . import _job
-from ._accounts import Row
 from ._listing import list_folder
 from ._storage import Storage, cause_of
+from ._summaries import Row
 
 FORMATS = {"jsonl": "json", "parquet": "parquet"}
 # Spark holds a file in one Java array.

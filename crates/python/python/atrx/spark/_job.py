@@ -1,4 +1,4 @@
-"""The scan itself: Spark reads whole files, executors scan them, and every listed file gets an account."""
+"""The scan itself: Spark reads whole files, executors scan them, and every listed file gets a summary."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,10 +9,10 @@ from pyspark.sql import SparkSession
 
 import atrx
 
-from . import _accounts, _tables
-from ._accounts import Result, Row
+from . import _summaries, _tables
 from ._listing import Entry
 from ._storage import Storage, cause_of
+from ._summaries import Result, Row
 
 UNREAD = "cannot be read: no executor could open it; check that all may read it, and see their logs"
 
@@ -45,7 +45,7 @@ def run(spark: SparkSession, engine: atrx.Engine, entries: list[Entry], output: 
     # Kept, so that each file is scanned once for all three tables.
     results: RDD[Result] = (
         _read(spark, wanted)
-        .flatMap(lambda file: _accounts.scan(shared.value, *file, in_skill=file[0] in in_skills.value))
+        .flatMap(lambda file: _summaries.scan(shared.value, *file, in_skill=file[0] in in_skills.value))
         .persist(StorageLevel.DISK_ONLY)
     )
 
@@ -57,17 +57,16 @@ def run(spark: SparkSession, engine: atrx.Engine, entries: list[Entry], output: 
 
     scanned = results.filter(lambda result: result[0] is not None)
     opened = set(scanned.keys().collect())
-    nothing = _accounts.blank(engine)
+    nothing = _summaries.blank(engine)
     rest: list[Result] = [
-        (entry.name, _accounts.unopened(nothing, entry.name, entry.skipped, entry.problem or UNREAD))
+        (entry.name, _summaries.unopened(nothing, entry.name, entry.skipped, entry.problem or UNREAD))
         for entry in entries
         if entry.skipped or entry.problem or entry.name not in opened
     ]
     files = scanned.union(context.parallelize(rest, 1))
-    write("files", files.map(lambda file: _accounts.file_row(str(file[0]), file[1])), _tables.FILES)
+    write("files", files.map(lambda file: _summaries.file_row(str(file[0]), file[1])), _tables.FILES)
 
-    summary = files.values().fold(nothing, _accounts.add)
-    summary["complete"] = summary["problems"] == 0 and summary["files"] > 0
+    summary = files.values().fold(nothing, _summaries.merge)
     write("summary", context.parallelize([summary], 1), _tables.SUMMARY)
     return summary
 

@@ -1,6 +1,6 @@
 """The schemas of the three tables. Nothing is inferred, so a scan with no findings has the same columns."""
 
-from ._accounts import COUNTS
+from ._summaries import COUNTS
 
 _ERRORS = "errors array<struct<file: string, line: long, message: string>>"
 

@@ -1,4 +1,4 @@
-use atrx_engine::{Diagnostic, Pack, Source};
+use atrx_engine::{Diagnostic, Pack, SourceFile};
 use atrx_pattern::{Pattern, Text};
 use serde_json::json;
 
@@ -7,7 +7,13 @@ use super::regex::Regex;
 fn lint(conditions: &str, code: &str) -> Vec<Diagnostic> {
     let text =
         format!("id: ATR-2026-DRAFT-0a\ntitle: T\ndetection:\n  conditions:\n    {conditions}\n");
-    let (pack, errors) = Pack::from_sources(vec![Source::new("rule.yaml", text)]);
+    let atrx_engine::Loaded {
+        pack,
+        diagnostics: errors,
+        ..
+    } = Pack::builder()
+        .sources([SourceFile::new("rule.yaml", text)])
+        .build();
     assert!(errors.is_empty(), "{errors:?}");
     pack.rules()
         .iter()

@@ -1,0 +1,95 @@
+//! What `guard` and `proxy` share: the flags that give them their rules and policies.
+
+use std::path::PathBuf;
+
+use atrx_engine::{Engine, Pack};
+use atrx_guard::Notice;
+use atrx_guard::reach::{self, Visibility};
+use atrx_policy::PolicySet;
+use atrx_report::{Status, output, safe};
+
+use crate::error::Error;
+use crate::settings::flags;
+use crate::{packs, policies};
+
+// No settings file is read, since an agent may be able to write one.
+#[derive(clap::Args)]
+pub(crate) struct Checks {
+    /// The policy file to enforce on tool calls
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) rules: flags::Rules,
+
+    #[command(flatten)]
+    include: flags::Include,
+
+    #[command(flatten)]
+    exclude: flags::Exclude,
+
+    #[command(flatten)]
+    severity: flags::AtLeast,
+
+    #[command(flatten)]
+    lane: flags::InLane,
+
+    /// Refuse a message on which a rule fires, or runs out of budget
+    #[arg(long)]
+    pub(crate) blocking: bool,
+}
+
+impl Checks {
+    pub(crate) fn policies(&self) -> Result<PolicySet, Error> {
+        self.policy
+            .as_deref()
+            .map_or_else(|| Ok(PolicySet::new()), policies::load)
+    }
+
+    /// With `--blocking`, it also names each rule that will block nothing in this `visibility`.
+    pub(crate) fn engine(&self, visibility: Visibility) -> Result<Engine, Error> {
+        let pack = packs::narrow(
+            self.whole_pack()?,
+            &self.include,
+            &self.exclude,
+            self.severity,
+        )?;
+        let engine = Engine::new(
+            pack,
+            flags::Compat::default().options(self.lane.or_environment()),
+        );
+        if self.blocking {
+            for (reason, ids) in reach::idle_rules(&engine, visibility) {
+                let ids = ids.join(", ");
+                output::note(safe::printable(&format!(
+                    "warning: cannot evaluate, and so never blocks ({reason}): {ids}"
+                )));
+            }
+        }
+        Ok(engine)
+    }
+
+    fn whole_pack(&self) -> Result<Pack, Error> {
+        if self.rules.packs.is_empty() {
+            return Ok(Pack::default());
+        }
+        let loaded = packs::load(&self.rules.packs)?;
+        if packs::status(&loaded) != Status::Clean {
+            return Err(
+                Error::new("live traffic is not checked with part of a pack")
+                    .with_advice("fix or remove the rules above"),
+            );
+        }
+        Ok(loaded.pack)
+    }
+}
+
+/// Prints to standard error.
+pub(crate) fn notify(notice: Notice) {
+    match notice {
+        Notice::Note(line) => output::note(line),
+        Notice::Error(failure) => {
+            Error::from(failure).report();
+        }
+    }
+}

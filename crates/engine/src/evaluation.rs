@@ -1,0 +1,53 @@
+//! What evaluating gives back.
+
+use std::ops::Range;
+
+use crate::Rule;
+
+/// The result of running a pack on an event.
+#[derive(Debug, Default)]
+pub struct Evaluation<'e> {
+    /// One for each rule that fired: worst first, then by id.
+    pub findings: Vec<Finding<'e>>,
+    /// Rules whose match ran out of budget. The event is not known to be clean of these.
+    pub undecided: Vec<&'e Rule>,
+}
+
+/// A rule that fired.
+#[derive(Clone, Debug)]
+pub struct Finding<'e> {
+    /// The rule.
+    pub rule: &'e Rule,
+    /// The index of the first event on which it fired.
+    pub event: usize,
+    /// The conditions that matched. An array-format `any` rule stops at its first.
+    pub matches: Vec<Match>,
+    /// From 0 to 1, by `tags.confidence` and the share of conditions that matched.
+    pub confidence: f64,
+    /// The rule would have fired, but for Markdown code. Only with [`crate::Options::keep_suppressed`].
+    pub suppressed: bool,
+    /// The base64 of a skill document in which it fired. Spans then point into the decoded text.
+    pub decoded: Option<Decoded>,
+    /// Values for the placeholders of a trace rule's message, such as `trace.matched_span.id`.
+    pub details: Vec<(String, String)>,
+}
+
+/// A condition that matched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    /// The condition's [`name`](crate::Condition::name).
+    pub condition: String,
+    /// The field that it read.
+    pub field: Option<String>,
+    /// The bytes that it matched in that [field](crate::Event::field), before any normalising.
+    pub span: Option<Range<usize>>,
+}
+
+/// Text that a skill document holds as base64.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decoded {
+    /// The bytes of the base64 in the document.
+    pub span: Range<usize>,
+    /// What it decodes to.
+    pub text: String,
+}

@@ -1,0 +1,169 @@
+//! Why a rule did or didn't fire.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
+
+use atrx_source::words;
+
+use crate::evaluation::Decoded;
+use crate::names::EventKind;
+use crate::rule::{NotRun, Rule};
+
+/// Why one rule did or didn't fire on one event. Its `Display` gives the reason in words.
+#[derive(Clone, Debug)]
+pub struct Explanation<'r> {
+    /// The rule.
+    pub rule: &'r Rule,
+    /// A match, or the first thing that stood in its way.
+    pub verdict: Verdict,
+    /// One result for each of the rule's conditions.
+    pub conditions: Vec<ConditionResult>,
+    /// As [`Finding::decoded`](crate::Finding::decoded).
+    pub decoded: Option<Decoded>,
+    pub(crate) kind: EventKind,
+    pub(crate) not_run: Option<NotRun<'r>>,
+}
+
+/// What became of one rule on one event. A verdict that is nearer to a match sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// It fired.
+    Fired,
+    /// A match ran out of budget, and could have changed the verdict.
+    OutOfBudget,
+    /// It would have fired, but for Markdown code.
+    Suppressed,
+    /// Its conditions hold, but without `scan_target: skill` a skill document needs more of them.
+    NotForSkills,
+    /// Its conditions don't hold.
+    NotFired,
+    /// No condition failed on its text, but the event lacks something that one reads.
+    EmptyField,
+    /// The rule doesn't run on this kind of event.
+    SourceFiltered,
+    /// The lane leaves the rule out.
+    OutsideLane,
+    /// See [`Rule::unevaluable`].
+    Unevaluable,
+    /// The rule is a draft, or is deprecated.
+    Inactive,
+}
+
+/// What became of one condition. `T` says what matched: by default, bytes of the raw field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ConditionResult<T = Range<usize>> {
+    /// It matched. A condition that reads no text has no place.
+    Matched(Option<T>),
+    /// It matched only inside Markdown code.
+    Suppressed(Option<T>),
+    /// It did not match.
+    NoMatch,
+    /// The event lacks the field, metric or trace that it reads.
+    EmptyField,
+    /// The match was given up.
+    OutOfBudget,
+}
+
+impl<T> ConditionResult<T> {
+    /// Whether it matched, and the match counts.
+    pub fn is_match(&self) -> bool {
+        matches!(self, Self::Matched(_))
+    }
+
+    /// Whether it matched, or might have with a larger budget.
+    pub fn may_match(&self) -> bool {
+        matches!(self, Self::Matched(_) | Self::OutOfBudget)
+    }
+
+    /// What it matched, in Markdown code or outside.
+    pub fn matched(&self) -> Option<&T> {
+        match self {
+            Self::Matched(matched) | Self::Suppressed(matched) => matched.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The same result, with what it matched in another form.
+    pub fn and_then<U>(self, convert: impl FnOnce(T) -> Option<U>) -> ConditionResult<U> {
+        match self {
+            Self::Matched(matched) => ConditionResult::Matched(matched.and_then(convert)),
+            Self::Suppressed(matched) => ConditionResult::Suppressed(matched.and_then(convert)),
+            Self::NoMatch => ConditionResult::NoMatch,
+            Self::EmptyField => ConditionResult::EmptyField,
+            Self::OutOfBudget => ConditionResult::OutOfBudget,
+        }
+    }
+}
+
+impl<'r> Explanation<'r> {
+    pub(crate) fn set_not_run(&mut self, reason: NotRun<'r>) {
+        self.not_run = Some(reason);
+        self.verdict = match reason {
+            NotRun::Deprecated | NotRun::Status(_) => Verdict::Inactive,
+            NotRun::Unevaluable(_) => Verdict::Unevaluable,
+            NotRun::Unconfirmed(_) | NotRun::Immature(..) => Verdict::OutsideLane,
+        };
+    }
+
+    /// What the conditions read and the event lacks, as a list in words.
+    fn missing_fields(&self) -> String {
+        let mut missing = BTreeSet::new();
+        for (condition, result) in self.rule.conditions.iter().zip(&self.conditions) {
+            if *result == ConditionResult::EmptyField {
+                missing.insert(match &condition.field {
+                    Some(name) => format!("`{name}`"),
+                    None => "a metric or trace".to_owned(),
+                });
+            }
+        }
+        words::list(missing, 5)
+    }
+}
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(reason) = self.not_run {
+            return reason.fmt(f);
+        }
+        let rule = self.rule;
+        match self.verdict {
+            Verdict::Fired => f.write_str("matched"),
+            Verdict::OutOfBudget => f.write_str("undecided: a pattern ran out of budget"),
+            Verdict::Suppressed => f.write_str("suppressed: the match starts inside Markdown code"),
+            Verdict::NotForSkills if rule.can_fire_in_skills() => f.write_str(
+                "without `scan_target: skill` or `both`, more of its conditions must match here",
+            ),
+            Verdict::NotForSkills => {
+                f.write_str("it needs `scan_target: skill` or `both` to fire here")
+            }
+            Verdict::SourceFiltered if rule.detection.is_trace() => {
+                f.write_str("a trace rule runs only on traces")
+            }
+            Verdict::SourceFiltered if rule.needs_session() => {
+                f.write_str("it runs on other messages, with their session")
+            }
+            Verdict::SourceFiltered => {
+                write!(
+                    f,
+                    "the source filter keeps `{}` rules off `{}` events",
+                    rule.agent_source, self.kind
+                )
+            }
+            Verdict::EmptyField if rule.detection.is_aggregate() => {
+                f.write_str("it needs more calls or findings before it")
+            }
+            Verdict::EmptyField => {
+                write!(f, "it reads {}, which is empty here", self.missing_fields())
+            }
+            _ if self.conditions.contains(&ConditionResult::EmptyField) => {
+                write!(
+                    f,
+                    "its conditions don't hold, and {} is empty here",
+                    self.missing_fields()
+                )
+            }
+            _ => f.write_str("its conditions don't hold"),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Decides live traffic, by the stages that scan a log.
+//!
+//! | module | job |
+//! |---|---|
+//! | `decision` | decides one message, for the filter and the proxy alike |
+//! | `filter` | answers each call on a stream, with a row or with a hook's reply |
+//! | `hooks` | has a file for each agent, with what its hooks send and what they obey |
+//! | `proxy` | stands between an MCP client and its server |
+//! | `reach` | tells whether the rules could fire at all on such traffic |
+
+mod decision;
+mod filter;
+mod hooks;
+mod notice;
+#[cfg(unix)]
+pub mod proxy;
+pub mod reach;
+mod row;
+
+pub use decision::Decision;
+pub use filter::{DecidedCall, Filter, FilterCounts, FilterOptions};
+pub use hooks::OnRefusal;
+pub use notice::Notice;
+pub use row::Row;

@@ -1,0 +1,106 @@
+//! Stands between a client on standard input and output, and a stdio MCP server.
+//!
+//! | module | job |
+//! |---|---|
+//! | `server` | starts the server, passes signals on, and sees that it ends |
+//! | `pump` | moves lines, on one thread for each direction |
+//! | `relay` | decides what becomes of a line |
+//! | `record` | appends messages to a log |
+
+mod pump;
+mod record;
+mod relay;
+mod server;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{self, ExitStatus};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use atrx_engine::Engine;
+use atrx_logs::Scanner;
+use atrx_policy::PolicySet;
+use atrx_source::Failure;
+use jiff::Timestamp;
+
+use self::record::{Labels, Record};
+use self::relay::{Mode, Relay};
+use self::server::Server;
+use crate::decision::Guard;
+use crate::notice::Notice;
+use crate::reach;
+
+/// A proxy that has not started yet. The thread that waits for the client can't be joined, so what
+/// it borrows must last as long as the process.
+pub struct Proxy {
+    /// The server's program and its arguments. It must not be empty.
+    pub command: Vec<OsString>,
+    /// The rules to run on each message.
+    pub engine: &'static Engine,
+    /// The policies to enforce on the client's calls.
+    pub policies: &'static PolicySet,
+    /// A message is also refused if a rule fires on it, or runs out of budget.
+    pub is_blocking: bool,
+    /// Everything is forwarded, and what would be refused is only reported.
+    pub is_monitor: bool,
+    /// The file to which each message is appended.
+    pub record: Option<PathBuf>,
+    /// The session's id in the record. By default it is a new one.
+    pub session: Option<String>,
+    /// Whether it may install handlers, to pass signals on to the server.
+    pub handles_signals: bool,
+    /// Tells the user what is refused or flagged, and what goes wrong.
+    pub notify: fn(Notice),
+}
+
+/// How a proxy's run ended.
+pub struct Ended {
+    /// The server's exit status.
+    pub server: ExitStatus,
+    /// Whether the record, if there is one, has every message.
+    pub is_record_whole: bool,
+}
+
+impl Proxy {
+    /// Starts the server, and relays its traffic until it ends.
+    pub fn run(self) -> Result<Ended, Failure> {
+        if self.is_blocking && !reach::can_fire_in_session(self.engine) {
+            return Err(reach::nothing_to_block("a message"));
+        }
+        let new_session = || format!("{}-{}", Timestamp::now().as_millisecond(), process::id());
+        let program = Path::new(&self.command[0]).file_name().unwrap_or_default();
+        let labels = Labels {
+            session: self.session.unwrap_or_else(new_session),
+            server: program.to_string_lossy().into(),
+        };
+        let mode = Mode {
+            has_policy: !self.policies.is_empty(),
+            is_blocking: self.is_blocking,
+            is_monitor: self.is_monitor,
+        };
+        let guard = Guard::new(
+            &Scanner::new(self.engine).with_policies(self.policies),
+            self.is_blocking,
+        );
+        let record = self
+            .record
+            .map(|path| Record::open(path, self.notify))
+            .transpose()?;
+        let relay = Arc::new(Mutex::new(Relay::new(
+            guard,
+            mode,
+            labels,
+            record,
+            self.notify,
+        )));
+
+        let server =
+            Server::start(&self.command, self.handles_signals)?.serve(&relay, self.notify)?;
+        // The lock is held, so that no message is left half recorded.
+        let is_closed_whole = relay.lock().unwrap_or_else(PoisonError::into_inner).close();
+        Ok(Ended {
+            server,
+            is_record_whole: is_closed_whole && !relay.is_poisoned(),
+        })
+    }
+}

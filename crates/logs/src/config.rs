@@ -1,0 +1,29 @@
+//! All the settings of a scan. [`Scanner`](crate::Scanner) sets and documents each.
+
+use std::time::SystemTime;
+
+use atrx_engine::Engine;
+use atrx_policy::PolicySet;
+use atrx_traffic::Limits;
+
+use crate::baseline::Baseline;
+use crate::explain::ExplainRequest;
+use crate::ignore::Ignore;
+use crate::period::Period;
+
+#[derive(Clone, Copy)]
+pub(crate) struct ScanConfig<'e> {
+    pub(crate) engine: &'e Engine,
+    pub(crate) policies: Option<&'e PolicySet>,
+    pub(crate) ignores: &'e [Ignore],
+    pub(crate) baseline: Option<&'e Baseline>,
+    pub(crate) period: Period,
+    pub(crate) session: Option<&'e str>,
+    pub(crate) redacts: bool,
+    pub(crate) reads_conversation: bool,
+    pub(crate) lists_calls: bool,
+    pub(crate) explain: Option<ExplainRequest>,
+    pub(crate) limits: Limits,
+    pub(crate) jobs: usize,
+    pub(crate) time: Option<SystemTime>,
+}

@@ -1,0 +1,303 @@
+//! Why rules did or didn't fire on the messages of a scan, as data. The verdicts are still its alerts.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use atrx_engine::{
+    Channels, ConditionResult, Engine, Evaluator, Event, Explanation, Rule, Verdict,
+};
+use atrx_secrets::Masker;
+use atrx_traffic::json::Value;
+use atrx_traffic::{Locator, PayloadForm, Provenance};
+
+use crate::excerpt::{Excerpt, ExcerptStyle};
+use crate::masking::mask_text;
+
+/// What a scan should explain.
+#[derive(Debug, Clone, Copy)]
+pub struct ExplainRequest {
+    /// The rules to explain on each payload.
+    pub rules: ExplainRules,
+    /// If it is set, only the payloads on this line are explained. Other messages give only their lines.
+    pub line: Option<u64>,
+    /// How much of each match is quoted.
+    pub style: ExcerptStyle,
+}
+
+/// Which rules are explained.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExplainRules {
+    /// No rule is. A payload then gives only the outlines of its events.
+    None,
+    /// Those that fired, were suppressed or ran out of budget.
+    Matching,
+    /// Every rule that the pack reports.
+    All,
+}
+
+/// One message or skill document. A call or a definition comes a second time with the facts of its
+/// session, if any rule reads those.
+#[derive(Debug, Clone)]
+pub struct ExplainedMessage {
+    /// Where it is written.
+    pub lines: RangeInclusive<u64>,
+    /// Its plain payloads come before their layers.
+    pub payloads: Vec<ExplainedPayload>,
+}
+
+/// One text of a message as rules see it: a part, or a decoded layer of one.
+#[derive(Debug, Clone)]
+pub struct ExplainedPayload {
+    /// What the part is.
+    pub form: PayloadForm,
+    /// The tool that the part calls or defines.
+    pub tool: Option<String>,
+    /// The encodings that were undone, outermost first.
+    pub layers: Vec<&'static str>,
+    /// The events that it was shown as, such as its strings and its JSON.
+    pub events: Vec<EventOutline>,
+    /// The rules that were asked for, in order of id.
+    pub rules: Vec<RuleAttempts>,
+}
+
+/// All that decides whether a rule has a chance on an event.
+#[derive(Debug, Clone)]
+pub struct EventOutline {
+    /// The rules of these channels run on it.
+    pub channels: Channels,
+    /// The fields that it fills, of those that the pack's rules read.
+    pub fields: Vec<Arc<str>>,
+}
+
+/// One rule on one payload.
+#[derive(Debug, Clone)]
+pub struct RuleAttempts {
+    /// The rule.
+    pub rule: Arc<Rule>,
+    /// There is one for each of the payload's events.
+    pub attempts: Vec<Attempt>,
+}
+
+/// An [`Explanation`] that quotes its matches, so that it can outlive its event.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Attempt {
+    /// A match, or the first thing that stood in its way.
+    pub verdict: Verdict,
+    /// The verdict in words.
+    pub reason: String,
+    /// One result for each of the rule's conditions.
+    pub conditions: Vec<ConditionResult<Excerpt>>,
+}
+
+impl Attempt {
+    /// The attempt that `explanation` tells of. Its excerpts are empty until it is [masked](Self::mask).
+    pub fn new(explanation: Explanation<'_>, event: &Event<'_>, style: ExcerptStyle) -> Self {
+        let reason = explanation.to_string();
+        let decoded = explanation.decoded.as_ref();
+        let results = explanation
+            .rule
+            .conditions
+            .iter()
+            .zip(explanation.conditions);
+        let conditions = results.map(|(condition, result)| {
+            result.and_then(|span| {
+                Excerpt::new(event, condition.field.as_deref(), decoded, span, style)
+            })
+        });
+        Self {
+            verdict: explanation.verdict,
+            reason,
+            conditions: conditions.collect(),
+        }
+    }
+
+    /// Fills in its excerpts, with a kind in place of each credential.
+    pub fn mask(&mut self, masker: &Masker) {
+        for result in &mut self.conditions {
+            if let ConditionResult::Matched(Some(excerpt))
+            | ConditionResult::Suppressed(Some(excerpt)) = result
+            {
+                excerpt.mask(masker);
+            }
+        }
+    }
+}
+
+impl ExplainedMessage {
+    pub(crate) fn mask(&mut self, masker: &Masker) {
+        for payload in &mut self.payloads {
+            if let Some(tool) = &mut payload.tool {
+                mask_text(tool, masker);
+            }
+            for attempt in payload.rules.iter_mut().flat_map(|rule| &mut rule.attempts) {
+                attempt.mask(masker);
+            }
+        }
+    }
+
+    /// Its excerpts are never filled in, so only the tools' names are left to drop.
+    pub(crate) fn redact(&mut self) {
+        for payload in &mut self.payloads {
+            payload.tool = None;
+        }
+    }
+}
+
+impl ExplainRules {
+    /// The rules to explain on `events`, in order of id.
+    pub fn pick<'e>(self, engine: &'e Engine, events: &[Event<'_>]) -> Vec<&'e Arc<Rule>> {
+        let reported = engine.pack().reported();
+        match self {
+            Self::None => Vec::new(),
+            Self::All => reported.collect(),
+            Self::Matching => {
+                let evaluation = engine.evaluate_all(events);
+                let fired = evaluation.findings.iter().map(|finding| finding.rule);
+                let ids: BTreeSet<_> = fired
+                    .chain(evaluation.undecided)
+                    .map(|rule| &rule.id)
+                    .collect();
+                reported.filter(|rule| ids.contains(&rule.id)).collect()
+            }
+        }
+    }
+}
+
+/// A payload that is still to be explained.
+pub(crate) struct PayloadEvents<'m> {
+    pub(crate) events: &'m [Event<'m>],
+    pub(crate) form: PayloadForm,
+    pub(crate) tool: Option<&'m str>,
+    pub(crate) layers: &'m [&'static str],
+    pub(crate) lines: RangeInclusive<u64>,
+    /// The events carry the facts of their session.
+    pub(crate) has_facts: bool,
+}
+
+/// Carries out an [`ExplainRequest`].
+#[derive(Clone)]
+pub(crate) struct Explainer<'e> {
+    engine: &'e Engine,
+    request: ExplainRequest,
+    /// Each field that some rule reads.
+    fields: BTreeSet<Arc<str>>,
+}
+
+impl<'e> Explainer<'e> {
+    pub(crate) fn new(engine: &'e Engine, request: ExplainRequest) -> Self {
+        let conditions = engine
+            .pack()
+            .rules()
+            .iter()
+            .flat_map(|rule| &rule.conditions);
+        let fields = conditions
+            .filter_map(|condition| condition.field.as_deref())
+            .map(Arc::from)
+            .collect();
+        Self {
+            engine,
+            request,
+            fields,
+        }
+    }
+
+    pub(crate) fn explain(
+        &self,
+        lines: RangeInclusive<u64>,
+        mut payloads: Vec<PayloadEvents<'_>>,
+    ) -> ExplainedMessage {
+        if let Some(line) = self.request.line {
+            // In a message of several lines, a line may pick one of its tools. A list of tools
+            // also leaves an empty result, which no line picks.
+            let is_picked = |payload: &PayloadEvents| {
+                payload.lines.contains(&line) && !payload.events[0].content().is_empty()
+            };
+            if !lines.contains(&line) {
+                payloads.clear();
+            } else if payloads.iter().any(is_picked) {
+                payloads.retain(is_picked);
+            }
+        }
+        ExplainedMessage {
+            lines,
+            payloads: payloads
+                .iter()
+                .map(|payload| self.payload(payload))
+                .collect(),
+        }
+    }
+
+    fn payload(&self, payload: &PayloadEvents<'_>) -> ExplainedPayload {
+        let comes_twice = matches!(payload.form, PayloadForm::Call | PayloadForm::Definition);
+        let mut evaluator = Evaluator::new(self.engine);
+        let mut rules = Vec::new();
+        for rule in self.request.rules.pick(self.engine, payload.events) {
+            // Each rule is explained where it runs: with the session's facts, or without.
+            if payload.has_facts != (comes_twice && self.reads_facts(rule)) {
+                continue;
+            }
+            let attempt =
+                |event| Attempt::new(evaluator.explain(rule, event), event, self.request.style);
+            rules.push(RuleAttempts {
+                rule: rule.clone(),
+                attempts: payload.events.iter().map(attempt).collect(),
+            });
+        }
+        ExplainedPayload {
+            form: payload.form,
+            tool: payload.tool.map(Into::into),
+            layers: payload.layers.into(),
+            events: payload
+                .events
+                .iter()
+                .map(|event| self.outline(event))
+                .collect(),
+            rules,
+        }
+    }
+
+    fn reads_facts(&self, rule: &Rule) -> bool {
+        self.engine.runs(rule) && rule.facts().next().is_some() && !self.engine.options().compat
+    }
+
+    fn outline(&self, event: &Event<'_>) -> EventOutline {
+        let filled = self
+            .fields
+            .iter()
+            .filter(|field| event.field(field).is_some());
+        EventOutline {
+            channels: Channels::of_event(event),
+            fields: filled.cloned().collect(),
+        }
+    }
+}
+
+pub(crate) fn lines_of(value: Value<'_>, locator: &mut Locator<'_>) -> RangeInclusive<u64> {
+    locator.line(value.offset())..=locator.line(value.offset() + value.raw().trim_end().len())
+}
+
+/// Groups a message's events by payload. `provenance` is parallel to `events`.
+pub(crate) fn by_payload<'m>(
+    mut events: &'m [Event<'m>],
+    provenance: &[Provenance<'m>],
+    locator: &mut Locator<'_>,
+) -> Vec<PayloadEvents<'m>> {
+    let layer_address = |source: &Provenance<'m>| source.layer.map(std::ptr::from_ref);
+    let mut payloads = Vec::new();
+    for of_part in provenance.chunk_by(|a, b| a.index == b.index) {
+        let part = of_part[0].part;
+        let lines = lines_of(part.at, locator);
+        for of_layer in of_part.chunk_by(|a, b| layer_address(a) == layer_address(b)) {
+            payloads.push(PayloadEvents {
+                events: events.split_off(..of_layer.len()).unwrap_or_default(),
+                form: part.form(),
+                tool: part.tool_name(),
+                layers: of_layer[0].layer.map_or(&[], |layer| &layer.way.names),
+                lines: lines.clone(),
+                has_facts: false,
+            });
+        }
+    }
+    payloads
+}

@@ -1,0 +1,29 @@
+//! What the parallel stage hands to the ordered one for each message.
+
+use atrx_traffic::RecordKind;
+
+use crate::alert::Alert;
+use crate::explain::ExplainedMessage;
+use crate::masking::Secrets;
+use crate::origin::Origin;
+use crate::policy_check::PolicyCheck;
+use crate::session::calls::CallPart;
+use crate::session::payload::SessionPayloads;
+
+/// A message or a skill document, judged by itself. It borrows nothing from the input.
+#[derive(Default)]
+pub(crate) struct ExaminedMessage {
+    /// Its number in its batch.
+    pub(crate) number: u64,
+    /// The line is that of its first payload.
+    pub(crate) origin: Origin,
+    /// It is set for an agent's own record or a span, and not for traffic on the wire.
+    pub(crate) record_kind: Option<RecordKind>,
+    pub(crate) call_part: CallPart,
+    pub(crate) secrets: Secrets,
+    /// The alerts of the rules that need no session.
+    pub(crate) findings: Vec<Alert>,
+    pub(crate) policy_check: Option<PolicyCheck>,
+    pub(crate) payloads: Option<SessionPayloads>,
+    pub(crate) explanation: Option<ExplainedMessage>,
+}

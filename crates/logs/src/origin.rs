@@ -1,0 +1,133 @@
+//! Where something is in a log, and what the log says of it.
+
+use std::sync::Arc;
+
+use atrx_secrets::Masker;
+use atrx_source::words::head;
+use atrx_traffic::{Context, time};
+use serde::{Deserialize, Serialize};
+
+use crate::fingerprint;
+use crate::masking::mask_label;
+
+/// The most characters that are kept of a name or an id.
+const LABEL_CHARACTERS: usize = 256;
+
+/// The place of an alert or a call. Its labels are copied from the log, so they are hostile.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Origin {
+    /// The input's name.
+    pub file: Arc<str>,
+    /// The line, from 1, on which the payload starts. In a skill document it is that of the match.
+    pub line: u64,
+    /// The payload's JSON path, such as `$.result.tools[2]`. A skill document has none.
+    pub path: Option<String>,
+    /// The time, as the log wrote it.
+    pub time: Option<String>,
+    /// The session's id.
+    pub session: Option<String>,
+    /// The server's name.
+    pub server: Option<String>,
+    /// The tool that is called, defined or answering.
+    pub tool: Option<String>,
+    /// The id that the log gives to a call and its result.
+    pub call_id: Option<String>,
+    /// Who ran the agent.
+    pub user: Option<String>,
+    /// A hash of the file and the session's id, which groups alerts even once they are redacted.
+    pub session_key: u64,
+    /// The number, among the calls of the scan, of the call that this is in or answers.
+    pub call_number: Option<u64>,
+}
+
+/// As much of a name or an id as is kept, unless it is empty.
+pub(crate) fn label(written: Option<&str>) -> Option<String> {
+    written
+        .filter(|text| !text.is_empty())
+        .map(|text| head(text, LABEL_CHARACTERS).to_owned())
+}
+
+impl Origin {
+    pub(crate) fn new(file: &Arc<str>, line: u64, context: &Context<'_>) -> Self {
+        Self {
+            file: file.clone(),
+            line,
+            path: None,
+            time: label(context.time.as_deref()),
+            session: label(context.session.as_deref()),
+            server: label(context.server.as_deref()),
+            tool: label(context.tool.as_deref()),
+            call_id: label(context.call_id.as_deref()),
+            user: label(context.user.as_deref()),
+            session_key: 0,
+            call_number: None,
+        }
+    }
+
+    /// The origin of one payload of this message, which may name a `tool` of its own.
+    pub(crate) fn of_payload(&self, line: u64, path: &str, tool: Option<&str>) -> Self {
+        let tool = label(tool).or_else(|| self.tool.clone());
+        Self {
+            line,
+            path: Some(path.to_owned()),
+            tool,
+            ..self.clone()
+        }
+    }
+
+    /// Takes from its `message` what only earlier messages could tell.
+    pub(crate) fn inherit(&mut self, message: &Self) {
+        self.session.clone_from(&message.session);
+        self.server.clone_from(&message.server);
+        if self.tool.is_none() {
+            self.tool.clone_from(&message.tool);
+        }
+        self.call_number = message.call_number;
+    }
+
+    /// It must be set before the session's id is masked or redacted.
+    pub(crate) fn set_session_key(&mut self) {
+        self.session_key = fingerprint::hash((&*self.file, self.session.as_deref()));
+    }
+
+    /// A digest of the session's id and the time, which tells one occurrence of an alert from another.
+    pub(crate) fn occurrence(&self) -> String {
+        // An export may spell the same instant another way.
+        let written = self.time.as_deref();
+        let instant = written
+            .and_then(time::parse)
+            .map(|time| time.as_microsecond().to_string());
+        let time = instant.as_deref().or(written);
+        fingerprint::of_texts(&[
+            self.session.as_deref().unwrap_or_default(),
+            time.unwrap_or_default(),
+        ])
+    }
+
+    pub(crate) fn mask(&mut self, masker: &Masker) {
+        for label in self.labels() {
+            mask_label(label, masker);
+        }
+    }
+
+    pub(crate) fn redact(&mut self) {
+        for label in self.labels() {
+            *label = None;
+        }
+    }
+
+    /// These are all the fields that were copied from the input.
+    fn labels(&mut self) -> [&mut Option<String>; 7] {
+        let Self {
+            path,
+            time,
+            session,
+            server,
+            tool,
+            call_id,
+            user,
+            ..
+        } = self;
+        [path, time, session, server, tool, call_id, user]
+    }
+}

@@ -1,0 +1,137 @@
+//! What the parallel stage prepares of a message for the rules that need its session.
+
+use atrx_traffic::{Layer, Locator, Message, OwnedPart, Part, PayloadForm, Provenance};
+
+use super::text::indexed::IndexedText;
+use super::text::values::Values;
+use crate::plan::Needs;
+
+/// The payloads of one message. They borrow nothing from the input.
+pub(crate) struct SessionPayloads {
+    /// The name that a server gives itself in this message.
+    pub(super) server_name: Option<String>,
+    pub(super) parts: Vec<SessionPart>,
+}
+
+/// One payload. Its texts are indexed only if a rule reads a fact that rests on them.
+pub(super) enum SessionPart {
+    Call {
+        payload: Payload,
+        texts: Option<CallTexts>,
+    },
+    Definition {
+        payload: Payload,
+        is_whole: bool,
+        indexed: Option<IndexedText>,
+    },
+    Result {
+        line: u64,
+        indexed: IndexedText,
+    },
+}
+
+/// A call or a definition, with its place.
+pub(super) struct Payload {
+    pub(super) kept: OwnedPart,
+    pub(super) line: u64,
+    pub(super) path: String,
+}
+
+/// What a call says, and what of that is looked for in earlier messages.
+pub(super) struct CallTexts {
+    pub(super) indexed: IndexedText,
+    pub(super) values: Values,
+}
+
+impl SessionPayloads {
+    /// `flagged_parts` are the indices of the parts in which a rule fired.
+    pub(crate) fn of(
+        message: &Message<'_>,
+        needs: Needs,
+        provenance: &[Provenance<'_>],
+        flagged_parts: &[usize],
+        locator: &mut Locator<'_>,
+    ) -> Option<Self> {
+        if !needs.facts() && !needs.times {
+            return None;
+        }
+        let layers_by_part = layers_by_part(message, if needs.texts { provenance } else { &[] });
+        let mut parts = Vec::new();
+        for (index, (part, layers)) in message.parts.iter().zip(&layers_by_part).enumerate() {
+            let index_text = || IndexedText::of(part, layers, flagged_parts.contains(&index));
+            match part.form() {
+                PayloadForm::Call => {
+                    let Some(payload) = Payload::of(message, part, locator) else {
+                        continue;
+                    };
+                    let texts = needs.texts.then(|| CallTexts {
+                        indexed: index_text(),
+                        values: Values::of(part, layers),
+                    });
+                    parts.push(SessionPart::Call { payload, texts });
+                }
+                PayloadForm::Definition if needs.texts || needs.definitions => {
+                    let Some(payload) = Payload::of(message, part, locator) else {
+                        continue;
+                    };
+                    let indexed = needs.texts.then(index_text);
+                    parts.push(SessionPart::Definition {
+                        payload,
+                        is_whole: !part.at.is_cut(),
+                        indexed,
+                    });
+                }
+                PayloadForm::Result if needs.texts => {
+                    parts.push(SessionPart::Result {
+                        line: locator.line(part.at.offset()),
+                        indexed: index_text(),
+                    });
+                }
+                _ => {}
+            }
+        }
+        let server_name = if needs.definitions {
+            message.introduces().map(String::from)
+        } else {
+            None
+        };
+        if parts.is_empty() && server_name.is_none() {
+            return None;
+        }
+        Some(Self { server_name, parts })
+    }
+
+    /// The first reading of the message's call, if it is one.
+    pub(super) fn call(&self) -> Option<&Payload> {
+        match self.parts.first()? {
+            SessionPart::Call { payload, .. } => Some(payload),
+            _ => None,
+        }
+    }
+}
+
+impl Payload {
+    fn of(message: &Message<'_>, part: &Part<'_>, locator: &mut Locator<'_>) -> Option<Self> {
+        Some(Self {
+            kept: part.keep(message.context.tool.as_deref())?,
+            line: locator.line(part.at.offset()),
+            path: locator.path(message, part.at),
+        })
+    }
+}
+
+/// The decoded layers of each part, less those that only write a text again as JSON.
+fn layers_by_part<'m>(message: &Message<'_>, provenance: &[Provenance<'m>]) -> Vec<Vec<&'m Layer>> {
+    let mut by_part: Vec<Vec<&Layer>> = vec![Vec::new(); message.parts.len()];
+    for event in provenance {
+        let layers = &mut by_part[event.index];
+        // A layer has several events in a row.
+        if let Some(layer) = event.layer
+            && !layer.is_json
+            && layers.last().is_none_or(|last| !std::ptr::eq(*last, layer))
+        {
+            layers.push(layer);
+        }
+    }
+    by_part
+}

@@ -1,0 +1,159 @@
+//! The one door between a session and a sink: which results pass, and how much they show.
+
+use atrx_policy::UnusedName;
+use atrx_secrets::Masker;
+use atrx_traffic::{Cause, Problem};
+
+use crate::alert::{Alert, AlertKind};
+use crate::baseline::Baseline;
+use crate::call::ListedCall;
+use crate::config::ScanConfig;
+use crate::explain::ExplainedMessage;
+use crate::ignore::Ignores;
+use crate::masking::{REDACTED, Secrets, mask_text};
+use crate::origin::Origin;
+use crate::summary::Summary;
+
+pub(crate) struct Triage<'e> {
+    config: ScanConfig<'e>,
+    masker: Masker,
+    ignores: Ignores<'e>,
+    /// It holds the acceptances that no alert has used up.
+    baseline: Baseline,
+}
+
+impl<'e> Triage<'e> {
+    pub(crate) fn new(config: ScanConfig<'e>) -> Self {
+        Self {
+            config,
+            masker: Masker::new(config.engine.options().show_secrets),
+            ignores: Ignores::new(config.ignores),
+            baseline: config.baseline.cloned().unwrap_or_default(),
+        }
+    }
+
+    /// Forgets every credential, and masks from now on whatever the engine's options say.
+    pub(crate) fn reset_masker(&mut self) {
+        self.masker = Masker::default();
+    }
+
+    /// Notes the credentials of a message, so that their copies are masked in all of its session.
+    pub(crate) fn learn(&mut self, session: Option<&str>, secrets: &Secrets) {
+        if !secrets.is_empty() {
+            self.masker.enter(session);
+            secrets.teach(&mut self.masker);
+        }
+    }
+
+    /// Counts an alert, and returns it unless it is out of scope, ignored or in the baseline.
+    pub(crate) fn alert(&mut self, mut alert: Alert, summary: &mut Summary) -> Option<Alert> {
+        let is_violation = matches!(alert.kind, AlertKind::Blocked(_));
+        if !self.is_in_scope(&alert.origin) {
+            // The counts of calls cover every session, so their violations do too.
+            if is_violation {
+                summary.calls.get_or_insert_default().violations += 1;
+            }
+            return None;
+        }
+        alert.origin.set_session_key();
+        alert.occurrence = alert.origin.occurrence();
+        // An ignore is written from a report, so it is compared with the masked alert.
+        alert.mask(&mut self.masker);
+
+        if alert.is_suppressed() {
+            summary.suppressed += 1;
+        } else if self.ignores.hide(&alert) {
+            summary.ignored += 1;
+            summary.violations_ignored += u64::from(is_violation);
+            return None;
+        } else if self.baseline.take(&alert) {
+            if is_violation {
+                *summary.violations_baselined.get_or_insert_default() += 1;
+            } else {
+                summary.baselined += 1;
+            }
+            summary.baseline_unmatched = self.baseline.total();
+            return None;
+        } else if is_violation {
+            summary.calls.get_or_insert_default().violations += 1;
+        } else {
+            summary.findings += 1;
+        }
+        if self.config.redacts {
+            alert.redact();
+        }
+        Some(alert)
+    }
+
+    /// Returns the call, unless it is out of scope.
+    pub(crate) fn call(&mut self, mut call: ListedCall) -> Option<ListedCall> {
+        if !self.is_in_scope(&call.origin) {
+            return None;
+        }
+        call.origin.set_session_key();
+        if self.config.redacts {
+            call.origin.redact();
+        } else {
+            self.masker.enter(call.origin.session.as_deref());
+            call.origin.mask(&self.masker);
+            call.arguments = Some(self.masker.show(&call.quote));
+        }
+        Some(call)
+    }
+
+    pub(crate) fn problem(&self, mut problem: Problem) -> Problem {
+        // No other cause quotes the input.
+        if let Cause::Malformed(what) = &mut problem.cause {
+            if self.config.redacts {
+                *what = format!("part of a message {REDACTED}");
+            } else {
+                mask_text(what, &self.masker);
+            }
+        }
+        problem
+    }
+
+    pub(crate) fn explanation(
+        &mut self,
+        mut message: ExplainedMessage,
+        session: Option<&str>,
+    ) -> ExplainedMessage {
+        if self.config.redacts {
+            message.redact();
+        } else {
+            self.masker.enter(session);
+            message.mask(&self.masker);
+        }
+        message
+    }
+
+    /// The warning for a name in a policy that no call had.
+    pub(crate) fn unused_policy_name(&self, unused: UnusedName) -> String {
+        let UnusedName {
+            policy,
+            setting,
+            name,
+            nearest,
+        } = unused;
+        let mut warning = format!("{policy}: `{name}` in its {setting} matched nothing");
+        if let Some(nearest) = nearest
+            && !self.config.redacts
+        {
+            warning += &format!("; the nearest seen is `{}`", self.masker.mask(&nearest));
+        }
+        warning
+    }
+
+    pub(crate) fn unused_ignores(&self) -> impl Iterator<Item = String> {
+        self.ignores.warnings()
+    }
+
+    /// A message whose time can't be read is kept, since it may be from the period.
+    fn is_in_scope(&self, origin: &Origin) -> bool {
+        let ScanConfig {
+            session, period, ..
+        } = self.config;
+        (session.is_none() || session == origin.session.as_deref())
+            && period.contains(origin.time.as_deref()) != Some(false)
+    }
+}

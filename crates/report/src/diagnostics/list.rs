@@ -1,0 +1,115 @@
+//! What a run on a pack found, in terms that no one format or command owns.
+
+use std::collections::BTreeMap;
+
+use atrx_engine::{Diagnostic, Level, Severity};
+use serde_json::Value;
+
+use crate::sarif::Descriptor;
+
+#[derive(Default)]
+pub(crate) struct DiagnosticList {
+    /// Such as `atrx test`.
+    pub(crate) command: &'static str,
+    pub(crate) items: Vec<Item>,
+    /// All that was checked, for a format that lists what passed too.
+    pub(crate) suites: Vec<Suite>,
+    /// What the run could not look at.
+    pub(crate) caveats: Vec<Caveat>,
+    /// Why the run could not finish, unless an item says so.
+    pub(crate) error: Option<String>,
+    /// The run in a sentence or two.
+    pub(crate) verdict: String,
+    /// The command's summary row.
+    pub(crate) summary: Value,
+}
+
+/// One thing to fix or to look at.
+pub(crate) struct Item {
+    pub(crate) diagnostic: Diagnostic,
+    /// The code of the check that found it. It is the diagnostic's own unless the check passes on another's.
+    pub(crate) check: &'static str,
+    pub(crate) descriptor: Descriptor,
+    pub(crate) severity: Severity,
+    /// Whatever makes it the same one from run to run. Its place is no part of that, so that an
+    /// alert outlives edits above it.
+    pub(crate) identity: String,
+    pub(crate) properties: BTreeMap<&'static str, String>,
+    /// It goes before the others where only the first few are shown.
+    pub(crate) is_urgent: bool,
+    /// It says that something could not be checked, not that something is wrong.
+    pub(crate) is_unchecked: bool,
+}
+
+impl Item {
+    pub(crate) fn new(diagnostic: Diagnostic) -> Self {
+        Self {
+            check: diagnostic.code,
+            descriptor: Descriptor::default(),
+            severity: if diagnostic.level == Level::Error {
+                Severity::High
+            } else {
+                Severity::Medium
+            },
+            identity: [diagnostic.code, &diagnostic.message].join("\n"),
+            properties: BTreeMap::new(),
+            is_urgent: true,
+            is_unchecked: false,
+            diagnostic,
+        }
+    }
+}
+
+pub(crate) struct Caveat {
+    pub(crate) title: &'static str,
+    pub(crate) message: String,
+}
+
+pub(crate) struct Suite {
+    pub(crate) name: String,
+    pub(crate) checks: Vec<Check>,
+}
+
+/// One thing that was checked, such as a case or a file.
+pub(crate) struct Check {
+    pub(crate) name: String,
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) ending: Ending,
+    /// More that there is to say of it, a line each.
+    pub(crate) remarks: Vec<String>,
+}
+
+/// How a check ended.
+pub(crate) enum Ending {
+    Passed,
+    Skipped(String),
+    /// It ran, and gave the wrong answer.
+    Failed(Diagnostic),
+    /// It could not be run to an answer.
+    Broken(Diagnostic),
+}
+
+impl Check {
+    pub(crate) fn new(name: &str, file: &str, line: usize, ending: Ending) -> Self {
+        Self {
+            name: name.into(),
+            file: file.into(),
+            line,
+            ending,
+            remarks: Vec::new(),
+        }
+    }
+
+    /// A check that stands for something that could not be read or run.
+    pub(crate) fn broken(diagnostic: &Diagnostic) -> Self {
+        let file = diagnostic.source.name();
+        let (line, column) = diagnostic.position();
+        Self::new(
+            &format!("{file}:{line}:{column}"),
+            file,
+            line,
+            Ending::Broken(diagnostic.clone()),
+        )
+    }
+}

@@ -1,0 +1,17 @@
+//! What the rule report and a scan's page have in common.
+
+mod assets;
+pub(crate) mod chart;
+pub(crate) mod text;
+
+use std::io;
+
+use askama::Template;
+
+pub(crate) use self::assets::Assets;
+
+/// A whole page, in which no character is out of sight.
+pub(crate) fn render(template: &impl Template) -> io::Result<String> {
+    let page = template.render().map_err(io::Error::other)?;
+    Ok(atrx_source::escape::page(&text::escape_invisible(&page)))
+}

@@ -1,0 +1,189 @@
+//! Measurements for people.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use super::rows::{Row, Summary};
+use crate::diagnostics::snippet;
+use crate::marked;
+use crate::output::{self, Output, Palette};
+use crate::safe::{printable, shortened};
+use crate::words::{self, count, number};
+
+/// Up to this many rules are all listed, and unearned actions are shown in their files.
+const FEW: usize = 30;
+/// How many of the slowest rules are named.
+const SLOWEST: usize = 5;
+
+pub(super) fn write(
+    out: &mut Output,
+    rows: &[Row<'_>],
+    summary: &Summary,
+    verbose: bool,
+) -> io::Result<()> {
+    let lists_all = verbose || rows.len() <= FEW;
+    let has_news =
+        |row: &Row<'_>| row.false_positives + row.undecided + row.unearned_actions.len() > 0;
+    let mut listed: Vec<_> = rows
+        .iter()
+        .filter(|row| lists_all || has_news(row))
+        .collect();
+    listed.sort_by_key(|row| Reverse(row.false_positives));
+    for row in listed.iter().filter(|row| row.false_positives > 0) {
+        write_examples(out, row)?;
+    }
+    write_table(out, &listed)?;
+    if lists_all {
+        for diagnostic in listed
+            .iter()
+            .filter_map(|row| row.measurement.unearned_diagnostic())
+        {
+            writeln!(out, "{}\n", snippet::render(&diagnostic, out.palette()))?;
+        }
+    } else {
+        write_slowest(out, rows)?;
+    }
+    write_summary(out, summary, rows.len() - listed.len())
+}
+
+fn write_examples(out: &mut Output, row: &Row<'_>) -> io::Result<()> {
+    let palette @ Palette { bold, dim, .. } = out.palette();
+    writeln!(
+        out,
+        "{bold}{}{bold:#}  {}",
+        printable(row.rule),
+        shortened(row.title, 80)
+    )?;
+    row.measurement
+        .noise()
+        .map_or(Ok(()), |noise| writeln!(out, "  {}", printable(&noise)))?;
+    for example in &row.examples {
+        let (file, line) = (printable(example.file), example.line);
+        writeln!(
+            out,
+            "  {file}:{line}  {dim}as {}{dim:#}",
+            example.presentation
+        )?;
+        if let Some(excerpt) = example.excerpt {
+            writeln!(out, "    {}", marked::line(excerpt, palette.bad))?;
+        }
+    }
+    match row.false_positives - row.examples.len() {
+        0 => writeln!(out),
+        more => writeln!(
+            out,
+            "  and {} more; --examples N shows them\n",
+            number(more)
+        ),
+    }
+}
+
+fn write_table(out: &mut Output, rows: &[&Row<'_>]) -> io::Result<()> {
+    let Palette { bold, bad, .. } = out.palette();
+    let Some(width) = rows
+        .iter()
+        .map(|row| printable(row.rule).chars().count().clamp(4, 60))
+        .max()
+    else {
+        return Ok(());
+    };
+    writeln!(
+        out,
+        "{bold}{:width$}  flagged     rate  at most     time  ceiling{bold:#}",
+        "rule"
+    )?;
+    for row in rows {
+        let [rate, bound, time] = [row.rate, row.upper_bound, row.time_share].map(percent);
+        let (id, flagged) = (printable(row.rule), number(row.false_positives));
+        write!(
+            out,
+            "{id:width$}  {flagged:>7}  {rate:>7}  {bound:>7}  {time:>7}  {}",
+            row.ceiling
+        )?;
+        if let Some(reason) = row.not_measured {
+            write!(out, " (not measured: {})", printable(reason))?;
+        }
+        if row.undecided > 0 {
+            write!(out, " ({} undecided)", number(row.undecided))?;
+        }
+        if !row.unearned_actions.is_empty() {
+            write!(
+                out,
+                "  {bad}unearned{bad:#}: {}",
+                printable(&row.unearned_actions.join(", "))
+            )?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out)
+}
+
+fn write_slowest(out: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
+    let mut timed: Vec<_> = rows
+        .iter()
+        .filter_map(|row| Some((row.time_share?, row.rule)))
+        .collect();
+    timed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let slowest = timed
+        .iter()
+        .take(SLOWEST)
+        .map(|&(share, id)| format!("{id} ({})", percent(Some(share))));
+    match words::list(slowest, SLOWEST).as_str() {
+        "" => Ok(()),
+        names => writeln!(out, "Slowest: {}\n", printable(names)),
+    }
+}
+
+fn write_summary(out: &mut Output, summary: &Summary, unlisted: usize) -> io::Result<()> {
+    let Palette { bad, dim, .. } = out.palette();
+    writeln!(
+        out,
+        "{} of {} flagged, by {} of {}.",
+        number(summary.samples_flagged),
+        count(summary.samples, "benign sample"),
+        number(summary.rules_with_false_positives),
+        count(summary.rules, "rule"),
+    )?;
+    output::counts(
+        out,
+        &[
+            (
+                summary.rules_with_unearned_actions as u64,
+                "rule",
+                "with unearned actions",
+            ),
+            (summary.rules_not_measured as u64, "rule", "not measured"),
+            (
+                unlisted as u64,
+                "rule",
+                "with no hit and no unearned action, listed by --verbose",
+            ),
+        ],
+    )?;
+    if !summary.complete {
+        writeln!(
+            out,
+            "{bad}Incomplete{bad:#}: something could not be read or decided; see the errors."
+        )?;
+    }
+    write!(
+        out,
+        "{dim}\"At most\" is the exact (Clopper-Pearson) one-sided 95% bound."
+    )?;
+    if let Some(timed) = summary.samples_timed {
+        write!(
+            out,
+            " Time is each rule's share, on {}.",
+            count(timed, "sample")
+        )?;
+    }
+    writeln!(out, "{dim:#}")
+}
+
+fn percent(share: Option<f64>) -> String {
+    match share.map(|share| share * 100.0) {
+        None => "-".to_owned(),
+        Some(percent) if percent > 0.0 && percent < 0.005 => "<0.01%".to_owned(),
+        Some(percent) => format!("{percent:.2}%"),
+    }
+}

@@ -1,0 +1,15 @@
+//! How every report names a pack.
+
+use atrx_engine::Loaded;
+use atrx_source::words;
+
+use crate::safe;
+
+/// Such as `785 rules from rules`. It is printable.
+pub fn describe_pack(loaded: &Loaded) -> String {
+    format!(
+        "{} from {}",
+        words::count(loaded.pack.rules().len(), "rule"),
+        safe::printable(&loaded.name)
+    )
+}

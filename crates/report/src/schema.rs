@@ -1,0 +1,24 @@
+//! JSON Schemas, generated from the typed rows that are written. The files in `schema/` are copies.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+
+/// The schema of a row or a document, as it is written.
+pub fn of<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft07()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>()
+}
+
+/// Makes `keys` optional. They were added within one version of a format, whose earlier files lack them.
+pub(crate) fn added_later(keys: &'static [&'static str]) -> impl FnMut(&mut Schema) {
+    move |schema| {
+        if let Some(required) = schema
+            .get_mut("required")
+            .and_then(|required| required.as_array_mut())
+        {
+            required.retain(|key| !keys.iter().any(|later| key == later));
+        }
+    }
+}

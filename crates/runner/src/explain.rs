@@ -1,0 +1,275 @@
+//! Why a rule did or didn't fire: on each presentation of a text, or on each payload of a logged message.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use atrx_engine::{Engine, Evaluator, Failure, Rule, Verdict};
+use atrx_logs::{
+    Alert, Attempt, Cause, ExcerptStyle, ExplainRequest, ExplainRules, ExplainedMessage,
+    ExplainedPayload, Input, Problem, Scanner, Sink, Summary, masker_for,
+};
+use atrx_source::words;
+
+use crate::sample::Sample;
+
+/// What became of one rule.
+pub struct RuleExplanation {
+    /// The rule.
+    pub rule: Arc<Rule>,
+    /// Each way in which it was shown the text or the message.
+    pub presentations: Vec<Presentation>,
+}
+
+/// What became of a rule on one presentation of a text, or on one payload.
+pub struct Presentation {
+    /// Such as ``a call of `fetch`, decoded from base64``.
+    pub name: String,
+    /// For a payload, this is the event on which the rule came closest to firing.
+    pub attempt: Attempt,
+}
+
+impl RuleExplanation {
+    /// Whether the rule fired on any presentation.
+    pub fn has_fired(&self) -> bool {
+        self.has(Verdict::Fired)
+    }
+
+    /// Whether a match was given up, and no other made up for it.
+    pub fn is_undecided(&self) -> bool {
+        !self.has_fired() && self.has(Verdict::OutOfBudget)
+    }
+
+    fn has(&self, verdict: Verdict) -> bool {
+        self.presentations
+            .iter()
+            .any(|presentation| presentation.attempt.verdict == verdict)
+    }
+}
+
+/// Presentations, gathered by the id of their rule.
+#[derive(Default)]
+struct ByRule(BTreeMap<String, RuleExplanation>);
+
+impl ByRule {
+    fn add(&mut self, rule: &Arc<Rule>, name: &str, attempt: Attempt) {
+        let new = || RuleExplanation {
+            rule: rule.clone(),
+            presentations: Vec::new(),
+        };
+        let explanation = self.0.entry(rule.id.clone()).or_insert_with(new);
+        explanation.presentations.push(Presentation {
+            name: name.into(),
+            attempt,
+        });
+    }
+
+    fn worst_first(self) -> Vec<RuleExplanation> {
+        let mut rules: Vec<_> = self.0.into_values().collect();
+        rules.sort_by_key(|explanation| Reverse(explanation.rule.severity));
+        rules
+    }
+}
+
+/// The attempt that says most of why its rule did or didn't fire.
+pub(crate) fn closest(attempts: Vec<Attempt>) -> Option<Attempt> {
+    attempts.into_iter().min_by_key(|attempt| {
+        (
+            attempt.verdict,
+            attempt
+                .conditions
+                .iter()
+                .filter(|result| !result.is_match())
+                .count(),
+        )
+    })
+}
+
+/// Explains `rules` on the five presentations of a text. The worst rule comes first.
+pub fn explain_text(engine: &Engine, text: &str, rules: ExplainRules) -> Vec<RuleExplanation> {
+    let sample = Sample::new(text);
+    let events = sample.events();
+    let masker = masker_for(engine, &events[0]);
+    let mut evaluator = Evaluator::new(engine);
+    let mut by_rule = ByRule::default();
+    for rule in rules.pick(engine, &events) {
+        for (name, event) in Sample::PRESENTATIONS.iter().zip(&events) {
+            let mut attempt =
+                Attempt::new(evaluator.explain(rule, event), event, ExcerptStyle::Sample);
+            attempt.mask(&masker);
+            by_rule.add(rule, name, attempt);
+        }
+    }
+    by_rule.worst_first()
+}
+
+/// What the rules made of one line of a log.
+pub struct ExplainedLine {
+    /// The worst rule comes first. Each has a presentation for each payload.
+    pub rules: Vec<RuleExplanation>,
+    /// What kept the line from being scanned whole.
+    pub problems: Vec<Problem>,
+}
+
+/// Explains `rules` on the messages that `line` is part of, in a scan of the log up to there.
+/// With `conversation`, what people and models say is a message too.
+pub fn explain_line(
+    engine: &Engine,
+    input: Input<'_>,
+    line: u64,
+    conversation: bool,
+    rules: ExplainRules,
+) -> Result<ExplainedLine, Failure> {
+    let file = input.name().clone();
+    let mut sink = LineSink {
+        engine,
+        line,
+        by_rule: ByRule::default(),
+        problems: Vec::new(),
+        start: None,
+        nearest: None,
+        is_past_line: false,
+    };
+    let request = ExplainRequest {
+        rules,
+        line: Some(line),
+        style: ExcerptStyle::Sample,
+    };
+    let scanner = Scanner::new(engine)
+        .with_conversation(conversation)
+        .with_explanations(request);
+    let (Ok(()) | Err(LineIsDone)) = scanner.scan([input], &mut sink);
+
+    let LineSink {
+        by_rule,
+        mut problems,
+        start,
+        nearest,
+        ..
+    } = sink;
+    problems.retain(|problem| match problem.line {
+        Some(at) => at == line || Some(at) == start,
+        None => start.is_none(),
+    });
+    if start.is_some() {
+        return Ok(ExplainedLine {
+            rules: by_rule.worst_first(),
+            problems,
+        });
+    }
+    if let Some(problem) = problems.first() {
+        return Err(Failure::new(problem.to_string()).with_advice(problem.cause.advice()));
+    }
+    let nearest = nearest
+        .map(|line| format!("; the nearest starts on line {line}"))
+        .unwrap_or_default();
+    let advice = "give the line of a finding; for what a user or a model said, add --conversation";
+    Err(Failure::new(format!("{file}:{line} holds no message{nearest}")).with_advice(advice))
+}
+
+struct LineSink<'e> {
+    engine: &'e Engine,
+    line: u64,
+    by_rule: ByRule,
+    problems: Vec<Problem>,
+    /// The first line of the first message that is on the line.
+    start: Option<u64>,
+    /// The first line of the message that is closest to it.
+    nearest: Option<u64>,
+    is_past_line: bool,
+}
+
+/// It ends the scan once nothing more can be learnt of the line.
+struct LineIsDone;
+
+impl Sink for LineSink<'_> {
+    type Error = LineIsDone;
+
+    fn explanation(&mut self, message: ExplainedMessage) -> Result<(), LineIsDone> {
+        let start = *message.lines.start();
+        if self
+            .nearest
+            .is_none_or(|nearest| start.abs_diff(self.line) < nearest.abs_diff(self.line))
+        {
+            self.nearest = Some(start);
+        }
+        self.is_past_line |= start > self.line;
+        if message.lines.contains(&self.line) {
+            self.start.get_or_insert(start);
+        }
+        for payload in message.payloads {
+            let name = payload_name(&payload);
+            for tried in payload.rules {
+                if let Some(attempt) = closest(tried.attempts) {
+                    self.by_rule.add(&tried.rule, &name, attempt);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A trace, a window or a correlation is no payload of a message, so only its alert tells of it.
+    fn alert(&mut self, alert: Alert) -> Result<(), LineIsDone> {
+        let Some(finding) = alert.finding().filter(|_| alert.origin.line == self.line) else {
+            return Ok(());
+        };
+        let name = if finding.rule.detection.is_trace() {
+            "a span of a trace"
+        } else if finding.rule.detection.is_aggregate() {
+            "the last of several messages"
+        } else {
+            return Ok(());
+        };
+        let attempt = Attempt {
+            verdict: Verdict::Fired,
+            reason: "matched".into(),
+            conditions: Vec::new(),
+        };
+        self.by_rule.add(&finding.rule, name, attempt);
+        self.start.get_or_insert(self.line);
+        Ok(())
+    }
+
+    fn problem(&mut self, problem: Problem) -> Result<(), LineIsDone> {
+        // A rule that ran out of budget says so in its own explanation.
+        if !matches!(problem.cause, Cause::Undecided(_))
+            && problem.line.is_none_or(|at| at <= self.line)
+        {
+            self.problems.push(problem);
+        }
+        Ok(())
+    }
+
+    fn progress(&mut self, summary: &Summary) -> Result<(), LineIsDone> {
+        if !self.is_past_line || self.start.is_none() {
+            return Ok(());
+        }
+        // Traces are judged at the end of their file.
+        let mut trace_rules = self
+            .engine
+            .pack()
+            .rules()
+            .iter()
+            .filter(|rule| rule.detection.is_trace());
+        if trace_rules.any(|rule| summary.has_run(self.engine, rule)) {
+            Ok(())
+        } else {
+            Err(LineIsDone)
+        }
+    }
+
+    fn finish(&mut self, _: Summary) -> Result<(), LineIsDone> {
+        Ok(())
+    }
+}
+
+fn payload_name(payload: &ExplainedPayload) -> String {
+    let mut name = payload.form.noun().to_owned();
+    if let Some(tool) = &payload.tool {
+        name += &format!(" of `{}`", words::abridged(tool, 64));
+    }
+    if !payload.layers.is_empty() {
+        name += &format!(", decoded from {}", payload.layers.join(", then "));
+    }
+    name
+}

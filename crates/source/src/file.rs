@@ -1,0 +1,75 @@
+//! The text of a file, and positions in it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// The text of a file, with its name.
+#[derive(Debug)]
+pub struct SourceFile {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl SourceFile {
+    /// `name` is shown in diagnostics, and is usually a path.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        if text.starts_with('\u{FEFF}') {
+            text.remove(0);
+        }
+        Self {
+            name: name.into(),
+            text,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text, without a byte-order mark.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line and the column, in characters, of a byte offset. Both count from 1.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| line_starts(&self.text));
+        let offset = self.text.floor_char_boundary(offset);
+        let line = starts.partition_point(|&start| start <= offset);
+        (
+            line,
+            self.text[starts[line - 1]..offset].chars().count() + 1,
+        )
+    }
+}
+
+/// A line ends at LF, at CRLF or at a bare CR, as in YAML.
+fn line_starts(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let mut starts = vec![0];
+    for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+        if !bytes[at..].starts_with(b"\r\n") {
+            starts.push(at + 1);
+        }
+    }
+    starts
+}
+
+/// A value that was read from a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spanned<T> {
+    /// The value.
+    pub value: T,
+    /// The bytes in which it is written.
+    pub span: Range<usize>,
+}
+
+/// The first line of `span`, which is enough to point at a long value.
+pub fn first_line(source: &SourceFile, span: &Range<usize>) -> Range<usize> {
+    let text = source.text.get(span.clone()).unwrap_or_default();
+    span.start..span.start + text.lines().next().map_or(0, str::len)
+}
