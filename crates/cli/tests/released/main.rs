@@ -1,6 +1,7 @@
 //! Files that a release wrote or read must open in every later one.
 
 mod command;
+mod library;
 
 use std::path::PathBuf;
 
