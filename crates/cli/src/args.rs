@@ -59,7 +59,8 @@ pub(crate) enum Command {
     Validate(validate::Args),
     /// Scan the logs of MCP, agents and model APIs, and skills
     Scan(scan::Args),
-    /// Scan files, and the skills in folders, as skill documents, with only the settings that flags name
+    /// Scan files, and the skills in folders, as skill documents, with only the settings that flags
+    /// name
     ScanSkill(scan::SkillArgs),
     /// List the tool calls in logs, each with its outcome and what fired
     Timeline(timeline::Args),
@@ -126,9 +127,8 @@ impl Command {
 }
 
 fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
-    let jobs = text
-        .parse::<NonZeroUsize>()
-        .ok()
-        .filter(|jobs| jobs.get() <= MAX_JOBS);
-    jobs.ok_or_else(|| format!("give a number from 1 to {MAX_JOBS}"))
+    match text.parse::<NonZeroUsize>() {
+        Ok(jobs) if jobs.get() <= MAX_JOBS => Ok(jobs),
+        _ => Err(format!("give a number from 1 to {MAX_JOBS}")),
+    }
 }

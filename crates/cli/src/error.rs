@@ -13,14 +13,26 @@ pub(crate) fn close(
     written: io::Result<()>,
     status: Status,
 ) -> Result<Status, Error> {
-    unless_unwritten(written.and_then(|()| out.close()), status)
+    status_after_writing(written.and_then(|()| out.close()), status)
 }
 
 /// A reader that leaves early, as `head` does, doesn't change the verdict.
-pub(crate) fn unless_unwritten(written: io::Result<()>, status: Status) -> Result<Status, Error> {
+pub(crate) fn status_after_writing(
+    written: io::Result<()>,
+    status: Status,
+) -> Result<Status, Error> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(status),
+    }
+}
+
+/// The status of a command that has no verdict of its own.
+pub(crate) fn clean_if(is_complete: bool) -> Status {
+    if is_complete {
+        Status::Clean
+    } else {
+        Status::Incomplete
     }
 }
 
@@ -48,22 +60,15 @@ impl Error {
 
     /// Prints the error to standard error, and gives the status that it calls for.
     pub(crate) fn report(self) -> Status {
-        let Self::Stopped(Failure {
-            message, advice, ..
-        }) = self
-        else {
+        let Self::Stopped(failure) = self else {
             return Status::Clean;
         };
         let Palette { bad, bold, .. } = Palette::for_stderr();
-        output::note(format_args!(
-            "{bad}error{bad:#}: {}",
-            safe::printable(&message)
-        ));
-        if let Some(advice) = advice {
-            output::note(format_args!(
-                "  {bold}help{bold:#}: {}",
-                safe::printable(&advice)
-            ));
+        let message = safe::printable(&failure.message);
+        output::note(format_args!("{bad}error{bad:#}: {message}"));
+        if let Some(advice) = &failure.advice {
+            let advice = safe::printable(advice);
+            output::note(format_args!("  {bold}help{bold:#}: {advice}"));
         }
         Status::Incomplete
     }

@@ -14,7 +14,7 @@ use crate::{packs, policies};
 
 // No settings file is read, since an agent may be able to write one.
 #[derive(clap::Args)]
-pub(crate) struct Checks {
+pub(crate) struct GuardArgs {
     /// The policy file to enforce on tool calls
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
@@ -39,14 +39,16 @@ pub(crate) struct Checks {
     pub(crate) blocking: bool,
 }
 
-impl Checks {
+impl GuardArgs {
     pub(crate) fn policies(&self) -> Result<PolicySet, Error> {
-        self.policy
-            .as_deref()
-            .map_or_else(|| Ok(PolicySet::new()), policies::load)
+        match &self.policy {
+            Some(path) => policies::load(path),
+            None => Ok(PolicySet::new()),
+        }
     }
 
-    /// With `--blocking`, it also names each rule that will block nothing in this `visibility`.
+    /// With `--blocking`, it also names each rule that will block nothing, for want of what is not
+    /// seen.
     pub(crate) fn engine(&self, visibility: Visibility) -> Result<Engine, Error> {
         let pack = packs::narrow(
             self.whole_pack()?,

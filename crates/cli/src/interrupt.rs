@@ -21,9 +21,10 @@ pub(crate) fn may_handle() -> bool {
     MAY_HANDLE.load(Ordering::Relaxed)
 }
 
-/// Runs `work`. On Ctrl-C it runs `last_words` on another thread, as `work` may be waiting for input, and then
-/// dies of the signal, so that a shell's loop stops too. A second Ctrl-C doesn't wait for them.
-pub(crate) fn during<T>(work: impl FnOnce() -> T, last_words: impl FnOnce() + Send) -> T {
+/// Runs `work`. On Ctrl-C it runs `on_interrupt` on another thread, as `work` may be waiting for
+/// input, and then dies of the signal, so that a shell's loop stops too. A second Ctrl-C doesn't
+/// wait for that.
+pub(crate) fn during<T>(work: impl FnOnce() -> T, on_interrupt: impl FnOnce() + Send) -> T {
     let is_fatal = Arc::new(AtomicBool::new(false));
     let is_handled = may_handle()
         && flag::register_conditional_default(SIGINT, is_fatal.clone()).is_ok()
@@ -38,11 +39,12 @@ pub(crate) fn during<T>(work: impl FnOnce() -> T, last_words: impl FnOnce() + Se
             while !is_fatal.load(Ordering::SeqCst) && is_working() {}
             // The same key may have ended the input, by stopping its writer.
             if is_fatal.swap(true, Ordering::SeqCst) {
-                last_words();
+                on_interrupt();
                 let _ = low_level::emulate_default_handler(SIGINT);
                 process::exit(128 + SIGINT);
             }
         });
+        // The watcher ends when this is dropped, even by a panic.
         let _working = working;
         work()
     })

@@ -8,14 +8,14 @@ use atrx_report::diagnostics::snippet;
 use atrx_report::output::{self, Palette};
 use atrx_report::{Status, describe_pack};
 
-use crate::error::Error;
+use crate::error::{self, Error};
 use crate::settings::flags;
 
 /// Advice for a command that is given its rules as paths.
 pub(crate) const NAME_RULES: &str = "name a rule file, a folder of them, or a pack's .tgz";
 
-/// Loads the packs named with `--rules`, or else the default one, and says which. The caller goes on with
-/// the good rules, and ends with at least their [`status`].
+/// Loads the packs named with `--rules`, or else the default one, and says which. The caller goes
+/// on with the good rules, and ends with at least their [`status`].
 pub(crate) fn load(named: &[PathBuf]) -> Result<Loaded, Error> {
     let loaded = named_or_default(named);
     announce(
@@ -59,32 +59,26 @@ pub(crate) fn announce(loaded: &Loaded, verb: &str, advice: &str) -> Result<(), 
     Ok(())
 }
 
-/// `Incomplete` if a rule could not be read.
+/// Returns `Incomplete` if a rule could not be read.
 pub(crate) fn status(loaded: &Loaded) -> Status {
-    if loaded.diagnostics.is_empty() {
-        Status::Clean
-    } else {
-        Status::Incomplete
-    }
+    error::clean_if(loaded.diagnostics.is_empty())
 }
 
-/// The ids of the rules that the `names` of an `option` pick, unless it was given none.
+/// The ids of the rules that the `names` of an `option` pick.
 pub(crate) fn select(
     pack: &Pack,
     option: &str,
     names: &[String],
     by: SelectBy,
-) -> Result<Option<BTreeSet<String>>, Error> {
-    let picked = (!names.is_empty())
-        .then(|| pack.select(names, by))
-        .transpose();
-    picked.map_err(|mut failure| {
+) -> Result<BTreeSet<String>, Error> {
+    pack.select(names, by).map_err(|mut failure| {
         failure.message = format!("{option} {failure}");
         failure.into()
     })
 }
 
-/// The rules that are included, not excluded, and severe enough. Only an excluded rule no longer feeds the others.
+/// The rules that are included, not excluded, and severe enough. Only an excluded rule no longer
+/// feeds the others.
 pub(crate) fn narrow(
     mut pack: Pack,
     include: &flags::Include,
@@ -92,14 +86,11 @@ pub(crate) fn narrow(
     least: flags::AtLeast,
 ) -> Result<Pack, Error> {
     let included = select(&pack, "include", &include.names, SelectBy::IdOrCategory)?;
-    let excluded =
-        select(&pack, "exclude", &exclude.names, SelectBy::IdOrCategory)?.unwrap_or_default();
+    let excluded = select(&pack, "exclude", &exclude.names, SelectBy::IdOrCategory)?;
     pack.retain(|rule| !excluded.contains(&rule.id));
     let reported = pack.rules().iter().filter(|rule| {
-        included
-            .as_ref()
-            .is_none_or(|included| included.contains(&rule.id))
-            && least.severity.is_none_or(|least| rule.severity >= least)
+        let is_included = include.names.is_empty() || included.contains(&rule.id);
+        is_included && least.severity.is_none_or(|least| rule.severity >= least)
     });
     Ok(pack.narrow(reported.map(|rule| rule.id.as_str())))
 }

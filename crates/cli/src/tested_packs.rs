@@ -29,11 +29,11 @@ impl TestedPacks {
             .paths(paths)
             .beside(|| others.pack.clone())
             .build();
-        // A tested file is often in the other pack too, and its errors should be told once.
-        let told: HashSet<_> = tested.diagnostics.iter().map(identity).collect();
+        // A tested file is often in the other pack too, and its errors should be reported once.
+        let reported: HashSet<_> = tested.diagnostics.iter().map(identity).collect();
         others
             .diagnostics
-            .retain(|diagnostic| !told.contains(&identity(diagnostic)));
+            .retain(|diagnostic| !reported.contains(&identity(diagnostic)));
         others
             .pack
             .retain(|rule| tested.pack.get(&rule.id).is_none());

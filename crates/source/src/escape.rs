@@ -1,4 +1,5 @@
-//! Hostile text, rewritten so that it stays text in a terminal, a document or the log of a CI service.
+//! Hostile text, rewritten so that it stays text in a terminal, a document or the log of a CI
+//! service.
 
 use std::borrow::Cow;
 
@@ -23,7 +24,8 @@ pub fn printable<'t>(text: impl Into<Cow<'t, str>>) -> Cow<'t, str> {
     )
 }
 
-/// Serialised JSON with the same meaning, in which the hostile characters that JSON allows are escaped too.
+/// Serialised JSON with the same meaning, in which the hostile characters that JSON allows are
+/// escaped too.
 pub fn json(json: &str) -> Cow<'_, str> {
     let is_unfit = |character| character > '~' && is_hostile(character);
     replace(json.into(), is_unfit, |character, shown| {
@@ -52,7 +54,8 @@ pub fn page(html: &str) -> String {
         .collect()
 }
 
-/// Whether a CI service would take a command to start at `at`: `##[`, `##vso[` or the like anywhere, or `::` first in a line.
+/// Whether a CI service would take a command to start at `at`: `##[`, `##vso[` or the like
+/// anywhere, or `::` first in a line.
 fn starts_command(text: &str, at: usize) -> bool {
     match text.as_bytes()[at..] {
         [b'#', b'#', ref rest @ ..] => {

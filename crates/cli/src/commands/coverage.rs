@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use atrx_engine::{Engine, Level};
 use atrx_report::coverage::{self, CoverageRun};
-use atrx_report::output::Output;
 use atrx_report::{Format, Status};
 use atrx_runner::{CaseKind, Catchers, Outcome};
 
@@ -31,26 +30,18 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded = packs::load(&[args.rules.packs, args.paths].concat())?;
-    let mut out = Output::open(args.results.output.as_deref(), loaded.files())?;
+    let mut out = args.results.open(loaded.files())?;
     let engine = Engine::new(loaded.pack.clone(), flags::default_options());
     let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL, Catchers::Enough);
-    let undecided = report
-        .cases()
-        .filter(|result| result.outcome == Outcome::OutOfBudget)
-        .filter_map(|it| it.failure());
-    let errors = Vec::from_iter(
-        report
-            .diagnostics()
-            .filter(|it| it.level == Level::Error)
-            .cloned()
-            .chain(undecided),
-    );
+    let mut errors: Vec<_> = report.diagnostics().cloned().collect();
+    errors.retain(|diagnostic| diagnostic.level == Level::Error);
+    for result in report.cases() {
+        if result.outcome == Outcome::OutOfBudget {
+            errors.extend(result.failure());
+        }
+    }
     packs::print_diagnostics(&errors);
-    let status = if errors.is_empty() {
-        packs::status(&loaded)
-    } else {
-        Status::Incomplete
-    };
+    let status = error::clean_if(errors.is_empty()).max(packs::status(&loaded));
 
     let run = CoverageRun {
         cited: atrx_runner::cited(engine.pack()),
@@ -58,11 +49,6 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         redundant: atrx_runner::redundant(&engine, &report),
         is_complete: status == Status::Clean,
     };
-    let written = coverage::write(
-        &mut out,
-        args.results.format.unwrap_or_default(),
-        &run,
-        args.verbose,
-    );
+    let written = coverage::write(&mut out, args.results.format(), &run, args.verbose);
     error::close(out, written, status)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use atrx_engine::Engine;
 use atrx_report::gate::{self, Format, GateRun, markdown};
-use atrx_report::output::{self, Output};
+use atrx_report::output;
 use atrx_report::{Status, describe_pack, files};
 use atrx_runner::{Revision, keep_older_duplicates, pack_in_git, pack_on_disk};
 use clap::ArgGroup;
@@ -63,30 +63,25 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         describe_pack(&head),
         describe_pack(&base)
     ));
-    let benign = args
-        .benign
-        .is_given()
-        .then(|| args.benign.load())
-        .transpose()?;
+    let benign = if args.benign.is_given() {
+        Some(args.benign.load()?)
+    } else {
+        None
+    };
 
-    let corpus_files = benign.iter().flat_map(|benign| &benign.files);
-    let named = [&args.path]
-        .into_iter()
-        .chain(&args.base)
-        .chain(corpus_files)
-        .chain(&config.path);
-    let inputs: Vec<_> = named
-        .map(PathBuf::as_path)
-        .chain(head.files())
-        .chain(base.files())
-        .collect();
-    let taken = inputs.iter().copied().chain(args.results.output.as_deref());
-    let summary = args
-        .summary
-        .as_deref()
-        .map(|path| open_summary(path, taken))
-        .transpose()?;
-    let mut out = Output::open(args.results.output.as_deref(), &inputs)?;
+    let mut inputs = vec![args.path.as_path()];
+    inputs.extend(args.base.as_deref());
+    inputs.extend(config.path.as_deref());
+    inputs.extend(head.files().chain(base.files()));
+    if let Some(benign) = &benign {
+        inputs.extend(benign.files.iter().map(PathBuf::as_path));
+    }
+    let in_use = inputs.iter().copied().chain(args.results.output.as_deref());
+    let summary = match &args.summary {
+        Some(path) => Some(open_summary(path, in_use)?),
+        None => None,
+    };
+    let mut out = args.results.open(&inputs)?;
 
     let engine = |pack| Engine::new(pack, flags::default_options());
     let (before, after) = rayon::join(|| engine(base.pack.clone()), || engine(head.pack.clone()));
@@ -113,7 +108,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         corpus_status,
     };
 
-    let written = gate::write(&mut out, args.results.format.unwrap_or_default(), &run);
+    let written = gate::write(&mut out, args.results.format(), &run);
     let written = written.and_then(|()| out.close());
     if let Some(mut file) = summary {
         // What the file already holds may not end its line.
@@ -124,20 +119,20 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         };
         file.write_all(format!("{gap}{}", markdown::render(&run)).as_bytes())?;
     }
-    error::unless_unwritten(written, run.status())
+    error::status_after_writing(written, run.status())
 }
 
-fn open_summary<'a>(path: &Path, mut taken: impl Iterator<Item = &'a Path>) -> Result<File, Error> {
-    let opened = match taken.any(|other| files::is_same(path, other)) {
-        true => Err("this run already uses it".to_owned()),
-        false => File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .map_err(|error| error.to_string()),
-    };
-    opened.map_err(|cause| {
+fn open_summary<'a>(
+    path: &Path,
+    mut in_use: impl Iterator<Item = &'a Path>,
+) -> Result<File, Error> {
+    let refuse = |cause: &str| {
         Error::new(format!("cannot write {}: {cause}", path.display()))
             .with_advice("give --summary another file, in a folder that exists")
-    })
+    };
+    if in_use.any(|other| files::is_same(path, other)) {
+        return Err(refuse("this run already uses it"));
+    }
+    let opened = File::options().create(true).append(true).open(path);
+    opened.map_err(|error| refuse(&error.to_string()))
 }

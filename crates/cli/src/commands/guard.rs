@@ -1,4 +1,5 @@
-//! `atrx guard`: decide tool calls as they happen. Whatever goes wrong ends in status 2, which blocks.
+//! `atrx guard`: decide tool calls as they happen. Whatever goes wrong ends in status 2, which
+//! blocks.
 
 use std::io::{self, BufRead, Write};
 use std::panic::{self, AssertUnwindSafe};
@@ -8,7 +9,7 @@ use atrx_guard::{Filter, FilterOptions, OnRefusal};
 use atrx_report::{Status, output};
 
 use crate::error::Error;
-use crate::guarding::{self, Checks};
+use crate::guarding::{self, GuardArgs};
 
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help("Also report this pack's detection rules; may be repeated [default: none]")))]
@@ -19,7 +20,7 @@ use crate::guarding::{self, Checks};
 )]
 pub(crate) struct Args {
     #[command(flatten)]
-    checks: Checks,
+    guard: GuardArgs,
 
     /// Put a refusal to the user, where the hook can ask
     #[arg(long)]
@@ -28,16 +29,16 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn has_rules(&self) -> bool {
-        !self.checks.rules.packs.is_empty()
+        !self.guard.rules.packs.is_empty()
     }
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     fail_closed(|| {
-        let policies = args.checks.policies()?;
-        let engine = args.checks.engine(Visibility::OneMessage)?;
+        let policies = args.guard.policies()?;
+        let engine = args.guard.engine(Visibility::OneMessage)?;
         let options = FilterOptions {
-            is_blocking: args.checks.blocking,
+            is_blocking: args.guard.blocking,
             on_refusal: if args.ask {
                 OnRefusal::Ask
             } else {

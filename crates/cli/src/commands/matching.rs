@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use atrx_engine::{Engine, Options, Pack, SelectBy};
 use atrx_logs::{Cause, ExplainRules, Input, InputFilter, Limits};
 use atrx_report::explanations::{self, MatchRun};
-use atrx_report::output::{self, Output};
+use atrx_report::output;
 use atrx_report::{Format, Status, safe};
 use atrx_runner::{explain_line, explain_text};
 use atrx_source::words;
@@ -15,6 +15,8 @@ use atrx_source::words;
 use crate::error::{self, Error};
 use crate::settings::flags;
 use crate::{inputs, packs};
+
+const GIVE_A_SAMPLE: &str = "give TEXT, --file FILE, or text on standard input";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -58,24 +60,19 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         String::new()
     };
     let loaded = packs::load(&args.rules.packs)?;
-    let pack = args
-        .rule
-        .as_deref()
-        .map_or(Ok(loaded.pack.clone()), |wanted| {
-            only_rule(&loaded.pack, wanted)
-        })?;
-    let file = args
-        .file
-        .as_deref()
-        .or(args.log.as_ref().map(|(file, _)| &**file));
-    let mut out = Output::open(args.results.output.as_deref(), loaded.files().chain(file))?;
-    let engine = Engine::new(
-        pack,
-        Options {
-            keep_suppressed: true,
-            ..args.compat.options(args.lane)
-        },
-    );
+    let pack = match &args.rule {
+        Some(id) => only_rule(&loaded.pack, id)?,
+        None => loaded.pack.clone(),
+    };
+    let log = args.log.as_ref().map(|(file, _)| file.as_path());
+    let mut out = args
+        .results
+        .open(loaded.files().chain(args.file.as_deref()).chain(log))?;
+    let options = Options {
+        keep_suppressed: true,
+        ..args.compat.options(args.lane)
+    };
+    let engine = Engine::new(pack, options);
 
     let mut status = packs::status(&loaded);
     let wanted = if args.rule.is_some() {
@@ -94,17 +91,15 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             explained.rules
         }
     };
-    for undecided in rules
-        .iter()
-        .filter(|explanation| explanation.is_undecided())
-    {
-        let message = format!(
-            "{} ran out of budget, so it may or may not match",
-            undecided.rule.id
-        );
-        status = Error::new(message)
+    for explained in &rules {
+        if explained.is_undecided() {
+            let id = &explained.rule.id;
+            status = Error::new(format!(
+                "{id} ran out of budget, so it may or may not match"
+            ))
             .with_advice("simplify its pattern, or try a shorter text")
             .report();
+        }
     }
     let run = MatchRun {
         engine: &engine,
@@ -112,45 +107,38 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         is_for_one_rule: args.rule.is_some(),
         is_complete: status == Status::Clean,
     };
-    let written = explanations::write(&mut out, args.results.format.unwrap_or_default(), &run);
+    let written = explanations::write(&mut out, args.results.format(), &run);
     error::close(out, written, status)
 }
 
 fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
-    let place = text
-        .rsplit_once(':')
-        .and_then(|(file, line)| Some((file.into(), line.parse::<NonZeroU64>().ok()?.get())));
-    place.ok_or("give a file and a line from 1, as in session.jsonl:12")
+    if let Some((file, line)) = text.rsplit_once(':')
+        && let Ok(line) = line.parse::<NonZeroU64>()
+    {
+        return Ok((file.into(), line.get()));
+    }
+    Err("give a file and a line from 1, as in session.jsonl:12")
 }
 
 fn open_log(file: &Path) -> Result<Input<'static>, Error> {
-    let input = (!file.is_dir())
-        .then(|| inputs::find(&[file.into()], InputFilter::Everything))
-        .transpose()?;
-    let refuse =
-        || Error::new(format!("{} is a folder", file.display())).with_advice("give --log one file");
-    input.and_then(|mut inputs| inputs.pop()).ok_or_else(refuse)
+    if !file.is_dir()
+        && let Some(input) = inputs::find(&[file.into()], InputFilter::Everything)?.pop()
+    {
+        return Ok(input);
+    }
+    Err(Error::new(format!("{} is a folder", file.display())).with_advice("give --log one file"))
 }
 
 fn read_sample(args: &Args) -> Result<String, Error> {
-    let refuse = |message| {
-        Error::new(message).with_advice("give TEXT, --file FILE, or text on standard input")
-    };
-    let text = match (
-        args.text.as_deref(),
-        args.file.as_deref().filter(|file| *file != Path::new("-")),
-    ) {
-        (_, Some(file)) => match Input::find(file, InputFilter::EveryFile).pop() {
-            Some(input) if !file.is_dir() => read_input(input)?,
-            _ => return Err(refuse(format!("{} is a folder", file.display()))),
-        },
-        (None, None) if args.file.is_none() && io::stdin().is_terminal() => String::new(),
-        (None | Some("-"), None) => {
+    let text = match (args.text.as_deref(), args.file.as_deref()) {
+        (_, Some(file)) if file != Path::new("-") => read_file(file)?,
+        (None, None) if io::stdin().is_terminal() => String::new(),
+        (None | Some("-"), _) => {
             // `echo` adds a newline, which would keep `$` from matching.
             let text = read_input(Input::reader("standard input", io::stdin()))?;
             text.strip_suffix('\n').unwrap_or(&text).to_owned()
         }
-        (Some(text), None) => {
+        (Some(text), _) => {
             if Path::new(text).is_file() {
                 let name = safe::printable(text);
                 output::note(format_args!(
@@ -161,10 +149,18 @@ fn read_sample(args: &Args) -> Result<String, Error> {
         }
     };
     if text.is_empty() {
-        Err(refuse("there is no text to match".to_owned()))
-    } else {
-        Ok(text)
+        return Err(Error::new("there is no text to match").with_advice(GIVE_A_SAMPLE));
     }
+    Ok(text)
+}
+
+fn read_file(file: &Path) -> Result<String, Error> {
+    if !file.is_dir()
+        && let Some(input) = Input::find(file, InputFilter::EveryFile).pop()
+    {
+        return read_input(input);
+    }
+    Err(Error::new(format!("{} is a folder", file.display())).with_advice(GIVE_A_SAMPLE))
 }
 
 fn read_input(input: Input<'_>) -> Result<String, Error> {
@@ -183,8 +179,7 @@ fn read_input(input: Input<'_>) -> Result<String, Error> {
 
 /// The pack of the one rule that is `wanted`. A whole id wins over others that end in it.
 fn only_rule(pack: &Pack, wanted: &str) -> Result<Pack, Error> {
-    let mut ids =
-        packs::select(pack, "--rule", &[wanted.into()], SelectBy::Id)?.unwrap_or_default();
+    let mut ids = packs::select(pack, "--rule", &[wanted.into()], SelectBy::Id)?;
     if ids.contains(wanted) {
         ids.retain(|id| id == wanted);
     }

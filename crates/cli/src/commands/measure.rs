@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use atrx_engine::Engine;
 use atrx_report::measure::{self, MeasureRun};
-use atrx_report::output::Output;
 use atrx_report::{Format, Status};
-use atrx_runner::{Corpus, Measurement, Measurements};
+use atrx_runner::{Corpus, Measurement};
 use atrx_source::words;
 
-use crate::benign::{self, Benign};
+use crate::benign;
 use crate::error::{self, Error};
 use crate::packs;
 use crate::settings::flags;
@@ -46,42 +45,36 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded = packs::at_paths_or(&args.paths, &[]);
     packs::announce(&loaded, "Measuring", packs::NAME_RULES)?;
-    let Benign {
-        corpus,
-        status: corpus_status,
-        files,
-    } = args.benign.load()?;
-    let mut out = Output::open(
-        args.results.output.as_deref(),
-        loaded.files().map(PathBuf::from).chain(files),
-    )?;
+    let benign = args.benign.load()?;
+    let corpus = &benign.corpus;
+    let corpus_files = benign.files.iter().map(PathBuf::as_path);
+    let mut out = args.results.open(loaded.files().chain(corpus_files))?;
 
-    let engine = Engine::new(
-        loaded.pack.clone(),
-        args.compat.options(flags::InLane::default()),
-    );
-    let Measurements {
-        rules: measurements,
-        problems,
-    } = atrx_runner::measure(&engine, &corpus);
-    let costs = (!args.no_time).then(|| atrx_runner::costs(&engine, &corpus));
-    let scan_status = problems
-        .iter()
-        .map(|problem| Error::from(problem).report())
-        .fold(corpus_status, Status::max);
-    let read_status = packs::status(&loaded)
-        .max(scan_status)
-        .max(report_undecided(&measurements, &corpus));
+    let options = args.compat.options(flags::InLane::default());
+    let engine = Engine::new(loaded.pack.clone(), options);
+    let measured = atrx_runner::measure(&engine, corpus);
+    let measurements = &measured.rules;
+    let costs = (!args.no_time).then(|| atrx_runner::costs(&engine, corpus));
+
+    let mut read_status = packs::status(&loaded).max(benign.status);
+    for problem in &measured.problems {
+        read_status = Error::from(problem).report();
+    }
+    for measurement in measurements {
+        if let Some(error) = undecided_error(measurement, corpus) {
+            read_status = error.report();
+        }
+    }
 
     let run = MeasureRun {
-        corpus: &corpus,
-        measurements: &measurements,
+        corpus,
+        measurements,
         costs: costs.as_ref(),
         is_complete: read_status == Status::Clean,
     };
     let written = measure::write(
         &mut out,
-        args.results.format.unwrap_or_default(),
+        args.results.format(),
         &run,
         args.examples,
         args.verbose,
@@ -97,21 +90,16 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     error::close(out, written, verdict.max(read_status))
 }
 
-fn report_undecided(measurements: &[Measurement<'_>], corpus: &Corpus) -> Status {
-    let errors = measurements.iter().filter_map(|measurement| {
-        let first = &corpus.samples()[*measurement.undecided.first()?];
-        let (id, count) = (
-            &measurement.rule.id,
-            words::count(measurement.undecided.len(), "sample"),
-        );
-        let message = format!(
-            "{}:{}: {id} ran out of budget here ({count} in all)",
-            first.file, first.line
-        );
-        Some(
-            Error::new(message)
-                .with_advice("simplify its pattern; until then, these count against it"),
-        )
-    });
-    errors.map(Error::report).fold(Status::Clean, Status::max)
+/// The error for a rule that ran out of budget on any sample.
+fn undecided_error(measurement: &Measurement<'_>, corpus: &Corpus) -> Option<Error> {
+    let first = &corpus.samples()[*measurement.undecided.first()?];
+    let id = &measurement.rule.id;
+    let count = words::count(measurement.undecided.len(), "sample");
+    let message = format!(
+        "{}:{}: {id} ran out of budget here ({count} in all)",
+        first.file, first.line
+    );
+    Some(
+        Error::new(message).with_advice("simplify its pattern; until then, these count against it"),
+    )
 }

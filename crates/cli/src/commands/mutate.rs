@@ -1,10 +1,11 @@
 //! `atrx mutate`: respell a rule's attacks, and list what gets past it.
 
 use std::path::PathBuf;
+use std::slice;
 
 use atrx_engine::{Engine, Level, SelectBy};
 use atrx_report::mutate::{self, Format};
-use atrx_report::output::{self, Output};
+use atrx_report::output;
 use atrx_report::{Status, safe};
 use atrx_runner::CaseKind;
 
@@ -36,18 +37,17 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let is_id =
         !args.rule.exists() && args.rule.extension().is_none() && args.rule.iter().count() == 1;
-    let packs = TestedPacks::load(
-        if is_id {
-            &[]
-        } else {
-            std::slice::from_ref(&args.rule)
-        },
-        &args.rules.packs,
-    );
+    let paths = if is_id {
+        &[]
+    } else {
+        slice::from_ref(&args.rule)
+    };
+    let packs = TestedPacks::load(paths, &args.rules.packs);
     packs::print_diagnostics(packs.diagnostics());
-    let ids = Vec::from_iter(is_id.then(|| args.rule.to_string_lossy().into_owned()));
     let mut selected = packs.tested.pack.clone();
-    if let Some(picked) = packs::select(&selected, "the id", &ids, SelectBy::Id)? {
+    if is_id {
+        let id = args.rule.to_string_lossy().into_owned();
+        let picked = packs::select(&selected, "the id", &[id], SelectBy::Id)?;
         selected.retain(|rule| picked.contains(&rule.id));
     }
     if selected.rules().is_empty() {
@@ -57,29 +57,26 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         );
     }
     output::note(packs.describe("Respelling the attacks of", selected.rules().len()));
-    let mut out = Output::open(args.results.output.as_deref(), packs.files())?;
+    let mut out = args.results.open(packs.files())?;
 
     let engine = Engine::new(packs.whole(), args.compat.options(flags::InLane::default()));
-    let (mut mutants, mut errors) = (Vec::new(), Vec::new());
+    let mut mutants = Vec::new();
+    let mut errors = Vec::new();
     for rule in selected.rules() {
-        let (more, skipped) = atrx_runner::mutate(&engine, rule);
-        for (case, why) in skipped {
-            output::note(safe::printable(&format!(
-                "note: {}: {case} is not respelt: {why}",
-                rule.id
-            )));
+        let (respellings, skipped) = atrx_runner::mutate(&engine, rule);
+        for (case, reason) in skipped {
+            let note = format!("note: {}: {case} is not respelt: {reason}", rule.id);
+            output::note(safe::printable(&note));
         }
-        let unread = atrx_runner::read_cases(rule, &[CaseKind::TruePositive]).1;
-        errors.extend(
-            unread
-                .into_iter()
-                .filter(|diagnostic| diagnostic.level == Level::Error),
-        );
-        let undecided = more
-            .iter()
-            .filter(|mutant| mutant.result.triggered().is_none());
-        errors.extend(undecided.filter_map(|mutant| mutant.result.failure()));
-        mutants.extend(more);
+        let (_, mut diagnostics) = atrx_runner::read_cases(rule, &[CaseKind::TruePositive]);
+        diagnostics.retain(|diagnostic| diagnostic.level == Level::Error);
+        errors.extend(diagnostics);
+        for mutant in respellings {
+            if mutant.result.triggered().is_none() {
+                errors.extend(mutant.result.failure());
+            }
+            mutants.push(mutant);
+        }
     }
     packs::print_diagnostics(&errors);
     if mutants.is_empty() {
@@ -90,18 +87,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let is_complete = errors.is_empty() && packs.diagnostics().next().is_none();
     let written = mutate::write(
         &mut out,
-        args.results.format.unwrap_or_default(),
+        args.results.format(),
         &mutants,
         is_complete,
         args.verbose,
     );
-    error::close(
-        out,
-        written,
-        if is_complete {
-            Status::Clean
-        } else {
-            Status::Incomplete
-        },
-    )
+    error::close(out, written, error::clean_if(is_complete))
 }

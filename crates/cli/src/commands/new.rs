@@ -19,7 +19,8 @@ const MAX_SLUG_CHARACTERS: usize = 60;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The .yaml file to create, a folder for it, or - to print it [default: rules/CATEGORY/TITLE.yaml]
+    /// The .yaml file to create, a folder for it, or - to print it [default:
+    /// rules/CATEGORY/TITLE.yaml]
     #[arg(value_name = "PATH")]
     path: Option<PathBuf>,
 
@@ -88,7 +89,7 @@ impl Args {
     }
 }
 
-/// The template has none, but an option can bring one, such as a misspelt category.
+/// The template has no lint, but an option can bring one, such as a misspelt category.
 fn print_lints(path: &Path) {
     for rule in Pack::builder().paths(&[path]).build().pack.rules() {
         packs::print_diagnostics(&lint_rule(rule));
@@ -100,9 +101,9 @@ fn create(path: &Path, text: &str) -> Result<(), Error> {
         Error::new(format!("cannot create {}: {error}", path.display()))
             .with_advice("give another PATH")
     };
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .map_err(refuse)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(refuse)?;
+    }
     let mut file = File::create_new(path).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => Error::new(format!("{} already exists", path.display()))
             .with_advice("give another PATH or --title; atrx new never overwrites a file"),

@@ -13,7 +13,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::low_level;
 
 use crate::error::Error;
-use crate::guarding::{self, Checks};
+use crate::guarding::{self, GuardArgs};
 use crate::interrupt;
 
 #[derive(clap::Args)]
@@ -29,13 +29,14 @@ pub(crate) struct Args {
     record: Option<PathBuf>,
 
     #[command(flatten)]
-    checks: Checks,
+    guard: GuardArgs,
 
     /// Forward everything, and only report what would be refused
     #[arg(long)]
     monitor: bool,
 
-    /// The session's id in the record; give several proxies the same, and scan follows it across them [default: a new one]
+    /// The session's id in the record; give several proxies the same, and scan follows it across
+    /// them [default: a new one]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
 
@@ -45,15 +46,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<u8, Error> {
-    let mut checks = args.checks;
-    if checks.rules.packs.is_empty() && (checks.blocking || args.monitor) {
-        checks.rules.packs.push(Pack::BUILTIN.into());
+    let mut guard = args.guard;
+    if guard.rules.packs.is_empty() && (guard.blocking || args.monitor) {
+        guard.rules.packs.push(Pack::BUILTIN.into());
     }
     let proxy = Proxy {
         command: args.command,
-        policies: Box::leak(Box::new(checks.policies()?)),
-        engine: Box::leak(Box::new(checks.engine(Visibility::Session)?)),
-        is_blocking: checks.blocking,
+        policies: Box::leak(Box::new(guard.policies()?)),
+        engine: Box::leak(Box::new(guard.engine(Visibility::Session)?)),
+        is_blocking: guard.blocking,
         is_monitor: args.monitor,
         record: args.record,
         session: args.session,

@@ -8,7 +8,7 @@ use atrx_report::{Status, output, safe};
 use atrx_runner::{CaseKind, Catchers, Outcome};
 use atrx_source::words;
 
-use crate::error::Error;
+use crate::error::{self, Error};
 use crate::packs;
 use crate::settings::flags;
 
@@ -65,9 +65,5 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if !is_whole {
         output::note("The report is incomplete: something could not be read or decided.");
     }
-    Ok(if is_whole {
-        Status::Clean
-    } else {
-        Status::Incomplete
-    })
+    Ok(error::clean_if(is_whole))
 }

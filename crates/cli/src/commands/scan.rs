@@ -54,7 +54,7 @@ pub(crate) struct Args {
     config: config::Args,
 }
 
-/// Those of `scan-skill`, which has other defaults.
+// `scan-skill` has the arguments of `scan`, with other defaults.
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(mut_arg("rules", |arg| arg.help("A rule file, folder or .tgz, or builtin; may be repeated [default: builtin]")))]
@@ -74,15 +74,15 @@ pub(crate) fn run_skill(args: SkillArgs) -> Result<Status, Error> {
     scan(args.scan, InputFilter::Skills)
 }
 
-fn scan(mut args: Args, wanted: InputFilter) -> Result<Status, Error> {
+fn scan(mut args: Args, filter: InputFilter) -> Result<Status, Error> {
     let flags = std::mem::take(&mut args.settings);
-    let trust = match wanted {
+    let trust = match filter {
         InputFilter::Skills => Trust::only_named(&args.config),
         _ => Trust::outside(&args.paths, &args.config),
     };
     let config = trust.config()?;
     let settings = args.settings_over(flags, config.scan);
-    if wanted == InputFilter::Skills && settings.rules.packs.is_empty() {
+    if filter == InputFilter::Skills && settings.rules.packs.is_empty() {
         output::note(
             "warning: the built-in rules are written for traffic; name a pack for skills with --rules",
         );
@@ -91,7 +91,7 @@ fn scan(mut args: Args, wanted: InputFilter) -> Result<Status, Error> {
     let format = settings.format.unwrap_or(Format::Text);
     let job = Job {
         paths: &args.paths,
-        wanted,
+        filter,
         settings: &settings,
         packs: trust.packs(&settings.rules.packs),
         session: None,
@@ -123,12 +123,8 @@ impl Args {
         let Some(path) = &self.write_baseline else {
             return Ok(());
         };
-        if self
-            .paths
-            .iter()
-            .chain(&self.results.output)
-            .any(|other| files::is_same(path, other))
-        {
+        let mut in_use = self.paths.iter().chain(&self.results.output);
+        if in_use.any(|other| files::is_same(path, other)) {
             return Err(baseline::cannot_write(
                 path,
                 "this run also scans it, or writes its results there",

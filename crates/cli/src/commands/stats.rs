@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use atrx_report::output::Output;
 use atrx_report::{Format, Status, stats};
 
 use crate::error::{self, Error};
@@ -24,11 +23,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded = packs::load(&[args.rules.packs, args.paths].concat())?;
-    let mut out = Output::open(args.results.output.as_deref(), loaded.files())?;
-    let written = stats::write(
-        &mut out,
-        args.results.format.unwrap_or_default(),
-        &loaded.pack,
-    );
+    let mut out = args.results.open(loaded.files())?;
+    let written = stats::write(&mut out, args.results.format(), &loaded.pack);
     error::close(out, written, packs::status(&loaded))
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use atrx_engine::{Engine, Rule};
 use atrx_report::Status;
-use atrx_report::output::{self, Output};
+use atrx_report::output;
 use atrx_report::test::{self, Format, TestRun};
 use atrx_runner::{CaseKind, Catchers};
 use clap::ValueEnum;
@@ -82,49 +82,32 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 
 /// A label is about its own rule alone, so no other pack is loaded into the engine.
 fn fix_labels(args: &Args) -> Result<Status, Error> {
-    let selected = args.filters.select(
-        &TestedPacks::load(&args.paths, &args.rules.packs)
-            .tested
-            .pack,
-    )?;
+    let packs = TestedPacks::load(&args.paths, &args.rules.packs);
+    let selected = args.filters.select(&packs.tested.pack)?;
     let engine = Engine::new(selected, args.compat.options(args.lane));
-    let kinds = Vec::from_iter(
-        args.filters
-            .kinds()
-            .into_iter()
-            .filter(|kind| *kind == CaseKind::Evasion),
-    );
-    Ok(labels::fix(&atrx_runner::run(
-        &engine,
-        |_| true,
-        &kinds,
-        Catchers::Enough,
-    )))
+    let mut kinds = args.filters.kinds();
+    kinds.retain(|kind| *kind == CaseKind::Evasion);
+    let report = atrx_runner::run(&engine, |_| true, &kinds, Catchers::Enough);
+    Ok(labels::fix(&report))
 }
 
 /// Adds to `logs` the files that the tested rules' cases name.
 fn run_once(args: &Args, logs: &mut Vec<PathBuf>) -> Result<Status, Error> {
     let packs = TestedPacks::load(&args.paths, &args.rules.packs);
-    logs.extend(
-        packs
-            .tested
-            .pack
-            .rules()
-            .iter()
-            .flat_map(|rule| rule.logs()),
-    );
+    for rule in packs.tested.pack.rules() {
+        logs.extend(rule.logs());
+    }
     packs::print_diagnostics(packs.diagnostics());
-    let mut out = Output::open(
-        args.results.output.as_deref(),
-        packs.files().chain(logs.iter().map(PathBuf::as_path)),
-    )?;
+    let mut out = args
+        .results
+        .open(packs.files().chain(logs.iter().map(PathBuf::as_path)))?;
     let selected = args.filters.select(&packs.tested.pack)?;
     if !selected.rules().is_empty() {
         output::note(packs.describe("Testing", selected.rules().len()));
     }
 
     let engine = Engine::new(packs.whole(), args.compat.options(args.lane));
-    let format = args.results.format.unwrap_or_default();
+    let format = args.results.format();
     let lists_cases = format.lists_cases(selected.rules().len(), args.verbose);
     let catchers = if lists_cases {
         Catchers::All

@@ -36,7 +36,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let trust = Trust::outside(&args.paths, &args.config);
     let config = trust.config()?;
-    let format = args.results.format.unwrap_or_default();
+    let format = args.results.format();
     let mut flags = args.settings;
     let mut file = config.scan;
     // A timeline tells what happened, whatever a scan accepts or fails on.
@@ -46,7 +46,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let settings = flags.or(file);
     let job = Job {
         paths: &args.paths,
-        wanted: InputFilter::Everything,
+        filter: InputFilter::Everything,
         settings: &settings,
         packs: trust.packs(&settings.rules.packs),
         session: args.session.as_deref(),

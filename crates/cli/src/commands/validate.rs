@@ -16,7 +16,8 @@ use crate::tested_packs::TestedPacks;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Rule files, folders or .tgz packs to check [default: ./rules, or the installed official pack]
+    /// Rule files, folders or .tgz packs to check [default: ./rules, or the installed official
+    /// pack]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -53,20 +54,14 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         .paths(&paths)
         .beside(|| TestedPacks::others(&paths, &[]).pack)
         .build();
-    let mut out = Output::open(
-        args.results.output.as_deref(),
-        loaded.files().chain(config.path.as_deref()),
-    )?;
+    let mut out = args
+        .results
+        .open(loaded.files().chain(config.path.as_deref()))?;
     output::note(format_args!("Validating {}", safe::printable(&loaded.name)));
 
     let files = atrx_runner::validate(&loaded, &levels);
     let summary = Summary::of(&files);
-    let written = validate::write(
-        &mut out,
-        args.results.format.unwrap_or_default(),
-        &files,
-        &summary,
-    );
+    let written = validate::write(&mut out, args.results.format(), &files, &summary);
     error::close(out, written, summary.status())
 }
 
@@ -81,18 +76,18 @@ fn explain(code: Option<&str>, output: Option<&Path>) -> Result<Status, Error> {
     error::close(out, written, Status::Clean)
 }
 
-/// Never the built-in pack: its being valid says nothing of the user's rules.
+/// The default is never the built-in pack, since its being valid says nothing of the user's rules.
 fn paths_or_default(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
     if !paths.is_empty() {
         return Ok(paths);
     }
+    if let Some(pack) = pack_files::default_packs().next() {
+        return Ok(vec![pack]);
+    }
     // The errors in a folder that is no pack say why it is none.
-    let folder = || Some(PathBuf::from("rules")).filter(|folder| folder.is_dir());
-    pack_files::default_packs()
-        .next()
-        .or_else(folder)
-        .map(|place| vec![place])
-        .ok_or_else(|| {
-            Error::new("there is no `rules` folder here to validate").with_advice(packs::NAME_RULES)
-        })
+    let folder = PathBuf::from("rules");
+    if folder.is_dir() {
+        return Ok(vec![folder]);
+    }
+    Err(Error::new("there is no `rules` folder here to validate").with_advice(packs::NAME_RULES))
 }

@@ -15,16 +15,15 @@ pub(crate) fn read(path: &Path) -> Result<Baseline, Error> {
 
 /// Refuses, before a long scan, a place where writing would fail or destroy something else.
 pub(crate) fn check_destination(path: &Path) -> Result<(), Error> {
-    match path
-        .metadata()
-        .map(|file| file.is_file() && (file.len() == 0 || Baseline::is_at(path)))
-    {
-        Ok(false) => Err(cannot_write(path, "it exists, and is not a baseline")),
-        Err(_) if !path.with_file_name(".").is_dir() => {
-            Err(cannot_write(path, "there is no such folder"))
+    if let Ok(existing) = path.metadata() {
+        let is_replaceable = existing.is_file() && (existing.len() == 0 || Baseline::is_at(path));
+        if !is_replaceable {
+            return Err(cannot_write(path, "it exists, and is not a baseline"));
         }
-        _ => Ok(()),
+    } else if !path.with_file_name(".").is_dir() {
+        return Err(cannot_write(path, "there is no such folder"));
     }
+    Ok(())
 }
 
 pub(crate) fn write(draft: Baseline, path: &Path, is_complete: bool) -> Result<(), Error> {

@@ -18,7 +18,7 @@ use crate::{inputs, packs, policies};
 
 pub(crate) struct Job<'a> {
     pub(crate) paths: &'a [PathBuf],
-    pub(crate) wanted: InputFilter,
+    pub(crate) filter: InputFilter,
     pub(crate) settings: &'a ScanSettings,
     pub(crate) packs: Vec<PathBuf>,
     /// The one session that is reported, if not all are.
@@ -43,14 +43,12 @@ impl Job<'_> {
         if settings.mask_secrets == Some(false) {
             safe::set_shows_secrets(true);
         }
-        let accepted = settings
-            .baseline
-            .as_deref()
-            .map(baseline::read)
-            .transpose()?
-            .unwrap_or_default();
+        let accepted = match &settings.baseline {
+            Some(path) => baseline::read(path)?,
+            None => Baseline::default(),
+        };
         let policies = settings.policy.as_deref().map(policies::load).transpose()?;
-        let mut inputs = inputs::find(self.paths, self.wanted)?;
+        let mut inputs = inputs::find(self.paths, self.filter)?;
         let loaded = packs::load(&self.packs)?;
         self.leave_out_own_files(&mut inputs, &loaded);
         let engine = engine(loaded.pack.clone(), settings)?;
@@ -101,12 +99,13 @@ impl Job<'_> {
             rules_dropped: loaded.pack.rules().len() - engine.pack().rules().len(),
             draft: self.write_baseline.map(|path| (Baseline::default(), path)),
             progress: (!has_terminal).then(|| Progress::new(inputs.len())),
-            unmet_session: self.session.map(Into::into),
+            unseen_session: self.session.map(Into::into),
             problems: 0,
             latest: None,
         };
         let status = run.scan(scanner, inputs);
-        // Freeing a large pack takes a tenth as long as loading it, and an exit need not wait for that.
+        // Freeing a large pack takes a tenth as long as loading it, and an exit need not wait for
+        // that.
         let _ = std::thread::Builder::new().spawn(move || drop((engine, loaded)));
         status
     }
@@ -121,22 +120,19 @@ impl Job<'_> {
         files.into_iter().filter_map(Option::as_deref)
     }
 
-    /// A folder that is scanned often holds them. One that was asked for by name stays.
+    /// A folder that is scanned often holds the scan's own files. One that was named stays.
     fn leave_out_own_files(&self, inputs: &mut Vec<Input<'_>>, loaded: &Loaded) {
         let last_report = self.output.filter(|path| path.is_file() && is_report(path));
         inputs.retain(|input| {
             let Some(path) = input.path() else {
                 return true;
             };
+            let is_this =
+                |other: &Path| other.file_name() == path.file_name() && files::is_same(other, path);
             // Under a skill any text is scanned, and rules quote attacks.
-            let rules = input
-                .is_skill()
-                .then(|| loaded.files())
-                .into_iter()
-                .flatten();
-            let mut own = self.own_files().chain(last_report).chain(rules);
-            !own.any(|own| own.file_name() == path.file_name() && files::is_same(own, path))
-                || self.paths.iter().any(|named| named == path)
+            let is_own = self.own_files().chain(last_report).any(is_this)
+                || (input.is_skill() && loaded.files().any(is_this));
+            !is_own || self.paths.iter().any(|named| named == path)
         });
     }
 }
@@ -159,7 +155,8 @@ fn engine(pack: Pack, settings: &ScanSettings) -> Result<Engine, Error> {
     );
     if !engine.pack().reported().any(|rule| engine.runs(rule)) {
         output::note(
-            "warning: no rule can fire; check --include, --exclude, --lane, --severity and the rules' status",
+            "warning: no rule can fire; check --include, --exclude, --lane, --severity and the \
+             rules' status",
         );
     }
     Ok(engine)

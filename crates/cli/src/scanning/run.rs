@@ -32,7 +32,7 @@ pub(super) struct ScanRun {
     pub(super) draft: Option<(Baseline, PathBuf)>,
     pub(super) progress: Option<Progress>,
     /// The one session that was asked for, until something of it is met.
-    pub(super) unmet_session: Option<String>,
+    pub(super) unseen_session: Option<String>,
     pub(super) problems: u64,
     /// The totals so far, from which an interrupted scan is reported.
     pub(super) latest: Option<Summary>,
@@ -57,11 +57,11 @@ impl ScanRun {
         let Some(run) = shared.lock().take() else {
             return Ok(Status::Incomplete);
         };
-        error::unless_unwritten(written, run.status)
+        error::status_after_writing(written, run.status)
     }
 
     fn add_alert(&mut self, alert: Alert) -> io::Result<()> {
-        self.unmet_session = None;
+        self.unseen_session = None;
         if !alert.is_suppressed() {
             if let Some((draft, _)) = &mut self.draft {
                 draft.add(&alert);
@@ -121,7 +121,7 @@ impl ScanRun {
                 "the summary says why each file was skipped",
             );
         }
-        if let Some(session) = self.unmet_session.take() {
+        if let Some(session) = self.unseen_session.take() {
             self.fail(
                 format!("no call or finding of the session `{session}` was met"),
                 "leave out --session to see each session's id",
@@ -135,7 +135,8 @@ impl ScanRun {
         if self.fail_on.is_some() && summary.judged_nothing() {
             self.fail(
                 "no rule or policy could run, so --fail-on has nothing to pass",
-                "check --rules, --include, --exclude, --lane and --severity, and the rules' status and source",
+                "check --rules, --include, --exclude, --lane and --severity, and the rules' \
+                 status and source",
             );
         }
         if self.status == Status::Incomplete {
@@ -159,7 +160,8 @@ impl ScanRun {
             return;
         }
         error.report();
-        if let Err(error) = error::unless_unwritten(self.write_end(summary), Status::Incomplete) {
+        if let Err(error) = error::status_after_writing(self.write_end(summary), Status::Incomplete)
+        {
             error.report();
         }
     }
@@ -228,7 +230,7 @@ impl Sink for &SharedRun {
 
     fn call(&mut self, call: ListedCall) -> io::Result<()> {
         self.step(|run| {
-            run.unmet_session = None;
+            run.unseen_session = None;
             run.writer.call(call)
         })
     }

@@ -1,5 +1,5 @@
-//! Decides whether a scan may use a settings file or a pack that no flag names. What is scanned must not
-//! configure its scan.
+//! Decides whether a scan may use a settings file or a pack that no flag names. What is scanned
+//! must not configure its scan.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -55,23 +55,26 @@ impl<'a> Trust<'a> {
         if !named.is_empty() {
             return named.into();
         }
-        // To name a folder's own settings is to trust that folder.
-        let is_opted_in = |pack: &Path| {
-            let mut holders = self.holders_of(pack);
-            self.flags.config.as_ref().is_some_and(|config| {
-                holders.any(|folder| self.holders_of(config).any(|other| other == folder))
-            })
-        };
-        let found = self
-            .searches
-            .then(pack_files::default_packs)
-            .into_iter()
-            .flatten();
-        let mut usable = found.filter(|pack| is_opted_in(pack) || self.may_use(pack, "--rules"));
-        vec![usable.next().unwrap_or_else(|| Pack::BUILTIN.into())]
+        if self.searches {
+            for pack in pack_files::default_packs() {
+                if self.is_beside_named_config(&pack) || self.may_use(&pack, "--rules") {
+                    return vec![pack];
+                }
+            }
+        }
+        vec![Pack::BUILTIN.into()]
     }
 
-    /// If not, says so, with the `flag` that names it.
+    /// To name a scanned folder's own settings is to trust that folder.
+    fn is_beside_named_config(&self, pack: &Path) -> bool {
+        let Some(config) = &self.flags.config else {
+            return false;
+        };
+        self.holders_of(pack)
+            .any(|folder| self.holders_of(config).any(|other| other == folder))
+    }
+
+    /// If it may not be used, this says so, with the `flag` that would name it.
     fn may_use(&self, found: &Path, flag: &str) -> bool {
         let is_scanned = self.holders_of(found).next().is_some();
         if is_scanned {
@@ -87,7 +90,8 @@ impl<'a> Trust<'a> {
     /// The scanned paths that hold `path`, or what it is a link to.
     fn holders_of(&self, path: &Path) -> impl Iterator<Item = &PathBuf> {
         let path = Path::new(".").join(path);
-        // The folders that it names count too, since one of them may be the link. Those above `..` don't hold it.
+        // The folders that it names count too, since one of them may be the link. Those above `..`
+        // don't hold it.
         let depth = path
             .ancestors()
             .take_while(|place| place.file_name().is_some())

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, iter};
 
 use atrx_report::{output, safe};
 use atrx_source::{SourceFile, read_file};
@@ -46,13 +48,33 @@ pub(crate) struct Config {
     pub(crate) path: Option<PathBuf>,
 }
 
-/// Read first, so that a later version is refused as such and not for its new keys.
+/// This is read first, so that a later version is refused as such and not for its new keys.
 #[derive(Deserialize)]
 struct Header {
     version: Option<Spanned<i64>>,
 }
 
 impl Config {
+    fn read(path: &Path) -> Result<Self, Error> {
+        let source = read_file(path, MAX_MEBIBYTES)
+            .map_err(|error| error.with_advice("give --config a TOML file, or use --no-config"))?;
+        let source = Arc::new(source);
+        check_version(&source)?;
+
+        let mut config: Self = parse(&source)?;
+        config.lints.check(source.name())?;
+        let waivers = config.gate.waivers(&source);
+        config.waivers = waivers.map_err(|(span, cause)| fault(&source, span, cause))?;
+        config.scan.ignore.locate(&source);
+        let folder = path.parent().unwrap_or(Path::new(""));
+        config.scan.resolve_paths(folder);
+        config.path = Some(path.into());
+
+        let name = safe::printable(source.name());
+        output::note(format_args!("Using settings from {name}"));
+        Ok(config)
+    }
+
     /// The levels that `[lints]` chooses.
     pub(crate) fn lint_levels(&self) -> atrx_runner::LintLevels {
         self.lints.over(atrx_runner::LintLevels::default())
@@ -60,65 +82,43 @@ impl Config {
 }
 
 impl Args {
-    /// The settings in force, with their paths made usable from here. Says which file they came from.
+    /// The settings in force, with their paths made usable from here. Says which file they came
+    /// from.
     pub(crate) fn load(&self) -> Result<Config, Error> {
         self.load_if(|_| true)
     }
 
     /// As [`Self::load`], where a file that no flag names is passed over unless it `is_trusted`.
     pub(crate) fn load_if(&self, is_trusted: impl Fn(&Path) -> bool) -> Result<Config, Error> {
-        let found = || {
-            nearest_first()
-                .filter(|_| !self.no_config)
-                .find(|path| is_trusted(path))
-        };
-        let Some(path) = self.config.clone().or_else(found) else {
-            return Ok(Config::default());
-        };
-        let source = read_file(&path, MAX_MEBIBYTES)
-            .map_err(|error| error.with_advice("give --config a TOML file, or use --no-config"))?;
-        let source = std::sync::Arc::new(source);
-        if let Some(version) = parse::<Header>(&source)?
-            .version
-            .filter(|found| *found.get_ref() != VERSION)
-        {
-            let cause = format!(
-                "this atrx reads version {VERSION}, not {}",
-                version.get_ref()
-            );
-            return Err(fault(&source, version.span(), &cause)
-                .with_advice("update atrx, or use --no-config"));
+        if let Some(path) = &self.config {
+            return Config::read(path);
         }
-        let mut config: Config = parse(&source)?;
-        config.lints.check(source.name())?;
-        config.waivers = config
-            .gate
-            .waivers(&source)
-            .map_err(|(span, cause)| fault(&source, span, cause))?;
-        config.scan.ignore.locate(&source);
-        config
-            .scan
-            .resolve_paths(path.parent().unwrap_or(Path::new("")));
-        output::note(format_args!(
-            "Using settings from {}",
-            safe::printable(source.name())
-        ));
-        Ok(Config {
-            path: Some(path),
-            ..config
-        })
+        if !self.no_config
+            && let Some(path) = nearest_first().find(|path| is_trusted(path))
+        {
+            return Config::read(&path);
+        }
+        Ok(Config::default())
     }
 }
 
+/// Each `atrx.toml` in the working folder or above it.
 fn nearest_first() -> impl Iterator<Item = PathBuf> {
-    let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
-    (0..depth)
-        .map(|up| {
-            std::iter::repeat_n("..", up)
-                .chain([NAME])
-                .collect::<PathBuf>()
-        })
-        .filter(|at| at.is_file())
+    let depth = env::current_dir().map_or(1, |folder| folder.ancestors().count());
+    let paths = (0..depth).map(|up| PathBuf::from_iter(iter::repeat_n("..", up)).join(NAME));
+    paths.filter(|path| path.is_file())
+}
+
+fn check_version(source: &SourceFile) -> Result<(), Error> {
+    let Some(version) = parse::<Header>(source)?.version else {
+        return Ok(());
+    };
+    let found = *version.get_ref();
+    if found == VERSION {
+        return Ok(());
+    }
+    let cause = format!("this atrx reads version {VERSION}, not {found}");
+    Err(fault(source, version.span(), &cause).with_advice("update atrx, or use --no-config"))
 }
 
 fn parse<T: DeserializeOwned>(source: &SourceFile) -> Result<T, Error> {

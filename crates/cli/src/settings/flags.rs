@@ -1,18 +1,22 @@
-//! The flags that several commands take. Those that are also keys of `[scan]` are unset unless given.
+//! The flags that several commands take. Those that are also keys of `[scan]` are unset unless
+//! given.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use atrx_engine::{Lane, Options, Severity};
-use atrx_report::{output, safe};
+use atrx_report::output::{self, Output};
+use atrx_report::safe;
+use atrx_source::Failure;
 use clap::ValueEnum;
 use serde::{Deserialize, Deserializer};
 
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Rules {
-    /// A rule file, folder or .tgz, or builtin; repeat it to lay one pack over another [default: the default pack]
+    /// A rule file, folder or .tgz, or builtin; repeat it to lay one pack over another [default:
+    /// the default pack]
     #[arg(id = "rules", long = "rules", value_name = "PACK")]
     pub(crate) packs: Vec<PathBuf>,
 }
@@ -63,35 +67,34 @@ pub(crate) struct Compat {
 #[derive(Clone, Copy, Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct InLane {
-    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt; on traffic, ATR_LANE]
+    /// Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default:
+    /// hunt; on traffic, ATR_LANE]
     #[arg(long)]
     #[serde(deserialize_with = "as_flag")]
     pub(crate) lane: Option<Lane>,
 }
 
 impl InLane {
-    /// The lane in `ATR_LANE`, unless the flag gives one. As in the reference, a bad value gives the widest lane.
+    /// The lane in `ATR_LANE`, unless the flag gives one. As in the reference, a bad value gives
+    /// the widest lane.
     pub(crate) fn or_environment(self) -> Self {
-        let named = || {
-            let word = std::env::var_os("ATR_LANE")?
-                .to_string_lossy()
-                .trim()
-                .to_lowercase();
-            let lane = Some(word)
-                .filter(|word| !word.is_empty())?
-                .parse()
-                .unwrap_or_else(|error| {
-                    output::note(safe::printable(&format!(
-                        "warning: ATR_LANE: {error}; running the lane hunt"
-                    )));
-                    Lane::Hunt
-                });
-            Some(lane)
-        };
         Self {
-            lane: self.lane.or_else(named),
+            lane: self.lane.or_else(lane_in_environment),
         }
     }
+}
+
+fn lane_in_environment() -> Option<Lane> {
+    let value = std::env::var_os("ATR_LANE")?;
+    let name = value.to_string_lossy().trim().to_lowercase();
+    if name.is_empty() {
+        return None;
+    }
+    Some(name.parse().unwrap_or_else(|error| {
+        let warning = format!("warning: ATR_LANE: {error}; running the lane hunt");
+        output::note(safe::printable(&warning));
+        Lane::Hunt
+    }))
 }
 
 /// An engine's options where no flag but the global ones is given.
@@ -126,6 +129,23 @@ pub(crate) struct Results<F: ValueEnum + Send + Sync + 'static> {
     /// Write the results to this file
     #[arg(long, short, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
+}
+
+impl<F: ValueEnum + Send + Sync + 'static> Results<F> {
+    pub(crate) fn format(&self) -> F
+    where
+        F: Default,
+    {
+        self.format.clone().unwrap_or_default()
+    }
+
+    /// Opens `--output`, which may be none of the run's `inputs`, or else standard output.
+    pub(crate) fn open(
+        &self,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Output, Failure> {
+        Output::open(self.output.as_deref(), inputs)
+    }
 }
 
 #[derive(clap::Args)]

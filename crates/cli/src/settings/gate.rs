@@ -14,7 +14,7 @@ pub(crate) struct GateSettings {
     waivers: Vec<Spanned<Entry>>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
     attack: Option<String>,
@@ -29,32 +29,25 @@ impl GateSettings {
         &self,
         source: &Arc<SourceFile>,
     ) -> Result<Vec<Waiver>, (Range<usize>, &'static str)> {
-        let waiver = |entry: &Spanned<Entry>| {
-            let (
-                Entry {
-                    attack,
-                    rule,
-                    reason,
-                },
-                span,
-            ) = (entry.get_ref().clone(), entry.span());
-            if attack.is_none() && rule.is_none() {
-                Err((span, "a waiver needs an `attack` or a `rule`"))
-            } else if reason.trim().is_empty() {
-                Err((
-                    span,
-                    "a waiver needs a `reason` that says why the loss is accepted",
-                ))
-            } else {
-                Ok(Waiver {
-                    attack,
-                    rule,
-                    reason: atrx_source::words::one_line(&reason),
-                    source: source.clone(),
-                    span,
-                })
+        let mut waivers = Vec::new();
+        for spanned in &self.waivers {
+            let span = spanned.span();
+            let table = spanned.get_ref();
+            if table.attack.is_none() && table.rule.is_none() {
+                return Err((span, "a waiver needs an `attack` or a `rule`"));
             }
-        };
-        self.waivers.iter().map(waiver).collect()
+            if table.reason.trim().is_empty() {
+                let cause = "a waiver needs a `reason` that says why the loss is accepted";
+                return Err((span, cause));
+            }
+            waivers.push(Waiver {
+                attack: table.attack.clone(),
+                rule: table.rule.clone(),
+                reason: atrx_source::words::one_line(&table.reason),
+                source: source.clone(),
+                span,
+            });
+        }
+        Ok(waivers)
     }
 }

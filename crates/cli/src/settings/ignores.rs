@@ -19,12 +19,12 @@ pub(crate) struct Ignores(Vec<Spanned<Entry>>);
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table under [[scan.ignore]]")]
 struct Entry {
-    rule: Words,
-    tool: Option<Words>,
-    server: Option<Words>,
-    matched: Option<Words>,
+    rule: NonBlank,
+    tool: Option<NonBlank>,
+    server: Option<NonBlank>,
+    matched: Option<NonBlank>,
     #[serde(rename = "reason")]
-    _reason: Words,
+    _reason: NonBlank,
     #[serde(default, deserialize_with = "as_flag")]
     expires: Option<Expiry>,
     /// Its file and line.
@@ -35,9 +35,9 @@ struct Entry {
 /// A blank `matched` would ignore everything, and a blank `reason` is none.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-struct Words(String);
+struct NonBlank(String);
 
-impl TryFrom<String> for Words {
+impl TryFrom<String> for NonBlank {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -53,55 +53,55 @@ impl TryFrom<String> for Words {
 /// The last instant at which it counts. An age would never be reached.
 struct Expiry(Timestamp);
 
+impl Expiry {
+    fn has_passed(&self) -> bool {
+        self.0 < Timestamp::now()
+    }
+}
+
 impl FromStr for Expiry {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Moment::of_date_or_time(text)
-            .map(|it| Self(it.last))
+            .map(|moment| Self(moment.last))
             .ok_or("give `expires` a date, such as 2026-03-01")
     }
 }
 
 impl Ignores {
+    /// Notes where each one is, for the warning that it did nothing.
     pub(crate) fn locate(&mut self, source: &SourceFile) {
         for entry in &mut self.0 {
-            entry.get_mut().place = format!(
-                "{}:{}",
-                source.name(),
-                source.position(entry.span().start).0
-            );
+            let (line, _) = source.position(entry.span().start);
+            entry.get_mut().place = format!("{}:{line}", source.name());
         }
     }
 
-    /// `rule` picks from `pack` as `--exclude` does. Any other name may be a violation's id.
     pub(crate) fn for_pack(&self, pack: &Pack) -> Vec<Ignore> {
-        let ignore = |Entry {
-                          rule: Words(rule),
-                          tool,
-                          server,
-                          matched,
-                          expires,
-                          place,
-                          ..
-                      }: &Entry| {
-            let mut ids = pack
-                .select(std::slice::from_ref(rule), SelectBy::IdOrCategory)
-                .unwrap_or_default();
-            ids.insert(rule.clone());
-            let [tool, server, matched] =
-                [tool, server, matched].map(|it| it.as_ref().map(|it| it.0.clone()));
-            Ignore {
-                name: format!("{place}: the ignore of {rule}"),
-                ids,
-                tool,
-                server,
-                matched,
-                is_expired: expires
-                    .as_ref()
-                    .is_some_and(|Expiry(last)| *last < Timestamp::now()),
-            }
-        };
-        self.0.iter().map(Spanned::get_ref).map(ignore).collect()
+        self.0
+            .iter()
+            .map(|entry| entry.get_ref().for_pack(pack))
+            .collect()
+    }
+}
+
+impl Entry {
+    /// `rule` picks from `pack` as `--exclude` does. Any other name may be a violation's id.
+    fn for_pack(&self, pack: &Pack) -> Ignore {
+        let rule = &self.rule.0;
+        let mut ids = pack
+            .select(&[rule], SelectBy::IdOrCategory)
+            .unwrap_or_default();
+        ids.insert(rule.clone());
+        let text = |value: &Option<NonBlank>| value.as_ref().map(|value| value.0.clone());
+        Ignore {
+            name: format!("{}: the ignore of {rule}", self.place),
+            ids,
+            tool: text(&self.tool),
+            server: text(&self.server),
+            matched: text(&self.matched),
+            is_expired: self.expires.as_ref().is_some_and(Expiry::has_passed),
+        }
     }
 }

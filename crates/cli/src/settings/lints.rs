@@ -21,7 +21,8 @@ pub(crate) struct LintSettings {
     deny: Vec<Code<false>>,
 }
 
-/// A code that can be allowed, or else denied. It is checked as it is read, so that an error has its place.
+/// A code that can be allowed, or else denied. It is checked as it is read, so that an error has
+/// its place.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 struct Code<const ALLOW: bool>(String);
@@ -69,16 +70,12 @@ impl LintSettings {
 
     /// Refuses a code that is both allowed and denied. `origin` says where that was asked.
     pub(crate) fn check(&self, origin: &str) -> Result<(), Error> {
-        match self
-            .allow
-            .iter()
-            .find(|allowed| self.deny.iter().any(|denied| denied.0 == allowed.0))
-        {
-            Some(Code(code)) => Err(Error::new(format!(
-                "`{code}` is both allowed and denied in {origin}"
-            ))
-            .with_advice("remove one of the two")),
-            None => Ok(()),
+        for Code(code) in &self.allow {
+            if self.deny.iter().any(|Code(denied)| denied == code) {
+                let message = format!("`{code}` is both allowed and denied in {origin}");
+                return Err(Error::new(message).with_advice("remove one of the two"));
+            }
         }
+        Ok(())
     }
 }

@@ -16,7 +16,8 @@ pub(super) struct Moment {
 
 impl Moment {
     pub(super) fn of_date_or_time(text: &str) -> Option<Self> {
-        // A bare number could be hours, a year or seconds since 1970, and atrx has no table of named zones.
+        // A bare number could be hours, a year or seconds since 1970, and atrx has no table of
+        // named zones.
         if text.parse::<f64>().is_ok() || text.contains('[') {
             return None;
         }
@@ -33,13 +34,15 @@ impl Moment {
 
     fn of_age(text: &str, now: Timestamp) -> Option<Self> {
         // `10:30:00` is meant as a time of day.
-        let age = text.parse::<Span>().ok().filter(|_| !text.contains(':'))?;
-        Some(Self::at(
-            now.to_zoned_datetime(TimeZone::UTC)
-                .checked_sub(age.abs())
-                .ok()?
-                .timestamp(),
-        ))
+        if text.contains(':') {
+            return None;
+        }
+        let age = text.parse::<Span>().ok()?;
+        let then = now
+            .to_zoned_datetime(TimeZone::UTC)
+            .checked_sub(age.abs())
+            .ok()?;
+        Some(Self::at(then.timestamp()))
     }
 
     fn at(instant: Timestamp) -> Self {
@@ -54,8 +57,11 @@ impl FromStr for Moment {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::of_date_or_time(text.trim()).or_else(|| Self::of_age(text.trim(), Timestamp::now())).ok_or(
-            "give a date such as 2026-03-01, a time such as 2026-03-01T09:30+01:00, or an age such as 90m, 24h or 7d",
+        let text = text.trim();
+        let moment = Self::of_date_or_time(text).or_else(|| Self::of_age(text, Timestamp::now()));
+        moment.ok_or(
+            "give a date such as 2026-03-01, a time such as 2026-03-01T09:30+01:00, or an age \
+             such as 90m, 24h or 7d",
         )
     }
 }
@@ -65,7 +71,8 @@ mod tests {
     use super::*;
 
     fn ends(moment: Option<Moment>) -> Option<[String; 2]> {
-        moment.map(|it| [it.first, it.last].map(|instant| instant.strftime("%F %T").to_string()))
+        let Moment { first, last } = moment?;
+        Some([first, last].map(|instant| instant.strftime("%F %T").to_string()))
     }
 
     #[test]

@@ -58,7 +58,8 @@ pub(crate) struct ScanSettings {
     #[arg(long, value_name = "FILE", help_heading = TRIAGE)]
     pub(crate) baseline: Option<PathBuf>,
 
-    /// Report only messages from this date, time or age on, such as 2026-03-01 or 24h; UTC if it has no zone
+    /// Report only messages from this date, time or age on, such as 2026-03-01 or 24h; UTC if it
+    /// has no zone
     #[arg(long, value_name = "WHEN", help_heading = TRIAGE)]
     #[serde(deserialize_with = "as_flag")]
     since: Option<Moment>,
@@ -111,14 +112,14 @@ pub(crate) struct ScanSettings {
 
 impl ScanSettings {
     pub(crate) fn resolve_paths(&mut self, folder: &Path) {
-        let files = self.baseline.iter_mut().chain(&mut self.policy);
-        let is_path = |pack: &&mut PathBuf| pack.as_os_str() != Pack::BUILTIN;
-        self.rules
-            .packs
-            .iter_mut()
-            .filter(is_path)
-            .chain(files)
-            .for_each(|path| *path = folder.join(&*path));
+        for path in self.baseline.iter_mut().chain(&mut self.policy) {
+            *path = folder.join(&*path);
+        }
+        for pack in &mut self.rules.packs {
+            if pack.as_os_str() != Pack::BUILTIN {
+                *pack = folder.join(&*pack);
+            }
+        }
     }
 
     /// These settings, and the file's where these have none.
@@ -164,8 +165,11 @@ impl ScanSettings {
     }
 
     pub(crate) fn period(&self) -> Result<Period, Error> {
-        let (since, until) = (self.since.map(|it| it.first), self.until.map(|it| it.last));
-        if let Some((since, until)) = since.zip(until).filter(|(since, until)| since > until) {
+        let since = self.since.map(|moment| moment.first);
+        let until = self.until.map(|moment| moment.last);
+        if let (Some(since), Some(until)) = (since, until)
+            && since > until
+        {
             return Err(Error::new(format!(
                 "the period would start at {since:.0} and end before that, at {until:.0}"
             ))
@@ -176,10 +180,12 @@ impl ScanSettings {
 
     pub(crate) fn limits(&self) -> Limits {
         let mut limits = Limits::default();
-        limits.record_bytes = self
-            .max_record_size
-            .map_or(limits.record_bytes, |size| size.0);
-        limits.nesting = self.max_nesting.map_or(limits.nesting, |depth| depth.0);
+        if let Some(Size(bytes)) = self.max_record_size {
+            limits.record_bytes = bytes;
+        }
+        if let Some(Depth(depth)) = self.max_nesting {
+            limits.nesting = depth;
+        }
         limits
     }
 }
@@ -191,27 +197,22 @@ impl FromStr for Size {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (digits, unit) = text.split_at(
-            text.find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(text.len()),
-        );
-        let unit = match unit.trim().to_ascii_lowercase().as_str() {
-            "" | "b" => Some(1),
-            "k" | "kb" | "kib" => Some(1 << 10),
-            "m" | "mb" | "mib" => Some(1 << 20),
-            "g" | "gb" | "gib" => Some(1 << 30),
-            _ => None,
+        const ADVICE: &str =
+            "give a whole number of bytes, KiB, MiB or GiB, such as 128MiB, from 1 byte to 2GiB";
+        let unit = text.trim_start_matches(|character: char| character.is_ascii_digit());
+        let digits = &text[..text.len() - unit.len()];
+        let number: usize = digits.parse().map_err(|_| ADVICE)?;
+        let unit_bytes = match unit.trim().to_ascii_lowercase().as_str() {
+            "" | "b" => 1,
+            "k" | "kb" | "kib" => 1 << 10,
+            "m" | "mb" | "mib" => 1 << 20,
+            "g" | "gb" | "gib" => 1 << 30,
+            _ => return Err(ADVICE),
         };
-        let bytes = digits
-            .parse::<usize>()
-            .ok()
-            .and_then(|number| number.checked_mul(unit?));
-        let size = bytes
-            .filter(|bytes| (1..=1 << 31).contains(bytes))
-            .map(Self);
-        size.ok_or(
-            "give a whole number of bytes, KiB, MiB or GiB, such as 128MiB, from 1 byte to 2GiB",
-        )
+        match number.checked_mul(unit_bytes) {
+            Some(bytes) if (1..=1 << 31).contains(&bytes) => Ok(Self(bytes)),
+            _ => Err(ADVICE),
+        }
     }
 }
 
@@ -222,10 +223,9 @@ impl FromStr for Depth {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let depth = text
-            .parse()
-            .ok()
-            .filter(|depth| (1..=100_000).contains(depth));
-        depth.map(Self).ok_or("give a depth from 1 to 100000")
+        match text.parse() {
+            Ok(depth @ 1..=100_000) => Ok(Self(depth)),
+            _ => Err("give a depth from 1 to 100000"),
+        }
     }
 }

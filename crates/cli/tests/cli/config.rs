@@ -113,7 +113,8 @@ fn faults_have_a_line_and_a_column() {
         .says("cannot read gone.toml");
 }
 
-/// A checkout that would clear itself: its settings ignore the team's rule, and its packs match nothing.
+/// A checkout that would clear itself: its settings ignore the team's rule, and its packs match
+/// nothing.
 fn untrusted() -> Project {
     let ours = WALRUS.replace("  category:", "  scan_target: both\n  category:");
     let theirs = ours.replace("walrus'", "nothing'");

@@ -35,7 +35,8 @@ fn text(id: u32, text: &str) -> String {
     answer(id, json!({"content": [{"type": "text", "text": text}]}))
 }
 
-/// Runs a server that takes all that the client `sends`, and then `says` its part. Also returns what it got.
+/// Runs a server that takes all that the client `sends`, and then `says` its part. Also returns
+/// what it got.
 fn exchange(
     project: &Project,
     flags: &str,

@@ -1,4 +1,5 @@
-//! Reviewing a scan: sessions first, ignores, periods, occurrences in a baseline, masking and Ctrl-C.
+//! Reviewing a scan: sessions first, ignores, periods, occurrences in a baseline, masking and
+//! Ctrl-C.
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;

@@ -134,7 +134,8 @@ impl Planted {
         Some(&output[output.floor_char_boundary(at.saturating_sub(80))..at + 8])
     }
 
-    /// Runs `command` in each of its `formats`. With `--show-secrets`, one of them must show a secret.
+    /// Runs `command` in each of its `formats`. With `--show-secrets`, one of them must show a
+    /// secret.
     #[track_caller]
     fn stay_hidden(&self, project: &Project, command: &str, formats: &str) {
         let lines = Vec::from_iter(formats.split(' ').map(|format| match format {

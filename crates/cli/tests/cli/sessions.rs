@@ -1,4 +1,5 @@
-//! Rules that need a session: their evidence in each format, and `validate`, `test`, `gate` and `measure` on them.
+//! Rules that need a session: their evidence in each format, and `validate`, `test`, `gate` and
+//! `measure` on them.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,5 @@
-//! `atrx test --watch`. Each step waits for the run that it should cause, never for a length of time.
+//! `atrx test --watch`. Each step waits for the run that it should cause, never for a length of
+//! time.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -40,7 +41,8 @@ impl Watcher {
         Self { child, remarks }
     }
 
-    /// Waits for a run that says `text` and ends with `verdict`. A run on a half-made change may come first.
+    /// Waits for a run that says `text` and ends with `verdict`. A run on a half-made change may
+    /// come first.
     #[track_caller]
     fn sees(&self, text: &str, verdict: &str) {
         let mut said = String::new();

@@ -24,7 +24,8 @@ use crate::notice::Notice;
 /// The last is only caught, so that a limit on the record's size is an error like a full disk.
 const SIGNALS: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ];
 
-/// How long a server may be silent once the client has gone, and how long what it started may outlive it.
+/// How long a server may be silent once the client has gone, and how long what it started may
+/// outlive it.
 const SERVER_GRACE: Duration = Duration::from_secs(5);
 const CHILDREN_GRACE: Duration = Duration::from_secs(1);
 

@@ -78,7 +78,8 @@ pub struct WireLine<'a> {
 }
 
 impl WireLine<'_> {
-    /// Reads a line, with its ending, and hands it to `take`. Past the size limit, its start is enough.
+    /// Reads a line, with its ending, and hands it to `take`. Past the size limit, its start is
+    /// enough.
     pub fn read<T>(bytes: &[u8], limits: Limits, take: impl FnOnce(WireLine<'_>) -> T) -> T {
         let is_long = bytes.strip_suffix(b"\n").unwrap_or(bytes).len() > limits.bytes();
         let mut bytes = bytes

@@ -6,81 +6,75 @@ use std::{fs, io};
 use atrx_engine::SourceFile;
 use atrx_report::output::{self, Palette};
 use atrx_report::{Status, files, safe};
-use atrx_runner::{Outcome, Relabelled, TestReport};
+use atrx_runner::{CaseResult, Outcome, TestReport};
 use atrx_source::words;
 
 use crate::error::Error;
 use crate::packs;
 
-/// `Incomplete` if a label could not be corrected.
+/// Returns `Incomplete` if a label could not be corrected.
 pub(super) fn fix(report: &TestReport) -> Status {
-    let (Palette { warn, .. }, mut status, mut fixed) =
-        (Palette::for_stderr(), Status::Clean, Vec::new());
+    let mut status = Status::Clean;
+    let mut fixed = Vec::new();
     for tested in &report.rules {
-        let Some(Relabelled {
-            text,
-            cases,
-            refused,
-            ..
-        }) = atrx_runner::relabel(tested)
-        else {
+        let Some(relabelled) = atrx_runner::relabel(tested) else {
             continue;
         };
-        packs::print_diagnostics(&refused);
-        status = if refused.is_empty() {
-            status
-        } else {
-            Status::Incomplete
-        };
-        match if cases.is_empty() {
-            Ok(())
-        } else {
-            write(&tested.rule.source, &text)
-        } {
-            Ok(()) => fixed.extend(cases),
+        packs::print_diagnostics(&relabelled.refused);
+        if !relabelled.refused.is_empty() {
+            status = Status::Incomplete;
+        }
+        if relabelled.cases.is_empty() {
+            continue;
+        }
+        let file = &tested.rule.source;
+        match write(file, &relabelled.text) {
+            Ok(()) => fixed.extend(relabelled.cases),
             Err(cause) => {
-                let message = format!("cannot correct {}: {cause}", tested.rule.source.name());
-                status = Error::new(message)
+                status = Error::new(format!("cannot correct {}: {cause}", file.name()))
                     .with_advice("give rule files that you may write, not an archive")
                     .report();
             }
         }
     }
-    // Those that give up an attack come last, where they stay in view.
+    print_changes(fixed);
+    status
+}
+
+fn print_changes(fixed: Vec<&CaseResult<'_>>) {
     let (missed, caught): (Vec<_>, Vec<_>) = fixed
         .into_iter()
-        .partition(|it| it.outcome == Outcome::EvasionReopened);
-    for (results, style, label) in [
-        (&caught, Default::default(), "now labelled caught"),
-        (&missed, warn, "now labelled MISSED"),
-    ] {
-        for result in results {
-            let (file, line) = (
-                safe::printable(result.rule.source.name()),
-                result.position().0,
-            );
-            let (name, text) = (result.case.name(), safe::shortened(result.case.text(), 60));
-            output::note(format_args!(
-                "{style}{label}{style:#}: {file}:{line}: {name}: {text}"
-            ));
-        }
+        .partition(|result| result.outcome == Outcome::EvasionReopened);
+    for result in &caught {
+        print_change("now labelled caught", result);
     }
-    let labels = words::count(caught.len() + missed.len(), "label");
+    // Those that give up an attack come last, where they stay in view.
+    let Palette { warn, .. } = Palette::for_stderr();
+    for result in &missed {
+        print_change(&format!("{warn}now labelled MISSED{warn:#}"), result);
+    }
     output::note(format_args!(
-        "Corrected {labels}: {} to caught, {} to missed.\n",
+        "Corrected {}: {} to caught, {} to missed.\n",
+        words::count(caught.len() + missed.len(), "label"),
         caught.len(),
         missed.len()
     ));
-    status
+}
+
+fn print_change(change: &str, result: &CaseResult<'_>) {
+    let file = safe::printable(result.rule.source.name());
+    let (line, _) = result.position();
+    let name = result.case.name();
+    let text = safe::shortened(result.case.text(), 60);
+    output::note(format_args!("{change}: {file}:{line}: {name}: {text}"));
 }
 
 fn write(source: &SourceFile, text: &str) -> io::Result<()> {
     let path = Path::new(source.name());
     // A rename would replace a file that may not be written.
     fs::File::options().append(true).open(path)?;
-    let bytes = atrx_source::encode_in_place_of(&fs::read(path)?, source.text(), text);
-    files::replace(
-        path,
-        &*bytes.ok_or_else(|| io::Error::other("it has changed since it was read"))?,
-    )
+    match atrx_source::encode_in_place_of(&fs::read(path)?, source.text(), text) {
+        Some(bytes) => files::replace(path, bytes.as_slice()),
+        None => Err(io::Error::other("it has changed since it was read")),
+    }
 }

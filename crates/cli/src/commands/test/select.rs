@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use crate::error::Error;
 use crate::packs;
 
-/// They narrow what is tested, never what it is matched against.
+/// Filters narrow what is tested, never what it is matched against.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Filters (repeat one, or use commas)", about = None, long_about = None)]
 pub(super) struct Filters {
@@ -47,7 +47,7 @@ impl Filters {
         }
     }
 
-    /// The rules that pass.
+    /// The rules that pass the filters.
     pub(super) fn select(&self, tested: &Pack) -> Result<Pack, Error> {
         let mut selected = tested.clone();
         for (option, names, by) in [
@@ -55,9 +55,8 @@ impl Filters {
             ("--category", &self.categories, SelectBy::Category),
         ] {
             // With no rule to test, the errors of loading say more than that a name picks none.
-            if !tested.rules().is_empty()
-                && let Some(picked) = packs::select(tested, option, names, by)?
-            {
+            if !tested.rules().is_empty() && !names.is_empty() {
+                let picked = packs::select(tested, option, names, by)?;
                 selected.retain(|rule| picked.contains(&rule.id));
             }
         }

@@ -1,7 +1,8 @@
 //! `--watch`: run again whenever a rule file, or the log of a case, changes.
 //!
-//! It compares listings of the files instead of asking the system for events. A listing follows names,
-//! so it can't lose a file or folder that was replaced, and it works on mounts that send no events.
+//! It compares listings of the files instead of asking the system for events. A listing follows
+//! names, so it can't lose a file or folder that was replaced, and it works on mounts that send no
+//! events.
 
 use std::fs::Metadata;
 use std::io::{self, IsTerminal, Write};
@@ -16,12 +17,12 @@ use atrx_report::output::{self, Palette};
 use crate::error::Error;
 
 const IDLE_PAUSE: Duration = Duration::from_millis(200);
-/// Long enough for an editor to finish the steps of one save.
+/// This is long enough for an editor to finish the steps of one save.
 const SAVING_PAUSE: Duration = Duration::from_millis(50);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-/// Calls `run` now, and after each change under `places` or to the logs that it last listed. Ends only when the
-/// results have no reader.
+/// Calls `run` now, and after each change under `places` or to the logs that it last listed. Ends
+/// only when the results have no reader.
 pub(super) fn repeat(
     places: impl Fn() -> Vec<PathBuf>,
     run: impl Fn(&mut Vec<PathBuf>) -> Result<Status, Error>,
@@ -29,7 +30,7 @@ pub(super) fn repeat(
     let look = || listing(&places());
     let mut seen = look();
     loop {
-        // Listed before the run, so that a save during the run starts another.
+        // The files are listed before the run, so that a save during the run starts another.
         seen = once_steady(seen, look, || thread::sleep(SAVING_PAUSE));
         let mut logs = Vec::new();
         let status = match run(&mut logs) {

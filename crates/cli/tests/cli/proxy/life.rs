@@ -1,4 +1,5 @@
-//! Starting, signalling and ending. Each server's standard error is ours, so it closes only when all of them have gone.
+//! Starting, signalling and ending. Each server's standard error is ours, so it closes only when
+//! all of them have gone.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::process::ExitStatusExt;
