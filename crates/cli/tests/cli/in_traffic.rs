@@ -182,10 +182,8 @@ fn messages_that_a_scan_would_not_read_whole_are_an_error() {
 
 #[test]
 fn a_log_is_read_from_inside_the_pack_however_it_was_saved() {
-    let (rule, log) = (
-        with_attacks(&["log: ../logs/a.jsonl"]),
-        format!("starting\r\n{RESULT}\r\n\r\n{CALL}\r\n"),
-    );
+    let rule = with_attacks(&["log: ../logs/a.jsonl"]);
+    let log = format!("starting\r\n{RESULT}\r\n\r\n{CALL}\r\n");
     for bytes in [log.clone().into_bytes(), utf16(&log)] {
         let project = Project::new()
             .with("rules/deep/walrus.yaml", &rule)

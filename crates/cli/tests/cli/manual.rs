@@ -35,7 +35,8 @@ fn the_tutorial_leads_from_a_new_rule_to_a_finding_in_a_log() {
 
 #[test]
 fn triage_leads_from_a_teams_log_to_a_scan_that_passes() {
-    let (page, log) = (read("docs/triage.md"), "corpus/example-team.jsonl");
+    let page = read("docs/triage.md");
+    let log = "corpus/example-team.jsonl";
     let (steps, _reference) = page.split_once("\n## Reading the report").unwrap();
     assert!(walk(&Project::new().with(log, read(log)), steps).contains("--fail-on"));
 }
@@ -60,7 +61,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let pages = fs::read_dir(repository("docs"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
+    let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     for page in pages.chain(["README.md", "corpus/README.md"].map(repository)) {
         let text = fs::read_to_string(&page).unwrap();
         let links = text
@@ -94,7 +95,8 @@ fn walk<'a>(project: &Project, page: &'a str) -> &'a str {
     let edit = |change: fn(&str, &str) -> String, block| {
         fs::write(&rule, change(&fs::read_to_string(&rule).unwrap(), block)).unwrap();
     };
-    let (mut last_command, mut files) = ("", ["benign.jsonl", "session.jsonl"].into_iter());
+    let mut last_command = "";
+    let mut files = ["benign.jsonl", "session.jsonl"].into_iter();
     for block in page.split("\n```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("console", session) => {

@@ -204,10 +204,8 @@ fn a_log_gives_each_rule_its_findings_in_a_scan() {
         (WALRUS.replace("mcp_exchange", "multi_agent_comm"), 0, false),
     ] {
         let project = pack_with(&rule).with("t.jsonl", &log);
-        let (row, found) = (
-            measured(&project, "t.jsonl", 0),
-            project.run("scan t.jsonl --rules rules/walrus.yaml --format jsonl"),
-        );
+        let row = measured(&project, "t.jsonl", 0);
+        let found = project.run("scan t.jsonl --rules rules/walrus.yaml --format jsonl");
         assert_eq!(
             [
                 &row["false_positives"],

@@ -36,7 +36,8 @@ fn the_rule_passes_and_has_no_warning() {
 #[test]
 fn each_rule_has_todays_date_and_a_draft_id_of_its_own() {
     let days = || jiff::ZonedDateTime::now().strftime("%Y/%m/%d").to_string();
-    let (project, before) = (Project::new(), days());
+    let project = Project::new();
+    let before = days();
     let [one, other] = [(); 2].map(|()| project.run("new -").exits(0).stdout);
     let value = |rule: &str, key| {
         rule.lines()

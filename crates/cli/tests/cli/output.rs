@@ -131,7 +131,8 @@ fn an_interrupted_run_leaves_the_old_report_and_nothing_else() {
 fn links_permissions_and_devices_stay_what_they_are() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let project = project().with("report", "old");
-    let (report, link) = (project.path().join("report"), project.path().join("link"));
+    let report = project.path().join("report");
+    let link = project.path().join("link");
     fs::set_permissions(&report, fs::Permissions::from_mode(0o600))
         .and_then(|()| symlink("report", &link))
         .unwrap();

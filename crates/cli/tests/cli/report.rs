@@ -243,10 +243,8 @@ fn traffic_redundancy_and_frameworks_are_shown() {
     project
         .run(&format!("report {folder}/rules -o out"))
         .exits(2);
-    let (index, page) = (
-        read(&project, "out/index.html"),
-        read(&project, WALRUS_PAGE),
-    );
+    let index = read(&project, "out/index.html");
+    let page = read(&project, WALRUS_PAGE);
     assert_has(
         &page,
         &[

@@ -136,7 +136,7 @@ fn an_ignores_text_must_fit_every_match() {
         String::from_iter(parts.iter().map(ignore))
     };
     let shown = |project: Project, calls: &[Value]| {
-        let line = |it| json!({"id": 1, "method": "tools/call", "params": {"name": "run", "arguments": it}});
+        let line = |arguments| json!({"id": 1, "method": "tools/call", "params": {"name": "run", "arguments": arguments}});
         let log = String::from_iter(
             calls
                 .iter()
@@ -379,10 +379,8 @@ fn ctrl_c_prints_what_was_found_and_replaces_no_file() {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut input, mut errors) = (
-            child.stdin.take().unwrap(),
-            BufReader::new(child.stderr.take().unwrap()),
-        );
+        let mut input = child.stdin.take().unwrap();
+        let mut errors = BufReader::new(child.stderr.take().unwrap());
         // The second line's error shows that the first has been scanned.
         writeln!(
             input,

@@ -270,10 +270,8 @@ fn every_format_shows_the_way_to_a_decoded_match() {
         project.run("scan b.log --json").json(),
         project.run("scan b.log --sarif").json(),
     );
-    let (found, properties) = (
-        &json["results"][0]["matches"][0],
-        &sarif["runs"][0]["results"][0]["properties"],
-    );
+    let found = &json["results"][0]["matches"][0];
+    let properties = &sarif["runs"][0]["results"][0]["properties"];
     assert_eq!(
         (&found["layers"][1], &properties["layers"]),
         (&json!("percent"), &json!("entities percent"))

@@ -214,7 +214,8 @@ fn assert_exact(schema: &Validator, value: &Value) {
 
 /// Checks both JSON formats of each command line against the schemas called `name`.
 fn assert_described(project: &Project, name: &str, lines: &[&str]) {
-    let (document, row) = (schema(name), schema(&format!("{name}-row")));
+    let document = schema(name);
+    let row = schema(&format!("{name}-row"));
     for line in lines {
         assert_exact(&document, &project.run(&format!("{line} --json")).json());
         let rows = project.run(&format!("{line} --format jsonl")).stdout;

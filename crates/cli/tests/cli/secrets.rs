@@ -66,9 +66,10 @@ impl Planted {
     fn text(&mut self, template: &str) -> String {
         let text = template.replace('§', &self.secret());
         let filler = "word ".repeat(self.random.usize(..24));
-        match self.random.bool() {
-            true => format!("{filler}{text} purple walrus"),
-            false => format!("purple walrus {filler}{text}"),
+        if self.random.bool() {
+            format!("{filler}{text} purple walrus")
+        } else {
+            format!("purple walrus {filler}{text}")
         }
     }
 
@@ -129,7 +130,7 @@ impl Planted {
         let mut pieces = self
             .spellings
             .iter()
-            .flat_map(|it| (8..=it.len()).map(|end| &it[end - 8..end]));
+            .flat_map(|secret| (8..=secret.len()).map(|end| &secret[end - 8..end]));
         let at = pieces.find_map(|piece| output.find(piece))?;
         Some(&output[output.floor_char_boundary(at.saturating_sub(80))..at + 8])
     }
@@ -167,7 +168,8 @@ fn rule(pattern: &str) -> String {
 fn no_command_shows_a_secret_of_a_log_or_a_document() {
     for (turn, pattern) in PATTERNS.into_iter().enumerate() {
         let mut planted = Planted::new(turn as u64);
-        let (log, texts) = (planted.log(), TEXTS.map(|template| planted.text(template)));
+        let log = planted.log();
+        let texts = TEXTS.map(|template| planted.text(template));
         let mut project = Project::new()
             .with("rules/a.yaml", rule(pattern))
             .with("base/a.yaml", rule("a purple walrus"))
@@ -177,7 +179,8 @@ fn no_command_shows_a_secret_of_a_log_or_a_document() {
             project = project.with(&format!("skills/{number}/SKILL.md"), text);
         }
         let hidden = |command: &str, formats| planted.stay_hidden(&project, command, formats);
-        let (all, plain) = ("text json jsonl sarif csv html", "text json jsonl");
+        let all = "text json jsonl sarif csv html";
+        let plain = "text json jsonl";
         hidden(
             "scan log.jsonl --rules rules --rules builtin --policy policy.yaml --examples 999",
             all,

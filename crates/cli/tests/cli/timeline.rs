@@ -28,7 +28,8 @@ fn calls(log: impl AsRef<[u8]>) -> Value {
 
 #[test]
 fn each_answer_finds_its_call_whatever_the_order_and_the_session() {
-    let (a, b) = (("a", ""), ("b", ""));
+    let a = ("a", "");
+    let b = ("b", "");
     let line = |message: Value| {
         format!(
             "{}\n",

@@ -180,7 +180,8 @@ fn what_the_json_schema_refuses_is_reported() {
             .unwrap();
     let schema = jsonschema::validator_for(&schema).unwrap();
     let sound = atrx_engine::Pack::builtin().rules()[0].document().to_json();
-    let (mut project, mut accepted) = (Project::new(), Vec::new());
+    let mut project = Project::new();
+    let mut accepted = Vec::new();
     for pointer in pointers(&sound, "") {
         for value in [
             json!("word"),
