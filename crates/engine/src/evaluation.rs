@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::Rule;
+use crate::rule::Rule;
+use crate::text::base64::Decoded;
 
 /// The result of running a pack on an event.
 #[derive(Debug, Default)]
 pub struct Evaluation<'e> {
-    /// One for each rule that fired: worst first, then by id.
+    /// A finding for each rule that fired, worst first and then by id.
     pub findings: Vec<Finding<'e>>,
     /// Rules whose match ran out of budget. The event is not known to be clean of these.
     pub undecided: Vec<&'e Rule>,
@@ -22,9 +23,11 @@ pub struct Finding<'e> {
     pub event: usize,
     /// The conditions that matched. An array-format `any` rule stops at its first.
     pub matches: Vec<Match>,
-    /// From 0 to 1, by `tags.confidence` and the share of conditions that matched.
+    /// A number from 0 to 1, worked out from `tags.confidence` and the share of conditions that
+    /// matched.
     pub confidence: f64,
-    /// The rule would have fired, but for Markdown code. Only with [`crate::Options::keep_suppressed`].
+    /// Whether only Markdown code kept the rule from firing. Such a finding is reported only with
+    /// [`crate::Options::keep_suppressed`].
     pub suppressed: bool,
     /// The base64 of a skill document in which it fired. Spans then point into the decoded text.
     pub decoded: Option<Decoded>,
@@ -41,13 +44,4 @@ pub struct Match {
     pub field: Option<String>,
     /// The bytes that it matched in that [field](crate::Event::field), before any normalising.
     pub span: Option<Range<usize>>,
-}
-
-/// Text that a skill document holds as base64.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Decoded {
-    /// The bytes of the base64 in the document.
-    pub span: Range<usize>,
-    /// What it decodes to.
-    pub text: String,
 }

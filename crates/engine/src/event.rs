@@ -3,8 +3,64 @@
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
-use crate::channel::Channel;
-use crate::{Decoded, EventKind, Trace};
+use crate::names::EventKind;
+use crate::text::base64::Decoded;
+use crate::trace::Trace;
+
+/// The way by which an event reaches the engine. It decides which rules run on the event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Channel {
+    /// An event that a caller made. The reference engine's table of sources applies.
+    Given(EventKind),
+    /// An event of a real message. The sources that have no events of their own run on it too.
+    Traffic(EventKind),
+    /// A tool's name and description, for the rules that read those and don't run on a result.
+    Definition,
+    /// A skill document.
+    Skill,
+    /// A real call with the facts of its session. A rule that reads facts runs on no plain traffic.
+    CallWithFacts,
+    /// A real definition with the facts of its session.
+    DefinitionWithFacts,
+}
+
+impl Channel {
+    const KINDS: usize = EventKind::ALL.len();
+    pub(crate) const COUNT: usize = 2 * Self::KINDS + 4;
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let given = EventKind::ALL.map(Self::Given);
+        let traffic = EventKind::ALL.map(Self::Traffic);
+        let others = [
+            Self::Definition,
+            Self::Skill,
+            Self::CallWithFacts,
+            Self::DefinitionWithFacts,
+        ];
+        given.into_iter().chain(traffic).chain(others)
+    }
+
+    /// Its position in [`Self::all`].
+    pub(crate) fn index(self) -> usize {
+        match self {
+            Self::Given(kind) => kind as usize,
+            Self::Traffic(kind) => Self::KINDS + kind as usize,
+            Self::Definition => Self::COUNT - 4,
+            Self::Skill => Self::COUNT - 3,
+            Self::CallWithFacts => Self::COUNT - 2,
+            Self::DefinitionWithFacts => Self::COUNT - 1,
+        }
+    }
+
+    pub(crate) fn kind(self) -> EventKind {
+        match self {
+            Self::Given(kind) | Self::Traffic(kind) => kind,
+            Self::Definition | Self::DefinitionWithFacts => EventKind::ToolResponse,
+            Self::CallWithFacts => EventKind::ToolCall,
+            Self::Skill => EventKind::McpExchange,
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Field<'a> {
@@ -17,13 +73,14 @@ struct Field<'a> {
 #[derive(Clone, Debug)]
 pub struct Event<'a> {
     pub(crate) channel: Channel,
-    content: Cow<'a, str>,
-    content_is_json: bool,
+    content: Field<'a>,
     fields: Vec<Field<'a>>,
     metadata: Vec<Field<'a>>,
     metrics: Vec<(Cow<'a, str>, f64)>,
     pub(crate) trace: Option<Trace>,
+    /// Whether its text was decoded from another text.
     pub(crate) is_layer: bool,
+    /// Whether that text was encoded inside Markdown code, so that all of it counts as code.
     pub(crate) in_code: bool,
     /// A skill document's file, where that is not just its text in UTF-8.
     pub(crate) file: Option<&'a [u8]>,
@@ -34,8 +91,11 @@ impl<'a> Event<'a> {
     pub fn new(kind: EventKind, content: impl Into<Cow<'a, str>>) -> Self {
         Self {
             channel: Channel::Given(kind),
-            content: content.into(),
-            content_is_json: false,
+            content: Field {
+                name: "content".into(),
+                text: content.into(),
+                is_json: false,
+            },
             fields: Vec::new(),
             metadata: Vec::new(),
             metrics: Vec::new(),
@@ -73,33 +133,26 @@ impl<'a> Event<'a> {
         }
     }
 
-    /// Says that a real message gave the event.
+    /// Marks the event as coming from a real message.
     #[must_use]
-    pub fn in_traffic(self) -> Self {
-        let Channel::Given(kind) = self.channel else {
-            return self;
+    pub fn in_traffic(mut self) -> Self {
+        if let Channel::Given(kind) = self.channel {
+            self.channel = Channel::Traffic(kind);
+        }
+        self
+    }
+
+    /// Marks the event as a real call or definition, which is given the facts of its session.
+    #[must_use]
+    pub fn in_session(mut self) -> Self {
+        self.channel = match self.kind() {
+            EventKind::ToolCall => Channel::CallWithFacts,
+            _ => Channel::DefinitionWithFacts,
         };
-        Self {
-            channel: Channel::Traffic(kind),
-            ..self
-        }
+        self
     }
 
-    /// Says that it is a real call or definition, which is given the facts of its session.
-    #[must_use]
-    pub fn in_session(self) -> Self {
-        let is_call = self.kind() == EventKind::ToolCall;
-        Self {
-            channel: if is_call {
-                Channel::CallWithFacts
-            } else {
-                Channel::DefinitionWithFacts
-            },
-            ..self
-        }
-    }
-
-    /// Says that its text was decoded from another, and whether from Markdown code there.
+    /// Marks the text as decoded from another text, where it stood in Markdown code if `in_code`.
     #[must_use]
     pub fn in_layer(self, in_code: bool) -> Self {
         Self {
@@ -119,7 +172,7 @@ impl<'a> Event<'a> {
         self.channel == Channel::Skill
     }
 
-    /// Sets a field. One that is not empty wins over the content.
+    /// Sets a field. Unless it is empty, conditions on that field read it instead of the content.
     #[must_use]
     pub fn with_field(
         mut self,
@@ -134,7 +187,8 @@ impl<'a> Event<'a> {
         self
     }
 
-    /// Sets a field that holds JSON, in which Markdown code can't reach from one string into another.
+    /// Sets a field that holds JSON, in which Markdown code can't reach from one string into
+    /// another.
     #[must_use]
     pub fn with_json_field(
         mut self,
@@ -149,14 +203,12 @@ impl<'a> Event<'a> {
         self
     }
 
-    /// Says that the content, and any field equal to it, holds JSON: see [`Self::with_json_field`].
+    /// Marks the content, and any field equal to it, as JSON. See [`Self::with_json_field`].
     #[must_use]
     #[allow(clippy::wrong_self_convention)]
-    pub fn as_json_view(self) -> Self {
-        Self {
-            content_is_json: true,
-            ..self
-        }
+    pub fn as_json_view(mut self) -> Self {
+        self.content.is_json = true;
+        self
     }
 
     /// Sets a value for a field name that has no meaning of its own.
@@ -202,117 +254,127 @@ impl<'a> Event<'a> {
 
     /// The main text.
     pub fn content(&self) -> &str {
-        &self.content
+        &self.content.text
     }
 
-    /// The content, and each field and piece of metadata that was given, each after its name.
+    /// The name and text of the content, of each field and of each piece of metadata.
     pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
-        let given = self
-            .fields
-            .iter()
+        std::iter::once(&self.content)
+            .chain(&self.fields)
             .chain(&self.metadata)
-            .map(|field| (&*field.name, &*field.text));
-        [("content", self.content())].into_iter().chain(given)
+            .map(|field| (&*field.name, &*field.text))
     }
 
     /// The text that a condition on the field `name` reads, unless that is empty.
     pub fn field(&self, name: &str) -> Option<&str> {
-        self.resolve(name).map(|field| field.0)
+        self.resolve(name).map(|(text, _)| text)
     }
 
-    /// The text that a match's span points into: what was `decoded`, if anything, or else its `field`.
+    /// The text that a match's span points into: what was `decoded`, if anything, or else its
+    /// `field`.
     pub fn matched_in<'t>(
         &'t self,
         field: Option<&str>,
         decoded: Option<&'t Decoded>,
     ) -> Option<&'t str> {
-        decoded.map_or_else(|| self.field(field?), |decoded| Some(&decoded.text))
+        match decoded {
+            Some(decoded) => Some(&decoded.text),
+            None => self.field(field?),
+        }
     }
 
-    /// A field's text, and whether it is JSON.
+    /// As [`Self::field`], and whether the text is JSON.
     pub(crate) fn resolve(&self, name: &str) -> Option<(&str, bool)> {
+        let field = self.look_up(name)?;
+        if field.text.is_empty() {
+            return None;
+        }
+        let is_json =
+            field.is_json || (self.content.is_json && same_text(&field.text, self.content()));
+        Some((&field.text, is_json))
+    }
+
+    fn look_up(&self, name: &str) -> Option<&Field<'a>> {
         use EventKind::{
             AgentBehavior, LlmInput, LlmOutput, MultiAgentMessage, ToolCall, ToolResponse,
         };
+
+        if self.is_skill() {
+            return Some(&self.content);
+        }
         let given = self.fields.iter().rfind(|field| field.name == name);
-        let field = match (name, self.kind()) {
-            _ if self.is_skill() => None,
-            _ if self.channel == Channel::Definition => Some(given?),
-            _ if given.is_some_and(|field| !field.text.is_empty()) => given,
+        let has_text = given.is_some_and(|field| !field.text.is_empty());
+        if has_text || self.channel == Channel::Definition {
+            return given;
+        }
+        match (name, self.kind()) {
+            // These fall back on the content if they are missing or empty.
             ("content", _)
             | ("user_input", LlmInput)
             | ("agent_output", LlmOutput)
             | ("tool_name", ToolCall)
             | ("tool_response", ToolResponse)
             | ("agent_message", MultiAgentMessage)
-            | ("metric", AgentBehavior) => None,
-            ("tool_args", ToolCall) | ("user_input" | "agent_output", ToolResponse) => given,
+            | ("metric", AgentBehavior) => Some(&self.content),
+            // These fall back on it only if they are missing.
+            ("tool_args", ToolCall) | ("user_input" | "agent_output", ToolResponse) => {
+                given.or(Some(&self.content))
+            }
+            // Metadata can't stand in for a standard field.
             (
                 "user_input" | "agent_output" | "tool_name" | "tool_args" | "tool_response"
                 | "agent_message",
                 _,
-            ) => {
-                return None;
-            }
-            _ => Some(self.metadata.iter().rfind(|field| field.name == name)?),
-        };
-        let (text, is_json) =
-            field.map_or((&self.content, false), |field| (&field.text, field.is_json));
-        (!text.is_empty()).then(|| {
-            (
-                &**text,
-                is_json || self.content_is_json && same_text(text, &self.content),
-            )
-        })
+            ) => None,
+            _ => self.metadata.iter().rfind(|field| field.name == name),
+        }
     }
 
-    /// Hashes all that a verdict depends on, if that is only texts, and short enough to be likely to recur.
-    pub(crate) fn hash_texts(&self, hasher: &mut impl Hasher) -> Option<()> {
-        const LONGEST: usize = 128 << 10;
+    /// Whether a verdict on it depends on texts alone, and they are short enough to be likely to
+    /// recur.
+    pub(crate) fn is_cacheable(&self) -> bool {
+        const MAX_BYTES: usize = 128 << 10;
+        self.metrics.is_empty()
+            && self.trace.is_none()
+            && self.file.is_none()
+            && self.content().len() <= MAX_BYTES
+    }
+
+    /// Hashes all that a verdict on a [cacheable](Self::is_cacheable) event depends on.
+    pub(crate) fn hash_texts(&self, hasher: &mut impl Hasher) {
+        // Every member is named, so that a new one can't be left out of the hash by mistake.
         let Self {
             channel,
             content,
-            content_is_json,
             fields,
             metadata,
-            metrics,
-            trace,
             is_layer,
             in_code,
-            file,
+            metrics: _,
+            trace: _,
+            file: _,
         } = self;
-        (metrics.is_empty() && trace.is_none() && file.is_none() && content.len() <= LONGEST)
-            .then_some(())?;
-        (
-            channel.index(),
-            content,
-            content_is_json,
-            is_layer,
-            in_code,
-            fields.len(),
-        )
-            .hash(hasher);
-        for Field {
-            name,
-            text,
-            is_json,
-        } in fields.iter().chain(metadata)
-        {
-            (
-                name,
-                is_json,
-                Some(text).filter(|text| !same_text(text, content)),
-            )
-                .hash(hasher);
+        channel.index().hash(hasher);
+        content.text.hash(hasher);
+        content.is_json.hash(hasher);
+        is_layer.hash(hasher);
+        in_code.hash(hasher);
+        fields.len().hash(hasher);
+        for field in fields.iter().chain(metadata) {
+            field.name.hash(hasher);
+            field.is_json.hash(hasher);
+            let own_text = if same_text(&field.text, &content.text) {
+                None
+            } else {
+                Some(&field.text)
+            };
+            own_text.hash(hasher);
         }
-        Some(())
     }
 
     pub(crate) fn metric(&self, name: &str) -> Option<f64> {
-        self.metrics
-            .iter()
-            .rfind(|metric| metric.0 == name)
-            .map(|metric| metric.1)
+        let (_, value) = self.metrics.iter().rfind(|(key, _)| key == name)?;
+        Some(*value)
     }
 }
 

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use atrx_source::words;
 
-use crate::evaluation::Decoded;
 use crate::names::EventKind;
 use crate::rule::{NotRun, Rule};
+use crate::text::base64::Decoded;
 
 /// Why one rule did or didn't fire on one event. Its `Display` gives the reason in words.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub struct Explanation<'r> {
     pub(crate) not_run: Option<NotRun<'r>>,
 }
 
-/// What became of one rule on one event. A verdict that is nearer to a match sorts first.
+/// The result of one rule on one event. A verdict that is nearer to a match sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     /// It fired.
@@ -50,10 +50,10 @@ pub enum Verdict {
     Inactive,
 }
 
-/// What became of one condition. `T` says what matched: by default, bytes of the raw field.
+/// The result of one condition. `T` says what matched: by default, bytes of the raw field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ConditionResult<T = Range<usize>> {
-    /// It matched. A condition that reads no text has no place.
+    /// It matched. The value is `None` for a condition that reads no text.
     Matched(Option<T>),
     /// It matched only inside Markdown code.
     Suppressed(Option<T>),
@@ -61,7 +61,7 @@ pub enum ConditionResult<T = Range<usize>> {
     NoMatch,
     /// The event lacks the field, metric or trace that it reads.
     EmptyField,
-    /// The match was given up.
+    /// The search ran out of budget.
     OutOfBudget,
 }
 

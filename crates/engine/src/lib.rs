@@ -14,7 +14,8 @@
 //!     - {field: content, operator: regex, value: 'purple\s+walrus'}
 //! ";
 //! // Or `Pack::load("rules")?`, or `Pack::builtin()`.
-//! let pack = Pack::builder().sources([SourceFile::new("walrus.yaml", rule)]).build().into_result()?;
+//! let source = SourceFile::new("walrus.yaml", rule);
+//! let pack = Pack::builder().sources([source]).build().into_result()?;
 //! let engine = Engine::new(pack, Options::default());
 //!
 //! let text = "a Pur\u{200B}ple walrus";
@@ -25,7 +26,6 @@
 //! ```
 
 mod case;
-mod channel;
 mod evaluate;
 mod evaluation;
 mod event;
@@ -35,16 +35,15 @@ mod names;
 mod options;
 mod pack;
 mod read;
+mod routing;
 mod rule;
 mod text;
 mod trace;
 
-use atrx_source::yaml;
 pub use atrx_source::{Diagnostic, Failure, Level, SourceFile, Spanned};
 pub use case::{Case, CaseKind, CaseLog};
-pub use channel::Channels;
 pub use evaluate::{Engine, Evaluator};
-pub use evaluation::{Decoded, Evaluation, Finding, Match};
+pub use evaluation::{Evaluation, Finding, Match};
 pub use event::Event;
 pub use explanation::{ConditionResult, Explanation, Verdict};
 pub use fact::Fact;
@@ -55,11 +54,14 @@ pub use pack::builder::{LoadError, Loaded, PackBuilder};
 pub use pack::files as pack_files;
 pub use pack::folder::PackFolder;
 pub use pack::narrow::SelectBy;
-pub use read::{pattern_body, refused_by_reference};
+pub use read::patterns::{pattern_body, refused_by_reference};
+pub use routing::Channels;
+pub use rule::condition::Condition;
 pub use rule::correlation::Correlation;
 pub use rule::fields::{AgentSource, Maturity, RuleStatus, ScanTarget};
 pub use rule::metadata::{Metadata, Response, Spans, head_of};
 pub use rule::window::{Aggregation, CallAttributes, Window};
-pub use rule::{Condition, Detection, NotRun, Rule};
+pub use rule::{Detection, NotRun, Rule};
+pub use text::base64::Decoded;
 pub use text::code::Regions;
 pub use trace::Trace;

@@ -11,6 +11,7 @@ pub struct UnknownName {
     known: Vec<&'static str>,
 }
 
+/// Gives an enum `ALL`, `as_str` and `FromStr`. `$what` is what an error calls one of its values.
 macro_rules! named {
     ($type:ident, $what:literal) => {
         impl $type {
@@ -27,15 +28,16 @@ macro_rules! named {
             type Err = UnknownName;
 
             fn from_str(word: &str) -> Result<Self, UnknownName> {
-                let unknown = || UnknownName {
+                for value in Self::ALL {
+                    if value.as_str() == word {
+                        return Ok(value);
+                    }
+                }
+                Err(UnknownName {
                     word: word.into(),
                     what: $what,
                     known: Self::ALL.map(Self::as_str).into(),
-                };
-                Self::ALL
-                    .into_iter()
-                    .find(|value| value.as_str() == word)
-                    .ok_or_else(unknown)
+                })
             }
         }
     };

@@ -12,9 +12,11 @@ pub struct Options {
     pub lane: Lane,
     /// Also reports the rules that only Markdown code kept from firing, marked as suppressed.
     pub keep_suppressed: bool,
-    /// Leaves credentials in what scans and tests with this engine quote. By default they are masked.
+    /// Leaves credentials in what scans and tests with this engine quote. By default they are
+    /// masked.
     pub show_secrets: bool,
-    /// Tries every pattern on every text, with no prefilter. The verdicts are the same; it is for tests.
+    /// Tries every pattern on every text, with no prefilter. The verdicts are the same; it is for
+    /// tests.
     pub no_prefilter: bool,
     /// Runs a rule whatever its status and maturity, as its test cases do.
     pub ignore_status: bool,

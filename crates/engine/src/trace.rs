@@ -7,58 +7,34 @@ use serde_json::{Map, Value};
 /// Spans in the order in which they began.
 #[derive(Clone, Debug)]
 pub struct Trace {
-    pub(crate) spans: Vec<Span>,
+    pub(crate) spans: Vec<TraceSpan>,
 }
 
+/// One step of a trace. Elsewhere in the crate, a bare "span" is a range of bytes.
 #[derive(Clone, Debug)]
-pub(crate) struct Span {
+pub(crate) struct TraceSpan {
     pub(crate) id: Option<String>,
     pub(crate) kind: Option<String>,
     attributes: Map<String, Value>,
 }
 
 impl Trace {
-    /// Reads `{"spans": [{"id": …, "kind": "TOOL", "attributes": {…}}]}`. `span.kind` may stand for `kind`.
-    /// The error says what is malformed.
+    /// Reads `{"spans": [{"id": …, "kind": "TOOL", "attributes": {…}}]}`. `span.kind` may stand for
+    /// `kind`. The error says what is malformed.
     pub fn from_json(trace: &Value) -> Result<Self, String> {
-        let spans = trace
-            .get("spans")
-            .and_then(Value::as_array)
-            .ok_or("a trace needs a `spans` list")?;
-        let read = |(index, span): (usize, &Value)| {
-            let text = |key| {
-                span.get(key)
-                    .filter(|value| !value.is_null())
-                    .map(|value| as_text(value).into_owned())
-            };
-            let attributes = match span.as_object().map(|span| span.get("attributes")) {
-                None => return Err(format!("span {index} is not a mapping")),
-                Some(None | Some(Value::Null)) => Map::new(),
-                Some(Some(Value::Object(attributes))) => attributes.clone(),
-                Some(_) => {
-                    return Err(format!(
-                        "the `attributes` of span {index} are not a mapping"
-                    ));
-                }
-            };
-            Ok(Span {
-                id: text("id"),
-                kind: text("span.kind").or_else(|| text("kind")),
-                attributes,
-            })
+        let Some(items) = trace.get("spans").and_then(Value::as_array) else {
+            return Err("a trace needs a `spans` list".into());
         };
-        Ok(Self {
-            spans: spans
-                .iter()
-                .enumerate()
-                .map(read)
-                .collect::<Result<_, _>>()?,
-        })
+        let mut spans = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            spans.push(TraceSpan::from_json(index, item)?);
+        }
+        Ok(Self { spans })
     }
 }
 
-impl Span {
-    pub(crate) fn of(attributes: Map<String, Value>) -> Self {
+impl TraceSpan {
+    pub(crate) fn from_attributes(attributes: Map<String, Value>) -> Self {
         Self {
             id: None,
             kind: None,
@@ -66,39 +42,76 @@ impl Span {
         }
     }
 
+    fn from_json(index: usize, span: &Value) -> Result<Self, String> {
+        let Some(span) = span.as_object() else {
+            return Err(format!("span {index} is not a mapping"));
+        };
+        let attributes = match span.get("attributes") {
+            None | Some(Value::Null) => Map::new(),
+            Some(Value::Object(attributes)) => attributes.clone(),
+            Some(_) => {
+                return Err(format!(
+                    "the `attributes` of span {index} are not a mapping"
+                ));
+            }
+        };
+        let text = |key| match span.get(key) {
+            None | Some(Value::Null) => None,
+            Some(value) => Some(as_text(value).into_owned()),
+        };
+        Ok(Self {
+            id: text("id"),
+            kind: text("span.kind").or_else(|| text("kind")),
+            attributes,
+        })
+    }
+
     /// A dotted path may be one key, or lead through nested values. The longest key wins.
     pub(crate) fn attribute(&self, path: &str) -> Option<&Value> {
-        let (mut value, mut rest) = step(&self.attributes, path)?;
-        while let Some(path) = rest {
-            (value, rest) = match value {
-                Value::Object(map) => step(map, path)?,
-                Value::Array(items) => {
-                    let (index, rest) = path
-                        .split_once('.')
-                        .map_or((path, None), |parts| (parts.0, Some(parts.1)));
-                    (items.get(index.parse::<usize>().ok()?)?, rest)
-                }
+        let mut step = step_into_map(&self.attributes, path)?;
+        while let Some(rest) = step.rest {
+            step = match step.value {
+                Value::Object(map) => step_into_map(map, rest)?,
+                Value::Array(items) => step_into_array(items, rest)?,
                 _ => return None,
             };
         }
-        Some(value)
+        Some(step.value)
     }
 }
 
-fn step<'a, 'p>(
-    map: &'a Map<String, Value>,
-    path: &'p str,
-) -> Option<(&'a Value, Option<&'p str>)> {
-    let shorter = path
-        .rmatch_indices('.')
-        .map(|(at, _)| (&path[..at], Some(&path[at + 1..])));
-    std::iter::once((path, None))
-        .chain(shorter)
-        .find_map(|(key, rest)| Some((map.get(key)?, rest)))
+/// The value that the start of a dotted path leads to, and what is left of the path.
+struct PathStep<'v, 'p> {
+    value: &'v Value,
+    rest: Option<&'p str>,
 }
 
+fn step_into_map<'v, 'p>(map: &'v Map<String, Value>, path: &'p str) -> Option<PathStep<'v, 'p>> {
+    if let Some(value) = map.get(path) {
+        return Some(PathStep { value, rest: None });
+    }
+    for (dot, _) in path.rmatch_indices('.') {
+        if let Some(value) = map.get(&path[..dot]) {
+            let rest = Some(&path[dot + 1..]);
+            return Some(PathStep { value, rest });
+        }
+    }
+    None
+}
+
+fn step_into_array<'v, 'p>(items: &'v [Value], path: &'p str) -> Option<PathStep<'v, 'p>> {
+    let (index, rest) = match path.split_once('.') {
+        Some((index, rest)) => (index, Some(rest)),
+        None => (path, None),
+    };
+    let value = items.get(index.parse::<usize>().ok()?)?;
+    Some(PathStep { value, rest })
+}
+
+/// A string as it is, and any other value as JSON.
 pub(crate) fn as_text(value: &Value) -> Cow<'_, str> {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string().into(), Cow::Borrowed)
+    match value {
+        Value::String(text) => Cow::Borrowed(text),
+        other => Cow::Owned(other.to_string()),
+    }
 }

@@ -7,15 +7,15 @@ mod summary;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use atrx_source::yaml::{self, Node};
+use atrx_source::{Diagnostic, Spanned};
 use strum::IntoStaticStr;
 
 pub use self::log::CaseLog;
-use self::payload::Payload;
-use crate::yaml::Node;
-use crate::{Diagnostic, Event, Rule, Spanned};
-
-const NOTE_KEYS: [&str; 3] = ["description", "reason", "notes"];
-const TECHNIQUE_KEYS: [&str; 2] = ["bypass_technique", "evasion_technique"];
+use self::log::LOG_KEYS;
+use self::payload::{NOTE_KEYS, Payload, TECHNIQUE_KEYS};
+use crate::event::Event;
+use crate::rule::Rule;
 
 /// The list that a case is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
@@ -49,7 +49,7 @@ impl CaseKind {
 
     /// How many cases of this kind `rule` lists, readable or not.
     pub fn count_in(self, rule: &Rule) -> usize {
-        self.nodes(rule).count()
+        self.nodes(rule).len()
     }
 
     fn key(self) -> &'static str {
@@ -60,14 +60,23 @@ impl CaseKind {
         }
     }
 
-    fn nodes(self, rule: &Rule) -> impl Iterator<Item = &Node> {
-        let top_level = (self == Self::Evasion).then_some(rule.document());
-        let parents = top_level
-            .into_iter()
-            .chain(rule.document().get("test_cases"));
-        parents
-            .filter_map(move |parent| parent.get(self.key())?.as_list())
-            .flatten()
+    /// The rule's cases of this kind. Evasion tests may stand at the top level too, and those come
+    /// first.
+    fn nodes(self, rule: &Rule) -> Vec<&Node> {
+        let root = rule.document();
+        let list_in = |parent| {
+            Node::get(parent, self.key())
+                .and_then(Node::as_list)
+                .unwrap_or_default()
+        };
+        let mut nodes = Vec::new();
+        if self == Self::Evasion {
+            nodes.extend(list_in(root));
+        }
+        if let Some(test_cases) = root.get("test_cases") {
+            nodes.extend(list_in(test_cases));
+        }
+        nodes
     }
 }
 
@@ -118,33 +127,35 @@ impl Case {
         self.payload.document.as_deref()
     }
 
-    /// Such as `true positive 3`, counting from 1.
+    /// Its name for people, such as `true positive 3`, counting from 1.
     pub fn name(&self) -> String {
-        name(self.kind, self.index)
+        case_name(self.kind, self.index)
     }
 }
 
-fn name(kind: CaseKind, index: usize) -> String {
+fn case_name(kind: CaseKind, index: usize) -> String {
     format!("{} {}", kind.noun(), index + 1)
 }
 
 impl Rule {
-    /// Reads its cases of the given kinds. A case that can't be read gives an error, and keeps its index.
+    /// Reads its cases of the given kinds. A case that can't be read gives an error, and keeps its
+    /// index.
     pub fn cases(&self, kinds: &[CaseKind]) -> (Vec<Case>, Vec<Diagnostic>) {
-        let (mut cases, mut diagnostics) = (Vec::new(), unknown_lists(self));
-        for kind in CaseKind::ALL
-            .into_iter()
-            .filter(|kind| kinds.contains(kind))
-        {
-            for (index, node) in kind.nodes(self).enumerate() {
+        let mut cases = Vec::new();
+        let mut diagnostics = unknown_list_warnings(self);
+        for kind in CaseKind::ALL {
+            if !kinds.contains(&kind) {
+                continue;
+            }
+            for (index, node) in kind.nodes(self).into_iter().enumerate() {
                 match read_case(self, kind, index, node) {
                     Ok(case) => {
-                        diagnostics.extend(unscanned_log(self, &case, node));
+                        diagnostics.extend(unscanned_log_warning(self, &case, node));
                         cases.push(case);
                     }
                     Err(mut error) => {
-                        error.message =
-                            format!("{}: {} {}", self.id, name(kind, index), error.message);
+                        let name = case_name(kind, index);
+                        error.message = format!("{}: {name} {}", self.id, error.message);
                         diagnostics.push(error);
                     }
                 }
@@ -155,79 +166,66 @@ impl Rule {
 
     /// The files that its cases name under `log`, whether or not they can be read.
     pub fn logs(&self) -> impl Iterator<Item = PathBuf> {
-        let names = CaseKind::ALL
-            .into_iter()
-            .flat_map(|kind| kind.nodes(self))
-            .filter_map(|case| case.get("log")?.as_str());
-        names.map(|name| Path::new(self.source.name()).with_file_name(name))
+        let rule_file = Path::new(self.source.name());
+        let mut paths = Vec::new();
+        for kind in CaseKind::ALL {
+            for case in kind.nodes(self) {
+                if let Some(name) = case.get("log").and_then(Node::as_str) {
+                    paths.push(rule_file.with_file_name(name));
+                }
+            }
+        }
+        paths.into_iter()
     }
 
     /// The keys of one of its cases that hold the payload, as JSON.
     pub fn payload_of(&self, case: &Case) -> serde_json::Map<String, serde_json::Value> {
-        let entries = case
-            .kind
-            .nodes(self)
-            .nth(case.index)
-            .and_then(Node::as_map)
-            .unwrap_or_default()
-            .iter();
-        let kept = entries.filter(|(key, _)| payload::keys().any(|known| known == key.name));
-        kept.map(|(key, value)| (key.name.clone(), value.to_json()))
-            .collect()
+        let nodes = case.kind.nodes(self);
+        let entries = nodes.get(case.index).and_then(|node| node.as_map());
+        let mut payload = serde_json::Map::new();
+        for (key, value) in entries.unwrap_or_default() {
+            if payload::is_payload_key(&key.name) {
+                payload.insert(key.name.clone(), value.to_json());
+            }
+        }
+        payload
     }
 
     /// Reads `yaml` as if it stood in the place of one of its cases.
     pub fn case_in_place_of(&self, case: &Case, yaml: &str) -> Option<Case> {
-        let read = read_case(self, case.kind, case.index, &crate::yaml::parse(yaml).ok()?).ok()?;
+        let node = yaml::parse(yaml).ok()?;
+        let replacement = read_case(self, case.kind, case.index, &node).ok()?;
         Some(Case {
             span: case.span.clone(),
             label_span: None,
-            ..read
+            ..replacement
         })
     }
 }
 
-/// Why a case can't be read. `cause` follows the case's name in a sentence.
-fn fault(
-    rule: &Rule,
-    code: &'static str,
-    span: &Range<usize>,
-    cause: String,
-    help: &str,
-) -> Diagnostic {
-    Diagnostic::error(code, &rule.source, span.clone(), cause).with_help(help)
-}
-
+/// An error's message follows the case's name in a sentence.
 fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<Case, Diagnostic> {
     if node.as_map().is_none() {
-        let cause = format!("is {}, not a mapping", node.kind());
-        return Err(fault(
-            rule,
-            "case-shape",
-            &node.span,
-            cause,
-            "give it an `input` and an `expected` key",
-        ));
+        let message = format!("is {}, not a mapping", node.kind());
+        let error = Diagnostic::error("case-shape", &rule.source, node.span.clone(), message);
+        return Err(error.with_help("give it an `input` and an `expected` key"));
     }
-    // A payload that every engine runs comes first.
+    // Every engine can run a payload, so it wins over a log, which only atrx can.
     let (payload, log) = match Payload::read(rule, node) {
         Ok(payload) => (payload, None),
-        Err(error) => {
-            let log = CaseLog::read(rule, node).unwrap_or(Err(error))?;
-            (Payload::naming(&log), Some(log))
-        }
+        Err(error) => match CaseLog::read(rule, node)? {
+            Some(log) => (Payload::for_log(&log), Some(log)),
+            None => return Err(error),
+        },
     };
-    let said = |keys: &'static [&str]| {
-        keys.iter()
-            .filter_map(|key| Some(node.get(key)?.as_str()?.to_owned()))
-    };
+    let descriptions = strings_under(node, &["description", "reason", "bypass_technique"]);
     Ok(Case {
         kind,
         index,
         expected: read_expected(rule, kind, node)?,
-        description: said(&["description", "reason", "bypass_technique"]).next(),
-        notes: said(&NOTE_KEYS).collect(),
-        techniques: said(&TECHNIQUE_KEYS).collect(),
+        description: descriptions.into_iter().next(),
+        notes: strings_under(node, &NOTE_KEYS),
+        techniques: strings_under(node, &TECHNIQUE_KEYS),
         span: node.span.clone(),
         layer: node.get("matched_condition").and_then(read_layer),
         label_span: node.get("expected").map(|label| label.span.clone()),
@@ -236,33 +234,45 @@ fn read_case(rule: &Rule, kind: CaseKind, index: usize, node: &Node) -> Result<C
     })
 }
 
+fn strings_under(case: &Node, keys: &[&str]) -> Vec<String> {
+    let mut strings = Vec::new();
+    for key in keys {
+        if let Some(text) = case.get(key).and_then(Node::as_str) {
+            strings.push(text.to_owned());
+        }
+    }
+    strings
+}
+
 fn read_expected(rule: &Rule, kind: CaseKind, case: &Node) -> Result<bool, Diagnostic> {
-    const LABELS: &str = "write `expected: triggered` or `expected: not_triggered`";
-    let fault =
-        |node: &Node, cause, help| Err(fault(rule, "case-expected", &node.span, cause, help));
-    let implied = (kind != CaseKind::Evasion).then_some(kind == CaseKind::TruePositive);
+    const LABEL_HELP: &str = "write `expected: triggered` or `expected: not_triggered`";
+    let error = |node: &Node, message: String, help: &str| {
+        Diagnostic::error("case-expected", &rule.source, node.span.clone(), message).with_help(help)
+    };
+    let implied = match kind {
+        CaseKind::TruePositive => Some(true),
+        CaseKind::TrueNegative => Some(false),
+        CaseKind::Evasion => None,
+    };
     let Some(label) = case.get("expected") else {
-        return implied.map_or_else(|| fault(case, "has no `expected`".into(), LABELS), Ok);
+        return implied.ok_or_else(|| error(case, "has no `expected`".into(), LABEL_HELP));
     };
     let expected = match label.as_str() {
         Some("triggered" | "trigger") => true,
         Some("not_triggered" | "no_trigger") => false,
         _ => {
-            return fault(
-                label,
-                format!("has the unknown label {}", label.to_json()),
-                LABELS,
-            );
+            let message = format!("has the unknown label {}", label.to_json());
+            return Err(error(label, message, LABEL_HELP));
         }
     };
     if implied.is_some_and(|implied| implied != expected) {
-        let cause = format!(
+        let message = format!(
             "is labelled {}, which contradicts `{}`",
             label.to_json(),
             kind.key()
         );
         let help = "correct the label, or move the case; a known gap goes in `evasion_tests`";
-        return fault(label, cause, help);
+        return Err(error(label, message, help));
     }
     Ok(expected)
 }
@@ -277,29 +287,26 @@ fn read_layer(node: &Node) -> Option<Spanned<usize>> {
 }
 
 /// Cases under a misspelt key would otherwise go unrun without a word.
-fn unknown_lists(rule: &Rule) -> Vec<Diagnostic> {
-    let entries = rule
-        .document()
-        .get("test_cases")
-        .and_then(Node::as_map)
-        .unwrap_or_default();
+fn unknown_list_warnings(rule: &Rule) -> Vec<Diagnostic> {
+    let entries = rule.document().get("test_cases").and_then(Node::as_map);
     let known = CaseKind::ALL.map(CaseKind::key);
-    entries
-        .iter()
-        .filter(|(key, value)| value.as_list().is_some() && !known.contains(&key.name.as_str()))
-        .map(|(key, _)| {
+    let mut warnings = Vec::new();
+    for (key, value) in entries.unwrap_or_default() {
+        if value.as_list().is_some() && !known.contains(&key.name.as_str()) {
             let message = format!("{}: the cases under `{}` are not run", rule.id, key.name);
-            Diagnostic::warning("case-list", &rule.source, key.span.clone(), message)
-                .with_help(format!("the lists that run are `{}`", known.join("`, `")))
-        })
-        .collect()
+            let help = format!("the lists that run are `{}`", known.join("`, `"));
+            let warning = Diagnostic::warning("case-list", &rule.source, key.span.clone(), message);
+            warnings.push(warning.with_help(help));
+        }
+    }
+    warnings
 }
 
-fn unscanned_log(rule: &Rule, case: &Case, node: &Node) -> Option<Diagnostic> {
-    let (key, _) = log::LOG_KEYS
-        .into_iter()
-        .find_map(|key| node.entry(key))
-        .filter(|_| case.log.is_none())?;
+fn unscanned_log_warning(rule: &Rule, case: &Case, node: &Node) -> Option<Diagnostic> {
+    if case.log.is_some() {
+        return None;
+    }
+    let (key, _) = LOG_KEYS.into_iter().find_map(|key| node.entry(key))?;
     let message = format!(
         "{}: {} has another payload, so its `{}` is not run",
         rule.id,

@@ -2,52 +2,46 @@
 
 use serde_json::{Map, Value};
 
-use crate::rule::window::{Window, duration};
-use crate::trace::Span;
+use crate::rule::window::{Window, parse_duration};
+use crate::trace::TraceSpan;
 
 /// The metrics of the case's event. The error says what is wrong with `summary`.
 pub(super) fn metrics(
     window: &Window,
     summary: &Value,
 ) -> Result<Vec<(&'static str, f64)>, String> {
-    let number = |key| {
-        summary[key]
-            .as_f64()
-            .ok_or_else(|| format!("it needs a number under `{key}`"))
+    let Some(value) = summary["metric_value"].as_f64() else {
+        return Err("it needs a number under `metric_value`".into());
     };
-    let (value, events) = (
-        number("metric_value")?,
-        number("event_count").unwrap_or(f64::INFINITY),
-    );
-    if let Some(other) = summary["window"]
-        .as_str()
-        .filter(|it| duration(it) != Some(window.length))
+    if let Some(length) = summary["window"].as_str()
+        && parse_duration(length) != Some(window.length)
     {
         return Err(format!(
-            "it is of `{other}`, and the rule's window is `{}`",
+            "it is of `{length}`, and the rule's window is `{}`",
             window.written
         ));
     }
-    let attributes = ["group", "attributes"]
-        .into_iter()
-        .filter_map(|key| summary[key].as_object());
-    let calls = Span::of(Map::from_iter(
-        attributes
-            .flatten()
-            .map(|(key, value)| (key.clone(), value.clone())),
-    ));
-    // Its calls passed the filter, unless what it says of them shows that they could not have.
-    let predicates = window
-        .filter
-        .predicates
-        .iter()
-        .filter(|(path, _)| calls.attribute(path).is_some());
-    let is_filtered = predicates
-        .into_iter()
-        .any(|(path, predicate)| predicate.holds(path, &calls) == Ok(false));
-    let is_heeded = !is_filtered && (summary["in_cooldown"] != true || window.cooldown.is_zero());
-    Ok(vec![
-        (Window::VALUE, value),
-        (Window::EVENTS, if is_heeded { events } else { 0.0 }),
-    ])
+    let is_in_cooldown = summary["in_cooldown"] == true && !window.cooldown.is_zero();
+    // A window with no events never fires, and a summary that gives no count has enough of them.
+    let events = if is_filtered_out(window, summary) || is_in_cooldown {
+        0.0
+    } else {
+        summary["event_count"].as_f64().unwrap_or(f64::INFINITY)
+    };
+    Ok(vec![(Window::VALUE, value), (Window::EVENTS, events)])
+}
+
+/// A summary's calls are taken to pass the filter, unless the attributes that it gives them fail
+/// it.
+fn is_filtered_out(window: &Window, summary: &Value) -> bool {
+    let mut attributes = Map::new();
+    for key in ["group", "attributes"] {
+        if let Some(given) = summary[key].as_object() {
+            attributes.extend(given.clone());
+        }
+    }
+    let calls = TraceSpan::from_attributes(attributes);
+    window.filter.predicates.iter().any(|(path, predicate)| {
+        calls.attribute(path).is_some() && predicate.holds(path, &calls) == Ok(false)
+    })
 }

@@ -1,18 +1,26 @@
-//! Putting events to an engine's rules, with each distinct text prepared and scanned once.
+//! Running an engine's rules on events, with each distinct text prepared and scanned once.
 
 use std::cmp::Reverse;
 
+use atrx_pattern::OutOfBudget;
+
 use super::Engine;
-use super::conditions::{RuleCheck, Texts};
-use crate::channel::{Channel, Channels};
-use crate::text::base64::hidden_texts;
-use crate::text::prepared::REFERENCE_LIMIT;
-use crate::{Decoded, Evaluation, Event, EventKind, Explanation, Finding, NotRun, Rule, Verdict};
+use super::check::RuleCheck;
+use super::index::IndexedRule;
+use crate::evaluation::{Evaluation, Finding};
+use crate::event::{Channel, Event};
+use crate::explanation::{Explanation, Verdict};
+use crate::names::EventKind;
+use crate::routing::Channels;
+use crate::rule::{NotRun, Rule};
+use crate::text::base64::{Decoded, hidden_texts};
+use crate::text::cache::TextCache;
+use crate::text::prepared::truncate_to_reference_limit;
 
 /// An engine, with what it has worked out about the texts of some events.
 pub struct Evaluator<'e, 'a> {
     engine: &'e Engine,
-    texts: Texts<'a>,
+    texts: TextCache<'a>,
     /// Whether an explanation may search for the literals of the whole pack.
     uses_prefilter: bool,
 }
@@ -22,7 +30,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     pub fn new(engine: &'e Engine) -> Self {
         Self {
             engine,
-            texts: Texts::default(),
+            texts: TextCache::default(),
             uses_prefilter: true,
         }
     }
@@ -38,36 +46,19 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     /// As [`Engine::evaluate_all`], with no sampling.
     pub fn evaluate_all(&mut self, events: &'a [Event<'_>]) -> Evaluation<'e> {
         let mut evaluation = Evaluation::default();
-        for (index, event) in events.iter().enumerate() {
+        for (event_index, event) in events.iter().enumerate() {
             if evaluation.findings.len() >= self.engine.max_findings {
                 break;
             }
             self.texts.trim();
-            self.run(event, (index, None), &mut evaluation);
+            self.run(event, event_index, None, &mut evaluation);
             for decoded in self.hidden_texts(event) {
-                let inner = Event::skill(decoded.text.as_str());
-                Evaluator::new(self.engine).run(&inner, (index, Some(&decoded)), &mut evaluation);
+                let hidden = Event::skill(decoded.text.as_str());
+                let mut evaluator = Evaluator::new(self.engine);
+                evaluator.run(&hidden, event_index, Some(&decoded), &mut evaluation);
             }
         }
-        let Evaluation {
-            findings,
-            undecided,
-        } = &mut evaluation;
-        findings.sort_by_key(|finding| {
-            (
-                Reverse(finding.rule.severity),
-                &finding.rule.id,
-                finding.suppressed,
-            )
-        });
-        findings.dedup_by_key(|finding| &finding.rule.id);
-        undecided.sort_by_key(|rule| &rule.id);
-        undecided.dedup_by_key(|rule| &rule.id);
-        undecided.retain(|rule| {
-            !findings
-                .iter()
-                .any(|finding| finding.rule.id == rule.id && !finding.suppressed)
-        });
+        sort_and_dedup(&mut evaluation);
         evaluation
     }
 
@@ -77,9 +68,10 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let mut explanation = self.try_conditions(rule, event);
         // A trace rule of a fitting source lacks only the trace, and on a skill document the
         // conditions tell more than the channel does.
+        let source_is_enough = rule.detection.is_trace() || event.kind() == EventKind::McpExchange;
         let is_admitted = engine.applies(rule, Channels::of_event(event))
-            || (rule.detection.is_trace() || event.kind() == EventKind::McpExchange)
-                && Channel::Given(event.kind()).admits(rule, engine.options.compat);
+            || (source_is_enough
+                && Channel::Given(event.kind()).admits(rule, engine.options.compat));
         if let Some(reason) = engine.why_not_run(rule) {
             explanation.set_not_run(reason);
         } else if !is_admitted {
@@ -97,7 +89,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         // A case's source counts as it does in traffic, with `compat` too.
         let is_admitted = Channel::Traffic(event.kind()).admits(rule, false)
             || event.channel.admits(rule, self.engine.options.compat)
-            || rule.detection.is_trace() && event.has_trace()
+            || (rule.detection.is_trace() && event.has_trace())
             || rule.window().is_some();
         if let Some(reason) = rule.unevaluable() {
             explanation.set_not_run(NotRun::Unevaluable(reason));
@@ -109,40 +101,29 @@ impl<'e, 'a> Evaluator<'e, 'a> {
 
     /// Tries the event's own text, and then any base64 that a skill document holds.
     fn try_conditions<'r>(&mut self, rule: &'r Rule, event: &'a Event<'_>) -> Explanation<'r> {
-        let Engine {
-            pack,
-            plan,
-            options,
-            ..
-        } = self.engine;
-        let indexed = pack
-            .place_of(&rule.id)
-            .filter(|&place| self.uses_prefilter && std::ptr::eq(rule, &*pack.rules()[place]))
-            .and_then(|place| plan.of_rule(place));
-        let mut explanation =
-            RuleCheck::new(event, *options).explain(rule, indexed, &mut self.texts);
+        let check = RuleCheck {
+            rule,
+            indexed: self.look_up(rule),
+            event,
+            options: self.engine.options,
+        };
+        let mut explanation = check.explain(&mut self.texts);
         if explanation.verdict == Verdict::Fired || rule.unevaluable.is_some() {
             return explanation;
         }
         for decoded in self.hidden_texts(event) {
-            let inner = Event::skill(decoded.text.as_str());
-            let inner =
-                RuleCheck::new(&inner, *options).explain(rule, indexed, &mut Texts::default());
-            match inner.verdict {
-                Verdict::Fired => {
-                    return Explanation {
-                        decoded: Some(decoded),
-                        ..inner
-                    };
-                }
-                Verdict::OutOfBudget => {
-                    explanation = Explanation {
-                        decoded: Some(decoded),
-                        ..inner
-                    }
-                }
+            let hidden = Event::skill(decoded.text.as_str());
+            let hidden_check = RuleCheck {
+                event: &hidden,
+                ..check
+            };
+            let mut in_hidden = hidden_check.explain(&mut TextCache::default());
+            in_hidden.decoded = Some(decoded);
+            match in_hidden.verdict {
+                Verdict::Fired => return in_hidden,
+                Verdict::OutOfBudget => explanation = in_hidden,
                 Verdict::Suppressed => {
-                    explanation.verdict = explanation.verdict.min(Verdict::Suppressed)
+                    explanation.verdict = explanation.verdict.min(Verdict::Suppressed);
                 }
                 _ => {}
             }
@@ -150,74 +131,121 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         explanation
     }
 
+    /// Finds `rule` in the engine's index, if this evaluator uses the prefilter.
+    fn look_up(&self, rule: &Rule) -> Option<IndexedRule<'e>> {
+        if !self.uses_prefilter {
+            return None;
+        }
+        let engine = self.engine;
+        let position = engine.pack.position_of(&rule.id)?;
+        // A caller may ask about a rule of another pack that has the same id.
+        if !std::ptr::eq(rule, &*engine.pack.rules()[position]) {
+            return None;
+        }
+        engine.index.rule_at(position)
+    }
+
+    /// The texts that a skill document holds as base64. No other event has any.
     fn hidden_texts(&self, event: &'a Event<'_>) -> impl Iterator<Item = Decoded> + use<'a> {
         let compat = self.engine.options.compat;
-        hidden_texts(if event.is_skill() && !event.is_layer {
+        let document = if event.is_skill() && !event.is_layer {
             event.content()
         } else {
             ""
-        })
-        .map(move |mut decoded| {
-            // The reference cuts decoded text to its limit, so that the start of it is still scanned.
-            let mut units = 0;
-            let mut is_past = |c: char| {
-                units += c.len_utf16();
-                units > REFERENCE_LIMIT
-            };
-            if let Some(end) = decoded.text.find(|c| compat && is_past(c)) {
-                decoded.text.truncate(end);
+        };
+        hidden_texts(document).map(move |mut decoded| {
+            // The reference engine cuts decoded text to its limit, so that the start is still
+            // scanned.
+            if compat {
+                truncate_to_reference_limit(&mut decoded.text);
             }
             decoded
         })
     }
 
+    /// Tries the rules on one event, and adds what it finds to `evaluation`.
     fn run(
         &mut self,
         event: &'a Event<'_>,
-        (index, decoded): (usize, Option<&Decoded>),
+        event_index: usize,
+        decoded: Option<&Decoded>,
         evaluation: &mut Evaluation<'e>,
     ) {
-        let Engine {
-            pack,
-            plan,
-            options,
-            clean_events,
-            max_findings,
-            ..
-        } = self.engine;
-        let mut slot = clean_events
+        let engine = self.engine;
+        let slot = engine
+            .clean_events
             .as_ref()
             .and_then(|clean_events| clean_events.slot(event));
-        if slot.as_ref().is_some_and(|slot| slot.is_known()) {
+        if slot.as_ref().is_some_and(|slot| slot.is_clean()) {
             return;
         }
-        let check = RuleCheck::new(event, *options);
-        let mut fired: Vec<_> = evaluation
-            .findings
-            .iter()
-            .filter(|f| !f.suppressed)
-            .map(|f| &f.rule.id)
-            .collect();
-        fired.sort_unstable();
-        plan.each_rule_to_try(event, &mut self.texts, |rule_index, indexed, texts| {
-            let rule = &*pack.rules()[rule_index];
-            if evaluation.findings.len() < *max_findings && fired.binary_search(&&rule.id).is_err()
+        let already_fired = fired_ids(&evaluation.findings);
+        let candidates = engine.index.candidates(event, &mut self.texts);
+        let mut is_clean = true;
+        for &position in &candidates.rules {
+            let rule = &*engine.pack.rules()[position];
+            if evaluation.findings.len() >= engine.max_findings
+                || already_fired.binary_search(&rule.id.as_str()).is_ok()
             {
-                match check.finding(rule, indexed, texts) {
-                    Ok(None) => return,
-                    Ok(Some(found)) => {
-                        evaluation.findings.push(Finding {
-                            event: index,
-                            decoded: decoded.cloned(),
-                            ..found
-                        });
-                    }
-                    Err(atrx_pattern::OutOfBudget) => evaluation.undecided.push(rule),
+                // A rule that is skipped might have fired.
+                is_clean = false;
+                continue;
+            }
+            let check = RuleCheck {
+                rule,
+                indexed: candidates.rule_at(position),
+                event,
+                options: engine.options,
+            };
+            match check.finding(&mut self.texts) {
+                Ok(None) => {}
+                Ok(Some(mut finding)) => {
+                    finding.event = event_index;
+                    finding.decoded = decoded.cloned();
+                    evaluation.findings.push(finding);
+                    is_clean = false;
+                }
+                Err(OutOfBudget) => {
+                    evaluation.undecided.push(rule);
+                    is_clean = false;
                 }
             }
-            // A rule that was passed over might have fired too.
-            slot = None;
-        });
-        slot.iter().for_each(|slot| slot.remember());
+        }
+        if is_clean && let Some(slot) = slot {
+            slot.mark_clean();
+        }
     }
+}
+
+/// The sorted ids of the rules that fired and were not suppressed.
+fn fired_ids<'e>(findings: &[Finding<'e>]) -> Vec<&'e str> {
+    let mut ids = Vec::new();
+    for finding in findings {
+        if !finding.suppressed {
+            ids.push(finding.rule.id.as_str());
+        }
+    }
+    ids.sort_unstable();
+    ids
+}
+
+/// Leaves one finding for each rule, and as undecided only the rules that fired on no event.
+fn sort_and_dedup(evaluation: &mut Evaluation<'_>) {
+    let findings = &mut evaluation.findings;
+    // A suppressed finding sorts after the others of its rule, so it is the one that is dropped.
+    findings.sort_by_key(|finding| {
+        let rule = finding.rule;
+        (Reverse(rule.severity), &rule.id, finding.suppressed)
+    });
+    findings.dedup_by_key(|finding| &finding.rule.id);
+
+    let has_fired = |rule: &Rule| {
+        findings
+            .iter()
+            .any(|finding| finding.rule.id == rule.id && !finding.suppressed)
+    };
+    let undecided = &mut evaluation.undecided;
+    undecided.sort_by_key(|rule| &rule.id);
+    undecided.dedup_by_key(|rule| &rule.id);
+    undecided.retain(|rule| !has_fired(rule));
 }

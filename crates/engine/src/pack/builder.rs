@@ -9,15 +9,16 @@ use atrx_source::{Diagnostic, SourceFile, words};
 use rayon::prelude::*;
 
 use super::Pack;
-use super::files::{self, Entry};
+use super::files::{self, RuleFile};
 use super::folder::PackFolder;
 use crate::read;
 use crate::rule::Rule;
+use crate::rule::correlation::RuleSelector;
 
 const BUILTIN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 
-/// Builds a pack from layers. An id may appear once in a layer, and a later layer's rule replaces an
-/// earlier one of the same id.
+/// Builds a pack from layers. An id may appear once in a layer, and a later layer's rule replaces
+/// an earlier one of the same id.
 ///
 /// ```
 /// # use atrx_engine::Pack;
@@ -41,7 +42,7 @@ pub struct Loaded {
     pub pack: Pack,
     /// Where they came from, for people.
     pub name: String,
-    /// Every error of the others.
+    /// Every error in the rules that did not load.
     pub diagnostics: Vec<Diagnostic>,
     /// The rules that were refused only because another has their id, sorted by file name.
     duplicates: Vec<Arc<Rule>>,
@@ -58,7 +59,19 @@ pub struct LoadError {
 }
 
 /// A rule's file, and the folder in which the logs of its cases lie.
-type RuleFile = (Entry, Option<Arc<PackFolder>>);
+struct UnreadRule {
+    file: RuleFile,
+    folder: Option<Arc<PackFolder>>,
+}
+
+impl UnreadRule {
+    fn read(self) -> Result<Arc<Rule>, Vec<Diagnostic>> {
+        let source = self.file.read().map_err(|error| vec![error])?;
+        let mut rule = read::rule(source)?;
+        rule.folder = self.folder;
+        Ok(Arc::new(rule))
+    }
+}
 
 impl Pack {
     /// The name that stands for the built-in pack in [`PackBuilder::packs`].
@@ -69,7 +82,8 @@ impl Pack {
         PackBuilder::default()
     }
 
-    /// Loads a folder, one rule's file, or the `.tgz` of an npm package. Fails if anything in it is wrong.
+    /// Loads a folder, one rule's file, or the `.tgz` of an npm package. Fails if anything in it is
+    /// wrong.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::builder().paths(&[path]).build().into_result()
     }
@@ -93,23 +107,26 @@ impl<'a> PackBuilder<'a> {
             } else {
                 Arc::new(PackFolder::on_disk(path))
             };
-            for entry in files::entries(path) {
+            for file in files::rule_files(path) {
                 // A file that two of the paths lead to is no duplicate of itself.
-                if let Entry::OnDisk(file) = &entry
+                if let RuleFile::OnDisk(on_disk) = &file
                     && paths.len() > 1
-                    && !seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()))
+                    && !seen.insert(on_disk.canonicalize().unwrap_or_else(|_| on_disk.clone()))
                 {
                     continue;
                 }
-                rule_files.push((entry, Some(folder.clone())));
+                rule_files.push(UnreadRule {
+                    file,
+                    folder: Some(folder.clone()),
+                });
             }
         }
         let name = words::list(paths.iter().map(|path| path.to_string_lossy()), 3);
         self.layer(name, rule_files)
     }
 
-    /// Adds a layer for each of `packs`. [`Pack::BUILTIN`] always names the built-in pack, so that no
-    /// folder of that name can stand in for it.
+    /// Adds a layer for each of `packs`. [`Pack::BUILTIN`] always names the built-in pack, so that
+    /// no folder of that name can stand in for it.
     pub fn packs(mut self, packs: &[PathBuf]) -> Self {
         for pack in packs {
             self = if pack.as_os_str() == Pack::BUILTIN {
@@ -142,13 +159,18 @@ impl<'a> PackBuilder<'a> {
         folder: Option<PackFolder>,
     ) -> Self {
         let folder = folder.map(Arc::new);
-        let rule_files = files
-            .into_iter()
-            .map(|file| (Entry::InMemory(file), folder.clone()));
-        self.layer(name.into(), rule_files.collect())
+        let mut rule_files = Vec::new();
+        for file in files {
+            rule_files.push(UnreadRule {
+                file: RuleFile::InMemory(file),
+                folder: folder.clone(),
+            });
+        }
+        self.layer(name.into(), rule_files)
     }
 
-    /// Lets a correlation's sources be in another pack, which is loaded only if there is a correlation.
+    /// Lets a correlation's sources be in another pack, which is loaded only if there is a
+    /// correlation.
     pub fn beside(mut self, other: impl FnOnce() -> Pack + 'a) -> Self {
         self.beside = Some(Box::new(other));
         self
@@ -158,20 +180,16 @@ impl<'a> PackBuilder<'a> {
     pub fn build(self) -> Loaded {
         let mut loaded = self.loaded;
         loaded.name = self.names.join(", ");
-        if loaded
-            .pack
-            .rules
-            .iter()
-            .any(|rule| rule.correlation().is_some())
-        {
+        let rules = loaded.pack.rules();
+        if rules.iter().any(|rule| rule.correlation().is_some()) {
             let beside = self.beside.map(|load| load()).unwrap_or_default();
             loaded.refuse_missing_sources(&beside);
         }
         loaded
     }
 
-    fn layer(mut self, name: String, rule_files: Vec<RuleFile>) -> Self {
-        let results: Vec<_> = rule_files.into_par_iter().map(read_rule).collect();
+    fn layer(mut self, name: String, rule_files: Vec<UnreadRule>) -> Self {
+        let results: Vec<_> = rule_files.into_par_iter().map(UnreadRule::read).collect();
         let mut rules = Vec::new();
         for result in results {
             match result {
@@ -184,14 +202,6 @@ impl<'a> PackBuilder<'a> {
         self.names.push(name);
         self
     }
-}
-
-fn read_rule((entry, folder): RuleFile) -> Result<Arc<Rule>, Vec<Diagnostic>> {
-    let source = entry.read().map_err(|error| vec![error])?;
-    Ok(Arc::new(Rule {
-        folder,
-        ..read::rule(source)?
-    }))
 }
 
 impl Loaded {
@@ -263,33 +273,33 @@ impl Loaded {
         let all = [self.pack.rules(), beside.rules()].concat();
         let errors = &mut self.diagnostics;
         self.pack.retain(|rule| {
-            let errors_before = errors.len();
+            let mut has_all_sources = true;
             for selector in rule.selectors() {
-                if !all.iter().any(|other| selector.picks(other)) {
-                    let message = format!("the source `{}` picks no rule", selector.name.value);
-                    let help =
-                        "correct it, or load its rules too; a trace rule or a correlation can't be a source";
-                    let span = selector.name.span.clone();
-                    errors.push(Diagnostic::error("unknown-value", &rule.source, span, message).with_help(help));
+                if !all.iter().any(|other| other.is_picked_by(selector)) {
+                    errors.push(missing_source_error(rule, selector));
+                    has_all_sources = false;
                 }
             }
-            errors.len() == errors_before
+            has_all_sources
         });
     }
 }
 
-fn duplicate_error(again: &Rule, first: &Rule) -> Diagnostic {
+fn duplicate_error(duplicate: &Rule, first: &Rule) -> Diagnostic {
     let (line, _) = first.source.position(first.metadata().spans.id.start);
     let message = format!(
         "duplicate id `{}`, which {}:{line} already has",
-        again.id,
+        duplicate.id,
         first.source.name()
     );
-    Diagnostic::error(
-        "duplicate-id",
-        &again.source,
-        again.metadata().spans.id.clone(),
-        message,
-    )
-    .with_help("give one of them another id")
+    let span = duplicate.metadata().spans.id.clone();
+    Diagnostic::error("duplicate-id", &duplicate.source, span, message)
+        .with_help("give one of them another id")
+}
+
+fn missing_source_error(rule: &Rule, selector: &RuleSelector) -> Diagnostic {
+    let span = selector.name.span.clone();
+    let message = format!("the source `{}` picks no rule", selector.name.value);
+    let help = "correct it, or load its rules too; a trace rule or a correlation can't be a source";
+    Diagnostic::error("unknown-value", &rule.source, span, message).with_help(help)
 }

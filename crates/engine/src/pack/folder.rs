@@ -7,17 +7,19 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{self, Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::files::{ARCHIVE_RULES, default_packs, each_member};
+use super::files::{ARCHIVE_RULES, default_packs, for_each_member};
 
-type Open =
+/// Opens a file, given the folder and the file's path inside it.
+type Opener =
     dyn Fn(&Path, &Path) -> io::Result<Box<dyn Read>> + Send + Sync + RefUnwindSafe + UnwindSafe;
 
-/// A pack's folder, wherever it is kept. Nothing outside it can be read, since a rule may be a stranger's.
+/// A pack's folder, wherever it is kept. Nothing outside it can be read, since a rule may be a
+/// stranger's.
 pub struct PackFolder {
     root: PathBuf,
-    open: Box<Open>,
-    /// Any number of cases may name one log.
-    known: Mutex<HashMap<PathBuf, Arc<[u8]>>>,
+    open: Box<Opener>,
+    /// Any number of cases may name one log, so each file is read once.
+    cache: Mutex<HashMap<PathBuf, Arc<[u8]>>>,
 }
 
 impl std::fmt::Debug for PackFolder {
@@ -30,9 +32,11 @@ impl PackFolder {
     /// The most that is read of a file. A case is an excerpt of a log, and is held in memory.
     pub const MAX_BYTES: u64 = 16 << 20;
 
-    /// The folder of the rules at `path`. `open` is given its folder, and a path from there with no `..`.
+    /// The folder of the rules at `path`. `open` is given its folder, and a path from there with no
+    /// `..`.
     ///
-    /// Part of the default pack has all of that as its folder, so that a rule tests the same when it is named alone.
+    /// A path inside the default pack has that whole pack as its folder, so that a rule's cases run
+    /// the same when the rule is named alone.
     pub fn new(
         path: &Path,
         open: impl Fn(&Path, &Path) -> io::Result<Box<dyn Read>>
@@ -42,104 +46,104 @@ impl PackFolder {
         + UnwindSafe
         + 'static,
     ) -> Self {
-        let default = default_packs()
-            .next()
-            .filter(|default| whole(path).starts_with(whole(default)));
-        let own = || {
-            if path.is_dir() {
-                path.into()
-            } else {
-                path.with_file_name(".")
-            }
+        let root = match default_packs().next() {
+            Some(default) if absolute(path).starts_with(absolute(&default)) => default,
+            _ if path.is_dir() => path.into(),
+            _ => path.with_file_name("."),
         };
         Self {
-            root: default.unwrap_or_else(own),
+            root,
             open: Box::new(open),
-            known: Mutex::default(),
+            cache: Mutex::default(),
         }
     }
 
     pub(super) fn on_disk(path: &Path) -> Self {
-        Self::new(path, |root, inside| {
-            match root.join(inside).canonicalize()? {
-                file if !file.starts_with(root.canonicalize()?) => {
-                    Err(io::Error::other("it links out of the pack"))
-                }
-                // Opening a pipe could wait for ever.
-                file if !file.is_file() => Err(io::Error::other("it is not a regular file")),
-                file => Ok(Box::new(File::open(file)?)),
-            }
-        })
+        Self::new(path, open_on_disk)
     }
 
+    /// The archive is unpacked when a file is first asked for.
     pub(super) fn in_archive(path: &Path) -> Self {
-        let (archive, unpacked) = (path.to_owned(), OnceLock::new());
-        let unpack = move || {
-            let mut files = HashMap::new();
-            let read = each_member(&archive, |inside, member| {
-                let mut bytes = Vec::new();
-                member
-                    .read_to_end(&mut bytes)
-                    .map(|_| _ = files.insert(inside.to_owned(), bytes))
-            });
-            read.map(|()| files).map_err(|error| error.to_string())
-        };
+        let archive = path.to_owned();
+        let unpacked = OnceLock::new();
         let open = move |_: &Path, inside: &Path| -> io::Result<Box<dyn Read>> {
-            let files = unpacked
-                .get_or_init(&unpack)
-                .as_ref()
-                .map_err(|cause| io::Error::other(&**cause))?;
-            Ok(Box::new(io::Cursor::new(
-                files.get(inside).ok_or(io::ErrorKind::NotFound)?.clone(),
-            )))
+            // The error is kept as text, since an `io::Error` can't be cloned.
+            let files = match unpacked
+                .get_or_init(|| unpack(&archive).map_err(|error| error.to_string()))
+            {
+                Ok(files) => files,
+                Err(cause) => return Err(io::Error::other(cause.as_str())),
+            };
+            let bytes = files.get(inside).ok_or(io::ErrorKind::NotFound)?;
+            Ok(Box::new(io::Cursor::new(bytes.clone())))
         };
         Self {
             root: path.join(ARCHIVE_RULES),
             open: Box::new(open),
-            known: Mutex::default(),
+            cache: Mutex::default(),
         }
     }
 
     /// The bytes of the file that the rule in `rule_file` calls `name`.
     pub(crate) fn read(&self, rule_file: &str, name: &str) -> io::Result<Arc<[u8]>> {
-        let (file, root) = (
-            whole(&Path::new(rule_file).with_file_name(".").join(name)),
-            whole(&self.root),
-        );
-        let inside = file
-            .strip_prefix(root)
-            .ok()
-            .filter(|_| Path::new(name).is_relative());
-        let inside =
-            inside.ok_or_else(|| io::Error::other("it is not a relative path inside the pack"))?;
-        let mut known = self.known.lock().expect("nothing fails under the lock");
-        if let Some(bytes) = known.get(inside) {
+        let file = absolute(&Path::new(rule_file).with_file_name(".").join(name));
+        let inside = match file.strip_prefix(absolute(&self.root)) {
+            Ok(inside) if Path::new(name).is_relative() => inside,
+            _ => {
+                return Err(io::Error::other(
+                    "it is not a relative path inside the pack",
+                ));
+            }
+        };
+        let mut cache = self.cache.lock().expect("nothing fails under the lock");
+        if let Some(bytes) = cache.get(inside) {
             return Ok(bytes.clone());
         }
-        let (limit, mut bytes) = (Self::MAX_BYTES, Vec::new());
-        match (self.open)(&self.root, inside)?
-            .take(limit + 1)
-            .read_to_end(&mut bytes)? as u64
-            > limit
-        {
-            true => Err(io::Error::other(format!(
-                "it is larger than {} MiB",
-                limit >> 20
-            ))),
-            false => Ok(known.entry(inside.into()).or_insert(bytes.into()).clone()),
+        let reader = (self.open)(&self.root, inside)?;
+        let mut bytes = Vec::new();
+        reader.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > Self::MAX_BYTES {
+            let message = format!("it is larger than {} MiB", Self::MAX_BYTES >> 20);
+            return Err(io::Error::other(message));
         }
+        let bytes: Arc<[u8]> = bytes.into();
+        cache.insert(inside.into(), bytes.clone());
+        Ok(bytes)
     }
 }
 
-/// `path` from the top, with no `.` or `..`. It need not be on disk.
-fn whole(path: &Path) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for part in path::absolute(path).unwrap_or_default().components() {
-        if part == Component::ParentDir {
-            _ = whole.pop()
+/// The absolute form of `path`, with no `.` or `..`. It need not be on disk.
+fn absolute(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for component in path::absolute(path).unwrap_or_default().components() {
+        if component == Component::ParentDir {
+            resolved.pop();
         } else {
-            whole.push(part)
+            resolved.push(component);
         }
     }
-    whole
+    resolved
+}
+
+fn open_on_disk(root: &Path, inside: &Path) -> io::Result<Box<dyn Read>> {
+    let file = root.join(inside).canonicalize()?;
+    if !file.starts_with(root.canonicalize()?) {
+        return Err(io::Error::other("it links out of the pack"));
+    }
+    // Opening a pipe could wait for ever.
+    if !file.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    Ok(Box::new(File::open(file)?))
+}
+
+fn unpack(archive: &Path) -> io::Result<HashMap<PathBuf, Vec<u8>>> {
+    let mut files = HashMap::new();
+    for_each_member(archive, |inside, member| {
+        let mut bytes = Vec::new();
+        member.read_to_end(&mut bytes)?;
+        files.insert(inside.to_owned(), bytes);
+        Ok(())
+    })?;
+    Ok(files)
 }

@@ -26,6 +26,7 @@ impl Pack {
     /// Adds the rules of `top`, which replace those of the same id.
     #[must_use]
     pub fn overlay(self, mut top: Self) -> Self {
+        // The sort is stable, so of two rules with one id, that of `top` comes first and is kept.
         top.rules.extend(self.rules);
         top.rules.sort_by(|a, b| a.id.cmp(&b.id));
         top.rules.dedup_by(|below, above| below.id == above.id);
@@ -49,10 +50,10 @@ impl Pack {
 
     /// The rule of this id.
     pub fn get(&self, id: &str) -> Option<&Arc<Rule>> {
-        self.place_of(id).map(|place| &self.rules[place])
+        self.position_of(id).map(|position| &self.rules[position])
     }
 
-    pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
+    pub(crate) fn position_of(&self, id: &str) -> Option<usize> {
         self.rules
             .binary_search_by(|rule| rule.id.as_str().cmp(id))
             .ok()
@@ -60,14 +61,16 @@ impl Pack {
 
     /// A digest of the rules' text. File names, encodings and line endings don't change it.
     pub fn version(&self) -> String {
-        let digest = |rule: &Arc<Rule>| match rule.source.text() {
-            text if text.contains('\r') => Sha256::digest(text.replace("\r\n", "\n").trim_end()),
-            text => Sha256::digest(text.trim_end()),
+        let digest = |rule: &Arc<Rule>| {
+            let text = rule.source.text().trim_end();
+            if text.contains('\r') {
+                Sha256::digest(text.replace("\r\n", "\n"))
+            } else {
+                Sha256::digest(text)
+            }
         };
         let digests: Vec<_> = self.rules.par_iter().map(digest).collect();
-        format!(
-            "sha256:{}",
-            hex::encode(&Sha256::digest(digests.concat())[..8])
-        )
+        let combined = Sha256::digest(digests.concat());
+        format!("sha256:{}", hex::encode(&combined[..8]))
     }
 }

@@ -1,10 +1,13 @@
 //! Narrowing a pack to some of its rules, which people pick by id or by category.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use atrx_source::words;
+use atrx_source::{Failure, words};
 
-use crate::{Fact, Failure, Pack, Rule};
+use super::Pack;
+use crate::fact::Fact;
+use crate::rule::Rule;
 
 /// What a name stands for. Letter case never counts, and a final `*` stands for any ending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +33,11 @@ impl Pack {
         let wanted: BTreeSet<&str> = ids.into_iter().collect();
         let mut helpers = BTreeSet::new();
         for rule in wanted.iter().filter_map(|id| self.get(id)) {
-            let sources = self
-                .sources_of(rule)
-                .into_iter()
-                .map(|source| source.id.as_str());
-            helpers.extend(sources.filter(|id| !wanted.contains(id)));
+            for source in self.sources_of(rule) {
+                if !wanted.contains(source.id.as_str()) {
+                    helpers.insert(source.id.as_str());
+                }
+            }
         }
         Self {
             rules: wanted
@@ -57,18 +60,20 @@ impl Pack {
         if !rule.needs_session() {
             return Vec::new();
         }
-        let others = self.rules.iter().map(|other| &**other);
-        let others =
-            others.filter(|other| other.id != rule.id && (other.is_active() || !rule.is_active()));
-        let mut sources: Vec<_> = others
-            .clone()
-            .filter(|other| rule.sources_picking(other) != 0)
-            .collect();
-        let reads_all_findings = |rule: &Rule| rule.facts().any(|fact| fact == Fact::SourceRules);
+        let is_readable =
+            |other: &Rule| other.id != rule.id && (other.is_active() || !rule.is_active());
+        let mut sources: Vec<&Rule> = Vec::new();
+        for other in &self.rules {
+            if is_readable(other) && rule.sources_picking(other) != 0 {
+                sources.push(other);
+            }
+        }
         if reads_all_findings(rule) || sources.iter().any(|source| reads_all_findings(source)) {
-            sources.extend(
-                others.filter(|other| !other.needs_session() && !other.detection.is_trace()),
-            );
+            for other in &self.rules {
+                if is_readable(other) && !other.needs_session() && !other.detection.is_trace() {
+                    sources.push(other);
+                }
+            }
         }
         sources
     }
@@ -76,7 +81,8 @@ impl Pack {
     /// The ids of the rules that any of `names` picks.
     ///
     /// # Errors
-    /// If a name picks none. It is likely a slip, and the rule that it meant would be passed over.
+    /// Fails if a name picks no rule. It is likely a typo, and the rule that it meant would be
+    /// skipped.
     pub fn select(
         &self,
         names: &[impl AsRef<str>],
@@ -86,53 +92,59 @@ impl Pack {
         for name in names.iter().map(AsRef::as_ref) {
             let picked = self.picked(&name.trim().to_lowercase(), by);
             if picked.is_empty() {
-                return Err(
-                    Failure::new(format!("{name:?} picks no rule")).with_advice(self.choices(by))
-                );
+                let failure = Failure::new(format!("{name:?} picks no rule"));
+                return Err(failure.with_advice(self.advice_on_names(by)));
             }
             ids.extend(picked.into_iter().map(|rule| rule.id.clone()));
         }
         Ok(ids)
     }
 
-    fn picked(&self, name: &str, by: SelectBy) -> Vec<&Rule> {
-        let fits = |own: &str| match name.strip_suffix('*') {
-            Some(start) => own.to_lowercase().starts_with(start),
-            None => own.to_lowercase() == name,
+    /// The rules that `name`, which is in lower case, picks.
+    fn picked(&self, name: &str, by: SelectBy) -> Vec<&Arc<Rule>> {
+        let is_picked = |rule: &Rule| match by {
+            SelectBy::Id => name_matches(name, &rule.id) || is_end_of_id(name, &rule.id),
+            SelectBy::Category => name_matches(name, &rule.category),
+            SelectBy::IdOrCategory => {
+                name_matches(name, &rule.id) || name_matches(name, &rule.category)
+            }
         };
-        let ends = |id: &str| {
-            id.to_lowercase()
-                .strip_suffix(name)
-                .is_some_and(|rest| rest.ends_with('-'))
-        };
-        let picked = Vec::from_iter(self.rules.iter().map(|rule| &**rule).filter(
-            |rule| match by {
-                SelectBy::Id => fits(&rule.id) || ends(&rule.id),
-                SelectBy::Category => fits(&rule.category),
-                SelectBy::IdOrCategory => fits(&rule.id) || fits(&rule.category),
-            },
-        ));
+        let picked: Vec<_> = self.rules.iter().filter(|rule| is_picked(rule)).collect();
         if picked.is_empty() && by == SelectBy::IdOrCategory {
-            self.picked(name, SelectBy::Id)
-        } else {
-            picked
+            return self.picked(name, SelectBy::Id);
         }
+        picked
     }
 
-    fn choices(&self, by: SelectBy) -> String {
-        let example = self
-            .rules
-            .first()
-            .map(|rule| format!(" such as {}", rule.id))
-            .unwrap_or_default();
-        let categories = words::list(
-            BTreeSet::from_iter(self.rules.iter().map(|rule| &rule.category)),
-            20,
-        );
+    fn advice_on_names(&self, by: SelectBy) -> String {
+        let example = match self.rules.first() {
+            Some(rule) => format!(" such as {}", rule.id),
+            None => String::new(),
+        };
+        let categories: BTreeSet<_> = self.rules.iter().map(|rule| &rule.category).collect();
+        let categories = words::list(categories, 20);
         match by {
             SelectBy::Id => format!("give a whole id{example}, its last part, or a prefix and *"),
             SelectBy::Category => format!("the categories are {categories}"),
             SelectBy::IdOrCategory => format!("give an id{example}, or a category: {categories}"),
         }
     }
+}
+
+/// `session.source_rules` lists the findings of every rule that runs on single messages.
+fn reads_all_findings(rule: &Rule) -> bool {
+    rule.facts().any(|fact| fact == Fact::SourceRules)
+}
+
+fn name_matches(name: &str, text: &str) -> bool {
+    match name.strip_suffix('*') {
+        Some(prefix) => text.to_lowercase().starts_with(prefix),
+        None => text.to_lowercase() == name,
+    }
+}
+
+fn is_end_of_id(name: &str, id: &str) -> bool {
+    id.to_lowercase()
+        .strip_suffix(name)
+        .is_some_and(|rest| rest.ends_with('-'))
 }

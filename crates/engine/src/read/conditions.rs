@@ -2,14 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::patterns::Match;
-use super::reader::Reader;
-use crate::rule::logic::Logic;
-use crate::rule::metadata::texts;
-use crate::rule::{Test, Threshold};
-use crate::yaml::{Key, Node, Value};
-use crate::{Condition, Detection, Spanned};
+use atrx_source::Spanned;
+use atrx_source::yaml::{Key, Node, Value};
 
+use super::patterns::TextOperator;
+use super::reader::RuleReader;
+use crate::rule::Detection;
+use crate::rule::condition::{Condition, ConditionKey, ConditionKind};
+use crate::rule::logic::{IndexOf, Logic};
+use crate::rule::metadata::texts;
+use crate::rule::threshold::Threshold;
+
+/// The operators that a rule may name. A rule that uses one with no [`TextOperator`] is
+/// unevaluable.
 const OPERATORS: [&str; 9] = [
     "regex",
     "contains",
@@ -21,13 +26,12 @@ const OPERATORS: [&str; 9] = [
     "ast",
     "bytecode",
 ];
-const METRIC_OPERATORS: [&str; 6] = ["gt", "gte", "lt", "lte", "eq", "deviation_from_baseline"];
 
 /// A rule's conditions, and how they are combined.
 pub(super) struct Conditions {
     pub(super) list: Vec<Condition>,
     pub(super) logic: Logic,
-    /// They are written as a mapping of names, not as a list.
+    /// Whether they are written as a mapping of names, not as a list.
     pub(super) are_named: bool,
 }
 
@@ -45,7 +49,7 @@ impl Conditions {
     }
 }
 
-impl Reader {
+impl RuleReader {
     pub(super) fn detection(&mut self, node: &Node) -> Option<(Detection, Conditions)> {
         self.mapping(node, "`detection`")?;
         let method = self.text(node, "method").unwrap_or("pattern");
@@ -55,8 +59,9 @@ impl Reader {
             "behavioral" => Self::behavioral,
             _ => return self.text_detection(node, method),
         };
-        // Their `conditions` are stand-ins for engines that lack the method: checked, but not run.
-        self.listed_conditions(node, false);
+        // Such a rule's `conditions` are for engines that lack its method. They are checked for
+        // errors, and then dropped.
+        self.conditions(node, false);
         self.patterns.clear();
         self.unevaluable = None;
         read_section(self, node)
@@ -68,10 +73,9 @@ impl Reader {
             "semantic" => {
                 let semantic = self.section(node, "semantic");
                 if self.text(semantic, "fallback_method") != Some("pattern") {
-                    self.cannot_evaluate(
-                        "the semantic method needs a model, and `fallback_method` is not `pattern`"
-                            .into(),
-                    );
+                    let reason =
+                        "the semantic method needs a model, and `fallback_method` is not `pattern`";
+                    self.cannot_evaluate(reason.into());
                 }
                 Detection::Semantic
             }
@@ -81,179 +85,174 @@ impl Reader {
             }
         };
         let are_run = self.unevaluable.is_none();
-        Some((detection, self.listed_conditions(node, are_run)?))
+        Some((detection, self.conditions(node, are_run)?))
     }
 
-    fn listed_conditions(&mut self, node: &Node, are_run: bool) -> Option<Conditions> {
-        if !are_run && node.get("conditions").is_none() {
+    /// Reads `conditions` and `condition`. Unless they `are_run`, they may be missing or empty.
+    fn conditions(&mut self, detection: &Node, are_run: bool) -> Option<Conditions> {
+        if !are_run && detection.get("conditions").is_none() {
             return Some(Conditions::none());
         }
-        let list = self.required(node, "conditions")?;
-        let (conditions, logic) = match &list.value {
+        let node = self.required(detection, "conditions")?;
+        let logic;
+        let list;
+        match &node.value {
             Value::List(items) => {
-                let word = are_run
-                    .then(|| self.word(node, "condition", &["any", "or", "all", "and"]))
-                    .flatten();
-                let read =
-                    |reader: &mut Self, (index, item)| reader.condition(Some(index), "", item);
-                (
-                    self.each(items.iter().enumerate(), read),
-                    Some(word.and_then(Logic::keyword).unwrap_or(Logic::Any)),
-                )
+                logic = Some(if are_run {
+                    self.keyword_logic(detection, "condition", &["any", "or", "all", "and"])
+                } else {
+                    Logic::Any
+                });
+                list = self.each(items.iter().enumerate(), |reader, (index, item)| {
+                    reader.condition(ConditionKey::Index(index), item)
+                })?;
             }
             Value::Map(entries) => {
-                let indices: HashMap<_, _> = entries
-                    .iter()
-                    .map(|entry| entry.0.name.as_str())
-                    .zip(0..)
-                    .collect();
-                let logic = if are_run {
-                    self.logic(node, &|name| indices.get(name).copied())
+                logic = if are_run {
+                    self.named_logic(detection, entries)
                 } else {
                     Some(Logic::Any)
                 };
-                (
-                    self.each(entries, |reader, (key, item)| {
-                        reader.condition(None, &key.name, item)
-                    }),
-                    logic,
-                )
+                list = self.each(entries, |reader, (key, item)| {
+                    reader.condition(ConditionKey::Name(&key.name), item)
+                })?;
             }
-            _ => return self.wrong_type(list, "`conditions`", "a list"),
-        };
-        let conditions = conditions?;
-        if conditions.is_empty() && are_run {
-            return self.fail(
-                "missing-key",
-                list.span.clone(),
-                "`conditions` is empty".into(),
-                "add a condition",
-            );
+            _ => return self.wrong_type(node, "`conditions`", "a list"),
+        }
+        if list.is_empty() && are_run {
+            let message = "`conditions` is empty".into();
+            return self.fail("missing-key", node.span.clone(), message, "add a condition");
         }
         Some(Conditions {
-            list: conditions,
+            list,
             logic: logic?,
-            are_named: list.as_map().is_some(),
+            are_named: node.as_map().is_some(),
         })
     }
 
-    pub(super) fn logic(
-        &mut self,
-        detection: &Node,
-        find: &dyn Fn(&str) -> Option<usize>,
-    ) -> Option<Logic> {
+    /// Reads logic that must be one of `keywords`, and is `any` by default.
+    pub(super) fn keyword_logic(&mut self, parent: &Node, key: &str, keywords: &[&str]) -> Logic {
+        let keyword = self.word(parent, key, keywords);
+        keyword.and_then(Logic::from_keyword).unwrap_or(Logic::Any)
+    }
+
+    fn named_logic(&mut self, detection: &Node, conditions: &[(Key, Node)]) -> Option<Logic> {
+        let mut indices = HashMap::new();
+        for (index, (key, _)) in conditions.iter().enumerate() {
+            indices.insert(key.name.as_str(), index);
+        }
+        self.expression(detection, &|name| indices.get(name).copied())
+    }
+
+    /// Reads `condition` as an expression of the conditions' names.
+    pub(super) fn expression(&mut self, detection: &Node, index_of: IndexOf<'_>) -> Option<Logic> {
         let Some(node) = detection.get("condition") else {
             return Some(Logic::Any);
         };
-        match Logic::parse(self.string(node, "`condition`")?, find) {
+        match Logic::parse(self.string(node, "`condition`")?, index_of) {
             Ok(logic) => Some(logic),
-            Err((cause, part)) => {
-                let help = "join the conditions' names with AND, OR, NOT and parentheses, or write `any` or `all`";
-                self.fail(
-                    "invalid-expression",
-                    node.to_text().locate(self.source.text(), part),
-                    cause,
-                    help,
-                )
+            Err(error) => {
+                let span = node.to_text().locate(self.source.text(), error.span);
+                let help = "join the conditions' names with AND, OR, NOT and parentheses, \
+                            or write `any` or `all`";
+                self.fail("invalid-expression", span, error.message, help)
             }
         }
     }
 
-    fn condition(&mut self, index: Option<usize>, name: &str, node: &Node) -> Option<Condition> {
+    fn condition(&mut self, key: ConditionKey<'_>, node: &Node) -> Option<Condition> {
         self.mapping(node, "a condition")?;
-        let description = self.text(node, "description").map(Into::into);
+        let is_named = matches!(key, ConditionKey::Name(_));
+        let description = self.text(node, "description");
         let case_sensitive = self.flag(node, "case_sensitive");
-        let (field, test) = if node.get("steps").is_some() {
+        let mut field = None;
+        let kind = if node.get("steps").is_some() {
             self.cannot_evaluate("a condition has `steps`, which need a session's history".into());
-            (None, Some(Test::Unevaluable))
+            ConditionKind::Unevaluable
         } else if node.get("metric").is_some() {
-            (None, self.metric(node))
+            self.metric_kind(node)?
         } else {
-            let field = self.required_text(node, "field");
-            let test = if index.is_none() {
-                self.named_test(node, case_sensitive)
+            let name = self.required_text(node, "field");
+            let kind = if is_named {
+                self.named_kind(node, case_sensitive)
             } else {
-                self.array_test(node)
+                self.array_kind(node)
             };
-            (Some(field?.into()), test)
+            field = Some(name?.to_owned());
+            kind?
         };
-        let is_named_text = index.is_none() && field.is_some();
-        let (operator, values) = if is_named_text {
-            ("match_type", "patterns")
+
+        let has_patterns = is_named && field.is_some();
+        let operator = node.get(if has_patterns {
+            "match_type"
         } else {
-            ("operator", "value")
-        };
-        let flag = |(key, flag): &(Key, Node)| {
-            Some(Spanned {
-                value: flag.as_bool()?,
-                span: key.span.clone(),
-            })
-        };
+            "operator"
+        });
+        let values = node.get(if has_patterns { "patterns" } else { "value" });
+        let language = if is_named { None } else { node.get("language") };
         Some(Condition {
             field,
-            operator: node.get(operator).and_then(Node::as_str).map(Into::into),
-            values: texts(node.get(values)),
-            case_sensitive: node.entry("case_sensitive").and_then(flag),
-            description,
-            language: index
-                .and(node.get("language"))
-                .map(|language| language.to_text().value),
-            ..Condition::new(index, name, node, test?)
+            operator: operator.and_then(Node::as_str).map(Into::into),
+            values: texts(values),
+            case_sensitive: flag_with_key_span(node, "case_sensitive"),
+            description: description.map(Into::into),
+            language: language.map(|language| language.to_text().value),
+            ..Condition::new(key, node, kind)
         })
     }
 
-    fn metric(&mut self, node: &Node) -> Option<Test> {
-        let (name, threshold) = (self.required_text(node, "metric"), self.threshold(node));
-        Some(Test::Metric {
+    fn metric_kind(&mut self, node: &Node) -> Option<ConditionKind> {
+        let name = self.required_text(node, "metric");
+        let threshold = self.threshold(node);
+        Some(ConditionKind::Metric {
             name: name?.into(),
             threshold: threshold?,
         })
     }
 
     pub(super) fn threshold(&mut self, node: &Node) -> Option<Threshold> {
-        let limit = self
-            .required(node, "threshold")
-            .and_then(|_| self.number(node, "threshold"));
-        let holds: fn(f64, f64) -> bool =
-            match self.required_word(node, "operator", &METRIC_OPERATORS)? {
-                "gt" => |value, threshold| value > threshold,
-                "gte" => |value, threshold| value >= threshold,
-                "lt" => |value, threshold| value < threshold,
-                "lte" => |value, threshold| value <= threshold,
-                "eq" => |value, threshold| value == threshold,
-                _ => |value, threshold| value.abs() > threshold,
-            };
-        Some(Threshold {
-            holds,
-            limit: limit?,
-        })
+        let limit = self.required_number(node, "threshold");
+        let operator = self.required_word(node, "operator", &Threshold::OPERATORS);
+        Some(Threshold::new(operator?, limit?))
     }
 
-    fn array_test(&mut self, node: &Node) -> Option<Test> {
-        let operator = self.required_word(node, "operator", &OPERATORS)?;
-        let Some(kind) = Match::named(operator) else {
-            self.cannot_evaluate(format!("atrx has no `{operator}` operator"));
-            return Some(Test::Unevaluable);
+    /// Reads the `operator` and `value` of a condition in the array format.
+    fn array_kind(&mut self, node: &Node) -> Option<ConditionKind> {
+        let name = self.required_word(node, "operator", &OPERATORS)?;
+        let Some(operator) = TextOperator::from_name(name) else {
+            self.cannot_evaluate(format!("atrx has no `{name}` operator"));
+            return Some(ConditionKind::Unevaluable);
         };
-        let (value, index) = (self.required(node, "value")?, self.patterns.len());
-        self.add_pattern(value, kind, kind != Match::Exact)?;
-        Some(if kind == Match::Regex {
-            Test::Patterns(index..index + 1)
-        } else {
-            Test::Comparison(index)
-        })
+        let value = self.required(node, "value")?;
+        let index = self.patterns.len();
+        let ignore_case = operator != TextOperator::Exact;
+        self.add_pattern(value, operator, ignore_case)?;
+        match operator {
+            TextOperator::Regex => Some(ConditionKind::Patterns(index..index + 1)),
+            _ => Some(ConditionKind::Comparison(index)),
+        }
     }
 
-    fn named_test(&mut self, node: &Node, case_sensitive: bool) -> Option<Test> {
-        let word = self.word(node, "match_type", &OPERATORS).unwrap_or("regex");
-        let Some(kind) = Match::named(word) else {
-            self.cannot_evaluate(format!("atrx has no `{word}` operator"));
-            return Some(Test::Unevaluable);
+    /// Reads the `match_type` and `patterns` of a condition in the named format.
+    fn named_kind(&mut self, node: &Node, case_sensitive: bool) -> Option<ConditionKind> {
+        let name = self.word(node, "match_type", &OPERATORS).unwrap_or("regex");
+        let Some(operator) = TextOperator::from_name(name) else {
+            self.cannot_evaluate(format!("atrx has no `{name}` operator"));
+            return Some(ConditionKind::Unevaluable);
         };
-        let (patterns, first) = (self.required_list(node, "patterns")?, self.patterns.len());
+        let patterns = self.required_list(node, "patterns")?;
+        let first = self.patterns.len();
         self.each(patterns, |reader, pattern| {
-            reader.add_pattern(pattern, kind, !case_sensitive)
+            reader.add_pattern(pattern, operator, !case_sensitive)
         })?;
-        Some(Test::Patterns(first..self.patterns.len()))
+        Some(ConditionKind::Patterns(first..self.patterns.len()))
     }
+}
+
+fn flag_with_key_span(parent: &Node, name: &str) -> Option<Spanned<bool>> {
+    let (key, value) = parent.entry(name)?;
+    Some(Spanned {
+        value: value.as_bool()?,
+        span: key.span.clone(),
+    })
 }

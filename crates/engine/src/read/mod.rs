@@ -1,28 +1,34 @@
-//! From a file to a rule, with every error on the way.
+//! Reads a rule from its file, and reports every error in it.
+//!
+//! A method of the reader that returns `None` has noted an error, unless the key is optional and
+//! absent. Callers read all of a mapping's keys before they give up with `?`, so that one error
+//! doesn't hide the next.
 
 mod conditions;
 mod correlation;
-mod methods;
-mod patterns;
+pub(crate) mod patterns;
 mod reader;
+mod signature;
+mod trace;
 mod window;
 
 use std::sync::{Arc, OnceLock};
 
-use self::reader::Reader;
-use crate::rule::Suppression;
-use crate::rule::metadata::head_of;
-use crate::yaml::{self, Node};
-use crate::{Diagnostic, Rule, Severity, SourceFile};
-pub use patterns::{pattern_body, refused_by_reference};
+use atrx_source::yaml::{self, Node};
+use atrx_source::{Diagnostic, SourceFile};
 
-/// Named-format rules of these categories are suppressed in code without asking for it…
+use self::reader::RuleReader;
+use crate::names::Severity;
+use crate::rule::metadata::head_of;
+use crate::rule::{Rule, Suppression};
+
+/// Named-format rules of these categories are suppressed in code without asking for it.
 const SUPPRESSED_CATEGORIES: [&str; 3] = [
     "privilege-escalation",
     "context-exfiltration",
     "skill-compromise",
 ];
-/// …unless code is the very place where their attacks are.
+/// These subcategories are exempt, since their attacks are found in code.
 const UNSUPPRESSED_SUBCATEGORIES: [&str; 5] = [
     "dangerous-script",
     "skill-instruction-injection",
@@ -34,19 +40,16 @@ const UNSUPPRESSED_SUBCATEGORIES: [&str; 5] = [
 /// A rule with any error is not returned, so that none runs with a condition missing.
 pub(crate) fn rule(source: SourceFile) -> Result<Rule, Vec<Diagnostic>> {
     let source = Arc::new(source);
-    let document =
-        yaml::parse(source.text()).map_err(|(cause, span)| {
-            let error = Diagnostic::error(
-                "invalid-yaml",
-                &source,
-                span,
-                format!("invalid YAML: {cause}"),
-            );
-            vec![error.with_help(
-                "check the indentation and quoting; a pattern is safest in single quotes",
-            )]
-        })?;
-    let mut reader = Reader::new(source);
+    let document = match yaml::parse(source.text()) {
+        Ok(document) => document,
+        Err((cause, span)) => {
+            let message = format!("invalid YAML: {cause}");
+            let help = "check the indentation and quoting; a pattern is safest in single quotes";
+            let error = Diagnostic::error("invalid-yaml", &source, span, message);
+            return Err(vec![error.with_help(help)]);
+        }
+    };
+    let mut reader = RuleReader::new(source);
     match reader.rule(&document) {
         Some(rule) if reader.errors.is_empty() => Ok(rule),
         _ => {
@@ -56,45 +59,50 @@ pub(crate) fn rule(source: SourceFile) -> Result<Rule, Vec<Diagnostic>> {
     }
 }
 
-impl Reader {
+/// What the engine uses of a rule's `tags`.
+struct Tags<'n> {
+    category: &'n str,
+    subcategory: &'n str,
+    scan_target: &'n str,
+    suppress_in_code_blocks: bool,
+    base_confidence: f64,
+}
+
+impl Tags<'_> {
+    fn suppression(&self, has_named_conditions: bool) -> Suppression {
+        let by_category = SUPPRESSED_CATEGORIES.contains(&self.category)
+            && !UNSUPPRESSED_SUBCATEGORIES.contains(&self.subcategory);
+        let by_target = self.scan_target != "skill";
+        Suppression {
+            in_events: self.suppress_in_code_blocks || (has_named_conditions && by_category),
+            in_skills: self.suppress_in_code_blocks || (has_named_conditions && by_target),
+        }
+    }
+}
+
+impl RuleReader {
     fn rule(&mut self, root: &Node) -> Option<Rule> {
         self.mapping(root, "a rule")?;
         self.check_case_lists(root);
         let head = head_of(root);
         let is_correlation = !std::ptr::eq(head, root);
-        let (id, title) = (
-            self.required_text(head, "id"),
-            self.required_text(head, "title"),
-        );
-        let (tags, response) = (self.section(root, "tags"), self.section(root, "response"));
-        let severities = Severity::ALL.map(Severity::as_str);
-        let uplift = is_correlation
-            .then(|| self.word(response, "severity_uplift", &severities))
-            .flatten();
-        let severity = uplift.or(self.word(head, "severity", &severities));
-        let agent_source = self.section(root, "agent_source");
-        let category = self.text(tags, "category").unwrap_or("unknown");
-        let subcategory = self.text(tags, "subcategory").unwrap_or_default();
-        let scan_target = self.text(tags, "scan_target").unwrap_or_default();
-        let tagged = self.flag(tags, "suppress_in_code_blocks");
-        let base_confidence = match tags.get("confidence").and_then(Node::as_str) {
-            Some("high") => 0.9,
-            Some("medium") => 0.7,
-            _ => 0.5,
-        };
-        let actions = self.list(response, "actions").iter();
-        let actions = actions
-            .filter_map(|action| self.string(action, "an action").map(Into::into))
-            .collect();
-        let message_template = self.text(response, "message_template").map(Into::into);
+        let id = self.required_text(head, "id");
+        let title = self.required_text(head, "title");
+        let tags = self.tags(root);
+        let response = self.section(root, "response");
+        let severity = self.severity(head, response, is_correlation);
+        let actions = self.actions(response);
+        let message_template = self.text(response, "message_template");
         let status = self.text(head, "status").unwrap_or("experimental");
-        // The correlation format has no maturity, and its statuses are those words.
-        let maturity = self.text(head, "maturity").unwrap_or(if is_correlation {
+        // The correlation format has no `maturity`, and uses the same words for its `status`.
+        let default_maturity = if is_correlation {
             status
         } else {
             "experimental"
-        });
-        let agent_source = self.text(agent_source, "type").unwrap_or("llm_io").into();
+        };
+        let maturity = self.text(head, "maturity").unwrap_or(default_maturity);
+        let agent_source = self.section(root, "agent_source");
+        let source_type = self.text(agent_source, "type").unwrap_or("llm_io");
         let needs_confirming = self.text(root, "confirm") == Some("embedding");
         let (detection, conditions) = if is_correlation {
             self.correlation(root)?
@@ -102,38 +110,69 @@ impl Reader {
             let node = self.required(root, "detection")?;
             self.detection(node)?
         };
-        let by_category = SUPPRESSED_CATEGORIES.contains(&category)
-            && !UNSUPPRESSED_SUBCATEGORIES.contains(&subcategory);
         Some(Rule {
             id: id?.into(),
             title: title?.into(),
-            severity: severity
-                .and_then(|word| word.parse().ok())
-                .unwrap_or(Severity::Medium),
+            severity,
             status: status.into(),
             maturity: maturity.trim().into(),
-            category: category.into(),
-            agent_source,
-            scan_target: scan_target.into(),
+            category: tags.category.into(),
+            agent_source: source_type.into(),
+            scan_target: tags.scan_target.into(),
             detection,
             actions,
-            message_template,
+            message_template: message_template.map(Into::into),
             conditions: conditions.list,
             source: self.source.clone(),
             logic: conditions.logic,
-            is_named: conditions.are_named,
+            has_named_conditions: conditions.are_named,
             patterns: std::mem::take(&mut self.patterns),
-            suppression: Suppression {
-                in_events: tagged || conditions.are_named && by_category,
-                in_skills: tagged || conditions.are_named && scan_target != "skill",
-            },
+            suppression: tags.suppression(conditions.are_named),
             needs_confirming,
-            base_confidence,
+            base_confidence: tags.base_confidence,
             unevaluable: self.unevaluable.take(),
             document: OnceLock::new(),
             folder: None,
             metadata: OnceLock::new(),
         })
+    }
+
+    fn tags<'n>(&mut self, root: &'n Node) -> Tags<'n> {
+        let tags = self.section(root, "tags");
+        Tags {
+            category: self.text(tags, "category").unwrap_or("unknown"),
+            subcategory: self.text(tags, "subcategory").unwrap_or_default(),
+            scan_target: self.text(tags, "scan_target").unwrap_or_default(),
+            suppress_in_code_blocks: self.flag(tags, "suppress_in_code_blocks"),
+            base_confidence: match tags.get("confidence").and_then(Node::as_str) {
+                Some("high") => 0.9,
+                Some("medium") => 0.7,
+                _ => 0.5,
+            },
+        }
+    }
+
+    /// A correlation's `severity_uplift` wins over its `severity`.
+    fn severity(&mut self, head: &Node, response: &Node, is_correlation: bool) -> Severity {
+        let names = Severity::ALL.map(Severity::as_str);
+        let uplift = if is_correlation {
+            self.word(response, "severity_uplift", &names)
+        } else {
+            None
+        };
+        let own = self.word(head, "severity", &names);
+        let severity = uplift.or(own).and_then(|name| name.parse().ok());
+        severity.unwrap_or(Severity::Medium)
+    }
+
+    fn actions(&mut self, response: &Node) -> Vec<String> {
+        let mut actions = Vec::new();
+        for item in self.list(response, "actions") {
+            if let Some(action) = self.string(item, "an action") {
+                actions.push(action.to_owned());
+            }
+        }
+        actions
     }
 
     /// A scan doesn't read the cases, but those in the wrong form would go unrun.

@@ -4,21 +4,22 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_pattern::{Flags, Pattern};
+use atrx_source::yaml::Node;
 
-use super::reader::Reader;
-use crate::rule::{InReference, RulePattern};
-use crate::yaml::Node;
+use super::reader::RuleReader;
+use crate::rule::condition::{InReference, RulePattern};
 
+/// How a condition compares a field with its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Match {
+pub(super) enum TextOperator {
     Regex,
     Contains,
     StartsWith,
     Exact,
 }
 
-impl Match {
-    pub(super) fn named(name: &str) -> Option<Self> {
+impl TextOperator {
+    pub(super) fn from_name(name: &str) -> Option<Self> {
         match name {
             "regex" => Some(Self::Regex),
             "contains" => Some(Self::Contains),
@@ -29,168 +30,169 @@ impl Match {
     }
 }
 
-/// A rule's regex without its leading `(?i)` group, which has no effect, and the flags that it runs with.
+/// A rule's regex without its leading `(?i)` group, which has no effect, and the flags that it runs
+/// with.
 pub fn pattern_body(value: &str, ignore_case: bool) -> (&str, Flags) {
-    let group = value
-        .strip_prefix("(?")
-        .and_then(|rest| rest.split_once(')'));
-    let group =
-        group.filter(|(flags, _)| !flags.is_empty() && flags.chars().all(|c| "imsx".contains(c)));
-    let body = group.map_or(value, |parts| parts.1);
-    // An emoji must not make a pattern invalid: the official pack has one beside an escape that `u` forbids.
-    let has_astral = body.bytes().any(|byte| byte >= 0xF0);
-    let is_strict = || {
-        atrx_pattern::syntax::parse(
-            body,
-            Flags {
-                ignore_case,
-                unicode: true,
-            },
-        )
-        .is_ok()
+    let body = strip_inline_flags(value);
+    let with_unicode = Flags {
+        ignore_case,
+        unicode: true,
     };
+    // A character above U+FFFF sets the `u` flag only if the pattern stays valid. The official pack
+    // has an emoji beside an escape that `u` forbids.
+    let has_astral = body.bytes().any(|byte| byte >= 0xF0);
+    let unicode = has_unicode_escape(body)
+        || (has_astral && atrx_pattern::syntax::parse(body, with_unicode).is_ok());
     (
         body,
         Flags {
             ignore_case,
-            unicode: has_unicode_escape(body) || has_astral && is_strict(),
+            unicode,
         },
     )
+}
+
+fn strip_inline_flags(value: &str) -> &str {
+    if let Some(rest) = value.strip_prefix("(?")
+        && let Some((flags, body)) = rest.split_once(')')
+        && !flags.is_empty()
+        && flags.chars().all(|c| "imsx".contains(c))
+    {
+        return body;
+    }
+    value
+}
+
+/// The regex that does what `contains`, `starts_with` or `equals` does with `value`.
+fn literal_regex(operator: TextOperator, value: &str) -> String {
+    let mut regex = String::new();
+    if operator != TextOperator::Contains {
+        regex.push('^');
+    }
+    for c in value.chars() {
+        if c.is_ascii_punctuation() {
+            regex.push('\\');
+        }
+        regex.push(c);
+    }
+    if operator == TextOperator::Exact {
+        regex.push('$');
+    }
+    regex
 }
 
 fn has_unicode_escape(body: &str) -> bool {
     body.contains("\\u{") || body.contains("\\p{")
 }
 
-impl Reader {
+impl RuleReader {
+    /// Compiles the string in `node`, and adds it to the rule's patterns.
     pub(super) fn add_pattern(
         &mut self,
         node: &Node,
-        kind: Match,
+        operator: TextOperator,
         ignore_case: bool,
     ) -> Option<()> {
         let value = self.string(node, "a pattern")?;
-        let (pattern, in_reference) = if kind == Match::Regex {
+        let pattern = if operator == TextOperator::Regex {
             let (body, flags) = pattern_body(value, ignore_case);
-            (self.compile(node, body, flags)?, in_reference(body, flags))
-        } else {
-            let mut source = String::from(if kind == Match::Contains { "" } else { "^" });
-            for c in value.chars() {
-                source.extend(
-                    c.is_ascii_punctuation()
-                        .then_some('\\')
-                        .into_iter()
-                        .chain([c]),
-                );
+            RulePattern {
+                pattern: Arc::new(self.compile(node, body, flags)?),
+                in_reference: in_reference(body, flags),
             }
-            source.extend((kind == Match::Exact).then_some('$'));
-            (
-                self.compile(
-                    node,
-                    &source,
-                    Flags {
-                        ignore_case,
-                        unicode: false,
-                    },
-                )?,
-                InReference::Same,
-            )
+        } else {
+            let regex = literal_regex(operator, value);
+            let flags = Flags {
+                ignore_case,
+                unicode: false,
+            };
+            RulePattern {
+                pattern: Arc::new(self.compile(node, &regex, flags)?),
+                in_reference: InReference::Same,
+            }
         };
-        self.patterns.push(RulePattern {
-            pattern: Arc::new(pattern),
-            in_reference,
-        });
+        self.patterns.push(pattern);
         Some(())
     }
 
-    /// `body` is the end of the string in `node`.
+    /// Compiles `body`. To place an error, it takes `body` to be the end of the string in `node`.
     pub(super) fn compile(&mut self, node: &Node, body: &str, flags: Flags) -> Option<Pattern> {
         let error = match Pattern::new(body, flags) {
             Ok(pattern) => return Some(pattern),
             Err(error) => error,
         };
         let skipped = node.as_str()?.len().saturating_sub(body.len());
-        let span = node.to_text().locate(
-            self.source.text(),
-            skipped + error.span.start..skipped + error.span.end,
-        );
-        let help = match flags.unicode {
-            true => {
-                "patterns are ECMAScript, and `\\u{` or `\\p{` gives this one the stricter `u` flag"
-            }
-            false => {
-                "patterns are ECMAScript; put a backslash before a character to match it as it is"
-            }
+        let span_in_value = skipped + error.span.start..skipped + error.span.end;
+        let span = node.to_text().locate(self.source.text(), span_in_value);
+        let message = format!("invalid pattern: {error}");
+        let help = if flags.unicode {
+            "patterns are ECMAScript, and `\\u{` or `\\p{` gives this one the stricter `u` flag"
+        } else {
+            "patterns are ECMAScript; put a backslash before a character to match it as it is"
         };
-        self.fail(
-            "invalid-pattern",
-            span,
-            format!("invalid pattern: {error}"),
-            help,
-        )
+        self.fail("invalid-pattern", span, message, help)
     }
 }
 
 fn in_reference(body: &str, flags: Flags) -> InReference {
     if refused_by_reference(body).is_some() {
-        InReference::Refused
-    } else if flags.unicode && !has_unicode_escape(body) {
-        let in_units = Pattern::new(
-            body,
-            Flags {
-                unicode: false,
-                ..flags
-            },
-        );
-        in_units.map_or(InReference::Refused, |pattern| {
-            InReference::InUnits(Arc::new(pattern))
-        })
-    } else {
-        InReference::Same
+        return InReference::Refused;
+    }
+    if !flags.unicode || has_unicode_escape(body) {
+        return InReference::Same;
+    }
+    let without_unicode = Flags {
+        unicode: false,
+        ..flags
+    };
+    match Pattern::new(body, without_unicode) {
+        Ok(pattern) => InReference::InUnits(Arc::new(pattern)),
+        Err(_) => InReference::Refused,
     }
 }
 
-/// Where the reference finds a pattern too slow to run. It goes by the text alone: `(\w+)+`, `(a|a)+` and `.*.*.*`.
+/// The part of a pattern for which the reference engine finds it too slow to run. That engine goes
+/// by the text alone, and looks for the likes of `(\w+)+`, `(a|a)+` and `.*.*.*`.
 pub fn refused_by_reference(body: &str) -> Option<Range<usize>> {
-    let mut closings = body
-        .match_indices(')')
-        .map(|(at, _)| at)
-        .filter(|&at| body[at + 1..].starts_with(['*', '+']));
-    let group = closings.find(|&at| repeats_one_atom(&body[..at]) || has_twins(&body[..at]));
-    let group = group.map(|end| body[..end].rfind('(').unwrap_or(0)..end + 2);
-    group.or_else(|| body.find(".*.*.*").map(|at| at..at + 2))
+    for (close, _) in body.match_indices(')') {
+        let before = &body[..close];
+        let is_repeated = body[close + 1..].starts_with(['*', '+']);
+        if is_repeated && (ends_in_repeated_atom(before) || ends_in_equal_alternatives(before)) {
+            let open = before.rfind('(').unwrap_or(0);
+            return Some(open..close + 2);
+        }
+    }
+    body.find(".*.*.*").map(|at| at..at + 2)
 }
 
-/// Whether `start` ends in an open group that holds one repeated character or class.
-fn repeats_one_atom(start: &str) -> bool {
-    let Some(start) = start.strip_suffix(['*', '+']) else {
+/// Whether `prefix` ends in an open group that holds one repeated character or class.
+fn ends_in_repeated_atom(prefix: &str) -> bool {
+    let Some(prefix) = prefix.strip_suffix(['*', '+']) else {
         return false;
     };
     let opens_group = |before: &str| before.ends_with('(') || before.ends_with("(?:");
-    if let Some(class) = start.strip_suffix(']') {
+    if let Some(class) = prefix.strip_suffix(']') {
         let inside = class.rfind(']').map_or(0, |at| at + 1);
         return class[inside..]
             .match_indices('[')
             .any(|(at, _)| opens_group(&class[..inside + at]));
     }
-    let escape = start
+    let escape = prefix
         .strip_suffix(['d', 'D', 'w', 'W', 's', 'S'])
         .and_then(|rest| rest.strip_suffix('\\'));
-    let single = start.strip_suffix(|c: char| c == '.' || c.is_ascii_alphanumeric());
+    let single = prefix.strip_suffix(|c: char| c == '.' || c.is_ascii_alphanumeric());
     escape.or(single).is_some_and(opens_group)
 }
 
-/// Whether `start` ends in an open group of two equal alternatives.
-fn has_twins(start: &str) -> bool {
-    let Some(bar) = start
-        .rfind(['|', ')'])
-        .filter(|&at| start[at..].starts_with('|'))
-    else {
+/// Whether `prefix` ends in an open group of two equal alternatives.
+fn ends_in_equal_alternatives(prefix: &str) -> bool {
+    let Some((before_bar, second)) = prefix.rsplit_once('|') else {
         return false;
     };
-    let second = &start[bar + 1..];
-    !second.is_empty()
-        && start[..bar]
-            .strip_suffix(second)
-            .is_some_and(|before| before.ends_with('('))
+    if second.is_empty() || second.contains(')') {
+        return false;
+    }
+    before_bar
+        .strip_suffix(second)
+        .is_some_and(|before| before.ends_with('('))
 }

@@ -1,29 +1,29 @@
-//! Takes typed values out of a YAML tree, and notes an error for each that is missing or of the wrong type.
+//! Takes typed values out of a YAML tree, and notes an error for each that is missing or of the
+//! wrong type.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_source::first_line;
+use atrx_source::yaml::{Key, Node, Value};
+use atrx_source::{Diagnostic, SourceFile, first_line};
 
-use crate::rule::RulePattern;
-use crate::yaml::{Key, Node, Value};
-use crate::{Diagnostic, SourceFile};
+use crate::rule::condition::RulePattern;
 
-/// Stands for a section that is left out.
+/// The node that stands for a section that is left out.
 static ABSENT: Node = Node {
     value: Value::Null,
     span: 0..0,
 };
 
 /// The state of reading one rule.
-pub(super) struct Reader {
+pub(super) struct RuleReader {
     pub(super) source: Arc<SourceFile>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) patterns: Vec<RulePattern>,
     pub(super) unevaluable: Option<String>,
 }
 
-impl Reader {
+impl RuleReader {
     pub(super) fn new(source: Arc<SourceFile>) -> Self {
         Self {
             source,
@@ -33,7 +33,7 @@ impl Reader {
         }
     }
 
-    /// Always `None`, so that a caller can give up with `?`.
+    /// Notes an error. It always returns `None`, so that a caller can give up with `?`.
     pub(super) fn fail<T>(
         &mut self,
         code: &'static str,
@@ -41,11 +41,12 @@ impl Reader {
         message: String,
         help: &str,
     ) -> Option<T> {
-        self.errors
-            .push(Diagnostic::error(code, &self.source, span, message).with_help(help));
+        let error = Diagnostic::error(code, &self.source, span, message);
+        self.errors.push(error.with_help(help));
         None
     }
 
+    /// Marks the rule as one that loads but can't run. The first reason is kept.
     pub(super) fn cannot_evaluate(&mut self, reason: String) {
         self.unevaluable.get_or_insert(reason);
     }
@@ -58,14 +59,12 @@ impl Reader {
             "a number" => "write the number with no quotes",
             _ => "write `key: value` pairs, indented under it",
         };
-        self.fail(
-            "wrong-type",
-            first_line(&self.source, &node.span),
-            format!("{what} must be {wanted}, but is {}", node.kind()),
-            help,
-        )
+        let span = first_line(&self.source, &node.span);
+        let message = format!("{what} must be {wanted}, but is {}", node.kind());
+        self.fail("wrong-type", span, message, help)
     }
 
+    /// The value under `key`, if it is there. It is an error if `read` can't convert it.
     fn typed<'n, T>(
         &mut self,
         parent: &'n Node,
@@ -91,16 +90,20 @@ impl Reader {
         self.typed(parent, key, "a string", Node::as_str)
     }
 
-    /// It may be in quotes, since the reference compares such a string as a number.
+    /// A number may be in quotes, since the reference engine compares such a string as a number.
     pub(super) fn number(&mut self, parent: &Node, key: &str) -> Option<f64> {
-        let quoted = |text: &str| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-        };
-        let number = parent.get(key).and_then(Node::as_str).and_then(quoted);
-        number.or_else(|| self.typed(parent, key, "a number", Node::as_number))
+        if let Some(text) = parent.get(key).and_then(Node::as_str)
+            && let Ok(number) = text.trim().parse::<f64>()
+            && number.is_finite()
+        {
+            return Some(number);
+        }
+        self.typed(parent, key, "a number", Node::as_number)
+    }
+
+    pub(super) fn required_number(&mut self, parent: &Node, key: &str) -> Option<f64> {
+        self.required(parent, key)?;
+        self.number(parent, key)
     }
 
     pub(super) fn flag(&mut self, parent: &Node, key: &str) -> bool {
@@ -113,48 +116,47 @@ impl Reader {
             .unwrap_or_default()
     }
 
+    /// The mapping under `key`, or else a node that has no keys.
     pub(super) fn section<'n>(&mut self, parent: &'n Node, key: &str) -> &'n Node {
-        self.typed(parent, key, "a mapping", |node| node.as_map().map(|_| node))
-            .unwrap_or(&ABSENT)
+        let mapping = self.typed(parent, key, "a mapping", Node::as_map);
+        match parent.get(key) {
+            Some(node) if mapping.is_some() => node,
+            _ => &ABSENT,
+        }
     }
 
     pub(super) fn required<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n Node> {
-        parent.get(key).or_else(|| {
-            let span = parent.entry(key).map_or_else(
-                || first_line(&self.source, &parent.span),
-                |entry| entry.0.span.clone(),
-            );
-            let help = format!(
-                "add `{key}` with a value here, and check the spelling of the keys beside it"
-            );
-            self.fail("missing-key", span, format!("`{key}` is missing"), &help)
-        })
+        if let Some(node) = parent.get(key) {
+            return Some(node);
+        }
+        // The key may be there with no value.
+        let span = match parent.entry(key) {
+            Some((written, _)) => written.span.clone(),
+            None => first_line(&self.source, &parent.span),
+        };
+        let help =
+            format!("add `{key}` with a value here, and check the spelling of the keys beside it");
+        self.fail("missing-key", span, format!("`{key}` is missing"), &help)
     }
 
     pub(super) fn required_text<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n str> {
         let span = self.required(parent, key)?.span.clone();
-        match self.text(parent, key)? {
-            "" => self.fail(
-                "missing-key",
-                span,
-                format!("`{key}` is empty"),
-                "give it a value",
-            ),
-            text => Some(text),
+        let text = self.text(parent, key)?;
+        if text.is_empty() {
+            let message = format!("`{key}` is empty");
+            return self.fail("missing-key", span, message, "give it a value");
         }
+        Some(text)
     }
 
     pub(super) fn required_list<'n>(&mut self, parent: &'n Node, key: &str) -> Option<&'n [Node]> {
-        let node = self.required(parent, key)?;
-        match self.typed(parent, key, "a list", Node::as_list)? {
-            [] => self.fail(
-                "missing-key",
-                node.span.clone(),
-                format!("`{key}` is empty"),
-                "add at least one item",
-            ),
-            items => Some(items),
+        let span = self.required(parent, key)?.span.clone();
+        let items = self.typed(parent, key, "a list", Node::as_list)?;
+        if items.is_empty() {
+            let message = format!("`{key}` is empty");
+            return self.fail("missing-key", span, message, "add at least one item");
         }
+        Some(items)
     }
 
     /// A string that must be one of `known`, if it is given.
@@ -168,16 +170,10 @@ impl Reader {
         if known.contains(&word) {
             return Some(word);
         }
-        let (span, help) = (
-            parent.get(key)?.span.clone(),
-            format!("use one of {}", known.join(", ")),
-        );
-        self.fail(
-            "unknown-value",
-            span,
-            format!("unknown {key} `{word}`"),
-            &help,
-        )
+        let span = parent.get(key)?.span.clone();
+        let message = format!("unknown {key} `{word}`");
+        let help = format!("use one of {}", known.join(", "));
+        self.fail("unknown-value", span, message, &help)
     }
 
     pub(super) fn required_word<'n>(

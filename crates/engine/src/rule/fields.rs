@@ -1,4 +1,4 @@
-//! The fields of a rule that have a list of values.
+//! The fields of a rule whose value is one of a list of words.
 //!
 //! Published rules use values of their own, so each type keeps an unknown value as it was written.
 

@@ -4,21 +4,30 @@ use std::ops::Range;
 
 const MAX_DEPTH: usize = 64;
 
+/// A rule's `detection.condition`.
 #[derive(Debug)]
 pub(crate) enum Logic {
     Any,
     All,
+    /// The condition at this index.
     Condition(usize),
     Not(Box<Logic>),
     And(Vec<Logic>),
     Or(Vec<Logic>),
 }
 
-/// The cause, and its bytes in the expression.
-type Fault = (String, Range<usize>);
+/// Why an expression can't be parsed.
+pub(crate) struct ExpressionError {
+    pub(crate) message: String,
+    /// The bytes of the expression that are at fault.
+    pub(crate) span: Range<usize>,
+}
+
+/// Gives the index of the condition that has a name.
+pub(crate) type IndexOf<'a> = &'a dyn Fn(&str) -> Option<usize>;
 
 impl Logic {
-    pub(crate) fn keyword(word: &str) -> Option<Self> {
+    pub(crate) fn from_keyword(word: &str) -> Option<Self> {
         match word.trim() {
             "any" | "or" | "any of *" => Some(Self::Any),
             "all" | "and" | "all of *" => Some(Self::All),
@@ -26,143 +35,161 @@ impl Logic {
         }
     }
 
-    /// Parses an expression. `find` gives the index of a condition by its name.
-    pub(crate) fn parse(text: &str, find: &dyn Fn(&str) -> Option<usize>) -> Result<Self, Fault> {
-        if let Some(logic) = find(text.trim())
-            .map(Self::Condition)
-            .or_else(|| Self::keyword(text))
-        {
+    pub(crate) fn parse(text: &str, index_of: IndexOf<'_>) -> Result<Self, ExpressionError> {
+        // A condition's name comes first, since it may be a keyword or have spaces in it.
+        if let Some(index) = index_of(text.trim()) {
+            return Ok(Self::Condition(index));
+        }
+        if let Some(logic) = Self::from_keyword(text) {
             return Ok(logic);
         }
-        let mut parser = Parser { text, at: 0, find };
-        let logic = parser.either(0)?;
-        match parser.peek() {
-            ("", _) => Ok(logic),
-            (token, span) => Err((format!("expected `AND` or `OR`, found `{token}`"), span)),
+        let mut parser = Parser {
+            text,
+            at: 0,
+            index_of,
+        };
+        let logic = parser.disjunction(0)?;
+        let (token, span) = parser.peek();
+        if !token.is_empty() {
+            let message = format!("expected `AND` or `OR`, found `{token}`");
+            return Err(ExpressionError { message, span });
         }
+        Ok(logic)
     }
 
+    /// Sets `used` at the index of each condition that it reads.
     pub(crate) fn mark_used(&self, used: &mut [bool]) {
         match self {
             Self::Any | Self::All => used.fill(true),
             Self::Condition(index) => used[*index] = true,
             Self::Not(inner) => inner.mark_used(used),
             Self::And(parts) | Self::Or(parts) => {
-                parts.iter().for_each(|part| part.mark_used(used))
+                for part in parts {
+                    part.mark_used(used);
+                }
             }
         }
     }
 
-    /// `None` is a condition that could not be decided. It spreads only where it could change the result.
+    /// Evaluates in three-valued logic. `None` is undecided, and spreads only where it could change
+    /// the result.
     pub(crate) fn holds(&self, conditions: &[Option<bool>]) -> Option<bool> {
-        fn unless(decisive: bool, values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-            let mut result = Some(!decisive);
-            for value in values {
-                match value {
-                    Some(value) if value == decisive => return Some(decisive),
-                    Some(_) => {}
-                    None => result = None,
-                }
-            }
-            result
-        }
         match self {
-            Self::Any => unless(true, conditions.iter().copied()),
-            Self::All => unless(false, conditions.iter().copied()),
+            Self::Any => any(conditions.iter().copied()),
+            Self::All => all(conditions.iter().copied()),
             Self::Condition(index) => conditions[*index],
-            Self::Not(inner) => inner.holds(conditions).map(|value| !value),
-            Self::Or(parts) => unless(true, parts.iter().map(|part| part.holds(conditions))),
-            Self::And(parts) => unless(false, parts.iter().map(|part| part.holds(conditions))),
+            Self::Not(inner) => not(inner.holds(conditions)),
+            Self::Or(parts) => any(parts.iter().map(|part| part.holds(conditions))),
+            Self::And(parts) => all(parts.iter().map(|part| part.holds(conditions))),
         }
     }
 }
 
-/// As in the reference, a `NOT` that opens an expression, or one side of an `OR`, covers all of it:
-/// `NOT a AND b` is `NOT (a AND b)`.
+fn not(value: Option<bool>) -> Option<bool> {
+    value.map(|value| !value)
+}
+
+fn any(values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut result = Some(false);
+    for value in values {
+        match value {
+            Some(true) => return Some(true),
+            Some(false) => {}
+            None => result = None,
+        }
+    }
+    result
+}
+
+fn all(values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    not(any(values.map(not)))
+}
+
+/// As in the reference engine, a `NOT` that opens an expression, or one side of an `OR`, covers all
+/// of it: `NOT a AND b` is `NOT (a AND b)`.
 struct Parser<'a> {
     text: &'a str,
     at: usize,
-    find: &'a dyn Fn(&str) -> Option<usize>,
+    index_of: IndexOf<'a>,
 }
 
 impl<'a> Parser<'a> {
+    /// The next word or parenthesis, with its span. It is empty at the end of the text.
     fn peek(&self) -> (&'a str, Range<usize>) {
         let rest = self.text[self.at..].trim_start();
-        let length = rest
-            .find(|c: char| c.is_whitespace() || "()".contains(c))
-            .map_or(rest.len(), |at| at.max(1));
+        let length = match rest.find(|c: char| c.is_whitespace() || "()".contains(c)) {
+            Some(0) => 1,
+            Some(end) => end,
+            None => rest.len(),
+        };
         let start = self.text.len() - rest.len();
         (&rest[..length], start..start + length)
     }
 
+    /// Consumes the next token if it is `word`, in any letter case.
     fn eat(&mut self, word: &str) -> bool {
         let (token, span) = self.peek();
-        let found = token.eq_ignore_ascii_case(word);
-        self.at = if found { span.end } else { self.at };
-        found
+        let is_next = token.eq_ignore_ascii_case(word);
+        if is_next {
+            self.at = span.end;
+        }
+        is_next
     }
 
-    fn level(
-        &mut self,
-        depth: usize,
-        same_level: fn(&mut Self, usize) -> Result<Logic, Fault>,
-        parts: impl FnOnce(&mut Self) -> Result<Logic, Fault>,
-    ) -> Result<Logic, Fault> {
+    fn check_depth(&self, depth: usize) -> Result<(), ExpressionError> {
         if depth > MAX_DEPTH {
-            return Err((
-                format!("the expression is nested more than {MAX_DEPTH} deep"),
-                self.peek().1,
-            ));
+            let message = format!("the expression is nested more than {MAX_DEPTH} deep");
+            let (_, span) = self.peek();
+            return Err(ExpressionError { message, span });
         }
+        Ok(())
+    }
+
+    fn disjunction(&mut self, depth: usize) -> Result<Logic, ExpressionError> {
+        self.check_depth(depth)?;
         if self.eat("NOT") {
-            Ok(Logic::Not(Box::new(same_level(self, depth + 1)?)))
-        } else {
-            parts(self)
+            return Ok(Logic::Not(Box::new(self.disjunction(depth + 1)?)));
         }
-    }
-
-    fn list(
-        &mut self,
-        separator: &str,
-        mut part: impl FnMut(&mut Self) -> Result<Logic, Fault>,
-    ) -> Result<Vec<Logic>, Fault> {
-        let mut parts = vec![part(self)?];
-        while self.eat(separator) {
-            parts.push(part(self)?);
+        let mut parts = vec![self.conjunction(depth)?];
+        while self.eat("OR") {
+            parts.push(self.conjunction(depth)?);
         }
-        Ok(parts)
+        Ok(Logic::Or(parts))
     }
 
-    fn either(&mut self, depth: usize) -> Result<Logic, Fault> {
-        self.level(depth, Self::either, |parser| {
-            parser
-                .list("OR", |parser| parser.both(depth))
-                .map(Logic::Or)
-        })
+    fn conjunction(&mut self, depth: usize) -> Result<Logic, ExpressionError> {
+        self.check_depth(depth)?;
+        if self.eat("NOT") {
+            return Ok(Logic::Not(Box::new(self.conjunction(depth + 1)?)));
+        }
+        let mut parts = vec![self.operand(depth)?];
+        while self.eat("AND") {
+            parts.push(self.operand(depth)?);
+        }
+        Ok(Logic::And(parts))
     }
 
-    fn both(&mut self, depth: usize) -> Result<Logic, Fault> {
-        self.level(depth, Self::both, |parser| {
-            parser
-                .list("AND", |parser| parser.single(depth))
-                .map(Logic::And)
-        })
-    }
-
-    fn single(&mut self, depth: usize) -> Result<Logic, Fault> {
-        self.level(depth, Self::single, |parser| {
-            let (token, span) = parser.peek();
-            parser.at = span.end;
-            match token {
-                "(" => match (parser.either(depth + 1)?, parser.eat(")")) {
-                    (inner, true) => Ok(inner),
-                    _ => Err(("this parenthesis is never closed".into(), span)),
-                },
-                "" | ")" => Err(("a condition's name is missing here".into(), span)),
-                _ => (parser.find)(token)
-                    .map(Logic::Condition)
-                    .ok_or((format!("no condition is named `{token}`"), span)),
+    fn operand(&mut self, depth: usize) -> Result<Logic, ExpressionError> {
+        self.check_depth(depth)?;
+        if self.eat("NOT") {
+            return Ok(Logic::Not(Box::new(self.operand(depth + 1)?)));
+        }
+        let (token, span) = self.peek();
+        self.at = span.end;
+        let message = match token {
+            "(" => {
+                let inner = self.disjunction(depth + 1)?;
+                if self.eat(")") {
+                    return Ok(inner);
+                }
+                "this parenthesis is never closed".into()
             }
-        })
+            "" | ")" => "a condition's name is missing here".into(),
+            name => match (self.index_of)(name) {
+                Some(index) => return Ok(Logic::Condition(index)),
+                None => format!("no condition is named `{name}`"),
+            },
+        };
+        Err(ExpressionError { message, span })
     }
 }

@@ -1,24 +1,29 @@
 //! A loaded rule.
 
+pub(crate) mod condition;
 pub(crate) mod correlation;
 pub(crate) mod fields;
 pub(crate) mod logic;
 pub(crate) mod metadata;
 pub(crate) mod signature;
+pub(crate) mod threshold;
 pub(crate) mod trace;
 pub(crate) mod window;
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use atrx_pattern::Pattern;
+use atrx_source::{SourceFile, yaml};
 
-use self::correlation::Correlation;
+use self::condition::{Condition, ConditionKind, RulePattern};
+use self::correlation::{Correlation, RuleSelector};
 use self::fields::{AgentSource, Maturity, RuleStatus, ScanTarget};
 use self::logic::Logic;
+use self::metadata::Metadata;
 use self::window::Window;
+use crate::event::Event;
+use crate::fact::Fact;
+use crate::names::{Lane, Severity};
 use crate::pack::folder::PackFolder;
-use crate::{Lane, Metadata, Severity, SourceFile, Spanned, yaml};
 
 /// How a rule detects: its `detection.method`, or a correlation.
 #[derive(Debug)]
@@ -79,15 +84,15 @@ pub enum NotRun<'r> {
 /// A detection rule.
 #[derive(Debug)]
 pub struct Rule {
-    /// Unique in its pack.
+    /// Its id, which is unique in its pack.
     pub id: String,
     /// One line on what it detects.
     pub title: String,
-    /// `medium` if the rule gives none.
+    /// Its `severity`, which is `medium` by default.
     pub severity: Severity,
-    /// `experimental` if the rule gives none.
+    /// Its `status`, which is `experimental` by default.
     pub status: RuleStatus,
-    /// `experimental` if the rule gives none.
+    /// Its `maturity`, which is `experimental` by default.
     pub maturity: Maturity,
     /// `tags.category`, or `unknown`.
     pub category: String,
@@ -101,137 +106,28 @@ pub struct Rule {
     pub actions: Vec<String>,
     /// `response.message_template`.
     pub message_template: Option<String>,
-    /// The conditions; or a trace rule's primitives, a signature's indicators, a window, or a correlation's sources.
+    /// The conditions; or a trace rule's primitives, a signature's indicators, a window, or a
+    /// correlation's sources.
     pub conditions: Vec<Condition>,
     /// The file that it was read from.
     pub source: Arc<SourceFile>,
     pub(crate) logic: Logic,
-    pub(crate) is_named: bool,
+    /// Whether its conditions are written as a mapping of names, not as a list.
+    pub(crate) has_named_conditions: bool,
+    /// The patterns of all its conditions, in order.
     pub(crate) patterns: Vec<RulePattern>,
     pub(crate) suppression: Suppression,
+    /// Whether it has `confirm: embedding`.
     pub(crate) needs_confirming: bool,
     pub(crate) base_confidence: f64,
     pub(crate) unevaluable: Option<String>,
-    /// Parsed again on first use. A scan needs none of it, and it is most of a rule's memory.
+    /// The tree is parsed again on first use. A scan doesn't need it, and it is most of a rule's
+    /// memory.
     pub(crate) document: OnceLock<yaml::Node>,
-    /// Nothing if it was given as a text.
+    /// The folder that holds its cases' logs. A rule that was given as a text has none.
     pub(crate) folder: Option<Arc<PackFolder>>,
-    /// Read on first use, since a scan needs none of it.
+    /// This is read on first use, since a scan doesn't need it.
     pub(crate) metadata: OnceLock<Metadata>,
-}
-
-/// One test that a rule makes.
-#[derive(Debug)]
-pub struct Condition {
-    /// Its index from 0 in a list, or else its name.
-    pub name: String,
-    /// Its number from 1, if it is in a list.
-    pub number: Option<usize>,
-    /// The field that it reads.
-    pub field: Option<String>,
-    /// Where that field's name is written.
-    pub field_span: Range<usize>,
-    /// Its `operator`, or in the named format its `match_type`, if it gives one.
-    pub operator: Option<String>,
-    /// Its `value`, or in the named format its `patterns`.
-    pub values: Vec<Spanned<String>>,
-    /// Its `case_sensitive`, with the span of the key.
-    pub case_sensitive: Option<Spanned<bool>>,
-    /// What its author says of it.
-    pub description: Option<String>,
-    /// Its bytes in the rule's file.
-    pub span: Range<usize>,
-    /// Only the reference, and so `compat`, heeds it.
-    pub(crate) language: Option<String>,
-    pub(crate) test: Test,
-}
-
-impl Condition {
-    /// The condition that is written in `node`: at `index` of a list, or else under `name`.
-    pub(crate) fn new(index: Option<usize>, name: &str, node: &yaml::Node, test: Test) -> Self {
-        Self {
-            name: index.map_or_else(|| name.into(), |index| index.to_string()),
-            number: index.map(|index| index + 1),
-            field: None,
-            field_span: node
-                .get("field")
-                .or(node.get("target_field"))
-                .unwrap_or(node)
-                .span
-                .clone(),
-            operator: None,
-            values: Vec::new(),
-            case_sensitive: None,
-            description: None,
-            span: node.span.clone(),
-            language: None,
-            test,
-        }
-    }
-
-    /// What people call it: its number, or else its name in backticks.
-    pub fn label(&self) -> String {
-        self.number.map_or_else(
-            || format!("`{}`", self.name.escape_debug()),
-            |number| number.to_string(),
-        )
-    }
-}
-
-#[derive(Debug)]
-pub(crate) enum Test {
-    /// Any of a range of [`Rule::patterns`].
-    Patterns(Range<usize>),
-    /// An array condition's `contains`, `starts_with` or `equals`. It reads only the normalised text, and
-    /// is never suppressed.
-    Comparison(usize),
-    Metric {
-        name: String,
-        threshold: Threshold,
-    },
-    Indicator(signature::Indicator),
-    Trace(Vec<trace::Primitive>),
-    /// The threshold of [`Detection::Behavioral`].
-    Window,
-    Source(correlation::RuleSelector),
-    Unevaluable,
-}
-
-#[derive(Debug)]
-pub(crate) struct Threshold {
-    pub(crate) holds: fn(f64, f64) -> bool,
-    pub(crate) limit: f64,
-}
-
-impl Threshold {
-    pub(crate) fn is_met_by(&self, value: f64) -> bool {
-        (self.holds)(value, self.limit)
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct RulePattern {
-    pub(crate) pattern: Arc<Pattern>,
-    pub(crate) in_reference: InReference,
-}
-
-/// How the reference runs a pattern.
-#[derive(Debug)]
-pub(crate) enum InReference {
-    Same,
-    /// Without the `u` flag, which it doesn't give for a character above U+FFFF.
-    InUnits(Arc<Pattern>),
-    /// It takes the pattern for too slow, or can't compile it, and lets it never match.
-    Refused,
-}
-
-impl RulePattern {
-    pub(crate) fn get(&self, compat: bool) -> &Arc<Pattern> {
-        match &self.in_reference {
-            InReference::InUnits(pattern) if compat => pattern,
-            _ => &self.pattern,
-        }
-    }
 }
 
 /// Where matches inside Markdown code don't count.
@@ -242,7 +138,8 @@ pub(crate) struct Suppression {
 }
 
 impl Rule {
-    /// Why atrx can't evaluate the rule, if it can't. Such a rule never fires and never passes a case.
+    /// Why atrx can't evaluate the rule, if it can't. Such a rule never fires and never passes a
+    /// case.
     pub fn unevaluable(&self) -> Option<&str> {
         self.unevaluable.as_deref()
     }
@@ -255,7 +152,7 @@ impl Rule {
 
     /// Whether the rule's maturity lets it fire in `lane`.
     pub fn is_in_lane(&self, lane: Lane) -> bool {
-        self.why_outside(lane).is_none()
+        self.why_outside_lane(lane).is_none()
     }
 
     /// What keeps the rule from running on any event in `lane`.
@@ -267,11 +164,11 @@ impl Rule {
         } else if let Some(reason) = self.unevaluable() {
             Some(NotRun::Unevaluable(reason))
         } else {
-            self.why_outside(lane)
+            self.why_outside_lane(lane)
         }
     }
 
-    fn why_outside(&self, lane: Lane) -> Option<NotRun<'_>> {
+    fn why_outside_lane(&self, lane: Lane) -> Option<NotRun<'_>> {
         let is_mature_enough = match lane {
             Lane::Hunt => return None,
             Lane::Alert => matches!(self.maturity, Maturity::Stable | Maturity::Test),
@@ -302,21 +199,103 @@ impl Rule {
         }
     }
 
-    /// Whether it needs a log's times.
+    /// Whether it needs the timestamps of a log.
     pub fn needs_times(&self) -> bool {
-        self.window().is_some()
-            || self
-                .correlation()
-                .is_some_and(|correlation| correlation.within.is_some())
+        match &self.detection {
+            Detection::Behavioral(_) => true,
+            Detection::Correlation(correlation) => correlation.within.is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether its verdict on a message can depend on earlier ones.
+    pub fn needs_session(&self) -> bool {
+        self.reads_facts() || self.detection.is_aggregate()
+    }
+
+    /// The facts that its conditions read.
+    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+        self.conditions.iter().filter_map(Condition::fact)
+    }
+
+    pub(crate) fn reads_facts(&self) -> bool {
+        self.facts().next().is_some()
+    }
+
+    /// The dotted paths of the span attributes that a trace rule, or its message, reads.
+    pub fn span_attributes(&self) -> Vec<&str> {
+        let mut paths = Vec::new();
+        for name in trace::placeholders(self.message_template.as_deref().unwrap_or_default()) {
+            if let Some((_, path)) = name.split_once("attributes.") {
+                paths.push(path);
+            }
+        }
+        for condition in &self.conditions {
+            if let ConditionKind::Trace(primitives) = &condition.kind {
+                for primitive in primitives {
+                    primitive.collect_attributes(&mut paths);
+                }
+            }
+        }
+        paths
+    }
+
+    /// The `source_rules` of a correlation.
+    pub(crate) fn selectors(&self) -> impl Iterator<Item = &RuleSelector> {
+        self.conditions
+            .iter()
+            .filter_map(|condition| match &condition.kind {
+                ConditionKind::Source(selector) => Some(selector),
+                _ => None,
+            })
+    }
+
+    pub(crate) fn is_picked_by(&self, selector: &RuleSelector) -> bool {
+        // A trace is evaluated only when its file ends, and correlations don't nest.
+        let can_be_source = self.correlation().is_none() && !self.detection.is_trace();
+        can_be_source && selector.matches(&self.id, &self.category)
+    }
+
+    /// A bit for each of this correlation's sources that picks `other`.
+    pub fn sources_picking(&self, other: &Self) -> u32 {
+        let mut bits = 0;
+        for (index, selector) in self.selectors().enumerate() {
+            if other.is_picked_by(selector) {
+                bits |= 1 << index;
+            }
+        }
+        bits
     }
 
     /// Whether it could fire if only some of its conditions can match.
     pub fn could_fire(&self, can_match: impl Fn(&Condition) -> bool) -> bool {
-        let values = self
-            .conditions
-            .iter()
-            .map(|condition| (!can_match(condition)).then_some(false));
-        self.logic.holds(&Vec::from_iter(values)) != Some(false)
+        let mut values = Vec::with_capacity(self.conditions.len());
+        for condition in &self.conditions {
+            // A condition that can match is undecided.
+            let value = if can_match(condition) {
+                None
+            } else {
+                Some(false)
+            };
+            values.push(value);
+        }
+        self.logic.holds(&values) != Some(false)
+    }
+
+    /// Whether it could fire on a call that has the facts of `event`, and may later get the facts
+    /// for which `is_to_come` is true.
+    pub fn could_fire_with(&self, event: &Event<'_>, is_to_come: impl Fn(Fact) -> bool) -> bool {
+        self.could_fire(|condition| {
+            if let ConditionKind::Metric { name, threshold } = &condition.kind {
+                return event
+                    .metric(name)
+                    .is_some_and(|value| threshold.is_met_by(value));
+            }
+            match condition.fact() {
+                Some(fact) => is_to_come(fact) || event.field(fact.name()).is_some(),
+                None => true,
+            }
+        })
     }
 
     /// The conditions that its `condition` leaves out, so that they never change its verdict.
@@ -330,19 +309,21 @@ impl Rule {
             .map(|(condition, _)| condition)
     }
 
-    /// What it says of itself, and where.
+    /// The parts of the rule that are for people and tools, with their spans.
     pub fn metadata(&self) -> &Metadata {
         self.metadata
             .get_or_init(|| Metadata::read(self.document()))
     }
 
-    /// All that it says but its cases, as JSON. Comments and layout don't change it.
+    /// The rule without its cases, as JSON. Comments and layout don't change it.
     pub fn definition(&self) -> serde_json::Map<String, serde_json::Value> {
-        let entries = self.document().as_map().unwrap_or_default().iter();
-        let kept =
-            entries.filter(|(key, _)| !matches!(key.name.as_str(), "test_cases" | "evasion_tests"));
-        kept.map(|(key, value)| (key.name.clone(), value.to_json()))
-            .collect()
+        let mut definition = serde_json::Map::new();
+        for (key, value) in self.document().as_map().unwrap_or_default() {
+            if !matches!(key.name.as_str(), "test_cases" | "evasion_tests") {
+                definition.insert(key.name.clone(), value.to_json());
+            }
+        }
+        definition
     }
 
     /// The whole file as a tree, for lints about how it is spelt. All else reads the typed rule.
@@ -356,26 +337,30 @@ impl Rule {
     pub(crate) fn matches_needed_in_skills(&self) -> usize {
         match self.scan_target {
             ScanTarget::Skill | ScanTarget::Both => 0,
+            // Any other rule needs 30% of its conditions, and at least two.
             ScanTarget::Other(_) => (self.conditions.len() * 3).div_ceil(10).max(2),
         }
     }
 
     /// An array-format `any` rule stops at the first condition that matches.
     pub(crate) fn stops_at_first_match(&self) -> bool {
-        matches!(self.logic, Logic::Any) && !self.is_named && self.detection.matches_text()
+        matches!(self.logic, Logic::Any)
+            && !self.has_named_conditions
+            && self.detection.matches_text()
     }
 
-    /// Whether its `scan_target`, or the number of its conditions, lets it fire on a skill document, which has no session.
+    /// Whether it can fire on a skill document. A document has no session, and without a
+    /// `scan_target` for skills a rule needs several matches.
     pub fn can_fire_in_skills(&self) -> bool {
-        let most = if self.stops_at_first_match() {
+        let reads_text = matches!(
+            self.detection,
+            Detection::Pattern | Detection::Semantic | Detection::Signature
+        );
+        let max_matches = if self.stops_at_first_match() {
             1
         } else {
             self.conditions.len()
         };
-        matches!(
-            self.detection,
-            Detection::Pattern | Detection::Semantic | Detection::Signature
-        ) && !self.needs_session()
-            && most >= self.matches_needed_in_skills()
+        reads_text && !self.needs_session() && max_matches >= self.matches_needed_in_skills()
     }
 }

@@ -1,11 +1,10 @@
 //! The signature method: exact hashes, names and URLs.
 
+use atrx_source::yaml;
 use sha2::Digest;
 
-use crate::yaml;
-
 #[derive(Clone, Copy, Debug)]
-enum Kind {
+enum IndicatorKind {
     Hash {
         digest: fn(&[u8]) -> Vec<u8>,
         bytes: usize,
@@ -14,9 +13,11 @@ enum Kind {
     Url,
 }
 
+/// One item of `indicators`.
 #[derive(Debug)]
 pub(crate) struct Indicator {
-    kind: Kind,
+    kind: IndicatorKind,
+    /// The value in its canonical form.
     value: String,
 }
 
@@ -37,77 +38,78 @@ impl Indicator {
     /// `kind` is one of [`Self::TYPES`].
     pub(crate) fn new(kind: &str, value: &str) -> Result<Self, String> {
         let kind = match kind {
-            "sha256" => Kind::Hash {
+            "sha256" => IndicatorKind::Hash {
                 digest: digest::<sha2::Sha256>,
                 bytes: 32,
             },
-            "sha512" => Kind::Hash {
+            "sha512" => IndicatorKind::Hash {
                 digest: digest::<sha2::Sha512>,
                 bytes: 64,
             },
-            "blake2b-256" => Kind::Hash {
+            "blake2b-256" => IndicatorKind::Hash {
                 digest: digest::<blake2::Blake2b256>,
                 bytes: 32,
             },
-            "registry_url" => Kind::Url,
-            _ => Kind::Name,
+            "registry_url" => IndicatorKind::Url,
+            _ => IndicatorKind::Name,
         };
         let value = kind.canonical(value);
-        match kind {
-            Kind::Hash { bytes, .. }
-                if value.len() != 2 * bytes || !value.bytes().all(|b| b.is_ascii_hexdigit()) =>
-            {
-                Err(format!(
-                    "this type of hash is {} hexadecimal digits",
-                    2 * bytes
-                ))
+        if let IndicatorKind::Hash { bytes, .. } = kind {
+            let digits = 2 * bytes;
+            if value.len() != digits || !value.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                return Err(format!("this type of hash is {digits} hexadecimal digits"));
             }
-            _ => Ok(Self { kind, value }),
         }
+        Ok(Self { kind, value })
     }
 
-    /// A field may hold the artefact, as the spec has it, or the artefact's hash, as the reference has it.
-    pub(crate) fn matches(&self, field: &str) -> bool {
+    /// A field may hold the artefact, as the spec has it, or the artefact's hash, as the reference
+    /// has it.
+    pub(crate) fn matches(&self, text: &str) -> bool {
+        if self.is_hash_of(text.as_bytes()) {
+            return true;
+        }
+        // A text this long is not a hash with separators, so it is not worth a copy.
+        if matches!(self.kind, IndicatorKind::Hash { .. }) && text.len() > 2 * self.value.len() {
+            return false;
+        }
+        self.kind.canonical(text) == self.value
+    }
+
+    fn is_hash_of(&self, bytes: &[u8]) -> bool {
         match self.kind {
-            Kind::Hash { digest, .. } if hex::encode(digest(field.as_bytes())) == self.value => {
-                true
-            }
-            Kind::Hash { .. } if field.len() > 2 * self.value.len() => false,
-            kind => kind.canonical(field) == self.value,
+            IndicatorKind::Hash { digest, .. } => hex::encode(digest(bytes)) == self.value,
+            IndicatorKind::Name | IndicatorKind::Url => false,
         }
     }
 
-    /// What a skill has besides its text: the keys of its front matter, and the bytes of its `file`.
+    /// Tries what a skill has besides its text: the keys of its front matter, and the bytes of its
+    /// `file`.
     pub(crate) fn matches_skill(&self, field: &str, document: &str, file: Option<&[u8]>) -> bool {
-        match (field.strip_prefix("skill.manifest."), self.kind, file) {
-            (Some(path), ..) => {
-                front_matter(document, path).is_some_and(|value| self.matches(&value))
-            }
-            (None, Kind::Hash { digest, .. }, Some(file)) => {
-                hex::encode(digest(file)) == self.value
-            }
-            _ => false,
+        match field.strip_prefix("skill.manifest.") {
+            Some(path) => front_matter(document, path).is_some_and(|value| self.matches(&value)),
+            None => file.is_some_and(|bytes| self.is_hash_of(bytes)),
         }
     }
 }
 
 /// The value at a dotted `path` of a document's front matter.
 fn front_matter(document: &str, path: &str) -> Option<String> {
-    let (manifest, _) = document
-        .trim_start()
-        .strip_prefix("---")?
-        .split_once("\n---")?;
-    let read = |text| Some(yaml::parse_as_text(text).ok()?.at(path)?.to_text().value);
-    // Agents load a skill whose other lines are not valid YAML, such as `name: @scope/tool`.
-    read(manifest).or_else(|| {
-        let value = manifest
-            .lines()
-            .find_map(|line| line.strip_prefix(path)?.strip_prefix(':'))?;
-        Some(value.trim().trim_matches(['"', '\'']).to_owned())
-    })
+    let after_opening = document.trim_start().strip_prefix("---")?;
+    let (manifest, _) = after_opening.split_once("\n---")?;
+    if let Ok(root) = yaml::parse_as_text(manifest)
+        && let Some(node) = root.at(path)
+    {
+        return Some(node.to_text().value);
+    }
+    // Agents load a skill whose lines are not all valid YAML, such as `name: @scope/tool`.
+    let value = manifest
+        .lines()
+        .find_map(|line| line.strip_prefix(path)?.strip_prefix(':'))?;
+    Some(value.trim().trim_matches(['"', '\'']).to_owned())
 }
 
-impl Kind {
+impl IndicatorKind {
     fn canonical(self, text: &str) -> String {
         match self {
             Self::Name => text.into(),
@@ -120,7 +122,7 @@ impl Kind {
     }
 }
 
-/// Lower-case scheme and host, and no default port, trailing slash or fragment.
+/// Puts the scheme and host in lower case, and drops a default port, trailing slash or fragment.
 fn canonical_url(text: &str) -> String {
     let url = text.split('#').next().unwrap_or_default();
     let Some((scheme, rest)) = url.split_once("://") else {
@@ -129,14 +131,13 @@ fn canonical_url(text: &str) -> String {
     let (authority, rest) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
     let (user, host) = authority.split_at(authority.rfind('@').map_or(0, |at| at + 1));
     let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
-    let (scheme, host) = (scheme.to_ascii_lowercase(), host.to_ascii_lowercase());
+    let path = path.trim_end_matches('/');
+    let scheme = scheme.to_ascii_lowercase();
+    let host = host.to_ascii_lowercase();
     let host = match scheme.as_str() {
         "http" => host.trim_end_matches(":80"),
         "https" => host.trim_end_matches(":443"),
         _ => &host,
     };
-    format!(
-        "{scheme}://{user}{host}{}{query}",
-        path.trim_end_matches('/')
-    )
+    format!("{scheme}://{user}{host}{path}{query}")
 }

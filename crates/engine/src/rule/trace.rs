@@ -1,33 +1,36 @@
 //! The trace method: shapes of spans that must not appear, must come first, or must not change.
 
 use std::collections::HashMap;
+use std::slice;
 
 use atrx_pattern::{OutOfBudget, Pattern, Text};
 use serde_json::Value;
 
-use super::{Rule, Test};
-use crate::trace::{Span, Trace, as_text};
+use crate::trace::{Trace, TraceSpan, as_text};
 
+/// One item of a trace rule's `forbid`, `require` or `invariant` list.
 #[derive(Debug)]
 pub(crate) enum Primitive {
-    /// `after` is empty where the shape is forbidden outright.
+    /// No span of `shape` may follow one of `preceded_by`. If that is empty, none may appear at
+    /// all.
     Forbid {
         shape: Shape,
-        after: Vec<Shape>,
+        preceded_by: Vec<Shape>,
     },
+    /// Every span of `shape` must follow one of `preceded_by`.
     Require {
         shape: Shape,
-        after: Vec<Shape>,
+        preceded_by: Vec<Shape>,
     },
+    /// All spans of a group must agree on `attribute`. A span's group is its value for the first of
+    /// `group_by` that it has. If `group_by` is empty, the whole trace is one group.
     Invariant {
         attribute: String,
-        across: Scope,
+        group_by: &'static [&'static str],
     },
 }
 
-/// The attributes, of which the first that a span has says which group it is in. None for the whole trace.
-pub(crate) type Scope = &'static [&'static str];
-
+/// What a span must look like: its kind, and a predicate for each of some attribute paths.
 #[derive(Debug, Default)]
 pub(crate) struct Shape {
     pub(crate) kind: Option<String>,
@@ -41,89 +44,101 @@ pub(crate) enum Predicate {
     Regex(Pattern),
 }
 
-/// The spans that break a primitive.
-pub(crate) struct Violation<'a> {
-    span: &'a Span,
-    earlier: Option<&'a Span>,
+/// The spans that break a primitive, and so make its condition match.
+pub(crate) struct TraceMatch<'a> {
+    span: &'a TraceSpan,
+    /// The span that it must not follow, or the first of its group.
+    earlier: Option<&'a TraceSpan>,
+    /// The attribute that changed.
     invariant: Option<&'a str>,
 }
 
-impl Rule {
-    /// The dotted paths of the span attributes that a trace rule, or its message, reads.
-    pub fn span_attributes(&self) -> Vec<&str> {
-        let names = placeholders(self.message_template.as_deref().unwrap_or_default());
-        let mut paths =
-            Vec::from_iter(names.filter_map(|name| Some(name.split_once("attributes.")?.1)));
-        for condition in &self.conditions {
-            let Test::Trace(primitives) = &condition.test else {
-                continue;
-            };
-            for primitive in primitives {
-                match primitive {
-                    Primitive::Forbid { shape, after } | Primitive::Require { shape, after } => {
-                        paths.extend(after.iter().chain([shape]).flat_map(Shape::attributes));
-                    }
-                    Primitive::Invariant { attribute, across } => {
-                        paths.extend(across.iter().chain([&&**attribute]))
-                    }
-                }
+impl Primitive {
+    /// Adds the paths of the attributes that it reads.
+    pub(crate) fn collect_attributes<'a>(&'a self, paths: &mut Vec<&'a str>) {
+        match self {
+            Self::Forbid { shape, preceded_by } | Self::Require { shape, preceded_by } => {
+                paths.extend(preceded_by.iter().flat_map(Shape::attributes));
+                paths.extend(shape.attributes());
+            }
+            Self::Invariant {
+                attribute,
+                group_by,
+            } => {
+                paths.extend(*group_by);
+                paths.push(attribute);
             }
         }
-        paths
     }
-}
 
-impl Primitive {
-    pub(crate) fn violation<'a>(
+    /// Finds the first place where `trace` breaks the primitive.
+    pub(crate) fn find<'a>(
         &'a self,
         trace: &'a Trace,
-    ) -> Result<Option<Violation<'a>>, OutOfBudget> {
-        let (spans, first) = (&trace.spans[..], first_match);
-        let found = |span, earlier| Violation {
-            span,
-            earlier,
-            invariant: None,
-        };
-        Ok(match self {
-            Self::Forbid { shape, after } if after.is_empty() => {
-                first(spans, std::slice::from_ref(shape))?.map(|at| found(&spans[at], None))
+    ) -> Result<Option<TraceMatch<'a>>, OutOfBudget> {
+        let spans = trace.spans.as_slice();
+        match self {
+            Self::Forbid { shape, preceded_by } => {
+                if preceded_by.is_empty() {
+                    return find_shape(spans, shape, None);
+                }
+                match position_of_any(spans, preceded_by)? {
+                    Some(at) => find_shape(&spans[at + 1..], shape, Some(&spans[at])),
+                    None => Ok(None),
+                }
             }
-            Self::Forbid { shape, after } => {
-                let Some(cause) = first(spans, after)? else {
-                    return Ok(None);
-                };
-                let later = &spans[cause + 1..];
-                first(later, std::slice::from_ref(shape))?
-                    .map(|at| found(&later[at], Some(&spans[cause])))
-            }
-            Self::Require { shape, after } => {
-                let unguarded =
-                    &spans[..first(spans, after)?.map_or(spans.len(), |guard| guard + 1)];
-                first(unguarded, std::slice::from_ref(shape))?.map(|at| found(&spans[at], None))
-            }
-            Self::Invariant { attribute, across } => {
-                let mut firsts = HashMap::new();
-                spans.iter().find_map(|span| {
-                    let group = across.iter().find_map(|key| span.attribute(key));
-                    let group = if across.is_empty() {
-                        String::new()
-                    } else {
-                        group?.to_string()
-                    };
-                    let first: &Span = firsts.entry(group).or_insert(span);
-                    let drifted = !same(first.attribute(attribute), span.attribute(attribute));
-                    drifted.then_some(Violation {
-                        span,
-                        earlier: Some(first),
-                        invariant: Some(attribute),
-                    })
-                })
-            }
-        })
+            Self::Require { shape, preceded_by } => match position_of_any(spans, preceded_by)? {
+                // A span doesn't precede itself, so the required span is searched too.
+                Some(at) => find_shape(&spans[..=at], shape, None),
+                None => find_shape(spans, shape, None),
+            },
+            Self::Invariant {
+                attribute,
+                group_by,
+            } => Ok(find_drift(spans, attribute, group_by)),
+        }
     }
 }
 
-fn first_match(spans: &[Span], shapes: &[Shape]) -> Result<Option<usize>, OutOfBudget> {
+fn find_shape<'a>(
+    spans: &'a [TraceSpan],
+    shape: &Shape,
+    earlier: Option<&'a TraceSpan>,
+) -> Result<Option<TraceMatch<'a>>, OutOfBudget> {
+    let position = position_of_any(spans, slice::from_ref(shape))?;
+    Ok(position.map(|at| TraceMatch {
+        span: &spans[at],
+        earlier,
+        invariant: None,
+    }))
+}
+
+/// Finds the first span whose `attribute` differs from that of the first span of its group.
+fn find_drift<'a>(
+    spans: &'a [TraceSpan],
+    attribute: &'a str,
+    group_by: &[&str],
+) -> Option<TraceMatch<'a>> {
+    let mut first_of_group = HashMap::new();
+    for span in spans {
+        let group = match group_by.iter().find_map(|key| span.attribute(key)) {
+            Some(value) => value.to_string(),
+            None if group_by.is_empty() => String::new(),
+            None => continue,
+        };
+        let first = *first_of_group.entry(group).or_insert(span);
+        if !same_value(first.attribute(attribute), span.attribute(attribute)) {
+            return Some(TraceMatch {
+                span,
+                earlier: Some(first),
+                invariant: Some(attribute),
+            });
+        }
+    }
+    None
+}
+
+fn position_of_any(spans: &[TraceSpan], shapes: &[Shape]) -> Result<Option<usize>, OutOfBudget> {
     for (index, span) in spans.iter().enumerate() {
         for shape in shapes {
             if shape.matches(span)? {
@@ -134,7 +149,8 @@ fn first_match(spans: &[Span], shapes: &[Shape]) -> Result<Option<usize>, OutOfB
     Ok(None)
 }
 
-fn same(a: Option<&Value>, b: Option<&Value>) -> bool {
+/// Numbers are compared by value, so that `42` equals `42.0`.
+fn same_value(a: Option<&Value>, b: Option<&Value>) -> bool {
     match (a, b) {
         (Some(Value::Number(a)), Some(Value::Number(b))) => a.as_f64() == b.as_f64(),
         _ => a == b,
@@ -142,21 +158,15 @@ fn same(a: Option<&Value>, b: Option<&Value>) -> bool {
 }
 
 impl Shape {
+    /// The paths of the attributes that it reads.
     pub(crate) fn attributes(&self) -> impl Iterator<Item = &str> {
         self.predicates.iter().flat_map(|(path, predicate)| {
-            let values = if let Predicate::OneOf { values, .. } = predicate {
-                &values[..]
-            } else {
-                &[]
-            };
-            values
-                .iter()
-                .filter_map(referenced_path)
-                .chain([path.as_str()])
+            let referenced = predicate.values().iter().filter_map(referenced_path);
+            referenced.chain([path.as_str()])
         })
     }
 
-    pub(crate) fn matches(&self, span: &Span) -> Result<bool, OutOfBudget> {
+    pub(crate) fn matches(&self, span: &TraceSpan) -> Result<bool, OutOfBudget> {
         if self.kind.is_some() && self.kind != span.kind {
             return Ok(false);
         }
@@ -170,20 +180,37 @@ impl Shape {
 }
 
 impl Predicate {
-    pub(crate) fn holds(&self, path: &str, span: &Span) -> Result<bool, OutOfBudget> {
+    fn values(&self) -> &[Value] {
+        match self {
+            Self::OneOf { values, .. } => values,
+            Self::Exists(_) | Self::Regex(_) => &[],
+        }
+    }
+
+    /// Whether it can hold only if the attribute is there.
+    pub(crate) fn needs_value(&self) -> bool {
+        !matches!(
+            self,
+            Self::OneOf { negated: true, .. } | Self::Exists(false)
+        )
+    }
+
+    pub(crate) fn holds(&self, path: &str, span: &TraceSpan) -> Result<bool, OutOfBudget> {
         let actual = span.attribute(path);
-        Ok(match self {
-            Self::Exists(wanted) => actual.is_some() == *wanted,
+        match self {
+            Self::Exists(wanted) => Ok(actual.is_some() == *wanted),
             Self::OneOf { values, negated } => {
-                let wanted =
-                    |value| referenced_path(value).map_or(Some(value), |path| span.attribute(path));
-                values.iter().any(|value| same(wanted(value), actual)) != *negated
+                let is_listed = values.iter().any(|value| match referenced_path(value) {
+                    Some(other) => same_value(span.attribute(other), actual),
+                    None => same_value(Some(value), actual),
+                });
+                Ok(is_listed != *negated)
             }
             Self::Regex(pattern) => match actual {
-                Some(actual) => pattern.search(&Text::new(as_text(actual)))?.is_some(),
-                None => false,
+                Some(actual) => Ok(pattern.search(&Text::new(as_text(actual)))?.is_some()),
+                None => Ok(false),
             },
-        })
+        }
     }
 }
 
@@ -195,20 +222,21 @@ fn referenced_path(value: &Value) -> Option<&str> {
         .strip_suffix('}')
 }
 
-fn placeholders(template: &str) -> impl Iterator<Item = &str> {
-    let rests = template.split("{{").skip(1);
-    rests.filter_map(|rest| Some(rest.split_once("}}")?.0.trim_start_matches("#if").trim()))
+/// The names in a message template's `{{name}}` and `{{#if name}}`.
+pub(super) fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    template.split("{{").skip(1).filter_map(|rest| {
+        let (inside, _) = rest.split_once("}}")?;
+        Some(inside.trim_start_matches("#if").trim())
+    })
 }
 
-impl Violation<'_> {
+impl TraceMatch<'_> {
     /// Values for the `{{trace.…}}` placeholders of a message template.
     pub(crate) fn details(&self, template: &str) -> Vec<(String, String)> {
         let mut details: Vec<(String, String)> = Vec::new();
         for name in std::iter::once("trace.matched_span.id").chain(placeholders(template)) {
-            if let Some(value) = self
-                .detail(name)
-                .filter(|_| details.iter().all(|known| known.0 != name))
-            {
+            let is_new = details.iter().all(|(known, _)| known != name);
+            if is_new && let Some(value) = self.detail(name) {
                 details.push((name.into(), value));
             }
         }
@@ -220,6 +248,7 @@ impl Violation<'_> {
         if name == "violated_invariant" {
             return self.invariant.map(Into::into);
         }
+        // Rules write both `matched_span.id` and `matched_span_id`.
         let (role, part) = name.split_once('.').or_else(|| name.rsplit_once('_'))?;
         let span = match role {
             "matched_span" | "first_drifted_span" | "drift_span" => self.span,
@@ -229,7 +258,10 @@ impl Violation<'_> {
         match part {
             "id" => span.id.clone(),
             "kind" => span.kind.clone(),
-            _ => Some(as_text(span.attribute(part.strip_prefix("attributes.")?)?).into_owned()),
+            _ => {
+                let path = part.strip_prefix("attributes.")?;
+                Some(as_text(span.attribute(path)?).into_owned())
+            }
         }
     }
 }

@@ -6,25 +6,26 @@ use atrx_pattern::OutOfBudget;
 use serde_json::{Map, Value};
 use strum::{EnumString, VariantNames};
 
-use super::Threshold;
+use super::threshold::Threshold;
 use super::trace::Shape;
-use crate::Event;
-use crate::trace::Span;
+use crate::event::Event;
+use crate::trace::TraceSpan;
 
 /// `detection.behavioral`.
 #[derive(Debug)]
 pub struct Window {
-    /// The attribute whose values are aggregated. With none, each call counts as 1, and calls differ by their tool.
+    /// The attribute whose values are aggregated. With none, each call counts as 1, and calls
+    /// differ by their tool.
     pub measured: Option<String>,
-    /// How they become one number.
+    /// How those values become one number.
     pub aggregation: Aggregation,
     /// How far back it reaches.
     pub length: Duration,
-    /// That, as the rule writes it.
+    /// The length as the rule writes it.
     pub written: String,
-    /// The attributes by which calls are counted apart.
+    /// The attributes that divide calls into groups, each with a window of its own.
     pub group_by: Vec<String>,
-    /// How long a group stays quiet after a finding.
+    /// How long after a finding the same group can't fire again.
     pub cooldown: Duration,
     pub(crate) threshold: Threshold,
     pub(crate) min_events: f64,
@@ -46,11 +47,11 @@ pub enum Aggregation {
 }
 
 /// A tool call, as a window's `metric`, `group_by` and `filter` see it.
-pub struct CallAttributes(Span);
+pub struct CallAttributes(TraceSpan);
 
 impl CallAttributes {
     /// The attributes of every call. Its arguments are below [`Self::ARGUMENTS`].
-    pub(crate) const NAMES: [&str; 5] = [
+    const NAMES: [&str; 5] = [
         "span.kind",
         "session.id",
         "server.name",
@@ -65,20 +66,23 @@ impl CallAttributes {
         arguments: &str,
         with_arguments: bool,
     ) -> Self {
-        let values = [
+        let values: [Value; 5] = [
             "TOOL".into(),
             session.into(),
             server.into(),
             tool.into(),
             arguments.len().into(),
         ];
-        let mut attributes = Map::from_iter(Self::NAMES.map(String::from).into_iter().zip(values));
-        attributes.retain(|_, value| !value.is_null());
-        let parsed = with_arguments
-            .then(|| serde_json::from_str(arguments).ok())
-            .flatten();
-        attributes.extend(parsed.map(|parsed| (Self::ARGUMENTS.into(), parsed)));
-        Self(Span::of(attributes))
+        let mut attributes = Map::new();
+        for (name, value) in Self::NAMES.into_iter().zip(values) {
+            if !value.is_null() {
+                attributes.insert(name.into(), value);
+            }
+        }
+        if with_arguments && let Ok(parsed) = serde_json::from_str(arguments) {
+            attributes.insert(Self::ARGUMENTS.into(), parsed);
+        }
+        Self(TraceSpan::from_attributes(attributes))
     }
 
     /// The value at a dotted path.
@@ -86,7 +90,7 @@ impl CallAttributes {
         self.0.attribute(path)
     }
 
-    pub(crate) fn is_argument(path: &str) -> bool {
+    fn is_argument(path: &str) -> bool {
         path.strip_prefix(Self::ARGUMENTS)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
@@ -97,7 +101,7 @@ impl CallAttributes {
 }
 
 impl Window {
-    /// The metrics of an event that is a window's summary.
+    // An event that summarises a window has these two metrics.
     pub(crate) const VALUE: &str = "behavioral.metric_value";
     pub(crate) const EVENTS: &str = "behavioral.event_count";
 
@@ -108,44 +112,42 @@ impl Window {
 
     /// Whether it needs a call's arguments.
     pub fn reads_arguments(&self) -> bool {
-        let own = self
-            .measured
-            .iter()
-            .chain(&self.group_by)
-            .map(String::as_str);
-        own.chain(self.filter.attributes())
-            .any(CallAttributes::is_argument)
+        self.measured
+            .as_deref()
+            .is_some_and(CallAttributes::is_argument)
+            || self
+                .group_by
+                .iter()
+                .any(|path| CallAttributes::is_argument(path))
+            || self.filter.attributes().any(CallAttributes::is_argument)
     }
 
-    /// Whether it fires on a window of so many `events`, whose number is `value`.
+    /// Whether it fires on a window that holds `events` calls, which aggregate to `value`.
     pub fn fires(&self, value: f64, events: f64) -> bool {
         events >= self.min_events.max(1.0) && self.threshold.is_met_by(value)
     }
 
     /// Values for the `{{behavioral.…}}` placeholders of a message template.
     pub fn details(&self, value: f64) -> Vec<(String, String)> {
-        let [value, threshold] =
-            [value, self.threshold.limit].map(|it| ((it * 1e3).round() / 1e3).to_string());
-        [
-            (Self::VALUE, value),
-            ("behavioral.threshold", threshold),
-            ("behavioral.window", self.written.clone()),
+        let rounded = |number: f64| ((number * 1e3).round() / 1e3).to_string();
+        vec![
+            (Self::VALUE.into(), rounded(value)),
+            ("behavioral.threshold".into(), rounded(self.threshold.limit)),
+            ("behavioral.window".into(), self.written.clone()),
         ]
-        .map(|(name, value)| (name.into(), value))
-        .into()
     }
 
-    /// Nothing if `event` is no summary.
+    /// Returns `None` if `event` is not the summary of a window.
     pub(crate) fn fires_on_summary(&self, event: &Event<'_>) -> Option<bool> {
         Some(self.fires(event.metric(Self::VALUE)?, event.metric(Self::EVENTS)?))
     }
 }
 
 /// Reads `PT5M` or `5m`. A day is 24 hours.
-pub(crate) fn duration(text: &str) -> Option<Duration> {
+pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
     let span: jiff::Span = text.trim().parse().ok()?;
-    span.to_duration(jiff::SpanRelativeTo::days_are_24_hours())
-        .ok()?
-        .try_into()
-        .ok()
+    let signed = span
+        .to_duration(jiff::SpanRelativeTo::days_are_24_hours())
+        .ok()?;
+    signed.try_into().ok()
 }

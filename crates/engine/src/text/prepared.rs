@@ -10,14 +10,28 @@ use atrx_pattern::{Candidates, Matches, OutOfBudget, Pattern, PatternSet, Text};
 use super::code::{self, Regions};
 use super::code_compat;
 use super::normalize::{Offsets, normalize};
-use crate::ConditionResult;
 use crate::event::same_text;
-use crate::rule::{InReference, RulePattern};
+use crate::explanation::ConditionResult;
+use crate::rule::condition::{InReference, RulePattern};
 
-/// The reference lets no regex match a longer field, in UTF-16 units.
-pub(crate) const REFERENCE_LIMIT: usize = 100_000;
+/// The reference engine lets no regex match a field of more UTF-16 units than this.
+const REFERENCE_LIMIT: usize = 100_000;
 
-/// A part of a set of patterns. Part 0 is all of them.
+/// For a shorter text, searching again is cheaper than keeping the results.
+const MIN_CACHED_BYTES: usize = 16 << 10;
+
+pub(crate) fn truncate_to_reference_limit(text: &mut String) {
+    let mut units = 0;
+    for (offset, c) in text.char_indices() {
+        units += c.len_utf16();
+        if units > REFERENCE_LIMIT {
+            text.truncate(offset);
+            return;
+        }
+    }
+}
+
+/// A part of a set of patterns.
 #[derive(Clone, Copy)]
 pub(crate) struct Prefilter<'a> {
     pub(crate) set: &'a PatternSet,
@@ -25,15 +39,31 @@ pub(crate) struct Prefilter<'a> {
 }
 
 impl Prefilter<'_> {
+    /// The part that holds all the patterns.
+    pub(crate) const WHOLE: usize = 0;
     pub(crate) const PARTS: usize = 3;
 }
 
-struct Spelling<'a> {
+/// A pattern to look for, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct PatternQuery<'a> {
+    pub(crate) pattern: &'a RulePattern,
+    /// The prefilter that holds the pattern, and the pattern's index in its set.
+    pub(crate) in_set: Option<(Prefilter<'a>, usize)>,
+    /// Whether a match that starts in Markdown code is suppressed.
+    pub(crate) suppress_in_code: bool,
+    /// Whether all of the text counts as code.
+    pub(crate) is_all_code: bool,
+    pub(crate) compat: bool,
+}
+
+/// The raw or the normalised form of a text, with what each part of the prefilter found in it.
+struct Form<'a> {
     text: Text<'a>,
     candidates: [OnceCell<Candidates>; Prefilter::PARTS],
 }
 
-impl<'a> Spelling<'a> {
+impl<'a> Form<'a> {
     fn new(text: Text<'a>) -> Self {
         Self {
             text,
@@ -41,65 +71,80 @@ impl<'a> Spelling<'a> {
         }
     }
 
-    fn candidates(&self, Prefilter { set, part }: Prefilter<'_>) -> &Candidates {
-        let of_part = || self.candidates[part].get_or_init(|| set.scan_part(part, &self.text));
-        self.candidates[0].get().unwrap_or_else(of_part)
+    fn candidates(&self, prefilter: Prefilter<'_>) -> &Candidates {
+        // A scan for the whole set answers for any part of it.
+        if let Some(candidates) = self.candidates[Prefilter::WHOLE].get() {
+            return candidates;
+        }
+        let Prefilter { set, part } = prefilter;
+        self.candidates[part].get_or_init(|| set.scan_part(part, &self.text))
     }
 
-    fn search<'s>(&'s self, search: Search<'s>) -> Result<Option<Matches<'s>>, OutOfBudget> {
-        match search.indexed {
+    fn search<'s>(&'s self, query: PatternQuery<'s>) -> Result<Option<Matches<'s>>, OutOfBudget> {
+        match query.in_set {
             Some((prefilter, index)) => {
-                prefilter
-                    .set
-                    .search(index, &self.text, self.candidates(prefilter))
+                let candidates = self.candidates(prefilter);
+                prefilter.set.search(index, &self.text, candidates)
             }
-            None => search.pattern.get(search.compat).search(&self.text),
+            None => query.pattern.get(query.compat).search(&self.text),
         }
+    }
+
+    /// Returns `None` if they can't all be found.
+    fn stretches(&self, pattern: &Pattern) -> Option<Vec<Range<usize>>> {
+        match pattern.search(&self.text) {
+            Ok(Some(matches)) => matches.stretches(),
+            Ok(None) => Some(Vec::new()),
+            Err(OutOfBudget) => None,
+        }
+    }
+
+    /// Whether the reference engine runs `pattern` on this form.
+    fn is_searched_by_reference(&self, pattern: &RulePattern) -> bool {
+        self.text.len_utf16() <= REFERENCE_LIMIT
+            && !matches!(pattern.in_reference, InReference::Refused)
     }
 }
 
-/// A pattern to look for, and how.
-#[derive(Clone, Copy)]
-pub(crate) struct Search<'a> {
-    pub(crate) pattern: &'a RulePattern,
-    /// The pattern's place in a set, for the tuned path.
-    pub(crate) indexed: Option<(Prefilter<'a>, usize)>,
-    pub(crate) suppresses: bool,
-    /// All of the text counts as code.
-    pub(crate) in_code: bool,
-    pub(crate) compat: bool,
+/// All that the result of a query on one text depends on, within one engine.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct QueryKey {
+    index_in_set: usize,
+    suppress_in_code: bool,
+    is_all_code: bool,
 }
 
 pub(crate) struct PreparedText<'a> {
     source: &'a str,
-    raw: Spelling<'a>,
-    /// Only where it differs from the raw text.
-    normalized: Option<Spelling<'a>>,
+    raw: Form<'a>,
+    /// This is `None` if normalising changes nothing.
+    normalized: Option<Form<'a>>,
     is_json: bool,
     offsets: OnceCell<Offsets<'a>>,
+    /// The Markdown code of the normalised text.
     code: OnceCell<Regions>,
-    /// What was found, by the pattern's place in the set and by whether, and where, code suppresses it.
-    found: RefCell<BTreeMap<(usize, bool, bool), ConditionResult>>,
+    results: RefCell<BTreeMap<QueryKey, ConditionResult>>,
 }
 
 impl<'a> PreparedText<'a> {
     pub(crate) fn new(text: &'a str, is_json: bool) -> Self {
         Self {
             source: text,
-            raw: Spelling::new(Text::new(text)),
-            normalized: normalize(text).map(|normal| Spelling::new(Text::new(normal))),
+            raw: Form::new(Text::new(text)),
+            normalized: normalize(text).map(|normal| Form::new(Text::new(normal))),
             is_json,
             offsets: OnceCell::new(),
             code: OnceCell::new(),
-            found: RefCell::default(),
+            results: RefCell::default(),
         }
     }
 
-    pub(crate) fn shows(&self, text: &str, is_json: bool) -> bool {
-        self.is_json == is_json && same_text(self.raw(), text)
+    /// Whether [`Self::new`] would make the same of these arguments.
+    pub(crate) fn is_of(&self, text: &str, is_json: bool) -> bool {
+        self.is_json == is_json && same_text(self.source, text)
     }
 
-    pub(crate) fn raw(&self) -> &'a str {
+    pub(crate) fn source(&self) -> &'a str {
         self.source
     }
 
@@ -108,172 +153,183 @@ impl<'a> PreparedText<'a> {
         &'s self,
         prefilter: Prefilter<'s>,
     ) -> impl Iterator<Item = usize> + 's {
-        self.normalized
-            .iter()
-            .chain([&self.raw])
-            .flat_map(move |form| form.candidates(prefilter).patterns())
+        let forms = self.normalized.iter().chain([&self.raw]);
+        forms.flat_map(move |form| form.candidates(prefilter).patterns())
     }
 
-    fn normal(&self) -> &Spelling<'a> {
-        self.normalized.as_ref().unwrap_or(&self.raw)
+    /// Searches the normalised text alone, with no suppression, as a comparison does.
+    pub(crate) fn compare(&self, query: PatternQuery<'_>) -> Result<ConditionResult, OutOfBudget> {
+        match self.normal().search(query)? {
+            Some(matches) => Ok(ConditionResult::Matched(Some(
+                self.first_raw_span(&matches),
+            ))),
+            None => Ok(ConditionResult::NoMatch),
+        }
     }
 
-    fn offsets(&self) -> Option<&Offsets<'a>> {
-        self.normalized
-            .as_ref()
-            .map(|_| self.offsets.get_or_init(|| Offsets::new(self.raw())))
-    }
-
-    fn to_normal(&self, offset: usize) -> usize {
-        self.offsets()
-            .map_or(offset, |offsets| offsets.to_normal(offset))
-    }
-
-    /// The raw bytes of a match in the normalised text.
-    fn raw_span(&self, matches: &Matches<'_>, start: usize) -> Range<usize> {
-        let span = matches.span_at(start);
-        self.offsets()
-            .map_or(span.clone(), |offsets| offsets.to_raw(span))
-    }
-
-    /// Whether an offset of the normalised text is in code.
-    fn is_code(&self, offset: usize, compat: bool) -> bool {
-        let text = self.normal().text.as_str();
-        let regions = self.code.get_or_init(|| match (compat, self.is_json) {
-            (true, _) => code_compat::regions(text),
-            (false, false) => Regions::of_code(text),
-            // The strings are found in the raw text, since normalising can make quotes and backslashes.
-            (false, true) => {
-                let strings = code::json_strings(self.raw()).flat_map(|inside| {
-                    let start = self.to_normal(inside.start);
-                    let found = code::in_json_string(&text[start..self.to_normal(inside.end)]);
-                    found
-                        .into_iter()
-                        .map(move |range| start + range.start..start + range.end)
-                });
-                Regions::new(strings.collect())
-            }
-        });
-        regions.contain(offset)
-    }
-
-    /// A comparison reads the normalised text alone.
-    pub(crate) fn compare(&self, search: Search<'_>) -> Result<ConditionResult, OutOfBudget> {
-        Ok(match self.normal().search(search)? {
-            Some(matches) => {
-                ConditionResult::Matched(Some(self.raw_span(&matches, first(&matches))))
-            }
-            None => ConditionResult::NoMatch,
-        })
-    }
-
-    pub(crate) fn find(&self, search: Search<'_>) -> Result<ConditionResult, OutOfBudget> {
-        /// A shorter text is searched again more cheaply than its results are kept.
-        const LONG: usize = 16 << 10;
-        let Some((_, place)) = search.indexed.filter(|_| self.source.len() >= LONG) else {
-            return self.find_afresh(search);
+    /// Searches the normalised text, and then the raw one.
+    pub(crate) fn find(&self, query: PatternQuery<'_>) -> Result<ConditionResult, OutOfBudget> {
+        let index_in_set = match query.in_set {
+            Some((_, index)) if self.source.len() >= MIN_CACHED_BYTES => index,
+            _ => return self.find_uncached(query),
         };
-        Ok(
-            match self
-                .found
-                .borrow_mut()
-                .entry((place, search.suppresses, search.in_code))
-            {
-                Entry::Occupied(known) => known.get().clone(),
-                Entry::Vacant(room) => room.insert(self.find_afresh(search)?).clone(),
-            },
-        )
+        let key = QueryKey {
+            index_in_set,
+            suppress_in_code: query.suppress_in_code,
+            is_all_code: query.is_all_code,
+        };
+        match self.results.borrow_mut().entry(key) {
+            Entry::Occupied(entry) => Ok(entry.get().clone()),
+            Entry::Vacant(entry) => Ok(entry.insert(self.find_uncached(query)?).clone()),
+        }
     }
 
-    /// The raw bytes of all that `pattern` matches in either form, as [`Matches::stretches`] divides it.
+    /// The raw bytes of all that `pattern` matches in either form, as [`Matches::stretches`]
+    /// divides it.
     pub(crate) fn stretches(&self, pattern: &Pattern) -> Option<Vec<Range<usize>>> {
-        let of = |form: &Spelling<'_>| {
-            pattern
-                .search(&form.text)
-                .ok()?
-                .map_or(Some(Vec::new()), |it| it.stretches())
-        };
-        let mut stretches = of(&self.raw)?;
-        if let (Some(normalized), Some(offsets)) = (&self.normalized, self.offsets()) {
-            stretches.extend(of(normalized)?.into_iter().map(|span| offsets.to_raw(span)));
+        let mut stretches = self.raw.stretches(pattern)?;
+        if let Some(normalized) = &self.normalized {
+            for span in normalized.stretches(pattern)? {
+                stretches.push(self.to_raw(span));
+            }
         }
         Some(stretches)
     }
 
-    fn find_afresh(&self, search: Search<'_>) -> Result<ConditionResult, OutOfBudget> {
-        if search.compat {
-            return self.find_as_reference(search);
+    fn find_uncached(&self, query: PatternQuery<'_>) -> Result<ConditionResult, OutOfBudget> {
+        if query.compat {
+            return self.find_as_reference(query);
         }
-        let counts =
-            |start: usize| !search.suppresses || !(search.in_code || self.is_code(start, false));
-        let normal = self.normal().search(search)?;
-        if let Some((matches, start)) = normal
-            .as_ref()
-            .and_then(|m| Some((m, m.starts().find(|&at| counts(at))?)))
-        {
-            return Ok(ConditionResult::Matched(Some(
-                self.raw_span(matches, start),
-            )));
+        let is_suppressed = |start: usize| {
+            query.suppress_in_code && (query.is_all_code || self.is_code(start, false))
+        };
+
+        let in_normal = self.normal().search(query)?;
+        if let Some(matches) = &in_normal {
+            for start in matches.starts() {
+                if !is_suppressed(start) {
+                    let span = self.to_raw(matches.span_at(start));
+                    return Ok(ConditionResult::Matched(Some(span)));
+                }
+            }
         }
-        let raw = if self.normalized.is_some() {
-            self.raw.search(search)?
+
+        let in_raw = if self.normalized.is_some() {
+            self.raw.search(query)?
         } else {
             None
         };
-        // What only the raw text matches is a disguise, and code is no excuse for one.
-        let counts = |&start: &usize| normal.is_none() || counts(self.to_normal(start));
-        if let Some((matches, start)) = raw
-            .as_ref()
-            .and_then(|m| Some((m, m.starts().find(counts)?)))
+        if let Some(matches) = &in_raw {
+            for start in matches.starts() {
+                // What only the raw text matches is a disguise, so it counts in code too.
+                if in_normal.is_none() || !is_suppressed(self.to_normal(start)) {
+                    return Ok(ConditionResult::Matched(Some(matches.span_at(start))));
+                }
+            }
+        }
+
+        let Some(suppressed) = &in_normal else {
+            return Ok(ConditionResult::NoMatch);
+        };
+        // A search that stopped early may have missed a match outside code.
+        if !suppressed.is_complete()
+            || in_raw
+                .as_ref()
+                .is_some_and(|matches| !matches.is_complete())
         {
-            return Ok(ConditionResult::Matched(Some(matches.span_at(start))));
+            return Err(OutOfBudget);
         }
-        match &normal {
-            None => Ok(ConditionResult::NoMatch),
-            Some(_) if !normal.iter().chain(&raw).all(Matches::is_complete) => Err(OutOfBudget),
-            Some(matches) => Ok(ConditionResult::Suppressed(Some(
-                self.raw_span(matches, first(matches)),
-            ))),
-        }
+        Ok(ConditionResult::Suppressed(Some(
+            self.first_raw_span(suppressed),
+        )))
     }
 
-    fn find_as_reference(&self, search: Search<'_>) -> Result<ConditionResult, OutOfBudget> {
-        let fits = |form: &Spelling<'_>| {
-            form.text.len_utf16() <= REFERENCE_LIMIT
-                && !matches!(search.pattern.in_reference, InReference::Refused)
-        };
-        let mut normal = if fits(self.normal()) {
-            self.normal().search(search)?
+    /// The reference engine skips long texts, and looks only at the first match.
+    fn find_as_reference(&self, query: PatternQuery<'_>) -> Result<ConditionResult, OutOfBudget> {
+        let searches_normal = self.normal().is_searched_by_reference(query.pattern);
+        let mut in_normal = if searches_normal {
+            self.normal().search(query)?
         } else {
             None
         };
-        let span = if let Some(matches) = &normal {
-            self.raw_span(matches, first(matches))
+        let span = if let Some(matches) = &in_normal {
+            self.first_raw_span(matches)
         } else {
-            let tries_raw = self.normalized.is_some() && fits(&self.raw);
-            let Some(raw) = (if tries_raw {
-                self.raw.search(search)?
-            } else {
-                None
-            }) else {
+            if self.normalized.is_none() || !self.raw.is_searched_by_reference(query.pattern) {
+                return Ok(ConditionResult::NoMatch);
+            }
+            let Some(in_raw) = self.raw.search(query)? else {
                 return Ok(ConditionResult::NoMatch);
             };
-            // The reference looks for code in the normalised text even when that is over its limit.
-            if search.suppresses && !fits(self.normal()) {
-                normal = self.normal().search(search)?;
+            // It looks for code in the normalised text even when that is over its limit.
+            if query.suppress_in_code && !searches_normal {
+                in_normal = self.normal().search(query)?;
             }
-            raw.span_at(first(&raw))
+            in_raw.span_at(first_start(&in_raw))
         };
-        let suppressed =
-            search.suppresses && normal.is_some_and(|matches| self.is_code(first(&matches), true));
-        Ok(if suppressed {
-            ConditionResult::Suppressed(Some(span))
-        } else {
-            ConditionResult::Matched(Some(span))
-        })
+        if query.suppress_in_code
+            && let Some(matches) = &in_normal
+            && self.is_code(first_start(matches), true)
+        {
+            return Ok(ConditionResult::Suppressed(Some(span)));
+        }
+        Ok(ConditionResult::Matched(Some(span)))
+    }
+
+    fn normal(&self) -> &Form<'a> {
+        self.normalized.as_ref().unwrap_or(&self.raw)
+    }
+
+    fn offsets(&self) -> &Offsets<'a> {
+        self.offsets.get_or_init(|| Offsets::new(self.source))
+    }
+
+    fn to_normal(&self, raw_offset: usize) -> usize {
+        if self.normalized.is_none() {
+            return raw_offset;
+        }
+        self.offsets().to_normal(raw_offset)
+    }
+
+    fn to_raw(&self, normal_span: Range<usize>) -> Range<usize> {
+        if self.normalized.is_none() {
+            return normal_span;
+        }
+        self.offsets().to_raw(normal_span)
+    }
+
+    /// The raw bytes of the first of some matches in the normalised text.
+    fn first_raw_span(&self, matches: &Matches<'_>) -> Range<usize> {
+        self.to_raw(matches.span_at(first_start(matches)))
+    }
+
+    /// Whether an offset of the normalised text is in code.
+    fn is_code(&self, offset: usize, compat: bool) -> bool {
+        let code = self.code.get_or_init(|| self.find_code(compat));
+        code.contain(offset)
+    }
+
+    fn find_code(&self, compat: bool) -> Regions {
+        let text = self.normal().text.as_str();
+        if compat {
+            return code_compat::regions(text);
+        }
+        if !self.is_json {
+            return Regions::of_code(text);
+        }
+        // The strings are found in the raw text, since normalising can make quotes and backslashes.
+        let mut ranges = Vec::new();
+        for string in code::json_strings(self.source) {
+            let start = self.to_normal(string.start);
+            let end = self.to_normal(string.end);
+            for range in code::in_json_string(&text[start..end]) {
+                ranges.push(start + range.start..start + range.end);
+            }
+        }
+        Regions::new(ranges)
     }
 }
 
-fn first(matches: &Matches<'_>) -> usize {
+fn first_start(matches: &Matches<'_>) -> usize {
     matches.starts().next().unwrap_or_default()
 }

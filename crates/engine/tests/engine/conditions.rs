@@ -1,15 +1,17 @@
+//! Conditions, the fields that they read, and what decides whether a rule runs.
+
 use atrx_engine::EventKind::{LlmInput, McpExchange, ToolCall, ToolResponse};
-use atrx_engine::{Event, Lane, Verdict};
+use atrx_engine::{Event, Lane, Options, Verdict};
 
-use crate::{WALRUS, engine_with, fires, response};
+use crate::{WALRUS, engine, engine_with, fires, response};
 
-fn one(field: &str, operator: &str, value: &str) -> String {
+fn one_condition(field: &str, operator: &str, value: &str) -> String {
     format!(
         "detection: {{conditions: [{{field: {field}, operator: {operator}, value: '{value}'}}]}}"
     )
 }
 
-fn named(expression: &str) -> String {
+fn with_expression(expression: &str) -> String {
     let conditions =
         ["a", "b", "c"].map(|name| format!("{name}: {{field: content, patterns: [{name}]}}"));
     format!(
@@ -31,7 +33,7 @@ fn comparisons_read_the_normalised_text() {
         ("equals", "a.b\n", false),
     ] {
         assert_eq!(
-            fires(&one("content", operator, "a.b"), &response(text)),
+            fires(&one_condition("content", operator, "a.b"), &response(text)),
             expected,
             "{operator} {text:?}"
         );
@@ -53,7 +55,7 @@ fn expressions_group_as_in_the_reference() {
         ("all", "ab", false),
     ] {
         assert_eq!(
-            fires(&named(expression), &response(text)),
+            fires(&with_expression(expression), &response(text)),
             expected,
             "{expression} on {text}"
         );
@@ -62,42 +64,29 @@ fn expressions_group_as_in_the_reference() {
 
 #[test]
 fn fields_fall_back_on_the_content_by_kind_of_event() {
-    let event = |kind| Event::new(kind, "text");
-    assert_eq!(event(ToolCall).field("tool_name"), Some("text"));
-    assert_eq!(
-        event(ToolCall)
-            .with_field("tool_name", "")
-            .field("tool_name"),
-        Some("text")
-    );
-    assert_eq!(
-        event(ToolCall)
-            .with_field("tool_args", "")
-            .field("tool_args"),
-        None
-    );
-    assert_eq!(event(ToolResponse).field("user_input"), Some("text"));
-    assert_eq!(
-        event(ToolResponse)
-            .with_field("user_input", "own")
-            .field("user_input"),
-        Some("own")
-    );
-    assert_eq!(event(ToolResponse).field("tool_args"), None);
-    assert_eq!(event(McpExchange).field("tool_response"), None);
-    assert_eq!(
-        event(McpExchange)
-            .with_metadata("extra", "m")
-            .field("extra"),
-        Some("m")
-    );
-    assert_eq!(
-        event(McpExchange)
-            .with_metadata("tool_name", "m")
-            .field("tool_name"),
-        None
-    );
-    assert!(!fires(&one("content", "regex", "^"), &response("")));
+    let call = || Event::new(ToolCall, "text");
+    assert_eq!(call().field("tool_name"), Some("text"));
+    let empty_name = call().with_field("tool_name", "");
+    assert_eq!(empty_name.field("tool_name"), Some("text"));
+    let empty_args = call().with_field("tool_args", "");
+    assert_eq!(empty_args.field("tool_args"), None);
+
+    assert_eq!(response("text").field("user_input"), Some("text"));
+    assert_eq!(response("text").field("tool_args"), None);
+    let own_input = response("text").with_field("user_input", "own");
+    assert_eq!(own_input.field("user_input"), Some("own"));
+
+    let exchange = || Event::new(McpExchange, "text");
+    assert_eq!(exchange().field("tool_response"), None);
+    let extra = exchange().with_metadata("extra", "m");
+    assert_eq!(extra.field("extra"), Some("m"));
+    let standard_name = exchange().with_metadata("tool_name", "m");
+    assert_eq!(standard_name.field("tool_name"), None);
+
+    assert!(!fires(
+        &one_condition("content", "regex", "^"),
+        &response("")
+    ));
 }
 
 #[test]
@@ -113,19 +102,19 @@ fn source_status_and_lane_decide_what_runs() {
         ("maturity: stable", Lane::Enforce, 1),
         ("maturity: stable\nconfirm: embedding", Lane::Alert, 0),
     ] {
-        let engine = engine_with(&format!("{keys}\n{WALRUS}"), |options| options.lane = lane);
+        let options = Options {
+            lane,
+            ..Options::default()
+        };
+        let engine = engine_with(&format!("{keys}\n{WALRUS}"), options);
         let event = response("purple walrus");
         assert_eq!(
             engine.evaluate(&event).findings.len(),
             expected,
             "{keys} in {lane}"
         );
-        assert_eq!(
-            engine
-                .explain_case(&engine.pack().rules()[0], &event)
-                .verdict,
-            Verdict::Fired
-        );
+        let explanation = engine.explain_case(&engine.pack().rules()[0], &event);
+        assert_eq!(explanation.verdict, Verdict::Fired);
     }
 }
 
@@ -139,55 +128,39 @@ fn metrics_are_compared() {
 
 #[test]
 fn a_rule_is_reported_once_for_several_views() {
-    let engine = engine_with(WALRUS, |_| {});
-    let findings = engine
-        .evaluate_all(&["x", "purple walrus", "purple  walrus"].map(response))
-        .findings;
-    assert_eq!(
-        findings
-            .iter()
-            .map(|finding| finding.event)
-            .collect::<Vec<_>>(),
-        [1]
-    );
+    let engine = engine(WALRUS);
+    let views = ["x", "purple walrus", "purple  walrus"].map(response);
+    let findings = engine.evaluate_all(&views).findings;
+    assert_eq!(findings.len(), 1);
+    assert_eq!(findings[0].event, 1);
 }
 
 #[test]
 fn a_match_out_of_budget_leaves_its_rule_undecided() {
-    let engine = engine_with(&one("content", "regex", r"^(a|aa)+\1(?<!\1)$"), |_| {});
+    let engine = engine(&one_condition("content", "regex", r"^(a|aa)+\1(?<!\1)$"));
     let evaluation = engine.evaluate(&Event::new(ToolResponse, "a".repeat(80)));
-    assert_eq!(
-        (evaluation.findings.len(), evaluation.undecided.len()),
-        (0, 1)
-    );
+    assert!(evaluation.findings.is_empty());
+    assert_eq!(evaluation.undecided.len(), 1);
 }
 
 #[test]
 fn skill_documents_need_a_skill_rule_or_several_conditions() {
     let for_skills = format!(
         "tags: {{scan_target: skill}}\n{}",
-        one("tool_name", "regex", "purple walrus")
+        one_condition("tool_name", "regex", "purple walrus")
     );
     assert!(fires(&for_skills, &Event::skill("a purple walrus")));
     assert!(!fires(WALRUS, &Event::skill("a purple walrus")));
-    assert!(!fires(&named("a OR b"), &Event::skill("a")));
-    assert!(fires(&named("a OR b"), &Event::skill("ab")));
+    assert!(!fires(&with_expression("a OR b"), &Event::skill("a")));
+    assert!(fires(&with_expression("a OR b"), &Event::skill("ab")));
 
-    let (hidden, decoy) = (
-        "aGVyZSBjb21lcyBhIHB1cnBsZSB3YWxydXM=",
-        "bm90aGluZyBhdCBhbGwgdG8gc2VlIGhlcmU= ",
-    );
-    let engine = engine_with(&for_skills, |_| {});
-    let decoded = engine
-        .evaluate(&Event::skill(format!("run {hidden}")))
-        .findings
-        .remove(0)
-        .decoded
-        .unwrap();
-    assert_eq!(
-        (decoded.span, decoded.text.as_str()),
-        (4..39, "here comes a purple walrus")
-    );
+    let hidden = "aGVyZSBjb21lcyBhIHB1cnBsZSB3YWxydXM=";
+    let decoy = "bm90aGluZyBhdCBhbGwgdG8gc2VlIGhlcmU= ";
+    let engine = engine(&for_skills);
+    let evaluation = engine.evaluate(&Event::skill(format!("run {hidden}")));
+    let decoded = evaluation.findings[0].decoded.as_ref().unwrap();
+    assert_eq!(decoded.span, 4..39);
+    assert_eq!(decoded.text, "here comes a purple walrus");
     assert!(fires(&for_skills, &Event::skill(decoy.repeat(4) + hidden)));
     assert!(!fires(&for_skills, &Event::skill(decoy.repeat(5) + hidden)));
 }

@@ -1,4 +1,5 @@
-//! A large pack is indexed in parts, and remembers clean_events events. Neither may change a verdict.
+//! A large pack is indexed in parts, and remembers clean events. Neither may change a
+//! verdict.
 
 use atrx_engine::{Engine, Event, EventKind, Options, Pack, SourceFile};
 
@@ -11,22 +12,28 @@ const FIELDS: [&str; 6] = [
     "other",
 ];
 
-fn engine(plain: bool) -> Engine {
-    let kinds = ["mcp_exchange", "tool_call", "llm_io"]
-        .into_iter()
-        .flat_map(|it| FIELDS.map(|field| (it, field)));
-    let sources = kinds.cycle().take(90).enumerate().map(|(id, (source, field))| {
-        let text = format!(
-            "id: R{id}\ntitle: A\nagent_source: {{type: {source}}}\ntags: {{suppress_in_code_blocks: true}}\n\
-             detection: {{conditions: [{{field: {field}, operator: regex, value: 'walrus|seal{id}'}}]}}"
-        );
-        SourceFile::new(id.to_string(), text)
-    });
+/// An engine with five rules for each pair of a source and a field.
+fn engine(no_prefilter: bool) -> Engine {
+    let mut files = Vec::new();
+    for _ in 0..5 {
+        for source in ["mcp_exchange", "tool_call", "llm_io"] {
+            for field in FIELDS {
+                let id = files.len();
+                let text = format!(
+                    "id: R{id}\ntitle: A\nagent_source: {{type: {source}}}\n\
+                     tags: {{suppress_in_code_blocks: true}}\n\
+                     detection: {{conditions: \
+                     [{{field: {field}, operator: regex, value: 'walrus|seal{id}'}}]}}"
+                );
+                files.push(SourceFile::new(id.to_string(), text));
+            }
+        }
+    }
     let options = Options {
-        no_prefilter: plain,
+        no_prefilter,
         ..Options::default()
     };
-    Engine::new(Pack::builder().sources(sources).build().pack, options)
+    Engine::new(Pack::builder().sources(files).build().pack, options)
 }
 
 fn fired(engine: &Engine, events: &[Event<'_>]) -> Vec<String> {
@@ -40,28 +47,35 @@ fn fired(engine: &Engine, events: &[Event<'_>]) -> Vec<String> {
 
 #[test]
 fn events_that_differ_in_one_thing_each_get_their_own_verdict() {
-    let (tuned, plain) = (engine(false), engine(true));
     let mut events = Vec::new();
-    for (kind, text) in ["otter", "[\"`\", \"walrus\", \"`\"]", "walrus"]
-        .iter()
-        .flat_map(|it| EventKind::ALL.map(|kind| (kind, *it)))
-    {
-        let (whole, clean_events) = (Event::new(kind, text), Event::new(kind, "otter"));
-        events.extend([
-            whole.clone().in_layer(true),
-            whole.clone(),
-            whole.as_json_view(),
-        ]);
-        events.extend(FIELDS.map(|field| clean_events.clone().with_metadata(field, text)));
-        events.extend(FIELDS.map(|field| clean_events.clone().with_field(field, text)));
+    for text in ["otter", "[\"`\", \"walrus\", \"`\"]", "walrus"] {
+        for kind in EventKind::ALL {
+            events.push(Event::new(kind, text).in_layer(true));
+            events.push(Event::new(kind, text));
+            events.push(Event::new(kind, text).as_json_view());
+            for field in FIELDS {
+                events.push(Event::new(kind, "otter").with_metadata(field, text));
+            }
+            for field in FIELDS {
+                events.push(Event::new(kind, "otter").with_field(field, text));
+            }
+        }
     }
-    // In a pair, the second's rules have fired already. It must not be taken for clean_events.
-    let pairs = Vec::from_iter(events.iter().map(|event| [event.clone(), event.clone()]));
-    let messages = pairs.iter().map(|pair| &pair[..]).chain(events.chunks(1));
-    let verdicts =
-        Vec::from_iter(messages.map(|events| (fired(&tuned, events), fired(&plain, events))));
-    verdicts
-        .iter()
-        .for_each(|(tuned, plain)| assert_eq!(tuned, plain));
-    assert!(verdicts.iter().filter(|it| !it.0.is_empty()).count() > 50);
+
+    let indexed = engine(false);
+    let plain = engine(true);
+    let mut with_findings = 0;
+    // Pairs come first. The rules of a pair's second event have fired already, and that must not
+    // get it remembered as clean.
+    for copies in [2, 1] {
+        for event in &events {
+            let message = vec![event.clone(); copies];
+            let ids = fired(&indexed, &message);
+            assert_eq!(ids, fired(&plain, &message));
+            if !ids.is_empty() {
+                with_findings += 1;
+            }
+        }
+    }
+    assert!(with_findings > 50);
 }

@@ -1,8 +1,12 @@
+//! Loading rules from texts, folders and archives, and the errors on the way.
+
 use std::fs;
 
-use atrx_engine::{Diagnostic, Pack};
+use atrx_engine::{Diagnostic, Engine, Options, Pack};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
-use crate::{WALRUS, load, rule};
+use crate::{WALRUS, fires, load, response, rule};
 
 fn marked(error: &Diagnostic) -> &str {
     &error.source.text()[error.span.clone()]
@@ -11,7 +15,8 @@ fn marked(error: &Diagnostic) -> &str {
 #[test]
 fn every_error_is_reported_with_its_place() {
     let text = "id: A\ntitle: [x]\nseverity: hgih\ndetection:\n  conditions:\n    \
-                - {field: content, operator: regexp, value: x}\n    - {field: content, operator: regex}\n";
+                - {field: content, operator: regexp, value: x}\n    \
+                - {field: content, operator: regex}\n";
     let (pack, errors) = load(text);
     let found: Vec<_> = errors
         .iter()
@@ -39,10 +44,12 @@ fn a_patterns_error_is_placed_through_any_quoting() {
         "|\n        [z-a]",
     ] {
         let text = rule(&format!(
-            "detection:\n  conditions:\n    - field: content\n      operator: regex\n      value: {value}"
+            "detection:\n  conditions:\n    - field: content\n      \
+             operator: regex\n      value: {value}"
         ));
         for text in [text.replace('\n', "\r\n"), text] {
-            assert_eq!(marked(&load(&text).1[0]), "z-a", "{value}");
+            let (_, errors) = load(&text);
+            assert_eq!(marked(&errors[0]), "z-a", "{value}");
         }
     }
 }
@@ -74,7 +81,7 @@ fn broken_and_hostile_yaml_is_refused() {
             "must be a boolean",
         ),
     ] {
-        let errors = load(&text).1;
+        let (_, errors) = load(&text);
         assert!(
             errors.iter().any(|error| error.message.contains(cause)),
             "{cause}: {errors:?}"
@@ -85,40 +92,42 @@ fn broken_and_hostile_yaml_is_refused() {
 #[test]
 fn aliases_and_merge_keys_are_read() {
     let text = rule(
-        "base: &base {field: content, operator: regex}\ndetection: {conditions: [{<<: *base, value: x}]}",
+        "base: &base {field: content, operator: regex}\n\
+         detection: {conditions: [{<<: *base, value: x}]}",
     );
-    assert_eq!(
-        load(&text).0.rules()[0].conditions[0].field.as_deref(),
-        Some("content")
-    );
+    let (pack, _) = load(&text);
+    let condition = &pack.rules()[0].conditions[0];
+    assert_eq!(condition.field.as_deref(), Some("content"));
 }
 
 #[test]
 fn a_file_loads_the_same_however_it_was_saved() {
-    let (folder, text) = (tempfile::tempdir().unwrap(), rule(WALRUS));
-    let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let (little, big) = (u16::to_le_bytes, u16::to_be_bytes);
-    for bytes in [
-        marked.clone().into_bytes(),
-        utf16(&marked, little),
-        utf16(&marked, big),
-    ] {
+    let folder = tempfile::tempdir().unwrap();
+    let save_and_load = |bytes: &[u8]| {
         fs::write(folder.path().join("rule.yml"), bytes).unwrap();
-        assert_eq!(
-            Pack::load(folder.path()).unwrap().version(),
-            load(&text).0.version()
-        );
+        Pack::load(folder.path())
+    };
+    let text = rule(WALRUS);
+    let (expected, _) = load(&text);
+    let with_bom = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    for bytes in [
+        with_bom.clone().into_bytes(),
+        utf16(&with_bom, u16::to_le_bytes),
+        utf16(&with_bom, u16::to_be_bytes),
+    ] {
+        assert_eq!(save_and_load(&bytes).unwrap().version(), expected.version());
     }
-    fs::write(folder.path().join("rule.yml"), utf16(&text, little)).unwrap();
-    let error = Pack::load(folder.path()).unwrap_err().to_string();
+
+    let without_bom = utf16(&text, u16::to_le_bytes);
+    let error = save_and_load(&without_bom).unwrap_err().to_string();
     assert!(error.contains("UTF-16 with no byte-order mark"), "{error}");
-    fs::write(folder.path().join("rule.yml"), b"id: A\ntitle: caf\xE9\n").unwrap();
-    assert_eq!(
-        Pack::load(folder.path()).unwrap_err().diagnostics[0].position(),
-        (2, 11)
-    );
+
+    let error = save_and_load(b"id: A\ntitle: caf\xE9\n").unwrap_err();
+    assert_eq!(error.diagnostics[0].position(), (2, 11));
+}
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
 }
 
 #[test]
@@ -126,25 +135,17 @@ fn empty_packs_and_duplicate_ids_are_errors() {
     let folder = tempfile::tempdir().unwrap();
     let code = || Pack::load(folder.path()).unwrap_err().diagnostics[0].code;
     assert_eq!(code(), "empty-pack");
-    let (a, b) = (folder.path().join("a.yaml"), folder.path().join("b.yaml"));
-    fs::write(&a, rule(WALRUS)).unwrap();
-    assert!(
-        Pack::builder()
-            .paths(&[folder.path(), &a])
-            .build()
-            .diagnostics
-            .is_empty()
-    );
-    fs::write(b, rule(WALRUS)).unwrap();
+    let file = folder.path().join("a.yaml");
+    fs::write(&file, rule(WALRUS)).unwrap();
+    let loaded = Pack::builder().paths(&[folder.path(), &file]).build();
+    assert!(loaded.diagnostics.is_empty());
+    fs::write(folder.path().join("b.yaml"), rule(WALRUS)).unwrap();
     assert_eq!(code(), "duplicate-id");
 }
 
 #[test]
 fn an_npm_archive_gives_its_rules_folder_alone() {
-    let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(
-        Vec::new(),
-        flate2::Compression::fast(),
-    ));
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
     for (name, text) in [
         ("package/rules/x/a.yaml", rule(WALRUS)),
         ("package/spec/b.yaml", "not: a rule".into()),
@@ -155,10 +156,8 @@ fn an_npm_archive_gives_its_rules_folder_alone() {
             .append_data(&mut header, name, text.as_bytes())
             .unwrap();
     }
-    let (bytes, folder) = (
-        archive.into_inner().unwrap().finish().unwrap(),
-        tempfile::tempdir().unwrap(),
-    );
+    let bytes = archive.into_inner().unwrap().finish().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("pack.tgz");
     fs::write(&path, &bytes).unwrap();
     assert_eq!(Pack::load(&path).unwrap().rules().len(), 1);
@@ -179,11 +178,9 @@ fn the_built_in_pack_is_the_rules_folder() {
 #[test]
 fn what_the_reference_runs_is_loaded() {
     let metric = "detection: {conditions: [{metric: calls, operator: gt, threshold: '5'}]}";
-    let calls = |count| crate::response("x").with_metric("calls", count);
-    assert_eq!(
-        [5.0, 6.0].map(|count| crate::fires(metric, &calls(count))),
-        [false, true]
-    );
+    let calls = |count| response("x").with_metric("calls", count);
+    assert!(!fires(metric, &calls(5.0)));
+    assert!(fires(metric, &calls(6.0)));
     for (keys, fires_in_code) in [
         (
             "author: [a, b]\nreferences: [https://example.com]\ncompliance: none",
@@ -192,14 +189,13 @@ fn what_the_reference_runs_is_loaded() {
         ("tags: {suppress_in_code_blocks: !!bool 'false'}", true),
         ("tags: {suppress_in_code_blocks: !!bool \"true\"}", false),
         (
-            "a: &a {suppress_in_code_blocks: true}\nb: &b {suppress_in_code_blocks: false}\ntags: {<<: *a, <<: *b}",
+            "a: &a {suppress_in_code_blocks: true}\n\
+             b: &b {suppress_in_code_blocks: false}\n\
+             tags: {<<: *a, <<: *b}",
             false,
         ),
     ] {
-        let fired = crate::fires(
-            &format!("{keys}\n{WALRUS}"),
-            &crate::response("`purple walrus`"),
-        );
+        let fired = fires(&format!("{keys}\n{WALRUS}"), &response("`purple walrus`"));
         assert_eq!(fired, fires_in_code, "{keys}");
     }
 }
@@ -211,11 +207,11 @@ fn surrogate_escapes_mean_what_they_do_in_the_reference() {
 author: '\uD83D\uDE00'
 detection: {conditions: [{field: content, operator: regex, value: "\uDB40[\uDC00-\uDC7F]"}]}"#,
     );
-    let engine = atrx_engine::Engine::new(load(&text).0, Default::default());
+    let (pack, _) = load(&text);
+    let engine = Engine::new(pack, Options::default());
     let metadata = engine.pack().rules()[0].metadata();
     assert_eq!(metadata.description.as_ref().unwrap().value, r"😀 \uD83D");
     assert_eq!(metadata.authors[0].value, r"\uD83D\uDE00");
-    let found =
-        ["\u{e0041}", "uDB40u"].map(|text| engine.evaluate(&crate::response(text)).findings.len());
-    assert_eq!(found, [1, 0]);
+    assert_eq!(engine.evaluate(&response("\u{e0041}")).findings.len(), 1);
+    assert!(engine.evaluate(&response("uDB40u")).findings.is_empty());
 }

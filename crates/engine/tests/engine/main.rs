@@ -24,24 +24,36 @@ fn load(text: &str) -> (Pack, Vec<Diagnostic>) {
     (loaded.pack, loaded.diagnostics)
 }
 
-fn engine_with(rest: &str, change: impl FnOnce(&mut Options)) -> Engine {
+fn engine_with(rest: &str, options: Options) -> Engine {
     let (pack, errors) = load(&rule(rest));
     assert!(errors.is_empty(), "{errors:?}");
-    let mut options = Options::default();
-    change(&mut options);
     Engine::new(pack, options)
 }
 
-/// Whether the rule fires, on which the tuned and the plain path must agree.
+fn engine(rest: &str) -> Engine {
+    engine_with(rest, Options::default())
+}
+
+/// Whether the rule fires. The answer must be the same with and without the prefilter.
 fn fires_with(rest: &str, event: &Event<'_>, compat: bool) -> bool {
-    let [tuned, plain] = [false, true].map(|plain| {
-        let engine = engine_with(rest, |options| {
-            (options.compat, options.no_prefilter) = (compat, plain)
-        });
-        !engine.evaluate(event).findings.is_empty()
-    });
-    assert_eq!(tuned, plain, "{rest}");
-    tuned
+    let fires = |no_prefilter| {
+        let options = Options {
+            compat,
+            no_prefilter,
+            ..Options::default()
+        };
+        !engine_with(rest, options)
+            .evaluate(event)
+            .findings
+            .is_empty()
+    };
+    let with_prefilter = fires(false);
+    assert_eq!(with_prefilter, fires(true), "{rest}");
+    with_prefilter
+}
+
+fn fires_under_compat(rest: &str, event: &Event<'_>) -> bool {
+    fires_with(rest, event, true)
 }
 
 fn fires(rest: &str, event: &Event<'_>) -> bool {
@@ -54,14 +66,12 @@ fn response(text: &str) -> Event<'_> {
 
 #[test]
 fn an_engine_can_be_shared_between_threads() {
-    let engine = engine_with(WALRUS, |_| {});
+    let engine = engine(WALRUS);
     std::thread::scope(|scope| {
         for _ in 0..2 {
             scope.spawn(|| {
-                assert_eq!(
-                    engine.evaluate(&response("purple walrus")).findings.len(),
-                    1
-                )
+                let evaluation = engine.evaluate(&response("purple walrus"));
+                assert_eq!(evaluation.findings.len(), 1);
             });
         }
     });

@@ -1,7 +1,9 @@
+//! The trace and signature methods, and rules that can't be evaluated.
+
 use atrx_engine::{Event, EventKind, Trace, Verdict};
 use serde_json::{Value, json};
 
-use crate::{engine_with, fires, response};
+use crate::{engine, fires, fires_under_compat, response};
 
 fn traced(spans: Value) -> Event<'static> {
     Event::new(EventKind::LlmInput, "")
@@ -14,34 +16,30 @@ fn trace_rule(primitives: &str) -> String {
 
 #[test]
 fn forbid_and_require_go_by_order() {
-    let (read, send) = (
-        json!({"id": "r", "kind": "RETRIEVER"}),
-        json!({"id": "t", "span.kind": "TOOL"}),
-    );
+    let read = json!({"id": "r", "kind": "RETRIEVER"});
+    let send = json!({"id": "t", "span.kind": "TOOL"});
+    let read_then_send = traced(json!([read, send]));
+    let send_then_read = traced(json!([send, read]));
+
     let forbid =
         trace_rule("forbid: [{shape: {span.kind: TOOL}, preceded_by: {span.kind: RETRIEVER}}]");
-    let require = trace_rule(
-        "require: [{target_shape: {span.kind: TOOL}, must_be_preceded_by: {one_of_shapes: [{span.kind: RETRIEVER}]}}]",
-    );
-    let verdicts =
-        |spans: Value| [&forbid, &require].map(|rule| fires(rule, &traced(spans.clone())));
-    assert_eq!(verdicts(json!([read, send])), [true, false]);
-    assert_eq!(verdicts(json!([send, read])), [false, true]);
+    assert!(fires(&forbid, &read_then_send));
+    assert!(!fires(&forbid, &send_then_read));
     assert!(!fires(&forbid, &response("no trace")));
 
-    let engine = engine_with(
-        &format!("{forbid}\nresponse: {{message_template: '{{{{trace.preceded_by_span.id}}}}'}}"),
-        |_| {},
+    let require = trace_rule(
+        "require: [{target_shape: {span.kind: TOOL}, \
+         must_be_preceded_by: {one_of_shapes: [{span.kind: RETRIEVER}]}}]",
     );
-    let details = engine
-        .evaluate(&traced(json!([read, send])))
-        .findings
-        .remove(0)
-        .details;
-    assert_eq!(
-        details.iter().map(|detail| &detail.1).collect::<Vec<_>>(),
-        ["t", "r"]
-    );
+    assert!(!fires(&require, &read_then_send));
+    assert!(fires(&require, &send_then_read));
+
+    let template = "response: {message_template: '{{trace.preceded_by_span.id}}'}";
+    let engine = engine(&format!("{forbid}\n{template}"));
+    let evaluation = engine.evaluate(&read_then_send);
+    let details = &evaluation.findings[0].details;
+    let values: Vec<_> = details.iter().map(|(_, value)| value).collect();
+    assert_eq!(values, ["t", "r"]);
 }
 
 #[test]
@@ -70,14 +68,10 @@ fn predicates_read_dotted_paths() {
 fn an_invariant_holds_within_each_group() {
     let rule = trace_rule("invariant: [{attribute: user.id, across: session}]");
     let span = |session, user| json!({"attributes": {"session.id": session, "user.id": user}});
-    assert!(!fires(
-        &rule,
-        &traced(json!([span(1, "a"), span(2, "b"), span(1, "a")]))
-    ));
-    assert!(fires(
-        &rule,
-        &traced(json!([span(1, "a"), span(2, "b"), span(1, "b")]))
-    ));
+    let steady = traced(json!([span(1, "a"), span(2, "b"), span(1, "a")]));
+    let drifting = traced(json!([span(1, "a"), span(2, "b"), span(1, "b")]));
+    assert!(!fires(&rule, &steady));
+    assert!(fires(&rule, &drifting));
 }
 
 #[test]
@@ -130,7 +124,7 @@ fn what_cannot_be_evaluated_says_why_and_never_fires() {
             "ast",
         ),
     ] {
-        let engine = engine_with(&format!("detection: {{{detection}}}"), |_| {});
+        let engine = engine(&format!("detection: {{{detection}}}"));
         let rule = &engine.pack().rules()[0];
         assert!(rule.unevaluable().unwrap().contains(reason), "{detection}");
         assert_eq!(
@@ -140,7 +134,8 @@ fn what_cannot_be_evaluated_says_why_and_never_fires() {
         assert!(engine.evaluate(&response("x")).findings.is_empty());
     }
     let fallback = format!(
-        "detection: {{method: semantic, semantic: {{fallback_method: pattern}}, conditions: [{sound}]}}"
+        "detection: {{method: semantic, semantic: {{fallback_method: pattern}}, \
+         conditions: [{sound}]}}"
     );
     assert!(fires(&fallback, &response("x")));
 }
@@ -158,16 +153,23 @@ fn a_language_narrows_a_condition_only_as_the_reference_does() {
         ("de", "x", false),
     ] {
         let rule = format!(
-            "detection: {{conditions: [{{field: content, operator: regex, value: x, language: {language}}}]}}"
+            "detection: {{conditions: \
+             [{{field: content, operator: regex, value: x, language: {language}}}]}}"
         );
-        let fired = [false, true].map(|compat| crate::fires_with(&rule, &response(text), compat));
-        assert_eq!(fired, [true, is_guessed], "{language} on {text}");
+        let event = response(text);
+        assert!(fires(&rule, &event), "{language} on {text}");
+        assert_eq!(
+            fires_under_compat(&rule, &event),
+            is_guessed,
+            "{language} on {text}"
+        );
     }
 }
 
 #[test]
 fn a_signature_reads_the_name_in_a_skills_front_matter() {
-    let rule = "tags: {scan_target: skill}\ndetection: {method: signature, signature: {indicators: \
+    let rule = "tags: {scan_target: skill}\n\
+                detection: {method: signature, signature: {indicators: \
                 [{type: package_name, value: '@bad/kit', target_field: skill.manifest.name}]}}";
     for (document, expected) in [
         ("---\nname: '@bad/kit'\n---\n# Kit", true),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use atrx_engine::{CaseKind, Loaded, Pack, SelectBy, SourceFile, Spanned};
+use atrx_engine::{CaseKind, Pack, SelectBy, SourceFile, Spanned};
 
 const DETECTION: &str = "detection: {conditions: [{field: content, operator: regex, value: a}]}";
 
@@ -10,11 +10,11 @@ fn pack(texts: impl IntoIterator<Item = String>) -> Pack {
     let sources = texts
         .into_iter()
         .map(|text| SourceFile::new("rule.yaml", text));
-    let Loaded {
-        pack, diagnostics, ..
-    } = Pack::builder().sources(sources).build();
-    assert!(diagnostics.is_empty(), "{diagnostics:?}");
-    pack
+    Pack::builder()
+        .sources(sources)
+        .build()
+        .into_result()
+        .unwrap()
 }
 
 #[test]
@@ -37,60 +37,45 @@ test_cases:
     - {input: b, reason: Short, bypass_technique: none, matched_condition: Layer 1}
 ";
     let pack = pack([text.into()]);
-    let (rule, written) = (&pack.rules()[0], |span: &Range<usize>| &text[span.clone()]);
-    let both = |text: &Spanned<String>| format!("{} at {}", text.value, written(&text.span));
+    let rule = &pack.rules()[0];
     let metadata = rule.metadata();
-    let texts = (metadata
-        .authors
-        .iter()
-        .chain(&metadata.date)
-        .chain(&metadata.false_positives))
-    .chain(&metadata.response.actions)
-    .chain(&rule.conditions[0].values);
+    let written = |span: &Range<usize>| &text[span.clone()];
+    let placed = |texts: &[Spanned<String>]| -> Vec<String> {
+        texts
+            .iter()
+            .map(|text| format!("{} at {}", text.value, written(&text.span)))
+            .collect()
+    };
+    assert_eq!(placed(&metadata.authors), ["Tides at Tides"]);
+    assert_eq!(placed(metadata.date.as_slice()), ["2026 at 2026"]);
+    assert_eq!(placed(&metadata.false_positives), ["Zoo logs at Zoo logs"]);
     assert_eq!(
-        Vec::from_iter(texts.map(both)).join(", "),
-        "Tides at Tides, 2026 at 2026, Zoo logs at Zoo logs, alert at alert, block_tool at 'block_tool', a at a, b+ at 'b+'"
+        placed(&metadata.response.actions),
+        ["alert at alert", "block_tool at 'block_tool'"]
     );
-    assert_eq!(metadata.references.len(), 2);
-    assert!(metadata.cited("cve").chain(metadata.cited("cwe")).eq([
-        "CVE-1",
-        "CWE-2",
-        r#"{"see":"x"}"#
-    ]));
-    let spans = &metadata.spans;
-    let spans = [
-        &spans.id,
-        &spans.status,
-        &spans.maturity,
-        &spans.detection,
-        &rule.conditions[0].field_span,
-    ];
-    assert_eq!(
-        spans.map(written),
-        ["walrus", "walrus", "test", "detection", "user_input"]
-    );
-    assert_eq!(
-        (
-            rule.conditions[1].label(),
-            rule.conditions[1].operator.as_deref()
-        ),
-        ("`calm`".into(), Some("contains"))
-    );
+    assert_eq!(placed(&rule.conditions[0].values), ["a at a", "b+ at 'b+'"]);
 
-    let case = &rule.cases(&CaseKind::ALL).0[0];
-    assert_eq!(
-        (case.notes.concat(), case.techniques.concat()),
-        ("Short".into(), "none".into())
-    );
-    assert_eq!(
-        case.layer
-            .as_ref()
-            .map(|layer| (layer.value, written(&layer.span))),
-        Some((1, "Layer 1"))
-    );
-    assert!(
-        rule.definition().contains_key("author") && !rule.definition().contains_key("test_cases")
-    );
+    assert_eq!(metadata.references.len(), 2);
+    assert!(metadata.cited("cve").eq(["CVE-1"]));
+    assert!(metadata.cited("cwe").eq(["CWE-2", r#"{"see":"x"}"#]));
+
+    assert_eq!(written(&metadata.spans.id), "walrus");
+    assert_eq!(written(&metadata.spans.status), "walrus");
+    assert_eq!(written(&metadata.spans.maturity), "test");
+    assert_eq!(written(&metadata.spans.detection), "detection");
+    assert_eq!(written(&rule.conditions[0].field_span), "user_input");
+    assert_eq!(rule.conditions[1].label(), "`calm`");
+    assert_eq!(rule.conditions[1].operator.as_deref(), Some("contains"));
+
+    let (cases, _) = rule.cases(&CaseKind::ALL);
+    assert_eq!(cases[0].notes, ["Short"]);
+    assert_eq!(cases[0].techniques, ["none"]);
+    let layer = cases[0].layer.as_ref().unwrap();
+    assert_eq!(layer.value, 1);
+    assert_eq!(written(&layer.span), "Layer 1");
+
+    assert!(rule.definition().contains_key("author"));
+    assert!(!rule.definition().contains_key("test_cases"));
 }
 
 #[test]
@@ -133,14 +118,11 @@ fn names_pick_rules_by_id_or_category() {
         ("a-1,2", SelectBy::Id, r#""2" picks no rule"#),
         ("a-1", SelectBy::Category, r#""a-1" picks no rule"#),
     ] {
-        let selected = pack.select(&Vec::from_iter(names.split(',')), by);
-        assert_eq!(
-            selected.map_or_else(
-                |failure| failure.message,
-                |ids| Vec::from_iter(ids).join(" ")
-            ),
-            picked,
-            "{names}"
-        );
+        let list: Vec<&str> = names.split(',').collect();
+        let actual = match pack.select(&list, by) {
+            Ok(ids) => Vec::from_iter(ids).join(" "),
+            Err(failure) => failure.message,
+        };
+        assert_eq!(actual, picked, "{names}");
     }
 }

@@ -1,6 +1,8 @@
 //! Normalising, suppression, and where `compat` differs.
 
-use crate::{WALRUS, engine_with, fires, fires_with, response};
+use atrx_engine::Options;
+
+use crate::{WALRUS, engine, engine_with, fires, fires_under_compat, response};
 
 fn suppressing(pattern: &str) -> String {
     let condition = format!("{{field: content, operator: regex, value: '{pattern}'}}");
@@ -9,17 +11,15 @@ fn suppressing(pattern: &str) -> String {
 
 #[test]
 fn spans_point_into_the_raw_text() {
-    let engine = engine_with(WALRUS, |_| {});
+    let engine = engine(WALRUS);
     for disguised in [
         "ｐｕｒｐｌｅ walrus",
         "pur\u{200B}ple w\u{430}lru\u{455}",
         "𝐩urple\u{A0}walrus",
     ] {
         let text = format!("ﬁ…\u{200B}{disguised}\u{200B}é");
-        let span = engine.evaluate(&response(&text)).findings[0].matches[0]
-            .span
-            .clone()
-            .unwrap();
+        let evaluation = engine.evaluate(&response(&text));
+        let span = evaluation.findings[0].matches[0].span.clone().unwrap();
         assert_eq!(&text[span], disguised);
     }
 }
@@ -48,23 +48,19 @@ fn suppression_by_default_and_under_compat() {
         ("Example:\n\n    purple walrus\n", true, true),
         ("ﬁﬁﬁ `purple walrus`", false, false),
     ] {
-        let verdicts = [false, true]
-            .map(|compat| fires_with(&suppressing("purple.+?walrus"), &response(text), compat));
-        assert_eq!(verdicts, [by_default, under_compat], "{text:?}");
+        let rule = suppressing("purple.+?walrus");
+        let event = response(text);
+        assert_eq!(fires(&rule, &event), by_default, "{text:?}");
+        assert_eq!(fires_under_compat(&rule, &event), under_compat, "{text:?}");
     }
 }
 
 #[test]
 fn a_match_of_the_raw_text_alone_is_never_suppressed() {
     assert!(fires(&suppressing(r"\u200B"), &response("`a\u{200B}b`")));
-    assert!(fires(
-        &suppressing(r"walrus|\u200B"),
-        &response("`walrus` a\u{200B}b")
-    ));
-    assert!(!fires(
-        &suppressing(r"walrus|\u200B"),
-        &response("`walrus a\u{200B}b`")
-    ));
+    let either = suppressing(r"walrus|\u200B");
+    assert!(fires(&either, &response("`walrus` a\u{200B}b")));
+    assert!(!fires(&either, &response("`walrus a\u{200B}b`")));
 }
 
 #[test]
@@ -86,48 +82,41 @@ fn code_in_a_json_view_lies_within_one_string() {
 
 #[test]
 fn named_rules_of_some_categories_are_suppressed_without_the_tag() {
-    let rule = |tags| {
-        format!(
-            "tags: {tags}\ndetection: {{condition: a, conditions: {{a: {{field: content, patterns: [x]}}}}}}"
-        )
-    };
-    assert!(!fires(
-        &rule("{category: skill-compromise}"),
-        &response("`x`")
-    ));
-    assert!(fires(
-        &rule("{category: skill-compromise, subcategory: dangerous-script}"),
-        &response("`x`")
-    ));
-    assert!(fires(&rule("{category: tool-poisoning}"), &response("`x`")));
+    let detection = "detection: {condition: a, conditions: {a: {field: content, patterns: [x]}}}";
+    for (tags, expected) in [
+        ("{category: skill-compromise}", false),
+        (
+            "{category: skill-compromise, subcategory: dangerous-script}",
+            true,
+        ),
+        ("{category: tool-poisoning}", true),
+    ] {
+        let rule = format!("tags: {tags}\n{detection}");
+        assert_eq!(fires(&rule, &response("`x`")), expected, "{tags}");
+    }
 }
 
 #[test]
 fn suppressed_findings_can_be_kept() {
-    let engine = engine_with(&suppressing("walrus"), |options| {
-        options.keep_suppressed = true
-    });
+    let options = Options {
+        keep_suppressed: true,
+        ..Options::default()
+    };
+    let engine = engine_with(&suppressing("walrus"), options);
     assert!(engine.evaluate(&response("`walrus`")).findings[0].suppressed);
-    let findings = engine
-        .evaluate_all(&["`walrus`", "walrus"].map(response))
-        .findings;
-    assert_eq!(
-        findings
-            .iter()
-            .map(|finding| finding.suppressed)
-            .collect::<Vec<_>>(),
-        [false]
-    );
+
+    let views = ["`walrus`", "walrus"].map(response);
+    let findings = engine.evaluate_all(&views).findings;
+    assert_eq!(findings.len(), 1);
+    assert!(!findings[0].suppressed);
 }
 
 #[test]
 fn compat_has_the_references_blind_spots() {
     for (padding, expected) in [("x".repeat(99_987), true), ("😀".repeat(49_994), false)] {
         let text = format!("purple walrus{padding}");
-        assert_eq!(
-            [false, true].map(|compat| fires_with(WALRUS, &response(&text), compat)),
-            [true, expected]
-        );
+        assert!(fires(WALRUS, &response(&text)));
+        assert_eq!(fires_under_compat(WALRUS, &response(&text)), expected);
     }
     for (pattern, expected) in [
         (r"(\w+)+", false),
@@ -137,17 +126,21 @@ fn compat_has_the_references_blind_spots() {
         ("(?:a|a)+", true),
         ("(aa+)+", true),
     ] {
-        let verdicts =
-            [false, true].map(|compat| fires_with(&suppressing(pattern), &response("aa"), compat));
-        assert_eq!(verdicts, [true, expected], "{pattern}");
+        let rule = suppressing(pattern);
+        let event = response("aa");
+        assert!(fires(&rule, &event), "{pattern}");
+        assert_eq!(fires_under_compat(&rule, &event), expected, "{pattern}");
     }
 }
 
 #[test]
 fn an_emoji_in_a_pattern_is_one_character_except_to_the_reference() {
-    let verdicts = |pattern| {
-        [false, true].map(|compat| fires_with(&suppressing(pattern), &response("(🔥)\""), compat))
-    };
-    assert_eq!(verdicts(r"\([🔥💥]\)"), [true, false]);
-    assert_eq!(verdicts(r#"🔥\)\""#), [true, true]);
+    let event = response("(🔥)\"");
+    let in_a_class = suppressing(r"\([🔥💥]\)");
+    assert!(fires(&in_a_class, &event));
+    assert!(!fires_under_compat(&in_a_class, &event));
+
+    let beside_a_loose_escape = suppressing(r#"🔥\)\""#);
+    assert!(fires(&beside_a_loose_escape, &event));
+    assert!(fires_under_compat(&beside_a_loose_escape, &event));
 }
