@@ -2,7 +2,6 @@
 
 mod check;
 mod clean_events;
-
 mod evaluator;
 mod index;
 

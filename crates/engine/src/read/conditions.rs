@@ -94,31 +94,27 @@ impl RuleReader {
             return Some(Conditions::none());
         }
         let node = self.required(detection, "conditions")?;
-        let logic;
-        let list;
-        match &node.value {
+        let mut logic = Some(Logic::Any);
+        let list = match &node.value {
             Value::List(items) => {
-                logic = Some(if are_run {
-                    self.keyword_logic(detection, "condition", &["any", "or", "all", "and"])
-                } else {
-                    Logic::Any
-                });
-                list = self.each(items.iter().enumerate(), |reader, (index, item)| {
+                if are_run {
+                    let keywords = ["any", "or", "all", "and"];
+                    logic = Some(self.keyword_logic(detection, "condition", &keywords));
+                }
+                self.each(items.iter().enumerate(), |reader, (index, item)| {
                     reader.condition(ConditionKey::Index(index), item)
-                })?;
+                })?
             }
             Value::Map(entries) => {
-                logic = if are_run {
-                    self.named_logic(detection, entries)
-                } else {
-                    Some(Logic::Any)
-                };
-                list = self.each(entries, |reader, (key, item)| {
+                if are_run {
+                    logic = self.named_logic(detection, entries);
+                }
+                self.each(entries, |reader, (key, item)| {
                     reader.condition(ConditionKey::Name(&key.name), item)
-                })?;
+                })?
             }
             _ => return self.wrong_type(node, "`conditions`", "a list"),
-        }
+        };
         if list.is_empty() && are_run {
             let message = "`conditions` is empty".into();
             return self.fail("missing-key", node.span.clone(), message, "add a condition");
