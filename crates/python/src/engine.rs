@@ -11,8 +11,8 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use serde_json::json;
 
+use crate::error::value_error;
 use crate::evaluation::{self, Event};
-use crate::value_error;
 
 pyo3::import_exception!(atrx._errors, LoadError);
 
@@ -25,7 +25,8 @@ pub(crate) struct Engine {
 
 #[pymethods]
 impl Engine {
-    /// Layers the packs at `paths`, or else reads the `sources` of a pickle, or else takes the built-in pack.
+    /// Layers the packs at `paths`, or else reads the `sources` of a pickle, or else takes the
+    /// built-in pack.
     #[new]
     fn new(
         py: Python<'_>,
@@ -43,7 +44,8 @@ impl Engine {
             ..Options::default()
         };
         py.detach(|| {
-            // Rayon's global pool would have no threads in a forked child, which would wait for ever.
+            // Rayon's global pool would have no threads in a forked child, which would wait for
+            // ever.
             let pool = rayon::ThreadPoolBuilder::new()
                 .stack_size(8 << 20)
                 .build()
@@ -58,6 +60,7 @@ impl Engine {
         })
     }
 
+    /// The name and text of each rule's file, from which a pickle builds the engine again.
     fn sources(&self) -> Vec<(&str, &str)> {
         self.engine
             .pack()
@@ -77,7 +80,7 @@ impl Engine {
     }
 
     fn evaluate(&self, py: Python<'_>, event: Event) -> PyResult<String> {
-        py.detach(|| evaluation::to_json(&self.engine, &event))
+        py.detach(|| evaluation::evaluate(&self.engine, &event))
     }
 
     fn scan_path(&self, py: Python<'_>, path: PathBuf, conversation: bool) -> Vec<String> {
@@ -93,10 +96,8 @@ impl Engine {
         conversation: bool,
     ) -> PyResult<Vec<String>> {
         py.detach(|| {
-            Ok(self.rows(
-                only(Input::reader(name, File::open(path)?), is_skill),
-                conversation,
-            ))
+            let input = Input::reader(name, File::open(path)?);
+            Ok(self.rows_of_one(input, is_skill, conversation))
         })
     }
 
@@ -108,9 +109,10 @@ impl Engine {
         is_skill: bool,
         conversation: bool,
     ) -> Vec<String> {
-        py.detach(|| self.rows(only(Input::reader(name, data), is_skill), conversation))
+        py.detach(|| self.rows_of_one(Input::reader(name, data), is_skill, conversation))
     }
 
+    /// Scans a file that lies in a skill's folder.
     fn scan_in_skill(
         &self,
         py: Python<'_>,
@@ -119,10 +121,8 @@ impl Engine {
         conversation: bool,
     ) -> Vec<String> {
         py.detach(|| {
-            self.rows(
-                vec![Input::reader(name, data).in_skill(data.len() as u64)],
-                conversation,
-            )
+            let input = Input::reader(name, data).in_skill(data.len() as u64);
+            self.rows(vec![input], conversation)
         })
     }
 }
@@ -134,19 +134,18 @@ impl Engine {
             .with_conversation(conversation)
             .with_time_from_environment();
         let report = scanner.report(inputs);
-        let alerts = report
-            .alerts
-            .iter()
-            .map(|alert| json!(Row::of(alert, &self.corpus_version)));
-        alerts
-            .chain([json!(report.summary)])
-            .map(|row| row.to_string())
-            .collect()
+        let mut rows = Vec::new();
+        for alert in &report.alerts {
+            rows.push(json!(Row::of(alert, &self.corpus_version)).to_string());
+        }
+        rows.push(json!(report.summary).to_string());
+        rows
     }
-}
 
-fn only(input: Input<'_>, is_skill: bool) -> Vec<Input<'_>> {
-    vec![if is_skill { input.into_skill() } else { input }]
+    fn rows_of_one(&self, input: Input<'_>, is_skill: bool, conversation: bool) -> Vec<String> {
+        let input = if is_skill { input.into_skill() } else { input };
+        self.rows(vec![input], conversation)
+    }
 }
 
 fn load(paths: &[PathBuf], sources: Vec<(String, String)>) -> PyResult<Pack> {
@@ -154,13 +153,10 @@ fn load(paths: &[PathBuf], sources: Vec<(String, String)>) -> PyResult<Pack> {
     let loaded = if !paths.is_empty() {
         builder.packs(paths).build()
     } else if !sources.is_empty() {
-        builder
-            .sources(
-                sources
-                    .into_iter()
-                    .map(|(name, text)| SourceFile::new(name, text)),
-            )
-            .build()
+        let files = sources
+            .into_iter()
+            .map(|(name, text)| SourceFile::new(name, text));
+        builder.sources(files).build()
     } else {
         return Ok(Pack::builtin());
     };

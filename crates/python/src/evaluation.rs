@@ -3,14 +3,15 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use atrx_engine::{Engine, Finding, Trace};
+use atrx_engine::{Engine, Finding, Match, Trace};
 use atrx_secrets::{Masker, Quote};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
-use crate::value_error;
+use crate::error::value_error;
 
-/// Kind, content, fields, metadata, metrics, and a trace as JSON.
+/// An event as Python hands it over: its kind, content, fields, metadata and metrics, and its trace
+/// as JSON.
 #[derive(FromPyObject)]
 pub(crate) struct Event(
     String,
@@ -21,24 +22,25 @@ pub(crate) struct Event(
     Option<String>,
 );
 
+/// Values, each after its name.
 type Named<T> = Vec<(String, T)>;
 
-pub(crate) fn to_json(engine: &Engine, event: &Event) -> PyResult<String> {
-    let event = build(event)?;
+/// Evaluates the event, and returns its findings and undecided rules as JSON.
+pub(crate) fn evaluate(engine: &Engine, event: &Event) -> PyResult<String> {
+    let event = to_engine_event(event)?;
     let evaluation = engine.evaluate(&event);
+    // Most events have no finding, and then there is no need to look for credentials.
     let masker = LazyCell::new(|| atrx_logs::masker_for(engine, &event));
-    let findings: Vec<_> = evaluation
-        .findings
-        .iter()
-        .map(|finding| detection(finding, &event, &masker))
-        .collect();
+    let mut findings = Vec::new();
+    for finding in &evaluation.findings {
+        findings.push(finding_json(finding, &event, &masker));
+    }
     let undecided: Vec<_> = evaluation.undecided.iter().map(|rule| &rule.id).collect();
     Ok(json!({"findings": findings, "undecided": undecided}).to_string())
 }
 
-fn build(
-    Event(kind, content, fields, metadata, metrics, trace): &Event,
-) -> PyResult<atrx_engine::Event<'_>> {
+fn to_engine_event(given: &Event) -> PyResult<atrx_engine::Event<'_>> {
+    let Event(kind, content, fields, metadata, metrics, trace) = given;
     let mut event = match kind.as_str() {
         "skill" => atrx_engine::Event::skill(content),
         kind => atrx_engine::Event::new(kind.parse().map_err(value_error)?, content),
@@ -59,19 +61,11 @@ fn build(
     Ok(event)
 }
 
-fn detection(finding: &Finding<'_>, event: &atrx_engine::Event<'_>, masker: &Masker) -> Value {
-    let matches = finding.matches.iter().map(|found| {
-        let text = event.matched_in(found.field.as_deref(), finding.decoded.as_ref());
-        let place = text.zip(found.span.clone());
-        let matched = place
-            .clone()
-            .map(|(text, span)| masker.show(&Quote::around(text, span, usize::MAX, 0)));
-        let span = match &finding.decoded {
-            Some(decoded) => in_characters(event.content(), decoded.span.clone()),
-            None => place.and_then(|(text, span)| in_characters(text, span)),
-        };
-        json!({"condition": found.condition, "field": found.field, "span": span, "text": matched})
-    });
+fn finding_json(finding: &Finding<'_>, event: &atrx_engine::Event<'_>, masker: &Masker) -> Value {
+    let mut matches = Vec::new();
+    for found in &finding.matches {
+        matches.push(match_json(found, finding, event, masker));
+    }
     json!({
         "rule_id": finding.rule.id,
         "title": finding.rule.title,
@@ -79,10 +73,35 @@ fn detection(finding: &Finding<'_>, event: &atrx_engine::Event<'_>, masker: &Mas
         "category": finding.rule.category,
         "confidence": finding.confidence,
         "decoded": finding.decoded.is_some(),
-        "matches": matches.collect::<Vec<_>>(),
+        "matches": matches,
     })
 }
 
+fn match_json(
+    found: &Match,
+    finding: &Finding<'_>,
+    event: &atrx_engine::Event<'_>,
+    masker: &Masker,
+) -> Value {
+    let text = event.matched_in(found.field.as_deref(), finding.decoded.as_ref());
+    let mut matched = None;
+    let mut span = None;
+    if let Some(text) = text
+        && let Some(bytes) = &found.span
+    {
+        matched = Some(masker.show(&Quote::around(text, bytes.clone(), usize::MAX, 0)));
+        if finding.decoded.is_none() {
+            span = in_characters(text, bytes.clone());
+        }
+    }
+    // The caller doesn't have the decoded text, so the span is that of the base64.
+    if let Some(decoded) = &finding.decoded {
+        span = in_characters(event.content(), decoded.span.clone());
+    }
+    json!({"condition": found.condition, "field": found.field, "span": span, "text": matched})
+}
+
+/// The start and end of a span, counted in characters.
 fn in_characters(text: &str, bytes: Range<usize>) -> Option<(usize, usize)> {
     let start = text.get(..bytes.start)?.chars().count();
     Some((start, start + text.get(bytes)?.chars().count()))

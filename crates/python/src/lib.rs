@@ -1,18 +1,19 @@
 //! The native half of the Python package. `python/atrx` holds the half that users see.
 
 mod engine;
+mod error;
 mod evaluation;
 mod policy;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
 
 use atrx_logs::{Cause, Input, InputFilter, Summary};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+use crate::error::value_error;
 
 /// Runs the command line, and returns its exit status.
 #[pyfunction]
@@ -35,13 +36,13 @@ fn holds_secret(text: &str) -> bool {
 #[pyfunction]
 fn links_out_of_skills(py: Python<'_>, folder: PathBuf) -> HashMap<String, String> {
     py.detach(|| {
-        let inputs = Input::find(folder, InputFilter::Everything);
-        let links = inputs
-            .iter()
-            .filter(|input| input.refusal() == Some(&Cause::LeavesSkill));
+        let mut links = HashMap::new();
+        for input in Input::find(folder, InputFilter::Everything) {
+            if input.refusal() == Some(&Cause::LeavesSkill) {
+                links.insert(input.name().to_string(), Cause::LeavesSkill.to_string());
+            }
+        }
         links
-            .map(|link| (link.name().to_string(), Cause::LeavesSkill.to_string()))
-            .collect()
     })
 }
 
@@ -51,10 +52,6 @@ fn merge_summaries(left: &str, right: &str) -> PyResult<String> {
     let mut total: Summary = serde_json::from_str(left).map_err(value_error)?;
     total.merge(&serde_json::from_str(right).map_err(value_error)?);
     serde_json::to_string(&total).map_err(value_error)
-}
-
-fn value_error(error: impl Display) -> PyErr {
-    PyValueError::new_err(error.to_string())
 }
 
 #[pymodule]

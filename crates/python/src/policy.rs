@@ -5,11 +5,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pythonize::Depythonizer;
 
-use crate::value_error;
+use crate::error::value_error;
 
 /// One value of a call's arguments, as `_walk.flatten` lists them: each before its children.
 struct Node {
     key: String,
+    /// This is `t` for text, `s` for another scalar, `l` for a list, `m` for a map, and else null.
     kind: char,
     text: String,
     child_count: usize,
