@@ -88,7 +88,10 @@ fn objection(path: &Path) -> io::Result<Option<&'static str>> {
         {
             Some("it holds a skill")
         }
-        Err(_) => Some("it is compressed, so it is no earlier report"),
+        Err(_) => Some(
+            "it can't be read as text (it may be compressed, or UTF-16 with no byte-order mark), \
+             so it is no earlier report",
+        ),
         Ok(text) if is_rule(&text) => Some("it holds a rule"),
         Ok(text) => is_log(&path.to_string_lossy(), &text).then_some("it holds a log"),
     })
