@@ -1,4 +1,5 @@
-//! The results of `atrx coverage`: the rules for each id of the public frameworks, and the rules that could go.
+//! The results of `atrx coverage`: the rules for each id of the public frameworks, and the
+//! redundant rules.
 
 use std::io::{self, Write};
 
@@ -14,7 +15,7 @@ use crate::words::{self, count, number};
 
 const TITLE_WIDTH: usize = 40;
 
-/// What a pack covers, and what it has to spare.
+/// What a pack covers, and which of its rules are redundant.
 pub struct CoverageRun<'a> {
     /// Each entry of each framework.
     pub cited: Vec<Cited<'a>>,
@@ -22,7 +23,7 @@ pub struct CoverageRun<'a> {
     pub report: &'a TestReport<'a>,
     /// For each rule of the report that is redundant, the rules that cover it.
     pub redundant: Vec<Option<Vec<&'a Rule>>>,
-    /// Everything could be read and decided.
+    /// Whether everything could be read and decided.
     pub is_complete: bool,
 }
 
@@ -46,7 +47,7 @@ struct RuleRow<'a> {
 }
 
 #[derive(Serialize)]
-struct Summary<'a> {
+struct SummaryRow<'a> {
     rules: usize,
     rules_redundant: usize,
     rules_without_own_attack: usize,
@@ -61,44 +62,17 @@ pub fn write(
     run: &CoverageRun<'_>,
     verbose: bool,
 ) -> io::Result<()> {
-    let mut id_rows = Vec::new();
-    for cited in &run.cited {
-        id_rows.push(IdRow {
-            framework: cited.framework.key,
-            id: &cited.id,
-            title: cited.title,
-            rules: ids(&cited.rules),
-            idle_rules: ids(&cited.idle_rules),
-        });
-    }
-    let mut rules = Vec::new();
-    for (tested, covered_by) in run.report.rules.iter().zip(&run.redundant) {
-        rules.push(RuleRow {
-            rule: &tested.rule.id,
-            redundant: covered_by.is_some(),
-            covered_by: ids(covered_by.as_deref().unwrap_or_default()),
-            has_own_attack: tested.has_own_attack(),
-            title: &tested.rule.title,
-            file: tested.rule.source.name(),
-        });
-    }
-    let summary = Summary {
-        rules: rules.len(),
-        rules_redundant: rules.iter().filter(|row| row.redundant).count(),
-        rules_without_own_attack: run.report.without_own_attack().count(),
-        ids_without_rules: run
-            .cited
-            .iter()
-            .filter(|cited| cited.is_gap())
-            .map(|cited| cited.id.as_str())
-            .collect(),
-        complete: run.is_complete,
-    };
+    let id_rows: Vec<_> = run.cited.iter().map(IdRow::new).collect();
+    let rules = rule_rows(run);
+    let summary = SummaryRow::new(run, &rules);
     match format {
         Format::Text => write_text(out, &run.cited, &rules, &summary, verbose),
-        Format::Json => out.json_document(
-            &json!({"format_version": rows::FORMAT_VERSION, "ids": id_rows, "rules": rules, "summary": summary}),
-        ),
+        Format::Json => out.json_document(&json!({
+            "format_version": rows::FORMAT_VERSION,
+            "ids": id_rows,
+            "rules": rules,
+            "summary": summary,
+        })),
         Format::Jsonl => {
             for row in &id_rows {
                 out.json_line(row)?;
@@ -108,101 +82,127 @@ pub fn write(
     }
 }
 
+impl<'a> IdRow<'a> {
+    fn new(cited: &'a Cited<'_>) -> Self {
+        Self {
+            framework: cited.framework.key,
+            id: &cited.id,
+            title: cited.title,
+            rules: ids(&cited.rules),
+            idle_rules: ids(&cited.idle_rules),
+        }
+    }
+}
+
+fn rule_rows<'a>(run: &'a CoverageRun<'_>) -> Vec<RuleRow<'a>> {
+    let mut rows = Vec::new();
+    for (tested, covered_by) in run.report.rules.iter().zip(&run.redundant) {
+        rows.push(RuleRow {
+            rule: &tested.rule.id,
+            redundant: covered_by.is_some(),
+            covered_by: ids(covered_by.as_deref().unwrap_or_default()),
+            has_own_attack: tested.has_own_attack(),
+            title: &tested.rule.title,
+            file: tested.rule.source.name(),
+        });
+    }
+    rows
+}
+
+impl<'a> SummaryRow<'a> {
+    fn new(run: &'a CoverageRun<'_>, rules: &[RuleRow]) -> Self {
+        let gaps = run.cited.iter().filter(|cited| cited.is_gap());
+        Self {
+            rules: rules.len(),
+            rules_redundant: rules.iter().filter(|row| row.redundant).count(),
+            rules_without_own_attack: run.report.without_own_attack().count(),
+            ids_without_rules: gaps.map(|cited| cited.id.as_str()).collect(),
+            complete: run.is_complete,
+        }
+    }
+}
+
 fn write_text(
     out: &mut Output,
     cited: &[Cited],
     rules: &[RuleRow],
-    summary: &Summary,
+    summary: &SummaryRow,
     verbose: bool,
 ) -> io::Result<()> {
-    let Palette { bold, bad, dim, .. } = out.palette();
-    let named = if verbose { usize::MAX } else { 2 };
+    let bold = out.palette().bold;
+    let max_named = if verbose { usize::MAX } else { 2 };
     for framework in Framework::ALL {
         writeln!(out, "{bold}{}{bold:#}", framework.name)?;
-        let entries = Vec::from_iter(
-            cited
-                .iter()
-                .filter(|entry| entry.framework.key == framework.key),
-        );
-        entries
-            .iter()
-            .try_for_each(|entry| write_entry(out, entry, named))?;
-        writeln!(
-            out,
-            "{}",
-            if entries.is_empty() {
-                "  No rule cites it.\n"
-            } else {
-                ""
+        let mut is_cited = false;
+        for entry in cited {
+            if entry.framework.key == framework.key {
+                is_cited = true;
+                write_id(out, entry, max_named)?;
             }
-        )?;
-    }
-    if summary.rules_redundant > 0 {
-        writeln!(
-            out,
-            "{bold}Redundant: these can be deleted together, and the gate still passes{bold:#}"
-        )?;
-        for row in rules.iter().filter(|row| row.redundant) {
-            let covered_by = words::list(&row.covered_by, named);
-            writeln!(
-                out,
-                "  {}  {dim}{}{dim:#}",
-                printable(row.rule),
-                printable(row.file)
-            )?;
-            writeln!(out, "    covered by {}", printable(&covered_by))?;
+        }
+        if !is_cited {
+            writeln!(out, "  No rule cites it.")?;
         }
         writeln!(out)?;
     }
-    match summary.ids_without_rules.join(", ") {
-        gaps if gaps.is_empty() => writeln!(out, "Every OWASP id has a rule.")?,
-        gaps => writeln!(
-            out,
-            "No rule for {}: {gaps}.",
-            count(summary.ids_without_rules.len(), "OWASP id")
-        )?,
+    if summary.rules_redundant > 0 {
+        write_redundant(out, rules, max_named)?;
     }
+    write_summary(out, rules, summary)
+}
+
+fn write_id(out: &mut Output, entry: &Cited, max_named: usize) -> io::Result<()> {
+    let Palette { warn, dim, .. } = out.palette();
+    let title = shortened(entry.title, TITLE_WIDTH - 1);
+    write!(out, "  {:<13}  {title:<TITLE_WIDTH$}  ", entry.id)?;
+    if entry.rules.is_empty() {
+        write!(out, "{warn}{:>5}{warn:#}", "none")?;
+    } else {
+        let named = words::list(ids(&entry.rules), max_named);
+        let total = number(entry.rules.len());
+        write!(out, "{total:>5}  {}", printable(&named))?;
+    }
+    if !entry.idle_rules.is_empty() {
+        let idle = number(entry.idle_rules.len());
+        write!(out, "  {dim}(and {idle} that can't fire){dim:#}")?;
+    }
+    writeln!(out)
+}
+
+fn write_redundant(out: &mut Output, rules: &[RuleRow], max_named: usize) -> io::Result<()> {
+    let Palette { bold, dim, .. } = out.palette();
     writeln!(
         out,
-        "{} of {} redundant.",
-        number(summary.rules_redundant),
-        count(summary.rules, "rule")
+        "{bold}Redundant: these can be deleted together, and the gate still passes{bold:#}"
     )?;
+    for row in rules.iter().filter(|row| row.redundant) {
+        let file = printable(row.file);
+        writeln!(out, "  {}  {dim}{file}{dim:#}", printable(row.rule))?;
+        let covered_by = words::list(&row.covered_by, max_named);
+        writeln!(out, "    covered by {}", printable(&covered_by))?;
+    }
+    writeln!(out)
+}
+
+fn write_summary(out: &mut Output, rules: &[RuleRow], summary: &SummaryRow) -> io::Result<()> {
+    let gaps = &summary.ids_without_rules;
+    if gaps.is_empty() {
+        writeln!(out, "Every OWASP id has a rule.")?;
+    } else {
+        let total = count(gaps.len(), "OWASP id");
+        writeln!(out, "No rule for {total}: {}.", gaps.join(", "))?;
+    }
+    let redundant = number(summary.rules_redundant);
+    let total = count(summary.rules, "rule");
+    writeln!(out, "{redundant} of {total} redundant.")?;
     let needed = rules
         .iter()
         .filter(|row| row.has_own_attack == Some(false) && !row.redundant)
         .count();
-    output::counts(
-        out,
-        &[(
-            needed as u64,
-            "more rule",
-            "with no attack of their own must stay, or can't be judged",
-        )],
-    )?;
+    let remark = "with no attack of their own must stay, or can't be judged";
+    output::write_counts(out, &[(needed as u64, "more rule", remark)])?;
     if !summary.complete {
-        writeln!(
-            out,
-            "{bad}Incomplete{bad:#}: something could not be read or decided; see the errors."
-        )?;
+        output::write_incomplete(out)?;
     }
     Ok(())
-}
-
-fn write_entry(out: &mut Output, entry: &Cited, named: usize) -> io::Result<()> {
-    let Palette { warn, dim, .. } = out.palette();
-    write!(
-        out,
-        "  {:<13}  {:<TITLE_WIDTH$}  ",
-        entry.id,
-        shortened(entry.title, TITLE_WIDTH - 1)
-    )?;
-    match words::list(entry.rules.iter().map(|rule| &rule.id), named) {
-        _ if entry.rules.is_empty() => write!(out, "{warn}{:>5}{warn:#}", "none")?,
-        ids => write!(out, "{:>5}  {}", number(entry.rules.len()), printable(&ids))?,
-    }
-    match entry.idle_rules.len() {
-        0 => writeln!(out),
-        idle => writeln!(out, "  {dim}(and {} that can't fire){dim:#}", number(idle)),
-    }
 }

@@ -14,7 +14,10 @@ use crate::markers::is_report;
 /// How much of a file is read to tell what it holds.
 const HEAD_BYTES: u64 = 1 << 20;
 
-/// Where results are written until they are whole.
+/// Paths under these name an open stream, even when a regular file is behind it.
+const STREAM_PATHS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+
+/// Where results are written until they are complete.
 pub(crate) struct Destination {
     file: File,
     /// What `file` is to replace. A device or a pipe is written directly.
@@ -27,37 +30,24 @@ impl Destination {
         path: &Path,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(fs::Metadata::is_file) {
-            let is_read = Handle::stdin()
-                .is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|own| own == stdin))
-                || inputs
-                    .into_iter()
-                    .any(|input| files::is_same(input.as_ref(), path));
-            if let Some(objection) = if is_read {
-                Some("this run reads it")
+        let mut is_stream = STREAM_PATHS.iter().any(|stream| path.starts_with(stream));
+        if let Ok(existing) = fs::metadata(path) {
+            if existing.is_file() {
+                check_replaceable(path, inputs)?;
             } else {
-                objection(path)?
-            } {
-                return Err(io::Error::other(objection));
+                is_stream = true;
             }
-            // A rename would replace a file that may not be written.
-            File::options().append(true).open(path)?;
         }
-        let is_stream = existing.is_some_and(|existing| !existing.is_file())
-            || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-                .iter()
-                .any(|alias| path.starts_with(alias));
-        Ok(match is_stream {
-            true => Self {
+        if is_stream {
+            return Ok(Self {
                 file: File::create(path)?,
                 path: None,
-            },
-            // It has no name, so nothing is left of it however the run ends.
-            false => Self {
-                file: tempfile::tempfile_in(path.with_file_name("."))?,
-                path: Some(path.into()),
-            },
+            });
+        }
+        // The temporary file has no name, so nothing is left of it however the run ends.
+        Ok(Self {
+            file: tempfile::tempfile_in(path.with_file_name("."))?,
+            path: Some(path.into()),
         })
     }
 
@@ -76,51 +66,84 @@ impl Destination {
     }
 }
 
-/// What the file holds, if that is something that results must not replace.
-fn objection(path: &Path) -> io::Result<Option<&'static str>> {
-    let head =
-        Input::reader("", File::open(path)?.take(HEAD_BYTES)).contents(4 * HEAD_BYTES as usize);
-    Ok(match head.map(|head| head.text) {
-        _ if is_report(path) => None,
-        _ if path
-            .file_name()
-            .is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md")) =>
-        {
-            Some("it holds a skill")
-        }
-        Err(_) => Some(
-            "it can't be read as text (it may be compressed, or UTF-16 with no byte-order mark), \
-             so it is no earlier report",
-        ),
-        Ok(text) if is_rule(&text) => Some("it holds a rule"),
-        Ok(text) => is_log(&path.to_string_lossy(), &text).then_some("it holds a log"),
-    })
+/// Fails if results must not replace the existing file at `path`.
+fn check_replaceable(
+    path: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> io::Result<()> {
+    let mut inputs = inputs.into_iter();
+    if is_stdin(path) || inputs.any(|input| files::is_same(input.as_ref(), path)) {
+        return Err(io::Error::other("this run reads it"));
+    }
+    if let Some(reason) = reason_to_keep(path)? {
+        return Err(io::Error::other(reason));
+    }
+    // A rename would replace even a read-only file, so check for permission to write it.
+    File::options().append(true).open(path)?;
+    Ok(())
 }
 
-/// Even one that doesn't load yet.
+fn is_stdin(path: &Path) -> bool {
+    let Ok(stdin) = Handle::stdin() else {
+        return false;
+    };
+    Handle::from_path(path).is_ok_and(|file| file == stdin)
+}
+
+/// Says what the file holds, if that is something that results must not replace.
+fn reason_to_keep(path: &Path) -> io::Result<Option<&'static str>> {
+    let file = File::open(path)?;
+    if is_report(path) {
+        return Ok(None);
+    }
+    let name = path.file_name().unwrap_or_default();
+    if name.eq_ignore_ascii_case("SKILL.md") {
+        return Ok(Some("it holds a skill"));
+    }
+    let input = Input::reader("", file.take(HEAD_BYTES));
+    let Ok(head) = input.contents(4 * HEAD_BYTES as usize) else {
+        return Ok(Some(
+            "it can't be read as text (it may be compressed, or UTF-16 with no byte-order mark), \
+             so it is no earlier report",
+        ));
+    };
+    if is_rule(&head.text) {
+        return Ok(Some("it holds a rule"));
+    }
+    if is_log(&path.to_string_lossy(), &head.text) {
+        return Ok(Some("it holds a log"));
+    }
+    Ok(None)
+}
+
+/// A draft that doesn't load yet counts as a rule too.
 fn is_rule(text: &str) -> bool {
     text.lines().any(|line| line.starts_with("detection:"))
         || yaml::parse(text).is_ok_and(|root| root.get("detection").is_some())
 }
 
 fn is_log(name: &str, text: &str) -> bool {
-    let (log, lines) = (Messages::read(name, text), Vec::from_iter(text.lines()));
+    let log = Messages::read(name, text);
     if text.trim_start().starts_with(['{', '[']) {
         return log.counts.recognised + log.counts.without_payload + log.counts.unclaimed > 0;
     }
-    // The other reports quote a message only on lines like these.
-    let is_quoted = |line: &str| {
-        let line = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        ["  ", " |", "::", "| ", "- "]
-            .iter()
-            .any(|start| line.starts_with(start))
-    };
-    let is_own = |(line, _): &(u64, String)| {
-        lines
-            .get(*line as usize - 1)
-            .is_none_or(|line| !is_quoted(line))
-    };
-    !text.starts_with("<?xml")
-        && (log.texts.iter().any(is_own)
-            || (log.texts.is_empty() && log.counts.without_payload > 0))
+    // A JUnit report may quote a message on any line.
+    if text.starts_with("<?xml") {
+        return false;
+    }
+    if log.texts.is_empty() {
+        return log.counts.without_payload > 0;
+    }
+    let lines: Vec<_> = text.lines().collect();
+    log.texts.iter().any(|(line_number, _)| {
+        let line = lines.get(*line_number as usize - 1);
+        line.is_none_or(|line| !is_quotation(line))
+    })
+}
+
+/// Whether `line` starts as the lines do on which a report with no marker quotes a message.
+fn is_quotation(line: &str) -> bool {
+    let line = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let starts = ["  ", " |", "::", "| ", "- "];
+    starts.iter().any(|start| line.starts_with(start))
 }

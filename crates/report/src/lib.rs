@@ -1,4 +1,5 @@
-//! Results to text. There is a module for the results of each command, and in it a file for each format.
+//! Writes the results of atrx's commands. There is a module for the results of each command, and in
+//! it a file for each format.
 //!
 //! Scanned text is hostile, so every format writes it through [`safe`].
 

@@ -10,18 +10,10 @@ use crate::output::Output;
 /// Says what one code means, and how to mend it.
 pub fn explain(out: &mut Output, lint: Lint) -> io::Result<()> {
     let bold = out.palette().bold;
-    let Lint {
-        code,
-        level,
-        summary,
-        explanation,
-    } = lint;
-    writeln!(
-        out,
-        "{bold}{code}{bold:#} ({}): {summary}\n\n{}",
-        words::level(level),
-        explanation.trim_end()
-    )
+    let code = lint.code;
+    let level = words::level(lint.level);
+    writeln!(out, "{bold}{code}{bold:#} ({level}): {}", lint.summary)?;
+    writeln!(out, "\n{}", lint.explanation.trim_end())
 }
 
 /// Writes a line for every code.
@@ -29,23 +21,11 @@ pub fn list(out: &mut Output) -> io::Result<()> {
     let bold = out.palette().bold;
     let mut all: Vec<_> = lints().collect();
     all.sort_by_key(|lint| lint.code);
-    let width = all
-        .iter()
-        .map(|lint| lint.code.len())
-        .max()
-        .unwrap_or_default();
-    for Lint {
-        code,
-        level,
-        summary,
-        ..
-    } in all
-    {
-        writeln!(
-            out,
-            "{bold}{code:width$}{bold:#}  {:7}  {summary}",
-            words::level(level)
-        )?;
+    let width = all.iter().map(|lint| lint.code.len()).max().unwrap_or(0);
+    for lint in all {
+        let level = words::level(lint.level);
+        write!(out, "{bold}{:width$}{bold:#}", lint.code)?;
+        writeln!(out, "  {level:7}  {}", lint.summary)?;
     }
     Ok(())
 }

@@ -1,8 +1,7 @@
-//! A match, marked in a line of text or in a row.
+//! A match, marked in a line of text.
 
 use anstyle::Style;
 use atrx_logs::Excerpt;
-use serde::Serialize;
 
 use crate::safe;
 
@@ -25,39 +24,4 @@ fn escaped(text: &str) -> String {
     safe::printable(text)
         .replace('«', r"\u{ab}")
         .replace('»', r"\u{bb}")
-}
-
-/// An excerpt in the JSON of `match` and `measure`.
-#[derive(Serialize)]
-pub(crate) struct SpanRow<'a> {
-    start: usize,
-    end: usize,
-    in_base64: bool,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    layers: &'a [&'static str],
-    before: &'a str,
-    matched: &'a str,
-    after: &'a str,
-}
-
-impl<'a> SpanRow<'a> {
-    pub(crate) fn new(excerpt: &'a Excerpt) -> Self {
-        let Excerpt {
-            before,
-            matched,
-            after,
-            layers,
-            span,
-            ..
-        } = excerpt;
-        Self {
-            start: span.start,
-            end: span.end,
-            in_base64: layers.contains(&"base64"),
-            layers,
-            before,
-            matched,
-            after,
-        }
-    }
 }

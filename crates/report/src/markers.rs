@@ -10,7 +10,8 @@ use std::path::Path;
 use atrx_logs::Messages;
 use atrx_source::words;
 
-/// A CSV file starts with this. Without the byte-order mark, Excel takes it for its system's code page.
+/// A CSV file starts with this. Without the byte-order mark, Excel takes it for its system's code
+/// page.
 pub(crate) const CSV: &str = "\u{feff}severity,rule_id,title,time,";
 /// A scan's page starts with this.
 pub(crate) const SCAN_PAGE: &str = "<!-- atrx scan, format ";
@@ -39,7 +40,8 @@ pub fn is_report(path: &Path) -> bool {
         || is_summary_row(tail.lines().last().unwrap_or_default())
         || has_version_near_top(&head)
         || has_version_near_top(&tail);
-    // A recorder's format has a version too, but its messages are not just quoted in strings.
+    // A recorder's log may have a version too. It holds messages as JSON, whereas a report only
+    // quotes them inside strings.
     is_marked && !has_unquoted_message(&head)
 }
 
@@ -55,7 +57,7 @@ fn is_scan_text_marker(line: &str) -> bool {
     line.starts_with(SCAN_TEXT) && (line.ends_with(" file.") || line.ends_with(" files."))
 }
 
-/// The version is the first key of a summary row, or the last.
+/// The version is the first key of a summary row, or the last, with only a number and `}` after it.
 fn is_summary_row(row: &str) -> bool {
     row.rsplit_once(JSON)
         .is_some_and(|(before, after)| before == "{" || after.len() < 4)

@@ -10,6 +10,8 @@ use atrx_source::Failure;
 use serde::Serialize;
 
 use crate::destination::Destination;
+use crate::status::Status;
+use crate::{safe, words};
 
 /// The styles of one stream, all empty where it takes no colour. Write `{bad}text{bad:#}`.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -37,6 +39,15 @@ impl Palette {
         *self != Self::default()
     }
 
+    /// The style of the verdict on a run that ended with `status`.
+    pub(crate) fn verdict_style(&self, status: Status) -> Style {
+        if status == Status::Clean {
+            self.good
+        } else {
+            self.bad
+        }
+    }
+
     fn new(choice: ColorChoice) -> Self {
         if choice == ColorChoice::Never {
             return Self::default();
@@ -59,7 +70,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// Opens `path`, or standard output for none or `-`. Refuses to replace one of the run's `inputs`, a log or a rule.
+    /// Opens `path`, or standard output for none or `-`. Refuses to replace one of the run's
+    /// `inputs`, a log or a rule.
     pub fn open(
         path: Option<&Path>,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -97,10 +109,13 @@ impl Output {
         }
     }
 
-    /// Ends the results.
+    /// Flushes the results, and puts them in the place of the `--output` file.
     pub fn close(&mut self) -> io::Result<()> {
         self.flush()?;
-        self.destination.take().map_or(Ok(()), Destination::commit)
+        match self.destination.take() {
+            Some(destination) => destination.commit(),
+            None => Ok(()),
+        }
     }
 
     /// Whether `close` would put the results in the place of a file.
@@ -119,13 +134,10 @@ impl Output {
         self.json_text(&serde_json::to_string(row)?)
     }
 
-    /// As [`Self::json_line`], for a row that a scan has masked, which need not be searched again.
+    /// Writes one row of JSON Lines that a scan has masked already, so it only needs escaping.
     pub(crate) fn scanned_json_line(&mut self, row: &impl Serialize) -> io::Result<()> {
-        writeln!(
-            self,
-            "{}",
-            atrx_source::escape::json(&serde_json::to_string(row)?)
-        )
+        let json = serde_json::to_string(row)?;
+        writeln!(self, "{}", atrx_source::escape::json(&json))
     }
 
     /// Writes an indented JSON document.
@@ -134,7 +146,7 @@ impl Output {
     }
 
     fn json_text(&mut self, json: &str) -> io::Result<()> {
-        writeln!(self, "{}", crate::safe::json(json))
+        writeln!(self, "{}", safe::json(json))
     }
 }
 
@@ -148,12 +160,24 @@ impl Write for Output {
     }
 }
 
-/// An indented line for each count that is not zero: so many of a noun, and what is said of them.
-pub(crate) fn counts(out: &mut impl Write, counts: &[(u64, &str, &str)]) -> io::Result<()> {
-    let mut counts = counts.iter().filter(|(number, ..)| *number > 0);
-    counts.try_for_each(|(number, noun, what)| {
-        writeln!(out, "  {} {what}", crate::words::count(*number, noun))
-    })
+/// Writes an indented line, such as `3 files not scanned`, for each count that is not zero. A count
+/// is a number, a singular noun and a remark.
+pub(crate) fn write_counts(out: &mut impl Write, counts: &[(u64, &str, &str)]) -> io::Result<()> {
+    for &(number, noun, remark) in counts {
+        if number > 0 {
+            writeln!(out, "  {} {remark}", words::count(number, noun))?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes the line that marks the results of a run on a pack as incomplete.
+pub(crate) fn write_incomplete(out: &mut Output) -> io::Result<()> {
+    let bad = out.palette().bad;
+    writeln!(
+        out,
+        "{bad}Incomplete{bad:#}: something could not be read or decided; see the errors."
+    )
 }
 
 /// Writes a line to standard error. Hostile text in it must already be printable.

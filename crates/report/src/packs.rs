@@ -5,7 +5,7 @@ use atrx_source::words;
 
 use crate::safe;
 
-/// Such as `785 rules from rules`. It is printable.
+/// A pack's size and name as printable text, such as `785 rules from rules`.
 pub fn describe_pack(loaded: &Loaded) -> String {
     format!(
         "{} from {}",

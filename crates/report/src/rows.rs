@@ -1,15 +1,18 @@
-//! Results that are some rows and a summary, as JSON and JSON Lines.
+//! Results that are some rows and a summary, as JSON and JSON Lines, and the values that several
+//! commands' rows share.
 
 use std::io;
 
 use atrx_engine::Rule;
+use atrx_logs::Excerpt;
+use atrx_runner::CaseResult;
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::output::Output;
 
-/// It is raised when a key goes or changes its meaning.
+/// Raise this when a key is removed or changes its meaning.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// The formats of a command whose results are rows.
@@ -25,7 +28,7 @@ pub enum Format {
     Jsonl,
 }
 
-/// One document, with the rows under `key`.
+/// Writes one document, with the rows under `key`.
 pub(crate) fn json(
     out: &mut Output,
     key: &str,
@@ -35,7 +38,7 @@ pub(crate) fn json(
     out.json_document(&json!({"format_version": FORMAT_VERSION, key: rows, "summary": summary}))
 }
 
-/// A line for each row, and then one for the summary.
+/// Writes a line for each row, and then one for the summary.
 pub(crate) fn json_lines(
     out: &mut Output,
     rows: &[impl Serialize],
@@ -47,7 +50,40 @@ pub(crate) fn json_lines(
     out.json_line(&json!({"format_version": FORMAT_VERSION, "summary": summary}))
 }
 
-/// Rules as a row names them.
+/// The ids of `rules`, in order.
 pub(crate) fn ids<'a>(rules: &[&'a Rule]) -> Vec<&'a str> {
     rules.iter().map(|rule| rule.id.as_str()).collect()
+}
+
+/// The names of the deliveries on which a case's rule fires in a scan.
+pub(crate) fn deliveries(result: &CaseResult) -> Vec<&'static str> {
+    let deliveries = result.in_traffic.iter();
+    deliveries.map(|delivery| delivery.as_str()).collect()
+}
+
+/// An excerpt in the JSON of `match` and `measure`.
+#[derive(Serialize)]
+pub(crate) struct SpanRow<'a> {
+    start: usize,
+    end: usize,
+    in_base64: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    layers: &'a [&'static str],
+    before: &'a str,
+    matched: &'a str,
+    after: &'a str,
+}
+
+impl<'a> SpanRow<'a> {
+    pub(crate) fn new(excerpt: &'a Excerpt) -> Self {
+        Self {
+            start: excerpt.span.start,
+            end: excerpt.span.end,
+            in_base64: excerpt.layers.contains(&"base64"),
+            layers: &excerpt.layers,
+            before: &excerpt.before,
+            matched: &excerpt.matched,
+            after: &excerpt.after,
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Hostile text, made fit to show.
 //!
-//! Every format writes its text through here, so this also masks the credentials that no scan has met: those
-//! in a rule's cases, a policy, a settings file or an error.
+//! Every format writes its text through here, so this also masks the credentials that no scan has
+//! met: those in a rule's cases, a policy, a settings file or an error.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -11,7 +11,8 @@ use atrx_secrets::Masker;
 use atrx_source::escape;
 
 thread_local! {
-    /// A host may run several commands at once, each on its own threads. A thread that was never told masks.
+    /// A host may run several commands at once, each on its own threads. A thread masks credentials
+    /// until it is told otherwise.
     static SHOWS_SECRETS: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -51,29 +52,37 @@ pub fn shortened(text: &str, limit: usize) -> String {
     printable(&crate::words::abridged(&masked(text), limit)).into_owned()
 }
 
-/// As [`escape::json`], with each string masked.
+/// Masks each string in serialised JSON, and then escapes it as [`escape::json`] does.
 pub(crate) fn json(json: &str) -> String {
-    let (mut shown, mut rest) = (String::with_capacity(json.len()), json);
+    let mut shown = String::with_capacity(json.len());
+    let mut rest = json;
     while let Some(quote) = rest.find('"') {
-        let mut strings = serde_json::Deserializer::from_str(&rest[quote..]).into_iter::<String>();
-        let string = strings
-            .next()
-            .and_then(Result::ok)
-            .expect("serialised JSON has whole strings");
-        let (through_string, after) = rest.split_at(quote + strings.byte_offset());
-        // A key is one of the format's own names.
-        match (!after.starts_with(':')).then(|| masked(&string)) {
-            Some(Cow::Owned(masked)) => {
-                shown.extend([&rest[..quote], &serde_json::Value::from(masked).to_string()])
-            }
-            _ => shown.push_str(through_string),
+        let (string, length) = leading_string(&rest[quote..]);
+        let (through_string, after) = rest.split_at(quote + length);
+        // A key is one of the format's own names, so it needs no masking.
+        let is_key = after.starts_with(':');
+        if !is_key && let Cow::Owned(masked) = masked(&string) {
+            shown.push_str(&rest[..quote]);
+            shown.push_str(&serde_json::Value::from(masked).to_string());
+        } else {
+            shown.push_str(through_string);
         }
         rest = after;
     }
-    escape::json(&(shown + rest)).into_owned()
+    shown.push_str(rest);
+    escape::json(&shown).into_owned()
 }
 
-/// `text` with a stand-in of the same length for each hostile character and credential, so that spans still hold.
+/// The value of the string that `json` starts with, and how many bytes it takes up there.
+fn leading_string(json: &str) -> (String, usize) {
+    let mut strings = serde_json::Deserializer::from_str(json).into_iter::<String>();
+    let string = strings.next().and_then(Result::ok);
+    let string = string.expect("serialised JSON has whole strings");
+    (string, strings.byte_offset())
+}
+
+/// `text` with a stand-in of the same length for each hostile character and credential, so that
+/// spans still hold.
 pub(crate) fn same_length(text: &str) -> Cow<'_, str> {
     let mut starred = Cow::from(text);
     for (span, _) in secrets_in(text) {

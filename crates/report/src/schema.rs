@@ -2,6 +2,7 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
+use serde_json::Value;
 
 /// The schema of a row or a document, as it is written.
 pub fn of<T: JsonSchema>() -> Schema {
@@ -11,13 +12,11 @@ pub fn of<T: JsonSchema>() -> Schema {
         .into_root_schema_for::<T>()
 }
 
-/// Makes `keys` optional. They were added within one version of a format, whose earlier files lack them.
+/// Makes `keys` optional. They were added within one version of a format, whose earlier files lack
+/// them.
 pub(crate) fn added_later(keys: &'static [&'static str]) -> impl FnMut(&mut Schema) {
     move |schema| {
-        if let Some(required) = schema
-            .get_mut("required")
-            .and_then(|required| required.as_array_mut())
-        {
+        if let Some(Value::Array(required)) = schema.get_mut("required") {
             required.retain(|key| !keys.iter().any(|later| key == later));
         }
     }

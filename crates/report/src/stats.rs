@@ -12,7 +12,7 @@ use crate::output::Output;
 use crate::rows::Format;
 use crate::{safe, words};
 
-/// It is raised when a key goes or changes its meaning.
+/// Raise this when a key is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
 /// Counts the pack, and writes the counts.
@@ -26,26 +26,27 @@ pub fn write(out: &mut Output, format: Format, pack: &Pack) -> io::Result<()> {
 }
 
 /// How many rules have each value.
-type Tally<'p> = Vec<(&'p str, usize)>;
+type Breakdown<'p> = Vec<(&'p str, usize)>;
 
 struct Stats<'p> {
     pack: &'p Pack,
     conditions: usize,
+    /// How many cases there are of each kind, in the order of `CaseKind::ALL`.
     cases: [usize; 3],
     with_cve: usize,
     unevaluable: usize,
     inactive: usize,
-    categories: Tally<'p>,
-    severities: Tally<'p>,
-    maturities: Tally<'p>,
-    tiers: Tally<'p>,
+    categories: Breakdown<'p>,
+    severities: Breakdown<'p>,
+    maturities: Breakdown<'p>,
+    tiers: Breakdown<'p>,
 }
 
 impl<'p> Stats<'p> {
     fn of(pack: &'p Pack) -> Self {
         let rules = pack.rules();
         let count = |test: fn(&Rule) -> bool| rules.iter().filter(|rule| test(rule)).count();
-        let mut severities = tally(pack, "", |rule| rule.severity.as_str());
+        let mut severities = breakdown(pack, "", |rule| rule.severity.as_str());
         severities.sort_by_key(|(name, _)| Reverse(name.parse::<Severity>().ok()));
         Self {
             pack,
@@ -54,21 +55,16 @@ impl<'p> Stats<'p> {
             with_cve: count(|rule| rule.metadata().cited("cve").any(|id| !id.is_empty())),
             unevaluable: count(|rule| rule.unevaluable().is_some()),
             inactive: count(|rule| !rule.is_active()),
-            categories: tally(pack, "unknown", |rule| &rule.category),
+            categories: breakdown(pack, "unknown", |rule| &rule.category),
             severities,
-            maturities: tally(pack, "experimental", |rule| rule.maturity.as_ref()),
-            tiers: tally(pack, "pattern", |rule| {
-                rule.metadata()
-                    .detection_tier
-                    .as_ref()
-                    .map_or("", |tier| &tier.value)
-            }),
+            maturities: breakdown(pack, "experimental", |rule| rule.maturity.as_ref()),
+            tiers: breakdown(pack, "pattern", detection_tier),
         }
     }
 
-    /// The keys down to `rulesWithCVE` are the reference's.
+    /// The keys down to `rulesWithCVE` are those of the reference engine.
     fn to_json(&self) -> Value {
-        let object = |tally: &Tally| tally.iter().copied().collect::<Value>();
+        let object = |breakdown: &Breakdown| breakdown.iter().copied().collect::<Value>();
         let [positives, negatives, evasions] = self.cases;
         json!({
             "totalRules": self.pack.rules().len(),
@@ -76,7 +72,11 @@ impl<'p> Stats<'p> {
             "bySeverity": object(&self.severities),
             "byMaturity": object(&self.maturities),
             "byTier": object(&self.tiers),
-            "testCases": { "truePositives": positives, "trueNegatives": negatives, "evasionTests": evasions },
+            "testCases": {
+                "truePositives": positives,
+                "trueNegatives": negatives,
+                "evasionTests": evasions,
+            },
             "rulesWithCVE": self.with_cve,
             "conditions": self.conditions,
             "unevaluable_rules": self.unevaluable,
@@ -94,10 +94,12 @@ impl<'p> Stats<'p> {
             ("with a CVE", self.with_cve),
             ("their conditions", self.conditions),
         ];
-        let cases = ["true positives", "true negatives", "evasion tests"]
-            .into_iter()
-            .zip(self.cases)
-            .collect();
+        let [positives, negatives, evasions] = self.cases;
+        let cases = vec![
+            ("true positives", positives),
+            ("true negatives", negatives),
+            ("evasion tests", evasions),
+        ];
         let sections = [
             ("Rules", &rules),
             ("Test cases", &cases),
@@ -122,15 +124,26 @@ impl<'p> Stats<'p> {
     }
 }
 
-/// The commonest value first. A rule with no value counts as `fallback`.
-fn tally<'p>(pack: &'p Pack, fallback: &'p str, value: impl Fn(&'p Rule) -> &'p str) -> Tally<'p> {
+/// Counts the rules by `value`, commonest first. A rule with no value counts as `fallback`.
+fn breakdown<'p>(
+    pack: &'p Pack,
+    fallback: &'p str,
+    value: impl Fn(&'p Rule) -> &'p str,
+) -> Breakdown<'p> {
     let mut counts = BTreeMap::new();
-    for name in pack.rules().iter().map(|rule| value(rule)) {
-        *counts
-            .entry(if name.is_empty() { fallback } else { name })
-            .or_insert(0) += 1;
+    for rule in pack.rules() {
+        let name = value(rule);
+        let name = if name.is_empty() { fallback } else { name };
+        *counts.entry(name).or_insert(0) += 1;
     }
-    let mut tally: Tally = counts.into_iter().collect();
-    tally.sort_by_key(|&(_, count)| Reverse(count));
-    tally
+    let mut breakdown: Breakdown = counts.into_iter().collect();
+    breakdown.sort_by_key(|&(_, count)| Reverse(count));
+    breakdown
+}
+
+fn detection_tier(rule: &Rule) -> &str {
+    match &rule.metadata().detection_tier {
+        Some(tier) => &tier.value,
+        None => "",
+    }
 }

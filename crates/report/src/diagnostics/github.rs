@@ -4,16 +4,17 @@ use std::io::{self, Write};
 
 use atrx_engine::Diagnostic;
 
+use super::help_lines;
 use super::list::DiagnosticList;
 use crate::{safe, words};
 
-/// Writes an annotation for each item, and then the caveats and the verdict.
+/// Writes an annotation for each issue, and then the caveats and the verdict.
 pub(crate) fn write(out: &mut impl Write, list: &DiagnosticList) -> io::Result<()> {
     // GitHub shows only a step's first few annotations.
-    let mut items: Vec<_> = list.items.iter().collect();
-    items.sort_by_key(|item| !item.is_urgent);
-    for item in items {
-        annotate(out, &item.diagnostic)?;
+    let mut issues: Vec<_> = list.issues.iter().collect();
+    issues.sort_by_key(|issue| !issue.is_urgent);
+    for issue in issues {
+        annotate(out, &issue.diagnostic)?;
     }
     for caveat in &list.caveats {
         notice(out, caveat.title, &caveat.message)?;
@@ -34,7 +35,7 @@ fn annotate(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> {
         "::{command} file={file},line={line},col={column},title={title}::{}",
         data(&diagnostic.message)
     )?;
-    for note in diagnostic.help.iter().flat_map(|help| help.lines()) {
+    for note in help_lines(diagnostic) {
         write!(out, "%0A{}", data(note))?;
     }
     writeln!(out)

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use atrx_engine::Diagnostic;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::list::{Check, DiagnosticList, Ending};
+use super::list::{Check, CheckResult, DiagnosticList};
 use super::snippet;
 use crate::output::Palette;
 use crate::safe;
@@ -24,22 +24,22 @@ pub(crate) fn write(out: &mut impl Write, list: &DiagnosticList) -> io::Result<(
 }
 
 fn test_case(suite: &str, check: &Check) -> TestCase {
-    let status = match &check.ending {
-        Ending::Passed => TestCaseStatus::success(),
-        Ending::Skipped(reason) => {
+    let status = match &check.result {
+        CheckResult::Passed => TestCaseStatus::success(),
+        CheckResult::Skipped(reason) => {
             let mut status = TestCaseStatus::skipped();
             status.set_message(safe::printable(reason));
             status
         }
-        Ending::Failed(diagnostic) => non_success(NonSuccessKind::Failure, diagnostic),
-        Ending::Broken(diagnostic) => non_success(NonSuccessKind::Error, diagnostic),
+        CheckResult::Failed(diagnostic) => non_success(NonSuccessKind::Failure, diagnostic),
+        CheckResult::Broken(diagnostic) => non_success(NonSuccessKind::Error, diagnostic),
     };
     let mut case = TestCase::new(safe::printable(&check.name), status);
     case.set_classname(suite);
-    case.extra
-        .insert("file".into(), safe::printable(&check.file).into());
-    case.extra
-        .insert("line".into(), check.line.to_string().into());
+    let file = safe::printable(&check.file);
+    let line = check.line.to_string();
+    case.extra.insert("file".into(), file.into());
+    case.extra.insert("line".into(), line.into());
     if !check.remarks.is_empty() {
         let lines: Vec<_> = check
             .remarks

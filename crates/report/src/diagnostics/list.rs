@@ -1,4 +1,4 @@
-//! What a run on a pack found, in terms that no one format or command owns.
+//! What a run on a pack found, in a form that is the same for every command and format.
 
 use std::collections::BTreeMap;
 
@@ -9,14 +9,14 @@ use crate::sarif::Descriptor;
 
 #[derive(Default)]
 pub(crate) struct DiagnosticList {
-    /// Such as `atrx test`.
+    /// The command's name, such as `atrx test`.
     pub(crate) command: &'static str,
-    pub(crate) items: Vec<Item>,
+    pub(crate) issues: Vec<Issue>,
     /// All that was checked, for a format that lists what passed too.
     pub(crate) suites: Vec<Suite>,
     /// What the run could not look at.
     pub(crate) caveats: Vec<Caveat>,
-    /// Why the run could not finish, unless an item says so.
+    /// Why the run could not finish, unless an issue says so.
     pub(crate) error: Option<String>,
     /// The run in a sentence or two.
     pub(crate) verdict: String,
@@ -25,13 +25,14 @@ pub(crate) struct DiagnosticList {
 }
 
 /// One thing to fix or to look at.
-pub(crate) struct Item {
+pub(crate) struct Issue {
     pub(crate) diagnostic: Diagnostic,
-    /// The code of the check that found it. It is the diagnostic's own unless the check passes on another's.
-    pub(crate) check: &'static str,
+    /// The code that SARIF files it under. That is the diagnostic's own code, except in the gate,
+    /// where it is the kind of finding.
+    pub(crate) code: &'static str,
     pub(crate) descriptor: Descriptor,
     pub(crate) severity: Severity,
-    /// Whatever makes it the same one from run to run. Its place is no part of that, so that an
+    /// The text that identifies it from run to run. Its place is no part of that, so that an
     /// alert outlives edits above it.
     pub(crate) identity: String,
     pub(crate) properties: BTreeMap<&'static str, String>,
@@ -41,10 +42,10 @@ pub(crate) struct Item {
     pub(crate) is_unchecked: bool,
 }
 
-impl Item {
+impl Issue {
     pub(crate) fn new(diagnostic: Diagnostic) -> Self {
         Self {
-            check: diagnostic.code,
+            code: diagnostic.code,
             descriptor: Descriptor::default(),
             severity: if diagnostic.level == Level::Error {
                 Severity::High
@@ -60,11 +61,13 @@ impl Item {
     }
 }
 
+/// Something that the run could not look at.
 pub(crate) struct Caveat {
     pub(crate) title: &'static str,
     pub(crate) message: String,
 }
 
+/// A group of checks, such as those of one rule or one file.
 pub(crate) struct Suite {
     pub(crate) name: String,
     pub(crate) checks: Vec<Check>,
@@ -75,13 +78,13 @@ pub(crate) struct Check {
     pub(crate) name: String,
     pub(crate) file: String,
     pub(crate) line: usize,
-    pub(crate) ending: Ending,
-    /// More that there is to say of it, a line each.
+    pub(crate) result: CheckResult,
+    /// Further details, one to a line.
     pub(crate) remarks: Vec<String>,
 }
 
 /// How a check ended.
-pub(crate) enum Ending {
+pub(crate) enum CheckResult {
     Passed,
     Skipped(String),
     /// It ran, and gave the wrong answer.
@@ -91,12 +94,12 @@ pub(crate) enum Ending {
 }
 
 impl Check {
-    pub(crate) fn new(name: &str, file: &str, line: usize, ending: Ending) -> Self {
+    pub(crate) fn new(name: &str, file: &str, line: usize, result: CheckResult) -> Self {
         Self {
             name: name.into(),
             file: file.into(),
             line,
-            ending,
+            result,
             remarks: Vec::new(),
         }
     }
@@ -105,11 +108,7 @@ impl Check {
     pub(crate) fn broken(diagnostic: &Diagnostic) -> Self {
         let file = diagnostic.source.name();
         let (line, column) = diagnostic.position();
-        Self::new(
-            &format!("{file}:{line}:{column}"),
-            file,
-            line,
-            Ending::Broken(diagnostic.clone()),
-        )
+        let name = format!("{file}:{line}:{column}");
+        Self::new(&name, file, line, CheckResult::Broken(diagnostic.clone()))
     }
 }

@@ -1,61 +1,54 @@
-//! SARIF: a result for each item, and a notification for whatever was not checked.
+//! SARIF: a result for each issue, and a notification for whatever was not checked.
 
 use std::io::{self, Write};
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::list::{DiagnosticList, Item};
-use crate::sarif::{Entry, Level, Location, Log, Notice};
+use super::help_lines;
+use super::list::{DiagnosticList, Issue};
+use crate::sarif::{Level, Location, Log, Notification, SarifResult};
 
 pub(crate) fn write(out: &mut impl Write, list: &DiagnosticList) -> io::Result<()> {
     let mut log = Log::default();
-    let mut notices = Vec::new();
-    for item in &list.items {
-        let entry = entry(item);
-        if item.is_unchecked {
-            notices.push(Notice {
+    let mut notifications = Vec::new();
+    for issue in &list.issues {
+        let result = sarif_result(issue);
+        if issue.is_unchecked {
+            notifications.push(Notification {
                 level: Level::Error,
-                message: entry.message,
-                location: Some(entry.location),
+                message: result.message,
+                location: Some(result.location),
             });
         } else {
-            log.add(entry, || item.descriptor.clone());
+            log.add(result, || issue.descriptor.clone());
         }
     }
     for caveat in &list.caveats {
-        notices.push(Notice {
-            level: Level::Warning,
-            message: caveat.message.clone(),
-            location: None,
-        });
+        notifications.push(Notification::new(Level::Warning, &caveat.message));
     }
     if let Some(error) = &list.error {
-        notices.push(Notice {
-            level: Level::Error,
-            message: error.clone(),
-            location: None,
-        });
+        notifications.push(Notification::new(Level::Error, error));
     }
-    log.write(out, notices, json!({"summary": list.summary}))
+    log.write(out, notifications, json!({"summary": list.summary}))
 }
 
-fn entry(item: &Item) -> Entry {
-    let diagnostic = &item.diagnostic;
+fn sarif_result(issue: &Issue) -> SarifResult {
+    let diagnostic = &issue.diagnostic;
     let mut lines = vec![diagnostic.message.as_str()];
-    lines.extend(diagnostic.help.iter().flat_map(|help| help.lines()));
+    lines.extend(help_lines(diagnostic));
     let (line, _) = diagnostic.position();
-    Entry {
-        rule: item.check.into(),
-        severity: item.severity,
+    SarifResult {
+        rule: issue.code.into(),
+        severity: issue.severity,
         message: lines.join("; "),
         location: Location {
             file: diagnostic.source.name().into(),
             line: Some(line as u64),
         },
         related: Vec::new(),
-        fingerprint: hex::encode(&Sha256::digest(&item.identity)[..8]),
+        fingerprint: hex::encode(&Sha256::digest(&issue.identity)[..8]),
         suppression: None,
-        properties: item.properties.clone(),
+        properties: issue.properties.clone(),
     }
 }

@@ -5,11 +5,13 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 use atrx_engine::{Diagnostic, Level};
 
+use super::help_lines;
 use crate::output::Palette;
 use crate::safe;
 
-/// Bytes of a line kept on each side of a span's start. A rule written as JSON can be one huge line.
-const REACH: usize = 400;
+/// How many bytes of a line are kept on each side of a span's start. A rule written as JSON can be
+/// one huge line.
+const CONTEXT_BYTES: usize = 400;
 
 /// Renders `diagnostic` with no final newline. Each line of its help is a note of its own.
 pub fn render(diagnostic: &Diagnostic, palette: Palette) -> String {
@@ -25,12 +27,10 @@ pub fn render(diagnostic: &Diagnostic, palette: Palette) -> String {
     let (shown, marked) = excerpt(text, &diagnostic.span);
     let (line, column) = diagnostic.position();
     // The renderer counts the column from the start of the excerpt, which a long line has lost.
-    let rendered_place = format!(
-        "{path}:{line}:{}",
-        shown[..marked.start].chars().count() + 1
-    );
+    let rendered_column = shown[..marked.start].chars().count() + 1;
+    let rendered_place = format!("{path}:{line}:{rendered_column}");
     let true_place = format!("{path}:{line}:{column}");
-    let group = if text.is_empty() {
+    let mut group = if text.is_empty() {
         Group::with_title(title).element(Origin::path(path))
     } else {
         let snippet = Snippet::source(safe::same_length(shown))
@@ -38,9 +38,9 @@ pub fn render(diagnostic: &Diagnostic, palette: Palette) -> String {
             .line_start(line);
         title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
     };
-    let notes = diagnostic.help.iter().flat_map(|help| help.lines());
-    let group = group
-        .elements(notes.map(|note| annotate_snippets::Level::HELP.message(safe::printable(note))));
+    for note in help_lines(diagnostic) {
+        group = group.element(annotate_snippets::Level::HELP.message(safe::printable(note)));
+    }
     let renderer = if palette.has_colour() {
         Renderer::styled()
     } else {
@@ -55,14 +55,12 @@ pub fn render(diagnostic: &Diagnostic, palette: Palette) -> String {
 /// The part of the span's first line that is near its start, and the span within that part.
 fn excerpt<'t>(text: &'t str, span: &Range<usize>) -> (&'t str, Range<usize>) {
     let at = text.floor_char_boundary(span.start);
-    let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
-    let after = &text[at..text.floor_char_boundary(at + REACH)];
+    let before = &text[text.floor_char_boundary(at.saturating_sub(CONTEXT_BYTES))..at];
+    let after = &text[at..text.floor_char_boundary(at + CONTEXT_BYTES)];
     let start = at - before.rsplit(['\n', '\r']).next().map_or(0, str::len);
     let end = at + after.find(['\n', '\r']).unwrap_or(after.len());
-    (
-        &text[start..end],
-        at - start..text.floor_char_boundary(span.end.clamp(at, end)) - start,
-    )
+    let span_end = text.floor_char_boundary(span.end.clamp(at, end));
+    (&text[start..end], at - start..span_end - start)
 }
 
 #[cfg(test)]
@@ -82,7 +80,8 @@ mod tests {
         ));
         let span = 10_006..10_011;
         let (shown, marked) = excerpt(source.text(), &span);
-        assert_eq!((shown.len() <= 2 * REACH, &shown[marked]), (true, "fault"));
+        assert!(shown.len() <= 2 * CONTEXT_BYTES);
+        assert_eq!(&shown[marked], "fault");
         let rendered = render(
             &Diagnostic::error("code", &source, span, "message"),
             Palette::default(),

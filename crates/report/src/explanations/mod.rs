@@ -8,7 +8,7 @@ use std::io;
 use atrx_engine::Engine;
 use atrx_runner::RuleExplanation;
 
-use self::rows::{RuleRow, Summary};
+use self::rows::{RuleRow, SummaryRow};
 use crate::output::Output;
 use crate::rows::{Format, json, json_lines};
 
@@ -16,11 +16,11 @@ use crate::rows::{Format, json, json_lines};
 pub struct MatchRun<'a> {
     /// It has the rules that were tried.
     pub engine: &'a Engine,
-    /// The rules that there is something to say of, worst first.
+    /// The rules to report on, worst first.
     pub rules: &'a [RuleExplanation],
-    /// One rule was asked about, so the text gives its reasons too.
+    /// Whether one rule was asked about, in which case the text gives its reasons too.
     pub is_for_one_rule: bool,
-    /// Everything could be read and decided.
+    /// Whether everything could be read and decided.
     pub is_complete: bool,
 }
 
@@ -28,7 +28,7 @@ pub struct MatchRun<'a> {
 pub fn write(out: &mut Output, format: Format, run: &MatchRun<'_>) -> io::Result<()> {
     let rows: Vec<_> = run.rules.iter().map(RuleRow::new).collect();
     let all_rules = run.engine.pack().rules();
-    let summary = Summary {
+    let summary = SummaryRow {
         rules: all_rules.len(),
         matched: rows.iter().filter(|row| row.matched).count(),
         not_run: all_rules

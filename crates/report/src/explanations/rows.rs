@@ -5,7 +5,7 @@ use atrx_logs::{Attempt, Excerpt};
 use atrx_runner::{Presentation, RuleExplanation};
 use serde::Serialize;
 
-use crate::marked::SpanRow;
+use crate::rows::SpanRow;
 
 #[derive(Serialize)]
 pub(super) struct RuleRow<'a> {
@@ -42,7 +42,7 @@ pub(super) struct ConditionRow<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(super) struct SummaryRow {
     pub(super) rules: usize,
     pub(super) matched: usize,
     /// Drafts, deprecated and unevaluable rules, and those outside the lane.
@@ -68,7 +68,8 @@ impl<'a> RuleRow<'a> {
 }
 
 impl<'a> PresentationRow<'a> {
-    fn new(rule: &'a Rule, Presentation { name, attempt }: &'a Presentation) -> Self {
+    fn new(rule: &'a Rule, presentation: &'a Presentation) -> Self {
+        let Presentation { name, attempt } = presentation;
         let outcome = match attempt.verdict {
             Verdict::Fired => "matched",
             Verdict::OutOfBudget => "out_of_budget",
@@ -97,9 +98,10 @@ impl<'a> PresentationRow<'a> {
 
 impl<'a> ConditionRow<'a> {
     fn new(rule: &Rule, condition: &'a Condition, result: &'a ConditionResult<Excerpt>) -> Self {
+        let (line, _) = rule.source.position(condition.span.start);
         Self {
             condition: &condition.name,
-            line: rule.source.position(condition.span.start).0,
+            line,
             field: condition.field.as_deref(),
             result: match result {
                 ConditionResult::Matched(_) => "matched",

@@ -6,157 +6,147 @@ use std::io::{self, Write};
 use atrx_engine::Verdict;
 use atrx_runner::Sample;
 
-use super::rows::{ConditionRow, PresentationRow, RuleRow, Summary};
+use super::rows::{ConditionRow, PresentationRow, RuleRow, SummaryRow};
 use crate::marked;
-use crate::output::{Output, Palette};
+use crate::output::{self, Output};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
 
-/// Each rule that matches, with the presentations on which it does and each distinct match.
+/// Writes each rule that matches, and then the totals.
 pub(super) fn write_matches(
     out: &mut Output,
     rules: &[RuleRow<'_>],
-    summary: &Summary,
+    summary: &SummaryRow,
 ) -> io::Result<()> {
-    for rule in rules.iter().filter(|rule| rule.matched) {
-        write_heading(out, rule)?;
-        let matched = || {
-            rule.presentations
-                .iter()
-                .filter(|one| one.attempt.verdict == Verdict::Fired)
-        };
-        writeln!(out, "  as {}", names(matched()))?;
-        let mut seen = HashSet::new();
-        for row in matched()
-            .flat_map(|one| &one.conditions)
-            .filter(|row| row.result == "matched")
-        {
-            if seen.insert((
-                row.condition,
-                row.excerpt.as_ref().map(|span| &span.matched),
-            )) {
-                write_condition(out, row)?;
-            }
-        }
-        writeln!(out)?;
-    }
-    writeln!(
-        out,
-        "{} of {} matched.",
-        number(summary.matched),
-        count(summary.rules, "rule")
-    )?;
-    let (undecided, suppressed): (Vec<_>, Vec<_>) = rules
-        .iter()
-        .filter(|rule| !rule.matched)
-        .partition(|rule| rule.is_undecided);
-    for (group, what) in [
-        (suppressed, "suppressed inside Markdown code"),
-        (undecided, "undecided"),
-    ] {
-        if !group.is_empty() {
-            let ids = words::list(group.iter().map(|rule| rule.rule), 10);
-            writeln!(
-                out,
-                "  {} {what}: {}",
-                count(group.len(), "rule"),
-                printable(&ids)
-            )?;
+    let mut undecided = Vec::new();
+    let mut suppressed = Vec::new();
+    for rule in rules {
+        if rule.matched {
+            write_match(out, rule)?;
+        } else if rule.is_undecided {
+            undecided.push(rule.rule);
+        } else {
+            suppressed.push(rule.rule);
         }
     }
-    if summary.not_run > 0 {
-        let rules = count(summary.not_run, "rule");
-        writeln!(
-            out,
-            "  {rules} not run: draft, deprecated, unevaluable or outside the lane"
-        )?;
-    }
+    let total = count(summary.rules, "rule");
+    writeln!(out, "{} of {total} matched.", number(summary.matched))?;
+    write_ids(out, "suppressed inside Markdown code", &suppressed)?;
+    write_ids(out, "undecided", &undecided)?;
+    let remark = "not run: draft, deprecated, unevaluable or outside the lane";
+    output::write_counts(out, &[(summary.not_run as u64, "rule", remark)])?;
     if summary.matched == 0 {
         writeln!(out, "--rule ID says why a rule did not match.")?;
     }
     Ok(())
 }
 
-/// The outcome on each presentation, and the conditions behind it.
+/// Writes the presentations on which a rule matches, and each distinct match.
+fn write_match(out: &mut Output, rule: &RuleRow<'_>) -> io::Result<()> {
+    write_heading(out, rule)?;
+    let mut fired: Vec<_> = rule.presentations.iter().collect();
+    fired.retain(|presentation| presentation.attempt.verdict == Verdict::Fired);
+    writeln!(out, "  as {}", names(fired.iter().copied()))?;
+    let mut seen = HashSet::new();
+    for presentation in fired {
+        for row in &presentation.conditions {
+            let matched = row.excerpt.map(|excerpt| &excerpt.matched);
+            if row.result == "matched" && seen.insert((row.condition, matched)) {
+                write_condition(out, row)?;
+            }
+        }
+    }
+    writeln!(out)
+}
+
+fn write_ids(out: &mut Output, remark: &str, ids: &[&str]) -> io::Result<()> {
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let rules = count(ids.len(), "rule");
+    let named = words::list(ids, 10);
+    writeln!(out, "  {rules} {remark}: {}", printable(&named))
+}
+
+/// Writes the outcome on each presentation, and the conditions behind it.
 pub(super) fn write_reasons(out: &mut Output, rules: &[RuleRow<'_>]) -> io::Result<()> {
-    let Palette { bold, .. } = out.palette();
+    let bold = out.palette().bold;
     for rule in rules {
         write_heading(out, rule)?;
-        // A list of tools has a payload for each, and most have the same story.
+        // A list of tools has a presentation for each tool, and most have the same outcome.
         let is_long = rule.presentations.len() > Sample::PRESENTATIONS.len();
         let is_alike = |a: &PresentationRow, b: &PresentationRow| is_long && a.attempt == b.attempt;
         for alike in rule.presentations.chunk_by(is_alike) {
-            let one = &alike[0];
-            writeln!(
-                out,
-                "  {bold}as {}{bold:#}: {}",
-                names(alike.iter()),
-                printable(&one.attempt.reason)
-            )?;
-            if matches!(
-                one.attempt.verdict,
-                Verdict::SourceFiltered | Verdict::Unevaluable
-            ) {
-                continue;
-            }
-            one.conditions
-                .iter()
-                .filter(|row| row.excerpt.is_some())
-                .try_for_each(|row| write_condition(out, row))?;
-            let results = ["matched", "no_match", "empty_field", "out_of_budget"];
-            for result in results
-                .into_iter()
-                .filter(|_| one.attempt.verdict != Verdict::Fired)
-            {
-                let rows = one
-                    .conditions
-                    .iter()
-                    .filter(|row| row.result == result && row.excerpt.is_none());
-                let names = words::list(rows.map(label), 20);
-                if !names.is_empty() {
-                    writeln!(out, "    {}: {names}", result.replace('_', " "))?;
-                }
-            }
+            let reason = printable(&alike[0].attempt.reason);
+            writeln!(out, "  {bold}as {}{bold:#}: {reason}", names(alike.iter()))?;
+            write_conditions(out, &alike[0])?;
         }
-        let verdict = match rule.matched {
-            true => "matches",
-            false if rule.is_undecided => "may or may not match",
-            false => "does not match",
+        let verdict = if rule.matched {
+            "matches"
+        } else if rule.is_undecided {
+            "may or may not match"
+        } else {
+            "does not match"
         };
         writeln!(out, "\n{} {verdict}.", printable(rule.rule))?;
     }
     Ok(())
 }
 
+/// Writes each condition that has an excerpt. If the rule did not fire, the others follow, grouped
+/// by their result.
+fn write_conditions(out: &mut Output, presentation: &PresentationRow<'_>) -> io::Result<()> {
+    let verdict = &presentation.attempt.verdict;
+    if matches!(verdict, Verdict::SourceFiltered | Verdict::Unevaluable) {
+        return Ok(());
+    }
+    let mut others = Vec::new();
+    for row in &presentation.conditions {
+        if row.excerpt.is_some() {
+            write_condition(out, row)?;
+        } else {
+            others.push(row);
+        }
+    }
+    if *verdict == Verdict::Fired {
+        return Ok(());
+    }
+    for result in ["matched", "no_match", "empty_field", "out_of_budget"] {
+        let rows = others.iter().filter(|row| row.result == result);
+        let labels = words::list(rows.map(|row| label(row)), 20);
+        if !labels.is_empty() {
+            writeln!(out, "    {}: {labels}", result.replace('_', " "))?;
+        }
+    }
+    Ok(())
+}
+
 fn names<'a>(presentations: impl Iterator<Item = &'a PresentationRow<'a>>) -> String {
-    printable(&words::list(
-        presentations.map(|one| &one.presentation),
-        Sample::PRESENTATIONS.len(),
-    ))
-    .into_owned()
+    let names = presentations.map(|row| row.presentation);
+    printable(&words::list(names, Sample::PRESENTATIONS.len())).into_owned()
 }
 
 fn write_heading(out: &mut Output, rule: &RuleRow<'_>) -> io::Result<()> {
-    let Palette { bold, .. } = out.palette();
-    let (id, title) = (printable(rule.rule), shortened(rule.title, 100));
+    let bold = out.palette().bold;
+    let id = printable(rule.rule);
+    let title = shortened(rule.title, 100);
     writeln!(out, "{bold}{id}{bold:#}  {}  {title}", rule.severity)
 }
 
 fn write_condition(out: &mut Output, row: &ConditionRow<'_>) -> io::Result<()> {
-    let palette = out.palette();
-    let span = row
-        .excerpt
-        .as_ref()
-        .map(|span| format!(": {}", marked::line(span, palette.bad)))
-        .unwrap_or_default();
-    writeln!(out, "    condition {} {}{span}", label(row), row.result)
+    let bad = out.palette().bad;
+    write!(out, "    condition {} {}", label(row), row.result)?;
+    if let Some(excerpt) = row.excerpt {
+        write!(out, ": {}", marked::line(excerpt, bad))?;
+    }
+    writeln!(out)
 }
 
-/// Such as `1 (line 12, user_input)`.
+/// A condition's printable label and place, such as `1 (line 12, user_input)`.
 fn label(row: &ConditionRow<'_>) -> String {
-    let field = row
-        .field
-        .map(|field| format!(", {field}"))
-        .unwrap_or_default();
-    printable(&format!("{} (line {}{field})", row.label, row.line)).into_owned()
+    let label = match row.field {
+        Some(field) => format!("{} (line {}, {field})", row.label, row.line),
+        None => format!("{} (line {})", row.label, row.line),
+    };
+    printable(&label).into_owned()
 }

@@ -10,7 +10,7 @@ use super::run::GateRun;
 use crate::diagnostics::json::DiagnosticRow;
 use crate::output::Output;
 
-/// It is raised when a key goes or changes its meaning.
+/// Raise this when a key is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
 pub(super) fn write_document(out: &mut Output, run: &GateRun<'_>) -> io::Result<()> {
@@ -25,6 +25,7 @@ pub(super) fn write_lines(out: &mut Output, run: &GateRun<'_>) -> io::Result<()>
     out.json_line(&SummaryRow::new(run))
 }
 
+/// A finding's own keys, followed by those of its diagnostic.
 #[derive(Serialize)]
 struct FindingRow<'a> {
     kind: &'static str,

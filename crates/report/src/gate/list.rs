@@ -8,59 +8,55 @@ use serde_json::json;
 
 use super::json::SummaryRow;
 use super::run::{GateRun, NO_CORPUS, PARTIAL_CORPUS};
-use crate::diagnostics::list::{Caveat, Check, DiagnosticList, Ending, Item, Suite};
+use crate::diagnostics::help_lines;
+use crate::diagnostics::list::{Caveat, Check, CheckResult, DiagnosticList, Issue, Suite};
 use crate::sarif::Descriptor;
 use crate::status::Status;
 
 const COMMAND: &str = "atrx gate";
 
 pub(super) fn of(run: &GateRun<'_>) -> DiagnosticList {
-    let mut suites: Vec<_> = gate_kinds().map(|kind| suite(run, kind)).collect();
+    let mut list = DiagnosticList {
+        command: COMMAND,
+        issues: run.report.findings.iter().map(issue).collect(),
+        suites: gate_kinds().map(|kind| suite(run, kind)).collect(),
+        verdict: format!("{} {}", run.verdict(), run.changes()),
+        summary: json!(SummaryRow::new(run)),
+        ..DiagnosticList::default()
+    };
     if run.corpus_status != Status::Clean {
-        let error = Diagnostic::error(
-            "unreadable-file",
-            &SourceFile::new("--benign", "").into(),
-            0..0,
-            PARTIAL_CORPUS,
-        );
-        suites.push(Suite {
+        let source = SourceFile::new("--benign", "").into();
+        let error = Diagnostic::error("unreadable-file", &source, 0..0, PARTIAL_CORPUS);
+        list.suites.push(Suite {
             name: "errors".into(),
             checks: vec![Check::broken(&error)],
         });
     }
-    DiagnosticList {
-        command: COMMAND,
-        items: run.report.findings.iter().map(item).collect(),
-        suites,
-        caveats: run
-            .caveat()
-            .map(|caveat| Caveat {
-                title: COMMAND,
-                message: caveat.into(),
-            })
-            .into_iter()
-            .collect(),
-        error: (run.status() == Status::Incomplete).then(|| run.verdict()),
-        verdict: format!("{} {}", run.verdict(), run.changes()),
-        summary: json!(SummaryRow::new(run)),
+    if let Some(caveat) = run.caveat() {
+        list.caveats.push(Caveat {
+            title: COMMAND,
+            message: caveat.into(),
+        });
     }
+    if run.status() == Status::Incomplete {
+        list.error = Some(run.verdict());
+    }
+    list
 }
 
-fn item(finding: &GateFinding) -> Item {
+fn issue(finding: &GateFinding) -> Issue {
     let GateFinding {
         kind,
         rule,
         attack,
         diagnostic,
     } = finding;
-    let marked = diagnostic
-        .source
-        .text()
-        .get(diagnostic.span.clone())
-        .unwrap_or_default();
+    let text = diagnostic.source.text();
+    let marked = text.get(diagnostic.span.clone()).unwrap_or_default();
+    // White space is left out of the identity, so that reformatting a rule keeps its alerts.
     let marked_words: Vec<_> = marked.split_whitespace().collect();
-    Item {
-        check: kind.code,
+    Issue {
+        code: kind.code,
         descriptor: Descriptor {
             title: kind.title.into(),
             ..Descriptor::default()
@@ -72,20 +68,21 @@ fn item(finding: &GateFinding) -> Item {
         },
         identity: format!("{:?}", (diagnostic.code, rule, attack, marked_words)),
         properties: BTreeMap::from([("code", diagnostic.code.to_owned())]),
-        ..Item::new(diagnostic.clone())
+        ..Issue::new(diagnostic.clone())
     }
 }
 
-/// A kind of regression has a suite even with no finding, so that a check that passed or was not run shows too.
+/// A kind of regression has a suite even with no finding, so that a check that passed or was not
+/// run shows too.
 fn suite(run: &GateRun<'_>, kind: &'static GateKind) -> Suite {
     let mut checks: Vec<_> = run.of_kind(kind).map(check).collect();
     if checks.is_empty() && kind.weight == GateWeight::Regression {
-        let ending = if run.was_checked(kind) {
-            Ending::Passed
+        let result = if run.was_checked(kind) {
+            CheckResult::Passed
         } else {
-            Ending::Skipped(NO_CORPUS.into())
+            CheckResult::Skipped(NO_CORPUS.into())
         };
-        checks.push(Check::new(kind.title, &run.head.name, 1, ending));
+        checks.push(Check::new(kind.title, &run.head.name, 1, result));
     }
     Suite {
         name: kind.code.into(),
@@ -95,23 +92,15 @@ fn suite(run: &GateRun<'_>, kind: &'static GateKind) -> Suite {
 
 fn check(finding: &GateFinding) -> Check {
     let diagnostic = &finding.diagnostic;
+    let result = match finding.kind.weight {
+        GateWeight::Regression => CheckResult::Failed(diagnostic.clone()),
+        GateWeight::Undecided => CheckResult::Broken(diagnostic.clone()),
+        GateWeight::Note => CheckResult::Passed,
+    };
     let (line, _) = diagnostic.position();
-    let mut check = Check::new(
-        &diagnostic.message,
-        diagnostic.source.name(),
-        line,
-        Ending::Passed,
-    );
-    match finding.kind.weight {
-        GateWeight::Regression => check.ending = Ending::Failed(diagnostic.clone()),
-        GateWeight::Undecided => check.ending = Ending::Broken(diagnostic.clone()),
-        GateWeight::Note => check.remarks.extend(
-            diagnostic
-                .help
-                .iter()
-                .flat_map(|help| help.lines())
-                .map(Into::into),
-        ),
+    let mut check = Check::new(&diagnostic.message, diagnostic.source.name(), line, result);
+    if finding.kind.weight == GateWeight::Note {
+        check.remarks = help_lines(diagnostic).map(String::from).collect();
     }
     check
 }

@@ -4,15 +4,15 @@ mod json;
 mod list;
 pub mod markdown;
 mod run;
+mod text;
 
 use std::io::{self, Write};
 
 use clap::ValueEnum;
 
 pub use self::run::GateRun;
-use crate::diagnostics::{github, junit, sarif, snippet};
+use crate::diagnostics::{github, junit, sarif};
 use crate::output::Output;
-use crate::status::Status;
 
 /// The formats of `gate`.
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -34,7 +34,7 @@ pub enum Format {
 /// Writes the gate's findings and its verdict.
 pub fn write(out: &mut Output, format: Format, run: &GateRun<'_>) -> io::Result<()> {
     match format {
-        Format::Text => write_text(out, run),
+        Format::Text => text::write(out, run),
         Format::Json => json::write_document(out, run),
         Format::Jsonl => json::write_lines(out, run),
         Format::Junit => junit::write(out, &list::of(run)),
@@ -42,21 +42,4 @@ pub fn write(out: &mut Output, format: Format, run: &GateRun<'_>) -> io::Result<
         Format::Github => github::write(out, &list::of(run)),
         Format::Markdown => out.write_all(markdown::render(run).as_bytes()),
     }
-}
-
-fn write_text(out: &mut Output, run: &GateRun<'_>) -> io::Result<()> {
-    let palette = out.palette();
-    for finding in &run.report.findings {
-        writeln!(out, "{}\n", snippet::render(&finding.diagnostic, palette))?;
-    }
-    writeln!(out, "{}", run.changes())?;
-    if let Some(caveat) = run.caveat() {
-        writeln!(out, "{caveat}")?;
-    }
-    let style = if run.status() == Status::Clean {
-        palette.good
-    } else {
-        palette.bad
-    };
-    writeln!(out, "{style}{}{style:#}", run.verdict())
 }

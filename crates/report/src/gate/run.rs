@@ -29,7 +29,7 @@ impl GateRun<'_> {
         self.report
             .findings
             .iter()
-            .filter(|found| found.kind.weight == weight)
+            .filter(|finding| finding.kind.weight == weight)
             .count()
     }
 
@@ -37,7 +37,7 @@ impl GateRun<'_> {
         self.report
             .findings
             .iter()
-            .filter(move |found| found.kind == kind)
+            .filter(move |finding| finding.kind == kind)
     }
 
     pub(super) fn was_checked(&self, kind: &GateKind) -> bool {
@@ -46,51 +46,48 @@ impl GateRun<'_> {
 
     /// A check that could not be decided leaves the run incomplete.
     pub fn status(&self) -> Status {
-        let status = match (
-            self.count(GateWeight::Undecided),
-            self.count(GateWeight::Regression),
-        ) {
-            (0, 0) => Status::Clean,
-            (0, _) => Status::Failed,
-            _ => Status::Incomplete,
+        let status = if self.count(GateWeight::Undecided) > 0 {
+            Status::Incomplete
+        } else if self.count(GateWeight::Regression) > 0 {
+            Status::Failed
+        } else {
+            Status::Clean
         };
         status.max(self.corpus_status)
     }
 
     /// What the run could not look at.
     pub(super) fn caveat(&self) -> Option<&'static str> {
-        match self.samples {
-            None => Some(NO_CORPUS),
-            Some(_) => (self.corpus_status != Status::Clean).then_some(PARTIAL_CORPUS),
+        if self.samples.is_none() {
+            Some(NO_CORPUS)
+        } else if self.corpus_status != Status::Clean {
+            Some(PARTIAL_CORPUS)
+        } else {
+            None
         }
     }
 
+    /// How many rules changed, and what they were measured on, in a sentence or two.
     pub(super) fn changes(&self) -> String {
-        let GateReport {
-            added,
-            changed,
-            removed,
-            ..
-        } = self.report;
-        let [added, changed, removed] = [added, changed, removed].map(words::number);
-        let corpus = self
-            .samples
-            .map(|size| format!(" Measured on {}.", words::count(size, "benign sample")));
-        format!(
-            "Rules: {added} new, {changed} changed, {removed} removed.{}",
-            corpus.unwrap_or_default()
-        )
+        let added = words::number(self.report.added);
+        let changed = words::number(self.report.changed);
+        let removed = words::number(self.report.removed);
+        let mut text = format!("Rules: {added} new, {changed} changed, {removed} removed.");
+        if let Some(samples) = self.samples {
+            text += &format!(" Measured on {}.", words::count(samples, "benign sample"));
+        }
+        text
     }
 
     pub(super) fn verdict(&self) -> String {
-        let ending = match self.status() {
+        let outcome = match self.status() {
             Status::Clean => "passed",
             Status::Failed => "failed",
             Status::Incomplete => "could not finish",
         };
         let regressions = words::count(self.count(GateWeight::Regression), "regression");
         format!(
-            "The gate {ending}: {regressions}, {}.",
+            "The gate {outcome}: {regressions}, {}.",
             words::count(self.count(GateWeight::Note), "note")
         )
     }

@@ -42,29 +42,32 @@ pub(crate) struct Chart<'a> {
 
 pub(crate) struct Bar<'a> {
     pub(crate) label: Label<'a>,
-    /// More words on it, or none.
+    /// Text that follows the label. It may be empty.
     pub(crate) note: &'a str,
     /// Its length, in hundredths of the chart's longest bar.
     pub(crate) length: usize,
-    /// For each thing that it counts, the place of its row in the list.
+    /// For each thing that it counts, the index of its row in the list.
     pub(crate) rows: Vec<usize>,
 }
 
-/// A bar's label, after its rank. Bars of one rank go longest first.
+/// A bar's rank and its label. Bars are sorted by rank, and those of one rank longest first.
 pub(crate) type Ranked<'a> = (usize, Label<'a>);
 
 impl<'a> Chart<'a> {
+    /// A chart of `bars` in their given order. It works out the length of each.
     pub(crate) fn new(title: &'static str, unit: &'static str, mut bars: Vec<Bar<'a>>) -> Self {
         let longest = bars.iter().map(|bar| bar.rows.len()).fold(1, usize::max);
-        bars.iter_mut()
-            .for_each(|bar| bar.length = (bar.rows.len() * 100).div_ceil(longest));
+        for bar in &mut bars {
+            bar.length = (bar.rows.len() * 100).div_ceil(longest);
+        }
         Self { title, unit, bars }
     }
 
+    /// A chart with a bar for each distinct label. Each item is the index of a row, and its label.
     pub(crate) fn ranked(
         title: &'static str,
         unit: &'static str,
-        items: impl Iterator<Item = (usize, Ranked<'a>)>,
+        items: impl IntoIterator<Item = (usize, Ranked<'a>)>,
     ) -> Self {
         let mut groups = BTreeMap::<Ranked, Vec<usize>>::new();
         for (row, ranked) in items {
@@ -82,16 +85,13 @@ impl<'a> Chart<'a> {
     }
 }
 
+/// The label of a severity, ranked so that the worst comes first.
 pub(crate) fn severity(severity: Severity) -> Ranked<'static> {
-    let worse = Severity::ALL
-        .iter()
-        .filter(|other| **other > severity)
-        .count();
-    (
-        worse,
-        Label {
-            text: severity.as_str(),
-            tone: severity.as_str(),
-        },
-    )
+    let worse = Severity::ALL.iter().filter(|other| **other > severity);
+    let name = severity.as_str();
+    let label = Label {
+        text: name,
+        tone: name,
+    };
+    (worse.count(), label)
 }

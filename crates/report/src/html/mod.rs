@@ -10,7 +10,7 @@ use askama::Template;
 
 pub(crate) use self::assets::Assets;
 
-/// A whole page, in which no character is out of sight.
+/// Renders a whole page, with an escape in place of each invisible character.
 pub(crate) fn render(template: &impl Template) -> io::Result<String> {
     let page = template.render().map_err(io::Error::other)?;
     Ok(atrx_source::escape::page(&text::escape_invisible(&page)))

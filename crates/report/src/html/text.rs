@@ -7,19 +7,22 @@ use askama::filters::HtmlSafe;
 
 use crate::safe;
 
-/// A longer line was not wrapped by hand: it is a whole paragraph, as YAML's folded style gives.
+/// A longer line was not wrapped by its author: it is a whole paragraph, as YAML's folded style
+/// gives.
 const MAX_WRAPPED_LINE: usize = 140;
 
+/// Text that is ready for a page: masked, and split where its marks start and end.
 #[derive(Template)]
 #[template(path = "html/text.html")]
-pub(crate) struct Text {
-    runs: Vec<Run>,
+pub(crate) struct HtmlText {
+    segments: Vec<Segment>,
 }
 
 /// Its template escapes every piece.
-impl HtmlSafe for Text {}
+impl HtmlSafe for HtmlText {}
 
-struct Run {
+/// A stretch of text that is either all marked or all unmarked.
+struct Segment {
     is_marked: bool,
     pieces: Vec<Piece>,
 }
@@ -29,7 +32,7 @@ enum Piece {
     Invisible(u32),
 }
 
-impl Text {
+impl HtmlText {
     pub(crate) fn new(text: &str) -> Self {
         Self::marked(text, Vec::new())
     }
@@ -38,27 +41,30 @@ impl Text {
     pub(crate) fn marked(text: &str, mut marks: Vec<Range<usize>>) -> Self {
         marks.sort_by_key(|mark| mark.start);
         let mut marks = marks.into_iter().peekable();
-        let (mut runs, mut marked_until) = (Vec::<Run>::new(), 0);
+        let mut segments = Vec::<Segment>::new();
+        let mut marked_until = 0;
         for (at, c) in masked_characters(text) {
             while let Some(mark) = marks.next_if(|mark| mark.start <= at) {
                 marked_until = marked_until.max(mark.end);
             }
             let is_marked = at < marked_until;
-            match runs.last_mut() {
-                Some(run) if run.is_marked == is_marked => run.push(c),
-                _ => runs.push(Run {
+            match segments.last_mut() {
+                Some(segment) if segment.is_marked == is_marked => segment.push(c),
+                _ => segments.push(Segment {
                     is_marked,
                     pieces: vec![Piece::of(c)],
                 }),
             }
         }
-        Self { runs }
+        Self { segments }
     }
 }
 
-/// Each character to show, with its place in `text`. Those that name a credential stand at its start.
+/// Each character to show, with its offset in `text`. The characters that replace a credential all
+/// have the offset of its start.
 fn masked_characters(text: &str) -> Vec<(usize, char)> {
-    let (mut shown, mut done) = (Vec::new(), 0);
+    let mut shown = Vec::new();
+    let mut done = 0;
     let plain = |part: Range<usize>| {
         text[part.clone()]
             .char_indices()
@@ -73,7 +79,7 @@ fn masked_characters(text: &str) -> Vec<(usize, char)> {
     shown
 }
 
-impl Run {
+impl Segment {
     fn push(&mut self, c: char) {
         match self.pieces.last_mut() {
             Some(Piece::Plain(text)) if !is_invisible(c) => text.push(c),
@@ -92,25 +98,25 @@ impl Piece {
     }
 }
 
-/// Splits prose into paragraphs, and joins the lines that were only wrapped. A list item keeps its own line.
-pub(crate) fn paragraphs(prose: &str) -> Vec<Text> {
+/// Splits prose into paragraphs, and joins the lines that were only wrapped. A list item keeps its
+/// own line.
+pub(crate) fn paragraphs(prose: &str) -> Vec<HtmlText> {
     let mut paragraphs = Vec::<String>::new();
-    let mut runs_on = false;
+    let mut follows_wrapped = false;
     for line in prose.lines().map(str::trim_ascii) {
         let is_wrapped = (1..=MAX_WRAPPED_LINE).contains(&line.chars().count());
-        match paragraphs.last_mut() {
-            Some(last) if runs_on && is_wrapped => {
-                last.extend([if starts_item(line) { "\n" } else { " " }, line])
-            }
-            _ if line.is_empty() => {}
-            _ => paragraphs.push(line.into()),
+        if follows_wrapped
+            && is_wrapped
+            && let Some(last) = paragraphs.last_mut()
+        {
+            last.push(if starts_item(line) { '\n' } else { ' ' });
+            last.push_str(line);
+        } else if !line.is_empty() {
+            paragraphs.push(line.into());
         }
-        runs_on = is_wrapped;
+        follows_wrapped = is_wrapped;
     }
-    paragraphs
-        .iter()
-        .map(|paragraph| Text::new(paragraph))
-        .collect()
+    paragraphs.iter().map(|text| HtmlText::new(text)).collect()
 }
 
 fn starts_item(line: &str) -> bool {
@@ -121,12 +127,12 @@ fn starts_item(line: &str) -> bool {
     matches!(marker, "-" | "*") || number.is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
-/// `html` with an escape such as `\u{202e}` for each invisible character that no [`Text`] has shown.
-/// Escapes need no markup, so they serve in titles and attributes too.
+/// `html` with an escape such as `\u{202e}` for each invisible character that no [`HtmlText`] has
+/// shown. Escapes need no markup, so they serve in titles and attributes too.
 pub(super) fn escape_invisible(html: &str) -> String {
     let mut shown = String::with_capacity(html.len());
     for c in html.chars() {
-        // What is left of these comes from the templates' own line ends, or shows as a space.
+        // A carriage return here comes from a template's own line ends, or shows as a space.
         if c != '\r' && is_invisible(c) {
             shown.extend(c.escape_unicode())
         } else {
@@ -136,7 +142,8 @@ pub(super) fn escape_invisible(html: &str) -> String {
     shown
 }
 
-/// Besides what is hostile anywhere: odd spaces, fillers and variation selectors, which a font draws as blanks.
+/// Whether `c` is hostile in any output, or is one of the odd spaces, fillers and variation
+/// selectors that a font draws as a blank.
 fn is_invisible(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_control() && !matches!(c, '\n' | '\t');
@@ -144,9 +151,10 @@ fn is_invisible(c: char) -> bool {
     atrx_source::escape::is_hostile(c)
         || c.is_whitespace()
         || matches!(c,
-            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{2800}'
-            | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{fff0}'..='\u{fff8}'
-            | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
+            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+            | '\u{180b}'..='\u{180f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}'
+            | '\u{ffa0}' | '\u{fff0}'..='\u{fff8}' | '\u{1bca0}'..='\u{1bca3}'
+            | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 #[cfg(test)]
@@ -156,7 +164,7 @@ mod tests {
     #[test]
     fn overlapping_marks_merge() {
         assert_eq!(
-            Text::marked("aébcdef", vec![3..5, 1..4, 6..6, 7..99]).to_string(),
+            HtmlText::marked("aébcdef", vec![3..5, 1..4, 6..6, 7..99]).to_string(),
             "a<mark>ébc</mark>de<mark>f</mark>"
         );
     }
@@ -166,14 +174,14 @@ mod tests {
         let long = "x".repeat(200);
         let shown: Vec<_> = paragraphs(&format!("a\nb:\n- c\n2. d\n\ne\n{long}\nf\n"))
             .iter()
-            .map(Text::to_string)
+            .map(HtmlText::to_string)
             .collect();
         assert_eq!(shown, ["a b:\n- c\n2. d", "e", &long, "f"]);
     }
 
     #[test]
     fn invisible_characters_are_named() {
-        let shown = Text::new("<\u{3164}\r\n").to_string();
+        let shown = HtmlText::new("<\u{3164}\r\n").to_string();
         assert_eq!(
             shown,
             "&#60;<span class=\"char\">U+3164</span><span class=\"char\">U+000D</span>\n"

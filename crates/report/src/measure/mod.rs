@@ -7,7 +7,7 @@ use std::io;
 
 use atrx_runner::{Corpus, Costs, Measurement};
 
-use self::rows::Summary;
+use self::rows::SummaryRow;
 use crate::output::Output;
 use crate::rows::{Format, json, json_lines};
 
@@ -19,11 +19,12 @@ pub struct MeasureRun<'a> {
     pub measurements: &'a [Measurement<'a>],
     /// How long each rule took, if the rules were timed.
     pub costs: Option<&'a Costs>,
-    /// Everything could be read and decided.
+    /// Whether everything could be read and decided.
     pub is_complete: bool,
 }
 
-/// Writes each rule's record, with its first `examples` false positives. With `verbose`, the text lists every rule.
+/// Writes each rule's record, with its first `examples` false positives. With `verbose`, the text
+/// lists every rule.
 pub fn write(
     out: &mut Output,
     format: Format,
@@ -32,7 +33,7 @@ pub fn write(
     verbose: bool,
 ) -> io::Result<()> {
     let rows = rows::of(run.measurements, run.costs, examples);
-    let summary = Summary::new(run.corpus, run.measurements, run.costs, run.is_complete);
+    let summary = SummaryRow::new(run.corpus, run.measurements, run.costs, run.is_complete);
     match format {
         Format::Text => text::write(out, &rows, &summary, verbose),
         Format::Json => json(out, "rules", &rows, &summary),

@@ -7,7 +7,7 @@ use atrx_logs::Excerpt;
 use atrx_runner::{Corpus, Costs, Hit, Measurement};
 use serde::Serialize;
 
-use crate::marked::SpanRow;
+use crate::rows::SpanRow;
 
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
@@ -50,7 +50,7 @@ struct NoisyCondition<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(super) struct SummaryRow {
     pub(super) rules: usize,
     pub(super) samples: usize,
     pub(super) samples_flagged: usize,
@@ -62,25 +62,23 @@ pub(super) struct Summary {
     pub(super) complete: bool,
 }
 
-impl Summary {
+impl SummaryRow {
     pub(super) fn new(
         corpus: &Corpus,
         all: &[Measurement<'_>],
         costs: Option<&Costs>,
         complete: bool,
     ) -> Self {
-        let count = |test: fn(&Measurement<'_>) -> bool| all.iter().filter(|one| test(one)).count();
+        let count =
+            |test: fn(&Measurement<'_>) -> bool| all.iter().filter(|rule| test(rule)).count();
+        let flagged: BTreeSet<_> = all.iter().flat_map(|rule| &rule.flagged).collect();
         Self {
             rules: all.len(),
             samples: corpus.samples().len(),
-            samples_flagged: all
-                .iter()
-                .flat_map(|one| &one.flagged)
-                .collect::<BTreeSet<_>>()
-                .len(),
-            rules_with_false_positives: count(|one| !one.flagged.is_empty()),
-            rules_not_measured: count(|one| one.not_measured.is_some()),
-            rules_with_unearned_actions: count(|one| !one.unearned.is_empty()),
+            samples_flagged: flagged.len(),
+            rules_with_false_positives: count(|rule| !rule.flagged.is_empty()),
+            rules_not_measured: count(|rule| rule.not_measured.is_some()),
+            rules_with_unearned_actions: count(|rule| !rule.unearned.is_empty()),
             samples_timed: costs.map(|costs| costs.samples),
             bound: "Clopper-Pearson, one-sided, 95%",
             complete,
@@ -94,76 +92,67 @@ pub(super) fn of<'a>(
     costs: Option<&Costs>,
     limit: usize,
 ) -> Vec<Row<'a>> {
-    let times = costs.map_or(&[][..], |costs| &costs.times);
-    let total = times
-        .iter()
-        .flatten()
-        .sum::<Duration>()
-        .max(Duration::from_nanos(1));
-    let rows = measurements.iter().enumerate().map(|(index, measurement)| {
-        let Measurement {
-            rule,
-            samples,
-            flagged,
-            not_measured,
-            ..
-        } = measurement;
-        let noisy =
-            measurement
-                .noisy_conditions()
-                .into_iter()
-                .map(|(condition, false_positives)| {
-                    let line = rule.source.position(condition.span.start).0;
-                    NoisyCondition {
-                        condition: &condition.name,
-                        line,
-                        false_positives,
-                    }
-                });
-        Row {
-            false_positives: flagged.len(),
+    let times = match costs {
+        Some(costs) => costs.times.as_slice(),
+        None => &[],
+    };
+    let total: Duration = times.iter().flatten().sum();
+    // The shares are divided by the total, so it must not be zero.
+    let total = total.max(Duration::from_nanos(1));
+    let mut rows = Vec::new();
+    for (index, measurement) in measurements.iter().enumerate() {
+        let time = times.get(index).copied().flatten();
+        let time_share = time.map(|time| time.div_duration_f64(total));
+        rows.push(Row::new(measurement, time_share, limit));
+    }
+    rows
+}
+
+impl<'a> Row<'a> {
+    fn new(measurement: &'a Measurement<'a>, time_share: Option<f64>, limit: usize) -> Self {
+        let rule = measurement.rule;
+        let mut noisy_conditions = Vec::new();
+        for (condition, false_positives) in measurement.noisy_conditions() {
+            let (line, _) = rule.source.position(condition.span.start);
+            noisy_conditions.push(NoisyCondition {
+                condition: &condition.name,
+                line,
+                false_positives,
+            });
+        }
+        let round = |bound: f64| (bound * 1e9).round() / 1e9;
+        let hits = measurement.hits.iter().take(limit);
+        Self {
+            false_positives: measurement.flagged.len(),
             rule: &rule.id,
-            samples: *samples,
+            samples: measurement.samples,
             ceiling: measurement.ceiling.as_str(),
             title: &rule.title,
             file: rule.source.name(),
-            measured: not_measured.is_none(),
-            not_measured: not_measured.as_deref(),
+            measured: measurement.not_measured.is_none(),
+            not_measured: measurement.not_measured.as_deref(),
             undecided: measurement.undecided.len(),
             rate: measurement.rate(),
-            upper_bound: measurement
-                .upper_bound()
-                .map(|bound| (bound * 1e9).round() / 1e9),
+            upper_bound: measurement.upper_bound().map(round),
             actions: &rule.actions,
             unearned_actions: &measurement.unearned,
-            time_share: times
-                .get(index)
-                .copied()
-                .flatten()
-                .map(|time| time.div_duration_f64(total)),
-            noisy_conditions: noisy.collect(),
-            examples: measurement.hits.iter().take(limit).map(example).collect(),
+            time_share,
+            noisy_conditions,
+            examples: hits.map(Example::new).collect(),
             measurement,
         }
-    });
-    rows.collect()
+    }
 }
 
-fn example(
-    Hit {
-        file,
-        line,
-        presentation,
-        conditions,
-        excerpt,
-    }: &Hit,
-) -> Example<'_> {
-    Example {
-        file,
-        line: *line,
-        presentation,
-        conditions,
-        span: excerpt.as_ref().map(SpanRow::new),
-        excerpt: excerpt.as_ref(),
+impl<'a> Example<'a> {
+    fn new(hit: &'a Hit) -> Self {
+        Self {
+            file: &hit.file,
+            line: hit.line,
+            presentation: hit.presentation,
+            conditions: &hit.conditions,
+            span: hit.excerpt.as_ref().map(SpanRow::new),
+            excerpt: hit.excerpt.as_ref(),
+        }
     }
 }

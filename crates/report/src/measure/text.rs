@@ -3,30 +3,30 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::rows::{Row, Summary};
+use super::rows::{Row, SummaryRow};
 use crate::diagnostics::snippet;
 use crate::marked;
 use crate::output::{self, Output, Palette};
 use crate::safe::{printable, shortened};
-use crate::words::{self, count, number};
+use crate::words::{count, number};
 
 /// Up to this many rules are all listed, and unearned actions are shown in their files.
-const FEW: usize = 30;
+const FEW_RULES: usize = 30;
 /// How many of the slowest rules are named.
-const SLOWEST: usize = 5;
+const SLOWEST_RULES: usize = 5;
 
 pub(super) fn write(
     out: &mut Output,
     rows: &[Row<'_>],
-    summary: &Summary,
+    summary: &SummaryRow,
     verbose: bool,
 ) -> io::Result<()> {
-    let lists_all = verbose || rows.len() <= FEW;
-    let has_news =
+    let lists_all = verbose || rows.len() <= FEW_RULES;
+    let needs_attention =
         |row: &Row<'_>| row.false_positives + row.undecided + row.unearned_actions.len() > 0;
     let mut listed: Vec<_> = rows
         .iter()
-        .filter(|row| lists_all || has_news(row))
+        .filter(|row| lists_all || needs_attention(row))
         .collect();
     listed.sort_by_key(|row| Reverse(row.false_positives));
     for row in listed.iter().filter(|row| row.false_positives > 0) {
@@ -34,11 +34,10 @@ pub(super) fn write(
     }
     write_table(out, &listed)?;
     if lists_all {
-        for diagnostic in listed
-            .iter()
-            .filter_map(|row| row.measurement.unearned_diagnostic())
-        {
-            writeln!(out, "{}\n", snippet::render(&diagnostic, out.palette()))?;
+        for row in &listed {
+            if let Some(diagnostic) = row.measurement.unearned_diagnostic() {
+                writeln!(out, "{}\n", snippet::render(&diagnostic, out.palette()))?;
+            }
         }
     } else {
         write_slowest(out, rows)?;
@@ -47,46 +46,33 @@ pub(super) fn write(
 }
 
 fn write_examples(out: &mut Output, row: &Row<'_>) -> io::Result<()> {
-    let palette @ Palette { bold, dim, .. } = out.palette();
-    writeln!(
-        out,
-        "{bold}{}{bold:#}  {}",
-        printable(row.rule),
-        shortened(row.title, 80)
-    )?;
-    row.measurement
-        .noise()
-        .map_or(Ok(()), |noise| writeln!(out, "  {}", printable(&noise)))?;
+    let Palette { bad, bold, dim, .. } = out.palette();
+    let title = shortened(row.title, 80);
+    writeln!(out, "{bold}{}{bold:#}  {title}", printable(row.rule))?;
+    if let Some(noise) = row.measurement.noise() {
+        writeln!(out, "  {}", printable(&noise))?;
+    }
     for example in &row.examples {
-        let (file, line) = (printable(example.file), example.line);
-        writeln!(
-            out,
-            "  {file}:{line}  {dim}as {}{dim:#}",
-            example.presentation
-        )?;
+        write!(out, "  {}:{}", printable(example.file), example.line)?;
+        writeln!(out, "  {dim}as {}{dim:#}", example.presentation)?;
         if let Some(excerpt) = example.excerpt {
-            writeln!(out, "    {}", marked::line(excerpt, palette.bad))?;
+            writeln!(out, "    {}", marked::line(excerpt, bad))?;
         }
     }
-    match row.false_positives - row.examples.len() {
-        0 => writeln!(out),
-        more => writeln!(
-            out,
-            "  and {} more; --examples N shows them\n",
-            number(more)
-        ),
+    let more = row.false_positives - row.examples.len();
+    if more > 0 {
+        writeln!(out, "  and {} more; --examples N shows them", number(more))?;
     }
+    writeln!(out)
 }
 
 fn write_table(out: &mut Output, rows: &[&Row<'_>]) -> io::Result<()> {
     let Palette { bold, bad, .. } = out.palette();
-    let Some(width) = rows
-        .iter()
-        .map(|row| printable(row.rule).chars().count().clamp(4, 60))
-        .max()
-    else {
+    let lengths = rows.iter().map(|row| printable(row.rule).chars().count());
+    let Some(longest) = lengths.max() else {
         return Ok(());
     };
+    let width = longest.clamp(4, 60);
     writeln!(
         out,
         "{bold}{:width$}  flagged     rate  at most     time  ceiling{bold:#}",
@@ -94,7 +80,8 @@ fn write_table(out: &mut Output, rows: &[&Row<'_>]) -> io::Result<()> {
     )?;
     for row in rows {
         let [rate, bound, time] = [row.rate, row.upper_bound, row.time_share].map(percent);
-        let (id, flagged) = (printable(row.rule), number(row.false_positives));
+        let id = printable(row.rule);
+        let flagged = number(row.false_positives);
         write!(
             out,
             "{id:width$}  {flagged:>7}  {rate:>7}  {bound:>7}  {time:>7}  {}",
@@ -119,23 +106,25 @@ fn write_table(out: &mut Output, rows: &[&Row<'_>]) -> io::Result<()> {
 }
 
 fn write_slowest(out: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
-    let mut timed: Vec<_> = rows
-        .iter()
-        .filter_map(|row| Some((row.time_share?, row.rule)))
-        .collect();
-    timed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let slowest = timed
-        .iter()
-        .take(SLOWEST)
-        .map(|&(share, id)| format!("{id} ({})", percent(Some(share))));
-    match words::list(slowest, SLOWEST).as_str() {
-        "" => Ok(()),
-        names => writeln!(out, "Slowest: {}\n", printable(names)),
+    let mut timed = Vec::new();
+    for row in rows {
+        if let Some(share) = row.time_share {
+            timed.push((share, row.rule));
+        }
     }
+    if timed.is_empty() {
+        return Ok(());
+    }
+    timed.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    let mut slowest = Vec::new();
+    for (share, id) in timed.into_iter().take(SLOWEST_RULES) {
+        slowest.push(format!("{id} ({})", percent(Some(share))));
+    }
+    writeln!(out, "Slowest: {}\n", printable(&slowest.join(", ")))
 }
 
-fn write_summary(out: &mut Output, summary: &Summary, unlisted: usize) -> io::Result<()> {
-    let Palette { bad, dim, .. } = out.palette();
+fn write_summary(out: &mut Output, summary: &SummaryRow, unlisted: usize) -> io::Result<()> {
+    let dim = out.palette().dim;
     writeln!(
         out,
         "{} of {} flagged, by {} of {}.",
@@ -144,7 +133,7 @@ fn write_summary(out: &mut Output, summary: &Summary, unlisted: usize) -> io::Re
         number(summary.rules_with_false_positives),
         count(summary.rules, "rule"),
     )?;
-    output::counts(
+    output::write_counts(
         out,
         &[
             (
@@ -161,10 +150,7 @@ fn write_summary(out: &mut Output, summary: &Summary, unlisted: usize) -> io::Re
         ],
     )?;
     if !summary.complete {
-        writeln!(
-            out,
-            "{bad}Incomplete{bad:#}: something could not be read or decided; see the errors."
-        )?;
+        output::write_incomplete(out)?;
     }
     write!(
         out,

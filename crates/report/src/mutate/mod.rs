@@ -9,7 +9,7 @@ use std::io;
 use atrx_runner::Mutant;
 use clap::ValueEnum;
 
-use self::rows::Summary;
+use self::rows::{Row, SummaryRow};
 use crate::output::Output;
 use crate::rows::{json, json_lines};
 
@@ -36,8 +36,8 @@ pub fn write(
     is_complete: bool,
     verbose: bool,
 ) -> io::Result<()> {
-    let summary = Summary::new(mutants, is_complete);
-    let rows: Vec<_> = mutants.iter().map(rows::row).collect();
+    let summary = SummaryRow::new(mutants, is_complete);
+    let rows: Vec<_> = mutants.iter().map(Row::new).collect();
     match format {
         Format::Text => text::write(out, mutants, &summary, verbose),
         Format::Json => json(out, "respellings", &rows, &summary),

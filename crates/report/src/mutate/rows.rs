@@ -4,8 +4,9 @@ use atrx_runner::Mutant;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::rows::ids;
+use crate::rows::{deliveries, ids};
 
+/// What stands in for the text of a respelling that may not be shown.
 pub(super) const WITHHELD: &str =
     "<withheld: the case holds a credential; --show-secrets shows it>";
 
@@ -22,7 +23,7 @@ pub(super) struct Row<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(super) struct SummaryRow {
     pub(super) respellings: usize,
     pub(super) triggered: usize,
     pub(super) only_in_traffic: usize,
@@ -31,47 +32,43 @@ pub(super) struct Summary {
     pub(super) complete: bool,
 }
 
-/// The best that can be said of a respelling.
+/// What caught a respelling. The first variant that applies is the one that counts.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum MutantOutcome {
     Triggered,
-    /// It fails as a test, but a scan undoes it for the rule.
+    /// It gets past the rule as a test case, but a scan decodes it, and then the rule fires.
     OnlyInTraffic,
     OnlyByOthers,
     Uncaught,
     Undecided,
 }
 
-impl Fate {
-    pub(super) fn of(
-        Mutant {
-            result, caught_by, ..
-        }: &Mutant,
-    ) -> Self {
-        match result.triggered() {
+impl MutantOutcome {
+    pub(super) fn of(mutant: &Mutant) -> Self {
+        match mutant.result.triggered() {
             None => Self::Undecided,
             Some(true) => Self::Triggered,
-            Some(false) if !result.in_traffic.is_empty() => Self::OnlyInTraffic,
-            Some(false) if caught_by.is_empty() => Self::Uncaught,
+            Some(false) if !mutant.result.in_traffic.is_empty() => Self::OnlyInTraffic,
+            Some(false) if mutant.caught_by.is_empty() => Self::Uncaught,
             Some(false) => Self::OnlyByOthers,
         }
     }
 }
 
-impl Summary {
+impl SummaryRow {
     pub(super) fn new(mutants: &[Mutant<'_>], complete: bool) -> Self {
-        let count = |fate| {
+        let count = |outcome| {
             mutants
                 .iter()
-                .filter(|mutant| Fate::of(mutant) == fate)
+                .filter(|mutant| MutantOutcome::of(mutant) == outcome)
                 .count()
         };
         Self {
             respellings: mutants.len(),
-            triggered: count(Fate::Triggered),
-            only_in_traffic: count(Fate::OnlyInTraffic),
-            only_by_others: count(Fate::OnlyByOthers),
-            uncaught: count(Fate::Uncaught),
+            triggered: count(MutantOutcome::Triggered),
+            only_in_traffic: count(MutantOutcome::OnlyInTraffic),
+            only_by_others: count(MutantOutcome::OnlyByOthers),
+            uncaught: count(MutantOutcome::Uncaught),
             complete,
         }
     }
@@ -85,31 +82,23 @@ pub(super) fn text_of<'a>(mutant: &'a Mutant) -> &'a str {
     }
 }
 
-pub(super) fn row<'a>(mutant: &'a Mutant) -> Row<'a> {
-    let Mutant {
-        mutation,
-        payload,
-        result,
-        caught_by,
-        is_withheld,
-        ..
-    } = mutant;
-    Row {
-        rule: &result.rule.id,
-        index: result.case.index,
-        mutation,
-        text: text_of(mutant),
-        triggered: result.triggered(),
-        in_traffic: result
-            .in_traffic
-            .iter()
-            .map(|delivery| delivery.as_str())
-            .collect(),
-        caught_by: ids(caught_by),
-        case: if *is_withheld {
+impl<'a> Row<'a> {
+    pub(super) fn new(mutant: &'a Mutant) -> Self {
+        let result = &mutant.result;
+        let case = if mutant.is_withheld {
             Map::new()
         } else {
-            payload.clone()
-        },
+            mutant.payload.clone()
+        };
+        Self {
+            rule: &result.rule.id,
+            index: result.case.index,
+            mutation: mutant.mutation,
+            text: text_of(mutant),
+            triggered: result.triggered(),
+            in_traffic: deliveries(result),
+            caught_by: ids(&mutant.caught_by),
+            case,
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use atrx_runner::Mutant;
 
-use super::rows::{Fate, Summary, text_of};
+use super::rows::{MutantOutcome, SummaryRow, text_of};
 use crate::output::{self, Output, Palette};
 use crate::safe::{printable, shortened};
 use crate::words::{self, count, number};
@@ -14,13 +14,14 @@ const TEXT_WIDTH: usize = 90;
 pub(super) fn write(
     out: &mut Output,
     mutants: &[Mutant],
-    summary: &Summary,
+    summary: &SummaryRow,
     verbose: bool,
 ) -> io::Result<()> {
+    let examples = if verbose { usize::MAX } else { 1 };
     for of_rule in mutants.chunk_by(|a, b| a.result.rule.id == b.result.rule.id) {
-        write_rule(out, of_rule, if verbose { usize::MAX } else { 1 })?;
+        write_rule(out, of_rule, examples)?;
     }
-    let Summary {
+    let SummaryRow {
         respellings,
         triggered,
         only_in_traffic,
@@ -34,7 +35,7 @@ pub(super) fn write(
         number(triggered),
         count(respellings, "respelling")
     )?;
-    output::counts(
+    output::write_counts(
         out,
         &[
             (
@@ -53,81 +54,80 @@ pub(super) fn write(
     if triggered < respellings {
         writeln!(
             out,
-            "--format yaml prints them as `evasion_tests`. Keep those that would still work as attacks."
+            "--format yaml prints them as `evasion_tests`. \
+             Keep those that would still work as attacks."
         )?;
     }
     Ok(())
 }
 
 fn write_rule(out: &mut Output, mutants: &[Mutant], examples: usize) -> io::Result<()> {
-    let (
-        Palette {
-            bold,
-            good,
-            bad,
-            warn,
-            dim,
-        },
-        rule,
-    ) = (out.palette(), mutants[0].result.rule);
-    writeln!(
-        out,
-        "{bold}{}  {}{bold:#}",
-        printable(&rule.id),
-        shortened(&rule.title, 100)
-    )?;
-    let (mut kinds, mut caught, mut decoded) = (Vec::from_iter(mutants), Vec::new(), Vec::new());
-    kinds.sort_by_key(|mutant| mutant.mutation);
-    for kind in kinds.chunk_by(|a, b| a.mutation == b.mutation) {
-        let mut past = Vec::from_iter(
-            kind.iter()
-                .filter(|it| matches!(Fate::of(it), Fate::OnlyByOthers | Fate::Uncaught)),
-        );
-        past.sort_by_key(|mutant| !mutant.caught_by.is_empty());
-        if past.is_empty() {
-            let is_plain = kind
-                .iter()
-                .all(|mutant| Fate::of(mutant) != Fate::OnlyInTraffic);
-            if is_plain { &mut caught } else { &mut decoded }.push(kind[0].mutation);
-            continue;
-        }
-        let uncaught = past
-            .iter()
-            .filter(|mutant| mutant.caught_by.is_empty())
-            .count();
-        let style = if uncaught > 0 { bad } else { warn };
-        write!(
-            out,
-            "  {style}{}{style:#}: {} of {} past the rule, ",
-            kind[0].mutation,
-            past.len(),
-            kind.len()
-        )?;
-        writeln!(out, "{uncaught} past the pack")?;
-        for mutant @ Mutant {
-            result, caught_by, ..
-        } in past.into_iter().take(examples)
-        {
-            // Escapes lengthen the text, so it is cut again after them.
-            let text = shortened(&shortened(text_of(mutant), TEXT_WIDTH), TEXT_WIDTH);
-            let others = words::list(caught_by.iter().map(|rule| &rule.id), 2);
-            let others = if others.is_empty() {
-                others
-            } else {
-                format!("  (caught by {others})")
-            };
-            writeln!(
-                out,
-                "    {dim}line {}{dim:#}  {text}{dim}{}{dim:#}",
-                result.position().0,
-                printable(&others)
-            )?;
+    let Palette { bold, good, .. } = out.palette();
+    let rule = mutants[0].result.rule;
+    let title = shortened(&rule.title, 100);
+    writeln!(out, "{bold}{}  {title}{bold:#}", printable(&rule.id))?;
+
+    let mut sorted: Vec<_> = mutants.iter().collect();
+    sorted.sort_by_key(|mutant| mutant.mutation);
+    let mut caught = Vec::new();
+    let mut caught_in_scan = Vec::new();
+    for of_kind in sorted.chunk_by(|a, b| a.mutation == b.mutation) {
+        let only_in_traffic =
+            |mutant: &&Mutant| MutantOutcome::of(mutant) == MutantOutcome::OnlyInTraffic;
+        if of_kind.iter().any(|mutant| gets_past(mutant)) {
+            write_kind(out, of_kind, examples)?;
+        } else if of_kind.iter().any(only_in_traffic) {
+            caught_in_scan.push(of_kind[0].mutation);
+        } else {
+            caught.push(of_kind[0].mutation);
         }
     }
-    for (names, label) in [(decoded, "caught in a scan"), (caught, "caught")] {
-        if !names.is_empty() {
-            writeln!(out, "  {good}{label}{good:#}: {}", names.join(", "))?;
+    for (label, kinds) in [("caught in a scan", caught_in_scan), ("caught", caught)] {
+        if !kinds.is_empty() {
+            writeln!(out, "  {good}{label}{good:#}: {}", kinds.join(", "))?;
         }
     }
     writeln!(out)
+}
+
+/// Whether it gets past its own rule, even in a scan.
+fn gets_past(mutant: &Mutant) -> bool {
+    matches!(
+        MutantOutcome::of(mutant),
+        MutantOutcome::OnlyByOthers | MutantOutcome::Uncaught
+    )
+}
+
+/// Writes how many respellings of one kind get past, with examples. Those that no rule catches come
+/// first.
+fn write_kind(out: &mut Output, mutants: &[&Mutant], examples: usize) -> io::Result<()> {
+    let Palette { bad, warn, .. } = out.palette();
+    let mut past = mutants.to_vec();
+    past.retain(|mutant| gets_past(mutant));
+    past.sort_by_key(|mutant| !mutant.caught_by.is_empty());
+    let uncaught = past
+        .iter()
+        .filter(|mutant| mutant.caught_by.is_empty())
+        .count();
+    let style = if uncaught > 0 { bad } else { warn };
+    write!(out, "  {style}{}{style:#}: ", mutants[0].mutation)?;
+    write!(out, "{} of {} past the rule, ", past.len(), mutants.len())?;
+    writeln!(out, "{uncaught} past the pack")?;
+    for mutant in past.into_iter().take(examples) {
+        write_example(out, mutant)?;
+    }
+    Ok(())
+}
+
+fn write_example(out: &mut Output, mutant: &Mutant) -> io::Result<()> {
+    let dim = out.palette().dim;
+    let (line, _) = mutant.result.position();
+    // Escapes lengthen the text, so it is cut again after them.
+    let text = shortened(&shortened(text_of(mutant), TEXT_WIDTH), TEXT_WIDTH);
+    let mut others = words::list(mutant.caught_by.iter().map(|rule| &rule.id), 2);
+    if !others.is_empty() {
+        others = format!("  (caught by {others})");
+    }
+    write!(out, "    {dim}line {line}{dim:#}  {text}")?;
+    writeln!(out, "{dim}{}{dim:#}", printable(&others))
 }

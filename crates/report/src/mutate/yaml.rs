@@ -5,68 +5,71 @@ use std::io::{self, Write};
 use atrx_runner::Mutant;
 use serde_json::Value;
 
-use super::rows::{Fate, WITHHELD};
+use super::rows::{MutantOutcome, WITHHELD};
 use crate::output::Output;
 use crate::{safe, words};
 
-/// A document for each rule. What a rule already lists is left out.
+/// Writes a YAML document for each rule.
 pub(super) fn write(out: &mut Output, mutants: &[Mutant]) -> io::Result<()> {
-    for (number, of_rule) in mutants
-        .chunk_by(|a, b| a.result.rule.id == b.result.rule.id)
-        .enumerate()
-    {
-        let past = of_rule
-            .iter()
-            .filter(|it| it.result.triggered() == Some(false) && !it.is_listed);
-        let (withheld, past): (Vec<_>, Vec<_>) = past.partition(|mutant| mutant.is_withheld);
-        let (start, end) = (
-            if number > 0 { "---\n" } else { "" },
-            if past.is_empty() { " []" } else { "" },
-        );
-        writeln!(
-            out,
-            "{start}# {}\nevasion_tests:{end}",
-            safe::printable(&of_rule[0].result.rule.id)
-        )?;
-        past.into_iter()
-            .try_for_each(|mutant| write_case(out, mutant))?;
-        if !withheld.is_empty() {
-            writeln!(
-                out,
-                "# {}: {WITHHELD}",
-                words::count(withheld.len(), "respelling")
-            )?;
+    let by_rule = mutants.chunk_by(|a, b| a.result.rule.id == b.result.rule.id);
+    for (index, of_rule) in by_rule.enumerate() {
+        if index > 0 {
+            writeln!(out, "---")?;
         }
+        write_rule(out, of_rule)?;
+    }
+    Ok(())
+}
+
+/// What the rule already lists is left out.
+fn write_rule(out: &mut Output, mutants: &[Mutant]) -> io::Result<()> {
+    let mut shown = Vec::new();
+    let mut withheld = 0_usize;
+    for mutant in mutants {
+        if mutant.result.triggered() != Some(false) || mutant.is_listed {
+            continue;
+        }
+        if mutant.is_withheld {
+            withheld += 1;
+        } else {
+            shown.push(mutant);
+        }
+    }
+    writeln!(out, "# {}", safe::printable(&mutants[0].result.rule.id))?;
+    let empty_list = if shown.is_empty() { " []" } else { "" };
+    writeln!(out, "evasion_tests:{empty_list}")?;
+    for mutant in shown {
+        write_case(out, mutant)?;
+    }
+    if withheld > 0 {
+        let respellings = words::count(withheld, "respelling");
+        writeln!(out, "# {respellings}: {WITHHELD}")?;
     }
     Ok(())
 }
 
 fn write_case(out: &mut Output, mutant: &Mutant) -> io::Result<()> {
-    // JSON is YAML, and can escape every character that must not reach a terminal.
-    let written = |value: &Value| atrx_source::escape::json(&value.to_string()).into_owned();
-    for (number, (key, value)) in mutant.payload.iter().enumerate() {
-        writeln!(
-            out,
-            "  {} {key}: {}",
-            if number == 0 { '-' } else { ' ' },
-            written(value)
-        )?;
+    for (index, (key, value)) in mutant.payload.iter().enumerate() {
+        let bullet = if index == 0 { '-' } else { ' ' };
+        writeln!(out, "  {bullet} {key}: {}", to_yaml(value))?;
     }
-    let fate = match Fate::of(mutant) {
-        Fate::OnlyInTraffic => "A scan by atrx decodes it, and then this rule fires.".into(),
-        Fate::OnlyByOthers => {
-            format!(
-                "Caught by {}.",
-                words::list(mutant.caught_by.iter().map(|rule| &rule.id), 3)
-            )
+    writeln!(out, "    expected: not_triggered")?;
+    writeln!(out, "    bypass_technique: {}", mutant.mutation)?;
+    let outcome = match MutantOutcome::of(mutant) {
+        MutantOutcome::OnlyInTraffic => {
+            "A scan by atrx decodes it, and then this rule fires.".into()
+        }
+        MutantOutcome::OnlyByOthers => {
+            let ids = mutant.caught_by.iter().map(|rule| &rule.id);
+            format!("Caught by {}.", words::list(ids, 3))
         }
         _ => "No rule catches it.".into(),
     };
-    let notes = format!("Respells {}. {fate}", mutant.result.case.name());
-    writeln!(
-        out,
-        "    expected: not_triggered\n    bypass_technique: {}",
-        mutant.mutation
-    )?;
-    writeln!(out, "    notes: {}", written(&notes.into()))
+    let notes = format!("Respells {}. {outcome}", mutant.result.case.name());
+    writeln!(out, "    notes: {}", to_yaml(&notes.into()))
+}
+
+/// JSON is YAML, and can escape every character that must not reach a terminal.
+fn to_yaml(value: &Value) -> String {
+    atrx_source::escape::json(&value.to_string()).into_owned()
 }

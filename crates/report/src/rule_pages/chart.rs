@@ -11,60 +11,72 @@ pub(super) fn charts<'a>(
     covered_by: &[Option<Vec<&Rule>>],
     cited: &'a [Cited<'a>],
 ) -> Vec<Chart<'a>> {
-    let each_rule = |title, classify: fn(&RuleReport<'a>) -> Ranked<'a>| {
-        Chart::ranked(title, "rules", rules.iter().map(classify).enumerate())
-    };
-    let evasions = rules.iter().enumerate().flat_map(|(row, tested)| {
-        let cases = tested
-            .cases
-            .iter()
-            .filter(|result| result.case.kind == CaseKind::Evasion);
-        cases.map(move |result| (row, evasion(result)))
-    });
-    let results = rules
-        .iter()
-        .enumerate()
-        .flat_map(|(row, tested)| health(tested).into_iter().map(move |it| (row, it)));
+    let mut results = Vec::new();
+    let mut evasions = Vec::new();
+    for (row, tested) in rules.iter().enumerate() {
+        for ranked in health(tested) {
+            results.push((row, ranked));
+        }
+        for result in &tested.cases {
+            if result.case.kind == CaseKind::Evasion {
+                evasions.push((row, evasion(result)));
+            }
+        }
+    }
     let redundancy = covered_by.iter().map(|covered_by| match covered_by {
         None => (0, Label::good("Must stay")),
         Some(_) => (1, Label::warn("Can go together")),
     });
+    let each_rule = |title, classify: fn(&RuleReport<'a>) -> Ranked<'a>| {
+        Chart::ranked(title, "rules", rules.iter().map(classify).enumerate())
+    };
     let mut charts = vec![
         Chart::ranked("Test results", "rules", results),
         each_rule("In traffic", traffic),
-        each_rule("Categories", |tested| {
-            (0, Label::plain(&tested.rule.category))
-        }),
+        each_rule("Categories", category),
         each_rule("Severity", |tested| severity(tested.rule.severity)),
-        each_rule("Maturity", |tested| {
-            (0, Label::plain(tested.rule.maturity.as_ref()))
-        }),
+        each_rule("Maturity", maturity),
         each_rule("Uniqueness", uniqueness),
         Chart::ranked("Redundancy", "rules", redundancy.enumerate()),
         Chart::ranked("Evasions", "evasion tests", evasions),
     ];
-    let row = |rule: &&Rule| {
-        rules
-            .binary_search_by_key(&&rule.id, |tested| &tested.rule.id)
-            .ok()
-    };
-    charts.extend(Framework::ALL.iter().map(|framework| {
-        let bars = cited
+    for framework in Framework::ALL {
+        let entries = cited
             .iter()
-            .filter(|entry| entry.framework.key == framework.key)
-            .map(|entry| Bar {
-                label: if entry.is_gap() {
-                    Label::bad(&entry.id)
-                } else {
-                    Label::plain(&entry.id)
-                },
-                note: entry.title,
-                length: 0,
-                rows: entry.rules.iter().filter_map(row).collect(),
-            });
-        Chart::new(framework.name, "rules", bars.collect())
-    }));
+            .filter(|entry| entry.framework.key == framework.key);
+        let bars = entries.map(|entry| cited_bar(entry, rules)).collect();
+        charts.push(Chart::new(framework.name, "rules", bars));
+    }
     charts
+}
+
+/// The bar for one id of a framework. `rules` are sorted by their ids.
+fn cited_bar<'a>(entry: &'a Cited<'a>, rules: &[RuleReport]) -> Bar<'a> {
+    let mut rows = Vec::new();
+    for rule in &entry.rules {
+        if let Ok(row) = rules.binary_search_by_key(&&rule.id, |tested| &tested.rule.id) {
+            rows.push(row);
+        }
+    }
+    let label = if entry.is_gap() {
+        Label::bad(&entry.id)
+    } else {
+        Label::plain(&entry.id)
+    };
+    Bar {
+        label,
+        note: entry.title,
+        length: 0,
+        rows,
+    }
+}
+
+fn category<'a>(tested: &RuleReport<'a>) -> Ranked<'a> {
+    (0, Label::plain(&tested.rule.category))
+}
+
+fn maturity<'a>(tested: &RuleReport<'a>) -> Ranked<'a> {
+    (0, Label::plain(tested.rule.maturity.as_ref()))
 }
 
 fn traffic(tested: &RuleReport) -> Ranked<'static> {
@@ -93,38 +105,29 @@ fn evasion(result: &CaseResult) -> Ranked<'static> {
     }
 }
 
-/// All that can be said of a rule's cases, worst first. There is always something.
+/// The labels that sum up a rule's cases, worst first. There is always at least one.
 pub(super) fn health(tested: &RuleReport) -> Vec<Ranked<'static>> {
-    let any = |test: fn(Outcome) -> bool| tested.cases.iter().any(|result| test(result.outcome));
-    let has_error = tested
-        .diagnostics
-        .iter()
-        .any(|diagnostic| diagnostic.level == Level::Error);
-    let faults = [
-        (
-            any(|outcome| matches!(outcome, Outcome::Missed | Outcome::Noisy)),
-            (2, Label::bad("Failing")),
-        ),
-        (
-            has_error || any(|outcome| outcome == Outcome::OutOfBudget),
-            (3, Label::bad("Incomplete")),
-        ),
-        (
-            any(Outcome::is_wrong_label),
-            (1, Label::warn("Wrong label")),
-        ),
-        (
-            tested.rule.unevaluable().is_some(),
-            (4, Label::plain("Not evaluated")),
-        ),
-    ];
-    match Vec::from_iter(
-        faults
-            .into_iter()
-            .filter_map(|(holds, fault)| holds.then_some(fault)),
-    ) {
-        faults if !faults.is_empty() => faults,
-        _ if tested.cases.is_empty() => vec![(5, Label::plain("No cases"))],
-        _ => vec![(0, Label::good("Passing"))],
+    let has = |outcome| tested.cases.iter().any(|result| result.outcome == outcome);
+    let mut diagnostics = tested.diagnostics.iter();
+    let has_error = diagnostics.any(|diagnostic| diagnostic.level == Level::Error);
+    let mut labels = Vec::new();
+    if has(Outcome::Missed) || has(Outcome::Noisy) {
+        labels.push((2, Label::bad("Failing")));
+    }
+    if has_error || has(Outcome::OutOfBudget) {
+        labels.push((3, Label::bad("Incomplete")));
+    }
+    if has(Outcome::EvasionClosed) || has(Outcome::EvasionReopened) {
+        labels.push((1, Label::warn("Wrong label")));
+    }
+    if tested.rule.unevaluable().is_some() {
+        labels.push((4, Label::plain("Not evaluated")));
+    }
+    if !labels.is_empty() {
+        labels
+    } else if tested.cases.is_empty() {
+        vec![(5, Label::plain("No cases"))]
+    } else {
+        vec![(0, Label::good("Passing"))]
     }
 }

@@ -1,7 +1,7 @@
 //! The output folder, in which only a report's own files are replaced or removed.
 //!
-//! Each file opens with a stamp that holds its name. So a run that was cut short leaves nothing unknown,
-//! and a page that someone copied under another name is theirs.
+//! Each file opens with a stamp that holds its name. So a run that was cut short leaves no file
+//! that the next can't recognise, and a page that someone copied under another name is left alone.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -15,16 +15,16 @@ use crate::files;
 
 pub(super) const PAGES: &str = "pages";
 const STAMP: &str = "<!-- atrx report, format ";
-const FORMAT: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 const MAX_STAMP_BYTES: u64 = 256;
 
 #[derive(Clone, Copy)]
-pub(super) enum File<'a> {
+pub(super) enum ReportFile<'a> {
     Index,
     Page(&'a str),
 }
 
-impl<'a> File<'a> {
+impl<'a> ReportFile<'a> {
     fn name(self) -> &'a str {
         match self {
             Self::Index => "index.html",
@@ -55,39 +55,37 @@ impl Folder {
         if fs::symlink_metadata(&inner).is_ok_and(|found| !found.is_dir()) {
             return Err(refusal(&inner, "it is a file or a link, not a folder"));
         }
-        for file in folder
-            .pages
-            .iter()
-            .map(|name| File::Page(name))
-            .chain([File::Index])
-        {
-            let path = folder.path(file);
-            if fs::symlink_metadata(&path).is_ok() && !folder.owns(file) {
-                return Err(refusal(
-                    &path,
-                    "it exists, and is not part of an atrx report",
-                ));
-            }
+        for name in &folder.pages {
+            folder.check_replaceable(ReportFile::Page(name))?;
         }
+        folder.check_replaceable(ReportFile::Index)?;
         fs::create_dir_all(&inner).map_err(|error| refusal(root, error))?;
         Ok(folder)
     }
 
-    pub(super) fn path(&self, file: File) -> PathBuf {
+    fn check_replaceable(&self, file: ReportFile) -> Result<(), Failure> {
+        let path = self.path(file);
+        if fs::symlink_metadata(&path).is_ok() && !self.owns(file) {
+            return Err(refusal(
+                &path,
+                "it exists, and is not part of an atrx report",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn path(&self, file: ReportFile) -> PathBuf {
         match file {
-            File::Index => self.root.join(file.name()),
-            File::Page(name) => self.root.join(PAGES).join(name),
+            ReportFile::Index => self.root.join(file.name()),
+            ReportFile::Page(name) => self.root.join(PAGES).join(name),
         }
     }
 
-    pub(super) fn write(&self, file: File, html: io::Result<String>) -> Result<(), Failure> {
+    pub(super) fn write(&self, file: ReportFile, html: io::Result<String>) -> Result<(), Failure> {
         let path = self.path(file);
         let html = html.map_err(|error| refusal(&path, error))?;
-        files::replace(
-            &path,
-            format!("{STAMP}{FORMAT}: {} -->\n{html}\n", file.name()).as_bytes(),
-        )
-        .map_err(|error| refusal(&path, error))
+        let stamped = format!("{STAMP}{FORMAT_VERSION}: {} -->\n{html}\n", file.name());
+        files::replace(&path, stamped.as_bytes()).map_err(|error| refusal(&path, error))
     }
 
     /// Removes the pages that an earlier report wrote for rules that have gone.
@@ -97,7 +95,7 @@ impl Folder {
             let entry = entry.map_err(|error| refusal(&inner, error))?;
             if let Some(name) = entry.file_name().to_str()
                 && !self.pages.contains(name)
-                && self.owns(File::Page(name))
+                && self.owns(ReportFile::Page(name))
             {
                 fs::remove_file(entry.path()).map_err(|error| refusal(&entry.path(), error))?;
             }
@@ -105,7 +103,8 @@ impl Folder {
         Ok(())
     }
 
-    fn owns(&self, file: File) -> bool {
+    /// Whether `file` is a regular file with the stamp of its own name.
+    fn owns(&self, file: ReportFile) -> bool {
         let path = self.path(file);
         let is_stamp = |line: String| {
             line.starts_with(STAMP) && line.ends_with(&format!(": {} -->", file.name()))
@@ -121,12 +120,8 @@ fn first_line(path: &Path) -> io::Result<String> {
         .take(MAX_STAMP_BYTES)
         .read_to_end(&mut start)?;
     let start = String::from_utf8_lossy(&start);
-    Ok(start
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .into())
+    let mut lines = start.trim_start_matches('\u{feff}').lines();
+    Ok(lines.next().unwrap_or_default().into())
 }
 
 fn refusal(path: &Path, cause: impl Display) -> Failure {

@@ -1,13 +1,14 @@
 //! The front page: totals, charts, and the list of rules.
 
 use askama::Template;
+use atrx_engine::Rule;
 use atrx_runner::{CaseKind, Coverage, Outcome, RuleReport, TestReport};
 
 use super::chart;
 use super::folder::PAGES;
 use super::link::RuleLink;
 use crate::html::Assets;
-use crate::html::chart::{Chart, Label};
+use crate::html::chart::{Chart, Ranked};
 use crate::words;
 
 #[derive(Template)]
@@ -32,13 +33,13 @@ pub(super) struct Heading {
 struct Tile {
     name: &'static str,
     total: usize,
-    /// The places in the list of the rules that have such cases.
+    /// The indices in the list of the rules that have such cases.
     rows: Vec<usize>,
 }
 
 struct Row<'a> {
     link: RuleLink<'a>,
-    health: Vec<(usize, Label<'static>)>,
+    health: Vec<Ranked<'static>>,
     /// How many of its attacks it alone catches, if that is known.
     own_attacks: Option<usize>,
     attacks: usize,
@@ -53,20 +54,7 @@ impl<'a> Index<'a> {
         charts: Vec<Chart<'a>>,
         assets: &'a Assets,
     ) -> Self {
-        let tile = |name, outcomes: &[Outcome]| {
-            let has_one = |row: &usize| {
-                report.rules[*row]
-                    .cases
-                    .iter()
-                    .any(|it| outcomes.contains(&it.outcome))
-            };
-            let total = outcomes.iter().map(|outcome| report.count(*outcome)).sum();
-            Tile {
-                name,
-                total,
-                rows: (0..report.rules.len()).filter(has_one).collect(),
-            }
-        };
+        let tile = |name, outcomes: &[Outcome]| Tile::new(name, outcomes, report);
         let tiles = vec![
             tile("Test cases", &Outcome::ALL),
             tile("Passed", &[Outcome::Passed]),
@@ -87,36 +75,59 @@ impl<'a> Index<'a> {
     }
 }
 
+impl Tile {
+    /// Counts the cases that have one of the `outcomes`.
+    fn new(name: &'static str, outcomes: &[Outcome], report: &TestReport) -> Self {
+        let mut total = 0;
+        let mut rows = Vec::new();
+        for (row, tested) in report.rules.iter().enumerate() {
+            let cases = tested.cases.iter();
+            let count = cases
+                .filter(|case| outcomes.contains(&case.outcome))
+                .count();
+            if count > 0 {
+                total += count;
+                rows.push(row);
+            }
+        }
+        Self { name, total, rows }
+    }
+}
+
 impl<'a> Row<'a> {
     fn new(tested: &RuleReport<'a>) -> Self {
-        let attacks = || {
-            tested
-                .cases
-                .iter()
-                .filter(|result| result.case.kind == CaseKind::TruePositive)
-        };
-        let own = attacks()
-            .filter(|result| result.coverage() == Some(Coverage::Only))
-            .count();
-        let metadata = tested.rule.metadata();
-        let references = metadata.references.iter().flat_map(|(catalogue, entries)| {
-            entries
-                .iter()
-                .flat_map(move |entry| [catalogue.as_str(), &entry.value])
-        });
-        let keywords = Vec::from_iter(
-            metadata
-                .description
-                .iter()
-                .map(|text| &*text.value)
-                .chain(references),
-        );
+        let mut attacks = 0;
+        let mut own_attacks = 0;
+        for result in &tested.cases {
+            if result.case.kind == CaseKind::TruePositive {
+                attacks += 1;
+                if result.coverage() == Some(Coverage::Only) {
+                    own_attacks += 1;
+                }
+            }
+        }
+        let is_known = tested.has_own_attack().is_some();
         Self {
             link: RuleLink::new(tested.rule),
             health: chart::health(tested),
-            own_attacks: tested.has_own_attack().map(|_| own),
-            attacks: attacks().count(),
-            keywords: keywords.join(" "),
+            own_attacks: if is_known { Some(own_attacks) } else { None },
+            attacks,
+            keywords: keywords(tested.rule),
         }
     }
+}
+
+fn keywords(rule: &Rule) -> String {
+    let metadata = rule.metadata();
+    let mut keywords = Vec::new();
+    if let Some(description) = &metadata.description {
+        keywords.push(description.value.as_str());
+    }
+    for (catalogue, entries) in &metadata.references {
+        for entry in entries {
+            keywords.push(catalogue);
+            keywords.push(&entry.value);
+        }
+    }
+    keywords.join(" ")
 }

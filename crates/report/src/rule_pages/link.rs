@@ -3,14 +3,15 @@
 use atrx_engine::Rule;
 use sha2::{Digest, Sha256};
 
-use crate::html::text::Text;
+use crate::html::text::HtmlText;
 
 const MAX_STEM: usize = 40;
 
-/// The file name of a rule's page. It depends on the id alone, so links outlive changes to the pack.
+/// The file name of a rule's page. It depends on the id alone, so links outlive changes to the
+/// pack.
 ///
-/// An id in the usual form is used as it is. Any other is cut down to safe characters and gains a digest,
-/// which keeps it apart from the rest even on a disk that ignores case.
+/// An id in the usual form is used as it is. Any other is cut down to safe characters and gains a
+/// digest, which keeps it apart from the rest even on a disk that ignores case.
 pub(super) fn page_name(id: &str) -> String {
     let is_usual = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '-';
     if id.starts_with("ATR-") && id.len() <= MAX_STEM && id.chars().all(is_usual) {
@@ -37,13 +38,17 @@ impl<'a> RuleLink<'a> {
             page: page_name(&rule.id),
         }
     }
+
+    pub(super) fn all(rules: &[&'a Rule]) -> Vec<Self> {
+        rules.iter().map(|rule| Self::new(rule)).collect()
+    }
 }
 
 /// A reference, which is a link if it starts with a web address.
 pub(super) struct Reference {
     pub(super) address: Option<String>,
     /// What follows the address, or else the whole reference.
-    pub(super) rest: Text,
+    pub(super) rest: HtmlText,
 }
 
 impl Reference {
@@ -53,18 +58,19 @@ impl Reference {
         if is_web_address(first) {
             Self {
                 address: Some(first.into()),
-                rest: Text::new(rest),
+                rest: HtmlText::new(rest),
             }
         } else {
             Self {
                 address: None,
-                rest: Text::new(written),
+                rest: HtmlText::new(written),
             }
         }
     }
 }
 
-/// Only plain ASCII with no user name, so that the host that is read is the host that is visited.
+/// An address must be plain ASCII with no user name, so that the host that a reader sees is the one
+/// that the browser visits.
 fn is_web_address(text: &str) -> bool {
     let Some((scheme, rest)) = text.split_once("://") else {
         return false;

@@ -14,13 +14,15 @@ use atrx_engine::{Diagnostic, Engine, Failure, Loaded};
 use atrx_runner::TestReport;
 use rayon::prelude::*;
 
-use self::folder::{File, Folder};
+use self::folder::{Folder, ReportFile};
 use self::index::{Heading, Index};
-use self::page::Page;
+use self::page::RulePage;
 use crate::html::{Assets, render};
 
 /// The folder of a report, known to be free to write in.
-pub struct RulePages(Folder);
+pub struct RulePages {
+    folder: Folder,
+}
 
 /// What a report is of.
 pub struct Contents<'a> {
@@ -44,62 +46,54 @@ impl RulePages {
             .rules()
             .iter()
             .map(|rule| link::page_name(&rule.id));
-        Folder::claim(root, names.collect()).map(Self)
+        let folder = Folder::claim(root, names.collect())?;
+        Ok(Self { folder })
     }
 
     /// Writes the pages in place of an earlier report's, and returns the path of the front page.
     pub fn write(self, contents: &Contents<'_>) -> Result<PathBuf, Failure> {
-        let Contents {
-            loaded,
-            paths,
-            engine,
-            report,
-            errors,
-        } = *contents;
+        let Contents { engine, report, .. } = *contents;
         let redundant = atrx_runner::redundant(engine, report);
         let assets = Assets::new();
-        report
-            .rules
-            .par_iter()
-            .zip(&redundant)
-            .try_for_each(|(tested, covered_by)| {
-                let page = Page::new(engine, tested, covered_by.as_deref(), &assets);
-                self.0
-                    .write(File::Page(&link::page_name(&tested.rule.id)), render(&page))
-            })?;
+        let rules = report.rules.par_iter().zip(&redundant);
+        rules.try_for_each(|(tested, covered_by)| {
+            let name = link::page_name(&tested.rule.id);
+            let page = RulePage::new(engine, tested, covered_by.as_deref(), &assets);
+            self.folder.write(ReportFile::Page(&name), render(&page))
+        })?;
 
-        let published = |text: String| {
-            paths
-                .iter()
-                .fold(text, |text, pack| without_folders(&text, pack))
-        };
-        let heading = Heading {
-            name: published(loaded.name.clone()),
-            version: loaded.pack.version(),
-            compat: engine.options().compat,
-            errors: errors
-                .iter()
-                .map(|error| published(error.to_string()))
-                .collect(),
-        };
         let cited = atrx_runner::cited(engine.pack());
         let charts = chart::charts(&report.rules, &redundant, &cited);
-        self.0.write(
-            File::Index,
-            render(&Index::new(heading, report, charts, &assets)),
-        )?;
-        self.0.remove_stale_pages()?;
-        Ok(self.0.path(File::Index))
+        let index = Index::new(heading(contents), report, charts, &assets);
+        self.folder.write(ReportFile::Index, render(&index))?;
+        self.folder.remove_stale_pages()?;
+        Ok(self.folder.path(ReportFile::Index))
     }
 }
 
-/// A report gets published, so it names a pack without the folders of this machine that lead to it.
-fn without_folders(text: &str, pack: &Path) -> String {
-    let Some(name) = pack.file_name().filter(|_| pack.is_absolute()) else {
-        return text.into();
-    };
-    text.replace(
-        pack.to_string_lossy().trim_end_matches(MAIN_SEPARATOR),
-        &name.to_string_lossy(),
-    )
+fn heading(contents: &Contents<'_>) -> Heading {
+    let mut errors = Vec::new();
+    for error in contents.errors {
+        errors.push(without_folders(error.to_string(), contents.paths));
+    }
+    Heading {
+        name: without_folders(contents.loaded.name.clone(), contents.paths),
+        version: contents.loaded.pack.version(),
+        compat: contents.engine.options().compat,
+        errors,
+    }
+}
+
+/// A report gets published, so it names each pack without the local folders that lead to it.
+fn without_folders(mut text: String, packs: &[PathBuf]) -> String {
+    for pack in packs {
+        if pack.is_absolute()
+            && let Some(name) = pack.file_name()
+        {
+            let path = pack.to_string_lossy();
+            let path = path.trim_end_matches(MAIN_SEPARATOR);
+            text = text.replace(path, &name.to_string_lossy());
+        }
+    }
+    text
 }

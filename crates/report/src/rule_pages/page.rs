@@ -1,48 +1,54 @@
 //! A rule's page.
 
 use askama::Template;
-use atrx_engine::{Condition, Engine, Metadata, Rule, Spanned};
+use atrx_engine::{Condition, Engine, Rule, Spanned};
 use atrx_runner::{CaseKind, CaseResult, Outcome, RuleReport};
 
 use super::case::{self, CaseView};
 use super::chart;
 use super::link::{Reference, RuleLink};
 use crate::html::Assets;
-use crate::html::chart::Label;
-use crate::html::text::{self, Text};
+use crate::html::chart::Ranked;
+use crate::html::text::{self, HtmlText};
 
 #[derive(Template)]
 #[template(path = "report/rule.html")]
-pub(super) struct Page<'a> {
+pub(super) struct RulePage<'a> {
     assets: &'a Assets,
     rule: &'a Rule,
-    health: Vec<(usize, Label<'static>)>,
-    /// The anchor, the name and the outcome of each case that did not pass.
-    faults: Vec<(String, String, String)>,
+    health: Vec<Ranked<'static>>,
+    failed_cases: Vec<FailedCase>,
     /// If it is redundant, the rules that cover it.
     covered_by: Option<Vec<RuleLink<'a>>>,
     warnings: Vec<String>,
     facts: Vec<(&'static str, String)>,
-    description: Vec<Text>,
+    description: Vec<HtmlText>,
     references: Vec<(&'a str, Vec<Reference>)>,
     logic: String,
     conditions: Vec<ConditionView<'a>>,
-    response: Vec<(&'static str, Text)>,
-    false_positives: Vec<Text>,
+    response: Vec<(&'static str, HtmlText)>,
+    false_positives: Vec<HtmlText>,
     attacks: Vec<CaseView<'a>>,
     benign: Vec<CaseView<'a>>,
     evasions: Vec<CaseView<'a>>,
-    source: Text,
+    source: HtmlText,
+}
+
+/// A link to a case that was evaluated and did not pass.
+struct FailedCase {
+    anchor: String,
+    name: String,
+    outcome: String,
 }
 
 struct ConditionView<'a> {
     /// Its name, field and operator, where it has them.
     terms: Vec<&'a str>,
-    description: Option<Text>,
-    values: Vec<Text>,
+    description: Option<HtmlText>,
+    values: Vec<HtmlText>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> RulePage<'a> {
     pub(super) fn new(
         engine: &Engine,
         tested: &RuleReport<'a>,
@@ -50,130 +56,62 @@ impl<'a> Page<'a> {
         assets: &'a Assets,
     ) -> Self {
         let rule = tested.rule;
-        let Metadata {
-            description,
-            authors,
-            date,
-            method,
-            logic,
-            false_positives,
-            references,
-            response,
-            ..
-        } = rule.metadata();
-        let cases = |kind| {
-            let cases = tested
-                .cases
-                .iter()
-                .filter(|result| result.case.kind == kind);
-            cases.map(|result| CaseView::new(engine, result)).collect()
-        };
-        let facts = [
-            ("Category", rule.category.clone()),
-            ("Maturity", rule.maturity.to_string()),
-            ("Status", rule.status.to_string()),
-            ("Source", rule.agent_source.to_string()),
-            ("Scan target", rule.scan_target.to_string()),
-            ("Method", joined(method)),
-            ("Author", joined(authors)),
-            ("Date", joined(date)),
-        ];
-        let response = (rule.message_template.iter().map(|text| ("Message", text)))
-            .chain(
-                response
-                    .threshold
-                    .iter()
-                    .map(|text| ("Automatic from", &text.value)),
-            )
-            .chain(
-                response
-                    .rationale
-                    .iter()
-                    .map(|text| ("Why these actions", &text.value)),
-            )
-            .chain(
-                response
-                    .remediation
-                    .iter()
-                    .map(|text| ("Remediation", &text.value)),
-            )
-            .map(|(name, text)| (name, Text::new(text.trim_ascii())));
-        let references = references.iter().map(|(catalogue, entries)| {
-            (
-                catalogue.as_str(),
-                entries
-                    .iter()
-                    .map(|entry| Reference::new(&entry.value))
-                    .collect(),
-            )
-        });
-        let faults = tested
-            .cases
+        let metadata = rule.metadata();
+        let conditions = rule
+            .conditions
             .iter()
-            .filter(|it| !matches!(it.outcome, Outcome::Passed | Outcome::Unevaluable));
-        let faults = faults.map(|it| {
-            (
-                case::anchor(&it.case),
-                it.case.name(),
-                it.outcome.as_str().replace('_', " "),
-            )
-        });
+            .map(|condition| ConditionView::new(rule, condition));
+        let false_positives = metadata
+            .false_positives
+            .iter()
+            .map(|text| HtmlText::new(&text.value));
         Self {
             assets,
             rule,
             health: chart::health(tested),
-            faults: faults.collect(),
-            covered_by: covered_by
-                .map(|covered_by| covered_by.iter().map(|rule| RuleLink::new(rule)).collect()),
+            failed_cases: failed_cases(tested),
+            covered_by: covered_by.map(RuleLink::all),
             warnings: warnings(tested),
-            facts: facts
-                .into_iter()
-                .filter(|(_, value)| !value.is_empty())
-                .collect(),
-            description: text::paragraphs(&joined(description)),
-            references: references.collect(),
-            logic: joined(logic),
-            conditions: rule
-                .conditions
-                .iter()
-                .map(|condition| ConditionView::new(rule, condition))
-                .collect(),
-            response: response.collect(),
-            false_positives: false_positives
-                .iter()
-                .map(|text| Text::new(&text.value))
-                .collect(),
-            attacks: cases(CaseKind::TruePositive),
-            benign: cases(CaseKind::TrueNegative),
-            evasions: cases(CaseKind::Evasion),
-            source: Text::new(&rule.source.text().replace("\r\n", "\n")),
+            facts: facts(rule),
+            description: text::paragraphs(&joined(&metadata.description)),
+            references: references(rule),
+            logic: joined(&metadata.logic),
+            conditions: conditions.collect(),
+            response: response(rule),
+            false_positives: false_positives.collect(),
+            attacks: cases(engine, tested, CaseKind::TruePositive),
+            benign: cases(engine, tested, CaseKind::TrueNegative),
+            evasions: cases(engine, tested, CaseKind::Evasion),
+            source: HtmlText::new(&rule.source.text().replace("\r\n", "\n")),
         }
     }
 }
 
 impl<'a> ConditionView<'a> {
     fn new(rule: &'a Rule, condition: &'a Condition) -> Self {
-        let mut values =
-            Vec::from_iter(condition.values.iter().map(|value| Text::new(&value.value)));
-        let mut description = condition.description.as_deref();
-        if values.is_empty() {
-            values.push(Text::new(&as_written(rule, condition)));
-            // The YAML holds it already.
-            description = None;
+        let mut terms = Vec::new();
+        if condition.number.is_none() {
+            terms.push(condition.name.as_str());
         }
-        let name = condition
-            .number
-            .is_none()
-            .then_some(condition.name.as_str());
-        let terms = [
-            name,
-            condition.field.as_deref(),
-            condition.operator.as_deref(),
-        ];
+        if let Some(field) = &condition.field {
+            terms.push(field);
+        }
+        if let Some(operator) = &condition.operator {
+            terms.push(operator);
+        }
+        if condition.values.is_empty() {
+            // The YAML is shown instead, and it holds the description already.
+            return Self {
+                terms,
+                description: None,
+                values: vec![HtmlText::new(&as_written(rule, condition))],
+            };
+        }
+        let values = condition.values.iter();
         Self {
-            terms: terms.into_iter().flatten().collect(),
-            description: description.map(Text::new),
-            values,
+            terms,
+            description: condition.description.as_deref().map(HtmlText::new),
+            values: values.map(|value| HtmlText::new(&value.value)).collect(),
         }
     }
 }
@@ -186,43 +124,107 @@ fn joined<'a>(texts: impl IntoIterator<Item = &'a Spanned<String>>) -> String {
 fn as_written(rule: &Rule, condition: &Condition) -> String {
     let (_, column) = rule.source.position(condition.span.start);
     let margin = " ".repeat(column.saturating_sub(1));
-    let written = rule
-        .source
-        .text()
-        .get(condition.span.clone())
-        .unwrap_or_default()
-        .trim_ascii_end();
-    written
-        .lines()
-        .map(|line| line.strip_prefix(&margin).unwrap_or(line))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let text = rule.source.text();
+    let written = text.get(condition.span.clone()).unwrap_or_default();
+    let mut lines = Vec::new();
+    for line in written.trim_ascii_end().lines() {
+        lines.push(line.strip_prefix(&margin).unwrap_or(line));
+    }
+    lines.join("\n")
+}
+
+fn cases<'a>(engine: &Engine, tested: &RuleReport<'a>, kind: CaseKind) -> Vec<CaseView<'a>> {
+    let results = tested
+        .cases
+        .iter()
+        .filter(|result| result.case.kind == kind);
+    results
+        .map(|result| CaseView::new(engine, result))
+        .collect()
+}
+
+fn failed_cases(tested: &RuleReport) -> Vec<FailedCase> {
+    let mut failed = Vec::new();
+    for result in &tested.cases {
+        if !matches!(result.outcome, Outcome::Passed | Outcome::Unevaluable) {
+            failed.push(FailedCase {
+                anchor: case::anchor(&result.case),
+                name: result.case.name(),
+                outcome: result.outcome.as_str().replace('_', " "),
+            });
+        }
+    }
+    failed
+}
+
+/// The rule's short fields by name, less those that are empty.
+fn facts(rule: &Rule) -> Vec<(&'static str, String)> {
+    let metadata = rule.metadata();
+    let mut facts = vec![
+        ("Category", rule.category.clone()),
+        ("Maturity", rule.maturity.to_string()),
+        ("Status", rule.status.to_string()),
+        ("Source", rule.agent_source.to_string()),
+        ("Scan target", rule.scan_target.to_string()),
+        ("Method", joined(&metadata.method)),
+        ("Author", joined(&metadata.authors)),
+        ("Date", joined(&metadata.date)),
+    ];
+    facts.retain(|(_, value)| !value.is_empty());
+    facts
+}
+
+/// The rule's references, by catalogue.
+fn references(rule: &Rule) -> Vec<(&str, Vec<Reference>)> {
+    let mut catalogues = Vec::new();
+    for (catalogue, entries) in &rule.metadata().references {
+        let references = entries.iter().map(|entry| Reference::new(&entry.value));
+        catalogues.push((catalogue.as_str(), references.collect()));
+    }
+    catalogues
+}
+
+/// The texts of the rule's response, each with its heading.
+fn response(rule: &Rule) -> Vec<(&'static str, HtmlText)> {
+    let mut texts = Vec::new();
+    if let Some(template) = &rule.message_template {
+        texts.push(("Message", HtmlText::new(template.trim_ascii())));
+    }
+    let response = &rule.metadata().response;
+    for (heading, values) in [
+        ("Automatic from", response.threshold.as_slice()),
+        ("Why these actions", response.rationale.as_slice()),
+        ("Remediation", response.remediation.as_slice()),
+    ] {
+        for text in values {
+            texts.push((heading, HtmlText::new(text.value.trim_ascii())));
+        }
+    }
+    texts
 }
 
 fn warnings(tested: &RuleReport) -> Vec<String> {
-    let unevaluable = tested
-        .rule
-        .unevaluable()
-        .map(|reason| format!("atrx can't evaluate this rule: {reason}"));
-    let inactive = (!tested.rule.is_active()).then(|| {
-        "This rule is a draft or is deprecated: its cases run, but it never fires in a scan.".into()
-    });
-    let semantic = (tested.cases.iter().any(CaseResult::is_fallback_only)).then(|| {
-        "This rule is semantic: no model ran, and its results are those of its fallback conditions.".into()
-    });
-    let told = tested.diagnostics.iter().map(|told| {
-        let help = told.help.iter().flat_map(|help| ["\n", help]);
-        format!(
-            "Line {}: {}{}",
-            told.position().0,
-            told.message,
-            String::from_iter(help)
-        )
-    });
-    unevaluable
-        .into_iter()
-        .chain(inactive)
-        .chain(semantic)
-        .chain(told)
-        .collect()
+    let mut warnings = Vec::new();
+    if let Some(reason) = tested.rule.unevaluable() {
+        warnings.push(format!("atrx can't evaluate this rule: {reason}"));
+    }
+    if !tested.rule.is_active() {
+        let warning =
+            "This rule is a draft or is deprecated: its cases run, but it never fires in a scan.";
+        warnings.push(warning.into());
+    }
+    if tested.cases.iter().any(CaseResult::is_fallback_only) {
+        let warning = "This rule is semantic: no model ran, and its results are those of its \
+                       fallback conditions.";
+        warnings.push(warning.into());
+    }
+    for diagnostic in &tested.diagnostics {
+        let (line, _) = diagnostic.position();
+        let mut warning = format!("Line {line}: {}", diagnostic.message);
+        if let Some(help) = &diagnostic.help {
+            warning += &format!("\n{help}");
+        }
+        warnings.push(warning);
+    }
+    warnings
 }

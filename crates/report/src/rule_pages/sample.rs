@@ -5,7 +5,7 @@ use std::ops::Range;
 use atrx_engine::{ConditionResult, Engine, Event, Explanation, Rule, Verdict};
 use atrx_runner::CaseResult;
 
-use crate::html::text::Text;
+use crate::html::text::HtmlText;
 use crate::safe;
 
 /// The fields that a case can fill with something other than its main text.
@@ -22,105 +22,122 @@ const FIELDS: [&str; 6] = [
 pub(super) struct Block {
     /// Empty for the main text.
     pub(super) label: String,
-    pub(super) text: Text,
+    pub(super) text: HtmlText,
 }
 
-/// A case's distinct texts, each with its label and its marks.
-#[derive(Default)]
-struct Texts(Vec<(String, String, Vec<Range<usize>>)>);
+/// A block whose marks are still being collected.
+struct DraftBlock {
+    label: String,
+    text: String,
+    marks: Vec<Range<usize>>,
+}
 
 pub(super) fn blocks(engine: &Engine, result: &CaseResult) -> Vec<Block> {
+    let mut blocks = Vec::new();
     if let Some(log) = &result.case.log {
         let label = if log.path.is_some() { "log" } else { "message" };
-        return log
-            .entries
-            .iter()
-            .map(|entry| Block {
+        for entry in &log.entries {
+            blocks.push(Block {
                 label: label.into(),
-                text: marked(&entry.value, result),
-            })
-            .collect();
-    }
-    let event = result.case.event();
-    let mut texts = Texts::default();
-    texts.add("", result.case.text(), None);
-    for name in FIELDS {
-        texts.add(name, event.field(name).unwrap_or_default(), None);
-    }
-    if result.triggered() == Some(true) {
-        let events = if result.skill_only {
-            texts
-                .0
-                .iter()
-                .map(|(_, text, _)| Event::skill(text.clone()))
-                .collect()
-        } else {
-            vec![event]
-        };
-        let mut explained = events
-            .iter()
-            .map(|event| (event, engine.explain_case(result.rule, event)));
-        if let Some((event, fired)) =
-            explained.find(|(_, tried)| matches!(tried.verdict, Verdict::Fired))
-        {
-            texts.mark(result.rule, event, &fired);
+                text: marked_message(&entry.value, result),
+            });
+        }
+    } else {
+        for draft in drafts(engine, result) {
+            blocks.push(Block {
+                label: draft.label,
+                text: HtmlText::marked(&draft.text, draft.marks),
+            });
         }
     }
-    texts
-        .0
-        .into_iter()
-        .map(|(label, text, marks)| Block {
-            label,
-            text: Text::marked(&text, marks),
-        })
-        .collect()
+    blocks
 }
 
-/// A message, with what the rule matched wherever that is written plainly in it.
-fn marked(message: &str, result: &CaseResult) -> Text {
-    // The matches are masked already.
+/// A message, marked wherever something that the rule matched is written plainly in it.
+fn marked_message(message: &str, result: &CaseResult) -> HtmlText {
+    // The matches are masked already, so they are looked for in the masked message.
     let message = safe::masked(message);
-    let matches = result
-        .conditions
-        .iter()
-        .filter_map(|condition| match condition {
-            ConditionResult::Matched(Some(text)) if result.triggered() == Some(true) => {
-                message.find(text).map(|start| start..start + text.len())
+    let mut marks = Vec::new();
+    if result.triggered() == Some(true) {
+        for condition in &result.conditions {
+            if let ConditionResult::Matched(Some(text)) = condition
+                && let Some(start) = message.find(text)
+            {
+                marks.push(start..start + text.len());
             }
-            _ => None,
-        });
-    Text::marked(&message, matches.collect())
-}
-
-impl Texts {
-    fn add(&mut self, label: &str, text: &str, mark: Option<Range<usize>>) {
-        match self.0.iter_mut().find(|(_, known, _)| known == text) {
-            Some((_, _, marks)) => marks.extend(mark),
-            None if text.is_empty() => {}
-            None => self
-                .0
-                .push((label.into(), text.into(), mark.into_iter().collect())),
         }
     }
+    HtmlText::marked(&message, marks)
+}
 
-    fn mark(&mut self, rule: &Rule, event: &Event, explanation: &Explanation) {
-        if let Some(decoded) = &explanation.decoded {
-            self.add("", event.content(), Some(decoded.span.clone()));
+/// The distinct texts of a case that is one event, with what made it trigger marked.
+fn drafts(engine: &Engine, result: &CaseResult) -> Vec<DraftBlock> {
+    let event = result.case.event();
+    let mut drafts = Vec::new();
+    add(&mut drafts, "", result.case.text(), None);
+    for name in FIELDS {
+        let text = event.field(name).unwrap_or_default();
+        add(&mut drafts, name, text, None);
+    }
+    if result.triggered() != Some(true) {
+        return drafts;
+    }
+    let events = if result.skill_only {
+        let as_skill = |draft: &DraftBlock| Event::skill(draft.text.clone());
+        drafts.iter().map(as_skill).collect()
+    } else {
+        vec![event]
+    };
+    for event in &events {
+        let explanation = engine.explain_case(result.rule, event);
+        if explanation.verdict == Verdict::Fired {
+            mark_matches(&mut drafts, result.rule, event, &explanation);
+            break;
         }
-        for (condition, report) in rule.conditions.iter().zip(&explanation.conditions) {
-            let ConditionResult::Matched(Some(span)) = report else {
-                continue;
-            };
-            let field = condition.field.as_deref().unwrap_or("content");
-            let text = event
-                .matched_in(Some(field), explanation.decoded.as_ref())
-                .unwrap_or_default();
-            let label = if explanation.decoded.is_some() {
-                "decoded from base64"
-            } else {
-                field
-            };
-            self.add(label, text, Some(span.clone()));
-        }
+    }
+    drafts
+}
+
+fn mark_matches(
+    drafts: &mut Vec<DraftBlock>,
+    rule: &Rule,
+    event: &Event,
+    explanation: &Explanation,
+) {
+    let decoded = explanation.decoded.as_ref();
+    if let Some(decoded) = decoded {
+        add(drafts, "", event.content(), Some(decoded.span.clone()));
+    }
+    for (condition, result) in rule.conditions.iter().zip(&explanation.conditions) {
+        let ConditionResult::Matched(Some(span)) = result else {
+            continue;
+        };
+        let field = condition.field.as_deref().unwrap_or("content");
+        let text = event.matched_in(Some(field), decoded).unwrap_or_default();
+        let label = if decoded.is_some() {
+            "decoded from base64"
+        } else {
+            field
+        };
+        add(drafts, label, text, Some(span.clone()));
+    }
+}
+
+/// Adds `text` unless it is empty or is there already, and gives it the `mark`.
+fn add(drafts: &mut Vec<DraftBlock>, label: &str, text: &str, mark: Option<Range<usize>>) {
+    if text.is_empty() {
+        return;
+    }
+    if !drafts.iter().any(|draft| draft.text == text) {
+        drafts.push(DraftBlock {
+            label: label.into(),
+            text: text.into(),
+            marks: Vec::new(),
+        });
+    }
+    if let Some(mark) = mark
+        && let Some(draft) = drafts.iter_mut().find(|draft| draft.text == text)
+    {
+        draft.marks.push(mark);
     }
 }

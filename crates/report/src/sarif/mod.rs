@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Write};
 
 use atrx_engine::Severity;
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -31,15 +32,15 @@ pub(crate) enum Level {
     Error,
 }
 
-/// A check that gives results. Here and below, text is given raw and escaped by the writer.
+/// What SARIF says of a rule. The text in this and the other types is raw: the writer escapes it.
 #[derive(Clone, Default)]
 pub(crate) struct Descriptor {
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) help: String,
-    /// Most useful first, since GitHub shows only ten.
+    /// The most useful go first, since GitHub shows only ten.
     pub(crate) tags: Vec<String>,
-    /// Makes GitHub treat the results as security alerts.
+    /// If it is set, GitHub treats the results as security alerts.
     pub(crate) security_severity: Option<Severity>,
 }
 
@@ -49,15 +50,15 @@ pub(crate) struct Location {
 }
 
 /// One result.
-pub(crate) struct Entry {
+pub(crate) struct SarifResult {
     pub(crate) rule: String,
-    /// Gives the result's level, and decides which results are kept when there are too many.
+    /// It gives the result's level, and decides which results are kept when there are too many.
     pub(crate) severity: Severity,
     pub(crate) message: String,
     pub(crate) location: Location,
     /// The places that led to it, in order, each with what happened there.
     pub(crate) related: Vec<(Location, String)>,
-    /// The same from run to run. Repeats are numbered by the writer.
+    /// It is the same from run to run. The writer numbers any repeats.
     pub(crate) fingerprint: String,
     /// Why something in the file sets this result aside.
     pub(crate) suppression: Option<&'static str>,
@@ -65,27 +66,46 @@ pub(crate) struct Entry {
 }
 
 /// A remark on the run itself. One at [`Level::Error`] marks the run as unsuccessful.
-pub(crate) struct Notice {
+pub(crate) struct Notification {
     pub(crate) level: Level,
     pub(crate) message: String,
     pub(crate) location: Option<Location>,
 }
 
+impl Notification {
+    /// A notification about no file in particular.
+    pub(crate) fn new(level: Level, message: impl Into<String>) -> Self {
+        Self {
+            level,
+            message: message.into(),
+            location: None,
+        }
+    }
+}
+
 /// A log of one run. It holds only the results that it will write.
 pub(crate) struct Log {
-    most: usize,
+    max_results: usize,
     rules: HashMap<String, Descriptor>,
-    /// Keyed by whether it counts, its severity and its turn, so the first is the one to give up.
-    entries: BTreeMap<(bool, Severity, Reverse<usize>), Entry>,
+    results: BTreeMap<Priority, SarifResult>,
+    /// How many results were added, kept or not.
     added: usize,
+}
+
+/// When a log is full, the least result is dropped. The fields are compared in order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Priority {
+    is_unsuppressed: bool,
+    severity: Severity,
+    order: Reverse<usize>,
 }
 
 impl Default for Log {
     fn default() -> Self {
         Self {
-            most: MAX_RESULTS,
+            max_results: MAX_RESULTS,
             rules: HashMap::new(),
-            entries: BTreeMap::new(),
+            results: BTreeMap::new(),
             added: 0,
         }
     }
@@ -93,21 +113,19 @@ impl Default for Log {
 
 impl Log {
     /// Adds a result. `describe` is called for the first of each rule.
-    pub(crate) fn add(&mut self, entry: Entry, describe: impl FnOnce() -> Descriptor) {
+    pub(crate) fn add(&mut self, result: SarifResult, describe: impl FnOnce() -> Descriptor) {
         self.rules
-            .entry(entry.rule.clone())
+            .entry(result.rule.clone())
             .or_insert_with(describe);
-        self.entries.insert(
-            (
-                entry.suppression.is_none(),
-                entry.severity,
-                Reverse(self.added),
-            ),
-            entry,
-        );
+        let priority = Priority {
+            is_unsuppressed: result.suppression.is_none(),
+            severity: result.severity,
+            order: Reverse(self.added),
+        };
+        self.results.insert(priority, result);
         self.added += 1;
-        if self.entries.len() > self.most {
-            self.entries.pop_first();
+        if self.results.len() > self.max_results {
+            self.results.pop_first();
         }
     }
 
@@ -115,43 +133,24 @@ impl Log {
     pub(crate) fn write(
         &self,
         out: &mut impl Write,
-        mut notices: Vec<Notice>,
+        mut notifications: Vec<Notification>,
         mut properties: Value,
     ) -> io::Result<()> {
-        let omitted = self.added - self.entries.len();
+        let omitted = self.added - self.results.len();
         properties["results_omitted"] = omitted.into();
         if omitted > 0 {
-            let [kept, added] = [self.most, self.added].map(words::number);
-            let message = format!(
-                "this SARIF log holds only the worst {kept} of {added} results, which is GitHub's limit; \
-                 use --format jsonl for all of them"
-            );
+            let message = self.omission_warning();
             output::note(format_args!("warning: {message}"));
-            notices.push(Notice {
-                level: Level::Warning,
-                message,
-                location: None,
-            });
+            notifications.push(Notification::new(Level::Warning, message));
         }
-        let places = self
-            .entries
-            .values()
-            .flat_map(|it| it.related.iter().map(|(at, _)| at).chain([&it.location]));
-        let uris = Uris::new(
-            places
-                .chain(notices.iter().flat_map(|notice| &notice.location))
-                .map(|at| &*at.file),
-        );
-        let ids = Vec::from_iter(BTreeSet::from_iter(
-            self.entries.values().map(|entry| &*entry.rule),
-        ));
-        let rules: Vec<_> = ids.iter().map(|&id| self.rules[id].to_json(id)).collect();
-        let run = Run {
-            tool: json!({"driver": {"name": "atrx", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}}),
-            invocations: [invocation(&notices, &uris)],
+        let uris = self.uris(&notifications);
+        let rule_ids = self.rule_ids();
+        let run = SarifRun {
+            tool: self.tool(&rule_ids),
+            invocations: [invocation(&notifications, &uris)],
             results: Results {
                 log: self,
-                ids: &ids,
+                rule_ids: &rule_ids,
                 uris: &uris,
             },
             properties,
@@ -161,11 +160,53 @@ impl Log {
             version: "2.1.0",
             runs: [run],
         };
-        document.serialize(&mut serde_json::Serializer::with_formatter(
-            &mut *out,
-            SafeStrings,
-        ))?;
+        let mut serializer = serde_json::Serializer::with_formatter(&mut *out, SafeStrings);
+        document.serialize(&mut serializer)?;
         writeln!(out)
+    }
+
+    fn omission_warning(&self) -> String {
+        let kept = words::number(self.max_results);
+        let added = words::number(self.added);
+        format!(
+            "this SARIF log holds only the worst {kept} of {added} results, which is GitHub's \
+             limit; use --format jsonl for all of them"
+        )
+    }
+
+    /// The URI of each file that a result or a notification names.
+    fn uris<'a>(&'a self, notifications: &'a [Notification]) -> Uris<'a> {
+        let mut locations = Vec::new();
+        for result in self.results.values() {
+            locations.push(&result.location);
+            locations.extend(result.related.iter().map(|(location, _)| location));
+        }
+        for notification in notifications {
+            if let Some(location) = &notification.location {
+                locations.push(location);
+            }
+        }
+        Uris::new(locations.into_iter().map(|location| &*location.file))
+    }
+
+    /// The ids of the rules that have a result, sorted.
+    fn rule_ids(&self) -> Vec<&str> {
+        let ids: BTreeSet<_> = self.results.values().map(|result| &*result.rule).collect();
+        ids.into_iter().collect()
+    }
+
+    fn tool(&self, rule_ids: &[&str]) -> Value {
+        let mut rules = Vec::new();
+        for &id in rule_ids {
+            rules.push(self.rules[id].to_json(id));
+        }
+        json!({
+            "driver": {
+                "name": "atrx",
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": rules,
+            },
+        })
     }
 }
 
@@ -174,11 +215,11 @@ struct Document<'a> {
     #[serde(rename = "$schema")]
     schema: &'static str,
     version: &'static str,
-    runs: [Run<'a>; 1],
+    runs: [SarifRun<'a>; 1],
 }
 
 #[derive(Serialize)]
-struct Run<'a> {
+struct SarifRun<'a> {
     tool: Value,
     invocations: [Value; 1],
     results: Results<'a>,
@@ -188,41 +229,55 @@ struct Run<'a> {
 /// The results in the order they were added, turned into JSON one at a time.
 struct Results<'a> {
     log: &'a Log,
-    ids: &'a [&'a str],
+    rule_ids: &'a [&'a str],
     uris: &'a Uris<'a>,
 }
 
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut entries = Vec::from_iter(&self.log.entries);
-        entries.sort_unstable_by_key(|((.., turn), _)| turn.0);
+        let mut results: Vec<_> = self.log.results.iter().collect();
+        results.sort_unstable_by_key(|(priority, _)| priority.order.0);
+        let mut sequence = serializer.serialize_seq(Some(results.len()))?;
         let mut repeats = HashMap::new();
-        serializer.collect_seq(entries.into_iter().map(|(_, entry)| {
+        for (_, result) in results {
             // GitHub would fold results that share a rule, a file and a hash into one alert.
-            let repeat = repeats.entry((&entry.rule, &entry.location.file, &entry.fingerprint)).or_insert(0);
+            let key = (&result.rule, &result.location.file, &result.fingerprint);
+            let repeat = repeats.entry(key).or_insert(0);
             *repeat += 1;
-            let mut result = json!({
-                "ruleId": entry.rule,
-                "ruleIndex": self.ids.partition_point(|&id| id < &*entry.rule),
-                "level": level(entry.severity),
-                "message": Message::line(&entry.message),
-                "locations": [entry.location.to_json(self.uris)],
-                "partialFingerprints": {"primaryLocationLineHash": format!("{}:{repeat}", entry.fingerprint)},
-                "properties": entry.properties,
-            });
-            if !entry.related.is_empty() {
-                let related = entry.related.iter().zip(1..).map(|((location, told), id)| {
-                    let mut location = location.to_json(self.uris);
-                    (location["id"], location["message"]) = (id.into(), json!(Message::line(told)));
-                    location
-                });
-                result["relatedLocations"] = related.collect();
-            }
-            if let Some(reason) = entry.suppression {
-                result["suppressions"] = json!([{"kind": "inSource", "justification": reason}]);
-            }
-            result
-        }))
+            let rule_index = self.rule_ids.partition_point(|&id| id < &*result.rule);
+            sequence.serialize_element(&result.to_json(rule_index, *repeat, self.uris))?;
+        }
+        sequence.end()
+    }
+}
+
+impl SarifResult {
+    /// `repeat` numbers the results that share a fingerprint, from 1.
+    fn to_json(&self, rule_index: usize, repeat: usize, uris: &Uris) -> Value {
+        let hash = format!("{}:{repeat}", self.fingerprint);
+        let mut result = json!({
+            "ruleId": self.rule,
+            "ruleIndex": rule_index,
+            "level": level(self.severity),
+            "message": Message::line(&self.message),
+            "locations": [self.location.to_json(uris)],
+            "partialFingerprints": {"primaryLocationLineHash": hash},
+            "properties": self.properties,
+        });
+        let mut related = Vec::new();
+        for (index, (location, message)) in self.related.iter().enumerate() {
+            let mut location = location.to_json(uris);
+            location["id"] = json!(index + 1);
+            location["message"] = json!(Message::line(message));
+            related.push(location);
+        }
+        if !related.is_empty() {
+            result["relatedLocations"] = related.into();
+        }
+        if let Some(reason) = self.suppression {
+            result["suppressions"] = json!([{"kind": "inSource", "justification": reason}]);
+        }
+        result
     }
 }
 
@@ -235,19 +290,14 @@ impl Descriptor {
             }
         }
         // GitHub needs all three texts, and none may be empty.
-        let first = |texts: &[&str]| {
-            texts
-                .iter()
-                .map(|text| text.trim())
-                .find(|text| !text.is_empty())
-                .unwrap_or(id)
-                .to_owned()
-        };
+        let title = non_empty_or(&self.title, id);
+        let description = non_empty_or(&self.description, title);
+        let help = non_empty_or(&self.help, description);
         let mut rule = json!({
             "id": id,
-            "shortDescription": Message::line(&first(&[&self.title])),
-            "fullDescription": Message::line(&first(&[&self.description, &self.title])),
-            "help": Message::page(&first(&[&self.help, &self.description, &self.title])),
+            "shortDescription": Message::line(title),
+            "fullDescription": Message::line(description),
+            "help": Message::multiline(help),
             "properties": {"tags": tags},
         });
         if let Some(severity) = self.security_severity {
@@ -258,19 +308,26 @@ impl Descriptor {
     }
 }
 
-fn invocation(notices: &[Notice], uris: &Uris) -> Value {
-    let notifications = notices.iter().map(|notice| {
-        let mut notification =
-            json!({"level": notice.level, "message": Message::line(&notice.message)});
-        if let Some(location) = &notice.location {
-            notification["locations"] = json!([location.to_json(uris)]);
+fn non_empty_or<'a>(text: &'a str, fallback: &'a str) -> &'a str {
+    let text = text.trim();
+    if text.is_empty() { fallback } else { text }
+}
+
+fn invocation(notifications: &[Notification], uris: &Uris) -> Value {
+    let mut is_successful = true;
+    let mut written = Vec::new();
+    for notification in notifications {
+        if matches!(notification.level, Level::Error) {
+            is_successful = false;
         }
-        notification
-    });
-    json!({
-        "executionSuccessful": !notices.iter().any(|notice| matches!(notice.level, Level::Error)),
-        "toolExecutionNotifications": notifications.collect::<Value>(),
-    })
+        let message = Message::line(&notification.message);
+        let mut object = json!({"level": notification.level, "message": message});
+        if let Some(location) = &notification.location {
+            object["locations"] = json!([location.to_json(uris)]);
+        }
+        written.push(object);
+    }
+    json!({"executionSuccessful": is_successful, "toolExecutionNotifications": written})
 }
 
 impl Location {
@@ -291,7 +348,7 @@ fn level(severity: Severity) -> Level {
     }
 }
 
-/// A score inside GitHub's band of the same name. It has none below low.
+/// A score inside GitHub's band of the same name. GitHub has no band below low.
 fn score(severity: Severity) -> &'static str {
     match severity {
         Severity::Critical => "9.5",

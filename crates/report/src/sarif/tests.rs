@@ -2,13 +2,13 @@ use super::*;
 
 #[test]
 fn the_worst_results_are_kept_and_the_rest_are_counted() {
-    assert_eq!(Log::default().most, 25_000);
+    assert_eq!(Log::default().max_results, 25_000);
     let mut log = Log {
-        most: 3,
+        max_results: 3,
         ..Log::default()
     };
     for line in 1..=5 {
-        let entry = Entry {
+        let result = SarifResult {
             rule: "wren".into(),
             severity: if line == 5 {
                 Severity::Critical
@@ -25,13 +25,9 @@ fn the_worst_results_are_kept_and_the_rest_are_counted() {
             suppression: None,
             properties: BTreeMap::new(),
         };
-        let [title, description, help] = ["A wren", "", ""].map(String::from);
-        log.add(entry, || Descriptor {
-            title,
-            description,
-            help,
-            tags: Vec::new(),
-            security_severity: None,
+        log.add(result, || Descriptor {
+            title: "A wren".into(),
+            ..Descriptor::default()
         });
     }
     let mut written = Vec::new();

@@ -20,15 +20,9 @@ impl Message {
     }
 
     /// Text that keeps its line breaks.
-    pub(super) fn page(text: &str) -> Self {
-        Self::new(
-            &text
-                .lines()
-                .map(safe::printable)
-                .collect::<Vec<_>>()
-                .join("\n"),
-            8192,
-        )
+    pub(super) fn multiline(text: &str) -> Self {
+        let lines: Vec<_> = text.lines().map(safe::printable).collect();
+        Self::new(&lines.join("\n"), 8192)
     }
 
     /// `limit` is in bytes, so it holds however characters are counted. No escape is cut in two.
@@ -70,7 +64,7 @@ mod tests {
     #[test]
     fn links_and_placeholders_are_escaped() {
         assert_eq!(Message::line("\\[a](b) {0}\n").text, r"\\\[a\](b) {{0}}\\n");
-        assert_eq!(Message::page("[a]\r\nb").text, "\\[a\\]\nb");
+        assert_eq!(Message::multiline("[a]\r\nb").text, "\\[a\\]\nb");
     }
 
     #[test]

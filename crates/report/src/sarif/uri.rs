@@ -12,7 +12,8 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-/// The URI of each file in a log: relative if it is under the current folder, and otherwise `file:`.
+/// The URI of each file in a log: relative if it is under the current folder, and otherwise
+/// `file:`.
 pub(super) struct Uris<'a>(HashMap<&'a str, String>);
 
 impl<'a> Uris<'a> {
@@ -40,16 +41,19 @@ fn uri(file: &Path, root: &Path) -> String {
         .iter()
         .chain([&named])
         .find_map(|path| path.strip_prefix(root).ok());
-    match relative.filter(|path| path.is_relative()) {
-        Some(path) if path.as_os_str().is_empty() => ".".to_owned(),
-        Some(path) => encoded(path),
-        None => {
-            format!(
-                "file:///{}",
-                encoded(&path::absolute(file).map_or(named, |path| without_dots(&path)))
-            )
+    if let Some(relative) = relative
+        && relative.is_relative()
+    {
+        if relative.as_os_str().is_empty() {
+            return ".".to_owned();
         }
+        return encoded(relative);
     }
+    let absolute = match path::absolute(file) {
+        Ok(path) => without_dots(&path),
+        Err(_) => named,
+    };
+    format!("file:///{}", encoded(&absolute))
 }
 
 fn without_dots(path: &Path) -> PathBuf {
@@ -57,7 +61,9 @@ fn without_dots(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir => _ = plain.pop(),
+            Component::ParentDir => {
+                plain.pop();
+            }
             _ => plain.push(component),
         }
     }
@@ -65,15 +71,18 @@ fn without_dots(path: &Path) -> PathBuf {
 }
 
 fn encoded(path: &Path) -> String {
-    let segments = path
-        .components()
-        .filter(|component| *component != Component::RootDir);
-    let segments = segments
-        .map(|name| percent_encode(name.as_os_str().as_encoded_bytes(), RESERVED).to_string());
-    segments.collect::<Vec<_>>().join("/")
+    let mut segments = Vec::new();
+    for component in path.components() {
+        if component != Component::RootDir {
+            let name = component.as_os_str().as_encoded_bytes();
+            segments.push(percent_encode(name, RESERVED).to_string());
+        }
+    }
+    segments.join("/")
 }
 
-#[cfg(all(test, unix))]
+#[cfg(unix)]
+#[cfg(test)]
 mod tests {
     use super::*;
 

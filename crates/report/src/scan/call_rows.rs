@@ -1,4 +1,5 @@
-//! The rows of a timeline: each call waits here until its answer, and what fired on both, are known.
+//! The rows of a timeline: each call waits here until its answer, and what fired on both, are
+//! known.
 
 use std::collections::VecDeque;
 
@@ -9,17 +10,18 @@ use serde::{Deserialize, Serialize};
 use super::describe;
 use crate::words;
 
-/// The most rows that wait. Past it, the first is given out as it stands.
-const WAITING: usize = 20_000;
+/// The most rows that may wait. Beyond that, the oldest is released without its answer.
+const MAX_WAITING: usize = 20_000;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct CallRow {
     pub(super) origin: Origin,
     pub(super) arguments: Option<String>,
-    /// There is none for alerts that are of no call, such as a definition's.
+    /// It is `None` in a row of alerts that belong to no call, such as those on a tool's
+    /// definition.
     pub(super) outcome: Option<CallState>,
     pub(super) result_line: Option<u64>,
-    pub(super) fired: Vec<Fired>,
+    pub(super) alerts: Vec<ListedAlert>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,48 +43,74 @@ impl CallState {
     }
 }
 
+/// As much of an alert as a timeline shows.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct Fired {
+pub(super) struct ListedAlert {
     pub(super) id: String,
     pub(super) severity: String,
     pub(super) title: String,
     /// The kind of message that it fired on.
-    pub(super) on: String,
-    /// The lines of its evidence, less its own, in the same file.
-    pub(super) after: Vec<u64>,
+    pub(super) form: String,
+    /// The lines of the earlier messages in its evidence that are in the same file.
+    pub(super) earlier_lines: Vec<u64>,
 }
 
-impl Fired {
-    /// Such as `in the call, after line 9`.
-    pub(super) fn whereabouts(&self) -> String {
-        let after = words::list(self.after.iter().map(|line| format!("line {line}")), 3);
-        format!(
-            "in the {}{}{after}",
-            self.on,
-            if after.is_empty() { "" } else { ", after " }
-        )
+impl ListedAlert {
+    fn new(alert: &Alert) -> Self {
+        let form = match alert.finding() {
+            Some(finding) => finding.subject.form,
+            None => PayloadForm::Call,
+        };
+        let mut earlier_lines = Vec::new();
+        if let Some((_, earlier)) = alert.evidence().split_last() {
+            for message in earlier {
+                if message.file == alert.origin.file {
+                    earlier_lines.push(message.line);
+                }
+            }
+        }
+        Self {
+            id: alert.id().into(),
+            severity: alert.severity().to_string(),
+            title: describe::title(alert),
+            form: form.name().into(),
+            earlier_lines,
+        }
+    }
+
+    /// Where it fired, such as `in the call, after line 9`.
+    pub(super) fn place(&self) -> String {
+        if self.earlier_lines.is_empty() {
+            return format!("in the {}", self.form);
+        }
+        let lines = self.earlier_lines.iter().map(|line| format!("line {line}"));
+        format!("in the {}, after {}", self.form, words::list(lines, 3))
     }
 }
 
+/// The rows that are waiting, sorted by call number.
 #[derive(Default)]
-pub(super) struct CallRows(VecDeque<CallRow>);
+pub(super) struct CallRows {
+    waiting: VecDeque<CallRow>,
+}
 
 impl CallRows {
-    pub(super) fn call(&mut self, call: ListedCall) {
-        self.0.push_back(CallRow {
+    pub(super) fn add_call(&mut self, call: ListedCall) {
+        self.waiting.push_back(CallRow {
             origin: call.origin,
             arguments: call.arguments,
             outcome: Some(CallState::Unanswered),
             result_line: None,
-            fired: Vec::new(),
+            alerts: Vec::new(),
         });
     }
 
-    pub(super) fn answer(&mut self, answer: ListedAnswer) {
-        let Some(row) = self.find(answer.call_number) else {
+    pub(super) fn add_answer(&mut self, answer: ListedAnswer) {
+        let Some(index) = self.index_of(answer.call_number) else {
             return;
         };
-        // Of two records of a result, only one may mark the failure.
+        let row = &mut self.waiting[index];
+        // A log may record a result twice, and mark the failure in only one of the records.
         let has_failed = answer.has_failed || row.outcome == Some(CallState::Error);
         row.outcome = Some(if has_failed {
             CallState::Error
@@ -92,73 +120,65 @@ impl CallRows {
         row.result_line.get_or_insert(answer.line);
     }
 
-    pub(super) fn alert(&mut self, alert: &Alert) {
-        let origin = &alert.origin;
-        let form = alert
-            .finding()
-            .map_or(PayloadForm::Call, |finding| finding.subject.form);
-        let earlier = alert
-            .evidence()
-            .split_last()
-            .map_or(&[][..], |(_, earlier)| earlier);
-        let fired = Fired {
-            id: alert.id().into(),
-            severity: alert.severity().to_string(),
-            title: describe::title(alert),
-            on: form.name().into(),
-            after: earlier
-                .iter()
-                .filter(|message| message.file == origin.file)
-                .map(|message| message.line)
-                .collect(),
-        };
-        let is_of_same_message = |row: &&mut CallRow| {
+    pub(super) fn add_alert(&mut self, alert: &Alert) {
+        let listed = ListedAlert::new(alert);
+        if let Some(row) = self.row_for(&alert.origin) {
+            if !row.alerts.contains(&listed) {
+                row.alerts.push(listed);
+            }
+            return;
+        }
+        // The new row takes the number of the one before it, so that the rows stay sorted.
+        let mut origin = alert.origin.clone();
+        origin.call_number = self.waiting.back().and_then(|row| row.origin.call_number);
+        self.waiting.push_back(CallRow {
+            origin,
+            arguments: None,
+            outcome: None,
+            result_line: None,
+            alerts: vec![listed],
+        });
+    }
+
+    /// The row of an alert's call, or else the last row if that holds alerts on the same message.
+    fn row_for(&mut self, origin: &Origin) -> Option<&mut CallRow> {
+        if let Some(number) = origin.call_number
+            && let Some(index) = self.index_of(number)
+        {
+            return self.waiting.get_mut(index);
+        }
+        self.waiting.back_mut().filter(|row| {
             row.outcome.is_none()
                 && row.origin.session_key == origin.session_key
                 && row.origin.line == origin.line
                 && row.origin.tool == origin.tool
-        };
-        let row = match origin.call_number.and_then(|number| self.find(number)) {
-            Some(row) => Some(row),
-            None => self.0.back_mut().filter(is_of_same_message),
-        };
-        match row {
-            Some(row) if row.fired.contains(&fired) => {}
-            Some(row) => row.fired.push(fired),
-            None => {
-                // It takes the number of the row before it, so that the rows stay sorted by number.
-                let call_number = self.0.back().and_then(|row| row.origin.call_number);
-                let origin = Origin {
-                    call_number,
-                    ..origin.clone()
-                };
-                self.0.push_back(CallRow {
-                    origin,
-                    arguments: None,
-                    outcome: None,
-                    result_line: None,
-                    fired: vec![fired],
-                });
-            }
+        })
+    }
+
+    /// The index of a call's row, if that is still waiting.
+    fn index_of(&self, call_number: u64) -> Option<usize> {
+        let wanted = Some(call_number);
+        let index = self
+            .waiting
+            .partition_point(|row| row.origin.call_number < wanted);
+        let row = self.waiting.get(index)?;
+        if row.origin.call_number == wanted && row.outcome.is_some() {
+            Some(index)
+        } else {
+            None
         }
     }
 
-    fn find(&mut self, number: u64) -> Option<&mut CallRow> {
-        let place = self
-            .0
-            .partition_point(|row| row.origin.call_number < Some(number));
-        self.0
-            .get_mut(place)
-            .filter(|row| row.origin.call_number == Some(number) && row.outcome.is_some())
-    }
-
-    /// The first row, if it need wait no longer.
-    pub(super) fn next(&mut self, has_ended: bool) -> Option<CallRow> {
-        let is_over = has_ended || self.0.len() > WAITING;
-        // An answer is in its call's file.
-        let file = self.0.back()?.origin.file.clone();
-        self.0.pop_front_if(|row| {
-            is_over || row.outcome != Some(CallState::Unanswered) || row.origin.file != file
-        })
+    /// Takes the first row, if it need wait no longer. No row waits once the scan `has_ended`.
+    pub(super) fn pop_ready(&mut self, has_ended: bool) -> Option<CallRow> {
+        let first = self.waiting.front()?;
+        let last = self.waiting.back()?;
+        // An answer is in the same file as its call, so none can come once the scan has moved on.
+        let may_be_answered =
+            first.outcome == Some(CallState::Unanswered) && first.origin.file == last.origin.file;
+        if may_be_answered && !has_ended && self.waiting.len() <= MAX_WAITING {
+            return None;
+        }
+        self.waiting.pop_front()
     }
 }

@@ -2,14 +2,15 @@
 
 use std::io::{self, Write};
 
-use atrx_logs::{Alert, AlertKind, Excerpt, Sink, Summary};
+use atrx_logs::{Alert, AlertKind, Sink, Summary};
 
 use super::describe;
 use crate::output::Output;
 use crate::{markers, safe};
 
 /// The header goes on with these after [`markers::CSV`].
-const OTHER_COLUMNS: &str = "session,user,server,tool,file,line,path,found_in,matched,context,evidence,suppressed,fingerprint,format_version";
+const OTHER_COLUMNS: &str = "session,user,server,tool,file,line,path,found_in,matched,context,\
+                             evidence,suppressed,fingerprint,format_version";
 const FORMAT_VERSION: &str = "1";
 
 pub(super) struct CsvWriter {
@@ -39,49 +40,12 @@ impl Sink for CsvWriter {
 
     fn alert(&mut self, alert: Alert) -> io::Result<()> {
         self.write_header()?;
-        let (found_in, matched, context) = match &alert.kind {
-            AlertKind::Finding(finding) => {
-                let excerpt = finding.excerpt.as_ref();
-                (
-                    finding.subject.form.name(),
-                    excerpt.map(|excerpt| &*excerpt.matched),
-                    excerpt.map(Excerpt::text),
-                )
-            }
-            AlertKind::Blocked(blocked) => ("call", blocked.value.as_deref(), Some(alert.text())),
-        };
-        let evidence = alert.evidence().iter();
-        let evidence: Vec<_> = evidence
-            .map(|message| format!("{}:{} {}", message.file, message.line, message.describe()))
-            .collect();
-        let origin = &alert.origin;
-        let cells = [
-            alert.severity().as_str(),
-            &alert.id(),
-            &describe::title(&alert),
-            origin.time.as_deref().unwrap_or_default(),
-            origin.session.as_deref().unwrap_or_default(),
-            origin.user.as_deref().unwrap_or_default(),
-            origin.server.as_deref().unwrap_or_default(),
-            origin.tool.as_deref().unwrap_or_default(),
-            &origin.file,
-            &origin.line.to_string(),
-            origin.path.as_deref().unwrap_or_default(),
-            found_in,
-            matched.unwrap_or_default(),
-            &context.unwrap_or_default(),
-            &evidence.join(" → "),
-            &alert.is_suppressed().to_string(),
-            &alert.fingerprint,
-            FORMAT_VERSION,
-        ]
-        .map(cell);
         let mut row = csv::WriterBuilder::new()
             .terminator(csv::Terminator::CRLF)
             .from_writer(Vec::new());
-        row.write_record(cells)?;
-        self.out
-            .write_all(&row.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        row.write_record(cells(&alert))?;
+        let bytes = row.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        self.out.write_all(&bytes)
     }
 
     fn progress(&mut self, _: &Summary) -> io::Result<()> {
@@ -94,17 +58,65 @@ impl Sink for CsvWriter {
     }
 }
 
-/// `text` on one line, with an apostrophe before what would start a formula. Where the decimal mark is a comma,
-/// a spreadsheet starts a new cell at each semicolon, even between quotes.
+/// An alert's cells, in the order of the header.
+fn cells(alert: &Alert) -> [String; 18] {
+    let mut matched = "";
+    let mut context = String::new();
+    let found_in = match &alert.kind {
+        AlertKind::Finding(finding) => {
+            if let Some(excerpt) = &finding.excerpt {
+                matched = &excerpt.matched;
+                context = excerpt.text();
+            }
+            finding.subject.form.name()
+        }
+        AlertKind::Blocked(blocked) => {
+            matched = blocked.value.as_deref().unwrap_or_default();
+            context = alert.text();
+            "call"
+        }
+    };
+    let mut evidence = Vec::new();
+    for message in alert.evidence() {
+        let description = message.describe();
+        evidence.push(format!("{}:{} {description}", message.file, message.line));
+    }
+    let origin = &alert.origin;
+    [
+        alert.severity().as_str(),
+        &alert.id(),
+        &describe::title(alert),
+        origin.time.as_deref().unwrap_or_default(),
+        origin.session.as_deref().unwrap_or_default(),
+        origin.user.as_deref().unwrap_or_default(),
+        origin.server.as_deref().unwrap_or_default(),
+        origin.tool.as_deref().unwrap_or_default(),
+        &origin.file,
+        &origin.line.to_string(),
+        origin.path.as_deref().unwrap_or_default(),
+        found_in,
+        matched,
+        &context,
+        &evidence.join(" → "),
+        &alert.is_suppressed().to_string(),
+        &alert.fingerprint,
+        FORMAT_VERSION,
+    ]
+    .map(cell)
+}
+
+/// `text` on one line, with an apostrophe before what would start a formula.
 fn cell(text: &str) -> String {
-    let text = safe::printable(text);
-    let guarded = text.split(';').map(|part| {
+    let mut parts = Vec::new();
+    // Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon, even
+    // between quotes.
+    for part in safe::printable(text).split(';') {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
-            format!("'{part}")
+            parts.push(format!("'{part}"));
         } else {
-            part.into()
+            parts.push(part.to_owned());
         }
-    });
-    Vec::from_iter(guarded).join(";")
+    }
+    parts.join(";")
 }

@@ -1,12 +1,12 @@
-//! What is known of an alert, for people.
+//! The phrases that describe an alert, which the formats for people share.
 
 use atrx_logs::{Alert, AlertKind, Finding, Origin};
 use jiff::Timestamp;
 
 use crate::{safe, words};
 
-/// What stands before a rule's own message, which may claim that a call "has been blocked".
-pub(super) const OWN_WORDS: &str = "Rule's text (a scan blocks nothing):";
+/// The label before a rule's own message, which may claim that a call "has been blocked".
+pub(super) const RULE_MESSAGE_LABEL: &str = "Rule's text (a scan blocks nothing):";
 
 /// The rule's title, or what a policy would do. It is short, and not yet printable.
 pub(super) fn title(alert: &Alert) -> String {
@@ -25,13 +25,17 @@ pub(super) fn title(alert: &Alert) -> String {
 }
 
 /// The rule's message, if it says more than the title.
-pub(super) fn own_words(alert: &Alert) -> Option<String> {
+pub(super) fn rule_message(alert: &Alert) -> Option<String> {
     let title = &alert.finding()?.rule.title;
     let text = alert.text();
-    (text != *title).then(|| words::abridged(&words::one_line(&text), 500).into())
+    if text == *title {
+        return None;
+    }
+    Some(words::abridged(&words::one_line(&text), 500).into())
 }
 
-/// Such as `session 7f3a in agent.jsonl, user ana`, printable. With no id, a file is one session.
+/// A session's printable name, such as `session 7f3a in agent.jsonl, user ana`. A file with no
+/// session ids is one session.
 pub(super) fn session(origin: &Origin) -> String {
     let mut text = safe::printable(&origin.file).into_owned();
     if let Some(id) = &origin.session {
@@ -45,11 +49,13 @@ pub(super) fn session(origin: &Origin) -> String {
 
 /// A log's time in UTC, or as it was written if it can't be read. It is printable.
 pub(super) fn time(written: &str) -> String {
-    atrx_logs::time::parse(written)
-        .map_or_else(|| safe::shortened(written, 30), |time| utc(time) + "Z")
+    match atrx_logs::time::parse(written) {
+        Some(time) => utc(time) + "Z",
+        None => safe::shortened(written, 30),
+    }
 }
 
-/// Such as `2026-03-01 09:30:00`, in UTC.
+/// A time in UTC, such as `2026-03-01 09:30:00`.
 pub(super) fn utc(instant: Timestamp) -> String {
     instant.strftime("%F %T").to_string()
 }
@@ -59,7 +65,9 @@ pub(super) fn details(alert: &Alert) -> Vec<(&'static str, String)> {
     let origin = &alert.origin;
     let mut details = Vec::new();
     let mut add = |name, detail: Option<&str>| {
-        details.extend(detail.map(|detail| (name, safe::shortened(detail, 80))))
+        if let Some(detail) = detail {
+            details.push((name, safe::shortened(detail, 80)));
+        }
     };
     add("path", origin.path.as_deref());
     add("time", origin.time.as_deref());
@@ -69,51 +77,48 @@ pub(super) fn details(alert: &Alert) -> Vec<(&'static str, String)> {
     add("tool", origin.tool.as_deref());
     match &alert.kind {
         AlertKind::Finding(finding) => {
-            let labels = conditions(finding);
+            let labels = condition_labels(finding);
             if !labels.is_empty() {
-                add(
-                    if finding.matched_conditions.len() == 1 {
-                        "condition"
-                    } else {
-                        "conditions"
-                    },
-                    Some(&labels),
-                );
+                let is_single = finding.matched_conditions.len() == 1;
+                let name = if is_single { "condition" } else { "conditions" };
+                add(name, Some(&labels));
             }
         }
         AlertKind::Blocked(blocked) => {
             add("argument", blocked.argument());
-            add("call", blocked.cut_short.then_some("cut short"));
+            if blocked.cut_short {
+                add("call", Some("cut short"));
+            }
         }
     }
     details
 }
 
-/// Such as `$.result, tool read_file, condition 2`, with only the details whose names are `wanted`.
-pub(super) fn whereabouts(alert: &Alert, wanted: impl Fn(&str) -> bool) -> String {
+/// The details whose names are `wanted`, such as `$.result, tool read_file, condition 2`.
+pub(super) fn selected_details(alert: &Alert, wanted: impl Fn(&str) -> bool) -> String {
     let mut shown = Vec::new();
     for (name, detail) in details(alert) {
-        if wanted(name) {
-            shown.push(if matches!(name, "path" | "time") {
-                detail
-            } else {
-                format!("{name} {detail}")
-            });
+        if !wanted(name) {
+            continue;
+        }
+        if matches!(name, "path" | "time") {
+            shown.push(detail);
+        } else {
+            shown.push(format!("{name} {detail}"));
         }
     }
-    words::list(shown, usize::MAX)
+    shown.join(", ")
 }
 
-/// The labels of those that matched. Their names are in the rule's order.
-fn conditions(finding: &Finding) -> String {
+/// The labels of the conditions that matched.
+fn condition_labels(finding: &Finding) -> String {
+    // The matched names are in the rule's order, so one pass finds them all.
     let mut names = finding.matched_conditions.iter().peekable();
-    let matched = finding
-        .rule
-        .conditions
-        .iter()
-        .filter(|condition| names.next_if_eq(&&condition.name).is_some());
-    matched
-        .map(|condition| condition.label())
-        .collect::<Vec<_>>()
-        .join(" ")
+    let mut labels = Vec::new();
+    for condition in &finding.rule.conditions {
+        if names.next_if_eq(&&condition.name).is_some() {
+            labels.push(condition.label());
+        }
+    }
+    labels.join(" ")
 }

@@ -1,6 +1,7 @@
 //! One JSON document with the reference engine's keys.
 //!
-//! `results` comes first and is written a message at a time, so memory doesn't grow with the findings.
+//! `results` comes first and is written a message at a time, so memory doesn't grow with the
+//! findings.
 
 use std::io::{self, Write};
 
@@ -49,14 +50,19 @@ impl JsonWriter {
             return Ok(());
         };
         let before = if self.has_results { "," } else { OPENING };
-        write!(
-            self.out,
-            "{before}{ITEM_INDENT}{}",
-            indented(&result, ITEM_INDENT)?
-        )?;
+        let result = indented(&result, ITEM_INDENT)?;
+        write!(self.out, "{before}{ITEM_INDENT}{result}")?;
         self.has_results = true;
         self.pending.clear();
         Ok(())
+    }
+
+    fn write_violations(&mut self) -> io::Result<()> {
+        write!(self.out, ",\n  \"violations\": [")?;
+        if !self.violations.is_empty() {
+            write!(self.out, "{}\n  ", self.violations.join(","))?;
+        }
+        write!(self.out, "]")
     }
 }
 
@@ -86,22 +92,10 @@ impl Sink for JsonWriter {
 
     fn finish(&mut self, summary: Summary) -> io::Result<()> {
         self.write_pending()?;
-        write!(
-            self.out,
-            "{}]",
-            if self.has_results { "\n  " } else { OPENING }
-        )?;
+        let before = if self.has_results { "\n  " } else { OPENING };
+        write!(self.out, "{before}]")?;
         if summary.calls.is_some() {
-            let end = if self.violations.is_empty() {
-                ""
-            } else {
-                "\n  "
-            };
-            write!(
-                self.out,
-                ",\n  \"violations\": [{}{end}]",
-                self.violations.join(",")
-            )?;
+            self.write_violations()?;
         }
         let totals = Totals {
             scan_type: if self.only_skills { "skill" } else { "mcp" },
@@ -111,7 +105,7 @@ impl Sink for JsonWriter {
             rules_loaded: summary.rules_loaded,
             summary: SummaryRow { summary: &summary },
         };
-        // The totals are more keys of the document that is open, so their own opening brace is left out.
+        // The totals are more keys of the open document, so their own opening brace is left out.
         writeln!(self.out, ",{}", &indented(&totals, "\n")?[1..])?;
         self.out.close()
     }
@@ -170,11 +164,10 @@ impl<'a> MessageResult<'a> {
             .filter_map(|alert| Some((alert, alert.finding()?)))
             .collect();
         let &(first, Finding { subject, .. }) = findings.first()?;
+        // The worst come first, and among equals the most confident.
         findings.sort_by(|(_, a), (_, b)| {
-            b.rule
-                .severity
-                .cmp(&a.rule.severity)
-                .then(b.confidence.total_cmp(&a.confidence))
+            let by_severity = b.rule.severity.cmp(&a.rule.severity);
+            by_severity.then(b.confidence.total_cmp(&a.confidence))
         });
         let event = subject.kind.map(|kind| EventKeys {
             r#type: kind.as_str(),
@@ -197,7 +190,9 @@ impl<'a> MessageResult<'a> {
 /// Its keys mean the same as in a finding's row of JSON Lines.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "match", deny_unknown_fields)]
-#[schemars(transform = schema::added_later(&["user", "layers", "evidence", "category", "input_identifier", "matched_at"]))]
+#[schemars(transform = schema::added_later(&[
+    "user", "layers", "evidence", "category", "input_identifier", "matched_at",
+]))]
 struct MatchRow<'a> {
     rule_id: &'a str,
     title: &'a str,

@@ -1,7 +1,9 @@
 //! The results of `atrx scan` and `atrx timeline`. Each format is a [`Sink`] in a file of its own.
+//!
+//! To add a format, write its file and give it a variant of [`Format`] and an arm in
+//! [`Format::writer`]. The command line and the settings file both take their names from that enum.
 
 mod call_rows;
-mod coverage;
 mod csv;
 mod describe;
 mod html;
@@ -11,6 +13,7 @@ mod ranking;
 mod rows;
 mod sarif;
 mod setup;
+mod summary_text;
 mod tally;
 mod text;
 pub mod timeline;

@@ -9,41 +9,50 @@ use atrx_logs::Alert;
 use super::tally::Tally;
 
 /// The most messages that are kept, unless more examples are asked for.
-const MESSAGES: usize = 3000;
+const MAX_MESSAGES: usize = 3000;
 /// The most pairs of a session and a rule that are counted.
-const PAIRS: usize = 50_000;
+const MAX_PAIRS: usize = 50_000;
 
-/// The worst is the least: evidence comes before severity.
+/// Whether an alert has evidence, and its severity, reversed so that the worst sorts first.
 type Rank = Reverse<(bool, Severity)>;
+
+/// A message's repeat, rank and order. When there are too many messages, the greatest is dropped.
+type Priority = (usize, Rank, usize);
 
 fn rank(alert: &Alert) -> Rank {
     Reverse((!alert.evidence().is_empty(), alert.severity()))
 }
 
-/// The alerts of one message, worst first. There is always one.
-pub(super) struct Item {
+/// The alerts of one message, worst first. There is always at least one.
+pub(super) struct MessageAlerts {
     pub(super) alerts: Vec<Alert>,
     /// How often the rarest of its rules had fired in the session.
     repeat: usize,
+    /// Its position in the scan, which breaks ties.
     order: usize,
 }
 
-impl Item {
+impl MessageAlerts {
     pub(super) fn worst(&self) -> &Alert {
         &self.alerts[0]
     }
+
+    fn priority(&self) -> Priority {
+        (self.repeat, rank(self.worst()), self.order)
+    }
 }
 
-pub(super) struct Session {
-    /// Worst first. There is always one.
-    pub(super) items: Vec<Item>,
-    /// All its alerts, kept or not.
+/// A session that has alerts, with the messages that were kept of it.
+pub(super) struct RankedSession {
+    /// The worst comes first. There is always at least one.
+    pub(super) messages: Vec<MessageAlerts>,
+    /// How many alerts it has, kept or not.
     pub(super) alerts: usize,
 }
 
-impl Session {
+impl RankedSession {
     pub(super) fn worst(&self) -> &Alert {
-        self.items[0].worst()
+        self.messages[0].worst()
     }
 
     pub(super) fn has_evidence(&self) -> bool {
@@ -51,56 +60,66 @@ impl Session {
     }
 
     pub(super) fn kept(&self) -> impl Iterator<Item = &Alert> {
-        self.items.iter().flat_map(|item| &item.alerts)
+        self.messages.iter().flat_map(|message| &message.alerts)
     }
 
-    /// Keeps `most` items. A rule's second goes before another's first, so that a noisy rule hides no other.
-    pub(super) fn cut(&mut self, most: usize) {
-        self.items
-            .sort_by_key(|item| (item.repeat, rank(item.worst()), item.order));
-        self.items.truncate(most);
-        self.items
-            .sort_by_key(|item| (rank(item.worst()), item.order));
+    /// Keeps at most `limit` messages, worst first. A rule's second message is dropped before
+    /// another rule's first, so that a noisy rule hides no other.
+    pub(super) fn truncate(&mut self, limit: usize) {
+        self.messages.sort_by_key(MessageAlerts::priority);
+        self.messages.truncate(limit);
+        self.messages
+            .sort_by_key(|message| (rank(message.worst()), message.order));
     }
 }
 
 pub(super) struct Ranking {
-    /// Those of which a message was kept, worst first.
-    pub(super) sessions: Vec<Session>,
-    /// How many have an alert.
+    /// The sessions of which a message was kept, worst first.
+    pub(super) sessions: Vec<RankedSession>,
+    /// How many sessions have an alert.
     pub(super) total: usize,
-    /// The counts may be too low.
+    /// Whether there was too much to count, so that the counts may be too low.
     pub(super) is_capped: bool,
 }
 
-pub(super) struct Sessions {
+impl Ranking {
+    /// How many of the sessions have an alert with evidence.
+    pub(super) fn count_with_evidence(&self) -> usize {
+        self.sessions
+            .iter()
+            .filter(|session| session.has_evidence())
+            .count()
+    }
+}
+
+/// Collects a scan's alerts, and keeps the messages that are most worth showing.
+pub(super) struct Ranker {
     /// How many messages are kept for one rule in one session.
     examples: usize,
     /// The alerts of the latest message.
     pending: Vec<Alert>,
-    /// Ordered as [`Session::cut`] does it, so that one session crowds out no other.
-    kept: BTreeMap<(usize, Rank, usize), Item>,
-    counts: Tally<(u64, Box<str>), PAIRS>,
-    messages: usize,
+    /// Every rule's first message in a session outranks any second one, so no session crowds out
+    /// another.
+    kept: BTreeMap<Priority, MessageAlerts>,
+    /// How many alerts there are for each session key and rule.
+    counts: Tally<(u64, Box<str>), MAX_PAIRS>,
+    latest_order: usize,
 }
 
-impl Sessions {
+impl Ranker {
     pub(super) fn new(examples: usize) -> Self {
-        let (pending, kept, counts) = Default::default();
         Self {
             examples: examples.max(1),
-            pending,
-            kept,
-            counts,
-            messages: 0,
+            pending: Vec::new(),
+            kept: BTreeMap::new(),
+            counts: Tally::default(),
+            latest_order: 0,
         }
     }
 
     pub(super) fn add(&mut self, alert: Alert) {
-        if self
-            .pending
-            .last()
-            .is_some_and(|last| !is_same_message(last, &alert))
+        if let Some(last) = self.pending.last()
+            && !is_same_message(last, &alert)
         {
             self.end_message();
         }
@@ -109,61 +128,66 @@ impl Sessions {
 
     fn end_message(&mut self) {
         let mut alerts = std::mem::take(&mut self.pending);
-        let repeats = alerts.iter().map(|alert| {
-            self.counts
-                .add((alert.origin.session_key, alert.id().into()))
-        });
-        let Some(repeat) = repeats.min().filter(|repeat| *repeat < self.examples) else {
+        if alerts.is_empty() {
             return;
-        };
+        }
+        let mut repeat = usize::MAX;
+        for alert in &alerts {
+            let pair = (alert.origin.session_key, alert.id().into());
+            repeat = repeat.min(self.counts.add(pair));
+        }
+        if repeat >= self.examples {
+            return;
+        }
         alerts.sort_by_key(rank);
-        self.messages += 1;
-        let item = Item {
+        self.latest_order += 1;
+        let message = MessageAlerts {
             alerts,
             repeat,
-            order: self.messages,
+            order: self.latest_order,
         };
-        self.kept
-            .insert((repeat, rank(item.worst()), item.order), item);
-        if self.kept.len() > MESSAGES.max(self.examples) {
+        self.kept.insert(message.priority(), message);
+        if self.kept.len() > MAX_MESSAGES.max(self.examples) {
             self.kept.pop_last();
         }
     }
 
+    /// Ranks the sessions, once the scan has ended.
     pub(super) fn rank(&mut self) -> Ranking {
         self.end_message();
-        let (mut counts, mut spread) =
-            (HashMap::<u64, usize>::new(), HashMap::<&str, usize>::new());
+        let mut alerts_by_session = HashMap::<u64, usize>::new();
+        let mut sessions_by_rule = HashMap::<&str, usize>::new();
         for ((key, rule), count) in self.counts.counts() {
-            *counts.entry(*key).or_default() += count;
-            *spread.entry(rule).or_default() += 1;
+            *alerts_by_session.entry(*key).or_default() += count;
+            *sessions_by_rule.entry(rule).or_default() += 1;
         }
-        let mut items = HashMap::<u64, Vec<Item>>::new();
-        for item in std::mem::take(&mut self.kept).into_values() {
-            items
-                .entry(item.worst().origin.session_key)
-                .or_default()
-                .push(item);
+
+        let mut messages_by_session = HashMap::<u64, Vec<MessageAlerts>>::new();
+        for message in std::mem::take(&mut self.kept).into_values() {
+            let key = message.worst().origin.session_key;
+            messages_by_session.entry(key).or_default().push(message);
         }
-        let mut sessions = Vec::from_iter(items.into_iter().map(|(key, items)| {
-            let kept = items.iter().map(|item| item.alerts.len()).sum();
-            let mut session = Session {
-                items,
-                alerts: counts.entry(key).or_default().to_owned().max(kept),
-            };
-            session.cut(usize::MAX);
-            session
-        }));
+        let mut sessions = Vec::new();
+        for (key, mut messages) in messages_by_session {
+            messages.sort_by_key(|message| (rank(message.worst()), message.order));
+            // A full tally misses some alerts, and even whole sessions, which are added here.
+            let counted = *alerts_by_session.entry(key).or_default();
+            let kept = messages.iter().map(|message| message.alerts.len()).sum();
+            sessions.push(RankedSession {
+                messages,
+                alerts: counted.max(kept),
+            });
+        }
+
         // Between equals, a rule that fires in few sessions says more than one that fires in many.
+        let spread = |alert: &Alert| sessions_by_rule.get(&*alert.id()).copied();
         sessions.sort_by_cached_key(|session| {
-            let worst = session
-                .kept()
-                .map(|alert| (rank(alert), spread.get(&*alert.id()).copied()));
-            (worst.min(), session.items[0].order)
+            let ranks = session.kept().map(|alert| (rank(alert), spread(alert)));
+            (ranks.min(), session.messages[0].order)
         });
         Ranking {
             sessions,
-            total: counts.len(),
+            total: alerts_by_session.len(),
             is_capped: self.counts.is_full(),
         }
     }

@@ -7,7 +7,7 @@ use atrx_logs::{Alert, AlertKind, BlockedCall, Evidence, Excerpt, Finding, Origi
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
-use crate::schema;
+use crate::{safe, schema};
 
 /// The schema of a row of `scan --format jsonl`.
 pub fn row_schema() -> Schema {
@@ -44,7 +44,9 @@ impl<'a> Row<'a> {
 /// What the scan did and didn't cover.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "summary", deny_unknown_fields)]
-#[schemars(transform = schema::added_later(&["unclaimed", "evicted", "untimed", "out_of_order", "ignored", "warnings"]))]
+#[schemars(transform = schema::added_later(&[
+    "unclaimed", "evicted", "untimed", "out_of_order", "ignored", "warnings",
+]))]
 pub struct SummaryRow<'a> {
     #[serde(flatten)]
     pub(super) summary: &'a Summary,
@@ -76,7 +78,7 @@ pub struct FindingRow<'a> {
     /// The encodings that were undone to reach the match, outermost first: json, base64, hex,
     /// percent, entities, tags or invisible.
     layers: &'a [&'static str],
-    /// The messages that it rests on, in order, ending with its own. It is empty if there is no earlier one.
+    /// The messages that it rests on, in order, its own last. It is empty if none came earlier.
     evidence: Vec<EvidenceRow<'a>>,
     /// It is the same wherever the same payload matches the same rule.
     #[schemars(pattern(r"^[0-9a-f]{32}$"))]
@@ -199,20 +201,12 @@ pub(super) struct ExcerptRow<'a> {
 
 impl<'a> ExcerptRow<'a> {
     pub(super) fn new(excerpt: &'a Excerpt) -> Self {
-        let Excerpt {
-            field,
-            before,
-            matched,
-            after,
-            layers,
-            ..
-        } = excerpt;
         Self {
-            field,
-            before,
-            matched,
-            after,
-            decoded: !layers.is_empty(),
+            field: &excerpt.field,
+            before: &excerpt.before,
+            matched: &excerpt.matched,
+            after: &excerpt.after,
+            decoded: !excerpt.layers.is_empty(),
         }
     }
 }
@@ -242,7 +236,9 @@ impl<'a> EvidenceRow<'a> {
     }
 }
 
-/// A row of a document that is written a piece at a time, with `newline` in place of each line break.
+/// A row of a document that is written a piece at a time, with `newline` in place of each line
+/// break.
 pub(super) fn indented(row: &impl Serialize, newline: &str) -> io::Result<String> {
-    Ok(crate::safe::json(&serde_json::to_string_pretty(row)?).replace('\n', newline))
+    let json = serde_json::to_string_pretty(row)?;
+    Ok(safe::json(&json).replace('\n', newline))
 }

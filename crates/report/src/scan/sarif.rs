@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use anstyle::Style;
 use atrx_engine::Rule;
-use atrx_logs::{Alert, AlertKind, Evidence, Sink, SkippedFile, Summary, UnevaluableRule};
+use atrx_logs::{Alert, AlertKind, Finding, Sink, SkippedFile, Summary, UnevaluableRule};
 use serde_json::json;
 
 use super::describe;
 use super::setup::Setup;
 use crate::output::Output;
-use crate::sarif::{Descriptor, Entry, Level, Location, Log, Notice};
+use crate::sarif::{Descriptor, Level, Location, Log, Notification, SarifResult};
 use crate::words::one_line;
 use crate::{marked, safe};
 
@@ -34,88 +35,79 @@ impl Sink for SarifWriter {
     type Error = io::Error;
 
     fn alert(&mut self, alert: Alert) -> io::Result<()> {
-        let mut properties = BTreeMap::from_iter(describe::details(&alert));
-        let message = message(&alert, &properties);
-        if let Some(finding) = alert.finding() {
-            // People count conditions from 1, and programs get their names.
-            if properties
-                .remove("condition")
-                .or(properties.remove("conditions"))
-                .is_some()
-            {
-                properties.insert(
-                    "conditions",
-                    safe::shortened(&finding.matched_conditions.join(" "), 80),
-                );
-            }
-            properties.insert("category", safe::shortened(&finding.rule.category, 200));
-            properties.insert("input_identifier", finding.subject.identifier());
-            properties.insert("matched_at", finding.matched_at.to_string());
-            if !finding.layers.is_empty() {
-                properties.insert("layers", finding.layers.join(" "));
-            }
-        }
-        let entry = Entry {
-            rule: alert.id().into(),
-            severity: alert.severity(),
-            message,
-            location: Location {
-                file: alert.origin.file.to_string(),
-                line: Some(alert.origin.line),
-            },
-            related: alert.evidence().iter().map(related_location).collect(),
-            fingerprint: alert.fingerprint.clone(),
-            suppression: alert
-                .is_suppressed()
-                .then_some("The match is inside a code block."),
-            properties,
-        };
-        self.log.add(entry, || match &alert.kind {
-            AlertKind::Finding(finding) => describe_rule(&finding.rule),
-            AlertKind::Blocked(blocked) => Descriptor {
-                title: title(&alert),
-                description: title(&alert) + ".",
-                help: "If the call is wanted, change the policy to allow it before you enforce the policy."
-                    .into(),
-                tags: ["security", "policy", blocked.violation.category.as_str()].map(str::to_owned).into(),
-                security_severity: Some(alert.severity()),
-            },
-        });
+        self.log.add(sarif_result(&alert), || descriptor(&alert));
         Ok(())
     }
 
     fn finish(&mut self, summary: Summary) -> io::Result<()> {
         let properties = json!({"corpus_version": self.corpus_version, "summary": summary});
         self.log
-            .write(&mut self.out, notices(&summary), properties)?;
+            .write(&mut self.out, notifications(&summary), properties)?;
         self.out.close()
     }
 }
 
-fn related_location(evidence: &Evidence) -> (Location, String) {
-    (
-        Location {
+fn sarif_result(alert: &Alert) -> SarifResult {
+    let mut properties = BTreeMap::from_iter(describe::details(alert));
+    let message = message(alert, &properties);
+    if let Some(finding) = alert.finding() {
+        add_finding_properties(finding, &mut properties);
+    }
+    let mut related = Vec::new();
+    for evidence in alert.evidence() {
+        let location = Location {
             file: evidence.file.to_string(),
             line: Some(evidence.line),
+        };
+        related.push((location, evidence.describe()));
+    }
+    let suppression = if alert.is_suppressed() {
+        Some("The match is inside a code block.")
+    } else {
+        None
+    };
+    SarifResult {
+        rule: alert.id().into(),
+        severity: alert.severity(),
+        message,
+        location: Location {
+            file: alert.origin.file.to_string(),
+            line: Some(alert.origin.line),
         },
-        evidence.describe(),
-    )
+        related,
+        fingerprint: alert.fingerprint.clone(),
+        suppression,
+        properties,
+    }
+}
+
+fn add_finding_properties(finding: &Finding, properties: &mut BTreeMap<&'static str, String>) {
+    // The details number the conditions from 1 for people. Programs get their names instead.
+    if properties.remove("condition").is_some() || properties.contains_key("conditions") {
+        let names = finding.matched_conditions.join(" ");
+        properties.insert("conditions", safe::shortened(&names, 80));
+    }
+    properties.insert("category", safe::shortened(&finding.rule.category, 200));
+    properties.insert("input_identifier", finding.subject.identifier());
+    properties.insert("matched_at", finding.matched_at.to_string());
+    if !finding.layers.is_empty() {
+        properties.insert("layers", finding.layers.join(" "));
+    }
 }
 
 fn title(alert: &Alert) -> String {
     safe::printable(&describe::title(alert)).into()
 }
 
-/// GitHub shows no properties, so the message repeats them. The rule's own words come last, as they may be long.
+/// GitHub shows no properties, so the message repeats them. The rule's own words come last, as they
+/// may be long.
 fn message(alert: &Alert, details: &BTreeMap<&str, String>) -> String {
     let mut parts = vec![title(alert) + "."];
     match &alert.kind {
         AlertKind::Finding(finding) => {
             if let Some(excerpt) = &finding.excerpt {
-                parts.push(format!(
-                    "Matched: {}",
-                    marked::line(excerpt, Default::default())
-                ));
+                let line = marked::line(excerpt, Style::new());
+                parts.push(format!("Matched: {line}"));
             }
         }
         AlertKind::Blocked(blocked) => parts.push(safe::shortened(&blocked.violation.reason, 500)),
@@ -127,10 +119,10 @@ fn message(alert: &Alert, details: &BTreeMap<&str, String>) -> String {
             .collect();
         parts.push(format!("({})", details.join(", ")));
     }
-    if let Some(text) = describe::own_words(alert) {
+    if let Some(text) = describe::rule_message(alert) {
         parts.push(format!(
             "{} {}",
-            describe::OWN_WORDS,
+            describe::RULE_MESSAGE_LABEL,
             safe::printable(&text)
         ));
     }
@@ -140,112 +132,120 @@ fn message(alert: &Alert, details: &BTreeMap<&str, String>) -> String {
     parts.join(" ")
 }
 
-fn describe_rule(rule: &Rule) -> Descriptor {
-    let metadata = rule.metadata();
-    let description = metadata
-        .description
-        .as_ref()
-        .map_or("", |text| text.value.trim());
-    let listed = |catalogue| metadata.cited(catalogue);
+fn descriptor(alert: &Alert) -> Descriptor {
+    match &alert.kind {
+        AlertKind::Finding(finding) => rule_descriptor(&finding.rule),
+        AlertKind::Blocked(blocked) => {
+            let help = "If the call is wanted, change the policy to allow it before you enforce \
+                        the policy.";
+            let category = blocked.violation.category.as_str();
+            Descriptor {
+                title: title(alert),
+                description: title(alert) + ".",
+                help: help.into(),
+                tags: vec!["security".into(), "policy".into(), category.into()],
+                security_severity: Some(alert.severity()),
+            }
+        }
+    }
+}
 
+fn rule_descriptor(rule: &Rule) -> Descriptor {
+    let metadata = rule.metadata();
+    let description = match &metadata.description {
+        Some(text) => text.value.trim(),
+        None => "",
+    };
+    let mut help = description.to_owned();
+    if !metadata.false_positives.is_empty() {
+        help += "\n\nKnown false positives:";
+        for case in &metadata.false_positives {
+            help += &format!("\n- {}", one_line(&case.value));
+        }
+    }
+    Descriptor {
+        title: one_line(&rule.title),
+        description: one_line(description),
+        help,
+        tags: tags(rule),
+        security_severity: Some(rule.severity),
+    }
+}
+
+fn tags(rule: &Rule) -> Vec<String> {
+    let metadata = rule.metadata();
     let mut tags = vec!["security".to_owned(), rule.category.clone()];
     // GitHub links an alert to a weakness by a tag of this form.
-    tags.extend(
-        listed("cwe")
-            .filter_map(id)
-            .map(|cwe| format!("external/cwe/{}", cwe.to_lowercase())),
-    );
-    let catalogues = [
+    for cwe in metadata.cited("cwe").filter_map(reference_id) {
+        tags.push(format!("external/cwe/{}", cwe.to_lowercase()));
+    }
+    for catalogue in [
         "owasp_llm",
         "owasp_agentic",
         "mitre_atlas",
         "mitre_attack",
         "cve",
-    ];
-    tags.extend(
-        catalogues
-            .into_iter()
-            .flat_map(listed)
-            .filter_map(id)
-            .map(str::to_owned),
-    );
-
-    let harmless: String = metadata
-        .false_positives
-        .iter()
-        .map(|case| format!("\n- {}", one_line(&case.value)))
-        .collect();
-    let heading = if harmless.is_empty() {
-        ""
-    } else {
-        "\n\nKnown false positives:"
-    };
-    Descriptor {
-        title: one_line(&rule.title),
-        description: one_line(description),
-        help: format!("{description}{heading}{harmless}"),
-        tags,
-        security_severity: Some(rule.severity),
+    ] {
+        for id in metadata.cited(catalogue).filter_map(reference_id) {
+            tags.push(id.to_owned());
+        }
     }
+    tags
 }
 
-/// `LLM01:2025` from `LLM01:2025 - Prompt Injection`.
-fn id(reference: &str) -> Option<&str> {
+/// The id that a reference starts with, such as `LLM01:2025` in `LLM01:2025 - Prompt Injection`.
+fn reference_id(reference: &str) -> Option<&str> {
     Some(reference.split_whitespace().next()?.trim_end_matches(':'))
 }
 
-fn notices(summary: &Summary) -> Vec<Notice> {
-    let mut notices = Vec::new();
-    let mut add = |level, message, location| {
-        notices.push(Notice {
-            level,
-            message,
-            location,
-        })
-    };
+fn notifications(summary: &Summary) -> Vec<Notification> {
+    let mut notifications = Vec::new();
     if !summary.is_complete() {
         let message =
             "The scan is incomplete, so findings may be missing. Standard error gives the causes.";
-        add(Level::Error, message.to_owned(), None);
+        notifications.push(Notification::new(Level::Error, message));
     }
     for problem in summary.errors.iter() {
-        let location = Location {
-            file: problem.file.to_string(),
-            line: problem.line,
-        };
-        add(
-            Level::Error,
-            format!("{problem}; {}", problem.advice),
-            Some(location),
-        );
+        notifications.push(Notification {
+            level: Level::Error,
+            message: format!("{problem}; {}", problem.advice),
+            location: Some(Location {
+                file: problem.file.to_string(),
+                line: problem.line,
+            }),
+        });
     }
     for SkippedFile { file, reason } in summary.skipped.iter() {
-        add(
-            Level::Warning,
-            format!("{file}: not scanned: {reason}"),
-            Some(Location {
+        notifications.push(Notification {
+            level: Level::Warning,
+            message: format!("{file}: not scanned: {reason}"),
+            location: Some(Location {
                 file: file.clone(),
                 line: None,
             }),
-        );
+        });
     }
     for UnevaluableRule { rule, reason } in &summary.unevaluable {
-        add(
-            Level::Warning,
-            format!("{rule} is unevaluable, and was not run: {reason}"),
-            None,
-        );
+        let message = format!("{rule} is unevaluable, and was not run: {reason}");
+        notifications.push(Notification::new(Level::Warning, message));
     }
-    summary
-        .warnings
-        .iter()
-        .for_each(|warning| add(Level::Warning, warning.clone(), None));
+    for warning in summary.warnings.iter() {
+        notifications.push(Notification::new(Level::Warning, warning));
+    }
+    for (number, label) in labelled_counts(summary) {
+        if number > 0 {
+            notifications.push(Notification::new(Level::Note, format!("{label}: {number}")));
+        }
+    }
+    notifications
+}
+
+/// The counts that get a note each, unless they are zero.
+fn labelled_counts(summary: &Summary) -> Vec<(u64, &'static str)> {
     let counts = &summary.counts;
-    let (calls, period) = (
-        summary.calls.unwrap_or_default(),
-        summary.period.unwrap_or_default(),
-    );
-    for (number, what) in [
+    let calls = summary.calls.unwrap_or_default();
+    let period = summary.period.unwrap_or_default();
+    vec![
         (calls.calls_checked, "Tool calls checked against the policy"),
         (
             calls.calls_blocked,
@@ -307,10 +307,5 @@ fn notices(summary: &Summary) -> Vec<Notice> {
             "Messages out of order in time",
         ),
         (counts.noise_lines, "Lines with no JSON, not scanned"),
-    ] {
-        if number > 0 {
-            add(Level::Note, format!("{what}: {number}"), None);
-        }
-    }
-    notices
+    ]
 }

@@ -15,7 +15,8 @@ pub struct Setup<'a> {
     pub loaded: &'a Loaded,
     /// What the scan covers.
     pub scope: Scope,
-    /// What the text leads with. The default is the session, or for skills alone the rule.
+    /// What the text report groups findings by. The default is the session, or for skills alone the
+    /// rule.
     pub group_by: Option<GroupBy>,
     /// How many findings of one rule the text shows, if not the default.
     pub examples: Option<usize>,
@@ -24,9 +25,9 @@ pub struct Setup<'a> {
 /// What a scan was asked to cover, for a report that says so.
 #[derive(Clone, Copy)]
 pub struct Scope {
-    /// Every input is a skill document.
+    /// Whether every input is a skill document.
     pub only_skills: bool,
-    /// What the user and the model said is scanned too.
+    /// Whether what the user and the model said is scanned too.
     pub reads_conversation: bool,
     /// The stretch of time that is reported.
     pub period: Period,

@@ -3,36 +3,45 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// It counts the first `MOST` values that differ.
-pub(super) struct Tally<K, const MOST: usize>(BTreeMap<K, usize>);
+/// A count for each of the first `CAPACITY` distinct values. Later values go uncounted.
+pub(super) struct Tally<K, const CAPACITY: usize> {
+    counts: BTreeMap<K, usize>,
+}
 
-impl<K, const MOST: usize> Default for Tally<K, MOST> {
+impl<K, const CAPACITY: usize> Default for Tally<K, CAPACITY> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self {
+            counts: BTreeMap::new(),
+        }
     }
 }
 
-impl<K: Ord, const MOST: usize> Tally<K, MOST> {
-    /// Returns how often `value` was counted before.
+impl<K: Ord, const CAPACITY: usize> Tally<K, CAPACITY> {
+    /// Counts `value`, and returns how often it was counted before.
     pub(super) fn add(&mut self, value: K) -> usize {
-        if self.is_full() && !self.0.contains_key(&value) {
+        if self.is_full() && !self.counts.contains_key(&value) {
             return 0;
         }
-        let count = self.0.entry(value).or_default();
-        std::mem::replace(count, *count + 1)
+        let count = self.counts.entry(value).or_default();
+        *count += 1;
+        *count - 1
     }
 
     /// Whether some values may have gone uncounted.
     pub(super) fn is_full(&self) -> bool {
-        self.0.len() == MOST
+        self.counts.len() == CAPACITY
     }
 
     pub(super) fn counts(&self) -> &BTreeMap<K, usize> {
-        &self.0
+        &self.counts
     }
 
     pub(super) fn commonest_first(&self) -> Vec<(&K, usize)> {
-        let mut counts = Vec::from_iter(self.0.iter().map(|(value, count)| (value, *count)));
+        let mut counts: Vec<_> = self
+            .counts
+            .iter()
+            .map(|(key, count)| (key, *count))
+            .collect();
         counts.sort_by_key(|(_, count)| Reverse(*count));
         counts
     }

@@ -10,13 +10,13 @@ use serde::Serialize;
 use super::call_rows::{CallRow, CallRows, CallState};
 use super::rows::{SummaryRow, indented};
 use super::setup::Scope;
-use super::{coverage, describe};
+use super::{describe, summary_text};
 use crate::output::{Output, Palette};
 use crate::rows::Format;
 use crate::{safe, schema, words};
 
 /// How much of a call's arguments a line of text shows, in characters.
-const ARGUMENTS: usize = 100;
+const ARGUMENTS_WIDTH: usize = 100;
 const DOCUMENT_OPENING: &str = "{\n  \"calls\": [";
 
 /// The schema of a row of `timeline --format jsonl`.
@@ -29,7 +29,8 @@ pub fn document_schema() -> Schema {
     schema::of::<Document<'_>>()
 }
 
-/// Writes a timeline as its calls are answered. The scan must [list calls](atrx_logs::Scanner::with_calls).
+/// Writes a timeline as its calls are answered. The scan must
+/// [list calls](atrx_logs::Scanner::with_calls).
 pub struct TimelineWriter {
     out: Output,
     format: Format,
@@ -48,18 +49,18 @@ impl Sink for TimelineWriter {
 
     fn alert(&mut self, alert: Alert) -> io::Result<()> {
         if !alert.is_suppressed() {
-            self.rows.alert(&alert);
+            self.rows.add_alert(&alert);
         }
         Ok(())
     }
 
     fn call(&mut self, call: ListedCall) -> io::Result<()> {
-        self.rows.call(call);
+        self.rows.add_call(call);
         Ok(())
     }
 
     fn answer(&mut self, answer: ListedAnswer) -> io::Result<()> {
-        self.rows.answer(answer);
+        self.rows.add_answer(answer);
         Ok(())
     }
 
@@ -111,24 +112,10 @@ impl TimelineWriter {
     }
 
     fn write_rows(&mut self, has_ended: bool) -> io::Result<()> {
-        while let Some(row) = self.rows.next(has_ended) {
-            // Only the text shows alerts that are of no call.
-            match (self.format, JsonCall::new(&row)) {
-                (Format::Text, _) => self.write_text(&row)?,
-                (_, None) => {}
-                (Format::Jsonl, Some(call)) => self.out.json_line(&JsonRow::Call(call))?,
-                (Format::Json, Some(call)) => {
-                    let before = if self.calls() == 0 {
-                        DOCUMENT_OPENING
-                    } else {
-                        ","
-                    };
-                    write!(
-                        self.out,
-                        "{before}\n    {}",
-                        safe::json(&serde_json::to_string(&call)?)
-                    )?;
-                }
+        while let Some(row) = self.rows.pop_ready(has_ended) {
+            match self.format {
+                Format::Text => self.write_text(&row)?,
+                Format::Json | Format::Jsonl => self.write_json(&row)?,
             }
             match row.outcome {
                 Some(CallState::Ok) => self.ok += 1,
@@ -140,15 +127,23 @@ impl TimelineWriter {
         Ok(())
     }
 
+    fn write_json(&mut self, row: &CallRow) -> io::Result<()> {
+        // Only the text shows alerts that belong to no call.
+        let Some(call) = JsonCall::new(row) else {
+            return Ok(());
+        };
+        if matches!(self.format, Format::Jsonl) {
+            return self.out.json_line(&JsonRow::Call(call));
+        }
+        let is_first = self.calls() == 0;
+        let before = if is_first { DOCUMENT_OPENING } else { "," };
+        let json = serde_json::to_string(&call)?;
+        write!(self.out, "{before}\n    {}", safe::json(&json))
+    }
+
     fn write_text(&mut self, row: &CallRow) -> io::Result<()> {
         let out = &mut self.out;
-        let Palette {
-            bad,
-            warn,
-            bold,
-            dim,
-            ..
-        } = out.palette();
+        let Palette { bad, bold, dim, .. } = out.palette();
         let origin = &row.origin;
         if self.session_key != Some(origin.session_key) {
             if self.session_key.is_some() {
@@ -157,39 +152,12 @@ impl TimelineWriter {
             writeln!(out, "{bold}{}{bold:#}", describe::session(origin))?;
             self.session_key = Some(origin.session_key);
         }
-
-        let time = origin
-            .time
-            .as_deref()
-            .map(|time| describe::time(time) + "  ")
-            .unwrap_or_default();
-        let style = if matches!(row.outcome, Some(CallState::Error | CallState::Unanswered)) {
-            warn
-        } else {
-            dim
-        };
-        let outcome = row.outcome.map_or("no call", CallState::as_str);
-        let names: Vec<_> = origin
-            .server
-            .iter()
-            .chain(&origin.tool)
-            .map(|name| safe::shortened(name, 60))
-            .collect();
-        write!(out, "  {dim}line {:<5} {time}{dim:#}", origin.line)?;
-        write!(out, "{style}{outcome:<10}{style:#}  {}", names.join(" / "))?;
-        if let Some(arguments) = &row.arguments {
-            write!(out, "  {}", safe::shortened(arguments, ARGUMENTS))?;
-        }
-        writeln!(out)?;
-        for fired in &row.fired {
-            let id = safe::printable(&fired.id);
-            let title = safe::printable(&fired.title);
-            let place = fired.whereabouts();
-            writeln!(
-                out,
-                "      {bad}{}{bad:#} {id} {title} {dim}({place}){dim:#}",
-                fired.severity
-            )?;
+        write_call_line(out, row)?;
+        for alert in &row.alerts {
+            let id = safe::printable(&alert.id);
+            let title = safe::printable(&alert.title);
+            write!(out, "      {bad}{}{bad:#} ", alert.severity)?;
+            writeln!(out, "{id} {title} {dim}({}){dim:#}", alert.place())?;
         }
         Ok(())
     }
@@ -198,7 +166,7 @@ impl TimelineWriter {
         if self.session_key.is_some() {
             writeln!(self.out)?;
         }
-        coverage::write(summary, self.scope, &mut self.out)?;
+        summary_text::write(summary, self.scope, &mut self.out)?;
         let calls = words::count(self.calls(), "call");
         let [ok, failed, unanswered] = [self.ok, self.failed, self.unanswered].map(words::number);
         let findings = words::count(summary.findings, "finding");
@@ -206,8 +174,31 @@ impl TimelineWriter {
             self.out,
             "{calls}: {ok} ok, {failed} failed, {unanswered} unanswered. {findings}."
         )?;
-        coverage::write_incomplete(summary, &mut self.out)
+        summary_text::write_incomplete(summary, &mut self.out)
     }
+}
+
+fn write_call_line(out: &mut Output, row: &CallRow) -> io::Result<()> {
+    let Palette { warn, dim, .. } = out.palette();
+    let origin = &row.origin;
+    write!(out, "  {dim}line {:<5} ", origin.line)?;
+    if let Some(time) = &origin.time {
+        write!(out, "{}  ", describe::time(time))?;
+    }
+    write!(out, "{dim:#}")?;
+
+    let style = match row.outcome {
+        Some(CallState::Error | CallState::Unanswered) => warn,
+        Some(CallState::Ok) | None => dim,
+    };
+    let outcome = row.outcome.map_or("no call", CallState::as_str);
+    let names = origin.server.iter().chain(&origin.tool);
+    let names: Vec<_> = names.map(|name| safe::shortened(name, 60)).collect();
+    write!(out, "{style}{outcome:<10}{style:#}  {}", names.join(" / "))?;
+    if let Some(arguments) = &row.arguments {
+        write!(out, "  {}", safe::shortened(arguments, ARGUMENTS_WIDTH))?;
+    }
+    writeln!(out)
 }
 
 /// A call, or a scan's summary, which comes last.
@@ -266,7 +257,7 @@ impl<'a> JsonCall<'a> {
             call_id: origin.call_id.as_deref(),
             arguments_preview: row.arguments.as_deref(),
             result_line: row.result_line,
-            rules: row.fired.iter().map(|fired| fired.id.as_str()).collect(),
+            rules: row.alerts.iter().map(|alert| alert.id.as_str()).collect(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! JSON and JSON Lines.
+//! A test run as JSON and JSON Lines.
 
 use std::io;
 
@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::run::TestRun;
 use crate::diagnostics::json::DiagnosticRow;
 use crate::output::Output;
-use crate::rows::ids;
+use crate::rows::{deliveries, ids};
 use crate::{safe, schema, words};
 
-/// It is raised when a key goes or changes its meaning.
+/// Raise this when a key is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
 /// The schema of a row of `test --format jsonl`.
@@ -54,7 +54,7 @@ enum Row<'a> {
     Summary(SummaryRow<'a>),
 }
 
-/// The keys from totalRules to skippedRules are the reference engine's, and leave out evasion tests.
+/// The keys from totalRules to skippedRules are the reference engine's, and omit evasion tests.
 #[derive(Serialize, JsonSchema)]
 #[schemars(title = "The output of atrx test --format json", deny_unknown_fields)]
 struct Document<'a> {
@@ -111,7 +111,9 @@ struct CaseRow<'a> {
     #[schemars(extend("items" = {"enum": ["call", "definition", "result"]}))]
     in_traffic: Vec<&'static str>,
     /// How the rest of the pack stands to it.
-    #[schemars(extend("enum" = ["only", "shared", "covered", "uncovered", "flagged", "quiet", null]))]
+    #[schemars(extend("enum" = [
+        "only", "shared", "covered", "uncovered", "flagged", "quiet", null,
+    ]))]
     coverage: Option<&'static str>,
     also_matched_by: Vec<&'a str>,
     /// The other rules that ran out of budget on it.
@@ -140,30 +142,29 @@ impl<'a> CaseRow<'a> {
             outcome: result.outcome.as_str(),
             skill_only: result.skill_only,
             fallback_only: result.is_fallback_only(),
-            in_traffic: result
-                .in_traffic
-                .iter()
-                .map(|delivery| delivery.as_str())
-                .collect(),
+            in_traffic: deliveries(result),
             coverage: result.coverage().map(Coverage::as_str),
             also_matched_by: ids(&result.also_matched_by),
             undecided: ids(&result.undecided),
             matched_conditions: result.matched_conditions(),
-            reasons: match result.outcome {
-                Outcome::Passed => Vec::new(),
-                Outcome::Unevaluable => result
-                    .rule
-                    .unevaluable()
-                    .into_iter()
-                    .map(str::to_owned)
-                    .collect(),
-                _ => result.reasons(),
-            },
+            reasons: reasons(result),
             file: result.rule.source.name(),
             line,
             column,
             description: result.case.description.as_deref(),
         }
+    }
+}
+
+/// Why a case did not pass.
+fn reasons(result: &CaseResult) -> Vec<String> {
+    match result.outcome {
+        Outcome::Passed => Vec::new(),
+        Outcome::Unevaluable => match result.rule.unevaluable() {
+            Some(reason) => vec![reason.to_owned()],
+            None => Vec::new(),
+        },
+        _ => result.reasons(),
     }
 }
 
@@ -212,10 +213,9 @@ struct Uniqueness<'a> {
     rules_without_own_attack: Vec<&'a str>,
 }
 
-impl<'a> SummaryRow<'a> {
-    pub(super) fn new(run: &'a TestRun<'_>) -> Self {
-        let report = &run.report;
-        let outcomes = OutcomeCounts {
+impl OutcomeCounts {
+    fn new(report: &TestReport<'_>) -> Self {
+        Self {
             passed: report.count(Outcome::Passed),
             missed: report.count(Outcome::Missed),
             noisy: report.count(Outcome::Noisy),
@@ -223,19 +223,33 @@ impl<'a> SummaryRow<'a> {
             evasion_reopened: report.count(Outcome::EvasionReopened),
             unevaluable: report.count(Outcome::Unevaluable),
             out_of_budget: report.count(Outcome::OutOfBudget),
+        }
+    }
+}
+
+impl<'a> Uniqueness<'a> {
+    fn new(report: &'a TestReport<'_>) -> Self {
+        let count = |kind, coverage| report.count_coverage(kind, coverage);
+        let without_own_attack = report.without_own_attack();
+        Self {
+            true_positives_only: count(CaseKind::TruePositive, Coverage::Only),
+            true_positives_shared: count(CaseKind::TruePositive, Coverage::Shared),
+            true_negatives_flagged: count(CaseKind::TrueNegative, Coverage::Flagged),
+            evasions_covered: count(CaseKind::Evasion, Coverage::Covered),
+            evasions_uncovered: count(CaseKind::Evasion, Coverage::Uncovered),
+            rules_without_own_attack: without_own_attack.map(|rule| rule.id.as_str()).collect(),
+        }
+    }
+}
+
+impl<'a> SummaryRow<'a> {
+    pub(super) fn new(run: &'a TestRun<'_>) -> Self {
+        let report = &run.report;
+        let uniqueness = if run.uniqueness_checked() {
+            Some(Uniqueness::new(report))
+        } else {
+            None
         };
-        let uniqueness = run.uniqueness_checked().then(|| Uniqueness {
-            true_positives_only: report.count_coverage(CaseKind::TruePositive, Coverage::Only),
-            true_positives_shared: report.count_coverage(CaseKind::TruePositive, Coverage::Shared),
-            true_negatives_flagged: report
-                .count_coverage(CaseKind::TrueNegative, Coverage::Flagged),
-            evasions_covered: report.count_coverage(CaseKind::Evasion, Coverage::Covered),
-            evasions_uncovered: report.count_coverage(CaseKind::Evasion, Coverage::Uncovered),
-            rules_without_own_attack: report
-                .without_own_attack()
-                .map(|rule| rule.id.as_str())
-                .collect(),
-        });
         Self {
             format_version: FORMAT_VERSION,
             exit_status: run.status().code(),
@@ -244,7 +258,7 @@ impl<'a> SummaryRow<'a> {
             rules_tested: report.rules.len(),
             rules_loaded: run.rules_loaded(),
             cases: report.cases().count(),
-            outcomes,
+            outcomes: OutcomeCounts::new(report),
             errors: run.errors(),
             uniqueness,
             rules_not_in_traffic: run.not_in_traffic().collect(),
@@ -289,13 +303,6 @@ struct SkippedRule<'a> {
 
 impl<'a> ReferenceKeys<'a> {
     fn new(report: &'a TestReport<'_>) -> Self {
-        let label = |triggered| {
-            if triggered {
-                "triggered"
-            } else {
-                "not_triggered"
-            }
-        };
         let mut keys = Self {
             total_rules: report.rules.len(),
             ..Self::default()
@@ -319,17 +326,35 @@ impl<'a> ReferenceKeys<'a> {
                 match result.outcome {
                     Outcome::Passed => keys.passed += 1,
                     Outcome::Unevaluable => keys.skipped += 1,
-                    _ => keys.failures.push(ReferenceFailure {
-                        rule_id,
-                        test_type: result.case.kind.as_str(),
-                        input: words::head(&safe::masked(result.case.text()), 100).to_owned(),
-                        expected: label(result.case.expected),
-                        got: result.triggered().map_or(result.outcome.as_str(), label),
-                    }),
+                    _ => keys.failures.push(ReferenceFailure::new(rule_id, result)),
                 }
             }
         }
         keys.failed = keys.failures.len();
         keys
+    }
+}
+
+impl<'a> ReferenceFailure<'a> {
+    fn new(rule_id: &'a str, result: &CaseResult<'_>) -> Self {
+        let got = match result.triggered() {
+            Some(triggered) => trigger_label(triggered),
+            None => result.outcome.as_str(),
+        };
+        Self {
+            rule_id,
+            test_type: result.case.kind.as_str(),
+            input: words::head(&safe::masked(result.case.text()), 100).to_owned(),
+            expected: trigger_label(result.case.expected),
+            got,
+        }
+    }
+}
+
+fn trigger_label(triggered: bool) -> &'static str {
+    if triggered {
+        "triggered"
+    } else {
+        "not_triggered"
     }
 }

@@ -1,8 +1,8 @@
 //! The results of `atrx test`.
 
+mod cases;
 mod json;
 mod list;
-mod listing;
 mod run;
 mod text;
 mod totals;
@@ -32,7 +32,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// Whether it lists each case of so many `rules`, with all the other rules that match it.
+    /// Whether, in a run on this many `rules`, the format lists each case with all the other rules
+    /// that match it.
     pub fn lists_cases(self, rules: usize, verbose: bool) -> bool {
         match self {
             Self::Text => verbose || rules <= text::MAX_LISTED_RULES,
@@ -45,12 +46,10 @@ impl Format {
 /// Writes what became of the cases, and the verdict.
 pub fn write(out: &mut Output, format: Format, run: &TestRun<'_>, verbose: bool) -> io::Result<()> {
     match format {
-        Format::Text => text::write(
-            out,
-            run,
-            format.lists_cases(run.report.rules.len(), verbose),
-            verbose,
-        ),
+        Format::Text => {
+            let lists_cases = format.lists_cases(run.report.rules.len(), verbose);
+            text::write(out, run, lists_cases, verbose)
+        }
         Format::Json => json::write_document(out, run),
         Format::Jsonl => json::write_lines(out, run),
         Format::Junit => junit::write(out, &list::of(run)),

@@ -14,12 +14,12 @@ pub struct TestRun<'a> {
     pub load_errors: Vec<&'a Diagnostic>,
     /// What became of each case.
     pub report: TestReport<'a>,
-    /// An evasion test with a wrong label is a warning, and doesn't fail the run.
+    /// Whether an evasion test with a wrong label is only a warning, which doesn't fail the run.
     pub excuses_labels: bool,
 }
 
 impl TestRun<'_> {
-    /// Whether `outcome` is a wrong label that `--evasions warn` lets by.
+    /// Whether `outcome` is a wrong label that `--evasions warn` lets pass.
     pub(super) fn excuses(&self, outcome: Outcome) -> bool {
         outcome.is_wrong_label() && self.excuses_labels
     }
@@ -45,6 +45,7 @@ impl TestRun<'_> {
         self.engine.pack().rules().len()
     }
 
+    /// Whether there was any other rule to match the cases against.
     pub(super) fn uniqueness_checked(&self) -> bool {
         self.rules_loaded() > 1
     }
@@ -60,14 +61,14 @@ impl TestRun<'_> {
 
     /// A run in which no case could be evaluated is incomplete.
     pub fn status(&self) -> Status {
-        let worst = self
+        if self.errors() > 0 || self.is_all_unevaluable() {
+            return Status::Incomplete;
+        }
+        let statuses = self
             .report
             .cases()
-            .map(|result| self.status_of(result.outcome))
-            .max();
-        worst
-            .filter(|_| self.errors() == 0 && !self.is_all_unevaluable())
-            .unwrap_or(Status::Incomplete)
+            .map(|result| self.status_of(result.outcome));
+        statuses.max().unwrap_or(Status::Incomplete)
     }
 
     pub(super) fn is_all_unevaluable(&self) -> bool {
@@ -75,7 +76,7 @@ impl TestRun<'_> {
             && self
                 .report
                 .cases()
-                .all(|it| it.outcome == Outcome::Unevaluable)
+                .all(|result| result.outcome == Outcome::Unevaluable)
     }
 
     /// The rules that pass their true positives, and fire on no delivery of them.
@@ -83,8 +84,8 @@ impl TestRun<'_> {
         self.report
             .rules
             .iter()
-            .filter(|it| it.fires_in_traffic() == Some(false))
-            .map(|it| it.rule.id.as_str())
+            .filter(|tested| tested.fires_in_traffic() == Some(false))
+            .map(|tested| tested.rule.id.as_str())
     }
 
     pub(super) fn errors(&self) -> usize {
@@ -98,51 +99,56 @@ impl TestRun<'_> {
         self.report.cases().next().is_none() && self.errors() == 0
     }
 
-    /// The run in one sentence.
+    /// The run in a few sentences.
     pub(super) fn verdict(&self) -> String {
-        let count = |outcome| self.report.count(outcome);
-        let mut parts = vec![format!(
-            "{} passed",
-            words::count(count(Outcome::Passed), "case")
-        )];
-        let mut add = |number: usize, part: String| parts.extend((number > 0).then_some(part));
-        for (outcome, word) in [(Outcome::Missed, "missed"), (Outcome::Noisy, "noisy")] {
-            add(
-                count(outcome),
-                format!("{} {word}", words::number(count(outcome))),
-            );
+        let mut verdict = format!("{} {}.", self.headline(), self.counts().join(", "));
+        let silent = self.not_in_traffic().count();
+        if silent > 0 {
+            let rules = words::count(silent, "rule");
+            verdict += &format!(" {rules} fired on no real message.");
         }
-        let (closed, reopened) = (
-            count(Outcome::EvasionClosed),
-            count(Outcome::EvasionReopened),
-        );
-        let labels = words::count(closed + reopened, "evasion label");
-        add(
-            closed + reopened,
-            format!("{labels} wrong ({closed} closed, {reopened} reopened)"),
-        );
-        for (outcome, word) in [
-            (Outcome::Unevaluable, "unevaluable"),
-            (Outcome::OutOfBudget, "out of budget"),
-        ] {
-            add(
-                count(outcome),
-                format!("{} {word}", words::number(count(outcome))),
-            );
-        }
-        add(self.errors(), words::count(self.errors(), "error"));
-        let headline = match self.status() {
+        verdict
+    }
+
+    fn headline(&self) -> &'static str {
+        let mut cases = self.report.cases();
+        let has_wrong_label = cases.any(|result| result.outcome.is_wrong_label());
+        match self.status() {
             Status::Incomplete if self.is_all_unevaluable() => "Nothing could be evaluated.",
             Status::Incomplete => "Could not finish.",
             Status::Failed => "Tests failed.",
-            Status::Clean if closed + reopened > 0 => "Passed with warnings.",
-            // CI scripts written for the reference look for these words.
+            Status::Clean if has_wrong_label => "Passed with warnings.",
+            // CI scripts written for the reference engine look for these words.
             Status::Clean => "All tests passed.",
-        };
-        let silent = match self.not_in_traffic().count() {
-            0 => String::new(),
-            rules => format!(" {} fired on no real message.", words::count(rules, "rule")),
-        };
-        format!("{headline} {}.{silent}", parts.join(", "))
+        }
+    }
+
+    /// A phrase for the cases that passed, and one for each other count that is not zero.
+    fn counts(&self) -> Vec<String> {
+        let passed = self.report.count(Outcome::Passed);
+        let mut parts = vec![format!("{} passed", words::count(passed, "case"))];
+        self.add_count(&mut parts, Outcome::Missed, "missed");
+        self.add_count(&mut parts, Outcome::Noisy, "noisy");
+        let closed = self.report.count(Outcome::EvasionClosed);
+        let reopened = self.report.count(Outcome::EvasionReopened);
+        if closed + reopened > 0 {
+            let labels = words::count(closed + reopened, "evasion label");
+            parts.push(format!(
+                "{labels} wrong ({closed} closed, {reopened} reopened)"
+            ));
+        }
+        self.add_count(&mut parts, Outcome::Unevaluable, "unevaluable");
+        self.add_count(&mut parts, Outcome::OutOfBudget, "out of budget");
+        if self.errors() > 0 {
+            parts.push(words::count(self.errors(), "error"));
+        }
+        parts
+    }
+
+    fn add_count(&self, parts: &mut Vec<String>, outcome: Outcome, label: &str) {
+        let count = self.report.count(outcome);
+        if count > 0 {
+            parts.push(format!("{} {label}", words::number(count)));
+        }
     }
 }

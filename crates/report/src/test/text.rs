@@ -1,4 +1,5 @@
-//! The report for people: the cases, then what failed, then the totals, so that the verdict is in view.
+//! The report for people: the cases, then what failed, then the totals, so that the verdict is in
+//! view.
 
 use std::io::{self, Write};
 
@@ -6,10 +7,9 @@ use atrx_engine::{Diagnostic, Level};
 use atrx_runner::CaseResult;
 
 use super::run::TestRun;
-use super::{listing, totals};
+use super::{cases, totals};
 use crate::diagnostics::snippet;
-use crate::output::{Output, Palette};
-use crate::status::Status;
+use crate::output::Output;
 use crate::{safe, words};
 
 /// Above this many rules, cases are listed only on request.
@@ -20,64 +20,73 @@ const MAX_SNIPPETS: usize = 10;
 pub(super) fn write(
     out: &mut Output,
     run: &TestRun,
-    listed: bool,
+    lists_cases: bool,
     verbose: bool,
 ) -> io::Result<()> {
     let report = &run.report;
-    if listed {
+    if lists_cases {
         for rule in report.rules.iter().filter(|rule| !rule.cases.is_empty()) {
-            listing::write(out, run, rule, verbose)?;
+            cases::write(out, run, rule, verbose)?;
         }
     }
     write_failures(out, run, verbose)?;
     if report.cases().next().is_some() {
         totals::write(out, run, verbose)?;
     }
-    let Palette { good, bad, dim, .. } = out.palette();
-    if !listed {
+    let palette = out.palette();
+    let dim = palette.dim;
+    if !lists_cases {
         writeln!(
             out,
-            "{dim}For each case, and the rules that match it: --id ID for one rule, or --verbose.{dim:#}"
+            "{dim}For each case, and the rules that match it: \
+             --id ID for one rule, or --verbose.{dim:#}"
         )?;
     }
-    let style = if run.status() == Status::Clean {
-        good
-    } else {
-        bad
-    };
+    let style = palette.verdict_style(run.status());
     writeln!(out, "{style}{}{style:#}", run.verdict())
 }
 
 fn write_failures(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
-    let failures = run
-        .report
-        .cases()
-        .filter_map(|result| Some((result, run.failure(result)?)));
-    // Stale labels can run to hundreds, and must not bury a missed attack.
-    let (labels, cases): (Vec<_>, Vec<_>) =
-        failures.partition(|(result, _)| result.outcome.is_wrong_label());
-    let palette = out.palette();
-    for group in [labels, cases] {
-        if verbose || group.len() <= MAX_SNIPPETS {
-            for (_, failure) in &group {
-                writeln!(out, "{}\n", snippet::render(failure, palette))?;
-            }
+    let mut wrong_labels = Vec::new();
+    let mut others = Vec::new();
+    for result in run.report.cases() {
+        let Some(failure) = run.failure(result) else {
             continue;
+        };
+        if result.outcome.is_wrong_label() {
+            wrong_labels.push((result, failure));
+        } else {
+            others.push((result, failure));
         }
-        for file in group.chunk_by(|(a, _), (b, _)| a.rule.id == b.rule.id) {
-            let (rule, bold) = (file[0].0.rule, palette.bold);
-            writeln!(
-                out,
-                "{bold}{}{bold:#}  {}",
-                safe::printable(&rule.id),
-                safe::printable(rule.source.name())
-            )?;
-            file.iter()
-                .try_for_each(|(result, failure)| write_brief(out, result, failure))?;
-        }
-        writeln!(out)?;
     }
-    Ok(())
+    // Stale labels can run to hundreds, so they go first, where they can't bury a missed attack.
+    write_group(out, &wrong_labels, verbose)?;
+    write_group(out, &others, verbose)
+}
+
+fn write_group(
+    out: &mut Output,
+    failures: &[(&CaseResult, Diagnostic)],
+    verbose: bool,
+) -> io::Result<()> {
+    let palette = out.palette();
+    if verbose || failures.len() <= MAX_SNIPPETS {
+        for (_, failure) in failures {
+            writeln!(out, "{}\n", snippet::render(failure, palette))?;
+        }
+        return Ok(());
+    }
+    let bold = palette.bold;
+    for of_rule in failures.chunk_by(|(a, _), (b, _)| a.rule.id == b.rule.id) {
+        let (first, _) = of_rule[0];
+        let id = safe::printable(&first.rule.id);
+        let file = safe::printable(first.rule.source.name());
+        writeln!(out, "{bold}{id}{bold:#}  {file}")?;
+        for (result, failure) in of_rule {
+            write_brief(out, result, failure)?;
+        }
+    }
+    writeln!(out)
 }
 
 fn write_brief(out: &mut Output, result: &CaseResult, failure: &Diagnostic) -> io::Result<()> {
@@ -94,7 +103,8 @@ fn write_brief(out: &mut Output, result: &CaseResult, failure: &Diagnostic) -> i
             words::list(many.iter().map(usize::to_string), 6)
         ),
     };
-    let (line, name) = (result.position().0, result.case.name());
+    let (line, _) = result.position();
+    let name = result.case.name();
     writeln!(
         out,
         "  line {line:<4} {style}{:<16}{style:#}  {name}: {why}",

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use atrx_runner::{CaseKind, CaseResult, Coverage, Outcome};
 
 use super::run::TestRun;
-use crate::output::{Output, Palette};
+use crate::output::Output;
 use crate::safe;
 use crate::words::{self, number};
 
@@ -13,6 +13,7 @@ const MAX_NAMED_RULES: usize = 4;
 
 pub(super) fn write(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
     write_table(out, run)?;
+    write_caveats(out, run)?;
     let max_named = if verbose { usize::MAX } else { MAX_NAMED_RULES };
     if !run.is_all_unevaluable() {
         write_traffic(out, run, max_named)?;
@@ -29,66 +30,66 @@ pub(super) fn write(out: &mut Output, run: &TestRun, verbose: bool) -> io::Resul
 }
 
 fn write_table(out: &mut Output, run: &TestRun) -> io::Result<()> {
-    let Palette { dim, warn, .. } = out.palette();
-    let report = &run.report;
+    let dim = out.palette().dim;
     writeln!(
         out,
         "{dim}{:14}{:>9}{:>9}{:>9}{:>13}{dim:#}",
         "", "cases", "passed", "wrong", "no verdict"
     )?;
     for kind in CaseKind::ALL {
-        let cases = report.cases_of(kind).count();
-        let passed = report
-            .cases_of(kind)
-            .filter(|result| result.outcome == Outcome::Passed)
-            .count();
-        let open = report
-            .cases_of(kind)
-            .filter(|result| result.triggered().is_none())
-            .count();
+        let mut passed = 0;
+        let mut wrong = 0;
+        let mut no_verdict = 0;
+        for result in run.report.cases_of(kind) {
+            if result.outcome == Outcome::Passed {
+                passed += 1;
+            } else if result.triggered().is_some() {
+                wrong += 1;
+            } else {
+                no_verdict += 1;
+            }
+        }
+        let cases = passed + wrong + no_verdict;
         if cases > 0 {
-            let [cases, passed, wrong, open] =
-                [cases, passed, cases - passed - open, open].map(number);
+            let label = format!("{}s", kind.noun());
+            let [cases, passed, wrong, no_verdict] = [cases, passed, wrong, no_verdict].map(number);
             writeln!(
                 out,
-                "{:14}{cases:>9}{passed:>9}{wrong:>9}{open:>13}",
-                format!("{}s", kind.noun())
+                "{label:14}{cases:>9}{passed:>9}{wrong:>9}{no_verdict:>13}"
             )?;
         }
     }
-    for rule in report.rules.iter().map(|report| report.rule) {
-        if let Some(reason) = rule.unevaluable() {
-            writeln!(
-                out,
-                "{warn}{} is unevaluable{warn:#}: {}",
-                safe::printable(&rule.id),
-                safe::printable(reason)
-            )?;
+    Ok(())
+}
+
+/// Names the rules that were not run, or not in full, and counts the cases that only a skill
+/// document triggers.
+fn write_caveats(out: &mut Output, run: &TestRun) -> io::Result<()> {
+    let warn = out.palette().warn;
+    let mut semantic = Vec::new();
+    for tested in &run.report.rules {
+        if let Some(reason) = tested.rule.unevaluable() {
+            let id = safe::printable(&tested.rule.id);
+            let reason = safe::printable(reason);
+            writeln!(out, "{warn}{id} is unevaluable{warn:#}: {reason}")?;
+        }
+        if tested.cases.iter().any(CaseResult::is_fallback_only) {
+            semantic.push(&tested.rule.id);
         }
     }
-    let semantic = report
-        .rules
-        .iter()
-        .filter(|it| it.cases.iter().any(CaseResult::is_fallback_only));
-    let semantic = Vec::from_iter(semantic.map(|it| &it.rule.id));
     if !semantic.is_empty() {
-        let (rules, ids) = (
-            words::count(semantic.len(), "semantic rule"),
-            words::list(semantic, MAX_NAMED_RULES),
-        );
+        let rules = words::count(semantic.len(), "semantic rule");
+        let ids = words::list(semantic, MAX_NAMED_RULES);
         writeln!(
             out,
             "Only the fallback conditions ran, and no model, for {rules}: {}",
             safe::printable(&ids)
         )?;
     }
-    let skill_only = report.cases().filter(|result| result.skill_only).count();
+    let skill_only = run.report.cases().filter(|case| case.skill_only).count();
     if skill_only > 0 {
-        writeln!(
-            out,
-            "{} triggered only as a skill document",
-            words::count(skill_only, "case")
-        )?;
+        let cases = words::count(skill_only, "case");
+        writeln!(out, "{cases} triggered only as a skill document")?;
     }
     writeln!(out)
 }
@@ -100,96 +101,73 @@ fn write_traffic(out: &mut Output, run: &TestRun, max_named: usize) -> io::Resul
         "{bold}In traffic, as a call, a definition or a result{bold:#}"
     )?;
     for kind in CaseKind::ALL {
-        let judged = Vec::from_iter(
-            run.report
-                .cases_of(kind)
-                .filter(|result| result.triggered().is_some()),
-        );
-        let fired = judged
-            .iter()
-            .filter(|result| !result.in_traffic.is_empty())
-            .count();
-        if !judged.is_empty() {
-            let (label, fired, all) = (
-                format!("{}s", kind.noun()),
+        let mut decided = 0;
+        let mut fired = 0;
+        for result in run.report.cases_of(kind) {
+            if result.triggered().is_some() {
+                decided += 1;
+                if !result.in_traffic.is_empty() {
+                    fired += 1;
+                }
+            }
+        }
+        if decided > 0 {
+            let text = format!(
+                "their rule fires on {} of {}",
                 number(fired),
-                number(judged.len()),
+                number(decided)
             );
-            writeln!(out, "  {label:16}their rule fires on {fired} of {all}")?;
+            write_row(out, &format!("{}s", kind.noun()), &text)?;
         }
     }
-    let ids = Vec::from_iter(run.not_in_traffic());
+    let ids: Vec<_> = run.not_in_traffic().collect();
     if !ids.is_empty() {
-        writeln!(
-            out,
-            "  {:16}{}",
-            "never fires",
-            safe::printable(&words::list(ids, max_named))
-        )?;
+        write_row(out, "never fires", &words::list(ids, max_named))?;
     }
     writeln!(out)
 }
 
 fn write_coverage(out: &mut Output, run: &TestRun, max_named: usize) -> io::Result<()> {
     use CaseKind::{Evasion, TrueNegative, TruePositive};
-    let (report, bold) = (&run.report, out.palette().bold);
-    writeln!(
-        out,
-        "{bold}Against all {} loaded{bold:#}",
-        words::count(run.rules_loaded(), "rule")
-    )?;
+    let report = &run.report;
+    let bold = out.palette().bold;
+    let rules = words::count(run.rules_loaded(), "rule");
+    writeln!(out, "{bold}Against all {rules} loaded{bold:#}")?;
     let count = |kind, coverage| number(report.count_coverage(kind, coverage));
-    let ran = |kind| report.cases_of(kind).next().is_some();
-    let mut row =
-        |label: &str, text: String| writeln!(out, "  {label:16}{}", safe::printable(&text));
+    let has_cases = |kind| report.cases_of(kind).next().is_some();
 
-    if ran(TruePositive) {
-        let (only, shared) = (
-            count(TruePositive, Coverage::Only),
-            count(TruePositive, Coverage::Shared),
-        );
-        row(
-            "true positives",
-            format!("{only} caught by their rule alone, {shared} by other rules too"),
-        )?;
+    if has_cases(TruePositive) {
+        let only = count(TruePositive, Coverage::Only);
+        let shared = count(TruePositive, Coverage::Shared);
+        let text = format!("{only} caught by their rule alone, {shared} by other rules too");
+        write_row(out, "true positives", &text)?;
         let ids: Vec<_> = report.without_own_attack().map(|rule| &rule.id).collect();
         if !ids.is_empty() {
-            row(
-                "",
-                format!(
-                    "no attack of its own in {}:",
-                    words::count(ids.len(), "rule")
-                ),
-            )?;
-            row("", words::list(ids, max_named))?;
+            let rules = words::count(ids.len(), "rule");
+            write_row(out, "", &format!("no attack of its own in {rules}:"))?;
+            write_row(out, "", &words::list(ids, max_named))?;
         }
     }
-    if ran(TrueNegative) {
-        row(
-            "true negatives",
-            format!(
-                "{} flagged by another rule",
-                count(TrueNegative, Coverage::Flagged)
-            ),
-        )?;
-        let flaggers: Vec<_> = report
-            .flaggers()
-            .iter()
-            .map(|(id, count)| format!("{id} ({count})"))
-            .collect();
+    if has_cases(TrueNegative) {
+        let flagged = count(TrueNegative, Coverage::Flagged);
+        let text = format!("{flagged} flagged by another rule");
+        write_row(out, "true negatives", &text)?;
+        let flaggers = report.flaggers();
         if !flaggers.is_empty() {
-            row("", format!("by {}", words::list(flaggers, max_named - 1)))?;
+            let named = flaggers.iter().map(|(id, count)| format!("{id} ({count})"));
+            let text = format!("by {}", words::list(named, max_named - 1));
+            write_row(out, "", &text)?;
         }
     }
-    if ran(Evasion) {
-        let (covered, uncovered) = (
-            count(Evasion, Coverage::Covered),
-            count(Evasion, Coverage::Uncovered),
-        );
-        row(
-            "open evasions",
-            format!("{covered} covered by another rule, {uncovered} by none"),
-        )?;
+    if has_cases(Evasion) {
+        let covered = count(Evasion, Coverage::Covered);
+        let uncovered = count(Evasion, Coverage::Uncovered);
+        let text = format!("{covered} covered by another rule, {uncovered} by none");
+        write_row(out, "open evasions", &text)?;
     }
     Ok(())
+}
+
+fn write_row(out: &mut Output, label: &str, text: &str) -> io::Result<()> {
+    writeln!(out, "  {label:16}{}", safe::printable(text))
 }

@@ -1,4 +1,4 @@
-//! JSON, with the keys of the reference's `validate --json`, and JSON Lines.
+//! JSON, with the keys of the reference engine's `validate --json`, and JSON Lines.
 
 use std::io;
 

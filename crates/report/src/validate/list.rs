@@ -6,16 +6,16 @@ use atrx_source::first_line;
 use serde_json::json;
 
 use super::summary::{Summary, left_unchecked};
-use crate::diagnostics::list::{Check, DiagnosticList, Ending, Item, Suite};
+use crate::diagnostics::list::{Check, CheckResult, DiagnosticList, Issue, Suite};
 use crate::sarif::Descriptor;
 
 pub(super) fn of(files: &[FileReport], summary: &Summary) -> DiagnosticList {
     DiagnosticList {
         command: "atrx validate",
-        items: files
+        issues: files
             .iter()
             .flat_map(|file| &file.diagnostics)
-            .map(item)
+            .map(issue)
             .collect(),
         suites: files.iter().map(suite).collect(),
         verdict: summary.verdict(),
@@ -24,12 +24,13 @@ pub(super) fn of(files: &[FileReport], summary: &Summary) -> DiagnosticList {
     }
 }
 
-fn item(diagnostic: &Diagnostic) -> Item {
+fn issue(diagnostic: &Diagnostic) -> Issue {
     let at_fault = &diagnostic.source.text()[first_line(&diagnostic.source, &diagnostic.span)];
-    let (title, help) = lint_named(diagnostic.code).map_or((diagnostic.code, ""), |lint| {
-        (lint.summary, lint.explanation)
-    });
-    Item {
+    let (title, help) = match lint_named(diagnostic.code) {
+        Ok(lint) => (lint.summary, lint.explanation),
+        Err(_) => (diagnostic.code, ""),
+    };
+    Issue {
         descriptor: Descriptor {
             title: title.into(),
             help: help.into(),
@@ -39,37 +40,33 @@ fn item(diagnostic: &Diagnostic) -> Item {
         identity: [diagnostic.code, &diagnostic.message, at_fault].join("\n"),
         is_urgent: diagnostic.level == Level::Error,
         is_unchecked: left_unchecked(diagnostic),
-        ..Item::new(diagnostic.clone())
+        ..Issue::new(diagnostic.clone())
     }
 }
 
-/// Each error is a failed check. Warnings are remarks on the first check, which may be a passing one.
+/// Each error is a failed check. Warnings are remarks on the first check, which may be a passing
+/// one.
 fn suite(report: &FileReport) -> Suite {
     let file = report.source.name();
     let mut checks = Vec::new();
     for error in report.errors() {
-        let ending = if left_unchecked(error) {
-            Ending::Broken
+        let result = if left_unchecked(error) {
+            CheckResult::Broken(error.clone())
         } else {
-            Ending::Failed
+            CheckResult::Failed(error.clone())
         };
-        checks.push(Check::new(
-            &label(error),
-            file,
-            error.position().0,
-            ending(error.clone()),
-        ));
+        let (line, _) = error.position();
+        checks.push(Check::new(&label(error), file, line, result));
     }
     if checks.is_empty() {
-        checks.push(Check::new("valid", file, 1, Ending::Passed));
+        checks.push(Check::new("valid", file, 1, CheckResult::Passed));
     }
-    let warnings = report
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.level == Level::Warning);
-    checks[0]
-        .remarks
-        .extend(warnings.map(|warning| format!("{}: {}", label(warning), warning.message)));
+    for diagnostic in &report.diagnostics {
+        if diagnostic.level == Level::Warning {
+            let remark = format!("{}: {}", label(diagnostic), diagnostic.message);
+            checks[0].remarks.push(remark);
+        }
+    }
     Suite {
         name: file.into(),
         checks,

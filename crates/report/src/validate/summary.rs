@@ -9,9 +9,11 @@ use serde::Serialize;
 use crate::status::Status;
 use crate::words;
 
+/// Raise this when a key is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
-/// The totals of a validation. `total`, `passed` and `failed` count files, as in the reference's output.
+/// The totals of a validation. `total`, `passed` and `failed` count files, as in the reference
+/// engine's output.
 #[derive(Default, Serialize)]
 pub struct Summary {
     format_version: u32,
@@ -20,7 +22,7 @@ pub struct Summary {
     failed: usize,
     errors: usize,
     warnings: usize,
-    /// Paths that gave nothing to check.
+    /// How many paths gave nothing to check.
     unchecked: usize,
     pub(super) codes: BTreeMap<&'static str, usize>,
 }
@@ -40,11 +42,16 @@ impl Summary {
         };
         for file in files {
             let errors = file.errors().count();
-            summary.passed += usize::from(errors == 0);
-            summary.failed += usize::from(errors > 0);
+            if errors == 0 {
+                summary.passed += 1;
+            } else {
+                summary.failed += 1;
+            }
             summary.errors += errors;
             summary.warnings += file.diagnostics.len() - errors;
-            summary.unchecked += usize::from(file.errors().any(left_unchecked));
+            if file.errors().any(left_unchecked) {
+                summary.unchecked += 1;
+            }
             for diagnostic in &file.diagnostics {
                 *summary.codes.entry(diagnostic.code).or_default() += 1;
             }
@@ -54,24 +61,26 @@ impl Summary {
 
     /// A path that could not be checked leaves the run incomplete.
     pub fn status(&self) -> Status {
-        match (self.unchecked, self.failed) {
-            (0, 0) => Status::Clean,
-            (0, _) => Status::Failed,
-            _ => Status::Incomplete,
+        if self.unchecked > 0 {
+            Status::Incomplete
+        } else if self.failed > 0 {
+            Status::Failed
+        } else {
+            Status::Clean
         }
     }
 
-    /// Such as `2 of 3 files valid: 1 error, 4 warnings.`
+    /// The totals in words, such as `2 of 3 files valid: 1 error, 4 warnings.`
     pub(super) fn verdict(&self) -> String {
-        let (passed, total) = (words::number(self.passed), words::count(self.total, "file"));
-        let (errors, warnings) = (
-            words::count(self.errors, "error"),
-            words::count(self.warnings, "warning"),
-        );
-        let unchecked = match self.unchecked {
-            0 => String::new(),
-            paths => format!(" {} could not be checked.", words::count(paths, "path")),
-        };
-        format!("{passed} of {total} valid: {errors}, {warnings}.{unchecked}")
+        let passed = words::number(self.passed);
+        let total = words::count(self.total, "file");
+        let errors = words::count(self.errors, "error");
+        let warnings = words::count(self.warnings, "warning");
+        let mut verdict = format!("{passed} of {total} valid: {errors}, {warnings}.");
+        if self.unchecked > 0 {
+            let paths = words::count(self.unchecked, "path");
+            verdict += &format!(" {paths} could not be checked.");
+        }
+        verdict
     }
 }

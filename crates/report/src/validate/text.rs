@@ -7,20 +7,20 @@ use atrx_runner::FileReport;
 
 use super::summary::Summary;
 use crate::diagnostics::snippet;
-use crate::output::{Output, Palette};
-use crate::status::Status;
+use crate::output::Output;
 use crate::words;
 
 pub(super) fn write(out: &mut Output, files: &[FileReport], summary: &Summary) -> io::Result<()> {
-    let palette @ Palette { good, bad, dim, .. } = out.palette();
+    let palette = out.palette();
+    let dim = palette.dim;
     // The errors go last, where a long run's warnings can't scroll them away.
-    let mut all = Vec::from_iter(files.iter().flat_map(|file| &file.diagnostics));
+    let mut all: Vec<_> = files.iter().flat_map(|file| &file.diagnostics).collect();
     all.sort_by_key(|diagnostic| diagnostic.level);
     for diagnostic in &all {
         writeln!(out, "{}\n", snippet::render(diagnostic, palette))?;
     }
     if let Some(last) = all.last() {
-        let mut counts = Vec::from_iter(&summary.codes);
+        let mut counts: Vec<_> = summary.codes.iter().collect();
         counts.sort_by_key(|(_, count)| Reverse(**count));
         for (code, count) in counts {
             writeln!(out, "{:>6}  {code}", words::number(*count))?;
@@ -31,10 +31,6 @@ pub(super) fn write(out: &mut Output, files: &[FileReport], summary: &Summary) -
             last.code
         )?;
     }
-    let style = if summary.status() == Status::Clean {
-        good
-    } else {
-        bad
-    };
+    let style = palette.verdict_style(summary.status());
     writeln!(out, "{style}{}{style:#}", summary.verdict())
 }

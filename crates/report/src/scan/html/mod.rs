@@ -1,6 +1,6 @@
 //! One web page: counts over time, and the worst sessions with their timelines.
 
-mod periods;
+mod histogram;
 mod timelines;
 mod view;
 
@@ -9,47 +9,48 @@ use std::io::{self, Write};
 use askama::Template;
 use atrx_logs::{Alert, ListedAnswer, ListedCall, Sink, Summary};
 
-use self::periods::{Periods, TimeChart};
+use self::histogram::{Histogram, TimeChart};
 use self::timelines::Timelines;
 use self::view::SessionView;
-use super::ranking::Sessions;
+use super::ranking::Ranker;
 use super::setup::{Scope, Setup};
-use super::{coverage, describe};
+use super::{describe, summary_text};
 use crate::html::chart::Chart;
-use crate::html::text::Text;
+use crate::html::text::HtmlText;
 use crate::html::{Assets, render};
 use crate::output::Output;
 use crate::packs::describe_pack;
 use crate::{markers, words};
 
-const FORMAT: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 /// The most sessions on the page.
-const SESSIONS: usize = 300;
+const MAX_SESSIONS: usize = 300;
 /// The most messages that are shown for one rule in a session.
-const EXAMPLES: usize = 20;
+const MAX_EXAMPLES: usize = 20;
 
 pub(super) struct HtmlWriter {
     out: Output,
     inputs: String,
     pack: String,
     scope: Scope,
-    sessions: Sessions,
-    periods: Periods,
+    ranker: Ranker,
+    histogram: Histogram,
     timelines: Timelines,
 }
 
 #[derive(Template)]
 #[template(path = "scan/page.html")]
-struct Page<'a> {
+struct ScanPage<'a> {
     assets: Assets,
     inputs: &'a str,
     pack: &'a str,
     summary: &'a Summary,
-    /// Findings and violations: how many there are, and how many the page holds.
+    /// How many findings and violations there are.
     alerts: usize,
+    /// How many of them the page holds.
     alerts_shown: usize,
-    /// How many sessions have one.
+    /// How many sessions have an alert.
     flagged: usize,
     is_capped: bool,
     with_evidence: usize,
@@ -57,7 +58,8 @@ struct Page<'a> {
     time: Option<TimeChart>,
     charts: Vec<Chart<'a>>,
     sessions: &'a [SessionView<'a>],
-    coverage: String,
+    /// What was and wasn't read, as the text report says it.
+    summary_text: String,
 }
 
 impl HtmlWriter {
@@ -67,8 +69,8 @@ impl HtmlWriter {
             inputs: words::list(setup.paths.iter().map(|path| path.to_string_lossy()), 3),
             pack: describe_pack(setup.loaded),
             scope: setup.scope,
-            sessions: Sessions::new(EXAMPLES),
-            periods: Periods::default(),
+            ranker: Ranker::new(MAX_EXAMPLES),
+            histogram: Histogram::default(),
             timelines: Timelines::new()?,
         })
     }
@@ -79,20 +81,20 @@ impl Sink for HtmlWriter {
 
     fn alert(&mut self, alert: Alert) -> io::Result<()> {
         if !alert.is_suppressed() {
-            self.periods.add(&alert);
-            self.timelines.rows.alert(&alert);
-            self.sessions.add(alert);
+            self.histogram.add(&alert);
+            self.timelines.rows.add_alert(&alert);
+            self.ranker.add(alert);
         }
         Ok(())
     }
 
     fn call(&mut self, call: ListedCall) -> io::Result<()> {
-        self.timelines.rows.call(call);
+        self.timelines.rows.add_call(call);
         Ok(())
     }
 
     fn answer(&mut self, answer: ListedAnswer) -> io::Result<()> {
-        self.timelines.rows.answer(answer);
+        self.timelines.rows.add_answer(answer);
         Ok(())
     }
 
@@ -101,38 +103,35 @@ impl Sink for HtmlWriter {
     }
 
     fn finish(&mut self, summary: Summary) -> io::Result<()> {
-        let ranking = self.sessions.rank();
-        let shown = &ranking.sessions[..ranking.sessions.len().min(SESSIONS)];
-        let timelines = self.timelines.of(shown)?;
-        let sessions = Vec::from_iter(shown.iter().zip(timelines).map(SessionView::new));
-        let mut coverage = Vec::new();
-        coverage::write(&summary, self.scope, &mut coverage)?;
-        let page = Page {
+        let ranking = self.ranker.rank();
+        let shown = &ranking.sessions[..ranking.sessions.len().min(MAX_SESSIONS)];
+        let timelines = self.timelines.read_back(shown)?;
+        let mut sessions = Vec::new();
+        for (session, timeline) in shown.iter().zip(timelines) {
+            sessions.push(SessionView::new(session, timeline));
+        }
+        let mut text = Vec::new();
+        summary_text::write(&summary, self.scope, &mut text)?;
+        let violations = summary.calls.map_or(0, |calls| calls.violations);
+        let page = ScanPage {
             assets: Assets::new(),
             inputs: &self.inputs,
             pack: &self.pack,
             summary: &summary,
-            alerts: (summary.findings + summary.calls.map_or(0, |calls| calls.violations)) as usize,
+            alerts: (summary.findings + violations) as usize,
             alerts_shown: shown.iter().map(|session| session.kept().count()).sum(),
             flagged: ranking.total,
             is_capped: ranking.is_capped,
-            with_evidence: ranking
-                .sessions
-                .iter()
-                .filter(|session| session.has_evidence())
-                .count(),
+            with_evidence: ranking.count_with_evidence(),
             scanned: (summary.counts.messages + summary.counts.skills) as usize,
-            time: self.periods.chart(shown),
+            time: self.histogram.chart(shown),
             charts: view::charts(&sessions),
             sessions: &sessions,
-            coverage: String::from_utf8_lossy(&coverage).into(),
+            summary_text: String::from_utf8_lossy(&text).into(),
         };
-        writeln!(
-            self.out,
-            "{}{FORMAT} -->\n{}",
-            markers::SCAN_PAGE,
-            render(&page)?
-        )?;
+        let html = render(&page)?;
+        writeln!(self.out, "{}{FORMAT_VERSION} -->", markers::SCAN_PAGE)?;
+        writeln!(self.out, "{html}")?;
         self.out.close()
     }
 }

@@ -6,20 +6,22 @@ use atrx_logs::{Alert, AlertKind, Evidence, PayloadForm};
 
 use super::timelines::Timeline;
 use crate::html::chart::{self, Chart, Label};
-use crate::html::text::Text;
+use crate::html::text::HtmlText;
 use crate::scan::call_rows::{CallRow, CallState};
 use crate::scan::describe;
-use crate::scan::ranking::Session;
+use crate::scan::ranking::RankedSession;
 
 /// The most bars of a chart of rules, tools or other names. The search finds the rest.
-const BARS: usize = 10;
+const MAX_BARS: usize = 10;
+/// The most pieces of evidence that one row of a timeline shows.
+const MAX_EVIDENCE: usize = 3;
 
 pub(super) struct SessionView<'a> {
-    pub(super) session: &'a Session,
+    pub(super) session: &'a RankedSession,
     pub(super) name: String,
     pub(super) messages: Vec<Vec<AlertView<'a>>>,
     pub(super) alerts_left_out: usize,
-    pub(super) steps: Vec<Step<'a>>,
+    pub(super) steps: Vec<TimelineStep<'a>>,
     /// How many rows of its timeline come after the last that is shown.
     pub(super) rows_after: usize,
 }
@@ -28,75 +30,87 @@ pub(super) struct AlertView<'a> {
     pub(super) alert: &'a Alert,
     pub(super) id: String,
     /// Its match, or the value that a policy refuses.
-    pub(super) quoted: Option<Text>,
+    pub(super) quoted: Option<HtmlText>,
     pub(super) remarks: Vec<String>,
 }
 
 /// A row of a timeline.
-pub(super) struct Step<'a> {
+pub(super) struct TimelineStep<'a> {
     /// How many rows just before it are left out.
     pub(super) gap: usize,
     pub(super) row: CallRow,
     /// Each piece of evidence in it, with the line of the finding that it led to.
-    pub(super) leads: Vec<(&'a Evidence, u64)>,
+    pub(super) evidence: Vec<(&'a Evidence, u64)>,
 }
 
 impl<'a> SessionView<'a> {
-    pub(super) fn new((session, timeline): (&'a Session, Timeline)) -> Self {
-        let mut next = 0;
-        let steps = Vec::from_iter(timeline.rows.into_iter().map(|(place, row)| Step {
-            gap: place - std::mem::replace(&mut next, place + 1),
-            leads: leads(session, &row),
-            row,
-        }));
+    pub(super) fn new(session: &'a RankedSession, timeline: Timeline) -> Self {
+        let mut steps = Vec::new();
+        let mut next_index = 0;
+        for (index, row) in timeline.rows {
+            steps.push(TimelineStep {
+                gap: index - next_index,
+                evidence: evidence_in_row(session, &row),
+                row,
+            });
+            next_index = index + 1;
+        }
+        let mut messages = Vec::new();
+        for message in &session.messages {
+            messages.push(message.alerts.iter().map(AlertView::new).collect());
+        }
         Self {
             session,
             name: describe::session(&session.worst().origin),
-            messages: session
-                .items
-                .iter()
-                .map(|item| item.alerts.iter().map(AlertView::new).collect())
-                .collect(),
+            messages,
             alerts_left_out: session.alerts - session.kept().count(),
             steps,
-            rows_after: timeline.length - next,
+            rows_after: timeline.length - next_index,
         }
     }
 
     pub(super) fn has_calls(&self) -> bool {
-        self.rows_after > 0
-            || self
-                .steps
-                .iter()
-                .any(|step| step.gap > 0 || step.row.outcome.is_some())
+        let suggests_call = |step: &TimelineStep| step.gap > 0 || step.row.outcome.is_some();
+        self.rows_after > 0 || self.steps.iter().any(suggests_call)
     }
 }
 
-fn leads<'a>(session: &'a Session, row: &CallRow) -> Vec<(&'a Evidence, u64)> {
-    let stories = session
-        .kept()
-        .filter_map(|alert| alert.evidence().split_last());
-    let earlier = stories.flat_map(|(own, earlier)| earlier.iter().map(|it| (it, own.line)));
-    let is_here = |it: &Evidence| {
-        let line = if it.form == PayloadForm::Result {
-            row.result_line.unwrap_or(row.origin.line)
-        } else {
-            row.origin.line
-        };
-        it.file == row.origin.file
-            && it.line == line
-            && (it.tool.is_none() || it.tool == row.origin.tool)
-    };
+/// The evidence that `row` holds for later findings, each with the line of its finding.
+fn evidence_in_row<'a>(session: &'a RankedSession, row: &CallRow) -> Vec<(&'a Evidence, u64)> {
+    let mut found = Vec::new();
     let mut seen = BTreeSet::new();
-    earlier
-        .filter(|(it, line)| is_here(it) && seen.insert((it.form.name(), *line)))
-        .take(3)
-        .collect()
+    for alert in session.kept() {
+        let Some((own, earlier)) = alert.evidence().split_last() else {
+            continue;
+        };
+        for evidence in earlier {
+            if is_in_row(evidence, row) && seen.insert((evidence.form.name(), own.line)) {
+                found.push((evidence, own.line));
+                if found.len() == MAX_EVIDENCE {
+                    return found;
+                }
+            }
+        }
+    }
+    found
 }
 
-impl Step<'_> {
-    pub(super) fn is_joined(&self) -> bool {
-        !self.leads.is_empty() || self.row.fired.iter().any(|fired| !fired.after.is_empty())
+fn is_in_row(evidence: &Evidence, row: &CallRow) -> bool {
+    let line = if evidence.form == PayloadForm::Result {
+        row.result_line.unwrap_or(row.origin.line)
+    } else {
+        row.origin.line
+    };
+    evidence.file == row.origin.file
+        && evidence.line == line
+        && (evidence.tool.is_none() || evidence.tool == row.origin.tool)
+}
+
+impl TimelineStep<'_> {
+    /// Whether this row led to a later finding, or has a finding that rests on earlier rows.
+    pub(super) fn is_part_of_evidence(&self) -> bool {
+        let mut alerts = self.row.alerts.iter();
+        !self.evidence.is_empty() || alerts.any(|alert| !alert.earlier_lines.is_empty())
     }
 
     pub(super) fn outcome(&self) -> Label<'static> {
@@ -110,27 +124,30 @@ impl Step<'_> {
 
 impl<'a> AlertView<'a> {
     fn new(alert: &'a Alert) -> Self {
-        let (quoted, remarks) = match &alert.kind {
+        let mut quoted = None;
+        let mut remarks = Vec::new();
+        match &alert.kind {
             AlertKind::Finding(finding) => {
-                let quoted = finding
-                    .excerpt
-                    .as_ref()
-                    .filter(|_| finding.evidence.is_empty())
-                    .map(|it| {
-                        let span = it.before.len()..it.before.len() + it.matched.len();
-                        Text::marked(&it.text(), vec![span])
-                    });
-                let layers = (!finding.layers.is_empty())
-                    .then(|| format!("Decoded from {}.", finding.layers.join(", then ")));
-                let own_words = describe::own_words(alert)
-                    .map(|text| format!("{} {text}", describe::OWN_WORDS));
-                (quoted, layers.into_iter().chain(own_words).collect())
+                // Evidence is shown in place of the match.
+                if finding.evidence.is_empty()
+                    && let Some(excerpt) = &finding.excerpt
+                {
+                    let start = excerpt.before.len();
+                    let span = start..start + excerpt.matched.len();
+                    quoted = Some(HtmlText::marked(&excerpt.text(), vec![span]));
+                }
+                if !finding.layers.is_empty() {
+                    remarks.push(format!("Decoded from {}.", finding.layers.join(", then ")));
+                }
+                if let Some(text) = describe::rule_message(alert) {
+                    remarks.push(format!("{} {text}", describe::RULE_MESSAGE_LABEL));
+                }
             }
-            AlertKind::Blocked(blocked) => (
-                blocked.value.as_deref().map(Text::new),
-                vec![blocked.violation.reason.clone()],
-            ),
-        };
+            AlertKind::Blocked(blocked) => {
+                quoted = blocked.value.as_deref().map(HtmlText::new);
+                remarks.push(blocked.violation.reason.clone());
+            }
+        }
         Self {
             alert,
             id: alert.id().into(),
@@ -140,48 +157,61 @@ impl<'a> AlertView<'a> {
     }
 
     pub(super) fn place(&self) -> String {
-        let facts = describe::whereabouts(self.alert, |name| {
+        let line = self.alert.origin.line;
+        let details = describe::selected_details(self.alert, |name| {
             matches!(name, "path" | "server" | "tool")
         });
-        format!(
-            "Line {}{}{facts}",
-            self.alert.origin.line,
-            if facts.is_empty() { "" } else { ", " }
-        )
+        if details.is_empty() {
+            format!("Line {line}")
+        } else {
+            format!("Line {line}, {details}")
+        }
     }
 }
 
 pub(super) fn charts<'a>(sessions: &'a [SessionView<'a>]) -> Vec<Chart<'a>> {
-    let rows = || sessions.iter().enumerate();
-    let evidence = rows().map(|(row, it)| match it.session.has_evidence() {
-        true => (row, (0, Label::bad("With evidence"))),
-        false => (row, (1, Label::plain("Matches only"))),
-    });
-    let severities = rows().map(|(row, it)| (row, chart::severity(it.session.worst().severity())));
-    let by_name = |title, name: fn(&'a AlertView<'a>) -> Option<&'a str>| {
-        let names = rows().flat_map(|(row, it)| {
-            let names = BTreeSet::from_iter(it.messages.iter().flatten().filter_map(name));
-            names
-                .into_iter()
-                .map(move |name| (row, (0, Label::plain(name))))
-        });
-        let mut chart = Chart::ranked(title, "sessions", names);
-        if chart.bars.len() > BARS {
-            chart.bars.truncate(BARS);
-            chart.unit = "sessions, the commonest";
-        }
-        chart
-    };
-    let charts = [
+    let mut evidence = Vec::new();
+    let mut severities = Vec::new();
+    for (row, view) in sessions.iter().enumerate() {
+        let ranked = if view.session.has_evidence() {
+            (0, Label::bad("With evidence"))
+        } else {
+            (1, Label::plain("Matches only"))
+        };
+        evidence.push((row, ranked));
+        severities.push((row, chart::severity(view.session.worst().severity())));
+    }
+    let mut charts = vec![
         Chart::ranked("Evidence", "sessions", evidence),
         Chart::ranked("Severity", "sessions", severities),
-        by_name("Rules", |it| Some(&it.id)),
-        by_name("Tools", |it| it.alert.origin.tool.as_deref()),
-        by_name("Servers", |it| it.alert.origin.server.as_deref()),
-        by_name("Users", |it| it.alert.origin.user.as_deref()),
+        chart_of_names("Rules", sessions, |view| Some(&view.id)),
+        chart_of_names("Tools", sessions, |view| view.alert.origin.tool.as_deref()),
+        chart_of_names("Servers", sessions, |view| {
+            view.alert.origin.server.as_deref()
+        }),
+        chart_of_names("Users", sessions, |view| view.alert.origin.user.as_deref()),
     ];
+    charts.retain(|chart| !chart.bars.is_empty());
     charts
-        .into_iter()
-        .filter(|chart| !chart.bars.is_empty())
-        .collect()
+}
+
+/// Counts the sessions in which each name occurs. `name_of` gives an alert's name, if it has one.
+fn chart_of_names<'a>(
+    title: &'static str,
+    sessions: &'a [SessionView<'a>],
+    name_of: fn(&'a AlertView<'a>) -> Option<&'a str>,
+) -> Chart<'a> {
+    let mut items = Vec::new();
+    for (row, view) in sessions.iter().enumerate() {
+        let names: BTreeSet<_> = view.messages.iter().flatten().filter_map(name_of).collect();
+        for name in names {
+            items.push((row, (0, Label::plain(name))));
+        }
+    }
+    let mut chart = Chart::ranked(title, "sessions", items);
+    if chart.bars.len() > MAX_BARS {
+        chart.bars.truncate(MAX_BARS);
+        chart.unit = "sessions, the commonest";
+    }
+    chart
 }

@@ -10,52 +10,49 @@ use crate::output::{Output, Palette};
 use crate::scan::describe;
 use crate::{marked, safe};
 
-pub(super) fn style(alert: &Alert, Palette { bad, warn, .. }: Palette) -> Style {
+pub(super) fn style(alert: &Alert, palette: Palette) -> Style {
     if alert.severity() >= Severity::High {
-        bad
+        palette.bad
     } else {
-        warn
+        palette.warn
     }
 }
 
-/// Its evidence, its match, or why a policy refuses it and the value at fault.
-pub(super) fn grounds(alert: &Alert, palette: Palette) -> Vec<String> {
+/// The lines that show an alert's evidence, or its match, or the value that a policy refuses and
+/// why.
+pub(super) fn explanation(alert: &Alert, palette: Palette) -> Vec<String> {
     let dim = palette.dim;
+    let mut lines = Vec::new();
     match &alert.kind {
-        AlertKind::Finding(finding) if !finding.evidence.is_empty() => {
-            Vec::from_iter(finding.evidence.iter().map(|it| {
-                let file = if it.file == alert.origin.file {
-                    "line ".into()
-                } else {
-                    safe::printable(&it.file) + ":"
-                };
-                format!(
-                    "{dim}{file}{}{dim:#}  {}",
-                    it.line,
-                    safe::printable(&it.describe())
-                )
-            }))
+        AlertKind::Finding(finding) if finding.evidence.is_empty() => {
+            if let Some(excerpt) = &finding.excerpt {
+                lines.push(marked::line(excerpt, style(alert, palette)));
+            }
         }
-        AlertKind::Finding(finding) => Vec::from_iter(
-            finding
-                .excerpt
-                .iter()
-                .map(|excerpt| marked::line(excerpt, style(alert, palette))),
-        ),
+        AlertKind::Finding(finding) => {
+            for evidence in &finding.evidence {
+                let place = if evidence.file == alert.origin.file {
+                    format!("line {}", evidence.line)
+                } else {
+                    format!("{}:{}", safe::printable(&evidence.file), evidence.line)
+                };
+                let text = evidence.describe();
+                lines.push(format!("{dim}{place}{dim:#}  {}", safe::printable(&text)));
+            }
+        }
         AlertKind::Blocked(blocked) => {
-            let value = blocked
-                .value
-                .iter()
-                .map(|value| format!("{dim}value:{dim:#} {}", safe::printable(value)));
-            value
-                .chain([safe::shortened(&blocked.violation.reason, 300)])
-                .collect()
+            if let Some(value) = &blocked.value {
+                lines.push(format!("{dim}value:{dim:#} {}", safe::printable(value)));
+            }
+            lines.push(safe::shortened(&blocked.violation.reason, 300));
         }
     }
+    lines
 }
 
-/// The rule's own message, if this is its `first` finding or the message tells more of each than its grounds do.
-pub(super) fn write_own_words(
+/// Writes the rule's own message with its first finding. It is repeated only for a finding that has
+/// details of its own to fill in.
+pub(super) fn write_rule_message(
     alert: &Alert,
     is_first: bool,
     indent: &str,
@@ -64,16 +61,14 @@ pub(super) fn write_own_words(
     let Some(finding) = alert.finding() else {
         return Ok(());
     };
+    if !is_first && finding.details.is_empty() {
+        return Ok(());
+    }
+    let Some(text) = describe::rule_message(alert) else {
+        return Ok(());
+    };
     let dim = out.palette().dim;
-    let text = (is_first || !finding.details.is_empty())
-        .then(|| describe::own_words(alert))
-        .flatten();
-    text.map_or(Ok(()), |text| {
-        writeln!(
-            out,
-            "{indent}{dim}{} {}{dim:#}",
-            describe::OWN_WORDS,
-            safe::shortened(&text, 240)
-        )
-    })
+    let label = describe::RULE_MESSAGE_LABEL;
+    let text = safe::shortened(&text, 240);
+    writeln!(out, "{indent}{dim}{label} {text}{dim:#}")
 }

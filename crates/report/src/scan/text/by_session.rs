@@ -1,176 +1,171 @@
-//! The findings of the text report by session: a line for each of the worst, and then their messages.
+//! The findings of the text report by session: a line for each of the worst, and then their
+//! messages.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use atrx_logs::Origin;
+use atrx_logs::{Alert, Origin};
 
 use super::alert;
 use crate::output::{Output, Palette};
 use crate::scan::describe;
-use crate::scan::ranking::{Item, Ranking, Session};
+use crate::scan::ranking::{MessageAlerts, RankedSession, Ranking};
 use crate::{safe, words};
 
 /// How many sessions are shown.
-const SESSIONS: usize = 20;
+const MAX_SESSIONS: usize = 20;
 /// How many messages they share between them, unless more examples are asked for.
-const MESSAGES: usize = 60;
-/// How many of a message's findings are shown with their grounds.
-const RULES: usize = 3;
+const SHARED_MESSAGES: usize = 60;
+/// How many of a message's findings are shown with their explanations.
+const MAX_EXPLAINED: usize = 3;
+/// With more sessions than this, an overview comes first.
+const FEW_SESSIONS: usize = 3;
 
-/// Returns how many findings it has shown.
+/// Writes the worst sessions, and returns how many findings it has shown.
 pub(super) fn write(ranking: &mut Ranking, examples: usize, out: &mut Output) -> io::Result<usize> {
-    let shown = ranking.sessions.len().min(SESSIONS);
-    if shown > 3 || shown > 0 && examples == 0 {
+    let shown = ranking.sessions.len().min(MAX_SESSIONS);
+    if shown == 0 {
+        return Ok(0);
+    }
+    if shown > FEW_SESSIONS || examples == 0 {
         write_overview(ranking, shown, out)?;
     }
-    let (mut explained, mut findings) = (HashSet::new(), 0);
-    for session in ranking
-        .sessions
-        .iter_mut()
-        .take(shown)
-        .filter(|_| examples > 0)
-    {
-        session.cut(examples.max(MESSAGES / shown));
+    if examples == 0 {
+        return Ok(0);
+    }
+    let mut rules_seen = HashSet::new();
+    let mut findings = 0;
+    for session in &mut ranking.sessions[..shown] {
+        session.truncate(examples.max(SHARED_MESSAGES / shown));
         findings += session.kept().count();
-        write_session(session, &mut explained, out)?;
+        write_session(session, &mut rules_seen, out)?;
     }
     Ok(findings)
 }
 
-/// Such as `12 sessions have findings, 3 of them with evidence`.
+/// The counts of sessions, such as `12 sessions with findings, 3 with evidence`.
 pub(super) fn totals(ranking: &Ranking) -> String {
-    let with_evidence = ranking
-        .sessions
-        .iter()
-        .filter(|session| session.has_evidence())
-        .count();
-    let least = if ranking.is_capped { "At least " } else { "" };
-    format!(
-        "{least}{} with findings, {} with evidence",
-        words::count(ranking.total, "session"),
-        words::number(with_evidence)
-    )
+    let at_least = if ranking.is_capped { "At least " } else { "" };
+    let sessions = words::count(ranking.total, "session");
+    let with_evidence = words::number(ranking.count_with_evidence());
+    format!("{at_least}{sessions} with findings, {with_evidence} with evidence")
 }
 
 fn write_overview(ranking: &Ranking, shown: usize, out: &mut Output) -> io::Result<()> {
-    let palette @ Palette { bad, bold, dim, .. } = out.palette();
+    let palette = out.palette();
+    let Palette { bad, bold, dim, .. } = palette;
     writeln!(out, "{bold}{}.{bold:#} The worst first:", totals(ranking))?;
-    let names = Vec::from_iter(ranking.sessions[..shown].iter().map(|session| {
-        let Origin { session, file, .. } = &session.worst().origin;
-        session.as_ref().map_or_else(
-            || safe::printable(file).into(),
-            |id| safe::shortened(id, 40),
-        )
-    }));
-    let width = names
-        .iter()
-        .map(|name| name.chars().count())
-        .max()
-        .unwrap_or(0)
-        .min(41);
-    for (session, name) in ranking.sessions.iter().zip(names) {
-        let (worst, evidence) = (
-            session.worst(),
-            if session.has_evidence() {
-                "evidence"
-            } else {
-                ""
-            },
-        );
-        let (style, title) = (
-            alert::style(worst, palette),
-            safe::shortened(&describe::title(worst), 60),
-        );
-        let more = Some(session.alerts - 1)
-            .filter(|more| *more > 0)
-            .map(|more| format!(" {dim}+{}{dim:#}", words::number(more)));
-        write!(
-            out,
-            "  {style}{:<8}{style:#}  {bad}{evidence:<8}{bad:#}",
-            worst.severity()
-        )?;
-        writeln!(out, "  {name:<width$}  {title}{}", more.unwrap_or_default())?;
+    let sessions = &ranking.sessions[..shown];
+    let names: Vec<_> = sessions.iter().map(short_name).collect();
+    let longest = names.iter().map(|name| name.chars().count()).max();
+    let width = longest.unwrap_or(0).min(41);
+    for (session, name) in sessions.iter().zip(names) {
+        let worst = session.worst();
+        let style = alert::style(worst, palette);
+        write!(out, "  {style}{:<8}{style:#}", worst.severity())?;
+        let evidence = if session.has_evidence() {
+            "evidence"
+        } else {
+            ""
+        };
+        write!(out, "  {bad}{evidence:<8}{bad:#}")?;
+        let title = safe::shortened(&describe::title(worst), 60);
+        write!(out, "  {name:<width$}  {title}")?;
+        if session.alerts > 1 {
+            write!(out, " {dim}+{}{dim:#}", words::number(session.alerts - 1))?;
+        }
+        writeln!(out)?;
     }
     if ranking.total > shown {
-        writeln!(
-            out,
-            "  {dim}and {} more: see --format html{dim:#}",
-            words::number(ranking.total - shown)
-        )?;
+        let more = words::number(ranking.total - shown);
+        writeln!(out, "  {dim}and {more} more: see --format html{dim:#}")?;
     }
     writeln!(out)
 }
 
-/// `explained` are the rules whose own words have been shown.
-fn write_session(
-    session: &Session,
-    explained: &mut HashSet<String>,
-    out: &mut Output,
-) -> io::Result<()> {
-    let Palette { bold, dim, .. } = out.palette();
-    writeln!(
-        out,
-        "{bold}{}{bold:#} ({})",
-        describe::session(&session.worst().origin),
-        words::count(session.alerts, "finding")
-    )?;
-    session
-        .items
-        .iter()
-        .try_for_each(|item| write_item(item, explained, out))?;
-    match session.alerts - session.kept().count() {
-        0 => writeln!(out),
-        more => writeln!(out, "  {dim}and {} more{dim:#}\n", words::number(more)),
+/// The session's id, or its file if it has none. It is printable.
+fn short_name(session: &RankedSession) -> String {
+    let origin = &session.worst().origin;
+    match &origin.session {
+        Some(id) => safe::shortened(id, 40),
+        None => safe::printable(&origin.file).into_owned(),
     }
 }
 
-fn write_item(item: &Item, explained: &mut HashSet<String>, out: &mut Output) -> io::Result<()> {
-    let palette @ Palette { bold, dim, .. } = out.palette();
-    let first = &item.worst().origin;
-    let place = describe::whereabouts(item.worst(), |name| {
+/// `rules_seen` holds the rules whose own message has been shown.
+fn write_session(
+    session: &RankedSession,
+    rules_seen: &mut HashSet<String>,
+    out: &mut Output,
+) -> io::Result<()> {
+    let Palette { bold, dim, .. } = out.palette();
+    let name = describe::session(&session.worst().origin);
+    let findings = words::count(session.alerts, "finding");
+    writeln!(out, "{bold}{name}{bold:#} ({findings})")?;
+    for message in &session.messages {
+        write_message(message, rules_seen, out)?;
+    }
+    let more = session.alerts - session.kept().count();
+    if more > 0 {
+        writeln!(out, "  {dim}and {} more{dim:#}", words::number(more))?;
+    }
+    writeln!(out)
+}
+
+fn write_message(
+    message: &MessageAlerts,
+    rules_seen: &mut HashSet<String>,
+    out: &mut Output,
+) -> io::Result<()> {
+    let palette = out.palette();
+    let dim = palette.dim;
+    let origin = &message.worst().origin;
+    let file = safe::printable(&origin.file);
+    let details = describe::selected_details(message.worst(), |name| {
         matches!(name, "path" | "time" | "server" | "tool")
     });
-    writeln!(
-        out,
-        "  {}:{}  {dim}{place}{dim:#}",
-        safe::printable(&first.file),
-        first.line
-    )?;
-    let mut seen = HashSet::new();
-    for (index, alert) in item.alerts.iter().enumerate() {
-        let (style, id, origin) = (alert::style(alert, palette), alert.id(), &alert.origin);
-        // A list of tools is one message.
-        let own = describe::whereabouts(alert, |name| {
-            name.starts_with("condition") && alert.evidence().is_empty()
-                || name == "tool" && origin.tool != first.tool
-        });
-        let line = (origin.line != first.line).then(|| format!("line {}", origin.line));
-        let own = words::list(
-            line.iter().chain([&own]).filter(|it| !it.is_empty()),
-            usize::MAX,
-        );
-        write!(
-            out,
-            "    {style}{}{style:#} {bold}{}{bold:#} ",
-            alert.severity(),
-            safe::printable(&id)
-        )?;
-        write!(out, "{}", safe::shortened(&describe::title(alert), 100))?;
-        if own.is_empty() {
-            writeln!(out)?
-        } else {
-            writeln!(out, " {dim}({own}){dim:#}")?
+    writeln!(out, "  {file}:{}  {dim}{details}{dim:#}", origin.line)?;
+    let mut explanations_seen = HashSet::new();
+    for (index, alert) in message.alerts.iter().enumerate() {
+        write_heading(alert, origin, out)?;
+        if index >= MAX_EXPLAINED {
+            continue;
         }
-        let grounds = alert::grounds(alert, palette);
-        if index < RULES {
-            if seen.insert(grounds.clone()) {
-                grounds
-                    .iter()
-                    .try_for_each(|line| writeln!(out, "      {line}"))?;
+        let explanation = alert::explanation(alert, palette);
+        if explanations_seen.insert(explanation.clone()) {
+            for line in &explanation {
+                writeln!(out, "      {line}")?;
             }
-            alert::write_own_words(alert, explained.insert(id.into()), "      ", out)?;
         }
+        let is_first = rules_seen.insert(alert.id().into());
+        alert::write_rule_message(alert, is_first, "      ", out)?;
     }
     Ok(())
+}
+
+fn write_heading(alert: &Alert, message_origin: &Origin, out: &mut Output) -> io::Result<()> {
+    let palette = out.palette();
+    let Palette { bold, dim, .. } = palette;
+    let style = alert::style(alert, palette);
+    write!(out, "    {style}{}{style:#} ", alert.severity())?;
+    write!(out, "{bold}{}{bold:#} ", safe::printable(&alert.id()))?;
+    write!(out, "{}", safe::shortened(&describe::title(alert), 100))?;
+
+    // A list of tools is one message, so its alerts may differ in their line and their tool.
+    let mut remarks = Vec::new();
+    if alert.origin.line != message_origin.line {
+        remarks.push(format!("line {}", alert.origin.line));
+    }
+    let details = describe::selected_details(alert, |name| match name {
+        "condition" | "conditions" => alert.evidence().is_empty(),
+        "tool" => alert.origin.tool != message_origin.tool,
+        _ => false,
+    });
+    if !details.is_empty() {
+        remarks.push(details);
+    }
+    if !remarks.is_empty() {
+        write!(out, " {dim}({}){dim:#}", remarks.join(", "))?;
+    }
+    writeln!(out)
 }

@@ -1,4 +1,5 @@
-//! The part of a report for people that says what was and wasn't read, and which rules had no chance to fire.
+//! The part of a report for people that says what was and wasn't read, and which rules had no
+//! chance to fire.
 
 use std::io::{self, Write};
 
@@ -11,73 +12,60 @@ use crate::words::{self, count};
 use crate::{markers, safe};
 
 /// How many skipped files are named.
-const SKIPPED: usize = 20;
+const MAX_SKIPPED_NAMED: usize = 20;
 
 pub(super) fn write(summary: &Summary, scope: Scope, out: &mut impl Write) -> io::Result<()> {
-    write_inputs(summary, scope, out)?;
+    write_scanned(summary, scope, out)?;
+    write_unscanned(summary, out)?;
     write_period(summary, scope, out)?;
     write_rules(summary, out)?;
     write_hidden(summary, out)
 }
 
+/// Warns that findings may be missing, if the scan is incomplete.
 pub(super) fn write_incomplete(summary: &Summary, out: &mut Output) -> io::Result<()> {
-    let bad = out.palette().bad;
-    match summary.is_complete() {
-        true => Ok(()),
-        false => {
-            writeln!(
-                out,
-                "{bad}The scan is incomplete{bad:#}, so findings may be missing. See the errors."
-            )
-        }
+    if summary.is_complete() {
+        return Ok(());
     }
-}
-
-fn write_inputs(
-    summary: &Summary,
-    Scope {
-        only_skills,
-        reads_conversation,
-        ..
-    }: Scope,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let counts = summary.counts;
-    let scanned = match (counts.messages, counts.skills) {
-        (0, skills) if skills > 0 || only_skills => count(skills, "skill document"),
-        (messages, 0) => count(messages, "message"),
-        (messages, skills) => {
-            format!(
-                "{} and {}",
-                count(messages, "message"),
-                count(skills, "skill document")
-            )
-        }
-    };
+    let bad = out.palette().bad;
     writeln!(
         out,
-        "{}{scanned} in {}.",
-        markers::SCAN_TEXT,
-        count(summary.files, "file")
-    )?;
+        "{bad}The scan is incomplete{bad:#}, so findings may be missing. See the errors."
+    )
+}
+
+fn write_scanned(summary: &Summary, scope: Scope, out: &mut impl Write) -> io::Result<()> {
+    let counts = summary.counts;
+    let messages = count(counts.messages, "message");
+    let skills = count(counts.skills, "skill document");
+    let scanned = if counts.messages == 0 && (counts.skills > 0 || scope.only_skills) {
+        skills
+    } else if counts.skills == 0 {
+        messages
+    } else {
+        format!("{messages} and {skills}")
+    };
+    let files = count(summary.files, "file");
+    writeln!(out, "{}{scanned} in {files}.", markers::SCAN_TEXT)?;
     if !summary.no_traffic.is_empty() {
-        let (number, files) = (
-            count(summary.files_without_traffic, "file"),
-            &summary.no_traffic,
-        );
-        writeln!(
-            out,
-            "  {number} with no tool traffic: {}",
-            safe::printable(&words::list(files.iter(), 3))
-        )?;
-        if !reads_conversation {
+        let files = count(summary.files_without_traffic, "file");
+        let names = words::list(summary.no_traffic.iter(), 3);
+        let names = safe::printable(&names);
+        writeln!(out, "  {files} with no tool traffic: {names}")?;
+        if !scope.reads_conversation {
             writeln!(
                 out,
                 "    --conversation scans what the user and the assistant wrote"
             )?;
         }
     }
-    output::counts(
+    Ok(())
+}
+
+/// Writes what was left out of the scan, or was scanned only in part.
+fn write_unscanned(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
+    let counts = summary.counts;
+    output::write_counts(
         out,
         &[
             (
@@ -121,10 +109,10 @@ fn write_inputs(
             (summary.files_skipped, "file", "not scanned"),
         ],
     )?;
-    for SkippedFile { file, reason } in summary.skipped.iter().take(SKIPPED) {
+    for SkippedFile { file, reason } in summary.skipped.iter().take(MAX_SKIPPED_NAMED) {
         writeln!(out, "    skipped {}: {reason}", safe::printable(file))?;
     }
-    if summary.skipped.len() > SKIPPED {
+    if summary.skipped.len() > MAX_SKIPPED_NAMED {
         writeln!(out, "    and more, which --format json lists")?;
     }
     Ok(())
@@ -134,16 +122,15 @@ fn write_period(summary: &Summary, scope: Scope, out: &mut impl Write) -> io::Re
     let Some(counts) = summary.period else {
         return Ok(());
     };
-    let ends = ["since", "until"]
-        .iter()
-        .zip([scope.period.since, scope.period.until])
-        .filter_map(|(word, end)| Some(format!("{word} {}Z", describe::utc(end?))));
-    writeln!(
-        out,
-        "Reported only what happened {}.",
-        Vec::from_iter(ends).join(" and ")
-    )?;
-    output::counts(
+    let mut ends = Vec::new();
+    if let Some(since) = scope.period.since {
+        ends.push(format!("since {}Z", describe::utc(since)));
+    }
+    if let Some(until) = scope.period.until {
+        ends.push(format!("until {}Z", describe::utc(until)));
+    }
+    writeln!(out, "Reported only what happened {}.", ends.join(" and "))?;
+    output::write_counts(
         out,
         &[
             (counts.outside_period, "message", "outside that period"),
@@ -185,56 +172,38 @@ fn write_hidden(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
             "suppressed in Markdown code, not counted",
         ),
     ];
-    let mut hidden = hidden.into_iter().filter(|(number, ..)| *number > 0);
-    hidden.try_for_each(|(number, noun, what)| writeln!(out, "{} {what}.", count(number, noun)))
-}
-
-fn write_rules(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
-    let Summary {
-        rules_loaded,
-        rules_left_out,
-        not_applied,
-        unevaluable,
-        ..
-    } = summary;
-    let ran = rules_loaded - rules_left_out - not_applied.len() - unevaluable.len();
-    if ran == *rules_loaded {
-        return Ok(());
-    }
-    writeln!(
-        out,
-        "Ran {} of {}.",
-        words::number(ran),
-        words::count(*rules_loaded, "rule")
-    )?;
-    let reasons = words::list(
-        unevaluable
-            .iter()
-            .map(|idle| format!("{} ({})", idle.rule, idle.reason)),
-        3,
-    );
-    for (number, what) in [
-        (
-            *rules_left_out,
-            "left out by the options, or draft or deprecated".into(),
-        ),
-        (
-            not_applied.len(),
-            format!(
-                "for kinds of event that were not met: {}",
-                words::list(not_applied, 3)
-            ),
-        ),
-        (unevaluable.len(), format!("unevaluable: {reasons}")),
-    ] {
+    for (number, noun, remark) in hidden {
         if number > 0 {
-            writeln!(
-                out,
-                "  {} {}",
-                words::count(number, "rule"),
-                safe::printable(&what)
-            )?;
+            writeln!(out, "{} {remark}.", count(number, noun))?;
         }
     }
     Ok(())
+}
+
+/// Writes how many rules ran and why the others didn't, unless they all ran.
+fn write_rules(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
+    let left_out = summary.rules_left_out;
+    let not_applied = &summary.not_applied;
+    let unevaluable = &summary.unevaluable;
+    let not_run = left_out + not_applied.len() + unevaluable.len();
+    if not_run == 0 {
+        return Ok(());
+    }
+    let ran = words::number(summary.rules_loaded - not_run);
+    writeln!(out, "Ran {ran} of {}.", count(summary.rules_loaded, "rule"))?;
+
+    let mut write_reason = |number: usize, reason: &str| {
+        output::write_counts(out, &[(number as u64, "rule", &safe::printable(reason))])
+    };
+    write_reason(left_out, "left out by the options, or draft or deprecated")?;
+    let ids = words::list(not_applied, 3);
+    write_reason(
+        not_applied.len(),
+        &format!("for kinds of event that were not met: {ids}"),
+    )?;
+    let reasons = unevaluable
+        .iter()
+        .map(|entry| format!("{} ({})", entry.rule, entry.reason));
+    let reasons = words::list(reasons, 3);
+    write_reason(unevaluable.len(), &format!("unevaluable: {reasons}"))
 }
