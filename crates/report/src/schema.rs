@@ -1,6 +1,7 @@
 //! JSON Schemas, generated from the typed rows that are written. The files in `schema/` are copies.
 
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 
@@ -8,8 +9,16 @@ use serde_json::Value;
 pub fn of<T: JsonSchema>() -> Schema {
     SchemaSettings::draft07()
         .for_serialize()
+        .with_transform(RecursiveTransform(unwrap_description))
         .into_generator()
         .into_root_schema_for::<T>()
+}
+
+/// A description is a doc comment, whose line breaks mean nothing.
+fn unwrap_description(schema: &mut Schema) {
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
 }
 
 /// Makes `keys` optional. They were added within one version of a format, whose earlier files lack
