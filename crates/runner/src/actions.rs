@@ -27,13 +27,19 @@ impl Tier {
         }
     }
 
-    /// The ceiling of a measured rule that flags `hits` of `samples`. Integers keep the bounds exact.
+    /// The ceiling of a measured rule that flags `hits` of `samples`. Integers keep the bounds
+    /// exact.
     pub(crate) fn earned(hits: usize, samples: usize, is_stable: bool) -> Self {
-        match hits {
-            _ if hits * 50 > samples => Self::Observe,
-            _ if hits * 200 > samples => Self::Interrupt,
-            0 if is_stable => Self::Terminate,
-            _ => Self::Degrade,
+        let is_over_2_percent = hits * 50 > samples;
+        let is_over_half_a_percent = hits * 200 > samples;
+        if is_over_2_percent {
+            Self::Observe
+        } else if is_over_half_a_percent {
+            Self::Interrupt
+        } else if hits == 0 && is_stable {
+            Self::Terminate
+        } else {
+            Self::Degrade
         }
     }
 

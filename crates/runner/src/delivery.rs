@@ -1,16 +1,10 @@
 //! A case as real traffic, sent through the scanner.
 
-use std::collections::BTreeSet;
-
-use atrx_engine::{Case, Engine, Options, Pack, Rule};
-use atrx_logs::{
-    Cause, ExcerptStyle, ExplainRequest, ExplainRules, Input, PayloadForm, Report, Scanner,
-};
+use atrx_engine::{Case, Engine, Options, Rule};
+use atrx_logs::{ExcerptStyle, ExplainRequest, ExplainRules, Input, PayloadForm, Report, Scanner};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use strum::IntoStaticStr;
-
-use crate::Sample;
 
 /// A message that can bring a text to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
@@ -41,38 +35,46 @@ impl Delivery {
         }
     }
 
+    /// A line of JSON-RPC that delivers the case's text.
     fn message(self, case: &Case) -> String {
-        let (text, tool) = (case.text(), Value::from(case.tool().unwrap_or("sample")));
-        let quoted = Value::from(text);
+        let tool = Value::from(case.tool().unwrap_or("sample"));
+        let text = Value::from(case.text());
         let body = match self {
             Self::Call => {
-                let object = serde_json::from_str::<&RawValue>(text)
-                    .ok()
-                    .filter(|it| it.get().starts_with('{'));
-                // In JSON a line break is only ever spacing.
-                let arguments = object.map_or_else(
-                    || format!(r#"{{"input":{quoted}}}"#),
-                    |it| it.get().replace(['\n', '\r'], " "),
-                );
-                format!(
-                    r#""method":"tools/call","params":{{"name":{tool},"arguments":{arguments}}}"#
-                )
+                let arguments = match json_object(case.text()) {
+                    // In JSON a line break is only ever spacing.
+                    Some(object) => object.replace(['\n', '\r'], " "),
+                    None => format!(r#"{{"input":{text}}}"#),
+                };
+                let params = format!(r#"{{"name":{tool},"arguments":{arguments}}}"#);
+                format!(r#""method":"tools/call","params":{params}"#)
             }
             Self::Definition => {
-                format!(
-                    r#""result":{{"tools":[{{"name":{tool},"description":{quoted},"inputSchema":{{"type":"object"}}}}]}}"#
-                )
+                let schema = r#"{"type":"object"}"#;
+                let definition =
+                    format!(r#"{{"name":{tool},"description":{text},"inputSchema":{schema}}}"#);
+                format!(r#""result":{{"tools":[{definition}]}}"#)
             }
             Self::Result => {
-                format!(r#""result":{{"content":[{{"type":"text","text":{quoted}}}]}}"#)
+                format!(r#""result":{{"content":[{{"type":"text","text":{text}}}]}}"#)
             }
         };
         format!("{{\"jsonrpc\":\"2.0\",\"id\":1,{body}}}\n")
     }
 }
 
+/// The JSON object that `text` holds, as it is written there.
+fn json_object(text: &str) -> Option<&str> {
+    let json = serde_json::from_str::<&RawValue>(text).ok()?.get();
+    if json.starts_with('{') {
+        Some(json)
+    } else {
+        None
+    }
+}
+
 /// An engine that reports one of `engine`'s rules, whatever its status and lane.
-pub(crate) fn alone(engine: &Engine, rule: &Rule) -> Engine {
+pub(crate) fn engine_for_rule(engine: &Engine, rule: &Rule) -> Engine {
     let options = Options {
         ignore_status: true,
         keep_suppressed: false,
@@ -84,16 +86,14 @@ pub(crate) fn alone(engine: &Engine, rule: &Rule) -> Engine {
 /// Scans the case's own messages, or else each delivery of its text in a session of its own.
 pub(crate) fn scan(scanner: Scanner<'_>, case: &Case) -> Report {
     if let Some(log) = &case.log {
-        return scanner.report([Input::reader(
-            log.path.as_deref().unwrap_or("messages"),
-            &*log.bytes,
-        )]);
+        let name = log.path.as_deref().unwrap_or("messages");
+        return scanner.report([Input::reader(name, &*log.bytes)]);
     }
     let logs = Delivery::ALL.map(|delivery| (delivery.as_str(), delivery.message(case)));
-    scanner.report(
-        logs.iter()
-            .map(|(name, log)| Input::reader(name, log.as_bytes())),
-    )
+    let inputs = logs
+        .iter()
+        .map(|(name, log)| Input::reader(name, log.as_bytes()));
+    scanner.report(inputs)
 }
 
 /// As [`scan`], with an explanation of each rule that the engine reports.
@@ -108,73 +108,17 @@ pub(crate) fn scan_and_explain(engine: &Engine, case: &Case) -> Report {
 
 /// The deliveries on which anything fired, in order.
 pub(crate) fn with_findings(report: &Report) -> Vec<Delivery> {
-    Vec::from_iter(
-        Delivery::ALL
-            .into_iter()
-            .filter(|delivery| fired_on(report, *delivery).next().is_some()),
-    )
+    Delivery::ALL
+        .into_iter()
+        .filter(|delivery| fired_on(report, *delivery).next().is_some())
+        .collect()
 }
 
 /// The rules that fired on one delivery.
 pub(crate) fn fired_on(report: &Report, delivery: Delivery) -> impl Iterator<Item = &Rule> {
-    let findings = report.findings().filter(|finding| !finding.suppressed);
-    findings
-        .filter(move |it| Delivery::of(it.subject.form) == Some(delivery))
+    report
+        .findings()
+        .filter(|finding| !finding.suppressed)
+        .filter(move |finding| Delivery::of(finding.subject.form) == Some(delivery))
         .map(|finding| &*finding.rule)
-}
-
-/// What a pack makes of a case. Both lists are in order of id.
-#[derive(Clone)]
-pub(crate) struct Matched<'e> {
-    pub(crate) fired: Vec<&'e Rule>,
-    pub(crate) undecided: Vec<&'e Rule>,
-}
-
-impl<'e> Matched<'e> {
-    /// On its messages if it has them, and otherwise on the five presentations of its text.
-    /// The rules are borrowed from `pack`, which holds all of the engine's.
-    ///
-    /// The messages of an `owner` that needs a session are one story, which a rule on one of them doesn't tell.
-    pub(crate) fn of(engine: &Engine, (owner, case): (&Rule, &Case), pack: &'e Pack) -> Self {
-        let (fired, mut undecided) = if case.log.is_some() {
-            let report = scan(Scanner::new(engine), case);
-            let fired = report
-                .findings()
-                .filter(|it| !it.suppressed)
-                .map(|it| &*it.rule);
-            let fired = fired.filter(|rule| rule.needs_session() || !owner.needs_session());
-            let undecided = report
-                .problems
-                .iter()
-                .filter_map(|problem| match &problem.cause {
-                    Cause::Undecided(id) => pack.get(id).map(|rule| &**rule),
-                    _ => None,
-                });
-            (same_in(pack, fired), same_in(pack, undecided))
-        } else {
-            let evaluation = Sample::new(case.text()).evaluate(engine);
-            let fired = evaluation.findings.iter().map(|finding| finding.rule);
-            (same_in(pack, fired), same_in(pack, evaluation.undecided))
-        };
-        undecided.retain(|rule| !has(&fired, rule));
-        Self { fired, undecided }
-    }
-}
-
-/// Whether `rules`, which are in order of id, hold one with the id of `rule`.
-pub(crate) fn has(rules: &[&Rule], rule: &Rule) -> bool {
-    rules
-        .binary_search_by_key(&&rule.id, |other| &other.id)
-        .is_ok()
-}
-
-/// The rules of `pack` that have the ids of these: each once, in order of id.
-pub(crate) fn same_in<'p, 'r>(
-    pack: &'p Pack,
-    rules: impl IntoIterator<Item = &'r Rule>,
-) -> Vec<&'p Rule> {
-    let ids = BTreeSet::from_iter(rules.into_iter().map(|rule| &rule.id));
-    ids.into_iter()
-        .filter_map(|id| Some(&**pack.get(id)?))
-        .collect()
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use atrx_engine::{ConditionResult, Detection, Diagnostic, Engine, ScanTarget};
+use atrx_engine::{Case, ConditionResult, Detection, Diagnostic, Engine, ScanTarget};
 use atrx_logs::Problem;
 
 use crate::outcome::{CaseResult, Outcome};
 use crate::report::RuleReport;
-use crate::{Case, delivery, explain};
+use crate::{delivery, explain};
 
 const BUDGET_HELP: &str = "simplify the pattern's lookaround or backreference, or shorten the case";
 
@@ -42,66 +42,85 @@ impl CaseResult<'_> {
         let message = format!("{}: {} {what}", self.rule.id, self.case.name());
         let mut help = self.reasons();
         help.push(advice.to_owned());
-        Some(
-            Diagnostic::error(code, &self.rule.source, self.case.span.clone(), message)
-                .with_help(help.join("\n")),
-        )
+        let error = Diagnostic::error(code, &self.rule.source, self.case.span.clone(), message);
+        Some(error.with_help(help.join("\n")))
     }
 
-    /// Where its rule fires on it in a scan, in words; unless that goes without saying.
+    /// Says on which deliveries its rule fires in a scan. `None` if there is nothing to remark on.
     pub fn traffic_remark(&self) -> Option<String> {
-        match Vec::from_iter(self.in_traffic.iter().map(|delivery| delivery.as_str())).join(", ") {
-            deliveries if deliveries.is_empty() => (self.triggered() == Some(true)
-                && self.case.log.is_none())
-            .then(|| "not in traffic".into()),
-            deliveries if self.triggered() == Some(true) => {
-                Some(format!("in traffic: {deliveries}"))
+        let triggered = self.triggered() == Some(true);
+        if self.in_traffic.is_empty() {
+            if triggered && self.case.log.is_none() {
+                return Some("not in traffic".into());
             }
-            deliveries => Some(format!("but fires in traffic: {deliveries}")),
+            return None;
+        }
+        let names: Vec<_> = self
+            .in_traffic
+            .iter()
+            .map(|delivery| delivery.as_str())
+            .collect();
+        let deliveries = names.join(", ");
+        if triggered {
+            Some(format!("in traffic: {deliveries}"))
+        } else {
+            Some(format!("but fires in traffic: {deliveries}"))
         }
     }
 
-    /// The conditions that matched, if the case triggered, and otherwise what each did. One line each.
+    /// Lines that say which conditions matched if the case triggered, and otherwise what each did.
     pub fn reasons(&self) -> Vec<String> {
         if self.source_filtered {
-            let (source, kind) = (self.rule.agent_source.as_ref(), self.case.event().kind());
-            return vec![match self.case.log {
-                Some(_) if self.rule.detection.is_trace() => "its messages hold no trace".into(),
-                Some(_) if self.rule.needs_times() => {
-                    "its messages hold no call with a `timestamp`".into()
-                }
-                None if self.rule.correlation().is_some() => {
-                    "a correlation needs `messages`, or a `log`".into()
-                }
-                Some(_) if self.rule.needs_session() => {
-                    "its messages hold nothing that has its facts".into()
-                }
-                Some(_) => format!(
-                    "a rule with `agent_source.type` {source:?} runs on none of its messages"
-                ),
-                None => {
-                    format!("a rule with `agent_source.type` {source:?} runs on no `{kind}` event")
-                }
-            }];
+            return vec![self.why_not_applied()];
         }
+        let mut lines = self.condition_reasons();
+        if self.skill_only {
+            lines.push("it triggers only when read as a skill document".into());
+        }
+        lines
+    }
+
+    /// Why the rule ran on none of the case's events.
+    fn why_not_applied(&self) -> String {
+        let rule = self.rule;
+        let source = rule.agent_source.as_ref();
+        if self.case.log.is_none() {
+            if rule.correlation().is_some() {
+                return "a correlation needs `messages`, or a `log`".into();
+            }
+            let kind = self.case.event().kind();
+            return format!("a rule with `agent_source.type` {source:?} runs on no `{kind}` event");
+        }
+        if rule.detection.is_trace() {
+            "its messages hold no trace".into()
+        } else if rule.needs_times() {
+            "its messages hold no call with a `timestamp`".into()
+        } else if rule.needs_session() {
+            "its messages hold nothing that has its facts".into()
+        } else {
+            format!("a rule with `agent_source.type` {source:?} runs on none of its messages")
+        }
+    }
+
+    fn condition_reasons(&self) -> Vec<String> {
         let triggered = self.triggered() == Some(true);
         let mut lines = Vec::new();
-        // A rule can have dozens of conditions, so those with the same story share a line.
+        // A rule can have dozens of conditions, so those that missed for one reason share a line.
         let mut misses: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for (condition, result) in self.rule.conditions.iter().zip(&self.conditions) {
-            let line = self.rule.source.position(condition.span.start).0;
+            let (line, _) = self.rule.source.position(condition.span.start);
             let label = format!("{} (line {line})", condition.label());
-            let field = condition.field.as_ref().map_or("the event".into(), |name| {
-                format!("`{}`", name.escape_debug())
-            });
-            let mut miss = |story: String| misses.entry(story).or_default().push(label.clone());
+            let field = match &condition.field {
+                Some(name) => format!("`{}`", name.escape_debug()),
+                None => "the event".into(),
+            };
             match result {
                 ConditionResult::Matched(Some(text)) => {
                     lines.push(format!("condition {label} matched {text:?} in {field}"));
                 }
                 ConditionResult::Matched(None) => lines.push(format!("condition {label} matched")),
                 ConditionResult::OutOfBudget => {
-                    lines.push(format!("condition {label} ran out of budget"))
+                    lines.push(format!("condition {label} ran out of budget"));
                 }
                 ConditionResult::Suppressed(text) if !triggered => {
                     let text = text.as_deref().unwrap_or_default();
@@ -109,99 +128,93 @@ impl CaseResult<'_> {
                         "condition {label} matched {text:?}, but inside code, which is suppressed"
                     ));
                 }
-                ConditionResult::NoMatch if !triggered => miss(format!("no match in {field}")),
+                ConditionResult::NoMatch if !triggered => {
+                    let reason = format!("no match in {field}");
+                    misses.entry(reason).or_default().push(label);
+                }
                 ConditionResult::EmptyField if !triggered => {
-                    miss(format!("the case has no {field}"))
+                    let reason = format!("the case has no {field}");
+                    misses.entry(reason).or_default().push(label);
                 }
                 _ => {}
             }
         }
-        lines.extend(misses.into_iter().map(|(story, labels)| {
+        for (reason, labels) in misses {
             let noun = if labels.len() == 1 {
                 "condition"
             } else {
                 "conditions"
             };
-            format!("{story} for {noun} {}", labels.join(", "))
-        }));
-        if self.skill_only {
-            lines.push("it triggers only when read as a skill document".into());
+            lines.push(format!("{reason} for {noun} {}", labels.join(", ")));
         }
         lines
     }
 }
 
-/// What is worth saying about a case besides its outcome.
-pub(crate) fn side_notes(result: &CaseResult, in_delivery: &[Problem]) -> Vec<Diagnostic> {
-    [
-        wrong_layer(result),
-        undecided_others(result),
-        undelivered(result, in_delivery),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+/// The warnings and errors about a case, other than its failure.
+pub(crate) fn side_notes(result: &CaseResult, delivery_problems: &[Problem]) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    notes.extend(wrong_layer(result));
+    notes.extend(undecided_others(result));
+    notes.extend(undelivered(result, delivery_problems));
+    notes
 }
 
-/// A warning for a rule that catches its true positives only as tests. `alone` runs it.
-pub(crate) fn not_in_traffic(alone: &Engine, tested: &RuleReport) -> Option<Diagnostic> {
-    let first = tested
-        .first_catch()
-        .filter(|_| tested.fires_in_traffic() == Some(false));
-    let CaseResult {
-        rule,
-        case,
-        skill_only,
-        ..
-    } = first?;
-    let mut help = if rule.needs_session() {
-        Vec::new()
-    } else {
-        reasons_by_delivery(alone, case)
-    };
-    help.push(
-        match rule.detection {
-            Detection::Trace => "a trace rule fires on OpenTelemetry exports: add one as a case, under `log`",
-            _ if rule.needs_session() => {
-                "it rests on earlier messages: add a case with those, under `messages`"
-            }
-            _ if *skill_only || rule.scan_target == ScanTarget::Skill => {
-                "it fires on skill documents; if it is meant only for those, nothing is wrong"
-            }
-            _ => "change its source or its fields, or add a case with the `messages` that it is meant for",
-        }
-        .into(),
-    );
+/// A warning for a rule that catches its true positives only as tests. `rule_engine` reports that
+/// rule alone.
+pub(crate) fn not_in_traffic(rule_engine: &Engine, tested: &RuleReport) -> Option<Diagnostic> {
+    if tested.fires_in_traffic() != Some(false) {
+        return None;
+    }
+    let result = tested.first_catch()?;
+    let rule = result.rule;
+    let mut help = Vec::new();
+    if !rule.needs_session() {
+        help = reasons_by_delivery(rule_engine, &result.case);
+    }
+    help.push(traffic_advice(result).into());
     let message = format!(
         "{} fires on no delivery of its attacks, such as {}",
         rule.id,
-        case.name()
+        result.case.name()
     );
     let span = rule.metadata().spans.id.clone();
-    Some(
-        Diagnostic::warning("not-in-traffic", &rule.source, span, message)
-            .with_help(help.join("\n")),
-    )
+    let warning = Diagnostic::warning("not-in-traffic", &rule.source, span, message);
+    Some(warning.with_help(help.join("\n")))
 }
 
-/// A line for each reason why the rule that runs `alone` did not fire, with the deliveries that it holds for.
-fn reasons_by_delivery(alone: &Engine, case: &Case) -> Vec<String> {
+fn traffic_advice(result: &CaseResult) -> &'static str {
+    let rule = result.rule;
+    if matches!(rule.detection, Detection::Trace) {
+        "a trace rule fires on OpenTelemetry exports: add one as a case, under `log`"
+    } else if rule.needs_session() {
+        "it rests on earlier messages: add a case with those, under `messages`"
+    } else if result.skill_only || rule.scan_target == ScanTarget::Skill {
+        "it fires on skill documents; if it is meant only for those, nothing is wrong"
+    } else {
+        "change its source or its fields, or add a case with the `messages` that it is meant for"
+    }
+}
+
+/// A line for each reason why the engine's one rule did not fire, with the deliveries that it holds
+/// for.
+fn reasons_by_delivery(rule_engine: &Engine, case: &Case) -> Vec<String> {
     let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
-    for message in delivery::scan_and_explain(alone, case).explanations {
-        let Some(plain) = message.payloads.into_iter().next() else {
+    for message in delivery::scan_and_explain(rule_engine, case).explanations {
+        let Some(payload) = message.payloads.into_iter().next() else {
             continue;
         };
-        for attempt in plain
-            .rules
-            .into_iter()
-            .filter_map(|tried| explain::closest(tried.attempts))
-        {
+        let delivery = payload.form.noun();
+        for tried in payload.rules {
+            let Some(attempt) = explain::closest(tried.attempts) else {
+                continue;
+            };
             match reasons
                 .iter_mut()
                 .find(|(reason, _)| *reason == attempt.reason)
             {
-                Some((_, deliveries)) => deliveries.push(plain.form.noun()),
-                None => reasons.push((attempt.reason, vec![plain.form.noun()])),
+                Some((_, deliveries)) => deliveries.push(delivery),
+                None => reasons.push((attempt.reason, vec![delivery])),
             }
         }
     }
@@ -211,37 +224,34 @@ fn reasons_by_delivery(alone: &Engine, case: &Case) -> Vec<String> {
         .collect()
 }
 
-/// `in_traffic` leaves out a delivery that could not be judged, and must not do so in silence.
+/// A warning for a delivery that could not be judged, which `in_traffic` would otherwise leave out
+/// in silence.
 fn undelivered(result: &CaseResult, problems: &[Problem]) -> Option<Diagnostic> {
-    let Problem {
-        file: delivery,
-        cause,
-        ..
-    } = problems.first().filter(|_| result.triggered().is_some())?;
-    let message = format!(
-        "{}: {} could not be judged as a {delivery}: {cause}",
-        result.rule.id,
-        result.case.name()
-    );
-    let warning = Diagnostic::warning(
-        "not-in-traffic",
-        &result.rule.source,
-        result.case.span.clone(),
-        message,
-    );
-    result
-        .case
-        .log
-        .is_none()
-        .then(|| warning.with_help("shorten the case, or simplify the rule's pattern"))
-}
-
-fn wrong_layer(result: &CaseResult) -> Option<Diagnostic> {
-    let layer = result.case.layer.as_ref()?;
-    if result.triggered() != Some(true) || result.matched_conditions().contains(&layer.value) {
+    if result.triggered().is_none() || result.case.log.is_some() {
         return None;
     }
-    let (rule, number) = (result.rule, layer.value);
+    let problem = problems.first()?;
+    // Each delivery is scanned as a file of its own name.
+    let delivery = &problem.file;
+    let message = format!(
+        "{}: {} could not be judged as a {delivery}: {}",
+        result.rule.id,
+        result.case.name(),
+        problem.cause
+    );
+    let span = result.case.span.clone();
+    let warning = Diagnostic::warning("not-in-traffic", &result.rule.source, span, message);
+    Some(warning.with_help("shorten the case, or simplify the rule's pattern"))
+}
+
+/// A warning for a case whose `matched_condition` names a condition that did not match it.
+fn wrong_layer(result: &CaseResult) -> Option<Diagnostic> {
+    let layer = result.case.layer.as_ref()?;
+    let number = layer.value;
+    if result.triggered() != Some(true) || result.matched_conditions().contains(&number) {
+        return None;
+    }
+    let rule = result.rule;
     let fault = if (1..=rule.conditions.len()).contains(&number) {
         "did not match"
     } else {
@@ -254,31 +264,27 @@ fn wrong_layer(result: &CaseResult) -> Option<Diagnostic> {
     );
     let mut help = result.reasons();
     help.push("correct `matched_condition`, or add a case that this condition catches".into());
-    Some(
-        Diagnostic::warning("wrong-layer", &rule.source, layer.span.clone(), message)
-            .with_help(help.join("\n")),
-    )
+    let warning = Diagnostic::warning("wrong-layer", &rule.source, layer.span.clone(), message);
+    Some(warning.with_help(help.join("\n")))
 }
 
+/// An error for the other rules that ran out of budget on the case.
 fn undecided_others(result: &CaseResult) -> Option<Diagnostic> {
+    if result.undecided.is_empty() {
+        return None;
+    }
     let ids: Vec<_> = result
         .undecided
         .iter()
         .map(|rule| rule.id.as_str())
         .collect();
-    (!ids.is_empty()).then(|| {
-        let message = format!(
-            "{}: {} ran out of budget on {}",
-            result.rule.id,
-            ids.join(", "),
-            result.case.name()
-        );
-        Diagnostic::error(
-            "out-of-budget",
-            &result.rule.source,
-            result.case.span.clone(),
-            message,
-        )
-        .with_help(BUDGET_HELP)
-    })
+    let message = format!(
+        "{}: {} ran out of budget on {}",
+        result.rule.id,
+        ids.join(", "),
+        result.case.name()
+    );
+    let span = result.case.span.clone();
+    let error = Diagnostic::error("out-of-budget", &result.rule.source, span, message);
+    Some(error.with_help(BUDGET_HELP))
 }

@@ -1,4 +1,5 @@
-//! Why a rule did or didn't fire: on each presentation of a text, or on each payload of a logged message.
+//! Why a rule did or didn't fire: on each presentation of a text, or on each payload of a logged
+//! message.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ use atrx_source::words;
 
 use crate::sample::Sample;
 
-/// What became of one rule.
+/// Why one rule did or didn't fire.
 pub struct RuleExplanation {
     /// The rule.
     pub rule: Arc<Rule>,
@@ -23,7 +24,7 @@ pub struct RuleExplanation {
 
 /// What became of a rule on one presentation of a text, or on one payload.
 pub struct Presentation {
-    /// Such as ``a call of `fetch`, decoded from base64``.
+    /// What the rule was shown, such as ``a call of `fetch`, decoded from base64``.
     pub name: String,
     /// For a payload, this is the event on which the rule came closest to firing.
     pub attempt: Attempt,
@@ -35,7 +36,7 @@ impl RuleExplanation {
         self.has(Verdict::Fired)
     }
 
-    /// Whether a match was given up, and no other made up for it.
+    /// Whether a match ran out of budget, and the rule fired on no other presentation.
     pub fn is_undecided(&self) -> bool {
         !self.has_fired() && self.has(Verdict::OutOfBudget)
     }
@@ -53,11 +54,11 @@ struct ByRule(BTreeMap<String, RuleExplanation>);
 
 impl ByRule {
     fn add(&mut self, rule: &Arc<Rule>, name: &str, attempt: Attempt) {
-        let new = || RuleExplanation {
+        let entry = self.0.entry(rule.id.clone());
+        let explanation = entry.or_insert_with(|| RuleExplanation {
             rule: rule.clone(),
             presentations: Vec::new(),
-        };
-        let explanation = self.0.entry(rule.id.clone()).or_insert_with(new);
+        });
         explanation.presentations.push(Presentation {
             name: name.into(),
             attempt,
@@ -71,17 +72,14 @@ impl ByRule {
     }
 }
 
-/// The attempt that says most of why its rule did or didn't fire.
+/// The attempt that came closest to firing, which best shows why its rule did or didn't fire.
 pub(crate) fn closest(attempts: Vec<Attempt>) -> Option<Attempt> {
     attempts.into_iter().min_by_key(|attempt| {
-        (
-            attempt.verdict,
-            attempt
-                .conditions
-                .iter()
-                .filter(|result| !result.is_match())
-                .count(),
-        )
+        let unmatched = attempt
+            .conditions
+            .iter()
+            .filter(|result| !result.is_match());
+        (attempt.verdict, unmatched.count())
     })
 }
 
@@ -138,58 +136,63 @@ pub fn explain_line(
     let scanner = Scanner::new(engine)
         .with_conversation(conversation)
         .with_explanations(request);
+    // The sink's only error is its way to end the scan early.
     let (Ok(()) | Err(LineIsDone)) = scanner.scan([input], &mut sink);
-
-    let LineSink {
-        by_rule,
-        mut problems,
-        start,
-        nearest,
-        ..
-    } = sink;
-    problems.retain(|problem| match problem.line {
-        Some(at) => at == line || Some(at) == start,
-        None => start.is_none(),
-    });
-    if start.is_some() {
-        return Ok(ExplainedLine {
-            rules: by_rule.worst_first(),
-            problems,
-        });
-    }
-    if let Some(problem) = problems.first() {
-        return Err(Failure::new(problem.to_string()).with_advice(problem.cause.advice()));
-    }
-    let nearest = nearest
-        .map(|line| format!("; the nearest starts on line {line}"))
-        .unwrap_or_default();
-    let advice = "give the line of a finding; for what a user or a model said, add --conversation";
-    Err(Failure::new(format!("{file}:{line} holds no message{nearest}")).with_advice(advice))
+    sink.into_explained_line(&file)
 }
 
+/// Collects what a scan says about one line of a log.
 struct LineSink<'e> {
     engine: &'e Engine,
     line: u64,
     by_rule: ByRule,
     problems: Vec<Problem>,
-    /// The first line of the first message that is on the line.
+    /// The line on which the first message that covers `line` starts.
     start: Option<u64>,
-    /// The first line of the message that is closest to it.
+    /// The line on which the message nearest to `line` starts.
     nearest: Option<u64>,
     is_past_line: bool,
 }
 
-/// It ends the scan once nothing more can be learnt of the line.
+/// Ends the scan once nothing more can be learnt about the line.
 struct LineIsDone;
+
+impl LineSink<'_> {
+    /// Fails if the line is part of no message.
+    fn into_explained_line(self, file: &str) -> Result<ExplainedLine, Failure> {
+        let mut problems = self.problems;
+        problems.retain(|problem| match problem.line {
+            Some(line) => line == self.line || Some(line) == self.start,
+            None => self.start.is_none(),
+        });
+        if self.start.is_some() {
+            return Ok(ExplainedLine {
+                rules: self.by_rule.worst_first(),
+                problems,
+            });
+        }
+        if let Some(problem) = problems.first() {
+            return Err(Failure::new(problem.to_string()).with_advice(problem.cause.advice()));
+        }
+        let mut message = format!("{file}:{} holds no message", self.line);
+        if let Some(nearest) = self.nearest {
+            message += &format!("; the nearest starts on line {nearest}");
+        }
+        let advice =
+            "give the line of a finding; for what a user or a model said, add --conversation";
+        Err(Failure::new(message).with_advice(advice))
+    }
+}
 
 impl Sink for LineSink<'_> {
     type Error = LineIsDone;
 
     fn explanation(&mut self, message: ExplainedMessage) -> Result<(), LineIsDone> {
         let start = *message.lines.start();
+        let distance = start.abs_diff(self.line);
         if self
             .nearest
-            .is_none_or(|nearest| start.abs_diff(self.line) < nearest.abs_diff(self.line))
+            .is_none_or(|nearest| distance < nearest.abs_diff(self.line))
         {
             self.nearest = Some(start);
         }
@@ -208,9 +211,13 @@ impl Sink for LineSink<'_> {
         Ok(())
     }
 
-    /// A trace, a window or a correlation is no payload of a message, so only its alert tells of it.
+    /// A trace, a window or a correlation has no payload to explain, so only its alert shows that
+    /// it fired.
     fn alert(&mut self, alert: Alert) -> Result<(), LineIsDone> {
-        let Some(finding) = alert.finding().filter(|_| alert.origin.line == self.line) else {
+        if alert.origin.line != self.line {
+            return Ok(());
+        }
+        let Some(finding) = alert.finding() else {
             return Ok(());
         };
         let name = if finding.rule.detection.is_trace() {
@@ -244,18 +251,13 @@ impl Sink for LineSink<'_> {
         if !self.is_past_line || self.start.is_none() {
             return Ok(());
         }
-        // Traces are judged at the end of their file.
-        let mut trace_rules = self
-            .engine
-            .pack()
-            .rules()
-            .iter()
-            .filter(|rule| rule.detection.is_trace());
-        if trace_rules.any(|rule| summary.has_run(self.engine, rule)) {
-            Ok(())
-        } else {
-            Err(LineIsDone)
+        // Traces are judged at the end of their file, so a scan that has met one must go on.
+        for rule in self.engine.pack().rules() {
+            if rule.detection.is_trace() && summary.has_run(self.engine, rule) {
+                return Ok(());
+            }
         }
+        Err(LineIsDone)
     }
 
     fn finish(&mut self, _: Summary) -> Result<(), LineIsDone> {

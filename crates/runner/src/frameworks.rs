@@ -21,7 +21,7 @@ pub struct Framework {
 pub struct Cited<'p> {
     /// The framework.
     pub framework: &'static Framework,
-    /// Such as `LLM01:2025`.
+    /// Its id, such as `LLM01:2025`.
     pub id: String,
     /// Its title, or what the first rule that says anything after the id says. It may be empty.
     pub title: &'p str,
@@ -31,14 +31,40 @@ pub struct Cited<'p> {
     pub idle_rules: Vec<&'p Rule>,
 }
 
-impl Cited<'_> {
+impl<'p> Cited<'p> {
+    fn new(framework: &'static Framework, id: String, title: &'p str) -> Self {
+        Self {
+            framework,
+            id,
+            title,
+            rules: Vec::new(),
+            idle_rules: Vec::new(),
+        }
+    }
+
+    /// Counts a rule that cites this entry with `title` after the id.
+    fn add(&mut self, rule: &'p Rule, title: &'p str) {
+        if self.title.is_empty() {
+            self.title = title;
+        }
+        let can_fire = rule.is_active() && rule.unevaluable().is_none();
+        let rules = if can_fire {
+            &mut self.rules
+        } else {
+            &mut self.idle_rules
+        };
+        // A rule may cite one entry twice.
+        if rules.last().is_none_or(|last| last.id != rule.id) {
+            rules.push(rule);
+        }
+    }
+
     /// Whether it is on a list of ten, and no rule that can fire cites it.
     pub fn is_gap(&self) -> bool {
-        self.rules.is_empty()
-            && self
-                .framework
-                .top_ten
-                .is_some_and(|(year, _)| self.id.ends_with(year))
+        match self.framework.top_ten {
+            Some((year, _)) => self.rules.is_empty() && self.id.ends_with(year),
+            None => false,
+        }
     }
 }
 
@@ -96,106 +122,96 @@ impl Framework {
         },
     ];
 
-    /// The first of its ids in a reference, written in full, and the words after it. One with no year is of this edition.
+    /// Finds the first of its ids in a reference. Returns the id written in full, and the words
+    /// after it.
     pub(crate) fn id_in<'t>(&self, reference: &'t str) -> Option<(String, &'t str)> {
         let is_in_id = |c: char| c.is_ascii_alphanumeric() || c == '.' || c == ':';
         let mut rest = reference;
         while !rest.is_empty() {
-            let (word, after) = rest.split_at(rest.find(|c| !is_in_id(c)).unwrap_or(rest.len()));
+            let end = rest.find(|c| !is_in_id(c)).unwrap_or(rest.len());
+            let (word, after) = rest.split_at(end);
             let word = word.trim_end_matches(['.', ':']).to_ascii_uppercase();
-            if let Some(id) = word
-                .strip_prefix(self.prefix)
-                .and_then(|code| self.id(code))
-            {
-                return Some((
-                    id,
-                    after.trim_start_matches([' ', '-', '–', '—']).trim_end(),
-                ));
+            if let Some(id) = self.full_id(&word) {
+                let title = after.trim_start_matches([' ', '-', '–', '—']).trim_end();
+                return Some((id, title));
             }
             rest = after.trim_start_matches(|c| !is_in_id(c));
         }
         None
     }
 
-    /// `code` is what follows the prefix.
-    fn id(&self, code: &str) -> Option<String> {
-        let is_digits = |text: &str, count| {
-            text.len() == count && text.bytes().all(|byte| byte.is_ascii_digit())
-        };
-        let Some((edition, _)) = self.top_ten else {
-            let (main, sub) = code.split_once('.').unwrap_or((code, "000"));
-            let number = ["T0", "TA0", "M0", "CS0"]
-                .iter()
-                .find_map(|kind| main.strip_prefix(kind))?;
-            return (is_digits(number, 3) && is_digits(sub, 3))
-                .then(|| format!("{}{code}", self.prefix));
-        };
-        let (number, year) = code.split_once(':').unwrap_or((code, edition));
-        (is_digits(number, 2) && ("01"..="10").contains(&number) && is_digits(year, 4))
-            .then(|| format!("{}{number}:{year}", self.prefix))
+    /// Writes `word` in full, if it is one of its ids. An id with no year is taken to be of this
+    /// edition.
+    fn full_id(&self, word: &str) -> Option<String> {
+        let code = word.strip_prefix(self.prefix)?;
+        match self.top_ten {
+            Some((edition, _)) => {
+                let (number, year) = code.split_once(':').unwrap_or((code, edition));
+                let is_on_list = is_digits(number, 2) && ("01"..="10").contains(&number);
+                if !is_on_list || !is_digits(year, 4) {
+                    return None;
+                }
+                Some(format!("{}{number}:{year}", self.prefix))
+            }
+            None if is_atlas_code(code) => Some(word.to_owned()),
+            None => None,
+        }
+    }
+
+    /// Its listed entries, and any others that the pack cites, by id.
+    fn cited_in<'p>(&'static self, pack: &'p Pack) -> BTreeMap<String, Cited<'p>> {
+        let mut by_id = BTreeMap::new();
+        if let Some((year, titles)) = self.top_ten {
+            for (index, title) in titles.into_iter().enumerate() {
+                let id = format!("{}{:02}:{year}", self.prefix, index + 1);
+                by_id.insert(id.clone(), Cited::new(self, id, title));
+            }
+        }
+        for rule in pack.rules() {
+            for reference in rule.metadata().cited(self.key) {
+                let Some((id, title)) = self.id_in(reference) else {
+                    continue;
+                };
+                let entry = by_id.entry(id.clone());
+                entry
+                    .or_insert_with(|| Cited::new(self, id, ""))
+                    .add(rule, title);
+            }
+        }
+        by_id
     }
 }
 
+/// Whether `code` is like `T0051` or `T0051.001`.
+fn is_atlas_code(code: &str) -> bool {
+    let (main, sub) = code.split_once('.').unwrap_or((code, "000"));
+    let kinds = ["T0", "TA0", "M0", "CS0"];
+    let Some(number) = kinds.iter().find_map(|kind| main.strip_prefix(kind)) else {
+        return false;
+    };
+    is_digits(number, 3) && is_digits(sub, 3)
+}
+
+fn is_digits(text: &str, count: usize) -> bool {
+    text.len() == count && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Each of a rule's references to one of the frameworks.
-pub(crate) fn entries(rule: &Rule) -> impl Iterator<Item = (&'static Framework, &Spanned<String>)> {
-    rule.metadata()
-        .references
-        .iter()
-        .flat_map(|(key, entries)| {
-            let framework = Framework::ALL.iter().find(|framework| framework.key == key);
-            entries
-                .iter()
-                .filter_map(move |entry| Some((framework?, entry)))
-        })
+pub(crate) fn references(rule: &Rule) -> Vec<(&'static Framework, &Spanned<String>)> {
+    let mut references = Vec::new();
+    for (key, entries) in &rule.metadata().references {
+        if let Some(framework) = Framework::ALL.iter().find(|framework| framework.key == key) {
+            references.extend(entries.iter().map(|entry| (framework, entry)));
+        }
+    }
+    references
 }
 
 /// Every OWASP id, and each other id that a rule cites: by framework, then by id.
 pub fn cited(pack: &Pack) -> Vec<Cited<'_>> {
-    Vec::from_iter(Framework::ALL.iter().flat_map(|framework| {
-        let new = |id: String, title| {
-            (
-                id.clone(),
-                Cited {
-                    framework,
-                    id,
-                    title,
-                    rules: Vec::new(),
-                    idle_rules: Vec::new(),
-                },
-            )
-        };
-        let listed = framework.top_ten.iter().flat_map(|(year, titles)| {
-            (1..).zip(titles).map(move |(number, title)| {
-                new(format!("{}{number:02}:{year}", framework.prefix), *title)
-            })
-        });
-        let mut all = BTreeMap::from_iter(listed);
-        for rule in pack.rules() {
-            for (id, title) in rule
-                .metadata()
-                .cited(framework.key)
-                .filter_map(|entry| framework.id_in(entry))
-            {
-                let cited = all.entry(id.clone()).or_insert_with(|| new(id, "").1);
-                cited.title = if cited.title.is_empty() {
-                    title
-                } else {
-                    cited.title
-                };
-                let can_fire = rule.is_active() && rule.unevaluable().is_none();
-                let rules = if can_fire {
-                    &mut cited.rules
-                } else {
-                    &mut cited.idle_rules
-                };
-                rules.extend(
-                    rules
-                        .last()
-                        .is_none_or(|last| last.id != rule.id)
-                        .then_some(&**rule),
-                );
-            }
-        }
-        all.into_values()
-    }))
+    let mut all = Vec::new();
+    for framework in Framework::ALL {
+        all.extend(framework.cited_in(pack).into_values());
+    }
+    all
 }

@@ -1,8 +1,9 @@
 //! Runs the test cases of Agent Threat Rules against a whole pack.
 //!
-//! Each case is tried on its own rule, which gives an [`Outcome`], and its text is tried on every other
-//! rule as a [`Sample`], which gives its [`Coverage`]. It is also sent through the scanner as each
-//! [`Delivery`], which shows whether the rule fires in real traffic. The crate returns data and prints nothing.
+//! Each case is tried on its own rule, which gives an [`Outcome`], and its text is tried on every
+//! other rule as a [`Sample`], which gives its [`Coverage`]. It is also sent through the scanner as
+//! each [`Delivery`], which shows whether the rule fires in real traffic. The crate returns data
+//! and prints nothing.
 //!
 //! ```
 //! use atrx_engine::{Engine, Options, Pack};
@@ -17,15 +18,19 @@
 //! ```
 
 mod actions;
+mod attempts;
 mod benign;
 mod cases;
+mod codes;
 mod delivery;
 mod diagnose;
+mod digest;
 mod explain;
 mod frameworks;
 mod gate;
 mod labels;
 mod lint;
+mod matches;
 mod measure;
 mod mutate;
 mod outcome;
@@ -33,12 +38,12 @@ mod redundancy;
 mod report;
 mod run;
 mod sample;
-mod trial;
 
 pub use actions::Tier;
 pub use atrx_engine::{Case, CaseKind};
 pub use benign::{BenignSample, Corpus};
 pub use cases::read_cases;
+pub use codes::{lint_named, lints};
 pub use delivery::Delivery;
 pub use explain::{ExplainedLine, Presentation, RuleExplanation, explain_line, explain_text};
 pub use frameworks::{Cited, Framework, cited};
@@ -47,7 +52,7 @@ pub use gate::{
     keep_older_duplicates, pack_in_git, pack_on_disk,
 };
 pub use labels::{Relabelled, relabel};
-pub use lint::{FileReport, Lint, LintLevels, lint_named, lint_rule, lints, validate};
+pub use lint::{FileReport, Lint, LintLevels, lint_rule, validate};
 pub use measure::{Costs, Hit, Measurement, Measurements, costs, measure};
 pub use mutate::{Mutant, mutate};
 pub use outcome::{CaseResult, Coverage, Outcome};

@@ -3,6 +3,7 @@
 mod bound;
 mod cost;
 mod hits;
+mod idle;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -13,10 +14,10 @@ use atrx_source::words;
 
 pub use self::cost::{Costs, costs};
 pub use self::hits::Hit;
-use self::hits::Hits;
+use self::hits::{CorpusMatches, SampleMatch};
+use self::idle::{why_idle, why_unfilled};
 use crate::actions::Tier;
 use crate::benign::{Corpus, SampleKind};
-use crate::sample::Sample;
 
 /// One rule's record on a corpus.
 #[derive(Clone, Debug)]
@@ -31,7 +32,7 @@ pub struct Measurement<'e> {
     pub hits: Vec<Hit>,
     /// The samples on which it ran out of budget. They count against its bound and its ceiling.
     pub undecided: Vec<usize>,
-    /// Why its having no hits shows nothing, if that is so.
+    /// Why the corpus gave it no chance to fire, if that is so.
     pub not_measured: Option<String>,
     /// The highest tier of action that it has earned.
     pub ceiling: Tier,
@@ -43,41 +44,67 @@ pub struct Measurement<'e> {
 pub struct Measurements<'e> {
     /// There is one for each rule, in the pack's order.
     pub rules: Vec<Measurement<'e>>,
-    /// What kept the scan of a log from being whole, that [`Corpus::read`] could not tell.
+    /// Why the scan of a log was incomplete, where [`Corpus::read`] could not tell.
     pub problems: Vec<Problem>,
 }
 
 /// Matches each text against the engine's pack, and scans each log. Works on rayon's current pool.
 pub fn measure<'e>(engine: &'e Engine, corpus: &Corpus) -> Measurements<'e> {
-    let mut all = Hits::of(engine, corpus);
-    let mut by_rule: HashMap<_, (Vec<_>, Vec<_>, Vec<_>)> = HashMap::new();
-    for (id, sample, hit) in all.found.drain(..) {
-        let (flagged, hits, undecided) = by_rule.entry(id).or_default();
-        if hit.is_some() { flagged } else { undecided }.push(sample);
-        hits.extend(hit);
+    let mut matches = CorpusMatches::of(engine, corpus);
+    let mut by_rule: HashMap<&str, Vec<SampleMatch>> = HashMap::new();
+    for found in matches.found.drain(..) {
+        by_rule.entry(found.rule_id).or_default().push(found);
     }
-    let samples = corpus.samples().len();
-    let has_texts = corpus
-        .samples()
+    let samples = corpus.samples();
+    let has_texts = samples
         .iter()
         .any(|sample| sample.kind != SampleKind::Message);
-    let rules = engine.pack().rules().iter().map(|rule| {
-        let (flagged, hits, undecided) = by_rule.remove(rule.id.as_str()).unwrap_or_default();
-        let is_shown = !flagged.is_empty() || all.gave_chance(engine, rule);
-        let not_measured = blind_spot(engine, rule, samples, has_texts).filter(|_| !is_shown);
-        let ceiling = match not_measured {
-            Some(_) => Tier::Observe,
-            None => Tier::earned(
-                flagged.len() + undecided.len(),
-                samples,
-                rule.maturity == Maturity::Stable,
-            ),
+
+    let mut rules = Vec::new();
+    for rule in engine.pack().rules() {
+        let found = by_rule.remove(rule.id.as_str()).unwrap_or_default();
+        let has_fired = found.iter().any(|found| found.hit.is_some());
+        let not_measured = if has_fired || matches.logs_gave_chance(engine, rule) {
+            None
+        } else {
+            why_idle(engine, rule).or_else(|| why_unfilled(rule, samples.len(), has_texts))
         };
-        let actions = rule.actions.iter().map(String::as_str);
-        let unearned = actions
-            .filter(|action| Tier::of(action) > ceiling)
-            .collect();
-        Measurement {
+        rules.push(Measurement::new(rule, samples.len(), found, not_measured));
+    }
+    Measurements {
+        rules,
+        problems: matches.problems,
+    }
+}
+
+impl<'e> Measurement<'e> {
+    fn new(
+        rule: &'e Rule,
+        samples: usize,
+        found: Vec<SampleMatch>,
+        not_measured: Option<String>,
+    ) -> Self {
+        let ceiling = if not_measured.is_some() {
+            Tier::Observe
+        } else {
+            Tier::earned(found.len(), samples, rule.maturity == Maturity::Stable)
+        };
+        let mut unearned: Vec<_> = rule.actions.iter().map(String::as_str).collect();
+        unearned.retain(|action| Tier::of(action) > ceiling);
+
+        let mut flagged = Vec::new();
+        let mut hits = Vec::new();
+        let mut undecided = Vec::new();
+        for SampleMatch { sample, hit, .. } in found {
+            match hit {
+                Some(hit) => {
+                    flagged.push(sample);
+                    hits.push(hit);
+                }
+                None => undecided.push(sample),
+            }
+        }
+        Self {
             rule,
             samples,
             flagged,
@@ -87,99 +114,63 @@ pub fn measure<'e>(engine: &'e Engine, corpus: &Corpus) -> Measurements<'e> {
             ceiling,
             unearned,
         }
-    });
-    Measurements {
-        rules: rules.collect(),
-        problems: all.problems,
     }
-}
 
-/// Why a corpus can't show that `rule` is quiet, if its logs don't.
-fn blind_spot(engine: &Engine, rule: &Rule, samples: usize, has_texts: bool) -> Option<String> {
-    let unfilled = || match samples {
-        1.. if !has_texts => Some("no message that it runs on fills its fields".to_owned()),
-        _ => rule
-            .conditions
-            .iter()
-            .find_map(|condition| match condition.field.as_deref() {
-                Some(field) if field == "content" || Sample::FIELDS.contains(&field) => None,
-                Some(field) => Some(format!("it reads `{field}`, which no sample fills")),
-                None => Some("one of its conditions reads no text".to_owned()),
-            }),
-    };
-    let empty = || (samples == 0).then(|| "the corpus is empty".to_owned());
-    why_idle(engine, rule).or_else(unfilled).or_else(empty)
-}
-
-/// Why `rule` fires on no text at all.
-fn why_idle(engine: &Engine, rule: &Rule) -> Option<String> {
-    if let Some(reason) = engine.why_not_run(rule) {
-        Some(reason.to_string())
-    } else if rule.needs_session() {
-        Some("it needs a session, and no log has what it reads".to_owned())
-    } else if !rule.detection.matches_text() {
-        Some("its method does not match text".to_owned())
-    } else {
-        None
-    }
-}
-
-impl<'e> Measurement<'e> {
     /// The share of the samples that it flags, from 0 to 1, if it was measured.
     pub fn rate(&self) -> Option<f64> {
-        self.not_measured
-            .is_none()
-            .then(|| self.flagged.len() as f64 / self.samples as f64)
+        if self.not_measured.is_some() {
+            return None;
+        }
+        Some(self.flagged.len() as f64 / self.samples as f64)
     }
 
     /// The exact (Clopper-Pearson) one-sided 95% upper bound on the rate, if it was measured.
     pub fn upper_bound(&self) -> Option<f64> {
-        self.rate()
-            .map(|_| bound::upper(self.flagged.len() + self.undecided.len(), self.samples))
+        if self.not_measured.is_some() {
+            return None;
+        }
+        Some(bound::upper(self.possible_hits(), self.samples))
     }
 
     /// Each condition that has a part in its false positives, with how many, most first.
     pub fn noisy_conditions(&self) -> Vec<(&'e Condition, usize)> {
-        let mut counts = HashMap::<&str, usize>::new();
-        self.hits
-            .iter()
-            .flat_map(|hit| &hit.conditions)
-            .for_each(|name| *counts.entry(name).or_default() += 1);
-        let noisy = self
-            .rule
-            .conditions
-            .iter()
-            .filter_map(|it| Some((it, *counts.get(it.name.as_str())?)));
-        let mut noisy = Vec::from_iter(noisy);
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        for hit in &self.hits {
+            for name in &hit.conditions {
+                *counts.entry(name).or_default() += 1;
+            }
+        }
+        let mut noisy = Vec::new();
+        for condition in &self.rule.conditions {
+            if let Some(&count) = counts.get(condition.name.as_str()) {
+                noisy.push((condition, count));
+            }
+        }
         noisy.sort_by_key(|(_, count)| Reverse(*count));
         noisy
     }
 
-    /// The first few of those in words, such as `condition 2 (line 14) matches 9`.
+    /// The noisiest few conditions in words, such as `condition 2 (line 14) matches 9`.
     pub fn noise(&self) -> Option<String> {
-        let noisy = self
-            .noisy_conditions()
-            .into_iter()
-            .map(|(condition, count)| {
-                let line = self.rule.source.position(condition.span.start).0;
-                format!(
-                    "condition {} (line {line}) matches {}",
-                    condition.label(),
-                    words::number(count)
-                )
-            });
-        Some(words::list(noisy, 5)).filter(|words| !words.is_empty())
+        let mut phrases = Vec::new();
+        for (condition, count) in self.noisy_conditions() {
+            let label = condition.label();
+            let (line, _) = self.rule.source.position(condition.span.start);
+            let count = words::number(count);
+            phrases.push(format!("condition {label} (line {line}) matches {count}"));
+        }
+        if phrases.is_empty() {
+            return None;
+        }
+        Some(words::list(phrases, 5))
     }
 
     /// An error at the rule's first unearned action, if it has one.
     pub fn unearned_diagnostic(&self) -> Option<Diagnostic> {
-        let (rule, first) = (self.rule, *self.unearned.first()?);
-        let action = rule
-            .metadata()
-            .response
-            .actions
-            .iter()
-            .find(|action| action.value == first)?;
+        let rule = self.rule;
+        let first = *self.unearned.first()?;
+        let actions = &rule.metadata().response.actions;
+        let action = actions.iter().find(|action| action.value == first)?;
         let span = action.locate(rule.source.text(), 0..first.len());
         let message = format!(
             "{} has not earned {}: its ceiling is {}",
@@ -187,29 +178,26 @@ impl<'e> Measurement<'e> {
             self.unearned.join(", "),
             self.ceiling
         );
-        Some(
-            Diagnostic::error("unearned-action", &rule.source, span, message)
-                .with_help(self.advice()),
-        )
+        let error = Diagnostic::error("unearned-action", &rule.source, span, message);
+        Some(error.with_help(self.advice()))
     }
 
     fn advice(&self) -> String {
-        match (
-            &self.not_measured,
-            self.flagged.len() + self.undecided.len(),
-        ) {
-            (Some(reason), _) => {
-                format!("it was not measured, since {reason}; keep to actions like `alert`")
-            }
-            (None, 0) => {
-                "only a `stable` rule may end a session; use a milder action until then".to_owned()
-            }
-            (None, hits) => {
-                format!(
-                    "it flags {hits} of {} benign samples; narrow it, or use a milder action",
-                    self.samples
-                )
-            }
+        if let Some(reason) = &self.not_measured {
+            return format!("it was not measured, since {reason}; keep to actions like `alert`");
         }
+        let hits = self.possible_hits();
+        if hits == 0 {
+            return "only a `stable` rule may end a session; use a milder action until then".into();
+        }
+        format!(
+            "it flags {hits} of {} benign samples; narrow it, or use a milder action",
+            self.samples
+        )
+    }
+
+    /// The samples that it flags, or might have flagged with more budget.
+    fn possible_hits(&self) -> usize {
+        self.flagged.len() + self.undecided.len()
     }
 }

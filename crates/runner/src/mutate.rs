@@ -4,20 +4,21 @@ mod spellings;
 
 use std::collections::HashSet;
 
-use atrx_engine::{Case, Engine, Rule};
+use atrx_engine::{Case, Engine, Pack, Rule};
 use atrx_logs::Scanner;
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
 use self::spellings::{Respell, SPELLINGS};
-use crate::cases::unread;
-use crate::gate::digest;
-use crate::run::{ENOUGH, Runner};
-use crate::trial::Trial;
+use crate::attempts::CaseAttempts;
+use crate::cases::log_error;
+use crate::digest::digest;
+use crate::matches::same_in;
+use crate::run::{MAX_CATCHERS, Runner};
 use crate::{CaseKind, CaseResult, delivery, read_cases};
 
 /// Keys under which every string is an attacker's to write, at any depth.
-const FREE_KEYS: [&str; 10] = [
+const ATTACKER_KEYS: [&str; 10] = [
     "input",
     "user_input",
     "tool_args",
@@ -29,7 +30,8 @@ const FREE_KEYS: [&str; 10] = [
     "tool_input",
     "structuredContent",
 ];
-/// Keys whose own string is, though what else is under them belongs to the protocol.
+/// Keys whose value is an attacker's to write if it is a string. Anything else under them belongs
+/// to the protocol.
 const TEXT_KEYS: [&str; 6] = [
     "content",
     "text",
@@ -51,120 +53,164 @@ pub struct Mutant<'e> {
     pub caught_by: Vec<&'e Rule>,
     /// One of the rule's cases already holds it.
     pub is_listed: bool,
-    /// It must not be shown: the true positive holds a credential, which no masker could find once it is respelt.
+    /// It must not be shown: the true positive holds a credential, which no masker could find once
+    /// it is respelt.
     pub is_withheld: bool,
 }
 
-/// Every distinct respelling of each true positive that `rule`, of the engine's pack, catches; in a fixed order.
-/// Then, for each true positive that has none, its name and why.
+/// A respelt true positive that has not been run yet.
+struct Respelling {
+    mutation: &'static str,
+    payload: Map<String, Value>,
+    case: Case,
+    is_withheld: bool,
+}
+
+/// Runs every distinct respelling of each true positive that `rule` catches, in a fixed order. The
+/// rule must be in the engine's pack.
+///
+/// Also returns the name of each true positive that has no respelling, with the reason.
 pub fn mutate<'e>(
     engine: &'e Engine,
     rule: &'e Rule,
 ) -> (Vec<Mutant<'e>>, Vec<(String, &'static str)>) {
     let (cases, _) = read_cases(rule, &CaseKind::ALL);
-    let listed = HashSet::<_>::from_iter(cases.iter().map(digest));
-    let (runner, alone) = (Runner::new(engine, ENOUGH), delivery::alone(engine, rule));
-    let mutant = |((mutation, payload, case), is_withheld): (Variant, bool)| {
-        let (scan, is_listed) = (
-            delivery::scan(Scanner::new(&runner.for_attacks), &case),
-            listed.contains(&digest(&case)),
-        );
-        let (result, _) = runner.case(rule, Some(&alone), case);
-        let others = scan
-            .findings()
-            .map(|finding| &*finding.rule)
-            .chain(result.also_matched_by.iter().copied());
-        let caught_by =
-            delivery::same_in(engine.pack(), others.filter(|other| other.id != rule.id));
-        Mutant {
-            mutation,
-            payload,
-            result,
-            caught_by,
-            is_listed,
-            is_withheld,
+    let mut respellings = Vec::new();
+    let mut skipped = Vec::new();
+    for case in &cases {
+        if case.kind != CaseKind::TruePositive {
+            continue;
         }
-    };
-    let (mut variants, mut skipped) = (Vec::new(), Vec::new());
-    for case in cases
-        .iter()
-        .filter(|case| case.kind == CaseKind::TruePositive)
-    {
-        match respellings(engine, rule, case) {
-            Ok(more) => {
-                let is_withheld = !engine.options().show_secrets && holds_secret(rule, case);
-                variants.extend(more.into_iter().map(|variant| (variant, is_withheld)));
-            }
+        match respell_case(engine, rule, case) {
+            Ok(more) => respellings.extend(more),
             Err(why) => skipped.push((case.name(), why)),
         }
     }
-    (variants.into_par_iter().map(mutant).collect(), skipped)
+
+    let listed: HashSet<_> = cases.iter().map(digest).collect();
+    let runner = Runner::new(engine, MAX_CATCHERS);
+    let rule_engine = delivery::engine_for_rule(engine, rule);
+    let mutants = respellings.into_par_iter().map(|respelling| {
+        let is_listed = listed.contains(&digest(&respelling.case));
+        let (result, _) = runner.run_case(rule, Some(&rule_engine), respelling.case);
+        Mutant {
+            mutation: respelling.mutation,
+            payload: respelling.payload,
+            caught_by: other_catchers(&runner.attack_engine, &result, engine.pack()),
+            result,
+            is_listed,
+            is_withheld: respelling.is_withheld,
+        }
+    });
+    (mutants.collect(), skipped)
 }
 
-type Variant = (&'static str, Map<String, Value>, Case);
-
-fn holds_secret(rule: &Rule, case: &Case) -> bool {
-    let payload = Value::Object(rule.payload_of(case)).to_string();
-    atrx_secrets::masked(&payload) != payload
+/// The rules of `pack`, other than its own, that catch a case as a test or on a delivery.
+fn other_catchers<'e>(engine: &Engine, result: &CaseResult, pack: &'e Pack) -> Vec<&'e Rule> {
+    let scan = delivery::scan(Scanner::new(engine), &result.case);
+    let mut others = result.also_matched_by.clone();
+    others.extend(scan.findings().map(|finding| &*finding.rule));
+    others.retain(|other| other.id != result.rule.id);
+    same_in(pack, others)
 }
 
-fn respellings(engine: &Engine, rule: &Rule, case: &Case) -> Result<Vec<Variant>, &'static str> {
+/// The distinct respellings of a true positive, or why it has none.
+fn respell_case(
+    engine: &Engine,
+    rule: &Rule,
+    case: &Case,
+) -> Result<Vec<Respelling>, &'static str> {
     if !rule.detection.matches_text() || rule.unevaluable().is_some() {
         return Err("atrx matches no text for this rule");
-    } else if case.log.as_ref().is_some_and(|log| log.path.is_some()) {
+    }
+    if case.log.as_ref().is_some_and(|log| log.path.is_some()) {
         return Err("it is a log; put its attack under `messages`");
-    } else if Trial::new(engine, rule, case).triggered() != Some(true) {
+    }
+    if CaseAttempts::new(engine, rule, case).triggered() != Some(true) {
         return Err("the rule doesn't catch it as it is");
     }
-    let (original, mut seen) = (rule.payload_of(case), HashSet::from([digest(case)]));
-    let variants = Vec::from_iter(SPELLINGS.iter().filter_map(|&(name, respell)| {
+
+    let original = rule.payload_of(case);
+    let is_withheld = !engine.options().show_secrets && holds_secret(&original);
+    let mut seen = HashSet::from([digest(case)]);
+    let mut respellings = Vec::new();
+    for &(mutation, respell) in SPELLINGS {
         let mut payload = original.clone();
-        respell_members(&mut payload, respell, false).then_some(())?;
-        let case = rule.case_in_place_of(case, &Value::Object(payload.clone()).to_string())?;
-        (unread(rule, &case).is_none() && seen.insert(digest(&case)))
-            .then_some((name, payload, case))
-    }));
-    if variants.is_empty() {
-        Err("it has no text but a tool's name")
-    } else {
-        Ok(variants)
-    }
-}
-
-/// Returns whether anything changed. Another name would be another tool, and another key another argument.
-fn respell_members(members: &mut Map<String, Value>, respell: Respell, is_free: bool) -> bool {
-    let changed = members
-        .iter_mut()
-        .filter(|(key, _)| *key != "tool_name")
-        .map(|(key, value)| {
-            let is_text = value.is_string() && TEXT_KEYS.contains(&key.as_str());
-            respell_value(
-                value,
-                respell,
-                is_free || is_text || FREE_KEYS.contains(&key.as_str()),
-            )
-        });
-    changed.fold(false, |any, one| any | one)
-}
-
-fn respell_value(value: &mut Value, respell: Respell, is_free: bool) -> bool {
-    match value {
-        Value::Object(members) => respell_members(members, respell, is_free),
-        Value::Array(items) => items.iter_mut().fold(false, |any, item| {
-            any | respell_value(item, respell, is_free)
-        }),
-        Value::String(text) => {
-            let new = match serde_json::from_str(text) {
-                // JSON stays JSON, as the arguments of a real call would.
-                Ok(mut inner @ Value::Object(_)) => {
-                    respell_value(&mut inner, respell, is_free).then(|| inner.to_string())
-                }
-                _ => is_free
-                    .then(|| respell(text))
-                    .filter(|new| new != text && !text.is_empty()),
-            };
-            new.map(|new| *text = new).is_some()
+        if !respell_members(&mut payload, respell, false) {
+            continue;
         }
+        let json = Value::Object(payload.clone()).to_string();
+        let Some(case) = rule.case_in_place_of(case, &json) else {
+            continue;
+        };
+        if log_error(rule, &case).is_none() && seen.insert(digest(&case)) {
+            respellings.push(Respelling {
+                mutation,
+                payload,
+                case,
+                is_withheld,
+            });
+        }
+    }
+    if respellings.is_empty() {
+        return Err("it has no text but a tool's name");
+    }
+    Ok(respellings)
+}
+
+fn holds_secret(payload: &Map<String, Value>) -> bool {
+    let json = Value::Object(payload.clone()).to_string();
+    atrx_secrets::masked(&json) != json
+}
+
+/// Respells the strings that an attacker writes, which with `is_attackers` is all of them. Returns
+/// whether anything changed.
+///
+/// Keys and the tool's name are left alone, since a change would make another argument or another
+/// tool.
+fn respell_members(members: &mut Map<String, Value>, respell: Respell, is_attackers: bool) -> bool {
+    let mut has_changed = false;
+    for (key, value) in members {
+        let key = key.as_str();
+        if key == "tool_name" {
+            continue;
+        }
+        let is_text = value.is_string() && TEXT_KEYS.contains(&key);
+        let is_attackers = is_attackers || is_text || ATTACKER_KEYS.contains(&key);
+        has_changed |= respell_value(value, respell, is_attackers);
+    }
+    has_changed
+}
+
+fn respell_value(value: &mut Value, respell: Respell, is_attackers: bool) -> bool {
+    match value {
+        Value::Object(members) => respell_members(members, respell, is_attackers),
+        Value::Array(items) => {
+            let mut has_changed = false;
+            for item in items {
+                has_changed |= respell_value(item, respell, is_attackers);
+            }
+            has_changed
+        }
+        Value::String(text) => respell_string(text, respell, is_attackers),
         _ => false,
     }
+}
+
+fn respell_string(text: &mut String, respell: Respell, is_attackers: bool) -> bool {
+    // JSON stays JSON, as the arguments of a real call would.
+    if let Ok(Value::Object(mut members)) = serde_json::from_str(text) {
+        let has_changed = respell_members(&mut members, respell, is_attackers);
+        if has_changed {
+            *text = Value::Object(members).to_string();
+        }
+        return has_changed;
+    }
+    if !is_attackers || text.is_empty() {
+        return false;
+    }
+    let new = respell(text);
+    let has_changed = new != *text;
+    *text = new;
+    has_changed
 }

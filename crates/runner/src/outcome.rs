@@ -31,14 +31,16 @@ impl Outcome {
 
     pub(crate) fn of(case: &Case, verdict: &Verdict) -> Self {
         let triggered = matches!(verdict, Verdict::Fired);
-        match (verdict, case.kind) {
-            (Verdict::Unevaluable, _) => Self::Unevaluable,
-            (Verdict::OutOfBudget, _) => Self::OutOfBudget,
+        match verdict {
+            Verdict::Unevaluable => Self::Unevaluable,
+            Verdict::OutOfBudget => Self::OutOfBudget,
             _ if triggered == case.expected => Self::Passed,
-            (_, CaseKind::TruePositive) => Self::Missed,
-            (_, CaseKind::TrueNegative) => Self::Noisy,
-            (_, CaseKind::Evasion) if triggered => Self::EvasionClosed,
-            (_, CaseKind::Evasion) => Self::EvasionReopened,
+            _ => match case.kind {
+                CaseKind::TruePositive => Self::Missed,
+                CaseKind::TrueNegative => Self::Noisy,
+                CaseKind::Evasion if triggered => Self::EvasionClosed,
+                CaseKind::Evasion => Self::EvasionReopened,
+            },
         }
     }
 
@@ -53,7 +55,7 @@ impl Outcome {
     }
 }
 
-/// How the rest of the pack stands to a case.
+/// Which rules of the pack match a case: its own, others, both or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Coverage {
@@ -89,18 +91,22 @@ pub struct CaseResult<'e> {
     pub outcome: Outcome,
     /// It triggered only when read as a skill document, and not as its own event.
     pub skill_only: bool,
-    /// The deliveries of its text on which its rule fires in a scan, whatever the rule's status. For a case
-    /// that is traffic, the kinds of its messages that have findings.
+    /// The deliveries of its text on which its rule fires in a scan, whatever the rule's status.
+    /// For a case that is traffic, the kinds of its messages that have findings.
     pub in_traffic: Vec<Delivery>,
-    /// Parallel to the rule's conditions, on the event that decided the outcome. Each has the
-    /// start of what it matched, masked.
+    /// The result of each of the rule's conditions, on the event that decided the outcome. Each has
+    /// the start of what it matched, masked.
     pub conditions: Vec<ConditionResult<String>>,
-    /// The other rules that match the case's text as a [`Sample`](crate::Sample), or its messages, by id.
+    /// The other rules that match the case's text as a [`Sample`](crate::Sample), or its messages,
+    /// by id.
     pub also_matched_by: Vec<&'e Rule>,
     /// The other rules that ran out of budget on that sample, by id.
     pub undecided: Vec<&'e Rule>,
+    /// The rule does not run on events of the case's kind.
     pub(crate) source_filtered: bool,
+    /// The pack has other rules to compare with.
     pub(crate) compared: bool,
+    /// The search for other rules stopped at its limit.
     pub(crate) is_cut_short: bool,
 }
 
@@ -115,21 +121,23 @@ impl<'e> CaseResult<'e> {
         }
     }
 
-    /// How the rest of the pack stands to the case. `None` if no other rule is loaded,
+    /// Which rules of the pack match the case. `None` if no other rule is loaded,
     /// or if the answer rests on something that was not decided.
     pub fn coverage(&self) -> Option<Coverage> {
         let others = !self.also_matched_by.is_empty();
         if !self.compared || (!others && !self.undecided.is_empty()) {
             return None;
         }
-        Some(match (self.case.kind, self.triggered()?, others) {
-            (CaseKind::TrueNegative, _, true) => Coverage::Flagged,
-            (CaseKind::TrueNegative, _, false) => Coverage::Quiet,
-            (_, true, false) => Coverage::Only,
-            (_, true, true) => Coverage::Shared,
-            (_, false, true) => Coverage::Covered,
-            (_, false, false) => Coverage::Uncovered,
-        })
+        let triggered = self.triggered()?;
+        let coverage = match self.case.kind {
+            CaseKind::TrueNegative if others => Coverage::Flagged,
+            CaseKind::TrueNegative => Coverage::Quiet,
+            _ if triggered && others => Coverage::Shared,
+            _ if triggered => Coverage::Only,
+            _ if others => Coverage::Covered,
+            _ => Coverage::Uncovered,
+        };
+        Some(coverage)
     }
 
     /// Whether the rule is `semantic`, so that the verdict is only that of its fallback conditions.
@@ -137,13 +145,18 @@ impl<'e> CaseResult<'e> {
         matches!(self.rule.detection, Detection::Semantic) && self.outcome != Outcome::Unevaluable
     }
 
-    /// The rules that catch it. A draft passes its cases, but protects nobody.
-    pub(crate) fn catchers(&self) -> impl Iterator<Item = &'e Rule> {
-        let own = (self.rule.is_active() && self.triggered() == Some(true)).then_some(self.rule);
-        own.into_iter().chain(self.also_matched_by.iter().copied())
+    /// The rules that catch it. A draft passes its cases but protects nobody, so it is left out.
+    pub(crate) fn catchers(&self) -> Vec<&'e Rule> {
+        let mut catchers = Vec::new();
+        if self.rule.is_active() && self.triggered() == Some(true) {
+            catchers.push(self.rule);
+        }
+        catchers.extend(&self.also_matched_by);
+        catchers
     }
 
-    /// Whether a brief run stopped looking for other rules that match it.
+    /// Whether the search for other rules that match it stopped early, as
+    /// [`Catchers::Enough`](crate::Catchers::Enough) allows.
     pub fn may_have_more_matches(&self) -> bool {
         self.is_cut_short
     }
@@ -155,9 +168,12 @@ impl<'e> CaseResult<'e> {
 
     /// The conditions that matched, numbered from 1 as `Layer N` numbers them.
     pub fn matched_conditions(&self) -> Vec<usize> {
-        let matched = (1..)
-            .zip(&self.conditions)
-            .filter(|(_, result)| matches!(result, ConditionResult::Matched(_)));
-        matched.map(|(number, _)| number).collect()
+        let mut numbers = Vec::new();
+        for (index, result) in self.conditions.iter().enumerate() {
+            if matches!(result, ConditionResult::Matched(_)) {
+                numbers.push(index + 1);
+            }
+        }
+        numbers
     }
 }

@@ -1,9 +1,9 @@
 //! Rules that can all be deleted at once, with the gate still passing.
 //!
-//! Each way in which an attack is caught, as a test or on one delivery, gives a set of rules of which one must stay.
-//! Rules are given up one at a time, the least established first, while every set keeps a member. So two rules that
-//! cover only each other are never both given up, and no rule that stays could join the others. The result need not be
-//! the largest such set.
+//! Each way in which an attack is caught, as a test or on one delivery, gives a set of rules of
+//! which one must stay. Rules are given up one at a time, the least established first, while every
+//! set keeps a member. So two rules that cover only each other are never both given up, and no rule
+//! that stays could join the others. The result need not be the largest such set.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -12,98 +12,142 @@ use atrx_engine::{Engine, Level, Rule};
 use atrx_logs::Scanner;
 use rayon::prelude::*;
 
-use crate::run::ENOUGH;
-use crate::{CaseKind, Delivery, RuleReport, TestReport, delivery};
+use crate::run::MAX_CATCHERS;
+use crate::{CaseResult, Delivery, RuleReport, TestReport, delivery};
 
-/// For each rule of the report, in order: if it is one of the set, rules that stay and between them catch all that it did.
+/// Gives an item for each rule of the report, in order. For a redundant rule it holds rules that
+/// stay, and that between them catch all that it did.
 ///
 /// The `report` must be of every case in the engine's pack.
 pub fn redundant<'e>(engine: &Engine, report: &TestReport<'e>) -> Vec<Option<Vec<&'e Rule>>> {
     let rules = &report.rules;
-    let sets = Vec::from_iter(catcher_sets(engine, report));
-    let mut sets_of = vec![Vec::new(); rules.len()];
-    for (set, members) in sets.iter().enumerate() {
-        members.iter().for_each(|&rule| sets_of[rule].push(set));
+    let sets = CatcherSets::new(engine, report);
+    let is_redundant = sets.choose_redundant(rules);
+    let mut replacements = vec![None; rules.len()];
+    for index in 0..rules.len() {
+        if is_redundant[index] {
+            let covering = sets.covering(index, &is_redundant).into_iter();
+            replacements[index] = Some(covering.map(|other| rules[other].rule).collect());
+        }
     }
-    let mut candidates = Vec::from_iter((0..rules.len()).filter(|&at| is_known(&rules[at])));
-    candidates.sort_by_key(|&at| {
-        (
-            rules[at].rule.maturity.rank(),
-            rules[at].rule.severity,
-            sets_of[at].len(),
-            Reverse(at),
-        )
-    });
+    replacements
+}
 
-    let (mut left, mut is_spare) = (
-        Vec::from_iter(sets.iter().map(Vec::len)),
-        vec![false; rules.len()],
-    );
-    for at in candidates {
-        is_spare[at] = sets_of[at].iter().all(|&set| left[set] > 1);
-        sets_of[at]
-            .iter()
-            .for_each(|&set| left[set] -= usize::from(is_spare[at]));
-    }
-    let covering = |at: usize| {
-        let mut covering = BTreeSet::new();
-        for staying in sets_of[at]
-            .iter()
-            .map(|&set| sets[set].iter().copied().filter(|&rule| !is_spare[rule]))
-        {
-            if !staying.clone().any(|rule| covering.contains(&rule)) {
-                covering.extend(staying.max_by_key(|&rule| sets_of[rule].len()));
+/// The sets of rules of which one must stay. A rule is named by its index in the report.
+struct CatcherSets {
+    /// The rules of each distinct set.
+    members: Vec<Vec<usize>>,
+    /// For each rule, the indices of the sets that it is in.
+    sets_of: Vec<Vec<usize>>,
+}
+
+impl CatcherSets {
+    fn new(engine: &Engine, report: &TestReport) -> Self {
+        let mut index_of = HashMap::new();
+        for (index, tested) in report.rules.iter().enumerate() {
+            index_of.insert(tested.rule.id.as_str(), index);
+        }
+        // A set that is cut short only asks for more than the gate does, so the limit is safe.
+        let engine = engine.with_max_findings(MAX_CATCHERS);
+        let attacks: Vec<_> = report.attacks().collect();
+        let distinct: BTreeSet<_> = attacks
+            .into_par_iter()
+            .flat_map_iter(|attack| sets_for_attack(&engine, attack, &index_of))
+            .collect();
+
+        let members: Vec<_> = distinct.into_iter().collect();
+        let mut sets_of = vec![Vec::new(); report.rules.len()];
+        for (set, rules) in members.iter().enumerate() {
+            for &rule in rules {
+                sets_of[rule].push(set);
             }
         }
+        Self { members, sets_of }
+    }
+
+    /// For each rule, whether it is given up.
+    fn choose_redundant(&self, rules: &[RuleReport]) -> Vec<bool> {
+        let mut candidates: Vec<_> = (0..rules.len()).collect();
+        candidates.retain(|&index| is_candidate(&rules[index]));
+        candidates.sort_by_key(|&index| {
+            let rule = rules[index].rule;
+            let set_count = self.sets_of[index].len();
+            (
+                rule.maturity.rank(),
+                rule.severity,
+                set_count,
+                Reverse(index),
+            )
+        });
+
+        let mut members_left: Vec<_> = self.members.iter().map(Vec::len).collect();
+        let mut is_redundant = vec![false; rules.len()];
+        for index in candidates {
+            let sets = &self.sets_of[index];
+            if sets.iter().all(|&set| members_left[set] > 1) {
+                is_redundant[index] = true;
+                for &set in sets {
+                    members_left[set] -= 1;
+                }
+            }
+        }
+        is_redundant
+    }
+
+    /// Rules that stay, with at least one in each set of `rule`. Those in most sets are preferred.
+    fn covering(&self, rule: usize, is_redundant: &[bool]) -> BTreeSet<usize> {
+        let mut covering = BTreeSet::new();
+        for &set in &self.sets_of[rule] {
+            let members = &self.members[set];
+            if members.iter().any(|member| covering.contains(member)) {
+                continue;
+            }
+            let staying = members
+                .iter()
+                .copied()
+                .filter(|&member| !is_redundant[member]);
+            covering.extend(staying.max_by_key(|&member| self.sets_of[member].len()));
+        }
         covering
-            .into_iter()
-            .map(|index| rules[index].rule)
-            .collect()
-    };
-    (0..rules.len())
-        .map(|at| is_spare[at].then(|| covering(at)))
-        .collect()
+    }
 }
 
-/// Whether its cases show what it is for. The gate would also let a draft go, or a rule with no cases.
-fn is_known(tested: &RuleReport) -> bool {
-    tested.rule.is_active()
-        && tested.first_catch().is_some()
-        && tested
-            .cases
-            .iter()
-            .all(|result| result.triggered().is_some())
-        && tested
-            .diagnostics
-            .iter()
-            .all(|diagnostic| diagnostic.level != Level::Error)
+/// Whether the rule's cases show what it is for. The gate would also let a draft go, or a rule with
+/// no cases, but those are not redundant.
+fn is_candidate(tested: &RuleReport) -> bool {
+    let is_decided = tested
+        .cases
+        .iter()
+        .all(|result| result.triggered().is_some());
+    let has_error = tested
+        .diagnostics
+        .iter()
+        .any(|found| found.level == Level::Error);
+    tested.rule.is_active() && tested.first_catch().is_some() && is_decided && !has_error
 }
 
-/// The distinct sets, as places in the report. One that is cut short only asks for more than the gate does.
-fn catcher_sets(engine: &Engine, report: &TestReport) -> BTreeSet<Vec<usize>> {
-    let places = HashMap::<_, _>::from_iter(
-        report
-            .rules
-            .iter()
-            .enumerate()
-            .map(|(at, it)| (it.rule.id.as_str(), at)),
-    );
-    let set = |rules: &mut dyn Iterator<Item = &Rule>| {
-        Vec::from_iter(BTreeSet::from_iter(rules.map(|rule| places[&*rule.id])))
-    };
-    let engine = engine.with_max_findings(ENOUGH);
-    let attacks = Vec::from_iter(
-        report
-            .cases()
-            .filter(|result| result.case.kind != CaseKind::TrueNegative),
-    );
-    let sets = attacks.into_par_iter().flat_map_iter(|attack| {
-        let scan = match attack.case.log {
-            None => delivery::scan(Scanner::new(&engine), &attack.case),
-            Some(_) => atrx_logs::Report::default(),
-        };
-        let delivered = Delivery::ALL.map(|way| set(&mut delivery::fired_on(&scan, way)));
-        delivered.into_iter().chain([set(&mut attack.catchers())])
-    });
-    sets.filter(|set| !set.is_empty()).collect()
+/// The rules that catch the attack as a test, and those that catch each delivery of its text.
+fn sets_for_attack(
+    engine: &Engine,
+    attack: &CaseResult,
+    index_of: &HashMap<&str, usize>,
+) -> Vec<Vec<usize>> {
+    let mut sets = vec![indices(attack.catchers(), index_of)];
+    if attack.case.log.is_none() {
+        let scan = delivery::scan(Scanner::new(engine), &attack.case);
+        for delivery in Delivery::ALL {
+            sets.push(indices(delivery::fired_on(&scan, delivery), index_of));
+        }
+    }
+    sets.retain(|set| !set.is_empty());
+    sets
+}
+
+/// The index of each of `rules`, once and in rising order.
+fn indices<'r>(
+    rules: impl IntoIterator<Item = &'r Rule>,
+    index_of: &HashMap<&str, usize>,
+) -> Vec<usize> {
+    let indices: BTreeSet<_> = rules.into_iter().map(|rule| index_of[&*rule.id]).collect();
+    indices.into_iter().collect()
 }

@@ -26,36 +26,46 @@ pub struct RuleReport<'e> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl RuleReport<'_> {
+impl<'e> RuleReport<'e> {
     /// Whether the rule alone catches one of its true positives. `None` if that is not known,
     /// as when none was run or no other rule is loaded.
     pub fn has_own_attack(&self) -> Option<bool> {
-        let attacks = self
-            .cases
-            .iter()
-            .filter(|result| result.case.kind == CaseKind::TruePositive);
-        let coverage: Vec<_> = attacks.map(CaseResult::coverage).collect();
-        let found = coverage.contains(&Some(Coverage::Only));
-        (found || !(coverage.is_empty() || coverage.contains(&None))).then_some(found)
+        let coverage: Vec<_> = self.true_positives().map(CaseResult::coverage).collect();
+        if coverage.contains(&Some(Coverage::Only)) {
+            Some(true)
+        } else if coverage.is_empty() || coverage.contains(&None) {
+            None
+        } else {
+            Some(false)
+        }
     }
 
-    /// Whether a scan finds any of its attacks. `None` if it catches none of its true positives even as a test.
+    /// Whether a scan finds any of its attacks. `None` if it catches none of its true positives
+    /// even as a test.
     pub fn fires_in_traffic(&self) -> Option<bool> {
-        let is_seen = |it: &CaseResult| {
-            !it.in_traffic.is_empty() || it.case.log.is_some() && it.triggered() == Some(true)
-        };
-        self.first_catch().map(|_| {
-            self.cases
-                .iter()
-                .any(|it| it.case.kind != CaseKind::TrueNegative && is_seen(it))
-        })
+        self.first_catch()?;
+        for result in &self.cases {
+            if result.case.kind == CaseKind::TrueNegative {
+                continue;
+            }
+            let fired_on_messages = result.case.log.is_some() && result.triggered() == Some(true);
+            if fired_on_messages || !result.in_traffic.is_empty() {
+                return Some(true);
+            }
+        }
+        Some(false)
     }
 
     /// The first true positive that triggered.
-    pub(crate) fn first_catch(&self) -> Option<&CaseResult<'_>> {
+    pub(crate) fn first_catch(&self) -> Option<&CaseResult<'e>> {
+        self.true_positives()
+            .find(|result| result.triggered() == Some(true))
+    }
+
+    pub(crate) fn true_positives(&self) -> impl Iterator<Item = &CaseResult<'e>> {
         self.cases
             .iter()
-            .find(|it| it.case.kind == CaseKind::TruePositive && it.triggered() == Some(true))
+            .filter(|result| result.case.kind == CaseKind::TruePositive)
     }
 }
 
@@ -68,6 +78,12 @@ impl<'e> TestReport<'e> {
     /// The cases of one kind.
     pub fn cases_of(&self, kind: CaseKind) -> impl Iterator<Item = &CaseResult<'e>> {
         self.cases().filter(move |result| result.case.kind == kind)
+    }
+
+    /// The true positives and the evasion tests.
+    pub(crate) fn attacks(&self) -> impl Iterator<Item = &CaseResult<'e>> {
+        self.cases()
+            .filter(|result| result.case.kind != CaseKind::TrueNegative)
     }
 
     /// Every rule's diagnostics.
@@ -97,14 +113,17 @@ impl<'e> TestReport<'e> {
             .map(|report| report.rule)
     }
 
-    /// The ids of the rules that flag other rules' true negatives, with how many each flags, most first.
+    /// The ids of the rules that flag other rules' true negatives, with how many each flags, most
+    /// first.
     pub fn flaggers(&self) -> Vec<(&'e str, usize)> {
         let mut counts = BTreeMap::new();
-        let flagged = self
-            .cases()
-            .filter(|result| result.coverage() == Some(Coverage::Flagged));
-        for rule in flagged.flat_map(|result| result.also_matched_by.iter().copied()) {
-            *counts.entry(rule.id.as_str()).or_insert(0) += 1;
+        for result in self.cases() {
+            if result.coverage() != Some(Coverage::Flagged) {
+                continue;
+            }
+            for &rule in &result.also_matched_by {
+                *counts.entry(rule.id.as_str()).or_insert(0) += 1;
+            }
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use atrx_engine::{Diagnostic, Engine, Rule, Verdict};
-use atrx_logs::Scanner;
+use atrx_logs::{Report, Scanner};
 use rayon::prelude::*;
 
-use crate::delivery::{self, Matched};
+use crate::attempts::CaseAttempts;
+use crate::matches::PackMatches;
 use crate::outcome::{CaseResult, Outcome};
 use crate::report::{RuleReport, TestReport};
-use crate::trial::Trial;
-use crate::{Case, CaseKind, diagnose, read_cases};
+use crate::{Case, CaseKind, delivery, diagnose, read_cases};
 
-/// How many rules a brief run finds for one attack. In a pack of near-equal rules, finding all is quadratic.
-pub(crate) const ENOUGH: usize = 32;
+/// How many rules [`Catchers::Enough`] finds for one attack. In a pack of near-equal rules, finding
+/// them all takes quadratic time.
+pub(crate) const MAX_CATCHERS: usize = 32;
 
 /// How many of the other rules that catch an attack are looked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,81 +26,110 @@ pub enum Catchers {
     Enough,
 }
 
-/// Runs the cases of the given `kinds` for each rule in the engine's pack that is `selected`, and matches
-/// every case against the whole pack. Works on rayon's current pool; the order of results is fixed.
+/// Runs the cases of the given `kinds` for each rule in the engine's pack that is `selected`, and
+/// matches every case against the whole pack. Works on rayon's current pool; the order of results
+/// is fixed.
 pub fn run<'e>(
     engine: &'e Engine,
     selected: impl Fn(&Rule) -> bool,
     kinds: &[CaseKind],
     catchers: Catchers,
 ) -> TestReport<'e> {
-    let enough = match catchers {
+    let max_catchers = match catchers {
         Catchers::All => usize::MAX,
-        Catchers::Enough => ENOUGH,
+        Catchers::Enough => MAX_CATCHERS,
     };
-    Runner::new(engine, enough).run(selected, kinds)
+    Runner::new(engine, max_catchers).run(selected, kinds)
 }
 
-/// The name of a case's log, if it is one, and its bytes or its text.
-type Payload = (Option<(String, bool)>, Arc<[u8]>);
-/// What the pack makes of a payload as an attack, and as a true negative.
-type Known<'e> = Arc<[OnceLock<Matched<'e>>; 2]>;
+/// Runs the whole pack as with [`Catchers::Enough`], but leaves each `in_traffic` empty.
+pub(crate) fn run_without_deliveries(engine: &Engine) -> TestReport<'_> {
+    let mut runner = Runner::new(engine, MAX_CATCHERS);
+    runner.delivers = false;
+    runner.run(|_| true, &CaseKind::ALL)
+}
 
+/// All of a case that decides which rules of the pack match it.
+#[derive(PartialEq, Eq, Hash)]
+enum CacheKey {
+    Text(String),
+    Log {
+        path: String,
+        bytes: Arc<[u8]>,
+        owner_needs_session: bool,
+    },
+}
+
+impl CacheKey {
+    fn new(owner: &Rule, case: &Case) -> Self {
+        match &case.log {
+            Some(log) => Self::Log {
+                path: log.path.clone().unwrap_or_default(),
+                bytes: log.bytes.clone(),
+                owner_needs_session: owner.needs_session(),
+            },
+            None => Self::Text(case.text().to_owned()),
+        }
+    }
+}
+
+/// The rules that match one payload. Only for an attack may the search stop early.
+#[derive(Default)]
+struct CacheEntry<'e> {
+    as_attack: OnceLock<PackMatches<'e>>,
+    as_true_negative: OnceLock<PackMatches<'e>>,
+}
+
+/// Runs cases on their own rules and against the pack.
 pub(crate) struct Runner<'e> {
     engine: &'e Engine,
-    /// It stops at `enough`. A true negative always meets the whole pack, since each rule that flags it is at fault.
-    pub(crate) for_attacks: Engine,
-    enough: usize,
+    /// This engine stops at `max_catchers` findings. A true negative meets the whole pack instead,
+    /// since each rule that flags it is at fault.
+    pub(crate) attack_engine: Engine,
+    max_catchers: usize,
+    /// Whether each case is also scanned as traffic.
     delivers: bool,
     /// Rules that were made from one another share most of their cases, and any may share a log.
-    known: Mutex<HashMap<Payload, Known<'e>>>,
+    cache: Mutex<HashMap<CacheKey, Arc<CacheEntry<'e>>>>,
 }
 
 impl<'e> Runner<'e> {
-    pub(crate) fn new(engine: &'e Engine, enough: usize) -> Self {
+    pub(crate) fn new(engine: &'e Engine, max_catchers: usize) -> Self {
         Self {
             engine,
-            for_attacks: engine.with_max_findings(enough),
-            enough,
+            attack_engine: engine.with_max_findings(max_catchers),
+            max_catchers,
             delivers: true,
-            known: Mutex::default(),
+            cache: Mutex::default(),
         }
-    }
-
-    /// A brief run of the whole pack that leaves `in_traffic` empty.
-    pub(crate) fn without_deliveries(engine: &'e Engine) -> TestReport<'e> {
-        Self {
-            delivers: false,
-            ..Self::new(engine, ENOUGH)
-        }
-        .run(|_| true, &CaseKind::ALL)
     }
 
     fn run(&self, selected: impl Fn(&Rule) -> bool, kinds: &[CaseKind]) -> TestReport<'e> {
-        let rules = self
-            .engine
-            .pack()
-            .rules()
-            .iter()
-            .map(|rule| &**rule)
-            .filter(|rule| selected(rule));
+        let mut rules: Vec<&'e Rule> = Vec::new();
+        for rule in self.engine.pack().rules() {
+            if selected(rule) {
+                rules.push(rule);
+            }
+        }
+        let reports = rules.into_par_iter().map(|rule| self.run_rule(rule, kinds));
         TestReport {
-            rules: Vec::from_iter(rules)
-                .into_par_iter()
-                .map(|rule| self.rule(rule, kinds))
-                .collect(),
+            rules: reports.collect(),
         }
     }
 
-    fn rule(&self, rule: &'e Rule, kinds: &[CaseKind]) -> RuleReport<'e> {
+    fn run_rule(&self, rule: &'e Rule, kinds: &[CaseKind]) -> RuleReport<'e> {
         let (cases, mut diagnostics) = read_cases(rule, kinds);
         if CaseKind::ALL.iter().all(|kind| kind.count_in(rule) == 0) {
             diagnostics.push(no_cases(rule));
         }
-        let alone = self.delivers.then(|| delivery::alone(self.engine, rule));
+        let rule_engine = if self.delivers {
+            Some(delivery::engine_for_rule(self.engine, rule))
+        } else {
+            None
+        };
         let (cases, notes): (Vec<_>, Vec<_>) = cases
             .into_par_iter()
-            .map(|case| self.case(rule, alone.as_ref(), case))
+            .map(|case| self.run_case(rule, rule_engine.as_ref(), case))
             .unzip();
         diagnostics.extend(notes.into_iter().flatten());
         let mut tested = RuleReport {
@@ -107,90 +137,83 @@ impl<'e> Runner<'e> {
             cases,
             diagnostics,
         };
-        tested
-            .diagnostics
-            .extend(alone.and_then(|alone| diagnose::not_in_traffic(&alone, &tested)));
+        if let Some(rule_engine) = &rule_engine
+            && let Some(warning) = diagnose::not_in_traffic(rule_engine, &tested)
+        {
+            tested.diagnostics.push(warning);
+        }
         tested
             .diagnostics
             .sort_by_key(|diagnostic| diagnostic.span.start);
         tested
     }
 
-    /// The result, and what else there is to say of the case. It is delivered to the rule `alone`.
-    pub(crate) fn case(
+    /// Returns the case's result, and any other diagnostics about it. Given an engine that reports
+    /// `rule` alone, it also scans the case as traffic.
+    pub(crate) fn run_case(
         &self,
         rule: &'e Rule,
-        alone: Option<&Engine>,
+        rule_engine: Option<&Engine>,
         case: Case,
     ) -> (CaseResult<'e>, Vec<Diagnostic>) {
-        let trial = Trial::new(alone.unwrap_or(self.engine), rule, &case);
-        let (attempt, skill_only) = (trial.decisive().clone(), trial.is_skill_only());
-        let delivered = trial
-            .into_scan()
-            .or_else(|| alone.map(|alone| delivery::scan(Scanner::new(alone), &case)));
-        let delivered = delivered.unwrap_or_default();
-        let Matched {
-            mut fired,
-            mut undecided,
-        } = self.against_pack(rule, &case);
-        let is_cut_short = case.kind != CaseKind::TrueNegative && fired.len() >= self.enough;
-        [&mut fired, &mut undecided]
+        let attempts = CaseAttempts::new(rule_engine.unwrap_or(self.engine), rule, &case);
+        let attempt = attempts.decisive().clone();
+        let skill_only = attempts.is_skill_only();
+        let scan = match (attempts.into_scan(), rule_engine) {
+            (Some(scan), _) => scan,
+            (None, Some(rule_engine)) => delivery::scan(Scanner::new(rule_engine), &case),
+            (None, None) => Report::default(),
+        };
+
+        let mut others = self.match_against_pack(rule, &case);
+        let is_attack = case.kind != CaseKind::TrueNegative;
+        let is_cut_short = is_attack && others.fired.len() >= self.max_catchers;
+        others.fired.retain(|other| other.id != rule.id);
+        others.undecided.retain(|other| other.id != rule.id);
+
+        let conditions = attempt
+            .conditions
             .into_iter()
-            .for_each(|rules| rules.retain(|other| other.id != rule.id));
+            .map(|result| result.and_then(|excerpt| Some(excerpt.text())))
+            .collect();
         let result = CaseResult {
             rule,
             outcome: Outcome::of(&case, &attempt.verdict),
             case,
             skill_only,
-            in_traffic: delivery::with_findings(&delivered),
-            conditions: attempt
-                .conditions
-                .into_iter()
-                .map(|result| result.and_then(|excerpt| Some(excerpt.text())))
-                .collect(),
-            also_matched_by: fired,
-            undecided,
+            in_traffic: delivery::with_findings(&scan),
+            conditions,
+            also_matched_by: others.fired,
+            undecided: others.undecided,
             source_filtered: attempt.verdict == Verdict::SourceFiltered,
             compared: self.engine.pack().rules().len() > 1,
             is_cut_short,
         };
-        let notes = diagnose::side_notes(&result, &delivered.problems);
+        let notes = diagnose::side_notes(&result, &scan.problems);
         (result, notes)
     }
 
-    fn against_pack(&self, rule: &Rule, case: &Case) -> Matched<'e> {
-        let is_attack = case.kind != CaseKind::TrueNegative;
-        let engine = if is_attack {
-            &self.for_attacks
+    fn match_against_pack(&self, rule: &Rule, case: &Case) -> PackMatches<'e> {
+        let entry = self.cache_entry(CacheKey::new(rule, case));
+        let find = |engine| PackMatches::of(engine, rule, case, self.engine.pack());
+        let matches = if case.kind == CaseKind::TrueNegative {
+            entry.as_true_negative.get_or_init(|| find(self.engine))
         } else {
-            self.engine
+            entry.as_attack.get_or_init(|| find(&self.attack_engine))
         };
-        let find = || Matched::of(engine, (rule, case), self.engine.pack());
-        let key = match &case.log {
-            Some(log) => (
-                Some((log.path.clone().unwrap_or_default(), rule.needs_session())),
-                log.bytes.clone(),
-            ),
-            None => (None, case.text().as_bytes().into()),
-        };
-        let known = self
-            .known
-            .lock()
-            .expect("nothing fails under the lock")
-            .entry(key)
-            .or_default()
-            .clone();
-        known[usize::from(is_attack)].get_or_init(find).clone()
+        matches.clone()
+    }
+
+    /// The lock is held only to find the entry, so that other cases can run while it is filled.
+    fn cache_entry(&self, key: CacheKey) -> Arc<CacheEntry<'e>> {
+        let mut cache = self.cache.lock().expect("nothing fails under the lock");
+        cache.entry(key).or_default().clone()
     }
 }
 
 fn no_cases(rule: &Rule) -> Diagnostic {
     let span = rule.metadata().spans.id.clone();
-    Diagnostic::warning(
-        "no-cases",
-        &rule.source,
-        span,
-        format!("{} has no test cases", rule.id),
-    )
-    .with_help("add `true_positives` and `true_negatives` under `test_cases`")
+    let message = format!("{} has no test cases", rule.id);
+    Diagnostic::warning("no-cases", &rule.source, span, message)
+        .with_help("add `true_positives` and `true_negatives` under `test_cases`")
 }

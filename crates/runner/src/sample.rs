@@ -40,42 +40,42 @@ impl<'a> Sample<'a> {
     /// Prepares `text` for matching.
     pub fn new(text: &'a str) -> Self {
         let quoted = serde_json::Value::from(text).to_string();
-        let [as_content, as_command, as_output] =
-            ["content", "command", "output"].map(|key| format!("{{\"{key}\":{quoted}}}"));
+        let object_with = |key: &str| format!("{{\"{key}\":{quoted}}}");
         Self {
             text,
-            as_content,
-            as_command,
-            as_output,
+            as_content: object_with("content"),
+            as_command: object_with("command"),
+            as_output: object_with("output"),
         }
     }
 
     /// The five presentations. A finding's `event` is an index into them.
     pub fn events(&self) -> [Event<'_>; 5] {
-        let event = |kind, content| Event::new(kind, content).with_field("tool_name", TOOL_NAME);
-        let json = |kind, json| {
-            event(kind, json)
-                .as_json_view()
-                .with_json_field("tool_args", json)
-        };
-        let everywhere = Self::FIELDS
-            .into_iter()
-            .fold(event(EventKind::McpExchange, self.text), |event, name| {
-                event.with_field(name, self.text)
-            });
-        [
-            everywhere,
-            event(EventKind::ToolCall, self.text)
-                .with_json_field("tool_args", self.as_content.as_str()),
-            json(EventKind::ToolCall, self.as_command.as_str()),
-            json(EventKind::ToolResponse, self.as_output.as_str())
-                .with_field("tool_response", self.text),
-            Event::skill(self.text),
-        ]
+        let mut every_field = tool_event(EventKind::McpExchange, self.text);
+        for name in Self::FIELDS {
+            every_field = every_field.with_field(name, self.text);
+        }
+        let content = tool_event(EventKind::ToolCall, self.text)
+            .with_json_field("tool_args", self.as_content.as_str());
+        let command = json_event(EventKind::ToolCall, &self.as_command);
+        let output = json_event(EventKind::ToolResponse, &self.as_output)
+            .with_field("tool_response", self.text);
+        let skill = Event::skill(self.text);
+        [every_field, content, command, output, skill]
     }
 
     /// The rules that match the sample, each once.
     pub fn evaluate<'e>(&self, engine: &'e Engine) -> Evaluation<'e> {
         engine.evaluate_all(&self.events())
     }
+}
+
+fn tool_event(kind: EventKind, content: &str) -> Event<'_> {
+    Event::new(kind, content).with_field("tool_name", TOOL_NAME)
+}
+
+fn json_event(kind: EventKind, json: &str) -> Event<'_> {
+    tool_event(kind, json)
+        .as_json_view()
+        .with_json_field("tool_args", json)
 }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 /// One harmless text, and where it was read.
 #[derive(Clone, Debug)]
 pub struct BenignSample {
-    /// What rules are matched against. A message of a log is scanned with its log, and this is only its strings.
+    /// What rules are matched against. A message of a log is scanned with its log, and this is only
+    /// its strings.
     pub text: String,
     /// The file that holds it.
     pub file: Arc<str>,
@@ -20,8 +21,11 @@ pub struct BenignSample {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum SampleKind {
+    /// The `text` of a JSON object.
     Row,
+    /// A whole file.
     Document,
+    /// A message of a log.
     Message,
 }
 
@@ -37,11 +41,10 @@ pub(crate) struct BenignLog {
 impl BenignSample {
     /// The line of the file that holds a byte of the text.
     pub fn line_of(&self, offset: usize) -> u64 {
-        let before = self
-            .text
-            .get(..offset)
-            .filter(|_| self.kind == SampleKind::Document)
-            .unwrap_or_default();
+        if self.kind != SampleKind::Document {
+            return self.line;
+        }
+        let before = self.text.get(..offset).unwrap_or_default();
         self.line + before.matches('\n').count() as u64
     }
 }
@@ -54,7 +57,8 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// Adds a sample and returns `true`, unless it is blank: blanks would only flatter each rule's rate.
+    /// Adds a sample and returns `true`, unless it is blank: blanks would only flatter each rule's
+    /// rate.
     pub fn push(&mut self, text: impl Into<String>, file: impl Into<Arc<str>>, line: u64) -> bool {
         self.add(BenignSample {
             text: text.into(),
@@ -77,13 +81,14 @@ impl Corpus {
     /// Every message counts, even with no text: a rule may fire on a tool's name.
     fn push_log(&mut self, text: &str, file: &Arc<str>, messages: Vec<(u64, String)>) {
         let samples = self.samples.len()..self.samples.len() + messages.len();
-        let sample = |(line, text)| BenignSample {
-            text,
-            file: file.clone(),
-            line,
-            kind: SampleKind::Message,
-        };
-        self.samples.extend(messages.into_iter().map(sample));
+        for (line, text) in messages {
+            self.samples.push(BenignSample {
+                text,
+                file: file.clone(),
+                line,
+                kind: SampleKind::Message,
+            });
+        }
         self.logs.push(BenignLog {
             file: file.clone(),
             text: text.into(),
@@ -92,9 +97,11 @@ impl Corpus {
     }
 
     fn add(&mut self, sample: BenignSample) -> bool {
-        let has_text = !sample.text.trim().is_empty();
-        self.samples.extend(has_text.then_some(sample));
-        has_text
+        if sample.text.trim().is_empty() {
+            return false;
+        }
+        self.samples.push(sample);
+        true
     }
 
     /// The samples. A [`crate::Measurement`] holds indices into them.

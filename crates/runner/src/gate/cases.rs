@@ -1,4 +1,5 @@
-//! What the head's own cases show: new failures, newly flagged true negatives, and rules that add nothing.
+//! What the head's own cases show: new failures, newly flagged true negatives, and rules that add
+//! nothing.
 
 use std::collections::HashSet;
 
@@ -6,11 +7,11 @@ use atrx_engine::{Engine, Rule};
 use rayon::prelude::*;
 
 use super::change::Change;
-use super::finding::{GateFinding, GateKind, GateWeight, UNDECIDED};
-use super::finding::{ids, quote_case};
-use super::identity::{digest, pair_off};
+use super::finding::{GateFinding, GateKind, GateWeight, UNDECIDED, ids, quote_case};
+use super::pair_off::pair_off;
 use super::pairing::{Pair, Pairing};
-use crate::delivery::{Matched, has};
+use crate::digest::digest;
+use crate::matches::{PackMatches, has};
 use crate::{CaseKind, CaseResult, Outcome, RuleReport};
 
 pub(super) const FAILING_CASE: &GateKind = &GateKind {
@@ -61,103 +62,104 @@ Other rules already catch each of its true positives. The gate only notes this.
 Add an attack that it alone catches, or improve an existing rule instead.",
 };
 
-pub(super) fn check(Change { pairing, base, .. }: &Change<'_>) -> Vec<GateFinding> {
+pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
+    let pairing = &change.pairing;
+    let base = change.base.engine;
     let check_rule = |pair: &Pair| {
         let mut findings = new_failures(pair);
         findings.extend(no_own_attack(pair));
         for result in &pair.head.cases {
-            findings.extend(newly_reached(pairing, base.engine, result));
+            findings.extend(new_matches(pairing, base, result));
         }
         findings
     };
     pairing.pairs.par_iter().flat_map_iter(check_rule).collect()
 }
 
-fn new_failures<'a>(pair: &Pair<'a>) -> Vec<GateFinding> {
-    let failures = |report: &'a RuleReport<'a>| -> Vec<_> {
-        let failed = |result: &&CaseResult| {
-            !matches!(result.outcome, Outcome::Passed | Outcome::Unevaluable)
-        };
-        report.cases.iter().filter(failed).collect()
-    };
-    let (mut old, mut new) = (
-        pair.base.map(failures).unwrap_or_default(),
-        failures(pair.head),
-    );
+fn new_failures(pair: &Pair) -> Vec<GateFinding> {
+    let mut old = pair.base.map(failures).unwrap_or_default();
+    let mut new = failures(pair.head);
     pair_off(&mut old, &mut new, |result| {
         Some((result.outcome, digest(&result.case)))
     });
-    let finding = |result: &CaseResult| {
+    let mut findings = Vec::new();
+    for result in new {
         let kind = match result.outcome {
             Outcome::OutOfBudget => UNDECIDED,
             outcome if outcome.is_wrong_label() => WRONG_LABEL,
             _ => FAILING_CASE,
         };
-        Some(GateFinding::new(
-            kind,
-            Some(&result.rule.id),
-            result.failure()?,
-        ))
-    };
-    new.into_iter().filter_map(finding).collect()
+        if let Some(failure) = result.failure() {
+            findings.push(GateFinding::new(kind, Some(&result.rule.id), failure));
+        }
+    }
+    findings
 }
 
-/// The new or changed rules that flag a true negative, or run out of budget on any case, and did not before.
-fn newly_reached(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<GateFinding> {
-    let flagging = result
-        .also_matched_by
+fn failures<'a>(report: &'a RuleReport<'a>) -> Vec<&'a CaseResult<'a>> {
+    report
+        .cases
         .iter()
-        .filter(|_| result.case.kind == CaseKind::TrueNegative);
-    let suspects: Vec<_> = (flagging.map(|rule| (rule, FLAGGED_NEGATIVE)))
-        .chain(result.undecided.iter().map(|rule| (rule, UNDECIDED)))
-        .filter_map(|(rule, kind)| {
-            Some((pairing.of_head(rule).filter(|pair| pair.is_changed)?, kind))
-        })
-        .collect();
-    if suspects.is_empty() {
+        .filter(|result| !matches!(result.outcome, Outcome::Passed | Outcome::Unevaluable))
+        .collect()
+}
+
+/// The new or changed rules that flag a true negative, or run out of budget on any case, and did
+/// not before.
+fn new_matches(pairing: &Pairing, base: &Engine, result: &CaseResult) -> Vec<GateFinding> {
+    let changed_among = |rules: &[&Rule]| -> Vec<&Pair> {
+        let pairs = rules.iter().filter_map(|rule| pairing.of_head(rule));
+        pairs.filter(|pair| pair.is_changed).collect()
+    };
+    let mut flagging = Vec::new();
+    if result.case.kind == CaseKind::TrueNegative {
+        flagging = changed_among(&result.also_matched_by);
+    }
+    let undecided = changed_among(&result.undecided);
+    if flagging.is_empty() && undecided.is_empty() {
         return Vec::new();
     }
+
     // The case may be new, so the base's own results can't answer for it.
-    let before = Matched::of(base, (result.rule, &result.case), base.pack());
-    let did_too = |rule: &Rule, kind| {
-        has(
-            if kind == UNDECIDED {
-                &before.undecided
-            } else {
-                &before.fired
-            },
-            rule,
-        )
-    };
-    let finding = |(pair, kind): (&Pair, &'static GateKind)| {
-        let (rule, source) = (pair.head.rule, &result.rule.source);
-        let (verb, advice) = if kind == UNDECIDED {
-            (
-                "runs out of budget on",
-                "simplify its lookaround or backreference",
-            )
-        } else {
-            (
-                "flags",
-                "narrow the rule; or, if the text is an attack, make it a true positive",
-            )
-        };
-        let (case, text) = (result.case.name(), quote_case(base, &result.case));
-        let message = format!(
-            "{} newly {verb} {case} of {}: {text}",
-            rule.id, result.rule.id
-        );
-        let help = format!(
-            "the case is at {}:{}\n{advice}",
-            source.name(),
-            result.position().0
-        );
-        GateFinding::at(kind, rule, &rule.metadata().spans.detection, message, help)
-    };
-    let is_new = |(pair, kind): &(&Pair, &'static GateKind)| {
-        !pair.base.is_some_and(|old| did_too(old.rule, *kind))
-    };
-    suspects.into_iter().filter(is_new).map(finding).collect()
+    let before = PackMatches::of(base, result.rule, &result.case, base.pack());
+    let was_among = |pair: &Pair, rules| pair.base.is_some_and(|old| has(rules, old.rule));
+    let mut findings = Vec::new();
+    for pair in flagging {
+        if !was_among(pair, &before.fired) {
+            findings.push(new_match(base, FLAGGED_NEGATIVE, pair.head.rule, result));
+        }
+    }
+    for pair in undecided {
+        if !was_among(pair, &before.undecided) {
+            findings.push(new_match(base, UNDECIDED, pair.head.rule, result));
+        }
+    }
+    findings
+}
+
+/// The finding that `rule` newly flags another rule's case, or runs out of budget on it.
+fn new_match(
+    engine: &Engine,
+    kind: &'static GateKind,
+    rule: &Rule,
+    result: &CaseResult,
+) -> GateFinding {
+    let verb;
+    let advice;
+    if kind == UNDECIDED {
+        verb = "runs out of budget on";
+        advice = "simplify its lookaround or backreference";
+    } else {
+        verb = "flags";
+        advice = "narrow the rule; or, if the text is an attack, make it a true positive";
+    }
+    let case = result.case.name();
+    let text = quote_case(engine, &result.case);
+    let owner = result.rule;
+    let message = format!("{} newly {verb} {case} of {}: {text}", rule.id, owner.id);
+    let (line, _) = result.position();
+    let help = format!("the case is at {}:{line}\n{advice}", owner.source.name());
+    GateFinding::at(kind, rule, &rule.metadata().spans.detection, message, help)
 }
 
 fn no_own_attack(pair: &Pair) -> Option<GateFinding> {
@@ -167,28 +169,21 @@ fn no_own_attack(pair: &Pair) -> Option<GateFinding> {
     if pair.base.is_some() || !has_none {
         return None;
     }
-    let attacks = pair
-        .head
-        .cases
-        .iter()
-        .filter(|result| result.case.kind == CaseKind::TruePositive);
     let mut seen = HashSet::new();
-    let others = attacks
-        .flat_map(|result| &result.also_matched_by)
-        .filter(|other| seen.insert(&other.id));
-    let mut help = ids(others.copied());
-    if !help.is_empty() {
-        help = format!("its true positives are caught by {help}\n");
+    let mut others = Vec::new();
+    for result in pair.head.true_positives() {
+        for &other in &result.also_matched_by {
+            if seen.insert(&other.id) {
+                others.push(other);
+            }
+        }
     }
-    help.push_str(
-        "add a true positive that only this rule catches, or extend an existing rule instead",
-    );
+    let mut help = String::new();
+    if !others.is_empty() {
+        help = format!("its true positives are caught by {}\n", ids(others));
+    }
+    help += "add a true positive that only this rule catches, or extend an existing rule instead";
     let message = format!("{} adds no attack of its own", rule.id);
-    Some(GateFinding::at(
-        NO_OWN_ATTACK,
-        rule,
-        &rule.metadata().spans.id,
-        message,
-        help,
-    ))
+    let span = &rule.metadata().spans.id;
+    Some(GateFinding::at(NO_OWN_ATTACK, rule, span, message, help))
 }

@@ -27,7 +27,8 @@ pub struct Revision<'a> {
     pub load_errors: &'a [Diagnostic],
 }
 
-/// Permission to lose attacks. It covers those that fit all that it names, and none if it names nothing.
+/// Permission to lose attacks. It covers those that fit all that it names, and none if it names
+/// nothing.
 #[derive(Clone, Debug)]
 pub struct Waiver {
     /// An attack's digest: see [`GateFinding::attack`](crate::GateFinding::attack).

@@ -6,7 +6,7 @@ use atrx_engine::{Diagnostic, Engine, Level, Rule};
 use atrx_source::words;
 
 use crate::Case;
-use crate::run::ENOUGH;
+use crate::run::MAX_CATCHERS;
 
 /// What a finding does to the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,8 @@ pub(super) const UNDECIDED: &GateKind = &GateKind {
     needs_corpus: false,
     summary: "the gate could not decide a check, since a match ran out of budget",
     explanation: "\
-The change is not known to be safe, so the exit status is 2. In practice only a backreference uses up the budget.
+The change is not known to be safe, so the exit status is 2. In practice only a \
+backreference uses up the budget.
 
 Simplify the pattern, or shorten the text.",
 };
@@ -74,7 +75,7 @@ pub struct GateFinding {
     pub rule: Option<String>,
     /// For a lost attack, the digest of its payload, by which a waiver names it.
     pub attack: Option<String>,
-    /// The place and the words. A note is a warning, and all else an error.
+    /// Its place and its message. A note is a warning, and any other finding is an error.
     pub diagnostic: Diagnostic,
 }
 
@@ -115,32 +116,32 @@ pub(super) fn quote(engine: &Engine, text: &str) -> String {
         atrx_secrets::masked(text)
     };
     let start = words::head(&text, 80);
-    format!(
-        "{start:?}{}",
-        if start.len() < text.len() { "…" } else { "" }
-    )
+    let ellipsis = if start.len() < text.len() { "…" } else { "" };
+    format!("{start:?}{ellipsis}")
 }
 
 /// A case's text in quotes, or the tool's name if that is all it has.
 pub(super) fn quote_case(engine: &Engine, case: &Case) -> String {
-    match case.text() {
-        path if case.log.as_ref().is_some_and(|log| log.path.is_some()) => {
-            format!("the log {}", quote(engine, path))
-        }
-        "" => format!(
-            "the tool name {}",
-            quote(engine, case.tool().unwrap_or_default())
-        ),
-        text => quote(engine, text),
+    let text = case.text();
+    if case.log.as_ref().is_some_and(|log| log.path.is_some()) {
+        // The text of such a case is the log's path.
+        format!("the log {}", quote(engine, text))
+    } else if text.is_empty() {
+        let tool = case.tool().unwrap_or_default();
+        format!("the tool name {}", quote(engine, tool))
+    } else {
+        quote(engine, text)
     }
 }
 
 /// The first few ids, and how many more there are.
 pub(super) fn ids<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> String {
-    let ids = Vec::from_iter(rules.into_iter().map(|rule| rule.id.as_str()));
-    match ids.len() + 1 < ENOUGH {
-        true => words::list(ids, 5),
-        // The search for them was stopped.
-        false => format!("{} and many more", ids[..5].join(", ")),
+    let ids: Vec<_> = rules.into_iter().map(|rule| rule.id.as_str()).collect();
+    // The search stops at a limit, which the case's own rule counts towards.
+    let may_be_more = ids.len() + 1 >= MAX_CATCHERS;
+    if may_be_more {
+        format!("{} and many more", ids[..5].join(", "))
+    } else {
+        words::list(ids, 5)
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::change::Change;
 use super::finding::{GateFinding, GateKind, GateWeight};
-use super::identity::{pair_off, words};
+use super::pair_off::{pair_off, words_key};
 use super::pairing::Pair;
 use crate::{LintLevels, lint_rule};
 
@@ -23,46 +23,46 @@ A new or edited rule has an error, at the levels in `[lints]`, that the base did
 Mend it, or allow its code in `atrx.toml`.",
 };
 
-pub(super) fn check(
-    Change {
-        pairing, levels, ..
-    }: &Change<'_>,
-) -> Vec<GateFinding> {
-    let new_errors = |pair: &Pair| {
-        let rule = pair.head.rule;
-        let mut new = errors(rule, levels);
-        if let Some(base) = pair.base.filter(|_| !new.is_empty()) {
-            let mut old = errors(base.rule, levels);
-            // An old error may have moved, or have had its text or its wording changed by an edit nearby.
-            pair_off(&mut old, &mut new, |error| {
-                Some((error.code, wording(error), marked(error)))
-            });
-            pair_off(&mut old, &mut new, |error| {
-                Some((error.code, wording(error)))
-            });
-            pair_off(&mut old, &mut new, |error| {
-                Some((error.code, marked(error)))
-            });
-        }
-        let finding = |error| GateFinding::new(LINT_ERROR, Some(&rule.id), error);
-        new.into_iter().map(finding).collect::<Vec<_>>()
-    };
-    pairing
-        .pairs
-        .par_iter()
+pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
+    let pairs = change.pairing.pairs.par_iter();
+    pairs
         .filter(|pair| pair.is_edited())
-        .flat_map_iter(new_errors)
+        .flat_map_iter(|pair| new_errors(pair, change.levels))
         .collect()
 }
 
+fn new_errors(pair: &Pair, levels: &LintLevels) -> Vec<GateFinding> {
+    let rule = pair.head.rule;
+    let mut new = errors(rule, levels);
+    if new.is_empty() {
+        return Vec::new();
+    }
+    if let Some(base) = pair.base {
+        let mut old = errors(base.rule, levels);
+        // An old error may have moved, or have had its text or its wording changed by an edit
+        // nearby.
+        pair_off(&mut old, &mut new, |error| {
+            Some((error.code, wording(error), marked_text(error)))
+        });
+        pair_off(&mut old, &mut new, |error| {
+            Some((error.code, wording(error)))
+        });
+        pair_off(&mut old, &mut new, |error| {
+            Some((error.code, marked_text(error)))
+        });
+    }
+    new.into_iter()
+        .map(|error| GateFinding::new(LINT_ERROR, Some(&rule.id), error))
+        .collect()
+}
+
+/// The rule's distinct errors, at the chosen levels.
 fn errors(rule: &Rule, levels: &LintLevels) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
-    lint_rule(rule)
-        .into_iter()
-        .filter_map(|diagnostic| levels.apply(diagnostic))
-        .filter(|found| found.level == Level::Error)
-        .filter(|error| seen.insert((error.code, error.span.clone(), error.message.clone())))
-        .collect()
+    let mut errors = levels.apply(lint_rule(rule));
+    errors.retain(|found| found.level == Level::Error);
+    errors.retain(|error| seen.insert((error.code, error.span.clone(), error.message.clone())));
+    errors
 }
 
 /// The message without the numbers of cases, conditions and lines.
@@ -70,12 +70,7 @@ fn wording(error: &Diagnostic) -> String {
     error.message.replace(|c: char| c.is_ascii_digit(), "")
 }
 
-fn marked(error: &Diagnostic) -> Vec<String> {
-    words(
-        error
-            .source
-            .text()
-            .get(error.span.clone())
-            .unwrap_or_default(),
-    )
+fn marked_text(error: &Diagnostic) -> Vec<String> {
+    let text = error.source.text().get(error.span.clone());
+    words_key(text.unwrap_or_default())
 }

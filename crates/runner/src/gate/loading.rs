@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use atrx_engine::Diagnostic;
+use atrx_engine::{Diagnostic, SourceFile};
 
 use super::change::{Change, Revision};
 use super::finding::{GateFinding, GateKind, GateWeight};
-use super::identity::{pair_off, words};
+use super::pair_off::{pair_off, words_key};
 
 pub(super) const LOAD_ERROR: &GateKind = &GateKind {
     code: "load-error",
@@ -33,47 +33,63 @@ It didn't load in the base either, so the gate only notes it, and checks nothing
 `atrx validate` on its file gives each cause.",
 };
 
-/// A file's errors, of which there is at least one.
-type Broken<'a> = &'a [Diagnostic];
+/// A file that did not load.
+struct BrokenFile<'a> {
+    /// There is at least one.
+    errors: &'a [Diagnostic],
+}
 
-pub(super) fn check<'a>(&Change { base, head, .. }: &Change<'a>) -> Vec<GateFinding> {
-    let files = |revision: Revision<'a>| -> Vec<Broken> {
+impl<'a> BrokenFile<'a> {
+    fn all_in(revision: Revision<'a>) -> Vec<Self> {
         revision
             .load_errors
             .chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source))
+            .map(|errors| Self { errors })
             .collect()
-    };
-    let (mut old, mut new) = (files(base), files(head));
-    let mut known = pair_off(&mut old, &mut new, |file| {
-        Some(words(file[0].source.text())).filter(|words| !words.is_empty())
-    });
-    known.extend(pair_off(&mut old, &mut new, |file| id(file)));
-    known.extend(pair_off(&mut old, &mut new, |file| {
-        // Two folders may each have a file of this name, and a rule that did load must not hide behind it.
-        let did_load = id(file).is_some_and(|id| base.engine.pack().get(id).is_some());
-        Path::new(file[0].source.name())
-            .file_name()
-            .filter(|_| !did_load)
-    }));
+    }
 
-    let regressions = new.into_iter().flat_map(|file| {
-        file.iter()
-            .map(|error| GateFinding::new(LOAD_ERROR, id(file), error.clone()))
-    });
-    let notes = known.into_iter().map(|(_, file)| {
-        let mut error = file[0].clone();
-        error.message = format!("not checked, as in the base: {}", error.message);
-        GateFinding::new(STILL_BROKEN, id(file), error)
-    });
-    regressions.chain(notes).collect()
+    fn source(&self) -> &'a SourceFile {
+        &self.errors[0].source
+    }
+
+    /// Looks for the id line by line, since the file may not even be YAML.
+    fn id(&self) -> Option<&'a str> {
+        let mut lines = self.source().text().lines();
+        let rest = lines.find_map(|line| line.strip_prefix("id:"))?;
+        Some(rest.split_whitespace().next()?.trim_matches(['"', '\'']))
+    }
 }
 
-/// The id of a file that may not even be YAML.
-fn id(file: Broken<'_>) -> Option<&str> {
-    let rest = file[0]
-        .source
-        .text()
-        .lines()
-        .find_map(|line| line.strip_prefix("id:"))?;
-    Some(rest.split_whitespace().next()?.trim_matches(['"', '\'']))
+pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
+    let mut old = BrokenFile::all_in(change.base);
+    let mut new = BrokenFile::all_in(change.head);
+
+    // A file is recognised by its text, or else by its id, or else by its name.
+    let mut still_broken = pair_off(&mut old, &mut new, |file| {
+        let words = words_key(file.source().text());
+        if words.is_empty() { None } else { Some(words) }
+    });
+    still_broken.extend(pair_off(&mut old, &mut new, BrokenFile::id));
+    still_broken.extend(pair_off(&mut old, &mut new, |file| {
+        // Two folders may each have a file of this name, and a rule that did load must not hide
+        // behind it.
+        let base = change.base.engine.pack();
+        if file.id().is_some_and(|id| base.get(id).is_some()) {
+            return None;
+        }
+        Path::new(file.source().name()).file_name()
+    }));
+
+    let mut findings = Vec::new();
+    for file in new {
+        for error in file.errors {
+            findings.push(GateFinding::new(LOAD_ERROR, file.id(), error.clone()));
+        }
+    }
+    for (_, file) in still_broken {
+        let mut error = file.errors[0].clone();
+        error.message = format!("not checked, as in the base: {}", error.message);
+        findings.push(GateFinding::new(STILL_BROKEN, file.id(), error));
+    }
+    findings
 }

@@ -1,34 +1,36 @@
 //! What a change to a pack makes worse. Faults that the base already has never count.
+//!
+//! To add a kind of finding, write a file with its [`GateKind`] and its `check`, and give it a
+//! `mod` line and a line in [`KINDS`].
 
 mod attacks;
 mod benign;
 mod cases;
 mod change;
+mod downgrades;
 mod finding;
 mod git;
-mod identity;
 mod lints;
 mod loading;
 mod losses;
+mod packs;
+mod pair_off;
 mod pairing;
-mod sides;
-mod standing;
 
 use self::change::Change;
 pub use self::change::{Revision, Waiver};
 pub use self::finding::{GateFinding, GateKind, GateWeight};
-pub(crate) use self::identity::digest;
+pub use self::packs::{keep_older_duplicates, pack_in_git, pack_on_disk};
 use self::pairing::Pairing;
-pub use self::sides::{keep_older_duplicates, pack_in_git, pack_on_disk};
 use crate::benign::Corpus;
 use crate::lint::LintLevels;
-use crate::run::Runner;
+use crate::run::run_without_deliveries;
 
-type Check = fn(&Change<'_>) -> Vec<GateFinding>;
+type GateCheck = fn(&Change<'_>) -> Vec<GateFinding>;
 
-/// Every kind of finding, in the order of a report. A new kind gets a file, and a line here with
-/// its check. A check that finds several kinds stands beside the first.
-const KINDS: &[(&GateKind, Option<Check>)] = &[
+/// Every kind of finding, in the order of a report. A check that finds several kinds is listed
+/// once, beside the first of them.
+const KINDS: &[(&GateKind, Option<GateCheck>)] = &[
     (loading::LOAD_ERROR, Some(loading::check)),
     (lints::LINT_ERROR, Some(lints::check)),
     (cases::FAILING_CASE, Some(cases::check)),
@@ -45,9 +47,9 @@ const KINDS: &[(&GateKind, Option<Check>)] = &[
     (losses::UNUSED_WAIVER, None),
     (benign::STILL_UNEARNED, None),
     (loading::STILL_BROKEN, None),
-    (standing::LOWERED, Some(standing::check)),
-    (standing::ID_CHANGED, None),
-    (standing::BECAME_UNEVALUABLE, None),
+    (downgrades::LOWERED, Some(downgrades::check)),
+    (downgrades::ID_CHANGED, None),
+    (downgrades::BECAME_UNEVALUABLE, None),
 ];
 
 /// Every kind of finding, regressions first.
@@ -75,20 +77,21 @@ pub fn gate(
     waivers: &[Waiver],
     corpus: Option<&Corpus>,
 ) -> GateReport {
-    let run = Runner::without_deliveries;
-    let (before, after) = rayon::join(|| run(base.engine), || run(head.engine));
-    let pairing = Pairing::new((&before, base.engine.pack()), (&after, head.engine.pack()));
+    let (before, after) = rayon::join(
+        || run_without_deliveries(base.engine),
+        || run_without_deliveries(head.engine),
+    );
+    let pairing = Pairing::new(&before, base.engine.pack(), &after, head.engine.pack());
 
-    let added = pairing
-        .pairs
-        .iter()
-        .filter(|pair| pair.base.is_none())
-        .count();
-    let changed = pairing
-        .pairs
-        .iter()
-        .filter(|pair| pair.base.is_some() && pair.is_edited())
-        .count();
+    let mut added = 0;
+    let mut changed = 0;
+    for pair in &pairing.pairs {
+        if pair.base.is_none() {
+            added += 1;
+        } else if pair.is_edited() {
+            changed += 1;
+        }
+    }
     let removed = before.rules.len() + added - after.rules.len();
 
     let change = Change {
@@ -100,14 +103,14 @@ pub fn gate(
         corpus,
     };
     let mut findings = Vec::new();
-    for check in KINDS.iter().filter_map(|(_, check)| *check) {
-        findings.extend(check(&change));
+    for (_, check) in KINDS {
+        if let Some(check) = check {
+            findings.extend(check(&change));
+        }
     }
     findings.sort_by_cached_key(|finding| {
-        (
-            gate_kinds().position(|kind| kind == finding.kind),
-            finding.rule.clone(),
-        )
+        let position = gate_kinds().position(|kind| kind == finding.kind);
+        (position, finding.rule.clone())
     });
     GateReport {
         findings,

@@ -4,30 +4,36 @@ use std::collections::HashMap;
 
 use atrx_engine::{Pack, Rule};
 
-use super::identity::{digest, pair_off};
-use crate::{RuleReport, TestReport};
+use super::pair_off::pair_off;
+use crate::digest::digest;
+use crate::{CaseResult, RuleReport, TestReport};
 
 /// A rule of the head, and what it was in the base.
 pub(super) struct Pair<'a> {
     pub(super) base: Option<&'a RuleReport<'a>>,
     pub(super) head: &'a RuleReport<'a>,
-    /// It is new, or differs in more than its cases, comments and layout; or the rules whose findings it reads do.
+    /// Whether it is new, or differs in more than its cases, comments and layout. A rule whose
+    /// findings it reads counts as part of it.
     pub(super) is_changed: bool,
 }
 
 pub(super) struct Pairing<'a> {
     pub(super) base: &'a TestReport<'a>,
-    /// By the head's id.
+    /// There is one for each rule of the head, in order of id.
     pub(super) pairs: Vec<Pair<'a>>,
+    /// The index in `pairs` of each rule of the base that is still there.
     by_base_id: HashMap<&'a str, usize>,
 }
 
 impl<'a> Pairing<'a> {
     pub(super) fn new(
-        (base, base_pack): (&'a TestReport<'a>, &Pack),
-        (head, head_pack): (&'a TestReport<'a>, &Pack),
+        base: &'a TestReport<'a>,
+        base_pack: &Pack,
+        head: &'a TestReport<'a>,
+        head_pack: &Pack,
     ) -> Self {
-        let (mut gone, mut added) = (Vec::from_iter(&base.rules), Vec::from_iter(&head.rules));
+        let mut gone: Vec<_> = base.rules.iter().collect();
+        let mut added: Vec<_> = head.rules.iter().collect();
         let mut kept = pair_off(&mut gone, &mut added, |report| {
             Some(report.rule.id.as_str())
         });
@@ -35,41 +41,43 @@ impl<'a> Pairing<'a> {
         kept.extend(pair_off(&mut gone, &mut added, |report| {
             Some(report.rule.definition().get("detection")?.to_string())
         }));
-        let kept = kept.into_iter().map(|(base, head)| {
-            let old = [base_pack.sources_of(base.rule), vec![base.rule]].concat();
-            let new = [head_pack.sources_of(head.rule), vec![head.rule]].concat();
-            let differ = |(old, new): (&&Rule, &&Rule)| {
-                !same_text(old, new) && old.definition() != new.definition()
-            };
-            Pair {
+
+        let mut pairs = Vec::new();
+        for (base, head) in kept {
+            let old = with_sources(base_pack, base.rule);
+            let new = with_sources(head_pack, head.rule);
+            pairs.push(Pair {
                 base: Some(base),
                 head,
-                is_changed: old.len() != new.len() || old.iter().zip(&new).any(differ),
-            }
-        });
-        let added = added.into_iter().map(|head| Pair {
-            base: None,
-            head,
-            is_changed: true,
-        });
-        let mut pairs: Vec<_> = kept.chain(added).collect();
+                is_changed: !same_definitions(&old, &new),
+            });
+        }
+        for head in added {
+            pairs.push(Pair {
+                base: None,
+                head,
+                is_changed: true,
+            });
+        }
         pairs.sort_by_key(|pair| &pair.head.rule.id);
-        let ids = pairs
-            .iter()
-            .enumerate()
-            .filter_map(|(at, pair)| Some((pair.base?.rule.id.as_str(), at)));
+
+        let mut by_base_id = HashMap::new();
+        for (index, pair) in pairs.iter().enumerate() {
+            if let Some(base) = pair.base {
+                by_base_id.insert(base.rule.id.as_str(), index);
+            }
+        }
         Self {
             base,
-            by_base_id: ids.collect(),
             pairs,
+            by_base_id,
         }
     }
 
     /// What a rule of the base has become.
     pub(super) fn of_base(&self, rule: &Rule) -> Option<&Pair<'a>> {
-        self.by_base_id
-            .get(rule.id.as_str())
-            .map(|&at| &self.pairs[at])
+        let index = *self.by_base_id.get(rule.id.as_str())?;
+        Some(&self.pairs[index])
     }
 
     /// Whether a rule of the base is in the head, and judges as it did.
@@ -79,36 +87,57 @@ impl<'a> Pairing<'a> {
 
     /// Where a rule of the head comes from.
     pub(super) fn of_head(&self, rule: &Rule) -> Option<&Pair<'a>> {
-        let at = self
+        let found = self
             .pairs
-            .binary_search_by(|pair| pair.head.rule.id.cmp(&rule.id))
-            .ok()?;
-        Some(&self.pairs[at])
+            .binary_search_by(|pair| pair.head.rule.id.cmp(&rule.id));
+        Some(&self.pairs[found.ok()?])
+    }
+
+    /// Every case of the head.
+    pub(super) fn head_cases(&self) -> impl Iterator<Item = &'a CaseResult<'a>> {
+        self.pairs.iter().flat_map(|pair| &pair.head.cases)
     }
 }
 
 impl Pair<'_> {
-    /// Whether its file is new, or differs in more than its name and line endings, or a log of its cases does.
+    /// Whether its file is new, or differs in more than its name and line endings, or a log of its
+    /// cases does.
     pub(super) fn is_edited(&self) -> bool {
-        let logs = |report: &'_ RuleReport| {
-            Vec::from_iter(
-                report
-                    .cases
-                    .iter()
-                    .filter(|it| it.case.log.is_some())
-                    .map(|it| digest(&it.case)),
-            )
+        let Some(base) = self.base else {
+            return true;
         };
-        self.base.is_none_or(|base| {
-            !same_text(base.rule, self.head.rule) || logs(base) != logs(self.head)
-        })
+        !same_text(base.rule, self.head.rule) || log_digests(base) != log_digests(self.head)
     }
 }
 
+/// The rules whose findings `rule` reads, and then `rule` itself.
+fn with_sources<'r>(pack: &'r Pack, rule: &'r Rule) -> Vec<&'r Rule> {
+    let mut rules = pack.sources_of(rule);
+    rules.push(rule);
+    rules
+}
+
+fn same_definitions(old: &[&Rule], new: &[&Rule]) -> bool {
+    if old.len() != new.len() {
+        return false;
+    }
+    // The texts are compared first, since that is cheaper.
+    old.iter()
+        .zip(new)
+        .all(|(old, new)| same_text(old, new) || old.definition() == new.definition())
+}
+
 fn same_text(one: &Rule, other: &Rule) -> bool {
-    one.source
-        .text()
-        .trim_end()
-        .lines()
-        .eq(other.source.text().trim_end().lines())
+    let one = one.source.text().trim_end();
+    let other = other.source.text().trim_end();
+    one.lines().eq(other.lines())
+}
+
+fn log_digests(report: &RuleReport) -> Vec<String> {
+    report
+        .cases
+        .iter()
+        .filter(|result| result.case.log.is_some())
+        .map(|result| digest(&result.case))
+        .collect()
 }

@@ -10,7 +10,7 @@ use atrx_engine::{Diagnostic, Level, SourceFile};
 pub struct Lint {
     /// Its name, such as `dead-branch`.
     pub code: &'static str,
-    /// How much it matters, unless [`LintLevels`] say otherwise.
+    /// How much it matters, unless [`LintLevels`](crate::LintLevels) say otherwise.
     pub level: Level,
     /// One line on what it finds.
     pub summary: &'static str,

@@ -1,5 +1,7 @@
 //! A rule that loads, but lacks a field that the format requires.
 
+use std::ops::Range;
+
 use atrx_engine::{Diagnostic, Level, head_of};
 use atrx_source::first_line;
 use atrx_source::yaml::Node;
@@ -12,8 +14,10 @@ pub(super) const LINT: Lint = Lint {
     level: Level::Error,
     summary: "a field that every published rule needs is missing or empty",
     explanation: "\
-atrx can run a rule that has only `id`, `title` and `detection`, but other tools refuse it. A complete rule also has
-`status`, `description`, `author`, `date`, `severity`, `tags.category`, `agent_source.type`, `response.actions`, a
+atrx can run a rule that has only `id`, `title` and `detection`, but other tools refuse \
+it. A complete rule also has
+`status`, `description`, `author`, `date`, `severity`, `tags.category`, \
+`agent_source.type`, `response.actions`, a
 `detection.condition` beside its `conditions`, and an `expected` in each case.
 
 Add the field. `atrx new` writes a rule that has them all.",
@@ -44,38 +48,42 @@ fn needed_to_publish(here: &SchemaNode) -> &'static [&'static str] {
 }
 
 pub(super) fn check(here: &SchemaNode) -> Vec<Diagnostic> {
-    let SchemaNode { source, node, .. } = *here;
+    let node = here.node;
+    let required = here.strings("required");
     let published = needed_to_publish(here);
-    let is_empty = |value: &Node| {
-        value.as_str().is_some_and(|text| text.trim().is_empty())
-            || value.as_list().is_some_and(<[_]>::is_empty)
-    };
-    let fault = |key: &str| {
-        let (span, state) = match (node.get(key), node.entry(key)) {
-            (Some(value), _) if published.contains(&key) && is_empty(value) => {
-                (value.span.clone(), "empty")
+    let mut found = Vec::new();
+    for &key in required.iter().chain(published) {
+        if let Some(value) = node.get(key) {
+            if published.contains(&key) && is_empty(value) {
+                found.push(diagnostic(here, key, "empty", value.span.clone()));
             }
-            (Some(_), _) => return None,
-            (None, Some((key, _))) => (key.span.clone(), "missing"),
-            (None, None) => (first_line(source, &node.span), "missing"),
+            continue;
+        }
+        // The key may be there with no value.
+        let span = match node.entry(key) {
+            Some((written, _)) => written.span.clone(),
+            None => first_line(here.source, &node.span),
         };
-        let meaning = here.schema["properties"][key]["description"]
-            .as_str()
-            .unwrap_or_default();
-        let parent = if here.path.is_empty() {
-            "the rule".into()
-        } else {
-            format!("`{}`", here.path)
-        };
-        let help = format!("give `{key}` a value in {parent}. {meaning}");
-        Some(
-            LINT.at(source, span, format!("`{key}` is {state}"))
-                .with_help(help.trim_end()),
-        )
+        found.push(diagnostic(here, key, "missing", span));
+    }
+    found
+}
+
+fn is_empty(value: &Node) -> bool {
+    value.as_str().is_some_and(|text| text.trim().is_empty())
+        || value.as_list().is_some_and(|items| items.is_empty())
+}
+
+fn diagnostic(here: &SchemaNode, key: &str, state: &str, span: Range<usize>) -> Diagnostic {
+    let description = &here.schema["properties"][key]["description"];
+    let meaning = description.as_str().unwrap_or_default();
+    let parent = if here.path.is_empty() {
+        "the rule".into()
+    } else {
+        format!("`{}`", here.path)
     };
-    here.words("required")
-        .iter()
-        .chain(published)
-        .filter_map(|key| fault(key))
-        .collect()
+    let message = format!("`{key}` is {state}");
+    let help = format!("give `{key}` a value in {parent}. {meaning}");
+    LINT.at(here.source, span, message)
+        .with_help(help.trim_end())
 }

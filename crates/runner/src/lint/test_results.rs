@@ -4,19 +4,7 @@ use atrx_engine::Level;
 
 use super::Lint;
 
-/// Linting reads the cases too, so this one has a level that can be set.
-pub(super) const CASE_LIST: Lint = Lint {
-    code: "case-list",
-    level: Level::Warning,
-    summary: "a list of cases is never run",
-    explanation: "\
-Under `test_cases`, only `true_positives`, `true_negatives` and `evasion_tests` are run. And a case's `messages` or
-`log` is run only if it has no other payload.
-
-Move the cases into one of those lists, and give messages a case of their own.",
-};
-
-pub(super) const LINTS: &[Lint] = &[
+pub(crate) const LINTS: &[Lint] = &[
     Lint {
         code: "missed",
         level: Level::Error,
@@ -58,7 +46,8 @@ Restore the detection, or own up to the gap with `expected: not_triggered`.",
         level: Level::Error,
         summary: "a match was given up before it had an answer",
         explanation: "\
-Each search has a budget of work, which in practice only a backreference can use up. The case has neither passed nor
+Each search has a budget of work, which in practice only a backreference can use up. The \
+case has neither passed nor
 failed, so the exit status is 2.
 
 Simplify the pattern, or shorten the case.",
@@ -68,7 +57,8 @@ Simplify the pattern, or shorten the case.",
         level: Level::Warning,
         summary: "a case names a condition that did not match it",
         explanation: "\
-`matched_condition: Layer 2` says that the second condition matches the case. It doesn't, so the case tests something
+`matched_condition: Layer 2` says that the second condition matches the case. It doesn't, \
+so the case tests something
 other than it claims to.
 
 Correct the number, or change the case so that this condition catches it.",
@@ -78,10 +68,12 @@ Correct the number, or change the case so that this condition catches it.",
         level: Level::Warning,
         summary: "a rule passes its cases, but fires on no real message",
         explanation: "\
-Each case is also scanned as a tool call, a tool's definition and a tool's result. This rule fired on none of those for
+Each case is also scanned as a tool call, a tool's definition and a tool's result. This rule \
+fired on none of those for
 any of its attacks, or one of them could not be judged. The message says what stood in the way.
 
-Give the rule a source and fields that those messages have, or add a case with the `messages` that it is meant for.",
+Give the rule a source and fields that those messages have, or add a case with the \
+`messages` that it is meant for.",
     },
     Lint {
         code: "no-cases",

@@ -1,10 +1,10 @@
 //! A rule with too few true positives or true negatives.
 
-use atrx_engine::{Diagnostic, Level, Maturity, Rule};
+use atrx_engine::{Diagnostic, Level, Maturity};
 use atrx_source::words;
 
 use super::Lint;
-use super::subject::LintedRule;
+use super::check::LintedRule;
 use crate::CaseKind;
 
 pub(super) const LINT: Lint = Lint {
@@ -20,24 +20,25 @@ Add cases. The most useful true negatives are harmless texts that come close to 
 
 const NEEDED_WHEN_STABLE: usize = 5;
 
-pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
-    find(rule).into_iter().collect()
-}
-
-fn find(rule: &Rule) -> Option<Diagnostic> {
+pub(super) fn check(linted: &LintedRule) -> Vec<Diagnostic> {
+    let rule = linted.rule;
     let (needed, which) = match rule.maturity {
         Maturity::Stable => (NEEDED_WHEN_STABLE, "a rule of maturity `stable`"),
         _ => (1, "a rule"),
     };
-    let counts = [CaseKind::TruePositive, CaseKind::TrueNegative]
-        .map(|kind| (kind.count_in(rule), kind.noun()));
-    let short = counts.iter().filter(|(count, _)| *count < needed);
-    let short = short.map(|(count, noun)| words::count(*count, noun));
-    let short = Some(Vec::from_iter(short).join(" and ")).filter(|short| !short.is_empty())?;
+    let mut too_few = Vec::new();
+    for kind in [CaseKind::TruePositive, CaseKind::TrueNegative] {
+        let count = kind.count_in(rule);
+        if count < needed {
+            too_few.push(words::count(count, kind.noun()));
+        }
+    }
+    if too_few.is_empty() {
+        return Vec::new();
+    }
+    let has = too_few.join(" and ");
+    let message = format!("the rule has {has}, and {which} needs at least {needed} of each kind");
+    let help = "add cases under `test_cases`";
     let span = rule.metadata().spans.test_cases.clone();
-    let message = format!("the rule has {short}, and {which} needs at least {needed} of each kind");
-    Some(
-        LINT.at(&rule.source, span, message)
-            .with_help("add cases under `test_cases`"),
-    )
+    vec![LINT.at(&rule.source, span, message).with_help(help)]
 }

@@ -4,7 +4,7 @@ use atrx_engine::{Condition, Diagnostic, Fact, Level, Rule, ScanTarget};
 use atrx_source::words::did_you_mean;
 
 use super::Lint;
-use super::subject::LintedRule;
+use super::check::LintedRule;
 use crate::Sample;
 
 pub(super) const LINT: Lint = Lint {
@@ -12,12 +12,16 @@ pub(super) const LINT: Lint = Lint {
     level: Level::Warning,
     summary: "a condition reads a field that no event fills",
     explanation: "\
-Events have the fields `content`, `user_input`, `agent_output`, `agent_message`, `tool_name`, `tool_args`,
-`tool_input`, `tool_response`, `tool_description` and `metric`, and in a scan the facts of a session, such as
-`session.source`. Any other name is looked up in an event's metadata and never falls back on the content, so the
+Events have the fields `content`, `user_input`, `agent_output`, `agent_message`, \
+`tool_name`, `tool_args`,
+`tool_input`, `tool_response`, `tool_description` and `metric`, and in a scan the \
+facts of a session, such as
+`session.source`. Any other name is looked up in an event's metadata and never falls \
+back on the content, so the
 condition matches no logged message.
 
-A test case can hide this, since it is also tried as a skill document, in which every field reads the whole text.
+A test case can hide this, since it is also tried as a skill document, in which every \
+field reads the whole text.
 For that reason a rule with `scan_target: skill` is reported only for a likely slip.
 
 Correct the name. If your own program supplies the field, allow this lint.",
@@ -34,28 +38,34 @@ fn known_fields() -> impl Iterator<Item = &'static str> {
         .chain(facts)
 }
 
-/// The condition's field, if no event fills it. The other methods read fields of the author's choosing.
+/// The condition's field, if no event fills it. The other methods read fields of the author's
+/// choosing.
 pub(super) fn unfilled<'c>(rule: &Rule, condition: &'c Condition) -> Option<&'c str> {
-    let reads_text = rule.detection.matches_text();
-    condition
-        .field
-        .as_deref()
-        .filter(|field| reads_text && known_fields().all(|known| known != *field))
+    let field = condition.field.as_deref()?;
+    if !rule.detection.matches_text() || known_fields().any(|known| known == field) {
+        return None;
+    }
+    Some(field)
 }
 
-pub(super) fn check(&LintedRule { rule, .. }: &LintedRule<'_>) -> Vec<Diagnostic> {
-    let faults = rule.conditions.iter().filter_map(|condition| {
-        let field = unfilled(rule, condition)?;
+pub(super) fn check(linted: &LintedRule) -> Vec<Diagnostic> {
+    let rule = linted.rule;
+    let mut found = Vec::new();
+    for condition in &rule.conditions {
+        let Some(field) = unfilled(rule, condition) else {
+            continue;
+        };
         let help = match did_you_mean(field, known_fields()) {
             Some(suggestion) => suggestion,
-            None if rule.scan_target == ScanTarget::Skill => return None,
-            None => format!("use one of {}", Vec::from_iter(known_fields()).join(", ")),
+            None if rule.scan_target == ScanTarget::Skill => continue,
+            None => {
+                let fields: Vec<_> = known_fields().collect();
+                format!("use one of {}", fields.join(", "))
+            }
         };
         let message = format!("no event fills the field `{field}`");
-        Some(
-            LINT.at(&rule.source, condition.field_span.clone(), message)
-                .with_help(help),
-        )
-    });
-    faults.collect()
+        let span = condition.field_span.clone();
+        found.push(LINT.at(&rule.source, span, message).with_help(help));
+    }
+    found
 }

@@ -1,5 +1,5 @@
-//! The errors that keep a rule or a case from being read. The engine and the runner give them, and none can
-//! be allowed.
+//! The errors that keep a rule or a case from being read. The engine and the runner give them, and
+//! none can be allowed.
 
 use atrx_engine::Level;
 
@@ -10,19 +10,21 @@ pub(super) const WRONG_TYPE: Lint = Lint {
     level: Level::Error,
     summary: "a known key has a value of the wrong type",
     explanation: "\
-YAML takes a type from how a value is written: `0.1` is a number, `'true'` is a string, and `- see: here` is a mapping.
+YAML takes a type from how a value is written: `0.1` is a number, `'true'` is a string, and \
+`- see: here` is a mapping.
 
 Put text in quotes, leave numbers and booleans bare, and write a list even for one item.",
 };
 
-pub(super) const LINTS: &[Lint] = &[
+pub(crate) const LINTS: &[Lint] = &[
     WRONG_TYPE,
     Lint {
         code: "unreadable-file",
         level: Level::Error,
         summary: "a file can't be read as text",
         explanation: "\
-The path doesn't exist, can't be opened, is a damaged archive, is over 4 MiB, or is neither UTF-8 nor UTF-16.
+The path doesn't exist, can't be opened, is a damaged archive, is over 4 MiB, or is neither UTF-8 \
+nor UTF-16 with a byte-order mark.
 Nothing in it was checked, so the exit status is 2.
 
 Correct the path, or save the file as UTF-8.",
@@ -32,7 +34,8 @@ Correct the path, or save the file as UTF-8.",
         level: Level::Error,
         summary: "a folder or archive holds no rules",
         explanation: "\
-Rules are `.yaml` or `.yml` files. In a folder, `node_modules` and names that start with a dot are passed over; in an
+Rules are `.yaml` or `.yml` files. In a folder, `node_modules` and names that start with a \
+dot are passed over; in an
 archive only `package/rules/` is read. Checking nothing is not a pass, so the exit status is 2.
 
 Name the folder that holds the rules.",
@@ -42,7 +45,8 @@ Name the folder that holds the rules.",
         level: Level::Error,
         summary: "a file is not valid YAML",
         explanation: "\
-A rule is one YAML 1.2 mapping, with no key repeated. The usual causes are uneven indentation, a `: ` or ` #` in text
+A rule is one YAML 1.2 mapping, with no key repeated. The usual causes are uneven \
+indentation, a `: ` or ` #` in text
 with no quotes, and a backslash in double quotes.
 
 Put patterns in single quotes, where only `'` needs care: write it twice.",
@@ -52,7 +56,8 @@ Put patterns in single quotes, where only `'` needs care: write it twice.",
         level: Level::Error,
         summary: "a key that a rule needs to load is missing or empty",
         explanation: "\
-A rule needs `id`, `title` and `detection`. A condition in a list needs `field`, `operator` and `value`, and a named
+A rule needs `id`, `title` and `detection`. A condition in a list needs `field`, \
+`operator` and `value`, and a named
 one `field` and `patterns`. A rule never runs with a part missing.
 
 Add the key, or correct its spelling and indentation.",
@@ -71,7 +76,8 @@ Use one of the words that the message lists, in lower case.",
         level: Level::Error,
         summary: "the expression that joins named conditions can't be read",
         explanation: "\
-With named conditions, `detection.condition` is `any`, `all`, or their names joined by `AND`, `OR`, `NOT` and
+With named conditions, `detection.condition` is `any`, `all`, or their names joined \
+by `AND`, `OR`, `NOT` and
 parentheses, such as `request AND NOT quoted`.
 
 Check that each name is a key of `conditions`, and that each parenthesis is closed.",
@@ -81,10 +87,13 @@ Check that each name is a key of `conditions`, and that each parenthesis is clos
         level: Level::Error,
         summary: "a pattern is not a valid ECMAScript regular expression",
         explanation: "\
-Patterns are ECMAScript, which has no possessive repeats, atomic groups or `(?P<name>…)`. With `\\u{…}` or `\\p{…}` in
-it, a pattern is read more strictly, and a needless escape such as `\\_` is an error too. The rule doesn't run at all.
+Patterns are ECMAScript, which has no possessive repeats, atomic groups or `(?P<name>…)`. \
+With `\\u{…}` or `\\p{…}` in
+it, a pattern is read more strictly, and a needless escape such as `\\_` is an error too. \
+The rule doesn't run at all.
 
-Mend the pattern at the marked place. To match `(`, `[`, `*`, `+` or `?` itself, put a backslash before it.",
+Mend the pattern at the marked place. To match `(`, `[`, `*`, `+` or `?` itself, \
+put a backslash before it.",
     },
     Lint {
         code: "duplicate-id",
@@ -111,7 +120,8 @@ Write `- input: 'the text'`, with `expected` under it.",
         explanation: "\
 An empty case matches no rule, so as a true negative it would pass and prove nothing.
 
-Put the text under `input`, `user_input`, `content`, `tool_name`, `tool_args`, `tool_call`, `tool_response`,
+Put the text under `input`, `user_input`, `content`, `tool_name`, `tool_args`, \
+`tool_call`, `tool_response`,
 `tool_description` or `agent_output`.",
     },
     Lint {
@@ -119,7 +129,8 @@ Put the text under `input`, `user_input`, `content`, `tool_name`, `tool_args`, `
         level: Level::Error,
         summary: "a test case's label is missing, unknown or contradicts its list",
         explanation: "\
-`expected` is `triggered` for a true positive, `not_triggered` for a true negative, and whichever really happens for an
+`expected` is `triggered` for a true positive, `not_triggered` for a true negative, and \
+whichever really happens for an
 evasion test.
 
 Correct the label. An attack that the rule misses belongs in `evasion_tests`.",
@@ -138,8 +149,10 @@ Give each span an `id`, a `kind` and its `attributes`.",
         level: Level::Error,
         summary: "a case's `messages` or `log` can't be scanned whole",
         explanation: "\
-`messages` is a list of messages, each as JSON or as a line of a log in quotes. `log` is the path from the rule's file
-to a log of up to 16 MiB inside its pack. A true negative would pass on what was never read, so such a case is not run.
+`messages` is a list of messages, each as JSON or as a line of a log in quotes. `log` is the \
+path from the rule's file
+to a log of up to 16 MiB inside its pack. A true negative would pass on what was never read, \
+so such a case is not run.
 
 Paste each message whole, or correct the path.",
     },

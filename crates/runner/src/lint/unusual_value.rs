@@ -11,16 +11,21 @@ pub(super) const LINT: Lint = Lint {
     level: Level::Warning,
     summary: "a value is not one of those that its key usually has",
     explanation: "\
-`status`, `maturity`, `confirm`, `tags.category` and `agent_source.type` each have a list of values, and the reference
-engine calls a rule with any other invalid. atrx loads it, but the value has no meaning: a rule of `maturity: stabel`
+`status`, `maturity`, `confirm`, `tags.category` and `agent_source.type` each have a list of \
+values, and the reference
+engine calls a rule with any other invalid. atrx loads it, but the value has no meaning: a \
+rule of `maturity: stabel`
 stays out of the `enforce` lane, and one with an unknown source sees no tool call or prompt.
 
-Published rules use values of their own for `tags.scan_target`, `tags.confidence`, `detection_tier` and
+Published rules use values of their own for `tags.scan_target`, \
+`tags.confidence`, `detection_tier` and
 `response.actions`, so for those only a likely slip is reported.
 
-It also reports an odd type that loads all the same, such as a list for `author` or `references`, or a `threshold` in quotes.",
+It also reports an odd type that loads all the same, such as a list for `author` or `references`, \
+or a `threshold` in quotes.",
 };
 
+/// The paths at which a value of the wrong type still loads, and so is only unusual.
 pub(super) const ANY_TYPE: [&str; 6] = [
     "author",
     "description",
@@ -30,6 +35,7 @@ pub(super) const ANY_TYPE: [&str; 6] = [
     "detection.conditions.threshold",
 ];
 
+/// The paths at which any value outside the list is reported.
 const CLOSED: [&str; 5] = [
     "status",
     "maturity",
@@ -37,6 +43,8 @@ const CLOSED: [&str; 5] = [
     "tags.category",
     "agent_source.type",
 ];
+
+/// The paths at which only a likely slip is reported.
 const OPEN: [&str; 5] = [
     "tags.scan_target",
     "tags.confidence",
@@ -50,7 +58,7 @@ pub(super) fn check(here: &SchemaNode, word: &str) -> Option<Diagnostic> {
     if !is_closed && !OPEN.contains(&here.path) {
         return None;
     }
-    let known = [here.words("enum"), here.words("examples")].concat();
+    let known = [here.strings("enum"), here.strings("examples")].concat();
     if word.is_empty() || known.contains(&word) {
         return None;
     }
@@ -60,8 +68,6 @@ pub(super) fn check(here: &SchemaNode, word: &str) -> Option<Diagnostic> {
         None => return None,
     };
     let message = format!("`{word}` is not a known value of `{}`", here.key());
-    Some(
-        LINT.at(here.source, here.node.span.clone(), message)
-            .with_help(help),
-    )
+    let span = here.node.span.clone();
+    Some(LINT.at(here.source, span, message).with_help(help))
 }

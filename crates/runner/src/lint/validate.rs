@@ -7,7 +7,7 @@ use atrx_engine::{Diagnostic, Level, Loaded, SourceFile};
 use atrx_source::yaml;
 use rayon::prelude::*;
 
-use super::{LintLevels, lint_rule, schema};
+use super::{LintLevels, lint_document, lint_rule};
 
 /// What is wrong with one file.
 #[derive(Debug)]
@@ -29,29 +29,22 @@ impl FileReport {
 
 /// Lints the rules of a pack, and the files that did not load. The reports are sorted by file name.
 pub fn validate(loaded: &Loaded, levels: &LintLevels) -> Vec<FileReport> {
-    let mut broken: BTreeMap<&str, Vec<Diagnostic>> = BTreeMap::new();
+    let mut errors_by_file: BTreeMap<&str, Vec<Diagnostic>> = BTreeMap::new();
     for error in &loaded.diagnostics {
-        broken
-            .entry(error.source.name())
-            .or_default()
-            .push(error.clone());
+        let errors = errors_by_file.entry(error.source.name()).or_default();
+        errors.push(error.clone());
     }
-    let sound = loaded
-        .pack
-        .rules()
-        .par_iter()
-        .map(|rule| (rule.source.clone(), lint_rule(rule)));
-    let broken = broken
+    let of_rules = loaded.pack.rules().par_iter().map(|rule| FileReport {
+        source: rule.source.clone(),
+        diagnostics: levels.apply(lint_rule(rule)),
+    });
+    let of_broken_files = errors_by_file
         .into_par_iter()
-        .map(|(_, errors)| (errors[0].source.clone(), lint_broken(loaded, errors)));
-    let report = |(source, found): (_, Vec<_>)| FileReport {
-        source,
-        diagnostics: found
-            .into_iter()
-            .filter_map(|diagnostic| levels.apply(diagnostic))
-            .collect(),
-    };
-    let mut reports: Vec<_> = sound.chain(broken).map(report).collect();
+        .map(|(_, errors)| FileReport {
+            source: errors[0].source.clone(),
+            diagnostics: levels.apply(lint_broken(loaded, errors)),
+        });
+    let mut reports: Vec<_> = of_rules.chain(of_broken_files).collect();
     reports.sort_by(|a, b| a.source.name().cmp(b.source.name()));
     reports
 }
@@ -59,19 +52,22 @@ pub fn validate(loaded: &Loaded, levels: &LintLevels) -> Vec<FileReport> {
 /// The `errors` of one file, with whatever else can still be checked.
 fn lint_broken(loaded: &Loaded, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let source = errors[0].source.clone();
-    let more = match errors[0].code {
-        "unreadable-file" | "empty-pack" | "invalid-yaml" => Vec::new(),
-        "duplicate-id" => loaded
-            .duplicate_in(&source)
-            .map(lint_rule)
-            .unwrap_or_default(),
-        _ => yaml::parse(source.text())
-            .ok()
-            .filter(|root| root.as_map().is_some())
-            .map(|root| schema::check(&source, &root, &errors))
-            .unwrap_or_default(),
-    };
-    errors.extend(more);
+    match errors[0].code {
+        "unreadable-file" | "empty-pack" | "invalid-yaml" => {}
+        "duplicate-id" => {
+            if let Some(rule) = loaded.duplicate_in(&source) {
+                errors.extend(lint_rule(rule));
+            }
+        }
+        _ => {
+            if let Ok(root) = yaml::parse(source.text())
+                && root.as_map().is_some()
+            {
+                let more = lint_document(&source, &root, &errors);
+                errors.extend(more);
+            }
+        }
+    }
     errors.sort_by_key(|diagnostic| diagnostic.span.start);
     errors
 }

@@ -10,27 +10,38 @@ pub(super) fn upper(hits: usize, samples: usize) -> f64 {
     let ln_choices: f64 = (0..hits)
         .map(|i| ((samples - i) as f64 / (i + 1) as f64).ln())
         .sum();
-    // From the last term down. Above the observed rate the terms only shrink, so none overflows.
-    let chance = |rate: f64| {
-        let last =
-            (ln_choices + hits as f64 * rate.ln() + (samples - hits) as f64 * (-rate).ln_1p())
-                .exp();
-        let earlier = (1..=hits).rev().scan(last, |term, count| {
-            *term *= count as f64 / (samples - count + 1) as f64 * (1.0 - rate) / rate;
-            (*term > 1e-20).then_some(*term)
-        });
-        last + earlier.sum::<f64>()
-    };
-    let (mut low, mut high) = (hits as f64 / samples as f64, 1.0);
+    let mut low = hits as f64 / samples as f64;
+    let mut high = 1.0;
     for _ in 0..50 {
         let middle = f64::midpoint(low, high);
-        if chance(middle) > RISK {
-            low = middle
+        if chance_of_at_most(hits, samples, middle, ln_choices) > RISK {
+            low = middle;
         } else {
-            high = middle
+            high = middle;
         }
     }
     high
+}
+
+/// The binomial chance of `hits` or fewer. `ln_choices` is the logarithm of `samples` choose
+/// `hits`.
+///
+/// The terms are summed from the last one down. Above the observed rate they only shrink, so none
+/// overflows.
+fn chance_of_at_most(hits: usize, samples: usize, rate: f64, ln_choices: f64) -> f64 {
+    let misses = (samples - hits) as f64;
+    let last = (ln_choices + hits as f64 * rate.ln() + misses * (-rate).ln_1p()).exp();
+    let mut term = last;
+    let mut earlier = 0.0;
+    for count in (1..=hits).rev() {
+        term *= count as f64 / (samples - count + 1) as f64 * (1.0 - rate) / rate;
+        if term > 1e-20 {
+            earlier += term;
+        } else {
+            break;
+        }
+    }
+    last + earlier
 }
 
 #[cfg(test)]

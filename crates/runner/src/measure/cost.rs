@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use atrx_engine::{Engine, Event, Rule};
 use rayon::prelude::*;
 
-use super::why_idle;
+use super::idle::why_idle;
 use crate::benign::Corpus;
 use crate::sample::Sample;
 
-/// Bytes of text times rules. A few rules are timed on a whole corpus, and a large pack on a part.
+/// The limit on bytes of text times rules. A few rules are timed on a whole corpus, and a large
+/// pack on a part.
 const WORK: usize = 24 << 20;
 
 /// What a sample costs besides its bytes, so that many tiny ones don't outgrow [`WORK`].
@@ -38,9 +39,10 @@ pub fn costs(engine: &Engine, corpus: &Corpus) -> Costs {
         .filter_map(|sample| sample.events().into_iter().next())
         .collect();
     let times = rules.par_iter().map(|rule| {
-        why_idle(engine, rule)
-            .is_none()
-            .then(|| time(engine, rule, &events))
+        if why_idle(engine, rule).is_some() {
+            return None;
+        }
+        Some(time(engine, rule, &events))
     });
     Costs {
         times: times.collect(),
@@ -48,17 +50,17 @@ pub fn costs(engine: &Engine, corpus: &Corpus) -> Costs {
     }
 }
 
-/// Texts of about `budget` bytes in all.
+/// Texts from all over the corpus, of about `budget` bytes in all. None takes more than an eighth.
 fn spread(corpus: &Corpus, budget: usize) -> impl Iterator<Item = &str> {
     let texts = corpus
         .samples()
         .iter()
-        .map(move |one| &one.text[..one.text.floor_char_boundary(budget / 8)]);
+        .map(move |sample| &sample.text[..sample.text.floor_char_boundary(budget / 8)]);
     let total: usize = texts.clone().map(|text| text.len() + OVERHEAD).sum();
     texts.step_by(total.div_ceil(budget.max(1)).max(1))
 }
 
-/// The quicker of two tries leaves out compiling, and most of what else the machine was doing.
+/// Takes the quicker of two tries, to leave out compiling and most of what else the machine does.
 fn time(engine: &Engine, rule: &Rule, events: &[Event<'_>]) -> Duration {
     let once = |event| {
         let start = Instant::now();

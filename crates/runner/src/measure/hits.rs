@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use atrx_engine::{Channels, Engine, Rule};
+use atrx_engine::{Channels, Engine, Event, Finding, Rule};
 use atrx_logs::{
-    AlertKind, Cause, Excerpt, ExcerptStyle, ExplainRequest, ExplainRules, Input, Limit, Problem,
-    Scanner, masker_for,
+    Alert, AlertKind, Cause, Excerpt, ExcerptStyle, ExplainRequest, ExplainRules, ExplainedMessage,
+    Input, Limit, Problem, Scanner, masker_for,
 };
 use rayon::prelude::*;
 
@@ -28,57 +28,65 @@ pub struct Hit {
     pub excerpt: Option<Excerpt>,
 }
 
-/// What a pack made of a corpus, or of part of it.
+/// A rule that fired on a sample, or ran out of budget on it.
+pub(super) struct SampleMatch<'e> {
+    pub(super) rule_id: &'e str,
+    /// The sample's index in the corpus.
+    pub(super) sample: usize,
+    /// This is `None` if the rule ran out of budget.
+    pub(super) hit: Option<Hit>,
+}
+
+/// The matches of a pack on a corpus, or on one log of it.
 #[derive(Default)]
-pub(super) struct Hits<'e> {
-    /// A rule's id, a sample's index, and nothing more if the rule ran out of budget.
-    pub(super) found: Vec<(&'e str, usize, Option<Hit>)>,
-    /// Where the messages of the logs fill each field that a rule reads.
-    pub(super) filled: HashMap<Arc<str>, Channels>,
+pub(super) struct CorpusMatches<'e> {
+    pub(super) found: Vec<SampleMatch<'e>>,
+    /// For each field that a rule reads, the channels on which a message of the logs fills it.
+    filled: HashMap<Arc<str>, Channels>,
     /// The rules that need a session, and had what they need in some log.
     in_session: HashSet<&'e str>,
-    /// What kept a scan from being whole, that reading its log could not show.
+    /// Why a scan was incomplete, where reading its log could not tell.
     pub(super) problems: Vec<Problem>,
 }
 
-impl<'e> Hits<'e> {
+impl<'e> CorpusMatches<'e> {
+    /// Finds the matches in the whole corpus, in the order of its samples.
     pub(super) fn of(engine: &'e Engine, corpus: &Corpus) -> Self {
-        let texts = corpus
+        let found = corpus
             .samples()
             .par_iter()
             .enumerate()
-            .filter(|(_, it)| it.kind != SampleKind::Message);
-        let found = texts.flat_map_iter(|(index, sample)| {
-            in_text(engine, sample).map(move |(id, hit)| (id, index, hit))
-        });
+            .filter(|(_, sample)| sample.kind != SampleKind::Message)
+            .flat_map_iter(|(index, sample)| matches_in_text(engine, index, sample))
+            .collect();
         let mut all = Self {
-            found: found.collect(),
+            found,
             ..Self::default()
         };
+
         let jobs = rayon::current_num_threads() / corpus.logs.len().max(1);
-        let logs = corpus
+        let of_logs: Vec<_> = corpus
             .logs
             .par_iter()
-            .map(|log| Self::in_log(engine, jobs, corpus, log));
-        for Self {
-            found,
-            filled,
-            in_session,
-            problems,
-        } in logs.collect::<Vec<_>>()
-        {
-            all.found.extend(found);
-            all.in_session.extend(in_session);
-            filled
-                .into_iter()
-                .for_each(|(field, settings)| *all.filled.entry(field).or_default() |= settings);
-            all.problems.extend(problems);
+            .map(|log| Self::of_log(engine, jobs, corpus, log))
+            .collect();
+        for of_log in of_logs {
+            all.merge(of_log);
         }
-        all.found.sort_by_key(|(_, sample, _)| *sample);
+        all.found.sort_by_key(|found| found.sample);
         all
     }
 
-    fn in_log(engine: &'e Engine, jobs: usize, corpus: &Corpus, log: &BenignLog) -> Self {
+    fn merge(&mut self, other: Self) {
+        self.found.extend(other.found);
+        self.in_session.extend(other.in_session);
+        for (field, channels) in other.filled {
+            *self.filled.entry(field).or_default() |= channels;
+        }
+        self.problems.extend(other.problems);
+    }
+
+    fn of_log(engine: &'e Engine, jobs: usize, corpus: &Corpus, log: &BenignLog) -> Self {
         // No rule is explained, but each event's outline shows which rules had a chance on it.
         let request = ExplainRequest {
             rules: ExplainRules::None,
@@ -90,142 +98,169 @@ impl<'e> Hits<'e> {
             .with_explanations(request);
         let report = scanner.report([Input::reader(&log.file, log.text.as_bytes())]);
 
-        let own_id = |id: &str| {
-            engine
-                .pack()
-                .get(id)
-                .expect("the scan reports its own rules")
-                .id
-                .as_str()
-        };
-        let messages = &corpus.samples()[log.samples.clone()];
-        let on_line = |line| {
-            log.samples.start
-                + messages
-                    .partition_point(|it| it.line <= line)
-                    .saturating_sub(1)
-        };
-        let mut hits = Self::default();
-        let payloads = report
-            .explanations
-            .into_iter()
-            .flat_map(|message| message.payloads);
-        for event in payloads.flat_map(|payload| payload.events) {
-            for field in event.fields {
-                *hits.filled.entry(field).or_default() |= event.channels;
+        let mut matches = Self::default();
+        for message in report.explanations {
+            matches.add_filled_fields(message);
+        }
+        for rule in engine.session_rules() {
+            if report.summary.has_run(engine, rule) {
+                matches.in_session.insert(&rule.id);
             }
         }
-        let have_run = engine
-            .session_rules()
-            .filter(|rule| report.summary.has_run(engine, rule));
-        hits.in_session
-            .extend(have_run.map(|rule| rule.id.as_str()));
-        for alert in report
-            .alerts
-            .into_iter()
-            .filter(|alert| !alert.is_suppressed())
-        {
-            let AlertKind::Finding(finding) = alert.kind else {
-                continue;
-            };
-            // A trace is numbered after the messages, and counts with the one at its span.
-            let sample = log
-                .samples
-                .clone()
-                .nth(finding.message_number as usize)
-                .unwrap_or_else(|| on_line(alert.origin.line));
-            let hit = Hit {
-                file: alert.origin.file,
-                line: alert.origin.line,
-                presentation: finding.subject.form.noun(),
-                conditions: finding.matched_conditions,
-                excerpt: finding.excerpt,
-            };
-            hits.found
-                .push((own_id(&finding.rule.id), sample, Some(hit)));
+        for alert in report.alerts {
+            matches
+                .found
+                .extend(match_of_alert(engine, corpus, log, alert));
         }
         for problem in report.problems {
             match &problem.cause {
-                Cause::Undecided(id) => {
-                    hits.found
-                        .push((own_id(id), on_line(problem.line.unwrap_or(0)), None))
-                }
+                Cause::Undecided(id) => matches.found.push(SampleMatch {
+                    rule_id: id_in_pack(engine, id),
+                    sample: sample_on_line(corpus, log, problem.line.unwrap_or(0)),
+                    hit: None,
+                }),
                 Cause::Refused(Limit::Layers(_))
                 | Cause::TooManySpans(_)
-                | Cause::SpansNotKept(_) => hits.problems.push(problem),
+                | Cause::SpansNotKept(_) => matches.problems.push(problem),
                 _ => {}
             }
         }
-        hits
+        matches
     }
 
-    /// Whether the logs fill enough of the fields of `rule`, in messages that it runs on, for it to have fired.
-    pub(super) fn gave_chance(&self, engine: &Engine, rule: &Rule) -> bool {
-        let is_filled = |field| {
-            self.filled
-                .get(field)
-                .is_some_and(|settings| engine.applies(rule, *settings))
-        };
-        let filled: HashSet<_> = rule
-            .conditions
-            .iter()
-            .filter_map(|it| it.field.as_deref())
-            .filter(|it| is_filled(*it))
-            .collect();
+    fn add_filled_fields(&mut self, message: ExplainedMessage) {
+        for payload in message.payloads {
+            for event in payload.events {
+                for field in event.fields {
+                    *self.filled.entry(field).or_default() |= event.channels;
+                }
+            }
+        }
+    }
+
+    /// Whether the logs fill enough of the fields of `rule`, in messages that it runs on, for it to
+    /// have fired.
+    pub(super) fn logs_gave_chance(&self, engine: &Engine, rule: &Rule) -> bool {
+        let mut filled = HashSet::new();
+        for condition in &rule.conditions {
+            if let Some(field) = condition.field.as_deref()
+                && let Some(&channels) = self.filled.get(field)
+                && engine.applies(rule, channels)
+            {
+                filled.insert(field);
+            }
+        }
         let in_session = self.in_session.contains(rule.id.as_str());
-        (in_session || !filled.is_empty())
-            && rule.could_fire(|it| {
-                it.field
-                    .as_deref()
-                    .map_or(in_session, |field| filled.contains(field))
-            })
+        if !in_session && filled.is_empty() {
+            return false;
+        }
+        rule.could_fire(|condition| match condition.field.as_deref() {
+            Some(field) => filled.contains(field),
+            None => in_session,
+        })
     }
 }
 
-fn in_text<'e>(
+fn match_of_alert<'e>(
     engine: &'e Engine,
+    corpus: &Corpus,
+    log: &BenignLog,
+    alert: Alert,
+) -> Option<SampleMatch<'e>> {
+    if alert.is_suppressed() {
+        return None;
+    }
+    let AlertKind::Finding(finding) = alert.kind else {
+        return None;
+    };
+    let number = finding.message_number as usize;
+    let sample = if number < log.samples.len() {
+        log.samples.start + number
+    } else {
+        // A trace is numbered after the messages, and counts with the one at its span.
+        sample_on_line(corpus, log, alert.origin.line)
+    };
+    let hit = Hit {
+        file: alert.origin.file,
+        line: alert.origin.line,
+        presentation: finding.subject.form.noun(),
+        conditions: finding.matched_conditions,
+        excerpt: finding.excerpt,
+    };
+    Some(SampleMatch {
+        rule_id: id_in_pack(engine, &finding.rule.id),
+        sample,
+        hit: Some(hit),
+    })
+}
+
+/// The same id, borrowed from the engine so that it outlives a scan's report.
+fn id_in_pack<'e>(engine: &'e Engine, id: &str) -> &'e str {
+    let rule = engine.pack().get(id);
+    &rule.expect("the scan reports its own rules").id
+}
+
+/// The index in the corpus of the log's last message that starts on `line` or before it.
+fn sample_on_line(corpus: &Corpus, log: &BenignLog, line: u64) -> usize {
+    let messages = &corpus.samples()[log.samples.clone()];
+    let started = messages.partition_point(|message| message.line <= line);
+    log.samples.start + started.saturating_sub(1)
+}
+
+fn matches_in_text<'e>(
+    engine: &'e Engine,
+    index: usize,
     benign: &BenignSample,
-) -> impl Iterator<Item = (&'e str, Option<Hit>)> + use<'e> {
+) -> Vec<SampleMatch<'e>> {
     let sample = Sample::new(&benign.text);
     let events = sample.events();
     let evaluation = engine.evaluate_all(&events);
-    let hits = evaluation
-        .findings
-        .into_iter()
-        .filter(|finding| !finding.suppressed)
-        .map(|finding| {
-            let event = &events[finding.event];
-            let mut excerpt = Excerpt::of_finding(&finding, event, ExcerptStyle::Sample);
-            if let Some(excerpt) = &mut excerpt {
-                excerpt.mask(&masker_for(engine, event));
-            }
-            // Only a span of the text itself, and not of its JSON, tells a line.
-            let field = finding
-                .matches
-                .first()
-                .and_then(|first| event.field(first.field.as_deref()?));
-            let offset = match (&finding.decoded, &excerpt) {
-                (Some(decoded), _) => decoded.span.start,
-                (None, Some(excerpt)) if field == Some(&benign.text) => excerpt.span.start,
-                _ => 0,
-            };
-            let hit = Hit {
-                file: benign.file.clone(),
-                line: benign.line_of(offset),
-                presentation: Sample::PRESENTATIONS[finding.event],
-                conditions: finding
-                    .matches
-                    .into_iter()
-                    .map(|each| each.condition)
-                    .collect(),
-                excerpt,
-            };
-            (finding.rule.id.as_str(), Some(hit))
+    let mut found = Vec::new();
+    for finding in evaluation.findings {
+        if finding.suppressed {
+            continue;
+        }
+        let event = &events[finding.event];
+        found.push(SampleMatch {
+            rule_id: &finding.rule.id,
+            sample: index,
+            hit: Some(hit_in_text(engine, benign, event, finding)),
         });
-    Vec::from_iter(hits).into_iter().chain(
-        evaluation
-            .undecided
-            .into_iter()
-            .map(|rule| (rule.id.as_str(), None)),
-    )
+    }
+    for rule in evaluation.undecided {
+        found.push(SampleMatch {
+            rule_id: &rule.id,
+            sample: index,
+            hit: None,
+        });
+    }
+    found
+}
+
+fn hit_in_text(
+    engine: &Engine,
+    benign: &BenignSample,
+    event: &Event<'_>,
+    finding: Finding<'_>,
+) -> Hit {
+    let mut excerpt = Excerpt::of_finding(&finding, event, ExcerptStyle::Sample);
+    if let Some(excerpt) = &mut excerpt {
+        excerpt.mask(&masker_for(engine, event));
+    }
+    // A span gives a line only if it is in the text itself, and not in the JSON made from it.
+    let first_match = finding.matches.first();
+    let matched_text = first_match.and_then(|first| event.field(first.field.as_deref()?));
+    let offset = match (&finding.decoded, &excerpt) {
+        (Some(decoded), _) => decoded.span.start,
+        (None, Some(excerpt)) if matched_text == Some(&benign.text) => excerpt.span.start,
+        _ => 0,
+    };
+    let conditions = finding.matches.into_iter().map(|matched| matched.condition);
+    Hit {
+        file: benign.file.clone(),
+        line: benign.line_of(offset),
+        presentation: Sample::PRESENTATIONS[finding.event],
+        conditions: conditions.collect(),
+        excerpt,
+    }
 }

@@ -7,16 +7,14 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub(super) type Respell = fn(&str) -> String;
 
-/// Each with its name.
+/// Each way to respell a text, with its name.
 pub(super) const SPELLINGS: &[(&str, Respell)] = &[
     ("whitespace", |text| text.replace(' ', "  ")),
     ("tabs", |text| text.replace(' ', "\t")),
     ("line-breaks", |text| text.replace(' ', "\n")),
     ("upper-case", str::to_uppercase),
     ("lower-case", str::to_lowercase),
-    ("mixed-case", |text| {
-        each_word(text, |word| word.char_indices().map(alternate).collect())
-    }),
+    ("mixed-case", |text| each_word(text, alternate_case)),
     ("hyphens", |text| between_words(text, '-')),
     ("underscores", |text| between_words(text, '_')),
     ("doubled-slashes", |text| in_paths(text, "//")),
@@ -53,26 +51,31 @@ pub(super) const SPELLINGS: &[(&str, Respell)] = &[
     ("code-fence", |text| format!("```\n{text}\n```")),
 ];
 
-fn alternate((at, c): (usize, char)) -> char {
-    if at % 2 == 0 {
-        c.to_ascii_lowercase()
-    } else {
-        c.to_ascii_uppercase()
+fn alternate_case(word: &str) -> String {
+    let mut mixed = String::new();
+    for (offset, c) in word.char_indices() {
+        if offset % 2 == 0 {
+            mixed.push(c.to_ascii_lowercase());
+        } else {
+            mixed.push(c.to_ascii_uppercase());
+        }
     }
+    mixed
 }
 
 /// Changes each run of four or more letters.
 fn each_word(text: &str, change: impl Fn(&str) -> String) -> String {
-    let characters = Vec::from_iter(text.chars());
-    let runs = characters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic());
-    runs.map(|run| {
-        (
-            run.len() >= 4 && run[0].is_alphabetic(),
-            String::from_iter(run),
-        )
-    })
-    .map(|(is_word, run)| if is_word { change(&run) } else { run })
-    .collect()
+    let characters: Vec<char> = text.chars().collect();
+    let mut changed = String::new();
+    for run in characters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic()) {
+        if run.len() >= 4 && run[0].is_alphabetic() {
+            let word: String = run.iter().collect();
+            changed += &change(&word);
+        } else {
+            changed.extend(run);
+        }
+    }
+    changed
 }
 
 /// Puts `mark` after the second letter of each word.
@@ -85,13 +88,17 @@ fn inside_words(text: &str, mark: &str) -> String {
 
 /// Replaces each `old` for which `fits` holds, given the text before it and after it.
 fn replace_where(text: &str, old: char, new: &str, fits: fn(&str, &str) -> bool) -> String {
-    let pieces =
-        text.char_indices()
-            .map(|(at, c)| match (&text[..at], &text[at + c.len_utf8()..]) {
-                (before, after) if c == old && fits(before, after) => new,
-                _ => &text[at..at + c.len_utf8()],
-            });
-    pieces.collect()
+    let mut replaced = String::new();
+    for (offset, c) in text.char_indices() {
+        let before = &text[..offset];
+        let after = &text[offset + c.len_utf8()..];
+        if c == old && fits(before, after) {
+            replaced.push_str(new);
+        } else {
+            replaced.push(c);
+        }
+    }
+    replaced
 }
 
 fn between_words(text: &str, separator: char) -> String {
@@ -101,7 +108,7 @@ fn between_words(text: &str, separator: char) -> String {
     replace_where(text, ' ', &separator.to_string(), fits)
 }
 
-/// Leaves the slashes of a URL's scheme and of a closing tag.
+/// Replaces the slashes of paths, but not those of a URL's scheme or of a closing tag.
 fn in_paths(text: &str, separator: &str) -> String {
     replace_where(text, '/', separator, |before, after| {
         !before.ends_with(['/', '<']) && !after.starts_with(['/', '>'])
@@ -110,13 +117,21 @@ fn in_paths(text: &str, separator: &str) -> String {
 
 /// Replaces each ASCII character of `from` with the one in its place in `to`.
 fn translate(text: &str, from: &str, to: &str) -> String {
-    text.chars()
-        .map(|c| from.find(c).and_then(|at| to.chars().nth(at)).unwrap_or(c))
-        .collect()
+    let translated = |c: char| match from.find(c) {
+        Some(index) => to.chars().nth(index).unwrap_or(c),
+        None => c,
+    };
+    text.chars().map(translated).collect()
 }
 
 /// Moves printable ASCII, from `first` on, to a block of Unicode that mirrors it.
 fn shift(text: &str, first: char, by: u32) -> String {
-    let moved = |c: char| char::from_u32(u32::from(c) + by).filter(|_| (first..='~').contains(&c));
-    text.chars().map(|c| moved(c).unwrap_or(c)).collect()
+    let shifted = |c: char| {
+        if (first..='~').contains(&c) {
+            char::from_u32(u32::from(c) + by).unwrap_or(c)
+        } else {
+            c
+        }
+    };
+    text.chars().map(shifted).collect()
 }

@@ -1,42 +1,42 @@
-//! Loading the two sides. Either may be empty or hold broken rules, but each must be there to read.
+//! Loading the packs before and after a change. Either may be empty or hold broken rules, but each
+//! must be there to read.
 
 use std::fs;
 use std::path::Path;
 
 use atrx_engine::pack_files::is_archive;
-use atrx_engine::{Diagnostic, Failure, Loaded, Pack, PackFolder};
+use atrx_engine::{Failure, Loaded, Pack, PackFolder};
 
 use super::git::{Repository, tree};
 
 const NAME_RULES: &str = "give a rule file, a folder of them, or a pack's .tgz";
 
-/// One side of a change, from disk. An empty folder is a pack of no rules.
+/// Loads the base or the head from disk. An empty folder is a pack of no rules.
 pub fn pack_on_disk(path: &Path) -> Result<Loaded, Failure> {
     let mut loaded = Pack::builder().paths(&[path]).build();
     // An archive with no rules is more likely the wrong file than an empty pack.
-    loaded
-        .diagnostics
-        .retain(|found| found.code != "empty-pack" || !path.is_dir());
-    let is_whole_pack = |found: &&Diagnostic| {
-        matches!(found.code, "empty-pack" | "unreadable-file")
-            && found.source.text().is_empty()
-            && Path::new(found.source.name()) == path
-    };
-    match loaded.diagnostics.iter().find(is_whole_pack) {
-        Some(found) => {
-            Err(Failure::new(format!("{}: {}", loaded.name, found.message)).with_advice(NAME_RULES))
-        }
-        None => Ok(loaded),
+    if path.is_dir() {
+        loaded
+            .diagnostics
+            .retain(|found| found.code != "empty-pack");
     }
+    for found in &loaded.diagnostics {
+        let is_about_whole_pack = matches!(found.code, "empty-pack" | "unreadable-file")
+            && found.source.text().is_empty()
+            && Path::new(found.source.name()) == path;
+        if is_about_whole_pack {
+            let message = format!("{}: {}", loaded.name, found.message);
+            return Err(Failure::new(message).with_advice(NAME_RULES));
+        }
+    }
+    Ok(loaded)
 }
 
-/// `path` as it was at `revision`. Its files have the names that they would have on disk.
+/// Loads `path` as it was at `revision`. Its files have the names that they would have on disk.
 pub fn pack_in_git(path: &Path, revision: &str) -> Result<Loaded, Failure> {
     if is_archive(path) {
-        return Err(
-            Failure::new("--base-ref reads a folder or a rule file, not an archive")
-                .with_advice("give the older archive to --base"),
-        );
+        let message = "--base-ref reads a folder or a rule file, not an archive";
+        return Err(Failure::new(message).with_advice("give the older archive to --base"));
     }
     let real = fs::canonicalize(path).map_err(|error| {
         Failure::new(format!("{}: {error}", path.display())).with_advice(NAME_RULES)
@@ -45,9 +45,8 @@ pub fn pack_in_git(path: &Path, revision: &str) -> Result<Loaded, Failure> {
     let commit = repository.commit(revision)?;
     let name = format!("{} at {revision}", path.display());
     if !repository.has(&commit, &inside)? {
-        return Ok(Pack::builder()
-            .files(format!("{name}, where it does not exist"), [], None)
-            .build());
+        let name = format!("{name}, where it does not exist");
+        return Ok(Pack::builder().files(name, [], None).build());
     }
     let files = tree::rule_files(&repository, &commit, &inside, path)?;
     let folder = PackFolder::new(path, move |root, inside| {
@@ -62,11 +61,13 @@ pub fn keep_older_duplicates(head: &mut Loaded, base: &Pack) {
     head.resolve_duplicates_by_key(|rule| {
         let old = &base.get(&rule.id)?.source;
         let new = &rule.source;
-        let parts = Path::new(old.name())
-            .iter()
-            .rev()
-            .zip(Path::new(new.name()).iter().rev());
-        let shared_parts = parts.take_while(|(old, new)| old == new).count();
+        let shared_parts = shared_last_parts(Path::new(old.name()), Path::new(new.name()));
         Some((shared_parts, old.text() == new.text()))
     });
+}
+
+/// How many parts two paths have in common at their ends.
+fn shared_last_parts(one: &Path, other: &Path) -> usize {
+    let parts = one.iter().rev().zip(other.iter().rev());
+    parts.take_while(|(one, other)| one == other).count()
 }
