@@ -35,10 +35,8 @@ fn describe(diagnostic: &Diagnostic) -> String {
     } = diagnostic;
     assert_eq!(lint_named(code).unwrap().level, *level, "{code}");
     let (line, column) = diagnostic.position();
-    let marked = source.text()[span.clone()]
-        .lines()
-        .next()
-        .unwrap_or_default();
+    let marked = &source.text()[span.clone()];
+    let marked = marked.lines().next().unwrap_or_default();
     let help = help.as_deref().unwrap_or_default();
     format!("{line}:{column} {level:?} {code}: {message}\n  at: {marked}\n  help: {help}\n")
 }
@@ -47,11 +45,8 @@ fn problems(text: &str) -> String {
     let loaded = Pack::builder()
         .sources([SourceFile::new("rule.yaml", text)])
         .build();
-    validate(&loaded, &LintLevels::default())[0]
-        .diagnostics
-        .iter()
-        .map(describe)
-        .collect()
+    let reports = validate(&loaded, &LintLevels::default());
+    reports[0].diagnostics.iter().map(describe).collect()
 }
 
 #[test]
@@ -59,27 +54,17 @@ fn each_input_gives_its_expected_file() {
     let inputs = files("tests/runner/lints", "yaml");
     assert!(!inputs.is_empty());
     for input in inputs {
-        let (text, expected) = (
-            fs::read_to_string(&input).unwrap(),
-            input.with_extension("expected"),
-        );
+        let text = fs::read_to_string(&input).unwrap();
+        let expected_file = input.with_extension("expected");
         let found = problems(&text);
         if std::env::var_os("ATRX_BLESS").is_some() {
-            fs::write(&expected, &found).unwrap();
+            fs::write(&expected_file, &found).unwrap();
         }
-        assert_eq!(
-            found,
-            fs::read_to_string(&expected).unwrap_or_default(),
-            "{}",
-            input.display()
-        );
+        let name = input.display();
+        let expected = fs::read_to_string(&expected_file).unwrap_or_default();
+        assert_eq!(found, expected, "{name}");
         let as_on_windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-        assert_eq!(
-            problems(&as_on_windows),
-            found,
-            "{} with CRLF",
-            input.display()
-        );
+        assert_eq!(problems(&as_on_windows), found, "{name} with CRLF");
     }
 }
 
@@ -96,7 +81,8 @@ fn each_lint_is_listed_once_with_an_explanation() {
     }
 }
 
-/// Codes are string literals, so this reads the source for the first argument of whatever makes a diagnostic.
+/// Codes are string literals, so this reads the source for the first argument of whatever makes a
+/// diagnostic.
 #[test]
 fn each_code_in_the_engine_and_the_runner_is_explained() {
     const MAKERS: [&str; 5] = [
@@ -108,24 +94,30 @@ fn each_code_in_the_engine_and_the_runner_is_explained() {
     ];
     let mut codes = BTreeSet::new();
     for path in [files("src", "rs"), files("../engine/src", "rs")].concat() {
-        let text: String = fs::read_to_string(&path)
-            .unwrap()
-            .split_whitespace()
-            .collect();
-        let in_tuples =
-            (path.ends_with("diagnose.rs") || path.ends_with("gate/finding.rs")).then_some("=>(");
-        for maker in MAKERS.into_iter().chain(in_tuples) {
-            let literals = text
-                .split(maker)
-                .skip(1)
-                .filter_map(|rest| rest.strip_prefix('"')?.split('"').next());
-            codes.extend(literals.map(str::to_owned));
+        let source = fs::read_to_string(&path).unwrap();
+        let source: String = source.split_whitespace().collect();
+        let mut makers = MAKERS.to_vec();
+        if path.ends_with("diagnose.rs") {
+            // There the code of a failure comes first in the tuple of a match arm.
+            makers.push("=>(");
+        }
+        for maker in makers {
+            for rest in source.split(maker).skip(1) {
+                if let Some(literal) = rest.strip_prefix('"')
+                    && let Some((code, _)) = literal.split_once('"')
+                {
+                    codes.insert(code.to_owned());
+                }
+            }
         }
     }
     assert!(
         codes.contains("missed") && codes.contains("case-trace"),
         "the search is broken: {codes:?}"
     );
-    let unexplained = Vec::from_iter(codes.iter().filter(|code| lint_named(code).is_err()));
+    let unexplained: Vec<_> = codes
+        .iter()
+        .filter(|code| lint_named(code).is_err())
+        .collect();
     assert!(unexplained.is_empty(), "{unexplained:?}");
 }

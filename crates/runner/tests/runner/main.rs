@@ -16,9 +16,9 @@ fn rule(id: &str, field: &str, pattern: &str, changes: Value) -> Value {
         "agent_source": {"type": "mcp_exchange"},
         "detection": {"conditions": [{"field": field, "operator": "regex", "value": pattern}]},
     });
-    rule.as_object_mut()
-        .unwrap()
-        .extend(changes.as_object().unwrap().clone());
+    for (key, value) in changes.as_object().unwrap() {
+        rule[key] = value.clone();
+    }
     rule
 }
 
@@ -35,13 +35,9 @@ fn engine(rules: &[Value]) -> Engine {
         .iter()
         .enumerate()
         .map(|(n, rule)| SourceFile::new(format!("{n}.yaml"), format!("{rule:#}")));
-    let atrx_engine::Loaded {
-        pack,
-        diagnostics: errors,
-        ..
-    } = Pack::builder().sources(sources).build();
-    assert!(errors.is_empty(), "{}", errors[0]);
-    Engine::new(pack, Options::default())
+    let loaded = Pack::builder().sources(sources).build();
+    assert!(loaded.diagnostics.is_empty(), "{}", loaded.diagnostics[0]);
+    Engine::new(loaded.pack, Options::default())
 }
 
 /// Runs the cases of the rule with the id `A`.

@@ -29,9 +29,10 @@ fn each_way_of_being_wrong_has_its_own_outcome() {
         ("walrus", "not_triggered"),
         ("seal", "not_triggered"),
     ];
+    let evasions = evasions.map(|(input, expected)| json!({"input": input, "expected": expected}));
     let engine = engine(&[walrus(json!({
         "test_cases": {"true_positives": both, "true_negatives": both},
-        "evasion_tests": evasions.map(|(input, expected)| json!({"input": input, "expected": expected})),
+        "evasion_tests": evasions,
     }))]);
     let report = run(&engine);
     assert_eq!(
@@ -51,15 +52,8 @@ fn each_way_of_being_wrong_has_its_own_outcome() {
         assert_eq!(result.triggered(), Some(result.case.text() == "walrus"));
         assert_eq!(result.failure().is_none(), result.outcome == Passed);
     }
-    assert_eq!(
-        outcomes(&atrx_runner::run(
-            &engine,
-            |_| true,
-            &[CaseKind::TrueNegative],
-            Catchers::All
-        )),
-        [Noisy, Passed]
-    );
+    let negatives = atrx_runner::run(&engine, |_| true, &[CaseKind::TrueNegative], Catchers::All);
+    assert_eq!(outcomes(&negatives), [Noisy, Passed]);
 }
 
 #[test]
@@ -116,10 +110,8 @@ fn reasons_name_the_condition_that_matched_or_those_that_did_not() {
     assert_eq!(reasons.len(), 3, "{reasons:?}");
     assert!(reasons[0].starts_with("no match in `content` for condition 1 (line "));
     assert!(reasons[1].starts_with("the case has no `tool_description` for condition 2 (line "));
-    assert!(
-        reasons[2].starts_with("condition 1 (line ")
-            && reasons[2].ends_with(r#"matched "WALRUS" in `content`"#)
-    );
+    assert!(reasons[2].starts_with("condition 1 (line "));
+    assert!(reasons[2].ends_with(r#"matched "WALRUS" in `content`"#));
 }
 
 #[test]
@@ -144,11 +136,12 @@ fn a_wrong_layer_is_a_warning_and_other_wording_is_a_comment() {
     let engine = engine(&[two_conditions(json!({"true_positives": cases}))]);
     let report = run(&engine);
     assert_eq!(report.count(Outcome::Passed), 6);
+    let messages: Vec<_> = report
+        .diagnostics()
+        .map(|warning| warning.message.as_str())
+        .collect();
     assert_eq!(
-        report
-            .diagnostics()
-            .map(|warning| warning.message.as_str())
-            .collect::<Vec<_>>(),
+        messages,
         [
             "A: true positive 2 names condition 2, which did not match",
             "A: true positive 3 names condition 3, which does not exist",
@@ -177,16 +170,15 @@ fn a_trace_is_a_mapping_or_json_and_a_malformed_one_is_an_error() {
         json!({"method": "trace", "trace": {"forbid": [{"shape": {"span.kind": "TOOL"}}]}}),
         json!({
             "true_positives": [{"input": trace("TOOL")}, {"input": trace("TOOL").to_string()}],
-            "true_negatives": [{"input": trace("LLM")}, {"input": "{\"spans\": ["}, {"input": {"spans": 3}}],
+            "true_negatives": [
+                {"input": trace("LLM")},
+                {"input": "{\"spans\": ["},
+                {"input": {"spans": 3}},
+            ],
         }),
     )]);
     let report = run(&engine);
     assert_eq!(outcomes(&report), [Outcome::Passed; 3]);
-    assert_eq!(
-        report
-            .diagnostics()
-            .map(|error| error.code)
-            .collect::<Vec<_>>(),
-        ["not-in-traffic", "case-trace", "case-trace"]
-    );
+    let codes: Vec<_> = report.diagnostics().map(|error| error.code).collect();
+    assert_eq!(codes, ["not-in-traffic", "case-trace", "case-trace"]);
 }

@@ -5,16 +5,15 @@ use serde_json::{Value, json};
 use crate::{attacks, engine, walrus};
 
 fn read(changes: Value) -> (Vec<Case>, Vec<Diagnostic>) {
-    read_cases(
-        &engine(&[walrus(changes)]).pack().rules()[0],
-        &CaseKind::ALL,
-    )
+    let engine = engine(&[walrus(changes)]);
+    read_cases(&engine.pack().rules()[0], &CaseKind::ALL)
 }
 
 fn case_for(source: &str, case: Value) -> Case {
     let mut changes = attacks(json!([case]));
     changes["agent_source"] = json!({"type": source});
-    read(changes).0.remove(0)
+    let (mut cases, _) = read(changes);
+    cases.remove(0)
 }
 
 #[test]
@@ -158,7 +157,8 @@ fn a_bad_case_is_an_error_at_its_fault_and_the_next_keeps_its_index() {
         let [error] = errors.as_slice() else {
             panic!("{case}: {} errors", errors.len())
         };
-        assert_eq!((error.code, error.level), (code, Level::Error));
+        assert_eq!(error.code, code);
+        assert_eq!(error.level, Level::Error);
         assert!(
             error.source.text()[error.span.clone()].contains(at),
             "{error}"
@@ -174,7 +174,8 @@ fn a_bad_case_is_an_error_at_its_fault_and_the_next_keeps_its_index() {
 #[test]
 fn an_evasion_needs_its_label() {
     let (cases, errors) = read(json!({"evasion_tests": [{"input": "x"}]}));
-    assert_eq!((cases.len(), errors[0].code), (0, "case-expected"));
+    assert!(cases.is_empty());
+    assert_eq!(errors[0].code, "case-expected");
 }
 
 #[test]

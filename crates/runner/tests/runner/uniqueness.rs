@@ -81,24 +81,15 @@ fn a_rule_whose_attacks_are_all_shared_has_none_of_its_own() {
         walrus(attacks(json!([{"input": "walrus"}]))),
         rule("B", "content", "wal", json!({})),
     ]);
-    assert_eq!(
-        run(&engine)
-            .without_own_attack()
-            .map(|rule| &rule.id)
-            .collect::<Vec<_>>(),
-        ["A"]
-    );
+    let report = run(&engine);
+    let ids: Vec<_> = report.without_own_attack().map(|rule| &rule.id).collect();
+    assert_eq!(ids, ["A"]);
 }
 
 #[test]
 fn a_rule_alone_is_not_called_unique() {
     let engine = engine(&[walrus(attacks(json!([{"input": "walrus"}])))]);
     let report = run(&engine);
-    assert_eq!(
-        (
-            report.rules[0].cases[0].coverage(),
-            report.rules[0].has_own_attack()
-        ),
-        (None, None)
-    );
+    assert_eq!(report.rules[0].cases[0].coverage(), None);
+    assert_eq!(report.rules[0].has_own_attack(), None);
 }
