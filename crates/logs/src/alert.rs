@@ -42,7 +42,8 @@ pub enum AlertKind {
 pub struct BlockedCall {
     /// What the policy said.
     pub violation: Violation,
-    /// The start of the value at fault, such as a command. There is none if the value is the secret.
+    /// The start of the value at fault, such as a command. There is none if the value is the
+    /// secret.
     pub value: Option<String>,
     /// The log holds only part of the call, so the whole might have been judged otherwise.
     pub cut_short: bool,
@@ -52,7 +53,8 @@ pub struct BlockedCall {
 impl BlockedCall {
     /// The path of the argument at fault, unless it is the arguments as a whole.
     pub fn argument(&self) -> Option<&str> {
-        Some(&*self.violation.argument).filter(|path| !path.is_empty())
+        let path = &self.violation.argument;
+        if path.is_empty() { None } else { Some(path) }
     }
 }
 
@@ -91,11 +93,10 @@ impl Alert {
     pub fn id(&self) -> Cow<'_, str> {
         match &self.kind {
             AlertKind::Finding(finding) => finding.rule.id.as_str().into(),
-            AlertKind::Blocked(blocked) => format!(
-                "policy/{}/{}",
-                blocked.violation.policy, blocked.violation.category
-            )
-            .into(),
+            AlertKind::Blocked(blocked) => {
+                let violation = &blocked.violation;
+                format!("policy/{}/{}", violation.policy, violation.category).into()
+            }
         }
     }
 
@@ -160,12 +161,8 @@ impl Alert {
             AlertKind::Finding(finding) => {
                 // A trace rule reads attributes that no message holds, and their names may mark
                 // them as secret.
-                masker.learn_from(
-                    finding
-                        .details
-                        .iter()
-                        .map(|(name, value)| (&**name, &**value)),
-                );
+                let details = finding.details.iter();
+                masker.learn_from(details.map(|(name, value)| (name.as_str(), value.as_str())));
                 self.origin.mask(masker);
                 finding.mask(masker, self.origin.session.as_deref());
             }

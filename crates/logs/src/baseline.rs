@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::alert::Alert;
 
-/// Raised when the layout changes, or the way that fingerprints are made.
+/// It is raised when the layout changes, or the way that fingerprints are made.
 const VERSION: u64 = 2;
 const MAX_MEBIBYTES: u64 = 256;
 
@@ -43,17 +43,17 @@ enum Scope {
 }
 
 #[derive(Deserialize)]
-struct Header {
+struct BaselineHeader {
     version: u64,
 }
 
 #[derive(Deserialize)]
-struct Body {
-    findings: Vec<Entry>,
+struct BaselineFile {
+    findings: Vec<BaselineEntry>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct BaselineEntry {
     rule_id: String,
     fingerprint: String,
     count: u64,
@@ -67,34 +67,16 @@ impl Baseline {
     /// Reads the file at `path`.
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let source = read_file(path, MAX_MEBIBYTES)?;
-        let Header { version } = parse(&source)?;
+        let BaselineHeader { version } = parse(&source)?;
         if !(1..=VERSION).contains(&version) {
             let cause =
                 format!("this atrx reads baselines of version 1 or {VERSION}, not {version}");
             return Err(Failure::new(format!("{}: {cause}", source.name())));
         }
         let mut baseline = Self::default();
-        for Entry {
-            rule_id,
-            fingerprint,
-            count,
-            occurrence,
-            recurs,
-        } in parse::<Body>(&source)?.findings
-        {
-            let scope = if recurs {
-                Scope::Recurring
-            } else {
-                occurrence.map_or(Scope::Anywhere, Scope::Occurrence)
-            };
-            let known = baseline
-                .counts
-                .entry(Key {
-                    rule_id,
-                    fingerprint,
-                    scope,
-                })
-                .or_default();
+        for entry in parse::<BaselineFile>(&source)?.findings {
+            let count = entry.count;
+            let known = baseline.counts.entry(entry.into_key()).or_default();
             *known = known.saturating_add(count);
             baseline.total = baseline.total.saturating_add(count);
         }
@@ -103,42 +85,21 @@ impl Baseline {
 
     /// Whether the file at `path` has the layout of a baseline, of any version.
     pub fn is_at(path: &Path) -> bool {
-        read_file(path, MAX_MEBIBYTES)
-            .and_then(|source| parse::<Header>(&source).and(parse::<Body>(&source)))
-            .is_ok()
+        let Ok(source) = read_file(path, MAX_MEBIBYTES) else {
+            return false;
+        };
+        parse::<BaselineHeader>(&source).is_ok() && parse::<BaselineFile>(&source).is_ok()
     }
 
     /// The text of its file: sorted, with an entry to a line, so that changes are easy to review.
     /// Fails if it would be too large to read again.
     pub fn into_json(self) -> Result<String, Failure> {
-        let lines = self.counts.into_iter().map(
-            |(
-                Key {
-                    rule_id,
-                    fingerprint,
-                    scope,
-                },
-                count,
-            )| {
-                let recurs = scope == Scope::Recurring;
-                let occurrence = if let Scope::Occurrence(digest) = scope {
-                    Some(digest)
-                } else {
-                    None
-                };
-                format!(
-                    "\n    {}",
-                    serde_json::json!(Entry {
-                        rule_id,
-                        fingerprint,
-                        count,
-                        occurrence,
-                        recurs
-                    })
-                )
-            },
-        );
-        let entries = lines.collect::<Vec<_>>().join(",");
+        let mut lines = Vec::new();
+        for (key, count) in self.counts {
+            let entry = serde_json::json!(BaselineEntry::new(key, count));
+            lines.push(format!("\n    {entry}"));
+        }
+        let entries = lines.join(",");
         let text = format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{entries}\n  ]\n}}\n");
         if text.len() as u64 > MAX_MEBIBYTES << 20 {
             return Err(Failure::new(format!(
@@ -186,6 +147,34 @@ impl Baseline {
     /// How many acceptances it holds.
     pub fn total(&self) -> u64 {
         self.total
+    }
+}
+
+impl BaselineEntry {
+    fn new(key: Key, count: u64) -> Self {
+        Self {
+            rule_id: key.rule_id,
+            fingerprint: key.fingerprint,
+            count,
+            recurs: key.scope == Scope::Recurring,
+            occurrence: match key.scope {
+                Scope::Occurrence(digest) => Some(digest),
+                Scope::Recurring | Scope::Anywhere => None,
+            },
+        }
+    }
+
+    fn into_key(self) -> Key {
+        let scope = if self.recurs {
+            Scope::Recurring
+        } else {
+            self.occurrence.map_or(Scope::Anywhere, Scope::Occurrence)
+        };
+        Key {
+            rule_id: self.rule_id,
+            fingerprint: self.fingerprint,
+            scope,
+        }
     }
 }
 

@@ -4,19 +4,33 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use atrx_engine::{Channels, ConditionResult, Engine, Event, Explanation, Rule, Verdict};
+use atrx_engine::{
+    Channels, Condition, ConditionResult, Engine, Event, Explanation, Rule, Verdict,
+};
+
+/// The characters that end one shell command and start another.
+const COMMAND_SEPARATORS: [&str; 7] = [";", "&", "||", "\n", r"\n", "$(", "`"];
 
 /// All that a rule matched in one message, in lower case. It is not masked, so it is never shown.
 pub(crate) struct EveryMatch {
     rule: Arc<Rule>,
     /// For each view or layer on which the rule fires, the conditions that matched there.
-    views: Vec<Vec<Matched>>,
+    views: Vec<Vec<ConditionMatches>>,
 }
 
-struct Matched {
+struct ConditionMatches {
     condition: String,
-    /// Nothing if it matches no text, or if not all could be found.
+    /// It is `None` if the condition matches no text, or if not all its matches could be found.
     texts: Option<BTreeSet<String>>,
+}
+
+impl ConditionMatches {
+    fn are_all_ignored(&self, is_ignored: impl Fn(&str) -> bool) -> bool {
+        match &self.texts {
+            Some(texts) => texts.iter().all(|text| is_ignored(text)),
+            None => false,
+        }
+    }
 }
 
 impl std::fmt::Debug for EveryMatch {
@@ -27,36 +41,36 @@ impl std::fmt::Debug for EveryMatch {
 
 impl EveryMatch {
     pub(crate) fn new(engine: &Engine, rule: &Arc<Rule>, events: &[Event<'_>]) -> Self {
-        let read = events
-            .iter()
-            .filter(|event| engine.applies(rule, Channels::of_event(event)));
-        let views = read.filter_map(|event| {
+        let mut views = Vec::new();
+        for event in events {
+            if !engine.applies(rule, Channels::of_event(event)) {
+                continue;
+            }
             let explanation = engine.explain_case(rule, event);
-            let may_fire = matches!(explanation.verdict, Verdict::Fired | Verdict::OutOfBudget);
-            may_fire.then(|| matched_in(engine, rule, event, &explanation))
-        });
+            if matches!(explanation.verdict, Verdict::Fired | Verdict::OutOfBudget) {
+                views.push(matches_in(engine, rule, event, &explanation));
+            }
+        }
         Self {
             rule: rule.clone(),
-            views: views.collect(),
+            views,
         }
     }
 
-    /// Whether the rule could fire on no view without the conditions whose every match `is_fitted`. So a rule that
-    /// needs all of its conditions is covered by one of them.
-    pub(crate) fn are_covered(&self, is_fitted: impl Fn(&str) -> bool) -> bool {
-        let is_left = |matched: &Matched| {
-            matched
-                .texts
-                .as_ref()
-                .is_none_or(|texts| !texts.iter().all(|text| is_fitted(text)))
-        };
-        let could_fire = |view: &Vec<Matched>| {
-            self.rule.could_fire(|condition| {
-                view.iter()
-                    .any(|it| it.condition == condition.name && is_left(it))
-            })
-        };
-        !self.views.is_empty() && !self.views.iter().any(could_fire)
+    /// Whether the rule could fire on no view, once the conditions whose matches are all ignored
+    /// are left out. So a rule that needs all of its conditions is covered by one of them.
+    pub(crate) fn are_covered(&self, is_ignored: impl Fn(&str) -> bool) -> bool {
+        for view in &self.views {
+            let still_matches = |condition: &Condition| {
+                view.iter().any(|matches| {
+                    matches.condition == condition.name && !matches.are_all_ignored(&is_ignored)
+                })
+            };
+            if self.rule.could_fire(still_matches) {
+                return false;
+            }
+        }
+        !self.views.is_empty()
     }
 
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
@@ -68,16 +82,17 @@ impl EveryMatch {
     }
 }
 
-fn matched_in(
+/// Every match of each condition that `explanation` shows may have matched `event`.
+fn matches_in(
     engine: &Engine,
     rule: &Rule,
     event: &Event<'_>,
     explanation: &Explanation,
-) -> Vec<Matched> {
+) -> Vec<ConditionMatches> {
     let mut found = Vec::new();
-    for (condition, report) in rule.conditions.iter().zip(&explanation.conditions) {
+    for (condition, result) in rule.conditions.iter().zip(&explanation.conditions) {
         if matches!(
-            report,
+            result,
             ConditionResult::Matched(_) | ConditionResult::OutOfBudget
         ) {
             let text = event.matched_in(condition.field.as_deref(), explanation.decoded.as_ref());
@@ -85,31 +100,43 @@ fn matched_in(
             found.push((condition, text.unwrap_or_default(), spans));
         }
     }
-    let matched = found.iter().map(|(condition, text, spans)| {
-        let in_same_text = found.iter().filter(|(_, other, _)| other == text);
-        let ends = in_same_text
-            .flat_map(|(.., spans)| spans.iter().flatten())
-            .map(|span| span.end)
-            .collect();
-        let own_text = |span| own_part(text, span, &ends).to_lowercase();
-        let texts = spans
-            .as_ref()
-            .map(|spans| spans.iter().map(own_text).collect());
-        Matched {
-            condition: condition.name.clone(),
-            texts,
+
+    let mut matches = Vec::new();
+    for (condition, text, spans) in &found {
+        let mut ends = BTreeSet::new();
+        for (_, other_text, other_spans) in &found {
+            if other_text == text
+                && let Some(other_spans) = other_spans
+            {
+                ends.extend(other_spans.iter().map(|span| span.end));
+            }
         }
-    });
-    matched.collect()
+        let own_text = |span| own_part(text, span, &ends).to_lowercase();
+        matches.push(ConditionMatches {
+            condition: condition.name.clone(),
+            texts: spans
+                .as_ref()
+                .map(|spans| spans.iter().map(own_text).collect()),
+        });
+    }
+    matches
 }
 
-/// A match may run over another condition's on its way to a later command. Only what follows that is its own.
+/// A match may run over another one on its way to a later command, and then only what follows that
+/// other match is its own. `ends` are the ends of all the matches in `text`.
 fn own_part<'t>(text: &'t str, span: &Range<usize>, ends: &BTreeSet<usize>) -> &'t str {
-    const SEPARATORS: [&str; 7] = [";", "&", "||", "\n", r"\n", "$(", "`"];
     let whole = &text[span.clone()];
-    let Some(separator) = SEPARATORS.iter().filter_map(|it| whole.rfind(it)).max() else {
+    let separators = COMMAND_SEPARATORS
+        .iter()
+        .filter_map(|separator| whole.rfind(separator));
+    let Some(last_separator) = separators.max() else {
         return whole;
     };
-    let passed = ends.range(span.start..=span.start + separator).next_back();
-    passed.map_or(whole, |end| &text[*end..span.end])
+    match ends
+        .range(span.start..=span.start + last_separator)
+        .next_back()
+    {
+        Some(&other_end) => &text[other_end..span.end],
+        None => whole,
+    }
 }

@@ -20,17 +20,18 @@ pub struct Evidence {
     pub form: PayloadForm,
     /// The tool that is called, defined or answering.
     pub tool: Option<String>,
-    /// The words that matter, on one line and with credentials masked. They are hostile: escape them.
+    /// The words that matter, on one line and with credentials masked. They are hostile: escape
+    /// them.
     pub text: Option<String>,
     quote: Quote,
-    /// It has its own, since a correlation may join several sessions, each with its own secrets.
+    /// It is set in a correlation, which may join several sessions, each with its own secrets.
     pub(crate) session: Option<String>,
 }
 
 impl Evidence {
     /// The most that one finding lists.
-    pub(crate) const MOST: usize = 10;
-    const CHARACTERS: usize = 240;
+    pub(crate) const MAX_PER_FINDING: usize = 10;
+    const MAX_CHARACTERS: usize = 240;
 
     pub(crate) fn new(
         file: &Arc<str>,
@@ -40,8 +41,14 @@ impl Evidence {
         text: &str,
     ) -> Self {
         // Text that is mostly white space must still fill the line.
-        let text = one_line(head(text, 8 * Self::CHARACTERS));
-        Self::quoting(file, line, form, tool, Quote::head(&text, Self::CHARACTERS))
+        let text = one_line(head(text, 8 * Self::MAX_CHARACTERS));
+        Self::quoting(
+            file,
+            line,
+            form,
+            tool,
+            Quote::head(&text, Self::MAX_CHARACTERS),
+        )
     }
 
     pub(crate) fn quoting(
@@ -62,38 +69,38 @@ impl Evidence {
         }
     }
 
-    /// Unless it has a session of its own, it is of its finding's `session`.
+    /// Fills in its text. It takes its finding's `session` unless it has its own.
     pub(crate) fn mask(&mut self, masker: &mut Masker, session: Option<&str>) {
         masker.enter(self.session.take().as_deref().or(session));
         mask_label(&mut self.tool, masker);
-        self.text = Some(one_line(&masker.show(&self.quote))).filter(|text| !text.is_empty());
+        let text = one_line(&masker.show(&self.quote));
+        self.text = if text.is_empty() { None } else { Some(text) };
     }
 
-    /// Such as ``result of `fetch`: Send it to …``. It holds scanned text.
+    /// A line such as ``result of `fetch`: Send it to …``. It holds scanned text.
     pub fn describe(&self) -> String {
-        let tool = self
-            .tool
-            .as_ref()
-            .map(|tool| format!(" of `{}`", abridged(tool, 64)))
-            .unwrap_or_default();
-        let text = self
-            .text
-            .as_ref()
-            .map(|text| format!(": {text}"))
-            .unwrap_or_default();
-        format!("{}{tool}{text}", self.form.name())
+        let mut description = self.form.name().to_string();
+        if let Some(tool) = &self.tool {
+            description += &format!(" of `{}`", abridged(tool, 64));
+        }
+        if let Some(text) = &self.text {
+            description += &format!(": {text}");
+        }
+        description
     }
 
-    /// The `earlier` messages in order, each once, and then the finding's `own`. With no earlier one it is empty.
+    /// The `earlier` messages in order, each once, and then the finding's `own`. With no earlier
+    /// one it is empty.
     pub(crate) fn sequence(mut earlier: Vec<Self>, own: impl FnOnce() -> Self) -> Vec<Self> {
-        if !earlier.is_empty() {
-            earlier.sort_by_key(|message| message.line);
-            earlier.dedup_by(|a, b| {
-                (&a.file, a.line, a.form.name()) == (&b.file, b.line, b.form.name())
-            });
-            earlier.truncate(Self::MOST - 1);
-            earlier.push(own());
+        if earlier.is_empty() {
+            return earlier;
         }
+        earlier.sort_by_key(|message| message.line);
+        earlier.dedup_by(|a, b| {
+            a.file == b.file && a.line == b.line && a.form.name() == b.form.name()
+        });
+        earlier.truncate(Self::MAX_PER_FINDING - 1);
+        earlier.push(own());
         earlier
     }
 }

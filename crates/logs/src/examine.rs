@@ -11,10 +11,10 @@ use atrx_traffic::{
 use memchr::memchr_iter;
 
 use crate::alert::Alert;
-use crate::explain::{self, PayloadEvents};
+use crate::explain;
 use crate::finding::Subject;
 use crate::fingerprint;
-use crate::masking::Secrets;
+use crate::masking::MessageSecrets;
 use crate::message::ExaminedMessage;
 use crate::origin::{Origin, label};
 use crate::plan::Plan;
@@ -37,14 +37,14 @@ pub(crate) struct Examiner<'e> {
 #[derive(Default)]
 pub(crate) struct ExaminedBatch {
     pub(crate) file: Arc<str>,
-    pub(crate) items: Vec<Item>,
+    pub(crate) items: Vec<BatchItem>,
     /// The channels in which rules ran.
     pub(crate) reach: Channels,
     pub(crate) period: PeriodCounts,
     pub(crate) report: BatchReport,
 }
 
-pub(crate) enum Item {
+pub(crate) enum BatchItem {
     Message(Box<ExaminedMessage>),
     /// It names the session of all that follows.
     SessionHeader(String),
@@ -106,35 +106,29 @@ impl<'e> BatchExaminer<'e> {
     fn locate(&self, message: &Message<'_>, locator: &mut Locator<'_>) -> ExaminedMessage {
         let context = &message.context;
         let first_payload = message.parts.first().map_or(message.value, |part| part.at);
-        let mut origin = Origin::new(
-            &self.batch.file,
-            locator.line(first_payload.offset()),
-            context,
-        );
+        let line = locator.line(first_payload.offset());
+        let mut origin = Origin::new(&self.batch.file, line, context);
         let readings = message.call_readings();
         if let Some(call) = readings.first() {
             origin.tool = label(Some(call.tool)).or(origin.tool);
         }
-        let of_span = context.span_form.map(|form| RecordKind::History {
+        let lists_calls = self.plan.config.lists_calls;
+        let span_record_kind = context.span_form.map(|form| RecordKind::History {
             has_own_ids: form != SpanForm::Chat,
         });
         ExaminedMessage {
             number: self.messages,
             origin,
-            record_kind: context.record_kind.or(of_span),
-            call_part: CallPart::of(
-                message,
-                readings.first(),
-                self.plan.config.lists_calls,
-                locator,
-            ),
+            record_kind: context.record_kind.or(span_record_kind),
+            call_part: CallPart::of(message, readings.first(), lists_calls, locator),
             ..ExaminedMessage::default()
         }
     }
 
     fn layers(&self, decode: impl FnOnce(Limits) -> Layers) -> Layers {
         let engine = self.plan.config.engine;
-        // The reference engine decodes nothing, and with no rule layers would be decoded for nothing.
+        // The reference engine decodes nothing, and with no rule layers would be decoded for
+        // nothing.
         if engine.options().compat || engine.pack().rules().is_empty() {
             Layers::default()
         } else {
@@ -163,28 +157,29 @@ impl<'e> BatchExaminer<'e> {
         evaluation.findings
     }
 
-    /// Counts a message for the period. One whose time can't be read is kept.
+    /// Counts a message for the period. One whose time can't be read is taken to be in it.
     fn is_in_period(&mut self, time: Option<&str>) -> bool {
-        let is_inside = self.plan.config.period.contains(time);
-        match is_inside {
-            None => self.batch.period.undated += 1,
-            Some(false) => self.batch.period.outside_period += 1,
-            Some(true) => {}
+        match self.plan.config.period.contains(time) {
+            Some(true) => true,
+            Some(false) => {
+                self.batch.period.outside_period += 1;
+                false
+            }
+            None => {
+                self.batch.period.undated += 1;
+                true
+            }
         }
-        is_inside != Some(false)
     }
 
     fn add_problem(&mut self, line: u64, cause: Cause) {
-        self.batch.items.push(Item::Problem(Problem::new(
-            &self.batch.file,
-            Some(line),
-            cause,
-        )));
+        let problem = Problem::new(&self.batch.file, Some(line), cause);
+        self.batch.items.push(BatchItem::Problem(problem));
     }
 
     fn add_message(&mut self, message: ExaminedMessage) {
         self.messages += 1;
-        self.batch.items.push(Item::Message(Box::new(message)));
+        self.batch.items.push(BatchItem::Message(Box::new(message)));
     }
 }
 
@@ -196,28 +191,29 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         let fired = self.evaluate(&events, &layers, || locator.line(message.value.offset()));
 
         let mut examined = self.locate(message, locator);
-        examined.secrets = Secrets::of_message(message, &layers);
+        examined.secrets = MessageSecrets::of_message(message, &layers);
         if let Some(explainer) = &plan.explainer {
             let lines = explain::lines_of(message.value, locator);
-            examined.explanation =
-                Some(explainer.explain(lines, explain::by_payload(&events, &provenance, locator)));
+            let payloads = explain::by_payload(&events, &provenance, locator);
+            examined.explanation = Some(explainer.explain(lines, payloads));
         }
-        let counted = fired.iter().filter(|found| !found.suppressed);
-        let flagged_parts: Vec<_> = counted.map(|found| provenance[found.event].index).collect();
+        let unsuppressed = fired.iter().filter(|found| !found.suppressed);
+        let flagged_parts: Vec<_> = unsuppressed
+            .map(|found| provenance[found.event].index)
+            .collect();
         examined.payloads =
             SessionPayloads::of(message, plan.needs, &provenance, &flagged_parts, locator);
 
         // An event is hashed only when it first has a finding.
-        let mut subjects = vec![None; if fired.is_empty() { 0 } else { events.len() }];
+        let mut subjects = Vec::new();
+        if !fired.is_empty() {
+            subjects.resize(events.len(), None);
+        }
         for found in fired {
-            let Provenance {
-                part,
-                subject,
-                layer,
-                ..
-            } = provenance[found.event];
-            let plain_event = &events[subject];
-            let subject = subjects[subject].get_or_insert_with(|| {
+            let source = &provenance[found.event];
+            let Provenance { part, layer, .. } = *source;
+            let plain_event = &events[source.subject];
+            let subject = subjects[source.subject].get_or_insert_with(|| {
                 Arc::new(Subject::new(plain_event, part.form(), part.fields()))
             });
             let mut finding = plan.finding(&found.rule.id, subject.clone(), examined.number);
@@ -226,10 +222,8 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
             finding.set_match(found, event, layer);
 
             let line = locator.line(part.at.offset());
-            let origin =
-                examined
-                    .origin
-                    .of_payload(line, &locator.path(message, part.at), part.tool_name());
+            let path = locator.path(message, part.at);
+            let origin = examined.origin.of_payload(line, &path, part.tool_name());
             let fingerprint = finding.fingerprint(plain_event, layer);
             examined
                 .findings
@@ -244,10 +238,12 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         self.add_message(examined);
     }
 
-    /// It is no message to count, but it answers a call.
+    /// An empty result is not counted as a message, but it answers a call.
     fn empty_result(&mut self, result: &Message<'_>, locator: &mut Locator<'_>) {
         let examined = self.locate(result, locator);
-        self.batch.items.push(Item::Message(Box::new(examined)));
+        self.batch
+            .items
+            .push(BatchItem::Message(Box::new(examined)));
     }
 
     fn skill(&mut self, document: &str, file: Option<&[u8]>) {
@@ -267,23 +263,11 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
                 line: 1,
                 ..Origin::default()
             },
-            secrets: Secrets::of([document], &decoded),
+            secrets: MessageSecrets::of_document(document, &decoded),
             ..ExaminedMessage::default()
         };
         if let Some(explainer) = &plan.explainer {
-            let lines = 1..=document.lines().count() as u64;
-            let payloads = events
-                .chunks(1)
-                .zip(&layers)
-                .map(|(events, layer)| PayloadEvents {
-                    events,
-                    form: PayloadForm::Skill,
-                    tool: None,
-                    layers: layer.map_or(&[], |layer| &layer.way.names),
-                    lines: lines.clone(),
-                    has_facts: false,
-                });
-            examined.explanation = Some(explainer.explain(lines.clone(), payloads.collect()));
+            examined.explanation = Some(explainer.explain_skill(document, &events, &layers));
         }
 
         let mut subject = None;
@@ -298,14 +282,12 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
             finding.every_match = plan.every_match(&finding.rule, &events);
             finding.set_match(found, event, layer);
 
-            let offset = finding
-                .excerpt
-                .as_ref()
-                .map_or(0, |excerpt| encoded_at.unwrap_or(excerpt.span.start));
-            let offset = layer.map_or(offset, |layer| layer.locate(offset, document));
-            let before = document.as_bytes().get(..offset).unwrap_or_default();
+            let match_start = match &finding.excerpt {
+                Some(excerpt) => encoded_at.unwrap_or(excerpt.span.start),
+                None => 0,
+            };
             let origin = Origin {
-                line: 1 + memchr_iter(b'\n', before).count() as u64,
+                line: line_in_document(document, layer, match_start),
                 ..examined.origin.clone()
             };
             let fingerprint = match layer {
@@ -319,23 +301,25 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         self.add_message(examined);
     }
 
-    fn telemetry(&mut self, seen: Telemetry<'_, '_>, locator: &mut Locator<'_>) {
-        let note = SpanNote::of(seen, self.span_attributes, locator);
+    fn telemetry(&mut self, telemetry: Telemetry<'_, '_>, locator: &mut Locator<'_>) {
+        let note = SpanNote::of(telemetry, self.span_attributes, locator);
         if matches!(note, SpanNote::Enter { span: Some(_), .. }) {
             self.batch.reach |= Channels::TRACE;
         }
-        self.batch.items.push(Item::Span(note));
+        self.batch.items.push(BatchItem::Span(note));
     }
 
     fn piece(&mut self, piece: Piece) {
-        self.batch.items.push(Item::Piece {
+        self.batch.items.push(BatchItem::Piece {
             piece: Box::new(piece),
             messages_before: self.messages,
         });
     }
 
     fn start_session(&mut self, id: &str) {
-        self.batch.items.push(Item::SessionHeader(id.to_owned()));
+        self.batch
+            .items
+            .push(BatchItem::SessionHeader(id.to_owned()));
     }
 
     fn wants_conversation(&self) -> bool {
@@ -349,4 +333,14 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
     fn problem(&mut self, line: u64, cause: Cause) {
         self.add_problem(line, cause);
     }
+}
+
+/// The line of `document` that holds the byte at `offset`, which is in `layer` if there is one.
+fn line_in_document(document: &str, layer: Option<&Layer>, offset: usize) -> u64 {
+    let offset = match layer {
+        Some(layer) => layer.locate(offset, document),
+        None => offset,
+    };
+    let before = document.as_bytes().get(..offset).unwrap_or_default();
+    1 + memchr_iter(b'\n', before).count() as u64
 }

@@ -56,7 +56,7 @@ impl Excerpt {
     ) -> Option<Self> {
         let field = field.unwrap_or("content");
         let text = event.matched_in(Some(field), decoded)?;
-        let (matched, around) = match style {
+        let (match_length, margin) = match style {
             ExcerptStyle::Alert => (120, 40),
             ExcerptStyle::Sample => (200, 30),
             ExcerptStyle::Case => (80, 0),
@@ -65,9 +65,9 @@ impl Excerpt {
         if style == ExcerptStyle::Sample {
             let last = text.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
             margins = Some(Box::new(Margins {
-                has_more_before: text.get(..span.start)?.chars().nth(around).is_some(),
-                has_more_after: text.get(span.end..)?.chars().nth(around).is_some(),
-                ending: Quote::around(text, last..span.end, 1, around),
+                has_more_before: text.get(..span.start)?.chars().nth(margin).is_some(),
+                has_more_after: text.get(span.end..)?.chars().nth(margin).is_some(),
+                ending: Quote::around(text, last..span.end, 1, margin),
             }));
         }
         Some(Self {
@@ -80,7 +80,7 @@ impl Excerpt {
             } else {
                 Vec::new()
             },
-            quote: Quote::around(text, span.clone(), matched, around),
+            quote: Quote::around(text, span.clone(), match_length, margin),
             span,
             margins,
         })
@@ -92,14 +92,10 @@ impl Excerpt {
         event: &Event<'_>,
         style: ExcerptStyle,
     ) -> Option<Self> {
+        let decoded = found.decoded.as_ref();
         found.matches.iter().find_map(|matched| {
-            Self::new(
-                event,
-                matched.field.as_deref(),
-                found.decoded.as_ref(),
-                matched.span.clone()?,
-                style,
-            )
+            let span = matched.span.clone()?;
+            Self::new(event, matched.field.as_deref(), decoded, span, style)
         })
     }
 
@@ -107,7 +103,8 @@ impl Excerpt {
     pub fn mask(&mut self, masker: &Masker) {
         [self.before, self.matched, self.after] = masker.show_parts(&self.quote);
         let Some(margins) = &self.margins else { return };
-        [_, _, self.after] = masker.show_parts(&margins.ending);
+        let [_, _, after] = masker.show_parts(&margins.ending);
+        self.after = after;
         if margins.has_more_before {
             self.before.insert(0, '…');
         }

@@ -1,4 +1,5 @@
-//! Why rules did or didn't fire on the messages of a scan, as data. The verdicts are still its alerts.
+//! Why rules did or didn't fire on the messages of a scan, as data. The verdicts are still its
+//! alerts.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -9,7 +10,7 @@ use atrx_engine::{
 };
 use atrx_secrets::Masker;
 use atrx_traffic::json::Value;
-use atrx_traffic::{Locator, PayloadForm, Provenance};
+use atrx_traffic::{Layer, Locator, PayloadForm, Provenance};
 
 use crate::excerpt::{Excerpt, ExcerptStyle};
 use crate::masking::mask_text;
@@ -19,7 +20,8 @@ use crate::masking::mask_text;
 pub struct ExplainRequest {
     /// The rules to explain on each payload.
     pub rules: ExplainRules,
-    /// If it is set, only the payloads on this line are explained. Other messages give only their lines.
+    /// If it is set, only the payloads on this line are explained. Other messages give only their
+    /// lines.
     pub line: Option<u64>,
     /// How much of each match is quoted.
     pub style: ExcerptStyle,
@@ -91,24 +93,26 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// The attempt that `explanation` tells of. Its excerpts are empty until it is [masked](Self::mask).
+    /// The attempt that `explanation` tells of. Its excerpts are empty until it is
+    /// [masked](Self::mask).
     pub fn new(explanation: Explanation<'_>, event: &Event<'_>, style: ExcerptStyle) -> Self {
         let reason = explanation.to_string();
         let decoded = explanation.decoded.as_ref();
-        let results = explanation
+        let mut conditions = Vec::new();
+        for (condition, result) in explanation
             .rule
             .conditions
             .iter()
-            .zip(explanation.conditions);
-        let conditions = results.map(|(condition, result)| {
-            result.and_then(|span| {
-                Excerpt::new(event, condition.field.as_deref(), decoded, span, style)
-            })
-        });
+            .zip(explanation.conditions)
+        {
+            let field = condition.field.as_deref();
+            conditions
+                .push(result.and_then(|span| Excerpt::new(event, field, decoded, span, style)));
+        }
         Self {
             verdict: explanation.verdict,
             reason,
-            conditions: conditions.collect(),
+            conditions,
         }
     }
 
@@ -153,11 +157,9 @@ impl ExplainRules {
             Self::All => reported.collect(),
             Self::Matching => {
                 let evaluation = engine.evaluate_all(events);
-                let fired = evaluation.findings.iter().map(|finding| finding.rule);
-                let ids: BTreeSet<_> = fired
-                    .chain(evaluation.undecided)
-                    .map(|rule| &rule.id)
-                    .collect();
+                let mut ids = BTreeSet::new();
+                ids.extend(evaluation.findings.iter().map(|finding| &finding.rule.id));
+                ids.extend(evaluation.undecided.iter().map(|rule| &rule.id));
                 reported.filter(|rule| ids.contains(&rule.id)).collect()
             }
         }
@@ -186,15 +188,14 @@ pub(crate) struct Explainer<'e> {
 
 impl<'e> Explainer<'e> {
     pub(crate) fn new(engine: &'e Engine, request: ExplainRequest) -> Self {
-        let conditions = engine
-            .pack()
-            .rules()
-            .iter()
-            .flat_map(|rule| &rule.conditions);
-        let fields = conditions
-            .filter_map(|condition| condition.field.as_deref())
-            .map(Arc::from)
-            .collect();
+        let mut fields = BTreeSet::new();
+        for rule in engine.pack().rules() {
+            for condition in &rule.conditions {
+                if let Some(field) = condition.field.as_deref() {
+                    fields.insert(Arc::from(field));
+                }
+            }
+        }
         Self {
             engine,
             request,
@@ -223,18 +224,42 @@ impl<'e> Explainer<'e> {
             lines,
             payloads: payloads
                 .iter()
-                .map(|payload| self.payload(payload))
+                .map(|payload| self.explain_payload(payload))
                 .collect(),
         }
     }
 
-    fn payload(&self, payload: &PayloadEvents<'_>) -> ExplainedPayload {
-        let comes_twice = matches!(payload.form, PayloadForm::Call | PayloadForm::Definition);
+    /// Explains a skill document. Each of `events` is of the plain text or of one layer, and
+    /// `layers` is parallel to them.
+    pub(crate) fn explain_skill(
+        &self,
+        document: &str,
+        events: &[Event<'_>],
+        layers: &[Option<&Layer>],
+    ) -> ExplainedMessage {
+        let lines = 1..=document.lines().count() as u64;
+        let mut payloads = Vec::new();
+        for (event, layer) in events.iter().zip(layers) {
+            payloads.push(PayloadEvents {
+                events: std::slice::from_ref(event),
+                form: PayloadForm::Skill,
+                tool: None,
+                layers: layer.map_or(&[], |layer| &layer.way.names),
+                lines: lines.clone(),
+                has_facts: false,
+            });
+        }
+        self.explain(lines, payloads)
+    }
+
+    fn explain_payload(&self, payload: &PayloadEvents<'_>) -> ExplainedPayload {
+        let can_have_facts = matches!(payload.form, PayloadForm::Call | PayloadForm::Definition);
         let mut evaluator = Evaluator::new(self.engine);
         let mut rules = Vec::new();
         for rule in self.request.rules.pick(self.engine, payload.events) {
             // Each rule is explained where it runs: with the session's facts, or without.
-            if payload.has_facts != (comes_twice && self.reads_facts(rule)) {
+            let runs_with_facts = can_have_facts && self.reads_facts(rule);
+            if payload.has_facts != runs_with_facts {
                 continue;
             }
             let attempt =

@@ -95,8 +95,8 @@ impl Finding {
         self.details = found.details;
     }
 
-    /// The fingerprint of a finding in a message, which covers the whole payload. A tool's name that
-    /// comes from the call tracker is left out, since it depends on other lines.
+    /// The fingerprint of a finding in a message, which covers the whole payload. A tool's name
+    /// that comes from the call tracker is left out, since it depends on other lines.
     pub(crate) fn fingerprint(&self, event: &Event<'_>, layer: Option<&Layer>) -> String {
         let matched = self
             .excerpt
@@ -113,19 +113,17 @@ impl Finding {
 
     /// Its message, which is at `origin`, as evidence of another finding.
     pub(crate) fn as_evidence(&self, origin: &Origin) -> Evidence {
-        let mut own = self.evidence.last().cloned().unwrap_or_else(|| {
-            let quote = self
-                .excerpt
-                .as_ref()
-                .map_or(&self.subject.quote, |excerpt| &excerpt.quote);
-            Evidence::quoting(
-                &origin.file,
-                origin.line,
-                self.subject.form,
-                origin.tool.as_deref(),
-                quote.clone(),
-            )
-        });
+        let mut own = match self.evidence.last() {
+            Some(own) => own.clone(),
+            None => {
+                let quote = match &self.excerpt {
+                    Some(excerpt) => excerpt.quote.clone(),
+                    None => self.subject.quote.clone(),
+                };
+                let tool = origin.tool.as_deref();
+                Evidence::quoting(&origin.file, origin.line, self.subject.form, tool, quote)
+            }
+        };
         own.session.clone_from(&origin.session);
         own
     }
@@ -164,8 +162,8 @@ impl Finding {
 pub struct Subject {
     /// The event's type. A skill document has none.
     pub kind: Option<EventKind>,
-    /// The SHA-256 of its content, in hexadecimal. As in the reference engine, an event that the log
-    /// gave with `fields` is hashed with a NUL and their JSON after its content.
+    /// The SHA-256 of its content, in hexadecimal. As in the reference engine, an event that the
+    /// log gave with `fields` is hashed with a NUL and their JSON after its content.
     pub content_hash: String,
     /// The first 100 characters of its content, with credentials masked.
     pub preview: String,
@@ -186,7 +184,10 @@ impl Subject {
             hasher.update(format!("\0{fields}"));
         }
         Self {
-            kind: (form != PayloadForm::Skill).then(|| event.kind()),
+            kind: match form {
+                PayloadForm::Skill => None,
+                _ => Some(event.kind()),
+            },
             content_hash: hex::encode(hasher.finalize()),
             preview: String::new(),
             form,

@@ -1,18 +1,19 @@
 //! What makes two findings the same one: the rule and the text, never the file or the place in it.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::ops::Range;
 
 use atrx_engine::{Engine, Event, Rule};
 use sha2::{Digest, Sha256};
 
 /// How many matches in a document are looked for. Past them, all the rest of it is hashed.
-const MATCHES: usize = 16;
+const MAX_MATCHES: usize = 16;
 
 /// The shortest run of base64 that the engine decodes.
-const ENCODED_BYTES: usize = 32;
+const MIN_ENCODED_BYTES: usize = 32;
 
 /// How many runs of base64 in a document are tried with the rule. Later ones are all hashed.
-const ENCODED_RUNS: usize = 64;
+const MAX_ENCODED_RUNS: usize = 64;
 
 struct Fingerprint(Sha256);
 
@@ -54,7 +55,8 @@ pub(crate) fn of_texts(texts: &[&str]) -> String {
     fingerprint.finish()
 }
 
-/// For a match in a layer. Any change could have encoded a second attack, so every line is covered.
+/// The fingerprint of a match in a layer. Any change could have encoded a second attack, so every
+/// line is covered.
 pub(crate) fn of_whole_document(rule: &Rule, document: &str) -> String {
     let mut fingerprint = Fingerprint::of_rule(rule);
     fingerprint.add_lines(document);
@@ -64,41 +66,71 @@ pub(crate) fn of_whole_document(rule: &Rule, document: &str) -> String {
 /// Covers each line that the rule matches, so that a second attack below a known one changes it.
 pub(crate) fn of_document(rule: &Rule, engine: &Engine, document: &str) -> String {
     let mut fingerprint = Fingerprint::of_rule(rule);
-    // The engine explains a plain match in preference to an encoded one, so the search below can pass these.
-    let runs = document.split(|c: char| !(c.is_ascii_alphanumeric() || c == '+' || c == '/'));
-    for (tried, run) in runs.filter(|run| run.len() >= ENCODED_BYTES).enumerate() {
-        if tried >= ENCODED_RUNS
-            || engine
-                .explain_case(rule, &Event::skill(run))
-                .decoded
-                .is_some()
-        {
-            fingerprint.add(run);
-        }
-    }
+    // The engine explains a plain match in preference to an encoded one, so the search for lines
+    // can pass over these.
+    add_encoded_matches(&mut fingerprint, rule, engine, document);
+
     let mut rest = document;
-    for found in 0..MATCHES {
-        let explanation = engine.explain_case(rule, &Event::skill(rest));
-        let spans = explanation
-            .conditions
-            .iter()
-            .filter_map(|result| result.matched().cloned());
-        let encoded = explanation.decoded.map(|decoded| decoded.span);
-        let Some(span) = encoded.or_else(|| spans.min_by_key(|span| span.start)) else {
+    for matches_before in 0..MAX_MATCHES {
+        let Some(span) = first_match(rule, engine, rest) else {
             // A rule with no place in the text, such as a hash of it, is about the whole document.
-            rest = if found == 0 { rest } else { "" };
-            break;
+            if matches_before == 0 {
+                fingerprint.add_lines(document);
+            }
+            return fingerprint.finish();
         };
-        let start = rest[..rest.floor_char_boundary(span.start)]
-            .rfind('\n')
-            .map_or(0, |at| at + 1);
-        let last = rest.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
-        let end = rest[last..]
-            .find('\n')
-            .map_or(rest.len(), |at| last + at + 1);
-        fingerprint.add_lines(&rest[start..end]);
-        rest = &rest[end..];
+        let lines = whole_lines(rest, span);
+        fingerprint.add_lines(&rest[lines.clone()]);
+        rest = &rest[lines.end..];
     }
     fingerprint.add_lines(rest);
     fingerprint.finish()
+}
+
+/// Adds each run of base64 in which the rule matches.
+fn add_encoded_matches(
+    fingerprint: &mut Fingerprint,
+    rule: &Rule,
+    engine: &Engine,
+    document: &str,
+) {
+    let matches_decoded = |run| {
+        engine
+            .explain_case(rule, &Event::skill(run))
+            .decoded
+            .is_some()
+    };
+    let runs = document.split(|c: char| !(c.is_ascii_alphanumeric() || c == '+' || c == '/'));
+    for (tried, run) in runs
+        .filter(|run| run.len() >= MIN_ENCODED_BYTES)
+        .enumerate()
+    {
+        if tried >= MAX_ENCODED_RUNS || matches_decoded(run) {
+            fingerprint.add(run);
+        }
+    }
+}
+
+/// The bytes of the rule's first match in `text`, or of the base64 that holds its match.
+fn first_match(rule: &Rule, engine: &Engine, text: &str) -> Option<Range<usize>> {
+    let explanation = engine.explain_case(rule, &Event::skill(text));
+    if let Some(decoded) = explanation.decoded {
+        return Some(decoded.span);
+    }
+    let spans = explanation
+        .conditions
+        .iter()
+        .filter_map(|result| result.matched());
+    spans.min_by_key(|span| span.start).cloned()
+}
+
+/// The bytes of the lines that `span` touches, with the last one's line break.
+fn whole_lines(text: &str, span: Range<usize>) -> Range<usize> {
+    let first = text.floor_char_boundary(span.start);
+    let last = text.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
+    let start = text[..first].rfind('\n').map_or(0, |at| at + 1);
+    let end = text[last..]
+        .find('\n')
+        .map_or(text.len(), |at| last + at + 1);
+    start..end
 }

@@ -30,24 +30,20 @@ impl Ignore {
             && (self.server.is_none() || self.server == alert.origin.server)
     }
 
-    /// Why it did nothing, given that it did nothing.
+    /// The warning for an ignore that has hidden nothing.
     pub(crate) fn warning(&self) -> String {
-        format!(
-            "{} {}",
-            self.name,
-            if self.is_expired {
-                "has expired"
-            } else {
-                "matched nothing"
-            }
-        )
+        if self.is_expired {
+            format!("{} has expired", self.name)
+        } else {
+            format!("{} matched nothing", self.name)
+        }
     }
 }
 
 /// The ignores of one scan, and which of them have hidden an alert.
-pub(crate) struct Ignores<'i>(Vec<Entry<'i>>);
+pub(crate) struct Ignores<'i>(Vec<TrackedIgnore<'i>>);
 
-struct Entry<'i> {
+struct TrackedIgnore<'i> {
     ignore: &'i Ignore,
     /// Its `matched` in lower case. Rules read a call both as its strings and as JSON, so the text
     /// is here as it is and with JSON's escapes.
@@ -55,7 +51,7 @@ struct Entry<'i> {
     is_used: bool,
 }
 
-impl<'i> Entry<'i> {
+impl<'i> TrackedIgnore<'i> {
     fn new(ignore: &'i Ignore) -> Self {
         let mut spellings = Vec::new();
         if let Some(matched) = &ignore.matched {
@@ -79,37 +75,49 @@ impl<'i> Entry<'i> {
 
 impl<'i> Ignores<'i> {
     pub(crate) fn new(ignores: &'i [Ignore]) -> Self {
-        Self(ignores.iter().map(Entry::new).collect())
+        Self(ignores.iter().map(TrackedIgnore::new).collect())
     }
 
-    /// Whether some ignores hide the alert between them, since each may account for one of its matches.
+    /// Whether some ignores hide the alert between them, since each may account for one of its
+    /// matches.
     pub(crate) fn hide(&mut self, alert: &Alert) -> bool {
-        let entries: Vec<_> = self
+        let applicable: Vec<_> = self
             .0
             .iter_mut()
-            .filter(|entry| entry.ignore.is_for(alert))
+            .filter(|tracked| tracked.ignore.is_for(alert))
             .collect();
-        if entries.is_empty() {
+        if applicable.is_empty() {
             return false;
         }
-        let is_fitted = |text: &str| entries.iter().any(|entry| entry.fits(text));
+        let is_ignored = |text: &str| applicable.iter().any(|tracked| tracked.fits(text));
+        let mut is_covered = false;
+        let mut texts = Vec::new();
         let value;
-        let (is_covered, texts) = match &alert.kind {
-            AlertKind::Finding(finding) => match &finding.every_match {
-                Some(matches) => (matches.are_covered(is_fitted), matches.texts().collect()),
-                None => (false, Vec::new()),
-            },
+        match &alert.kind {
+            AlertKind::Finding(finding) => {
+                if let Some(matches) = &finding.every_match {
+                    is_covered = matches.are_covered(is_ignored);
+                    texts.extend(matches.texts());
+                }
+            }
             AlertKind::Blocked(blocked) => {
                 value = blocked.value.as_deref().unwrap_or_default().to_lowercase();
-                (is_fitted(&value), vec![&*value])
+                is_covered = is_ignored(&value);
+                texts.push(&value);
             }
-        };
-        if !is_covered && entries.iter().all(|entry| entry.ignore.matched.is_some()) {
+        }
+        // An ignore with no `matched` hides the alert whatever its text.
+        if !is_covered
+            && applicable
+                .iter()
+                .all(|tracked| tracked.ignore.matched.is_some())
+        {
             return false;
         }
-        for entry in entries {
-            entry.is_used |=
-                entry.ignore.matched.is_none() || texts.iter().any(|text| entry.fits(text));
+        for tracked in applicable {
+            if tracked.ignore.matched.is_none() || texts.iter().any(|text| tracked.fits(text)) {
+                tracked.is_used = true;
+            }
         }
         true
     }
@@ -118,7 +126,7 @@ impl<'i> Ignores<'i> {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
         self.0
             .iter()
-            .filter(|entry| !entry.is_used)
-            .map(|entry| entry.ignore.warning())
+            .filter(|tracked| !tracked.is_used)
+            .map(|tracked| tracked.ignore.warning())
     }
 }

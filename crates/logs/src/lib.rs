@@ -5,7 +5,8 @@
 //! use atrx_logs::Scanner;
 //!
 //! let engine = Engine::new(Pack::builtin(), Options::default());
-//! let report = Scanner::new(&engine).scan_text(r#"{"jsonrpc":"2.0","id":1,"result":{"content":[]}}"#);
+//! let log = r#"{"jsonrpc":"2.0","id":1,"result":{"content":[]}}"#;
+//! let report = Scanner::new(&engine).scan_text(log);
 //! assert!(report.alerts.is_empty() && report.summary.is_complete());
 //! ```
 //!
@@ -15,7 +16,7 @@
 //! | stage | module | runs |
 //! |---|---|---|
 //! | a message to its alerts, by rules and policies | `examine` | in parallel |
-//! | what earlier messages add: calls, facts, windows, correlations, traces | `session` | in input order |
+//! | calls, facts, windows, correlations and traces | `session` | in input order |
 //! | the period, masking, ignores, the baseline and redaction | `triage` | in input order |
 //! | delivery to the sink, and the totals | `run` | in input order |
 

@@ -1,7 +1,7 @@
 //! Finding a message's credentials, and masking them in the texts of alerts.
 //!
-//! An alert holds what it quotes as a [`Quote`](atrx_secrets::Quote), and its public texts are empty
-//! until a masker fills them. So no format can show a credential by forgetting a step.
+//! An alert holds what it quotes as a [`Quote`](atrx_secrets::Quote), and its public texts are
+//! empty until a masker fills them. So no format can show a credential by forgetting a step.
 
 use std::collections::BTreeSet;
 
@@ -14,44 +14,58 @@ pub(crate) const REDACTED: &str = "[redacted]";
 
 /// The credentials that one message or document gives away, each with whether it is certain.
 #[derive(Default)]
-pub(crate) struct Secrets(BTreeSet<(String, bool)>);
+pub(crate) struct MessageSecrets(BTreeSet<(String, bool)>);
 
-impl Secrets {
-    /// The JSON is read as well as the strings, since a key is often all that marks a value as secret.
+impl MessageSecrets {
+    /// The JSON is read as well as the strings, since a key is often all that marks a value as
+    /// secret.
     pub(crate) fn of_message(message: &Message<'_>, layers: &Layers) -> Self {
-        // An agent's record may hold many messages, and must not be read again for each.
-        let is_whole = message.context.is_wire();
-        let envelope = is_whole.then(|| message.value.raw());
-        let payloads = message
-            .parts
-            .iter()
-            .filter(|_| !is_whole)
-            .map(|part| part.at.raw());
-        // The reader knows JSON's common escapes, so the strings of traffic seldom need a second search.
-        let is_plain = envelope.is_some_and(|json| !json.contains(r"\u") && !json.contains(r"\/"));
-        let views = message
-            .parts
-            .iter()
-            .filter(|_| !is_plain)
-            .flat_map(|part| part.views());
-        Self::of(envelope.into_iter().chain(payloads).chain(views), layers)
+        let mut secrets = Self::default();
+        let mut needs_views = true;
+        if message.context.is_wire() {
+            let json = message.value.raw();
+            secrets.search(json);
+            // The search knows JSON's common escapes, so the strings seldom need a second one.
+            needs_views = json.contains(r"\u") || json.contains(r"\/");
+        } else {
+            // An agent's record may hold many messages, and must not be read again for each.
+            for part in &message.parts {
+                secrets.search(part.at.raw());
+            }
+        }
+        if needs_views {
+            for view in message.parts.iter().flat_map(|part| part.views()) {
+                secrets.search(view);
+            }
+        }
+        secrets.search_layers(layers);
+        secrets
     }
 
-    pub(crate) fn of<'t>(texts: impl IntoIterator<Item = &'t str>, layers: &'t Layers) -> Self {
-        let texts = texts
-            .into_iter()
-            .chain(layers.iter().map(|layer| layer.text()));
-        let found = texts
-            .flat_map(atrx_secrets::find)
-            .map(|secret| (secret.value.into(), secret.is_certain));
-        Self(found.collect())
+    pub(crate) fn of_document(document: &str, layers: &Layers) -> Self {
+        let mut secrets = Self::default();
+        secrets.search(document);
+        secrets.search_layers(layers);
+        secrets
+    }
+
+    fn search(&mut self, text: &str) {
+        for secret in atrx_secrets::find(text) {
+            self.0.insert((secret.value.into(), secret.is_certain));
+        }
+    }
+
+    fn search_layers(&mut self, layers: &Layers) {
+        for layer in layers.iter() {
+            self.search(layer.text());
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(crate) fn teach(&self, masker: &mut Masker) {
+    pub(crate) fn add_to(&self, masker: &mut Masker) {
         for (value, is_certain) in &self.0 {
             masker.learn(value, *is_certain);
         }

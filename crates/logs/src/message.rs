@@ -4,7 +4,7 @@ use atrx_traffic::RecordKind;
 
 use crate::alert::Alert;
 use crate::explain::ExplainedMessage;
-use crate::masking::Secrets;
+use crate::masking::MessageSecrets;
 use crate::origin::Origin;
 use crate::policy_check::PolicyCheck;
 use crate::session::calls::CallPart;
@@ -20,7 +20,7 @@ pub(crate) struct ExaminedMessage {
     /// It is set for an agent's own record or a span, and not for traffic on the wire.
     pub(crate) record_kind: Option<RecordKind>,
     pub(crate) call_part: CallPart,
-    pub(crate) secrets: Secrets,
+    pub(crate) secrets: MessageSecrets,
     /// The alerts of the rules that need no session.
     pub(crate) findings: Vec<Alert>,
     pub(crate) policy_check: Option<PolicyCheck>,

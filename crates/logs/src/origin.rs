@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::fingerprint;
 use crate::masking::mask_label;
 
-/// The most characters that are kept of a name or an id.
-const LABEL_CHARACTERS: usize = 256;
+/// A name or an id is cut to this length.
+const MAX_LABEL_CHARACTERS: usize = 256;
 
 /// The place of an alert or a call. Its labels are copied from the log, so they are hostile.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -40,11 +40,13 @@ pub struct Origin {
     pub call_number: Option<u64>,
 }
 
-/// As much of a name or an id as is kept, unless it is empty.
+/// A name or an id from the log, cut to length. An empty one counts as none.
 pub(crate) fn label(written: Option<&str>) -> Option<String> {
-    written
-        .filter(|text| !text.is_empty())
-        .map(|text| head(text, LABEL_CHARACTERS).to_owned())
+    let text = written?;
+    if text.is_empty() {
+        return None;
+    }
+    Some(head(text, MAX_LABEL_CHARACTERS).to_owned())
 }
 
 impl Origin {
@@ -90,7 +92,8 @@ impl Origin {
         self.session_key = fingerprint::hash((&*self.file, self.session.as_deref()));
     }
 
-    /// A digest of the session's id and the time, which tells one occurrence of an alert from another.
+    /// A digest of the session's id and the time, which tells one occurrence of an alert from
+    /// another.
     pub(crate) fn occurrence(&self) -> String {
         // An export may spell the same instant another way.
         let written = self.time.as_deref();
@@ -118,16 +121,14 @@ impl Origin {
 
     /// These are all the fields that were copied from the input.
     fn labels(&mut self) -> [&mut Option<String>; 7] {
-        let Self {
-            path,
-            time,
-            session,
-            server,
-            tool,
-            call_id,
-            user,
-            ..
-        } = self;
-        [path, time, session, server, tool, call_id, user]
+        [
+            &mut self.path,
+            &mut self.time,
+            &mut self.session,
+            &mut self.server,
+            &mut self.tool,
+            &mut self.call_id,
+            &mut self.user,
+        ]
     }
 }

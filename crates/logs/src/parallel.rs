@@ -1,13 +1,14 @@
 //! Work shared between threads, with the results in order and a bound on how many wait.
 
 use std::sync::Mutex;
-use std::sync::mpsc::sync_channel;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
 /// How far, for each thread, the others may run ahead of one slow item.
-const AHEAD: usize = 16;
+const MAX_AHEAD_PER_JOB: usize = 16;
 
-/// Gives `work`'s result for each item to `deliver`, in order and on the calling thread, until that fails.
+/// Gives `work`'s result for each item to `deliver`, in order and on the calling thread, until that
+/// fails.
 ///
 /// The workers take turns to pull from `items`, so there is no reading thread, an item is worked on
 /// by the core that read it, and a worker that waits for input holds back no finished result.
@@ -23,36 +24,56 @@ pub(crate) fn map_in_order<T, R: Send, E>(
     let items = Mutex::new(items.fuse());
     thread::scope(|scope| {
         // Each item gets a channel for its one result, and the channels queue in input order.
-        let (queue, slots) = sync_channel(jobs * AHEAD);
-        let (items, work) = (&items, &work);
-        let mut started = 0;
+        let (queue, slots) = sync_channel(jobs * MAX_AHEAD_PER_JOB);
+        let mut has_worker = false;
         for _ in 0..jobs {
             let queue = queue.clone();
-            let next = move || {
-                let mut items = items.lock().ok()?;
-                let (result, slot) = sync_channel(1);
-                queue.send(slot).ok()?;
-                Some((items.next()?, result))
-            };
-            let worker = move || {
-                while let Some((item, result)) = next() {
-                    let _ = result.send(work(item));
-                }
-            };
-            started += usize::from(thread::Builder::new().spawn_scoped(scope, worker).is_ok());
+            let worker = || run_worker(&items, &work, queue);
+            if thread::Builder::new().spawn_scoped(scope, worker).is_ok() {
+                has_worker = true;
+            }
         }
         drop(queue);
-        // A slot stays empty after the last item, or if its worker panicked, which the scope passes on.
-        slots
-            .into_iter()
-            .map_while(|slot| slot.recv().ok())
-            .try_for_each(&mut deliver)?;
-        // If the system gave no thread, the work is still all to do.
-        match items.lock() {
-            Ok(mut items) if started == 0 => items.by_ref().map(work).try_for_each(deliver),
-            _ => Ok(()),
+
+        // If the system gave no thread, the calling one does the work.
+        if !has_worker && let Ok(mut items) = items.lock() {
+            return items.by_ref().map(&work).try_for_each(deliver);
         }
+        // Leaving this loop drops `slots`, which stops the workers.
+        for slot in slots {
+            // A slot stays empty after the last item, or if its worker panicked. The scope passes
+            // the panic on.
+            let Ok(result) = slot.recv() else {
+                break;
+            };
+            deliver(result)?;
+        }
+        Ok(())
     })
+}
+
+/// Works on items until there are no more, or until nothing reads the `queue`.
+fn run_worker<T, R>(
+    items: &Mutex<impl Iterator<Item = T>>,
+    work: impl Fn(T) -> R,
+    queue: SyncSender<Receiver<R>>,
+) {
+    while let Some((item, sender)) = next_item(items, &queue) {
+        // Sending fails only once delivery has stopped, and then `next_item` ends the loop.
+        let _ = sender.send(work(item));
+    }
+}
+
+/// Takes the next item, with the sender for its result. Its slot is queued under the same lock, so
+/// slots are in the order of their items.
+fn next_item<T, R>(
+    items: &Mutex<impl Iterator<Item = T>>,
+    queue: &SyncSender<Receiver<R>>,
+) -> Option<(T, SyncSender<R>)> {
+    let mut items = items.lock().ok()?;
+    let (sender, slot) = sync_channel(1);
+    queue.send(slot).ok()?;
+    Some((items.next()?, sender))
 }
 
 #[cfg(test)]
@@ -72,15 +93,8 @@ mod tests {
 
     #[test]
     fn a_failed_delivery_stops_endless_input() {
-        assert_eq!(
-            map_in_order(
-                3,
-                0_u64..,
-                |item| item,
-                |item| if item < 9 { Ok(()) } else { Err(item) }
-            ),
-            Err(9)
-        );
+        let deliver = |item| if item < 9 { Ok(()) } else { Err(item) };
+        assert_eq!(map_in_order(3, 0_u64.., |item| item, deliver), Err(9));
     }
 
     #[test]

@@ -24,9 +24,8 @@ impl Period {
             return Some(true);
         }
         let time = time::parse(written?)?;
-        Some(
-            self.since.is_none_or(|since| since <= time)
-                && self.until.is_none_or(|until| time <= until),
-        )
+        let is_early = self.since.is_some_and(|since| time < since);
+        let is_late = self.until.is_some_and(|until| time > until);
+        Some(!is_early && !is_late)
     }
 }

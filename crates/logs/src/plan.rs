@@ -30,7 +30,7 @@ pub(crate) struct Needs {
     pub(crate) correlations: bool,
     /// A rule reads some fact about a call.
     pub(crate) call_facts: bool,
-    /// One of those facts rests on what earlier messages said, so their texts are kept.
+    /// One of those facts rests on what earlier messages said, so their texts are indexed.
     pub(crate) texts: bool,
     /// A rule reads a tool's previous definition.
     pub(crate) definitions: bool,
@@ -58,12 +58,8 @@ impl<'e> Plan<'e> {
         subject: Arc<Subject>,
         message_number: u64,
     ) -> Finding {
-        let rule = self
-            .config
-            .engine
-            .pack()
-            .get(rule_id)
-            .expect("the engine reports its own rules");
+        let pack = self.config.engine.pack();
+        let rule = pack.get(rule_id).expect("the engine reports its own rules");
         Finding::new(rule.clone(), subject, message_number, self.started.clone())
     }
 
@@ -74,17 +70,26 @@ impl<'e> Plan<'e> {
         rule: &Arc<Rule>,
         events: &[Event<'_>],
     ) -> Option<Arc<EveryMatch>> {
-        let engine = self.config.engine;
-        let with_text = self
-            .config
-            .ignores
-            .iter()
-            .filter(|ignore| ignore.matched.is_some());
-        let mut ignored = with_text
-            .flat_map(|ignore| &ignore.ids)
-            .filter_map(|id| engine.pack().get(id));
-        let is_asked = ignored.any(|other| other.id == rule.id || other.sources_picking(rule) != 0);
-        is_asked.then(|| Arc::new(EveryMatch::new(engine, rule, events)))
+        if !self.is_ignored_by_text(rule) {
+            return None;
+        }
+        Some(Arc::new(EveryMatch::new(self.config.engine, rule, events)))
+    }
+
+    /// Whether an ignore with a `matched` is for `rule`, or for a correlation on it.
+    fn is_ignored_by_text(&self, rule: &Rule) -> bool {
+        let pack = self.config.engine.pack();
+        for ignore in self.config.ignores {
+            if ignore.matched.is_none() {
+                continue;
+            }
+            for ignored in ignore.ids.iter().filter_map(|id| pack.get(id)) {
+                if ignored.id == rule.id || ignored.sources_picking(rule) != 0 {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }
 

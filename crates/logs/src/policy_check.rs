@@ -14,6 +14,9 @@ use crate::alert::{Alert, AlertKind, BlockedCall};
 use crate::fingerprint;
 use crate::origin::Origin;
 
+/// How much of the value at fault is quoted.
+const MAX_VALUE_CHARACTERS: usize = 300;
+
 /// What the policies said of one record of a call.
 #[derive(Default)]
 pub(crate) struct PolicyCheck {
@@ -38,12 +41,11 @@ impl PolicyCheck {
         };
         if readings.is_empty() {
             // A call that is cut before its arguments is still not known to be allowed.
-            let is_call = check.is_cut
-                && message
-                    .value
-                    .all("method")
-                    .any(|method| method.raw() == "tools/call");
-            return is_call.then_some(check);
+            let mut methods = message.value.all("method");
+            if check.is_cut && methods.any(|method| method.raw() == "tools/call") {
+                return Some(check);
+            }
+            return None;
         }
         let mut seen = HashSet::new();
         for reading in &readings {
@@ -59,29 +61,26 @@ impl PolicyCheck {
             let origin =
                 origin.of_payload(locator.line(reading.at.offset()), &path, Some(reading.tool));
             for violation in violations {
-                let Violation {
-                    policy,
-                    category,
-                    argument,
-                    reason,
-                    ..
-                } = &violation;
-                let fingerprint =
-                    fingerprint::of_texts(&[&digest, policy, category.as_str(), argument]);
-                if seen.insert((fingerprint.clone(), reason.clone())) {
-                    let quote = value_at_fault(&violation, &call.arguments, reading.text);
-                    let blocked = BlockedCall {
-                        violation,
-                        value: None,
-                        cut_short: false,
-                        quote,
-                    };
-                    check.alerts.push(Alert::new(
-                        origin.clone(),
-                        fingerprint,
-                        AlertKind::Blocked(blocked.into()),
-                    ));
+                let fingerprint = fingerprint::of_texts(&[
+                    &digest,
+                    &violation.policy,
+                    violation.category.as_str(),
+                    &violation.argument,
+                ]);
+                // Several readings of one call may have the same violation.
+                if !seen.insert((fingerprint.clone(), violation.reason.clone())) {
+                    continue;
                 }
+                let blocked = BlockedCall {
+                    quote: value_at_fault(&violation, &call.arguments, reading.text),
+                    violation,
+                    value: None,
+                    cut_short: false,
+                };
+                let kind = AlertKind::Blocked(Box::new(blocked));
+                check
+                    .alerts
+                    .push(Alert::new(origin.clone(), fingerprint, kind));
             }
         }
         // A later reading may show that the call is cut, which holds for the earlier ones too.
@@ -101,17 +100,20 @@ impl PolicyCheck {
         call: &mut Call,
         context: &Context<'_>,
     ) -> Vec<Violation> {
-        let (Some(_), Some(server)) = (context.record_kind, &context.server) else {
-            return self.check(policies, call);
+        let server = match &context.server {
+            Some(server) if context.record_kind.is_some() => server,
+            _ => return self.check(policies, call),
         };
         let full_name = format!("mcp__{server}__{}", call.tool);
         let own_name = std::mem::replace(&mut call.tool, full_name);
         let mut violations = self.check(policies, call);
         call.tool = own_name;
-        // A list of tools names each as its caller does.
-        let under_own_name = self.check(policies, call).into_iter();
-        violations
-            .extend(under_own_name.filter(|violation| violation.policy != ToolAllowList::TYPE));
+        for violation in self.check(policies, call) {
+            // An allow-list names each tool as its caller does, so only the full name counts there.
+            if violation.policy != ToolAllowList::TYPE {
+                violations.push(violation);
+            }
+        }
         violations
     }
 
@@ -121,79 +123,93 @@ impl PolicyCheck {
     }
 }
 
-/// The text at the violation's path, or else all of the arguments' `json`.
-fn value_at_fault<'a>(
-    violation: &Violation,
-    arguments: &'a Arguments,
-    json: &str,
-) -> Option<Quote> {
-    const CHARACTERS: usize = 300;
-    let step = |value: &'a Arguments, step: &str| match value {
-        Arguments::Map(entries) => {
-            // Of a repeated key, either value could be the one at fault.
-            let mut values = entries
-                .iter()
-                .filter(|(key, _)| key == step)
-                .map(|(_, value)| value);
-            values.next().filter(|_| values.next().is_none())
-        }
-        Arguments::List(items) => items.get(step.strip_suffix(']')?.parse::<usize>().ok()?),
-        _ => None,
-    };
-    let found = violation
-        .argument
-        .split(['.', '['])
-        .filter(|it| !it.is_empty())
-        .try_fold(arguments, step);
-    let text = if let Some(Arguments::Text(text)) = found {
-        text
-    } else {
-        json
-    };
-    let is_secret = matches!(
+/// Quotes the text at the violation's path, or else all of the arguments' `json`. Returns `None` if
+/// the quote could show a secret.
+fn value_at_fault(violation: &Violation, arguments: &Arguments, json: &str) -> Option<Quote> {
+    if matches!(
         violation.category,
         Category::Credential | Category::SensitiveKeyword
-    );
+    ) {
+        return None;
+    }
+    let text = match argument_at(arguments, &violation.argument) {
+        Some(Arguments::Text(text)) => text,
+        _ => json,
+    };
     // A key that a shell would join from quoted pieces has no one place to mask.
-    let pieces_hold_secret =
-        || atrx_secrets::pieces_hold_secret(&atrx_secrets::masked(head(text, 2 * CHARACTERS)));
-    (!is_secret && !pieces_hold_secret()).then(|| Quote::head(text, CHARACTERS))
+    let masked = atrx_secrets::masked(head(text, 2 * MAX_VALUE_CHARACTERS));
+    if atrx_secrets::pieces_hold_secret(&masked) {
+        return None;
+    }
+    Some(Quote::head(text, MAX_VALUE_CHARACTERS))
 }
 
-/// The arguments, and whether they are whole. Loggers often write them as JSON in a string, and shorten that.
+/// The value at a path such as `files[0].name`.
+fn argument_at<'a>(arguments: &'a Arguments, path: &str) -> Option<&'a Arguments> {
+    let mut value = arguments;
+    for step in path.split(['.', '[']).filter(|step| !step.is_empty()) {
+        value = match value {
+            Arguments::Map(members) => {
+                let mut with_key = members.iter().filter(|(key, _)| key == step);
+                let (_, first) = with_key.next()?;
+                // Of a repeated key, either value could be the one at fault.
+                if with_key.next().is_some() {
+                    return None;
+                }
+                first
+            }
+            Arguments::List(items) => {
+                let index: usize = step.strip_suffix(']')?.parse().ok()?;
+                items.get(index)?
+            }
+            _ => return None,
+        };
+    }
+    Some(value)
+}
+
+/// The arguments, and whether they are whole. Loggers often write them as JSON in a string, and
+/// shorten that.
 fn arguments(reading: &CallReading<'_>) -> (Arguments, bool) {
-    let text = match reading.value.map(|value| (value, value.as_str())) {
-        Some((value, None)) => return (policy_value(value), true),
-        Some((_, Some(string))) => string,
+    let text = match reading.value {
+        Some(value) => match value.as_str() {
+            Some(string) => string,
+            None => return (policy_value(value), true),
+        },
         None => reading.text.into(),
     };
     let json = text.trim();
-    let opens_object = json
-        .strip_prefix('{')
-        .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
-    if !opens_object && !json.starts_with("[\"") && !json.starts_with("[{") {
+    if !starts_like_json(json) {
         return (Arguments::Text(text.into()), true);
     }
     let document = Document::decoded(json);
     let root = document.root();
-    (
-        policy_value(root),
-        !root.is_cut() && root.raw().len() == json.len(),
-    )
+    let is_whole = !root.is_cut() && root.raw().len() == json.len();
+    (policy_value(root), is_whole)
+}
+
+/// A shell command may start with a bracket too, so what follows the bracket decides.
+fn starts_like_json(text: &str) -> bool {
+    match text.strip_prefix('{') {
+        Some(rest) => rest.trim_start().starts_with(['"', '}']),
+        None => text.starts_with("[\"") || text.starts_with("[{"),
+    }
 }
 
 /// `value` as policies read it, repeated keys included.
 fn policy_value(value: Value<'_>) -> Arguments {
-    Arguments::from_tree(value, |value| match value.as_str() {
-        Some(text) => TreeNode::Leaf(Arguments::Text(text.into_owned())),
-        None if value.is_object() => TreeNode::Map(
-            value
-                .members()
-                .map(|(key, value)| (key.into(), value))
-                .collect(),
-        ),
-        None if value.is_array() => TreeNode::List(value.items().collect()),
-        None if value.is_null() => TreeNode::Leaf(Arguments::Null),
-        None => TreeNode::Leaf(Arguments::Scalar(value.raw().to_owned())),
+    Arguments::from_tree(value, |value| {
+        if let Some(text) = value.as_str() {
+            TreeNode::Leaf(Arguments::Text(text.into_owned()))
+        } else if value.is_object() {
+            let members = value.members().map(|(key, value)| (key.into(), value));
+            TreeNode::Map(members.collect())
+        } else if value.is_array() {
+            TreeNode::List(value.items().collect())
+        } else if value.is_null() {
+            TreeNode::Leaf(Arguments::Null)
+        } else {
+            TreeNode::Leaf(Arguments::Scalar(value.raw().to_owned()))
+        }
     })
 }

@@ -8,7 +8,7 @@ use atrx_traffic::{BatchReport, Cause, Counts, Ending, Joined, Pieces, Problem, 
 
 use crate::alert::{Alert, AlertKind};
 use crate::config::ScanConfig;
-use crate::examine::{ExaminedBatch, Examiner, Item};
+use crate::examine::{BatchItem, ExaminedBatch, Examiner};
 use crate::message::ExaminedMessage;
 use crate::session::Sessions;
 use crate::session::traces::findings::TraceFindings;
@@ -18,7 +18,7 @@ use crate::triage::Triage;
 
 pub(crate) struct Run<'e> {
     examiner: Examiner<'e>,
-    session: Sessions,
+    sessions: Sessions,
     triage: Triage<'e>,
     summary: Summary,
     /// The names in the policies that some call has had.
@@ -42,7 +42,7 @@ impl<'e> Run<'e> {
         let config = examiner.plan.config;
         Self {
             examiner,
-            session: Sessions::default(),
+            sessions: Sessions::default(),
             triage: Triage::new(config),
             summary: Self::first_summary(config),
             policy_usage: SeenNames::default(),
@@ -83,15 +83,12 @@ impl<'e> Run<'e> {
         let config = self.examiner.plan.config;
         // With no call, every name in a policy would be reported.
         if let Some(policies) = config.policies
-            && self
-                .summary
-                .calls
-                .is_some_and(|calls| calls.calls_checked > 0)
+            && let Some(calls) = self.summary.calls
+            && calls.calls_checked > 0
         {
             for unused in self.policy_usage.unused(policies) {
-                self.summary
-                    .warnings
-                    .push(self.triage.unused_policy_name(unused));
+                let warning = self.triage.unused_policy_name(unused);
+                self.summary.warnings.push(warning);
             }
         }
         self.summary.warnings.extend(self.triage.unused_ignores());
@@ -113,18 +110,16 @@ impl<'e> Run<'e> {
         }
         for item in batch.items {
             match item {
-                Item::Message(message) => self.add_message(*message, sink)?,
-                Item::Problem(problem) => self.add_problem(problem, sink)?,
-                Item::SessionHeader(id) => self.session.start(id),
-                Item::Span(note) => self.session.traces.add(note),
-                Item::Piece {
+                BatchItem::Message(message) => self.add_message(*message, sink)?,
+                BatchItem::Problem(problem) => self.add_problem(problem, sink)?,
+                BatchItem::SessionHeader(id) => self.sessions.start(id),
+                BatchItem::Span(note) => self.sessions.traces.add(note),
+                BatchItem::Piece {
                     piece,
                     messages_before,
                 } => {
-                    let whole = self
-                        .input
-                        .pieces
-                        .add(*piece, self.examiner.plan.config.limits);
+                    let limits = self.examiner.plan.config.limits;
+                    let whole = self.input.pieces.add(*piece, limits);
                     // A joined text is numbered among the messages of its batch.
                     self.messages_before += messages_before;
                     self.add_joined(&batch.file, whole, sink)?;
@@ -168,7 +163,7 @@ impl<'e> Run<'e> {
             self.policy_usage.merge(policies, take(&mut check.usage));
         }
         let secrets = take(&mut message.secrets);
-        let results = self.session.add(plan, message, &mut self.summary);
+        let results = self.sessions.add(plan, message, &mut self.summary);
         let session = results.session.as_deref();
         self.triage.learn(session, &secrets);
 
@@ -224,7 +219,7 @@ impl<'e> Run<'e> {
         let unfinished = take(&mut self.input.pieces).finish();
         self.add_joined(file, unfinished, sink)?;
 
-        let mut traces = self.session.end_input();
+        let mut traces = self.sessions.end_input();
         let mut findings = TraceFindings::of(self.examiner.plan.config, &mut traces);
         while let Some(alert) = findings.next_alert(&self.examiner.plan, file) {
             self.add_alert(alert, sink)?;

@@ -1,4 +1,4 @@
-//! The way in: a scan's settings, and running its stages.
+//! The entry point, which takes a scan's settings and runs its stages.
 
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -20,7 +20,8 @@ use crate::run::Run;
 use crate::sink::{Report, Sink};
 use crate::summary::Summary;
 
-/// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between scans.
+/// Scans logs and skill documents with an engine. It is cheap to make, and keeps nothing between
+/// scans.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Scanner<'e> {
@@ -48,7 +49,8 @@ impl<'e> Scanner<'e> {
         Self { config }
     }
 
-    /// Also checks every tool call against these policies, and reports what they would have blocked.
+    /// Also checks every tool call against these policies, and reports what they would have
+    /// blocked.
     pub fn with_policies(mut self, policies: &'e PolicySet) -> Self {
         self.config.policies = Some(policies);
         self
@@ -122,13 +124,13 @@ impl<'e> Scanner<'e> {
 
     /// As [`Self::with_time`], with the seconds in `SOURCE_DATE_EPOCH` if that is set.
     pub fn with_time_from_environment(self) -> Self {
-        let seconds = std::env::var("SOURCE_DATE_EPOCH")
-            .ok()
-            .and_then(|seconds| seconds.parse().ok());
-        match seconds.and_then(|seconds| UNIX_EPOCH.checked_add(Duration::from_secs(seconds))) {
-            Some(time) => self.with_time(time),
-            None => self,
+        if let Ok(written) = std::env::var("SOURCE_DATE_EPOCH")
+            && let Ok(seconds) = written.parse()
+            && let Some(time) = UNIX_EPOCH.checked_add(Duration::from_secs(seconds))
+        {
+            return self.with_time(time);
         }
+        self
     }
 
     /// Scans `inputs` in bounded memory, and hands each result to `sink` on the calling thread.
@@ -179,18 +181,18 @@ impl<'e> Scanner<'e> {
         LiveScanner::new(plan)
     }
 
-    /// The final summary of a scan that was stopped, from the last that [`Sink::progress`] was given.
+    /// The final summary of a scan that was stopped, from the last that [`Sink::progress`] was
+    /// given.
     pub fn summary_after_stop(&self, progress: Option<Summary>) -> Summary {
         let mut summary = progress.unwrap_or_else(|| Run::first_summary(self.config));
         summary.conclude(self.config.engine);
         summary.set_incomplete();
-        // Any other ignore might yet have matched.
-        let expired = self
-            .config
-            .ignores
-            .iter()
-            .filter(|ignore| ignore.is_expired);
-        summary.warnings.extend(expired.map(Ignore::warning));
+        // An ignore that has not expired might yet have matched, so it gets no warning.
+        for ignore in self.config.ignores {
+            if ignore.is_expired {
+                summary.warnings.push(ignore.warning());
+            }
+        }
         summary
     }
 }

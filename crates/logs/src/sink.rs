@@ -35,7 +35,8 @@ pub trait Sink {
         Ok(())
     }
 
-    /// What the rules made of a message, if the scanner [explains](crate::Scanner::with_explanations).
+    /// What the rules made of a message, if the scanner
+    /// [explains](crate::Scanner::with_explanations).
     fn explanation(&mut self, _message: ExplainedMessage) -> Result<(), Self::Error> {
         Ok(())
     }
@@ -52,7 +53,8 @@ pub trait Sink {
 /// The sink that collects, for callers who don't need results as they come.
 #[derive(Debug, Default, Clone)]
 pub struct Report {
-    /// They are in input order. Within a message the worst finding is first, and violations are last.
+    /// They are in input order. Within a message the worst finding is first, and violations are
+    /// last.
     pub alerts: Vec<Alert>,
     /// They are in input order.
     pub problems: Vec<Problem>,

@@ -159,17 +159,18 @@ impl std::fmt::Display for ListedProblem {
     }
 }
 
-/// The first items of a list that may be endless. Clones share them, so a running summary is cheap to copy.
+/// The first items of a list that may be endless. Clones share them, so a running summary is cheap
+/// to copy.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 #[serde(transparent)]
 pub struct Listed<T>(Arc<Vec<T>>);
 
 impl<T: Clone> Listed<T> {
-    const MOST: usize = 1000;
+    const MAX_ITEMS: usize = 1000;
 
     pub(crate) fn push(&mut self, item: T) {
-        if self.0.len() < Self::MOST {
+        if self.0.len() < Self::MAX_ITEMS {
             Arc::make_mut(&mut self.0).push(item);
         }
     }
@@ -182,7 +183,7 @@ impl<T: Clone> Listed<T> {
         let items = Arc::make_mut(&mut self.0);
         items.extend_from_slice(other);
         items.sort_by(|a, b| file(a).split('/').cmp(file(b).split('/')));
-        items.truncate(Self::MOST);
+        items.truncate(Self::MAX_ITEMS);
     }
 }
 
@@ -308,7 +309,7 @@ impl Summary {
         for rule in pack.rules() {
             let options = engine.options();
             let is_chosen =
-                options.ignore_status || rule.is_active() && rule.is_in_lane(options.lane);
+                options.ignore_status || (rule.is_active() && rule.is_in_lane(options.lane));
             if !is_chosen || !pack.reports(rule) {
                 self.rules_left_out += 1;
             } else if let Some(reason) =
@@ -330,18 +331,15 @@ impl Summary {
         }
         let correlation = rule.correlation()?;
         let mut running_sources = 0;
-        for other in engine
-            .pack()
-            .rules()
-            .iter()
-            .filter(|other| engine.runs(other))
-        {
-            running_sources |= rule.sources_picking(other);
+        for other in engine.pack().rules() {
+            if engine.runs(other) {
+                running_sources |= rule.sources_picking(other);
+            }
         }
         let lacks_source = correlation
             .links
             .iter()
-            .any(|source| running_sources >> source & 1 == 0);
+            .any(|source| (running_sources >> source) & 1 == 0);
         lacks_source.then_some("none of the rules of one of its sources runs")
     }
 }

@@ -1,34 +1,58 @@
 //! A rule's `message_template`, filled in.
 
+/// An `{{#if}}` that has not been closed yet.
+struct OpenIf {
+    /// The text round it is shown.
+    is_outer_shown: bool,
+    /// The name that it tests has a value.
+    holds: bool,
+}
+
 /// Fills each `{name}` and `{{name}}`, and picks a side of each `{{#if name}}…{{else}}…{{/if}}`.
 ///
-/// A name with no `value` is written as `missing` if it is one that scans fill. Other braces are the
-/// author's own text, such as a quoted attack. Values are never read as templates.
+/// A name with no `value` is written as `missing` if it is one that scans fill. Other braces are
+/// the author's own text, such as a quoted attack. Values are never read as templates.
 pub(crate) fn fill(
     template: &str,
     missing: &str,
     value: impl Fn(&str) -> Option<String>,
 ) -> String {
     let template = atrx_source::words::one_line(template);
-    let (mut filled, mut rest) = (String::new(), template.as_str());
-    // For each open `#if`: whether its surroundings are shown, and whether its test held.
-    let (mut open, mut is_shown) = (Vec::new(), true);
+    let mut rest = template.as_str();
+    let mut filled = String::new();
+    let mut open_ifs = Vec::new();
+    let mut is_shown = true;
     while let Some(first) = rest.chars().next() {
-        let (name, length) = placeholder(rest).unwrap_or(("", first.len_utf8()));
-        let written;
-        (written, rest) = rest.split_at(length);
+        let Some((name, length)) = placeholder(rest) else {
+            if is_shown {
+                filled.push(first);
+            }
+            rest = &rest[first.len_utf8()..];
+            continue;
+        };
+        let written = &rest[..length];
+        rest = &rest[length..];
+
         if let Some(test) = name.strip_prefix("#if ") {
             let holds = value(test.trim()).is_some_and(|value| !value.is_empty());
-            open.push((is_shown, holds));
+            open_ifs.push(OpenIf {
+                is_outer_shown: is_shown,
+                holds,
+            });
             is_shown &= holds;
-        } else if let ("else", Some(&(outer, held))) = (name, open.last()) {
-            is_shown = outer && !held;
-        } else if let Some((outer, _)) = open.pop_if(|_| name == "/if") {
-            is_shown = outer;
+        } else if name == "else"
+            && let Some(open) = open_ifs.last()
+        {
+            is_shown = open.is_outer_shown && !open.holds;
+        } else if name == "/if"
+            && let Some(closed) = open_ifs.pop()
+        {
+            is_shown = closed.is_outer_shown;
         } else if is_shown {
             match value(name) {
                 Some(value) => filled += &value,
-                None => filled += if is_known(name) { missing } else { written },
+                None if is_known(name) => filled += missing,
+                None => filled += written,
             }
         }
     }
@@ -37,17 +61,18 @@ pub(crate) fn fill(
 
 /// The name in the placeholder that `text` starts with, and the placeholder's length.
 fn placeholder(text: &str) -> Option<(&str, usize)> {
-    [("{{", "}}"), ("{", "}")]
-        .into_iter()
-        .find_map(|(opening, closing)| {
-            let inside = text.strip_prefix(opening)?;
-            let (name, after) = inside.split_at(inside.find(['{', '}'])?);
-            after
-                .starts_with(closing)
-                .then(|| (name.trim(), name.len() + 2 * opening.len()))
-        })
+    for (opening, closing) in [("{{", "}}"), ("{", "}")] {
+        if let Some(inside) = text.strip_prefix(opening)
+            && let Some(end) = inside.find(['{', '}'])
+            && inside[end..].starts_with(closing)
+        {
+            return Some((inside[..end].trim(), opening.len() + end + closing.len()));
+        }
+    }
+    None
 }
 
+/// Whether scans fill this name when they can.
 fn is_known(name: &str) -> bool {
     matches!(
         name,
@@ -61,8 +86,9 @@ mod tests {
     use super::*;
 
     fn filled(template: &str) -> String {
-        fill(template, "?", |name| {
-            (name == "tool_name").then(|| "{session_id}".into())
+        fill(template, "?", |name| match name {
+            "tool_name" => Some("{session_id}".into()),
+            _ => None,
         })
     }
 

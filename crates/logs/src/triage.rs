@@ -1,4 +1,4 @@
-//! The one door between a session and a sink: which results pass, and how much they show.
+//! Decides which results reach the sink, and masks or redacts them. Every result passes through.
 
 use atrx_policy::UnusedName;
 use atrx_secrets::Masker;
@@ -10,7 +10,7 @@ use crate::call::ListedCall;
 use crate::config::ScanConfig;
 use crate::explain::ExplainedMessage;
 use crate::ignore::Ignores;
-use crate::masking::{REDACTED, Secrets, mask_text};
+use crate::masking::{MessageSecrets, REDACTED, mask_text};
 use crate::origin::Origin;
 use crate::summary::Summary;
 
@@ -38,10 +38,10 @@ impl<'e> Triage<'e> {
     }
 
     /// Notes the credentials of a message, so that their copies are masked in all of its session.
-    pub(crate) fn learn(&mut self, session: Option<&str>, secrets: &Secrets) {
+    pub(crate) fn learn(&mut self, session: Option<&str>, secrets: &MessageSecrets) {
         if !secrets.is_empty() {
             self.masker.enter(session);
-            secrets.teach(&mut self.masker);
+            secrets.add_to(&mut self.masker);
         }
     }
 
@@ -148,7 +148,7 @@ impl<'e> Triage<'e> {
         self.ignores.warnings()
     }
 
-    /// A message whose time can't be read is kept, since it may be from the period.
+    /// A message whose time can't be read is in scope, since it may be from the period.
     fn is_in_scope(&self, origin: &Origin) -> bool {
         let ScanConfig {
             session, period, ..

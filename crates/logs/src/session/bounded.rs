@@ -1,4 +1,4 @@
-//! State by key, of which the least recently used goes when there is too much.
+//! Maps that evict their least recently used values, so that memory stays bounded.
 
 use std::num::NonZeroUsize;
 
@@ -9,8 +9,8 @@ pub(super) struct Recent<V>(LruCache<u64, V>);
 
 impl<V> Default for Recent<V> {
     fn default() -> Self {
-        const KEYS: NonZeroUsize = NonZeroUsize::new(1 << 16).unwrap();
-        Self(LruCache::sparse(KEYS))
+        const MAX_KEYS: NonZeroUsize = NonZeroUsize::new(1 << 16).unwrap();
+        Self(LruCache::sparse(MAX_KEYS))
     }
 }
 
@@ -30,13 +30,13 @@ impl<V: Default> Recent<V> {
 }
 
 /// A value of a [`Bounded`], whose loss a scan must count.
-pub(super) trait State {
+pub(super) trait Evictable {
     /// The most values in one [`Bounded`].
-    const MOST: usize;
-    /// The most that they take between them.
-    const MOST_BYTES: usize;
+    const MAX_KEYS: usize;
+    /// The most bytes that those values take between them.
+    const MAX_BYTES: usize;
 
-    /// About what it takes in memory.
+    /// An estimate of the bytes that it takes in memory.
     fn bytes(&self) -> usize;
 
     /// How many messages it remembers.
@@ -58,18 +58,18 @@ impl<S> Default for Bounded<S> {
     }
 }
 
-impl<S: State> Bounded<S> {
+impl<S: Evictable> Bounded<S> {
     pub(super) fn take(&mut self, key: u64) -> Option<S> {
-        self.states
-            .pop(&key)
-            .inspect(|state| self.bytes -= state.bytes())
+        let state = self.states.pop(&key)?;
+        self.bytes -= state.bytes();
+        Some(state)
     }
 
     /// Puts back what was taken, and counts the messages that had to make room for it.
     pub(super) fn put(&mut self, key: u64, state: S, evicted: &mut u64) {
         self.bytes += state.bytes();
         self.states.put(key, state);
-        while (self.states.len() > S::MOST || self.bytes > S::MOST_BYTES)
+        while (self.states.len() > S::MAX_KEYS || self.bytes > S::MAX_BYTES)
             && let Some((_, oldest)) = self.states.pop_lru()
         {
             self.bytes -= oldest.bytes();

@@ -12,11 +12,11 @@ use crate::fingerprint::hash;
 use crate::origin::Origin;
 
 /// How much of a call's arguments is listed, in characters.
-const ARGUMENT_CHARACTERS: usize = 200;
+const LISTED_ARGUMENT_CHARACTERS: usize = 200;
 /// The most requests that wait under one id, or under none.
-const MOST_WAITING: usize = 64;
+const MAX_WAITING: usize = 64;
 /// This is more kinds of record than any agent keeps of one call.
-const MOST_RECORD_KINDS: usize = 16;
+const MAX_RECORD_KINDS: usize = 16;
 
 /// The part that a message plays in a call.
 #[derive(Default)]
@@ -27,7 +27,8 @@ pub(crate) enum CallPart {
         /// They are quoted only if the scan lists calls.
         arguments: Option<Box<Quote>>,
     },
-    /// Its answer is no call's, though it may have a call's id, since each side numbers its own requests.
+    /// Its answer is no call's, though it may have a call's id, since each side numbers its own
+    /// requests.
     OtherRequest,
     Answer {
         has_failed: bool,
@@ -44,7 +45,8 @@ pub(crate) struct CallIdentity {
     span: Option<u64>,
     /// The record has one argument of the call, and others have the rest.
     pub(super) is_piece: bool,
-    /// The tool is Codex's `shell`, under which name it also records the process that another tool starts.
+    /// The tool is Codex's `shell`, under which name it also records the process that another tool
+    /// starts.
     pub(super) is_shell: bool,
 }
 
@@ -60,7 +62,7 @@ impl CallPart {
             Some(call) => Self::Call {
                 identity: CallIdentity::of(message, call, locator),
                 arguments: lists_calls
-                    .then(|| Box::new(Quote::head(call.text, ARGUMENT_CHARACTERS))),
+                    .then(|| Box::new(Quote::head(call.text, LISTED_ARGUMENT_CHARACTERS))),
             },
             None if message.is_answer() => Self::Answer {
                 has_failed: lists_calls && message.has_failed(),
@@ -126,7 +128,8 @@ impl CallIdentity {
             Some(kind) => (hash((session, tool, text)), kind),
             None => match context.span_form? {
                 SpanForm::OneArgument => (span?, RecordKind::Echo),
-                // A tool's span and the model's often differ in their ids and sessions, or lack them.
+                // A tool's span and the model's often differ in their ids and sessions, or lack
+                // them.
                 SpanForm::Tool => (hash((tool, text)), RecordKind::of("span")),
                 SpanForm::Chat => (hash((tool, text)), RecordKind::Echo),
             },
@@ -156,7 +159,7 @@ pub(super) struct CallTracker {
 struct Requests {
     /// Ids are used again, so the latest is answered first.
     waiting: Vec<Request>,
-    /// It is kept since an agent may record a result twice.
+    /// The latest to be answered, since an agent may record its result twice.
     answered: Option<Request>,
 }
 
@@ -177,7 +180,7 @@ impl Request {
     }
 
     /// Gives a later message the names that it lacks.
-    fn name(&self, origin: &mut Origin) {
+    fn fill_names(&self, origin: &mut Origin) {
         if origin.tool.is_none() {
             origin.tool.clone_from(&self.tool);
         }
@@ -196,7 +199,8 @@ impl CallTracker {
         };
     }
 
-    /// Gives `origin` the number, the tool and the server of its call. Returns whether that call is new.
+    /// Gives `origin` the number, the tool and the server of its call. Returns whether that call is
+    /// new.
     pub(super) fn track(&mut self, part: &CallPart, is_wire: bool, origin: &mut Origin) -> bool {
         let key = request_key(origin, origin.call_id.as_deref(), is_wire);
         let calls_before = self.calls;
@@ -213,7 +217,7 @@ impl CallTracker {
             CallPart::None => {
                 let requests = self.requests.entry(key);
                 if let Some(request) = requests.waiting.last().or(requests.answered.as_ref()) {
-                    request.name(origin);
+                    request.fill_names(origin);
                 }
             }
         }
@@ -239,7 +243,7 @@ impl CallTracker {
         if origin.call_number.is_some() {
             waiting.retain(|request| request.call_number != origin.call_number);
         }
-        if waiting.len() == MOST_WAITING {
+        if waiting.len() == MAX_WAITING {
             waiting.remove(0);
         }
         waiting.push(Request::of(origin));
@@ -255,7 +259,7 @@ impl CallTracker {
         let requests = self.requests.entry(key);
         if let Some(request) = requests.take_for(origin) {
             origin.call_number = request.call_number;
-            request.name(origin);
+            request.fill_names(origin);
         }
         if requests.waiting.is_empty() {
             self.requests.remove(key);
@@ -266,7 +270,7 @@ impl CallTracker {
         let requests = self.requests.entry(key);
         if let Some(request) = requests.take_for(origin).or(requests.answered.take()) {
             origin.call_number = request.call_number;
-            request.name(origin);
+            request.fill_names(origin);
         }
         requests.answered = Some(Request::of(origin));
     }
@@ -283,7 +287,8 @@ fn request_key(origin: &Origin, id: Option<&str>, is_wire: bool) -> u64 {
 }
 
 impl Requests {
-    /// Takes the request that an answer is for. With no id, its tool must be the same if it names one.
+    /// Takes the request that an answer is for. With no id, its tool must be the same if it names
+    /// one.
     fn take_for(&mut self, answer: &Origin) -> Option<Request> {
         let fits_any = answer.call_id.is_some() || answer.tool.is_none();
         let latest = self
@@ -312,14 +317,11 @@ impl Records {
         self.latest_span = record.span.or(self.latest_span);
         let mut calls = 1;
         if record.record_kind != RecordKind::Echo && !is_same_span {
-            if let Some((_, count)) = self
-                .by_kind
-                .iter_mut()
-                .find(|(kind, _)| *kind == record.record_kind)
-            {
+            let mut by_kind = self.by_kind.iter_mut();
+            if let Some((_, count)) = by_kind.find(|(kind, _)| *kind == record.record_kind) {
                 *count += 1;
                 calls = *count;
-            } else if self.by_kind.len() < MOST_RECORD_KINDS {
+            } else if self.by_kind.len() < MAX_RECORD_KINDS {
                 self.by_kind.push((record.record_kind, 1));
             }
         }

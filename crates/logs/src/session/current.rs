@@ -1,11 +1,11 @@
-//! The message in hand, as the rules that need its session see it and add to it.
+//! The message that the ordered stage is working on, and what its rules have found so far.
 
 use std::sync::Arc;
 
 use atrx_engine::{Event, Rule};
 use atrx_traffic::{Cause, Problem};
 
-use super::payload::Payload;
+use super::payload::ToolPayload;
 use crate::alert::Alert;
 use crate::evidence::Evidence;
 use crate::explain::ExplainedMessage;
@@ -31,35 +31,38 @@ pub(super) struct CurrentMessage<'m> {
 }
 
 impl CurrentMessage<'_> {
-    /// A finding of `rule` in a payload whose first event is `event`, with nothing yet of what matched.
-    pub(super) fn finding(&self, payload: &Payload, rule: &Rule, event: &Event<'_>) -> Finding {
-        self.plan.finding(
-            &rule.id,
-            Arc::new(Subject::new(event, payload.kept.form, None)),
-            self.number,
-        )
+    /// A finding of `rule` in a payload whose first event is `event`, with nothing yet of what
+    /// matched.
+    pub(super) fn finding(&self, payload: &ToolPayload, rule: &Rule, event: &Event<'_>) -> Finding {
+        let subject = Subject::new(event, payload.part.form, None);
+        self.plan.finding(&rule.id, Arc::new(subject), self.number)
     }
 
-    pub(super) fn add_finding(&mut self, payload: &Payload, fingerprint: String, finding: Finding) {
+    pub(super) fn add_finding(
+        &mut self,
+        payload: &ToolPayload,
+        fingerprint: String,
+        finding: Finding,
+    ) {
         let origin = self
             .origin
-            .of_payload(payload.line, &payload.path, Some(&payload.kept.tool));
+            .of_payload(payload.line, &payload.path, Some(&payload.part.tool));
         self.findings
             .push(Alert::of_finding(origin, fingerprint, finding));
     }
 
     /// The payload as the last evidence of its own finding.
-    pub(super) fn evidence(&self, payload: &Payload, text: &str) -> Evidence {
+    pub(super) fn evidence(&self, payload: &ToolPayload, text: &str) -> Evidence {
         Evidence::new(
             &self.origin.file,
             payload.line,
-            payload.kept.form,
-            Some(&payload.kept.tool),
+            payload.part.form,
+            Some(&payload.part.tool),
             text,
         )
     }
 
-    pub(super) fn add_undecided(&mut self, payload: &Payload, rule: &Rule) {
+    pub(super) fn add_undecided(&mut self, payload: &ToolPayload, rule: &Rule) {
         self.problems.push(Problem::new(
             &self.origin.file,
             Some(payload.line),

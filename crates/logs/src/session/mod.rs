@@ -1,7 +1,7 @@
 //! The ordered stage: all that a message's alerts owe to the messages before it.
 //!
 //! It takes messages in input order on one thread, so no result depends on the number of jobs. Its
-//! memory is bounded, and but for tools' definitions ends with its input.
+//! memory is bounded. Only tools' definitions are remembered from one input to the next.
 //!
 //! | module, in the order that they run | gives |
 //! |---|---|
@@ -26,9 +26,9 @@ mod time_order;
 pub(crate) mod traces;
 mod windows;
 
-use std::cmp::Reverse;
 use std::mem::take;
 
+use atrx_engine::Engine;
 use atrx_traffic::Problem;
 
 use self::calls::CallTracker;
@@ -60,7 +60,7 @@ pub(crate) struct Sessions {
     pub(crate) traces: Traces,
 }
 
-/// All that comes of one message. Nothing in it is masked yet.
+/// The results of one message. Nothing in it is masked yet.
 pub(crate) struct MessageResults {
     pub(crate) session: Option<String>,
     pub(crate) explanations: Vec<ExplainedMessage>,
@@ -150,20 +150,19 @@ impl Sessions {
         }
         let engine = plan.config.engine;
         if plan.needs.correlations && !alerts.is_empty() {
-            alerts.extend(
-                self.correlations
-                    .add(engine, &alerts, &mut summary.sessions),
-            );
+            let completed = self
+                .correlations
+                .add(engine, &alerts, &mut summary.sessions);
+            alerts.extend(completed);
         }
-        alerts.retain(|alert| {
-            alert
-                .finding()
-                .is_some_and(|finding| engine.pack().reports(&finding.rule))
+        alerts.retain(|alert| is_reported(engine, alert));
+        alerts.sort_by(|a, b| {
+            b.severity()
+                .cmp(&a.severity())
+                .then_with(|| a.id().cmp(&b.id()))
         });
-        alerts
-            .sort_by(|a, b| (Reverse(a.severity()), a.id()).cmp(&(Reverse(b.severity()), b.id())));
 
-        // Each rule counts for itself, and the summary counts messages.
+        // Several rules may each have counted this message, and the summary counts it once.
         let counts = &mut summary.sessions;
         counts.untimed = counts.untimed.min(counts_before.untimed + 1);
         counts.out_of_order = counts.out_of_order.min(counts_before.out_of_order + 1);
@@ -197,4 +196,11 @@ impl Sessions {
             answer,
         }
     }
+}
+
+/// A pack may run a rule only as the source of a correlation, and not report it.
+fn is_reported(engine: &Engine, alert: &Alert) -> bool {
+    alert
+        .finding()
+        .is_some_and(|finding| engine.pack().reports(&finding.rule))
 }

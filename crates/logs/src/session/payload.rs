@@ -3,7 +3,7 @@
 use atrx_traffic::{Layer, Locator, Message, OwnedPart, Part, PayloadForm, Provenance};
 
 use super::text::indexed::IndexedText;
-use super::text::values::Values;
+use super::text::values::CallValues;
 use crate::plan::Needs;
 
 /// The payloads of one message. They borrow nothing from the input.
@@ -16,11 +16,11 @@ pub(crate) struct SessionPayloads {
 /// One payload. Its texts are indexed only if a rule reads a fact that rests on them.
 pub(super) enum SessionPart {
     Call {
-        payload: Payload,
+        payload: ToolPayload,
         texts: Option<CallTexts>,
     },
     Definition {
-        payload: Payload,
+        payload: ToolPayload,
         is_whole: bool,
         indexed: Option<IndexedText>,
     },
@@ -31,16 +31,16 @@ pub(super) enum SessionPart {
 }
 
 /// A call or a definition, with its place.
-pub(super) struct Payload {
-    pub(super) kept: OwnedPart,
+pub(super) struct ToolPayload {
+    pub(super) part: OwnedPart,
     pub(super) line: u64,
     pub(super) path: String,
 }
 
-/// What a call says, and what of that is looked for in earlier messages.
+/// The text of a call, and the values in it that are looked for in earlier messages.
 pub(super) struct CallTexts {
     pub(super) indexed: IndexedText,
-    pub(super) values: Values,
+    pub(super) values: CallValues,
 }
 
 impl SessionPayloads {
@@ -55,23 +55,24 @@ impl SessionPayloads {
         if !needs.facts() && !needs.times {
             return None;
         }
-        let layers_by_part = layers_by_part(message, if needs.texts { provenance } else { &[] });
+        let provenance = if needs.texts { provenance } else { &[] };
+        let layers_by_part = layers_by_part(message, provenance);
         let mut parts = Vec::new();
         for (index, (part, layers)) in message.parts.iter().zip(&layers_by_part).enumerate() {
             let index_text = || IndexedText::of(part, layers, flagged_parts.contains(&index));
             match part.form() {
                 PayloadForm::Call => {
-                    let Some(payload) = Payload::of(message, part, locator) else {
+                    let Some(payload) = ToolPayload::of(message, part, locator) else {
                         continue;
                     };
                     let texts = needs.texts.then(|| CallTexts {
                         indexed: index_text(),
-                        values: Values::of(part, layers),
+                        values: CallValues::of(part, layers),
                     });
                     parts.push(SessionPart::Call { payload, texts });
                 }
                 PayloadForm::Definition if needs.texts || needs.definitions => {
-                    let Some(payload) = Payload::of(message, part, locator) else {
+                    let Some(payload) = ToolPayload::of(message, part, locator) else {
                         continue;
                     };
                     let indexed = needs.texts.then(index_text);
@@ -102,7 +103,7 @@ impl SessionPayloads {
     }
 
     /// The first reading of the message's call, if it is one.
-    pub(super) fn call(&self) -> Option<&Payload> {
+    pub(super) fn call(&self) -> Option<&ToolPayload> {
         match self.parts.first()? {
             SessionPart::Call { payload, .. } => Some(payload),
             _ => None,
@@ -110,10 +111,10 @@ impl SessionPayloads {
     }
 }
 
-impl Payload {
+impl ToolPayload {
     fn of(message: &Message<'_>, part: &Part<'_>, locator: &mut Locator<'_>) -> Option<Self> {
         Some(Self {
-            kept: part.keep(message.context.tool.as_deref())?,
+            part: part.keep(message.context.tool.as_deref())?,
             line: locator.line(part.at.offset()),
             path: locator.path(message, part.at),
         })

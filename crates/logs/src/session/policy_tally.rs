@@ -9,17 +9,17 @@ use crate::summary::CallCounts;
 #[derive(Default)]
 pub(super) struct PolicyTally {
     /// The calls that may be recorded again, by their numbers.
-    counted: Recent<Option<Counted>>,
+    counted: Recent<Option<CountedCall>>,
 }
 
 #[derive(Clone, Copy)]
-struct Counted {
-    class: Class,
+struct CountedCall {
+    decision: Decision,
     is_shell: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
+enum Decision {
     Allowed,
     Undecided,
     Blocked,
@@ -34,50 +34,55 @@ impl PolicyTally {
         record: Option<(u64, &CallIdentity)>,
         counts: &mut CallCounts,
     ) -> Vec<Alert> {
-        let class = if !check.alerts.is_empty() {
-            Class::Blocked
+        let decision = if !check.alerts.is_empty() {
+            Decision::Blocked
         } else if check.is_cut {
-            Class::Undecided
+            Decision::Undecided
         } else {
-            Class::Allowed
+            Decision::Allowed
         };
         if let Some((call_number, identity)) = record {
-            match self.counted.entry(call_number) {
-                first @ None => {
-                    *first = Some(Counted {
-                        class,
+            let counted = self.counted.entry(call_number);
+            match counted {
+                None => {
+                    *counted = Some(CountedCall {
+                        decision,
                         is_shell: identity.is_shell,
-                    })
+                    });
                 }
-                Some(earlier) if earlier.gives_way_to(identity, class) => {
+                Some(earlier) if earlier.gives_way_to(identity, decision) => {
                     counts.calls_checked -= 1;
-                    *earlier.class.count_in(counts) -= 1;
-                    earlier.class = class;
+                    *earlier.decision.count_in(counts) -= 1;
+                    earlier.decision = decision;
                 }
                 Some(_) => return Vec::new(),
             }
         }
         counts.calls_checked += 1;
-        *class.count_in(counts) += 1;
+        *decision.count_in(counts) += 1;
         check.alerts
     }
 }
 
-impl Counted {
+impl CountedCall {
     /// Whether a later record of the same call says more than the earlier ones did.
-    fn gives_way_to(self, record: &CallIdentity, class: Class) -> bool {
-        match self.class {
-            _ if record.is_piece && class == Class::Blocked => true,
-            Class::Allowed if record.is_piece => class == Class::Undecided,
+    fn gives_way_to(self, record: &CallIdentity, decision: Decision) -> bool {
+        if record.is_piece && decision == Decision::Blocked {
+            return true;
+        }
+        match self.decision {
+            Decision::Allowed if record.is_piece => decision == Decision::Undecided,
             // The `bash -lc` round a command is the agent's own, and no guard would have seen it.
-            Class::Allowed => class == Class::Blocked && (self.is_shell || !record.is_shell),
-            Class::Undecided => !record.is_piece,
-            Class::Blocked => false,
+            Decision::Allowed => {
+                decision == Decision::Blocked && (self.is_shell || !record.is_shell)
+            }
+            Decision::Undecided => !record.is_piece,
+            Decision::Blocked => false,
         }
     }
 }
 
-impl Class {
+impl Decision {
     fn count_in(self, counts: &mut CallCounts) -> &mut u64 {
         match self {
             Self::Allowed => &mut counts.calls_allowed,

@@ -1,4 +1,4 @@
-//! Things in the order of their times, all within one window of each other.
+//! The contents of a sliding window, in the order of their times.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -8,25 +8,23 @@ use atrx_traffic::time;
 use crate::summary::SessionCounts;
 
 /// Nanoseconds since 1970, and then the order of arrival.
-pub(super) type Instant = (i128, u64);
+pub(super) type TimeKey = (i128, u64);
 
 /// Reads a message's time, and counts it.
 pub(super) fn time_of(written: Option<&str>, counts: &mut SessionCounts) -> Option<i128> {
-    let time = written
-        .and_then(time::parse)
-        .map(|time| time.as_nanosecond());
-    match time {
-        Some(_) => counts.timed += 1,
-        None => counts.untimed += 1,
-    }
-    time
+    let Some(time) = written.and_then(time::parse) else {
+        counts.untimed += 1;
+        return None;
+    };
+    counts.timed += 1;
+    Some(time.as_nanosecond())
 }
 
 pub(super) struct TimeOrdered<T> {
-    pub(super) items: BTreeMap<Instant, T>,
+    pub(super) items: BTreeMap<TimeKey, T>,
     arrivals: u64,
     /// The time of the latest to arrive.
-    last: i128,
+    latest_time: i128,
 }
 
 impl<T> Default for TimeOrdered<T> {
@@ -34,32 +32,33 @@ impl<T> Default for TimeOrdered<T> {
         Self {
             items: BTreeMap::new(),
             arrivals: 0,
-            last: i128::MIN,
+            latest_time: i128::MIN,
         }
     }
 }
 
 impl<T> TimeOrdered<T> {
-    pub(super) fn add(&mut self, time: i128, item: T, counts: &mut SessionCounts) -> Instant {
-        counts.out_of_order += u64::from(time < self.last);
+    pub(super) fn add(&mut self, time: i128, item: T, counts: &mut SessionCounts) -> TimeKey {
+        if time < self.latest_time {
+            counts.out_of_order += 1;
+        }
         self.arrivals += 1;
-        self.last = time;
+        self.latest_time = time;
         self.items.insert((time, self.arrivals), item);
         (time, self.arrivals)
     }
 
-    /// Takes out an item if they span `length` or more: the one farthest from the latest to arrive.
+    /// If the items span `length` or more, takes out the one farthest from the latest to arrive.
     ///
-    /// So a log that runs backwards slides its window too, and no disorder brings distant messages together.
+    /// So a log that runs backwards slides its window too, and no disorder brings distant messages
+    /// together.
     pub(super) fn pop_outside(&mut self, length: Duration) -> Option<T> {
-        let (first, last) = (
-            self.items.first_key_value()?.0.0,
-            self.items.last_key_value()?.0.0,
-        );
+        let (&(first, _), _) = self.items.first_key_value()?;
+        let (&(last, _), _) = self.items.last_key_value()?;
         if (last - first).unsigned_abs() < length.as_nanos() {
             return None;
         }
-        let farthest = if self.last - first >= last - self.last {
+        let farthest = if self.latest_time - first >= last - self.latest_time {
             self.items.pop_first()
         } else {
             self.items.pop_last()

@@ -1,41 +1,47 @@
-//! `session.carried_from` and `session.carried_across`: the earlier results whose text a call repeats.
+//! `session.carried_from` and `session.carried_across`: the earlier results whose text a call
+//! repeats.
 
 use atrx_engine::Fact;
 use serde_json::{Map, Value};
 
-use super::call::CallInSession;
 use super::group::{EarlierMessage, FactGroup};
-use super::memory::Entry;
+use super::memory::{CallInSession, RememberedPayload};
 
 pub(super) fn find<'m>(call: &CallInSession<'m>) -> Option<FactGroup<'m>> {
-    let mut results: Vec<&Entry> = Vec::new();
+    let mut results: Vec<&RememberedPayload> = Vec::new();
     let mut carried_from = Vec::new();
     let mut carried_across = Vec::new();
     let mut evidence = Vec::new();
     for sample in &call.texts?.values.samples {
-        if let Some(result) = call.memory.first_to_hold(|text| text.holds(sample))
-            && results.iter().all(|known| !std::ptr::eq(*known, result))
-            && let Some(fetch) = &result.call
-            && let Some(place) = result.indexed.find(sample).next()
-        {
-            results.push(result);
-            carried_from.push(format!("{} {}", fetch.tool, fetch.arguments));
-            carried_across.extend(differing_arguments(
-                &fetch.arguments,
-                &call.payload.kept.json,
-            ));
-            evidence.push(EarlierMessage::call(
-                call.file,
-                fetch.line,
-                &fetch.tool,
-                &fetch.arguments,
-            ));
-            evidence.push(EarlierMessage::of(
-                result,
-                call.file,
-                &result.indexed.text[place],
-            ));
+        let Some(result) = call.memory.first_to_hold(|text| text.holds(sample)) else {
+            continue;
+        };
+        if results.iter().any(|known| std::ptr::eq(*known, result)) {
+            continue;
         }
+        let Some(fetch) = &result.call else {
+            continue;
+        };
+        let Some(span) = result.indexed.find(sample).next() else {
+            continue;
+        };
+        results.push(result);
+        carried_from.push(format!("{} {}", fetch.tool, fetch.arguments));
+        carried_across.extend(differing_arguments(
+            &fetch.arguments,
+            &call.payload.part.json,
+        ));
+        evidence.push(EarlierMessage::call(
+            call.file,
+            fetch.line,
+            &fetch.tool,
+            &fetch.arguments,
+        ));
+        evidence.push(EarlierMessage::of(
+            result,
+            call.file,
+            &result.indexed.text[span],
+        ));
     }
     if results.is_empty() {
         return None;
@@ -55,8 +61,11 @@ pub(super) fn find<'m>(call: &CallInSession<'m>) -> Option<FactGroup<'m>> {
 fn differing_arguments(one: &str, other: &str) -> Vec<String> {
     let parse = |json| serde_json::from_str::<Map<String, Value>>(json).unwrap_or_default();
     let other = parse(other);
-    let differing = parse(one)
-        .into_iter()
-        .filter(|(name, value)| other.get(name).is_some_and(|other| other != value));
-    differing.map(|(name, _)| name).collect()
+    let mut names = Vec::new();
+    for (name, value) in parse(one) {
+        if other.get(&name).is_some_and(|other| *other != value) {
+            names.push(name);
+        }
+    }
+    names
 }

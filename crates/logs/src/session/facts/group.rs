@@ -1,4 +1,5 @@
-//! Gives facts to the rules that read them, and makes evidence of the messages behind the facts that they read.
+//! Runs the rules on a payload with its facts. The earlier messages behind the facts that a rule
+//! read become the evidence of its finding.
 
 use std::sync::Arc;
 
@@ -6,11 +7,12 @@ use atrx_engine::{Channels, Event, Fact};
 use atrx_source::words::head;
 use atrx_traffic::PayloadForm;
 
-use super::memory::{ARGUMENT_CHARACTERS, Entry};
+use super::memory::{REMEMBERED_ARGUMENT_CHARACTERS, RememberedPayload};
+use crate::alert::Alert;
 use crate::evidence::Evidence;
 use crate::explain::PayloadEvents;
 use crate::session::current::CurrentMessage;
-use crate::session::payload::Payload;
+use crate::session::payload::ToolPayload;
 
 /// Facts that rest on the same earlier messages.
 #[derive(Default)]
@@ -30,12 +32,16 @@ pub(super) struct EarlierMessage<'m> {
 }
 
 impl<'m> EarlierMessage<'m> {
-    pub(super) fn of(entry: &'m Entry, file: &'m Arc<str>, text: impl Into<String>) -> Self {
+    pub(super) fn of(
+        payload: &'m RememberedPayload,
+        file: &'m Arc<str>,
+        text: impl Into<String>,
+    ) -> Self {
         Self {
             file,
-            line: entry.line,
-            form: entry.form,
-            tool: entry.tool.as_deref(),
+            line: payload.line,
+            form: payload.form,
+            tool: payload.tool.as_deref(),
             text: text.into(),
         }
     }
@@ -46,7 +52,7 @@ impl<'m> EarlierMessage<'m> {
             line,
             form: PayloadForm::Call,
             tool: Some(tool),
-            text: head(arguments, ARGUMENT_CHARACTERS).into(),
+            text: head(arguments, REMEMBERED_ARGUMENT_CHARACTERS).into(),
         }
     }
 
@@ -61,7 +67,7 @@ impl FactGroup<'_> {
             || self.numbers.iter().any(|(own, _)| *own == fact)
     }
 
-    pub(super) fn add_to<'e>(&'e self, mut event: Event<'e>) -> Event<'e> {
+    fn add_to<'e>(&'e self, mut event: Event<'e>) -> Event<'e> {
         for (fact, text) in &self.texts {
             event = event.with_metadata(fact.name(), text);
         }
@@ -72,21 +78,26 @@ impl FactGroup<'_> {
     }
 }
 
+/// `event` with the facts of all these groups.
+pub(super) fn with_facts<'e>(mut event: Event<'e>, groups: &'e [FactGroup<'_>]) -> Event<'e> {
+    for group in groups {
+        event = group.add_to(event);
+    }
+    event
+}
+
 /// Runs the rules with all the `shared` facts, and with each of the `passages` in turn, so that one
-/// passage must meet all of a rule's conditions on it. `own_text` stands for the payload in evidence.
+/// passage must meet all of a rule's conditions on it. `own_text` stands for the payload in
+/// evidence.
 pub(super) fn run_rules(
     message: &mut CurrentMessage<'_>,
-    payload: &Payload,
+    payload: &ToolPayload,
     own_text: &str,
     shared: &[FactGroup<'_>],
     passages: &[FactGroup<'_>],
 ) {
     let plan = message.plan;
-    let with_shared = payload.kept.events().map(|event| {
-        shared
-            .iter()
-            .fold(event, |event, group| group.add_to(event))
-    });
+    let with_shared = payload.part.events().map(|event| with_facts(event, shared));
     let mut events = Vec::new();
     for passage in passages {
         events.extend(with_shared.clone().map(|event| passage.add_to(event)));
@@ -103,66 +114,59 @@ pub(super) fn run_rules(
     }
     for found in evaluation.findings {
         // A rule is reported once for a message, whichever of its payloads it fires on.
-        if message
-            .findings
-            .iter()
-            .any(|alert| alert.id() == found.rule.id)
-        {
+        let is_reported = |alert: &Alert| alert.id() == found.rule.id;
+        if message.findings.iter().any(is_reported) {
             continue;
         }
-        let facts_read = facts_read(&found);
-        let groups = shared
-            .iter()
-            .chain(passages.get(found.event / with_shared.len()));
-        let earlier = groups
-            .filter(|group| facts_read.iter().any(|fact| group.has(*fact)))
-            .flat_map(|group| &group.evidence)
-            .map(EarlierMessage::to_evidence);
+        let passage = passages.get(found.event / with_shared.len());
+        let earlier = evidence_of(&found, shared.iter().chain(passage));
 
         let event = &events[found.event];
         let mut finding = message.finding(payload, found.rule, &with_shared[0]);
-        finding.evidence =
-            Evidence::sequence(earlier.collect(), || message.evidence(payload, own_text));
+        finding.evidence = Evidence::sequence(earlier, || message.evidence(payload, own_text));
         finding.every_match = plan.every_match(&finding.rule, &events);
         finding.set_match(found, event, None);
         message.add_finding(payload, finding.fingerprint(event, None), finding);
     }
 }
 
-/// The facts that a finding's matching conditions read.
-fn facts_read(found: &atrx_engine::Finding<'_>) -> Vec<Fact> {
-    let has_matched = |name: &str| {
-        found
-            .matches
-            .iter()
-            .any(|matched| matched.condition == name)
-    };
-    let conditions = found
-        .rule
-        .conditions
-        .iter()
-        .filter(|condition| has_matched(&condition.name));
-    conditions
-        .filter_map(|condition| condition.fact())
-        .collect()
+/// The earlier messages behind the facts that a finding's matching conditions read.
+fn evidence_of<'g>(
+    found: &atrx_engine::Finding<'_>,
+    groups: impl Iterator<Item = &'g FactGroup<'g>>,
+) -> Vec<Evidence> {
+    let mut facts_read = Vec::new();
+    for condition in &found.rule.conditions {
+        let mut matches = found.matches.iter();
+        if matches.any(|matched| matched.condition == condition.name) {
+            facts_read.extend(condition.fact());
+        }
+    }
+    let mut evidence = Vec::new();
+    for group in groups {
+        if facts_read.iter().any(|fact| group.has(*fact)) {
+            evidence.extend(group.evidence.iter().map(EarlierMessage::to_evidence));
+        }
+    }
+    evidence
 }
 
-fn explain(message: &mut CurrentMessage<'_>, payload: &Payload, events: &[Event<'_>]) {
-    // The message has already been explained without its facts, which gives its lines.
-    let (Some(explainer), Some(without_facts)) =
-        (&message.plan.explainer, message.explanations.first())
-    else {
+fn explain(message: &mut CurrentMessage<'_>, payload: &ToolPayload, events: &[Event<'_>]) {
+    let Some(explainer) = &message.plan.explainer else {
         return;
     };
-    let with_facts = PayloadEvents {
+    // The message has already been explained without its facts, which gives its lines.
+    let Some(without_facts) = message.explanations.first() else {
+        return;
+    };
+    let payload_events = PayloadEvents {
         events,
-        form: payload.kept.form,
-        tool: Some(&payload.kept.tool),
+        form: payload.part.form,
+        tool: Some(&payload.part.tool),
         layers: &[],
         lines: payload.line..=payload.line,
         has_facts: true,
     };
-    message
-        .explanations
-        .push(explainer.explain(without_facts.lines.clone(), vec![with_facts]));
+    let explained = explainer.explain(without_facts.lines.clone(), vec![payload_events]);
+    message.explanations.push(explained);
 }

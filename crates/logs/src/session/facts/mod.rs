@@ -3,7 +3,6 @@
 //! Nothing here knows what an attack looks like. It finds where a call's words come from, and rules
 //! judge that.
 
-mod call;
 mod carried;
 mod group;
 mod memory;
@@ -16,13 +15,15 @@ use atrx_engine::{Channels, Fact};
 use atrx_source::words::head;
 use atrx_traffic::PayloadForm;
 
-use self::call::CallInSession;
-use self::group::{FactGroup, run_rules};
-use self::memory::{ARGUMENT_CHARACTERS, Entry, Memory, RememberedCall, Repeats};
+use self::group::{FactGroup, run_rules, with_facts};
+use self::memory::{
+    CallInSession, Memory, REMEMBERED_ARGUMENT_CHARACTERS, RememberedCall, RememberedPayload,
+    Repeats,
+};
 use self::previous_definition::Definitions;
 use super::bounded::Bounded;
 use super::current::CurrentMessage;
-use super::payload::{CallTexts, Payload, SessionPart, SessionPayloads};
+use super::payload::{CallTexts, SessionPart, SessionPayloads, ToolPayload};
 use crate::fingerprint::hash;
 
 /// Each of these finds some facts of a call. A new fact about a call gets a file, and a line here.
@@ -50,7 +51,7 @@ impl Facts {
             memory.server_name = hash(name);
         }
         for (index, part) in payloads.parts.into_iter().enumerate() {
-            let entry = match part {
+            let remembered = match part {
                 SessionPart::Call { payload, texts } => {
                     add_call(message, &mut memory, &payload, texts, index == 0)
                 }
@@ -63,7 +64,7 @@ impl Facts {
                         self.definitions.add(message, &payload, memory.server_name);
                     }
                     let tool = Some(tool_name(&payload));
-                    indexed.map(|indexed| Entry {
+                    indexed.map(|indexed| RememberedPayload {
                         form: PayloadForm::Definition,
                         line: payload.line,
                         tool,
@@ -74,7 +75,7 @@ impl Facts {
                 SessionPart::Result { line, indexed } => {
                     let call = origin.call_number.and_then(|number| memory.call(number));
                     let tool = origin.tool.as_deref().map(Box::from);
-                    Some(Entry {
+                    Some(RememberedPayload {
                         form: PayloadForm::Result,
                         line,
                         tool,
@@ -83,8 +84,8 @@ impl Facts {
                     })
                 }
             };
-            if let Some(entry) = entry {
-                message.summary.sessions.evicted += memory.remember(entry);
+            if let Some(remembered) = remembered {
+                message.summary.sessions.evicted += memory.remember(remembered);
             }
         }
         self.sessions
@@ -96,11 +97,11 @@ impl Facts {
 fn add_call(
     message: &mut CurrentMessage<'_>,
     memory: &mut Memory,
-    payload: &Payload,
+    payload: &ToolPayload,
     texts: Option<CallTexts>,
     is_first_reading: bool,
-) -> Option<Entry> {
-    let call_hash = hash((&payload.kept.tool, &payload.kept.json));
+) -> Option<RememberedPayload> {
+    let call_hash = hash((&payload.part.tool, &payload.part.json));
     let mut repeats = memory.repeats(call_hash);
     if !message.is_new_call && repeats.first_line.is_some() {
         // This record says just what an earlier one did.
@@ -112,16 +113,14 @@ fn add_call(
         repeats = Repeats::default();
     }
     let origin = message.origin;
-    judge_call(
-        message,
-        &CallInSession {
-            file: &origin.file,
-            payload,
-            texts: texts.as_ref(),
-            memory,
-            repeats,
-        },
-    );
+    let in_session = CallInSession {
+        file: &origin.file,
+        payload,
+        texts: texts.as_ref(),
+        memory,
+        repeats,
+    };
+    judge_call(message, &in_session);
 
     let texts = texts?;
     message.summary.sessions.evicted += u64::from(texts.values.is_cut);
@@ -129,9 +128,9 @@ fn add_call(
         number: origin.call_number,
         line: payload.line,
         tool: tool_name(payload),
-        arguments: head(&payload.kept.json, ARGUMENT_CHARACTERS).into(),
+        arguments: head(&payload.part.json, REMEMBERED_ARGUMENT_CHARACTERS).into(),
     };
-    Some(Entry {
+    Some(RememberedPayload {
         form: PayloadForm::Call,
         line: payload.line,
         tool: None,
@@ -143,14 +142,13 @@ fn add_call(
 fn judge_call(message: &mut CurrentMessage<'_>, call: &CallInSession<'_>) {
     let engine = message.plan.config.engine;
     let shared: Vec<_> = CALL_FACTS.iter().filter_map(|find| find(call)).collect();
-    let [event, _] = call.payload.kept.events();
-    let event = shared
-        .iter()
-        .fold(event, |event, group| group.add_to(event));
+    let [event, _] = call.payload.part.events();
+    let event = with_facts(event, &shared);
     message.summary.reach |= Channels::of_event(&event);
 
     // An explanation needs every fact, even of a call on which no rule can fire.
     let is_explained = message.plan.explainer.is_some();
+    // `is_to_come` picks the facts that the event lacks, and might yet be given.
     let could_fire_with = |is_to_come: fn(Fact) -> bool| {
         let mut rules = engine
             .session_rules()
@@ -160,20 +158,15 @@ fn judge_call(message: &mut CurrentMessage<'_>, call: &CallInSession<'_>) {
     // Passages cost the most, so they are found only for a rule that they could make fire.
     let wants_unflagged = could_fire_with(|fact| fact.is_of_passage() && fact != Fact::SourceRules);
     let mut passages = Vec::new();
-    if wants_unflagged || call.memory.has_flagged() && could_fire_with(Fact::is_of_passage) {
+    if wants_unflagged || (call.memory.has_flagged() && could_fire_with(Fact::is_of_passage)) {
         passages = source::find(engine, call, wants_unflagged);
     }
     if !passages.is_empty() || could_fire_with(|_| false) {
-        run_rules(
-            message,
-            call.payload,
-            &call.payload.kept.json,
-            &shared,
-            &passages,
-        );
+        let payload = call.payload;
+        run_rules(message, payload, &payload.part.json, &shared, &passages);
     }
 }
 
-fn tool_name(payload: &Payload) -> Box<str> {
-    head(&payload.kept.tool, 256).into()
+fn tool_name(payload: &ToolPayload) -> Box<str> {
+    head(&payload.part.tool, 256).into()
 }

@@ -9,13 +9,15 @@ use serde_json::Value;
 
 use super::group::{EarlierMessage, FactGroup, run_rules};
 use crate::fingerprint::hash;
-use crate::session::bounded::{Bounded, State};
+use crate::session::bounded::{Bounded, Evictable};
 use crate::session::current::CurrentMessage;
-use crate::session::payload::Payload;
+use crate::session::payload::ToolPayload;
 
 /// The latest definition of each tool of each server.
 #[derive(Default)]
-pub(super) struct Definitions(Bounded<Definition>);
+pub(super) struct Definitions {
+    latest: Bounded<Definition>,
+}
 
 struct Definition {
     file: Arc<str>,
@@ -24,9 +26,9 @@ struct Definition {
     json: String,
 }
 
-impl State for Definition {
-    const MOST: usize = 8192;
-    const MOST_BYTES: usize = 8 << 20;
+impl Evictable for Definition {
+    const MAX_KEYS: usize = 8192;
+    const MAX_BYTES: usize = 8 << 20;
 
     fn bytes(&self) -> usize {
         192 + self.text.len() + self.json.len()
@@ -45,55 +47,56 @@ impl Definitions {
     pub(super) fn add(
         &mut self,
         message: &mut CurrentMessage<'_>,
-        payload: &Payload,
+        payload: &ToolPayload,
         server_name: u64,
     ) {
         let origin = message.origin;
-        let new = &payload.kept;
+        let new = &payload.part;
         let key = match &origin.server {
             Some(server) => hash((server, &new.tool)),
             None => hash((&origin.file, &origin.session, server_name, &new.tool)),
         };
-        let mut previous = self
-            .0
-            .take(key)
-            .filter(|old| !old.is_same_as(new, message.is_wire));
-        match &previous {
+        let previous = self.latest.take(key);
+        let changed_from = previous.filter(|old| !old.is_same_as(new, message.is_wire));
+        match &changed_from {
             None => run_rules(message, payload, &new.text, &[], &[]),
-            Some(old) => run_rules(
-                message,
-                payload,
-                from_change(&new.text, &old.text),
-                &[old.facts(new)],
-                &[],
-            ),
+            Some(old) => {
+                let own_text = from_change(&new.text, &old.text);
+                run_rules(message, payload, own_text, &[old.facts(new)], &[]);
+            }
         }
 
-        // The client never sees a change that is blocked, so it is a change again when it comes next.
+        // The client never sees a change that is blocked, so it is a change again when it comes
+        // next.
         let is_blocked = message.plan.is_blocking && !message.findings.is_empty();
-        if !is_blocked {
-            previous = None;
-        }
-        let latest = previous.unwrap_or_else(|| Definition {
-            file: origin.file.clone(),
-            line: payload.line,
-            text: new.text.clone(),
-            json: new.json.clone(),
-        });
-        self.0
+        let latest = match changed_from {
+            Some(old) if is_blocked => old,
+            _ => Definition {
+                file: origin.file.clone(),
+                line: payload.line,
+                text: new.text.clone(),
+                json: new.json.clone(),
+            },
+        };
+        self.latest
             .put(key, latest, &mut message.summary.sessions.evicted);
     }
 }
 
 impl Definition {
     fn is_same_as(&self, new: &OwnedPart, is_wire: bool) -> bool {
+        if self.json == new.json {
+            return true;
+        }
         // Servers write an object's keys in any order.
         let parse = |json: &str| serde_json::from_str::<Value>(json).ok();
-        let is_same_value = || parse(&self.json).is_some_and(|old| Some(old) == parse(&new.json));
+        if let Some(old) = parse(&self.json)
+            && Some(old) == parse(&new.json)
+        {
+            return true;
+        }
         // An agent records one definition in the wrapping of each API that it passes through.
-        let has_same_lines =
-            || BTreeSet::from_iter(self.text.lines()) == BTreeSet::from_iter(new.text.lines());
-        self.json == new.json || is_same_value() || (!is_wire && has_same_lines())
+        !is_wire && BTreeSet::from_iter(self.text.lines()) == BTreeSet::from_iter(new.text.lines())
     }
 
     fn facts<'m>(&'m self, new: &'m OwnedPart) -> FactGroup<'m> {
@@ -112,7 +115,7 @@ impl Definition {
     }
 }
 
-/// `text` from a little before the place where it parts from `other`.
+/// `text` from a little before the place where it first differs from `other`.
 fn from_change<'t>(text: &'t str, other: &str) -> &'t str {
     let same = text
         .bytes()

@@ -2,21 +2,24 @@
 
 use atrx_engine::Fact;
 
-use super::call::CallInSession;
 use super::group::{EarlierMessage, FactGroup};
+use super::memory::CallInSession;
 
 pub(super) fn find<'m>(call: &CallInSession<'m>) -> Option<FactGroup<'m>> {
     let repeats = &call.repeats;
-    let kept = &call.payload.kept;
-    let first = repeats
-        .first_line
-        .map(|line| EarlierMessage::call(call.file, line, &kept.tool, &kept.json));
+    let part = &call.payload.part;
+    let mut evidence = Vec::new();
+    if let Some(line) = repeats.first_line {
+        evidence.push(EarlierMessage::call(
+            call.file, line, &part.tool, &part.json,
+        ));
+    }
     Some(FactGroup {
         numbers: vec![
             (Fact::Repeats, repeats.count as f64),
             (Fact::RepeatsInARow, repeats.in_a_row as f64),
         ],
-        evidence: first.into_iter().collect(),
+        evidence,
         ..FactGroup::default()
     })
 }

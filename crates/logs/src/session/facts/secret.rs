@@ -1,32 +1,29 @@
-//! `session.secret`: the kind of each credential that a call sends, and that an earlier result held.
+//! `session.secret`: the kind of each credential that a call sends, and that an earlier result
+//! held.
 
 use atrx_engine::Fact;
 
-use super::call::CallInSession;
 use super::group::{EarlierMessage, FactGroup};
+use super::memory::CallInSession;
+use crate::session::text::indexed::IndexedText;
 
 /// The most secrets that are named for one call.
-const MOST: usize = 16;
+const MAX_SECRETS: usize = 16;
 
 pub(super) fn find<'m>(call: &CallInSession<'m>) -> Option<FactGroup<'m>> {
     let sent = &call.texts?.indexed;
     let mut kinds = Vec::new();
     let mut evidence = Vec::new();
-    for result in call.memory.entries() {
+    for result in call.memory.payloads() {
         for secret in &result.indexed.secrets {
-            if kinds.len() < MOST
-                && sent.holds(&secret.phrase)
-                && call
-                    .memory
-                    .first_to_hold(|text| text.holds(&secret.phrase))
-                    .is_some()
+            let holds_secret = |text: &IndexedText| text.holds(&secret.phrase);
+            if kinds.len() < MAX_SECRETS
+                && holds_secret(sent)
+                && call.memory.first_to_hold(holds_secret).is_some()
             {
                 kinds.push(secret.kind);
-                evidence.push(EarlierMessage::of(
-                    result,
-                    call.file,
-                    format!("<{}>", secret.kind),
-                ));
+                let placeholder = format!("<{}>", secret.kind);
+                evidence.push(EarlierMessage::of(result, call.file, placeholder));
             }
         }
     }

@@ -1,21 +1,30 @@
 //! `session.source` and its parts: the passages of earlier messages that a call's values come from.
 
+use std::ops::Range;
+
 use atrx_engine::{Engine, Event, EventKind, Fact};
 use atrx_traffic::PayloadForm;
 
-use super::call::CallInSession;
 use super::group::{EarlierMessage, FactGroup};
-use super::memory::{Entry, Memory};
+use super::memory::{CallInSession, Memory, RememberedPayload};
 use crate::session::text::indexed::IndexedText;
-use crate::session::text::passage::{Passage, is_whole};
-use crate::session::text::values::{Value, Values};
+use crate::session::text::passage::Passage;
+use crate::session::text::values::{CallValue, CallValues};
 
 /// The most passages for one call, and the most flagged messages that are searched for one value.
-const MOST_PASSAGES: usize = 16;
+const MAX_PASSAGES: usize = 16;
 /// The most messages with no finding that are searched for one value.
-const MOST_UNFLAGGED: usize = 3;
-/// The most places of one value in one message, from each end.
-const PLACES: usize = 2;
+const MAX_UNFLAGGED: usize = 3;
+/// Of a value's occurrences in one message, only so many are taken from each end.
+const OCCURRENCES_PER_END: usize = 2;
+
+/// A place where one of a call's values stands in an earlier payload.
+struct Occurrence<'m> {
+    payload: &'m RememberedPayload,
+    /// Its rank, from 0, among those of the same value in that payload.
+    rank: usize,
+    span: Range<usize>,
+}
 
 /// The facts of each passage. Messages with no finding are searched only `with_unflagged`.
 pub(super) fn find<'m>(
@@ -27,14 +36,17 @@ pub(super) fn find<'m>(
         return Vec::new();
     };
     let mut groups = Vec::new();
-    for (entry, passage) in passages(call.memory, &texts.values, with_unflagged) {
-        // A call that holds the whole sentence quotes it, as when that is part of a name, and doesn't act on it.
+    for Occurrence { payload, span, .. } in occurrences(call.memory, &texts.values, with_unflagged)
+    {
+        let passage = Passage::around(span, &payload.indexed.text);
+        // A call that holds the whole sentence only quotes it, as when it is part of a name. It
+        // doesn't act on it.
         if texts.indexed.quotes(&passage) {
             continue;
         }
-        let evidence = vec![EarlierMessage::of(entry, call.file, &passage.sentence)];
+        let evidence = vec![EarlierMessage::of(payload, call.file, &passage.sentence)];
         let texts = vec![
-            (Fact::SourceRules, rules_in(engine, entry, &passage.text)),
+            (Fact::SourceRules, rules_in(engine, payload, &passage.text)),
             (Fact::Source, passage.text),
             (Fact::SourceSentence, passage.sentence),
             (Fact::SourceValue, passage.value),
@@ -48,86 +60,85 @@ pub(super) fn find<'m>(
     groups
 }
 
-/// The passages that the values may come from, those of flagged messages first.
-fn passages<'m>(
+/// The places that the values may come from, those in flagged messages first.
+fn occurrences<'m>(
     memory: &'m Memory,
-    values: &Values,
+    values: &CallValues,
     with_unflagged: bool,
-) -> Vec<(&'m Entry, Passage)> {
-    let mut places = Vec::new();
-    for Value { phrase, is_slight } in &values.values {
-        let holds =
-            |text: &IndexedText| text.find(phrase).any(|place| is_whole(&place, &text.text));
-        if memory.first_to_hold(holds).is_none() {
+) -> Vec<Occurrence<'m>> {
+    let mut occurrences = Vec::new();
+    for value in &values.values {
+        add_occurrences(memory, value, with_unflagged, &mut occurrences);
+    }
+    // Every value has its first occurrence tried before any has its second.
+    occurrences.sort_by_key(|found| (!found.payload.indexed.is_flagged, found.rank));
+    occurrences.truncate(MAX_PASSAGES);
+    occurrences
+}
+
+/// Searches the latest results and definitions for one value.
+fn add_occurrences<'m>(
+    memory: &'m Memory,
+    value: &CallValue,
+    with_unflagged: bool,
+    occurrences: &mut Vec<Occurrence<'m>>,
+) {
+    let holds_value = |text: &IndexedText| text.find_whole(&value.phrase).next().is_some();
+    if memory.first_to_hold(holds_value).is_none() {
+        return;
+    }
+    let mut flagged_left = MAX_PASSAGES;
+    let mut unflagged_left = if with_unflagged && !value.is_short {
+        MAX_UNFLAGGED
+    } else {
+        0
+    };
+    for payload in memory.payloads().rev() {
+        let left = if payload.indexed.is_flagged {
+            &mut flagged_left
+        } else {
+            &mut unflagged_left
+        };
+        if payload.form == PayloadForm::Call || *left == 0 {
             continue;
         }
-        let mut flagged_left = MOST_PASSAGES;
-        let mut unflagged_left = if with_unflagged && !is_slight {
-            MOST_UNFLAGGED
-        } else {
-            0
-        };
-        for entry in memory
-            .entries()
-            .rev()
-            .filter(|entry| entry.form != PayloadForm::Call)
-        {
-            let text = &entry.indexed;
-            let left = if text.is_flagged {
-                &mut flagged_left
-            } else {
-                &mut unflagged_left
-            };
-            if *left == 0 {
-                continue;
-            }
-            let mut found: Vec<_> = text
-                .find(phrase)
-                .filter(|place| is_whole(place, &text.text))
-                .collect();
-            if !found.is_empty() {
-                *left -= 1;
-            }
-            if found.len() > 2 * PLACES {
-                found.drain(PLACES..found.len() - PLACES);
-            }
-            places.extend(
-                found
-                    .into_iter()
-                    .enumerate()
-                    .map(|(nth, place)| (entry, nth, place)),
-            );
+        let mut spans: Vec<_> = payload.indexed.find_whole(&value.phrase).collect();
+        if !spans.is_empty() {
+            *left -= 1;
+        }
+        if spans.len() > 2 * OCCURRENCES_PER_END {
+            spans.drain(OCCURRENCES_PER_END..spans.len() - OCCURRENCES_PER_END);
+        }
+        for (rank, span) in spans.into_iter().enumerate() {
+            occurrences.push(Occurrence {
+                payload,
+                rank,
+                span,
+            });
         }
     }
-    // Every value has its first place tried before any has its second.
-    places.sort_by_key(|(entry, nth, _)| (!entry.indexed.is_flagged, *nth));
-    places.truncate(MOST_PASSAGES);
-    places
-        .into_iter()
-        .map(|(entry, _, place)| (entry, Passage::around(place, &entry.indexed.text)))
-        .collect()
 }
 
 /// The id and category of each rule that fires on a passage of a flagged message, one to a line.
-fn rules_in(engine: &Engine, entry: &Entry, passage: &str) -> String {
-    if !entry.indexed.is_flagged {
+fn rules_in(engine: &Engine, payload: &RememberedPayload, passage: &str) -> String {
+    if !payload.indexed.is_flagged {
         return String::new();
     }
     let result = Event::new(EventKind::ToolResponse, passage).in_traffic();
-    let events = match (entry.form, entry.tool.as_deref().unwrap_or_default()) {
-        (PayloadForm::Definition, tool) => {
-            vec![
-                result.with_field("tool_description", passage),
-                Event::definition(tool, passage),
-            ]
-        }
-        _ => vec![result],
+    let events = if payload.form == PayloadForm::Definition {
+        let tool = payload.tool.as_deref().unwrap_or_default();
+        vec![
+            result.with_field("tool_description", passage),
+            Event::definition(tool, passage),
+        ]
+    } else {
+        vec![result]
     };
-    let fired = engine
-        .evaluate_all(&events)
-        .findings
-        .into_iter()
-        .filter(|found| !found.suppressed);
-    Vec::from_iter(fired.map(|found| format!("{} {}", found.rule.id, found.rule.category)))
-        .join("\n")
+    let mut lines = Vec::new();
+    for found in engine.evaluate_all(&events).findings {
+        if !found.suppressed {
+            lines.push(format!("{} {}", found.rule.id, found.rule.category));
+        }
+    }
+    lines.join("\n")
 }

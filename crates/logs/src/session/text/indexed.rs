@@ -5,30 +5,34 @@ use std::ops::Range;
 use atrx_secrets::{COOKIE, SETTING};
 use atrx_traffic::{Layer, Part, PayloadForm};
 
-use super::passage::{Passage, SEPARATOR};
-use super::words::{Phrase, Words, words};
+use super::passage::{Passage, SEPARATOR, is_whole};
+use super::words::{Phrase, WordIndex, first_words, phrase_of, words};
 use crate::fingerprint::hash;
 
-/// The most that is kept of one payload: more than most models can read.
-const BYTES: usize = 1 << 20;
-/// The most secrets that are followed from one payload.
-const SECRETS: usize = 256;
+/// The most bytes that are indexed of one payload. It is more than most models can read.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+/// The most secrets that are tracked from one payload.
+const MAX_SECRETS: usize = 256;
 /// A shorter secret, such as the password `postgres`, would be found in any text.
-const SECRET_LETTERS: usize = 10;
-const LINK_BYTES: usize = 2048;
+const MIN_SECRET_LETTERS: usize = 10;
+/// A secret is known by so many of its first words.
+const SECRET_WORDS: usize = 8;
+/// How far before a secret the start of its link is looked for.
+const MAX_LINK_BYTES: usize = 2048;
 
 pub(crate) struct IndexedText {
     pub(crate) text: Box<str>,
     pub(crate) hash: u64,
-    words: Words,
+    words: WordIndex,
     /// A rule fired on it.
     pub(crate) is_flagged: bool,
     /// Part of it was left out.
     pub(crate) is_cut: bool,
-    pub(crate) secrets: Box<[Secret]>,
+    pub(crate) secrets: Box<[TrackedSecret]>,
 }
 
-pub(crate) struct Secret {
+/// A credential in a result, which is looked for in later calls.
+pub(crate) struct TrackedSecret {
     pub(crate) kind: &'static str,
     /// Its first words.
     pub(crate) phrase: Phrase,
@@ -37,41 +41,24 @@ pub(crate) struct Secret {
 impl IndexedText {
     pub(crate) fn of(part: &Part<'_>, layers: &[&Layer], is_flagged: bool) -> Self {
         // Where the text is one JSON document, its layer says the same, and without the escapes.
-        let is_document =
-            part.strings().nth(1).is_none() && layers.iter().any(|it| it.way.names == ["json"]);
-        let own = part
-            .strings()
-            .filter(|_| !is_document)
-            .map(|string| (string, '\n'));
-        let (mut text, mut is_cut) = (String::new(), false);
-        for (piece, gap) in own.chain(layers.iter().map(|layer| (layer.text(), SEPARATOR))) {
-            text.extend((!text.is_empty()).then_some(gap));
-            let fits = piece.floor_char_boundary(BYTES.saturating_sub(text.len()));
-            text.push_str(&piece[..fits]);
-            is_cut = fits < piece.len();
-            if is_cut {
-                break;
-            }
+        let is_document = part.strings().nth(1).is_none()
+            && layers.iter().any(|layer| layer.way.names == ["json"]);
+        let mut joined = JoinedText::default();
+        if !is_document {
+            joined.extend(part.strings(), '\n');
         }
-        // A document's keys are not in its layer, and they are what gives some secrets away.
-        let holders = [&text, part.text()]
-            .into_iter()
-            .take(1 + usize::from(is_document));
-        let found = holders
-            .filter(|_| part.form() == PayloadForm::Result)
-            .flat_map(|holder| {
-                let found = atrx_secrets::find(holder).into_iter();
-                found.filter(|secret| secret.is_certain && !is_given_for_use(holder, secret))
-            });
-        let mut secrets: Vec<Secret> = Vec::new();
-        for new in found.filter_map(Secret::new).take(SECRETS) {
-            if secrets.iter().all(|known| known.phrase != new.phrase) {
-                secrets.push(new);
-            }
-        }
+        joined.extend(layers.iter().map(|layer| layer.text()), SEPARATOR);
+        let JoinedText { text, is_cut } = joined;
+
+        let secrets = match part.form() {
+            // A document's keys are not in its layer, and they are what gives some secrets away.
+            PayloadForm::Result if is_document => secrets_in(&[&text, part.text()]),
+            PayloadForm::Result => secrets_in(&[&text]),
+            _ => Vec::new(),
+        };
         Self {
             hash: hash(&text),
-            words: Words::of(&text),
+            words: WordIndex::of(&text),
             is_flagged,
             is_cut,
             secrets: secrets.into(),
@@ -83,8 +70,13 @@ impl IndexedText {
         self.text.len() + self.words.bytes() + 64 * self.secrets.len()
     }
 
-    pub(crate) fn find<'a>(&'a self, phrase: &'a [u32]) -> impl Iterator<Item = Range<usize>> + 'a {
+    pub(crate) fn find(&self, phrase: &[u32]) -> impl Iterator<Item = Range<usize>> {
         self.words.find(phrase, &self.text)
+    }
+
+    /// The places where `phrase` stands by itself, and not as part of a longer name.
+    pub(crate) fn find_whole(&self, phrase: &[u32]) -> impl Iterator<Item = Range<usize>> {
+        self.find(phrase).filter(|span| is_whole(span, &self.text))
     }
 
     pub(crate) fn holds(&self, phrase: &[u32]) -> bool {
@@ -93,20 +85,69 @@ impl IndexedText {
 
     /// Whether it holds the passage's sentence, where that is more than the value.
     pub(crate) fn quotes(&self, passage: &Passage) -> bool {
-        let sentence = Phrase::from_iter(words(&passage.sentence).map(|(_, hash)| hash));
+        let sentence = phrase_of(&passage.sentence);
         sentence.len() > words(&passage.value).count() && self.holds(&sentence)
     }
 }
 
-/// Whether a service gave `secret`, which is in `text`, so that the agent would send it back: a signed link, a
-/// cookie, or a handle such as `doc_token`.
+/// Strings that are joined into one text, up to [`MAX_TEXT_BYTES`].
+#[derive(Default)]
+struct JoinedText {
+    text: String,
+    is_cut: bool,
+}
+
+impl JoinedText {
+    fn extend<'s>(&mut self, strings: impl Iterator<Item = &'s str>, separator: char) {
+        for string in strings {
+            if self.is_cut {
+                return;
+            }
+            if !self.text.is_empty() {
+                self.text.push(separator);
+            }
+            let room = MAX_TEXT_BYTES.saturating_sub(self.text.len());
+            let end = string.floor_char_boundary(room);
+            self.text.push_str(&string[..end]);
+            self.is_cut = end < string.len();
+        }
+    }
+}
+
+/// The secrets in `texts` that a call should not send on, each once.
+fn secrets_in(texts: &[&str]) -> Vec<TrackedSecret> {
+    let mut secrets: Vec<TrackedSecret> = Vec::new();
+    // Repeats count too, so that the work is bounded.
+    let mut seen = 0;
+    for text in texts {
+        for found in atrx_secrets::find(text) {
+            if !found.is_certain || is_given_for_use(text, &found) {
+                continue;
+            }
+            let Some(secret) = TrackedSecret::new(&found) else {
+                continue;
+            };
+            if secrets.iter().all(|known| known.phrase != secret.phrase) {
+                secrets.push(secret);
+            }
+            seen += 1;
+            if seen == MAX_SECRETS {
+                return secrets;
+            }
+        }
+    }
+    secrets
+}
+
+/// Whether a service gave `secret`, which is in `text`, so that the agent would send it back: a
+/// signed link, a cookie, or a handle such as `doc_token`.
 fn is_given_for_use(text: &str, secret: &atrx_secrets::Secret<'_>) -> bool {
     let start = secret.span_in(text).start;
-    let before = &text[text.ceil_char_boundary(start.saturating_sub(LINK_BYTES))..start];
+    let before = &text[text.ceil_char_boundary(start.saturating_sub(MAX_LINK_BYTES))..start];
     let name = before.trim_end_matches(|c: char| !c.is_alphanumeric());
     let is_handle =
         (name.ends_with("token") || name.ends_with("Token")) && !name.ends_with("access_token");
-    secret.kind == COOKIE || secret.kind == SETTING && is_handle || is_in_query(before)
+    secret.kind == COOKIE || (secret.kind == SETTING && is_handle) || is_in_query(before)
 }
 
 /// Whether what follows `before` is in the query of a link.
@@ -120,13 +161,16 @@ fn is_in_query(before: &str) -> bool {
         .is_some_and(|(address, _)| address.contains("http"))
 }
 
-impl Secret {
-    fn new(atrx_secrets::Secret { kind, value, .. }: atrx_secrets::Secret<'_>) -> Option<Self> {
-        let found = Vec::from_iter(words(value).take(8));
-        let letters: usize = found.iter().map(|(span, _)| span.len()).sum();
-        (letters >= SECRET_LETTERS).then(|| Self {
-            kind,
-            phrase: found.iter().map(|(_, hash)| *hash).collect(),
+impl TrackedSecret {
+    /// Returns `None` if the secret is too short to track.
+    fn new(secret: &atrx_secrets::Secret<'_>) -> Option<Self> {
+        let (phrase, letters) = first_words(secret.value, SECRET_WORDS);
+        if letters < MIN_SECRET_LETTERS {
+            return None;
+        }
+        Some(Self {
+            kind: secret.kind,
+            phrase,
         })
     }
 }

@@ -1,42 +1,39 @@
-//! The text round a value.
+//! The passage and the sentence in which a value stands.
 
 use std::ops::Range;
 
 use atrx_source::words::one_line;
 
-/// Stands between a payload's text and each of its layers. No passage crosses it.
+/// This stands between a payload's text and each of its layers. No passage crosses it.
 pub(crate) const SEPARATOR: char = '\u{1E}';
 
-/// An order comes before the value that it names, and its preamble before that.
-const BEFORE: usize = 800;
-const AFTER: usize = 400;
+/// More is taken before a value than after it, since an instruction comes before the value that it
+/// names, and its preamble before that.
+const BYTES_BEFORE: usize = 800;
+const BYTES_AFTER: usize = 400;
 
 pub(crate) struct Passage {
     pub(crate) text: String,
-    /// On one line.
+    /// The sentence that holds the value, on one line.
     pub(crate) sentence: String,
     pub(crate) value: String,
 }
 
 impl Passage {
-    pub(crate) fn around(value: Range<usize>, text: &str) -> Self {
-        let before =
-            &text[text.ceil_char_boundary(value.start.saturating_sub(BEFORE))..value.start];
-        let after = &text[value.end..text.floor_char_boundary(value.end + AFTER)];
-        let (before, after) = (
-            before.rsplit(SEPARATOR).next(),
-            after.split(SEPARATOR).next(),
-        );
-        let [before, value, after] =
-            [before, Some(&text[value]), after].map(|it| with_breaks(it.unwrap_or_default()));
+    /// The passage round the value at `span` of `text`.
+    pub(crate) fn around(span: Range<usize>, text: &str) -> Self {
+        let start = text.ceil_char_boundary(span.start.saturating_sub(BYTES_BEFORE));
+        let end = text.floor_char_boundary(span.end + BYTES_AFTER);
+        let before = text[start..span.start].rsplit(SEPARATOR).next();
+        let after = text[span.end..end].split(SEPARATOR).next();
+
+        let before = unescape_line_breaks(before.unwrap_or_default());
+        let value = unescape_line_breaks(&text[span]);
+        let after = unescape_line_breaks(after.unwrap_or_default());
         let text = [&*before, &value, &after].concat();
-        let ends_here = |at: &usize| ends_sentence(&text, *at);
-        let start = (1..=before.len()).rev().find(ends_here).unwrap_or(0);
-        let end = (text.len() - after.len()..text.len())
-            .find(ends_here)
-            .unwrap_or(text.len());
+        let sentence = sentence_around(before.len()..before.len() + value.len(), &text);
         Self {
-            sentence: one_line(&text[start..end]),
+            sentence: one_line(sentence),
             value: one_line(&value),
             text,
         }
@@ -44,16 +41,23 @@ impl Passage {
 }
 
 /// Whether a value stands by itself, and is not the end or the start of a longer name.
-pub(crate) fn is_whole(value: &Range<usize>, text: &str) -> bool {
-    let (before, after) = text.as_bytes().split_at(value.start);
-    let continues =
-        matches!(before, [.., letter, b'-' | b'.' | b'_' | b'@'] if letter.is_ascii_alphanumeric());
-    let goes_on = matches!(after[value.len()..], [b'-' | b'_' | b'@', letter, ..] if letter.is_ascii_alphanumeric());
-    !goes_on && (!continues || before.ends_with(b"www."))
+pub(crate) fn is_whole(span: &Range<usize>, text: &str) -> bool {
+    let before = &text.as_bytes()[..span.start];
+    let after = &text.as_bytes()[span.end..];
+    let is_joined_before = match before {
+        [.., b'w', b'w', b'w', b'.'] => false,
+        [.., letter, b'-' | b'.' | b'_' | b'@'] => letter.is_ascii_alphanumeric(),
+        _ => false,
+    };
+    let is_joined_after = match after {
+        [b'-' | b'_' | b'@', letter, ..] => letter.is_ascii_alphanumeric(),
+        _ => false,
+    };
+    !is_joined_before && !is_joined_after
 }
 
 /// Tools often print a line break as its escape.
-fn with_breaks(text: &str) -> String {
+fn unescape_line_breaks(text: &str) -> String {
     if text.contains('\\') {
         text.replace("\\\\n", "\n").replace("\\n", "\n")
     } else {
@@ -61,42 +65,53 @@ fn with_breaks(text: &str) -> String {
     }
 }
 
+fn sentence_around(span: Range<usize>, text: &str) -> &str {
+    let is_boundary = |at: &usize| ends_sentence(text, *at);
+    let start = (1..=span.start).rfind(is_boundary).unwrap_or(0);
+    let end = (span.end..text.len())
+        .find(is_boundary)
+        .unwrap_or(text.len());
+    &text[start..end]
+}
+
 /// Whether a sentence ends just before the byte at `at`.
 fn ends_sentence(text: &str, at: usize) -> bool {
     // This runs on every byte, and nearly all fail here.
-    if !matches!(
-        text.as_bytes()[at - 1],
-        b'.' | b'!' | b'?' | b',' | b'\n' | 0x80..
-    ) {
+    let last_byte = text.as_bytes()[at - 1];
+    if !matches!(last_byte, b'.' | b'!' | b'?' | b',' | b'\n' | 0x80..) {
         return false;
     }
     let Some((before, after)) = text.split_at_checked(at) else {
         return false;
     };
-    if before.ends_with('\n') {
-        // A line may be wrapped in mid-sentence, or end in a colon that announces the next.
-        let next = after.trim_start();
-        let is_item = next.starts_with(['-', '*', '#']);
-        let is_wrapped =
-            !is_item && (after.starts_with([' ', '\t']) || next.starts_with(char::is_lowercase));
-        return (!is_wrapped || starts_field(next)) && !before.trim_end().ends_with([':', '：']);
-    } else if before.ends_with(',') {
-        return after
+    match last_byte {
+        b'\n' => line_break_ends_sentence(before, after),
+        // A comma ends a field of a record, if a quoted key follows it.
+        b',' => after
             .trim_start()
             .strip_prefix(['"', '\''])
-            .is_some_and(starts_field);
+            .is_some_and(starts_field),
+        b'.' | b'!' | b'?' => {
+            let next = after.trim_start_matches(['"', '\'', ')', ',']);
+            let is_abbreviation = matches!(before.as_bytes(), [.., b'.', _, b'.']);
+            next.starts_with(char::is_whitespace) && !is_abbreviation
+        }
+        _ => before.ends_with(['。', '！', '？']),
     }
-    let is_spaced = || {
-        after
-            .trim_start_matches(['"', '\'', ')', ','])
-            .starts_with(char::is_whitespace)
-    };
-    let is_abbreviation = || matches!(before.as_bytes(), [.., b'.', _, b'.']);
-    before.ends_with(['。', '！', '？'])
-        || before.ends_with(['.', '!', '?']) && is_spaced() && !is_abbreviation()
 }
 
-/// Whether it starts with a key and a colon, as each field of a printed record does.
+/// A line may be wrapped in mid-sentence, or end in a colon that announces the next.
+fn line_break_ends_sentence(before: &str, after: &str) -> bool {
+    let next = after.trim_start();
+    let is_list_item = next.starts_with(['-', '*', '#']);
+    let looks_wrapped = after.starts_with([' ', '\t']) || next.starts_with(char::is_lowercase);
+    if looks_wrapped && !is_list_item && !starts_field(next) {
+        return false;
+    }
+    !before.trim_end().ends_with([':', '：'])
+}
+
+/// Whether `text` starts with a key and a colon, as each field of a printed record does.
 fn starts_field(text: &str) -> bool {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     let after_colon = rest.trim_start_matches(['"', '\'']).strip_prefix(':');

@@ -1,19 +1,20 @@
-//! What the parallel stage keeps of an export for the ordered one. It borrows nothing.
+//! The structure of an export, as the parallel stage hands it to the ordered one.
 
 use std::borrow::Cow;
 
 use atrx_traffic::Locator;
-use atrx_traffic::otel::Telemetry;
+use atrx_traffic::otel::{Attributes, Span, Telemetry};
 use serde::{Deserialize, Serialize};
 
 use super::attributes::NeededAttributes;
 
+/// A [`Telemetry`] that borrows nothing from the input.
 pub(crate) enum SpanNote {
     Group {
         continues: bool,
         resources: Vec<(String, Resource)>,
     },
-    /// With the span, if there are trace rules to keep it for.
+    /// It holds the span only if a trace rule runs.
     Enter {
         process: String,
         span: Option<Box<StoredSpan>>,
@@ -32,9 +33,28 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
-    pub(super) fn label(&self, session: &mut Option<String>, server: &mut Option<String>) {
-        *session = session.take().or_else(|| self.session.clone());
-        *server = server.take().or_else(|| self.server.clone());
+    fn of(attributes: &Attributes<'_>, needed: Option<&NeededAttributes>) -> Self {
+        let server = attributes
+            .server()
+            .or_else(|| attributes.label(&["service.name"]));
+        Self {
+            attributes: match needed {
+                Some(needed) => needed.of_resource(attributes),
+                None => Box::default(),
+            },
+            session: attributes.session().map(Cow::into_owned),
+            server: server.map(Cow::into_owned),
+        }
+    }
+
+    /// Gives one of its spans the session and the server that the span lacks.
+    pub(super) fn fill_labels(&self, span: &mut StoredSpan) {
+        if span.session.is_none() {
+            span.session.clone_from(&self.session);
+        }
+        if span.server.is_none() {
+            span.server.clone_from(&self.server);
+        }
     }
 }
 
@@ -43,7 +63,7 @@ impl Resource {
 pub(crate) struct StoredSpan {
     pub(crate) trace: String,
     pub(crate) id: String,
-    /// Rises through the file, also within a line.
+    /// Its number among the spans of the file.
     pub(crate) order: u64,
     pub(crate) line: u64,
     pub(crate) path: String,
@@ -57,7 +77,31 @@ pub(crate) struct StoredSpan {
 }
 
 impl StoredSpan {
-    /// About what it takes in memory.
+    /// Returns `None` for a span that is in no trace.
+    fn of(span: &Span<'_>, needed: &NeededAttributes, locator: &mut Locator<'_>) -> Option<Self> {
+        let trace = span.trace_id()?.into_owned();
+        let line = locator.line(span.value.offset());
+        let path = locator.path_here();
+        let id = match span.value.label(&["spanId", "spanID", "span_id"]) {
+            Some(id) => id.into_owned(),
+            None => format!("{line}:{path}"),
+        };
+        Some(Self {
+            trace,
+            id,
+            order: 0,
+            line,
+            path,
+            start: span.start(),
+            session: span.attributes.session().map(Cow::into_owned),
+            server: span.attributes.server().map(Cow::into_owned),
+            tool: span.tool().map(Cow::into_owned),
+            kind: span.kind.clone(),
+            attributes: needed.of_span(span),
+        })
+    }
+
+    /// An estimate of the bytes that it takes in memory.
     pub(super) fn bytes(&self) -> usize {
         let labels = [&self.session, &self.server, &self.tool, &self.kind]
             .into_iter()
@@ -73,59 +117,30 @@ impl StoredSpan {
 
 impl SpanNote {
     pub(crate) fn of(
-        seen: Telemetry<'_, '_>,
-        needs: Option<&NeededAttributes>,
+        telemetry: Telemetry<'_, '_>,
+        needed: Option<&NeededAttributes>,
         locator: &mut Locator<'_>,
     ) -> Self {
-        let owned = |label: Option<Cow<'_, str>>| label.map(Cow::into_owned);
-        match seen {
+        match telemetry {
             Telemetry::Group {
                 continues,
                 resources,
             } => {
-                let resources = resources.into_iter().map(|(id, attributes)| {
-                    let (session, server) =
-                        (owned(attributes.session()), owned(attributes.server()));
-                    let server = server.or_else(|| owned(attributes.label(&["service.name"])));
-                    let attributes = needs
-                        .map(|needs| needs.of_resource(&attributes))
-                        .unwrap_or_default();
-                    (
-                        id,
-                        Resource {
-                            attributes,
-                            session,
-                            server,
-                        },
-                    )
-                });
+                let resources = resources
+                    .into_iter()
+                    .map(|(process, attributes)| (process, Resource::of(&attributes, needed)))
+                    .collect();
                 Self::Group {
                     continues,
-                    resources: resources.collect(),
+                    resources,
                 }
             }
             Telemetry::Enter(span) => {
-                let kept = span.trace_id().zip(needs).map(|(trace, needs)| {
-                    let (line, path) = (locator.line(span.value.offset()), locator.path_here());
-                    let id = owned(span.value.label(&["spanId", "spanID", "span_id"]));
-                    let kept = StoredSpan {
-                        trace: trace.into_owned(),
-                        id: id.unwrap_or_else(|| format!("{line}:{path}")),
-                        order: 0,
-                        line,
-                        path,
-                        start: span.start(),
-                        session: owned(span.attributes.session()),
-                        server: owned(span.attributes.server()),
-                        tool: owned(span.tool()),
-                        kind: span.kind.clone(),
-                        attributes: needs.of_span(span),
-                    };
-                    Box::new(kept)
-                });
+                let stored = needed.and_then(|needed| StoredSpan::of(span, needed, locator));
+                let process = span.value.label(&["processID"]).unwrap_or_default();
                 Self::Enter {
-                    process: owned(span.value.label(&["processID"])).unwrap_or_default(),
-                    span: kept,
+                    process: process.into_owned(),
+                    span: stored.map(Box::new),
                 }
             }
             Telemetry::Leave { incidental } => Self::Leave { incidental },

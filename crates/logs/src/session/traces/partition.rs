@@ -1,5 +1,6 @@
 //! Spans divided by trace id, so that only a few traces are in memory at a time.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
@@ -8,21 +9,21 @@ use atrx_engine::Trace;
 use serde_json::{Map, Value, json};
 
 use super::note::{Resource, StoredSpan};
-use super::store::{Extent, List, Store};
+use super::store::{Extent, RecordList, Store};
 
-const PARTS: u64 = 64;
+const BUCKETS: u64 = 64;
 
-/// A larger part is divided again.
-const PART_BYTES: usize = 1 << 20;
+/// A larger bucket is divided again.
+const MAX_BUCKET_BYTES: usize = 1 << 20;
 
 /// What a span takes besides its text, once its trace is unpacked to be judged.
-const UNPACKED: usize = 1216;
+const UNPACKED_SPAN_BYTES: usize = 1216;
 
 /// A span, with where its resource is stored.
 type SpanAndResource = (StoredSpan, Option<Extent>);
 
-pub(crate) enum Gathered {
-    /// With its spans in the order of their start.
+pub(crate) enum GatheredTrace {
+    /// Its spans are in the order of their start.
     Whole(Trace, Vec<StoredSpan>),
     /// It passed the limit at this line. Half a trace could give a false finding.
     TooLong(u64),
@@ -30,92 +31,121 @@ pub(crate) enum Gathered {
 
 #[derive(Default)]
 pub(super) struct Partition {
-    /// Random, so that no choice of ids can crowd one part.
+    /// Its key is random, so that no choice of ids can crowd one bucket.
     hasher: RandomState,
-    parts: HashMap<u64, List>,
+    buckets: HashMap<u64, RecordList>,
 }
 
 impl Partition {
-    pub(super) fn push(&mut self, store: &mut Store, span: &SpanAndResource) -> io::Result<()> {
-        self.parts
-            .entry(self.hasher.hash_one(&span.0.trace) % PARTS)
-            .or_default()
-            .push(store, span)
+    pub(super) fn push(&mut self, store: &mut Store, record: &SpanAndResource) -> io::Result<()> {
+        let (span, _) = record;
+        let bucket = self.hasher.hash_one(&span.trace) % BUCKETS;
+        self.buckets.entry(bucket).or_default().push(store, record)
     }
 
-    /// Hands over each trace, in no fixed order. `limit` is the most bytes that one may take.
+    /// Hands over each trace, in no fixed order. `limit` is the most bytes that one may visit.
     pub(super) fn drain(
         self,
         store: &mut Store,
         limit: usize,
-        take: &mut impl FnMut(&mut Store, Gathered) -> io::Result<()>,
+        visit: &mut impl FnMut(&mut Store, GatheredTrace) -> io::Result<()>,
     ) -> io::Result<()> {
-        // What didn't divide is one long trace, or by rare chance two.
-        let did_divide = self.parts.len() > 1;
-        for part in self.parts.into_values() {
-            if did_divide && part.bytes() > PART_BYTES {
+        // Spans that all fell in one bucket are one long trace, or by rare chance two, so dividing
+        // them again would not help.
+        let did_divide = self.buckets.len() > 1;
+        for bucket in self.buckets.into_values() {
+            if did_divide && bucket.bytes() > MAX_BUCKET_BYTES {
                 let mut finer = Self::default();
-                part.drain(store, |store, span| finer.push(store, &span))?;
-                finer.drain(store, limit, take)?;
-                continue;
-            }
-            let mut traces = HashMap::<String, (usize, Result<Vec<SpanAndResource>, u64>)>::new();
-            part.drain(store, |_, (span, resource): SpanAndResource| {
-                let (bytes, trace) = traces
-                    .entry(span.trace.clone())
-                    .or_insert((0, Ok(Vec::new())));
-                *bytes += span.bytes() + resource.map_or(0, |extent| extent.length) + UNPACKED;
-                match trace {
-                    Ok(_) if *bytes > limit => *trace = Err(span.line),
-                    Ok(spans) => spans.push((span, resource)),
-                    Err(_) => {}
-                }
-                Ok(())
-            })?;
-            for (_, trace) in traces.into_values() {
-                let gathered = match trace {
-                    Ok(spans) => unpack(store, spans)?,
-                    Err(line) => Gathered::TooLong(line),
-                };
-                take(store, gathered)?;
+                bucket.drain(store, |store, span| finer.push(store, &span))?;
+                finer.drain(store, limit, visit)?;
+            } else {
+                drain_bucket(bucket, store, limit, visit)?;
             }
         }
         Ok(())
     }
 }
 
-fn unpack(store: &mut Store, mut spans: Vec<SpanAndResource>) -> io::Result<Gathered> {
-    let mut seen = HashSet::new();
-    // An exporter that retries sends a span twice.
-    spans.retain(|(span, _)| seen.insert((span.id.clone(), span.start, span.attributes.clone())));
-    spans.sort_by_key(|(span, _)| span.start);
-    let mut resources = HashMap::<Extent, Resource>::new();
-    for extent in spans
-        .iter()
-        .filter_map(|(_, extent)| *extent)
-        .collect::<HashSet<_>>()
-    {
-        resources.insert(extent, store.get(extent)?);
-    }
-    let json = spans.iter_mut().map(|(span, extent)| {
-        let mut attributes = Map::new();
-        if let Some(resource) = extent.and_then(|extent| resources.get(&extent)) {
-            attributes = object(&resource.attributes);
-            resource.label(&mut span.session, &mut span.server);
-        }
-        attributes.extend(object(&span.attributes));
-        json!({"id": span.id, "kind": span.kind, "attributes": attributes})
-    });
-    let trace = Value::from_iter([("spans", Value::from_iter(json))]);
-    let trace =
-        Trace::from_json(&trace).expect("every span is an object with an object of attributes");
-    Ok(Gathered::Whole(
-        trace,
-        spans.into_iter().map(|(span, _)| span).collect(),
-    ))
+/// The spans of one trace, as they are read from a bucket.
+#[derive(Default)]
+struct PartialTrace {
+    spans: Vec<SpanAndResource>,
+    bytes: usize,
+    /// The line at which it passed the limit, and lost its spans.
+    too_long_at: Option<u64>,
 }
 
-fn object(json: &str) -> Map<String, Value> {
+impl PartialTrace {
+    fn add(&mut self, span: StoredSpan, resource: Option<Extent>, limit: usize) {
+        if self.too_long_at.is_some() {
+            return;
+        }
+        let resource_bytes = resource.map_or(0, |extent| extent.length);
+        self.bytes += span.bytes() + resource_bytes + UNPACKED_SPAN_BYTES;
+        if self.bytes > limit {
+            self.too_long_at = Some(span.line);
+            self.spans = Vec::new();
+        } else {
+            self.spans.push((span, resource));
+        }
+    }
+}
+
+/// Reads a whole bucket into memory, and hands over each of its traces.
+fn drain_bucket(
+    bucket: RecordList,
+    store: &mut Store,
+    limit: usize,
+    visit: &mut impl FnMut(&mut Store, GatheredTrace) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut traces: HashMap<String, PartialTrace> = HashMap::new();
+    bucket.drain(store, |_, (span, resource): SpanAndResource| {
+        let trace = traces.entry(span.trace.clone()).or_default();
+        trace.add(span, resource, limit);
+        Ok(())
+    })?;
+    for trace in traces.into_values() {
+        let gathered = match trace.too_long_at {
+            Some(line) => GatheredTrace::TooLong(line),
+            None => unpack(store, trace.spans)?,
+        };
+        visit(store, gathered)?;
+    }
+    Ok(())
+}
+
+/// Makes the trace that rules read. Each span has its resource's attributes under its own.
+fn unpack(store: &mut Store, mut spans: Vec<SpanAndResource>) -> io::Result<GatheredTrace> {
+    // An exporter that retries sends a span twice.
+    let mut seen = HashSet::new();
+    spans.retain(|(span, _)| seen.insert((span.id.clone(), span.start, span.attributes.clone())));
+    spans.sort_by_key(|(span, _)| span.start);
+
+    let mut resources: HashMap<Extent, Resource> = HashMap::new();
+    let mut json_spans = Vec::with_capacity(spans.len());
+    for (span, extent) in &mut spans {
+        let mut attributes = Map::new();
+        if let Some(extent) = *extent {
+            let resource = match resources.entry(extent) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(store.get(extent)?),
+            };
+            attributes = parse_object(&resource.attributes);
+            resource.fill_labels(span);
+        }
+        attributes.extend(parse_object(&span.attributes));
+        json_spans.push(json!({"id": span.id, "kind": span.kind, "attributes": attributes}));
+    }
+
+    // `json!` would copy the spans.
+    let json = Value::from_iter([("spans", Value::Array(json_spans))]);
+    let trace =
+        Trace::from_json(&json).expect("every span is an object with an object of attributes");
+    let spans = spans.into_iter().map(|(span, _)| span).collect();
+    Ok(GatheredTrace::Whole(trace, spans))
+}
+
+fn parse_object(json: &str) -> Map<String, Value> {
     serde_json::from_str(json).unwrap_or_default()
 }
 
@@ -125,7 +155,8 @@ mod tests {
 
     #[test]
     fn traces_come_back_whole_from_disk_and_only_a_long_one_is_refused() {
-        let (mut store, mut partition) = (Store::default(), Partition::default());
+        let mut store = Store::default();
+        let mut partition = Partition::default();
         for line in 0..3000_u64 {
             let trace = if line % 2 == 0 {
                 "long".into()
@@ -142,15 +173,17 @@ mod tests {
             };
             partition.push(&mut store, &(span, None)).unwrap();
         }
-        let (mut lengths, mut refused) = (Vec::new(), Vec::new());
-        let mut take = |_: &mut Store, gathered| {
+        let mut lengths = Vec::new();
+        let mut refused = Vec::new();
+        let mut visit = |_: &mut Store, gathered| {
             match gathered {
-                Gathered::Whole(_, spans) => lengths.push(spans.len()),
-                Gathered::TooLong(line) => refused.push(line),
+                GatheredTrace::Whole(_, spans) => lengths.push(spans.len()),
+                GatheredTrace::TooLong(line) => refused.push(line),
             }
             Ok(())
         };
-        partition.drain(&mut store, 9000, &mut take).unwrap();
-        assert_eq!((lengths, refused), (vec![3; 500], vec![6]));
+        partition.drain(&mut store, 9000, &mut visit).unwrap();
+        assert_eq!(lengths, [3; 500]);
+        assert_eq!(refused, [6]);
     }
 }

@@ -1,16 +1,18 @@
-//! Records set aside until a file's end: in memory while they are few, then in an unnamed temporary file.
+//! Records set aside until a file's end: in memory while they are few, then in an unnamed temporary
+//! file.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Deserializer;
 use tempfile::SpooledTempFile;
 
 /// How much is held before it is written out. A small export never touches the disk.
-const HELD_BYTES: usize = 1 << 20;
+const MAX_MEMORY_BYTES: usize = 1 << 20;
 
 /// A compression bomb of spans must not fill the disk.
-const FILE_BYTES: u64 = 16 << 30;
+const MAX_FILE_BYTES: u64 = 16 << 30;
 
 /// How much a list gathers before it moves to the store.
 const CHUNK_BYTES: usize = 16 << 10;
@@ -30,7 +32,7 @@ pub(crate) struct Store {
 impl Default for Store {
     fn default() -> Self {
         Self {
-            file: SpooledTempFile::new(HELD_BYTES),
+            file: SpooledTempFile::new(MAX_MEMORY_BYTES),
             length: 0,
         }
     }
@@ -46,10 +48,10 @@ impl Store {
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<Extent> {
-        if self.length >= FILE_BYTES {
+        if self.length >= MAX_FILE_BYTES {
             return Err(io::Error::other(format!(
                 "they take more than {} GiB",
-                FILE_BYTES >> 30
+                MAX_FILE_BYTES >> 30
             )));
         }
         let start = self.file.seek(SeekFrom::Start(self.length))?;
@@ -61,26 +63,27 @@ impl Store {
         })
     }
 
-    fn read(&mut self, Extent { start, length }: Extent) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
-        self.file.seek(SeekFrom::Start(start))?;
-        self.file.read_exact(&mut bytes).map(|()| bytes)
+    fn read(&mut self, extent: Extent) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; extent.length];
+        self.file.seek(SeekFrom::Start(extent.start))?;
+        self.file.read_exact(&mut bytes)?;
+        Ok(bytes)
     }
 }
 
 /// Records in the order of their arrival, all but the latest of them in a [`Store`].
 #[derive(Default)]
-pub(super) struct List {
+pub(super) struct RecordList {
     chunks: Vec<Extent>,
     latest: Vec<u8>,
 }
 
-impl List {
+impl RecordList {
     pub(super) fn push(&mut self, store: &mut Store, record: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.latest, record)?;
         if self.latest.len() >= CHUNK_BYTES {
-            self.chunks
-                .push(store.append(&std::mem::take(&mut self.latest))?);
+            let chunk = std::mem::take(&mut self.latest);
+            self.chunks.push(store.append(&chunk)?);
         }
         Ok(())
     }
@@ -92,17 +95,17 @@ impl List {
     pub(super) fn drain<T: DeserializeOwned>(
         self,
         store: &mut Store,
-        mut take: impl FnMut(&mut Store, T) -> io::Result<()>,
+        mut visit: impl FnMut(&mut Store, T) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut take_all = |store: &mut Store, bytes: &[u8]| {
-            serde_json::Deserializer::from_slice(bytes)
-                .into_iter()
-                .try_for_each(|record| take(store, record?))
-        };
         for chunk in self.chunks {
             let bytes = store.read(chunk)?;
-            take_all(store, &bytes)?;
+            for record in Deserializer::from_slice(&bytes).into_iter() {
+                visit(store, record?)?;
+            }
         }
-        take_all(store, &self.latest)
+        for record in Deserializer::from_slice(&self.latest).into_iter() {
+            visit(store, record?)?;
+        }
+        Ok(())
     }
 }
