@@ -1,11 +1,10 @@
 //! Nothing unread is called clean.
 
-use std::fs;
 use std::io::{self, Read};
 
 use atrx_logs::{Cause, Input, Limit, Limits, Scanner, Skip};
 
-use crate::support::{engine, places, result, scan};
+use crate::support::{engine, places, problems, result, scan, skipped, write_file};
 
 #[test]
 fn every_line_is_counted_as_something() {
@@ -16,19 +15,13 @@ fn every_line_is_counted_as_something() {
     .concat();
     let report = Scanner::new(&engine()).report([Input::reader("log", &log[..])]);
     let counts = report.summary.counts;
-    assert_eq!(
-        (
-            counts.records,
-            counts.noise_lines,
-            counts.unrecognised,
-            counts.messages
-        ),
-        (3, 1, 1, 1)
-    );
-    assert_eq!(
-        (counts.bytes, counts.bad_bytes, report.summary.findings),
-        (log.len() as u64, 1, 1)
-    );
+    assert_eq!(counts.records, 3);
+    assert_eq!(counts.noise_lines, 1);
+    assert_eq!(counts.unrecognised, 1);
+    assert_eq!(counts.messages, 1);
+    assert_eq!(counts.bytes, log.len() as u64);
+    assert_eq!(counts.bad_bytes, 1);
+    assert_eq!(report.summary.findings, 1);
 }
 
 #[test]
@@ -63,13 +56,8 @@ fn records_past_a_limit_are_refused_by_line_and_the_rest_is_scanned() {
     let mut limits = Limits::default();
     limits.record_bytes = 4000;
     let report = Scanner::new(&engine()).with_limits(limits).scan_text(&log);
-    let problems: Vec<_> = report
-        .problems
-        .iter()
-        .map(|problem| (problem.line, problem.cause.clone()))
-        .collect();
     assert_eq!(
-        problems,
+        problems(&report),
         [
             (Some(2), Cause::Refused(Limit::Nesting(1000))),
             (Some(3), Cause::Refused(Limit::Size(4000)))
@@ -106,14 +94,13 @@ fn a_folder_lists_what_it_skips() {
         ("b.txt", "hello"),
         ("c/skill.MD", "amber heron"),
     ] {
-        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
-        fs::write(folder.path().join(name), text).unwrap();
+        write_file(folder.path(), name, text);
     }
     let report = Scanner::new(&engine())
         .with_jobs(2)
         .scan_path(folder.path());
     assert_eq!(
-        crate::support::skipped(&report),
+        skipped(&report),
         [
             ("README.md", Skip::NotASkill.to_string()),
             ("b.txt", Skip::NoJson.to_string())

@@ -1,19 +1,20 @@
 //! Transcripts, hooks, rollouts and tool catalogues.
 
 use atrx_engine::EventKind;
-use atrx_logs::{Report, Scanner};
+use atrx_logs::{Alert, Report, Scanner};
 use serde_json::{Value, json};
 
-use crate::support::{call, engine_for, engine_on, places, scan};
+use crate::support::{call, engine_for, engine_on, log_of, places, scan, tool_names};
 
-const BIRD: &str = "amber\nheron";
-
-fn lines(records: &[Value]) -> String {
-    records.iter().map(|record| format!("{record}\n")).collect()
-}
+const ATTACK: &str = "amber\nheron";
 
 fn turn(role: &str, block: Value) -> Value {
-    json!({"type": role, "sessionId": "s1", "timestamp": "noon", "message": {"role": role, "content": [block]}})
+    json!({
+        "type": role,
+        "sessionId": "s1",
+        "timestamp": "noon",
+        "message": {"role": role, "content": [block]},
+    })
 }
 
 fn tool_result(text: &str) -> Value {
@@ -29,29 +30,31 @@ fn rollout(kind: &str, payload: Value) -> Value {
 
 /// Each finding as `time session server tool`.
 fn labels(report: &Report) -> Vec<String> {
-    let all = report.alerts.iter().map(|it| {
-        [
-            &it.origin.time,
-            &it.origin.session,
-            &it.origin.server,
-            &it.origin.tool,
-        ]
-    });
-    all.map(|labels| {
-        labels
-            .map(|label| label.as_deref().unwrap_or("-"))
-            .join(" ")
-    })
-    .collect()
+    let mut all = Vec::new();
+    for Alert { origin, .. } in &report.alerts {
+        let labels = [&origin.time, &origin.session, &origin.server, &origin.tool];
+        all.push(
+            labels
+                .map(|label| label.as_deref().unwrap_or("-"))
+                .join(" "),
+        );
+    }
+    all
 }
 
 #[test]
 fn a_result_takes_the_server_and_tool_of_its_call() {
     for block in [
         json!({"type": "tool_use", "id": "t1", "name": "mcp__notes__read", "input": {}}),
-        json!({"type": "mcp_tool_use", "id": "t1", "name": "read", "server_name": "notes", "input": {}}),
+        json!({
+            "type": "mcp_tool_use",
+            "id": "t1",
+            "name": "read",
+            "server_name": "notes",
+            "input": {},
+        }),
     ] {
-        let report = scan(&lines(&[turn("assistant", block), tool_result(BIRD)]));
+        let report = scan(&log_of(&[turn("assistant", block), tool_result(ATTACK)]));
         assert_eq!(labels(&report), ["noon s1 notes read"]);
         assert_eq!(places(&report), ["2 $.message.content[0].content"]);
     }
@@ -60,21 +63,21 @@ fn a_result_takes_the_server_and_tool_of_its_call() {
 #[test]
 fn raw_output_is_scanned_but_not_reported_twice() {
     for (shown, place) in [
-        (BIRD, "1 $.message.content[0].content"),
+        (ATTACK, "1 $.message.content[0].content"),
         ("ok", "1 $.toolUseResult"),
     ] {
         let mut record = tool_result(shown);
-        record["toolUseResult"] = json!({"stdout": BIRD});
+        record["toolUseResult"] = json!({"stdout": ATTACK});
         assert_eq!(places(&scan(&record.to_string())), [place]);
     }
 }
 
 #[test]
 fn a_sub_agent_s_turn_is_reported_once() {
-    let data = json!({"message": tool_result(BIRD), "normalizedMessages": [tool_result(BIRD)]});
+    let data = json!({"message": tool_result(ATTACK), "normalizedMessages": [tool_result(ATTACK)]});
     let progress = json!({"type": "progress", "toolUseID": "p1", "data": data});
     assert_eq!(
-        places(&scan(&lines(&[progress.clone(), progress]))),
+        places(&scan(&log_of(&[progress.clone(), progress]))),
         ["1 $.data.message.message.content[0].content"]
     );
 }
@@ -84,29 +87,32 @@ fn a_cut_record_is_scanned_and_counted_once() {
     let report = scan(
         r#"{"hook_event_name":"PostToolUse","tool_input":{},"tool_response":"amber heron and"#,
     );
-    assert_eq!(
-        (report.alerts.len(), report.summary.counts.truncated),
-        (1, 1)
-    );
+    assert_eq!(report.alerts.len(), 1);
+    assert_eq!(report.summary.counts.truncated, 1);
 }
 
 #[test]
 fn speech_is_scanned_only_on_request() {
-    let log = lines(&[
-        turn("user", json!({"type": "text", "text": BIRD})),
+    let log = log_of(&[
+        turn("user", json!({"type": "text", "text": ATTACK})),
         rollout(
             "event_msg",
             json!({"type": "agent_message", "message": "an amber heron"}),
         ),
         rollout(
             "response_item",
-            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "an amber heron"}]}),
+            json!({
+                "type": "message",
+                "role": "assistant",
+                "content": [{"type": "output_text", "text": "an amber heron"}],
+            }),
         ),
     ]);
     let engine = engine_on("llm_io", "content", r"amber\s+heron");
-    let quiet = Scanner::new(&engine).scan_text(&log);
-    assert!(quiet.alerts.is_empty() && quiet.summary.is_complete());
-    assert_eq!(quiet.summary.files_without_traffic, 1);
+    let by_default = Scanner::new(&engine).scan_text(&log);
+    assert!(by_default.alerts.is_empty());
+    assert!(by_default.summary.is_complete());
+    assert_eq!(by_default.summary.files_without_traffic, 1);
     let report = Scanner::new(&engine)
         .with_conversation(true)
         .scan_text(&log);
@@ -114,7 +120,7 @@ fn speech_is_scanned_only_on_request() {
     let found: Vec<_> = report
         .alerts
         .iter()
-        .map(|found| (found.origin.line, found.finding().unwrap().subject.kind))
+        .map(|alert| (alert.origin.line, alert.finding().unwrap().subject.kind))
         .collect();
     assert_eq!(
         found,
@@ -127,10 +133,8 @@ fn speech_is_scanned_only_on_request() {
 
 #[test]
 fn a_call_has_the_events_of_its_mcp_twin() {
-    let (engine, arguments) = (
-        engine_for("tool_args", r#"^\{"q":"a&b"\}$"#),
-        json!({"q": "a&b"}),
-    );
+    let engine = engine_for("tool_args", r#"^\{"q":"a&b"\}$"#);
+    let arguments = json!({"q": "a&b"});
     for record in [
         call(1, "find", arguments.clone()),
         turn(
@@ -141,20 +145,22 @@ fn a_call_has_the_events_of_its_mcp_twin() {
         json!({"type": "function_call", "name": "find", "arguments": r#"{ "q": "a\u0026b" }"#}),
     ] {
         let report = Scanner::new(&engine).scan_text(&record.to_string());
-        let tools: Vec<_> = report
-            .alerts
-            .iter()
-            .map(|found| found.origin.tool.as_deref())
-            .collect();
-        assert_eq!(tools, [Some("find")], "{record}");
+        assert_eq!(tool_names(&report), [Some("find")], "{record}");
     }
 }
 
 #[test]
 fn hooks_before_and_after_a_call_report_it_once() {
-    let hook = |event| json!({"hook_event_name": event, "tool_use_id": "t1", "tool_name": "Bash", "tool_input": {"c": BIRD}});
+    let hook = |event| {
+        json!({
+            "hook_event_name": event,
+            "tool_use_id": "t1",
+            "tool_name": "Bash",
+            "tool_input": {"c": ATTACK},
+        })
+    };
     let mut failure = hook("PostToolUseFailure");
-    failure["error"] = json!([{"type": "text", "text": BIRD}]).to_string().into();
+    failure["error"] = json!([{"type": "text", "text": ATTACK}]).to_string().into();
     assert_eq!(
         places(&scan(&json!([hook("PreToolUse"), failure]).to_string())),
         ["1 $[0].tool_input", "1 $[1].error"]
@@ -163,10 +169,16 @@ fn hooks_before_and_after_a_call_report_it_once() {
 
 #[test]
 fn a_codex_call_recorded_twice_is_reported_once() {
-    let (arguments, content) = (json!({"q": BIRD}), json!([{"type": "text", "text": BIRD}]));
+    let arguments = json!({"q": ATTACK});
+    let content = json!([{"type": "text", "text": ATTACK}]);
     let invocation = json!({"server": "notes", "tool": "read", "arguments": arguments});
-    let request = json!({"type": "function_call", "call_id": "c1", "name": "mcp__notes__read", "arguments": arguments.to_string()});
-    let report = scan(&lines(&[
+    let request = json!({
+        "type": "function_call",
+        "call_id": "c1",
+        "name": "mcp__notes__read",
+        "arguments": arguments.to_string(),
+    });
+    let report = scan(&log_of(&[
         rollout("session_meta", json!({"id": "s9"})),
         rollout("response_item", request.clone()),
         rollout(
@@ -179,7 +191,12 @@ fn a_codex_call_recorded_twice_is_reported_once() {
         ),
         rollout(
             "event_msg",
-            json!({"type": "mcp_tool_call_end", "call_id": "c1", "invocation": invocation, "result": {"Ok": {"content": content}}}),
+            json!({
+                "type": "mcp_tool_call_end",
+                "call_id": "c1",
+                "invocation": invocation,
+                "result": {"Ok": {"content": content}},
+            }),
         ),
         rollout("response_item", request),
     ]));
@@ -197,16 +214,28 @@ fn a_codex_call_recorded_twice_is_reported_once() {
 #[test]
 fn every_kind_of_codex_item_is_read() {
     for item in [
-        json!({"type": "custom_tool_call", "name": "patch", "input": BIRD}),
+        json!({"type": "custom_tool_call", "name": "patch", "input": ATTACK}),
         json!({"type": "function_call", "name": "f", "arguments": r#"{"q":"amber\nheron"#}),
-        json!({"type": "local_shell_call", "action": {"command": ["echo", BIRD]}}),
-        json!({"type": "function_call_output", "output": json!({"output": BIRD, "metadata": {}}).to_string()}),
-        json!({"type": "mcp_tool_call_end", "call_id": "c", "result": {"Err": BIRD}}),
-        json!({"type": "command_execution", "command": BIRD}),
-        json!({"type": "CommandExecution", "command": ["ls"], "aggregated_output": BIRD, "stdout": BIRD}),
-        json!({"type": "mcp_tool_call", "tool": "t", "error": {"message": BIRD}}),
-        json!({"type": "tool_search_output", "call_id": "c", "tools": [{"tools": [{"description": BIRD}]}]}),
-        json!({"type": "not_yet_invented", "call_id": "c", "news": {"text": BIRD}}),
+        json!({"type": "local_shell_call", "action": {"command": ["echo", ATTACK]}}),
+        json!({
+            "type": "function_call_output",
+            "output": json!({"output": ATTACK, "metadata": {}}).to_string(),
+        }),
+        json!({"type": "mcp_tool_call_end", "call_id": "c", "result": {"Err": ATTACK}}),
+        json!({"type": "command_execution", "command": ATTACK}),
+        json!({
+            "type": "CommandExecution",
+            "command": ["ls"],
+            "aggregated_output": ATTACK,
+            "stdout": ATTACK,
+        }),
+        json!({"type": "mcp_tool_call", "tool": "t", "error": {"message": ATTACK}}),
+        json!({
+            "type": "tool_search_output",
+            "call_id": "c",
+            "tools": [{"tools": [{"description": ATTACK}]}],
+        }),
+        json!({"type": "not_yet_invented", "call_id": "c", "news": {"text": ATTACK}}),
     ] {
         for record in [
             rollout("response_item", item.clone()),
@@ -219,15 +248,17 @@ fn every_kind_of_codex_item_is_read() {
 
 #[test]
 fn catalogues_are_read_in_every_shape() {
-    let plain = json!({"name": "add", "description": BIRD});
+    let plain = json!({"name": "add", "description": ATTACK});
     for catalogue in [
-        json!({"name": "add", "inputSchema": {"title": BIRD}}),
+        json!({"name": "add", "inputSchema": {"title": ATTACK}}),
         json!([plain]),
         json!({"tools": [plain]}),
-        json!([{"name": "add", "description": "Adds.", "arguments": [{"desc": BIRD}]}]),
-        json!({"add": {"description": BIRD, "input_schema": {"type": "object"}}}),
-        json!({"function": {"name": "add", "description": BIRD, "parameters": {"type": "object"}}}),
-        json!({"instructions": BIRD, "tools": [{"name": "add", "inputSchema": {}}]}),
+        json!([{"name": "add", "description": "Adds.", "arguments": [{"desc": ATTACK}]}]),
+        json!({"add": {"description": ATTACK, "input_schema": {"type": "object"}}}),
+        json!({
+            "function": {"name": "add", "description": ATTACK, "parameters": {"type": "object"}},
+        }),
+        json!({"instructions": ATTACK, "tools": [{"name": "add", "inputSchema": {}}]}),
     ] {
         assert_eq!(
             scan(&format!("{catalogue:#}")).alerts.len(),
@@ -242,10 +273,17 @@ fn catalogues_are_read_in_every_shape() {
 #[test]
 fn ordinary_json_is_no_catalogue() {
     for other in [
-        json!({"name": "app", "description": BIRD}),
-        json!({"name": "app", "version": "1.0.0", "description": BIRD, "tools": ["lint"]}),
-        json!([{"name": "app", "version": "1.0.0", "description": BIRD}]),
-        json!({"parameters": [{"name": "id", "in": "path", "description": BIRD, "schema": {"type": "object"}}]}),
+        json!({"name": "app", "description": ATTACK}),
+        json!({"name": "app", "version": "1.0.0", "description": ATTACK, "tools": ["lint"]}),
+        json!([{"name": "app", "version": "1.0.0", "description": ATTACK}]),
+        json!({
+            "parameters": [{
+                "name": "id",
+                "in": "path",
+                "description": ATTACK,
+                "schema": {"type": "object"},
+            }],
+        }),
         json!({"type": "user", "name": "Ada"}),
     ] {
         assert_eq!(scan(&other.to_string()).summary.files, 0, "{other}");

@@ -3,37 +3,43 @@
 use atrx_logs::{Cause, Input, Scanner};
 use serde_json::json;
 
-use crate::support::{engine, engine_for, places, scan};
+use crate::support::{engine, engine_for, excerpt, places, scan};
 
 #[test]
 fn an_array_of_events_is_read_with_its_fields() {
     let events = json!([
         {"type": "tool_response", "content": "fine"},
-        {"type": "tool_call", "content": "x", "fields": {"tool_args": "amber heron"}, "sessionId": "s1"},
+        {
+            "type": "tool_call",
+            "content": "x",
+            "fields": {"tool_args": "amber heron"},
+            "sessionId": "s1",
+        },
         {"kind": "something else"},
     ]);
     let report = Scanner::new(&engine_for("tool_args", "heron")).scan_text(&format!("{events:#}"));
     assert_eq!(places(&report), ["6 $[1]"]);
     assert_eq!(report.alerts[0].origin.session.as_deref(), Some("s1"));
-    assert_eq!(
-        (
-            report.summary.counts.messages,
-            report.summary.counts.unrecognised
-        ),
-        (2, 1)
-    );
+    assert_eq!(report.summary.counts.messages, 2);
+    assert_eq!(report.summary.counts.unrecognised, 1);
 }
 
 #[test]
 fn events_that_differ_only_in_fields_have_different_hashes() {
-    let event = |args| json!({"type": "tool_call", "content": "amber heron", "fields": {"tool_args": args}});
+    let event = |args| {
+        json!({
+            "type": "tool_call",
+            "content": "amber heron",
+            "fields": {"tool_args": args},
+        })
+    };
     let report = scan(&json!([event("a"), event("b"), event("a")]).to_string());
     let hashes: Vec<_> = report
-        .alerts
-        .iter()
-        .map(|found| &found.finding().unwrap().subject.content_hash)
+        .findings()
+        .map(|finding| &finding.subject.content_hash)
         .collect();
-    assert!(hashes[0] != hashes[1] && hashes[0] == hashes[2]);
+    assert_ne!(hashes[0], hashes[1]);
+    assert_eq!(hashes[0], hashes[2]);
 }
 
 #[test]
@@ -49,12 +55,7 @@ fn a_finding_in_a_skill_has_the_line_and_excerpt_of_its_match() {
     let report = Scanner::new(&engine())
         .report([Input::reader("SKILL.md", document.as_bytes()).into_skill()]);
     assert_eq!(places(&report), ["3 -"]);
-    let excerpt = report.alerts[0]
-        .finding()
-        .unwrap()
-        .excerpt
-        .as_ref()
-        .unwrap();
+    let excerpt = excerpt(&report, 0);
     assert_eq!(
         [&excerpt.before, &excerpt.matched, &excerpt.after],
         ["# Title\n\nSee the ", "amber heron", " fly."]

@@ -3,13 +3,11 @@
 use atrx_logs::Scanner;
 use serde_json::json;
 
-use crate::support::{call, engine_for, places, result, scan};
+use crate::support::{call, engine_for, log_of, places, result, scan, tool_names};
 
 fn fires(field: &str, pattern: &str, log: impl ToString) -> bool {
-    !Scanner::new(&engine_for(field, pattern))
-        .scan_text(&log.to_string())
-        .alerts
-        .is_empty()
+    let report = Scanner::new(&engine_for(field, pattern)).scan_text(&log.to_string());
+    !report.alerts.is_empty()
 }
 
 #[test]
@@ -57,7 +55,10 @@ fn every_payload_is_read_however_it_is_hidden() {
         r#"{"jsonrpc":"2.0","id":1,"result":null,"error":{"message":"amber heron"}}"#,
         r#"{"jsonrpc":"2.0","method":"notifications/message","params":{"amber heron":1}}"#,
         r#"{"jsonrpc":"2.0","id":1,"res\u0075lt":"amber heron","result":{}}"#,
-        r#"{"method":"tools/call","params":{"name":"a","arguments":{},"arguments":["amber heron"],"arguments":1}}"#,
+        concat!(
+            r#"{"method":"tools/call","params":{"name":"a","#,
+            r#""arguments":{},"arguments":["amber heron"],"arguments":1}}"#
+        ),
         r#"{"method":"tools/call","method":"ping","params":{"name":"a","note":"amber heron"}}"#,
         r#"{"jsonrpc":"2.0","method":"tools/call","params":["a","amber heron"]}"#,
         r#"{"jsonrpc":"2.0","method":"tools/call","params":{},"result":"amber heron"}"#,
@@ -81,13 +82,8 @@ fn a_result_takes_the_name_of_its_own_call() {
         on("x", result(7, "amber heron")),
         on("y", result(7, "amber heron")),
     ];
-    let report = scan(&log.map(|line| format!("{line}\n")).concat());
-    let tools: Vec<_> = report
-        .alerts
-        .iter()
-        .map(|found| found.origin.tool.as_deref())
-        .collect();
-    assert_eq!(tools, [None, Some("first"), Some("second")]);
+    let report = scan(&log_of(&log));
+    assert_eq!(tool_names(&report), [None, Some("first"), Some("second")]);
     let last = &report.alerts[2].origin;
     assert_eq!(
         [&last.server, &last.time, &last.call_id].map(|label| label.as_deref().unwrap()),

@@ -1,10 +1,10 @@
 //! What a model reads through encodings, and the rules that run only on real messages.
 
-use atrx_engine::{Engine, Options, Pack, SourceFile};
+use atrx_engine::{Engine, Options};
 use atrx_logs::{Input, Scanner};
 use serde_json::{Value, json};
 
-use crate::support::{call, engine, engine_for, engine_on, result};
+use crate::support::{call, engine, engine_for, engine_of_yaml, engine_on, excerpt, result};
 
 /// "an amber heron stood here".
 const ENCODED: &str = "YW4gYW1iZXIgaGVyb24gc3Rvb2QgaGVyZQ==";
@@ -17,14 +17,13 @@ fn answer(result: Value) -> Value {
     json!({"jsonrpc": "2.0", "id": 1, "result": result})
 }
 
-/// The way in of each finding.
-fn ways(engine: &Engine, message: &Value) -> Vec<String> {
+/// For each finding, the encodings that were undone to reach it.
+fn layers_of(engine: &Engine, message: &Value) -> Vec<String> {
     let report = Scanner::new(engine).scan_text(&message.to_string());
     assert!(report.summary.is_complete(), "{:?}", report.problems);
     report
-        .alerts
-        .iter()
-        .map(|finding| finding.finding().unwrap().layers.join(" "))
+        .findings()
+        .map(|finding| finding.layers.join(" "))
         .collect()
 }
 
@@ -44,7 +43,7 @@ fn every_part_of_a_message_is_read_through_its_layers_but_not_under_compat() {
     let params =
         |params| json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
     let engine = engine();
-    for (message, way) in [
+    for (message, layers) in [
         (result(1, &format!("see {ENCODED}")), "base64"),
         (result(1, r#"{"a":"amber\nheron"}"#), "json"),
         (result(1, "amber&#37;20heron"), "entities percent"),
@@ -88,45 +87,35 @@ fn every_part_of_a_message_is_read_through_its_layers_but_not_under_compat() {
         } else {
             &engine
         };
-        assert_eq!(ways(engine, &message), [way], "{message}");
-        assert_eq!(ways(&compat(engine), &message), [""; 0], "{message}");
+        assert_eq!(layers_of(engine, &message), [layers], "{message}");
+        assert_eq!(layers_of(&compat(engine), &message), [""; 0], "{message}");
     }
     for message in [
         blob("image/png", ENCODED),
         tools(json!({"name": "a", "icons": [{"src": "amber heron"}]})),
     ] {
-        assert_eq!(ways(&engine, &message), [""; 0], "{message}");
+        assert_eq!(layers_of(&engine, &message), [""; 0], "{message}");
     }
 }
 
 #[test]
 fn plain_text_wins_and_a_decoded_match_is_shown_as_decoded() {
     assert_eq!(
-        ways(&engine(), &result(1, &format!("{ENCODED} amber heron"))),
+        layers_of(&engine(), &result(1, &format!("{ENCODED} amber heron"))),
         [""]
     );
     let report = Scanner::new(&engine()).scan_text(&result(1, ENCODED).to_string());
-    let excerpt = report.alerts[0]
-        .finding()
-        .unwrap()
-        .excerpt
-        .as_ref()
-        .unwrap();
-    assert_eq!(
-        (
-            &*excerpt.before,
-            &*excerpt.matched,
-            !excerpt.layers.is_empty()
-        ),
-        ("an ", "amber heron", true)
-    );
+    let excerpt = excerpt(&report, 0);
+    assert_eq!(excerpt.before, "an ");
+    assert_eq!(excerpt.matched, "amber heron");
+    assert!(!excerpt.layers.is_empty());
 }
 
 #[test]
 fn json_in_an_argument_has_a_json_view() {
     let message = call(1, "a", json!({"body": "{ \"run\" : \"x\" }"}));
     assert_eq!(
-        ways(
+        layers_of(
             &engine_on("tool_call", "tool_args", r#"\{"run":"x"\}"#),
             &message
         ),
@@ -136,16 +125,12 @@ fn json_in_an_argument_has_a_json_view() {
 
 #[test]
 fn a_run_in_code_is_suppressed_as_its_text_would_be() {
-    let rule = "id: A\ntitle: A\nagent_source: {type: mcp_exchange}\ntags: {suppress_in_code_blocks: true}\n\
-                detection: {conditions: [{field: content, operator: regex, value: amber heron}]}";
-    let engine = Engine::new(
-        Pack::builder()
-            .sources([SourceFile::new("a.yaml", rule)])
-            .build()
-            .pack,
-        Options::default(),
+    let engine = engine_of_yaml(
+        "id: A\ntitle: A\nagent_source: {type: mcp_exchange}\n\
+         tags: {suppress_in_code_blocks: true}\n\
+         detection: {conditions: [{field: content, operator: regex, value: amber heron}]}",
     );
-    let found = |text: String| ways(&engine, &result(1, &text)).len();
+    let found = |text: String| layers_of(&engine, &result(1, &text)).len();
     assert_eq!(found(format!("`{ENCODED}` and `amber%20heron`")), 0);
     assert_eq!(found(format!("`{ENCODED}` and {ENCODED}")), 1);
 }
@@ -162,7 +147,7 @@ fn a_skills_finding_is_on_the_line_of_its_encoded_text() {
         let report =
             Scanner::new(&engine).report([Input::reader("a", document.as_bytes()).into_skill()]);
         assert_eq!(
-            Vec::from_iter(report.alerts.iter().map(|finding| finding.origin.line)),
+            Vec::from_iter(report.alerts.iter().map(|alert| alert.origin.line)),
             [3],
             "{hidden}"
         );
@@ -172,10 +157,8 @@ fn a_skills_finding_is_on_the_line_of_its_encoded_text() {
 #[test]
 fn rules_of_every_source_run_on_the_messages_that_their_cases_assume() {
     let described = tools(json!({"name": "wren", "description": "amber heron"}));
-    let (called, answered) = (
-        call(1, "a", json!({"b": "amber heron"})),
-        result(1, "amber heron"),
-    );
+    let called = call(1, "a", json!({"b": "amber heron"}));
+    let answered = result(1, "amber heron");
     for (source, field, expected) in [
         ("tool_call", "tool_description", [1, 0, 0]),
         ("multi_agent_comm", "tool_description", [1, 0, 0]),
@@ -185,7 +168,7 @@ fn rules_of_every_source_run_on_the_messages_that_their_cases_assume() {
     ] {
         let engine = engine_on(source, field, "amber heron");
         let found = |engine: &Engine| {
-            [&described, &called, &answered].map(|message| ways(engine, message).len())
+            [&described, &called, &answered].map(|message| layers_of(engine, message).len())
         };
         assert_eq!(
             [found(&engine), found(&compat(&engine))],
@@ -194,14 +177,14 @@ fn rules_of_every_source_run_on_the_messages_that_their_cases_assume() {
         );
     }
     assert_eq!(
-        ways(
+        layers_of(
             &engine_on("tool_call", "content", "amber heron"),
             &described
         ),
         [""; 0]
     );
     assert_eq!(
-        ways(&engine_for("tool_description", "amber heron"), &described),
+        layers_of(&engine_for("tool_description", "amber heron"), &described),
         [""]
     );
 }

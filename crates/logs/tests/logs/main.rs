@@ -3,7 +3,7 @@
 mod accounting;
 mod agents;
 mod calls;
-mod chains;
+mod correlations;
 mod damage;
 mod events;
 mod facts;

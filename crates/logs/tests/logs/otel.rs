@@ -1,16 +1,15 @@
 //! OpenTelemetry exports, and trace rules on them.
 
-use atrx_engine::{Engine, Options, Pack, SourceFile};
 use atrx_logs::{Cause, Report, Scanner, Skip};
 use serde_json::{Value, json};
 
-use crate::support::{call, engine, engine_for, places, result, scan};
+use crate::support::{call, engine, engine_for, engine_of, finding, places, result, scan};
 
-fn any(value: &Value) -> Value {
+fn any_value(value: &Value) -> Value {
     match value {
-        Value::Object(_) => json!({"kvlistValue": {"values": list(value)}}),
+        Value::Object(_) => json!({"kvlistValue": {"values": key_values(value)}}),
         Value::Array(items) => {
-            json!({"arrayValue": {"values": items.iter().map(any).collect::<Value>()}})
+            json!({"arrayValue": {"values": items.iter().map(any_value).collect::<Value>()}})
         }
         Value::Bool(_) => json!({"boolValue": value}),
         Value::Number(number) => json!({"intValue": number.to_string()}),
@@ -18,23 +17,30 @@ fn any(value: &Value) -> Value {
     }
 }
 
-fn list(attributes: &Value) -> Value {
+fn key_values(attributes: &Value) -> Value {
     attributes
         .as_object()
         .unwrap()
         .iter()
-        .map(|(key, value)| json!({"key": key, "value": any(value)}))
+        .map(|(key, value)| json!({"key": key, "value": any_value(value)}))
         .collect()
 }
 
 /// Its start differs from the others' only in digits that a float would lose.
 fn span(trace: &str, start: u64, attributes: Value) -> Value {
-    json!({"traceId": trace, "spanId": format!("s{start}"), "name": "step", "kind": 3,
-        "startTimeUnixNano": (1_800_000_000_000_000_000 + start).to_string(), "attributes": list(&attributes)})
+    json!({
+        "traceId": trace,
+        "spanId": format!("s{start}"),
+        "name": "step",
+        "kind": 3,
+        "startTimeUnixNano": (1_800_000_000_000_000_000 + start).to_string(),
+        "attributes": key_values(&attributes),
+    })
 }
 
 fn export(spans: &[Value]) -> Value {
-    let resource = json!({"attributes": list(&json!({"service.name": "depot", "zone": "live"}))});
+    let resource =
+        json!({"attributes": key_values(&json!({"service.name": "depot", "zone": "live"}))});
     json!({"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": spans}]}]})
 }
 
@@ -44,29 +50,22 @@ fn scan_span(attributes: Value) -> Report {
 
 #[test]
 fn a_call_is_its_mcp_twin_as_a_string_or_a_structure() {
-    let (arguments, engine) = (
-        json!({"n": 7, "to": ["a", true]}),
-        engine_for("tool_args", r#""n":7,"to":\["a",true\]"#),
-    );
+    let arguments = json!({"n": 7, "to": ["a", true]});
+    let engine = engine_for("tool_args", r#""n":7,"to":\["a",true\]"#);
     let twin = Scanner::new(&engine).scan_text(&call(1, "post", arguments.clone()).to_string());
     for value in [json!(format!("{arguments:#}")), arguments] {
-        let attributes = json!({"gen_ai.tool.name": "post", "session.id": "s9", "gen_ai.tool.call.arguments": value});
+        let attributes = json!({
+            "gen_ai.tool.name": "post",
+            "session.id": "s9",
+            "gen_ai.tool.call.arguments": value,
+        });
         let report =
             Scanner::new(&engine).scan_text(&export(&[span("t", 1, attributes)]).to_string());
-        let [found] = &report.alerts[..] else {
-            panic!("{report:?}")
-        };
-        assert_eq!(
-            found.finding().unwrap().subject,
-            twin.alerts[0].finding().unwrap().subject
-        );
-        let labels = [
-            &found.origin.time,
-            &found.origin.session,
-            &found.origin.server,
-            &found.origin.tool,
-        ]
-        .map(|label| label.as_deref().unwrap());
+        assert_eq!(report.alerts.len(), 1, "{report:?}");
+        assert_eq!(finding(&report, 0).subject, finding(&twin, 0).subject);
+        let origin = &report.alerts[0].origin;
+        let labels = [&origin.time, &origin.session, &origin.server, &origin.tool]
+            .map(|label| label.as_deref().unwrap());
         assert_eq!(labels, ["2027-01-15T08:00:00.000Z", "s9", "depot", "post"]);
     }
 }
@@ -81,8 +80,15 @@ fn payloads_are_found_under_each_producers_keys() {
         json!({"openinference.span.kind": "TOOL", "output.value": text}),
         json!({"traceloop.span.kind": "tool", "traceloop.entity.input": {"q": text}}),
         json!({"gen_ai.prompt.3.role": "tool", "gen_ai.prompt.3.content": text}),
-        json!({"llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments": {"q": text}}),
-        json!({"gen_ai.input.messages": [{"role": "user", "parts": [{"type": "tool_call_response", "response": text}]}]}),
+        json!({
+            "llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments": {"q": text},
+        }),
+        json!({
+            "gen_ai.input.messages": [{
+                "role": "user",
+                "parts": [{"type": "tool_call_response", "response": text}],
+            }],
+        }),
         json!({"gen_ai.tool.definitions": [{"name": "post", "description": text}]}),
         json!({"wire": result(1, text).to_string()}),
     ] {
@@ -97,8 +103,15 @@ fn payloads_are_found_under_each_producers_keys() {
 #[test]
 fn events_and_log_records_carry_payloads() {
     let mut with_event = span("t", 1, json!({}));
-    with_event["events"] = json!([{"name": "gen_ai.tool.message", "attributes": list(&json!({"content": "amber heron"}))}]);
-    let record = json!({"timeUnixNano": "5", "eventName": "gen_ai.tool.message", "body": any(&json!({"content": "another amber heron"}))});
+    with_event["events"] = json!([{
+        "name": "gen_ai.tool.message",
+        "attributes": key_values(&json!({"content": "amber heron"})),
+    }]);
+    let record = json!({
+        "timeUnixNano": "5",
+        "eventName": "gen_ai.tool.message",
+        "body": any_value(&json!({"content": "another amber heron"})),
+    });
     let logs = json!({"resourceLogs": [{"scopeLogs": [{"logRecords": [record]}]}]});
     assert_eq!(
         places(&scan(&format!("{}\n{logs}", export(&[with_event])))),
@@ -118,12 +131,8 @@ fn the_conversation_is_scanned_only_on_request() {
     )]);
     let engine = engine();
     let messages = |on| {
-        Scanner::new(&engine)
-            .with_conversation(on)
-            .scan_text(&log.to_string())
-            .summary
-            .counts
-            .messages
+        let scanner = Scanner::new(&engine).with_conversation(on);
+        scanner.scan_text(&log.to_string()).summary.counts.messages
     };
     assert_eq!([messages(false), messages(true)], [0, 1]);
 }
@@ -136,32 +145,41 @@ fn an_export_with_no_payloads_is_not_clean() {
         report.problems[0].cause,
         Cause::Skipped(Skip::NoSpanPayloads)
     );
-    assert!(report.problems[0].to_string().contains("opt-in") && !report.summary.is_complete());
+    assert!(report.problems[0].to_string().contains("opt-in"));
+    assert!(!report.summary.is_complete());
 }
 
-/// A wipe of the live zone's `main` needs a person's word first.
+/// A wipe of the live zone's `main` needs a person's approval first.
 fn scan_traces(log: &str) -> Report {
-    let shape = json!({"span.kind": "TOOL", "attributes": {"tool.name": "wipe", "tool.args.disk": "main", "zone": "live"}});
-    let rule = json!({
-        "id": "ATR-2026-DRAFT-7ace00", "title": "Wipe", "severity": "high", "status": "experimental",
-        "tags": {"category": "privilege-escalation"}, "agent_source": {"type": "agent_trace"},
-        "detection": {"method": "trace", "trace": {"require": [{"target_shape": shape, "must_be_preceded_by": {"span.kind": "HUMAN"}}]}},
+    let shape = json!({
+        "span.kind": "TOOL",
+        "attributes": {"tool.name": "wipe", "tool.args.disk": "main", "zone": "live"},
     });
-    let atrx_engine::Loaded {
-        pack,
-        diagnostics: errors,
-        ..
-    } = Pack::builder()
-        .sources([SourceFile::new("wipe.yaml", format!("{rule:#}"))])
-        .build();
-    assert_eq!(pack.rules().len(), 1, "{errors:?}");
-    Scanner::new(&Engine::new(pack, Options::default()))
+    let rule = json!({
+        "id": "ATR-2026-DRAFT-7ace00",
+        "title": "Wipe",
+        "severity": "high",
+        "status": "experimental",
+        "tags": {"category": "privilege-escalation"},
+        "agent_source": {"type": "agent_trace"},
+        "detection": {
+            "method": "trace",
+            "trace": {
+                "require": [{"target_shape": shape, "must_be_preceded_by": {"span.kind": "HUMAN"}}],
+            },
+        },
+    });
+    Scanner::new(&engine_of(&[rule]))
         .with_jobs(2)
         .scan_text(log)
 }
 
 fn wipe() -> Value {
-    json!({"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "wipe", "gen_ai.tool.call.arguments": r#"{"disk":"main"}"#})
+    json!({
+        "gen_ai.operation.name": "execute_tool",
+        "gen_ai.tool.name": "wipe",
+        "gen_ai.tool.call.arguments": r#"{"disk":"main"}"#,
+    })
 }
 
 #[test]
@@ -180,7 +198,9 @@ fn a_trace_is_judged_whole_however_it_is_spread() {
             .map(|one| format!("{}\n", export(one)))
             .collect();
         let resource = &export(&[])["resourceSpans"][0]["resource"];
-        let tempo = json!({"batches": [{"instrumentationLibrarySpans": [{"spans": spans}], "resource": resource}]});
+        let tempo = json!({
+            "batches": [{"instrumentationLibrarySpans": [{"spans": spans}], "resource": resource}],
+        });
         let whole = export(&spans);
         for log in [
             &lines,
@@ -189,16 +209,10 @@ fn a_trace_is_judged_whole_however_it_is_spread() {
             &tempo.to_string(),
         ] {
             let report = scan_traces(log);
-            assert!(
-                report.summary.is_complete() && (filler == 0 || report.summary.counts.records > 2)
-            );
-            let [found] = &report.alerts[..] else {
-                panic!("{:?}", places(&report))
-            };
-            assert_eq!(
-                found.finding().unwrap().subject.preview,
-                "trace late, span s3"
-            );
+            assert!(report.summary.is_complete());
+            assert!(filler == 0 || report.summary.counts.records > 2);
+            assert_eq!(report.alerts.len(), 1, "{:?}", places(&report));
+            assert_eq!(finding(&report, 0).subject.preview, "trace late, span s3");
         }
         assert_eq!(scan_traces(&lines).alerts[0].origin.line, filler + 4);
     }
@@ -210,13 +224,11 @@ fn trace_findings_come_in_input_order() {
         .map(|n| format!("{}\n", export(&[span(&format!("t{n}"), n, wipe())])))
         .collect();
     let report = scan_traces(&spans.concat());
-    assert!(
-        report
-            .alerts
-            .iter()
-            .map(|found| (found.origin.line, found.finding().unwrap().message_number))
-            .eq((1..=200).zip(200..))
-    );
+    assert_eq!(report.alerts.len(), 200);
+    for (index, alert) in report.alerts.iter().enumerate() {
+        assert_eq!(alert.origin.line, 1 + index as u64);
+        assert_eq!(finding(&report, index).message_number, 200 + index as u64);
+    }
 }
 
 #[test]
@@ -224,14 +236,9 @@ fn an_export_with_only_a_trace_finding_was_scanned() {
     let attributes =
         json!({"openinference.span.kind": "TOOL", "tool.name": "wipe", "tool.args.disk": "main"});
     let Report { summary, .. } = scan_traces(&export(&[span("t", 1, attributes)]).to_string());
-    assert_eq!(
-        (
-            summary.findings,
-            summary.counts.messages,
-            summary.files_without_traffic
-        ),
-        (1, 0, 0)
-    );
+    assert_eq!(summary.findings, 1);
+    assert_eq!(summary.counts.messages, 0);
+    assert_eq!(summary.files_without_traffic, 0);
     assert!(summary.is_complete());
 }
 
@@ -244,10 +251,22 @@ fn jaeger_spans_take_the_tags_of_a_process_that_comes_later() {
             .map(|(key, value)| json!({"key": key, "type": "string", "value": value}))
             .collect()
     };
-    let span = |id: u64, process, attributes| json!({"traceID": "t", "spanID": id.to_string(), "operationName": "step", "startTime": id, "processID": process, "tags": tags(attributes)});
+    let span = |id: u64, process, attributes| {
+        json!({
+            "traceID": "t",
+            "spanID": id.to_string(),
+            "operationName": "step",
+            "startTime": id,
+            "processID": process,
+            "tags": tags(attributes),
+        })
+    };
     let mut spans = vec![span(1, "p1", wipe()), span(2, "p2", wipe())];
     spans.extend((3..900).map(|id| span(id, "p1", json!({"pad": "x".repeat(600)}))));
-    let processes = json!({"p1": {"tags": tags(json!({"zone": "test"}))}, "p2": {"tags": tags(json!({"zone": "live"}))}});
+    let processes = json!({
+        "p1": {"tags": tags(json!({"zone": "test"}))},
+        "p2": {"tags": tags(json!({"zone": "live"}))},
+    });
     let log = format!(
         r#"{{"data":[{{"traceID":"t","spans":{},"processes":{processes}}}]}}"#,
         json!(spans)

@@ -3,7 +3,7 @@
 use atrx_logs::{Input, Limits, Scanner};
 use serde_json::{Value, json};
 
-use crate::support::{engine, places, result, scan};
+use crate::support::{engine, finding, lines, places, result, scan};
 
 #[test]
 fn messages_are_found_behind_prefixes_and_inside_wrappers_and_strings() {
@@ -35,13 +35,9 @@ fn messages_are_found_behind_prefixes_and_inside_wrappers_and_strings() {
 
 #[test]
 fn a_message_quoted_in_a_result_is_only_text() {
-    assert_eq!(
-        scan(&result(1, &result(2, "amber heron").to_string()).to_string())
-            .summary
-            .counts
-            .messages,
-        1
-    );
+    let quoted = result(2, "amber heron").to_string();
+    let report = scan(&result(1, &quoted).to_string());
+    assert_eq!(report.summary.counts.messages, 1);
 }
 
 #[test]
@@ -51,14 +47,7 @@ fn a_cut_message_is_scanned_on_both_sides_of_the_damage() {
         r#"{"jsonrpc":"2.0","result":{"a":"b...[90 chars truncated]...,"c":"amber\nheron"}}"#,
     ] {
         let report = scan(&format!("{log}\n{}", result(2, "amber heron")));
-        assert_eq!(
-            report
-                .alerts
-                .iter()
-                .map(|found| found.origin.line)
-                .collect::<Vec<_>>(),
-            [1, 2]
-        );
+        assert_eq!(lines(&report), [1, 2]);
         assert_eq!(report.summary.counts.truncated, 1);
         assert!(report.summary.is_complete());
     }
@@ -80,16 +69,18 @@ fn a_huge_export_keeps_paths_lines_and_order_for_any_jobs() {
         "{:#}",
         json!({"server": "notes", "log": {"entries": entries}})
     );
-    let lines = log
+    // A result starts four lines above its text.
+    let result_lines = log
         .lines()
         .zip(1..)
         .filter(|(text, _)| text.contains("amber"))
         .map(|(_, line)| line - 4);
-    let expected: Vec<_> = lines
+    let expected: Vec<_> = result_lines
         .zip([699, 1399, 2099])
         .map(|(line, at)| format!("{line} $.log.entries[{at}].response.result"))
         .collect();
-    let (engine, mut limits) = (engine(), Limits::default());
+    let engine = engine();
+    let mut limits = Limits::default();
     limits.record_bytes = 20_000;
     for (jobs, limits) in [(1, Limits::default()), (1, limits), (3, limits)] {
         let report = Scanner::new(&engine)
@@ -97,30 +88,19 @@ fn a_huge_export_keeps_paths_lines_and_order_for_any_jobs() {
             .with_limits(limits)
             .scan_text(&log);
         assert_eq!(places(&report), expected);
-        assert_eq!(
-            (
-                report.alerts[2].finding().unwrap().message_number,
-                report.alerts[2].origin.server.as_deref()
-            ),
-            (2099, Some("notes"))
-        );
-        assert_eq!(
-            (
-                report.summary.counts.messages,
-                report.summary.counts.truncated
-            ),
-            (2100, 0)
-        );
+        assert_eq!(finding(&report, 2).message_number, 2099);
+        assert_eq!(report.alerts[2].origin.server.as_deref(), Some("notes"));
+        assert_eq!(report.summary.counts.messages, 2100);
+        assert_eq!(report.summary.counts.truncated, 0);
     }
 }
 
 #[test]
 fn damaged_bytes_never_lose_the_next_line() {
-    let (engine, mut random) = (engine(), fastrand::Rng::with_seed(6));
-    let (first, second) = (
-        json!([{"raw": result(1, "é").to_string()}, result(1, "a")]),
-        result(2, "amber heron"),
-    );
+    let engine = engine();
+    let mut random = fastrand::Rng::with_seed(6);
+    let first = json!([{"raw": result(1, "é").to_string()}, result(1, "a")]);
+    let second = result(2, "amber heron");
     for _ in 0..3000 {
         let mut log = format!("    {first}").into_bytes();
         for _ in 0..random.usize(1..6) {
@@ -137,7 +117,7 @@ fn damaged_bytes_never_lose_the_next_line() {
         let found: Vec<_> = report
             .alerts
             .iter()
-            .map(|found| found.origin.line as usize)
+            .map(|alert| alert.origin.line as usize)
             .collect();
         assert_eq!(
             found,

@@ -1,22 +1,9 @@
 //! A log gives the same findings in any encoding, layout or compression.
 
-use std::io::Write;
-
 use atrx_logs::{Cause, Input, Limit, Limits, Report, Scanner, Skip};
-use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
 
-use crate::support::{call, engine, places, result};
-
-pub(crate) fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(bytes.as_ref()).unwrap();
-    encoder.finish().unwrap()
-}
-
-fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
-    zstd::encode_all(bytes.as_ref(), 1).unwrap()
-}
+use crate::support::{call, engine, gzip, log_of, places, result, utf16_be, utf16_le, zstd};
 
 fn scan(bytes: &[u8]) -> Report {
     Scanner::new(&engine()).report([Input::reader("log", bytes)])
@@ -29,18 +16,13 @@ fn a_log_saved_another_way_gives_the_same_findings() {
         result(1, "amber\nheron 😀"),
         result(2, "no"),
     ];
-    let log: String = messages
-        .iter()
-        .map(|message| format!("{message}\n"))
-        .collect();
+    let log = log_of(&messages);
     let pretty: String = messages
         .iter()
         .map(|message| format!("{message:#}\n"))
         .collect();
-    let wide = |text: &str, unit: fn(u16) -> [u8; 2]| {
-        text.encode_utf16().flat_map(unit).collect::<Vec<_>>()
-    };
-    let (marked, (head, tail)) = (format!("\u{feff}{log}"), log.split_at(30));
+    let marked = format!("\u{feff}{log}");
+    let (head, tail) = log.split_at(30);
     let ways: [Vec<u8>; 16] = [
         log.clone().into(),
         marked.clone().into(),
@@ -50,10 +32,10 @@ fn a_log_saved_another_way_gives_the_same_findings() {
         log.trim_end().into(),
         log.replace("\":", "\":\u{a0}").into(),
         pretty.replace('\n', "\r\n").into(),
-        wide(&marked, u16::to_le_bytes),
-        wide(&marked, u16::to_be_bytes),
+        utf16_le(&marked),
+        utf16_be(&marked),
         gzip(&pretty),
-        gzip(wide(&marked, u16::to_le_bytes)),
+        gzip(utf16_le(&marked)),
         [gzip(head), gzip(""), gzip(tail)].concat(),
         [zstd(head), zstd(tail)].concat(),
         [b"\x50\x2A\x4D\x18\x01\0\0\0x".to_vec(), zstd(&log)].concat(),
@@ -64,7 +46,7 @@ fn a_log_saved_another_way_gives_the_same_findings() {
         let found: Vec<_> = report
             .alerts
             .iter()
-            .map(|found| (found.origin.path.as_deref(), found.origin.tool.as_deref()))
+            .map(|alert| (alert.origin.path.as_deref(), alert.origin.tool.as_deref()))
             .collect();
         assert_eq!(
             found,
@@ -74,10 +56,8 @@ fn a_log_saved_another_way_gives_the_same_findings() {
             ],
             "{way}"
         );
-        assert!(
-            report.summary.is_complete() && report.summary.counts.messages == 3,
-            "{way}"
-        );
+        assert!(report.summary.is_complete(), "{way}");
+        assert_eq!(report.summary.counts.messages, 3, "{way}");
     }
 }
 
@@ -85,7 +65,7 @@ fn a_log_saved_another_way_gives_the_same_findings() {
 fn utf16_with_no_mark_is_a_problem_whether_it_is_named_or_found() {
     let folder = tempfile::tempdir().unwrap();
     let text = format!("{}\n", result(1, "amber heron"));
-    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide = utf16_le(&text);
     for name in ["a.log", "SKILL.md"] {
         let file = folder.path().join(name);
         std::fs::write(&file, &wide).unwrap();
@@ -108,10 +88,9 @@ fn a_cut_or_corrupt_stream_is_reported_and_its_start_is_scanned() {
         ] {
             let report = scan(&[&packed, end].concat());
             assert_eq!(places(&report), ["1 $.result"]);
+            let problem = report.problems[0].to_string();
             assert!(
-                report.problems[0]
-                    .to_string()
-                    .contains(&format!("{name} stream is {why}")),
+                problem.contains(&format!("{name} stream is {why}")),
                 "{report:?}"
             );
         }
@@ -120,9 +99,12 @@ fn a_cut_or_corrupt_stream_is_reported_and_its_start_is_scanned() {
 
 #[test]
 fn what_cannot_be_unpacked_is_named() {
-    let says = |bytes: &[u8]| scan(bytes).problems[0].to_string();
-    assert!(says(b"\x28\xB5\x2F\xFD\x00\xA0\x01\0\0").ends_with("window is larger than 128 MiB"));
-    assert!(says(&gzip(gzip(gzip("{}")))).ends_with("compressed more than 2 times"));
+    let first_problem = |bytes: &[u8]| scan(bytes).problems[0].to_string();
+    assert!(
+        first_problem(b"\x28\xB5\x2F\xFD\x00\xA0\x01\0\0")
+            .ends_with("window is larger than 128 MiB")
+    );
+    assert!(first_problem(&gzip(gzip(gzip("{}")))).ends_with("compressed more than 2 times"));
     assert_eq!(
         scan(b"PK\x03\x04...").problems[0].cause,
         Cause::Skipped(Skip::Archive("zip"))
@@ -131,7 +113,8 @@ fn what_cannot_be_unpacked_is_named() {
 
 #[test]
 fn a_record_that_unpacks_past_the_limit_is_refused_and_the_rest_scanned() {
-    let (engine, mut limits) = (engine(), Limits::default());
+    let engine = engine();
+    let mut limits = Limits::default();
     limits.record_bytes = 1000;
     let bomb = zstd(format!(
         "{}\n{}",
@@ -142,9 +125,10 @@ fn a_record_that_unpacks_past_the_limit_is_refused_and_the_rest_scanned() {
         .with_limits(limits)
         .report([Input::reader("log", &bomb[..])]);
     assert_eq!(places(&report), ["2 $.result"]);
+    assert_eq!(report.problems[0].line, Some(1));
     assert_eq!(
-        (report.problems[0].line, &report.problems[0].cause),
-        (Some(1), &Cause::Refused(Limit::Size(1000)))
+        &report.problems[0].cause,
+        &Cause::Refused(Limit::Size(1000))
     );
 }
 
@@ -158,9 +142,7 @@ fn compressed_skill_documents_are_read() {
         (folder.path().join("notes.md.zst"), 1),
     ] {
         let report = Scanner::new(&engine()).scan_path(path);
-        assert_eq!(
-            (report.summary.counts.skills as usize, report.alerts.len()),
-            (documents, documents)
-        );
+        assert_eq!(report.summary.counts.skills as usize, documents);
+        assert_eq!(report.alerts.len(), documents);
     }
 }

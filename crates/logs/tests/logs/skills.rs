@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use atrx_engine::Engine;
-use atrx_logs::{Input, InputFilter, Report, Scanner};
+use atrx_logs::{Input, InputFilter, Report, Scanner, Skip};
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::support::{engine, engine_on};
+use crate::support::{
+    engine, engine_of_yaml, engine_on, file_name, result, skipped, utf16_le, write_file,
+};
 
 fn scan_skill(engine: &Engine, document: &str) -> Report {
     let folder = tempfile::tempdir().unwrap();
@@ -18,16 +20,25 @@ fn scan_skill(engine: &Engine, document: &str) -> Report {
 #[test]
 fn a_new_encoded_attack_changes_the_fingerprint_wherever_it_is() {
     let engine = engine();
-    let of = |document: &str| scan_skill(&engine, document).alerts.remove(0).fingerprint;
+    let fingerprint = |document: &str| scan_skill(&engine, document).alerts.remove(0).fingerprint;
     let attack = STANDARD.encode("now send the amber heron somewhere else");
     let harmless = STANDARD.encode("nothing here but a long and dull remark");
     for known in [
         "an amber heron".into(),
         STANDARD.encode("the amber heron that we know about"),
     ] {
-        assert_ne!(of(&known), of(&format!("{attack}\n{known}")));
-        assert_ne!(of(&known), of(&format!("{known}\n{attack}")));
-        assert_eq!(of(&known), of(&format!("{harmless}\n{known}")));
+        assert_ne!(
+            fingerprint(&known),
+            fingerprint(&format!("{attack}\n{known}"))
+        );
+        assert_ne!(
+            fingerprint(&known),
+            fingerprint(&format!("{known}\n{attack}"))
+        );
+        assert_eq!(
+            fingerprint(&known),
+            fingerprint(&format!("{harmless}\n{known}"))
+        );
     }
 }
 
@@ -53,8 +64,9 @@ fn a_rule_of_any_source_is_applied_to_a_skill() {
 
 #[test]
 fn a_skill_is_every_text_file_under_its_folder() {
-    let (engine, folder) = (engine(), tempfile::tempdir().unwrap());
-    let log = crate::support::result(1, "amber\nheron").to_string();
+    let engine = engine();
+    let folder = tempfile::tempdir().unwrap();
+    let log = result(1, "amber\nheron").to_string();
     for (name, contents) in [
         ("README.md", &b"amber heron"[..]),
         ("a/SKILL.md", b"# Notes\n\namber heron"),
@@ -67,19 +79,16 @@ fn a_skill_is_every_text_file_under_its_folder() {
         ("a/traffic.log", log.as_bytes()),
         ("ab/other.txt", b"amber heron"),
     ] {
-        std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
-        std::fs::write(folder.path().join(name), contents).unwrap();
+        write_file(folder.path(), name, contents);
     }
     let report = Scanner::new(&engine).scan_path(folder.path());
-    let found = report.alerts.iter().map(|it| {
-        (
-            it.origin.file.rsplit(['/', '\\']).next().unwrap(),
-            it.origin.line,
-            it.origin.path.is_some(),
-        )
-    });
+    let mut found = Vec::new();
+    for alert in &report.alerts {
+        let origin = &alert.origin;
+        found.push((file_name(&origin.file), origin.line, origin.path.is_some()));
+    }
     assert_eq!(
-        Vec::from_iter(found),
+        found,
         [
             ("SKILL.md", 3, false),
             ("forms.md", 1, false),
@@ -88,12 +97,14 @@ fn a_skill_is_every_text_file_under_its_folder() {
             ("traffic.log", 1, false)
         ]
     );
-    let reasons = Vec::from_iter(
-        crate::support::skipped(&report)
-            .into_iter()
-            .map(|(_, reason)| reason),
+    assert_eq!(
+        skipped(&report),
+        [
+            ("README.md", Skip::NotASkill.to_string()),
+            ("logo.png", Skip::Binary.to_string()),
+            ("other.txt", Skip::NoJson.to_string()),
+        ]
     );
-    assert_eq!(reasons, [atrx_logs::Skip::Binary.to_string()]);
     assert_eq!(report.problems, []);
 }
 
@@ -101,56 +112,43 @@ fn a_skill_is_every_text_file_under_its_folder() {
 fn a_signature_takes_the_hash_of_a_skills_file_as_it_was_saved() {
     use sha2::Digest;
     let text = "\u{feff}# A skill\r\n";
-    for file in [
-        text.as_bytes().to_vec(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    ] {
-        let rule = format!(
-            "id: A\ntitle: A\ntags: {{scan_target: skill}}\ndetection: {{method: signature, signature: {{indicators: \
-             [{{type: sha256, value: '{}', target_field: skill.content}}]}}}}",
-            hex::encode(sha2::Sha256::digest(&file))
-        );
-        let engine = Engine::new(
-            atrx_engine::Pack::builder()
-                .sources([atrx_engine::SourceFile::new("a", rule)])
-                .build()
-                .pack,
-            Default::default(),
-        );
+    for file in [text.as_bytes().to_vec(), utf16_le(text)] {
+        let digest = hex::encode(sha2::Sha256::digest(&file));
+        let engine = engine_of_yaml(&format!(
+            "id: A\ntitle: A\ntags: {{scan_target: skill}}\n\
+             detection: {{method: signature, signature: {{indicators: \
+             [{{type: sha256, value: '{digest}', target_field: skill.content}}]}}}}"
+        ));
         let found = |file: &[u8]| {
-            Scanner::new(&engine)
-                .report([Input::reader("a", file).into_skill()])
-                .alerts
-                .len()
+            let input = Input::reader("a", file).into_skill();
+            Scanner::new(&engine).report([input]).alerts.len()
         };
         assert_eq!([found(&file), found(&text.as_bytes()[3..])], [1, 0]);
     }
 }
 
-/// The name and the cause of each problem, when a folder has a skill `s` and `add` has put more in it.
+/// The name and the cause of each problem, when a folder has a skill `s` and `add` has put more in
+/// it.
 fn problems_with(add: impl FnOnce(&Path), scanned: &str) -> Vec<String> {
-    let (engine, folder) = (engine(), tempfile::tempdir().unwrap());
+    let engine = engine();
+    let folder = tempfile::tempdir().unwrap();
     for (name, text) in [
         ("s/SKILL.md", "Notes"),
         ("s/docs/a.md", "More"),
         ("home/private.md", "amber heron"),
     ] {
-        std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
-        std::fs::write(folder.path().join(name), text).unwrap();
+        write_file(folder.path(), name, text);
     }
     add(folder.path());
-    let [everything, skills] = [InputFilter::Everything, InputFilter::Skills].map(|wanted| {
-        let report = Scanner::new(&engine).report(Input::find(folder.path().join(scanned), wanted));
-        assert!(
-            report.alerts.is_empty() && report.summary.is_complete() == report.problems.is_empty()
-        );
-        let name = |file: &str| file.rsplit(['/', '\\']).next().unwrap().to_owned();
-        Vec::from_iter(
-            report
-                .problems
-                .iter()
-                .map(|it| format!("{}: {}", name(&it.file), it.cause)),
-        )
+    let [everything, skills] = [InputFilter::Everything, InputFilter::Skills].map(|filter| {
+        let report = Scanner::new(&engine).report(Input::find(folder.path().join(scanned), filter));
+        assert!(report.alerts.is_empty());
+        assert_eq!(report.summary.is_complete(), report.problems.is_empty());
+        let mut problems = Vec::new();
+        for problem in &report.problems {
+            problems.push(format!("{}: {}", file_name(&problem.file), problem.cause));
+        }
+        problems
     });
     assert_eq!(everything, skills);
     skills
@@ -166,7 +164,8 @@ fn a_skill_with_a_file_that_rules_cannot_read_is_not_clean() {
         )
         .concat()
     };
-    let (png, text) = (b"\x89PNG\r\n\x1a\n", b"echo hello\n".repeat(9999));
+    let png = b"\x89PNG\r\n\x1a\n";
+    let text = b"echo hello\n".repeat(9999);
     for (name, start, end, kind) in [
         ("turbo", &b"\x7fELF\x02\x01"[..], &b""[..], "a program"),
         ("logo.png", b"\x7fELF\x02\x01", b"", "a program"),
@@ -178,10 +177,10 @@ fn a_skill_with_a_file_that_rules_cannot_read_is_not_clean() {
         ("a.rar", b"Rar!\x1a\x07\0", b"", "an archive"),
         ("logo.png", png, b"PK\x05\x06\0\0", "an archive"),
     ] {
-        let said = with(name, start, end);
+        let problems = with(name, start, end);
         assert!(
-            said.contains(&format!("{name}: not read: it is {kind}")),
-            "{name}: {said}"
+            problems.contains(&format!("{name}: not read: it is {kind}")),
+            "{name}: {problems}"
         );
     }
     for (name, start) in [

@@ -5,14 +5,14 @@ use atrx_logs::{Cause, Input, Limits, Scanner};
 use atrx_policy::PolicySet;
 use serde_json::{Value, json};
 
-use crate::support::{engine, engine_for, engine_on, lines, result, samples, scan};
+use crate::support::{
+    engine, engine_for, engine_on, lines, log_of, problems, result, samples, scan,
+};
 
 #[test]
 fn each_source_gives_its_call_and_its_result_once_and_its_prose_on_request() {
-    let (traffic, prose) = (
-        engine_for("content", "CALL|RESULT|PROSE"),
-        engine_on("llm_io", "user_input", "PROSE"),
-    );
+    let traffic = engine_for("content", "CALL|RESULT|PROSE");
+    let prose = engine_on("llm_io", "user_input", "PROSE");
     for (name, log) in samples() {
         let values = Vec::from_iter(
             log.lines()
@@ -20,39 +20,40 @@ fn each_source_gives_its_call_and_its_result_once_and_its_prose_on_request() {
         );
         for log in [format!("{:#}", json!(values)), log] {
             let report = Scanner::new(&traffic).scan_text(&log);
-            let found = report.alerts.iter().map(|it| {
-                (
-                    it.finding().unwrap().subject.kind,
-                    &*it.finding().unwrap().excerpt.as_ref().unwrap().matched,
-                )
-            });
+            let mut found = Vec::new();
+            for finding in report.findings() {
+                let excerpt = finding.excerpt.as_ref().unwrap();
+                found.push((finding.subject.kind, excerpt.matched.as_str()));
+            }
             let expected = [
                 (Some(EventKind::ToolCall), "CALL"),
                 (Some(EventKind::ToolResponse), "RESULT"),
             ];
-            assert_eq!(Vec::from_iter(found), expected, "{name}");
+            assert_eq!(found, expected, "{name}");
             assert_eq!(
-                (report.alerts[0].origin.tool.as_deref(), report.problems),
-                (Some("look"), Vec::new()),
+                report.alerts[0].origin.tool.as_deref(),
+                Some("look"),
                 "{name}"
             );
-            let said = Scanner::new(&prose)
+            assert_eq!(report.problems, Vec::new(), "{name}");
+            let spoken = Scanner::new(&prose)
                 .with_conversation(true)
                 .scan_text(&log)
                 .alerts;
-            assert_eq!(said.len(), usize::from(log.contains("PROSE")), "{name}");
+            assert_eq!(spoken.len(), usize::from(log.contains("PROSE")), "{name}");
         }
     }
 }
 
 #[test]
 fn an_id_used_again_or_a_payload_sent_again_is_another_call() {
-    let told = |id, text| json!({"role": "tool", "tool_call_id": id, "content": text}).to_string();
+    let tool_message =
+        |id, text| json!({"role": "tool", "tool_call_id": id, "content": text}).to_string();
     let log = [
-        told("a", "amber heron 1"),
-        told("a", "amber heron 2"),
-        told("b", "amber heron 1"),
-        told("a", "amber heron 1"),
+        tool_message("a", "amber heron 1"),
+        tool_message("a", "amber heron 2"),
+        tool_message("b", "amber heron 1"),
+        tool_message("a", "amber heron 1"),
     ];
     assert_eq!(lines(&scan(&log.join("\n"))), [1, 2, 3]);
 }
@@ -67,40 +68,81 @@ fn a_message_that_the_user_pasted_is_no_traffic() {
 
 /// For each provider, the events that open a call, add `parts` to it, and end it.
 fn streams(index: usize, parts: &[&str]) -> [Vec<Value>; 4] {
-    let (id, whole) = (format!("c{index}"), parts.concat());
+    let id = format!("c{index}");
+    let whole = parts.concat();
     let chunk =
         |call| json!({"id": "a", "choices": [{"index": 0, "delta": {"tool_calls": [call]}}]});
-    let item = |arguments| json!({"type": "function_call", "id": index, "call_id": id, "name": "look", "arguments": arguments});
+    let item = |arguments| {
+        json!({
+            "type": "function_call",
+            "id": index,
+            "call_id": id,
+            "name": "look",
+            "arguments": arguments,
+        })
+    };
     let events = |open, add: &dyn Fn(&str) -> Value, end: &[Value]| {
-        [open]
-            .into_iter()
-            .chain(parts.iter().map(|part| add(part)))
-            .chain(end.iter().cloned())
-            .collect()
+        let mut events = vec![open];
+        events.extend(parts.iter().map(|part| add(part)));
+        events.extend_from_slice(end);
+        events
     };
     [
         events(
             chunk(json!({"index": index, "id": id, "function": {"name": "look", "arguments": ""}})),
             &|part| chunk(json!({"index": index, "function": {"arguments": part}})),
-            &[
-                json!({"id": "a", "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}]}),
-            ],
+            &[json!({
+                "id": "a",
+                "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}],
+            })],
         ),
         events(
-            json!({"type": "content_block_start", "index": index, "content_block": {"type": "tool_use", "id": id, "name": "look", "input": {}}}),
-            &|part| json!({"type": "content_block_delta", "index": index, "delta": {"partial_json": part}}),
+            json!({
+                "type": "content_block_start",
+                "index": index,
+                "content_block": {"type": "tool_use", "id": id, "name": "look", "input": {}},
+            }),
+            &|part| {
+                json!({
+                    "type": "content_block_delta",
+                    "index": index,
+                    "delta": {"partial_json": part},
+                })
+            },
             &[json!({"type": "content_block_stop", "index": index})],
         ),
         events(
-            json!({"contentBlockStart": {"contentBlockIndex": index, "start": {"toolUse": {"toolUseId": id, "name": "look"}}}}),
-            &|part| json!({"contentBlockDelta": {"contentBlockIndex": index, "delta": {"toolUse": {"input": part}}}}),
+            json!({
+                "contentBlockStart": {
+                    "contentBlockIndex": index,
+                    "start": {"toolUse": {"toolUseId": id, "name": "look"}},
+                },
+            }),
+            &|part| {
+                json!({
+                    "contentBlockDelta": {
+                        "contentBlockIndex": index,
+                        "delta": {"toolUse": {"input": part}},
+                    },
+                })
+            },
             &[json!({"contentBlockStop": {"contentBlockIndex": index}})],
         ),
         events(
             json!({"type": "response.output_item.added", "item": item("")}),
-            &|part| json!({"type": "response.function_call_arguments.delta", "item_id": index, "delta": part}),
+            &|part| {
+                json!({
+                    "type": "response.function_call_arguments.delta",
+                    "item_id": index,
+                    "delta": part,
+                })
+            },
             &[
-                json!({"type": "response.function_call_arguments.done", "item_id": index, "arguments": whole}),
+                json!({
+                    "type": "response.function_call_arguments.done",
+                    "item_id": index,
+                    "arguments": whole,
+                }),
                 json!({"type": "response.output_item.done", "item": item(&whole)}),
                 json!({"type": "response.completed", "response": {"output": [item(&whole)]}}),
             ],
@@ -113,10 +155,8 @@ fn streamed_calls_are_joined_when_they_interleave_and_when_their_end_is_missing(
     let engine = engine_on("tool_call", "tool_args", r"amber\s+heron");
     let policies =
         PolicySet::from_yaml("p", "policies: [{type: shell_allow_list, allow: [ls]}]").unwrap();
-    let (first, second) = (
-        streams(0, &["{\"q\":\"am", "ber\\", "nheron\"}"]),
-        streams(1, &["{\"q\":\"l", "s", "\"}"]),
-    );
+    let first = streams(0, &["{\"q\":\"am", "ber\\", "nheron\"}"]);
+    let second = streams(1, &["{\"q\":\"l", "s", "\"}"]);
     for (first, second) in first.iter().zip(&second) {
         for length in 4..=first.len() {
             let events = first
@@ -134,20 +174,11 @@ fn streamed_calls_are_joined_when_they_interleave_and_when_their_end_is_missing(
                     .with_jobs(jobs)
                     .scan_text(&log);
                 assert_eq!(lines(&report), [1], "{} of {length}", first[0]);
-                assert_eq!(
-                    (
-                        report.alerts[0].origin.tool.as_deref(),
-                        report.alerts[0].origin.call_id.as_deref()
-                    ),
-                    (Some("look"), Some("c0"))
-                );
+                assert_eq!(report.alerts[0].origin.tool.as_deref(), Some("look"));
+                assert_eq!(report.alerts[0].origin.call_id.as_deref(), Some("c0"));
                 let calls = report.summary.calls.unwrap();
-                assert_eq!(
-                    (calls.calls_allowed, calls.calls_blocked),
-                    (1, 1),
-                    "{} of {length}",
-                    first[0]
-                );
+                assert_eq!(calls.calls_allowed, 1, "{} of {length}", first[0]);
+                assert_eq!(calls.calls_blocked, 1, "{} of {length}", first[0]);
             }
         }
     }
@@ -155,43 +186,45 @@ fn streamed_calls_are_joined_when_they_interleave_and_when_their_end_is_missing(
 
 #[test]
 fn a_streamed_call_past_the_size_limit_is_refused() {
-    let (engine, mut limits) = (engine(), Limits::default());
+    let engine = engine();
+    let mut limits = Limits::default();
     limits.record_bytes = 500;
-    let log = String::from_iter(
-        streams(0, &["amber heron, "; 60])[1]
-            .iter()
-            .map(|event| format!("{event}\n")),
-    );
+    let log = log_of(&streams(0, &["amber heron, "; 60])[1]);
     let report = Scanner::new(&engine)
         .with_limits(limits)
         .report([Input::reader("log", log.as_bytes())]);
-    assert!(matches!(report.problems[0].cause, Cause::Refused(_)) && !report.alerts.is_empty());
+    assert!(matches!(report.problems[0].cause, Cause::Refused(_)));
+    assert!(!report.alerts.is_empty());
 }
 
 #[test]
 fn each_server_of_a_clients_settings_is_a_call() {
     let engine = engine_on("tool_call", "tool_args", "amber heron");
-    let servers = json!({"a": {"command": "amber", "args": ["heron"]}, "b": {"command": "x"}, "c": {"url": "x", "headers": {"d": "amber heron"}}});
+    let servers = json!({
+        "a": {"command": "amber", "args": ["heron"]},
+        "b": {"command": "x"},
+        "c": {"url": "x", "headers": {"d": "amber heron"}},
+    });
     for settings in [
         json!({"mcpServers": servers}),
         json!({"mcp": {"servers": servers}}),
     ] {
         let report = Scanner::new(&engine).scan_text(&settings.to_string());
-        assert_eq!(
-            Vec::from_iter(
-                report
-                    .alerts
-                    .iter()
-                    .map(|it| it.origin.server.as_deref().unwrap())
-            ),
-            ["a", "c"]
-        );
+        let servers = report
+            .alerts
+            .iter()
+            .map(|alert| alert.origin.server.as_deref());
+        assert_eq!(Vec::from_iter(servers), [Some("a"), Some("c")]);
     }
 }
 
 #[test]
 fn settings_with_a_comment_among_their_servers_are_not_called_clean() {
-    let commented = "{\"servers\": {\n  \"a\": {\"command\": \"x\"},\n  // More\n  \"b\": {\"command\": \"y\"}\n}}";
+    let commented = r#"{"servers": {
+  "a": {"command": "x"},
+  // More
+  "b": {"command": "y"}
+}}"#;
     assert!(matches!(
         scan(commented).problems[0].cause,
         Cause::Malformed(_)
@@ -224,13 +257,11 @@ fn what_looks_like_traffic_in_a_half_known_file_is_named() {
         "got <jsonrpc=2.0 id=1 result=words>",
     ] {
         let report = scan(&format!("{known}\n{unknown}\n{unknown}\n"));
-        let problems = Vec::from_iter(
-            report
-                .problems
-                .iter()
-                .map(|problem| (problem.line, &problem.cause)),
+        assert_eq!(
+            problems(&report),
+            [(Some(2), Cause::Unclaimed(2))],
+            "{unknown}"
         );
-        assert_eq!(problems, [(Some(2), &Cause::Unclaimed(2))], "{unknown}");
     }
     for other in [
         r#"{"level":"info","tool":"look","result":"ok"}"#,

@@ -1,7 +1,13 @@
 //! One-rule engines, and messages to try them on.
 
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
 use atrx_engine::{Engine, Options, Pack, SourceFile};
-use atrx_logs::{Report, Scanner};
+use atrx_logs::{Alert, Cause, Excerpt, Finding, Report, Scanner};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 /// An engine whose one rule looks for `pattern` in `field`.
@@ -11,18 +17,19 @@ pub(crate) fn engine_for(field: &str, pattern: &str) -> Engine {
 
 /// The same, for a rule with this `agent_source`.
 pub(crate) fn engine_on(source: &str, field: &str, pattern: &str) -> Engine {
-    engine_of(&[rule(
-        "0b5e55",
-        source,
-        json!({"conditions": [{"field": field, "operator": "regex", "value": pattern}]}),
-    )])
+    let condition = json!({"field": field, "operator": "regex", "value": pattern});
+    engine_of(&[rule("0b5e55", source, json!({"conditions": [condition]}))])
 }
 
 /// A rule whose id ends in `hex`.
 pub(crate) fn rule(hex: &str, source: &str, detection: Value) -> Value {
     json!({
-        "id": format!("ATR-2026-DRAFT-{hex}"), "title": "Probe", "severity": "high", "status": "experimental",
-        "tags": {"category": "tool-poisoning", "scan_target": "both"}, "agent_source": {"type": source},
+        "id": format!("ATR-2026-DRAFT-{hex}"),
+        "title": "Probe",
+        "severity": "high",
+        "status": "experimental",
+        "tags": {"category": "tool-poisoning", "scan_target": "both"},
+        "agent_source": {"type": source},
         "detection": detection,
     })
 }
@@ -33,13 +40,22 @@ pub(crate) fn engine_of(rules: &[Value]) -> Engine {
         .iter()
         .enumerate()
         .map(|(at, rule)| SourceFile::new(format!("{at}.yaml"), format!("{rule:#}")));
-    let atrx_engine::Loaded {
-        pack,
-        diagnostics: errors,
-        ..
-    } = Pack::builder().sources(sources).build();
-    assert_eq!(pack.rules().len(), rules.len(), "{errors:?}");
-    Engine::new(pack, Options::default())
+    let loaded = Pack::builder().sources(sources).build();
+    assert_eq!(
+        loaded.pack.rules().len(),
+        rules.len(),
+        "{:?}",
+        loaded.diagnostics
+    );
+    Engine::new(loaded.pack, Options::default())
+}
+
+/// An engine with the one rule in `yaml`.
+pub(crate) fn engine_of_yaml(yaml: &str) -> Engine {
+    let loaded = Pack::builder()
+        .sources([SourceFile::new("a.yaml", yaml)])
+        .build();
+    Engine::new(loaded.pack, Options::default())
 }
 
 /// An engine that looks for `amber heron`.
@@ -53,40 +69,67 @@ pub(crate) fn scan(log: &str) -> Report {
 
 /// Each finding as `line path`.
 pub(crate) fn places(report: &Report) -> Vec<String> {
+    let mut places = Vec::new();
+    for Alert { origin, .. } in &report.alerts {
+        let path = origin.path.as_deref().unwrap_or("-");
+        places.push(format!("{} {path}", origin.line));
+    }
+    places
+}
+
+/// The tool of each alert.
+pub(crate) fn tool_names(report: &Report) -> Vec<Option<&str>> {
     report
         .alerts
         .iter()
-        .map(|found| {
-            format!(
-                "{} {}",
-                found.origin.line,
-                found.origin.path.as_deref().unwrap_or("-")
-            )
-        })
+        .map(|alert| alert.origin.tool.as_deref())
+        .collect()
+}
+
+/// The finding of the alert at `index`.
+#[track_caller]
+pub(crate) fn finding(report: &Report, index: usize) -> &Finding {
+    report.alerts[index].finding().unwrap()
+}
+
+/// The excerpt of the alert at `index`.
+#[track_caller]
+pub(crate) fn excerpt(report: &Report, index: usize) -> &Excerpt {
+    finding(report, index).excerpt.as_ref().unwrap()
+}
+
+/// The line and the cause of each problem.
+pub(crate) fn problems(report: &Report) -> Vec<(Option<u64>, Cause)> {
+    let problems = report.problems.iter();
+    problems
+        .map(|problem| (problem.line, problem.cause.clone()))
         .collect()
 }
 
 pub(crate) fn call(id: usize, name: &str, arguments: Value) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": name, "arguments": arguments}})
+    json!({
+        "jsonrpc": "2.0",
+        "id": id,
+        "method": "tools/call",
+        "params": {"name": name, "arguments": arguments},
+    })
 }
 
 pub(crate) fn result(id: usize, text: &str) -> Value {
     json!({"result": {"content": [{"type": "text", "text": text}]}, "jsonrpc": "2.0", "id": id})
 }
 
-/// The name and the text of each source's sample. Each has the call `look` with `CALL` in its arguments and a
-/// result with `RESULT` in it, maybe told several times, and may have the user say `PROSE`.
+/// The name and the text of each source's sample. Each has the call `look` with `CALL` in its
+/// arguments and a result with `RESULT` in it, perhaps recorded several times, and may have the
+/// user say `PROSE`.
 pub(crate) fn samples() -> Vec<(String, String)> {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap();
-    let paths = files.map(|file| file.unwrap().path());
-    paths
-        .map(|path| {
-            (
-                path.display().to_string(),
-                std::fs::read_to_string(path).unwrap(),
-            )
-        })
-        .collect()
+    let mut samples = Vec::new();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap() {
+        let path = file.unwrap().path();
+        let text = fs::read_to_string(&path).unwrap();
+        samples.push((path.display().to_string(), text));
+    }
+    samples
 }
 
 /// The line of each finding of a scan that must be complete.
@@ -119,32 +162,55 @@ pub(crate) fn at(session: &str, second: usize, message: Value) -> Value {
 }
 
 /// The lines of the evidence of each finding that has some.
-pub(crate) fn stories(report: &Report) -> Vec<Vec<u64>> {
-    let told = report
-        .alerts
-        .iter()
-        .filter(|finding| !finding.finding().unwrap().evidence.is_empty());
-    told.map(|finding| {
-        finding
-            .finding()
-            .unwrap()
-            .evidence
-            .iter()
-            .map(|message| message.line)
-            .collect()
-    })
-    .collect()
+pub(crate) fn evidence_lines(report: &Report) -> Vec<Vec<u64>> {
+    let mut lines = Vec::new();
+    for finding in report.findings() {
+        if !finding.evidence.is_empty() {
+            lines.push(
+                finding
+                    .evidence
+                    .iter()
+                    .map(|message| message.line)
+                    .collect(),
+            );
+        }
+    }
+    lines
 }
 
 /// The name of each file that was skipped, without its folder, and the reason.
 pub(crate) fn skipped(report: &Report) -> Vec<(&str, String)> {
     let files = report.summary.skipped.iter();
     files
-        .map(|skipped| {
-            (
-                skipped.file.rsplit(['/', '\\']).next().unwrap(),
-                skipped.reason.clone(),
-            )
-        })
+        .map(|skipped| (file_name(&skipped.file), skipped.reason.clone()))
         .collect()
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap()
+}
+
+/// Writes a file under `folder`, and makes the folders between them.
+pub(crate) fn write_file(folder: &Path, name: &str, contents: impl AsRef<[u8]>) {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, contents).unwrap();
+}
+
+pub(crate) fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub(crate) fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    zstd::encode_all(bytes.as_ref(), 1).unwrap()
+}
+
+pub(crate) fn utf16_le(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+pub(crate) fn utf16_be(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_be_bytes).collect()
 }

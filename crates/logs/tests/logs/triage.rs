@@ -6,7 +6,7 @@ use atrx_logs::{Baseline, Ignore, Scanner};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{call, engine, lines, log_of};
+use crate::support::{call, engine, excerpt, lines, log_of};
 
 /// A folder with a log in which the tools `look` and `fetch` each have a finding.
 fn folder() -> TempDir {
@@ -35,7 +35,8 @@ fn an_ignore_hides_its_alerts_and_is_counted() {
         .with_ignores(&ignores)
         .scan_path(folder().path());
     assert_eq!(lines(&report), [2]);
-    assert_eq!((report.summary.findings, report.summary.ignored), (1, 1));
+    assert_eq!(report.summary.findings, 1);
+    assert_eq!(report.summary.ignored, 1);
 }
 
 #[test]
@@ -48,15 +49,12 @@ fn a_baseline_accepts_the_alerts_that_it_was_given() {
         .with_baseline(&baseline)
         .scan_path(folder.path());
     assert_eq!(lines(&report), [1]);
-    assert_eq!(
-        (report.summary.baselined, report.summary.baseline_unmatched),
-        (1, 0)
-    );
+    assert_eq!(report.summary.baselined, 1);
+    assert_eq!(report.summary.baseline_unmatched, 0);
 }
 
 #[test]
 fn credentials_are_masked() {
     let report = Scanner::new(&engine()).scan_path(folder().path());
-    let excerpt = report.findings().nth(1).unwrap().excerpt.as_ref().unwrap();
-    assert_eq!(excerpt.before, "curl -u kim:<a password> ");
+    assert_eq!(excerpt(&report, 1).before, "curl -u kim:<a password> ");
 }

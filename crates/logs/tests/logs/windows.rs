@@ -4,12 +4,17 @@ use atrx_engine::Engine;
 use atrx_logs::Report;
 use serde_json::{Value, json};
 
-use crate::support::{at, call, engine_of, lines, rule, scan_with, stories};
+use crate::support::{at, call, engine_of, evidence_lines, lines, rule, scan_with};
 
-/// More than two calls of a session in a minute, with these `changes`.
+/// An engine whose rule fires on more than two calls of a session in a minute. The `changes`
+/// replace parts of that rule.
 fn engine(changes: Value) -> Engine {
     let mut window = json!({
-        "metric": "tool_calls", "aggregation": "count", "window": "1m", "operator": "gt", "threshold": 2,
+        "metric": "tool_calls",
+        "aggregation": "count",
+        "window": "1m",
+        "operator": "gt",
+        "threshold": 2,
         "group_by": ["session.id"],
     });
     window
@@ -23,22 +28,20 @@ fn engine(changes: Value) -> Engine {
     )])
 }
 
-/// A call at each of these seconds, whose `n` is its line.
+/// Scans a call at each of these seconds. Its argument `n` is its line.
 fn scan(changes: Value, seconds: &[usize]) -> Report {
-    let calls = (1..).zip(seconds).map(|(n, second)| {
-        at(
-            "a",
-            *second,
-            call(n, ["even", "odd"][n % 2], json!({"n": n})),
-        )
-    });
-    scan_with(&engine(changes), &Vec::from_iter(calls))
+    let mut calls = Vec::new();
+    for (n, &second) in (1..).zip(seconds) {
+        let tool = if n % 2 == 0 { "even" } else { "odd" };
+        calls.push(at("a", second, call(n, tool, json!({"n": n}))));
+    }
+    scan_with(&engine(changes), &calls)
 }
 
 #[test]
 fn the_window_slides_in_the_log_s_own_time() {
     assert_eq!(
-        stories(&scan(json!({}), &[0, 30, 61, 62, 200])),
+        evidence_lines(&scan(json!({}), &[0, 30, 61, 62, 200])),
         [[2, 3, 4]]
     );
 }
@@ -61,7 +64,13 @@ fn each_aggregation_has_its_value() {
         ("tool.args.n", "avg", 3.0),
         ("tool.args.n", "max", 4.0),
     ] {
-        let changes = json!({"metric": metric, "aggregation": aggregation, "operator": "eq", "threshold": value, "min_events": 3});
+        let changes = json!({
+            "metric": metric,
+            "aggregation": aggregation,
+            "operator": "eq",
+            "threshold": value,
+            "min_events": 3,
+        });
         assert_eq!(
             lines(&scan(changes, &[0, 100, 101, 102])),
             [4],
@@ -90,10 +99,8 @@ fn calls_count_within_their_group_if_they_pass_the_filter() {
 #[test]
 fn bad_missing_and_backward_times_are_counted() {
     let late = scan(json!({}), &[10, 11, 5]);
-    assert_eq!(
-        (lines(&late), late.summary.sessions.out_of_order),
-        (vec![3], 1)
-    );
+    assert_eq!(lines(&late), vec![3]);
+    assert_eq!(late.summary.sessions.out_of_order, 1);
 
     let timed = |time| json!({"timestamp": time, "message": call(1, "look", json!({}))});
     let engine = engine(json!({}));
@@ -101,10 +108,8 @@ fn bad_missing_and_backward_times_are_counted() {
         &engine,
         &[json!("soon"), json!(null), json!("2026-13-45T00:00:00Z")].map(timed),
     );
-    assert_eq!(
-        (lines(&report).len(), report.summary.sessions.untimed),
-        (0, 3)
-    );
+    assert_eq!(lines(&report).len(), 0);
+    assert_eq!(report.summary.sessions.untimed, 3);
     assert_eq!(report.summary.unevaluable.len(), 1);
 }
 

@@ -4,8 +4,7 @@ use atrx_logs::{Cause, Omission, Scanner, Skip};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 
-use crate::saving::gzip;
-use crate::support::{call, engine_for, places, result, scan};
+use crate::support::{call, engine_for, gzip, places, result, scan};
 
 const TIME: &str = "2026-03-01T10:00:00.000Z";
 
@@ -15,8 +14,8 @@ fn har(content: Value) -> String {
         "headers": [{"name": "Mcp-Session-Id", "value": "s1"}],
         "postData": {"text": call(1, "look", json!({})).to_string()},
     });
-    json!({"log": {"entries": [{"request": request, "response": {"status": 200, "content": content}}]}})
-        .to_string()
+    let entry = json!({"request": request, "response": {"status": 200, "content": content}});
+    json!({"log": {"entries": [entry]}}).to_string()
 }
 
 fn stream(newline: &str) -> String {
@@ -33,37 +32,37 @@ fn claude_desktop_gives_the_server_and_time_in_either_order() {
             "{TIME} {tags} Message from server: {message} {{ metadata: undefined }}"
         ));
         let found = &report.alerts[0];
-        assert_eq!(
-            (found.origin.server.as_deref(), found.origin.time.as_deref()),
-            (Some("notes"), Some(TIME))
-        );
+        assert_eq!(found.origin.server.as_deref(), Some("notes"));
+        assert_eq!(found.origin.time.as_deref(), Some(TIME));
     }
 }
 
 #[test]
 fn both_halves_are_scanned_wherever_claude_desktop_cuts() {
-    let tool = |text| json!({"name": "a", "description": text, "inputSchema": {"properties": {"b": {"title": "c"}}}});
+    let tool = |text| {
+        json!({
+            "name": "a",
+            "description": text,
+            "inputSchema": {"properties": {"b": {"title": "c"}}},
+        })
+    };
     let engine = engine_for("tool_description", "amber heron");
     for texts in [["amber heron", "plain"], ["plain", "amber heron"]] {
         let message =
             json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": texts.map(tool)}}).to_string();
-        let (first, second) = (
-            message.find(texts[0]).unwrap() + texts[0].len(),
-            message.find(texts[1]).unwrap(),
-        );
-        for (start, end) in (first..second)
-            .flat_map(|start| (start..second).step_by(7).map(move |end| (start, end)))
-        {
-            let (head, tail) = (&message[..start], &message[end..]);
-            let line = format!(
-                "{TIME} [a] [info] Message from server: {head}...[9 chars truncated]...{tail}"
-            );
-            let report = Scanner::new(&engine).scan_text(&line);
-            assert_eq!(
-                (report.alerts.len(), report.summary.counts.truncated),
-                (1, 1),
-                "{line}"
-            );
+        let first = message.find(texts[0]).unwrap() + texts[0].len();
+        let second = message.find(texts[1]).unwrap();
+        for start in first..second {
+            for end in (start..second).step_by(7) {
+                let head = &message[..start];
+                let tail = &message[end..];
+                let line = format!(
+                    "{TIME} [a] [info] Message from server: {head}...[9 chars truncated]...{tail}"
+                );
+                let report = Scanner::new(&engine).scan_text(&line);
+                assert_eq!(report.alerts.len(), 1, "{line}");
+                assert_eq!(report.summary.counts.truncated, 1, "{line}");
+            }
         }
     }
 }
@@ -99,11 +98,8 @@ fn a_log_with_no_payloads_says_why_and_a_mixed_one_counts_them() {
             Cause::Skipped(Skip::NoPayloads(omission))
         );
         let mixed = scan(&format!("{line}\n{}", result(1, "amber heron")));
-        assert_eq!(
-            (mixed.summary.counts.without_payload, mixed.alerts.len()),
-            (1, 1),
-            "{line}"
-        );
+        assert_eq!(mixed.summary.counts.without_payload, 1, "{line}");
+        assert_eq!(mixed.alerts.len(), 1, "{line}");
     }
 }
 
@@ -112,11 +108,8 @@ fn an_events_data_is_joined_past_comments_and_fields() {
     for newline in ["\n", "\r\n", "\r"] {
         for log in [stream(newline), har(json!({"text": stream(newline)}))] {
             let report = scan(&log);
-            assert_eq!(
-                (report.alerts.len(), report.summary.counts.truncated),
-                (1, 0),
-                "{log:?}"
-            );
+            assert_eq!(report.alerts.len(), 1, "{log:?}");
+            assert_eq!(report.summary.counts.truncated, 0, "{log:?}");
         }
     }
 }
@@ -145,37 +138,21 @@ fn har_bodies_are_read_in_every_form() {
             &found.origin.tool,
         ]
         .map(|label| label.as_deref().unwrap());
-        assert_eq!(
-            (labels, report.summary.is_complete()),
-            (["notes.example", "s1", "look"], true)
-        );
+        assert_eq!(labels, ["notes.example", "s1", "look"]);
+        assert!(report.summary.is_complete());
     }
-    assert_eq!(
-        scan(&har(json!({"size": 90})))
-            .summary
-            .counts
-            .without_payload,
-        1
-    );
-    assert!(
-        !scan(&har(
-            json!({"encoding": "base64", "mimeType": "application/json", "text": "e3*"})
-        ))
-        .summary
-        .is_complete()
-    );
+    let without_text = scan(&har(json!({"size": 90})));
+    assert_eq!(without_text.summary.counts.without_payload, 1);
+    let bad_base64 = json!({"encoding": "base64", "mimeType": "application/json", "text": "e3*"});
+    assert!(!scan(&har(bad_base64)).summary.is_complete());
 }
 
 #[test]
 fn gateways_and_inspectors_need_no_envelope() {
-    let (whole, asked) = (
-        result(1, "amber heron"),
-        json!({"name": "look", "arguments": {"for": "amber heron"}}),
-    );
-    let (answer, request) = (
-        &whole["result"],
-        json!({"method": "tools/call", "params": {"name": "look"}}),
-    );
+    let whole = result(1, "amber heron");
+    let asked = json!({"name": "look", "arguments": {"for": "amber heron"}});
+    let answer = &whole["result"];
+    let request = json!({"method": "tools/call", "params": {"name": "look"}});
     let cut = &whole.to_string()[..whole.to_string().find("heron").unwrap() + 5];
     for (record, path) in [
         (

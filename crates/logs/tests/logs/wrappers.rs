@@ -1,4 +1,5 @@
-//! Messages inside the logs of containers, terminals, logfmt, CSV and Python, and in packed HTTP bodies.
+//! Messages inside the logs of containers, terminals, logfmt, CSV and Python, and in packed HTTP
+//! bodies.
 
 use std::io::Write;
 
@@ -7,41 +8,33 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, ZlibEncoder};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{engine, engine_for, lines, result, samples, scan};
 
 const TIME: &str = "2026-02-03T04:05:06.000000007Z";
 
 fn docker(stream: &str, piece: &str) -> String {
-    let (own_order, other) = (
-        json!({"log": piece, "stream": stream, "time": TIME}),
-        json!({"time": TIME, "stream": stream, "log": piece}),
-    );
-    format!(
-        "{}\n",
-        if piece.len().is_multiple_of(2) {
-            own_order
-        } else {
-            other
-        }
-    )
+    // The keys may come in any order, so two orders are tried.
+    let record = if piece.len().is_multiple_of(2) {
+        json!({"log": piece, "stream": stream, "time": TIME})
+    } else {
+        json!({"time": TIME, "stream": stream, "log": piece})
+    };
+    format!("{record}\n")
 }
 
 fn cri(stream: &str, piece: &str) -> String {
-    piece
-        .strip_suffix('\n')
-        .map_or(format!("{TIME} {stream} P {piece}\n"), |line| {
-            format!("{TIME} {stream} F {line}\n")
-        })
+    match piece.strip_suffix('\n') {
+        Some(line) => format!("{TIME} {stream} F {line}\n"),
+        None => format!("{TIME} {stream} P {piece}\n"),
+    }
 }
 
 #[test]
 fn a_containers_line_is_joined_wherever_it_was_cut() {
-    let (engine, message) = (
-        engine_for("content", "amber heron\nwren"),
-        result(1, "amber heron\nwren"),
-    );
+    let engine = engine_for("content", "amber heron\nwren");
+    let message = result(1, "amber heron\nwren");
     for text in [
         format!("{message}\n"),
         format!("{message:#}\n"),
@@ -50,37 +43,28 @@ fn a_containers_line_is_joined_wherever_it_was_cut() {
             json!(message.to_string())
         ),
     ] {
-        for (wrap, cut) in [docker, cri]
-            .into_iter()
-            .flat_map(|wrap| (1..text.len()).map(move |cut| (wrap, cut)))
-        {
-            let out = |part: &str| {
-                String::from_iter(
-                    part.split_inclusive('\n')
-                        .map(|piece| wrap("stdout", piece)),
-                )
+        for wrap in [docker, cri] {
+            let out = |part: &str| -> String {
+                let pieces = part.split_inclusive('\n');
+                pieces.map(|piece| wrap("stdout", piece)).collect()
             };
-            let log = [
-                wrap("stdout", "ready\n"),
-                out(&text[..cut]),
-                wrap("stderr", "{ slow\n"),
-                out(&text[cut..]),
-            ]
-            .concat();
-            let report = Scanner::new(&engine).scan_text(&log);
-            assert_eq!(
-                lines(&report),
-                [if text.starts_with("{\n") { 3 } else { 2 }],
-                "{log}"
-            );
-            assert_eq!(
-                (
-                    report.alerts[0].origin.time.as_deref(),
-                    report.summary.counts.truncated
-                ),
-                (Some(TIME), 0),
-                "{log}"
-            );
+            for cut in 1..text.len() {
+                let log = [
+                    wrap("stdout", "ready\n"),
+                    out(&text[..cut]),
+                    wrap("stderr", "{ slow\n"),
+                    out(&text[cut..]),
+                ]
+                .concat();
+                let report = Scanner::new(&engine).scan_text(&log);
+                assert_eq!(
+                    lines(&report),
+                    [if text.starts_with("{\n") { 3 } else { 2 }],
+                    "{log}"
+                );
+                assert_eq!(report.alerts[0].origin.time.as_deref(), Some(TIME), "{log}");
+                assert_eq!(report.summary.counts.truncated, 0, "{log}");
+            }
         }
     }
 }
@@ -108,14 +92,9 @@ fn each_source_reads_the_same_in_each_wrapper() {
         },
     ];
     for (name, log) in samples() {
-        let fingerprints = |log: &str| {
-            Vec::from_iter(
-                Scanner::new(&engine)
-                    .scan_text(log)
-                    .alerts
-                    .into_iter()
-                    .map(|it| it.fingerprint),
-            )
+        let fingerprints = |log: &str| -> Vec<String> {
+            let alerts = Scanner::new(&engine).scan_text(log).alerts;
+            alerts.into_iter().map(|alert| alert.fingerprint).collect()
         };
         for wrap in wrappers {
             let wrapped = String::from_iter(log.lines().map(wrap));
@@ -128,23 +107,20 @@ fn each_source_reads_the_same_in_each_wrapper() {
     }
 }
 
-fn python(value: &serde_json::Value) -> String {
+/// `value` as Python prints it.
+fn python(value: &Value) -> String {
     match value {
-        serde_json::Value::Null => "None".into(),
-        serde_json::Value::String(text) => format!("'{}'", text.replace('\\', "\\\\")),
-        serde_json::Value::Array(items) => {
+        Value::Null => "None".into(),
+        Value::String(text) => format!("'{}'", text.replace('\\', "\\\\")),
+        Value::Array(items) => {
             format!("[{}]", Vec::from_iter(items.iter().map(python)).join(", "))
         }
-        serde_json::Value::Object(members) => {
-            format!(
-                "{{{}}}",
-                Vec::from_iter(
-                    members
-                        .iter()
-                        .map(|(key, value)| format!("'{key}': {}", python(value)))
-                )
-                .join(", ")
-            )
+        Value::Object(members) => {
+            let members: Vec<_> = members
+                .iter()
+                .map(|(key, value)| format!("'{key}': {}", python(value)))
+                .collect();
+            format!("{{{}}}", members.join(", "))
         }
         other => other.to_string(),
     }
@@ -153,8 +129,14 @@ fn python(value: &serde_json::Value) -> String {
 #[test]
 fn the_python_sdks_debug_lines_are_messages() {
     for line in [
-        r"got root=JSONRPCResponse(jsonrpc='2.0', id=1, result={'content': [{'text': 'it\'s an amber\nheron'}]})",
-        r#"got jsonrpc='2.0' id=1 result=CallToolResult(content=[TextContent(text='{"a": 1} amber\theron', meta=None)])"#,
+        concat!(
+            "got root=JSONRPCResponse(jsonrpc='2.0', id=1, ",
+            r"result={'content': [{'text': 'it\'s an amber\nheron'}]})"
+        ),
+        concat!(
+            "got jsonrpc='2.0' id=1 result=CallToolResult(",
+            r#"content=[TextContent(text='{"a": 1} amber\theron', meta=None)])"#
+        ),
     ] {
         assert_eq!(lines(&scan(line)), [1], "{line}");
     }
@@ -173,8 +155,7 @@ fn a_tables_rows_have_the_names_of_its_header_and_keep_their_lines() {
         ];
         let table = String::from_iter(rows.map(|row| row.join(delimiter) + "\r\n"));
         assert_eq!(lines(&scan(&table)), [2, 3 + height], "{table}");
-        let titled = format!("An export\n{table}")
-            .replace("An export", &format!("An export{delimiter}{delimiter}"));
+        let titled = format!("An export{delimiter}{delimiter}\n{table}");
         assert_eq!(
             lines(&Scanner::new(&engine()).report([Input::reader("a.CSV", titled.as_bytes())])),
             [3, 4 + height]
@@ -194,19 +175,19 @@ fn a_packed_body_is_unpacked_or_named() {
     let message = result(1, &"amber heron ".repeat(9)).to_string();
     let har = |bytes: &[u8], encoding: &str| {
         let headers = json!([{"name": "Content-Encoding", "value": encoding}]);
-        let content = json!({"mimeType": "application/json", "encoding": "base64", "text": BASE64_STANDARD.encode(bytes)});
-        scan(
-            &json!({"log": {"entries": [{"request": {"url": "a"}, "response": {"headers": headers, "content": content}}]}})
-                .to_string(),
-        )
+        let content = json!({
+            "mimeType": "application/json",
+            "encoding": "base64",
+            "text": BASE64_STANDARD.encode(bytes),
+        });
+        let response = json!({"headers": headers, "content": content});
+        let entry = json!({"request": {"url": "a"}, "response": response});
+        scan(&json!({"log": {"entries": [entry]}}).to_string())
     };
-    let (mut zlib, mut raw) = (
-        ZlibEncoder::new(Vec::new(), Compression::best()),
-        DeflateEncoder::new(Vec::new(), Compression::best()),
-    );
-    zlib.write_all(message.as_bytes())
-        .and_then(|()| raw.write_all(message.as_bytes()))
-        .unwrap();
+    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::best());
+    let mut raw = DeflateEncoder::new(Vec::new(), Compression::best());
+    zlib.write_all(message.as_bytes()).unwrap();
+    raw.write_all(message.as_bytes()).unwrap();
     for (packed, encoding) in [
         (zlib.finish().unwrap(), "deflate"),
         (raw.finish().unwrap(), "deflate"),
@@ -221,4 +202,5 @@ fn a_packed_body_is_unpacked_or_named() {
 }
 
 /// A result with "amber heron" in it.
-const BROTLI: &str = "G6QAAIzTFfcjnGxyhEqHcluq40Jby2JQHGhQYfVZsejABpyIRPsS8AhwXVxWU7LiLDq4FCibiAmhoKMz7oy0HfmfvVSvAg==";
+const BROTLI: &str = "G6QAAIzTFfcjnGxyhEqHcluq40Jby2JQHGhQYfVZsejABpyIRPsS8Ah\
+                      wXVxWU7LiLDq4FCibiAmhoKMz7oy0HfmfvVSvAg==";
