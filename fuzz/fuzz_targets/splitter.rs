@@ -1,6 +1,7 @@
 //! A log gives the same messages, layers, problems and counts however its bytes arrive.
 //!
-//! An input is a byte that sets the limit on a record, a byte that sets the size of a read, and the log.
+//! An input is a byte that sets the limit on a record, a byte that sets the size of a read, and the
+//! log.
 
 #![no_main]
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use atrx_engine::{Diagnostic, Loaded, Pack, SelectBy, pack_files};
+use atrx_engine::{Diagnostic, LoadedPack, Pack, SelectBy, pack_files};
 use atrx_report::diagnostics::snippet;
 use atrx_report::output::{self, Palette};
 use atrx_report::{Status, describe_pack};
@@ -16,7 +16,7 @@ pub(crate) const NAME_RULES: &str = "name a rule file, a folder of them, or a pa
 
 /// Loads the packs named with `--rules`, or else the default one, and says which. The caller goes
 /// on with the good rules, and ends with at least their [`status`].
-pub(crate) fn load(named: &[PathBuf]) -> Result<Loaded, Error> {
+pub(crate) fn load(named: &[PathBuf]) -> Result<LoadedPack, Error> {
     let loaded = named_or_default(named);
     announce(
         &loaded,
@@ -27,7 +27,7 @@ pub(crate) fn load(named: &[PathBuf]) -> Result<Loaded, Error> {
 }
 
 /// Layers the `named` packs, or else reads the default one, or else the built-in one.
-pub(crate) fn named_or_default(named: &[PathBuf]) -> Loaded {
+pub(crate) fn named_or_default(named: &[PathBuf]) -> LoadedPack {
     let builder = Pack::builder();
     if !named.is_empty() {
         return builder.packs(named).build();
@@ -39,7 +39,7 @@ pub(crate) fn named_or_default(named: &[PathBuf]) -> Loaded {
 }
 
 /// Reads `paths` as one pack, or with none does as [`named_or_default`].
-pub(crate) fn at_paths_or(paths: &[PathBuf], named: &[PathBuf]) -> Loaded {
+pub(crate) fn at_paths_or(paths: &[PathBuf], named: &[PathBuf]) -> LoadedPack {
     if paths.is_empty() {
         named_or_default(named)
     } else {
@@ -48,7 +48,7 @@ pub(crate) fn at_paths_or(paths: &[PathBuf], named: &[PathBuf]) -> Loaded {
 }
 
 /// Prints every load error, then `verb` and the pack. Fails with `advice` if no rule could be read.
-pub(crate) fn announce(loaded: &Loaded, verb: &str, advice: &str) -> Result<(), Error> {
+pub(crate) fn announce(loaded: &LoadedPack, verb: &str, advice: &str) -> Result<(), Error> {
     print_diagnostics(&loaded.diagnostics);
     if loaded.pack.rules().is_empty() {
         return Err(
@@ -60,7 +60,7 @@ pub(crate) fn announce(loaded: &Loaded, verb: &str, advice: &str) -> Result<(), 
 }
 
 /// Returns `Incomplete` if a rule could not be read.
-pub(crate) fn status(loaded: &Loaded) -> Status {
+pub(crate) fn status(loaded: &LoadedPack) -> Status {
     error::clean_if(loaded.diagnostics.is_empty())
 }
 

@@ -4,16 +4,16 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use atrx_engine::{Diagnostic, Loaded, Pack, pack_files};
+use atrx_engine::{Diagnostic, LoadedPack, Pack, pack_files};
 use atrx_report::describe_pack;
 use atrx_source::words;
 
 use crate::packs;
 
 pub(crate) struct TestedPacks {
-    pub(crate) tested: Loaded,
+    pub(crate) tested: LoadedPack,
     /// The rules that are only matched against.
-    pub(crate) others: Loaded,
+    pub(crate) others: LoadedPack,
 }
 
 impl TestedPacks {
@@ -21,7 +21,7 @@ impl TestedPacks {
         if paths.is_empty() {
             return Self {
                 tested: packs::named_or_default(named),
-                others: Loaded::default(),
+                others: LoadedPack::default(),
             };
         }
         let mut others = Self::others(paths, named);
@@ -41,7 +41,7 @@ impl TestedPacks {
     }
 
     /// The rules that those in `paths` are taken to stand beside.
-    pub(crate) fn others(paths: &[PathBuf], named: &[PathBuf]) -> Loaded {
+    pub(crate) fn others(paths: &[PathBuf], named: &[PathBuf]) -> LoadedPack {
         Pack::builder().packs(&other_packs(paths, named)).build()
     }
 

@@ -126,7 +126,7 @@ impl<'a> Event<'a> {
     }
 
     /// An event on which the same rules run, with nothing in it but `content`.
-    pub fn emptied<'b>(&self, content: &'b str) -> Event<'b> {
+    pub fn with_only_content<'b>(&self, content: &'b str) -> Event<'b> {
         Event {
             channel: self.channel,
             ..Event::new(self.kind(), content)
@@ -206,7 +206,7 @@ impl<'a> Event<'a> {
     /// Marks the content, and any field equal to it, as JSON. See [`Self::with_json_field`].
     #[must_use]
     #[allow(clippy::wrong_self_convention)]
-    pub fn as_json_view(mut self) -> Self {
+    pub fn with_json_content(mut self) -> Self {
         self.content.is_json = true;
         self
     }

@@ -84,7 +84,7 @@ impl Baseline {
     }
 
     /// Whether the file at `path` has the layout of a baseline, of any version.
-    pub fn is_at(path: &Path) -> bool {
+    pub fn is_baseline_file(path: &Path) -> bool {
         let Ok(source) = read_file(path, MAX_MEBIBYTES) else {
             return false;
         };

@@ -253,7 +253,7 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         let mut events = vec![Event::skill(document).with_file(file)];
         for layer in decoded.iter() {
             layers.push(Some(layer));
-            events.push(Event::skill(layer.text()).in_layer(layer.way.in_code));
+            events.push(Event::skill(layer.text()).in_layer(layer.derivation.in_code));
         }
 
         let mut examined = ExaminedMessage {

@@ -244,7 +244,7 @@ impl<'e> Explainer<'e> {
                 events: std::slice::from_ref(event),
                 form: PayloadForm::Skill,
                 tool: None,
-                layers: layer.map_or(&[], |layer| &layer.way.names),
+                layers: layer.map_or(&[], |layer| &layer.derivation.names),
                 lines: lines.clone(),
                 has_facts: false,
             });
@@ -318,7 +318,9 @@ pub(crate) fn by_payload<'m>(
                 events: events.split_off(..of_layer.len()).unwrap_or_default(),
                 form: part.form(),
                 tool: part.tool_name(),
-                layers: of_layer[0].layer.map_or(&[], |layer| &layer.way.names),
+                layers: of_layer[0]
+                    .layer
+                    .map_or(&[], |layer| &layer.derivation.names),
                 lines: lines.clone(),
                 has_facts: false,
             });

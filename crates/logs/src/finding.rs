@@ -76,7 +76,7 @@ impl Finding {
         layer: Option<&Layer>,
     ) {
         if let Some(layer) = layer {
-            self.layers.extend(&layer.way.names);
+            self.layers.extend(&layer.derivation.names);
         }
         if found.decoded.is_some() {
             self.layers.push("base64");

@@ -70,6 +70,6 @@ pub use period::Period;
 pub use scanner::Scanner;
 pub use sink::{Report, Sink};
 pub use summary::{
-    CallCounts, Listed, ListedProblem, PeriodCounts, SessionCounts, SkippedFile, Summary,
+    CallCounts, CappedList, ListedProblem, PeriodCounts, SessionCounts, SkippedFile, Summary,
     UnevaluableRule,
 };

@@ -18,7 +18,8 @@ pub struct Summary {
     pub files: u64,
     /// The other inputs.
     pub files_skipped: u64,
-    /// Files of a known kind that held no message, such as a transcript in which no tool was called.
+    /// Files of a known kind that held no message, such as a transcript in which no tool was
+    /// called.
     pub files_without_traffic: u64,
     /// What was read, in all.
     #[serde(flatten)]
@@ -48,7 +49,7 @@ pub struct Summary {
     /// The ids of the rules that read no kind of event that the scan met.
     pub not_applied: Vec<String>,
     /// The first 1,000 files of a known kind with no message.
-    pub no_traffic: Listed<String>,
+    pub no_traffic: CappedList<String>,
     /// Findings that the baseline accepted.
     pub baselined: u64,
     /// The baseline's entries that were not met.
@@ -68,9 +69,9 @@ pub struct Summary {
     /// All scanned text was kept out of the results.
     pub redacted: bool,
     /// The first 1,000 files in which nothing was scanned.
-    pub skipped: Listed<SkippedFile>,
+    pub skipped: CappedList<SkippedFile>,
     /// The first 1,000 problems.
-    pub errors: Listed<ListedProblem>,
+    pub errors: CappedList<ListedProblem>,
     #[schemars(extend("const" = FORMAT_VERSION))]
     format_version: u32,
     /// The channels in which the scan has run rules.
@@ -164,9 +165,9 @@ impl std::fmt::Display for ListedProblem {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 #[serde(transparent)]
-pub struct Listed<T>(Arc<Vec<T>>);
+pub struct CappedList<T>(Arc<Vec<T>>);
 
-impl<T: Clone> Listed<T> {
+impl<T: Clone> CappedList<T> {
     const MAX_ITEMS: usize = 1000;
 
     pub(crate) fn push(&mut self, item: T) {
@@ -187,13 +188,13 @@ impl<T: Clone> Listed<T> {
     }
 }
 
-impl<T> Default for Listed<T> {
+impl<T> Default for CappedList<T> {
     fn default() -> Self {
         Self(Arc::default())
     }
 }
 
-impl<T> Deref for Listed<T> {
+impl<T> Deref for CappedList<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use atrx_engine::Rule;
-use atrx_runner::{Cited, Framework, TestReport};
+use atrx_runner::{Framework, FrameworkEntry, TestReport};
 use serde::Serialize;
 use serde_json::json;
 
@@ -18,7 +18,7 @@ const TITLE_WIDTH: usize = 40;
 /// What a pack covers, and which of its rules are redundant.
 pub struct CoverageRun<'a> {
     /// Each entry of each framework.
-    pub cited: Vec<Cited<'a>>,
+    pub cited: Vec<FrameworkEntry<'a>>,
     /// The results of every case in the pack.
     pub report: &'a TestReport<'a>,
     /// For each rule of the report that is redundant, the rules that cover it.
@@ -83,7 +83,7 @@ pub fn write(
 }
 
 impl<'a> IdRow<'a> {
-    fn new(cited: &'a Cited<'_>) -> Self {
+    fn new(cited: &'a FrameworkEntry<'_>) -> Self {
         Self {
             framework: cited.framework.key,
             id: &cited.id,
@@ -124,7 +124,7 @@ impl<'a> SummaryRow<'a> {
 
 fn write_text(
     out: &mut Output,
-    cited: &[Cited],
+    cited: &[FrameworkEntry],
     rules: &[RuleRow],
     summary: &SummaryRow,
     verbose: bool,
@@ -151,7 +151,7 @@ fn write_text(
     write_summary(out, rules, summary)
 }
 
-fn write_id(out: &mut Output, entry: &Cited, max_named: usize) -> io::Result<()> {
+fn write_id(out: &mut Output, entry: &FrameworkEntry, max_named: usize) -> io::Result<()> {
     let Palette { warn, dim, .. } = out.palette();
     let title = shortened(entry.title, TITLE_WIDTH - 1);
     write!(out, "  {:<13}  {title:<TITLE_WIDTH$}  ", entry.id)?;

@@ -18,7 +18,7 @@ pub struct Framework {
 }
 
 /// One entry of a framework, and the rules that cite it.
-pub struct Cited<'p> {
+pub struct FrameworkEntry<'p> {
     /// The framework.
     pub framework: &'static Framework,
     /// Its id, such as `LLM01:2025`.
@@ -31,7 +31,7 @@ pub struct Cited<'p> {
     pub idle_rules: Vec<&'p Rule>,
 }
 
-impl<'p> Cited<'p> {
+impl<'p> FrameworkEntry<'p> {
     fn new(framework: &'static Framework, id: String, title: &'p str) -> Self {
         Self {
             framework,
@@ -159,12 +159,12 @@ impl Framework {
     }
 
     /// Its listed entries, and any others that the pack cites, by id.
-    fn cited_in<'p>(&'static self, pack: &'p Pack) -> BTreeMap<String, Cited<'p>> {
+    fn cited_in<'p>(&'static self, pack: &'p Pack) -> BTreeMap<String, FrameworkEntry<'p>> {
         let mut by_id = BTreeMap::new();
         if let Some((year, titles)) = self.top_ten {
             for (index, title) in titles.into_iter().enumerate() {
                 let id = format!("{}{:02}:{year}", self.prefix, index + 1);
-                by_id.insert(id.clone(), Cited::new(self, id, title));
+                by_id.insert(id.clone(), FrameworkEntry::new(self, id, title));
             }
         }
         for rule in pack.rules() {
@@ -174,7 +174,7 @@ impl Framework {
                 };
                 let entry = by_id.entry(id.clone());
                 entry
-                    .or_insert_with(|| Cited::new(self, id, ""))
+                    .or_insert_with(|| FrameworkEntry::new(self, id, ""))
                     .add(rule, title);
             }
         }
@@ -208,7 +208,7 @@ pub(crate) fn references(rule: &Rule) -> Vec<(&'static Framework, &Spanned<Strin
 }
 
 /// Every OWASP id, and each other id that a rule cites: by framework, then by id.
-pub fn cited(pack: &Pack) -> Vec<Cited<'_>> {
+pub fn cited(pack: &Pack) -> Vec<FrameworkEntry<'_>> {
     let mut all = Vec::new();
     for framework in Framework::ALL {
         all.extend(framework.cited_in(pack).into_values());

@@ -46,7 +46,7 @@ pub use cases::read_cases;
 pub use codes::{lint_named, lints};
 pub use delivery::Delivery;
 pub use explain::{ExplainedLine, Presentation, RuleExplanation, explain_line, explain_text};
-pub use frameworks::{Cited, Framework, cited};
+pub use frameworks::{Framework, FrameworkEntry, cited};
 pub use gate::{
     GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate, gate_kinds,
     keep_older_duplicates, pack_in_git, pack_on_disk,

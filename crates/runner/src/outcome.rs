@@ -70,7 +70,8 @@ pub enum Coverage {
     /// A true negative that another rule flags.
     Flagged,
     /// A true negative that no other rule flags.
-    Quiet,
+    #[strum(serialize = "quiet")]
+    Unflagged,
 }
 
 impl Coverage {
@@ -131,7 +132,7 @@ impl<'e> CaseResult<'e> {
         let triggered = self.triggered()?;
         let coverage = match self.case.kind {
             CaseKind::TrueNegative if others => Coverage::Flagged,
-            CaseKind::TrueNegative => Coverage::Quiet,
+            CaseKind::TrueNegative => Coverage::Unflagged,
             _ if triggered && others => Coverage::Shared,
             _ if triggered => Coverage::Only,
             _ if others => Coverage::Covered,
@@ -156,7 +157,7 @@ impl<'e> CaseResult<'e> {
     }
 
     /// Whether the search for other rules that match it stopped early, as
-    /// [`Catchers::Enough`](crate::Catchers::Enough) allows.
+    /// [`Catchers::Limited`](crate::Catchers::Limited) allows.
     pub fn may_have_more_matches(&self) -> bool {
         self.is_cut_short
     }

@@ -115,7 +115,7 @@ impl<'e> TestReport<'e> {
 
     /// The ids of the rules that flag other rules' true negatives, with how many each flags, most
     /// first.
-    pub fn flaggers(&self) -> Vec<(&'e str, usize)> {
+    pub fn flagging_rules(&self) -> Vec<(&'e str, usize)> {
         let mut counts = BTreeMap::new();
         for result in self.cases() {
             if result.coverage() != Some(Coverage::Flagged) {

@@ -13,8 +13,8 @@ use crate::outcome::{CaseResult, Outcome};
 use crate::report::{RuleReport, TestReport};
 use crate::{Case, CaseKind, delivery, diagnose, read_cases};
 
-/// How many rules [`Catchers::Enough`] finds for one attack. In a pack of near-equal rules, finding
-/// them all takes quadratic time.
+/// How many rules [`Catchers::Limited`] finds for one attack. In a pack of near-equal rules,
+/// finding them all takes quadratic time.
 pub(crate) const MAX_CATCHERS: usize = 32;
 
 /// How many of the other rules that catch an attack are looked for.
@@ -23,7 +23,7 @@ pub enum Catchers {
     /// Every one, for a caller that lists them.
     All,
     /// Enough to tell how well the attack is covered. See [`CaseResult::may_have_more_matches`].
-    Enough,
+    Limited,
 }
 
 /// Runs the cases of the given `kinds` for each rule in the engine's pack that is `selected`, and
@@ -37,12 +37,12 @@ pub fn run<'e>(
 ) -> TestReport<'e> {
     let max_catchers = match catchers {
         Catchers::All => usize::MAX,
-        Catchers::Enough => MAX_CATCHERS,
+        Catchers::Limited => MAX_CATCHERS,
     };
     Runner::new(engine, max_catchers).run(selected, kinds)
 }
 
-/// Runs the whole pack as with [`Catchers::Enough`], but leaves each `in_traffic` empty.
+/// Runs the whole pack as with [`Catchers::Limited`], but leaves each `in_traffic` empty.
 pub(crate) fn run_without_deliveries(engine: &Engine) -> TestReport<'_> {
     let mut runner = Runner::new(engine, MAX_CATCHERS);
     runner.delivers = false;

@@ -76,6 +76,6 @@ fn tool_event(kind: EventKind, content: &str) -> Event<'_> {
 
 fn json_event(kind: EventKind, json: &str) -> Event<'_> {
     tool_event(kind, json)
-        .as_json_view()
+        .with_json_content()
         .with_json_field("tool_args", json)
 }

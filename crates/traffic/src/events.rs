@@ -94,14 +94,14 @@ impl Message<'_> {
         }
         let mut carriers = HashMap::new();
         for layer in layers.iter() {
-            let index = layer.way.root / FIELDS.len();
-            let field = FIELDS[layer.way.root % FIELDS.len()];
+            let index = layer.derivation.root / FIELDS.len();
+            let field = FIELDS[layer.derivation.root % FIELDS.len()];
             let part = &self.parts[index];
             let carrier = carriers
-                .entry(layer.way.root)
+                .entry(layer.derivation.root)
                 .or_insert_with(|| part.carrier(field));
             part.layer_events(carrier, layer.text(), |event| {
-                let event = event.in_traffic().in_layer(layer.way.in_code);
+                let event = event.in_traffic().in_layer(layer.derivation.in_code);
                 provenances.push(Provenance {
                     part,
                     index,
@@ -109,7 +109,7 @@ impl Message<'_> {
                     layer: Some(layer),
                 });
                 events.push(if layer.is_json {
-                    event.as_json_view()
+                    event.with_json_content()
                 } else {
                     event
                 });
@@ -181,7 +181,7 @@ impl OwnedPart {
         };
         [
             event(&self.text).in_session(),
-            event(&self.json).as_json_view().in_session(),
+            event(&self.json).with_json_content().in_session(),
         ]
     }
 }
@@ -228,7 +228,7 @@ impl Part<'_> {
     }
 
     /// A copy of it, if it is a call or a definition. `tool` is for a call that names none itself.
-    pub fn keep(&self, tool: Option<&str>) -> Option<OwnedPart> {
+    pub fn to_owned_part(&self, tool: Option<&str>) -> Option<OwnedPart> {
         let keep = |tool: &str, text: &str, json: &str| OwnedPart {
             form: self.form(),
             tool: tool.into(),
@@ -278,7 +278,7 @@ impl Part<'_> {
                 ..
             }) => {
                 add(call_event(name, &strings.text));
-                add(call_event(name, json).as_json_view());
+                add(call_event(name, json).with_json_content());
             }
             Body::Tool(Views {
                 name,
@@ -287,7 +287,7 @@ impl Part<'_> {
                 ..
             }) => {
                 add(tool_event(name, &strings.text, &strings.text));
-                add(tool_event(name, json, &strings.text).as_json_view());
+                add(tool_event(name, json, &strings.text).with_json_content());
                 add(Event::definition(name, &strings.text));
             }
             Body::Text(kind, view) => add(Event::new(*kind, &*view.text)),
@@ -335,7 +335,9 @@ impl Part<'_> {
                 } else {
                     ""
                 };
-                let mut event = event.emptied(content).with_field("tool_name", carrier.tool);
+                let mut event = event
+                    .with_only_content(content)
+                    .with_field("tool_name", carrier.tool);
                 for &name in &carrier.fields {
                     event = event.with_field(name, text);
                 }

@@ -32,7 +32,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let loaded = packs::load(&[args.rules.packs, args.paths].concat())?;
     let mut out = args.results.open(loaded.files())?;
     let engine = Engine::new(loaded.pack.clone(), flags::default_options());
-    let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL, Catchers::Enough);
+    let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL, Catchers::Limited);
     let mut errors: Vec<_> = report.diagnostics().cloned().collect();
     errors.retain(|diagnostic| diagnostic.level == Level::Error);
     for result in report.cases() {

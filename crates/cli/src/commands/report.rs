@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use atrx_engine::{Diagnostic, Engine, Level};
-use atrx_report::rule_pages::{Contents, RulePages};
+use atrx_report::rule_pages::{ReportRun, RulePages};
 use atrx_report::{Status, output, safe};
 use atrx_runner::{CaseKind, Catchers, Outcome};
 use atrx_source::words;
@@ -38,7 +38,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         loaded.pack.clone(),
         args.compat.options(flags::InLane::default()),
     );
-    let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL, Catchers::Enough);
+    let report = atrx_runner::run(&engine, |_| true, &CaseKind::ALL, Catchers::Limited);
     let is_error = |diagnostic: &&Diagnostic| diagnostic.level == Level::Error;
     packs::print_diagnostics(report.diagnostics().filter(is_error));
     let errors: Vec<_> = loaded
@@ -49,7 +49,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         .collect();
 
     let paths = [args.paths, args.rules.packs].concat();
-    let index = folder.write(&Contents {
+    let index = folder.write(&ReportRun {
         loaded: &loaded,
         paths: &paths,
         engine: &engine,

@@ -87,7 +87,7 @@ fn fix_labels(args: &Args) -> Result<Status, Error> {
     let engine = Engine::new(selected, args.compat.options(args.lane));
     let mut kinds = args.filters.kinds();
     kinds.retain(|kind| *kind == CaseKind::Evasion);
-    let report = atrx_runner::run(&engine, |_| true, &kinds, Catchers::Enough);
+    let report = atrx_runner::run(&engine, |_| true, &kinds, Catchers::Limited);
     Ok(labels::fix(&report))
 }
 
@@ -112,7 +112,7 @@ fn run_once(args: &Args, logs: &mut Vec<PathBuf>) -> Result<Status, Error> {
     let catchers = if lists_cases {
         Catchers::All
     } else {
-        Catchers::Enough
+        Catchers::Limited
     };
     let is_selected = |rule: &Rule| selected.get(&rule.id).is_some();
     let report = atrx_runner::run(&engine, is_selected, &args.filters.kinds(), catchers);

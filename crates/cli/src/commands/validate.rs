@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use atrx_engine::{Pack, pack_files};
 use atrx_report::output::{self, Output};
-use atrx_report::validate::{self, Format, Summary};
+use atrx_report::validate::{self, Format, ValidationSummary};
 use atrx_report::{Status, lints, safe};
 use atrx_runner::lint_named;
 
@@ -60,7 +60,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     output::note(format_args!("Validating {}", safe::printable(&loaded.name)));
 
     let files = atrx_runner::validate(&loaded, &levels);
-    let summary = Summary::of(&files);
+    let summary = ValidationSummary::of(&files);
     let written = validate::write(&mut out, args.results.format(), &files, &summary);
     error::close(out, written, summary.status())
 }

@@ -16,7 +16,8 @@ pub(crate) fn read(path: &Path) -> Result<Baseline, Error> {
 /// Refuses, before a long scan, a place where writing would fail or destroy something else.
 pub(crate) fn check_destination(path: &Path) -> Result<(), Error> {
     if let Ok(existing) = path.metadata() {
-        let is_replaceable = existing.is_file() && (existing.len() == 0 || Baseline::is_at(path));
+        let is_replaceable =
+            existing.is_file() && (existing.len() == 0 || Baseline::is_baseline_file(path));
         if !is_replaceable {
             return Err(cannot_write(path, "it exists, and is not a baseline"));
         }

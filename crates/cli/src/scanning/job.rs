@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use atrx_engine::{Engine, Loaded, Options, Pack};
+use atrx_engine::{Engine, LoadedPack, Options, Pack};
 use atrx_logs::{Baseline, Input, InputFilter, Scanner};
 use atrx_report::output::{self, Output};
-use atrx_report::scan::{Scope, Setup, Writer};
+use atrx_report::scan::{ScanScope, Setup, Writer};
 use atrx_report::{Status, files, is_report, safe};
 
 use super::baseline;
@@ -53,7 +53,7 @@ impl Job<'_> {
         self.leave_out_own_files(&mut inputs, &loaded);
         let engine = engine(loaded.pack.clone(), settings)?;
         let ignores = settings.ignore.for_pack(&loaded.pack);
-        let scope = Scope {
+        let scope = ScanScope {
             only_skills: inputs.iter().all(Input::is_skill),
             reads_conversation: settings.conversation.unwrap_or_default(),
             period,
@@ -121,7 +121,7 @@ impl Job<'_> {
     }
 
     /// A folder that is scanned often holds the scan's own files. One that was named stays.
-    fn leave_out_own_files(&self, inputs: &mut Vec<Input<'_>>, loaded: &Loaded) {
+    fn leave_out_own_files(&self, inputs: &mut Vec<Input<'_>>, loaded: &LoadedPack) {
         let last_report = self.output.filter(|path| path.is_file() && is_report(path));
         inputs.retain(|input| {
             let Some(path) = input.path() else {

@@ -8,7 +8,7 @@ use atrx_engine::{Pack, Rule, Severity};
 use crate::support::Project;
 
 fn only_rule(project: &Project) -> Arc<Rule> {
-    let atrx_engine::Loaded {
+    let atrx_engine::LoadedPack {
         pack, diagnostics, ..
     } = Pack::builder()
         .paths(&[project.path().join("rules")])

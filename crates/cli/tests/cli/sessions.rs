@@ -134,7 +134,8 @@ fn both_kinds_fit_the_schema() {
         jsonschema::validator_for(&serde_json::from_str(&schema.unwrap()).unwrap()).unwrap();
     let sources =
         [CHAIN, BURST, WALRUS].map(|text| atrx_engine::SourceFile::new("rule.yaml", text));
-    let atrx_engine::Loaded { pack, .. } = atrx_engine::Pack::builder().sources(sources).build();
+    let atrx_engine::LoadedPack { pack, .. } =
+        atrx_engine::Pack::builder().sources(sources).build();
     let documents = Vec::from_iter(pack.rules().iter().map(|rule| rule.document().to_json()));
     assert_eq!(
         documents

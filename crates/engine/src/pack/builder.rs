@@ -31,13 +31,13 @@ const BUILTIN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built
 #[must_use]
 pub struct PackBuilder<'a> {
     names: Vec<String>,
-    loaded: Loaded,
+    loaded: LoadedPack,
     beside: Option<Box<dyn FnOnce() -> Pack + 'a>>,
 }
 
 /// The rules that could be read, and what was wrong with the rest.
 #[derive(Clone, Debug, Default)]
-pub struct Loaded {
+pub struct LoadedPack {
     /// The rules that are sound.
     pub pack: Pack,
     /// Where they came from, for people.
@@ -177,7 +177,7 @@ impl<'a> PackBuilder<'a> {
     }
 
     /// The pack of all the layers.
-    pub fn build(self) -> Loaded {
+    pub fn build(self) -> LoadedPack {
         let mut loaded = self.loaded;
         loaded.name = self.names.join(", ");
         let rules = loaded.pack.rules();
@@ -204,7 +204,7 @@ impl<'a> PackBuilder<'a> {
     }
 }
 
-impl Loaded {
+impl LoadedPack {
     /// The pack, unless any file had an error.
     pub fn into_result(self) -> Result<Pack, LoadError> {
         if self.diagnostics.is_empty() {

@@ -87,7 +87,7 @@ pub fn is_rule_file(path: &Path) -> bool {
 
 /// Whether an entry of a folder is left out. Workflows and editors' files are YAML too, and are no
 /// rules.
-pub fn is_passed_over(name: &OsStr) -> bool {
+pub fn is_ignored(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
 }
 
@@ -105,8 +105,7 @@ pub fn listed(path: &Path) -> Vec<(PathBuf, Option<walkdir::Error>)> {
         .follow_links(true)
         .sort_by_file_name()
         .into_iter();
-    let entries =
-        walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()));
+    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.file_name()));
     let mut files = Vec::new();
     for entry in entries {
         match entry {

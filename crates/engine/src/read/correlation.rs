@@ -145,8 +145,8 @@ impl RuleReader {
         let source = self.source_index(count, "rule_alias", sources);
         let span = self.required(count, "threshold")?.span.clone();
         let times = self.number(count, "threshold")?;
-        if times.fract() != 0.0 || !(1.0..=Correlation::MOST_LINKS as f64).contains(&times) {
-            let help = format!("write a whole number from 1 to {}", Correlation::MOST_LINKS);
+        if times.fract() != 0.0 || !(1.0..=Correlation::MAX_LINKS as f64).contains(&times) {
+            let help = format!("write a whole number from 1 to {}", Correlation::MAX_LINKS);
             let message = format!("atrx can't count to {times}");
             return self.fail("unknown-value", span, message, &help);
         }

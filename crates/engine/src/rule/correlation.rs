@@ -23,7 +23,7 @@ impl Correlation {
     /// The most items of `source_rules` or of `sequence`. Each source has a bit in a `u32`.
     pub(crate) const MAX_SOURCES: usize = 32;
     /// The greatest `threshold` of a count.
-    pub const MOST_LINKS: usize = 1000;
+    pub const MAX_LINKS: usize = 1000;
 }
 
 /// One of `source_rules`.

@@ -8,9 +8,9 @@ const PIECE_BYTES: usize = 1 << 16;
 
 /// Ranges of a text, which are sorted and don't overlap.
 #[derive(Debug)]
-pub struct Regions(Vec<Range<usize>>);
+pub struct CodeRegions(Vec<Range<usize>>);
 
-impl Regions {
+impl CodeRegions {
     /// The code in a Markdown text.
     pub fn of_code(text: &str) -> Self {
         Self::new(in_markdown(text))
@@ -29,7 +29,7 @@ impl Regions {
     }
 
     /// Whether the byte at `offset` is in one of the ranges.
-    pub fn contain(&self, offset: usize) -> bool {
+    pub fn contains(&self, offset: usize) -> bool {
         let index = self.0.partition_point(|range| range.end <= offset);
         self.0.get(index).is_some_and(|range| range.start <= offset)
     }

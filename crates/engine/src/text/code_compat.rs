@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use atrx_pattern::syntax::CharSet;
 
-use super::code::Regions;
+use super::code::CodeRegions;
 
-pub(super) fn regions(text: &str) -> Regions {
+pub(super) fn regions(text: &str) -> CodeRegions {
     let mut found = fenced_blocks(text);
-    let blocks = Regions::new(found.clone());
+    let blocks = CodeRegions::new(found.clone());
     for (start, line) in lines(text, &['\n']) {
-        found.extend(delimited(line, start, '`').filter(|span| !blocks.contain(span.start)));
+        found.extend(delimited(line, start, '`').filter(|span| !blocks.contains(span.start)));
     }
     // Quoted text in a table's row counts too. Rows end wherever ECMAScript ends a line.
     for (start, line) in lines(text, &['\n', '\r', '\u{2028}', '\u{2029}']) {
@@ -19,7 +19,7 @@ pub(super) fn regions(text: &str) -> Regions {
             found.extend(delimited(line, start, '"'));
         }
     }
-    Regions::new(found)
+    CodeRegions::new(found)
 }
 
 /// The offset and text of each line, with its ending.

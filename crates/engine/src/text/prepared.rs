@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use atrx_pattern::{Candidates, Matches, OutOfBudget, Pattern, PatternSet, Text};
 
-use super::code::{self, Regions};
+use super::code::{self, CodeRegions};
 use super::code_compat;
 use super::normalize::{Offsets, normalize};
 use crate::event::same_text;
@@ -122,7 +122,7 @@ pub(crate) struct PreparedText<'a> {
     is_json: bool,
     offsets: OnceCell<Offsets<'a>>,
     /// The Markdown code of the normalised text.
-    code: OnceCell<Regions>,
+    code: OnceCell<CodeRegions>,
     results: RefCell<BTreeMap<QueryKey, ConditionResult>>,
 }
 
@@ -306,16 +306,16 @@ impl<'a> PreparedText<'a> {
     /// Whether an offset of the normalised text is in code.
     fn is_code(&self, offset: usize, compat: bool) -> bool {
         let code = self.code.get_or_init(|| self.find_code(compat));
-        code.contain(offset)
+        code.contains(offset)
     }
 
-    fn find_code(&self, compat: bool) -> Regions {
+    fn find_code(&self, compat: bool) -> CodeRegions {
         let text = self.normal().text.as_str();
         if compat {
             return code_compat::regions(text);
         }
         if !self.is_json {
-            return Regions::of_code(text);
+            return CodeRegions::of_code(text);
         }
         // The strings are found in the raw text, since normalising can make quotes and backslashes.
         let mut ranges = Vec::new();
@@ -326,7 +326,7 @@ impl<'a> PreparedText<'a> {
                 ranges.push(start + range.start..start + range.end);
             }
         }
-        Regions::new(ranges)
+        CodeRegions::new(ranges)
     }
 }
 

@@ -52,7 +52,7 @@ fn events_that_differ_in_one_thing_each_get_their_own_verdict() {
         for kind in EventKind::ALL {
             events.push(Event::new(kind, text).in_layer(true));
             events.push(Event::new(kind, text));
-            events.push(Event::new(kind, text).as_json_view());
+            events.push(Event::new(kind, text).with_json_content());
             for field in FIELDS {
                 events.push(Event::new(kind, "otter").with_metadata(field, text));
             }

@@ -73,7 +73,7 @@ fn code_in_a_json_view_lies_within_one_string() {
         (r#"{"`walrus`":1}"#, true),
     ] {
         assert_eq!(
-            fires(&suppressing("walrus"), &response(json).as_json_view()),
+            fires(&suppressing("walrus"), &response(json).with_json_content()),
             expected,
             "{json}"
         );

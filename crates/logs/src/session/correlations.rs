@@ -15,7 +15,7 @@ use crate::origin::Origin;
 use crate::summary::SessionCounts;
 
 /// The most findings that wait for one correlation.
-const MAX_WAITING: usize = 2 * Correlation::MOST_LINKS;
+const MAX_WAITING: usize = 2 * Correlation::MAX_LINKS;
 
 #[derive(Default)]
 pub(super) struct Correlations {

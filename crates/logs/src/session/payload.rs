@@ -114,7 +114,7 @@ impl SessionPayloads {
 impl ToolPayload {
     fn of(message: &Message<'_>, part: &Part<'_>, locator: &mut Locator<'_>) -> Option<Self> {
         Some(Self {
-            part: part.keep(message.context.tool.as_deref())?,
+            part: part.to_owned_part(message.context.tool.as_deref())?,
             line: locator.line(part.at.offset()),
             path: locator.path(message, part.at),
         })

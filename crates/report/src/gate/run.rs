@@ -1,6 +1,6 @@
 //! One run of the gate, and what every format says of it.
 
-use atrx_engine::Loaded;
+use atrx_engine::LoadedPack;
 use atrx_runner::{GateFinding, GateKind, GateReport, GateWeight};
 
 use crate::status::Status;
@@ -15,9 +15,9 @@ pub struct GateRun<'a> {
     /// What it found.
     pub report: GateReport,
     /// The pack before the change.
-    pub base: &'a Loaded,
+    pub base: &'a LoadedPack,
     /// The pack after it.
-    pub head: &'a Loaded,
+    pub head: &'a LoadedPack,
     /// The size of the benign corpus, if there is one.
     pub samples: Option<usize>,
     /// It is `Incomplete` if part of the corpus could not be read.

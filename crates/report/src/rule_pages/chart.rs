@@ -1,7 +1,7 @@
 //! The charts of a pack's health. Each bar is also a filter for the list of rules.
 
 use atrx_engine::{Level, Rule};
-use atrx_runner::{CaseKind, CaseResult, Cited, Coverage, Framework, Outcome, RuleReport};
+use atrx_runner::{CaseKind, CaseResult, Coverage, Framework, FrameworkEntry, Outcome, RuleReport};
 
 use crate::html::chart::{Bar, Chart, Label, Ranked, severity};
 
@@ -9,7 +9,7 @@ use crate::html::chart::{Bar, Chart, Label, Ranked, severity};
 pub(super) fn charts<'a>(
     rules: &[RuleReport<'a>],
     covered_by: &[Option<Vec<&Rule>>],
-    cited: &'a [Cited<'a>],
+    cited: &'a [FrameworkEntry<'a>],
 ) -> Vec<Chart<'a>> {
     let mut results = Vec::new();
     let mut evasions = Vec::new();
@@ -51,7 +51,7 @@ pub(super) fn charts<'a>(
 }
 
 /// The bar for one id of a framework. `rules` are sorted by their ids.
-fn cited_bar<'a>(entry: &'a Cited<'a>, rules: &[RuleReport]) -> Bar<'a> {
+fn cited_bar<'a>(entry: &'a FrameworkEntry<'a>, rules: &[RuleReport]) -> Bar<'a> {
     let mut rows = Vec::new();
     for rule in &entry.rules {
         if let Ok(row) = rules.binary_search_by_key(&&rule.id, |tested| &tested.rule.id) {

@@ -10,7 +10,7 @@ mod sample;
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use atrx_engine::{Diagnostic, Engine, Failure, Loaded};
+use atrx_engine::{Diagnostic, Engine, Failure, LoadedPack};
 use atrx_runner::TestReport;
 use rayon::prelude::*;
 
@@ -25,9 +25,9 @@ pub struct RulePages {
 }
 
 /// What a report is of.
-pub struct Contents<'a> {
+pub struct ReportRun<'a> {
     /// The pack.
-    pub loaded: &'a Loaded,
+    pub loaded: &'a LoadedPack,
     /// The paths that it was named by.
     pub paths: &'a [PathBuf],
     /// The engine that its cases ran on.
@@ -40,7 +40,7 @@ pub struct Contents<'a> {
 
 impl RulePages {
     /// Makes the folder, unless something that is not a report's stands where a page would go.
-    pub fn claim(root: &Path, loaded: &Loaded) -> Result<Self, Failure> {
+    pub fn claim(root: &Path, loaded: &LoadedPack) -> Result<Self, Failure> {
         let names = loaded
             .pack
             .rules()
@@ -51,8 +51,8 @@ impl RulePages {
     }
 
     /// Writes the pages in place of an earlier report's, and returns the path of the front page.
-    pub fn write(self, contents: &Contents<'_>) -> Result<PathBuf, Failure> {
-        let Contents { engine, report, .. } = *contents;
+    pub fn write(self, contents: &ReportRun<'_>) -> Result<PathBuf, Failure> {
+        let ReportRun { engine, report, .. } = *contents;
         let redundant = atrx_runner::redundant(engine, report);
         let assets = Assets::new();
         let rules = report.rules.par_iter().zip(&redundant);
@@ -71,7 +71,7 @@ impl RulePages {
     }
 }
 
-fn heading(contents: &Contents<'_>) -> Heading {
+fn heading(contents: &ReportRun<'_>) -> Heading {
     let mut errors = Vec::new();
     for error in contents.errors {
         errors.push(without_folders(error.to_string(), contents.paths));

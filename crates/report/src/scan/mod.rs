@@ -26,7 +26,7 @@ use serde::Deserialize;
 
 pub use self::json::document_schema;
 pub use self::rows::{Row, row_schema};
-pub use self::setup::{GroupBy, Scope, Setup};
+pub use self::setup::{GroupBy, ScanScope, Setup};
 use crate::output::Output;
 
 /// A format that writes a scan's results as they come, and closes its output when the scan ends.

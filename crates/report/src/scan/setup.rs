@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use atrx_engine::Loaded;
+use atrx_engine::LoadedPack;
 use atrx_logs::Period;
 use clap::ValueEnum;
 use serde::Deserialize;
@@ -12,9 +12,9 @@ pub struct Setup<'a> {
     /// The paths that were named.
     pub paths: &'a [PathBuf],
     /// The pack as it was loaded, before any rule was left out.
-    pub loaded: &'a Loaded,
+    pub loaded: &'a LoadedPack,
     /// What the scan covers.
-    pub scope: Scope,
+    pub scope: ScanScope,
     /// What the text report groups findings by. The default is the session, or for skills alone the
     /// rule.
     pub group_by: Option<GroupBy>,
@@ -24,7 +24,7 @@ pub struct Setup<'a> {
 
 /// What a scan was asked to cover, for a report that says so.
 #[derive(Clone, Copy)]
-pub struct Scope {
+pub struct ScanScope {
     /// Whether every input is a skill document.
     pub only_skills: bool,
     /// Whether what the user and the model said is scanned too.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use atrx_logs::{SkippedFile, Summary};
 
 use super::describe;
-use super::setup::Scope;
+use super::setup::ScanScope;
 use crate::output::{self, Output};
 use crate::words::{self, count};
 use crate::{markers, safe};
@@ -14,7 +14,7 @@ use crate::{markers, safe};
 /// How many skipped files are named.
 const MAX_SKIPPED_NAMED: usize = 20;
 
-pub(super) fn write(summary: &Summary, scope: Scope, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(summary: &Summary, scope: ScanScope, out: &mut impl Write) -> io::Result<()> {
     write_scanned(summary, scope, out)?;
     write_unscanned(summary, out)?;
     write_period(summary, scope, out)?;
@@ -34,7 +34,7 @@ pub(super) fn write_incomplete(summary: &Summary, out: &mut Output) -> io::Resul
     )
 }
 
-fn write_scanned(summary: &Summary, scope: Scope, out: &mut impl Write) -> io::Result<()> {
+fn write_scanned(summary: &Summary, scope: ScanScope, out: &mut impl Write) -> io::Result<()> {
     let counts = summary.counts;
     let messages = count(counts.messages, "message");
     let skills = count(counts.skills, "skill document");
@@ -118,7 +118,7 @@ fn write_unscanned(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_period(summary: &Summary, scope: Scope, out: &mut impl Write) -> io::Result<()> {
+fn write_period(summary: &Summary, scope: ScanScope, out: &mut impl Write) -> io::Result<()> {
     let Some(counts) = summary.period else {
         return Ok(());
     };

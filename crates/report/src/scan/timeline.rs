@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::call_rows::{CallRow, CallRows, CallState};
 use super::rows::{SummaryRow, indented};
-use super::setup::Scope;
+use super::setup::ScanScope;
 use super::{describe, summary_text};
 use crate::output::{Output, Palette};
 use crate::rows::Format;
@@ -34,7 +34,7 @@ pub fn document_schema() -> Schema {
 pub struct TimelineWriter {
     out: Output,
     format: Format,
-    scope: Scope,
+    scope: ScanScope,
     rows: CallRows,
     /// The session of the row that was written last.
     session_key: Option<u64>,
@@ -94,7 +94,7 @@ impl Sink for TimelineWriter {
 
 impl TimelineWriter {
     /// A writer of this format to `out`.
-    pub fn new(out: Output, format: Format, scope: Scope) -> Self {
+    pub fn new(out: Output, format: Format, scope: ScanScope) -> Self {
         Self {
             out,
             format,

@@ -105,7 +105,7 @@ pub(super) fn remarks(result: &CaseResult, max_others: usize) -> Vec<String> {
         Some(Coverage::Covered) => remarks.push(format!("covered by {others}")),
         Some(Coverage::Uncovered) => remarks.push("no rule catches it".into()),
         Some(Coverage::Flagged) => remarks.push(format!("flagged by {others}")),
-        Some(Coverage::Quiet) | None => {}
+        Some(Coverage::Unflagged) | None => {}
     }
     remarks
 }

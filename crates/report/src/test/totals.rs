@@ -152,9 +152,11 @@ fn write_coverage(out: &mut Output, run: &TestRun, max_named: usize) -> io::Resu
         let flagged = count(TrueNegative, Coverage::Flagged);
         let text = format!("{flagged} flagged by another rule");
         write_row(out, "true negatives", &text)?;
-        let flaggers = report.flaggers();
-        if !flaggers.is_empty() {
-            let named = flaggers.iter().map(|(id, count)| format!("{id} ({count})"));
+        let flagging_rules = report.flagging_rules();
+        if !flagging_rules.is_empty() {
+            let named = flagging_rules
+                .iter()
+                .map(|(id, count)| format!("{id} ({count})"));
             let text = format!("by {}", words::list(named, max_named - 1));
             write_row(out, "", &text)?;
         }

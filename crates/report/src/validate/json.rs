@@ -5,14 +5,14 @@ use std::io;
 use atrx_runner::FileReport;
 use serde::Serialize;
 
-use super::summary::Summary;
+use super::summary::ValidationSummary;
 use crate::diagnostics::json::DiagnosticRow;
 use crate::output::Output;
 
 #[derive(Serialize)]
 struct Document<'a> {
     #[serde(flatten)]
-    summary: &'a Summary,
+    summary: &'a ValidationSummary,
     results: Vec<FileResult<'a>>,
 }
 
@@ -27,7 +27,7 @@ struct FileResult<'a> {
 pub(super) fn write_document(
     out: &mut Output,
     files: &[FileReport],
-    summary: &Summary,
+    summary: &ValidationSummary,
 ) -> io::Result<()> {
     let results = files.iter().map(|file| FileResult {
         file: file.source.name(),
@@ -44,7 +44,7 @@ pub(super) fn write_document(
 pub(super) fn write_lines(
     out: &mut Output,
     files: &[FileReport],
-    summary: &Summary,
+    summary: &ValidationSummary,
 ) -> io::Result<()> {
     for diagnostic in files.iter().flat_map(|file| &file.diagnostics) {
         out.json_line(&DiagnosticRow::new(diagnostic))?;

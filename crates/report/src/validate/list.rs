@@ -5,11 +5,11 @@ use atrx_runner::{FileReport, lint_named};
 use atrx_source::first_line;
 use serde_json::json;
 
-use super::summary::{Summary, left_unchecked};
+use super::summary::{ValidationSummary, left_unchecked};
 use crate::diagnostics::list::{Check, CheckResult, DiagnosticList, Issue, Suite};
 use crate::sarif::Descriptor;
 
-pub(super) fn of(files: &[FileReport], summary: &Summary) -> DiagnosticList {
+pub(super) fn of(files: &[FileReport], summary: &ValidationSummary) -> DiagnosticList {
     DiagnosticList {
         command: "atrx validate",
         issues: files

@@ -10,7 +10,7 @@ use std::io;
 use atrx_runner::FileReport;
 use clap::ValueEnum;
 
-pub use self::summary::Summary;
+pub use self::summary::ValidationSummary;
 use crate::diagnostics::{github, junit, sarif};
 use crate::output::Output;
 
@@ -35,7 +35,7 @@ pub fn write(
     out: &mut Output,
     format: Format,
     files: &[FileReport],
-    summary: &Summary,
+    summary: &ValidationSummary,
 ) -> io::Result<()> {
     match format {
         Format::Text => text::write(out, files, summary),

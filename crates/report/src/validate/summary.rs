@@ -15,7 +15,7 @@ const FORMAT_VERSION: u32 = 1;
 /// The totals of a validation. `total`, `passed` and `failed` count files, as in the reference
 /// engine's output.
 #[derive(Default, Serialize)]
-pub struct Summary {
+pub struct ValidationSummary {
     format_version: u32,
     total: usize,
     passed: usize,
@@ -32,7 +32,7 @@ pub(super) fn left_unchecked(diagnostic: &Diagnostic) -> bool {
     matches!(diagnostic.code, "unreadable-file" | "empty-pack")
 }
 
-impl Summary {
+impl ValidationSummary {
     /// The totals of these files.
     pub fn of(files: &[FileReport]) -> Self {
         let mut summary = Self {

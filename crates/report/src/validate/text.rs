@@ -5,12 +5,16 @@ use std::io::{self, Write};
 
 use atrx_runner::FileReport;
 
-use super::summary::Summary;
+use super::summary::ValidationSummary;
 use crate::diagnostics::snippet;
 use crate::output::Output;
 use crate::words;
 
-pub(super) fn write(out: &mut Output, files: &[FileReport], summary: &Summary) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut Output,
+    files: &[FileReport],
+    summary: &ValidationSummary,
+) -> io::Result<()> {
     let palette = out.palette();
     let dim = palette.dim;
     // The errors go last, where a long run's warnings can't scroll them away.

@@ -5,14 +5,14 @@ use std::fs;
 use std::path::Path;
 
 use atrx_engine::pack_files::is_archive;
-use atrx_engine::{Failure, Loaded, Pack, PackFolder};
+use atrx_engine::{Failure, LoadedPack, Pack, PackFolder};
 
 use super::git::{Repository, tree};
 
 const NAME_RULES: &str = "give a rule file, a folder of them, or a pack's .tgz";
 
 /// Loads the base or the head from disk. An empty folder is a pack of no rules.
-pub fn pack_on_disk(path: &Path) -> Result<Loaded, Failure> {
+pub fn pack_on_disk(path: &Path) -> Result<LoadedPack, Failure> {
     let mut loaded = Pack::builder().paths(&[path]).build();
     // An archive with no rules is more likely the wrong file than an empty pack.
     if path.is_dir() {
@@ -33,7 +33,7 @@ pub fn pack_on_disk(path: &Path) -> Result<Loaded, Failure> {
 }
 
 /// Loads `path` as it was at `revision`. Its files have the names that they would have on disk.
-pub fn pack_in_git(path: &Path, revision: &str) -> Result<Loaded, Failure> {
+pub fn pack_in_git(path: &Path, revision: &str) -> Result<LoadedPack, Failure> {
     if is_archive(path) {
         let message = "--base-ref reads a folder or a rule file, not an archive";
         return Err(Failure::new(message).with_advice("give the older archive to --base"));
@@ -57,7 +57,7 @@ pub fn pack_in_git(path: &Path, revision: &str) -> Result<Loaded, Failure> {
 
 /// Where several files of the head have one id, keeps the one that is most like its file in the
 /// base. The error is then on the file that the change added.
-pub fn keep_older_duplicates(head: &mut Loaded, base: &Pack) {
+pub fn keep_older_duplicates(head: &mut LoadedPack, base: &Pack) {
     head.resolve_duplicates_by_key(|rule| {
         let old = &base.get(&rule.id)?.source;
         let new = &rule.source;

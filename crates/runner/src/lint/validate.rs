@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use atrx_engine::{Diagnostic, Level, Loaded, SourceFile};
+use atrx_engine::{Diagnostic, Level, LoadedPack, SourceFile};
 use atrx_source::yaml;
 use rayon::prelude::*;
 
@@ -28,7 +28,7 @@ impl FileReport {
 }
 
 /// Lints the rules of a pack, and the files that did not load. The reports are sorted by file name.
-pub fn validate(loaded: &Loaded, levels: &LintLevels) -> Vec<FileReport> {
+pub fn validate(loaded: &LoadedPack, levels: &LintLevels) -> Vec<FileReport> {
     let mut errors_by_file: BTreeMap<&str, Vec<Diagnostic>> = BTreeMap::new();
     for error in &loaded.diagnostics {
         let errors = errors_by_file.entry(error.source.name()).or_default();
@@ -50,7 +50,7 @@ pub fn validate(loaded: &Loaded, levels: &LintLevels) -> Vec<FileReport> {
 }
 
 /// The `errors` of one file, with whatever else can still be checked.
-fn lint_broken(loaded: &Loaded, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn lint_broken(loaded: &LoadedPack, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let source = errors[0].source.clone();
     match errors[0].code {
         "unreadable-file" | "empty-pack" | "invalid-yaml" => {}

@@ -64,14 +64,17 @@ fn every_case_is_placed_against_the_rest_of_the_pack() {
         .cases()
         .map(|result| result.coverage().unwrap())
         .collect();
-    assert_eq!(coverage, [Only, Shared, Flagged, Quiet, Covered, Uncovered]);
+    assert_eq!(
+        coverage,
+        [Only, Shared, Flagged, Unflagged, Covered, Uncovered]
+    );
     let others: Vec<_> = report.rules[0].cases[1]
         .also_matched_by
         .iter()
         .map(|rule| &rule.id)
         .collect();
     assert_eq!(others, ["B", "C"]);
-    assert_eq!(report.flaggers(), [("B", 1)]);
+    assert_eq!(report.flagging_rules(), [("B", 1)]);
     assert_eq!(report.rules[0].has_own_attack(), Some(true));
 }
 

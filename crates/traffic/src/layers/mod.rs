@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
-use atrx_engine::Regions;
+use atrx_engine::CodeRegions;
 
 use self::rewrite::{REWRITES, Rewrite};
 pub(crate) use self::runs::is_mostly_text;
@@ -45,7 +45,7 @@ pub(crate) struct Root<'v> {
 pub struct Layer {
     view: StringsView<'static>,
     /// Where it is from.
-    pub way: Derivation,
+    pub derivation: Derivation,
     /// It is the JSON view of a document in a string.
     pub is_json: bool,
 }
@@ -92,8 +92,8 @@ impl Layer {
 
     /// An offset in `outermost`, on the line where this layer's byte at `offset` is written.
     pub fn locate(&self, offset: usize, outermost: &str) -> usize {
-        let parent = self.way.parent.as_deref();
-        let offset = match self.way.place {
+        let parent = self.derivation.parent.as_deref();
+        let offset = match self.derivation.place {
             InParent::At(start) => start,
             InParent::Rewritten(rewrite) => {
                 rewrite::line_of(rewrite, parent.map_or(outermost, Self::text), offset)
@@ -148,7 +148,7 @@ impl Layers {
                     &layer.view,
                     &Derivation {
                         parent: Some(layer.clone()),
-                        ..layer.way.clone()
+                        ..layer.derivation.clone()
                     },
                 );
             }
@@ -187,7 +187,7 @@ impl Layers {
     }
 
     /// Adds the layers that are one step from `view`.
-    fn expand(&mut self, view: &StringsView<'_>, way: &Derivation) {
+    fn expand(&mut self, view: &StringsView<'_>, derivation: &Derivation) {
         let mut left_out = Vec::new();
         for (kind, text) in &view.aside {
             if *kind == Aside::Text {
@@ -195,41 +195,41 @@ impl Layers {
             }
         }
         if !left_out.is_empty() {
-            self.add(StringsView::join(left_out).into_owned(), way.clone());
+            self.add(StringsView::join(left_out).into_owned(), derivation.clone());
         }
-        if way.names.len() == MAX_DEPTH {
+        if derivation.names.len() == MAX_DEPTH {
             return;
         }
         for string in view.strings() {
-            self.decode(string, way);
+            self.decode(string, derivation);
         }
         for (kind, text) in &view.aside {
             match *kind {
                 Aside::Text => {}
-                Aside::Word => self.decode(text, way),
+                Aside::Word => self.decode(text, derivation),
                 Aside::Blob { is_text } => {
                     if let Some(decoded) = runs::decode_blob(text, is_text) {
-                        self.add(decoded.into(), way.through("base64"));
+                        self.add(decoded.into(), derivation.through("base64"));
                     }
                 }
             }
         }
     }
 
-    fn decode(&mut self, string: &str, way: &Derivation) {
+    fn decode(&mut self, string: &str, derivation: &Derivation) {
         if self.refused().is_some() {
             return;
         }
-        self.decode_json(string, way);
-        let code = LazyCell::new(|| Regions::of_code(string));
+        self.decode_json(string, derivation);
+        let code = LazyCell::new(|| CodeRegions::of_code(string));
         runs::decode_runs(string, |name, start, text| {
-            let in_code = way.in_code || code.contain(start);
+            let in_code = derivation.in_code || code.contains(start);
             self.add(
                 text.into(),
                 Derivation {
                     in_code,
                     place: InParent::At(start),
-                    ..way.through(name)
+                    ..derivation.through(name)
                 },
             );
         });
@@ -242,7 +242,7 @@ impl Layers {
                     text.into(),
                     Derivation {
                         place: InParent::Rewritten(rewrite),
-                        ..way.through(name)
+                        ..derivation.through(name)
                     },
                 );
             }
@@ -250,7 +250,7 @@ impl Layers {
     }
 
     /// `string` may be one value or several, of which the last may be cut short.
-    fn decode_json(&mut self, string: &str, way: &Derivation) {
+    fn decode_json(&mut self, string: &str, derivation: &Derivation) {
         let string = string.trim_start_matches('\u{feff}').trim();
         // A document is an object or an array, so a lone string is put in brackets.
         let is_quoted = string.starts_with('"') && string.contains('\\');
@@ -266,24 +266,24 @@ impl Layers {
         for document in &documents {
             strings.add_free_form(document.root());
         }
-        self.add(strings.join().into_owned(), way.through("json"));
-        if way.is_call && !is_quoted {
+        self.add(strings.join().into_owned(), derivation.through("json"));
+        if derivation.is_call && !is_quoted {
             let views: Vec<String> = documents
                 .iter()
                 .map(|document| stringify(document.root(), None))
                 .collect();
             self.insert(Layer {
                 view: views.join("\n").into(),
-                way: way.through("json"),
+                derivation: derivation.through("json"),
                 is_json: true,
             });
         }
     }
 
-    fn add(&mut self, view: StringsView<'static>, way: Derivation) {
+    fn add(&mut self, view: StringsView<'static>, derivation: Derivation) {
         self.insert(Layer {
             view,
-            way,
+            derivation,
             is_json: false,
         });
     }
@@ -291,9 +291,12 @@ impl Layers {
     /// Keeps `layer`, unless it repeats another or is past the limit.
     fn insert(&mut self, layer: Layer) {
         let aside: Vec<_> = layer.view.aside.iter().map(|(_, text)| text).collect();
-        let identity =
-            self.hasher
-                .hash_one((layer.way.root, layer.way.in_code, layer.text(), &aside));
+        let identity = self.hasher.hash_one((
+            layer.derivation.root,
+            layer.derivation.in_code,
+            layer.text(),
+            &aside,
+        ));
         self.bytes += REPEAT_BYTES;
         if self.refused().is_some() || !self.seen.insert(identity) {
             return;

@@ -25,7 +25,7 @@ fn way_to(wanted: &str, text: &str) -> Option<String> {
     layers
         .iter()
         .find(|layer| layer.text().contains(wanted))
-        .map(|layer| layer.way.names.join(" "))
+        .map(|layer| layer.derivation.names.join(" "))
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn a_layer_knows_its_line_and_whether_it_is_in_code() {
             .unwrap();
         (
             text[..layer.locate(at, &text)].matches('\n').count() + 1,
-            layer.way.in_code,
+            layer.derivation.in_code,
         )
     };
     assert_eq!([place(TEXT), place("amber wren")], [(3, true), (5, false)]);

@@ -42,7 +42,9 @@ impl IndexedText {
     pub(crate) fn of(part: &Part<'_>, layers: &[&Layer], is_flagged: bool) -> Self {
         // Where the text is one JSON document, its layer says the same, and without the escapes.
         let is_document = part.strings().nth(1).is_none()
-            && layers.iter().any(|layer| layer.way.names == ["json"]);
+            && layers
+                .iter()
+                .any(|layer| layer.derivation.names == ["json"]);
         let mut joined = JoinedText::default();
         if !is_document {
             joined.extend(part.strings(), '\n');

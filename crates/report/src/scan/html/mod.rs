@@ -13,7 +13,7 @@ use self::histogram::{Histogram, TimeChart};
 use self::timelines::Timelines;
 use self::view::SessionView;
 use super::ranking::Ranker;
-use super::setup::{Scope, Setup};
+use super::setup::{ScanScope, Setup};
 use super::{describe, summary_text};
 use crate::html::chart::Chart;
 use crate::html::text::HtmlText;
@@ -33,7 +33,7 @@ pub(super) struct HtmlWriter {
     out: Output,
     inputs: String,
     pack: String,
-    scope: Scope,
+    scope: ScanScope,
     ranker: Ranker,
     histogram: Histogram,
     timelines: Timelines,

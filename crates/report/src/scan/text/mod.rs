@@ -14,7 +14,7 @@ use atrx_logs::{Alert, Sink, Summary};
 
 use self::group::Group;
 use super::ranking::Ranker;
-use super::setup::{GroupBy, Scope, Setup};
+use super::setup::{GroupBy, ScanScope, Setup};
 use super::summary_text;
 use super::tally::Tally;
 use crate::output::{self, Output, Palette};
@@ -31,7 +31,7 @@ type Groups = BTreeMap<(Reverse<Severity>, String), Group>;
 struct TextReport {
     /// How many alerts are shown for each group, or for each rule in a session.
     examples: usize,
-    scope: Scope,
+    scope: ScanScope,
     /// There is none when the findings are shown by rule.
     ranker: Option<Ranker>,
     findings: Groups,

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Cursor, Read};
 use std::path::Path;
 
-use atrx_engine::pack_files::{self, is_passed_over, is_rule_file};
+use atrx_engine::pack_files::{self, is_ignored, is_rule_file};
 use atrx_engine::{Diagnostic, Failure, PackFolder, SourceFile};
 
 use super::cat_file::{CatFile, Object};
@@ -115,7 +115,7 @@ impl TreeWalker<'_> {
         let separator = if is_top_of_commit { "" } else { "/" };
         while !tree.is_empty() {
             let TreeEntry { mode, name, id } = TreeEntry::read(&mut tree, id_size)?;
-            if is_passed_over(name.as_ref()) {
+            if is_ignored(name.as_ref()) {
                 continue;
             }
             let place = format!("{place}{separator}{name}");

@@ -7,7 +7,7 @@ use super::regex::Regex;
 fn lint(conditions: &str, code: &str) -> Vec<Diagnostic> {
     let text =
         format!("id: ATR-2026-DRAFT-0a\ntitle: T\ndetection:\n  conditions:\n    {conditions}\n");
-    let atrx_engine::Loaded {
+    let atrx_engine::LoadedPack {
         pack,
         diagnostics: errors,
         ..
