@@ -16,9 +16,10 @@ fuzz_target!(|input: &[u8]| {
     let [limit, step, log @ ..] = input else {
         return;
     };
-    let mut limits = Limits::default();
-    limits.record_bytes = 16 * (usize::from(*limit) + 1);
-    limits.nesting = 12;
+    let limits = Limits {
+        record_bytes: 16 * (usize::from(*limit) + 1),
+        nesting: 12,
+    };
     assert_eq!(
         read(log, usize::from(*step) + 1, limits),
         read(log, usize::MAX, limits)

@@ -205,7 +205,6 @@ impl<'a> Event<'a> {
 
     /// Marks the content, and any field equal to it, as JSON. See [`Self::with_json_field`].
     #[must_use]
-    #[allow(clippy::wrong_self_convention)]
     pub fn with_json_content(mut self) -> Self {
         self.content.is_json = true;
         self

@@ -5,7 +5,6 @@ use std::ops::Range;
 /// Why a pattern was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct SyntaxError {
     /// The cause.
     pub message: &'static str,

@@ -17,7 +17,6 @@ pub enum Level {
 
 /// A problem at a place in a file.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// The kind of problem, such as `invalid-pattern`.
     pub code: &'static str,
@@ -97,7 +96,6 @@ impl fmt::Display for Diagnostic {
 /// An error that has no span to point at, such as a missing file.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Failure {
     /// What went wrong.
     pub message: String,

@@ -22,7 +22,6 @@ pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
 /// A whole input, unpacked and decoded.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Contents {
     /// The text, with no byte-order mark.
     pub text: String,

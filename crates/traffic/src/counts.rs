@@ -9,7 +9,6 @@ use crate::problem::{Cause, Omission, Skip};
 
 /// What was read, in one file or in all.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Counts {
     /// Bytes read.
     pub bytes: u64,

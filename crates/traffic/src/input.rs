@@ -14,7 +14,6 @@ use crate::problem::{Cause, Skip};
 
 /// Which files to take from a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum InputFilter {
     /// Logs and skill documents. A named `.md` file is a skill document, and in a folder so is
     /// each text file at or under the folder of a `SKILL.md`.

@@ -4,7 +4,6 @@ use std::fmt;
 
 /// The limits on one record. Past one, the record is refused by name and the rest is scanned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Limits {
     /// The most UTF-8 bytes in a line, a message or a skill document: 64 MiB by default, 2 GiB at
     /// most.
@@ -58,7 +57,6 @@ impl Limits {
 
 /// The limit that a record went past, with its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Limit {
     /// Bytes in a record.
     Size(usize),

@@ -7,7 +7,6 @@ use crate::limits::Limit;
 
 /// Something that could not be scanned. Any problem makes a scan incomplete.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Problem {
     /// The input's name.
     pub file: Arc<str>,
@@ -39,7 +38,6 @@ impl fmt::Display for Problem {
 
 /// Why something could not be scanned.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Cause {
     /// The file could not be opened, or read to its end.
     #[error("cannot be read: {0}")]
@@ -136,7 +134,6 @@ impl Cause {
 
 /// Why nothing in a file was scanned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Skip {
     /// It is empty or blank.
     #[error("it is empty")]
@@ -178,7 +175,6 @@ pub enum Skip {
 
 /// A kind of log that can speak of messages without holding them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Omission {
     /// Claude Desktop, in builds since July 2026.
     #[error(

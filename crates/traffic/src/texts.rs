@@ -13,7 +13,6 @@ use crate::sink::{Locator, MessageSink, Piece};
 
 /// What the messages of a log say.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Messages {
     /// Each message's line, and the strings of its payload joined by newlines.
     pub texts: Vec<(u64, String)>,

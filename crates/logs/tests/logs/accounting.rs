@@ -53,8 +53,10 @@ fn records_past_a_limit_are_refused_by_line_and_the_rest_is_scanned() {
         nested(1),
     ]
     .join("\n");
-    let mut limits = Limits::default();
-    limits.record_bytes = 4000;
+    let limits = Limits {
+        record_bytes: 4000,
+        ..Limits::default()
+    };
     let report = Scanner::new(&engine()).with_limits(limits).scan_text(&log);
     assert_eq!(
         problems(&report),

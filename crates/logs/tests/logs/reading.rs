@@ -80,8 +80,10 @@ fn a_huge_export_keeps_paths_lines_and_order_for_any_jobs() {
         .map(|(line, at)| format!("{line} $.log.entries[{at}].response.result"))
         .collect();
     let engine = engine();
-    let mut limits = Limits::default();
-    limits.record_bytes = 20_000;
+    let limits = Limits {
+        record_bytes: 20_000,
+        ..Limits::default()
+    };
     for (jobs, limits) in [(1, Limits::default()), (1, limits), (3, limits)] {
         let report = Scanner::new(&engine)
             .with_jobs(jobs)

@@ -114,8 +114,10 @@ fn what_cannot_be_unpacked_is_named() {
 #[test]
 fn a_record_that_unpacks_past_the_limit_is_refused_and_the_rest_scanned() {
     let engine = engine();
-    let mut limits = Limits::default();
-    limits.record_bytes = 1000;
+    let limits = Limits {
+        record_bytes: 1000,
+        ..Limits::default()
+    };
     let bomb = zstd(format!(
         "{}\n{}",
         "a".repeat(1 << 20),

@@ -187,8 +187,10 @@ fn streamed_calls_are_joined_when_they_interleave_and_when_their_end_is_missing(
 #[test]
 fn a_streamed_call_past_the_size_limit_is_refused() {
     let engine = engine();
-    let mut limits = Limits::default();
-    limits.record_bytes = 500;
+    let limits = Limits {
+        record_bytes: 500,
+        ..Limits::default()
+    };
     let log = log_of(&streams(0, &["amber heron, "; 60])[1]);
     let report = Scanner::new(&engine)
         .with_limits(limits)

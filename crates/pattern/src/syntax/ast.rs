@@ -19,7 +19,6 @@ pub struct Flags {
 
 /// A parsed pattern.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Tree {
     /// The top-level alternatives.
     pub alternatives: Vec<Sequence>,
@@ -36,7 +35,6 @@ pub type Sequence = Vec<Term>;
 
 /// An atom and how often it repeats.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Term {
     /// What is repeated.
     pub atom: Atom,
@@ -122,7 +120,6 @@ impl Atom {
 /// Bounds on a part of a pattern. Every match of it consumes from `min` to `max` characters, all of
 /// them in `set`.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Extent {
     /// The characters that a match can consist of.
     pub set: CharSet,
