@@ -30,7 +30,7 @@ FILES = {
     **dict.fromkeys(ODD_NAMES, SESSION),
     "packed.jsonl.gz": gzip.compress(SESSION * 3),
     "utf16.jsonl": SESSION.decode().replace("\n", "\r\n").encode("utf-16"),
-    "noisy.log": b"starting \xff\n" + SESSION[:-20],
+    "noisy.log": b"starting\n" + SESSION[:-20] + b"\xff",
     "empty.jsonl": b"",
     "_SUCCESS": b"",
     ".noisy.log.crc": b"not a checksum\n",
@@ -147,6 +147,7 @@ def compare(home: Path, findings: Rows, summary: dict[str, Any], prefix: str = "
 def check_json_lines_with_problems(home: Path) -> None:
     logs = make_logs(home)
     (logs / "damaged.gz").write_bytes(gzip.compress(SESSION)[:-40])
+    (logs / "garbled.log").write_bytes(b"starting \xff\n" + SESSION)
     (logs / "gone.jsonl").symlink_to("nowhere")
     (logs / "linked.jsonl").symlink_to("utf16.jsonl")
     (logs / "day=1/loop").symlink_to("..")
@@ -154,7 +155,7 @@ def check_json_lines_with_problems(home: Path) -> None:
     (logs / "notes/turbo").write_bytes(b"\x7fELF" + bytes(99))
     os.mkfifo(logs / "pipe")
     status, findings, summary = scan_alone(home)
-    expect("atrx scan's status and problems", (status, summary["problems"]), (2, 4))
+    expect("atrx scan's status and problems", (status, summary["problems"]), (2, 5))
 
     # Only the job has a limit on a file's size.
     (logs / "too-large.jsonl").write_bytes(SESSION * 500)
