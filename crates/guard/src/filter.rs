@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::decision::{Decision, Guard};
 use crate::hooks::{self, Hook, OnRefusal};
-use crate::notice::Notice;
+use crate::notice::{Notice, printable};
 use crate::reach;
 use crate::row::Row;
 
@@ -135,9 +135,7 @@ impl<'e, R: BufRead> Filter<'e, R> {
                 && decision.fault.is_none()
             {
                 for note in decision.rule_notes() {
-                    notify(Notice::Note(
-                        escape::printable(atrx_secrets::masked(&note)).into(),
-                    ));
+                    notify(Notice::Note(printable(&note)));
                 }
                 if let Some(reply) = (hook.reply)(hook, &decision, self.options.on_refusal) {
                     send(&mut out, &reply)?;

@@ -12,7 +12,13 @@ pub enum Notice {
     Error(Failure),
 }
 
-/// The first `limit` characters of `text`, masked and printable.
+/// `text` on one line, masked whatever the options say.
+pub(crate) fn printable(text: &str) -> String {
+    escape::printable(atrx_secrets::masked(text)).into_owned()
+}
+
+/// The first `limit` characters of `text`, printable. It is masked before it is cut, since half a
+/// credential would not be known for one.
 pub(crate) fn shortened(text: &str, limit: usize) -> String {
-    escape::printable(abridged(&atrx_secrets::masked(text), limit)).into_owned()
+    printable(&abridged(&atrx_secrets::masked(text), limit))
 }

@@ -17,9 +17,7 @@ pub enum Visibility {
 
 impl Visibility {
     fn lacks_session_for(self, rule: &Rule) -> bool {
-        let needs_session =
-            rule.needs_times() || rule.correlation().is_some() || rule.facts().next().is_some();
-        self == Self::OneMessage && needs_session
+        self == Self::OneMessage && rule.needs_session()
     }
 }
 
