@@ -5,8 +5,8 @@ use std::sync::Arc;
 use atrx_engine::{Channels, Event};
 use atrx_traffic::otel::Telemetry;
 use atrx_traffic::{
-    BatchReport, Cause, Layer, Layers, Limits, Locator, Message, PayloadForm, Piece, Problem,
-    Provenance, RecordKind, SpanForm,
+    BatchReport, CallReading, Cause, Layer, Layers, Limits, Locator, Message, PayloadForm, Piece,
+    Problem, Provenance, RecordKind, SpanForm,
 };
 use memchr::memchr_iter;
 
@@ -102,14 +102,19 @@ pub(crate) struct BatchExaminer<'e> {
 }
 
 impl<'e> BatchExaminer<'e> {
-    /// A message with its place and its part in a call, and nothing yet of its content.
-    fn locate(&self, message: &Message<'_>, locator: &mut Locator<'_>) -> ExaminedMessage {
+    /// A message with its place and its part in a call, and nothing yet of its content. `call` is
+    /// the first reading of its call, if it has one.
+    fn locate(
+        &self,
+        message: &Message<'_>,
+        call: Option<&CallReading<'_>>,
+        locator: &mut Locator<'_>,
+    ) -> ExaminedMessage {
         let context = &message.context;
         let first_payload = message.parts.first().map_or(message.value, |part| part.at);
         let line = locator.line(first_payload.offset());
         let mut origin = Origin::new(&self.batch.file, line, context);
-        let readings = message.call_readings();
-        if let Some(call) = readings.first() {
+        if let Some(call) = call {
             origin.tool = label(Some(call.tool)).or(origin.tool);
         }
         let lists_calls = self.plan.config.lists_calls;
@@ -120,7 +125,7 @@ impl<'e> BatchExaminer<'e> {
             number: self.messages,
             origin,
             record_kind: context.record_kind.or(span_record_kind),
-            call_part: CallPart::of(message, readings.first(), lists_calls, locator),
+            call_part: CallPart::of(message, call, lists_calls, locator),
             ..ExaminedMessage::default()
         }
     }
@@ -190,7 +195,8 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         let (events, provenance) = message.events(&layers);
         let fired = self.evaluate(&events, &layers, || locator.line(message.value.offset()));
 
-        let mut examined = self.locate(message, locator);
+        let readings = message.call_readings();
+        let mut examined = self.locate(message, readings.first(), locator);
         examined.secrets = MessageSecrets::of_message(message, &layers);
         if let Some(explainer) = &plan.explainer {
             let lines = explain::lines_of(message.value, locator);
@@ -233,14 +239,15 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         if self.is_in_period(message.context.time.as_deref())
             && let Some(policies) = plan.config.policies
         {
-            examined.policy_check = PolicyCheck::of(policies, message, &examined.origin, locator);
+            examined.policy_check =
+                PolicyCheck::of(policies, message, readings, &examined.origin, locator);
         }
         self.add_message(examined);
     }
 
     /// An empty result is not counted as a message, but it answers a call.
     fn empty_result(&mut self, result: &Message<'_>, locator: &mut Locator<'_>) {
-        let examined = self.locate(result, locator);
+        let examined = self.locate(result, result.call_readings().first(), locator);
         self.batch
             .items
             .push(BatchItem::Message(Box::new(examined)));

@@ -10,29 +10,26 @@ use crate::sink::Report;
 /// Scans the messages of one session as they happen. It remembers earlier messages as a scan of a
 /// log does, so the two agree.
 pub struct LiveScanner<'e> {
-    examiner: Examiner<'e>,
     run: Run<'e>,
 }
 
 impl<'e> LiveScanner<'e> {
     pub(crate) fn new(plan: Plan<'e>) -> Self {
-        let examiner = Examiner::new(plan);
         Self {
-            run: Run::new(examiner.clone()),
-            examiner,
+            run: Run::new(Examiner::new(plan)),
         }
     }
 
     /// The limits that it was given.
     pub fn limits(&self) -> Limits {
-        self.examiner.plan.config.limits
+        self.run.examiner.plan.config.limits
     }
 
     /// The alerts and problems of the messages that `read` hands over. The report has no summary.
     ///
     /// A reason may go to a model, so credentials are masked whatever the engine's options say.
     pub fn scan(&mut self, read: impl FnOnce(&mut dyn atrx_traffic::MessageSink)) -> Report {
-        let batch = self.examiner.examine("<live>".into(), |receiver| {
+        let batch = self.run.examiner.examine("<live>".into(), |receiver| {
             read(receiver);
             BatchReport::default()
         });

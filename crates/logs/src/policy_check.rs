@@ -27,14 +27,14 @@ pub(crate) struct PolicyCheck {
 }
 
 impl PolicyCheck {
-    /// Checks each reading of the call in `message`, if it has one.
+    /// Checks each of the `readings` of the call in `message`.
     pub(crate) fn of(
         policies: &PolicySet,
         message: &Message<'_>,
+        readings: Vec<CallReading<'_>>,
         origin: &Origin,
         locator: &mut Locator<'_>,
     ) -> Option<Self> {
-        let readings = message.call_readings();
         let mut check = Self {
             is_cut: locator.is_cut() || message.value.is_past_limit(),
             ..Self::default()

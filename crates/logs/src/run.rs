@@ -17,7 +17,7 @@ use crate::summary::{CallCounts, PeriodCounts, SkippedFile, Summary};
 use crate::triage::Triage;
 
 pub(crate) struct Run<'e> {
-    examiner: Examiner<'e>,
+    pub(crate) examiner: Examiner<'e>,
     sessions: Sessions,
     triage: Triage<'e>,
     summary: Summary,
