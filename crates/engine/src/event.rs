@@ -69,6 +69,16 @@ struct Field<'a> {
     is_json: bool,
 }
 
+impl<'a> Field<'a> {
+    fn new(name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
+            is_json: false,
+        }
+    }
+}
+
 /// One thing that an agent did or saw. Fields that hold equal texts are scanned once.
 #[derive(Clone, Debug)]
 pub struct Event<'a> {
@@ -91,11 +101,7 @@ impl<'a> Event<'a> {
     pub fn new(kind: EventKind, content: impl Into<Cow<'a, str>>) -> Self {
         Self {
             channel: Channel::Given(kind),
-            content: Field {
-                name: "content".into(),
-                text: content.into(),
-                is_json: false,
-            },
+            content: Field::new("content", content),
             fields: Vec::new(),
             metadata: Vec::new(),
             metrics: Vec::new(),
@@ -179,11 +185,7 @@ impl<'a> Event<'a> {
         name: impl Into<Cow<'a, str>>,
         text: impl Into<Cow<'a, str>>,
     ) -> Self {
-        self.fields.push(Field {
-            name: name.into(),
-            text: text.into(),
-            is_json: false,
-        });
+        self.fields.push(Field::new(name, text));
         self
     }
 
@@ -196,9 +198,8 @@ impl<'a> Event<'a> {
         text: impl Into<Cow<'a, str>>,
     ) -> Self {
         self.fields.push(Field {
-            name: name.into(),
-            text: text.into(),
             is_json: true,
+            ..Field::new(name, text)
         });
         self
     }
@@ -217,11 +218,7 @@ impl<'a> Event<'a> {
         name: impl Into<Cow<'a, str>>,
         text: impl Into<Cow<'a, str>>,
     ) -> Self {
-        self.metadata.push(Field {
-            name: name.into(),
-            text: text.into(),
-            is_json: false,
-        });
+        self.metadata.push(Field::new(name, text));
         self
     }
 
