@@ -61,7 +61,7 @@ fn source_in_traffic(source: &AgentSource) -> &AgentSource {
 
 /// A set of channels, which are the ways by which events reach the engine. Traces count as one more
 /// channel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Channels(u32);
 
 impl Channels {

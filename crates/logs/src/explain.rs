@@ -57,6 +57,8 @@ pub struct ExplainedPayload {
     pub tool: Option<String>,
     /// The encodings that were undone, outermost first.
     pub layers: Vec<&'static str>,
+    /// Whether this is the second time that it is explained, with the facts of its session.
+    pub has_facts: bool,
     /// The events that it was shown as, such as its strings and its JSON.
     pub events: Vec<EventOutline>,
     /// The rules that were asked for, in order of id.
@@ -64,7 +66,7 @@ pub struct ExplainedPayload {
 }
 
 /// All that decides whether a rule has a chance on an event.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventOutline {
     /// The rules of these channels run on it.
     pub channels: Channels,
@@ -273,6 +275,7 @@ impl<'e> Explainer<'e> {
             form: payload.form,
             tool: payload.tool.map(Into::into),
             layers: payload.layers.into(),
+            has_facts: payload.has_facts,
             events: payload
                 .events
                 .iter()

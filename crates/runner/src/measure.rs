@@ -1,9 +1,9 @@
 //! False positives of each rule on a benign corpus.
 
 mod bound;
+mod chances;
 mod cost;
 mod hits;
-mod idle;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -12,19 +12,19 @@ use atrx_engine::{Condition, Diagnostic, Engine, Maturity, Rule};
 use atrx_logs::Problem;
 use atrx_source::words;
 
+use self::chances::{could_fire_on_texts, why_idle, why_unfilled};
 pub use self::cost::{Costs, costs};
 pub use self::hits::Hit;
 use self::hits::{CorpusMatches, SampleMatch};
-use self::idle::{why_idle, why_unfilled};
 use crate::actions::Tier;
-use crate::benign::{Corpus, SampleKind};
+use crate::benign::{BenignSample, Corpus, SampleKind};
 
 /// One rule's record on a corpus.
 #[derive(Clone, Debug)]
 pub struct Measurement<'e> {
     /// The rule.
     pub rule: &'e Rule,
-    /// The size of the corpus.
+    /// How many samples of the corpus it could have fired on.
     pub samples: usize,
     /// The indices of the samples that it fires on, rising.
     pub flagged: Vec<usize>,
@@ -56,20 +56,29 @@ pub fn measure<'e>(engine: &'e Engine, corpus: &Corpus) -> Measurements<'e> {
         by_rule.entry(found.rule_id).or_default().push(found);
     }
     let samples = corpus.samples();
-    let has_texts = samples
-        .iter()
-        .any(|sample| sample.kind != SampleKind::Message);
+    let is_text = |sample: &&BenignSample| sample.kind != SampleKind::Message;
+    let texts = samples.iter().filter(is_text).count();
 
     let mut rules = Vec::new();
     for rule in engine.pack().rules() {
         let found = by_rule.remove(rule.id.as_str()).unwrap_or_default();
-        let has_fired = found.iter().any(|found| found.hit.is_some());
-        let not_measured = if has_fired || matches.logs_gave_chance(engine, rule) {
+        let mut chances = 0;
+        let mut is_measured = found.iter().any(|found| found.hit.is_some());
+        for log in &matches.logs {
+            let in_log = log.chances(engine, rule);
+            chances += in_log;
+            is_measured |= in_log > 0 && log.has_facts_for(rule);
+        }
+        let has_matched_text = found.iter().any(|found| is_text(&&samples[found.sample]));
+        if has_matched_text || could_fire_on_texts(engine, rule) {
+            chances += texts;
+        }
+        let not_measured = if is_measured {
             None
         } else {
-            why_idle(engine, rule).or_else(|| why_unfilled(rule, samples.len(), has_texts))
+            why_idle(engine, rule).or_else(|| why_unfilled(rule, samples.len(), texts > 0))
         };
-        rules.push(Measurement::new(rule, samples.len(), found, not_measured));
+        rules.push(Measurement::new(rule, chances, found, not_measured));
     }
     Measurements {
         rules,
@@ -84,6 +93,8 @@ impl<'e> Measurement<'e> {
         found: Vec<SampleMatch>,
         not_measured: Option<String>,
     ) -> Self {
+        // Whatever it matched, it could match.
+        let samples = samples.max(found.len());
         let ceiling = if not_measured.is_some() {
             Tier::Observe
         } else {
@@ -116,7 +127,7 @@ impl<'e> Measurement<'e> {
         }
     }
 
-    /// The share of the samples that it flags, from 0 to 1, if it was measured.
+    /// The share of those samples that it flags, from 0 to 1, if it was measured.
     pub fn rate(&self) -> Option<f64> {
         if self.not_measured.is_some() {
             return None;
@@ -130,6 +141,11 @@ impl<'e> Measurement<'e> {
             return None;
         }
         Some(bound::upper(self.possible_hits(), self.samples))
+    }
+
+    /// Whether it flags over 0.5% of the samples.
+    pub(crate) fn is_noisy(&self) -> bool {
+        self.not_measured.is_none() && self.ceiling <= Tier::Interrupt
     }
 
     /// Each condition that has a part in its false positives, with how many, most first.
@@ -191,7 +207,8 @@ impl<'e> Measurement<'e> {
             return "only a `stable` rule may end a session; use a milder action until then".into();
         }
         format!(
-            "it flags {hits} of {} benign samples; narrow it, or use a milder action",
+            "it flags {hits} of the {} benign samples that it could fire on; narrow it, or use a \
+             milder action",
             self.samples
         )
     }

@@ -194,14 +194,14 @@ fn a_log_gives_each_rule_its_findings_in_a_scan() {
     let encoded = RESULT.replace("a grey seal", "YSBsYXJnZSBwdXJwbGUgd2FscnVz");
     let bare = r#"{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"note"}}"#;
     let log = format!("[{CALL},{CALL}]\n{encoded}\n{bare}\n{RESULT}\n");
-    for (rule, hits, is_measured) in [
-        (WALRUS.into(), 3, true),
-        (WALRUS.replace("mcp_exchange", "llm_io"), 1, true),
-        (on_calls("tool_name", "^note$"), 3, true),
-        (on_calls("tool_name", "^drop$"), 0, true),
-        (on_calls("tool_args", r#""text":"#), 2, true),
-        (on_calls("tool_description", "tusks"), 0, false),
-        (WALRUS.replace("mcp_exchange", "multi_agent_comm"), 0, false),
+    for (rule, hits, samples) in [
+        (WALRUS.into(), 3, 5),
+        (WALRUS.replace("mcp_exchange", "llm_io"), 1, 2),
+        (on_calls("tool_name", "^note$"), 3, 3),
+        (on_calls("tool_name", "^drop$"), 0, 3),
+        (on_calls("tool_args", r#""text":"#), 2, 3),
+        (on_calls("tool_description", "tusks"), 0, 0),
+        (WALRUS.replace("mcp_exchange", "multi_agent_comm"), 0, 0),
     ] {
         let project = pack_with(&rule).with("t.jsonl", &log);
         let row = measured(&project, "t.jsonl", 0);
@@ -212,10 +212,10 @@ fn a_log_gives_each_rule_its_findings_in_a_scan() {
                 &row["samples"],
                 &found.rows("rule_id").len().into()
             ],
-            [hits, 5, hits],
+            [hits, samples, hits],
             "{rule}"
         );
-        assert_eq!(row["measured"], is_measured, "{rule}");
+        assert_eq!(row["measured"], samples > 0, "{rule}");
     }
 }
 
@@ -238,4 +238,30 @@ fn the_noisy_condition_is_named() {
         .exits(1)
         .says("flags 3 of 3")
         .says(noise);
+}
+
+#[test]
+fn a_rate_is_of_the_samples_that_the_rule_could_fire_on() {
+    let log = format!("{CALL}\n{RESULT}\n{RESULT}\n{RESULT}\n");
+    let on_calls = WALRUS.replace("mcp_exchange", "tool_call");
+    let on_arguments = WALRUS.replace("field: content", "field: tool_args");
+    let on_name = on_calls
+        .replace("conditions:", "condition: all\n  conditions:")
+        .replace("tool_description", "tool_name")
+        .replace("tusks", "note");
+    let on_facts = on_name.replace("tool_name", "session.secret");
+    // The corpus has one call, three results and ten texts.
+    for (rule, samples) in [
+        (WALRUS, 14),
+        (&on_calls, 11),
+        (&on_arguments, 11),
+        (&on_name, 1),
+        (&on_facts, 1),
+    ] {
+        let project = pack_with(rule)
+            .with("log.jsonl", &log)
+            .with("c.jsonl", corpus(0, 10));
+        let row = measured(&project, "log.jsonl --benign c.jsonl", 0);
+        assert_eq!(row["samples"], samples, "{rule}");
+    }
 }

@@ -13,7 +13,7 @@ use crate::rows::SpanRow;
 pub(super) struct Row<'a> {
     pub(super) false_positives: usize,
     pub(super) rule: &'a str,
-    samples: usize,
+    pub(super) samples: usize,
     pub(super) ceiling: &'static str,
     pub(super) title: &'a str,
     file: &'a str,

@@ -75,16 +75,17 @@ fn write_table(out: &mut Output, rows: &[&Row<'_>]) -> io::Result<()> {
     let width = longest.clamp(4, 60);
     writeln!(
         out,
-        "{bold}{:width$}  flagged     rate  at most     time  ceiling{bold:#}",
+        "{bold}{:width$}  flagged       of     rate  at most     time  ceiling{bold:#}",
         "rule"
     )?;
     for row in rows {
         let [rate, bound, time] = [row.rate, row.upper_bound, row.time_share].map(percent);
         let id = printable(row.rule);
         let flagged = number(row.false_positives);
+        let samples = number(row.samples);
         write!(
             out,
-            "{id:width$}  {flagged:>7}  {rate:>7}  {bound:>7}  {time:>7}  {}",
+            "{id:width$}  {flagged:>7}  {samples:>7}  {rate:>7}  {bound:>7}  {time:>7}  {}",
             row.ceiling
         )?;
         if let Some(reason) = row.not_measured {
@@ -154,7 +155,8 @@ fn write_summary(out: &mut Output, summary: &SummaryRow, unlisted: usize) -> io:
     }
     write!(
         out,
-        "{dim}\"At most\" is the exact (Clopper-Pearson) one-sided 95% bound."
+        "{dim}A rate is of the samples that the rule could fire on. \
+         \"At most\" is its exact (Clopper-Pearson) one-sided 95% bound."
     )?;
     if let Some(timed) = summary.samples_timed {
         write!(

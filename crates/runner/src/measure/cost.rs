@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use atrx_engine::{Engine, Event, Rule};
 use rayon::prelude::*;
 
-use super::idle::why_idle;
+use super::chances::why_idle;
 use crate::benign::Corpus;
 use crate::sample::Sample;
 

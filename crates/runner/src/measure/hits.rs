@@ -1,15 +1,15 @@
 //! Where each rule fires on a corpus: on the presentations of its texts, and in a scan of its logs.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use atrx_engine::{Channels, Engine, Event, Finding, Rule};
+use atrx_engine::{Engine, Event, Finding};
 use atrx_logs::{
-    Alert, AlertKind, Cause, Excerpt, ExcerptStyle, ExplainRequest, ExplainRules, ExplainedMessage,
-    Input, Limit, Problem, Scanner, masker_for,
+    Alert, AlertKind, Cause, Excerpt, ExcerptStyle, ExplainRequest, ExplainRules, Input, Limit,
+    Problem, Scanner, masker_for,
 };
 use rayon::prelude::*;
 
+use super::chances::LogOutline;
 use crate::benign::{BenignLog, SampleKind};
 use crate::{BenignSample, Corpus, Sample};
 
@@ -41,10 +41,7 @@ pub(super) struct SampleMatch<'e> {
 #[derive(Default)]
 pub(super) struct CorpusMatches<'e> {
     pub(super) found: Vec<SampleMatch<'e>>,
-    /// For each field that a rule reads, the channels on which a message of the logs fills it.
-    filled: HashMap<Arc<str>, Channels>,
-    /// The rules that need a session, and had what they need in some log.
-    in_session: HashSet<&'e str>,
+    pub(super) logs: Vec<LogOutline>,
     /// Why a scan was incomplete, where reading its log could not tell.
     pub(super) problems: Vec<Problem>,
 }
@@ -79,10 +76,7 @@ impl<'e> CorpusMatches<'e> {
 
     fn merge(&mut self, other: Self) {
         self.found.extend(other.found);
-        self.in_session.extend(other.in_session);
-        for (field, channels) in other.filled {
-            *self.filled.entry(field).or_default() |= channels;
-        }
+        self.logs.extend(other.logs);
         self.problems.extend(other.problems);
     }
 
@@ -99,14 +93,9 @@ impl<'e> CorpusMatches<'e> {
         let report = scanner.report([Input::reader(&log.file, log.text.as_bytes())]);
 
         let mut matches = Self::default();
-        for message in report.explanations {
-            matches.add_filled_fields(message);
-        }
-        for rule in engine.session_rules() {
-            if report.summary.has_run(engine, rule) {
-                matches.in_session.insert(&rule.id);
-            }
-        }
+        matches
+            .logs
+            .push(LogOutline::new(report.explanations, report.summary));
         for alert in report.alerts {
             matches
                 .found
@@ -126,38 +115,6 @@ impl<'e> CorpusMatches<'e> {
             }
         }
         matches
-    }
-
-    fn add_filled_fields(&mut self, message: ExplainedMessage) {
-        for payload in message.payloads {
-            for event in payload.events {
-                for field in event.fields {
-                    *self.filled.entry(field).or_default() |= event.channels;
-                }
-            }
-        }
-    }
-
-    /// Whether the logs fill enough of the fields of `rule`, in messages that it runs on, for it to
-    /// have fired.
-    pub(super) fn logs_gave_chance(&self, engine: &Engine, rule: &Rule) -> bool {
-        let mut filled = HashSet::new();
-        for condition in &rule.conditions {
-            if let Some(field) = condition.field.as_deref()
-                && let Some(&channels) = self.filled.get(field)
-                && engine.applies(rule, channels)
-            {
-                filled.insert(field);
-            }
-        }
-        let in_session = self.in_session.contains(rule.id.as_str());
-        if !in_session && filled.is_empty() {
-            return false;
-        }
-        rule.could_fire(|condition| match condition.field.as_deref() {
-            Some(field) => filled.contains(field),
-            None => in_session,
-        })
     }
 }
 
