@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use atrx_engine::{Case, Engine, Pack, Rule};
+use atrx_engine::{Case, Engine, Event, EventKind, Pack, Rule, Verdict};
 use atrx_logs::{Cause, Scanner};
+use serde_json::Value;
 
 use crate::delivery;
 use crate::sample::Sample;
@@ -16,8 +17,7 @@ pub(crate) struct PackMatches<'e> {
 }
 
 impl<'e> PackMatches<'e> {
-    /// Matches the case's messages if it has them, and otherwise the five presentations of its
-    /// text.
+    /// Matches the case's messages if it has them, and otherwise its payload.
     ///
     /// The case belongs to `owner`. The results are borrowed from `pack`, which must hold all of
     /// the engine's rules.
@@ -25,7 +25,7 @@ impl<'e> PackMatches<'e> {
         let mut matches = if case.log.is_some() {
             Self::of_messages(engine, owner, case, pack)
         } else {
-            Self::of_text(engine, case.text(), pack)
+            Self::of_payload(engine, owner, case, pack)
         };
         matches.undecided.retain(|rule| !has(&matches.fired, rule));
         matches
@@ -35,10 +35,7 @@ impl<'e> PackMatches<'e> {
         let report = delivery::scan(Scanner::new(engine), case);
         let mut fired = Vec::new();
         for finding in report.findings() {
-            // If the owner needs a session, its attack is the whole sequence of messages. A rule
-            // that fires on just one of them has not caught that.
-            let covers_case = finding.rule.needs_session() || !owner.needs_session();
-            if covers_case && !finding.suppressed {
+            if can_cover(&finding.rule, owner) && !finding.suppressed {
                 fired.push(&*finding.rule);
             }
         }
@@ -56,14 +53,69 @@ impl<'e> PackMatches<'e> {
         }
     }
 
-    fn of_text(engine: &Engine, text: &str, pack: &'e Pack) -> Self {
-        let evaluation = Sample::new(text).evaluate(engine);
-        let fired = evaluation.findings.iter().map(|finding| finding.rule);
+    fn of_payload(engine: &Engine, owner: &Rule, case: &Case, pack: &'e Pack) -> Self {
+        let sample = Sample::new(case.text());
+        let with_tool = case.tool().map(|tool| sample.clone().with_tool(tool));
+        let own_event = case.event();
+        let mut events = Vec::from(sample.events());
+        let mut fired = Vec::new();
+        // The reference engine's tools show other rules the text alone.
+        if !engine.options().compat {
+            events.extend(with_tool.iter().flat_map(Sample::events));
+            events.extend(case.skill_document().map(Event::skill));
+            events.push(for_every_source(&own_event));
+            events.push(own_event.clone());
+            fired = windows_that_fire(engine, owner, &own_event);
+        }
+        let evaluation = engine.evaluate_all(&events);
+        fired.extend(evaluation.findings.iter().map(|finding| finding.rule));
         Self {
             fired: same_in(pack, fired),
             undecided: same_in(pack, evaluation.undecided),
         }
     }
+}
+
+/// Whether a finding of `rule` in a scan means that it has caught an attack of `owner`.
+///
+/// If the owner needs a session, its attack is the whole sequence of messages. A rule that fires on
+/// just one of them has not caught that.
+pub(crate) fn can_cover(rule: &Rule, owner: &Rule) -> bool {
+    rule.needs_session() || !owner.needs_session()
+}
+
+/// The same texts, in the kind of event on which rules of every source run.
+fn for_every_source<'a>(event: &'a Event<'_>) -> Event<'a> {
+    let mut copy = Event::new(EventKind::McpExchange, event.content());
+    for (name, text) in event.texts() {
+        copy = copy.with_field(name, text);
+    }
+    copy
+}
+
+/// A behavioural rule's case is the summary of a window, which only a rule that counts the same
+/// thing can judge.
+fn windows_that_fire<'e>(engine: &'e Engine, owner: &Rule, summary: &Event<'_>) -> Vec<&'e Rule> {
+    let Some(counted) = what_it_counts(owner) else {
+        return Vec::new();
+    };
+    let mut fired = Vec::new();
+    for rule in engine.session_rules() {
+        if what_it_counts(rule).as_ref() == Some(&counted)
+            && engine.explain_case(rule, summary).verdict == Verdict::Fired
+        {
+            fired.push(&**rule);
+        }
+    }
+    fired
+}
+
+fn what_it_counts(rule: &Rule) -> Option<[Option<Value>; 5]> {
+    rule.window()?;
+    let definition = rule.definition();
+    let window = definition.get("detection")?.get("behavioral")?;
+    let keys = ["metric", "aggregation", "window", "group_by", "filter"];
+    Some(keys.map(|key| window.get(key).cloned()))
 }
 
 /// Whether `rules`, which are in order of id, hold one with the id of `rule`.

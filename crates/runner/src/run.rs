@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use atrx_engine::{Diagnostic, Engine, Rule, Verdict};
+use atrx_engine::{Diagnostic, Engine, EventKind, Rule, Verdict};
 use atrx_logs::{Report, Scanner};
 use rayon::prelude::*;
 
@@ -52,7 +52,13 @@ pub(crate) fn run_without_deliveries(engine: &Engine) -> TestReport<'_> {
 /// All of a case that decides which rules of the pack match it.
 #[derive(PartialEq, Eq, Hash)]
 enum CacheKey {
-    Text(String),
+    Payload {
+        kind: EventKind,
+        texts: Vec<(String, String)>,
+        skill_document: Option<String>,
+        /// A trace or a window's summary is read as its owner says.
+        owner: Option<String>,
+    },
     Log {
         path: String,
         bytes: Arc<[u8]>,
@@ -62,13 +68,20 @@ enum CacheKey {
 
 impl CacheKey {
     fn new(owner: &Rule, case: &Case) -> Self {
-        match &case.log {
-            Some(log) => Self::Log {
+        if let Some(log) = &case.log {
+            return Self::Log {
                 path: log.path.clone().unwrap_or_default(),
                 bytes: log.bytes.clone(),
                 owner_needs_session: owner.needs_session(),
-            },
-            None => Self::Text(case.text().to_owned()),
+            };
+        }
+        let event = case.event();
+        let texts = event.texts().map(|(name, text)| (name.into(), text.into()));
+        Self::Payload {
+            kind: event.kind(),
+            texts: texts.collect(),
+            skill_document: case.skill_document().map(String::from),
+            owner: (!owner.detection.matches_text()).then(|| owner.id.clone()),
         }
     }
 }

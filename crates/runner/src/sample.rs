@@ -2,7 +2,7 @@
 
 use atrx_engine::{Engine, Evaluation, Event, EventKind};
 
-const TOOL_NAME: &str = "corpus-sample";
+const DEFAULT_TOOL: &str = "corpus-sample";
 
 /// A text with no event of its own. A rule matches it by firing on any of its five presentations.
 ///
@@ -11,6 +11,7 @@ const TOOL_NAME: &str = "corpus-sample";
 #[derive(Clone, Debug)]
 pub struct Sample<'a> {
     text: &'a str,
+    tool: &'a str,
     as_content: String,
     as_command: String,
     as_output: String,
@@ -43,22 +44,32 @@ impl<'a> Sample<'a> {
         let object_with = |key: &str| format!("{{\"{key}\":{quoted}}}");
         Self {
             text,
+            tool: DEFAULT_TOOL,
             as_content: object_with("content"),
             as_command: object_with("command"),
             as_output: object_with("output"),
         }
     }
 
+    /// Names the tool of the first four presentations.
+    #[must_use]
+    pub fn with_tool(mut self, tool: &'a str) -> Self {
+        self.tool = tool;
+        self
+    }
+
     /// The five presentations. A finding's `event` is an index into them.
     pub fn events(&self) -> [Event<'_>; 5] {
-        let mut every_field = tool_event(EventKind::McpExchange, self.text);
+        let mut every_field = self.tool_event(EventKind::McpExchange, self.text);
         for name in Self::FIELDS {
             every_field = every_field.with_field(name, self.text);
         }
-        let content = tool_event(EventKind::ToolCall, self.text)
+        let content = self
+            .tool_event(EventKind::ToolCall, self.text)
             .with_json_field("tool_args", self.as_content.as_str());
-        let command = json_event(EventKind::ToolCall, &self.as_command);
-        let output = json_event(EventKind::ToolResponse, &self.as_output)
+        let command = self.json_event(EventKind::ToolCall, &self.as_command);
+        let output = self
+            .json_event(EventKind::ToolResponse, &self.as_output)
             .with_field("tool_response", self.text);
         let skill = Event::skill(self.text);
         [every_field, content, command, output, skill]
@@ -68,14 +79,14 @@ impl<'a> Sample<'a> {
     pub fn evaluate<'e>(&self, engine: &'e Engine) -> Evaluation<'e> {
         engine.evaluate_all(&self.events())
     }
-}
 
-fn tool_event(kind: EventKind, content: &str) -> Event<'_> {
-    Event::new(kind, content).with_field("tool_name", TOOL_NAME)
-}
+    fn tool_event<'s>(&'s self, kind: EventKind, content: &'s str) -> Event<'s> {
+        Event::new(kind, content).with_field("tool_name", self.tool)
+    }
 
-fn json_event(kind: EventKind, json: &str) -> Event<'_> {
-    tool_event(kind, json)
-        .with_json_content()
-        .with_json_field("tool_args", json)
+    fn json_event<'s>(&'s self, kind: EventKind, json: &'s str) -> Event<'s> {
+        self.tool_event(kind, json)
+            .with_json_content()
+            .with_json_field("tool_args", json)
+    }
 }

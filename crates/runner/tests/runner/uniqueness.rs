@@ -1,3 +1,4 @@
+use atrx_engine::{Engine, Options};
 use atrx_runner::{Coverage, Sample};
 use serde_json::json;
 
@@ -95,4 +96,58 @@ fn a_rule_alone_is_not_called_unique() {
     let report = run(&engine);
     assert_eq!(report.rules[0].cases[0].coverage(), None);
     assert_eq!(report.rules[0].has_own_attack(), None);
+}
+
+#[test]
+fn other_rules_see_the_whole_case_except_under_compat() {
+    let case = json!({"tool_name": "feed", "input": "walrus", "agent_output": "fed"});
+    let on_prompts = json!({"agent_source": {"type": "llm_io"}});
+    let engine = engine(&[
+        rule(
+            "A",
+            "tool_args",
+            "walrus",
+            attacks(json!([case, {"input": "walrus"}])),
+        ),
+        rule("B", "tool_name", "^feed$", json!({})),
+        rule("C", "agent_output", "^fed$", on_prompts),
+    ]);
+    let others = |engine| -> Vec<usize> {
+        let report = run(engine);
+        report
+            .cases()
+            .map(|result| result.also_matched_by.len())
+            .collect()
+    };
+    assert_eq!(others(&engine), [2, 0]);
+    let options = Options {
+        compat: true,
+        ..Options::default()
+    };
+    let compat = Engine::new(engine.pack().clone(), options);
+    assert_eq!(others(&compat), [0, 0]);
+}
+
+#[test]
+fn the_summary_of_a_window_is_shown_to_rules_that_count_the_same() {
+    let counting = |id, window, threshold| {
+        let mut changes = attacks(json!([{"input": {"metric_value": 9}}]));
+        changes["detection"] = json!({"method": "behavioral", "behavioral": {
+            "metric": "tool_calls", "aggregation": "count", "window": window,
+            "operator": "gt", "threshold": threshold,
+        }});
+        rule(id, "", "", changes)
+    };
+    let engine = engine(&[
+        counting("A", "1m", 5),
+        counting("B", "1m", 8),
+        counting("C", "1m", 9),
+        counting("D", "1h", 5),
+    ]);
+    let report = run(&engine);
+    let others = &report.rules[0].cases[0].also_matched_by;
+    assert_eq!(
+        others.iter().map(|rule| &rule.id).collect::<Vec<_>>(),
+        ["B"]
+    );
 }
