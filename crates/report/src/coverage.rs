@@ -101,7 +101,8 @@ fn rule_rows<'a>(run: &'a CoverageRun<'_>) -> Vec<RuleRow<'a>> {
             rule: &tested.rule.id,
             redundant: covered_by.is_some(),
             covered_by: ids(covered_by.as_deref().unwrap_or_default()),
-            has_own_attack: tested.has_own_attack(),
+            // A draft or a retired rule protects nobody, so it is not judged.
+            has_own_attack: tested.has_own_attack().filter(|_| tested.rule.is_active()),
             title: &tested.rule.title,
             file: tested.rule.source.name(),
         });
@@ -115,7 +116,10 @@ impl<'a> SummaryRow<'a> {
         Self {
             rules: rules.len(),
             rules_redundant: rules.iter().filter(|row| row.redundant).count(),
-            rules_without_own_attack: run.report.without_own_attack().count(),
+            rules_without_own_attack: rules
+                .iter()
+                .filter(|row| row.has_own_attack == Some(false))
+                .count(),
             ids_without_rules: gaps.map(|cited| cited.id.as_str()).collect(),
             complete: run.is_complete,
         }
@@ -199,7 +203,7 @@ fn write_summary(out: &mut Output, rules: &[RuleRow], summary: &SummaryRow) -> i
         .iter()
         .filter(|row| row.has_own_attack == Some(false) && !row.redundant)
         .count();
-    let remark = "with no attack of their own must stay, or can't be judged";
+    let remark = "with no attack of their own must stay, since nothing as strong would be left";
     output::write_counts(out, &[(needed as u64, "more rule", remark)])?;
     if !summary.complete {
         output::write_incomplete(out)?;

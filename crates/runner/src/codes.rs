@@ -14,7 +14,7 @@ const WARNINGS: &str = "warnings";
 pub fn lints() -> impl Iterator<Item = Lint> {
     let of_gate = gate_kinds().map(|kind| Lint {
         code: kind.code,
-        level: kind.level(),
+        level: kind.weight.level(),
         summary: kind.summary,
         explanation: kind.explanation,
     });

@@ -34,6 +34,7 @@ mod matches;
 mod measure;
 mod mutate;
 mod outcome;
+mod protection;
 mod redundancy;
 mod report;
 mod run;
@@ -48,13 +49,14 @@ pub use delivery::Delivery;
 pub use explain::{ExplainedLine, Presentation, RuleExplanation, explain_line, explain_text};
 pub use frameworks::{Framework, FrameworkEntry, cited};
 pub use gate::{
-    GateFinding, GateKind, GateReport, GateWeight, Revision, Waiver, gate, gate_kinds,
-    keep_older_duplicates, pack_in_git, pack_on_disk,
+    Edit, EditKind, Figure, Gain, GateFinding, GateKind, GateOptions, GateReport, GateWeight,
+    Needs, Remark, Revision, Session, Waiver, gate, gate_kinds, keep_older_duplicates, pack_in_git,
+    pack_on_disk,
 };
 pub use labels::{Relabelled, relabel};
 pub use lint::{FileReport, Lint, LintLevels, lint_rule, validate};
 pub use measure::{Costs, Hit, Measurement, Measurements, costs, measure};
-pub use mutate::{Mutant, mutate};
+pub use mutate::{Mutant, Mutants, mutate};
 pub use outcome::{CaseResult, Coverage, Outcome};
 pub use redundancy::redundant;
 pub use report::{RuleReport, TestReport};

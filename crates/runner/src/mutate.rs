@@ -5,7 +5,6 @@ mod spellings;
 use std::collections::HashSet;
 
 use atrx_engine::{Case, Engine, Pack, Rule};
-use atrx_logs::Scanner;
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
@@ -14,6 +13,7 @@ use crate::attempts::CaseAttempts;
 use crate::cases::log_error;
 use crate::digest::digest;
 use crate::matches::same_in;
+use crate::protection::Catches;
 use crate::run::{MAX_CATCHERS, Runner};
 use crate::{CaseKind, CaseResult, delivery, read_cases};
 
@@ -58,6 +58,14 @@ pub struct Mutant<'e> {
     pub is_withheld: bool,
 }
 
+/// The results of [`mutate`].
+pub struct Mutants<'e> {
+    /// The respellings that were run.
+    pub tried: Vec<Mutant<'e>>,
+    /// The name of each true positive that has no respelling, with the reason.
+    pub skipped: Vec<(String, &'static str)>,
+}
+
 /// A respelt true positive that has not been run yet.
 struct Respelling {
     mutation: &'static str,
@@ -68,12 +76,7 @@ struct Respelling {
 
 /// Runs every distinct respelling of each true positive that `rule` catches, in a fixed order. The
 /// rule must be in the engine's pack.
-///
-/// Also returns the name of each true positive that has no respelling, with the reason.
-pub fn mutate<'e>(
-    engine: &'e Engine,
-    rule: &'e Rule,
-) -> (Vec<Mutant<'e>>, Vec<(String, &'static str)>) {
+pub fn mutate<'e>(engine: &'e Engine, rule: &'e Rule) -> Mutants<'e> {
     let (cases, _) = read_cases(rule, &CaseKind::ALL);
     let mut respellings = Vec::new();
     let mut skipped = Vec::new();
@@ -102,14 +105,16 @@ pub fn mutate<'e>(
             is_withheld: respelling.is_withheld,
         }
     });
-    (mutants.collect(), skipped)
+    Mutants {
+        tried: mutants.collect(),
+        skipped,
+    }
 }
 
 /// The rules of `pack`, other than its own, that catch a case as a test or on a delivery.
 fn other_catchers<'e>(engine: &Engine, result: &CaseResult, pack: &'e Pack) -> Vec<&'e Rule> {
-    let scan = delivery::scan(Scanner::new(engine), &result.case);
-    let mut others = result.also_matched_by.clone();
-    others.extend(scan.findings().map(|finding| &*finding.rule));
+    let catches = Catches::of(engine, result.rule, &result.case, pack);
+    let mut others: Vec<_> = catches.iter().map(|(_, rule)| rule).collect();
     others.retain(|other| other.id != result.rule.id);
     same_in(pack, others)
 }

@@ -98,10 +98,10 @@ pub struct CaseResult<'e> {
     /// The result of each of the rule's conditions, on the event that decided the outcome. Each has
     /// the start of what it matched, masked.
     pub conditions: Vec<ConditionResult<String>>,
-    /// The other rules that match the case's text as a [`Sample`](crate::Sample), or its messages,
-    /// by id.
+    /// The other rules that match the case, by id. They see its messages, or else its own event and
+    /// its text as a [`Sample`](crate::Sample).
     pub also_matched_by: Vec<&'e Rule>,
-    /// The other rules that ran out of budget on that sample, by id.
+    /// The other rules that ran out of budget on it, by id.
     pub undecided: Vec<&'e Rule>,
     /// The rule does not run on events of the case's kind.
     pub(crate) source_filtered: bool,
@@ -144,6 +144,11 @@ impl<'e> CaseResult<'e> {
     /// Whether the rule is `semantic`, so that the verdict is only that of its fallback conditions.
     pub fn is_fallback_only(&self) -> bool {
         matches!(self.rule.detection, Detection::Semantic) && self.outcome != Outcome::Unevaluable
+    }
+
+    /// Whether it is a true positive or an evasion test.
+    pub(crate) fn is_attack(&self) -> bool {
+        self.case.kind != CaseKind::TrueNegative
     }
 
     /// The rules that catch it. A draft passes its cases but protects nobody, so it is left out.

@@ -1,9 +1,10 @@
 //! Rules that can all be deleted at once, with the gate still passing.
 //!
-//! Each way in which an attack is caught, as a test or on one delivery, gives a set of rules of
-//! which one must stay. Rules are given up one at a time, the least established first, while every
-//! set keeps a member. So two rules that cover only each other are never both given up, and no rule
-//! that stays could join the others. The result need not be the largest such set.
+//! Each route on which a rule catches one of its own attacks gives a set of which one rule must
+//! stay: the rule itself, and those that could [stand in for it](crate::protection) there. Rules
+//! are given up one at a time, the least established first, while every set keeps a member. So two
+//! rules that cover only each other are never both given up, and no rule that stays could join the
+//! others. The result need not be the largest such set.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -12,8 +13,9 @@ use atrx_engine::{Engine, Level, Rule};
 use atrx_logs::Scanner;
 use rayon::prelude::*;
 
+use crate::protection::{Catches, Route, is_as_strong};
 use crate::run::MAX_CATCHERS;
-use crate::{CaseResult, Delivery, RuleReport, TestReport, delivery};
+use crate::{CaseResult, RuleReport, TestReport, delivery};
 
 /// Gives an item for each rule of the report, in order. For a redundant rule it holds rules that
 /// stay, and that between them catch all that it did.
@@ -49,7 +51,10 @@ impl CatcherSets {
         }
         // A set that is cut short only asks for more than the gate does, so the limit is safe.
         let engine = engine.with_max_findings(MAX_CATCHERS);
-        let attacks: Vec<_> = report.attacks().collect();
+        let attacks: Vec<_> = report
+            .attacks()
+            .filter(|attack| attack.rule.is_active())
+            .collect();
         let distinct: BTreeSet<_> = attacks
             .into_par_iter()
             .flat_map_iter(|attack| sets_for_attack(&engine, attack, &index_of))
@@ -126,21 +131,43 @@ fn is_candidate(tested: &RuleReport) -> bool {
     tested.rule.is_active() && tested.first_catch().is_some() && is_decided && !has_error
 }
 
-/// The rules that catch the attack as a test, and those that catch each delivery of its text.
+/// A set for each route on which the attack's own rule catches it.
 fn sets_for_attack(
     engine: &Engine,
     attack: &CaseResult,
     index_of: &HashMap<&str, usize>,
 ) -> Vec<Vec<usize>> {
-    let mut sets = vec![indices(attack.catchers(), index_of)];
-    if attack.case.log.is_none() {
-        let scan = delivery::scan(Scanner::new(engine), &attack.case);
-        for delivery in Delivery::ALL {
-            sets.push(indices(delivery::fired_on(&scan, delivery), index_of));
-        }
+    let owner = attack.rule;
+    let mut routes = Vec::new();
+    if attack.triggered() == Some(true) {
+        routes.push(Route::Test);
     }
-    sets.retain(|set| !set.is_empty());
+    if attack.case.log.is_none() {
+        routes.extend(attack.in_traffic.iter().copied().map(Route::Traffic));
+    }
+    if routes.is_empty() {
+        return Vec::new();
+    }
+    let catches = Catches::of(engine, owner, &attack.case, engine.pack());
+    let mut sets = Vec::new();
+    for route in routes {
+        let stand_ins = catches.on(route).filter(|rule| is_as_strong(rule, owner));
+        sets.push(indices(stand_ins.chain([owner]), index_of));
+    }
+    for source in sources_that_fire(engine, attack) {
+        sets.push(indices([source], index_of));
+    }
     sets
+}
+
+/// The rules whose findings the attack's own rule may read. Nothing stands in for those.
+fn sources_that_fire<'e>(engine: &'e Engine, attack: &CaseResult) -> Vec<&'e Rule> {
+    let mut sources = engine.pack().sources_of(attack.rule);
+    if !sources.is_empty() {
+        let scan = delivery::scan(Scanner::new(engine), &attack.case);
+        sources.retain(|source| scan.findings().any(|finding| finding.rule.id == source.id));
+    }
+    sources
 }
 
 /// The index of each of `rules`, once and in rising order.

@@ -82,8 +82,7 @@ impl<'e> TestReport<'e> {
 
     /// The true positives and the evasion tests.
     pub(crate) fn attacks(&self) -> impl Iterator<Item = &CaseResult<'e>> {
-        self.cases()
-            .filter(|result| result.case.kind != CaseKind::TrueNegative)
+        self.cases().filter(|result| result.is_attack())
     }
 
     /// Every rule's diagnostics.

@@ -5,15 +5,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use atrx_engine::Engine;
+use atrx_logs::{Input, InputFilter};
 use atrx_report::gate::{self, Format, GateRun, markdown};
 use atrx_report::output;
 use atrx_report::{Status, describe_pack, files};
-use atrx_runner::{Revision, keep_older_duplicates, pack_in_git, pack_on_disk};
+use atrx_runner::{GateOptions, Revision, keep_older_duplicates, pack_in_git, pack_on_disk};
 use clap::ArgGroup;
 
-use crate::benign;
 use crate::error::{self, Error};
 use crate::settings::{config, flags};
+use crate::{benign, inputs};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("before").required(true))]
@@ -31,6 +32,10 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     benign: benign::Args,
+
+    /// Logs of recorded attacks, to show the sessions that are newly found or newly missed
+    #[arg(long, value_name = "LOGS")]
+    attacks: Vec<PathBuf>,
 
     #[command(flatten)]
     results: flags::Results<Format>,
@@ -69,7 +74,10 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         None
     };
 
+    let attack_logs = attack_logs(&args.attacks)?;
+
     let mut inputs = vec![args.path.as_path()];
+    inputs.extend(attack_logs.iter().filter_map(Input::path));
     inputs.extend(args.base.as_deref());
     inputs.extend(config.path.as_deref());
     inputs.extend(head.files().chain(base.files()));
@@ -94,9 +102,13 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
             engine: &after,
             load_errors: &head.diagnostics,
         },
-        &config.lint_levels(),
-        &config.waivers,
-        benign.as_ref().map(|benign| &benign.corpus),
+        GateOptions {
+            levels: &config.lint_levels(),
+            denied: &config.gate.denied,
+            waivers: &config.gate.waivers,
+            corpus: benign.as_ref().map(|benign| &benign.corpus),
+            attack_logs: &args.attacks,
+        },
     );
     let samples = benign.as_ref().map(|benign| benign.corpus.samples().len());
     let corpus_status = benign.map_or(Status::Clean, |benign| benign.status);
@@ -106,6 +118,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         head: &head,
         samples,
         corpus_status,
+        has_attack_logs: !args.attacks.is_empty(),
     };
 
     let written = gate::write(&mut out, args.results.format(), &run);
@@ -120,6 +133,16 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         file.write_all(format!("{gap}{}", markdown::render(&run)).as_bytes())?;
     }
     error::status_after_writing(written, run.status())
+}
+
+/// Each side scans the logs, so they can't come from standard input.
+fn attack_logs(paths: &[PathBuf]) -> Result<Vec<Input<'static>>, Error> {
+    if paths.iter().any(|path| path == Path::new("-")) {
+        let error =
+            Error::new("--attacks can't read standard input, since it reads its logs twice");
+        return Err(error.with_advice("save them to a file"));
+    }
+    inputs::find(paths, InputFilter::Everything)
 }
 
 fn open_summary<'a>(

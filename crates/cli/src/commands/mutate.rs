@@ -63,15 +63,15 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let mut mutants = Vec::new();
     let mut errors = Vec::new();
     for rule in selected.rules() {
-        let (respellings, skipped) = atrx_runner::mutate(&engine, rule);
-        for (case, reason) in skipped {
+        let respellings = atrx_runner::mutate(&engine, rule);
+        for (case, reason) in respellings.skipped {
             let note = format!("note: {}: {case} is not respelt: {reason}", rule.id);
             output::note(safe::printable(&note));
         }
         let (_, mut diagnostics) = atrx_runner::read_cases(rule, &[CaseKind::TruePositive]);
         diagnostics.retain(|diagnostic| diagnostic.level == Level::Error);
         errors.extend(diagnostics);
-        for mutant in respellings {
+        for mutant in respellings.tried {
             if mutant.result.triggered().is_none() {
                 errors.extend(mutant.result.failure());
             }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
 
-use super::gate::GateSettings;
+use super::gate::{GateSettings, GateTable};
 use super::lints::LintSettings;
 use super::scan::ScanSettings;
 use crate::error::Error;
@@ -40,9 +40,10 @@ pub(crate) struct Config {
     _version: IgnoredAny,
     pub(crate) scan: ScanSettings,
     lints: LintSettings,
-    gate: GateSettings,
+    #[serde(rename = "gate")]
+    gate_table: GateTable,
     #[serde(skip)]
-    pub(crate) waivers: Vec<atrx_runner::Waiver>,
+    pub(crate) gate: GateSettings,
     /// The file that this was read from.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
@@ -63,8 +64,8 @@ impl Config {
 
         let mut config: Self = parse(&source)?;
         config.lints.check(source.name())?;
-        let waivers = config.gate.waivers(&source);
-        config.waivers = waivers.map_err(|(span, cause)| fault(&source, span, cause))?;
+        let gate = config.gate_table.check(&source);
+        config.gate = gate.map_err(|(span, cause)| fault(&source, span, &cause))?;
         config.scan.ignore.locate(&source);
         let folder = path.parent().unwrap_or(Path::new(""));
         config.scan.resolve_paths(folder);

@@ -99,3 +99,25 @@ fn what_cannot_be_read_makes_it_incomplete() {
         .says("Incomplete")
         .says("did you mean `input`");
 }
+
+#[test]
+fn a_rule_that_cannot_fire_is_not_judged_and_keeps_no_other() {
+    let rule = |id: &str, status: &str, attack: &str| {
+        with_attacks(&[&format!("input: {attack}")])
+            .replace("00000a", id)
+            .replace("experimental", status)
+    };
+    let wide = rule("000002", "experimental", "a purple walrus").replace("purple\\s+", "");
+    let project = Project::new()
+        .with("rules/0.yaml", rule("000000", "draft", "purple walrus"))
+        .with(
+            "rules/1.yaml",
+            rule("000001", "experimental", "a purple walrus") + "maturity: test\n",
+        )
+        .with("rules/2.yaml", wide)
+        .with("rules/3.yaml", rule("000003", "deprecated", "a walrus"));
+    let rows = project.run("coverage --format jsonl").rows("redundant");
+    let column = |key: &str| Value::from_iter(rows.iter().map(|row| row[key].clone()));
+    assert_eq!(column("redundant"), json!([false, false, true, false]));
+    assert_eq!(column("has_own_attack"), json!([null, false, false, null]));
+}

@@ -2,6 +2,10 @@
 
 mod formats;
 mod git;
+mod negatives;
+mod overview;
+mod protection;
+mod settings;
 mod traffic;
 
 use crate::support::{Project, Ran};
@@ -137,12 +141,49 @@ fn a_new_lint_error_fails_at_the_level_that_is_set() {
         &["lint-error"],
     );
     let warned = change(walrus(), walrus() + "  others: []\n");
-    finds(&warned, "", 0, &[]);
+    finds(&warned, "", 0, &["lint-warning"]).says("case-list");
+    let still_warned = walrus() + "  others: []\n";
+    finds(
+        &change(&still_warned, still_warned.replace("Odd", "Rare")),
+        "",
+        0,
+        &[],
+    );
     finds(
         &warned.with("atrx.toml", "[lints]\ndeny = ['case-list']"),
         "",
         1,
         &["lint-error"],
+    );
+}
+
+#[test]
+fn of_slow_patterns_only_an_exponential_one_fails() {
+    let with = |branch: &str| {
+        change(
+            walrus(),
+            walrus().replace(") walrus'", &format!(") walrus|{branch}'")),
+        )
+    };
+    finds(&with(r"(\w+\s?)+tusk$"), "", 1, &["lint-warning"]).says("slow-pattern");
+    finds(&with(r"tusk\s*:?\s*x"), "", 0, &["lint-warning"]).says("slow-pattern");
+}
+
+#[test]
+fn a_rule_may_not_lose_all_its_cases_of_a_kind() {
+    let up_to = |key: &str| walrus().split(key).next().unwrap().to_owned();
+    finds(
+        &change(walrus(), up_to("test_cases")),
+        "",
+        1,
+        &["cases-deleted", "lint-warning"],
+    )
+    .says("all of its true positives and true negatives");
+    finds(
+        &change(walrus(), up_to("  true_negatives")),
+        "",
+        1,
+        &["cases-deleted", "lint-warning"],
     );
 }
 
@@ -220,22 +261,7 @@ fn a_lost_attack_with_no_text_is_shown_by_its_tool_name() {
     project
         .run(GATE)
         .exits(1)
-        .says("no rule catches the tool name \"a violet otter\"");
-}
-
-#[test]
-fn an_evasion_that_another_rule_covered_is_lost_with_it() {
-    let holder = rule('b', "seal") + &gap("my violet walrus");
-    let project = change(walrus().replace(VIOLET, ""), narrowed());
-    finds(
-        &project
-            .with("base/b.yaml", &holder)
-            .with("rules/b.yaml", &holder),
-        "",
-        1,
-        &["lost-attack"],
-    )
-    .says("caught by ATR-2026-DRAFT-00000a");
+        .says("true positive 2: the tool name \"a violet otter\"");
 }
 
 #[test]
@@ -245,60 +271,6 @@ fn a_loss_that_became_an_evasion_test_is_a_note() {
         "",
         0,
         &["documented-loss"],
-    );
-}
-
-#[test]
-fn a_waiver_covers_what_it_names_and_is_noted_when_unused() {
-    let lost = finds(&change(walrus(), narrowed()), "", 1, &["lost-attack"]).rows("kind");
-    let waived = |key: &str| {
-        change(walrus(), narrowed()).with(
-            "atrx.toml",
-            format!("[[gate.waivers]]\n{key}\nreason = 'too noisy'"),
-        )
-    };
-    finds(
-        &waived(&format!("attack = {}", lost[0]["attack"])),
-        "",
-        0,
-        &["waived-loss"],
-    )
-    .says("too noisy");
-    finds(
-        &waived("rule = 'ATR-2026-DRAFT-00000a'"),
-        "",
-        0,
-        &["waived-loss"],
-    );
-    finds(
-        &waived("rule = 'ATR-2026-DRAFT-00000b'"),
-        "",
-        1,
-        &["lost-attack", "unused-waiver"],
-    );
-    waived("")
-        .run(GATE)
-        .exits(2)
-        .says("atrx.toml:1:1: a waiver needs an `attack` or a `rule`");
-    for reason in ["", "reason = ' '"] {
-        let project = waived("").with(
-            "atrx.toml",
-            format!("[[gate.waivers]]\nrule = 'a'\n{reason}"),
-        );
-        project.run(GATE).exits(2).says("needs a `reason`");
-    }
-}
-
-#[test]
-fn only_a_newly_flagged_true_negative_fails() {
-    let wide = walrus().replace(") walrus'", ") walrus|brown seal'");
-    finds(&change(walrus(), &wide), "", 1, &["flagged-negative"]);
-    let one_more = rule('b', "seal") + "    - {input: my brown seal, expected: not_triggered}\n";
-    finds(
-        &change(&wide, wide.replace("Odd", "Rare")).with("rules/b.yaml", one_more),
-        "",
-        0,
-        &[],
     );
 }
 
@@ -333,6 +305,23 @@ fn only_more_false_positives_fail() {
     project.run(GATE).exits(0).says("were not run");
     let retitled = with_corpus(change(&wide, wide.replace("Odd", "Rare")), "a pink walrus");
     finds(&retitled, "--benign benign.jsonl", 0, &[]);
+}
+
+#[test]
+fn a_swapped_false_positive_fails_unless_there_are_fewer_in_all() {
+    let also = |colours: &str| walrus().replace("|violet", &format!("|violet|{colours}"));
+    let corpus =
+        ["pink", "red", "green"].map(|colour| format!("{{\"text\":\"a {colour} walrus\"}}\n"));
+    for (before, code) in [("pink", 1), ("pink|red", 0)] {
+        let project = change(also(before), also("green")).with("benign.jsonl", corpus.concat());
+        finds(
+            &project,
+            "--benign benign.jsonl",
+            code,
+            &["new-false-positives"],
+        )
+        .says("a green walrus");
+    }
 }
 
 #[test]

@@ -140,3 +140,22 @@ fn a_rule_with_nothing_to_respell_is_an_error() {
         .exits(2)
         .says("picks no rule");
 }
+
+#[test]
+fn a_rule_on_one_message_is_not_credited_with_a_session_attack() {
+    let repeated = with_attacks(&[&format!("messages: [{CALL}, {CALL}]")])
+        .replace("00000a", "00000c")
+        .replace(
+            "  conditions:\n",
+            "  condition: all\n  conditions:\n    - {metric: session.repeats, operator: gt, threshold: 1}\n",
+        )
+        .replace("tool_description", "tool_name")
+        .replace("tusks", "note");
+    let rows = pack_with(WALRUS)
+        .with("rules/repeated.yaml", repeated)
+        .run("mutate rules/repeated.yaml --format jsonl")
+        .exits(0)
+        .rows("mutation");
+    assert!(rows.iter().any(|row| row["triggered"] == true));
+    assert!(rows.iter().all(|row| row["caught_by"] == json!([])));
+}

@@ -255,7 +255,7 @@ fn traffic_redundancy_and_frameworks_are_shown() {
     let bars = [
         r#""ASI02:2026" data-rows="0 1""#,
         r#""ASI03:2026" data-rows="""#,
-        r#""Can go together" data-rows="0""#,
+        r#""Can go together" data-rows="0 2""#,
     ];
     assert_has(&index, &bars);
     assert!(index.contains("rules/broken.yaml:") && !index.contains(folder));

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use atrx_runner::{GateFinding, GateWeight, gate_kinds};
+use atrx_runner::{Edit, EditKind, Gain, GateFinding, GateWeight, Needs, Session, gate_kinds};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::run::GateRun;
 use crate::diagnostics::json::DiagnosticRow;
@@ -14,13 +14,13 @@ use crate::output::Output;
 const FORMAT_VERSION: u32 = 1;
 
 pub(super) fn write_document(out: &mut Output, run: &GateRun<'_>) -> io::Result<()> {
-    let findings: Vec<_> = run.report.findings.iter().map(FindingRow::new).collect();
+    let findings: Vec<_> = run.report.findings.iter().map(row).collect();
     out.json_document(&json!({"summary": SummaryRow::new(run), "findings": findings}))
 }
 
 pub(super) fn write_lines(out: &mut Output, run: &GateRun<'_>) -> io::Result<()> {
     for finding in &run.report.findings {
-        out.json_line(&FindingRow::new(finding))?;
+        out.json_line(&row(finding))?;
     }
     out.json_line(&SummaryRow::new(run))
 }
@@ -36,16 +36,14 @@ struct FindingRow<'a> {
     diagnostic: DiagnosticRow<'a>,
 }
 
-impl<'a> FindingRow<'a> {
-    fn new(finding: &'a GateFinding) -> Self {
-        Self {
-            kind: finding.kind.code,
-            regression: finding.kind.weight == GateWeight::Regression,
-            rule: finding.rule.as_deref(),
-            attack: finding.attack.as_deref(),
-            diagnostic: DiagnosticRow::new(&finding.diagnostic),
-        }
-    }
+fn row(finding: &GateFinding) -> Value {
+    json!(FindingRow {
+        kind: finding.kind.code,
+        regression: finding.weight == GateWeight::Regression,
+        rule: finding.rule.as_deref(),
+        attack: finding.attack.as_deref(),
+        diagnostic: DiagnosticRow::new(&finding.diagnostic()),
+    })
 }
 
 #[derive(Serialize)]
@@ -62,6 +60,11 @@ pub(super) struct SummaryRow {
     added: usize,
     changed: usize,
     removed: usize,
+    broken: usize,
+    edits: Vec<Value>,
+    gains: Vec<Value>,
+    sessions_newly_found: Vec<Value>,
+    sessions_newly_missed: Vec<Value>,
 }
 
 impl SummaryRow {
@@ -73,15 +76,47 @@ impl SummaryRow {
             undecided: run.count(GateWeight::Undecided),
             notes: run.count(GateWeight::Note),
             not_run: gate_kinds()
-                .filter(|kind| !run.was_checked(kind))
+                .filter(|kind| kind.needs == Needs::Corpus && kind.weight == GateWeight::Regression)
+                .filter(|kind| run.why_not_checked(kind).is_some())
                 .map(|kind| kind.code)
                 .collect(),
             benign_samples: run.samples,
             rules: run.head.pack.rules().len(),
             base_rules: run.base.pack.rules().len(),
-            added: run.report.added,
-            changed: run.report.changed,
-            removed: run.report.removed,
+            added: run.count_edits(EditKind::Added),
+            changed: run.count_edits(EditKind::Changed),
+            removed: run.count_edits(EditKind::Removed),
+            broken: run.count_edits(EditKind::Broken),
+            edits: run.report.edits.iter().map(edit).collect(),
+            gains: run.report.gains.iter().map(gain).collect(),
+            sessions_newly_found: run.report.newly_found.iter().map(session).collect(),
+            sessions_newly_missed: run.report.newly_missed.iter().map(session).collect(),
         }
     }
+}
+
+fn edit(edit: &Edit) -> Value {
+    json!({
+        "edit": edit.kind.as_str(),
+        "rule": edit.rule,
+        "title": edit.title,
+        "differences": edit.differences,
+    })
+}
+
+fn gain(gain: &Gain) -> Value {
+    let mut by_rule = Vec::new();
+    for (rule, share) in &gain.by_rule {
+        by_rule.push(json!({"rule": rule, "before": share.before, "after": share.after}));
+    }
+    json!({
+        "name": gain.name,
+        "before": gain.total.before,
+        "after": gain.total.after,
+        "by_rule": by_rule,
+    })
+}
+
+fn session(session: &Session) -> Value {
+    json!({"session": session.id, "file": &*session.file, "line": session.line})
 }

@@ -7,7 +7,7 @@ use atrx_runner::{GateFinding, GateKind, GateWeight, gate_kinds};
 use serde_json::json;
 
 use super::json::SummaryRow;
-use super::run::{GateRun, NO_CORPUS, PARTIAL_CORPUS};
+use super::run::{GateRun, PARTIAL_CORPUS, from_to};
 use crate::diagnostics::help_lines;
 use crate::diagnostics::list::{Caveat, Check, CheckResult, DiagnosticList, Issue, Suite};
 use crate::sarif::Descriptor;
@@ -20,7 +20,7 @@ pub(super) fn of(run: &GateRun<'_>) -> DiagnosticList {
         command: COMMAND,
         issues: run.report.findings.iter().map(issue).collect(),
         suites: gate_kinds().map(|kind| suite(run, kind)).collect(),
-        verdict: format!("{} {}", run.verdict(), run.changes()),
+        verdict: verdict(run),
         summary: json!(SummaryRow::new(run)),
         ..DiagnosticList::default()
     };
@@ -44,13 +44,19 @@ pub(super) fn of(run: &GateRun<'_>) -> DiagnosticList {
     list
 }
 
+fn verdict(run: &GateRun<'_>) -> String {
+    let mut text = format!("{} {}", run.verdict(), run.changes());
+    for gain in &run.report.gains {
+        text += &format!(" Better: {} {}.", gain.name, from_to(gain.total));
+    }
+    text
+}
+
 fn issue(finding: &GateFinding) -> Issue {
     let GateFinding {
-        kind,
-        rule,
-        attack,
-        diagnostic,
+        kind, rule, attack, ..
     } = finding;
+    let diagnostic = finding.diagnostic();
     let text = diagnostic.source.text();
     let marked = text.get(diagnostic.span.clone()).unwrap_or_default();
     // White space is left out of the identity, so that reformatting a rule keeps its alerts.
@@ -61,7 +67,7 @@ fn issue(finding: &GateFinding) -> Issue {
             title: kind.title.into(),
             ..Descriptor::default()
         },
-        severity: if kind.weight == GateWeight::Note {
+        severity: if finding.weight == GateWeight::Note {
             Severity::Low
         } else {
             Severity::High
@@ -77,10 +83,9 @@ fn issue(finding: &GateFinding) -> Issue {
 fn suite(run: &GateRun<'_>, kind: &'static GateKind) -> Suite {
     let mut checks: Vec<_> = run.of_kind(kind).map(check).collect();
     if checks.is_empty() && kind.weight == GateWeight::Regression {
-        let result = if run.was_checked(kind) {
-            CheckResult::Passed
-        } else {
-            CheckResult::Skipped(NO_CORPUS.into())
+        let result = match run.why_not_checked(kind) {
+            None => CheckResult::Passed,
+            Some(reason) => CheckResult::Skipped(reason.into()),
         };
         checks.push(Check::new(kind.title, &run.head.name, 1, result));
     }
@@ -91,15 +96,15 @@ fn suite(run: &GateRun<'_>, kind: &'static GateKind) -> Suite {
 }
 
 fn check(finding: &GateFinding) -> Check {
-    let diagnostic = &finding.diagnostic;
-    let result = match finding.kind.weight {
+    let diagnostic = &finding.diagnostic();
+    let result = match finding.weight {
         GateWeight::Regression => CheckResult::Failed(diagnostic.clone()),
         GateWeight::Undecided => CheckResult::Broken(diagnostic.clone()),
         GateWeight::Note => CheckResult::Passed,
     };
     let (line, _) = diagnostic.position();
     let mut check = Check::new(&diagnostic.message, diagnostic.source.name(), line, result);
-    if finding.kind.weight == GateWeight::Note {
+    if finding.weight == GateWeight::Note {
         check.remarks = help_lines(diagnostic).map(String::from).collect();
     }
     check

@@ -1,64 +1,192 @@
-//! The summary for a pull request.
+//! The gate's results as a reviewer's comment on a pull request.
 
-use atrx_runner::{GateFinding, GateWeight};
+use std::collections::HashSet;
 
-use super::run::GateRun;
-use crate::diagnostics::help_lines;
+use atrx_runner::{GateFinding, GateWeight, Remark, Session};
+
+use super::run::{GateRun, from_to};
 use crate::packs::describe_pack;
 use crate::{safe, words};
 
-/// GitHub refuses a comment of over 65,536 characters. The rest is room for the headings.
-const MAX_BYTES: usize = 60_000;
+/// GitHub refuses a comment of over 65,536 characters. The rest is room for the headings and their
+/// advice.
+const MAX_BYTES: usize = 50_000;
+/// How many findings of one kind are shown.
 const MAX_PER_KIND: usize = 25;
+/// How many rules, sessions or waivers one list names.
+const MAX_LISTED: usize = 10;
 
-/// The summary, cut to fit in a comment on GitHub.
+/// The comment, cut to fit on GitHub.
 pub fn render(run: &GateRun) -> String {
+    let mut page = Page::default();
     let head = code(&describe_pack(run.head), 200);
     let base = code(&describe_pack(run.base), 200);
-    let mut page = format!("## {}\n\n", run.verdict().trim_end_matches('.'));
-    page += &format!("Compared {head} with {base}. {}\n", run.changes());
+    page.paragraph(&format!("## {}", run.verdict().trim_end_matches('.')));
+    page.paragraph(&format!("Compared {head} with {base}. {}", run.changes()));
+    add_edits(&mut page, run);
     if let Some(caveat) = run.caveat() {
-        page += &format!("\n{caveat}\n");
+        page.paragraph(caveat);
     }
-    for findings in run.report.findings.chunk_by(|a, b| a.kind == b.kind) {
-        add_section(&mut page, findings);
+    add_gains(&mut page, run);
+    add_sessions(&mut page, "Newly found", &run.report.newly_found);
+    add_sessions(&mut page, "Newly missed", &run.report.newly_missed);
+    let findings = &run.report.findings;
+    for of_kind in findings.chunk_by(|a, b| a.kind == b.kind && a.weight == b.weight) {
+        add_findings(&mut page, of_kind);
     }
-    page
+    add_waivers(&mut page, findings);
+    page.0.trim_start().to_owned()
 }
 
-/// Adds a heading for `findings`, which are all of one kind, and as many of them as fit.
-fn add_section(page: &mut String, findings: &[GateFinding]) {
-    let kind = findings[0].kind;
-    let label = if kind.weight == GateWeight::Note {
-        "Note"
-    } else {
-        "Error"
-    };
-    let total = words::number(findings.len());
-    *page += &format!("\n### {label}: {} ({total})\n\n", kind.title);
-    let mut left_out = findings.len();
-    for finding in findings.iter().take(MAX_PER_KIND) {
-        let item = list_item(finding);
-        if page.len() + item.len() <= MAX_BYTES {
-            *page += &item;
+#[derive(Default)]
+struct Page(String);
+
+impl Page {
+    fn paragraph(&mut self, text: &str) {
+        self.0 += &format!("\n{text}\n");
+    }
+
+    /// Adds the first `limit` items, or as many as fit, and says how many more there are.
+    fn list(&mut self, items: impl ExactSizeIterator<Item = String>, limit: usize) {
+        let mut left_out = items.len();
+        if left_out > 0 {
+            self.0.push('\n');
+        }
+        for item in items.take(limit) {
+            if self.0.len() + item.len() > MAX_BYTES {
+                break;
+            }
+            self.0 += &format!("{item}\n");
             left_out -= 1;
         }
-    }
-    if left_out > 0 {
-        let more = words::number(left_out);
-        *page += &format!("- {more} more; `--format text` lists them all.\n");
+        if left_out > 0 {
+            let more = words::number(left_out);
+            self.0 += &format!("- {more} more; `--format json` lists them all.\n");
+        }
     }
 }
 
-fn list_item(finding: &GateFinding) -> String {
-    let diagnostic = &finding.diagnostic;
-    let (line, _) = diagnostic.position();
-    let place = code(&format!("{}:{line}", diagnostic.source.name()), 300);
-    let mut item = format!("- {} at {place}\n", code(&diagnostic.message, 500));
-    for note in help_lines(diagnostic) {
-        item += &format!("  - {}\n", code(note, 500));
+fn add_edits(page: &mut Page, run: &GateRun) {
+    for edits in run.report.edits.chunk_by(|a, b| a.kind == b.kind) {
+        let items = edits.iter().map(|edit| {
+            let [rule, title] = [&edit.rule, &edit.title].map(|text| code(text, 80));
+            let mut item = format!("- {rule} is {}: {title}", edit.kind.as_str());
+            if !edit.differences.is_empty() {
+                item += &format!(" ({})", code(&edit.differences.join(", "), 100));
+            }
+            item
+        });
+        page.list(items, MAX_LISTED);
     }
-    item
+}
+
+fn add_gains(page: &mut Page, run: &GateRun) {
+    if run.report.gains.is_empty() {
+        return;
+    }
+    page.paragraph("### What got better");
+    let items = run.report.gains.iter().map(|gain| {
+        let mut item = format!("- **{} {}**", gain.name, from_to(gain.total));
+        if !gain.by_rule.is_empty() {
+            let shares = gain.by_rule.iter();
+            let shares =
+                shares.map(|(rule, share)| format!("{} {}", code(rule, 80), from_to(*share)));
+            item += &format!(": {}", words::list(shares, 5));
+        }
+        item
+    });
+    page.list(items, usize::MAX);
+}
+
+fn add_sessions(page: &mut Page, label: &str, sessions: &[Session]) {
+    if !sessions.is_empty() {
+        page.paragraph(&format!(
+            "### {label}: {}",
+            words::count(sessions.len(), "session")
+        ));
+        let items = sessions
+            .iter()
+            .map(|session| format!("- {}", code(&session.describe(), 200)));
+        page.list(items, MAX_LISTED);
+    }
+}
+
+/// Adds a section for `findings`, which are all of one kind and weight. Its advice is given once.
+fn add_findings(page: &mut Page, findings: &[GateFinding]) {
+    let GateFinding { kind, weight, .. } = findings[0];
+    let label = match weight {
+        GateWeight::Regression => "Regression",
+        GateWeight::Undecided => "Error",
+        GateWeight::Note => "Note",
+    };
+    let total = words::number(findings.len());
+    page.paragraph(&format!("### {label}: {} ({total})", kind.title));
+
+    let mut advice_given = HashSet::new();
+    let mut previous = None;
+    let items = findings.iter().map(|finding| {
+        let mut item = String::new();
+        // Findings are in order of rule, so each rule and file is named once.
+        let place = (finding.rule.as_deref(), finding.source.name());
+        if previous.replace(place) != Some(place) {
+            item = heading(finding);
+        }
+        let (line, _) = finding.source.position(finding.span.start);
+        item += &format!("  - Line {line}: {}", remark(&finding.claim));
+        if finding.has_own_advice() {
+            item += &format!(" (`{}`)", finding.code);
+        }
+        for (index, detail) in finding.details.iter().enumerate() {
+            let is_advice = finding.has_own_advice() && index + 1 == finding.details.len();
+            if !is_advice || advice_given.insert(&detail.quoted) {
+                item += &format!("\n    - {}", remark(detail));
+            }
+        }
+        item
+    });
+    page.list(items, MAX_PER_KIND);
+    if weight <= kind.weight {
+        page.paragraph(&kind.advice());
+    }
+}
+
+fn heading(finding: &GateFinding) -> String {
+    let file = code(finding.source.name(), 300);
+    match &finding.rule {
+        Some(rule) => format!("- **{}** in {file}\n", code(rule, 80)),
+        None => format!("- {file}\n"),
+    }
+}
+
+fn remark(remark: &Remark) -> String {
+    let mut shown = remark.clone();
+    if !remark.quoted.is_empty() {
+        shown.quoted = code(&remark.quoted, 500);
+    }
+    shown.to_string()
+}
+
+/// Adds the waivers that would accept the regressions, ready to paste.
+fn add_waivers(page: &mut Page, findings: &[GateFinding]) {
+    let regressions = findings
+        .iter()
+        .filter(|finding| finding.weight == GateWeight::Regression);
+    let mut waivers: Vec<_> = regressions.map(GateFinding::waiver_keys).collect();
+    waivers.dedup();
+    if waivers.is_empty() {
+        return;
+    }
+    let mut tables = Vec::new();
+    for [kind, subject] in waivers.iter().take(MAX_LISTED) {
+        // The subject is one line that starts with its key, so it can't close the fence.
+        let subject = safe::shortened(subject, 300);
+        tables.push(format!(
+            "[[gate.waivers]]\n{kind}\n{subject}\nreason = \"\"\n"
+        ));
+    }
+    page.paragraph("### If a regression is meant");
+    page.paragraph("Add its waiver to `atrx.toml`, with the reason.");
+    page.paragraph(&format!("```toml\n{}```", tables.join("\n")));
 }
 
 /// The start of hostile `text` as a code span on one line. It is not for a table's cell.

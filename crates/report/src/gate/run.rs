@@ -1,12 +1,12 @@
 //! One run of the gate, and what every format says of it.
 
 use atrx_engine::LoadedPack;
-use atrx_runner::{GateFinding, GateKind, GateReport, GateWeight};
+use atrx_runner::{EditKind, Figure, GateFinding, GateKind, GateReport, GateWeight, Needs};
 
 use crate::status::Status;
 use crate::words;
 
-pub(super) const NO_CORPUS: &str =
+const NO_CORPUS: &str =
     "The checks of false positives and of earned actions were not run: they need --benign CORPUS.";
 pub(super) const PARTIAL_CORPUS: &str = "Part of the benign corpus could not be read.";
 
@@ -22,6 +22,8 @@ pub struct GateRun<'a> {
     pub samples: Option<usize>,
     /// It is `Incomplete` if part of the corpus could not be read.
     pub corpus_status: Status,
+    /// Whether there are logs of attacks.
+    pub has_attack_logs: bool,
 }
 
 impl GateRun<'_> {
@@ -29,7 +31,7 @@ impl GateRun<'_> {
         self.report
             .findings
             .iter()
-            .filter(|finding| finding.kind.weight == weight)
+            .filter(|finding| finding.weight == weight)
             .count()
     }
 
@@ -40,8 +42,20 @@ impl GateRun<'_> {
             .filter(move |finding| finding.kind == kind)
     }
 
-    pub(super) fn was_checked(&self, kind: &GateKind) -> bool {
-        self.samples.is_some() || !kind.needs_corpus
+    pub(super) fn why_not_checked(&self, kind: &GateKind) -> Option<&'static str> {
+        match kind.needs {
+            Needs::Corpus if self.samples.is_none() => Some(NO_CORPUS),
+            Needs::AttackLogs if !self.has_attack_logs => Some("It needs --attacks LOGS."),
+            _ => None,
+        }
+    }
+
+    pub(super) fn count_edits(&self, kind: EditKind) -> usize {
+        self.report
+            .edits
+            .iter()
+            .filter(|edit| edit.kind == kind)
+            .count()
     }
 
     /// A check that could not be decided leaves the run incomplete.
@@ -69,10 +83,13 @@ impl GateRun<'_> {
 
     /// How many rules changed, and what they were measured on, in a sentence or two.
     pub(super) fn changes(&self) -> String {
-        let added = words::number(self.report.added);
-        let changed = words::number(self.report.changed);
-        let removed = words::number(self.report.removed);
-        let mut text = format!("Rules: {added} new, {changed} changed, {removed} removed.");
+        let kinds = [EditKind::Added, EditKind::Changed, EditKind::Removed];
+        let [added, changed, removed] = kinds.map(|kind| words::number(self.count_edits(kind)));
+        let mut text = format!("Rules: {added} new, {changed} changed, {removed} removed");
+        match self.count_edits(EditKind::Broken) {
+            0 => text += ".",
+            broken => text += &format!(", {} no longer loading.", words::number(broken)),
+        }
         if let Some(samples) = self.samples {
             text += &format!(" Measured on {}.", words::count(samples, "benign sample"));
         }
@@ -91,4 +108,13 @@ impl GateRun<'_> {
             words::count(self.count(GateWeight::Note), "note")
         )
     }
+}
+
+/// Writes a figure as `205 to 27`.
+pub(super) fn from_to(figure: Figure) -> String {
+    format!(
+        "{} to {}",
+        words::number(figure.before),
+        words::number(figure.after)
+    )
 }

@@ -62,7 +62,9 @@ pub(super) fn write(
 }
 
 fn write_rule(out: &mut Output, mutants: &[Mutant], examples: usize) -> io::Result<()> {
-    let Palette { bold, good, .. } = out.palette();
+    let Palette {
+        bold, good, bad, ..
+    } = out.palette();
     let rule = mutants[0].result.rule;
     let title = shortened(&rule.title, 100);
     writeln!(out, "{bold}{}  {title}{bold:#}", printable(&rule.id))?;
@@ -71,20 +73,30 @@ fn write_rule(out: &mut Output, mutants: &[Mutant], examples: usize) -> io::Resu
     sorted.sort_by_key(|mutant| mutant.mutation);
     let mut caught = Vec::new();
     let mut caught_in_scan = Vec::new();
+    let mut undecided = Vec::new();
     for of_kind in sorted.chunk_by(|a, b| a.mutation == b.mutation) {
-        let only_in_traffic =
-            |mutant: &&Mutant| MutantOutcome::of(mutant) == MutantOutcome::OnlyInTraffic;
+        let has = |outcome| {
+            of_kind
+                .iter()
+                .any(|mutant| MutantOutcome::of(mutant) == outcome)
+        };
         if of_kind.iter().any(|mutant| gets_past(mutant)) {
             write_kind(out, of_kind, examples)?;
-        } else if of_kind.iter().any(only_in_traffic) {
+        } else if has(MutantOutcome::Undecided) {
+            undecided.push(of_kind[0].mutation);
+        } else if has(MutantOutcome::OnlyInTraffic) {
             caught_in_scan.push(of_kind[0].mutation);
         } else {
             caught.push(of_kind[0].mutation);
         }
     }
-    for (label, kinds) in [("caught in a scan", caught_in_scan), ("caught", caught)] {
+    for (label, style, kinds) in [
+        ("out of budget", bad, undecided),
+        ("caught in a scan", good, caught_in_scan),
+        ("caught", good, caught),
+    ] {
         if !kinds.is_empty() {
-            writeln!(out, "  {good}{label}{good:#}: {}", kinds.join(", "))?;
+            writeln!(out, "  {style}{label}{style:#}: {}", kinds.join(", "))?;
         }
     }
     writeln!(out)

@@ -1,4 +1,5 @@
-//! What a change to a pack makes worse. Faults that the base already has never count.
+//! What a change to a pack makes worse, and what it makes better. Faults that the base already has
+//! never count.
 //!
 //! To add a kind of finding, write a file with its [`GateKind`] and its `check`, and give it a
 //! `mod` line and a line in [`KINDS`].
@@ -7,23 +8,38 @@ mod attacks;
 mod benign;
 mod cases;
 mod change;
-mod downgrades;
+mod cover;
+mod edits;
 mod finding;
+mod found_sessions;
+mod gains;
 mod git;
+mod kind;
 mod lints;
 mod loading;
 mod losses;
+mod negatives;
 mod packs;
 mod pair_off;
 mod pairing;
+mod sessions;
+mod standing;
+mod unloaded;
+mod waivers;
 
-use self::change::Change;
-pub use self::change::{Revision, Waiver};
-pub use self::finding::{GateFinding, GateKind, GateWeight};
+use atrx_engine::{Engine, Rule};
+
+use self::change::{Change, Touched};
+pub use self::change::{GateOptions, Revision};
+pub use self::edits::{Edit, EditKind};
+pub use self::finding::{GateFinding, Remark};
+pub use self::found_sessions::Session;
+pub use self::gains::{Figure, Gain};
+pub use self::kind::{GateKind, GateWeight, Needs};
 pub use self::packs::{keep_older_duplicates, pack_in_git, pack_on_disk};
 use self::pairing::Pairing;
-use crate::benign::Corpus;
-use crate::lint::LintLevels;
+use self::unloaded::Unloaded;
+pub use self::waivers::Waiver;
 use crate::run::run_without_deliveries;
 
 type GateCheck = fn(&Change<'_>) -> Vec<GateFinding>;
@@ -35,21 +51,31 @@ const KINDS: &[(&GateKind, Option<GateCheck>)] = &[
     (lints::LINT_ERROR, Some(lints::check)),
     (cases::FAILING_CASE, Some(cases::check)),
     (cases::WRONG_LABEL, None),
+    (cases::CASES_DELETED, None),
     (losses::LOST_ATTACK, Some(losses::check)),
-    (cases::FLAGGED_NEGATIVE, None),
+    (losses::LOST_IN_TRAFFIC, None),
+    (sessions::MISSED_SESSION, Some(sessions::check)),
+    (standing::WEAKENED, Some(standing::check)),
+    (negatives::FLAGGED_NEGATIVE, Some(negatives::check)),
+    (negatives::DELETED_NEGATIVE, None),
+    (negatives::NEGATIVE_IN_TRAFFIC, None),
     (benign::MORE_FALSE_POSITIVES, Some(benign::check)),
     (benign::UNEARNED_ACTION, None),
-    (losses::LOST_IN_TRAFFIC, None),
-    (finding::UNDECIDED, None),
-    (cases::NO_OWN_ATTACK, None),
+    (benign::NEW_FALSE_POSITIVES, None),
+    (standing::PROMOTED, None),
+    (kind::UNDECIDED, None),
     (losses::DOCUMENTED_LOSS, None),
-    (losses::WAIVED_LOSS, None),
-    (losses::UNUSED_WAIVER, None),
+    (waivers::WAIVED_LOSS, None),
+    (waivers::WAIVED, None),
+    (waivers::UNUSED_WAIVER, None),
+    (cover::LOST_COVER, Some(cover::check)),
+    (cases::NO_OWN_ATTACK, None),
+    (lints::LINT_WARNING, None),
     (benign::STILL_UNEARNED, None),
     (loading::STILL_BROKEN, None),
-    (downgrades::LOWERED, Some(downgrades::check)),
-    (downgrades::ID_CHANGED, None),
-    (downgrades::BECAME_UNEVALUABLE, None),
+    (standing::LOWERED, None),
+    (standing::ID_CHANGED, None),
+    (standing::BECAME_UNEVALUABLE, None),
 ];
 
 /// Every kind of finding, regressions first.
@@ -59,63 +85,81 @@ pub fn gate_kinds() -> impl Iterator<Item = &'static GateKind> {
 
 /// The results of [`gate`].
 pub struct GateReport {
-    /// In the order of [`gate_kinds`], then by rule.
+    /// The rules that the change touches.
+    pub edits: Vec<Edit>,
+    /// What it makes better.
+    pub gains: Vec<Gain>,
+    /// They are in order of weight, then as in [`gate_kinds`], and then by rule.
     pub findings: Vec<GateFinding>,
-    /// How many rules are new.
-    pub added: usize,
-    /// How many rules differ, in themselves or in their cases.
-    pub changed: usize,
-    /// How many rules are gone, or no longer load.
-    pub removed: usize,
+    /// The sessions of the logs of attacks that only the head finds.
+    pub newly_found: Vec<Session>,
+    /// Those that only the base finds.
+    pub newly_missed: Vec<Session>,
 }
 
-/// Compares `head` with `base`. With no `corpus`, false positives and actions are not checked.
-pub fn gate(
-    base: Revision,
-    head: Revision,
-    levels: &LintLevels,
-    waivers: &[Waiver],
-    corpus: Option<&Corpus>,
-) -> GateReport {
-    let (before, after) = rayon::join(
+/// Compares `head` with `base`.
+pub fn gate(base: Revision, head: Revision, options: GateOptions) -> GateReport {
+    let (base_results, head_results) = rayon::join(
         || run_without_deliveries(base.engine),
         || run_without_deliveries(head.engine),
     );
-    let pairing = Pairing::new(&before, base.engine.pack(), &after, head.engine.pack());
-
-    let mut added = 0;
-    let mut changed = 0;
-    for pair in &pairing.pairs {
-        if pair.base.is_none() {
-            added += 1;
-        } else if pair.is_edited() {
-            changed += 1;
-        }
-    }
-    let removed = before.rules.len() + added - after.rules.len();
-
+    let [base_pack, head_pack] = [base.engine.pack(), head.engine.pack()];
+    let unloaded = Unloaded::new(base_pack, base.load_errors, head.load_errors);
+    let pairing = Pairing::new(
+        &base_results,
+        base_pack,
+        &head_results,
+        head_pack,
+        &unloaded,
+    );
+    let before = narrowed(base.engine, pairing.touched().iter().map(|old| old.rule));
+    let after = narrowed(head.engine, pairing.changed().map(|pair| pair.head.rule));
     let change = Change {
         base,
         head,
+        options,
+        unloaded,
         pairing,
-        levels,
-        waivers,
-        corpus,
+        before: Touched::new(&before, base.engine, options),
+        after: Touched::new(&after, head.engine, options),
     };
+    GateReport {
+        edits: edits::list(&change.pairing),
+        gains: gains::list(&change),
+        findings: findings(&change),
+        newly_found: change.after.sessions.list_not_in(&change.before.sessions),
+        newly_missed: change.before.sessions.list_not_in(&change.after.sessions),
+    }
+}
+
+/// An engine like this one that reports only `rules`.
+fn narrowed<'r>(engine: &Engine, rules: impl Iterator<Item = &'r Rule>) -> Engine {
+    let ids = rules.map(|rule| rule.id.as_str());
+    Engine::new(engine.pack().narrow(ids), engine.options())
+}
+
+fn findings(change: &Change) -> Vec<GateFinding> {
     let mut findings = Vec::new();
     for (_, check) in KINDS {
         if let Some(check) = check {
-            findings.extend(check(&change));
+            findings.extend(check(change));
         }
     }
+    // A raised note can be waived, and the notes that waivers leave can be raised.
+    raise(change.options.denied, &mut findings);
+    waivers::apply(change.options.waivers, &mut findings);
+    raise(change.options.denied, &mut findings);
     findings.sort_by_cached_key(|finding| {
         let position = gate_kinds().position(|kind| kind == finding.kind);
-        (position, finding.rule.clone())
+        (finding.weight, position, finding.rule.clone())
     });
-    GateReport {
-        findings,
-        added,
-        changed,
-        removed,
+    findings
+}
+
+fn raise(denied: &[&GateKind], findings: &mut [GateFinding]) {
+    for finding in findings {
+        if finding.weight == GateWeight::Note && denied.contains(&finding.kind) {
+            finding.weight = GateWeight::Regression;
+        }
     }
 }

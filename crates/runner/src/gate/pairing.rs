@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use atrx_engine::{Pack, Rule};
 
 use super::pair_off::pair_off;
+use super::unloaded::{Unloaded, file_name};
 use crate::digest::digest;
 use crate::{CaseResult, RuleReport, TestReport};
 
@@ -21,6 +22,10 @@ pub(super) struct Pairing<'a> {
     pub(super) base: &'a TestReport<'a>,
     /// There is one for each rule of the head, in order of id.
     pub(super) pairs: Vec<Pair<'a>>,
+    /// The rules of the base that the change deletes.
+    pub(super) removed: Vec<&'a RuleReport<'a>>,
+    /// The rules of the base whose files no longer load.
+    pub(super) broken: Vec<&'a RuleReport<'a>>,
     /// The index in `pairs` of each rule of the base that is still there.
     by_base_id: HashMap<&'a str, usize>,
 }
@@ -31,15 +36,29 @@ impl<'a> Pairing<'a> {
         base_pack: &Pack,
         head: &'a TestReport<'a>,
         head_pack: &Pack,
+        unloaded: &Unloaded,
     ) -> Self {
         let mut gone: Vec<_> = base.rules.iter().collect();
         let mut added: Vec<_> = head.rules.iter().collect();
         let mut kept = pair_off(&mut gone, &mut added, |report| {
             Some(report.rule.id.as_str())
         });
-        // A draft gets its number when it is merged, and is still the same rule.
+        let broken = gone
+            .extract_if(.., |report| unloaded.holds(report.rule))
+            .collect();
+        // A draft gets its number when it is merged, and is still the same rule, even if it is
+        // edited on the way.
         kept.extend(pair_off(&mut gone, &mut added, |report| {
             Some(report.rule.definition().get("detection")?.to_string())
+        }));
+        kept.extend(pair_off(&mut gone, &mut added, |report| {
+            Some(digest(&report.first_catch()?.case))
+        }));
+        kept.extend(pair_off(&mut gone, &mut added, |report| {
+            Some(&report.rule.title)
+        }));
+        kept.extend(pair_off(&mut gone, &mut added, |report| {
+            file_name(&report.rule.source)
         }));
 
         let mut pairs = Vec::new();
@@ -70,6 +89,8 @@ impl<'a> Pairing<'a> {
         Self {
             base,
             pairs,
+            removed: gone,
+            broken,
             by_base_id,
         }
     }
@@ -80,9 +101,30 @@ impl<'a> Pairing<'a> {
         Some(&self.pairs[index])
     }
 
-    /// Whether a rule of the base is in the head, and judges as it did.
-    pub(super) fn is_untouched(&self, rule: &Rule) -> bool {
-        self.of_base(rule).is_some_and(|pair| !pair.is_changed)
+    /// The rules of the base that are changed or removed. A rule that no longer loads is left out,
+    /// since its error says more than all that went with it.
+    pub(super) fn touched(&self) -> Vec<&'a RuleReport<'a>> {
+        let changed = self.changed().filter_map(|pair| pair.base);
+        changed.chain(self.removed.iter().copied()).collect()
+    }
+
+    /// Whether a rule of the base is among [`Self::touched`].
+    pub(super) fn is_touched(&self, rule: &Rule) -> bool {
+        match self.of_base(rule) {
+            Some(pair) => pair.is_changed,
+            None => !self.broken.iter().any(|broken| broken.rule.id == rule.id),
+        }
+    }
+
+    /// The rules of the head that are new or changed.
+    pub(super) fn changed(&self) -> impl Iterator<Item = &Pair<'a>> {
+        self.pairs.iter().filter(|pair| pair.is_changed)
+    }
+
+    /// What a rule of the base has become, or the rule itself if it is gone. A finding points there,
+    /// since the head is what is under review.
+    pub(super) fn latest(&self, rule: &'a Rule) -> &'a Rule {
+        self.of_base(rule).map_or(rule, |pair| pair.head.rule)
     }
 
     /// Where a rule of the head comes from.
@@ -99,7 +141,13 @@ impl<'a> Pairing<'a> {
     }
 }
 
-impl Pair<'_> {
+impl<'a> Pair<'a> {
+    /// What it was in the base, if it could fire there. A draft never ran, so it is judged as a new
+    /// rule once it can.
+    pub(super) fn active_base(&self) -> Option<&'a RuleReport<'a>> {
+        self.base.filter(|base| base.rule.is_active())
+    }
+
     /// Whether its file is new, or differs in more than its name and line endings, or a log of its
     /// cases does.
     pub(super) fn is_edited(&self) -> bool {

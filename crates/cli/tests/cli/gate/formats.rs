@@ -21,10 +21,10 @@ fn every_format_has_the_regression_and_says_what_was_not_run() {
         .says("::error file=rules/a.yaml,line=2,")
         .says("were not run");
     run("junit")
-        .says(r#"skipped="2""#)
+        .says(r#"skipped="4""#)
         .says(r#"type="lost-attack""#);
     run("markdown")
-        .says("### Error: Attacks that are no longer caught (1)")
+        .says("### Regression: Attacks that are no longer caught (1)")
         .says("were not run");
     assert_eq!(
         run("json").json()["summary"]["not_run"][1],
@@ -33,6 +33,25 @@ fn every_format_has_the_regression_and_says_what_was_not_run() {
     assert_eq!(
         run("sarif").says("were not run").json()["runs"][0]["results"][0]["ruleId"],
         "lost-attack"
+    );
+}
+
+#[test]
+fn the_markdown_gives_its_help_once() {
+    let retired = walrus().replace("status: experimental", "status: deprecated");
+    let page = change(walrus(), retired)
+        .run(&format!("{GATE} --format markdown"))
+        .stdout;
+    let counts = [
+        "no longer catches",
+        "Catch the attack again",
+        "[[gate.waivers]]",
+        "rules/a.yaml",
+    ];
+    assert_eq!(
+        counts.map(|text| page.matches(text).count()),
+        [2, 1, 1, 1],
+        "{page}"
     );
 }
 
@@ -77,7 +96,8 @@ fn hostile_text_stays_in_its_code_span() {
     assert_eq!(
         lines,
         [format!(
-            "- ``` ATR-2026-DRAFT-00000a: no rule catches {quoted} any more ``` at `rules/a.yaml:2`"
+            "  - Line 2: no longer catches its true positive 2, and no other rule does: \
+             ``` {quoted} ```"
         )]
     );
 }

@@ -130,6 +130,6 @@ fn a_log_is_read_as_it_was_at_the_revision() {
         project
             .run(&format!("gate {path} --base-ref HEAD"))
             .exits(1)
-            .says(r#"no rule catches the log "../logs/a.jsonl""#);
+            .says(r#"no other rule does: the log "../logs/a.jsonl""#);
     }
 }

@@ -26,7 +26,7 @@ fn an_attack_that_gets_through_on_one_delivery_is_lost() {
         1,
         &["lost-in-traffic"; 2],
     );
-    ran.says(r#"no rule catches \"a purple walrus\" in a call any more"#);
+    ran.says("no longer catches its true positive 1 in a call, and no other rule does");
     let heir = rule('c', "walrus").replace("mcp_exchange", "tool_call");
     finds(
         &change(walrus(), off_calls()).with("rules/c.yaml", heir),
@@ -37,7 +37,13 @@ fn an_attack_that_gets_through_on_one_delivery_is_lost() {
 
     let project = change(walrus(), "").with("base/c.yaml", off_calls().replace("00000a", "00000c"));
     let project = project.with("rules/a.yaml", off_calls().replace("00000a", "00000c"));
-    finds(&project, "", 1, &["lost-in-traffic"; 2]).says("its rule is gone");
+    finds(
+        &project,
+        "",
+        1,
+        &["lost-in-traffic", "lost-in-traffic", "lost-cover"],
+    )
+    .says("is removed, and no rule catches");
 }
 
 #[test]
@@ -109,18 +115,23 @@ fn a_change_to_a_log_alone_is_seen() {
 
 #[test]
 fn a_fall_in_standing_is_noted_and_a_rise_is_not() {
-    let stable = walrus().replace("maturity: experimental", "maturity: stable");
+    let tested = walrus().replace("maturity: experimental", "maturity: test");
     let low = walrus().replace("severity: high", "severity: low");
-    finds(&change(&stable, &low), "", 0, &["lowered"; 2])
+    finds(&change(&tested, &low), "", 0, &["lowered"; 2])
         .says("from high to low")
-        .says("from stable to experimental");
-    finds(&change(&low, &stable), "", 0, &[]);
+        .says("from test to experimental");
+    finds(&change(&low, &tested), "", 0, &[]);
     let unevaluable = walrus().replace("operator: regex", "operator: ml_classifier");
     finds(
         &change(walrus(), unevaluable),
         "",
         1,
-        &["lost-attack", "lost-attack", "became-unevaluable"],
+        &[
+            "lost-attack",
+            "lost-attack",
+            "lint-warning",
+            "became-unevaluable",
+        ],
     );
 }
 

@@ -17,6 +17,7 @@ use atrx_engine::{Condition, Diagnostic, Rule, Spanned};
 use self::flaw::{Flaw, MAX_FLAWS};
 use self::regex::Regex;
 use self::registration::{Check, Registration};
+pub(crate) use self::slow_pattern::is_exponential;
 use super::Lint;
 
 mod case_sensitive_ignored;

@@ -8,7 +8,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use atrx_engine::Level;
+use atrx_engine::{Diagnostic, Level};
 use atrx_pattern::syntax::{Atom, CharSet, Sequence, Term, UNBOUNDED};
 use atrx_pattern::{Pattern, Text};
 
@@ -44,6 +44,14 @@ never matches there.
 Only the worst place in a pattern is reported. The search is limited to these shapes and to a \
 fixed number of steps, so no warning doesn't prove that a pattern is fast.",
 };
+
+const EXPONENTIAL: &str =
+    "this group can match the same text in many ways, so backtracking takes exponential time";
+
+/// Whether `lint` is the worst kind of this one.
+pub(crate) fn is_exponential(lint: &Diagnostic) -> bool {
+    lint.code == LINT.code && lint.message.starts_with(EXPONENTIAL)
+}
 
 /// The steps that all trials of one pattern may take.
 const FUEL: usize = 300_000;
@@ -255,10 +263,7 @@ impl<'a> Walk<'a> {
                 .min(MAX_SAMPLE);
             self.confirm(term, &self.prefix, &pump, times, Trial::EXPONENTIAL)
         })?;
-        let message = format!(
-            "this group can match the same text in many ways, so backtracking takes exponential \
-             time on {witness}"
-        );
+        let message = format!("{EXPONENTIAL} on {witness}");
         let help = "leave one way to match: make the separator required, remove the inner \
             repeat, or keep the alternatives apart";
         Some(Flaw::new(term.span.clone(), message, help))
