@@ -40,5 +40,8 @@ fn check(rule: &Rule, condition: &Condition) -> Option<Diagnostic> {
     );
     let help = "remove it, or use named conditions (`name: {field, patterns, case_sensitive}`), \
         which honour it";
-    Some(Diagnostic::warning(LINT.code, &rule.source, flag.span.clone(), message).with_help(help))
+    Some(
+        LINT.at(&rule.source, flag.span.clone(), message)
+            .with_help(help),
+    )
 }

@@ -1,8 +1,10 @@
 //! `"\b"`, which YAML turns into a backspace before any regex engine sees it.
 
+use std::collections::HashMap;
+
 use atrx_engine::{Level, Rule, Spanned};
 
-use super::flaw::{Flaw, MAX_FLAWS};
+use super::flaw::Flaw;
 use super::regex::Regex;
 use super::registration::{Check, Registration};
 use crate::lint::Lint;
@@ -25,29 +27,61 @@ Put the pattern in single quotes, or double the backslash. To match a control ch
 purpose, write its number, as in `\\x08`.",
 };
 
+const CONTROLS: [char; 2] = ['\x07', '\x08'];
+/// Every escape that YAML reads as one of [`CONTROLS`].
+const ESCAPES: [&str; 8] = [
+    r"\a",
+    r"\b",
+    r"\x07",
+    r"\x08",
+    r"\u0007",
+    r"\u0008",
+    r"\U00000007",
+    r"\U00000008",
+];
+
 fn check(rule: &Rule, value: &Spanned<String>, regex: &Regex) -> Vec<Flaw> {
-    // In a class, `\b` is a backspace to the regex too.
-    let controls = regex
-        .bare_characters()
-        .filter(|c| c.value == '\x07' || c.value == '\x08' && !c.in_class);
-    let file = rule.source.text();
+    let scalar = rule.source.text().get(value.span.clone());
+    let offsets = regex.body.match_indices(CONTROLS).map(|(at, _)| at);
+    let spelling_at: HashMap<_, _> = offsets.zip(spellings(scalar.unwrap_or_default())).collect();
     let mut flaws = Vec::new();
-    for control in controls.take(MAX_FLAWS) {
-        let start = regex.flag_group.len() + control.offset;
-        let in_file = value.locate(file, start..start + 1);
-        let Some(written @ (r"\a" | r"\b")) = file.get(in_file) else {
-            continue;
-        };
-        let name = if control.value == '\x08' {
-            "a backspace, not a word boundary"
-        } else {
-            "a bell"
+    for character in regex.bare_characters() {
+        let (written, name) = match spelling_at.get(&character.offset) {
+            Some(&written @ r"\a") => (written, "a bell"),
+            // In a class, `\b` is a backspace to the regex too.
+            Some(&written @ r"\b") if !character.in_class => {
+                (written, "a backspace, not a word boundary")
+            }
+            _ => continue,
         };
         flaws.push(Flaw::new(
-            control.offset..control.offset + 1,
+            character.offset..character.offset + 1,
             format!("in double quotes, `{written}` is {name}"),
             format!("put the pattern in single quotes, or write `\\{written}`"),
         ));
     }
     flaws
+}
+
+/// How a scalar in double quotes spells each of its [`CONTROLS`], in order. Locating each in the
+/// file would take quadratic time.
+fn spellings(scalar: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    if !scalar.starts_with('"') {
+        return found;
+    }
+    let mut characters = scalar.char_indices();
+    while let Some((at, character)) = characters.next() {
+        if CONTROLS.contains(&character) {
+            found.push(&scalar[at..=at]);
+        } else if character == '\\' {
+            found.extend(
+                ESCAPES
+                    .iter()
+                    .find(|escape| scalar[at..].starts_with(*escape)),
+            );
+            characters.next();
+        }
+    }
+    found
 }

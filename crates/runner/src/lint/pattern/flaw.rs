@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use atrx_engine::{Diagnostic, Rule, Spanned};
 
+use crate::lint::Lint;
+
 /// The most flaws that one lint reports in one pattern. Finding the place of each in the file takes
 /// a pass over the pattern, so their number needs a bound.
 pub(super) const MAX_FLAWS: usize = 20;
@@ -31,13 +33,14 @@ impl Flaw {
     /// Places the flaw in the rule's file. Its span counts from `offset` in `value`.
     pub(super) fn locate(
         self,
-        code: &'static str,
+        lint: &Lint,
         rule: &Rule,
         value: &Spanned<String>,
         offset: usize,
     ) -> Diagnostic {
         let in_value = offset + self.span.start..offset + self.span.end;
         let span = value.locate(rule.source.text(), in_value);
-        Diagnostic::warning(code, &rule.source, span, self.message).with_help(self.help)
+        lint.at(&rule.source, span, self.message)
+            .with_help(self.help)
     }
 }

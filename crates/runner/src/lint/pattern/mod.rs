@@ -97,7 +97,7 @@ fn check_value(rule: &Rule, value: &Spanned<String>, found: &mut Vec<Diagnostic>
         if let Check::Value(check) = registration.check
             && let Some(flaw) = check(&value.value)
         {
-            found.push(flaw.locate(registration.lint.code, rule, value, 0));
+            found.push(flaw.locate(&registration.lint, rule, value, 0));
         }
     }
 }
@@ -105,7 +105,7 @@ fn check_value(rule: &Rule, value: &Spanned<String>, found: &mut Vec<Diagnostic>
 fn check_regex(rule: &Rule, value: &Spanned<String>, regex: &Regex, found: &mut Vec<Diagnostic>) {
     let mut report = |lint: &Lint, flaws: Vec<Flaw>| {
         for flaw in flaws.into_iter().take(MAX_FLAWS) {
-            found.push(flaw.locate(lint.code, rule, value, regex.flag_group.len()));
+            found.push(flaw.locate(lint, rule, value, regex.flag_group.len()));
         }
     };
     for registration in REGISTRY {

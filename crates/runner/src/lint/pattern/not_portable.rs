@@ -118,9 +118,12 @@ fn ends_range(before: &str) -> bool {
 
 fn in_escape(regex: &Regex, escape: &Escape) -> Option<Obstacle> {
     let rest = escape.rest;
-    let hex = |digits| {
-        rest.get(..digits)
-            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+    let hex = |length| {
+        // `from_str_radix` would take a sign, which no escape has.
+        let digits = rest
+            .get(..length)
+            .filter(|digits| !digits.starts_with('+'))?;
+        u32::from_str_radix(digits, 16).ok()
     };
     let literal = "write the character itself, or let YAML do it, as in \"\\u200B\" in double \
         quotes; put one above U+FFFF in a group, not in a class";

@@ -18,7 +18,6 @@ pub(super) struct Regex<'a> {
 /// A character of the pattern as it is written.
 pub(super) struct Character {
     pub(super) offset: usize,
-    pub(super) value: char,
     /// Whether a class is open before it.
     pub(super) in_class: bool,
     /// The character after it, if this one is a backslash.
@@ -92,7 +91,6 @@ impl<'a> Regex<'a> {
             let (offset, value) = chars.next()?;
             let mut character = Character {
                 offset,
-                value,
                 in_class,
                 escaped: None,
             };

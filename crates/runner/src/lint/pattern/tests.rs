@@ -1,8 +1,10 @@
-use atrx_engine::{Diagnostic, Pack, SourceFile};
+use atrx_engine::{Diagnostic, Level, Pack, SourceFile};
 use atrx_pattern::{Pattern, Text};
 use serde_json::json;
 
+use super::flaw::{Flaw, MAX_FLAWS};
 use super::regex::Regex;
+use crate::lint::Lint;
 
 fn lint(conditions: &str, code: &str) -> Vec<Diagnostic> {
     let text =
@@ -239,6 +241,7 @@ fn obstacles_name_their_engines() {
         &[
             (r"(?i)\b[\w-]{1,1000}\x41\/\\u0041", ""),
             (r"[\u{E0020}-\u{E007E}]", ""),
+            (r"a\x+1", r"\x"),
         ],
     );
 }
@@ -247,7 +250,7 @@ fn obstacles_name_their_engines() {
 fn hostile_patterns_give_a_bounded_report() {
     assert_eq!(
         lint_pattern(&r"a\bb|".repeat(5000), "dead-branch").len(),
-        super::flaw::MAX_FLAWS
+        MAX_FLAWS
     );
     let deep = format!("{}a{}!", "(?:".repeat(99), ")*".repeat(99));
     for pattern in [
@@ -299,4 +302,30 @@ fn a_control_character_is_marked_only_where_yaml_made_it_of_a_letter() {
         [found(r#""\x08\u0008[\b]\e\\[\t""#), found(r"'\bword\b'")],
         ["", ""]
     );
+}
+
+#[test]
+fn control_characters_that_are_meant_do_not_use_up_the_cap() {
+    let meant = r"\x08\u0007[\b]".repeat(20_000);
+    let slips = r"\b".repeat(MAX_FLAWS + 1);
+    let condition = format!(r#"- {{field: content, operator: regex, value: "{meant}{slips}"}}"#);
+    assert_eq!(
+        marked(&lint(&condition, "control-character")),
+        [r"\b"; MAX_FLAWS].join(" ")
+    );
+}
+
+#[test]
+fn a_flaw_has_the_level_of_its_lint() {
+    let pack = Pack::builtin();
+    let rule = &pack.rules()[0];
+    let value = rule.document().to_text();
+    for level in [Level::Warning, Level::Error] {
+        let lint = Lint {
+            level,
+            ..super::LINTS[0]
+        };
+        let found = Flaw::new(0..1, "a flaw", "mend it").locate(&lint, rule, &value, 0);
+        assert_eq!(found.level, level);
+    }
 }
