@@ -54,7 +54,7 @@ pub use gate::{
     pack_on_disk,
 };
 pub use labels::{Relabelled, relabel};
-pub use lint::{FileReport, Lint, LintLevels, lint_rule, validate};
+pub use lint::{FileReport, Lint, LintLevels, known_fields, lint_rule, validate};
 pub use measure::{Costs, Hit, Measurement, Measurements, costs, measure};
 pub use mutate::{Mutant, Mutants, mutate};
 pub use outcome::{CaseResult, Coverage, Outcome};

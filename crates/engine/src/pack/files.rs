@@ -145,7 +145,8 @@ fn may_hold_rules(folder: &Path) -> bool {
     false
 }
 
-fn may_be_atr_rule(text: &str) -> bool {
+/// Whether `text` could be meant as an ATR rule, even a broken one, and not as another tool's.
+pub fn may_be_atr_rule(text: &str) -> bool {
     if text.contains("ATR-") || text.contains("agent_source") {
         return true;
     }

@@ -58,7 +58,8 @@ impl PackFolder {
         }
     }
 
-    pub(super) fn on_disk(path: &Path) -> Self {
+    /// The folder of the rules at `path`, whose files are read from disk.
+    pub fn on_disk(path: &Path) -> Self {
         Self::new(path, open_on_disk)
     }
 

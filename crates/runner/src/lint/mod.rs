@@ -37,6 +37,7 @@ use self::check::{LintCheck, LintedRule};
 pub use self::kind::Lint;
 pub use self::levels::LintLevels;
 pub(crate) use self::pattern::is_exponential;
+pub use self::unreachable_field::known_fields;
 pub use self::validate::{FileReport, validate};
 use crate::attempts::CaseAttempts;
 use crate::cases::NO_RULES;

@@ -27,7 +27,8 @@ For that reason a rule with `scan_target: skill` is reported only for a likely s
 Correct the name. If your own program supplies the field, allow this lint.",
 };
 
-fn known_fields() -> impl Iterator<Item = &'static str> {
+/// The fields that some event fills, with the facts of a session that are text.
+pub fn known_fields() -> impl Iterator<Item = &'static str> {
     let facts = Fact::ALL
         .iter()
         .filter(|fact| !fact.is_metric())
