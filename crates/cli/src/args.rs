@@ -8,8 +8,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(unix)]
 use crate::commands::proxy;
 use crate::commands::{
-    completions, coverage, gate, guard, matching, measure, mutate, new, report, scan, stats, test,
-    timeline, validate,
+    completions, coverage, gate, guard, matching, measure, mutate, new, report, scan, server,
+    stats, test, timeline, validate,
 };
 use crate::error::Error;
 
@@ -85,6 +85,8 @@ pub(crate) enum Command {
     Report(report::Args),
     /// Write a rule to start from
     New(new::Args),
+    /// Serve an editor on standard input, as a language server for rule files
+    Server(server::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -120,6 +122,7 @@ impl Command {
             Self::Stats(args) => stats::run(args),
             Self::Report(args) => report::run(args),
             Self::New(args) => new::run(args),
+            Self::Server(args) => server::run(args),
             Self::Completions(args) => completions::run(args, Cli::command()),
         };
         status.map(Status::code)

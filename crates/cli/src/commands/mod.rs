@@ -12,6 +12,7 @@ pub(crate) mod new;
 pub(crate) mod proxy;
 pub(crate) mod report;
 pub(crate) mod scan;
+pub(crate) mod server;
 pub(crate) mod stats;
 pub(crate) mod test;
 pub(crate) mod timeline;

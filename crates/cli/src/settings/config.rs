@@ -91,15 +91,22 @@ impl Args {
 
     /// As [`Self::load`], where a file that no flag names is passed over unless it `is_trusted`.
     pub(crate) fn load_if(&self, is_trusted: impl Fn(&Path) -> bool) -> Result<Config, Error> {
-        if let Some(path) = &self.config {
-            return Config::read(path);
+        match self.file_if(is_trusted) {
+            Some(path) => Config::read(&path),
+            None => Ok(Config::default()),
         }
-        if !self.no_config
-            && let Some(path) = nearest_first().find(|path| is_trusted(path))
-        {
-            return Config::read(&path);
+    }
+
+    /// The file that [`Self::load`] would read now.
+    pub(crate) fn file(&self) -> Option<PathBuf> {
+        self.file_if(|_| true)
+    }
+
+    fn file_if(&self, is_trusted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        if self.config.is_some() || self.no_config {
+            return self.config.clone();
         }
-        Ok(Config::default())
+        nearest_first().find(|path| is_trusted(path))
     }
 }
 

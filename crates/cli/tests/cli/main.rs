@@ -22,6 +22,7 @@ mod scan_formats;
 mod scan_policy;
 mod schemas;
 mod secrets;
+mod server;
 mod sessions;
 mod starter_pack;
 mod stats;
