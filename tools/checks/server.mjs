@@ -49,7 +49,8 @@ test("a buffer has the diagnostics that validate and test give its file", async 
       expected.push(`${line} ${level} ${code}`);
     }
   }
-  const rows = shown.map(({ range, severity, code }) => `${range.start.line + 1} ${severity === 1 ? "error" : "warning"} ${code}`);
+  const levels = { 1: "error", 2: "warning" };
+  const rows = shown.map(({ range, severity, code }) => `${range.start.line + 1} ${levels[severity]} ${code}`);
   assert.deepEqual(rows.sort(), expected.sort());
   for (const code of ["dead-branch", "unreachable-field", "missed", "noisy"]) assert.ok(codes(shown).includes(code), code);
 });
