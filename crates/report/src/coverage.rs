@@ -203,7 +203,7 @@ fn write_summary(out: &mut Output, rules: &[RuleRow], summary: &SummaryRow) -> i
         .iter()
         .filter(|row| row.has_own_attack == Some(false) && !row.redundant)
         .count();
-    let remark = "with no attack of their own must stay, since nothing as strong would be left";
+    let remark = "with no attack of their own lack cover that is as strong, or can't be judged";
     output::write_counts(out, &[(needed as u64, "more rule", remark)])?;
     if !summary.complete {
         output::write_incomplete(out)?;

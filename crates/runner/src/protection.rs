@@ -3,13 +3,15 @@
 //! A rule protects against each of its own attacks on the routes where it catches that attack.
 //! Another rule replaces it on a route only if it catches the attack there too, and is as strong.
 
-use atrx_engine::{Case, Engine, Lane, Pack, Rule};
+use atrx_engine::{Case, Engine, Event, Lane, Pack, Rule};
 use atrx_logs::Scanner;
+use rayon::prelude::*;
 
 use crate::actions::Tier;
 use crate::attempts::CaseAttempts;
 use crate::delivery::{self, Delivery};
 use crate::matches::{PackMatches, can_cover, same_in};
+use crate::{CaseResult, RuleReport};
 
 /// A way in which an attack meets the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +20,8 @@ pub(crate) enum Route {
     Test,
     /// In a scan of its text.
     Traffic(Delivery),
+    /// In a skill document that holds its text.
+    Skill,
 }
 
 impl Route {
@@ -28,6 +32,7 @@ impl Route {
             match route {
                 Self::Test => return String::new(),
                 Self::Traffic(delivery) => nouns.push(delivery.as_str()),
+                Self::Skill => nouns.push("skill"),
             }
         }
         format!(" in a {}", nouns.join(" or a "))
@@ -70,8 +75,38 @@ pub(crate) fn own_routes(rule_engine: &Engine, rule: &Rule, case: &Case) -> Vec<
                 .into_iter()
                 .map(Route::Traffic),
         );
+        if in_skill(rule_engine, case).any(|fired| fired.id == rule.id) {
+            routes.push(Route::Skill);
+        }
     }
     routes
+}
+
+fn in_skill<'e>(engine: &'e Engine, case: &Case) -> impl Iterator<Item = &'e Rule> {
+    let evaluation = engine.evaluate(&Event::skill(case.text()));
+    evaluation.findings.into_iter().map(|finding| finding.rule)
+}
+
+/// An attack that its own rule catches.
+pub(crate) struct OwnAttack<'a> {
+    pub(crate) result: &'a CaseResult<'a>,
+    /// The routes on which it is caught, less those that have been accounted for.
+    pub(crate) routes: Vec<Route>,
+}
+
+impl<'a> OwnAttack<'a> {
+    /// The attacks that one of the engine's rules catches, in the order of its cases.
+    pub(crate) fn all_of(engine: &Engine, tested: &'a RuleReport<'a>) -> Vec<Self> {
+        let rule_engine = delivery::engine_for_rule(engine, tested.rule);
+        let attacks = tested.cases.par_iter().filter(|result| result.is_attack());
+        attacks
+            .map(|result| Self {
+                result,
+                routes: own_routes(&rule_engine, tested.rule, &result.case),
+            })
+            .filter(|attack| !attack.routes.is_empty())
+            .collect()
+    }
 }
 
 /// The rules that catch an attack, on each route.
@@ -95,6 +130,10 @@ impl<'e> Catches<'e> {
             for rule in same_in(pack, fired) {
                 catches.push((Route::Traffic(delivery), rule));
             }
+        }
+        let fired = in_skill(engine, attack).filter(|rule| can_cover(rule, owner));
+        for rule in same_in(pack, fired) {
+            catches.push((Route::Skill, rule));
         }
         Self(catches)
     }

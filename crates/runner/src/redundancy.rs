@@ -13,7 +13,7 @@ use atrx_engine::{Engine, Level, Rule};
 use atrx_logs::Scanner;
 use rayon::prelude::*;
 
-use crate::protection::{Catches, Route, is_as_strong};
+use crate::protection::{Catches, OwnAttack, is_as_strong};
 use crate::run::MAX_CATCHERS;
 use crate::{CaseResult, RuleReport, TestReport, delivery};
 
@@ -51,13 +51,10 @@ impl CatcherSets {
         }
         // A set that is cut short only asks for more than the gate does, so the limit is safe.
         let engine = engine.with_max_findings(MAX_CATCHERS);
-        let attacks: Vec<_> = report
-            .attacks()
-            .filter(|attack| attack.rule.is_active())
-            .collect();
-        let distinct: BTreeSet<_> = attacks
-            .into_par_iter()
-            .flat_map_iter(|attack| sets_for_attack(&engine, attack, &index_of))
+        let distinct: BTreeSet<_> = report
+            .rules
+            .par_iter()
+            .flat_map_iter(|tested| sets_for_rule(&engine, tested, &index_of))
             .collect();
 
         let members: Vec<_> = distinct.into_iter().collect();
@@ -131,31 +128,23 @@ fn is_candidate(tested: &RuleReport) -> bool {
     tested.rule.is_active() && tested.first_catch().is_some() && is_decided && !has_error
 }
 
-/// A set for each route on which the attack's own rule catches it.
-fn sets_for_attack(
+/// A set for each route on which the rule catches one of its attacks.
+fn sets_for_rule(
     engine: &Engine,
-    attack: &CaseResult,
+    tested: &RuleReport,
     index_of: &HashMap<&str, usize>,
 ) -> Vec<Vec<usize>> {
-    let owner = attack.rule;
-    let mut routes = Vec::new();
-    if attack.triggered() == Some(true) {
-        routes.push(Route::Test);
-    }
-    if attack.case.log.is_none() {
-        routes.extend(attack.in_traffic.iter().copied().map(Route::Traffic));
-    }
-    if routes.is_empty() {
-        return Vec::new();
-    }
-    let catches = Catches::of(engine, owner, &attack.case, engine.pack());
+    let owner = tested.rule;
     let mut sets = Vec::new();
-    for route in routes {
-        let stand_ins = catches.on(route).filter(|rule| is_as_strong(rule, owner));
-        sets.push(indices(stand_ins.chain([owner]), index_of));
-    }
-    for source in sources_that_fire(engine, attack) {
-        sets.push(indices([source], index_of));
+    for attack in OwnAttack::all_of(engine, tested) {
+        let catches = Catches::of(engine, owner, &attack.result.case, engine.pack());
+        for route in attack.routes {
+            let stand_ins = catches.on(route).filter(|rule| is_as_strong(rule, owner));
+            sets.push(indices(stand_ins.chain([owner]), index_of));
+        }
+        for source in sources_that_fire(engine, attack.result) {
+            sets.push(indices([source], index_of));
+        }
     }
     sets
 }

@@ -145,8 +145,8 @@ fn add_findings(page: &mut Page, findings: &[GateFinding]) {
         item
     });
     page.list(items, MAX_PER_KIND);
-    if weight <= kind.weight {
-        page.paragraph(&kind.advice());
+    if let Some(advice) = findings[0].advice() {
+        page.paragraph(&advice);
     }
 }
 

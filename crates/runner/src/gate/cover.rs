@@ -6,7 +6,7 @@ use atrx_engine::{Engine, Rule};
 use atrx_source::words;
 use rayon::prelude::*;
 
-use super::attacks::HeadCatchers;
+use super::catchers::HeadCatchers;
 use super::change::Change;
 use super::finding::{GateFinding, MAX_EXAMPLES, Remark, cite_case};
 use super::kind::{GateKind, GateWeight, Needs};

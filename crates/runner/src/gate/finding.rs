@@ -147,6 +147,11 @@ impl GateFinding {
         self.code != self.kind.code
     }
 
+    /// The advice of its kind, unless there was cause to make it a note.
+    pub fn advice(&self) -> Option<String> {
+        (self.weight <= self.kind.weight).then(|| self.kind.advice())
+    }
+
     /// The lines of TOML by which a waiver names it.
     pub fn waiver_keys(&self) -> [String; 2] {
         // A string of JSON is one of TOML too.
@@ -164,8 +169,8 @@ impl GateFinding {
             _ => self.claim.to_string(),
         };
         let mut help: Vec<_> = self.details.iter().map(Remark::to_string).collect();
-        if !self.has_own_advice() && self.weight == self.kind.weight {
-            help.push(self.kind.advice());
+        if !self.has_own_advice() {
+            help.extend(self.advice());
         }
         if self.weight == GateWeight::Regression {
             let [mut key, subject] = self.waiver_keys();

@@ -54,7 +54,7 @@ pub struct GateKind {
 
 impl GateKind {
     /// What to do about such a finding, on one line.
-    pub fn advice(&self) -> String {
+    pub(super) fn advice(&self) -> String {
         words::one_line(self.explanation.rsplit("\n\n").next().unwrap_or_default())
     }
 }

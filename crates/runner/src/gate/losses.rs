@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use atrx_engine::Rule;
 use rayon::prelude::*;
 
-use super::attacks::{HeadCatchers, OwnAttack};
+use super::catchers::HeadCatchers;
 use super::change::Change;
 use super::finding::{GateFinding, Remark, ids, quote_case};
 use super::kind::{GateKind, GateWeight, Needs};
 use crate::delivery::engine_for_rule;
 use crate::digest::digest;
-use crate::protection::{Route, own_routes};
+use crate::protection::{OwnAttack, Route, own_routes};
 use crate::{CaseKind, CaseResult, RuleReport};
 
 pub(super) const LOST_ATTACK: &GateKind = &GateKind {
@@ -32,7 +32,7 @@ pub(super) const LOST_IN_TRAFFIC: &GateKind = &GateKind {
     title: "Attacks that now get through in traffic",
     weight: GateWeight::Regression,
     needs: Needs::Nothing,
-    summary: "a rule stops catching its own attack as a call, a definition or a result",
+    summary: "a rule stops catching its own attack as a call, a definition, a result or a skill",
     explanation: "\
 A scan caught this attack in that kind of message, and now no rule as strong does, though it may \
 still pass as a test. The usual causes are a changed `agent_source.type` or `field`, and a \
@@ -82,7 +82,7 @@ fn losses_of<'a>(
     old: &'a RuleReport<'a>,
 ) -> Vec<GateFinding> {
     let successor = change.pairing.of_base(old.rule).map(|pair| pair.head);
-    let mut attacks = OwnAttack::all_of(change, old);
+    let mut attacks = OwnAttack::all_of(change.base.engine, old);
     let mut spans = HashMap::new();
     // A successor that is weaker still counts here. That is reported once, and not for each attack.
     if let Some(new) = successor {

@@ -4,9 +4,9 @@
 //! To add a kind of finding, write a file with its [`GateKind`] and its `check`, and give it a
 //! `mod` line and a line in [`KINDS`].
 
-mod attacks;
 mod benign;
 mod cases;
+mod catchers;
 mod change;
 mod cover;
 mod edits;

@@ -22,7 +22,7 @@ pub(super) struct Pairing<'a> {
     pub(super) base: &'a TestReport<'a>,
     /// There is one for each rule of the head, in order of id.
     pub(super) pairs: Vec<Pair<'a>>,
-    /// The rules of the base that the change deletes.
+    /// The rules of the base that the change deletes, in order of id.
     pub(super) removed: Vec<&'a RuleReport<'a>>,
     /// The rules of the base whose files no longer load.
     pub(super) broken: Vec<&'a RuleReport<'a>>,
@@ -112,7 +112,10 @@ impl<'a> Pairing<'a> {
     pub(super) fn is_touched(&self, rule: &Rule) -> bool {
         match self.of_base(rule) {
             Some(pair) => pair.is_changed,
-            None => !self.broken.iter().any(|broken| broken.rule.id == rule.id),
+            None => self
+                .removed
+                .binary_search_by(|old| old.rule.id.cmp(&rule.id))
+                .is_ok(),
         }
     }
 

@@ -3,12 +3,12 @@
 use atrx_engine::{Lane, Rule, RuleStatus};
 use atrx_source::words::{count, number};
 
-use super::attacks::{HeadCatchers, OwnAttack};
+use super::catchers::HeadCatchers;
 use super::change::Change;
 use super::finding::{GateFinding, Remark};
 use super::kind::{GateKind, GateWeight, Needs};
 use super::pairing::Pair;
-use crate::protection::{blocking_actions, blocks};
+use crate::protection::{OwnAttack, blocking_actions, blocks};
 use crate::{Outcome, RuleReport, Tier};
 
 pub(super) const WEAKENED: &GateKind = &GateKind {
@@ -151,7 +151,7 @@ fn is_covered<'a>(
     old: &'a RuleReport<'a>,
     new: &Rule,
 ) -> bool {
-    let mut attacks = OwnAttack::all_of(change, old);
+    let mut attacks = OwnAttack::all_of(change.base.engine, old);
     for attack in &mut attacks {
         catchers.drop_covered(attack, Some(new));
     }
@@ -162,7 +162,7 @@ fn is_covered<'a>(
 /// another takes over.
 fn gone_untested<'a>(change: &Change<'a>, old: &'a RuleReport<'a>) -> Option<GateFinding> {
     let was_strong = blocks(old.rule) || old.rule.is_in_lane(Lane::Enforce);
-    if !runs(old.rule) || !was_strong || !OwnAttack::all_of(change, old).is_empty() {
+    if !runs(old.rule) || !was_strong || !OwnAttack::all_of(change.base.engine, old).is_empty() {
         return None;
     }
     let rule = change.pairing.latest(old.rule);

@@ -139,3 +139,16 @@ fn a_rule_is_known_under_a_new_id_pattern_title_and_file() {
         .with("rules/z.yaml", after);
     finds(&project, "", 0, &["lowered", "id-changed"]).says(r#""removed":0"#);
 }
+
+#[test]
+fn a_rule_for_skills_needs_a_stand_in_for_skills() {
+    let on_skills =
+        |rule: String| rule.replace("tool-poisoning}", "tool-poisoning, scan_target: both}");
+    let deleted = |other: &str| {
+        let project = Project::new().with("base/a.yaml", on_skills(walrus()));
+        beside(project, other)
+    };
+    let kinds = ["lost-in-traffic", "lost-in-traffic", "lost-cover"];
+    finds(&deleted(&twin()), "", 1, &kinds).says("its true positive 1 in a skill");
+    finds(&deleted(&on_skills(twin())), "", 0, &[]);
+}

@@ -1,38 +1,12 @@
-//! Where a rule of the base protected against its own attacks, and who does now.
+//! The rules of the head that catch an attack of the base.
 
 use atrx_engine::{Engine, Rule};
-use rayon::prelude::*;
 
-use super::change::Change;
-use crate::delivery::engine_for_rule;
+use crate::CaseResult;
 use crate::matches::same_in;
-use crate::protection::{Catches, Route, is_as_strong, own_routes};
+use crate::protection::{Catches, OwnAttack, is_as_strong};
 use crate::run::MAX_CATCHERS;
-use crate::{CaseResult, RuleReport};
 
-/// An attack that its own rule caught in the base.
-pub(super) struct OwnAttack<'a> {
-    pub(super) result: &'a CaseResult<'a>,
-    /// The routes on which it was caught, less those that have been accounted for.
-    pub(super) routes: Vec<Route>,
-}
-
-impl<'a> OwnAttack<'a> {
-    /// The attacks that a rule of the base caught, in the order of its cases.
-    pub(super) fn all_of(change: &Change<'a>, old: &'a RuleReport<'a>) -> Vec<Self> {
-        let rule_engine = engine_for_rule(change.base.engine, old.rule);
-        let attacks = old.cases.par_iter().filter(|result| result.is_attack());
-        attacks
-            .map(|result| Self {
-                result,
-                routes: own_routes(&rule_engine, old.rule, &result.case),
-            })
-            .filter(|attack| !attack.routes.is_empty())
-            .collect()
-    }
-}
-
-/// Finds the rules of the head that catch an attack.
 pub(super) struct HeadCatchers<'a> {
     whole: &'a Engine,
     /// In a pack of near-equal rules it takes quadratic time to find them all, so this is asked
