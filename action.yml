@@ -14,6 +14,9 @@ inputs:
   benign:
     description: A benign corpus. Without one, false positives and earned actions are not checked.
     default: ''
+  attacks:
+    description: Logs of recorded attacks. A session that is no longer found fails the gate.
+    default: ''
 
 runs:
   using: composite
@@ -25,6 +28,7 @@ runs:
         RULES_PATH: ${{ inputs.path }}
         BASE_REF: ${{ inputs.base-ref }}
         BENIGN: ${{ inputs.benign }}
+        ATTACKS: ${{ inputs.attacks }}
         PULL_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_HEAD: ${{ github.event.pull_request.head.sha }}
         EVENT_BASE: ${{ github.event.merge_group.base_sha || github.event.before }}
@@ -46,5 +50,8 @@ runs:
         options=(--base-ref="$BASE_REF" --format github --summary "$GITHUB_STEP_SUMMARY")
         if [[ -n $BENIGN ]]; then
           options+=(--benign="$BENIGN")
+        fi
+        if [[ -n $ATTACKS ]]; then
+          options+=(--attacks="$ATTACKS")
         fi
         "$GITHUB_ACTION_PATH/tools/run-atrx" gate "${options[@]}" -- "$RULES_PATH"

@@ -38,7 +38,7 @@ def lint(repository: Repository) -> None:
 
 def run_action(repository: Repository, claim: str, status: int, given: dict[str, str]) -> tuple[str, str]:
     """Returns the step's log and its summary. `given` holds inputs, and event values by their paths."""
-    values = {"path": AWKWARD, "base-ref": "HEAD", "benign": ""} | given
+    values = {"path": AWKWARD, "base-ref": "HEAD", "benign": "", "attacks": ""} | given
 
     def evaluate(expression: re.Match[str]) -> str:
         names = (re.sub(r"^(inputs|github\.event)\.", "", name) for name in expression[1].split(" || "))
@@ -65,6 +65,7 @@ def exercise(repository: Repository) -> None:
     repository.edit_rule("reveal|print|send", "reveal|print|send|share")
     run_action(repository, "a wider rule passes with no corpus", 0, {})
     run_action(repository, "it fails with a corpus that it flags", 1, {"benign": "benign text.jsonl"})
+    run_action(repository, "it can't finish with attacks that are missing", 2, {"attacks": "no logs"})
 
     repository.edit_rule("reveal|print|", "reveal|")
     log, summary = run_action(repository, "a missed attack fails", 1, {})
