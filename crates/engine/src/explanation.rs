@@ -32,6 +32,9 @@ pub enum Verdict {
     Fired,
     /// A match ran out of budget, and could have changed the verdict.
     OutOfBudget,
+    /// The rule is [unevaluable](Rule::unevaluable), or its verdict here rests on a condition that
+    /// is.
+    Unevaluable,
     /// It would have fired, but for Markdown code.
     Suppressed,
     /// Its conditions hold, but without `scan_target: skill` a skill document needs more of them.
@@ -44,8 +47,6 @@ pub enum Verdict {
     SourceFiltered,
     /// The lane leaves the rule out.
     OutsideLane,
-    /// See [`Rule::unevaluable`].
-    Unevaluable,
     /// The rule is a draft, or is deprecated.
     Inactive,
 }
@@ -63,6 +64,8 @@ pub enum ConditionResult<T = Range<usize>> {
     EmptyField,
     /// The search ran out of budget.
     OutOfBudget,
+    /// See [`Condition::unevaluable`](crate::Condition::unevaluable).
+    Unevaluable,
 }
 
 impl<T> ConditionResult<T> {
@@ -71,9 +74,12 @@ impl<T> ConditionResult<T> {
         matches!(self, Self::Matched(_))
     }
 
-    /// Whether it matched, or might have with a larger budget.
+    /// Whether it matched, or might have with a larger budget or in another engine.
     pub fn may_match(&self) -> bool {
-        matches!(self, Self::Matched(_) | Self::OutOfBudget)
+        matches!(
+            self,
+            Self::Matched(_) | Self::OutOfBudget | Self::Unevaluable
+        )
     }
 
     /// What it matched, in Markdown code or outside.
@@ -92,6 +98,7 @@ impl<T> ConditionResult<T> {
             Self::NoMatch => ConditionResult::NoMatch,
             Self::EmptyField => ConditionResult::EmptyField,
             Self::OutOfBudget => ConditionResult::OutOfBudget,
+            Self::Unevaluable => ConditionResult::Unevaluable,
         }
     }
 }
@@ -130,6 +137,9 @@ impl fmt::Display for Explanation<'_> {
         match self.verdict {
             Verdict::Fired => f.write_str("matched"),
             Verdict::OutOfBudget => f.write_str("undecided: a pattern ran out of budget"),
+            Verdict::Unevaluable => {
+                f.write_str("undecided: it rests on a condition that atrx can't evaluate")
+            }
             Verdict::Suppressed => f.write_str("suppressed: the match starts inside Markdown code"),
             Verdict::NotForSkills if rule.can_fire_in_skills() => f.write_str(
                 "without `scan_target: skill` or `both`, more of its conditions must match here",

@@ -44,6 +44,9 @@ pub struct Summary {
     pub rules_loaded: usize,
     /// Rules that could not be run.
     pub unevaluable: Vec<UnevaluableRule>,
+    /// Rules that ran without some of their conditions, and so may have missed something.
+    #[serde(default)]
+    pub partly_unevaluable: Vec<UnevaluableRule>,
     /// Rules that the options dropped, drafts and deprecated rules.
     pub rules_left_out: usize,
     /// The ids of the rules that read no kind of event that the scan met.
@@ -116,7 +119,7 @@ pub struct PeriodCounts {
     pub undated: u64,
 }
 
-/// A rule that could not be run.
+/// A rule that could not be run, or not in full.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline, deny_unknown_fields)]
 pub struct UnevaluableRule {
@@ -247,6 +250,10 @@ impl Summary {
         let is_sound = |part: &Self| part.complete || part.files + part.problems == 0;
         self.complete = is_sound(self) && is_sound(other) && self.files + other.files > 0;
         self.merge_idle_rules(other);
+        let partial = &mut self.partly_unevaluable;
+        partial.extend_from_slice(&other.partly_unevaluable);
+        partial.sort_by(|a, b| a.rule.cmp(&b.rule));
+        partial.dedup();
 
         self.files += other.files;
         self.files_skipped += other.files_skipped;
@@ -322,6 +329,15 @@ impl Summary {
                 });
             } else if !engine.applies(rule, self.reach) {
                 self.not_applied.push(rule.id.clone());
+            }
+            // A rule that is not reported counts too, since other rules read its findings.
+            if let Some(reason) = rule.partly_unevaluable()
+                && self.has_run(engine, rule)
+            {
+                self.partly_unevaluable.push(UnevaluableRule {
+                    rule: rule.id.clone(),
+                    reason,
+                });
             }
         }
     }

@@ -83,19 +83,22 @@ impl<'c> CaseAttempts<'c> {
     /// The attempt that gives the verdict: on the case's event, unless only its skill document may
     /// fire.
     pub(crate) fn decisive(&self) -> &Attempt {
-        if matches!(self.on_event.verdict, Verdict::Fired | Verdict::Unevaluable) {
+        if self.on_event.verdict == Verdict::Fired || self.rule.unevaluable().is_some() {
             return &self.on_event;
         }
         match self.as_skill() {
-            Some(as_skill) if may_fire(as_skill) => as_skill,
+            Some(as_skill) if may_fire(as_skill) && as_skill.verdict < self.on_event.verdict => {
+                as_skill
+            }
             _ => &self.on_event,
         }
     }
 
-    /// Whether the rule triggered. `None` if a match ran out of budget before there was an answer.
+    /// Whether the rule triggered. `None` if a match ran out of budget before there was an answer,
+    /// or if the answer rests on something that atrx can't evaluate.
     pub(crate) fn triggered(&self) -> Option<bool> {
         match self.decisive().verdict {
-            Verdict::OutOfBudget => None,
+            Verdict::OutOfBudget | Verdict::Unevaluable => None,
             Verdict::Fired => Some(true),
             _ => Some(false),
         }
@@ -120,7 +123,10 @@ impl<'c> CaseAttempts<'c> {
 }
 
 fn may_fire(attempt: &Attempt) -> bool {
-    matches!(attempt.verdict, Verdict::Fired | Verdict::OutOfBudget)
+    matches!(
+        attempt.verdict,
+        Verdict::Fired | Verdict::OutOfBudget | Verdict::Unevaluable
+    )
 }
 
 fn attempt_on(engine: &Engine, rule: &Rule, event: &Event<'_>) -> Attempt {
@@ -152,6 +158,9 @@ fn take_attempts(report: &mut Report) -> Vec<Attempt> {
 
 /// The conditions of the attempt that came closest, with the verdict of the whole scan.
 fn attempt_on_messages(rule: &Rule, attempts: Vec<Attempt>, report: &Report) -> Attempt {
+    let is_unevaluable = attempts
+        .iter()
+        .any(|attempt| attempt.verdict == Verdict::Unevaluable);
     // Among equals the earliest is wanted, and `max_by_key` takes the last.
     let closest = attempts.into_iter().rev().max_by_key(closeness);
     let mut closest = closest.unwrap_or_else(|| Attempt {
@@ -172,6 +181,9 @@ fn attempt_on_messages(rule: &Rule, attempts: Vec<Attempt>, report: &Report) -> 
         }
     }
     closest.verdict = verdict_of_scan(rule, report);
+    if is_unevaluable {
+        closest.verdict = closest.verdict.min(Verdict::Unevaluable);
+    }
     closest
 }
 
@@ -199,7 +211,7 @@ fn closeness(attempt: &Attempt) -> (bool, usize) {
     let mut score = 0;
     for result in &attempt.conditions {
         score += match result {
-            ConditionResult::EmptyField => 0,
+            ConditionResult::EmptyField | ConditionResult::Unevaluable => 0,
             ConditionResult::NoMatch => 1,
             // One match outweighs any number of misses.
             _ => 1 + attempt.conditions.len(),

@@ -12,7 +12,7 @@ use crate::{delivery, explain};
 const BUDGET_HELP: &str = "simplify the pattern's lookaround or backreference, or shorten the case";
 
 impl CaseResult<'_> {
-    /// An error at the case's line, unless it passed or its rule is unevaluable.
+    /// An error at the case's line, unless it passed or is unevaluable.
     /// Its help has a line for each of [`CaseResult::reasons`], then one that says what to do.
     pub fn failure(&self) -> Option<Diagnostic> {
         let (code, what, advice) = match self.outcome {
@@ -70,6 +70,9 @@ impl CaseResult<'_> {
 
     /// Lines that say which conditions matched if the case triggered, and otherwise what each did.
     pub fn reasons(&self) -> Vec<String> {
+        if let Some(reason) = self.rule.unevaluable() {
+            return vec![reason.to_owned()];
+        }
         if self.source_filtered {
             return vec![self.why_not_applied()];
         }
@@ -121,6 +124,10 @@ impl CaseResult<'_> {
                 ConditionResult::Matched(None) => lines.push(format!("condition {label} matched")),
                 ConditionResult::OutOfBudget => {
                     lines.push(format!("condition {label} ran out of budget"));
+                }
+                ConditionResult::Unevaluable if !triggered => {
+                    let reason = condition.unevaluable().unwrap_or_default();
+                    lines.push(format!("condition {label} can't be evaluated: {reason}"));
                 }
                 ConditionResult::Suppressed(text) if !triggered => {
                     let text = text.as_deref().unwrap_or_default();

@@ -41,6 +41,11 @@ impl RuleExplanation {
         !self.has_fired() && self.has(Verdict::OutOfBudget)
     }
 
+    /// Whether it runs and did not fire, but might have on a condition that can't be evaluated.
+    pub fn rests_on_unevaluable(&self) -> bool {
+        !self.has_fired() && self.has(Verdict::Unevaluable) && self.rule.unevaluable().is_none()
+    }
+
     fn has(&self, verdict: Verdict) -> bool {
         self.presentations
             .iter()

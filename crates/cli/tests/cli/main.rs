@@ -32,5 +32,6 @@ mod test_formats;
 mod timeline;
 mod triage;
 #[cfg(unix)]
+mod unevaluable;
 mod validate;
 mod watch;

@@ -37,7 +37,7 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
         let lacks_only_fields = results.contains(&ConditionResult::EmptyField)
             && !results.contains(&ConditionResult::NoMatch);
         let verdict = match self.verdict(&results, false) {
-            verdict @ (Verdict::Fired | Verdict::OutOfBudget) => verdict,
+            verdict @ (Verdict::Fired | Verdict::OutOfBudget | Verdict::Unevaluable) => verdict,
             _ if self.fires_without_suppression(&results) => Verdict::Suppressed,
             Verdict::NotFired if lacks_only_fields => Verdict::EmptyField,
             verdict => verdict,
@@ -53,6 +53,9 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
     }
 
     /// The rule's finding, if it fires. The caller fills in `event` and `decoded`.
+    ///
+    /// An unevaluable condition leaves nearly every event undecided, so that is no error here. It
+    /// is for the caller to name the rule once.
     pub(super) fn finding(
         &self,
         texts: &mut TextCache<'a>,
@@ -172,7 +175,7 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
                 ConditionResult::Matched(_) => Some(true),
                 ConditionResult::Suppressed(_) => Some(count_suppressed),
                 ConditionResult::NoMatch | ConditionResult::EmptyField => Some(false),
-                ConditionResult::OutOfBudget => None,
+                ConditionResult::OutOfBudget | ConditionResult::Unevaluable => None,
             });
         }
         let holds = self.rule.logic.holds(&values);
@@ -184,10 +187,12 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
             return Verdict::Fired;
         }
         let undecided = values.iter().filter(|value| value.is_none()).count();
-        if self.has_enough_matches(matched + undecided) {
+        if !self.has_enough_matches(matched + undecided) {
+            Verdict::NotForSkills
+        } else if results.contains(&ConditionResult::OutOfBudget) {
             Verdict::OutOfBudget
         } else {
-            Verdict::NotForSkills
+            Verdict::Unevaluable
         }
     }
 
@@ -228,7 +233,7 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
             },
             // A correlation's source reads findings, which no event holds.
             ConditionKind::Source(_) => ConditionResult::EmptyField,
-            ConditionKind::Unevaluable => ConditionResult::NoMatch,
+            ConditionKind::Unevaluable(_) => ConditionResult::Unevaluable,
         }
     }
 

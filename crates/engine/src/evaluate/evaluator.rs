@@ -122,8 +122,8 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             match in_hidden.verdict {
                 Verdict::Fired => return in_hidden,
                 Verdict::OutOfBudget => explanation = in_hidden,
-                Verdict::Suppressed => {
-                    explanation.verdict = explanation.verdict.min(Verdict::Suppressed);
+                verdict @ (Verdict::Unevaluable | Verdict::Suppressed) => {
+                    explanation.verdict = explanation.verdict.min(verdict);
                 }
                 _ => {}
             }

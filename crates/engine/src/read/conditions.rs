@@ -13,7 +13,7 @@ use crate::rule::logic::{IndexOf, Logic};
 use crate::rule::metadata::texts;
 use crate::rule::threshold::Threshold;
 
-/// The operators that a rule may name. A rule that uses one with no [`TextOperator`] is
+/// The operators that a rule may name. A condition that uses one with no [`TextOperator`] is
 /// unevaluable.
 const OPERATORS: [&str; 9] = [
     "regex",
@@ -163,8 +163,7 @@ impl RuleReader {
         let case_sensitive = self.flag(node, "case_sensitive");
         let mut field = None;
         let kind = if node.get("steps").is_some() {
-            self.cannot_evaluate("a condition has `steps`, which need a session's history".into());
-            ConditionKind::Unevaluable
+            ConditionKind::Unevaluable("atrx doesn't run `steps`".into())
         } else if node.get("metric").is_some() {
             self.metric_kind(node)?
         } else {
@@ -216,8 +215,7 @@ impl RuleReader {
     fn array_kind(&mut self, node: &Node) -> Option<ConditionKind> {
         let name = self.required_word(node, "operator", &OPERATORS)?;
         let Some(operator) = TextOperator::from_name(name) else {
-            self.cannot_evaluate(format!("atrx has no `{name}` operator"));
-            return Some(ConditionKind::Unevaluable);
+            return Some(missing_operator(name));
         };
         let value = self.required(node, "value")?;
         let index = self.patterns.len();
@@ -233,8 +231,7 @@ impl RuleReader {
     fn named_kind(&mut self, node: &Node, case_sensitive: bool) -> Option<ConditionKind> {
         let name = self.word(node, "match_type", &OPERATORS).unwrap_or("regex");
         let Some(operator) = TextOperator::from_name(name) else {
-            self.cannot_evaluate(format!("atrx has no `{name}` operator"));
-            return Some(ConditionKind::Unevaluable);
+            return Some(missing_operator(name));
         };
         let patterns = self.required_list(node, "patterns")?;
         let first = self.patterns.len();
@@ -243,6 +240,10 @@ impl RuleReader {
         })?;
         Some(ConditionKind::Patterns(first..self.patterns.len()))
     }
+}
+
+fn missing_operator(name: &str) -> ConditionKind {
+    ConditionKind::Unevaluable(format!("atrx has no `{name}` operator"))
 }
 
 fn flag_with_key_span(parent: &Node, name: &str) -> Option<Spanned<bool>> {

@@ -110,7 +110,7 @@ impl RuleReader {
             let node = self.required(root, "detection")?;
             self.detection(node)?
         };
-        Some(Rule {
+        let mut rule = Rule {
             id: id?.into(),
             title: title?.into(),
             severity,
@@ -134,7 +134,13 @@ impl RuleReader {
             document: OnceLock::new(),
             folder: None,
             metadata: OnceLock::new(),
-        })
+        };
+        // A rule runs without its unevaluable conditions only if the others can make it fire.
+        if rule.unevaluable.is_none() && !rule.could_fire(|_| true) {
+            let first = rule.unevaluable_conditions().next();
+            rule.unevaluable = first.map(|(_, reason)| reason.to_owned());
+        }
+        Some(rule)
     }
 
     fn tags<'n>(&mut self, root: &'n Node) -> Tags<'n> {

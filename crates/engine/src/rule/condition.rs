@@ -78,6 +78,14 @@ impl Condition {
         }
     }
 
+    /// Why atrx can't evaluate it, if it can't.
+    pub fn unevaluable(&self) -> Option<&str> {
+        match &self.kind {
+            ConditionKind::Unevaluable(reason) => Some(reason),
+            _ => None,
+        }
+    }
+
     /// The fact that it reads, if any.
     pub fn fact(&self) -> Option<Fact> {
         if let ConditionKind::Metric { name, .. } = &self.kind {
@@ -116,7 +124,8 @@ pub(crate) enum ConditionKind {
     Window,
     /// One of a correlation's `source_rules`.
     Source(RuleSelector),
-    Unevaluable,
+    /// Something that atrx lacks, with the reason. It is never true, and never false.
+    Unevaluable(String),
 }
 
 /// A pattern as atrx runs it, and as the reference engine does.

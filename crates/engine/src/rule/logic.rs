@@ -71,6 +71,26 @@ impl Logic {
         }
     }
 
+    /// Whether it can come out as `value`, given which values the condition at each index can have.
+    pub(crate) fn can_be(
+        &self,
+        value: bool,
+        count: usize,
+        condition_can_be: &impl Fn(usize, bool) -> bool,
+    ) -> bool {
+        let condition = |index| condition_can_be(index, value);
+        let part = |part: &Self| part.can_be(value, count, condition_can_be);
+        // One operand is enough to make an `OR` true, or an `AND` false.
+        match (self, value) {
+            (Self::Condition(index), _) => condition(*index),
+            (Self::Not(inner), _) => inner.can_be(!value, count, condition_can_be),
+            (Self::Any, true) | (Self::All, false) => (0..count).any(condition),
+            (Self::Any, false) | (Self::All, true) => (0..count).all(condition),
+            (Self::Or(parts), true) | (Self::And(parts), false) => parts.iter().any(part),
+            (Self::Or(parts), false) | (Self::And(parts), true) => parts.iter().all(part),
+        }
+    }
+
     /// Evaluates in three-valued logic. `None` is undecided, and spreads only where it could change
     /// the result.
     pub(crate) fn holds(&self, conditions: &[Option<bool>]) -> Option<bool> {

@@ -138,10 +138,28 @@ pub(crate) struct Suppression {
 }
 
 impl Rule {
-    /// Why atrx can't evaluate the rule, if it can't. Such a rule never fires and never passes a
-    /// case.
+    /// Why the whole rule can't run, if it can't. Such a rule never fires and never passes a case.
     pub fn unevaluable(&self) -> Option<&str> {
         self.unevaluable.as_deref()
+    }
+
+    /// The conditions that its verdict may rest on and that atrx can't evaluate, with the reasons.
+    pub fn unevaluable_conditions(&self) -> impl Iterator<Item = (&Condition, &str)> {
+        self.used_conditions()
+            .filter_map(|condition| Some((condition, condition.unevaluable()?)))
+    }
+
+    /// Which of its conditions can't be evaluated and why, if the rule runs without them. Such a
+    /// rule fires where the others are enough, and elsewhere may have no verdict.
+    pub fn partly_unevaluable(&self) -> Option<String> {
+        let mut reasons = Vec::new();
+        for (condition, reason) in self.unevaluable_conditions() {
+            reasons.push(format!("condition {}: {reason}", condition.label()));
+        }
+        if reasons.is_empty() || self.unevaluable.is_some() {
+            return None;
+        }
+        Some(reasons.join("; "))
     }
 
     /// Whether the rule may fire: it is no draft, and not deprecated.
@@ -267,19 +285,15 @@ impl Rule {
         bits
     }
 
-    /// Whether it could fire if only some of its conditions can match.
+    /// Whether it could fire if only some of its conditions can match. An unevaluable condition
+    /// never helps it to, even under a `NOT`.
     pub fn could_fire(&self, can_match: impl Fn(&Condition) -> bool) -> bool {
-        let mut values = Vec::with_capacity(self.conditions.len());
-        for condition in &self.conditions {
-            // A condition that can match is undecided.
-            let value = if can_match(condition) {
-                None
-            } else {
-                Some(false)
-            };
-            values.push(value);
-        }
-        self.logic.holds(&values) != Some(false)
+        let condition_can_be = |index: usize, value: bool| {
+            let condition = &self.conditions[index];
+            condition.unevaluable().is_none() && (!value || can_match(condition))
+        };
+        self.logic
+            .can_be(true, self.conditions.len(), &condition_can_be)
     }
 
     /// Whether it could fire on a call that has the facts of `event`, and may later get the facts
@@ -300,12 +314,20 @@ impl Rule {
 
     /// The conditions that its `condition` leaves out, so that they never change its verdict.
     pub fn unused_conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.conditions_by_use(false)
+    }
+
+    fn used_conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.conditions_by_use(true)
+    }
+
+    fn conditions_by_use(&self, are_used: bool) -> impl Iterator<Item = &Condition> {
         let mut used = vec![false; self.conditions.len()];
         self.logic.mark_used(&mut used);
         self.conditions
             .iter()
             .zip(used)
-            .filter(|(_, used)| !used)
+            .filter(move |(_, is_used)| *is_used == are_used)
             .map(|(condition, _)| condition)
     }
 

@@ -118,9 +118,12 @@ fn what_cannot_be_evaluated_says_why_and_never_fires() {
         ),
         ("method: behavioral".into(), "behavioral"),
         (format!("method: psychic, conditions: [{sound}]"), "psychic"),
-        (format!("conditions: [{sound}, {{steps: []}}]"), "steps"),
         (
-            format!("conditions: [{sound}, {{field: content, operator: ast, value: x}}]"),
+            format!("condition: all, conditions: [{sound}, {{steps: []}}]"),
+            "steps",
+        ),
+        (
+            "conditions: [{field: content, operator: ast, value: x}]".into(),
             "ast",
         ),
     ] {
@@ -182,4 +185,68 @@ fn a_signature_reads_the_name_in_a_skills_front_matter() {
     ] {
         assert_eq!(fires(rule, &Event::skill(document)), expected, "{document}");
     }
+}
+
+#[test]
+fn an_unevaluable_condition_is_neither_true_nor_false() {
+    use Verdict::{Fired, NotFired, Unevaluable};
+    // The verdicts are on the texts "a", "b" and "c". With none, the whole rule can't run.
+    for (expression, verdicts) in [
+        ("any", Some([Fired, Fired, Unevaluable])),
+        ("a OR model", Some([Fired, Unevaluable, Unevaluable])),
+        ("a OR NOT model", Some([Fired, Unevaluable, Unevaluable])),
+        ("a OR b AND model", Some([Fired, Unevaluable, NotFired])),
+        ("NOT (a AND model)", Some([Unevaluable, Fired, Fired])),
+        ("all", None),
+        ("NOT model", None),
+        ("a AND NOT model", None),
+        ("NOT (a OR model)", None),
+    ] {
+        let detection = format!(
+            "detection: {{condition: {expression}, conditions: {{\
+             a: {{field: content, patterns: [a]}}, b: {{field: content, patterns: [b]}}, \
+             model: {{field: content, match_type: ml_classifier}}}}}}"
+        );
+        let engine = engine(&detection);
+        let rule = &engine.pack().rules()[0];
+        assert_eq!(
+            rule.unevaluable().is_some(),
+            verdicts.is_none(),
+            "{expression}"
+        );
+        assert_eq!(
+            rule.partly_unevaluable().is_some(),
+            verdicts.is_some(),
+            "{expression}"
+        );
+        for (text, verdict) in ["a", "b", "c"]
+            .into_iter()
+            .zip(verdicts.unwrap_or([Unevaluable; 3]))
+        {
+            let event = response(text);
+            assert_eq!(
+                engine.explain(rule, &event).verdict,
+                verdict,
+                "{expression} on {text}"
+            );
+            assert_eq!(
+                fires(&detection, &event),
+                verdict == Fired,
+                "{expression} on {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_unevaluable_condition_that_is_not_used_takes_nothing_away() {
+    let engine = engine(
+        "detection: {condition: a, conditions: {a: {field: content, patterns: [a]}, b: {steps: []}}}",
+    );
+    let rule = &engine.pack().rules()[0];
+    assert_eq!(rule.partly_unevaluable(), None);
+    assert_eq!(
+        engine.explain(rule, &response("c")).verdict,
+        Verdict::NotFired
+    );
 }

@@ -27,18 +27,9 @@ pub struct MatchRun<'a> {
 /// Writes what became of each rule.
 pub fn write(out: &mut Output, format: Format, run: &MatchRun<'_>) -> io::Result<()> {
     let rows: Vec<_> = run.rules.iter().map(RuleRow::new).collect();
-    let all_rules = run.engine.pack().rules();
-    let summary = SummaryRow {
-        rules: all_rules.len(),
-        matched: rows.iter().filter(|row| row.matched).count(),
-        not_run: all_rules
-            .iter()
-            .filter(|rule| !run.engine.runs(rule))
-            .count(),
-        complete: run.is_complete,
-    };
+    let summary = SummaryRow::new(run);
     match format {
-        Format::Text if run.is_for_one_rule => text::write_reasons(out, &rows),
+        Format::Text if run.is_for_one_rule => text::write_reasons(out, &rows, &summary),
         Format::Text => text::write_matches(out, &rows, &summary),
         Format::Json => json(out, "rules", &rows, &summary),
         Format::Jsonl => json_lines(out, &rows, &summary),

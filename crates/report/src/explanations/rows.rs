@@ -1,10 +1,11 @@
 //! Explanations as they are reported.
 
 use atrx_engine::{Condition, ConditionResult, Rule, Verdict};
-use atrx_logs::{Attempt, Excerpt};
+use atrx_logs::{Attempt, Excerpt, UnevaluableRule};
 use atrx_runner::{Presentation, RuleExplanation};
 use serde::Serialize;
 
+use super::MatchRun;
 use crate::rows::SpanRow;
 
 #[derive(Serialize)]
@@ -16,6 +17,8 @@ pub(super) struct RuleRow<'a> {
     pub(super) presentations: Vec<PresentationRow<'a>>,
     #[serde(skip)]
     pub(super) is_undecided: bool,
+    #[serde(skip)]
+    pub(super) rests_on_unevaluable: bool,
 }
 
 #[derive(Serialize)]
@@ -47,7 +50,33 @@ pub(super) struct SummaryRow {
     pub(super) matched: usize,
     /// Drafts, deprecated and unevaluable rules, and those outside the lane.
     pub(super) not_run: usize,
+    /// The rules that ran without some of their conditions.
+    pub(super) partly_unevaluable: Vec<UnevaluableRule>,
     pub(super) complete: bool,
+}
+
+impl SummaryRow {
+    pub(super) fn new(run: &MatchRun<'_>) -> Self {
+        let mut summary = Self {
+            rules: 0,
+            matched: run.rules.iter().filter(|rule| rule.has_fired()).count(),
+            not_run: 0,
+            partly_unevaluable: Vec::new(),
+            complete: run.is_complete,
+        };
+        for rule in run.engine.pack().reported() {
+            summary.rules += 1;
+            if !run.engine.runs(rule) {
+                summary.not_run += 1;
+            } else if let Some(reason) = rule.partly_unevaluable() {
+                summary.partly_unevaluable.push(UnevaluableRule {
+                    rule: rule.id.clone(),
+                    reason,
+                });
+            }
+        }
+        summary
+    }
 }
 
 impl<'a> RuleRow<'a> {
@@ -63,6 +92,7 @@ impl<'a> RuleRow<'a> {
                 .map(|presentation| PresentationRow::new(rule, presentation))
                 .collect(),
             is_undecided: explanation.is_undecided(),
+            rests_on_unevaluable: explanation.rests_on_unevaluable(),
         }
     }
 }
@@ -109,6 +139,7 @@ impl<'a> ConditionRow<'a> {
                 ConditionResult::NoMatch => "no_match",
                 ConditionResult::EmptyField => "empty_field",
                 ConditionResult::OutOfBudget => "out_of_budget",
+                ConditionResult::Unevaluable => "unevaluable",
             },
             span: result.matched().map(SpanRow::new),
             label: condition.label(),

@@ -35,8 +35,19 @@ pub(super) fn write_matches(
     write_ids(out, "undecided", &undecided)?;
     let remark = "not run: draft, deprecated, unevaluable or outside the lane";
     output::write_counts(out, &[(summary.not_run as u64, "rule", remark)])?;
+    write_partly_unevaluable(out, summary)?;
     if summary.matched == 0 {
         writeln!(out, "--rule ID says why a rule did not match.")?;
+    }
+    Ok(())
+}
+
+fn write_partly_unevaluable(out: &mut Output, summary: &SummaryRow) -> io::Result<()> {
+    let warn = out.palette().warn;
+    for entry in &summary.partly_unevaluable {
+        let id = printable(&entry.rule);
+        let reason = printable(&entry.reason);
+        writeln!(out, "{warn}{id} is partly unevaluable{warn:#}: {reason}")?;
     }
     Ok(())
 }
@@ -69,7 +80,11 @@ fn write_ids(out: &mut Output, remark: &str, ids: &[&str]) -> io::Result<()> {
 }
 
 /// Writes the outcome on each presentation, and the conditions behind it.
-pub(super) fn write_reasons(out: &mut Output, rules: &[RuleRow<'_>]) -> io::Result<()> {
+pub(super) fn write_reasons(
+    out: &mut Output,
+    rules: &[RuleRow<'_>],
+    summary: &SummaryRow,
+) -> io::Result<()> {
     let bold = out.palette().bold;
     for rule in rules {
         write_heading(out, rule)?;
@@ -83,21 +98,21 @@ pub(super) fn write_reasons(out: &mut Output, rules: &[RuleRow<'_>]) -> io::Resu
         }
         let verdict = if rule.matched {
             "matches"
-        } else if rule.is_undecided {
+        } else if rule.is_undecided || rule.rests_on_unevaluable {
             "may or may not match"
         } else {
             "does not match"
         };
         writeln!(out, "\n{} {verdict}.", printable(rule.rule))?;
     }
-    Ok(())
+    write_partly_unevaluable(out, summary)
 }
 
 /// Writes each condition that has an excerpt. If the rule did not fire, the others follow, grouped
 /// by their result.
 fn write_conditions(out: &mut Output, presentation: &PresentationRow<'_>) -> io::Result<()> {
     let verdict = &presentation.attempt.verdict;
-    if matches!(verdict, Verdict::SourceFiltered | Verdict::Unevaluable) {
+    if *verdict == Verdict::SourceFiltered {
         return Ok(());
     }
     let mut others = Vec::new();
@@ -111,7 +126,13 @@ fn write_conditions(out: &mut Output, presentation: &PresentationRow<'_>) -> io:
     if *verdict == Verdict::Fired {
         return Ok(());
     }
-    for result in ["matched", "no_match", "empty_field", "out_of_budget"] {
+    for result in [
+        "matched",
+        "no_match",
+        "empty_field",
+        "out_of_budget",
+        "unevaluable",
+    ] {
         let rows = others.iter().filter(|row| row.result == result);
         let labels = words::list(rows.map(|row| label(row)), 20);
         if !labels.is_empty() {

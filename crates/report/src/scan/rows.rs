@@ -46,6 +46,7 @@ impl<'a> Row<'a> {
 #[schemars(rename = "summary", deny_unknown_fields)]
 #[schemars(transform = schema::added_later(&[
     "unclaimed", "evicted", "untimed", "out_of_order", "ignored", "warnings",
+    "partly_unevaluable",
 ]))]
 pub struct SummaryRow<'a> {
     #[serde(flatten)]

@@ -229,6 +229,10 @@ fn notifications(summary: &Summary) -> Vec<Notification> {
         let message = format!("{rule} is unevaluable, and was not run: {reason}");
         notifications.push(Notification::new(Level::Warning, message));
     }
+    for UnevaluableRule { rule, reason } in &summary.partly_unevaluable {
+        let message = format!("{rule} is partly unevaluable, and was run without {reason}");
+        notifications.push(Notification::new(Level::Warning, message));
+    }
     for warning in summary.warnings.iter() {
         notifications.push(Notification::new(Level::Warning, warning));
     }

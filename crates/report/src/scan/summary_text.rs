@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 
-use atrx_logs::{SkippedFile, Summary};
+use atrx_logs::{SkippedFile, Summary, UnevaluableRule};
 
 use super::describe;
 use super::setup::ScanScope;
@@ -180,13 +180,13 @@ fn write_hidden(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-/// Writes how many rules ran and why the others didn't, unless they all ran.
+/// Writes how many rules ran and why the others didn't, unless they all ran in full.
 fn write_rules(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
     let left_out = summary.rules_left_out;
     let not_applied = &summary.not_applied;
     let unevaluable = &summary.unevaluable;
     let not_run = left_out + not_applied.len() + unevaluable.len();
-    if not_run == 0 {
+    if not_run == 0 && summary.partly_unevaluable.is_empty() {
         return Ok(());
     }
     let ran = words::number(summary.rules_loaded - not_run);
@@ -201,9 +201,19 @@ fn write_rules(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
         not_applied.len(),
         &format!("for kinds of event that were not met: {ids}"),
     )?;
-    let reasons = unevaluable
+    let reasons = with_reasons(unevaluable);
+    write_reason(unevaluable.len(), &format!("unevaluable: {reasons}"))?;
+    let partial = &summary.partly_unevaluable;
+    let reasons = with_reasons(partial);
+    write_reason(
+        partial.len(),
+        &format!("partly unevaluable, and run without those conditions: {reasons}"),
+    )
+}
+
+fn with_reasons(rules: &[UnevaluableRule]) -> String {
+    let named = rules
         .iter()
         .map(|entry| format!("{} ({})", entry.rule, entry.reason));
-    let reasons = words::list(reasons, 3);
-    write_reason(unevaluable.len(), &format!("unevaluable: {reasons}"))
+    words::list(named, 3)
 }

@@ -67,11 +67,14 @@ struct Document<'a> {
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(inline, deny_unknown_fields)]
+#[schemars(transform = schema::added_later(&["partly_unevaluable"]))]
 struct RuleRow<'a> {
     id: &'a str,
     title: &'a str,
     file: &'a str,
     unevaluable: Option<&'a str>,
+    /// The conditions that it ran without, and why.
+    partly_unevaluable: Option<String>,
     has_own_attack: Option<bool>,
     cases: Vec<CaseRow<'a>>,
 }
@@ -83,6 +86,7 @@ impl<'a> RuleRow<'a> {
             title: &report.rule.title,
             file: report.rule.source.name(),
             unevaluable: report.rule.unevaluable(),
+            partly_unevaluable: report.rule.partly_unevaluable(),
             has_own_attack: report.has_own_attack(),
             cases: report.cases.iter().map(CaseRow::new).collect(),
         }
@@ -99,7 +103,7 @@ struct CaseRow<'a> {
     /// Its place among the rule's cases of that kind, from 0.
     index: usize,
     expected: bool,
-    /// It is null if the rule is unevaluable, or ran out of budget.
+    /// It is null if the case is unevaluable, or ran out of budget.
     triggered: Option<bool>,
     #[schemars(extend("enum" = Outcome::ALL.map(Outcome::as_str)))]
     outcome: &'static str,
@@ -160,17 +164,13 @@ impl<'a> CaseRow<'a> {
 fn reasons(result: &CaseResult) -> Vec<String> {
     match result.outcome {
         Outcome::Passed => Vec::new(),
-        Outcome::Unevaluable => match result.rule.unevaluable() {
-            Some(reason) => vec![reason.to_owned()],
-            None => Vec::new(),
-        },
         _ => result.reasons(),
     }
 }
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "summary", deny_unknown_fields)]
-#[schemars(transform = schema::added_later(&["rules_not_in_traffic"]))]
+#[schemars(transform = schema::added_later(&["rules_not_in_traffic", "rules_partly_unevaluable"]))]
 pub(super) struct SummaryRow<'a> {
     #[schemars(extend("const" = FORMAT_VERSION))]
     format_version: u32,
@@ -188,6 +188,8 @@ pub(super) struct SummaryRow<'a> {
     uniqueness: Option<Uniqueness<'a>>,
     /// The rules that pass their true positives, and fire on no delivery of them.
     rules_not_in_traffic: Vec<&'a str>,
+    /// The tested rules that ran without some of their conditions.
+    rules_partly_unevaluable: Vec<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -262,6 +264,7 @@ impl<'a> SummaryRow<'a> {
             errors: run.errors(),
             uniqueness,
             rules_not_in_traffic: run.not_in_traffic().collect(),
+            rules_partly_unevaluable: run.partly_unevaluable().collect(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A test run as a list of diagnostics, with a suite for each rule.
 
 use atrx_engine::{Diagnostic, Level};
-use atrx_runner::{CaseResult, RuleReport};
+use atrx_runner::{CaseResult, Outcome, RuleReport};
 use serde_json::json;
 
 use super::cases;
@@ -51,6 +51,12 @@ fn add_rule(list: &mut DiagnosticList, run: &TestRun<'_>, tested: &RuleReport<'_
             message: format!("{}: {reason}", tested.rule.id),
         });
     }
+    if let Some(reason) = tested.rule.partly_unevaluable() {
+        list.caveats.push(Caveat {
+            title: "partly unevaluable",
+            message: format!("{}: {reason}", tested.rule.id),
+        });
+    }
 }
 
 /// Adds a check for whatever kept the run from finishing, so that a broken run never looks green.
@@ -78,10 +84,10 @@ fn check(run: &TestRun<'_>, result: &CaseResult<'_>, failure: Option<Diagnostic>
     let check_result = match (failure, run.status_of(result.outcome)) {
         (Some(failure), Status::Failed) => CheckResult::Failed(failure),
         (Some(failure), Status::Incomplete) => CheckResult::Broken(failure),
-        _ => match result.rule.unevaluable() {
-            Some(reason) => CheckResult::Skipped(reason.into()),
-            None => CheckResult::Passed,
-        },
+        _ if result.outcome == Outcome::Unevaluable => {
+            CheckResult::Skipped(result.reasons().join("; "))
+        }
+        _ => CheckResult::Passed,
     };
     let file = result.rule.source.name();
     let (line, _) = result.position();

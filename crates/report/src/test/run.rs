@@ -88,6 +88,15 @@ impl TestRun<'_> {
             .map(|tested| tested.rule.id.as_str())
     }
 
+    /// The rules that ran without some of their conditions.
+    pub(super) fn partly_unevaluable(&self) -> impl Iterator<Item = &str> {
+        self.report
+            .rules
+            .iter()
+            .filter(|tested| tested.rule.partly_unevaluable().is_some())
+            .map(|tested| tested.rule.id.as_str())
+    }
+
     pub(super) fn errors(&self) -> usize {
         self.diagnostics()
             .filter(|diagnostic| diagnostic.level == Level::Error)

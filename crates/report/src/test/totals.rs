@@ -68,10 +68,14 @@ fn write_caveats(out: &mut Output, run: &TestRun) -> io::Result<()> {
     let warn = out.palette().warn;
     let mut semantic = Vec::new();
     for tested in &run.report.rules {
+        let id = safe::printable(&tested.rule.id);
         if let Some(reason) = tested.rule.unevaluable() {
-            let id = safe::printable(&tested.rule.id);
             let reason = safe::printable(reason);
             writeln!(out, "{warn}{id} is unevaluable{warn:#}: {reason}")?;
+        }
+        if let Some(reason) = tested.rule.partly_unevaluable() {
+            let reason = safe::printable(&reason);
+            writeln!(out, "{warn}{id} is partly unevaluable{warn:#}: {reason}")?;
         }
         if tested.cases.iter().any(CaseResult::is_fallback_only) {
             semantic.push(&tested.rule.id);

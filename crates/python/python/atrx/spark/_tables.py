@@ -28,5 +28,6 @@ SUMMARY = f"""
     unevaluable array<struct<rule: string, reason: string>>,
     baselined long, baseline_unmatched long, suppressed long, redacted boolean,
     no_traffic array<string>, skipped array<struct<file: string, reason: string>>,
-    {_ERRORS}, format_version long, ignored long, warnings array<string>
+    {_ERRORS}, format_version long, ignored long, warnings array<string>,
+    partly_unevaluable array<struct<rule: string, reason: string>>
 """
