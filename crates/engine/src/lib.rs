@@ -60,6 +60,7 @@ pub use rule::condition::Condition;
 pub use rule::correlation::Correlation;
 pub use rule::fields::{AgentSource, Maturity, RuleStatus, ScanTarget};
 pub use rule::metadata::{Metadata, Response, Spans, head_of};
+pub use rule::provenance::Provenance;
 pub use rule::window::{Aggregation, CallAttributes, Window};
 pub use rule::{Detection, NotRun, Rule};
 pub use text::base64::Decoded;

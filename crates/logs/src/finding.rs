@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use atrx_engine::{Event, EventKind, Rule};
+use atrx_engine::{Event, EventKind, Provenance, Rule};
 use atrx_secrets::{Masker, Quote};
 use atrx_traffic::{Layer, PayloadForm};
 use sha2::{Digest, Sha256};
@@ -66,6 +66,16 @@ impl Finding {
             details: Vec::new(),
             every_match: None,
         }
+    }
+
+    /// The provenance of each indicator that matched and has one. Only a signature rule has any.
+    pub fn provenance(&self) -> impl Iterator<Item = &Provenance> {
+        self.rule.conditions.iter().filter_map(|condition| {
+            let provenance = condition.provenance.as_ref()?;
+            self.matched_conditions
+                .contains(&condition.name)
+                .then_some(provenance)
+        })
     }
 
     /// Adds what the engine `found` in `event`, which is plain text or a decoded `layer`.

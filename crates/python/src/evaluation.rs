@@ -1,6 +1,7 @@
 //! Evaluating one event, with spans counted as Python counts them.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use atrx_engine::{Engine, Finding, Match, Trace};
@@ -84,6 +85,7 @@ fn match_json(
     masker: &Masker,
 ) -> Value {
     let text = event.matched_in(found.field.as_deref(), finding.decoded.as_ref());
+    let condition = finding.rule.condition(&found.condition);
     let mut matched = None;
     let mut span = None;
     if let Some(text) = text
@@ -98,7 +100,14 @@ fn match_json(
     if let Some(decoded) = &finding.decoded {
         span = in_characters(event.content(), decoded.span.clone());
     }
-    json!({"condition": found.condition, "field": found.field, "span": span, "text": matched})
+    let provenance = condition.and_then(|condition| condition.provenance.as_ref());
+    json!({
+        "condition": found.condition,
+        "field": found.field,
+        "span": span,
+        "text": matched,
+        "provenance": provenance.map(|provenance| BTreeMap::from_iter(provenance.entries())),
+    })
 }
 
 /// The start and end of a span, counted in characters.

@@ -190,3 +190,13 @@ def test_secrets_are_masked_unless_they_are_asked_for(pack):
         [found] = engine.scan_message(call).findings
         [detection] = engine.scan_text(f"PASSWORD={secret} purple walrus {secret}").findings
         assert [secret in str(it) for it in (found.to_dict(), detection)] == [show_secrets] * 2
+
+
+def test_a_signature_gives_its_provenance(tmp_path):
+    indicator = {"type": "skill_id", "value": "tidy", "target_field": "content", "provenance": {"source": "a list"}}
+    detection = {"method": "signature", "signature": {"indicators": [indicator]}}
+    rule = {"id": "owl", "title": "Owl", "tags": {"scan_target": "skill"}, "detection": detection}
+    (tmp_path / "owl.yaml").write_text(json.dumps(rule))
+    engine = atrx.Engine(tmp_path)
+    assert engine.scan_text("tidy").findings[0].matches[0].provenance == {"source": "a list"}
+    assert engine.scan_bytes(b"tidy", name="SKILL.md").findings[0].provenance == [{"source": "a list"}]

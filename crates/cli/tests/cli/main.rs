@@ -13,6 +13,7 @@ mod measure;
 mod mutate;
 mod new;
 mod output;
+mod provenance;
 #[cfg(unix)]
 mod proxy;
 mod report;

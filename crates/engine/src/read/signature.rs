@@ -6,6 +6,7 @@ use super::conditions::Conditions;
 use super::reader::RuleReader;
 use crate::rule::Detection;
 use crate::rule::condition::{Condition, ConditionKey, ConditionKind};
+use crate::rule::provenance::Provenance;
 use crate::rule::signature::Indicator;
 
 impl RuleReader {
@@ -34,8 +35,9 @@ impl RuleReader {
         };
         let mut condition = Condition::new(ConditionKey::Index(index), node, kind);
         condition.field = Some(field?.into());
-        if let Some(provenance) = node.get("provenance") {
-            condition.description = Some(format!("provenance: {}", provenance.to_json()));
+        if let Some(provenance) = node.get("provenance").map(Provenance::read) {
+            condition.description = Some(format!("provenance: {provenance}"));
+            condition.provenance = Some(provenance);
         }
         Some(condition)
     }

@@ -8,6 +8,7 @@ use atrx_source::Spanned;
 use atrx_source::yaml::Node;
 
 use super::correlation::RuleSelector;
+use super::provenance::Provenance;
 use super::signature::Indicator;
 use super::threshold::Threshold;
 use super::trace::Primitive;
@@ -32,6 +33,8 @@ pub struct Condition {
     pub case_sensitive: Option<Spanned<bool>>,
     /// What its author says of it.
     pub description: Option<String>,
+    /// Where it comes from, if it is a signature's indicator that says so.
+    pub provenance: Option<Provenance>,
     /// Its bytes in the rule's file.
     pub span: Range<usize>,
     /// Its `language`, which counts only in the reference engine and under `compat`.
@@ -64,6 +67,7 @@ impl Condition {
             values: Vec::new(),
             case_sensitive: None,
             description: None,
+            provenance: None,
             span: node.span.clone(),
             language: None,
             kind,

@@ -5,6 +5,7 @@ pub(crate) mod correlation;
 pub(crate) mod fields;
 pub(crate) mod logic;
 pub(crate) mod metadata;
+pub(crate) mod provenance;
 pub(crate) mod signature;
 pub(crate) mod threshold;
 pub(crate) mod trace;
@@ -229,6 +230,13 @@ impl Rule {
     /// Whether its verdict on a message can depend on earlier ones.
     pub fn needs_session(&self) -> bool {
         self.reads_facts() || self.detection.is_aggregate()
+    }
+
+    /// The condition that has this [`name`](Condition::name).
+    pub fn condition(&self, name: &str) -> Option<&Condition> {
+        self.conditions
+            .iter()
+            .find(|condition| condition.name == name)
     }
 
     /// The facts that its conditions read.

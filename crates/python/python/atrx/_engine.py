@@ -117,7 +117,8 @@ def _named(name: str) -> tuple[str, bool]:
 
 def _detection(matches: list[dict[str, Any]], **rest: Any) -> Detection:
     found = [
-        Match(it["condition"], it["field"], it["span"] and tuple(it["span"]), it["text"]) for it in matches
+        Match(it["condition"], it["field"], it["span"] and tuple(it["span"]), it["text"], it["provenance"])
+        for it in matches
     ]
     return Detection(matches=found, **rest)
 

@@ -37,6 +37,7 @@ class Match:
     field: str | None
     span: tuple[int, int] | None
     text: str | None
+    provenance: dict[str, str] | None = None
 
 
 @dataclass(frozen=True)

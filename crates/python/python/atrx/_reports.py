@@ -33,6 +33,7 @@ class Finding:
     layers: list[str] = field(default_factory=list)
     evidence: list[dict[str, Any]] = field(default_factory=list)
     user: str | None = None
+    provenance: list[dict[str, str]] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """The row, as the command writes it."""

@@ -1,9 +1,11 @@
 //! Explanations as they are reported.
 
-use atrx_engine::{Condition, ConditionResult, Rule, Verdict};
+use std::collections::BTreeMap;
+
+use atrx_engine::{Condition, ConditionResult, Provenance, Rule, Verdict};
 use atrx_logs::{Attempt, Excerpt, UnevaluableRule};
 use atrx_runner::{Presentation, RuleExplanation};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::MatchRun;
 use crate::rows::SpanRow;
@@ -38,6 +40,9 @@ pub(super) struct ConditionRow<'a> {
     pub(super) field: Option<&'a str>,
     pub(super) result: &'static str,
     span: Option<SpanRow<'a>>,
+    /// That of a signature's indicator, if it matched.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_map")]
+    pub(super) provenance: Option<&'a Provenance>,
     #[serde(skip)]
     pub(super) label: String,
     #[serde(skip)]
@@ -142,8 +147,17 @@ impl<'a> ConditionRow<'a> {
                 ConditionResult::Unevaluable => "unevaluable",
             },
             span: result.matched().map(SpanRow::new),
+            provenance: condition.provenance.as_ref().filter(|_| result.is_match()),
             label: condition.label(),
             excerpt: result.matched(),
         }
     }
+}
+
+fn as_map<S: Serializer>(
+    provenance: &Option<&Provenance>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let map = provenance.map(|provenance| BTreeMap::from_iter(provenance.entries()));
+    map.serialize(serializer)
 }

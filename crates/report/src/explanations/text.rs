@@ -160,6 +160,10 @@ fn write_condition(out: &mut Output, row: &ConditionRow<'_>) -> io::Result<()> {
     if let Some(excerpt) = row.excerpt {
         write!(out, ": {}", marked::line(excerpt, bad))?;
     }
+    if let Some(provenance) = row.provenance {
+        let provenance = shortened(&provenance.to_string(), 500);
+        write!(out, "\n      provenance: {provenance}")?;
+    }
     writeln!(out)
 }
 

@@ -10,7 +10,7 @@ use crate::{markers, safe};
 
 /// The header goes on with these after [`markers::CSV`].
 const OTHER_COLUMNS: &str = "session,user,server,tool,file,line,path,found_in,matched,context,\
-                             evidence,suppressed,fingerprint,format_version";
+                             evidence,suppressed,fingerprint,format_version,provenance";
 const FORMAT_VERSION: &str = "1";
 
 pub(super) struct CsvWriter {
@@ -59,7 +59,7 @@ impl Sink for CsvWriter {
 }
 
 /// An alert's cells, in the order of the header.
-fn cells(alert: &Alert) -> [String; 18] {
+fn cells(alert: &Alert) -> [String; 19] {
     let mut matched = "";
     let mut context = String::new();
     let found_in = match &alert.kind {
@@ -101,6 +101,7 @@ fn cells(alert: &Alert) -> [String; 18] {
         &alert.is_suppressed().to_string(),
         &alert.fingerprint,
         FORMAT_VERSION,
+        &describe::provenance(alert).unwrap_or_default(),
     ]
     .map(cell)
 }

@@ -34,6 +34,19 @@ pub(super) fn rule_message(alert: &Alert) -> Option<String> {
     Some(words::abridged(&words::one_line(&text), 500).into())
 }
 
+/// Where the indicators that matched come from, if a signature rule says. It is printable.
+pub(super) fn provenance(alert: &Alert) -> Option<String> {
+    let each: Vec<_> = alert
+        .finding()?
+        .provenance()
+        .map(ToString::to_string)
+        .collect();
+    if each.is_empty() {
+        return None;
+    }
+    Some(safe::shortened(&each.join("; "), 500))
+}
+
 /// A session's printable name, such as `session 7f3a in agent.jsonl, user ana`. A file with no
 /// session ids is one session.
 pub(super) fn session(origin: &Origin) -> String {

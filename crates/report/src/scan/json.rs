@@ -3,6 +3,7 @@
 //! `results` comes first and is written a message at a time, so memory doesn't grow with the
 //! findings.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use atrx_engine::Severity;
@@ -10,7 +11,7 @@ use atrx_logs::{Alert, AlertKind, Finding, Sink, Summary};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
-use super::rows::{EvidenceRow, ExcerptRow, SummaryRow, ViolationRow, indented};
+use super::rows::{EvidenceRow, ExcerptRow, SummaryRow, ViolationRow, indented, provenance};
 use super::setup::Setup;
 use crate::output::Output;
 use crate::schema;
@@ -191,7 +192,7 @@ impl<'a> MessageResult<'a> {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "match", deny_unknown_fields)]
 #[schemars(transform = schema::added_later(&[
-    "user", "layers", "evidence", "category", "input_identifier", "matched_at",
+    "user", "layers", "evidence", "category", "input_identifier", "matched_at", "provenance",
 ]))]
 struct MatchRow<'a> {
     rule_id: &'a str,
@@ -215,6 +216,7 @@ struct MatchRow<'a> {
     excerpt: Option<ExcerptRow<'a>>,
     layers: &'a [&'static str],
     evidence: Vec<EvidenceRow<'a>>,
+    provenance: Vec<BTreeMap<&'a str, &'a str>>,
     category: &'a str,
     #[schemars(pattern(r"^sha256:[0-9a-f]{64}$"))]
     input_identifier: String,
@@ -242,6 +244,7 @@ impl<'a> MatchRow<'a> {
             excerpt: finding.excerpt.as_ref().map(ExcerptRow::new),
             layers: &finding.layers,
             evidence: finding.evidence.iter().map(EvidenceRow::new).collect(),
+            provenance: provenance(finding),
             category: &finding.rule.category,
             input_identifier: finding.subject.identifier(),
             matched_at: &finding.matched_at,

@@ -1,5 +1,6 @@
 //! The rows of a scan's JSON Lines. Its other JSON formats and the Python package use them too.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use atrx_engine::Severity;
@@ -56,7 +57,7 @@ pub struct SummaryRow<'a> {
 /// A rule that fired on a message or a skill document.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "finding", deny_unknown_fields)]
-#[schemars(transform = schema::added_later(&["user", "layers", "evidence"]))]
+#[schemars(transform = schema::added_later(&["user", "layers", "evidence", "provenance"]))]
 pub struct FindingRow<'a> {
     rule_id: &'a str,
     title: &'a str,
@@ -81,6 +82,8 @@ pub struct FindingRow<'a> {
     layers: &'a [&'static str],
     /// The messages that it rests on, in order, its own last. It is empty if none came earlier.
     evidence: Vec<EvidenceRow<'a>>,
+    /// For a signature rule, the provenance of each indicator that matched and has one.
+    provenance: Vec<BTreeMap<&'a str, &'a str>>,
     /// It is the same wherever the same payload matches the same rule.
     #[schemars(pattern(r"^[0-9a-f]{32}$"))]
     fingerprint: &'a str,
@@ -110,6 +113,7 @@ impl<'a> FindingRow<'a> {
             excerpt: finding.excerpt.as_ref().map(ExcerptRow::new),
             layers: &finding.layers,
             evidence: finding.evidence.iter().map(EvidenceRow::new).collect(),
+            provenance: provenance(finding),
             fingerprint: &alert.fingerprint,
             suppressed: finding.suppressed,
             corpus_version,
@@ -117,6 +121,12 @@ impl<'a> FindingRow<'a> {
             matched_at: &finding.matched_at,
         }
     }
+}
+
+pub(super) fn provenance(finding: &Finding) -> Vec<BTreeMap<&str, &str>> {
+    let each = finding.provenance();
+    each.map(|provenance| provenance.entries().collect())
+        .collect()
 }
 
 /// One objection of a policy to a call.

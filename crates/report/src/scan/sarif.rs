@@ -49,6 +49,9 @@ impl Sink for SarifWriter {
 
 fn sarif_result(alert: &Alert) -> SarifResult {
     let mut properties = BTreeMap::from_iter(describe::details(alert));
+    if let Some(provenance) = describe::provenance(alert) {
+        properties.insert("provenance", provenance);
+    }
     let message = message(alert, &properties);
     if let Some(finding) = alert.finding() {
         add_finding_properties(finding, &mut properties);

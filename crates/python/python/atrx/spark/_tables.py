@@ -13,7 +13,7 @@ FINDINGS = """
     fingerprint string, suppressed boolean, corpus_version string, input_identifier string, matched_at string,
     layers array<string>,
     evidence array<struct<file: string, line: long, kind: string, tool: string, text: string>>,
-    user string
+    user string, provenance array<map<string, string>>
 """
 
 FILES = f"""

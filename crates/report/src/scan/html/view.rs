@@ -139,6 +139,9 @@ impl<'a> AlertView<'a> {
                 if !finding.layers.is_empty() {
                     remarks.push(format!("Decoded from {}.", finding.layers.join(", then ")));
                 }
+                if let Some(provenance) = describe::provenance(alert) {
+                    remarks.push(format!("Provenance: {provenance}"));
+                }
                 if let Some(text) = describe::rule_message(alert) {
                     remarks.push(format!("{} {text}", describe::RULE_MESSAGE_LABEL));
                 }

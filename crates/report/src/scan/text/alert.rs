@@ -47,6 +47,9 @@ pub(super) fn explanation(alert: &Alert, palette: Palette) -> Vec<String> {
             lines.push(safe::shortened(&blocked.violation.reason, 300));
         }
     }
+    if let Some(provenance) = describe::provenance(alert) {
+        lines.push(format!("{dim}provenance:{dim:#} {provenance}"));
+    }
     lines
 }
 
