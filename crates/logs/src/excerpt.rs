@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use atrx_engine::{Decoded, Event};
+use atrx_engine::{Condition, Decoded, Event, Rule};
 use atrx_secrets::{Masker, Quote};
 
 /// A match and a little of the text on each side. Its texts are empty until it is
@@ -13,7 +13,8 @@ pub struct Excerpt {
     pub field: String,
     /// The text before the match.
     pub before: String,
-    /// The match, or its start and an ellipsis.
+    /// The match, or its start and an ellipsis. For an empty match, it is what the pattern's
+    /// lookarounds read.
     pub matched: String,
     /// The text after the match.
     pub after: String,
@@ -23,6 +24,7 @@ pub struct Excerpt {
     pub span: Range<usize>,
     pub(crate) quote: Quote,
     margins: Option<Box<Margins>>,
+    is_empty_match: bool,
 }
 
 /// How much an excerpt shows.
@@ -46,16 +48,20 @@ struct Margins {
 }
 
 impl Excerpt {
-    /// The excerpt of `span` in a field of `event`, or in the base64 that was `decoded` from it.
+    /// The excerpt of the match of `condition` at `span`, in its field of `event` or in the base64
+    /// that was `decoded` from that.
     pub fn new(
+        rule: &Rule,
+        condition: &Condition,
         event: &Event<'_>,
-        field: Option<&str>,
         decoded: Option<&Decoded>,
         span: Range<usize>,
         style: ExcerptStyle,
     ) -> Option<Self> {
-        let field = field.unwrap_or("content");
+        let field = condition.field.as_deref().unwrap_or("content");
         let text = event.matched_in(Some(field), decoded)?;
+        let is_empty_match = span.is_empty();
+        let span = rule.span_to_show(condition, text, span);
         let (match_length, margin) = match style {
             ExcerptStyle::Alert => (120, 40),
             ExcerptStyle::Sample => (200, 30),
@@ -83,6 +89,7 @@ impl Excerpt {
             quote: Quote::around(text, span.clone(), match_length, margin),
             span,
             margins,
+            is_empty_match,
         })
     }
 
@@ -95,7 +102,8 @@ impl Excerpt {
         let decoded = found.decoded.as_ref();
         found.matches.iter().find_map(|matched| {
             let span = matched.span.clone()?;
-            Self::new(event, matched.field.as_deref(), decoded, span, style)
+            let condition = found.rule.condition(&matched.condition)?;
+            Self::new(found.rule, condition, event, decoded, span, style)
         })
     }
 
@@ -120,6 +128,10 @@ impl Excerpt {
 
     /// What tells this match from another, whether or not it is masked.
     pub(crate) fn identity(&self) -> String {
+        // Stored fingerprints cover the match itself, whatever is shown in its place.
+        if self.is_empty_match {
+            return String::new();
+        }
         self.quote.identity()
     }
 }

@@ -101,15 +101,10 @@ impl Attempt {
         let reason = explanation.to_string();
         let decoded = explanation.decoded.as_ref();
         let mut conditions = Vec::new();
-        for (condition, result) in explanation
-            .rule
-            .conditions
-            .iter()
-            .zip(explanation.conditions)
-        {
-            let field = condition.field.as_deref();
-            conditions
-                .push(result.and_then(|span| Excerpt::new(event, field, decoded, span, style)));
+        let rule = explanation.rule;
+        for (condition, result) in rule.conditions.iter().zip(explanation.conditions) {
+            let excerpt = |span| Excerpt::new(rule, condition, event, decoded, span, style);
+            conditions.push(result.and_then(excerpt));
         }
         Self {
             verdict: explanation.verdict,

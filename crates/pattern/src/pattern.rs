@@ -9,7 +9,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::error::{OutOfBudget, SyntaxError};
-use crate::matcher::{ACCEPT, Backtracker, Nfa, START, Scratch, Seed, Sweep, Traversal, compile};
+use crate::matcher::{
+    ACCEPT, Backtracker, Nfa, Record, START, Scratch, Seed, Sweep, Traversal, compile,
+};
 use crate::prefilter::{Branch, Entry, required_literals};
 use crate::syntax::{Flags, parse};
 use crate::text::{Interval, Text};
@@ -65,6 +67,23 @@ impl Pattern {
             last: text.len_utf16() as u32,
         };
         self.search_within(text, &[everywhere], &mut Scratch::default())
+    }
+
+    /// The bytes that its match at `start` reads, in lookarounds too, less any gaps at the two ends.
+    /// For `(?=.*a)(?=.*b)`, whose match is empty, they run from the `a` to the `b`.
+    ///
+    /// Returns `None` if no match starts there, if it reads nothing, or if the budget runs out.
+    pub fn text_read_at(&self, text: &Text<'_>, start: usize) -> Option<Range<usize>> {
+        if text.len_utf16() > Text::MAX_UNITS {
+            return None;
+        }
+        let read = |record| {
+            let budget = SPAN_BUDGET + first_try_budget(text);
+            Backtracker::new(self.nfa(), text, budget).text_read_at(text.position(start), record)
+        };
+        let units = read(Record::Words).or_else(|| read(Record::Everything))?;
+        let end = units.end + usize::from(text.splits_pair(units.end));
+        Some(text.offset(units.start)..text.offset(end))
     }
 
     /// Describes the pattern to the prefilter, which will name it by `id`.

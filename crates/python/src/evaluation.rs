@@ -89,11 +89,13 @@ fn match_json(
     let mut matched = None;
     let mut span = None;
     if let Some(text) = text
-        && let Some(bytes) = &found.span
+        && let Some(condition) = condition
+        && let Some(bytes) = found.span.clone()
     {
+        let bytes = finding.rule.span_to_show(condition, text, bytes);
         matched = Some(masker.show(&Quote::around(text, bytes.clone(), usize::MAX, 0)));
         if finding.decoded.is_none() {
-            span = in_characters(text, bytes.clone());
+            span = in_characters(text, bytes);
         }
     }
     // The caller doesn't have the decoded text, so the span is that of the base64.

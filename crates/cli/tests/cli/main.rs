@@ -7,6 +7,7 @@ mod fix_labels;
 mod gate;
 mod guard;
 mod in_traffic;
+mod lookarounds;
 mod manual;
 mod matching;
 mod measure;

@@ -11,6 +11,7 @@ pub(crate) mod threshold;
 pub(crate) mod trace;
 pub(crate) mod window;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use atrx_source::{SourceFile, yaml};
@@ -25,6 +26,7 @@ use crate::event::Event;
 use crate::fact::Fact;
 use crate::names::{Lane, Severity};
 use crate::pack::folder::PackFolder;
+use crate::text::prepared::PreparedText;
 
 /// How a rule detects: its `detection.method`, or a correlation.
 #[derive(Debug)]
@@ -237,6 +239,27 @@ impl Rule {
         self.conditions
             .iter()
             .find(|condition| condition.name == name)
+    }
+
+    /// The bytes to show for the match of `condition` at `span` of `text`. A match of lookarounds
+    /// alone is empty, so what they read is shown in its place.
+    pub fn span_to_show(
+        &self,
+        condition: &Condition,
+        text: &str,
+        span: Range<usize>,
+    ) -> Range<usize> {
+        if span.is_empty()
+            && let Some(indices) = condition.pattern_range()
+        {
+            let prepared = PreparedText::new(text, false);
+            for pattern in &self.patterns[indices] {
+                if let Some(read) = prepared.text_read_at(&pattern.pattern, span.start) {
+                    return read;
+                }
+            }
+        }
+        span
     }
 
     /// The facts that its conditions read.

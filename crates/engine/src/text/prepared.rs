@@ -196,6 +196,16 @@ impl<'a> PreparedText<'a> {
         Some(stretches)
     }
 
+    /// As [`Pattern::text_read_at`], in raw bytes, for a match in either form.
+    pub(crate) fn text_read_at(&self, pattern: &Pattern, start: usize) -> Option<Range<usize>> {
+        if let Some(normalized) = &self.normalized
+            && let Some(span) = pattern.text_read_at(&normalized.text, self.to_normal(start))
+        {
+            return Some(self.to_raw(span));
+        }
+        pattern.text_read_at(&self.raw.text, start)
+    }
+
     fn find_uncached(&self, query: PatternQuery<'_>) -> Result<ConditionResult, OutOfBudget> {
         if query.compat {
             return self.find_as_reference(query);

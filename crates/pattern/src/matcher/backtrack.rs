@@ -4,6 +4,9 @@
 //! tried on a stack of [`Frame`]s. When a path fails it pops frames, restoring the capture slots as
 //! it goes, until it finds something else to try. That can take exponential time, hence the budget.
 
+use std::ops::Range;
+
+use super::class::Class;
 use super::nfa::{ACCEPT, Label, Nfa, SLOTS_PER_GROUP, START, StateId, Traversal};
 use super::reader::Reader;
 use crate::error::OutOfBudget;
@@ -24,12 +27,33 @@ enum Frame {
     Undo { slot: u32, value: u32 },
 }
 
+/// Which of the text that a path reads is recorded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Record {
+    Nothing,
+    /// Literals, and runs that can't cross white space. That leaves out gaps such as `.*`.
+    Words,
+    Everything,
+}
+
+impl Record {
+    fn takes(self, class: &Class) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Words => !class.possible.contains(b' ') && !class.possible.contains(b'\n'),
+            Self::Everything => true,
+        }
+    }
+}
+
 pub(crate) struct Backtracker<'a> {
     nfa: &'a Nfa,
     text: &'a Text<'a>,
     slots: Vec<u32>,
     stack: Vec<Frame>,
     budget: u64,
+    /// The bounds of what is recorded are kept in two more slots, so that a failed path undoes them.
+    record: Record,
 }
 
 impl<'a> Backtracker<'a> {
@@ -40,6 +64,7 @@ impl<'a> Backtracker<'a> {
             slots: vec![UNSET; nfa.slots],
             stack: Vec::new(),
             budget,
+            record: Record::Nothing,
         }
     }
 
@@ -48,6 +73,28 @@ impl<'a> Backtracker<'a> {
         let end = self.search::<false>(START, ACCEPT, start)?;
         self.undo_to(0);
         Ok(end)
+    }
+
+    /// The bounds of the text that the match at `start` reads, in its positive lookarounds too.
+    pub(crate) fn text_read_at(mut self, start: usize, record: Record) -> Option<Range<usize>> {
+        self.record = record;
+        self.slots.extend([UNSET, 0]);
+        self.search::<false>(START, ACCEPT, start).ok()??;
+        let from = self.slots[self.nfa.slots];
+        let to = self.slots[self.nfa.slots + 1];
+        (from < to).then_some(from as usize..to as usize)
+    }
+
+    /// Widens the recorded bounds to hold the text between two positions, in either order.
+    fn record_between(&mut self, one: usize, other: usize) {
+        if one == other {
+            return;
+        }
+        let slot = self.nfa.slots;
+        let from = self.slots[slot].min(one.min(other) as u32);
+        let to = self.slots[slot + 1].max(one.max(other) as u32);
+        self.set_slot(slot as u32, from);
+        self.set_slot(slot as u32 + 1, to);
     }
 
     /// The first position in `first..=last` at which a match starts.
@@ -159,7 +206,11 @@ impl<'a> Backtracker<'a> {
                 if !reader.has_literal(step, self.nfa.literal(from, to)) {
                     return Ok(None);
                 }
-                return Ok(Some(step + (to - from) as usize));
+                let end = step + (to - from) as usize;
+                if self.record != Record::Nothing {
+                    self.record_between(at as usize, reader.flip(end));
+                }
+                return Ok(Some(end));
             }
             Label::Run {
                 class,
@@ -182,6 +233,10 @@ impl<'a> Backtracker<'a> {
                     } else {
                         (shortest, longest)
                     };
+                    // The end that is tried first stands for the one that the path will take.
+                    if self.record.takes(class) {
+                        self.record_between(at as usize, reader.flip(next));
+                    }
                     self.stack.push(Frame::RunEnds {
                         to,
                         next: next as u32,

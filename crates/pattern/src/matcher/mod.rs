@@ -13,7 +13,7 @@ mod reader;
 mod skip_table;
 mod sweep;
 
-pub(crate) use backtrack::Backtracker;
+pub(crate) use backtrack::{Backtracker, Record};
 pub(crate) use compile::compile;
 pub(crate) use nfa::{ACCEPT, Nfa, START, Traversal};
 pub(crate) use sweep::{Scratch, Seed, Sweep};

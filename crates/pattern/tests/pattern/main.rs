@@ -5,6 +5,7 @@ mod ecmascript;
 mod features;
 mod generate;
 mod oracle;
+mod text_read;
 mod thresholds;
 
 use std::ops::Range;
