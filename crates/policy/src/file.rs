@@ -65,9 +65,9 @@ pub(crate) struct LoadedPolicy {
 
 /// Reads the policies in order, and stops at the first fault.
 pub(crate) fn read(source: &Arc<SourceFile>) -> Result<Vec<LoadedPolicy>, Diagnostic> {
-    let root = yaml::parse_as_text(source.text()).map_err(|(cause, span)| {
-        let cause = format!("this is not valid YAML: {cause}");
-        diagnostic(source, &span, &cause, "check the indentation and quotes")
+    let root = yaml::parse_as_text(source.text()).map_err(|error| {
+        let cause = format!("this is not valid YAML: {}", error.message);
+        diagnostic(source, &error.span, &cause, error.help)
     })?;
     if matches!(root.value, yaml::Value::Null) {
         let cause = "the file has no policies";

@@ -42,9 +42,12 @@ pub(crate) fn rule(source: SourceFile) -> Result<Rule, Vec<Diagnostic>> {
     let source = Arc::new(source);
     let document = match yaml::parse(source.text()) {
         Ok(document) => document,
-        Err((cause, span)) => {
-            let message = format!("invalid YAML: {cause}");
-            let help = "check the indentation and quoting; a pattern is safest in single quotes";
+        Err(yaml::Error {
+            message,
+            span,
+            help,
+        }) => {
+            let message = format!("invalid YAML: {message}");
             let error = Diagnostic::error("invalid-yaml", &source, span, message);
             return Err(vec![error.with_help(help)]);
         }

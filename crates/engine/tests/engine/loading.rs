@@ -215,3 +215,35 @@ detection: {conditions: [{field: content, operator: regex, value: "\uDB40[\uDC00
     assert_eq!(engine.evaluate(&response("\u{e0041}")).findings.len(), 1);
     assert!(engine.evaluate(&response("uDB40u")).findings.is_empty());
 }
+
+#[test]
+fn the_help_for_bad_yaml_fits_its_cause() {
+    let deep = format!("a: {}{}", "[".repeat(70), "]".repeat(70));
+    for (text, wanted) in [
+        ("a: 1\na: 2", "one key"),
+        ("a: {b: 1, b: 2}", "one key"),
+        ("a: 1\n---\nb: 2", "a file of its own"),
+        ("a:\n\t- b", "spaces"),
+        ("a:\n    b: 1\n  c: 2", "indentation"),
+        ("a: b\n  c: d", "indentation"),
+        ("a: [b", "brackets"),
+        ("a: *b", "anchor"),
+        ("a: 'b\nc: d", "close the quote"),
+        ("a: b\u{1}c", "remove"),
+        (&deep, "less deeply"),
+        (r#"a: "b\sc""#, "single quotes"),
+        ("a: 'it's'", "single quotes"),
+        ("a: b: c", "single quotes"),
+        ("a: [a-z]+", "single quotes"),
+        ("a:\n  - @b", "single quotes"),
+    ] {
+        let (_, errors) = load(text);
+        let help = errors[0].help.as_deref().unwrap();
+        assert!(help.contains(wanted), "{text}: {help}");
+        assert_eq!(
+            help.contains("single quotes"),
+            wanted == "single quotes",
+            "{text}"
+        );
+    }
+}

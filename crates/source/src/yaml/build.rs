@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, Span};
 
+use super::error::{Error, NEST_LESS};
 use super::node::{Key, Node, Value};
 use super::surrogates;
 
@@ -18,14 +19,11 @@ const MAX_COPIED: usize = 16 << 20;
 /// What a value weighs, besides the bytes of its text.
 const NODE_WEIGHT: usize = 64;
 
-/// A message, and the bytes of the text that it is about.
-type Fault = (String, Range<usize>);
-
-/// Parses one document. The error is the cause, and its bytes in the text.
-pub fn parse(text: &str) -> Result<Node, Fault> {
-    let fault = match build(text, Builder::default()) {
+/// Parses one document.
+pub fn parse(text: &str) -> Result<Node, Error> {
+    let error = match build(text, Builder::default()) {
         Ok(document) => return Ok(document),
-        Err(fault) => fault,
+        Err(error) => error,
     };
     match surrogates::hide(text) {
         Some(hidden) => build(
@@ -35,13 +33,13 @@ pub fn parse(text: &str) -> Result<Node, Fault> {
                 ..Builder::default()
             },
         ),
-        None => Err(fault),
+        None => Err(error),
     }
 }
 
 /// As [`parse`], with no word given a meaning but null: `true` can name a program, `<<` is a key
 /// like any other, and a `!` tag is an error.
-pub fn parse_as_text(text: &str) -> Result<Node, Fault> {
+pub fn parse_as_text(text: &str) -> Result<Node, Error> {
     build(
         text,
         Builder {
@@ -51,17 +49,9 @@ pub fn parse_as_text(text: &str) -> Result<Node, Fault> {
     )
 }
 
-fn build(text: &str, mut builder: Builder) -> Result<Node, Fault> {
+fn build(text: &str, mut builder: Builder) -> Result<Node, Error> {
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| {
-            let marker = error.marker();
-            let at = marker.byte_offset().unwrap_or_else(|| {
-                text.char_indices()
-                    .nth(marker.index())
-                    .map_or(text.len(), |(offset, _)| offset)
-            });
-            (error.info(), at..at + 1)
-        })?;
+        let (event, span) = event.map_err(|error| Error::of_syntax(&error, text))?;
         builder.event(event, &span)?;
     }
     Ok(builder.document.unwrap_or(Node {
@@ -90,13 +80,14 @@ struct Builder {
 }
 
 impl Builder {
-    fn event(&mut self, event: Event<'_>, span: &Span) -> Result<(), Fault> {
+    fn event(&mut self, event: Event<'_>, span: &Span) -> Result<(), Error> {
         let span = span.byte_range().unwrap_or_default();
         if let Some(id) = event.alias_id() {
             return self.alias(id, span);
         }
         if self.is_text_only && event.tag().is_some_and(|tag| tag.core_suffix().is_none()) {
-            return Err(("this file takes no `!` tags".into(), span));
+            let help = "remove the tag, or quote a text that starts with `!`";
+            return Err(Error::new("this file takes no `!` tags", span, help));
         }
         let anchor = event.anchor_id();
         let tag = event.tag().and_then(|tag| tag.core_suffix());
@@ -115,9 +106,14 @@ impl Builder {
         }
     }
 
-    fn alias(&mut self, id: usize, span: Range<usize>) -> Result<(), Fault> {
+    fn alias(&mut self, id: usize, span: Range<usize>) -> Result<(), Error> {
         let Some(node) = self.anchors.get(&id).cloned() else {
-            return Err(("this alias is inside its own anchor".into(), span));
+            let help = "write the value out, since nothing can hold itself";
+            return Err(Error::new(
+                "this alias is inside its own anchor",
+                span,
+                help,
+            ));
         };
         let size = Size::of(&node);
         self.aliased_weight += size.weight;
@@ -149,7 +145,7 @@ impl Builder {
         value: Value,
         span: Range<usize>,
         anchor: Option<usize>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         if self.open.len() == MAX_DEPTH {
             return Err(too_deep(span));
         }
@@ -161,7 +157,7 @@ impl Builder {
         Ok(())
     }
 
-    fn end(&mut self, end: Range<usize>) -> Result<(), Fault> {
+    fn end(&mut self, end: Range<usize>) -> Result<(), Error> {
         let Some(Collection {
             mut node, anchor, ..
         }) = self.open.pop()
@@ -177,16 +173,17 @@ impl Builder {
                 merge(entries);
             }
             if let Some(key) = repeated_key(entries) {
-                return Err((
+                return Err(Error::new(
                     format!("the key `{}` is given twice", key.name),
                     key.span.clone(),
+                    "join the two under one key, or remove one",
                 ));
             }
         }
         self.add(node, anchor)
     }
 
-    fn add(&mut self, node: Node, anchor: Option<usize>) -> Result<(), Fault> {
+    fn add(&mut self, node: Node, anchor: Option<usize>) -> Result<(), Error> {
         if let Some(id) = anchor {
             let size = Size::of(&node);
             self.anchored_weight += size.weight;
@@ -208,9 +205,10 @@ impl Builder {
                     })
                 }
                 _ => {
-                    return Err((
+                    return Err(Error::new(
                         format!("a key must be a string, and this is {}", node.kind()),
                         node.span,
+                        "give it a name as its key, or quote a text that starts with a bracket",
                     ));
                 }
             },
@@ -219,25 +217,27 @@ impl Builder {
     }
 
     /// An empty document, as after a closing `---`, is not counted.
-    fn add_document(&mut self, node: Node) -> Result<(), Fault> {
+    fn add_document(&mut self, node: Node) -> Result<(), Error> {
         if matches!(node.value, Value::Null) {
             return Ok(());
         }
         if self.document.is_some() {
-            return Err((
-                "a second document starts here, and a file holds only one".into(),
+            return Err(Error::new(
+                "a second document starts here, and a file holds only one",
                 node.span,
+                "move it to a file of its own, or remove the `---` before it",
             ));
         }
         self.document = Some(node);
         Ok(())
     }
 
-    fn check_copy(&self, node: &Node, total_weight: usize, depth: usize) -> Result<(), Fault> {
+    fn check_copy(&self, node: &Node, total_weight: usize, depth: usize) -> Result<(), Error> {
         if total_weight > MAX_COPIED {
-            return Err((
-                "the file's aliases expand to more than 16 MiB".into(),
+            return Err(Error::new(
+                "the file's aliases expand to more than 16 MiB",
                 node.span.clone(),
+                "use fewer aliases, or smaller anchors",
             ));
         }
         if self.open.len() + depth > MAX_DEPTH {
@@ -247,10 +247,11 @@ impl Builder {
     }
 }
 
-fn too_deep(span: Range<usize>) -> Fault {
-    (
+fn too_deep(span: Range<usize>) -> Error {
+    Error::new(
         format!("values are nested more than {MAX_DEPTH} deep"),
         span,
+        NEST_LESS,
     )
 }
 
