@@ -1,6 +1,7 @@
 //! What rules are evaluated on.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 
 use crate::names::EventKind;
@@ -61,6 +62,18 @@ impl Channel {
         }
     }
 }
+
+/// The fields that may read an event's content though the event doesn't name them.
+const IMPLIED_FIELDS: [&str; 8] = [
+    "content",
+    "user_input",
+    "agent_output",
+    "agent_message",
+    "tool_name",
+    "tool_args",
+    "tool_response",
+    "metric",
+];
 
 #[derive(Clone, Debug)]
 struct Field<'a> {
@@ -174,7 +187,8 @@ impl<'a> Event<'a> {
         Self { file, ..self }
     }
 
-    pub(crate) fn is_skill(&self) -> bool {
+    /// Whether it is a skill document.
+    pub fn is_skill(&self) -> bool {
         self.channel == Channel::Skill
     }
 
@@ -264,6 +278,30 @@ impl<'a> Event<'a> {
     /// The text that a condition on the field `name` reads, unless that is empty.
     pub fn field(&self, name: &str) -> Option<&str> {
         self.resolve(name).map(|(text, _)| text)
+    }
+
+    /// The name and text of each [field](Self::field) that is not empty. In a skill document every
+    /// name reads the content, which is listed once.
+    pub fn fields(&self) -> Vec<(&str, &str)> {
+        if self.is_skill() {
+            return self.texts().collect();
+        }
+        let mut seen = HashSet::new();
+        let mut fields = Vec::new();
+        let given = self.texts().map(|(name, _)| name);
+        for name in IMPLIED_FIELDS.into_iter().chain(given) {
+            if let Some(text) = self.field(name)
+                && seen.insert(name)
+            {
+                fields.push((name, text));
+            }
+        }
+        fields
+    }
+
+    /// The name and value of each number that `metric` conditions can read.
+    pub fn metrics(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.metrics.iter().map(|(name, value)| (&**name, *value))
     }
 
     /// The text that a match's span points into: what was `decoded`, if anything, or else its

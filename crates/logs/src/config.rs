@@ -23,6 +23,7 @@ pub(crate) struct ScanConfig<'e> {
     pub(crate) reads_conversation: bool,
     pub(crate) lists_calls: bool,
     pub(crate) explain: Option<ExplainRequest>,
+    pub(crate) lists_fields: bool,
     pub(crate) limits: Limits,
     pub(crate) jobs: usize,
     pub(crate) time: Option<SystemTime>,

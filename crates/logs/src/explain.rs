@@ -13,6 +13,7 @@ use atrx_traffic::json::Value;
 use atrx_traffic::{Layer, Locator, PayloadForm, Provenance};
 
 use crate::excerpt::{Excerpt, ExcerptStyle};
+use crate::fields::EventFields;
 use crate::masking::mask_text;
 
 /// What a scan should explain.
@@ -61,6 +62,8 @@ pub struct ExplainedPayload {
     pub has_facts: bool,
     /// The events that it was shown as, such as its strings and its JSON.
     pub events: Vec<EventOutline>,
+    /// What rules can read of those events, if the scan [lists that](crate::Scanner::with_fields).
+    pub fields: Vec<EventFields>,
     /// The rules that were asked for, in order of id.
     pub rules: Vec<RuleAttempts>,
 }
@@ -131,16 +134,20 @@ impl ExplainedMessage {
             if let Some(tool) = &mut payload.tool {
                 mask_text(tool, masker);
             }
+            for fields in &mut payload.fields {
+                fields.mask(masker);
+            }
             for attempt in payload.rules.iter_mut().flat_map(|rule| &mut rule.attempts) {
                 attempt.mask(masker);
             }
         }
     }
 
-    /// Its excerpts are never filled in, so only the tools' names are left to drop.
+    /// Its excerpts are never filled in, so only the names of tools and fields are left to drop.
     pub(crate) fn redact(&mut self) {
         for payload in &mut self.payloads {
             payload.tool = None;
+            payload.fields.clear();
         }
     }
 }
@@ -179,12 +186,13 @@ pub(crate) struct PayloadEvents<'m> {
 pub(crate) struct Explainer<'e> {
     engine: &'e Engine,
     request: ExplainRequest,
+    lists_fields: bool,
     /// Each field that some rule reads.
     fields: BTreeSet<Arc<str>>,
 }
 
 impl<'e> Explainer<'e> {
-    pub(crate) fn new(engine: &'e Engine, request: ExplainRequest) -> Self {
+    pub(crate) fn new(engine: &'e Engine, request: ExplainRequest, lists_fields: bool) -> Self {
         let mut fields = BTreeSet::new();
         for rule in engine.pack().rules() {
             for condition in &rule.conditions {
@@ -196,6 +204,7 @@ impl<'e> Explainer<'e> {
         Self {
             engine,
             request,
+            lists_fields,
             fields,
         }
     }
@@ -276,7 +285,18 @@ impl<'e> Explainer<'e> {
                 .iter()
                 .map(|event| self.outline(event))
                 .collect(),
+            fields: self.list_fields(payload),
             rules,
+        }
+    }
+
+    fn list_fields(&self, payload: &PayloadEvents<'_>) -> Vec<EventFields> {
+        if !self.lists_fields {
+            Vec::new()
+        } else if payload.has_facts {
+            EventFields::facts_of(payload.events)
+        } else {
+            payload.events.iter().map(EventFields::new).collect()
         }
     }
 

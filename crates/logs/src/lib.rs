@@ -29,6 +29,7 @@ mod evidence;
 mod examine;
 mod excerpt;
 mod explain;
+mod fields;
 mod finding;
 mod fingerprint;
 mod ignore;
@@ -61,6 +62,7 @@ pub use explain::{
     Attempt, EventOutline, ExplainRequest, ExplainRules, ExplainedMessage, ExplainedPayload,
     RuleAttempts,
 };
+pub use fields::{EventFields, FieldText};
 pub use finding::{Finding, Subject};
 pub use ignore::Ignore;
 pub use live::LiveScanner;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use atrx_engine::{Engine, Event, Fact, Rule};
+use atrx_engine::{Event, Fact, Rule};
 use jiff::Timestamp;
 
 use crate::config::ScanConfig;
@@ -42,10 +42,10 @@ impl<'e> Plan<'e> {
         let started = Timestamp::try_from(time).unwrap_or(Timestamp::MAX);
         Self {
             config,
-            needs: Needs::of(config.engine),
+            needs: Needs::of(&config),
             explainer: config
                 .explain
-                .map(|request| Explainer::new(config.engine, request)),
+                .map(|request| Explainer::new(config.engine, request, config.lists_fields)),
             is_blocking: false,
             started: format!("{started:.0}").into(),
         }
@@ -94,22 +94,27 @@ impl<'e> Plan<'e> {
 }
 
 impl Needs {
-    fn of(engine: &Engine) -> Self {
+    fn of(config: &ScanConfig<'_>) -> Self {
         let mut needs = Self::default();
-        for rule in engine.session_rules() {
+        let mut facts = Vec::new();
+        for rule in config.engine.session_rules() {
             needs.times |= rule.needs_times();
             needs.correlations |= rule.correlation().is_some();
-            // The reference engine supplies no facts.
-            if engine.options().compat {
-                continue;
-            }
-            for fact in rule.facts() {
-                if fact == Fact::PreviousDefinition {
-                    needs.definitions = true;
-                } else {
-                    needs.call_facts = true;
-                    needs.texts |= !fact.is_metric();
-                }
+            facts.extend(rule.facts());
+        }
+        if config.lists_fields {
+            facts.extend(Fact::ALL);
+        }
+        // The reference engine supplies no facts.
+        if config.engine.options().compat {
+            return needs;
+        }
+        for fact in facts {
+            if fact == Fact::PreviousDefinition {
+                needs.definitions = true;
+            } else {
+                needs.call_facts = true;
+                needs.texts |= !fact.is_metric();
             }
         }
         needs

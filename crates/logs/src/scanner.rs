@@ -42,6 +42,7 @@ impl<'e> Scanner<'e> {
             reads_conversation: false,
             lists_calls: false,
             explain: None,
+            lists_fields: false,
             limits: Limits::default(),
             jobs: 1,
             time: None,
@@ -101,6 +102,13 @@ impl<'e> Scanner<'e> {
     /// Also tells the sink why rules did or didn't fire.
     pub fn with_explanations(mut self, request: ExplainRequest) -> Self {
         self.config.explain = Some(request);
+        self
+    }
+
+    /// Also puts in each explanation the fields of its events, and every fact of their session,
+    /// whether or not a rule reads it.
+    pub fn with_fields(mut self, lists_fields: bool) -> Self {
+        self.config.lists_fields = lists_fields;
         self
     }
 

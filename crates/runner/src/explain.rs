@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use atrx_engine::{Engine, Evaluator, Failure, Rule, Verdict};
 use atrx_logs::{
-    Alert, Attempt, Cause, ExcerptStyle, ExplainRequest, ExplainRules, ExplainedMessage,
-    ExplainedPayload, Input, Problem, Scanner, Sink, Summary, masker_for,
+    Alert, Attempt, Cause, EventFields, ExcerptStyle, ExplainRequest, ExplainRules,
+    ExplainedMessage, ExplainedPayload, Input, Problem, Scanner, Sink, Summary, masker_for,
 };
 use atrx_source::words;
 
@@ -88,14 +88,32 @@ pub(crate) fn closest(attempts: Vec<Attempt>) -> Option<Attempt> {
     })
 }
 
-/// Explains `rules` on the five presentations of a text. The worst rule comes first.
-pub fn explain_text(engine: &Engine, text: &str, rules: ExplainRules) -> Vec<RuleExplanation> {
-    let sample = Sample::new(text);
+/// What to explain of a text, or of a line of a log.
+#[derive(Clone, Copy)]
+pub struct Question {
+    /// The rules to explain.
+    pub rules: ExplainRules,
+    /// Whether to list the fields and facts that rules see.
+    pub lists_fields: bool,
+}
+
+/// What the rules made of a text, or of a line of a log.
+pub struct Explained {
+    /// The worst rule comes first. Each has every presentation of a text, or each payload of a line.
+    pub rules: Vec<RuleExplanation>,
+    /// The fields of each event, after the name of its presentation, if they were asked for.
+    pub events: Vec<(String, EventFields)>,
+    /// What kept a line from being scanned whole.
+    pub problems: Vec<Problem>,
+}
+
+/// Explains the five presentations of a text.
+pub fn explain_text(engine: &Engine, sample: &Sample<'_>, question: Question) -> Explained {
     let events = sample.events();
     let masker = masker_for(engine, &events[0]);
     let mut evaluator = Evaluator::new(engine);
     let mut by_rule = ByRule::default();
-    for rule in rules.pick(engine, &events) {
+    for rule in question.rules.pick(engine, &events) {
         for (name, event) in Sample::PRESENTATIONS.iter().zip(&events) {
             let mut attempt =
                 Attempt::new(evaluator.explain(rule, event), event, ExcerptStyle::Sample);
@@ -103,44 +121,50 @@ pub fn explain_text(engine: &Engine, text: &str, rules: ExplainRules) -> Vec<Rul
             by_rule.add(rule, name, attempt);
         }
     }
-    by_rule.worst_first()
+    let mut listed = Vec::new();
+    if question.lists_fields {
+        for (name, event) in Sample::PRESENTATIONS.into_iter().zip(&events) {
+            let mut fields = EventFields::new(event);
+            fields.mask(&masker);
+            listed.push((name.to_owned(), fields));
+        }
+    }
+    Explained {
+        rules: by_rule.worst_first(),
+        events: listed,
+        problems: Vec::new(),
+    }
 }
 
-/// What the rules made of one line of a log.
-pub struct ExplainedLine {
-    /// The worst rule comes first. Each has a presentation for each payload.
-    pub rules: Vec<RuleExplanation>,
-    /// What kept the line from being scanned whole.
-    pub problems: Vec<Problem>,
-}
-
-/// Explains `rules` on the messages that `line` is part of, in a scan of the log up to there.
-/// With `conversation`, what people and models say is a message too.
+/// Explains the messages that `line` is part of, in a scan of the log up to there. With
+/// `conversation`, what people and models say is a message too.
 pub fn explain_line(
     engine: &Engine,
     input: Input<'_>,
     line: u64,
     conversation: bool,
-    rules: ExplainRules,
-) -> Result<ExplainedLine, Failure> {
+    question: Question,
+) -> Result<Explained, Failure> {
     let file = input.name().clone();
     let mut sink = LineSink {
         engine,
         line,
         by_rule: ByRule::default(),
+        events: Vec::new(),
         problems: Vec::new(),
         start: None,
         nearest: None,
         is_past_line: false,
     };
     let request = ExplainRequest {
-        rules,
+        rules: question.rules,
         line: Some(line),
         style: ExcerptStyle::Sample,
     };
     let scanner = Scanner::new(engine)
         .with_conversation(conversation)
-        .with_explanations(request);
+        .with_explanations(request)
+        .with_fields(question.lists_fields);
     // The sink's only error is its way to end the scan early.
     let (Ok(()) | Err(LineIsDone)) = scanner.scan([input], &mut sink);
     sink.into_explained_line(&file)
@@ -151,6 +175,7 @@ struct LineSink<'e> {
     engine: &'e Engine,
     line: u64,
     by_rule: ByRule,
+    events: Vec<(String, EventFields)>,
     problems: Vec<Problem>,
     /// The line on which the first message that covers `line` starts.
     start: Option<u64>,
@@ -164,15 +189,16 @@ struct LineIsDone;
 
 impl LineSink<'_> {
     /// Fails if the line is part of no message.
-    fn into_explained_line(self, file: &str) -> Result<ExplainedLine, Failure> {
+    fn into_explained_line(self, file: &str) -> Result<Explained, Failure> {
         let mut problems = self.problems;
         problems.retain(|problem| match problem.line {
             Some(line) => line == self.line || Some(line) == self.start,
             None => self.start.is_none(),
         });
         if self.start.is_some() {
-            return Ok(ExplainedLine {
+            return Ok(Explained {
                 rules: self.by_rule.worst_first(),
+                events: self.events,
                 problems,
             });
         }
@@ -207,6 +233,9 @@ impl Sink for LineSink<'_> {
         }
         for payload in message.payloads {
             let name = payload_name(&payload);
+            for fields in payload.fields {
+                self.events.push((name.clone(), fields));
+            }
             for tried in payload.rules {
                 if let Some(attempt) = closest(tried.attempts) {
                     self.by_rule.add(&tried.rule, &name, attempt);

@@ -46,7 +46,7 @@ pub use benign::{BenignSample, Corpus};
 pub use cases::read_cases;
 pub use codes::{lint_named, lints};
 pub use delivery::Delivery;
-pub use explain::{ExplainedLine, Presentation, RuleExplanation, explain_line, explain_text};
+pub use explain::{Explained, Presentation, Question, RuleExplanation, explain_line, explain_text};
 pub use frameworks::{Framework, FrameworkEntry, cited};
 pub use gate::{
     Edit, EditKind, Figure, Gain, GateFinding, GateKind, GateOptions, GateReport, GateWeight,

@@ -9,8 +9,9 @@ use atrx_logs::{Cause, ExplainRules, Input, InputFilter, Limits};
 use atrx_report::explanations::{self, MatchRun};
 use atrx_report::output;
 use atrx_report::{Format, Status, safe};
-use atrx_runner::{explain_line, explain_text};
+use atrx_runner::{Question, Sample, explain_line, explain_text};
 use atrx_source::words;
+use clap::builder::NonEmptyStringValueParser;
 
 use crate::error::{self, Error};
 use crate::settings::flags;
@@ -28,6 +29,10 @@ pub(crate) struct Args {
     #[arg(long, short, value_name = "FILE", conflicts_with = "text")]
     file: Option<PathBuf>,
 
+    /// The name of the tool that the sample is for [default: corpus-sample]
+    #[arg(long, value_name = "NAME", conflicts_with = "log", value_parser = NonEmptyStringValueParser::new())]
+    tool: Option<String>,
+
     /// Judge the message on this line of a log, as a scan does
     #[arg(long, value_name = "FILE:LINE", value_parser = parse_place, conflicts_with_all = ["text", "file"])]
     log: Option<(PathBuf, u64)>,
@@ -39,6 +44,10 @@ pub(crate) struct Args {
     /// Say why this rule does or doesn't match: its id, or the id's last part (00042)
     #[arg(long, value_name = "ID")]
     rule: Option<String>,
+
+    /// Also print the fields that rules see, and with --log the facts of the session
+    #[arg(long)]
+    fields: bool,
 
     #[command(flatten)]
     rules: flags::Rules,
@@ -80,20 +89,28 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     } else {
         ExplainRules::Matching
     };
-    let rules = match &args.log {
-        None => explain_text(&engine, &text, wanted),
+    let question = Question {
+        rules: wanted,
+        lists_fields: args.fields,
+    };
+    let explained = match &args.log {
         Some((file, line)) => {
-            let explained =
-                explain_line(&engine, open_log(file)?, *line, args.conversation, wanted)?;
-            for problem in &explained.problems {
-                status = Error::from(problem).report();
+            explain_line(&engine, open_log(file)?, *line, args.conversation, question)?
+        }
+        None => {
+            let mut sample = Sample::new(&text);
+            if let Some(tool) = &args.tool {
+                sample = sample.with_tool(tool);
             }
-            explained.rules
+            explain_text(&engine, &sample, question)
         }
     };
-    for explained in &rules {
-        if explained.is_undecided() {
-            let id = &explained.rule.id;
+    for problem in &explained.problems {
+        status = Error::from(problem).report();
+    }
+    for explanation in &explained.rules {
+        if explanation.is_undecided() {
+            let id = &explanation.rule.id;
             status = Error::new(format!(
                 "{id} ran out of budget, so it may or may not match"
             ))
@@ -103,7 +120,8 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     }
     let run = MatchRun {
         engine: &engine,
-        rules: &rules,
+        rules: &explained.rules,
+        events: &explained.events,
         is_for_one_rule: args.rule.is_some(),
         is_complete: status == Status::Clean,
     };
