@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::{iter, mem};
 
 use atrx_engine::{Case, ConditionResult, Engine, Event, Rule, Verdict};
-use atrx_logs::{Attempt, Cause, Excerpt, ExcerptStyle, Report, Skip, masker_for};
+use atrx_logs::{Attempt, Cause, Excerpt, ExcerptStyle, Problem, Report, Skip, masker_for};
 
 use crate::delivery;
 
@@ -191,10 +191,12 @@ fn verdict_of_scan(rule: &Rule, report: &Report) -> Verdict {
     if report.findings().next().is_some() {
         return Verdict::Fired;
     }
-    for problem in &report.problems {
-        if problem.cause != Cause::Skipped(Skip::NoSpanPayloads) {
-            return Verdict::OutOfBudget;
-        }
+    let is_undecided = |problem: &Problem| matches!(problem.cause, Cause::Undecided(_));
+    if report.problems.iter().any(is_undecided) {
+        return Verdict::OutOfBudget;
+    }
+    if report.problems.iter().any(is_gap) {
+        return Verdict::Unevaluable;
     }
     let summary = &report.summary;
     let had_no_chance = summary.not_applied.contains(&rule.id)
@@ -204,6 +206,12 @@ fn verdict_of_scan(rule: &Rule, report: &Report) -> Verdict {
     } else {
         Verdict::NotFired
     }
+}
+
+/// Whether a problem left part of a case's messages unjudged. A trace rule needs no payloads in its
+/// spans.
+pub(crate) fn is_gap(problem: &Problem) -> bool {
+    problem.cause != Cause::Skipped(Skip::NoSpanPayloads)
 }
 
 /// A key that is greater for an attempt that came closer to firing.
@@ -218,4 +226,25 @@ fn closeness(attempt: &Attempt) -> (bool, usize) {
         };
     }
     (attempt.verdict == Verdict::Fired, score)
+}
+
+#[cfg(test)]
+mod tests {
+    use atrx_engine::{Options, Pack};
+    use atrx_logs::{Limits, Scanner};
+
+    use super::*;
+
+    #[test]
+    fn a_refused_message_is_not_out_of_budget() {
+        let engine = Engine::new(Pack::builtin(), Options::default());
+        let limits = Limits {
+            record_bytes: 16,
+            ..Limits::default()
+        };
+        let log = r#"{"jsonrpc":"2.0","id":1,"result":{"text":"a purple walrus"}}"#;
+        let report = Scanner::new(&engine).with_limits(limits).scan_text(log);
+        let rule = &engine.pack().rules()[0];
+        assert_eq!(verdict_of_scan(rule, &report), Verdict::Unevaluable);
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use atrx_engine::{Case, ConditionResult, Detection, Diagnostic, Engine, ScanTarget};
+use atrx_engine::{Case, ConditionResult, Detection, Diagnostic, Engine, Fact, ScanTarget};
 use atrx_logs::Problem;
 
 use crate::outcome::{CaseResult, Outcome};
 use crate::report::RuleReport;
-use crate::{delivery, explain};
+use crate::{attempts, delivery, explain};
 
 const BUDGET_HELP: &str = "simplify the pattern's lookaround or backreference, or shorten the case";
 
@@ -17,6 +17,12 @@ impl CaseResult<'_> {
     pub fn failure(&self) -> Option<Diagnostic> {
         let (code, what, advice) = match self.outcome {
             Outcome::Passed | Outcome::Unevaluable => return None,
+            Outcome::Missed if self.lacks_findings() => (
+                "missed",
+                "did not trigger",
+                "it reads the findings of other rules: load one that fires on these messages, \
+                 with `--rules PACK`, or widen the rule",
+            ),
             Outcome::Missed => (
                 "missed",
                 "did not trigger",
@@ -44,6 +50,15 @@ impl CaseResult<'_> {
         help.push(advice.to_owned());
         let error = Diagnostic::error(code, &self.rule.source, self.case.span.clone(), message);
         Some(error.with_help(help.join("\n")))
+    }
+
+    /// Whether a condition on `session.source_rules` did not match its messages.
+    fn lacks_findings(&self) -> bool {
+        let mut results = self.rule.conditions.iter().zip(&self.conditions);
+        self.case.log.is_some()
+            && results.any(|(condition, result)| {
+                condition.fact() == Some(Fact::SourceRules) && !result.is_match()
+            })
     }
 
     /// Says on which deliveries its rule fires in a scan. `None` if there is nothing to remark on.
@@ -76,6 +91,11 @@ impl CaseResult<'_> {
         if self.source_filtered {
             return vec![self.why_not_applied()];
         }
+        if self.outcome == Outcome::Unevaluable
+            && !self.conditions.contains(&ConditionResult::Unevaluable)
+        {
+            return vec!["its messages can't be scanned whole".into()];
+        }
         let mut lines = self.condition_reasons();
         if self.skill_only {
             lines.push("it triggers only when read as a skill document".into());
@@ -96,6 +116,9 @@ impl CaseResult<'_> {
         }
         if rule.detection.is_trace() {
             "its messages hold no trace".into()
+        } else if rule.correlation().is_some() {
+            "one of its sources has no rule that runs, or its window has no `timestamp`s to go by"
+                .into()
         } else if rule.needs_times() {
             "its messages hold no call with a `timestamp`".into()
         } else if rule.needs_session() {
@@ -164,6 +187,7 @@ pub(crate) fn side_notes(result: &CaseResult, delivery_problems: &[Problem]) -> 
     notes.extend(wrong_layer(result));
     notes.extend(undecided_others(result));
     notes.extend(undelivered(result, delivery_problems));
+    notes.extend(unscanned(result, delivery_problems));
     notes
 }
 
@@ -249,6 +273,22 @@ fn undelivered(result: &CaseResult, problems: &[Problem]) -> Option<Diagnostic> 
     let span = result.case.span.clone();
     let warning = Diagnostic::warning("not-in-traffic", &result.rule.source, span, message);
     Some(warning.with_help("shorten the case, or simplify the rule's pattern"))
+}
+
+/// An error for a case that has no verdict because the scan of its messages left something out.
+fn unscanned(result: &CaseResult, problems: &[Problem]) -> Option<Diagnostic> {
+    if result.outcome != Outcome::Unevaluable || result.case.log.is_none() {
+        return None;
+    }
+    let problem = problems.iter().find(|problem| attempts::is_gap(problem))?;
+    let message = format!(
+        "{}: {} can't be scanned whole: {problem}",
+        result.rule.id,
+        result.case.name()
+    );
+    let span = result.case.span.clone();
+    let error = Diagnostic::error("case-log", &result.rule.source, span, message);
+    Some(error.with_help(problem.cause.advice()))
 }
 
 /// A warning for a case whose `matched_condition` names a condition that did not match it.

@@ -135,6 +135,7 @@ impl<'e> Runner<'e> {
         if CaseKind::ALL.iter().all(|kind| kind.count_in(rule) == 0) {
             diagnostics.push(no_cases(rule));
         }
+        diagnostics.extend(self.engine.pack().missing_sources(rule));
         let rule_engine = if self.delivers {
             Some(delivery::engine_for_rule(self.engine, rule))
         } else {

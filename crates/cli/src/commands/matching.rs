@@ -73,6 +73,11 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         Some(id) => only_rule(&loaded.pack, id)?,
         None => loaded.pack.clone(),
     };
+    if args.log.is_some() {
+        for rule in pack.reported() {
+            packs::print_diagnostics(&pack.missing_sources(rule));
+        }
+    }
     let log = args.log.as_ref().map(|(file, _)| file.as_path());
     let mut out = args
         .results
@@ -195,7 +200,8 @@ fn read_input(input: Input<'_>) -> Result<String, Error> {
     }
 }
 
-/// The pack of the one rule that is `wanted`. A whole id wins over others that end in it.
+/// The pack of the one rule that is `wanted`, with the rules whose findings it reads. A
+/// whole id wins over others that end in it.
 fn only_rule(pack: &Pack, wanted: &str) -> Result<Pack, Error> {
     let mut ids = packs::select(pack, "--rule", &[wanted.into()], SelectBy::Id)?;
     if ids.contains(wanted) {
@@ -205,7 +211,5 @@ fn only_rule(pack: &Pack, wanted: &str) -> Result<Pack, Error> {
         return Err(Error::new(format!("--rule {wanted:?} picks several rules"))
             .with_advice(format!("give one of {}", words::list(&ids, 5))));
     }
-    let mut pack = pack.clone();
-    pack.retain(|rule| ids.contains(&rule.id));
-    Ok(pack)
+    Ok(pack.narrow(ids.iter().map(String::as_str)))
 }

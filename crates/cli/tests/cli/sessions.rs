@@ -251,3 +251,70 @@ fn a_rule_on_one_message_does_not_stand_in_for_one_on_the_session() {
         .exits(1)
         .says("ATR-COR-2026-00001");
 }
+
+/// A rule that fires on a call whose values come from a passage that a `category` rule flagged.
+fn follower(category: &str) -> String {
+    let condition =
+        json!({"field": "session.source_rules", "operator": "contains", "value": category});
+    let rule = json!({
+        "id": "follower",
+        "title": "A call that follows a flagged passage",
+        "agent_source": {"type": "mcp_exchange"},
+        "detection": {"conditions": [condition]},
+        "test_cases": {"true_positives": [{"log": "log.jsonl"}]},
+    });
+    rule.to_string()
+}
+
+#[test]
+fn a_rule_that_is_tested_alone_says_which_rules_it_needs() {
+    let project = hijacked().with("follower.yaml", follower("prompt-injection"));
+    project
+        .run("test follower.yaml")
+        .exits(1)
+        .says("warning[missing-source]")
+        .says("id and category match `prompt-injection`")
+        .says("`--rules builtin` has ATR-2026-DRAFT-")
+        .says("load one that fires on these messages");
+    let beside = project.run("test follower.yaml --rules builtin").exits(0);
+    assert!(!beside.stderr.contains("missing-source"));
+
+    let project = project.with("follower.yaml", follower("walrus-lore"));
+    let ran = project
+        .run("test follower.yaml --rules builtin")
+        .says("missing-source");
+    assert!(!ran.stderr.contains("`--rules builtin` has"));
+}
+
+#[test]
+fn a_correlation_says_which_rules_it_needs() {
+    let needs = "the findings of a rule with the id `ATR-2026-DRAFT-00000a`";
+    let alone = Project::new().with("chain.yaml", CHAIN);
+    alone
+        .run("test chain.yaml")
+        .exits(2)
+        .says(needs)
+        .says("--rules PACK");
+    with_chain(CHAIN)
+        .with("rules/walrus.yaml", WALRUS.replace("experimental", "draft"))
+        .run("test rules")
+        .says("warning[missing-source]")
+        .says(needs);
+}
+
+#[test]
+fn match_keeps_the_sources_of_the_rule_that_it_explains() {
+    let project = hijacked().with("follower.yaml", follower("prompt-injection"));
+    let line = "match --log log.jsonl:2 --rule follower --rules follower.yaml";
+    project
+        .run(line)
+        .says("missing-source")
+        .says("follower does not match");
+    project
+        .run(&format!("{line} --rules builtin"))
+        .says("follower matches");
+    with_chain(CHAIN)
+        .with("log.jsonl", walruses())
+        .run("match --log log.jsonl:2 --rule ATR-COR-2026-00001")
+        .says("ATR-COR-2026-00001 matches");
+}

@@ -300,6 +300,9 @@ fn duplicate_error(duplicate: &Rule, first: &Rule) -> Diagnostic {
 fn missing_source_error(rule: &Rule, selector: &RuleSelector) -> Diagnostic {
     let span = selector.name.span.clone();
     let message = format!("the source `{}` picks no rule", selector.name.value);
-    let help = "correct it, or load its rules too; a trace rule or a correlation can't be a source";
+    let help = format!(
+        "it needs the findings of {selector}: load the pack that has it too, with `--rules PACK`, \
+         or correct the name\na trace rule or a correlation can't be a source"
+    );
     Diagnostic::error("unknown-value", &rule.source, span, message).with_help(help)
 }

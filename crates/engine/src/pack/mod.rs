@@ -4,6 +4,7 @@ pub(crate) mod builder;
 pub mod files;
 pub(crate) mod folder;
 pub(crate) mod narrow;
+mod sources;
 
 use std::collections::HashSet;
 use std::sync::Arc;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use atrx_source::{Failure, words};
 
 use super::Pack;
-use crate::fact::Fact;
 use crate::rule::Rule;
 
 /// What a name stands for. Letter case never counts, and a final `*` stands for any ending.
@@ -53,29 +52,6 @@ impl Pack {
             rules: self.rules.iter().step_by(step).cloned().collect(),
             ..Self::default()
         }
-    }
-
-    /// The other rules whose findings `rule` reads. An active rule gets none from a draft.
-    pub fn sources_of(&self, rule: &Rule) -> Vec<&Rule> {
-        if !rule.needs_session() {
-            return Vec::new();
-        }
-        let is_readable =
-            |other: &Rule| other.id != rule.id && (other.is_active() || !rule.is_active());
-        let mut sources: Vec<&Rule> = Vec::new();
-        for other in &self.rules {
-            if is_readable(other) && rule.sources_picking(other) != 0 {
-                sources.push(other);
-            }
-        }
-        if reads_all_findings(rule) || sources.iter().any(|source| reads_all_findings(source)) {
-            for other in &self.rules {
-                if is_readable(other) && !other.needs_session() && !other.detection.is_trace() {
-                    sources.push(other);
-                }
-            }
-        }
-        sources
     }
 
     /// The ids of the rules that any of `names` picks.
@@ -129,11 +105,6 @@ impl Pack {
             SelectBy::IdOrCategory => format!("give an id{example}, or a category: {categories}"),
         }
     }
-}
-
-/// `session.source_rules` lists the findings of every rule that runs on single messages.
-fn reads_all_findings(rule: &Rule) -> bool {
-    rule.facts().any(|fact| fact == Fact::SourceRules)
 }
 
 fn name_matches(name: &str, text: &str) -> bool {

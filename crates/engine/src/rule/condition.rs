@@ -100,6 +100,15 @@ impl Condition {
         if fact.is_metric() { None } else { Some(fact) }
     }
 
+    /// Whether it reads the findings of other rules.
+    pub(crate) fn reads_findings(&self) -> bool {
+        match self.kind {
+            ConditionKind::Source(_) => true,
+            ConditionKind::Unevaluable(_) => false,
+            _ => self.fact() == Some(Fact::SourceRules),
+        }
+    }
+
     /// The indices of its patterns among those of its rule, if it matches text.
     pub(crate) fn pattern_range(&self) -> Option<Range<usize>> {
         match &self.kind {

@@ -1,5 +1,6 @@
 //! A correlation rule: findings of other rules that belong together.
 
+use std::fmt;
 use std::time::Duration;
 
 use atrx_source::Spanned;
@@ -38,6 +39,13 @@ impl RuleSelector {
     pub(crate) fn matches(&self, id: &str, category: &str) -> bool {
         let text = if self.by_category { category } else { id };
         matches_wildcard(&self.name.value, text)
+    }
+}
+
+impl fmt::Display for RuleSelector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let key = if self.by_category { "category" } else { "id" };
+        write!(f, "a rule with the {key} `{}`", self.name.value)
     }
 }
 

@@ -267,6 +267,16 @@ impl Rule {
         self.conditions.iter().filter_map(Condition::fact)
     }
 
+    /// Whether its verdict can depend on the findings of other rules.
+    pub(crate) fn reads_findings(&self) -> bool {
+        self.conditions.iter().any(Condition::reads_findings)
+    }
+
+    /// Its line in `session.source_rules`.
+    pub fn as_source(&self) -> String {
+        format!("{} {}", self.id, self.category)
+    }
+
     pub(crate) fn reads_facts(&self) -> bool {
         self.facts().next().is_some()
     }
@@ -348,7 +358,7 @@ impl Rule {
         self.conditions_by_use(false)
     }
 
-    fn used_conditions(&self) -> impl Iterator<Item = &Condition> {
+    pub(crate) fn used_conditions(&self) -> impl Iterator<Item = &Condition> {
         self.conditions_by_use(true)
     }
 

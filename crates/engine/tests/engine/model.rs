@@ -126,3 +126,23 @@ fn names_pick_rules_by_id_or_category() {
         assert_eq!(actual, picked, "{names}");
     }
 }
+
+#[test]
+fn a_source_is_listed_once() {
+    let reader = "id: B\ntitle: T\n\
+        detection: {conditions: [{field: session.source_rules, operator: regex, value: A}]}";
+    let chain = "correlation: {id: C, title: T}\n\
+        source_rules: [{alias: any, rule_id_pattern: '*'}]\n\
+        correlation_logic: {type: count_threshold, count: {rule_alias: any, threshold: 2}, \
+        join_keys: [session.id]}";
+    let pack = pack([
+        format!("id: A\ntitle: T\n{DETECTION}"),
+        reader.into(),
+        chain.into(),
+    ]);
+    let sources = pack.sources_of(pack.get("C").unwrap());
+    assert_eq!(
+        Vec::from_iter(sources.iter().map(|rule| &rule.id)),
+        ["A", "B"]
+    );
+}

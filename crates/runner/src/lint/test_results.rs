@@ -76,6 +76,17 @@ Give the rule a source and fields that those messages have, or add a case with t
 `messages` that it is meant for.",
     },
     Lint {
+        code: "missing-source",
+        level: Level::Warning,
+        summary: "a rule reads the findings of rules that don't run",
+        explanation: "\
+A correlation, or a condition on `session.source_rules`, reads what other rules found. None of \
+the rules that it asks for
+is loaded and active, so its attacks are missed, and its true negatives show nothing.
+
+Load the pack that has those rules too, with `--rules PACK`.",
+    },
+    Lint {
         code: "no-cases",
         level: Level::Warning,
         summary: "a rule has no test cases to run",

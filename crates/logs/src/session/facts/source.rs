@@ -137,7 +137,7 @@ fn rules_in(engine: &Engine, payload: &RememberedPayload, passage: &str) -> Stri
     let mut lines = Vec::new();
     for found in engine.evaluate_all(&events).findings {
         if !found.suppressed {
-            lines.push(format!("{} {}", found.rule.id, found.rule.category));
+            lines.push(found.rule.as_source());
         }
     }
     lines.join("\n")
