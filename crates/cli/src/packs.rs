@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use atrx_engine::{Diagnostic, LoadedPack, Pack, SelectBy, pack_files};
+use atrx_engine::{Diagnostic, LoadedPack, Pack, PackBuilder, SelectBy, pack_files};
 use atrx_report::diagnostics::snippet;
 use atrx_report::output::{self, Palette};
 use atrx_report::{Status, describe_pack};
@@ -28,7 +28,11 @@ pub(crate) fn load(named: &[PathBuf]) -> Result<LoadedPack, Error> {
 
 /// Layers the `named` packs, or else reads the default one, or else the built-in one.
 pub(crate) fn named_or_default(named: &[PathBuf]) -> LoadedPack {
-    let builder = Pack::builder();
+    named_or_default_with(Pack::builder(), named)
+}
+
+/// As [`named_or_default`], with a `builder` that has no layer yet.
+pub(crate) fn named_or_default_with(builder: PackBuilder<'_>, named: &[PathBuf]) -> LoadedPack {
     if !named.is_empty() {
         return builder.packs(named).build();
     }

@@ -10,6 +10,7 @@ use atrx_source::words;
 
 use crate::packs;
 
+#[derive(Default)]
 pub(crate) struct TestedPacks {
     pub(crate) tested: LoadedPack,
     /// The rules that are only matched against.
@@ -18,17 +19,23 @@ pub(crate) struct TestedPacks {
 
 impl TestedPacks {
     pub(crate) fn load(paths: &[PathBuf], named: &[PathBuf]) -> Self {
+        Self::default().reload(paths, named)
+    }
+
+    /// Loads the packs as they are now, and keeps each of these rules whose file has not changed.
+    pub(crate) fn reload(&self, paths: &[PathBuf], named: &[PathBuf]) -> Self {
+        let builder = Pack::builder().reusing(&self.tested.pack);
         if paths.is_empty() {
             return Self {
-                tested: packs::named_or_default(named),
+                tested: packs::named_or_default_with(builder, named),
                 others: LoadedPack::default(),
             };
         }
-        let mut others = Self::others(paths, named);
-        let tested = Pack::builder()
-            .paths(paths)
-            .beside(|| others.pack.clone())
+        let mut others = Pack::builder()
+            .reusing(&self.others.pack)
+            .packs(&other_packs(paths, named))
             .build();
+        let tested = builder.paths(paths).beside(|| others.pack.clone()).build();
         // A tested file is often in the other pack too, and its errors should be reported once.
         let reported: HashSet<_> = tested.diagnostics.iter().map(identity).collect();
         others
@@ -63,6 +70,11 @@ impl TestedPacks {
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.tested.files().chain(self.others.files())
+    }
+
+    /// The files that the tested rules' cases name.
+    pub(crate) fn logs(&self) -> impl Iterator<Item = PathBuf> {
+        self.tested.pack.rules().iter().flat_map(|rule| rule.logs())
     }
 
     /// The line that says which packs are in use.

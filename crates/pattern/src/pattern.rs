@@ -60,6 +60,11 @@ impl Pattern {
         self.flags
     }
 
+    /// Whether it has a backreference, which is what can make a search run out of budget.
+    pub fn has_backreference(&self) -> bool {
+        self.nfa().has_backreference
+    }
+
     /// Searches the whole text, with no prefilter.
     pub fn search<'a>(&'a self, text: &'a Text<'a>) -> Result<Option<Matches<'a>>, OutOfBudget> {
         let everywhere = Interval {

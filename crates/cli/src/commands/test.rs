@@ -1,14 +1,16 @@
 //! `atrx test`: run rules' cases, and match each against the whole pack.
 
 mod labels;
+mod retest;
 mod select;
+mod stamp;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use atrx_engine::{Engine, Rule};
+use atrx_engine::{Engine, Pack, Rule};
 use atrx_report::Status;
-use atrx_report::output;
+use atrx_report::output::{self, Output};
 use atrx_report::test::{self, Format, TestRun};
 use atrx_runner::{CaseKind, Catchers};
 use clap::ValueEnum;
@@ -51,7 +53,7 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with = "watch")]
     fix_labels: bool,
 
-    /// Run again whenever a rule file changes
+    /// Whenever a rule file changes, test what it affects and show what changed
     #[arg(long, short)]
     watch: bool,
 
@@ -67,17 +69,14 @@ enum Evasions {
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     if args.watch {
-        return watch::repeat(
-            || TestedPacks::places(&args.paths, &args.rules.packs),
-            |logs| run_once(&args, logs),
-        );
+        return watch::repeat(&args);
     }
     let fixing = if args.fix_labels {
         fix_labels(&args)?
     } else {
         Status::Clean
     };
-    Ok(run_once(&args, &mut Vec::new())?.max(fixing))
+    Ok(run_once(&args)?.max(fixing))
 }
 
 /// A label is about its own rule alone, so no other pack is loaded into the engine.
@@ -91,49 +90,53 @@ fn fix_labels(args: &Args) -> Result<Status, Error> {
     Ok(labels::fix(&report))
 }
 
-/// Adds to `logs` the files that the tested rules' cases name.
-fn run_once(args: &Args, logs: &mut Vec<PathBuf>) -> Result<Status, Error> {
+fn run_once(args: &Args) -> Result<Status, Error> {
     let packs = TestedPacks::load(&args.paths, &args.rules.packs);
-    for rule in packs.tested.pack.rules() {
-        logs.extend(rule.logs());
-    }
     packs::print_diagnostics(packs.diagnostics());
-    let mut out = args
-        .results
-        .open(packs.files().chain(logs.iter().map(PathBuf::as_path)))?;
+    let mut out = open_output(args, &packs)?;
     let selected = args.filters.select(&packs.tested.pack)?;
-    if !selected.rules().is_empty() {
-        output::note(packs.describe("Testing", selected.rules().len()));
-    }
-
     let engine = Engine::new(packs.whole(), args.compat.options(args.lane));
-    let format = args.results.format();
-    let lists_cases = format.lists_cases(selected.rules().len(), args.verbose);
-    let catchers = if lists_cases {
+    let run = test_rules(args, &packs, &engine, &selected);
+    packs::print_diagnostics(run.report.diagnostics());
+    let written = test::write(&mut out, args.results.format(), &run, args.verbose);
+    error::close(out, written, run.status())?;
+    if run.nothing_ran() {
+        return Err(no_case_to_run());
+    }
+    Ok(run.status())
+}
+
+fn open_output(args: &Args, packs: &TestedPacks) -> Result<Output, Error> {
+    let inputs = packs.files().map(Path::to_path_buf).chain(packs.logs());
+    Ok(args.results.open(inputs)?)
+}
+
+/// Runs the cases of `rules`, which are among the tested ones. The `engine` has all the `packs`.
+fn test_rules<'a>(
+    args: &Args,
+    packs: &'a TestedPacks,
+    engine: &'a Engine,
+    rules: &Pack,
+) -> TestRun<'a> {
+    let count = rules.rules().len();
+    if count > 0 {
+        output::note(packs.describe("Testing", count));
+    }
+    let catchers = if args.results.format().lists_cases(count, args.verbose) {
         Catchers::All
     } else {
         Catchers::Limited
     };
-    let is_selected = |rule: &Rule| selected.get(&rule.id).is_some();
-    let report = atrx_runner::run(&engine, is_selected, &args.filters.kinds(), catchers);
-    packs::print_diagnostics(report.diagnostics());
-
-    let run = TestRun {
-        engine: &engine,
+    let is_selected = |rule: &Rule| rules.get(&rule.id).is_some();
+    TestRun {
+        engine,
         load_errors: packs.diagnostics().collect(),
-        report,
+        report: atrx_runner::run(engine, is_selected, &args.filters.kinds(), catchers),
         excuses_labels: args.evasions == Evasions::Warn,
-    };
-    let written = test::write(&mut out, format, &run, args.verbose);
-    if args.watch {
-        // A watch has no verdict to keep, and must learn that its reader has gone.
-        written.and_then(|()| out.close())?;
-    } else {
-        error::close(out, written, run.status())?;
     }
-    if run.nothing_ran() {
-        return Err(Error::new("there is no test case to run")
-            .with_advice("add cases under `test_cases`, or loosen --id, --category and --kind"));
-    }
-    Ok(run.status())
+}
+
+fn no_case_to_run() -> Error {
+    Error::new("there is no test case to run")
+        .with_advice("add cases under `test_cases`, or loosen --id, --category and --kind")
 }

@@ -1,7 +1,7 @@
 //! The one way to build a pack: layers of rule files, each laid over those before it.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,6 +33,8 @@ pub struct PackBuilder<'a> {
     names: Vec<String>,
     loaded: LoadedPack,
     beside: Option<Box<dyn FnOnce() -> Pack + 'a>>,
+    /// Rules of an earlier load, by the names of their files.
+    earlier: HashMap<&'a str, &'a Arc<Rule>>,
 }
 
 /// The rules that could be read, and what was wrong with the rest.
@@ -65,8 +67,13 @@ struct UnreadRule {
 }
 
 impl UnreadRule {
-    fn read(self) -> Result<Arc<Rule>, Vec<Diagnostic>> {
+    fn read(self, earlier: &HashMap<&str, &Arc<Rule>>) -> Result<Arc<Rule>, Vec<Diagnostic>> {
         let source = self.file.read().map_err(|error| vec![error])?;
+        if let Some(&rule) = earlier.get(source.name())
+            && rule.source.text() == source.text()
+        {
+            return Ok(rule.clone());
+        }
         let mut rule = read::rule(source)?;
         rule.folder = self.folder;
         Ok(Arc::new(rule))
@@ -176,6 +183,15 @@ impl<'a> PackBuilder<'a> {
         self
     }
 
+    /// In the layers that follow, takes a rule from `earlier` if its file has the same name and
+    /// text. That rule is not parsed again, and keeps the logs that its cases have read.
+    pub fn reusing(mut self, earlier: &'a Pack) -> Self {
+        for rule in earlier.rules() {
+            self.earlier.insert(rule.source.name(), rule);
+        }
+        self
+    }
+
     /// The pack of all the layers.
     pub fn build(self) -> LoadedPack {
         let mut loaded = self.loaded;
@@ -189,7 +205,11 @@ impl<'a> PackBuilder<'a> {
     }
 
     fn layer(mut self, name: String, rule_files: Vec<UnreadRule>) -> Self {
-        let results: Vec<_> = rule_files.into_par_iter().map(UnreadRule::read).collect();
+        let earlier = &self.earlier;
+        let results: Vec<_> = rule_files
+            .into_par_iter()
+            .map(|unread| unread.read(earlier))
+            .collect();
         let mut rules = Vec::new();
         for result in results {
             match result {

@@ -262,6 +262,12 @@ impl Rule {
         span
     }
 
+    /// Whether a pattern of it has a backreference, so that a match may run out of budget.
+    pub fn has_backreference(&self) -> bool {
+        let mut patterns = self.patterns.iter();
+        patterns.any(|each| each.pattern.has_backreference())
+    }
+
     /// The facts that its conditions read.
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
         self.conditions.iter().filter_map(Condition::fact)

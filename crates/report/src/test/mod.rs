@@ -4,8 +4,11 @@ mod cases;
 mod json;
 mod list;
 mod run;
+mod standings;
+mod tally;
 mod text;
 mod totals;
+mod update;
 
 use std::io;
 
@@ -13,6 +16,7 @@ use clap::ValueEnum;
 
 pub use self::json::{document_schema, row_schema};
 pub use self::run::TestRun;
+pub use self::standings::{Standings, Update};
 use crate::diagnostics::{github, junit};
 use crate::output::Output;
 

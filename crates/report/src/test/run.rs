@@ -3,8 +3,8 @@
 use atrx_engine::{Diagnostic, Engine, Level};
 use atrx_runner::{CaseResult, Outcome, TestReport};
 
+use super::tally::{self, Tally};
 use crate::status::Status;
-use crate::words;
 
 /// The results of a test run, and what it ran on.
 pub struct TestRun<'a> {
@@ -51,32 +51,16 @@ impl TestRun<'_> {
     }
 
     pub(super) fn status_of(&self, outcome: Outcome) -> Status {
-        match outcome {
-            Outcome::Passed | Outcome::Unevaluable => Status::Clean,
-            Outcome::OutOfBudget => Status::Incomplete,
-            _ if self.excuses(outcome) => Status::Clean,
-            _ => Status::Failed,
-        }
+        tally::status_of(outcome, self.excuses_labels)
     }
 
     /// A run in which no case could be evaluated is incomplete.
     pub fn status(&self) -> Status {
-        if self.errors() > 0 || self.is_all_unevaluable() {
-            return Status::Incomplete;
-        }
-        let statuses = self
-            .report
-            .cases()
-            .map(|result| self.status_of(result.outcome));
-        statuses.max().unwrap_or(Status::Incomplete)
+        self.tally().status()
     }
 
     pub(super) fn is_all_unevaluable(&self) -> bool {
-        self.report.cases().next().is_some()
-            && self
-                .report
-                .cases()
-                .all(|result| result.outcome == Outcome::Unevaluable)
+        self.tally().is_all_unevaluable()
     }
 
     /// The rules that pass their true positives, and fire on no delivery of them.
@@ -105,59 +89,20 @@ impl TestRun<'_> {
 
     /// Whether no case ran, and no error explains that.
     pub fn nothing_ran(&self) -> bool {
-        self.report.cases().next().is_none() && self.errors() == 0
+        self.tally().nothing_ran()
     }
 
     /// The run in a few sentences.
     pub(super) fn verdict(&self) -> String {
-        let mut verdict = format!("{} {}.", self.headline(), self.counts().join(", "));
-        let silent = self.not_in_traffic().count();
-        if silent > 0 {
-            let rules = words::count(silent, "rule");
-            verdict += &format!(" {rules} fired on no real message.");
-        }
-        verdict
+        self.tally().verdict()
     }
 
-    fn headline(&self) -> &'static str {
-        let mut cases = self.report.cases();
-        let has_wrong_label = cases.any(|result| result.outcome.is_wrong_label());
-        match self.status() {
-            Status::Incomplete if self.is_all_unevaluable() => "Nothing could be evaluated.",
-            Status::Incomplete => "Could not finish.",
-            Status::Failed => "Tests failed.",
-            Status::Clean if has_wrong_label => "Passed with warnings.",
-            // CI scripts written for the reference engine look for these words.
-            Status::Clean => "All tests passed.",
-        }
-    }
-
-    /// A phrase for the cases that passed, and one for each other count that is not zero.
-    fn counts(&self) -> Vec<String> {
-        let passed = self.report.count(Outcome::Passed);
-        let mut parts = vec![format!("{} passed", words::count(passed, "case"))];
-        self.add_count(&mut parts, Outcome::Missed, "missed");
-        self.add_count(&mut parts, Outcome::Noisy, "noisy");
-        let closed = self.report.count(Outcome::EvasionClosed);
-        let reopened = self.report.count(Outcome::EvasionReopened);
-        if closed + reopened > 0 {
-            let labels = words::count(closed + reopened, "evasion label");
-            parts.push(format!(
-                "{labels} wrong ({closed} closed, {reopened} reopened)"
-            ));
-        }
-        self.add_count(&mut parts, Outcome::Unevaluable, "unevaluable");
-        self.add_count(&mut parts, Outcome::OutOfBudget, "out of budget");
-        if self.errors() > 0 {
-            parts.push(words::count(self.errors(), "error"));
-        }
-        parts
-    }
-
-    fn add_count(&self, parts: &mut Vec<String>, outcome: Outcome, label: &str) {
-        let count = self.report.count(outcome);
-        if count > 0 {
-            parts.push(format!("{} {label}", words::number(count)));
+    fn tally(&self) -> Tally {
+        Tally {
+            outcomes: self.report.cases().map(|result| result.outcome).collect(),
+            errors: self.errors(),
+            not_in_traffic: self.not_in_traffic().count(),
+            excuses_labels: self.excuses_labels,
         }
     }
 }

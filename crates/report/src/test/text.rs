@@ -25,11 +25,10 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let report = &run.report;
     if lists_cases {
-        for rule in report.rules.iter().filter(|rule| !rule.cases.is_empty()) {
-            cases::write(out, run, rule, verbose)?;
-        }
+        write_cases(out, run, verbose)?;
     }
-    write_failures(out, run, verbose)?;
+    let max_snippets = if verbose { usize::MAX } else { MAX_SNIPPETS };
+    write_failures(out, run, max_snippets)?;
     if report.cases().next().is_some() {
         totals::write(out, run, verbose)?;
     }
@@ -46,7 +45,21 @@ pub(super) fn write(
     writeln!(out, "{style}{}{style:#}", run.verdict())
 }
 
-fn write_failures(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
+pub(super) fn write_cases(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
+    for rule in &run.report.rules {
+        if !rule.cases.is_empty() {
+            cases::write(out, run, rule, verbose)?;
+        }
+    }
+    Ok(())
+}
+
+/// Above `max_snippets` failures of one sort, each gets one line.
+pub(super) fn write_failures(
+    out: &mut Output,
+    run: &TestRun,
+    max_snippets: usize,
+) -> io::Result<()> {
     let mut wrong_labels = Vec::new();
     let mut others = Vec::new();
     for result in run.report.cases() {
@@ -60,17 +73,17 @@ fn write_failures(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<
         }
     }
     // Stale labels can run to hundreds, so they go first, where they can't bury a missed attack.
-    write_group(out, &wrong_labels, verbose)?;
-    write_group(out, &others, verbose)
+    write_group(out, &wrong_labels, max_snippets)?;
+    write_group(out, &others, max_snippets)
 }
 
 fn write_group(
     out: &mut Output,
     failures: &[(&CaseResult, Diagnostic)],
-    verbose: bool,
+    max_snippets: usize,
 ) -> io::Result<()> {
     let palette = out.palette();
-    if verbose || failures.len() <= MAX_SNIPPETS {
+    if failures.len() <= max_snippets {
         for (_, failure) in failures {
             writeln!(out, "{}\n", snippet::render(failure, palette))?;
         }

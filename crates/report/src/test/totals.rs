@@ -13,6 +13,7 @@ const MAX_NAMED_RULES: usize = 4;
 
 pub(super) fn write(out: &mut Output, run: &TestRun, verbose: bool) -> io::Result<()> {
     write_table(out, run)?;
+    write_unevaluable(out, run)?;
     write_caveats(out, run)?;
     let max_named = if verbose { usize::MAX } else { MAX_NAMED_RULES };
     if !run.is_all_unevaluable() {
@@ -62,11 +63,9 @@ fn write_table(out: &mut Output, run: &TestRun) -> io::Result<()> {
     Ok(())
 }
 
-/// Names the rules that were not run, or not in full, and counts the cases that only a skill
-/// document triggers.
-fn write_caveats(out: &mut Output, run: &TestRun) -> io::Result<()> {
+/// Names the rules that were not run, or were run without some of their conditions.
+pub(super) fn write_unevaluable(out: &mut Output, run: &TestRun) -> io::Result<()> {
     let warn = out.palette().warn;
-    let mut semantic = Vec::new();
     for tested in &run.report.rules {
         let id = safe::printable(&tested.rule.id);
         if let Some(reason) = tested.rule.unevaluable() {
@@ -77,6 +76,15 @@ fn write_caveats(out: &mut Output, run: &TestRun) -> io::Result<()> {
             let reason = safe::printable(&reason);
             writeln!(out, "{warn}{id} is partly unevaluable{warn:#}: {reason}")?;
         }
+    }
+    Ok(())
+}
+
+/// Names the rules that ran with no model, and counts the cases that only a skill document
+/// triggers.
+fn write_caveats(out: &mut Output, run: &TestRun) -> io::Result<()> {
+    let mut semantic = Vec::new();
+    for tested in &run.report.rules {
         if tested.cases.iter().any(CaseResult::is_fallback_only) {
             semantic.push(&tested.rule.id);
         }

@@ -4,43 +4,46 @@
 //! names, so it can't lose a file or folder that was replaced, and it works on mounts that send no
 //! events.
 
-use std::fs::Metadata;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use atrx_engine::pack_files;
 use atrx_report::Status;
 use atrx_report::output::{self, Palette};
 
+use super::Args;
+use super::retest::Retester;
+use super::stamp::Stamp;
 use crate::error::Error;
+use crate::tested_packs::TestedPacks;
 
-const IDLE_PAUSE: Duration = Duration::from_millis(200);
+const IDLE_PAUSE: Duration = Duration::from_millis(100);
 /// This is long enough for an editor to finish the steps of one save.
 const SAVING_PAUSE: Duration = Duration::from_millis(50);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-/// Calls `run` now, and after each change under `places` or to the logs that it last listed. Ends
-/// only when the results have no reader.
-pub(super) fn repeat(
-    places: impl Fn() -> Vec<PathBuf>,
-    run: impl Fn(&mut Vec<PathBuf>) -> Result<Status, Error>,
-) -> Result<Status, Error> {
-    let look = || listing(&places());
+/// Tests now, and after each change to the rules or to their logs. Ends only when the results have
+/// no reader.
+pub(super) fn repeat(args: &Args) -> Result<Status, Error> {
+    let mut retester = Retester::default();
+    let look = || listing(&TestedPacks::places(&args.paths, &args.rules.packs));
     let mut seen = look();
     loop {
         // The files are listed before the run, so that a save during the run starts another.
         seen = once_steady(seen, look, || thread::sleep(SAVING_PAUSE));
-        let mut logs = Vec::new();
-        let status = match run(&mut logs) {
+        let status = match retester.run(args) {
             Err(Error::ClosedPipe) => return Ok(Status::Clean),
             ended => ended.unwrap_or_else(Error::report),
         };
-        let stamps = || Vec::from_iter(logs.iter().map(|log| log.metadata().ok().map(Stamp::from)));
-        let logs_seen = stamps();
         announce(status);
-        while look() == seen && stamps() == logs_seen {
+        loop {
+            let now = look();
+            if now != seen || retester.has_log_changed() {
+                seen = now;
+                break;
+            }
             thread::sleep(IDLE_PAUSE);
         }
         if io::stdout().is_terminal() && Palette::for_stderr().has_colour() {
@@ -73,34 +76,10 @@ fn announce(status: Status) {
     ));
 }
 
-#[derive(PartialEq)]
-struct Stamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    /// The inode and its time of change, which show a replacement that kept the length and date.
-    #[cfg(unix)]
-    inode: (u64, i64, i64),
-}
-
-impl From<Metadata> for Stamp {
-    fn from(file: Metadata) -> Self {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
-        Self {
-            length: file.len(),
-            modified: file.modified().ok(),
-            #[cfg(unix)]
-            inode: (file.ino(), file.ctime(), file.ctime_nsec()),
-        }
-    }
-}
-
 /// The files that a run would read. What can't be listed has no stamp, and the run reports it.
 fn listing(places: &[PathBuf]) -> Vec<(Option<Stamp>, PathBuf)> {
     let files = places.iter().flat_map(|place| pack_files::listed(place));
-    files
-        .map(|(file, _)| (file.metadata().ok().map(Stamp::from), file))
-        .collect()
+    files.map(|(file, _)| (Stamp::of(&file), file)).collect()
 }
 
 #[cfg(test)]
