@@ -74,7 +74,7 @@ impl Pattern {
         self.search_within(text, &[everywhere], &mut Scratch::default())
     }
 
-    /// The bytes that its match at `start` reads, in lookarounds too, less any gaps at the two ends.
+    /// The bytes that its match at `start` reads, in lookarounds too, less any gap at either end.
     /// For `(?=.*a)(?=.*b)`, whose match is empty, they run from the `a` to the `b`.
     ///
     /// Returns `None` if no match starts there, if it reads nothing, or if the budget runs out.

@@ -193,7 +193,12 @@ def test_secrets_are_masked_unless_they_are_asked_for(pack):
 
 
 def test_a_signature_gives_its_provenance(tmp_path):
-    indicator = {"type": "skill_id", "value": "tidy", "target_field": "content", "provenance": {"source": "a list"}}
+    indicator = {
+        "type": "skill_id",
+        "value": "tidy",
+        "target_field": "content",
+        "provenance": {"source": "a list"},
+    }
     detection = {"method": "signature", "signature": {"indicators": [indicator]}}
     rule = {"id": "owl", "title": "Owl", "tags": {"scan_target": "skill"}, "detection": detection}
     (tmp_path / "owl.yaml").write_text(json.dumps(rule))

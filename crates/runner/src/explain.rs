@@ -99,7 +99,7 @@ pub struct Question {
 
 /// What the rules made of a text, or of a line of a log.
 pub struct Explained {
-    /// The worst rule comes first. Each has every presentation of a text, or each payload of a line.
+    /// The worst rule comes first. Each has a text's presentations, or a line's payloads.
     pub rules: Vec<RuleExplanation>,
     /// The fields of each event, after the name of its presentation, if they were asked for.
     pub events: Vec<(String, EventFields)>,

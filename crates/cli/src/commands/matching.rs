@@ -30,7 +30,8 @@ pub(crate) struct Args {
     file: Option<PathBuf>,
 
     /// The name of the tool that the sample is for [default: corpus-sample]
-    #[arg(long, value_name = "NAME", conflicts_with = "log", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", conflicts_with = "log")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
     tool: Option<String>,
 
     /// Judge the message on this line of a log, as a scan does

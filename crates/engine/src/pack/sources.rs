@@ -100,7 +100,7 @@ fn describe_sources(condition: &Condition) -> String {
     )
 }
 
-/// `session.source_rules` lists the findings of every rule that [runs on passages](runs_on_passages).
+/// `session.source_rules` lists the findings of every rule that runs on passages.
 fn reads_all_findings(rule: &Rule) -> bool {
     rule.reads_findings() && rule.correlation().is_none()
 }

@@ -241,7 +241,8 @@ fn an_unevaluable_condition_is_neither_true_nor_false() {
 #[test]
 fn an_unevaluable_condition_that_is_not_used_takes_nothing_away() {
     let engine = engine(
-        "detection: {condition: a, conditions: {a: {field: content, patterns: [a]}, b: {steps: []}}}",
+        "detection: {condition: a, \
+         conditions: {a: {field: content, patterns: [a]}, b: {steps: []}}}",
     );
     let rule = &engine.pack().rules()[0];
     assert_eq!(rule.partly_unevaluable(), None);

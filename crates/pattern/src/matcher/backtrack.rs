@@ -52,7 +52,7 @@ pub(crate) struct Backtracker<'a> {
     slots: Vec<u32>,
     stack: Vec<Frame>,
     budget: u64,
-    /// The bounds of what is recorded are kept in two more slots, so that a failed path undoes them.
+    /// The recorded bounds are kept in two more slots, so that a failed path undoes them.
     record: Record,
 }
 

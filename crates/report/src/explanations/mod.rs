@@ -22,7 +22,7 @@ pub struct MatchRun<'a> {
     pub engine: &'a Engine,
     /// The rules to report on, worst first.
     pub rules: &'a [RuleExplanation],
-    /// What the rules saw, after the name of each presentation. It is empty unless it was asked for.
+    /// What the rules saw, after the name of each presentation, if that was asked for.
     pub events: &'a [(String, EventFields)],
     /// Whether one rule was asked about, in which case the text gives its reasons too.
     pub is_for_one_rule: bool,

@@ -83,7 +83,7 @@ fn help(kind: &ErrorKind, line_before: &str) -> &'static str {
             REMOVE_CHARACTER
         }
         ErrorKind::UnexpectedCharacter { .. } => QUOTE,
-        // Any other fault is in a value if it follows a key, and else in how the lines are laid out.
+        // Any other fault is in a value if it follows a key, and else in the layout.
         _ if line_before.contains(": ") => QUOTE,
         _ => "check the indentation, and that each key has `: ` after it",
     }
