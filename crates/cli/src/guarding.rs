@@ -67,6 +67,16 @@ impl GuardArgs {
                     "warning: cannot evaluate, and so never blocks ({reason}): {ids}"
                 )));
             }
+            for rule in engine.pack().rules() {
+                if let Some(reason) = rule.partly_unevaluable()
+                    && engine.runs(rule)
+                {
+                    output::note(safe::printable(&format!(
+                        "warning: {} is partly unevaluable, and blocks without {reason}",
+                        rule.id
+                    )));
+                }
+            }
         }
         Ok(engine)
     }

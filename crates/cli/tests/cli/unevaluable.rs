@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::in_traffic::{CALL, RESULT, with_attacks};
-use crate::support::{Project, WALRUS};
+use crate::support::{Project, Ran, WALRUS};
 
 const REASON: &str = "condition 2: atrx has no `ml_classifier` operator";
 
@@ -78,4 +78,16 @@ fn match_gives_no_all_clear() {
         .says("unevaluable: 2 (line 16");
     let summary = &project.run("match otter --json").json()["summary"];
     assert_eq!(summary["partly_unevaluable"][0]["reason"], REASON);
+}
+
+#[test]
+fn a_guard_runs_the_other_conditions_and_says_so() {
+    let output = project(WALRUS)
+        .command()
+        .args(["guard", "--rules", "rules", "--blocking", "--lane", "hunt"])
+        .write_stdin(CALL)
+        .output();
+    Ran::from(output.unwrap())
+        .says(REASON)
+        .says("ATR-2026-DRAFT-00000a\"");
 }

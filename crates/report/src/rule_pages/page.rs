@@ -208,6 +208,9 @@ fn warnings(tested: &RuleReport) -> Vec<String> {
     if let Some(reason) = tested.rule.unevaluable() {
         warnings.push(format!("atrx can't evaluate this rule: {reason}"));
     }
+    if let Some(reason) = tested.rule.partly_unevaluable() {
+        warnings.push(format!("atrx runs this rule without {reason}"));
+    }
     if !tested.rule.is_active() {
         let warning =
             "This rule is a draft or is deprecated: its cases run, but it never fires in a scan.";

@@ -119,7 +119,8 @@ fn mark_matches(
         } else {
             field
         };
-        add(drafts, label, text, Some(span.clone()));
+        let span = rule.span_to_show(condition, text, span.clone());
+        add(drafts, label, text, Some(span));
     }
 }
 
