@@ -6,10 +6,10 @@ use std::path::Path;
 
 use atrx_engine::{Diagnostic, Engine, Pack, PackFolder, Rule, SourceFile, pack_files};
 use atrx_runner::{CaseKind, Catchers, read_cases};
+use atrx_source::Stamps;
 
 use crate::hover;
 use crate::project::Project;
-use crate::stamps::Stamps;
 
 /// What the two commands say of one buffer.
 #[derive(Default)]

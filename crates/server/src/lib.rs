@@ -10,7 +10,6 @@ mod diagnostics;
 mod hover;
 mod project;
 mod server;
-mod stamps;
 #[cfg(test)]
 mod tests;
 mod workspace;

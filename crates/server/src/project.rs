@@ -1,12 +1,14 @@
 //! What a buffer is checked with: the saved rules and the settings, read again when they change.
+//!
+//! The server looks for itself, since many editors report no change that another program made.
 
 use std::path::{self, Path, PathBuf};
 
 use atrx_engine::{LoadedPack, Options, Pack, Rule, pack_files};
 use atrx_runner::LintLevels;
+use atrx_source::Stamps;
 
 use crate::Settings;
-use crate::stamps::Stamps;
 
 pub(crate) struct Project<'s> {
     settings: &'s dyn Settings,

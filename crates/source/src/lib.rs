@@ -4,6 +4,7 @@ mod decode;
 mod diagnostic;
 pub mod escape;
 mod file;
+mod stamp;
 pub mod words;
 pub mod yaml;
 
@@ -13,3 +14,4 @@ pub use decode::{
 };
 pub use diagnostic::{Diagnostic, Failure, Level};
 pub use file::{SourceFile, Spanned, first_line};
+pub use stamp::{Stamp, Stamps};

@@ -3,7 +3,6 @@
 mod labels;
 mod retest;
 mod select;
-mod stamp;
 mod watch;
 
 use std::path::{Path, PathBuf};

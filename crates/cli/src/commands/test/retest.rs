@@ -9,8 +9,8 @@ use atrx_engine::{Engine, Pack, Rule};
 use atrx_report::Status;
 use atrx_report::output::Output;
 use atrx_report::test::{self, Format, Standings, TestRun, Update};
+use atrx_source::Stamp;
 
-use super::stamp::Stamp;
 use super::{Args, no_case_to_run, open_output, test_rules};
 use crate::error::Error;
 use crate::packs;

@@ -12,10 +12,10 @@ use std::time::Duration;
 use atrx_engine::pack_files;
 use atrx_report::Status;
 use atrx_report::output::{self, Palette};
+use atrx_source::Stamps;
 
 use super::Args;
 use super::retest::Retester;
-use super::stamp::Stamp;
 use crate::error::Error;
 use crate::tested_packs::TestedPacks;
 
@@ -77,9 +77,9 @@ fn announce(status: Status) {
 }
 
 /// The files that a run would read. What can't be listed has no stamp, and the run reports it.
-fn listing(places: &[PathBuf]) -> Vec<(Option<Stamp>, PathBuf)> {
+fn listing(places: &[PathBuf]) -> Stamps {
     let files = places.iter().flat_map(|place| pack_files::listed(place));
-    files.map(|(file, _)| (Stamp::of(&file), file)).collect()
+    Stamps::of(files.map(|(file, _)| file))
 }
 
 #[cfg(test)]
@@ -110,13 +110,7 @@ mod tests {
         ] {
             fs::write(folder.path().join(name), "").unwrap();
         }
-        let listed: Vec<_> = listing(&[folder.path().into()])
-            .into_iter()
-            .map(|(_, path)| path)
-            .collect();
-        assert_eq!(
-            listed,
-            ["a.yaml", "b.yml"].map(|name| folder.path().join(name))
-        );
+        let rules = ["a.yaml", "b.yml"].map(|name| folder.path().join(name));
+        assert_eq!(listing(&[folder.path().into()]), Stamps::of(rules));
     }
 }
