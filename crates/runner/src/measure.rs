@@ -12,7 +12,7 @@ use atrx_engine::{Condition, Diagnostic, Engine, Maturity, Rule};
 use atrx_logs::Problem;
 use atrx_source::words;
 
-use self::chances::{could_fire_on_texts, why_idle, why_unfilled};
+use self::chances::{could_fire_on_texts, why_idle, why_untried};
 pub use self::cost::{Costs, costs};
 pub use self::hits::Hit;
 use self::hits::{CorpusMatches, SampleMatch};
@@ -62,12 +62,13 @@ pub fn measure<'e>(engine: &'e Engine, corpus: &Corpus) -> Measurements<'e> {
     let mut rules = Vec::new();
     for rule in engine.pack().rules() {
         let found = by_rule.remove(rule.id.as_str()).unwrap_or_default();
+        let runs_in_full = rule.partly_unevaluable().is_none();
         let mut chances = 0;
         let mut is_measured = found.iter().any(|found| found.hit.is_some());
         for log in &matches.logs {
             let in_log = log.chances(engine, rule);
             chances += in_log;
-            is_measured |= in_log > 0 && log.has_facts_for(rule);
+            is_measured |= in_log > 0 && log.has_facts_for(rule) && runs_in_full;
         }
         let has_matched_text = found.iter().any(|found| is_text(&&samples[found.sample]));
         if has_matched_text || could_fire_on_texts(engine, rule) {
@@ -76,7 +77,7 @@ pub fn measure<'e>(engine: &'e Engine, corpus: &Corpus) -> Measurements<'e> {
         let not_measured = if is_measured {
             None
         } else {
-            why_idle(engine, rule).or_else(|| why_unfilled(rule, samples.len(), texts > 0))
+            why_idle(engine, rule).or_else(|| why_untried(rule, samples.len(), texts > 0))
         };
         rules.push(Measurement::new(rule, chances, found, not_measured));
     }

@@ -43,7 +43,11 @@ fn a_scan_finds_what_the_other_conditions_match_and_names_the_rule() {
 fn only_a_case_that_triggers_has_a_verdict() {
     let sound = project(WALRUS);
     assert_eq!(outcomes(&sound, 0)[1..3], ["passed", "unevaluable"]);
-    sound.run("test").says(REASON).says("4 unevaluable");
+    sound
+        .run("test")
+        .says(REASON)
+        .says("Passed in part.")
+        .says("4 unevaluable");
     sound.run("test --format junit").says("<skipped");
 
     let noisy = project(&WALRUS.replace("a brown otter", "no purple walrus"));
@@ -90,4 +94,18 @@ fn a_guard_runs_the_other_conditions_and_says_so() {
     Ran::from(output.unwrap())
         .says(REASON)
         .says("ATR-2026-DRAFT-00000a\"");
+}
+
+#[test]
+fn the_gate_names_the_rule_and_it_earns_no_action() {
+    let project = project(WALRUS)
+        .with("base/walrus.yaml", WALRUS)
+        .with("b.jsonl", RESULT);
+    project
+        .run("gate rules --base base")
+        .says("became partly unevaluable");
+    let rows = project
+        .run("measure --benign b.jsonl --format jsonl")
+        .rows("ceiling");
+    assert_eq!(rows[0]["not_measured"], format!("it ran without {REASON}"));
 }

@@ -65,6 +65,7 @@ impl Tally {
             Status::Incomplete if self.is_all_unevaluable() => "Nothing could be evaluated.",
             Status::Incomplete => "Could not finish.",
             Status::Failed => "Tests failed.",
+            Status::Clean if self.count(Outcome::Unevaluable) > 0 => "Passed in part.",
             Status::Clean if has_wrong_label => "Passed with warnings.",
             // CI scripts written for the reference engine look for these words.
             Status::Clean => "All tests passed.",

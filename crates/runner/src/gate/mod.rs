@@ -4,6 +4,7 @@
 //! To add a kind of finding, write a file with its [`GateKind`] and its `check`, and give it a
 //! `mod` line and a line in [`KINDS`].
 
+mod attributes;
 mod benign;
 mod cases;
 mod catchers;
@@ -23,7 +24,6 @@ mod packs;
 mod pair_off;
 mod pairing;
 mod sessions;
-mod standing;
 mod unloaded;
 mod waivers;
 
@@ -55,14 +55,14 @@ const KINDS: &[(&GateKind, Option<GateCheck>)] = &[
     (losses::LOST_ATTACK, Some(losses::check)),
     (losses::LOST_IN_TRAFFIC, None),
     (sessions::MISSED_SESSION, Some(sessions::check)),
-    (standing::WEAKENED, Some(standing::check)),
+    (attributes::WEAKENED, Some(attributes::check)),
     (negatives::FLAGGED_NEGATIVE, Some(negatives::check)),
     (negatives::DELETED_NEGATIVE, None),
     (negatives::NEGATIVE_IN_TRAFFIC, None),
     (benign::MORE_FALSE_POSITIVES, Some(benign::check)),
     (benign::UNEARNED_ACTION, None),
     (benign::NEW_FALSE_POSITIVES, None),
-    (standing::PROMOTED, None),
+    (attributes::PROMOTED, None),
     (kind::UNDECIDED, None),
     (losses::DOCUMENTED_LOSS, None),
     (waivers::WAIVED_LOSS, None),
@@ -73,9 +73,9 @@ const KINDS: &[(&GateKind, Option<GateCheck>)] = &[
     (lints::LINT_WARNING, None),
     (benign::STILL_UNEARNED, None),
     (loading::STILL_BROKEN, None),
-    (standing::LOWERED, None),
-    (standing::ID_CHANGED, None),
-    (standing::BECAME_UNEVALUABLE, None),
+    (attributes::LOWERED, None),
+    (attributes::ID_CHANGED, None),
+    (attributes::BECAME_UNEVALUABLE, None),
 ];
 
 /// Every kind of finding, regressions first.

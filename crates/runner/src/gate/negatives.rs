@@ -174,7 +174,7 @@ fn newly_in_traffic(change: &Change, pair: &Pair) -> Vec<GateFinding> {
         .map(|old| (engine_for_rule(change.base.engine, old.rule), old.rule));
     let mut findings = Vec::new();
     for result in &pair.head.cases {
-        if result.is_attack() || result.triggered() != Some(false) {
+        if result.is_attack() || result.triggered() == Some(true) {
             continue;
         }
         let case = &result.case;

@@ -112,9 +112,13 @@ pub(super) fn why_idle(engine: &Engine, rule: &Rule) -> Option<String> {
     }
 }
 
-/// Why a corpus of this many `samples` can't fill the fields of `rule`. Without `has_texts`, all of
+/// Why a corpus of this many `samples` can't try all of `rule`. Without `has_texts`, all of
 /// them are messages of logs.
-pub(super) fn why_unfilled(rule: &Rule, samples: usize, has_texts: bool) -> Option<String> {
+pub(super) fn why_untried(rule: &Rule, samples: usize, has_texts: bool) -> Option<String> {
+    // Another engine may fire on what atrx can't evaluate.
+    if let Some(reason) = rule.partly_unevaluable() {
+        return Some(format!("it ran without {reason}"));
+    }
     if samples > 0 && !has_texts {
         return Some("no message that it runs on fills its fields".to_owned());
     }

@@ -1,4 +1,5 @@
-//! Changes to a rule's standing, which no case shows and which people who run the pack will feel.
+//! Changes to a rule's actions, maturity, severity or id. No case shows them, and people who run
+//! the pack will feel them.
 
 use atrx_engine::{Lane, Rule, RuleStatus};
 use atrx_source::words::{count, number};
@@ -72,8 +73,8 @@ pub(super) const BECAME_UNEVALUABLE: &GateKind = &GateKind {
     needs: Needs::Nothing,
     summary: "a rule now uses a method or an operator that atrx can't evaluate",
     explanation: "\
-It never fires in atrx, and its cases neither pass nor fail. The attacks that it caught are \
-reported as lost.
+atrx runs it on its other conditions, if they are enough, and otherwise not at all. A case that \
+they don't decide neither passes nor fails. The attacks that it no longer catches are lost.
 
 Give it conditions that atrx can run, or test it with another engine.",
 };
@@ -250,14 +251,15 @@ fn notes(old: &Rule, new: &Rule) -> Vec<GateFinding> {
             Remark::new("had another id", &old.id),
         );
     }
-    if old.unevaluable().is_none()
-        && let Some(reason) = new.unevaluable()
-    {
-        note(
-            BECAME_UNEVALUABLE,
-            &spans.detection,
-            Remark::new("became unevaluable", reason),
-        );
+    if old.unevaluable().is_none() {
+        let has_more = new.unevaluable_conditions().count() > old.unevaluable_conditions().count();
+        if let Some(reason) = new.unevaluable() {
+            let claim = Remark::new("became unevaluable", reason);
+            note(BECAME_UNEVALUABLE, &spans.detection, claim);
+        } else if has_more && let Some(reason) = new.partly_unevaluable() {
+            let claim = Remark::new("became partly unevaluable", reason);
+            note(BECAME_UNEVALUABLE, &spans.detection, claim);
+        }
     }
     notes
 }
