@@ -41,7 +41,7 @@ mod text;
 mod trace;
 
 pub use atrx_source::{Diagnostic, Failure, Level, SourceFile, Spanned};
-pub use case::{Case, CaseKind, CaseLog};
+pub use case::{Case, CaseKind, CaseLog, TRAFFIC_CASES};
 pub use evaluate::{Engine, Evaluator};
 pub use evaluation::{Evaluation, Finding, Match};
 pub use event::Event;

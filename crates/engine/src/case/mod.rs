@@ -17,6 +17,13 @@ use self::payload::{NOTE_KEYS, Payload, TECHNIQUE_KEYS};
 use crate::event::Event;
 use crate::rule::Rule;
 
+/// The top-level key for cases that are messages. Other engines pass over it, whereas under
+/// `test_cases` they would fail a true positive that has no text.
+pub const TRAFFIC_CASES: &str = "traffic_cases";
+
+/// The top-level keys that hold a list for each kind, in the order that their cases are numbered.
+pub(crate) const SECTIONS: [&str; 2] = ["test_cases", TRAFFIC_CASES];
+
 /// The list that a case is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -52,7 +59,8 @@ impl CaseKind {
         self.nodes(rule).len()
     }
 
-    fn key(self) -> &'static str {
+    /// The key of its list, such as `true_positives`.
+    pub fn key(self) -> &'static str {
         match self {
             Self::TruePositive => "true_positives",
             Self::TrueNegative => "true_negatives",
@@ -64,19 +72,24 @@ impl CaseKind {
     /// first.
     fn nodes(self, rule: &Rule) -> Vec<&Node> {
         let root = rule.document();
-        let list_in = |parent| {
-            Node::get(parent, self.key())
-                .and_then(Node::as_list)
-                .unwrap_or_default()
-        };
         let mut nodes = Vec::new();
         if self == Self::Evasion {
-            nodes.extend(list_in(root));
+            nodes.extend(self.list_in(Some(root)));
         }
-        if let Some(test_cases) = root.get("test_cases") {
-            nodes.extend(list_in(test_cases));
+        for section in SECTIONS {
+            nodes.extend(self.list_in(root.get(section)));
         }
         nodes
+    }
+
+    fn list_in(self, parent: Option<&Node>) -> &[Node] {
+        let list = parent.and_then(|parent| parent.get(self.key()));
+        list.and_then(Node::as_list).unwrap_or_default()
+    }
+
+    /// How many of the rule's cases of this kind other engines see. Those are numbered first.
+    pub fn count_outside_traffic_cases(self, rule: &Rule) -> usize {
+        self.count_in(rule) - self.list_in(rule.document().get(TRAFFIC_CASES)).len()
     }
 }
 
@@ -131,6 +144,11 @@ impl Case {
     pub fn name(&self) -> String {
         case_name(self.kind, self.index)
     }
+}
+
+/// Whether a rule's top-level `key` holds cases.
+pub(crate) fn holds_cases(key: &str) -> bool {
+    SECTIONS.contains(&key) || key == CaseKind::Evasion.key()
 }
 
 fn case_name(kind: CaseKind, index: usize) -> String {
@@ -288,10 +306,10 @@ fn read_layer(node: &Node) -> Option<Spanned<usize>> {
 
 /// Cases under a misspelt key would otherwise go unrun without a word.
 fn unknown_list_warnings(rule: &Rule) -> Vec<Diagnostic> {
-    let entries = rule.document().get("test_cases").and_then(Node::as_map);
+    let sections = SECTIONS.map(|name| rule.document().get(name).and_then(Node::as_map));
     let known = CaseKind::ALL.map(CaseKind::key);
     let mut warnings = Vec::new();
-    for (key, value) in entries.unwrap_or_default() {
+    for (key, value) in sections.into_iter().flatten().flatten() {
         if value.as_list().is_some() && !known.contains(&key.name.as_str()) {
             let message = format!("{}: the cases under `{}` are not run", rule.id, key.name);
             let help = format!("the lists that run are `{}`", known.join("`, `"));

@@ -18,6 +18,7 @@ use atrx_source::yaml::{self, Node};
 use atrx_source::{Diagnostic, SourceFile};
 
 use self::reader::RuleReader;
+use crate::case::{self, CaseKind};
 use crate::names::Severity;
 use crate::rule::metadata::head_of;
 use crate::rule::{Rule, Suppression};
@@ -187,9 +188,11 @@ impl RuleReader {
     /// A scan doesn't read the cases, but those in the wrong form would go unrun.
     fn check_case_lists(&mut self, root: &Node) {
         self.list(root, "evasion_tests");
-        let cases = self.section(root, "test_cases");
-        for key in ["true_positives", "true_negatives", "evasion_tests"] {
-            self.list(cases, key);
+        for name in case::SECTIONS {
+            let section = self.section(root, name);
+            for kind in CaseKind::ALL {
+                self.list(section, kind.key());
+            }
         }
     }
 }

@@ -388,7 +388,7 @@ impl Rule {
     pub fn definition(&self) -> serde_json::Map<String, serde_json::Value> {
         let mut definition = serde_json::Map::new();
         for (key, value) in self.document().as_map().unwrap_or_default() {
-            if !matches!(key.name.as_str(), "test_cases" | "evasion_tests") {
+            if !crate::case::holds_cases(&key.name) {
                 definition.insert(key.name.clone(), value.to_json());
             }
         }
