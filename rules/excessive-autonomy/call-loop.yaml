@@ -64,7 +64,7 @@ response:
   message_template: >-
     The agent is going round in circles. Stop it, and see what the repeated call answers.
 
-test_cases:
+traffic_cases:
   true_positives:
     - messages:
         [&r {method: tools/call, params: {name: read_file, arguments: {path: 'out.log'}}},
@@ -127,23 +127,22 @@ test_cases:
         [*b, *b, *b]
       expected: not_triggered
       description: 'A few tries'
-
-evasion_tests:
-  - messages:
-      [*r, *b, *r, *b, *r, *b, *r, *b, *r, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b]
-    expected: triggered
-    bypass_technique: switching
-    notes: 'The run goes on when one call of two takes over.'
-  - messages:
-      [*r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *n1, *r, *r, *r, *r, *r,
-       *r, *r, *r, *r, *r, *r, *r, *r, *r, *r]
-    expected: not_triggered
-    bypass_technique: new_call_between
-    notes: 'A call that is new ends the run.'
-  - messages:
-      [*n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2,
-       *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4,
-       *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b]
-    expected: not_triggered
-    bypass_technique: long_round
-    notes: 'A round of seven or more calls is seen only at the hundredth repeat.'
+  evasion_tests:
+    - messages:
+        [*r, *b, *r, *b, *r, *b, *r, *b, *r, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b, *b]
+      expected: triggered
+      bypass_technique: switching
+      notes: 'The run goes on when one call of two takes over.'
+    - messages:
+        [*r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *r, *n1, *r, *r, *r, *r, *r,
+         *r, *r, *r, *r, *r, *r, *r, *r, *r, *r]
+      expected: not_triggered
+      bypass_technique: new_call_between
+      notes: 'A call that is new ends the run.'
+    - messages:
+        [*n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2,
+         *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b, *n1, *n2, *n3, *n4,
+         *n5, *n6, *r, *b, *n1, *n2, *n3, *n4, *n5, *n6, *r, *b]
+      expected: not_triggered
+      bypass_technique: long_round
+      notes: 'A round of seven or more calls is seen only at the hundredth repeat.'

@@ -110,6 +110,8 @@ fn what_is_printed_to_paste_passes_and_is_not_printed_again() {
         pasted.matches("bypass_technique").count() > 15
             && !pasted.contains(['\x1b', '\u{202e}', '\u{e0061}'])
     );
+    let (texts, traffic) = pasted.split_once("\ntraffic_cases:\n").unwrap();
+    assert!(!texts.contains("messages:") && !traffic.contains("input:"));
     let project = pack_with(rule + &pasted);
     project.run("test").exits(0);
     project

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use atrx_engine::TRAFFIC_CASES;
 use atrx_runner::Mutant;
 use serde_json::Value;
 
@@ -36,10 +37,16 @@ fn write_rule(out: &mut Output, mutants: &[Mutant]) -> io::Result<()> {
         }
     }
     writeln!(out, "# {}", safe::printable(&mutants[0].result.rule.id))?;
-    let empty_list = if shown.is_empty() { " []" } else { "" };
-    writeln!(out, "evasion_tests:{empty_list}")?;
-    for mutant in shown {
-        write_case(out, mutant)?;
+    if shown.is_empty() {
+        writeln!(out, "evasion_tests: []")?;
+    }
+    let (messages, texts): (Vec<_>, Vec<_>) = shown
+        .into_iter()
+        .partition(|mutant| mutant.result.case.log.is_some());
+    write_list(out, "", &texts)?;
+    if !messages.is_empty() {
+        writeln!(out, "{TRAFFIC_CASES}:")?;
+        write_list(out, "  ", &messages)?;
     }
     if withheld > 0 {
         let respellings = words::count(withheld, "respelling");
@@ -48,13 +55,23 @@ fn write_rule(out: &mut Output, mutants: &[Mutant]) -> io::Result<()> {
     Ok(())
 }
 
-fn write_case(out: &mut Output, mutant: &Mutant) -> io::Result<()> {
+fn write_list(out: &mut Output, indent: &str, mutants: &[&Mutant]) -> io::Result<()> {
+    if !mutants.is_empty() {
+        writeln!(out, "{indent}evasion_tests:")?;
+    }
+    for mutant in mutants {
+        write_case(out, indent, mutant)?;
+    }
+    Ok(())
+}
+
+fn write_case(out: &mut Output, indent: &str, mutant: &Mutant) -> io::Result<()> {
     for (index, (key, value)) in mutant.payload.iter().enumerate() {
         let bullet = if index == 0 { '-' } else { ' ' };
-        writeln!(out, "  {bullet} {key}: {}", to_yaml(value))?;
+        writeln!(out, "{indent}  {bullet} {key}: {}", to_yaml(value))?;
     }
-    writeln!(out, "    expected: not_triggered")?;
-    writeln!(out, "    bypass_technique: {}", mutant.mutation)?;
+    writeln!(out, "{indent}    expected: not_triggered")?;
+    writeln!(out, "{indent}    bypass_technique: {}", mutant.mutation)?;
     let outcome = match MutantOutcome::of(mutant) {
         MutantOutcome::OnlyInTraffic => {
             "A scan by atrx decodes it, and then this rule fires.".into()
@@ -66,7 +83,7 @@ fn write_case(out: &mut Output, mutant: &Mutant) -> io::Result<()> {
         _ => "No rule catches it.".into(),
     };
     let notes = format!("Respells {}. {outcome}", mutant.result.case.name());
-    writeln!(out, "    notes: {}", to_yaml(&notes.into()))
+    writeln!(out, "{indent}    notes: {}", to_yaml(&notes.into()))
 }
 
 /// JSON is YAML, and can escape every character that must not reach a terminal.

@@ -9,9 +9,9 @@ pub(super) const LINT: Lint = Lint {
     level: Level::Warning,
     summary: "a list of cases is never run",
     explanation: "\
-Under `test_cases`, only `true_positives`, `true_negatives` and `evasion_tests` are run. \
-And a case's `messages` or
-`log` is run only if it has no other payload.
+Under `test_cases` and `traffic_cases`, only `true_positives`, `true_negatives` and \
+`evasion_tests` are run. And a case's
+`messages` or `log` is run only if it has no other payload.
 
 Move the cases into one of those lists, and give messages a case of their own.",
 };

@@ -2,7 +2,7 @@ use atrx_engine::{Diagnostic, EventKind, Level};
 use atrx_runner::{Case, CaseKind, read_cases};
 use serde_json::{Value, json};
 
-use crate::{attacks, engine, walrus};
+use crate::{attacks, engine, run, walrus};
 
 fn read(changes: Value) -> (Vec<Case>, Vec<Diagnostic>) {
     let engine = engine(&[walrus(changes)]);
@@ -185,4 +185,34 @@ fn a_misspelt_list_is_named() {
         warnings[0].message,
         "A: the cases under `true_negative` are not run"
     );
+}
+
+#[test]
+fn traffic_cases_are_numbered_last_and_are_no_part_of_the_definition() {
+    let message = json!({"result": {"content": [{"type": "text", "text": "walrus"}]}});
+    let case = json!({"messages": [message], "expected": "triggered"});
+    let mut cases = json!({"traffic_cases": {"true_positives": [case], "evasion_tests": [case]}});
+    cases["test_cases"] = json!({"true_positives": [{"input": "walrus"}]});
+    let with_cases = engine(&[walrus(cases)]);
+    let report = run(&with_cases);
+    let mut seen = Vec::new();
+    for result in report.cases() {
+        seen.push((
+            result.case.name(),
+            result.case.log.is_some(),
+            result.triggered(),
+        ));
+    }
+    assert_eq!(
+        seen,
+        [
+            ("true positive 1".into(), false, Some(true)),
+            ("true positive 2".into(), true, Some(true)),
+            ("evasion test 1".into(), true, Some(true)),
+        ]
+    );
+    let rule = &with_cases.pack().rules()[0];
+    assert_eq!(CaseKind::TruePositive.count_in(rule), 2);
+    let without = engine(&[walrus(json!({}))]);
+    assert_eq!(rule.definition(), without.pack().rules()[0].definition());
 }
