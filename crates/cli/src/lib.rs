@@ -9,6 +9,7 @@ mod inputs;
 mod interrupt;
 mod packs;
 mod policies;
+mod rule_file;
 mod scanning;
 mod settings;
 mod tested_packs;

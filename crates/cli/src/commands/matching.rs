@@ -135,7 +135,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     error::close(out, written, status)
 }
 
-fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
+pub(super) fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
     if let Some((file, line)) = text.rsplit_once(':')
         && let Ok(line) = line.parse::<NonZeroU64>()
     {

@@ -1,16 +1,12 @@
 //! `--fix-labels`: writing corrected labels to the rules' files, and saying which changed.
 
-use std::path::Path;
-use std::{fs, io};
-
-use atrx_engine::SourceFile;
 use atrx_report::output::{self, Palette};
-use atrx_report::{Status, files, safe};
+use atrx_report::{Status, safe};
 use atrx_runner::{CaseResult, Outcome, TestReport};
 use atrx_source::words;
 
 use crate::error::Error;
-use crate::packs;
+use crate::{packs, rule_file};
 
 /// Returns `Incomplete` if a label could not be corrected.
 pub(super) fn fix(report: &TestReport) -> Status {
@@ -28,7 +24,7 @@ pub(super) fn fix(report: &TestReport) -> Status {
             continue;
         }
         let file = &tested.rule.source;
-        match write(file, &relabelled.text) {
+        match rule_file::rewrite(file, &relabelled.text) {
             Ok(()) => fixed.extend(relabelled.cases),
             Err(cause) => {
                 status = Error::new(format!("cannot correct {}: {cause}", file.name()))
@@ -67,14 +63,4 @@ fn print_change(change: &str, result: &CaseResult<'_>) {
     let name = result.case.name();
     let text = safe::shortened(result.case.text(), 60);
     output::note(format_args!("{change}: {file}:{line}: {name}: {text}"));
-}
-
-fn write(source: &SourceFile, text: &str) -> io::Result<()> {
-    let path = Path::new(source.name());
-    // A rename would replace a file that may not be written.
-    fs::File::options().append(true).open(path)?;
-    match atrx_source::encode_in_place_of(&fs::read(path)?, source.text(), text) {
-        Some(bytes) => files::replace(path, bytes.as_slice()),
-        None => Err(io::Error::other("it has changed since it was read")),
-    }
 }
