@@ -8,7 +8,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(unix)]
 use crate::commands::proxy;
 use crate::commands::{
-    completions, coverage, gate, guard, matching, measure, mutate, new, report, scan, server,
+    add_case, completions, coverage, gate, guard, matching, measure, mutate, new, report, scan,
+    server, stats, test, timeline, validate,
     stats, test, timeline, validate,
 };
 use crate::error::Error;
@@ -85,6 +86,8 @@ pub(crate) enum Command {
     Report(report::Args),
     /// Write a rule to start from
     New(new::Args),
+    /// Turn a finding or a miss in a log into a rule's test case
+    AddCase(add_case::Args),
     /// Serve an editor on standard input, as a language server for rule files
     Server(server::Args),
     /// Print a shell's completion script
@@ -122,6 +125,7 @@ impl Command {
             Self::Stats(args) => stats::run(args),
             Self::Report(args) => report::run(args),
             Self::New(args) => new::run(args),
+            Self::AddCase(args) => add_case::run(args),
             Self::Server(args) => server::run(args),
             Self::Completions(args) => completions::run(args, Cli::command()),
         };

@@ -18,6 +18,7 @@
 //! ```
 
 mod actions;
+mod add_case;
 mod attempts;
 mod benign;
 mod cases;
@@ -41,6 +42,7 @@ mod run;
 mod sample;
 
 pub use actions::Tier;
+pub use add_case::{Addition, CaseRequest, NewCase, add_case};
 pub use atrx_engine::{Case, CaseKind};
 pub use benign::{BenignSample, Corpus};
 pub use cases::read_cases;

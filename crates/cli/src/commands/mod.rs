@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub(crate) mod add_case;
 pub(crate) mod completions;
 pub(crate) mod coverage;
 pub(crate) mod gate;

@@ -1,5 +1,6 @@
 //! The `atrx` binary, run as people run it. One module for each command.
 
+mod add_case;
 mod completions;
 mod config;
 mod coverage;
