@@ -14,7 +14,7 @@ use jiff::ZonedDateTime;
 use crate::error::{self, Error};
 use crate::packs;
 
-const TEMPLATE: &str = include_str!("new/template.yaml");
+const HEADER: &str = include_str!("new/header.yaml");
 const MAX_SLUG_CHARACTERS: usize = 60;
 
 #[derive(clap::Args)]
@@ -23,6 +23,10 @@ pub(crate) struct Args {
     /// rules/CATEGORY/TITLE.yaml]
     #[arg(value_name = "PATH")]
     path: Option<PathBuf>,
+
+    /// What the rule reads
+    #[arg(long, default_value = "text")]
+    template: Template,
 
     /// One line that names the attack
     #[arg(long, default_value = "New rule", value_name = "TEXT", value_parser = not_blank)]
@@ -43,17 +47,45 @@ pub(crate) struct Args {
     author: String,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Template {
+    /// The text of any message
+    Text,
+    /// A call's tool and arguments
+    Arguments,
+    /// A tool's definition
+    Definition,
+    /// A skill document
+    Skill,
+    /// A call, and the earlier result that led to it
+    Session,
+}
+
+impl Template {
+    /// All of the rule that follows its header.
+    fn body(self) -> &'static str {
+        match self {
+            Self::Text => include_str!("new/text.yaml"),
+            Self::Arguments => include_str!("new/arguments.yaml"),
+            Self::Definition => include_str!("new/definition.yaml"),
+            Self::Skill => include_str!("new/skill.yaml"),
+            Self::Session => include_str!("new/session.yaml"),
+        }
+    }
+}
+
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     let today = ZonedDateTime::now();
     let id = format!("ATR-{}-DRAFT-{:08x}", today.year(), fastrand::u32(..));
-    let rule = fill(&[
+    let slots = [
         ("{id}", id.clone()),
         ("{title}", quoted(&args.title)),
         ("{category}", quoted(&args.category)),
         ("{severity}", args.severity.to_string()),
         ("{author}", quoted(&args.author)),
         ("{date}", today.strftime("%Y/%m/%d").to_string()),
-    ]);
+    ];
+    let rule = fill(HEADER, &slots) + &fill(args.template.body(), &slots);
     if args.path.as_deref() == Some(Path::new("-")) {
         let mut out = Output::stdout();
         let written = out.write_all(rule.as_bytes());
@@ -89,7 +121,7 @@ impl Args {
     }
 }
 
-/// The template has no lint, but an option can bring one, such as a misspelt category.
+/// No template has a lint, but an option can bring one, such as a misspelt category.
 fn print_lints(path: &Path) {
     for rule in Pack::builder().paths(&[path]).build().pack.rules() {
         packs::print_diagnostics(&lint_rule(rule));
@@ -117,12 +149,12 @@ fn create(path: &Path, text: &str) -> Result<(), Error> {
 }
 
 /// Fills at most one slot on each line, so that a value which looks like a slot stays as it is.
-fn fill(slots: &[(&str, String)]) -> String {
+fn fill(template: &str, slots: &[(&str, String)]) -> String {
     let fill_line = |line: &str| match slots.iter().find(|(slot, _)| line.contains(slot)) {
         Some((slot, value)) => line.replace(slot, value),
         None => line.to_owned(),
     };
-    TEMPLATE.split_inclusive('\n').map(fill_line).collect()
+    template.split_inclusive('\n').map(fill_line).collect()
 }
 
 /// `text` as a double-quoted YAML scalar. JSON's quoting won't do: YAML has no surrogate pairs.
