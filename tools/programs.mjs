@@ -1,7 +1,8 @@
 // Builds, installs and runs other programs.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -30,6 +31,21 @@ export function parseJsonLines(text) {
 export function build(...selection) {
   const messages = run("cargo", ["build", "--quiet", "--message-format=json-render-diagnostics", ...selection]);
   return parseJsonLines(messages).findLast((message) => message.executable).executable;
+}
+
+/** The binary at `path`, or with none a fresh release build. */
+export function atrxAt(path) {
+  return path ? resolve(path) : build("--release", "--package", "atrx", "--bin", "atrx");
+}
+
+/** Does `work` in a temporary folder, and returns its result. */
+export function inEmptyFolder(work) {
+  const folder = mkdtempSync(join(tmpdir(), "atrx-"));
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 /** Installs npm packages at their `pins` under target/`name`, unless they are there. Returns that `node_modules`. */

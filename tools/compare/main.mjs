@@ -1,9 +1,10 @@
 // Turns the command line into comparisons, and their results into an exit status.
 import { USAGE, parseOptions } from "./options.mjs";
 import { comparePack } from "./pack/compare.mjs";
+import { compareCommands } from "./commands.mjs";
 import { comparePatterns } from "./patterns/compare.mjs";
 
-const COMPARISONS = { pack: comparePack, patterns: comparePatterns };
+const COMPARISONS = { pack: comparePack, commands: compareCommands, patterns: comparePatterns };
 
 /** Returns 0 if everything agrees, 1 on a difference, and 2 if a comparison could not finish. */
 export async function main(argv) {

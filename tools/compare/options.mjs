@@ -1,9 +1,9 @@
 // The command line.
 import { parseArgs } from "node:util";
 
-export const USAGE = `usage: tools/conformance [pack] [patterns] [OPTION...]
+export const USAGE = `usage: tools/conformance [pack] [commands] [patterns] [OPTION...]
 
-With neither name, both comparisons run.
+With no name, every comparison runs.
 
 pack: atrx test --compat against the reference engine
   --pack PATH   a folder, a rule file or an npm .tgz (default: this project's rules/)
@@ -11,10 +11,13 @@ pack: atrx test --compat against the reference engine
   --sample N    only the cases of N rules, each still matched against the whole pack
   --atrx PATH   the binary to compare (default: a fresh release build)
 
+commands: the reference's own test and validate on the rules that atrx ships and writes
+  --atrx PATH   as above
+
 patterns: atrx-pattern against Node's RegExp
   --count N     how many patterns to generate (default: 5000)
 
-both:
+all:
   --seed N      chooses the sample and the patterns (default: 1)
   --show N      the most differences of each kind to print (default: 5)
 

@@ -19,7 +19,7 @@ const SAMPLE_FIELDS = [
   "user_input", "agent_output", "agent_message", "tool_response", "tool_args", "tool_input", "tool_description",
 ];
 
-/** Every case of a rule, numbered within its kind. */
+/** Every case of a rule that the reference can see, numbered within its kind. */
 export function casesOf(rule) {
   const tests = rule.test_cases ?? {};
   const lists = {
@@ -28,6 +28,15 @@ export function casesOf(rule) {
     evasion: [...(rule.evasion_tests ?? []), ...(tests.evasion_tests ?? [])],
   };
   return Object.entries(lists).flatMap(([kind, list]) => list.map((body, index) => ({ kind, index, body })));
+}
+
+/** The cases under `traffic_cases`, which the reference passes over. They are numbered after the others. */
+export function trafficCasesOf(rule) {
+  const others = casesOf(rule);
+  return casesOf({ test_cases: rule.traffic_cases }).map(({ kind, index }) => {
+    const before = others.filter((other) => other.kind === kind).length;
+    return { rule: rule.id, kind, index: before + index };
+  });
 }
 
 /** The rule as its own cases see it: live whatever its status, and on a source that events have. */

@@ -1,10 +1,10 @@
 // Compares `atrx test --compat` with the reference on one pack.
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { ROOT, build, parseJsonLines, run } from "../../programs.mjs";
+import { ROOT, atrxAt, inEmptyFolder, parseJsonLines, run } from "../../programs.mjs";
 import { Random } from "../random.mjs";
 import { printDifferences, quote } from "../report.mjs";
+import { trafficCasesOf } from "./cases.mjs";
 import { OFFICIAL_PACK, VERSION, importReference, loadRules } from "./reference.mjs";
 import { referenceVerdicts } from "./verdicts.mjs";
 
@@ -13,13 +13,14 @@ export async function comparePack(options) {
   const reference = await importReference();
   const path = options.official ? OFFICIAL_PACK : resolve(options.pack ?? join(ROOT, "rules"));
   if (!existsSync(path)) throw new Error(`there is no pack at ${path}`);
-  const atrx = options.atrx ? resolve(options.atrx) : build("--release", "--package", "atrx", "--bin", "atrx");
+  const atrx = atrxAt(options.atrx);
 
   const rows = inEmptyFolder((folder) => atrxVerdicts(atrx, path, folder));
   const pack = inEmptyFolder((folder) => loadRules(reference, unpacked(path, folder)));
   const chosen = new Random(options.seed).sample(pack, options.sample);
   const leftOut = new Set(pack.filter((rule) => !chosen.includes(rule)).map((rule) => rule.id));
-  const ours = byCase(rows.filter((row) => !leftOut.has(row.rule)));
+  const unseen = byCase(pack.flatMap(trafficCasesOf));
+  const ours = byCase(rows.filter((row) => !leftOut.has(row.rule) && !unseen.has(nameOf(row))));
   const theirs = byCase(referenceVerdicts(reference, pack, chosen));
 
   const cases = [...new Set([...theirs.keys(), ...ours.keys()])];
@@ -38,15 +39,6 @@ export async function comparePack(options) {
   return differences.length === 0;
 }
 
-function inEmptyFolder(work) {
-  const folder = mkdtempSync(join(tmpdir(), "atrx-conformance-"));
-  try {
-    return work(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
-
 /** Runs in an empty folder, where atrx finds no default pack to add to a single file. */
 function atrxVerdicts(atrx, path, folder) {
   // Status 1 is a failed case, which the reference may well fail too.
@@ -61,7 +53,11 @@ function unpacked(path, folder) {
 }
 
 function byCase(rows) {
-  return new Map(rows.map((row) => [`${quote(row.rule)} ${row.kind} ${row.index}`, row]));
+  return new Map(rows.map((row) => [nameOf(row), row]));
+}
+
+function nameOf(row) {
+  return `${quote(row.rule)} ${row.kind} ${row.index}`;
 }
 
 function differ(ours, theirs) {

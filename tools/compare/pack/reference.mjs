@@ -7,6 +7,7 @@ import { ROOT, install } from "../../programs.mjs";
 const NAME = "agent-threat-rules";
 export const VERSION = "4.0.0";
 const PACKAGE = join(ROOT, "target", "reference", "node_modules", NAME);
+export const COMMAND = join(PACKAGE, "dist", "cli.js");
 export const OFFICIAL_PACK = join(PACKAGE, "rules");
 
 /** Installs the reference unless the pinned version is there, and imports it. */
