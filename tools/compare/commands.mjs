@@ -29,7 +29,10 @@ export async function compareCommands(options) {
     }
     if (tested.totalRules !== files.length) throw new Error(`the reference read ${tested.totalRules} of ${files.length} rules`);
     printDifferences(faults, options.show, ({ detail }) => detail);
-    console.log(`commands: ${faults.length} faults found by the reference ${VERSION} in ${files.length} rules and ${tested.totalTests} cases`);
+    console.log(
+      `commands: ${faults.length} faults found by the reference ${VERSION} ` +
+        `in ${files.length} rules and ${tested.totalTests} cases`,
+    );
     return faults.length === 0;
   });
 }

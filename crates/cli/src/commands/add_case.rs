@@ -146,21 +146,20 @@ fn print_messages(out: &mut Output, messages: &str) -> io::Result<()> {
 }
 
 fn print_notes(out: &mut Output, new: &NewCase) -> io::Result<()> {
-    let kinds = words::list(&new.masked, 5);
-    if !new.masked.is_empty() && new.has_stand_ins {
-        let cause = if new.fires { "changes" } else { "might hide" };
-        writeln!(
-            out,
-            "Masking {cause} the verdict, so made-up values stand in for: {kinds}."
-        )?;
-    } else if !new.masked.is_empty() {
-        writeln!(out, "Masked: {kinds}.")?;
+    if !new.masked.is_empty() {
+        let note = match (new.has_stand_ins, new.fires) {
+            (false, _) => "Masked",
+            (true, true) => "Masking changes the verdict, so made-up values stand in for",
+            (true, false) => "In case the rule should read them, made-up values stand in for",
+        };
+        writeln!(out, "{note}: {}.", words::list(&new.masked, 5))?;
     }
     let bytes = new.case.text().len();
     if !new.is_cut && bytes > LONG_BYTES {
         writeln!(
             out,
-            "Nothing fired, so all {} bytes are kept. For less, remove the case and add it with --keep TEXT.",
+            "Nothing fired, so all {} bytes are kept. \
+             For less, remove the case and add it with --keep TEXT.",
             words::number(bytes)
         )?;
     }

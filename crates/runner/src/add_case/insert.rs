@@ -66,7 +66,8 @@ pub(super) fn append_case(rule: &Rule, kind: CaseKind, case: &Value) -> Result<S
         rule.source.name()
     );
     let advice = format!(
-        "give `{TRAFFIC_CASES}` a list of `{}` that shares no anchor, and end the file with a newline",
+        "give `{TRAFFIC_CASES}` a list of `{}` that shares no anchor, \
+         and end the file with a newline",
         kind.key()
     );
     Err(Failure::new(message).with_advice(advice))

@@ -8,7 +8,7 @@
 //! | `cut` | drops messages and text for as long as the verdict holds |
 //! | `insert` | the rule's text with the case in it |
 //!
-//! `draft` takes the messages through the middle three, and `entry` is what they all work on.
+//! `draft` leads the messages through the middle three steps, and `entry` is what they work on.
 
 mod context;
 mod convert;

@@ -1,5 +1,7 @@
 //! No credential of the log reaches the rule's file.
 
+use serde_json::json;
+
 use super::{AT, add, added, count, project, rule_text, text_of};
 use crate::support::{WALRUS, call, result};
 
@@ -8,9 +10,8 @@ const PASSWORD: &str = "quince-8264-harbour";
 
 fn rule_on(field: &str, pattern: &str) -> String {
     let (head, _) = WALRUS.split_once("detection:").unwrap();
-    format!(
-        "{head}detection:\n  conditions: [{{field: {field}, operator: regex, value: '{pattern}'}}]\n"
-    )
+    let condition = format!("{{field: {field}, operator: regex, value: '{pattern}'}}");
+    format!("{head}detection:\n  conditions: [{condition}]\n")
 }
 
 #[test]
@@ -33,8 +34,8 @@ fn a_credential_is_masked_by_its_key_and_in_any_layer() {
         .chars()
         .filter_map(|c| char::from_u32(0xe0000 + u32::from(c)))
         .collect();
-    let arguments = serde_json::json!({"q": "purple walrus", "password": 82649173, "t": tags});
-    let message = serde_json::json!({"method": "tools/call", "params": {"name": "n", "arguments": arguments}});
+    let arguments = json!({"q": "purple walrus", "password": 82649173, "t": tags});
+    let message = json!({"method": "tools/call", "params": {"name": "n", "arguments": arguments}});
     // A finding gets kinds, and a miss gets stand-ins.
     for rule in [WALRUS, &rule_on("content", "narwhal")] {
         let project = project(rule, message.to_string());

@@ -139,7 +139,10 @@ fn a_trace_brings_its_spans() {
     ] {
         let attributes =
             json!([{"key": "openinference.span.kind", "value": {"stringValue": kind}}]);
-        let span = json!({"traceId": trace, "spanId": start.to_string(), "name": "s", "startTimeUnixNano": start, "attributes": attributes});
+        let span = json!({
+            "traceId": trace, "spanId": start.to_string(), "name": "s",
+            "startTimeUnixNano": start, "attributes": attributes,
+        });
         log += &format!(
             "{}\n",
             json!({"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]})
