@@ -10,7 +10,6 @@ use crate::commands::proxy;
 use crate::commands::{
     add_case, completions, coverage, gate, guard, matching, measure, mutate, new, report, scan,
     server, stats, test, timeline, validate,
-    stats, test, timeline, validate,
 };
 use crate::error::Error;
 

@@ -199,7 +199,7 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         let mut examined = self.locate(message, readings.first(), locator);
         examined.secrets = MessageSecrets::of_message(message, &layers);
         if let Some(explainer) = &plan.explainer {
-            let lines = explain::lines_of(message.value, locator);
+            let lines = locator.lines(message.value);
             let payloads = explain::by_payload(&events, &provenance, locator);
             examined.explanation = Some(explainer.explain(lines, payloads));
         }

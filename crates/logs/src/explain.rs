@@ -9,7 +9,6 @@ use atrx_engine::{
     Channels, ConditionResult, Engine, Evaluator, Event, Explanation, Rule, Verdict,
 };
 use atrx_secrets::Masker;
-use atrx_traffic::json::Value;
 use atrx_traffic::{Layer, Locator, PayloadForm, Provenance};
 
 use crate::excerpt::{Excerpt, ExcerptStyle};
@@ -316,10 +315,6 @@ impl<'e> Explainer<'e> {
     }
 }
 
-pub(crate) fn lines_of(value: Value<'_>, locator: &mut Locator<'_>) -> RangeInclusive<u64> {
-    locator.line(value.offset())..=locator.line(value.offset() + value.raw().trim_end().len())
-}
-
 /// Groups a message's events by payload. `provenance` is parallel to `events`.
 pub(crate) fn by_payload<'m>(
     mut events: &'m [Event<'m>],
@@ -330,7 +325,7 @@ pub(crate) fn by_payload<'m>(
     let mut payloads = Vec::new();
     for of_part in provenance.chunk_by(|a, b| a.index == b.index) {
         let part = of_part[0].part;
-        let lines = lines_of(part.at, locator);
+        let lines = locator.lines(part.at);
         for of_layer in of_part.chunk_by(|a, b| layer_address(a) == layer_address(b)) {
             payloads.push(PayloadEvents {
                 events: events.split_off(..of_layer.len()).unwrap_or_default(),

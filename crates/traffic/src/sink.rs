@@ -1,5 +1,7 @@
 //! Where a search puts what it finds, and how the receiver learns where that was.
 
+use std::ops::RangeInclusive;
+
 use atrx_engine::EventKind;
 use memchr::memchr_iter;
 
@@ -99,6 +101,12 @@ impl<'r> Locator<'r> {
     /// Whether the message in hand has lost its end or its middle.
     pub fn is_cut(&self) -> bool {
         self.is_cut
+    }
+
+    /// The lines on which `value` is written.
+    pub fn lines(&mut self, value: Value<'_>) -> RangeInclusive<u64> {
+        let start = value.offset();
+        self.line(start)..=self.line(start + value.raw().trim_end().len())
     }
 
     /// The line of an offset in the text being searched.

@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use atrx_engine::{Engine, Fact, Options, Rule, pack_files};
+use atrx_engine::{Engine, Options, Rule, pack_files};
 use atrx_report::output::{self, Output};
 use atrx_report::{Status, safe};
 use atrx_runner::{Addition, CaseRequest, NewCase};
 use atrx_source::words;
 use clap::builder::NonEmptyStringValueParser;
 
-use super::matching::parse_place;
 use crate::error::{self, Error};
 use crate::settings::flags;
 use crate::tested_packs::TestedPacks;
@@ -28,7 +27,7 @@ pub(crate) struct Args {
     rule_file: PathBuf,
 
     /// The message, as a scan names it
-    #[arg(long, value_name = "FILE:LINE", value_parser = parse_place)]
+    #[arg(long, value_name = "FILE:LINE", value_parser = flags::parse_place)]
     log: (PathBuf, u64),
 
     /// What the message is, whatever the rule makes of it now
@@ -68,9 +67,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     };
     // Only the rule, and those whose findings it reads, need an index.
     let engine = Engine::new(loaded.whole().narrow([rule.id.as_str()]), options);
-    if rule.facts().any(|fact| fact == Fact::SourceRules) && engine.pack().rules().len() == 1 {
-        output::note("note: the rule reads the findings of other rules; give --rules their pack");
-    }
+    packs::print_diagnostics(&engine.pack().missing_sources(rule));
     let request = CaseRequest {
         log: &args.log.0,
         line: args.log.1,

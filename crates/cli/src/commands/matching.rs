@@ -1,7 +1,6 @@
 //! `atrx match`: which rules match a sample or a line of a log, where, and why not.
 
 use std::io::{self, IsTerminal};
-use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use atrx_engine::{Engine, Options, Pack, SelectBy};
@@ -35,7 +34,7 @@ pub(crate) struct Args {
     tool: Option<String>,
 
     /// Judge the message on this line of a log, as a scan does
-    #[arg(long, value_name = "FILE:LINE", value_parser = parse_place, conflicts_with_all = ["text", "file"])]
+    #[arg(long, value_name = "FILE:LINE", value_parser = flags::parse_place, conflicts_with_all = ["text", "file"])]
     log: Option<(PathBuf, u64)>,
 
     /// With --log, what the user and the model said is a message too
@@ -133,15 +132,6 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
     };
     let written = explanations::write(&mut out, args.results.format(), &run);
     error::close(out, written, status)
-}
-
-pub(super) fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
-    if let Some((file, line)) = text.rsplit_once(':')
-        && let Ok(line) = line.parse::<NonZeroU64>()
-    {
-        return Ok((file.into(), line.get()));
-    }
-    Err("give a file and a line from 1, as in session.jsonl:12")
 }
 
 fn open_log(file: &Path) -> Result<Input<'static>, Error> {

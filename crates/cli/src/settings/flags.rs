@@ -2,6 +2,7 @@
 //! given.
 
 use std::fmt::Display;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -171,4 +172,14 @@ pub(crate) fn as_flag<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
         }
     };
     text.parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+/// Parses `FILE:LINE`.
+pub(crate) fn parse_place(text: &str) -> Result<(PathBuf, u64), &'static str> {
+    if let Some((file, line)) = text.rsplit_once(':')
+        && let Ok(line) = line.parse::<NonZeroU64>()
+    {
+        return Ok((file.into(), line.get()));
+    }
+    Err("give a file and a line from 1, as in session.jsonl:12")
 }

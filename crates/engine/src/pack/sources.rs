@@ -29,6 +29,13 @@ impl Pack {
         sources
     }
 
+    /// The rules that a correlation names, without those whose findings they read in turn.
+    pub fn picked_by(&self, correlation: &Rule) -> Vec<&Rule> {
+        let mut sources = self.sources_of(correlation);
+        sources.retain(|source| correlation.sources_picking(source) != 0);
+        sources
+    }
+
     /// A warning for each condition of `rule` that reads findings which no rule here can give.
     pub fn missing_sources(&self, rule: &Rule) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();

@@ -28,8 +28,7 @@ impl<'r> Context<'r> {
     /// The rule is in the pack of `engine`.
     pub(super) fn new(engine: &Engine, rule: &'r Rule) -> Self {
         let pack = if rule.correlation().is_some() {
-            let mut sources = engine.pack().sources_of(rule);
-            sources.retain(|source| rule.sources_picking(source) != 0);
+            let sources = engine.pack().picked_by(rule);
             engine
                 .pack()
                 .narrow(sources.iter().map(|source| source.id.as_str()))

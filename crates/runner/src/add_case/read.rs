@@ -3,14 +3,13 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
-use std::ops::RangeInclusive;
 
 use atrx_engine::{Engine, Fact, Failure, Rule};
 use atrx_logs::{Cause, Input, InputFilter, Limits, Scanner};
 use atrx_secrets::Masker;
 use atrx_traffic::otel::{Span, Telemetry};
 use atrx_traffic::{
-    Feed, Layers, Locator, Message, MessageSink, PayloadForm, Piece, Pieces, RecordKind, json,
+    Feed, Layers, Locator, Message, MessageSink, PayloadForm, Piece, Pieces, RecordKind,
 };
 use serde_json::{Map, Value};
 
@@ -249,7 +248,7 @@ impl Reader<'_> {
         let line = self.log.request.line;
         let mut picked = Vec::new();
         for part in &message.parts {
-            picked.push(!part.text().is_empty() && lines_of(part.at, locator).contains(&line));
+            picked.push(!part.text().is_empty() && locator.lines(part.at).contains(&line));
         }
         let picks_any = picked.contains(&true);
         for (part, is_picked) in message.parts.iter().zip(picked) {
@@ -271,7 +270,7 @@ impl Reader<'_> {
     /// A span's trace stands for its session.
     fn add_span(&mut self, span: &Span<'_>, locator: &mut Locator<'_>) {
         let session = span.trace_id().map(String::from);
-        let is_target = lines_of(span.value, locator).contains(&self.log.request.line);
+        let is_target = locator.lines(span.value).contains(&self.log.request.line);
         let process = span.value.label(&["processID"]).unwrap_or_default();
         if (is_target || self.wants(&session))
             && let Some(body) = convert::of_span(span, self.resources.get(&*process))
@@ -296,7 +295,7 @@ impl MessageSink for Reader<'_> {
         if self.log.reads_spans() {
             return;
         }
-        let lines = lines_of(message.value, locator);
+        let lines = locator.lines(message.value);
         let line = self.log.request.line;
         self.is_past_line |= self.kept.has_target && *lines.start() > line;
         let is_target = lines.contains(&line);
@@ -373,8 +372,4 @@ impl MessageSink for Reader<'_> {
 
     /// The scan for the log's verdict has reported those that concern the line.
     fn problem(&mut self, _line: u64, _cause: Cause) {}
-}
-
-fn lines_of(value: json::Value<'_>, locator: &mut Locator<'_>) -> RangeInclusive<u64> {
-    locator.line(value.offset())..=locator.line(value.offset() + value.raw().trim_end().len())
 }

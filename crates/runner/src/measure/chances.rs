@@ -46,8 +46,7 @@ impl LogOutline {
         // A correlation fires on a message on which one of its sources does.
         let mut deciding = vec![rule];
         if rule.correlation().is_some() {
-            deciding = engine.pack().sources_of(rule);
-            deciding.retain(|source| rule.sources_picking(source) != 0);
+            deciding = engine.pack().picked_by(rule);
         }
         let mut chances = 0;
         for (shape, count) in &self.shapes {
