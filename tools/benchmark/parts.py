@@ -14,6 +14,7 @@ from .larger_pack import extra_rules, new_words, own_words
 from .programs import ROOT, WORK
 from .targets import Target, duration, ratio
 from .timing import Job, Sample, command, difference, interleave
+from .watch import saves
 
 MEMORY_LIMIT_MB = 300
 LONG_TEXT, HUGE_TEXT, SAMPLE = 3_000_000, 30_000_000, 785_000
@@ -95,6 +96,7 @@ def test(bench: Bench) -> list[Target]:
         # Some of the official pack's evasion labels are wrong, which fails its run.
         "pack": command([bench.atrx, "test", bench.official], (0, TESTS_FAILED)),
         "rule": command([bench.atrx, "test", bench.rule, "--rules", bench.official], (0, TESTS_FAILED)),
+        "save": saves(bench.atrx, bench.official),
     }
     got = interleave(jobs, bench.repeats)
     peer = got["peer"].seconds
@@ -102,6 +104,9 @@ def test(bench: Bench) -> list[Target]:
         ratio("Test: reference, one rule / atrx, whole pack", peer, got["pack"].seconds, "at least", 1),
         ratio(
             "Test: reference, one rule / atrx, it against the pack", peer, got["rule"].seconds, "at least", 5
+        ),
+        ratio(
+            "Test: whole pack / a save under --watch", got["pack"].seconds, got["save"].seconds, "at least", 4
         ),
         memory("test, whole pack", got["pack"]),
     ]
