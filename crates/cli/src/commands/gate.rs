@@ -118,7 +118,6 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
         head: &head,
         samples,
         corpus_status,
-        has_attack_logs: !args.attacks.is_empty(),
     };
 
     let written = gate::write(&mut out, args.results.format(), &run);

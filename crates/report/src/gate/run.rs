@@ -22,8 +22,6 @@ pub struct GateRun<'a> {
     pub samples: Option<usize>,
     /// It is `Incomplete` if part of the corpus could not be read.
     pub corpus_status: Status,
-    /// Whether there are logs of attacks.
-    pub has_attack_logs: bool,
 }
 
 impl GateRun<'_> {
@@ -45,7 +43,9 @@ impl GateRun<'_> {
     pub(super) fn why_not_checked(&self, kind: &GateKind) -> Option<&'static str> {
         match kind.needs {
             Needs::Corpus if self.samples.is_none() => Some(NO_CORPUS),
-            Needs::AttackLogs if !self.has_attack_logs => Some("It needs --attacks LOGS."),
+            Needs::AttackLogs if self.report.sessions_found.is_none() => {
+                Some("It needs --attacks LOGS.")
+            }
             _ => None,
         }
     }
@@ -92,6 +92,11 @@ impl GateRun<'_> {
         }
         if let Some(samples) = self.samples {
             text += &format!(" Measured on {}.", words::count(samples, "benign sample"));
+        }
+        if let Some(found) = self.report.sessions_found {
+            let after = words::count(found.after, "recorded attack");
+            let before = words::number(found.before);
+            text += &format!(" It finds {after}, and the base {before}.");
         }
         text
     }

@@ -201,12 +201,17 @@ pub(super) fn quote(engine: &Engine, text: &str) -> String {
     format!("{start:?}{ellipsis}")
 }
 
-/// A case's text in quotes, or the tool's name if that is all it has.
+/// A case's text in quotes, or what stands for it where that would say little.
 pub(super) fn quote_case(engine: &Engine, case: &Case) -> String {
     let text = case.text();
     if case.log.as_ref().is_some_and(|log| log.path.is_some()) {
         // The text of such a case is the log's path.
         format!("the log {}", quote(engine, text))
+    } else if case.log.is_some()
+        && let Some(description) = &case.description
+    {
+        // Messages all start alike.
+        format!("the messages {}", quote(engine, description))
     } else if text.is_empty() {
         let tool = case.tool().unwrap_or_default();
         format!("the tool name {}", quote(engine, tool))

@@ -48,19 +48,22 @@ pub(super) fn list(change: &Change) -> Vec<Gain> {
     ];
     gains.retain(|gain| gain.total.after < gain.total.before);
 
-    let sessions = Figure {
-        before: change.before.sessions.count(),
-        after: change.after.sessions.count(),
-    };
     for gain in [
         caught_attacks(change),
-        Gain::of_pack("sessions found", sessions),
+        Gain::of_pack("sessions found", sessions_found(change)),
     ] {
         if gain.total.after > gain.total.before {
             gains.push(gain);
         }
     }
     gains
+}
+
+pub(super) fn sessions_found(change: &Change) -> Figure {
+    Figure {
+        before: change.before.sessions.count(),
+        after: change.after.sessions.count(),
+    }
 }
 
 impl Gain {

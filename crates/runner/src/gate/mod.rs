@@ -91,7 +91,9 @@ pub struct GateReport {
     pub gains: Vec<Gain>,
     /// They are in order of weight, then as in [`gate_kinds`], and then by rule.
     pub findings: Vec<GateFinding>,
-    /// The sessions of the logs of attacks that only the head finds.
+    /// How many sessions of the logs of attacks have a finding, if there are such logs.
+    pub sessions_found: Option<Figure>,
+    /// The sessions that only the head finds.
     pub newly_found: Vec<Session>,
     /// Those that only the base finds.
     pub newly_missed: Vec<Session>,
@@ -127,6 +129,7 @@ pub fn gate(base: Revision, head: Revision, options: GateOptions) -> GateReport 
         edits: edits::list(&change.pairing),
         gains: gains::list(&change),
         findings: findings(&change),
+        sessions_found: (!options.attack_logs.is_empty()).then(|| gains::sessions_found(&change)),
         newly_found: change.after.sessions.list_not_in(&change.before.sessions),
         newly_missed: change.before.sessions.list_not_in(&change.after.sessions),
     }

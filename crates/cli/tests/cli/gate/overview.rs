@@ -77,6 +77,10 @@ fn recorded_sessions_are_newly_found_or_newly_missed() {
             &json!([{"session": "lost", "file": "attacks.jsonl", "line": 2}])
         ]
     );
+    project
+        .run(&format!("{GATE} --attacks attacks.jsonl"))
+        .says("It finds 2 recorded attacks, and the base 2.")
+        .says("Newly found: 1 session\n  won (attacks.jsonl:3)");
     for logs in ["gone.jsonl", "-", "base/a.yaml"] {
         project.run(&format!("{GATE} --attacks {logs}")).exits(2);
     }
