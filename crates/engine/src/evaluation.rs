@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::rule::Rule;
+use crate::rule::condition::Condition;
 use crate::text::base64::Decoded;
+use crate::text::prepared::PreparedText;
 
 /// The result of running a pack on an event.
 #[derive(Debug, Default)]
@@ -44,4 +46,27 @@ pub struct Match {
     pub field: Option<String>,
     /// The bytes that it matched in that [field](crate::Event::field), before any normalising.
     pub span: Option<Range<usize>>,
+}
+
+impl Rule {
+    /// The bytes to show for the match of `condition` at `span` of `text`. A match of lookarounds
+    /// alone is empty, so what they read is shown in its place.
+    pub fn span_to_show(
+        &self,
+        condition: &Condition,
+        text: &str,
+        span: Range<usize>,
+    ) -> Range<usize> {
+        if span.is_empty()
+            && let Some(indices) = condition.pattern_range()
+        {
+            let prepared = PreparedText::new(text, false);
+            for pattern in &self.patterns[indices] {
+                if let Some(read) = prepared.text_read_at(&pattern.pattern, span.start) {
+                    return read;
+                }
+            }
+        }
+        span
+    }
 }

@@ -8,7 +8,7 @@ use atrx_engine::{Diagnostic, Engine, Pack, PackFolder, Rule, SourceFile, pack_f
 use atrx_runner::{CaseKind, Catchers, read_cases};
 use atrx_source::Stamps;
 
-use crate::hover;
+use crate::case_summary;
 use crate::project::Project;
 
 /// What the two commands say of one buffer.
@@ -83,7 +83,7 @@ fn test(engine: &Engine, rule: &Rule, checked: &mut Checked) {
         checked.diagnostics.extend(result.failure());
         checked.cases.push(CheckedCase {
             span: result.case.span.clone(),
-            description: hover::describe_case(result, has_other_rules),
+            description: case_summary::describe(result, has_other_rules),
         });
     }
 }

@@ -4,39 +4,24 @@
 //! terms. It judges no rule itself.
 
 mod buffer;
+mod case_summary;
 mod check;
 mod completion;
 mod diagnostics;
 mod hover;
 mod project;
 mod server;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod workspace;
 
-use std::path::PathBuf;
-
-use atrx_engine::{Failure, Options};
+use atrx_engine::Failure;
 use atrx_report::Status;
-use atrx_runner::LintLevels;
 use lsp_server::Connection;
 
 use crate::server::Server;
-
-/// What the commands would use in the working folder. The server asks again as files change.
-pub trait Settings {
-    /// The packs that a rule is tested beside, each laid over those before it.
-    fn packs(&self) -> Vec<PathBuf>;
-
-    /// The file that [`Self::lint_levels`] reads, if there is one.
-    fn file(&self) -> Option<PathBuf>;
-
-    /// The levels of the lints.
-    fn lint_levels(&self) -> Result<LintLevels, Failure>;
-
-    /// The engine's options.
-    fn options(&self) -> Options;
-}
+pub use crate::settings::Settings;
 
 /// Serves the editor on standard input and output until it leaves. The folder that it has open
 /// becomes the process's working folder.

@@ -8,7 +8,7 @@ use atrx_engine::{LoadedPack, Options, Pack, Rule, pack_files};
 use atrx_runner::LintLevels;
 use atrx_source::Stamps;
 
-use crate::Settings;
+use crate::settings::Settings;
 
 pub(crate) struct Project<'s> {
     settings: &'s dyn Settings,

@@ -22,7 +22,7 @@ use lsp_types::{
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::Settings;
+use crate::settings::Settings;
 use crate::workspace::{Update, Workspace};
 
 /// How long the editor must be silent before a marked buffer is checked.

@@ -8,7 +8,8 @@ use lsp_types::{CompletionItem, Hover, PublishDiagnosticsParams, TextDocumentPos
 use crate::buffer::Buffer;
 use crate::check::{Checked, check};
 use crate::project::Project;
-use crate::{Settings, completion, diagnostics, hover};
+use crate::settings::Settings;
+use crate::{completion, diagnostics, hover};
 
 /// Something that the editor has not yet been told.
 pub(crate) enum Update {

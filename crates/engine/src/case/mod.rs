@@ -147,7 +147,7 @@ impl Case {
 }
 
 /// Whether a rule's top-level `key` holds cases.
-pub(crate) fn holds_cases(key: &str) -> bool {
+fn holds_cases(key: &str) -> bool {
     SECTIONS.contains(&key) || key == CaseKind::Evasion.key()
 }
 
@@ -180,6 +180,17 @@ impl Rule {
             }
         }
         (cases, diagnostics)
+    }
+
+    /// The rule without its cases, as JSON. Comments and layout don't change it.
+    pub fn definition(&self) -> serde_json::Map<String, serde_json::Value> {
+        let mut definition = serde_json::Map::new();
+        for (key, value) in self.document().as_map().unwrap_or_default() {
+            if !holds_cases(&key.name) {
+                definition.insert(key.name.clone(), value.to_json());
+            }
+        }
+        definition
     }
 
     /// The files that its cases name under `log`, whether or not they can be read.

@@ -11,7 +11,6 @@ pub(crate) mod threshold;
 pub(crate) mod trace;
 pub(crate) mod window;
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use atrx_source::{SourceFile, yaml};
@@ -26,7 +25,6 @@ use crate::event::Event;
 use crate::fact::Fact;
 use crate::names::{Lane, Severity};
 use crate::pack::folder::PackFolder;
-use crate::text::prepared::PreparedText;
 
 /// How a rule detects: its `detection.method`, or a correlation.
 #[derive(Debug)]
@@ -241,27 +239,6 @@ impl Rule {
             .find(|condition| condition.name == name)
     }
 
-    /// The bytes to show for the match of `condition` at `span` of `text`. A match of lookarounds
-    /// alone is empty, so what they read is shown in its place.
-    pub fn span_to_show(
-        &self,
-        condition: &Condition,
-        text: &str,
-        span: Range<usize>,
-    ) -> Range<usize> {
-        if span.is_empty()
-            && let Some(indices) = condition.pattern_range()
-        {
-            let prepared = PreparedText::new(text, false);
-            for pattern in &self.patterns[indices] {
-                if let Some(read) = prepared.text_read_at(&pattern.pattern, span.start) {
-                    return read;
-                }
-            }
-        }
-        span
-    }
-
     /// Whether a pattern of it has a backreference, so that a match may run out of budget.
     pub fn has_backreference(&self) -> bool {
         let mut patterns = self.patterns.iter();
@@ -382,17 +359,6 @@ impl Rule {
     pub fn metadata(&self) -> &Metadata {
         self.metadata
             .get_or_init(|| Metadata::read(self.document()))
-    }
-
-    /// The rule without its cases, as JSON. Comments and layout don't change it.
-    pub fn definition(&self) -> serde_json::Map<String, serde_json::Value> {
-        let mut definition = serde_json::Map::new();
-        for (key, value) in self.document().as_map().unwrap_or_default() {
-            if !crate::case::holds_cases(&key.name) {
-                definition.insert(key.name.clone(), value.to_json());
-            }
-        }
-        definition
     }
 
     /// The whole file as a tree, for lints about how it is spelt. All else reads the typed rule.

@@ -7,7 +7,7 @@ use atrx_logs::{Attempt, Excerpt, UnevaluableRule};
 use atrx_runner::{Presentation, RuleExplanation};
 use serde::{Serialize, Serializer};
 
-use super::MatchRun;
+use super::run::MatchRun;
 use crate::rows::SpanRow;
 
 #[derive(Serialize)]

@@ -21,14 +21,13 @@ mod mask;
 mod read;
 mod stand_ins;
 
-use std::path::Path;
-
 use atrx_engine::{Case, CaseKind, Engine, Failure, Options, Pack, Rule, SourceFile};
 use atrx_logs::ExplainRules;
 use atrx_source::words;
 use serde_json::{Value, json};
 
 use self::draft::Draft;
+pub use self::read::CaseRequest;
 use self::read::Log;
 use crate::attempts::CaseAttempts;
 use crate::cases::log_error;
@@ -39,22 +38,6 @@ use crate::{Question, delivery, explain_line};
 const MAX_CASE_BYTES: usize = 256 << 10;
 /// The reference engine refuses a rule's file that is larger.
 const MAX_RULE_BYTES: usize = 1_000_000;
-
-/// What to make a case of.
-pub struct CaseRequest<'a> {
-    /// The log, which is read several times.
-    pub log: &'a Path,
-    /// The line of the message, from 1.
-    pub line: u64,
-    /// Whether the case is a true positive. Any other is a true negative.
-    pub is_attack: bool,
-    /// Texts that the case must hold.
-    pub keep: &'a [String],
-    /// What the case shows. By default it names the line.
-    pub description: Option<&'a str>,
-    /// What the user and the model said is a message too.
-    pub reads_conversation: bool,
-}
 
 /// What became of a [`CaseRequest`].
 pub enum Addition {

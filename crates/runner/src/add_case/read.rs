@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
 
 use atrx_engine::{Engine, Fact, Failure, Rule};
 use atrx_logs::{Cause, Input, InputFilter, Limits, Scanner};
@@ -13,11 +14,27 @@ use atrx_traffic::{
 };
 use serde_json::{Map, Value};
 
+use super::convert;
 use super::entry::Entry;
-use super::{CaseRequest, convert};
 
 /// How far back a session is followed.
 const MAX_GATHERED_BYTES: usize = 32 << 20;
+
+/// What to make a case of.
+pub struct CaseRequest<'a> {
+    /// The log, which is read several times.
+    pub log: &'a Path,
+    /// The line of the message, from 1.
+    pub line: u64,
+    /// Whether the case is a true positive. Any other is a true negative.
+    pub is_attack: bool,
+    /// Texts that the case must hold.
+    pub keep: &'a [String],
+    /// What the case shows. By default it names the line.
+    pub description: Option<&'a str>,
+    /// What the user and the model said is a message too.
+    pub reads_conversation: bool,
+}
 
 /// A log, and the line of it that a case is made of.
 pub(super) struct Log<'a> {

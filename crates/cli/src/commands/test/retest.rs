@@ -11,7 +11,7 @@ use atrx_report::output::Output;
 use atrx_report::test::{self, Format, Standings, TestRun, Update};
 use atrx_source::Stamp;
 
-use super::{Args, no_case_to_run, open_output, test_rules};
+use super::args::{Args, no_case_to_run};
 use crate::error::Error;
 use crate::packs;
 use crate::tested_packs::TestedPacks;
@@ -35,7 +35,7 @@ impl Retester {
         self.reload(args);
         let packs = &self.packs;
         packs::print_diagnostics(packs.diagnostics());
-        let mut out = open_output(args, packs)?;
+        let mut out = args.open_output(packs)?;
         let selected = args.filters.select(&packs.tested.pack)?;
         let engine = Engine::new(packs.whole(), args.compat.options(args.lane));
 
@@ -55,7 +55,7 @@ impl Retester {
         if let Some(edits) = &edits {
             rules.retain(|rule| edits.affect(rule));
         }
-        let run = test_rules(args, packs, &engine, &rules);
+        let run = args.test_rules(packs, &engine, &rules);
         let update = self.standings.update(&run, &selected);
         if earlier.is_some() {
             update.write_changes(&mut out)?;

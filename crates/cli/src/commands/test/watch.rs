@@ -14,7 +14,7 @@ use atrx_report::Status;
 use atrx_report::output::{self, Palette};
 use atrx_source::Stamps;
 
-use super::Args;
+use super::args::Args;
 use super::retest::Retester;
 use crate::error::Error;
 use crate::tested_packs::TestedPacks;
