@@ -47,7 +47,7 @@ pub(super) const LOWERED: &GateKind = &GateKind {
     needs: Needs::Nothing,
     summary: "a rule's severity or maturity is lowered",
     explanation: "\
-It catches what it did, but may drop out of a lane, or under the severity at which someone's \
+Its attacks are still caught, but may drop out of a lane, or under the severity at which someone's \
 scan fails.
 
 Tell the pack's users: a scan with `--lane`, `--severity` or `--fail-on` may now pass over it.",

@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use atrx_engine::Rule;
+use atrx_source::words;
 use rayon::prelude::*;
 
+use super::attributes::LOWERED;
 use super::catchers::HeadCatchers;
 use super::change::Change;
 use super::finding::{GateFinding, Remark, ids, quote_case};
@@ -98,8 +100,11 @@ fn losses_of<'a>(
 
     let mut findings = Vec::new();
     let mut reported = HashSet::new();
+    let mut less_severe = 0;
     for mut attack in attacks {
-        let weaker = catchers.drop_covered(&mut attack, successor.map(|new| new.rule));
+        let cover = catchers.drop_covered(&mut attack, successor.map(|new| new.rule));
+        less_severe += usize::from(cover.is_less_severe);
+        let weaker = cover.weaker;
         let case = &attack.result.case;
         let digest = digest(case);
         if attack.routes.is_empty() || !reported.insert(digest.clone()) {
@@ -117,7 +122,7 @@ fn losses_of<'a>(
         } else {
             LOST_IN_TRAFFIC
         };
-        let words = claim(&attack, successor.is_none(), &weaker);
+        let words = describe(&attack, successor.is_none(), &weaker);
         let claim = Remark::new(words, quote_case(change.head.engine, case));
         let mut finding = GateFinding::at(kind, rule, span, claim);
         if !weaker.is_empty() {
@@ -128,10 +133,21 @@ fn losses_of<'a>(
         finding.attack = Some(digest);
         findings.push(finding);
     }
+    if less_severe > 0 {
+        let rule = change.pairing.latest(old.rule);
+        let attacks = words::count(less_severe, "attack");
+        let claim = Remark::words(format!("leaves {attacks} to rules of a lower severity"));
+        findings.push(GateFinding::at(
+            LOWERED,
+            rule,
+            &rule.metadata().spans.severity,
+            claim,
+        ));
+    }
     findings
 }
 
-fn claim(attack: &OwnAttack, is_removed: bool, weaker: &[&Rule]) -> String {
+fn describe(attack: &OwnAttack, is_removed: bool, weaker: &[&Rule]) -> String {
     let what = format!(
         "its {}{}",
         attack.result.case.name(),

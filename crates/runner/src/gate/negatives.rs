@@ -46,7 +46,7 @@ pub(super) const NEGATIVE_IN_TRAFFIC: &GateKind = &GateKind {
     title: "True negatives that now fire in traffic",
     weight: GateWeight::Regression,
     needs: Needs::Nothing,
-    summary: "a rule newly flags its own true negative as a call, a definition, a result or a skill",
+    summary: "a rule newly flags its own true negative in a message or a skill",
     explanation: "\
 The case passes as a test, but a scan of its text now gives a finding, since real messages fill \
 other fields and are decoded. For a new rule this is only a note: its author may mean that the \

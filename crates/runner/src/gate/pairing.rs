@@ -124,8 +124,8 @@ impl<'a> Pairing<'a> {
         self.pairs.iter().filter(|pair| pair.is_changed)
     }
 
-    /// What a rule of the base has become, or the rule itself if it is gone. A finding points there,
-    /// since the head is what is under review.
+    /// What a rule of the base has become, or the rule itself if it is gone. A finding points
+    /// there, since the head is what is under review.
     pub(super) fn latest(&self, rule: &'a Rule) -> &'a Rule {
         self.of_base(rule).map_or(rule, |pair| pair.head.rule)
     }

@@ -152,3 +152,10 @@ fn a_rule_for_skills_needs_a_stand_in_for_skills() {
     finds(&deleted(&twin()), "", 1, &kinds).says("its true positive 1 in a skill");
     finds(&deleted(&on_skills(twin())), "", 0, &[]);
 }
+
+#[test]
+fn a_less_severe_stand_in_is_noted() {
+    let low = twin().replace("severity: high", "severity: low");
+    let project = beside(Project::new().with("base/a.yaml", walrus()), &low);
+    finds(&project, "", 0, &["lowered"]).says("leaves 2 attacks to rules of a lower severity");
+}
