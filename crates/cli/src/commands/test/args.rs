@@ -65,7 +65,8 @@ impl Args {
         Ok(self.results.open(inputs)?)
     }
 
-    /// Runs the cases of `rules`, which are among the tested ones. The `engine` has all the `packs`.
+    /// Runs the cases of `rules`, which are among the tested ones. The `engine` has all the
+    /// `packs`.
     pub(super) fn test_rules<'a>(
         &self,
         packs: &'a TestedPacks,
