@@ -4,7 +4,6 @@
 use atrx_engine::{Lane, Rule, RuleStatus};
 use atrx_source::words::{count, number};
 
-use super::catchers::HeadCatchers;
 use super::change::Change;
 use super::finding::{GateFinding, Remark};
 use super::kind::{GateKind, GateWeight, Needs};
@@ -80,13 +79,12 @@ Give it conditions that atrx can run, or test it with another engine.",
 };
 
 pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
-    let catchers = HeadCatchers::new(change.head.engine);
     let mut findings = Vec::new();
     for old in change.pairing.touched() {
         let pair = change.pairing.of_base(old.rule);
         match pair {
             Some(pair) if runs(pair.head.rule) => {
-                findings.extend(weakened(change, &catchers, old, pair.head.rule));
+                findings.extend(weakened(change, old, pair.head.rule));
                 findings.extend(promoted(change, old.rule, pair));
             }
             _ => findings.extend(gone_untested(change, old)),
@@ -102,12 +100,7 @@ fn runs(rule: &Rule) -> bool {
     rule.why_not_run(Lane::Hunt).is_none()
 }
 
-fn weakened<'a>(
-    change: &Change<'a>,
-    catchers: &HeadCatchers,
-    old: &'a RuleReport<'a>,
-    new: &Rule,
-) -> Vec<GateFinding> {
+fn weakened<'a>(change: &Change<'a>, old: &'a RuleReport<'a>, new: &Rule) -> Vec<GateFinding> {
     if !runs(old.rule) {
         return Vec::new();
     }
@@ -138,7 +131,7 @@ fn weakened<'a>(
     }
 
     for finding in &mut findings {
-        if finding.weight == GateWeight::Regression && is_covered(change, catchers, old, new) {
+        if finding.weight == GateWeight::Regression && is_covered(change, old, new) {
             finding.soften("other rules as strong catch all of its attacks");
         }
     }
@@ -146,15 +139,10 @@ fn weakened<'a>(
 }
 
 /// Whether the rule has attacks, and others stand in for it on all of them.
-fn is_covered<'a>(
-    change: &Change<'a>,
-    catchers: &HeadCatchers,
-    old: &'a RuleReport<'a>,
-    new: &Rule,
-) -> bool {
+fn is_covered<'a>(change: &Change<'a>, old: &'a RuleReport<'a>, new: &Rule) -> bool {
     let mut attacks = OwnAttack::all_of(change.base.engine, old);
     for attack in &mut attacks {
-        catchers.drop_covered(attack, Some(new));
+        change.catchers.drop_covered(attack, Some(new));
     }
     !attacks.is_empty() && attacks.iter().all(|attack| attack.routes.is_empty())
 }

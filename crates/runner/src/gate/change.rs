@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use atrx_engine::{Diagnostic, Engine, Rule};
 use atrx_logs::Problem;
 
+use super::catchers::HeadCatchers;
 use super::found_sessions::FoundSessions;
 use super::kind::GateKind;
 use super::pairing::Pairing;
@@ -44,6 +45,7 @@ pub(super) struct Change<'a> {
     pub(super) options: GateOptions<'a>,
     pub(super) unloaded: Unloaded<'a>,
     pub(super) pairing: Pairing<'a>,
+    pub(super) catchers: HeadCatchers<'a>,
     pub(super) before: Touched<'a>,
     pub(super) after: Touched<'a>,
 }

@@ -6,7 +6,6 @@ use atrx_engine::{Engine, Rule};
 use atrx_source::words;
 use rayon::prelude::*;
 
-use super::catchers::HeadCatchers;
 use super::change::Change;
 use super::finding::{GateFinding, MAX_EXAMPLES, Remark, cite_case};
 use super::kind::{GateKind, GateWeight, Needs};
@@ -40,11 +39,10 @@ pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
         return Vec::new();
     }
     let before = change.before.engine.with_max_findings(MAX_CATCHERS);
-    let catchers = HeadCatchers::new(change.head.engine);
     let attacks: Vec<_> = change.pairing.base.attacks().collect();
     let all: Vec<_> = attacks
         .par_iter()
-        .flat_map_iter(|attack| uncovered(change, &before, &catchers, attack))
+        .flat_map_iter(|attack| uncovered(change, &before, attack))
         .collect();
 
     let mut by_rule: BTreeMap<&str, Vec<Uncovered>> = BTreeMap::new();
@@ -63,7 +61,6 @@ pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
 fn uncovered<'a>(
     change: &Change<'a>,
     before: &Engine,
-    catchers: &HeadCatchers,
     attack: &'a CaseResult<'a>,
 ) -> Vec<Uncovered<'a>> {
     let caught = Catches::of(before, attack.rule, &attack.case, change.base.engine.pack());
@@ -72,7 +69,7 @@ fn uncovered<'a>(
     if cover.is_empty() {
         return Vec::new();
     }
-    let now = catchers.some(attack);
+    let now = change.catchers.some(attack);
     let mut by_rule = BTreeMap::new();
     for (route, changed) in cover {
         if now.on(route).next().is_none() {

@@ -127,11 +127,10 @@ fn flagged_negatives(change: &Change) -> Gain {
     ) -> HashMap<&'a str, usize> {
         let mut counts = HashMap::new();
         for (digest, result) in negatives {
-            for rule in result
-                .also_matched_by
-                .iter()
-                .filter(|_| others.contains_key(digest))
-            {
+            if !others.contains_key(digest) {
+                continue;
+            }
+            for rule in &result.also_matched_by {
                 *counts.entry(rule.id.as_str()).or_default() += 1;
             }
         }

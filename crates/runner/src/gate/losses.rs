@@ -7,7 +7,6 @@ use atrx_source::words;
 use rayon::prelude::*;
 
 use super::attributes::LOWERED;
-use super::catchers::HeadCatchers;
 use super::change::Change;
 use super::finding::{GateFinding, Remark, ids, quote_case};
 use super::kind::{GateKind, GateWeight, Needs};
@@ -56,11 +55,10 @@ Check that the gap is worth what the change gains.",
 };
 
 pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
-    let catchers = HeadCatchers::new(change.head.engine);
     let touched = change.pairing.touched();
     let mut findings: Vec<_> = touched
         .par_iter()
-        .flat_map_iter(|old| losses_of(change, &catchers, old))
+        .flat_map_iter(|old| losses_of(change, old))
         .collect();
     if findings.is_empty() {
         return findings;
@@ -78,11 +76,7 @@ pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {
     findings
 }
 
-fn losses_of<'a>(
-    change: &Change<'a>,
-    catchers: &HeadCatchers,
-    old: &'a RuleReport<'a>,
-) -> Vec<GateFinding> {
+fn losses_of<'a>(change: &Change<'a>, old: &'a RuleReport<'a>) -> Vec<GateFinding> {
     let successor = change.pairing.of_base(old.rule).map(|pair| pair.head);
     let mut attacks = OwnAttack::all_of(change.base.engine, old);
     let mut spans = HashMap::new();
@@ -102,7 +96,9 @@ fn losses_of<'a>(
     let mut reported = HashSet::new();
     let mut less_severe = 0;
     for mut attack in attacks {
-        let cover = catchers.drop_covered(&mut attack, successor.map(|new| new.rule));
+        let cover = change
+            .catchers
+            .drop_covered(&mut attack, successor.map(|new| new.rule));
         less_severe += usize::from(cover.is_less_severe);
         let weaker = cover.weaker;
         let case = &attack.result.case;

@@ -29,6 +29,7 @@ mod waivers;
 
 use atrx_engine::{Engine, Rule};
 
+use self::catchers::HeadCatchers;
 use self::change::{Change, Touched};
 pub use self::change::{GateOptions, Revision};
 pub use self::edits::{Edit, EditKind};
@@ -122,6 +123,7 @@ pub fn gate(base: Revision, head: Revision, options: GateOptions) -> GateReport 
         options,
         unloaded,
         pairing,
+        catchers: HeadCatchers::new(head.engine),
         before: Touched::new(&before, base.engine, options),
         after: Touched::new(&after, head.engine, options),
     };
