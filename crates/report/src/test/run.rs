@@ -82,9 +82,7 @@ impl TestRun<'_> {
     }
 
     pub(super) fn errors(&self) -> usize {
-        self.diagnostics()
-            .filter(|diagnostic| diagnostic.level == Level::Error)
-            .count()
+        tally::count_errors(self.diagnostics())
     }
 
     /// Whether no case ran, and no error explains that.

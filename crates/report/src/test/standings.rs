@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use atrx_engine::{Diagnostic, Level, Pack};
+use atrx_engine::Pack;
 use atrx_runner::{CaseKind, CaseResult, Outcome, RuleReport};
 
 use super::run::TestRun;
-use super::tally::{self, Tally};
+use super::tally::{self, Tally, count_errors};
 use crate::status::Status;
 use crate::words;
 
@@ -237,11 +237,4 @@ impl Update {
 
 fn describe(outcome: Outcome) -> String {
     outcome.as_str().replace('_', " ")
-}
-
-fn count_errors<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> usize {
-    let diagnostics = diagnostics.into_iter();
-    diagnostics
-        .filter(|each| each.level == Level::Error)
-        .count()
 }

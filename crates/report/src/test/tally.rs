@@ -1,5 +1,6 @@
 //! The verdict on some rules' results, whether they come from one run or from several.
 
+use atrx_engine::{Diagnostic, Level};
 use atrx_runner::Outcome;
 
 use crate::status::Status;
@@ -100,4 +101,11 @@ impl Tally {
             parts.push(format!("{} {label}", words::number(count)));
         }
     }
+}
+
+pub(super) fn count_errors<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> usize {
+    let diagnostics = diagnostics.into_iter();
+    diagnostics
+        .filter(|each| each.level == Level::Error)
+        .count()
 }
