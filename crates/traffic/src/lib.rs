@@ -25,6 +25,7 @@ mod message;
 pub mod otel;
 mod pieces;
 mod problem;
+mod rotation;
 mod sink;
 mod skill;
 mod sources;
@@ -45,5 +46,6 @@ pub use live::{HookKeys, LiveCall, LiveCalls, StrictObject, WireKind, WireLine, 
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};
 pub use pieces::{Joined, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};
+pub use rotation::Rotation;
 pub use sink::{Locator, MessageSink, Piece};
 pub use texts::Messages;
