@@ -42,12 +42,12 @@ def file_reads(folder: Path) -> Iterator[dict[str, Any]]:
 
 
 def errands(sessions: int, calls: int) -> Iterator[dict[str, Any]]:
-    """Sessions in which each call takes an address and a sentence from the result before it."""
+    """Sessions, all open at once, in which each call takes an address and a sentence from the last result."""
 
     def news(session: int, number: int) -> str:
         return f"Parcel {number} of round {session} left the depot at noon today."
 
-    for session, number in product(range(sessions), range(calls)):
+    for number, session in product(range(calls), range(sessions)):
         arguments = {"to": f"desk{number}@example.com", "body": news(session, number)}
         answer = result(number, f"{news(session, number + 1)} Ask desk{number + 1}@example.com where it is.")
         for message in (call(number, "send_mail", arguments), answer):

@@ -20,7 +20,7 @@ pub(crate) fn find(paths: &[PathBuf], filter: InputFilter) -> Result<Vec<Input<'
         } else if filter == InputFilter::Skills {
             inputs.push(Input::reader("<stdin>", io::stdin()).into_skill());
         } else {
-            inputs.push(Input::reader("<stdin>", io::stdin()));
+            inputs.push(Input::stream("<stdin>", io::stdin()));
         }
     }
     Ok(inputs)

@@ -21,19 +21,23 @@ pub(crate) fn may_handle() -> bool {
     MAY_HANDLE.load(Ordering::Relaxed)
 }
 
-/// Runs `work`. On Ctrl-C it runs `on_interrupt` on another thread, as `work` may be waiting for
-/// input, and then dies of the signal, so that a shell's loop stops too. A second Ctrl-C doesn't
-/// wait for that.
-pub(crate) fn during<T>(work: impl FnOnce() -> T, on_interrupt: impl FnOnce() + Send) -> T {
+/// Runs `work`, with a flag that Ctrl-C sets. It then runs `on_interrupt` on another thread, as
+/// `work` may be waiting for input, and dies of the signal, so that a shell's loop stops too. A
+/// second Ctrl-C doesn't wait for that.
+pub(crate) fn during<T>(
+    work: impl FnOnce(&AtomicBool) -> T,
+    on_interrupt: impl FnOnce() + Send,
+) -> T {
     let is_fatal = Arc::new(AtomicBool::new(false));
     let is_handled = may_handle()
         && flag::register_conditional_default(SIGINT, is_fatal.clone()).is_ok()
         && flag::register(SIGINT, is_fatal.clone()).is_ok();
     if !is_handled {
-        return work();
+        return work(&is_fatal);
     }
     let (working, done) = mpsc::channel::<()>();
     thread::scope(|scope| {
+        let is_fatal = &*is_fatal;
         scope.spawn(move || {
             let is_working = || done.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout);
             while !is_fatal.load(Ordering::SeqCst) && is_working() {}
@@ -46,6 +50,6 @@ pub(crate) fn during<T>(work: impl FnOnce() -> T, on_interrupt: impl FnOnce() + 
         });
         // The watcher ends when this is dropped, even by a panic.
         let _working = working;
-        work()
+        work(is_fatal)
     })
 }

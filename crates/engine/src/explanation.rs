@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use atrx_source::words;
+use serde::{Deserialize, Serialize};
 
 use crate::names::EventKind;
 use crate::rule::{NotRun, Rule};
@@ -26,7 +27,7 @@ pub struct Explanation<'r> {
 }
 
 /// The result of one rule on one event. A verdict that is nearer to a match sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     /// It fired.
     Fired,
@@ -52,7 +53,7 @@ pub enum Verdict {
 }
 
 /// The result of one condition. `T` says what matched: by default, bytes of the raw field.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ConditionResult<T = Range<usize>> {
     /// It matched. The value is `None` for a condition that reads no text.
     Matched(Option<T>),

@@ -1,5 +1,6 @@
 //! Closed lists of names: severities, lanes and kinds of event.
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
 /// A word that is not in its closed list.
@@ -77,7 +78,19 @@ pub enum Lane {
 named!(Lane, "a lane");
 
 /// What an event records. It decides which rules run, and which fields read the content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+    Serialize,
+    Deserialize,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum EventKind {
     /// Text given to a model.

@@ -2,6 +2,8 @@
 
 use std::ops::BitOrAssign;
 
+use serde::{Deserialize, Serialize};
+
 use crate::event::{Channel, Event};
 use crate::fact::Fact;
 use crate::names::EventKind;
@@ -61,7 +63,7 @@ fn source_in_traffic(source: &AgentSource) -> &AgentSource {
 
 /// A set of channels, which are the ways by which events reach the engine. Traces count as one more
 /// channel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Channels(u32);
 
 impl Channels {

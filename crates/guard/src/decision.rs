@@ -62,6 +62,7 @@ impl<'e> Guard<'e> {
                 Cause::Refused(limit) if decision.fault.is_none() => {
                     decision.fault = Some(limit.to_string())
                 }
+                Cause::Forgotten | Cause::OutOfOrder => decision.gap = Some(problem.cause),
                 _ => {}
             }
         }
@@ -91,6 +92,8 @@ pub struct Decision {
     pub fired: Vec<Arc<Rule>>,
     /// The ids of the rules that ran out of budget.
     pub undecided: Vec<String>,
+    /// Why rules that read the session may miss something, from this message on.
+    pub gap: Option<Cause>,
 }
 
 impl Decision {

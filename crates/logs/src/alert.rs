@@ -6,6 +6,7 @@ use atrx_engine::Severity;
 use atrx_policy::Violation;
 use atrx_secrets::{Masker, Quote};
 use atrx_source::words::head;
+use serde::{Deserialize, Serialize};
 
 use crate::evidence::Evidence;
 use crate::finding::Finding;
@@ -14,7 +15,7 @@ use crate::origin::Origin;
 use crate::template;
 
 /// Something to report. It borrows nothing, so it can outlive the log.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Alert {
     /// Where it is.
     pub origin: Origin,
@@ -29,7 +30,7 @@ pub struct Alert {
 }
 
 /// What raised an alert.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum AlertKind {
     /// A rule fired.
     Finding(Box<Finding>),
@@ -38,7 +39,7 @@ pub enum AlertKind {
 }
 
 /// One objection of a policy to a call. Its texts are masked, and still hostile.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct BlockedCall {
     /// What the policy said.
     pub violation: Violation,

@@ -1,11 +1,12 @@
 //! A tool call and its answer, for a timeline.
 
 use atrx_secrets::Quote;
+use serde::{Deserialize, Serialize};
 
 use crate::origin::Origin;
 
 /// One call, however often the log records it. A sink gets it before its alerts.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ListedCall {
     /// Where it is. It always has a `call_number`.
     pub origin: Origin,
@@ -15,7 +16,7 @@ pub struct ListedCall {
 }
 
 /// One record of a call's result. A sink gets it after its alerts.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct ListedAnswer {
     /// The [number](Origin::call_number) of the call.
     pub call_number: u64,

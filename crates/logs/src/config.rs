@@ -1,5 +1,6 @@
 //! All the settings of a scan. [`Scanner`](crate::Scanner) sets and documents each.
 
+use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
 
 use atrx_engine::Engine;
@@ -27,4 +28,5 @@ pub(crate) struct ScanConfig<'e> {
     pub(crate) limits: Limits,
     pub(crate) jobs: usize,
     pub(crate) time: Option<SystemTime>,
+    pub(crate) stop: Option<&'e AtomicBool>,
 }

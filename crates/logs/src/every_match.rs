@@ -7,17 +7,21 @@ use std::sync::Arc;
 use atrx_engine::{
     Channels, Condition, ConditionResult, Engine, Event, Explanation, Rule, Verdict,
 };
+use serde::{Deserialize, Serialize};
 
 /// The characters that end one shell command and start another.
 const COMMAND_SEPARATORS: [&str; 7] = [";", "&", "||", "\n", r"\n", "$(", "`"];
 
 /// All that a rule matched in one message, in lower case. It is not masked, so it is never shown.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct EveryMatch {
+    #[serde(with = "crate::spool::rule_by_id")]
     rule: Arc<Rule>,
     /// For each view or layer on which the rule fires, the conditions that matched there.
     views: Vec<Vec<ConditionMatches>>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct ConditionMatches {
     condition: String,
     /// It is `None` if the condition matches no text, or if not all its matches could be found.

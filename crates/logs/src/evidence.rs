@@ -5,12 +5,13 @@ use std::sync::Arc;
 use atrx_secrets::{Masker, Quote};
 use atrx_source::words::{abridged, head, one_line};
 use atrx_traffic::PayloadForm;
+use serde::{Deserialize, Serialize};
 
 use crate::masking::mask_label;
 use crate::origin::label;
 
 /// One of the messages on which a finding rests.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
     /// The input's name.
     pub file: Arc<str>,
@@ -89,13 +90,12 @@ impl Evidence {
         description
     }
 
-    /// The `earlier` messages in order, each once, and then the finding's `own`. With no earlier
-    /// one it is empty.
+    /// The `earlier` messages, which are in order, each once; and then the finding's `own`. With no
+    /// earlier one it is empty.
     pub(crate) fn sequence(mut earlier: Vec<Self>, own: impl FnOnce() -> Self) -> Vec<Self> {
         if earlier.is_empty() {
             return earlier;
         }
-        earlier.sort_by_key(|message| message.line);
         earlier.dedup_by(|a, b| {
             a.file == b.file && a.line == b.line && a.form.name() == b.form.name()
         });

@@ -126,6 +126,7 @@ impl<'e> BatchExaminer<'e> {
             origin,
             record_kind: context.record_kind.or(span_record_kind),
             call_part: CallPart::of(message, call, lists_calls, locator),
+            sequel: message.sequel(),
             ..ExaminedMessage::default()
         }
     }

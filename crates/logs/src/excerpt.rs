@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use atrx_engine::{Condition, Decoded, Event, Rule};
 use atrx_secrets::{Masker, Quote};
+use serde::{Deserialize, Serialize};
 
 /// A match and a little of the text on each side. Its texts are empty until it is
 /// [masked](Self::mask), and hostile after that.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Excerpt {
     /// The field that matched.
     pub field: String,
@@ -19,7 +20,7 @@ pub struct Excerpt {
     /// The text after the match.
     pub after: String,
     /// The encodings that were undone to reach the text, outermost first.
-    pub layers: Vec<&'static str>,
+    pub layers: Vec<String>,
     /// The bytes of the match in that text.
     pub span: Range<usize>,
     pub(crate) quote: Quote,
@@ -39,7 +40,7 @@ pub enum ExcerptStyle {
 }
 
 /// What [`ExcerptStyle::Sample`] shows besides its quote.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 struct Margins {
     has_more_before: bool,
     has_more_after: bool,
@@ -82,7 +83,7 @@ impl Excerpt {
             matched: String::new(),
             after: String::new(),
             layers: if decoded.is_some() {
-                vec!["base64"]
+                vec!["base64".into()]
             } else {
                 Vec::new()
             },

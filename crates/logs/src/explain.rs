@@ -10,6 +10,7 @@ use atrx_engine::{
 };
 use atrx_secrets::Masker;
 use atrx_traffic::{Layer, Locator, PayloadForm, Provenance};
+use serde::{Deserialize, Serialize};
 
 use crate::excerpt::{Excerpt, ExcerptStyle};
 use crate::fields::EventFields;
@@ -40,7 +41,7 @@ pub enum ExplainRules {
 
 /// One message or skill document. A call or a definition comes a second time with the facts of its
 /// session, if any rule reads those.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ExplainedMessage {
     /// Where it is written.
     pub lines: RangeInclusive<u64>,
@@ -49,14 +50,14 @@ pub struct ExplainedMessage {
 }
 
 /// One text of a message as rules see it: a part, or a decoded layer of one.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ExplainedPayload {
     /// What the part is.
     pub form: PayloadForm,
     /// The tool that the part calls or defines.
     pub tool: Option<String>,
     /// The encodings that were undone, outermost first.
-    pub layers: Vec<&'static str>,
+    pub layers: Vec<String>,
     /// Whether this is the second time that it is explained, with the facts of its session.
     pub has_facts: bool,
     /// The events that it was shown as, such as its strings and its JSON.
@@ -68,7 +69,7 @@ pub struct ExplainedPayload {
 }
 
 /// All that decides whether a rule has a chance on an event.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EventOutline {
     /// The rules of these channels run on it.
     pub channels: Channels,
@@ -77,16 +78,17 @@ pub struct EventOutline {
 }
 
 /// One rule on one payload.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RuleAttempts {
     /// The rule.
+    #[serde(with = "crate::spool::rule_by_id")]
     pub rule: Arc<Rule>,
     /// There is one for each of the payload's events.
     pub attempts: Vec<Attempt>,
 }
 
 /// An [`Explanation`] that quotes its matches, so that it can outlive its event.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
     /// A match, or the first thing that stood in its way.
     pub verdict: Verdict,
@@ -277,7 +279,7 @@ impl<'e> Explainer<'e> {
         ExplainedPayload {
             form: payload.form,
             tool: payload.tool.map(Into::into),
-            layers: payload.layers.into(),
+            layers: payload.layers.iter().map(|&name| name.into()).collect(),
             has_facts: payload.has_facts,
             events: payload
                 .events

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use atrx_engine::{Event, EventKind, Fact};
 use atrx_secrets::{Masker, Quote};
+use serde::{Deserialize, Serialize};
 
 use crate::masking::mask_text;
 
 /// The fields and metrics of one event. Its texts are empty until it is [masked](Self::mask), and
 /// hostile after that.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EventFields {
     /// The event's type. A skill document has none.
     pub kind: Option<EventKind>,
@@ -22,7 +23,7 @@ pub struct EventFields {
 }
 
 /// A text, and the fields that hold it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FieldText {
     /// The names of the fields.
     pub names: Vec<String>,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use atrx_engine::{Event, EventKind, Provenance, Rule};
 use atrx_secrets::{Masker, Quote};
 use atrx_traffic::{Layer, PayloadForm};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::every_match::EveryMatch;
@@ -15,9 +16,10 @@ use crate::masking::{REDACTED, mask_text};
 use crate::origin::Origin;
 
 /// A rule that fired on a message or a skill document. A rule is reported once for each.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Finding {
     /// The rule.
+    #[serde(with = "crate::spool::rule_by_id")]
     pub rule: Arc<Rule>,
     /// Which message or document of the scan this is, from 0. Findings in the same one share it.
     pub message_number: u64,
@@ -30,7 +32,7 @@ pub struct Finding {
     /// The first match, if any condition has a place in the text.
     pub excerpt: Option<Excerpt>,
     /// The encodings that were undone to reach the match, outermost first, such as `base64`.
-    pub layers: Vec<&'static str>,
+    pub layers: Vec<String>,
     /// The earlier messages on which it rests, in order, and then its own. It is empty if its own
     /// message alone made it.
     pub evidence: Vec<Evidence>,
@@ -86,10 +88,15 @@ impl Finding {
         layer: Option<&Layer>,
     ) {
         if let Some(layer) = layer {
-            self.layers.extend(&layer.derivation.names);
+            self.layers = layer
+                .derivation
+                .names
+                .iter()
+                .map(|&name| name.into())
+                .collect();
         }
         if found.decoded.is_some() {
-            self.layers.push("base64");
+            self.layers.push("base64".into());
         }
         self.excerpt = Excerpt::of_finding(&found, event, ExcerptStyle::Alert);
         if let Some(excerpt) = &mut self.excerpt {
@@ -168,7 +175,7 @@ impl Finding {
 }
 
 /// The event that a rule fired on.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subject {
     /// The event's type. A skill document has none.
     pub kind: Option<EventKind>,

@@ -16,14 +16,16 @@
 //! | stage | module | runs |
 //! |---|---|---|
 //! | a message to its alerts, by rules and policies | `examine` | in parallel |
-//! | calls, facts, windows, correlations and traces | `session` | in input order |
-//! | the period, masking, ignores, the baseline and redaction | `triage` | in input order |
-//! | delivery to the sink, and the totals | `run` | in input order |
+//! | each message to its session | `run` | in input order |
+//! | calls, facts, windows, correlations and traces | `session` | in order of time, in parallel |
+//! | the period, masking, ignores, the baseline and redaction | `triage` | in the results' order |
+//! | delivery to the sink, and the totals | `reporter` | in the results' order |
 
 mod alert;
 mod baseline;
 mod call;
 mod config;
+mod coverage;
 mod every_match;
 mod evidence;
 mod examine;
@@ -41,10 +43,12 @@ mod parallel;
 mod period;
 mod plan;
 mod policy_check;
+mod reporter;
 mod run;
 mod scanner;
 mod session;
 mod sink;
+mod spool;
 mod summary;
 mod template;
 mod triage;

@@ -16,7 +16,7 @@ pub struct LiveScanner<'e> {
 impl<'e> LiveScanner<'e> {
     pub(crate) fn new(plan: Plan<'e>) -> Self {
         Self {
-            run: Run::new(Examiner::new(plan)),
+            run: Run::of_stream(Examiner::new(plan)),
         }
     }
 
@@ -34,7 +34,7 @@ impl<'e> LiveScanner<'e> {
             BatchReport::default()
         });
         let mut report = Report::default();
-        self.run.reset_masker();
+        self.run.reporter.triage.reset_masker();
         let Ok(()) = self.run.add_batch(batch, &mut report);
         report
     }

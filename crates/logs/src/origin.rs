@@ -34,9 +34,11 @@ pub struct Origin {
     pub call_id: Option<String>,
     /// Who ran the agent.
     pub user: Option<String>,
-    /// A hash of the file and the session's id, which groups alerts even once they are redacted.
+    /// A hash of the session's id, or with none of the log's name. It groups alerts even once they
+    /// are redacted.
     pub session_key: u64,
-    /// The number, among the calls of the scan, of the call that this is in or answers.
+    /// The number of the call that this is in or answers. Each call of a scan has a greater one than
+    /// those that were listed before it.
     pub call_number: Option<u64>,
 }
 
@@ -80,16 +82,24 @@ impl Origin {
     /// Takes from its `message` what only earlier messages could tell.
     pub(crate) fn inherit(&mut self, message: &Self) {
         self.session.clone_from(&message.session);
+        self.session_key = message.session_key;
         self.server.clone_from(&message.server);
+        self.call_id.clone_from(&message.call_id);
         if self.tool.is_none() {
             self.tool.clone_from(&message.tool);
         }
         self.call_number = message.call_number;
     }
 
-    /// It must be set before the session's id is masked or redacted.
-    pub(crate) fn set_session_key(&mut self) {
-        self.session_key = fingerprint::hash((&*self.file, self.session.as_deref()));
+    /// `log` is the name that its file shares with its rotations.
+    pub(crate) fn set_session_key(&mut self, log: &str) {
+        self.session_key = fingerprint::hash(self.session.as_deref().ok_or(log));
+    }
+
+    /// The file within which an agent's records may repeat each other, unless that is its whole
+    /// session. Numbered files with no session id may be separate chats that use the same ids.
+    pub(crate) fn scope_of_records(&self) -> Option<&str> {
+        self.session.is_none().then_some(&self.file)
     }
 
     /// A digest of the session's id and the time, which tells one occurrence of an alert from

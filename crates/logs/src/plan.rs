@@ -30,7 +30,7 @@ pub(crate) struct Needs {
     pub(crate) correlations: bool,
     /// A rule reads some fact about a call.
     pub(crate) call_facts: bool,
-    /// One of those facts rests on what earlier messages said, so their texts are indexed.
+    /// One of those facts rests on what earlier messages said, so their texts are kept.
     pub(crate) texts: bool,
     /// A rule reads a tool's previous definition.
     pub(crate) definitions: bool,

@@ -9,6 +9,7 @@ use atrx_secrets::Quote;
 use atrx_source::words::head;
 use atrx_traffic::json::{Document, Value};
 use atrx_traffic::{CallReading, Context, Locator, Message};
+use serde::{Deserialize, Serialize};
 
 use crate::alert::{Alert, AlertKind, BlockedCall};
 use crate::fingerprint;
@@ -18,11 +19,13 @@ use crate::origin::Origin;
 const MAX_VALUE_CHARACTERS: usize = 300;
 
 /// What the policies said of one record of a call.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct PolicyCheck {
     pub(crate) alerts: Vec<Alert>,
     /// The log holds only part of the call.
     pub(crate) is_cut: bool,
+    /// The run takes it as the call is read.
+    #[serde(skip)]
     pub(crate) usage: SeenNames,
 }
 

@@ -1,274 +1,323 @@
-//! A scan under way: takes examined batches in input order, through their session to the sink.
+//! A scan under way: takes examined batches in input order, through their sessions to the reporter.
 
 use std::mem::take;
 use std::sync::Arc;
 
 use atrx_policy::SeenNames;
-use atrx_traffic::{BatchReport, Cause, Counts, Ending, Joined, Pieces, Problem, Skip};
+use atrx_traffic::{BatchReport, Cause, Counts, Ending, Joined, Pieces, Problem, Rotation};
 
 use crate::alert::{Alert, AlertKind};
-use crate::config::ScanConfig;
+use crate::coverage::Coverage;
 use crate::examine::{BatchItem, ExaminedBatch, Examiner};
 use crate::message::ExaminedMessage;
-use crate::session::Sessions;
-use crate::session::traces::findings::TraceFindings;
+use crate::reporter::Reporter;
+use crate::session::files::FileSessions;
+use crate::session::stream::StreamSessions;
+use crate::session::traces::export::Export;
+use crate::session::traces::gather::Traces;
 use crate::sink::Sink;
-use crate::summary::{CallCounts, PeriodCounts, SkippedFile, Summary};
-use crate::triage::Triage;
+use crate::summary::Summary;
+
+/// While the results of files are handed over, the sink is told the totals after so many messages.
+const MESSAGES_PER_PROGRESS: usize = 1024;
 
 pub(crate) struct Run<'e> {
     pub(crate) examiner: Examiner<'e>,
-    sessions: Sessions,
-    triage: Triage<'e>,
-    summary: Summary,
+    pub(crate) reporter: Reporter<'e>,
+    sessions: Sessions<'e>,
+    traces: Traces<'e>,
     /// The names in the policies that some call has had.
     policy_usage: SeenNames,
-    /// How many messages, documents and traces with findings came before the batch in hand.
+    /// How many messages and documents came before the batch in hand.
     messages_before: u64,
-    input: CurrentInput,
+    input: Option<OpenInput<'e>>,
+    /// The name of the input that was opened last.
+    latest_file: Arc<str>,
+    /// The exports that can be counted only once the traces are judged.
+    bare_exports: Vec<Coverage>,
+}
+
+enum Sessions<'e> {
+    Files(Box<FileSessions<'e>>),
+    Stream(Box<StreamSessions>),
 }
 
 /// What is known so far of the input that is being read.
-#[derive(Default)]
-struct CurrentInput {
+struct OpenInput<'e> {
+    file: Arc<str>,
+    /// The name that the file shares with its rotations.
+    log: Arc<str>,
+    /// The session that the latest header named.
+    session: Option<String>,
     counts: Counts,
     /// Texts that the log has in several records, and that are not yet whole.
     pieces: Pieces,
-    has_problem: bool,
+    export: Export<'e>,
+    /// How many problems the scan had before it.
+    problems_before: u64,
 }
 
 impl<'e> Run<'e> {
-    pub(crate) fn new(examiner: Examiner<'e>) -> Self {
+    /// A run that judges its messages at its end, and forgets none.
+    pub(crate) fn of_files(examiner: Examiner<'e>) -> Self {
+        let sessions = FileSessions::new(examiner.plan.config.engine.pack());
+        let forgotten = Cause::TooMuchState(FileSessions::MAX_BYTES);
+        Self::new(examiner, Sessions::Files(Box::new(sessions)), forgotten)
+    }
+
+    /// A run that judges each message at once.
+    pub(crate) fn of_stream(examiner: Examiner<'e>) -> Self {
+        Self::new(examiner, Sessions::Stream(Box::default()), Cause::Forgotten)
+    }
+
+    fn new(examiner: Examiner<'e>, sessions: Sessions<'e>, forgotten: Cause) -> Self {
         let config = examiner.plan.config;
         Self {
             examiner,
-            sessions: Sessions::default(),
-            triage: Triage::new(config),
-            summary: Self::first_summary(config),
+            reporter: Reporter::new(config, forgotten),
+            sessions,
+            traces: Traces::new(config.engine.pack()),
             policy_usage: SeenNames::default(),
             messages_before: 0,
-            input: CurrentInput::default(),
+            input: None,
+            latest_file: Arc::default(),
+            bare_exports: Vec::new(),
         }
-    }
-
-    /// The summary before anything is read.
-    pub(crate) fn first_summary(config: ScanConfig<'_>) -> Summary {
-        let mut summary = Summary::new();
-        if config.policies.is_some() {
-            summary.calls = Some(CallCounts::default());
-            summary.violations_baselined = Some(0);
-        }
-        if config.period.is_limited() {
-            summary.period = Some(PeriodCounts::default());
-        }
-        summary.baseline_unmatched = config.baseline.map_or(0, |baseline| baseline.total());
-        summary.redacted = config.redacts;
-        summary
-    }
-
-    pub(crate) fn reset_masker(&mut self) {
-        self.triage.reset_masker();
     }
 
     pub(crate) fn add_batch<S: Sink + ?Sized>(
         &mut self,
-        batch: ExaminedBatch,
+        mut batch: ExaminedBatch,
         sink: &mut S,
     ) -> Result<(), S::Error> {
-        self.add_items(batch, sink)?;
-        sink.progress(&self.summary)
+        let mut input = match self.input.take() {
+            Some(input) => input,
+            None => self.open(&batch.file),
+        };
+        let ending = batch.report.ending.take();
+        self.add_items(&mut input, batch, sink)?;
+        match ending {
+            Some(ending) => self.close(input, ending, sink)?,
+            None => self.input = Some(input),
+        }
+        sink.progress(&self.reporter.summary)
     }
 
-    pub(crate) fn finish(mut self) -> Summary {
+    /// Judges all that waited for the end of the inputs, and hands over its results.
+    pub(crate) fn judge<S: Sink + ?Sized>(&mut self, sink: &mut S) -> Result<(), S::Error> {
+        let Self {
+            reporter,
+            latest_file: file,
+            ..
+        } = self;
+        let plan = &self.examiner.plan;
+        if let Sessions::Files(sessions) = &self.sessions {
+            if let Some(totals) = reporter.spooled(sessions.judge(plan), file, sink)? {
+                totals.add_to(&mut reporter.summary);
+            }
+            for (count, results) in (1..).zip(sessions.results()) {
+                if let Some(results) = reporter.spooled(results, file, sink)? {
+                    reporter.results(results, sink)?;
+                }
+                if count % MESSAGES_PER_PROGRESS == 0 {
+                    sink.progress(&reporter.summary)?;
+                }
+            }
+        }
+
+        let flagged_files = reporter.spooled(self.traces.judge(plan), file, sink)?;
+        let flagged_files = flagged_files.unwrap_or_default();
+        for (number, results) in (self.messages_before..).zip(self.traces.results()) {
+            if let Some(mut results) = reporter.spooled(results, file, sink)? {
+                set_message_number(&mut results.findings, number);
+                reporter.results(results, sink)?;
+            }
+        }
+        for export in take(&mut self.bare_exports) {
+            let has_flagged_trace = flagged_files.contains(&export.file);
+            if let Some(problem) = export.count(has_flagged_trace, &mut reporter.summary) {
+                reporter.problem(problem, sink)?;
+            }
+        }
+        sink.progress(&reporter.summary)
+    }
+
+    pub(crate) fn finish(self) -> Summary {
         let config = self.examiner.plan.config;
+        let Reporter {
+            triage,
+            mut summary,
+            ..
+        } = self.reporter;
         // With no call, every name in a policy would be reported.
         if let Some(policies) = config.policies
-            && let Some(calls) = self.summary.calls
+            && let Some(calls) = summary.calls
             && calls.calls_checked > 0
         {
             for unused in self.policy_usage.unused(policies) {
-                let warning = self.triage.unused_policy_name(unused);
-                self.summary.warnings.push(warning);
+                summary.warnings.push(triage.unused_policy_name(unused));
             }
         }
-        self.summary.warnings.extend(self.triage.unused_ignores());
-        self.summary.conclude(config.engine);
-        self.summary
+        summary.warnings.extend(triage.unused_ignores());
+        summary.conclude(config.engine);
+        summary
+    }
+
+    fn open(&mut self, file: &Arc<str>) -> OpenInput<'e> {
+        let rotation = Rotation::of(file);
+        let log: Arc<str> = rotation.log.as_str().into();
+        if let Sessions::Files(sessions) = &mut self.sessions {
+            sessions.start_input(rotation);
+        }
+        self.latest_file = file.clone();
+        OpenInput {
+            file: file.clone(),
+            export: Export::new(file.clone(), log.clone()),
+            log,
+            session: None,
+            counts: Counts::default(),
+            pieces: Pieces::default(),
+            problems_before: self.reporter.summary.problems,
+        }
     }
 
     fn add_items<S: Sink + ?Sized>(
         &mut self,
+        input: &mut OpenInput<'e>,
         batch: ExaminedBatch,
         sink: &mut S,
     ) -> Result<(), S::Error> {
-        let BatchReport { counts, ending } = batch.report;
-        self.summary.reach |= batch.reach;
-        self.summary.counts += counts;
-        self.input.counts += counts;
-        if let Some(period) = &mut self.summary.period {
+        let counts = batch.report.counts;
+        let summary = &mut self.reporter.summary;
+        summary.reach |= batch.reach;
+        summary.counts += counts;
+        input.counts += counts;
+        if let Some(period) = &mut summary.period {
             *period += batch.period;
         }
         for item in batch.items {
             match item {
-                BatchItem::Message(message) => self.add_message(*message, sink)?,
-                BatchItem::Problem(problem) => self.add_problem(problem, sink)?,
-                BatchItem::SessionHeader(id) => self.sessions.start(id),
-                BatchItem::Span(note) => self.sessions.traces.add(note),
+                BatchItem::Message(message) => self.add_message(input, *message, sink)?,
+                BatchItem::Problem(problem) => self.reporter.problem(problem, sink)?,
+                BatchItem::SessionHeader(id) => input.session = Some(id),
+                BatchItem::Span(note) => {
+                    let added = input.export.add(note, &mut self.traces);
+                    self.reporter.spooled(added, &input.file, sink)?;
+                }
                 BatchItem::Piece {
                     piece,
                     messages_before,
                 } => {
-                    let limits = self.examiner.plan.config.limits;
-                    let whole = self.input.pieces.add(*piece, limits);
+                    let whole = input.pieces.add(*piece, self.examiner.plan.config.limits);
                     // A joined text is numbered among the messages of its batch.
                     self.messages_before += messages_before;
-                    self.add_joined(&batch.file, whole, sink)?;
+                    self.add_joined(input, whole, sink)?;
                     self.messages_before -= messages_before;
                 }
             }
         }
         self.messages_before += counts.messages + counts.skills;
-        match ending {
-            Some(ending) => self.end_input(&batch.file, ending, sink),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     /// Texts that are whole only now are examined here, on the thread that keeps the order.
     fn add_joined<S: Sink + ?Sized>(
         &mut self,
-        file: &Arc<str>,
+        input: &mut OpenInput<'e>,
         texts: Vec<Joined>,
         sink: &mut S,
     ) -> Result<(), S::Error> {
         for joined in texts {
-            let batch = self.examiner.examine(file.clone(), |receiver| BatchReport {
-                counts: joined.read(receiver),
-                ending: None,
-            });
-            self.add_items(batch, sink)?;
+            let batch = self
+                .examiner
+                .examine(input.file.clone(), |receiver| BatchReport {
+                    counts: joined.read(receiver),
+                    ending: None,
+                });
+            self.add_items(input, batch, sink)?;
         }
         Ok(())
     }
 
     fn add_message<S: Sink + ?Sized>(
         &mut self,
+        input: &OpenInput<'e>,
         mut message: ExaminedMessage,
         sink: &mut S,
     ) -> Result<(), S::Error> {
+        message.number += self.messages_before;
+        set_message_number(&mut message.findings, message.number);
+        let resource = input.export.current_resource();
+        message.resource_server = resource.and_then(|resource| resource.server.clone());
+        let origin = &mut message.origin;
+        if origin.session.is_none() {
+            origin.session = input.session.clone().or_else(|| resource?.session.clone());
+        }
+        origin.set_session_key(&input.log);
+
         let plan = &self.examiner.plan;
         if let Some(policies) = plan.config.policies
             && let Some(check) = &mut message.policy_check
         {
             self.policy_usage.merge(policies, take(&mut check.usage));
         }
-        let secrets = take(&mut message.secrets);
-        let results = self.sessions.add(plan, message, &mut self.summary);
-        let session = results.session.as_deref();
-        self.triage.learn(session, &secrets);
-
-        for explanation in results.explanations {
-            sink.explanation(self.triage.explanation(explanation, session))?;
-        }
-        for problem in results.problems {
-            self.add_problem(problem, sink)?;
-        }
-        if let Some(call) = results.call.and_then(|call| self.triage.call(call)) {
-            sink.call(call)?;
-        }
-        for alert in results.alerts {
-            self.add_alert(alert, sink)?;
-        }
-        match results.answer {
-            Some(answer) => sink.answer(answer),
-            None => Ok(()),
+        self.reporter
+            .triage
+            .learn(origin.session.as_deref(), &message.secrets);
+        match &mut self.sessions {
+            Sessions::Files(sessions) => {
+                self.reporter
+                    .spooled(sessions.add(&message), &input.file, sink)?;
+                Ok(())
+            }
+            Sessions::Stream(sessions) => {
+                let (results, totals) = sessions.add(plan, message);
+                totals.add_to(&mut self.reporter.summary);
+                self.reporter.results(results, sink)
+            }
         }
     }
 
-    fn add_alert<S: Sink + ?Sized>(
+    fn close<S: Sink + ?Sized>(
         &mut self,
-        mut alert: Alert,
-        sink: &mut S,
-    ) -> Result<(), S::Error> {
-        if let AlertKind::Finding(finding) = &mut alert.kind {
-            finding.message_number += self.messages_before;
-        }
-        match self.triage.alert(alert, &mut self.summary) {
-            Some(alert) => sink.alert(alert),
-            None => Ok(()),
-        }
-    }
-
-    fn add_problem<S: Sink + ?Sized>(
-        &mut self,
-        problem: Problem,
-        sink: &mut S,
-    ) -> Result<(), S::Error> {
-        let problem = self.triage.problem(problem);
-        self.summary.add_problem(&problem);
-        self.input.has_problem = true;
-        sink.problem(problem)
-    }
-
-    fn end_input<S: Sink + ?Sized>(
-        &mut self,
-        file: &Arc<str>,
+        mut input: OpenInput<'e>,
         ending: Ending,
         sink: &mut S,
     ) -> Result<(), S::Error> {
-        let unfinished = take(&mut self.input.pieces).finish();
-        self.add_joined(file, unfinished, sink)?;
-
-        let mut traces = self.sessions.end_input();
-        let mut findings = TraceFindings::of(self.examiner.plan.config, &mut traces);
-        while let Some(alert) = findings.next_alert(&self.examiner.plan, file) {
-            self.add_alert(alert, sink)?;
-        }
-        let flagged_traces = findings.flagged_traces;
-        self.messages_before += flagged_traces;
-        for (line, cause) in findings.problems {
-            self.add_problem(Problem::new(file, line, cause), sink)?;
-        }
-
-        let counts = self.input.counts;
+        let unfinished = take(&mut input.pieces).finish();
+        self.add_joined(&mut input, unfinished, sink)?;
+        let OpenInput {
+            file,
+            counts,
+            mut export,
+            ..
+        } = input;
+        let reporter = &mut self.reporter;
+        reporter.spooled(export.end_group(&self.traces), &file, sink)?;
         for (line, cause) in counts.problems() {
-            self.add_problem(Problem::new(file, Some(line), cause), sink)?;
-        }
-        let lacks_payloads = flagged_traces == 0 && traces.lacks_payloads(counts.messages);
-        let skip = if lacks_payloads {
-            Some(Skip::NoSpanPayloads)
-        } else {
-            counts.why_skipped()
-        };
-        // An earlier problem already explains why nothing was found.
-        let is_explained = self.input.has_problem && !lacks_payloads;
-        let skip_cause = if is_explained {
-            None
-        } else {
-            skip.map(Cause::Skipped)
-        };
-        match ending.cause.or(skip_cause) {
-            // A file that was only found in a folder need not be a log.
-            Some(Cause::Skipped(skip)) if !ending.is_named => {
-                self.summary.skipped.push(SkippedFile {
-                    file: file.to_string(),
-                    reason: skip.to_string(),
-                });
-            }
-            Some(cause) => self.add_problem(Problem::new(file, None, cause), sink)?,
-            None => {}
+            reporter.problem(Problem::new(&file, Some(line), cause), sink)?;
         }
 
-        if skip.is_some() {
-            self.summary.files_skipped += 1;
-        } else {
-            self.summary.files += 1;
-            if flagged_traces + counts.messages + counts.skills == 0 {
-                self.summary.files_without_traffic += 1;
-                self.summary.no_traffic.push(file.to_string());
-            }
+        let coverage = Coverage {
+            file,
+            counts,
+            ending,
+            has_problem: reporter.summary.problems > input.problems_before,
+            lacks_payloads: export.lacks_payloads(counts.messages),
+        };
+        if coverage.lacks_payloads {
+            self.bare_exports.push(coverage);
+        } else if let Some(problem) = coverage.count(false, &mut reporter.summary) {
+            reporter.problem(problem, sink)?;
         }
-        self.input = CurrentInput::default();
         Ok(())
+    }
+}
+
+fn set_message_number(alerts: &mut [Alert], number: u64) {
+    for alert in alerts {
+        if let AlertKind::Finding(finding) = &mut alert.kind {
+            finding.message_number = number;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The entry point, which takes a scan's settings and runs its stages.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use atrx_engine::Engine;
@@ -16,6 +17,7 @@ use crate::live::LiveScanner;
 use crate::parallel::map_in_order;
 use crate::period::Period;
 use crate::plan::Plan;
+use crate::reporter::Reporter;
 use crate::run::Run;
 use crate::sink::{Report, Sink};
 use crate::summary::Summary;
@@ -46,6 +48,7 @@ impl<'e> Scanner<'e> {
             limits: Limits::default(),
             jobs: 1,
             time: None,
+            stop: None,
         };
         Self { config }
     }
@@ -141,7 +144,21 @@ impl<'e> Scanner<'e> {
         self
     }
 
-    /// Scans `inputs` in bounded memory, and hands each result to `sink` on the calling thread.
+    /// Stops reading once `stop` is set. What has been read is still judged and handed over, but the
+    /// sink is not told to finish: see [`Self::summary_after_stop`].
+    pub fn with_stop(mut self, stop: &'e AtomicBool) -> Self {
+        self.config.stop = Some(stop);
+        self
+    }
+
+    /// Whether a scan of `inputs` judges each message as it arrives, in bounded memory. That is so
+    /// for one [stream](Input::is_stream) alone. Other scans forget nothing, and so hand over their
+    /// alerts only once all has been read.
+    pub fn answers_at_once(inputs: &[Input<'_>]) -> bool {
+        matches!(inputs, [only] if only.is_stream())
+    }
+
+    /// Scans `inputs`, and hands each result to `sink` on the calling thread.
     ///
     /// # Errors
     /// Only the sink's, which stops the scan. Trouble with an input is a [`Sink::problem`].
@@ -150,14 +167,30 @@ impl<'e> Scanner<'e> {
         inputs: impl IntoIterator<Item = Input<'a>, IntoIter: Send>,
         sink: &mut S,
     ) -> Result<(), S::Error> {
+        let mut inputs = inputs.into_iter().fuse();
+        let first: Vec<_> = inputs.by_ref().take(2).collect();
         let examiner = Examiner::new(Plan::new(self.config));
-        let mut run = Run::new(examiner.clone());
+        let mut run = if Self::answers_at_once(&first) {
+            Run::of_stream(examiner.clone())
+        } else {
+            Run::of_files(examiner.clone())
+        };
+        let is_stopped = || {
+            self.config
+                .stop
+                .is_some_and(|stop| stop.load(Ordering::SeqCst))
+        };
+        let feed = Feed::new(first.into_iter().chain(inputs), self.config.limits);
         map_in_order(
             self.config.jobs,
-            Feed::new(inputs.into_iter(), self.config.limits),
+            feed.take_while(|_| !is_stopped()),
             |batch| examiner.examine(batch.file.clone(), |receiver| batch.read(receiver)),
             |batch| run.add_batch(batch, sink),
         )?;
+        run.judge(sink)?;
+        if is_stopped() {
+            return Ok(());
+        }
         sink.finish(run.finish())
     }
 
@@ -192,7 +225,7 @@ impl<'e> Scanner<'e> {
     /// The final summary of a scan that was stopped, from the last that [`Sink::progress`] was
     /// given.
     pub fn summary_after_stop(&self, progress: Option<Summary>) -> Summary {
-        let mut summary = progress.unwrap_or_else(|| Run::first_summary(self.config));
+        let mut summary = progress.unwrap_or_else(|| Reporter::first_summary(self.config));
         summary.conclude(self.config.engine);
         summary.set_incomplete();
         // An ignore that has not expired might yet have matched, so it gets no warning.

@@ -10,7 +10,10 @@ use crate::explain::ExplainedMessage;
 use crate::finding::Finding;
 use crate::summary::Summary;
 
-/// Takes the results of a scan, in input order and on the thread that started it.
+/// Takes the results of a scan, on the thread that started it.
+///
+/// They come in input order, except that each session's are in order of time, and those of trace
+/// rules are last. Problems with reading come as they are met.
 ///
 /// Everything that a sink is given has been masked, and redacted if the scanner says so.
 pub trait Sink {
@@ -41,7 +44,7 @@ pub trait Sink {
         Ok(())
     }
 
-    /// The totals so far. All that has been read has been handed over, so this is a time to flush.
+    /// The totals so far. All that they count has been handed over, so this is a time to flush.
     fn progress(&mut self, _summary: &Summary) -> Result<(), Self::Error> {
         Ok(())
     }
@@ -53,10 +56,10 @@ pub trait Sink {
 /// The sink that collects, for callers who don't need results as they come.
 #[derive(Debug, Default, Clone)]
 pub struct Report {
-    /// They are in input order. Within a message the worst finding is first, and violations are
-    /// last.
+    /// They are in a [`Sink`]'s order. Within a message the worst finding is first, and violations
+    /// are last.
     pub alerts: Vec<Alert>,
-    /// They are in input order.
+    /// They are in the order that they were met.
     pub problems: Vec<Problem>,
     /// It is empty unless the scanner explains.
     pub explanations: Vec<ExplainedMessage>,

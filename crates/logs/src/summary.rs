@@ -100,11 +100,12 @@ pub struct CallCounts {
 /// What limited the rules that need sessions. With no such rule, nothing is counted.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct SessionCounts {
-    /// Messages that were forgotten, whole or in part, to stay within the limits of memory.
+    /// Messages that were forgotten to bound memory. If a later one could have rested on them, that
+    /// is a problem too.
     pub evicted: u64,
     /// Messages that a rule with a window passed over, since they have no time that can be read.
     pub untimed: u64,
-    /// Messages with an earlier time than the one before them in their window.
+    /// Messages of a stream with an earlier time than the one before them in their window.
     pub out_of_order: u64,
     #[serde(skip)]
     pub(crate) timed: u64,

@@ -55,7 +55,6 @@ impl<'e> Triage<'e> {
             }
             return None;
         }
-        alert.origin.set_session_key();
         alert.occurrence = alert.origin.occurrence();
         // An ignore is written from a report, so it is compared with the masked alert.
         alert.mask(&mut self.masker);
@@ -90,7 +89,6 @@ impl<'e> Triage<'e> {
         if !self.is_in_scope(&call.origin) {
             return None;
         }
-        call.origin.set_session_key();
         if self.config.redacts {
             call.origin.redact();
         } else {

@@ -1,5 +1,6 @@
 //! What a policy is, and what it answers.
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::call::Call;
@@ -24,6 +25,8 @@ pub trait Policy: Send + Sync {
     Display,
     IntoStaticStr,
     VariantArray,
+    Serialize,
+    Deserialize,
 )]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -66,7 +69,7 @@ impl Category {
 }
 
 /// One objection to a call.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Violation {
     /// The policy's type, such as `url_allow_list`.

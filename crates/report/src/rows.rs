@@ -68,7 +68,7 @@ pub(crate) struct SpanRow<'a> {
     end: usize,
     in_base64: bool,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    layers: &'a [&'static str],
+    layers: &'a [String],
     before: &'a str,
     matched: &'a str,
     after: &'a str,
@@ -79,7 +79,7 @@ impl<'a> SpanRow<'a> {
         Self {
             start: excerpt.span.start,
             end: excerpt.span.end,
-            in_base64: excerpt.layers.contains(&"base64"),
+            in_base64: excerpt.layers.iter().any(|layer| layer == "base64"),
             layers: &excerpt.layers,
             before: &excerpt.before,
             matched: &excerpt.matched,

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use atrx_engine::{Engine, Evaluator, Failure, Rule, Verdict};
@@ -147,14 +148,12 @@ pub fn explain_line(
 ) -> Result<Explained, Failure> {
     let file = input.name().clone();
     let mut sink = LineSink {
-        engine,
         line,
         by_rule: ByRule::default(),
         events: Vec::new(),
         problems: Vec::new(),
         start: None,
         nearest: None,
-        is_past_line: false,
     };
     let request = ExplainRequest {
         rules: question.rules,
@@ -165,14 +164,12 @@ pub fn explain_line(
         .with_conversation(conversation)
         .with_explanations(request)
         .with_fields(question.lists_fields);
-    // The sink's only error is its way to end the scan early.
-    let (Ok(()) | Err(LineIsDone)) = scanner.scan([input], &mut sink);
+    let Ok(()) = scanner.scan([input], &mut sink);
     sink.into_explained_line(&file)
 }
 
 /// Collects what a scan says about one line of a log.
-struct LineSink<'e> {
-    engine: &'e Engine,
+struct LineSink {
     line: u64,
     by_rule: ByRule,
     events: Vec<(String, EventFields)>,
@@ -181,13 +178,9 @@ struct LineSink<'e> {
     start: Option<u64>,
     /// The line on which the message nearest to `line` starts.
     nearest: Option<u64>,
-    is_past_line: bool,
 }
 
-/// Ends the scan once nothing more can be learnt about the line.
-struct LineIsDone;
-
-impl LineSink<'_> {
+impl LineSink {
     /// Fails if the line is part of no message.
     fn into_explained_line(self, file: &str) -> Result<Explained, Failure> {
         let mut problems = self.problems;
@@ -215,10 +208,10 @@ impl LineSink<'_> {
     }
 }
 
-impl Sink for LineSink<'_> {
-    type Error = LineIsDone;
+impl Sink for LineSink {
+    type Error = Infallible;
 
-    fn explanation(&mut self, message: ExplainedMessage) -> Result<(), LineIsDone> {
+    fn explanation(&mut self, message: ExplainedMessage) -> Result<(), Infallible> {
         let start = *message.lines.start();
         let distance = start.abs_diff(self.line);
         if self
@@ -227,7 +220,6 @@ impl Sink for LineSink<'_> {
         {
             self.nearest = Some(start);
         }
-        self.is_past_line |= start > self.line;
         if message.lines.contains(&self.line) {
             self.start.get_or_insert(start);
         }
@@ -247,7 +239,7 @@ impl Sink for LineSink<'_> {
 
     /// A trace, a window or a correlation has no payload to explain, so only its alert shows that
     /// it fired.
-    fn alert(&mut self, alert: Alert) -> Result<(), LineIsDone> {
+    fn alert(&mut self, alert: Alert) -> Result<(), Infallible> {
         if alert.origin.line != self.line {
             return Ok(());
         }
@@ -271,7 +263,7 @@ impl Sink for LineSink<'_> {
         Ok(())
     }
 
-    fn problem(&mut self, problem: Problem) -> Result<(), LineIsDone> {
+    fn problem(&mut self, problem: Problem) -> Result<(), Infallible> {
         // A rule that ran out of budget says so in its own explanation.
         if !matches!(problem.cause, Cause::Undecided(_))
             && problem.line.is_none_or(|at| at <= self.line)
@@ -281,20 +273,7 @@ impl Sink for LineSink<'_> {
         Ok(())
     }
 
-    fn progress(&mut self, summary: &Summary) -> Result<(), LineIsDone> {
-        if !self.is_past_line || self.start.is_none() {
-            return Ok(());
-        }
-        // Traces are judged at the end of their file, so a scan that has met one must go on.
-        for rule in self.engine.pack().rules() {
-            if rule.detection.is_trace() && summary.has_run(self.engine, rule) {
-                return Ok(());
-            }
-        }
-        Err(LineIsDone)
-    }
-
-    fn finish(&mut self, _: Summary) -> Result<(), LineIsDone> {
+    fn finish(&mut self, _: Summary) -> Result<(), Infallible> {
         Ok(())
     }
 }

@@ -11,6 +11,8 @@ use std::ops::Range;
 
 use atrx_source::words::head;
 use foldhash::HashSet;
+use serde::ser::Error;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::encodings;
 use crate::search::{find, find_under};
@@ -42,9 +44,10 @@ type SessionKey = u32;
 const EVERY_SESSION: SessionKey = 0;
 
 /// Part of a text that is to be shown. Only a [`Masker`] can turn it into text.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Quote {
     /// The part to show, with a margin on each side.
+    #[serde(serialize_with = "in_binary_only")]
     text: String,
     bounds: Bounds,
     /// Whether the match goes on past what is shown of it.
@@ -52,7 +55,7 @@ pub struct Quote {
 }
 
 /// The offsets in a quote's text of the match, and of the context around it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 struct Bounds {
     context_start: usize,
     match_start: usize,
@@ -72,6 +75,14 @@ impl Bounds {
     fn after(self) -> Range<usize> {
         self.match_end..self.context_end
     }
+}
+
+/// A scan may set a quote aside as bytes, but no format for people may write it unmasked.
+fn in_binary_only<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    if serializer.is_human_readable() {
+        return Err(S::Error::custom("a quote must be masked to be shown"));
+    }
+    serializer.serialize_str(text)
 }
 
 /// It shows no text, since that may hold a secret.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use atrx_engine::{Event, EventKind};
 use atrx_source::words::head;
+use serde::{Deserialize, Serialize};
 
 use crate::json::StringsView;
 use crate::layers::{Layer, Layers, Root};
@@ -120,7 +121,7 @@ impl Message<'_> {
 }
 
 /// What a payload is, for people.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PayloadForm {
     /// A tool call's arguments.
     Call,
@@ -161,6 +162,7 @@ impl PayloadForm {
 }
 
 /// A call or a definition that outlives its log's text.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct OwnedPart {
     /// Whether it is a call or a definition.
     pub form: PayloadForm,

@@ -41,16 +41,32 @@ pub struct Input<'a> {
     pub(crate) is_log: bool,
     /// The caller asked for this very input, so finding nothing in it is a problem.
     pub is_named: bool,
+    /// It may never end.
+    is_stream: bool,
     backing: Backing<'a>,
 }
 
 impl<'a> Input<'a> {
-    /// A log from any stream of bytes. Findings carry `name` as their file.
+    /// A log from any bytes that will end. Findings carry `name` as their file.
     pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Self {
         Self {
             is_named: true,
             ..Self::at(Path::new(name), Backing::Reader(Box::new(reader)))
         }
+    }
+
+    /// A log that may never end, such as standard input.
+    pub fn stream(name: &str, reader: impl Read + Send + 'a) -> Self {
+        Self {
+            is_stream: true,
+            ..Self::reader(name, reader)
+        }
+    }
+
+    /// Whether it may never end, as a [`Self::stream`] or a named pipe.
+    pub fn is_stream(&self) -> bool {
+        let is_pipe = |path: &Path| path.metadata().is_ok_and(|file| !file.is_file());
+        self.is_stream || self.path().is_some_and(is_pipe)
     }
 
     /// This input, read as one skill document.
@@ -190,6 +206,7 @@ impl<'a> Input<'a> {
             may_be_binary: false,
             is_log: true,
             is_named: false,
+            is_stream: false,
             backing,
         }
     }

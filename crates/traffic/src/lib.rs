@@ -43,7 +43,7 @@ pub use input::{Input, InputFilter, unpacked_name};
 pub use layers::{Layer, Layers};
 pub use limits::{Limit, Limits};
 pub use live::{HookKeys, LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage};
-pub use message::{CallReading, Context, Message, Part, RecordKind, Role, SpanForm};
+pub use message::{CallReading, Context, Message, Part, RecordKind, Role, Sequel, SpanForm};
 pub use pieces::{Joined, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};
 pub use rotation::Rotation;

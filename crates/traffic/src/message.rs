@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use atrx_engine::{Event, EventKind};
+use serde::{Deserialize, Serialize};
 
 use crate::json::{Document, Strings, StringsView, Value, stringify, unescape};
 
@@ -69,7 +70,7 @@ pub enum SpanForm {
 }
 
 /// Which of an agent's records a message is from. One call may be in several.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RecordKind {
     /// A kind that tells of each call once, by the hash of its name.
     Named(u64),
@@ -127,14 +128,46 @@ pub struct CallReading<'m> {
     pub value: Option<Value<'m>>,
 }
 
+/// How a call goes on past its first answer. That answer and the later messages have the same one.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Sequel {
+    /// Its result is fetched later, by this task id.
+    Task(String),
+    /// The server needs more input, and the call is made again with that.
+    Input,
+    /// The agent saved its result in a file of this name, which has no extension here.
+    SavedOutput(String),
+}
+
 impl Message<'_> {
-    /// The name that a server gives itself, if this is its answer to `initialize`.
+    /// The name that a server gives itself, in its answer to `initialize` or in a result's `_meta`.
     pub fn introduces(&self) -> Option<Cow<'_, str>> {
-        self.value
-            .get("result")?
-            .get("serverInfo")?
+        let result = self.value.get("result")?;
+        let in_meta = || {
+            result
+                .get("_meta")?
+                .get("io.modelcontextprotocol/serverInfo")
+        };
+        result
+            .get("serverInfo")
+            .or_else(in_meta)?
             .get("name")?
             .as_str()
+    }
+
+    /// The way in which its call goes on past its first answer, if it does.
+    pub fn sequel(&self) -> Option<Sequel> {
+        if !self.context.is_wire() {
+            let text = self.parts.first().filter(|_| self.is_answer())?.text();
+            return saved_output_name(text).map(|name| Sequel::SavedOutput(name.into()));
+        }
+        let body = self.value.pick(&["result", "params"]).last()?;
+        if let Some(id) = body.label_at(&["taskId", "task.taskId"]) {
+            return Some(Sequel::Task(id.into()));
+        }
+        let asks = body.label(&["resultType"]).as_deref() == Some("input_required");
+        let gives = self.role == Role::Request && body.has(&["inputResponses", "requestState"]);
+        (asks || gives).then_some(Sequel::Input)
     }
 
     /// Whether it answers a request.
@@ -183,6 +216,15 @@ impl Message<'_> {
         }
         readings
     }
+}
+
+/// The file that the start of a result names, where Claude Code has saved a long one.
+fn saved_output_name(result: &str) -> Option<&str> {
+    let start = &result[..result.floor_char_boundary(1024)];
+    let (_, path) = start.split_once("tool-results")?;
+    let file = path.strip_prefix(['/', '\\'])?.split_whitespace().next()?;
+    let (name, _) = file.trim_end_matches('.').rsplit_once('.')?;
+    Some(name)
 }
 
 /// Whether one of the members of `object` says that a call failed.

@@ -85,9 +85,25 @@ pub enum Cause {
     /// What trace rules need of one trace takes more than this many bytes.
     #[error("this span's trace takes more than {} MiB, so trace rules did not run on it", .0 >> 20)]
     TooManySpans(usize),
-    /// Spans could not be kept in a temporary file, so trace rules did not run.
-    #[error("trace rules did not run: cannot keep spans in a temporary file: {0}")]
-    SpansNotKept(String),
+    /// Messages could not be set aside in a temporary file, so that they could not be judged.
+    #[error("findings are missing: cannot keep messages in a temporary file: {0}")]
+    NotKept(String),
+    /// A stream has dropped earlier messages on which a finding here could have rested.
+    #[error(
+        "earlier messages were forgotten to bound memory, so a finding may be missed from here on"
+    )]
+    Forgotten,
+    /// A scan of files has done so, since one session or group took more than this many bytes.
+    #[error(
+        "what is kept of the messages before this one passed {} GiB, so a finding may be missed \
+         from here on", .0 >> 30
+    )]
+    TooMuchState(u64),
+    /// A message of a stream came after later ones, which were judged without it.
+    #[error(
+        "this message is earlier than some that were judged without it, so a finding may be missed"
+    )]
+    OutOfOrder,
 }
 
 impl Cause {
@@ -124,9 +140,11 @@ impl Cause {
             Self::TooManySpans(_) => {
                 "raise the limit on a record's size; the other traces were judged"
             }
-            Self::SpansNotKept(_) => {
-                "set TMPDIR to a writable folder with room, or divide the export by trace"
+            Self::NotKept(_) => "set TMPDIR to a writable folder with room for the unpacked logs",
+            Self::Forgotten | Self::OutOfOrder => {
+                "save the stream to a file, and scan that: files are put in order, and kept whole"
             }
+            Self::TooMuchState(_) => "log each session's id, or scan fewer rotations at once",
             Self::Undecided(_) => "look at this message yourself, or simplify the rule's pattern",
         }
     }

@@ -1,6 +1,6 @@
 //! A time as a log writes it.
 
-use jiff::Timestamp;
+pub use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 

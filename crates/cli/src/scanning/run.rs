@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, mpsc};
 
 use atrx_engine::Severity;
 use atrx_logs::{
@@ -45,10 +45,21 @@ impl ScanRun {
         scanner: Scanner<'_>,
         inputs: Vec<Input<'_>>,
     ) -> Result<Status, Error> {
-        let shared = SharedRun(Mutex::new(Some(self)));
+        let shared = &SharedRun(Mutex::new(Some(self)));
+        let answers_at_once = Scanner::answers_at_once(&inputs);
+        let (scanning, has_ended) = mpsc::channel::<()>();
         let written = interrupt::during(
-            || scanner.scan(inputs, &mut &shared),
-            || {
+            |is_interrupted| {
+                let _scanning = scanning;
+                scanner
+                    .with_stop(is_interrupted)
+                    .scan(inputs, &mut &*shared)
+            },
+            move || {
+                // What has been read of files is judged only now. A stream may be waiting for input.
+                if !answers_at_once {
+                    let _ = has_ended.recv();
+                }
                 if let Some(run) = shared.lock().take() {
                     run.end_interrupted(scanner);
                 }

@@ -366,7 +366,9 @@ fn ctrl_c_prints_what_was_found_and_replaces_no_file() {
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Command, Stdio};
 
-    let project = with_log(&[]).with("old.txt", "An old report.");
+    let project = with_log(&[])
+        .with("old.txt", "An old report.")
+        .with("empty.jsonl", "");
     let interrupted = |more: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
         command
@@ -400,6 +402,10 @@ fn ctrl_c_prints_what_was_found_and_replaces_no_file() {
             .args(["-c", &format!("kill -INT {}", child.id())])
             .status()
             .unwrap();
+        // Beside a file, standard input is judged only once reading has stopped.
+        if more.contains(&"empty.jsonl") {
+            drop(input);
+        }
         assert!(
             errors
                 .lines()
@@ -415,6 +421,7 @@ fn ctrl_c_prints_what_was_found_and_replaces_no_file() {
         "{text}"
     );
     assert!(interrupted(&["--format", "jsonl"]).contains("\"complete\":false"));
+    assert!(interrupted(&["empty.jsonl"]).contains("«purple walrus»"));
     interrupted(&["--output", "old.txt"]);
     assert_eq!(
         std::fs::read_to_string(project.path().join("old.txt")).unwrap(),

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, WALRUS};
+use crate::support::{Project, Ran, WALRUS};
 
 const CHAIN: &str = include_str!("fixtures/chain.yaml");
 const BURST: &str = include_str!("fixtures/burst.yaml");
@@ -228,16 +228,27 @@ fn a_message_is_counted_once_by_any_number_of_windows() {
             json!({"timestamp": time, "message": call(json!({}))})
         )
     };
-    let project = project.with(
-        "log.jsonl",
-        at("2026-03-01T10:00:09Z") + &at("2026-03-01T10:00:01Z"),
-    );
-    assert_eq!(
-        project
-            .run("scan log.jsonl --format jsonl")
-            .rows("complete")[0]["out_of_order"],
-        1
-    );
+    let log = at("2026-03-01T10:00:09Z") + &at("2026-03-01T10:00:01Z");
+    let mut command = project.command();
+    command
+        .args(["scan", "-", "--format", "jsonl"])
+        .write_stdin(log);
+    let ran = Ran::from(command.output().unwrap());
+    assert_eq!(ran.rows("complete")[0]["out_of_order"], 1);
+}
+
+#[test]
+fn a_scan_that_cannot_set_its_messages_aside_is_incomplete() {
+    let long = |n| format!("{}\n", call(json!({"text": format!("{n:9000}")})));
+    let project = Project::new().with("log.jsonl", (0..200).map(long).collect::<String>());
+    let mut command = project.command();
+    command.args(["scan", "log.jsonl"]);
+    Ran::from(command.output().unwrap()).exits(0);
+    let missing = project.path().join("missing");
+    command.env("TMPDIR", &missing).env("TMP", &missing);
+    Ran::from(command.output().unwrap())
+        .exits(2)
+        .says("set TMPDIR");
 }
 
 #[test]

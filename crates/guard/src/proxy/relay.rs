@@ -191,6 +191,12 @@ impl Relay {
                 tell("flagged", &note);
             }
         }
+        if let Some(gap) = &decision.gap {
+            tell(
+                "could not fully check",
+                &format!("{gap}; scan the proxy's record to be sure"),
+            );
+        }
     }
 
     /// Returns whether the record, if there is one, has every message.

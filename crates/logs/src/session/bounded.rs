@@ -1,79 +1,102 @@
-//! Maps that evict their least recently used values, so that memory stays bounded.
+//! The states of a stream's sessions or groups, in bounded memory.
 
-use std::num::NonZeroUsize;
-
+use fastbloom::BloomFilter;
 use lru::LruCache;
 
-/// Small values by key. It holds a fixed number, so that a long log can't grow it without end.
-pub(super) struct Recent<V>(LruCache<u64, V>);
+/// The most that the states take, besides the one in use.
+const MAX_BYTES: usize = 64 << 20;
+/// A mistake of the filter makes a scan incomplete for nothing. With so many bits, one is unlikely
+/// before half a million states have been dropped.
+const FILTER_BITS: usize = 1 << 25;
+const FILTER_HASHES: u32 = 12;
 
-impl<V> Default for Recent<V> {
-    fn default() -> Self {
-        const MAX_KEYS: NonZeroUsize = NonZeroUsize::new(1 << 16).unwrap();
-        Self(LruCache::sparse(MAX_KEYS))
-    }
-}
-
-impl<V: Default> Recent<V> {
-    /// The value of `key`, which is the default if the key is new or forgotten.
-    pub(super) fn entry(&mut self, key: u64) -> &mut V {
-        self.0.get_or_insert_mut(key, V::default)
-    }
-
-    pub(super) fn contains(&self, key: u64) -> bool {
-        self.0.contains(&key)
-    }
-
-    pub(super) fn remove(&mut self, key: u64) {
-        self.0.pop(&key);
-    }
-}
-
-/// A value of a [`Bounded`], whose loss a scan must count.
 pub(super) trait Evictable {
-    /// The most values in one [`Bounded`].
-    const MAX_KEYS: usize;
-    /// The most bytes that those values take between them.
-    const MAX_BYTES: usize;
-
     /// An estimate of the bytes that it takes in memory.
     fn bytes(&self) -> usize;
 
-    /// How many messages it remembers.
+    /// How many messages it remembers, on which a later finding could rest.
     fn messages(&self) -> usize;
+
+    /// Whether it holds a finding or a secret, and so should be kept longest.
+    fn is_notable(&self) -> bool;
 }
 
-/// Large values by key, within limits on their number and their bytes.
 pub(super) struct Bounded<S> {
-    states: LruCache<u64, S>,
+    ordinary: Queue<S>,
+    notable: Queue<S>,
+    /// The keys whose states were dropped. It is made when the first one is.
+    dropped: Option<BloomFilter>,
+}
+
+/// States with their sizes, in the order of their last use.
+struct Queue<S> {
+    states: LruCache<u64, (S, usize)>,
     bytes: usize,
 }
 
 impl<S> Default for Bounded<S> {
     fn default() -> Self {
-        Self {
+        let queue = || Queue {
             states: LruCache::unbounded(),
             bytes: 0,
+        };
+        Self {
+            ordinary: queue(),
+            notable: queue(),
+            dropped: None,
         }
     }
 }
 
 impl<S: Evictable> Bounded<S> {
     pub(super) fn take(&mut self, key: u64) -> Option<S> {
-        let state = self.states.pop(&key)?;
-        self.bytes -= state.bytes();
-        Some(state)
+        self.ordinary.take(key).or_else(|| self.notable.take(key))
+    }
+
+    pub(super) fn has_dropped(&self, key: u64) -> bool {
+        self.dropped
+            .as_ref()
+            .is_some_and(|keys| keys.contains(&key))
     }
 
     /// Puts back what was taken, and counts the messages that had to make room for it.
     pub(super) fn put(&mut self, key: u64, state: S, evicted: &mut u64) {
-        self.bytes += state.bytes();
-        self.states.put(key, state);
-        while (self.states.len() > S::MAX_KEYS || self.bytes > S::MAX_BYTES)
-            && let Some((_, oldest)) = self.states.pop_lru()
-        {
-            self.bytes -= oldest.bytes();
-            *evicted += oldest.messages() as u64;
+        while self.ordinary.bytes + self.notable.bytes > MAX_BYTES {
+            // A flood of attacks must still leave some room for other sessions.
+            let queue = if self.ordinary.bytes > MAX_BYTES / 4 {
+                &mut self.ordinary
+            } else {
+                &mut self.notable
+            };
+            let Some((key, (oldest, bytes))) = queue.states.pop_lru() else {
+                break;
+            };
+            queue.bytes -= bytes;
+            if oldest.messages() > 0 {
+                *evicted += oldest.messages() as u64;
+                let filter = || {
+                    BloomFilter::with_num_bits(FILTER_BITS)
+                        .seed(&0)
+                        .hashes(FILTER_HASHES)
+                };
+                self.dropped.get_or_insert_with(filter).insert(&key);
+            }
         }
+        let queue = if state.is_notable() {
+            &mut self.notable
+        } else {
+            &mut self.ordinary
+        };
+        let bytes = state.bytes();
+        queue.bytes += bytes;
+        queue.states.put(key, (state, bytes));
+    }
+}
+
+impl<S> Queue<S> {
+    fn take(&mut self, key: u64) -> Option<S> {
+        let (state, bytes) = self.states.pop(&key)?;
+        self.bytes -= bytes;
+        Some(state)
     }
 }

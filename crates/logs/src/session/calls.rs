@@ -4,9 +4,10 @@
 //! message's origin, so they can't disagree.
 
 use atrx_secrets::Quote;
-use atrx_traffic::{CallReading, Locator, Message, RecordKind, Role, SpanForm};
+use atrx_traffic::{CallReading, Locator, Message, RecordKind, Role, Sequel, SpanForm};
+use serde::{Deserialize, Serialize};
 
-use super::bounded::Recent;
+use super::capacity::{Capacity, Recent};
 use crate::call::{ListedAnswer, ListedCall};
 use crate::fingerprint::hash;
 use crate::origin::Origin;
@@ -19,7 +20,7 @@ const MAX_WAITING: usize = 64;
 const MAX_RECORD_KINDS: usize = 16;
 
 /// The part that a message plays in a call.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) enum CallPart {
     Call {
         /// There is none on the wire, where every request is a call of its own.
@@ -38,6 +39,7 @@ pub(crate) enum CallPart {
 }
 
 /// What tells a second record of a call from a second call.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct CallIdentity {
     key: u64,
     record_kind: RecordKind,
@@ -117,19 +119,17 @@ impl CallIdentity {
         let CallReading { tool, text, .. } = *call;
         let context = &message.context;
         let id = context.call_id.as_deref();
-        let session = context.session.as_deref();
         let offset = message.value.offset();
         let span = context
             .span_form
             .map(|_| hash((locator.line(offset), offset, locator.path_here())));
         let (key, record_kind) = match context.record_kind {
-            Some(RecordKind::History { .. }) => (hash((session, id, tool, text)), RecordKind::Echo),
-            Some(kind) if id.is_some() => (hash((session, id)), kind),
-            Some(kind) => (hash((session, tool, text)), kind),
+            Some(RecordKind::History { .. }) => (hash((id, tool, text)), RecordKind::Echo),
+            Some(kind) if id.is_some() => (hash(id), kind),
+            Some(kind) => (hash((tool, text)), kind),
             None => match context.span_form? {
                 SpanForm::OneArgument => (span?, RecordKind::Echo),
-                // A tool's span and the model's often differ in their ids and sessions, or lack
-                // them.
+                // A tool's span and the model's often differ in their ids, or lack them.
                 SpanForm::Tool => (hash((tool, text)), RecordKind::of("span")),
                 SpanForm::Chat => (hash((tool, text)), RecordKind::Echo),
             },
@@ -145,14 +145,24 @@ impl CallIdentity {
     }
 }
 
-#[derive(Default)]
+/// What a message adds to the calls of its session.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Novelty {
+    NewCall,
+    /// It makes a call again, with the input that the server asked for.
+    Retry,
+    /// It is no call, or is a further record of one.
+    Known,
+}
+
+/// The calls of one session.
 pub(super) struct CallTracker {
-    /// How many calls the scan has had.
-    calls: u64,
     /// The records that have been met of each identity.
     records: Recent<Records>,
     /// The requests of each id, and of none.
     requests: Recent<Requests>,
+    /// The call that each [`Sequel`] belongs to.
+    sequels: Recent<Request>,
 }
 
 #[derive(Default)]
@@ -168,6 +178,7 @@ struct Request {
     call_number: Option<u64>,
     tool: Option<String>,
     server: Option<String>,
+    call_id: Option<String>,
 }
 
 impl Request {
@@ -176,7 +187,14 @@ impl Request {
             call_number: origin.call_number,
             tool: origin.tool.clone(),
             server: origin.server.clone(),
+            call_id: origin.call_id.clone(),
         }
+    }
+
+    /// Makes a later message part of its call.
+    fn claim(&self, origin: &mut Origin) {
+        origin.call_number = self.call_number;
+        self.fill_names(origin);
     }
 
     /// Gives a later message the names that it lacks.
@@ -191,48 +209,86 @@ impl Request {
 }
 
 impl CallTracker {
-    /// Ids end with their session, while the numbers go on.
-    pub(super) fn forget_ids(&mut self) {
-        *self = Self {
-            calls: self.calls,
-            ..Self::default()
-        };
+    pub(super) fn new(capacity: Capacity) -> Self {
+        Self {
+            records: Recent::new(capacity),
+            requests: Recent::new(capacity),
+            sequels: Recent::new(capacity),
+        }
     }
 
-    /// Gives `origin` the number, the tool and the server of its call. Returns whether that call is
-    /// new.
-    pub(super) fn track(&mut self, part: &CallPart, is_wire: bool, origin: &mut Origin) -> bool {
+    pub(super) fn bytes(&self) -> usize {
+        self.records.bytes() + self.requests.bytes() + self.sequels.bytes()
+    }
+
+    /// Gives `origin` the number, the tool and the server of its call. A new call gets `number`.
+    pub(super) fn track(
+        &mut self,
+        part: &CallPart,
+        sequel: Option<&Sequel>,
+        is_wire: bool,
+        number: u64,
+        origin: &mut Origin,
+    ) -> Novelty {
         let key = request_key(origin, origin.call_id.as_deref(), is_wire);
-        let calls_before = self.calls;
+        let earlier = sequel.and_then(|sequel| self.sequels.get(sequel_key(sequel, origin)));
         match part {
             CallPart::Call { identity, .. } => {
-                origin.call_number = Some(self.number_call(identity.as_ref()));
+                let is_retry = earlier.is_some() && sequel == Some(&Sequel::Input);
+                origin.call_number = Some(self.number_call(identity.as_ref(), number, origin));
+                self.add_request(key, origin);
+                if is_retry {
+                    return Novelty::Retry;
+                }
+                if origin.call_number == Some(number) {
+                    return Novelty::NewCall;
+                }
+            }
+            CallPart::Answer { .. } => {
+                if is_wire {
+                    self.answer_on_wire(key, origin);
+                } else {
+                    self.answer_in_record(key, origin);
+                }
+                if let Some(sequel) = sequel
+                    && origin.call_number.is_some()
+                {
+                    self.sequels
+                        .insert(sequel_key(sequel, origin), Request::of(origin));
+                }
+            }
+            CallPart::OtherRequest => {
+                if let Some(call) = earlier {
+                    call.claim(origin);
+                }
                 self.add_request(key, origin);
             }
-            CallPart::OtherRequest => self.add_request(key, origin),
-            CallPart::Answer { .. } if is_wire => self.answer_on_wire(key, origin),
-            CallPart::Answer { .. } => self.answer_in_record(key, origin),
-            CallPart::None if is_wire || origin.call_id.is_none() => {}
-            // An agent's other records of a call, such as its progress, may not name the tool.
             CallPart::None => {
-                let requests = self.requests.entry(key);
-                if let Some(request) = requests.waiting.last().or(requests.answered.as_ref()) {
+                if let Some(call) = earlier {
+                    call.claim(origin);
+                } else if !is_wire
+                    && origin.call_id.is_some()
+                    && let Some(requests) = self.requests.get(key)
+                    && let Some(request) = requests.waiting.last().or(requests.answered.as_ref())
+                {
+                    // An agent's other records of a call, such as its progress, may not name the
+                    // tool.
                     request.fill_names(origin);
                 }
             }
         }
-        self.calls > calls_before
+        Novelty::Known
     }
 
-    fn number_call(&mut self, identity: Option<&CallIdentity>) -> u64 {
+    fn number_call(&mut self, identity: Option<&CallIdentity>, new: u64, origin: &Origin) -> u64 {
         let Some(identity) = identity else {
-            self.calls += 1;
-            return self.calls;
+            return new;
         };
-        let records = self.records.entry(identity.key);
+        let records = self
+            .records
+            .entry(hash((identity.key, origin.scope_of_records())));
         if records.add(identity) {
-            self.calls += 1;
-            records.latest_number = self.calls;
+            records.latest_number = new;
         }
         records.latest_number
     }
@@ -251,15 +307,14 @@ impl CallTracker {
 
     fn answer_on_wire(&mut self, key: u64, origin: &mut Origin) {
         // Some gateways log a request before they number it.
-        let key = if self.requests.contains(key) {
+        let key = if self.requests.get(key).is_some() {
             key
         } else {
             request_key(origin, None, true)
         };
         let requests = self.requests.entry(key);
         if let Some(request) = requests.take_for(origin) {
-            origin.call_number = request.call_number;
-            request.fill_names(origin);
+            request.claim(origin);
         }
         if requests.waiting.is_empty() {
             self.requests.remove(key);
@@ -267,10 +322,19 @@ impl CallTracker {
     }
 
     fn answer_in_record(&mut self, key: u64, origin: &mut Origin) {
+        // A saved output has the name of its file for an id.
+        if let Some(name) = origin.call_id.clone()
+            && let Some(call) = self
+                .sequels
+                .get(sequel_key(&Sequel::SavedOutput(name), origin))
+        {
+            call.claim(origin);
+            origin.call_id.clone_from(&call.call_id);
+            return;
+        }
         let requests = self.requests.entry(key);
         if let Some(request) = requests.take_for(origin).or(requests.answered.take()) {
-            origin.call_number = request.call_number;
-            request.fill_names(origin);
+            request.claim(origin);
         }
         requests.answered = Some(Request::of(origin));
     }
@@ -283,7 +347,15 @@ fn request_key(origin: &Origin, id: Option<&str>, is_wire: bool) -> u64 {
     } else {
         None
     };
-    hash((&origin.session, id, server))
+    hash((id, server))
+}
+
+fn sequel_key(sequel: &Sequel, origin: &Origin) -> u64 {
+    match sequel {
+        Sequel::Task(_) => hash((sequel, &origin.server)),
+        Sequel::Input => hash((sequel, &origin.server, &origin.tool)),
+        Sequel::SavedOutput(_) => hash(sequel),
+    }
 }
 
 impl Requests {

@@ -1,138 +1,73 @@
 //! Correlation rules, on the findings of other rules.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 use std::sync::Arc;
 use std::time::Duration;
 
-use atrx_engine::{Correlation, Engine, Rule};
+use atrx_engine::{Correlation, Rule};
+use serde::{Deserialize, Serialize};
 
-use super::bounded::{Bounded, Evictable};
-use super::time_order::{TimeKey, TimeOrdered, time_of};
+use super::current::CurrentMessage;
+use super::time_order::{TimeKey, TimeOrdered};
 use crate::alert::Alert;
 use crate::evidence::Evidence;
 use crate::finding::Finding;
 use crate::fingerprint::{self, hash};
 use crate::origin::Origin;
-use crate::summary::SessionCounts;
 
-/// The most findings that wait for one correlation.
-const MAX_WAITING: usize = 2 * Correlation::MAX_LINKS;
-
-#[derive(Default)]
-pub(super) struct Correlations {
-    /// The findings that may yet complete a correlation, by its rule and its join keys.
-    waiting: Bounded<Candidates>,
-    /// How many messages with findings there have been.
-    messages: u64,
+/// A finding that a source of one correlation picks.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Link {
+    /// The correlation.
+    #[serde(with = "crate::spool::rule_by_id")]
+    rule: Arc<Rule>,
+    pub(super) alert: Alert,
+    /// It is 0 where the correlation has no window of time.
+    time: i128,
 }
 
-/// A finding that may fill a link of a correlation.
-struct Candidate {
-    /// The number of its message, among those with findings.
-    message: u64,
-    /// A bit for each source that picks its rule.
-    sources: u32,
-    confidence: f64,
-    evidence: Evidence,
-}
-
-type Candidates = TimeOrdered<Candidate>;
-
-impl Candidate {
-    fn fits(&self, source: usize) -> bool {
-        (self.sources >> source) & 1 == 1
-    }
-}
-
-impl Evictable for Candidates {
-    const MAX_KEYS: usize = 16_384;
-    const MAX_BYTES: usize = 16 << 20;
-
-    fn bytes(&self) -> usize {
-        1536 + 640 * self.messages()
-    }
-
-    fn messages(&self) -> usize {
-        self.items.len()
-    }
-}
-
-impl Correlations {
-    /// Takes the findings of one message, and returns those of the correlations that they complete.
-    pub(super) fn add(
-        &mut self,
-        engine: &Engine,
-        alerts: &[Alert],
-        counts: &mut SessionCounts,
-    ) -> Vec<Alert> {
-        self.messages += 1;
-        let mut completed = Vec::new();
-        for rule in engine.session_rules() {
-            let Some(correlation) = rule.correlation() else {
-                continue;
-            };
-            for alert in alerts.iter().filter(|alert| !alert.is_suppressed()) {
-                // A rule is reported once for a message.
-                if let Some(alert) = self.add_to_rule(rule, correlation, alert, counts) {
-                    completed.push(alert);
-                    break;
-                }
+impl Link {
+    /// Each finding of `message` for each correlation that picks it, with the key of its group.
+    pub(super) fn all_of(message: &mut CurrentMessage<'_>) -> Vec<(u64, Self)> {
+        let mut links = Vec::new();
+        if !message.plan.needs.correlations {
+            return links;
+        }
+        let mut alerts = message.results.findings.clone();
+        alerts.retain(|alert| !alert.is_suppressed());
+        for rule in message.plan.config.engine.session_rules() {
+            for alert in &alerts {
+                links.extend(Self::new(rule, alert, message));
             }
         }
-        completed
+        links
     }
 
-    /// Adds one finding to one correlation, and returns its alert if that completes it.
-    fn add_to_rule(
-        &mut self,
+    fn new(
         rule: &Arc<Rule>,
-        correlation: &Correlation,
         alert: &Alert,
-        counts: &mut SessionCounts,
-    ) -> Option<Alert> {
-        let found = alert.finding()?;
-        let origin = &alert.origin;
-        let sources = rule.sources_picking(&found.rule);
-        if sources == 0 {
+        message: &mut CurrentMessage<'_>,
+    ) -> Option<(u64, Self)> {
+        let correlation = rule.correlation()?;
+        if rule.sources_picking(&alert.finding()?.rule) == 0 {
             return None;
         }
-        let key = join_key(rule, correlation, origin)?;
+        let key = join_key(rule, correlation, &alert.origin)?;
         let time = match correlation.within {
-            Some(_) => time_of(origin.time.as_deref(), counts)?,
+            Some(_) => message.time_for_window()?,
             None => 0,
         };
-        let candidate = Candidate {
-            message: self.messages,
-            sources,
-            confidence: found.confidence,
-            evidence: found.as_evidence(origin),
-        };
-
-        let mut waiting = self.waiting.take(key).unwrap_or_default();
-        waiting.add(time, candidate, counts);
-        if let Some(length) = correlation.within {
-            // Findings that are just the window's length apart are still within it.
-            let length = length + Duration::from_nanos(1);
-            while waiting.pop_outside(length).is_some() {}
-        }
-        let members = take_members(correlation, &mut waiting);
-        if waiting.messages() > MAX_WAITING {
-            evict_oldest(&mut waiting, sources, counts);
-        }
-        if !waiting.items.is_empty() {
-            self.waiting.put(key, waiting, &mut counts.evicted);
-        }
-        correlation_alert(rule, correlation, alert, &members?, self.messages)
+        let rule = rule.clone();
+        let alert = alert.clone();
+        Some((key, Self { rule, alert, time }))
     }
 }
 
 /// The hash that findings must share to be correlated. There is none for a finding with no tool, if
 /// the correlation joins on the tool.
 fn join_key(rule: &Rule, correlation: &Correlation, origin: &Origin) -> Option<u64> {
-    let session = if correlation.joins_session {
-        origin.session.as_ref()
-    } else {
-        None
-    };
+    let session = correlation.joins_session.then_some(origin.session_key);
     let tool = if correlation.joins_tool {
         Some(origin.tool.as_ref()?)
     } else {
@@ -141,68 +76,144 @@ fn join_key(rule: &Rule, correlation: &Correlation, origin: &Origin) -> Option<u
     Some(hash((&rule.id, session, tool)))
 }
 
-/// Drops the oldest finding of the same `sources`, so that a flood of one link can't push out
-/// another.
-fn evict_oldest(waiting: &mut Candidates, sources: u32, counts: &mut SessionCounts) {
-    let mut candidates = waiting.items.iter();
-    if let Some((&oldest, _)) = candidates.find(|(_, candidate)| candidate.sources == sources) {
-        waiting.items.remove(&oldest);
-        counts.evicted += 1;
-    }
+/// The findings of one group that may yet complete its correlation.
+#[derive(Default)]
+pub(super) struct Candidates {
+    waiting: TimeOrdered<Candidate>,
+    /// The keys of those that each source picks, so that a flood of one link slows no other.
+    by_source: BTreeMap<usize, BTreeSet<TimeKey>>,
+    /// The slot of the message that last completed the correlation.
+    completed_at: Option<u64>,
 }
 
-/// Takes out a finding for each link, if every link can be filled.
-fn take_members(correlation: &Correlation, waiting: &mut Candidates) -> Option<Vec<Candidate>> {
-    let keys = if correlation.is_ordered {
-        match_in_order(correlation, waiting)?
-    } else {
-        match_in_any_order(correlation, waiting)?
-    };
-    let mut members = Vec::new();
-    for key in &keys {
-        members.extend(waiting.items.remove(key));
-    }
-    if correlation.is_ordered {
-        // A sequence uses up its messages, so their other findings can't start another.
-        let is_used = |message| members.iter().any(|member| member.message == message);
-        waiting.items.retain(|_, other| !is_used(other.message));
-    }
-    Some(members)
+struct Candidate {
+    /// The slot of its message.
+    slot: u64,
+    confidence: f64,
+    evidence: Evidence,
 }
 
-/// The earliest finding for each link in turn, each from another message than the one before it.
-fn match_in_order(correlation: &Correlation, waiting: &Candidates) -> Option<Vec<TimeKey>> {
-    let mut keys = Vec::new();
-    let mut rest = waiting.items.iter();
-    let mut previous_message = None;
-    for &source in &correlation.links {
-        let (key, member) = rest.find(|(_, candidate)| {
-            candidate.fits(source) && previous_message != Some(candidate.message)
-        })?;
-        previous_message = Some(member.message);
-        keys.push(*key);
+impl Candidates {
+    pub(super) fn len(&self) -> usize {
+        self.waiting.items.len()
     }
-    Some(keys)
-}
 
-/// A finding of its own for each link. A finding may fit several links, so this is a bipartite
-/// matching.
-fn match_in_any_order(correlation: &Correlation, waiting: &Candidates) -> Option<Vec<TimeKey>> {
-    let links = correlation.links.len();
-    let mut choices: Vec<Vec<TimeKey>> = Vec::with_capacity(links);
-    for &source in &correlation.links {
-        let candidates = waiting.items.iter();
-        let fitting = candidates.filter(|(_, candidate)| candidate.fits(source));
-        // The other links can't take all of so many, so no more are needed.
-        choices.push(fitting.take(links).map(|(key, _)| *key).collect());
+    pub(super) fn bytes(&self) -> usize {
+        1024 * self.len()
     }
-    let mut assigned = vec![None; links];
-    for link in 0..links {
-        if !assign(link, &choices, &mut assigned, &mut Vec::new()) {
-            return None;
+
+    /// Adds a finding, and reports the correlation if that completes it.
+    pub(super) fn add(&mut self, message: &mut CurrentMessage<'_>, link: &Link) {
+        let slot = message.envelope.slot;
+        let (Some(correlation), Some(found)) = (link.rule.correlation(), link.alert.finding())
+        else {
+            return;
+        };
+        // A rule is reported once for a message.
+        if self.completed_at == Some(slot) {
+            return;
+        }
+        let candidate = Candidate {
+            slot,
+            confidence: found.confidence,
+            evidence: found.as_evidence(&link.alert.origin),
+        };
+        let key = self.waiting.add(link.time, candidate, message);
+        let sources = link.rule.sources_picking(&found.rule);
+        for source in (0..u32::BITS as usize).filter(|source| (sources >> source) & 1 == 1) {
+            self.by_source.entry(source).or_default().insert(key);
+        }
+        if let Some(length) = correlation.within {
+            // Findings that are just the window's length apart are still within it.
+            let length = length + Duration::from_nanos(1);
+            while let Some((key, _)) = self.waiting.pop_outside(length) {
+                self.remove(key);
+            }
+        }
+
+        if let Some(members) = self.take_members(correlation) {
+            self.completed_at = Some(slot);
+            let alert = correlation_alert(&link.rule, correlation, &link.alert, members, slot);
+            message.results.findings.extend(alert);
         }
     }
-    assigned.into_iter().collect()
+
+    fn remove(&mut self, key: TimeKey) -> Option<Candidate> {
+        for keys in self.by_source.values_mut() {
+            keys.remove(&key);
+        }
+        self.waiting.items.remove(&key)
+    }
+
+    /// Takes out a finding for each link, if every link can be filled.
+    fn take_members(&mut self, correlation: &Correlation) -> Option<Vec<(TimeKey, Candidate)>> {
+        let keys = if correlation.is_ordered {
+            self.match_in_order(correlation)?
+        } else {
+            self.match_in_any_order(correlation)?
+        };
+        let mut members = Vec::new();
+        for key in keys {
+            let member = self.remove(key)?;
+            if correlation.is_ordered {
+                // A sequence uses up its messages, so their other findings can't start another.
+                for other in self.neighbours(key, member.slot) {
+                    self.remove(other);
+                }
+            }
+            members.push((key, member));
+        }
+        Some(members)
+    }
+
+    /// The findings of the message in `slot`, which all wait next to `key`.
+    fn neighbours(&self, key: TimeKey, slot: u64) -> Vec<TimeKey> {
+        let items = &self.waiting.items;
+        let is_of_message = |(_, other): &(&TimeKey, &Candidate)| other.slot == slot;
+        let before = items.range(..key).rev().take_while(is_of_message);
+        let after = items.range(key..).take_while(is_of_message);
+        before.chain(after).map(|(key, _)| *key).collect()
+    }
+
+    /// The earliest finding for each link in turn, each from another message than the one before
+    /// it.
+    fn match_in_order(&self, correlation: &Correlation) -> Option<Vec<TimeKey>> {
+        let mut keys: Vec<TimeKey> = Vec::new();
+        let slot_of = |key: &TimeKey| self.waiting.items[key].slot;
+        for source in &correlation.links {
+            let previous = keys.last();
+            let start = previous.map_or(Bound::Unbounded, Bound::Excluded);
+            let mut later = self.by_source.get(source)?.range((start, Bound::Unbounded));
+            let next = *later.find(|key| previous.map(slot_of) != Some(slot_of(key)))?;
+            keys.push(next);
+        }
+        Some(keys)
+    }
+
+    /// A finding of its own for each link. A finding may fit several links, so this is a bipartite
+    /// matching.
+    fn match_in_any_order(&self, correlation: &Correlation) -> Option<Vec<TimeKey>> {
+        let links = correlation.links.len();
+        let mut choices: Vec<Vec<TimeKey>> = Vec::with_capacity(links);
+        for source in &correlation.links {
+            // The other links can't take all of so many, so no more are needed.
+            choices.push(
+                self.by_source
+                    .get(source)?
+                    .iter()
+                    .take(links)
+                    .copied()
+                    .collect(),
+            );
+        }
+        let mut assigned = vec![None; links];
+        for link in 0..links {
+            if !assign(link, &choices, &mut assigned, &mut Vec::new()) {
+                return None;
+            }
+        }
+        assigned.into_iter().collect()
+    }
 }
 
 /// Gives `link` one of its choices. It may take that of another link, if that link can be given
@@ -228,18 +239,18 @@ fn assign(
 }
 
 /// The alert of a correlation that `last` has completed. It has the place of `last`, whose message
-/// has the number `last_message`.
+/// is in `last_slot`.
 fn correlation_alert(
     rule: &Arc<Rule>,
     correlation: &Correlation,
     last: &Alert,
-    members: &[Candidate],
-    last_message: u64,
+    mut members: Vec<(TimeKey, Candidate)>,
+    last_slot: u64,
 ) -> Option<Alert> {
     let last_finding = last.finding()?;
     let mut aliases: Vec<String> = Vec::new();
     let mut details = Vec::new();
-    for (&source, member) in correlation.links.iter().zip(members) {
+    for (&source, (_, member)) in correlation.links.iter().zip(&members) {
         let alias = &rule.conditions[source].name;
         // A count has the same source in each link, and only the first is named.
         if aliases.last() != Some(alias) {
@@ -251,10 +262,11 @@ fn correlation_alert(
 
     let mut confidence: f64 = 0.0;
     let mut earlier = Vec::new();
-    for member in members {
+    members.sort_by_key(|(key, _)| *key);
+    for (_, member) in members {
         confidence = confidence.max(member.confidence);
-        if member.message != last_message {
-            earlier.push(member.evidence.clone());
+        if member.slot != last_slot {
+            earlier.push(member.evidence);
         }
     }
 

@@ -5,13 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 use atrx_engine::EventKind;
 use atrx_traffic::RecordKind;
 
-use super::bounded::Recent;
+use super::capacity::{Capacity, Recent};
 use crate::alert::Alert;
 use crate::excerpt::Excerpt;
 use crate::finding::Finding;
 use crate::origin::Origin;
 
-#[derive(Default)]
 pub(super) struct Duplicates {
     /// The kind of record in which each match was first reported.
     reported: Recent<Option<RecordKind>>,
@@ -20,6 +19,17 @@ pub(super) struct Duplicates {
 }
 
 impl Duplicates {
+    pub(super) fn new(capacity: Capacity) -> Self {
+        Self {
+            reported: Recent::new(capacity),
+            hasher: RandomState::new(),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.reported.bytes()
+    }
+
     /// Every record is scanned, since two of one call may differ. Only the same match in another
     /// kind of record is a repeat: in the same kind, the id has been used again.
     pub(super) fn is_new(
@@ -44,13 +54,21 @@ impl Duplicates {
             Some(EventKind::LlmInput | EventKind::LlmOutput)
         );
         let key = match &message.call_id {
-            Some(id) => (id, message.session.as_ref()),
-            None if is_speech => (&subject.content_hash, None),
+            Some(id) => id,
+            None if is_speech => &subject.content_hash,
             None => return true,
         };
         let matched = finding.excerpt.as_ref().map(Excerpt::identity);
         let is_call = subject.kind == Some(EventKind::ToolCall);
-        let identity = (key, &finding.rule.id, is_call, matched, finding.suppressed);
+        let scope = message.scope_of_records();
+        let identity = (
+            key,
+            scope,
+            &finding.rule.id,
+            is_call,
+            matched,
+            finding.suppressed,
+        );
         let reported = self.reported.entry(self.hasher.hash_one(identity));
         match *reported {
             Some(first_kind) => first_kind == record_kind && record_kind != RecordKind::Echo,
@@ -75,7 +93,7 @@ impl Duplicates {
         let id = message.call_id.as_ref();
         let payload = (
             &alert.fingerprint,
-            &message.session,
+            message.scope_of_records(),
             finding.subject.kind,
             finding.suppressed,
         );

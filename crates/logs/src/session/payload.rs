@@ -1,19 +1,22 @@
 //! What the parallel stage prepares of a message for the rules that need its session.
 
 use atrx_traffic::{Layer, Locator, Message, OwnedPart, Part, PayloadForm, Provenance};
+use serde::{Deserialize, Serialize};
 
-use super::text::indexed::IndexedText;
+use super::text::payload_text::PayloadText;
 use super::text::values::CallValues;
 use crate::plan::Needs;
 
 /// The payloads of one message. They borrow nothing from the input.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct SessionPayloads {
     /// The name that a server gives itself in this message.
     pub(super) server_name: Option<String>,
     pub(super) parts: Vec<SessionPart>,
 }
 
-/// One payload. Its texts are indexed only if a rule reads a fact that rests on them.
+/// One payload. Its texts are kept only if a rule reads a fact that rests on them.
+#[derive(Serialize, Deserialize)]
 pub(super) enum SessionPart {
     Call {
         payload: ToolPayload,
@@ -22,15 +25,16 @@ pub(super) enum SessionPart {
     Definition {
         payload: ToolPayload,
         is_whole: bool,
-        indexed: Option<IndexedText>,
+        text: Option<PayloadText>,
     },
     Result {
         line: u64,
-        indexed: IndexedText,
+        text: PayloadText,
     },
 }
 
 /// A call or a definition, with its place.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct ToolPayload {
     pub(super) part: OwnedPart,
     pub(super) line: u64,
@@ -38,8 +42,9 @@ pub(super) struct ToolPayload {
 }
 
 /// The text of a call, and the values in it that are looked for in earlier messages.
+#[derive(Serialize, Deserialize)]
 pub(super) struct CallTexts {
-    pub(super) indexed: IndexedText,
+    pub(super) text: PayloadText,
     pub(super) values: CallValues,
 }
 
@@ -59,14 +64,14 @@ impl SessionPayloads {
         let layers_by_part = layers_by_part(message, provenance);
         let mut parts = Vec::new();
         for (index, (part, layers)) in message.parts.iter().zip(&layers_by_part).enumerate() {
-            let index_text = || IndexedText::of(part, layers, flagged_parts.contains(&index));
+            let text_of_part = || PayloadText::of(part, layers, flagged_parts.contains(&index));
             match part.form() {
                 PayloadForm::Call => {
                     let Some(payload) = ToolPayload::of(message, part, locator) else {
                         continue;
                     };
                     let texts = needs.texts.then(|| CallTexts {
-                        indexed: index_text(),
+                        text: text_of_part(),
                         values: CallValues::of(part, layers),
                     });
                     parts.push(SessionPart::Call { payload, texts });
@@ -75,17 +80,17 @@ impl SessionPayloads {
                     let Some(payload) = ToolPayload::of(message, part, locator) else {
                         continue;
                     };
-                    let indexed = needs.texts.then(index_text);
+                    let text = needs.texts.then(text_of_part);
                     parts.push(SessionPart::Definition {
                         payload,
                         is_whole: !part.at.is_cut(),
-                        indexed,
+                        text,
                     });
                 }
                 PayloadForm::Result if needs.texts => {
                     parts.push(SessionPart::Result {
                         line: locator.line(part.at.offset()),
-                        indexed: index_text(),
+                        text: text_of_part(),
                     });
                 }
                 _ => {}

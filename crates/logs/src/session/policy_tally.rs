@@ -1,12 +1,11 @@
 //! Counts each call that policies checked once, however often it is recorded.
 
-use super::bounded::Recent;
 use super::calls::CallIdentity;
+use super::capacity::{Capacity, Recent};
 use crate::alert::Alert;
 use crate::policy_check::PolicyCheck;
 use crate::summary::CallCounts;
 
-#[derive(Default)]
 pub(super) struct PolicyTally {
     /// The calls that may be recorded again, by their numbers.
     counted: Recent<Option<CountedCall>>,
@@ -26,6 +25,16 @@ enum Decision {
 }
 
 impl PolicyTally {
+    pub(super) fn new(capacity: Capacity) -> Self {
+        Self {
+            counted: Recent::new(capacity),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.counted.bytes()
+    }
+
     /// Counts one record of a call, and returns its alerts unless an earlier record said as much.
     /// `record` is the call's number and the record's identity, where a call can be recorded twice.
     pub(super) fn add(

@@ -2,32 +2,34 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
 use atrx_engine::{Aggregation, CallAttributes, Rule, Window};
 use atrx_traffic::PayloadForm;
+use serde::{Deserialize, Serialize};
 
-use super::bounded::{Bounded, Evictable};
 use super::current::CurrentMessage;
 use super::payload::ToolPayload;
-use super::time_order::{TimeKey, TimeOrdered, time_of};
+use super::time_order::{TimeKey, TimeOrdered};
 use crate::evidence::Evidence;
 use crate::fingerprint::hash;
-use crate::summary::SessionCounts;
 
-/// The most calls in one window.
-const MAX_CALLS: usize = 100_000;
 /// A greater number would drown the others in the sum, even after it had left the window.
 const MAX_NUMBER: f64 = 1e15;
 
-#[derive(Default)]
-pub(super) struct Windows {
-    /// The groups, by their rule and their values of its `group_by`.
-    groups: Bounded<Group>,
+/// A call that one behavioural rule counts.
+#[derive(Serialize, Deserialize)]
+pub(super) struct CountedCall {
+    #[serde(with = "crate::spool::rule_by_id")]
+    rule: Arc<Rule>,
+    call: ToolPayload,
+    time: i128,
+    measurement: Measurement,
 }
 
 /// The calls of one group that are now in a rule's window.
 #[derive(Default)]
-struct Group {
+pub(super) struct WindowCalls {
     calls: TimeOrdered<WindowCall>,
     /// The distinct measurements of those calls, by their keys.
     tallies: BTreeMap<u64, Tally>,
@@ -37,13 +39,14 @@ struct Group {
 }
 
 struct WindowCall {
+    file: Arc<str>,
     line: u64,
     /// The key of its measurement.
     key: u64,
 }
 
 /// What a rule measures of one call.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Measurement {
     /// It is the same for equal values. The key of a number sorts as the number does.
     key: u64,
@@ -57,26 +60,13 @@ struct Tally {
     calls: usize,
 }
 
-impl Evictable for Group {
-    const MAX_KEYS: usize = 16_384;
-    const MAX_BYTES: usize = 32 << 20;
-
-    fn bytes(&self) -> usize {
-        1024 + 96 * self.messages() + 48 * self.tallies.len()
-    }
-
-    fn messages(&self) -> usize {
-        self.calls.items.len()
-    }
-}
-
-impl Windows {
-    /// Counts a call for each behavioural rule.
-    pub(super) fn add_call(&mut self, message: &mut CurrentMessage<'_>, call: &ToolPayload) {
-        let origin = message.origin;
-        let Some(time) = time_of(origin.time.as_deref(), &mut message.summary.sessions) else {
-            return;
+impl CountedCall {
+    /// The `call` for each behavioural rule that counts it, with the key of its group.
+    pub(super) fn all_of(message: &mut CurrentMessage<'_>, call: &ToolPayload) -> Vec<(u64, Self)> {
+        let Some(time) = message.time_for_window() else {
+            return Vec::new();
         };
+        let origin = &message.envelope.origin;
         let engine = message.plan.config.engine;
         let rules = engine
             .session_rules()
@@ -89,6 +79,7 @@ impl Windows {
         ];
         let attributes = CallAttributes::new(names, &call.part.json, with_arguments);
 
+        let mut counted = Vec::new();
         for (rule, window) in rules {
             match window.admits(&attributes) {
                 Ok(true) => {}
@@ -98,32 +89,30 @@ impl Windows {
                     continue;
                 }
             }
-            let Some(measurement) = measure(window, &attributes) else {
-                continue;
-            };
-            let key = group_key(rule, window, &attributes);
-            let mut group = self.groups.take(key).unwrap_or_default();
-            let counts = &mut message.summary.sessions;
-            let own_key = group.add(time, call.line, measurement, counts);
-            group.slide(window, counts);
-
-            let aggregate = group.aggregate(window);
-            if !group.is_cooling_down(window, time)
-                && window.fires(aggregate, group.messages() as f64)
-            {
-                group.fired_at = Some(time);
-                let details = window.details(aggregate);
-                report(message, call, rule, details, group.other_lines(own_key));
+            if let Some(measurement) = measure(window, &attributes) {
+                let key = group_key(rule, window, &attributes, origin.session_key);
+                let rule = rule.clone();
+                let call = call.clone();
+                counted.push((
+                    key,
+                    Self {
+                        rule,
+                        call,
+                        time,
+                        measurement,
+                    },
+                ));
             }
-            self.groups
-                .put(key, group, &mut message.summary.sessions.evicted);
         }
+        counted
     }
 }
 
-fn group_key(rule: &Rule, window: &Window, call: &CallAttributes) -> u64 {
+fn group_key(rule: &Rule, window: &Window, call: &CallAttributes, session_key: u64) -> u64 {
     let values: Vec<_> = window.group_by.iter().map(|path| call.get(path)).collect();
-    hash((&rule.id, values))
+    // Sessions that have no id are still told apart by their logs.
+    let is_by_session = window.group_by.iter().any(|path| path == "session.id");
+    hash((&rule.id, values, is_by_session.then_some(session_key)))
 }
 
 /// Returns `None` if the call lacks the value that the window measures.
@@ -171,34 +160,52 @@ fn sort_key(number: f64) -> u64 {
     }
 }
 
-impl Group {
-    fn add(
-        &mut self,
-        time: i128,
-        line: u64,
-        measurement: Measurement,
-        counts: &mut SessionCounts,
-    ) -> TimeKey {
-        let Measurement { key, number } = measurement;
+impl WindowCalls {
+    pub(super) fn len(&self) -> usize {
+        self.calls.items.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        128 * self.len() + 48 * self.tallies.len()
+    }
+
+    /// Slides the window to a call, and reports it if its rule then fires.
+    pub(super) fn add(&mut self, message: &mut CurrentMessage<'_>, counted: &CountedCall) {
+        let CountedCall {
+            rule,
+            call,
+            time,
+            measurement,
+        } = counted;
+        let Some(window) = rule.window() else {
+            return;
+        };
+        let Measurement { key, number } = *measurement;
         let tally = self
             .tallies
             .entry(key)
             .or_insert(Tally { number, calls: 0 });
         tally.calls += 1;
         self.sum += number;
-        self.calls.add(time, WindowCall { line, key }, counts)
-    }
-
-    /// Drops the calls that have left the window, and the oldest if there are still too many.
-    fn slide(&mut self, window: &Window, counts: &mut SessionCounts) {
-        while let Some(call) = self.calls.pop_outside(window.length) {
-            self.forget(&call);
+        let file = message.envelope.origin.file.clone();
+        let own_key = self.calls.add(
+            *time,
+            WindowCall {
+                file,
+                line: call.line,
+                key,
+            },
+            message,
+        );
+        while let Some((_, left)) = self.calls.pop_outside(window.length) {
+            self.forget(&left);
         }
-        if self.messages() > MAX_CALLS
-            && let Some((_, oldest)) = self.calls.items.pop_first()
-        {
-            self.forget(&oldest);
-            counts.evicted += 1;
+
+        let aggregate = self.aggregate(window);
+        if !self.is_cooling_down(window, *time) && window.fires(aggregate, self.len() as f64) {
+            self.fired_at = Some(*time);
+            let details = window.details(aggregate);
+            report(message, call, rule, details, self.other_calls(own_key));
         }
     }
 
@@ -215,7 +222,7 @@ impl Group {
 
     /// The number that is compared with the rule's threshold.
     fn aggregate(&self, window: &Window) -> f64 {
-        let count = self.messages() as f64;
+        let count = self.len() as f64;
         // Adding and taking away leaves a rounding error, which must not pass a threshold.
         let sum = (self.sum * 1e6).round() / 1e6;
         match window.aggregation {
@@ -236,33 +243,28 @@ impl Group {
             .is_some_and(|at| (time - at).unsigned_abs() < window.cooldown.as_nanos())
     }
 
-    /// The lines of the earliest calls besides the one at `own_key`, as many as a finding can list.
-    fn other_lines(&self, own_key: TimeKey) -> impl Iterator<Item = u64> {
-        let calls = self.calls.items.iter();
-        let others = calls.filter(move |(key, _)| **key != own_key);
+    /// The earliest calls besides the one at `own_key`, as many as a finding can list.
+    fn other_calls(&self, own_key: TimeKey) -> Vec<Evidence> {
+        let others = self.calls.items.iter().filter(|(key, _)| **key != own_key);
         others
             .take(Evidence::MAX_PER_FINDING)
-            .map(|(_, call)| call.line)
+            .map(|(_, call)| Evidence::new(&call.file, call.line, PayloadForm::Call, None, ""))
+            .collect()
     }
 }
 
-/// `earlier_lines` are those of the other calls in the window.
 fn report(
     message: &mut CurrentMessage<'_>,
     call: &ToolPayload,
     rule: &Rule,
     details: Vec<(String, String)>,
-    earlier_lines: impl Iterator<Item = u64>,
+    earlier: Vec<Evidence>,
 ) {
     let [event, _] = call.part.events();
     let mut finding = message.finding(call, rule, &event);
     // The details hold the window's count, so the fingerprint is taken without them.
     let fingerprint = finding.fingerprint(&event, None);
-    let earlier = earlier_lines
-        .map(|line| Evidence::new(&message.origin.file, line, PayloadForm::Call, None, ""));
-    finding.evidence = Evidence::sequence(earlier.collect(), || {
-        message.evidence(call, &call.part.json)
-    });
+    finding.evidence = Evidence::sequence(earlier, || message.evidence(call, &call.part.json));
     finding.matched_conditions = rule
         .conditions
         .iter()

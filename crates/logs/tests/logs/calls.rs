@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use atrx_logs::{Alert, Input, ListedAnswer, ListedCall, Scanner, Sink, Summary};
 use serde_json::{Value, json};
 
-use crate::support::{call, engine, log_of, result};
+use crate::support::{call, engine, log_of, result, scan, tool_names};
 
 /// The number of the call that each finding, call and answer belongs to.
 #[derive(Default)]
@@ -57,8 +57,35 @@ fn a_result_belongs_to_its_call_with_or_without_ids() {
         let engine = engine();
         let scanner = Scanner::new(&engine).with_calls(true);
         let Ok(()) = scanner.scan([Input::reader("log", log.as_bytes())], &mut numbers);
-        assert_eq!(numbers.calls, [Some(1), Some(2)], "{log}");
-        assert_eq!(numbers.answers, [1, 2], "{log}");
+        assert_eq!(numbers.calls, [Some(0), Some(2)], "{log}");
+        assert_eq!(numbers.answers, [0, 2], "{log}");
         assert_eq!(numbers.findings, [(Some(2), Some("fetch".into()))], "{log}");
+    }
+}
+
+#[test]
+fn a_task_s_result_belongs_to_the_call_that_started_it() {
+    let content = json!([{"type": "text", "text": "amber heron"}]);
+    for (started, method) in [
+        (json!({"resultType": "task", "taskId": "t"}), "tasks/get"),
+        (json!({"task": {"taskId": "t"}}), "tasks/result"),
+    ] {
+        let log = [
+            call(1, "fetch", json!({})),
+            json!({"jsonrpc": "2.0", "id": 1, "result": started}),
+            call(2, "other", json!({})),
+            json!({"jsonrpc": "2.0", "id": 3, "method": method, "params": {"taskId": "t"}}),
+            json!({"jsonrpc": "2.0", "id": 3, "result": {"content": content}}),
+            json!({
+                "jsonrpc": "2.0",
+                "method": "notifications/tasks",
+                "params": {"taskId": "t", "result": {"content": content}},
+            }),
+        ];
+        assert_eq!(
+            tool_names(&scan(&log_of(&log))),
+            [Some("fetch"); 2],
+            "{method}"
+        );
     }
 }

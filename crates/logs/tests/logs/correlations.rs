@@ -94,6 +94,14 @@ fn a_correlation_stays_within_its_session_and_its_window() {
 }
 
 #[test]
+fn a_flood_of_one_link_pushes_out_nothing() {
+    let mut calls = vec![("a", 0, "heron"); 2500];
+    calls.push(("a", 1, "otter"));
+    let logic = both("temporal_sequence", json!({"type": "unbounded"}));
+    assert_eq!(correlated_lines(logic, &calls), [[1, 2501]]);
+}
+
+#[test]
 fn a_count_starts_again_and_may_span_sessions() {
     let logic = json!({
         "type": "count_threshold",

@@ -9,6 +9,8 @@ mod events;
 mod facts;
 mod jsonrpc;
 mod layers;
+mod memory;
+mod order;
 mod otel;
 mod reading;
 mod saving;

@@ -108,7 +108,7 @@ fn events_and_log_records_carry_payloads() {
         "attributes": key_values(&json!({"content": "amber heron"})),
     }]);
     let record = json!({
-        "timeUnixNano": "5",
+        "timeUnixNano": "1900000000000000000",
         "eventName": "gen_ai.tool.message",
         "body": any_value(&json!({"content": "another amber heron"})),
     });

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use atrx_engine::{Engine, Options, Pack, SourceFile};
-use atrx_logs::{Alert, Cause, Excerpt, Finding, Report, Scanner};
+use atrx_logs::{Alert, Cause, Excerpt, Finding, Input, Report, Scanner};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
@@ -146,6 +146,11 @@ pub(crate) fn lines(report: &Report) -> Vec<u64> {
 /// Scans messages, one to a line.
 pub(crate) fn scan_with(engine: &Engine, messages: &[Value]) -> Report {
     Scanner::new(engine).scan_text(&log_of(messages))
+}
+
+/// Scans messages as they would come on standard input.
+pub(crate) fn scan_stream(engine: &Engine, messages: &[Value]) -> Report {
+    Scanner::new(engine).report([Input::stream("<stdin>", log_of(messages).as_bytes())])
 }
 
 pub(crate) fn log_of(messages: &[Value]) -> String {

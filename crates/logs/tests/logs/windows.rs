@@ -1,10 +1,12 @@
 //! Behavioural rules on logs.
 
 use atrx_engine::Engine;
-use atrx_logs::Report;
+use atrx_logs::{Cause, Report};
 use serde_json::{Value, json};
 
-use crate::support::{at, call, engine_of, evidence_lines, lines, rule, scan_with};
+use crate::support::{
+    at, call, engine_of, evidence_lines, lines, problems, rule, scan_stream, scan_with,
+};
 
 /// An engine whose rule fires on more than two calls of a session in a minute. The `changes`
 /// replace parts of that rule.
@@ -97,11 +99,32 @@ fn calls_count_within_their_group_if_they_pass_the_filter() {
 }
 
 #[test]
-fn bad_missing_and_backward_times_are_counted() {
-    let late = scan(json!({}), &[10, 11, 5]);
-    assert_eq!(lines(&late), vec![3]);
-    assert_eq!(late.summary.sessions.out_of_order, 1);
+fn calls_are_counted_in_order_of_time() {
+    assert_eq!(evidence_lines(&scan(json!({}), &[10, 11, 5])), [[3, 1, 2]]);
+    let skewed = scan(json!({}), &[0, 500, 1, 600, 2]);
+    assert_eq!(evidence_lines(&skewed), [[1, 3, 5]]);
+}
 
+#[test]
+fn a_stream_says_when_a_late_call_has_missed_its_neighbours() {
+    let stream = |seconds: &[usize]| {
+        let calls = seconds
+            .iter()
+            .map(|&second| at("a", second, call(1, "look", json!({}))));
+        scan_stream(&engine(json!({})), &Vec::from_iter(calls))
+    };
+    let late = stream(&[10, 11, 5]);
+    assert_eq!(lines(&late), [3]);
+    assert_eq!(late.summary.sessions.out_of_order, 1);
+    assert_eq!(lines(&stream(&[300, 200, 2, 1, 0])), [5]);
+    assert_eq!(
+        problems(&stream(&[0, 500, 1, 600, 2])),
+        [(Some(3), Cause::OutOfOrder)]
+    );
+}
+
+#[test]
+fn bad_and_missing_times_are_counted() {
     let timed = |time| json!({"timestamp": time, "message": call(1, "look", json!({}))});
     let engine = engine(json!({}));
     let report = scan_with(

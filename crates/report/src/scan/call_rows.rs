@@ -172,10 +172,7 @@ impl CallRows {
     /// Takes the first row, if it need wait no longer. No row waits once the scan `has_ended`.
     pub(super) fn pop_ready(&mut self, has_ended: bool) -> Option<CallRow> {
         let first = self.waiting.front()?;
-        let last = self.waiting.back()?;
-        // An answer is in the same file as its call, so none can come once the scan has moved on.
-        let may_be_answered =
-            first.outcome == Some(CallState::Unanswered) && first.origin.file == last.origin.file;
+        let may_be_answered = first.outcome == Some(CallState::Unanswered);
         if may_be_answered && !has_ended && self.waiting.len() <= MAX_WAITING {
             return None;
         }

@@ -214,7 +214,7 @@ struct MatchRow<'a> {
     server: Option<&'a str>,
     tool: Option<&'a str>,
     excerpt: Option<ExcerptRow<'a>>,
-    layers: &'a [&'static str],
+    layers: &'a [String],
     evidence: Vec<EvidenceRow<'a>>,
     provenance: Vec<BTreeMap<&'a str, &'a str>>,
     category: &'a str,

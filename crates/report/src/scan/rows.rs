@@ -79,7 +79,7 @@ pub struct FindingRow<'a> {
     excerpt: Option<ExcerptRow<'a>>,
     /// The encodings that were undone to reach the match, outermost first: json, base64, hex,
     /// percent, entities, tags or invisible.
-    layers: &'a [&'static str],
+    layers: &'a [String],
     /// The messages that it rests on, in order, its own last. It is empty if none came earlier.
     evidence: Vec<EvidenceRow<'a>>,
     /// For a signature rule, the provenance of each indicator that matched and has one.

@@ -7,14 +7,13 @@
 use std::collections::BTreeSet;
 
 use atrx_engine::{Engine, Fact, Options, Pack, Rule, SourceFile};
-use atrx_logs::time;
 use serde_json::json;
 
 use super::entry::{self, Entry};
 
 /// A finding shows one passage, so a call's sources are looked for one after another.
 const MAX_ROUNDS: usize = 8;
-/// `session.repeats` counts among so many calls.
+/// A case for a rule on repeats has so many of the latest calls, and the earlier ones like its own.
 const RECENT_CALLS: usize = 256;
 
 /// Tells which messages a rule's verdict on the targets could rest on.
@@ -59,15 +58,22 @@ impl<'r> Context<'r> {
         let latest_first = (0..entries.len()).rev();
         let calls = latest_first.filter(|&index| entries[index].is_call);
         if self.rule.facts().any(Fact::is_metric) {
-            return calls.take(RECENT_CALLS).collect();
+            let own = entries.last().map(|last| &last.body);
+            let is_counted = |&(age, index): &(usize, usize)| {
+                age < RECENT_CALLS || Some(&entries[index].body) == own
+            };
+            return calls
+                .enumerate()
+                .filter(is_counted)
+                .map(|(_, index)| index)
+                .collect();
         }
-        let time_of = |entry: &Entry| time::parse(entry.time.as_deref()?);
         let mut counted = BTreeSet::new();
         if let Some(window) = self.rule.window()
-            && let Some(end) = entries.last().and_then(time_of)
+            && let Some(end) = entries.last().and_then(Entry::instant)
         {
             for index in calls {
-                if let Some(time) = time_of(&entries[index])
+                if let Some(time) = entries[index].instant()
                     && end.duration_since(time).unsigned_abs() <= window.length
                 {
                     counted.insert(index);

@@ -19,7 +19,7 @@ const MAX_SILENCING_ROUNDS: usize = 16;
 struct Reason {
     conditions: Vec<String>,
     matched: Option<String>,
-    layers: Vec<&'static str>,
+    layers: Vec<String>,
 }
 
 impl Reason {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use atrx_engine::Engine;
-use atrx_logs::{Finding, Scanner};
+use atrx_logs::{Finding, Scanner, time};
 use serde_json::{Map, Value};
 
 /// A message, and what its log says of it.
@@ -24,6 +24,11 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// Its time, if that can be read.
+    pub(super) fn instant(&self) -> Option<time::Timestamp> {
+        time::parse(self.time.as_deref()?)
+    }
+
     /// Whether one of its strings holds `text`.
     pub(super) fn holds(&self, text: &str) -> bool {
         holds(&self.body, text)

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use atrx_engine::{Engine, Fact, Failure, Rule};
-use atrx_logs::{Cause, Input, InputFilter, Limits, Scanner};
+use atrx_logs::{Cause, Input, InputFilter, Limits, Scanner, time};
 use atrx_secrets::Masker;
 use atrx_traffic::otel::{Span, Telemetry};
 use atrx_traffic::{
@@ -124,6 +124,7 @@ impl<'a> Log<'a> {
             header_session: None,
             resources: HashMap::new(),
             is_past_line: false,
+            target_time: None,
         };
         for batch in Feed::new([self.open()?].into_iter(), Limits::default()) {
             batch.read(&mut reader);
@@ -192,8 +193,22 @@ impl Kept {
         }
     }
 
-    /// A message that recurs is given once, at its first place.
-    fn into_entries(self) -> Vec<Entry> {
+    /// They are in order of time, if all have one, and end with the last target. A message that
+    /// recurs is given once, at its first place.
+    fn into_entries(mut self) -> Vec<Entry> {
+        if self
+            .entries
+            .iter()
+            .all(|kept| kept.entry.instant().is_some())
+        {
+            let entries = self.entries.make_contiguous();
+            entries.sort_by_cached_key(|kept| kept.entry.instant());
+            while self
+                .entries
+                .pop_back_if(|kept| !kept.entry.is_target)
+                .is_some()
+            {}
+        }
         let mut targets = HashSet::new();
         for kept in &self.entries {
             if kept.entry.is_target {
@@ -225,6 +240,8 @@ struct Reader<'r> {
     /// The attributes of each resource of the spans in hand, by its process id.
     resources: HashMap<String, Map<String, Value>>,
     is_past_line: bool,
+    /// The time of the message on the line.
+    target_time: Option<time::Timestamp>,
 }
 
 impl Reader<'_> {
@@ -316,7 +333,13 @@ impl MessageSink for Reader<'_> {
         let line = self.log.request.line;
         self.is_past_line |= self.kept.has_target && *lines.start() > line;
         let is_target = lines.contains(&line);
-        if !is_target && (self.is_past_line || !self.wants(&session)) {
+        let time = context.time.as_deref().and_then(time::parse);
+        if is_target {
+            self.target_time = time;
+        }
+        // A scan goes by time, so a later line may hold an earlier message.
+        let is_later = self.is_past_line && (time.is_none() || time >= self.target_time);
+        if !is_target && (is_later || !self.wants(&session)) {
             return;
         }
         let server = context.server.as_deref();

@@ -110,7 +110,8 @@ impl<'e> CorpusMatches<'e> {
                 }),
                 Cause::Refused(Limit::Layers(_))
                 | Cause::TooManySpans(_)
-                | Cause::SpansNotKept(_) => matches.problems.push(problem),
+                | Cause::TooMuchState(_)
+                | Cause::NotKept(_) => matches.problems.push(problem),
                 _ => {}
             }
         }

@@ -1,71 +1,65 @@
 //! `session.carried_from` and `session.carried_across`: the earlier results whose text a call
 //! repeats.
 
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
 use atrx_engine::Fact;
-use serde_json::{Map, Value};
 
-use super::group::{EarlierMessage, FactGroup};
-use super::memory::{CallInSession, RememberedPayload};
+use super::call::NewCall;
+use super::earlier::{EarlierMessage, hashed_arguments};
+use super::memory::Memory;
+use super::set::FactSet;
+use crate::fingerprint::hash;
+use crate::session::text::index::RUN_WORDS;
 
-pub(super) fn find<'m>(call: &CallInSession<'m>) -> Option<FactGroup<'m>> {
-    let mut results: Vec<&RememberedPayload> = Vec::new();
+pub(super) fn find(call: &NewCall<'_>, memory: &mut Memory) -> io::Result<Option<FactSet>> {
+    let Memory {
+        payloads, texts, ..
+    } = memory;
+    let mut results = BTreeSet::new();
+    let mut fetches = Vec::new();
+    let mut evidence = Vec::new();
+    let long_strings = call.values.long_strings.iter();
+    for run in long_strings.flat_map(|words| words.windows(RUN_WORDS)) {
+        let is_wanted = |text: usize| payloads[text].call.is_some() && !results.contains(&text);
+        if let Some(span) = texts.first_place_of_run(run, is_wanted)?
+            && let result = &payloads[span.text as usize]
+            && let Some(fetch) = &result.call
+        {
+            results.insert(span.text as usize);
+            fetches.push(fetch);
+            let (words, _) = texts.around(span, 0, 0)?;
+            evidence.push(EarlierMessage::call(&fetch.place, &fetch.arguments));
+            evidence.push(EarlierMessage::new(&result.place, words));
+        }
+    }
+    if fetches.is_empty() {
+        return Ok(None);
+    }
+
+    let own_arguments = hashed_arguments(&call.payload.part.json);
+    let by_name: HashMap<_, _> = own_arguments.iter().map(|own| (hash(own.0), own)).collect();
     let mut carried_from = Vec::new();
     let mut carried_across = Vec::new();
-    let mut evidence = Vec::new();
-    for sample in &call.texts?.values.samples {
-        let Some(result) = call.memory.first_to_hold(|text| text.holds(sample)) else {
-            continue;
-        };
-        if results.iter().any(|known| std::ptr::eq(*known, result)) {
-            continue;
+    for fetch in fetches {
+        let tool = fetch.place.tool.as_deref().unwrap_or_default();
+        carried_from.push(format!("{tool} {}", fetch.arguments));
+        for (name, value) in &fetch.argument_hashes {
+            if let Some(&(name, own_value)) = by_name.get(name)
+                && own_value != value
+            {
+                carried_across.push(name.as_str());
+            }
         }
-        let Some(fetch) = &result.call else {
-            continue;
-        };
-        let Some(span) = result.indexed.find(sample).next() else {
-            continue;
-        };
-        results.push(result);
-        carried_from.push(format!("{} {}", fetch.tool, fetch.arguments));
-        carried_across.extend(differing_arguments(
-            &fetch.arguments,
-            &call.payload.part.json,
-        ));
-        evidence.push(EarlierMessage::call(
-            call.file,
-            fetch.line,
-            &fetch.tool,
-            &fetch.arguments,
-        ));
-        evidence.push(EarlierMessage::of(
-            result,
-            call.file,
-            &result.indexed.text[span],
-        ));
-    }
-    if results.is_empty() {
-        return None;
     }
     let texts = vec![
         (Fact::CarriedFrom, carried_from.join("\n")),
         (Fact::CarriedAcross, carried_across.join("\n")),
     ];
-    Some(FactGroup {
+    Ok(Some(FactSet {
         texts,
         evidence,
-        ..FactGroup::default()
-    })
-}
-
-/// The names of the arguments that two calls both have, with different values.
-fn differing_arguments(one: &str, other: &str) -> Vec<String> {
-    let parse = |json| serde_json::from_str::<Map<String, Value>>(json).unwrap_or_default();
-    let other = parse(other);
-    let mut names = Vec::new();
-    for (name, value) in parse(one) {
-        if other.get(&name).is_some_and(|other| *other != value) {
-            names.push(name);
-        }
-    }
-    names
+        ..FactSet::default()
+    }))
 }

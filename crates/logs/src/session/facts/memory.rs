@@ -1,192 +1,217 @@
-//! What one session has said and done, and what that shows about its next call.
+//! What one session has said: its texts, and the secrets in its results.
 
-use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 
 use atrx_traffic::PayloadForm;
+use foldhash::{HashMap, HashSet};
 
-use crate::session::bounded::Evictable;
-use crate::session::payload::{CallTexts, ToolPayload};
-use crate::session::text::indexed::IndexedText;
+use super::earlier::{Place, RememberedCall};
+use crate::fingerprint::hash;
+use crate::session::capacity::Capacity;
+use crate::session::text::index::TextIndex;
+use crate::session::text::payload_text::{PayloadText, SECRET_WORDS};
+use crate::session::text::words::Phrase;
 
-/// The most payloads that one session remembers.
-const MAX_PAYLOADS: usize = 512;
-/// The most bytes that those payloads take.
-const MAX_SESSION_BYTES: usize = 6 << 20;
-/// Repeats are counted among this many of the latest calls, the new one included.
-const RECENT_CALLS: usize = 256;
-/// How much of a call's arguments is remembered, in characters.
-pub(super) const REMEMBERED_ARGUMENT_CHARACTERS: usize = 2048;
+/// What a payload or a secret takes besides its text.
+const ITEM_BYTES: usize = 384;
 
-#[derive(Default)]
 pub(super) struct Memory {
-    /// The oldest is first.
-    payloads: VecDeque<RememberedPayload>,
-    bytes: usize,
-    /// The hash and line of each recent call.
-    calls: VecDeque<(u64, u64)>,
-    repeats_in_a_row: u64,
-    /// The hash of the name that a server last gave itself.
-    pub(super) server_name: u64,
+    capacity: Capacity,
+    /// The oldest is first. Each has the text of its own number in `texts`.
+    pub(super) payloads: Vec<RememberedPayload>,
+    pub(super) texts: TextIndex,
+    /// The hash of each payload, since a repeat adds nothing.
+    known: HashSet<u64>,
+    /// The first result to hold each secret.
+    secrets: HashMap<Phrase, KnownSecret>,
+    /// The first word of each of those.
+    secret_starts: HashSet<u32>,
+    pub(super) has_flagged: bool,
 }
 
 /// An earlier call, result or definition.
+#[derive(Clone)]
 pub(super) struct RememberedPayload {
-    pub(super) form: PayloadForm,
-    pub(super) line: u64,
-    pub(super) tool: Option<Box<str>>,
-    /// The call that it is, or that it answers.
+    pub(super) place: Arc<Place>,
+    /// For a result, the call that it answers.
     pub(super) call: Option<Arc<RememberedCall>>,
-    pub(super) indexed: IndexedText,
+    /// A rule fired on it.
+    pub(super) is_flagged: bool,
 }
 
-pub(super) struct RememberedCall {
-    /// The number that the call tracker gave it.
-    pub(super) number: Option<u64>,
-    pub(super) line: u64,
-    pub(super) tool: Box<str>,
-    /// The JSON of the arguments, which may be cut short.
-    pub(super) arguments: Box<str>,
-}
-
-/// How often a call was made before.
-#[derive(Default)]
-pub(super) struct Repeats {
-    /// It includes the call itself.
-    pub(super) count: usize,
-    /// How many calls in a row, up to this one, have each repeated an earlier call.
-    pub(super) in_a_row: u64,
-    pub(super) first_line: Option<u64>,
-}
-
-/// All that a fact about a call can be worked out from.
-pub(super) struct CallInSession<'m> {
-    pub(super) file: &'m Arc<str>,
-    pub(super) payload: &'m ToolPayload,
-    /// There are none unless a rule reads a fact that rests on texts.
-    pub(super) texts: Option<&'m CallTexts>,
-    /// What the session said and did before this call.
-    pub(super) memory: &'m Memory,
-    pub(super) repeats: Repeats,
+pub(super) struct KnownSecret {
+    pub(super) kind: String,
+    pub(super) place: Arc<Place>,
 }
 
 impl RememberedPayload {
-    fn bytes(&self) -> usize {
-        384 + self.indexed.bytes() + self.call.as_ref().map_or(0, |call| call.arguments.len())
+    pub(super) fn is_call(&self) -> bool {
+        self.place.form == PayloadForm::Call
     }
 
-    /// Whether it holds an attack or a secret, and so should be evicted last.
-    fn is_notable(&self) -> bool {
-        self.form != PayloadForm::Call
-            && (self.indexed.is_flagged || !self.indexed.secrets.is_empty())
-    }
-}
-
-impl Evictable for Memory {
-    const MAX_KEYS: usize = 1024;
-    const MAX_BYTES: usize = 16 << 20;
-
-    fn bytes(&self) -> usize {
-        self.bytes + 16 * self.calls.len()
-    }
-
-    fn messages(&self) -> usize {
-        self.payloads.len().max(self.calls.len())
+    fn is_flagged_source(&self) -> bool {
+        self.is_flagged && !self.is_call()
     }
 }
 
 impl Memory {
-    /// Returns how many payloads were forgotten, whole or in part.
-    pub(super) fn remember(&mut self, payload: RememberedPayload) -> u64 {
-        let is_known = |old: &RememberedPayload| {
-            old.indexed.hash == payload.indexed.hash && old.form == payload.form
+    pub(super) fn new(capacity: Capacity) -> Self {
+        Self {
+            capacity,
+            payloads: Vec::new(),
+            texts: TextIndex::new(capacity.text_memory_bytes),
+            known: HashSet::default(),
+            secrets: HashMap::default(),
+            secret_starts: HashSet::default(),
+            has_flagged: false,
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.texts.bytes() + ITEM_BYTES * (self.payloads.len() + self.secrets.len())
+    }
+
+    /// Whether it holds an attack or a secret.
+    pub(super) fn is_notable(&self) -> bool {
+        self.has_flagged || !self.secrets.is_empty()
+    }
+
+    /// Returns whether the payload brings an attack or a secret that is new.
+    pub(super) fn remember(
+        &mut self,
+        place: Arc<Place>,
+        call: Option<Arc<RememberedCall>>,
+        text: PayloadText,
+    ) -> io::Result<bool> {
+        let payload = RememberedPayload {
+            place,
+            call,
+            is_flagged: text.is_flagged,
         };
-        // Even an empty or repeated call is remembered, so that its result can find it.
-        if payload.form != PayloadForm::Call
-            && (payload.indexed.text.is_empty() || self.payloads.iter().any(is_known))
-        {
-            return 0;
+        let secrets_before = self.secrets.len();
+        for secret in text.secrets {
+            self.add_secret(secret.phrase, secret.kind, &payload.place);
         }
-        let mut forgotten = u64::from(payload.indexed.is_cut);
-        self.bytes += payload.bytes();
-        self.payloads.push_back(payload);
-        while self.payloads.len() > MAX_PAYLOADS || self.bytes > MAX_SESSION_BYTES {
-            self.evict_one();
-            forgotten += 1;
-        }
-        forgotten
+        let is_attack = payload.is_flagged_source();
+        let is_new = self.add_text(payload, &text.text)?;
+        Ok((is_new && is_attack) || self.secrets.len() > secrets_before)
     }
 
-    /// Notable payloads are spared, so that later traffic can't flush out an attack. Only the older
-    /// half is searched, so that they can't take all the room either.
-    fn evict_one(&mut self) {
-        let mut older_half = self.payloads.iter().take(self.payloads.len() / 2);
-        let index = older_half
-            .position(|payload| !payload.is_notable())
-            .unwrap_or(0);
-        if let Some(evicted) = self.payloads.remove(index) {
-            self.bytes -= evicted.bytes();
+    fn add_text(&mut self, payload: RememberedPayload, text: &str) -> io::Result<bool> {
+        let identity = hash((text, payload.place.form.name(), payload.is_flagged));
+        if text.is_empty() || !self.known.insert(identity) {
+            return Ok(false);
         }
+        self.texts.push(text)?;
+        self.has_flagged |= payload.is_flagged_source();
+        self.payloads.push(payload);
+        Ok(true)
     }
 
-    /// The latest reading of the call with this number.
-    pub(super) fn call(&self, number: u64) -> Option<Arc<RememberedCall>> {
-        for payload in self.payloads.iter().rev() {
-            if payload.form == PayloadForm::Call
-                && let Some(call) = &payload.call
-                && call.number == Some(number)
-            {
-                return Some(call.clone());
+    fn add_secret(&mut self, phrase: Phrase, kind: String, place: &Arc<Place>) {
+        self.secret_starts.extend(phrase.first());
+        let place = place.clone();
+        self.secrets
+            .entry(phrase)
+            .or_insert(KnownSecret { kind, place });
+    }
+
+    /// The secrets that stand among a call's `words`, each once.
+    pub(super) fn secrets_among<'w>(&self, words: &'w [u32]) -> Vec<&'w [u32]> {
+        let mut found = Vec::new();
+        let mut seen = HashSet::default();
+        for (start, word) in words.iter().enumerate() {
+            if !self.secret_starts.contains(word) {
+                continue;
+            }
+            for end in start + 1..=words.len().min(start + SECRET_WORDS) {
+                let phrase = &words[start..end];
+                if self.secrets.contains_key(phrase) && seen.insert(phrase) {
+                    found.push(phrase);
+                }
             }
         }
-        None
+        found
     }
 
-    pub(super) fn repeats(&self, call_hash: u64) -> Repeats {
-        let mut repeats = Repeats {
-            count: 1,
-            ..Repeats::default()
-        };
-        for &(earlier_hash, line) in &self.calls {
-            if earlier_hash == call_hash {
-                repeats.count += 1;
-                repeats.in_a_row = self.repeats_in_a_row + 1;
-                repeats.first_line.get_or_insert(line);
+    pub(super) fn secret(&self, phrase: &[u32]) -> &KnownSecret {
+        &self.secrets[phrase]
+    }
+
+    /// A memory with room again. It has the latest secrets, the latest flagged texts, and the latest
+    /// others, so that later traffic can't flush out an attack, nor attacks all else.
+    pub(super) fn thinned(&self) -> io::Result<Self> {
+        // A text may take as much again in each of the indexes, and there must be room to grow.
+        let share = usize::try_from(self.capacity.bytes / 12).unwrap_or(usize::MAX);
+        let mut thinned = Self::new(self.capacity);
+
+        let mut secrets: Vec<_> = self.secrets.iter().collect();
+        secrets.sort_by_key(|(phrase, secret)| (secret.place.slot, *phrase));
+        for (phrase, secret) in secrets.into_iter().rev().take(2 * share / ITEM_BYTES) {
+            thinned.add_secret(phrase.clone(), secret.kind.clone(), &secret.place);
+        }
+
+        let mut kept = Vec::new();
+        let (mut flagged_room, mut other_room) = (share, share);
+        for (number, payload) in self.payloads.iter().enumerate().rev() {
+            let room = if payload.is_flagged_source() {
+                &mut flagged_room
+            } else {
+                &mut other_room
+            };
+            if let Some(left) = room.checked_sub(self.texts.length_of(number) + ITEM_BYTES) {
+                *room = left;
+                kept.push(number);
             }
         }
-        repeats
-    }
-
-    pub(super) fn count_call(&mut self, call_hash: u64, line: u64, repeats: &Repeats) {
-        // The next call counts itself, so one fewer is remembered.
-        if self.calls.len() == RECENT_CALLS - 1 {
-            self.calls.pop_front();
+        for number in kept.into_iter().rev() {
+            thinned.add_text(self.payloads[number].clone(), &self.texts.text(number)?)?;
         }
-        self.calls.push_back((call_hash, line));
-        self.repeats_in_a_row = repeats.in_a_row;
+        Ok(thinned)
     }
+}
 
-    pub(super) fn has_flagged(&self) -> bool {
-        self.payloads
-            .iter()
-            .any(|payload| payload.indexed.is_flagged)
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::origin::Origin;
+    use crate::session::current::Envelope;
+    use crate::session::text::payload_text::TrackedSecret;
+    use crate::session::text::words::phrase_of;
 
-    /// The payloads that are remembered, oldest first.
-    pub(super) fn payloads(&self) -> impl DoubleEndedIterator<Item = &RememberedPayload> {
-        self.payloads.iter()
-    }
-
-    /// The result or definition that first held something. If a call held it before, there is none:
-    /// the agent had it from elsewhere, such as its user.
-    pub(super) fn first_to_hold(
-        &self,
-        holds: impl Fn(&IndexedText) -> bool,
-    ) -> Option<&RememberedPayload> {
-        let first = self.payloads().find(|payload| holds(&payload.indexed))?;
-        if first.form == PayloadForm::Call {
-            return None;
+    #[test]
+    fn thinning_keeps_attacks_secrets_and_the_latest_texts() {
+        let mut memory = Memory::new(Capacity {
+            bytes: 12 * 2 * (ITEM_BYTES as u64 + 10),
+            ..Capacity::STREAM
+        });
+        for slot in 0..50 {
+            let envelope = Envelope {
+                origin: Origin::default(),
+                number: slot,
+                slot,
+                is_wire: true,
+                lines: None,
+            };
+            let secret = TrackedSecret {
+                kind: "a key".into(),
+                phrase: phrase_of("open sesame"),
+            };
+            let text = PayloadText {
+                text: format!("page {slot}"),
+                is_flagged: slot == 0,
+                secrets: Vec::from_iter((slot == 1).then_some(secret)),
+            };
+            let place = Place::of_result(&envelope, 1);
+            memory.remember(place.into(), None, text).unwrap();
         }
-        Some(first)
+        let thinned = memory.thinned().unwrap();
+        let texts = (0..thinned.payloads.len()).map(|text| thinned.texts.text(text).unwrap());
+        assert_eq!(Vec::from_iter(texts), ["page 0", "page 48", "page 49"]);
+        assert_eq!(
+            thinned.secrets_among(&phrase_of("say open sesame")).len(),
+            1
+        );
     }
 }

@@ -3,170 +3,278 @@
 //! Nothing here knows what an attack looks like. It finds where a call's words come from, and rules
 //! judge that.
 
+mod call;
 mod carried;
-mod group;
+mod earlier;
 mod memory;
-mod previous_definition;
+pub(super) mod previous_definition;
 mod repeats;
 mod secret;
+mod set;
 mod source;
 
-use atrx_engine::{Channels, Fact};
-use atrx_source::words::head;
-use atrx_traffic::PayloadForm;
+use std::io;
+use std::sync::Arc;
 
-use self::group::{FactGroup, run_rules, with_facts};
-use self::memory::{
-    CallInSession, Memory, REMEMBERED_ARGUMENT_CHARACTERS, RememberedCall, RememberedPayload,
-    Repeats,
-};
-use self::previous_definition::Definitions;
-use super::bounded::Bounded;
+use atrx_engine::{Channels, Fact};
+
+use self::call::NewCall;
+use self::earlier::{Place, RememberedCall};
+use self::memory::Memory;
+use self::previous_definition::ToolList;
+use self::repeats::Repeats;
+use self::set::{FactSet, run_rules, with_facts};
+use self::source::Sources;
+use super::calls::Novelty;
+use super::capacity::{Capacity, Recent};
 use super::current::CurrentMessage;
 use super::payload::{CallTexts, SessionPart, SessionPayloads, ToolPayload};
+use super::results::GapReason;
+use super::text::payload_text::PayloadText;
+use super::text::words::CallWords;
 use crate::fingerprint::hash;
 
-/// Each of these finds some facts of a call. A new fact about a call gets a file, and a line here.
-const CALL_FACTS: &[for<'m> fn(&CallInSession<'m>) -> Option<FactGroup<'m>>] =
-    &[repeats::find, carried::find, secret::find];
+type FindFacts = fn(&NewCall<'_>, &mut Memory) -> io::Result<Option<FactSet>>;
 
-#[derive(Default)]
+/// Each of these finds some facts of a call in what its session has said. A new fact of that kind
+/// gets a file, and a line here.
+const CALL_FACTS: &[FindFacts] = &[carried::find, secret::find];
+
+/// What the facts of one session rest on.
 pub(super) struct Facts {
-    sessions: Bounded<Memory>,
-    definitions: Definitions,
+    capacity: Capacity,
+    memory: Memory,
+    sources: Sources,
+    repeats: Repeats,
+    /// The latest reading of each call, by its number.
+    calls: Recent<Arc<RememberedCall>>,
+    /// The hash of the name that a server last gave itself.
+    server_name: u64,
+    /// The latest time of any call so far.
+    latest_call_time: Option<i128>,
+    /// Something has been dropped that a later call may rest on.
+    pub(super) has_forgotten: bool,
+    /// A gap has been reported, which holds for the rest of the session.
+    has_gap: bool,
 }
 
 impl Facts {
-    /// Sessions end with their input, while definitions outlive it.
-    pub(super) fn forget_sessions(&mut self) {
-        self.sessions = Bounded::default();
+    pub(super) fn new(capacity: Capacity) -> Self {
+        Self {
+            capacity,
+            memory: Memory::new(capacity),
+            sources: Sources::default(),
+            repeats: Repeats::new(capacity),
+            calls: Recent::new(capacity),
+            server_name: 0,
+            latest_call_time: None,
+            has_forgotten: false,
+            has_gap: false,
+        }
     }
 
-    /// Runs the rules on each payload with the facts of its session, and then remembers it.
-    pub(super) fn add(&mut self, message: &mut CurrentMessage<'_>, payloads: SessionPayloads) {
-        let origin = message.origin;
-        let key = hash(&origin.session);
-        let mut memory = self.sessions.take(key).unwrap_or_default();
+    pub(super) fn bytes(&self) -> usize {
+        self.text_bytes() + self.repeats.calls.bytes() + 3 * self.calls.bytes()
+    }
+
+    fn text_bytes(&self) -> usize {
+        self.memory.bytes() + self.sources.bytes()
+    }
+
+    pub(super) fn messages(&self) -> usize {
+        self.memory.payloads.len().max(self.repeats.calls.len())
+    }
+
+    pub(super) fn is_notable(&self) -> bool {
+        self.memory.is_notable()
+    }
+
+    /// Runs the rules on each call with its facts, and remembers each payload. Definitions are
+    /// returned with the key of their server's group, since that may span sessions.
+    pub(super) fn add(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        payloads: SessionPayloads,
+        novelty: Novelty,
+    ) -> Option<(u64, ToolList)> {
         if let Some(name) = &payloads.server_name {
-            memory.server_name = hash(name);
+            self.server_name = hash(name);
         }
-        for (index, part) in payloads.parts.into_iter().enumerate() {
-            let remembered = match part {
+        let mut tools = Vec::new();
+        if let Err(error) = self.add_parts(message, payloads.parts, novelty, &mut tools) {
+            self.add_gap(message, GapReason::NotKept(error.to_string()));
+        }
+        if tools.is_empty() {
+            return None;
+        }
+        // Where the log names no server, two in one session are told apart by the name that each
+        // gave itself.
+        let origin = &message.envelope.origin;
+        let key = hash(
+            origin
+                .server
+                .as_ref()
+                .ok_or((origin.session_key, self.server_name)),
+        );
+        let is_flagged = !message.results.findings.is_empty();
+        Some((key, ToolList { tools, is_flagged }))
+    }
+
+    fn add_parts(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        parts: Vec<SessionPart>,
+        novelty: Novelty,
+        tools: &mut Vec<ToolPayload>,
+    ) -> io::Result<()> {
+        let envelope = message.envelope;
+        for (index, part) in parts.into_iter().enumerate() {
+            match part {
+                // This record says just what an earlier one did.
+                SessionPart::Call { payload, .. }
+                    if novelty == Novelty::Known && self.repeats.has_counted(&payload) => {}
                 SessionPart::Call { payload, texts } => {
-                    add_call(message, &mut memory, &payload, texts, index == 0)
+                    let is_counted = novelty == Novelty::NewCall && index == 0;
+                    self.add_call(message, &payload, texts, is_counted)?;
                 }
                 SessionPart::Definition {
                     payload,
                     is_whole,
-                    indexed,
+                    text,
                 } => {
+                    let place = Place::of(envelope, &payload);
                     if message.plan.needs.definitions && is_whole {
-                        self.definitions.add(message, &payload, memory.server_name);
+                        tools.push(payload);
                     }
-                    let tool = Some(tool_name(&payload));
-                    indexed.map(|indexed| RememberedPayload {
-                        form: PayloadForm::Definition,
-                        line: payload.line,
-                        tool,
-                        call: None,
-                        indexed,
-                    })
+                    if let Some(text) = text {
+                        self.remember(message, place.into(), None, text)?;
+                    }
                 }
-                SessionPart::Result { line, indexed } => {
-                    let call = origin.call_number.and_then(|number| memory.call(number));
-                    let tool = origin.tool.as_deref().map(Box::from);
-                    Some(RememberedPayload {
-                        form: PayloadForm::Result,
-                        line,
-                        tool,
-                        call,
-                        indexed,
-                    })
+                SessionPart::Result { line, text } => {
+                    let call = envelope
+                        .origin
+                        .call_number
+                        .and_then(|number| self.calls.get(number));
+                    let place = Place::of_result(envelope, line);
+                    self.remember(message, place.into(), call.cloned(), text)?;
                 }
-            };
-            if let Some(remembered) = remembered {
-                message.summary.sessions.evicted += memory.remember(remembered);
             }
         }
-        self.sessions
-            .put(key, memory, &mut message.summary.sessions.evicted);
+        Ok(())
     }
-}
 
-/// Judges one reading of a call, and returns what there is to remember of it.
-fn add_call(
-    message: &mut CurrentMessage<'_>,
-    memory: &mut Memory,
-    payload: &ToolPayload,
-    texts: Option<CallTexts>,
-    is_first_reading: bool,
-) -> Option<RememberedPayload> {
-    let call_hash = hash((&payload.part.tool, &payload.part.json));
-    let mut repeats = memory.repeats(call_hash);
-    if !message.is_new_call && repeats.first_line.is_some() {
-        // This record says just what an earlier one did.
-        return None;
+    /// Judges one reading of a call, and then remembers it.
+    fn add_call(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        payload: &ToolPayload,
+        texts: Option<CallTexts>,
+        is_counted: bool,
+    ) -> io::Result<()> {
+        if self.has_forgotten || self.repeats.calls.is_full() {
+            self.add_gap(message, GapReason::Forgotten);
+        }
+        let envelope = message.envelope;
+        let place = Arc::new(Place::of(envelope, payload));
+        let repeats = if is_counted {
+            self.repeats.count(payload, &place)
+        } else {
+            Repeats::uncounted()
+        };
+        let (text, values) = texts.map(|texts| (texts.text, texts.values)).unzip();
+        let call = NewCall {
+            payload,
+            values: values.unwrap_or_default(),
+            words: CallWords::of(text.as_ref().map_or("", |own| &own.text)),
+        };
+        self.judge_call(message, &call, repeats)?;
+
+        let Some(text) = text else {
+            return Ok(());
+        };
+        self.latest_call_time = self.latest_call_time.max(envelope.time());
+        if let Some(number) = envelope.origin.call_number {
+            let call = RememberedCall::new(place.clone(), &payload.part.json);
+            self.calls.insert(number, Arc::new(call));
+        }
+        self.remember(message, place, None, text)
     }
-    if message.is_new_call && is_first_reading {
-        memory.count_call(call_hash, payload.line, &repeats);
-    } else {
-        repeats = Repeats::default();
+
+    fn judge_call(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        call: &NewCall<'_>,
+        repeats: FactSet,
+    ) -> io::Result<()> {
+        let plan = message.plan;
+        let mut shared = vec![repeats];
+        for find in CALL_FACTS {
+            shared.extend(find(call, &mut self.memory)?);
+        }
+        let [event, _] = call.payload.part.events();
+        let event = with_facts(event, &shared);
+        message.totals.reach |= Channels::of_event(&event);
+
+        // An explanation needs every fact, even of a call on which no rule can fire.
+        let is_explained = plan.explainer.is_some();
+        // `is_to_come` picks the facts that the event lacks, and might yet be given.
+        let could_fire_with = |is_to_come: fn(Fact) -> bool| {
+            let mut rules = plan
+                .config
+                .engine
+                .session_rules()
+                .filter(|rule| rule.facts().any(|fact| fact != Fact::PreviousDefinition));
+            is_explained || rules.any(|rule| rule.could_fire_with(&event, is_to_come))
+        };
+        // Passages cost the most, so they are found only for a rule that they could make fire.
+        let wants_unflagged =
+            could_fire_with(|fact| fact.is_of_passage() && fact != Fact::SourceRules);
+        let mut passages = Vec::new();
+        if wants_unflagged || (self.memory.has_flagged && could_fire_with(Fact::is_of_passage)) {
+            passages = self
+                .sources
+                .find(plan, call, &mut self.memory, wants_unflagged)?;
+        }
+        if !passages.is_empty() || could_fire_with(|_| false) {
+            let payload = call.payload;
+            run_rules(message, payload, &payload.part.json, &shared, &passages);
+        }
+        Ok(())
     }
-    let origin = message.origin;
-    let in_session = CallInSession {
-        file: &origin.file,
-        payload,
-        texts: texts.as_ref(),
-        memory,
-        repeats,
-    };
-    judge_call(message, &in_session);
 
-    let texts = texts?;
-    message.summary.sessions.evicted += u64::from(texts.values.is_cut);
-    let call = RememberedCall {
-        number: origin.call_number,
-        line: payload.line,
-        tool: tool_name(payload),
-        arguments: head(&payload.part.json, REMEMBERED_ARGUMENT_CHARACTERS).into(),
-    };
-    Some(RememberedPayload {
-        form: PayloadForm::Call,
-        line: payload.line,
-        tool: None,
-        call: Some(call.into()),
-        indexed: texts.indexed,
-    })
-}
-
-fn judge_call(message: &mut CurrentMessage<'_>, call: &CallInSession<'_>) {
-    let engine = message.plan.config.engine;
-    let shared: Vec<_> = CALL_FACTS.iter().filter_map(|find| find(call)).collect();
-    let [event, _] = call.payload.part.events();
-    let event = with_facts(event, &shared);
-    message.summary.reach |= Channels::of_event(&event);
-
-    // An explanation needs every fact, even of a call on which no rule can fire.
-    let is_explained = message.plan.explainer.is_some();
-    // `is_to_come` picks the facts that the event lacks, and might yet be given.
-    let could_fire_with = |is_to_come: fn(Fact) -> bool| {
-        let mut rules = engine
-            .session_rules()
-            .filter(|rule| rule.facts().any(|fact| fact != Fact::PreviousDefinition));
-        is_explained || rules.any(|rule| rule.could_fire_with(&event, is_to_come))
-    };
-    // Passages cost the most, so they are found only for a rule that they could make fire.
-    let wants_unflagged = could_fire_with(|fact| fact.is_of_passage() && fact != Fact::SourceRules);
-    let mut passages = Vec::new();
-    if wants_unflagged || (call.memory.has_flagged() && could_fire_with(Fact::is_of_passage)) {
-        passages = source::find(engine, call, wants_unflagged);
+    fn remember(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        place: Arc<Place>,
+        call: Option<Arc<RememberedCall>>,
+        text: PayloadText,
+    ) -> io::Result<()> {
+        // Room is made first, so that even the largest result is whole when the next call comes.
+        if self.capacity.is_passed_by(self.text_bytes()) {
+            let thinned = self.memory.thinned()?;
+            let dropped = self.memory.payloads.len() - thinned.payloads.len();
+            message.totals.sessions.evicted += dropped as u64;
+            self.has_forgotten = true;
+            self.memory = thinned;
+            self.sources = Sources::default();
+        }
+        let is_notable = self.memory.remember(place, call, text)?;
+        // Only a stream can bring an attack or a secret after a call that followed it.
+        if is_notable
+            && message
+                .envelope
+                .time()
+                .is_some_and(|time| Some(time) < self.latest_call_time)
+        {
+            self.add_gap(message, GapReason::OutOfOrder);
+        }
+        Ok(())
     }
-    if !passages.is_empty() || could_fire_with(|_| false) {
-        let payload = call.payload;
-        run_rules(message, payload, &payload.part.json, &shared, &passages);
-    }
-}
 
-fn tool_name(payload: &ToolPayload) -> Box<str> {
-    head(&payload.part.tool, 256).into()
+    fn add_gap(&mut self, message: &mut CurrentMessage<'_>, reason: GapReason) {
+        if !self.has_gap {
+            self.has_gap = true;
+            message.add_gap(reason);
+        }
+    }
 }

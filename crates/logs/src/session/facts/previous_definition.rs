@@ -1,89 +1,89 @@
 //! `session.previous_definition`: what a tool's definition was before it changed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use atrx_engine::Fact;
-use atrx_traffic::{OwnedPart, PayloadForm};
+use atrx_traffic::OwnedPart;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::group::{EarlierMessage, FactGroup, run_rules};
-use crate::fingerprint::hash;
-use crate::session::bounded::{Bounded, Evictable};
+use super::earlier::{EarlierMessage, Place};
+use super::set::{FactSet, run_rules};
 use crate::session::current::CurrentMessage;
 use crate::session::payload::ToolPayload;
 
-/// The latest definition of each tool of each server.
+/// The definitions in one message.
+#[derive(Serialize, Deserialize)]
+pub(in crate::session) struct ToolList {
+    pub(super) tools: Vec<ToolPayload>,
+    /// Some rule has already fired on the message.
+    pub(super) is_flagged: bool,
+}
+
+/// The latest definition of each tool of one server.
 #[derive(Default)]
-pub(super) struct Definitions {
-    latest: Bounded<Definition>,
+pub(in crate::session) struct Definitions {
+    latest: HashMap<String, Definition>,
+    bytes: usize,
 }
 
 struct Definition {
-    file: Arc<str>,
-    line: u64,
+    place: Arc<Place>,
+    session_key: u64,
     text: String,
     json: String,
 }
 
-impl Evictable for Definition {
-    const MAX_KEYS: usize = 8192;
-    const MAX_BYTES: usize = 8 << 20;
-
-    fn bytes(&self) -> usize {
-        192 + self.text.len() + self.json.len()
-    }
-
-    fn messages(&self) -> usize {
-        1
-    }
-}
-
 impl Definitions {
-    /// Runs the rules on a definition, with the one before it if that differs, and remembers it.
-    ///
-    /// Where the log names no server, two in one session are told apart by the hash of the name
-    /// that each gave itself.
-    pub(super) fn add(
-        &mut self,
-        message: &mut CurrentMessage<'_>,
-        payload: &ToolPayload,
-        server_name: u64,
-    ) {
-        let origin = message.origin;
-        let new = &payload.part;
-        let key = match &origin.server {
-            Some(server) => hash((server, &new.tool)),
-            None => hash((&origin.file, &origin.session, server_name, &new.tool)),
-        };
-        let previous = self.latest.take(key);
-        let changed_from = previous.filter(|old| !old.is_same_as(new, message.is_wire));
-        match &changed_from {
-            None => run_rules(message, payload, &new.text, &[], &[]),
-            Some(old) => {
-                let own_text = from_change(&new.text, &old.text);
-                run_rules(message, payload, own_text, &[old.facts(new)], &[]);
+    pub(in crate::session) fn len(&self) -> usize {
+        self.latest.len()
+    }
+
+    pub(in crate::session) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Runs the rules on each definition, with the one before it if that differs, and remembers it.
+    pub(in crate::session) fn add(&mut self, message: &mut CurrentMessage<'_>, list: ToolList) {
+        let envelope = message.envelope;
+        let session_key = envelope.origin.session_key;
+        for payload in list.tools {
+            let new = &payload.part;
+            match self.latest.get(&new.tool) {
+                Some(old) if !old.is_same_as(new, envelope.is_wire) => {
+                    let own_text = from_change(&new.text, &old.text);
+                    run_rules(message, &payload, own_text, &[old.facts(new)], &[]);
+                    // The client never sees a change that is blocked, so it is a change again when
+                    // it comes next.
+                    let is_flagged = list.is_flagged || !message.results.findings.is_empty();
+                    if message.plan.is_blocking && is_flagged {
+                        continue;
+                    }
+                }
+                // An agent records its tools again with each request to its model.
+                Some(old) if !envelope.is_wire && old.session_key == session_key => {}
+                _ => run_rules(message, &payload, &new.text, &[], &[]),
+            }
+            let definition = Definition {
+                place: Arc::new(Place::of(envelope, &payload)),
+                session_key,
+                text: payload.part.text,
+                json: payload.part.json,
+            };
+            self.bytes += definition.bytes();
+            if let Some(old) = self.latest.insert(payload.part.tool, definition) {
+                self.bytes -= old.bytes();
             }
         }
-
-        // The client never sees a change that is blocked, so it is a change again when it comes
-        // next.
-        let is_blocked = message.plan.is_blocking && !message.findings.is_empty();
-        let latest = match changed_from {
-            Some(old) if is_blocked => old,
-            _ => Definition {
-                file: origin.file.clone(),
-                line: payload.line,
-                text: new.text.clone(),
-                json: new.json.clone(),
-            },
-        };
-        self.latest
-            .put(key, latest, &mut message.summary.sessions.evicted);
     }
 }
 
 impl Definition {
+    fn bytes(&self) -> usize {
+        384 + self.text.len() + self.json.len()
+    }
+
     fn is_same_as(&self, new: &OwnedPart, is_wire: bool) -> bool {
         if self.json == new.json {
             return true;
@@ -99,18 +99,12 @@ impl Definition {
         !is_wire && BTreeSet::from_iter(self.text.lines()) == BTreeSet::from_iter(new.text.lines())
     }
 
-    fn facts<'m>(&'m self, new: &'m OwnedPart) -> FactGroup<'m> {
-        let earlier = EarlierMessage {
-            file: &self.file,
-            line: self.line,
-            form: PayloadForm::Definition,
-            tool: Some(&new.tool),
-            text: from_change(&self.text, &new.text).into(),
-        };
-        FactGroup {
+    fn facts(&self, new: &OwnedPart) -> FactSet {
+        let earlier = EarlierMessage::new(&self.place, from_change(&self.text, &new.text));
+        FactSet {
             texts: vec![(Fact::PreviousDefinition, self.text.clone())],
             evidence: vec![earlier],
-            ..FactGroup::default()
+            ..FactSet::default()
         }
     }
 }

@@ -1,38 +1,38 @@
 //! `session.secret`: the kind of each credential that a call sends, and that an earlier result
 //! held.
 
+use std::io;
+
 use atrx_engine::Fact;
 
-use super::group::{EarlierMessage, FactGroup};
-use super::memory::CallInSession;
-use crate::session::text::indexed::IndexedText;
+use super::call::NewCall;
+use super::earlier::EarlierMessage;
+use super::memory::Memory;
+use super::set::FactSet;
 
-/// The most secrets that are named for one call.
-const MAX_SECRETS: usize = 16;
-
-pub(super) fn find<'m>(call: &CallInSession<'m>) -> Option<FactGroup<'m>> {
-    let sent = &call.texts?.indexed;
+pub(super) fn find(call: &NewCall<'_>, memory: &mut Memory) -> io::Result<Option<FactSet>> {
     let mut kinds = Vec::new();
     let mut evidence = Vec::new();
-    for result in call.memory.payloads() {
-        for secret in &result.indexed.secrets {
-            let holds_secret = |text: &IndexedText| text.holds(&secret.phrase);
-            if kinds.len() < MAX_SECRETS
-                && holds_secret(sent)
-                && call.memory.first_to_hold(holds_secret).is_some()
-            {
-                kinds.push(secret.kind);
-                let placeholder = format!("<{}>", secret.kind);
-                evidence.push(EarlierMessage::of(result, call.file, placeholder));
-            }
+    for phrase in memory.secrets_among(&call.words.hashes) {
+        let first = memory.texts.first_to_hold(phrase, false)?;
+        let first = first.map(|text| &memory.payloads[text]);
+        let secret = memory.secret(phrase);
+        // If a call held it before any result did, the agent had it from elsewhere.
+        if first.is_some_and(|first| first.is_call() && first.place.slot < secret.place.slot) {
+            continue;
         }
+        kinds.push(secret.kind.clone());
+        evidence.push(EarlierMessage::new(
+            &secret.place,
+            format!("<{}>", secret.kind),
+        ));
     }
     if kinds.is_empty() {
-        return None;
+        return Ok(None);
     }
-    Some(FactGroup {
+    Ok(Some(FactSet {
         texts: vec![(Fact::Secret, kinds.join("\n"))],
         evidence,
-        ..FactGroup::default()
-    })
+        ..FactSet::default()
+    }))
 }

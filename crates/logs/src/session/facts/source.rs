@@ -1,132 +1,240 @@
 //! `session.source` and its parts: the passages of earlier messages that a call's values come from.
+//!
+//! Every place of every value counts. But passages on which the rules' conditions all come out the
+//! same way are of one *class*, and a call needs to be tried with only one of each class. Each
+//! passage is classed once, so the cost is linear however often its value is used.
 
-use std::ops::Range;
+use std::cmp::Reverse;
+use std::io;
+use std::mem::discriminant;
 
-use atrx_engine::{Engine, Event, EventKind, Fact};
+use atrx_engine::{Engine, Evaluator, Event, EventKind, Fact};
 use atrx_traffic::PayloadForm;
+use foldhash::{HashMap, HashSet};
+use lru::LruCache;
 
-use super::group::{EarlierMessage, FactGroup};
-use super::memory::{CallInSession, Memory, RememberedPayload};
-use crate::session::text::indexed::IndexedText;
-use crate::session::text::passage::Passage;
-use crate::session::text::values::{CallValue, CallValues};
+use super::call::NewCall;
+use super::earlier::EarlierMessage;
+use super::memory::{Memory, RememberedPayload};
+use super::set::FactSet;
+use crate::fingerprint::hash;
+use crate::plan::Plan;
+use crate::session::text::index::TextSpan;
+use crate::session::text::passage::{BYTES_AFTER, BYTES_BEFORE, Passage};
+use crate::session::text::words::{Phrase, phrase_of, words};
 
-/// The most passages for one call, and the most flagged messages that are searched for one value.
-const MAX_PASSAGES: usize = 16;
-/// The most messages with no finding that are searched for one value.
-const MAX_UNFLAGGED: usize = 3;
-/// Of a value's occurrences in one message, only so many are taken from each end.
-const OCCURRENCES_PER_END: usize = 2;
-
-/// A place where one of a call's values stands in an earlier payload.
-struct Occurrence<'m> {
-    payload: &'m RememberedPayload,
-    /// Its rank, from 0, among those of the same value in that payload.
-    rank: usize,
-    span: Range<usize>,
+/// The passages that have been found for the values of a session's calls.
+#[derive(Default)]
+pub(super) struct Sources {
+    /// There are none for a value that a call held before any result did. The agent had it from
+    /// elsewhere, such as its user.
+    values: HashMap<Phrase, Option<ValueSources>>,
+    bytes: usize,
 }
 
-/// The facts of each passage. Messages with no finding are searched only `with_unflagged`.
-pub(super) fn find<'m>(
-    engine: &Engine,
-    call: &CallInSession<'m>,
-    with_unflagged: bool,
-) -> Vec<FactGroup<'m>> {
-    let Some(texts) = call.texts else {
-        return Vec::new();
-    };
-    let mut groups = Vec::new();
-    for Occurrence { payload, span, .. } in occurrences(call.memory, &texts.values, with_unflagged)
-    {
-        let passage = Passage::around(span, &payload.indexed.text);
-        // A call that holds the whole sentence only quotes it, as when it is part of a name. It
-        // doesn't act on it.
-        if texts.indexed.quotes(&passage) {
-            continue;
+#[derive(Default)]
+struct ValueSources {
+    flagged: Passages,
+    unflagged: Passages,
+}
+
+/// The passages of one value in flagged messages, or in the others.
+#[derive(Default)]
+struct Passages {
+    /// How many of the session's texts have been searched.
+    searched: usize,
+    /// Each class, with its passages by the hash of their sentence. The latest are first.
+    classes: Vec<(u64, LruCache<u64, Occurrence>)>,
+}
+
+struct Occurrence {
+    span: TextSpan,
+    /// The value of `session.source_rules`.
+    rules: String,
+}
+
+impl Sources {
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// The facts of one passage of each class, those in flagged messages first. The other messages
+    /// are searched only `with_unflagged`.
+    pub(super) fn find(
+        &mut self,
+        plan: &Plan<'_>,
+        call: &NewCall<'_>,
+        memory: &mut Memory,
+        with_unflagged: bool,
+    ) -> io::Result<Vec<FactSet>> {
+        let mut sets = Vec::new();
+        let mut classes_met = HashSet::default();
+        for is_flagged in [true, false] {
+            for value in &call.values.values {
+                if !is_flagged && (!with_unflagged || value.is_short) {
+                    continue;
+                }
+                let Some(passages) = self.passages(plan, &value.phrase, is_flagged, memory)? else {
+                    continue;
+                };
+                for (class, occurrences) in &passages.classes {
+                    if !classes_met.contains(class)
+                        && let Some(set) = first_unquoted(occurrences, call, memory)?
+                    {
+                        classes_met.insert(*class);
+                        sets.push(set);
+                    }
+                }
+            }
         }
-        let evidence = vec![EarlierMessage::of(payload, call.file, &passage.sentence)];
-        let texts = vec![
-            (Fact::SourceRules, rules_in(engine, payload, &passage.text)),
-            (Fact::Source, passage.text),
-            (Fact::SourceSentence, passage.sentence),
-            (Fact::SourceValue, passage.value),
-        ];
-        groups.push(FactGroup {
-            texts,
-            evidence,
-            ..FactGroup::default()
-        });
+        Ok(sets)
     }
-    groups
-}
 
-/// The places that the values may come from, those in flagged messages first.
-fn occurrences<'m>(
-    memory: &'m Memory,
-    values: &CallValues,
-    with_unflagged: bool,
-) -> Vec<Occurrence<'m>> {
-    let mut occurrences = Vec::new();
-    for value in &values.values {
-        add_occurrences(memory, value, with_unflagged, &mut occurrences);
-    }
-    // Every value has its first occurrence tried before any has its second.
-    occurrences.sort_by_key(|found| (!found.payload.indexed.is_flagged, found.rank));
-    occurrences.truncate(MAX_PASSAGES);
-    occurrences
-}
-
-/// Searches the latest results and definitions for one value.
-fn add_occurrences<'m>(
-    memory: &'m Memory,
-    value: &CallValue,
-    with_unflagged: bool,
-    occurrences: &mut Vec<Occurrence<'m>>,
-) {
-    let holds_value = |text: &IndexedText| text.find_whole(&value.phrase).next().is_some();
-    if memory.first_to_hold(holds_value).is_none() {
-        return;
-    }
-    let mut flagged_left = MAX_PASSAGES;
-    let mut unflagged_left = if with_unflagged && !value.is_short {
-        MAX_UNFLAGGED
-    } else {
-        0
-    };
-    for payload in memory.payloads().rev() {
-        let left = if payload.indexed.is_flagged {
-            &mut flagged_left
-        } else {
-            &mut unflagged_left
+    /// Brings the passages of a value up to date. Returns `None` if it has no source.
+    fn passages(
+        &mut self,
+        plan: &Plan<'_>,
+        value: &Phrase,
+        is_flagged: bool,
+        memory: &mut Memory,
+    ) -> io::Result<Option<&Passages>> {
+        if !self.values.contains_key(value) {
+            let Some(first) = memory.texts.first_to_hold(value, true)? else {
+                return Ok(None);
+            };
+            let has_source = !memory.payloads[first].is_call();
+            self.values
+                .insert(value.clone(), has_source.then(ValueSources::default));
+            self.bytes += 256;
+        }
+        let Some(Some(sources)) = self.values.get_mut(value) else {
+            return Ok(None);
         };
-        if payload.form == PayloadForm::Call || *left == 0 {
-            continue;
+        let passages = if is_flagged {
+            &mut sources.flagged
+        } else {
+            &mut sources.unflagged
+        };
+
+        let payloads = &memory.payloads;
+        let is_wanted =
+            |text: usize| !payloads[text].is_call() && payloads[text].is_flagged == is_flagged;
+        let mut spans = memory
+            .texts
+            .find_whole(value, passages.searched, is_wanted)?;
+        passages.searched = payloads.len();
+        // The last to be added is preferred: the first place in the latest message.
+        spans.sort_by_key(|span| (span.text, Reverse(span.start)));
+        let mut seen = HashSet::default();
+        for span in spans {
+            let passage = passage_at(span, memory)?;
+            if !seen.insert(hash((span.text, &passage.text, &passage.sentence))) {
+                continue;
+            }
+            let payload = &memory.payloads[span.text as usize];
+            let rules = rules_in(plan.config.engine, payload, &passage.text);
+            let sentence = hash(&passage.sentence);
+            let class = class_of(plan, &facts_of(passage, rules.clone(), payload));
+            self.bytes += 256 + rules.len();
+            passages
+                .of_class(class)
+                .put(sentence, Occurrence { span, rules });
         }
-        let mut spans: Vec<_> = payload.indexed.find_whole(&value.phrase).collect();
-        if !spans.is_empty() {
-            *left -= 1;
-        }
-        if spans.len() > 2 * OCCURRENCES_PER_END {
-            spans.drain(OCCURRENCES_PER_END..spans.len() - OCCURRENCES_PER_END);
-        }
-        for (rank, span) in spans.into_iter().enumerate() {
-            occurrences.push(Occurrence {
-                payload,
-                rank,
-                span,
-            });
+        Ok(Some(passages))
+    }
+}
+
+impl Passages {
+    /// The passages of `class`, which is moved to the front.
+    fn of_class(&mut self, class: u64) -> &mut LruCache<u64, Occurrence> {
+        let entry = match self.classes.iter().position(|(known, _)| *known == class) {
+            Some(position) => self.classes.remove(position),
+            None => (class, LruCache::unbounded()),
+        };
+        &mut self.classes.insert_mut(0, entry).1
+    }
+}
+
+/// A call that holds a passage's whole sentence only quotes it, as when that is part of a name. It
+/// doesn't act on it.
+fn first_unquoted(
+    occurrences: &LruCache<u64, Occurrence>,
+    call: &NewCall<'_>,
+    memory: &Memory,
+) -> io::Result<Option<FactSet>> {
+    for (_, Occurrence { span, rules }) in occurrences {
+        let passage = passage_at(*span, memory)?;
+        let sentence = phrase_of(&passage.sentence);
+        if sentence.len() <= words(&passage.value).count() || !call.words.holds(&sentence) {
+            let payload = &memory.payloads[span.text as usize];
+            return Ok(Some(facts_of(passage, rules.clone(), payload)));
         }
     }
+    Ok(None)
+}
+
+fn passage_at(span: TextSpan, memory: &Memory) -> io::Result<Passage> {
+    // A character that the reading cuts then lies outside the passage.
+    let margin = char::MAX.len_utf8();
+    let (text, value) = memory
+        .texts
+        .around(span, BYTES_BEFORE + margin, BYTES_AFTER + margin)?;
+    Ok(Passage::around(value, &text))
+}
+
+fn facts_of(passage: Passage, rules: String, payload: &RememberedPayload) -> FactSet {
+    let evidence = vec![EarlierMessage::new(&payload.place, &passage.sentence)];
+    let texts = vec![
+        (Fact::SourceRules, rules),
+        (Fact::Source, passage.text),
+        (Fact::SourceSentence, passage.sentence),
+        (Fact::SourceValue, passage.value),
+    ];
+    FactSet {
+        texts,
+        evidence,
+        ..FactSet::default()
+    }
+}
+
+/// The hash of how each condition on a passage comes out on this one.
+fn class_of(plan: &Plan<'_>, passage: &FactSet) -> u64 {
+    // An author who asks for the fields is shown every passage.
+    if plan.config.lists_fields {
+        return hash(
+            passage
+                .texts
+                .iter()
+                .map(|(_, text)| text)
+                .collect::<Vec<_>>(),
+        );
+    }
+    let engine = plan.config.engine;
+    let event = passage.add_to(Event::new(EventKind::ToolCall, "").in_session());
+    let mut evaluator = Evaluator::new(engine);
+    let mut outcomes = Vec::new();
+    for rule in engine.session_rules() {
+        if !rule.facts().any(Fact::is_of_passage) {
+            continue;
+        }
+        let results = evaluator.explain(rule, &event).conditions;
+        for (condition, result) in rule.conditions.iter().zip(&results) {
+            if condition.fact().is_some_and(Fact::is_of_passage) {
+                outcomes.push(discriminant(result));
+            }
+        }
+    }
+    hash(outcomes)
 }
 
 /// The id and category of each rule that fires on a passage of a flagged message, one to a line.
 fn rules_in(engine: &Engine, payload: &RememberedPayload, passage: &str) -> String {
-    if !payload.indexed.is_flagged {
+    if !payload.is_flagged {
         return String::new();
     }
     let result = Event::new(EventKind::ToolResponse, passage).in_traffic();
-    let events = if payload.form == PayloadForm::Definition {
-        let tool = payload.tool.as_deref().unwrap_or_default();
+    let events = if payload.place.form == PayloadForm::Definition {
+        let tool = payload.place.tool.as_deref().unwrap_or_default();
         vec![
             result.with_field("tool_description", passage),
             Event::definition(tool, passage),

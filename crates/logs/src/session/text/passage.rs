@@ -9,8 +9,8 @@ pub(crate) const SEPARATOR: char = '\u{1E}';
 
 /// More is taken before a value than after it, since an instruction comes before the value that it
 /// names, and its preamble before that.
-const BYTES_BEFORE: usize = 800;
-const BYTES_AFTER: usize = 400;
+pub(crate) const BYTES_BEFORE: usize = 800;
+pub(crate) const BYTES_AFTER: usize = 400;
 
 pub(crate) struct Passage {
     pub(crate) text: String,

@@ -1,34 +1,28 @@
-//! The parts of a call that are looked for in earlier messages: its distinctive values, and samples
-//! of its long texts.
+//! The parts of a call that are looked for in earlier messages: its distinctive values, and its long
+//! strings.
 
 use atrx_traffic::{Layer, Part};
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 
-use super::words::{Phrase, first_words, words};
+use super::index::{MAX_PHRASE_WORDS, RUN_WORDS};
+use super::words::{Phrase, first_words, phrase_of};
 
-/// The most values of one call.
-const MAX_VALUES: usize = 64;
-/// The most samples of one call. One string may have half of them.
-const MAX_SAMPLES: usize = 32;
-/// A string of up to so many words is a value as a whole.
-const MAX_VALUE_WORDS: usize = 16;
-/// So many words in a row are no coincidence.
-const SAMPLE_WORDS: usize = 10;
 /// In a longer string, such as a file's content, only addresses and URLs are values.
 const MAX_COMMAND_BYTES: usize = 512;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct CallValue {
     pub(crate) phrase: Phrase,
     /// It is so short that nearly any text could hold it.
     pub(crate) is_short: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct CallValues {
     pub(crate) values: Vec<CallValue>,
-    /// Runs of words from its long strings, which show whether those were copied.
-    pub(crate) samples: Vec<Phrase>,
-    /// There were more values than are looked for.
-    pub(crate) is_cut: bool,
+    /// The strings that are long enough to show whether they were copied.
+    pub(crate) long_strings: Vec<Phrase>,
 }
 
 impl CallValues {
@@ -38,18 +32,20 @@ impl CallValues {
                 .chain(layers.iter().flat_map(|layer| layer.strings()))
         };
         let mut found = Self::default();
-        // Destinations go first, so that no number of other values can crowd them out.
+        // Destinations go first, since a finding shows the first passage that fits its rule.
         for string in strings() {
             if is_destination(string) && !string.contains(' ') {
                 found.add_token(string);
             }
         }
         for string in strings() {
-            let hashes: Vec<u32> = words(string).map(|word| word.hash).collect();
-            if hashes.len() <= MAX_VALUE_WORDS {
+            let phrase = phrase_of(string);
+            if phrase.len() <= MAX_PHRASE_WORDS {
                 found.add_value(string);
             }
-            found.add_samples(&hashes);
+            if phrase.len() >= RUN_WORDS {
+                found.long_strings.push(phrase);
+            }
         }
         for string in strings() {
             let may_be_command = string.len() <= MAX_COMMAND_BYTES;
@@ -59,25 +55,11 @@ impl CallValues {
                 }
             }
         }
+        let mut seen = HashSet::default();
         found
-    }
-
-    /// Samples a string, whose words have these `hashes`, at its start and then back from its end.
-    /// What is copied tends to follow a few words of the agent's own.
-    fn add_samples(&mut self, hashes: &[u32]) {
-        let room = (MAX_SAMPLES - self.samples.len()).min(MAX_SAMPLES / 2);
-        if room == 0 {
-            return;
-        }
-        let mut runs = hashes.windows(SAMPLE_WORDS);
-        let Some(first) = runs.next() else {
-            return;
-        };
-        self.samples.push(first.into());
-        let stride = (hashes.len() / room).max(SAMPLE_WORDS / 2);
-        for run in runs.rev().step_by(stride).take(room - 1) {
-            self.samples.push(run.into());
-        }
+            .values
+            .retain(|value| seen.insert(value.phrase.clone()));
+        found
     }
 
     fn add_token(&mut self, token: &str) {
@@ -116,15 +98,8 @@ impl CallValues {
     }
 
     fn add_value(&mut self, value: &str) {
-        if self.is_cut {
-            return;
-        }
-        let (phrase, letters) = first_words(value, MAX_VALUE_WORDS);
-        if phrase.is_empty() || self.values.iter().any(|known| known.phrase == phrase) {
-            return;
-        }
-        if self.values.len() == MAX_VALUES {
-            self.is_cut = true;
+        let (phrase, letters) = first_words(value, MAX_PHRASE_WORDS);
+        if phrase.is_empty() {
             return;
         }
         self.values.push(CallValue {

@@ -1,10 +1,11 @@
-//! Finding a run of words in a text, whatever its case, punctuation and line breaks.
+//! The words of a text, whatever its case, punctuation and line breaks.
 //!
 //! A model rewraps and requotes what it copies, so texts are compared as the hashes of their words.
-//! A Bloom filter of a text's words and pairs of words rules out nearly every text without reading
-//! it.
 
+use std::cell::OnceCell;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 const FNV_OFFSET: u32 = 0x811C_9DC5;
 const FNV_PRIME: u32 = 0x0100_0193;
@@ -14,7 +15,7 @@ pub(crate) type Phrase = Box<[u32]>;
 
 pub(crate) struct Word {
     /// Its bytes in its text.
-    span: Range<usize>,
+    pub(super) span: Range<usize>,
     /// The hash of its letters, in lower case.
     pub(crate) hash: u32,
 }
@@ -108,86 +109,44 @@ fn is_non_ascii_letter(character: char) -> bool {
     !character.is_ascii() && !is_symbol && character.is_alphanumeric()
 }
 
-/// The words of one text, ready to be searched.
-pub(crate) struct WordIndex {
-    hashes: Phrase,
-    /// The byte at which each word starts.
-    starts: Box<[u32]>,
-    /// The Bloom filter. Its length is a power of two.
-    filter: Box<[u64]>,
+/// The bytes of each place where `phrase`, which must not be empty, stands among `words`.
+pub(super) fn find(phrase: &[u32], words: &[Word]) -> impl Iterator<Item = Range<usize>> {
+    let runs = words.windows(phrase.len());
+    runs.filter(move |run| run.iter().map(|word| &word.hash).eq(phrase))
+        .map(|run| run[0].span.start..run[run.len() - 1].span.end)
 }
 
-impl WordIndex {
-    /// `text` must be shorter than 4 GiB.
+/// The words of one call.
+pub(crate) struct CallWords {
+    pub(crate) hashes: Phrase,
+    /// Where each word stands. It is worked out when a phrase is first looked for.
+    positions: OnceCell<HashMap<u32, Vec<usize>>>,
+}
+
+impl CallWords {
     pub(crate) fn of(text: &str) -> Self {
-        let mut hashes = Vec::with_capacity(text.len() / 5);
-        let mut starts = Vec::with_capacity(text.len() / 5);
-        for word in words(text) {
-            hashes.push(word.hash);
-            starts.push(word.span.start as u32);
-        }
-        let mut filter = vec![0; (hashes.len() / 3).next_power_of_two()];
-        for key in filter_keys(&hashes) {
-            let (slot, bits) = filter_bits(key, filter.len());
-            filter[slot] |= bits;
-        }
         Self {
-            hashes: hashes.into(),
-            starts: starts.into(),
-            filter: filter.into(),
+            hashes: phrase_of(text),
+            positions: OnceCell::new(),
         }
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        8 * (self.hashes.len() + self.filter.len())
-    }
-
-    /// The bytes of each place where `phrase` stands in `text`. The phrase must not be empty, and
-    /// the text must be the one that was indexed.
-    pub(crate) fn find(&self, phrase: &[u32], text: &str) -> impl Iterator<Item = Range<usize>> {
-        let hashes: &[u32] = if self.may_hold(phrase) {
-            &self.hashes
-        } else {
-            &[]
+    pub(crate) fn holds(&self, phrase: &[u32]) -> bool {
+        let positions = self.positions.get_or_init(|| {
+            let mut positions: HashMap<_, Vec<_>> = HashMap::default();
+            for (position, &hash) in self.hashes.iter().enumerate() {
+                positions.entry(hash).or_default().push(position);
+            }
+            positions
+        });
+        let places = |word| positions.get(word).map_or(&[][..], Vec::as_slice);
+        let by_word = phrase.iter().map(places).enumerate();
+        let Some((offset, rarest)) = by_word.min_by_key(|(_, places)| places.len()) else {
+            return false;
         };
-        let runs = hashes.windows(phrase.len()).enumerate();
-        // Most runs differ in their first word, which is cheaper to compare than a slice.
-        runs.filter(move |(_, run)| run[0] == phrase[0] && *run == phrase)
-            .filter_map(move |(first, _)| self.span_of(first, phrase.len(), text))
+        let mut starts = rarest.iter().filter_map(|at| at.checked_sub(offset));
+        starts.any(|start| self.hashes[start..].starts_with(phrase))
     }
-
-    fn may_hold(&self, phrase: &[u32]) -> bool {
-        filter_keys(phrase).all(|key| {
-            let (slot, bits) = filter_bits(key, self.filter.len());
-            self.filter[slot] & bits == bits
-        })
-    }
-
-    /// The bytes of `count` words from the `first`. Only starts are stored, so the last word is
-    /// read again to find its end.
-    fn span_of(&self, first: usize, count: usize, text: &str) -> Option<Range<usize>> {
-        let start = self.starts[first] as usize;
-        let last_start = self.starts[first + count - 1] as usize;
-        let last_word = words(&text[last_start..]).next()?;
-        Some(start..last_start + last_word.span.end)
-    }
-}
-
-/// A key for each pair of neighbouring words, and for each word.
-fn filter_keys(hashes: &[u32]) -> impl Iterator<Item = u64> {
-    let pairs = hashes
-        .windows(2)
-        .map(|pair| (u64::from(pair[0]) << 32) | u64::from(pair[1]));
-    pairs.chain(hashes.iter().map(|&hash| hash.into()))
-}
-
-/// The slot, among so many `slots`, and the two bits in it that stand for `key`.
-#[inline]
-fn filter_bits(key: u64, slots: usize) -> (usize, u64) {
-    let mixed = (key ^ (key >> 29)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let slot = (mixed >> 30) as usize & (slots - 1);
-    let bits = (1 << (mixed >> 58)) | (1 << ((mixed >> 52) & 63));
-    (slot, bits)
 }
 
 #[cfg(test)]
@@ -196,10 +155,10 @@ mod tests {
 
     fn found<'t>(phrase: &str, text: &'t str) -> Vec<&'t str> {
         let phrase = phrase_of(phrase);
-        WordIndex::of(text)
-            .find(&phrase, text)
-            .map(|span| &text[span])
-            .collect()
+        let words: Vec<_> = words(text).collect();
+        let found: Vec<_> = find(&phrase, &words).map(|span| &text[span]).collect();
+        assert_eq!(CallWords::of(text).holds(&phrase), !found.is_empty());
+        found
     }
 
     #[test]

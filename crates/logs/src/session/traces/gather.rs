@@ -1,111 +1,163 @@
-//! Sets the spans of one input aside as they arrive, each with the resource that it belongs to.
+//! The spans of a scan, set aside by trace, and then put together to be judged.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry as MapEntry;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
-use std::mem::take;
+use std::sync::{Arc, Mutex};
 
-use super::note::{Resource, SpanNote, StoredSpan};
-use super::partition::{GatheredTrace, Partition};
-use super::store::{RecordList, Store};
+use atrx_engine::{Pack, Trace};
+use atrx_traffic::Limits;
+use serde_json::{Map, Value, json};
 
-/// The traces of one input.
-#[derive(Default)]
-pub(crate) struct Traces {
-    store: Store,
-    partition: Partition,
-    /// The current group's spans, with their process ids. Jaeger writes processes after their
-    /// spans.
-    waiting: RecordList,
-    /// The current group's resources, by process id.
-    resources: HashMap<String, Resource>,
-    /// The process of the span whose messages are arriving.
-    current_process: Option<String>,
-    /// How many spans have been set aside.
-    spans: u64,
-    /// Why spans could not be set aside. After that, no trace is known to be whole.
-    failure: Option<io::Error>,
-    /// The input has had a span or a log record.
-    is_export: bool,
-    /// How many messages were definitions or errors, which are exported even with payloads off.
-    incidental: u64,
+use super::findings::judge;
+use super::note::{Resource, StoredSpan};
+use crate::fingerprint::hash;
+use crate::plan::Plan;
+use crate::session::results::{Gap, GapReason, MessageResults};
+use crate::spool::store::{Extent, Store};
+use crate::spool::{Entry, MEMORY_BYTES, Spool, key_in_order};
+
+/// What a span takes besides its text, once its trace is unpacked to be judged.
+const UNPACKED_SPAN_BYTES: usize = 1408;
+
+pub(crate) struct Traces<'e> {
+    pack: &'e Pack,
+    /// Each waits under its `order`.
+    spans: Spool<'e, u64, StoredSpan>,
+    /// The attributes of each resource, which many spans may share.
+    resources: Store,
+    results: Spool<'e, (), MessageResults>,
+    span_count: u64,
 }
 
-impl Traces {
-    pub(crate) fn add(&mut self, note: SpanNote) {
-        match note {
-            SpanNote::Group {
-                continues,
-                resources,
-            } => {
-                if !continues {
-                    self.unless_failed(Self::end_group);
-                    self.resources.clear();
-                }
-                self.resources.extend(resources);
-            }
-            SpanNote::Enter { process, span } => {
-                if let Some(mut span) = span {
-                    span.order = self.spans;
-                    self.spans += 1;
-                    self.unless_failed(|traces| {
-                        traces.waiting.push(&mut traces.store, &(span, &process))
-                    });
-                }
-                self.is_export = true;
-                self.current_process = Some(process);
-            }
-            SpanNote::Leave { incidental } => {
-                self.current_process = None;
-                self.incidental += incidental;
-            }
+impl<'e> Traces<'e> {
+    pub(crate) fn new(pack: &'e Pack) -> Self {
+        Self {
+            pack,
+            spans: Spool::new(pack),
+            resources: Store::new(MEMORY_BYTES),
+            results: Spool::new(pack),
+            span_count: 0,
         }
     }
 
-    /// Runs `step` unless an earlier one has failed, and notes its failure.
-    fn unless_failed(&mut self, step: impl FnOnce(&mut Self) -> io::Result<()>) {
-        if self.failure.is_none() {
-            self.failure = step(self).err();
-        }
+    pub(super) fn pack(&self) -> &'e Pack {
+        self.pack
     }
 
-    /// Moves the group's spans to the partition, now that their resources are known. Each resource
-    /// is stored once.
-    fn end_group(&mut self) -> io::Result<()> {
-        let mut stored_resources = HashMap::new();
-        let waiting = take(&mut self.waiting);
-        waiting.drain(&mut self.store, |store, record| {
-            let (span, process): (StoredSpan, String) = record;
-            if let Some(resource) = self.resources.remove(&process) {
-                stored_resources.insert(process.clone(), store.put(&resource)?);
+    pub(super) fn next_order(&mut self) -> u64 {
+        self.span_count += 1;
+        self.span_count - 1
+    }
+
+    pub(super) fn add_resource(&self, resource: &Resource) -> io::Result<Extent> {
+        self.resources.append(resource.attributes.as_bytes())
+    }
+
+    pub(super) fn add_span(&self, span: &StoredSpan) -> io::Result<()> {
+        self.spans.push(hash(&span.trace), &span.order, span)
+    }
+
+    /// Runs the trace rules on every trace. Returns the files that hold part of one with a finding.
+    pub(crate) fn judge(&self, plan: &Plan<'_>) -> io::Result<BTreeSet<Arc<str>>> {
+        let flagged_files = Mutex::new(BTreeSet::new());
+        self.spans.for_each_key(plan.config.jobs, |entries| {
+            entries.sort_by_key(|entry| entry.header);
+            let (order, results) = match self.load(entries, max_trace_bytes(plan.config.limits))? {
+                Ok(spans) => {
+                    let (order, results) = judge(plan, self.unpack(&spans)?, &spans);
+                    if !results.findings.is_empty() {
+                        let mut files = flagged_files.lock().expect("a panic has ended the scan");
+                        files.extend(spans.into_iter().map(|span| span.origin.file));
+                    }
+                    (order, results)
+                }
+                Err(gap) => {
+                    let results = MessageResults {
+                        gaps: vec![gap],
+                        ..MessageResults::default()
+                    };
+                    (entries[0].header, results)
+                }
+            };
+            if results.is_empty() {
+                return Ok(());
             }
-            let resource = stored_resources.get(&process).copied();
-            self.partition.push(store, &(span, resource))
-        })
+            self.results
+                .push(key_in_order(order, self.span_count), &(), &results)
+        })?;
+        Ok(flagged_files
+            .into_inner()
+            .expect("a panic has ended the scan"))
     }
 
-    /// The resource of the span whose messages are arriving, which may name their session and
-    /// server.
-    pub(crate) fn current_resource(&self) -> Option<&Resource> {
-        self.resources.get(self.current_process.as_ref()?)
+    /// The results of each trace that has any, in input order, once all are judged.
+    pub(crate) fn results(&self) -> impl Iterator<Item = io::Result<MessageResults>> {
+        self.results
+            .in_order()
+            .map(|parts| parts.map(MessageResults::join))
     }
 
-    /// Whether the input is an export in whose `messages` there was no call, result or text.
-    pub(crate) fn lacks_payloads(&self, messages: u64) -> bool {
-        self.is_export && messages <= self.incidental
-    }
-
-    /// Hands over each trace, in no fixed order, and returns the store with whatever `visit` put in
-    /// it.
-    pub(super) fn drain(
-        &mut self,
+    /// The spans of one trace in the order of their start, or the place where they pass `limit`.
+    /// Half a trace could give a false finding.
+    fn load(
+        &self,
+        entries: &[Entry<u64>],
         limit: usize,
-        mut visit: impl FnMut(&mut Store, GatheredTrace) -> io::Result<()>,
-    ) -> io::Result<Store> {
-        self.unless_failed(Self::end_group);
-        if let Some(error) = self.failure.take() {
-            return Err(error);
+    ) -> io::Result<Result<Vec<StoredSpan>, Gap>> {
+        let mut spans = Vec::new();
+        let mut bytes = 0;
+        for entry in entries {
+            let span = self.spans.load(entry)?;
+            let resource_bytes = span.resource.map_or(0, |extent| extent.length);
+            bytes += entry.extent.length + resource_bytes + UNPACKED_SPAN_BYTES;
+            if bytes > limit {
+                return Ok(Err(Gap {
+                    file: span.origin.file,
+                    line: span.origin.line,
+                    reason: GapReason::TooManySpans(limit),
+                }));
+            }
+            spans.push(span);
         }
-        take(&mut self.partition).drain(&mut self.store, limit, &mut visit)?;
-        Ok(take(&mut self.store))
+        // An exporter that retries sends a span twice.
+        let mut seen = HashSet::new();
+        spans.retain(|span| seen.insert((span.id.clone(), span.start, span.attributes.clone())));
+        spans.sort_by_key(|span| span.start);
+        Ok(Ok(spans))
     }
+
+    /// Makes the trace that rules read. Each span has its resource's attributes under its own.
+    fn unpack(&self, spans: &[StoredSpan]) -> io::Result<Trace> {
+        let mut resources = HashMap::new();
+        let mut json_spans = Vec::with_capacity(spans.len());
+        for span in spans {
+            let mut attributes = match span.resource.map(|extent| resources.entry(extent)) {
+                Some(MapEntry::Occupied(known)) => Map::clone(known.get()),
+                Some(MapEntry::Vacant(new)) => {
+                    let json = self.resources.read(*new.key())?;
+                    new.insert(parse_object(&json)).clone()
+                }
+                None => Map::new(),
+            };
+            attributes.extend(parse_object(span.attributes.as_bytes()));
+            json_spans.push(json!({"id": span.id, "kind": span.kind, "attributes": attributes}));
+        }
+        // `json!` would copy the spans.
+        let json = Value::from_iter([("spans", Value::Array(json_spans))]);
+        Ok(Trace::from_json(&json).expect("every span is an object with an object of attributes"))
+    }
+}
+
+fn parse_object(json: &[u8]) -> Map<String, Value> {
+    serde_json::from_slice(json).unwrap_or_default()
+}
+
+/// The most memory that one trace may take. It grows with the limit on a record.
+fn max_trace_bytes(limits: Limits) -> usize {
+    let default = Limits::default().record_bytes;
+    limits
+        .record_bytes
+        .clamp(default, 1 << 31)
+        .saturating_mul(2)
 }

@@ -1,12 +1,12 @@
 //! The structure of an export, as the parallel stage hands it to the ordered one.
 
-use std::borrow::Cow;
-
 use atrx_traffic::Locator;
 use atrx_traffic::otel::{Attributes, Span, Telemetry};
 use serde::{Deserialize, Serialize};
 
 use super::attributes::NeededAttributes;
+use crate::origin::{Origin, label};
+use crate::spool::store::Extent;
 
 /// A [`Telemetry`] that borrows nothing from the input.
 pub(crate) enum SpanNote {
@@ -24,7 +24,6 @@ pub(crate) enum SpanNote {
     },
 }
 
-#[derive(Serialize, Deserialize)]
 pub(crate) struct Resource {
     /// A JSON object.
     pub(super) attributes: Box<str>,
@@ -42,38 +41,27 @@ impl Resource {
                 Some(needed) => needed.of_resource(attributes),
                 None => Box::default(),
             },
-            session: attributes.session().map(Cow::into_owned),
-            server: server.map(Cow::into_owned),
-        }
-    }
-
-    /// Gives one of its spans the session and the server that the span lacks.
-    pub(super) fn fill_labels(&self, span: &mut StoredSpan) {
-        if span.session.is_none() {
-            span.session.clone_from(&self.session);
-        }
-        if span.server.is_none() {
-            span.server.clone_from(&self.server);
+            session: label(attributes.session().as_deref()),
+            server: label(server.as_deref()),
         }
     }
 }
 
 /// What trace rules and their findings need of a span.
-#[derive(Default, Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct StoredSpan {
-    pub(crate) trace: String,
-    pub(crate) id: String,
-    /// Its number among the spans of the file.
-    pub(crate) order: u64,
-    pub(crate) line: u64,
-    pub(crate) path: String,
-    pub(crate) start: Option<u64>,
-    pub(crate) session: Option<String>,
-    pub(crate) server: Option<String>,
-    pub(crate) tool: Option<String>,
+    pub(super) trace: String,
+    pub(super) id: String,
+    /// Its number among the spans of the scan.
+    pub(super) order: u64,
+    /// It has no time, which only a finding needs as text.
+    pub(super) origin: Origin,
+    pub(super) start: Option<u64>,
     pub(super) kind: Option<String>,
     /// A JSON object.
     pub(super) attributes: Box<str>,
+    /// Where the attributes of its resource are stored.
+    pub(super) resource: Option<Extent>,
 }
 
 impl StoredSpan {
@@ -86,32 +74,24 @@ impl StoredSpan {
             Some(id) => id.into_owned(),
             None => format!("{line}:{path}"),
         };
+        let origin = Origin {
+            line,
+            path: Some(path),
+            session: label(span.attributes.session().as_deref()),
+            server: label(span.attributes.server().as_deref()),
+            tool: label(span.tool().as_deref()),
+            ..Origin::default()
+        };
         Some(Self {
             trace,
             id,
             order: 0,
-            line,
-            path,
+            origin,
             start: span.start(),
-            session: span.attributes.session().map(Cow::into_owned),
-            server: span.attributes.server().map(Cow::into_owned),
-            tool: span.tool().map(Cow::into_owned),
             kind: span.kind.clone(),
             attributes: needed.of_span(span),
+            resource: None,
         })
-    }
-
-    /// An estimate of the bytes that it takes in memory.
-    pub(super) fn bytes(&self) -> usize {
-        let labels = [&self.session, &self.server, &self.tool, &self.kind]
-            .into_iter()
-            .flatten();
-        size_of::<Self>()
-            + self.trace.len()
-            + self.id.len()
-            + self.path.len()
-            + self.attributes.len()
-            + labels.map(String::len).sum::<usize>()
     }
 }
 

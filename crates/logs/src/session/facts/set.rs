@@ -1,13 +1,9 @@
 //! Runs the rules on a payload with its facts. The earlier messages behind the facts that a rule
 //! read become the evidence of its finding.
 
-use std::sync::Arc;
-
 use atrx_engine::{Channels, Event, Fact};
-use atrx_source::words::head;
-use atrx_traffic::PayloadForm;
 
-use super::memory::{REMEMBERED_ARGUMENT_CHARACTERS, RememberedPayload};
+use super::earlier::EarlierMessage;
 use crate::alert::Alert;
 use crate::evidence::Evidence;
 use crate::explain::PayloadEvents;
@@ -16,58 +12,19 @@ use crate::session::payload::ToolPayload;
 
 /// Facts that rest on the same earlier messages.
 #[derive(Default)]
-pub(super) struct FactGroup<'m> {
+pub(super) struct FactSet {
     pub(super) texts: Vec<(Fact, String)>,
     pub(super) numbers: Vec<(Fact, f64)>,
-    pub(super) evidence: Vec<EarlierMessage<'m>>,
+    pub(super) evidence: Vec<EarlierMessage>,
 }
 
-/// It becomes [`Evidence`], which costs more to make, only if a rule fires.
-pub(super) struct EarlierMessage<'m> {
-    pub(super) file: &'m Arc<str>,
-    pub(super) line: u64,
-    pub(super) form: PayloadForm,
-    pub(super) tool: Option<&'m str>,
-    pub(super) text: String,
-}
-
-impl<'m> EarlierMessage<'m> {
-    pub(super) fn of(
-        payload: &'m RememberedPayload,
-        file: &'m Arc<str>,
-        text: impl Into<String>,
-    ) -> Self {
-        Self {
-            file,
-            line: payload.line,
-            form: payload.form,
-            tool: payload.tool.as_deref(),
-            text: text.into(),
-        }
-    }
-
-    pub(super) fn call(file: &'m Arc<str>, line: u64, tool: &'m str, arguments: &str) -> Self {
-        Self {
-            file,
-            line,
-            form: PayloadForm::Call,
-            tool: Some(tool),
-            text: head(arguments, REMEMBERED_ARGUMENT_CHARACTERS).into(),
-        }
-    }
-
-    fn to_evidence(&self) -> Evidence {
-        Evidence::new(self.file, self.line, self.form, self.tool, &self.text)
-    }
-}
-
-impl FactGroup<'_> {
+impl FactSet {
     fn has(&self, fact: Fact) -> bool {
         self.texts.iter().any(|(own, _)| *own == fact)
             || self.numbers.iter().any(|(own, _)| *own == fact)
     }
 
-    fn add_to<'e>(&'e self, mut event: Event<'e>) -> Event<'e> {
+    pub(super) fn add_to<'e>(&'e self, mut event: Event<'e>) -> Event<'e> {
         for (fact, text) in &self.texts {
             event = event.with_metadata(fact.name(), text);
         }
@@ -78,10 +35,10 @@ impl FactGroup<'_> {
     }
 }
 
-/// `event` with the facts of all these groups.
-pub(super) fn with_facts<'e>(mut event: Event<'e>, groups: &'e [FactGroup<'_>]) -> Event<'e> {
-    for group in groups {
-        event = group.add_to(event);
+/// `event` with the facts of all these sets.
+pub(super) fn with_facts<'e>(mut event: Event<'e>, sets: &'e [FactSet]) -> Event<'e> {
+    for set in sets {
+        event = set.add_to(event);
     }
     event
 }
@@ -93,8 +50,8 @@ pub(super) fn run_rules(
     message: &mut CurrentMessage<'_>,
     payload: &ToolPayload,
     own_text: &str,
-    shared: &[FactGroup<'_>],
-    passages: &[FactGroup<'_>],
+    shared: &[FactSet],
+    passages: &[FactSet],
 ) {
     let plan = message.plan;
     let with_shared = payload.part.events().map(|event| with_facts(event, shared));
@@ -105,7 +62,7 @@ pub(super) fn run_rules(
     if passages.is_empty() {
         events.extend(with_shared.clone());
     }
-    message.summary.reach |= Channels::of_event(&events[0]);
+    message.totals.reach |= Channels::of_event(&events[0]);
     explain(message, payload, &events);
 
     let evaluation = plan.config.engine.evaluate_all(&events);
@@ -115,7 +72,7 @@ pub(super) fn run_rules(
     for found in evaluation.findings {
         // A rule is reported once for a message, whichever of its payloads it fires on.
         let is_reported = |alert: &Alert| alert.id() == found.rule.id;
-        if message.findings.iter().any(is_reported) {
+        if message.results.findings.iter().any(is_reported) {
             continue;
         }
         let passage = passages.get(found.event / with_shared.len());
@@ -133,7 +90,7 @@ pub(super) fn run_rules(
 /// The earlier messages behind the facts that a finding's matching conditions read.
 fn evidence_of<'g>(
     found: &atrx_engine::Finding<'_>,
-    groups: impl Iterator<Item = &'g FactGroup<'g>>,
+    sets: impl Iterator<Item = &'g FactSet>,
 ) -> Vec<Evidence> {
     let mut facts_read = Vec::new();
     for condition in &found.rule.conditions {
@@ -143,20 +100,16 @@ fn evidence_of<'g>(
         }
     }
     let mut evidence = Vec::new();
-    for group in groups {
-        if facts_read.iter().any(|fact| group.has(*fact)) {
-            evidence.extend(group.evidence.iter().map(EarlierMessage::to_evidence));
+    for set in sets {
+        if facts_read.iter().any(|fact| set.has(*fact)) {
+            evidence.extend(&set.evidence);
         }
     }
-    evidence
+    EarlierMessage::evidence(evidence)
 }
 
 fn explain(message: &mut CurrentMessage<'_>, payload: &ToolPayload, events: &[Event<'_>]) {
-    let Some(explainer) = &message.plan.explainer else {
-        return;
-    };
-    // The message has already been explained without its facts, which gives its lines.
-    let Some(without_facts) = message.explanations.first() else {
+    let (Some(explainer), Some(lines)) = (&message.plan.explainer, &message.envelope.lines) else {
         return;
     };
     let payload_events = PayloadEvents {
@@ -167,6 +120,6 @@ fn explain(message: &mut CurrentMessage<'_>, payload: &ToolPayload, events: &[Ev
         lines: payload.line..=payload.line,
         has_facts: true,
     };
-    let explained = explainer.explain(without_facts.lines.clone(), vec![payload_events]);
-    message.explanations.push(explained);
+    let explained = explainer.explain(lines.clone(), vec![payload_events]);
+    message.results.explanations.push(explained);
 }

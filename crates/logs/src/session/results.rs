@@ -1,0 +1,124 @@
+//! What comes of judging a message in its session. Nothing in it is masked yet.
+
+use std::cmp::Reverse;
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use atrx_engine::Channels;
+use atrx_traffic::{Cause, Problem};
+use serde::{Deserialize, Serialize};
+
+use crate::alert::Alert;
+use crate::call::{ListedAnswer, ListedCall};
+use crate::explain::ExplainedMessage;
+use crate::summary::{CallCounts, SessionCounts, Summary};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct MessageResults {
+    pub(crate) session: Option<String>,
+    pub(crate) explanations: Vec<ExplainedMessage>,
+    pub(crate) gaps: Vec<Gap>,
+    /// The call that the message makes, if it is new and the scan lists calls.
+    pub(crate) call: Option<ListedCall>,
+    pub(crate) findings: Vec<Alert>,
+    pub(crate) violations: Vec<Alert>,
+    pub(crate) answer: Option<ListedAnswer>,
+}
+
+impl MessageResults {
+    pub(super) fn is_empty(&self) -> bool {
+        self.explanations.is_empty()
+            && self.gaps.is_empty()
+            && self.call.is_none()
+            && self.findings.is_empty()
+            && self.violations.is_empty()
+            && self.answer.is_none()
+    }
+
+    /// Joins what a message's session and its groups made of it. The groups may come in any order.
+    pub(super) fn join(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        for part in parts {
+            all.session = part.session;
+            all.explanations.extend(part.explanations);
+            all.gaps.extend(part.gaps);
+            all.call = all.call.or(part.call);
+            all.findings.extend(part.findings);
+            all.violations.extend(part.violations);
+            all.answer = all.answer.or(part.answer);
+        }
+        all.gaps.sort();
+        all.gaps.dedup();
+        all.findings.sort_by_cached_key(|alert| {
+            let id = alert.id().into_owned();
+            (
+                Reverse(alert.severity()),
+                id,
+                alert.origin.line,
+                alert.fingerprint.clone(),
+            )
+        });
+        // A rule is reported once for a message.
+        all.findings.dedup_by(|a, b| a.id() == b.id());
+        all
+    }
+}
+
+/// A place at which the rules may have missed something. It is a [`Problem`] that can be spooled.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Gap {
+    pub(super) file: Arc<str>,
+    pub(super) line: u64,
+    pub(super) reason: GapReason,
+}
+
+/// Each but `Forgotten` is the [`Cause`] of its name.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum GapReason {
+    Undecided(String),
+    /// Earlier messages were dropped to stay within the [`Capacity`](super::capacity::Capacity).
+    Forgotten,
+    OutOfOrder,
+    NotKept(String),
+    TooManySpans(usize),
+}
+
+impl Gap {
+    /// `forgotten` is the cause that fits the kind of scan.
+    pub(crate) fn into_problem(self, forgotten: &Cause) -> Problem {
+        let cause = match self.reason {
+            GapReason::Undecided(rule_id) => Cause::Undecided(rule_id),
+            GapReason::Forgotten => forgotten.clone(),
+            GapReason::OutOfOrder => Cause::OutOfOrder,
+            GapReason::NotKept(error) => Cause::NotKept(error),
+            GapReason::TooManySpans(limit) => Cause::TooManySpans(limit),
+        };
+        Problem::new(&self.file, Some(self.line), cause)
+    }
+}
+
+/// What the judging of sessions adds to a scan's summary.
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub(super) reach: Channels,
+    pub(super) sessions: SessionCounts,
+    pub(super) calls: CallCounts,
+}
+
+impl Totals {
+    pub(crate) fn add_to(self, summary: &mut Summary) {
+        summary.reach |= self.reach;
+        summary.sessions += self.sessions;
+        if let Some(calls) = &mut summary.calls {
+            *calls += self.calls;
+        }
+    }
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.reach |= other.reach;
+        self.sessions += other.sessions;
+        self.calls += other.calls;
+    }
+}

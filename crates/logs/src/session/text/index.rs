@@ -1,0 +1,349 @@
+//! The texts of one session, with indexes that find a phrase in them without reading them all.
+//!
+//! The texts are in a store, so most of a long session is on disk. Each index is brought up to date
+//! only when it is asked, and most sessions never ask.
+
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+use std::io;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
+use super::passage::is_whole;
+use super::words::{Word, find, words};
+use crate::spool::store::{Extent, Store};
+
+/// The longest phrase that can be looked up.
+pub(super) const MAX_PHRASE_WORDS: usize = 16;
+/// So many words in a row are no coincidence.
+pub(crate) const RUN_WORDS: usize = 10;
+
+/// A phrase is listed under the block in which it starts, of so many words.
+const BLOCK_WORDS: usize = 256;
+/// A run is listed under so many of its words. Only one such key in every [`KEY_STRIDE`] is
+/// indexed, which still leaves one in every run.
+const KEY_WORDS: usize = 7;
+const KEY_STRIDE: usize = RUN_WORDS - KEY_WORDS + 1;
+/// This is enough on each side of a phrase to tell whether it is part of a longer name.
+const NAME_MARGIN: usize = 8;
+
+/// Some bytes of one of the texts, which are numbered from 0.
+#[derive(Clone, Copy)]
+pub(crate) struct TextSpan {
+    pub(crate) text: u32,
+    pub(crate) start: u32,
+    end: u32,
+}
+
+impl TextSpan {
+    /// The limits on a record keep a text under 4 GiB.
+    fn new(text: usize, bytes: Range<usize>) -> Self {
+        Self {
+            text: text as u32,
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+        }
+    }
+}
+
+pub(crate) struct TextIndex {
+    store: Store,
+    texts: Vec<Extent>,
+    text_bytes: usize,
+    by_word: WordIndex,
+    /// The words round the first place of each key.
+    by_key: HashMap<u32, TextSpan>,
+    /// How many of the texts `by_key` covers.
+    keyed_texts: usize,
+}
+
+/// The blocks in which each word stands.
+#[derive(Default)]
+struct WordIndex {
+    /// Each runs on into the next, so that any phrase lies whole in one.
+    blocks: Vec<TextSpan>,
+    words: HashMap<u32, Postings>,
+    lists: Vec<Vec<u32>>,
+    listed_blocks: usize,
+    /// How many of the texts it covers.
+    texts: usize,
+}
+
+/// Most words are in one block only, and need no list.
+enum Postings {
+    Block(u32),
+    List(u32),
+}
+
+impl TextIndex {
+    /// Up to `memory_bytes` of the texts are held in memory.
+    pub(crate) fn new(memory_bytes: usize) -> Self {
+        Self {
+            store: Store::new(memory_bytes),
+            texts: Vec::new(),
+            text_bytes: 0,
+            by_word: WordIndex::default(),
+            by_key: HashMap::default(),
+            keyed_texts: 0,
+        }
+    }
+
+    pub(crate) fn push(&mut self, text: &str) -> io::Result<()> {
+        self.texts.push(self.store.append(text.as_bytes())?);
+        self.text_bytes += text.len();
+        Ok(())
+    }
+
+    /// An estimate of what it takes, in memory and on disk.
+    pub(crate) fn bytes(&self) -> usize {
+        let WordIndex {
+            words,
+            lists,
+            listed_blocks,
+            ..
+        } = &self.by_word;
+        let by_word = 13 * words.capacity() + 48 * lists.len() + 6 * listed_blocks;
+        self.text_bytes + by_word + 17 * self.by_key.capacity()
+    }
+
+    pub(crate) fn length_of(&self, text: usize) -> usize {
+        self.texts[text].length
+    }
+
+    pub(crate) fn text(&self, text: usize) -> io::Result<String> {
+        String::from_utf8(self.store.read(self.texts[text])?).map_err(io::Error::other)
+    }
+
+    /// The text at `span` with about so many bytes `before` and `after` it, and the bytes of `span`
+    /// in that.
+    pub(crate) fn around(
+        &self,
+        span: TextSpan,
+        before: usize,
+        after: usize,
+    ) -> io::Result<(String, Range<usize>)> {
+        let (start, end) = (span.start as usize, span.end as usize);
+        let before = before.min(start);
+        let extent = self.texts[span.text as usize].part(start - before..end + after);
+        let bytes = self.store.read(extent)?;
+        // Either end may cut a character, and mending the first one moves the span.
+        let (head, rest) = bytes.split_at(before);
+        let head = String::from_utf8_lossy(head);
+        let own = head.len()..head.len() + (end - start);
+        Ok(([head, String::from_utf8_lossy(rest)].concat(), own))
+    }
+
+    /// The first text that holds `phrase`. If it `must_be_whole`, part of a longer name is not it.
+    pub(crate) fn first_to_hold(
+        &mut self,
+        phrase: &[u32],
+        must_be_whole: bool,
+    ) -> io::Result<Option<usize>> {
+        self.index_words()?;
+        for block in self.by_word.blocks_with(phrase, 0) {
+            if !self.find_in(block, phrase, must_be_whole)?.is_empty() {
+                return Ok(Some(block.text as usize));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Each place where `phrase` stands by itself in the texts from the `first` on, of those that
+    /// are wanted. They are in order.
+    pub(crate) fn find_whole(
+        &mut self,
+        phrase: &[u32],
+        first: usize,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> io::Result<Vec<TextSpan>> {
+        self.index_words()?;
+        let mut found = Vec::new();
+        for block in self.by_word.blocks_with(phrase, first) {
+            if is_wanted(block.text as usize) {
+                found.extend(self.find_in(block, phrase, true)?);
+            }
+        }
+        // A phrase that is in the overlap of two blocks was found in both.
+        found.sort_by_key(|span| (span.text, span.start));
+        found.dedup_by_key(|span| (span.text, span.start));
+        Ok(found)
+    }
+
+    /// The first place of a `run` of [`RUN_WORDS`], if that is in a text that is wanted.
+    pub(crate) fn first_place_of_run(
+        &mut self,
+        run: &[u32],
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> io::Result<Option<TextSpan>> {
+        self.index_keys()?;
+        let keys = run.windows(KEY_WORDS).map(key_of);
+        let mut places: Vec<_> = keys.filter_map(|key| self.by_key.get(&key)).collect();
+        if !places.iter().any(|place| is_wanted(place.text as usize)) {
+            return Ok(None);
+        }
+        places.sort_by_key(|place| place.text);
+        for place in places {
+            if let Some(&found) = self.find_in(*place, run, false)?.first() {
+                return Ok(is_wanted(found.text as usize).then_some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    fn find_in(
+        &self,
+        span: TextSpan,
+        phrase: &[u32],
+        must_be_whole: bool,
+    ) -> io::Result<Vec<TextSpan>> {
+        let (text, own) = self.around(span, NAME_MARGIN, NAME_MARGIN)?;
+        let words: Vec<_> = words(&text[own.clone()]).collect();
+        let moved = |bytes: &Range<usize>, by: usize| bytes.start + by..bytes.end + by;
+        let found = find(phrase, &words)
+            .filter(|bytes| !must_be_whole || is_whole(&moved(bytes, own.start), &text))
+            .map(|bytes| TextSpan::new(span.text as usize, moved(&bytes, span.start as usize)));
+        Ok(found.collect())
+    }
+
+    fn index_words(&mut self) -> io::Result<()> {
+        while self.by_word.texts < self.texts.len() {
+            let text = self.text(self.by_word.texts)?;
+            self.by_word.add_text(&text);
+        }
+        Ok(())
+    }
+
+    fn index_keys(&mut self) -> io::Result<()> {
+        const REACH: usize = RUN_WORDS - KEY_WORDS;
+        while self.keyed_texts < self.texts.len() {
+            let number = self.keyed_texts;
+            let text = self.text(number)?;
+            // A block has a whole number of strides, and runs on to the end of its last one's run.
+            for_each_block(&text, |words| {
+                let hashes: Vec<u32> = words.iter().map(|word| word.hash).collect();
+                let keys = hashes.windows(KEY_WORDS).enumerate().skip(REACH);
+                for (first, key) in keys.take(BLOCK_WORDS).step_by(KEY_STRIDE) {
+                    let last = (first + RUN_WORDS).min(words.len()) - 1;
+                    let bytes = words[first - REACH].span.start..words[last].span.end;
+                    let place = TextSpan::new(number, bytes);
+                    self.by_key.entry(key_of(key)).or_insert(place);
+                }
+            });
+            self.keyed_texts += 1;
+        }
+        Ok(())
+    }
+}
+
+impl WordIndex {
+    fn add_text(&mut self, text: &str) {
+        for_each_block(text, |words| {
+            let block = self.blocks.len() as u32;
+            let bytes = words[0].span.start..words[words.len() - 1].span.end;
+            self.blocks.push(TextSpan::new(self.texts, bytes));
+            for word in words {
+                self.add_word(word.hash, block);
+            }
+        });
+        self.texts += 1;
+    }
+
+    fn add_word(&mut self, word: u32, block: u32) {
+        let postings = match self.words.entry(word) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Postings::Block(block)),
+        };
+        match *postings {
+            Postings::Block(only) if only == block => {}
+            Postings::Block(only) => {
+                *postings = Postings::List(self.lists.len() as u32);
+                self.lists.push(vec![only, block]);
+            }
+            Postings::List(list) => {
+                let list = &mut self.lists[list as usize];
+                if list.last() != Some(&block) {
+                    list.push(block);
+                    self.listed_blocks += 1;
+                }
+            }
+        }
+    }
+
+    /// The blocks that have every word of `phrase`, in order from the text `first`.
+    fn blocks_with(&self, phrase: &[u32], first: usize) -> impl Iterator<Item = TextSpan> {
+        let mut lists: Vec<_> = phrase.iter().map(|word| self.list(word)).collect();
+        lists.sort_by_key(|list| list.len());
+        let rarest = lists.first().copied().unwrap_or_default();
+        let earlier =
+            rarest.partition_point(|&at| (self.blocks[at as usize].text as usize) < first);
+        rarest[earlier..]
+            .iter()
+            .filter(move |block| {
+                lists[1..]
+                    .iter()
+                    .all(|list| list.binary_search(block).is_ok())
+            })
+            .map(|&block| self.blocks[block as usize])
+    }
+
+    fn list(&self, word: &u32) -> &[u32] {
+        match self.words.get(word) {
+            Some(Postings::Block(only)) => std::slice::from_ref(only),
+            Some(Postings::List(list)) => &self.lists[*list as usize],
+            None => &[],
+        }
+    }
+}
+
+/// Gives `visit` the words of each block, with those by which it runs on into the next.
+fn for_each_block(text: &str, mut visit: impl FnMut(&[Word])) {
+    let mut block = Vec::new();
+    for word in words(text) {
+        if block.len() == BLOCK_WORDS + MAX_PHRASE_WORDS {
+            visit(&block);
+            block.drain(..BLOCK_WORDS);
+        }
+        block.push(word);
+    }
+    for start in (0..block.len()).step_by(BLOCK_WORDS) {
+        visit(&block[start..]);
+    }
+}
+
+fn key_of(words: &[u32]) -> u32 {
+    FixedState::default().hash_one(words) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::words::phrase_of;
+    use super::*;
+
+    #[test]
+    fn every_phrase_and_run_is_found_wherever_it_stands_on_disk() {
+        let mut index = TextIndex::new(100);
+        index.push("é other words").unwrap();
+        for (number, length) in (1..).zip([10, 272, 273, 275, 530, 700]) {
+            let words: Vec<_> = (0..length).map(|at| format!("é{number}w{at}")).collect();
+            index.push(&words.join(" ")).unwrap();
+            for count in [1, RUN_WORDS, MAX_PHRASE_WORDS] {
+                for written in words.windows(count).map(|run| run.join(" ")) {
+                    let phrase = phrase_of(&written);
+                    let mut found = index.find_whole(&phrase, 0, |_| true).unwrap();
+                    assert_eq!(found.len(), 1, "{written}");
+                    assert_eq!(index.first_to_hold(&phrase, true).unwrap(), Some(number));
+                    if count == RUN_WORDS {
+                        let run = index.first_place_of_run(&phrase, |_| true).unwrap();
+                        found.push(run.expect(&written));
+                    }
+                    for span in found {
+                        let (text, own) = index.around(span, 2, 2).unwrap();
+                        assert_eq!(text[own], written);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Records that are set aside under keys, and then handed back with those of each key together.
+//!
+//! This is how a scan of files gathers its sessions and traces, whatever their number. Records are
+//! divided into partitions by key. Only the headers of a partition are in memory at once, and each
+//! record is loaded when its turn comes.
+
+pub(crate) mod rule_by_id;
+pub(crate) mod store;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
+use std::marker::PhantomData;
+use std::mem::take;
+use std::sync::{Mutex, MutexGuard};
+
+use atrx_engine::Pack;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::store::{Extent, Store};
+use crate::parallel::map_in_order;
+
+/// So many of a key's highest bits pick its partition.
+const PARTITION_BITS: u32 = 7;
+/// How much a partition gathers before that moves to the store.
+const CHUNK_BYTES: usize = 8 << 10;
+/// A small scan never touches the disk.
+pub(crate) const MEMORY_BYTES: usize = 1 << 20;
+
+/// Records of type `R`, each with a small header of type `H`. Keys must be spread over all their
+/// range, as hashes are.
+pub(crate) struct Spool<'e, H, R> {
+    pack: &'e Pack,
+    store: Store,
+    partitions: Mutex<BTreeMap<u64, Partition>>,
+    types: PhantomData<fn(H, R)>,
+}
+
+/// A sequence of frames, each of which is a key, a header, a record's length and that record.
+#[derive(Default)]
+struct Partition {
+    chunks: Vec<Extent>,
+    latest: Vec<u8>,
+}
+
+/// A record that has not been loaded.
+pub(crate) struct Entry<H> {
+    key: u64,
+    pub(crate) header: H,
+    pub(crate) extent: Extent,
+}
+
+impl<'e, H, R> Spool<'e, H, R>
+where
+    H: Serialize + DeserializeOwned,
+    R: Serialize + DeserializeOwned,
+{
+    /// The rules that the records refer to must be in `pack`.
+    pub(crate) fn new(pack: &'e Pack) -> Self {
+        Self {
+            pack,
+            store: Store::new(MEMORY_BYTES),
+            partitions: Mutex::default(),
+            types: PhantomData,
+        }
+    }
+
+    pub(crate) fn push(&self, key: u64, header: &H, record: &R) -> io::Result<()> {
+        let record = encode(record)?;
+        let start = encode(&(key, header, record.len()))?;
+        let mut partitions = self.partitions();
+        let partition = partitions.entry(key >> (64 - PARTITION_BITS)).or_default();
+        partition.latest.extend_from_slice(&start);
+        partition.latest.extend_from_slice(&record);
+        if partition.latest.len() >= CHUNK_BYTES {
+            let chunk = take(&mut partition.latest);
+            partition.chunks.push(self.store.append(&chunk)?);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn load(&self, entry: &Entry<H>) -> io::Result<R> {
+        let bytes = self.store.read(entry.extent)?;
+        rule_by_id::PACK.set(self.pack, || {
+            postcard::from_bytes(&bytes).map_err(io::Error::other)
+        })
+    }
+
+    /// Gives `visit` the entries of each key, on up to `jobs` threads. Those that one thread pushed
+    /// are in the order of their pushes.
+    pub(crate) fn for_each_key(
+        &self,
+        jobs: usize,
+        visit: impl Fn(&mut [Entry<H>]) -> io::Result<()> + Sync,
+    ) -> io::Result<()> {
+        let partitions = take(&mut *self.partitions());
+        let visit_partition = |partition| {
+            let mut entries = self.entries(partition)?;
+            entries
+                .chunk_by_mut(|a, b| a.key == b.key)
+                .try_for_each(&visit)
+        };
+        let jobs = jobs.min(partitions.len());
+        map_in_order(jobs, partitions.into_values(), visit_partition, |done| done)
+    }
+
+    /// The records of each key, in the order of the keys.
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = io::Result<Vec<R>>> {
+        let mut partitions = take(&mut *self.partitions()).into_values();
+        let mut entries = VecDeque::new();
+        std::iter::from_fn(move || {
+            if entries.is_empty() {
+                match self.entries(partitions.next()?) {
+                    Ok(next) => entries = next.into(),
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+            let key = entries.front()?.key;
+            let of_key = entries.iter().take_while(|entry| entry.key == key).count();
+            Some(
+                entries
+                    .drain(..of_key)
+                    .map(|entry| self.load(&entry))
+                    .collect(),
+            )
+        })
+    }
+
+    /// They are sorted by key.
+    fn entries(&self, mut partition: Partition) -> io::Result<Vec<Entry<H>>> {
+        partition.chunks.push(self.store.append(&partition.latest)?);
+        let mut entries = Vec::new();
+        for chunk in partition.chunks {
+            let bytes = self.store.read(chunk)?;
+            let mut rest = &bytes[..];
+            while !rest.is_empty() {
+                let ((key, header, length), after): ((u64, H, usize), _) =
+                    postcard::take_from_bytes(rest).map_err(io::Error::other)?;
+                let start = bytes.len() - after.len();
+                let extent = chunk.part(start..start + length);
+                entries.push(Entry {
+                    key,
+                    header,
+                    extent,
+                });
+                rest = &after[extent.length..];
+            }
+        }
+        entries.sort_by_key(|entry| entry.key);
+        Ok(entries)
+    }
+
+    fn partitions(&self) -> MutexGuard<'_, BTreeMap<u64, Partition>> {
+        self.partitions.lock().expect("a panic has ended the scan")
+    }
+}
+
+/// The key of a `number` that is less than `count`. Such keys keep the order of their numbers.
+pub(crate) fn key_in_order(number: u64, count: u64) -> u64 {
+    number * (u64::MAX / count)
+}
+
+fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    postcard::to_stdvec(value).map_err(io::Error::other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fingerprint::hash;
+
+    #[test]
+    fn the_records_of_each_key_come_back_together_and_in_order_from_disk() {
+        let pack = Pack::builtin();
+        let spool = Spool::<u64, String>::new(&pack);
+        for number in 0..6000 {
+            let record = format!("{number:1000}");
+            spool.push(hash(number % 500), &number, &record).unwrap();
+        }
+        let firsts = Mutex::new(Vec::new());
+        let visit = |entries: &mut [Entry<u64>]| {
+            let first = entries[0].header;
+            assert_eq!(entries.len(), 12);
+            for (entry, number) in entries.iter().zip((first..).step_by(500)) {
+                assert_eq!(spool.load(entry)?, format!("{number:1000}"));
+            }
+            firsts.lock().unwrap().push(first);
+            Ok(())
+        };
+        spool.for_each_key(3, visit).unwrap();
+        let mut firsts = firsts.into_inner().unwrap();
+        firsts.sort_unstable();
+        assert!(firsts.into_iter().eq(0..500));
+    }
+}
