@@ -2,14 +2,15 @@
 //! another writer tore.
 //!
 //! The search, which runs on any thread, only hands over each [`Piece`]. [`Pieces`] joins them in
-//! input order.
+//! input order. It also holds back stray text until the input is known to be a log.
 
 use atrx_engine::EventKind;
+use atrx_source::words::head;
 
 use crate::counts::Counts;
 use crate::json::Document;
 use crate::limits::{Limit, Limits};
-use crate::message::{Body, Message, Part, Role};
+use crate::message::{Body, Context, Message, Part, Role};
 use crate::problem::Cause;
 use crate::sink::{Action, Locator, MessageSink, Piece};
 
@@ -33,6 +34,10 @@ pub struct Joined {
 pub struct Pieces {
     streamed: Vec<Joined>,
     torn: Option<Joined>,
+    is_log: bool,
+    /// The stray text that came before any known record, and the memory that it takes.
+    strays: Vec<Joined>,
+    stray_bytes: usize,
 }
 
 /// How much more may be kept, and by which limit.
@@ -40,6 +45,27 @@ pub struct Pieces {
 struct Room {
     bytes: usize,
     limit: Limit,
+}
+
+impl Piece {
+    /// A piece at `offset`, with no kind, key or text yet.
+    pub(crate) fn at(
+        locator: &mut Locator<'_>,
+        offset: usize,
+        action: Action,
+        context: Context<'_>,
+    ) -> Self {
+        Self {
+            action,
+            kind: None,
+            key: String::new(),
+            text: String::new(),
+            line: locator.line(offset),
+            // A path of any length may be repeated for any number of pieces.
+            path: head(&locator.path, 1000).to_owned(),
+            context: context.into_owned(),
+        }
+    }
 }
 
 impl Pieces {
@@ -59,6 +85,12 @@ impl Pieces {
             Action::Tail { is_sure } => return self.end_torn(piece, is_sure).into_iter().collect(),
             Action::Withdraw => self.streamed.retain(|joined| joined.first.key != piece.key),
             Action::Cut => self.start_torn(piece),
+            Action::Stray if self.is_log => return vec![Joined::new(piece)],
+            Action::Stray => self.hold_stray(piece, limits),
+            Action::ShowLog => {
+                self.is_log = true;
+                return std::mem::take(&mut self.strays);
+            }
             Action::Noise => {
                 if let Some(torn) = &mut self.torn {
                     torn.append(&[&piece.text, "\n"].concat(), room);
@@ -66,6 +98,17 @@ impl Pieces {
             }
         }
         Vec::new()
+    }
+
+    /// No more is held than a record may have. If more came, the last that is held says so.
+    fn hold_stray(&mut self, piece: Piece, limits: Limits) {
+        self.stray_bytes += size_of::<Joined>() + piece.text.len() + piece.path.len();
+        match self.strays.last_mut() {
+            Some(last) if self.stray_bytes > limits.bytes() => {
+                last.refused = Some(Limit::Size(limits.bytes()));
+            }
+            _ => self.strays.push(Joined::new(piece)),
+        }
     }
 
     fn room(&self, limits: Limits) -> Room {
@@ -236,10 +279,10 @@ impl Joined {
                     .parts
                     .push(Part::loose(value, EventKind::ToolCall, &text));
             }
-            (_, Some(EventKind::LlmOutput)) => {
+            (_, Some(kind)) if kind != EventKind::ToolCall => {
                 message.parts.push(Part {
                     at: value,
-                    body: Body::Text(EventKind::LlmOutput, (&*text).into()),
+                    body: Body::Text(kind, (&*text).into()),
                 });
             }
             _ => {

@@ -68,6 +68,10 @@ pub(crate) enum Action {
     /// A line that ends as JSON does. If it closes more than it opens, it is surely the end of a
     /// message.
     Tail { is_sure: bool },
+    /// A text that no source claimed. It is scanned if its input is a log.
+    Stray,
+    /// A record shows that its input is a log.
+    ShowLog,
 }
 
 /// Where the search is in a record. Lines and paths are worked out only when they are asked for.
