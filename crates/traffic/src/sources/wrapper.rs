@@ -4,9 +4,14 @@ use crate::json::Value;
 use crate::message::Context;
 
 /// Adds to `outer` whatever this object says itself.
+///
+/// A server writes every key of its own messages. So a message may only add what its wrapper left
+/// unsaid, or it could move itself to another session or time.
 pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'a> {
     let mut context = outer.clone();
+    let mut is_message = false;
     for (key, value) in object.members() {
+        is_message |= key == "jsonrpc";
         let value = match &*key {
             "server_info" => value.get("name").unwrap_or(value),
             "user" => ["email", "name", "id"]
@@ -34,6 +39,12 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
         if let Some(label) = value.as_label() {
             *slot = Some(label);
         }
+    }
+    if is_message {
+        context.time = outer.time.clone().or(context.time);
+        context.session = outer.session.clone().or(context.session);
+        context.server = outer.server.clone().or(context.server);
+        context.user = outer.user.clone().or(context.user);
     }
     context
 }
