@@ -51,6 +51,9 @@ pub struct Counts {
     /// recognised.
     #[serde(skip)]
     pub(crate) has_utf16_json: bool,
+    /// A record has shown that the input is a log, whose stray text is scanned.
+    #[serde(skip)]
+    pub(crate) is_log: bool,
 }
 
 impl Counts {
@@ -111,6 +114,7 @@ impl AddAssign for Counts {
         self.first_garbled = self.first_garbled.or(other.first_garbled);
         self.first_replacement = self.first_replacement.or(other.first_replacement);
         self.has_utf16_json |= other.has_utf16_json;
+        self.is_log |= other.is_log;
         self.noise_lines += other.noise_lines;
         self.without_payload += other.without_payload;
         self.omission = self.omission.or(other.omission);

@@ -4,7 +4,7 @@
 use atrx_engine::EventKind;
 
 use super::search::{Search, Taken};
-use super::transcript::{Transcript, calls, name_tool, response};
+use super::transcript::{Transcript, calls, is_spoken, name_tool, response};
 use super::unclaimed;
 use crate::json::Value;
 use crate::message::{Context, Part, RecordKind, Role};
@@ -108,12 +108,12 @@ fn read_notifications<'a>(
     outer: &Context<'a>,
     out: &mut Transcript<'a>,
 ) -> Vec<Value<'a>> {
-    let raw = |text: Value<'a>| text.get("text").unwrap_or(text).raw();
     let (reports, own): (Vec<_>, _) = texts
         .into_iter()
-        .partition(|&text| is_marked || raw(text).starts_with("<task-notification>"));
+        .partition(|&text| is_marked || raw_text(text).starts_with("<task-notification>"));
     for report in reports {
-        let id = raw(report)
+        out.claim([report]);
+        let id = raw_text(report)
             .split_once("<tool-use-id>")
             .and_then(|(_, rest)| Some(rest.split_once('<')?.0));
         // It is written when it is queued, and again when it is delivered.
@@ -140,29 +140,34 @@ fn read_turn<'a>(
     let (speech, traffic): (Vec<_>, Vec<_>) = blocks
         .into_iter()
         .partition(|&block| Block::of(block) == Block::Speech);
+    // Any other block, such as a document, is stray text.
+    let speech: Vec<_> = speech
+        .into_iter()
+        .filter(|&block| is_spoken(block))
+        .collect();
     let role = record
         .get("message")
         .and_then(|message| message.label(&["role"]));
     let is_model = role
         .or_else(|| record.label(&["type"]))
         .is_some_and(|role| role == "assistant");
-    let speech = if is_model {
-        speech
+    if is_model {
+        out.add_speech(EventKind::LlmOutput, context, speech);
     } else {
-        read_notifications(speech, is_notification(record), context, out)
-    };
-    let speaker = if is_model {
-        EventKind::LlmOutput
-    } else {
-        EventKind::LlmInput
-    };
-    out.add_speech(speaker, context, speech);
+        let mut own = read_notifications(speech, is_notification(record), context, out);
+        if is_expansion(record, &own) {
+            out.add_loaded(context, own.drain(..));
+        }
+        out.add_speech(EventKind::LlmInput, context, own);
+    }
     // The raw output goes in one message with its block, so that a rule that matches both is
     // reported once.
     let structured = record
         .all("mcpMeta")
         .flat_map(|meta| meta.pick(&["structuredContent", "_meta"]));
-    let mut raw = response(record.pick(RAW_RESULT).chain(structured));
+    let raw: Vec<_> = record.pick(RAW_RESULT).chain(structured).collect();
+    out.claim(raw.iter().copied());
+    let mut raw = response(raw);
     let owner = raw.as_ref().and_then(|raw| owner_of(raw, &traffic));
     for (index, &block) in traffic.iter().enumerate() {
         let own_raw = if owner == Some(index) {
@@ -173,6 +178,24 @@ fn read_turn<'a>(
         read_block(block, context, own_raw, out);
     }
     out.add(Role::Response, context, raw.into_iter().collect());
+}
+
+/// Whether the `texts` of a user's turn are a skill or a command that the client expanded, and not
+/// one of the client's own notices.
+fn is_expansion(turn: Value<'_>, texts: &[Value<'_>]) -> bool {
+    const NOTICES: [&str; 3] = ["<system-reminder>", "<local-command-caveat>", "Caveat: "];
+    let is_notice = |&text: &Value<'_>| {
+        NOTICES
+            .iter()
+            .any(|start| raw_text(text).starts_with(start))
+    };
+    let is_meta = turn.get("isMeta").is_some_and(|flag| flag.raw() == "true");
+    is_meta && (turn.at("sourceToolUseID").is_some() || !texts.iter().any(is_notice))
+}
+
+/// A string or a block's text, as it is written.
+fn raw_text(block: Value<'_>) -> &str {
+    block.get("text").unwrap_or(block).raw()
 }
 
 /// Which result a record's raw output belongs to: the one that it repeats, or else the first.
@@ -204,6 +227,7 @@ fn read_block<'a>(
     context.server = block.label(&["server_name"]).or(context.server);
     let name = name_tool(block.get("name"), &mut context);
     if Block::of(block) == Block::Call {
+        out.claim(block.all("input"));
         out.add(
             Role::Request,
             &context,
@@ -211,6 +235,7 @@ fn read_block<'a>(
         );
         return;
     }
+    out.claim([block]);
     let payload = block.members().filter(|(key, _)| {
         !matches!(
             &**key,
@@ -261,7 +286,9 @@ fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<
         .flat_map(|data| data.pick(&["fullOutput", "output", "message"]));
     let answer = record.get("agentId").and(record.get("result"));
     let call_id = record.label(&["parentToolUseID"]);
-    let parts = response(outside.into_iter().chain(progress).chain(answer));
+    let outside: Vec<_> = outside.into_iter().chain(progress).chain(answer).collect();
+    out.claim(outside.iter().copied());
+    let parts = response(outside);
     out.add(
         Role::Response,
         &Context {
@@ -270,6 +297,10 @@ fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<
         },
         parts.into_iter().collect(),
     );
+    let own: Vec<_> = own
+        .into_iter()
+        .filter(|&attachment| is_prompt(attachment))
+        .collect();
     let is_marked = own.iter().any(|&attachment| is_notification(attachment));
     let prompts = own
         .into_iter()
@@ -281,13 +312,28 @@ fn read_note<'a>(record: Value<'a>, context: &Context<'a>, out: &mut Transcript<
         out,
     );
     out.add_speech(EventKind::LlmInput, context, own);
-    out.add_speech(EventKind::LlmOutput, context, record.all("summary"));
+    // This is the attachment again, in the client's own words.
+    out.claim(record.all("rendered"));
+    let last_answer = record.all("result").filter(|_| answer.is_none());
+    out.add_speech(
+        EventKind::LlmOutput,
+        context,
+        record.all("summary").chain(last_answer),
+    );
 }
 
 fn is_notification(record: Value<'_>) -> bool {
     record
         .label_at(&["origin.kind", "commandMode"])
         .is_some_and(|kind| kind == "task-notification")
+}
+
+/// Whether an attachment holds the user's words or the client's. Any other, such as a `CLAUDE.md`
+/// or a list of skills, is stray text, and so is scanned.
+fn is_prompt(attachment: Value<'_>) -> bool {
+    attachment.label(&["type"]).is_some_and(|kind| {
+        kind.contains("_reminder") || matches!(&*kind, "queued_command" | "prompt_snapshot")
+    })
 }
 
 /// Whether an attachment holds what a server, a hook or a file said, and not the user or the

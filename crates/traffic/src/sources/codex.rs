@@ -39,9 +39,11 @@ const SPEECH: &[&str] = &[
     "text",
     "summary_text",
     "raw_content",
-    "instructions",
-    "user_instructions",
+    "delta",
 ];
+
+/// Where a header or a turn's settings have the text of `AGENTS.md`.
+const LOADED: &[&str] = &["instructions", "user_instructions"];
 
 pub(super) fn read<'a>(
     object: Value<'a>,
@@ -49,7 +51,7 @@ pub(super) fn read<'a>(
     search: &mut Search<'_>,
 ) -> Option<Taken> {
     let Some(kind) = object.label(&["type"]) else {
-        return read_untyped(object, search);
+        return read_untyped(object, context, search);
     };
     let items: Vec<_> = match &*kind {
         "session_meta" | "response_item" | "event_msg" | "turn_context" | "compacted"
@@ -97,14 +99,23 @@ pub(super) fn read<'a>(
 }
 
 /// The oldest rollouts start with a bare header, and mark each turn with a bare `record_type`.
-fn read_untyped(object: Value<'_>, search: &mut Search<'_>) -> Option<Taken> {
+fn read_untyped<'a>(
+    object: Value<'a>,
+    context: &Context<'a>,
+    search: &mut Search<'_>,
+) -> Option<Taken> {
     let is_header = object.has(&["instructions"])
         && object.has(&["timestamp"])
         && object
             .members()
             .all(|(key, _)| matches!(&*key, "id" | "timestamp" | "instructions" | "git"));
-    if is_header && let Some(id) = object.label(&["id"]) {
-        search.sink.start_session(&id);
+    if is_header {
+        if let Some(id) = object.label(&["id"]) {
+            search.sink.start_session(&id);
+        }
+        Transcript::emit(object, search, |out| {
+            out.add_loaded(context, object.pick(LOADED))
+        });
     }
     let is_marker = object.has(&["record_type"]) && object.members().count() == 1;
     if is_header || is_marker {
@@ -155,10 +166,13 @@ fn read_item<'a>(item: Value<'a>, envelope: &str, outer: &Context<'a>, out: &mut
             "commandexecution" | "filechange" | "websearch" | "extension"
         );
     if is_traffic {
+        out.claim([item]);
         read_traffic(item, &kind, context, out);
         return;
     }
     read_tools(item.all("dynamic_tools"), &context, out);
+    out.claim(item.all("dynamic_tools"));
+    out.add_loaded(&context, item.pick(LOADED));
     let is_model = match item.label(&["role"]) {
         Some(role) => role == "assistant",
         None => ["agent", "assistant", "reasoning", "plan"]

@@ -32,12 +32,14 @@ const IDS: Paths = &[
     "start.toolUse.toolUseId",
     "item.call_id",
     "item.id",
+    "data.toolCallId",
     "id",
 ];
 const NAMES: Paths = &[
     "content_block.name",
     "start.toolUse.name",
     "item.name",
+    "data.toolName",
     "function.name",
     "custom.name",
     "name",
@@ -63,6 +65,9 @@ const DELTAS: &[Delta] = &[
     delta(When::has(&["delta.toolUse"]), Add, ToolCall, &["contentBlockIndex"], &["delta.toolUse.input"]),
     delta(When::has(&["contentBlockIndex", "delta.text"]), Add, LlmOutput, &["contentBlockIndex"], &["delta.text"]),
     delta(When::under(&["contentBlockStop"], &[]), End, ToolCall, &["contentBlockIndex"], &[]),
+    // Copilot CLI. A call is written whole when it starts.
+    delta(When::is(&["assistant.tool_call_delta"], &["data.inputDelta"]), Add, ToolCall, &["data.toolCallId"], &["data.inputDelta"]),
+    delta(When::is(&["tool.execution_start"], &["data.arguments"]), Withdraw, ToolCall, &["data.toolCallId"], &[]),
     // OpenAI Responses. A finished item is read as in any other list.
     delta(When::is(&["response.output_item.added"], &["item.name"]), Open, ToolCall, &["item.id"], &["item.arguments", "item.input"]),
     delta(
@@ -99,11 +104,8 @@ pub(super) fn read<'a>(
         context,
         search,
     );
-    Some(if delta.effect.action == Withdraw {
-        Taken::NOTHING
-    } else {
-        Taken::All
-    })
+    // What withdraws a text holds all of it, for another source to read.
+    (delta.effect.action != Withdraw).then_some(Taken::All)
 }
 
 /// Reads a chunk of OpenAI chat. It may add to several calls, and the chunks of several answers may
@@ -156,6 +158,8 @@ fn send<'a>(
     outer: &Context<'a>,
     search: &mut Search<'_>,
 ) {
+    let values = event.all_at(effect.text);
+    search.strays.claim(values.iter().copied());
     if effect.kind == LlmOutput && !search.sink.wants_conversation() {
         return;
     }
@@ -180,18 +184,16 @@ fn send<'a>(
         key.push_str(label.as_deref().unwrap_or_default());
         key.push('\0');
     }
-    let values = event
-        .all_at(effect.text)
-        .into_iter()
-        .filter(|value| !value.is_null());
     let text = values
+        .into_iter()
+        .filter(|value| !value.is_null())
         .map(|value| {
             value
                 .as_str()
                 .unwrap_or_else(|| stringify(value, None).into())
         })
         .collect();
-    let piece = search.new_piece(event.offset(), effect.action, context);
+    let piece = Piece::at(&mut search.locator, event.offset(), effect.action, context);
     search.sink.piece(Piece {
         kind: Some(effect.kind),
         key,

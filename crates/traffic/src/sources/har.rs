@@ -26,6 +26,8 @@ pub(super) fn read_entry<'a>(entry: Value<'a>, context: &mut Context<'a>, search
         return;
     };
 
+    // No model reads the rest of an exchange, or a body that holds no message.
+    search.strays.claim([entry]);
     search.packed_bodies.clear();
     for (side, key) in [(request, "postData"), (response, "content")] {
         if let Some(encoding) =

@@ -3,9 +3,10 @@
 use super::client_log::{self, DesktopLine};
 use super::search::{Leftover, Search, Taken};
 use super::shapes::SHAPES;
+use super::strays::Family::{self, Agent, Mcp, Other};
 use super::{
-    catalogue, claude_code, codex, config, deltas, gateway, har, jsonrpc, reference, shape, speech,
-    sse, telemetry, unclaimed, wrapper,
+    antigravity, catalogue, claude_code, codex, config, deltas, gateway, har, jsonrpc, reference,
+    shape, speech, sse, swe_agent, telemetry, unclaimed, vscode, wrapper,
 };
 use crate::counts::Counts;
 use crate::garbled::{has_utf16_json, is_garbled, is_partly_garbled};
@@ -13,7 +14,7 @@ use crate::json::Value;
 use crate::limits::{Limit, Limits};
 use crate::message::Context;
 use crate::problem::Cause;
-use crate::sink::{Locator, MessageSink};
+use crate::sink::{Action, Locator, MessageSink, Piece};
 use crate::split::Record;
 
 /// A source that knows the object gives its messages to [`Search::emit`], and says how much of it
@@ -21,31 +22,66 @@ use crate::split::Record;
 type ReadFn = for<'a> fn(Value<'a>, &Context<'a>, &mut Search<'_>) -> Option<Taken>;
 
 /// The first source that knows an object reads it.
-const SOURCES: &[ReadFn] = &[
-    jsonrpc::read,
-    reference::read,
-    telemetry::read,
-    claude_code::read,
-    codex::read,
-    deltas::read,
-    |object, context, search| shape::read(SHAPES, object, context, search),
-    config::read,
-    catalogue::read,
+const SOURCES: &[(Family, ReadFn)] = &[
+    (Mcp, jsonrpc::read),
+    (Mcp, reference::read),
+    (Other, telemetry::read),
+    (Agent, claude_code::read),
+    (Agent, codex::read),
+    (Agent, antigravity::read),
+    (Agent, swe_agent::read),
+    (Agent, vscode::read),
+    (Agent, deltas::read),
+    (Agent, |object, context, search| {
+        shape::read(SHAPES, object, context, search)
+    }),
+    (Other, config::read),
+    (Mcp, catalogue::read),
 ];
 
 fn offer<'a>(object: Value<'a>, context: &mut Context<'a>, search: &mut Search<'_>) -> Taken {
-    if let Some(taken) = SOURCES
-        .iter()
-        .find_map(|read| read(object, context, search))
-    {
+    for &(family, read) in SOURCES {
+        let Some(taken) = read(object, context, search) else {
+            continue;
+        };
         search.recognise();
-        return taken;
+        search.strays.seen.agent += u64::from(family == Agent);
+        search.strays.seen.other += u64::from(family == Other);
+        return match family {
+            Agent => taken,
+            Mcp | Other => claim(object, taken, search),
+        };
     }
     // What is left may still wrap a message, or hold parts of one.
     har::read_entry(object, context, search);
-    har::read_body(object, context, search)
+    let taken = har::read_body(object, context, search)
         .or_else(|| speech::read(object, context, search))
-        .unwrap_or_else(|| gateway::read(object, context, search))
+        .unwrap_or_else(|| gateway::read(object, context, search));
+    claim(object, taken, search)
+}
+
+/// Notes that what was `taken` of `object` is no stray text.
+fn claim(object: Value<'_>, taken: Taken, search: &mut Search<'_>) -> Taken {
+    match &taken {
+        Taken::All => search.strays.claim([object]),
+        Taken::Members(offsets) => search.strays.claims.extend(offsets),
+    }
+    taken
+}
+
+/// Hands over a record's stray text, after a sign that the input is a log if the record is the
+/// first of its batch to show that.
+fn emit_strays(is_recognised: bool, search: &mut Search<'_>) {
+    let strays = std::mem::take(&mut search.strays);
+    let shows_log = strays.seen.agent > 0 || (is_recognised && strays.seen.other == 0);
+    if shows_log && !search.counts.is_log {
+        search.counts.is_log = true;
+        let sign = Piece::at(&mut search.locator, 0, Action::ShowLog, Context::default());
+        search.sink.piece(sign);
+    }
+    for piece in strays.into_pieces() {
+        search.sink.piece(piece);
+    }
 }
 
 /// Gives the messages of `record` to `sink`.
@@ -100,12 +136,17 @@ pub(crate) fn read_record(
         search.omitted(mention.client, u64::from(mention.is_message));
     }
     let is_omitted = search.counts.without_payload > before.without_payload;
-    let is_tail = !is_halved && !is_omitted && search.emit_torn(leftover, !is_known, &context);
+    let is_tail = !is_halved && !is_omitted && search.emit_torn(&leftover, !is_known, &context);
     let is_quoted = is_quoted(text);
     if is_tail || is_quoted {
         search.counts.unclaimed = before.unclaimed;
         search.counts.first_unclaimed = before.first_unclaimed;
     }
+    // The end of a torn message is scanned as that, and quoted traffic is not scanned.
+    if (is_tail || is_quoted) && search.strays.seen.agent == 0 {
+        search.strays.found.clear();
+    }
+    emit_strays(search.counts.recognised > before.recognised, &mut search);
     if is_known || is_omitted || is_tail {
         return;
     }

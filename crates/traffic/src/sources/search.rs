@@ -7,17 +7,18 @@
 use std::mem::take;
 
 use atrx_engine::EventKind;
-use atrx_source::words::head;
 use memchr::memchr2;
 
 use super::glued::Glued;
+use super::strays::{Seen, Strays};
+use super::torn::{closes_more_than_it_opens, ends_as_json, loose_parts};
 use super::{literals, sse, unclaimed, wrapper};
 use crate::colours::without_colours;
 use crate::compressed::ContentEncoding;
 use crate::counts::Counts;
-use crate::json::{Document, PathStep, ResumedArray, Value, unescape};
+use crate::json::{Document, PathStep, ResumedArray, Value};
 use crate::limits::{Limit, Limits};
-use crate::message::{Body, Context, Message, Part};
+use crate::message::{Context, Message, Part};
 use crate::otel::Telemetry;
 use crate::problem::{Cause, Omission};
 use crate::sink::{Action, Locator, MessageSink, Piece};
@@ -59,6 +60,7 @@ pub(super) struct Search<'r> {
     /// The bodies of the HAR entry in hand that have a `Content-Encoding`, in order of their
     /// offsets.
     pub(super) packed_bodies: Vec<(usize, ContentEncoding)>,
+    pub(super) strays: Strays,
 }
 
 /// What the search of a text leaves.
@@ -111,6 +113,7 @@ impl<'r> Search<'r> {
             turns: 0,
             is_trial: false,
             packed_bodies: Vec::new(),
+            strays: Strays::default(),
         }
     }
 
@@ -137,6 +140,7 @@ impl<'r> Search<'r> {
                 message.parts.extend(loose_parts(&message, remainder));
             }
         }
+        self.strays.note_scanned(&message);
         self.descend(object, message.value, |search| {
             search.sink.message(&message, &mut search.locator)
         });
@@ -146,35 +150,16 @@ impl<'r> Search<'r> {
         self.counts.recognised += 1;
     }
 
-    /// A piece at `offset`, with no kind, key or text yet.
-    pub(super) fn new_piece(
-        &mut self,
-        offset: usize,
-        action: Action,
-        context: Context<'_>,
-    ) -> Piece {
-        Piece {
-            action,
-            kind: None,
-            key: String::new(),
-            text: String::new(),
-            line: self.locator.line(offset),
-            // A path of any length may be repeated for any number of pieces.
-            path: head(&self.locator.path, 1000).to_owned(),
-            context: context.into_owned(),
-        }
-    }
-
     /// Hands over what may be part of a message that another writer tore. Returns whether it surely
     /// is.
     pub(super) fn emit_torn(
         &mut self,
-        leftover: Leftover<'_>,
+        leftover: &Leftover<'_>,
         is_noise: bool,
         context: &Context<'_>,
     ) -> bool {
         if leftover.is_cut {
-            let piece = self.new_piece(0, Action::Cut, context.clone());
+            let piece = Piece::at(&mut self.locator, 0, Action::Cut, context.clone());
             self.sink.piece(Piece {
                 kind: self.cut_kind,
                 ..piece
@@ -187,7 +172,7 @@ impl<'r> Search<'r> {
             _ if is_noise => Action::Noise,
             _ => return false,
         };
-        let piece = self.new_piece(0, action, context.clone());
+        let piece = Piece::at(&mut self.locator, 0, action, context.clone());
         self.sink.piece(Piece {
             text: leftover.texts.join("\n"),
             ..piece
@@ -253,39 +238,47 @@ impl<'r> Search<'r> {
 /// The search itself, from the outside in.
 impl Search<'_> {
     /// Searches `text`, which was decoded from the string `at`. That is `object` itself, or a value
-    /// inside it.
-    pub(super) fn in_decoded(
+    /// inside it. Returns what was not read of the text.
+    pub(super) fn in_decoded<'t>(
         &mut self,
         object: Value<'_>,
         at: Value<'_>,
-        text: &str,
+        text: &'t str,
         context: &Context<'_>,
-    ) {
+    ) -> Vec<&'t str> {
         if self.encodings == Limits::ENCODINGS {
             self.refuse(at.offset(), Limit::Encodings(Limits::ENCODINGS));
-            return;
+            return Vec::new();
         }
         let anchor = self.locator.anchor;
         let took_remainder = self.took_remainder;
         let packed_bodies = take(&mut self.packed_bodies);
         self.locator.anchor.get_or_insert(at.offset());
         self.encodings += 1;
-        self.descend(object, at, |search| search.in_string(text, context));
+        let mut unread = Vec::new();
+        self.descend(object, at, |search| {
+            unread = search.in_string(text, context)
+        });
         self.encodings -= 1;
         self.locator.anchor = anchor;
         self.took_remainder = took_remainder;
         self.packed_bodies = packed_bodies;
+        unread
     }
 
-    /// Searches a text that is no record of its own.
-    pub(super) fn in_string(&mut self, text: &str, context: &Context<'_>) {
+    /// Searches a text that is no record of its own, and returns what was not read of it.
+    pub(super) fn in_string<'t>(&mut self, text: &'t str, context: &Context<'_>) -> Vec<&'t str> {
         if sse::is_stream(text) {
+            let recognised = self.counts.recognised;
             self.in_event_stream(text, context);
-        } else {
-            // A shipper may divide a long line between its own records.
-            let leftover = self.in_line(text, &[], context);
-            self.emit_torn(leftover, false, context);
+            return Vec::from_iter((self.counts.recognised == recognised).then_some(text));
         }
+        // A shipper may divide a long line between its own records.
+        let leftover = self.in_line(text, &[], context);
+        if self.emit_torn(&leftover, false, context) {
+            return Vec::new();
+        }
+        leftover.texts
     }
 
     pub(super) fn in_event_stream(&mut self, stream: &str, context: &Context<'_>) {
@@ -305,6 +298,7 @@ impl Search<'_> {
             && let Some(json) = rewritten(text)
         {
             let before = *self.counts;
+            let strays = self.strays.found.len();
             let anchor = self.locator.anchor;
             // Offsets in the rewritten text are not those of the record.
             self.locator.anchor.get_or_insert(0);
@@ -315,6 +309,7 @@ impl Search<'_> {
                 return Leftover::default();
             }
             *self.counts = before;
+            self.strays.found.truncate(strays);
         }
         self.in_text(text, resumed, context)
     }
@@ -341,7 +336,7 @@ impl Search<'_> {
                 document = Document::parse(&text[..end], start, self.limits).with_resumed(resumed);
             }
             self.took_remainder = false;
-            self.walk(document.root(), context);
+            self.in_document(document.root(), context);
             if !is_refused && let Some((limit, offset)) = document.refused {
                 is_refused = true;
                 self.refuse(offset, limit);
@@ -394,6 +389,29 @@ impl Search<'_> {
         })
     }
 
+    /// Reads the messages under `root`, and then its stray text.
+    fn in_document<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
+        let outer_claims = take(&mut self.strays.claims);
+        let Seen { agent, other } = self.strays.seen;
+        let recognised = self.counts.recognised;
+        self.walk(root, context);
+        let is_known = self.counts.recognised > recognised;
+        let is_agents = self.strays.seen.agent > agent;
+        // A string in which nothing is known is stray as a whole.
+        if is_agents || (self.strays.seen.other == other && (is_known || self.encodings == 0)) {
+            let is_wrapper = is_known && !is_agents;
+            let wants_conversation = self.sink.wants_conversation();
+            self.strays.sweep(
+                root,
+                is_wrapper,
+                wants_conversation,
+                context,
+                &mut self.locator,
+            );
+        }
+        self.strays.claims = outer_claims;
+    }
+
     /// Visits each value under `root`, outermost first. The stack is explicit, so depth costs no
     /// real stack.
     fn walk<'a>(&mut self, root: Value<'a>, context: &Context<'a>) {
@@ -412,7 +430,8 @@ impl Search<'_> {
                 self.leave(value, before, is_entry);
                 continue;
             };
-            if child.is_object() || child.is_array() || may_hold_json(child) {
+            let may_hold_message = child.is_object() || child.is_array() || may_hold_json(child);
+            if may_hold_message && !self.strays.is_claimed(child) {
                 step.write(&mut self.locator.path);
                 if let Some(inner) = self.visit(child, &level.context) {
                     stack.push(inner);
@@ -428,7 +447,11 @@ impl Search<'_> {
         outer: &Context<'a>,
     ) -> Option<Level<'a, impl Iterator<Item = (PathStep<'a>, Value<'a>)> + use<'a>>> {
         if let Some(text) = value.as_str() {
-            self.in_decoded(value, value, &text, outer);
+            let unread = self.in_decoded(value, value, &text, outer);
+            if unread != [&*text] {
+                self.strays
+                    .add_surroundings(value, &unread, outer, &mut self.locator);
+            }
             return None;
         }
         let before = self.progress();
@@ -484,41 +507,8 @@ fn rewritten(line: &str) -> Option<String> {
     }
 }
 
-/// Text that has lost its place in a message, in the fields that the message's first part fills.
-fn loose_parts<'a>(message: &Message<'a>, raw: &'a str) -> Vec<Part<'a>> {
-    let at = message.value;
-    match message.parts.first().map(|part| &part.body) {
-        Some(Body::Call(_)) => vec![Part::loose(at, EventKind::ToolCall, raw)],
-        Some(Body::Tool(_)) => vec![Part::loose(at, EventKind::ToolResponse, raw)],
-        Some(_) => vec![Part::response(at, unescape(raw))],
-        None => vec![
-            Part::response(at, unescape(raw)),
-            Part::loose(at, EventKind::ToolCall, raw),
-        ],
-    }
-}
-
 /// Whether `value` is a string with a brace in it, which may be written as an escape.
 fn may_hold_json(value: Value<'_>) -> bool {
     value.is_string()
         && (memchr2(b'{', b'}', value.raw().as_bytes()).is_some() || value.raw().contains("\\u007"))
-}
-
-fn closes_more_than_it_opens(text: &str) -> bool {
-    let count = |brackets: [char; 2]| text.matches(brackets).count();
-    let has_json_end = (text.contains('"') && ends_as_json(text))
-        || ["\"}]", "\"}}"].iter().any(|end| text.contains(end));
-    has_json_end && count(['}', ']']) > count(['{', '['])
-}
-
-/// Whether a brace ends `text`, with nothing but JSON since its last quote.
-fn ends_as_json(text: &str) -> bool {
-    let end = text.rsplit('"').next().unwrap_or_default();
-    let is_json = |token: &str| {
-        matches!(token, "" | "true" | "false" | "null") || token.parse::<f64>().is_ok()
-    };
-    let tokens = end.split(['{', '}', '[', ']', ':', ',', ' ', '\t']);
-    // With no quote, the first token may be the end of a word.
-    let skipped = if end == text { 1 } else { 0 };
-    end.trim_end_matches(']').ends_with('}') && tokens.skip(skipped).all(is_json)
 }

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use atrx_engine::EventKind;
 
 use super::search::{Search, Taken};
-use super::transcript::{Transcript, calls, name_tool, outputs};
+use super::transcript::{Transcript, calls, name_tool};
 use super::unclaimed;
-use crate::json::Value;
+use crate::json::{Document, Value};
 use crate::message::{Context, Part, RecordKind, Role};
 
 /// Dotted keys that lead from an object to a value.
@@ -17,7 +17,7 @@ pub(super) type Paths = &'static [&'static str];
 pub(super) struct When {
     /// Its `type` or its `role` is one of these.
     kinds: &'static [&'static str],
-    /// It is the value, or an item of the list, under one of these keys.
+    /// It is the value, or an item of the list, at a path that ends with one of these.
     parents: &'static [&'static str],
     /// It has a value at each of these.
     needs: Paths,
@@ -75,7 +75,7 @@ impl When {
                     .iter()
                     .flatten()
                     .any(|kind| self.kinds.contains(&&**kind)))
-            && (self.parents.is_empty() || self.parents.contains(&marks.parent))
+            && (self.parents.is_empty() || self.parents.iter().any(|end| marks.is_under(end)))
             && self
                 .needs
                 .iter()
@@ -87,6 +87,7 @@ impl When {
 pub(super) struct Marks<'a, 'p> {
     object: Value<'a>,
     kinds: [Option<Cow<'a, str>>; 2],
+    /// The path to the object, or to the list that it is in.
     parent: &'p str,
     bits: u64,
 }
@@ -96,7 +97,7 @@ impl<'a, 'p> Marks<'a, 'p> {
         let mut marks = Self {
             object,
             kinds: [None, None],
-            parent: search.locator.key(),
+            parent: without_index(&search.locator.path),
             bits: 0,
         };
         for (key, value) in object.members() {
@@ -107,6 +108,18 @@ impl<'a, 'p> Marks<'a, 'p> {
         }
         marks
     }
+
+    fn is_under(&self, keys: &str) -> bool {
+        self.parent
+            .strip_suffix(keys)
+            .is_some_and(|before| before.ends_with('.'))
+    }
+}
+
+fn without_index(path: &str) -> &str {
+    let indexed = path.strip_suffix(']').unwrap_or_default();
+    let list = indexed.trim_end_matches(|c: char| c.is_ascii_digit());
+    list.strip_suffix('[').unwrap_or(path)
 }
 
 /// One row of the table. A label is the first value at its paths, and a payload is all of them.
@@ -122,6 +135,8 @@ pub(super) struct Shape {
     pub(super) result: Paths,
     pub(super) user_text: Paths,
     pub(super) model_text: Paths,
+    /// Copies of a payload, which only the user is shown.
+    pub(super) captions: Paths,
     /// The key that names the event, in a source that tells of each event once, as it happens. Any
     /// other source is a history, which may repeat itself, and whose arguments may be JSON in a
     /// string.
@@ -142,6 +157,7 @@ impl Shape {
         result: &[],
         user_text: &[],
         model_text: &[],
+        captions: &[],
         event: None,
         has_own_ids: false,
     };
@@ -174,6 +190,20 @@ impl Shape {
             && lists
                 .iter()
                 .all(|list| list.items().next().is_some() && list.items().all(is_result))
+    }
+
+    /// The id that the model gave a call whose record has another. LangChain's tools return a whole
+    /// turn, which names it.
+    fn model_id(&self, object: Value<'_>) -> Option<Cow<'static, str>> {
+        let id_in = |turn: Value<'_>| {
+            let id = turn.label_at(&["tool_call_id", "kwargs.tool_call_id"])?;
+            Some(id.into_owned().into())
+        };
+        let result = object.at(self.result.first().filter(|_| self.has_own_ids)?)?;
+        match result.as_str() {
+            Some(text) => id_in(Document::whole(text.trim())?.root()),
+            None => id_in(result),
+        }
     }
 
     fn payloads(&self) -> [Paths; 4] {
@@ -215,7 +245,7 @@ pub(super) fn read<'a>(
         },
     };
     let mut context = Context {
-        call_id: label(shape.id),
+        call_id: shape.model_id(object).or_else(|| label(shape.id)),
         server: label(shape.server).or(outer.server.clone()),
         time: label(shape.time).or(outer.time.clone()),
         record_kind: Some(record_kind),
@@ -227,6 +257,7 @@ pub(super) fn read<'a>(
     );
     let [arguments, result, user_text, model_text] =
         shape.payloads().map(|paths| object.all_at(paths));
+    search.strays.claim(object.all_at(shape.captions));
     // Where a wrapper is cut, the damage belongs to what it wraps.
     if [&arguments, &result, &user_text, &model_text]
         .iter()
@@ -234,6 +265,7 @@ pub(super) fn read<'a>(
         || !name.is_empty()
     {
         Transcript::emit(object, search, |out| {
+            out.claim(arguments.iter().copied());
             let is_bare_call =
                 shape.event.is_none() && !shape.arguments.is_empty() && result.is_empty();
             if !arguments.is_empty() || is_bare_call {
@@ -248,7 +280,7 @@ pub(super) fn read<'a>(
                     calls(object, name, arguments.into_iter(), part),
                 );
             }
-            out.add_result(&context, !result.is_empty(), outputs(result));
+            out.add_outputs(&context, result);
             out.add_speech(EventKind::LlmInput, &context, user_text);
             out.add_speech(EventKind::LlmOutput, &context, model_text);
         });

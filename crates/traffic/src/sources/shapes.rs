@@ -17,10 +17,21 @@ const HOOK: Shape = Shape {
         "result_json",
         "output",
         "error",
+        "error_message",
     ],
     user_text: &["prompt", "custom_instructions"],
-    model_text: &["last_assistant_message"],
+    model_text: &["last_assistant_message", "text"],
     event: Some("hook_event_name"),
+    ..ANY
+};
+
+/// A call in a turn's list of them.
+const LISTED_CALL: Shape = Shape {
+    id: &["id", "toolCallId"],
+    name: &["name"],
+    arguments: &["args", "arguments", "input", "parameters"],
+    result: &["result", "resultDisplay", "output"],
+    captions: &["displayName", "description"],
     ..ANY
 };
 
@@ -31,14 +42,17 @@ pub(super) const SHAPES: &[Shape] = &[
     Shape { when: When::has(&["hook_event_name"]), ..HOOK },
     Shape { when: When::has(&["tool_name", "tool_input"]), ..HOOK },
     Shape { when: When::has(&["tool_name", "tool_response"]), ..HOOK },
-    Shape { when: When::has(&["toolName", "toolArgs"]), name: &["toolName"], arguments: &["toolArgs"], result: &["toolResult"], has_own_ids: true, ..ANY },
+    Shape { when: When::has(&["toolName", "toolArgs"]), name: &["toolName"], arguments: &["toolArgs"], result: &["toolResult", "error"], has_own_ids: true, ..ANY },
+
+    // Claude Code, which notes a call as it starts
+    Shape { when: When::is(&["call-started"], &["toolUseId"]), id: &["toolUseId"], name: &["name"], arguments: &["input"], event: Some("type"), ..ANY },
 
     // OpenAI chat, and the many that copy it
     Shape { when: When::has(&["function.arguments"]), id: &["id"], name: &["function.name"], arguments: &["function.arguments"], ..ANY },
     Shape { when: When::has(&["custom.input"]), id: &["id"], name: &["custom.name"], arguments: &["custom.input"], ..ANY },
     Shape {
         when: When::is(&["tool", "function"], &["content"]),
-        id: &["tool_call_id"], name: &["name", "tool_name"], result: &["content"], ..ANY
+        id: &["tool_call_id", "toolCallId"], name: &["name", "tool_name"], result: &["content"], ..ANY
     },
 
     // OpenAI Responses. The items that Codex writes too are read with its rollouts.
@@ -69,10 +83,9 @@ pub(super) const SHAPES: &[Shape] = &[
     // Gemini CLI, whose list of calls is also LangChain's and Copilot CLI's
     Shape { when: When::has(&["sessionId", "projectHash"]), session: &["sessionId"], ..ANY },
     Shape { when: When::is(&["init"], &["session_id", "model"]), session: &["session_id"], ..ANY },
-    Shape {
-        when: When::under(&["toolCalls", "tool_calls", "toolRequests"], &["name"]),
-        id: &["id", "toolCallId"], name: &["name"], arguments: &["args", "arguments", "input", "parameters"], result: &["result", "resultDisplay", "output"], ..ANY
-    },
+    // With its result it is the tool's own record, which the model's next turn repeats.
+    Shape { when: When::under(&["toolCalls"], &["id", "name", "result"]), has_own_ids: true, ..LISTED_CALL },
+    Shape { when: When::under(&["toolCalls", "tool_calls", "toolRequests"], &["name"]), ..LISTED_CALL },
     Shape {
         when: When::is(&["tool_use", "tool_result"], &["tool_id"]),
         id: &["tool_id"], name: &["tool_name"], arguments: &["parameters"], result: &["output", "error"], event: Some("type"), ..ANY
@@ -110,6 +123,26 @@ pub(super) const SHAPES: &[Shape] = &[
         when: When::is(&["tool-call", "tool-result"], &["toolName"]),
         id: &["toolCallId"], name: &["toolName"], arguments: &["input", "args"], result: &["output", "result"], ..ANY
     },
+
+    // Kimi Code, and the older Kimi CLI
+    Shape { when: When::is(&["tool.call"], &["name"]), id: &["toolCallId"], name: &["name"], arguments: &["args"], captions: &["description"], ..ANY },
+    Shape { when: When::is(&["tool.result"], &["result"]), id: &["toolCallId"], result: &["result"], ..ANY },
+    Shape { when: When::is(&["turn.prompt", "turn.steer"], &["input"]), user_text: &["input"], ..ANY },
+    Shape { when: When::is(&["content.part"], &["part"]), model_text: &["part.text", "part.think"], ..ANY },
+    Shape { when: When::has(&["tool_call_id", "return_value"]), id: &["tool_call_id"], result: &["return_value.output", "return_value.message"], ..ANY },
+    Shape { when: When::is(&["ContentPart"], &["payload"]), model_text: &["payload.text", "payload.think"], ..ANY },
+
+    // Grok CLI
+    Shape { when: When::is(&["tool_result"], &["tool_call_id"]), id: &["tool_call_id"], result: &["content"], ..ANY },
+    Shape { when: When::is(&["backend_tool_call"], &["kind.action"]), id: &["kind.id"], name: &["kind.tool_type"], arguments: &["kind.action"], ..ANY },
+
+    // Droid
+    Shape { when: When::is(&["tool_call"], &["toolName"]), id: &["toolCallId", "id"], name: &["toolName"], arguments: &["parameters"], ..ANY },
+    Shape { when: When::is(&["tool_result"], &["id"]), id: &["toolCallId", "id"], result: &["value", "error"], ..ANY },
+
+    // ATIF, the Agent Trajectory Interchange Format
+    Shape { when: When::has(&["tool_call_id", "function_name"]), id: &["tool_call_id"], name: &["function_name"], arguments: &["arguments"], ..ANY },
+    Shape { when: When::under(&["observation.results"], &["content"]), id: &["source_call_id"], result: &["content"], ..ANY },
 
     // Langfuse
     Shape {

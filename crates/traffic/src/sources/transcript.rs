@@ -5,9 +5,10 @@ use std::borrow::Cow;
 
 use atrx_engine::EventKind;
 
+use super::loaded;
 use super::search::Search;
 use crate::json::{Document, Strings, StringsView, Value};
-use crate::message::{Body, Context, Message, Part, Role};
+use crate::message::{Body, Context, Message, Part, RecordKind, Role};
 
 /// The messages of one record.
 pub(super) struct Transcript<'a> {
@@ -15,27 +16,35 @@ pub(super) struct Transcript<'a> {
     wants_conversation: bool,
     messages: Vec<Message<'a>>,
     empty_results: Vec<Context<'a>>,
+    /// The values that have been read. The rest of the record is stray text.
+    claims: Vec<Value<'a>>,
 }
 
 impl<'a> Transcript<'a> {
-    /// Collects a record's messages with `read`, and hands them over.
-    pub(super) fn emit(record: Value<'a>, search: &mut Search<'_>, read: impl FnOnce(&mut Self)) {
-        if !search.admits(record, || count_entries(record, 6)) {
-            return;
-        }
-        let mut transcript = Self {
+    pub(super) fn new(record: Value<'a>, search: &Search<'_>) -> Self {
+        Self {
             record,
             wants_conversation: search.sink.wants_conversation(),
             messages: Vec::new(),
             empty_results: Vec::new(),
-        };
+            claims: Vec::new(),
+        }
+    }
+
+    /// Collects a record's messages with `read`, and hands them over.
+    pub(super) fn emit(record: Value<'a>, search: &mut Search<'_>, read: impl FnOnce(&mut Self)) {
+        if !search.admits(record, || count_entries(record, 6)) {
+            search.strays.claim([record]);
+            return;
+        }
+        let mut transcript = Self::new(record, search);
         read(&mut transcript);
-        let mut messages = transcript.messages;
+        let messages = &mut transcript.messages;
         if record.is_cut() {
             // The last message takes the damage, so that it is counted once and its remainder is
             // read.
             let last = messages.pop();
-            for message in &mut messages {
+            for message in messages.iter_mut() {
                 message.value = message.parts[0].at;
             }
             let empty = Message {
@@ -46,10 +55,30 @@ impl<'a> Transcript<'a> {
             };
             messages.push(last.unwrap_or(empty));
         }
-        for message in messages {
+        transcript.flush(search);
+    }
+
+    /// Hands over the messages so far, of a record that the search goes on through. Damage to the
+    /// rest of it belongs to what is found there.
+    pub(super) fn emit_each(&mut self, search: &mut Search<'_>) {
+        if !search.admits(self.record, || self.messages.len()) {
+            self.messages.clear();
+        }
+        if self.record.is_cut() {
+            for message in &mut self.messages {
+                message.value = message.parts[0].at;
+            }
+        }
+        self.flush(search);
+    }
+
+    fn flush(&mut self, search: &mut Search<'_>) {
+        let record = self.record;
+        search.strays.claim(self.claims.drain(..));
+        for message in self.messages.drain(..) {
             search.emit(record, message);
         }
-        for context in transcript.empty_results {
+        for context in self.empty_results.drain(..) {
             let result = Message {
                 value: record,
                 role: Role::Response,
@@ -58,6 +87,11 @@ impl<'a> Transcript<'a> {
             };
             search.sink.empty_result(&result, &mut search.locator);
         }
+    }
+
+    /// Notes values that are read, or that no model reads.
+    pub(super) fn claim(&mut self, values: impl IntoIterator<Item = Value<'a>>) {
+        self.claims.extend(values);
     }
 
     pub(super) fn add(&mut self, role: Role, context: &Context<'a>, parts: Vec<Part<'a>>) {
@@ -84,15 +118,62 @@ impl<'a> Transcript<'a> {
         self.add(Role::Response, context, parts);
     }
 
-    /// Adds what the user or the model said, if that is wanted.
+    /// Adds the result that is in `values`, if there are any, and claims them.
+    pub(super) fn add_outputs(&mut self, context: &Context<'a>, values: Vec<Value<'a>>) {
+        self.claims.extend(&values);
+        self.add_result(context, !values.is_empty(), outputs(values));
+    }
+
+    /// Adds texts that the client loaded for the model, and claims them.
+    pub(super) fn add_loaded(
+        &mut self,
+        context: &Context<'a>,
+        values: impl IntoIterator<Item = Value<'a>>,
+    ) {
+        for block in values.into_iter().flat_map(Value::items_or_self) {
+            self.take_loaded(block, true, context);
+        }
+    }
+
+    /// Adds what was loaded in `block`, and returns whether that is all of it.
+    fn take_loaded(&mut self, block: Value<'a>, is_marked: bool, outer: &Context<'a>) -> bool {
+        let Some(loaded) = loaded::find(block, is_marked) else {
+            return false;
+        };
+        // A client loads the same text again in later turns.
+        let context = Context {
+            record_kind: Some(RecordKind::HISTORY),
+            ..outer.clone()
+        };
+        self.claim([loaded.part.at]);
+        self.add(Role::Other, &context, vec![loaded.part]);
+        loaded.is_whole
+    }
+
+    /// Claims what the user or the model said, and adds it if that is wanted. What the client
+    /// loaded among the user's words is always added.
     pub(super) fn add_speech(
         &mut self,
         kind: EventKind,
         context: &Context<'a>,
         values: impl IntoIterator<Item = Value<'a>>,
     ) {
+        let mut spoken = Vec::new();
+        for value in values {
+            self.claim([value]);
+            let mut blocks: Vec<_> = value.items_or_self().collect();
+            let count = blocks.len();
+            if kind == EventKind::LlmInput {
+                blocks.retain(|&block| !self.take_loaded(block, false, context));
+            }
+            if blocks.len() == count {
+                spoken.push(value);
+            } else {
+                spoken.extend(blocks);
+            }
+        }
         if self.wants_conversation
-            && let Some((at, text)) = text_of(values)
+            && let Some((at, text)) = text_of(spoken)
         {
             self.add(
                 Role::Other,
@@ -123,12 +204,29 @@ fn count_entries(value: Value<'_>, depth: usize) -> usize {
         | "invocation"
         | "tools"
         | "dynamic_tools"
-        | "replacement_history" => 1 + below(member),
+        | "replacement_history"
+        | "tool_calls" => 1 + below(member),
         _ => 1,
     });
     members
         .chain(value.items().map(|item| 1 + below(item)))
         .sum()
+}
+
+/// Whether a block of a turn is of a kind that holds the speaker's own words.
+pub(super) fn is_spoken(block: Value<'_>) -> bool {
+    block.label(&["type"]).is_none_or(|kind| {
+        [
+            "text",
+            "think",
+            "thinking",
+            "reasoning",
+            "refusal",
+            "message",
+        ]
+        .iter()
+        .any(|ending| kind.ends_with(ending))
+    })
 }
 
 /// Gives `context` the tool, and the server if the name is `mcp__server__tool`. Returns the tool's

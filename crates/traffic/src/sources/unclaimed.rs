@@ -40,7 +40,9 @@ pub(super) fn is_like_traffic(object: Value<'_>) -> bool {
         let key = squashed(&written);
         if matches!(&*key, "type" | "role" | "kind" | "event") {
             let kind = squashed(&value.as_label().unwrap_or_default());
-            is_of_kind |= kind == "tool" || KINDS.iter().any(|word| kind.contains(word));
+            // A kind such as `function_calling` is a setting, which says how calls are made.
+            is_of_kind |= kind == "tool"
+                || (KINDS.iter().any(|word| kind.contains(word)) && !kind.ends_with("calling"));
         }
         names_tool |= matches!(
             &*key,
