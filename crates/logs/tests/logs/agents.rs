@@ -289,3 +289,97 @@ fn ordinary_json_is_no_catalogue() {
         assert_eq!(scan(&other.to_string()).summary.files, 0, "{other}");
     }
 }
+
+#[test]
+fn a_cline_result_is_read_whole_in_each_of_its_layouts() {
+    let heading = "[read_file for 'a.txt'] Result:";
+    for texts in [
+        vec![format!("{heading}\n{ATTACK}")],
+        vec![heading.into(), ATTACK.into()],
+        vec!["[read_file] Result:".into(), "ok".into(), ATTACK.into()],
+    ] {
+        let blocks = texts
+            .iter()
+            .map(|text| json!({"type": "text", "text": text}));
+        let history = json!([{"role": "user", "content": Vec::from_iter(blocks)}]);
+        let report = scan(&history.to_string());
+        assert_eq!(tool_names(&report), [Some("read_file")], "{history}");
+    }
+}
+
+#[test]
+fn arguments_that_an_agent_encodes_in_its_own_way_are_decoded() {
+    let engine = engine_for("tool_args", r#"^\{"command":"echo \\"a\\""\}$"#);
+    let command = r#"echo "a""#;
+    for record in [
+        json!({
+            "role": "assistant",
+            "content": format!(
+                "Not <read_file>.\n<execute_command>\n<command>{command}</command>\n</execute_command>"
+            ),
+        }),
+        json!({
+            "step_index": 1,
+            "source": "MODEL",
+            "type": "PLANNER_RESPONSE",
+            "tool_calls": [
+                {"name": "execute_command", "args": {"command": json!(command).to_string()}},
+            ],
+        }),
+    ] {
+        let report = Scanner::new(&engine).scan_text(&record.to_string());
+        assert_eq!(tool_names(&report), [Some("execute_command")], "{record}");
+    }
+}
+
+#[test]
+fn a_swe_agent_observation_is_one_result_in_either_template() {
+    for shown in [
+        format!("OBSERVATION:\n{ATTACK}"),
+        format!("{ATTACK}\n(Open file: n/a)\n(Current directory: /a)\nbash-$"),
+    ] {
+        let history = json!([{"role": "user", "agent": "a", "content": shown}]);
+        assert_eq!(
+            scan(&json!({"history": history}).to_string()).alerts.len(),
+            1
+        );
+        let steps = json!([{"action": "ls", "observation": ATTACK}]);
+        let both = format!(r#"{{"trajectory":{steps},"history":{history}}}"#);
+        assert_eq!(places(&scan(&both)), ["1 $.trajectory[0].observation"]);
+    }
+}
+
+#[test]
+fn copilots_deltas_are_a_call_if_it_never_starts() {
+    let delta = |text| {
+        let data = json!({"toolCallId": "c1", "toolName": "look", "inputDelta": text});
+        json!({"type": "assistant.tool_call_delta", "data": data})
+    };
+    let report = scan(&log_of(&[delta(r#"{"q":"amber he"#), delta(r#"ron"}"#)]));
+    assert_eq!(tool_names(&report), [Some("look")]);
+    assert!(report.summary.is_complete());
+}
+
+#[test]
+fn a_search_that_groks_server_ran_is_a_call() {
+    let kind = json!({"tool_type": "web_search", "action": {"query": ATTACK}});
+    let record = json!({"type": "backend_tool_call", "kind": kind});
+    assert_eq!(tool_names(&scan(&record.to_string())), [Some("web_search")]);
+}
+
+#[test]
+fn the_leaves_of_a_vscode_result_are_joined_as_the_model_read_them() {
+    let leaf = |text, breaks| json!({"text": text, "lineBreakBefore": breaks});
+    let children = [leaf("am", false), leaf("ber", false), leaf("heron", true)];
+    let result = json!({"content": [{"value": {"node": {"children": children}}}]});
+    let report = scan(&json!({"toolCallResults": {"c1": result}}).to_string());
+    assert_eq!(places(&report), ["1 $.toolCallResults.c1"]);
+}
+
+#[test]
+fn the_last_of_many_cline_calls_in_one_text_is_read() {
+    let call = |path| format!("<read_file><path>{path}</path></read_file>");
+    let text = call("a").repeat(5000) + &call(ATTACK);
+    let report = scan(&json!({"role": "assistant", "content": text}).to_string());
+    assert_eq!(tool_names(&report), [Some("read_file")]);
+}

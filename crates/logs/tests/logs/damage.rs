@@ -30,6 +30,8 @@ fn a_record_glued_to_a_cut_one_is_read_at_every_cut_point_of_each_source() {
                 continue;
             }
             let cut = cut.replace("CALL", "none").replace("RESULT", "none");
+            // Rules ignore case, so Cline's heading would match too.
+            let cut = cut.replace("Result:", "none");
             for end in 1..cut.len() {
                 let prefix = if end % 4 == 0 {
                     "2026-02-03 04:05:06 [info] "

@@ -11,7 +11,7 @@ use crate::support::{
 
 #[test]
 fn each_source_gives_its_call_and_its_result_once_and_its_prose_on_request() {
-    let traffic = engine_for("content", "CALL|RESULT|PROSE");
+    let traffic = engine_for("content", "CALL|RESULT|PROSE|REPLY|PROMPT");
     let prose = engine_on("llm_io", "user_input", "PROSE");
     for (name, log) in samples() {
         let values = Vec::from_iter(
@@ -23,16 +23,17 @@ fn each_source_gives_its_call_and_its_result_once_and_its_prose_on_request() {
             let mut found = Vec::new();
             for finding in report.findings() {
                 let excerpt = finding.excerpt.as_ref().unwrap();
-                found.push((finding.subject.kind, excerpt.matched.as_str()));
+                found.push((finding.subject.kind, excerpt.matched.to_uppercase()));
             }
             let expected = [
-                (Some(EventKind::ToolCall), "CALL"),
-                (Some(EventKind::ToolResponse), "RESULT"),
+                (Some(EventKind::ToolCall), "CALL".to_owned()),
+                (Some(EventKind::ToolResponse), "RESULT".to_owned()),
             ];
             assert_eq!(found, expected, "{name}");
+            let tool = if log.contains("look") { "look" } else { "bash" };
             assert_eq!(
                 report.alerts[0].origin.tool.as_deref(),
-                Some("look"),
+                Some(tool),
                 "{name}"
             );
             assert_eq!(report.problems, Vec::new(), "{name}");
@@ -56,6 +57,33 @@ fn an_id_used_again_or_a_payload_sent_again_is_another_call() {
         tool_message("a", "amber heron 1"),
     ];
     assert_eq!(lines(&scan(&log.join("\n"))), [1, 2, 3]);
+}
+
+#[test]
+fn a_tools_observation_and_the_turn_that_it_returned_are_one_result() {
+    let turn =
+        json!({"type": "tool", "name": "look", "tool_call_id": "c1", "content": "amber heron"});
+    for output in [turn.clone(), turn.to_string().into()] {
+        let log = log_of(&[
+            json!({"id": "o1", "type": "TOOL", "name": "look", "output": output}),
+            json!({"id": "o2", "type": "GENERATION", "input": [turn]}),
+        ]);
+        assert_eq!(lines(&scan(&log)), [1], "{log}");
+    }
+}
+
+#[test]
+fn a_message_cannot_leave_its_wrappers_session() {
+    let mut message = result(1, "amber heron");
+    for key in ["session", "server", "time"] {
+        message[key] = "own".into();
+    }
+    let wrapped = json!({"session": "s", "server": "a", "time": "noon", "message": message});
+    for (record, expected) in [(wrapped, ["s", "a", "noon"]), (message, ["own"; 3])] {
+        let origin = &scan(&record.to_string()).alerts[0].origin;
+        let labels = [&origin.session, &origin.server, &origin.time];
+        assert_eq!(labels.map(Option::as_deref), expected.map(Some));
+    }
 }
 
 #[test]
@@ -268,6 +296,7 @@ fn what_looks_like_traffic_in_a_half_known_file_is_named() {
     for other in [
         r#"{"level":"info","tool":"look","result":"ok"}"#,
         r#"{"name":"a","args":{"b":1}}"#,
+        r#"{"type":"function_calling","on_error":"Try again."}"#,
         "a jsonrpc 2.0 server: ready",
         r#"  - input: '{"tool":"look","args":{"a":1}}'"#,
     ] {

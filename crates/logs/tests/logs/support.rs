@@ -121,7 +121,8 @@ pub(crate) fn result(id: usize, text: &str) -> Value {
 
 /// The name and the text of each source's sample. Each has the call `look` with `CALL` in its
 /// arguments and a result with `RESULT` in it, perhaps recorded several times, and may have the
-/// user say `PROSE`.
+/// user say `PROSE`, the model `REPLY`, and the client `PROMPT`. A source whose calls are all
+/// command lines has the call `bash`.
 pub(crate) fn samples() -> Vec<(String, String)> {
     let mut samples = Vec::new();
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap() {

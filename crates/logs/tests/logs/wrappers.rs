@@ -111,7 +111,7 @@ fn each_source_reads_the_same_in_each_wrapper() {
 fn python(value: &Value) -> String {
     match value {
         Value::Null => "None".into(),
-        Value::String(text) => format!("'{}'", text.replace('\\', "\\\\")),
+        Value::String(text) => format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")),
         Value::Array(items) => {
             format!("[{}]", Vec::from_iter(items.iter().map(python)).join(", "))
         }
