@@ -11,6 +11,7 @@ use atrx_traffic::{
 use memchr::memchr_iter;
 
 use crate::alert::Alert;
+use crate::call_part::CallPart;
 use crate::explain;
 use crate::finding::Subject;
 use crate::fingerprint;
@@ -19,7 +20,6 @@ use crate::message::ExaminedMessage;
 use crate::origin::{Origin, label};
 use crate::plan::Plan;
 use crate::policy_check::PolicyCheck;
-use crate::session::calls::CallPart;
 use crate::session::payload::SessionPayloads;
 use crate::session::traces::attributes::NeededAttributes;
 use crate::session::traces::note::SpanNote;

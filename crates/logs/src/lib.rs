@@ -24,6 +24,7 @@
 mod alert;
 mod baseline;
 mod call;
+mod call_part;
 mod config;
 mod coverage;
 mod every_match;

@@ -4,11 +4,11 @@ use atrx_traffic::{RecordKind, Sequel};
 use serde::{Deserialize, Serialize};
 
 use crate::alert::Alert;
+use crate::call_part::CallPart;
 use crate::explain::ExplainedMessage;
 use crate::masking::MessageSecrets;
 use crate::origin::Origin;
 use crate::policy_check::PolicyCheck;
-use crate::session::calls::CallPart;
 use crate::session::payload::SessionPayloads;
 
 /// A message or a skill document, judged by itself. It borrows nothing from the input.
@@ -20,6 +20,8 @@ pub(crate) struct ExaminedMessage {
     pub(crate) origin: Origin,
     /// It is set for an agent's own record or a span, and not for traffic on the wire.
     pub(crate) record_kind: Option<RecordKind>,
+    /// An agent's records can repeat each other only if they have the same scope.
+    pub(crate) record_scope: u64,
     pub(crate) call_part: CallPart,
     pub(crate) sequel: Option<Sequel>,
     /// The server that its span's resource names. It counts only if its call names none.

@@ -96,12 +96,6 @@ impl Origin {
         self.session_key = fingerprint::hash(self.session.as_deref().ok_or(log));
     }
 
-    /// The file within which an agent's records may repeat each other, unless that is its whole
-    /// session. Numbered files with no session id may be separate chats that use the same ids.
-    pub(crate) fn scope_of_records(&self) -> Option<&str> {
-        self.session.is_none().then_some(&self.file)
-    }
-
     /// A digest of the session's id and the time, which tells one occurrence of an alert from
     /// another.
     pub(crate) fn occurrence(&self) -> String {

@@ -31,6 +31,8 @@ pub(crate) struct Run<'e> {
     /// How many messages and documents came before the batch in hand.
     messages_before: u64,
     input: Option<OpenInput<'e>>,
+    /// How many inputs and session headers there have been.
+    starts: u64,
     /// The name of the input that was opened last.
     latest_file: Arc<str>,
     /// The exports that can be counted only once the traces are judged.
@@ -80,6 +82,7 @@ impl<'e> Run<'e> {
             policy_usage: SeenNames::default(),
             messages_before: 0,
             input: None,
+            starts: 0,
             latest_file: Arc::default(),
             bare_exports: Vec::new(),
         }
@@ -170,6 +173,7 @@ impl<'e> Run<'e> {
             sessions.start_input(rotation);
         }
         self.latest_file = file.clone();
+        self.starts += 1;
         OpenInput {
             file: file.clone(),
             export: Export::new(file.clone(), log.clone()),
@@ -199,7 +203,10 @@ impl<'e> Run<'e> {
             match item {
                 BatchItem::Message(message) => self.add_message(input, *message, sink)?,
                 BatchItem::Problem(problem) => self.reporter.problem(problem, sink)?,
-                BatchItem::SessionHeader(id) => input.session = Some(id),
+                BatchItem::SessionHeader(id) => {
+                    input.session = Some(id);
+                    self.starts += 1;
+                }
                 BatchItem::Span(note) => {
                     let added = input.export.add(note, &mut self.traces);
                     self.reporter.spooled(added, &input.file, sink)?;
@@ -251,6 +258,8 @@ impl<'e> Run<'e> {
         message.resource_server = resource.and_then(|resource| resource.server.clone());
         let origin = &mut message.origin;
         if origin.session.is_none() {
+            // An agent that is resumed, or that writes a file for each chat, uses its ids again.
+            message.record_scope = self.starts;
             origin.session = input.session.clone().or_else(|| resource?.session.clone());
         }
         origin.set_session_key(&input.log);

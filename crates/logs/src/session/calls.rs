@@ -3,147 +3,18 @@
 //! It runs first on every message. All later stages read a call's number and tool from the
 //! message's origin, so they can't disagree.
 
-use atrx_secrets::Quote;
-use atrx_traffic::{CallReading, Locator, Message, RecordKind, Role, Sequel, SpanForm};
-use serde::{Deserialize, Serialize};
+use atrx_traffic::{RecordKind, Sequel};
 
 use super::capacity::{Capacity, Recent};
-use crate::call::{ListedAnswer, ListedCall};
+use crate::call_part::{CallIdentity, CallPart};
 use crate::fingerprint::hash;
+use crate::message::ExaminedMessage;
 use crate::origin::Origin;
 
-/// How much of a call's arguments is listed, in characters.
-const LISTED_ARGUMENT_CHARACTERS: usize = 200;
 /// The most requests that wait under one id, or under none.
 const MAX_WAITING: usize = 64;
 /// This is more kinds of record than any agent keeps of one call.
 const MAX_RECORD_KINDS: usize = 16;
-
-/// The part that a message plays in a call.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) enum CallPart {
-    Call {
-        /// There is none on the wire, where every request is a call of its own.
-        identity: Option<CallIdentity>,
-        /// They are quoted only if the scan lists calls.
-        arguments: Option<Box<Quote>>,
-    },
-    /// Its answer is no call's, though it may have a call's id, since each side numbers its own
-    /// requests.
-    OtherRequest,
-    Answer {
-        has_failed: bool,
-    },
-    #[default]
-    None,
-}
-
-/// What tells a second record of a call from a second call.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct CallIdentity {
-    key: u64,
-    record_kind: RecordKind,
-    /// The span that holds the record, which may hold the call in several attributes.
-    span: Option<u64>,
-    /// The record has one argument of the call, and others have the rest.
-    pub(super) is_piece: bool,
-    /// The tool is Codex's `shell`, under which name it also records the process that another tool
-    /// starts.
-    pub(super) is_shell: bool,
-}
-
-impl CallPart {
-    /// `call` is the first reading of the message's call, if it has one.
-    pub(crate) fn of(
-        message: &Message<'_>,
-        call: Option<&CallReading<'_>>,
-        lists_calls: bool,
-        locator: &mut Locator<'_>,
-    ) -> Self {
-        match call {
-            Some(call) => Self::Call {
-                identity: CallIdentity::of(message, call, locator),
-                arguments: lists_calls
-                    .then(|| Box::new(Quote::head(call.text, LISTED_ARGUMENT_CHARACTERS))),
-            },
-            None if message.is_answer() => Self::Answer {
-                has_failed: lists_calls && message.has_failed(),
-            },
-            None if message.role == Role::Request && message.context.call_id.is_some() => {
-                Self::OtherRequest
-            }
-            None => Self::None,
-        }
-    }
-
-    pub(super) fn identity(&self) -> Option<&CallIdentity> {
-        match self {
-            Self::Call { identity, .. } => identity.as_ref(),
-            _ => None,
-        }
-    }
-
-    pub(super) fn as_answer(&self, origin: &Origin) -> Option<ListedAnswer> {
-        let Self::Answer { has_failed } = *self else {
-            return None;
-        };
-        Some(ListedAnswer {
-            call_number: origin.call_number?,
-            line: origin.line,
-            has_failed,
-        })
-    }
-
-    pub(super) fn into_call(self, origin: &Origin) -> Option<ListedCall> {
-        let Self::Call {
-            arguments: Some(quote),
-            ..
-        } = self
-        else {
-            return None;
-        };
-        Some(ListedCall {
-            origin: origin.clone(),
-            arguments: None,
-            quote: *quote,
-        })
-    }
-}
-
-impl CallIdentity {
-    fn of(
-        message: &Message<'_>,
-        call: &CallReading<'_>,
-        locator: &mut Locator<'_>,
-    ) -> Option<Self> {
-        let CallReading { tool, text, .. } = *call;
-        let context = &message.context;
-        let id = context.call_id.as_deref();
-        let offset = message.value.offset();
-        let span = context
-            .span_form
-            .map(|_| hash((locator.line(offset), offset, locator.path_here())));
-        let (key, record_kind) = match context.record_kind {
-            Some(RecordKind::History { .. }) => (hash((id, tool, text)), RecordKind::Echo),
-            Some(kind) if id.is_some() => (hash(id), kind),
-            Some(kind) => (hash((tool, text)), kind),
-            None => match context.span_form? {
-                SpanForm::OneArgument => (span?, RecordKind::Echo),
-                // A tool's span and the model's often differ in their ids, or lack them.
-                SpanForm::Tool => (hash((tool, text)), RecordKind::of("span")),
-                SpanForm::Chat => (hash((tool, text)), RecordKind::Echo),
-            },
-        };
-        let is_piece = context.span_form == Some(SpanForm::OneArgument);
-        Some(Self {
-            key,
-            record_kind,
-            span,
-            is_piece,
-            is_shell: tool == "shell",
-        })
-    }
-}
 
 /// What a message adds to the calls of its session.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -221,21 +92,21 @@ impl CallTracker {
         self.records.bytes() + self.requests.bytes() + self.sequels.bytes()
     }
 
-    /// Gives `origin` the number, the tool and the server of its call. A new call gets `number`.
-    pub(super) fn track(
-        &mut self,
-        part: &CallPart,
-        sequel: Option<&Sequel>,
-        is_wire: bool,
-        number: u64,
-        origin: &mut Origin,
-    ) -> Novelty {
+    /// Gives the origin of `message` the number, the tool and the server of its call. A new call
+    /// gets `number`.
+    pub(super) fn track(&mut self, message: &mut ExaminedMessage, number: u64) -> Novelty {
+        let origin = &mut message.origin;
+        let sequel = message.sequel.as_ref();
+        let is_wire = message.record_kind.is_none();
         let key = request_key(origin, origin.call_id.as_deref(), is_wire);
         let earlier = sequel.and_then(|sequel| self.sequels.get(sequel_key(sequel, origin)));
-        match part {
+        match &message.call_part {
             CallPart::Call { identity, .. } => {
                 let is_retry = earlier.is_some() && sequel == Some(&Sequel::Input);
-                origin.call_number = Some(self.number_call(identity.as_ref(), number, origin));
+                origin.call_number = Some(match identity {
+                    Some(identity) => self.number_record(identity, message.record_scope, number),
+                    None => number,
+                });
                 self.add_request(key, origin);
                 if is_retry {
                     return Novelty::Retry;
@@ -280,13 +151,9 @@ impl CallTracker {
         Novelty::Known
     }
 
-    fn number_call(&mut self, identity: Option<&CallIdentity>, new: u64, origin: &Origin) -> u64 {
-        let Some(identity) = identity else {
-            return new;
-        };
-        let records = self
-            .records
-            .entry(hash((identity.key, origin.scope_of_records())));
+    /// The number of the call that an agent's record tells of, which is `new` if that call is.
+    fn number_record(&mut self, identity: &CallIdentity, scope: u64, new: u64) -> u64 {
+        let records = self.records.entry(hash((identity.key, scope)));
         if records.add(identity) {
             records.latest_number = new;
         }

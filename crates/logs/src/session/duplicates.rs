@@ -14,6 +14,8 @@ use crate::origin::Origin;
 pub(super) struct Duplicates {
     /// The kind of record in which each match was first reported.
     reported: Recent<Option<RecordKind>>,
+    /// How many payloads of a history had each match, and how many of the tools' own records.
+    counts: Recent<[u64; 2]>,
     /// Its key is random, so that no text can be made to pass for a repeat of another.
     hasher: RandomState,
 }
@@ -22,12 +24,13 @@ impl Duplicates {
     pub(super) fn new(capacity: Capacity) -> Self {
         Self {
             reported: Recent::new(capacity),
+            counts: Recent::new(capacity),
             hasher: RandomState::new(),
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.reported.bytes()
+        self.reported.bytes() + self.counts.bytes()
     }
 
     /// Every record is scanned, since two of one call may differ. Only the same match in another
@@ -36,13 +39,14 @@ impl Duplicates {
         &mut self,
         alert: &Alert,
         record_kind: RecordKind,
+        scope: u64,
         message: &Origin,
     ) -> bool {
         let Some(finding) = alert.finding() else {
             return true;
         };
         if let RecordKind::History { has_own_ids } = record_kind
-            && self.is_repeated_history(alert, finding, has_own_ids, message)
+            && self.is_repeated_history(alert, finding, has_own_ids, scope, message)
         {
             return false;
         }
@@ -60,7 +64,6 @@ impl Duplicates {
         };
         let matched = finding.excerpt.as_ref().map(Excerpt::identity);
         let is_call = subject.kind == Some(EventKind::ToolCall);
-        let scope = message.scope_of_records();
         let identity = (
             key,
             scope,
@@ -87,23 +90,40 @@ impl Duplicates {
         alert: &Alert,
         finding: &Finding,
         has_own_ids: bool,
+        scope: u64,
         message: &Origin,
     ) -> bool {
         let record_kind = RecordKind::History { has_own_ids };
         let id = message.call_id.as_ref();
         let payload = (
             &alert.fingerprint,
-            message.scope_of_records(),
+            scope,
             finding.subject.kind,
             finding.suppressed,
         );
 
         let by_payload = self.reported.entry(self.hasher.hash_one(payload));
         let first_kind = *by_payload.get_or_insert(record_kind);
-        let by_payload_and_id = self.reported.entry(self.hasher.hash_one((payload, id)));
-        let was_seen = by_payload_and_id.replace(record_kind).is_some();
-
+        let in_kind = self.hasher.hash_one((payload, id, has_own_ids));
+        let was_seen = self.reported.entry(in_kind).replace(record_kind).is_some();
         let may_be_another_call = has_own_ids && id.is_none();
-        first_kind != record_kind || (was_seen && !may_be_another_call)
+        if was_seen && !may_be_another_call {
+            return true;
+        }
+
+        // The two kinds may spell one payload in two ways, such as an object and its JSON. So a
+        // match is reported only as often as the kind that has it most.
+        let matched = finding.excerpt.as_ref().map(Excerpt::identity);
+        let key = (
+            &finding.rule.id,
+            matched,
+            finding.subject.kind,
+            finding.suppressed,
+            scope,
+        );
+        let counts = self.counts.entry(self.hasher.hash_one(key));
+        counts[usize::from(has_own_ids)] += 1;
+        first_kind != record_kind
+            || counts[usize::from(has_own_ids)] <= counts[usize::from(!has_own_ids)]
     }
 }

@@ -15,7 +15,7 @@
 //! `traces` gathers spans for trace rules, which run at the end of either.
 
 mod bounded;
-pub(crate) mod calls;
+mod calls;
 mod capacity;
 mod correlations;
 mod current;

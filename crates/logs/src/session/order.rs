@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use atrx_traffic::{Sequel, time};
 use serde::{Deserialize, Serialize};
 
-use super::calls::CallPart;
+use crate::call_part::CallPart;
 use crate::fingerprint::hash;
 use crate::message::ExaminedMessage;
 

@@ -1,8 +1,8 @@
 //! Counts each call that policies checked once, however often it is recorded.
 
-use super::calls::CallIdentity;
 use super::capacity::{Capacity, Recent};
 use crate::alert::Alert;
+use crate::call_part::CallIdentity;
 use crate::policy_check::PolicyCheck;
 use crate::summary::CallCounts;
 

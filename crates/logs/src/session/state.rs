@@ -34,16 +34,13 @@ impl Session {
     pub(super) fn add(
         &mut self,
         plan: &Plan<'_>,
-        message: ExaminedMessage,
+        mut message: ExaminedMessage,
         slot: u64,
         totals: &mut Totals,
     ) -> Judged {
-        let mut origin = message.origin;
+        let novelty = self.calls.track(&mut message, slot);
         let is_wire = message.record_kind.is_none();
-        let sequel = message.sequel.as_ref();
-        let novelty = self
-            .calls
-            .track(&message.call_part, sequel, is_wire, slot, &mut origin);
+        let mut origin = message.origin;
         origin.server = origin.server.or(message.resource_server);
         let envelope = Envelope {
             origin,
@@ -79,7 +76,11 @@ impl Session {
 
         let results = &mut current.results;
         if let Some(record_kind) = message.record_kind {
-            let is_new = |alert: &_| self.duplicates.is_new(alert, record_kind, origin);
+            let record_scope = message.record_scope;
+            let is_new = |alert: &_| {
+                self.duplicates
+                    .is_new(alert, record_kind, record_scope, origin)
+            };
             results.findings.retain(is_new);
         }
         if let Some(check) = message.policy_check {

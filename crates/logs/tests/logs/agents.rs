@@ -383,3 +383,16 @@ fn the_last_of_many_cline_calls_in_one_text_is_read() {
     let report = scan(&json!({"role": "assistant", "content": text}).to_string());
     assert_eq!(tool_names(&report), [Some("read_file")]);
 }
+
+#[test]
+fn a_result_that_a_history_spells_another_way_is_one_finding() {
+    let own = json!({"type": "TOOL", "traceId": "t", "id": "o1", "name": "look", "input": {}, "output": {"note": "amber heron"}});
+    let history = |id, content: Value| {
+        let turn = json!({"role": "tool", "tool_call_id": id, "content": content.to_string()});
+        json!({"type": "GENERATION", "traceId": "t", "id": "o2", "input": [turn]})
+    };
+    let mut log = format!("{own}\n{}\n", history("c1", own["output"].clone()));
+    assert_eq!(scan(&log).alerts.len(), 1);
+    log += &history("c2", json!({"more": "an amber heron"})).to_string();
+    assert_eq!(scan(&log).alerts.len(), 2);
+}

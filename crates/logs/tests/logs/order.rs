@@ -244,3 +244,14 @@ fn numbered_chats_with_no_session_id_hide_nothing_of_each_other() {
     let files = [("chat-1.json", chat()), ("chat-2.json", chat())];
     assert_eq!(scan_files(Scanner::new(&engine()), &files).alerts.len(), 2);
 }
+
+#[test]
+fn an_agent_that_is_resumed_may_use_its_ids_again() {
+    let item = json!({"id": "item_0", "type": "command_execution", "command": "echo amber heron"});
+    let run = [
+        json!({"type": "thread.started", "thread_id": "t"}),
+        json!({"type": "item.started", "item": item}),
+    ];
+    let files = [("log", [run.clone(), run].concat())];
+    assert_eq!(scan_files(Scanner::new(&engine()), &files).alerts.len(), 2);
+}

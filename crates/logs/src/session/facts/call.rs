@@ -8,5 +8,5 @@ use crate::session::text::words::CallWords;
 pub(super) struct NewCall<'c> {
     pub(super) payload: &'c ToolPayload,
     pub(super) values: CallValues,
-    pub(super) words: CallWords,
+    pub(super) words: CallWords<'c>,
 }

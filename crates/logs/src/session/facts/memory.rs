@@ -11,7 +11,7 @@ use crate::fingerprint::hash;
 use crate::session::capacity::Capacity;
 use crate::session::text::index::TextIndex;
 use crate::session::text::payload_text::{PayloadText, SECRET_WORDS};
-use crate::session::text::words::Phrase;
+use crate::session::text::words::{CallWords, Phrase};
 
 /// What a payload or a secret takes besides its text.
 const ITEM_BYTES: usize = 384;
@@ -118,7 +118,11 @@ impl Memory {
     }
 
     /// The secrets that stand among a call's `words`, each once.
-    pub(super) fn secrets_among<'w>(&self, words: &'w [u32]) -> Vec<&'w [u32]> {
+    pub(super) fn secrets_among<'w>(&self, words: &'w CallWords<'_>) -> Vec<&'w [u32]> {
+        if self.secrets.is_empty() {
+            return Vec::new();
+        }
+        let words = words.hashes();
         let mut found = Vec::new();
         let mut seen = HashSet::default();
         for (start, word) in words.iter().enumerate() {
@@ -210,7 +214,9 @@ mod tests {
         let texts = (0..thinned.payloads.len()).map(|text| thinned.texts.text(text).unwrap());
         assert_eq!(Vec::from_iter(texts), ["page 0", "page 48", "page 49"]);
         assert_eq!(
-            thinned.secrets_among(&phrase_of("say open sesame")).len(),
+            thinned
+                .secrets_among(&CallWords::of("say open sesame"))
+                .len(),
             1
         );
     }

@@ -16,7 +16,7 @@ mod source;
 use std::io;
 use std::sync::Arc;
 
-use atrx_engine::{Channels, Fact};
+use atrx_engine::{Channels, ConditionResult, Engine, Event, EventKind, Fact, Rule};
 
 use self::call::NewCall;
 use self::earlier::{Place, RememberedCall};
@@ -214,17 +214,21 @@ impl Facts {
         let [event, _] = call.payload.part.events();
         let event = with_facts(event, &shared);
         message.totals.reach |= Channels::of_event(&event);
+        let tool = &call.payload.part.tool;
+        let outline = Event::new(EventKind::ToolCall, "").with_field("tool_name", tool);
+        let outline = with_facts(outline.in_session(), &shared);
 
         // An explanation needs every fact, even of a call on which no rule can fire.
         let is_explained = plan.explainer.is_some();
+        let engine = plan.config.engine;
+        let rules = engine.session_rules();
+        let rules = rules.filter(|rule| rule.facts().any(|fact| fact != Fact::PreviousDefinition));
         // `is_to_come` picks the facts that the event lacks, and might yet be given.
         let could_fire_with = |is_to_come: fn(Fact) -> bool| {
-            let mut rules = plan
-                .config
-                .engine
-                .session_rules()
-                .filter(|rule| rule.facts().any(|fact| fact != Fact::PreviousDefinition));
-            is_explained || rules.any(|rule| rule.could_fire_with(&event, is_to_come))
+            is_explained
+                || rules
+                    .clone()
+                    .any(|rule| could_fire(engine, rule, &outline, is_to_come))
         };
         // Passages cost the most, so they are found only for a rule that they could make fire.
         let wants_unflagged =
@@ -277,4 +281,35 @@ impl Facts {
             message.add_gap(reason);
         }
     }
+}
+
+/// Whether `rule` could fire on a call that has the tool and the facts of `outline`, whatever its
+/// arguments are, and that may later get the facts for which `is_to_come` is true.
+fn could_fire(
+    engine: &Engine,
+    rule: &Rule,
+    outline: &Event<'_>,
+    is_to_come: fn(Fact) -> bool,
+) -> bool {
+    // Most calls lack a fact that the rule needs, which costs nothing to see.
+    if !rule.could_fire_with(outline, is_to_come) {
+        return false;
+    }
+    let results = engine.explain(rule, outline).conditions;
+    let mut failed = Vec::new();
+    for (condition, result) in rule.conditions.iter().zip(results) {
+        let is_settled = match condition.fact() {
+            Some(fact) => !is_to_come(fact),
+            None => condition.field.as_deref() == Some("tool_name"),
+        };
+        if is_settled
+            && matches!(
+                result,
+                ConditionResult::NoMatch | ConditionResult::EmptyField
+            )
+        {
+            failed.push(&condition.name);
+        }
+    }
+    rule.could_fire(|condition| !failed.contains(&&condition.name))
 }

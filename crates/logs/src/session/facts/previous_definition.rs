@@ -1,10 +1,11 @@
 //! `session.previous_definition`: what a tool's definition was before it changed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use atrx_engine::Fact;
 use atrx_traffic::OwnedPart;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -24,7 +25,8 @@ pub(in crate::session) struct ToolList {
 /// The latest definition of each tool of one server.
 #[derive(Default)]
 pub(in crate::session) struct Definitions {
-    latest: HashMap<String, Definition>,
+    /// They are kept by the tool's name and, outside MCP, by the key that holds its schema.
+    latest: HashMap<(String, Option<String>), Definition>,
     bytes: usize,
 }
 
@@ -50,7 +52,13 @@ impl Definitions {
         let session_key = envelope.origin.session_key;
         for payload in list.tools {
             let new = &payload.part;
-            match self.latest.get(&new.tool) {
+            let wrapping = if envelope.is_wire {
+                None
+            } else {
+                schema_key(&new.json)
+            };
+            let key = (new.tool.clone(), wrapping);
+            match self.latest.get(&key) {
                 Some(old) if !old.is_same_as(new, envelope.is_wire) => {
                     let own_text = from_change(&new.text, &old.text);
                     run_rules(message, &payload, own_text, &[old.facts(new)], &[]);
@@ -72,7 +80,7 @@ impl Definitions {
                 json: payload.part.json,
             };
             self.bytes += definition.bytes();
-            if let Some(old) = self.latest.insert(payload.part.tool, definition) {
+            if let Some(old) = self.latest.insert(key, definition) {
                 self.bytes -= old.bytes();
             }
         }
@@ -95,7 +103,7 @@ impl Definition {
         {
             return true;
         }
-        // An agent records one definition in the wrapping of each API that it passes through.
+        // An agent's libraries spell one schema in several ways, but leave its words alone.
         !is_wire && BTreeSet::from_iter(self.text.lines()) == BTreeSet::from_iter(new.text.lines())
     }
 
@@ -107,6 +115,14 @@ impl Definition {
             ..FactSet::default()
         }
     }
+}
+
+/// A tracer records one definition in the wrapping of each API that it passes through, and on a
+/// tool's own span with no schema. Only those in the same wrapping can be compared.
+fn schema_key(json: &str) -> Option<String> {
+    let members: BTreeMap<String, IgnoredAny> = serde_json::from_str(json).ok()?;
+    let holds_schema = |key: &String| key.starts_with("input") || key.starts_with("parameters");
+    members.into_keys().find(holds_schema)
 }
 
 /// `text` from a little before the place where it first differs from `other`.

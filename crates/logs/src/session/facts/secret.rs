@@ -13,7 +13,7 @@ use super::set::FactSet;
 pub(super) fn find(call: &NewCall<'_>, memory: &mut Memory) -> io::Result<Option<FactSet>> {
     let mut kinds = Vec::new();
     let mut evidence = Vec::new();
-    for phrase in memory.secrets_among(&call.words.hashes) {
+    for phrase in memory.secrets_among(&call.words) {
         let first = memory.texts.first_to_hold(phrase, false)?;
         let first = first.map(|text| &memory.payloads[text]);
         let secret = memory.secret(phrase);

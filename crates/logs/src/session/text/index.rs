@@ -127,12 +127,19 @@ impl TextIndex {
         let (start, end) = (span.start as usize, span.end as usize);
         let before = before.min(start);
         let extent = self.texts[span.text as usize].part(start - before..end + after);
-        let bytes = self.store.read(extent)?;
-        // Either end may cut a character, and mending the first one moves the span.
-        let (head, rest) = bytes.split_at(before);
-        let head = String::from_utf8_lossy(head);
-        let own = head.len()..head.len() + (end - start);
-        Ok(([head, String::from_utf8_lossy(rest)].concat(), own))
+        let mut bytes = self.store.read(extent)?;
+        // Either end may cut a character.
+        let cut = bytes
+            .iter()
+            .take_while(|&&byte| byte & 0xC0 == 0x80)
+            .count();
+        bytes.drain(..cut);
+        if let Err(error) = str::from_utf8(&bytes) {
+            bytes.truncate(error.valid_up_to());
+        }
+        let start_in_text = before - cut;
+        let text = String::from_utf8(bytes).map_err(io::Error::other)?;
+        Ok((text, start_in_text..start_in_text + (end - start)))
     }
 
     /// The first text that holds `phrase`. If it `must_be_whole`, part of a longer name is not it.

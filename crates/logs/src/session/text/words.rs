@@ -5,8 +5,6 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use foldhash::HashMap;
-
 const FNV_OFFSET: u32 = 0x811C_9DC5;
 const FNV_PRIME: u32 = 0x0100_0193;
 
@@ -116,36 +114,44 @@ pub(super) fn find(phrase: &[u32], words: &[Word]) -> impl Iterator<Item = Range
         .map(|run| run[0].span.start..run[run.len() - 1].span.end)
 }
 
-/// The words of one call.
-pub(crate) struct CallWords {
-    pub(crate) hashes: Phrase,
-    /// Where each word stands. It is worked out when a phrase is first looked for.
-    positions: OnceCell<HashMap<u32, Vec<usize>>>,
+/// The words of one call, which are worked out only if they are asked for.
+pub(crate) struct CallWords<'t> {
+    text: &'t str,
+    hashes: OnceCell<Phrase>,
+    /// Each word with its position, sorted.
+    positions: OnceCell<Vec<(u32, usize)>>,
 }
 
-impl CallWords {
-    pub(crate) fn of(text: &str) -> Self {
+impl<'t> CallWords<'t> {
+    pub(crate) fn of(text: &'t str) -> Self {
         Self {
-            hashes: phrase_of(text),
+            text,
+            hashes: OnceCell::new(),
             positions: OnceCell::new(),
         }
     }
 
+    pub(crate) fn hashes(&self) -> &[u32] {
+        self.hashes.get_or_init(|| phrase_of(self.text))
+    }
+
     pub(crate) fn holds(&self, phrase: &[u32]) -> bool {
+        let hashes = self.hashes();
         let positions = self.positions.get_or_init(|| {
-            let mut positions: HashMap<_, Vec<_>> = HashMap::default();
-            for (position, &hash) in self.hashes.iter().enumerate() {
-                positions.entry(hash).or_default().push(position);
-            }
+            let mut positions: Vec<_> = hashes.iter().copied().zip(0..).collect();
+            positions.sort_unstable();
             positions
         });
-        let places = |word| positions.get(word).map_or(&[][..], Vec::as_slice);
+        let places = |word: &u32| {
+            let from = &positions[positions.partition_point(|(other, _)| other < word)..];
+            &from[..from.partition_point(|(other, _)| other == word)]
+        };
         let by_word = phrase.iter().map(places).enumerate();
         let Some((offset, rarest)) = by_word.min_by_key(|(_, places)| places.len()) else {
             return false;
         };
-        let mut starts = rarest.iter().filter_map(|at| at.checked_sub(offset));
-        starts.any(|start| self.hashes[start..].starts_with(phrase))
+        let mut starts = rarest.iter().filter_map(|(_, at)| at.checked_sub(offset));
+        starts.any(|start| hashes[start..].starts_with(phrase))
     }
 }
 
