@@ -3,17 +3,15 @@
 use std::io::{self, BufReader, Cursor, Read};
 
 use atrx_source::{Chunk, StreamError, TextReader};
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
 
 use crate::garbled::is_binary;
 use crate::limits::Limit;
+use crate::padded::{Members, WINDOW_LOG};
 use crate::problem::{Cause, Skip};
 
 /// How many times a stream may be compressed. An archive can be made to hold itself.
 const MAX_COMPRESSIONS: usize = 2;
-
-/// The largest zstd window is 128 MiB, as with the `zstd` command.
-const WINDOW_LOG: u32 = 27;
 
 /// A decompressor drops the output of the step that meets damage, so steps are short.
 const STEP_BYTES: usize = 4 << 10;
@@ -52,12 +50,8 @@ impl<'a> TextStream<'a> {
             bytes = match announced {
                 None => return Ok(Self::new(Box::new(whole), format)),
                 Some(_) if depth == MAX_COMPRESSIONS => break,
-                Some("gzip") => Box::new(MultiGzDecoder::new(BufReader::with_capacity(
-                    STEP_BYTES, whole,
-                ))),
-                Some("zstd") => {
-                    zstd_frames(whole).map_err(|error| Cause::Unreadable(error.to_string()))?
-                }
+                Some("gzip") => Box::new(Members::<_, GzDecoder<_>>::new(in_steps(whole))),
+                Some("zstd") => Box::new(Members::<_, zstd::Decoder<_>>::new(in_steps(whole))),
                 Some(other) => return Err(Cause::Skipped(Skip::Archive(other))),
             };
             format = announced;
@@ -137,10 +131,8 @@ fn compression(head: &[u8]) -> Option<&'static str> {
     })
 }
 
-fn zstd_frames<'a>(reader: impl Read + Send + 'a) -> io::Result<Bytes<'a>> {
-    let mut decoder = zstd::Decoder::with_buffer(BufReader::with_capacity(STEP_BYTES, reader))?;
-    decoder.window_log_max(WINDOW_LOG)?;
-    Ok(Box::new(decoder))
+fn in_steps<R: Read>(reader: R) -> BufReader<R> {
+    BufReader::with_capacity(STEP_BYTES, reader)
 }
 
 /// A `Content-Encoding` that only the header reveals. Gzip and zstd announce themselves, as they do

@@ -23,6 +23,7 @@ mod limits;
 mod live;
 mod message;
 pub mod otel;
+mod padded;
 mod pieces;
 mod problem;
 mod rotation;

@@ -23,7 +23,7 @@ fn a_log_saved_another_way_gives_the_same_findings() {
         .collect();
     let marked = format!("\u{feff}{log}");
     let (head, tail) = log.split_at(30);
-    let ways: [Vec<u8>; 16] = [
+    let ways: [Vec<u8>; 20] = [
         log.clone().into(),
         marked.clone().into(),
         log.replace('\n', "\r\n").into(),
@@ -40,6 +40,10 @@ fn a_log_saved_another_way_gives_the_same_findings() {
         [zstd(head), zstd(tail)].concat(),
         [b"\x50\x2A\x4D\x18\x01\0\0\0x".to_vec(), zstd(&log)].concat(),
         zstd(gzip(&log)),
+        [gzip(&log), vec![0]].concat(),
+        [gzip(&log), vec![0; 10_240]].concat(),
+        [gzip(head), vec![0; 512], gzip(tail), vec![0; 3]].concat(),
+        [zstd(head), vec![0; 512], zstd(tail), vec![0; 3]].concat(),
     ];
     for (way, bytes) in ways.iter().enumerate() {
         let report = scan(bytes);
@@ -85,6 +89,7 @@ fn a_cut_or_corrupt_stream_is_reported_and_its_start_is_scanned() {
         for (end, why) in [
             (&packed[..14], "cut short"),
             (b"not compressed at all", "corrupt"),
+            (b"\0\0\0\0 and then not compressed", "corrupt"),
         ] {
             let report = scan(&[&packed, end].concat());
             assert_eq!(places(&report), ["1 $.result"]);
