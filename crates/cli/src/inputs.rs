@@ -23,5 +23,6 @@ pub(crate) fn find(paths: &[PathBuf], filter: InputFilter) -> Result<Vec<Input<'
             inputs.push(Input::reader("<stdin>", io::stdin()));
         }
     }
+    Input::drop_repeated_results(&mut inputs);
     Ok(inputs)
 }

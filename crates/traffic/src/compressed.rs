@@ -61,6 +61,11 @@ impl<'a> TextStream<'a> {
         )))
     }
 
+    /// Takes the bytes for text, however they start.
+    pub(crate) fn plain(bytes: Bytes<'a>) -> Self {
+        Self::new(bytes, None)
+    }
+
     fn new(bytes: Bytes<'a>, format: Option<&'static str>) -> Self {
         Self {
             reader: TextReader::new(bytes),

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::compressed::TextStream;
+use crate::compressed::{Contents, TextStream};
 use crate::counts::Counts;
+use crate::file_name::has_extension;
 use crate::framing::Framing;
-use crate::input::{Input, has_extension};
+use crate::input::Input;
 use crate::limits::Limits;
 use crate::problem::Cause;
+use crate::saved_result::SavedResult;
 use crate::sink::MessageSink;
 use crate::skill::Skill;
 use crate::sources::read_record;
@@ -30,6 +32,7 @@ pub struct Batch {
 enum Work {
     Records(Vec<Record>),
     Skill(Skill),
+    Result(SavedResult, String),
 }
 
 /// What a batch read of its input.
@@ -67,11 +70,37 @@ impl Batch {
         }
     }
 
+    fn of_result(result: SavedResult, input: Input<'_>, limits: Limits) -> Self {
+        let file = input.name.clone();
+        let is_named = input.is_named;
+        let mut contents = Contents::default();
+        let cause = input
+            .open()
+            .and_then(|bytes| SavedResult::load(Path::new(&*file), bytes, limits, &mut contents))
+            .err();
+        let counts = Counts {
+            bytes: contents.text.len() as u64,
+            bad_bytes: contents.bad_bytes,
+            refused: matches!(cause, Some(Cause::Refused(_))).into(),
+            ..Counts::default()
+        };
+        Self {
+            work: Work::Result(result, contents.text),
+            limits,
+            file,
+            report: BatchReport {
+                counts,
+                ending: Some(Ending { is_named, cause }),
+            },
+        }
+    }
+
     /// Gives its messages, or its skill document, to `sink`.
     pub fn read(self, sink: &mut impl MessageSink) -> BatchReport {
         let mut report = self.report;
         match self.work {
             Work::Skill(skill) => skill.read(self.limits, &mut report.counts, sink),
+            Work::Result(result, text) => result.read(text, &mut report.counts, sink),
             Work::Records(records) => {
                 report.counts.records += records.len() as u64;
                 for record in &records {
@@ -111,9 +140,12 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
         let mut log = match self.log.take() {
             Some(log) => log,
             None => {
-                let input = self.inputs.next()?;
+                let mut input = self.inputs.next()?;
                 if input.is_skill() {
                     return Some(Batch::of_skill(input, limits));
+                }
+                if let Some(result) = input.saved_result.take() {
+                    return Some(Batch::of_result(result, input, limits));
                 }
                 OpenLog::open(input, limits)
             }

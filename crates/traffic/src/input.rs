@@ -3,20 +3,22 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
 use crate::compressed::{Bytes, Contents, TextStream};
+use crate::file_name::{is_called_skill, is_markdown};
 use crate::limits::Limits;
 use crate::problem::{Cause, Skip};
+use crate::saved_result::SavedResult;
 
 /// Which files to take from a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum InputFilter {
-    /// Logs and skill documents. A named `.md` file is a skill document, and in a folder so is
-    /// each text file at or under the folder of a `SKILL.md`.
+    /// Logs, saved results and skill documents. A named `.md` file is a skill document, and in a
+    /// folder so is each text file at or under the folder of a `SKILL.md`.
     Everything,
     /// A named file, whatever it is called, and the skill documents in a folder.
     Skills,
@@ -31,7 +33,7 @@ enum Backing<'a> {
     Refused(Cause),
 }
 
-/// One log or skill document. A file is opened only when its turn comes.
+/// One log, saved result or skill document. A file is opened only when its turn comes.
 pub struct Input<'a> {
     pub(crate) name: Arc<str>,
     is_skill: bool,
@@ -39,6 +41,8 @@ pub struct Input<'a> {
     pub(crate) may_be_binary: bool,
     /// It is read as a log, even if it is a skill document too.
     pub(crate) is_log: bool,
+    /// It is read as one result, unless it is a skill document.
+    pub(crate) saved_result: Option<SavedResult>,
     /// The caller asked for this very input, so finding nothing in it is a problem.
     pub is_named: bool,
     backing: Backing<'a>,
@@ -82,25 +86,52 @@ impl<'a> Input<'a> {
 
     /// The file at `path`, or those under the folder in order of name. Links are followed, unless
     /// they lead out of a skill, and `.git` is left out. What can't be read is returned too, and is
-    /// reported by the scan.
+    /// reported by the scan. A transcript comes after its saved results, as it does in a folder.
     pub fn find(path: impl AsRef<Path>, wanted: InputFilter) -> Vec<Self> {
         let path = path.as_ref();
-        let is_skill = wanted == InputFilter::Skills || is_markdown(path);
+        let input = Self::at(path, Backing::Path(path.into()));
+        let is_skill = wanted == InputFilter::Skills || input.is_document();
         let mut links = Links::new(wanted);
         // A shell's `skill/*` names each link in the skill.
         if (is_skill || path.is_dir()) && links.leaves_skill(path, 1) {
             return vec![Self::at(path, Backing::Refused(Cause::LeavesSkill))];
         }
         if path.is_dir() {
-            return Self::find_in_folder(path, wanted, &mut links);
+            let mut inputs = Self::find_in_folder(path, wanted, &mut links);
+            if inputs.is_empty() {
+                inputs.push(Self {
+                    is_named: true,
+                    ..Self::at(path, Backing::Refused(Cause::Skipped(Skip::NoFiles)))
+                });
+            }
+            return inputs;
         }
-        let input = Self::at(path, Backing::Path(path.into()));
-        vec![Self {
+        let mut inputs = Vec::new();
+        if wanted == InputFilter::Everything
+            && let Some(folder) = SavedResult::folder_of(path)
+            && folder.is_dir()
+        {
+            inputs = Self::find_in_folder(&folder, wanted, &mut links);
+        }
+        inputs.push(Self {
             is_skill,
             is_log: !is_skill,
             is_named: true,
             ..input
-        }]
+        });
+        inputs
+    }
+
+    /// Keeps the first of each saved result, which may be both named and found by its transcript.
+    pub fn drop_repeated_results(inputs: &mut Vec<Self>) {
+        let mut seen = HashSet::new();
+        inputs.retain(|input| {
+            let identity = || {
+                let result = input.saved_result.clone()?;
+                Some((result, fs::canonicalize(input.path()?).ok()?))
+            };
+            identity().is_none_or(|identity| seen.insert(identity))
+        });
     }
 
     fn find_in_folder(folder: &Path, wanted: InputFilter, links: &mut Links) -> Vec<Self> {
@@ -123,13 +154,6 @@ impl<'a> Input<'a> {
                 Ok(entry) => inputs.extend(Self::of_entry(entry, &skill_folders, wanted)),
                 Err((path, cause)) => inputs.push(Self::at(path, Backing::Refused(cause.clone()))),
             }
-        }
-        if inputs.is_empty() {
-            let input = Self::at(folder, Backing::Refused(Cause::Skipped(Skip::NoFiles)));
-            inputs.push(Self {
-                is_named: true,
-                ..input
-            });
         }
         inputs
     }
@@ -183,12 +207,23 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Whether it is Markdown that no tool returned.
+    fn is_document(&self) -> bool {
+        self.saved_result.is_none() && is_markdown(Path::new(&*self.name))
+    }
+
     fn at(path: &Path, backing: Backing<'a>) -> Self {
+        let saved_result = match backing {
+            // A relative path may start inside the session's folder.
+            Backing::Path(_) => SavedResult::at(&path::absolute(path).unwrap_or(path.into())),
+            _ => SavedResult::at(path),
+        };
         Self {
             name: path.to_string_lossy().into(),
             is_skill: false,
             may_be_binary: false,
             is_log: true,
+            saved_result,
             is_named: false,
             backing,
         }
@@ -208,14 +243,12 @@ impl<'a> Input<'a> {
         if wanted == InputFilter::Skills && !is_skill {
             return None;
         }
-        let backing = if !entry.file_type().is_file() {
-            Backing::Refused(Cause::Skipped(Skip::NotAFile))
-        } else if is_markdown(path) && !is_skill && wanted != InputFilter::EveryFile {
-            Backing::Refused(Cause::Skipped(Skip::NotASkill))
-        } else {
-            Backing::Path(path.into())
-        };
-        let input = Self::at(path, backing);
+        let mut input = Self::at(path, Backing::Path(path.into()));
+        if !entry.file_type().is_file() {
+            input.backing = Backing::Refused(Cause::Skipped(Skip::NotAFile));
+        } else if input.is_document() && !is_skill && wanted != InputFilter::EveryFile {
+            input.backing = Backing::Refused(Cause::Skipped(Skip::NotASkill));
+        }
         if !is_skill {
             Some(input)
         } else if wanted == InputFilter::Skills {
@@ -319,38 +352,4 @@ fn homes_of(folder: &Path) -> Vec<PathBuf> {
         .filter(|file| is_called_skill(file));
     let store = stored.and_then(|file| Some(file.parent()?.to_owned()));
     fs::canonicalize(folder).into_iter().chain(store).collect()
-}
-
-pub(crate) fn is_markdown(path: &Path) -> bool {
-    has_extension(path, &["md"])
-}
-
-pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
-    let Some(own) = unpacked_name(path).extension() else {
-        return false;
-    };
-    known
-        .iter()
-        .any(|extension| own.eq_ignore_ascii_case(extension))
-}
-
-fn is_called_skill(path: &Path) -> bool {
-    unpacked_name(path)
-        .as_os_str()
-        .eq_ignore_ascii_case("SKILL.md")
-}
-
-/// The file's name, less a suffix that compressing it added.
-pub fn unpacked_name(path: &Path) -> &Path {
-    let is_packed = path.extension().is_some_and(|extension| {
-        ["gz", "zst", "zstd"]
-            .iter()
-            .any(|suffix| extension.eq_ignore_ascii_case(suffix))
-    });
-    let name = if is_packed {
-        path.file_stem()
-    } else {
-        path.file_name()
-    };
-    Path::new(name.unwrap_or_default())
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::input::unpacked_name;
+use crate::file_name::unpacked_name;
 
 /// A file's place among the rotations of its log.
 #[derive(Debug, Clone, PartialEq, Eq)]

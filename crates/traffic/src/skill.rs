@@ -7,20 +7,14 @@ use memchr::memmem;
 
 use crate::compressed::TextStream;
 use crate::counts::Counts;
+use crate::file_name::{is_markdown, is_media};
 use crate::framing::Framing;
 use crate::garbled::{is_binary, is_partly_garbled};
-use crate::input::{Input, has_extension, is_markdown};
+use crate::input::Input;
 use crate::limits::{Limit, Limits};
 use crate::problem::{Cause, Skip};
 use crate::sink::MessageSink;
 use crate::sources::read_record;
-
-/// Files with these extensions are only looked at or listened to.
-const MEDIA: [&str; 26] = [
-    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff",
-    "ttf", "ttc", "otf", "woff", "woff2", "eot", "mp3", "wav", "ogg", "flac", "m4a", "mp4", "mov",
-    "webm",
-];
 
 /// What a binary file is called if its format is not known.
 const UNKNOWN_BINARY: &str = "bytecode or other binary data";
@@ -150,8 +144,7 @@ fn opaque_kind(name: &str, file: &[u8], text: &str) -> Option<&'static str> {
     let name = Path::new(name);
     let ends_in_zip =
         memmem::find(&file[file.len().saturating_sub(LONGEST_ZIP_END)..], ZIP_END).is_some();
-    let is_harmless =
-        has_extension(name, &MEDIA) || is_markdown(name) || name.ends_with(".DS_Store");
+    let is_harmless = is_media(name) || is_markdown(name) || name.ends_with(".DS_Store");
     match infer::get(file).map(|kind| (kind.matcher_type(), kind.extension())) {
         Some((MatcherType::App, _)) => Some("a program"),
         // The library counts this font among its archives.

@@ -11,6 +11,7 @@ mod jsonrpc;
 mod layers;
 mod otel;
 mod reading;
+mod saved_results;
 mod saving;
 mod skills;
 mod sources;

@@ -1,0 +1,48 @@
+//! What a file's name says of its kind.
+
+use std::path::Path;
+
+/// Files with these extensions are only looked at or listened to.
+const MEDIA: [&str; 26] = [
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff",
+    "ttf", "ttc", "otf", "woff", "woff2", "eot", "mp3", "wav", "ogg", "flac", "m4a", "mp4", "mov",
+    "webm",
+];
+
+pub(crate) fn is_media(path: &Path) -> bool {
+    has_extension(path, &MEDIA)
+}
+
+pub(crate) fn is_markdown(path: &Path) -> bool {
+    has_extension(path, &["md"])
+}
+
+pub(crate) fn has_extension(path: &Path, known: &[&str]) -> bool {
+    let Some(own) = unpacked_name(path).extension() else {
+        return false;
+    };
+    known
+        .iter()
+        .any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
+pub(crate) fn is_called_skill(path: &Path) -> bool {
+    unpacked_name(path)
+        .as_os_str()
+        .eq_ignore_ascii_case("SKILL.md")
+}
+
+/// The file's name, less a suffix that compressing it added.
+pub fn unpacked_name(path: &Path) -> &Path {
+    let is_packed = path.extension().is_some_and(|extension| {
+        ["gz", "zst", "zstd"]
+            .iter()
+            .any(|suffix| extension.eq_ignore_ascii_case(suffix))
+    });
+    let name = if is_packed {
+        path.file_stem()
+    } else {
+        path.file_name()
+    };
+    Path::new(name.unwrap_or_default())
+}
