@@ -94,7 +94,8 @@ impl Skill {
             }
             // Only the messages count, because the rest of a script is read as the document.
             counts.messages += found.messages;
-            counts.truncated += found.truncated;
+            // JSON that stops short in a script need not be a record that was cut.
+            counts.truncated += found.truncated.min(found.messages);
             counts.refused += found.refused;
         }
         counts.skills += 1;

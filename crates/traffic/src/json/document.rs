@@ -242,6 +242,17 @@ impl<'t> Document<'t> {
         Self { resumed, ..self }
     }
 
+    /// Whether it is an object, or a list of them, that is sound until its text ends too soon. It
+    /// must have begun a key, since prose has brackets too.
+    pub(crate) fn stops_short(&self) -> bool {
+        let mut kinds = self.nodes.iter().map(|node| node.kind);
+        self.nodes[0].is_cut
+            && self.refused.is_none()
+            && self.remainder().trim_matches('\0').is_empty()
+            && kinds.find(|kind| *kind != Kind::Array) == Some(Kind::Object)
+            && kinds.next() == Some(Kind::Key)
+    }
+
     /// The text that could not be read as part of a damaged value.
     pub(crate) fn remainder(&self) -> &'t str {
         if self.nodes[0].is_cut {

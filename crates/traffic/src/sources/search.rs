@@ -342,6 +342,10 @@ impl Search<'_> {
             }
             self.took_remainder = false;
             self.walk(document.root(), context);
+            // A record may be cut before its message starts, or after that ends.
+            if !self.took_remainder && self.encodings == 0 && document.stops_short() {
+                self.counts.truncated += 1;
+            }
             if !is_refused && let Some((limit, offset)) = document.refused {
                 is_refused = true;
                 self.refuse(offset, limit);
