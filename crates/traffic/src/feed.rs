@@ -104,6 +104,10 @@ impl Batch {
             Work::Records(records) => {
                 report.counts.records += records.len() as u64;
                 for record in &records {
+                    if let Some(garble) = record.garble {
+                        report.counts.first_garbled.get_or_insert(record.line);
+                        report.counts.has_utf16_json |= garble.is_utf16_json;
+                    }
                     read_record(record, self.limits, &mut report.counts, sink);
                 }
             }

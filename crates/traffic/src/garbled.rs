@@ -7,6 +7,21 @@ use memchr::memchr;
 
 use crate::layers::is_mostly_text;
 
+/// Bytes in a record that are not its file's text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Garble {
+    /// They are JSON in UTF-16, so the file may be a log even if nothing in it is recognised.
+    pub(crate) is_utf16_json: bool,
+}
+
+impl Garble {
+    pub(crate) fn of(text: &str) -> Option<Self> {
+        is_garbled(text).then(|| Self {
+            is_utf16_json: has_utf16_json(text),
+        })
+    }
+}
+
 /// Whether `text` was decoded from bytes that are mostly not text, such as an image.
 pub(crate) fn is_binary(text: &str) -> bool {
     !text.is_empty() && !is_mostly_text(text)

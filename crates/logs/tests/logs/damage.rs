@@ -200,3 +200,47 @@ fn a_long_line_of_damage_is_read_to_its_end() {
         assert_eq!(lines(&report), [2], "{piece}");
     }
 }
+
+#[test]
+fn a_record_is_counted_as_truncated_once_wherever_it_is_cut() {
+    let engine = engine();
+    let whole = format!("{}\n", result(1, "fine"));
+    let record = format!(
+        r#"{{"time":"2026-02-03T04:05:06Z","n":12,"message":{},"server":"notes"}}"#,
+        result(2, "fine too")
+    );
+    for end in 2..record.len() {
+        let cut = &record[..end];
+        for log in [
+            format!("{whole}{cut}"),
+            format!("{whole}[info] {cut}\n{whole}"),
+        ] {
+            let report = Scanner::new(&engine).scan_text(&log);
+            assert_eq!(report.summary.counts.truncated, 1, "{log}");
+        }
+    }
+    for noise in ["loading [", "state {", "{ at: 1", r#"{"a":1}"#] {
+        let report = Scanner::new(&engine).scan_text(&format!("{whole}{noise}"));
+        assert_eq!(report.summary.counts.truncated, 0, "{noise}");
+    }
+}
+
+#[test]
+fn utf16_that_is_appended_to_a_table_is_named() {
+    let engine = engine();
+    let header = "time,message\n";
+    let cell = result(1, "fine").to_string().replace('"', "\"\"");
+    let row = format!("noon,\"{cell}\"");
+    let line = format!("{row}\n");
+    for (start, first_line) in [
+        (format!("{header}{line}"), 3),
+        (format!("{header}{row}"), 2),
+        (header.into(), 2),
+    ] {
+        for appended in [utf16_le(&line), utf16_be(&line), utf16_le(&row)] {
+            let log = [start.as_bytes(), &appended].concat();
+            let report = Scanner::new(&engine).report([Input::reader("log.csv", &log[..])]);
+            assert_eq!(problems(&report), [(Some(first_line), Cause::NotText)]);
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
+use crate::garbled::Garble;
 use crate::limits::Limits;
 use crate::split::Record;
 
@@ -107,9 +108,20 @@ impl Table {
             self.names = cells;
             return None;
         }
-        if has_unquoted_json(&raw) {
-            return Some(Record::new(line, Some(raw)));
-        }
+        let garble = Garble::of(&raw);
+        let text = if has_unquoted_json(&raw) {
+            raw
+        } else {
+            self.object_of(&cells)?
+        };
+        Some(Record {
+            garble,
+            ..Record::new(line, Some(text))
+        })
+    }
+
+    /// The JSON of a row, unless all its cells are empty.
+    fn object_of(&self, cells: &[String]) -> Option<String> {
         let mut members = Vec::new();
         for (index, cell) in cells.iter().enumerate() {
             if cell.is_empty() {
@@ -129,10 +141,7 @@ impl Table {
         if members.is_empty() {
             return None;
         }
-        Some(Record::new(
-            line,
-            Some(format!("{{{}}}", members.join(","))),
-        ))
+        Some(format!("{{{}}}", members.join(",")))
     }
 }
 

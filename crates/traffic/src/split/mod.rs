@@ -30,6 +30,7 @@ mod tests;
 use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 use self::structure::Structure;
+use crate::garbled::Garble;
 use crate::json::{ResumedArray, is_bare};
 use crate::limits::Limits;
 
@@ -65,6 +66,8 @@ pub(crate) struct Record {
     pub(crate) text: Option<String>,
     pub(crate) resumed: Vec<ResumedArray>,
     pub(crate) container: Option<Box<ContainerEntry>>,
+    /// What was wrong with a table's row, which `text` no longer shows once it is JSON.
+    pub(crate) garble: Option<Garble>,
 }
 
 /// What the log of a Docker or Kubernetes container said of a line that was taken out of it.
@@ -82,6 +85,7 @@ impl Record {
             text,
             resumed: Vec::new(),
             container: None,
+            garble: None,
         }
     }
 }
