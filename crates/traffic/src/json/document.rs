@@ -1,5 +1,8 @@
 //! Text to a flat list of nodes.
 
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
 use memchr::memchr;
 
 use crate::limits::{Limit, Limits};
@@ -41,6 +44,9 @@ pub struct Document<'t> {
     pub(super) text: &'t str,
     pub(super) nodes: Vec<Node>,
     pub(super) resumed: &'t [ResumedArray],
+    /// The children of each wide container, by its index. They are listed only if a path leads
+    /// through one.
+    pub(super) wide: OnceLock<HashMap<usize, Vec<u32>>>,
     /// Where the text that follows starts. After damage, that includes the last string, whose
     /// closing quote may really be the opening one of something else.
     pub(crate) rest_start: usize,
@@ -232,6 +238,7 @@ impl<'t> Document<'t> {
             text,
             nodes,
             resumed: &[],
+            wide: OnceLock::new(),
             rest_start,
             stop: at,
             refused,

@@ -1,10 +1,14 @@
 //! A cursor into a document, and the paths that lead to it.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use super::document::{Document, Kind, Node};
 use super::escape::unescape;
+
+/// A container with more children than this is wide.
+const WIDE: usize = 64;
 
 /// A place in a [`Document`]. A method for one kind of value returns nothing for any other kind.
 #[derive(Clone, Copy)]
@@ -43,6 +47,21 @@ impl Document<'_> {
     /// The object or array itself.
     pub fn root(&self) -> Value<'_> {
         Value::new(self, 0)
+    }
+
+    fn wide_containers(&self) -> &HashMap<usize, Vec<u32>> {
+        self.wide.get_or_init(|| {
+            let children = |index| Value::new(self, index).values();
+            (0..self.nodes.len())
+                .filter(|&index| children(index).nth(WIDE).is_some())
+                .map(|index| {
+                    (
+                        index,
+                        children(index).map(|child| child.index as u32).collect(),
+                    )
+                })
+                .collect()
+        })
     }
 
     /// In a cut document, the object or array that closed just before reading stopped.
@@ -255,21 +274,39 @@ impl<'a> Value<'a> {
         (self.index..self.node().next as usize).contains(&inner.index)
     }
 
-    /// This value, and each below it down to `inner`. It gives up in a list of thousands, to stay
-    /// linear over all of them.
-    pub(crate) fn descent_to(self, inner: Self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), move |outer| {
-            outer
-                .steps()
-                .take(1024)
-                .map(|(_, child)| child)
-                .find(|child| child.holds(inner))
+    /// The child that is `inner` or holds it, and its place among the children. In a wide container
+    /// that is looked up, so that the paths of all its children take linear time.
+    fn child_toward(self, inner: Self) -> Option<(usize, Self)> {
+        if self.index == inner.index || !self.holds(inner) {
+            return None;
+        }
+        let mut first = self.values().take(WIDE).enumerate();
+        first.find(|(_, child)| child.holds(inner)).or_else(|| {
+            let children = self.document.wide_containers().get(&self.index)?;
+            let after = children.partition_point(|&child| child as usize <= inner.index);
+            let place = after.checked_sub(1)?;
+            Some((place, Self::new(self.document, children[place] as usize)))
         })
+    }
+
+    /// An object's values or an array's items.
+    fn values(self) -> impl Iterator<Item = Self> {
+        self.children(Kind::Object, 1).chain(self.items())
+    }
+
+    /// This value, and each below it down to `inner`.
+    pub(crate) fn descent_to(self, inner: Self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), move |outer| Some(outer.child_toward(inner)?.1))
     }
 
     /// Appends the steps from this value down to `inner`.
     pub(crate) fn write_path_to(mut self, inner: Self, path: &mut String) {
-        while let Some((step, child)) = self.steps().find(|&(_, child)| child.holds(inner)) {
+        while let Some((place, child)) = self.child_toward(inner) {
+            let step = if self.is_array() {
+                PathStep::Index(self.first_index() + place)
+            } else {
+                PathStep::Key(child.key())
+            };
             step.write(path);
             self = child;
         }
