@@ -202,7 +202,11 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 Ok(Some(mut finding)) => {
                     finding.event = event_index;
                     finding.decoded = decoded.cloned();
-                    evaluation.findings.push(finding);
+                    // Each event goes through the list, so a rule's suppressed findings are one.
+                    let is_same_rule = |other: &Finding<'_>| other.rule.id == rule.id;
+                    if !finding.suppressed || !evaluation.findings.iter().any(is_same_rule) {
+                        evaluation.findings.push(finding);
+                    }
                     is_clean = false;
                 }
                 Err(OutOfBudget) => {
