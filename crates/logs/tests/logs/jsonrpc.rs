@@ -90,3 +90,38 @@ fn a_result_takes_the_name_of_its_own_call() {
         ["y", "noon", "7"]
     );
 }
+
+#[test]
+fn the_tools_of_a_sampling_request_are_definitions() {
+    let tools = json!([{"name": "a"}, {"name": "b", "description": "amber heron"}]);
+    let params = json!({"systemPrompt": "Be brief.", "tools": tools});
+    let request = json!({"method": "sampling/createMessage", "params": params});
+    let waiting = json!({"inputRequests": {"q": request}});
+    let engine = engine_for("tool_description", "amber heron");
+    for (message, path) in [
+        (request.clone(), "params"),
+        (
+            json!({"id": 1, "result": waiting}),
+            "result.inputRequests.q.params",
+        ),
+        (
+            json!({"method": "notifications/tasks", "params": waiting}),
+            "params.inputRequests.q.params",
+        ),
+    ] {
+        let report = Scanner::new(&engine).scan_text(&message.to_string());
+        assert_eq!(places(&report), [format!("1 $.{path}.tools[1]")]);
+        assert_eq!(tool_names(&report), [Some("b")]);
+        assert!(fires("tool_response", r"Be brief\.$", &message));
+    }
+}
+
+#[test]
+fn each_tool_of_a_long_list_has_its_own_path() {
+    for place in [0, 63, 64, 65, 199] {
+        let mut tools = vec![json!({"name": "a", "inputSchema": {}}); 200];
+        tools[place]["description"] = json!("amber heron");
+        let report = scan(&json!({"id": 1, "result": {"tools": tools}}).to_string());
+        assert_eq!(places(&report), [format!("1 $.result.tools[{place}]")]);
+    }
+}

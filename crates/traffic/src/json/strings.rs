@@ -128,11 +128,22 @@ impl<'a> Strings<'a> {
 
     /// Adds the strings under `value`, less those of its own members that `omit` picks.
     pub(crate) fn add_except(&mut self, value: Value<'a>, omit: impl Fn(&str, Value<'a>) -> bool) {
-        self.walk(value, 0, omit);
+        self.walk(value, 0, |object, key, member| {
+            object.index == value.index && omit(key, member)
+        });
+    }
+
+    /// Adds the strings under `value`, less those of the members in `omitted`. These may be at any
+    /// depth, and are in the text's order.
+    pub(crate) fn add_without(&mut self, value: Value<'a>, omitted: &[Value<'a>]) {
+        self.walk(value, 0, |_, _, member| {
+            let place = omitted.binary_search_by_key(&member.index, |other| other.index);
+            place.is_ok()
+        });
     }
 
     pub(crate) fn add_free_form(&mut self, value: Value<'a>) {
-        self.walk(value, usize::MAX, |_, _| false);
+        self.walk(value, usize::MAX, |_, _, _| false);
     }
 
     /// Adds all the strings and keys under `value`, but beside the view.
@@ -152,12 +163,13 @@ impl<'a> Strings<'a> {
         }
     }
 
-    /// The nodes before `free_until` are in a value of free form.
+    /// The nodes before `free_until` are in a value of free form. `omit` is given an object, and
+    /// the key and the value of one of its members.
     fn walk(
         &mut self,
         value: Value<'a>,
         mut free_until: usize,
-        omit: impl Fn(&str, Value<'a>) -> bool,
+        omit: impl Fn(Value<'a>, &str, Value<'a>) -> bool,
     ) {
         let mut objects: Vec<OpenObject<'a>> = Vec::new();
         let mut index = value.index;
@@ -184,7 +196,7 @@ impl<'a> Strings<'a> {
                     let member = Value::new(value.document, index);
                     let is_free = index < free_until;
                     let is_left_out = self.divert(object, &key, member, is_free)
-                        || (object.value.index == value.index && omit(&key, member));
+                        || omit(object.value, &key, member);
                     if is_left_out {
                         index = member.node().next as usize;
                         continue;

@@ -51,7 +51,11 @@ pub(super) fn read<'a>(
     }
     if keys.has_params && (keys.other_method || parts.is_empty() || !keys.calls_tool) {
         for params in case.all(object, "params") {
-            strings.add(params);
+            if keys.offers_tools {
+                read_result(params, &mut parts, &mut strings);
+            } else {
+                strings.add(params);
+            }
             text_at.get_or_insert(params);
         }
     }
@@ -87,26 +91,41 @@ pub(super) fn is_declared_message(value: Value<'_>) -> bool {
     value.get("jsonrpc").is_some() && is_message(value)
 }
 
-/// Makes a part of each tool that a result lists, and collects the rest of its text.
+/// Makes a part of each tool that a result or a sampling request lists, and collects the rest of
+/// its text.
 pub(super) fn read_result<'a>(
     result: Value<'a>,
     parts: &mut Vec<Part<'a>>,
     strings: &mut Strings<'a>,
 ) {
-    parts.extend(result.all("tools").flat_map(Value::items).map(Part::tool));
-    strings.add_except(result, |key, value| key == "tools" && value.is_array());
+    let lists = tool_lists(result);
+    parts.extend(lists.iter().flat_map(|list| list.items()).map(Part::tool));
+    strings.add_without(result, &lists);
+}
+
+/// How many tools [`read_result`] finds.
+pub(super) fn count_tools(result: Value<'_>) -> usize {
+    let lists = tool_lists(result);
+    lists.into_iter().flat_map(Value::items).count()
+}
+
+/// A payload's own lists of tools, and those of the sampling requests in it, in the text's order.
+fn tool_lists(payload: Value<'_>) -> Vec<Value<'_>> {
+    let requests = payload.all("inputRequests").flat_map(Value::members);
+    let owners = requests.flat_map(|(_, request)| request.all("params"));
+    let lists = owners.chain([payload]).flat_map(|owner| owner.all("tools"));
+    let mut lists: Vec<_> = lists.filter(|list| list.is_array()).collect();
+    lists.sort_by_key(|list| list.offset());
+    lists
 }
 
 /// An upper bound on the number of parts that `read` makes.
 fn count_parts(message: Value<'_>) -> usize {
-    let tools = message
-        .all_cases("result")
-        .flat_map(|result| result.all("tools"))
-        .flat_map(Value::items);
+    let tools = message.all_cases("result").map(count_tools);
     let readings = message
         .all_cases("params")
-        .map(|params| 1 + params.members().count());
-    tools.count() + readings.sum::<usize>()
+        .map(|params| 1 + params.members().count() + count_tools(params));
+    tools.chain(readings).sum()
 }
 
 pub(super) fn read_call<'a>(params: Value<'a>, case: KeyCase, parts: &mut Vec<Part<'a>>) {
@@ -174,6 +193,8 @@ struct Keys<'a> {
     has_version: bool,
     calls_tool: bool,
     other_method: bool,
+    /// Its `params` may list tools: it is a sampling request, or a task's notice that may carry one.
+    offers_tools: bool,
     has_params: bool,
     answers: bool,
     /// Its `result` has a key that marks it as MCP's.
@@ -197,7 +218,13 @@ impl<'a> Keys<'a> {
                 "method" if value.as_str().is_some_and(|method| method == "tools/call") => {
                     keys.calls_tool = true
                 }
-                "method" => keys.other_method |= value.is_string(),
+                "method" => {
+                    keys.other_method |= value.is_string();
+                    keys.offers_tools |= value.as_str().is_some_and(|method| {
+                        method == "sampling/createMessage"
+                            || method.starts_with("notifications/tasks")
+                    });
+                }
                 "params" => keys.has_params = true,
                 "result" => {
                     keys.answers = true;
