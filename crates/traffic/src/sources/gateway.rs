@@ -147,7 +147,7 @@ fn emit_answer<'a>(
     context: Context<'a>,
     search: &mut Search<'_>,
 ) {
-    if !search.admits(value, || value.all("tools").flat_map(Value::items).count()) {
+    if !search.admits(value, || jsonrpc::count_tools(value)) {
         return;
     }
     let mut parts = Vec::new();
