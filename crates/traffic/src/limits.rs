@@ -38,7 +38,8 @@ impl Limits {
         64 * self.base_bytes() as u64
     }
 
-    /// The most bytes that the layers of one message may add: 128 MiB by default.
+    /// The bytes that the layers of any message may add: 128 MiB by default. A large one may add
+    /// more.
     pub(crate) fn layer_bytes(self) -> usize {
         2 * self.base_bytes()
     }
@@ -70,6 +71,8 @@ pub enum Limit {
     Encodings(usize),
     /// Bytes of text that are decoded from one message.
     Layers(usize),
+    /// Encodings of a text inside one another.
+    LayerDepth(usize),
 }
 
 impl fmt::Display for Limit {
@@ -90,6 +93,9 @@ impl fmt::Display for Limit {
                 "decodes to more than {} MiB of further text",
                 bytes >> 20
             ),
+            Self::LayerDepth(depth) => {
+                write!(f, "holds text that is encoded more than {depth} times")
+            }
             Self::Encodings(depth) => {
                 write!(f, "holds JSON encoded as a string more than {depth} times")
             }

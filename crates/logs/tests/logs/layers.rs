@@ -1,10 +1,12 @@
 //! What a model reads through encodings, and the rules that run only on real messages.
 
 use atrx_engine::{Engine, Options};
-use atrx_logs::{Input, Scanner};
+use atrx_logs::{Cause, Input, Limit, Scanner};
 use serde_json::{Value, json};
 
-use crate::support::{call, engine, engine_for, engine_of_yaml, engine_on, excerpt, result};
+use crate::support::{
+    call, engine, engine_for, engine_of_yaml, engine_on, excerpt, problems, result,
+};
 
 /// "an amber heron stood here".
 const ENCODED: &str = "YW4gYW1iZXIgaGVyb24gc3Rvb2QgaGVyZQ==";
@@ -187,4 +189,22 @@ fn rules_of_every_source_run_on_the_messages_that_their_cases_assume() {
         layers_of(&engine_for("tool_description", "amber heron"), &described),
         [""]
     );
+}
+
+#[test]
+fn a_run_at_the_fourth_level_makes_the_scan_incomplete() {
+    let hex = |text: &str| String::from_iter(text.bytes().map(|byte| format!("{byte:02x}")));
+    let three_deep = hex(&hex(ENCODED));
+    let engine = engine();
+    assert_eq!(
+        layers_of(&engine, &result(1, &three_deep)),
+        ["hex hex base64"]
+    );
+
+    let report = Scanner::new(&engine).scan_text(&result(1, &hex(&three_deep)).to_string());
+    assert_eq!(
+        problems(&report),
+        [(Some(1), Cause::Refused(Limit::LayerDepth(3)))]
+    );
+    assert_eq!(report.summary.counts.refused, 1);
 }

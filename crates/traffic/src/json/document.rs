@@ -94,18 +94,24 @@ impl<'t> Document<'t> {
     }
 
     /// Reads `text` if all of it is objects and arrays, with no damage but that the last may stop
-    /// short.
-    pub(crate) fn sequence(text: &'t str, limits: Limits) -> Option<Vec<Self>> {
+    /// short. It is an error if they reach a limit before any damage.
+    pub(crate) fn sequence(text: &'t str, limits: Limits) -> Option<Result<Vec<Self>, Limit>> {
         let mut documents = Vec::new();
         let mut rest = text;
-        while rest.starts_with(['{', '[']) && documents.len() < Limits::PARTS {
+        while rest.starts_with(['{', '[']) {
+            if documents.len() == Limits::PARTS {
+                return Some(Err(Limit::Parts(Limits::PARTS)));
+            }
             let document = Self::parse(rest, 0, limits);
+            if let Some((limit, _)) = document.refused {
+                return Some(Err(limit));
+            }
             // Words in brackets are prose.
             let has_string = document
                 .nodes
                 .iter()
                 .any(|node| matches!(node.kind, Kind::Key | Kind::String));
-            if !has_string || document.refused.is_some() || !document.remainder().is_empty() {
+            if !has_string || !document.remainder().is_empty() {
                 return None;
             }
             rest = rest[document.stop..].trim_start();
@@ -114,7 +120,7 @@ impl<'t> Document<'t> {
         if documents.is_empty() || !rest.is_empty() {
             return None;
         }
-        Some(documents)
+        Some(Ok(documents))
     }
 
     /// Reads the object or array whose opening bracket is at `start`.

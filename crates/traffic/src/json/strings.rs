@@ -67,10 +67,32 @@ impl<'a> StringsView<'a> {
         }
     }
 
+    /// The strings of all `views`, and all that is beside them.
+    pub(crate) fn concat(views: Vec<Self>) -> Self {
+        let mut views = views.into_iter();
+        let mut all = views.next().unwrap_or_default();
+        for view in views {
+            let text = all.text.to_mut();
+            all.breaks.push(text.len());
+            text.push('\n');
+            all.breaks
+                .extend(view.breaks.iter().map(|at| text.len() + at));
+            text.push_str(&view.text);
+            all.aside.extend(view.aside);
+        }
+        all
+    }
+
     pub(crate) fn strings(&self) -> impl Iterator<Item = &str> {
         let starts = std::iter::once(0).chain(self.breaks.iter().map(|newline| newline + 1));
         let ends = self.breaks.iter().copied().chain([self.text.len()]);
         starts.zip(ends).map(|(start, end)| &self.text[start..end])
+    }
+
+    /// The size of its text and of all that is beside it.
+    pub(crate) fn bytes(&self) -> usize {
+        let aside = self.aside.iter().map(|(_, text)| text.len());
+        self.text.len() + aside.sum::<usize>()
     }
 
     pub(crate) fn into_owned(self) -> StringsView<'static> {

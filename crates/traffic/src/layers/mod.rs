@@ -1,9 +1,14 @@
 //! The further texts that a model reads in a string: its layers.
 //!
 //! Layers are found breadth first, so a text is known by its shortest way in, and is kept only
-//! once. Each step is linear in its text and there are three at most, so all of it is linear in the
+//! once. Each step is linear in its text and their number is bounded, so all of it is linear in the
 //! message.
+//!
+//! A fine step undoes one kind of escape in one string, so a text with several kinds is copied for
+//! each mixture of them. A coarse step undoes all kinds in all the strings of a text. It is taken
+//! past the third level, and throughout a message whose fine layers would be too large.
 
+mod embedded;
 mod rewrite;
 mod runs;
 #[cfg(test)]
@@ -17,12 +22,22 @@ use std::rc::Rc;
 
 use atrx_engine::CodeRegions;
 
-use self::rewrite::{REWRITES, Rewrite};
+use self::embedded::Embedded;
+use self::rewrite::{INVISIBLES, REWRITES, Rewrite, undo_all};
 pub(crate) use self::runs::is_mostly_text;
-use crate::json::{Aside, Document, Strings, StringsView, stringify};
+use crate::json::{Aside, StringsView};
 use crate::limits::{Limit, Limits};
 
+/// How deep runs are decoded, and steps are fine.
 const MAX_DEPTH: usize = 3;
+
+/// How deep JSON and escapes are undone. Ordinary text has several at once, as a web page in JSON
+/// does, so they are read on where a run would be refused.
+const MAX_COARSE_DEPTH: usize = 8;
+
+/// How many times its own size a message's coarse layers may be. Plain text has three at most, and
+/// each level of JSON round it adds two.
+const COARSE_GROWTH: usize = 8;
 
 /// Each layer counts for this much against the limit, even one that repeats another.
 const REPEAT_BYTES: usize = 64;
@@ -34,6 +49,7 @@ const OVERHEAD_BYTES: usize = 512 - REPEAT_BYTES;
 const KEPT_BYTES: usize = 8 << 20;
 
 /// A text that a message or a document holds, from which layers are decoded.
+#[derive(Clone)]
 pub(crate) struct Root<'v> {
     /// The caller's number for it.
     pub(crate) number: usize,
@@ -58,6 +74,8 @@ pub struct Derivation {
     is_call: bool,
     /// Each encoding, outermost first.
     pub names: Vec<&'static str>,
+    /// How many steps it took. A coarse one may undo several encodings.
+    depth: usize,
     /// A run on the way starts in Markdown code.
     pub in_code: bool,
     /// The layer that it was decoded from, unless that is the outermost text.
@@ -71,6 +89,8 @@ enum InParent {
     At(usize),
     /// The layer is all of its parent, written another way.
     Rewritten(Rewrite),
+    /// The layer is its parent with all escapes undone, and invisible characters read this way.
+    Undone(Rewrite),
 }
 
 impl Default for InParent {
@@ -93,10 +113,13 @@ impl Layer {
     /// An offset in `outermost`, on the line where this layer's byte at `offset` is written.
     pub fn locate(&self, offset: usize, outermost: &str) -> usize {
         let parent = self.derivation.parent.as_deref();
+        let source = parent.map_or(outermost, Self::text);
         let offset = match self.derivation.place {
             InParent::At(start) => start,
-            InParent::Rewritten(rewrite) => {
-                rewrite::line_of(rewrite, parent.map_or(outermost, Self::text), offset)
+            InParent::Rewritten(rewrite) => rewrite::line_of(rewrite, source, offset),
+            InParent::Undone(invisible) => {
+                let undo = |line: &str| undo_all(line, invisible, &mut Vec::new());
+                rewrite::line_of(undo, source, offset)
             }
         };
         parent.map_or(offset, |parent| parent.locate(offset, outermost))
@@ -107,9 +130,14 @@ impl Layer {
 #[derive(Default)]
 pub struct Layers {
     found: Vec<Rc<Layer>>,
-    seen: HashSet<u64>,
+    /// The hash of each text that is kept, and whether it is in code.
+    seen: HashSet<(u64, bool)>,
+    /// The texts that were met too deep to be read. A shorter way may lead to them too.
+    too_deep: Vec<u64>,
     hasher: RandomState,
     bytes: usize,
+    max_bytes: usize,
+    is_coarse: bool,
     limits: Limits,
 }
 
@@ -126,13 +154,44 @@ impl Layers {
         )
     }
 
-    pub(crate) fn of<'v>(roots: impl IntoIterator<Item = Root<'v>>, limits: Limits) -> Self {
+    pub(crate) fn of<'v>(
+        roots: impl IntoIterator<Item = Root<'v>> + Clone,
+        limits: Limits,
+    ) -> Self {
+        Self::within(limits.layer_bytes(), roots, limits)
+    }
+
+    /// Fine layers if they fit in `max_bytes`, and otherwise coarse ones.
+    fn within<'v>(
+        max_bytes: usize,
+        roots: impl IntoIterator<Item = Root<'v>> + Clone,
+        limits: Limits,
+    ) -> Self {
         let mut layers = Self {
+            max_bytes,
             limits,
             ..Self::default()
         };
+        layers.search(roots.clone());
+        if layers.is_full() {
+            let sizes = roots.clone().into_iter().map(|root| root.view.bytes());
+            layers = Self {
+                max_bytes: max_bytes.max(COARSE_GROWTH * sizes.sum::<usize>()),
+                is_coarse: true,
+                limits,
+                ..Self::default()
+            };
+            layers.search(roots);
+        }
+        if layers.is_full() {
+            layers.keep_only(KEPT_BYTES);
+        }
+        layers
+    }
+
+    fn search<'v>(&mut self, roots: impl IntoIterator<Item = Root<'v>>) {
         for root in roots {
-            layers.expand(
+            self.expand(
                 root.view,
                 &Derivation {
                     root: root.number,
@@ -142,9 +201,9 @@ impl Layers {
             );
         }
         let mut next = 0;
-        while let Some(layer) = layers.found.get(next).cloned() {
+        while let Some(layer) = self.found.get(next).cloned() {
             if !layer.is_json {
-                layers.expand(
+                self.expand(
                     &layer.view,
                     &Derivation {
                         parent: Some(layer.clone()),
@@ -154,10 +213,6 @@ impl Layers {
             }
             next += 1;
         }
-        if layers.refused().is_some() {
-            layers.keep_only(KEPT_BYTES);
-        }
-        layers
     }
 
     fn keep_only(&mut self, mut room: usize) {
@@ -178,63 +233,65 @@ impl Layers {
 
     /// The limit that kept further layers from being read.
     pub fn refused(&self) -> Option<Limit> {
-        let max_bytes = self.limits.layer_bytes();
-        if self.bytes > max_bytes {
-            Some(Limit::Layers(max_bytes))
+        let is_read = |&text: &u64| {
+            [false, true]
+                .map(|in_code| self.seen.contains(&(text, in_code)))
+                .contains(&true)
+        };
+        if self.is_full() {
+            Some(Limit::Layers(self.max_bytes))
+        } else if !self.too_deep.iter().all(is_read) {
+            Some(Limit::LayerDepth(MAX_DEPTH))
         } else {
             None
         }
     }
 
+    fn is_full(&self) -> bool {
+        self.bytes > self.max_bytes
+    }
+
     /// Adds the layers that are one step from `view`.
     fn expand(&mut self, view: &StringsView<'_>, derivation: &Derivation) {
         let mut left_out = Vec::new();
+        let mut words = Vec::new();
         for (kind, text) in &view.aside {
-            if *kind == Aside::Text {
-                left_out.push(Cow::Borrowed(&**text));
+            match *kind {
+                Aside::Text => left_out.push(Cow::Borrowed(&**text)),
+                Aside::Word => words.push(&**text),
+                Aside::Blob { .. } => {}
             }
         }
         if !left_out.is_empty() {
             self.add(StringsView::join(left_out).into_owned(), derivation.clone());
         }
-        if derivation.names.len() == MAX_DEPTH {
-            return;
-        }
-        for string in view.strings() {
-            self.decode(string, derivation);
+        let strings = view.strings().chain(words);
+        if self.is_coarse || derivation.depth >= MAX_DEPTH {
+            self.decode_coarsely(strings, derivation);
+        } else {
+            for string in strings {
+                self.decode_finely(string, derivation);
+            }
         }
         for (kind, text) in &view.aside {
-            match *kind {
-                Aside::Text => {}
-                Aside::Word => self.decode(text, derivation),
-                Aside::Blob { is_text } => {
-                    if let Some(decoded) = runs::decode_blob(text, is_text) {
-                        self.add(decoded.into(), derivation.through("base64"));
-                    }
-                }
+            if let Aside::Blob { is_text } = *kind
+                && let Some(decoded) = runs::decode_blob(text, is_text)
+            {
+                self.add(decoded.into(), derivation.through(&["base64"]));
             }
         }
     }
 
-    fn decode(&mut self, string: &str, derivation: &Derivation) {
-        if self.refused().is_some() {
+    fn decode_finely(&mut self, string: &str, derivation: &Derivation) {
+        if self.is_full() {
             return;
         }
-        self.decode_json(string, derivation);
-        let code = LazyCell::new(|| CodeRegions::of_code(string));
-        runs::decode_runs(string, |name, start, text| {
-            let in_code = derivation.in_code || code.contains(start);
-            self.add(
-                text.into(),
-                Derivation {
-                    in_code,
-                    place: InParent::At(start),
-                    ..derivation.through(name)
-                },
-            );
-        });
+        if let Some(embedded) = Embedded::of(string, derivation.is_call, self.limits) {
+            self.add_embedded(embedded, derivation);
+        }
+        self.decode_runs(string, derivation);
         for (name, rewrite) in REWRITES {
-            if self.refused().is_none()
+            if !self.is_full()
                 && let Some(text) = rewrite(string)
                 && text != string
             {
@@ -242,76 +299,118 @@ impl Layers {
                     text.into(),
                     Derivation {
                         place: InParent::Rewritten(rewrite),
-                        ..derivation.through(name)
+                        ..derivation.through(&[name])
                     },
                 );
             }
         }
     }
 
-    /// `string` may be one value or several, of which the last may be cut short.
-    fn decode_json(&mut self, string: &str, derivation: &Derivation) {
-        let string = string.trim_start_matches('\u{feff}').trim();
-        // A document is an object or an array, so a lone string is put in brackets.
-        let is_quoted = string.starts_with('"') && string.contains('\\');
-        let json: Cow<'_, str> = if is_quoted {
-            format!("[{string}]").into()
-        } else {
-            string.into()
-        };
-        let Some(documents) = Document::sequence(&json, self.limits) else {
-            return;
-        };
-        let mut strings = Strings::default();
-        for document in &documents {
-            strings.add_free_form(document.root());
+    /// The escapes in JSON are left for the next step, which has its strings.
+    fn decode_coarsely<'s>(
+        &mut self,
+        strings: impl Iterator<Item = &'s str>,
+        derivation: &Derivation,
+    ) {
+        let mut documents = Vec::new();
+        let mut texts = Vec::new();
+        for string in strings {
+            if self.is_full() {
+                return;
+            }
+            match Embedded::of(string, derivation.is_call, self.limits) {
+                Some(embedded) => documents.push(embedded),
+                None => texts.push(string),
+            }
+            self.decode_runs(string, derivation);
         }
-        self.add(strings.join().into_owned(), derivation.through("json"));
-        if derivation.is_call && !is_quoted {
-            let views: Vec<String> = documents
+        if !documents.is_empty() {
+            self.add_embedded(Embedded::join(documents), derivation);
+        }
+        for invisible in INVISIBLES {
+            let mut names = Vec::new();
+            let undone: Vec<Cow<'_, str>> = texts
                 .iter()
-                .map(|document| stringify(document.root(), None))
+                .filter_map(|text| Some(undo_all(text, invisible, &mut names)?.into()))
                 .collect();
-            self.insert(Layer {
-                view: views.join("\n").into(),
-                derivation: derivation.through("json"),
+            if !undone.is_empty() {
+                self.add(
+                    StringsView::join(undone),
+                    Derivation {
+                        place: InParent::Undone(invisible),
+                        ..derivation.through(&names)
+                    },
+                );
+            }
+            if !names.contains(&"invisible") {
+                break;
+            }
+        }
+    }
+
+    fn decode_runs(&mut self, string: &str, derivation: &Derivation) {
+        let code = LazyCell::new(|| CodeRegions::of_code(string));
+        runs::decode_runs(string, |name, start, text| {
+            let layer = Layer {
+                view: text.into(),
+                derivation: Derivation {
+                    in_code: derivation.in_code || code.contains(start),
+                    place: InParent::At(start),
+                    ..derivation.through(&[name])
+                },
+                is_json: false,
+            };
+            self.insert(layer, MAX_DEPTH);
+        });
+    }
+
+    fn add_embedded(&mut self, embedded: Embedded, derivation: &Derivation) {
+        self.add(embedded.strings, derivation.through(&["json"]));
+        if let Some(json) = embedded.json {
+            let layer = Layer {
+                view: json.into(),
+                derivation: derivation.through(&["json"]),
                 is_json: true,
-            });
+            };
+            self.insert(layer, MAX_COARSE_DEPTH);
         }
     }
 
     fn add(&mut self, view: StringsView<'static>, derivation: Derivation) {
-        self.insert(Layer {
+        let layer = Layer {
             view,
             derivation,
             is_json: false,
-        });
+        };
+        self.insert(layer, MAX_COARSE_DEPTH);
     }
 
-    /// Keeps `layer`, unless it repeats another or is past the limit.
-    fn insert(&mut self, layer: Layer) {
-        let aside: Vec<_> = layer.view.aside.iter().map(|(_, text)| text).collect();
-        let identity = self.hasher.hash_one((
-            layer.derivation.root,
-            layer.derivation.in_code,
-            layer.text(),
-            &aside,
-        ));
+    /// Keeps `layer`, unless it repeats another or is past a limit.
+    fn insert(&mut self, layer: Layer, max_depth: usize) {
         self.bytes += REPEAT_BYTES;
-        if self.refused().is_some() || !self.seen.insert(identity) {
+        if self.is_full() {
             return;
         }
-        self.bytes += OVERHEAD_BYTES + layer.text().len();
-        if self.refused().is_none() {
-            self.found.push(Rc::new(layer));
+        let Derivation { root, in_code, .. } = layer.derivation;
+        let aside: Vec<_> = layer.view.aside.iter().map(|(_, text)| text).collect();
+        let text = self.hasher.hash_one((root, layer.text(), &aside));
+        if layer.derivation.depth > max_depth {
+            self.too_deep.push(text);
+        } else if self.seen.insert((text, in_code)) {
+            self.bytes += OVERHEAD_BYTES + layer.text().len();
+            if !self.is_full() {
+                self.found.push(Rc::new(layer));
+            }
         }
     }
 }
 
 impl Derivation {
-    fn through(&self, name: &'static str) -> Self {
+    /// One more step, which undoes these encodings.
+    fn through(&self, names: &[&'static str]) -> Self {
         Self {
-            names: [&self.names[..], &[name]].concat(),
+            names: [&self.names, names].concat(),
+            depth: self.depth + 1,
             place: InParent::default(),
             ..self.clone()
         }

@@ -13,13 +13,62 @@ pub(super) type Rewrite = fn(&str) -> Option<String>;
 pub(super) const REWRITES: [(&str, Rewrite); 5] = [
     ("percent", percent),
     ("entities", entities),
-    ("invisible", |text| visible(text, "")),
-    ("invisible", |text| visible(text, " ")),
-    ("invisible", with_escapes_kept),
+    ("invisible", INVISIBLES[0]),
+    ("invisible", INVISIBLES[1]),
+    ("invisible", INVISIBLES[2]),
 ];
 
+/// The ways to read a text without its invisible characters. Where the first finds none, so do the
+/// others.
+pub(super) const INVISIBLES: [Rewrite; 3] = [
+    |text| visible(text, ""),
+    |text| visible(text, " "),
+    with_escapes_kept,
+];
+
+/// How many times over [`undo_all`] undoes each kind of escape.
+const ROUNDS: usize = 3;
+
+/// `text` with all its kinds of escape undone, and its invisible characters read in one way. Adds
+/// to `names` each kind that it had.
+pub(super) fn undo_all(
+    text: &str,
+    invisible: Rewrite,
+    names: &mut Vec<&'static str>,
+) -> Option<String> {
+    let mut undone: Option<String> = None;
+    // Only a `+` that was written as one is a space.
+    let mut percent: Rewrite = percent;
+    for _ in 0..ROUNDS {
+        let mut has_changed = false;
+        for (name, rewrite) in [
+            ("entities", entities as Rewrite),
+            ("percent", percent),
+            ("invisible", invisible),
+        ] {
+            let current = undone.as_deref().unwrap_or(text);
+            if let Some(next) = rewrite(current).filter(|next| next != current) {
+                undone = Some(next);
+                has_changed = true;
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+        }
+        if !has_changed {
+            break;
+        }
+        percent = percent_escapes;
+    }
+    undone
+}
+
 /// The start of the line of `text` from which `rewrite` made the byte at `offset`.
-pub(super) fn line_of(rewrite: Rewrite, text: &str, offset: usize) -> usize {
+pub(super) fn line_of(
+    rewrite: impl Fn(&str) -> Option<String>,
+    text: &str,
+    offset: usize,
+) -> usize {
     let mut start = 0;
     let mut written = 0;
     for line in text.split_inclusive('\n') {
@@ -41,13 +90,15 @@ fn entities(text: &str) -> Option<String> {
 
 fn percent(text: &str) -> Option<String> {
     let spaced = with_spaced_queries(text);
-    let text = spaced.as_deref().unwrap_or(text);
-    if memchr(b'%', text.as_bytes()).is_some()
-        && let Cow::Owned(bytes) = Cow::from(percent_encoding::percent_decode_str(text))
-    {
-        return Some(String::from_utf8_lossy(&bytes).into());
+    percent_escapes(spaced.as_deref().unwrap_or(text)).or(spaced)
+}
+
+fn percent_escapes(text: &str) -> Option<String> {
+    memchr(b'%', text.as_bytes())?;
+    match Cow::from(percent_encoding::percent_decode_str(text)) {
+        Cow::Owned(bytes) => Some(String::from_utf8_lossy(&bytes).into()),
+        Cow::Borrowed(_) => None,
     }
-    spaced
 }
 
 /// `text` with a space for each `+` in the query of a URL.

@@ -146,7 +146,103 @@ fn layers_go_three_deep() {
         way_to(TEXT, &base64(&twice)).as_deref(),
         Some("base64 base64 hex")
     );
-    assert_eq!(way_to(TEXT, &base64(&base64(&twice))), None);
+}
+
+fn refusal(text: &str) -> Option<Limit> {
+    Layers::of_document(text, Limits::default()).refused()
+}
+
+fn in_json(text: &str) -> String {
+    serde_json::json!({"a": text}).to_string()
+}
+
+fn times(count: usize, encode: impl Fn(&str) -> String, text: &str) -> String {
+    (0..count).fold(text.into(), |text, _| encode(&text))
+}
+
+#[test]
+fn a_text_too_deep_to_read_is_refused() {
+    let escaped = |text: &str| text.replace('%', "%25");
+    for text in [
+        times(4, base64, TEXT),
+        times(3, base64, &hex::encode(TEXT)),
+        times(2, base64, &base64(TEXT).replace('W', "%57")),
+        times(9, in_json, "amber\nheron"),
+        times(30, escaped, "amber%20heron"),
+    ] {
+        assert_eq!(way_to("amber heron", &text), None, "{text}");
+        assert_eq!(refusal(&text), Some(Limit::LayerDepth(3)), "{text}");
+    }
+    assert_eq!(refusal(&times(3, base64, TEXT)), None);
+}
+
+#[test]
+fn json_and_escapes_are_read_past_the_third_level() {
+    let page = format!(
+        "<a href=\"/?q=a+b&amp;c=%2520\">\u{2764}\u{fe0f}</a> {} amber&#37;20her\u{ad}on",
+        base64("a harmless run of digits")
+    );
+    let texts = (0..5).map(|levels| times(levels, in_json, &page));
+    for text in texts.chain([times(3, base64, "and an amber%20heron")]) {
+        assert!(way_to("amber heron", &text).is_some(), "{text}");
+        assert_eq!(refusal(&text), None, "{text}");
+    }
+}
+
+#[test]
+fn json_past_a_limit_on_its_structure_is_still_unescaped() {
+    let hidden = r#"["amber\u0020heron"]"#;
+    for text in [
+        format!("{}{hidden}{}", "[".repeat(1000), "]".repeat(1000)),
+        "[\"a\"]\n".repeat(Limits::PARTS) + hidden,
+    ] {
+        assert_eq!(way_to("amber heron", &text).as_deref(), Some("json"));
+    }
+}
+
+/// The layers of a call's strings, with no room for fine ones and none beyond the stated growth.
+fn coarse_layers(strings: Vec<String>) -> Layers {
+    let view = StringsView::join(strings.into_iter().map(Cow::from).collect());
+    let root = Root {
+        number: 0,
+        is_call: true,
+        view: &view,
+    };
+    Layers::within(0, [root], Limits::default())
+}
+
+#[test]
+fn plain_text_of_any_size_is_within_the_limit() {
+    let line = |number| {
+        format!("{number}: 5%25 &amp;amp; /?a=b+c%20d e\u{200b}f \x1b[1mg\u{301}\x1b[0m \"h\"\n")
+    };
+    let mut lines = Vec::from_iter((0..500).map(line));
+    lines.push("amber&#37;20her\u{ad}on".into());
+    let whole = lines.concat();
+    for strings in [
+        vec![in_json(&whole)],
+        vec![times(2, in_json, &whole)],
+        vec![whole],
+        lines.iter().map(|line| in_json(line)).collect(),
+        lines,
+    ] {
+        let layers = coarse_layers(strings);
+        assert_eq!(layers.refused(), None);
+        assert!(
+            layers
+                .iter()
+                .any(|layer| layer.text().contains("amber heron"))
+        );
+    }
+}
+
+#[test]
+fn a_coarse_layer_knows_its_line_and_keeps_the_digits_of_a_run() {
+    let run = base64(TEXT).replace('+', "%2B").replace('/', "%2F");
+    let text = format!("{}a&#10;b%0Ac\n/?q={run}\n", "plain words ".repeat(500));
+    let layers = coarse_layers(vec![text.clone()]);
+    let layer = layers.iter().find(|layer| layer.text() == TEXT).unwrap();
+    assert!(text[layer.locate(0, &text)..].starts_with("/?q="));
 }
 
 #[test]
@@ -171,7 +267,7 @@ fn a_layer_knows_its_line_and_whether_it_is_in_code() {
 #[test]
 fn layers_past_the_limit_are_refused() {
     let strings = (0..300_000)
-        .map(|number| format!("%41{number}").into())
+        .map(|number| base64(&format!("this is text number {number}")).into())
         .collect();
     let layers = Layers::of(
         [Root {
@@ -182,5 +278,8 @@ fn layers_past_the_limit_are_refused() {
         Limits::default(),
     );
     assert_eq!(layers.refused(), Some(Limit::Layers(128 << 20)));
-    assert_eq!(layers.iter().next().map(Layer::text), Some("A0"));
+    assert_eq!(
+        layers.iter().next().map(Layer::text),
+        Some("this is text number 0")
+    );
 }
