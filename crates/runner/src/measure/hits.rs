@@ -108,7 +108,7 @@ impl<'e> CorpusMatches<'e> {
                     sample: sample_on_line(corpus, log, problem.line.unwrap_or(0)),
                     hit: None,
                 }),
-                Cause::Refused(Limit::Layers(_))
+                Cause::Refused(Limit::Layers(_) | Limit::LayerDepth(_))
                 | Cause::TooManySpans(_)
                 | Cause::SpansNotKept(_) => matches.problems.push(problem),
                 _ => {}
