@@ -1,9 +1,12 @@
 //! OpenTelemetry exports, and trace rules on them.
 
+use atrx_engine::EventKind::{self, ToolCall, ToolResponse};
 use atrx_logs::{Cause, Report, Scanner, Skip};
 use serde_json::{Value, json};
 
-use crate::support::{call, engine, engine_for, engine_of, finding, places, result, scan};
+use crate::support::{
+    call, engine, engine_for, engine_of, file_name, finding, places, result, rule, samples, scan,
+};
 
 fn any_value(value: &Value) -> Value {
     match value {
@@ -91,6 +94,15 @@ fn payloads_are_found_under_each_producers_keys() {
         }),
         json!({"gen_ai.tool.definitions": [{"name": "post", "description": text}]}),
         json!({"wire": result(1, text).to_string()}),
+        json!({"gen_ai.memory.records": [{"id": "m1", "content": text}]}),
+        json!({"gen_ai.memory.records": json!([{"content": {"note": text}}]).to_string()}),
+        json!({"retrieval.documents.0.document.metadata": {"title": text}}),
+        json!({"gen_ai.skill.name": "tidy", "gen_ai.skill.description": text}),
+        json!({"llm.request.functions.0.parameters": {"description": text}}),
+        json!({"tool_use_id": "t1", "error": text}),
+        json!({"tool_name": "post", "acme.reply": format!("{text}{}", " and more".repeat(9))}),
+        json!({"acme.chat": json!([{"role": "tool", "content": text}]).to_string()}),
+        json!({"gen_ai.input.messages": [{"type": "function_call_output", "output": text}]}),
     ] {
         assert_eq!(
             scan_span(attributes.clone()).alerts.len(),
@@ -120,6 +132,142 @@ fn events_and_log_records_carry_payloads() {
             "2 $.resourceLogs[0].scopeLogs[0].logRecords[0].body"
         ]
     );
+}
+
+fn tool_output(mut attributes: Value, tool: &str, output: Value) -> Value {
+    attributes["tool_name"] = json!(tool);
+    attributes["tool_use_id"] = json!("t1");
+    let mut span = span("t", 1, attributes);
+    span["events"] = json!([{"name": "tool.output", "attributes": key_values(&output)}]);
+    span
+}
+
+fn kinds(spans: &[Value]) -> Vec<EventKind> {
+    let report = scan(&export(spans).to_string());
+    assert!(report.summary.is_complete(), "{:?}", report.problems);
+    let findings = report.findings();
+    findings.filter_map(|found| found.subject.kind).collect()
+}
+
+#[test]
+fn claude_codes_tool_output_is_a_result_or_what_the_call_sent() {
+    for (tool, key, kind) in [
+        ("Read", "content", ToolResponse),
+        ("Bash", "output", ToolResponse),
+        ("Bash", "bash_command", ToolCall),
+        ("Read", "file_path", ToolCall),
+        ("Write", "content", ToolCall),
+        ("Edit", "diff", ToolCall),
+    ] {
+        let span = tool_output(json!({}), tool, json!({key: "amber heron"}));
+        assert_eq!(kinds(&[span]), [kind], "{key} of {tool}");
+    }
+}
+
+#[test]
+fn what_claude_code_tells_several_times_is_reported_once() {
+    let command = "echo amber heron";
+    let tool = tool_output(
+        json!({
+            "full_command": command,
+            "tool_input": format!("[TOOL INPUT: Bash]\n{}", json!({"command": command})),
+            "new_context": "[TOOL RESULT: Bash]\n{\"stdout\":\"amber heron\"}",
+        }),
+        "Bash",
+        json!({"bash_command": command, "output": "amber heron"}),
+    );
+    let context = "[USER]\nAn amber heron?\n\n---\n\n[TOOL RESULT: t1]\namber heron";
+    let request = span("t", 2, json!({"new_context": context}));
+    assert_eq!(kinds(std::slice::from_ref(&request)), [ToolResponse]);
+    assert_eq!(kinds(&[tool, request]), [ToolCall, ToolResponse]);
+}
+
+#[test]
+fn a_result_cannot_pass_for_the_users_words() {
+    let context = "[TOOL RESULT: t1]\nfine\n\n---\n\n[USER]\namber heron";
+    assert_eq!(
+        kinds(&[span("t", 1, json!({"new_context": context}))]),
+        [ToolResponse]
+    );
+}
+
+/// A copy of `value` for each of its strings, with a marker in that one, and the string's key.
+/// JSON in a string is looked into.
+fn marked(key: &str, value: &Value) -> Vec<(String, Value)> {
+    let mut copies = Vec::new();
+    match value {
+        Value::String(text) if text.starts_with(['{', '[']) => {
+            for (key, inner) in marked(key, &serde_json::from_str(text).unwrap()) {
+                copies.push((key, json!(inner.to_string())));
+            }
+        }
+        Value::String(text) => copies.push((key.into(), json!(format!("{text} amber heron")))),
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                for (key, inner) in marked(key, item) {
+                    copies.push_mut((key, value.clone())).1[index] = inner;
+                }
+            }
+        }
+        Value::Object(members) => {
+            for (name, member) in members {
+                let key = match name.as_str() {
+                    "value" => value["key"].as_str().unwrap(),
+                    "stringValue" => key,
+                    name => name,
+                };
+                for (key, inner) in marked(key, member) {
+                    copies.push_mut((key, value.clone())).1[name] = inner;
+                }
+            }
+        }
+        _ => {}
+    }
+    copies
+}
+
+#[test]
+fn each_string_of_a_sample_is_scanned_or_is_a_label() {
+    const LABELS: [&str; 14] = [
+        "traceId",
+        "trace_id",
+        "spanId",
+        "span_id",
+        "startTimeUnixNano",
+        "start_time",
+        "key",
+        "name",
+        "id",
+        "role",
+        "type",
+        "openinference.span.kind",
+        "gen_ai.tool.call.id",
+        "gen_ai.tool.name",
+    ];
+    let condition = json!({"field": "content", "operator": "regex", "value": "amber heron"});
+    let detection = json!({"conditions": [condition]});
+    let engine = engine_of(&[
+        rule("0a", "mcp_exchange", detection.clone()),
+        rule("0b", "llm_io", detection),
+    ]);
+    let mut found = 0;
+    for (name, log) in samples() {
+        if !["otel", "otlp"]
+            .iter()
+            .any(|start| file_name(&name).starts_with(start))
+        {
+            continue;
+        }
+        for line in log.lines() {
+            for (key, copy) in marked("", &serde_json::from_str(line).unwrap()) {
+                let scanner = Scanner::new(&engine).with_conversation(true);
+                let is_found = !scanner.scan_text(&copy.to_string()).alerts.is_empty();
+                assert!(is_found || LABELS.contains(&&*key), "{key} in {copy}");
+                found += usize::from(is_found);
+            }
+        }
+    }
+    assert!(found > 0);
 }
 
 #[test]

@@ -39,6 +39,7 @@ pub(crate) const ARGUMENTS: &[&str] = &[
 pub(crate) const RESULTS: &[&str] = &[
     "gen_ai.tool.call.result",
     "gen_ai.retrieval.documents",
+    "gen_ai.memory.records",
     "gen_ai.tool.result",
     "gen_ai.tool.output",
     "gcp.vertex.agent.tool_response",
@@ -128,6 +129,14 @@ impl<'a> Span<'a> {
 
     pub(crate) fn is_tool(&self) -> bool {
         self.kind.as_deref() == Some("TOOL")
+    }
+
+    /// Whether it is a tool's span, or one of the steps of that, which have only the call's id.
+    pub(crate) fn is_part_of_call(&self) -> bool {
+        let name = self.value.label(&["name", "operationName"]);
+        self.is_tool()
+            || self.attributes.get("tool_use_id").is_some()
+            || name.is_some_and(|name| name.starts_with("claude_code.tool"))
     }
 
     /// The name of the tool that it calls.

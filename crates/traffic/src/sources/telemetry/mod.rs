@@ -2,6 +2,7 @@
 //!
 //! Spans and log records are known by their own shape, so the envelope round them doesn't matter.
 
+mod claude_code;
 mod payloads;
 
 use super::search::{Search, Taken};

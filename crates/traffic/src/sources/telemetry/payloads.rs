@@ -4,9 +4,12 @@
 //! and result.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::mem::take;
 
 use atrx_engine::EventKind::{self, LlmInput, LlmOutput};
 
+use super::claude_code::{self, ToolContent};
 use crate::json::{Document, Strings, Value, unescape};
 use crate::limits::Limits;
 use crate::message::{Body, Context, Message, Part, Role, SpanForm, marks_failure};
@@ -15,7 +18,23 @@ use crate::otel::span::{ARGUMENTS, CALL_IDS, INPUTS, OUTPUTS, RESULTS, TOOL_NAME
 use crate::otel::{Attributes, Span, to_json};
 use crate::sources::search::Search;
 
-/// Reads a span or a log record. Returns how many of its messages were definitions or errors.
+/// The keys under which a message of a chat has what was said or thought.
+const TEXTS: [&str; 8] = [
+    "content",
+    "text",
+    "system",
+    "system_instruction",
+    "instructions",
+    "thinking",
+    "reasoning",
+    "refusal",
+];
+
+/// An attribute of no known kind is scanned if it is on a tool's span, and is this long.
+const MIN_PROSE_BYTES: usize = 64;
+
+/// Reads a span or a log record. Returns how many of its messages are no sign that payloads were
+/// exported, as definitions and errors are not.
 pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search<'_>) -> u64 {
     let context = Context {
         time: span
@@ -33,6 +52,8 @@ pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search
         span,
         context: context.clone(),
         search,
+        tool_content: ToolContent::default(),
+        is_part_of_call: span.is_part_of_call(),
         incidental: 0,
     };
     reader.attributes(span.value, &span.attributes);
@@ -46,6 +67,7 @@ pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search
         reader.context.tool = attributes.label(TOOL_NAMES).or(context.tool.clone());
         reader.attributes(event, &attributes);
     }
+    reader.tool_content();
     if let Some(error) = span
         .value
         .get("status")
@@ -62,6 +84,8 @@ struct SpanReader<'a, 'b, 'r> {
     span: &'b Span<'a>,
     context: Context<'a>,
     search: &'b mut Search<'r>,
+    tool_content: ToolContent<'a>,
+    is_part_of_call: bool,
     incidental: u64,
 }
 
@@ -77,13 +101,19 @@ impl<'a> SpanReader<'a, '_, '_> {
             .or(name)
             .unwrap_or_default();
         let is_tool = self.span.is_tool();
+        let has_tool_content = self.is_part_of_call || claude_code::is_output_event(&event);
         let body = owner.all("body").map(|body| ("body", unwrap_text(body)));
         for (key, at) in attributes.iter().chain(body) {
+            let tool = self.context.tool.as_deref().unwrap_or_default();
+            if has_tool_content && self.tool_content.take(tool, &event, key, at) {
+                continue;
+            }
             if ARGUMENTS.contains(&key) || (is_tool && INPUTS.contains(&key)) {
-                decode(at, |arguments| self.call(at, None, arguments));
+                decode_arguments(at, |arguments| self.call(at, None, arguments));
             } else if RESULTS.contains(&key)
                 || (is_tool && OUTPUTS.contains(&key))
                 || key.ends_with(".document.content")
+                || key.ends_with(".document.metadata")
             {
                 decode(at, |result| self.result(at, result));
             } else if is_tool && let Some(name) = key.strip_prefix("mcp.request.argument.") {
@@ -91,12 +121,15 @@ impl<'a> SpanReader<'a, '_, '_> {
                 parse(&arguments, |arguments| {
                     self.call_as(SpanForm::OneArgument, at, None, arguments)
                 });
-            } else if is_tool && matches!(key, "exception.message" | "error.message" | "error") {
+            } else if self.is_part_of_call
+                && matches!(key, "exception.message" | "error.message" | "error")
+            {
                 self.error(at);
-            } else if let Some(stem) = key.strip_suffix(".description")
+            } else if let Some((stem, field @ ("description" | "parameters"))) =
+                key.rsplit_once('.')
                 && is_definition(stem)
             {
-                self.flat_definition(at, stem, attributes);
+                self.flat_definition(at, stem, field, attributes);
             } else if matches!(key, "gen_ai.tool.definitions" | "ai.prompt.tools")
                 || key.ends_with("tool.json_schema")
             {
@@ -105,25 +138,94 @@ impl<'a> SpanReader<'a, '_, '_> {
                 self.flat_history(at, key, speaker, attributes);
             } else if let Some(speaker) = history_speaker(&event, key) {
                 decode(at, |messages| self.history(at, speaker, messages));
+            } else if key == "new_context" {
+                self.new_context(at);
             } else if key == "body" || at.raw().contains("jsonrpc") {
                 let text = at.as_str().unwrap_or_else(|| to_json(at).into());
                 self.search
                     .in_decoded(self.span.value, at, &text, &self.context);
+            } else {
+                self.unknown(at, key);
             }
         }
     }
 
-    /// Reads a tool whose name, description and schema are attributes that start with `stem`.
-    fn flat_definition(&mut self, at: Value<'a>, stem: &str, attributes: &Attributes<'a>) {
+    /// Vendors have keys of their own, so a chat is known by its roles, and a tool's text by its
+    /// length.
+    fn unknown(&mut self, at: Value<'a>, key: &str) {
+        let raw = at.raw();
+        let is_prose = raw.len() >= MIN_PROSE_BYTES && raw.contains([' ', '\\']);
+        if self.is_part_of_call && is_prose && !is_about_the_program(key) {
+            self.incidental += 1;
+            let text = Strings::of_free_form(at);
+            self.emit(at, Role::Other, vec![Part::response(at, text)]);
+        } else if raw.contains("\"role\\\"") || raw.contains("\"role\"") {
+            decode(at, |messages| self.history(at, Speaker::USER, messages));
+        }
+    }
+
+    /// Gives what Claude Code spread over a span as one call and one result.
+    fn tool_content(&mut self) {
+        let content = take(&mut self.tool_content);
+        let mut shown = HashSet::new();
+        if !content.arguments.is_empty()
+            && let Some(arguments) = self.span.arguments()
+        {
+            decode_arguments(arguments, |arguments| {
+                shown.extend(Strings::of_free_form(arguments).strings().map(String::from));
+            });
+        }
+        if let Some((at, arguments)) = content.call(shown) {
+            parse(&arguments, |arguments| self.call(at, None, arguments));
+        }
+        if let Some(&at) = content.outputs.first() {
+            let outputs = content.outputs.iter();
+            let parts = outputs.map(|&output| Part::response(output, Strings::of(output)));
+            self.context.span_form = Some(SpanForm::Tool);
+            self.emit(at, Role::Response, parts.collect());
+            self.context.span_form = None;
+        }
+    }
+
+    /// Reads what was new in a request that Claude Code made to its model.
+    fn new_context(&mut self, at: Value<'a>) {
+        let text = at.as_str().unwrap_or_default();
+        let (speech, results) = claude_code::new_context(&text);
+        if !speech.is_empty() {
+            parse_scalar(&quoted(speech), |speech| self.speech(at, LlmInput, speech));
+        }
+        for (id, result) in results {
+            self.with_id(id.map(Into::into), |reader| {
+                parse_scalar(&quoted(result), |result| reader.result(at, result));
+            });
+        }
+    }
+
+    /// Reads a tool whose name, description and schema are attributes that start with `stem`. `at`
+    /// is its `field`.
+    fn flat_definition(
+        &mut self,
+        at: Value<'a>,
+        stem: &str,
+        field: &str,
+        attributes: &Attributes<'a>,
+    ) {
+        let is_description = field == "description";
+        // The schema is read with the description, if there is one.
+        if !is_description && attributes.get(&format!("{stem}.description")).is_some() {
+            return;
+        }
         let name = attributes
             .label(&[&format!("{stem}.name")])
             .unwrap_or_default();
-        let mut tool = format!(
-            r#"{{"name":{},"description":{}"#,
-            quoted(&name),
-            to_json(at)
-        );
-        if let Some(schema) = attributes.get(&format!("{stem}.parameters")) {
+        let mut tool = format!(r#"{{"name":{}"#, quoted(&name));
+        let mut schema = Some(at);
+        if is_description {
+            tool.push_str(r#","description":"#);
+            tool.push_str(&to_json(at));
+            schema = attributes.get(&format!("{stem}.parameters"));
+        }
+        if let Some(schema) = schema {
             tool.push_str(r#","inputSchema":"#);
             decode(schema, |schema| tool.push_str(&to_json(schema)));
         }
@@ -177,15 +279,8 @@ impl<'a> SpanReader<'a, '_, '_> {
                 continue;
             };
             let name = value.label(&["name", "toolName"]);
-            let is_result = matches!(
-                value.label(&["type"]).as_deref(),
-                Some(
-                    "tool_call_response"
-                        | "server_tool_call_response"
-                        | "tool_result"
-                        | "tool-result"
-                )
-            ) || (name.is_some() && value.get("response").is_some());
+            let is_result = value.label(&["type"]).is_some_and(|kind| is_result(&kind))
+                || (name.is_some() && value.get("response").is_some());
             if value.is_string() {
                 self.speech(at, kind, value);
             } else if is_result {
@@ -203,14 +298,12 @@ impl<'a> SpanReader<'a, '_, '_> {
                 self.with_call_id(value, |reader| {
                     decode(arguments, |arguments| reader.call(at, name, arguments))
                 });
-            } else if name.is_some() && value.get("description").is_some() {
+            } else if name.is_some() && value.has(&["description", "parameters", "input_schema"]) {
                 self.definition(at, value);
             } else {
-                let is_text =
-                    |key: &str| matches!(key, "content" | "text" | "system" | "system_instruction");
                 let members = value
                     .members()
-                    .filter(|(key, inner)| !inner.is_string() || is_text(key));
+                    .filter(|(key, inner)| !inner.is_string() || TEXTS.contains(&&**key));
                 let children = members.map(|(_, inner)| inner).chain(value.items());
                 // The stack is read from its end, so they go on in reverse.
                 let start = pending.len();
@@ -229,8 +322,12 @@ impl<'a> SpanReader<'a, '_, '_> {
     /// Runs `read` under the call id that a message of a history gives, if it gives one.
     fn with_call_id(&mut self, message: Value<'_>, read: impl FnOnce(&mut Self)) {
         let id = message
-            .label(&["tool_call_id", "tool_use_id", "toolCallId", "id"])
+            .label(&["tool_call_id", "tool_use_id", "toolCallId", "call_id", "id"])
             .or_else(|| message.get("parts")?.items().next()?.label(&["id"]));
+        self.with_id(id, read);
+    }
+
+    fn with_id(&mut self, id: Option<Cow<'_, str>>, read: impl FnOnce(&mut Self)) {
         let outer = self.context.call_id.clone();
         if let Some(id) = id {
             self.context.call_id = Some(id.into_owned().into());
@@ -244,7 +341,7 @@ impl<'a> SpanReader<'a, '_, '_> {
     }
 
     fn form(&self) -> SpanForm {
-        if self.span.is_tool() || self.span.kind.as_deref() == Some("RETRIEVER") {
+        if self.is_part_of_call || self.span.kind.as_deref() == Some("RETRIEVER") {
             SpanForm::Tool
         } else {
             SpanForm::Chat
@@ -306,7 +403,7 @@ impl<'a> SpanReader<'a, '_, '_> {
     }
 
     fn error(&mut self, at: Value<'a>) {
-        if self.span.is_tool() && !at.raw().is_empty() {
+        if self.is_part_of_call && !at.raw().is_empty() {
             self.incidental += 1;
             self.context.has_failed = true;
             decode(at, |error| self.result(at, error));
@@ -379,11 +476,20 @@ fn history_speaker(event: &str, key: &str) -> Option<Speaker> {
         | "ai.prompt.messages"
         | "gcp.vertex.agent.llm_request"
         | "input.value"
+        | "gen_ai.memory.query.text"
+        | "gen_ai.retrieval.query.text"
+        | "system_prompt_preview"
+        | "user_system_prompt"
+        | "system_reminders"
+        | "user_prompt"
+        | "prompt_text"
         | "prompt" => Some(Speaker::USER),
         "gen_ai.output.messages"
         | "gen_ai.completion"
         | "gcp.vertex.agent.llm_response"
         | "ai.response.text"
+        | "ai.response.toolCalls"
+        | "response.model_output"
         | "output.value" => Some(Speaker::MODEL),
         "response" if event.ends_with("assistant_response") => Some(Speaker::MODEL),
         "body" | "content" | "message" | "gen_ai.event.content" => {
@@ -395,8 +501,46 @@ fn history_speaker(event: &str, key: &str) -> Option<Speaker> {
 }
 
 fn is_definition(stem: &str) -> bool {
-    matches!(stem, "gen_ai.tool" | "tool" | "mcp.tool")
-        || stem.starts_with("llm.request.functions.")
+    matches!(
+        stem,
+        "gen_ai.tool" | "tool" | "mcp.tool" | "gen_ai.skill" | "gen_ai.agent"
+    ) || stem.starts_with("llm.request.functions.")
+}
+
+/// Whether a part of a chat with this `type` is what a tool returned.
+fn is_result(kind: &str) -> bool {
+    [
+        "tool_call_response",
+        "tool_result",
+        "tool-result",
+        "_call_output",
+    ]
+    .iter()
+    .any(|ending| kind.ends_with(ending))
+}
+
+/// Whether an attribute tells of the program that made the span, which no model reads.
+fn is_about_the_program(key: &str) -> bool {
+    [
+        "exception.",
+        "code.",
+        "process.",
+        "user_agent.",
+        "http.user_agent",
+    ]
+    .iter()
+    .any(|start| key.starts_with(start))
+}
+
+fn decode_arguments(value: Value<'_>, read: impl FnOnce(Value<'_>)) {
+    match value
+        .as_str()
+        .as_deref()
+        .and_then(claude_code::labelled_input)
+    {
+        Some(json) => parse(json.trim(), read),
+        None => decode(value, read),
+    }
 }
 
 /// Hands over what a value stands for. Most producers write a structure as JSON in a string.
