@@ -25,8 +25,9 @@ impl Embedded {
         };
         let Ok(documents) = Document::sequence(&json, limits)? else {
             // Its structure is past a limit, but a model still reads through its escapes.
-            return Some(Self {
-                strings: unescape(string).into_owned().into(),
+            let text = unescape(string);
+            return (text != string).then(|| Self {
+                strings: text.into_owned().into(),
                 json: None,
             });
         };

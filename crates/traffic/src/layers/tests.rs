@@ -222,6 +222,7 @@ fn plain_text_of_any_size_is_within_the_limit() {
     for strings in [
         vec![in_json(&whole)],
         vec![times(2, in_json, &whole)],
+        vec![format!("{}{}", "[".repeat(1001), in_json(&whole))],
         vec![whole],
         lines.iter().map(|line| in_json(line)).collect(),
         lines,
