@@ -53,46 +53,47 @@ pub struct Ending {
 }
 
 impl Batch {
-    fn of_skill(input: Input<'_>, limits: Limits) -> Self {
+    /// The one batch of an input that is read whole. `open` returns as much of it as could be read,
+    /// and what stopped the reading.
+    fn whole<'a>(
+        input: Input<'a>,
+        limits: Limits,
+        open: impl FnOnce(Input<'a>, &mut Counts) -> (Work, Option<Cause>),
+    ) -> Self {
         let file = input.name.clone();
         let is_named = input.is_named;
         let mut counts = Counts::default();
-        let (skill, cause) = Skill::open(input, limits, &mut counts);
+        let (work, cause) = open(input, &mut counts);
         let report = BatchReport {
             counts,
             ending: Some(Ending { is_named, cause }),
         };
         Self {
-            work: Work::Skill(skill),
+            work,
             limits,
             file,
             report,
         }
     }
 
+    fn of_skill(input: Input<'_>, limits: Limits) -> Self {
+        Self::whole(input, limits, |input, counts| {
+            let (skill, cause) = Skill::open(input, limits, counts);
+            (Work::Skill(skill), cause)
+        })
+    }
+
     fn of_result(result: SavedResult, input: Input<'_>, limits: Limits) -> Self {
-        let file = input.name.clone();
-        let is_named = input.is_named;
-        let mut contents = Contents::default();
-        let cause = input
-            .open()
-            .and_then(|bytes| SavedResult::load(Path::new(&*file), bytes, limits, &mut contents))
-            .err();
-        let counts = Counts {
-            bytes: contents.text.len() as u64,
-            bad_bytes: contents.bad_bytes,
-            refused: matches!(cause, Some(Cause::Refused(_))).into(),
-            ..Counts::default()
-        };
-        Self {
-            work: Work::Result(result, contents.text),
-            limits,
-            file,
-            report: BatchReport {
-                counts,
-                ending: Some(Ending { is_named, cause }),
-            },
-        }
+        Self::whole(input, limits, |input, counts| {
+            let name = input.name.clone();
+            let mut contents = Contents::default();
+            let load = |bytes| SavedResult::load(Path::new(&*name), bytes, limits, &mut contents);
+            let cause = input.open().and_then(load).err();
+            counts.bytes = contents.text.len() as u64;
+            counts.bad_bytes = contents.bad_bytes;
+            counts.refused = matches!(cause, Some(Cause::Refused(_))).into();
+            (Work::Result(result, contents.text), cause)
+        })
     }
 
     /// Gives its messages, or its skill document, to `sink`.
