@@ -22,7 +22,11 @@ impl MessageSecrets {
     pub(crate) fn of_message(message: &Message<'_>, layers: &Layers) -> Self {
         let mut secrets = Self::default();
         let mut needs_views = true;
-        if message.context.is_wire() {
+        if message.context.is_later_in_span {
+            // One attribute may hold many messages, so the span is searched with its first alone.
+        } else if message.context.span_form.is_some() {
+            secrets.search(message.value.raw());
+        } else if message.context.is_wire() {
             let json = message.value.raw();
             secrets.search(json);
             // The search knows JSON's common escapes, so the strings seldom need a second one.

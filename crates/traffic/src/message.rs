@@ -29,6 +29,8 @@ pub struct Context<'a> {
     pub record_kind: Option<RecordKind>,
     /// The form of a call or a result that is in telemetry.
     pub span_form: Option<SpanForm>,
+    /// It is from a span that has given a message already.
+    pub is_later_in_span: bool,
     /// Who speaks, if it is inside a turn of a chat.
     pub speaker: Option<EventKind>,
 }
@@ -52,6 +54,7 @@ impl Context<'_> {
             has_failed: self.has_failed,
             record_kind: self.record_kind,
             span_form: self.span_form,
+            is_later_in_span: self.is_later_in_span,
             speaker: self.speaker,
         }
     }
