@@ -5,7 +5,8 @@ use atrx_logs::{Cause, Report, Scanner, Skip};
 use serde_json::{Value, json};
 
 use crate::support::{
-    call, engine, engine_for, engine_of, file_name, finding, places, result, rule, samples, scan,
+    call, engine, engine_for, engine_of, excerpt, file_name, finding, places, result, rule,
+    samples, scan,
 };
 
 fn any_value(value: &Value) -> Value {
@@ -189,6 +190,21 @@ fn a_result_cannot_pass_for_the_users_words() {
         kinds(&[span("t", 1, json!({"new_context": context}))]),
         [ToolResponse]
     );
+}
+
+#[test]
+fn a_credential_is_masked_in_a_later_message_of_its_span() {
+    let password = "Tq7-vexed-Lyre-91";
+    let answer = json!({
+        "content": [{"type": "text", "text": format!("amber heron {password}")}],
+        "structuredContent": {"password": password},
+    });
+    let report = scan_span(json!({
+        "gen_ai.tool.call.arguments": "{}",
+        "gen_ai.tool.call.result": answer.to_string(),
+    }));
+    let after = &excerpt(&report, 0).after;
+    assert!(!after.is_empty() && !after.contains(password), "{after}");
 }
 
 /// A copy of `value` for each of its strings, with a marker in that one, and the string's key.

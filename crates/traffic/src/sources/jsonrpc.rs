@@ -193,7 +193,7 @@ struct Keys<'a> {
     has_version: bool,
     calls_tool: bool,
     other_method: bool,
-    /// Its `params` may list tools: it is a sampling request, or a task's notice that may carry one.
+    /// Its `params` may list tools: it is a sampling request, or a task's notice of one.
     offers_tools: bool,
     has_params: bool,
     answers: bool,

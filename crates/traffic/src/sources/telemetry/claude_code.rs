@@ -1,5 +1,5 @@
-//! Claude Code's spans, which hold a call as an attribute for each argument, and put a label such as
-//! `[TOOL RESULT: id]` on the first line of a text.
+//! Claude Code's spans, which hold a call as an attribute for each argument, and put a label such
+//! as `[TOOL RESULT: id]` on the first line of a text.
 
 use std::collections::HashSet;
 

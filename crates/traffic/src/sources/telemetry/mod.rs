@@ -3,6 +3,8 @@
 //! Spans and log records are known by their own shape, so the envelope round them doesn't matter.
 
 mod claude_code;
+mod decode;
+mod keys;
 mod payloads;
 
 use super::search::{Search, Taken};

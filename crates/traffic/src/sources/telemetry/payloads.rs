@@ -5,30 +5,22 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::mem::take;
+use std::mem::{replace, take};
 
-use atrx_engine::EventKind::{self, LlmInput, LlmOutput};
+use atrx_engine::EventKind::{self, LlmInput};
 
 use super::claude_code::{self, ToolContent};
-use crate::json::{Document, Strings, Value, unescape};
-use crate::limits::Limits;
+use super::decode::{decode, decode_arguments, parse, parse_scalar};
+use super::keys::{
+    Speaker, TEXTS, flat_history_speaker, history_speaker, is_about_the_program, is_definition,
+    is_result,
+};
+use crate::json::{Strings, Value};
 use crate::message::{Body, Context, Message, Part, Role, SpanForm, marks_failure};
 use crate::otel::attributes::{quoted, unwrap_text};
 use crate::otel::span::{ARGUMENTS, CALL_IDS, INPUTS, OUTPUTS, RESULTS, TOOL_NAMES};
 use crate::otel::{Attributes, Span, to_json};
 use crate::sources::search::Search;
-
-/// The keys under which a message of a chat has what was said or thought.
-const TEXTS: [&str; 8] = [
-    "content",
-    "text",
-    "system",
-    "system_instruction",
-    "instructions",
-    "thinking",
-    "reasoning",
-    "refusal",
-];
 
 /// An attribute of no known kind is scanned if it is on a tool's span, and is this long.
 const MIN_PROSE_BYTES: usize = 64;
@@ -54,6 +46,7 @@ pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search
         search,
         tool_content: ToolContent::default(),
         is_part_of_call: span.is_part_of_call(),
+        has_emitted: false,
         incidental: 0,
     };
     reader.attributes(span.value, &span.attributes);
@@ -86,6 +79,7 @@ struct SpanReader<'a, 'b, 'r> {
     search: &'b mut Search<'r>,
     tool_content: ToolContent<'a>,
     is_part_of_call: bool,
+    has_emitted: bool,
     incidental: u64,
 }
 
@@ -154,10 +148,14 @@ impl<'a> SpanReader<'a, '_, '_> {
     /// length.
     fn unknown(&mut self, at: Value<'a>, key: &str) {
         let raw = at.raw();
-        let is_prose = raw.len() >= MIN_PROSE_BYTES && raw.contains([' ', '\\']);
-        if self.is_part_of_call && is_prose && !is_about_the_program(key) {
+        let is_prose = |text: &str| text.len() >= MIN_PROSE_BYTES && text.contains([' ', '\n']);
+        if self.is_part_of_call
+            && raw.len() >= MIN_PROSE_BYTES
+            && !is_about_the_program(key)
+            && let text = Strings::of_free_form(at)
+            && is_prose(&text.text)
+        {
             self.incidental += 1;
-            let text = Strings::of_free_form(at);
             self.emit(at, Role::Other, vec![Part::response(at, text)]);
         } else if raw.contains("\"role\\\"") || raw.contains("\"role\"") {
             decode(at, |messages| self.history(at, Speaker::USER, messages));
@@ -421,7 +419,10 @@ impl<'a> SpanReader<'a, '_, '_> {
             })
             .collect();
         let value = self.span.value;
-        let context = self.context.clone();
+        let context = Context {
+            is_later_in_span: replace(&mut self.has_emitted, true),
+            ..self.context.clone()
+        };
         self.search.emit(
             value,
             Message {
@@ -432,149 +433,4 @@ impl<'a> SpanReader<'a, '_, '_> {
             },
         );
     }
-}
-
-/// Whose words a text in a chat is.
-#[derive(Clone, Copy)]
-enum Speaker {
-    /// The user's or the model's, which make events of this kind.
-    Chat(EventKind),
-    Tool,
-}
-
-impl Speaker {
-    const USER: Self = Self::Chat(LlmInput);
-    const MODEL: Self = Self::Chat(LlmOutput);
-
-    fn of(role: &str) -> Self {
-        match role {
-            "tool" | "function" => Self::Tool,
-            "assistant" | "model" | "choice" => Self::MODEL,
-            _ => Self::USER,
-        }
-    }
-}
-
-/// Who speaks unless a role is given, if `key` is one field of one message of a chat.
-fn flat_history_speaker(key: &str) -> Option<Speaker> {
-    if key.starts_with("gen_ai.completion.") || key.starts_with("llm.output_messages.") {
-        Some(Speaker::MODEL)
-    } else if key.starts_with("gen_ai.prompt.") || key.starts_with("llm.input_messages.") {
-        Some(Speaker::USER)
-    } else {
-        None
-    }
-}
-
-/// Who speaks unless a role is given, if the attribute `key` of `event` holds whole messages of a
-/// chat.
-fn history_speaker(event: &str, key: &str) -> Option<Speaker> {
-    match key {
-        "gen_ai.input.messages"
-        | "gen_ai.system_instructions"
-        | "gen_ai.prompt"
-        | "ai.prompt.messages"
-        | "gcp.vertex.agent.llm_request"
-        | "input.value"
-        | "gen_ai.memory.query.text"
-        | "gen_ai.retrieval.query.text"
-        | "system_prompt_preview"
-        | "user_system_prompt"
-        | "system_reminders"
-        | "user_prompt"
-        | "prompt_text"
-        | "prompt" => Some(Speaker::USER),
-        "gen_ai.output.messages"
-        | "gen_ai.completion"
-        | "gcp.vertex.agent.llm_response"
-        | "ai.response.text"
-        | "ai.response.toolCalls"
-        | "response.model_output"
-        | "output.value" => Some(Speaker::MODEL),
-        "response" if event.ends_with("assistant_response") => Some(Speaker::MODEL),
-        "body" | "content" | "message" | "gen_ai.event.content" => {
-            let name = event.strip_prefix("gen_ai.")?;
-            Some(Speaker::of(name.trim_end_matches(".message")))
-        }
-        _ => None,
-    }
-}
-
-fn is_definition(stem: &str) -> bool {
-    matches!(
-        stem,
-        "gen_ai.tool" | "tool" | "mcp.tool" | "gen_ai.skill" | "gen_ai.agent"
-    ) || stem.starts_with("llm.request.functions.")
-}
-
-/// Whether a part of a chat with this `type` is what a tool returned.
-fn is_result(kind: &str) -> bool {
-    [
-        "tool_call_response",
-        "tool_result",
-        "tool-result",
-        "_call_output",
-    ]
-    .iter()
-    .any(|ending| kind.ends_with(ending))
-}
-
-/// Whether an attribute tells of the program that made the span, which no model reads.
-fn is_about_the_program(key: &str) -> bool {
-    [
-        "exception.",
-        "code.",
-        "process.",
-        "user_agent.",
-        "http.user_agent",
-    ]
-    .iter()
-    .any(|start| key.starts_with(start))
-}
-
-fn decode_arguments(value: Value<'_>, read: impl FnOnce(Value<'_>)) {
-    match value
-        .as_str()
-        .as_deref()
-        .and_then(claude_code::labelled_input)
-    {
-        Some(json) => parse(json.trim(), read),
-        None => decode(value, read),
-    }
-}
-
-/// Hands over what a value stands for. Most producers write a structure as JSON in a string.
-fn decode(value: Value<'_>, read: impl FnOnce(Value<'_>)) {
-    match value.as_str() {
-        Some(text) if text.trim_start().starts_with(['{', '[']) => parse(text.trim(), read),
-        Some(_) => read(value),
-        None => match to_json(value) {
-            json if json.starts_with(['{', '[']) => parse(&json, read),
-            json => parse_scalar(&json, read),
-        },
-    }
-}
-
-/// Text that isn't one whole value, as when an exporter has shortened it, is handed over as a
-/// string.
-fn parse(json: &str, read: impl FnOnce(Value<'_>)) {
-    if let Some(document) = Document::whole(json) {
-        read(document.root());
-        return;
-    }
-    let looks_like_json =
-        json.starts_with("{\"") || json.starts_with("[{") || json.starts_with("[\"");
-    let text = if looks_like_json {
-        unescape(json)
-    } else {
-        json.into()
-    };
-    parse_scalar(&quoted(&text), read);
-}
-
-/// A document is an object or an array, so the scalar is made the one item of a list.
-fn parse_scalar(json: &str, read: impl FnOnce(Value<'_>)) {
-    let list = format!("[{json}]");
-    let document = Document::parse(&list, 0, Limits::default());
-    read(document.root().items().next().unwrap_or(document.root()));
 }
