@@ -77,6 +77,9 @@ pub struct Locator<'r> {
     /// there.
     last_offset: usize,
     last_line: u64,
+    /// One more offset with its line, since questions go back and forth between a record's start
+    /// and each of its messages.
+    other: (usize, u64),
     /// Inside an encoded string, this is the offset of that string. Everything in it is on its
     /// line.
     pub(crate) anchor: Option<usize>,
@@ -92,6 +95,7 @@ impl<'r> Locator<'r> {
             text,
             last_offset: 0,
             last_line: line,
+            other: (0, line),
             anchor: None,
             path: String::new(),
             is_cut: false,
@@ -112,6 +116,10 @@ impl<'r> Locator<'r> {
     /// The line of an offset in the text being searched.
     pub fn line(&mut self, offset: usize) -> u64 {
         let offset = self.anchor.unwrap_or(offset);
+        if offset.abs_diff(self.other.0) < offset.abs_diff(self.last_offset) {
+            let last = (self.last_offset, self.last_line);
+            (self.last_offset, self.last_line) = std::mem::replace(&mut self.other, last);
+        }
         let bytes = self.text.as_bytes();
         if offset < self.last_offset {
             self.last_line -= memchr_iter(b'\n', &bytes[offset..self.last_offset]).count() as u64;
