@@ -1,6 +1,6 @@
 //! A scan under way: takes examined batches in input order, through their session to the sink.
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use atrx_policy::SeenNames;
@@ -13,7 +13,7 @@ use crate::message::ExaminedMessage;
 use crate::session::Sessions;
 use crate::session::traces::findings::TraceFindings;
 use crate::sink::Sink;
-use crate::summary::{CallCounts, PeriodCounts, SkippedFile, Summary};
+use crate::summary::{CallCounts, PeriodCounts, SessionCounts, SkippedFile, Summary};
 use crate::triage::Triage;
 
 pub(crate) struct Run<'e> {
@@ -29,12 +29,37 @@ pub(crate) struct Run<'e> {
 }
 
 /// What is known so far of the input that is being read.
-#[derive(Default)]
 struct CurrentInput {
     counts: Counts,
     /// Texts that the log has in several records, and that are not yet whole.
     pieces: Pieces,
-    has_problem: bool,
+    /// Its own problems. The rest of its totals are filled in when it ends.
+    summary: Summary,
+    findings_before: u64,
+    sessions_before: SessionCounts,
+}
+
+impl CurrentInput {
+    fn after(earlier: &Summary) -> Self {
+        Self {
+            counts: Counts::default(),
+            pieces: Pieces::default(),
+            summary: Summary::new(),
+            findings_before: earlier.findings,
+            sessions_before: earlier.sessions,
+        }
+    }
+
+    /// Its totals, from those of the scan up to its end.
+    fn into_summary(self, total: &Summary) -> Summary {
+        let mut own = self.summary;
+        own.counts = self.counts;
+        own.findings = total.findings - self.findings_before;
+        own.sessions.evicted = total.sessions.evicted - self.sessions_before.evicted;
+        own.sessions.untimed = total.sessions.untimed - self.sessions_before.untimed;
+        own.sessions.out_of_order = total.sessions.out_of_order - self.sessions_before.out_of_order;
+        own
+    }
 }
 
 impl<'e> Run<'e> {
@@ -47,7 +72,7 @@ impl<'e> Run<'e> {
             summary: Self::first_summary(config),
             policy_usage: SeenNames::default(),
             messages_before: 0,
-            input: CurrentInput::default(),
+            input: CurrentInput::after(&Summary::new()),
         }
     }
 
@@ -206,7 +231,7 @@ impl<'e> Run<'e> {
     ) -> Result<(), S::Error> {
         let problem = self.triage.problem(problem);
         self.summary.add_problem(&problem);
-        self.input.has_problem = true;
+        self.input.summary.add_problem(&problem);
         sink.problem(problem)
     }
 
@@ -241,7 +266,7 @@ impl<'e> Run<'e> {
             counts.why_skipped()
         };
         // An earlier problem already explains why nothing was found.
-        let is_explained = self.input.has_problem && !lacks_payloads;
+        let is_explained = self.input.summary.problems > 0 && !lacks_payloads;
         let skip_cause = if is_explained {
             None
         } else {
@@ -250,10 +275,12 @@ impl<'e> Run<'e> {
         match ending.cause.or(skip_cause) {
             // A file that was only found in a folder need not be a log.
             Some(Cause::Skipped(skip)) if !ending.is_named => {
-                self.summary.skipped.push(SkippedFile {
+                let skipped = SkippedFile {
                     file: file.to_string(),
                     reason: skip.to_string(),
-                });
+                };
+                self.input.summary.skipped.push(skipped.clone());
+                self.summary.skipped.push(skipped);
             }
             Some(cause) => self.add_problem(Problem::new(file, None, cause), sink)?,
             None => {}
@@ -263,12 +290,14 @@ impl<'e> Run<'e> {
             self.summary.files_skipped += 1;
         } else {
             self.summary.files += 1;
+            self.input.summary.files = 1;
             if flagged_traces + counts.messages + counts.skills == 0 {
                 self.summary.files_without_traffic += 1;
                 self.summary.no_traffic.push(file.to_string());
             }
         }
-        self.input = CurrentInput::default();
+        let ended = replace(&mut self.input, CurrentInput::after(&self.summary));
+        sink.input(file, &ended.into_summary(&self.summary));
         Ok(())
     }
 }

@@ -41,6 +41,9 @@ pub trait Sink {
         Ok(())
     }
 
+    /// The totals of one input alone: its counts, findings and problems, and why it was skipped.
+    fn input(&mut self, _file: &str, _summary: &Summary) {}
+
     /// The totals so far. All that has been read has been handed over, so this is a time to flush.
     fn progress(&mut self, _summary: &Summary) -> Result<(), Self::Error> {
         Ok(())
