@@ -1,18 +1,21 @@
 //! Loading a pack, and scanning with it.
 
 use std::fs::File;
+use std::iter;
 use std::path::PathBuf;
 
 use atrx_engine::{Diagnostic, Options, Pack, SourceFile};
-use atrx_logs::{Input, InputFilter, Scanner};
+use atrx_logs::{Input, InputFilter, Report, Scanner};
 use atrx_report::scan::Row;
 use atrx_secrets::masked;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
+use pyo3::types::PyIterator;
 use serde_json::json;
 
 use crate::error::value_error;
 use crate::evaluation::{self, Event};
+use crate::group::{FileTotals, GroupReport, next_input};
 
 pyo3::import_exception!(atrx._errors, LoadError);
 
@@ -112,28 +115,42 @@ impl Engine {
         py.detach(|| self.rows_of_one(Input::reader(name, data), is_skill, conversation))
     }
 
-    /// Scans a file that lies in a skill's folder.
-    fn scan_in_skill(
+    /// Scans the files of one log together, and takes each from `files` only when its turn comes.
+    /// Returns the rows, and each file's name with its own totals.
+    fn scan_group(
         &self,
         py: Python<'_>,
-        data: &[u8],
-        name: &str,
+        files: Py<PyIterator>,
         conversation: bool,
-    ) -> Vec<String> {
+    ) -> PyResult<(Vec<String>, FileTotals)> {
         py.detach(|| {
-            let input = Input::reader(name, data).in_skill(data.len() as u64);
-            self.rows(vec![input], conversation)
+            let mut failure = Ok(());
+            let inputs = iter::from_fn(|| {
+                next_input(&files).unwrap_or_else(|error| {
+                    failure = Err(error);
+                    None
+                })
+            });
+            let mut group = GroupReport::default();
+            let Ok(()) = self.scanner(conversation).scan(inputs.fuse(), &mut group);
+            failure.map(|()| (self.rows_of_report(&group.report), group.files))
         })
     }
 }
 
 impl Engine {
-    /// The rows of `atrx scan --format jsonl`, the summary last.
-    fn rows(&self, inputs: Vec<Input<'_>>, conversation: bool) -> Vec<String> {
-        let scanner = Scanner::new(&self.engine)
+    fn scanner(&self, conversation: bool) -> Scanner<'_> {
+        Scanner::new(&self.engine)
             .with_conversation(conversation)
-            .with_time_from_environment();
-        let report = scanner.report(inputs);
+            .with_time_from_environment()
+    }
+
+    fn rows(&self, inputs: Vec<Input<'_>>, conversation: bool) -> Vec<String> {
+        self.rows_of_report(&self.scanner(conversation).report(inputs))
+    }
+
+    /// The rows of `atrx scan --format jsonl`, the summary last.
+    fn rows_of_report(&self, report: &Report) -> Vec<String> {
         let mut rows = Vec::new();
         for alert in &report.alerts {
             rows.push(json!(Row::of(alert, &self.corpus_version)).to_string());

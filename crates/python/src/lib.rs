@@ -3,6 +3,7 @@
 mod engine;
 mod error;
 mod evaluation;
+mod group;
 mod policy;
 
 use std::collections::HashMap;
@@ -60,6 +61,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(holds_secret, module)?)?;
     module.add_function(wrap_pyfunction!(links_out_of_skills, module)?)?;
+    module.add_function(wrap_pyfunction!(group::is_saved_result, module)?)?;
+    module.add_function(wrap_pyfunction!(group::log_of, module)?)?;
     module.add_function(wrap_pyfunction!(merge_summaries, module)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<policy::Policy>()

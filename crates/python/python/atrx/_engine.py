@@ -87,9 +87,15 @@ class Engine:
         data = data if isinstance(data, bytes) else memoryview(data).tobytes()
         return _report(self._native.scan_bytes(data, *_named(name), self._conversation))
 
-    def _scan_in_skill(self, data: bytes, name: str) -> Report:
-        """Scans a file as `scan_file` would in the folder of a skill."""
-        return _report(self._native.scan_in_skill(data, well_formed(name), self._conversation))
+    def _scan_group(
+        self, files: Iterable[tuple[str, bytes, bool]]
+    ) -> tuple[Report, dict[str, dict[str, Any]]]:
+        """Scans files together, as `scan_file` would in a folder, and gives each one's own totals too.
+
+        A file is its name, its content, and whether it lies in the folder of a skill.
+        """
+        rows, totals = self._native.scan_group(iter(files), self._conversation)
+        return _report(rows), {name: json.loads(summary) for name, summary in totals}
 
     def __repr__(self) -> str:
         return f"<atrx.Engine of {len(self.rule_ids)} rules, {self.corpus_version}>"

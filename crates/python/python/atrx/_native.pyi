@@ -1,13 +1,26 @@
+from collections.abc import Iterator
 from typing import TypeAlias, final
 
 _Texts: TypeAlias = list[tuple[str, str]]
 
-__all__ = ["VERSION", "Engine", "Policy", "holds_secret", "links_out_of_skills", "merge_summaries", "run"]
+__all__ = [
+    "VERSION",
+    "Engine",
+    "Policy",
+    "holds_secret",
+    "is_saved_result",
+    "links_out_of_skills",
+    "log_of",
+    "merge_summaries",
+    "run",
+]
 
 VERSION: str
 
 def holds_secret(text: str) -> bool: ...
+def is_saved_result(file: str) -> bool: ...
 def links_out_of_skills(folder: str) -> dict[str, str]: ...
+def log_of(file: str) -> str: ...
 def merge_summaries(left: str, right: str) -> str: ...
 def run(args: list[str]) -> int: ...
 
@@ -26,7 +39,9 @@ class Engine:
     def scan_path(self, path: str, conversation: bool) -> list[str]: ...
     def scan_file(self, path: str, name: str, is_skill: bool, conversation: bool) -> list[str]: ...
     def scan_bytes(self, data: bytes, name: str, is_skill: bool, conversation: bool) -> list[str]: ...
-    def scan_in_skill(self, data: bytes, name: str, conversation: bool) -> list[str]: ...
+    def scan_group(
+        self, files: Iterator[tuple[str, bytes, bool]], conversation: bool
+    ) -> tuple[list[str], _Texts]: ...
 
 @final
 class Policy:

@@ -1,18 +1,19 @@
-"""The scan itself: Spark reads whole files, executors scan them, and every listed file gets a summary."""
+"""The scan itself: Spark reads whole files, executors scan each log, and every listed file gets a row."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from py4j.protocol import Py4JJavaError
 from pyspark import RDD, StorageLevel
+from pyspark.sql import Row as SparkRow
 from pyspark.sql import SparkSession
 
 import atrx
 
-from . import _summaries, _tables
+from . import _groups, _summaries, _tables
 from ._listing import Entry
 from ._storage import Storage, cause_of
-from ._summaries import Result, Row
+from ._summaries import File, Result, Row
 
 UNREAD = "cannot be read: no executor could open it; check that all may read it, and see their logs"
 
@@ -40,42 +41,46 @@ def run(spark: SparkSession, engine: atrx.Engine, entries: list[Entry], output: 
     """Writes the tables, and returns the summary."""
     context = spark.sparkContext
     wanted = [entry for entry in entries if not (entry.skipped or entry.problem)]
+    alone, rotated = _groups.divide(wanted)
+    # A file that is a whole log is scanned where it is read.
+    files = _read(spark, alone, gathers=False).union(_read(spark, rotated, gathers=True))
     shared = context.broadcast(engine)
-    in_skills = context.broadcast({entry.name for entry in wanted if entry.in_skill})
     # Kept, so that each file is scanned once for all three tables.
-    results: RDD[Result] = (
-        _read(spark, wanted)
-        .flatMap(lambda file: _summaries.scan(shared.value, *file, in_skill=file[0] in in_skills.value))
-        .persist(StorageLevel.DISK_ONLY)
+    scanned = files.mapPartitions(lambda task: _groups.scan(shared.value, task)).persist(
+        StorageLevel.DISK_ONLY
     )
 
     def write(table: str, rows: RDD[Row], schema: str) -> None:
         writer = spark.createDataFrame(rows, schema).write
         writer.format(form).option("ignoreNullFields", False).save(f"{output}/{table}")
 
-    write("findings", results.filter(lambda result: result[0] is None).values(), _tables.FINDINGS)
+    write("findings", _rows(scanned, "findings"), _tables.FINDINGS)
 
-    scanned = results.filter(lambda result: result[0] is not None)
-    opened = set(scanned.keys().collect())
+    opened = set(_rows(scanned, "files").map(lambda row: row["file"]).collect())
     nothing = _summaries.blank(engine)
-    rest: list[Result] = [
-        (entry.name, _summaries.unopened(nothing, entry.name, entry.skipped, entry.problem or UNREAD))
-        for entry in entries
-        if entry.skipped or entry.problem or entry.name not in opened
-    ]
-    files = scanned.union(context.parallelize(rest, 1))
-    write("files", files.map(lambda file: _summaries.file_row(str(file[0]), file[1])), _tables.FILES)
+    rest: list[Result] = []
+    for entry in entries:
+        if entry.skipped or entry.problem or entry.name not in opened:
+            rest += _summaries.unopened(nothing, entry.name, entry.skipped, entry.problem or UNREAD)
+    results = scanned.union(context.parallelize(rest, 1))
+    write("files", _rows(results, "files"), _tables.FILES)
 
-    summary = files.values().fold(nothing, _summaries.merge)
+    summary = _rows(results, "summary").fold(nothing, _summaries.merge)
     write("summary", context.parallelize([summary], 1), _tables.SUMMARY)
     return summary
 
 
-def _read(spark: SparkSession, entries: list[Entry]) -> RDD[tuple[str, bytes]]:
-    """Each file's name and content. One that can't be opened is left out, for the caller to notice."""
+def _rows(results: RDD[Result], table: str) -> RDD[Row]:
+    return results.filter(lambda result: result[0] == table).values()
+
+
+def _read(spark: SparkSession, entries: list[Entry], *, gathers: bool) -> RDD[File]:
+    """A file that can't be opened is left out, for the caller to notice."""
     context = spark.sparkContext
-    empty = context.parallelize([(entry.name, b"") for entry in entries if entry.size == 0], 1)
-    names = {entry.url: entry.name for entry in entries if entry.size > 0}
+    empty = context.parallelize(
+        [(entry.name, b"", entry.in_skill) for entry in entries if entry.size == 0], 1
+    )
+    names = {entry.url: (entry.name, entry.in_skill) for entry in entries if entry.size > 0}
     if not names:
         return empty
     shared = context.broadcast(names)
@@ -83,5 +88,11 @@ def _read(spark: SparkSession, entries: list[Entry]) -> RDD[tuple[str, bytes]]:
     reader = spark.read.format("binaryFile").options(
         __globPaths__=False, recursiveFileLookup=True, ignoreMissingFiles=True, ignoreCorruptFiles=True
     )
-    rows = reader.load(list(names)).select("path", "content").rdd
-    return rows.map(lambda row: (shared.value[row.path], bytes(row.content))).union(empty)
+    files = reader.load(list(names)).select("path", "content")
+    rows = (_groups.gather(files, entries) if gathers else files).rdd
+
+    def file_of(row: SparkRow) -> File:
+        name, in_skill = shared.value[row.path]
+        return name, bytes(row.content), in_skill
+
+    return rows.map(file_of).union(empty)

@@ -90,7 +90,7 @@ def _leaf(entry: Entry) -> str:
 def _placed(entry: Entry, skills: set[PurePosixPath]) -> Entry:
     if not skills.isdisjoint(PurePosixPath(entry.name).parents):
         return replace(entry, in_skill=True)
-    if entry.url and _leaf(entry).endswith(".md"):
+    if entry.url and _leaf(entry).endswith(".md") and not _native.is_saved_result(entry.name):
         reason = "in a folder, Markdown is read only at or under the folder of a SKILL.md"
         return replace(entry, skipped=reason)
     return entry
