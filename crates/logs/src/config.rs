@@ -23,6 +23,7 @@ pub(crate) struct ScanConfig<'e> {
     pub(crate) redacts: bool,
     pub(crate) reads_conversation: bool,
     pub(crate) lists_calls: bool,
+    pub(crate) counts_each_file: bool,
     pub(crate) explain: Option<ExplainRequest>,
     pub(crate) lists_fields: bool,
     pub(crate) limits: Limits,

@@ -20,7 +20,7 @@ pub(crate) struct Coverage {
 
 impl Coverage {
     /// Counts the input, and returns the problem with it as a whole, if there is one.
-    pub(crate) fn count(self, has_flagged_trace: bool, summary: &mut Summary) -> Option<Problem> {
+    pub(crate) fn count(&self, has_flagged_trace: bool, summary: &mut Summary) -> Option<Problem> {
         let lacks_payloads = self.lacks_payloads && !has_flagged_trace;
         let skip = if lacks_payloads {
             Some(Skip::NoSpanPayloads)
@@ -40,7 +40,7 @@ impl Coverage {
         // An earlier problem already explains why nothing was found.
         let is_explained = self.has_problem && !lacks_payloads;
         let skip_cause = skip.filter(|_| !is_explained).map(Cause::Skipped);
-        match self.ending.cause.or(skip_cause)? {
+        match self.ending.cause.clone().or(skip_cause)? {
             // A file that was only found in a folder need not be a log.
             Cause::Skipped(skip) if !self.ending.is_named => {
                 summary.skipped.push(SkippedFile {

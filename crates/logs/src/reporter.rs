@@ -1,11 +1,13 @@
 //! Hands a scan's results to its sink, through triage, and keeps the totals.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
 use atrx_traffic::{Cause, Problem};
 
 use crate::config::ScanConfig;
+use crate::coverage::Coverage;
 use crate::session::results::MessageResults;
 use crate::sink::Sink;
 use crate::summary::{CallCounts, PeriodCounts, Summary};
@@ -14,6 +16,8 @@ use crate::triage::Triage;
 pub(crate) struct Reporter<'e> {
     pub(crate) triage: Triage<'e>,
     pub(crate) summary: Summary,
+    /// The totals of each input, if the scan counts those.
+    pub(crate) by_file: Option<BTreeMap<Arc<str>, Summary>>,
     /// What it means, in this kind of scan, that earlier messages were forgotten.
     forgotten: Cause,
     /// A temporary file has failed, which is reported once.
@@ -25,6 +29,7 @@ impl<'e> Reporter<'e> {
         Self {
             triage: Triage::new(config),
             summary: Self::first_summary(config),
+            by_file: config.counts_each_file.then(BTreeMap::new),
             forgotten,
             has_lost_spool: false,
         }
@@ -50,6 +55,10 @@ impl<'e> Reporter<'e> {
         results: MessageResults,
         sink: &mut S,
     ) -> Result<(), S::Error> {
+        self.summary.sessions += results.counts;
+        if let Some(totals) = self.totals_of(&results.file) {
+            totals.sessions += results.counts;
+        }
         let session = results.session.as_deref();
         for explanation in results.explanations {
             sink.explanation(self.triage.explanation(explanation, session))?;
@@ -62,6 +71,10 @@ impl<'e> Reporter<'e> {
         }
         for alert in results.findings.into_iter().chain(results.violations) {
             if let Some(alert) = self.triage.alert(alert, &mut self.summary) {
+                if let Some(totals) = self.totals_of(&alert.origin.file) {
+                    totals.findings +=
+                        u64::from(alert.finding().is_some() && !alert.is_suppressed());
+                }
                 sink.alert(alert)?;
             }
         }
@@ -78,7 +91,32 @@ impl<'e> Reporter<'e> {
     ) -> Result<(), S::Error> {
         let problem = self.triage.problem(problem);
         self.summary.add_problem(&problem);
+        if let Some(totals) = self.totals_of(&problem.file) {
+            totals.add_problem(&problem);
+        }
         sink.problem(problem)
+    }
+
+    /// Counts an input that has ended.
+    pub(crate) fn coverage<S: Sink + ?Sized>(
+        &mut self,
+        coverage: &Coverage,
+        has_flagged_trace: bool,
+        sink: &mut S,
+    ) -> Result<(), S::Error> {
+        if let Some(totals) = self.totals_of(&coverage.file) {
+            totals.counts += coverage.counts;
+            coverage.count(has_flagged_trace, totals);
+        }
+        match coverage.count(has_flagged_trace, &mut self.summary) {
+            Some(problem) => self.problem(problem, sink),
+            None => Ok(()),
+        }
+    }
+
+    fn totals_of(&mut self, file: &Arc<str>) -> Option<&mut Summary> {
+        let by_file = self.by_file.as_mut()?;
+        Some(by_file.entry(file.clone()).or_insert_with(Summary::new))
     }
 
     /// The value of a step that used a temporary file. If that failed, it is a problem of `file`.

@@ -16,7 +16,6 @@ use crate::session::stream::StreamSessions;
 use crate::session::traces::export::Export;
 use crate::session::traces::gather::Traces;
 use crate::sink::Sink;
-use crate::summary::Summary;
 
 /// While the results of files are handed over, the sink is told the totals after so many messages.
 const MESSAGES_PER_PROGRESS: usize = 1024;
@@ -138,20 +137,22 @@ impl<'e> Run<'e> {
         }
         for export in take(&mut self.bare_exports) {
             let has_flagged_trace = flagged_files.contains(&export.file);
-            if let Some(problem) = export.count(has_flagged_trace, &mut reporter.summary) {
-                reporter.problem(problem, sink)?;
-            }
+            reporter.coverage(&export, has_flagged_trace, sink)?;
         }
         sink.progress(&reporter.summary)
     }
 
-    pub(crate) fn finish(self) -> Summary {
+    pub(crate) fn finish<S: Sink + ?Sized>(self, sink: &mut S) -> Result<(), S::Error> {
         let config = self.examiner.plan.config;
         let Reporter {
             triage,
             mut summary,
+            by_file,
             ..
         } = self.reporter;
+        for (file, totals) in by_file.unwrap_or_default() {
+            sink.file_totals(&file, &totals);
+        }
         // With no call, every name in a policy would be reported.
         if let Some(policies) = config.policies
             && let Some(calls) = summary.calls
@@ -163,7 +164,7 @@ impl<'e> Run<'e> {
         }
         summary.warnings.extend(triage.unused_ignores());
         summary.conclude(config.engine);
-        summary
+        sink.finish(summary)
     }
 
     fn open(&mut self, file: &Arc<str>) -> OpenInput<'e> {
@@ -316,10 +317,9 @@ impl<'e> Run<'e> {
         };
         if coverage.lacks_payloads {
             self.bare_exports.push(coverage);
-        } else if let Some(problem) = coverage.count(false, &mut reporter.summary) {
-            reporter.problem(problem, sink)?;
+            return Ok(());
         }
-        Ok(())
+        reporter.coverage(&coverage, false, sink)
     }
 }
 

@@ -43,6 +43,7 @@ impl<'e> Scanner<'e> {
             redacts: false,
             reads_conversation: false,
             lists_calls: false,
+            counts_each_file: false,
             explain: None,
             lists_fields: false,
             limits: Limits::default(),
@@ -99,6 +100,12 @@ impl<'e> Scanner<'e> {
     /// Also gives the sink each tool call and its answer.
     pub fn with_calls(mut self, lists_calls: bool) -> Self {
         self.config.lists_calls = lists_calls;
+        self
+    }
+
+    /// Also gives the sink each input's own counts, findings and problems.
+    pub fn with_file_totals(mut self, counts_each_file: bool) -> Self {
+        self.config.counts_each_file = counts_each_file;
         self
     }
 
@@ -191,7 +198,7 @@ impl<'e> Scanner<'e> {
         if is_stopped() {
             return Ok(());
         }
-        sink.finish(run.finish())
+        run.finish(sink)
     }
 
     /// Scans `inputs`, and returns everything at the end.

@@ -44,6 +44,10 @@ pub trait Sink {
         Ok(())
     }
 
+    /// The totals of one input alone, if the scanner
+    /// [counts each](crate::Scanner::with_file_totals). They come just before the end.
+    fn file_totals(&mut self, _file: &str, _totals: &Summary) {}
+
     /// The totals so far. All that they count has been handed over, so this is a time to flush.
     fn progress(&mut self, _summary: &Summary) -> Result<(), Self::Error> {
         Ok(())

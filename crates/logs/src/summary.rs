@@ -80,6 +80,9 @@ pub struct Summary {
     /// The channels in which the scan has run rules.
     #[serde(skip)]
     pub(crate) reach: Channels,
+    /// A rule with a window has met a message with a time.
+    #[serde(skip)]
+    pub(crate) has_times: bool,
 }
 
 /// The calls that policies checked. Each is blocked, allowed or undecided.
@@ -107,8 +110,6 @@ pub struct SessionCounts {
     pub untimed: u64,
     /// Messages of a stream with an earlier time than the one before them in their window.
     pub out_of_order: u64,
-    #[serde(skip)]
-    pub(crate) timed: u64,
 }
 
 /// How a scan's messages lay to its period.
@@ -275,6 +276,7 @@ impl Summary {
             .retain(|warning| other.warnings.contains(warning));
         self.suppressed += other.suppressed;
         self.reach |= other.reach;
+        self.has_times |= other.has_times;
 
         self.no_traffic.merge(&other.no_traffic, |file| file);
         self.skipped.merge(&other.skipped, |skipped| &skipped.file);
@@ -344,7 +346,7 @@ impl Summary {
     }
 
     fn unmet_need(&self, engine: &Engine, rule: &Rule) -> Option<&'static str> {
-        if rule.needs_times() && self.sessions.timed == 0 && self.sessions.untimed > 0 {
+        if rule.needs_times() && !self.has_times && self.sessions.untimed > 0 {
             return Some("it has a window of time, and no call has a time that can be read");
         }
         let correlation = rule.correlation()?;
@@ -383,7 +385,6 @@ impl AddAssign for SessionCounts {
         self.evicted += other.evicted;
         self.untimed += other.untimed;
         self.out_of_order += other.out_of_order;
-        self.timed += other.timed;
     }
 }
 

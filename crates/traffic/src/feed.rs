@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::compressed::TextStream;
+use crate::compressed::{Contents, TextStream};
 use crate::counts::Counts;
+use crate::file_name::has_extension;
 use crate::framing::Framing;
-use crate::input::{Input, has_extension};
+use crate::input::Input;
 use crate::limits::Limits;
 use crate::problem::Cause;
+use crate::saved_result::SavedResult;
 use crate::sink::MessageSink;
 use crate::skill::Skill;
 use crate::sources::read_record;
@@ -30,6 +32,7 @@ pub struct Batch {
 enum Work {
     Records(Vec<Record>),
     Skill(Skill),
+    Result(SavedResult, String),
 }
 
 /// What a batch read of its input.
@@ -50,21 +53,47 @@ pub struct Ending {
 }
 
 impl Batch {
-    fn of_skill(input: Input<'_>, limits: Limits) -> Self {
+    /// The one batch of an input that is read whole. `open` returns as much of it as could be read,
+    /// and what stopped the reading.
+    fn whole<'a>(
+        input: Input<'a>,
+        limits: Limits,
+        open: impl FnOnce(Input<'a>, &mut Counts) -> (Work, Option<Cause>),
+    ) -> Self {
         let file = input.name.clone();
         let is_named = input.is_named;
         let mut counts = Counts::default();
-        let (skill, cause) = Skill::open(input, limits, &mut counts);
+        let (work, cause) = open(input, &mut counts);
         let report = BatchReport {
             counts,
             ending: Some(Ending { is_named, cause }),
         };
         Self {
-            work: Work::Skill(skill),
+            work,
             limits,
             file,
             report,
         }
+    }
+
+    fn of_skill(input: Input<'_>, limits: Limits) -> Self {
+        Self::whole(input, limits, |input, counts| {
+            let (skill, cause) = Skill::open(input, limits, counts);
+            (Work::Skill(skill), cause)
+        })
+    }
+
+    fn of_result(result: SavedResult, input: Input<'_>, limits: Limits) -> Self {
+        Self::whole(input, limits, |input, counts| {
+            let name = input.name.clone();
+            let mut contents = Contents::default();
+            let load = |bytes| SavedResult::load(Path::new(&*name), bytes, limits, &mut contents);
+            let cause = input.open().and_then(load).err();
+            counts.bytes = contents.text.len() as u64;
+            counts.bad_bytes = contents.bad_bytes;
+            counts.refused = matches!(cause, Some(Cause::Refused(_))).into();
+            (Work::Result(result, contents.text), cause)
+        })
     }
 
     /// Gives its messages, or its skill document, to `sink`.
@@ -72,9 +101,14 @@ impl Batch {
         let mut report = self.report;
         match self.work {
             Work::Skill(skill) => skill.read(self.limits, &mut report.counts, sink),
+            Work::Result(result, text) => result.read(text, &mut report.counts, sink),
             Work::Records(records) => {
                 report.counts.records += records.len() as u64;
                 for record in &records {
+                    if let Some(garble) = record.garble {
+                        report.counts.first_garbled.get_or_insert(record.line);
+                        report.counts.has_utf16_json |= garble.is_utf16_json;
+                    }
                     read_record(record, self.limits, &mut report.counts, sink);
                 }
             }
@@ -111,9 +145,12 @@ impl<'a, I: Iterator<Item = Input<'a>>> Iterator for Feed<'a, I> {
         let mut log = match self.log.take() {
             Some(log) => log,
             None => {
-                let input = self.inputs.next()?;
+                let mut input = self.inputs.next()?;
                 if input.is_skill() {
                     return Some(Batch::of_skill(input, limits));
+                }
+                if let Some(result) = input.saved_result.take() {
+                    return Some(Batch::of_result(result, input, limits));
                 }
                 OpenLog::open(input, limits)
             }

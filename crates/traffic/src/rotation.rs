@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::input::unpacked_name;
+use crate::file_name::unpacked_name;
 
 /// A file's place among the rotations of its log.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,6 +45,10 @@ fn split_number(name: &str) -> Option<(&str, i128)> {
         |&(at, _): &(usize, &str)| name[at + 1..].starts_with(|c: char| c.is_ascii_digit());
     let mut separators = name.match_indices(SEPARATORS).filter(is_start);
     let (start, separator) = separators.find(|(at, _)| *at >= base.len().max(1))?;
+    // Hadoop and Spark number the shards of a data set so, and those follow no order.
+    if &name[..start] == "part" {
+        return None;
+    }
     let digits: String = name[start..].chars().filter(char::is_ascii_digit).collect();
     let number: i128 = digits.parse().ok()?;
     // A rotation moves `.1` to `.2`, so those count backwards. Dates and other numbers count forwards.
@@ -86,6 +90,7 @@ mod tests {
         for file in [
             "s3.log",
             "7.jsonl",
+            "part-00001.jsonl",
             "d-1/mcp.log",
             "run-a1.log",
             ".1",

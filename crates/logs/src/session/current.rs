@@ -35,7 +35,6 @@ pub(super) struct CurrentMessage<'m> {
     pub(super) envelope: &'m Envelope,
     pub(super) results: MessageResults,
     pub(super) totals: &'m mut Totals,
-    is_time_counted: bool,
 }
 
 impl<'m> CurrentMessage<'m> {
@@ -45,10 +44,9 @@ impl<'m> CurrentMessage<'m> {
             envelope,
             results: MessageResults {
                 session: envelope.origin.session.clone(),
-                ..MessageResults::default()
+                ..MessageResults::in_file(&envelope.origin.file)
             },
             totals,
-            is_time_counted: false,
         }
     }
 
@@ -56,13 +54,8 @@ impl<'m> CurrentMessage<'m> {
     /// has one.
     pub(super) fn time_for_window(&mut self) -> Option<i128> {
         let time = self.envelope.time();
-        if !self.is_time_counted {
-            self.is_time_counted = true;
-            match time {
-                Some(_) => self.totals.sessions.timed += 1,
-                None => self.totals.sessions.untimed += 1,
-            }
-        }
+        self.totals.has_times |= time.is_some();
+        self.results.counts.untimed = time.is_none().into();
         time
     }
 

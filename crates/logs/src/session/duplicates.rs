@@ -7,7 +7,6 @@ use atrx_traffic::RecordKind;
 
 use super::capacity::{Capacity, Recent};
 use crate::alert::Alert;
-use crate::excerpt::Excerpt;
 use crate::finding::Finding;
 use crate::origin::Origin;
 
@@ -62,7 +61,7 @@ impl Duplicates {
             None if is_speech => &subject.content_hash,
             None => return true,
         };
-        let matched = finding.excerpt.as_ref().map(Excerpt::identity);
+        let matched = matched_words(finding);
         let is_call = subject.kind == Some(EventKind::ToolCall);
         let identity = (
             key,
@@ -113,7 +112,7 @@ impl Duplicates {
 
         // The two kinds may spell one payload in two ways, such as an object and its JSON. So a
         // match is reported only as often as the kind that has it most.
-        let matched = finding.excerpt.as_ref().map(Excerpt::identity);
+        let matched = matched_words(finding);
         let key = (
             &finding.rule.id,
             matched,
@@ -126,4 +125,9 @@ impl Duplicates {
         first_kind != record_kind
             || counts[usize::from(has_own_ids)] <= counts[usize::from(!has_own_ids)]
     }
+}
+
+/// One record may wrap a text in lines of its own, and a match may then take in their breaks.
+fn matched_words(finding: &Finding) -> Option<String> {
+    Some(finding.excerpt.as_ref()?.identity().trim().into())
 }

@@ -103,12 +103,12 @@ impl Group {
         member: Member,
         totals: &mut Totals,
     ) -> Judged {
+        let mut message = CurrentMessage::new(plan, &member.envelope, totals);
         if capacity.is_passed_by(self.bytes()) {
-            totals.sessions.evicted += self.messages() as u64;
+            message.results.counts.evicted += self.messages() as u64;
             *self = Self::default();
             self.has_forgotten = true;
         }
-        let mut message = CurrentMessage::new(plan, &member.envelope, totals);
         if std::mem::take(&mut self.has_forgotten) {
             message.add_gap(GapReason::Forgotten);
         }

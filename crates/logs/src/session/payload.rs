@@ -24,7 +24,8 @@ pub(super) enum SessionPart {
     },
     Definition {
         payload: ToolPayload,
-        is_whole: bool,
+        /// It is whole, and is the server's own tool and not one that it offers for a sampling.
+        can_be_compared: bool,
         text: Option<PayloadText>,
     },
     Result {
@@ -82,8 +83,9 @@ impl SessionPayloads {
                     };
                     let text = needs.texts.then(text_of_part);
                     parts.push(SessionPart::Definition {
+                        can_be_compared: !part.at.is_cut()
+                            && !payload.path.contains("params.tools["),
                         payload,
-                        is_whole: !part.at.is_cut(),
                         text,
                     });
                 }

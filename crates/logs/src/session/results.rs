@@ -15,7 +15,10 @@ use crate::summary::{CallCounts, SessionCounts, Summary};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct MessageResults {
+    pub(crate) file: Arc<str>,
     pub(crate) session: Option<String>,
+    /// Whether it lacked a time or was late, and how many messages made room for it.
+    pub(crate) counts: SessionCounts,
     pub(crate) explanations: Vec<ExplainedMessage>,
     pub(crate) gaps: Vec<Gap>,
     /// The call that the message makes, if it is new and the scan lists calls.
@@ -26,8 +29,16 @@ pub(crate) struct MessageResults {
 }
 
 impl MessageResults {
+    pub(super) fn in_file(file: &Arc<str>) -> Self {
+        Self {
+            file: file.clone(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.explanations.is_empty()
+        self.counts == SessionCounts::default()
+            && self.explanations.is_empty()
             && self.gaps.is_empty()
             && self.call.is_none()
             && self.findings.is_empty()
@@ -39,7 +50,9 @@ impl MessageResults {
     pub(super) fn join(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut all = Self::default();
         for part in parts {
+            all.file = part.file;
             all.session = part.session;
+            all.counts += part.counts;
             all.explanations.extend(part.explanations);
             all.gaps.extend(part.gaps);
             all.call = all.call.or(part.call);
@@ -47,6 +60,9 @@ impl MessageResults {
             all.violations.extend(part.violations);
             all.answer = all.answer.or(part.answer);
         }
+        // Several groups may each have counted the message.
+        all.counts.untimed = all.counts.untimed.min(1);
+        all.counts.out_of_order = all.counts.out_of_order.min(1);
         all.gaps.sort();
         all.gaps.dedup();
         all.findings.sort_by_cached_key(|alert| {
@@ -101,14 +117,15 @@ impl Gap {
 #[derive(Default)]
 pub(crate) struct Totals {
     pub(super) reach: Channels,
-    pub(super) sessions: SessionCounts,
+    /// A rule with a window has met a message with a time.
+    pub(super) has_times: bool,
     pub(super) calls: CallCounts,
 }
 
 impl Totals {
     pub(crate) fn add_to(self, summary: &mut Summary) {
         summary.reach |= self.reach;
-        summary.sessions += self.sessions;
+        summary.has_times |= self.has_times;
         if let Some(calls) = &mut summary.calls {
             *calls += self.calls;
         }
@@ -118,7 +135,7 @@ impl Totals {
 impl AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
         self.reach |= other.reach;
-        self.sessions += other.sessions;
+        self.has_times |= other.has_times;
         self.calls += other.calls;
     }
 }

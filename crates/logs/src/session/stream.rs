@@ -29,12 +29,11 @@ impl StreamSessions {
             session
         });
         let Judged {
-            results,
+            mut results,
             mut members,
         } = session.add(plan, message, self.slots, &mut totals);
         self.slots += 1;
-        self.sessions
-            .put(key, session, &mut totals.sessions.evicted);
+        self.sessions.put(key, session, &mut results.counts.evicted);
 
         let mut parts = vec![results];
         let mut links: Vec<_> = members.extract_if(.., |member| member.is_link()).collect();
@@ -47,8 +46,6 @@ impl StreamSessions {
         for link in links {
             parts.push(self.add_member(plan, link, &mut totals).results);
         }
-        // Several groups may each have counted this message, and the summary counts it once.
-        totals.sessions.out_of_order = totals.sessions.out_of_order.min(1);
         (MessageResults::join(parts), totals)
     }
 
@@ -59,8 +56,9 @@ impl StreamSessions {
             group.has_forgotten = self.groups.has_dropped(key);
             group
         });
-        let judged = group.add(plan, Capacity::STREAM, member, totals);
-        self.groups.put(key, group, &mut totals.sessions.evicted);
+        let mut judged = group.add(plan, Capacity::STREAM, member, totals);
+        self.groups
+            .put(key, group, &mut judged.results.counts.evicted);
         judged
     }
 }

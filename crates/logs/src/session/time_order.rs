@@ -38,7 +38,7 @@ impl<T> TimeOrdered<T> {
     /// Adds the item of a `message`, and says if that comes too late to meet its neighbours.
     pub(super) fn add(&mut self, time: i128, item: T, message: &mut CurrentMessage<'_>) -> TimeKey {
         if time < self.latest_time {
-            message.totals.sessions.out_of_order += 1;
+            message.results.counts.out_of_order = 1;
         }
         if !self.has_reported_loss
             && self

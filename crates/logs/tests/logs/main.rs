@@ -15,6 +15,7 @@ mod memory;
 mod order;
 mod otel;
 mod reading;
+mod saved_results;
 mod saving;
 mod skills;
 mod sources;

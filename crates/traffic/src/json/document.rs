@@ -1,5 +1,8 @@
 //! Text to a flat list of nodes.
 
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
 use memchr::memchr;
 
 use crate::limits::{Limit, Limits};
@@ -41,6 +44,9 @@ pub struct Document<'t> {
     pub(super) text: &'t str,
     pub(super) nodes: Vec<Node>,
     pub(super) resumed: &'t [ResumedArray],
+    /// The children of each wide container, by its index. They are listed only if a path leads
+    /// through one.
+    pub(super) wide: OnceLock<HashMap<usize, Vec<u32>>>,
     /// Where the text that follows starts. After damage, that includes the last string, whose
     /// closing quote may really be the opening one of something else.
     pub(crate) rest_start: usize,
@@ -88,18 +94,24 @@ impl<'t> Document<'t> {
     }
 
     /// Reads `text` if all of it is objects and arrays, with no damage but that the last may stop
-    /// short.
-    pub(crate) fn sequence(text: &'t str, limits: Limits) -> Option<Vec<Self>> {
+    /// short. It is an error if they reach a limit before any damage.
+    pub(crate) fn sequence(text: &'t str, limits: Limits) -> Option<Result<Vec<Self>, Limit>> {
         let mut documents = Vec::new();
         let mut rest = text;
-        while rest.starts_with(['{', '[']) && documents.len() < Limits::PARTS {
+        while rest.starts_with(['{', '[']) {
+            if documents.len() == Limits::PARTS {
+                return Some(Err(Limit::Parts(Limits::PARTS)));
+            }
             let document = Self::parse(rest, 0, limits);
+            if let Some((limit, _)) = document.refused {
+                return Some(Err(limit));
+            }
             // Words in brackets are prose.
             let has_string = document
                 .nodes
                 .iter()
                 .any(|node| matches!(node.kind, Kind::Key | Kind::String));
-            if !has_string || document.refused.is_some() || !document.remainder().is_empty() {
+            if !has_string || !document.remainder().is_empty() {
                 return None;
             }
             rest = rest[document.stop..].trim_start();
@@ -108,7 +120,7 @@ impl<'t> Document<'t> {
         if documents.is_empty() || !rest.is_empty() {
             return None;
         }
-        Some(documents)
+        Some(Ok(documents))
     }
 
     /// Reads the object or array whose opening bracket is at `start`.
@@ -232,6 +244,7 @@ impl<'t> Document<'t> {
             text,
             nodes,
             resumed: &[],
+            wide: OnceLock::new(),
             rest_start,
             stop: at,
             refused,
@@ -240,6 +253,17 @@ impl<'t> Document<'t> {
 
     pub(crate) fn with_resumed(self, resumed: &'t [ResumedArray]) -> Self {
         Self { resumed, ..self }
+    }
+
+    /// Whether it is an object, or a list of them, that is sound until its text ends too soon. It
+    /// must have begun a key, since prose has brackets too.
+    pub(crate) fn stops_short(&self) -> bool {
+        let mut kinds = self.nodes.iter().map(|node| node.kind);
+        self.nodes[0].is_cut
+            && self.refused.is_none()
+            && self.remainder().trim_matches('\0').is_empty()
+            && kinds.find(|kind| *kind != Kind::Array) == Some(Kind::Object)
+            && kinds.next() == Some(Kind::Key)
     }
 
     /// The text that could not be read as part of a damaged value.

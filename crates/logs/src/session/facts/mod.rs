@@ -139,11 +139,11 @@ impl Facts {
                 }
                 SessionPart::Definition {
                     payload,
-                    is_whole,
+                    can_be_compared,
                     text,
                 } => {
                     let place = Place::of(envelope, &payload);
-                    if message.plan.needs.definitions && is_whole {
+                    if message.plan.needs.definitions && can_be_compared {
                         tools.push(payload);
                     }
                     if let Some(text) = text {
@@ -257,7 +257,7 @@ impl Facts {
         if self.capacity.is_passed_by(self.text_bytes()) {
             let thinned = self.memory.thinned()?;
             let dropped = self.memory.payloads.len() - thinned.payloads.len();
-            message.totals.sessions.evicted += dropped as u64;
+            message.results.counts.evicted += dropped as u64;
             self.has_forgotten = true;
             self.memory = thinned;
             self.sources = Sources::default();

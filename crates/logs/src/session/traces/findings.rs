@@ -18,7 +18,7 @@ use crate::session::results::{Gap, GapReason, MessageResults};
 pub(super) fn judge(plan: &Plan<'_>, trace: Trace, spans: &[StoredSpan]) -> (u64, MessageResults) {
     let event = Event::new(EventKind::AgentBehavior, "").with_trace(trace);
     let evaluation = plan.config.engine.evaluate(&event);
-    let mut results = MessageResults::default();
+    let mut results = MessageResults::in_file(&spans[0].origin.file);
     for rule in &evaluation.undecided {
         results.gaps.push(Gap {
             file: spans[0].origin.file.clone(),

@@ -73,10 +73,8 @@ impl<'e> Traces<'e> {
                     (order, results)
                 }
                 Err(gap) => {
-                    let results = MessageResults {
-                        gaps: vec![gap],
-                        ..MessageResults::default()
-                    };
+                    let mut results = MessageResults::in_file(&gap.file);
+                    results.gaps.push(gap);
                     (entries[0].header, results)
                 }
             };

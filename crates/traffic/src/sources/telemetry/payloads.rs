@@ -4,18 +4,29 @@
 //! and result.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::mem::{replace, take};
 
-use atrx_engine::EventKind::{self, LlmInput, LlmOutput};
+use atrx_engine::EventKind::{self, LlmInput};
 
-use crate::json::{Document, Strings, Value, unescape};
-use crate::limits::Limits;
+use super::claude_code::{self, ToolContent};
+use super::decode::{decode, decode_arguments, parse, parse_scalar};
+use super::keys::{
+    Speaker, TEXTS, flat_history_speaker, history_speaker, is_about_the_program, is_definition,
+    is_result,
+};
+use crate::json::{Strings, Value};
 use crate::message::{Body, Context, Message, Part, Role, SpanForm, marks_failure};
 use crate::otel::attributes::{quoted, unwrap_text};
 use crate::otel::span::{ARGUMENTS, CALL_IDS, INPUTS, OUTPUTS, RESULTS, TOOL_NAMES};
 use crate::otel::{Attributes, Span, to_json};
 use crate::sources::search::Search;
 
-/// Reads a span or a log record. Returns how many of its messages were definitions or errors.
+/// An attribute of no known kind is scanned if it is on a tool's span, and is this long.
+const MIN_PROSE_BYTES: usize = 64;
+
+/// Reads a span or a log record. Returns how many of its messages are no sign that payloads were
+/// exported, as definitions and errors are not.
 pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search<'_>) -> u64 {
     let context = Context {
         time: span
@@ -33,6 +44,9 @@ pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search
         span,
         context: context.clone(),
         search,
+        tool_content: ToolContent::default(),
+        is_part_of_call: span.is_part_of_call(),
+        has_emitted: false,
         incidental: 0,
     };
     reader.attributes(span.value, &span.attributes);
@@ -46,6 +60,7 @@ pub(super) fn read<'a>(span: &Span<'a>, outer: &Context<'a>, search: &mut Search
         reader.context.tool = attributes.label(TOOL_NAMES).or(context.tool.clone());
         reader.attributes(event, &attributes);
     }
+    reader.tool_content();
     if let Some(error) = span
         .value
         .get("status")
@@ -62,6 +77,9 @@ struct SpanReader<'a, 'b, 'r> {
     span: &'b Span<'a>,
     context: Context<'a>,
     search: &'b mut Search<'r>,
+    tool_content: ToolContent<'a>,
+    is_part_of_call: bool,
+    has_emitted: bool,
     incidental: u64,
 }
 
@@ -77,13 +95,19 @@ impl<'a> SpanReader<'a, '_, '_> {
             .or(name)
             .unwrap_or_default();
         let is_tool = self.span.is_tool();
+        let has_tool_content = self.is_part_of_call || claude_code::is_output_event(&event);
         let body = owner.all("body").map(|body| ("body", unwrap_text(body)));
         for (key, at) in attributes.iter().chain(body) {
+            let tool = self.context.tool.as_deref().unwrap_or_default();
+            if has_tool_content && self.tool_content.take(tool, &event, key, at) {
+                continue;
+            }
             if ARGUMENTS.contains(&key) || (is_tool && INPUTS.contains(&key)) {
-                decode(at, |arguments| self.call(at, None, arguments));
+                decode_arguments(at, |arguments| self.call(at, None, arguments));
             } else if RESULTS.contains(&key)
                 || (is_tool && OUTPUTS.contains(&key))
                 || key.ends_with(".document.content")
+                || key.ends_with(".document.metadata")
             {
                 decode(at, |result| self.result(at, result));
             } else if is_tool && let Some(name) = key.strip_prefix("mcp.request.argument.") {
@@ -91,12 +115,15 @@ impl<'a> SpanReader<'a, '_, '_> {
                 parse(&arguments, |arguments| {
                     self.call_as(SpanForm::OneArgument, at, None, arguments)
                 });
-            } else if is_tool && matches!(key, "exception.message" | "error.message" | "error") {
+            } else if self.is_part_of_call
+                && matches!(key, "exception.message" | "error.message" | "error")
+            {
                 self.error(at);
-            } else if let Some(stem) = key.strip_suffix(".description")
+            } else if let Some((stem, field @ ("description" | "parameters"))) =
+                key.rsplit_once('.')
                 && is_definition(stem)
             {
-                self.flat_definition(at, stem, attributes);
+                self.flat_definition(at, stem, field, attributes);
             } else if matches!(key, "gen_ai.tool.definitions" | "ai.prompt.tools")
                 || key.ends_with("tool.json_schema")
             {
@@ -105,25 +132,98 @@ impl<'a> SpanReader<'a, '_, '_> {
                 self.flat_history(at, key, speaker, attributes);
             } else if let Some(speaker) = history_speaker(&event, key) {
                 decode(at, |messages| self.history(at, speaker, messages));
+            } else if key == "new_context" {
+                self.new_context(at);
             } else if key == "body" || at.raw().contains("jsonrpc") {
                 let text = at.as_str().unwrap_or_else(|| to_json(at).into());
                 self.search
                     .in_decoded(self.span.value, at, &text, &self.context);
+            } else {
+                self.unknown(at, key);
             }
         }
     }
 
-    /// Reads a tool whose name, description and schema are attributes that start with `stem`.
-    fn flat_definition(&mut self, at: Value<'a>, stem: &str, attributes: &Attributes<'a>) {
+    /// Vendors have keys of their own, so a chat is known by its roles, and a tool's text by its
+    /// length.
+    fn unknown(&mut self, at: Value<'a>, key: &str) {
+        let raw = at.raw();
+        let is_prose = |text: &str| text.len() >= MIN_PROSE_BYTES && text.contains([' ', '\n']);
+        if self.is_part_of_call
+            && raw.len() >= MIN_PROSE_BYTES
+            && !is_about_the_program(key)
+            && let text = Strings::of_free_form(at)
+            && is_prose(&text.text)
+        {
+            self.incidental += 1;
+            self.emit(at, Role::Other, vec![Part::response(at, text)]);
+        } else if raw.contains("\"role\\\"") || raw.contains("\"role\"") {
+            decode(at, |messages| self.history(at, Speaker::USER, messages));
+        }
+    }
+
+    /// Gives what Claude Code spread over a span as one call and one result.
+    fn tool_content(&mut self) {
+        let content = take(&mut self.tool_content);
+        let mut shown = HashSet::new();
+        if !content.arguments.is_empty()
+            && let Some(arguments) = self.span.arguments()
+        {
+            decode_arguments(arguments, |arguments| {
+                shown.extend(Strings::of_free_form(arguments).strings().map(String::from));
+            });
+        }
+        if let Some((at, arguments)) = content.call(shown) {
+            parse(&arguments, |arguments| self.call(at, None, arguments));
+        }
+        if let Some(&at) = content.outputs.first() {
+            let outputs = content.outputs.iter();
+            let parts = outputs.map(|&output| Part::response(output, Strings::of(output)));
+            self.context.span_form = Some(SpanForm::Tool);
+            self.emit(at, Role::Response, parts.collect());
+            self.context.span_form = None;
+        }
+    }
+
+    /// Reads what was new in a request that Claude Code made to its model.
+    fn new_context(&mut self, at: Value<'a>) {
+        let text = at.as_str().unwrap_or_default();
+        let (speech, results) = claude_code::new_context(&text);
+        if !speech.is_empty() {
+            parse_scalar(&quoted(speech), |speech| self.speech(at, LlmInput, speech));
+        }
+        for (id, result) in results {
+            self.with_id(id.map(Into::into), |reader| {
+                parse_scalar(&quoted(result), |result| reader.result(at, result));
+            });
+        }
+    }
+
+    /// Reads a tool whose name, description and schema are attributes that start with `stem`. `at`
+    /// is its `field`.
+    fn flat_definition(
+        &mut self,
+        at: Value<'a>,
+        stem: &str,
+        field: &str,
+        attributes: &Attributes<'a>,
+    ) {
+        let is_description = field == "description";
+        // The schema is read with the description, if there is one.
+        if !is_description && attributes.get(&format!("{stem}.description")).is_some() {
+            return;
+        }
         let name = attributes
             .label(&[&format!("{stem}.name")])
             .unwrap_or_default();
-        let mut tool = format!(
-            r#"{{"name":{},"description":{}"#,
-            quoted(&name),
-            to_json(at)
-        );
-        if let Some(schema) = attributes.get(&format!("{stem}.parameters")) {
+        let mut tool = format!(r#"{{"name":{}"#, quoted(&name));
+        let mut schema = Some(at);
+        if is_description {
+            tool.push_str(r#","description":"#);
+            tool.push_str(&to_json(at));
+            schema = attributes.get(&format!("{stem}.parameters"));
+        }
+        if let Some(schema) = schema {
             tool.push_str(r#","inputSchema":"#);
             decode(schema, |schema| tool.push_str(&to_json(schema)));
         }
@@ -177,15 +277,8 @@ impl<'a> SpanReader<'a, '_, '_> {
                 continue;
             };
             let name = value.label(&["name", "toolName"]);
-            let is_result = matches!(
-                value.label(&["type"]).as_deref(),
-                Some(
-                    "tool_call_response"
-                        | "server_tool_call_response"
-                        | "tool_result"
-                        | "tool-result"
-                )
-            ) || (name.is_some() && value.get("response").is_some());
+            let is_result = value.label(&["type"]).is_some_and(|kind| is_result(&kind))
+                || (name.is_some() && value.get("response").is_some());
             if value.is_string() {
                 self.speech(at, kind, value);
             } else if is_result {
@@ -203,14 +296,12 @@ impl<'a> SpanReader<'a, '_, '_> {
                 self.with_call_id(value, |reader| {
                     decode(arguments, |arguments| reader.call(at, name, arguments))
                 });
-            } else if name.is_some() && value.get("description").is_some() {
+            } else if name.is_some() && value.has(&["description", "parameters", "input_schema"]) {
                 self.definition(at, value);
             } else {
-                let is_text =
-                    |key: &str| matches!(key, "content" | "text" | "system" | "system_instruction");
                 let members = value
                     .members()
-                    .filter(|(key, inner)| !inner.is_string() || is_text(key));
+                    .filter(|(key, inner)| !inner.is_string() || TEXTS.contains(&&**key));
                 let children = members.map(|(_, inner)| inner).chain(value.items());
                 // The stack is read from its end, so they go on in reverse.
                 let start = pending.len();
@@ -229,8 +320,12 @@ impl<'a> SpanReader<'a, '_, '_> {
     /// Runs `read` under the call id that a message of a history gives, if it gives one.
     fn with_call_id(&mut self, message: Value<'_>, read: impl FnOnce(&mut Self)) {
         let id = message
-            .label(&["tool_call_id", "tool_use_id", "toolCallId", "id"])
+            .label(&["tool_call_id", "tool_use_id", "toolCallId", "call_id", "id"])
             .or_else(|| message.get("parts")?.items().next()?.label(&["id"]));
+        self.with_id(id, read);
+    }
+
+    fn with_id(&mut self, id: Option<Cow<'_, str>>, read: impl FnOnce(&mut Self)) {
         let outer = self.context.call_id.clone();
         if let Some(id) = id {
             self.context.call_id = Some(id.into_owned().into());
@@ -244,7 +339,7 @@ impl<'a> SpanReader<'a, '_, '_> {
     }
 
     fn form(&self) -> SpanForm {
-        if self.span.is_tool() || self.span.kind.as_deref() == Some("RETRIEVER") {
+        if self.is_part_of_call || self.span.kind.as_deref() == Some("RETRIEVER") {
             SpanForm::Tool
         } else {
             SpanForm::Chat
@@ -306,7 +401,7 @@ impl<'a> SpanReader<'a, '_, '_> {
     }
 
     fn error(&mut self, at: Value<'a>) {
-        if self.span.is_tool() && !at.raw().is_empty() {
+        if self.is_part_of_call && !at.raw().is_empty() {
             self.incidental += 1;
             self.context.has_failed = true;
             decode(at, |error| self.result(at, error));
@@ -324,7 +419,10 @@ impl<'a> SpanReader<'a, '_, '_> {
             })
             .collect();
         let value = self.span.value;
-        let context = self.context.clone();
+        let context = Context {
+            is_later_in_span: replace(&mut self.has_emitted, true),
+            ..self.context.clone()
+        };
         self.search.emit(
             value,
             Message {
@@ -335,102 +433,4 @@ impl<'a> SpanReader<'a, '_, '_> {
             },
         );
     }
-}
-
-/// Whose words a text in a chat is.
-#[derive(Clone, Copy)]
-enum Speaker {
-    /// The user's or the model's, which make events of this kind.
-    Chat(EventKind),
-    Tool,
-}
-
-impl Speaker {
-    const USER: Self = Self::Chat(LlmInput);
-    const MODEL: Self = Self::Chat(LlmOutput);
-
-    fn of(role: &str) -> Self {
-        match role {
-            "tool" | "function" => Self::Tool,
-            "assistant" | "model" | "choice" => Self::MODEL,
-            _ => Self::USER,
-        }
-    }
-}
-
-/// Who speaks unless a role is given, if `key` is one field of one message of a chat.
-fn flat_history_speaker(key: &str) -> Option<Speaker> {
-    if key.starts_with("gen_ai.completion.") || key.starts_with("llm.output_messages.") {
-        Some(Speaker::MODEL)
-    } else if key.starts_with("gen_ai.prompt.") || key.starts_with("llm.input_messages.") {
-        Some(Speaker::USER)
-    } else {
-        None
-    }
-}
-
-/// Who speaks unless a role is given, if the attribute `key` of `event` holds whole messages of a
-/// chat.
-fn history_speaker(event: &str, key: &str) -> Option<Speaker> {
-    match key {
-        "gen_ai.input.messages"
-        | "gen_ai.system_instructions"
-        | "gen_ai.prompt"
-        | "ai.prompt.messages"
-        | "gcp.vertex.agent.llm_request"
-        | "input.value"
-        | "prompt" => Some(Speaker::USER),
-        "gen_ai.output.messages"
-        | "gen_ai.completion"
-        | "gcp.vertex.agent.llm_response"
-        | "ai.response.text"
-        | "output.value" => Some(Speaker::MODEL),
-        "response" if event.ends_with("assistant_response") => Some(Speaker::MODEL),
-        "body" | "content" | "message" | "gen_ai.event.content" => {
-            let name = event.strip_prefix("gen_ai.")?;
-            Some(Speaker::of(name.trim_end_matches(".message")))
-        }
-        _ => None,
-    }
-}
-
-fn is_definition(stem: &str) -> bool {
-    matches!(stem, "gen_ai.tool" | "tool" | "mcp.tool")
-        || stem.starts_with("llm.request.functions.")
-}
-
-/// Hands over what a value stands for. Most producers write a structure as JSON in a string.
-fn decode(value: Value<'_>, read: impl FnOnce(Value<'_>)) {
-    match value.as_str() {
-        Some(text) if text.trim_start().starts_with(['{', '[']) => parse(text.trim(), read),
-        Some(_) => read(value),
-        None => match to_json(value) {
-            json if json.starts_with(['{', '[']) => parse(&json, read),
-            json => parse_scalar(&json, read),
-        },
-    }
-}
-
-/// Text that isn't one whole value, as when an exporter has shortened it, is handed over as a
-/// string.
-fn parse(json: &str, read: impl FnOnce(Value<'_>)) {
-    if let Some(document) = Document::whole(json) {
-        read(document.root());
-        return;
-    }
-    let looks_like_json =
-        json.starts_with("{\"") || json.starts_with("[{") || json.starts_with("[\"");
-    let text = if looks_like_json {
-        unescape(json)
-    } else {
-        json.into()
-    };
-    parse_scalar(&quoted(&text), read);
-}
-
-/// A document is an object or an array, so the scalar is made the one item of a list.
-fn parse_scalar(json: &str, read: impl FnOnce(Value<'_>)) {
-    let list = format!("[{json}]");
-    let document = Document::parse(&list, 0, Limits::default());
-    read(document.root().items().next().unwrap_or(document.root()));
 }
