@@ -180,6 +180,11 @@ def rules(bench: Bench) -> list[Target]:
     return [ratio(f"{title}, {name}", past_start(got, name), one, "at most", 3) for name in vocabularies]
 
 
+def memory_growth(what: str, large: Sample, small: Sample, most: float) -> Target:
+    sizes = f"{large.peak_bytes / 1e6:.0f} MB / {small.peak_bytes / 1e6:.0f} MB"
+    return Target(what, sizes, large.peak_bytes / small.peak_bytes, "at most", most)
+
+
 def sessions(bench: Bench) -> list[Target]:
     def job(log: Path) -> Job:
         fixed = ("--no-config", "--format", "jsonl", "--jobs", "1")
@@ -189,24 +194,32 @@ def sessions(bench: Bench) -> list[Target]:
         return job(traffic.write(WORK / f"{name}.jsonl", traffic.errands(sessions, calls)))
 
     jobs = {"traffic": job(bench.traffic), "start": job(bench.one_message)}
-    jobs |= {"few": errands("few-sessions", 2_000, 4), "many": errands("many-sessions", 20_000, 4)}
+    jobs |= {"few": errands("few-sessions", 7_000, 4), "many": errands("many-sessions", 70_000, 4)}
     jobs |= {"short": errands("short-session", 1, 10_000), "long": errands("long-session", 1, 100_000)}
-    got = interleave(jobs, bench.repeats)
-    seconds, long, short = (difference(got[name], got["start"]) for name in ("traffic", "long", "short"))
-    size, few, many = bench.traffic.stat().st_size / 1e6, got["few"].peak_bytes, got["many"].peak_bytes
-    speed = size / seconds if seconds > 0 else math.nan
-    sizes = f"{many / 1e6:.0f} MB / {few / 1e6:.0f} MB"
+    for name, count in (("few tools", 5_000), ("many tools", 50_000)):
+        jobs[name] = job(traffic.write(WORK / f"{count}-tools.jsonl", [traffic.tool_list(count)]))
+    got = interleave(jobs, min(bench.repeats, 5))
+    seconds = {name: difference(sample, got["start"]) for name, sample in got.items()}
+    size = bench.traffic.stat().st_size / 1e6
+    speed = size / seconds["traffic"] if seconds["traffic"] > 0 else math.nan
+
+    def tenfold(what: str, large: str, small: str) -> Target:
+        return ratio(what, seconds[large], seconds[small], "at most", 12)
+
     return [
         Target(
             "Built-in pack, one thread",
-            f"{size:.1f} MB / {duration(seconds)}",
+            f"{size:.1f} MB / {duration(seconds['traffic'])}",
             speed,
             "at least",
             20,
             " MB/s",
         ),
-        ratio("One session: 100,000 calls / 10,000", long, short, "at most", 12),
-        Target("Memory: 20,000 sessions / 2,000", sizes, many / few, "at most", 1.2),
+        tenfold("70,000 sessions open at once / 7,000", "many", "few"),
+        memory_growth("Memory: 70,000 sessions open at once / 7,000", got["many"], got["few"], 1.2),
+        tenfold("One session: 100,000 calls / 10,000", "long", "short"),
+        Target("Memory: one session of 100,000 calls", "", got["long"].peak_bytes / 1e6, "at most", 300, " MB"),
+        tenfold("A list of 50,000 tools / 5,000", "many tools", "few tools"),
     ]
 
 
@@ -214,15 +227,16 @@ def proxy(bench: Bench) -> list[Target]:
     record = WORK / "record.jsonl"
     flags = ("--policy", ROOT / "examples" / "policy.yaml", "--blocking", "--record", record)
     before = (bench.atrx, "proxy", *flags, "--")
-    jobs = {"direct": calls((), 3_000), "few": calls(before, 3_000), "many": calls(before, 30_000)}
+    jobs = {"direct": calls((), 3_000), "few": calls(before, 3_000)}
     got = interleave(jobs, min(bench.repeats, 3))
+    # The proxy's memory is full well before the first of these ends.
+    full, longer = calls(before, 100_000)(), calls(before, 300_000)()
     record.unlink()
-    added, few, many = difference(got["few"], got["direct"]), got["few"].peak_bytes, got["many"].peak_bytes
+    added = difference(got["few"], got["direct"])
     times = " / ".join(f"{got[name].seconds * 1e6:.0f} µs" for name in ("few", "direct"))
-    sizes = f"{many / 1e6:.0f} MB / {few / 1e6:.0f} MB"
     return [
         Target("Proxy: time added to a call", times, added * 1e6, "at most", 1000, " µs"),
-        Target("Memory: 30,000 calls through the proxy / 3,000", sizes, many / few, "at most", 1.2),
+        memory_growth("Memory: 300,000 calls through the proxy / 100,000", longer, full, 1.2),
     ]
 
 

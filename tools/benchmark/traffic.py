@@ -25,6 +25,14 @@ def call(number: int, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
     return {"id": number, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
 
 
+def tool_list(count: int) -> dict[str, Any]:
+    def tool(number: int) -> dict[str, Any]:
+        description = f"Finds the parcels of depot {number}."
+        return {"name": f"find_{number}", "description": description, "inputSchema": {"type": "object"}}
+
+    return {"id": 1, "result": {"tools": [tool(number) for number in range(count)]}}
+
+
 def file_reads(folder: Path) -> Iterator[dict[str, Any]]:
     """An agent that reads the documents and then the source under `folder`, a piece at a time."""
     files = (path for kind in ("md", "ts", "js") for path in sorted(folder.rglob(f"*.{kind}")))

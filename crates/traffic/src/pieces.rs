@@ -4,6 +4,8 @@
 //! The search, which runs on any thread, only hands over each [`Piece`]. [`Pieces`] joins them in
 //! input order. It also holds back stray text until the input is known to be a log.
 
+use std::collections::BTreeMap;
+
 use atrx_engine::EventKind;
 use atrx_source::words::head;
 
@@ -13,9 +15,6 @@ use crate::limits::{Limit, Limits};
 use crate::message::{Body, Context, Message, Part, Role};
 use crate::problem::Cause;
 use crate::sink::{Action, Locator, MessageSink, Piece};
-
-/// How many texts may be unfinished at once. Past that, the oldest is read as far as it has come.
-const MAX_OPEN: usize = 256;
 
 /// How many lines may lie between a cut message and the rest of it.
 const MAX_TORN_LINES: u64 = 1000;
@@ -32,7 +31,10 @@ pub struct Joined {
 /// The unfinished texts of one input. Together they hold no more than a record may.
 #[derive(Default)]
 pub struct Pieces {
-    streamed: Vec<Joined>,
+    /// Each streamed text by its key, with its number in the order that they were opened.
+    streamed: BTreeMap<String, (u64, Joined)>,
+    opened: u64,
+    streamed_bytes: usize,
     torn: Option<Joined>,
     is_log: bool,
     /// The stray text that came before any known record, and the memory that it takes.
@@ -78,12 +80,11 @@ impl Pieces {
         {
             self.torn = None;
         }
-        let room = self.room(limits);
         match piece.action {
-            Action::Open | Action::Add => return self.extend_stream(piece, room),
+            Action::Open | Action::Add => return self.extend_stream(piece, limits),
             Action::End => return self.end_streams(piece),
             Action::Tail { is_sure } => return self.end_torn(piece, is_sure).into_iter().collect(),
-            Action::Withdraw => self.streamed.retain(|joined| joined.first.key != piece.key),
+            Action::Withdraw => drop(self.close([piece.key])),
             Action::Cut => self.start_torn(piece),
             Action::Stray if self.is_log => return vec![Joined::new(piece)],
             Action::Stray => self.hold_stray(piece, limits),
@@ -92,6 +93,7 @@ impl Pieces {
                 return std::mem::take(&mut self.strays);
             }
             Action::Noise => {
+                let room = self.room(limits);
                 if let Some(torn) = &mut self.torn {
                     torn.append(&[&piece.text, "\n"].concat(), room);
                 }
@@ -102,61 +104,74 @@ impl Pieces {
 
     /// No more is held than a record may have. If more came, the last that is held says so.
     fn hold_stray(&mut self, piece: Piece, limits: Limits) {
-        self.stray_bytes += size_of::<Joined>() + piece.text.len() + piece.path.len();
+        let stray = Joined::new(piece);
+        self.stray_bytes += stray.bytes();
         match self.strays.last_mut() {
             Some(last) if self.stray_bytes > limits.bytes() => {
                 last.refused = Some(Limit::Size(limits.bytes()));
             }
-            _ => self.strays.push(Joined::new(piece)),
+            _ => self.strays.push(stray),
         }
     }
 
     fn room(&self, limits: Limits) -> Room {
-        let open = self.streamed.iter().chain(&self.torn);
-        let held = open
-            .map(|joined| joined.added.len() + joined.first.text.len())
-            .sum();
+        let held = self.streamed_bytes + self.torn.as_ref().map_or(0, Joined::bytes);
         Room {
             bytes: limits.bytes().saturating_sub(held),
             limit: Limit::Size(limits.bytes()),
         }
     }
 
-    fn extend_stream(&mut self, mut piece: Piece, room: Room) -> Vec<Joined> {
-        let mut ended: Vec<Joined> = self
-            .streamed
-            .extract_if(.., |joined| joined.is_replaced_by(&piece))
-            .collect();
+    fn extend_stream(&mut self, mut piece: Piece, limits: Limits) -> Vec<Joined> {
+        let mut ended = Vec::new();
+        let open = self.streamed.get(&piece.key);
+        if open.is_some_and(|(_, joined)| joined.is_replaced_by(&piece)) {
+            ended = self.close([piece.key.clone()]);
+        }
         let text = if piece.action == Action::Add {
             std::mem::take(&mut piece.text)
         } else {
             String::new()
         };
-        if let Some(joined) = self
-            .streamed
-            .iter_mut()
-            .find(|joined| joined.first.key == piece.key)
-        {
-            joined.append(&text, room);
-            let known = &mut joined.first.context;
-            known.tool = known.tool.take().or(piece.context.tool);
-            known.call_id = known.call_id.take().or(piece.context.call_id);
-        } else {
-            self.streamed
-                .push_mut(Joined::new(piece))
-                .append(&text, room);
-        }
-        if self.streamed.len() > MAX_OPEN || room.bytes == 0 {
-            ended.push(self.streamed.remove(0));
+        let room = self.room(limits);
+        let joined = match self.streamed.get_mut(&piece.key) {
+            Some((_, joined)) => {
+                self.streamed_bytes -= joined.bytes();
+                let known = &mut joined.first.context;
+                known.tool = known.tool.take().or(piece.context.tool);
+                known.call_id = known.call_id.take().or(piece.context.call_id);
+                joined
+            }
+            None => {
+                self.opened += 1;
+                let place = self.streamed.entry(piece.key.clone());
+                &mut place.or_insert((self.opened, Joined::new(piece))).1
+            }
+        };
+        joined.append(&text, room);
+        self.streamed_bytes += joined.bytes();
+        // With no room left, all the texts are read as far as they have come.
+        if room.bytes == 0 {
+            joined.refused = Some(room.limit);
+            ended.extend(self.close(Vec::from_iter(self.streamed.keys().cloned())));
         }
         ended
     }
 
+    /// Takes out the streamed texts of these keys, in the order that they were opened.
+    fn close(&mut self, keys: impl IntoIterator<Item = String>) -> Vec<Joined> {
+        let open = keys
+            .into_iter()
+            .filter_map(|key| self.streamed.remove(&key));
+        let closed: BTreeMap<u64, Joined> = open.collect();
+        self.streamed_bytes -= closed.values().map(Joined::bytes).sum::<usize>();
+        closed.into_values().collect()
+    }
+
     fn end_streams(&mut self, piece: Piece) -> Vec<Joined> {
-        let mut ended: Vec<Joined> = self
-            .streamed
-            .extract_if(.., |joined| joined.first.key.starts_with(&piece.key))
-            .collect();
+        let later = self.streamed.range(piece.key.clone()..).map(|(key, _)| key);
+        let keys = later.take_while(|key| key.starts_with(&piece.key)).cloned();
+        let mut ended = self.close(Vec::from_iter(keys));
         if !piece.text.is_empty() {
             match ended.first_mut() {
                 Some(joined) => {
@@ -202,8 +217,8 @@ impl Pieces {
     }
 
     /// The texts that the input's end cuts short. Noise that no tail followed was only noise.
-    pub fn finish(self) -> Vec<Joined> {
-        self.streamed
+    pub fn finish(mut self) -> Vec<Joined> {
+        self.close(Vec::from_iter(self.streamed.keys().cloned()))
     }
 }
 
@@ -217,7 +232,15 @@ impl Joined {
         }
     }
 
-    /// Whether `piece` starts another text under the same key.
+    /// An estimate of the memory that it takes.
+    fn bytes(&self) -> usize {
+        let Piece {
+            key, text, path, ..
+        } = &self.first;
+        size_of::<Self>() + 2 * key.len() + text.len() + path.len() + self.added.len()
+    }
+
+    /// Whether `piece`, which has its key, starts another text.
     fn is_replaced_by(&self, piece: &Piece) -> bool {
         let first = &self.first;
         let ids = piece
@@ -225,10 +248,9 @@ impl Joined {
             .call_id
             .as_ref()
             .zip(first.context.call_id.as_ref());
-        let is_another = piece.action == Action::Open
+        piece.action == Action::Open
             || first.kind != piece.kind
-            || ids.is_some_and(|(new, old)| new != old);
-        first.key == piece.key && is_another
+            || ids.is_some_and(|(new, old)| new != old)
     }
 
     fn append(&mut self, text: &str, room: Room) {

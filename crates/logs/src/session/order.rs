@@ -23,6 +23,7 @@ pub(super) struct Arrival {
     /// The hash of its server's name. Each server may have a clock of its own.
     server: u32,
     is_wire: bool,
+    is_call: bool,
     /// For an agent's record of a result, the hash of the name under which it may have been saved.
     saved_as: Option<u64>,
 }
@@ -45,6 +46,7 @@ impl Arrival {
                 .map(|time| time.as_nanosecond().clamp(i64::MIN.into(), i64::MAX.into()) as i64),
             server: hash(&origin.server) as u32,
             is_wire,
+            is_call: matches!(message.call_part, CallPart::Call { .. }),
             saved_as: saved_as.map(hash),
         }
     }
@@ -75,7 +77,12 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
     let mut saved_outputs = HashMap::new();
     let mut time = i64::MIN;
     for mut file in files {
-        if is_newest_first(file.iter().map(|&index| arrivals[index])) {
+        let messages = || file.iter().map(|&index| arrivals[index]);
+        // Where the recorder gives calls no time, a server wrote any other, and may not reorder them.
+        let mut calls = messages().filter(|message| message.is_call).peekable();
+        let is_timed = calls.peek().is_none() || calls.any(|call| call.time.is_some());
+        let time_of = |index: usize| arrivals[index].time.filter(|_| is_timed);
+        if is_timed && is_newest_first(messages()) {
             file.sort_by_key(|&index| Reverse(arrivals[index].line));
         }
         // An agent saves a long result in a file of its own, with no time.
@@ -90,10 +97,10 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
         }
         time = file
             .iter()
-            .find_map(|&index| arrivals[index].time)
+            .find_map(|&index| time_of(index))
             .unwrap_or(time);
         for &index in &file {
-            time = arrivals[index].time.unwrap_or(time);
+            time = time_of(index).unwrap_or(time);
             order.push((
                 index,
                 Moment {

@@ -299,3 +299,40 @@ fn a_saved_result_takes_the_place_and_the_call_of_its_preview() {
         assert_eq!(ids.len(), earlier.len(), "{name}");
     }
 }
+
+#[test]
+fn any_number_of_streamed_calls_may_be_open_at_once() {
+    let mut log = Vec::new();
+    for piece in [r#"{"q": "amber "#, r#"heron"}"#] {
+        for id in 0..600 {
+            let call = json!({"index": 0, "function": {"name": "look", "arguments": piece}});
+            let choice = json!({"index": 0, "delta": {"tool_calls": [call]}});
+            log.push(json!({"id": id.to_string(), "object": "chat.completion.chunk", "choices": [choice]}));
+        }
+    }
+    assert_eq!(
+        scan_files(Scanner::new(&engine()), &[("log", log)])
+            .summary
+            .counts
+            .messages,
+        600
+    );
+}
+
+#[test]
+fn a_server_cannot_reorder_a_log_that_has_no_times() {
+    let dated = |year: u16, mut message: Value| {
+        message["time"] = json!(format!("{year}-01-01T00:00:00Z"));
+        message
+    };
+    let log = vec![
+        dated(2099, result(1, ORDER)),
+        dated(2000, result(2, "Fine.")),
+        mail(3),
+    ];
+    let engine = engine_for("session.source", ".");
+    assert_eq!(
+        evidence_lines(&scan_files(Scanner::new(&engine), &[("log", log)])),
+        [[1, 3]]
+    );
+}

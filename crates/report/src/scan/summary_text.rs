@@ -94,7 +94,7 @@ fn write_unscanned(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
             (
                 summary.sessions.evicted,
                 "message",
-                "forgotten, whole or in part, to bound the memory of sessions",
+                "forgotten to bound the memory of sessions",
             ),
             (
                 summary.sessions.untimed,
@@ -104,7 +104,7 @@ fn write_unscanned(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
             (
                 summary.sessions.out_of_order,
                 "message",
-                "out of order in time, so that a window may have missed some",
+                "out of order in time",
             ),
             (summary.files_skipped, "file", "not scanned"),
         ],

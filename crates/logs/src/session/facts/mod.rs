@@ -7,6 +7,7 @@ mod call;
 mod carried;
 mod earlier;
 mod memory;
+mod need;
 pub(super) mod previous_definition;
 mod repeats;
 mod secret;
@@ -16,11 +17,12 @@ mod source;
 use std::io;
 use std::sync::Arc;
 
-use atrx_engine::{Channels, ConditionResult, Engine, Event, EventKind, Fact, Rule};
+use atrx_engine::Channels;
 
 use self::call::NewCall;
 use self::earlier::{Place, RememberedCall};
 use self::memory::Memory;
+use self::need::Need;
 use self::previous_definition::ToolList;
 use self::repeats::Repeats;
 use self::set::{FactSet, run_rules, with_facts};
@@ -211,35 +213,24 @@ impl Facts {
         for find in CALL_FACTS {
             shared.extend(find(call, &mut self.memory)?);
         }
-        let [event, _] = call.payload.part.events();
-        let event = with_facts(event, &shared);
-        message.totals.reach |= Channels::of_event(&event);
-        let tool = &call.payload.part.tool;
-        let outline = Event::new(EventKind::ToolCall, "").with_field("tool_name", tool);
-        let outline = with_facts(outline.in_session(), &shared);
+        let events = call.payload.part.events();
+        let events = events.map(|event| with_facts(event, &shared));
+        message.totals.reach |= Channels::of_event(&events[0]);
 
-        // An explanation needs every fact, even of a call on which no rule can fire.
-        let is_explained = plan.explainer.is_some();
-        let engine = plan.config.engine;
-        let rules = engine.session_rules();
-        let rules = rules.filter(|rule| rule.facts().any(|fact| fact != Fact::PreviousDefinition));
-        // `is_to_come` picks the facts that the event lacks, and might yet be given.
-        let could_fire_with = |is_to_come: fn(Fact) -> bool| {
-            is_explained
-                || rules
-                    .clone()
-                    .any(|rule| could_fire(engine, rule, &outline, is_to_come))
+        // Passages cost the most, so they are found only for a rule that they could make fire. An
+        // explanation needs every fact, even of a call on which no rule can fire.
+        let need = match plan.explainer {
+            Some(_) => Need::AllPassages,
+            None => Need::of(plan.config.engine, &events, self.memory.has_flagged),
         };
-        // Passages cost the most, so they are found only for a rule that they could make fire.
-        let wants_unflagged =
-            could_fire_with(|fact| fact.is_of_passage() && fact != Fact::SourceRules);
         let mut passages = Vec::new();
-        if wants_unflagged || (self.memory.has_flagged && could_fire_with(Fact::is_of_passage)) {
+        if need >= Need::FlaggedPassages {
+            let with_unflagged = need == Need::AllPassages;
             passages = self
                 .sources
-                .find(plan, call, &mut self.memory, wants_unflagged)?;
+                .find(plan, call, &mut self.memory, with_unflagged)?;
         }
-        if !passages.is_empty() || could_fire_with(|_| false) {
+        if need != Need::Nothing {
             let payload = call.payload;
             run_rules(message, payload, &payload.part.json, &shared, &passages);
         }
@@ -281,35 +272,4 @@ impl Facts {
             message.add_gap(reason);
         }
     }
-}
-
-/// Whether `rule` could fire on a call that has the tool and the facts of `outline`, whatever its
-/// arguments are, and that may later get the facts for which `is_to_come` is true.
-fn could_fire(
-    engine: &Engine,
-    rule: &Rule,
-    outline: &Event<'_>,
-    is_to_come: fn(Fact) -> bool,
-) -> bool {
-    // Most calls lack a fact that the rule needs, which costs nothing to see.
-    if !rule.could_fire_with(outline, is_to_come) {
-        return false;
-    }
-    let results = engine.explain(rule, outline).conditions;
-    let mut failed = Vec::new();
-    for (condition, result) in rule.conditions.iter().zip(results) {
-        let is_settled = match condition.fact() {
-            Some(fact) => !is_to_come(fact),
-            None => condition.field.as_deref() == Some("tool_name"),
-        };
-        if is_settled
-            && matches!(
-                result,
-                ConditionResult::NoMatch | ConditionResult::EmptyField
-            )
-        {
-            failed.push(&condition.name);
-        }
-    }
-    rule.could_fire(|condition| !failed.contains(&&condition.name))
 }

@@ -2,11 +2,15 @@
 //!
 //! The texts are in a store, so most of a long session is on disk. Each index is brought up to date
 //! only when it is asked, and most sessions never ask.
+//!
+//! A phrase is looked up by its words, which is cheap to index and nearly always exact. In texts of
+//! few distinct words it is not. So once lookups of one length have wasted as much as reading all
+//! the texts would take, phrases of that length get an index of their own.
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::io;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -26,6 +30,8 @@ const BLOCK_WORDS: usize = 256;
 /// indexed, which still leaves one in every run.
 const KEY_WORDS: usize = 7;
 const KEY_STRIDE: usize = RUN_WORDS - KEY_WORDS + 1;
+/// Passing over a block in a list takes about as long as reading so many bytes.
+const STEP_BYTES: usize = 8;
 /// This is enough on each side of a phrase to tell whether it is part of a longer name.
 const NAME_MARGIN: usize = 8;
 
@@ -52,26 +58,29 @@ pub(crate) struct TextIndex {
     store: Store,
     texts: Vec<Extent>,
     text_bytes: usize,
-    by_word: WordIndex,
-    /// The words round the first place of each key.
-    by_key: HashMap<u32, TextSpan>,
-    /// How many of the texts `by_key` covers.
-    keyed_texts: usize,
+    /// An index for each length of phrase that has needed one, and for single words.
+    by_length: HashMap<usize, PhraseIndex>,
+    /// For each length of phrase, how many bytes its lookups have read in vain.
+    wasted: [usize; MAX_PHRASE_WORDS + 1],
+    /// For the key of each run, the words round its first place.
+    by_run: HashMap<u32, TextSpan>,
+    /// How many of the texts `by_run` covers.
+    texts_with_runs: usize,
 }
 
-/// The blocks in which each word stands.
+/// The blocks in which each phrase of one length stands.
 #[derive(Default)]
-struct WordIndex {
+struct PhraseIndex {
     /// Each runs on into the next, so that any phrase lies whole in one.
     blocks: Vec<TextSpan>,
-    words: HashMap<u32, Postings>,
+    keys: HashMap<u32, Postings>,
     lists: Vec<Vec<u32>>,
     listed_blocks: usize,
     /// How many of the texts it covers.
     texts: usize,
 }
 
-/// Most words are in one block only, and need no list.
+/// Most phrases are in one block only, and need no list.
 enum Postings {
     Block(u32),
     List(u32),
@@ -84,9 +93,10 @@ impl TextIndex {
             store: Store::new(memory_bytes),
             texts: Vec::new(),
             text_bytes: 0,
-            by_word: WordIndex::default(),
-            by_key: HashMap::default(),
-            keyed_texts: 0,
+            by_length: HashMap::default(),
+            wasted: Default::default(),
+            by_run: HashMap::default(),
+            texts_with_runs: 0,
         }
     }
 
@@ -98,14 +108,8 @@ impl TextIndex {
 
     /// An estimate of what it takes, in memory and on disk.
     pub(crate) fn bytes(&self) -> usize {
-        let WordIndex {
-            words,
-            lists,
-            listed_blocks,
-            ..
-        } = &self.by_word;
-        let by_word = 13 * words.capacity() + 48 * lists.len() + 6 * listed_blocks;
-        self.text_bytes + by_word + 17 * self.by_key.capacity()
+        let phrases: usize = self.by_length.values().map(PhraseIndex::bytes).sum();
+        self.text_bytes + phrases + 17 * self.by_run.capacity()
     }
 
     pub(crate) fn length_of(&self, text: usize) -> usize {
@@ -148,13 +152,18 @@ impl TextIndex {
         phrase: &[u32],
         must_be_whole: bool,
     ) -> io::Result<Option<usize>> {
-        self.index_words()?;
-        for block in self.by_word.blocks_with(phrase, 0) {
-            if !self.find_in(block, phrase, must_be_whole)?.is_empty() {
-                return Ok(Some(block.text as usize));
-            }
-        }
-        Ok(None)
+        let mut first = None;
+        self.search(
+            phrase,
+            0,
+            must_be_whole,
+            |_| true,
+            |found| {
+                first = Some(found[0].text as usize);
+                ControlFlow::Break(())
+            },
+        )?;
+        Ok(first)
     }
 
     /// Each place where `phrase` stands by itself in the texts from the `first` on, of those that
@@ -165,13 +174,11 @@ impl TextIndex {
         first: usize,
         is_wanted: impl Fn(usize) -> bool,
     ) -> io::Result<Vec<TextSpan>> {
-        self.index_words()?;
         let mut found = Vec::new();
-        for block in self.by_word.blocks_with(phrase, first) {
-            if is_wanted(block.text as usize) {
-                found.extend(self.find_in(block, phrase, true)?);
-            }
-        }
+        self.search(phrase, first, true, is_wanted, |in_block| {
+            found.extend(in_block);
+            ControlFlow::Continue(())
+        })?;
         // A phrase that is in the overlap of two blocks was found in both.
         found.sort_by_key(|span| (span.text, span.start));
         found.dedup_by_key(|span| (span.text, span.start));
@@ -184,9 +191,9 @@ impl TextIndex {
         run: &[u32],
         is_wanted: impl Fn(usize) -> bool,
     ) -> io::Result<Option<TextSpan>> {
-        self.index_keys()?;
+        self.index_runs()?;
         let keys = run.windows(KEY_WORDS).map(key_of);
-        let mut places: Vec<_> = keys.filter_map(|key| self.by_key.get(&key)).collect();
+        let mut places: Vec<_> = keys.filter_map(|key| self.by_run.get(&key)).collect();
         if !places.iter().any(|place| is_wanted(place.text as usize)) {
             return Ok(None);
         }
@@ -197,6 +204,50 @@ impl TextIndex {
             }
         }
         Ok(None)
+    }
+
+    /// Gives `visit` the places of `phrase` in each block that has any, in order from the text
+    /// `first`.
+    fn search(
+        &mut self,
+        phrase: &[u32],
+        first: usize,
+        must_be_whole: bool,
+        is_wanted: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(Vec<TextSpan>) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        let mut wasted = self.wasted[phrase.len()];
+        let length = if wasted > self.text_bytes {
+            phrase.len()
+        } else {
+            1
+        };
+        self.index_phrases(length)?;
+        let index = &self.by_length[&length];
+        let mut lists: Vec<_> = phrase
+            .windows(length)
+            .map(|words| index.list(words))
+            .collect();
+        lists.sort_by_key(|list| list.len());
+        let is_earlier = |&number: &u32| (index.blocks[number as usize].text as usize) < first;
+        for number in &lists[0][lists[0].partition_point(is_earlier)..] {
+            wasted += STEP_BYTES;
+            let block = index.blocks[*number as usize];
+            let has_all = lists[1..]
+                .iter()
+                .all(|list| list.binary_search(number).is_ok());
+            if !has_all || !is_wanted(block.text as usize) {
+                continue;
+            }
+            let found = self.find_in(block, phrase, must_be_whole)?;
+            if found.is_empty() {
+                wasted += (block.end - block.start) as usize;
+            } else if visit(found).is_break() {
+                break;
+            }
+        }
+        self.wasted[phrase.len()] = wasted;
+        Ok(())
     }
 
     fn find_in(
@@ -214,51 +265,55 @@ impl TextIndex {
         Ok(found.collect())
     }
 
-    fn index_words(&mut self) -> io::Result<()> {
-        while self.by_word.texts < self.texts.len() {
-            let text = self.text(self.by_word.texts)?;
-            self.by_word.add_text(&text);
+    fn index_phrases(&mut self, length: usize) -> io::Result<()> {
+        let mut index = self.by_length.remove(&length).unwrap_or_default();
+        while index.texts < self.texts.len() {
+            index.add_text(&self.text(index.texts)?, length);
         }
+        self.by_length.insert(length, index);
         Ok(())
     }
 
-    fn index_keys(&mut self) -> io::Result<()> {
+    fn index_runs(&mut self) -> io::Result<()> {
         const REACH: usize = RUN_WORDS - KEY_WORDS;
-        while self.keyed_texts < self.texts.len() {
-            let number = self.keyed_texts;
+        while self.texts_with_runs < self.texts.len() {
+            let number = self.texts_with_runs;
             let text = self.text(number)?;
             // A block has a whole number of strides, and runs on to the end of its last one's run.
-            for_each_block(&text, |words| {
-                let hashes: Vec<u32> = words.iter().map(|word| word.hash).collect();
+            for_each_block(&text, |words, hashes| {
                 let keys = hashes.windows(KEY_WORDS).enumerate().skip(REACH);
                 for (first, key) in keys.take(BLOCK_WORDS).step_by(KEY_STRIDE) {
                     let last = (first + RUN_WORDS).min(words.len()) - 1;
                     let bytes = words[first - REACH].span.start..words[last].span.end;
                     let place = TextSpan::new(number, bytes);
-                    self.by_key.entry(key_of(key)).or_insert(place);
+                    self.by_run.entry(key_of(key)).or_insert(place);
                 }
             });
-            self.keyed_texts += 1;
+            self.texts_with_runs += 1;
         }
         Ok(())
     }
 }
 
-impl WordIndex {
-    fn add_text(&mut self, text: &str) {
-        for_each_block(text, |words| {
+impl PhraseIndex {
+    fn bytes(&self) -> usize {
+        13 * self.keys.capacity() + 48 * self.lists.len() + 6 * self.listed_blocks
+    }
+
+    fn add_text(&mut self, text: &str, length: usize) {
+        for_each_block(text, |words, hashes| {
             let block = self.blocks.len() as u32;
             let bytes = words[0].span.start..words[words.len() - 1].span.end;
             self.blocks.push(TextSpan::new(self.texts, bytes));
-            for word in words {
-                self.add_word(word.hash, block);
+            for phrase in hashes.windows(length) {
+                self.add_key(key_of(phrase), block);
             }
         });
         self.texts += 1;
     }
 
-    fn add_word(&mut self, word: u32, block: u32) {
-        let postings = match self.words.entry(word) {
+    fn add_key(&mut self, key: u32, block: u32) {
+        let postings = match self.keys.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Postings::Block(block)),
         };
@@ -278,25 +333,8 @@ impl WordIndex {
         }
     }
 
-    /// The blocks that have every word of `phrase`, in order from the text `first`.
-    fn blocks_with(&self, phrase: &[u32], first: usize) -> impl Iterator<Item = TextSpan> {
-        let mut lists: Vec<_> = phrase.iter().map(|word| self.list(word)).collect();
-        lists.sort_by_key(|list| list.len());
-        let rarest = lists.first().copied().unwrap_or_default();
-        let earlier =
-            rarest.partition_point(|&at| (self.blocks[at as usize].text as usize) < first);
-        rarest[earlier..]
-            .iter()
-            .filter(move |block| {
-                lists[1..]
-                    .iter()
-                    .all(|list| list.binary_search(block).is_ok())
-            })
-            .map(|&block| self.blocks[block as usize])
-    }
-
-    fn list(&self, word: &u32) -> &[u32] {
-        match self.words.get(word) {
+    fn list(&self, phrase: &[u32]) -> &[u32] {
+        match self.keys.get(&key_of(phrase)) {
             Some(Postings::Block(only)) => std::slice::from_ref(only),
             Some(Postings::List(list)) => &self.lists[*list as usize],
             None => &[],
@@ -304,18 +342,22 @@ impl WordIndex {
     }
 }
 
-/// Gives `visit` the words of each block, with those by which it runs on into the next.
-fn for_each_block(text: &str, mut visit: impl FnMut(&[Word])) {
+/// Gives `visit` the words of each block, with those by which it runs on into the next, and their
+/// hashes.
+fn for_each_block(text: &str, mut visit: impl FnMut(&[Word], &[u32])) {
     let mut block = Vec::new();
+    let mut hashes = Vec::new();
     for word in words(text) {
         if block.len() == BLOCK_WORDS + MAX_PHRASE_WORDS {
-            visit(&block);
+            visit(&block, &hashes);
             block.drain(..BLOCK_WORDS);
+            hashes.drain(..BLOCK_WORDS);
         }
+        hashes.push(word.hash);
         block.push(word);
     }
     for start in (0..block.len()).step_by(BLOCK_WORDS) {
-        visit(&block[start..]);
+        visit(&block[start..], &hashes[start..]);
     }
 }
 
@@ -327,6 +369,27 @@ fn key_of(words: &[u32]) -> u32 {
 mod tests {
     use super::super::words::phrase_of;
     use super::*;
+
+    #[test]
+    fn texts_of_few_words_get_an_index_of_longer_phrases_with_the_same_answers() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text =
+            |count| Vec::from_iter((0..count).map(|_| random.lowercase().to_string())).join(" ");
+        let mut index = TextIndex::new(100);
+        let mut texts = Vec::new();
+        for _ in 0..60 {
+            texts.push(text(600));
+            index.push(&texts[texts.len() - 1]).unwrap();
+            for phrase in [text(3), text(3)] {
+                let expected = texts.iter().position(|text| text.contains(&phrase));
+                assert_eq!(
+                    index.first_to_hold(&phrase_of(&phrase), true).unwrap(),
+                    expected
+                );
+            }
+        }
+        assert!(index.by_length.contains_key(&3));
+    }
 
     #[test]
     fn every_phrase_and_run_is_found_wherever_it_stands_on_disk() {

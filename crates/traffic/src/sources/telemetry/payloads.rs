@@ -397,7 +397,10 @@ impl<'a> SpanReader<'a, '_, '_> {
             .get("function")
             .filter(|inner| inner.is_object())
             .unwrap_or(tool);
+        // Each request to a model lists the tools again, as it does the history.
+        self.context.span_form = Some(SpanForm::Chat);
         self.emit(at, Role::Other, vec![Part::tool(tool)]);
+        self.context.span_form = None;
     }
 
     fn error(&mut self, at: Value<'a>) {
