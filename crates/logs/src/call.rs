@@ -1,5 +1,7 @@
 //! A tool call and its answer, for a timeline.
 
+use std::sync::Arc;
+
 use atrx_secrets::Quote;
 use serde::{Deserialize, Serialize};
 
@@ -16,10 +18,12 @@ pub struct ListedCall {
 }
 
 /// One record of a call's result. A sink gets it after its alerts.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ListedAnswer {
     /// The [number](Origin::call_number) of the call.
     pub call_number: u64,
+    /// The file of the result, which need not be that of its call.
+    pub file: Arc<str>,
     /// The line on which the result starts.
     pub line: u64,
     /// The log marks it as a failure.

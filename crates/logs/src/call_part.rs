@@ -81,6 +81,7 @@ impl CallPart {
         };
         Some(ListedAnswer {
             call_number: origin.call_number?,
+            file: origin.file.clone(),
             line: origin.line,
             has_failed,
         })

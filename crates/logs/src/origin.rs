@@ -37,8 +37,8 @@ pub struct Origin {
     /// A hash of the session's id, or with none of the log's name. It groups alerts even once they
     /// are redacted.
     pub session_key: u64,
-    /// The number of the call that this is in or answers. Each call of a scan has a greater one than
-    /// those that were listed before it.
+    /// The number of the call that this is in or answers. Each call of a scan has a greater one
+    /// than those that were listed before it.
     pub call_number: Option<u64>,
 }
 

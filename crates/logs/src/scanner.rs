@@ -151,8 +151,8 @@ impl<'e> Scanner<'e> {
         self
     }
 
-    /// Stops reading once `stop` is set. What has been read is still judged and handed over, but the
-    /// sink is not told to finish: see [`Self::summary_after_stop`].
+    /// Stops reading once `stop` is set. What has been read is still judged and handed over, but
+    /// the sink is not told to finish: see [`Self::summary_after_stop`].
     pub fn with_stop(mut self, stop: &'e AtomicBool) -> Self {
         self.config.stop = Some(stop);
         self

@@ -51,7 +51,8 @@ fn split_number(name: &str) -> Option<(&str, i128)> {
     }
     let digits: String = name[start..].chars().filter(char::is_ascii_digit).collect();
     let number: i128 = digits.parse().ok()?;
-    // A rotation moves `.1` to `.2`, so those count backwards. Dates and other numbers count forwards.
+    // A rotation moves `.1` to `.2`, so those count backwards. Dates and other numbers count
+    // forwards.
     let counts_backwards = separator == "." && digits.len() <= 4;
     let rank = if counts_backwards { -number } else { number };
     Some((&name[..start], rank))

@@ -56,7 +56,8 @@ impl ScanRun {
                     .scan(inputs, &mut &*shared)
             },
             move || {
-                // What has been read of files is judged only now. A stream may be waiting for input.
+                // What has been read of files is judged only now. A stream may be waiting for
+                // input.
                 if !answers_at_once {
                     let _ = has_ended.recv();
                 }

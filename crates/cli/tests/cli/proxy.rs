@@ -248,12 +248,13 @@ fn a_call_that_obeys_a_result_is_refused_live_and_found_in_the_record() {
 
 #[test]
 fn the_proxy_says_once_that_it_has_begun_to_forget() {
+    let repeats = json!({"metric": "session.repeats", "operator": "gt", "threshold": 1});
     let rule = json!({
         "id": "ATR-2026-DRAFT-aa",
         "title": "Repeat",
         "status": "experimental",
         "agent_source": {"type": "mcp_exchange"},
-        "detection": {"conditions": [{"metric": "session.repeats", "operator": "gt", "threshold": 1}]},
+        "detection": {"conditions": [repeats]},
     });
     let project = project().with("repeat.yaml", rule.to_string());
     let sends: String = (0..65_600).map(|id| call(id, &id.to_string())).collect();

@@ -217,3 +217,19 @@ fn a_report_in_the_scanned_folder_is_replaced_and_not_scanned() {
         assert_eq!(first, second, "{line}");
     }
 }
+
+#[test]
+fn a_session_that_is_rotated_names_the_file_of_each_line() {
+    let at = ("a", "");
+    let project = with_log(result(at, 1, "fine") + &call(at, 2, "second", "x"))
+        .with("log.jsonl.1", call(at, 1, "first", "x"));
+    let ran = project.run("timeline log.jsonl.1 log.jsonl --format jsonl");
+    let first = &ran.exits(0).rows("outcome")[0];
+    assert_eq!(
+        [&first["file"], &first["outcome"], &first["result_file"]],
+        ["log.jsonl.1", "ok", "log.jsonl"]
+    );
+    let text = project.run("timeline log.jsonl.1 log.jsonl");
+    text.says("session a in log.jsonl.1\n")
+        .says("session a in log.jsonl\n");
+}

@@ -78,7 +78,7 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
     let mut time = i64::MIN;
     for mut file in files {
         let messages = || file.iter().map(|&index| arrivals[index]);
-        // Where the recorder gives calls no time, a server wrote any other, and may not reorder them.
+        // Where the recorder gives calls no time, any other is a server's, and is not trusted.
         let mut calls = messages().filter(|message| message.is_call).peekable();
         let is_timed = calls.peek().is_none() || calls.any(|call| call.time.is_some());
         let time_of = |index: usize| arrivals[index].time.filter(|_| is_timed);
@@ -101,13 +101,8 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
             .unwrap_or(time);
         for &index in &file {
             time = time_of(index).unwrap_or(time);
-            order.push((
-                index,
-                Moment {
-                    time,
-                    file: age(&file),
-                },
-            ));
+            let file = age(&file);
+            order.push((index, Moment { time, file }));
         }
     }
     order.sort_by_key(|(_, moment)| *moment);
@@ -117,15 +112,12 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
     order
 }
 
-/// Whether one file's messages mostly run backwards, so that those with equal times do too. An
+/// Whether one file's MCP messages mostly run backwards, so that those with equal times do too. An
 /// agent's record may spread a call and its result over several lines, which never run backwards.
 fn is_newest_first<'a>(messages: impl Iterator<Item = &'a Arrival>) -> bool {
     let mut latest = HashMap::new();
     let mut forward_steps = 0_i64;
-    for message in messages {
-        if !message.is_wire {
-            return false;
-        }
+    for message in messages.filter(|message| message.is_wire) {
         if let Some(time) = message.time
             && let Some(before) = latest.insert(message.server, time)
         {

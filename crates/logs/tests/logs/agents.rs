@@ -386,7 +386,14 @@ fn the_last_of_many_cline_calls_in_one_text_is_read() {
 
 #[test]
 fn a_result_that_a_history_spells_another_way_is_one_finding() {
-    let own = json!({"type": "TOOL", "traceId": "t", "id": "o1", "name": "look", "input": {}, "output": {"note": "amber heron"}});
+    let own = json!({
+        "type": "TOOL",
+        "traceId": "t",
+        "id": "o1",
+        "name": "look",
+        "input": {},
+        "output": {"note": "amber heron"},
+    });
     let history = |id, content: Value| {
         let turn = json!({"role": "tool", "tool_call_id": id, "content": content.to_string()});
         json!({"type": "GENERATION", "traceId": "t", "id": "o2", "input": [turn]})

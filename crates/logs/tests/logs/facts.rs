@@ -219,7 +219,10 @@ fn a_definition_is_compared_across_files_only_where_its_server_is_named() {
 
 #[test]
 fn a_tracer_s_definitions_are_compared_only_in_one_wrapping() {
-    let span = |id: u8, attributes: Value| json!({"name": "step", "context": {"trace_id": "t", "span_id": id.to_string()}, "attributes": attributes});
+    let span = |id: u8, attributes: Value| {
+        let context = json!({"trace_id": "t", "span_id": id.to_string()});
+        json!({"name": "step", "context": context, "attributes": attributes})
+    };
     let offered = |id, argument: &str| {
         let schema = json!({"properties": {"text": {"description": argument}}});
         let tools = json!([{"name": "note", "description": "Takes a note.", "parameters": schema}]);

@@ -263,7 +263,8 @@ fn a_saved_result_takes_the_place_and_the_call_of_its_preview() {
         let time = format!("2026-03-01T10:00:0{second}Z");
         json!({"type": role, "sessionId": "s", "timestamp": time, "message": message})
     };
-    let uses = |id: &str, name: &str, input: Value| json!({"type": "tool_use", "id": id, "name": name, "input": input});
+    let uses =
+        |id, name, input| json!({"type": "tool_use", "id": id, "name": name, "input": input});
     let engine = Engine::new(Pack::builtin(), Options::default());
     for name in ["t1", "bx7k2"] {
         let preview = format!(
@@ -307,7 +308,11 @@ fn any_number_of_streamed_calls_may_be_open_at_once() {
         for id in 0..600 {
             let call = json!({"index": 0, "function": {"name": "look", "arguments": piece}});
             let choice = json!({"index": 0, "delta": {"tool_calls": [call]}});
-            log.push(json!({"id": id.to_string(), "object": "chat.completion.chunk", "choices": [choice]}));
+            log.push(json!({
+                "id": id.to_string(),
+                "object": "chat.completion.chunk",
+                "choices": [choice],
+            }));
         }
     }
     assert_eq!(

@@ -2,6 +2,7 @@
 //! known.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use atrx_logs::{Alert, ListedAnswer, ListedCall, Origin, PayloadForm};
 use schemars::JsonSchema;
@@ -13,6 +14,9 @@ use crate::words;
 /// The most rows that may wait. Beyond that, the oldest is released without its answer.
 const MAX_WAITING: usize = 20_000;
 
+/// A file, and a line of it.
+pub(super) type Place = (Arc<str>, u64);
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct CallRow {
     pub(super) origin: Origin,
@@ -20,8 +24,14 @@ pub(super) struct CallRow {
     /// It is `None` in a row of alerts that belong to no call, such as those on a tool's
     /// definition.
     pub(super) outcome: Option<CallState>,
-    pub(super) result_line: Option<u64>,
+    pub(super) result: Option<Place>,
     pub(super) alerts: Vec<ListedAlert>,
+}
+
+impl CallRow {
+    pub(super) fn place(&self) -> Place {
+        (self.origin.file.clone(), self.origin.line)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -51,8 +61,8 @@ pub(super) struct ListedAlert {
     pub(super) title: String,
     /// The kind of message that it fired on.
     pub(super) form: String,
-    /// The lines of the earlier messages in its evidence that are in the same file.
-    pub(super) earlier_lines: Vec<u64>,
+    /// The earlier messages in its evidence.
+    pub(super) earlier: Vec<Place>,
 }
 
 impl ListedAlert {
@@ -61,29 +71,28 @@ impl ListedAlert {
             Some(finding) => finding.subject.form,
             None => PayloadForm::Call,
         };
-        let mut earlier_lines = Vec::new();
-        if let Some((_, earlier)) = alert.evidence().split_last() {
-            for message in earlier {
-                if message.file == alert.origin.file {
-                    earlier_lines.push(message.line);
-                }
-            }
-        }
+        let evidence = alert.evidence();
+        let earlier = evidence[..evidence.len().saturating_sub(1)].iter();
         Self {
             id: alert.id().into(),
             severity: alert.severity().to_string(),
             title: describe::title(alert),
             form: form.name().into(),
-            earlier_lines,
+            earlier: earlier
+                .map(|message| (message.file.clone(), message.line))
+                .collect(),
         }
     }
 
-    /// Where it fired, such as `in the call, after line 9`.
-    pub(super) fn place(&self) -> String {
-        if self.earlier_lines.is_empty() {
+    /// Where it fired, such as `in the call, after line 9`. Any file but `own_file` is named.
+    pub(super) fn place(&self, own_file: &str) -> String {
+        if self.earlier.is_empty() {
             return format!("in the {}", self.form);
         }
-        let lines = self.earlier_lines.iter().map(|line| format!("line {line}"));
+        let lines = self
+            .earlier
+            .iter()
+            .map(|(file, line)| describe::line(file, *line, own_file));
         format!("in the {}, after {}", self.form, words::list(lines, 3))
     }
 }
@@ -100,7 +109,7 @@ impl CallRows {
             origin: call.origin,
             arguments: call.arguments,
             outcome: Some(CallState::Unanswered),
-            result_line: None,
+            result: None,
             alerts: Vec::new(),
         });
     }
@@ -117,7 +126,7 @@ impl CallRows {
         } else {
             CallState::Ok
         });
-        row.result_line.get_or_insert(answer.line);
+        row.result.get_or_insert((answer.file, answer.line));
     }
 
     pub(super) fn add_alert(&mut self, alert: &Alert) {
@@ -135,7 +144,7 @@ impl CallRows {
             origin,
             arguments: None,
             outcome: None,
-            result_line: None,
+            result: None,
             alerts: vec![listed],
         });
     }
@@ -150,6 +159,7 @@ impl CallRows {
         self.waiting.back_mut().filter(|row| {
             row.outcome.is_none()
                 && row.origin.session_key == origin.session_key
+                && row.origin.file == origin.file
                 && row.origin.line == origin.line
                 && row.origin.tool == origin.tool
         })

@@ -60,6 +60,15 @@ pub(super) fn session(origin: &Origin) -> String {
     text
 }
 
+/// A line, with its file unless that is `own_file`. It is printable.
+pub(super) fn line(file: &str, line: u64, own_file: &str) -> String {
+    if file == own_file {
+        format!("line {line}")
+    } else {
+        format!("{}:{line}", safe::printable(file))
+    }
+}
+
 /// A log's time in UTC, or as it was written if it can't be read. It is printable.
 pub(super) fn time(written: &str) -> String {
     match atrx_logs::time::parse(written) {

@@ -1,7 +1,7 @@
 //! A scan's alerts by session and by message, worst first, in memory that doesn't grow with them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use atrx_engine::Severity;
 use atrx_logs::Alert;
@@ -78,18 +78,10 @@ pub(super) struct Ranking {
     pub(super) sessions: Vec<RankedSession>,
     /// How many sessions have an alert.
     pub(super) total: usize,
+    /// How many have one with evidence.
+    pub(super) with_evidence: usize,
     /// Whether there was too much to count, so that the counts may be too low.
     pub(super) is_capped: bool,
-}
-
-impl Ranking {
-    /// How many of the sessions have an alert with evidence.
-    pub(super) fn count_with_evidence(&self) -> usize {
-        self.sessions
-            .iter()
-            .filter(|session| session.has_evidence())
-            .count()
-    }
 }
 
 /// Collects a scan's alerts, and keeps the messages that are most worth showing.
@@ -101,8 +93,8 @@ pub(super) struct Ranker {
     /// Every rule's first message in a session outranks any second one, so no session crowds out
     /// another.
     kept: BTreeMap<Priority, MessageAlerts>,
-    /// How many alerts there are for each session key and rule.
-    counts: Tally<(u64, Box<str>), MAX_PAIRS>,
+    /// How many alerts there are for each session key and rule, with evidence and without.
+    counts: Tally<(u64, Box<str>, bool), MAX_PAIRS>,
     latest_order: usize,
 }
 
@@ -133,8 +125,9 @@ impl Ranker {
         }
         let mut repeat = usize::MAX;
         for alert in &alerts {
-            let pair = (alert.origin.session_key, alert.id().into());
-            repeat = repeat.min(self.counts.add(pair));
+            let has_evidence = !alert.evidence().is_empty();
+            let kind = (alert.origin.session_key, alert.id().into(), has_evidence);
+            repeat = repeat.min(self.counts.add(kind));
         }
         if repeat >= self.examples {
             return;
@@ -157,7 +150,9 @@ impl Ranker {
         self.end_message();
         let mut alerts_by_session = HashMap::<u64, usize>::new();
         let mut sessions_by_rule = HashMap::<&str, usize>::new();
-        for ((key, rule), count) in self.counts.counts() {
+        let mut with_evidence = HashSet::new();
+        for ((key, rule, has_evidence), count) in self.counts.counts() {
+            with_evidence.extend(has_evidence.then_some(*key));
             *alerts_by_session.entry(*key).or_default() += count;
             *sessions_by_rule.entry(rule).or_default() += 1;
         }
@@ -173,10 +168,12 @@ impl Ranker {
             // A full tally misses some alerts, and even whole sessions, which are added here.
             let counted = *alerts_by_session.entry(key).or_default();
             let kept = messages.iter().map(|message| message.alerts.len()).sum();
-            sessions.push(RankedSession {
+            let session = RankedSession {
                 messages,
                 alerts: counted.max(kept),
-            });
+            };
+            with_evidence.extend(session.has_evidence().then_some(key));
+            sessions.push(session);
         }
 
         // Between equals, a rule that fires in few sessions says more than one that fires in many.
@@ -188,6 +185,7 @@ impl Ranker {
         Ranking {
             sessions,
             total: alerts_by_session.len(),
+            with_evidence: with_evidence.len(),
             is_capped: self.counts.is_full(),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use atrx_logs::{Alert, ListedAnswer, ListedCall, Sink, Summary};
 use schemars::{JsonSchema, Schema};
@@ -36,8 +37,8 @@ pub struct TimelineWriter {
     format: Format,
     scope: ScanScope,
     rows: CallRows,
-    /// The session of the row that was written last.
-    session_key: Option<u64>,
+    /// The session and the file of the row that was written last.
+    heading: Option<(u64, Arc<str>)>,
     /// How many calls have been written in each state.
     ok: usize,
     failed: usize,
@@ -100,7 +101,7 @@ impl TimelineWriter {
             format,
             scope,
             rows: CallRows::default(),
-            session_key: None,
+            heading: None,
             ok: 0,
             failed: 0,
             unanswered: 0,
@@ -145,25 +146,30 @@ impl TimelineWriter {
         let out = &mut self.out;
         let Palette { bad, bold, dim, .. } = out.palette();
         let origin = &row.origin;
-        if self.session_key != Some(origin.session_key) {
-            if self.session_key.is_some() {
+        let heading = Some((origin.session_key, origin.file.clone()));
+        if self.heading != heading {
+            if self.heading.is_some() {
                 writeln!(out)?;
             }
             writeln!(out, "{bold}{}{bold:#}", describe::session(origin))?;
-            self.session_key = Some(origin.session_key);
+            self.heading = heading;
         }
         write_call_line(out, row)?;
         for alert in &row.alerts {
             let id = safe::printable(&alert.id);
             let title = safe::printable(&alert.title);
             write!(out, "      {bad}{}{bad:#} ", alert.severity)?;
-            writeln!(out, "{id} {title} {dim}({}){dim:#}", alert.place())?;
+            writeln!(
+                out,
+                "{id} {title} {dim}({}){dim:#}",
+                alert.place(&origin.file)
+            )?;
         }
         Ok(())
     }
 
     fn write_totals(&mut self, summary: &Summary) -> io::Result<()> {
-        if self.session_key.is_some() {
+        if self.heading.is_some() {
             writeln!(self.out)?;
         }
         summary_text::write(summary, self.scope, &mut self.out)?;
@@ -222,6 +228,7 @@ struct Document<'a> {
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "call", deny_unknown_fields)]
+#[schemars(transform = schema::added_later(&["result_file"]))]
 struct JsonCall<'a> {
     file: &'a str,
     #[schemars(range(min = 1))]
@@ -238,6 +245,8 @@ struct JsonCall<'a> {
     outcome: CallState,
     #[schemars(range(min = 1))]
     result_line: Option<u64>,
+    /// The file of that line, which need not be the call's.
+    result_file: Option<&'a str>,
     /// The ids of what fired on the call or on its result, a policy's violations too.
     rules: BTreeSet<&'a str>,
 }
@@ -256,7 +265,8 @@ impl<'a> JsonCall<'a> {
             tool: origin.tool.as_deref(),
             call_id: origin.call_id.as_deref(),
             arguments_preview: row.arguments.as_deref(),
-            result_line: row.result_line,
+            result_line: row.result.as_ref().map(|(_, line)| *line),
+            result_file: row.result.as_ref().map(|(file, _)| &**file),
             rules: row.alerts.iter().map(|alert| alert.id.as_str()).collect(),
         })
     }

@@ -143,8 +143,8 @@ impl Memory {
         &self.secrets[phrase]
     }
 
-    /// A memory with room again. It has the latest secrets, the latest flagged texts, and the latest
-    /// others, so that later traffic can't flush out an attack, nor attacks all else.
+    /// A memory with room again. The latest secrets, flagged texts and other texts each have their
+    /// own share, so that no kind can flush out another.
     pub(super) fn thinned(&self) -> io::Result<Self> {
         // A text may take as much again in each of the indexes, and there must be room to grow.
         let share = usize::try_from(self.capacity.bytes / 12).unwrap_or(usize::MAX);

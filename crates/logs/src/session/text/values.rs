@@ -1,5 +1,5 @@
-//! The parts of a call that are looked for in earlier messages: its distinctive values, and its long
-//! strings.
+//! The parts of a call that are looked for in earlier messages: its distinctive values, and its
+//! long strings.
 
 use atrx_traffic::{Layer, Part};
 use foldhash::HashSet;

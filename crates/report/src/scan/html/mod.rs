@@ -122,7 +122,7 @@ impl Sink for HtmlWriter {
             alerts_shown: shown.iter().map(|session| session.kept().count()).sum(),
             flagged: ranking.total,
             is_capped: ranking.is_capped,
-            with_evidence: ranking.count_with_evidence(),
+            with_evidence: ranking.with_evidence,
             scanned: (summary.counts.messages + summary.counts.skills) as usize,
             time: self.histogram.chart(shown),
             charts: view::charts(&sessions),

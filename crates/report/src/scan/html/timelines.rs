@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
-use crate::scan::call_rows::{CallRow, CallRows};
+use crate::scan::call_rows::{CallRow, CallRows, Place};
 use crate::scan::ranking::RankedSession;
 
 /// A timeline of no more rows than this is shown whole.
@@ -36,7 +36,7 @@ pub(super) struct Timeline {
 #[derive(Default)]
 struct RowSelector {
     /// For each line that matters, the rank in the session of the worst message that refers to it.
-    rank_by_line: HashMap<u64, usize>,
+    rank_by_line: HashMap<Place, usize>,
     /// The same for each call number.
     rank_by_call: HashMap<u64, usize>,
     /// The priority and the index of each row that matters. The least matters most.
@@ -50,11 +50,11 @@ impl RowSelector {
         // The worst message is visited last, so that its rank is the one that stays.
         for (rank, message) in session.messages.iter().enumerate().rev() {
             for alert in &message.alerts {
-                selector.rank_by_line.insert(alert.origin.line, rank);
+                let own = (alert.origin.file.clone(), alert.origin.line);
+                selector.rank_by_line.insert(own, rank);
                 for evidence in alert.evidence() {
-                    if evidence.file == alert.origin.file {
-                        selector.rank_by_line.insert(evidence.line, rank);
-                    }
+                    let place = (evidence.file.clone(), evidence.line);
+                    selector.rank_by_line.insert(place, rank);
                 }
                 if let Some(number) = alert.origin.call_number {
                     selector.rank_by_call.insert(number, rank);
@@ -85,7 +85,7 @@ impl RowSelector {
         {
             priorities.push(2 * rank);
         }
-        for line in row.result_line.iter().chain([&row.origin.line]) {
+        for line in row.result.iter().chain([&row.place()]) {
             if let Some(rank) = self.rank_by_line.get(line) {
                 priorities.push(2 * rank + 1);
             }

@@ -39,8 +39,8 @@ pub(super) struct TimelineStep<'a> {
     /// How many rows just before it are left out.
     pub(super) gap: usize,
     pub(super) row: CallRow,
-    /// Each piece of evidence in it, with the line of the finding that it led to.
-    pub(super) evidence: Vec<(&'a Evidence, u64)>,
+    /// Each piece of evidence in it, with the message that it led to.
+    pub(super) evidence: Vec<(&'a Evidence, &'a Evidence)>,
 }
 
 impl<'a> SessionView<'a> {
@@ -75,8 +75,11 @@ impl<'a> SessionView<'a> {
     }
 }
 
-/// The evidence that `row` holds for later findings, each with the line of its finding.
-fn evidence_in_row<'a>(session: &'a RankedSession, row: &CallRow) -> Vec<(&'a Evidence, u64)> {
+/// The evidence that `row` holds for later findings, each with the message of its finding.
+fn evidence_in_row<'a>(
+    session: &'a RankedSession,
+    row: &CallRow,
+) -> Vec<(&'a Evidence, &'a Evidence)> {
     let mut found = Vec::new();
     let mut seen = BTreeSet::new();
     for alert in session.kept() {
@@ -84,8 +87,9 @@ fn evidence_in_row<'a>(session: &'a RankedSession, row: &CallRow) -> Vec<(&'a Ev
             continue;
         };
         for evidence in earlier {
-            if is_in_row(evidence, row) && seen.insert((evidence.form.name(), own.line)) {
-                found.push((evidence, own.line));
+            if is_in_row(evidence, row) && seen.insert((evidence.form.name(), &own.file, own.line))
+            {
+                found.push((evidence, own));
                 if found.len() == MAX_EVIDENCE {
                     return found;
                 }
@@ -96,12 +100,11 @@ fn evidence_in_row<'a>(session: &'a RankedSession, row: &CallRow) -> Vec<(&'a Ev
 }
 
 fn is_in_row(evidence: &Evidence, row: &CallRow) -> bool {
-    let line = if evidence.form == PayloadForm::Result {
-        row.result_line.unwrap_or(row.origin.line)
-    } else {
-        row.origin.line
+    let (file, line) = match &row.result {
+        Some(result) if evidence.form == PayloadForm::Result => result.clone(),
+        _ => row.place(),
     };
-    evidence.file == row.origin.file
+    evidence.file == file
         && evidence.line == line
         && (evidence.tool.is_none() || evidence.tool == row.origin.tool)
 }
@@ -110,7 +113,7 @@ impl TimelineStep<'_> {
     /// Whether this row led to a later finding, or has a finding that rests on earlier rows.
     pub(super) fn is_part_of_evidence(&self) -> bool {
         let mut alerts = self.row.alerts.iter();
-        !self.evidence.is_empty() || alerts.any(|alert| !alert.earlier_lines.is_empty())
+        !self.evidence.is_empty() || alerts.any(|alert| !alert.earlier.is_empty())
     }
 
     pub(super) fn outcome(&self) -> Label<'static> {

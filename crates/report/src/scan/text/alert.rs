@@ -31,11 +31,7 @@ pub(super) fn explanation(alert: &Alert, palette: Palette) -> Vec<String> {
         }
         AlertKind::Finding(finding) => {
             for evidence in &finding.evidence {
-                let place = if evidence.file == alert.origin.file {
-                    format!("line {}", evidence.line)
-                } else {
-                    format!("{}:{}", safe::printable(&evidence.file), evidence.line)
-                };
+                let place = describe::line(&evidence.file, evidence.line, &alert.origin.file);
                 let text = evidence.describe();
                 lines.push(format!("{dim}{place}{dim:#}  {}", safe::printable(&text)));
             }

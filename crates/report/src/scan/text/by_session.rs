@@ -47,7 +47,7 @@ pub(super) fn write(ranking: &mut Ranking, examples: usize, out: &mut Output) ->
 pub(super) fn totals(ranking: &Ranking) -> String {
     let at_least = if ranking.is_capped { "At least " } else { "" };
     let sessions = words::count(ranking.total, "session");
-    let with_evidence = words::number(ranking.count_with_evidence());
+    let with_evidence = words::number(ranking.with_evidence);
     format!("{at_least}{sessions} with findings, {with_evidence} with evidence")
 }
 
