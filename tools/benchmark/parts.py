@@ -218,7 +218,9 @@ def sessions(bench: Bench) -> list[Target]:
         tenfold("70,000 sessions open at once / 7,000", "many", "few"),
         memory_growth("Memory: 70,000 sessions open at once / 7,000", got["many"], got["few"], 1.2),
         tenfold("One session: 100,000 calls / 10,000", "long", "short"),
-        Target("Memory: one session of 100,000 calls", "", got["long"].peak_bytes / 1e6, "at most", 300, " MB"),
+        Target(
+            "Memory: one session of 100,000 calls", "", got["long"].peak_bytes / 1e6, "at most", 300, " MB"
+        ),
         tenfold("A list of 50,000 tools / 5,000", "many tools", "few tools"),
     ]
 
