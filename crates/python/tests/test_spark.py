@@ -30,7 +30,8 @@ def test_a_group_is_one_scan_with_totals_for_each_file():
     ]
     report, totals = atrx.Engine()._scan_group(files)
     assert report.findings
-    assert [(file["findings"], len(file["skipped"]), file["problems"]) for file in totals.values()] == [
+    in_order = [totals[name] for name, _, _ in files]
+    assert [(file["findings"], len(file["skipped"]), file["problems"]) for file in in_order] == [
         (len(report.findings), 0, 0),
         (0, 1, 0),
         (0, 0, 1),
