@@ -231,14 +231,14 @@ def proxy(bench: Bench) -> list[Target]:
     before = (bench.atrx, "proxy", *flags, "--")
     jobs = {"direct": calls((), 3_000), "few": calls(before, 3_000)}
     got = interleave(jobs, min(bench.repeats, 3))
-    # The proxy's memory is full well before the first of these ends.
-    full, longer = calls(before, 100_000)(), calls(before, 300_000)()
+    # The proxy's memory is full before the first of these ends.
+    full, longer = calls(before, 200_000)(), calls(before, 600_000)()
     record.unlink()
     added = difference(got["few"], got["direct"])
     times = " / ".join(f"{got[name].seconds * 1e6:.0f} µs" for name in ("few", "direct"))
     return [
         Target("Proxy: time added to a call", times, added * 1e6, "at most", 1000, " µs"),
-        memory_growth("Memory: 300,000 calls through the proxy / 100,000", longer, full, 1.2),
+        memory_growth("Memory: 600,000 calls through the proxy / 200,000", longer, full, 1.2),
     ]
 
 
