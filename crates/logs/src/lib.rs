@@ -26,7 +26,7 @@ mod baseline;
 mod call;
 mod call_part;
 mod config;
-mod coverage;
+mod ended_input;
 mod every_match;
 mod evidence;
 mod examine;

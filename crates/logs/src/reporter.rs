@@ -7,7 +7,7 @@ use std::sync::Arc;
 use atrx_traffic::{Cause, Problem};
 
 use crate::config::ScanConfig;
-use crate::coverage::Coverage;
+use crate::ended_input::EndedInput;
 use crate::session::results::MessageResults;
 use crate::sink::Sink;
 use crate::summary::{CallCounts, PeriodCounts, Summary};
@@ -98,17 +98,17 @@ impl<'e> Reporter<'e> {
     }
 
     /// Counts an input that has ended.
-    pub(crate) fn coverage<S: Sink + ?Sized>(
+    pub(crate) fn count_input<S: Sink + ?Sized>(
         &mut self,
-        coverage: &Coverage,
+        ended: &EndedInput,
         has_flagged_trace: bool,
         sink: &mut S,
     ) -> Result<(), S::Error> {
-        if let Some(totals) = self.totals_of(&coverage.file) {
-            totals.counts += coverage.counts;
-            coverage.count(has_flagged_trace, totals);
+        if let Some(totals) = self.totals_of(&ended.file) {
+            totals.counts += ended.counts;
+            ended.count(has_flagged_trace, totals);
         }
-        match coverage.count(has_flagged_trace, &mut self.summary) {
+        match ended.count(has_flagged_trace, &mut self.summary) {
             Some(problem) => self.problem(problem, sink),
             None => Ok(()),
         }

@@ -7,7 +7,7 @@ use atrx_policy::SeenNames;
 use atrx_traffic::{BatchReport, Cause, Counts, Ending, Joined, Pieces, Problem, Rotation};
 
 use crate::alert::{Alert, AlertKind};
-use crate::coverage::Coverage;
+use crate::ended_input::EndedInput;
 use crate::examine::{BatchItem, ExaminedBatch, Examiner};
 use crate::message::ExaminedMessage;
 use crate::reporter::Reporter;
@@ -35,7 +35,7 @@ pub(crate) struct Run<'e> {
     /// The name of the input that was opened last.
     latest_file: Arc<str>,
     /// The exports that can be counted only once the traces are judged.
-    bare_exports: Vec<Coverage>,
+    bare_exports: Vec<EndedInput>,
 }
 
 enum Sessions<'e> {
@@ -114,10 +114,11 @@ impl<'e> Run<'e> {
         } = self;
         let plan = &self.examiner.plan;
         if let Sessions::Files(sessions) = &self.sessions {
-            if let Some(totals) = reporter.spooled(sessions.judge(plan), file, sink)? {
+            let totals = reporter.spooled(sessions.judge(plan), file, sink)?;
+            for totals in totals.unwrap_or_default() {
                 totals.add_to(&mut reporter.summary);
             }
-            for (count, results) in (1..).zip(sessions.results()) {
+            for (count, results) in (1..).zip(sessions.results.in_order()) {
                 if let Some(results) = reporter.spooled(results, file, sink)? {
                     reporter.results(results, sink)?;
                 }
@@ -129,7 +130,7 @@ impl<'e> Run<'e> {
 
         let flagged_files = reporter.spooled(self.traces.judge(plan), file, sink)?;
         let flagged_files = flagged_files.unwrap_or_default();
-        for (number, results) in (self.messages_before..).zip(self.traces.results()) {
+        for (number, results) in (self.messages_before..).zip(self.traces.results.in_order()) {
             if let Some(mut results) = reporter.spooled(results, file, sink)? {
                 set_message_number(&mut results.findings, number);
                 reporter.results(results, sink)?;
@@ -137,7 +138,7 @@ impl<'e> Run<'e> {
         }
         for export in take(&mut self.bare_exports) {
             let has_flagged_trace = flagged_files.contains(&export.file);
-            reporter.coverage(&export, has_flagged_trace, sink)?;
+            reporter.count_input(&export, has_flagged_trace, sink)?;
         }
         sink.progress(&reporter.summary)
     }
@@ -308,18 +309,18 @@ impl<'e> Run<'e> {
             reporter.problem(Problem::new(&file, Some(line), cause), sink)?;
         }
 
-        let coverage = Coverage {
+        let ended = EndedInput {
             file,
             counts,
             ending,
             has_problem: reporter.summary.problems > input.problems_before,
             lacks_payloads: export.lacks_payloads(counts.messages),
         };
-        if coverage.lacks_payloads {
-            self.bare_exports.push(coverage);
+        if ended.lacks_payloads {
+            self.bare_exports.push(ended);
             return Ok(());
         }
-        reporter.coverage(&coverage, false, sink)
+        reporter.count_input(&ended, false, sink)
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+/// Claude Code saves each long result of a session in a folder of this name.
+pub(crate) const RESULTS_FOLDER: &str = "tool-results";
+
 /// Files with these extensions are only looked at or listened to.
 const MEDIA: [&str; 26] = [
     "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff",

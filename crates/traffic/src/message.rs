@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use atrx_engine::{Event, EventKind};
 use serde::{Deserialize, Serialize};
 
+use crate::file_name::RESULTS_FOLDER;
 use crate::json::{Document, Strings, StringsView, Value, stringify, unescape};
 
 /// What is known about a message besides its payload. A wrapper passes its own to what is inside
@@ -139,7 +140,7 @@ pub enum Sequel {
     /// The server needs more input, and the call is made again with that.
     Input,
     /// The agent saved its result in a file of this name, which has no extension here.
-    SavedOutput(String),
+    SavedResult(String),
 }
 
 impl Message<'_> {
@@ -162,7 +163,7 @@ impl Message<'_> {
     pub fn sequel(&self) -> Option<Sequel> {
         if !self.context.is_wire() {
             let text = self.parts.first().filter(|_| self.is_answer())?.text();
-            return saved_output_name(text).map(|name| Sequel::SavedOutput(name.into()));
+            return saved_result_name(text).map(|name| Sequel::SavedResult(name.into()));
         }
         let body = self.value.pick(&["result", "params"]).last()?;
         if let Some(id) = body.label_at(&["taskId", "task.taskId"]) {
@@ -222,9 +223,9 @@ impl Message<'_> {
 }
 
 /// The file that the start of a result names, where Claude Code has saved a long one.
-fn saved_output_name(result: &str) -> Option<&str> {
+fn saved_result_name(result: &str) -> Option<&str> {
     let start = &result[..result.floor_char_boundary(1024)];
-    let (_, path) = start.split_once("tool-results")?;
+    let (_, path) = start.split_once(RESULTS_FOLDER)?;
     let file = path.strip_prefix(['/', '\\'])?.split_whitespace().next()?;
     let (name, _) = file.trim_end_matches('.').rsplit_once('.')?;
     Some(name)

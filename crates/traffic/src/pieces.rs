@@ -153,7 +153,7 @@ impl Pieces {
         // With no room left, all the texts are read as far as they have come.
         if room.bytes == 0 {
             joined.refused = Some(room.limit);
-            ended.extend(self.close(Vec::from_iter(self.streamed.keys().cloned())));
+            ended.extend(self.close_all(""));
         }
         ended
     }
@@ -168,10 +168,15 @@ impl Pieces {
         closed.into_values().collect()
     }
 
+    /// Takes out the streamed texts whose keys have this `start`.
+    fn close_all(&mut self, start: &str) -> Vec<Joined> {
+        let later = self.streamed.range(start.to_owned()..).map(|(key, _)| key);
+        let keys = later.take_while(|key| key.starts_with(start)).cloned();
+        self.close(Vec::from_iter(keys))
+    }
+
     fn end_streams(&mut self, piece: Piece) -> Vec<Joined> {
-        let later = self.streamed.range(piece.key.clone()..).map(|(key, _)| key);
-        let keys = later.take_while(|key| key.starts_with(&piece.key)).cloned();
-        let mut ended = self.close(Vec::from_iter(keys));
+        let mut ended = self.close_all(&piece.key);
         if !piece.text.is_empty() {
             match ended.first_mut() {
                 Some(joined) => {
@@ -218,7 +223,7 @@ impl Pieces {
 
     /// The texts that the input's end cuts short. Noise that no tail followed was only noise.
     pub fn finish(mut self) -> Vec<Joined> {
-        self.close(Vec::from_iter(self.streamed.keys().cloned()))
+        self.close_all("")
     }
 }
 
@@ -280,7 +285,7 @@ impl Joined {
         // A message points into a document, so the text is made the one item of a list.
         let list = serde_json::json!([text]).to_string();
         let document = Document::decoded(&list);
-        let value = document.root().items().next().unwrap_or(document.root());
+        let value = document.only_item();
         let mut message = Message {
             value,
             role: Role::Other,

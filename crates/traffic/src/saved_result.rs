@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::compressed::{Bytes, Contents, TextStream};
 use crate::counts::Counts;
-use crate::file_name::{has_extension, is_media, unpacked_name};
+use crate::file_name::{RESULTS_FOLDER, has_extension, is_media, unpacked_name};
 use crate::garbled::is_binary;
 use crate::json::Document;
 use crate::limits::Limits;
@@ -13,8 +13,6 @@ use crate::message::{Context, Message, RecordKind, Role};
 use crate::problem::{Cause, Skip};
 use crate::sink::{Locator, MessageSink};
 use crate::sources::outputs;
-
-const FOLDER: &str = "tool-results";
 
 /// The client gives these extensions to text. The text is a tool's, so it may start as an archive
 /// does, or hold any number of control characters.
@@ -31,7 +29,9 @@ pub struct SavedResult {
 impl SavedResult {
     /// The result that a file at `path` is, if it lies where Claude Code saves them.
     pub fn at(path: &Path) -> Option<Self> {
-        let folder = path.parent().filter(|folder| folder.ends_with(FOLDER))?;
+        let folder = path
+            .parent()
+            .filter(|folder| folder.ends_with(RESULTS_FOLDER))?;
         Some(Self {
             session: folder.parent()?.file_name()?.to_string_lossy().into(),
             name: unpacked_name(path).file_stem()?.to_string_lossy().into(),
@@ -42,7 +42,7 @@ impl SavedResult {
     pub(crate) fn folder_of(transcript: &Path) -> Option<PathBuf> {
         let session = unpacked_name(transcript).file_stem()?;
         has_extension(transcript, &["jsonl"])
-            .then(|| transcript.with_file_name(session).join(FOLDER))
+            .then(|| transcript.with_file_name(session).join(RESULTS_FOLDER))
     }
 
     /// Reads the file at `path` into `contents`, which keeps what came before any damage.
@@ -77,14 +77,14 @@ impl SavedResult {
         // A message points into a document, so the text is made the one item of a list.
         let list = serde_json::Value::from(vec![text]).to_string();
         let document = Document::decoded(&list);
-        let value = document.root().items().next().unwrap_or(document.root());
+        let value = document.only_item();
         let message = Message {
             value,
             role: Role::Response,
             context: Context {
                 session: Some(self.session.into()),
                 call_id: Some(self.name.into()),
-                record_kind: Some(RecordKind::of(FOLDER)),
+                record_kind: Some(RecordKind::of(RESULTS_FOLDER)),
                 ..Context::default()
             },
             parts: outputs([value]),

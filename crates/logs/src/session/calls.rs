@@ -189,11 +189,11 @@ impl CallTracker {
     }
 
     fn answer_in_record(&mut self, key: u64, origin: &mut Origin) {
-        // A saved output has the name of its file for an id.
+        // A saved result has the name of its file for an id.
         if let Some(name) = origin.call_id.clone()
             && let Some(call) = self
                 .sequels
-                .get(sequel_key(&Sequel::SavedOutput(name), origin))
+                .get(sequel_key(&Sequel::SavedResult(name), origin))
         {
             call.claim(origin);
             origin.call_id.clone_from(&call.call_id);
@@ -221,7 +221,7 @@ fn sequel_key(sequel: &Sequel, origin: &Origin) -> u64 {
     match sequel {
         Sequel::Task(_) => hash((sequel, &origin.server)),
         Sequel::Input => hash((sequel, &origin.server, &origin.tool)),
-        Sequel::SavedOutput(_) => hash(sequel),
+        Sequel::SavedResult(_) => hash(sequel),
     }
 }
 

@@ -34,13 +34,13 @@ impl Link {
         if !message.plan.needs.correlations {
             return links;
         }
-        let mut alerts = message.results.findings.clone();
-        alerts.retain(|alert| !alert.is_suppressed());
+        let alerts = std::mem::take(&mut message.results.findings);
         for rule in message.plan.config.engine.session_rules() {
-            for alert in &alerts {
+            for alert in alerts.iter().filter(|alert| !alert.is_suppressed()) {
                 links.extend(Self::new(rule, alert, message));
             }
         }
+        message.results.findings = alerts;
         links
     }
 

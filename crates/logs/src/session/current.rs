@@ -99,12 +99,9 @@ impl<'m> CurrentMessage<'m> {
     }
 
     pub(super) fn add_gap(&mut self, reason: GapReason) {
-        let origin = &self.envelope.origin;
-        self.results.gaps.push(Gap {
-            file: origin.file.clone(),
-            line: origin.line,
-            reason,
-        });
+        self.results
+            .gaps
+            .push(Gap::at(&self.envelope.origin, reason));
     }
 }
 

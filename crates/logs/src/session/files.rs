@@ -5,7 +5,6 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::Mutex;
 
 use atrx_engine::Pack;
 use atrx_traffic::Rotation;
@@ -13,11 +12,11 @@ use atrx_traffic::Rotation;
 use super::capacity::Capacity;
 use super::groups::{Group, Judged, Member, Rank};
 use super::order::{Arrival, Moment, in_order_of_time};
-use super::results::{MessageResults, Totals};
+use super::results::{Totals, WaitingResults};
 use super::state::Session;
 use crate::message::ExaminedMessage;
 use crate::plan::Plan;
-use crate::spool::{Entry, Spool, key_in_order};
+use crate::spool::{Entry, Spool};
 
 /// A member waits under its moment, its slot and its rank, which is its order in its group.
 type Members<'e> = Spool<'e, (Moment, u64, Rank), Member>;
@@ -26,7 +25,8 @@ pub(crate) struct FileSessions<'e> {
     messages: Spool<'e, Arrival, ExaminedMessage>,
     groups: Members<'e>,
     links: Members<'e>,
-    results: Spool<'e, (), MessageResults>,
+    /// They wait under their slots, and are whole once all is judged.
+    pub(crate) results: WaitingResults<'e>,
     /// How many messages have been set aside.
     slots: u64,
     /// Each input so far.
@@ -42,7 +42,7 @@ impl<'e> FileSessions<'e> {
             messages: Spool::new(pack),
             groups: Spool::new(pack),
             links: Spool::new(pack),
-            results: Spool::new(pack),
+            results: WaitingResults::new(pack),
             slots: 0,
             inputs: Vec::new(),
         }
@@ -60,27 +60,18 @@ impl<'e> FileSessions<'e> {
     }
 
     /// Judges all that has been added.
-    pub(crate) fn judge(&self, plan: &Plan<'_>) -> io::Result<Totals> {
+    pub(crate) fn judge(&self, plan: &Plan<'_>) -> io::Result<Vec<Totals>> {
         let jobs = plan.config.jobs;
-        let totals = Mutex::new(Totals::default());
-        let add = |more| *totals.lock().expect("a panic has ended the scan") += more;
         let ages = self.ages();
-        self.messages.for_each_key(jobs, |entries| {
-            self.judge_session(plan, entries, &ages).map(add)
+        let mut totals = self.messages.for_each_key(jobs, |entries, totals| {
+            self.judge_session(plan, entries, &ages, totals)
         })?;
         for members in [&self.groups, &self.links] {
-            members.for_each_key(jobs, |entries| {
-                self.judge_group(plan, members, entries).map(add)
-            })?;
+            totals.extend(members.for_each_key(jobs, |entries, totals| {
+                self.judge_group(plan, members, entries, totals)
+            })?);
         }
-        Ok(totals.into_inner().expect("a panic has ended the scan"))
-    }
-
-    /// The results of each message that has any, once all are judged.
-    pub(crate) fn results(&self) -> impl Iterator<Item = io::Result<MessageResults>> {
-        self.results
-            .in_order()
-            .map(|parts| parts.map(MessageResults::join))
+        Ok(totals)
     }
 
     /// The place of each input, oldest first. Logs keep their order, and the rotations of each are
@@ -105,8 +96,8 @@ impl<'e> FileSessions<'e> {
         plan: &Plan<'_>,
         entries: &[Entry<Arrival>],
         ages: &[u32],
-    ) -> io::Result<Totals> {
-        let mut totals = Totals::default();
+        totals: &mut Totals,
+    ) -> io::Result<()> {
         let mut session = Session::new(Capacity::FILES);
         let arrivals: Vec<_> = entries.iter().map(|entry| &entry.header).collect();
         // The messages fill the session's own slots. So results are in input order if the log is in
@@ -115,10 +106,10 @@ impl<'e> FileSessions<'e> {
             in_order_of_time(&arrivals, ages).into_iter().zip(&arrivals)
         {
             let message = self.messages.load(&entries[index])?;
-            let judged = session.add(plan, message, arrival.slot, &mut totals);
+            let judged = session.add(plan, message, arrival.slot, totals);
             self.set_aside(judged, moment, arrival.slot)?;
         }
-        Ok(totals)
+        Ok(())
     }
 
     fn judge_group(
@@ -126,16 +117,16 @@ impl<'e> FileSessions<'e> {
         plan: &Plan<'_>,
         members: &Members<'_>,
         entries: &mut [Entry<(Moment, u64, Rank)>],
-    ) -> io::Result<Totals> {
-        let mut totals = Totals::default();
+        totals: &mut Totals,
+    ) -> io::Result<()> {
         let mut group = Group::default();
         entries.sort_by(|a, b| a.header.cmp(&b.header));
         for entry in entries {
             let (moment, slot, _) = entry.header;
-            let judged = group.add(plan, Capacity::FILES, members.load(entry)?, &mut totals);
+            let judged = group.add(plan, Capacity::FILES, members.load(entry)?, totals);
             self.set_aside(judged, moment, slot)?;
         }
-        Ok(totals)
+        Ok(())
     }
 
     fn set_aside(&self, judged: Judged, moment: Moment, slot: u64) -> io::Result<()> {
@@ -147,10 +138,6 @@ impl<'e> FileSessions<'e> {
             };
             spool.push(member.key, &(moment, slot, member.rank()), member)?;
         }
-        if judged.results.is_empty() {
-            return Ok(());
-        }
-        self.results
-            .push(key_in_order(slot, self.slots), &(), &judged.results)
+        self.results.push(slot, self.slots, &judged.results)
     }
 }

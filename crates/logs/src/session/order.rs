@@ -34,7 +34,7 @@ impl Arrival {
         let time = origin.time.as_deref().and_then(time::parse);
         let is_wire = message.record_kind.is_none();
         let saved_as = match (&message.call_part, &message.sequel) {
-            (_, Some(Sequel::SavedOutput(name))) => Some(name),
+            (_, Some(Sequel::SavedResult(name))) => Some(name),
             (CallPart::Answer { .. }, _) if !is_wire => origin.call_id.as_ref(),
             _ => None,
         };
@@ -74,7 +74,7 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
     files.sort_by_key(|file| age(file));
 
     let mut order = Vec::with_capacity(arrivals.len());
-    let mut saved_outputs = HashMap::new();
+    let mut saved_results = HashMap::new();
     let mut time = i64::MIN;
     for mut file in files {
         let messages = || file.iter().map(|&index| arrivals[index]);
@@ -93,7 +93,7 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
                 ..
             } = arrivals[only]
         {
-            saved_outputs.insert(only, *name);
+            saved_results.insert(only, *name);
         }
         time = file
             .iter()
@@ -106,8 +106,8 @@ pub(super) fn in_order_of_time(arrivals: &[&Arrival], ages: &[u32]) -> Vec<(usiz
         }
     }
     order.sort_by_key(|(_, moment)| *moment);
-    if !saved_outputs.is_empty() {
-        place_saved_outputs(&mut order, arrivals, &saved_outputs);
+    if !saved_results.is_empty() {
+        place_saved_results(&mut order, arrivals, &saved_results);
     }
     order
 }
@@ -127,26 +127,26 @@ fn is_newest_first<'a>(messages: impl Iterator<Item = &'a Arrival>) -> bool {
     forward_steps < 0
 }
 
-/// Moves each saved output, which is given by its index and its name, to just after the first
+/// Moves each saved result, which is given by its index and its name, to just after the first
 /// result that has that name.
-fn place_saved_outputs(
+fn place_saved_results(
     order: &mut [(usize, Moment)],
     arrivals: &[&Arrival],
-    saved_outputs: &HashMap<usize, u64>,
+    saved_results: &HashMap<usize, u64>,
 ) {
     let mut places = vec![0; arrivals.len()];
     let mut results = HashMap::new();
     for (place, &(index, moment)) in order.iter().enumerate() {
         places[index] = 2 * place;
         if let Some(name) = arrivals[index].saved_as
-            && !saved_outputs.contains_key(&index)
+            && !saved_results.contains_key(&index)
         {
             results.entry(name).or_insert((place, moment));
         }
     }
     for (index, moment) in order.iter_mut() {
         if let Some(&(place, of_result)) =
-            saved_outputs.get(index).and_then(|name| results.get(name))
+            saved_results.get(index).and_then(|name| results.get(name))
         {
             places[*index] = 2 * place + 1;
             *moment = of_result;

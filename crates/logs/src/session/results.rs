@@ -1,16 +1,18 @@
 //! What comes of judging a message in its session. Nothing in it is masked yet.
 
 use std::cmp::Reverse;
-use std::ops::AddAssign;
+use std::io;
 use std::sync::Arc;
 
-use atrx_engine::Channels;
+use atrx_engine::{Channels, Pack};
 use atrx_traffic::{Cause, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::alert::Alert;
 use crate::call::{ListedAnswer, ListedCall};
 use crate::explain::ExplainedMessage;
+use crate::origin::Origin;
+use crate::spool::Spool;
 use crate::summary::{CallCounts, SessionCounts, Summary};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -36,7 +38,7 @@ impl MessageResults {
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.counts == SessionCounts::default()
             && self.explanations.is_empty()
             && self.gaps.is_empty()
@@ -80,6 +82,31 @@ impl MessageResults {
     }
 }
 
+/// Results that are made in any order, and wait to be handed over in that of their numbers.
+pub(crate) struct WaitingResults<'e>(Spool<'e, (), MessageResults>);
+
+impl<'e> WaitingResults<'e> {
+    pub(super) fn new(pack: &'e Pack) -> Self {
+        Self(Spool::new(pack))
+    }
+
+    /// Sets aside some results of the `number`, which is less than `count`.
+    pub(super) fn push(&self, number: u64, count: u64, results: &MessageResults) -> io::Result<()> {
+        if results.is_empty() {
+            return Ok(());
+        }
+        // The keys keep the order of the numbers, and are spread over all the partitions.
+        self.0.push(number * (u64::MAX / count), &(), results)
+    }
+
+    /// All the results of each number that has any.
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = io::Result<MessageResults>> {
+        self.0
+            .in_order()
+            .map(|parts| parts.map(MessageResults::join))
+    }
+}
+
 /// A place at which the rules may have missed something. It is a [`Problem`] that can be spooled.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Gap {
@@ -100,6 +127,14 @@ pub(super) enum GapReason {
 }
 
 impl Gap {
+    pub(super) fn at(origin: &Origin, reason: GapReason) -> Self {
+        Self {
+            file: origin.file.clone(),
+            line: origin.line,
+            reason,
+        }
+    }
+
     /// `forgotten` is the cause that fits the kind of scan.
     pub(crate) fn into_problem(self, forgotten: &Cause) -> Problem {
         let cause = match self.reason {
@@ -129,13 +164,5 @@ impl Totals {
         if let Some(calls) = &mut summary.calls {
             *calls += self.calls;
         }
-    }
-}
-
-impl AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.reach |= other.reach;
-        self.has_times |= other.has_times;
-        self.calls += other.calls;
     }
 }

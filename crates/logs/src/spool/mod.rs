@@ -87,21 +87,27 @@ where
     }
 
     /// Gives `visit` the entries of each key, on up to `jobs` threads. Those that one thread pushed
-    /// are in the order of their pushes.
-    pub(crate) fn for_each_key(
+    /// are in the order of their pushes. Each partition has a `T` of its own to add to, and those
+    /// are returned.
+    pub(crate) fn for_each_key<T: Default + Send>(
         &self,
         jobs: usize,
-        visit: impl Fn(&mut [Entry<H>]) -> io::Result<()> + Sync,
-    ) -> io::Result<()> {
+        visit: impl Fn(&mut [Entry<H>], &mut T) -> io::Result<()> + Sync,
+    ) -> io::Result<Vec<T>> {
         let partitions = take(&mut *self.partitions());
-        let visit_partition = |partition| {
-            let mut entries = self.entries(partition)?;
-            entries
-                .chunk_by_mut(|a, b| a.key == b.key)
-                .try_for_each(&visit)
+        let visit_partition = |partition| -> io::Result<T> {
+            let mut total = T::default();
+            for entries in self.entries(partition)?.chunk_by_mut(|a, b| a.key == b.key) {
+                visit(entries, &mut total)?;
+            }
+            Ok(total)
         };
+        let mut totals = Vec::new();
         let jobs = jobs.min(partitions.len());
-        map_in_order(jobs, partitions.into_values(), visit_partition, |done| done)
+        map_in_order(jobs, partitions.into_values(), visit_partition, |total| {
+            total.map(|total| totals.push(total))
+        })?;
+        Ok(totals)
     }
 
     /// The records of each key, in the order of the keys.
@@ -155,11 +161,6 @@ where
     }
 }
 
-/// The key of a `number` that is less than `count`. Such keys keep the order of their numbers.
-pub(crate) fn key_in_order(number: u64, count: u64) -> u64 {
-    number * (u64::MAX / count)
-}
-
 fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
     postcard::to_stdvec(value).map_err(io::Error::other)
 }
@@ -177,18 +178,16 @@ mod tests {
             let record = format!("{number:1000}");
             spool.push(hash(number % 500), &number, &record).unwrap();
         }
-        let firsts = Mutex::new(Vec::new());
-        let visit = |entries: &mut [Entry<u64>]| {
+        let visit = |entries: &mut [Entry<u64>], firsts: &mut Vec<u64>| {
             let first = entries[0].header;
             assert_eq!(entries.len(), 12);
             for (entry, number) in entries.iter().zip((first..).step_by(500)) {
                 assert_eq!(spool.load(entry)?, format!("{number:1000}"));
             }
-            firsts.lock().unwrap().push(first);
+            firsts.push(first);
             Ok(())
         };
-        spool.for_each_key(3, visit).unwrap();
-        let mut firsts = firsts.into_inner().unwrap();
+        let mut firsts = spool.for_each_key(3, visit).unwrap().concat();
         firsts.sort_unstable();
         assert!(firsts.into_iter().eq(0..500));
     }

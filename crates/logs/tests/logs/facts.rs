@@ -5,8 +5,8 @@ use atrx_logs::{Input, Report, Scanner};
 use serde_json::{Value, json};
 
 use crate::support::{
-    at, call, engine_for, engine_of, evidence_lines, finding, lines, log_of, result, rule, samples,
-    scan_with,
+    at, call, engine_for, engine_for_metric, engine_of, evidence_lines, finding, lines, log_of,
+    result, rule, samples, scan_with,
 };
 
 const TEXT: &str = "the northern plant will close in March and nobody has yet been told";
@@ -260,12 +260,7 @@ fn repeats_are_counted_with_the_call_itself() {
         mail(6),
     ];
     for (metric, expected) in [("session.repeats", 4), ("session.repeats_in_a_row", 6)] {
-        let condition = json!({"metric": metric, "operator": "eq", "threshold": 3});
-        let engine = engine_of(&[rule(
-            "aa",
-            "mcp_exchange",
-            json!({"conditions": [condition]}),
-        )]);
+        let engine = engine_for_metric(metric, "eq", 3);
         assert_eq!(
             evidence_lines(&scan_with(&engine, &log)),
             [[1, expected]],
@@ -276,12 +271,7 @@ fn repeats_are_counted_with_the_call_itself() {
 
 #[test]
 fn only_the_retry_that_a_server_asked_for_is_no_repeat() {
-    let condition = json!({"metric": "session.repeats", "operator": "gt", "threshold": 1});
-    let engine = engine_of(&[rule(
-        "aa",
-        "mcp_exchange",
-        json!({"conditions": [condition]}),
-    )]);
+    let engine = engine_for_metric("session.repeats", "gt", 1);
     let mut retry = mail(2);
     retry["params"]["requestState"] = json!("r");
     for (kind, expected) in [("input_required", vec![4]), ("complete", vec![3, 4])] {
@@ -304,12 +294,7 @@ fn servers_that_name_themselves_in_meta_are_told_apart() {
 
 #[test]
 fn a_call_that_a_source_records_twice_is_one_call() {
-    let condition = json!({"metric": "session.repeats", "operator": "gte", "threshold": 1});
-    let engine = engine_of(&[rule(
-        "aa",
-        "mcp_exchange",
-        json!({"conditions": [condition]}),
-    )]);
+    let engine = engine_for_metric("session.repeats", "gte", 1);
     for (name, text) in samples() {
         assert_eq!(
             Scanner::new(&engine).scan_text(&text).alerts.len(),

@@ -21,6 +21,16 @@ pub(crate) fn engine_on(source: &str, field: &str, pattern: &str) -> Engine {
     engine_of(&[rule("0b5e55", source, json!({"conditions": [condition]}))])
 }
 
+/// An engine whose one rule compares a metric of the session with `threshold`.
+pub(crate) fn engine_for_metric(metric: &str, operator: &str, threshold: u64) -> Engine {
+    let condition = json!({"metric": metric, "operator": operator, "threshold": threshold});
+    engine_of(&[rule(
+        "aa",
+        "mcp_exchange",
+        json!({"conditions": [condition]}),
+    )])
+}
+
 /// A rule whose id ends in `hex`.
 pub(crate) fn rule(hex: &str, source: &str, detection: Value) -> Value {
     json!({

@@ -49,6 +49,11 @@ impl Document<'_> {
         Value::new(self, 0)
     }
 
+    /// The item of a list that was made to hold it, since a document can't be a lone scalar.
+    pub(crate) fn only_item(&self) -> Value<'_> {
+        self.root().items().next().unwrap_or(self.root())
+    }
+
     fn wide_containers(&self) -> &HashMap<usize, Vec<u32>> {
         self.wide.get_or_init(|| {
             let children = |index| Value::new(self, index).values();

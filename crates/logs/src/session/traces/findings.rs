@@ -20,11 +20,8 @@ pub(super) fn judge(plan: &Plan<'_>, trace: Trace, spans: &[StoredSpan]) -> (u64
     let evaluation = plan.config.engine.evaluate(&event);
     let mut results = MessageResults::in_file(&spans[0].origin.file);
     for rule in &evaluation.undecided {
-        results.gaps.push(Gap {
-            file: spans[0].origin.file.clone(),
-            line: spans[0].origin.line,
-            reason: GapReason::Undecided(rule.id.clone()),
-        });
+        let reason = GapReason::Undecided(rule.id.clone());
+        results.gaps.push(Gap::at(&spans[0].origin, reason));
     }
     let mut orders = Vec::new();
     for found in evaluation.findings {
@@ -44,13 +41,7 @@ fn alert(plan: &Plan<'_>, found: atrx_engine::Finding<'_>, span: &StoredSpan) ->
     let subject = Subject::new(&event, PayloadForm::Other(event.kind()), None);
     // The run numbers each trace as it is reported.
     let mut finding = plan.finding(&found.rule.id, Arc::new(subject), 0);
-    finding.confidence = found.confidence;
-    finding.matched_conditions = found
-        .matches
-        .into_iter()
-        .map(|matched| matched.condition)
-        .collect();
-    finding.details = found.details;
+    finding.set_match(found, &event, None);
     let origin = Origin {
         time: span.start.map(Span::format_time),
         ..span.origin.clone()

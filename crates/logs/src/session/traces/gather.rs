@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry as MapEntry;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use atrx_engine::{Pack, Trace};
 use atrx_traffic::Limits;
@@ -13,9 +13,9 @@ use super::findings::judge;
 use super::note::{Resource, StoredSpan};
 use crate::fingerprint::hash;
 use crate::plan::Plan;
-use crate::session::results::{Gap, GapReason, MessageResults};
+use crate::session::results::{Gap, GapReason, MessageResults, WaitingResults};
 use crate::spool::store::{Extent, Store};
-use crate::spool::{Entry, MEMORY_BYTES, Spool, key_in_order};
+use crate::spool::{Entry, MEMORY_BYTES, Spool};
 
 /// What a span takes besides its text, once its trace is unpacked to be judged.
 const UNPACKED_SPAN_BYTES: usize = 1408;
@@ -26,7 +26,8 @@ pub(crate) struct Traces<'e> {
     spans: Spool<'e, u64, StoredSpan>,
     /// The attributes of each resource, which many spans may share.
     resources: Store,
-    results: Spool<'e, (), MessageResults>,
+    /// Those of each trace wait under the `order` of a span, and are whole once all is judged.
+    pub(crate) results: WaitingResults<'e>,
     span_count: u64,
 }
 
@@ -36,7 +37,7 @@ impl<'e> Traces<'e> {
             pack,
             spans: Spool::new(pack),
             resources: Store::new(MEMORY_BYTES),
-            results: Spool::new(pack),
+            results: WaitingResults::new(pack),
             span_count: 0,
         }
     }
@@ -60,14 +61,12 @@ impl<'e> Traces<'e> {
 
     /// Runs the trace rules on every trace. Returns the files that hold part of one with a finding.
     pub(crate) fn judge(&self, plan: &Plan<'_>) -> io::Result<BTreeSet<Arc<str>>> {
-        let flagged_files = Mutex::new(BTreeSet::new());
-        self.spans.for_each_key(plan.config.jobs, |entries| {
+        let judge_trace = |entries: &mut [Entry<u64>], files: &mut BTreeSet<Arc<str>>| {
             entries.sort_by_key(|entry| entry.header);
             let (order, results) = match self.load(entries, max_trace_bytes(plan.config.limits))? {
                 Ok(spans) => {
                     let (order, results) = judge(plan, self.unpack(&spans)?, &spans);
                     if !results.findings.is_empty() {
-                        let mut files = flagged_files.lock().expect("a panic has ended the scan");
                         files.extend(spans.into_iter().map(|span| span.origin.file));
                     }
                     (order, results)
@@ -78,22 +77,10 @@ impl<'e> Traces<'e> {
                     (entries[0].header, results)
                 }
             };
-            if results.is_empty() {
-                return Ok(());
-            }
-            self.results
-                .push(key_in_order(order, self.span_count), &(), &results)
-        })?;
-        Ok(flagged_files
-            .into_inner()
-            .expect("a panic has ended the scan"))
-    }
-
-    /// The results of each trace that has any, in input order, once all are judged.
-    pub(crate) fn results(&self) -> impl Iterator<Item = io::Result<MessageResults>> {
-        self.results
-            .in_order()
-            .map(|parts| parts.map(MessageResults::join))
+            self.results.push(order, self.span_count, &results)
+        };
+        let flagged_files = self.spans.for_each_key(plan.config.jobs, judge_trace)?;
+        Ok(flagged_files.into_iter().flatten().collect())
     }
 
     /// The spans of one trace in the order of their start, or the place where they pass `limit`.
@@ -110,11 +97,7 @@ impl<'e> Traces<'e> {
             let resource_bytes = span.resource.map_or(0, |extent| extent.length);
             bytes += entry.extent.length + resource_bytes + UNPACKED_SPAN_BYTES;
             if bytes > limit {
-                return Ok(Err(Gap {
-                    file: span.origin.file,
-                    line: span.origin.line,
-                    reason: GapReason::TooManySpans(limit),
-                }));
+                return Ok(Err(Gap::at(&span.origin, GapReason::TooManySpans(limit))));
             }
             spans.push(span);
         }

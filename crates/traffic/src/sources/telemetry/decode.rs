@@ -51,5 +51,5 @@ pub(super) fn parse(json: &str, read: impl FnOnce(Value<'_>)) {
 pub(super) fn parse_scalar(json: &str, read: impl FnOnce(Value<'_>)) {
     let list = format!("[{json}]");
     let document = Document::parse(&list, 0, Limits::default());
-    read(document.root().items().next().unwrap_or(document.root()));
+    read(document.only_item());
 }

@@ -7,7 +7,7 @@ use atrx_traffic::{Cause, Counts, Ending, Problem, Skip};
 use crate::summary::{SkippedFile, Summary};
 
 /// An input that has been read to its end.
-pub(crate) struct Coverage {
+pub(crate) struct EndedInput {
     pub(crate) file: Arc<str>,
     pub(crate) counts: Counts,
     pub(crate) ending: Ending,
@@ -18,7 +18,7 @@ pub(crate) struct Coverage {
     pub(crate) lacks_payloads: bool,
 }
 
-impl Coverage {
+impl EndedInput {
     /// Counts the input, and returns the problem with it as a whole, if there is one.
     pub(crate) fn count(&self, has_flagged_trace: bool, summary: &mut Summary) -> Option<Problem> {
         let lacks_payloads = self.lacks_payloads && !has_flagged_trace;
