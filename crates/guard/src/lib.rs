@@ -16,6 +16,8 @@ mod notice;
 pub mod proxy;
 pub mod reach;
 mod row;
+#[allow(dead_code)]
+mod state;
 
 pub use decision::Decision;
 pub use filter::{DecidedCall, Filter, FilterCounts, FilterOptions};

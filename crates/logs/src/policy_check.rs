@@ -55,6 +55,7 @@ impl PolicyCheck {
             let (arguments, is_whole) = arguments(reading);
             check.is_cut |= !is_whole;
             let mut call = Call::new(reading.tool, arguments);
+            call.folder = message.context.folder.as_deref().map(String::from);
             let violations = check.violations(policies, &mut call, &message.context);
             if violations.is_empty() {
                 continue;

@@ -12,6 +12,8 @@ pub struct Call {
     pub tool: String,
     /// What the tool is given, usually a map.
     pub arguments: Value,
+    /// The agent's working folder, if it said which that is.
+    pub folder: Option<String>,
 }
 
 impl Call {
@@ -20,6 +22,7 @@ impl Call {
         Self {
             tool: tool.into(),
             arguments: arguments.into(),
+            folder: None,
         }
     }
 }

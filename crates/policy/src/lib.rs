@@ -37,7 +37,7 @@ mod walk;
 pub use call::{Call, TreeNode, Value};
 pub use entries::{Entries, SettingError};
 pub use file::Error;
-pub use policy::{Category, Policy, Violation};
+pub use policy::{Action, Category, Policy, Violation};
 pub use scope::ScopeSettings;
 pub use set::PolicySet;
 pub use shell::{Command, Input, Redirection, Route, Script};

@@ -68,6 +68,19 @@ impl Category {
     }
 }
 
+/// What a guard does about a violation. The stricter action is the greater.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// It puts the call to the user. Where nobody can be asked, it denies the call.
+    Ask,
+    /// It stops the call.
+    #[default]
+    Deny,
+}
+
 /// One objection to a call.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -80,6 +93,8 @@ pub struct Violation {
     pub category: Category,
     /// The value's path, such as `steps[1].run`. It is empty for the arguments as a whole.
     pub argument: String,
+    /// What is to be done about it.
+    pub action: Action,
 }
 
 impl Violation {
@@ -90,6 +105,7 @@ impl Violation {
             reason: reason.into(),
             category: Category::default(),
             argument: String::new(),
+            action: Action::default(),
         }
     }
 
@@ -97,6 +113,12 @@ impl Violation {
     #[must_use]
     pub fn with_category(self, category: Category) -> Self {
         Self { category, ..self }
+    }
+
+    /// Sets the action.
+    #[must_use]
+    pub fn with_action(self, action: Action) -> Self {
+        Self { action, ..self }
     }
 
     /// Sets the value's path.

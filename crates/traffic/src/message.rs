@@ -26,6 +26,8 @@ pub struct Context<'a> {
     pub call_id: Option<Cow<'a, str>>,
     /// Who ran the agent.
     pub user: Option<Cow<'a, str>>,
+    /// The agent's working folder.
+    pub folder: Option<Cow<'a, str>>,
     /// Its call failed, by a mark that is not on the way from the message's JSON to its payload.
     pub has_failed: bool,
     /// The kind of record, if it is an agent's own and not traffic on the wire.
@@ -54,6 +56,7 @@ impl Context<'_> {
             tool: own(self.tool),
             call_id: own(self.call_id),
             user: own(self.user),
+            folder: own(self.folder),
             has_failed: self.has_failed,
             record_kind: self.record_kind,
             span_form: self.span_form,

@@ -82,6 +82,7 @@ impl<'a> StrictObject<'a> {
         let Self(root) = self;
         let mut context = Context {
             record_kind: Some(RecordKind::of(event)),
+            folder: only(root, "cwd")?.and_then(Value::as_str),
             ..Context::default()
         };
         let (role, parts) = match keys {
