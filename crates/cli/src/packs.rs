@@ -14,6 +14,8 @@ use crate::settings::flags;
 /// Advice for a command that is given its rules as paths.
 pub(crate) const NAME_RULES: &str = "name a rule file, a folder of them, or a pack's .tgz";
 
+const COMPILED_BUILTIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/builtin.bin"));
+
 /// Loads the packs named with `--rules`, or else the default one, and says which. The caller goes
 /// on with the good rules, and ends with at least their [`status`].
 pub(crate) fn load(named: &[PathBuf]) -> Result<LoadedPack, Error> {
@@ -33,6 +35,7 @@ pub(crate) fn named_or_default(named: &[PathBuf]) -> LoadedPack {
 
 /// As [`named_or_default`], with a `builder` that has no layer yet.
 pub(crate) fn named_or_default_with(builder: PackBuilder<'_>, named: &[PathBuf]) -> LoadedPack {
+    let builder = builder.with_compiled_builtin(COMPILED_BUILTIN);
     if !named.is_empty() {
         return builder.packs(named).build();
     }

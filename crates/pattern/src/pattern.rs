@@ -8,6 +8,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{OutOfBudget, SyntaxError};
 use crate::matcher::{
     ACCEPT, Backtracker, Nfa, Record, START, Scratch, Seed, Sweep, Traversal, compile,
@@ -30,11 +32,12 @@ fn first_try_budget(text: &Text<'_>) -> u64 {
 const SPAN_BUDGET: u64 = 200_000;
 
 /// A checked ECMAScript pattern. It is compiled when it is first needed.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Pattern {
     source: Box<str>,
     flags: Flags,
     branches: Vec<Branch>,
+    #[serde(skip)]
     nfa: OnceLock<Box<Nfa>>,
 }
 

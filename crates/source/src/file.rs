@@ -3,11 +3,14 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
 /// The text of a file, with its name.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct SourceFile {
     name: String,
     text: String,
+    #[serde(skip)]
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -60,7 +63,7 @@ fn line_starts(text: &str) -> Vec<usize> {
 }
 
 /// A value that was read from a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spanned<T> {
     /// The value.
     pub value: T,

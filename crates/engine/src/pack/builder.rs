@@ -35,6 +35,7 @@ pub struct PackBuilder<'a> {
     beside: Option<Box<dyn FnOnce() -> Pack + 'a>>,
     /// Rules of an earlier load, by the names of their files.
     earlier: HashMap<&'a str, &'a Arc<Rule>>,
+    compiled_builtin: Option<&'a [u8]>,
 }
 
 /// The rules that could be read, and what was wrong with the rest.
@@ -99,6 +100,12 @@ impl Pack {
     pub fn builtin() -> Self {
         Self::builder().builtin().build().pack
     }
+
+    /// The built-in pack, parsed and analysed, for a build script to embed. Only the same version
+    /// of this crate can read it, through [`PackBuilder::with_compiled_builtin`].
+    pub fn compile_builtin() -> Vec<u8> {
+        postcard::to_stdvec(Self::builtin().rules()).expect("every part of a rule can be written")
+    }
 }
 
 impl<'a> PackBuilder<'a> {
@@ -129,7 +136,7 @@ impl<'a> PackBuilder<'a> {
             }
         }
         let name = words::list(paths.iter().map(|path| path.to_string_lossy()), 3);
-        self.layer(name, rule_files)
+        self.read_layer(name, rule_files)
     }
 
     /// Adds a layer for each of `packs`. [`Pack::BUILTIN`] always names the built-in pack, so that
@@ -147,10 +154,22 @@ impl<'a> PackBuilder<'a> {
 
     /// Adds the built-in pack as a layer.
     pub fn builtin(self) -> Self {
+        const NAME: &str = "the built-in pack";
+        if let Some(compiled) = self.compiled_builtin {
+            let rules = postcard::from_bytes(compiled).expect("this version compiled the pack");
+            return self.add_layer(NAME.into(), rules);
+        }
         let sources = BUILTIN_FILES
             .iter()
             .map(|&(name, text)| Ok(SourceFile::new(name, text)));
-        self.files("the built-in pack", sources, None)
+        self.files(NAME, sources, None)
+    }
+
+    /// In the layers that follow, takes the built-in pack from what [`Pack::compile_builtin`] gave,
+    /// which is many times faster than reading its files.
+    pub fn with_compiled_builtin(mut self, compiled: &'a [u8]) -> Self {
+        self.compiled_builtin = Some(compiled);
+        self
     }
 
     /// Adds a layer of rules that are in memory.
@@ -173,7 +192,7 @@ impl<'a> PackBuilder<'a> {
                 folder: folder.clone(),
             });
         }
-        self.layer(name.into(), rule_files)
+        self.read_layer(name.into(), rule_files)
     }
 
     /// Lets a correlation's sources be in another pack, which is loaded only if there is a
@@ -204,7 +223,7 @@ impl<'a> PackBuilder<'a> {
         loaded
     }
 
-    fn layer(mut self, name: String, rule_files: Vec<UnreadRule>) -> Self {
+    fn read_layer(mut self, name: String, rule_files: Vec<UnreadRule>) -> Self {
         let earlier = &self.earlier;
         let results: Vec<_> = rule_files
             .into_par_iter()
@@ -217,6 +236,10 @@ impl<'a> PackBuilder<'a> {
                 Err(errors) => self.loaded.diagnostics.extend(errors),
             }
         }
+        self.add_layer(name, rules)
+    }
+
+    fn add_layer(mut self, name: String, rules: Vec<Arc<Rule>>) -> Self {
         let layer = self.loaded.refuse_duplicates(rules);
         self.loaded.pack = self.loaded.pack.overlay(layer);
         self.names.push(name);

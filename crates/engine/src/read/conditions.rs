@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use atrx_source::Spanned;
 use atrx_source::yaml::{Key, Node, Value};
+use strum::VariantNames;
 
 use super::patterns::TextOperator;
 use super::reader::RuleReader;
@@ -11,7 +12,7 @@ use crate::rule::Detection;
 use crate::rule::condition::{Condition, ConditionKey, ConditionKind};
 use crate::rule::logic::{IndexOf, Logic};
 use crate::rule::metadata::texts;
-use crate::rule::threshold::Threshold;
+use crate::rule::threshold::{Comparison, Threshold};
 
 /// The operators that a rule may name. A condition that uses one with no [`TextOperator`] is
 /// unevaluable.
@@ -207,8 +208,8 @@ impl RuleReader {
 
     pub(super) fn threshold(&mut self, node: &Node) -> Option<Threshold> {
         let limit = self.required_number(node, "threshold");
-        let operator = self.required_word(node, "operator", &Threshold::OPERATORS);
-        Some(Threshold::new(operator?, limit?))
+        let operator = self.required_word(node, "operator", Comparison::VARIANTS);
+        Some(Threshold { operator: operator?.parse().ok()?, limit: limit? })
     }
 
     /// Reads the `operator` and `value` of a condition in the array format.

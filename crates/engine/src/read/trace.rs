@@ -99,7 +99,7 @@ impl RuleReader {
         };
         Some(Primitive::Invariant {
             attribute: attribute?.into(),
-            group_by,
+            group_by: group_by.iter().copied().map(String::from).collect(),
         })
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use atrx_pattern::Pattern;
 use atrx_source::Spanned;
 use atrx_source::yaml::Node;
+use serde::{Deserialize, Serialize};
 
 use super::correlation::RuleSelector;
 use super::provenance::Provenance;
@@ -16,7 +17,7 @@ use crate::call::{CallFact, SETTINGS_FIELDS};
 use crate::fact::Fact;
 
 /// One test that a rule makes.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Condition {
     /// Its index from 0 in a list, or else its name.
     pub name: String,
@@ -132,7 +133,7 @@ impl Condition {
 }
 
 /// What a condition tests.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum ConditionKind {
     /// A range of the rule's patterns, of which any may match.
     Patterns(Range<usize>),
@@ -154,14 +155,14 @@ pub(crate) enum ConditionKind {
 }
 
 /// A pattern as atrx runs it, and as the reference engine does.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct RulePattern {
     pub(crate) pattern: Arc<Pattern>,
     pub(crate) in_reference: InReference,
 }
 
 /// How the reference engine runs a pattern.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum InReference {
     Same,
     /// It matches UTF-16 units, since it doesn't set the `u` flag for a character above U+FFFF.

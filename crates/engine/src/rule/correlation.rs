@@ -4,9 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use atrx_source::Spanned;
+use serde::{Deserialize, Serialize};
 
 /// `correlation_logic`. The rule's conditions are its `source_rules`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Correlation {
     /// For each finding that it needs, the index of the condition that the finding must fit.
     pub links: Vec<usize>,
@@ -28,7 +29,7 @@ impl Correlation {
 }
 
 /// One of `source_rules`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct RuleSelector {
     pub(crate) by_category: bool,
     /// A `*` stands for any text.

@@ -3,9 +3,10 @@
 //! Published rules use values of their own, so each type keeps an unknown value as it was written.
 
 use strum::{AsRefStr, Display, EnumString};
+use serde::{Deserialize, Serialize};
 
 /// A rule's `status`.
-#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString)]
+#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 pub enum RuleStatus {
     /// Its cases run, but it never fires in a scan.
@@ -22,7 +23,7 @@ pub enum RuleStatus {
 }
 
 /// A rule's `maturity`, which decides the lanes that it runs in.
-#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString)]
+#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 pub enum Maturity {
     /// It runs in no lane.
@@ -54,7 +55,7 @@ impl Maturity {
 }
 
 /// A rule's `agent_source.type`, which decides the kinds of event that it runs on.
-#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString)]
+#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 pub enum AgentSource {
     /// What a model is given and what it says. This is the default.
@@ -83,7 +84,7 @@ pub enum AgentSource {
 }
 
 /// A rule's `tags.scan_target`, which decides how readily it fires on a skill document.
-#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString)]
+#[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 pub enum ScanTarget {
     /// It is written for skill documents.

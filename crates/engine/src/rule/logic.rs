@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 const MAX_DEPTH: usize = 64;
 
 /// A rule's `detection.condition`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Logic {
     Any,
     All,

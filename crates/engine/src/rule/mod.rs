@@ -14,6 +14,7 @@ pub(crate) mod window;
 use std::sync::{Arc, OnceLock};
 
 use atrx_source::{SourceFile, yaml};
+use serde::{Deserialize, Serialize};
 
 use self::condition::{Condition, ConditionKind, RulePattern};
 use self::correlation::{Correlation, RuleSelector};
@@ -28,7 +29,7 @@ use crate::names::{Lane, Severity};
 use crate::pack::folder::PackFolder;
 
 /// How a rule detects: its `detection.method`, or a correlation.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Detection {
     /// Conditions on text.
     Pattern,
@@ -84,7 +85,7 @@ pub enum NotRun<'r> {
 }
 
 /// A detection rule.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Rule {
     /// Its id, which is unique in its pack.
     pub id: String,
@@ -125,15 +126,18 @@ pub struct Rule {
     pub(crate) unevaluable: Option<String>,
     /// The tree is parsed again on first use. A scan doesn't need it, and it is most of a rule's
     /// memory.
+    #[serde(skip)]
     pub(crate) document: OnceLock<yaml::Node>,
     /// The folder that holds its cases' logs. A rule that was given as a text has none.
+    #[serde(skip)]
     pub(crate) folder: Option<Arc<PackFolder>>,
     /// This is read on first use, since a scan doesn't need it.
+    #[serde(skip)]
     pub(crate) metadata: OnceLock<Metadata>,
 }
 
 /// Where matches inside Markdown code don't count.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Suppression {
     pub(crate) in_events: bool,
     pub(crate) in_skills: bool,

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use atrx_source::yaml::Node;
+use serde::{Deserialize, Serialize};
 
 /// An indicator's `provenance`. The spec names the keys `first_observed`, `source` and
 /// `attribution`, and any others are kept too.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Provenance(Vec<(String, String)>);
 
 impl Provenance {

@@ -2,27 +2,39 @@
 
 use atrx_source::yaml;
 use sha2::Digest;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum IndicatorKind {
-    Hash {
-        digest: fn(&[u8]) -> Vec<u8>,
-        bytes: usize,
-    },
+    Hash(Algorithm),
     Name,
     Url,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Algorithm {
+    Sha256,
+    Sha512,
+    Blake2b256,
+}
+
 /// One item of `indicators`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Indicator {
     kind: IndicatorKind,
     /// The value in its canonical form.
     value: String,
 }
 
-fn digest<D: Digest>(bytes: &[u8]) -> Vec<u8> {
-    D::digest(bytes).to_vec()
+impl Algorithm {
+    /// The hash of `bytes`, in hexadecimal.
+    fn digest(self, bytes: &[u8]) -> String {
+        match self {
+            Self::Sha256 => hex::encode(sha2::Sha256::digest(bytes)),
+            Self::Sha512 => hex::encode(sha2::Sha512::digest(bytes)),
+            Self::Blake2b256 => hex::encode(blake2::Blake2b256::digest(bytes)),
+        }
+    }
 }
 
 impl Indicator {
@@ -38,24 +50,15 @@ impl Indicator {
     /// `kind` is one of [`Self::TYPES`].
     pub(crate) fn new(kind: &str, value: &str) -> Result<Self, String> {
         let kind = match kind {
-            "sha256" => IndicatorKind::Hash {
-                digest: digest::<sha2::Sha256>,
-                bytes: 32,
-            },
-            "sha512" => IndicatorKind::Hash {
-                digest: digest::<sha2::Sha512>,
-                bytes: 64,
-            },
-            "blake2b-256" => IndicatorKind::Hash {
-                digest: digest::<blake2::Blake2b256>,
-                bytes: 32,
-            },
+            "sha256" => IndicatorKind::Hash(Algorithm::Sha256),
+            "sha512" => IndicatorKind::Hash(Algorithm::Sha512),
+            "blake2b-256" => IndicatorKind::Hash(Algorithm::Blake2b256),
             "registry_url" => IndicatorKind::Url,
             _ => IndicatorKind::Name,
         };
         let value = kind.canonical(value);
-        if let IndicatorKind::Hash { bytes, .. } = kind {
-            let digits = 2 * bytes;
+        if let IndicatorKind::Hash(algorithm) = kind {
+            let digits = algorithm.digest(b"").len();
             if value.len() != digits || !value.bytes().all(|byte| byte.is_ascii_hexdigit()) {
                 return Err(format!("this type of hash is {digits} hexadecimal digits"));
             }
@@ -70,7 +73,7 @@ impl Indicator {
             return true;
         }
         // A text this long is not a hash with separators, so it is not worth a copy.
-        if matches!(self.kind, IndicatorKind::Hash { .. }) && text.len() > 2 * self.value.len() {
+        if matches!(self.kind, IndicatorKind::Hash(_)) && text.len() > 2 * self.value.len() {
             return false;
         }
         self.kind.canonical(text) == self.value
@@ -78,7 +81,7 @@ impl Indicator {
 
     fn is_hash_of(&self, bytes: &[u8]) -> bool {
         match self.kind {
-            IndicatorKind::Hash { digest, .. } => hex::encode(digest(bytes)) == self.value,
+            IndicatorKind::Hash(algorithm) => algorithm.digest(bytes) == self.value,
             IndicatorKind::Name | IndicatorKind::Url => false,
         }
     }
@@ -113,7 +116,7 @@ impl IndicatorKind {
     fn canonical(self, text: &str) -> String {
         match self {
             Self::Name => text.into(),
-            Self::Hash { .. } => text
+            Self::Hash(_) => text
                 .to_ascii_lowercase()
                 .trim_start_matches("0x")
                 .replace([':', '-', ' ', '\n'], ""),

@@ -1,30 +1,35 @@
 //! The comparison that a `metric` condition or a window makes.
 
-#[derive(Debug)]
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, VariantNames};
+
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Threshold {
-    compare: fn(f64, f64) -> bool,
+    pub(crate) operator: Comparison,
     pub(crate) limit: f64,
 }
 
+#[derive(Clone, Copy, Debug, EnumString, VariantNames, Serialize, Deserialize)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Comparison {
+    Gt,
+    Gte,
+    Lt,
+    Lte,
+    Eq,
+    /// The value is itself the deviation.
+    DeviationFromBaseline,
+}
+
 impl Threshold {
-    pub(crate) const OPERATORS: [&str; 6] =
-        ["gt", "gte", "lt", "lte", "eq", "deviation_from_baseline"];
-
-    /// `operator` is one of [`Self::OPERATORS`].
-    pub(crate) fn new(operator: &str, limit: f64) -> Self {
-        let compare: fn(f64, f64) -> bool = match operator {
-            "gt" => |value, limit| value > limit,
-            "gte" => |value, limit| value >= limit,
-            "lt" => |value, limit| value < limit,
-            "lte" => |value, limit| value <= limit,
-            "eq" => |value, limit| value == limit,
-            // The value is itself the deviation from the baseline.
-            _ => |value, limit| value.abs() > limit,
-        };
-        Self { compare, limit }
-    }
-
     pub(crate) fn is_met_by(&self, value: f64) -> bool {
-        (self.compare)(value, self.limit)
+        match self.operator {
+            Comparison::Gt => value > self.limit,
+            Comparison::Gte => value >= self.limit,
+            Comparison::Lt => value < self.limit,
+            Comparison::Lte => value <= self.limit,
+            Comparison::Eq => value == self.limit,
+            Comparison::DeviationFromBaseline => value.abs() > self.limit,
+        }
     }
 }

@@ -5,11 +5,12 @@ use std::slice;
 
 use atrx_pattern::{OutOfBudget, Pattern, Text};
 use serde_json::Value;
+use serde::{Deserialize, Serialize};
 
 use crate::trace::{Trace, TraceSpan, as_text};
 
 /// One item of a trace rule's `forbid`, `require` or `invariant` list.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Primitive {
     /// No span of `shape` may follow one of `preceded_by`. If that is empty, none may appear at
     /// all.
@@ -26,20 +27,22 @@ pub(crate) enum Primitive {
     /// `group_by` that it has. If `group_by` is empty, the whole trace is one group.
     Invariant {
         attribute: String,
-        group_by: &'static [&'static str],
+        group_by: Vec<String>,
     },
 }
 
 /// What a span must look like: its kind, and a predicate for each of some attribute paths.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Shape {
     pub(crate) kind: Option<String>,
     pub(crate) predicates: Vec<(String, Predicate)>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Predicate {
-    OneOf { values: Vec<Value>, negated: bool },
+    OneOf {
+        #[serde(with = "as_json")]
+        values: Vec<Value>, negated: bool },
     Exists(bool),
     Regex(Pattern),
 }
@@ -65,7 +68,7 @@ impl Primitive {
                 attribute,
                 group_by,
             } => {
-                paths.extend(*group_by);
+                paths.extend(group_by.iter().map(String::as_str));
                 paths.push(attribute);
             }
         }
@@ -117,7 +120,7 @@ fn find_shape<'a>(
 fn find_drift<'a>(
     spans: &'a [TraceSpan],
     attribute: &'a str,
-    group_by: &[&str],
+    group_by: &[String],
 ) -> Option<TraceMatch<'a>> {
     let mut first_of_group = HashMap::new();
     for span in spans {
@@ -263,5 +266,20 @@ impl TraceMatch<'_> {
                 Some(as_text(span.attribute(path)?).into_owned())
             }
         }
+    }
+}
+
+/// A compiled pack doesn't mark the types of its values, so JSON is stored there as text.
+mod as_json {
+    use serde::de::{Deserialize, Deserializer, Error};
+    use serde::ser::Serializer;
+    use serde_json::Value;
+
+    pub(super) fn serialize<S: Serializer>(values: &[Value], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(&Value::from(values))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Value>, D::Error> {
+        serde_json::from_str(<&str>::deserialize(from)?).map_err(Error::custom)
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use atrx_pattern::OutOfBudget;
 use serde_json::{Map, Value};
 use strum::{EnumString, VariantNames};
+use serde::{Deserialize, Serialize};
 
 use super::threshold::Threshold;
 use super::trace::Shape;
@@ -12,7 +13,7 @@ use crate::event::Event;
 use crate::trace::TraceSpan;
 
 /// `detection.behavioral`.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Window {
     /// The attribute whose values are aggregated. With none, each call counts as 1, and calls
     /// differ by their tool.
@@ -33,7 +34,7 @@ pub struct Window {
 }
 
 /// How the values in a window become one number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Aggregation {

@@ -4,6 +4,8 @@
 //! allocate nothing. A set that grows too large shortens its literals until enough of them are
 //! equal, which loses precision but never a match.
 
+use serde::{Deserialize, Serialize};
+
 use super::symbol::SPACE;
 
 /// The lengths that the table looks for. A literal is cut down to one of them.
@@ -12,8 +14,22 @@ pub(super) const MAX_LENGTH: usize = 12;
 
 /// The symbols are packed from the highest byte down and followed by zeros, so literals sort as
 /// strings do. A small number, whose highest byte is zero, stands for a token or a page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "[u8; 16]", into = "[u8; 16]")]
 pub(super) struct Literal(u128);
+
+// A packed literal is a large number, which is slow to read in a variable number of bytes.
+impl From<[u8; 16]> for Literal {
+    fn from(symbols: [u8; 16]) -> Self {
+        Self(u128::from_be_bytes(symbols))
+    }
+}
+
+impl From<Literal> for [u8; 16] {
+    fn from(literal: Literal) -> Self {
+        literal.symbols()
+    }
+}
 
 pub(super) enum LiteralKind {
     /// A string of symbols.

@@ -34,6 +34,8 @@
 //! the first by at most 55 - 7 = 48, so the scan may pass over an `api-ke` with neither phrase that
 //! near before it.
 
+use serde::{Deserialize, Serialize};
+
 use super::literal::{Literal, MAX_LENGTH, Prefixes};
 use super::rarity::chance;
 use super::symbol::{SPACE, SYMBOLS, TOKEN_LENGTH, is_control, is_token, page};
@@ -64,7 +66,7 @@ const COST_OF_A_PAGE: f32 = 1e-6;
 const TOO_COMMON: f32 = 0.012;
 
 /// Literals of which every match holds one, each with the site in the pattern at which it starts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Cut {
     pub(super) literals: Vec<(Literal, u32)>,
     pub(super) offset: EndOffset,
@@ -73,7 +75,7 @@ pub(super) struct Cut {
 }
 
 /// How many symbols before the end of its sequence a cut starts, with every term at its longest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct EndOffset {
     least: u64,
     most: u64,
@@ -101,7 +103,7 @@ impl EndOffset {
 }
 
 /// A top-level alternative: its cuts, rarest first. With none, it has to be tried on every text.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Branch {
     pub(super) cuts: Vec<Cut>,
 }

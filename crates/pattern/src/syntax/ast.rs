@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::charset::CharSet;
 use super::unicode::add_cases;
 
@@ -9,7 +11,7 @@ use super::unicode::add_cases;
 pub const UNBOUNDED: u32 = u32::MAX;
 
 /// The ECMAScript flags that a rule's pattern can have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Flags {
     /// The `i` flag.
     pub ignore_case: bool,
