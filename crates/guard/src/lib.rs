@@ -7,6 +7,7 @@
 //! | `hooks` | has a file for each agent, with what its hooks send and what they obey |
 //! | `proxy` | stands between an MCP client and its server |
 //! | `reach` | tells whether the rules could fire at all on such traffic |
+//! | `record` | appends messages to a log, with what was done with them |
 
 mod decision;
 mod filter;
@@ -15,8 +16,8 @@ mod notice;
 #[cfg(unix)]
 pub mod proxy;
 pub mod reach;
+mod record;
 mod row;
-#[allow(dead_code)]
 mod state;
 
 pub use decision::Decision;

@@ -5,10 +5,8 @@
 //! | `server` | starts the server, passes signals on, and sees that it ends |
 //! | `pump` | moves lines, on one thread for each direction |
 //! | `relay` | decides what becomes of a line |
-//! | `record` | appends messages to a log |
 
 mod pump;
-mod record;
 mod relay;
 mod server;
 
@@ -23,12 +21,12 @@ use atrx_policy::PolicySet;
 use atrx_source::Failure;
 use jiff::Timestamp;
 
-use self::record::{Labels, Record};
-use self::relay::{Mode, Relay};
+use self::relay::{Labels, Mode, Relay};
 use self::server::Server;
 use crate::decision::Guard;
 use crate::notice::Notice;
 use crate::reach;
+use crate::record::Record;
 
 /// A proxy that has not started yet. The thread that waits for the client can't be joined, so what
 /// it borrows must last as long as the process.
@@ -84,10 +82,10 @@ impl Proxy {
             .with_policies(self.policies)
             .with_own_hosts(self.own_hosts);
         let guard = Guard::new(&scanner, self.is_blocking);
-        let record = self
-            .record
-            .map(|path| Record::open(path, self.notify))
-            .transpose()?;
+        let mut record = self.record.map(Record::new);
+        if let Some(record) = &mut record {
+            record.flush()?;
+        }
         let relay = Arc::new(Mutex::new(Relay::new(
             guard,
             mode,

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use atrx_logs::Limits;
 
-use super::record::Direction;
 use super::relay::Relay;
+use crate::record::Direction;
 
 const BUFFER_BYTES: usize = 64 << 10;
 

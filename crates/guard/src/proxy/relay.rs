@@ -1,12 +1,31 @@
 //! What becomes of each line. It is decided and recorded, and then forwarded, or answered in the
 //! other end's name.
 
-use atrx_traffic::{WireKind, WireLine, WireMessage};
+use atrx_source::{Failure, words};
+use atrx_traffic::{Context, Handling, WireKind, WireLine, WireMessage};
 use serde_json::json;
 
-use super::record::{Direction, Handling, Labels, Record};
 use crate::decision::{Decision, Guard};
 use crate::notice::{Notice, shortened};
+use crate::record::{self, Direction, Entry, Record};
+
+/// What every message of the run is marked with.
+pub(super) struct Labels {
+    pub(super) session: String,
+    pub(super) server: String,
+}
+
+impl Labels {
+    /// The context of a message that passes now. The rules and the record get the same one.
+    fn context(&self) -> Context<'static> {
+        Context {
+            time: Some(record::now().into()),
+            session: Some(self.session.clone().into()),
+            server: Some(self.server.clone().into()),
+            ..Context::default()
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Mode {
@@ -30,6 +49,8 @@ pub(super) struct Relay {
     record: Option<Record>,
     notify: fn(Notice),
     messages: u64,
+    lost: u64,
+    is_record_failing: bool,
     has_server_answered: bool,
 }
 
@@ -48,6 +69,8 @@ impl Relay {
             record,
             notify,
             messages: 0,
+            lost: 0,
+            is_record_failing: false,
             has_server_answered: false,
         }
     }
@@ -108,24 +131,18 @@ impl Relay {
         let objects = is_enforced && !decision.is_allowed();
         let is_refused = objects && !is_monitor;
         self.report(direction, message, &decision, objects);
-        if let Some(record) = &mut self.record {
-            let action = if is_refused {
-                Handling::Refused
-            } else {
-                Handling::Forwarded
-            };
-            // A faulty message may not be JSON, so it is recorded as a string.
-            let quoted = message
-                .fault
-                .as_ref()
-                .map(|_| json!(message.text).to_string());
-            record.append(
-                &context,
-                direction,
-                quoted.as_deref().unwrap_or(message.text),
-                action,
-            );
-        }
+        let handling = match (objects, is_monitor) {
+            (false, _) => Handling::Forwarded,
+            (true, true) => Handling::WouldRefuse,
+            (true, false) => Handling::Refused,
+        };
+        // A faulty message may have two meanings as JSON, so it is recorded as a string.
+        let quoted = message
+            .fault
+            .as_ref()
+            .map(|_| json!(message.text).to_string());
+        let text = quoted.as_deref().unwrap_or(message.text);
+        self.append(&Entry::new(&context, direction, text).handled(handling, &decision.reasons()));
         if !is_refused {
             return None;
         }
@@ -143,9 +160,7 @@ impl Relay {
         let Some(answer) = answer(message, &reason, waiting) else {
             return Some(Substitute::Dropped);
         };
-        if let Some(record) = &mut self.record {
-            record.append(&self.labels.context(), waiting, &answer, Handling::Answered);
-        }
+        self.append(&Entry::new(&context, waiting, &answer).handled(Handling::Answered, &[]));
         Some(if is_answer {
             Substitute::Replaced(answer)
         } else {
@@ -201,7 +216,27 @@ impl Relay {
 
     /// Returns whether the record, if there is one, has every message.
     pub(super) fn close(&mut self) -> bool {
-        self.record.take().is_none_or(Record::close)
+        if let Some(mut record) = self.record.take()
+            && self.lost > 0
+        {
+            let _ = record.flush();
+            let lost = words::count(self.lost, "message");
+            let failure = Failure::new(format!("{} lacks {lost}", record.path().display()));
+            (self.notify)(Notice::Error(failure));
+        }
+        self.lost == 0
+    }
+
+    fn append(&mut self, entry: &Entry<'_>) {
+        let Some(Err(failure)) = self.record.as_mut().map(|record| record.append(entry)) else {
+            self.is_record_failing = false;
+            return;
+        };
+        if !self.is_record_failing {
+            (self.notify)(Notice::Error(failure));
+        }
+        self.is_record_failing = true;
+        self.lost += 1;
     }
 }
 

@@ -17,9 +17,9 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SI
 use signal_hook::iterator::Signals;
 
 use super::pump::{Inlet, Pump};
-use super::record::Direction;
 use super::relay::Relay;
 use crate::notice::Notice;
+use crate::record::Direction;
 
 /// The last is only caught, so that a limit on the record's size is an error like a full disk.
 const SIGNALS: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ];
