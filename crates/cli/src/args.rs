@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 
 use atrx_report::Status;
@@ -9,7 +10,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::commands::proxy;
 use crate::commands::{
     add_case, completions, coverage, gate, guard, matching, measure, mutate, new, report, scan,
-    server, stats, test, timeline, validate,
+    server, setup, stats, test, timeline, validate,
 };
 use crate::error::Error;
 
@@ -63,8 +64,10 @@ pub(crate) enum Command {
     ScanSkill(scan::SkillArgs),
     /// List the tool calls in logs, each with its outcome and what fired
     Timeline(timeline::Args),
-    /// Decide tool calls as they happen, as a filter or a hook of Claude Code or Cursor
+    /// Decide tool calls as they happen, as a coding agent's hook or as a filter
     Guard(guard::Args),
+    /// Print the settings that make the guard a coding agent's hook
+    Setup(setup::Args),
     /// Stand in for a stdio MCP server, to record its traffic or guard it
     #[cfg(unix)]
     Proxy(proxy::Args),
@@ -99,13 +102,13 @@ impl Cli {
 }
 
 impl Command {
-    /// A hook starts once for each call, and a policy alone has no work to share out.
+    /// A hook starts once for each call, and has no work to share out unless it parses rules.
     pub(crate) fn needs_threads(&self) -> bool {
-        !matches!(self, Self::Guard(args) if !args.has_rules())
+        !matches!(self, Self::Guard(args) if !args.guard.parses_rules())
     }
 
-    /// Returns the exit status.
-    pub(crate) fn run(self) -> Result<u8, Error> {
+    /// `program` is the name by which atrx was started. Returns the exit status.
+    pub(crate) fn run(self, program: &OsStr) -> Result<u8, Error> {
         let status = match self {
             Self::Test(args) => test::run(args),
             Self::Validate(args) => validate::run(args),
@@ -113,6 +116,7 @@ impl Command {
             Self::ScanSkill(args) => scan::run_skill(args),
             Self::Timeline(args) => timeline::run(args),
             Self::Guard(args) => guard::run(args),
+            Self::Setup(args) => setup::run(args, program),
             #[cfg(unix)]
             Self::Proxy(args) => return proxy::run(args),
             Self::Match(args) => matching::run(args),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use atrx_engine::{Engine, Pack};
 use atrx_guard::Notice;
-use atrx_guard::reach::{self, Visibility};
+use atrx_guard::reach;
 use atrx_policy::PolicySet;
 use atrx_report::{Status, output, safe};
 
@@ -20,7 +20,7 @@ pub(crate) struct GuardArgs {
     policy: Option<PathBuf>,
 
     #[command(flatten)]
-    pub(crate) rules: flags::Rules,
+    rules: flags::Rules,
 
     #[command(flatten)]
     include: flags::Include,
@@ -34,12 +34,31 @@ pub(crate) struct GuardArgs {
     #[command(flatten)]
     lane: flags::InLane,
 
+    #[command(flatten)]
+    pub(crate) own_hosts: flags::OwnHosts,
+
     /// Refuse a message on which a rule fires, or runs out of budget
     #[arg(long)]
     pub(crate) blocking: bool,
+
+    /// Let everything through, and only report what would be refused
+    #[arg(long)]
+    pub(crate) monitor: bool,
+
+    /// Append each message to this file, which scan reads
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
 }
 
 impl GuardArgs {
+    /// Whether a pack must be parsed, which is work that threads can share.
+    pub(crate) fn parses_rules(&self) -> bool {
+        self.rules
+            .packs
+            .iter()
+            .any(|pack| pack.as_os_str() != Pack::BUILTIN)
+    }
+
     pub(crate) fn policies(&self) -> Result<PolicySet, Error> {
         match &self.policy {
             Some(path) => policies::load(path),
@@ -47,9 +66,8 @@ impl GuardArgs {
         }
     }
 
-    /// With `--blocking`, it also names each rule that will block nothing, for want of what is not
-    /// seen.
-    pub(crate) fn engine(&self, visibility: Visibility) -> Result<Engine, Error> {
+    /// With `--blocking`, it also names each rule that will block nothing.
+    pub(crate) fn engine(&self) -> Result<Engine, Error> {
         let pack = packs::narrow(
             self.whole_pack()?,
             &self.include,
@@ -61,7 +79,7 @@ impl GuardArgs {
             flags::Compat::default().options(self.lane.or_environment()),
         );
         if self.blocking {
-            for (reason, ids) in reach::idle_rules(&engine, visibility) {
+            for (reason, ids) in reach::idle_rules(&engine) {
                 let ids = ids.join(", ");
                 output::note(safe::printable(&format!(
                     "warning: cannot evaluate, and so never blocks ({reason}): {ids}"
@@ -82,10 +100,12 @@ impl GuardArgs {
     }
 
     fn whole_pack(&self) -> Result<Pack, Error> {
-        if self.rules.packs.is_empty() {
-            return Ok(Pack::default());
-        }
-        let loaded = packs::load(&self.rules.packs)?;
+        let builtin = [Pack::BUILTIN.into()];
+        let loaded = match &*self.rules.packs {
+            [] if self.blocking || self.monitor => packs::load(&builtin)?,
+            [] => return Ok(Pack::default()),
+            named => packs::load(named)?,
+        };
         if packs::status(&loaded) != Status::Clean {
             return Err(
                 Error::new("live traffic is not checked with part of a pack")

@@ -14,7 +14,7 @@ mod scanning;
 mod settings;
 mod tested_packs;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 
 use atrx_report::{Status, output, safe};
@@ -26,6 +26,8 @@ use crate::error::Error;
 /// Runs the command line `args`, which starts with the program's name, and returns the exit status:
 /// 0 for done and clean, 1 for a failure or a finding, 2 for a run that could not finish.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let args = Vec::from_iter(args);
+    let program = args.first().cloned().unwrap_or_default();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) if usage.use_stderr() => {
@@ -39,7 +41,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
             return Status::Clean.code();
         }
     };
-    execute(cli).unwrap_or_else(|error| error.report().code())
+    execute(cli, &program).unwrap_or_else(|error| error.report().code())
 }
 
 /// As [`run`], for a caller that is the whole process, so that a command may handle its signals.
@@ -49,11 +51,11 @@ pub fn run_as_process(args: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// Uses a pool of its own, not rayon's global one, so that a host program can call [`run`] twice.
-fn execute(cli: Cli) -> Result<u8, Error> {
+fn execute(cli: Cli, program: &OsStr) -> Result<u8, Error> {
     let shows_secrets = cli.shows_secrets();
     safe::set_shows_secrets(shows_secrets);
     if !cli.command.needs_threads() {
-        return cli.command.run();
+        return cli.command.run(program);
     }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.jobs.map_or(0, NonZeroUsize::get))
@@ -63,5 +65,5 @@ fn execute(cli: Cli) -> Result<u8, Error> {
         .map_err(|error| {
             Error::new(format!("cannot start threads: {error}")).with_advice("lower --jobs")
         })?;
-    pool.install(|| cli.command.run())
+    pool.install(|| cli.command.run(program))
 }

@@ -36,6 +36,20 @@ impl<'e> Guard<'e> {
         self.scanner.limits()
     }
 
+    pub(crate) fn scanner(&mut self) -> &mut LiveScanner<'e> {
+        &mut self.scanner
+    }
+
+    /// Adds to a `decision` that the session can't be remembered, for this `cause`. A later call
+    /// could then pass unseen, so under blocking this message doesn't.
+    pub(crate) fn note_lost_session(&self, decision: &mut Decision, cause: &str) {
+        decision.gap = Some(Cause::NotKept(cause.into()));
+        if self.is_blocking {
+            let reason = format!("the session can't be remembered: {cause}");
+            decision.violations.push(Violation::new("session", reason));
+        }
+    }
+
     /// Decides the message that `read` hands over. A `fault` ends a sentence that starts with
     /// `subject`, and denies the message.
     pub(crate) fn decide(
@@ -63,6 +77,7 @@ impl<'e> Guard<'e> {
                     decision.fault = Some(limit.to_string())
                 }
                 Cause::Forgotten | Cause::OutOfOrder => decision.gap = Some(problem.cause),
+                Cause::NotKept(cause) => self.note_lost_session(&mut decision, &cause),
                 _ => {}
             }
         }
@@ -146,7 +161,12 @@ impl Decision {
     /// What a model is told of a result on which rules fired. It has only the rules' words, since
     /// the model trusts a hook more than it does a result.
     pub(crate) fn warning(&self) -> Option<String> {
-        let notes = first_few(self.rule_notes().into_iter());
+        let mut notes = first_few(self.rule_notes().into_iter());
+        notes.extend(
+            self.fault
+                .iter()
+                .map(|fault| format!("it could not be checked: it {fault}")),
+        );
         if notes.is_empty() {
             return None;
         }

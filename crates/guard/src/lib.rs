@@ -4,11 +4,13 @@
 //! |---|---|
 //! | `decision` | decides one message, for the filter and the proxy alike |
 //! | `filter` | answers each call on a stream, with a row or with a hook's reply |
+//! | `checkpoint` | reports and records each message of the filter or of a hook |
 //! | `hooks` | has a file for each agent, with what its hooks send and what they obey |
 //! | `proxy` | stands between an MCP client and its server |
 //! | `reach` | tells whether the rules could fire at all on such traffic |
 //! | `record` | appends messages to a log, with what was done with them |
 
+mod checkpoint;
 mod decision;
 mod filter;
 mod hooks;
@@ -20,8 +22,9 @@ mod record;
 mod row;
 mod state;
 
+pub use checkpoint::FilterOptions;
 pub use decision::Decision;
-pub use filter::{DecidedCall, Filter, FilterCounts, FilterOptions};
-pub use hooks::OnRefusal;
+pub use filter::{Filter, FilterCounts};
+pub use hooks::{AGENTS, Agent};
 pub use notice::Notice;
 pub use row::Row;

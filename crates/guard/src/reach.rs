@@ -8,10 +8,10 @@ use atrx_source::Failure;
 
 /// How much of a session is seen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Visibility {
-    /// A hook sees one message.
+pub(crate) enum Visibility {
+    /// A filter's calls name no session.
     OneMessage,
-    /// The proxy sees every message, and when it came.
+    /// A hook or the proxy sees every message, and when it came.
     Session,
 }
 
@@ -22,7 +22,7 @@ impl Visibility {
 }
 
 /// The ids of the rules that are switched on and still can't be evaluated, under each reason.
-pub fn idle_rules(engine: &Engine, visibility: Visibility) -> BTreeMap<&str, Vec<&str>> {
+pub fn idle_rules(engine: &Engine) -> BTreeMap<&str, Vec<&str>> {
     let mut idle = BTreeMap::<_, Vec<_>>::new();
     for rule in engine.pack().reported() {
         if !rule.is_active() || !rule.is_in_lane(engine.options().lane) {
@@ -32,8 +32,6 @@ pub fn idle_rules(engine: &Engine, visibility: Visibility) -> BTreeMap<&str, Vec
             reason
         } else if matches!(rule.detection, Detection::Trace) {
             "there is no trace"
-        } else if visibility.lacks_session_for(rule) {
-            "a hook sees no session; atrx proxy does"
         } else {
             continue;
         };
@@ -42,8 +40,21 @@ pub fn idle_rules(engine: &Engine, visibility: Visibility) -> BTreeMap<&str, Vec
     idle
 }
 
-pub(crate) fn can_fire_on_call(engine: &Engine) -> bool {
-    can_fire(engine, &any_call(), Visibility::OneMessage)
+/// The ids of the rules that run, and need more of a session than is seen.
+pub(crate) fn rules_that_lack_session(engine: &Engine, visibility: Visibility) -> Vec<&str> {
+    let mut ids = Vec::new();
+    for rule in engine.pack().reported() {
+        if engine.runs(rule) && visibility.lacks_session_for(rule) {
+            ids.push(rule.id.as_str());
+        }
+    }
+    ids
+}
+
+pub(crate) fn can_fire_on_call(engine: &Engine, visibility: Visibility) -> bool {
+    can_fire(engine, &any_call(), visibility)
+        || (visibility == Visibility::Session
+            && can_fire(engine, &any_call().in_session(), visibility))
 }
 
 pub(crate) fn can_fire_on_result(engine: &Engine) -> bool {
@@ -52,6 +63,12 @@ pub(crate) fn can_fire_on_result(engine: &Engine) -> bool {
         &any_text(EventKind::ToolResponse),
         Visibility::OneMessage,
     )
+}
+
+/// Whether a rule could fire on a result, or on a later message because of it.
+pub(crate) fn reads_results(engine: &Engine, visibility: Visibility) -> bool {
+    can_fire_on_result(engine)
+        || (visibility == Visibility::Session && engine.session_rules().next().is_some())
 }
 
 /// Whether a rule could fire on any kind of message that passes a proxy.

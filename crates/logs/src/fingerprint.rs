@@ -1,10 +1,13 @@
 //! What makes two findings the same one: the rule and the text, never the file or the place in it.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hasher;
+use std::io;
 use std::ops::Range;
 
 use atrx_engine::{Engine, Event, Rule};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
+use siphasher::sip::SipHasher13;
 
 /// How many matches in a document are looked for. Past them, all the rest of it is hashed.
 const MAX_MATCHES: usize = 16;
@@ -41,9 +44,24 @@ impl Fingerprint {
     }
 }
 
-/// A hash that is the same in every run of one build, so that results are. It is never stored.
-pub(crate) fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+/// A hash that is the same in every build, since a session's journal stores some. Both the encoding
+/// and the function have a fixed definition, which those of `std::hash` lack.
+pub(crate) fn hash(value: impl Serialize) -> u64 {
+    let hashing = postcard::to_io(&value, Hashing(SipHasher13::new()));
+    hashing.expect("each list has a length").0.finish()
+}
+
+struct Hashing(SipHasher13);
+
+impl io::Write for Hashing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// A fingerprint that covers these texts, in order.

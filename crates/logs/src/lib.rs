@@ -77,6 +77,7 @@ pub use origin::Origin;
 pub use own_host::OwnHost;
 pub use period::Period;
 pub use scanner::Scanner;
+pub use session::journal::SessionFiles;
 pub use sink::{Report, Sink};
 pub use summary::{
     CallCounts, CappedList, ListedProblem, PeriodCounts, SessionCounts, SkippedFile, Summary,

@@ -88,6 +88,14 @@ impl<'e> Run<'e> {
         }
     }
 
+    /// The sessions of a run that judges each message at once.
+    pub(crate) fn stream(&mut self) -> Option<&mut StreamSessions> {
+        match &mut self.sessions {
+            Sessions::Files(_) => None,
+            Sessions::Stream(sessions) => Some(sessions),
+        }
+    }
+
     pub(crate) fn add_batch<S: Sink + ?Sized>(
         &mut self,
         mut batch: ExaminedBatch,

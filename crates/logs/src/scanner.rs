@@ -229,6 +229,11 @@ impl<'e> Scanner<'e> {
         self.report([Input::reader("<text>", text.as_bytes())])
     }
 
+    /// The engine that it runs.
+    pub fn engine(&self) -> &'e Engine {
+        self.config.engine
+    }
+
     /// A scanner for the messages of one session as they happen. If it `is_blocking`, a message on
     /// which a rule fires is taken never to have reached the other end.
     pub fn live(&self, is_blocking: bool) -> LiveScanner<'e> {

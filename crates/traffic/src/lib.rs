@@ -55,7 +55,9 @@ pub use handling::Handling;
 pub use input::{Input, InputFilter};
 pub use layers::{Layer, Layers};
 pub use limits::{ArchiveLimit, Limit, Limits};
-pub use live::{HookKeys, LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage};
+pub use live::{
+    LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage, read_hook_message,
+};
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, Sequel, SpanForm};
 pub use pieces::{Joined, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};

@@ -100,8 +100,8 @@ pub enum Cause {
     /// What trace rules need of one trace takes more than this many bytes.
     #[error("this span's trace takes more than {} MiB, so trace rules did not run on it", .0 >> 20)]
     TooManySpans(usize),
-    /// Messages could not be set aside in a temporary file, so that they could not be judged.
-    #[error("findings are missing: cannot keep messages in a temporary file: {0}")]
+    /// Messages could not be set aside on disk, so that they could not be judged.
+    #[error("findings are missing: cannot keep messages on disk: {0}")]
     NotKept(String),
     /// A stream has dropped earlier messages on which a finding here could have rested.
     #[error(

@@ -4,59 +4,63 @@
 use std::io::{self, BufRead, Write};
 use std::panic::{self, AssertUnwindSafe};
 
-use atrx_guard::reach::Visibility;
-use atrx_guard::{Filter, FilterOptions, OnRefusal};
-use atrx_report::{Status, output};
+use atrx_guard::{Filter, FilterOptions};
+use atrx_logs::Scanner;
+use atrx_report::Status;
+use clap::ArgGroup;
 
 use crate::error::Error;
 use crate::guarding::{self, GuardArgs};
 
 #[derive(clap::Args)]
-#[command(mut_arg("rules", |arg| arg.help("Also report this pack's detection rules; may be repeated [default: none]")))]
-#[command(mut_arg("policy", |arg| arg.required_unless_present("rules")))]
-#[command(mut_arg("blocking", |arg| arg.requires("rules")))]
+#[command(mut_arg("rules", |arg| arg.help(
+    "Also report this pack's detection rules; may be repeated [default: builtin with --monitor, else none]"
+)))]
+#[command(mut_arg("policy", |arg| arg.required_unless_present_any(["rules", "monitor", "record"])))]
+#[command(group(ArgGroup::new("has_rules").args(["rules", "monitor"]).multiple(true)))]
+#[command(mut_arg("blocking", |arg| arg.requires("has_rules")))]
 #[command(
     after_help = "Exit status: 0 every call was allowed, or a hook was answered; 1 a filter denied a call; 2 anything else."
 )]
 pub(crate) struct Args {
     #[command(flatten)]
-    guard: GuardArgs,
+    pub(crate) guard: GuardArgs,
 
-    /// Put a refusal to the user, where the hook can ask
+    /// Put every refusal to the user, where the agent can ask
     #[arg(long)]
     ask: bool,
 }
 
 impl Args {
-    pub(crate) fn has_rules(&self) -> bool {
-        !self.guard.rules.packs.is_empty()
+    /// Loads the policies and the rules, and gives their filter to `work`.
+    pub(crate) fn with_filter<T>(
+        &self,
+        work: impl FnOnce(Filter<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let guard = &self.guard;
+        let policies = guard.policies()?;
+        let engine = guard.engine()?;
+        let scanner = Scanner::new(&engine)
+            .with_policies(&policies)
+            .with_own_hosts(&guard.own_hosts.hosts);
+        let options = FilterOptions {
+            is_blocking: guard.blocking,
+            is_monitor: guard.monitor,
+            asks: self.ask,
+            record: guard.record.clone(),
+        };
+        work(Filter::new(&scanner, options, guarding::notify)?)
     }
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
     fail_closed(|| {
-        let policies = args.guard.policies()?;
-        let engine = args.guard.engine(Visibility::OneMessage)?;
-        let options = FilterOptions {
-            is_blocking: args.guard.blocking,
-            on_refusal: if args.ask {
-                OnRefusal::Ask
-            } else {
-                OnRefusal::Deny
-            },
-        };
-        let filter = Filter::new(&engine, &policies, options, io::stdin().lock())?;
-        if args.has_rules()
-            && let Some(warning) = filter.warning()
-        {
-            output::note(format_args!("warning: {warning}"));
-        }
-        serve(filter, io::stdout().lock())
+        args.with_filter(|filter| serve(filter, io::stdin().lock(), io::stdout().lock()))
     })
 }
 
-fn serve(filter: Filter<'_, impl BufRead>, out: impl Write) -> Result<Status, Error> {
-    let counts = filter.serve(out, guarding::notify)?;
+fn serve(filter: Filter<'_>, input: impl BufRead, out: impl Write) -> Result<Status, Error> {
+    let counts = filter.serve(input, out)?;
     Ok(if counts.faulty > 0 {
         Status::Incomplete
     } else if counts.denied > 0 {
@@ -97,9 +101,10 @@ mod tests {
         policies.push(Faulty);
         let engine = Engine::new(Pack::default(), Options::default());
         let call = &br#"{"name":"run"}"#[..];
-        let filter = Filter::new(&engine, &policies, FilterOptions::default(), call).unwrap();
+        let scanner = Scanner::new(&engine).with_policies(&policies);
+        let filter = Filter::new(&scanner, FilterOptions::default(), |_| {}).unwrap();
         let mut out = Vec::new();
-        let ended = fail_closed(|| serve(filter, &mut out));
+        let ended = fail_closed(|| serve(filter, call, &mut out));
         assert_eq!(
             (ended.unwrap_or_else(Error::report).code(), out.len()),
             (2, 0)

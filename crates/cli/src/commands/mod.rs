@@ -14,6 +14,7 @@ pub(crate) mod proxy;
 pub(crate) mod report;
 pub(crate) mod scan;
 pub(crate) mod server;
+pub(crate) mod setup;
 pub(crate) mod stats;
 pub(crate) mod test;
 pub(crate) mod timeline;

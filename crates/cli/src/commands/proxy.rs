@@ -2,12 +2,9 @@
 
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
 use std::process::ExitStatus;
 
-use atrx_engine::Pack;
 use atrx_guard::proxy::Proxy;
-use atrx_guard::reach::Visibility;
 use atrx_report::Status;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::low_level;
@@ -15,7 +12,6 @@ use signal_hook::low_level;
 use crate::error::Error;
 use crate::guarding::{self, GuardArgs};
 use crate::interrupt;
-use crate::settings::flags;
 
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help(
@@ -25,19 +21,8 @@ use crate::settings::flags;
     after_help = "Exit status: the server's; 2 if it could not start, or if it gave 0 and the record is not whole."
 )]
 pub(crate) struct Args {
-    /// Append each message to this file, which scan reads
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-
     #[command(flatten)]
     guard: GuardArgs,
-
-    #[command(flatten)]
-    own_hosts: flags::OwnHosts,
-
-    /// Forward everything, and only report what would be refused
-    #[arg(long)]
-    monitor: bool,
 
     /// The session's id in the record; give several proxies the same, and scan follows it across
     /// them [default: a new one]
@@ -50,18 +35,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<u8, Error> {
-    let mut guard = args.guard;
-    if guard.rules.packs.is_empty() && (guard.blocking || args.monitor) {
-        guard.rules.packs.push(Pack::BUILTIN.into());
-    }
+    let guard = args.guard;
     let proxy = Proxy {
         command: args.command,
         policies: Box::leak(Box::new(guard.policies()?)),
-        own_hosts: args.own_hosts.hosts.leak(),
-        engine: Box::leak(Box::new(guard.engine(Visibility::Session)?)),
+        engine: Box::leak(Box::new(guard.engine()?)),
+        own_hosts: guard.own_hosts.hosts.leak(),
         is_blocking: guard.blocking,
-        is_monitor: args.monitor,
-        record: args.record,
+        is_monitor: guard.monitor,
+        record: guard.record,
         session: args.session,
         handles_signals: interrupt::may_handle(),
         notify: guarding::notify,

@@ -209,7 +209,10 @@ impl RuleReader {
     pub(super) fn threshold(&mut self, node: &Node) -> Option<Threshold> {
         let limit = self.required_number(node, "threshold");
         let operator = self.required_word(node, "operator", Comparison::VARIANTS);
-        Some(Threshold { operator: operator?.parse().ok()?, limit: limit? })
+        Some(Threshold {
+            operator: operator?.parse().ok()?,
+            limit: limit?,
+        })
     }
 
     /// Reads the `operator` and `value` of a condition in the array format.

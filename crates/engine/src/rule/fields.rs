@@ -2,8 +2,8 @@
 //!
 //! Published rules use values of their own, so each type keeps an unknown value as it was written.
 
-use strum::{AsRefStr, Display, EnumString};
 use serde::{Deserialize, Serialize};
+use strum::{AsRefStr, Display, EnumString};
 
 /// A rule's `status`.
 #[derive(Clone, Debug, PartialEq, Eq, AsRefStr, Display, EnumString, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! The signature method: exact hashes, names and URLs.
 
 use atrx_source::yaml;
-use sha2::Digest;
 use serde::{Deserialize, Serialize};
+use sha2::Digest;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum IndicatorKind {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::slice;
 
 use atrx_pattern::{OutOfBudget, Pattern, Text};
-use serde_json::Value;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::trace::{Trace, TraceSpan, as_text};
 
@@ -42,7 +42,9 @@ pub(crate) struct Shape {
 pub(crate) enum Predicate {
     OneOf {
         #[serde(with = "as_json")]
-        values: Vec<Value>, negated: bool },
+        values: Vec<Value>,
+        negated: bool,
+    },
     Exists(bool),
     Regex(Pattern),
 }

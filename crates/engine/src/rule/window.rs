@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use atrx_pattern::OutOfBudget;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use strum::{EnumString, VariantNames};
-use serde::{Deserialize, Serialize};
 
 use super::threshold::Threshold;
 use super::trace::Shape;

@@ -53,6 +53,12 @@ impl<S: Evictable> Bounded<S> {
         self.ordinary.take(key).or_else(|| self.notable.take(key))
     }
 
+    pub(super) fn get(&self, key: u64) -> Option<&S> {
+        let ordinary = self.ordinary.states.peek(&key);
+        let (state, _) = ordinary.or_else(|| self.notable.states.peek(&key))?;
+        Some(state)
+    }
+
     pub(super) fn has_dropped(&self, key: u64) -> bool {
         self.dropped
             .as_ref()

@@ -151,6 +151,22 @@ impl CallTracker {
         Novelty::Known
     }
 
+    /// Takes back a call of an earlier process, which waits for its answer under this `key`.
+    pub(super) fn restore(&mut self, key: u64, number: u64, tool: Option<String>) {
+        let origin = Origin {
+            call_number: Some(number),
+            tool,
+            ..Origin::default()
+        };
+        self.add_request(key, &origin);
+    }
+
+    /// Whether an agent's call with this id has had no answer.
+    pub(super) fn is_waiting(&self, id: Option<&str>) -> bool {
+        let requests = self.requests.get(agent_request_key(id));
+        requests.is_some_and(|requests| !requests.waiting.is_empty())
+    }
+
     /// The number of the call that an agent's record tells of, which is `new` if that call is.
     fn number_record(&mut self, identity: &CallIdentity, scope: u64, new: u64) -> u64 {
         let records = self.records.entry(hash((identity.key, scope)));
@@ -207,14 +223,17 @@ impl CallTracker {
     }
 }
 
-/// An agent's ids are unique across servers, and only some of its records name one.
 fn request_key(origin: &Origin, id: Option<&str>, is_wire: bool) -> u64 {
-    let server = if is_wire {
-        origin.server.as_deref()
+    if is_wire {
+        hash((id, origin.server.as_deref()))
     } else {
-        None
-    };
-    hash((id, server))
+        agent_request_key(id)
+    }
+}
+
+/// An agent's ids are unique across servers, and only some of its records name one.
+pub(super) fn agent_request_key(id: Option<&str>) -> u64 {
+    hash((id, None::<&str>))
 }
 
 fn sequel_key(sequel: &Sequel, origin: &Origin) -> u64 {

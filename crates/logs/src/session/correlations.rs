@@ -6,9 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use atrx_engine::{Correlation, Rule};
+use atrx_traffic::PayloadForm;
 use serde::{Deserialize, Serialize};
 
-use super::current::CurrentMessage;
+use super::current::{CurrentMessage, Envelope};
+use super::note::{Content, GroupMember};
 use super::time_order::{TimeKey, TimeOrdered};
 use crate::alert::Alert;
 use crate::evidence::Evidence;
@@ -28,6 +30,16 @@ pub(super) struct Link {
 }
 
 impl Link {
+    pub(super) fn note(&self, group: u64) -> Content {
+        let member = GroupMember {
+            group,
+            rule: self.rule.id.clone(),
+            time: self.time,
+        };
+        let source = self.alert.id().into_owned();
+        Content::Linked { member, source }
+    }
+
     /// Each finding of `message` for each correlation that picks it, with the key of its group.
     pub(super) fn all_of(message: &mut CurrentMessage<'_>) -> Vec<(u64, Self)> {
         let mut links = Vec::new();
@@ -109,17 +121,59 @@ impl Candidates {
         else {
             return;
         };
-        // A rule is reported once for a message.
-        if self.completed_at == Some(slot) {
-            return;
-        }
         let candidate = Candidate {
             slot,
             confidence: found.confidence,
             evidence: found.as_evidence(&link.alert.origin),
         };
-        let key = self.waiting.add(link.time, candidate, message);
         let sources = link.rule.sources_picking(&found.rule);
+        if let Some(members) = self.insert(message, correlation, sources, link.time, candidate) {
+            let alert = correlation_alert(&link.rule, correlation, &link.alert, members, slot);
+            message.results.findings.extend(alert);
+        }
+    }
+
+    /// Takes back a finding of `source` that an earlier process made, for the correlation `rule`.
+    pub(super) fn restore(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        rule: &Rule,
+        source: &Rule,
+        time: i128,
+    ) {
+        let Envelope { origin, slot, .. } = message.envelope;
+        let candidate = Candidate {
+            slot: *slot,
+            confidence: 0.0,
+            evidence: Evidence::new(&origin.file, origin.line, PayloadForm::Call, None, ""),
+        };
+        if let Some(correlation) = rule.correlation() {
+            self.insert(
+                message,
+                correlation,
+                rule.sources_picking(source),
+                time,
+                candidate,
+            );
+        }
+    }
+
+    /// Adds a finding that these `sources` pick. Returns the members if that completes the
+    /// correlation.
+    fn insert(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        correlation: &Correlation,
+        sources: u32,
+        time: i128,
+        candidate: Candidate,
+    ) -> Option<Vec<(TimeKey, Candidate)>> {
+        let slot = candidate.slot;
+        // A rule is reported once for a message.
+        if self.completed_at == Some(slot) {
+            return None;
+        }
+        let key = self.waiting.add(time, candidate, message);
         for source in (0..u32::BITS as usize).filter(|source| (sources >> source) & 1 == 1) {
             self.by_source.entry(source).or_default().insert(key);
         }
@@ -130,12 +184,9 @@ impl Candidates {
                 self.remove(key);
             }
         }
-
-        if let Some(members) = self.take_members(correlation) {
-            self.completed_at = Some(slot);
-            let alert = correlation_alert(&link.rule, correlation, &link.alert, members, slot);
-            message.results.findings.extend(alert);
-        }
+        let members = self.take_members(correlation)?;
+        self.completed_at = Some(slot);
+        Some(members)
     }
 
     fn remove(&mut self, key: TimeKey) -> Option<Candidate> {

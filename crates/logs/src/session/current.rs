@@ -16,7 +16,7 @@ use crate::origin::Origin;
 use crate::plan::Plan;
 
 /// What is known of a message besides its payloads.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Envelope {
     /// It has the session, and all that the call tracker knows.
     pub(super) origin: Origin,

@@ -13,8 +13,9 @@ use super::capacity::Capacity;
 use super::correlations::{Candidates, Link};
 use super::current::{CurrentMessage, Envelope};
 use super::facts::previous_definition::{Definitions, ToolList};
+use super::note::{Content, Note};
 use super::results::{GapReason, MessageResults, Totals};
-use super::windows::{CountedCall, WindowCalls};
+use super::windows::{CountedCall, Measurement, WindowCalls};
 use crate::plan::Plan;
 
 /// A message, as one group needs it.
@@ -42,6 +43,15 @@ impl Member {
         matches!(self.body, Body::Link(_))
     }
 
+    /// A hook sees no definitions, so those have no note.
+    pub(super) fn note(&self) -> Option<Content> {
+        match &self.body {
+            Body::Tools(_) => None,
+            Body::Call(call) => Some(call.note(self.key)),
+            Body::Link(link) => Some(link.note(self.key)),
+        }
+    }
+
     /// The link of the worst finding is first.
     pub(super) fn rank(&self) -> Rank {
         let Body::Link(Link { alert, .. }) = &self.body else {
@@ -55,6 +65,8 @@ impl Member {
 pub(super) struct Judged {
     pub(super) results: MessageResults,
     pub(super) members: Vec<Member>,
+    /// The number of the call that the message is in or answers.
+    pub(super) call_number: Option<u64>,
 }
 
 impl Judged {
@@ -81,6 +93,7 @@ impl Judged {
         Self {
             results,
             members: members.collect(),
+            call_number: envelope.origin.call_number,
         }
     }
 }
@@ -118,6 +131,36 @@ impl Group {
             Body::Link(link) => self.candidates.add(&mut message, &link),
         }
         Judged::new(message, Vec::new())
+    }
+
+    /// Takes back a member of an earlier process, unless its rule is no longer in the pack.
+    pub(super) fn restore(&mut self, plan: &Plan<'_>, note: &Note) {
+        let envelope = Envelope {
+            slot: note.slot,
+            ..Envelope::default()
+        };
+        let mut totals = Totals::default();
+        let message = &mut CurrentMessage::new(plan, &envelope, &mut totals);
+        let pack = plan.config.engine.pack();
+        match &note.content {
+            &Content::Counted {
+                ref member,
+                key,
+                number,
+            } => {
+                if let Some(window) = pack.get(&member.rule).and_then(|rule| rule.window()) {
+                    let measurement = Measurement { key, number };
+                    self.window
+                        .slide(message, window, member.time, measurement, 0);
+                }
+            }
+            Content::Linked { member, source } => {
+                if let (Some(rule), Some(source)) = (pack.get(&member.rule), pack.get(source)) {
+                    self.candidates.restore(message, rule, source, member.time);
+                }
+            }
+            _ => {}
+        }
     }
 }
 

@@ -12,6 +12,7 @@
 //! Then `groups` judge what may span sessions: a server's definitions, `windows` and
 //! `correlations`. Two drivers run the same sessions and groups. `files` sets every message aside,
 //! and judges each session in order of time. `stream` judges each message at once, and may forget.
+//! It can keep a `journal` of `note`s, from which another process goes on.
 //! `traces` gathers spans for trace rules, which run at the end of either.
 
 mod bounded;
@@ -23,7 +24,10 @@ mod duplicates;
 mod facts;
 pub(crate) mod files;
 mod groups;
+pub(crate) mod journal;
+mod note;
 mod order;
+mod outline;
 pub(crate) mod payload;
 mod policy_tally;
 pub(crate) mod results;

@@ -141,6 +141,11 @@ impl SessionPayloads {
 }
 
 impl ToolPayload {
+    /// The hash of its tool and its JSON.
+    pub(super) fn key(&self) -> u64 {
+        hash((&self.part.tool, &self.part.json))
+    }
+
     fn of(message: &Message<'_>, part: &Part<'_>, locator: &mut Locator<'_>) -> Option<Self> {
         Some(Self {
             part: part.to_owned_part(message.context.tool.as_deref())?,

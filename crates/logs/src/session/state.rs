@@ -14,7 +14,7 @@ use crate::message::ExaminedMessage;
 use crate::plan::Plan;
 
 pub(super) struct Session {
-    calls: CallTracker,
+    pub(super) calls: CallTracker,
     pub(super) facts: Facts,
     duplicates: Duplicates,
     policy_tally: PolicyTally,

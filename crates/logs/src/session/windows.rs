@@ -9,6 +9,7 @@ use atrx_traffic::PayloadForm;
 use serde::{Deserialize, Serialize};
 
 use super::current::CurrentMessage;
+use super::note::{Content, GroupMember};
 use super::payload::ToolPayload;
 use super::time_order::{TimeKey, TimeOrdered};
 use crate::evidence::Evidence;
@@ -47,11 +48,11 @@ struct WindowCall {
 
 /// What a rule measures of one call.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Measurement {
+pub(super) struct Measurement {
     /// It is the same for equal values. The key of a number sorts as the number does.
-    key: u64,
+    pub(super) key: u64,
     /// What the call adds to the sum.
-    number: f64,
+    pub(super) number: f64,
 }
 
 /// A measurement's number, and how many calls in the window have it.
@@ -61,6 +62,20 @@ struct Tally {
 }
 
 impl CountedCall {
+    pub(super) fn note(&self, group: u64) -> Content {
+        let Measurement { key, number } = self.measurement;
+        let member = GroupMember {
+            group,
+            rule: self.rule.id.clone(),
+            time: self.time,
+        };
+        Content::Counted {
+            member,
+            key,
+            number,
+        }
+    }
+
     /// The `call` for each behavioural rule that counts it, with the key of its group.
     pub(super) fn all_of(message: &mut CurrentMessage<'_>, call: &ToolPayload) -> Vec<(u64, Self)> {
         let Some(time) = message.time_for_window() else {
@@ -180,7 +195,21 @@ impl WindowCalls {
         let Some(window) = rule.window() else {
             return;
         };
-        let Measurement { key, number } = *measurement;
+        if let Some(own_key) = self.slide(message, window, *time, *measurement, call.line) {
+            let details = window.details(self.aggregate(window));
+            report(message, call, rule, details, self.other_calls(own_key));
+        }
+    }
+
+    /// Slides the window to a call on this `line`. Returns the call's key if the rule then fires.
+    pub(super) fn slide(
+        &mut self,
+        message: &mut CurrentMessage<'_>,
+        window: &Window,
+        time: i128,
+        Measurement { key, number }: Measurement,
+        line: u64,
+    ) -> Option<TimeKey> {
         let tally = self
             .tallies
             .entry(key)
@@ -188,25 +217,19 @@ impl WindowCalls {
         tally.calls += 1;
         self.sum += number;
         let file = message.envelope.origin.file.clone();
-        let own_key = self.calls.add(
-            *time,
-            WindowCall {
-                file,
-                line: call.line,
-                key,
-            },
-            message,
-        );
+        let own_key = self
+            .calls
+            .add(time, WindowCall { file, line, key }, message);
         while let Some((_, left)) = self.calls.pop_outside(window.length) {
             self.forget(&left);
         }
 
-        let aggregate = self.aggregate(window);
-        if !self.is_cooling_down(window, *time) && window.fires(aggregate, self.len() as f64) {
-            self.fired_at = Some(*time);
-            let details = window.details(aggregate);
-            report(message, call, rule, details, self.other_calls(own_key));
+        let fires = window.fires(self.aggregate(window), self.len() as f64);
+        if !fires || self.is_cooling_down(window, time) {
+            return None;
         }
+        self.fired_at = Some(time);
+        Some(own_key)
     }
 
     fn forget(&mut self, call: &WindowCall) {

@@ -113,7 +113,8 @@ impl<'a> Value<'a> {
         self.node().kind == Kind::Array
     }
 
-    pub(crate) fn is_string(self) -> bool {
+    /// Whether it is a string.
+    pub fn is_string(self) -> bool {
         self.node().kind == Kind::String
     }
 

@@ -1,16 +1,17 @@
 //! Tool calls as they happen, for a guard. Unlike a log, a call must be whole and have one meaning.
 
 mod frames;
+mod hook;
 mod strict;
 mod wire;
 
-use std::borrow::Cow;
 use std::io::{self, BufRead};
 
 use self::frames::{Frame, Frames};
-pub use self::strict::{HookKeys, StrictObject};
+pub use self::hook::read_hook_message;
+pub use self::strict::StrictObject;
 pub use self::wire::{WireKind, WireLine, WireMessage};
-use crate::json::Document;
+use crate::json::{Document, Value};
 use crate::limits::Limits;
 use crate::sink::Locator;
 
@@ -20,8 +21,10 @@ pub struct LiveCall<'a> {
     pub line: u64,
     /// Its `id` as JSON, exactly as written, if that is a string or a number.
     pub id: Option<String>,
-    /// Its `hook_event_name`, if it has that key. It is empty if the value is no string.
-    pub hook_event: Option<Cow<'a, str>>,
+    /// Its text, or the start of that if it is too large.
+    pub text: &'a str,
+    /// As much of its JSON as could be read, if it starts as an object.
+    pub root: Option<Value<'a>>,
     /// Its JSON, or why that can't be checked.
     pub object: Result<StrictObject<'a>, String>,
     /// Where the parts of its message are.
@@ -61,7 +64,8 @@ fn read<T>(frame: Frame, limits: Limits, take: impl FnOnce(LiveCall<'_>) -> T) -
         return take(LiveCall {
             line,
             id: None,
-            hook_event: None,
+            text: &text,
+            root: None,
             object,
             locator,
         });
@@ -74,9 +78,8 @@ fn read<T>(frame: Frame, limits: Limits, take: impl FnOnce(LiveCall<'_>) -> T) -
     take(LiveCall {
         line,
         id: strict::written_id(root, &text),
-        hook_event: root
-            .get("hook_event_name")
-            .map(|name| name.as_str().unwrap_or_default()),
+        text: &text,
+        root: Some(root),
         object: match fault {
             Some(fault) => Err(fault),
             None => StrictObject::new(root),

@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use serde::de::IgnoredAny;
 
 use crate::json::{Value, is_same_but_for_case};
-use crate::message::{Context, Message, Part, RecordKind, Role};
-use crate::sources::{name_tool, outputs, rest_of_call};
+use crate::message::{Context, Message, Part, Role};
+use crate::sources::rest_of_call;
 
 /// Keys that may stand beside the name of a call that has no arguments.
 const HARMLESS_KEYS: [&str; 8] = [
@@ -24,25 +24,6 @@ const HARMLESS_KEYS: [&str; 8] = [
 /// Valid JSON that is only one of a call, a request and a hook's input.
 #[derive(Clone, Copy)]
 pub struct StrictObject<'a>(Value<'a>);
-
-/// The keys under which a hook's input has its tool, and its arguments or its result.
-#[derive(Debug, Clone, Copy)]
-pub enum HookKeys {
-    /// The tool is about to run.
-    Call {
-        /// The key of the tool's name.
-        tool: &'static str,
-        /// The key of its arguments.
-        arguments: &'static str,
-    },
-    /// The tool has run.
-    Result {
-        /// The key of the tool's name.
-        tool: &'static str,
-        /// The key of its result.
-        result: &'static str,
-    },
-}
 
 impl<'a> StrictObject<'a> {
     pub(super) fn new(root: Value<'a>) -> Result<Self, String> {
@@ -77,37 +58,9 @@ impl<'a> StrictObject<'a> {
         })
     }
 
-    /// Reads it as the input of the hook whose `hook_event_name` is `event`.
-    pub fn hook_input(self, event: &str, keys: HookKeys) -> Result<Message<'a>, String> {
-        let Self(root) = self;
-        let mut context = Context {
-            record_kind: Some(RecordKind::of(event)),
-            folder: only(root, "cwd")?.and_then(Value::as_str),
-            ..Context::default()
-        };
-        let (role, parts) = match keys {
-            HookKeys::Call {
-                tool,
-                arguments: key,
-            } => {
-                let arguments = of_keys(root, tool, key)?
-                    .arguments
-                    .ok_or_else(|| format!("has no `{key}`"))?;
-                let name = name_tool(root.get(tool), &mut context);
-                (Role::Request, vec![Part::call(root, name, Some(arguments))])
-            }
-            HookKeys::Result { tool, result: key } => {
-                let result = only(root, key)?.ok_or_else(|| format!("has no `{key}`"))?;
-                name_tool(root.get(tool), &mut context);
-                (Role::Response, outputs(Some(result)))
-            }
-        };
-        Ok(Message {
-            value: root,
-            role,
-            context,
-            parts,
-        })
+    /// The one value of `key`.
+    pub fn get(self, key: &str) -> Result<Option<Value<'a>>, String> {
+        only(self.0, key)
     }
 }
 

@@ -41,4 +41,4 @@ mod wrapper;
 
 pub(crate) use jsonrpc::rest_of_call;
 pub(crate) use record::{read_record, read_wire_message};
-pub(crate) use transcript::{name_tool, outputs};
+pub(crate) use transcript::{name_tool, outputs, text_of};

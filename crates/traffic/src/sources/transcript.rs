@@ -284,7 +284,7 @@ pub(super) fn response<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Optio
 }
 
 /// The strings of `values`, and the first of them that holds anything.
-pub(super) fn text_of<'a>(
+pub(crate) fn text_of<'a>(
     values: impl IntoIterator<Item = Value<'a>>,
 ) -> Option<(Value<'a>, StringsView<'a>)> {
     let mut strings = Strings::default();

@@ -1,4 +1,5 @@
-//! The time, session, server and user that a line's prefix, or an object round a message, gives it.
+//! The time, session, server, user and folder that a line's prefix, or an object round a message,
+//! gives it.
 
 use crate::json::Value;
 use crate::message::Context;
@@ -34,6 +35,7 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
             }
             "user" | "user_id" | "userId" | "user_email" | "userEmail" | "username"
             | "user_name" | "userName" => &mut context.user,
+            "cwd" => &mut context.folder,
             _ => continue,
         };
         if let Some(label) = value.as_label() {
@@ -45,6 +47,7 @@ pub(super) fn of_object<'a>(object: Value<'a>, outer: &Context<'a>) -> Context<'
         context.session = outer.session.clone().or(context.session);
         context.server = outer.server.clone().or(context.server);
         context.user = outer.user.clone().or(context.user);
+        context.folder.clone_from(&outer.folder);
     }
     context
 }

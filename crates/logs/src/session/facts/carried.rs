@@ -12,7 +12,8 @@ use super::memory::Memory;
 use super::set::FactSet;
 use crate::fingerprint::hash;
 use crate::session::text::destinations::Kind;
-use crate::session::text::index::{RUN_WORDS, TextIndex};
+use crate::session::text::index::TextIndex;
+use crate::session::text::words::RUN_WORDS;
 
 /// Only so many of a call's destinations are looked for in each result that it repeats.
 const MAX_DESTINATIONS: usize = 64;
@@ -24,10 +25,14 @@ pub(super) fn find(call: &NewCall<'_>, memory: &mut Memory) -> io::Result<Option
     let mut results = BTreeSet::new();
     let mut fetches = Vec::new();
     let mut evidence = Vec::new();
-    let long_strings = call.values.long_strings.iter();
-    for run in long_strings.flat_map(|words| words.windows(RUN_WORDS)) {
+    let long_strings = &call.values.long_strings;
+    let in_saved = texts.find_saved_runs(long_strings)?;
+    for run in long_strings
+        .iter()
+        .flat_map(|words| words.windows(RUN_WORDS))
+    {
         let is_wanted = |text: usize| payloads[text].call.is_some() && !results.contains(&text);
-        if let Some(span) = texts.first_place_of_run(run, is_wanted)?
+        if let Some(span) = texts.first_place_of_run(run, &in_saved, is_wanted)?
             && let result = &payloads[span.text as usize]
             && let Some(fetch) = &result.call
         {

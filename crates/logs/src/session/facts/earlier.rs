@@ -37,6 +37,22 @@ impl Place {
         }
     }
 
+    /// The place of a message of an earlier process, which was on no line of `file`.
+    pub(super) fn of_note(
+        file: &Arc<str>,
+        slot: u64,
+        form: PayloadForm,
+        tool: Option<String>,
+    ) -> Self {
+        Self {
+            file: file.clone(),
+            line: 0,
+            slot,
+            form,
+            tool,
+        }
+    }
+
     pub(super) fn of_user_turn(envelope: &Envelope, line: u64) -> Self {
         Self {
             form: PayloadForm::Other(EventKind::LlmInput),

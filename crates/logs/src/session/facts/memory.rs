@@ -1,6 +1,7 @@
 //! What one session has said: its texts, and the secrets in its results.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use atrx_traffic::PayloadForm;
@@ -21,10 +22,10 @@ pub(super) struct Memory {
     /// The oldest is first. Each has the text of its own number in `texts`.
     pub(super) payloads: Vec<RememberedPayload>,
     pub(super) texts: TextIndex,
-    /// The hash of each payload, since a repeat adds nothing.
+    /// The identity of each payload, since a repeat adds nothing.
     known: HashSet<u64>,
     /// The first result to hold each secret.
-    secrets: HashMap<Phrase, KnownSecret>,
+    pub(super) secrets: HashMap<Phrase, KnownSecret>,
     /// The first word of each of those.
     secret_starts: HashSet<u32>,
     pub(super) has_flagged: bool,
@@ -38,6 +39,8 @@ pub(super) struct RememberedPayload {
     pub(super) call: Option<Arc<RememberedCall>>,
     /// A rule fired on it.
     pub(super) is_flagged: bool,
+    /// The hash by which a repeat of it is known.
+    pub(super) identity: u64,
 }
 
 pub(super) struct KnownSecret {
@@ -89,6 +92,7 @@ impl Memory {
         text: PayloadText,
     ) -> io::Result<bool> {
         let payload = RememberedPayload {
+            identity: hash((&text.text, place.form.name(), text.is_flagged)),
             place,
             call,
             is_flagged: text.is_flagged,
@@ -103,17 +107,22 @@ impl Memory {
     }
 
     fn add_text(&mut self, payload: RememberedPayload, text: &str) -> io::Result<bool> {
-        let identity = hash((text, payload.place.form.name(), payload.is_flagged));
-        if text.is_empty() || !self.known.insert(identity) {
+        if text.is_empty() || self.known.contains(&payload.identity) {
             return Ok(false);
         }
         self.texts.push(text)?;
-        self.has_flagged |= payload.is_flagged_source();
-        self.payloads.push(payload);
+        self.add_payload(payload);
         Ok(true)
     }
 
-    fn add_secret(&mut self, phrase: Phrase, kind: String, place: &Arc<Place>) {
+    /// Adds the payload of the next text.
+    pub(super) fn add_payload(&mut self, payload: RememberedPayload) {
+        self.known.insert(payload.identity);
+        self.has_flagged |= payload.is_flagged_source();
+        self.payloads.push(payload);
+    }
+
+    pub(super) fn add_secret(&mut self, phrase: Phrase, kind: String, place: &Arc<Place>) {
         self.secret_starts.extend(phrase.first());
         let place = place.clone();
         self.secrets
@@ -127,16 +136,24 @@ impl Memory {
             return Vec::new();
         }
         let words = words.hashes();
-        let mut found = Vec::new();
         let mut seen = HashSet::default();
+        let found = self.places_of_secrets(words).into_iter();
+        found
+            .map(|place| &words[place])
+            .filter(|phrase| seen.insert(*phrase))
+            .collect()
+    }
+
+    /// Each range of `words` that is a secret.
+    pub(super) fn places_of_secrets(&self, words: &[u32]) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
         for (start, word) in words.iter().enumerate() {
             if !self.secret_starts.contains(word) {
                 continue;
             }
             for end in start + 1..=words.len().min(start + SECRET_WORDS) {
-                let phrase = &words[start..end];
-                if self.secrets.contains_key(phrase) && seen.insert(phrase) {
-                    found.push(phrase);
+                if self.secrets.contains_key(&words[start..end]) {
+                    found.push(start..end);
                 }
             }
         }

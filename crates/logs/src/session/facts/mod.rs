@@ -9,6 +9,7 @@ mod destination;
 mod earlier;
 mod memory;
 mod need;
+mod notes;
 pub(super) mod previous_definition;
 mod repeats;
 mod secret;

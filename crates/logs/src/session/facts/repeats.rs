@@ -6,7 +6,6 @@ use atrx_engine::Fact;
 
 use super::earlier::{EarlierMessage, Place};
 use super::set::FactSet;
-use crate::fingerprint::hash;
 use crate::session::capacity::{Capacity, Recent};
 use crate::session::payload::ToolPayload;
 
@@ -41,7 +40,7 @@ impl Repeats {
     }
 
     pub(super) fn has_counted(&self, call: &ToolPayload) -> bool {
-        self.calls.get(key_of(call)).is_some()
+        self.calls.get(call.key()).is_some()
     }
 
     /// Counts a call, and returns its facts.
@@ -51,26 +50,38 @@ impl Repeats {
         place: &Arc<Place>,
         number: Option<u64>,
     ) -> FactSet {
-        let key = key_of(call);
+        let distinct = self.add(call.key(), place, number);
+        let mut facts = facts(distinct.count, self.in_a_row);
+        if distinct.count > 1 {
+            let first = EarlierMessage::call(&distinct.first, &call.part.json);
+            facts.evidence.push(first);
+        }
+        facts
+    }
+
+    /// Counts the call with this `key`, and returns all that have it.
+    pub(super) fn add(
+        &mut self,
+        key: u64,
+        place: &Arc<Place>,
+        number: Option<u64>,
+    ) -> DistinctCall {
         let mut distinct = self.calls.get(key).cloned().unwrap_or(DistinctCall {
             first: place.clone(),
             count: 0,
             answer: None,
         });
-        let mut evidence = Vec::new();
         if distinct.count > 0 {
             self.in_a_row += 1;
-            evidence.push(EarlierMessage::call(&distinct.first, &call.part.json));
         } else {
             self.in_a_row = 0;
         }
         distinct.count += 1;
-        let facts = facts(distinct.count, self.in_a_row);
-        self.calls.insert(key, distinct);
+        self.calls.insert(key, distinct.clone());
         if let Some(number) = number {
             self.unanswered.insert(number, key);
         }
-        FactSet { evidence, ..facts }
+        distinct
     }
 
     /// Notes the hash of the `answer` to the call of this `number`. Only its first record counts,
@@ -95,10 +106,6 @@ impl Repeats {
     pub(super) fn uncounted() -> FactSet {
         facts(0, 0)
     }
-}
-
-fn key_of(call: &ToolPayload) -> u64 {
-    hash((&call.part.tool, &call.part.json))
 }
 
 fn facts(repeats: u64, in_a_row: u64) -> FactSet {

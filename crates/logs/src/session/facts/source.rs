@@ -5,6 +5,7 @@
 //! passage is classed once, so the cost is linear however often its value is used.
 
 use std::cmp::Reverse;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::mem::discriminant;
 
@@ -243,7 +244,7 @@ pub(super) fn class_of(plan: &Plan<'_>, passage: &FactSet) -> u64 {
             }
         }
     }
-    hash(outcomes)
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(outcomes)
 }
 
 /// The id and category of each rule that fires on a passage of a flagged message, one to a line.

@@ -9,9 +9,8 @@ use atrx_source::words::head;
 use foldhash::HashSet;
 use strum::IntoStaticStr;
 
-use super::index::MAX_PHRASE_WORDS;
 use super::values::{host_of, separates_tokens};
-use super::words::{Phrase, first_words, phrase_of};
+use super::words::{MAX_PHRASE_WORDS, Phrase, first_words, phrase_of};
 
 /// A longer argument is a text, in which only links and addresses are destinations.
 const MAX_NAME_WORDS: usize = 6;

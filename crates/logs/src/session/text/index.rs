@@ -6,6 +6,9 @@
 //! A phrase is looked up by its words, which is cheap to index and nearly always exact. In texts of
 //! few distinct words it is not. So once lookups of one length have wasted as much as reading all
 //! the texts would take, phrases of that length get an index of their own.
+//!
+//! The first texts may be ones that earlier processes saved. Those are searched by their sketches,
+//! until that too has cost as much as an index would.
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
@@ -14,15 +17,12 @@ use std::ops::{ControlFlow, Range};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use memchr::memmem;
 
 use super::passage::is_whole;
-use super::words::{Word, find, words};
+use super::saved::{RunPlaces, SavedTexts, sketch_of};
+use super::words::{MAX_PHRASE_WORDS, Phrase, RUN_WORDS, Word, find, words};
 use crate::spool::store::{Extent, Store};
-
-/// The longest phrase that can be looked up.
-pub(super) const MAX_PHRASE_WORDS: usize = 16;
-/// So many words in a row are no coincidence.
-pub(crate) const RUN_WORDS: usize = 10;
 
 /// A phrase is listed under the block in which it starts, of so many words.
 const BLOCK_WORDS: usize = 256;
@@ -32,6 +32,8 @@ const KEY_WORDS: usize = 7;
 const KEY_STRIDE: usize = RUN_WORDS - KEY_WORDS + 1;
 /// Passing over a block in a list takes about as long as reading so many bytes.
 const STEP_BYTES: usize = 8;
+/// Indexing a text takes about as long as searching its sketch so many times.
+const SEARCHES_PER_INDEXING: usize = 256;
 /// This is enough on each side of a phrase to tell whether it is part of a longer name.
 const NAME_MARGIN: usize = 8;
 
@@ -55,7 +57,12 @@ impl TextSpan {
 }
 
 pub(crate) struct TextIndex {
+    saved: Option<SavedTexts>,
+    /// How many of the first texts are searched by their sketches, and left out of `by_length`.
+    sketched: usize,
+    sketches_searched: usize,
     store: Store,
+    /// The texts that follow the saved ones.
     texts: Vec<Extent>,
     text_bytes: usize,
     /// An index for each length of phrase that has needed one, and for single words.
@@ -90,6 +97,9 @@ impl TextIndex {
     /// Up to `memory_bytes` of the texts are held in memory.
     pub(crate) fn new(memory_bytes: usize) -> Self {
         Self {
+            saved: None,
+            sketched: 0,
+            sketches_searched: 0,
             store: Store::new(memory_bytes),
             texts: Vec::new(),
             text_bytes: 0,
@@ -98,6 +108,14 @@ impl TextIndex {
             by_run: HashMap::default(),
             texts_with_runs: 0,
         }
+    }
+
+    /// Makes `saved` the first texts. There must be no others yet.
+    pub(crate) fn start_with(&mut self, saved: SavedTexts) {
+        self.sketched = saved.len();
+        self.texts_with_runs = saved.len();
+        self.text_bytes = (0..saved.len()).map(|text| saved.length_of(text)).sum();
+        self.saved = Some(saved);
     }
 
     pub(crate) fn push(&mut self, text: &str) -> io::Result<()> {
@@ -113,11 +131,45 @@ impl TextIndex {
     }
 
     pub(crate) fn length_of(&self, text: usize) -> usize {
-        self.texts[text].length
+        match &self.saved {
+            Some(saved) if text < saved.len() => saved.length_of(text),
+            _ => self.texts[text - self.saved_count()].length,
+        }
     }
 
     pub(crate) fn text(&self, text: usize) -> io::Result<String> {
-        String::from_utf8(self.store.read(self.texts[text])?).map_err(io::Error::other)
+        String::from_utf8(self.read(text, 0..usize::MAX)?).map_err(io::Error::other)
+    }
+
+    fn saved_count(&self) -> usize {
+        self.saved.as_ref().map_or(0, SavedTexts::len)
+    }
+
+    fn count(&self) -> usize {
+        self.saved_count() + self.texts.len()
+    }
+
+    /// As much of these `bytes` of a text as it has.
+    fn read(&self, text: usize, bytes: Range<usize>) -> io::Result<Vec<u8>> {
+        match &self.saved {
+            Some(saved) if text < saved.len() => saved.read(text, bytes),
+            _ => {
+                let extent = self.texts[text - self.saved_count()];
+                self.store.read(extent.part(bytes))
+            }
+        }
+    }
+
+    /// The words of `part`, which is at `start` in a text, as they were before any was blanked.
+    fn words_of(&self, part: &str, text: usize, start: usize) -> impl Iterator<Item = Word> {
+        words(part).map(move |mut word| {
+            if let Some(saved) = &self.saved
+                && let Some(hash) = saved.blanked_at(text, start + word.span.start)
+            {
+                word.hash = hash;
+            }
+            word
+        })
     }
 
     /// The text at `span` with about so many bytes `before` and `after` it, and the bytes of `span`
@@ -130,8 +182,7 @@ impl TextIndex {
     ) -> io::Result<(String, Range<usize>)> {
         let (start, end) = (span.start as usize, span.end as usize);
         let before = before.min(start);
-        let extent = self.texts[span.text as usize].part(start - before..end + after);
-        let mut bytes = self.store.read(extent)?;
+        let mut bytes = self.read(span.text as usize, start - before..end + after)?;
         // Either end may cut a character.
         let cut = bytes
             .iter()
@@ -141,9 +192,13 @@ impl TextIndex {
         if let Err(error) = str::from_utf8(&bytes) {
             bytes.truncate(error.valid_up_to());
         }
-        let start_in_text = before - cut;
         let text = String::from_utf8(bytes).map_err(io::Error::other)?;
-        Ok((text, start_in_text..start_in_text + (end - start)))
+        let own = before.wrapping_sub(cut)..(before + end).wrapping_sub(start + cut);
+        // The files of saved texts may have been altered.
+        if text.get(own.clone()).is_none() {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        Ok((text, own))
     }
 
     /// The first place of `phrase` in the texts that are wanted. If it `must_be_whole`, part of a
@@ -203,12 +258,29 @@ impl TextIndex {
         Ok(found)
     }
 
-    /// The first place of a `run` of [`RUN_WORDS`], if that is in a text that is wanted.
+    /// Where the runs in `strings` may stand in the saved texts.
+    pub(crate) fn find_saved_runs(&self, strings: &[Phrase]) -> io::Result<RunPlaces> {
+        match &self.saved {
+            Some(saved) => saved.find_runs(strings),
+            None => Ok(RunPlaces::default()),
+        }
+    }
+
+    /// The first place of a `run` of [`RUN_WORDS`], if that is in a text that is wanted. The run is
+    /// in one of the strings for which `in_saved` was found.
     pub(crate) fn first_place_of_run(
         &mut self,
         run: &[u32],
+        in_saved: &RunPlaces,
         is_wanted: impl Fn(usize) -> bool,
     ) -> io::Result<Option<TextSpan>> {
+        if let Some((text, block)) = in_saved.of(run) {
+            if !is_wanted(text) {
+                return Ok(None);
+            }
+            let found = self.find_in(TextSpan::new(text, block), run, false)?;
+            return Ok(found.first().copied());
+        }
         self.index_runs()?;
         let keys = run.windows(KEY_WORDS).map(key_of);
         let mut places: Vec<_> = keys.filter_map(|key| self.by_run.get(&key)).collect();
@@ -233,6 +305,25 @@ impl TextIndex {
         is_wanted: impl Fn(usize) -> bool,
         mut visit: impl FnMut(Vec<TextSpan>) -> ControlFlow<()>,
     ) -> io::Result<()> {
+        if self.sketched > 0 && self.sketches_searched > SEARCHES_PER_INDEXING * self.sketched {
+            self.sketched = 0;
+            self.by_length.clear();
+        }
+        if let Some(saved) = &self.saved {
+            let sketch = sketch_of(phrase);
+            let finder = memmem::Finder::new(&sketch);
+            for text in (texts.start..texts.end.min(self.sketched)).filter(|&text| is_wanted(text))
+            {
+                self.sketches_searched += 1;
+                for block in saved.blocks_with(text, &finder)? {
+                    let found = self.find_in(TextSpan::new(text, block), phrase, must_be_whole)?;
+                    if !found.is_empty() && visit(found).is_break() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+
         let mut wasted = self.wasted[phrase.len()];
         let length = if wasted > self.text_bytes {
             phrase.len()
@@ -276,7 +367,8 @@ impl TextIndex {
         must_be_whole: bool,
     ) -> io::Result<Vec<TextSpan>> {
         let (text, own) = self.around(span, NAME_MARGIN, NAME_MARGIN)?;
-        let words: Vec<_> = words(&text[own.clone()]).collect();
+        let words = self.words_of(&text[own.clone()], span.text as usize, span.start as usize);
+        let words: Vec<_> = words.collect();
         let moved = |bytes: &Range<usize>, by: usize| bytes.start + by..bytes.end + by;
         let found = find(phrase, &words)
             .filter(|bytes| !must_be_whole || is_whole(&moved(bytes, own.start), &text))
@@ -286,8 +378,10 @@ impl TextIndex {
 
     fn index_phrases(&mut self, length: usize) -> io::Result<()> {
         let mut index = self.by_length.remove(&length).unwrap_or_default();
-        while index.texts < self.texts.len() {
-            index.add_text(&self.text(index.texts)?, length);
+        index.texts = index.texts.max(self.sketched);
+        while index.texts < self.count() {
+            let number = index.texts;
+            index.add_text(self.words_of(&self.text(number)?, number, 0), length);
         }
         self.by_length.insert(length, index);
         Ok(())
@@ -295,11 +389,11 @@ impl TextIndex {
 
     fn index_runs(&mut self) -> io::Result<()> {
         const REACH: usize = RUN_WORDS - KEY_WORDS;
-        while self.texts_with_runs < self.texts.len() {
+        while self.texts_with_runs < self.count() {
             let number = self.texts_with_runs;
             let text = self.text(number)?;
             // A block has a whole number of strides, and runs on to the end of its last one's run.
-            for_each_block(&text, |words, hashes| {
+            for_each_block(words(&text), |words, hashes| {
                 let keys = hashes.windows(KEY_WORDS).enumerate().skip(REACH);
                 for (first, key) in keys.take(BLOCK_WORDS).step_by(KEY_STRIDE) {
                     let last = (first + RUN_WORDS).min(words.len()) - 1;
@@ -319,8 +413,8 @@ impl PhraseIndex {
         13 * self.keys.capacity() + 48 * self.lists.len() + 6 * self.listed_blocks
     }
 
-    fn add_text(&mut self, text: &str, length: usize) {
-        for_each_block(text, |words, hashes| {
+    fn add_text(&mut self, words: impl Iterator<Item = Word>, length: usize) {
+        for_each_block(words, |words, hashes| {
             let block = self.blocks.len() as u32;
             let bytes = words[0].span.start..words[words.len() - 1].span.end;
             self.blocks.push(TextSpan::new(self.texts, bytes));
@@ -363,10 +457,10 @@ impl PhraseIndex {
 
 /// Gives `visit` the words of each block, with those by which it runs on into the next, and their
 /// hashes.
-fn for_each_block(text: &str, mut visit: impl FnMut(&[Word], &[u32])) {
+fn for_each_block(words: impl Iterator<Item = Word>, mut visit: impl FnMut(&[Word], &[u32])) {
     let mut block = Vec::new();
     let mut hashes = Vec::new();
-    for word in words(text) {
+    for word in words {
         if block.len() == BLOCK_WORDS + MAX_PHRASE_WORDS {
             visit(&block, &hashes);
             block.drain(..BLOCK_WORDS);
@@ -386,6 +480,7 @@ fn key_of(words: &[u32]) -> u32 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::saved::{BlankedText, TextFiles};
     use super::super::words::phrase_of;
     use super::*;
 
@@ -412,32 +507,80 @@ mod tests {
         assert!(index.by_length.contains_key(&3));
     }
 
+    /// Checks that each phrase and run of `words` is found once, in the text of this `number`.
+    fn assert_all_found(index: &mut TextIndex, number: usize, words: &[String]) {
+        let in_saved = index.find_saved_runs(&[phrase_of(&words.join(" "))]);
+        let in_saved = in_saved.unwrap();
+        for count in [1, RUN_WORDS, MAX_PHRASE_WORDS] {
+            for written in words.windows(count).map(|run| run.join(" ")) {
+                let phrase = phrase_of(&written);
+                let mut found = index.find_whole(&phrase, 0, |_| true).unwrap();
+                assert_eq!(found.len(), 1, "{written}");
+                let first = index.first_to_hold(&phrase, true, |_| true).unwrap();
+                assert_eq!(first, Some(number));
+                assert!(index.holds(number, &phrase).unwrap());
+                assert!(!index.holds(number - 1, &phrase).unwrap());
+                if count == RUN_WORDS {
+                    let run = index.first_place_of_run(&phrase, &in_saved, |_| true);
+                    found.push(run.unwrap().expect(&written));
+                }
+                for span in found {
+                    let (text, own) = index.around(span, 2, 2).unwrap();
+                    assert_eq!(text[own], written.replace("secret", "xxxxxx"));
+                }
+            }
+        }
+    }
+
+    fn numbered_words(number: usize, length: usize) -> Vec<String> {
+        (0..length).map(|at| format!("é{number}w{at}")).collect()
+    }
+
     #[test]
     fn every_phrase_and_run_is_found_wherever_it_stands_on_disk() {
         let mut index = TextIndex::new(100);
         index.push("é other words").unwrap();
         for (number, length) in (1..).zip([10, 272, 273, 275, 530, 700]) {
-            let words: Vec<_> = (0..length).map(|at| format!("é{number}w{at}")).collect();
+            let words = numbered_words(number, length);
             index.push(&words.join(" ")).unwrap();
-            for count in [1, RUN_WORDS, MAX_PHRASE_WORDS] {
-                for written in words.windows(count).map(|run| run.join(" ")) {
-                    let phrase = phrase_of(&written);
-                    let mut found = index.find_whole(&phrase, 0, |_| true).unwrap();
-                    assert_eq!(found.len(), 1, "{written}");
-                    let first = index.first_to_hold(&phrase, true, |_| true).unwrap();
-                    assert_eq!(first, Some(number));
-                    assert!(index.holds(number, &phrase).unwrap());
-                    assert!(!index.holds(number - 1, &phrase).unwrap());
-                    if count == RUN_WORDS {
-                        let run = index.first_place_of_run(&phrase, |_| true).unwrap();
-                        found.push(run.expect(&written));
-                    }
-                    for span in found {
-                        let (text, own) = index.around(span, 2, 2).unwrap();
-                        assert_eq!(text[own], written);
-                    }
-                }
-            }
+            assert_all_found(&mut index, number, &words);
         }
+    }
+
+    #[test]
+    fn saved_texts_give_the_same_answers_by_their_sketches_and_by_an_index() {
+        let mut long = numbered_words(1, 100);
+        long[40] = "secret".into();
+        let files = TextFiles {
+            texts: tempfile::tempfile().unwrap(),
+            sketches: tempfile::tempfile().unwrap(),
+        };
+        let layouts = ["é other words".to_owned(), long.join(" ")].map(|text| {
+            let words: Vec<_> = words(&text).collect();
+            let is_secret = Vec::from_iter((0..words.len()).map(|at| at == 40));
+            let blanked = BlankedText::new(&text, &words, &is_secret);
+            files.append(blanked).unwrap()
+        });
+        let resumed = || {
+            let mut index = TextIndex::new(100);
+            index.start_with(SavedTexts::new(
+                files.try_clone().unwrap(),
+                layouts.to_vec(),
+            ));
+            index
+        };
+
+        for stretch in long.windows(MAX_PHRASE_WORDS) {
+            let mut index = resumed();
+            assert_all_found(&mut index, 1, stretch);
+            assert_eq!(index.sketched, 2);
+        }
+        let mut index = resumed();
+        let later = numbered_words(2, 20);
+        index.push(&later.join(" ")).unwrap();
+        assert_all_found(&mut index, 2, &later);
+        assert_all_found(&mut index, 1, &long);
+        assert_eq!(index.sketched, 0);
+        assert_all_found(&mut index, 1, &long);
     }
 }

@@ -5,5 +5,6 @@ pub(super) mod index;
 pub(super) mod passage;
 pub(super) mod payload_text;
 mod prose;
+pub(super) mod saved;
 pub(super) mod values;
 pub(super) mod words;

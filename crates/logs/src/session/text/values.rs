@@ -5,8 +5,7 @@ use atrx_traffic::{Layer, Part};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::index::{MAX_PHRASE_WORDS, RUN_WORDS};
-use super::words::{Phrase, first_words, phrase_of};
+use super::words::{MAX_PHRASE_WORDS, Phrase, RUN_WORDS, first_words, phrase_of};
 
 /// In a longer string, such as a file's content, only addresses and URLs are values.
 const MAX_COMMAND_BYTES: usize = 512;

@@ -5,6 +5,11 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+/// The longest phrase that can be looked up.
+pub(super) const MAX_PHRASE_WORDS: usize = 16;
+/// So many words in a row are no coincidence.
+pub(crate) const RUN_WORDS: usize = 10;
+
 const FNV_OFFSET: u32 = 0x811C_9DC5;
 const FNV_PRIME: u32 = 0x0100_0193;
 
@@ -13,7 +18,7 @@ pub(crate) type Phrase = Box<[u32]>;
 
 pub(crate) struct Word {
     /// Its bytes in its text.
-    pub(super) span: Range<usize>,
+    pub(crate) span: Range<usize>,
     /// The hash of its letters, in lower case.
     pub(crate) hash: u32,
 }
