@@ -6,12 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import median, quantiles
 
 from common.programs import ROOT
 
 from . import WORK, events, hyperscan_peer, pack, traffic
 from .calls import calls
 from .hard_texts import TO_CYRILLIC, english, hard_texts
+from .hook import hook_times
 from .larger_pack import extra_rules, new_words, own_words
 from .targets import Target, duration, ratio
 from .timing import Job, Sample, command, difference, interleave
@@ -243,6 +245,22 @@ def proxy(bench: Bench) -> list[Target]:
     ]
 
 
+def hook(bench: Bench) -> list[Target]:
+    times = hook_times(bench.atrx, bench.traffic, 1_000, 200)
+
+    def row(when: str, seconds: list[float]) -> Target:
+        # Of twenty hooks, nineteen take no longer than this.
+        slow = quantiles(seconds, n=20)[-1]
+        name = f"Hook {when} a call, after 1,000 calls"
+        return Target(name, f"median {duration(median(seconds))}", slow * 1000, "at most", 20, " ms")
+
+    return [
+        row("before", times.before),
+        row("after", times.after),
+        Target("Hook: that session's files", "", times.state_bytes / 1e6, "at most", 12, " MB"),
+    ]
+
+
 PARTS: dict[str, Callable[[Bench], list[Target]]] = {
-    part.__name__: part for part in (scan, start, test, texts, huge, match, cliffs, rules, sessions, proxy)
+    part.__name__: part for part in (scan, start, test, texts, huge, match, cliffs, rules, sessions, proxy, hook)
 }

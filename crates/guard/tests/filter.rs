@@ -1,7 +1,7 @@
 //! The guard and a scan are one pipeline, so they agree.
 
 use atrx_engine::{Engine, Options, Pack, SourceFile};
-use atrx_guard::{DecidedCall, Filter, FilterOptions};
+use atrx_guard::{Filter, FilterOptions};
 use atrx_logs::{Alert, Scanner};
 use atrx_policy::PolicySet;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ agent_source: {type: mcp_exchange}
 detection: {conditions: [{field: content, operator: regex, value: 'amber\s+heron'}]}";
 
 const POLICIES: &str = "policies:
-  - {type: sensitive_data, tools: [mcp__notes__run], keywords: [walnut]}
+  - {type: sensitive_data, tools: [run], keywords: [walnut]}
   - {type: shell_allow_list, tools: [run], arguments: [command], allow: [ls]}";
 
 fn engine() -> Engine {
@@ -27,98 +27,89 @@ fn policies() -> PolicySet {
     PolicySet::from_yaml("p", POLICIES).unwrap()
 }
 
-fn hook(command: &str) -> Value {
-    json!({
-        "hook_event_name": "PreToolUse",
-        "tool_name": "mcp__notes__run",
-        "tool_input": {"command": command},
-    })
-}
-
-fn request(command: Value) -> Value {
+fn request(command: Value) -> String {
     let params = json!({"name": "run", "arguments": {"command": command}});
-    json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+    json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}).to_string()
 }
 
-fn decide(calls: &str, is_blocking: bool) -> Vec<DecidedCall> {
-    let engine = engine();
-    let policies = policies();
+/// The row for each call.
+fn decide(calls: &str, is_blocking: bool) -> Vec<Value> {
+    let (engine, policies) = (engine(), policies());
+    let scanner = Scanner::new(&engine).with_policies(&policies);
     let options = FilterOptions {
         is_blocking,
         ..FilterOptions::default()
     };
-    let filter = Filter::new(&engine, &policies, options, calls.as_bytes()).unwrap();
-    filter.map(Result::unwrap).collect()
+    let mut out = Vec::new();
+    let filter = Filter::new(&scanner, options, |_| {}).unwrap();
+    filter.serve(calls.as_bytes(), &mut out).unwrap();
+    let rows = serde_json::Deserializer::from_slice(&out).into_iter();
+    rows.map(Result::unwrap).collect()
 }
 
-fn policies_of(call: &DecidedCall) -> String {
-    let violations = call.decision.violations.iter();
-    Vec::from_iter(violations.map(|violation| &*violation.policy)).join(" ")
+/// The value of `key` in each violation of a row.
+fn of_violations<'r>(row: &'r Value, key: &str) -> Vec<&'r str> {
+    let violations = row["violations"].as_array().unwrap().iter();
+    violations.map(|each| each[key].as_str().unwrap()).collect()
 }
 
 #[test]
 fn a_call_gets_the_alerts_that_its_log_would() {
     for (call, expected) in [
-        (hook("ls").to_string(), ""),
+        (request(json!("ls")), ""),
         (
-            hook("echo walnut amber heron").to_string(),
+            request(json!("echo walnut amber heron")),
             "sensitive_data shell_allow_list",
         ),
+        (request(json!("amber heron")), "shell_allow_list"),
         (
-            request(json!("amber heron")).to_string(),
-            "shell_allow_list",
-        ),
-        (
-            request(json!(1)).to_string().replace(":1}", ":1e999}"),
+            request(json!(1)).replace(":1}", ":1e999}"),
             "shell_allow_list",
         ),
     ] {
-        let decided = &decide(&call, false)[0];
-        assert_eq!(policies_of(decided), expected, "{call}");
+        let row = &decide(&call, false)[0];
+        assert_eq!(of_violations(row, "policy").join(" "), expected, "{call}");
 
         let report = Scanner::new(&engine())
             .with_policies(&policies())
             .scan_text(&call);
         let blocked = report.alerts.iter().filter_map(Alert::blocked);
-        assert!(
-            blocked
-                .map(|blocked| &blocked.violation)
-                .eq(&decided.decision.violations),
-            "{call}"
-        );
+        let reasons = Vec::from_iter(blocked.map(|blocked| &blocked.violation.reason));
+        assert_eq!(reasons, of_violations(row, "reason"), "{call}");
         let findings = usize::from(call.contains("heron"));
-        assert_eq!(decided.decision.fired.len(), findings);
+        assert_eq!(row["findings"].as_array().unwrap().len(), findings);
         assert_eq!(report.findings().count(), findings);
     }
 }
 
 #[test]
 fn a_repeated_call_is_decided_each_time() {
-    for call in [hook("amber heron"), request(json!("amber heron"))] {
-        let calls = decide(&format!("{call}\n").repeat(40), true);
-        assert_eq!(
-            Vec::from_iter(calls.iter().map(policies_of)),
-            ["shell_allow_list rules"; 40]
-        );
-    }
+    let call = request(json!("amber heron"));
+    let rows = decide(&format!("{call}\n").repeat(40), true);
+    let policies = rows.iter().map(|row| of_violations(row, "policy"));
+    assert_eq!(
+        Vec::from_iter(policies),
+        [["shell_allow_list", "rules"]; 40]
+    );
 }
 
 #[test]
 fn a_bad_call_is_denied_and_the_stream_goes_on() {
-    let calls = decide(&format!("{{\"id\": 7, \"name\"\n{}", hook("ls")), false);
-    let seen = calls.iter().map(|call| {
-        (
-            call.decision.is_allowed(),
-            call.id.as_deref(),
-            call.decision.fault.as_deref(),
-            call.line,
-        )
-    });
-    let expected = [
-        (false, Some("7"), Some("is cut short"), 1),
-        (true, None, None, 2),
-    ];
-    assert_eq!(Vec::from_iter(seen), expected);
+    let rows = decide(
+        &format!("{{\"id\": 7, \"name\"\n{}", request(json!("ls"))),
+        false,
+    );
+    let seen = rows
+        .iter()
+        .map(|row| json!([row["allowed"], row["id"], row["line"]]));
+    assert_eq!(
+        Vec::from_iter(seen),
+        [json!([false, 7, 1]), json!([true, 1, 2])]
+    );
+    assert_eq!(
+        of_violations(&rows[0], "reason"),
+        ["the call on line 1 is cut short"]
+    );
 }
 
 #[test]
@@ -127,8 +118,9 @@ fn layers_and_the_rest_of_a_call_are_read() {
     let encoded = "YW4gYW1iZXIgaGVyb24gZmxldyBwYXN0";
     for key in ["arguments", "_meta"] {
         let call = json!({"name": "a", key: {"b": encoded}});
-        assert!(
-            !decide(&call.to_string(), true)[0].decision.is_allowed(),
+        assert_eq!(
+            decide(&call.to_string(), true)[0]["allowed"],
+            false,
             "{call}"
         );
     }

@@ -271,7 +271,7 @@ fn its_own_failures_exit_2_and_allow_nothing() {
             project(),
             "",
             &call.replace("PreToolUse", "Stop"),
-            "other than `PreToolUse`",
+            "from an event of a hook that atrx doesn't know",
         ),
         (
             project(),
@@ -357,7 +357,7 @@ fn blocking_names_the_rules_that_cannot_block() {
         .find(|line| line.contains("cannot evaluate"))
         .unwrap();
     assert!(
-        warning.contains("a hook sees no session") && !warning.contains("00000a"),
+        warning.contains("the input names no session") && !warning.contains("00000a"),
         "{warning}"
     );
     assert!(
@@ -437,9 +437,8 @@ fn a_flagged_result_is_warned_of_without_its_text() {
                 .stdout,
             quiet
         );
-        guard(&project(), "", input("fine").to_string())
-            .exits(2)
-            .says("no rule is loaded");
+        let unscanned = guard(&project(), "", input("purple walrus").to_string());
+        assert_eq!(unscanned.exits(0).stdout, quiet);
     }
 }
 
@@ -498,4 +497,16 @@ fn blocking_with_no_rule_that_can_fire_allows_nothing() {
         "--rules burst.yaml",
         LS,
     );
+}
+
+#[test]
+fn a_filter_that_monitors_allows_all_and_records_what_it_would_refuse() {
+    let project = project();
+    let calls = format!("{LS}\n{}\n{:#}", LS.replace("ls", "pwd"), request("id"));
+    let ran = guard(&project, "--monitor --record calls.jsonl", calls).exits(0);
+    assert_eq!(verdicts(&ran), ["allowed"; 3]);
+    ran.says("would refuse the call on line 2: [not_allowlisted]");
+    let scan = project.run("scan calls.jsonl --policy policy.yaml --format jsonl");
+    assert_eq!(scan.rows("policy").len(), 2);
+    assert_eq!(scan.rows("calls_checked")[0]["calls_checked"], 3);
 }

@@ -7,6 +7,7 @@ mod coverage;
 mod fix_labels;
 mod gate;
 mod guard;
+mod hooks;
 mod in_traffic;
 mod lookarounds;
 mod manual;

@@ -32,6 +32,7 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_atrx"));
         command
             .current_dir(self.path())
+            .env("XDG_STATE_HOME", self.path().join(".state"))
             .env_remove("CLICOLOR_FORCE")
             .env_remove("ATR_LANE");
         command

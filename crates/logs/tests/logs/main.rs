@@ -10,6 +10,7 @@ mod damage;
 mod destinations;
 mod events;
 mod facts;
+mod journal;
 mod jsonrpc;
 mod layers;
 mod loaded;
