@@ -49,7 +49,7 @@ export function inEmptyFolder(work) {
 }
 
 /** Installs npm packages at their `pins` under target/`name`, unless they are there. Returns that `node_modules`. */
-export function install(name, pins) {
+export function install(name, pins, { optional = false } = {}) {
   const prefix = join(ROOT, "target", name);
   const modules = join(prefix, "node_modules");
   const isThere = ([pinned, version]) => {
@@ -59,7 +59,8 @@ export function install(name, pins) {
   if (!Object.entries(pins).every(isThere)) {
     const packages = Object.entries(pins).map((pin) => pin.join("@"));
     console.error(`installing ${packages.join(" and ")} under ${prefix}`);
-    const restraint = ["--ignore-scripts", "--omit=optional", "--no-audit", "--no-fund", "--save-exact"];
+    const restraint = ["--ignore-scripts", "--no-audit", "--no-fund", "--save-exact"];
+    if (!optional) restraint.push("--omit=optional");
     run("npm", ["install", "--prefix", prefix, ...restraint, ...packages]);
   }
   return modules;

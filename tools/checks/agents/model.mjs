@@ -1,0 +1,33 @@
+// A scripted model on loopback. Each file in models/ gives one API's side of it:
+// - `isTurn`: whether a request is a turn of the session, rather than a side question;
+// - `events`: the server-sent events of a reply, which is a call or a text;
+// - `conversation`: the messages of a request.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+
+/** Answers each turn with the next of `calls`. It keeps every request, and each turn's messages. */
+export async function serveModel(api, calls) {
+  const requests = [];
+  const turns = [];
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    requests.push(body);
+    if (request.method !== "POST") return response.writeHead(404).end();
+
+    let reply = { text: "Done." };
+    const parsed = JSON.parse(body);
+    if (api.isTurn(request.url, parsed)) {
+      reply = calls[turns.length] ?? reply;
+      turns.push(api.conversation(parsed));
+    }
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for (const event of api.events({ id: `reply_${requests.length}`, ...reply })) {
+      if (event.type) response.write(`event: ${event.type}\n`);
+      response.write(`data: ${JSON.stringify(event)}\n\n`);
+    }
+    response.end();
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, turns, close: () => server.close() };
+}
