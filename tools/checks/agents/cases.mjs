@@ -49,7 +49,7 @@ function setupAndUninstall(name) {
   return hooks;
 }
 
-/** An agent's sessions. Each case has a title, a step, and what is expected of it. */
+/** An agent's sessions. Each case has a claim, a step, and what is expected of it. */
 const sessionsOf = (name) => ({
   "with a policy and a rule": {
     hooks: () => setup(atrx, name, ...POLICY, ...RULE),
@@ -106,7 +106,9 @@ describe("coding agents", { concurrency: true }, () => {
       for (const [title, { hooks, cases }] of sessions) {
         test(title, async (context) => {
           const outcomes = await run(cases, hooks());
-          for (const [index, [title, , expect]] of cases.entries()) await context.test(title, () => expect(outcomes[index]));
+          for (const [index, [claim, , expect]] of cases.entries()) {
+            await context.test(claim, () => expect(outcomes[index]));
+          }
         });
       }
     });

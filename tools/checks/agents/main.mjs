@@ -1,5 +1,5 @@
 // Installs the chosen agents, and then runs their cases where there is no network.
-import { copyFileSync, mkdirSync, realpathSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -22,6 +22,7 @@ export function main(args) {
 
   requireNamespaces();
   const built = atrxAt(values.atrx);
+  if (!existsSync(built)) throw new Error(`${built} does not exist`);
   process.exitCode = inEmptyFolder((folder) => {
     // Agents give a hook's command to a shell, so the binary's path is one that needs quoting.
     const bin = join(folder, "Jo's tools");

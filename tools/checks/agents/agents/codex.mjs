@@ -14,6 +14,8 @@ export const launch = ({ task, url, notes }) => ({
     "home/.codex/config.toml": `
       model = "gpt-5.5"
       model_provider = "scripted"
+      # It would spend seconds trying to download them.
+      features.plugins = false
 
       [model_providers.scripted]
       name = "scripted"
