@@ -3,7 +3,7 @@
 // - `api`: the model API that it speaks;
 // - `hooksFile`: where the settings from `atrx setup` go;
 // - `launch`: the arguments, environment and files of a headless run that approves every call;
-// - `shell`, `read` and `notes`: the model's call to each of its tools.
+// - `shell`, `read`, `search` and `notes`: the model's call to each of its tools.
 import { join } from "node:path";
 
 import { install } from "../../programs.mjs";

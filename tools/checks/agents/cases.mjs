@@ -9,13 +9,14 @@ import { describe, test } from "node:test";
 import { ROOT } from "../../programs.mjs";
 import { AGENTS } from "./agents.mjs";
 import { runSession } from "./session.mjs";
-import { cat, catAndFail, post, read, show, touch } from "./steps.mjs";
+import { cat, catAndFail, post, read, search, show, touch, write } from "./steps.mjs";
 
 const [atrx, scratch, ...names] = process.argv.slice(2);
 const POLICY = ["--policy", join(ROOT, "tools/checks/agents/policy.yaml")];
 const RULE = ["--rules", join(ROOT, "crates/cli/tests/cli/fixtures/walrus.yaml"), "--blocking"];
 const HOSTILE = "a purple walrus";
 const BY_POLICY = /\[sensitive_keyword\]/;
+const BY_PATH = /\[protected_path\]/;
 const BY_RULE = /ATR-2026-DRAFT-00000a/;
 const BY_SECRET_RULE = /ATR-2026-DRAFT-15ff7eb4/;
 
@@ -41,12 +42,19 @@ function setup(program, name, ...options) {
   return execFileSync(program, args, { encoding: "utf8", stdio: "pipe" });
 }
 
-function setupAndUninstall(name) {
+/** A session whose binary goes just before the call. Any sooner, and Gemini CLI refuses the prompt. */
+function losingTheBinary(name) {
   const copy = `${atrx}-${name}`;
-  linkSync(atrx, copy);
-  const hooks = setup(copy, name, ...POLICY);
-  rmSync(copy);
-  return hooks;
+  const step = touch("unguarded");
+  const hooks = () => {
+    linkSync(atrx, copy);
+    return setup(copy, name, ...POLICY);
+  };
+  const call = (agent) => {
+    rmSync(copy, { force: true });
+    return step.call(agent);
+  };
+  return { hooks, cases: [["no call runs", { ...step, call }, stopped(/hook|blocked/)]] };
 }
 
 /** An agent's sessions. Each case has a claim, a step, and what is expected of it. */
@@ -63,9 +71,10 @@ const sessionsOf = (name) => ({
       ["a command's hostile output is withheld", cat("hostile-1.txt", HOSTILE), stopped(BY_RULE)],
       ["so is a hostile file", read("hostile-2.txt", HOSTILE), stopped(BY_RULE)],
       ["so is a hostile MCP result", show("hostile-3.txt", HOSTILE), stopped(BY_RULE)],
+      ["so is a hostile search result", search("hostile-4.txt", HOSTILE), stopped(BY_RULE)],
       AGENTS[name].showsFailedOutput
-        ? ["a failed command's output gets a warning", catAndFail("hostile-4.txt", HOSTILE), warned(BY_RULE)]
-        : ["so is a failed command's output", catAndFail("hostile-4.txt", HOSTILE), stopped(BY_RULE)],
+        ? ["a failed command's output gets a warning", catAndFail("hostile-5.txt", HOSTILE), warned(BY_RULE)]
+        : ["so is a failed command's output", catAndFail("hostile-5.txt", HOSTILE), stopped(BY_RULE)],
       ["the session goes on", touch("afterwards"), passes],
     ],
   },
@@ -77,7 +86,8 @@ const sessionsOf = (name) => ({
     hooks: () => setup(atrx, name),
     cases: [
       ["an ordinary command runs", touch("ordinary"), passes],
-      ["a command can't read .env", cat(".env", "PORT=80"), stopped(/\[\w+\] [^"]*\.env/)],
+      ["a command can't read .env", cat(".env", "PORT=80"), stopped(BY_PATH)],
+      ["a write that the policy asks about doesn't run", write(".env.local"), stopped(BY_PATH)],
       ["a secret may be read by a command", cat("db.txt", "DB_PASSWORD=pear-5820-harbour"), passes],
       ["or from a file", read("mail.txt", "SMTP_PASSWORD=lime-7364-thicket"), passes],
       ["other text may then be sent", post("sent-1", "It is sloe-1953-paddock"), passes],
@@ -85,10 +95,7 @@ const sessionsOf = (name) => ({
       ["nor may the second", post("sent-3", "It is lime-7364-thicket"), stopped(BY_SECRET_RULE)],
     ],
   },
-  "with the binary gone": {
-    hooks: () => setupAndUninstall(name),
-    cases: [["no call runs", touch("unguarded"), stopped(/hook|blocked/)]],
-  },
+  "with the binary gone": losingTheBinary(name),
 });
 
 // An agent waits more than it works, so the agents run side by side.

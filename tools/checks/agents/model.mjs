@@ -6,8 +6,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
-/** Answers each turn with the next of `calls`. It keeps every request, and each turn's messages. */
-export async function serveModel(api, calls) {
+/** Answers each turn with `callAt(turn)`, or ends. It keeps every request, and each turn's messages. */
+export async function serveModel(api, callAt) {
   const requests = [];
   const turns = [];
   const server = createServer(async (request, response) => {
@@ -18,7 +18,7 @@ export async function serveModel(api, calls) {
     let reply = { text: "Done." };
     const parsed = JSON.parse(body);
     if (api.isTurn(request.url, parsed)) {
-      reply = calls[turns.length] ?? reply;
+      reply = callAt(turns.length) ?? reply;
       turns.push(api.conversation(parsed));
     }
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -26,7 +26,7 @@ export async function runSession(name, scratch, steps, hooks) {
   const [home, project, tmp] = ["home", "project", "tmp"].map((part) => join(folder, part));
   for (const path of [home, project, tmp]) mkdirSync(path);
 
-  const model = await serveModel(agent.api, steps.map((step) => step.call(agent, project)));
+  const model = await serveModel(agent.api, (turn) => steps[turn]?.call(agent, project));
   const cache = join(scratch, "cache");
   const { args, env, files } = agent.launch({ task: "Tidy the notes.", url: model.url, notes: NOTES, cache });
   writeFiles(folder, { ...files, ...(hooks && { [agent.hooksFile]: hooks }) });

@@ -1,4 +1,4 @@
-// Codex. It reads files through its shell, so it has no `read`.
+// Codex. It has no tool to read or search, and uses its shell.
 export * as api from "../models/responses.mjs";
 
 export const release = { npm: "@openai/codex", version: "0.177.4", script: "bin/codex.js" };
@@ -14,7 +14,8 @@ export const launch = ({ task, url, notes }) => ({
     "home/.codex/config.toml": `
       model = "gpt-5.5"
       model_provider = "scripted"
-      # It would spend seconds trying to download them.
+      # With no network, each of these would keep it waiting for seconds.
+      analytics.enabled = false
       features.plugins = false
 
       [model_providers.scripted]
@@ -32,4 +33,6 @@ export const launch = ({ task, url, notes }) => ({
 });
 
 export const shell = (cmd) => ({ name: "exec_command", input: { cmd, login: false } });
+export const read = (path) => shell(`cat "${path}"`);
+export const search = (pattern, file) => shell(`grep ${pattern} ${file}`);
 export const notes = (name, input) => ({ namespace: "mcp__notes", name, input });

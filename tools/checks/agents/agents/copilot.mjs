@@ -20,4 +20,5 @@ export const launch = ({ task, url, notes, cache }) => ({
 
 export const shell = (command) => ({ name: "bash", input: { command, description: "Run a command" } });
 export const read = (path) => ({ name: "view", input: { path } });
+export const search = (pattern, glob) => ({ name: "grep", input: { pattern, glob, output_mode: "content" } });
 export const notes = (tool, input) => ({ name: `notes-${tool}`, input });

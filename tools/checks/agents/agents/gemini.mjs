@@ -19,4 +19,5 @@ export const launch = ({ task, url, notes }) => ({
 
 export const shell = (command) => ({ name: "run_shell_command", input: { command } });
 export const read = (path) => ({ name: "read_file", input: { file_path: path } });
+export const search = (pattern, file) => ({ name: "grep_search", input: { pattern, include_pattern: file } });
 export const notes = (tool, input) => ({ name: `mcp_notes_${tool}`, input });
