@@ -42,7 +42,7 @@ function setup(program, name, ...options) {
   return execFileSync(program, args, { encoding: "utf8", stdio: "pipe" });
 }
 
-/** A session whose binary goes just before the call. Any sooner, and Gemini CLI refuses the prompt. */
+/** The binary goes just before the call. Any sooner, and Gemini CLI refuses the prompt. */
 function losingTheBinary(name) {
   const copy = `${atrx}-${name}`;
   const step = touch("unguarded");

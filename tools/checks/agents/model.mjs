@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
-/** Answers each turn with `callAt(turn)`, or ends. It keeps every request, and each turn's messages. */
+/** Answers a turn with `callAt(turn)`, or ends. Keeps every request, and the messages of turns. */
 export async function serveModel(api, callAt) {
   const requests = [];
   const turns = [];
