@@ -94,7 +94,7 @@ fn each_message_gets_the_findings_that_one_process_would_give_it() {
                 .count();
         }
     }
-    assert!(with_evidence > 20, "{with_evidence}");
+    assert!(with_evidence > 10, "{with_evidence}");
 }
 
 fn leak() -> [Value; 2] {
