@@ -51,6 +51,10 @@ fn check_line(line: &str) {
         passes_as_compound,
         "`compound` refuses the plain command {line:?}"
     );
+    // The other splitter makes an empty word of a backslash that only continues the line.
+    if line.contains("\\\n") {
+        return;
+    }
     let words = shlex::split(line).unwrap_or_else(|| panic!("{line:?} has an open quote"));
     // A line can start with an assignment, and a list of words can't.
     if words.first().is_some_and(|word| !word.contains('=')) {

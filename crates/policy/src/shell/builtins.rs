@@ -3,7 +3,7 @@
 use super::assignments;
 use super::command::{Argv, Tail};
 use super::reasons::runs_text;
-use super::words::is_listed;
+use super::words::{Word, is_listed};
 use crate::policy::Refusal;
 
 /// These evaluate their arguments, if only as an array subscript, or redefine commands.
@@ -15,6 +15,10 @@ const EVALUATING: &str = "eval source . trap alias bind compgen complete declare
 /// assign, or run what is in a subscript.
 const TAKING_NUMBERS: &str = "break continue exit logout return shift";
 const NUMERIC_COMPARISONS: &str = "-eq -ne -lt -le -gt -ge";
+
+/// With these, `test` takes an operand for a path or for text, whatever is in it.
+const UNARY_TESTS: &str = "-d -e -f -h -L -n -r -s -w -x -z";
+const TEXT_COMPARISONS: &str = "= == !=";
 
 pub(super) fn check(name: &str, arguments: Argv) -> Result<(), Refusal> {
     let words = arguments.known;
@@ -33,7 +37,10 @@ pub(super) fn check(name: &str, arguments: Argv) -> Result<(), Refusal> {
             Some(first) => first.starts_with('-'),
             None => expands,
         },
-        "test" | "[" => expands || test_evaluates(words),
+        "test" | "[" => match arguments.tail {
+            Tail::Expanded(rest) => !is_one_plain_test(name, words, rest),
+            Tail::Nothing | Tail::Supplied => test_evaluates(words),
+        },
         // `jobs -x` runs a command, and `wait -p` sets a variable.
         "jobs" | "wait" => {
             let is_unsafe = |word: &&str| word.starts_with('-') && word.contains(['x', 'p']);
@@ -73,6 +80,26 @@ fn test_evaluates(words: &[&str]) -> bool {
         }
     }
     false
+}
+
+/// Whether the arguments are one test of a path or of text, as in `[ -n "$(ls)" ]`. Their number
+/// then decides which is the operator, so an unknown word can't become one.
+fn is_one_plain_test(name: &str, known: &[&str], rest: &[Word]) -> bool {
+    if rest.iter().any(|word| word.is_glob) {
+        return false;
+    }
+    let mut words = known.to_vec();
+    for word in rest {
+        words.push(if word.is_known() { &word.text } else { "" });
+    }
+    if name == "[" && words.pop() != Some("]") {
+        return false;
+    }
+    match words.strip_prefix(&["!"]).unwrap_or(&words) {
+        [operator, _] => is_listed(UNARY_TESTS, operator),
+        [_, operator, _] => is_listed(TEXT_COMPARISONS, operator),
+        _ => false,
+    }
 }
 
 /// What a format of `printf` takes one of its values for.

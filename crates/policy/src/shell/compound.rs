@@ -1,152 +1,221 @@
 //! Finds the simple commands of a list, a pipeline and their quoted substitutions.
 //!
-//! The parser is not trusted alone: it joins some lines, and ends some here-documents early. So
-//! every byte is read here as a word, as a line break or as an operator that the parser found at
-//! that very place. Where the two disagree, an operator is left over, and the line is refused.
+//! Every byte is read as a word, a line break, one of a few operators or a here-document's text.
+//! Anything else refuses the line. Keywords are words here, and are refused as programs later.
 
-use std::collections::HashMap;
 use std::mem;
 
-use super::grammar;
+use super::command::entry_name;
+use super::grammar::MAX_BYTES;
+use super::heredoc::Heredoc;
 use super::reasons::{metacharacter, unparseable};
-use super::words::{self, Cursor, Word};
+use super::words::{self, CONTINUATION, Cursor, Word};
 use crate::policy::Refusal;
 
 const MAX_SUBSTITUTION_DEPTH: usize = 8;
 const ADVICE: &str =
     "join commands with &&, ||, | or ;, and redirect only to /dev/null or a descriptor";
 
+/// In each list, an operator comes before those that it starts with.
+const JOINS: [&str; 5] = ["&&", "||", "|&", "|", ";"];
+const REDIRECTIONS: [&str; 7] = ["&>>", "&>", ">>", ">&", "<&", ">", "<"];
+
 /// Assignments, a program and its arguments, with any redirections.
 #[derive(Default)]
 pub(super) struct SimpleCommand {
     pub(super) words: Vec<Word>,
     pub(super) has_heredoc: bool,
+    /// Whether it has a redirection other than a here-document on its standard input.
     is_redirected: bool,
 }
 
-/// A here-document whose text starts on the next line.
-struct Heredoc {
-    delimiter: String,
-    strips_tabs: bool,
+impl SimpleCommand {
+    fn is_blank(&self) -> bool {
+        self.words.is_empty() && !self.has_heredoc && !self.is_redirected
+    }
+
+    fn only_prints_heredoc(&self) -> bool {
+        let is_cat = |word: &Word| word.is_known() && entry_name(&word.text) == "cat";
+        self.has_heredoc && !self.is_redirected && matches!(&self.words[..], [word] if is_cat(word))
+    }
 }
 
 /// Every simple command of `line`. Those in a substitution come before the command that holds it.
 pub(super) fn simple_commands(line: &str) -> Result<Vec<SimpleCommand>, Refusal> {
     words::refuse_controls(line)?;
-    let mut reader = Reader {
-        line,
-        operators: grammar::operators(line)?,
-        commands: Vec::new(),
-    };
-    reader.read_list(&mut Cursor { rest: line }, 0)?;
-    Ok(reader.commands)
+    if line.len() > MAX_BYTES {
+        let kibibytes = MAX_BYTES >> 10;
+        let fault = format!("more than {kibibytes} KiB, and is not one plain command");
+        return Err(unparseable(&fault));
+    }
+    let mut list = List::default();
+    list.read(&mut Cursor { rest: line })?;
+    Ok(list.commands)
 }
 
-struct Reader<'a> {
-    line: &'a str,
-    /// The operators that the parser found, by their offset in the line.
-    operators: HashMap<usize, &'a str>,
+/// The commands of a line or of a substitution, as far as they have been read.
+#[derive(Default)]
+struct List {
+    /// How many substitutions it is in.
+    depth: usize,
     commands: Vec<SimpleCommand>,
+    current: SimpleCommand,
+    /// Whether the latest command was followed by an operator that needs another, such as `&&`.
+    awaits_command: bool,
+    /// The here-documents whose texts start on the next line, in order.
+    pending_heredocs: Vec<Heredoc>,
+    latest_heredoc_text: Option<String>,
 }
 
-impl<'a> Reader<'a> {
-    /// Reads to the end of the line, or of the substitution that is `depth` deep.
-    fn read_list(&mut self, cursor: &mut Cursor<'a>, depth: usize) -> Result<(), Refusal> {
-        let is_substitution = depth > 0;
-        let mut command = SimpleCommand::default();
-        let mut heredoc = None;
+impl List {
+    /// Reads to the end of the line, or to just past the `)` of the substitution.
+    fn read(&mut self, cursor: &mut Cursor) -> Result<(), Refusal> {
         loop {
-            cursor.skip_blanks();
-            if cursor.eat("\\\n") {
-                continue;
+            cursor.skip_spacing();
+            if self.depth > 0 && cursor.rest.is_empty() {
+                return Err(unparseable("a substitution that is never closed"));
+            }
+            if cursor.rest.is_empty() || (self.depth > 0 && cursor.eat(")")) {
+                return self.finish();
             }
             if cursor.eat("\n") {
-                self.finish(&mut command);
-                if let Some(heredoc) = heredoc.take() {
-                    skip_heredoc(cursor, &heredoc, is_substitution)?;
-                }
-                continue;
-            }
-            let operator = self.operator_at(cursor);
-            let is_at_end = cursor.rest.is_empty();
-            if is_at_end || (is_substitution && operator == ")") {
-                if heredoc.is_some() || (is_substitution && is_at_end) {
-                    let fault = "a here-document or a substitution that is never closed";
-                    return Err(unparseable(fault));
-                }
-                cursor.skip(operator.len());
-                self.finish(&mut command);
-                return Ok(());
-            }
-            match operator {
-                "&&" | "||" | "|" | "|&" | ";" => {
-                    cursor.skip(operator.len());
-                    self.finish(&mut command);
-                }
-                "<<" | "<<-" if heredoc.is_none() && depth <= 1 => {
-                    heredoc = Some(open_heredoc(cursor, operator)?);
-                    command.has_heredoc = true;
-                    command.is_redirected = true;
-                }
-                "<" | ">" | ">>" | "<&" | ">&" | "&>" | "&>>" => {
-                    read_redirection(cursor, operator)?;
-                    command.is_redirected = true;
-                }
-                _ => {
-                    cursor.refuse_operator(ADVICE)?;
-                    let word = self.read_word(cursor, depth, heredoc.is_some())?;
-                    if !is_descriptor(&word, cursor)? {
-                        command.words.push(word);
-                    }
-                }
+                self.finish_command();
+                self.read_heredoc_texts(cursor)?;
+            } else if let Some(operator) = JOINS.into_iter().find(|join| cursor.eat(join)) {
+                self.join(operator)?;
+            } else if cursor.eat("<<") {
+                self.open_heredoc(cursor)?;
+            } else if let Some(operator) = REDIRECTIONS.into_iter().find(|text| cursor.eat(text)) {
+                read_redirection(cursor, operator)?;
+                self.current.is_redirected = true;
+            } else {
+                cursor.refuse_operator(ADVICE)?;
+                self.read_word(cursor)?;
             }
         }
     }
 
-    /// The operator that the parser found at the cursor. It is empty if there is none.
-    fn operator_at(&self, cursor: &Cursor) -> &'a str {
-        let offset = self.line.len() - cursor.rest.len();
-        self.operators.get(&offset).copied().unwrap_or_default()
+    fn read_word(&mut self, cursor: &mut Cursor) -> Result<(), Refusal> {
+        let start = cursor.rest;
+        let word = words::read_word(cursor, &mut |cursor| self.read_substitution(cursor))?;
+        let source = cursor.read_since(start);
+        // In a substitution, bash before 5.2 takes `$ 'a'` for `$'a'`.
+        if self.depth > 0 && source.trim_end_matches(CONTINUATION).ends_with('$') {
+            let reason = "'$' may start an expansion; put it in single quotes";
+            return Err(metacharacter(reason));
+        }
+        if is_descriptor(&word, source, cursor)? {
+            self.current.is_redirected = true;
+        } else {
+            self.current.words.push(word);
+        }
+        Ok(())
     }
 
-    /// Keeps the command unless it is blank, and leaves a new one in its place.
-    fn finish(&mut self, command: &mut SimpleCommand) {
-        let command = mem::take(command);
-        if command.is_redirected || !command.words.is_empty() {
-            self.commands.push(command);
+    fn finish(&mut self) -> Result<(), Refusal> {
+        self.finish_command();
+        if self.awaits_command {
+            return Err(unparseable("an operator with no command after it"));
+        }
+        if !self.pending_heredocs.is_empty() {
+            return Err(unparseable("a here-document that is never closed"));
+        }
+        Ok(())
+    }
+
+    /// Keeps the current command unless it is blank.
+    fn finish_command(&mut self) {
+        if !self.current.is_blank() {
+            self.commands.push(mem::take(&mut self.current));
+            self.awaits_command = false;
         }
     }
 
-    /// Reads a word, and the commands of the substitutions in it.
-    fn read_word(
-        &mut self,
-        cursor: &mut Cursor<'a>,
-        depth: usize,
-        awaits_heredoc: bool,
-    ) -> Result<Word, Refusal> {
-        words::read_word(cursor, &mut |cursor| {
-            if depth == MAX_SUBSTITUTION_DEPTH {
-                let fault = format!("substitutions more than {MAX_SUBSTITUTION_DEPTH} deep");
-                return Err(unparseable(&fault));
-            }
-            if awaits_heredoc {
-                let fault = "a substitution between a here-document's operator and its text";
-                return Err(unparseable(fault));
-            }
-            cursor.skip("(".len());
-            self.read_list(cursor, depth + 1)
-        })
+    fn join(&mut self, operator: &str) -> Result<(), Refusal> {
+        if self.current.is_blank() {
+            let fault = format!("{operator:?} with no command before it");
+            return Err(unparseable(&fault));
+        }
+        if operator == ";" && self.depth > 0 && !self.pending_heredocs.is_empty() {
+            return Err(more_after_heredoc());
+        }
+        self.finish_command();
+        self.awaits_command = operator != ";";
+        Ok(())
+    }
+
+    fn open_heredoc(&mut self, cursor: &mut Cursor) -> Result<(), Refusal> {
+        if self.depth > 1 {
+            return Err(unparseable("a here-document inside two substitutions"));
+        }
+        // Bash 5.0 looks for the end of only one.
+        if self.depth > 0 && !self.pending_heredocs.is_empty() {
+            return Err(unparseable("two here-documents in one substitution"));
+        }
+        let heredoc = Heredoc::open(cursor, self.depth > 0)?;
+        self.pending_heredocs.push(heredoc);
+        self.current.has_heredoc = true;
+        Ok(())
+    }
+
+    fn read_heredoc_texts(&mut self, cursor: &mut Cursor) -> Result<(), Refusal> {
+        if self.pending_heredocs.is_empty() {
+            return Ok(());
+        }
+        for heredoc in self.pending_heredocs.drain(..) {
+            self.latest_heredoc_text = Some(heredoc.read_text(cursor)?);
+        }
+        if self.depth > 0 && !cursor.rest.trim_start().starts_with(')') {
+            return Err(more_after_heredoc());
+        }
+        Ok(())
+    }
+
+    /// Reads on from the `(` of a substitution. Returns its output, if that is certain.
+    fn read_substitution(&mut self, cursor: &mut Cursor) -> Result<Option<String>, Refusal> {
+        if self.depth == MAX_SUBSTITUTION_DEPTH {
+            let fault = format!("substitutions more than {MAX_SUBSTITUTION_DEPTH} deep");
+            return Err(unparseable(&fault));
+        }
+        let start = cursor.rest;
+        cursor.skip("(".len());
+        let mut inner = Self {
+            depth: self.depth + 1,
+            ..Self::default()
+        };
+        inner.read(cursor)?;
+        // Shells differ on whether the text of a here-document can start inside it.
+        if !self.pending_heredocs.is_empty() && cursor.read_since(start).contains('\n') {
+            let fault = "a substitution of several lines before a here-document's text";
+            return Err(unparseable(fault));
+        }
+        let output = inner.certain_output();
+        self.commands.append(&mut inner.commands);
+        Ok(output)
+    }
+
+    /// What the list gives as a substitution, if it is no more than `cat` with a here-document.
+    fn certain_output(&self) -> Option<String> {
+        let text = self.latest_heredoc_text.as_deref()?;
+        let is_certain = matches!(&self.commands[..], [only] if only.only_prints_heredoc());
+        is_certain.then(|| text.trim_end_matches('\n').to_owned())
     }
 }
 
-/// Whether `word`, which ends at the cursor, is a descriptor that is about to be redirected, like
-/// the `2` of `2>&1`. Fails where shells disagree on that.
-fn is_descriptor(word: &Word, cursor: &Cursor) -> Result<bool, Refusal> {
+/// Bash 5.2 drops a `;` from the commands that follow a here-document in a substitution, and so
+/// makes one of them the arguments of another.
+fn more_after_heredoc() -> Refusal {
+    unparseable("more commands after a here-document in a substitution")
+}
+
+/// Whether `word`, which is written as `source` and ends at the cursor, is a descriptor that is
+/// about to be redirected, like the `2` of `2>&1`. Fails where shells disagree on that.
+fn is_descriptor(word: &Word, source: &str, cursor: &Cursor) -> Result<bool, Refusal> {
     if !cursor.rest.starts_with(['<', '>']) {
         return Ok(false);
     }
     let is_number = !word.is_quoted && word.text.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number && word.text.len() == 1 {
+    if is_number && source.len() == 1 {
         return Ok(true);
     }
     // To bash but not to dash, `10>` names a descriptor, and `{PATH}>` sets a variable.
@@ -156,80 +225,28 @@ fn is_descriptor(word: &Word, cursor: &Cursor) -> Result<bool, Refusal> {
     Ok(false)
 }
 
-/// Reads a redirection's operator, and returns the word after it.
-fn read_operand(cursor: &mut Cursor, operator: &str) -> Result<Word, Refusal> {
-    cursor.skip(operator.len());
-    cursor.skip_blanks();
-    let word = words::read_known_word(cursor)?;
-    // In `>&1>x`, shells differ on which operator the digit belongs to.
-    if cursor.rest.starts_with(['<', '>']) {
-        return Err(refused_operator(operator));
-    }
-    Ok(word)
-}
-
+/// Reads the word after a redirection's `operator`. Fails unless it is a descriptor or `/dev/null`.
 fn read_redirection(cursor: &mut Cursor, operator: &str) -> Result<(), Refusal> {
-    let target = read_operand(cursor, operator)?.text;
-    cursor.skip_blanks();
+    cursor.skip_spacing();
+    let target = words::read_known_word(cursor)?.text;
+    // In `>&1>x`, shells differ on which operator the digit belongs to.
+    let is_descriptor =
+        matches!(target.as_bytes(), [b'0'..=b'9']) && !cursor.rest.starts_with(['<', '>']);
+    cursor.skip_spacing();
     let is_allowed = match operator {
-        "<&" | ">&" => matches!(target.as_bytes(), [b'0'..=b'9']),
+        "<&" => is_descriptor,
+        ">&" => is_descriptor || target == "/dev/null",
         // To dash this `&` ends a command, so a word after it would start another.
         "&>" | "&>>" => target == "/dev/null" && ends_command(cursor.rest),
         _ => target == "/dev/null",
     };
     if !is_allowed {
-        return Err(refused_operator(operator));
+        let reason = format!("this {operator:?} is not allowed; {ADVICE}");
+        return Err(metacharacter(reason));
     }
     Ok(())
 }
 
 fn ends_command(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with(['\n', ';', '|', ')']) || rest.starts_with("&&")
-}
-
-fn refused_operator(operator: &str) -> Refusal {
-    metacharacter(format!("this {operator:?} is not allowed; {ADVICE}"))
-}
-
-fn open_heredoc(cursor: &mut Cursor, operator: &str) -> Result<Heredoc, Refusal> {
-    let delimiter = read_operand(cursor, operator)?;
-    if !delimiter.is_quoted || !is_plain_delimiter(&delimiter.text) {
-        let reason = "a here-document's text expands unless its delimiter is a quoted word; \
-            write <<'EOF'";
-        return Err(metacharacter(reason));
-    }
-    Ok(Heredoc {
-        delimiter: delimiter.text,
-        strips_tabs: operator == "<<-",
-    })
-}
-
-fn is_plain_delimiter(text: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    text.starts_with(is_plain) && text.chars().all(|c| is_plain(c) || "-. ".contains(c))
-}
-
-/// Passes over a here-document's text, and the line that closes it.
-fn skip_heredoc(
-    cursor: &mut Cursor,
-    heredoc: &Heredoc,
-    is_in_substitution: bool,
-) -> Result<(), Refusal> {
-    while !cursor.rest.is_empty() {
-        let (mut line, rest) = cursor.rest.split_once('\n').unwrap_or((cursor.rest, ""));
-        cursor.rest = rest;
-        if heredoc.strips_tabs {
-            line = line.trim_start_matches('\t');
-        }
-        if line == heredoc.delimiter && (!is_in_substitution || rest.trim_start().starts_with(')'))
-        {
-            return Ok(());
-        }
-        // In a substitution, bash may end the text at `EOF)`, and bash 5.2 drops a `;` from the
-        // commands after it.
-        if is_in_substitution && line.starts_with(&heredoc.delimiter) {
-            return Err(unparseable("more after a here-document in a substitution"));
-        }
-    }
-    Err(unparseable("a here-document that is never closed"))
 }

@@ -1,13 +1,9 @@
-//! Asks the bash grammar whether a line is well formed, and where its operators are.
+//! Asks the bash grammar where the comments and here-documents of a line are.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree, TreeCursor};
-
-use super::reasons::{metacharacter, unparseable};
-use super::words::is_listed;
-use crate::policy::Refusal;
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree, TreeCursor};
 
 /// The longest argument that Linux passes, and so the longest line that `sh -c` can be given.
 pub(super) const MAX_BYTES: usize = 128 << 10;
@@ -19,40 +15,6 @@ const MAX_PIPES: usize = 2048;
 /// a bound on how often it may read them keeps the cost linear.
 const MAX_PASSES: usize = 32;
 const CHUNK_BYTES: usize = 256;
-
-/// The kinds of node that a line may have.
-const ALLOWED_NODES: &str = "program list pipeline command command_name declaration_command \
-    variable_assignment variable_assignments variable_name word number concatenation string \
-    string_content raw_string regex command_substitution redirected_statement file_redirect \
-    file_descriptor heredoc_redirect heredoc_start heredoc_body heredoc_content heredoc_end";
-
-/// Each operator of `line`, by its offset. Fails if the line has syntax that is not allowed.
-pub(super) fn operators(line: &str) -> Result<HashMap<usize, &str>, Refusal> {
-    if line.len() > MAX_BYTES {
-        let kibibytes = MAX_BYTES >> 10;
-        let fault = format!("more than {kibibytes} KiB, and is not one plain command");
-        return Err(unparseable(&fault));
-    }
-    if line.matches('|').count() > MAX_PIPES {
-        let fault = format!("more than {MAX_PIPES} `|`, and is not one plain command");
-        return Err(unparseable(&fault));
-    }
-    let tree = parse(line).ok_or_else(|| unparseable("syntax that the parser doesn't know"))?;
-    let mut operators = HashMap::new();
-    let mut cursor = tree.walk();
-    loop {
-        let node = cursor.node();
-        // The grammar names its constructs, and leaves operators and keywords unnamed.
-        if node.is_named() {
-            check_construct(node)?;
-        } else if let Some(operator) = line.get(node.byte_range()) {
-            operators.insert(node.start_byte(), operator);
-        }
-        if !goto_next_node(&mut cursor) {
-            return Ok(operators);
-        }
-    }
-}
 
 /// The offsets at which comments and here-documents start in `line`, if it is well formed.
 pub(super) fn asides(line: &str) -> Option<HashSet<usize>> {
@@ -82,16 +44,6 @@ pub(super) fn asides(line: &str) -> Option<HashSet<usize>> {
             return Some(offsets);
         }
     }
-}
-
-fn check_construct(node: Node) -> Result<(), Refusal> {
-    if is_listed(ALLOWED_NODES, node.kind()) {
-        return Ok(());
-    }
-    let construct = node.kind().replace('_', " ");
-    let advice = "send only lists and pipelines of plain commands";
-    let reason = format!("this syntax is not allowed: {construct}; {advice}");
-    Err(metacharacter(reason))
 }
 
 /// Moves on in depth-first order. Returns `false` after the last node.

@@ -3,14 +3,14 @@
 //! | module | job |
 //! |---|---|
 //! | `words` | splits a plain command into words, and refuses all other syntax |
-//! | `compound`, `grammar` | split lists, pipelines and substitutions into simple commands |
+//! | `compound`, `heredoc` | split lists, pipelines and substitutions into simple commands |
 //! | `command`, `options` | say what is known of a command's program, options and arguments |
 //! | `allow_list` | checks one command against the entries, and asks the five modules below |
 //! | `assignments` | refuses variables that change what runs |
 //! | `builtins`, `interpreters` | refuse commands that run text |
 //! | `wrappers` | finds the command that `sudo`, `xargs` or `find` would run |
 //! | `refused_arguments` | applies the `refuse` setting |
-//! | `script` | says what any line would run, for rules and deny-lists |
+//! | `script`, `grammar` | say what any line would run, for rules and deny-lists |
 //! | `reasons` | words the refusals |
 
 mod allow_list;
@@ -21,6 +21,7 @@ mod compound;
 #[cfg(all(test, unix))]
 mod differential;
 mod grammar;
+mod heredoc;
 mod interpreters;
 mod options;
 mod reasons;

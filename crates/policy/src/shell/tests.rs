@@ -1,6 +1,7 @@
 //! What the allow-list makes of plain commands.
 
 use super::allow_list::{AllowList, parse_entry};
+use super::words;
 use crate::policy::Category::{self, Interpreter, Metacharacter, NotAllowlisted, Unparseable};
 
 /// `entries` are separated by commas.
@@ -17,7 +18,7 @@ fn broad() -> AllowList {
     list(
         "ls,grep,git status,git commit,sh,bash,ksh,python3,python3.12,node,perl,awk,deno,\
          venv/bin/python,sudo,xargs,timeout,nice,find,command,exec,builtin,eval,trap,.,printf,test,\
-         export,watch,doas id -u",
+         [,export,watch,doas id -u",
     )
 }
 
@@ -39,6 +40,8 @@ fn ordinary_commands_pass() {
         l\s a#b HEAD~1 stash@{0} \* '$(id)' "a$" "done!" "\$x" é ''
         git commit -m 'one; two'
         grep -e x f
+        grep -E "a$|b$\|(c$)" "$/" "5$, $'" a$/ [ HEAD@{1}..HEAD@{2}
+        [ -f a ]
         /usr/bin/ls
         FOO='a b' NODE_ENV=test ls
         /usr/bin/env -u FOO -- LANG=C ls
@@ -64,6 +67,13 @@ fn ordinary_commands_pass() {
 }
 
 #[test]
+fn a_backslash_joins_lines() {
+    let words = words::split("l\\\ns \\\n \\\n-l \"a\\\nb\" 'c\\\nd' \\\n").unwrap();
+    let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
+    assert_eq!(texts, ["ls", "-l", "ab", "c\\\nd"]);
+}
+
+#[test]
 fn shell_syntax_is_refused() {
     expect(
         Some(Metacharacter),
@@ -80,6 +90,10 @@ fn shell_syntax_is_refused() {
         ls [a]
         ls {a,b}
         ls {1..3}
+        ls {a},b}
+        ls {a,{b}}
+        ls "$=a"
+        ls "$[1]"
         ls ~
         ls a=b:~
         ls #a
@@ -87,7 +101,14 @@ fn shell_syntax_is_refused() {
         ! ls
         coproc ls"#,
     );
-    for line in ["ls\nls", "ls\r", "l\\\ns", "ls \"a\\\nb\""] {
+    for line in [
+        "ls\nls",
+        "ls\r",
+        "ls \\\\\nls",
+        "ls \\\n#a",
+        "ls $\\\na",
+        "ls \"$\\\n(ls)\"",
+    ] {
         let refusal = broad().check_line(line).unwrap_err();
         assert_eq!(refusal.category, Metacharacter, "{line}");
     }

@@ -8,6 +8,9 @@ use std::collections::HashMap;
 use super::reasons::{metacharacter, unparseable};
 use crate::policy::Refusal;
 
+/// A shell drops this before it splits a line, everywhere but in single quotes.
+pub(super) const CONTINUATION: &str = "\\\n";
+
 /// A position in a line.
 pub(super) struct Cursor<'a> {
     /// The part of the line that is still to be read.
@@ -36,6 +39,23 @@ impl Cursor<'_> {
         self.rest = self.rest.trim_start_matches(is_blank);
     }
 
+    /// Passes over the blanks between two words, which may be on lines that a backslash joins.
+    pub(super) fn skip_spacing(&mut self) {
+        self.skip_blanks();
+        while self.eat(CONTINUATION) {
+            self.skip_blanks();
+        }
+    }
+
+    /// What has been passed over since `start` was the rest of the line.
+    pub(super) fn read_since<'s>(&self, start: &'s str) -> &'s str {
+        &start[..start.len() - self.rest.len()]
+    }
+
+    fn skip_continuations(&mut self) {
+        self.rest = self.rest.trim_start_matches(CONTINUATION);
+    }
+
     /// Fails if an operator is next.
     pub(super) fn refuse_operator(&self, advice: &str) -> Result<(), Refusal> {
         if let Some(c) = self.peek()
@@ -55,7 +75,7 @@ impl Cursor<'_> {
     /// The next character, unless it ends an unquoted word.
     pub(super) fn next_in_word(&mut self) -> Option<char> {
         let c = self.peek()?;
-        if is_blank(c) || operator_effect(c).is_some() {
+        if ends_word(c) {
             return None;
         }
         self.next()
@@ -65,12 +85,18 @@ impl Cursor<'_> {
 /// A word without its quotes.
 #[derive(Debug, Default)]
 pub(super) struct Word {
+    /// A substitution is here as its output if that is certain, and as `$` if not.
     pub(super) text: String,
     /// Whether any part of it is quoted or escaped.
     pub(super) is_quoted: bool,
     /// Whether it starts with an unquoted `NAME=`. To a shell, `"A"=b` is a program.
     pub(super) is_assignment: bool,
-    first_expansion: Option<Expansion>,
+    /// Whether it is a pattern for file names, and so may become any number of words.
+    pub(super) is_glob: bool,
+    /// The character that first asks the shell to fill something in.
+    first_trigger: Option<char>,
+    /// The first expansion whose value the line doesn't give.
+    first_uncertain: Option<Expansion>,
 }
 
 /// A place in a word at which the shell fills something in.
@@ -83,12 +109,12 @@ struct Expansion {
 
 impl Word {
     pub(super) fn is_known(&self) -> bool {
-        self.first_expansion.is_none()
+        self.first_trigger.is_none()
     }
 
-    /// What an unknown word is sure to start with. A known word has no expansion, and gives `None`.
+    /// What the word is sure to start with. Returns `None` if all of its text is certain.
     pub(super) fn start_before_expansion(&self) -> Option<&str> {
-        let expansion = self.first_expansion?;
+        let expansion = self.first_uncertain?;
         // A home folder is an absolute path.
         if expansion.offset == 0 && expansion.trigger == '~' {
             return Some("/");
@@ -97,28 +123,72 @@ impl Word {
     }
 
     pub(super) fn refuse_unknown(&self) -> Result<(), Refusal> {
-        let Some(expansion) = self.first_expansion else {
+        let Some(trigger) = self.first_trigger else {
             return Ok(());
         };
-        let effect = match expansion.trigger {
+        let effect = match trigger {
             '~' => "expands to a home folder",
             '$' => "starts an expansion",
             _ => "expands to file names",
         };
-        Err(special_character(expansion.trigger, effect))
+        Err(special_character(trigger, effect))
     }
 
     fn note_expansion(&mut self, trigger: char) {
-        if self.first_expansion.is_none() {
-            let offset = self.text.len();
-            self.first_expansion = Some(Expansion { offset, trigger });
+        let offset = self.text.len();
+        self.first_trigger.get_or_insert(trigger);
+        self.first_uncertain
+            .get_or_insert(Expansion { offset, trigger });
+    }
+
+    /// The word is unknown even if the `output` is certain, so that no entry is matched by it.
+    fn push_substitution(&mut self, output: Option<String>) {
+        if let Some(output) = output {
+            self.first_trigger.get_or_insert('$');
+            self.text.push_str(&output);
+        } else {
+            self.note_expansion('$');
+            self.text.push('$');
         }
     }
 }
 
-/// Reads on from the `(` of a quoted `$(...)`, to just past its end.
+/// Follows the unquoted braces of a word. `{}` and `@{1}..@{2}` are text, and only a list or a
+/// range expands.
+#[derive(Default)]
+struct Braces {
+    /// The offset of the latest brace in the word, once one has been opened.
+    latest: Option<usize>,
+    /// How many are open that were opened after the latest `,` or `..`, once there is one.
+    open_since_separator: Option<usize>,
+}
+
+impl Braces {
+    /// Notes the `brace` that follows `text`. Fails if it may close a list or a range. To bash,
+    /// even `{a},b}` is a list.
+    fn note(&mut self, brace: char, text: &str) -> Result<(), Refusal> {
+        match self.latest.map(|latest| &text[latest..]) {
+            Some(between) if between.contains(',') || between.contains("..") => {
+                self.open_since_separator = Some(0);
+            }
+            None if brace == '}' => return Ok(()),
+            _ => {}
+        }
+        self.latest = Some(text.len());
+        match &mut self.open_since_separator {
+            Some(open) if brace == '{' => *open += 1,
+            Some(0) => return Err(special_character('{', "expands to several words")),
+            Some(open) => *open -= 1,
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+/// Reads on from the `(` of a quoted `$(...)`, to just past its end. Returns its output, if that is
+/// certain.
 pub(super) type ReadSubstitution<'f, 'a> =
-    &'f mut dyn FnMut(&mut Cursor<'a>) -> Result<(), Refusal>;
+    &'f mut dyn FnMut(&mut Cursor<'a>) -> Result<Option<String>, Refusal>;
 
 /// The words of a line that is one command, and in which nothing expands.
 pub(super) fn split(line: &str) -> Result<Vec<Word>, Refusal> {
@@ -126,7 +196,7 @@ pub(super) fn split(line: &str) -> Result<Vec<Word>, Refusal> {
     let mut cursor = Cursor { rest: line };
     let mut words = Vec::new();
     loop {
-        cursor.skip_blanks();
+        cursor.skip_spacing();
         cursor.refuse_operator("send one plain command, and put text in single quotes")?;
         if cursor.rest.is_empty() {
             return Ok(words);
@@ -162,9 +232,12 @@ pub(super) fn read_word<'a>(
 ) -> Result<Word, Refusal> {
     let mut word = Word::default();
     let mut has_equals = false;
-    let mut first_open_brace = None;
-    let mut last_close_brace = 0;
-    while let Some(c) = cursor.next_in_word() {
+    let mut braces = Braces::default();
+    loop {
+        cursor.skip_continuations();
+        let Some(c) = cursor.next_in_word() else {
+            return Ok(word);
+        };
         if matches!(c, '\'' | '"' | '\\') {
             word.is_quoted = true;
             match c {
@@ -175,9 +248,16 @@ pub(super) fn read_word<'a>(
             continue;
         }
         let is_first = word.text.is_empty();
+        cursor.skip_continuations();
         let next = cursor.peek();
+        let is_last = next.is_none_or(ends_word);
         match c {
-            '*' | '?' | '[' => word.note_expansion(c),
+            // With nothing to close it, this is text, or the other name of `test`.
+            '[' if is_last => {}
+            '*' | '?' | '[' => {
+                word.is_glob = true;
+                word.note_expansion(c);
+            }
             // It also expands in the value of an assignment, as in `A=~/a:~/b`.
             '~' if is_first || (has_equals && word.text.ends_with(['=', ':'])) => {
                 word.note_expansion(c)
@@ -185,27 +265,18 @@ pub(super) fn read_word<'a>(
             '#' if is_first && !word.is_quoted => {
                 return Err(special_character(c, "starts a comment"));
             }
-            '=' if is_first && next.is_some_and(|next| !is_blank(next) && next != '=') => {
+            '=' if is_first && !is_last && next != Some('=') => {
                 return Err(special_character(c, "expands to a program's path in zsh"));
             }
             '=' if !has_equals => {
                 has_equals = true;
                 word.is_assignment = !word.is_quoted && is_variable_name(&word.text);
             }
-            '{' => first_open_brace = first_open_brace.or(Some(word.text.len())),
-            '}' => last_close_brace = word.text.len(),
+            '{' | '}' => braces.note(c, &word.text)?,
             _ => refuse_expansion(c, next)?,
         }
         word.text.push(c);
     }
-    // `{}` and `stash@{0}` are text. Only a list or a range expands.
-    if let Some(open) = first_open_brace
-        && let Some(braced) = word.text.get(open..last_close_brace)
-        && (braced.contains(',') || braced.contains(".."))
-    {
-        return Err(special_character('{', "expands to several words"));
-    }
-    Ok(word)
 }
 
 fn read_single_quoted(cursor: &mut Cursor, word: &mut Word) -> Result<(), Refusal> {
@@ -221,8 +292,12 @@ fn read_double_quoted<'a>(
     read_substitution: ReadSubstitution<'_, 'a>,
 ) -> Result<(), Refusal> {
     while let Some(c) = cursor.next() {
+        if c != '\\' {
+            cursor.skip_continuations();
+        }
         match c {
             '"' => return Ok(()),
+            '\\' if cursor.eat("\n") => {}
             '\\' => {
                 let escaped = read_escaped(cursor)?;
                 // Before any other character, the backslash stays.
@@ -231,11 +306,9 @@ fn read_double_quoted<'a>(
                 }
                 word.text.push(escaped);
             }
-            '$' if cursor.peek() == Some('(') => {
-                read_substitution(cursor)?;
-                word.note_expansion(c);
-                word.text.push(c);
-            }
+            '$' if cursor.peek() == Some('(') => word.push_substitution(read_substitution(cursor)?),
+            // `$'...'` is a kind of quote only outside quotes.
+            '$' if cursor.peek() == Some('\'') => word.text.push(c),
             _ => {
                 let next_in_quotes = cursor.peek().filter(|next| *next != '"');
                 refuse_expansion(c, next_in_quotes)?;
@@ -248,19 +321,19 @@ fn read_double_quoted<'a>(
 
 /// Reads the character after a backslash.
 fn read_escaped(cursor: &mut Cursor) -> Result<char, Refusal> {
-    match cursor.next() {
-        Some('\n') => Err(special_character('\\', "continues the line")),
-        Some(c) => Ok(c),
-        None => Err(unparseable("a backslash at its end")),
-    }
+    cursor
+        .next()
+        .ok_or_else(|| unparseable("a backslash at its end"))
 }
 
 /// Refuses the expansions that double quotes don't stop.
 fn refuse_expansion(c: char, next: Option<char>) -> Result<(), Refusal> {
     let is_last = next.is_none_or(|next| is_blank(next) || next == '\n');
+    // No shell names a parameter with these. zsh gives a meaning to `$=`, `$^`, `$~` and `$+`.
+    let names_nothing = next.is_some_and(|next| "|&;<>)]}/\\.,:%".contains(next));
     let effect = match c {
         '`' => "substitutes a command's output",
-        '$' if !is_last => "starts an expansion",
+        '$' if !is_last && !names_nothing => "starts an expansion",
         '!' if !is_last && next != Some('=') => "expands from the shell's history",
         _ => return Ok(()),
     };
@@ -269,6 +342,10 @@ fn refuse_expansion(c: char, next: Option<char>) -> Result<(), Refusal> {
 
 fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t')
+}
+
+fn ends_word(c: char) -> bool {
+    is_blank(c) || operator_effect(c).is_some()
 }
 
 /// What `c` does, if it starts an operator.
