@@ -30,6 +30,8 @@ pub(crate) enum Piece<'a> {
     Words {
         words: Vec<&'a str>,
         unsplit: usize,
+        /// Whether the last word is such text too, though it follows words that are split.
+        ends_unsplit: bool,
     },
     /// A command and its arguments, which could be put together in several ways.
     Ambiguous,
@@ -184,7 +186,11 @@ impl<'a, F: Fn(&Piece<'_>, Place<'_>) -> Result<(), Refusal>> Walk<'a, F> {
                 if self.lists == Lists::AsWords
                     && let Some(words) = as_words(items)
                 {
-                    Piece::Words { words, unsplit: 0 }
+                    Piece::Words {
+                        words,
+                        unsplit: 0,
+                        ends_unsplit: false,
+                    }
                 } else {
                     self.push_items(items, &node);
                     return;
@@ -348,6 +354,7 @@ fn join_command(
 fn join_words<'a>(command: &'a Value, arguments: &'a Value) -> Option<Piece<'a>> {
     let mut words = Vec::new();
     let mut unsplit = 0;
+    let mut ends_unsplit = false;
     for part in [command, arguments] {
         if let Value::List(items) = part {
             for item in items {
@@ -356,14 +363,20 @@ fn join_words<'a>(command: &'a Value, arguments: &'a Value) -> Option<Piece<'a>>
                 }
             }
         } else {
-            // A string is text for a shell, unless it follows words that are split already.
+            // A string is text for a shell.
             if unsplit == words.len() {
                 unsplit += 1;
+            } else {
+                ends_unsplit = true;
             }
             words.push(as_word(part)?);
         }
     }
-    Some(Piece::Words { words, unsplit })
+    Some(Piece::Words {
+        words,
+        unsplit,
+        ends_unsplit,
+    })
 }
 
 /// The refusal's reason, or a general one if that could give a secret away.

@@ -62,6 +62,18 @@ impl AllowList {
         self.check_simple(&words::split(line)?, arguments, Context::default())
     }
 
+    /// Checks a `command` that is split already, with a `line` of further arguments that is not.
+    pub(crate) fn check_split_with_line(
+        &self,
+        command: &[&str],
+        line: &str,
+    ) -> Result<(), Refusal> {
+        let further = words::split(line)?;
+        let mut all = command.to_vec();
+        all.extend(further.iter().map(|word| word.text.as_str()));
+        self.check_simple(&[], &all, Context::default())
+    }
+
     fn check_compound(&self, line: &str) -> Result<(), Refusal> {
         let commands = compound::simple_commands(line)?;
         if commands.is_empty() {

@@ -110,7 +110,14 @@ impl ShellAllowList {
     fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Result<(), Refusal> {
         match piece {
             Piece::Text(line) => self.list.check_line(line),
-            Piece::Words { words, unsplit } => {
+            Piece::Words {
+                words,
+                ends_unsplit: true,
+                ..
+            } if let [command @ .., line] = &words[..] => {
+                self.list.check_split_with_line(command, line)
+            }
+            Piece::Words { words, unsplit, .. } => {
                 let (line, arguments) = words.split_at(*unsplit);
                 self.list.check_with_arguments(&line.join(" "), arguments)
             }

@@ -6,7 +6,7 @@ use crate::{check, expect};
 
 const CHAINS: &str = "shell_allow_list, compound: true, \
     allow: [cd, ls, cat, echo, find, git status, git log, git commit, python3, timeout, xargs, \
-    printf, test, export]";
+    printf, test, '[', export]";
 
 #[test]
 fn chains_of_listed_commands_pass() {
@@ -22,6 +22,49 @@ fn chains_of_listed_commands_pass() {
             "cat <<-\"E\"\n\tid\n\tE",
             "git commit -m \"$(cat <<'EOF'\nIt's done: 1) \"a\", (b\nEOF\n)\" && git status",
             "echo \"in $(ls \"$(echo a)\" | cat)\" && printf '%s\\n' *",
+        ],
+    );
+}
+
+#[test]
+fn a_here_document_may_hold_any_text_and_stand_anywhere() {
+    let table = "| a | b |\n".repeat(1000);
+    expect(
+        CHAINS,
+        "",
+        &[
+            "cat <<'END' | cat\nENDING\n END\nEND \nEND",
+            "cat <<'A' <<-'B' && cat <<'--'; ls\nB\nA\n\tA\n\tB\n--\nls",
+            "cat <<'E' &&\nid\nE\nls",
+            "cat <<'E'>/dev/null \"$(ls)\"\nid\nE\n",
+            "git commit -m \"$(cat <<'E'\nExit early\r\n`a` \\\nE\n)\" -m \"$(cat <<'E'\nE\n)\"",
+            &format!("git commit -F - <<'E'\n{table}E"),
+        ],
+    );
+}
+
+#[test]
+fn a_test_may_have_an_unknown_operand_that_can_be_no_operator() {
+    expect(
+        CHAINS,
+        "",
+        &[
+            "[ -f a ] && cat a",
+            "[ ! -d ~/a ] || ls",
+            "test -z \"$(git status -s)\"",
+            "[ \"$(cat a)\" = b ]",
+        ],
+    );
+    expect(
+        CHAINS,
+        "interpreter",
+        &[
+            "[ -n * ]",
+            "[ -v \"$(cat a)\" ]",
+            "[ \"$(cat a)\" 'b[0]' ]",
+            "[ a \"$(cat a)\" b ]",
+            "test \"$(cat a)\" -eq 1",
+            "test -n a -a \"$(cat a)\" b",
         ],
     );
 }
@@ -89,6 +132,8 @@ fn other_syntax_is_refused() {
             "cat <<E\na\nE",
             "cat <(ls)",
             "echo $(ls)",
+            "echo \"$(ls $ 'a')\"",
+            "ls 2\\\n>&1",
             "echo \"`ls`\"",
             "echo \"$((1))\"",
             "echo $a; ls",
@@ -113,7 +158,7 @@ fn what_is_broken_or_past_a_limit_is_refused() {
         "",
         &[
             nested(8),
-            "ls | ls;".repeat(2048),
+            "ls | ls;".repeat(10_000),
             format!("ls {}", "a".repeat(1 << 20)),
         ],
     );
@@ -122,11 +167,23 @@ fn what_is_broken_or_past_a_limit_is_refused() {
         "unparseable",
         &[
             "ls &&".into(),
+            "ls |\n".into(),
+            "; ls".into(),
+            "echo \"$(cat <<'A' <<'B'\nA\nB\n)\"".into(),
+            "echo \"$(cat <<'E'\n\\\nE\nE\n)\"".into(),
+            "echo \"$(cat <<'E'; git log; echo --output=a\nE\n)\"".into(),
+            "ls;; ls".into(),
+            "ls && || ls".into(),
+            "echo \"$(ls &&)\"".into(),
+            "echo \"$(ls".into(),
+            "cat <<'E'\nE\r\nid\nE".into(),
+            "cat <<\\\n-'E'\nE\nid\n-E".into(),
+            "cat <<'E' \"$(ls\nE\n)\"\nE".into(),
+            "echo \"$(cat <<'E'\nElse (a)\nE\n)\"".into(),
             "\n".into(),
             "cat <<'E'\na".into(),
             "echo \"$(cat <<'E'\na\nE)\"".into(),
             "echo \"$(cat <<'E'\nE\nls; ls)\"".into(),
-            format!("cat <<E\n{}\nE", "$a ".repeat(40_000)),
             nested(9),
             nested(10_000),
             "ls;".repeat(50_000),
@@ -160,6 +217,60 @@ fn a_refused_argument_is_refused_however_it_arrives() {
             json!(["git", "log", "--output=a\nb"]),
         ],
     );
+}
+
+#[test]
+fn the_text_of_a_here_document_is_held_against_refused_arguments() {
+    let policy = format!("{CHAINS}, refuse: [git --output*, '*.pem']");
+    let commit = |command: &str, text: &str, after: &str| {
+        format!("git commit -m \"$({command}\n{text}\nE\n){after}\"")
+    };
+    expect(
+        &policy,
+        "",
+        &[
+            commit("cat <<'E'", "Drop --output", ""),
+            commit("/bin/cat <<-'E'", "\ta.pem\n\tis gone", ""),
+            commit("cat <<'E'", "--out", " put"),
+        ],
+    );
+    expect(
+        &policy,
+        "not_allowlisted",
+        &[
+            commit("cat <<'E'", "--output=a", ""),
+            commit("cat <<-'E'", "\t--output=a", ""),
+            commit("cat <<'E'", "a.pem\n\n", ""),
+            commit("cat <<'E'", "--out", "put=a"),
+            commit("cat <<'E'", "", "$(echo --output)"),
+            // The output of each of these is not the text alone.
+            commit("cat a - <<'E'", "a", ""),
+            commit("cat 3<<'E'", "a", ""),
+            commit("cat <<'E' >/dev/null", "a", "--output"),
+            commit("cat <<'E' | cat a", "a", ""),
+            commit("echo --output; cat <<'E'", "a", ""),
+            commit("ls <<'E'", "a", ""),
+        ],
+    );
+}
+
+#[test]
+fn arguments_in_one_string_are_split_after_any_command() {
+    let policy = format!("{CHAINS}, refuse: [--output*]");
+    for command in [json!("git log"), json!(["git", "log"])] {
+        let category = |arguments: &str| {
+            let violations = check(&policy, json!({"command": command, "args": arguments}));
+            violations
+                .first()
+                .map(|violation| violation.category.as_str())
+        };
+        assert_eq!(category("-p --grep 'a --output'"), None);
+        assert_eq!(category("-p --output=a"), Some("not_allowlisted"));
+        assert_eq!(category("'--output'=a"), Some("not_allowlisted"));
+        assert_eq!(category("-p; id"), Some("metacharacter"));
+    }
+    let hidden_action = json!({"command": ["find", "."], "args": "-exec id ';'"});
+    assert_ne!(check(&policy, hidden_action), []);
 }
 
 #[test]
