@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use atrx_policy::{
-    Call, Category, PolicySet, SeenNames, ToolAllowList, TreeNode, Value as Arguments, Violation,
-};
+use atrx_policy::{Call, Category, PolicySet, SeenNames, TreeNode, Value as Arguments, Violation};
 use atrx_secrets::Quote;
 use atrx_source::words::head;
 use atrx_traffic::json::{Document, Value};
@@ -54,9 +52,10 @@ impl PolicyCheck {
         for reading in &readings {
             let (arguments, is_whole) = arguments(reading);
             check.is_cut |= !is_whole;
-            let mut call = Call::new(reading.tool, arguments);
+            let mut call = Call::new(name_as_called(reading.tool, &message.context), arguments);
             call.folder = message.context.folder.as_deref().map(String::from);
-            let violations = check.violations(policies, &mut call, &message.context);
+            check.usage.add(policies, &call);
+            let violations = policies.check(&call);
             if violations.is_empty() {
                 continue;
             }
@@ -95,35 +94,13 @@ impl PolicyCheck {
         }
         Some(check)
     }
+}
 
-    /// An agent, and so its hook, knows a tool by a name that has the server's in it. Such a call
-    /// is checked under that name, and then under the tool's own.
-    fn violations(
-        &mut self,
-        policies: &PolicySet,
-        call: &mut Call,
-        context: &Context<'_>,
-    ) -> Vec<Violation> {
-        let server = match &context.server {
-            Some(server) if context.record_kind.is_some() => server,
-            _ => return self.check(policies, call),
-        };
-        let full_name = format!("mcp__{server}__{}", call.tool);
-        let own_name = std::mem::replace(&mut call.tool, full_name);
-        let mut violations = self.check(policies, call);
-        call.tool = own_name;
-        for violation in self.check(policies, call) {
-            // An allow-list names each tool as its caller does, so only the full name counts there.
-            if violation.policy != ToolAllowList::TYPE {
-                violations.push(violation);
-            }
-        }
-        violations
-    }
-
-    fn check(&mut self, policies: &PolicySet, call: &Call) -> Vec<Violation> {
-        self.usage.add(policies, call);
-        policies.check(call)
+/// An agent, and so its hook and its policies, know a tool by a name that has the server's in it.
+fn name_as_called(tool: &str, context: &Context<'_>) -> String {
+    match &context.server {
+        Some(server) if context.record_kind.is_some() => format!("mcp__{server}__{tool}"),
+        _ => tool.to_owned(),
     }
 }
 

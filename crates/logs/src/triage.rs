@@ -132,8 +132,14 @@ impl<'e> Triage<'e> {
             setting,
             name,
             nearest,
+            covers_nearest,
         } = unused;
-        let mut warning = format!("{policy}: `{name}` in its {setting} matched nothing");
+        let outcome = if covers_nearest {
+            "matched only as another agent's name for the tool"
+        } else {
+            "matched nothing"
+        };
+        let mut warning = format!("{policy}: `{name}` in its {setting} {outcome}");
         if let Some(nearest) = nearest
             && !self.config.redacts
         {

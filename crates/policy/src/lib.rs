@@ -17,6 +17,7 @@
 //! | `file`, `settings`, `entries`, `scope` | read a policy file, and validate its settings |
 //! | `walk`, `quote` | show a policy the arguments, and keep secrets out of its reasons |
 //! | `shell`, `paths`, `urls` | read commands, paths and URLs as the tool would |
+//! | `tool_names` | knows the names that coding agents give one tool |
 //! | `usage` | finds the names in a policy file that no call had |
 
 mod call;
@@ -29,6 +30,7 @@ mod scope;
 mod set;
 mod settings;
 mod shell;
+mod tool_names;
 pub mod types;
 mod urls;
 mod usage;
@@ -41,6 +43,7 @@ pub use policy::{Action, Category, Policy, Violation};
 pub use scope::ScopeSettings;
 pub use set::PolicySet;
 pub use shell::{Command, Input, Redirection, Route, Script};
+pub use tool_names::covers_tool;
 pub use types::PolicySettings;
 pub use types::tool_allow_list::ToolAllowList;
 pub use usage::{SeenNames, UnusedName};

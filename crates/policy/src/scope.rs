@@ -3,12 +3,13 @@
 use serde::Deserialize;
 
 use crate::entries::{self, Entries, SettingError};
+use crate::tool_names::covers_tool;
 
 /// The two settings that narrow a policy. One that is left out narrows nothing.
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct ScopeSettings {
-    /// Only calls of the tools with these exact names are checked. `run` also covers
-    /// `mcp__server__run`.
+    /// Only calls of the tools with these names are checked, however an agent spells them. So
+    /// `run` also covers `mcp__server__run`, and `Bash` covers `run_shell_command`.
     pub tools: Option<Entries>,
     /// Only what is under keys with these exact names is checked, at any depth.
     pub arguments: Option<Entries>,
@@ -47,24 +48,10 @@ pub(crate) struct Scope {
 
 impl Scope {
     pub(crate) fn covers_tool(&self, called: &str) -> bool {
-        self.tools.is_empty() || self.tools.iter().any(|tool| is_name_of(tool, called))
+        self.tools.is_empty() || self.tools.iter().any(|tool| covers_tool(tool, called))
     }
 
     pub(crate) fn names_argument(&self, key: &str) -> bool {
         self.arguments.iter().any(|name| name == key)
-    }
-}
-
-/// Whether a call by the name `called` is a call of `tool`.
-///
-/// Agents call the MCP tool `run` by the name `mcp__server__run` or `MCP:run`, and a policy for
-/// `run` must still hold. The server's name may have `__` in it too.
-pub(crate) fn is_name_of(tool: &str, called: &str) -> bool {
-    let Some(prefix) = called.strip_suffix(tool) else {
-        return false;
-    };
-    match prefix.strip_prefix("mcp__") {
-        Some(server) => server.ends_with("__"),
-        None => prefix.is_empty() || prefix == "MCP:",
     }
 }

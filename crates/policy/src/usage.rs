@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use atrx_source::words;
 
 use crate::call::{Call, Value};
-use crate::scope::{Scope, is_name_of};
+use crate::scope::Scope;
 use crate::set::PolicySet;
+use crate::tool_names::{covers_tool, without_server};
 
 /// Names that no policy lists are kept only to be suggested, so their number and size are bounded.
 const MAX_NAMES: usize = 4096;
@@ -42,6 +43,8 @@ pub struct UnusedName {
     pub name: String,
     /// The name most like it that a call had. It is scanned text, so mask it before showing it.
     pub nearest: Option<String>,
+    /// Whether it covered `nearest` all the same, as `bash` covers `Bash`.
+    pub covers_nearest: bool,
 }
 
 impl SeenNames {
@@ -77,11 +80,19 @@ impl SeenNames {
                 let (used, unlisted): (Vec<&str>, Vec<&str>) = self
                     .names(policy_index, setting)
                     .partition(|seen| listed.iter().any(|name| name == seen));
+                let in_other_case = |name: &str| {
+                    let mut seen = unlisted.iter().copied();
+                    seen.find(|seen| setting == TOOLS && is_covered_in_other_case(name, seen))
+                };
+                let is_any_used =
+                    !used.is_empty() || listed.iter().any(|name| in_other_case(name).is_some());
                 for name in listed {
                     if used.contains(&name.as_str()) {
                         continue;
                     }
-                    if used.is_empty()
+                    let covered = in_other_case(name);
+                    if !is_any_used
+                        || covered.is_some()
                         || words::did_you_mean(name, unlisted.iter().copied()).is_some()
                     {
                         let nearest = words::nearest(name, unlisted.iter().copied());
@@ -89,12 +100,13 @@ impl SeenNames {
                             policy: policy.clone(),
                             setting,
                             name: name.clone(),
-                            nearest: nearest.map(Into::into),
+                            nearest: covered.or(nearest).map(Into::into),
+                            covers_nearest: covered.is_some(),
                         });
                     }
                 }
                 // A policy whose tools were never called had no arguments to read.
-                if !listed.is_empty() && used.is_empty() {
+                if !listed.is_empty() && !is_any_used {
                     break;
                 }
             }
@@ -112,15 +124,11 @@ impl SeenNames {
     /// Notes each name by which a policy could list the tool.
     fn note_tool(&mut self, scope: &Scope, policy_index: usize, called: &str) {
         for listed in &scope.tools {
-            if is_name_of(listed, called) {
+            if covers_tool(listed, called) && !is_covered_in_other_case(listed, called) {
                 self.note(scope, policy_index, TOOLS, listed);
             }
         }
-        if let Some(without_server) = called.rsplit("__").next()
-            && is_name_of(without_server, called)
-        {
-            self.note(scope, policy_index, TOOLS, without_server);
-        }
+        self.note(scope, policy_index, TOOLS, without_server(called));
         self.note(scope, policy_index, TOOLS, called);
     }
 
@@ -143,7 +151,9 @@ impl SeenNames {
     fn note(&mut self, scope: &Scope, policy_index: usize, setting: &'static str, name: &str) {
         let has_room = self.seen.len() < MAX_NAMES && name.len() <= MAX_NAME_BYTES;
         let mut listed_names = scope.tools.iter().chain(&scope.arguments);
-        if has_room || listed_names.any(|listed| listed == name) {
+        if has_room
+            || listed_names.any(|listed| listed == name || is_covered_in_other_case(listed, name))
+        {
             self.seen.insert(SeenName {
                 policy_index,
                 setting,
@@ -151,4 +161,10 @@ impl SeenNames {
             });
         }
     }
+}
+
+/// Such a name is still reported. Letter case counts in all but a few names, and a writer who gets
+/// away with `bash` for `Bash` would think that it doesn't.
+fn is_covered_in_other_case(listed: &str, called: &str) -> bool {
+    listed != called && listed.eq_ignore_ascii_case(called) && covers_tool(listed, called)
 }

@@ -1,6 +1,6 @@
 //! The built-in policies.
 
-use atrx_policy::{Call, PolicySettings, Value};
+use atrx_policy::{Call, PolicySettings, Value, covers_tool};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pythonize::Depythonizer;
@@ -44,6 +44,12 @@ impl Policy {
             return Err(value_error(message));
         };
         settings.build().map(Self).map_err(value_error)
+    }
+
+    /// Whether a policy that is narrowed to `tools` checks a call of `tool`.
+    #[staticmethod]
+    fn covers(tools: Vec<String>, tool: &str) -> bool {
+        tools.iter().any(|listed| covers_tool(listed, tool))
     }
 
     /// Each violation's reason, category, policy and argument.

@@ -128,7 +128,7 @@ def test_arguments_are_checked_by_name():
 def test_tools_narrows_a_policy():
     policy = atrx.ShellCommandAllowList(["ls"], tools=["Bash"])
     assert tool(policy)("id") == "ran"
-    for name in "Bash", "mcp__my__srv__Bash":
+    for name in "Bash", "mcp__my__srv__Bash", "srv-Bash", "run_shell_command":
         assert block(atrx.shield_tool(policy, name=name)(lambda value: 1), "id").policy == "shell_allow_list"
 
 

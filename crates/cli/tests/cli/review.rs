@@ -345,7 +345,8 @@ fn the_built_in_pack_has_a_name_and_other_kinds_of_rule_do_not_replace_it() {
 
 #[test]
 fn a_policy_that_read_nothing_is_named_and_a_violation_shows_its_value() {
-    let policies = "policies:\n- {type: shell_allow_list, tools: [bash], allow: [ls]}\n\
+    let policies = "policies:\n- {type: shell_allow_list, tools: [Bsh], allow: [ls]}\n\
+                    - {type: shell_allow_list, tools: [bash], allow: [git]}\n\
                     - {type: shell_allow_list, arguments: [txet], allow: [ls]}\n\
                     - {type: shell_allow_list, arguments: [text], allow: [ls]}";
     let project = with_log(&[call(("s", ""), 1, "Bash", "git push origin walnut")])
@@ -354,7 +355,8 @@ fn a_policy_that_read_nothing_is_named_and_a_violation_shows_its_value() {
         .run("scan log.jsonl --policy policy.yaml")
         .exits(0)
         .says("value: git push origin walnut");
-    ran.says("`bash` in its tools matched nothing; the nearest seen is `Bash`")
+    ran.says("`Bsh` in its tools matched nothing; the nearest seen is `Bash`")
+        .says("`bash` in its tools matched only as another agent's name for the tool")
         .says("`txet` in its arguments matched nothing; the nearest seen is `text`");
 }
 

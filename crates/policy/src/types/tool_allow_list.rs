@@ -10,12 +10,14 @@ use crate::policy::{Category, Policy, Violation};
 use crate::quote::quote;
 use crate::scope::ScopeSettings;
 use crate::settings::{Fields, PolicyType};
+use crate::tool_names::sanitized_spellings;
 
 /// The settings of `tool_allow_list`.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     /// The whole names of the tools that may be called. In a name, `*` stands for any text.
+    /// `mcp__notes__a.b` also allows `mcp__notes__a_b`, which is how an agent spells it.
     pub allow: Entries,
 }
 
@@ -32,7 +34,13 @@ impl PolicyType for Settings {
 
     fn build(&self) -> Result<Box<dyn Policy>, SettingError> {
         let advice = "list names such as `Read` or `mcp__docs__*`";
-        let names = self.allow.parse("allow", advice, entries::parse_name)?;
+        let mut names = Vec::new();
+        for name in self.allow.parse("allow", advice, entries::parse_name)? {
+            names.extend(sanitized_spellings(&name));
+            names.push(name);
+        }
+        names.sort();
+        names.dedup();
         let wildcards = names.iter().filter_map(|name| wildcard(name)).collect();
         Ok(Box::new(ToolAllowList { names, wildcards }))
     }

@@ -5,6 +5,7 @@ mod file;
 mod places;
 mod scripts;
 mod text;
+mod tool_names;
 mod urls;
 mod walk;
 

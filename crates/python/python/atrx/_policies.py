@@ -40,7 +40,7 @@ class BuiltIn:
         """What is wrong with the call. An empty list lets it through."""
         tools = self._settings.get("tools")
         # Flattening can fail, and so block a call that is none of this policy's business.
-        if tools and call.tool not in tools and not call.tool.startswith(("mcp__", "MCP:")):
+        if tools and not _native.Policy.covers(tools, well_formed(call.tool)):
             return []
         nodes = flatten(self._read(call), self._settings.get("arguments") or ())
         return [Violation(*found) for found in self._native.check(well_formed(call.tool), nodes)]
