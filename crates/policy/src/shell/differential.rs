@@ -45,13 +45,13 @@ const HEREDOC_LINES: &str = "other· E·\tE·E)·E·)·it's·\"·$(other)·`othe
 
 // These make only commands that are valid, and within the syntax that the manual allows.
 const VALID_JOINS: &str = "; · && · || · | ·\n·;·&&·|· &&\n· |\n\n  · \\\n  && ·;\n·\n\n";
-const VALID_WORDS: &str = " a· -n5· é語· a#b· \"#\"· \"a$|b\"· \"^a$\\|b$\"· \"(a$)\"· a$/· \"$\"· \"5$, $'\"·\
-    \ta· \\\n  a· a\\\nb· \"a\\\nb\"· \"a\r\nb\"· 'it'\\''s'· \"it's\"· \"\\`a\\` \\$b\"· ''· [· ]· {}· =· ==· a=b·\
-    \x20--a=\"b c\"· @{1}..@{2}· %h,%s· 1.5· 0x· ! a· !=· \"done!\"· \\(· \\;· in· done· *.rs· ~/a· [ab]?·\
-    \x202>&1· >&2· 2> /dev/null· </dev/null";
+const VALID_WORDS: &str = " a· -n5· é語· a#b· \"#\"· \"a$|b\"· \"^a$\\|b$\"· \"(a$)\"· a$/\
+    · \"$\"· \"5$, $'\"·\ta· \\\n  a· a\\\nb· \"a\\\nb\"· \"a\r\nb\"· 'it'\\''s'· \"it's\"\
+    · \"\\`a\\` \\$b\"· ''· [· ]· {}· =· ==· a=b· --a=\"b c\"· @{1}..@{2}· %h,%s· 1.5· 0x· ! a\
+    · !=· \"done!\"· \\(· \\;· in· done· *.rs· ~/a· [ab]?· 2>&1· >&2· 2> /dev/null· </dev/null";
 const VALID_OPENINGS: &str = " <<'EOF'·<<\"EOF\"· << 'EOF'· <<-'EOF'· <<\\EOF· <<E'O'F";
-const VALID_TEXTS: &str = "Fix it··EOFError is raised· EOF·EOF ·it's·\"·`a`·`·$(other)·${·$a·1) a·(b·\
-    ## Summary·é 語 🤖·a\r·a \\·\\n·\ta·| a | b |·<<EOF·case a in·!a·--output=a";
+const VALID_TEXTS: &str = "Fix it··EOFError is raised· EOF·EOF ·it's·\"·`a`·`·$(other)·${·$a\
+    ·1) a·(b·## Summary·é 語 🤖·a\r·a \\·\\n·\ta·| a | b |·<<EOF·case a in·!a·--output=a";
 
 fn pick(random: &mut Rng, list: &'static str) -> &'static str {
     let fragments: Vec<&str> = list.split('·').collect();
