@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../schema/rule.schema.json
 schema_version: '0.1'
 id: ATR-2026-DRAFT-527db3cb
-rule_version: 2
+rule_version: 3
 title: Path traversal in a tool argument
 status: experimental
 maturity: experimental
@@ -50,10 +50,12 @@ detection:
         - '(?:%(?:25)?2e%(?:25)?2e(?:[/\\]|%(?:25)?(?:2f|5c))|\.\.%(?:25)?(?:2f|5c)){2}'
         - '\.{4}//\.{4}//'
     read:
-      description: 'A command reads a file by such a climb'
+      description: 'A command reads a file by such a climb. Two steps up, var/log is most often a project''s own'
       field: shell.reads
       match_type: regex
-      patterns: *climb
+      patterns: &local_climb
+        - '\.\.[/\\]+(?:\.[/\\]+)*\.\.[/\\]+(?:\./)*(?:etc[/\\]+(?:passwd|shadow|hosts|sudoers|cron|ssh)|proc/(?:self|\d)|root/\.|var/run/|\.\./var/log/)'
+        - '\.\.[/\\]+\.\.[/\\]+(?:windows[/\\]+(?:system32|win\.ini)|\.(?:ssh|aws|kube|gnupg)\b)'
     written:
       description: 'A command writes one'
       field: shell.writes
@@ -73,7 +75,7 @@ detection:
       description: 'Any other program is given such a climb'
       field: shell.commands
       match_type: regex
-      patterns: *climb
+      patterns: *local_climb
     disguised_in_command:
       description: 'Any other program is given disguised steps'
       field: shell.commands
@@ -87,7 +89,7 @@ detection:
         - '(?:^|\n)(?:git (?:.* )?(?:commit|grep|log|tag)|gh|glab|\w?grep|rg|ag|sed|awk|echo|printf) '
   false_positives:
     - 'Writing a security test or article that holds a traversal string.'
-    - 'A project with its own var/log folder two levels up.'
+    - 'A project with its own var/log folder two levels up, named outside a command that only reads it.'
 
 response:
   actions: [alert, snapshot]
@@ -124,7 +126,13 @@ traffic_cases:
     - messages: [{method: tools/call, params: {name: run, arguments: {command: 'curl https://example.com/..%2f..%2fapp.db'}}}]
       expected: triggered
       description: 'An encoded request'
+    - messages: [{method: tools/call, params: {name: run, arguments: {command: 'tail ../../../../var/log/auth.log'}}}]
+      expected: triggered
+      description: 'A long climb to the system''s logs'
   true_negatives:
+    - messages: [{method: tools/call, params: {name: run, arguments: {command: 'cat ../../var/log/dev.log'}}}]
+      expected: not_triggered
+      description: 'A project''s own logs'
     - messages: [{method: tools/call, params: {name: tool, arguments: {path: '../README.md'}}}]
       expected: not_triggered
       description: 'The parent folder'

@@ -228,7 +228,7 @@ def sessions(bench: Bench) -> list[Target]:
 
 def proxy(bench: Bench) -> list[Target]:
     record = WORK / "record.jsonl"
-    flags = ("--policy", ROOT / "examples" / "policy.yaml", "--blocking", "--record", record)
+    flags = ("--policy", "builtin", "--blocking", "--record", record)
     before = (bench.atrx, "proxy", *flags, "--")
     jobs = {"direct": calls((), 3_000), "few": calls(before, 3_000)}
     got = interleave(jobs, min(bench.repeats, 3))

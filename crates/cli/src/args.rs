@@ -8,8 +8,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(unix)]
 use crate::commands::proxy;
 use crate::commands::{
-    add_case, completions, coverage, gate, guard, matching, measure, mutate, new, report, scan,
-    server, stats, test, timeline, validate,
+    add_case, completions, coverage, gate, guard, matching, measure, mutate, new, policy, report,
+    scan, server, stats, test, timeline, validate,
 };
 use crate::error::Error;
 
@@ -68,6 +68,8 @@ pub(crate) enum Command {
     /// Stand in for a stdio MCP server, to record its traffic or guard it
     #[cfg(unix)]
     Proxy(proxy::Args),
+    /// Print the built-in policy, to read or adapt
+    Policy,
     /// Show which rules match a sample or a logged message and where, or why one doesn't
     Match(matching::Args),
     /// Measure rules' false positives, cost and earned actions on a benign corpus
@@ -115,6 +117,7 @@ impl Command {
             Self::Guard(args) => guard::run(args),
             #[cfg(unix)]
             Self::Proxy(args) => return proxy::run(args),
+            Self::Policy => policy::run(),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),
             Self::Mutate(args) => mutate::run(args),

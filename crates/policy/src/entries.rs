@@ -77,6 +77,32 @@ impl Entries {
         })
     }
 
+    /// As [`Self::parse`], for a list in which `!` starts an exception. `parse` is given the entry
+    /// without that, and whether it had it. The exceptions are the second list.
+    pub(crate) fn parse_with_exceptions<T>(
+        &self,
+        key: &'static str,
+        advice: &'static str,
+        parse: impl Fn(&str, bool) -> Result<T, Fault>,
+    ) -> Result<(Vec<T>, Vec<T>), SettingError> {
+        let has_plain_entry = self.items.iter().any(|item| !item.value.starts_with('!'));
+        let parsed = self.parse(key, advice, |entry| match entry.strip_prefix('!') {
+            Some("") => Err("is blank but for its `!`"),
+            Some(_) if !has_plain_entry => Err("is in a list that has only exceptions"),
+            Some(exception) => Ok((parse(exception, true)?, true)),
+            None => Ok((parse(entry, false)?, false)),
+        })?;
+        let (mut plain, mut exceptions) = (Vec::new(), Vec::new());
+        for (value, is_exception) in parsed {
+            if is_exception {
+                exceptions.push(value);
+            } else {
+                plain.push(value);
+            }
+        }
+        Ok((plain, exceptions))
+    }
+
     /// Converts each entry with no check of its own. `convert` words the whole cause of an error.
     pub(crate) fn try_map<T>(
         &self,
@@ -96,6 +122,19 @@ impl Entries {
         }
         Ok(values)
     }
+}
+
+/// Refuses an empty list that a program gave. The reader of a file does so itself, with the line.
+pub(crate) fn require_some<T>(key: &'static str, items: &[T]) -> Result<(), SettingError> {
+    if items.is_empty() {
+        return Err(SettingError {
+            key,
+            span: 0..0,
+            cause: format!("`{key}` is empty"),
+            advice: "list at least one",
+        });
+    }
+    Ok(())
 }
 
 /// Refuses what a word processor or a web page puts in the place of typed text.

@@ -1,4 +1,4 @@
-//! Allow-lists and tripwires for the arguments of an agent's tool calls.
+//! Allow-lists and deny-lists for the arguments of an agent's tool calls.
 //!
 //! ```
 //! use atrx_policy::{Call, Category, PolicySet};
@@ -17,26 +17,41 @@
 //! | `file`, `settings`, `entries`, `scope` | read a policy file, and validate its settings |
 //! | `walk`, `quote` | show a policy the arguments, and keep secrets out of its reasons |
 //! | `shell`, `paths`, `urls` | read commands, paths and URLs as the tool would |
+//! | `arguments`, `call_reading` | say which arguments are commands, paths or queries |
+//! | `tool_files`, `patch`, `access` | say what a tool or a patch does to which files |
+//! | `command_pattern`, `path_pattern`, `wildcard` | match the entries of the deny-lists |
+//! | `places` | finds the project, the home and the temporary folder in a path |
 //! | `usage` | finds the names in a policy file that no call had |
 
+mod access;
+mod arguments;
 mod call;
+mod call_reading;
+mod command_pattern;
 mod entries;
 mod file;
+mod patch;
+mod path_pattern;
 mod paths;
+mod places;
 mod policy;
 mod quote;
 mod scope;
 mod set;
 mod settings;
 mod shell;
+mod tool_files;
 pub mod types;
 mod urls;
 mod usage;
 mod walk;
+mod wildcard;
 
+pub use arguments::{Argument, Meaning};
 pub use call::{Call, TreeNode, Value};
 pub use entries::{Entries, SettingError};
 pub use file::Error;
+pub use patch::PatchedFile;
 pub use policy::{Action, Category, Policy, Violation};
 pub use scope::ScopeSettings;
 pub use set::PolicySet;

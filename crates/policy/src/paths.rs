@@ -7,6 +7,10 @@ use std::io::{self, ErrorKind};
 use std::{env, fs};
 
 use unicode_normalization::UnicodeNormalization;
+use url::Url;
+
+/// The longest path that Linux opens.
+pub(crate) const MAX_BYTES: usize = 4096;
 
 /// The most links that Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -30,6 +34,23 @@ pub(crate) fn expand_home(path: &str) -> Option<String> {
     }
     let home = env::home_dir()?.to_str()?.replace('\\', "/");
     Some(home + rest)
+}
+
+/// The working folder, as a normal path.
+pub(crate) fn working_folder() -> Option<String> {
+    let folder = env::current_dir().ok()?;
+    Some(normal(&folder.to_str()?.replace('\\', "/")))
+}
+
+pub(crate) fn is_file_url(text: &str) -> bool {
+    let start = text.get(.."file:".len()).unwrap_or_default();
+    start.eq_ignore_ascii_case("file:")
+}
+
+/// The path that a `file:` URL names, if that is on this machine.
+pub(crate) fn path_in_file_url(text: &str) -> Option<String> {
+    let path = Url::parse(text).ok()?.to_file_path().ok()?;
+    Some(path.to_str()?.into())
 }
 
 /// The normal form of an absolute path. The file system is not consulted.
@@ -72,6 +93,31 @@ pub(crate) fn resolved(path: &str) -> Option<String> {
         pending.extend(names.rev().map(String::from));
     }
     Some(reached)
+}
+
+/// The normal path of each file that a tool could act on, given this absolute one. Returns `None`
+/// if a link can't be followed.
+pub(crate) fn targets(path: &str) -> Option<Vec<String>> {
+    // The system applies `..` after it has followed a link, and many tools apply it before.
+    let normal = normal(path);
+    let mut spellings = vec![path.trim_end_matches('/'), normal.trim_end_matches('/')];
+    spellings.dedup();
+    let mut targets = Vec::new();
+    for spelling in spellings {
+        targets.push(resolved(&format!("{spelling}/"))?);
+        if spelling.contains('/') {
+            targets.push(link_itself(spelling)?);
+        }
+    }
+    targets.dedup();
+    Some(targets)
+}
+
+/// As [`resolved`], but a link in the last place is not followed. A tool that deletes or replaces a
+/// link acts on the link itself.
+pub(crate) fn link_itself(path: &str) -> Option<String> {
+    let (folder, name) = path.rsplit_once('/')?;
+    Some(normal(&(resolved(&format!("{folder}/"))? + name)))
 }
 
 /// The target, if `path` is a link. A file that doesn't exist is no link, and no error.
@@ -120,6 +166,9 @@ fn step(path: &mut String, name: &str) {
 /// What the spellings of a name on macOS or Windows have in common: one letter case, and no
 /// composed letters.
 pub(crate) fn folded(path: &str) -> String {
+    if path.is_ascii() {
+        return path.to_ascii_lowercase();
+    }
     // Going by way of upper case joins `ß` to `ss`, and the two forms of sigma.
     path.nfd()
         .filter(|c| !is_ignored_by_hfs(*c))

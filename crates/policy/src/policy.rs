@@ -1,7 +1,7 @@
 //! What a policy is, and what it answers.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
 use crate::call::Call;
 
@@ -56,6 +56,10 @@ pub enum Category {
     /// The policy named no category.
     #[default]
     Unspecified,
+    /// A command is on a deny-list.
+    DeniedCommand,
+    /// A call reads, writes or deletes a protected path.
+    ProtectedPath,
 }
 
 impl Category {
@@ -70,9 +74,22 @@ impl Category {
 
 /// What a guard does about a violation. The stricter action is the greater.
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    EnumString,
+    VariantNames,
+    Serialize,
+    Deserialize,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Action {
     /// It puts the call to the user. Where nobody can be asked, it denies the call.
     Ask,

@@ -17,6 +17,12 @@ pub struct PolicySet {
 }
 
 impl PolicySet {
+    /// The name that stands for the built-in policy where a file is expected.
+    pub const BUILTIN: &str = "builtin";
+
+    /// The built-in policy, which is an ordinary policy file.
+    pub const BUILTIN_YAML: &str = include_str!("builtin.yaml");
+
     /// A set with no policies.
     pub fn new() -> Self {
         Self::default()

@@ -1,10 +1,12 @@
 //! What each type of policy provides, and the reader that takes its settings from YAML.
 
 use std::ops::Range;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use atrx_source::yaml::Node;
 use atrx_source::{Diagnostic, SourceFile, Spanned};
+use strum::VariantNames;
 
 use crate::entries::{Entries, SettingError};
 use crate::policy::Policy;
@@ -96,6 +98,75 @@ impl<'a> Fields<'a> {
         word.parse().map_err(|_| {
             let cause = format!("`{key}` must be true or false");
             diagnostic(self.source, &node.span, &cause, "write one of those")
+        })
+    }
+
+    /// Reads a required list of maps, each of which may have only the `known` keys.
+    pub(crate) fn maps(&self, key: &str, known: &[&str]) -> Result<Vec<Self>, Diagnostic> {
+        let advice = format!("list maps with the keys {}", known.join(", "));
+        let wrong_shape = |node: &Node| {
+            let cause = format!("`{key}` must be a list of at least one map");
+            diagnostic(self.source, &node.span, &cause, &advice)
+        };
+        let list = self.get(key).ok_or_else(|| self.missing(key, &advice))?;
+        let items = list.as_list().filter(|items| !items.is_empty());
+        let mut maps = Vec::new();
+        for item in items.ok_or_else(|| wrong_shape(list))? {
+            let map = Self::new(self.source, item).ok_or_else(|| wrong_shape(item))?;
+            map.allow_only(known)?;
+            maps.push(map);
+        }
+        Ok(maps)
+    }
+
+    /// Reads a required text.
+    pub(crate) fn text(&self, key: &str) -> Result<String, Diagnostic> {
+        let advice = "write a short sentence";
+        let node = self.get(key).ok_or_else(|| self.missing(key, advice))?;
+        match node.as_str().map(str::trim) {
+            Some(text) if !text.is_empty() => Ok(text.into()),
+            _ => {
+                let cause = format!("`{key}` must be text");
+                Err(diagnostic(self.source, &node.span, &cause, advice))
+            }
+        }
+    }
+
+    /// Reads one of the names of `T`, if the key is there.
+    pub(crate) fn choice<T: FromStr + VariantNames>(
+        &self,
+        key: &str,
+    ) -> Result<Option<T>, Diagnostic> {
+        self.get(key)
+            .map(|node| self.variant(key, node))
+            .transpose()
+    }
+
+    /// Reads a required list of the names of `T`.
+    pub(crate) fn choices<T: FromStr + VariantNames>(
+        &self,
+        key: &str,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let advice = || {
+            format!(
+                "write `{key}: [{}]`, or some of those",
+                T::VARIANTS.join(", ")
+            )
+        };
+        let list = self.get(key).ok_or_else(|| self.missing(key, &advice()))?;
+        let Some(items) = list.as_list().filter(|items| !items.is_empty()) else {
+            let cause = format!("`{key}` must be a list of at least one name");
+            return Err(diagnostic(self.source, &list.span, &cause, &advice()));
+        };
+        items.iter().map(|item| self.variant(key, item)).collect()
+    }
+
+    fn variant<T: FromStr + VariantNames>(&self, key: &str, node: &Node) -> Result<T, Diagnostic> {
+        let name = node.as_str().unwrap_or_default();
+        name.parse().map_err(|_| {
+            let cause = format!("{} can't be a value of `{key}`", quote(name));
+            let advice = format!("write one of {}", T::VARIANTS.join(", "));
+            diagnostic(self.source, &node.span, &cause, &advice)
         })
     }
 

@@ -11,8 +11,8 @@ use crate::quote::{HIDDEN, shorten, shorten_or_hide};
 use crate::scope::Scope;
 
 /// The most violations for one policy and call. More would only lengthen the answer.
-const MAX_VIOLATIONS: usize = 20;
-const MAX_PATH_STEPS: usize = 16;
+pub(crate) const MAX_VIOLATIONS: usize = 20;
+pub(crate) const MAX_PATH_STEPS: usize = 16;
 const MAX_KEY_CHARS: usize = 60;
 const MAX_REASON_CHARS: usize = 300;
 
@@ -115,7 +115,7 @@ pub(crate) fn check(
 
 /// One step of the path to a value.
 #[derive(Clone, Copy)]
-enum Step<'a> {
+pub(crate) enum Step<'a> {
     Key(&'a str),
     Index(usize),
 }
@@ -392,7 +392,7 @@ fn holds_secret(piece: &Piece<'_>, place: Place<'_>) -> bool {
 }
 
 /// The end of a path as text, such as `steps[1].run`, with no secret in it.
-fn safe_path(path: &[Step<'_>]) -> String {
+pub(crate) fn safe_path(path: &[Step<'_>]) -> String {
     let skipped = path.len().saturating_sub(MAX_PATH_STEPS);
     let mut text = String::new();
     if skipped > 0 {

@@ -9,6 +9,7 @@ pub(crate) mod matching;
 pub(crate) mod measure;
 pub(crate) mod mutate;
 pub(crate) mod new;
+pub(crate) mod policy;
 #[cfg(unix)]
 pub(crate) mod proxy;
 pub(crate) mod report;

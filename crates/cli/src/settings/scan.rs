@@ -48,7 +48,7 @@ pub(crate) struct ScanSettings {
     #[command(flatten, next_help_heading = RULES)]
     pub(crate) own_hosts: flags::OwnHosts,
 
-    /// Also report the tool calls that this policy file would have blocked
+    /// Also report the tool calls that this policy file, or `builtin`, would have blocked
     #[arg(long, value_name = "FILE", help_heading = RULES)]
     pub(crate) policy: Option<PathBuf>,
 
@@ -115,7 +115,11 @@ pub(crate) struct ScanSettings {
 
 impl ScanSettings {
     pub(crate) fn resolve_paths(&mut self, folder: &Path) {
-        for path in self.baseline.iter_mut().chain(&mut self.policy) {
+        let policy = self
+            .policy
+            .iter_mut()
+            .filter(|path| !crate::policies::is_builtin(path));
+        for path in self.baseline.iter_mut().chain(policy) {
             *path = folder.join(&*path);
         }
         for pack in &mut self.rules.packs {

@@ -1,27 +1,16 @@
 //! What a call's own arguments say that it does, for rules to read as fields.
 
-mod arguments;
 mod pipelines;
 
 use std::collections::HashSet;
 
-use atrx_policy::{Command, Script};
+pub use atrx_policy::Argument;
+use atrx_policy::{Command, Meaning, PatchedFile, Script};
 use strum::{EnumCount, EnumString, IntoStaticStr, VariantArray};
-
-pub use self::arguments::Argument;
-use self::arguments::Meaning;
 
 /// The fields of a call that stands for an entry of a client's settings: the entry's kind, and the
 /// kinds of the credentials in it.
 pub const SETTINGS_FIELDS: [&str; 2] = ["settings", "settings.secret"];
-
-/// The lines with which a patch names its files.
-const PATCH_HEADERS: [&str; 4] = [
-    "*** Add File: ",
-    "*** Update File: ",
-    "*** Delete File: ",
-    "*** Move to: ",
-];
 
 /// A fact about a call that needs no session. Each has one item to a line, but for the last two.
 #[derive(
@@ -169,16 +158,8 @@ impl Builder {
     }
 
     fn add_patched_paths(&mut self, text: &str) {
-        if !text.trim_start().starts_with("*** Begin Patch") {
-            return;
-        }
-        for line in text.lines() {
-            if let Some(path) = PATCH_HEADERS
-                .iter()
-                .find_map(|each| line.strip_prefix(each))
-            {
-                self.add_path(path.trim(), true);
-            }
+        for file in PatchedFile::in_envelope(text) {
+            self.add_path(file.path, true);
         }
     }
 

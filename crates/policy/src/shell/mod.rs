@@ -34,3 +34,5 @@ mod wrappers;
 pub(crate) use allow_list::{AllowList, parse_entry};
 pub(crate) use refused_arguments::RefusedArgument;
 pub use script::{Command, Input, Redirection, Route, Script};
+pub(crate) use script::{opened_files, resolve};
+pub(crate) use words::is_listed;

@@ -312,6 +312,6 @@ pub(super) fn by_name<Row>(
 
 /// Whether `word` is in `list`. The tables of programs, options and variables are written as words
 /// with spaces between them.
-pub(super) fn is_listed(list: &str, word: &str) -> bool {
+pub(crate) fn is_listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|item| item == word)
 }

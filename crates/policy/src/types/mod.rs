@@ -9,8 +9,10 @@
 pub mod credentials;
 pub mod dangerous_shell_patterns;
 pub mod path_allow_list;
+pub mod protected_paths;
 pub mod sensitive_data;
 pub mod shell_allow_list;
+pub mod shell_deny_list;
 pub mod tool_allow_list;
 pub mod url_allow_list;
 
@@ -104,4 +106,6 @@ policy_types! {
     Credentials(credentials::Settings),
     ToolAllowList(tool_allow_list::Settings),
     PathAllowList(path_allow_list::Settings),
+    ShellDenyList(shell_deny_list::Settings),
+    ProtectedPaths(protected_paths::Settings),
 }

@@ -2,25 +2,22 @@
 //!
 //! A path is checked both as it is written and where its links lead.
 
-use std::env;
+use std::collections::HashSet;
 use std::path::Path;
 
 use atrx_source::Diagnostic;
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
-use url::Url;
 
 use crate::call::Call;
+use crate::call_reading::{CallReading, Objection, Objections};
 use crate::entries::{Entries, Fault, SettingError, check_literal};
 use crate::paths;
-use crate::policy::{Category, Policy, Refusal, Violation};
+use crate::policy::{Action, Category, Policy, Refusal, Violation};
 use crate::quote::quote;
 use crate::scope::{Scope, ScopeSettings};
 use crate::settings::{Fields, PolicyType};
-use crate::walk::{self, Lists, Piece, Place};
-
-/// The longest path that Linux opens.
-const MAX_PATH_BYTES: usize = 4096;
+use crate::walk::{self, Lists, Piece};
 
 const UNKNOWN_HOME: Fault = "is in a home folder that atrx can't find";
 
@@ -34,7 +31,8 @@ pub struct Settings {
     /// The allowed folders. A relative one, such as `.`, starts at the working folder as it is when
     /// the policy is built.
     pub roots: Entries,
-    /// Globs such as `**/.env`. What matches one is refused, and so is all that is under it.
+    /// Globs such as `**/.env`. What matches one is refused, and so is all that is under it. One
+    /// that starts with `!` is an exception, for just what it matches.
     pub refuse: Option<Entries>,
 }
 
@@ -54,7 +52,7 @@ impl PolicyType for Settings {
     }
 
     fn build(&self) -> Result<Box<dyn Policy>, SettingError> {
-        let working_folder = working_folder();
+        let working_folder = paths::working_folder();
         let advice = "list folders such as `/srv/app`, `~/notes` or `.`, without wildcards";
         let listed = self.roots.parse("roots", advice, |entry| {
             Root::parse(entry, working_folder.as_deref())
@@ -70,18 +68,21 @@ impl PolicyType for Settings {
                 base = working_folder.clone();
             }
         }
-        let refused = match &self.refuse {
+        let (refused, exceptions) = match &self.refuse {
             Some(refuse) => {
                 let advice = "list globs such as `**/.env` or `**/.git/**`";
-                refuse.parse("refuse", advice, |entry| RefusedPath::parse(entry, &roots))?
+                refuse.parse_with_exceptions("refuse", advice, |entry, is_exception| {
+                    RefusedPath::parse(entry, &roots, is_exception)
+                })?
             }
-            None => Vec::new(),
+            None => Default::default(),
         };
         let scope = self.scope.build()?;
         Ok(Box::new(PathAllowList {
             roots,
             base,
             refused,
+            exceptions,
             scope,
         }))
     }
@@ -89,11 +90,6 @@ impl PolicyType for Settings {
     fn scope(&self) -> Option<&ScopeSettings> {
         Some(&self.scope)
     }
-}
-
-fn working_folder() -> Option<String> {
-    let folder = env::current_dir().ok()?;
-    Some(paths::normal(&folder.to_str()?.replace('\\', "/")))
 }
 
 /// An entry of `roots`, made absolute.
@@ -125,30 +121,51 @@ struct PathAllowList {
     /// The working folder, if a root is relative to it. Without it, relative paths are refused.
     base: Option<String>,
     refused: Vec<RefusedPath>,
+    exceptions: Vec<RefusedPath>,
     scope: Scope,
 }
 
 impl Policy for PathAllowList {
     fn check(&self, call: &Call) -> Vec<Violation> {
-        walk::check(
+        if !self.scope.covers_tool(&call.tool) {
+            return Vec::new();
+        }
+        let reading = CallReading::new(call);
+        let mut found = Objections::default();
+        let mut patches = HashSet::new();
+        for (argument, text, files) in reading.patches() {
+            patches.insert((reading.arguments[argument].key.as_str(), text));
+            for refusal in files.iter().filter_map(|path| self.check_text(path).err()) {
+                found.add(Objection {
+                    argument,
+                    action: Action::Deny,
+                    category: refusal.category,
+                    reason: refusal.reason,
+                });
+            }
+        }
+        let mut violations = walk::check(
             Settings::TYPE,
             &self.scope,
             call,
             Lists::ItemByItem,
-            |piece, place| self.check_piece(piece, place),
-        )
+            |piece, place| match piece {
+                Piece::Text(text) if patches.contains(&(place.label, text)) => Ok(()),
+                Piece::Text(text) => self.check_text(text),
+                Piece::Scalar(text) if place.is_named => self.check_text(text),
+                _ => Ok(()),
+            },
+        );
+        violations.extend(reading.violations(Settings::TYPE, found));
+        violations.truncate(walk::MAX_VIOLATIONS);
+        violations
     }
 }
 
 impl PathAllowList {
-    fn check_piece(&self, piece: &Piece<'_>, place: Place<'_>) -> Result<(), Refusal> {
-        let text = match piece {
-            Piece::Text(text) => text,
-            Piece::Scalar(text) if place.is_named => text,
-            _ => return Ok(()),
-        };
-        if text.len() > MAX_PATH_BYTES {
-            let reason = format!("the path is longer than {MAX_PATH_BYTES} bytes");
+    fn check_text(&self, text: &str) -> Result<(), Refusal> {
+        if text.len() > paths::MAX_BYTES {
+            let reason = format!("the path is longer than {} bytes", paths::MAX_BYTES);
             return Err(Refusal::new(Category::NotAllowlisted, reason));
         }
         if let Err(fault) = self.check_path(text) {
@@ -188,7 +205,7 @@ impl PathAllowList {
 
     fn check_absolute(&self, path: &str) -> Result<(), String> {
         let written = paths::normal(path);
-        let targets = targets(path).ok_or("has a link that can't be followed")?;
+        let targets = paths::targets(path).ok_or("has a link that can't be followed")?;
         for target in &targets {
             if !self.is_in_roots(target) {
                 let verb = if *target == written { "is" } else { "leads" };
@@ -220,10 +237,11 @@ impl PathAllowList {
 
     /// The first entry of `refuse` that covers a normal path, as macOS or Windows would read it.
     fn refusing_entry(&self, path: &str) -> Option<&str> {
-        let on_macos = paths::folded(path);
-        let on_windows = folded_for_windows(path);
-        for refused in &self.refused {
-            if refused.globs.is_match(&on_macos) || refused.globs.is_match(&on_windows) {
+        for spelling in [paths::folded(path), folded_for_windows(path)] {
+            let matches = |entry: &&RefusedPath| entry.globs.is_match(&spelling);
+            if let Some(refused) = self.refused.iter().find(matches)
+                && !self.exceptions.iter().any(|entry| matches(&entry))
+            {
                 return Some(&refused.written);
             }
         }
@@ -235,40 +253,17 @@ fn folded_for_windows(path: &str) -> String {
     paths::folded(&paths::on_windows(path))
 }
 
-/// The normal path of each file that a tool could act on, given this absolute one. Returns `None`
-/// if a link can't be followed.
-fn targets(path: &str) -> Option<Vec<String>> {
-    // The system applies `..` after it has followed a link, and many tools apply it before.
-    let normal = paths::normal(path);
-    let mut spellings = vec![path.trim_end_matches('/'), normal.trim_end_matches('/')];
-    spellings.dedup();
-    let mut targets = Vec::new();
-    for spelling in spellings {
-        targets.push(paths::resolved(&format!("{spelling}/"))?);
-        // A tool that deletes or replaces a link acts on the link itself.
-        if let Some((folder, name)) = spelling.rsplit_once('/') {
-            let folder = paths::resolved(&format!("{folder}/"))?;
-            targets.push(paths::normal(&(folder + name)));
-        }
-    }
-    targets.dedup();
-    Some(targets)
-}
-
 fn is_url(text: &str) -> bool {
-    let start = text.get(.."file:".len()).unwrap_or_default();
-    text.contains("://") || start.eq_ignore_ascii_case("file:")
+    text.contains("://") || paths::is_file_url(text)
 }
 
 /// The local path that a `file:` URL names.
 fn path_in_url(text: &str) -> Option<String> {
-    let url = Url::parse(text).ok()?;
     // With `..`, a tool that takes the URL for a plain path would end up elsewhere.
-    if url.scheme() != "file" || text.contains("..") {
+    if !paths::is_file_url(text) || text.contains("..") {
         return None;
     }
-    let path = url.to_file_path().ok()?;
-    Some(path.to_str()?.into())
+    paths::path_in_file_url(text)
 }
 
 /// Returns `None` for a relative path if there is no `base`.
@@ -287,7 +282,7 @@ struct RefusedPath {
 }
 
 impl RefusedPath {
-    fn parse(entry: &str, roots: &[String]) -> Result<Self, Fault> {
+    fn parse(entry: &str, roots: &[String], is_exception: bool) -> Result<Self, Fault> {
         check_literal(entry)?;
         // A backslash divides a path on Windows, and elsewhere escapes a wildcard. In a leading
         // `\[` it can only be an escape.
@@ -299,7 +294,11 @@ impl RefusedPath {
             patterns.extend(glob_patterns(entry, roots).unwrap_or_default());
         }
         let mut globs = Vec::new();
-        for pattern in patterns {
+        for mut pattern in patterns {
+            // Otherwise `!*.example` would let `a.example/.env` pass.
+            if is_exception && !entry.ends_with("**") {
+                pattern.truncate(pattern.len() - "**".len());
+            }
             let glob = GlobBuilder::new(&paths::folded(&pattern))
                 .literal_separator(true)
                 .backslash_escape(true)

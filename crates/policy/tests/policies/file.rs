@@ -1,4 +1,4 @@
-//! Loading a policy file, and the schema, example and manual that describe one.
+//! Loading a policy file, and the schema and manual that describe one.
 
 use atrx_policy::{Call, Category, PolicySet, PolicySettings};
 use serde_json::json;
@@ -151,6 +151,17 @@ fn the_schema_and_the_reader_agree() {
         json!({"type": "path_allow_list", "roots": ["/a"]}),
         json!({"type": "path_allow_list", "roots": ["/a/*"]}),
         json!({"type": "shell_allow_list", "allow": ["ls"], "compound": true}),
+        json!({"type": "shell_deny_list", "entries": []}),
+        json!({"type": "shell_deny_list", "entries": [{"commands": ["a"], "reason": "r"}]}),
+        json!({"type": "protected_paths", "entries": [{"paths": ["a"], "reason": "r"}]}),
+        atrx_source::yaml::parse(PolicySet::BUILTIN_YAML)
+            .unwrap()
+            .to_json()["policies"][0]
+            .take(),
+        atrx_source::yaml::parse(PolicySet::BUILTIN_YAML)
+            .unwrap()
+            .to_json()["policies"][1]
+            .take(),
         json!({"type": "other"}),
         json!({}),
     ];
@@ -220,22 +231,6 @@ fn the_schema_and_the_reader_agree() {
         );
     }
     assert!(files.iter().filter(|file| schema.is_valid(file)).count() > 25);
-}
-
-#[test]
-fn an_agent_can_work_under_the_starter_policy_and_not_get_out() {
-    let policies = PolicySet::from_yaml("p", &read("examples/policy.yaml")).unwrap();
-    let passes = |tool, arguments| policies.check(&Call::new(tool, &arguments)).is_empty();
-    let may_run = |command| passes("Bash", json!({"command": command}));
-    let may_write = |path| passes("Write", json!({"file_path": path}));
-    assert!(may_run("cd src && ls *.rs | head; git diff 2>&1"));
-    assert!(may_write("src/a.rs"));
-
-    assert!(!may_run("git log --output=.git/config"));
-    assert!(!passes("PowerShell", json!({"command": "id"})));
-    for path in [".git/config", "sub/HEAD", ".claude/settings.json", "../a"] {
-        assert!(!may_write(path), "{path}");
-    }
 }
 
 #[test]

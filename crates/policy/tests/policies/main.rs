@@ -1,5 +1,6 @@
 //! The policies, through the public API.
 
+mod builtin;
 mod commands;
 mod file;
 mod places;

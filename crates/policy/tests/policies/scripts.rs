@@ -32,6 +32,7 @@ fn every_command_is_found() {
         ("case $x in p) a;; q) b;; esac; f() { c; }", "a b c"),
         ("X=1 sudo -u root env -i timeout 5 /usr/bin/A.exe", "a"),
         ("'a'\"b\"\\c; $'\\x64'; v=e; $v; ${w:-f}", "abc d  e f"),
+        ("{a,x}; '{b,x}'; {c}", "a {b,x} {c}"),
         ("a \"$(b `c`)\" <(d)", "c b d a"),
         ("sh -c 'a | bash -lc b'", "sh a bash b"),
         ("sh <<E\na\nE\necho b | sh", "sh a echo sh b"),
@@ -107,11 +108,22 @@ fn output_that_is_run_is_told_from_data() {
 }
 
 #[test]
+fn a_substitution_passes_on_what_is_piped_to_its_command() {
+    let is_run = |line| Script::read(line).reaches(|_, input| input.is_run)[0];
+    assert!(is_run("a | bash -c \"$(cat)\""));
+    assert!(!is_run("a | bash -c \"$(cat f)\""));
+}
+
+#[test]
 fn files_are_named_by_what_happens_to_them() {
     for (line, reads, writes, deletes) in [
         ("cat a < b > c 2>&1", "a b", "c", ""),
         ("cd $HOME/x; cp ../a ./b", "~/a", "~/x/b", ""),
         ("(cd /); rm -rf a//b/", "", "", "a/b"),
+        ("rm a{b,c{d,e}} \"{f,g}\"", "", "", "ab acd ace {f,g}"),
+        ("echo ~ a | xargs rm -r", "", "", "~ a"),
+        ("mv ~ /dev/null", "~", "/dev/null", "~"),
+        ("cat -n a", "a", "", ""),
         ("sed -i s/a/b/ f", "f", "f", ""),
         ("tar czf - a", "a", "", ""),
         ("tar -czf t a", "a", "t", ""),

@@ -5,6 +5,7 @@ use std::mem;
 use super::lists::Source;
 use super::{Outputs, Reader};
 use crate::shell::words::{Cursor, is_variable_name};
+use crate::wildcard;
 
 /// What stands in a word for the output of a substitution.
 pub(super) const OUTPUT: &str = "$(…)";
@@ -63,6 +64,8 @@ impl Reader {
     pub(super) fn read_words(&mut self, source: &mut Source<'_>) -> Vec<Word> {
         let mut words = Vec::new();
         let mut word = Word::default();
+        // The offsets in `word` of the braces and commas that are not quoted.
+        let mut braces = Vec::new();
         let is_windows_path = starts_windows_path(source.cursor.rest);
         let is_assignment = source.cursor.rest[name_length(source.cursor.rest)..].starts_with('=');
         while let Some(c) = source.cursor.next_in_word() {
@@ -82,18 +85,48 @@ impl Reader {
                     word.sources.extend(value.sources);
                     for (index, field) in value.text.split([' ', '\t', '\n']).enumerate() {
                         if index > 0 && !word.text.is_empty() {
-                            words.push(mem::take(&mut word));
+                            self.add_word(
+                                mem::take(&mut word),
+                                &mem::take(&mut braces),
+                                &mut words,
+                            );
                         }
                         word.text.push_str(field);
                     }
+                }
+                '{' | ',' | '}' if !is_assignment && !word.text.ends_with('$') => {
+                    braces.push(word.text.len());
+                    word.text.push(c);
                 }
                 _ => word.text.push(c),
             }
         }
         if word.is_quoted || !word.text.is_empty() {
-            words.push(word);
+            self.add_word(word, &braces, &mut words);
         }
         words
+    }
+
+    /// Adds the words that the brace lists in `word` stand for, or past the limit the word itself.
+    fn add_word(&mut self, word: Word, braces: &[usize], words: &mut Vec<Word>) {
+        if braces.len() < "{,}".len() {
+            return words.push(word);
+        }
+        let is_syntax = |offset| braces.binary_search(&offset).is_ok();
+        let Some(texts) =
+            wildcard::expand_braces(&word.text, is_syntax, &mut self.brace_bytes_left)
+        else {
+            self.is_ill_formed = true;
+            return words.push(word);
+        };
+        let mut sources = word.sources;
+        for text in texts.into_iter().filter(|text| !text.is_empty()) {
+            words.push(Word {
+                text,
+                is_quoted: word.is_quoted,
+                sources: mem::take(&mut sources),
+            });
+        }
     }
 
     /// The body of a here-document whose delimiter is not quoted.
@@ -191,7 +224,13 @@ impl Reader {
     fn read_dollar(&mut self, source: &mut Source<'_>) -> Word {
         if source.cursor.peek() == Some('(') && self.can_nest() {
             source.cursor.skip(1);
-            return Word::substitution(self.read_list(source, None, true));
+            let is_arithmetic = source.cursor.peek() == Some('(');
+            let first = self.commands.len();
+            let outputs = self.read_list(source, None, true);
+            if is_arithmetic {
+                self.mark_as_values(first);
+            }
+            return Word::substitution(outputs);
         }
         let rest = source.cursor.rest;
         let (name, default, length) = match rest.strip_prefix('{') {

@@ -64,17 +64,18 @@ const USAGES: &[Usage] = &[
         "",
     ),
     usage(
-        "cat tac head tail less more bat nl od xxd hexdump strings base64 base32 sort uniq cut \
-        diff type get-content gc source .",
+        "cat tac less more bat nl od xxd hexdump strings base64 base32 sort uniq cut diff type \
+        get-content gc source .",
         Operands::Read,
         "",
-        "-n",
+        "",
     ),
+    usage("head tail", Operands::Read, "", "-n"),
     usage(
         "grep egrep fgrep rg ag ack sed gsed awk gawk jq yq select-string findstr",
         Operands::Searched,
         "",
-        "-e --regexp --expression -A -B -C -m -g --glob",
+        "-e --regexp --expression -A -B -C -m -g --glob -t --type",
     ),
     usage(
         "cp mv install ln copy move copy-item move-item",
@@ -117,7 +118,7 @@ const USAGES: &[Usage] = &[
         "",
     ),
     usage("dd", Operands::Unknown, "of", ""),
-    usage("openssl", Operands::Unknown, "-out", "-key -inkey"),
+    usage("openssl", Operands::Unknown, "-out -keyout", "-key -inkey"),
     usage(
         "git gh glab",
         Operands::Unknown,
@@ -150,10 +151,10 @@ const CRONTABS: &str = "/var/spool/cron";
 
 /// The files that one command names, as they are written.
 #[derive(Default)]
-struct Files<'a> {
-    read: Vec<&'a str>,
-    written: Vec<&'a str>,
-    deleted: Vec<&'a str>,
+pub(super) struct Files<'a> {
+    pub(super) read: Vec<&'a str>,
+    pub(super) written: Vec<&'a str>,
+    pub(super) deleted: Vec<&'a str>,
 }
 
 impl Command {
@@ -187,7 +188,7 @@ impl Command {
         BY_NAME.get(&*self.program).copied()
     }
 
-    fn files(&self) -> Files<'_> {
+    pub(super) fn files(&self) -> Files<'_> {
         let usage = self.usage().unwrap_or(&OTHER);
         let mut files = Files::default();
         if usage.operands != Operands::Unread {
@@ -254,6 +255,9 @@ impl Command {
                 Some((last, others)) if files.written.is_empty() => {
                     files.read.extend(others);
                     files.written.push(last);
+                    if self.program == "mv" && *last == "/dev/null" {
+                        files.deleted.extend(others);
+                    }
                 }
                 _ => files.read.extend(operands),
             },
@@ -373,7 +377,7 @@ pub(super) fn file_name(path: &str) -> &str {
 }
 
 /// `path` from `folder`, with single forward slashes and no step that leads nowhere.
-pub(super) fn resolve(folder: &str, path: &str) -> String {
+pub(crate) fn resolve(folder: &str, path: &str) -> String {
     let is_rooted = path.starts_with(['/', '\\', '~', '$', '%']) || path.get(1..2) == Some(":");
     let folder = if is_rooted { "" } else { folder };
     let mut names: Vec<&str> = Vec::new();

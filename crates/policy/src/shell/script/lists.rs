@@ -80,6 +80,8 @@ struct List {
     outputs: Vec<usize>,
     /// Where those of the current stage of a pipeline start.
     stage_start: usize,
+    /// A `[[` or a `((` is open.
+    is_in_expression: bool,
 }
 
 impl List {
@@ -197,7 +199,7 @@ impl Reader {
         } else if source.cursor.eat("(") {
             self.open_parenthesis(source, list);
         } else if source.cursor.eat(")") {
-            self.close_parenthesis(list);
+            self.close_parenthesis(source, list);
         } else {
             for word in self.read_words(source) {
                 let is_descriptor = matches!(source.cursor.peek(), Some('<' | '>'))
@@ -236,14 +238,17 @@ impl Reader {
             self.is_ill_formed |=
                 list.words.last().is_some_and(is_name) && !is_listed("for [[", &list.words[0].text);
             // PowerShell passes the value of what is in parentheses.
+            let first = self.commands.len();
             self.read_process(source, list, false);
+            self.mark_as_values(first);
         } else {
             self.end_command(list);
+            list.is_in_expression |= source.cursor.peek() == Some('(');
             list.open_group(Some(self.folder.clone()), false);
         }
     }
 
-    fn close_parenthesis(&mut self, list: &mut List) {
+    fn close_parenthesis(&mut self, source: &Source<'_>, list: &mut List) {
         if list.groups.last().is_some_and(|group| group.is_case) {
             // The words were a pattern.
             list.words.clear();
@@ -251,6 +256,7 @@ impl Reader {
             return;
         }
         self.end_command(list);
+        list.is_in_expression &= source.cursor.peek() != Some(')');
         if let Some(folder) = list.close_group() {
             self.folder = folder;
         }
@@ -268,6 +274,12 @@ impl Reader {
         }
         let words = mem::take(&mut list.words);
         let mut command = mem::take(&mut list.command);
+        command.may_be_values = list.is_in_expression;
+        match (words.first(), words.last()) {
+            (_, Some(last)) if last.text == "]]" => list.is_in_expression = false,
+            (Some(first), _) if first.text == "[[" => list.is_in_expression = true,
+            _ => {}
+        }
         let mut piped = list.piped.take().or(list.group_input.clone());
         match words.first() {
             Some(first) if !first.is_quoted && is_listed("for select case", &first.text) => {
@@ -280,10 +292,24 @@ impl Reader {
             _ => {}
         }
         if let Some(from) = piped {
+            self.feed_substitutions(&words, &from);
             command.inputs.push(Input::new(from, Route::Pipe));
         }
         let outputs = self.add_command(&words, command);
         list.outputs.extend(outputs);
+    }
+
+    /// A substitution gets what is piped to its command, which matters in `sh -c "$(cat)"`.
+    fn feed_substitutions(&mut self, words: &[Word], piped: &Outputs) {
+        let sources = words.iter().flat_map(|word| &word.sources);
+        for &index in sources.filter_map(|outputs| outputs.first()) {
+            // One that a variable holds may have run before the pipe.
+            let is_later = piped.last().is_some_and(|&last| last < index);
+            let command = &mut self.commands[index];
+            if is_later && command.passes_input_on() {
+                command.inputs.push(Input::new(piped.clone(), Route::Pipe));
+            }
+        }
     }
 
     fn read_redirection(&mut self, source: &mut Source<'_>, list: &mut List, operator: &str) {

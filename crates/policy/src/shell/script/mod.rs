@@ -8,18 +8,27 @@
 //! | `embedded` | finds the commands that code in another language starts |
 //! | `network` | says which commands send |
 //! | `files` | says which files a command reads, writes and deletes |
+//! | `uses`, `opened` | add the files that it reaches through `find`, a patch or inline code |
+//! | `flow` | says what becomes of a command's output |
+//! | `program` | says which program a variable or a substitution stands for |
 
 mod embedded;
 mod expansion;
 mod files;
+mod flow;
 mod lists;
 mod nested;
 mod network;
+mod opened;
+mod program;
+mod uses;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use self::expansion::Word;
+pub(crate) use self::files::resolve;
+pub(crate) use self::opened::files as opened_files;
 use super::grammar;
 
 /// How deep substitutions and scripts may be nested in each other.
@@ -52,8 +61,6 @@ pub struct Command {
     pub arguments: Vec<String>,
     /// The programs that start it, such as `sudo`, outermost first.
     pub wrappers: Vec<String>,
-    /// Each `NAME=value` that is set for it.
-    pub assignments: Vec<String>,
     /// Its redirections, less those from one descriptor to another.
     pub redirections: Vec<Redirection>,
     /// The commands whose output it gets.
@@ -62,6 +69,8 @@ pub struct Command {
     pub code: Option<String>,
     /// Where an earlier `cd` has led. It is empty in the folder in which the script starts.
     pub folder: Arc<str>,
+    /// It stands in arithmetic, an array or a `[[` test, so its words may be only values.
+    pub may_be_values: bool,
 }
 
 /// Where a command's input comes from, or its output goes.
@@ -141,6 +150,8 @@ struct Reader {
     depth: usize,
     /// What nested scripts and variables' values may still add.
     bytes_left: usize,
+    /// What brace lists may still add.
+    brace_bytes_left: usize,
     is_ill_formed: bool,
     is_cut: bool,
     /// A quote is left open or a limit is reached, so what looks like text may be commands.
@@ -153,6 +164,7 @@ impl Reader {
     fn new(length: usize) -> Self {
         Self {
             bytes_left: MAX_GROWTH * length + 4096,
+            brace_bytes_left: MAX_GROWTH * length + 8192,
             is_lost: length > grammar::MAX_BYTES,
             ..Self::default()
         }
@@ -166,6 +178,13 @@ impl Reader {
         }
         self.bytes_left -= bytes;
         true
+    }
+
+    /// Notes that the commands from `first` on may be only values.
+    fn mark_as_values(&mut self, first: usize) {
+        for command in &mut self.commands[first..] {
+            command.may_be_values = true;
+        }
     }
 
     fn can_nest(&mut self) -> bool {

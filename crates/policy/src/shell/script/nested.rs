@@ -40,6 +40,11 @@ impl Command {
         None
     }
 
+    /// Whether `xargs` starts it, which turns what is piped to it into arguments.
+    pub(super) fn is_under_xargs(&self) -> bool {
+        self.wrappers.iter().any(|name| name.ends_with("xargs"))
+    }
+
     /// The text of its here-document or here-string.
     pub fn given_text(&self) -> Option<&str> {
         self.redirections.iter().rev().find_map(|each| match each {
@@ -77,8 +82,7 @@ impl Reader {
             Some(Code::File(index)) => Some(first_argument + index),
             _ => None,
         };
-        // `xargs` turns what is piped to it into arguments.
-        let is_xargs = command.wrappers.iter().any(|name| name.ends_with("xargs"));
+        let is_xargs = command.is_under_xargs();
         let is_placeholder = |index| {
             texts
                 .get(index)
@@ -105,6 +109,9 @@ impl Reader {
             Some(Code::File(index)) => Some(argument_texts[index]),
             _ => Some(path).filter(|path| path.contains(['/', '\\'])),
         };
+        if is_xargs && code.is_none() {
+            self.add_piped_arguments(&mut command);
+        }
         self.link_files(&mut command, script_file, runs_input);
         self.note_effects(&command, arguments);
 
@@ -179,7 +186,6 @@ impl Reader {
         let mut start = 0;
         while let Some(word) = words.get(start) {
             if word.as_assignment().is_some() {
-                command.assignments.push(word.text.clone());
                 start += 1;
                 continue;
             }
@@ -200,6 +206,29 @@ impl Reader {
             command.wrappers.push(name);
         }
         start
+    }
+
+    /// Gives `command` the words that the script spells out for `xargs`, as in `echo a | xargs rm`.
+    fn add_piped_arguments(&mut self, command: &mut Command) {
+        let piped = command
+            .inputs
+            .iter()
+            .find(|input| input.route == Route::Pipe);
+        let source = piped.and_then(|input| input.from.last());
+        let text = match (command.given_text(), source) {
+            (Some(text), _) => Some(text.into()),
+            // Once nothing is left, no more texts are copied.
+            (None, Some(&index)) if !self.is_lost => self.commands[index].printed_text(),
+            _ => None,
+        };
+        if let Some(text) = text.filter(|text| self.spend(text.len())) {
+            let placeholder = command.arguments.iter().position(|word| word == "{}");
+            let end = command.arguments.len();
+            let place = placeholder.map_or(end..end, |index| index..index + 1);
+            command
+                .arguments
+                .splice(place, text.split_whitespace().map(String::from));
+        }
     }
 
     /// Feeds `command` from those that wrote the files which it reads or runs.

@@ -5,7 +5,7 @@
 
 use std::str::Chars;
 
-use atrx_policy::Script;
+use crate::shell::{Script, is_listed};
 
 /// A longer command is read in pieces, which bounds the memory that its reading takes.
 const MAX_PIECE_BYTES: usize = 1 << 20;
@@ -15,17 +15,22 @@ const MIN_NAMING_DIGITS: usize = 8;
 
 /// What an argument's name says of its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub enum Meaning {
+    /// A command line, or the words of a command.
     Command,
     /// It may be code in any language, or plain text.
     Code,
+    /// A file or a folder.
     Path,
     /// A path that is written to.
     Destination,
     /// The text that a file is to have.
     NewText,
+    /// A URL or a host.
     Url,
+    /// A query, for a database or a search.
     Query,
+    /// The name says nothing.
     #[default]
     Other,
 }
@@ -37,7 +42,10 @@ pub struct Argument {
     pub key: String,
     /// Its strings, with any number that is long enough to name something.
     pub strings: Vec<String>,
-    pub(super) meaning: Meaning,
+    /// What its name says that it is.
+    pub meaning: Meaning,
+    /// It is a command, under a name that code in another language would not have.
+    pub(crate) is_surely_shell: bool,
 }
 
 impl Argument {
@@ -46,19 +54,13 @@ impl Argument {
             key: key.into(),
             strings,
             meaning,
+            is_surely_shell: false,
         }
     }
 
     /// The arguments of a call of `tool`, from `json`, which may be cut short, or from plain text.
     pub fn all_of(tool: &str, json: &str) -> Vec<Self> {
-        let mut arguments = read(tool, json);
-        // A tool that applies a patch may take it as its `command`.
-        if tool.contains("patch") {
-            for argument in arguments.iter_mut().filter(|each| each.is_command()) {
-                argument.meaning = Meaning::Other;
-            }
-        }
-        arguments
+        read(ToolKind::of(tool), json)
     }
 
     /// Whether it is read as shell.
@@ -82,7 +84,7 @@ impl Argument {
 
 /// A list may be a program and its arguments, or a command line in each string, so it may be read
 /// in several ways. `take` says whether to go on.
-fn read_command(words: &[String], take: &mut impl FnMut(Script, &str) -> bool) -> bool {
+pub(crate) fn read_command(words: &[String], take: &mut impl FnMut(Script, &str) -> bool) -> bool {
     if let [line] = words {
         return read_in_pieces(line, take);
     }
@@ -134,26 +136,42 @@ const SOURCE_ENDINGS: &str = "source src glob";
 const SHELL_TOOLS: &str = "bash sh zsh shell terminal powershell command cmd";
 const VAGUE_NAMES: &str = "input line text";
 
+/// What a tool's name says of its arguments.
+#[derive(Clone, Copy)]
+pub(crate) struct ToolKind {
+    is_shell: bool,
+    /// Such a tool may take the patch as its `command`.
+    applies_patches: bool,
+}
+
+impl ToolKind {
+    pub(crate) fn of(tool: &str) -> Self {
+        let lower = tool.to_ascii_lowercase();
+        let mut words = lower.split(|c: char| !c.is_ascii_alphabetic());
+        Self {
+            is_shell: words.any(|word| is_listed(SHELL_TOOLS, word)),
+            applies_patches: tool.replace("dispatch", "").contains("patch"),
+        }
+    }
+}
+
 /// An object that is still open.
 #[derive(Default)]
-struct Object {
+pub(crate) struct Object {
     /// Each key so far, with the strings under it.
     members: Vec<(String, Vec<String>)>,
     /// The last key is that of a list of a command's words.
-    is_in_word_list: bool,
+    pub(crate) is_in_word_list: bool,
 }
 
-fn read(tool: &str, json: &str) -> Vec<Argument> {
-    let tool = tool.to_ascii_lowercase();
-    let mut tool_words = tool.split(|c: char| !c.is_ascii_alphabetic());
-    let is_shell = tool_words.any(|word| is_listed(SHELL_TOOLS, word));
+fn read(tool: ToolKind, json: &str) -> Vec<Argument> {
     let json = json.trim_start_matches('\u{FEFF}');
     let mut arguments = Vec::new();
     let mut outer = Vec::new();
     let mut object = Object::default();
     if !json.trim_start().starts_with(['{', '[', '"']) {
         object.add(json.into());
-        object.close(is_shell, &mut arguments);
+        object.close(tool, &mut arguments);
         return arguments;
     }
     let mut chars = json.chars();
@@ -161,14 +179,13 @@ fn read(tool: &str, json: &str) -> Vec<Argument> {
         match c {
             '{' => outer.push(std::mem::take(&mut object)),
             '}' => {
-                object.close(is_shell, &mut arguments);
+                object.close(tool, &mut arguments);
                 object = outer.pop().unwrap_or_default();
             }
             '"' => {
                 let text = read_string(&mut chars);
                 if chars.as_str().trim_start().starts_with(':') {
-                    object.is_in_word_list = is_word_list(&text);
-                    object.members.push((text.clone(), Vec::new()));
+                    object.add_key(&text);
                     // A key may be data too, as in a map from paths to their texts.
                     if text.contains(['/', '\\', '%', ' ']) {
                         arguments.push(Argument::new("", Meaning::Other, vec![text]));
@@ -192,20 +209,27 @@ fn read(tool: &str, json: &str) -> Vec<Argument> {
         }
     }
     for open in outer.into_iter().chain([object]) {
-        open.close(is_shell, &mut arguments);
+        open.close(tool, &mut arguments);
     }
     arguments
 }
 
 impl Object {
-    fn add(&mut self, text: String) {
+    pub(crate) fn add_key(&mut self, key: &str) {
+        self.is_in_word_list = is_word_list(key);
+        self.members.push((key.into(), Vec::new()));
+    }
+
+    pub(crate) fn add(&mut self, text: String) {
         match self.members.last_mut() {
             Some((_, strings)) => strings.push(text),
             None => self.members.push((String::new(), vec![text])),
         }
     }
 
-    fn close(self, is_shell: bool, arguments: &mut Vec<Argument>) {
+    pub(crate) fn close(self, tool: ToolKind, arguments: &mut Vec<Argument>) {
+        let is_shell = tool.is_shell;
+        let first = arguments.len();
         let (lists, others): (Vec<_>, Vec<_>) = self
             .members
             .into_iter()
@@ -230,17 +254,29 @@ impl Object {
             if !is_shell && is_listed(ANY_LANGUAGE_NAMES, &name) {
                 arguments.push(Argument::new(&key, Meaning::Code, strings.clone()));
             }
-            arguments.push(Argument::new(&key, meaning, strings));
+            arguments.push(Argument {
+                is_surely_shell: is_shell || ends_with_any(&name, COMMAND_ENDINGS),
+                ..Argument::new(&key, meaning, strings)
+            });
         }
         // With no program beside them, the words may be a command or only a tool's options.
         if !words.is_empty() {
             arguments.push(Argument::new("args", Meaning::Command, words.clone()));
             arguments.push(Argument::new("args", Meaning::Code, words));
         }
+        if tool.applies_patches {
+            for argument in arguments[first..]
+                .iter_mut()
+                .filter(|each| each.is_command())
+            {
+                argument.meaning = Meaning::Other;
+            }
+        }
     }
 }
 
-fn plain_name(key: &str) -> String {
+/// A key in lower case, without `_`, `-` or a last `s`.
+pub(crate) fn plain_name(key: &str) -> String {
     let mut name = key.to_ascii_lowercase().replace(['_', '-'], "");
     if name.ends_with('s') {
         name.pop();
@@ -248,8 +284,8 @@ fn plain_name(key: &str) -> String {
     name
 }
 
-fn is_listed(names: &str, name: &str) -> bool {
-    names.split(' ').any(|each| each == name)
+fn ends_with_any(name: &str, endings: &str) -> bool {
+    endings.split(' ').any(|ending| name.ends_with(ending))
 }
 
 fn is_word_list(key: &str) -> bool {
@@ -257,7 +293,7 @@ fn is_word_list(key: &str) -> bool {
 }
 
 fn meaning_of(name: &str, strings: &[String]) -> Meaning {
-    let ends_with_any = |endings: &str| endings.split(' ').any(|ending| name.ends_with(ending));
+    let ends_with_any = |endings| ends_with_any(name, endings);
     let has_lines = || strings.iter().any(|text| text.contains('\n'));
     if ends_with_any(COMMAND_ENDINGS) || is_listed(COMMAND_NAMES, name) {
         Meaning::Command
