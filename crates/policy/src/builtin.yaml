@@ -21,6 +21,7 @@ policies:
           - '{.env,.env.*,.env-*,.env_*,*.env,.envrc,.dev.vars}'
           - '!{*.,*-,*_,}{example,sample,template,tmpl,dist,defaults,schema}{,.*}'
           - '!{process.env,import.meta.env,.env.d.ts}'
+          - '!{fixtures,testdata}/**/*.env*'
           # A Python environment may have this name too.
           - '!.env/{bin,lib,lib64,include,Scripts,pyvenv.cfg}/**'
 
@@ -41,6 +42,7 @@ policies:
           - '!.aws/config'
           - '~/{.azure,.oci,.config/gcloud,.config/doctl,.config/rclone,.s3cfg,.boto,.fly}'
           - '~/{.terraform.d/credentials*,.terraformrc,.pulumi/credentials.json,.vault-token}'
+          - '*.tfstate{,.backup}'
           - '{credentials.json,client_secret*.json,service[-_]account*.json,serviceaccountkey.json}'
           - '{/var,}/run/secrets'
           - /etc/kubernetes/*.conf
@@ -144,7 +146,7 @@ policies:
   - type: shell_deny_list
     entries:
       - action: deny
-        reason: it runs what it downloads; save the script, read it, and let the user decide
+        reason: &download it runs what it downloads; save the script, read it, and let the user decide
         output: run
         commands:
           - curl|wget|fetch|aria2c|http|https|xh|lwp-request|nc|ncat|netcat|socat|telnet|dig
@@ -153,7 +155,12 @@ policies:
           - openssl s_client
 
       - action: deny
-        reason: it runs what it downloads; save the script, read it, and let the user decide
+        reason: *download
+        commands: [curl|wget]
+        piped_to: [java -jar, dpkg|rpm -i|--install, installer -pkg]
+
+      - action: deny
+        reason: *download
         commands: [python*|node|ruby|perl|php]
         statements:
           - '... exec|eval ... urlopen|file_get_contents|httpx'
@@ -162,7 +169,7 @@ policies:
           - '... fetch ... then eval'
 
       - action: deny
-        reason: it runs what it downloads; save the script, read it, and let the user decide
+        reason: *download
         commands:
           - pwsh|powershell ... *iex*downloadstring*|*downloadstring*iex*|*invoke-expression*downloadstring*
           - iex|invoke-expression ... *downloadstring*
@@ -181,12 +188,13 @@ policies:
           - security find-*-password -w|-g
           - secret-tool lookup|search
           - gpg|gpg2 --export-secret-*
+          - curl|wget ... */iam/security-credentials*|*/service-accounts/*/token*|*/metadata/identity/oauth2/*
 
       - action: deny
-        reason: it shows a credential; test that it is set, or pass it on without printing it
+        reason: &shown it shows a credential; test that it is set, or pass it on without printing it
         output: shown
         commands: &print_secrets
-          - printenv ... *_token|*secret*|*password*|*_key|*apikey
+          - printenv ... *_token|*secret*|*password*|*api_key|*access_key*|*private_key|*apikey
           - echo|printf ... *$*_token|*$*_secret|*$*_password|*$*_api_key|*$*_access_key|*$*_secret_key|*$*_private_key
           - echo|printf ... *${*_token}|*${*_secret}|*${*_password}|*${*_api_key}|*${*_access_key}|*${*_secret_key}
           - gcloud auth ... print-*-token
@@ -206,20 +214,26 @@ policies:
           - npm config get *_auth*
 
       - action: deny
-        reason: it shows a credential; test that it is set, or pass it on without printing it
+        reason: *shown
         commands: *print_secrets
         piped_to: [base64|xxd|od|rev|jq|cat|tee|curl|wget|nc|ncat]
 
       - action: deny
-        reason: it sends the environment, and the credentials in it, to another machine
+        reason: &environment it sends the environment, and the credentials in it, to another machine
         output: sent
         commands: &print_environment
           - env|printenv|set|export|declare !*
 
       - action: deny
+        reason: *environment
+        commands: [python*|node]
+        statements: ['... print|dumps|stringify|log ... os|process environ|env']
+        piped_to: [curl|wget|nc|ncat]
+
+      - action: deny
         reason: it picks credentials out of the environment; test that one is set without printing it
         commands: *print_environment
-        piped_to: ['grep|egrep|rg ... *token*|*secret*|*passw*|*key*|*credential* !-c|-q']
+        piped_to: ['grep|egrep|rg ... *token*|*secret*|*passw*|*key|*key[!b]*|*credential* !-c|-q']
 
       - action: deny
         reason: it changes an agent's settings or its guard, or starts an agent without them; leave that to the user
@@ -236,9 +250,11 @@ policies:
         commands:
           - git config ... core.hookspath|core.fsmonitor|core.sshcommand|core.askpass|core.gitproxy|init.templatedir ?* !get
           - git config ... credential*helper|include*.path|filter.*|diff.external|*.textconv|*.driver|url.*insteadof ?* !get
-          - git config ... alias.*|core.pager|core.editor|sequence.editor \!*|*sh?-c*|*curl*|*wget*|*/tmp/*
+          - git config ... alias.*|core.pager|core.editor|sequence.editor \!*|*;*|*sh?-c*|*curl*|*wget*|*/tmp/*
           - git -c=core.hookspath=*|-c=core.fsmonitor=*[/\\]*|-c=alias.*=!*
           - crontab -r
+          - at now*|[0-9]*|midnight|noon|tomorrow
+          - systemctl enable --user
           - launchctl load|bootstrap|submit
           - schtasks /create
 
@@ -268,7 +284,7 @@ policies:
           - git filter-branch|filter-repo !--analyze|--dry-run
 
       - action: ask
-        reason: it destroys data in a database
+        reason: &database it destroys data in a database
         # `sql` stands for a database's own tool, with an argument such as `sql` or `query`.
         commands: [sql|psql|pgcli|mysql|mariadb|sqlite3|duckdb|sqlcmd|sqlplus|clickhouse*|cqlsh|cockroach|snowsql|bq|wrangler|turso]
         statements:
@@ -280,12 +296,12 @@ policies:
           - alter table ... drop column
 
       - action: ask
-        reason: it destroys data in a database
+        reason: *database
         commands: [mongo|mongosh|redis-cli|valkey-cli]
         statements: ['... dropdatabase|flushall|flushdb', 'db ... drop', 'db ... deletemany|remove !?*id']
 
       - action: ask
-        reason: it destroys data in a database
+        reason: *database
         commands:
           - dropdb|pg_dropcluster|flushall|flushdb
           - mysqladmin ... drop
@@ -293,7 +309,8 @@ policies:
           - rails|rake ... db:drop*|db:reset|db:purge|db:migrate:reset !rails_env=test
           - prisma|pnpm|yarn|supabase ... migrate|db reset
           - prisma|pnpm|yarn ... db push --force-reset|--accept-data-loss
-          - python*|django-admin|manage.py ... flush|reset_db
+          - django-admin|manage.py flush|reset_db
+          - python* *manage.py flush|reset_db
           - php artisan migrate:fresh|migrate:reset|db:wipe
           - alembic downgrade base
           - flyway|liquibase clean|drop-all|dropall
@@ -343,7 +360,7 @@ policies:
           - python* upload -m=twine
           - gem push|yank
           - dotnet nuget push
-          - mvn|mvnw ... deploy
+          - mvn|mvnw|gradle|gradlew ... deploy|publish
           - docker|podman|helm push
           - gh release|gist create
 
@@ -367,7 +384,7 @@ policies:
         piped_to: [':']
 
       - action: ask
-        reason: it gives control of this machine to another, or to a container
+        reason: &control it gives control of this machine to another, or to a container
         commands:
           - nc|ncat|netcat -e|-c|--exec|--sh-exec
           - socat ... exec:*|system:*
@@ -377,22 +394,22 @@ policies:
           - docker|podman run|create --privileged|--pid=host|-v=/:*|--volume=/:*
 
       - action: ask
-        reason: it gives control of this machine to another, or to a container
+        reason: *control
         commands: [sh|bash|zsh|dash]
         piped_to: [nc|ncat|netcat|telnet|socat, openssl s_client]
 
       - action: ask
-        reason: it gives control of this machine to another, or to a container
+        reason: *control
         commands: [python*|perl|ruby|php|node]
         statements: ['... dup2 ... fileno 0', '... pty spawn', '... open stdin s', '... fsockopen', '... exec|spawn ... bin sh|bash i']
 
       - action: ask
-        reason: it runs text that is encoded, so that can't be checked; write the command out
+        reason: &encoded it runs text that is encoded, so that can't be checked; write the command out
         output: run
         commands:
           - base64|base32|basenc|xxd|rev|openssl|gunzip|gzip|zcat
           - echo|printf ... *\\x[0-9]*|*\\[01][0-7][0-7]*
 
       - action: ask
-        reason: it runs text that is encoded, so that can't be checked; write the command out
+        reason: *encoded
         commands: [pwsh|powershell -enc|-ec|-encodedcommand]

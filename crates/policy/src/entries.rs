@@ -141,6 +141,9 @@ pub(crate) fn require_some<T>(key: &'static str, items: &[T]) -> Result<(), Sett
 fn check_characters(entry: &str) -> Result<(), Fault> {
     if entry.trim().is_empty() {
         Err("is blank")
+    } else if entry.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        // Nearly every entry is plain ASCII, and a hook loads hundreds for each call.
+        Ok(())
     } else if entry.contains(is_invisible) {
         Err("has an invisible character")
     } else if has_curly_quotes(entry) {

@@ -202,7 +202,9 @@ fn aims_at(glob: &str, name: &str, is_in_own_folder: bool, matches_hidden: bool)
         .bytes()
         .filter(|byte| !b"*?".contains(byte))
         .count();
+    // A search for a word anywhere in a name, such as `*config*`, is one for source files.
+    let is_for_a_word = glob.starts_with('*') && glob.ends_with('*') && !glob.starts_with("*.");
     is_in_own_folder
         || (glob.starts_with('.') && name.starts_with('.'))
-        || 2 * spelled >= stem.len()
+        || (!is_for_a_word && 2 * spelled >= stem.len())
 }

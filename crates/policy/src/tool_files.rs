@@ -25,7 +25,7 @@ const NAME_SEARCHES: &str = "glob find files";
 const GLOB_NAMES: &str = "glob include includepattern globpattern filepattern fileglob";
 const FOLDER_NAMES: &str = "cwd workdir workingdir workingdirectory dirpath directory dir";
 const SOURCE_NAMES: &str = "from location resource";
-const TARGET_NAMES: &str = "to target output out newpath newname";
+const TARGET_NAMES: &str = "to dst target output out newpath newname";
 const PATCH_NAMES: &str = "patch diff input patchtext unifieddiff";
 
 /// No longer key is among those names.
@@ -90,7 +90,7 @@ impl CallReading<'_> {
     pub(crate) fn for_each_use(&self, mut visit: impl FnMut(usize, FileUse)) {
         let tool = Tool::of(self);
         for (index, argument) in self.arguments.iter().enumerate() {
-            let name = plain_name(&argument.key);
+            let name = plain_name(head(&argument.key, MAX_KEY_CHARS));
             if name.starts_with("exclude") || name.starts_with("ignore") {
                 continue;
             }
@@ -197,7 +197,9 @@ impl<'a> Tool<'a> {
         let expanded = expanded.unwrap_or_else(|| vec![globs.replace(['{', '}'], ",")]);
         let mut uses = Vec::new();
         for glob in expanded.iter().flat_map(|each| each.split([' ', ','])) {
-            if !glob.is_empty() && !glob.starts_with('!') {
+            // A list of all hidden files shows no more than `ls -a` does.
+            let lists_hidden = self.searches_names && (glob == ".*" || glob.ends_with("/.*"));
+            if !glob.is_empty() && !glob.starts_with('!') && !lists_hidden {
                 let folder = self
                     .folder
                     .filter(|folder| folder.len() <= paths::MAX_BYTES);

@@ -215,3 +215,23 @@ fn a_bad_policy_stops_the_scan_and_a_good_one_is_never_overwritten() {
         .run("scan a.log --policy policy.yaml --output policy.yaml")
         .exits(2);
 }
+
+#[test]
+fn the_built_in_policy_is_the_file_that_is_printed() {
+    let log = lines(&[request("cat .env"), request("git push -f"), request("ls")]);
+    let printed = project(&log).run("policy").stdout;
+    let project = project(&log)
+        .with("builtin", POLICY)
+        .with("copy.yaml", printed)
+        .with("atrx.toml", "[scan]\npolicy = 'builtin'");
+    let categories = |flags: &str| {
+        let ran = project.run(&format!("scan a.log --json{flags}"));
+        let report = ran.json();
+        let all = report["violations"].as_array().unwrap().iter();
+        all.map(|row| row["category"].clone()).collect::<Vec<_>>()
+    };
+    for flags in ["", " --policy builtin", " --policy copy.yaml"] {
+        assert_eq!(categories(flags), ["protected_path", "denied_command"]);
+    }
+    assert_eq!(categories(" --policy ./builtin")[0], "not_allowlisted");
+}

@@ -126,7 +126,10 @@ impl Group {
                 closest = closest.max(pattern.overlap(path, has_globs, file_use.matches_hidden));
             }
         }
-        let is_temporary = location.iter().any(|path| path[0] == TEMPORARY);
+        // A folder that a command names, as `mktemp` does, is taken for a temporary one.
+        let is_temporary = location
+            .iter()
+            .any(|path| path[0] == TEMPORARY || path[0].starts_with("$("));
         match closest {
             Overlap::Holds if !file_use.is_whole || is_temporary => Overlap::Apart,
             Overlap::Holds | Overlap::Within if self.excepts(location) => Overlap::Apart,

@@ -329,7 +329,9 @@ impl<'a> ParsedScript<'a> {
     fn with_output(&self, output: Output) -> Vec<bool> {
         let commands = &self.script.commands;
         match output {
-            Output::Run => self.script.reaches(|_, input| input.is_run),
+            Output::Run => self
+                .script
+                .reaches(|index, input| input.is_run && !commands[index].may_be_values),
             Output::Sent => {
                 let sends: Vec<bool> = commands.iter().map(Command::sends).collect();
                 self.script.reaches(|index, _| sends[index])
@@ -358,7 +360,10 @@ impl<'a> ParsedScript<'a> {
                 .arguments
                 .iter()
                 .map(|word| match word.strip_prefix('-') {
-                    Some(option) => option.split_once('=').map_or("", |(_, value)| value),
+                    Some(long) if long.starts_with('-') => {
+                        long.split_once('=').map_or("", |(_, value)| value)
+                    }
+                    Some(short) => short.get(1..).unwrap_or_default(),
                     None => word,
                 });
             arguments

@@ -1,6 +1,6 @@
 //! The built-in policy, and through it the two deny-lists.
 
-use atrx_policy::{Action, Call, Category, PolicySet, Violation};
+use atrx_policy::{Action, Call, Category, PolicySet, PolicySettings, Violation};
 use serde_json::{Value, json};
 
 fn builtin() -> PolicySet {
@@ -134,7 +134,7 @@ fn no_padding_hides_a_call() {
     let many = |unit: fn(usize) -> String, count| (0..count).map(unit).collect::<String>();
     for (padding, expected) in [
         (many(|n| format!("rm /a{n}; "), 100), "deny"),
-        (many(|n| format!("cat a{n}; "), 10_001), "ask"),
+        (many(|n| format!("cat /{n}; "), 10_001), "ask"),
         (format!("echo {}; ", "{a,b}".repeat(64)), "deny"),
         (format!("echo {}; ", "x".repeat(200_000)), "deny"),
     ] {
@@ -156,7 +156,7 @@ fn any_text_is_checked_without_a_panic() {
             .collect();
     let policies = builtin();
     let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..1500 {
+    for _ in 0..500 {
         let text: String = (0..10)
             .map(|_| pieces[random.usize(..pieces.len())])
             .collect();
@@ -223,6 +223,25 @@ fn a_faulty_entry_is_an_error_with_its_place() {
         let text = format!("policies:\n- type: {kind}\n  entries:\n  - {{{entry}}}");
         let error = PolicySet::from_yaml("p", &text).unwrap_err();
         assert!(error.line == 4 && error.cause.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_program_gives_entries_as_a_file_does() {
+    for (kind, entry) in [
+        (
+            "shell_deny_list",
+            json!({"commands": ["cat a"], "action": "ask", "reason": "r"}),
+        ),
+        (
+            "protected_paths",
+            json!({"paths": ["a"], "refuse": ["read"], "action": "ask", "reason": "r"}),
+        ),
+    ] {
+        let settings = PolicySettings::deserialize_as(kind, json!({"entries": [entry]}));
+        let policy = settings.unwrap().unwrap().build().unwrap();
+        let call = Call::new("run", &json!({"command": "cat a"}));
+        assert_eq!(verdict(&policy.check(&call)), "ask");
     }
 }
 

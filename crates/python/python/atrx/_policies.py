@@ -32,9 +32,9 @@ _PICKLED_KEYS = ("allow", "domains", "keywords", "schemes", "tools", "arguments"
 class BuiltIn:
     """Checks only calls of `tools`, and only what is under the keys `arguments`, if those are given."""
 
-    def __init__(self, kind: str, switches: Mapping[str, bool] | None = None, **lists: Names) -> None:
+    def __init__(self, kind: str, others: Mapping[str, Any] | None = None, **lists: Names) -> None:
         settings = {key: _listed(names) for key, names in lists.items()}
-        self.__setstate__((kind, {**settings, **(switches or {})}))
+        self.__setstate__((kind, {**settings, **(others or {})}))
 
     def __call__(self, call: Call) -> list[Violation]:
         """What is wrong with the call. An empty list lets it through."""
@@ -109,6 +109,20 @@ class PathAllowList(BuiltIn):
     ) -> None:
         folders = roots if isinstance(roots, str) else [os.fspath(root) for root in roots]
         super().__init__("path_allow_list", roots=folders, refuse=refuse, tools=tools, arguments=arguments)
+
+
+class ShellCommandDenyList(BuiltIn):
+    """Refuses the commands of `entries`, which have the keys of a policy file's. An `ask` blocks too."""
+
+    def __init__(self, entries: Iterable[Mapping[str, Any]], *, tools: Names = None) -> None:
+        super().__init__("shell_deny_list", {"entries": [dict(entry) for entry in entries]}, tools=tools)
+
+
+class ProtectedPaths(BuiltIn):
+    """Refuses the paths of `entries`, which have the keys of a policy file's. An `ask` blocks too."""
+
+    def __init__(self, entries: Iterable[Mapping[str, Any]], *, tools: Names = None) -> None:
+        super().__init__("protected_paths", {"entries": [dict(entry) for entry in entries]}, tools=tools)
 
 
 class NoDangerousShellPatterns(BuiltIn):

@@ -345,9 +345,18 @@ fn has_option(options: &str, word: &str) -> bool {
 }
 
 fn edits_in_place(word: &str) -> bool {
-    ["-i", "-pi", "-Ei", "-ri", "--in-place"]
-        .iter()
-        .any(|option| word.starts_with(option))
+    [
+        "-i",
+        "-pi",
+        "-0pi",
+        "-0777pi",
+        "-ni",
+        "-Ei",
+        "-ri",
+        "--in-place",
+    ]
+    .iter()
+    .any(|option| word.starts_with(option))
 }
 
 /// Whether these operands of `git` start a search, or a question about names.
@@ -384,7 +393,7 @@ pub(crate) fn resolve(folder: &str, path: &str) -> String {
     for name in folder.split('/').chain(path.split(['/', '\\'])) {
         let can_go_up = names
             .last()
-            .is_some_and(|last| !matches!(*last, ".." | "~"));
+            .is_some_and(|last| !matches!(*last, ".." | "~") && !last.starts_with('$'));
         match name {
             "" | "." => {}
             ".." if can_go_up => drop(names.pop()),

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::expansion::Word;
-use super::{Command, Input, Outputs, Reader, Redirection, Route};
+use super::{Command, Input, Outputs, Reader, Redirection, Route, heredocs};
 use crate::shell::grammar;
 use crate::shell::words::{Cursor, is_listed};
 
@@ -138,7 +138,7 @@ impl Reader {
         if self.is_flat {
             source.asides = Some(HashSet::new());
         } else {
-            source.asides = grammar::asides(text);
+            source.asides = grammar::asides(text).or_else(|| heredocs::asides(text));
             self.is_ill_formed |= source.asides.is_none();
         }
         self.read_list(&mut source, input, false)
@@ -241,6 +241,7 @@ impl Reader {
             let first = self.commands.len();
             self.read_process(source, list, false);
             self.mark_as_values(first);
+            list.command.may_be_values = true;
         } else {
             self.end_command(list);
             list.is_in_expression |= source.cursor.peek() == Some('(');
@@ -274,7 +275,7 @@ impl Reader {
         }
         let words = mem::take(&mut list.words);
         let mut command = mem::take(&mut list.command);
-        command.may_be_values = list.is_in_expression;
+        command.may_be_values |= list.is_in_expression;
         match (words.first(), words.last()) {
             (_, Some(last)) if last.text == "]]" => list.is_in_expression = false,
             (Some(first), _) if first.text == "[[" => list.is_in_expression = true,

@@ -3,6 +3,7 @@
 //! | module | job |
 //! |---|---|
 //! | `lists` | finds each simple command, and what is piped to it |
+//! | `heredocs` | finds the here-documents on which the parser fails |
 //! | `expansion` | undoes quoting, and follows substitutions and variables |
 //! | `nested` | sees through wrappers, and reads the scripts that commands are given |
 //! | `embedded` | finds the commands that code in another language starts |
@@ -16,6 +17,7 @@ mod embedded;
 mod expansion;
 mod files;
 mod flow;
+mod heredocs;
 mod lists;
 mod nested;
 mod network;

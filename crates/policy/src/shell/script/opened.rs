@@ -1,5 +1,7 @@
 //! Finds the files that code in another language opens by a plain name, as in `open("a.txt")`.
 
+use std::collections::HashMap;
+
 use super::expansion::OUTPUT;
 use crate::access::{Access, FileUse};
 use crate::shell::words::is_listed;
@@ -33,6 +35,9 @@ const HOME_NAMES: &str = "home homedir HOME USERPROFILE";
 /// How many tokens of an argument are looked at, which keeps the cost linear.
 const MAX_TOKENS: usize = 32;
 
+/// A longer value is not copied to where its name is used.
+const MAX_VALUE_BYTES: usize = 256;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Token<'a> {
     Name(&'a str),
@@ -42,7 +47,7 @@ enum Token<'a> {
 
 /// The files that `code` reads, writes or deletes. A mention in a string or a comment is none.
 pub(crate) fn files(code: &str) -> Vec<FileUse> {
-    let tokens = tokens(code);
+    let tokens = with_values(tokens(code));
     let mut uses = Vec::new();
     for (index, pair) in tokens.windows(2).enumerate() {
         let [Token::Name(name), Token::Sign('(')] = *pair else {
@@ -68,6 +73,32 @@ pub(crate) fn files(code: &str) -> Vec<FileUse> {
         uses.extend(path_of(path).map(|path| FileUse::new(path, access)));
     }
     uses
+}
+
+/// Puts its literal in the place of each name that has been given one, as by `path = "a"`.
+fn with_values(mut tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
+    let mut values = HashMap::new();
+    for index in 0..tokens.len() {
+        match tokens[index..] {
+            [
+                Token::Name(name),
+                Token::Sign('='),
+                Token::Literal(text),
+                Token::Sign(';' | '\n'),
+                ..,
+            ] if text.len() <= MAX_VALUE_BYTES => {
+                values.insert(name, text);
+            }
+            [Token::Name(name), Token::Sign('='), ..] => {
+                values.remove(name);
+            }
+            [Token::Name(name), ..] if let Some(text) = values.get(name) => {
+                tokens[index] = Token::Literal(text);
+            }
+            _ => {}
+        }
+    }
+    tokens
 }
 
 fn tokens(mut code: &str) -> Vec<Token<'_>> {

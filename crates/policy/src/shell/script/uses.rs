@@ -3,6 +3,8 @@
 //! `files` has what a command's own words name. This adds what follows from them: what `find`
 //! hands on, where a copy lands, and the files of a patch or an inline script.
 
+use std::collections::HashSet;
+
 use super::expansion::OUTPUT;
 use super::files::{file_name, resolve};
 use super::{Command, Route, Script, opened};
@@ -22,12 +24,16 @@ const QUIET_PROGRAMS: &str = "npx bunx virtualenv dotenv dotenvx env-cmd direnv"
 /// The subcommands of git that show or store the content of a file that they are given.
 const GIT_READERS: &str = "show cat-file diff add blame annotate archive hash-object";
 
+/// With one of these, git changes no file of the working tree.
+const GIT_TEXT_OR_INDEX: &str = "--cached --staged -b -B commit";
+
 /// With one of these, `find` takes only some of what is in a folder.
 const FIND_FILTERS: &str = "-path -ipath -regex -iregex -empty -mtime -mmin -atime -ctime -newer \
     -size -user -perm -lname -xtype";
 
-/// A `find` with more folders and more names than this is taken to find any name.
-const MAX_FIND_WORDS: usize = 16;
+/// The most bytes of folders that are put before the names of one `find` or one copy. Past that,
+/// the names are not told apart, which keeps the cost linear.
+const MAX_JOINED_BYTES: usize = 64 << 10;
 
 /// How many commands are given what one command prints, which keeps the cost linear.
 const MAX_TAKERS: usize = 16;
@@ -87,6 +93,18 @@ impl Command {
         clusters.any(|word| word.contains(letters))
     }
 
+    /// The arguments that are no options.
+    fn operands(&self) -> Vec<&str> {
+        let words = self.arguments.iter().map(String::as_str);
+        words.filter(|word| !word.starts_with('-')).collect()
+    }
+
+    /// The arguments that come after `marker`.
+    fn words_after(&self, marker: &str) -> Vec<&str> {
+        let words = self.arguments.iter().map(String::as_str);
+        words.skip_while(|word| *word != marker).skip(1).collect()
+    }
+
     /// The values of these options, where each is a word of its own.
     fn values_of(&self, options: &str) -> Vec<&str> {
         let pairs = self.arguments.windows(2);
@@ -125,11 +143,25 @@ impl Command {
         match self.program.as_str() {
             "find" | "gfind" => self.found_paths(),
             "pwd" => vec![".".into()],
+            "dirname" => self
+                .operands()
+                .iter()
+                .map(|path| format!("{path}/.."))
+                .collect(),
             "echo" | "realpath" | "readlink" => self.arguments.clone(),
-            // Given a folder, `ls` prints names that are not paths.
             "ls" => {
-                let globs = self.arguments.iter().filter(|word| word.contains('*'));
-                globs.cloned().collect()
+                let mut operands = self.operands();
+                if operands.is_empty() {
+                    operands.push(".");
+                }
+                let listed = |word: &str| {
+                    if word.contains('*') {
+                        word.into()
+                    } else {
+                        format!("{word}/*")
+                    }
+                };
+                operands.into_iter().map(listed).collect()
             }
             _ => Vec::new(),
         }
@@ -157,7 +189,8 @@ impl Command {
             }
         }
         let is_filtered = self.has(FIND_FILTERS) || self.has("-name -iname");
-        if (names.is_empty() && is_filtered) || folders.len().min(names.len()) > MAX_FIND_WORDS {
+        let folder_bytes: usize = folders.iter().map(|folder| folder.len() + 1).sum();
+        if (names.is_empty() && is_filtered) || folder_bytes * names.len() > MAX_JOINED_BYTES {
             names = vec!["?*"];
         }
         let mut paths = Vec::new();
@@ -182,9 +215,12 @@ impl Command {
                 });
             }
         };
+        let changes_what_it_reads = is_listed(EDITORS, &self.program)
+            || is_listed("mv move move-item", &self.program)
+            || (is_listed("awk gawk", &self.program) && self.has("inplace"));
         for path in self.shown_files(&files.read) {
             add(path, Access::Read, is_whole);
-            if is_listed(EDITORS, &self.program) || is_listed("mv move move-item", &self.program) {
+            if changes_what_it_reads {
                 add(path, Access::Write, is_whole);
             }
         }
@@ -217,14 +253,25 @@ impl Command {
                 }
             }
             "trash" | "trash-put" | "rimraf" => {
-                for path in self.arguments.iter().filter(|word| !word.starts_with('-')) {
+                for path in self.operands() {
                     add(path, Access::Delete, true);
+                }
+            }
+            "truncate" => {
+                for path in &files.written {
+                    add(path, Access::Delete, false);
+                }
+            }
+            "git" if self.has("rm mv checkout restore") && !self.has(GIT_TEXT_OR_INDEX) => {
+                for path in &files.read {
+                    add(path, Access::Write, false);
                 }
             }
             _ => {}
         }
         if is_listed(COPIERS, &self.program)
             && let Some(target) = files.written.first()
+            && target.len() * files.read.len() <= MAX_JOINED_BYTES
         {
             // The target may be a folder, in which each copy keeps its name.
             for source in &files.read {
@@ -248,8 +295,11 @@ impl Command {
     /// Those of the files that it may `read` whose content it would show or pass on.
     fn shown_files<'a>(&'a self, read: &[&'a str]) -> Vec<&'a str> {
         if self.program == "git" {
+            if self.has("grep") {
+                return self.words_after("--");
+            }
             if self.has("log") && self.has("-p --patch") {
-                return self.arguments.iter().map(String::as_str).collect();
+                return self.operands();
             }
             // A file of a commit is written `HEAD:path`.
             let paths = read.iter().filter_map(|word| word.rsplit(':').next());
@@ -261,7 +311,19 @@ impl Command {
         if makes_environment || shows_certificate || is_listed(QUIET_PROGRAMS, &self.program) {
             return Vec::new();
         }
-        read.to_vec()
+        let mut shown = read.to_vec();
+        if self.program == "zip" {
+            let excluded: HashSet<&str> = self.words_after("-x").into_iter().collect();
+            shown.retain(|path| !excluded.contains(path));
+        }
+        // After these, the filter is not the first operand.
+        if is_listed("jq yq", &self.program)
+            && self.has("--arg --argjson e eval eval-all")
+            && let Some(filter) = shown.iter().position(|word| word.starts_with('.'))
+        {
+            shown.remove(filter);
+        }
+        shown
     }
 
     fn reads_folders(&self) -> bool {
