@@ -35,8 +35,8 @@ pub enum Meaning {
     Other,
 }
 
-/// A string or a list of strings in a call's arguments. A command has the words of the `args` beside
-/// it too.
+/// A string or a list of strings in a call's arguments. A command has the words of the `args`
+/// beside it too.
 pub struct Argument {
     /// Its key, as the call writes it. It is empty where there is none.
     pub key: String,
