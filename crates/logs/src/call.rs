@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use atrx_secrets::Quote;
+use atrx_traffic::Handling;
 use serde::{Deserialize, Serialize};
 
 use crate::origin::Origin;
@@ -17,7 +18,7 @@ pub struct ListedCall {
     pub(crate) quote: Quote,
 }
 
-/// One record of a call's result. A sink gets it after its alerts.
+/// One record of a call's result, or of what atrx did with the call. A sink gets it after its alerts.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ListedAnswer {
     /// The [number](Origin::call_number) of the call.
@@ -28,4 +29,10 @@ pub struct ListedAnswer {
     pub line: u64,
     /// The log marks it as a failure.
     pub has_failed: bool,
+    /// The record is of the call itself, and tells only of its `handling`.
+    pub is_call: bool,
+    /// As in an [`Origin`].
+    pub handling: Option<Handling>,
+    /// As in an [`Origin`].
+    pub reasons: Option<String>,
 }

@@ -76,14 +76,20 @@ impl CallPart {
     }
 
     pub(crate) fn as_answer(&self, origin: &Origin) -> Option<ListedAnswer> {
-        let Self::Answer { has_failed } = *self else {
-            return None;
+        let (is_call, has_failed) = match *self {
+            Self::Answer { has_failed } => (false, has_failed),
+            // It may be a later record of the call that was refused.
+            Self::Call { .. } if origin.handling.is_some() => (true, false),
+            _ => return None,
         };
         Some(ListedAnswer {
             call_number: origin.call_number?,
             file: origin.file.clone(),
             line: origin.line,
             has_failed,
+            is_call,
+            handling: origin.handling,
+            reasons: origin.reasons.clone(),
         })
     }
 

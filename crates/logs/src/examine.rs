@@ -20,6 +20,7 @@ use crate::message::ExaminedMessage;
 use crate::origin::{Origin, label};
 use crate::plan::Plan;
 use crate::policy_check::PolicyCheck;
+use crate::request_check;
 use crate::session::payload::SessionPayloads;
 use crate::session::traces::attributes::NeededAttributes;
 use crate::session::traces::note::SpanNote;
@@ -116,6 +117,12 @@ impl<'e> BatchExaminer<'e> {
         let mut origin = Origin::new(&self.batch.file, line, context);
         if let Some(call) = call {
             origin.tool = label(Some(call.tool)).or(origin.tool);
+        }
+        // After a call, a hook's payload repeats the call beside the result that was withheld.
+        if let Some(handled) = &context.handled
+            && !(handled.is_to_client && call.is_some() && !context.is_wire())
+        {
+            origin.set_handling(handled);
         }
         let lists_calls = self.plan.config.lists_calls;
         let span_record_kind = context.span_form.map(|form| RecordKind::History {
@@ -242,6 +249,10 @@ impl atrx_traffic::MessageSink for BatchExaminer<'_> {
         {
             examined.policy_check =
                 PolicyCheck::of(policies, message, readings, &examined.origin, locator);
+            if examined.policy_check.is_none() {
+                examined.policy_check =
+                    request_check::check(policies, message, &examined.origin, locator);
+            }
         }
         self.add_message(examined);
     }

@@ -46,6 +46,7 @@ mod period;
 mod plan;
 mod policy_check;
 mod reporter;
+mod request_check;
 mod run;
 mod scanner;
 mod session;
@@ -57,8 +58,8 @@ mod triage;
 
 pub use alert::{Alert, AlertKind, BlockedCall};
 pub use atrx_traffic::{
-    ArchiveLimit, Cause, Contents, Counts, Input, InputFilter, Limit, Limits, Messages, Omission,
-    PayloadForm, Problem, Skip, time,
+    ArchiveLimit, Cause, Contents, Counts, Handling, Input, InputFilter, Limit, Limits, Messages,
+    Omission, PayloadForm, Problem, Skip, time,
 };
 pub use baseline::Baseline;
 pub use call::{ListedAnswer, ListedCall};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use atrx_secrets::Masker;
 use atrx_source::words::head;
-use atrx_traffic::{Context, time};
+use atrx_traffic::{Context, Handled, Handling, time};
 use serde::{Deserialize, Serialize};
 
 use crate::fingerprint;
@@ -12,6 +12,7 @@ use crate::masking::mask_label;
 
 /// A name or an id is cut to this length.
 const MAX_LABEL_CHARACTERS: usize = 256;
+const MAX_REASONS_CHARACTERS: usize = 6000;
 
 /// The place of an alert or a call. Its labels are copied from the log, so they are hostile.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -40,6 +41,12 @@ pub struct Origin {
     /// The number of the call that this is in or answers. Each call of a scan has a greater one
     /// than those that were listed before it.
     pub call_number: Option<u64>,
+    /// What atrx's proxy or hook did with the message, unless that was simply to forward it.
+    pub handling: Option<Handling>,
+    /// Its reasons for that, one to a line.
+    pub reasons: Option<String>,
+    /// The hashes of the names of the tools that it was done to, if that is not the whole message.
+    pub(crate) handled_tools: Vec<u64>,
 }
 
 /// A name or an id from the log, cut to length. An empty one counts as none.
@@ -63,18 +70,33 @@ impl Origin {
             tool: label(context.tool.as_deref()),
             call_id: label(context.call_id.as_deref()),
             user: label(context.user.as_deref()),
-            session_key: 0,
-            call_number: None,
+            ..Self::default()
         }
+    }
+
+    pub(crate) fn set_handling(&mut self, handled: &Handled) {
+        self.handling = Some(handled.handling);
+        if !handled.reasons.is_empty() {
+            let reasons = handled.reasons.join("\n");
+            self.reasons = Some(head(&reasons, MAX_REASONS_CHARACTERS).to_owned());
+        }
+        let names = handled.tools.iter().map(|name| label(Some(name)));
+        self.handled_tools = names.map(fingerprint::hash).collect();
     }
 
     /// The origin of one payload of this message, which may name a `tool` of its own.
     pub(crate) fn of_payload(&self, line: u64, path: &str, tool: Option<&str>) -> Self {
         let tool = label(tool).or_else(|| self.tool.clone());
+        let is_whole = self.handled_tools.is_empty();
+        let is_handled = is_whole || self.handled_tools.contains(&fingerprint::hash(&tool));
         Self {
             line,
             path: Some(path.to_owned()),
             tool,
+            handling: self.handling.filter(|_| is_handled),
+            // Those of a list may be for its other tools.
+            reasons: self.reasons.clone().filter(|_| is_whole),
+            handled_tools: Vec::new(),
             ..self.clone()
         }
     }
@@ -124,7 +146,7 @@ impl Origin {
     }
 
     /// These are all the fields that were copied from the input.
-    fn labels(&mut self) -> [&mut Option<String>; 7] {
+    fn labels(&mut self) -> [&mut Option<String>; 8] {
         [
             &mut self.path,
             &mut self.time,
@@ -133,6 +155,7 @@ impl Origin {
             &mut self.tool,
             &mut self.call_id,
             &mut self.user,
+            &mut self.reasons,
         ]
     }
 }

@@ -79,7 +79,7 @@ impl<'e> Reporter<'e> {
             }
         }
         match results.answer {
-            Some(answer) => sink.answer(answer),
+            Some(answer) => sink.answer(self.triage.answer(answer)),
             None => Ok(()),
         }
     }

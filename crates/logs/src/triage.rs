@@ -6,7 +6,7 @@ use atrx_traffic::{Cause, Problem};
 
 use crate::alert::{Alert, AlertKind};
 use crate::baseline::Baseline;
-use crate::call::ListedCall;
+use crate::call::{ListedAnswer, ListedCall};
 use crate::config::ScanConfig;
 use crate::explain::ExplainedMessage;
 use crate::ignore::Ignores;
@@ -99,14 +99,24 @@ impl<'e> Triage<'e> {
         Some(call)
     }
 
+    pub(crate) fn answer(&self, mut answer: ListedAnswer) -> ListedAnswer {
+        if self.config.redacts {
+            answer.reasons = None;
+        } else if let Some(reasons) = &mut answer.reasons {
+            mask_text(reasons, &self.masker);
+        }
+        answer
+    }
+
     pub(crate) fn problem(&self, mut problem: Problem) -> Problem {
         // No other cause quotes the input.
-        if let Cause::Malformed(what) = &mut problem.cause {
-            if self.config.redacts {
+        match &mut problem.cause {
+            Cause::Malformed(what) if self.config.redacts => {
                 *what = format!("part of a message {REDACTED}");
-            } else {
-                mask_text(what, &self.masker);
             }
+            Cause::Unrecorded(_, why) if self.config.redacts => *why = REDACTED.into(),
+            Cause::Malformed(text) | Cause::Unrecorded(_, text) => mask_text(text, &self.masker),
+            _ => {}
         }
         problem
     }

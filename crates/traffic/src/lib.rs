@@ -17,6 +17,7 @@ mod compressed;
 mod counts;
 mod events;
 mod feed;
+mod fetch;
 mod file_name;
 mod framing;
 mod garbled;
@@ -50,12 +51,15 @@ pub use compressed::Contents;
 pub use counts::Counts;
 pub use events::{OwnedPart, PayloadForm, Provenance};
 pub use feed::{Batch, BatchReport, Ending, Feed};
+pub use fetch::Fetch;
 pub use file_name::unpacked_name;
-pub use handling::Handling;
+pub use handling::{Handled, Handling, RECORD_VERSION};
 pub use input::{Input, InputFilter};
 pub use layers::{Layer, Layers};
 pub use limits::{ArchiveLimit, Limit, Limits};
-pub use live::{HookKeys, LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage};
+pub use live::{
+    HookKeys, LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage, WireTool,
+};
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, Sequel, SpanForm};
 pub use pieces::{Joined, Pieces};
 pub use problem::{Cause, Omission, Problem, Skip};

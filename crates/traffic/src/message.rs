@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
 
 use atrx_engine::{Event, EventKind};
 use serde::{Deserialize, Serialize};
 
 use crate::file_name::RESULTS_FOLDER;
+use crate::handling::Handled;
 use crate::json::{Document, Strings, StringsView, Value, stringify, unescape};
 use crate::setting::Setting;
 
@@ -38,6 +40,8 @@ pub struct Context<'a> {
     pub is_later_in_span: bool,
     /// Who speaks, if it is inside a turn of a chat.
     pub speaker: Option<EventKind>,
+    /// What atrx did with it, if it is in atrx's own record and was not simply forwarded.
+    pub handled: Option<Arc<Handled>>,
 }
 
 impl Context<'_> {
@@ -62,6 +66,7 @@ impl Context<'_> {
             span_form: self.span_form,
             is_later_in_span: self.is_later_in_span,
             speaker: self.speaker,
+            handled: self.handled,
         }
     }
 }
@@ -150,17 +155,7 @@ pub enum Sequel {
 impl Message<'_> {
     /// The name that a server gives itself, in its answer to `initialize` or in a result's `_meta`.
     pub fn introduces(&self) -> Option<Cow<'_, str>> {
-        let result = self.value.get("result")?;
-        let in_meta = || {
-            result
-                .get("_meta")?
-                .get("io.modelcontextprotocol/serverInfo")
-        };
-        result
-            .get("serverInfo")
-            .or_else(in_meta)?
-            .get("name")?
-            .as_str()
+        server_name(self.value)
     }
 
     /// The way in which its call goes on past its first answer, if it does.
@@ -224,6 +219,20 @@ impl Message<'_> {
         }
         readings
     }
+}
+
+pub(crate) fn server_name(answer: Value<'_>) -> Option<Cow<'_, str>> {
+    let result = answer.get("result")?;
+    let in_meta = || {
+        result
+            .get("_meta")?
+            .get("io.modelcontextprotocol/serverInfo")
+    };
+    result
+        .get("serverInfo")
+        .or_else(in_meta)?
+        .get("name")?
+        .as_str()
 }
 
 /// The file that the start of a result names, where Claude Code has saved a long one.

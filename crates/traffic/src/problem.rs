@@ -94,6 +94,12 @@ pub enum Cause {
          byte-order mark, or in another encoding than the file's start"
     )]
     NotText,
+    /// atrx's proxy or hook could not record at least this many messages, for this cause.
+    #[error("the record has a gap here, of {0} or more messages that could not be written: {1}")]
+    Unrecorded(u64, String),
+    /// A later atrx wrote this line of its record.
+    #[error("this line is of a later version of atrx's record")]
+    LaterRecord,
     /// The rule with this id ran out of budget on a message.
     #[error("{0} ran out of budget, so it may or may not match")]
     Undecided(String),
@@ -160,6 +166,10 @@ impl Cause {
             Self::Unclaimed(_) => {
                 "look at such records yourself, or capture the MCP traffic; the others were scanned"
             }
+            Self::Unrecorded(..) => {
+                "look for those messages in the agent's own logs; the rest were scanned"
+            }
+            Self::LaterRecord => "scan it with the atrx that wrote it",
             Self::UnmarkedUtf16 => "save it as UTF-8, or as UTF-16 with a byte-order mark",
             Self::NotText => "divide the file there, or save all of it as UTF-8, and scan it again",
             Self::Malformed(_) => "correct it in the log; the rest of the message was scanned",

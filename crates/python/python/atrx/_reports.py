@@ -34,10 +34,14 @@ class Finding:
     evidence: list[dict[str, Any]] = field(default_factory=list)
     user: str | None = None
     provenance: list[dict[str, str]] = field(default_factory=list)
+    handling: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The row, as the command writes it."""
-        return asdict(self)
+        row = asdict(self)
+        if self.handling is None:
+            del row["handling"]
+        return row
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use atrx_logs::{Alert, ListedAnswer, ListedCall, Origin, PayloadForm};
+use atrx_logs::{Alert, Handling, ListedAnswer, ListedCall, Origin, PayloadForm};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::describe;
-use crate::words;
+use crate::{safe, words};
 
 /// The most rows that may wait. Beyond that, the oldest is released without its answer.
 const MAX_WAITING: usize = 20_000;
@@ -19,6 +19,7 @@ pub(super) type Place = (Arc<str>, u64);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct CallRow {
+    /// Its handling is the strongest that the call or its result had.
     pub(super) origin: Origin,
     pub(super) arguments: Option<String>,
     /// It is `None` in a row of alerts that belong to no call, such as those on a tool's
@@ -32,6 +33,18 @@ impl CallRow {
     pub(super) fn place(&self) -> Place {
         (self.origin.file.clone(), self.origin.line)
     }
+
+    /// A printable line for each reason that atrx had not to forward the call or its result.
+    pub(super) fn handling_lines(&self) -> Vec<String> {
+        let Some(done) = self.origin.handling.map(describe::handling) else {
+            return Vec::new();
+        };
+        let Some(reasons) = &self.origin.reasons else {
+            return vec![done.into()];
+        };
+        let line = |reason| format!("{done}: {}", safe::shortened(reason, 300));
+        reasons.lines().map(line).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +54,8 @@ pub(super) enum CallState {
     Ok,
     Error,
     Unanswered,
+    Refused,
+    Withheld,
 }
 
 impl CallState {
@@ -49,6 +64,8 @@ impl CallState {
             Self::Ok => "ok",
             Self::Error => "error",
             Self::Unanswered => "unanswered",
+            Self::Refused => "refused",
+            Self::Withheld => "withheld",
         }
     }
 }
@@ -119,12 +136,28 @@ impl CallRows {
             return;
         };
         let row = &mut self.waiting[index];
-        // A log may record a result twice, and mark the failure in only one of the records.
-        let has_failed = answer.has_failed || row.outcome == Some(CallState::Error);
-        row.outcome = Some(if has_failed {
-            CallState::Error
-        } else {
-            CallState::Ok
+        let is_stopped = answer.handling >= Some(Handling::Refused);
+        // The proxy's own answer stands for a refusal.
+        let handling = answer.handling.min(Some(Handling::Refused));
+        if handling > row.origin.handling {
+            row.origin.handling = handling;
+            row.origin.reasons = answer.reasons;
+        }
+        if answer.is_call {
+            if is_stopped {
+                row.outcome = Some(CallState::Refused);
+            }
+            return;
+        }
+        row.outcome = Some(match row.outcome {
+            // It has no result, and its row may be written before the proxy's answer is read.
+            Some(CallState::Refused) => return,
+            Some(CallState::Withheld) => CallState::Withheld,
+            _ if is_stopped => CallState::Withheld,
+            // A log may record a result twice, and mark the failure in only one of the records.
+            Some(CallState::Error) => CallState::Error,
+            _ if answer.has_failed => CallState::Error,
+            _ => CallState::Ok,
         });
         row.result.get_or_insert((answer.file, answer.line));
     }

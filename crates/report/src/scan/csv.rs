@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use atrx_logs::{Alert, AlertKind, Sink, Summary};
+use atrx_logs::{Alert, AlertKind, Handling, Sink, Summary};
 
 use super::describe;
 use crate::output::Output;
@@ -10,7 +10,7 @@ use crate::{markers, safe};
 
 /// The header goes on with these after [`markers::CSV`].
 const OTHER_COLUMNS: &str = "session,user,server,tool,file,line,path,found_in,matched,context,\
-                             evidence,suppressed,fingerprint,format_version,provenance";
+                             evidence,suppressed,fingerprint,format_version,provenance,handling";
 const FORMAT_VERSION: &str = "1";
 
 pub(super) struct CsvWriter {
@@ -59,7 +59,7 @@ impl Sink for CsvWriter {
 }
 
 /// An alert's cells, in the order of the header.
-fn cells(alert: &Alert) -> [String; 19] {
+fn cells(alert: &Alert) -> [String; 20] {
     let mut matched = "";
     let mut context = String::new();
     let found_in = match &alert.kind {
@@ -102,6 +102,7 @@ fn cells(alert: &Alert) -> [String; 19] {
         &alert.fingerprint,
         FORMAT_VERSION,
         &describe::provenance(alert).unwrap_or_default(),
+        origin.handling.map_or("", Handling::as_str),
     ]
     .map(cell)
 }

@@ -1,6 +1,6 @@
 //! The phrases that describe an alert, which the formats for people share.
 
-use atrx_logs::{Alert, AlertKind, Finding, Origin};
+use atrx_logs::{Alert, AlertKind, Finding, Handling, Origin};
 use jiff::Timestamp;
 
 use crate::{safe, words};
@@ -82,6 +82,16 @@ pub(super) fn utc(instant: Timestamp) -> String {
     instant.strftime("%F %T").to_string()
 }
 
+/// What atrx's proxy or hook did with a message.
+pub(super) fn handling(handling: Handling) -> &'static str {
+    match handling {
+        Handling::Forwarded => "forwarded by atrx",
+        Handling::WouldRefuse => "atrx would have refused it",
+        Handling::Asked => "atrx asked the user",
+        Handling::Refused | Handling::Answered => "refused by atrx",
+    }
+}
+
 /// Each detail by its name, printable and cut short.
 pub(super) fn details(alert: &Alert) -> Vec<(&'static str, String)> {
     let origin = &alert.origin;
@@ -97,6 +107,7 @@ pub(super) fn details(alert: &Alert) -> Vec<(&'static str, String)> {
     add("user", origin.user.as_deref());
     add("server", origin.server.as_deref());
     add("tool", origin.tool.as_deref());
+    add("handling", origin.handling.map(handling));
     match &alert.kind {
         AlertKind::Finding(finding) => {
             let labels = condition_labels(finding);
@@ -123,7 +134,7 @@ pub(super) fn selected_details(alert: &Alert, wanted: impl Fn(&str) -> bool) -> 
         if !wanted(name) {
             continue;
         }
-        if matches!(name, "path" | "time") {
+        if matches!(name, "path" | "time" | "handling") {
             shown.push(detail);
         } else {
             shown.push(format!("{name} {detail}"));

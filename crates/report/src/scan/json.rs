@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use atrx_engine::Severity;
-use atrx_logs::{Alert, AlertKind, Finding, Sink, Summary};
+use atrx_logs::{Alert, AlertKind, Finding, Handling, Sink, Summary};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
@@ -213,6 +213,8 @@ struct MatchRow<'a> {
     user: Option<&'a str>,
     server: Option<&'a str>,
     tool: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    handling: Option<&'static str>,
     excerpt: Option<ExcerptRow<'a>>,
     layers: &'a [String],
     evidence: Vec<EvidenceRow<'a>>,
@@ -241,6 +243,7 @@ impl<'a> MatchRow<'a> {
             user: origin.user.as_deref(),
             server: origin.server.as_deref(),
             tool: origin.tool.as_deref(),
+            handling: origin.handling.map(Handling::as_str),
             excerpt: finding.excerpt.as_ref().map(ExcerptRow::new),
             layers: &finding.layers,
             evidence: finding.evidence.iter().map(EvidenceRow::new).collect(),

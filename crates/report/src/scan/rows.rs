@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io;
 
 use atrx_engine::Severity;
-use atrx_logs::{Alert, AlertKind, BlockedCall, Evidence, Excerpt, Finding, Origin, Summary};
+use atrx_logs::{
+    Alert, AlertKind, BlockedCall, Evidence, Excerpt, Finding, Handling, Origin, Summary,
+};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
@@ -181,6 +183,10 @@ struct OriginKeys<'a> {
     tool: Option<&'a str>,
     call_id: Option<&'a str>,
     user: Option<&'a str>,
+    /// What atrx's proxy or hook did with the message: refused, would_refuse or asked. It is left out
+    /// unless the log is their record and says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    handling: Option<&'static str>,
 }
 
 impl<'a> OriginKeys<'a> {
@@ -195,6 +201,7 @@ impl<'a> OriginKeys<'a> {
             tool: origin.tool.as_deref(),
             call_id: origin.call_id.as_deref(),
             user: origin.user.as_deref(),
+            handling: origin.handling.map(Handling::as_str),
         }
     }
 }

@@ -49,6 +49,9 @@ impl Sink for SarifWriter {
 
 fn sarif_result(alert: &Alert) -> SarifResult {
     let mut properties = BTreeMap::from_iter(describe::details(alert));
+    if let Some(handling) = alert.origin.handling {
+        properties.insert("handling", handling.as_str().into());
+    }
     if let Some(provenance) = describe::provenance(alert) {
         properties.insert("provenance", provenance);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use atrx_logs::{Alert, ListedAnswer, ListedCall, Sink, Summary};
+use atrx_logs::{Alert, Handling, ListedAnswer, ListedCall, Sink, Summary};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
@@ -43,6 +43,8 @@ pub struct TimelineWriter {
     ok: usize,
     failed: usize,
     unanswered: usize,
+    refused: usize,
+    withheld: usize,
 }
 
 impl Sink for TimelineWriter {
@@ -105,11 +107,13 @@ impl TimelineWriter {
             ok: 0,
             failed: 0,
             unanswered: 0,
+            refused: 0,
+            withheld: 0,
         }
     }
 
     fn calls(&self) -> usize {
-        self.ok + self.failed + self.unanswered
+        self.ok + self.failed + self.unanswered + self.refused + self.withheld
     }
 
     fn write_rows(&mut self, has_ended: bool) -> io::Result<()> {
@@ -122,6 +126,8 @@ impl TimelineWriter {
                 Some(CallState::Ok) => self.ok += 1,
                 Some(CallState::Error) => self.failed += 1,
                 Some(CallState::Unanswered) => self.unanswered += 1,
+                Some(CallState::Refused) => self.refused += 1,
+                Some(CallState::Withheld) => self.withheld += 1,
                 None => {}
             }
         }
@@ -155,6 +161,9 @@ impl TimelineWriter {
             self.heading = heading;
         }
         write_call_line(out, row)?;
+        for line in row.handling_lines() {
+            writeln!(out, "      {dim}{line}{dim:#}")?;
+        }
         for alert in &row.alerts {
             let id = safe::printable(&alert.id);
             let title = safe::printable(&alert.title);
@@ -176,10 +185,16 @@ impl TimelineWriter {
         let calls = words::count(self.calls(), "call");
         let [ok, failed, unanswered] = [self.ok, self.failed, self.unanswered].map(words::number);
         let findings = words::count(summary.findings, "finding");
-        writeln!(
+        write!(
             self.out,
-            "{calls}: {ok} ok, {failed} failed, {unanswered} unanswered. {findings}."
+            "{calls}: {ok} ok, {failed} failed, {unanswered} unanswered"
         )?;
+        for (count, state) in [(self.refused, "refused"), (self.withheld, "withheld")] {
+            if count > 0 {
+                write!(self.out, ", {} {state}", words::number(count))?;
+            }
+        }
+        writeln!(self.out, ". {findings}.")?;
         summary_text::write_incomplete(summary, &mut self.out)
     }
 }
@@ -194,8 +209,8 @@ fn write_call_line(out: &mut Output, row: &CallRow) -> io::Result<()> {
     write!(out, "{dim:#}")?;
 
     let style = match row.outcome {
-        Some(CallState::Error | CallState::Unanswered) => warn,
         Some(CallState::Ok) | None => dim,
+        Some(_) => warn,
     };
     let outcome = row.outcome.map_or("no call", CallState::as_str);
     let names = origin.server.iter().chain(&origin.tool);
@@ -242,7 +257,15 @@ struct JsonCall<'a> {
     call_id: Option<&'a str>,
     /// The first 200 characters of their JSON.
     arguments_preview: Option<&'a str>,
+    /// With refused, atrx kept the call from the tool; with withheld, its result from the model.
     outcome: CallState,
+    /// What atrx's proxy or hook did with either: refused, would_refuse or asked. It is left out
+    /// unless the log is their record and says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    handling: Option<&'static str>,
+    /// The record's reasons for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasons: Option<Vec<&'a str>>,
     #[schemars(range(min = 1))]
     result_line: Option<u64>,
     /// The file of that line, which need not be the call's.
@@ -256,6 +279,8 @@ impl<'a> JsonCall<'a> {
         let origin = &row.origin;
         Some(Self {
             outcome: row.outcome?,
+            handling: origin.handling.map(Handling::as_str),
+            reasons: origin.reasons.as_ref().map(|text| text.lines().collect()),
             file: &origin.file,
             line: origin.line,
             time: origin.time.as_deref(),

@@ -9,7 +9,7 @@ use std::io::{self, BufRead};
 
 use self::frames::{Frame, Frames};
 pub use self::strict::{HookKeys, StrictObject};
-pub use self::wire::{WireKind, WireLine, WireMessage};
+pub use self::wire::{WireKind, WireLine, WireMessage, WireTool};
 use crate::json::Document;
 use crate::limits::Limits;
 use crate::sink::Locator;

@@ -23,6 +23,7 @@ mod har;
 mod jsonrpc;
 mod literals;
 mod loaded;
+mod own_record;
 mod record;
 mod reference;
 mod search;

@@ -5,8 +5,8 @@ use super::search::{Leftover, Search, Taken};
 use super::shapes::SHAPES;
 use super::strays::Family::{self, Agent, Mcp, Other};
 use super::{
-    antigravity, catalogue, claude_code, codex, config, deltas, gateway, har, jsonrpc, reference,
-    shape, speech, sse, swe_agent, telemetry, unclaimed, vscode, wrapper,
+    antigravity, catalogue, claude_code, codex, config, deltas, gateway, har, jsonrpc, own_record,
+    reference, shape, speech, sse, swe_agent, telemetry, unclaimed, vscode, wrapper,
 };
 use crate::counts::Counts;
 use crate::garbled::{has_utf16_json, is_garbled, is_partly_garbled};
@@ -40,6 +40,9 @@ const SOURCES: &[(Family, ReadFn)] = &[
 ];
 
 fn offer<'a>(object: Value<'a>, context: &mut Context<'a>, search: &mut Search<'_>) -> Taken {
+    if let Some(taken) = own_record::read(object, context, search) {
+        return claim(object, taken, search);
+    }
     for &(family, read) in SOURCES {
         let Some(taken) = read(object, context, search) else {
             continue;

@@ -14,11 +14,13 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use atrx_engine::EventKind;
 
 use super::fields::{self, Field, Holder};
 use super::wrapper;
+use crate::handling::Handled;
 use crate::json::Value;
 use crate::message::{Context, Message, Part, RecordKind};
 use crate::sink::{Action, Locator, Piece};
@@ -65,6 +67,8 @@ pub(super) struct Strays {
     pub(super) claims: BTreeSet<usize>,
     pub(super) seen: Seen,
     pub(super) found: Vec<Piece>,
+    /// What atrx did with the message in hand, and so with its stray text.
+    pub(super) handled: Option<Arc<Handled>>,
     /// The hashes of the texts that were scanned as calls or results.
     scanned: HashSet<u64>,
 }
@@ -216,6 +220,7 @@ impl Strays {
             Some(_) => RecordKind::Echo,
             None => RecordKind::HISTORY,
         });
+        context.handled.clone_from(&self.handled);
         self.found.push(Piece {
             kind: Some(kind),
             text: text.trim().to_owned(),

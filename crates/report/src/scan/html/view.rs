@@ -165,7 +165,7 @@ impl<'a> AlertView<'a> {
     pub(super) fn place(&self) -> String {
         let line = self.alert.origin.line;
         let details = describe::selected_details(self.alert, |name| {
-            matches!(name, "path" | "server" | "tool")
+            matches!(name, "path" | "server" | "tool" | "handling")
         });
         if details.is_empty() {
             format!("Line {line}")

@@ -122,7 +122,7 @@ fn write_message(
     let origin = &message.worst().origin;
     let file = safe::printable(&origin.file);
     let details = describe::selected_details(message.worst(), |name| {
-        matches!(name, "path" | "time" | "server" | "tool")
+        matches!(name, "path" | "time" | "server" | "tool" | "handling")
     });
     writeln!(out, "  {file}:{}  {dim}{details}{dim:#}", origin.line)?;
     let mut explanations_seen = HashSet::new();
@@ -158,6 +158,7 @@ fn write_heading(alert: &Alert, message_origin: &Origin, out: &mut Output) -> io
     }
     let details = describe::selected_details(alert, |name| match name {
         "condition" | "conditions" => alert.evidence().is_empty(),
+        "handling" => alert.origin.handling != message_origin.handling,
         "tool" => alert.origin.tool != message_origin.tool,
         _ => false,
     });
