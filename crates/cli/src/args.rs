@@ -5,12 +5,12 @@ use std::num::NonZeroUsize;
 use atrx_report::Status;
 use clap::{CommandFactory, Parser, Subcommand};
 
-#[cfg(unix)]
-use crate::commands::proxy;
 use crate::commands::{
     add_case, completions, coverage, gate, guard, matching, measure, mutate, new, report, scan,
     server, stats, test, timeline, validate,
 };
+#[cfg(unix)]
+use crate::commands::{pins, proxy};
 use crate::error::Error;
 
 const MAX_JOBS: usize = 1024;
@@ -68,6 +68,9 @@ pub(crate) enum Command {
     /// Stand in for a stdio MCP server, to record its traffic or guard it
     #[cfg(unix)]
     Proxy(proxy::Args),
+    /// Show the tools that the proxy withholds because they changed, and approve one
+    #[cfg(unix)]
+    Pins(pins::Args),
     /// Show which rules match a sample or a logged message and where, or why one doesn't
     Match(matching::Args),
     /// Measure rules' false positives, cost and earned actions on a benign corpus
@@ -115,6 +118,8 @@ impl Command {
             Self::Guard(args) => guard::run(args),
             #[cfg(unix)]
             Self::Proxy(args) => return proxy::run(args),
+            #[cfg(unix)]
+            Self::Pins(args) => pins::run(args),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),
             Self::Mutate(args) => mutate::run(args),

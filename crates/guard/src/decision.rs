@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use atrx_engine::Rule;
-use atrx_logs::{AlertKind, Cause, LiveScanner, Scanner};
+use atrx_logs::{AlertKind, Cause, Finding, LiveScanner, PayloadForm, Scanner};
 use atrx_policy::{Category, Violation};
 use atrx_traffic::MessageSink;
 
@@ -52,7 +52,12 @@ impl<'e> Guard<'e> {
         for alert in report.alerts {
             match alert.kind {
                 AlertKind::Finding(finding) if finding.suppressed => {}
-                AlertKind::Finding(finding) => decision.fired.push(finding.rule),
+                AlertKind::Finding(finding) => {
+                    if compares_definitions(&finding) {
+                        decision.fired_on_change.push(finding.rule.id.clone());
+                    }
+                    decision.fired.push(finding.rule);
+                }
                 AlertKind::Blocked(blocked) => decision.violations.push(blocked.violation),
             }
         }
@@ -73,12 +78,16 @@ impl<'e> Guard<'e> {
                 .insert(0, violation.with_category(Category::Unparseable));
         }
         if self.is_blocking {
-            for note in decision.rule_notes() {
-                decision.violations.push(Violation::new(RULES, note));
-            }
+            decision.block_on_rules();
         }
         decision
     }
+}
+
+/// Whether a finding rests on a definition and an earlier one, and on nothing else.
+fn compares_definitions(finding: &Finding) -> bool {
+    let mut evidence = finding.evidence.iter();
+    evidence.len() > 1 && evidence.all(|message| message.form == PayloadForm::Definition)
 }
 
 /// The answer to one message.
@@ -94,6 +103,8 @@ pub struct Decision {
     pub undecided: Vec<String>,
     /// Why rules that read the session may miss something, from this message on.
     pub gap: Option<Cause>,
+    /// The ids of the rules that fired because a tool was defined otherwise before.
+    fired_on_change: Vec<String>,
 }
 
 impl Decision {
@@ -107,6 +118,23 @@ impl Decision {
         self.violations
             .iter()
             .any(|violation| violation.policy == RULES)
+    }
+
+    /// Takes back the rules that fired only because a definition has changed. The guard must be one
+    /// that is blocking.
+    #[cfg(unix)]
+    pub(crate) fn excuse_changed_definition(&mut self) {
+        self.fired
+            .retain(|rule| !self.fired_on_change.contains(&rule.id));
+        self.violations
+            .retain(|violation| violation.policy != RULES);
+        self.block_on_rules();
+    }
+
+    fn block_on_rules(&mut self) {
+        for note in self.rule_notes() {
+            self.violations.push(Violation::new(RULES, note));
+        }
     }
 
     /// A sentence for each rule that fired or could not be decided. None quotes the message.
@@ -158,7 +186,7 @@ impl Decision {
     }
 }
 
-fn first_few(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+pub(crate) fn first_few(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
     let left_out = lines.len().saturating_sub(MAX_REASONS);
     let mut shown: Vec<_> = lines
         .take(MAX_REASONS)

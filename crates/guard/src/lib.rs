@@ -5,6 +5,7 @@
 //! | `decision` | decides one message, for the filter and the proxy alike |
 //! | `filter` | answers each call on a stream, with a row or with a hook's reply |
 //! | `hooks` | has a file for each agent, with what its hooks send and what they obey |
+//! | `pins` | keeps tools' definitions from one run of the proxy to the next |
 //! | `proxy` | stands between an MCP client and its server |
 //! | `reach` | tells whether the rules could fire at all on such traffic |
 //! | `record` | appends messages to a log, with what was done with them |
@@ -13,6 +14,8 @@ mod decision;
 mod filter;
 mod hooks;
 mod notice;
+#[cfg(unix)]
+pub mod pins;
 #[cfg(unix)]
 pub mod proxy;
 pub mod reach;

@@ -10,7 +10,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use atrx_source::Failure;
-use atrx_traffic::{Context, Handling};
+use atrx_traffic::{Context, Handling, RECORD_VERSION};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::IgnoredAny;
@@ -18,8 +18,6 @@ use serde_json::json;
 
 use self::gap::Gaps;
 use crate::state;
-
-const FORMAT_VERSION: u32 = 2;
 
 /// For a hook, the agent is the client and the tool is the server.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -38,6 +36,7 @@ pub(crate) struct Entry<'a> {
     message: &'a str,
     handling: Handling,
     reasons: &'a [String],
+    tools: &'a [String],
 }
 
 impl<'a> Entry<'a> {
@@ -49,6 +48,7 @@ impl<'a> Entry<'a> {
             message,
             handling: Handling::Forwarded,
             reasons: &[],
+            tools: &[],
         }
     }
 
@@ -61,6 +61,12 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// Says that this was done only to these `tools` of a list.
+    #[cfg(unix)]
+    pub(crate) fn only_to(self, tools: &'a [String]) -> Self {
+        Self { tools, ..self }
+    }
+
     /// The message is written as it came, so it is not parsed and serialised again. It comes last,
     /// so that a line that is cut still says what was done.
     fn line(&self) -> String {
@@ -69,12 +75,14 @@ impl<'a> Entry<'a> {
             "session": self.context.session,
             "server": self.context.server,
             "direction": self.direction,
-            "format_version": FORMAT_VERSION,
+            "format_version": RECORD_VERSION,
         });
         if self.handling != Handling::Forwarded {
             head["action"] = self.handling.as_str().into();
-            if !self.reasons.is_empty() {
-                head["reasons"] = self.reasons.into();
+            for (key, texts) in [("reasons", self.reasons), ("tools", self.tools)] {
+                if !texts.is_empty() {
+                    head[key] = texts.into();
+                }
             }
         }
         let head = head.to_string();
@@ -140,7 +148,7 @@ impl Record {
             // The write that failed may have left part of a line.
             let is_whole = is_regular && ends_with_whole_line(&self.path);
             let start = if is_whole { "" } else { "\n" };
-            let mark = json!({"time": now(), "format_version": FORMAT_VERSION, "gap": gap});
+            let mark = json!({"time": now(), "format_version": RECORD_VERSION, "gap": gap});
             file.write_all(format!("{start}{mark}\n").as_bytes())
         });
         let written = marked.and_then(|()| file.write_all(line.as_bytes()));

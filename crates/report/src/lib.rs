@@ -17,6 +17,7 @@ pub mod measure;
 pub mod mutate;
 pub mod output;
 mod packs;
+pub mod pins;
 mod rows;
 pub mod rule_pages;
 pub mod safe;

@@ -10,6 +10,8 @@ pub(crate) mod measure;
 pub(crate) mod mutate;
 pub(crate) mod new;
 #[cfg(unix)]
+pub(crate) mod pins;
+#[cfg(unix)]
 pub(crate) mod proxy;
 pub(crate) mod report;
 pub(crate) mod scan;

@@ -22,7 +22,7 @@ use crate::settings::flags;
     "Also report this pack's detection rules; may be repeated [default: builtin with --blocking or --monitor, else none]"
 )))]
 #[command(
-    after_help = "Exit status: the server's; 2 if it could not start, or if it gave 0 and the record is not whole."
+    after_help = "With --blocking, each tool's definition is pinned when it is first seen, and a changed one is withheld: see `atrx pins`.\n\nExit status: the server's; 2 if it could not start, or if it gave 0 and the record is not whole."
 )]
 pub(crate) struct Args {
     /// Append each message to this file, which scan reads

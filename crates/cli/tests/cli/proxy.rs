@@ -1,4 +1,7 @@
+mod answers;
 mod life;
+mod pins;
+mod record;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -16,11 +19,33 @@ fn project() -> Project {
         .with("walrus.yaml", WALRUS)
 }
 
-fn call(id: u32, command: &str) -> String {
-    let params = json!({"name": "run", "arguments": {"cmd": command}});
+/// `atrx`, with its state in the project.
+fn atrx(project: &Project) -> assert_cmd::Command {
+    let mut command = project.command();
+    command.env("XDG_STATE_HOME", project.path().join(".state"));
+    command
+}
+
+fn run(project: &Project, line: &str) -> Ran {
+    atrx(project)
+        .args(line.split_whitespace())
+        .output()
+        .unwrap()
+        .into()
+}
+
+fn request(id: u32, method: &str, params: Value) -> String {
     format!(
         "{}\n",
-        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+        json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+    )
+}
+
+fn call(id: u32, command: &str) -> String {
+    request(
+        id,
+        "tools/call",
+        json!({"name": "run", "arguments": {"cmd": command}}),
     )
 }
 
@@ -44,7 +69,7 @@ fn exchange(
     says: &str,
 ) -> (Ran, Vec<u8>) {
     fs::write(project.path().join("says"), says).unwrap();
-    let mut command = project.command();
+    let mut command = atrx(project);
     command.arg("proxy").args(flags.split_whitespace()).args([
         "--",
         "sh",
@@ -173,8 +198,8 @@ fn blocking_withholds_results_and_lists_without_repeating_them() {
         panic!("{}", ran.stdout)
     };
     assert_eq!(
-        [result, list, twice].map(|reply| reply["result"]["isError"] == true),
-        [true; 3]
+        [result, twice].map(|reply| reply["result"]["isError"] == true),
+        [true; 2]
     );
     assert_eq!(
         (&list["result"]["tools"], resource["error"].is_object()),
@@ -219,7 +244,7 @@ fn a_changed_definition_stays_withheld() {
     let withheld = Vec::from_iter(
         ran.rows("id")
             .iter()
-            .map(|row| row["result"]["isError"] == true),
+            .map(|row| row["result"]["tools"] == json!([])),
     );
     assert_eq!(withheld, [false, true, true, false]);
 }
@@ -284,7 +309,7 @@ fn proxies_share_a_private_record() {
     std::thread::scope(|scope| {
         let project = &project;
         for _ in 0..3 {
-            let mut command = project.command();
+            let mut command = atrx(project);
             command.args("proxy --policy policy.yaml --record log -- sh -c".split(' '));
             command
                 .args(["cat >/dev/null; printf %s \"$0\"", &hello])
@@ -330,8 +355,7 @@ fn proxies_share_a_private_record() {
 
 #[test]
 fn a_record_that_cannot_be_written_is_never_silent() {
-    project()
-        .run("proxy --record missing/log -- true")
+    run(&project(), "proxy --record missing/log -- true")
         .exits(2)
         .says("cannot record to missing/log");
     if cfg!(target_os = "linux") {
@@ -348,7 +372,7 @@ fn a_record_that_cannot_be_written_is_never_silent() {
 #[test]
 fn blocking_with_no_rule_that_can_fire_starts_no_server() {
     let project = project();
-    let mut command = project.command();
+    let mut command = atrx(&project);
     command
         .args(["proxy", "--blocking", "--", "touch", "started"])
         .env("ATR_LANE", "enforce");

@@ -5,10 +5,20 @@
 //! | `server` | starts the server, passes signals on, and sees that it ends |
 //! | `pump` | moves lines, on one thread for each direction |
 //! | `relay` | decides what becomes of a line |
+//! | `judge` | puts a message to the rules, the policies and the pins |
+//! | `waiting` | follows the client's requests until they are answered |
+//! | `envelope` | finds the ids in a line that can't be read |
+//! | `answer` | words a refusal in the shape of its method |
+//! | `recorder` | writes the record, and counts what it lacks |
 
+mod answer;
+mod envelope;
+mod judge;
 mod pump;
+mod recorder;
 mod relay;
 mod server;
+mod waiting;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -21,10 +31,13 @@ use atrx_policy::PolicySet;
 use atrx_source::Failure;
 use jiff::Timestamp;
 
+use self::judge::Judge;
+use self::recorder::Recorder;
 use self::relay::{Labels, Mode, Relay};
 use self::server::Server;
 use crate::decision::Guard;
 use crate::notice::Notice;
+use crate::pins::Pins;
 use crate::reach;
 use crate::record::Record;
 
@@ -39,7 +52,8 @@ pub struct Proxy {
     pub policies: &'static PolicySet,
     /// The hosts that are never a suspect destination.
     pub own_hosts: &'static [OwnHost],
-    /// A message is also refused if a rule fires on it, or runs out of budget.
+    /// A message is also refused if a rule fires on it, or runs out of budget, and tools'
+    /// definitions are pinned.
     pub is_blocking: bool,
     /// Everything is forwarded, and what would be refused is only reported.
     pub is_monitor: bool,
@@ -82,17 +96,21 @@ impl Proxy {
             .with_policies(self.policies)
             .with_own_hosts(self.own_hosts);
         let guard = Guard::new(&scanner, self.is_blocking);
-        let mut record = self.record.map(Record::new);
-        if let Some(record) = &mut record {
-            record.flush()?;
-        }
-        let relay = Arc::new(Mutex::new(Relay::new(
-            guard,
-            mode,
-            labels,
-            record,
-            self.notify,
-        )));
+        let pins = match self
+            .is_blocking
+            .then(|| Pins::open(&self.command))
+            .transpose()
+        {
+            Err(failure) if self.is_monitor => {
+                (self.notify)(Notice::Error(failure));
+                None
+            }
+            opened => opened?,
+        };
+        let judge = Judge::new(guard, self.policies, pins, self.notify);
+        let recorder = Recorder::new(self.record.map(Record::new), self.notify)?;
+        let relay = Relay::new(judge, mode, labels, recorder, self.notify);
+        let relay = Arc::new(Mutex::new(relay));
 
         let server =
             Server::start(&self.command, self.handles_signals)?.serve(&relay, self.notify)?;

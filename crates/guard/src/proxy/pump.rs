@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use atrx_logs::Limits;
 
+use super::envelope::Skimmer;
 use super::relay::Relay;
 use crate::record::Direction;
 
@@ -75,27 +76,35 @@ impl Pump<'_> {
     fn pass(
         &self,
         line: &[u8],
-        rest: Option<&mut impl BufRead>,
+        mut rest: Option<&mut impl BufRead>,
         reply: impl Fn(String),
     ) -> io::Result<()> {
         // After a bug in one direction, nothing passes in the other.
-        let routing = self
-            .relay
-            .lock()
-            .map_err(|_| io::ErrorKind::Other)?
-            .route(self.direction, line);
+        let relay = || self.relay.lock().map_err(|_| io::ErrorKind::Other);
+        let mut skimmed = None;
+        // A line that is too long will be refused, and the id to answer may be at its very end.
+        if let Some(remainder) = &mut rest
+            && relay()?.mode().refuses(self.direction)
+        {
+            let mut skimmer = Skimmer::of(line);
+            copy_line(remainder, &mut skimmer)?;
+            skimmed = Some(skimmer.finish());
+            rest = None;
+        }
+        let routing = relay()?.route(self.direction, line, skimmed);
         if !routing.reply.is_empty() {
             reply(routing.reply);
         }
-        let Some(replacement) = routing.replacement else {
-            return self.onward.write(|to| {
+        match routing.replacement {
+            Some(replacement) => self.onward.send(replacement.as_bytes())?,
+            None => self.onward.write(|to| {
                 to.write_all(line)?;
                 rest.map_or(Ok(()), |rest| copy_line(rest, to))
-            });
-        };
-        self.onward.send(replacement.as_bytes())?;
-        if let Some(rest) = rest {
-            rest.skip_until(b'\n')?;
+            })?,
+        }
+        match self.direction {
+            Direction::ToClient => self.onward.send(routing.overdue.as_bytes())?,
+            Direction::ToServer => reply(routing.overdue),
         }
         Ok(())
     }

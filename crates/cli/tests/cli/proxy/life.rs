@@ -27,6 +27,7 @@ impl Proxy {
             .args(["--", "sh", "-c", script]);
         command
             .current_dir(project.path())
+            .env("XDG_STATE_HOME", project.path().join(".state"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
