@@ -1,4 +1,4 @@
-// A server on the official SDK, which gives the results in a JSON file, by cursor or else by method.
+// A server on the official SDK. It gives the results in a JSON file, by cursor or else by method.
 // usage: node tools/checks/proxy-server.mjs NODE_MODULES RESULTS
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";

@@ -18,7 +18,8 @@ pub struct ListedCall {
     pub(crate) quote: Quote,
 }
 
-/// One record of a call's result, or of what atrx did with the call. A sink gets it after its alerts.
+/// One record of a call's result, or of what atrx did with the call. A sink gets it after its
+/// alerts.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ListedAnswer {
     /// The [number](Origin::call_number) of the call.

@@ -183,8 +183,8 @@ struct OriginKeys<'a> {
     tool: Option<&'a str>,
     call_id: Option<&'a str>,
     user: Option<&'a str>,
-    /// What atrx's proxy or hook did with the message: refused, would_refuse or asked. It is left out
-    /// unless the log is their record and says so.
+    /// What atrx's proxy or hook did with the message: refused, would_refuse or asked. It is left
+    /// out unless the log is their record and says so.
     #[serde(skip_serializing_if = "Option::is_none")]
     handling: Option<&'static str>,
 }

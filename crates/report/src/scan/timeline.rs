@@ -140,7 +140,7 @@ impl TimelineWriter {
             return Ok(());
         };
         if matches!(self.format, Format::Jsonl) {
-            return self.out.json_line(&JsonRow::Call(call));
+            return self.out.json_line(&JsonRow::Call(call.into()));
         }
         let is_first = self.calls() == 0;
         let before = if is_first { DOCUMENT_OPENING } else { "," };
@@ -227,7 +227,7 @@ fn write_call_line(out: &mut Output, row: &CallRow) -> io::Result<()> {
 #[serde(untagged)]
 #[schemars(title = "A row of atrx timeline --format jsonl")]
 enum JsonRow<'a> {
-    Call(JsonCall<'a>),
+    Call(Box<JsonCall<'a>>),
     Summary(SummaryRow<'a>),
 }
 
