@@ -6,12 +6,12 @@ use std::num::NonZeroUsize;
 use atrx_report::Status;
 use clap::{CommandFactory, Parser, Subcommand};
 
-#[cfg(unix)]
-use crate::commands::proxy;
 use crate::commands::{
     add_case, completions, coverage, gate, guard, matching, measure, mutate, new, policy, report,
     scan, server, setup, stats, test, timeline, validate,
 };
+#[cfg(unix)]
+use crate::commands::{pins, proxy};
 use crate::error::Error;
 
 const MAX_JOBS: usize = 1024;
@@ -73,6 +73,9 @@ pub(crate) enum Command {
     Proxy(proxy::Args),
     /// Print the built-in policy, to read or adapt
     Policy,
+    /// Show the tools that the proxy withholds because they changed, and approve one
+    #[cfg(unix)]
+    Pins(pins::Args),
     /// Show which rules match a sample or a logged message and where, or why one doesn't
     Match(matching::Args),
     /// Measure rules' false positives, cost and earned actions on a benign corpus
@@ -122,6 +125,8 @@ impl Command {
             #[cfg(unix)]
             Self::Proxy(args) => return proxy::run(args),
             Self::Policy => policy::run(),
+            #[cfg(unix)]
+            Self::Pins(args) => pins::run(args),
             Self::Match(args) => matching::run(args),
             Self::Measure(args) => measure::run(args),
             Self::Mutate(args) => mutate::run(args),

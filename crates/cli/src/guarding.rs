@@ -15,7 +15,7 @@ use crate::{packs, policies};
 // No settings file is read, since an agent may be able to write one.
 #[derive(clap::Args)]
 pub(crate) struct GuardArgs {
-    /// The policy file to enforce on tool calls
+    /// The policy file to enforce on tool calls, or builtin
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
 

@@ -17,6 +17,7 @@ mod compressed;
 mod counts;
 mod events;
 mod feed;
+mod fetch;
 mod file_name;
 mod framing;
 mod garbled;
@@ -50,13 +51,14 @@ pub use compressed::Contents;
 pub use counts::Counts;
 pub use events::{OwnedPart, PayloadForm, Provenance};
 pub use feed::{Batch, BatchReport, Ending, Feed};
+pub use fetch::Fetch;
 pub use file_name::unpacked_name;
-pub use handling::Handling;
+pub use handling::{Handled, Handling, RECORD_VERSION};
 pub use input::{Input, InputFilter};
 pub use layers::{Layer, Layers};
 pub use limits::{ArchiveLimit, Limit, Limits};
 pub use live::{
-    LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage, read_hook_message,
+    LiveCall, LiveCalls, StrictObject, WireKind, WireLine, WireMessage, WireTool, read_hook_message,
 };
 pub use message::{CallReading, Context, Message, Part, RecordKind, Role, Sequel, SpanForm};
 pub use pieces::{Joined, Pieces};

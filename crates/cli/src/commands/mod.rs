@@ -9,6 +9,8 @@ pub(crate) mod matching;
 pub(crate) mod measure;
 pub(crate) mod mutate;
 pub(crate) mod new;
+#[cfg(unix)]
+pub(crate) mod pins;
 pub(crate) mod policy;
 #[cfg(unix)]
 pub(crate) mod proxy;

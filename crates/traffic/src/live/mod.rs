@@ -10,7 +10,7 @@ use std::io::{self, BufRead};
 use self::frames::{Frame, Frames};
 pub use self::hook::read_hook_message;
 pub use self::strict::StrictObject;
-pub use self::wire::{WireKind, WireLine, WireMessage};
+pub use self::wire::{WireKind, WireLine, WireMessage, WireTool};
 use crate::json::{Document, Value};
 use crate::limits::Limits;
 use crate::sink::Locator;
