@@ -103,7 +103,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     fn try_conditions<'r>(&mut self, rule: &'r Rule, event: &'a Event<'_>) -> Explanation<'r> {
         let check = RuleCheck {
             rule,
-            indexed: self.look_up(rule),
+            indexed: self.look_up(rule, event.channel),
             event,
             options: self.engine.options,
         };
@@ -132,7 +132,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     /// Finds `rule` in the engine's index, if this evaluator uses the prefilter.
-    fn look_up(&self, rule: &Rule) -> Option<IndexedRule<'e>> {
+    fn look_up(&self, rule: &Rule, channel: Channel) -> Option<IndexedRule<'e>> {
         if !self.uses_prefilter {
             return None;
         }
@@ -142,7 +142,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         if !std::ptr::eq(rule, &*engine.pack.rules()[position]) {
             return None;
         }
-        engine.index.rule_at(position)
+        engine.index.rule_at(position, rule, channel)
     }
 
     /// The texts that a skill document holds as base64. No other event has any.

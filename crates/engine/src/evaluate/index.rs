@@ -200,15 +200,32 @@ impl RuleIndex {
         self.set.is_some() && self.owners.len() >= MANY_PATTERNS
     }
 
-    /// Where a rule's patterns are in the whole prefilter. No event has been scanned, so it lists
-    /// no candidates.
-    pub(super) fn rule_at(&self, position: usize) -> Option<IndexedRule<'_>> {
+    /// Where the patterns of the `rule` at `position` are in the prefilter: in the channel's part if
+    /// that has them all. No event has been scanned, so it lists no candidates.
+    pub(super) fn rule_at(
+        &self,
+        position: usize,
+        rule: &Rule,
+        channel: Channel,
+    ) -> Option<IndexedRule<'_>> {
+        let first_pattern = self.first_patterns[position]?;
+        let own = &self.by_channel[channel.index()];
+        let is_in_part = |owner: &PatternOwner| {
+            owner.channels.contains(channel)
+                && !own.fields_outside_part.contains(&(owner.field as usize))
+        };
+        let owners = &self.owners[first_pattern..][..rule.patterns.len()];
+        let part = if owners.iter().all(is_in_part) {
+            own.part
+        } else {
+            Prefilter::WHOLE
+        };
         Some(IndexedRule {
             prefilter: Prefilter {
                 set: self.set.as_ref()?,
-                part: Prefilter::WHOLE,
+                part,
             },
-            first_pattern: self.first_patterns[position]?,
+            first_pattern,
             candidates: &[],
         })
     }
