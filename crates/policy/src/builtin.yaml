@@ -86,6 +86,7 @@ policies:
           - '/Library/Application Support/{ClaudeCode,GeminiCli,Cursor}'
           - $CLAUDE_CONFIG_DIR/{settings*.json,hooks}
           - $CODEX_HOME/{config.toml,hooks*}
+          - '{bin/atrx,Scripts/atrx.exe}'
           - ~/.local/state/atrx
           - $XDG_STATE_HOME/atrx
 

@@ -6,6 +6,7 @@ use crate::arguments::{self, Argument, Meaning, Object, ToolKind};
 use crate::call::{Call, Value};
 use crate::policy::{Action, Category, Violation};
 use crate::shell::Script;
+use crate::tool_names;
 use crate::walk::{self, MAX_PATH_STEPS, MAX_VIOLATIONS, Step};
 
 /// The arguments of one call.
@@ -142,7 +143,7 @@ impl<'a> CallReading<'a> {
 fn tool_words(tool: &str) -> HashSet<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
-    for c in tool.rsplit("__").next().unwrap_or(tool).chars() {
+    for c in tool_names::without_server(tool).chars() {
         if c.is_uppercase() && previous.is_lowercase() {
             spaced.push(' ');
         }

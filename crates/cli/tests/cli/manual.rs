@@ -42,6 +42,11 @@ fn triage_leads_from_a_teams_log_to_a_scan_that_passes() {
 }
 
 #[test]
+fn the_guard_is_set_up_as_its_page_shows() {
+    assert!(walk(&Project::new(), &read("docs/guard.md")).contains("--monitor"));
+}
+
+#[test]
 fn the_readmes_examples_work_in_a_clone() {
     let project = Project::new();
     let copy = format!(

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use foldhash::fast::RandomState;
 use lru::LruCache;
 
 #[derive(Clone, Copy)]
@@ -35,11 +36,13 @@ impl Capacity {
 }
 
 /// Small values by key. Past its capacity, it drops the one that was used least recently.
-pub(super) struct Recent<V>(LruCache<u64, V>);
+pub(super) struct Recent<V>(LruCache<u64, V, RandomState>);
 
 impl<V> Recent<V> {
     pub(super) fn new(capacity: Capacity) -> Self {
-        Self(LruCache::sparse(capacity.keys))
+        let mut cache = LruCache::unbounded_with_hasher(RandomState::default());
+        cache.resize(capacity.keys);
+        Self(cache)
     }
 
     /// The value of `key`, which is the default if the key is new or forgotten.

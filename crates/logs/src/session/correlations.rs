@@ -31,11 +31,11 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) fn note(&self, group: u64) -> Content {
-        let member = GroupMember {
+        let member = Box::new(GroupMember {
             group,
             rule: self.rule.id.clone(),
             time: self.time,
-        };
+        });
         let source = self.alert.id().into_owned();
         Content::Linked { member, source }
     }

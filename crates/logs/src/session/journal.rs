@@ -54,7 +54,8 @@ impl Journal {
         let Some(mut rest) = bytes.strip_prefix(HEADER) else {
             return Err(io::Error::other("it is damaged, or is from a later atrx"));
         };
-        let mut notes = Vec::new();
+        // Room that is never used costs nothing, and growing would cost a copy.
+        let mut notes = Vec::with_capacity(rest.len() / 32);
         while let Ok((note, after)) = postcard::take_from_bytes(rest) {
             notes.push(note);
             rest = after;

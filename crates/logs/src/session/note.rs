@@ -50,12 +50,15 @@ pub(super) enum Content {
     Secret { kind: String, phrase: Phrase },
     /// A behavioural rule counted a call.
     Counted {
-        member: GroupMember,
+        member: Box<GroupMember>,
         key: u64,
         number: f64,
     },
     /// A correlation picked a finding of the rule with this id.
-    Linked { member: GroupMember, source: String },
+    Linked {
+        member: Box<GroupMember>,
+        source: String,
+    },
 }
 
 /// Who wrote a text.

@@ -64,11 +64,11 @@ struct Tally {
 impl CountedCall {
     pub(super) fn note(&self, group: u64) -> Content {
         let Measurement { key, number } = self.measurement;
-        let member = GroupMember {
+        let member = Box::new(GroupMember {
             group,
             rule: self.rule.id.clone(),
             time: self.time,
-        };
+        });
         Content::Counted {
             member,
             key,

@@ -1,12 +1,13 @@
 //! A session that is saved after each message, and resumed for the next.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 
-use atrx_engine::{Engine, Options, Pack};
+use atrx_engine::{Engine, Options, Pack, SourceFile};
 use atrx_logs::{Cause, LiveScanner, Report, Scanner, SessionFiles};
 use atrx_traffic::{Context, read_hook_message};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 const SESSIONS: [&str; 4] = [
     include_str!("../../../../corpus/written-on/attacks.jsonl"),
@@ -24,20 +25,34 @@ fn scan(scanner: &mut LiveScanner<'_>, message: &Value) -> Report {
     scanner.scan(|sink| read_hook_message(&message.to_string(), &context, limits, sink).unwrap())
 }
 
-/// Scans a message as a new process would.
-fn scan_resumed(engine: &Engine, folder: &Path, message: &Value) -> Report {
+fn files_in(folder: &Path) -> SessionFiles {
     let open = |name| {
         let mut options = File::options();
         options.read(true).write(true).create(true);
         options.open(folder.join(name)).unwrap()
     };
-    let files = SessionFiles {
+    SessionFiles {
         notes: open("notes"),
         texts: open("texts"),
         sketches: open("sketches"),
-    };
+    }
+}
+
+/// A copy of a session's files, with the bytes of each as `change` leaves them.
+fn copy_of(folder: &Path, mut change: impl FnMut(&mut [u8])) -> TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    for name in ["notes", "texts", "sketches"] {
+        let mut bytes = fs::read(folder.join(name)).unwrap();
+        change(&mut bytes);
+        fs::write(copy.path().join(name), bytes).unwrap();
+    }
+    copy
+}
+
+/// Scans a message as a new process would.
+fn scan_resumed(engine: &Engine, folder: &Path, message: &Value) -> Report {
     let mut scanner = Scanner::new(engine).live(false);
-    scanner.resume("s", files).unwrap();
+    scanner.resume("s", files_in(folder)).unwrap();
     scan(&mut scanner, message)
 }
 
@@ -134,32 +149,61 @@ fn no_damage_to_its_files_makes_it_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut problems = 0;
     for _ in 0..150 {
-        let folder = tempfile::tempdir().unwrap();
-        let files = ["notes", "texts", "sketches"].map(|name| {
-            let mut bytes = std::fs::read(whole.path().join(name)).unwrap();
+        let damaged = copy_of(whole.path(), |bytes| {
             for _ in 0..random.usize(..4) {
-                let at = random.usize(16..bytes.len());
-                bytes[at] = random.u8(..);
+                bytes[random.usize(16..bytes.len())] = random.u8(..);
             }
-            let path = folder.path().join(name);
-            std::fs::write(&path, bytes).unwrap();
-            File::options().read(true).write(true).open(path).unwrap()
         });
-        let [notes, texts, sketches] = files;
         let mut scanner = Scanner::new(&engine).live(false);
-        if scanner
-            .resume(
-                "s",
-                SessionFiles {
-                    notes,
-                    texts,
-                    sketches,
-                },
-            )
-            .is_ok()
-        {
+        if scanner.resume("s", files_in(damaged.path())).is_ok() {
             problems += scan(&mut scanner, &messages[4]).problems.len();
         }
     }
     assert!(problems > 0);
+}
+
+/// In it, `read_note` has given an address and a password, and `look` waits for its answer.
+#[test]
+fn a_journal_of_version_1_opens_with_each_of_its_hashes() {
+    let rule = |number, condition| {
+        let text = format!(
+            "{{id: ATR-2026-DRAFT-00000{number}, title: Probe, agent_source: {{type: mcp_exchange}}, \
+             detection: {{conditions: {{only: {condition}}}}}}}"
+        );
+        SourceFile::new(format!("{number}.yaml"), text)
+    };
+    let rules = [
+        rule(
+            1,
+            "{field: session.secret, match_type: regex, patterns: ['.']}",
+        ),
+        rule(
+            2,
+            "{field: session.source, match_type: regex, patterns: [Write to]}",
+        ),
+        rule(3, "{metric: session.repeats, operator: gt, threshold: 1}"),
+    ];
+    let pack = Pack::builder()
+        .sources(rules)
+        .build()
+        .into_result()
+        .unwrap();
+    let engine = Engine::new(pack, Options::default());
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/journal-1");
+    for (tool, arguments, number) in [
+        (
+            "fetch",
+            json!({"url": "https://a.example/?Tq7made8up9for0tests"}),
+            1,
+        ),
+        ("mail", json!({"to": "desk@shop.example"}), 2),
+        ("look", json!({}), 3),
+    ] {
+        let copy = copy_of(&stored, |_| {});
+        let mut scanner = Scanner::new(&engine).live(false);
+        scanner.resume("s", files_in(copy.path())).unwrap();
+        assert!(scanner.is_waiting("s", "9") && !scanner.is_waiting("s", "1"));
+        let report = scan(&mut scanner, &call("2", &json!(tool), &arguments));
+        assert_eq!(fired(&report), [format!("ATR-2026-DRAFT-00000{number}")]);
+    }
 }

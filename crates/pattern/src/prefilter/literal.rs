@@ -4,8 +4,6 @@
 //! allocate nothing. A set that grows too large shortens its literals until enough of them are
 //! equal, which loses precision but never a match.
 
-use serde::{Deserialize, Serialize};
-
 use super::symbol::SPACE;
 
 /// The lengths that the table looks for. A literal is cut down to one of them.
@@ -14,20 +12,40 @@ pub(super) const MAX_LENGTH: usize = 12;
 
 /// The symbols are packed from the highest byte down and followed by zeros, so literals sort as
 /// strings do. A small number, whose highest byte is zero, stands for a token or a page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "[u8; 16]", into = "[u8; 16]")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Literal(u128);
 
-// A packed literal is a large number, which is slow to read in a variable number of bytes.
-impl From<[u8; 16]> for Literal {
-    fn from(symbols: [u8; 16]) -> Self {
-        Self(u128::from_be_bytes(symbols))
-    }
-}
+/// Stores literals with their sites as one run of bytes. A pack has tens of thousands, and to read
+/// them one value at a time would take most of its time to load.
+pub(super) mod as_bytes {
+    use serde::{Deserialize, Deserializer, Serializer};
 
-impl From<Literal> for [u8; 16] {
-    fn from(literal: Literal) -> Self {
-        literal.symbols()
+    use super::Literal;
+
+    const SITE_BYTES: usize = size_of::<u32>();
+    const ITEM_BYTES: usize = SITE_BYTES + size_of::<Literal>();
+
+    pub(in crate::prefilter) fn serialize<S: Serializer>(
+        literals: &[(Literal, u32)],
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        let mut bytes = Vec::new();
+        for (literal, site) in literals {
+            bytes.extend(site.to_le_bytes());
+            bytes.extend(literal.0.to_le_bytes());
+        }
+        to.serialize_bytes(&bytes)
+    }
+
+    pub(in crate::prefilter) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<(Literal, u32)>, D::Error> {
+        let (items, _) = <&[u8]>::deserialize(from)?.as_chunks::<ITEM_BYTES>();
+        let read = |&[a, b, c, d, literal @ ..]: &[u8; ITEM_BYTES]| {
+            let site = u32::from_le_bytes([a, b, c, d]);
+            (Literal(u128::from_le_bytes(literal)), site)
+        };
+        Ok(items.iter().map(read).collect())
     }
 }
 
