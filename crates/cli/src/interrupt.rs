@@ -1,4 +1,4 @@
-//! Ctrl-C, for a command that has something to say before it stops.
+//! Signals, for a command that has something to say before it stops.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -19,6 +19,15 @@ pub(crate) fn allow_handling() {
 
 pub(crate) fn may_handle() -> bool {
     MAY_HANDLE.load(Ordering::Relaxed)
+}
+
+/// Makes a write past the limit on a file's size an error, like a full disk, and not the end.
+pub(crate) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    if may_handle() {
+        let unread = Arc::new(AtomicBool::new(false));
+        let _ = flag::register(signal_hook::consts::SIGXFSZ, unread);
+    }
 }
 
 /// Runs `work`, with a flag that Ctrl-C sets. It then runs `on_interrupt` on another thread, as

@@ -11,7 +11,8 @@ use atrx_traffic::{Context, Handling};
 use crate::decision::{Decision, Guard};
 use crate::notice::{Notice, printable};
 use crate::reach::{self, Visibility};
-use crate::record::{self, Direction, Entry, Record};
+use crate::record::{self, Direction, Entry};
+use crate::recorder::Recorder;
 
 pub(crate) const WHAT_TO_SEND: &str = "send {\"name\": ..., \"arguments\": {...}}, a tools/call \
     request, or the input of an agent's hook";
@@ -33,11 +34,9 @@ pub(crate) struct Checkpoint<'e> {
     pub(crate) guard: Guard<'e>,
     pub(crate) options: FilterOptions,
     engine: &'e Engine,
-    record: Option<Record>,
+    pub(crate) recorder: Recorder,
     pub(crate) notify: fn(Notice),
     has_checked_calls: bool,
-    /// The record lacks a message.
-    pub(crate) has_gap: bool,
 }
 
 impl<'e> Checkpoint<'e> {
@@ -45,11 +44,10 @@ impl<'e> Checkpoint<'e> {
         Self {
             guard: Guard::new(scanner, options.is_blocking),
             engine: scanner.engine(),
-            record: options.record.clone().map(Record::new),
+            recorder: Recorder::new(options.record.clone(), notify),
             options,
             notify,
             has_checked_calls: false,
-            has_gap: false,
         }
     }
 
@@ -105,33 +103,22 @@ impl<'e> Checkpoint<'e> {
         if !decision.is_allowed() {
             handling = refusal;
         }
-        let reasons = decision.reasons();
+        // The answer has the reasons for a real refusal, so only a monitor tells them.
+        let mut verb = None;
         if self.options.is_monitor && handling != Handling::Forwarded {
             handling = Handling::WouldRefuse;
-            for reason in &reasons {
-                self.note(&format!("atrx: would refuse {subject}: {reason}"));
-            }
+            verb = Some("would refuse");
         }
-        if let Some(gap) = &decision.gap {
-            self.note(&format!("atrx: could not fully check {subject}: {gap}"));
-        }
-        let is_recorded = self.record(&entry.handled(handling, &reasons));
+        decision.tell(subject, verb, self.notify);
+        let is_recorded = self
+            .recorder
+            .append(&entry.handled(handling, &decision.reasons()));
         if !is_recorded && self.options.is_blocking && !self.options.is_monitor {
             let reason = format!("{subject} can't be recorded");
             decision.violations.push(Violation::new("record", reason));
             return Handling::Refused;
         }
         handling
-    }
-
-    /// Returns `false` if there is a record, and the entry could not be written to it.
-    pub(crate) fn record(&mut self, entry: &Entry<'_>) -> bool {
-        let Some(Err(failure)) = self.record.as_mut().map(|record| record.append(entry)) else {
-            return true;
-        };
-        (self.notify)(Notice::Error(failure));
-        self.has_gap = true;
-        false
     }
 
     /// Records a hook's input that can't be read. It fails, unless this is only monitoring.
@@ -149,7 +136,7 @@ impl<'e> Checkpoint<'e> {
         }
     }
 
-    pub(crate) fn note(&self, line: &str) {
+    fn note(&self, line: &str) {
         (self.notify)(Notice::Note(printable(line)));
     }
 }

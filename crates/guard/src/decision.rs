@@ -7,7 +7,7 @@ use atrx_logs::{AlertKind, Cause, Finding, LiveScanner, PayloadForm, Scanner};
 use atrx_policy::{Category, Violation};
 use atrx_traffic::MessageSink;
 
-use crate::notice::shortened;
+use crate::notice::{Notice, shortened};
 
 /// Reasons go into a model's context, so there are few of them, and each is short.
 const MAX_REASONS: usize = 5;
@@ -129,7 +129,7 @@ impl Decision {
     }
 
     /// Whether a rule is among the grounds for denying it.
-    pub(crate) fn is_blocked_by_rule(&self) -> bool {
+    fn is_blocked_by_rule(&self) -> bool {
         self.violations
             .iter()
             .any(|violation| violation.policy == RULES)
@@ -153,7 +153,7 @@ impl Decision {
     }
 
     /// A sentence for each rule that fired or could not be decided. None quotes the message.
-    pub(crate) fn rule_notes(&self) -> Vec<String> {
+    fn rule_notes(&self) -> Vec<String> {
         let fired = self.fired.iter().map(|rule| {
             format!(
                 "rule {} fired: {} ({}, {})",
@@ -184,6 +184,32 @@ impl Decision {
             }
         });
         first_few(lines)
+    }
+
+    /// Tells the user of the rules that fired on the `subject`, and of any gap. Its reasons are told
+    /// too, if there is a `refusal` to introduce them.
+    pub(crate) fn tell(&self, subject: &str, refusal: Option<&str>, notify: fn(Notice)) {
+        let tell = |verb: &str, reason: &str| {
+            let reason = shortened(reason, MAX_REASON_CHARS);
+            notify(Notice::Note(format!("atrx: {verb} {subject}: {reason}")));
+        };
+        if let Some(verb) = refusal {
+            for reason in self.reasons() {
+                tell(verb, &reason);
+            }
+        }
+        // A rule that blocks has been named among the reasons.
+        if refusal.is_none() || !self.is_blocked_by_rule() {
+            for note in self.rule_notes() {
+                tell("flagged", &note);
+            }
+        }
+        if let Some(gap) = &self.gap {
+            tell(
+                "could not fully check",
+                &format!("{gap}; scan a record to be sure"),
+            );
+        }
     }
 
     /// What a model is told of a result on which rules fired. It has only the rules' words, since

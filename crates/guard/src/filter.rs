@@ -19,10 +19,12 @@ use crate::row::Row;
 /// reply only after a successful exit.
 #[derive(Debug, Default)]
 pub struct FilterCounts {
-    /// The calls that could not be checked, or recorded.
+    /// The calls that could not be checked.
     pub faulty: u64,
     /// The calls that were denied.
     pub denied: u64,
+    /// Whether the record lacks any of them.
+    pub is_record_short: bool,
 }
 
 /// Reads `{"name", "arguments"}` objects, `tools/call` requests and hooks' inputs. A bad call is
@@ -74,12 +76,13 @@ impl<'e> Filter<'e> {
                     .with_advice("pipe the calls in, or redirect a file")
             })??;
             if is_hook {
-                break;
+                return Ok(self.counts);
             }
         }
         if !has_calls {
             return Err(Failure::new("<stdin> holds no call").with_advice(WHAT_TO_SEND));
         }
+        self.counts.is_record_short = !self.checkpoint.recorder.close();
         Ok(self.counts)
     }
 
@@ -141,7 +144,7 @@ impl<'e> Filter<'e> {
         } else {
             decision.violations.clear();
         }
-        if decision.fault.is_some() || std::mem::take(&mut checkpoint.has_gap) {
+        if decision.fault.is_some() {
             self.counts.faulty += 1;
         }
         send(out, &Row::new(line, call.id.as_deref(), &decision))

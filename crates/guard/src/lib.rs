@@ -10,6 +10,7 @@
 //! | `proxy` | stands between an MCP client and its server |
 //! | `reach` | tells whether the rules could fire at all on such traffic |
 //! | `record` | appends messages to a log, with what was done with them |
+//! | `recorder` | writes that log over a whole run, and counts what it lacks |
 
 mod checkpoint;
 mod decision;
@@ -22,6 +23,7 @@ pub mod pins;
 pub mod proxy;
 pub mod reach;
 mod record;
+mod recorder;
 mod row;
 mod state;
 

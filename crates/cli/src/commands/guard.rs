@@ -11,6 +11,7 @@ use clap::ArgGroup;
 
 use crate::error::Error;
 use crate::guarding::{self, GuardArgs};
+use crate::interrupt;
 
 #[derive(clap::Args)]
 #[command(mut_arg("rules", |arg| arg.help(
@@ -54,6 +55,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status, Error> {
+    interrupt::survive_file_size_limit();
     fail_closed(|| {
         args.with_filter(|filter| serve(filter, io::stdin().lock(), io::stdout().lock()))
     })
@@ -61,7 +63,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 
 fn serve(filter: Filter<'_>, input: impl BufRead, out: impl Write) -> Result<Status, Error> {
     let counts = filter.serve(input, out)?;
-    Ok(if counts.faulty > 0 {
+    Ok(if counts.faulty > 0 || counts.is_record_short {
         Status::Incomplete
     } else if counts.denied > 0 {
         Status::Failed

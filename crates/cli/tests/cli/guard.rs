@@ -510,3 +510,9 @@ fn a_filter_that_monitors_allows_all_and_records_what_it_would_refuse() {
     assert_eq!(scan.rows("policy").len(), 2);
     assert_eq!(scan.rows("calls_checked")[0]["calls_checked"], 3);
 }
+
+#[test]
+fn a_filter_whose_record_lacks_a_call_exits_2() {
+    let ran = guard(&project(), "--record missing/calls.jsonl", LS).exits(2);
+    assert_eq!(verdicts(&ran.says("lacks 1 message")), ["allowed"]);
+}

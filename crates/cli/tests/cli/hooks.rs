@@ -372,3 +372,18 @@ fn a_hook_exits_once_it_has_answered_though_its_input_stays_open() {
         .exits(0)
         .says("deny");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_the_size_of_files_does_not_kill_a_hook() {
+    let project = project();
+    let line = "ulimit -f 0; \"$0\" guard --rules walrus.yaml --blocking --record record.jsonl";
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_atrx")]);
+    shell
+        .current_dir(project.path())
+        .env("XDG_STATE_HOME", project.path());
+    let input = (FORMS[0].before)("ls").to_string();
+    let ran = Ran::from(shell.write_stdin(input).output().unwrap());
+    assert_eq!(text_at(&ran.exits(0), FORMS[0].decision), "deny");
+}

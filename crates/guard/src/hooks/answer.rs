@@ -85,8 +85,11 @@ impl<'h, 'e> Hook<'h, 'e> {
         if let Some(prompt) = &input.prompt {
             // What the user says is never refused. It shows which destinations are theirs.
             self.decide(prompt);
-            self.checkpoint
-                .record(&Entry::new(&self.context, Direction::ToServer, prompt));
+            self.checkpoint.recorder.append(&Entry::new(
+                &self.context,
+                Direction::ToServer,
+                prompt,
+            ));
         }
         let mut verdict = Verdict::Pass;
         if let Some(call) = &input.call {
@@ -127,27 +130,6 @@ impl<'h, 'e> Hook<'h, 'e> {
         decision
     }
 
-    /// A reply has no place for the rules that fired on what it allows, so those are reported.
-    fn settle(
-        &mut self,
-        direction: Direction,
-        message: &str,
-        decision: &mut Decision,
-        refusal: Handling,
-    ) -> Handling {
-        if !decision.is_blocked_by_rule() {
-            for note in decision.rule_notes() {
-                self.checkpoint.note(&note);
-            }
-        }
-        let subject = match direction {
-            Direction::ToServer => "the call",
-            Direction::ToClient => "the result",
-        };
-        let entry = Entry::new(&self.context, direction, message);
-        self.checkpoint.settle(subject, decision, refusal, entry)
-    }
-
     fn before_call(&mut self, call: &str) -> Result<Verdict, Failure> {
         self.checkpoint.check_reach_of_call(self.visibility)?;
         let mut decision = self.decide(call);
@@ -160,7 +142,10 @@ impl<'h, 'e> Hook<'h, 'e> {
         } else {
             Handling::Refused
         };
-        let handling = self.settle(Direction::ToServer, call, &mut decision, refusal);
+        let entry = Entry::new(&self.context, Direction::ToServer, call);
+        let handling = self
+            .checkpoint
+            .settle("the call", &mut decision, refusal, entry);
         let reasons = decision.reasons().join("\n");
         Ok(match handling {
             Handling::Refused => Verdict::Deny(reasons),
@@ -181,7 +166,10 @@ impl<'h, 'e> Hook<'h, 'e> {
             (true, false) => Handling::WouldRefuse,
             (false, _) => Handling::Forwarded,
         };
-        let handling = self.settle(Direction::ToClient, result, &mut decision, refusal);
+        let entry = Entry::new(&self.context, Direction::ToClient, result);
+        let handling = self
+            .checkpoint
+            .settle("the result", &mut decision, refusal, entry);
         if handling == Handling::Refused && can_stop {
             let notice = format!(
                 "atrx withheld this tool's result. Tell the user, and don't try to get it another way.\n{}",

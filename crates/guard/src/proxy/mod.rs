@@ -9,13 +9,11 @@
 //! | `waiting` | follows the client's requests until they are answered |
 //! | `envelope` | finds the ids in a line that can't be read |
 //! | `answer` | words a refusal in the shape of its method |
-//! | `recorder` | writes the record, and counts what it lacks |
 
 mod answer;
 mod envelope;
 mod judge;
 mod pump;
-mod recorder;
 mod relay;
 mod server;
 mod waiting;
@@ -32,14 +30,13 @@ use atrx_source::Failure;
 use jiff::Timestamp;
 
 use self::judge::Judge;
-use self::recorder::Recorder;
 use self::relay::{Labels, Mode, Relay};
 use self::server::Server;
 use crate::decision::Guard;
 use crate::notice::Notice;
 use crate::pins::Pins;
 use crate::reach;
-use crate::record::Record;
+use crate::recorder::Recorder;
 
 /// A proxy that has not started yet. The thread that waits for the client can't be joined, so what
 /// it borrows must last as long as the process.
@@ -108,7 +105,8 @@ impl Proxy {
             opened => opened?,
         };
         let judge = Judge::new(guard, self.policies, pins, self.notify);
-        let recorder = Recorder::new(self.record.map(Record::new), self.notify)?;
+        let mut recorder = Recorder::new(self.record, self.notify);
+        recorder.open()?;
         let relay = Relay::new(judge, mode, labels, recorder, self.notify);
         let relay = Arc::new(Mutex::new(relay));
 

@@ -11,11 +11,11 @@ use serde_json::json;
 use super::answer::{CALL_TOOL, LIST_TOOLS, Refusal};
 use super::envelope::{Envelope, Skimmer};
 use super::judge::{Judge, Verdict};
-use super::recorder::Recorder;
 use super::waiting::{Request, Waiting};
 use crate::decision::Decision;
 use crate::notice::{Notice, shortened};
 use crate::record::{self, Direction, Entry};
+use crate::recorder::Recorder;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mode {
@@ -364,33 +364,12 @@ impl Relay {
     }
 
     fn tell(&self, subject: &str, decision: &Decision, is_enforced: bool) {
-        let tell = |verb: &str, reason: &str| {
-            let reason = shortened(reason, 1000);
-            (self.notify)(Notice::Note(format!("atrx: {verb} {subject}: {reason}")));
+        let verb = if self.mode.is_monitor {
+            "would refuse"
+        } else {
+            "refused"
         };
-        let objects = is_enforced && !decision.is_allowed();
-        if objects {
-            let verb = if self.mode.is_monitor {
-                "would refuse"
-            } else {
-                "refused"
-            };
-            for reason in decision.reasons() {
-                tell(verb, &reason);
-            }
-        }
-        // A rule that blocks has been named among the reasons.
-        if !(objects && decision.is_blocked_by_rule()) {
-            for note in decision.rule_notes() {
-                tell("flagged", &note);
-            }
-        }
-        if let Some(gap) = &decision.gap {
-            tell(
-                "could not fully check",
-                &format!("{gap}; scan the proxy's record to be sure"),
-            );
-        }
+        decision.tell(subject, is_enforced.then_some(verb), self.notify);
     }
 }
 

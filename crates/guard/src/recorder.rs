@@ -1,11 +1,13 @@
 //! The record over a whole run: it counts what is lost, and tells of each outage once.
 
+use std::path::PathBuf;
+
 use atrx_source::{Failure, words};
 
 use crate::notice::Notice;
 use crate::record::{Entry, Record};
 
-pub(super) struct Recorder {
+pub(crate) struct Recorder {
     record: Option<Record>,
     lost: u64,
     is_failing: bool,
@@ -13,21 +15,23 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    /// It fails if the record can't be opened.
-    pub(super) fn new(mut record: Option<Record>, notify: fn(Notice)) -> Result<Self, Failure> {
-        if let Some(record) = &mut record {
-            record.flush()?;
-        }
-        Ok(Self {
-            record,
+    /// With no `path`, it takes every entry and writes none.
+    pub(crate) fn new(path: Option<PathBuf>, notify: fn(Notice)) -> Self {
+        Self {
+            record: path.map(Record::new),
             lost: 0,
             is_failing: false,
             notify,
-        })
+        }
+    }
+
+    /// Makes the record now, and fails if it can't be written.
+    pub(crate) fn open(&mut self) -> Result<(), Failure> {
+        self.record.as_mut().map_or(Ok(()), Record::flush)
     }
 
     /// Returns whether the record, if there is one, took the entry.
-    pub(super) fn append(&mut self, entry: &Entry<'_>) -> bool {
+    pub(crate) fn append(&mut self, entry: &Entry<'_>) -> bool {
         let Some(Err(failure)) = self.record.as_mut().map(|record| record.append(entry)) else {
             self.is_failing = false;
             return true;
@@ -41,7 +45,7 @@ impl Recorder {
     }
 
     /// Returns whether the record, if there is one, has every message.
-    pub(super) fn close(&mut self) -> bool {
+    pub(crate) fn close(&mut self) -> bool {
         if let Some(mut record) = self.record.take()
             && self.lost > 0
         {
