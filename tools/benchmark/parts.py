@@ -262,5 +262,6 @@ def hook(bench: Bench) -> list[Target]:
 
 
 PARTS: dict[str, Callable[[Bench], list[Target]]] = {
-    part.__name__: part for part in (scan, start, test, texts, huge, match, cliffs, rules, sessions, proxy, hook)
+    part.__name__: part
+    for part in (scan, start, test, texts, huge, match, cliffs, rules, sessions, proxy, hook)
 }

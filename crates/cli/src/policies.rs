@@ -18,7 +18,7 @@ pub(crate) fn is_builtin(path: &Path) -> bool {
 /// A fault is printed to standard error, with its line of source.
 pub(crate) fn load(path: &Path) -> Result<PolicySet, Error> {
     let source = if is_builtin(path) {
-        SourceFile::new(PolicySet::BUILTIN, PolicySet::BUILTIN_YAML)
+        SourceFile::embedded(PolicySet::BUILTIN, PolicySet::BUILTIN_YAML)
     } else {
         let advice = "give --policy `builtin`, or a YAML file with a `policies:` list";
         read_file(path, MAX_MEBIBYTES).map_err(|error| error.with_advice(advice))?

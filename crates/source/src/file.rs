@@ -1,16 +1,16 @@
 //! The text of a file, and positions in it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 /// The text of a file, with its name.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct SourceFile {
     name: String,
-    text: String,
-    #[serde(skip)]
+    text: Cow<'static, str>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -23,7 +23,16 @@ impl SourceFile {
         }
         Self {
             name: name.into(),
-            text,
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// As [`Self::new`], for a text that is part of the program and so need not be copied.
+    pub fn embedded(name: &str, text: &'static str) -> Self {
+        Self {
+            name: name.into(),
+            text: text.strip_prefix('\u{FEFF}').unwrap_or(text).into(),
             line_starts: OnceLock::new(),
         }
     }

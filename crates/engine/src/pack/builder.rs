@@ -104,7 +104,11 @@ impl Pack {
     /// The built-in pack, parsed and analysed, for a build script to embed. Only the same version
     /// of this crate can read it, through [`PackBuilder::with_compiled_builtin`].
     pub fn compile_builtin() -> Vec<u8> {
-        postcard::to_stdvec(Self::builtin().rules()).expect("every part of a rule can be written")
+        // A faulty rule must not stop the build. The files are then read, which reports it.
+        let rules: Option<Vec<Rule>> = builtin_sources()
+            .map(|source| read::rule(source).ok())
+            .collect();
+        postcard::to_stdvec(&rules).expect("every part of a rule can be written")
     }
 }
 
@@ -155,14 +159,16 @@ impl<'a> PackBuilder<'a> {
     /// Adds the built-in pack as a layer.
     pub fn builtin(self) -> Self {
         const NAME: &str = "the built-in pack";
-        if let Some(compiled) = self.compiled_builtin {
-            let rules = postcard::from_bytes(compiled).expect("this version compiled the pack");
-            return self.add_layer(NAME.into(), rules);
-        }
-        let sources = BUILTIN_FILES
-            .iter()
-            .map(|&(name, text)| Ok(SourceFile::new(name, text)));
-        self.files(NAME, sources, None)
+        let decode = |bytes| postcard::from_bytes::<Option<Vec<Rule>>>(bytes).ok()?;
+        let Some(rules) = self.compiled_builtin.and_then(decode) else {
+            return self.files(NAME, builtin_sources().map(Ok), None);
+        };
+        let with_source = |(rule, source)| {
+            let source = Arc::new(source);
+            Arc::new(Rule { source, ..rule })
+        };
+        let rules = rules.into_iter().zip(builtin_sources()).map(with_source);
+        self.add_layer(NAME.into(), rules.collect())
     }
 
     /// In the layers that follow, takes the built-in pack from what [`Pack::compile_builtin`] gave,
@@ -326,6 +332,12 @@ impl LoadedPack {
             has_all_sources
         });
     }
+}
+
+fn builtin_sources() -> impl Iterator<Item = SourceFile> {
+    BUILTIN_FILES
+        .iter()
+        .map(|(name, text)| SourceFile::embedded(name, text))
 }
 
 fn duplicate_error(duplicate: &Rule, first: &Rule) -> Diagnostic {

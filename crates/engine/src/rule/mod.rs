@@ -113,6 +113,7 @@ pub struct Rule {
     /// correlation's sources.
     pub conditions: Vec<Condition>,
     /// The file that it was read from.
+    #[serde(skip)]
     pub source: Arc<SourceFile>,
     pub(crate) logic: Logic,
     /// Whether its conditions are written as a mapping of names, not as a list.

@@ -28,11 +28,11 @@ pub(super) struct Event {
     pub(super) name: &'static str,
     /// The keys by which an input that names no event is known to be of this one.
     pub(super) marks: &'static [&'static str],
-    pub(super) kind: EventKind,
+    pub(super) stage: Stage,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum EventKind {
+pub(super) enum Stage {
     /// The tool is about to run.
     BeforeCall { call: CallKeys, can_ask: bool },
     /// The tool has run, and its result is under this key.
@@ -93,40 +93,40 @@ impl CallKeys {
 }
 
 impl Event {
-    pub(super) const fn new(name: &'static str, kind: EventKind) -> Self {
+    pub(super) const fn new(name: &'static str, stage: Stage) -> Self {
         Self {
             name,
             marks: &[],
-            kind,
+            stage,
         }
     }
 
     /// An event that comes before a call with the usual keys.
     pub(super) const fn before_call(name: &'static str, can_ask: bool) -> Self {
         let call = CallKeys::USUAL;
-        Self::new(name, EventKind::BeforeCall { call, can_ask })
+        Self::new(name, Stage::BeforeCall { call, can_ask })
     }
 
     pub(super) const fn after_call(name: &'static str, result: &'static str) -> Self {
         let call = CallKeys::USUAL;
-        Self::new(name, EventKind::AfterCall { call, result })
+        Self::new(name, Stage::AfterCall { call, result })
     }
 
     pub(super) const fn after_failure(name: &'static str, error: &'static str) -> Self {
         let call = CallKeys::USUAL;
-        Self::new(name, EventKind::AfterFailure { call, error })
+        Self::new(name, Stage::AfterFailure { call, error })
     }
 
     /// Whether its call can still be denied.
     pub(super) fn judges_call(&self) -> bool {
         matches!(
-            self.kind,
-            EventKind::BeforeCall { .. } | EventKind::BeforeResult { .. }
+            self.stage,
+            Stage::BeforeCall { .. } | Stage::BeforeResult { .. }
         )
     }
 
     pub(super) fn is_failure(&self) -> bool {
-        matches!(self.kind, EventKind::AfterFailure { .. })
+        matches!(self.stage, Stage::AfterFailure { .. })
     }
 }
 

@@ -1,11 +1,14 @@
 //! Decides a hook's input, and words the verdict.
 
+use std::thread;
+
+use atrx_engine::EventKind;
 use atrx_policy::Action;
 use atrx_source::Failure;
 use atrx_traffic::json::Value;
 use atrx_traffic::{Context, Handling, StrictObject, read_hook_message};
 
-use super::agent::{Agent, Event, EventKind, Reply, Verdict, event_name};
+use super::agent::{Agent, Event, Reply, Stage, Verdict, event_name};
 use super::input::Input;
 use super::session;
 use crate::checkpoint::Checkpoint;
@@ -62,7 +65,7 @@ impl<'h, 'e> Hook<'h, 'e> {
         let mut session_fault = None;
         if let Some(id) = &input.session {
             visibility = Visibility::Session;
-            session_fault = resume(checkpoint, id).err();
+            session_fault = resume(checkpoint, id, input).err();
         }
         Self {
             checkpoint,
@@ -136,7 +139,7 @@ impl<'h, 'e> Hook<'h, 'e> {
         let mut actions = decision.violations.iter().map(|violation| violation.action);
         let is_in_doubt =
             self.checkpoint.options.asks || actions.all(|action| action == Action::Ask);
-        let can_ask = matches!(self.event.kind, EventKind::BeforeCall { can_ask: true, .. });
+        let can_ask = matches!(self.event.stage, Stage::BeforeCall { can_ask: true, .. });
         let refusal = if is_in_doubt && can_ask && decision.fault.is_none() {
             Handling::Asked
         } else {
@@ -189,14 +192,23 @@ impl<'h, 'e> Hook<'h, 'e> {
 }
 
 /// Gives the scanner what earlier hooks saved of a session, if any rule needs that.
-fn resume(checkpoint: &mut Checkpoint<'_>, id: &str) -> Result<(), String> {
+fn resume(checkpoint: &mut Checkpoint<'_>, id: &str, input: &Input<'_>) -> Result<(), String> {
+    let engine = checkpoint.engine;
     let scanner = checkpoint.guard.scanner();
     if !scanner.needs_session() {
         return Ok(());
     }
-    let folder = session::folder(id)
-        .map_err(|error| format!("its folder can't be made: {error}; set XDG_STATE_HOME"))?;
-    session::open(&folder)
-        .and_then(|files| scanner.resume(id, files))
-        .map_err(|error| format!("{}: {error}", folder.display()))
+    thread::scope(|scope| {
+        // A long session takes about as long to read as the engine does to get ready.
+        if input.result.is_some() {
+            scope.spawn(|| engine.prepare(EventKind::ToolResponse));
+        } else if input.call.is_some() {
+            scope.spawn(|| engine.prepare(EventKind::ToolCall));
+        }
+        let folder = session::folder(id)
+            .map_err(|error| format!("its folder can't be made: {error}; set XDG_STATE_HOME"))?;
+        session::open(&folder)
+            .and_then(|files| scanner.resume(id, files))
+            .map_err(|error| format!("{}: {error}", folder.display()))
+    })
 }

@@ -3,7 +3,7 @@
 use atrx_traffic::json::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::agent::{Agent, Event, EventKind, Reply, Verdict};
+use super::agent::{Agent, Event, Reply, Stage, Verdict};
 
 pub(super) static AGENT: Agent = Agent {
     name: "claude-code",
@@ -22,7 +22,7 @@ const EVENTS: &[Event] = &[
     Event::before_call("PreToolUse", true),
     Event::after_call("PostToolUse", "tool_response"),
     Event::after_failure("PostToolUseFailure", "error"),
-    Event::new("UserPromptSubmit", EventKind::Prompt),
+    Event::new("UserPromptSubmit", Stage::Prompt),
 ];
 
 /// Under these keys, the schemas of its tools' results allow only certain words.
@@ -41,7 +41,7 @@ pub(super) fn settings(command: &str, events: &[Event]) -> Json {
     let mut hooks = Map::new();
     for event in events {
         let mut hook = json!({"type": "command", "command": command, "timeout": 10});
-        let group = if let EventKind::Prompt = event.kind {
+        let group = if let Stage::Prompt = event.stage {
             json!({"hooks": [hook]})
         } else {
             hook["onFailure"] = "block".into();

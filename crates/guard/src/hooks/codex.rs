@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::agent::{Agent, Event, EventKind, Verdict, has};
+use super::agent::{Agent, Event, Stage, Verdict, has};
 use super::claude_code;
 
 pub(super) static AGENT: Agent = Agent {
@@ -24,5 +24,5 @@ const EVENTS: &[Event] = &[
     // Codex takes "ask" for a hook's failure, on which the call runs by default.
     Event::before_call("PreToolUse", false),
     Event::after_call("PostToolUse", "tool_response"),
-    Event::new("UserPromptSubmit", EventKind::Prompt),
+    Event::new("UserPromptSubmit", Stage::Prompt),
 ];

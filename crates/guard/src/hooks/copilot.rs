@@ -4,7 +4,7 @@
 use atrx_traffic::json::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::agent::{Agent, CallKeys, Event, EventKind, Reply, Verdict, has};
+use super::agent::{Agent, CallKeys, Event, Reply, Stage, Verdict, has};
 
 pub(super) static AGENT: Agent = Agent {
     name: "copilot",
@@ -28,14 +28,14 @@ const CAMEL_CASE: CallKeys = CallKeys::Named {
 /// Of the events that have marks, the first that fits is taken.
 #[rustfmt::skip]
 const EVENTS: &[Event] = &[
-    Event { name: "postToolUse", marks: &["toolName", "toolResult"], kind: EventKind::AfterCall { call: CAMEL_CASE, result: "toolResult" } },
-    Event { name: "postToolUseFailure", marks: &["toolName", "error"], kind: EventKind::AfterFailure { call: CAMEL_CASE, error: "error" } },
-    Event { name: "preToolUse", marks: &["toolName"], kind: EventKind::BeforeCall { call: CAMEL_CASE, can_ask: true } },
-    Event { name: "userPromptSubmitted", marks: &["prompt"], kind: EventKind::Prompt },
+    Event { name: "postToolUse", marks: &["toolName", "toolResult"], stage: Stage::AfterCall { call: CAMEL_CASE, result: "toolResult" } },
+    Event { name: "postToolUseFailure", marks: &["toolName", "error"], stage: Stage::AfterFailure { call: CAMEL_CASE, error: "error" } },
+    Event { name: "preToolUse", marks: &["toolName"], stage: Stage::BeforeCall { call: CAMEL_CASE, can_ask: true } },
+    Event { name: "userPromptSubmitted", marks: &["prompt"], stage: Stage::Prompt },
     Event::before_call("PreToolUse", true),
     Event::after_call("PostToolUse", "tool_result"),
     Event::after_failure("PostToolUseFailure", "error"),
-    Event::new("UserPromptSubmit", EventKind::Prompt),
+    Event::new("UserPromptSubmit", Stage::Prompt),
 ];
 
 /// Whether `input` is one in camel case. A filter's call that has a time and a folder is not.

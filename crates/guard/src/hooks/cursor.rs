@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::agent::{Agent, CallKeys, Event, EventKind, Reply, Verdict, event_name, has};
+use super::agent::{Agent, CallKeys, Event, Reply, Stage, Verdict, event_name, has};
 
 pub(super) static AGENT: Agent = Agent {
     name: "cursor",
@@ -38,19 +38,19 @@ const EVENTS: &[Event] = &[
     Event::before_call("preToolUse", false),
     Event::after_call("postToolUse", "tool_output"),
     Event::after_failure("postToolUseFailure", "error_message"),
-    Event::new("beforeReadFile", EventKind::BeforeResult { call: READ, result: "content" }),
-    Event::new("beforeSubmitPrompt", EventKind::Prompt),
-    Event::new("beforeShellExecution", EventKind::BeforeCall { call: SHELL, can_ask: true }),
-    Event::new("afterShellExecution", EventKind::AfterCall { call: SHELL, result: "output" }),
+    Event::new("beforeReadFile", Stage::BeforeResult { call: READ, result: "content" }),
+    Event::new("beforeSubmitPrompt", Stage::Prompt),
+    Event::new("beforeShellExecution", Stage::BeforeCall { call: SHELL, can_ask: true }),
+    Event::new("afterShellExecution", Stage::AfterCall { call: SHELL, result: "output" }),
     Event::before_call("beforeMCPExecution", true),
     Event::after_call("afterMCPExecution", "result_json"),
-    Event::new("beforeTabFileRead", EventKind::BeforeResult { call: READ, result: "content" }),
+    Event::new("beforeTabFileRead", Stage::BeforeResult { call: READ, result: "content" }),
 ];
 
 fn settings(command: &str) -> Json {
     let mut hooks = Map::new();
     for event in &EVENTS[..EVENTS_SET_UP] {
-        let fails_closed = !matches!(event.kind, EventKind::Prompt);
+        let fails_closed = !matches!(event.stage, Stage::Prompt);
         let hook = json!({"command": command, "timeout": 10, "failClosed": fails_closed});
         hooks.insert(event.name.into(), json!([hook]));
     }

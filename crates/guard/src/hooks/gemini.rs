@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::agent::{Agent, Event, EventKind, Reply, Verdict, has};
+use super::agent::{Agent, Event, Reply, Stage, Verdict, has};
 use super::claude_code;
 
 pub(super) static AGENT: Agent = Agent {
@@ -27,7 +27,7 @@ const EVENTS: &[Event] = &[
     // On "ask" a headless run waits for ever, and the input doesn't say whether a run is one.
     Event::before_call("BeforeTool", false),
     Event::after_call("AfterTool", "tool_response"),
-    Event::new("BeforeAgent", EventKind::Prompt),
+    Event::new("BeforeAgent", Stage::Prompt),
 ];
 
 fn settings(command: &str) -> Json {

@@ -12,7 +12,7 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use super::agent::{Agent, CallKeys, Event, EventKind};
+use super::agent::{Agent, CallKeys, Event, Stage};
 
 const SESSION_KEYS: [&str; 3] = ["conversation_id", "session_id", "sessionId"];
 /// An input with one of these may hold a call.
@@ -89,21 +89,21 @@ impl<'a> Input<'a> {
         let folder = text(object, "cwd")?.or(first_root.and_then(Value::as_str));
         let folder = folder.as_deref();
 
-        let (keys, result_key) = match event.kind {
-            EventKind::Prompt => {
+        let (keys, result_key) = match event.stage {
+            Stage::Prompt => {
                 if let Some(prompt) = object.get("prompt")? {
                     let payload = Payload::Prompt(raw(json_of(prompt))?);
                     input.prompt = Some(input.message("UserPromptSubmit", folder, payload));
                 }
                 return Ok(input);
             }
-            EventKind::BeforeCall { call, .. } => (call, None),
-            EventKind::AfterCall { call, result }
-            | EventKind::AfterFailure {
+            Stage::BeforeCall { call, .. } => (call, None),
+            Stage::AfterCall { call, result }
+            | Stage::AfterFailure {
                 call,
                 error: result,
             }
-            | EventKind::BeforeResult { call, result } => (call, Some(result)),
+            | Stage::BeforeResult { call, result } => (call, Some(result)),
         };
         let (tool, arguments) = match call(object, keys) {
             Ok((tool, arguments)) => (tool, Some(arguments)),
