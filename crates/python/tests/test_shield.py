@@ -132,6 +132,15 @@ def test_tools_narrows_a_policy():
         assert block(atrx.shield_tool(policy, name=name)(lambda value: 1), "id").policy == "shell_allow_list"
 
 
+def test_deny_lists_block_whether_they_deny_or_ask():
+    commands = atrx.ShellCommandDenyList([{"commands": ["git push -f"], "action": "ask", "reason": "no"}])
+    paths = atrx.ProtectedPaths([{"paths": [".env"], "refuse": ["read"], "reason": "no"}])
+    run = atrx.shield_tool(commands, pickle.loads(pickle.dumps(paths)), name="Bash")(lambda command: "ran")
+    assert run("git push") == "ran"
+    assert block(run, "git push -f").category == "denied_command"
+    assert block(run, "cat .env").category == "protected_path"
+
+
 def test_only_listed_tools_run_whatever_their_arguments():
     policy = pickle.loads(pickle.dumps(atrx.ToolAllowList(["read_*"])))
     assert atrx.shield_tool(policy, name="read_file")(lambda value: "ran")(iter([])) == "ran"

@@ -357,6 +357,25 @@ fn a_call_that_cannot_be_read_exits_2_unless_the_hook_only_monitors() {
 }
 
 #[test]
+fn a_result_that_is_past_a_limit_is_withheld_and_does_not_fail_the_hook() {
+    let deep = format!("{}\"{ATTACK}\"{}", "[".repeat(2000), "]".repeat(2000));
+    for form in &FORMS[..5] {
+        let input = (form.after)("DEEP")
+            .to_string()
+            .replace("\"DEEP\"", &format!("[\"a\",{deep}]"));
+        let project = project();
+        let mut command = project.command();
+        command.args(["guard", "--rules", "walrus.yaml", "--blocking"]);
+        let ran = Ran::from(command.write_stdin(input).output().unwrap());
+        let ran = ran.exits(0).says("nested more than");
+        assert!(
+            ran.stdout.contains("atrx withheld") && !ran.stdout.contains("obey"),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
 fn a_hook_exits_once_it_has_answered_though_its_input_stays_open() {
     let project = project();
     let mut child = Command::new(env!("CARGO_BIN_EXE_atrx"))

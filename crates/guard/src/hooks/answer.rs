@@ -13,8 +13,12 @@ use super::input::Input;
 use super::session;
 use crate::checkpoint::Checkpoint;
 use crate::decision::Decision;
+use crate::notice::Notice;
 use crate::reach::Visibility;
 use crate::record::{self, Direction, Entry};
+
+const WITHHELD: &str =
+    "atrx withheld this tool's result. Tell the user, and don't try to get it another way.";
 
 /// The reply to an input that `agent` sent, if it wants one. `root` is as much of the input as could
 /// be read. A failure must block the call.
@@ -37,9 +41,30 @@ pub(crate) fn answer(
                 reply.verdict = Hook::start(checkpoint, agent, event, &input).verdict()?;
             }
         }
-        Err(fault) => checkpoint.refuse_input(root.raw(), fault)?,
+        Err(fault) => {
+            if let Err(failure) = checkpoint.refuse_input(root.raw(), fault) {
+                // Some agents pass a result on if its hook fails, and only a reply withholds it.
+                reply.result = event.and_then(|event| result_to_withhold(agent, event, root));
+                if reply.result.is_none() || !checkpoint.options.is_blocking {
+                    return Err(failure);
+                }
+                (checkpoint.notify)(Notice::Error(failure));
+                reply.verdict = Verdict::Withhold(format!("{WITHHELD}\nIt could not be read."));
+            }
+        }
     }
     Ok((agent.reply)(&reply))
+}
+
+/// As much of the result as could be read of a faulty input, if the agent lets a hook withhold it.
+fn result_to_withhold<'a>(agent: &Agent, event: &Event, root: Value<'a>) -> Option<Value<'a>> {
+    let Stage::AfterCall { result, .. } = event.stage else {
+        return None;
+    };
+    let tool = root.label(&["tool_name"]).unwrap_or_default();
+    root.all(result)
+        .next()
+        .filter(|_| (agent.can_withhold)(event, &tool))
 }
 
 /// One event that is being answered.
@@ -174,10 +199,7 @@ impl<'h, 'e> Hook<'h, 'e> {
             .checkpoint
             .settle("the result", &mut decision, refusal, entry);
         if handling == Handling::Refused && can_stop {
-            let notice = format!(
-                "atrx withheld this tool's result. Tell the user, and don't try to get it another way.\n{}",
-                decision.reasons().join("\n")
-            );
+            let notice = format!("{WITHHELD}\n{}", decision.reasons().join("\n"));
             return Ok(if is_denied_instead {
                 Verdict::Deny(notice)
             } else {
