@@ -107,7 +107,7 @@ impl Cli {
 }
 
 impl Command {
-    /// A hook starts once for each call, and needs no pool unless it parses rules.
+    /// A hook starts once for each call, and has no work to share out unless it parses rules.
     pub(crate) fn needs_threads(&self) -> bool {
         !matches!(self, Self::Guard(args) if !args.guard.parses_rules())
     }

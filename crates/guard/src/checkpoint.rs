@@ -33,7 +33,7 @@ pub struct FilterOptions {
 pub(crate) struct Checkpoint<'e> {
     pub(crate) guard: Guard<'e>,
     pub(crate) options: FilterOptions,
-    pub(crate) engine: &'e Engine,
+    engine: &'e Engine,
     pub(crate) recorder: Recorder,
     pub(crate) notify: fn(Notice),
     has_checked_calls: bool,

@@ -28,5 +28,5 @@ mod text;
 
 pub use labels::{COOKIE, SETTING};
 pub use masker::{Masker, Quote, masked};
-pub use search::{find, find_under, holds_secret, pieces_hold_secret, prepare};
+pub use search::{find, find_under, holds_secret, pieces_hold_secret};
 pub use secret::Secret;

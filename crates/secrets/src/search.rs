@@ -12,11 +12,6 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
     found
 }
 
-/// Builds the searchers now, which the first search would otherwise wait for.
-pub fn prepare() {
-    find("");
-}
-
 /// As [`find`], for a `value` that is stored under `name`, as in a call's arguments.
 pub fn find_under<'t>(name: &str, value: &'t str) -> Vec<Secret<'t>> {
     let mut found = find(value);

@@ -3,7 +3,6 @@
 
 use std::io::{self, BufRead, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::thread;
 
 use atrx_guard::{Filter, FilterOptions};
 use atrx_logs::Scanner;
@@ -40,19 +39,8 @@ impl Args {
         work: impl FnOnce(Filter<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let guard = &self.guard;
-        // A hook starts once for each call, so two threads share its start.
-        let (policies, engine) = thread::scope(|scope| {
-            let loading = scope.spawn(|| {
-                atrx_secrets::prepare();
-                guard.policies()
-            });
-            let engine = guard.engine();
-            let policies = loading
-                .join()
-                .unwrap_or_else(|bug| panic::resume_unwind(bug));
-            (policies, engine)
-        });
-        let (policies, engine) = (policies?, engine?);
+        let policies = guard.policies()?;
+        let engine = guard.engine()?;
         let scanner = Scanner::new(&engine)
             .with_policies(&policies)
             .with_own_hosts(&guard.own_hosts.hosts);

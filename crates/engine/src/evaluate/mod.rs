@@ -14,7 +14,6 @@ use self::index::RuleIndex;
 use crate::evaluation::Evaluation;
 use crate::event::Event;
 use crate::explanation::Explanation;
-use crate::names::EventKind;
 use crate::options::Options;
 use crate::pack::Pack;
 use crate::routing::Channels;
@@ -136,11 +135,6 @@ impl Engine {
             spans.extend(prepared.stretches(pattern.get(self.options.compat))?);
         }
         Some(spans)
-    }
-
-    /// Builds the index for real events of this `kind` now, which the first would otherwise wait for.
-    pub fn prepare(&self, kind: EventKind) {
-        self.evaluate(&Event::new(kind, "text").in_traffic());
     }
 
     /// Runs every rule that applies.

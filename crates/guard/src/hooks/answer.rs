@@ -1,8 +1,5 @@
 //! Decides a hook's input, and words the verdict.
 
-use std::thread;
-
-use atrx_engine::EventKind;
 use atrx_policy::Action;
 use atrx_source::Failure;
 use atrx_traffic::json::Value;
@@ -90,7 +87,7 @@ impl<'h, 'e> Hook<'h, 'e> {
         let mut session_fault = None;
         if let Some(id) = &input.session {
             visibility = Visibility::Session;
-            session_fault = resume(checkpoint, id, input).err();
+            session_fault = resume(checkpoint, id).err();
         }
         Self {
             checkpoint,
@@ -214,23 +211,14 @@ impl<'h, 'e> Hook<'h, 'e> {
 }
 
 /// Gives the scanner what earlier hooks saved of a session, if any rule needs that.
-fn resume(checkpoint: &mut Checkpoint<'_>, id: &str, input: &Input<'_>) -> Result<(), String> {
-    let engine = checkpoint.engine;
+fn resume(checkpoint: &mut Checkpoint<'_>, id: &str) -> Result<(), String> {
     let scanner = checkpoint.guard.scanner();
     if !scanner.needs_session() {
         return Ok(());
     }
-    thread::scope(|scope| {
-        // A long session takes about as long to read as the engine does to get ready.
-        if input.result.is_some() {
-            scope.spawn(|| engine.prepare(EventKind::ToolResponse));
-        } else if input.call.is_some() {
-            scope.spawn(|| engine.prepare(EventKind::ToolCall));
-        }
-        let folder = session::folder(id)
-            .map_err(|error| format!("its folder can't be made: {error}; set XDG_STATE_HOME"))?;
-        session::open(&folder)
-            .and_then(|files| scanner.resume(id, files))
-            .map_err(|error| format!("{}: {error}", folder.display()))
-    })
+    let folder = session::folder(id)
+        .map_err(|error| format!("its folder can't be made: {error}; set XDG_STATE_HOME"))?;
+    session::open(&folder)
+        .and_then(|files| scanner.resume(id, files))
+        .map_err(|error| format!("{}: {error}", folder.display()))
 }
