@@ -6,7 +6,7 @@ use atrx_engine::Engine;
 use atrx_logs::Scanner;
 use atrx_policy::Violation;
 use atrx_source::Failure;
-use atrx_traffic::{Context, Handling};
+use atrx_traffic::Handling;
 
 use crate::decision::{Decision, Guard};
 use crate::notice::{Notice, printable};
@@ -125,10 +125,7 @@ impl<'e> Checkpoint<'e> {
     pub(crate) fn refuse_input(&mut self, text: &str, fault: String) -> Result<(), Failure> {
         let failure = Failure::new(format!("<stdin>: the call {fault}")).with_advice(WHAT_TO_SEND);
         let mut decision = self.guard.decide("the call", Some(fault), |_| {});
-        let context = Context {
-            time: Some(record::now().into()),
-            ..Context::default()
-        };
+        let context = record::context_now();
         let entry = Entry::new(&context, Direction::ToServer, text);
         match self.settle("the call", &mut decision, Handling::Refused, entry) {
             Handling::Refused => Err(failure),

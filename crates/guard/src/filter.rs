@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Write};
 
 use atrx_logs::Scanner;
 use atrx_source::{Failure, escape};
-use atrx_traffic::{Context, Handling, LiveCall, LiveCalls, StrictObject};
+use atrx_traffic::{Handling, LiveCall, LiveCalls, StrictObject};
 use serde::Serialize;
 
 use crate::checkpoint::{Checkpoint, FilterOptions, WHAT_TO_SEND};
@@ -121,14 +121,12 @@ impl<'e> Filter<'e> {
             (checkpoint.notify)(Notice::Error(failure.with_advice(WHAT_TO_SEND)));
         }
 
-        let context = Context {
-            time: Some(record::now().into()),
-            ..Context::default()
-        };
+        let context = record::context_now();
         // A scan knows a bare call only as the parameters of a request.
         let request;
         let mut text = call.text;
-        if decision.fault.is_none()
+        if checkpoint.options.record.is_some()
+            && decision.fault.is_none()
             && call
                 .root
                 .is_some_and(|root| root.label(&["method"]).is_none())

@@ -98,8 +98,16 @@ impl<'a> Entry<'a> {
 }
 
 /// The present time, as the record writes it.
-pub(crate) fn now() -> String {
+fn now() -> String {
     format!("{:.3}", Timestamp::now())
+}
+
+/// The context of a message that passes now, with nothing yet but its time.
+pub(crate) fn context_now() -> Context<'static> {
+    Context {
+        time: Some(now().into()),
+        ..Context::default()
+    }
 }
 
 pub(crate) struct Record {

@@ -35,6 +35,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<u8, Error> {
+    interrupt::survive_file_size_limit();
     let guard = args.guard;
     let proxy = Proxy {
         command: args.command,

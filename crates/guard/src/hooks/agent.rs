@@ -137,7 +137,7 @@ impl Agent {
         match event_name(input) {
             Some(name) => events.find(|event| event.marks.is_empty() && event.name == name),
             None => events.find(|event| {
-                !event.marks.is_empty() && event.marks.iter().all(|key| has(input, key))
+                !event.marks.is_empty() && event.marks.iter().all(|key| input.has(&[key]))
             }),
         }
     }
@@ -150,8 +150,4 @@ impl Agent {
 
 pub(super) fn event_name(input: Value<'_>) -> Option<Cow<'_, str>> {
     input.label(&["hook_event_name"])
-}
-
-pub(super) fn has(input: Value<'_>, key: &str) -> bool {
-    input.all(key).next().is_some()
 }

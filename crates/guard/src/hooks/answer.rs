@@ -96,9 +96,8 @@ impl<'h, 'e> Hook<'h, 'e> {
             input,
             // The session is locked by now, so the times of its messages are in order.
             context: Context {
-                time: Some(record::now().into()),
                 session: input.session.clone(),
-                ..Context::default()
+                ..record::context_now()
             },
             visibility,
             session_fault,

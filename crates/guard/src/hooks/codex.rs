@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::agent::{Agent, Event, Stage, Verdict, has};
+use super::agent::{Agent, Event, Stage, Verdict};
 use super::claude_code;
 
 pub(super) static AGENT: Agent = Agent {
@@ -10,7 +10,7 @@ pub(super) static AGENT: Agent = Agent {
     settings: |command| claude_code::settings(command, EVENTS),
     instructions: "Merge this into ~/.codex/hooks.json. Then start Codex and trust the hooks: it skips any that you haven't.\n\
         A hook that is missing or too slow blocks the call.",
-    is_sender: |input| has(input, "turn_id"),
+    is_sender: |input| input.has(&["turn_id"]),
     events: EVENTS,
     unread: &[],
     can_withhold: |_, _| true,

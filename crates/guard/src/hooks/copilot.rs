@@ -4,7 +4,7 @@
 use atrx_traffic::json::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::agent::{Agent, CallKeys, Event, Reply, Stage, Verdict, has};
+use super::agent::{Agent, CallKeys, Event, Reply, Stage, Verdict};
 
 pub(super) static AGENT: Agent = Agent {
     name: "copilot",
@@ -12,7 +12,7 @@ pub(super) static AGENT: Agent = Agent {
     instructions: "Save this as ~/.copilot/hooks/atrx.json, or in a project's .github/hooks/.\n\
         A hook that is missing blocks the call, but Copilot CLI lets it run after a time-out.",
     is_sender: |input| {
-        has(input, "toolName") || (has(input, "timestamp") && !has(input, "tool_use_id"))
+        input.has(&["toolName"]) || (input.has(&["timestamp"]) && !input.has(&["tool_use_id"]))
     },
     events: EVENTS,
     unread: &[],
@@ -40,8 +40,8 @@ const EVENTS: &[Event] = &[
 
 /// Whether `input` is one in camel case. A filter's call that has a time and a folder is not.
 pub(super) fn is_unnamed_event(input: Value<'_>) -> bool {
-    let is_event = has(input, "toolName") || (has(input, "timestamp") && has(input, "cwd"));
-    is_event && !has(input, "name") && !has(input, "method")
+    let is_event = input.has(&["toolName"]) || (input.has(&["timestamp"]) && input.has(&["cwd"]));
+    is_event && !input.has(&["name", "method"])
 }
 
 fn settings(command: &str) -> Json {

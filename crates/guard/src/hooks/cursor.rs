@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::agent::{Agent, CallKeys, Event, Reply, Stage, Verdict, event_name, has};
+use super::agent::{Agent, CallKeys, Event, Reply, Stage, Verdict, event_name};
 
 pub(super) static AGENT: Agent = Agent {
     name: "cursor",
@@ -11,7 +11,7 @@ pub(super) static AGENT: Agent = Agent {
         A hook that is missing or too slow blocks the call.",
     is_sender: |input| {
         let is_in_camel_case = |name: &str| name.starts_with(|c: char| c.is_ascii_lowercase());
-        has(input, "cursor_version")
+        input.has(&["cursor_version"])
             || event_name(input).is_some_and(|name| is_in_camel_case(&name))
     },
     events: EVENTS,

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::agent::{Agent, Event, Reply, Stage, Verdict, has};
+use super::agent::{Agent, Event, Reply, Stage, Verdict};
 use super::claude_code;
 
 pub(super) static AGENT: Agent = Agent {
@@ -12,8 +12,8 @@ pub(super) static AGENT: Agent = Agent {
         A hook that is missing blocks the call, but Gemini CLI lets it run after a time-out.",
     is_sender: |input| {
         // Its other events have the names of Claude Code's, and a time.
-        let is_other = has(input, "timestamp")
-            && has(input, "transcript_path")
+        let is_other = input.has(&["timestamp"])
+            && input.has(&["transcript_path"])
             && !claude_code::AGENT.has_event_of(input);
         is_other || AGENT.has_event_of(input)
     },

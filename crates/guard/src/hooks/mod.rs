@@ -21,7 +21,6 @@ mod session;
 use atrx_traffic::json::Value;
 
 pub use self::agent::Agent;
-use self::agent::has;
 pub(crate) use self::answer::answer;
 
 /// Others copy Claude Code's form, so an input is taken for that only if it has none of their marks.
@@ -35,7 +34,7 @@ pub static AGENTS: [&Agent; 5] = [
 
 /// The agent that sent `input`, if that is a hook's input and not a filter's call.
 pub(crate) fn sender_of(input: Value<'_>) -> Option<&'static Agent> {
-    if !has(input, "hook_event_name") && !copilot::is_unnamed_event(input) {
+    if !input.has(&["hook_event_name"]) && !copilot::is_unnamed_event(input) {
         return None;
     }
     AGENTS.into_iter().find(|agent| (agent.is_sender)(input))

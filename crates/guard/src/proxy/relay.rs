@@ -203,10 +203,9 @@ impl Relay {
         let call = request.filter(|request| request.method == CALL_TOOL);
         let server = call.map_or(&self.labels.server, |call| &call.server);
         Context {
-            time: Some(record::now().into()),
             session: Some(self.labels.session.clone().into()),
             server: Some(server.clone().into()),
-            ..Context::default()
+            ..record::context_now()
         }
     }
 

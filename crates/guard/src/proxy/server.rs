@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use atrx_source::Failure;
 use rustix::process::{Pid, Signal, kill_process_group};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
 use super::pump::{Inlet, Pump};
@@ -21,8 +21,8 @@ use super::relay::Relay;
 use crate::notice::Notice;
 use crate::record::Direction;
 
-/// The last is only caught, so that a limit on the record's size is an error like a full disk.
-const SIGNALS: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ];
+/// These are passed on to the server.
+const SIGNALS: [i32; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
 
 /// How long a server may be silent once the client has gone, and how long what it started may
 /// outlive it.
@@ -193,7 +193,6 @@ fn supervise(
                 status = Some(ended?);
                 group.signal(SIGTERM);
             }
-            (Some(ServerEvent::Signal(SIGXFSZ)), _) => {}
             (Some(ServerEvent::Signal(signal)), None) => group.signal(signal),
             (Some(ServerEvent::Signal(_)), Some(status)) => return Ok(status),
             // Something outside the group holds the pipe.

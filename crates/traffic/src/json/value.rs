@@ -201,7 +201,7 @@ impl<'a> Value<'a> {
     }
 
     /// Whether it has any of `keys`.
-    pub(crate) fn has(self, keys: &[&str]) -> bool {
+    pub fn has(self, keys: &[&str]) -> bool {
         self.pick(keys).next().is_some()
     }
 
