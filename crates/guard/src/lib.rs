@@ -11,6 +11,7 @@
 //! | `reach` | tells whether the rules could fire at all on such traffic |
 //! | `record` | appends messages to a log, with what was done with them |
 //! | `recorder` | writes that log over a whole run, and counts what it lacks |
+//! | `state` | is where atrx keeps what outlives a process |
 
 mod checkpoint;
 mod decision;
@@ -25,7 +26,7 @@ pub mod reach;
 mod record;
 mod recorder;
 mod row;
-mod state;
+pub mod state;
 
 pub use checkpoint::FilterOptions;
 pub use decision::Decision;

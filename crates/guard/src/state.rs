@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 
 /// The folder of this `name` in atrx's state, which is made if it is missing.
-pub(crate) fn folder(name: &str) -> io::Result<PathBuf> {
+pub fn folder(name: &str) -> io::Result<PathBuf> {
     let base = etcetera::choose_base_strategy().map_err(io::Error::other)?;
     let root = base.state_dir().unwrap_or_else(|| base.cache_dir());
     let folder = root.join("atrx").join(name);

@@ -176,10 +176,11 @@ impl Alert {
         }
     }
 
-    /// Drops everything that was copied from the input. Files' names, lines and hashes stay.
-    pub(crate) fn redact(&mut self) {
+    /// Drops the texts that were copied from the input, and takes its [redacted](Origin::redacted)
+    /// `origin`.
+    pub(crate) fn redact(&mut self, origin: Origin) {
         self.is_redacted = true;
-        self.origin.redact();
+        self.origin = origin;
         match &mut self.kind {
             AlertKind::Finding(finding) => finding.redact(),
             AlertKind::Blocked(blocked) => {

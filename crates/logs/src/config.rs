@@ -12,6 +12,7 @@ use crate::explain::ExplainRequest;
 use crate::ignore::Ignore;
 use crate::own_host::OwnHost;
 use crate::period::Period;
+use crate::pseudonyms::Pseudonyms;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ScanConfig<'e> {
@@ -22,7 +23,8 @@ pub(crate) struct ScanConfig<'e> {
     pub(crate) own_hosts: &'e [OwnHost],
     pub(crate) period: Period,
     pub(crate) session: Option<&'e str>,
-    pub(crate) redacts: bool,
+    /// It is set if the scan is redacted.
+    pub(crate) pseudonyms: Option<&'e Pseudonyms>,
     pub(crate) reads_conversation: bool,
     pub(crate) lists_calls: bool,
     pub(crate) counts_each_file: bool,

@@ -164,7 +164,6 @@ impl Finding {
         self.every_match = None;
         Arc::make_mut(&mut self.subject).preview.clear();
         for evidence in &mut self.evidence {
-            evidence.tool = None;
             evidence.text = None;
         }
         // The names stay, so that a template's `#if` takes the same side.

@@ -3,19 +3,26 @@
 use std::collections::BTreeSet;
 
 use crate::alert::{Alert, AlertKind};
+use crate::file_glob::FileGlob;
 
 /// One `[[scan.ignore]]`. An alert must fit all that it gives.
 #[derive(Debug, Clone, Default)]
 pub struct Ignore {
     /// What it is called in a warning.
     pub name: String,
-    /// The [ids](Alert::id) of the alerts that it is for.
-    pub ids: BTreeSet<String>,
+    /// The [ids](Alert::id) of the alerts that it is for, unless it is for any.
+    pub ids: Option<BTreeSet<String>>,
     /// The tool's exact name.
     pub tool: Option<String>,
     /// The server's exact name.
     pub server: Option<String>,
-    /// Part of a match, or of a violation's value, in any letter case.
+    /// The user's exact name.
+    pub user: Option<String>,
+    /// The files that it is for.
+    pub file: Option<FileGlob>,
+    /// The alert's [fingerprint](Alert::fingerprint).
+    pub fingerprint: Option<String>,
+    /// Part of a match, or of a violation's value, in any letter case. It needs `ids`.
     pub matched: Option<String>,
     /// It hides nothing, and the summary says so.
     pub is_expired: bool,
@@ -24,10 +31,18 @@ pub struct Ignore {
 impl Ignore {
     /// Whether the alert fits all but its `matched`.
     fn is_for(&self, alert: &Alert) -> bool {
+        let origin = &alert.origin;
+        let is_named = |wanted: &Option<String>, name| wanted.is_none() || wanted == name;
         !self.is_expired
-            && self.ids.contains(&*alert.id())
-            && (self.tool.is_none() || self.tool == alert.origin.tool)
-            && (self.server.is_none() || self.server == alert.origin.server)
+            && self.ids.iter().all(|ids| ids.contains(&*alert.id()))
+            && is_named(&self.tool, &origin.tool)
+            && is_named(&self.server, &origin.server)
+            && is_named(&self.user, &origin.user)
+            && self
+                .fingerprint
+                .iter()
+                .all(|print| *print == alert.fingerprint)
+            && self.file.iter().all(|glob| glob.is_match(&origin.file))
     }
 
     /// The warning for an ignore that has hidden nothing.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fingerprint;
 use crate::masking::mask_label;
+use crate::pseudonyms::Pseudonyms;
 
 /// A name or an id is cut to this length.
 const MAX_LABEL_CHARACTERS: usize = 256;
@@ -35,8 +36,8 @@ pub struct Origin {
     pub call_id: Option<String>,
     /// Who ran the agent.
     pub user: Option<String>,
-    /// A hash of the session's id, or with none of the log's name. It groups alerts even once they
-    /// are redacted.
+    /// A hash of the session's id, or with none of the log's name. It groups alerts even where their
+    /// ids are masked.
     pub session_key: u64,
     /// The number of the call that this is in or answers. Each call of a scan has a greater one
     /// than those that were listed before it.
@@ -139,10 +140,20 @@ impl Origin {
         }
     }
 
-    pub(crate) fn redact(&mut self) {
-        for label in self.labels() {
+    /// What a redacted scan shows of this origin, which has not been masked yet. A mask would give
+    /// several names one pseudonym.
+    pub(crate) fn redacted(&self, pseudonyms: &Pseudonyms, masker: &Masker) -> Self {
+        let mut shown = self.clone();
+        for label in shown.labels() {
             *label = None;
         }
+        shown.session = self.session.as_deref().map(|id| pseudonyms.session(id));
+        shown.user = self.user.as_deref().map(|name| pseudonyms.user(name));
+        // What a log gives as the time may be any text.
+        shown.time = self.time.clone().filter(|text| time::parse(text).is_some());
+        shown.tool.clone_from(&self.tool);
+        mask_label(&mut shown.tool, masker);
+        shown
     }
 
     /// These are all the fields that were copied from the input.

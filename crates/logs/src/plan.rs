@@ -83,7 +83,7 @@ impl<'e> Plan<'e> {
             if ignore.matched.is_none() {
                 continue;
             }
-            for ignored in ignore.ids.iter().filter_map(|id| pack.get(id)) {
+            for ignored in ignore.ids.iter().flatten().filter_map(|id| pack.get(id)) {
                 if ignored.id == rule.id || ignored.sources_picking(rule) != 0 {
                     return true;
                 }

@@ -46,7 +46,7 @@ impl<'e> Reporter<'e> {
             summary.period = Some(PeriodCounts::default());
         }
         summary.baseline_unmatched = config.baseline.map_or(0, |baseline| baseline.total());
-        summary.redacted = config.redacts;
+        summary.redacted = config.pseudonyms.is_some();
         summary
     }
 

@@ -18,6 +18,7 @@ use crate::own_host::OwnHost;
 use crate::parallel::map_in_order;
 use crate::period::Period;
 use crate::plan::Plan;
+use crate::pseudonyms::Pseudonyms;
 use crate::reporter::Reporter;
 use crate::run::Run;
 use crate::sink::{Report, Sink};
@@ -42,7 +43,7 @@ impl<'e> Scanner<'e> {
             own_hosts: &[],
             period: Period::default(),
             session: None,
-            redacts: false,
+            pseudonyms: None,
             reads_conversation: false,
             lists_calls: false,
             counts_each_file: false,
@@ -87,15 +88,16 @@ impl<'e> Scanner<'e> {
         self
     }
 
-    /// Reports only the session with this id.
+    /// Reports only the session with this id, or in a redacted scan with this pseudonym.
     pub fn with_session(mut self, id: &'e str) -> Self {
         self.config.session = Some(id);
         self
     }
 
-    /// Keeps all scanned text out of the results.
-    pub fn with_redaction(mut self, redacts: bool) -> Self {
-        self.config.redacts = redacts;
+    /// Keeps scanned text out of the results, but for times and tools' names. Sessions and users
+    /// get these pseudonyms.
+    pub fn with_redaction(mut self, pseudonyms: &'e Pseudonyms) -> Self {
+        self.config.pseudonyms = Some(pseudonyms);
         self
     }
 

@@ -56,6 +56,10 @@ impl<'e> Triage<'e> {
             return None;
         }
         alert.occurrence = alert.origin.occurrence();
+        let to_redact = self
+            .config
+            .pseudonyms
+            .map(|pseudonyms| (pseudonyms, alert.origin.clone()));
         // An ignore is written from a report, so it is compared with the masked alert.
         alert.mask(&mut self.masker);
 
@@ -78,8 +82,10 @@ impl<'e> Triage<'e> {
         } else {
             summary.findings += 1;
         }
-        if self.config.redacts {
-            alert.redact();
+        if let Some((pseudonyms, unmasked)) = to_redact {
+            // Evidence from another session may have been masked last.
+            self.masker.enter(unmasked.session.as_deref());
+            alert.redact(unmasked.redacted(pseudonyms, &self.masker));
         }
         Some(alert)
     }
@@ -89,10 +95,10 @@ impl<'e> Triage<'e> {
         if !self.is_in_scope(&call.origin) {
             return None;
         }
-        if self.config.redacts {
-            call.origin.redact();
+        self.masker.enter(call.origin.session.as_deref());
+        if let Some(pseudonyms) = self.config.pseudonyms {
+            call.origin = call.origin.redacted(pseudonyms, &self.masker);
         } else {
-            self.masker.enter(call.origin.session.as_deref());
             call.origin.mask(&self.masker);
             call.arguments = Some(self.masker.show(&call.quote));
         }
@@ -100,7 +106,7 @@ impl<'e> Triage<'e> {
     }
 
     pub(crate) fn answer(&self, mut answer: ListedAnswer) -> ListedAnswer {
-        if self.config.redacts {
+        if self.redacts() {
             answer.reasons = None;
         } else if let Some(reasons) = &mut answer.reasons {
             mask_text(reasons, &self.masker);
@@ -111,10 +117,10 @@ impl<'e> Triage<'e> {
     pub(crate) fn problem(&self, mut problem: Problem) -> Problem {
         // No other cause quotes the input.
         match &mut problem.cause {
-            Cause::Malformed(what) if self.config.redacts => {
+            Cause::Malformed(what) if self.redacts() => {
                 *what = format!("part of a message {REDACTED}");
             }
-            Cause::Unrecorded(_, why) if self.config.redacts => *why = REDACTED.into(),
+            Cause::Unrecorded(_, why) if self.redacts() => *why = REDACTED.into(),
             Cause::Malformed(text) | Cause::Unrecorded(_, text) => mask_text(text, &self.masker),
             _ => {}
         }
@@ -126,7 +132,7 @@ impl<'e> Triage<'e> {
         mut message: ExplainedMessage,
         session: Option<&str>,
     ) -> ExplainedMessage {
-        if self.config.redacts {
+        if self.redacts() {
             message.redact();
         } else {
             self.masker.enter(session);
@@ -151,7 +157,7 @@ impl<'e> Triage<'e> {
         };
         let mut warning = format!("{policy}: `{name}` in its {setting} {outcome}");
         if let Some(nearest) = nearest
-            && !self.config.redacts
+            && !self.redacts()
         {
             warning += &format!("; the nearest seen is `{}`", self.masker.mask(&nearest));
         }
@@ -162,12 +168,21 @@ impl<'e> Triage<'e> {
         self.ignores.warnings()
     }
 
+    fn redacts(&self) -> bool {
+        self.config.pseudonyms.is_some()
+    }
+
     /// A message whose time can't be read is in scope, since it may be from the period.
     fn is_in_scope(&self, origin: &Origin) -> bool {
-        let ScanConfig {
-            session, period, ..
-        } = self.config;
-        (session.is_none() || session == origin.session.as_deref())
-            && period.contains(origin.time.as_deref()) != Some(false)
+        self.is_wanted_session(origin.session.as_deref())
+            && self.config.period.contains(origin.time.as_deref()) != Some(false)
+    }
+
+    fn is_wanted_session(&self, id: Option<&str>) -> bool {
+        let Some(wanted) = self.config.session else {
+            return true;
+        };
+        let pseudonym = |id| Some(self.config.pseudonyms?.session(id));
+        id.is_some_and(|id| id == wanted || pseudonym(id).as_deref() == Some(wanted))
     }
 }

@@ -23,13 +23,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     settings: ScanSettings,
 
-    /// Save this scan's findings as a baseline
-    #[arg(
-        long,
-        value_name = "FILE",
-        conflicts_with = "baseline",
-        help_heading = "Triage"
-    )]
+    /// Save this scan's findings as a baseline; with --baseline, add the new ones to it
+    #[arg(long, value_name = "FILE", help_heading = "Triage")]
     write_baseline: Option<PathBuf>,
 
     /// Ignore the baseline that atrx.toml names
@@ -82,7 +77,7 @@ fn scan(mut args: Args, filter: InputFilter) -> Result<Status, Error> {
     };
     let config = trust.config()?;
     let settings = args.settings_over(flags, config.scan);
-    args.check_baseline_destination()?;
+    args.check_baseline_destination(&settings)?;
     let format = settings.format.unwrap_or(Format::Text);
     let job = Job {
         paths: &args.paths,
@@ -104,8 +99,8 @@ impl Args {
         if self.no_baseline || self.write_baseline.is_some() {
             file.baseline = None;
         }
-        if self.write_baseline.is_some() {
-            // Findings that are being accepted shouldn't fail the run.
+        if self.write_baseline.is_some() && flags.baseline.is_none() {
+            // Findings that are all being accepted shouldn't fail the run, whereas new ones should.
             file.fail_on = None;
         }
         flags.format = self.results.format;
@@ -114,7 +109,7 @@ impl Args {
         flags.or(file)
     }
 
-    fn check_baseline_destination(&self) -> Result<(), Error> {
+    fn check_baseline_destination(&self, settings: &ScanSettings) -> Result<(), Error> {
         let Some(path) = &self.write_baseline else {
             return Ok(());
         };
@@ -124,6 +119,11 @@ impl Args {
                 path,
                 "this run also scans it, or writes its results there",
             ));
+        }
+        // Reading the file will name the line and the cause of any fault in it.
+        let mut read = settings.baseline.iter();
+        if path.is_file() && read.any(|source| files::is_same(source, path)) {
+            return Ok(());
         }
         baseline::check_destination(path)
     }

@@ -9,8 +9,9 @@ use atrx_report::output::{self, Output};
 use atrx_report::scan::{ScanScope, Setup, Writer};
 use atrx_report::{Status, files, is_report, safe};
 
-use super::baseline;
+use super::baseline::{self, Draft};
 use super::progress::Progress;
+use super::redaction;
 use super::run::ScanRun;
 use crate::error::Error;
 use crate::settings::scan::ScanSettings;
@@ -44,9 +45,14 @@ impl Job<'_> {
             safe::set_shows_secrets(true);
         }
         let accepted = match &settings.baseline {
+            // The first of a series of scans starts the file.
+            Some(path) if self.write_baseline.is_some() && baseline::is_unwritten(path) => {
+                Baseline::default()
+            }
             Some(path) => baseline::read(path)?,
             None => Baseline::default(),
         };
+        let pseudonyms = (settings.redact == Some(true)).then(redaction::pseudonyms);
         let policies = settings.policy.as_deref().map(policies::load).transpose()?;
         let mut inputs = inputs::find(self.paths, self.filter)?;
         let loaded = packs::load(&self.packs)?;
@@ -69,11 +75,13 @@ impl Job<'_> {
             .with_period(period)
             .with_ignores(&ignores)
             .with_baseline(&accepted)
-            .with_redaction(settings.redact.unwrap_or_default())
             .with_calls(self.lists_calls)
             .with_time_from_environment();
         if let Some(policies) = &policies {
             scanner = scanner.with_policies(policies);
+        }
+        if let Some(pseudonyms) = &pseudonyms {
+            scanner = scanner.with_redaction(pseudonyms);
         }
         if let Some(id) = self.session {
             scanner = scanner.with_session(id);
@@ -100,7 +108,9 @@ impl Job<'_> {
             status: packs::status(&loaded),
             fail_on: settings.fail_on,
             rules_dropped: loaded.pack.rules().len() - engine.pack().rules().len(),
-            draft: self.write_baseline.map(|path| (Baseline::default(), path)),
+            draft: self
+                .write_baseline
+                .map(|path| Draft::new(path, &accepted, settings.baseline.as_deref())),
             progress: (!has_terminal).then(|| Progress::new(inputs.len())),
             unseen_session: self.session.map(Into::into),
             problems: 0,

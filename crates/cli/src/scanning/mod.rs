@@ -3,5 +3,6 @@
 pub(crate) mod baseline;
 pub(crate) mod job;
 mod progress;
+mod redaction;
 mod run;
 pub(crate) mod trust;

@@ -1,18 +1,17 @@
 //! A scan under way. It stands between the scanner and the format, and works out the exit status.
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, mpsc};
 
 use atrx_engine::Severity;
 use atrx_logs::{
-    Alert, Baseline, Cause, Input, Limit, ListedAnswer, ListedCall, Problem, Scanner, Sink, Summary,
+    Alert, Cause, Input, Limit, ListedAnswer, ListedCall, Problem, Scanner, Sink, Summary,
 };
 use atrx_report::scan::Writer;
 use atrx_report::{Status, output, safe};
 use atrx_source::words;
 
-use super::baseline;
+use super::baseline::Draft;
 use super::progress::Progress;
 use crate::error::{self, Error};
 use crate::interrupt;
@@ -28,8 +27,7 @@ pub(super) struct ScanRun {
     pub(super) fail_on: Option<Severity>,
     /// How many rules of the pack the options kept out of the engine.
     pub(super) rules_dropped: usize,
-    /// The baseline that is being made, and where it goes.
-    pub(super) draft: Option<(Baseline, PathBuf)>,
+    pub(super) draft: Option<Draft>,
     pub(super) progress: Option<Progress>,
     /// The one session that was asked for, until something of it is met.
     pub(super) unseen_session: Option<String>,
@@ -75,7 +73,7 @@ impl ScanRun {
     fn add_alert(&mut self, alert: Alert) -> io::Result<()> {
         self.unseen_session = None;
         if !alert.is_suppressed() {
-            if let Some((draft, _)) = &mut self.draft {
+            if let Some(draft) = &mut self.draft {
                 draft.add(&alert);
             }
             if self
@@ -139,11 +137,6 @@ impl ScanRun {
                 "leave out --session to see each session's id",
             );
         }
-        if let Some((draft, path)) = self.draft.take()
-            && let Err(error) = baseline::write(draft, &path, self.status != Status::Incomplete)
-        {
-            self.status = error.report();
-        }
         if self.fail_on.is_some() && summary.judged_nothing() {
             self.fail(
                 "no rule or policy could run, so --fail-on has nothing to pass",
@@ -154,7 +147,17 @@ impl ScanRun {
         if self.status == Status::Incomplete {
             summary.set_incomplete();
         }
-        self.write_end(summary)
+        let written = self.write_end(summary);
+        if let Some(draft) = self.draft.take() {
+            let saved = match written {
+                Ok(()) => draft.write(self.status != Status::Incomplete),
+                Err(_) => Err(draft.abandon()),
+            };
+            if let Err(error) = saved {
+                self.status = error.report();
+            }
+        }
+        written
     }
 
     /// Ends the run with what it has found so far. That replaces no report, and makes no baseline.
@@ -180,17 +183,13 @@ impl ScanRun {
 
     /// Ends a scan that stopped part of the way, because its results could not be written.
     fn end_unwritten(&mut self) {
-        const STOPPED: &str = "the scan stopped when its results could not be written";
         self.progress = None;
-        if let Some((_, path)) = &self.draft {
-            let error = baseline::cannot_write(path, STOPPED);
-            self.status = error
-                .with_advice("send the results to a file with --output")
-                .report();
+        if let Some(draft) = self.draft.take() {
+            self.status = draft.abandon().report();
         }
         if self.fail_on.is_some() && self.status == Status::Clean {
             self.fail(
-                format!("{STOPPED}, so --fail-on can't pass it"),
+                "the scan stopped when its results could not be written, so --fail-on can't pass it",
                 "read all of the results, or send them to a file with --output",
             );
         }

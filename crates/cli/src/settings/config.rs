@@ -66,8 +66,9 @@ impl Config {
         config.lints.check(source.name())?;
         let gate = config.gate_table.check(&source);
         config.gate = gate.map_err(|(span, cause)| fault(&source, span, &cause))?;
-        config.scan.ignore.locate(&source);
         let folder = path.parent().unwrap_or(Path::new(""));
+        let ignores = config.scan.ignore.prepare(&source, folder);
+        ignores.map_err(|(span, cause)| fault(&source, span, &cause))?;
         config.scan.resolve_paths(folder);
         config.path = Some(path.into());
 

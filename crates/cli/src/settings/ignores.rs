@@ -1,9 +1,11 @@
 //! `[[scan.ignore]]` in `atrx.toml`.
 
+use std::ops::Range;
+use std::path::Path;
 use std::str::FromStr;
 
 use atrx_engine::{Pack, SelectBy};
-use atrx_logs::Ignore;
+use atrx_logs::{FileGlob, Ignore};
 use atrx_source::SourceFile;
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -19,17 +21,22 @@ pub(crate) struct Ignores(Vec<Spanned<Entry>>);
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table under [[scan.ignore]]")]
 struct Entry {
-    rule: NonBlank,
+    rule: Option<NonBlank>,
     tool: Option<NonBlank>,
     server: Option<NonBlank>,
+    user: Option<NonBlank>,
+    file: Option<Spanned<NonBlank>>,
+    fingerprint: Option<Fingerprint>,
     matched: Option<NonBlank>,
     #[serde(rename = "reason")]
     _reason: NonBlank,
     #[serde(default, deserialize_with = "as_flag")]
     expires: Option<Expiry>,
-    /// Its file and line.
+    /// What it is called in a warning, which starts with its file and line.
     #[serde(skip)]
-    place: String,
+    name: String,
+    #[serde(skip)]
+    glob: Option<FileGlob>,
 }
 
 /// A blank `matched` would ignore everything, and a blank `reason` is none.
@@ -41,11 +48,26 @@ impl TryFrom<String> for NonBlank {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let blank = "an ignore's `reason`, `rule`, `tool`, `server` or `matched` can't be blank";
         if text.trim().is_empty() {
-            Err(blank)
+            Err("an ignore's `reason` can't be blank, nor can any other of its keys")
         } else {
             Ok(Self(text))
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Fingerprint(String);
+
+impl TryFrom<String> for Fingerprint {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            Ok(Self(text.to_ascii_lowercase()))
+        } else {
+            Err("give `fingerprint` the 32 hexadecimal digits that a report shows")
         }
     }
 }
@@ -70,12 +92,25 @@ impl FromStr for Expiry {
 }
 
 impl Ignores {
-    /// Notes where each one is, for the warning that it did nothing.
-    pub(crate) fn locate(&mut self, source: &SourceFile) {
+    /// Checks and names each entry of `source`, which lies in `folder`. The error is a place and its
+    /// fault.
+    pub(crate) fn prepare(
+        &mut self,
+        source: &SourceFile,
+        folder: &Path,
+    ) -> Result<(), (Range<usize>, String)> {
         for entry in &mut self.0 {
-            let (line, _) = source.position(entry.span().start);
-            entry.get_mut().place = format!("{}:{line}", source.name());
+            let span = entry.span();
+            let (line, _) = source.position(span.start);
+            let entry = entry.get_mut();
+            let subject = entry.subject().map_err(|cause| (span, cause.into()))?;
+            entry.name = format!("{}:{line}: the ignore of {subject}", source.name());
+            if let Some(file) = &entry.file {
+                let glob = FileGlob::new(&file.get_ref().0, folder);
+                entry.glob = Some(glob.map_err(|error| (file.span(), error.to_string()))?);
+            }
         }
+        Ok(())
     }
 
     pub(crate) fn for_pack(&self, pack: &Pack) -> Vec<Ignore> {
@@ -87,19 +122,44 @@ impl Ignores {
 }
 
 impl Entry {
+    /// What it is an ignore of. One that names nothing would hide every finding.
+    fn subject(&self) -> Result<&str, &'static str> {
+        if let Some(rule) = &self.rule {
+            return Ok(&rule.0);
+        }
+        if self.matched.is_some() {
+            return Err("an ignore with `matched` needs a `rule`");
+        }
+        // A redacted scan shows warnings too, and it hides these two names.
+        let unnamed = [(&self.server, "a server"), (&self.user, "a user")];
+        let named = [
+            self.tool.as_ref().map(|tool| &*tool.0),
+            self.file.as_ref().map(|file| &*file.get_ref().0),
+            self.fingerprint.as_ref().map(|print| &*print.0),
+        ];
+        let unnamed = unnamed.map(|(value, words)| value.as_ref().map(|_| words));
+        let first = named.into_iter().chain(unnamed).flatten().next();
+        first.ok_or("an ignore needs a `rule`, `tool`, `server`, `user`, `file` or `fingerprint`")
+    }
+
     /// `rule` picks from `pack` as `--exclude` does. Any other name may be a violation's id.
     fn for_pack(&self, pack: &Pack) -> Ignore {
-        let rule = &self.rule.0;
-        let mut ids = pack
-            .select(&[rule], SelectBy::IdOrCategory)
-            .unwrap_or_default();
-        ids.insert(rule.clone());
+        let ids = self.rule.as_ref().map(|NonBlank(rule)| {
+            let mut ids = pack
+                .select(&[rule], SelectBy::IdOrCategory)
+                .unwrap_or_default();
+            ids.insert(rule.clone());
+            ids
+        });
         let text = |value: &Option<NonBlank>| value.as_ref().map(|value| value.0.clone());
         Ignore {
-            name: format!("{}: the ignore of {rule}", self.place),
+            name: self.name.clone(),
             ids,
             tool: text(&self.tool),
             server: text(&self.server),
+            user: text(&self.user),
+            file: self.glob.clone(),
+            fingerprint: self.fingerprint.as_ref().map(|print| print.0.clone()),
             matched: text(&self.matched),
             is_expired: self.expires.as_ref().is_some_and(Expiry::has_passed),
         }

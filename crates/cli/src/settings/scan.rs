@@ -107,7 +107,8 @@ pub(crate) struct ScanSettings {
     #[arg(from_global)]
     pub(crate) mask_secrets: Option<bool>,
 
-    /// Keep all scanned text out of the results and errors
+    /// Keep scanned text out of results and errors, but for times and tools; sessions and users get
+    /// pseudonyms
     #[arg(long, help_heading = OUTPUT)]
     #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub(crate) redact: Option<bool>,

@@ -4,6 +4,7 @@ mod add_case;
 mod completions;
 mod config;
 mod coverage;
+mod daily;
 mod fix_labels;
 mod gate;
 mod guard;

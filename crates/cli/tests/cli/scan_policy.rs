@@ -189,7 +189,7 @@ fn violations_are_high_and_can_be_accepted() {
 
 #[test]
 fn redaction_covers_reasons_and_paths() {
-    let call = json!({"name": "quince", "arguments": {"quince": {"command": "quince"}}});
+    let call = json!({"name": "run", "arguments": {"quince": {"command": "quince"}}});
     let project = project(&lines(&[
         json!({"quince": {"method": "tools/call", "params": call}}),
     ]));

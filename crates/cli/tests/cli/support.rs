@@ -34,7 +34,8 @@ impl Project {
             .current_dir(self.path())
             .env("XDG_STATE_HOME", self.path().join(".state"))
             .env_remove("CLICOLOR_FORCE")
-            .env_remove("ATR_LANE");
+            .env_remove("ATR_LANE")
+            .env_remove("ATRX_REDACT_KEY");
         command
     }
 

@@ -109,7 +109,7 @@ fn one_session_is_picked_by_its_id() {
         .says("4 calls")
         .stdout;
     assert!(
-        !redacted.contains("support") && !redacted.contains("mail"),
+        !redacted.contains("support") && !redacted.contains("audit@"),
         "{redacted}"
     );
 }

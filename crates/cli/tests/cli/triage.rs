@@ -177,19 +177,19 @@ fn redaction_leaves_no_scanned_text_in_any_format() {
     let rule =
         format!("{WALRUS}response:\n  message_template: '{{tool_name}} got {{matched_pattern}}'\n");
     let call = json!({"jsonrpc": "2.0", "id": "SECRET", "method": "tools/call",
-        "params": {"name": "SECRET", "arguments": {"a": "SECRET purple  walrus"}}});
+        "params": {"name": "look", "arguments": {"a": "SECRET purple  walrus"}}});
     let wrapped =
         json!({"SECRET": call, "timestamp": "SECRET", "sessionId": "SECRET", "server": "SECRET"});
     let broken = json!({"type": "tool_call", "content": "", "trace": {"spans": "SECRET"}});
     let project = pack_with(rule).with("a.log", format!("{wrapped}\n{broken}\n"));
     assert_eq!(
         column(&project, "scan a.log", "message"),
-        ["SECRET got purple  walrus"]
+        ["look got purple  walrus"]
     );
     for format in ["text", "json", "jsonl", "sarif"] {
         let ran = project
             .run(&format!("scan a.log --redact --format {format}"))
-            .says("] got ");
+            .says("look got ");
         let all = ran.stdout + &ran.stderr;
         assert!(
             !all.contains("SECRET") && !all.contains("purple  walrus"),

@@ -27,7 +27,7 @@ fn folder() -> TempDir {
 fn an_ignore_hides_its_alerts_and_is_counted() {
     let engine = engine();
     let ignores = [Ignore {
-        ids: [engine.pack().rules()[0].id.clone()].into(),
+        ids: Some([engine.pack().rules()[0].id.clone()].into()),
         tool: Some("look".into()),
         ..Ignore::default()
     }];

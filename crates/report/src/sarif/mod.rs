@@ -49,6 +49,15 @@ pub(crate) struct Location {
     pub(crate) line: Option<u64>,
 }
 
+/// A place that led to a result.
+pub(crate) struct Related {
+    pub(crate) location: Location,
+    /// The words of the link to it, which hold no scanned text.
+    pub(crate) label: String,
+    /// What happened there.
+    pub(crate) message: String,
+}
+
 /// One result.
 pub(crate) struct SarifResult {
     pub(crate) rule: String,
@@ -56,8 +65,8 @@ pub(crate) struct SarifResult {
     pub(crate) severity: Severity,
     pub(crate) message: String,
     pub(crate) location: Location,
-    /// The places that led to it, in order, each with what happened there.
-    pub(crate) related: Vec<(Location, String)>,
+    /// The places that led to it, in order. There are at most ten, so their links fit in a message.
+    pub(crate) related: Vec<Related>,
     /// It is the same from run to run. The writer numbers any repeats.
     pub(crate) fingerprint: String,
     /// Why something in the file sets this result aside.
@@ -179,7 +188,7 @@ impl Log {
         let mut locations = Vec::new();
         for result in self.results.values() {
             locations.push(&result.location);
-            locations.extend(result.related.iter().map(|(location, _)| location));
+            locations.extend(result.related.iter().map(|related| &related.location));
         }
         for notification in notifications {
             if let Some(location) = &notification.location {
@@ -255,20 +264,21 @@ impl SarifResult {
     /// `repeat` numbers the results that share a fingerprint, from 1.
     fn to_json(&self, rule_index: usize, repeat: usize, uris: &Uris) -> Value {
         let hash = format!("{}:{repeat}", self.fingerprint);
+        let labels = self.related.iter().map(|related| &*related.label);
         let mut result = json!({
             "ruleId": self.rule,
             "ruleIndex": rule_index,
             "level": level(self.severity),
-            "message": Message::line(&self.message),
+            "message": Message::with_links(&self.message, labels),
             "locations": [self.location.to_json(uris)],
             "partialFingerprints": {"primaryLocationLineHash": hash},
             "properties": self.properties,
         });
         let mut related = Vec::new();
-        for (index, (location, message)) in self.related.iter().enumerate() {
-            let mut location = location.to_json(uris);
+        for (index, place) in self.related.iter().enumerate() {
+            let mut location = place.location.to_json(uris);
             location["id"] = json!(index + 1);
-            location["message"] = json!(Message::line(message));
+            location["message"] = json!(Message::line(&place.message));
             related.push(location);
         }
         if !related.is_empty() {

@@ -7,6 +7,9 @@ use serde_json::ser::Formatter;
 
 use crate::safe;
 
+/// GitHub's limit for a description.
+const MAX_LINE_BYTES: usize = 1024;
+
 /// Text that a viewer shows as it is. Unescaped, `[a](b)` would be a link and `{0}` a placeholder.
 #[derive(Serialize)]
 pub(super) struct Message {
@@ -14,9 +17,21 @@ pub(super) struct Message {
 }
 
 impl Message {
-    /// One line, within GitHub's limit for a description.
     pub(super) fn line(text: &str) -> Self {
-        Self::new(&safe::printable(text), 1024)
+        Self::new(&safe::printable(text), MAX_LINE_BYTES)
+    }
+
+    /// A line that ends with a link to each related location, since GitHub shows no other. The
+    /// links' `labels` are our own words, and their targets count from 1.
+    pub(super) fn with_links<'l>(text: &str, labels: impl Iterator<Item = &'l str>) -> Self {
+        let mut links = String::new();
+        for (id, label) in (1..).zip(labels) {
+            let before = if id == 1 { " Evidence:" } else { ", then" };
+            links += &format!("{before} [{label}]({id})");
+        }
+        let mut message = Self::new(&safe::printable(text), MAX_LINE_BYTES - links.len());
+        message.text += &links;
+        message
     }
 
     /// Text that keeps its line breaks.
@@ -65,6 +80,16 @@ mod tests {
     fn links_and_placeholders_are_escaped() {
         assert_eq!(Message::line("\\[a](b) {0}\n").text, r"\\\[a\](b) {{0}}\\n");
         assert_eq!(Message::multiline("[a]\r\nb").text, "\\[a\\]\nb");
+    }
+
+    #[test]
+    fn a_long_text_leaves_room_for_its_links() {
+        let text = Message::with_links(&"[".repeat(2000), ["a", "b"].into_iter()).text;
+        assert!(
+            text.ends_with(r"\[… Evidence: [a](1), then [b](2)"),
+            "{text}"
+        );
+        assert!(text.len() <= MAX_LINE_BYTES);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::describe;
 use super::setup::Setup;
 use crate::output::Output;
-use crate::sarif::{Descriptor, Level, Location, Log, Notification, SarifResult};
+use crate::sarif::{Descriptor, Level, Location, Log, Notification, Related, SarifResult};
 use crate::words::one_line;
 use crate::{marked, safe};
 
@@ -65,7 +65,11 @@ fn sarif_result(alert: &Alert) -> SarifResult {
             file: evidence.file.to_string(),
             line: Some(evidence.line),
         };
-        related.push((location, evidence.describe()));
+        related.push(Related {
+            location,
+            label: format!("the {} on line {}", evidence.form.name(), evidence.line),
+            message: evidence.describe(),
+        });
     }
     let suppression = if alert.is_suppressed() {
         Some("The match is inside a code block.")
@@ -111,7 +115,13 @@ fn message(alert: &Alert, details: &BTreeMap<&str, String>) -> String {
     let mut parts = vec![title(alert) + "."];
     match &alert.kind {
         AlertKind::Finding(finding) => {
-            if let Some(excerpt) = &finding.excerpt {
+            // A rule with evidence matches facts of the session, which would tell a reader little.
+            if let Some(first) = finding.evidence.first() {
+                parts.push(format!(
+                    "It follows the {}",
+                    safe::printable(&first.describe())
+                ));
+            } else if let Some(excerpt) = &finding.excerpt {
                 let line = marked::line(excerpt, Style::new());
                 parts.push(format!("Matched: {line}"));
             }
@@ -304,6 +314,12 @@ fn labelled_counts(summary: &Summary) -> Vec<(u64, &'static str)> {
             counts.unrecognised,
             "JSON objects of no known kind, not scanned",
         ),
+        (
+            counts.unclaimed,
+            "Records with the look of tool traffic, not scanned",
+        ),
+        (counts.refused, "Records refused"),
+        (counts.bad_bytes, "Bad byte sequences, read as U+FFFD"),
         (
             summary.sessions.evicted,
             "Messages forgotten to bound the memory of sessions",

@@ -132,9 +132,8 @@ impl TextReport {
             writeln!(out)?;
         }
         self.write_busiest(out)?;
-        // Redacted findings and skills name no tool, and an ignore with no tool would drop the
-        // whole rule.
-        if !summary.redacted && !self.scope.only_skills {
+        // Skills name no tool, and an ignore with no tool would drop the whole rule.
+        if !self.scope.only_skills {
             self.write_ignore(out)?;
         }
         summary_text::write(summary, self.scope, out)?;
