@@ -60,7 +60,7 @@ pub use lint::{FileReport, Lint, LintLevels, known_fields, lint_rule, validate};
 pub use measure::{Costs, Hit, Measurement, Measurements, costs, measure};
 pub use mutate::{Mutant, Mutants, mutate};
 pub use outcome::{CaseResult, Coverage, Outcome};
-pub use redundancy::redundant;
+pub use redundancy::{could_be_redundant, redundant};
 pub use report::{RuleReport, TestReport};
 pub use run::{Catchers, run};
 pub use sample::Sample;

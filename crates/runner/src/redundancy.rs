@@ -70,7 +70,7 @@ impl CatcherSets {
     /// For each rule, whether it is given up.
     fn choose_redundant(&self, rules: &[RuleReport]) -> Vec<bool> {
         let mut candidates: Vec<_> = (0..rules.len()).collect();
-        candidates.retain(|&index| is_candidate(&rules[index]));
+        candidates.retain(|&index| could_be_redundant(&rules[index]));
         candidates.sort_by_key(|&index| {
             let rule = rules[index].rule;
             let set_count = self.sets_of[index].len();
@@ -116,7 +116,7 @@ impl CatcherSets {
 
 /// Whether the rule's cases show what it is for. The gate would also let a draft go, or a rule with
 /// no cases, but those are not redundant.
-fn is_candidate(tested: &RuleReport) -> bool {
+pub fn could_be_redundant(tested: &RuleReport) -> bool {
     let is_decided = tested
         .cases
         .iter()

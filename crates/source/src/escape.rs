@@ -27,7 +27,12 @@ pub fn printable<'t>(text: impl Into<Cow<'t, str>>) -> Cow<'t, str> {
 /// Serialised JSON with the same meaning, in which the hostile characters that JSON allows are
 /// escaped too.
 pub fn json(json: &str) -> Cow<'_, str> {
-    let is_unfit = |character| character > '~' && is_hostile(character);
+    json_without(json, |character| character > '~' && is_hostile(character))
+}
+
+/// Serialised JSON with the same meaning, and an escape for each character that `is_unfit`. None of
+/// those may be a part of JSON's own syntax.
+pub fn json_without(json: &str, is_unfit: impl Fn(char) -> bool) -> Cow<'_, str> {
     replace(json.into(), is_unfit, |character, shown| {
         for unit in character.encode_utf16(&mut [0; 2]) {
             shown.push_str(&format!("\\u{unit:04x}"));

@@ -24,6 +24,7 @@ mod report;
 mod review;
 mod scan;
 mod scan_formats;
+mod scan_page;
 mod scan_policy;
 mod schemas;
 mod secrets;

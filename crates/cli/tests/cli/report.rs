@@ -116,8 +116,8 @@ fn the_charts_count_rules_and_evasions() {
             .split_once(&format!("data-label=\"{label}\""))
             .unwrap()
             .1;
-        bar.split("<span>")
-            .nth(2)
+        bar.split("<span class=\"count\">")
+            .nth(1)
             .unwrap()
             .split('<')
             .next()
@@ -255,7 +255,7 @@ fn traffic_redundancy_and_frameworks_are_shown() {
     let bars = [
         r#""ASI02:2026" data-rows="0 1""#,
         r#""ASI03:2026" data-rows="""#,
-        r#""Can go together" data-rows="0 2""#,
+        r#""Can all be deleted together" data-rows="0 2""#,
     ];
     assert_has(&index, &bars);
     assert!(index.contains("rules/broken.yaml:") && !index.contains(folder));
@@ -273,4 +273,25 @@ fn a_case_that_is_messages_shows_each_with_its_match() {
             "in traffic: call",
         ],
     );
+}
+
+#[test]
+fn a_rule_that_was_not_judged_is_not_said_to_be_needed() {
+    let retired = SEAL.replace("status: experimental", "status: deprecated");
+    let untested = WALRUS.split("test_cases:").next().unwrap();
+    let project = Project::new()
+        .with("rules/a.yaml", WALRUS)
+        .with("rules/b.yaml", retired)
+        .with(
+            "rules/c.yaml",
+            untested
+                .replace("00000a", "00000c")
+                .replace("walrus", "otter"),
+        );
+    project.run("report -o out");
+    let index = read(&project, "out/index.html");
+    for (label, row) in [("Must stay", 0), ("Inactive", 1), ("Not known", 2)] {
+        let bar = format!(r#""Redundancy" data-label="{label}" data-rows="{row}""#);
+        assert_has(&index, &[&bar]);
+    }
 }

@@ -168,35 +168,6 @@ fn no_cell_is_a_formula_or_a_second_line() {
 }
 
 #[test]
-fn a_page_shows_the_calls_round_a_finding_and_says_what_it_leaves_out() {
-    let text = |id| {
-        if id == 50 {
-            "purple walrus".into()
-        } else {
-            format!("step {id}.")
-        }
-    };
-    let project = with_log(String::from_iter(
-        (0..100).map(|id| call(("s", ""), id, "t", &text(id))),
-    ));
-    let ran = project
-        .run("scan log.jsonl --format html")
-        .says("48 rows left out")
-        .says("47 rows left out");
-    assert_eq!(
-        [47, 48, 52, 53].map(|id| ran.stdout.contains(&text(id))),
-        [false, true, true, false]
-    );
-
-    let project = with_log(String::from_iter(
-        (0..400).map(|id| result((&id.to_string(), ""), 1, "purple walrus")),
-    ));
-    project
-        .run("scan log.jsonl --format html")
-        .says("shows 300 of 400 findings, in the worst 300 sessions");
-}
-
-#[test]
 fn a_report_in_the_scanned_folder_is_replaced_and_not_scanned() {
     let quoted = call(("s", ""), 2, "t", "purple walrus");
     let log = call(("s", ""), 1, "t", &quoted) + &result(("s", ""), 1, &quoted);

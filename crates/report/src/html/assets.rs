@@ -13,15 +13,17 @@ pub(crate) struct Assets {
 }
 
 impl Assets {
-    pub(crate) fn new() -> Self {
+    /// `own_style` follows the style that all pages share, and the `scripts` run as one.
+    pub(crate) fn new(own_style: &str, scripts: &[&str]) -> Self {
+        let shared_style = include_str!("../../templates/html/style.css");
         // A browser drops carriage returns before it takes the digest, and a checkout may have
         // added them.
-        let style = include_str!("../../templates/html/style.css").replace('\r', "");
-        let script = include_str!("../../templates/html/search.js").replace('\r', "");
+        let style = [shared_style, own_style].concat().replace('\r', "");
+        let script = scripts.concat().replace('\r', "");
         let source = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
         let policy = format!(
-            "default-src 'none'; style-src {}; script-src {}; base-uri 'none'; \
-             form-action 'none'; require-trusted-types-for 'script'",
+            "default-src 'none'; style-src {}; script-src {}; img-src data:; \
+             base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
             source(&style),
             source(&script)
         );

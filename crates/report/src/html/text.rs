@@ -142,6 +142,13 @@ pub(super) fn escape_invisible(html: &str) -> String {
     shown
 }
 
+/// Serialised JSON, masked, with the same meaning inside a `script` element. It has no `<` that could
+/// end the element, and nothing else that [`render`](super::render) would change.
+pub(crate) fn script_json(json: &str) -> String {
+    let masked = safe::json(json);
+    atrx_source::escape::json_without(&masked, |c| c == '<' || is_invisible(c)).into_owned()
+}
+
 /// Whether `c` is hostile in any output, or is one of the odd spaces, fillers and variation
 /// selectors that a font draws as a blank.
 fn is_invisible(c: char) -> bool {
@@ -177,6 +184,15 @@ mod tests {
             .map(HtmlText::to_string)
             .collect();
         assert_eq!(shown, ["a b:\n- c\n2. d", "e", &long, "f"]);
+    }
+
+    #[test]
+    fn data_in_a_script_keeps_its_meaning_and_cannot_end_it() {
+        let text = "</script><!-- ##[a] \u{3164}\u{a0}\u{7f}\u{e0041}é";
+        let json = script_json(&serde_json::to_string(text).unwrap());
+        assert!(!json.contains('<'), "{json}");
+        assert_eq!(atrx_source::escape::page(&escape_invisible(&json)), json);
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
     }
 
     #[test]

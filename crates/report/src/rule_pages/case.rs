@@ -3,9 +3,9 @@
 use atrx_engine::Engine;
 use atrx_runner::{Case, CaseKind, CaseResult, Coverage, Outcome};
 
+use super::chart::Label;
 use super::link::RuleLink;
 use super::sample::{self, Block};
-use crate::html::chart::Label;
 use crate::html::text::HtmlText;
 use crate::words;
 

@@ -1,133 +1,97 @@
-//! The charts of a pack's health. Each bar is also a filter for the list of rules.
+//! Bar charts. Each bar is also a filter for the list beside it.
 
-use atrx_engine::{Level, Rule};
-use atrx_runner::{CaseKind, CaseResult, Coverage, Framework, FrameworkEntry, Outcome, RuleReport};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use crate::html::chart::{Bar, Chart, Label, Ranked, severity};
+use atrx_engine::Severity;
 
-/// `covered_by` says of each of the `rules` whether it is redundant.
-pub(super) fn charts<'a>(
-    rules: &[RuleReport<'a>],
-    covered_by: &[Option<Vec<&Rule>>],
-    cited: &'a [FrameworkEntry<'a>],
-) -> Vec<Chart<'a>> {
-    let mut results = Vec::new();
-    let mut evasions = Vec::new();
-    for (row, tested) in rules.iter().enumerate() {
-        for ranked in health(tested) {
-            results.push((row, ranked));
-        }
-        for result in &tested.cases {
-            if result.case.kind == CaseKind::Evasion {
-                evasions.push((row, evasion(result)));
-            }
+/// A few words, and the style class that colours them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Label<'a> {
+    pub(super) text: &'a str,
+    pub(super) tone: &'static str,
+}
+
+impl<'a> Label<'a> {
+    pub(super) fn plain(text: &'a str) -> Self {
+        Self {
+            text,
+            tone: "plain",
         }
     }
-    let redundancy = covered_by.iter().map(|covered_by| match covered_by {
-        None => (0, Label::good("Must stay")),
-        Some(_) => (1, Label::warn("Can go together")),
-    });
-    let each_rule = |title, classify: fn(&RuleReport<'a>) -> Ranked<'a>| {
-        Chart::ranked(title, "rules", rules.iter().map(classify).enumerate())
+
+    pub(super) fn good(text: &'a str) -> Self {
+        Self { text, tone: "good" }
+    }
+
+    pub(super) fn warn(text: &'a str) -> Self {
+        Self { text, tone: "warn" }
+    }
+
+    pub(super) fn bad(text: &'a str) -> Self {
+        Self { text, tone: "bad" }
+    }
+}
+
+pub(super) struct Chart<'a> {
+    pub(super) title: &'static str,
+    /// What the bars count.
+    pub(super) unit: &'static str,
+    pub(super) bars: Vec<Bar<'a>>,
+}
+
+pub(super) struct Bar<'a> {
+    pub(super) label: Label<'a>,
+    /// Text that follows the label. It may be empty.
+    pub(super) note: &'a str,
+    /// Its length, in hundredths of the chart's longest bar.
+    pub(super) length: usize,
+    /// For each thing that it counts, the index of its row in the list.
+    pub(super) rows: Vec<usize>,
+}
+
+/// A bar's rank and its label. Bars are sorted by rank, and those of one rank longest first.
+pub(super) type Ranked<'a> = (usize, Label<'a>);
+
+impl<'a> Chart<'a> {
+    /// A chart of `bars` in their given order. It works out the length of each.
+    pub(super) fn new(title: &'static str, unit: &'static str, mut bars: Vec<Bar<'a>>) -> Self {
+        let longest = bars.iter().map(|bar| bar.rows.len()).fold(1, usize::max);
+        for bar in &mut bars {
+            bar.length = (bar.rows.len() * 100).div_ceil(longest);
+        }
+        Self { title, unit, bars }
+    }
+
+    /// A chart with a bar for each distinct label. Each item is the index of a row, and its label.
+    pub(super) fn ranked(
+        title: &'static str,
+        unit: &'static str,
+        items: impl IntoIterator<Item = (usize, Ranked<'a>)>,
+    ) -> Self {
+        let mut groups = BTreeMap::<Ranked, Vec<usize>>::new();
+        for (row, ranked) in items {
+            groups.entry(ranked).or_default().push(row);
+        }
+        let mut groups: Vec<_> = groups.into_iter().collect();
+        groups.sort_by_key(|((rank, _), rows)| (*rank, Reverse(rows.len())));
+        let bars = groups.into_iter().map(|((_, label), rows)| Bar {
+            label,
+            note: "",
+            length: 0,
+            rows,
+        });
+        Self::new(title, unit, bars.collect())
+    }
+}
+
+/// The label of a severity, ranked so that the worst comes first.
+pub(super) fn severity(severity: Severity) -> Ranked<'static> {
+    let worse = Severity::ALL.iter().filter(|other| **other > severity);
+    let name = severity.as_str();
+    let label = Label {
+        text: name,
+        tone: name,
     };
-    let mut charts = vec![
-        Chart::ranked("Test results", "rules", results),
-        each_rule("In traffic", traffic),
-        each_rule("Categories", category),
-        each_rule("Severity", |tested| severity(tested.rule.severity)),
-        each_rule("Maturity", maturity),
-        each_rule("Uniqueness", uniqueness),
-        Chart::ranked("Redundancy", "rules", redundancy.enumerate()),
-        Chart::ranked("Evasions", "evasion tests", evasions),
-    ];
-    for framework in Framework::ALL {
-        let entries = cited
-            .iter()
-            .filter(|entry| entry.framework.key == framework.key);
-        let bars = entries.map(|entry| cited_bar(entry, rules)).collect();
-        charts.push(Chart::new(framework.name, "rules", bars));
-    }
-    charts
-}
-
-/// The bar for one id of a framework. `rules` are sorted by their ids.
-fn cited_bar<'a>(entry: &'a FrameworkEntry<'a>, rules: &[RuleReport]) -> Bar<'a> {
-    let mut rows = Vec::new();
-    for rule in &entry.rules {
-        if let Ok(row) = rules.binary_search_by_key(&&rule.id, |tested| &tested.rule.id) {
-            rows.push(row);
-        }
-    }
-    let label = if entry.is_gap() {
-        Label::bad(&entry.id)
-    } else {
-        Label::plain(&entry.id)
-    };
-    Bar {
-        label,
-        note: entry.title,
-        length: 0,
-        rows,
-    }
-}
-
-fn category<'a>(tested: &RuleReport<'a>) -> Ranked<'a> {
-    (0, Label::plain(&tested.rule.category))
-}
-
-fn maturity<'a>(tested: &RuleReport<'a>) -> Ranked<'a> {
-    (0, Label::plain(tested.rule.maturity.as_ref()))
-}
-
-fn traffic(tested: &RuleReport) -> Ranked<'static> {
-    match tested.fires_in_traffic() {
-        Some(true) => (0, Label::good("Fires on a message")),
-        Some(false) => (1, Label::warn("Fires on no message")),
-        None => (2, Label::plain("Not known")),
-    }
-}
-
-fn uniqueness(tested: &RuleReport) -> Ranked<'static> {
-    match tested.has_own_attack() {
-        Some(true) => (0, Label::good("Has an attack of its own")),
-        Some(false) => (1, Label::warn("No attack of its own")),
-        None => (2, Label::plain("Not known")),
-    }
-}
-
-fn evasion(result: &CaseResult) -> Ranked<'static> {
-    match (result.triggered(), result.coverage()) {
-        (Some(true), _) => (0, Label::good("Caught by their rule")),
-        (_, Some(Coverage::Covered)) => (1, Label::warn("Caught by others only")),
-        (_, Some(Coverage::Uncovered)) => (3, Label::bad("Caught by no rule")),
-        (Some(false), _) => (2, Label::warn("Get past their rule")),
-        (None, _) => (4, Label::plain("No verdict")),
-    }
-}
-
-/// The labels that sum up a rule's cases, worst first. There is always at least one.
-pub(super) fn health(tested: &RuleReport) -> Vec<Ranked<'static>> {
-    let has = |outcome| tested.cases.iter().any(|result| result.outcome == outcome);
-    let mut diagnostics = tested.diagnostics.iter();
-    let has_error = diagnostics.any(|diagnostic| diagnostic.level == Level::Error);
-    let mut labels = Vec::new();
-    if has(Outcome::Missed) || has(Outcome::Noisy) {
-        labels.push((2, Label::bad("Failing")));
-    }
-    if has_error || has(Outcome::OutOfBudget) {
-        labels.push((3, Label::bad("Incomplete")));
-    }
-    if has(Outcome::EvasionClosed) || has(Outcome::EvasionReopened) {
-        labels.push((1, Label::warn("Wrong label")));
-    }
-    if tested.rule.unevaluable().is_some() {
-        labels.push((4, Label::plain("Not evaluated")));
-    }
-    if !labels.is_empty() {
-        labels
-    } else if tested.cases.is_empty() {
-        vec![(5, Label::plain("No cases"))]
-    } else {
-        vec![(0, Label::good("Passing"))]
-    }
+    (worse.count(), label)
 }

@@ -1,15 +1,15 @@
 //! The front page: totals, charts, and the list of rules.
 
 use askama::Template;
-use atrx_engine::Rule;
 use atrx_runner::{CaseKind, Coverage, Outcome, RuleReport, TestReport};
 
-use super::chart;
+use super::chart::{Chart, Ranked};
 use super::folder::PAGES;
+use super::health;
 use super::link::RuleLink;
+use super::sample;
 use crate::html::Assets;
-use crate::html::chart::{Chart, Ranked};
-use crate::words;
+use crate::{safe, words};
 
 #[derive(Template)]
 #[template(path = "report/index.html")]
@@ -109,25 +109,27 @@ impl<'a> Row<'a> {
         let is_known = tested.has_own_attack().is_some();
         Self {
             link: RuleLink::new(tested.rule),
-            health: chart::health(tested),
+            health: health::labels(tested),
             own_attacks: if is_known { Some(own_attacks) } else { None },
             attacks,
-            keywords: keywords(tested.rule),
+            keywords: keywords(tested),
         }
     }
 }
 
-fn keywords(rule: &Rule) -> String {
-    let metadata = rule.metadata();
+/// The rule's description, its references, and the texts of its cases.
+fn keywords(tested: &RuleReport) -> String {
+    let metadata = tested.rule.metadata();
     let mut keywords = Vec::new();
-    if let Some(description) = &metadata.description {
-        keywords.push(description.value.as_str());
-    }
+    keywords.extend(metadata.description.iter().map(|text| text.value.clone()));
     for (catalogue, entries) in &metadata.references {
         for entry in entries {
-            keywords.push(catalogue);
-            keywords.push(&entry.value);
+            keywords.push(format!("{catalogue} {}", entry.value));
         }
     }
-    keywords.join(" ")
+    for result in &tested.cases {
+        keywords.extend(sample::texts(&result.case));
+    }
+    let masked: Vec<_> = keywords.iter().map(|text| safe::masked(text)).collect();
+    masked.join(" ")
 }

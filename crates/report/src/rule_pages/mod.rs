@@ -3,6 +3,7 @@
 mod case;
 mod chart;
 mod folder;
+mod health;
 mod index;
 mod link;
 mod page;
@@ -17,7 +18,11 @@ use rayon::prelude::*;
 use self::folder::{Folder, ReportFile};
 use self::index::{Heading, Index};
 use self::page::RulePage;
-use crate::html::{Assets, render};
+use crate::html::{Assets, LIST_SCRIPT, render};
+
+const STYLE: &str = include_str!("../../templates/report/style.css");
+const INDEX_SCRIPT: &str = include_str!("../../templates/report/index.js");
+const RULE_SCRIPT: &str = include_str!("../../templates/report/rule.js");
 
 /// The folder of a report, known to be free to write in.
 pub struct RulePages {
@@ -54,7 +59,7 @@ impl RulePages {
     pub fn write(self, contents: &ReportRun<'_>) -> Result<PathBuf, Failure> {
         let ReportRun { engine, report, .. } = *contents;
         let redundant = atrx_runner::redundant(engine, report);
-        let assets = Assets::new();
+        let assets = Assets::new(STYLE, &[RULE_SCRIPT]);
         let rules = report.rules.par_iter().zip(&redundant);
         rules.try_for_each(|(tested, covered_by)| {
             let name = link::page_name(&tested.rule.id);
@@ -63,7 +68,8 @@ impl RulePages {
         })?;
 
         let cited = atrx_runner::cited(engine.pack());
-        let charts = chart::charts(&report.rules, &redundant, &cited);
+        let charts = health::charts(&report.rules, &redundant, &cited);
+        let assets = Assets::new(STYLE, &[LIST_SCRIPT, INDEX_SCRIPT]);
         let index = Index::new(heading(contents), report, charts, &assets);
         self.folder.write(ReportFile::Index, render(&index))?;
         self.folder.remove_stale_pages()?;

@@ -5,10 +5,10 @@ use atrx_engine::{Condition, Engine, Rule, Spanned};
 use atrx_runner::{CaseKind, CaseResult, Outcome, RuleReport};
 
 use super::case::{self, CaseView};
-use super::chart;
+use super::chart::Ranked;
+use super::health;
 use super::link::{Reference, RuleLink};
 use crate::html::Assets;
-use crate::html::chart::Ranked;
 use crate::html::text::{self, HtmlText};
 
 #[derive(Template)]
@@ -68,7 +68,7 @@ impl<'a> RulePage<'a> {
         Self {
             assets,
             rule,
-            health: chart::health(tested),
+            health: health::labels(tested),
             failed_cases: failed_cases(tested),
             covered_by: covered_by.map(RuleLink::all),
             warnings: warnings(tested),

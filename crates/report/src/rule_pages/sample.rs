@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use atrx_engine::{ConditionResult, Engine, Event, Explanation, Rule, Verdict};
-use atrx_runner::CaseResult;
+use atrx_runner::{Case, CaseResult};
 
 use crate::html::text::HtmlText;
 use crate::safe;
@@ -53,6 +53,18 @@ pub(super) fn blocks(engine: &Engine, result: &CaseResult) -> Vec<Block> {
     blocks
 }
 
+/// The texts that [`blocks`] shows, as they were written.
+pub(super) fn texts(case: &Case) -> Vec<String> {
+    match &case.log {
+        Some(log) => log
+            .entries
+            .iter()
+            .map(|entry| entry.value.clone())
+            .collect(),
+        None => unmarked(case).into_iter().map(|draft| draft.text).collect(),
+    }
+}
+
 /// A message, marked wherever something that the rule matched is written plainly in it.
 fn marked_message(message: &str, result: &CaseResult) -> HtmlText {
     // The matches are masked already, so they are looked for in the masked message.
@@ -70,15 +82,21 @@ fn marked_message(message: &str, result: &CaseResult) -> HtmlText {
     HtmlText::marked(&message, marks)
 }
 
-/// The distinct texts of a case that is one event, with what made it trigger marked.
-fn drafts(engine: &Engine, result: &CaseResult) -> Vec<DraftBlock> {
-    let event = result.case.event();
+/// The distinct texts of a case that is one event.
+fn unmarked(case: &Case) -> Vec<DraftBlock> {
+    let event = case.event();
     let mut drafts = Vec::new();
-    add(&mut drafts, "", result.case.text(), None);
+    add(&mut drafts, "", case.text(), None);
     for name in FIELDS {
         let text = event.field(name).unwrap_or_default();
         add(&mut drafts, name, text, None);
     }
+    drafts
+}
+
+/// The same texts, with what made the case trigger marked.
+fn drafts(engine: &Engine, result: &CaseResult) -> Vec<DraftBlock> {
+    let mut drafts = unmarked(&result.case);
     if result.triggered() != Some(true) {
         return drafts;
     }
@@ -86,7 +104,7 @@ fn drafts(engine: &Engine, result: &CaseResult) -> Vec<DraftBlock> {
         let as_skill = |draft: &DraftBlock| Event::skill(draft.text.clone());
         drafts.iter().map(as_skill).collect()
     } else {
-        vec![event]
+        vec![result.case.event()]
     };
     for event in &events {
         let explanation = engine.explain_case(result.rule, event);

@@ -73,7 +73,7 @@ fn findings_and_timelines_say_what_was_refused_or_would_have_been() {
     scan("").says("refused by atrx");
     scan("--format html")
         .says("refused by atrx")
-        .says(">withheld<");
+        .says(r#""outcome":"withheld""#);
     scan("--format csv").says(",refused\r\n");
     scan("--sarif").says(r#""handling""#);
 }

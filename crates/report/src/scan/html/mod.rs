@@ -1,41 +1,46 @@
-//! One web page: counts over time, and the worst sessions with their timelines.
+//! One web page for reviewing a scan. It holds the list of findings as data, from which its script
+//! draws every count, chart and row.
 
-mod histogram;
+mod data;
+mod findings;
 mod timelines;
-mod view;
 
 use std::io::{self, Write};
 
 use askama::Template;
 use atrx_logs::{Alert, ListedAnswer, ListedCall, Sink, Summary};
 
-use self::histogram::{Histogram, TimeChart};
+use self::findings::{Findings, LeftOut};
 use self::timelines::Timelines;
-use self::view::SessionView;
-use super::ranking::Ranker;
 use super::setup::{ScanScope, Setup};
 use super::{describe, summary_text};
-use crate::html::chart::Chart;
-use crate::html::text::HtmlText;
-use crate::html::{Assets, render};
+use crate::html::text::script_json;
+use crate::html::{Assets, LIST_SCRIPT, render};
 use crate::output::Output;
 use crate::packs::describe_pack;
 use crate::{markers, words};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
-/// The most sessions on the page.
-const MAX_SESSIONS: usize = 300;
-/// The most messages that are shown for one rule in a session.
-const MAX_EXAMPLES: usize = 20;
+/// The most findings on the page, which a browser still filters as a reader types.
+const MAX_FINDINGS: usize = 100_000;
+
+const STYLE: &str = include_str!("../../../templates/scan/style.css");
+const SCRIPTS: [&str; 6] = [
+    LIST_SCRIPT,
+    include_str!("../../../templates/scan/elements.js"),
+    include_str!("../../../templates/scan/filters.js"),
+    include_str!("../../../templates/scan/charts.js"),
+    include_str!("../../../templates/scan/findings.js"),
+    include_str!("../../../templates/scan/page.js"),
+];
 
 pub(super) struct HtmlWriter {
     out: Output,
     inputs: String,
     pack: String,
     scope: ScanScope,
-    ranker: Ranker,
-    histogram: Histogram,
+    findings: Findings,
     timelines: Timelines,
 }
 
@@ -46,20 +51,30 @@ struct ScanPage<'a> {
     inputs: &'a str,
     pack: &'a str,
     summary: &'a Summary,
-    /// How many findings and violations there are.
-    alerts: usize,
-    /// How many of them the page holds.
-    alerts_shown: usize,
-    /// How many sessions have an alert.
-    flagged: usize,
-    is_capped: bool,
-    with_evidence: usize,
-    scanned: usize,
-    time: Option<TimeChart>,
-    charts: Vec<Chart<'a>>,
-    sessions: &'a [SessionView<'a>],
+    /// How many findings and violations the page holds.
+    held: usize,
+    left_out: Vec<LeftOut>,
     /// What was and wasn't read, as the text report says it.
     summary_text: String,
+    /// The findings, as JSON that can stand in a `script` element.
+    data: String,
+}
+
+impl ScanPage<'_> {
+    /// What a page with no findings says.
+    fn all_clear(&self) -> &'static str {
+        let summary = self.summary;
+        let baselined = summary.baselined + summary.violations_baselined.unwrap_or_default();
+        if summary.judged_nothing() {
+            "No rule could run, so nothing was judged."
+        } else if !summary.is_complete() {
+            "No findings in what was read."
+        } else if baselined > 0 {
+            "No new findings."
+        } else {
+            "No findings."
+        }
+    }
 }
 
 impl HtmlWriter {
@@ -69,8 +84,7 @@ impl HtmlWriter {
             inputs: words::list(setup.paths.iter().map(|path| path.to_string_lossy()), 3),
             pack: describe_pack(setup.loaded),
             scope: setup.scope,
-            ranker: Ranker::new(MAX_EXAMPLES),
-            histogram: Histogram::default(),
+            findings: Findings::new(MAX_FINDINGS),
             timelines: Timelines::new()?,
         })
     }
@@ -81,9 +95,8 @@ impl Sink for HtmlWriter {
 
     fn alert(&mut self, alert: Alert) -> io::Result<()> {
         if !alert.is_suppressed() {
-            self.histogram.add(&alert);
             self.timelines.rows.add_alert(&alert);
-            self.ranker.add(alert);
+            self.findings.add(&alert);
         }
         Ok(())
     }
@@ -103,31 +116,19 @@ impl Sink for HtmlWriter {
     }
 
     fn finish(&mut self, summary: Summary) -> io::Result<()> {
-        let ranking = self.ranker.rank();
-        let shown = &ranking.sessions[..ranking.sessions.len().min(MAX_SESSIONS)];
-        let timelines = self.timelines.read_back(shown)?;
-        let mut sessions = Vec::new();
-        for (session, timeline) in shown.iter().zip(timelines) {
-            sessions.push(SessionView::new(session, timeline));
-        }
+        let findings = self.findings.worst_first();
+        let timelines = self.timelines.read_back(&findings)?;
         let mut text = Vec::new();
         summary_text::write(&summary, self.scope, &mut text)?;
-        let violations = summary.calls.map_or(0, |calls| calls.violations);
         let page = ScanPage {
-            assets: Assets::new(),
+            assets: Assets::new(STYLE, &SCRIPTS),
             inputs: &self.inputs,
             pack: &self.pack,
             summary: &summary,
-            alerts: (summary.findings + violations) as usize,
-            alerts_shown: shown.iter().map(|session| session.kept().count()).sum(),
-            flagged: ranking.total,
-            is_capped: ranking.is_capped,
-            with_evidence: ranking.with_evidence,
-            scanned: (summary.counts.messages + summary.counts.skills) as usize,
-            time: self.histogram.chart(shown),
-            charts: view::charts(&sessions),
-            sessions: &sessions,
+            held: findings.len(),
+            left_out: self.findings.left_out(),
             summary_text: String::from_utf8_lossy(&text).into(),
+            data: script_json(&data::json(&findings, &timelines, summary.redacted)?),
         };
         let html = render(&page)?;
         writeln!(self.out, "{}{FORMAT_VERSION} -->", markers::SCAN_PAGE)?;

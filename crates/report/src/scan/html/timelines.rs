@@ -5,8 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
+use atrx_logs::{Evidence, Origin, PayloadForm};
+
+use super::findings::PageFinding;
 use crate::scan::call_rows::{CallRow, CallRows, Place};
-use crate::scan::ranking::RankedSession;
 
 /// A timeline of no more rows than this is shown whole.
 const SHORT_TIMELINE: usize = 30;
@@ -14,8 +16,10 @@ const SHORT_TIMELINE: usize = 30;
 const CONTEXT_ROWS: usize = 2;
 /// The most rows that one timeline shows.
 const MAX_ROWS: usize = 500;
-/// How many rows the timelines share between them, though each gets at least [`SHORT_TIMELINE`].
-const SHARED_ROWS: usize = 10_000;
+/// The most sessions that have a timeline.
+const MAX_SESSIONS: usize = 2000;
+/// Once the worse sessions have taken this many rows, the others have no timeline.
+const SHARED_ROWS: usize = 20_000;
 
 pub(super) struct Timelines {
     pub(super) rows: CallRows,
@@ -31,11 +35,41 @@ pub(super) struct Timeline {
     pub(super) length: usize,
 }
 
+impl Timeline {
+    /// The index in `rows` of the call that a finding is on, or else of the finding's own row.
+    pub(super) fn row_of(&self, finding: &Origin) -> Option<usize> {
+        self.find(|row| match row.outcome {
+            Some(_) => row.origin.call_number == finding.call_number,
+            None => {
+                let own = &row.origin;
+                own.line == finding.line && own.file == finding.file && own.tool == finding.tool
+            }
+        })
+    }
+
+    /// The index in `rows` of the one that holds a piece of evidence.
+    pub(super) fn row_with(&self, evidence: &Evidence) -> Option<usize> {
+        self.find(|row| {
+            let (file, line) = match &row.result {
+                Some((file, line)) if evidence.form == PayloadForm::Result => (file, *line),
+                _ => (&row.origin.file, row.origin.line),
+            };
+            evidence.line == line
+                && evidence.file == *file
+                && (evidence.tool.is_none() || evidence.tool == row.origin.tool)
+        })
+    }
+
+    fn find(&self, is_wanted: impl Fn(&CallRow) -> bool) -> Option<usize> {
+        self.rows.iter().position(|(_, row)| is_wanted(row))
+    }
+}
+
 /// Chooses which rows of a session's timeline to show: those of its alerts and of their evidence,
 /// and their neighbours.
 #[derive(Default)]
 struct RowSelector {
-    /// For each line that matters, the rank in the session of the worst message that refers to it.
+    /// For each line that matters, the rank of the worst finding that refers to it.
     rank_by_line: HashMap<Place, usize>,
     /// The same for each call number.
     rank_by_call: HashMap<u64, usize>,
@@ -45,27 +79,21 @@ struct RowSelector {
 }
 
 impl RowSelector {
-    fn new(session: &RankedSession) -> Self {
-        let mut selector = Self::default();
-        // The worst message is visited last, so that its rank is the one that stays.
-        for (rank, message) in session.messages.iter().enumerate().rev() {
-            for alert in &message.alerts {
-                let own = (alert.origin.file.clone(), alert.origin.line);
-                selector.rank_by_line.insert(own, rank);
-                for evidence in alert.evidence() {
-                    let place = (evidence.file.clone(), evidence.line);
-                    selector.rank_by_line.insert(place, rank);
-                }
-                if let Some(number) = alert.origin.call_number {
-                    selector.rank_by_call.insert(number, rank);
-                }
-            }
+    /// Takes note of a finding. The worst come first, so an earlier rank stays.
+    fn add_finding(&mut self, finding: &PageFinding, rank: usize) {
+        let own = (finding.origin.file.clone(), finding.origin.line);
+        let evidence = finding.evidence.iter();
+        let places = evidence.map(|evidence| (evidence.file.clone(), evidence.line));
+        for place in places.chain([own]) {
+            self.rank_by_line.entry(place).or_insert(rank);
         }
-        selector
+        if let Some(number) = finding.origin.call_number {
+            self.rank_by_call.entry(number).or_insert(rank);
+        }
     }
 
     /// Takes note of the session's next row.
-    fn add(&mut self, row: &CallRow) {
+    fn add_row(&mut self, row: &CallRow) {
         if let Some(priority) = self.priority(row) {
             self.marked.insert((priority, self.rows_seen));
             if self.marked.len() > MAX_ROWS {
@@ -93,8 +121,8 @@ impl RowSelector {
         priorities.into_iter().min()
     }
 
-    /// The indices of at most `limit` rows: the marked ones first, and then their neighbours.
-    fn select(&self, limit: usize) -> HashSet<usize> {
+    /// The indices of the rows to show: the marked ones first, and then their neighbours.
+    fn select(&self) -> HashSet<usize> {
         let mut candidates: Vec<_> = self.marked.iter().map(|(_, index)| *index).collect();
         for &(_, index) in &self.marked {
             candidates.extend(index.saturating_sub(CONTEXT_ROWS)..=index + CONTEXT_ROWS);
@@ -104,7 +132,7 @@ impl RowSelector {
         }
         let mut selected = HashSet::new();
         for index in candidates {
-            if index < self.rows_seen && selected.len() < limit {
+            if index < self.rows_seen && selected.len() < MAX_ROWS {
                 selected.insert(index);
             }
         }
@@ -129,47 +157,62 @@ impl Timelines {
         Ok(())
     }
 
-    /// The timeline of each of the `sessions`. One pass over the file chooses the rows, and a
-    /// second collects them.
-    pub(super) fn read_back(&mut self, sessions: &[RankedSession]) -> io::Result<Vec<Timeline>> {
+    /// The timelines of the worst sessions, by their keys. `findings` has the worst first. One pass
+    /// over the file chooses the rows, and a second collects them.
+    pub(super) fn read_back(
+        &mut self,
+        findings: &[&PageFinding],
+    ) -> io::Result<HashMap<u64, Timeline>> {
         self.spill(true)?;
-        let mut index_by_key = HashMap::new();
-        for (index, session) in sessions.iter().enumerate() {
-            index_by_key.insert(session.worst().origin.session_key.to_string(), index);
+        let mut worst_first = Vec::new();
+        let mut selectors = HashMap::<u64, RowSelector>::new();
+        for (rank, finding) in findings.iter().enumerate() {
+            let key = finding.origin.session_key;
+            if selectors.len() < MAX_SESSIONS && !selectors.contains_key(&key) {
+                worst_first.push(key);
+                selectors.insert(key, RowSelector::default());
+            }
+            if let Some(selector) = selectors.get_mut(&key) {
+                selector.add_finding(finding, rank);
+            }
         }
+        self.each_row(&mut selectors, |selector, row| selector.add_row(&row))?;
 
-        let mut selectors: Vec<_> = sessions.iter().map(RowSelector::new).collect();
-        self.each_row(&index_by_key, |session, row| selectors[session].add(&row))?;
-        let limit = (SHARED_ROWS / sessions.len().max(1)).clamp(SHORT_TIMELINE, MAX_ROWS);
-        let selected: Vec<_> = selectors
-            .iter()
-            .map(|selector| selector.select(limit))
-            .collect();
-
-        let mut timelines = Vec::new();
-        timelines.resize_with(sessions.len(), Timeline::default);
-        self.each_row(&index_by_key, |session, row| {
-            let timeline = &mut timelines[session];
-            if selected[session].contains(&timeline.length) {
+        let mut drafts = HashMap::new();
+        let mut rows_taken = 0;
+        for key in worst_first {
+            if rows_taken >= SHARED_ROWS {
+                break;
+            }
+            let selected = selectors[&key].select();
+            rows_taken += selected.len();
+            drafts.insert(key, (selected, Timeline::default()));
+        }
+        self.each_row(&mut drafts, |(selected, timeline), row| {
+            if selected.contains(&timeline.length) {
                 timeline.rows.push((timeline.length, row));
             }
             timeline.length += 1;
         })?;
-        Ok(timelines)
+        let timelines = drafts.into_iter();
+        Ok(timelines
+            .map(|(key, (_, timeline))| (key, timeline))
+            .collect())
     }
 
-    /// Visits each row of the sessions in `index_by_key`, with the index of its session.
-    fn each_row(
+    /// Visits each row of the `sessions`, with what is held for its session's key.
+    fn each_row<T>(
         &mut self,
-        index_by_key: &HashMap<String, usize>,
-        mut visit: impl FnMut(usize, CallRow),
+        sessions: &mut HashMap<u64, T>,
+        mut visit: impl FnMut(&mut T, CallRow),
     ) -> io::Result<()> {
         self.file.rewind()?;
         for line in BufReader::new(self.file.get_ref()).lines() {
             if let Some((key, row)) = line?.split_once(' ')
-                && let Some(index) = index_by_key.get(key)
+                && let Ok(key) = key.parse()
+                && let Some(session) = sessions.get_mut(&key)
             {
-                visit(*index, serde_json::from_str(row)?);
+                visit(session, serde_json::from_str(row)?);
             }
         }
         Ok(())
