@@ -3,6 +3,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { goBack } from "./counts.mjs";
+import { focusedKey, isInView, tabTo } from "./keyboard.mjs";
+
 const RULES = 60;
 
 /** Every third rule has a wrong label, and every sixth also misses an attack. Even ones cite ASI02. */
@@ -24,19 +27,16 @@ export function writePack(folder) {
   }
 }
 
-export async function findAndReturn(page, folder, look) {
+export async function findAndReturn(page, folder, inNewPage, look) {
   const rows = page.locator("tbody tr:not([hidden])");
   const search = page.getByRole("searchbox");
   const bar = (label) => page.locator(`button[data-label="${label}"]`);
   const follow = (link) => Promise.all([page.waitForEvent("load"), link.click()]);
-  const isUncovered = (target) =>
-    target.evaluate((element) => {
-      const { left, top } = element.getClientRects()[0];
-      return element.contains(document.elementFromPoint(left + 2, top + 4));
-    });
 
   assert(!(await page.locator("header").innerText()).includes(folder), "the header holds no local path");
-  for (const [words, count] of [["OWASP ASI02", 30], ['"rest, and then"', 30], ["seals, swim.", 60], ['"swim rest"', 0]]) {
+  await tabTo(page, search);
+  await tabTo(page, rows.first().getByRole("link"));
+  for (const [words, count] of [["OWASP ASI02", 30], ['"rest, and then"', 30], ["seals, swim.", 60], ['"swim rest"', 0], ["otter", 10]]) {
     await search.fill(words);
     assert.equal(await rows.count(), count, words);
   }
@@ -44,22 +44,16 @@ export async function findAndReturn(page, folder, look) {
   await page.locator("#everything").click();
   await bar("Missed or noisy").click();
   assert.equal(await rows.count(), 10, "a tile is a filter");
-  await page.locator("#everything").click();
-  if (!(await bar("Wrong label").isVisible())) await page.locator("#charts > summary").click();
+  await goBack(page);
+  assert.equal(await rows.count(), RULES, "Back takes the last filter away");
+  await page.locator("#to-filters").click();
   await bar("Wrong label").click();
   assert.equal(await rows.count(), 20, "a failing rule may have a wrong label too");
-  assert(await isUncovered(rows.first().getByRole("link")), "the results are in view");
-  assert.equal(await bar("high").locator("span").last().innerText(), "10", "the bars follow the filters");
+  assert.equal(await bar("high").locator(".count").innerText(), "10", "the bars follow the filters");
+  await page.keyboard.press("Escape");
+  assert(await isInView(rows.first().getByRole("link")), "the results are in view");
 
-  await rows.last().scrollIntoViewIfNeeded();
   await search.fill("animal");
-  assert(await isUncovered(rows.first().getByRole("link")), "the results come into view");
-  await rows.last().getByRole("link").focus();
-  for (let step = 1; step < 20; step++) {
-    await page.keyboard.press("Shift+Tab");
-    assert(await isUncovered(page.locator(":focus")), "the focus is never under the search box");
-  }
-
   const link = rows.nth(13).getByRole("link");
   await link.scrollIntoViewIfNeeded();
   const place = () => link.evaluate((element) => Math.round(element.getBoundingClientRect().top));
@@ -68,6 +62,17 @@ export async function findAndReturn(page, folder, look) {
   await follow(link);
   await page.goBack();
   assert.equal(await place(), left, "Back returns to the place");
+  const key = await link.getAttribute("data-key");
+  assert.equal(await focusedKey(page), key, "and to the focus");
+
+  await inNewPage(await link.evaluate((element) => element.href), async (tab) => {
+    await tab.getByRole("link", { name: "All rules" }).click();
+    await tab.locator("#finder").waitFor();
+    assert.match(await tab.locator("#shown").innerText(), /^20 of 60 rules/, "a new tab leads back to the same view");
+  });
+  await inNewPage(`${page.url().split("#")[0]}#Severity=dire`, async (stale) => {
+    assert.match(await stale.locator("#unknown").innerText(), /Severity = dire/);
+  });
 
   await follow(link);
   await page.locator("#faults").getByRole("link", { name: "evasion test 1" }).click();
@@ -77,5 +82,6 @@ export async function findAndReturn(page, folder, look) {
   await page.locator("#true-positive-2 summary").click();
   await follow(page.locator("#true-positive-2 .others a").first());
   await follow(page.getByRole("link", { name: "All rules" }));
-  assert.deepEqual([await search.inputValue(), await rows.count(), await place()], ["animal", 20, left]);
+  assert.deepEqual([await search.inputValue(), await rows.count(), await focusedKey(page)], ["animal", 20, key]);
+  assert(await isInView(link));
 }
