@@ -75,6 +75,25 @@ impl<T> ConditionResult<T> {
         matches!(self, Self::Matched(_))
     }
 
+    /// Its value in a rule's logic, or `None` if that may be either. A suppressed match counts only
+    /// where such findings are kept.
+    pub fn value(&self) -> Option<bool> {
+        match self {
+            Self::Matched(_) => Some(true),
+            Self::NoMatch | Self::EmptyField => Some(false),
+            Self::Suppressed(_) | Self::OutOfBudget | Self::Unevaluable => None,
+        }
+    }
+
+    /// A result with no span.
+    pub(crate) fn matched_if(holds: bool) -> Self {
+        if holds {
+            Self::Matched(None)
+        } else {
+            Self::NoMatch
+        }
+    }
+
     /// Whether it matched, or might have with a larger budget or in another engine.
     pub fn may_match(&self) -> bool {
         matches!(

@@ -83,7 +83,7 @@ impl Channels {
     pub const TRACE: Self = Self(1 << Channel::COUNT);
     const ALL_BUT_TRACE: Self = Self(Self::TRACE.0 - 1);
 
-    fn only(channel: Channel) -> Self {
+    pub(crate) fn only(channel: Channel) -> Self {
         Self(1 << channel.index())
     }
 

@@ -24,10 +24,12 @@ pub(crate) fn fill(
     let mut is_shown = true;
     while let Some(first) = rest.chars().next() {
         let Some((name, length)) = placeholder(rest) else {
+            let after = &rest[first.len_utf8()..];
+            let plain = first.len_utf8() + after.find('{').unwrap_or(after.len());
             if is_shown {
-                filled.push(first);
+                filled.push_str(&rest[..plain]);
             }
-            rest = &rest[first.len_utf8()..];
+            rest = &rest[plain..];
             continue;
         };
         let written = &rest[..length];

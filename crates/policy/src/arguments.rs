@@ -5,7 +5,7 @@
 
 use std::str::Chars;
 
-use crate::shell::{Script, is_listed};
+use crate::shell::Script;
 
 /// A longer command is read in pieces, which bounds the memory that its reading takes.
 const MAX_PIECE_BYTES: usize = 1 << 20;
@@ -117,24 +117,23 @@ fn read_in_pieces(line: &str, take: &mut impl FnMut(Script, &str) -> bool) -> bo
     true
 }
 
-/// Names are compared in lower case, without `_`, `-` or a last `s`. Spaces separate them here.
-const COMMAND_ENDINGS: &str = "command cmd commandline cmdline";
-const COMMAND_NAMES: &str = "script shellscript code bash powershell program executable char";
-const ANY_LANGUAGE_NAMES: &str = "script code";
-const WORD_LISTS: &str = "arg argv argument";
-const DESTINATION_ENDINGS: &str = "dest destination destinationpath outputpath outputfile savepath";
-const PATH_ENDINGS: &str = "path dir directory folder file filename cwd attachment";
-const NEW_TEXT_NAMES: &str = "content text filetext new newstring newstr newtext newcontent \
-    inserttext codeedit replacement diff patch data";
-const URL_ENDINGS: &str = "url uri host hostname endpoint";
-const QUERY_NAMES: &str = "sql query querie sqlquery statement stmt q";
+/// Names are compared in lower case, without `_`, `-` or a last `s`.
+const COMMAND_ENDINGS: &[&str] = &["command", "cmd", "commandline", "cmdline"];
+const COMMAND_NAMES: &[&str] = &["script", "shellscript", "code", "bash", "powershell", "program", "executable", "char"];
+const ANY_LANGUAGE_NAMES: &[&str] = &["script", "code"];
+const WORD_LISTS: &[&str] = &["arg", "argv", "argument"];
+const DESTINATION_ENDINGS: &[&str] = &["dest", "destination", "destinationpath", "outputpath", "outputfile", "savepath"];
+const PATH_ENDINGS: &[&str] = &["path", "dir", "directory", "folder", "file", "filename", "cwd", "attachment"];
+const NEW_TEXT_NAMES: &[&str] = &["content", "text", "filetext", "new", "newstring", "newstr", "newtext", "newcontent", "inserttext", "codeedit", "replacement", "diff", "patch", "data"];
+const URL_ENDINGS: &[&str] = &["url", "uri", "host", "hostname", "endpoint"];
+const QUERY_NAMES: &[&str] = &["sql", "query", "querie", "sqlquery", "statement", "stmt", "q"];
 
 /// Under these names a single line is a path, and more lines are a program's text.
-const SOURCE_ENDINGS: &str = "source src glob";
+const SOURCE_ENDINGS: &[&str] = &["source", "src", "glob"];
 
 /// In a tool with one of these words in its name, an argument with a vague name is the command.
-const SHELL_TOOLS: &str = "bash sh zsh shell terminal powershell command cmd";
-const VAGUE_NAMES: &str = "input line text";
+const SHELL_TOOLS: &[&str] = &["bash", "sh", "zsh", "shell", "terminal", "powershell", "command", "cmd"];
+const VAGUE_NAMES: &[&str] = &["input", "line", "text"];
 
 /// What a tool's name says of its arguments.
 #[derive(Clone, Copy)]
@@ -149,8 +148,8 @@ impl ToolKind {
         let lower = tool.to_ascii_lowercase();
         let mut words = lower.split(|c: char| !c.is_ascii_alphabetic());
         Self {
-            is_shell: words.any(|word| is_listed(SHELL_TOOLS, word)),
-            applies_patches: tool.replace("dispatch", "").contains("patch"),
+            is_shell: words.any(|word| SHELL_TOOLS.contains(&word)),
+            applies_patches: tool.contains("patch") && tool.replace("dispatch", "").contains("patch"),
         }
     }
 }
@@ -237,7 +236,7 @@ impl Object {
         let mut words: Vec<String> = lists.into_iter().flat_map(|(_, words)| words).collect();
         for (key, mut strings) in others {
             let name = plain_name(&key);
-            let is_vague = name.is_empty() || is_listed(VAGUE_NAMES, &name);
+            let is_vague = name.is_empty() || VAGUE_NAMES.contains(&&*name);
             let meaning = if is_shell && is_vague {
                 Meaning::Command
             } else {
@@ -251,7 +250,7 @@ impl Object {
                 }
                 strings.append(&mut words);
             }
-            if !is_shell && is_listed(ANY_LANGUAGE_NAMES, &name) {
+            if !is_shell && ANY_LANGUAGE_NAMES.contains(&&*name) {
                 arguments.push(Argument::new(&key, Meaning::Code, strings.clone()));
             }
             arguments.push(Argument {
@@ -277,25 +276,26 @@ impl Object {
 
 /// A key in lower case, without `_`, `-` or a last `s`.
 pub(crate) fn plain_name(key: &str) -> String {
-    let mut name = key.to_ascii_lowercase().replace(['_', '-'], "");
+    let mut name = key.to_ascii_lowercase();
+    name.retain(|c| !matches!(c, '_' | '-'));
     if name.ends_with('s') {
         name.pop();
     }
     name
 }
 
-fn ends_with_any(name: &str, endings: &str) -> bool {
-    endings.split(' ').any(|ending| name.ends_with(ending))
+fn ends_with_any(name: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| name.ends_with(ending))
 }
 
 fn is_word_list(key: &str) -> bool {
-    is_listed(WORD_LISTS, &plain_name(key))
+    WORD_LISTS.contains(&&*plain_name(key))
 }
 
 fn meaning_of(name: &str, strings: &[String]) -> Meaning {
     let ends_with_any = |endings| ends_with_any(name, endings);
     let has_lines = || strings.iter().any(|text| text.contains('\n'));
-    if ends_with_any(COMMAND_ENDINGS) || is_listed(COMMAND_NAMES, name) {
+    if ends_with_any(COMMAND_ENDINGS) || COMMAND_NAMES.contains(&name) {
         Meaning::Command
     } else if ends_with_any(DESTINATION_ENDINGS) {
         Meaning::Destination
@@ -303,9 +303,9 @@ fn meaning_of(name: &str, strings: &[String]) -> Meaning {
         Meaning::Path
     } else if ends_with_any(URL_ENDINGS) {
         Meaning::Url
-    } else if is_listed(QUERY_NAMES, name) {
+    } else if QUERY_NAMES.contains(&name) {
         Meaning::Query
-    } else if is_listed(NEW_TEXT_NAMES, name) {
+    } else if NEW_TEXT_NAMES.contains(&name) {
         Meaning::NewText
     } else {
         Meaning::Other

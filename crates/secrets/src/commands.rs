@@ -1,8 +1,6 @@
 //! Finds passwords by a program's name and option, since `-p` and `-u` mean other things elsewhere.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
+use std::ops::Range;
 
 use crate::labels;
 use crate::secret::{Secret, looks_random};
@@ -83,22 +81,30 @@ const PROGRAMS: [Program; 11] = [
 /// The most letters before a short option in one word. A longer word is a long option.
 const MAX_CLUSTER: usize = 5;
 
-pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
-    static NAMES: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let names = PROGRAMS.map(|program| program.name);
-        AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(names)
-            .expect("they are few")
-    });
-    // Each stretch of text is read once for each program, however often that is named in it.
-    let mut read_until = [0; PROGRAMS.len()];
-    for name in NAMES.find_iter(text) {
-        let index = name.pattern().as_usize();
-        if name.start() < read_until[index] || !is_word_start(&text[..name.start()]) {
-            continue;
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    PROGRAMS.into_iter().map(|program| program.name)
+}
+
+/// The search of one text.
+#[derive(Default)]
+pub(crate) struct Search {
+    /// Each stretch of text is read once for each program, however often that is named in it.
+    read_until: [usize; PROGRAMS.len()],
+}
+
+impl Search {
+    /// Adds the secrets in the options of the program at `index`, whose `name` is in `text`.
+    pub(crate) fn read<'t>(
+        &mut self,
+        text: &'t str,
+        index: usize,
+        name: Range<usize>,
+        found: &mut Vec<Secret<'t>>,
+    ) {
+        if name.start < self.read_until[index] || !is_word_start(&text[..name.start]) {
+            return;
         }
-        let after = &text[name.end()..];
+        let after = &text[name.end..];
         let suffix = leading(after, |byte| byte.is_ascii_alphabetic() || *byte == b'.');
         let mut words = CommandWords {
             rest: &after[suffix.len()..],
@@ -106,7 +112,7 @@ pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
         if words.rest.starts_with([' ', '\t', '"', '\'', '\\']) {
             PROGRAMS[index].read_options(text, &mut words, found);
         }
-        read_until[index] = offset_in(text, words.rest);
+        self.read_until[index] = offset_in(text, words.rest);
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use atrx_source::decode_base64;
+use atrx_source::{decode_base64, next_run};
 
 use crate::text::{leading, offset_in};
 
@@ -36,11 +36,8 @@ impl Decoded {
 /// Each text that is one step of decoding away from `text`.
 pub(crate) fn decode(text: &str) -> Vec<Decoded> {
     let mut found: Vec<Decoded> = unescape(text).into_iter().collect();
-    let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '-' | '_');
-    for run in text.split(|c| !is_base64(c)) {
-        if !may_be_base64(run) {
-            continue;
-        }
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
+    for run in long_runs(text, is_base64).filter(|run| may_be_base64(run)) {
         for skipped in 0..4 {
             let digits = &run[skipped..];
             let bytes = decode_base64(digits.as_bytes()).unwrap_or_default();
@@ -52,10 +49,7 @@ pub(crate) fn decode(text: &str) -> Vec<Decoded> {
             );
         }
     }
-    for run in text.split(|c: char| !c.is_ascii_hexdigit()) {
-        if run.len() < MIN_DIGITS {
-            continue;
-        }
+    for run in long_runs(text, |byte| byte.is_ascii_hexdigit()) {
         for digits in [run, &run[1..]] {
             let pairs = &digits[..digits.len() / 2 * 2];
             let bytes = hex::decode(pairs).unwrap_or_default();
@@ -70,12 +64,20 @@ pub(crate) fn decode(text: &str) -> Vec<Decoded> {
     found
 }
 
+/// Each run of at least [`MIN_DIGITS`] digits, all of which are ASCII.
+fn long_runs(text: &str, is_digit: impl Fn(u8) -> bool) -> impl Iterator<Item = &str> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = next_run(text.as_bytes(), from, MIN_DIGITS, &is_digit)?;
+        let run = leading(&text[start..], |&byte| is_digit(byte));
+        from = start + run.len();
+        Some(run)
+    })
+}
+
 /// About half of the digits that encode a text are capitals, so a word or a long id with none is
 /// not worth decoding.
 fn may_be_base64(run: &str) -> bool {
-    if run.len() < MIN_DIGITS {
-        return false;
-    }
     // The first letter says nothing, since any word may start with a capital.
     let rest = &run.as_bytes()[1..];
     rest.iter().any(u8::is_ascii_uppercase)
@@ -120,6 +122,12 @@ pub(crate) fn unescape(text: &str) -> Option<Decoded> {
     };
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
+        if c.is_ascii() && !may_start_escape(c) {
+            decoded.text.push(c);
+            decoded.origins.push(at..at + 1);
+            at += 1;
+            continue;
+        }
         let escape = Escape::read(&text[at..]).unwrap_or(Escape::new(c, c.len_utf8()));
         if let Some(character) = escape.character {
             decoded.text.push(character);

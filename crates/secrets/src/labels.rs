@@ -1,9 +1,5 @@
 //! Finds values that have no shape of their own, and are known by the name before them.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
-
 use crate::secret::{Secret, could_be_secret, is_placeholder, looks_random, starts_with_reference};
 use crate::text::{
     first_word, first_word_until, follows_string, is_line_end, leading, offset_in, quoted,
@@ -134,34 +130,29 @@ enum Binding {
     Adjacent,
 }
 
-pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
-    // The fast search can't ignore case, so it is given the three cases that names are written in.
-    static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let mut patterns = Vec::new();
-        for stem in STEMS {
-            let capitalised = stem[..1].to_uppercase() + &stem[1..];
-            patterns.extend([stem.to_owned(), capitalised, stem.to_uppercase()]);
-        }
-        AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(patterns)
-            .expect("they are few")
-    });
-    let mut from = 0;
-    while let Some(stem) = FINDER.find(&text[from..]) {
-        let name = Name::around(text, from + stem.start());
-        from = offset_in(text, name.after);
-        if let Some((binding, rest)) = name.bound_value()
-            && let Some(label) = Label::of(name.text, name.before)
-        {
-            let count_before = found.len();
-            let value = label.read_value(binding, rest, is_in_query(name.before), found);
-            // A short value that is no secret may hold a label of its own, so it is searched next.
-            if value.len() > MAX_SEARCHED_VALUE_BYTES || found.len() > count_before {
-                from = offset_in(text, value) + value.len();
-            }
+/// Each stem, in the three cases that names are written in.
+pub(crate) fn stems() -> impl Iterator<Item = String> {
+    STEMS.into_iter().flat_map(|stem| {
+        let capitalised = stem[..1].to_uppercase() + &stem[1..];
+        [stem.to_owned(), capitalised, stem.to_uppercase()]
+    })
+}
+
+/// Adds the secrets under the name that has a stem `at` this offset. Returns where the search goes
+/// on.
+pub(crate) fn read<'t>(text: &'t str, at: usize, found: &mut Vec<Secret<'t>>) -> usize {
+    let name = Name::around(text, at);
+    if let Some((binding, rest)) = name.bound_value()
+        && let Some(label) = Label::of(name.text, name.before)
+    {
+        let count_before = found.len();
+        let value = label.read_value(binding, rest, is_in_query(name.before), found);
+        // A short value that is no secret may hold a label of its own, so it is searched next.
+        if value.len() > MAX_SEARCHED_VALUE_BYTES || found.len() > count_before {
+            return offset_in(text, value) + value.len();
         }
     }
+    offset_in(text, name.after)
 }
 
 /// Adds the secrets of a `value` that is stored under `name`.

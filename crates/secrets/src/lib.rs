@@ -7,7 +7,7 @@
 //!
 //! | module | job |
 //! |---|---|
-//! | `search` | runs the three searches below |
+//! | `search`, `markers` | run the three searches below, in one pass |
 //! | `shapes` | finds a key by its own form, such as `ghp_…` |
 //! | `commands` | finds a password by its option, such as `mysql -p…` |
 //! | `labels` | finds a value by its name, such as `DB_PASSWORD=…` |
@@ -20,6 +20,7 @@
 mod commands;
 mod encodings;
 mod labels;
+mod markers;
 mod masker;
 mod search;
 mod secret;

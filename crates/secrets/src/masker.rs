@@ -5,6 +5,7 @@
 //! quoting and wrapping leave alone, and it remembers a secret as *n-grams* of those.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
@@ -30,6 +31,10 @@ const MAX_NGRAMS: usize = 3_500_000;
 const MAX_ENCODINGS: usize = 3;
 /// The bytes that a quote keeps on each side, in which a label or the rest of a secret may stand.
 const MARGIN: usize = 256;
+
+/// The spans of so many texts are kept, each of at most so many bytes.
+const RECENT_TEXTS: usize = 16;
+const MAX_RECENT_BYTES: usize = 4096;
 
 /// The kind that is shown for a copy of a known secret.
 const COPY: &str = "a secret";
@@ -170,8 +175,15 @@ pub struct Masker {
     shows_secrets: bool,
     /// Each n-gram of a known secret, with the session in which it is masked.
     ngrams: HashSet<(SessionKey, Ngram)>,
+    /// The start of each n-gram, which is all that most places in a text need be compared with.
+    starts: HashSet<[u8; MIN_LETTERS]>,
     session: SessionKey,
+    /// The spans of the latest short texts, since the findings of a message quote the same ones.
+    recent: RefCell<Vec<(SessionKey, String, Spans)>>,
 }
+
+/// Bytes of a text that must not be shown, each with the kind of its secret.
+type Spans = Vec<(Range<usize>, &'static str)>;
 
 impl Masker {
     /// A masker that knows no secret yet. One that `shows_secrets` masks nothing.
@@ -234,12 +246,12 @@ impl Masker {
     }
 
     fn remember(&mut self, value: &str, is_certain: bool) {
-        let letters: Vec<u8> = letters(value).map(|(letter, _)| letter).collect();
+        let (letters, _) = letters(value);
         if letters.len() < MIN_LETTERS || self.is_full() {
             return;
         }
         if letters.len() < NGRAM_LEN {
-            self.ngrams.insert((self.session, ngram(&letters)));
+            self.insert(self.session, &letters);
             return;
         }
         // The n-grams of a long secret need only touch, and not overlap. A copy that is cut then
@@ -253,8 +265,16 @@ impl Masker {
             self.session
         };
         let room = MAX_NGRAMS - self.ngrams.len();
-        self.ngrams
-            .extend(windows.take(room).map(|window| (session, ngram(window))));
+        for window in windows.take(room) {
+            self.insert(session, window);
+        }
+    }
+
+    fn insert(&mut self, session: SessionKey, letters: &[u8]) {
+        if self.ngrams.insert((session, ngram(letters))) {
+            self.starts.extend(letters.first_chunk());
+            self.recent.get_mut().clear();
+        }
     }
 
     fn is_full(&self) -> bool {
@@ -306,6 +326,20 @@ impl Masker {
         if self.is_full() {
             return vec![(0..text.len(), WITHHELD)];
         }
+        let mut recent = self.recent.borrow_mut();
+        let is_same = |(session, known, _): &&_| *session == self.session && known == text;
+        if let Some((_, _, spans)) = recent.iter().find(is_same) {
+            return spans.clone();
+        }
+        let spans = self.merged_spans(text);
+        if text.len() <= MAX_RECENT_BYTES {
+            recent.truncate(RECENT_TEXTS - 1);
+            recent.insert(0, (self.session, text.into(), spans.clone()));
+        }
+        spans
+    }
+
+    fn merged_spans(&self, text: &str) -> Spans {
         let mut found = self.search(text, MAX_ENCODINGS);
         found.sort_by_key(|(span, _)| span.start);
         let mut merged: Vec<(Range<usize>, &str)> = Vec::new();
@@ -326,7 +360,7 @@ impl Masker {
     }
 
     /// Finds the secrets of `text`, and those under up to `depth` encodings.
-    fn search(&self, text: &str, depth: usize) -> Vec<(Range<usize>, &'static str)> {
+    fn search(&self, text: &str, depth: usize) -> Spans {
         let mut found = Vec::new();
         for secret in find(text) {
             if !secret.value.is_empty() {
@@ -352,16 +386,20 @@ impl Masker {
         if self.ngrams.is_empty() {
             return Vec::new();
         }
-        let (letters, origins): (Vec<u8>, Vec<Range<usize>>) = letters(text).unzip();
+        let (letters, offsets) = letters(text);
         let is_in_word = |c: char| c.is_ascii_alphanumeric();
         let mut copies = Vec::new();
-        for first in 0..letters.len() {
+        for (first, start) in letters.array_windows().enumerate() {
+            if !self.starts.contains::<[u8; MIN_LETTERS]>(start) {
+                continue;
+            }
+            let from = text.floor_char_boundary(offsets[first]);
             // A short secret counts only as a whole word.
-            let starts_word = !text[..origins[first].start].ends_with(is_in_word);
+            let starts_word = !text[..from].ends_with(is_in_word);
             let min_len = if starts_word { MIN_LETTERS } else { NGRAM_LEN };
             for end in first + min_len..=letters.len().min(first + NGRAM_LEN) {
                 let candidate = &letters[first..end];
-                let span = origins[first].start..origins[end - 1].end;
+                let span = from..text.ceil_char_boundary(offsets[end - 1] + 1);
                 let is_copy = if candidate.len() == NGRAM_LEN {
                     self.knows(EVERY_SESSION, candidate) || self.knows(self.session, candidate)
                 } else {
@@ -377,16 +415,21 @@ impl Masker {
     }
 }
 
-/// The bytes of the letters of `text`, in lower case, each with the span of its character. Digits
-/// and the symbols that passwords have count as letters.
-fn letters(text: &str) -> impl Iterator<Item = (u8, Range<usize>)> {
-    text.char_indices()
-        .filter(|(_, c)| c.is_alphanumeric() || "!@#$%^&*?~".contains(*c))
-        .flat_map(|(at, c)| {
-            let span = at..at + c.len_utf8();
-            let bytes = text.as_bytes()[span.clone()].iter();
-            bytes.map(move |byte| (byte.to_ascii_lowercase(), span.clone()))
-        })
+/// The bytes of the letters of `text`, in lower case, and the offset of each. Digits and the symbols
+/// that passwords have count as letters.
+fn letters(text: &str) -> (Vec<u8>, Vec<usize>) {
+    let mut letters = Vec::with_capacity(text.len());
+    let mut offsets = Vec::with_capacity(text.len());
+    for (start, c) in text.char_indices() {
+        let is_symbol = matches!(c, '!' | '@' | '#' | '$' | '%' | '^' | '&' | '*' | '?' | '~');
+        if is_symbol || c.is_alphanumeric() {
+            for at in start..start + c.len_utf8() {
+                letters.push(text.as_bytes()[at].to_ascii_lowercase());
+                offsets.push(at);
+            }
+        }
+    }
+    (letters, offsets)
 }
 
 fn ngram(letters: &[u8]) -> Ngram {

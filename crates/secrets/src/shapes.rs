@@ -3,10 +3,6 @@
 //! The shapes are a table of prefixes, and not regular expressions, so that a hook has next to
 //! nothing to compile when it starts.
 
-use std::iter;
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
 use atrx_source::decode_base64;
 
 use crate::secret::{Secret, is_placeholder, is_reference, looks_random};
@@ -169,42 +165,42 @@ const TESTED_BYTES: usize = 64;
 /// How far from its marker a password is looked for, for the same reason.
 const MAX_DISTANCE: usize = 1024;
 
-pub(crate) fn find<'t>(text: &'t str, found: &mut Vec<Secret<'t>>) {
-    // The patterns are every prefix and then every marker, so a pattern's index finds its row.
-    static SHAPE_OF_PREFIX: LazyLock<Vec<&Shape>> = LazyLock::new(|| {
-        let mut shapes = Vec::new();
-        for shape in SHAPES {
-            shapes.extend(iter::repeat_n(shape, shape.prefixes.len()));
-        }
-        shapes
+/// How the credential at a marker is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Form(Reading);
+
+#[derive(Clone, Copy)]
+enum Reading {
+    Prefixed(&'static Shape),
+    Other(Reader),
+}
+
+/// Where several start at one place, the first counts.
+pub(crate) fn markers() -> impl Iterator<Item = (&'static str, Form)> {
+    let prefixes = SHAPES.iter().flat_map(|shape| {
+        let prefixes = shape.prefixes.iter();
+        prefixes.map(move |&prefix| (prefix, Form(Reading::Prefixed(shape))))
     });
-    static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let prefixes = SHAPES
-            .iter()
-            .flat_map(|shape| shape.prefixes.iter().copied());
-        let markers = prefixes.chain(READERS.map(|(marker, _)| marker));
-        AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(markers)
-            .expect("they are few")
-    });
-    let mut from = 0;
-    while let Some(marker) = MARKERS.find(&text[from..]) {
-        let start = from + marker.start();
-        let end = from + marker.end();
-        let index = marker.pattern().as_usize();
-        let secret = match SHAPE_OF_PREFIX.get(index) {
-            Some(shape) => shape.read(text, start, end),
-            None => {
-                let (_, read) = READERS[index - SHAPE_OF_PREFIX.len()];
-                read(text, end)
-            }
+    prefixes.chain(READERS.map(|(marker, read)| (marker, Form(Reading::Other(read)))))
+}
+
+impl Form {
+    /// Adds the credential whose marker is at `start..end`. Returns where the search goes on.
+    pub(crate) fn read<'t>(
+        self,
+        text: &'t str,
+        start: usize,
+        end: usize,
+        found: &mut Vec<Secret<'t>>,
+    ) -> usize {
+        let secret = match self.0 {
+            Reading::Prefixed(shape) => shape.read(text, start, end),
+            Reading::Other(read) => read(text, end),
         };
-        from = end;
-        if let Some(secret) = secret {
-            from = from.max(secret.span_in(text).end);
-            found.push(secret);
-        }
+        let Some(secret) = secret else { return end };
+        let secret_end = secret.span_in(text).end;
+        found.push(secret);
+        end.max(secret_end)
     }
 }
 

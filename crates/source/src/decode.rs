@@ -268,6 +268,24 @@ pub fn decode_lossy(bytes: &[u8]) -> String {
     text.into_owned()
 }
 
+/// Where the next `length` digits in a row start, from `at` on. Each window is tested from its far
+/// end, so most bytes of prose are passed over.
+#[inline]
+pub fn next_run(
+    bytes: &[u8],
+    mut at: usize,
+    length: usize,
+    is_digit: impl Fn(u8) -> bool,
+) -> Option<usize> {
+    loop {
+        let window = bytes.get(at..at + length)?;
+        match window.iter().rposition(|&byte| !is_digit(byte)) {
+            Some(other) => at += other + 1,
+            None => return Some(at),
+        }
+    }
+}
+
 /// Reads digits of base64 in either alphabet, with no padding. They may be cut anywhere.
 pub fn decode_base64(digits: &[u8]) -> Option<Vec<u8>> {
     const LENIENT: GeneralPurpose =

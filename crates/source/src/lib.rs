@@ -10,7 +10,7 @@ pub mod yaml;
 
 pub use decode::{
     Chunk, DecodeError, ReadError, StreamError, TextReader, decode_base64, decode_lossy,
-    encode_in_place_of, read_file, read_text,
+    encode_in_place_of, next_run, read_file, read_text,
 };
 pub use diagnostic::{Diagnostic, Failure, Level};
 pub use file::{SourceFile, Spanned, first_line};

@@ -169,15 +169,11 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
     }
 
     fn verdict(&self, results: &[ConditionResult], count_suppressed: bool) -> Verdict {
-        let mut values = Vec::with_capacity(results.len());
-        for result in results {
-            values.push(match result {
-                ConditionResult::Matched(_) => Some(true),
-                ConditionResult::Suppressed(_) => Some(count_suppressed),
-                ConditionResult::NoMatch | ConditionResult::EmptyField => Some(false),
-                ConditionResult::OutOfBudget | ConditionResult::Unevaluable => None,
-            });
-        }
+        let value_of = |result: &ConditionResult| match result {
+            ConditionResult::Suppressed(_) => Some(count_suppressed),
+            other => other.value(),
+        };
+        let values: Vec<_> = results.iter().map(value_of).collect();
         let holds = self.rule.logic.holds(&values);
         if holds == Some(false) {
             return Verdict::NotFired;
@@ -204,7 +200,7 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
         self.rule.can_fire_in_skills() && count >= self.rule.matches_needed_in_skills()
     }
 
-    fn try_condition(&self, condition: &Condition, texts: &mut TextCache<'a>) -> ConditionResult {
+    pub(super) fn try_condition(&self, condition: &Condition, texts: &mut TextCache<'a>) -> ConditionResult {
         let field = condition.field.as_deref().unwrap_or_default();
         if self.options.compat && self.is_for_other_language(condition, field) {
             return ConditionResult::NoMatch;
@@ -225,14 +221,14 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
                 None => ConditionResult::EmptyField,
             },
             ConditionKind::Metric { name, threshold } => match self.event.metric(name) {
-                Some(value) => matched_if(threshold.is_met_by(value)),
+                Some(value) => ConditionResult::matched_if(threshold.is_met_by(value)),
                 None => ConditionResult::EmptyField,
             },
             ConditionKind::Window => self.try_window(),
             ConditionKind::Indicator(indicator) => self.try_indicator(indicator, field),
             ConditionKind::Trace(_) if !self.event.has_trace() => ConditionResult::EmptyField,
             ConditionKind::Trace(_) => match self.find_in_trace(condition) {
-                Ok(found) => matched_if(found.is_some()),
+                Ok(found) => ConditionResult::matched_if(found.is_some()),
                 Err(OutOfBudget) => ConditionResult::OutOfBudget,
             },
             // A correlation's source reads findings, which no event holds.
@@ -270,9 +266,7 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
         let suppression = self.rule.suppression;
         PatternQuery {
             pattern: &self.rule.patterns[index],
-            in_set: self
-                .indexed
-                .map(|indexed| (indexed.prefilter, indexed.first_pattern + index)),
+            in_set: self.indexed.map(|indexed| indexed.locate(index)),
             suppress_in_code: if self.event.is_skill() {
                 suppression.in_skills
             } else {
@@ -287,7 +281,7 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
         if let Some(window) = self.rule.window()
             && let Some(fires) = window.fires_on_summary(self.event)
         {
-            return matched_if(fires);
+            return ConditionResult::matched_if(fires);
         }
         ConditionResult::EmptyField
     }
@@ -320,14 +314,5 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
             }
         }
         Ok(None)
-    }
-}
-
-/// The result of a condition that reads no text, and so has no span.
-fn matched_if(holds: bool) -> ConditionResult {
-    if holds {
-        ConditionResult::Matched(None)
-    } else {
-        ConditionResult::NoMatch
     }
 }

@@ -1,6 +1,7 @@
 //! Running an engine's rules on events, with each distinct text prepared and scanned once.
 
 use std::cmp::Reverse;
+use std::hash::Hash;
 
 use atrx_pattern::OutOfBudget;
 
@@ -9,13 +10,23 @@ use super::check::RuleCheck;
 use super::index::IndexedRule;
 use crate::evaluation::{Evaluation, Finding};
 use crate::event::{Channel, Event};
-use crate::explanation::{Explanation, Verdict};
+use crate::explanation::{ConditionResult, Explanation, Verdict};
 use crate::names::EventKind;
 use crate::routing::Channels;
 use crate::rule::{NotRun, Rule};
 use crate::text::base64::{Decoded, hidden_texts};
 use crate::text::cache::TextCache;
 use crate::text::prepared::truncate_to_reference_limit;
+
+/// A condition's result is remembered for a text of at most so many bytes, such as a name.
+const MAX_REMEMBERED_BYTES: usize = 1024;
+
+/// Each question to the engine's memo starts with its kind.
+#[derive(Hash)]
+enum Question {
+    IsEventClean,
+    DoesConditionMatch,
+}
 
 /// An engine, with what it has worked out about the texts of some events.
 pub struct Evaluator<'e, 'a> {
@@ -80,6 +91,51 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         explanation
     }
 
+    /// How the condition at `index` of one of the engine's own rules comes out on `event`. A match may lack its span.
+    ///
+    /// It is for callers that ask about a few conditions of many events. No match in the commands of
+    /// a call that were read says nothing of those that were not, so that is out of budget.
+    pub fn try_condition(
+        &mut self,
+        rule: &Rule,
+        index: usize,
+        event: &'a Event<'_>,
+    ) -> ConditionResult {
+        let engine = self.engine;
+        let condition = &rule.conditions[index];
+        let mut slot = None;
+        let mut known = None;
+        if let (Some(field), Some(_)) = (&condition.field, condition.pattern_range()) {
+            match (event.resolve(field), &engine.memo) {
+                (None, _) => known = Some(ConditionResult::EmptyField),
+                (Some(text), Some(memo)) if text.0.len() <= MAX_REMEMBERED_BYTES => {
+                    let context = (event.is_skill(), event.in_code);
+                    let question = (Question::DoesConditionMatch, &rule.id, index, context, text);
+                    let own = slot.insert(memo.slot(|hasher| question.hash(hasher)));
+                    known = own.get().map(ConditionResult::matched_if);
+                }
+                _ => {}
+            }
+        }
+        let result = known.unwrap_or_else(|| {
+            let check = RuleCheck {
+                rule,
+                indexed: self.look_up(rule, Some(event.channel)),
+                event,
+                options: engine.options,
+            };
+            let result = check.try_condition(condition, &mut self.texts);
+            if let (Some(slot), ConditionResult::Matched(_) | ConditionResult::NoMatch) = (slot, &result) {
+                slot.set(result.is_match());
+            }
+            result
+        });
+        if !result.is_match() && event.has_cut_facts() && condition.call_fact().is_some() {
+            return ConditionResult::OutOfBudget;
+        }
+        result
+    }
+
     pub(super) fn explain_case<'r>(
         &mut self,
         rule: &'r Rule,
@@ -103,7 +159,8 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     fn try_conditions<'r>(&mut self, rule: &'r Rule, event: &'a Event<'_>) -> Explanation<'r> {
         let check = RuleCheck {
             rule,
-            indexed: self.look_up(rule, event.channel),
+            // Most rules are explained on a text, so one scan for them all is the quickest.
+            indexed: self.look_up(rule, None),
             event,
             options: self.engine.options,
         };
@@ -132,7 +189,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     /// Finds `rule` in the engine's index, if this evaluator uses the prefilter.
-    fn look_up(&self, rule: &Rule, channel: Channel) -> Option<IndexedRule<'e>> {
+    fn look_up(&self, rule: &Rule, channel: Option<Channel>) -> Option<IndexedRule<'e>> {
         if !self.uses_prefilter {
             return None;
         }
@@ -142,7 +199,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         if !std::ptr::eq(rule, &*engine.pack.rules()[position]) {
             return None;
         }
-        engine.index.rule_at(position, rule, channel)
+        engine.index.rule_at(position, channel)
     }
 
     /// The texts that a skill document holds as base64. No other event has any.
@@ -172,11 +229,14 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         evaluation: &mut Evaluation<'e>,
     ) {
         let engine = self.engine;
-        let slot = engine
-            .clean_events
-            .as_ref()
-            .and_then(|clean_events| clean_events.slot(event));
-        if slot.as_ref().is_some_and(|slot| slot.is_clean()) {
+        let memo = engine.memo.as_ref().filter(|_| event.is_cacheable());
+        let slot = memo.map(|memo| {
+            memo.slot(|hasher| {
+                Question::IsEventClean.hash(hasher);
+                event.hash_texts(hasher);
+            })
+        });
+        if slot.as_ref().is_some_and(|slot| slot.get() == Some(true)) {
             return;
         }
         let already_fired = fired_ids(&evaluation.findings);
@@ -231,7 +291,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             is_clean = false;
         }
         if is_clean && let Some(slot) = slot {
-            slot.mark_clean();
+            slot.set(true);
         }
     }
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use atrx_pattern::PatternSet;
 
+use crate::call::CallFact;
 use crate::event::{Channel, Event};
 use crate::names::EventKind;
 use crate::options::Options;
@@ -17,24 +18,41 @@ use crate::rule::Rule;
 use crate::text::cache::TextCache;
 use crate::text::prepared::Prefilter;
 
-/// The kinds of event that have a part of the prefilter to themselves, each with the fields that it
-/// seldom has. The part leaves out the patterns on those fields.
-const PARTS: [(EventKind, &[&str]); Prefilter::PARTS - 1] = [
-    (
-        EventKind::ToolCall,
-        &[
-            "user_input",
-            "agent_output",
-            "agent_message",
-            "tool_response",
-            "tool_description",
-        ],
-    ),
-    (
-        EventKind::ToolResponse,
-        &["tool_args", "tool_input", "agent_message"],
-    ),
-];
+/// Channels whose events have one text in several fields. The patterns on those fields share a part
+/// of the prefilter, so that the text is scanned once. Any other field has a part to itself.
+#[derive(Clone, Copy)]
+enum Family {
+    Call,
+    CallWithFacts,
+    Result,
+    Other,
+}
+
+impl Family {
+    const ALL: [Self; 4] = [Self::Call, Self::CallWithFacts, Self::Result, Self::Other];
+
+    fn of(channel: Channel) -> Self {
+        match (channel, channel.kind()) {
+            (Channel::CallWithFacts, _) => Self::CallWithFacts,
+            (_, EventKind::ToolCall) => Self::Call,
+            (_, EventKind::ToolResponse) => Self::Result,
+            _ => Self::Other,
+        }
+    }
+
+    /// A wrong answer costs time, never a match.
+    fn shares(self, field: &str) -> bool {
+        match self {
+            Self::Call | Self::CallWithFacts => {
+                matches!(field, "content" | "tool_args" | "tool_input")
+            }
+            Self::Result => {
+                matches!(field, "content" | "user_input" | "agent_output" | "tool_response")
+            }
+            Self::Other => CallFact::named(field).is_none(),
+        }
+    }
+}
 
 /// With fewer patterns than this, it doesn't pay to split the prefilter or to remember clean
 /// events.
@@ -56,10 +74,8 @@ struct ChannelIndex {
     fields: Vec<usize>,
     /// The rules that can fire though none of their patterns matches.
     always_tried: Vec<usize>,
-    /// The channel's part of the prefilter.
-    part: usize,
-    /// The fields whose patterns that part leaves out.
-    fields_outside_part: Vec<usize>,
+    /// For each field, the part of the prefilter that has their patterns on it.
+    parts: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -159,73 +175,64 @@ impl RuleIndex {
         }
     }
 
-    /// Gives channels their parts of the prefilter, and returns the patterns of each part after the
-    /// whole.
+    /// Gives each channel its parts of the prefilter, and returns the patterns of each part after
+    /// the whole.
     fn split_into_parts(&mut self) -> Vec<Vec<u32>> {
-        let mut parts = Vec::new();
+        let fields = self.field_names.len();
         if self.owners.len() < MANY_PATTERNS {
-            return parts;
+            for channel in &mut self.by_channel {
+                channel.parts = vec![Prefilter::WHOLE; fields];
+            }
+            return Vec::new();
         }
-        for (kind, rare_fields) in PARTS {
-            let mut left_out = Vec::new();
-            for (field, name) in self.field_names.iter().enumerate() {
-                if rare_fields.contains(&name.as_str()) {
-                    left_out.push(field);
+        // The families' parts follow the whole, and those of the fields follow them.
+        let mut members = vec![Vec::new(); Family::ALL.len() + fields];
+        let mut channels_of = [Channels::default(); Family::ALL.len()];
+        for channel in Channel::all() {
+            let family = Family::of(channel);
+            channels_of[family as usize] |= Channels::only(channel);
+            let part_of = |(field, name): (usize, &String)| {
+                let own = Family::ALL.len() + field;
+                1 + if family.shares(name) { family as usize } else { own }
+            };
+            let parts = self.field_names.iter().enumerate().map(part_of);
+            self.by_channel[channel.index()].parts = parts.collect();
+        }
+        let is_shared = Family::ALL
+            .map(|family| Vec::from_iter(self.field_names.iter().map(|name| family.shares(name))));
+        for (pattern, owner) in (0..).zip(&self.owners) {
+            let field = owner.field as usize;
+            let mut needs_own_part = false;
+            for family in 0..Family::ALL.len() {
+                match (owner.channels.overlaps(channels_of[family]), is_shared[family][field]) {
+                    (true, true) => members[family].push(pattern),
+                    (true, false) => needs_own_part = true,
+                    (false, _) => {}
                 }
             }
-            let channels: Vec<Channel> = Channel::all()
-                .filter(|channel| channel.kind() == kind)
-                .collect();
-            let mut members = Vec::new();
-            for (pattern, owner) in self.owners.iter().enumerate() {
-                let runs_here = channels
-                    .iter()
-                    .any(|&channel| owner.channels.contains(channel));
-                if runs_here && !left_out.contains(&(owner.field as usize)) {
-                    members.push(pattern as u32);
-                }
-            }
-            parts.push(members);
-            for channel in channels {
-                let channel_index = &mut self.by_channel[channel.index()];
-                // Parts count from 1, since part 0 is the whole set.
-                channel_index.part = parts.len();
-                channel_index.fields_outside_part = left_out.clone();
+            if needs_own_part {
+                members[Family::ALL.len() + field].push(pattern);
             }
         }
-        parts
+        members
     }
 
     pub(super) fn is_large(&self) -> bool {
         self.set.is_some() && self.owners.len() >= MANY_PATTERNS
     }
 
-    /// Where the patterns of the `rule` at `position` are in the prefilter: in the channel's part if
-    /// that has them all. No event has been scanned, so it lists no candidates.
+    /// Where the patterns of the rule at `position` are in the prefilter. They are in the parts of
+    /// `channel` if one is given and the rule runs there, and else in the whole.
     pub(super) fn rule_at(
         &self,
         position: usize,
-        rule: &Rule,
-        channel: Channel,
+        channel: Option<Channel>,
     ) -> Option<IndexedRule<'_>> {
-        let first_pattern = self.first_patterns[position]?;
-        let own = &self.by_channel[channel.index()];
-        let is_in_part = |owner: &PatternOwner| {
-            owner.channels.contains(channel)
-                && !own.fields_outside_part.contains(&(owner.field as usize))
-        };
-        let owners = &self.owners[first_pattern..][..rule.patterns.len()];
-        let part = if owners.iter().all(is_in_part) {
-            own.part
-        } else {
-            Prefilter::WHOLE
-        };
         Some(IndexedRule {
-            prefilter: Prefilter {
-                set: self.set.as_ref()?,
-                part,
-            },
-            first_pattern,
+            index: self,
+            set: self.set.as_ref()?,
+            channel,
+            first_pattern: self.first_patterns[position]?,
             candidates: &[],
         })
     }
@@ -236,33 +243,12 @@ impl RuleIndex {
         event: &'a Event<'_>,
         texts: &mut TextCache<'a>,
     ) -> CandidateRules<'_> {
-        let channel = &self.by_channel[event.channel.index()];
-        let mut prefilter = None;
-        let mut patterns = Vec::new();
-        if let Some(set) = &self.set {
-            let mut text_of_field = vec![None; self.field_names.len()];
-            for &field in &channel.fields {
-                text_of_field[field] = texts.index_of(event, &self.field_names[field]);
-            }
-            let fits_part = channel
-                .fields_outside_part
-                .iter()
-                .all(|&field| text_of_field[field].is_none());
-            let part = if fits_part {
-                channel.part
-            } else {
-                Prefilter::WHOLE
-            };
-            let chosen = Prefilter { set, part };
-            patterns = self.candidate_patterns(chosen, event.channel, texts, &text_of_field);
-            prefilter = Some(chosen);
-        }
-
+        let patterns = self.candidate_patterns(event, texts);
         let mut rules: Vec<usize> = patterns
             .iter()
             .map(|&pattern| self.owners[pattern].rule as usize)
             .collect();
-        rules.extend(&channel.always_tried);
+        rules.extend(&self.by_channel[event.channel.index()].always_tried);
         if event.has_trace() {
             rules.extend(&self.trace_rules);
         }
@@ -271,32 +257,37 @@ impl RuleIndex {
         CandidateRules {
             rules,
             patterns,
-            prefilter,
-            first_patterns: &self.first_patterns,
+            index: self,
+            channel: event.channel,
         }
     }
 
-    /// The sorted patterns that run in `channel` and may match the field that they read.
-    fn candidate_patterns(
-        &self,
-        prefilter: Prefilter<'_>,
-        channel: Channel,
-        texts: &TextCache<'_>,
-        text_of_field: &[Option<usize>],
-    ) -> Vec<usize> {
-        let mut patterns = Vec::with_capacity(16);
-        for (text_index, text) in texts.all().iter().enumerate() {
-            // The cache also holds the texts of earlier events.
-            if !text_of_field.contains(&Some(text_index)) {
-                continue;
+    /// The sorted patterns that run on `event` and may match the field that they read.
+    fn candidate_patterns<'a>(&self, event: &'a Event<'_>, texts: &mut TextCache<'a>) -> Vec<usize> {
+        let mut patterns = Vec::new();
+        let Some(set) = &self.set else {
+            return patterns;
+        };
+        let channel = &self.by_channel[event.channel.index()];
+        // Each field that has a text is listed under that text and its part.
+        let mut readers = Vec::with_capacity(8);
+        for &field in &channel.fields {
+            if let Some(text) = texts.index_of(event, &self.field_names[field]) {
+                readers.push((text, channel.parts[field], field));
             }
-            for pattern in text.candidates(prefilter) {
+        }
+        readers.sort_unstable();
+        for same_scan in readers.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (text, part, _) = same_scan[0];
+            texts.all()[text].for_each_candidate(Prefilter { set, part }, |pattern| {
                 let owner = self.owners[pattern];
-                let reads_text = text_of_field[owner.field as usize] == Some(text_index);
-                if reads_text && owner.channels.contains(channel) {
+                let reads_text = same_scan
+                    .binary_search_by_key(&(owner.field as usize), |&(_, _, field)| field)
+                    .is_ok();
+                if reads_text && owner.channels.contains(event.channel) {
                     patterns.push(pattern);
                 }
-            }
+            });
         }
         patterns.sort_unstable();
         patterns
@@ -309,21 +300,19 @@ pub(super) struct CandidateRules<'i> {
     pub(super) rules: Vec<usize>,
     /// The patterns that may match, in order.
     patterns: Vec<usize>,
-    prefilter: Option<Prefilter<'i>>,
-    first_patterns: &'i [Option<usize>],
+    index: &'i RuleIndex,
+    channel: Channel,
 }
 
 impl CandidateRules<'_> {
     pub(super) fn rule_at(&self, position: usize) -> Option<IndexedRule<'_>> {
-        let prefilter = self.prefilter?;
-        let first_pattern = self.first_patterns[position]?;
+        let rule = self.index.rule_at(position, Some(self.channel))?;
         let start = self
             .patterns
-            .partition_point(|&pattern| pattern < first_pattern);
+            .partition_point(|&pattern| pattern < rule.first_pattern);
         Some(IndexedRule {
-            prefilter,
-            first_pattern,
             candidates: &self.patterns[start..],
+            ..rule
         })
     }
 }
@@ -331,13 +320,30 @@ impl CandidateRules<'_> {
 /// Where a rule's patterns are in the set, and which of them are worth a search.
 #[derive(Clone, Copy)]
 pub(super) struct IndexedRule<'i> {
-    pub(super) prefilter: Prefilter<'i>,
-    pub(super) first_pattern: usize,
-    /// The sorted patterns of the set that may match, from `first_pattern` on.
+    index: &'i RuleIndex,
+    set: &'i PatternSet,
+    channel: Option<Channel>,
+    first_pattern: usize,
+    /// The sorted patterns of the set that may match, from `first_pattern` on. It is empty until an
+    /// event has been scanned.
     candidates: &'i [usize],
 }
 
-impl IndexedRule<'_> {
+impl<'i> IndexedRule<'i> {
+    /// The part of the prefilter that has the rule's pattern at `own_index`, and its index in the
+    /// set.
+    pub(super) fn locate(&self, own_index: usize) -> (Prefilter<'i>, usize) {
+        let pattern = self.first_pattern + own_index;
+        let owner = self.index.owners[pattern];
+        let part = match self.channel {
+            Some(channel) if owner.channels.contains(channel) => {
+                self.index.by_channel[channel.index()].parts[owner.field as usize]
+            }
+            _ => Prefilter::WHOLE,
+        };
+        (Prefilter { set: self.set, part }, pattern)
+    }
+
     /// Whether any pattern in this range of the rule's own patterns may match.
     pub(super) fn has_candidate(&self, patterns: &Range<usize>) -> bool {
         for candidate in self.candidates {

@@ -1,16 +1,16 @@
 //! Running rules on events.
 
 mod check;
-mod clean_events;
 mod evaluator;
 mod index;
+mod memo;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::clean_events::CleanEvents;
 pub use self::evaluator::Evaluator;
 use self::index::RuleIndex;
+use self::memo::Memo;
 use crate::evaluation::Evaluation;
 use crate::event::Event;
 use crate::explanation::Explanation;
@@ -27,7 +27,7 @@ pub struct Engine {
     pack: Pack,
     options: Options,
     index: Arc<RuleIndex>,
-    clean_events: Option<CleanEvents>,
+    memo: Option<Memo>,
     /// No more rules are tried on a message once this many have fired.
     max_findings: usize,
     /// An even sample of a large pack. If it gives `max_findings`, the other rules need not be
@@ -40,16 +40,12 @@ impl Engine {
     /// matching it.
     pub fn new(pack: Pack, options: Options) -> Self {
         let index = Arc::new(RuleIndex::new(&pack, options));
-        let clean_events = if index.is_large() {
-            Some(CleanEvents::new())
-        } else {
-            None
-        };
+        let memo = index.is_large().then(Memo::new);
         Self {
             pack,
             options,
             index,
-            clean_events,
+            memo,
             max_findings: usize::MAX,
             sample: None,
         }
@@ -76,7 +72,7 @@ impl Engine {
             pack: self.pack.clone(),
             options,
             index: self.index.clone(),
-            clean_events: None,
+            memo: None,
             max_findings,
             sample,
         }

@@ -1,7 +1,7 @@
 //! One condition of a rule, and the patterns that it runs.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use atrx_pattern::Pattern;
 use atrx_source::Spanned;
@@ -42,6 +42,9 @@ pub struct Condition {
     /// Its `language`, which counts only in the reference engine and under `compat`.
     pub(crate) language: Option<String>,
     pub(crate) kind: ConditionKind,
+    /// It is asked for with each call of a session, so its name is looked up once.
+    #[serde(skip)]
+    pub(crate) fact: OnceLock<Option<Fact>>,
 }
 
 /// How a rule refers to one of its conditions.
@@ -73,6 +76,7 @@ impl Condition {
             span: node.span.clone(),
             language: None,
             kind,
+            fact: OnceLock::new(),
         }
     }
 
@@ -94,6 +98,10 @@ impl Condition {
 
     /// The fact that it reads, if any.
     pub fn fact(&self) -> Option<Fact> {
+        *self.fact.get_or_init(|| self.find_fact())
+    }
+
+    fn find_fact(&self) -> Option<Fact> {
         if let ConditionKind::Metric { name, .. } = &self.kind {
             let fact: Fact = name.parse().ok()?;
             return fact.is_metric().then_some(fact);

@@ -11,6 +11,7 @@ pub(crate) mod threshold;
 pub(crate) mod trace;
 pub(crate) mod window;
 
+use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use atrx_source::{SourceFile, yaml};
@@ -23,7 +24,6 @@ use self::logic::Logic;
 use self::metadata::Metadata;
 use self::window::Window;
 use crate::event::Event;
-use crate::explanation::ConditionResult;
 use crate::fact::Fact;
 use crate::names::{Lane, Severity};
 use crate::pack::folder::PackFolder;
@@ -338,23 +338,12 @@ impl Rule {
             .can_be(true, self.conditions.len(), &condition_can_be)
     }
 
-    /// Whether it could fire, if the conditions have these `results` but for those that are still
-    /// open.
-    pub fn could_fire_after(
-        &self,
-        results: &[ConditionResult],
-        is_open: impl Fn(&Condition) -> bool,
-    ) -> bool {
-        let mut values = Vec::with_capacity(results.len());
-        for (condition, result) in self.conditions.iter().zip(results) {
-            values.push(match result {
-                _ if is_open(condition) => None,
-                ConditionResult::Matched(_) => Some(true),
-                ConditionResult::NoMatch | ConditionResult::EmptyField => Some(false),
-                _ => None,
-            });
-        }
-        self.logic.holds(&values) != Some(false)
+    /// Whether it could fire, if each condition has the value that `value_of` gives for its index.
+    /// `None` may be either. Only as many are asked for as it takes to tell.
+    pub fn could_fire_given(&self, value_of: impl FnMut(usize) -> Option<bool>) -> bool {
+        let value_of = RefCell::new(value_of);
+        let can_be = |index, value: bool| value_of.borrow_mut()(index) != Some(!value);
+        self.logic.can_be(true, self.conditions.len(), &can_be)
     }
 
     /// Whether it could fire on a call that has the facts of `event`, and may later get the facts

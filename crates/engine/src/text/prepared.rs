@@ -1,6 +1,6 @@
 //! One field's text with all that is worked out about it, each part at most once.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{OnceCell, Ref, RefCell};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;
@@ -41,7 +41,6 @@ pub(crate) struct Prefilter<'a> {
 impl Prefilter<'_> {
     /// The part that holds all the patterns.
     pub(crate) const WHOLE: usize = 0;
-    pub(crate) const PARTS: usize = 3;
 }
 
 /// A pattern to look for, and how.
@@ -60,7 +59,7 @@ pub(crate) struct PatternQuery<'a> {
 /// The raw or the normalised form of a text, with what each part of the prefilter found in it.
 struct Form<'a> {
     text: Text<'a>,
-    candidates: [OnceCell<Candidates>; Prefilter::PARTS],
+    candidates: RefCell<Vec<(usize, Candidates)>>,
 }
 
 impl<'a> Form<'a> {
@@ -71,20 +70,23 @@ impl<'a> Form<'a> {
         }
     }
 
-    fn candidates(&self, prefilter: Prefilter<'_>) -> &Candidates {
+    fn candidates(&self, Prefilter { set, part }: Prefilter<'_>) -> Ref<'_, Candidates> {
+        let mut scans = self.candidates.borrow_mut();
         // A scan for the whole set answers for any part of it.
-        if let Some(candidates) = self.candidates[Prefilter::WHOLE].get() {
-            return candidates;
-        }
-        let Prefilter { set, part } = prefilter;
-        self.candidates[part].get_or_init(|| set.scan_part(part, &self.text))
+        let answers = |&(scanned, _): &_| scanned == part || scanned == Prefilter::WHOLE;
+        let index = scans.iter().position(answers).unwrap_or_else(|| {
+            scans.push((part, set.scan_part(part, &self.text)));
+            scans.len() - 1
+        });
+        drop(scans);
+        Ref::map(self.candidates.borrow(), |scans| &scans[index].1)
     }
 
     fn search<'s>(&'s self, query: PatternQuery<'s>) -> Result<Option<Matches<'s>>, OutOfBudget> {
         match query.in_set {
             Some((prefilter, index)) => {
                 let candidates = self.candidates(prefilter);
-                prefilter.set.search(index, &self.text, candidates)
+                prefilter.set.search(index, &self.text, &candidates)
             }
             None => query.pattern.get(query.compat).search(&self.text),
         }
@@ -148,13 +150,11 @@ impl<'a> PreparedText<'a> {
         self.source
     }
 
-    /// The patterns that may match either form, some of them twice.
-    pub(crate) fn candidates<'s>(
-        &'s self,
-        prefilter: Prefilter<'s>,
-    ) -> impl Iterator<Item = usize> + 's {
-        let forms = self.normalized.iter().chain([&self.raw]);
-        forms.flat_map(move |form| form.candidates(prefilter).patterns())
+    /// Visits the patterns that may match either form, some of them twice.
+    pub(crate) fn for_each_candidate(&self, prefilter: Prefilter<'_>, mut visit: impl FnMut(usize)) {
+        for form in self.normalized.iter().chain([&self.raw]) {
+            form.candidates(prefilter).patterns().for_each(&mut visit);
+        }
     }
 
     /// Searches the normalised text alone, with no suppression, as a comparison does.

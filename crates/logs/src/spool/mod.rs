@@ -1,8 +1,8 @@
 //! Records that are set aside under keys, and then handed back with those of each key together.
 //!
 //! This is how a scan of files gathers its sessions and traces, whatever their number. Records are
-//! divided into partitions by key. Only the headers of a partition are in memory at once, and each
-//! record is loaded when its turn comes.
+//! divided into partitions by key. Only the headers of a partition and its first records are in
+//! memory at once, and each other record is read when its turn comes.
 
 pub(crate) mod rule_by_id;
 pub(crate) mod store;
@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::marker::PhantomData;
 use std::mem::take;
+use std::ops::Range;
+use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard};
 
 use atrx_engine::Pack;
@@ -24,6 +26,8 @@ use crate::parallel::map_in_order;
 const PARTITION_BITS: u32 = 7;
 /// How much a partition gathers before that moves to the store.
 const CHUNK_BYTES: usize = 8 << 10;
+/// So much of a partition stays in memory once its headers have been read.
+const KEPT_BYTES: usize = 2 << 20;
 /// A small scan never touches the disk.
 pub(crate) const MEMORY_BYTES: usize = 1 << 20;
 
@@ -48,6 +52,8 @@ pub(crate) struct Entry<H> {
     key: u64,
     pub(crate) header: H,
     pub(crate) extent: Extent,
+    /// The chunk that holds it and its bytes there, if that chunk is in memory.
+    kept: Option<(Rc<Vec<u8>>, Range<usize>)>,
 }
 
 impl<'e, H, R> Spool<'e, H, R>
@@ -80,9 +86,12 @@ where
     }
 
     pub(crate) fn load(&self, entry: &Entry<H>) -> io::Result<R> {
-        let bytes = self.store.read(entry.extent)?;
+        let bytes = match &entry.kept {
+            Some((chunk, bytes)) => &chunk[bytes.clone()],
+            None => &self.store.read(entry.extent)?,
+        };
         rule_by_id::PACK.set(self.pack, || {
-            postcard::from_bytes(&bytes).map_err(io::Error::other)
+            postcard::from_bytes(bytes).map_err(io::Error::other)
         })
     }
 
@@ -136,8 +145,10 @@ where
     fn entries(&self, mut partition: Partition) -> io::Result<Vec<Entry<H>>> {
         partition.chunks.push(self.store.append(&partition.latest)?);
         let mut entries = Vec::new();
+        let mut bytes_read = 0;
         for chunk in partition.chunks {
-            let bytes = self.store.read(chunk)?;
+            let bytes = Rc::new(self.store.read(chunk)?);
+            bytes_read += bytes.len();
             let mut rest = &bytes[..];
             while !rest.is_empty() {
                 let ((key, header, length), after): ((u64, H, usize), _) =
@@ -148,6 +159,7 @@ where
                     key,
                     header,
                     extent,
+                    kept: (bytes_read <= KEPT_BYTES).then(|| (bytes.clone(), start..start + length)),
                 });
                 rest = &after[extent.length..];
             }
@@ -162,7 +174,8 @@ where
 }
 
 fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    postcard::to_stdvec(value).map_err(io::Error::other)
+    // Most records fit, so few are copied as they grow.
+    postcard::to_extend(value, Vec::with_capacity(1024)).map_err(io::Error::other)
 }
 
 #[cfg(test)]

@@ -62,7 +62,7 @@ pub(crate) struct Index {
     pub(super) literal_count: u32,
     /// The id of [`Literal::TOKEN`].
     pub(super) token: u32,
-    /// The id of each [`Literal::page`].
+    /// The id of each [`Literal::page`]. It is empty if no pattern asks for any.
     pub(super) pages: Vec<u32>,
     pub(super) branches: Vec<IndexedBranch>,
     /// The branches with no cut.
@@ -96,7 +96,7 @@ impl Index {
             table: LiteralTable::new(literals),
             literal_count: 0,
             token: UNUSED,
-            pages: vec![UNUSED; PAGES],
+            pages: Vec::new(),
             branches: Vec::new(),
             unfiltered: Vec::new(),
             cuts: Vec::new(),
@@ -172,7 +172,10 @@ impl Index {
         let id = match literal.kind() {
             LiteralKind::Symbols => self.table.insert(literal, new_id),
             LiteralKind::Token => claim(&mut self.token),
-            LiteralKind::Page(page) => claim(&mut self.pages[usize::from(page)]),
+            LiteralKind::Page(page) => {
+                self.pages.resize(PAGES, UNUSED);
+                claim(&mut self.pages[usize::from(page)])
+            }
         };
         if id == new_id {
             self.literal_count += 1;

@@ -163,6 +163,9 @@ impl Scanner {
         if index.token != UNUSED {
             window.find_tokens(|at| found.add(index.token, at));
         }
+        if index.pages.is_empty() {
+            return;
+        }
         let bytes = &text.bytes()[start..window.end];
         // A test that never stops early is vectorised, and most texts have no control character.
         let has_controls = bytes

@@ -47,6 +47,8 @@ pub(super) struct LiteralTable {
     pairs: DenseSieve,
     triples: DenseSieve,
     quads: DenseSieve,
+    /// A small table uses only the start of those two sieves, which then stays in the cache.
+    dense_shift: u32,
     /// The longer sieves share their bytes, two bits for each length, which keeps them in the
     /// cache.
     long: Vec<u8>,
@@ -62,15 +64,6 @@ pub(super) struct LiteralTable {
 fn word(block: &Block, at: usize, length: usize) -> u64 {
     let bytes = block[at..].first_chunk().copied().unwrap_or_default();
     u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)
-}
-
-#[inline(always)]
-fn dense_hash(block: &Block, at: usize, length: usize) -> usize {
-    let word = word(block, at, length) as u32;
-    if length == 2 {
-        return word as usize;
-    }
-    (word.wrapping_mul(0x9E37_79B1) >> (20 - length)) as usize
 }
 
 /// The hash is multiplicative, so its high bits are the well-mixed ones.
@@ -96,6 +89,7 @@ impl LiteralTable {
             pairs: dense(),
             triples: dense(),
             quads: dense(),
+            dense_shift: 32 - (room.ilog2() + 4).min(16),
             long: vec![0; room],
             long_shift: 64 - room.ilog2(),
             short_ids: IdMap::new(short_ones, capacity),
@@ -103,21 +97,32 @@ impl LiteralTable {
         }
     }
 
+    #[inline(always)]
+    fn dense_hash(&self, block: &Block, at: usize, length: usize) -> usize {
+        let word = word(block, at, length) as u32;
+        if length == 2 {
+            return word as usize;
+        }
+        let shift = self.dense_shift + (DENSE - length) as u32;
+        usize::from((word.wrapping_mul(0x9E37_79B1) >> shift) as u16)
+    }
+
     /// Returns the literal's id, which is `new_id` unless it has one.
     pub(super) fn insert(&mut self, literal: Literal, new_id: u32) -> u32 {
         let whole = literal.len();
         let mut block = [0; PADDING];
         block[..16].copy_from_slice(&literal.symbols());
+        let index = self.dense_hash(&block, 0, whole.clamp(2, DENSE));
         match whole {
             1 => {
                 for second in 0..256 {
-                    self.pairs[second << 8 | usize::from(block[0])] |= ENDS_AT_1;
+                    self.pairs[second << 8 | index] |= ENDS_AT_1;
                 }
             }
-            2 => self.pairs[dense_hash(&block, 0, 2)] |= ENDS_AT_2,
-            3 => self.triples[dense_hash(&block, 0, 3)] |= ENDS_AT_3,
-            4 => self.quads[dense_hash(&block, 0, 4)] |= ENDS_AT_4,
-            _ => self.quads[dense_hash(&block, 0, 4)] |= LONGER_THAN_4,
+            2 => self.pairs[index] |= ENDS_AT_2,
+            3 => self.triples[index] |= ENDS_AT_3,
+            4 => self.quads[index] |= ENDS_AT_4,
+            _ => self.quads[index] |= LONGER_THAN_4,
         }
         for (level, &length) in LENGTHS[DENSE..].iter().enumerate() {
             if length <= whole {
@@ -164,9 +169,9 @@ impl LiteralTable {
     #[inline(never)]
     fn sift(&self, block: &Block, start: usize, positions: u64, hits: &mut Hits) {
         let flags: [u8; BLOCK] = std::array::from_fn(|at| {
-            self.pairs[dense_hash(block, at, 2)]
-                | self.triples[dense_hash(block, at, 3)]
-                | self.quads[dense_hash(block, at, 4)]
+            self.pairs[self.dense_hash(block, at, 2)]
+                | self.triples[self.dense_hash(block, at, 3)]
+                | self.quads[self.dense_hash(block, at, 4)]
         });
         let ending = |hits: &mut Hits, bits: u64, length: usize| {
             let hits = &mut hits[usize::from(length > SHORT)];

@@ -34,7 +34,8 @@ pub(super) struct Window {
 impl Window {
     /// Reads from `start` until the window is full.
     pub(super) fn read(&mut self, bytes: &[u8], start: usize) {
-        self.symbols.resize(SIZE + BLOCK + PADDING, 0);
+        let room = SIZE.min(bytes.len() - start) + BLOCK + PADDING;
+        self.symbols.resize(room.max(self.symbols.len()), 0);
         self.segments.clear();
         let mut len = 0;
         let mut position = start;

@@ -23,7 +23,7 @@ use std::rc::Rc;
 use atrx_engine::CodeRegions;
 
 use self::embedded::Embedded;
-use self::rewrite::{INVISIBLES, REWRITES, Rewrite, undo_all};
+use self::rewrite::{ESCAPES, INVISIBLES, Rewrite, undo_all};
 pub(crate) use self::runs::is_mostly_text;
 use crate::json::{Aside, StringsView};
 use crate::limits::{Limit, Limits};
@@ -290,20 +290,39 @@ impl Layers {
             self.add_embedded(embedded, derivation);
         }
         self.decode_runs(string, derivation);
-        for (name, rewrite) in REWRITES {
-            if !self.is_full()
-                && let Some(text) = rewrite(string)
-                && text != string
-            {
-                self.add(
-                    text.into(),
-                    Derivation {
-                        place: InParent::Rewritten(rewrite),
-                        ..derivation.through(&[name])
-                    },
-                );
+        for (name, rewrite) in ESCAPES {
+            self.rewrite(string, name, rewrite, derivation);
+        }
+        let [first, others @ ..] = INVISIBLES;
+        if self.rewrite(string, "invisible", first, derivation) {
+            for rewrite in others {
+                self.rewrite(string, "invisible", rewrite, derivation);
             }
         }
+    }
+
+    /// Adds `string` written another way. Returns whether it had anything for `rewrite` to look at.
+    fn rewrite(
+        &mut self,
+        string: &str,
+        name: &'static str,
+        rewrite: Rewrite,
+        derivation: &Derivation,
+    ) -> bool {
+        if self.is_full() {
+            return false;
+        }
+        let Some(text) = rewrite(string) else {
+            return false;
+        };
+        if text != string {
+            let derivation = Derivation {
+                place: InParent::Rewritten(rewrite),
+                ..derivation.through(&[name])
+            };
+            self.add(text.into(), derivation);
+        }
+        true
     }
 
     /// The escapes in JSON are left for the next step, which has its strings.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use atrx_engine::ascii_prefix;
 use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
 use icu_properties::{CodePointMapData, CodePointSetData};
 use memchr::{memchr, memchr_iter};
@@ -10,13 +11,7 @@ use memchr::{memchr, memchr_iter};
 /// itself, so that [`line_of`] can map offsets back.
 pub(super) type Rewrite = fn(&str) -> Option<String>;
 
-pub(super) const REWRITES: [(&str, Rewrite); 5] = [
-    ("percent", percent),
-    ("entities", entities),
-    ("invisible", INVISIBLES[0]),
-    ("invisible", INVISIBLES[1]),
-    ("invisible", INVISIBLES[2]),
-];
+pub(super) const ESCAPES: [(&str, Rewrite); 2] = [("percent", percent), ("entities", entities)];
 
 /// The ways to read a text without its invisible characters. Where the first finds none, so do the
 /// others.
@@ -94,7 +89,8 @@ fn percent(text: &str) -> Option<String> {
 }
 
 fn percent_escapes(text: &str) -> Option<String> {
-    memchr(b'%', text.as_bytes())?;
+    let bytes = text.as_bytes();
+    memchr_iter(b'%', bytes).find(|at| bytes.get(at + 1).is_some_and(u8::is_ascii_hexdigit))?;
     match Cow::from(percent_encoding::percent_decode_str(text)) {
         Cow::Owned(bytes) => Some(String::from_utf8_lossy(&bytes).into()),
         Cow::Borrowed(_) => None,
@@ -192,29 +188,29 @@ fn without_invisibles(text: &str, gap: &str) -> Option<String> {
     Some(visible + &text[copied..])
 }
 
-/// The characters that might be invisible, with their offsets. Most text has few, so it is passed
-/// over in blocks.
+/// The characters that might be invisible, with their offsets. Most text has few.
 fn uncommon(text: &str) -> impl Iterator<Item = (usize, char)> {
-    const BLOCK: usize = 64;
     // The exceptions start U+00C0..U+0300, U+0380..U+0480 and U+4000..U+A000, which are all plain
     // letters and signs.
     let is_uncommon =
         |byte: u8| byte >= 0xC0 && !matches!(byte, 0xC3..=0xCB | 0xCE..=0xD1 | 0xE4..=0xE9);
-    let has_any = move |block: &[u8]| {
-        !block.is_ascii()
-            && block
-                .iter()
-                .fold(false, |any, &byte| any | is_uncommon(byte))
-    };
-    let blocks = text
-        .as_bytes()
-        .chunks(BLOCK)
-        .enumerate()
-        .filter(move |(_, block)| has_any(block));
-    let offsets = blocks.flat_map(|(index, block)| (index * BLOCK..).zip(block));
-    offsets
-        .filter(move |(_, byte)| is_uncommon(**byte))
-        .filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            at += ascii_prefix(&bytes[at..]);
+            let stretch = bytes.get(at..).filter(|rest| !rest.is_empty())?;
+            let stretch = &stretch[..stretch.len().min(16)];
+            let Some(offset) = stretch.iter().position(|&byte| is_uncommon(byte)) else {
+                at += stretch.len();
+                continue;
+            };
+            let start = at + offset;
+            let c = text[start..].chars().next()?;
+            at = start + c.len_utf8();
+            return Some((start, c));
+        }
+    })
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use atrx_source::{decode_base64, decode_lossy};
+use atrx_source::{decode_base64, decode_lossy, next_run};
 use memchr::memchr_iter;
 
 use crate::json::MIN_ENCODED_DIGITS;
@@ -42,7 +42,7 @@ struct RunLine<'a> {
 pub(super) fn decode_runs(string: &str, mut take: impl FnMut(&'static str, usize, String)) {
     let bytes = string.as_bytes();
     let mut at = 0;
-    while let Some(start) = next_run(bytes, at) {
+    while let Some(start) = next_run(bytes, at, MIN_LINE_DIGITS, is_digit) {
         let lines = lines_of_run(bytes, start);
         let last = lines.len() - 1;
         at = lines[last].start + lines[last].digits.len();
@@ -72,21 +72,6 @@ pub(super) fn decode_blob(encoded: &str, is_text: bool) -> Option<String> {
         Some(text)
     } else {
         None
-    }
-}
-
-/// Where the next [`MIN_LINE_DIGITS`] digits in a row start. Each window is tested from its far
-/// end, so most bytes of prose are passed over.
-fn next_run(bytes: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        match bytes
-            .get(at..at + MIN_LINE_DIGITS)?
-            .iter()
-            .rposition(|&byte| !is_digit(byte))
-        {
-            Some(other) => at += other + 1,
-            None => return Some(at),
-        }
     }
 }
 
@@ -197,6 +182,9 @@ pub(crate) fn is_mostly_text(text: &str) -> bool {
 /// White space and a terminal's escapes are printable.
 fn count_unprintable(bytes: &[u8], min_share: f64) -> Option<usize> {
     let max_count = (bytes.len() as f64 * (1.0 - min_share)) as usize;
+    if count_surely_unprintable(bytes) > max_count {
+        return None;
+    }
     let is_unprintable = |c: &char| {
         (c.is_control() && !c.is_ascii_whitespace() && *c != '\x1b')
             || *c == char::REPLACEMENT_CHARACTER
@@ -215,6 +203,19 @@ fn count_unprintable(bytes: &[u8], min_share: f64) -> Option<usize> {
         }
     }
     Some(count)
+}
+
+/// Counts the bytes that are unprintable whatever stands further off than their neighbour. It has no
+/// branch, and is enough to reject nearly all names and paths that were read as base64.
+fn count_surely_unprintable(bytes: &[u8]) -> usize {
+    let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
+    let count_of = |&[byte, next]: &[u8; 2]| {
+        let is_control = (byte < 9) | ((byte > 13) & (byte < 32) & (byte != 0x1B));
+        let is_lone_lead = (byte >= 0xC0) & !is_continuation(next);
+        let is_before_stray = (byte < 0x80) & is_continuation(next);
+        usize::from(u8::from(is_control | is_lone_lead) + u8::from(is_before_stray))
+    };
+    bytes.array_windows().map(count_of).sum()
 }
 
 /// Hands over each run of Unicode tag characters, which are invisible copies of ASCII.

@@ -46,7 +46,7 @@ impl Destinations {
     pub(super) fn find(
         &mut self,
         plan: &Plan<'_>,
-        need: &Need<'_>,
+        need: &mut Need<'_, '_>,
         call: &NewCall<'_>,
         sources: &mut Sources,
         memory: &mut Memory,

@@ -229,14 +229,14 @@ impl Facts {
         let events = views.clone().map(|event| with_facts(event, &shared));
         message.totals.reach |= Channels::of_event(&events[0]);
 
-        let need = Need::of(plan, &events, self.memory.has_flagged);
+        let mut need = Need::of(plan, &events, self.memory.has_flagged);
         let (sources, memory) = (&mut self.sources, &mut self.memory);
         let mut passages = Vec::new();
         if need.flagged_passages || need.all_passages {
             passages = sources.find(plan, call, memory, need.all_passages)?;
         }
         if need.any_destination() {
-            passages.extend(self.destinations.find(plan, &need, call, sources, memory)?);
+            passages.extend(self.destinations.find(plan, &mut need, call, sources, memory)?);
         }
         if need.rules || !passages.is_empty() {
             let payload = call.payload;

@@ -234,13 +234,9 @@ pub(super) fn class_of(plan: &Plan<'_>, passage: &FactSet) -> u64 {
     let mut evaluator = Evaluator::new(engine);
     let mut outcomes = Vec::new();
     for rule in engine.session_rules() {
-        if !rule.facts().any(Fact::is_of_passage) {
-            continue;
-        }
-        let results = evaluator.explain(rule, &event).conditions;
-        for (condition, result) in rule.conditions.iter().zip(&results) {
+        for (index, condition) in rule.conditions.iter().enumerate() {
             if condition.fact().is_some_and(Fact::is_of_passage) {
-                outcomes.push(discriminant(result));
+                outcomes.push(discriminant(&evaluator.try_condition(rule, index, &event)));
             }
         }
     }
