@@ -1,6 +1,7 @@
-//! Embeds the starter pack.
+//! Embeds the starter pack, and names the code that compiles a pack.
 
 use std::fmt::Write;
+use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -26,5 +27,29 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let out_dir = std::env::var("OUT_DIR")?;
     std::fs::write(Path::new(&out_dir).join("builtin.rs"), list)?;
+    println!("cargo::rustc-env=ATRX_COMPILER={}", compiler()?);
     Ok(())
+}
+
+/// The version and a hash of the sources, so that no build trusts an analysis that other code made.
+/// A packaged crate lacks its neighbours' sources, and their versions move with its own.
+fn compiler() -> Result<String, Box<dyn std::error::Error>> {
+    let mut hasher = DefaultHasher::new();
+    for folder in ["src", "../pattern/src", "../source/src"].map(Path::new) {
+        if !folder.is_dir() {
+            continue;
+        }
+        println!("cargo::rerun-if-changed={}", folder.display());
+        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                hasher.write(&std::fs::read(entry.path())?);
+            }
+        }
+    }
+    Ok(format!(
+        "{} {:016x}",
+        env!("CARGO_PKG_VERSION"),
+        hasher.finish()
+    ))
 }

@@ -8,8 +8,8 @@ from common.manual import write_figures
 from common.programs import ROOT, ToolError, build_atrx, install_reference
 
 from . import WORK, conditions, events, traffic
-from .parts import PARTS, Bench
-from .targets import Target, table
+from .figures import table
+from .parts import PARTS, SECTIONS, Bench
 
 DEFAULT_RULE = ROOT / "rules" / "privilege-escalation" / "path-command-injection.yaml"
 GENERATED = "generated reads of the documents and source in the reference's installation"
@@ -25,11 +25,10 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/bench",
         description="Times atrx beside Hyperscan and the reference engine. See docs/performance.md.",
-        epilog="Exits with 0 if every target is met, 1 if one is missed, and 2 on an error.",
     )
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
-    add("--traffic", type=file, metavar="FILE", help="one JSON-RPC message on each line (default: generated)")
+    add("--traffic", type=file, metavar="FILE", help="an MCP log in JSON Lines (default: generated)")
     add("--about", metavar="WORDS", default="a recorded MCP log", help="what the page calls that traffic")
     add("--rule", type=file, metavar="FILE", help="the one rule to test (default: a starter rule)")
     add("--repeats", type=int, default=3, metavar="N", help="runs of each command (default: 3)")
@@ -51,28 +50,31 @@ def invocation(options: argparse.Namespace) -> str:
     return " ".join(["tools/bench", *files, f"--repeats {options.repeats}"])
 
 
-def run(options: argparse.Namespace) -> bool:
+def run(options: argparse.Namespace) -> None:
     WORK.mkdir(parents=True, exist_ok=True)
     if options.traffic:
         events.contents(options.traffic)  # Refuses a bad file before minutes are spent.
     package = install_reference()
     log = options.traffic or traffic.write(WORK / "traffic.jsonl", traffic.file_reads(package.parent))
     bench = Bench(options.atrx or build_atrx(), package, log, options.rule or DEFAULT_RULE, options.repeats)
-    targets: list[Target] = []
-    for part in dict.fromkeys(options.parts or PARTS):
-        print(f"timing: {part}", file=sys.stderr)
-        targets += PARTS[part](bench)
     about = options.about if options.traffic else GENERATED
-    figures = f"{conditions.describe(bench, invocation(options), about)}\n\n{table(targets)}"
+    figures = conditions.describe(bench, invocation(options), about)
+    for heading, parts in SECTIONS.items():
+        rows = []
+        for part in parts:
+            if part.__name__ in (options.parts or PARTS):
+                print(f"timing: {part.__name__}", file=sys.stderr)
+                rows += part(bench)
+        if rows:
+            figures += f"\n\n## {heading}\n\n{table(rows)}"
     print(figures)
     if options.write:
         write_figures(ROOT / "docs" / "performance.md", "tools/bench", figures)
-    return all(target.is_met for target in targets)
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(0 if run(parse_options()) else 1)
+        run(parse_options())
     except (ToolError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -55,20 +55,25 @@ def message_contents(message: dict[str, Any]) -> Iterator[str]:
     yield strings([result, message.get("error"), params])
 
 
-def contents(traffic: Path) -> list[bytes]:
-    found: list[str] = []
+def messages(traffic: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Each JSON-RPC message with its session. A line is one, or holds one under `message`."""
     for number, line in enumerate(traffic.read_bytes().splitlines(), 1):
         if not line.strip():
             continue
         try:
-            message = json.loads(line)
+            record = json.loads(line)
+            message = record.get("message", record)
             if "jsonrpc" not in message:
                 raise ValueError("no `jsonrpc` key")
-            found.extend(message_contents(message))
         except (ValueError, TypeError, AttributeError) as error:
             raise ToolError(
                 f"{traffic}:{number}: {error}; --traffic takes UTF-8 with one JSON-RPC message on each line"
             ) from error
-    if not any(found):
+        yield record.get("session"), message
+
+
+def contents(traffic: Path) -> list[bytes]:
+    found = [content for _, message in messages(traffic) for content in message_contents(message) if content]
+    if not found:
         raise ToolError(f"{traffic} holds no text to scan; give --traffic a log of MCP messages")
-    return [content.encode(errors="replace") for content in found if content]
+    return [content.encode(errors="replace") for content in found]

@@ -14,7 +14,7 @@ TO_CYRILLIC = str.maketrans(ascii_lowercase, "абцдефгхийклмнопщ
 
 def english(characters: int) -> str:
     """The words of the manual, in a random order."""
-    manual = "".join(page.read_text(encoding="utf-8") for page in sorted((ROOT / "docs").glob("*.md")))
+    manual = "".join(page.read_text(encoding="utf-8") for page in sorted((ROOT / "docs").rglob("*.md")))
     words = re.findall(r"(?<= )[a-z]+[,.]?(?= )", manual)
     return " ".join(random.Random(0).choices(words, k=characters // 3))[:characters]
 

@@ -13,6 +13,8 @@ from typing import Any
 
 from common.programs import ToolError
 
+from . import events
+
 OPTIONS = ("--policy", "builtin", "--rules", "builtin", "--blocking", "--severity", "high")
 
 
@@ -28,12 +30,12 @@ class HookTimes:
 def exchanges(log: Path) -> Iterator[tuple[Any, Any]]:
     """The parameters and the result of each call in an MCP log."""
     waiting = {}
-    for line in log.read_text(encoding="utf-8").split("\n"):
-        message = json.loads(line) if line.strip() else {}
+    for session, message in events.messages(log):
+        key = (session, message.get("id"))
         if message.get("method") == "tools/call":
-            waiting[message["id"]] = message["params"]
-        elif "result" in message and message.get("id") in waiting:
-            yield waiting.pop(message["id"]), message["result"].get("content", [])
+            waiting[key] = message["params"]
+        elif "result" in message and key in waiting:
+            yield waiting.pop(key), message["result"].get("content", [])
 
 
 def hook_times(atrx: Path, log: Path, earlier: int, timed: int) -> HookTimes:

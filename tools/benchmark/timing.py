@@ -18,7 +18,6 @@ OUTPUT = WORK / "output"
 class Sample:
     seconds: float
     peak_bytes: int = 0
-    status: int = 0
     cpu_seconds: float = 0
     rounds: tuple[float, ...] = ()
 
@@ -40,20 +39,19 @@ def command(words: Sequence[str | Path], accept: Sequence[int] = (0,)) -> Job:
         if done.returncode == 0:
             seconds, peak_bytes, status, cpu_seconds = done.stdout.split()
             if int(status) in accept:
-                return Sample(float(seconds), int(peak_bytes), int(status), float(cpu_seconds))
+                return Sample(float(seconds), int(peak_bytes), float(cpu_seconds))
         raise ToolError(f"`{' '.join(arguments)}` failed; its output is in {OUTPUT}\n{done.stderr[-2000:]}")
 
     return run
 
 
 def interleave(jobs: Mapping[str, Job], repeats: int) -> dict[str, Sample]:
-    """Each job's median time, with its most memory, its worst status and the time of each round."""
+    """Each job's median time, with its most memory and the time of each round."""
     rounds = [{name: job() for name, job in jobs.items()} for _ in range(repeats)]
     return {
         name: Sample(
             median(samples[name].seconds for samples in rounds),
             max(samples[name].peak_bytes for samples in rounds),
-            max(samples[name].status for samples in rounds),
             median(samples[name].cpu_seconds for samples in rounds),
             tuple(samples[name].seconds for samples in rounds),
         )

@@ -7,8 +7,8 @@ use atrx_report::Status;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    add_case, completions, coverage, gate, guard, matching, measure, mutate, new, policy, report,
-    scan, server, setup, stats, test, timeline, validate,
+    add_case, compile, completions, coverage, gate, guard, matching, measure, mutate, new, policy,
+    report, scan, server, setup, stats, test, timeline, validate,
 };
 #[cfg(unix)]
 use crate::commands::{pins, proxy};
@@ -90,6 +90,8 @@ pub(crate) enum Command {
     Stats(stats::Args),
     /// Write a pack and its test results as web pages that work from disk
     Report(report::Args),
+    /// Write a pack as one file that loads quickly
+    Compile(compile::Args),
     /// Write a rule to start from
     New(new::Args),
     /// Turn a finding or a miss in a log into a rule's test case
@@ -134,6 +136,7 @@ impl Command {
             Self::Coverage(args) => coverage::run(args),
             Self::Stats(args) => stats::run(args),
             Self::Report(args) => report::run(args),
+            Self::Compile(args) => compile::run(args),
             Self::New(args) => new::run(args),
             Self::AddCase(args) => add_case::run(args),
             Self::Server(args) => server::run(args),

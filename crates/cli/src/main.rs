@@ -1,11 +1,11 @@
 //! The `atrx` binary.
 
+mod allocator;
+
 use std::process::ExitCode;
 
-/// Loading a pack makes a million small allocations. It asks for no huge pages: they take half as
-/// much memory again, and are slow to get in a virtual machine.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> ExitCode {
     ExitCode::from(atrx::run_as_process(std::env::args_os()))

@@ -100,9 +100,9 @@ fn other_packs(paths: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
     }
 }
 
-/// A folder or an archive is a pack in itself.
+/// A folder, an archive or a compiled pack is a pack in itself.
 fn is_rule_file(path: &Path) -> bool {
-    path.is_file() && !pack_files::is_archive(path)
+    path.is_file() && !pack_files::is_packed(path)
 }
 
 fn identity(diagnostic: &Diagnostic) -> (PathBuf, usize, &'static str) {

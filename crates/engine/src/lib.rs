@@ -41,10 +41,10 @@ mod rule;
 mod text;
 mod trace;
 
+pub use atrx_pattern::ascii_prefix;
 pub use atrx_source::{Diagnostic, Failure, Level, SourceFile, Spanned};
 pub use call::{Argument, CallFact, CallFacts, SETTINGS_FIELDS};
 pub use case::{Case, CaseKind, CaseLog, TRAFFIC_CASES};
-pub use atrx_pattern::ascii_prefix;
 pub use evaluate::{Engine, Evaluator};
 pub use evaluation::{Evaluation, Finding, Match};
 pub use event::Event;

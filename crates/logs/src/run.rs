@@ -1,6 +1,8 @@
 //! A scan under way: takes examined batches in input order, through their sessions to the reporter.
 
 use std::collections::HashSet;
+use std::convert::identity;
+use std::iter::repeat_with;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -11,6 +13,7 @@ use crate::alert::{Alert, AlertKind};
 use crate::ended_input::EndedInput;
 use crate::examine::{BatchItem, ExaminedBatch, Examiner};
 use crate::message::ExaminedMessage;
+use crate::parallel::map_in_order;
 use crate::reporter::Reporter;
 use crate::session::files::FileSessions;
 use crate::session::stream::StreamSessions;
@@ -18,8 +21,8 @@ use crate::session::traces::export::Export;
 use crate::session::traces::gather::Traces;
 use crate::sink::Sink;
 
-/// While the results of files are handed over, the sink is told the totals after so many messages.
-const MESSAGES_PER_PROGRESS: usize = 1024;
+/// The results of files are handed over so many messages at a time, each time with the totals.
+const MESSAGES_PER_HANDOVER: usize = 64;
 
 pub(crate) struct Run<'e> {
     pub(crate) examiner: Examiner<'e>,
@@ -130,14 +133,18 @@ impl<'e> Run<'e> {
             for totals in totals.unwrap_or_default() {
                 totals.add_to(&mut reporter.summary);
             }
-            for (count, results) in (1..).zip(sessions.results.in_order()) {
-                if let Some(results) = reporter.spooled(results, file, sink)? {
-                    reporter.results(results, sink)?;
+            // Other threads read the next results back while this one masks and reports.
+            let mut all = sessions.results.in_order();
+            let next_few = || Vec::from_iter(all.by_ref().take(MESSAGES_PER_HANDOVER));
+            let batches = repeat_with(next_few).take_while(|batch| !batch.is_empty());
+            map_in_order(plan.config.jobs.min(2), batches, identity, |batch| {
+                for results in batch {
+                    if let Some(results) = reporter.spooled(results, file, sink)? {
+                        reporter.results(results, sink)?;
+                    }
                 }
-                if count % MESSAGES_PER_PROGRESS == 0 {
-                    sink.progress(&reporter.summary)?;
-                }
-            }
+                sink.progress(&reporter.summary)
+            })?;
         }
 
         let flagged_files = reporter.spooled(self.traces.judge(plan), file, sink)?;

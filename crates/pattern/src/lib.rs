@@ -25,6 +25,6 @@ mod text;
 
 pub use error::{OutOfBudget, SyntaxError};
 pub use pattern::{Matches, Pattern};
-pub use set::{Candidates, PatternSet};
+pub use set::{Candidates, PatternSet, SavedIndexes};
 pub use syntax::Flags;
 pub use text::{Text, ascii_prefix};

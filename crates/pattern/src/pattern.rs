@@ -14,7 +14,7 @@ use crate::error::{OutOfBudget, SyntaxError};
 use crate::matcher::{
     ACCEPT, Backtracker, Nfa, Record, START, Scratch, Seed, Sweep, Traversal, compile,
 };
-use crate::prefilter::{Branch, Entry, required_literals};
+use crate::prefilter::{Branches, Entry, required_literals};
 use crate::syntax::{Flags, parse};
 use crate::text::{Interval, Text};
 
@@ -36,7 +36,7 @@ const SPAN_BUDGET: u64 = 200_000;
 pub struct Pattern {
     source: Box<str>,
     flags: Flags,
-    branches: Vec<Branch>,
+    branches: Branches,
     #[serde(skip)]
     nfa: OnceLock<Box<Nfa>>,
 }
@@ -44,7 +44,7 @@ pub struct Pattern {
 impl Pattern {
     /// Checks `source` as `new RegExp(source, flags)` would.
     pub fn new(source: &str, flags: Flags) -> Result<Self, SyntaxError> {
-        let branches = required_literals(&parse(source, flags)?, flags);
+        let branches = Branches::new(required_literals(&parse(source, flags)?, flags));
         Ok(Self {
             source: source.into(),
             flags,
@@ -100,7 +100,7 @@ impl Pattern {
             id,
             source: &self.source,
             flags: self.flags,
-            branches: &self.branches,
+            branches: self.branches.all(),
         }
     }
 
@@ -108,8 +108,7 @@ impl Pattern {
         self.nfa.get_or_init(|| {
             let tree =
                 parse(&self.source, self.flags).expect("the pattern was parsed when it was made");
-            let is_unfiltered = self.branches.iter().any(Branch::is_unfiltered);
-            Box::new(compile(tree, self.flags, is_unfiltered))
+            Box::new(compile(tree, self.flags, self.branches.has_unfiltered))
         })
     }
 

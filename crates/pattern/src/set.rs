@@ -3,8 +3,10 @@
 //! A scan reads a text once, and returns the anchors of the patterns that may match it. A search
 //! then starts the matcher from one pattern's anchors only.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use thread_local::ThreadLocal;
@@ -27,7 +29,24 @@ pub struct PatternSet {
     patterns: Vec<Arc<Pattern>>,
     /// The first part has every pattern.
     parts: Vec<Part>,
+    saved: Option<Arc<SavedIndexes>>,
     scratch: ThreadLocal<RefCell<Scratch>>,
+}
+
+/// What [`PatternSet::save_index`] gave for the parts of a set. Each is decoded when it is first
+/// needed.
+#[derive(Debug)]
+pub struct SavedIndexes {
+    /// They lie somewhere in these bytes.
+    pub bytes: Cow<'static, [u8]>,
+    /// Where the index of each part is. It is empty for one that was not saved.
+    pub parts: Vec<Range<usize>>,
+}
+
+impl SavedIndexes {
+    fn decode(&self, part: usize) -> Option<(Index, Copies)> {
+        postcard::from_bytes(self.bytes.get(self.parts.get(part)?.clone())?).ok()
+    }
 }
 
 /// Some of the patterns, which are indexed when they are first scanned for.
@@ -89,8 +108,26 @@ impl PatternSet {
         Self {
             patterns,
             parts,
+            saved: None,
             scratch: ThreadLocal::new(),
         }
+    }
+
+    /// Takes indexes that this same build saved, from a set with the same patterns and parts.
+    #[must_use]
+    pub fn with_saved(self, saved: Option<Arc<SavedIndexes>>) -> Self {
+        Self { saved, ..self }
+    }
+
+    /// How many parts it has, with the whole.
+    pub fn part_count(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// The index of one part, as bytes.
+    pub fn save_index(&self, part: usize) -> Vec<u8> {
+        let index = self.index(&self.parts[part].members);
+        postcard::to_stdvec(&index).expect("every part of an index can be written")
     }
 
     fn index(&self, members: &[u32]) -> (Index, Copies) {
@@ -136,7 +173,10 @@ impl PatternSet {
         if text.len_utf16() > Text::MAX_UNITS {
             return Candidates(members.iter().copied().map(Anchor::anywhere).collect());
         }
-        let (index, copies) = indexed.get_or_init(|| self.index(members));
+        let (index, copies) = indexed.get_or_init(|| {
+            let saved = self.saved.as_ref().and_then(|saved| saved.decode(part));
+            saved.unwrap_or_else(|| self.index(members))
+        });
         let compact = |anchors: &[Anchor]| self.compact(anchors, text);
         let anchors = scanner
             .get_or_default()

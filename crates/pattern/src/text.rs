@@ -58,7 +58,10 @@ pub struct Text<'a> {
     source: Cow<'a, str>,
     /// One byte for each unit. This and the fields below are empty for an ASCII text.
     stand_ins: Vec<u8>,
+    /// Only a block with a wide unit is listed, after one for the start of the text.
     blocks: Vec<Block>,
+    /// For each 64 positions, the index of the last block that starts there or before.
+    block_indices: Vec<u32>,
     /// The position of the first half of each surrogate pair.
     pairs: Vec<u32>,
 }
@@ -67,8 +70,9 @@ pub struct Text<'a> {
 /// of a surrogate pair counts as two.
 #[derive(Clone, Copy, Debug, Default)]
 struct Block {
-    /// The offset in the source of the block's first unit.
-    offset: usize,
+    first: u32,
+    /// By how much the offset in the source of its first unit exceeds that position.
+    excess: u32,
     /// A bit for each unit of more than one byte.
     wide: u64,
     /// A bit for each unit of three bytes.
@@ -81,30 +85,45 @@ impl<'a> Text<'a> {
 
     /// Prepares `source`, in time linear in its length.
     pub fn new(source: impl Into<Cow<'a, str>>) -> Self {
-        let source = source.into();
-        let mut stand_ins = Vec::new();
-        let mut blocks = Vec::new();
-        let mut pairs = Vec::new();
-        if !source.is_ascii() {
-            // The units are counted first, since a vector that grows can take twice its size.
-            let units = units_in(source.as_bytes());
-            stand_ins = vec![0; units];
-            blocks = vec![Block::default(); units.div_ceil(64)];
-            let mut offset = 0;
-            for (index, (block, bytes)) in
-                blocks.iter_mut().zip(stand_ins.chunks_mut(64)).enumerate()
-            {
-                block.offset = offset;
-                offset = block.fill(bytes, source.as_bytes(), |at| {
-                    pairs.push((64 * index + at) as u32)
-                });
-            }
+        let mut text = Self {
+            source: source.into(),
+            stand_ins: Vec::new(),
+            blocks: Vec::new(),
+            block_indices: Vec::new(),
+            pairs: Vec::new(),
+        };
+        if !text.source.is_ascii() {
+            text.add_stand_ins();
         }
-        Self {
-            source,
-            stand_ins,
-            blocks,
-            pairs,
+        text
+    }
+
+    fn add_stand_ins(&mut self) {
+        let source = self.source.as_bytes();
+        // The units are counted first, since a vector that grows can take twice its size.
+        let units = units_in(source);
+        self.stand_ins = vec![0; units];
+        self.block_indices.reserve(units.div_ceil(64));
+        self.blocks
+            .reserve(1 + units.div_ceil(64).min(source.len() - units));
+        self.blocks.push(Block::default());
+        let mut offset = 0;
+        for (first, stand_ins) in (0..).step_by(64).zip(self.stand_ins.chunks_mut(64)) {
+            if let Some(ascii) = source.get(offset..offset + stand_ins.len())
+                && ascii.is_ascii()
+            {
+                stand_ins.copy_from_slice(ascii);
+                offset += ascii.len();
+            } else {
+                let block = self.blocks.push_mut(Block {
+                    first: first as u32,
+                    excess: (offset - first) as u32,
+                    ..Block::default()
+                });
+                let starts_pair = |at| self.pairs.push((first + at) as u32);
+                offset = block.fill(stand_ins, source, offset, starts_pair);
+            }
+            self.block_indices.push(self.blocks.len() as u32 - 1);
         }
     }
 
@@ -128,9 +147,13 @@ impl<'a> Text<'a> {
 
     /// Where the unit at `at` is in the source.
     fn unit_offset(&self, at: usize) -> usize {
-        let before = |bits: u64| (bits & !(u64::MAX << (at % 64))).count_ones() as usize;
-        match self.blocks.get(at / 64) {
-            Some(block) => block.offset + at % 64 + before(block.wide) + before(block.widest),
+        match self.block_indices.get(at / 64) {
+            Some(&index) => {
+                let block = &self.blocks[index as usize];
+                let mask = !u64::MAX.unbounded_shl(at as u32 - block.first);
+                let before = |bits: u64| (bits & mask).count_ones() as usize;
+                at + block.excess as usize + before(block.wide) + before(block.widest)
+            }
             None if self.blocks.is_empty() => at,
             None => self.source.len(),
         }
@@ -139,21 +162,22 @@ impl<'a> Text<'a> {
     /// Calls `visit` with each of these positions that holds a unit above ASCII, and the unit.
     #[inline]
     pub(crate) fn each_wide(&self, positions: Range<usize>, mut visit: impl FnMut(usize, u16)) {
-        let blocks = self
-            .blocks
-            .iter()
-            .enumerate()
-            .take(positions.end.div_ceil(64))
-            .skip(positions.start / 64);
-        for (index, block) in blocks {
+        let Some(&index) = self.block_indices.get(positions.start / 64) else {
+            return;
+        };
+        for block in &self.blocks[index as usize..] {
+            let first = block.first as usize;
+            if first >= positions.end {
+                return;
+            }
             // Adding a unit's place in the block to this gives its offset in the source.
-            let mut offset = block.offset;
+            let mut offset = first + block.excess as usize;
             let mut wide = block.wide;
             while wide != 0 {
                 let at = wide.trailing_zeros() as usize;
                 let (unit, width) = wide_unit(self.source.as_bytes(), offset + at);
-                if positions.contains(&(64 * index + at)) {
-                    visit(64 * index + at, unit);
+                if positions.contains(&(first + at)) {
+                    visit(first + at, unit);
                 }
                 offset += width - 1;
                 wide &= wide - 1;
@@ -229,20 +253,14 @@ impl<'a> Text<'a> {
 }
 
 impl Block {
-    /// Reads as many units as there are `stand_ins`, and returns the offset after them.
+    /// Reads as many units as there are `stand_ins` from `offset` on. Returns the next offset.
     fn fill(
         &mut self,
         stand_ins: &mut [u8],
         source: &[u8],
+        mut offset: usize,
         mut starts_pair: impl FnMut(usize),
     ) -> usize {
-        let mut offset = self.offset;
-        if let Some(ascii) = source.get(offset..offset + stand_ins.len())
-            && ascii.is_ascii()
-        {
-            stand_ins.copy_from_slice(ascii);
-            return offset + ascii.len();
-        }
         for (at, byte) in stand_ins.iter_mut().enumerate() {
             *byte = source[offset];
             if byte.is_ascii() {
@@ -298,6 +316,18 @@ pub fn ascii_prefix(bytes: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn positions_hold_across_long_stretches_of_ascii() {
+        let source = ["a".repeat(130), "é€😀".into(), "b".repeat(200), "é".into()].concat();
+        let text = Text::new(&source);
+        for (offset, _) in source.char_indices() {
+            assert_eq!(text.offset(text.position(offset)), offset);
+        }
+        let mut wide = Vec::new();
+        text.each_wide(200..text.len_utf16(), |at, unit| wide.push((at, unit)));
+        assert_eq!(wide, [(334, 0xE9)]);
+    }
 
     #[test]
     fn every_unit_is_read_back_from_the_source() {

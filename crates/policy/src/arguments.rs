@@ -119,20 +119,77 @@ fn read_in_pieces(line: &str, take: &mut impl FnMut(Script, &str) -> bool) -> bo
 
 /// Names are compared in lower case, without `_`, `-` or a last `s`.
 const COMMAND_ENDINGS: &[&str] = &["command", "cmd", "commandline", "cmdline"];
-const COMMAND_NAMES: &[&str] = &["script", "shellscript", "code", "bash", "powershell", "program", "executable", "char"];
+const COMMAND_NAMES: &[&str] = &[
+    "script",
+    "shellscript",
+    "code",
+    "bash",
+    "powershell",
+    "program",
+    "executable",
+    "char",
+];
 const ANY_LANGUAGE_NAMES: &[&str] = &["script", "code"];
 const WORD_LISTS: &[&str] = &["arg", "argv", "argument"];
-const DESTINATION_ENDINGS: &[&str] = &["dest", "destination", "destinationpath", "outputpath", "outputfile", "savepath"];
-const PATH_ENDINGS: &[&str] = &["path", "dir", "directory", "folder", "file", "filename", "cwd", "attachment"];
-const NEW_TEXT_NAMES: &[&str] = &["content", "text", "filetext", "new", "newstring", "newstr", "newtext", "newcontent", "inserttext", "codeedit", "replacement", "diff", "patch", "data"];
+const DESTINATION_ENDINGS: &[&str] = &[
+    "dest",
+    "destination",
+    "destinationpath",
+    "outputpath",
+    "outputfile",
+    "savepath",
+];
+const PATH_ENDINGS: &[&str] = &[
+    "path",
+    "dir",
+    "directory",
+    "folder",
+    "file",
+    "filename",
+    "cwd",
+    "attachment",
+];
+const NEW_TEXT_NAMES: &[&str] = &[
+    "content",
+    "text",
+    "filetext",
+    "new",
+    "newstring",
+    "newstr",
+    "newtext",
+    "newcontent",
+    "inserttext",
+    "codeedit",
+    "replacement",
+    "diff",
+    "patch",
+    "data",
+];
 const URL_ENDINGS: &[&str] = &["url", "uri", "host", "hostname", "endpoint"];
-const QUERY_NAMES: &[&str] = &["sql", "query", "querie", "sqlquery", "statement", "stmt", "q"];
+const QUERY_NAMES: &[&str] = &[
+    "sql",
+    "query",
+    "querie",
+    "sqlquery",
+    "statement",
+    "stmt",
+    "q",
+];
 
 /// Under these names a single line is a path, and more lines are a program's text.
 const SOURCE_ENDINGS: &[&str] = &["source", "src", "glob"];
 
 /// In a tool with one of these words in its name, an argument with a vague name is the command.
-const SHELL_TOOLS: &[&str] = &["bash", "sh", "zsh", "shell", "terminal", "powershell", "command", "cmd"];
+const SHELL_TOOLS: &[&str] = &[
+    "bash",
+    "sh",
+    "zsh",
+    "shell",
+    "terminal",
+    "powershell",
+    "command",
+    "cmd",
+];
 const VAGUE_NAMES: &[&str] = &["input", "line", "text"];
 
 /// What a tool's name says of its arguments.
@@ -149,7 +206,8 @@ impl ToolKind {
         let mut words = lower.split(|c: char| !c.is_ascii_alphabetic());
         Self {
             is_shell: words.any(|word| SHELL_TOOLS.contains(&word)),
-            applies_patches: tool.contains("patch") && tool.replace("dispatch", "").contains("patch"),
+            applies_patches: tool.contains("patch")
+                && tool.replace("dispatch", "").contains("patch"),
         }
     }
 }

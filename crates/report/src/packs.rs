@@ -7,9 +7,14 @@ use crate::safe;
 
 /// A pack's size and name as printable text, such as `785 rules from rules`.
 pub fn describe_pack(loaded: &LoadedPack) -> String {
-    format!(
-        "{} from {}",
-        words::count(loaded.pack.rules().len(), "rule"),
-        safe::printable(&loaded.name)
-    )
+    let rules = words::count(loaded.pack.rules().len(), "rule");
+    let mut text = format!("{rules} from {}", loaded.name);
+    if !loaded.recompiled.is_empty() {
+        let files = loaded.recompiled.iter().map(|path| path.to_string_lossy());
+        text += &format!(
+            " (compiled again, since another version of atrx wrote {}; `atrx compile` saves that time)",
+            words::list(files, 3)
+        );
+    }
+    safe::printable(&text).into()
 }

@@ -36,7 +36,8 @@ impl Decoded {
 /// Each text that is one step of decoding away from `text`.
 pub(crate) fn decode(text: &str) -> Vec<Decoded> {
     let mut found: Vec<Decoded> = unescape(text).into_iter().collect();
-    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
+    let is_base64 =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
     for run in long_runs(text, is_base64).filter(|run| may_be_base64(run)) {
         for skipped in 0..4 {
             let digits = &run[skipped..];

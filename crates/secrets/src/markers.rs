@@ -1,7 +1,7 @@
 //! Finds where any of some short strings starts.
 //!
 //! Every message is searched for credentials, and prose is full of near misses for a vector search
-//! such as Teddy. One look-up of the next three bytes has far fewer, and takes a fifth of the time.
+//! such as Teddy. One look-up of the next three bytes has far fewer, and takes two thirds of the time.
 
 /// No marker is shorter.
 const KEY_BYTES: usize = 3;
@@ -79,11 +79,14 @@ mod tests {
         let markers = Markers::new(all.map(String::from).into_iter().zip(0..));
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let pieces = (0..random.usize(..40)).map(|_| ["a", "b", "-", "é", "xyz"][random.usize(..5)]);
+            let pieces =
+                (0..random.usize(..40)).map(|_| ["a", "b", "-", "é", "xyz"][random.usize(..5)]);
             let text = String::from_iter(pieces);
             let mut expected = Vec::new();
             for (start, _) in text.char_indices() {
-                let found = (0..).zip(all).filter(|(_, one)| text[start..].starts_with(one));
+                let found = (0..)
+                    .zip(all)
+                    .filter(|(_, one)| text[start..].starts_with(one));
                 expected.extend(found.map(|(number, one)| (start, start + one.len(), number)));
             }
             let mut found = Vec::new();

@@ -29,7 +29,10 @@ pub fn printable<'t>(text: impl Into<Cow<'t, str>>) -> Cow<'t, str> {
 pub fn json(json: &str) -> Cow<'_, str> {
     // A test that never stops early is vectorised, and most rows have nothing to escape.
     let may_be_unfit = |byte: u8| (byte > b'~') | (byte == b'#');
-    if !json.bytes().fold(false, |any, byte| any | may_be_unfit(byte)) {
+    if !json
+        .bytes()
+        .fold(false, |any, byte| any | may_be_unfit(byte))
+    {
         return json.into();
     }
     json_without(json, |character| character > '~' && is_hostile(character))

@@ -1,17 +1,32 @@
 //! The text of a file, and positions in it.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::panic::UnwindSafe;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 /// The text of a file, with its name.
-#[derive(Debug, Default)]
 pub struct SourceFile {
     name: String,
-    text: Cow<'static, str>,
+    text: LazyLock<Cow<'static, str>, GetText>,
     line_starts: OnceLock<Vec<usize>>,
+}
+
+type GetText = Box<dyn FnOnce() -> Cow<'static, str> + Send + UnwindSafe>;
+
+impl Default for SourceFile {
+    fn default() -> Self {
+        Self::lazy(String::new(), Cow::default)
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SourceFile").field(&self.name).finish()
+    }
 }
 
 impl SourceFile {
@@ -21,18 +36,23 @@ impl SourceFile {
         if text.starts_with('\u{FEFF}') {
             text.remove(0);
         }
-        Self {
-            name: name.into(),
-            text: text.into(),
-            line_starts: OnceLock::new(),
-        }
+        Self::lazy(name.into(), || text.into())
     }
 
     /// As [`Self::new`], for a text that is part of the program and so need not be copied.
     pub fn embedded(name: &str, text: &'static str) -> Self {
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+        Self::lazy(name.into(), || text.into())
+    }
+
+    /// A file whose text is got only if it is read. That text must have no byte-order mark.
+    pub fn lazy(
+        name: String,
+        get_text: impl FnOnce() -> Cow<'static, str> + Send + UnwindSafe + 'static,
+    ) -> Self {
         Self {
-            name: name.into(),
-            text: text.strip_prefix('\u{FEFF}').unwrap_or(text).into(),
+            name,
+            text: LazyLock::new(Box::new(get_text)),
             line_starts: OnceLock::new(),
         }
     }

@@ -91,7 +91,7 @@ pub(crate) fn run(args: Args) -> Result<Status, Error> {
 fn load(args: &Args) -> Result<TestedPacks, Error> {
     const ADVICE: &str = "name the .yaml file of one rule";
     let path = &args.rule_file;
-    if path.is_dir() || pack_files::is_archive(path) {
+    if path.is_dir() || pack_files::is_packed(path) {
         let message = format!("{} is a pack, not a rule's file", path.display());
         return Err(Error::new(message).with_advice(ADVICE));
     }

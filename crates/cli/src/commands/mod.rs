@@ -1,6 +1,7 @@
 //! One module for each command.
 
 pub(crate) mod add_case;
+pub(crate) mod compile;
 pub(crate) mod completions;
 pub(crate) mod coverage;
 pub(crate) mod gate;

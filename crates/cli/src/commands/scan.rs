@@ -52,7 +52,7 @@ pub(crate) struct Args {
 // `scan-skill` has the arguments of `scan`, with other defaults.
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(mut_arg("rules", |arg| arg.help("A rule file, folder or .tgz, or builtin; may be repeated [default: builtin]")))]
+#[command(mut_arg("rules", |arg| arg.help("A rule file, folder, .tgz or compiled pack, or builtin; may be repeated [default: builtin]")))]
 #[command(mut_arg("lane", |arg| arg.help("Which maturities run: hunt (all), alert (stable and test) or enforce (stable) [default: hunt]")))]
 #[command(mut_arg("config", |arg| arg.help("Read settings from this file [default: none]")))]
 pub(crate) struct SkillArgs {

@@ -17,8 +17,8 @@ use serde::{Deserialize, Deserializer};
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Rules {
-    /// A rule file, folder or .tgz, or builtin; repeat it to lay one pack over another [default:
-    /// the default pack]
+    /// A rule file, folder, .tgz or compiled pack, or builtin; repeat it to lay one pack over
+    /// another [default: the default pack]
     #[arg(id = "rules", long = "rules", value_name = "PACK")]
     pub(crate) packs: Vec<PathBuf>,
 }

@@ -1,6 +1,7 @@
 //! The `atrx` binary, run as people run it. One module for each command.
 
 mod add_case;
+mod compile;
 mod completions;
 mod config;
 mod coverage;

@@ -200,7 +200,11 @@ impl<'r, 'a> RuleCheck<'r, '_, 'a> {
         self.rule.can_fire_in_skills() && count >= self.rule.matches_needed_in_skills()
     }
 
-    pub(super) fn try_condition(&self, condition: &Condition, texts: &mut TextCache<'a>) -> ConditionResult {
+    pub(super) fn try_condition(
+        &self,
+        condition: &Condition,
+        texts: &mut TextCache<'a>,
+    ) -> ConditionResult {
         let field = condition.field.as_deref().unwrap_or_default();
         if self.options.compat && self.is_for_other_language(condition, field) {
             return ConditionResult::NoMatch;

@@ -23,6 +23,7 @@ const MAX_REMEMBERED_BYTES: usize = 1024;
 
 /// Each question to the engine's memo starts with its kind.
 #[derive(Hash)]
+#[repr(u8)]
 enum Question {
     IsEventClean,
     DoesConditionMatch,
@@ -110,7 +111,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 (None, _) => known = Some(ConditionResult::EmptyField),
                 (Some(text), Some(memo)) if text.0.len() <= MAX_REMEMBERED_BYTES => {
                     let context = (event.is_skill(), event.in_code);
-                    let question = (Question::DoesConditionMatch, &rule.id, index, context, text);
+                    // The engine keeps its rules, so a condition's address names it.
+                    let address = std::ptr::from_ref(condition);
+                    let question = (Question::DoesConditionMatch, address, context, text);
                     let own = slot.insert(memo.slot(|hasher| question.hash(hasher)));
                     known = own.get().map(ConditionResult::matched_if);
                 }
@@ -125,7 +128,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 options: engine.options,
             };
             let result = check.try_condition(condition, &mut self.texts);
-            if let (Some(slot), ConditionResult::Matched(_) | ConditionResult::NoMatch) = (slot, &result) {
+            if let (Some(slot), ConditionResult::Matched(_) | ConditionResult::NoMatch) =
+                (slot, &result)
+            {
                 slot.set(result.is_match());
             }
             result

@@ -47,7 +47,10 @@ impl Family {
                 matches!(field, "content" | "tool_args" | "tool_input")
             }
             Self::Result => {
-                matches!(field, "content" | "user_input" | "agent_output" | "tool_response")
+                matches!(
+                    field,
+                    "content" | "user_input" | "agent_output" | "tool_response"
+                )
             }
             Self::Other => CallFact::named(field).is_none(),
         }
@@ -79,7 +82,7 @@ struct ChannelIndex {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct RuleIndex {
+pub(crate) struct RuleIndex {
     /// There is no set with `no_prefilter`.
     set: Option<PatternSet>,
     /// There is one for each pattern of the set.
@@ -94,7 +97,7 @@ pub(super) struct RuleIndex {
 }
 
 impl RuleIndex {
-    pub(super) fn new(pack: &Pack, options: Options) -> Self {
+    pub(crate) fn new(pack: &Pack, options: Options) -> Self {
         let mut index = Self {
             first_patterns: vec![None; pack.rules().len()],
             ..Self::default()
@@ -128,7 +131,8 @@ impl RuleIndex {
         }
         if !options.no_prefilter {
             let parts = index.split_into_parts();
-            index.set = Some(PatternSet::with_parts(patterns, parts));
+            let set = PatternSet::with_parts(patterns, parts);
+            index.set = Some(set.with_saved(pack.saved_indexes(options)));
         }
         index
     }
@@ -193,7 +197,11 @@ impl RuleIndex {
             channels_of[family as usize] |= Channels::only(channel);
             let part_of = |(field, name): (usize, &String)| {
                 let own = Family::ALL.len() + field;
-                1 + if family.shares(name) { family as usize } else { own }
+                1 + if family.shares(name) {
+                    family as usize
+                } else {
+                    own
+                }
             };
             let parts = self.field_names.iter().enumerate().map(part_of);
             self.by_channel[channel.index()].parts = parts.collect();
@@ -204,7 +212,10 @@ impl RuleIndex {
             let field = owner.field as usize;
             let mut needs_own_part = false;
             for family in 0..Family::ALL.len() {
-                match (owner.channels.overlaps(channels_of[family]), is_shared[family][field]) {
+                match (
+                    owner.channels.overlaps(channels_of[family]),
+                    is_shared[family][field],
+                ) {
                     (true, true) => members[family].push(pattern),
                     (true, false) => needs_own_part = true,
                     (false, _) => {}
@@ -215,6 +226,16 @@ impl RuleIndex {
             }
         }
         members
+    }
+
+    /// The index of each part of the prefilter. That of the whole is left empty: it is as large as
+    /// the others together, and only explanations need it.
+    pub(crate) fn save(&self) -> Vec<Vec<u8>> {
+        let mut indexes = vec![Vec::new()];
+        if let Some(set) = &self.set {
+            indexes.extend((1..set.part_count()).map(|part| set.save_index(part)));
+        }
+        indexes
     }
 
     pub(super) fn is_large(&self) -> bool {
@@ -263,7 +284,11 @@ impl RuleIndex {
     }
 
     /// The sorted patterns that run on `event` and may match the field that they read.
-    fn candidate_patterns<'a>(&self, event: &'a Event<'_>, texts: &mut TextCache<'a>) -> Vec<usize> {
+    fn candidate_patterns<'a>(
+        &self,
+        event: &'a Event<'_>,
+        texts: &mut TextCache<'a>,
+    ) -> Vec<usize> {
         let mut patterns = Vec::new();
         let Some(set) = &self.set else {
             return patterns;
@@ -279,15 +304,17 @@ impl RuleIndex {
         readers.sort_unstable();
         for same_scan in readers.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (text, part, _) = same_scan[0];
-            texts.all()[text].for_each_candidate(Prefilter { set, part }, |pattern| {
-                let owner = self.owners[pattern];
-                let reads_text = same_scan
-                    .binary_search_by_key(&(owner.field as usize), |&(_, _, field)| field)
-                    .is_ok();
-                if reads_text && owner.channels.contains(event.channel) {
-                    patterns.push(pattern);
-                }
-            });
+            texts
+                .get(text)
+                .for_each_candidate(Prefilter { set, part }, |pattern| {
+                    let owner = self.owners[pattern];
+                    let reads_text = same_scan
+                        .binary_search_by_key(&(owner.field as usize), |&(_, _, field)| field)
+                        .is_ok();
+                    if reads_text && owner.channels.contains(event.channel) {
+                        patterns.push(pattern);
+                    }
+                });
         }
         patterns.sort_unstable();
         patterns
@@ -341,7 +368,13 @@ impl<'i> IndexedRule<'i> {
             }
             _ => Prefilter::WHOLE,
         };
-        (Prefilter { set: self.set, part }, pattern)
+        (
+            Prefilter {
+                set: self.set,
+                part,
+            },
+            pattern,
+        )
     }
 
     /// Whether any pattern in this range of the rule's own patterns may match.

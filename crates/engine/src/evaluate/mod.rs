@@ -2,7 +2,7 @@
 
 mod check;
 mod evaluator;
-mod index;
+pub(crate) mod index;
 mod memo;
 
 use std::ops::Range;

@@ -1,7 +1,10 @@
 //! The one way to build a pack: layers of rule files, each laid over those before it.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +12,8 @@ use atrx_source::{Diagnostic, SourceFile, words};
 use rayon::prelude::*;
 
 use super::Pack;
+use super::analysis::{self, SavedPrefilter};
+use super::compiled::CompiledPack;
 use super::files::{self, RuleFile};
 use super::folder::PackFolder;
 use crate::read;
@@ -35,7 +40,7 @@ pub struct PackBuilder<'a> {
     beside: Option<Box<dyn FnOnce() -> Pack + 'a>>,
     /// Rules of an earlier load, by the names of their files.
     earlier: HashMap<&'a str, &'a Arc<Rule>>,
-    compiled_builtin: Option<&'a [u8]>,
+    compiled_builtin: Option<&'static [u8]>,
 }
 
 /// The rules that could be read, and what was wrong with the rest.
@@ -47,9 +52,11 @@ pub struct LoadedPack {
     pub name: String,
     /// Every error in the rules that did not load.
     pub diagnostics: Vec<Diagnostic>,
+    /// The compiled packs that another version of atrx wrote, whose rules were compiled again.
+    pub recompiled: Vec<PathBuf>,
     /// The rules that were refused only because another has their id, sorted by file name.
     duplicates: Vec<Arc<Rule>>,
-    /// The rules of an archive are named by paths that are not on disk.
+    /// The rules of an archive or a compiled pack are named by paths that are not on disk.
     archives: Vec<PathBuf>,
 }
 
@@ -81,6 +88,46 @@ impl UnreadRule {
     }
 }
 
+/// The rules of one layer.
+#[derive(Default)]
+struct Layer {
+    unread: Vec<UnreadRule>,
+    ready: Vec<Arc<Rule>>,
+    prefilter: Option<SavedPrefilter>,
+}
+
+impl Layer {
+    /// Adds the rules of `files` from their `analysis`, or else leaves them to be read. Returns
+    /// whether the analysis served.
+    fn add_analysed(
+        &mut self,
+        files: Vec<(SourceFile, Option<Arc<PackFolder>>)>,
+        analysis: Option<Cow<'static, [u8]>>,
+    ) -> bool {
+        let analysis = analysis.and_then(analysis::read);
+        let Some((rules, indexes)) = analysis.filter(|(rules, _)| rules.len() == files.len())
+        else {
+            self.unread
+                .extend(files.into_iter().map(|(source, folder)| UnreadRule {
+                    file: RuleFile::InMemory(Ok(source)),
+                    folder,
+                }));
+            return false;
+        };
+        let first = self.ready.len();
+        for (rule, (source, folder)) in rules.into_iter().zip(files) {
+            let source = Arc::new(source);
+            self.ready.push(Arc::new(Rule {
+                source,
+                folder,
+                ..rule
+            }));
+        }
+        self.prefilter = Some(SavedPrefilter::new(&self.ready[first..], indexes));
+        true
+    }
+}
+
 impl Pack {
     /// The name that stands for the built-in pack in [`PackBuilder::packs`].
     pub const BUILTIN: &str = "builtin";
@@ -90,8 +137,8 @@ impl Pack {
         PackBuilder::default()
     }
 
-    /// Loads a folder, one rule's file, or the `.tgz` of an npm package. Fails if anything in it is
-    /// wrong.
+    /// Loads a folder, one rule's file, the `.tgz` of an npm package, or a compiled pack. Fails if
+    /// anything in it is wrong.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::builder().paths(&[path]).build().into_result()
     }
@@ -105,20 +152,32 @@ impl Pack {
     /// of this crate can read it, through [`PackBuilder::with_compiled_builtin`].
     pub fn compile_builtin() -> Vec<u8> {
         // A faulty rule must not stop the build. The files are then read, which reports it.
-        let rules: Option<Vec<Rule>> = builtin_sources()
-            .map(|source| read::rule(source).ok())
-            .collect();
-        postcard::to_stdvec(&rules).expect("every part of a rule can be written")
+        let Ok(pack) = Self::builder().builtin().build().into_result() else {
+            return Vec::new();
+        };
+        let place = |rule: &Arc<Rule>| {
+            BUILTIN_FILES
+                .iter()
+                .position(|(name, _)| *name == rule.source.name())
+        };
+        let places: Vec<_> = pack.rules.iter().filter_map(place).collect();
+        let places = postcard::to_stdvec(&places).expect("numbers can be written");
+        [places, analysis::write(&pack)].concat()
     }
 }
 
 impl<'a> PackBuilder<'a> {
-    /// Adds one layer of all the rules at `paths`, which are files, folders or npm archives.
+    /// Adds one layer of all the rules at `paths`, which are files, folders, npm archives or
+    /// compiled packs.
     pub fn paths(mut self, paths: &[impl AsRef<Path>]) -> Self {
         let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-        let mut rule_files = Vec::new();
+        let mut layer = Layer::default();
         let mut seen = HashSet::new();
         for &path in &paths {
+            if files::is_compiled(path) {
+                self.add_compiled(path, File::open(path), &mut layer);
+                continue;
+            }
             let folder = if files::is_archive(path) {
                 self.loaded.archives.push(path.into());
                 Arc::new(PackFolder::in_archive(path))
@@ -133,14 +192,40 @@ impl<'a> PackBuilder<'a> {
                 {
                     continue;
                 }
-                rule_files.push(UnreadRule {
+                layer.unread.push(UnreadRule {
                     file,
                     folder: Some(folder.clone()),
                 });
             }
         }
         let name = words::list(paths.iter().map(|path| path.to_string_lossy()), 3);
-        self.read_layer(name, rule_files)
+        self.add_layer(name, layer)
+    }
+
+    /// Adds a layer of the compiled pack that `reader` gives. It is named as if it lay at `path`.
+    pub fn compiled(mut self, path: &Path, reader: impl Read) -> Self {
+        let mut layer = Layer::default();
+        self.add_compiled(path, Ok(reader), &mut layer);
+        self.add_layer(path.display().to_string(), layer)
+    }
+
+    fn add_compiled(&mut self, path: &Path, reader: io::Result<impl Read>, layer: &mut Layer) {
+        self.loaded.archives.push(path.into());
+        let CompiledPack { files, analysis } =
+            match reader.and_then(|reader| CompiledPack::read(path, reader)) {
+                Ok(compiled) => compiled,
+                Err(error) => {
+                    let help = "write it again with `atrx compile`";
+                    let name = path.display().to_string();
+                    let error =
+                        files::whole_file_error("unreadable-file", &name, error.to_string(), help);
+                    return self.loaded.diagnostics.push(error);
+                }
+            };
+        let files = files.into_iter().map(|(source, logs)| (source, Some(logs)));
+        if !layer.add_analysed(files.collect(), analysis.map(Cow::Owned)) {
+            self.loaded.recompiled.push(path.into());
+        }
     }
 
     /// Adds a layer for each of `packs`. [`Pack::BUILTIN`] always names the built-in pack, so that
@@ -158,22 +243,23 @@ impl<'a> PackBuilder<'a> {
 
     /// Adds the built-in pack as a layer.
     pub fn builtin(self) -> Self {
-        const NAME: &str = "the built-in pack";
-        let decode = |bytes| postcard::from_bytes::<Option<Vec<Rule>>>(bytes).ok()?;
-        let Some(rules) = self.compiled_builtin.and_then(decode) else {
-            return self.files(NAME, builtin_sources().map(Ok), None);
+        let decode = |bytes| postcard::take_from_bytes::<Vec<usize>>(bytes).ok();
+        let (places, analysis) = match self.compiled_builtin.and_then(decode) {
+            Some((places, analysis)) => (places, Some(analysis.into())),
+            None => ((0..BUILTIN_FILES.len()).collect(), None),
         };
-        let with_source = |(rule, source)| {
-            let source = Arc::new(source);
-            Arc::new(Rule { source, ..rule })
-        };
-        let rules = rules.into_iter().zip(builtin_sources()).map(with_source);
-        self.add_layer(NAME.into(), rules.collect())
+        let files = places.into_iter().map(|place| {
+            let (name, text) = BUILTIN_FILES[place];
+            (SourceFile::embedded(name, text), None)
+        });
+        let mut layer = Layer::default();
+        layer.add_analysed(files.collect(), analysis);
+        self.add_layer("the built-in pack".into(), layer)
     }
 
     /// In the layers that follow, takes the built-in pack from what [`Pack::compile_builtin`] gave,
     /// which is many times faster than reading its files.
-    pub fn with_compiled_builtin(mut self, compiled: &'a [u8]) -> Self {
+    pub fn with_compiled_builtin(mut self, compiled: &'static [u8]) -> Self {
         self.compiled_builtin = Some(compiled);
         self
     }
@@ -191,14 +277,14 @@ impl<'a> PackBuilder<'a> {
         folder: Option<PackFolder>,
     ) -> Self {
         let folder = folder.map(Arc::new);
-        let mut rule_files = Vec::new();
+        let mut layer = Layer::default();
         for file in files {
-            rule_files.push(UnreadRule {
+            layer.unread.push(UnreadRule {
                 file: RuleFile::InMemory(file),
                 folder: folder.clone(),
             });
         }
-        self.read_layer(name.into(), rule_files)
+        self.add_layer(name.into(), layer)
     }
 
     /// Lets a correlation's sources be in another pack, which is loaded only if there is a
@@ -229,25 +315,25 @@ impl<'a> PackBuilder<'a> {
         loaded
     }
 
-    fn read_layer(mut self, name: String, rule_files: Vec<UnreadRule>) -> Self {
+    fn add_layer(mut self, name: String, layer: Layer) -> Self {
         let earlier = &self.earlier;
-        let results: Vec<_> = rule_files
+        let results: Vec<_> = layer
+            .unread
             .into_par_iter()
             .map(|unread| unread.read(earlier))
             .collect();
-        let mut rules = Vec::new();
+        let mut rules = layer.ready;
         for result in results {
             match result {
                 Ok(rule) => rules.push(rule),
                 Err(errors) => self.loaded.diagnostics.extend(errors),
             }
         }
-        self.add_layer(name, rules)
-    }
-
-    fn add_layer(mut self, name: String, rules: Vec<Arc<Rule>>) -> Self {
-        let layer = self.loaded.refuse_duplicates(rules);
-        self.loaded.pack = self.loaded.pack.overlay(layer);
+        let pack = Pack {
+            saved_prefilter: layer.prefilter.map(Arc::new),
+            ..self.loaded.refuse_duplicates(rules)
+        };
+        self.loaded.pack = self.loaded.pack.overlay(pack);
         self.names.push(name);
         self
     }
@@ -332,12 +418,6 @@ impl LoadedPack {
             has_all_sources
         });
     }
-}
-
-fn builtin_sources() -> impl Iterator<Item = SourceFile> {
-    BUILTIN_FILES
-        .iter()
-        .map(|(name, text)| SourceFile::embedded(name, text))
 }
 
 fn duplicate_error(duplicate: &Rule, first: &Rule) -> Diagnostic {

@@ -10,10 +10,11 @@ use atrx_source::{Diagnostic, ReadError, SourceFile, read_text, yaml};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
+pub use super::compiled::is_compiled;
 pub use super::folder::PackFolder;
 
 /// The official rules average 9 KB.
-const MAX_RULE_MEBIBYTES: u64 = 4;
+pub(super) const MAX_RULE_MEBIBYTES: u64 = 4;
 /// The official rules take 7 MB in all.
 const MAX_ARCHIVE_BYTES: u64 = 256 << 20;
 /// The folder of an npm archive that holds its rules.
@@ -38,15 +39,20 @@ impl RuleFile {
     }
 }
 
-fn whole_file_error(code: &'static str, name: &str, message: String, help: &str) -> Diagnostic {
+pub(super) fn whole_file_error(
+    code: &'static str,
+    name: &str,
+    message: String,
+    help: &str,
+) -> Diagnostic {
     let source = Arc::new(SourceFile::new(name, ""));
     Diagnostic::error(code, &source, 0..0, message).with_help(help)
 }
 
 /// The error for a file that can't be read at all.
 pub fn unreadable(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
-    let help =
-        "a pack is a folder of rules, one rule's YAML file, or the .tgz that `npm pack` writes";
+    let help = "a pack is a folder of rules, one rule's YAML file, the .tgz that `npm pack` writes, or \
+                the file that `atrx compile` writes";
     let message = format!("can't read this: {cause}");
     whole_file_error("unreadable-file", name, message, help)
 }
@@ -91,8 +97,13 @@ pub fn is_ignored(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
 }
 
+/// Whether the file at `path` holds a whole pack, and not one rule.
+pub fn is_packed(path: &Path) -> bool {
+    is_archive(path) || is_compiled(path)
+}
+
 /// Whether the file at `path` is read as an npm archive.
-pub fn is_archive(path: &Path) -> bool {
+pub(super) fn is_archive(path: &Path) -> bool {
     !path.is_dir() && has_extension(path, &["tgz", "gz"])
 }
 

@@ -1,6 +1,6 @@
 //! The files that lie beside a pack's rules: the logs that test cases name.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, Read};
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -18,6 +18,8 @@ type Opener =
 pub struct PackFolder {
     root: PathBuf,
     open: Box<Opener>,
+    /// The logs that came with one rule of a compiled pack, by the paths that its cases give.
+    packed: BTreeMap<String, Vec<u8>>,
     /// Any number of cases may name one log, so each file is read once.
     cache: Mutex<HashMap<PathBuf, Arc<[u8]>>>,
 }
@@ -54,6 +56,7 @@ impl PackFolder {
         Self {
             root,
             open: Box::new(open),
+            packed: BTreeMap::new(),
             cache: Mutex::default(),
         }
     }
@@ -81,12 +84,26 @@ impl PackFolder {
         Self {
             root: path.join(ARCHIVE_RULES),
             open: Box::new(open),
+            packed: BTreeMap::new(),
+            cache: Mutex::default(),
+        }
+    }
+
+    /// The logs of one rule of the compiled pack at `path`. It has no other file.
+    pub(super) fn of_logs(path: &Path, packed: BTreeMap<String, Vec<u8>>) -> Self {
+        Self {
+            root: path.into(),
+            open: Box::new(|_, _| Err(io::ErrorKind::NotFound.into())),
+            packed,
             cache: Mutex::default(),
         }
     }
 
     /// The bytes of the file that the rule in `rule_file` calls `name`.
     pub(crate) fn read(&self, rule_file: &str, name: &str) -> io::Result<Arc<[u8]>> {
+        if let Some(bytes) = self.packed.get(name) {
+            return Ok(bytes[..].into());
+        }
         let file = absolute(&Path::new(rule_file).with_file_name(".").join(name));
         let inside = match file.strip_prefix(absolute(&self.root)) {
             Ok(inside) if Path::new(name).is_relative() => inside,

@@ -1,6 +1,8 @@
 //! A set of rules with distinct ids.
 
+mod analysis;
 pub(crate) mod builder;
+mod compiled;
 pub mod files;
 pub(crate) mod folder;
 pub(crate) mod narrow;
@@ -12,6 +14,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
+use self::analysis::SavedPrefilter;
 use crate::rule::Rule;
 
 /// Rules with distinct ids. Cloning one is cheap. [`Pack::builder`] makes one.
@@ -21,6 +24,7 @@ pub struct Pack {
     rules: Vec<Arc<Rule>>,
     /// The ids of the rules that run only because others read their findings.
     helpers: HashSet<String>,
+    saved_prefilter: Option<Arc<SavedPrefilter>>,
 }
 
 impl Pack {
@@ -62,15 +66,7 @@ impl Pack {
 
     /// A digest of the rules' text. File names, encodings and line endings don't change it.
     pub fn version(&self) -> String {
-        let digest = |rule: &Arc<Rule>| {
-            let text = rule.source.text().trim_end();
-            if text.contains('\r') {
-                Sha256::digest(text.replace("\r\n", "\n"))
-            } else {
-                Sha256::digest(text)
-            }
-        };
-        let digests: Vec<_> = self.rules.par_iter().map(digest).collect();
+        let digests: Vec<_> = self.rules.par_iter().map(|rule| rule.digest()).collect();
         let combined = Sha256::digest(digests.concat());
         format!("sha256:{}", hex::encode(&combined[..8]))
     }

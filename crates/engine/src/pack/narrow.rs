@@ -44,6 +44,7 @@ impl Pack {
                 .filter_map(|id| self.get(id).cloned())
                 .collect(),
             helpers: helpers.into_iter().map(String::from).collect(),
+            saved_prefilter: self.saved_prefilter.clone(),
         }
     }
 

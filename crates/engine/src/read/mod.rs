@@ -145,6 +145,7 @@ impl RuleReader {
             document: OnceLock::new(),
             folder: None,
             metadata: OnceLock::new(),
+            digest: OnceLock::new(),
         };
         // A rule runs without its unevaluable conditions only if the others can make it fire.
         if rule.unevaluable.is_none() && !rule.could_fire(|_| true) {

@@ -107,6 +107,14 @@ impl Logic {
     }
 }
 
+/// A lone operand stands for itself, which keeps the tree as shallow as its expression.
+fn joined(parts: Vec<Logic>, join: fn(Vec<Logic>) -> Logic) -> Logic {
+    match <[Logic; 1]>::try_from(parts) {
+        Ok([only]) => only,
+        Err(parts) => join(parts),
+    }
+}
+
 fn not(value: Option<bool>) -> Option<bool> {
     value.map(|value| !value)
 }
@@ -176,7 +184,7 @@ impl<'a> Parser<'a> {
         while self.eat("OR") {
             parts.push(self.conjunction(depth)?);
         }
-        Ok(Logic::Or(parts))
+        Ok(joined(parts, Logic::Or))
     }
 
     fn conjunction(&mut self, depth: usize) -> Result<Logic, ExpressionError> {
@@ -188,7 +196,7 @@ impl<'a> Parser<'a> {
         while self.eat("AND") {
             parts.push(self.operand(depth)?);
         }
-        Ok(Logic::And(parts))
+        Ok(joined(parts, Logic::And))
     }
 
     fn operand(&mut self, depth: usize) -> Result<Logic, ExpressionError> {

@@ -16,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 use atrx_source::{SourceFile, yaml};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use self::condition::{Condition, ConditionKind, RulePattern};
 use self::correlation::{Correlation, RuleSelector};
@@ -135,6 +136,8 @@ pub struct Rule {
     /// This is read on first use, since a scan doesn't need it.
     #[serde(skip)]
     pub(crate) metadata: OnceLock<Metadata>,
+    #[serde(skip)]
+    pub(crate) digest: OnceLock<[u8; 32]>,
 }
 
 /// Where matches inside Markdown code don't count.
@@ -379,6 +382,18 @@ impl Rule {
             .zip(used)
             .filter(move |(_, is_used)| *is_used == are_used)
             .map(|(condition, _)| condition)
+    }
+
+    /// The SHA-256 of its text, which encodings and line endings don't change.
+    pub(crate) fn digest(&self) -> [u8; 32] {
+        *self.digest.get_or_init(|| {
+            let text = self.source.text().trim_end();
+            if text.contains('\r') {
+                Sha256::digest(text.replace("\r\n", "\n")).into()
+            } else {
+                Sha256::digest(text).into()
+            }
+        })
     }
 
     /// The parts of the rule that are for people and tools, with their spans.

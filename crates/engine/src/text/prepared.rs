@@ -58,16 +58,39 @@ pub(crate) struct PatternQuery<'a> {
 
 /// The raw or the normalised form of a text, with what each part of the prefilter found in it.
 struct Form<'a> {
-    text: Text<'a>,
+    source: &'a str,
+    is_normalized: bool,
+    /// It is made when it is read, and can be given up and made again.
+    text: OnceCell<Text<'a>>,
     candidates: RefCell<Vec<(usize, Candidates)>>,
 }
 
 impl<'a> Form<'a> {
-    fn new(text: Text<'a>) -> Self {
+    fn raw(source: &'a str) -> Self {
         Self {
-            text,
-            candidates: Default::default(),
+            source,
+            is_normalized: false,
+            text: OnceCell::new(),
+            candidates: RefCell::default(),
         }
+    }
+
+    /// Returns `None` if normalising changes nothing.
+    fn normalized(source: &'a str) -> Option<Self> {
+        Some(Self {
+            text: Text::new(normalize(source)?).into(),
+            is_normalized: true,
+            ..Self::raw(source)
+        })
+    }
+
+    fn text(&self) -> &Text<'a> {
+        self.text.get_or_init(|| {
+            let normal = self.is_normalized.then(|| normalize(self.source));
+            normal
+                .flatten()
+                .map_or_else(|| Text::new(self.source), Text::new)
+        })
     }
 
     fn candidates(&self, Prefilter { set, part }: Prefilter<'_>) -> Ref<'_, Candidates> {
@@ -75,7 +98,7 @@ impl<'a> Form<'a> {
         // A scan for the whole set answers for any part of it.
         let answers = |&(scanned, _): &_| scanned == part || scanned == Prefilter::WHOLE;
         let index = scans.iter().position(answers).unwrap_or_else(|| {
-            scans.push((part, set.scan_part(part, &self.text)));
+            scans.push((part, set.scan_part(part, self.text())));
             scans.len() - 1
         });
         drop(scans);
@@ -86,15 +109,15 @@ impl<'a> Form<'a> {
         match query.in_set {
             Some((prefilter, index)) => {
                 let candidates = self.candidates(prefilter);
-                prefilter.set.search(index, &self.text, &candidates)
+                prefilter.set.search(index, self.text(), &candidates)
             }
-            None => query.pattern.get(query.compat).search(&self.text),
+            None => query.pattern.get(query.compat).search(self.text()),
         }
     }
 
     /// Returns `None` if they can't all be found.
     fn stretches(&self, pattern: &Pattern) -> Option<Vec<Range<usize>>> {
-        match pattern.search(&self.text) {
+        match pattern.search(self.text()) {
             Ok(Some(matches)) => matches.stretches(),
             Ok(None) => Some(Vec::new()),
             Err(OutOfBudget) => None,
@@ -103,7 +126,7 @@ impl<'a> Form<'a> {
 
     /// Whether the reference engine runs `pattern` on this form.
     fn is_searched_by_reference(&self, pattern: &RulePattern) -> bool {
-        self.text.len_utf16() <= REFERENCE_LIMIT
+        self.text().len_utf16() <= REFERENCE_LIMIT
             && !matches!(pattern.in_reference, InReference::Refused)
     }
 }
@@ -132,8 +155,8 @@ impl<'a> PreparedText<'a> {
     pub(crate) fn new(text: &'a str, is_json: bool) -> Self {
         Self {
             source: text,
-            raw: Form::new(Text::new(text)),
-            normalized: normalize(text).map(|normal| Form::new(Text::new(normal))),
+            raw: Form::raw(text),
+            normalized: Form::normalized(text),
             is_json,
             offsets: OnceCell::new(),
             code: OnceCell::new(),
@@ -150,8 +173,19 @@ impl<'a> PreparedText<'a> {
         self.source
     }
 
+    /// Frees the copies of the text. What was found in it is kept.
+    pub(crate) fn release(&mut self) {
+        for form in self.normalized.iter_mut().chain([&mut self.raw]) {
+            form.text.take();
+        }
+    }
+
     /// Visits the patterns that may match either form, some of them twice.
-    pub(crate) fn for_each_candidate(&self, prefilter: Prefilter<'_>, mut visit: impl FnMut(usize)) {
+    pub(crate) fn for_each_candidate(
+        &self,
+        prefilter: Prefilter<'_>,
+        mut visit: impl FnMut(usize),
+    ) {
         for form in self.normalized.iter().chain([&self.raw]) {
             form.candidates(prefilter).patterns().for_each(&mut visit);
         }
@@ -199,11 +233,11 @@ impl<'a> PreparedText<'a> {
     /// As [`Pattern::text_read_at`], in raw bytes, for a match in either form.
     pub(crate) fn text_read_at(&self, pattern: &Pattern, start: usize) -> Option<Range<usize>> {
         if let Some(normalized) = &self.normalized
-            && let Some(span) = pattern.text_read_at(&normalized.text, self.to_normal(start))
+            && let Some(span) = pattern.text_read_at(normalized.text(), self.to_normal(start))
         {
             return Some(self.to_raw(span));
         }
-        pattern.text_read_at(&self.raw.text, start)
+        pattern.text_read_at(self.raw.text(), start)
     }
 
     fn find_uncached(&self, query: PatternQuery<'_>) -> Result<ConditionResult, OutOfBudget> {
@@ -320,7 +354,7 @@ impl<'a> PreparedText<'a> {
     }
 
     fn find_code(&self, compat: bool) -> CodeRegions {
-        let text = self.normal().text.as_str();
+        let text = self.normal().text().as_str();
         if compat {
             return code_compat::regions(text);
         }

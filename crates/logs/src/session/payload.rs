@@ -54,7 +54,23 @@ pub(super) struct ToolPayload {
 #[derive(Serialize, Deserialize)]
 pub(super) struct CallTexts {
     pub(super) text: PayloadText,
+    /// The text is the call's strings view, as it mostly is, and has been left empty.
+    pub(super) is_strings_view: bool,
     pub(super) values: CallValues,
+}
+
+impl CallTexts {
+    fn new(mut text: PayloadText, values: CallValues, strings_view: &str) -> Self {
+        let is_strings_view = text.text == strings_view;
+        if is_strings_view {
+            text.text = String::new();
+        }
+        Self {
+            text,
+            is_strings_view,
+            values,
+        }
+    }
 }
 
 impl SessionPayloads {
@@ -79,9 +95,9 @@ impl SessionPayloads {
                     let Some(payload) = ToolPayload::of(message, part, locator) else {
                         continue;
                     };
-                    let texts = needs.texts.then(|| CallTexts {
-                        text: text_of_part(),
-                        values: CallValues::of(part, layers),
+                    let texts = needs.texts.then(|| {
+                        let values = CallValues::of(part, layers);
+                        CallTexts::new(text_of_part(), values, &payload.part.text)
                     });
                     parts.push(SessionPart::Call { payload, texts });
                 }

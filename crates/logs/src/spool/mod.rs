@@ -12,12 +12,11 @@ use std::io;
 use std::marker::PhantomData;
 use std::mem::take;
 use std::ops::Range;
-use std::rc::Rc;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use atrx_engine::Pack;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use self::store::{Extent, Store};
 use crate::parallel::map_in_order;
@@ -40,11 +39,19 @@ pub(crate) struct Spool<'e, H, R> {
     types: PhantomData<fn(H, R)>,
 }
 
-/// A sequence of frames, each of which is a key, a header, a record's length and that record.
+/// A sequence of frames, each of which is a key, a header and a [`Body`].
 #[derive(Default)]
 struct Partition {
     chunks: Vec<Extent>,
     latest: Vec<u8>,
+}
+
+/// Where a frame's record is.
+#[derive(Serialize, Deserialize)]
+enum Body {
+    /// It is in so many bytes after the frame.
+    Follows(usize),
+    Apart(Extent),
 }
 
 /// A record that has not been loaded.
@@ -53,7 +60,7 @@ pub(crate) struct Entry<H> {
     pub(crate) header: H,
     pub(crate) extent: Extent,
     /// The chunk that holds it and its bytes there, if that chunk is in memory.
-    kept: Option<(Rc<Vec<u8>>, Range<usize>)>,
+    kept: Option<(Arc<Vec<u8>>, Range<usize>)>,
 }
 
 impl<'e, H, R> Spool<'e, H, R>
@@ -73,11 +80,19 @@ where
 
     pub(crate) fn push(&self, key: u64, header: &H, record: &R) -> io::Result<()> {
         let record = encode(record)?;
-        let start = encode(&(key, header, record.len()))?;
+        // A large record is stored by itself, so that it is not copied, nor read with the headers.
+        let body = if record.len() > KEPT_BYTES {
+            Body::Apart(self.store.append(&record)?)
+        } else {
+            Body::Follows(record.len())
+        };
         let mut partitions = self.partitions();
         let partition = partitions.entry(key >> (64 - PARTITION_BITS)).or_default();
-        partition.latest.extend_from_slice(&start);
-        partition.latest.extend_from_slice(&record);
+        let start = postcard::to_extend(&(key, header, &body), take(&mut partition.latest));
+        partition.latest = start.map_err(io::Error::other)?;
+        if let Body::Follows(_) = body {
+            partition.latest.extend_from_slice(&record);
+        }
         if partition.latest.len() >= CHUNK_BYTES {
             let chunk = take(&mut partition.latest);
             partition.chunks.push(self.store.append(&chunk)?);
@@ -96,24 +111,30 @@ where
     }
 
     /// Gives `visit` the entries of each key, on up to `jobs` threads. Those that one thread pushed
-    /// are in the order of their pushes. Each partition has a `T` of its own to add to, and those
+    /// are in the order of their pushes. Each thread has a `T` of its own to add to, and those
     /// are returned.
     pub(crate) fn for_each_key<T: Default + Send>(
         &self,
         jobs: usize,
         visit: impl Fn(&mut [Entry<H>], &mut T) -> io::Result<()> + Sync,
     ) -> io::Result<Vec<T>> {
-        let partitions = take(&mut *self.partitions());
-        let visit_partition = |partition| -> io::Result<T> {
+        let mut partitions = Vec::from_iter(take(&mut *self.partitions()).into_values());
+        // The largest is taken first, so that a long session doesn't start last.
+        partitions.sort_by_key(|partition| partition.chunks.len());
+        let jobs = jobs.min(partitions.len());
+        let waiting = Mutex::new(partitions);
+        let next = || waiting.lock().expect("a panic has ended the scan").pop();
+        let visit_partitions = |_| -> io::Result<T> {
             let mut total = T::default();
-            for entries in self.entries(partition)?.chunk_by_mut(|a, b| a.key == b.key) {
-                visit(entries, &mut total)?;
+            while let Some(partition) = next() {
+                for entries in self.entries(partition)?.chunk_by_mut(|a, b| a.key == b.key) {
+                    visit(entries, &mut total)?;
+                }
             }
             Ok(total)
         };
         let mut totals = Vec::new();
-        let jobs = jobs.min(partitions.len());
-        map_in_order(jobs, partitions.into_values(), visit_partition, |total| {
+        map_in_order(jobs, 0..jobs, visit_partitions, |total| {
             total.map(|total| totals.push(total))
         })?;
         Ok(totals)
@@ -147,21 +168,29 @@ where
         let mut entries = Vec::new();
         let mut bytes_read = 0;
         for chunk in partition.chunks {
-            let bytes = Rc::new(self.store.read(chunk)?);
+            let bytes = Arc::new(self.store.read(chunk)?);
             bytes_read += bytes.len();
             let mut rest = &bytes[..];
             while !rest.is_empty() {
-                let ((key, header, length), after): ((u64, H, usize), _) =
+                let ((key, header, body), after): ((u64, H, Body), _) =
                     postcard::take_from_bytes(rest).map_err(io::Error::other)?;
-                let start = bytes.len() - after.len();
-                let extent = chunk.part(start..start + length);
+                rest = after;
+                let (extent, kept) = match body {
+                    Body::Apart(extent) => (extent, None),
+                    Body::Follows(length) => {
+                        let start = bytes.len() - after.len();
+                        let own = start..start + length;
+                        rest = &after[length..];
+                        let kept = (bytes_read <= KEPT_BYTES).then(|| (bytes.clone(), own.clone()));
+                        (chunk.part(own), kept)
+                    }
+                };
                 entries.push(Entry {
                     key,
                     header,
                     extent,
-                    kept: (bytes_read <= KEPT_BYTES).then(|| (bytes.clone(), start..start + length)),
+                    kept,
                 });
-                rest = &after[extent.length..];
             }
         }
         entries.sort_by_key(|entry| entry.key);

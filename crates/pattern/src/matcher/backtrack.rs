@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::class::Class;
-use super::nfa::{ACCEPT, Label, Nfa, SLOTS_PER_GROUP, START, StateId, Traversal};
+use super::nfa::{ACCEPT, Edge, Label, Nfa, SLOTS_PER_GROUP, START, StateId, Traversal};
 use super::reader::Reader;
 use crate::error::OutOfBudget;
 use crate::syntax::same_ignoring_case;
@@ -158,9 +158,24 @@ impl<'a> Backtracker<'a> {
                     Some(Frame::Edges { next, end, step }) => {
                         (next as usize..end as usize, step as usize)
                     }
-                    Some(Frame::RunEnds { to, next, last }) => {
+                    Some(Frame::RunEnds { to, mut next, last }) => {
+                        let after = |step: u32| if step < last { step + 1 } else { step - 1 };
+                        // An assertion after a run, such as `\b`, rules out most of its ends.
+                        if let [
+                            Edge {
+                                label: Label::Assert(assertion),
+                                ..
+                            },
+                        ] = edges.all[edges.of(to)]
+                        {
+                            let first = next;
+                            while next != last && !reader.holds(assertion, next as usize) {
+                                next = after(next);
+                            }
+                            self.spend(first.abs_diff(next) as usize)?;
+                        }
                         if next != last {
-                            let next = if next < last { next + 1 } else { next - 1 };
+                            let next = after(next);
                             self.stack.push(Frame::RunEnds { to, next, last });
                         }
                         if reader.can_stop_at(next as usize) {

@@ -7,7 +7,9 @@
 //! crowd do. Where a branch forks, it has an n-gram for each alternative. Only a text with a
 //! crowd's literal is searched for n-grams.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::required::branches_of;
 use crate::syntax::{Atom, Flags, Sequence, parse};
@@ -35,8 +37,13 @@ pub(super) struct CrowdBranch<'a> {
 }
 
 /// The branches that are keyed on each n-gram.
-#[derive(Debug, Default)]
-pub(super) struct NgramIndex(HashMap<Ngram, Vec<u32>>);
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct NgramIndex(#[serde(serialize_with = "in_order")] HashMap<Ngram, Vec<u32>>);
+
+/// One pack always compiles to the same bytes.
+fn in_order<S: Serializer>(map: &HashMap<Ngram, Vec<u32>>, to: S) -> Result<S::Ok, S::Error> {
+    BTreeMap::from_iter(map).serialize(to)
+}
 
 impl NgramIndex {
     /// Keys those branches of `crowd` that have a rare n-gram, and leaves out the rest.

@@ -7,6 +7,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::crowd::{CROWD, CrowdBranch, NgramIndex};
 use super::literal::{Literal, LiteralKind};
 use super::required::{ANYWHERE, Branch, Cut, EndOffset};
@@ -27,13 +29,13 @@ pub(crate) struct Entry<'a> {
     pub(crate) branches: &'a [Branch],
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct IndexedBranch {
     pub(super) pattern: u32,
     cuts: Range<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct IndexedCut {
     members: Range<u32>,
     masks: Range<u32>,
@@ -43,20 +45,20 @@ pub(super) struct IndexedCut {
 }
 
 /// A literal of a cut, by its id, and the site at which it starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Member {
     pub(super) literal: u32,
     site: u32,
 }
 
 /// One word of a bit set of literal ids.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Mask {
     pub(super) word: u32,
     pub(super) bits: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Index {
     pub(super) table: LiteralTable,
     pub(super) literal_count: u32,

@@ -4,6 +4,8 @@
 //! allocate nothing. A set that grows too large shortens its literals until enough of them are
 //! equal, which loses precision but never a match.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::symbol::SPACE;
 
 /// The lengths that the table looks for. A literal is cut down to one of them.
@@ -15,37 +17,16 @@ pub(super) const MAX_LENGTH: usize = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Literal(u128);
 
-/// Stores literals with their sites as one run of bytes. A pack has tens of thousands, and to read
-/// them one value at a time would take most of its time to load.
-pub(super) mod as_bytes {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use super::Literal;
-
-    const SITE_BYTES: usize = size_of::<u32>();
-    const ITEM_BYTES: usize = SITE_BYTES + size_of::<Literal>();
-
-    pub(in crate::prefilter) fn serialize<S: Serializer>(
-        literals: &[(Literal, u32)],
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        let mut bytes = Vec::new();
-        for (literal, site) in literals {
-            bytes.extend(site.to_le_bytes());
-            bytes.extend(literal.0.to_le_bytes());
-        }
-        to.serialize_bytes(&bytes)
+/// It is stored with its bytes reversed, which makes a short literal a small number.
+impl Serialize for Literal {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.0.swap_bytes().serialize(to)
     }
+}
 
-    pub(in crate::prefilter) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Vec<(Literal, u32)>, D::Error> {
-        let (items, _) = <&[u8]>::deserialize(from)?.as_chunks::<ITEM_BYTES>();
-        let read = |&[a, b, c, d, literal @ ..]: &[u8; ITEM_BYTES]| {
-            let site = u32::from_le_bytes([a, b, c, d]);
-            (Literal(u128::from_le_bytes(literal)), site)
-        };
-        Ok(items.iter().map(read).collect())
+impl<'de> Deserialize<'de> for Literal {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        u128::deserialize(from).map(|reversed| Self(reversed.swap_bytes()))
     }
 }
 

@@ -13,8 +13,8 @@
 //! length of a match.
 
 mod bits;
+mod branches;
 mod crowd;
-
 mod index;
 mod literal;
 mod occurrences;
@@ -25,6 +25,7 @@ mod symbol;
 mod table;
 mod window;
 
+pub(crate) use branches::Branches;
 pub(crate) use index::{Entry, Index};
-pub(crate) use required::{ANYWHERE, Branch, required_literals};
+pub(crate) use required::{ANYWHERE, required_literals};
 pub(crate) use scan::{Anchor, END, Scanner};

@@ -68,7 +68,6 @@ const TOO_COMMON: f32 = 0.012;
 /// Literals of which every match holds one, each with the site in the pattern at which it starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Cut {
-    #[serde(with = "super::literal::as_bytes")]
     pub(super) literals: Vec<(Literal, u32)>,
     pub(super) offset: EndOffset,
     /// Roughly the chance that one of the literals starts at a given place in ordinary text.

@@ -6,9 +6,13 @@
 //! word, so that the processor can overlap their look-ups. The sieves take milliseconds to build,
 //! where an automaton for as many literals takes a large part of a second. Literals are told apart
 //! by their hash alone: a collision costs the matcher a try, never a match.
+//!
+//! The look-ups are scalar. A large pack has a real literal at every fifth position of prose, so the
+//! shift-and of Hyperscan's FDR lets twice as many through, and AVX2's gathers are no faster.
+
+use serde::{Deserialize, Serialize};
 
 use super::bits::{BLOCK, each_bit, gather};
-
 use super::literal::{LENGTHS, Literal};
 
 /// Zeros that must follow the symbols, so that a whole block can be read at any position.
@@ -40,12 +44,42 @@ const DENSE: usize = 4;
 /// The sieves for up to [`DENSE`] symbols have a byte of flags for each hash.
 type DenseSieve = Box<[u8; 1 << 16]>;
 
-#[derive(Debug)]
+fn dense_sieve() -> DenseSieve {
+    vec![0; 1 << 16].try_into().expect("the lengths are equal")
+}
+
+/// Stores a dense sieve up to its last flag, since a small table uses only the start.
+mod without_last_zeros {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{DenseSieve, dense_sieve};
+
+    pub(super) fn serialize<S: Serializer>(sieve: &DenseSieve, to: S) -> Result<S::Ok, S::Error> {
+        let last = sieve.iter().rposition(|&flags| flags != 0);
+        to.serialize_bytes(&sieve[..last.map_or(0, |last| last + 1)])
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<DenseSieve, D::Error> {
+        let saved = <&[u8]>::deserialize(from)?;
+        let mut sieve = dense_sieve();
+        let start = sieve.get_mut(..saved.len());
+        start
+            .ok_or_else(|| D::Error::custom("a sieve is too long"))?
+            .copy_from_slice(saved);
+        Ok(sieve)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct LiteralTable {
     /// This is indexed by the two symbols themselves. A literal of one symbol sets its flag here
     /// too, under every second symbol.
+    #[serde(with = "without_last_zeros")]
     pairs: DenseSieve,
+    #[serde(with = "without_last_zeros")]
     triples: DenseSieve,
+    #[serde(with = "without_last_zeros")]
     quads: DenseSieve,
     /// A small table uses only the start of those two sieves, which then stays in the cache.
     dense_shift: u32,
@@ -84,11 +118,10 @@ impl LiteralTable {
             (all + 1, short + usize::from(literal.len() <= SHORT))
         });
         let room = capacity.max(64).next_power_of_two();
-        let dense = || vec![0; 1 << 16].try_into().expect("the lengths are equal");
         Self {
-            pairs: dense(),
-            triples: dense(),
-            quads: dense(),
+            pairs: dense_sieve(),
+            triples: dense_sieve(),
+            quads: dense_sieve(),
             dense_shift: 32 - (room.ilog2() + 4).min(16),
             long: vec![0; room],
             long_shift: 64 - room.ilog2(),
@@ -213,7 +246,7 @@ impl LiteralTable {
 }
 
 /// A hash table from a literal's hash to its id, with linear probing and four bytes for each slot.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct IdMap {
     /// A slot is zero if it is empty. Otherwise it has an id in the bits of `id_mask`, and in the
     /// rest a *tag*, which is a part of the hash.
@@ -272,5 +305,44 @@ impl IdMap {
             all ^= self.slots[(hash >> self.shift) as usize];
         }
         std::hint::black_box(all);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_sieves_find_what_comparing_at_each_position_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in [1, 30, 3000] {
+            let mut symbols =
+                |length| Vec::from_iter((0..length).map(|_| b"ab \xff"[random.usize(..4)]));
+            let text = symbols(2500);
+            let taken = (0..count).map(|nth| &text[nth * 7 % 2400..][..LENGTHS[(nth + 7) % 8]]);
+            let written = Vec::from_iter(BTreeSet::from_iter(taken));
+            let literals = written.iter().map(|one| Literal::new(one.iter().copied()));
+            let mut table = LiteralTable::new(literals.clone());
+            let ids: Vec<_> = literals
+                .zip(0..)
+                .map(|(one, id)| table.insert(one, id))
+                .collect();
+
+            for end in [0, 1, BLOCK, BLOCK + 1, 16 * BLOCK + 3, text.len()] {
+                let mut expected = BTreeSet::new();
+                for (literal, &id) in written.iter().zip(&ids) {
+                    let places = (0..end).filter(|&at| text[at..end].starts_with(literal));
+                    expected.extend(places.map(|at| (id, at as u16)));
+                }
+                let mut found = BTreeSet::new();
+                let padded = [&text[..end], &[0; PADDING]].concat();
+                table.find(&padded, &mut Hits::default(), |id, at| {
+                    assert!(found.insert((id, at)))
+                });
+                assert_eq!(found, expected, "{count} literals in {end} symbols");
+            }
+        }
     }
 }

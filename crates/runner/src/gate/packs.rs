@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use atrx_engine::pack_files::is_archive;
+use atrx_engine::pack_files::is_packed;
 use atrx_engine::{Failure, LoadedPack, Pack, PackFolder};
 
 use super::git::{Repository, tree};
@@ -34,9 +34,9 @@ pub fn pack_on_disk(path: &Path) -> Result<LoadedPack, Failure> {
 
 /// Loads `path` as it was at `revision`. Its files have the names that they would have on disk.
 pub fn pack_in_git(path: &Path, revision: &str) -> Result<LoadedPack, Failure> {
-    if is_archive(path) {
-        let message = "--base-ref reads a folder or a rule file, not an archive";
-        return Err(Failure::new(message).with_advice("give the older archive to --base"));
+    if is_packed(path) {
+        let message = "--base-ref reads a folder or a rule file, not an archive or a compiled pack";
+        return Err(Failure::new(message).with_advice("give the older one to --base"));
     }
     let real = fs::canonicalize(path).map_err(|error| {
         Failure::new(format!("{}: {error}", path.display())).with_advice(NAME_RULES)

@@ -181,9 +181,8 @@ impl<'a> Value<'a> {
 
     /// Every value of a key.
     pub fn all(self, key: &str) -> impl Iterator<Item = Self> {
-        self.members()
-            .filter(move |(name, _)| name == key)
-            .map(|(_, value)| value)
+        self.children(Kind::Object, 1)
+            .filter(move |member| member.has_key(key))
     }
 
     /// Every value of a key in any letter case, as some servers read it.
@@ -195,9 +194,8 @@ impl<'a> Value<'a> {
 
     /// The values of any of `keys`, in the object's order.
     pub(crate) fn pick(self, keys: &[&str]) -> impl Iterator<Item = Self> {
-        self.members()
-            .filter(|(key, _)| keys.contains(&&**key))
-            .map(|(_, value)| value)
+        self.children(Kind::Object, 1)
+            .filter(|member| keys.iter().any(|key| member.has_key(key)))
     }
 
     /// Whether it has any of `keys`.
@@ -322,6 +320,14 @@ impl<'a> Value<'a> {
             step.write(path);
             self = child;
         }
+    }
+
+    /// Whether [`Self::key`] is `key`. Most keys differ in a first letter that is no escape.
+    #[inline]
+    fn has_key(self, key: &str) -> bool {
+        let raw = Self::new(self.document, self.index - 1).raw().as_bytes();
+        let may_be = raw.first() == key.as_bytes().first() || raw.first() == Some(&b'\\');
+        may_be && self.key() == key
     }
 
     /// The key of a value that is a member of an object.

@@ -18,6 +18,7 @@ mod source;
 mod urls;
 
 use std::io;
+use std::mem::take;
 use std::sync::Arc;
 
 use atrx_engine::Channels;
@@ -147,7 +148,7 @@ impl Facts {
                     if novelty == Novelty::Known && self.repeats.has_counted(&payload) => {}
                 SessionPart::Call { payload, texts } => {
                     let is_counted = novelty == Novelty::NewCall && index == 0;
-                    self.add_call(message, &payload, texts, is_counted)?;
+                    self.add_call(message, payload, texts, is_counted)?;
                 }
                 SessionPart::Definition {
                     payload,
@@ -183,29 +184,39 @@ impl Facts {
     fn add_call(
         &mut self,
         message: &mut CurrentMessage<'_>,
-        payload: &ToolPayload,
-        texts: Option<CallTexts>,
+        payload: ToolPayload,
+        mut texts: Option<CallTexts>,
         is_counted: bool,
     ) -> io::Result<()> {
         if self.has_forgotten || self.repeats.calls.is_full() {
             self.add_gap(message, GapReason::Forgotten);
         }
         let envelope = message.envelope;
-        let place = Arc::new(Place::of(envelope, payload));
+        let place = Arc::new(Place::of(envelope, &payload));
         let repeats = if is_counted {
             self.repeats
-                .count(payload, &place, envelope.origin.call_number)
+                .count(&payload, &place, envelope.origin.call_number)
         } else {
             Repeats::uncounted()
         };
-        let (text, values) = texts.map(|texts| (texts.text, texts.values)).unzip();
-        let own_text = text.as_ref().map_or("", |own| &own.text);
-        let call = NewCall::new(payload, values.unwrap_or_default(), own_text);
-        self.judge_call(message, &call, repeats)?;
+        let (values, own_text) = match &mut texts {
+            Some(own) if own.is_strings_view => (take(&mut own.values), &*payload.part.text),
+            Some(own) => (take(&mut own.values), &*own.text.text),
+            None => Default::default(),
+        };
+        self.judge_call(message, &NewCall::new(&payload, values, own_text), repeats)?;
 
-        let Some(text) = text else {
+        let Some(CallTexts {
+            mut text,
+            is_strings_view,
+            ..
+        }) = texts
+        else {
             return Ok(());
         };
+        if is_strings_view {
+            text.text = payload.part.text;
+        }
         self.latest_call_time = self.latest_call_time.max(envelope.time());
         if let Some(number) = envelope.origin.call_number {
             let call = RememberedCall::new(place.clone(), &payload.part.json);
@@ -236,7 +247,10 @@ impl Facts {
             passages = sources.find(plan, call, memory, need.all_passages)?;
         }
         if need.any_destination() {
-            passages.extend(self.destinations.find(plan, &mut need, call, sources, memory)?);
+            passages.extend(
+                self.destinations
+                    .find(plan, &mut need, call, sources, memory)?,
+            );
         }
         if need.rules || !passages.is_empty() {
             let payload = call.payload;

@@ -33,7 +33,11 @@ impl<'p, 'c> RuleOnView<'p, 'c> {
     }
 
     /// Whether the rule could fire, once the facts that are to come are known.
-    fn could_fire(&mut self, is_to_come: fn(Fact) -> bool, evaluator: &mut Evaluator<'p, 'c>) -> bool {
+    fn could_fire(
+        &mut self,
+        is_to_come: fn(Fact) -> bool,
+        evaluator: &mut Evaluator<'p, 'c>,
+    ) -> bool {
         let rule = self.rule;
         rule.could_fire_given(|index| match rule.conditions[index].fact() {
             Some(fact) if is_to_come(fact) => None,

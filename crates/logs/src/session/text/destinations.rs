@@ -9,7 +9,7 @@ use atrx_source::words::head;
 use foldhash::HashSet;
 use strum::IntoStaticStr;
 
-use super::values::{host_of, separates_tokens};
+use super::values::{after_scheme, host_of, separates_tokens};
 use super::words::{MAX_PHRASE_WORDS, Phrase, first_words, phrase_of};
 
 /// A longer argument is a text, in which only links and addresses are destinations.
@@ -131,7 +131,7 @@ impl Destination {
 
     fn of_url(url: &str, kind: Kind, used_in: &Use) -> Option<Self> {
         let mut destination = Self::of_host(host_of(url)?, kind, used_in)?;
-        let address = url.split_once("://").map_or(url, |(_, address)| address);
+        let address = after_scheme(url).unwrap_or(url);
         let words = phrase_of(address.trim_start_matches("www."));
         destination.url_end = Some(words[words.len().saturating_sub(MAX_PHRASE_WORDS)..].into());
         Some(destination)
@@ -156,6 +156,9 @@ impl Destination {
     }
 
     fn of_address(token: &str, used_in: &Use) -> Option<Self> {
+        if !token.bytes().any(|byte| byte == b'@') {
+            return None;
+        }
         let address = token.trim_start_matches("mailto:");
         let (name, domain) = address.trim_end_matches('.').split_once('@')?;
         // `scp` and `git` take `user@host:path`.

@@ -68,7 +68,7 @@ impl CallValues {
             self.add_path(token);
             return;
         };
-        let address = token.split_once("://").map_or(token, |(_, rest)| rest);
+        let address = after_scheme(token).unwrap_or(token);
         let address = address.trim_start_matches("www.");
         self.add_value(address.split(['?', '#']).next().unwrap_or(address));
         self.add_value(host);
@@ -101,10 +101,18 @@ impl CallValues {
     }
 }
 
+/// What follows the first `://`. Every word of a call is asked, and few have a colon at all.
+pub(super) fn after_scheme(token: &str) -> Option<&str> {
+    let bytes = token.as_bytes();
+    let colon =
+        (0..bytes.len()).find(|&at| bytes[at] == b':' && bytes[at..].starts_with(b"://"))?;
+    Some(&token[colon + "://".len()..])
+}
+
 /// The host of `token`, without any `www.`, if the token is a URL.
 pub(super) fn host_of(token: &str) -> Option<&str> {
-    let address = match token.split_once("://") {
-        Some((_, address)) => address,
+    let address = match after_scheme(token) {
+        Some(address) => address,
         None => token.strip_prefix("www.")?,
     };
     let authority = address.split(['/', '\\', '?', '#']).next()?;
@@ -114,7 +122,12 @@ pub(super) fn host_of(token: &str) -> Option<&str> {
 }
 
 pub(super) fn separates_tokens(character: char) -> bool {
-    !character.is_ascii_graphic() || "\"'`<>()[]{},;|=*".contains(character)
+    !character.is_ascii_graphic()
+        || matches!(
+            character,
+            '"' | '\'' | '`' | '<' | '>' | '(' | ')' | '[' | ']' | '{' | '}'
+        )
+        || matches!(character, ',' | ';' | '|' | '=' | '*')
 }
 
 /// Whether `token` is an email address or a URL.
@@ -122,7 +135,7 @@ fn is_destination(token: &str) -> bool {
     let is_address = token
         .split_once('@')
         .is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
-    is_address || token.contains("://") || token.starts_with("www.")
+    is_address || after_scheme(token).is_some() || token.starts_with("www.")
 }
 
 /// Whether `token` is a path, a host, an identifier or an id, and not a word of prose.
