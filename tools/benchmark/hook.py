@@ -20,11 +20,10 @@ OPTIONS = ("--policy", "builtin", "--rules", "builtin", "--blocking", "--severit
 
 @dataclass(frozen=True)
 class HookTimes:
-    """The seconds of each hook that was timed, and the size of the session's files after them."""
+    """The seconds of each hook that was timed."""
 
     before: list[float]
     after: list[float]
-    state_bytes: int
 
 
 def exchanges(log: Path) -> Iterator[tuple[Any, Any]]:
@@ -62,5 +61,4 @@ def hook_times(atrx: Path, log: Path, earlier: int, timed: int) -> HookTimes:
             after.append(run({**call, "hook_event_name": "PostToolUse", "tool_response": result}))
         if not before:
             raise ToolError(f"{log} has no call with its result")
-        size = sum(path.stat().st_size for path in Path(state).rglob("*") if path.is_file())
-        return HookTimes(before[earlier:], after[earlier:], size)
+        return HookTimes(before[earlier:], after[earlier:])

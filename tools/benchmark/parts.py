@@ -241,11 +241,7 @@ def hook(bench: Bench) -> list[Figure]:
         name = f"Hook {when} a call, after 1,000 calls"
         return Figure(name, f"median {duration(median(seconds))}", slow * 1000, " ms")
 
-    return [
-        row("before", times.before),
-        row("after", times.after),
-        Figure("Hook: that session's files", "", times.state_bytes / 1e6, " MB"),
-    ]
+    return [row("before", times.before), row("after", times.after)]
 
 
 Part = Callable[[Bench], list[Figure]]

@@ -7,8 +7,8 @@
 //! where an automaton for as many literals takes a large part of a second. Literals are told apart
 //! by their hash alone: a collision costs the matcher a try, never a match.
 //!
-//! The look-ups are scalar. A large pack has a real literal at every fifth position of prose, so the
-//! shift-and of Hyperscan's FDR lets twice as many through, and AVX2's gathers are no faster.
+//! The look-ups are scalar. A large pack has a real literal at every fifth position of prose, so
+//! the shift-and of Hyperscan's FDR lets twice as many through, and AVX2's gathers are no faster.
 
 use serde::{Deserialize, Serialize};
 
