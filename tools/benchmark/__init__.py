@@ -1,4 +1,4 @@
-"""The parts of tools/bench. See docs/performance.md."""
+"""The parts of tools/bench. See docs/reference/performance.md."""
 
 from common.programs import ROOT
 

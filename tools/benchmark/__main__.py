@@ -24,7 +24,7 @@ def file(name: str) -> Path:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/bench",
-        description="Times atrx beside Hyperscan and the reference engine. See docs/performance.md.",
+        description="Times atrx beside Hyperscan and the reference engine. See docs/reference/performance.md.",
     )
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
@@ -33,7 +33,7 @@ def parse_options() -> argparse.Namespace:
     add("--rule", type=file, metavar="FILE", help="the one rule to test (default: a starter rule)")
     add("--repeats", type=int, default=3, metavar="N", help="runs of each command (default: 3)")
     add("--atrx", type=file, metavar="FILE", help="time this binary, and build nothing")
-    add("--write", action="store_true", help="rewrite the figures of docs/performance.md")
+    add("--write", action="store_true", help="rewrite the figures of docs/reference/performance.md")
     options = parser.parse_args()
     if unknown := [part for part in options.parts if part not in PARTS]:
         parser.error(f"no part is called {unknown[0]!r}; choose from {', '.join(PARTS)}")
@@ -69,7 +69,7 @@ def run(options: argparse.Namespace) -> None:
             figures += f"\n\n## {heading}\n\n{table(rows)}"
     print(figures)
     if options.write:
-        write_figures(ROOT / "docs" / "performance.md", "tools/bench", figures)
+        write_figures(ROOT / "docs" / "reference" / "performance.md", "tools/bench", figures)
 
 
 if __name__ == "__main__":

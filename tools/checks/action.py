@@ -1,4 +1,4 @@
-"""Lints action.yml and the example workflow, then runs the action's script as a runner would.
+"""Lints action.yml and the example workflows, then runs the action's script as a runner would.
 
 Needs actionlint and shellcheck on PATH.
 """
@@ -26,6 +26,7 @@ def lint(repository: Repository) -> None:
     example = (ROOT / "examples" / "gate-workflow.yml").read_text()
     require("OWNER/atrx@REVISION" in example, "the example does not use the action")
     (workflows / "example.yml").write_text(example.replace("OWNER/atrx@REVISION", "./"))
+    shutil.copy(ROOT / "examples" / "scan-workflow.yml", workflows)
     # It reads no composite action's steps, so they are given to it as a workflow.
     inputs = {name: {"type": "string", "default": spec["default"]} for name, spec in ACTION["inputs"].items()}
     job = {"runs-on": "ubuntu-latest", "steps": [STEP]}

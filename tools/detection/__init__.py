@@ -1,1 +1,1 @@
-"""The parts of tools/measure-pack. See docs/detection.md."""
+"""The parts of tools/measure-pack. See docs/reference/detection.md."""

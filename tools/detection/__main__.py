@@ -16,14 +16,14 @@ SOURCES = ROOT / "corpus" / "sources.toml"
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/measure-pack",
-        description="Measures what a pack finds, and its false alarms, by source. See docs/detection.md.",
+        description="Measures what a pack finds, and its false alarms, by source. See docs/reference/detection.md.",
     )
     add = parser.add_argument
     add("--rules", type=Path, metavar="PACK", help="the pack to measure (default: the built-in one)")
     add("--sources", type=Path, default=SOURCES, metavar="FILE", help="default: corpus/sources.toml")
     add("--data", type=Path, metavar="FOLDER", help="what $DATA stands for in that file")
     add("--atrx", type=Path, metavar="FILE", help="use this binary, and build nothing")
-    add("--write", action="store_true", help="rewrite the tables of docs/detection.md")
+    add("--write", action="store_true", help="rewrite the tables of docs/reference/detection.md")
     options = parser.parse_args()
     if options.write and (options.rules or not options.data):
         parser.error("--write needs --data, and takes no --rules")
@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
     if options.write:
         official = Scanner(atrx, str(install_reference() / "rules"))
         figures += f"\n\nThe official pack:\n\n{rates.table(listed, official, marks_written_on=False)}"
-        write_figures(ROOT / "docs" / "detection.md", "tools/measure-pack", figures)
+        write_figures(ROOT / "docs" / "reference" / "detection.md", "tools/measure-pack", figures)
 
 
 if __name__ == "__main__":

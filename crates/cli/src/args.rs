@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 
 use atrx_report::Status;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::commands::{
     add_case, compile, completions, coverage, gate, guard, matching, measure, mutate, new, policy,
@@ -16,7 +16,7 @@ use crate::error::Error;
 
 const MAX_JOBS: usize = 1024;
 
-/// Test Agent Threat Rules, and scan MCP logs with them.
+/// Test Agent Threat Rules, and run them on agents' logs and live tool calls.
 #[derive(Parser)]
 #[command(
     name = "atrx",
@@ -140,7 +140,7 @@ impl Command {
             Self::New(args) => new::run(args),
             Self::AddCase(args) => add_case::run(args),
             Self::Server(args) => server::run(args),
-            Self::Completions(args) => completions::run(args, Cli::command()),
+            Self::Completions(args) => completions::run(args, crate::command()),
         };
         status.map(Status::code)
     }

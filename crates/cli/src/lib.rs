@@ -18,7 +18,7 @@ use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 
 use atrx_report::{Status, output, safe};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::args::Cli;
 use crate::error::Error;
@@ -48,6 +48,11 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 pub fn run_as_process(args: impl IntoIterator<Item = OsString>) -> u8 {
     interrupt::allow_handling();
     run(args)
+}
+
+/// The command line's definition, from which the manual's page of commands is made.
+pub fn command() -> clap::Command {
+    Cli::command()
 }
 
 /// Uses a pool of its own, not rayon's global one, so that a host program can call [`run`] twice.

@@ -187,12 +187,16 @@ impl fmt::Display for Explanation<'_> {
                 f.write_str("it needs more calls or findings before it")
             }
             Verdict::EmptyField => {
-                write!(f, "it reads {}, which is empty here", self.missing_fields())
+                write!(
+                    f,
+                    "there is nothing here in {}, which it reads",
+                    self.missing_fields()
+                )
             }
             _ if self.conditions.contains(&ConditionResult::EmptyField) => {
                 write!(
                     f,
-                    "its conditions don't hold, and {} is empty here",
+                    "its conditions don't hold, and there is nothing here in {}",
                     self.missing_fields()
                 )
             }

@@ -2,7 +2,7 @@
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-/// A fact about a call or a definition. `docs/sessions.md` says what each holds.
+/// A fact about a call or a definition. `docs/reference/sessions.md` says what each holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
 #[allow(missing_docs)]
 pub enum Fact {

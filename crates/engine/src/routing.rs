@@ -97,7 +97,7 @@ impl Channels {
     }
 
     /// Whether real calls come by one of these channels.
-    pub fn has_calls(self) -> bool {
+    pub(crate) fn has_calls(self) -> bool {
         self.contains(Channel::Traffic(EventKind::ToolCall))
             || self.contains(Channel::CallWithFacts)
     }

@@ -115,10 +115,9 @@ fn any_text(kind: EventKind) -> Event<'static> {
 
 /// Whether a reported rule could fire on an event with the fields of this one.
 fn can_fire(engine: &Engine, event: &Event<'_>, visibility: Visibility) -> bool {
-    let is_call = event.kind() == EventKind::ToolCall && !engine.options().compat;
+    let channels = Channels::of_event(event);
     let has_field = |condition: &Condition| {
-        condition.fact().is_some()
-            || (is_call && condition.call_fact().is_some())
+        engine.may_have_fact(condition, channels)
             || condition
                 .field
                 .as_deref()
@@ -126,7 +125,7 @@ fn can_fire(engine: &Engine, event: &Event<'_>, visibility: Visibility) -> bool 
     };
     let reads_event = |rule: &Rule| {
         rule.correlation().is_none()
-            && engine.applies(rule, Channels::of_event(event))
+            && engine.applies(rule, channels)
             && (rule.window().is_some() || rule.could_fire(has_field))
     };
     // A correlation reads no event, only the findings of its sources.

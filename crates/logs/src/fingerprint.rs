@@ -85,7 +85,7 @@ pub(crate) fn of_whole_document(rule: &Rule, document: &str) -> String {
 pub(crate) fn of_document(rule: &Rule, engine: &Engine, document: &str) -> String {
     let mut fingerprint = Fingerprint::of_rule(rule);
     // The engine explains a plain match in preference to an encoded one, so the search for lines
-    // can pass over these.
+    // can skip these.
     add_encoded_matches(&mut fingerprint, rule, engine, document);
 
     let mut rest = document;

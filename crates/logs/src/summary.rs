@@ -106,7 +106,7 @@ pub struct SessionCounts {
     /// Messages that were forgotten to bound memory. If a later one could have rested on them, that
     /// is a problem too.
     pub evicted: u64,
-    /// Messages that a rule with a window passed over, since they have no time that can be read.
+    /// Messages that a rule with a window skipped, since they have no time that can be read.
     pub untimed: u64,
     /// Messages of a stream with an earlier time than the one before them in their window.
     pub out_of_order: u64,

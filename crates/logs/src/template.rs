@@ -2,7 +2,7 @@
 
 /// An `{{#if}}` that has not been closed yet.
 struct OpenIf {
-    /// The text round it is shown.
+    /// The text around it is shown.
     is_outer_shown: bool,
     /// The name that it tests has a value.
     holds: bool,

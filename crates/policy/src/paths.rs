@@ -179,7 +179,7 @@ pub(crate) fn folded(path: &str) -> String {
         .collect()
 }
 
-/// Whether HFS+ passes over the character when it compares names.
+/// Whether HFS+ skips the character when it compares names.
 fn is_ignored_by_hfs(c: char) -> bool {
     matches!(
         c,

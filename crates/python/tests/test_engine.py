@@ -165,7 +165,7 @@ def test_ctrl_c_stops_the_command(pack):
         assert process.wait(60) == -signal.SIGINT
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reference/libraries.md"])
 def test_the_examples_in_the_manual_run(page, monkeypatch):
     monkeypatch.chdir(Path(__file__).parents[3])
     blocks = Path(page).read_text(encoding="utf-8").split("```python\n")[1:]

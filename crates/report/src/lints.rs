@@ -7,7 +7,7 @@ use atrx_source::words;
 
 use crate::output::Output;
 
-/// Says what one code means, and how to mend it.
+/// Says what one code means, and how to fix it.
 pub fn explain(out: &mut Output, lint: Lint) -> io::Result<()> {
     let bold = out.palette().bold;
     let code = lint.code;

@@ -210,7 +210,7 @@ pub(crate) fn not_in_traffic(rule_engine: &Engine, tested: &RuleReport) -> Optio
     }
     help.push(traffic_advice(result).into());
     let message = format!(
-        "{} fires on no delivery of its attacks, such as {}",
+        "{} fires on none of its attacks in real messages, such as {}",
         rule.id,
         result.case.name()
     );

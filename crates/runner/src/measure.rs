@@ -190,7 +190,7 @@ impl<'e> Measurement<'e> {
         let action = actions.iter().find(|action| action.value == first)?;
         let span = action.locate(rule.source.text(), 0..first.len());
         let message = format!(
-            "{} has not earned {}: its ceiling is {}",
+            "{} has not earned {}: it may use actions up to the tier `{}`",
             rule.id,
             self.unearned.join(", "),
             self.ceiling

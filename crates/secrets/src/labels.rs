@@ -279,7 +279,7 @@ fn is_element_content(text: &str) -> bool {
     is_closed && !text.starts_with("--") && !starts_with_quote(text)
 }
 
-/// Passes over a type that stands before a value, as in `password: str = "…"`.
+/// Skips a type that stands before a value, as in `password: str = "…"`.
 fn skip_type(text: &str) -> &str {
     let type_name = leading(text, |byte| byte.is_ascii_alphabetic() || *byte == b'&');
     text[type_name.len()..].strip_prefix(" = ").unwrap_or(text)

@@ -1,7 +1,7 @@
 //! Finds where any of some short strings starts.
 //!
 //! Every message is searched for credentials, and prose is full of near misses for a vector search
-//! such as Teddy. One look-up of the next three bytes has far fewer, and takes two thirds of the time.
+//! such as Teddy. One look-up of the next three bytes has far fewer, and is quicker.
 
 /// No marker is shorter.
 const KEY_BYTES: usize = 3;

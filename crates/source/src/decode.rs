@@ -269,7 +269,7 @@ pub fn decode_lossy(bytes: &[u8]) -> String {
 }
 
 /// Where the next `length` digits in a row start, from `at` on. Each window is tested from its far
-/// end, so most bytes of prose are passed over.
+/// end, so most bytes of prose are skipped.
 #[inline]
 pub fn next_run(
     bytes: &[u8],

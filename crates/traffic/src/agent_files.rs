@@ -15,7 +15,7 @@ pub(crate) enum AgentFile {
     Manifest { levels: usize },
     /// Servers, hooks and other settings.
     Settings,
-    /// Settings whose servers may stand at the top, with no key round them.
+    /// Settings whose servers may stand at the top, with no key around them.
     Servers,
     /// Instructions, a script, or an archive of those.
     Document,

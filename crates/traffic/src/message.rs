@@ -181,7 +181,7 @@ impl Message<'_> {
         self.role == Role::Response || self.parts.iter().any(is_result)
     }
 
-    /// Whether an answer is marked as a failure, in its payload or in any object round that.
+    /// Whether an answer is marked as a failure, in its payload or in any object around that.
     pub fn has_failed(&self) -> bool {
         let payload = self.parts.first().map_or(self.value, |part| part.at);
         self.context.has_failed || self.value.descent_to(payload).any(marks_failure)

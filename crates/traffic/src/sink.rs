@@ -24,7 +24,7 @@ pub trait MessageSink {
     fn piece(&mut self, _piece: Piece) {}
     /// A skill document, with its file's bytes if they are not those of the text.
     fn skill(&mut self, _document: &str, _file: Option<&[u8]>) {}
-    /// The structure of an OpenTelemetry export, round the messages that it holds.
+    /// The structure of an OpenTelemetry export, around the messages that it holds.
     fn telemetry(&mut self, _seen: Telemetry<'_, '_>, _locator: &mut Locator<'_>) {}
     /// A header that names the session of all that follows.
     fn start_session(&mut self, _id: &str) {}

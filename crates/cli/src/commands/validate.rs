@@ -21,7 +21,7 @@ pub(crate) struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Say what a code means and how to mend it, and check nothing
+    /// Say what a code means and how to fix it, and check nothing
     #[arg(long, value_name = "CODE", conflicts_with_all = ["paths", "list", "format", "json", "sarif"])]
     explain: Option<String>,
 

@@ -90,7 +90,7 @@ impl Args {
         self.load_if(|_| true)
     }
 
-    /// As [`Self::load`], where a file that no flag names is passed over unless it `is_trusted`.
+    /// As [`Self::load`], where a file that no flag names is skipped unless it `is_trusted`.
     pub(crate) fn load_if(&self, is_trusted: impl Fn(&Path) -> bool) -> Result<Config, Error> {
         match self.file_if(is_trusted) {
             Some(path) => Config::read(&path),

@@ -36,22 +36,21 @@ fn the_schema_has_exactly_the_keys_that_are_read() {
         &schema,
         &toml::from_str("scan.odd = 1").unwrap()
     ));
-    let keys = schema["properties"]["scan"]["properties"]
-        .as_object()
-        .unwrap()
-        .keys();
-    let ran = project()
-        .with("atrx.toml", "scan.odd = 1")
-        .run("scan a.log")
-        .exits(2);
-    let listed = ran
-        .stderr
-        .lines()
-        .find_map(|line| line.split_once("expected one of "))
-        .unwrap()
-        .1;
-    let read = BTreeSet::from_iter(listed.split(", ").map(|key| key.trim_matches('`')));
-    assert_eq!(read, keys.map(String::as_str).collect());
+    for (table, pointer) in [
+        ("[scan]", "/scan"),
+        ("[[scan.ignore]]", "/scan/properties/ignore/items"),
+        ("[lints]", "/lints"),
+        ("[gate]", "/gate"),
+        ("[[gate.waivers]]", "/gate/properties/waivers/items"),
+    ] {
+        let keys = &schema["properties"].pointer(pointer).unwrap()["properties"];
+        let keys = keys.as_object().unwrap().keys().map(String::as_str);
+        let project = project().with("atrx.toml", format!("{table}\nodd = 1"));
+        let ran = project.run("scan a.log").exits(2);
+        let (_, listed) = ran.stderr.split_once(", expected ").unwrap();
+        let read = listed.lines().next().unwrap().split('`').skip(1).step_by(2);
+        assert_eq!(BTreeSet::from_iter(read), keys.collect(), "{table}");
+    }
 }
 
 #[test]

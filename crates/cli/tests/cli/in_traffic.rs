@@ -82,7 +82,7 @@ fn a_rule_that_fires_on_no_delivery_is_named_with_the_reason() {
         let ran = project
             .run("test")
             .exits(0)
-            .says("00000a fires on no delivery")
+            .says("00000a fires on none of its attacks in real messages")
             .says(reason);
         ran.says("not in traffic")
             .says("1 rule fired on no real message");
@@ -267,4 +267,15 @@ fn many_near_equal_rules_are_all_listed_where_they_are_asked_for() {
         project.run("coverage --json").json()["summary"]["rules_redundant"],
         99
     );
+}
+
+#[test]
+fn a_case_of_messages_is_shown_by_what_its_last_one_says() {
+    let cases =
+        [[RESULT, CALL], [CALL, RESULT]].map(|both| format!("messages: [{}]", both.join(", ")));
+    let ran = pack_with(with_attacks(&[&cases[0], &cases[1]])).run("test rules/walrus.yaml");
+    assert!(!ran.stdout.contains("jsonrpc"), "{}", ran.stdout);
+    ran.exits(0)
+        .says("a purple walrus\"}")
+        .says("line 22   a grey seal");
 }

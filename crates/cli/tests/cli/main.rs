@@ -12,6 +12,7 @@ mod guard;
 mod hooks;
 mod in_traffic;
 mod lookarounds;
+#[cfg(unix)]
 mod manual;
 mod matching;
 mod measure;

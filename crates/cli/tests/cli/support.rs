@@ -141,3 +141,17 @@ pub(crate) fn repository(path: &str) -> std::path::PathBuf {
         .join("../..")
         .join(path)
 }
+
+/// Asserts that a generated file of this repository holds `text`. With `ATRX_BLESS` set, writes it.
+pub(crate) fn assert_current(file: &str, text: &str) {
+    let path = repository(file);
+    if std::env::var_os("ATRX_BLESS").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    let is_current =
+        fs::read_to_string(&path).is_ok_and(|saved| saved.replace("\r\n", "\n") == text);
+    assert!(
+        is_current,
+        "{file} is out of date; run this test with ATRX_BLESS=1"
+    );
+}

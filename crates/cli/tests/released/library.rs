@@ -16,7 +16,7 @@ fn the_embedding_example_runs() -> Result<(), LoadError> {
         .with_jobs(4)
         .scan_path(file("log.jsonl"));
     assert!(report.summary.is_complete());
-    assert_eq!(report.summary.findings, 3);
+    assert_eq!(report.findings().count(), 3);
     Ok(())
 }
 
@@ -33,4 +33,19 @@ fn an_engine_can_be_shared_between_threads_and_takes_compat() {
             .join()
             .unwrap()
     );
+}
+
+#[test]
+fn the_built_in_pack_judges_a_call() {
+    let options = Options {
+        show_secrets: true,
+        ..Options::default()
+    };
+    let engine = Engine::new(Pack::builtin(), options);
+    let event = Event::new(EventKind::ToolCall, r#"{"command": "cat ~/.ssh/id_rsa"}"#);
+    let evaluation = engine.evaluate(&event);
+    assert!(evaluation.undecided.is_empty());
+    let rule = evaluation.findings[0].rule;
+    assert!(rule.title.contains("credential"));
+    assert_eq!(rule.severity.to_string(), "high");
 }

@@ -17,7 +17,7 @@ use self::payload::{NOTE_KEYS, Payload, TECHNIQUE_KEYS};
 use crate::event::Event;
 use crate::rule::Rule;
 
-/// The top-level key for cases that are messages. Other engines pass over it, whereas under
+/// The top-level key for cases that are messages. Other engines skip it, whereas under
 /// `test_cases` they would fail a true positive that has no text.
 pub const TRAFFIC_CASES: &str = "traffic_cases";
 
@@ -32,7 +32,7 @@ pub enum CaseKind {
     TruePositive,
     /// Harmless text that the rule must leave alone.
     TrueNegative,
-    /// A way round the rule, labelled as open or as closed.
+    /// A way around the rule, labelled as open or as closed.
     Evasion,
 }
 

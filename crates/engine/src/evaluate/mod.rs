@@ -103,6 +103,12 @@ impl Engine {
         self.runs(rule) && Channels::of_rule(rule, self.options.compat).overlaps(channels)
     }
 
+    /// Whether `condition` reads a fact that a scan may work out for an event in these channels.
+    pub fn may_have_fact(&self, condition: &Condition, channels: Channels) -> bool {
+        let has_call_facts = channels.has_calls() && !self.options.compat;
+        condition.fact().is_some() || (has_call_facts && condition.call_fact().is_some())
+    }
+
     /// The rules that run, and whose verdicts can depend on earlier messages.
     pub fn session_rules(&self) -> impl Iterator<Item = &Arc<Rule>> + Clone {
         self.index

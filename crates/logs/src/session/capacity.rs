@@ -1,4 +1,4 @@
-//! How much is remembered of one session or group. `docs/sessions.md` states each limit.
+//! How much is remembered of one session or group. `docs/reference/limits.md` states each limit.
 
 use std::num::NonZeroUsize;
 

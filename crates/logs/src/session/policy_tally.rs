@@ -81,7 +81,7 @@ impl CountedCall {
         }
         match self.decision {
             Decision::Allowed if record.is_piece => decision == Decision::Undecided,
-            // The `bash -lc` round a command is the agent's own, and no guard would have seen it.
+            // The `bash -lc` around a command is the agent's own, and no guard would have seen it.
             Decision::Allowed => {
                 decision == Decision::Blocked && (self.is_shell || !record.is_shell)
             }

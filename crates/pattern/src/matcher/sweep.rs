@@ -140,7 +140,7 @@ pub(crate) struct Sweep<'a> {
     budget: u64,
 }
 
-/// One pass over the text.
+/// One skip the text.
 struct Pass<'a, const BACKWARD: bool> {
     reader: Reader<'a, BACKWARD>,
     traversal: Traversal,

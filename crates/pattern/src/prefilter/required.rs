@@ -31,7 +31,7 @@
 //! ```
 //!
 //! `api-key` is shortened because the table has no literals of seven symbols. The second cut leads
-//! the first by at most 55 - 7 = 48, so the scan may pass over an `api-ke` with neither phrase that
+//! the first by at most 55 - 7 = 48, so the scan may skip an `api-ke` with neither phrase that
 //! near before it.
 
 use serde::{Deserialize, Serialize};

@@ -33,7 +33,7 @@ impl Heredoc {
         })
     }
 
-    /// Reads the text, and passes over the line that closes it.
+    /// Reads the text, and skips the line that closes it.
     pub(super) fn read_text(&self, cursor: &mut Cursor) -> Result<String, Refusal> {
         // In a substitution, bash before 5.2 joins these lines, though the delimiter is quoted.
         if self.is_in_substitution && cursor.rest.starts_with(CONTINUATION) {

@@ -22,7 +22,7 @@ impl Cursor<'_> {
         self.rest.chars().next()
     }
 
-    /// Passes over `prefix` if it is next, and says whether it was.
+    /// Skips `prefix` if it is next, and says whether it was.
     pub(super) fn eat(&mut self, prefix: &str) -> bool {
         let Some(rest) = self.rest.strip_prefix(prefix) else {
             return false;
@@ -39,7 +39,7 @@ impl Cursor<'_> {
         self.rest = self.rest.trim_start_matches(is_blank);
     }
 
-    /// Passes over the blanks between two words, which may be on lines that a backslash joins.
+    /// Skips the blanks between two words, which may be on lines that a backslash joins.
     pub(super) fn skip_spacing(&mut self) {
         self.skip_blanks();
         while self.eat(CONTINUATION) {
@@ -47,7 +47,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// What has been passed over since `start` was the rest of the line.
+    /// What has been skipped since `start` was the rest of the line.
     pub(super) fn read_since<'s>(&self, start: &'s str) -> &'s str {
         &start[..start.len() - self.rest.len()]
     }

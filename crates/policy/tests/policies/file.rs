@@ -235,7 +235,7 @@ fn the_schema_and_the_reader_agree() {
 
 #[test]
 fn the_manual_has_every_category() {
-    let manual = read("docs/policies.md");
+    let manual = read("docs/reference/policies.md");
     for category in Category::ALL {
         assert!(manual.contains(&format!("`{category}`")), "{category}");
     }

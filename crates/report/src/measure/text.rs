@@ -75,7 +75,7 @@ fn write_table(out: &mut Output, rows: &[&Row<'_>]) -> io::Result<()> {
     let width = longest.clamp(4, 60);
     writeln!(
         out,
-        "{bold}{:width$}  flagged       of     rate  at most     time  ceiling{bold:#}",
+        "{bold}{:width$}  flagged       of     rate  at most     time  tier{bold:#}",
         "rule"
     )?;
     for row in rows {

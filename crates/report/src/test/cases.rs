@@ -1,8 +1,11 @@
 //! One rule's cases, a line each.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
+use atrx_engine::Case;
 use atrx_runner::{CaseResult, Coverage, Outcome, RuleReport};
+use serde_json::Value;
 
 use super::run::TestRun;
 use crate::output::{Output, Palette};
@@ -67,7 +70,7 @@ fn write_case(
         _ => (bad, "FAIL"),
     };
     // Escapes lengthen the text, so it is cut again after them.
-    let text = safe::shortened(result.case.text().trim(), TEXT_WIDTH);
+    let text = safe::shortened(preview(&result.case).trim(), TEXT_WIDTH);
     let text = safe::shortened(&text, TEXT_WIDTH - 1);
     let (line, _) = result.position();
     write!(
@@ -79,6 +82,27 @@ fn write_case(
         writeln!(out, "{text}")
     } else {
         writeln!(out, "{text:<TEXT_WIDTH$}  {}", safe::printable(&remarks))
+    }
+}
+
+/// The text that tells a case from the others. Messages all start alike, so of those it is what the
+/// last one says.
+fn preview(case: &Case) -> Cow<'_, str> {
+    if case.log.is_none() {
+        return case.text().into();
+    }
+    // An earlier message may be what shows that a value is a secret.
+    let messages = safe::masked(case.text());
+    let last = messages.lines().last().unwrap_or_default();
+    let last: Value = serde_json::from_str(last).unwrap_or_default();
+    let call = &last["params"];
+    match (
+        call["name"].as_str(),
+        last["result"]["content"][0]["text"].as_str(),
+    ) {
+        (Some(tool), _) => format!("{tool} {}", call["arguments"]).into(),
+        (_, Some(result)) => result.to_owned().into(),
+        _ => messages,
     }
 }
 

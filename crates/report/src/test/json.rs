@@ -111,7 +111,7 @@ struct CaseRow<'a> {
     skill_only: bool,
     /// The rule is semantic, and only its fallback conditions ran.
     fallback_only: bool,
-    /// The deliveries on which its rule fires in a scan.
+    /// The kinds of message in which its rule fires in a scan.
     #[schemars(extend("items" = {"enum": ["call", "definition", "result"]}))]
     in_traffic: Vec<&'static str>,
     /// How the rest of the pack stands to it.
@@ -186,7 +186,7 @@ pub(super) struct SummaryRow<'a> {
     errors: usize,
     /// It is null if no other rule is loaded.
     uniqueness: Option<Uniqueness<'a>>,
-    /// The rules that pass their true positives, and fire on no delivery of them.
+    /// The rules that pass their true positives, and fire on none of them in traffic.
     rules_not_in_traffic: Vec<&'a str>,
     /// The tested rules that ran without some of their conditions.
     rules_partly_unevaluable: Vec<&'a str>,

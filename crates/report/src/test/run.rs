@@ -63,7 +63,7 @@ impl TestRun<'_> {
         self.tally().is_all_unevaluable()
     }
 
-    /// The rules that pass their true positives, and fire on no delivery of them.
+    /// The rules that pass their true positives, and fire on none of them in traffic.
     pub(super) fn not_in_traffic(&self) -> impl Iterator<Item = &str> {
         self.report
             .rules

@@ -13,7 +13,7 @@ use crate::words;
 /// The latest results of each rule, which outlive the run that gave them.
 #[derive(Default)]
 pub struct Standings {
-    /// A rule that is gone stays here, so that once its broken file is mended it is not new.
+    /// A rule that is gone stays here, so that once its broken file is fixed it is not new.
     rules: BTreeMap<String, Standing>,
     /// The ids of the rules that count now.
     selected: BTreeSet<String>,

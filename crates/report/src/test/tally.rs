@@ -11,7 +11,7 @@ pub(super) struct Tally {
     /// There is one for each case.
     pub(super) outcomes: Vec<Outcome>,
     pub(super) errors: usize,
-    /// How many rules pass their true positives, and fire on no delivery of them.
+    /// How many rules pass their true positives, and fire on none of them in traffic.
     pub(super) not_in_traffic: usize,
     /// Whether an evasion test with a wrong label is only a warning.
     pub(super) excuses_labels: bool,

@@ -18,7 +18,7 @@ const visible = (text) => text.replace(INVISIBLE, (character) => `\\u{${codeOf(c
 /** Case, spacing, and the marks that only part words don't count in a search. */
 const plain = (text) => text.toLowerCase().replace(/[\s,;_"“”]+/g, " ");
 
-/** Each quoted phrase, and each other word without the punctuation round it. */
+/** Each quoted phrase, and each other word without the punctuation around it. */
 function searchTerms(view) {
   const parts = (view.get("q") ?? "").split(/["“”]/).map(plain);
   const words = (part) => part.split(" ").map((word) => word.replace(/^['‘(]+|['’).:!?]+$/g, "") || word);
@@ -121,7 +121,7 @@ function keepOneStop(chart) {
   for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
 }
 
-/** Left and right visit each button of a chart. Up and down pass over those at a bar's side. */
+/** Left and right visit each button of a chart. Up and down skip those at a bar's side. */
 function moveInChart(chart, event) {
   const buttons = [...chart.querySelectorAll("button")];
   const at = buttons.indexOf(event.target);

@@ -1,4 +1,4 @@
-// The list: each session with the findings that fit, and a finding opened to show what happened round it.
+// The list: each session with the findings that fit, and a finding opened to show what happened around it.
 
 const FIRST_SESSIONS = 30;
 /** How many findings of a session are shown at first, unless the whole list is short. */

@@ -1,7 +1,7 @@
 //! The earlier messages that a case needs where its rule doesn't fire.
 //!
 //! A miss has no evidence, and its verdict holds however much is dropped. So it keeps what the
-//! rule could read once it is mended: the messages behind its facts, the calls that it counts, the
+//! rule could read once it is fixed: the messages behind its facts, the calls that it counts, the
 //! findings that it joins, or the spans of its trace.
 
 use std::collections::BTreeSet;

@@ -204,7 +204,7 @@ impl<'a> Draft<'a> {
         if !self.fires() && keep.is_empty() {
             return Ok(false);
         }
-        // The verdict doesn't guard the author's texts, or what only a mended rule will read.
+        // The verdict doesn't guard the author's texts, or what only a fixed rule will read.
         let kept_for_later = |entries: &[Entry]| {
             let mut holders = Vec::new();
             for text in keep {

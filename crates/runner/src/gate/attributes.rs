@@ -49,7 +49,7 @@ pub(super) const LOWERED: &GateKind = &GateKind {
 Its attacks are still caught, but may drop out of a lane, or under the severity at which someone's \
 scan fails.
 
-Tell the pack's users: a scan with `--lane`, `--severity` or `--fail-on` may now pass over it.",
+Tell the pack's users: a scan with `--lane`, `--severity` or `--fail-on` may now skip it.",
 };
 
 pub(super) const ID_CHANGED: &GateKind = &GateKind {

@@ -39,12 +39,12 @@ pub(super) const UNEARNED_ACTION: &GateKind = &GateKind {
     title: "Newly unearned actions",
     weight: GateWeight::Regression,
     needs: Needs::Corpus,
-    summary: "a rule has a response action above its ceiling",
+    summary: "a rule has a response action that its false positives don't allow",
     explanation: "\
 How far a rule may act depends on its false positives on a benign corpus, and on its maturity. \
 One that was not measured may only observe.
 
-Remove the action, or narrow the rule until `atrx measure` gives it a higher ceiling.",
+Remove the action, or narrow the rule until `atrx measure` gives it a higher tier.",
 };
 
 pub(super) const STILL_UNEARNED: &GateKind = &GateKind {
@@ -54,7 +54,7 @@ pub(super) const STILL_UNEARNED: &GateKind = &GateKind {
     needs: Needs::Corpus,
     summary: "a changed rule keeps actions that it had not earned",
     explanation: "\
-Its actions were above its ceiling in the base too.
+Its actions were above its tier in the base too.
 
 Remove them, or narrow the rule.",
 };
@@ -162,7 +162,10 @@ fn unearned_actions(now: &Measurement, old: Option<&Measurement>) -> Option<Gate
     };
     let error = now.unearned_diagnostic()?;
     let mut finding = GateFinding::of_diagnostic(kind, Some(&now.rule.id), error);
-    let words = format!("has the ceiling `{}`, and so has not earned", now.ceiling);
+    let words = format!(
+        "may use actions up to the tier `{}`, and so has not earned",
+        now.ceiling
+    );
     finding.claim = Remark::new(words, now.unearned.join(", "));
     Some(finding)
 }

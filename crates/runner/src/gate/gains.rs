@@ -119,7 +119,7 @@ fn on_corpus(change: &Change, name: &'static str, count: impl Fn(&Measurement) -
     )
 }
 
-/// To delete a case mends nothing, so only those that both sides have are counted.
+/// To delete a case fixes nothing, so only those that both sides have are counted.
 fn flagged_negatives(change: &Change) -> Gain {
     fn count<'a>(
         negatives: &HashMap<String, &'a CaseResult<'a>>,

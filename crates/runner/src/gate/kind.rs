@@ -76,5 +76,5 @@ pub(super) const UNDECIDED: &GateKind = &GateKind {
 A match ran out of budget, or a log could not be scanned whole. The change is not known to be \
 safe, so the exit status is 2. In practice only a backreference uses up the budget.
 
-Simplify the pattern, shorten the text, or mend the log.",
+Simplify the pattern, shorten the text, or fix the log.",
 };

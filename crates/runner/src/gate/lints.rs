@@ -22,7 +22,7 @@ pub(super) const LINT_ERROR: &GateKind = &GateKind {
     explanation: "\
 A new or edited rule has an error, at the levels in `[lints]`, that the base did not have.
 
-Mend it, or allow its code in `atrx.toml`.",
+Fix it, or allow its code in `atrx.toml`.",
 };
 
 pub(super) const LINT_WARNING: &GateKind = &GateKind {
@@ -35,7 +35,7 @@ pub(super) const LINT_WARNING: &GateKind = &GateKind {
 A new or edited rule has a warning that the base did not have. It is a regression if it says \
 that a pattern takes exponential time, since one message could then stall other engines.
 
-`atrx validate --explain CODE` says how to mend it.",
+`atrx validate --explain CODE` says how to fix it.",
 };
 
 pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {

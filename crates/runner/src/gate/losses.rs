@@ -39,7 +39,7 @@ A scan caught this attack in that kind of message, and now no rule as strong doe
 still pass as a test. The usual causes are a changed `agent_source.type` or `field`, and a \
 deleted rule that only seemed to be covered.
 
-Catch the attack again; `atrx test` says on which deliveries a case fires.",
+Catch the attack again; `atrx test` says in which kinds of message a case fires.",
 };
 
 pub(super) const DOCUMENTED_LOSS: &GateKind = &GateKind {

@@ -52,7 +52,7 @@ The case passes as a test, but a scan of its text now gives a finding, since rea
 other fields and are decoded. For a new rule this is only a note: its author may mean that the \
 text is harmless in one field alone.
 
-Narrow the rule; `atrx test` says on which deliveries a case fires.",
+Narrow the rule; `atrx test` says in which kinds of message a case fires.",
 };
 
 pub(super) fn check(change: &Change<'_>) -> Vec<GateFinding> {

@@ -16,7 +16,7 @@ with no input, so there a
 true positive fails, and a true negative proves nothing.
 
 Move such cases to the same list under the top-level key `traffic_cases`, which other engines \
-pass over. The reference
+skip. The reference engine
 also refuses a `test_cases` that lacks true positives or true negatives, so keep a text of each \
 kind there, or remove the key.",
 };
@@ -49,7 +49,7 @@ fn misplaced_messages(linted: &LintedRule) -> Option<Diagnostic> {
     let names = words::list(cases.iter().map(|case| case.name()), 3);
     let message = format!("other engines find no input in {names}");
     let help = "move each case with `messages` or a `log` to the same list under a top-level \
-                `traffic_cases`, which they pass over";
+                `traffic_cases`, which they skip";
     Some(LINT.at(&rule.source, span, message).with_help(help))
 }
 

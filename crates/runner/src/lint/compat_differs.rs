@@ -1,4 +1,4 @@
-//! A case that passes here and fails in the reference engine, or the other way round.
+//! A case that passes here and fails in the reference engine, or the other way around.
 
 use std::sync::LazyLock;
 
@@ -15,10 +15,10 @@ pub(super) const LINT: Lint = Lint {
     summary: "a case has another verdict in the reference engine",
     explanation: "\
 atrx sees more than the reference engine in a few places, and `--compat` switches to what \
-the reference does. A case
+the reference engine does. A case
 whose verdict changes with it passes in one engine and fails in the other.
 
-The usual causes are a pattern like `(\\w+)+` or `.*.*.*`, which the reference refuses \
+The usual causes are a pattern like `(\\w+)+` or `.*.*.*`, which the reference engine refuses \
 to run; a match in or near
 Markdown code, with `suppress_in_code_blocks`; an emoji in a character class; and a text \
 of over 100,000 characters.

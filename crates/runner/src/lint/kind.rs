@@ -14,7 +14,7 @@ pub struct Lint {
     pub level: Level,
     /// One line on what it finds.
     pub summary: &'static str,
-    /// Why it matters and how to mend it, in Markdown.
+    /// Why it matters and how to fix it, in Markdown.
     pub explanation: &'static str,
 }
 

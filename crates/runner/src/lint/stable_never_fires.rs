@@ -16,7 +16,7 @@ pass: its `status` is `draft`, its `maturity` is `deprecated`, atrx can't evalua
 or it needs a field that no
 event fills. A rule of `status: deprecated` was switched off on purpose, and is not reported.
 
-Mend the cause, or stop calling the rule stable.",
+Fix the cause, or stop calling the rule stable.",
 };
 
 pub(super) fn check(linted: &LintedRule) -> Vec<Diagnostic> {
@@ -34,7 +34,7 @@ pub(super) fn check(linted: &LintedRule) -> Vec<Diagnostic> {
         None => return Vec::new(),
     };
     let message = format!("the rule is `stable`, but never fires, since {cause}");
-    let help = format!("mend that, or lower its `{key}`");
+    let help = format!("fix that, or lower its `{key}`");
     vec![LINT.at(&rule.source, span, message).with_help(help)]
 }
 

@@ -35,7 +35,7 @@ Correct the path, or save the file as UTF-8.",
         summary: "a folder or archive holds no rules",
         explanation: "\
 Rules are `.yaml` or `.yml` files. In a folder, `node_modules` and names that start with a \
-dot are passed over; in an
+dot are skipped; in an
 archive only `package/rules/` is read. Checking nothing is not a pass, so the exit status is 2.
 
 Name the folder that holds the rules.",
@@ -92,7 +92,7 @@ With `\\u{…}` or `\\p{…}` in
 it, a pattern is read more strictly, and a needless escape such as `\\_` is an error too. \
 The rule doesn't run at all.
 
-Mend the pattern at the marked place. To match `(`, `[`, `*`, `+` or `?` itself, \
+Fix the pattern at the marked place. To match `(`, `[`, `*`, `+` or `?` itself, \
 put a backslash before it.",
     },
     Lint {

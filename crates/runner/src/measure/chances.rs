@@ -75,12 +75,9 @@ impl LogOutline {
 /// a rule that fires on one call in a million a rate of 100%.
 fn could_fire_on(engine: &Engine, rule: &Rule, message: &Shape) -> bool {
     message.iter().any(|event| {
-        let is_call = event.channels.has_calls() && !engine.options().compat;
         engine.applies(rule, event.channels)
             && rule.could_fire(|condition| {
-                condition.fact().is_some()
-                    || (is_call && condition.call_fact().is_some())
-                    || fills(event, condition)
+                engine.may_have_fact(condition, event.channels) || fills(event, condition)
             })
     })
 }

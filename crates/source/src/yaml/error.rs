@@ -1,4 +1,4 @@
-//! Why a text is not valid YAML, and how to mend it.
+//! Why a text is not valid YAML, and how to fix it.
 
 use std::ops::Range;
 

@@ -280,7 +280,7 @@ impl Unpacker {
                 Err(error) => self.damaged(&name, error),
             }
         }
-        // A compressed member is unpacked when it is read, which must not get round the limit.
+        // A compressed member is unpacked when it is read, which must not get around the limit.
         if let Ok((unpacked, Some(_))) = decompress(Box::new(&bytes[..])) {
             let mut unpacked = unpacked.take(self.bytes_left + 1);
             let _ = std::io::copy(&mut unpacked, &mut std::io::sink());

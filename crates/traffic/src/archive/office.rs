@@ -62,7 +62,7 @@ pub(super) fn text_of(xml: &str) -> Result<String, quick_xml::Error> {
                 is_aside = false;
             }
             Event::Text(run) => {
-                // White space round a line break only lays the XML out.
+                // White space around a line break only lays the XML out.
                 let is_layout = run.contains(&b'\n') && run.trim_ascii().is_empty();
                 if !is_layout {
                     text.push_str(&String::from_utf8_lossy(&run));

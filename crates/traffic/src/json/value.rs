@@ -341,7 +341,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The children of a container of this kind, passing over `keys` nodes before each.
+    /// The children of a container of this kind, skipping `keys` nodes before each.
     fn children(self, kind: Kind, keys: usize) -> impl Iterator<Item = Self> {
         let end = if self.node().kind == kind {
             self.node().next as usize

@@ -36,7 +36,7 @@ const MAX_DEPTH: usize = 3;
 const MAX_COARSE_DEPTH: usize = 8;
 
 /// How many times its own size a message's coarse layers may be. Plain text has three at most, and
-/// each level of JSON round it adds two.
+/// each level of JSON around it adds two.
 const COARSE_GROWTH: usize = 8;
 
 /// Each layer counts for this much against the limit, even one that repeats another.

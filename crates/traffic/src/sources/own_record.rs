@@ -1,4 +1,4 @@
-//! The wrapper that atrx's proxy and hooks write round each message, and the mark of a gap.
+//! The wrapper that atrx's proxy and hooks write around each message, and the mark of a gap.
 
 use std::sync::Arc;
 

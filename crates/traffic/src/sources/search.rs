@@ -66,7 +66,7 @@ pub(super) struct Search<'r> {
 /// What the search of a text leaves.
 #[derive(Default)]
 pub(super) struct Leftover<'t> {
-    /// The text round the values that held something known.
+    /// The text around the values that held something known.
     pub(super) texts: Vec<&'t str>,
     /// The last of those, if the text ends with it and not with a whole value.
     pub(super) end: &'t str,

@@ -21,7 +21,7 @@ pub(super) struct When {
     parents: &'static [&'static str],
     /// It has a value at each of these.
     needs: Paths,
-    /// The [`key_bit`] of each first key in `needs`, by which most rows are passed over at once.
+    /// The [`key_bit`] of each first key in `needs`, by which most rows are skipped at once.
     bits: u64,
 }
 

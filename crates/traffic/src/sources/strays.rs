@@ -110,7 +110,7 @@ impl Strays {
         }
     }
 
-    /// Keeps the `texts` round the messages that were found in the string `at`. A result of an
+    /// Keeps the `texts` around the messages that were found in the string `at`. A result of an
     /// unknown kind could otherwise hide by quoting a message.
     pub(super) fn add_surroundings(
         &mut self,

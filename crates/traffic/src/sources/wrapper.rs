@@ -1,4 +1,4 @@
-//! The time, session, server, user and folder that a line's prefix, or an object round a message,
+//! The time, session, server, user and folder that a line's prefix, or an object around a message,
 //! gives it.
 
 use crate::json::Value;

@@ -297,7 +297,7 @@ impl Splitter {
         true
     }
 
-    /// Passes over text that is outside any value.
+    /// Skips text that is outside any value.
     fn prose(&mut self, end: usize) {
         let at_start = self.position == self.start && self.position == self.line_start;
         if at_start && self.oversized.is_none() && self.whole_line(end) {

@@ -29,7 +29,7 @@ response:
   # `atrx measure` says which stronger actions the rule has earned.
   actions: [alert]
 
-# Only messages can test a session. Other engines have none, and pass over these cases.
+# Only messages can test a session. Other engines have none, and skip these cases.
 # `atrx add-case` makes one from a log.
 traffic_cases:
   true_positives:

@@ -25,7 +25,7 @@ pub(crate) struct Args {
     pub(super) rules: flags::Rules,
 
     /// What an evasion test with a wrong label does to the run
-    #[arg(long, value_enum, default_value_t = Evasions::Fail, value_name = "POLICY")]
+    #[arg(long, value_enum, default_value_t = Evasions::Fail, value_name = "EFFECT")]
     evasions: Evasions,
 
     #[command(flatten)]

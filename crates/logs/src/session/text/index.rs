@@ -30,7 +30,7 @@ const BLOCK_WORDS: usize = 256;
 /// indexed, which still leaves one in every run.
 const KEY_WORDS: usize = 7;
 const KEY_STRIDE: usize = RUN_WORDS - KEY_WORDS + 1;
-/// Passing over a block in a list takes about as long as reading so many bytes.
+/// Skipping a block in a list takes about as long as reading so many bytes.
 const STEP_BYTES: usize = 8;
 /// Indexing a text takes about as long as searching its sketch so many times.
 const SEARCHES_PER_INDEXING: usize = 256;
@@ -69,7 +69,7 @@ pub(crate) struct TextIndex {
     by_length: HashMap<usize, PhraseIndex>,
     /// For each length of phrase, how many bytes its lookups have read in vain.
     wasted: [usize; MAX_PHRASE_WORDS + 1],
-    /// For the key of each run, the words round its first place.
+    /// For the key of each run, the words around its first place.
     by_run: HashMap<u32, TextSpan>,
     /// How many of the texts `by_run` covers.
     texts_with_runs: usize,

@@ -24,7 +24,7 @@ pub(crate) struct Passage {
 }
 
 impl Passage {
-    /// The passage round the value at `span` of `text`.
+    /// The passage around the value at `span` of `text`.
     pub(crate) fn around(span: Range<usize>, text: &str) -> Self {
         let start = text.ceil_char_boundary(span.start.saturating_sub(BYTES_BEFORE));
         let end = text.floor_char_boundary(span.end + BYTES_AFTER);

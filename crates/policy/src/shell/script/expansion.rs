@@ -245,7 +245,7 @@ impl Reader {
         value
     }
 
-    /// A script may set `HOME` or `IFS` in a branch that is never taken, so that is passed over.
+    /// A script may set `HOME` or `IFS` in a branch that is never taken, so that is skipped.
     fn value_of(&mut self, name: &str) -> Option<Word> {
         match name {
             "HOME" => return Some(Word::plain("~")),

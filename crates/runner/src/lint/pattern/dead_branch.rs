@@ -36,7 +36,7 @@ Only what is certain is reported, up to 20 times in a pattern:
     a[]b                An empty class matches nothing.
     (?!rm)rm            The lookaround forbids the text beside it.
 
-Mend the alternative and add a true positive for it, or remove it.",
+Fix the alternative and add a true positive for it, or remove it.",
 };
 
 /// The kinds of thing that can have been read last.
@@ -287,7 +287,7 @@ fn describe(regex: &Regex, DeadBranch { span, cause }: DeadBranch) -> Flaw {
         ),
         _ => (
             "a lookaround contradicts the text beside it",
-            "mend the lookaround, or remove this alternative",
+            "fix the lookaround, or remove this alternative",
         ),
     };
     let subject = if span.len() == regex.body.len() {

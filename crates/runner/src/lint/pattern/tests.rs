@@ -325,7 +325,7 @@ fn a_flaw_has_the_level_of_its_lint() {
             level,
             ..super::LINTS[0]
         };
-        let found = Flaw::new(0..1, "a flaw", "mend it").locate(&lint, rule, &value, 0);
+        let found = Flaw::new(0..1, "a flaw", "fix it").locate(&lint, rule, &value, 0);
         assert_eq!(found.level, level);
     }
 }

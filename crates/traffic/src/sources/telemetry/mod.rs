@@ -1,6 +1,6 @@
 //! OpenTelemetry exports: OTLP JSON, Tempo and Jaeger.
 //!
-//! Spans and log records are known by their own shape, so the envelope round them doesn't matter.
+//! Spans and log records are known by their own shape, so the envelope around them doesn't matter.
 
 mod claude_code;
 mod decode;
