@@ -24,7 +24,7 @@ def file(name: str) -> Path:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/bench",
-        description="Times atrx beside Hyperscan and the reference engine. See docs/reference/performance.md.",
+        description="Times atrx beside its peers. See docs/reference/performance.md.",
     )
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")

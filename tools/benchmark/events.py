@@ -1,4 +1,4 @@
-"""The content of each event in an MCP log, as docs/reference/logs.md defines it, for a peer that reads no JSON."""
+"""The content of each event in an MCP log, as the manual defines it, for a peer that reads no JSON."""
 
 import json
 from collections.abc import Iterator

@@ -16,7 +16,7 @@ SOURCES = ROOT / "corpus" / "sources.toml"
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/measure-pack",
-        description="Measures what a pack finds, and its false alarms, by source. See docs/reference/detection.md.",
+        description="Measures what a pack finds, and its false alarms. See docs/reference/detection.md.",
     )
     add = parser.add_argument
     add("--rules", type=Path, metavar="PACK", help="the pack to measure (default: the built-in one)")
