@@ -23,7 +23,7 @@ const MANY_COPIES: usize = 16;
 /// Fewer anchors than this take so little room that they are not worth compacting.
 const MIN_COMPACTED: usize = 16;
 
-/// Patterns that are searched together. One skip a text rules most of them out.
+/// Patterns that are searched together. One pass over a text rules most of them out.
 #[derive(Debug)]
 pub struct PatternSet {
     patterns: Vec<Arc<Pattern>>,

@@ -34,7 +34,7 @@ pub(crate) struct Args {
     #[arg(long)]
     kind: Kind,
 
-    /// Keep the part of the message that holds this text, and cut a miss down to it; it may be repeated
+    /// Keep the part that holds this text, and cut a miss down to it; it may be repeated
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     keep: Vec<String>,
 

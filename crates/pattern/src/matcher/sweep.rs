@@ -140,7 +140,7 @@ pub(crate) struct Sweep<'a> {
     budget: u64,
 }
 
-/// One skip the text.
+/// One pass over the text.
 struct Pass<'a, const BACKWARD: bool> {
     reader: Reader<'a, BACKWARD>,
     traversal: Traversal,

@@ -3,7 +3,8 @@
 //! A type's file has its settings, how they are read and validated, and its check of a call. To add
 //! a type, copy `tool_allow_list.rs`, declare the module here, and give it a line in
 //! `policy_types!`. Policy files and the native half of the Python package then know it. Users
-//! learn of it from `docs/reference/policies.md`, `schema/policy.schema.json` and a class in `_policies.py`.
+//! learn of it from `docs/reference/policies.md`, `schema/policy.schema.json` and a class in
+//! `_policies.py`.
 
 // These are not declared by the macro, since rustfmt would then skip their files.
 pub mod credentials;

@@ -7,7 +7,7 @@ use atrx_engine::{Diagnostic, Rule, Spanned};
 use crate::lint::Lint;
 
 /// The most flaws that one lint reports in one pattern. Finding the place of each in the file takes
-/// a skip the pattern, so their number needs a bound.
+/// a pass over the pattern, so their number needs a bound.
 pub(super) const MAX_FLAWS: usize = 20;
 
 /// What a lint found in some bytes of a pattern.
