@@ -3,7 +3,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::in_traffic::with_attacks;
-use crate::support::{Project, SEAL, TEAM, WALRUS, pack_with, result};
+use crate::support::{Project, Ran, SEAL, TEAM, WALRUS, pack_with, result};
 
 const AT: (&str, &str) = ("s", "2026-03-01T10:00:00Z");
 const WALRUS_ID: &str = "ATR-2026-DRAFT-00000a";
@@ -45,9 +45,11 @@ fn a_compiled_pack_finds_what_its_rules_find() {
         "--exclude prompt-injection",
     ] {
         let scan = |pack| {
-            project.run(&format!(
-                "scan log.jsonl --format jsonl --rules {pack} {options}"
-            ))
+            let line = format!("scan log.jsonl --format jsonl --rules {pack} {options}");
+            let mut command = project.command();
+            // A finding has the time of its scan.
+            command.env("SOURCE_DATE_EPOCH", "1");
+            Ran::from(command.args(line.split_whitespace()).output().unwrap())
         };
         let (compiled, plain) = (scan("pack"), scan("builtin"));
         assert!(!compiled.stderr.contains(COMPILED_AGAIN));
